@@ -1,0 +1,51 @@
+#pragma once
+
+#include "analysis/bd-query.h"
+#include "profile/bd-prefix-tree.h"
+
+typedef guint32 BdPathIndex;
+
+/* The profile's stacks as a query shows them: chains of functions, not of frames, with hidden
+ * frames left out. Immutable and reference-counted.
+ */
+typedef struct
+{
+  BdPrefixTree tree;        /* its keys are functions */
+  BdIndexColumn categories; /* for each path: that of the first stack to reach it */
+  BdPathIndex *stack_paths; /* for each of the profile's stacks; BD_NONE if it is dropped */
+} BdPathTable;
+
+/* Does not depend on the query's tracks, range or metric. Fails only when memory runs out. */
+BdPathTable *bd_path_table_new (const BdProfile *profile, const BdQuery *query, GError **error);
+
+/* For tables that are put together by bd_path_table_add(). */
+BdPathTable *bd_path_table_new_empty (void);
+BdPathIndex bd_path_table_add (BdPathTable *self,
+                               BdAllocator *allocator,
+                               BdPathIndex parent,
+                               BdFunctionIndex function,
+                               BdCategoryIndex category);
+
+BdPathTable *bd_path_table_ref (const BdPathTable *self);
+void bd_path_table_unref (BdPathTable *self);
+
+static inline guint32
+bd_path_table_get_size (const BdPathTable *self)
+{
+  return self->categories.len;
+}
+
+/* BD_NONE for a root. A parent always precedes its children. */
+static inline BdPathIndex
+bd_path_table_get_parent (const BdPathTable *self, BdPathIndex path)
+{
+  return self->tree.parents.items[path];
+}
+
+static inline BdFunctionIndex
+bd_path_table_get_function (const BdPathTable *self, BdPathIndex path)
+{
+  return self->tree.keys.items[path];
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdPathTable, bd_path_table_unref)

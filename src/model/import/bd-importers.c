@@ -1,0 +1,5 @@
+#include "import/bd-importer.h"
+
+const BdImporter *const bd_importers[] = {
+  NULL,
+};

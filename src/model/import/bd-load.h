@@ -1,0 +1,34 @@
+#pragma once
+
+#include "io/bd-input.h"
+#include "profile/bd-profile.h"
+
+typedef struct
+{
+  BdProgressFunc progress;
+  gpointer progress_data;
+  gsize window_bytes; /* 0 for the default; the result does not depend on it */
+} BdLoadOptions;
+
+/* Reads a profile of any known format, compression and text encoding, and blocks while it does.
+ * @path may be "-" for standard input, and @options NULL. An error's message names the file, the
+ * format tried, the place and the cause.
+ */
+BdProfile *bd_load_file (const char *path,
+                         const BdLoadOptions *options,
+                         GCancellable *cancellable,
+                         GError **error);
+
+/* @name is for messages. */
+BdProfile *bd_load_bytes (GBytes *bytes,
+                          const char *name,
+                          const BdLoadOptions *options,
+                          GCancellable *cancellable,
+                          GError **error);
+
+/* Takes @source. */
+BdProfile *bd_load_source (BdSource *source,
+                           const char *name,
+                           const BdLoadOptions *options,
+                           GCancellable *cancellable,
+                           GError **error);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <gio/gio.h>
+
+/* Bytes, front to back. Sources stack: a decoder is a source that reads from another. */
+typedef struct BdSource BdSource;
+
+struct BdSource
+{
+  /* Returns at least one byte, 0 at the end, or -1 with @error set. */
+  gssize (*read) (BdSource *self, void *buffer, gsize size, GError **error);
+  void (*free) (BdSource *self);
+
+  BdSource *inner; /* owned; NULL at the bottom of the stack */
+
+  /* The regular file whose bytes this source gives unchanged, or -1. */
+  int plain_fd;
+
+  /* Progress, kept at the bottom of the stack. The size is 0 for a pipe. */
+  _Atomic guint64 consumed_bytes;
+  guint64 size_bytes;
+};
+
+/* @path may be "-" for standard input. A read that waits on a pipe ends with @cancellable. */
+BdSource *bd_source_new_for_path (const char *path, GCancellable *cancellable, GError **error);
+BdSource *bd_source_new_for_bytes (GBytes *bytes);
+
+/* Borrows @fd and does not move its offset. */
+BdSource *bd_source_new_for_range (int fd, guint64 offset, guint64 size_bytes);
+
+/* Gives @head, then what is left of @rest, which it takes. This puts back bytes that were read to
+ * see what they are.
+ */
+BdSource *bd_source_new_with_head (const void *head, gsize size, BdSource *rest);
+
+void bd_source_free (BdSource *self);
+
+/* Reads until @buffer is full or the source ends. On failure @n_read still counts what came. */
+gboolean
+bd_source_read_fully (BdSource *self, void *buffer, gsize size, gsize *n_read, GError **error);
+
+/* Safe from any thread. */
+void bd_source_get_progress (const BdSource *self, guint64 *consumed_bytes, guint64 *size_bytes);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdSource, bd_source_free)

@@ -1,0 +1,119 @@
+#pragma once
+
+#include "profile/bd-profile.h"
+#include "profile/bd-track-builder.h"
+
+/* A profile under construction, used by one thread at a time.
+ *
+ * The `add` functions intern: equal rows get the same index. After the allocator has failed they
+ * return an index that is safe to pass back in, and bd_builder_finish() reports the failure.
+ */
+typedef struct BdBuilder BdBuilder;
+
+/* A counter under construction. Append to the columns directly, in any order of time. */
+typedef struct
+{
+  BdStringId name;
+  BdCounterKind kind;
+  BdUnit unit;
+  BdTrackIndex track;
+  gboolean values_are_changes; /* they are summed up once they are sorted */
+  BdTimeColumn times_ns;
+  BdWeightColumn values;
+} BdCounterBuilder;
+
+BdBuilder *bd_builder_new (void);
+void bd_builder_free (BdBuilder *self);
+
+/* For the columns of the builder's tracks, and for the importer's own. */
+BdAllocator *bd_builder_get_allocator (BdBuilder *self);
+
+/* Both strings are static. */
+void bd_builder_set_format (BdBuilder *self, const char *id, const char *title);
+void bd_builder_set_product (BdBuilder *self, BdStringId product);
+void bd_builder_set_interval (BdBuilder *self, gint64 interval_ns);
+
+/* Makes the profile's range hold @time_ns, as it does the time of each row. */
+void bd_builder_include_time (BdBuilder *self, gint64 time_ns);
+
+/* See bd_profile_get_hook(). @kind and @hook are static. */
+void bd_builder_set_hook (BdBuilder *self, const char *kind, gconstpointer hook);
+
+/* Adds a sentence for the user, unless it is there already. Count repeated faults and warn once. */
+void bd_builder_warn (BdBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Invalid UTF-8 is replaced. @text must not point into the builder. */
+BdStringId bd_builder_add_slice (BdBuilder *self, BdSlice text);
+BdStringId bd_builder_add_string (BdBuilder *self, const char *text);
+
+/* NUL-terminated, and valid until the next string is added. */
+BdSlice bd_builder_get_string (const BdBuilder *self, BdStringId id);
+
+/* Copies @json as it is. `{}`, `null` and the empty slice give 0; recent duplicates are shared. */
+BdPayloadId bd_builder_add_payload (BdBuilder *self, BdSlice json);
+
+/* Joins two objects, as of a begin and an end event. In look-ups, @second wins. */
+BdPayloadId bd_builder_join_payloads (BdBuilder *self, BdPayloadId first, BdPayloadId second);
+
+/* Padded for bd_json_path_*(), and valid until the next payload is added. */
+BdSlice bd_builder_get_payload (const BdBuilder *self, BdPayloadId id);
+
+/* See BdTrackBuilder.payload_strings. */
+BdIndexColumn *bd_builder_get_payload_strings (BdBuilder *self);
+
+BdCategoryIndex bd_builder_add_category (BdBuilder *self, BdStringId name, BdRole role);
+BdLibraryIndex bd_builder_add_library (BdBuilder *self, const BdLibrary *library);
+
+/* An empty name becomes "(anonymous)". */
+BdFunctionIndex bd_builder_add_function (BdBuilder *self, const BdFunction *function);
+BdFrameIndex bd_builder_add_frame (BdBuilder *self, const BdFrame *frame);
+
+/* For a frame that is nothing more than its function. */
+BdFrameIndex
+bd_builder_add_plain_frame (BdBuilder *self, const BdFunction *function, BdCategoryIndex category);
+
+/* @parent is BD_NONE for a root. */
+BdStackIndex bd_builder_add_stack (BdBuilder *self, BdStackIndex parent, BdFrameIndex frame);
+
+/* Copies of rows that were added. */
+BdFunction bd_builder_get_function (const BdBuilder *self, BdFunctionIndex function);
+BdFrame bd_builder_get_frame (const BdBuilder *self, BdFrameIndex frame);
+
+/* Both return BD_NONE for BD_NONE. */
+BdStackIndex bd_builder_get_stack_parent (const BdBuilder *self, BdStackIndex stack);
+BdFrameIndex bd_builder_get_stack_frame (const BdBuilder *self, BdStackIndex stack);
+
+/* Finds or adds a metric. One that measures no rows in the end is left out of the profile. Give
+ * the samples' time as BD_METRIC_TIME: it becomes BD_METRIC_SAMPLE_TIME if there are spans too.
+ */
+BdMetricIndex bd_builder_add_metric (BdBuilder *self, const char *id, BdUnit unit);
+void bd_builder_set_metric_unit_name (BdBuilder *self, BdMetricIndex metric, const char *unit_name);
+void bd_builder_set_metric_note (BdBuilder *self, BdMetricIndex metric, const char *note);
+
+/* Without this the default is `samples`, else `time`, else the first. */
+void bd_builder_set_default_metric (BdBuilder *self, BdMetricIndex metric);
+
+/* Tracks and counters belong to the builder and do not move. Past BD_BUILDER_MAX_TRACKS of either,
+ * the allocator fails.
+ */
+#define BD_BUILDER_MAX_TRACKS 500000
+BdTrackBuilder *bd_builder_add_track (BdBuilder *self);
+BdCounterBuilder *bd_builder_add_counter (BdBuilder *self);
+
+/* Returns the track that an earlier call made for these ids, or a new one. */
+BdTrackBuilder *bd_builder_ensure_track (BdBuilder *self, BdStringId pid, BdStringId tid);
+
+guint32 bd_builder_get_n_tracks (const BdBuilder *self);
+BdTrackBuilder *bd_builder_get_track (BdBuilder *self, BdTrackIndex track);
+
+/* Returns FALSE, and adds nothing, if a schema of that type is there already. */
+gboolean bd_builder_add_marker_schema (BdBuilder *self, const BdMarkerSchema *schema);
+void bd_builder_add_marker_field (BdBuilder *self, const BdMarkerField *field);
+
+/* Sorts, nests and hands over the tables; the builder can then only be freed. Fails when memory
+ * ran out, when a time is past BD_TIME_LIMIT or when the weights add up to infinity. With no rows
+ * at all the profile has an empty `samples` metric.
+ */
+BdProfile *bd_builder_finish (BdBuilder *self, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdBuilder, bd_builder_free)

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <glib.h>
+
+/* "No row", for any 32-bit index. */
+#define BD_NONE G_MAXUINT32
+
+/* Memory whose size depends on the input comes from an allocator, because GLib's containers abort
+ * when memory runs out. Failure is sticky: appends are dropped from then on, and the owner reports
+ * the error once, at the end. A zeroed allocator is ready for use, by one thread at a time.
+ */
+typedef struct
+{
+  GError *error;
+} BdAllocator;
+
+/* Returns zeroed memory for g_free(), or NULL on failure. Zero items are no failure. */
+gpointer bd_allocator_alloc (BdAllocator *self, gsize n_items, gsize item_size);
+
+#define bd_allocator_new0(self, Type, n) ((Type *) bd_allocator_alloc (self, n, sizeof (Type)))
+
+/* Moves the error, if there is one, to @error and returns FALSE. */
+gboolean bd_allocator_check (BdAllocator *self, GError **error);
+void bd_allocator_clear (BdAllocator *self);
+
+static inline gboolean
+bd_allocator_failed (const BdAllocator *self)
+{
+  return self->error != NULL;
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdAllocator, bd_allocator_clear)
+
+/* A growing array of plain values. A zeroed column is empty. */
+#define BD_COLUMN(Type)                                                                            \
+  struct                                                                                           \
+  {                                                                                                \
+    Type *items;                                                                                   \
+    guint32 len;                                                                                   \
+    guint32 capacity;                                                                              \
+  }
+
+typedef BD_COLUMN (guint8) BdByteColumn;
+typedef BD_COLUMN (guint32) BdIndexColumn;
+typedef BD_COLUMN (gint64) BdTimeColumn;
+typedef BD_COLUMN (double) BdWeightColumn;
+
+/* Makes room for @extra more items. Returns FALSE on failure. */
+#define bd_column_reserve(allocator, column, extra)                                                \
+  (G_LIKELY ((gsize) ((column)->capacity - (column)->len) >= (gsize) (extra)) ||                   \
+   bd_column_grow (allocator, &(column)->items, &(column)->capacity, (column)->len, extra,         \
+                   sizeof *(column)->items))
+
+/* Appends a value, which may be a compound literal. After a failure it is not evaluated. */
+#define bd_column_append(allocator, column, ...)                                                   \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    if (bd_column_reserve (allocator, column, 1))                                                  \
+      {                                                                                            \
+        (column)->items[(column)->len] = __VA_ARGS__;                                              \
+        (column)->len++;                                                                           \
+      }                                                                                            \
+  }                                                                                                \
+  G_STMT_END
+
+#define bd_column_clear(column)                                                                    \
+  (g_free ((column)->items), (column)->items = NULL, (column)->len = (column)->capacity = 0)
+
+/* For the macros above. @items_location points to the column's pointer. */
+gboolean bd_column_grow (BdAllocator *allocator,
+                         gpointer items_location,
+                         guint32 *capacity,
+                         guint32 len,
+                         gsize extra,
+                         gsize item_size);
+
+static inline void
+bd_index_column_clear (BdIndexColumn *self)
+{
+  bd_column_clear (self);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdIndexColumn, bd_index_column_clear)

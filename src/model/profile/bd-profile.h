@@ -1,0 +1,121 @@
+#pragma once
+
+#include "io/bd-slice.h"
+#include "profile/bd-interner.h"
+#include "profile/bd-tables.h"
+
+typedef struct BdProfileStorage BdProfileStorage;
+
+/* A loaded recording. It is immutable and reference-counted, so threads share it without locks. */
+typedef struct
+{
+  const char *format; /* the importer's id, for reports only: never branch on it */
+  const char *format_title;
+  BdStringId product;          /* what was recorded, if the file says */
+  const char *const *warnings; /* NULL-terminated sentences */
+
+  gboolean has_time;
+  BdRange range;      /* holds all rows; its start is the origin of the times that users see */
+  gint64 interval_ns; /* between samples, as configured; 0 if unknown */
+
+  BdInterner strings;
+  const char *payloads;
+
+  const BdCategory *categories;
+  guint32 n_categories;
+  const BdLibrary *libraries;
+  guint32 n_libraries;
+  const BdFunction *functions;
+  guint32 n_functions;
+  const BdFrame *frames;
+  guint32 n_frames;
+
+  /* One prefix tree for all tracks. A parent always precedes its children. */
+  const BdStackIndex *stack_parents;
+  const BdFrameIndex *stack_frames;
+  const BdCategoryIndex *stack_categories; /* with inheritance resolved */
+  guint32 n_stacks;
+
+  const BdMetric *metrics; /* there is at least one */
+  guint32 n_metrics;
+  BdMetricIndex default_metric;
+
+  const BdTrack *tracks;
+  guint32 n_tracks;
+  const BdCounter *counters;
+  guint32 n_counters;
+  const BdMarkerSchema *marker_schemas;
+  guint32 n_marker_schemas;
+  const BdMarkerField *marker_fields;
+  guint32 n_marker_fields;
+
+  /* Stand-ins for a stack of which a query hides every frame. */
+  BdFunctionIndex no_js_function;
+  BdFunctionIndex no_native_function;
+
+  BdProfileStorage *storage;
+} BdProfile;
+
+BdProfile *bd_profile_ref (const BdProfile *self);
+void bd_profile_unref (BdProfile *self);
+
+static inline const char *
+bd_profile_get_string (const BdProfile *self, BdStringId id)
+{
+  return bd_interner_get (&self->strings, id).data;
+}
+
+/* Returns BD_NONE for a string that the profile does not hold. */
+BdStringId bd_profile_find_string (const BdProfile *self, const char *text);
+
+/* Gives JSON for bd_json_path_*(); the empty slice for payload 0. */
+BdSlice bd_profile_get_payload (const BdProfile *self, BdPayloadId id);
+
+/* Returns BD_NONE for a metric that the profile does not have. */
+BdMetricIndex bd_profile_find_metric (const BdProfile *self, const char *id);
+
+/* Returns NULL when the track has no rows in @metric. */
+const BdSeries *bd_track_get_series (const BdTrack *self, BdMetricIndex metric);
+
+static inline BdFunctionIndex
+bd_profile_get_stack_function (const BdProfile *self, BdStackIndex stack)
+{
+  return self->frames[self->stack_frames[stack]].function;
+}
+
+static inline const char *
+bd_profile_get_function_name (const BdProfile *self, BdFunctionIndex function)
+{
+  return bd_profile_get_string (self, self->functions[function].name);
+}
+
+/* The empty string for a function with no library. */
+static inline const char *
+bd_profile_get_function_library (const BdProfile *self, BdFunctionIndex function)
+{
+  return bd_profile_get_string (self, self->libraries[self->functions[function].library].name);
+}
+
+/* A table that is worked out from the profile on first use, and then kept with it. The address of
+ * this struct is the table's key, so define it statically.
+ */
+typedef struct
+{
+  gpointer (*derive) (const BdProfile *profile, GError **error);
+  GDestroyNotify free;
+} BdDerivation;
+
+/* Returns the table, borrowed, or NULL on failure. Safe from any thread; one derivation may use
+ * another.
+ */
+gconstpointer
+bd_profile_get_derived (const BdProfile *self, const BdDerivation *derivation, GError **error);
+
+/* Returns what the importer registered for @kind with bd_builder_set_hook(), or NULL.
+ *
+ * Some tables need knowledge of the format, such as which markers are collections. The header of
+ * such a table declares its kind and the type of its hook, which is a static struct of functions.
+ */
+gconstpointer bd_profile_get_hook (const BdProfile *self, const char *kind);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdProfile, bd_profile_unref)

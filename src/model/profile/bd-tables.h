@@ -1,0 +1,256 @@
+#pragma once
+
+#include "profile/bd-column.h"
+
+/* The rows of a profile's tables. Times are nanoseconds on the file's own clock. */
+
+typedef guint32 BdStringId;      /* 0 is the empty string; all strings are valid UTF-8 */
+typedef guint32 BdPayloadId;     /* a piece of JSON; 0 is none */
+typedef guint32 BdCategoryIndex; /* 0 is "Other" */
+typedef guint32 BdLibraryIndex;  /* 0 is none */
+typedef guint32 BdFunctionIndex;
+typedef guint32 BdFrameIndex;
+typedef guint32 BdStackIndex; /* BD_NONE is no stack */
+typedef guint32 BdMetricIndex;
+typedef guint32 BdTrackIndex;
+
+/* Times lie within +-BD_TIME_LIMIT (146 years), so any two can be subtracted. */
+#define BD_TIME_LIMIT (G_MAXINT64 / 2)
+#define BD_TIME_NEVER G_MAXINT64
+
+/* Includes its start and excludes its end. */
+typedef struct
+{
+  gint64 start_ns;
+  gint64 end_ns;
+} BdRange;
+
+#define BD_RANGE_ALL ((BdRange){ -BD_TIME_LIMIT, BD_TIME_LIMIT + 1 })
+
+/* What a category means, in the same terms for every format. Views choose colours by it. */
+typedef enum
+{
+  BD_ROLE_OTHER,
+  BD_ROLE_IDLE,
+  BD_ROLE_SCRIPT,
+  BD_ROLE_DOM,
+  BD_ROLE_LAYOUT,
+  BD_ROLE_GRAPHICS,
+  BD_ROLE_GC,
+  BD_ROLE_NETWORK,
+  BD_ROLE_IPC,
+  BD_ROLE_KERNEL,
+} BdRole;
+
+typedef struct
+{
+  BdStringId name;
+  BdRole role;
+} BdCategory;
+
+typedef struct
+{
+  BdStringId name;
+  BdStringId path;
+  BdStringId debug_name;
+  BdStringId debug_path;
+  BdStringId build_id; /* as hex digits */
+  BdStringId breakpad_id;
+} BdLibrary;
+
+typedef enum
+{
+  BD_FUNCTION_JS = 1 << 0,
+  BD_FUNCTION_RELEVANT_FOR_JS = 1 << 1, /* a label that stays when only JavaScript is shown */
+  BD_FUNCTION_UNRESOLVED = 1 << 2,      /* the name is only an address: symbols are missing */
+  BD_FUNCTION_STAND_IN = 1 << 3, /* not in the file: it stands for frames that a query hides */
+} BdFunctionFlags;
+
+/* All fields together are the function's identity. */
+typedef struct
+{
+  BdStringId name; /* bare: no file, arguments, offset or JIT tier; never empty */
+  BdStringId file;
+  BdLibraryIndex library;
+  guint32 line; /* where it is defined, from 1; 0 if unknown */
+  guint32 column;
+  BdFunctionFlags flags;
+} BdFunction;
+
+typedef enum
+{
+  BD_ADDRESS_NONE,
+  BD_ADDRESS_RELATIVE,    /* to the library's first loaded segment */
+  BD_ADDRESS_FILE_OFFSET, /* in the library's file */
+  BD_ADDRESS_ABSOLUTE,    /* at run time: kernel and JIT code */
+} BdAddressKind;
+
+typedef struct
+{
+  guint64 address; /* ready for look-up: a return address already has 1 subtracted */
+  BdAddressKind address_kind;
+  BdFunctionIndex function;
+  BdCategoryIndex category; /* BD_NONE inherits the caller's */
+  guint32 line;             /* the line being executed, from 1; 0 if unknown */
+  guint32 inline_depth;     /* 0 unless inlined into its caller */
+  BdStringId tier;          /* of the JIT compiler */
+} BdFrame;
+
+typedef enum
+{
+  BD_UNIT_NONE,
+  BD_UNIT_COUNT,
+  BD_UNIT_NS,
+  BD_UNIT_BYTES,
+  BD_UNIT_OTHER, /* named by BdMetric.unit_name */
+} BdUnit;
+
+#define BD_METRIC_SAMPLES "samples"
+#define BD_METRIC_TIME "time"
+#define BD_METRIC_SAMPLE_TIME "sample-time"
+#define BD_METRIC_CPU "cpu"
+#define BD_METRIC_ALLOC_BYTES "alloc-bytes"
+#define BD_METRIC_ALLOC_COUNT "alloc-count"
+#define BD_METRIC_RETAINED_BYTES "retained-bytes"
+#define BD_METRIC_WEIGHT "weight"
+
+typedef struct
+{
+  BdStringId id;
+  BdUnit unit;
+  BdStringId unit_name; /* "none", "count", "ns", "bytes" or the file's own word */
+  BdStringId note;      /* a sentence on what the numbers are, where they could be misread */
+  double total;         /* of all rows that have a stack */
+} BdMetric;
+
+/* The weighted stacks of one track in one metric, in order of time. Series of the same rows share
+ * their columns.
+ */
+typedef struct
+{
+  BdMetricIndex metric;
+  guint32 n_rows;
+  const gint64 *times_ns;     /* NULL when the rows have no times */
+  const BdStackIndex *stacks; /* a row without a stack counts for nothing */
+  const double *weights;      /* NULL: see bd_series_get_weight() */
+  double uniform_weight;
+
+  /* These are NULL where they do not apply. */
+  const gint64 *durations_ns; /* rows do not overlap, and a range takes its share of each */
+  const guint8 *idle;
+  const BdStringId *classes; /* of the allocated objects */
+  const gint64 *freed_ns;    /* BD_TIME_NEVER for what is still held at the end */
+} BdSeries;
+
+static inline double
+bd_series_get_weight (const BdSeries *self, guint32 row)
+{
+  if (self->weights != NULL)
+    return self->weights[row];
+
+  return self->durations_ns != NULL ? (double) self->durations_ns[row] : self->uniform_weight;
+}
+
+/* One call on a thread. Spans are sorted by start, with parents first. */
+typedef struct
+{
+  gint64 start_ns;
+  gint64 end_ns;
+  BdStackIndex stack; /* of this span under its ancestors; the last frame names it */
+  guint32 parent;     /* in the same track, or BD_NONE */
+  guint32 depth;
+  BdPayloadId payload;
+} BdSpan;
+
+typedef enum
+{
+  BD_MARKER_INSTANT = 1 << 0,
+  BD_MARKER_NO_START = 1 << 1, /* began before the recording; it starts with the profile */
+  BD_MARKER_NO_END = 1 << 2,   /* was still open; it ends with the profile */
+} BdMarkerFlags;
+
+/* An instant, or an interval that need not nest. Markers are sorted by start. */
+typedef struct
+{
+  gint64 start_ns;
+  gint64 end_ns;
+  BdStringId name;
+  BdCategoryIndex category;
+  BdStringId type; /* the name of its schema, if any */
+  BdStackIndex stack;
+  BdPayloadId payload;
+  BdMarkerFlags flags;
+} BdMarker;
+
+typedef enum
+{
+  BD_FLOW_START,
+  BD_FLOW_STEP,
+  BD_FLOW_END,         /* in the span around it */
+  BD_FLOW_END_AT_NEXT, /* in the next span to start */
+} BdFlowPhase;
+
+/* One end of an arrow between spans. Flow events are sorted by time. */
+typedef struct
+{
+  gint64 time_ns;
+  guint64 key; /* equal for the events of one flow, across tracks */
+  BdStringId name;
+  BdFlowPhase phase;
+} BdFlowEvent;
+
+typedef struct
+{
+  BdStringId type; /* of the markers that have this field */
+  BdStringId key;
+  BdStringId label;
+  BdStringId format;        /* "duration", "bytes", "url", "flow-id" and so on */
+  gboolean is_string_index; /* the value indexes BdTrack.payload_strings */
+} BdMarkerField;
+
+typedef struct
+{
+  BdStringId type;
+  BdPayloadId definition; /* as the file gave it */
+} BdMarkerSchema;
+
+/* A thread. */
+typedef struct
+{
+  BdStringId pid;
+  BdStringId tid;
+  BdStringId process_name;
+  BdStringId name;
+  gboolean is_main;
+
+  const BdSeries *series; /* at most one for each metric */
+  guint32 n_series;
+  const BdSpan *spans;
+  guint32 n_spans;
+  const BdMarker *markers;
+  guint32 n_markers;
+  const BdFlowEvent *flow_events;
+  guint32 n_flow_events;
+  const BdStringId *payload_strings;
+  guint32 n_payload_strings;
+} BdTrack;
+
+typedef enum
+{
+  BD_COUNTER_OTHER,
+  BD_COUNTER_MEMORY,
+  BD_COUNTER_CPU,
+  BD_COUNTER_INPUT_DELAY, /* how long an event would have waited, in ns */
+} BdCounterKind;
+
+/* A value over time, which holds from each point to the next. */
+typedef struct
+{
+  BdStringId name;
+  BdCounterKind kind;
+  BdUnit unit;
+  BdTrackIndex track; /* its thread, or the main one of its process; may be BD_NONE */
+  guint32 n_points;
+  const gint64 *times_ns;
+  const double *values; /* levels, not changes */
+} BdCounter;

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "profile/bd-rows.h"
+
+/* A call as the file gives it. The builder sorts and nests these, and makes their self time the
+ * `time` metric and their own CPU time the `cpu` metric.
+ */
+typedef struct
+{
+  gint64 start_ns;
+  gint64 end_ns; /* BD_TIME_NEVER for one that lasts to the end of the profile */
+  gint64 cpu_ns; /* with that of its callees; -1 if unknown */
+  BdFrameIndex frame;
+  BdPayloadId payload;
+} BdRawSpan;
+
+/* One thread under construction. Set the fields and append to the columns directly, in any order
+ * of time. Of two spans with the same start and end, the first to be appended is the parent.
+ */
+typedef struct
+{
+  BdTrackIndex index;
+  BdStringId pid;
+  BdStringId tid;
+  BdStringId process_name;
+  BdStringId name;
+  gboolean is_main;
+
+  BD_COLUMN (BdRawSpan) spans;
+  BD_COLUMN (BdMarker) markers;
+  BD_COLUMN (BdFlowEvent) flow_events;
+
+  /* What string indexes in this track's payloads refer to. If it stays empty, the track uses
+   * those of bd_builder_get_payload_strings().
+   */
+  BdIndexColumn payload_strings;
+
+  /* private */
+  GPtrArray *rows;
+} BdTrackBuilder;
+
+/* These start a new set of rows, which the track owns. No two sets of a track may be measured in
+ * the same metric. Samples, unlike other rows, are idle where their stack's category is.
+ */
+BdRows *bd_track_builder_add_samples (BdTrackBuilder *self);
+BdRows *bd_track_builder_add_rows (BdTrackBuilder *self);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "profile/bd-profile.h"
+
+/* The words for a profile's parts. They are plain text, never markup. Free each with g_free(). */
+
+/* The thread's name, or "Thread 12". */
+char *bd_label_track (const BdProfile *profile, BdTrackIndex track);
+
+/* The process's name, or "Process 12". */
+char *bd_label_process (const BdProfile *profile, BdTrackIndex track);
+
+/* "Samples", "CPU time", or the file's own name for the metric. */
+char *bd_label_metric (const BdProfile *profile, BdMetricIndex metric);
+
+/* Where a function is from, in short: "app.js:12" or "libc.so.6". May be empty. */
+char *bd_label_origin (const BdProfile *profile, BdFunctionIndex function);
+
+/* "1,204 samples", "738 ms": a value of @metric that says what it counts. */
+char *bd_label_amount (const BdProfile *profile, BdMetricIndex metric, double value);

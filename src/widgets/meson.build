@@ -1,0 +1,11 @@
+widgets_sources = run_command(list_sources, '*.c', '!', '-path', './paint/*', check: true).stdout().split()
+
+widgets_dep = declare_dependency(
+  link_with: static_library(
+    'widgets',
+    widgets_sources,
+    c_args: strict_args,
+    dependencies: [paint_dep, adwaita_dep],
+  ),
+  dependencies: [paint_dep, adwaita_dep],
+)

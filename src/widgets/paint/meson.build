@@ -1,0 +1,15 @@
+paint_sources = run_command(list_sources, '*.c', check: true).stdout().split()
+
+paint_includes = include_directories('..')
+
+paint_dep = declare_dependency(
+  link_with: static_library(
+    'paint',
+    paint_sources,
+    c_args: strict_args,
+    include_directories: paint_includes,
+    dependencies: [model_dep, pango_dep],
+  ),
+  include_directories: paint_includes,
+  dependencies: [model_dep, pango_dep],
+)
