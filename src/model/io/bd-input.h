@@ -10,6 +10,10 @@
 /* The longest string, line or record that a reader can hold at once. */
 #define BD_INPUT_MAX_TOKEN_BYTES ((gsize) 256 << 20)
 
+/* A stream that has grown past the first is refused if it unpacks by more than the second. */
+#define BD_INPUT_UNCHECKED_BYTES ((guint64) 512 << 20)
+#define BD_INPUT_MAX_RATIO 1000
+
 /* @size_bytes is 0 when it is unknown. Called often, on the thread that reads. */
 typedef void (*BdProgressFunc) (guint64 consumed_bytes, guint64 size_bytes, gpointer user_data);
 
@@ -108,6 +112,11 @@ bd_input_failed (const BdInput *self)
 {
   return self->error != NULL;
 }
+
+/* Call this once the parser is done. A compressed stream that was cut short looks like a plain end
+ * to the parser, and becomes the input's failure here.
+ */
+void bd_input_finish (BdInput *self);
 
 /* Random access, for formats that keep their index at the end. Returns a descriptor for pread()
  * that holds the whole decoded stream and lives as long as @self, or -1 after a failure.

@@ -9,7 +9,12 @@ struct BdSource
 {
   /* Returns at least one byte, 0 at the end, or -1 with @error set. */
   gssize (*read) (BdSource *self, void *buffer, gsize size, GError **error);
-  void (*free) (BdSource *self);
+
+  /* Releases what the source holds, apart from @inner and the struct itself. May be NULL. */
+  void (*clear) (BdSource *self);
+
+  /* Ends a read that another thread is waiting in. NULL where no read waits for long. */
+  void (*interrupt) (BdSource *self);
 
   BdSource *inner; /* owned; NULL at the bottom of the stack */
 
@@ -38,6 +43,9 @@ void bd_source_free (BdSource *self);
 /* Reads until @buffer is full or the source ends. On failure @n_read still counts what came. */
 gboolean
 bd_source_read_fully (BdSource *self, void *buffer, gsize size, gsize *n_read, GError **error);
+
+/* Makes waiting and later reads of a pipe fail. Safe from any thread. */
+void bd_source_interrupt (BdSource *self);
 
 /* Safe from any thread. */
 void bd_source_get_progress (const BdSource *self, guint64 *consumed_bytes, guint64 *size_bytes);

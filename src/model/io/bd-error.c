@@ -1,0 +1,3 @@
+#include "io/bd-error.h"
+
+G_DEFINE_QUARK (bd - error - quark, bd_error)
