@@ -1,0 +1,44 @@
+#pragma once
+
+#include "analysis/bd-call-tree.h"
+#include "analysis/bd-search.h"
+#include "bd-table.h"
+
+/* A call tree as a table of Total, Self and Function.
+ *
+ * Signals, which tell only of what the user did. A node is a guint.
+ *   selection-changed (node)   BD_NONE when the selection was cleared
+ *   activated (node)
+ *   context-menu (node, x, y)  at doubles in the view's coordinates
+ */
+#define BD_TYPE_CALL_TREE_VIEW (bd_call_tree_view_get_type ())
+G_DECLARE_FINAL_TYPE (BdCallTreeView, bd_call_tree_view, BD, CALL_TREE_VIEW, GtkWidget)
+
+GtkWidget *bd_call_tree_view_new (void);
+
+/* Shows @tree, which may be NULL and is used from the main thread from now on. A tree of the same
+ * profile and direction keeps the selection and what the user opened; any other opens on its
+ * hottest path.
+ */
+void bd_call_tree_view_set_tree (BdCallTreeView *self, BdCallTree *tree);
+
+/* The same for a tree that was made with the breakdown @second, which gets two more columns. */
+void bd_call_tree_view_set_tree_with_second (BdCallTreeView *self,
+                                             BdCallTree *tree,
+                                             const BdBreakdown *second);
+BdCallTree *bd_call_tree_view_get_tree (BdCallTreeView *self);
+
+/* Marks the matches and dims the rest. @search is of the tree's profile, or NULL. */
+void bd_call_tree_view_set_search (BdCallTreeView *self, const BdSearch *search);
+
+/* Selects the match after or before the selection, wrapping around, and emits selection-changed.
+ * Returns FALSE if there is none.
+ */
+gboolean bd_call_tree_view_select_match (BdCallTreeView *self, gboolean forward);
+
+/* BD_NONE is no selection. Selecting opens the way to the node and scrolls to it. */
+BdNodeIndex bd_call_tree_view_get_selected (BdCallTreeView *self);
+void bd_call_tree_view_select (BdCallTreeView *self, BdNodeIndex node);
+
+/* The table within, for its sort order, its text and its empty message. Its items are nodes. */
+BdTable *bd_call_tree_view_get_table (BdCallTreeView *self);

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "analysis/bd-call-tree.h"
+
+/* The pane beside the views. With nothing selected it gives the largest self costs, the metric's
+ * note and the load's warnings; with a function, all about that. It scrolls by itself, and does
+ * its sums on a worker thread.
+ *
+ * Signal: function-activated (guint function), when the user chooses one of those listed.
+ */
+#define BD_TYPE_DETAILS_PANE (bd_details_pane_get_type ())
+G_DECLARE_FINAL_TYPE (BdDetailsPane, bd_details_pane, BD, DETAILS_PANE, GtkWidget)
+
+GtkWidget *bd_details_pane_new (void);
+
+/* Shows @function, or the overview for BD_NONE. A NULL @breakdown empties the pane. */
+void bd_details_pane_show_function (BdDetailsPane *self,
+                                    const BdBreakdown *breakdown,
+                                    BdFunctionIndex function);
+
+/* Shows the node's function, with the node's own costs too. BD_NONE and the root give the
+ * overview. A NULL @tree empties the pane.
+ */
+void bd_details_pane_show_node (BdDetailsPane *self, BdCallTree *tree, BdNodeIndex node);
+
+/* Shows a page's own details in place of the above, until it is set to NULL. The parts in
+ * bd-details-parts.h give it the same look.
+ */
+void bd_details_pane_set_custom (BdDetailsPane *self, GtkWidget *child);
+
+/* Whether what was last asked for is still being worked out. */
+gboolean bd_details_pane_is_busy (BdDetailsPane *self);
