@@ -1,0 +1,167 @@
+#include "io/bd-number.h"
+#include "text/bd-symbol-name.h"
+
+typedef struct
+{
+  const char *prefix;
+  const char *tier;
+} TierMark;
+
+static gboolean
+skip_prefix (BdSlice *text, const char *prefix)
+{
+  if (!bd_slice_has_prefix (*text, prefix))
+    return FALSE;
+
+  *text = bd_slice_between (text->data + strlen (prefix), bd_slice_end (*text));
+  return TRUE;
+}
+
+/* Skips the first of @marks that starts @text, and sets @tier to its tier. */
+static gboolean
+skip_mark (BdSlice *text, const TierMark *marks, const char **tier)
+{
+  for (; marks->prefix != NULL; marks++)
+    if (skip_prefix (text, marks->prefix))
+      {
+        *tier = marks->tier;
+        return TRUE;
+      }
+
+  return FALSE;
+}
+
+/* Takes `:12` off the end of @text. */
+static gboolean
+take_last_number (BdSlice *text, guint32 *number)
+{
+  const char *colon = memrchr (text->data, ':', text->len);
+  guint64 value;
+
+  if (colon == NULL)
+    return FALSE;
+
+  BdSlice digits = bd_slice_between (colon + 1, bd_slice_end (*text));
+
+  if (digits.len == 0 || bd_number_scan_decimal (digits, &value) != digits.len ||
+      value > G_MAXUINT32)
+    return FALSE;
+
+  *number = (guint32) value;
+  *text = bd_slice_between (text->data, colon);
+  return TRUE;
+}
+
+/* Takes `:line` or `:line:column` off the end of @text. */
+static gboolean
+take_position (BdSlice *text, BdJitName *parts)
+{
+  guint32 last;
+
+  if (!take_last_number (text, &last))
+    return FALSE;
+
+  if (take_last_number (text, &parts->line))
+    parts->column = last;
+  else
+    parts->line = last;
+  return TRUE;
+}
+
+/* Names (`get size`) and paths can both hold spaces, so look for the start of a path first. */
+static const char *
+find_space_before_file (BdSlice text)
+{
+  static const char *const starts[] = { " /", " file:", " http:", " https:", " native " };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
+    {
+      const char *space = bd_slice_find (text, starts[i]);
+
+      if (space != NULL)
+        return space;
+    }
+
+  return memrchr (text.data, ' ', text.len);
+}
+
+static gboolean
+split_v8 (BdSlice text, BdJitName *parts)
+{
+  static const TierMark kinds[] = {
+    { "JS:", "" },     { "LazyCompile:", "" }, { "Function:", "" },
+    { "Script:", "" }, { "Eval:", "" },        { "InterpretedFunction:", "interpreter" },
+    { NULL },
+  };
+  static const TierMark tiers[] = {
+    { "~", "interpreter" }, { "^", "baseline" }, { "+'", "maglev" }, { "+", "maglev" },
+    { "*'", "turbofan" },   { "*", "turbofan" }, { NULL },
+  };
+
+  /* A second colon makes it a C++ scope, such as SpiderMonkey's `JS::Call`. */
+  if (!skip_mark (&text, kinds, &parts->tier) || bd_slice_has_prefix (text, ":"))
+    return FALSE;
+  skip_mark (&text, tiers, &parts->tier);
+
+  gboolean has_position = take_position (&text, parts);
+  const char *space = find_space_before_file (text);
+
+  parts->name = text;
+  if (space != NULL && (has_position || space == text.data || space[1] == '/'))
+    {
+      parts->name = bd_slice_between (text.data, space);
+      parts->file = bd_slice_between (space + 1, bd_slice_end (text));
+    }
+  return TRUE;
+}
+
+static gboolean
+split_spidermonkey (BdSlice text, BdJitName *parts)
+{
+  static const TierMark tiers[] = {
+    { "Interpreter: ", "interpreter" }, { "Baseline: ", "baseline" }, { "Ion: ", "ion" }, { NULL }
+  };
+
+  if (!skip_mark (&text, tiers, &parts->tier))
+    return FALSE;
+
+  const char *open = bd_slice_find (text, " (");
+
+  if (open != NULL && bd_slice_has_suffix (text, ")"))
+    {
+      parts->name = bd_slice_between (text.data, open);
+      text = bd_slice_between (open + 2, bd_slice_end (text) - 1);
+    }
+  if (!take_position (&text, parts))
+    return FALSE;
+
+  parts->file = text;
+  return TRUE;
+}
+
+static gboolean
+split_cpython (BdSlice text, BdJitName *parts)
+{
+  if (!skip_prefix (&text, "py::"))
+    return FALSE;
+
+  const char *colon = memchr (text.data, ':', text.len);
+
+  /* `py::object::attr` is C++. */
+  if (colon == NULL || bd_slice_find (text, "::") != NULL)
+    return FALSE;
+
+  parts->name = bd_slice_between (text.data, colon);
+  parts->file = bd_slice_between (colon + 1, bd_slice_end (text));
+  parts->is_js = FALSE;
+  return TRUE;
+}
+
+gboolean
+bd_symbol_name_split_jit (BdSlice symbol, BdJitName *parts)
+{
+  *parts = (BdJitName){ .name = BD_SLICE_EMPTY, .file = BD_SLICE_EMPTY, .tier = "", .is_js = TRUE };
+
+  return split_v8 (symbol, parts) || split_spidermonkey (symbol, parts) ||
+         split_cpython (symbol, parts);
+}
