@@ -1,0 +1,125 @@
+#include "config.h"
+
+#include "text/bd-labels.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "text/bd-format.h"
+
+static const struct
+{
+  const char *id;
+  const char *label;
+} metric_labels[] = {
+  { BD_METRIC_SAMPLES, N_ ("Samples") },
+  { BD_METRIC_TIME, N_ ("Time") },
+  { BD_METRIC_SAMPLE_TIME, N_ ("Sampled time") },
+  { BD_METRIC_CPU, N_ ("CPU time") },
+  { BD_METRIC_ALLOC_BYTES, N_ ("Allocated bytes") },
+  { BD_METRIC_ALLOC_COUNT, N_ ("Allocations") },
+  { BD_METRIC_RETAINED_BYTES, N_ ("Retained bytes") },
+  { BD_METRIC_WEIGHT, N_ ("Weight") },
+};
+
+char *
+bd_label_track (const BdProfile *profile, BdTrackIndex track)
+{
+  const BdTrack *thread = &profile->tracks[track];
+
+  if (thread->name != 0)
+    return g_strdup (bd_profile_get_string (profile, thread->name));
+  if (thread->tid == 0)
+    return g_strdup (_ ("Unnamed thread"));
+
+  /* Translators: %s is the thread's id. */
+  return g_strdup_printf (_ ("Thread %s"), bd_profile_get_string (profile, thread->tid));
+}
+
+char *
+bd_label_process (const BdProfile *profile, BdTrackIndex track)
+{
+  const BdTrack *thread = &profile->tracks[track];
+
+  if (thread->process_name != 0)
+    return g_strdup (bd_profile_get_string (profile, thread->process_name));
+  if (thread->pid == 0)
+    return g_strdup (_ ("Unnamed process"));
+
+  /* Translators: %s is the process's id. */
+  return g_strdup_printf (_ ("Process %s"), bd_profile_get_string (profile, thread->pid));
+}
+
+char *
+bd_label_metric (const BdProfile *profile, BdMetricIndex metric)
+{
+  const char *id = bd_profile_get_string (profile, profile->metrics[metric].id);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (metric_labels); i++)
+    if (g_str_equal (id, metric_labels[i].id))
+      return g_strdup (_ (metric_labels[i].label));
+
+  return g_strdup (id);
+}
+
+/* The last part of a path, from any system, or of a URL without its query. */
+static char *
+dup_short_name (const char *location)
+{
+  gboolean is_url = strstr (location, "://") != NULL;
+  const char *end = location + (is_url ? strcspn (location, "?#") : strlen (location));
+
+  while (end > location + 1 && end[-1] == '/')
+    end--;
+
+  const char *start = end;
+
+  while (start > location && start[-1] != '/' && start[-1] != '\\')
+    start--;
+
+  return start < end ? bd_slice_dup (bd_slice_between (start, end)) : g_strdup (location);
+}
+
+char *
+bd_label_origin (const BdProfile *profile, BdFunctionIndex function)
+{
+  const BdFunction *row = &profile->functions[function];
+
+  if (row->file == 0)
+    return g_strdup (bd_profile_get_function_library (profile, function));
+
+  g_autofree char *file = dup_short_name (bd_profile_get_string (profile, row->file));
+
+  return row->line == 0 ? g_steal_pointer (&file) : g_strdup_printf ("%s:%u", file, row->line);
+}
+
+/* The number by which ngettext() chooses a form. Fractions take that of a large number. */
+static gulong
+get_plural_count (double value)
+{
+  double size = fabs (value);
+
+  return size == floor (size) && size < G_MAXUINT32 ? (gulong) size : 1000;
+}
+
+char *
+bd_label_amount (const BdProfile *profile, BdMetricIndex metric, double value)
+{
+  const BdMetric *row = &profile->metrics[metric];
+  const char *id = bd_profile_get_string (profile, row->id);
+  g_autofree char *number = bd_format_value (value, row->unit);
+  gulong n = get_plural_count (value);
+
+  if (row->unit != BD_UNIT_COUNT && row->unit != BD_UNIT_OTHER)
+    return g_steal_pointer (&number);
+  if (g_str_equal (id, BD_METRIC_SAMPLES))
+    return g_strdup_printf (ngettext ("%s sample", "%s samples", n), number);
+  if (g_str_equal (id, BD_METRIC_ALLOC_COUNT))
+    return g_strdup_printf (ngettext ("%s allocation", "%s allocations", n), number);
+
+  const char *noun =
+      row->unit == BD_UNIT_OTHER ? bd_profile_get_string (profile, row->unit_name) : id;
+
+  /* Translators: a number, then the file's own word for what it counts: "12 page-faults". */
+  return g_strdup_printf (C_ ("amount", "%s %s"), number, noun);
+}
