@@ -1,0 +1,58 @@
+#include "import/bd-symbol-frame.h"
+
+#include "text/bd-symbol-name.h"
+
+static BdCategoryIndex
+add_category (BdBuilder *builder, const char *name, BdRole role)
+{
+  return bd_builder_add_category (builder, bd_builder_add_string (builder, name), role);
+}
+
+BdCategoryIndex
+bd_symbol_frame_add_kernel_category (BdBuilder *builder)
+{
+  return add_category (builder, "Kernel", BD_ROLE_KERNEL);
+}
+
+/* The function has no library: a JIT map's name holds a process id, and differs in every run. */
+static BdFrame
+describe_jit_code (BdBuilder *builder, const BdJitName *parts)
+{
+  BdFunction function = {
+    .line = parts->line,
+    .column = parts->column,
+    .flags = parts->is_js ? BD_FUNCTION_JS : 0,
+  };
+  BdFrame frame = { 0 };
+
+  function.name = bd_builder_add_slice (builder, parts->name);
+  function.file = bd_builder_add_slice (builder, parts->file);
+  frame.function = bd_builder_add_function (builder, &function);
+  frame.category = add_category (builder, parts->is_js ? "JavaScript" : "Script", BD_ROLE_SCRIPT);
+  frame.tier = bd_builder_add_string (builder, parts->tier);
+
+  return frame;
+}
+
+BdFrame
+bd_symbol_frame_describe (BdBuilder *builder,
+                          BdSlice symbol,
+                          BdLibraryIndex library,
+                          gboolean is_kernel)
+{
+  BdJitName parts;
+
+  if (bd_symbol_name_split_jit (symbol, &parts))
+    return describe_jit_code (builder, &parts);
+
+  BdFunction function = {
+    .name = bd_builder_add_slice (builder, bd_symbol_name_make_bare (symbol)),
+    .library = library,
+  };
+  BdFrame frame = { .function = bd_builder_add_function (builder, &function) };
+
+  if (is_kernel)
+    frame.category = bd_symbol_frame_add_kernel_category (builder);
+
+  return frame;
+}

@@ -1,0 +1,273 @@
+#include "import/perf/bd-perf-script-chain.h"
+
+#include "import/bd-symbol-frame.h"
+#include "import/perf/bd-perf-script-line.h"
+
+/* Known lines are forgotten past this size, since garbage addresses never repeat. */
+#define MAX_KNOWN_BYTES (32 << 20)
+
+typedef struct
+{
+  guint64 address;
+  BdFrameIndex frame;
+  guint32 likely_caller; /* the line that followed this one last time, or BD_NONE */
+  gboolean is_inlined;
+  BdFrameIndex host; /* the frame for which an inlined @frame was last fitted, or BD_NONE */
+} Line;
+
+typedef struct
+{
+  BdFrameIndex frame;
+  BdStackIndex stack;
+} Step;
+
+struct BdPerfScriptChain
+{
+  BdBuilder *builder;
+  BdAllocator *allocator;
+
+  BdInterner texts;
+  BD_COLUMN (Line) lines; /* for each of @texts */
+
+  BdIndexColumn chain;       /* of @lines, leaf first */
+  BD_COLUMN (Step) previous; /* the last stack that was made, root first */
+};
+
+BdPerfScriptChain *
+bd_perf_script_chain_new (BdBuilder *builder)
+{
+  BdPerfScriptChain *self = g_new0 (BdPerfScriptChain, 1);
+
+  self->builder = builder;
+  self->allocator = bd_builder_get_allocator (builder);
+
+  return self;
+}
+
+void
+bd_perf_script_chain_free (BdPerfScriptChain *self)
+{
+  bd_interner_clear (&self->texts);
+  bd_column_clear (&self->lines);
+  bd_column_clear (&self->chain);
+  bd_column_clear (&self->previous);
+  g_free (self);
+}
+
+static BdSlice
+get_base_name (BdSlice path)
+{
+  const char *slash = memrchr (path.data, '/', path.len);
+
+  return slash != NULL ? bd_slice_between (slash + 1, bd_slice_end (path)) : path;
+}
+
+static gboolean
+is_kernel_module (BdSlice name)
+{
+  return bd_slice_has_prefix (name, "[kernel") || bd_slice_has_prefix (name, "[guest.kernel") ||
+         bd_slice_has_prefix (name, "vmlinux") || bd_slice_has_suffix (name, ".ko") ||
+         bd_slice_find (name, ".ko.") != NULL;
+}
+
+static gboolean
+is_jit_module (BdSlice name)
+{
+  return (bd_slice_has_prefix (name, "perf-") && bd_slice_has_suffix (name, ".map")) ||
+         (bd_slice_has_prefix (name, "jitted-") && bd_slice_has_suffix (name, ".so"));
+}
+
+static gboolean
+is_unknown (BdSlice text)
+{
+  return text.len == 0 || bd_slice_is (text, "[unknown]") || bd_slice_is (text, "unknown");
+}
+
+static BdLibraryIndex
+add_library (BdBuilder *builder, BdSlice path)
+{
+  BdSlice name = get_base_name (path);
+  BdLibrary library = { 0 };
+
+  if (is_unknown (name))
+    return 0;
+
+  /* These files are named after the process, and would keep two runs from matching. */
+  if (is_jit_module (name))
+    library.name = bd_builder_add_string (builder, "[jit]");
+  else
+    {
+      library.name = bd_builder_add_slice (builder, name);
+      library.path = bd_builder_add_slice (builder, path);
+    }
+
+  return bd_builder_add_library (builder, &library);
+}
+
+/* The text does not say where functions start, so all unnamed code of a module is one function. */
+static BdFunctionIndex
+add_unnamed_function (BdBuilder *builder, BdSlice module, BdLibraryIndex library)
+{
+  BdSlice base = is_jit_module (module) ? bd_slice_from_string ("jit") : module;
+  g_autofree char *plain = library != 0 ? bd_slice_dup (base) : g_strdup ("unknown");
+  g_autofree char *name = plain[0] == '[' ? g_strdup (plain) : g_strconcat ("[", plain, "]", NULL);
+
+  return bd_builder_add_function (builder,
+                                  &(BdFunction){ .name = bd_builder_add_string (builder, name),
+                                                 .library = library,
+                                                 .flags = BD_FUNCTION_UNRESOLVED });
+}
+
+static BdFrameIndex
+add_frame (BdBuilder *builder, const BdPerfScriptFrame *parsed)
+{
+  BdSlice module = get_base_name (parsed->module);
+  BdLibraryIndex library = add_library (builder, parsed->module);
+  gboolean is_unnamed = parsed->symbol.len == 0 || bd_slice_is (parsed->symbol, "[unknown]");
+  gboolean is_kernel = is_kernel_module (module) || parsed->address >> 56 == 0xff;
+
+  if (!is_unnamed)
+    {
+      BdFrame frame = bd_symbol_frame_describe (builder, parsed->symbol, library, is_kernel);
+
+      return bd_builder_add_frame (builder, &frame);
+    }
+
+  BdFrame frame = { .function = add_unnamed_function (builder, module, library) };
+
+  if (is_kernel)
+    frame.category = bd_symbol_frame_add_kernel_category (builder);
+
+  return bd_builder_add_frame (builder, &frame);
+}
+
+/* Returns BD_NONE for text that is no frame, and on failure. */
+static guint32
+find_or_parse_line (BdPerfScriptChain *self, BdSlice text)
+{
+  guint32 index = bd_interner_find (&self->texts, text);
+  BdPerfScriptFrame parsed;
+
+  if (index != BD_NONE || !bd_perf_script_parse_frame (text, &parsed) ||
+      !bd_column_reserve (self->allocator, &self->lines, 1))
+    return index;
+
+  index = bd_interner_add (&self->texts, self->allocator, text);
+  if (index != BD_NONE)
+    self->lines.items[self->lines.len++] = (Line){
+      .address = parsed.address,
+      .frame = add_frame (self->builder, &parsed),
+      .likely_caller = BD_NONE,
+      .is_inlined = parsed.is_inlined,
+      .host = BD_NONE,
+    };
+
+  return index;
+}
+
+gboolean
+bd_perf_script_chain_add_line (BdPerfScriptChain *self, BdSlice line)
+{
+  guint32 callee = self->chain.len > 0 ? self->chain.items[self->chain.len - 1] : BD_NONE;
+  guint32 index = callee != BD_NONE ? self->lines.items[callee].likely_caller : BD_NONE;
+
+  /* A right guess saves hashing the line. */
+  if (index == BD_NONE || !bd_slice_equal (line, bd_interner_get (&self->texts, index)))
+    {
+      index = find_or_parse_line (self, line);
+      if (index == BD_NONE)
+        return FALSE;
+      if (callee != BD_NONE)
+        self->lines.items[callee].likely_caller = index;
+    }
+
+  bd_column_append (self->allocator, &self->chain, index);
+  return TRUE;
+}
+
+/* An inlined frame names no module: it lies in that of the frame it was inlined into. */
+static void
+fit_into_host (BdBuilder *builder, Line *line, BdFrameIndex host)
+{
+  BdFrame frame = bd_builder_get_frame (builder, line->frame);
+  BdFunction function = bd_builder_get_function (builder, frame.function);
+
+  function.library = 0;
+  frame.inline_depth = 0;
+  if (host != BD_NONE)
+    {
+      BdFrame host_frame = bd_builder_get_frame (builder, host);
+
+      function.library = bd_builder_get_function (builder, host_frame.function).library;
+      frame.inline_depth = host_frame.inline_depth + 1;
+    }
+
+  frame.function = bd_builder_add_function (builder, &function);
+  line->frame = bd_builder_add_frame (builder, &frame);
+  line->host = host;
+}
+
+/* @caller is NULL for the root. */
+static BdFrameIndex
+resolve_frame (BdPerfScriptChain *self, Line *line, const Line *caller)
+{
+  if (G_UNLIKELY (line->is_inlined))
+    {
+      /* perf also marks a real function whose DWARF and ELF names differ. No host follows that. */
+      BdFrameIndex host =
+          caller != NULL && caller->address == line->address ? caller->frame : BD_NONE;
+
+      if (host != line->host)
+        fit_into_host (self->builder, line, host);
+    }
+
+  return line->frame;
+}
+
+BdStackIndex
+bd_perf_script_chain_take_stack (BdPerfScriptChain *self)
+{
+  guint32 depth = self->chain.len;
+  guint32 n_shared = self->previous.len;
+  BdStackIndex stack = BD_NONE;
+  const Line *caller = NULL;
+
+  self->previous.len = 0;
+  if (bd_allocator_failed (self->allocator) ||
+      !bd_column_reserve (self->allocator, &self->previous, depth))
+    depth = 0;
+
+  /* Successive samples mostly differ only near the leaf. */
+  for (guint32 i = 0; i < depth; i++)
+    {
+      Line *line = &self->lines.items[self->chain.items[depth - 1 - i]];
+      BdFrameIndex frame = resolve_frame (self, line, caller);
+      Step *step = &self->previous.items[i];
+
+      if (i >= n_shared || step->frame != frame)
+        {
+          n_shared = 0;
+          *step = (Step){ frame, bd_builder_add_stack (self->builder, stack, frame) };
+        }
+      stack = step->stack;
+      caller = line;
+    }
+
+  self->previous.len = depth;
+  bd_perf_script_chain_discard (self);
+
+  return stack;
+}
+
+void
+bd_perf_script_chain_discard (BdPerfScriptChain *self)
+{
+  self->chain.len = 0;
+
+  if (G_UNLIKELY (self->texts.bytes.len > MAX_KNOWN_BYTES))
+    {
+      bd_interner_clear (&self->texts);
+      self->texts = (BdInterner){ 0 };
+      self->lines.len = 0;
+    }
+}

@@ -1,0 +1,401 @@
+#include "config.h"
+
+#include "import/perf/bd-perf-script-importer.h"
+
+#include "import/bd-skipped-lines.h"
+#include "import/perf/bd-perf-script-chain.h"
+#include "import/perf/bd-perf-script-fields.h"
+#include "import/perf/bd-perf-script-records.h"
+
+#include <glib/gi18n.h>
+
+/* How many lines of other output may come before the first sample. */
+#define MAX_LEADING_LINES 1000
+
+/* What the samples' first lines hold. The first sample decides for the whole file. */
+typedef enum
+{
+  LAYOUT_UNDECIDED,
+  LAYOUT_TIMED,
+  LAYOUT_UNTIMED,
+  LAYOUT_FRAMES_ONLY,
+} Layout;
+
+/* A sample lasts until the next starts, so that stray blank lines do not split its call chain. */
+typedef enum
+{
+  STATE_NO_SAMPLE,
+  STATE_AFTER_HEADER,
+  STATE_IN_CHAIN,
+  STATE_AFTER_BLANK,
+} State;
+
+typedef struct
+{
+  BdInput *input;
+  BdBuilder *builder;
+  BdPerfRecording *recording;
+  BdPerfScriptChain *chain;
+  BdSkippedLines skipped;
+  Layout layout;
+  gboolean chains_end_in_blanks;
+
+  State state;
+  BdPerfSample sample;
+  Layout sample_layout;
+  guint64 sample_line;
+  gboolean has_chain;
+  GString *thread_name; /* of @sample: the window moves on */
+  GString *json;
+} Reader;
+
+static void
+reader_clear (Reader *self)
+{
+  bd_perf_recording_free (self->recording);
+  bd_perf_script_chain_free (self->chain);
+  g_string_free (self->thread_name, TRUE);
+  g_string_free (self->json, TRUE);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
+
+static void
+end_sample (Reader *self)
+{
+  if (self->state == STATE_NO_SAMPLE)
+    return;
+
+  self->chains_end_in_blanks = self->state == STATE_AFTER_BLANK;
+  self->state = STATE_NO_SAMPLE;
+  self->sample.stack = bd_perf_script_chain_take_stack (self->chain);
+
+  /* What looked like a header, but has neither a time nor a frame, was some other text. */
+  if (self->sample_layout != LAYOUT_TIMED && self->sample.stack == BD_NONE)
+    {
+      bd_skipped_lines_add (&self->skipped, self->sample_line);
+      return;
+    }
+
+  self->layout = self->sample_layout;
+  bd_perf_recording_add_sample (self->recording, &self->sample);
+}
+
+static void
+begin_sample (Reader *self, const BdPerfScriptHeader *header, Layout layout)
+{
+  g_string_truncate (self->thread_name, 0);
+  g_string_append_len (self->thread_name, header->thread.name.data,
+                       (gssize) header->thread.name.len);
+
+  self->state = STATE_AFTER_HEADER;
+  self->has_chain = FALSE;
+  self->sample_layout = layout;
+  self->sample_line = bd_input_get_line_number (self->input);
+  self->sample = (BdPerfSample){
+    .thread = { header->thread.pid,
+                header->thread.tid,
+                { self->thread_name->str, self->thread_name->len } },
+    .event = bd_perf_recording_add_event (self->recording, header->event),
+    .time_ns = header->time_ns,
+    .period = header->period,
+  };
+
+  BdSlice frame = bd_perf_script_find_frame (header->rest);
+  BdSlice fields = header->rest;
+
+  if (frame.len > 0 && bd_perf_script_chain_add_line (self->chain, frame))
+    fields = bd_slice_between (fields.data, frame.data);
+
+  if (bd_perf_recording_get_event_kind (self->recording, self->sample.event) ==
+      BD_PERF_EVENT_TRACEPOINT)
+    {
+      bd_perf_script_fields_to_json (fields, self->json);
+      self->sample.fields =
+          bd_builder_add_payload (self->builder, (BdSlice){ self->json->str, self->json->len });
+    }
+}
+
+static gboolean
+allows_layout (const Reader *self, Layout layout)
+{
+  if (self->layout != LAYOUT_UNDECIDED)
+    return self->layout == layout;
+
+  /* The first sample may still be open. */
+  return self->state == STATE_NO_SAMPLE || self->sample_layout == layout ||
+         (self->sample_layout != LAYOUT_TIMED && !self->has_chain);
+}
+
+static gboolean
+read_header (Reader *self, BdSlice line)
+{
+  BdPerfScriptHeader header;
+  Layout layout = LAYOUT_TIMED;
+
+  if (!bd_perf_script_parse_timed_header (line, &header))
+    {
+      layout = LAYOUT_UNTIMED;
+      if (!allows_layout (self, layout) || !bd_perf_script_parse_untimed_header (line, &header))
+        return FALSE;
+    }
+
+  end_sample (self);
+  if (!allows_layout (self, layout))
+    bd_skipped_lines_add (&self->skipped, bd_input_get_line_number (self->input));
+  else if (!bd_perf_script_read_record (&header, self->recording, self->builder))
+    begin_sample (self, &header, layout);
+
+  return TRUE;
+}
+
+/* `-F ip,sym` prints call chains with nothing but blank lines between them. */
+static gboolean
+begin_sample_without_header (Reader *self, BdSlice line)
+{
+  BdPerfScriptFrame frame;
+  BdPerfScriptHeader header = {
+    .thread = { BD_PERF_NO_ID, BD_PERF_NO_ID, BD_SLICE_EMPTY },
+    .time_ns = BD_PERF_NO_TIME,
+    .event = BD_SLICE_EMPTY,
+    .rest = BD_SLICE_EMPTY,
+  };
+
+  if (self->layout != LAYOUT_FRAMES_ONLY || !bd_perf_script_parse_frame (line, &frame))
+    return FALSE;
+
+  begin_sample (self, &header, LAYOUT_FRAMES_ONLY);
+  return TRUE;
+}
+
+static gboolean
+read_frame (Reader *self, BdSlice line)
+{
+  if (G_UNLIKELY (self->state == STATE_NO_SAMPLE) && !begin_sample_without_header (self, line))
+    return FALSE;
+
+  /* Where a call chain follows, an address on the header line was that of data. */
+  if (!self->has_chain)
+    {
+      BdPerfScriptFrame frame;
+
+      if (line.data[0] != '\t' && !bd_perf_script_parse_frame (line, &frame))
+        return FALSE;
+      bd_perf_script_chain_discard (self->chain);
+    }
+
+  if (!bd_perf_script_chain_add_line (self->chain, line))
+    return FALSE;
+
+  self->has_chain = TRUE;
+  self->state = STATE_IN_CHAIN;
+  return TRUE;
+}
+
+static void
+read_comment (Reader *self, BdSlice line)
+{
+  const char *key = "# cmdline : ";
+
+  if (bd_slice_has_prefix (line, key))
+    {
+      BdSlice command =
+          bd_slice_trim (bd_slice_between (line.data + strlen (key), bd_slice_end (line)));
+
+      bd_builder_set_product (self->builder, bd_builder_add_slice (self->builder, command));
+    }
+}
+
+static void
+read_blank (Reader *self)
+{
+  if (self->state != STATE_NO_SAMPLE)
+    self->state = STATE_AFTER_BLANK;
+  if (self->layout == LAYOUT_FRAMES_ONLY)
+    end_sample (self);
+}
+
+static void
+read_other_line (Reader *self, BdSlice line)
+{
+  if (bd_slice_has_prefix (line, "PERF_RECORD_") ||
+      (self->state != STATE_NO_SAMPLE && bd_perf_script_is_source_line (line)))
+    return;
+
+  /* It may be a damaged header, whose frames must not join the sample before it. */
+  if (self->state == STATE_AFTER_BLANK)
+    end_sample (self);
+
+  bd_skipped_lines_add (&self->skipped, bd_input_get_line_number (self->input));
+}
+
+static gboolean
+is_comment (BdSlice line)
+{
+  return bd_slice_is (line, "#") || bd_slice_has_prefix (line, "# ");
+}
+
+static void
+read_line (Reader *self, BdSlice line)
+{
+  if (G_LIKELY (line.len > 0 && line.data[0] == '\t' && read_frame (self, line)))
+    return;
+
+  /* Headers come first: a thread called "dd" starts with a hexadecimal number, as frames do. */
+  if (bd_slice_trim (line).len == 0)
+    read_blank (self);
+  else if (is_comment (line))
+    read_comment (self, line);
+  else if (!read_header (self, line) && !read_frame (self, line))
+    read_other_line (self, line);
+}
+
+/* A last line without a line end is whole if it gets as far as its module. */
+static void
+read_unterminated_line (Reader *self, BdSlice line)
+{
+  BdSlice text = bd_slice_trim (line);
+  gboolean has_module = bd_slice_has_suffix (text, ")") && bd_slice_find (text, " (") != NULL;
+  BdPerfScriptHeader header;
+
+  if (has_module || (text.len == 0 && self->state != STATE_IN_CHAIN))
+    {
+      read_line (self, line);
+      return;
+    }
+
+  if (bd_perf_script_parse_timed_header (line, &header) ||
+      (!self->has_chain && line.data[0] != '\t'))
+    end_sample (self);
+  bd_input_fail (self->input, BD_ERROR_CUT_SHORT, _ ("the file ends in the middle of a sample"));
+}
+
+static void
+end_last_sample (Reader *self)
+{
+  gboolean is_open = self->state == STATE_IN_CHAIN || self->state == STATE_AFTER_HEADER;
+
+  if (is_open && bd_input_failed (self->input))
+    return;
+
+  if (is_open && self->has_chain && self->chains_end_in_blanks)
+    bd_builder_warn (self->builder,
+                     _ ("The file may be cut short: no blank line ends its last sample."));
+  end_sample (self);
+}
+
+typedef enum
+{
+  EVIDENCE_NONE,
+  EVIDENCE_FRAMES, /* lines of call chains, but no header before them */
+  EVIDENCE_SAMPLE,
+} Evidence;
+
+/* ftrace's text has the same time stamps, but neither frames nor such event names. */
+static gboolean
+is_whole_sample (const BdPerfScriptHeader *header)
+{
+  return bd_perf_script_find_frame (header->rest).len > 0 ||
+         bd_slice_has_prefix (bd_slice_trim (header->rest), "PERF_RECORD_") ||
+         (header->time_ns != BD_PERF_NO_TIME &&
+          bd_perf_event_name_classify (header->event) != BD_PERF_EVENT_OTHER);
+}
+
+/* @text is padded. Unless it is the whole file, its last line may be incomplete. */
+static Evidence
+find_evidence (BdSlice text, gboolean is_whole_file)
+{
+  g_auto (BdInput) input = { 0 };
+  gboolean is_after_header = FALSE, terminated;
+  guint n_frames = 0, n_others = 0;
+  BdPerfScriptHeader header;
+  BdPerfScriptFrame frame;
+  BdSlice line;
+
+  bd_input_init_for_slice (&input, text);
+  while (n_others < MAX_LEADING_LINES && bd_input_read_line (&input, &line, &terminated) &&
+         (terminated || is_whole_file) && memchr (line.data, '\0', line.len) == NULL)
+    {
+      if (is_comment (line) || bd_slice_trim (line).len == 0)
+        continue;
+
+      gboolean is_header =
+          line.data[0] != '\t' && (bd_perf_script_parse_timed_header (line, &header) ||
+                                   bd_perf_script_parse_untimed_header (line, &header));
+      gboolean is_frame = !is_header && bd_perf_script_parse_frame (line, &frame) &&
+                          (frame.module.len > 0 || line.len > 16);
+
+      if (is_header ? is_whole_sample (&header) : is_frame && is_after_header)
+        return EVIDENCE_SAMPLE;
+
+      is_after_header = is_header;
+      n_frames += is_frame && line.data[0] == '\t';
+      n_others += !is_frame;
+    }
+
+  return n_frames > n_others ? EVIDENCE_FRAMES : EVIDENCE_NONE;
+}
+
+static gboolean
+has_frames_only (BdInput *input)
+{
+  const gsize n_bytes = 1 << 20;
+  gboolean is_whole_file = !bd_input_prefetch (input, n_bytes);
+  BdSlice window = bd_input_get_window (input);
+
+  return find_evidence ((BdSlice){ window.data, MIN (window.len, n_bytes) }, is_whole_file) ==
+         EVIDENCE_FRAMES;
+}
+
+static void
+read_perf_script (BdInput *input, BdBuilder *builder)
+{
+  g_auto (Reader) self = {
+    .input = input,
+    .builder = builder,
+    .recording = bd_perf_recording_new (builder),
+    .chain = bd_perf_script_chain_new (builder),
+    .layout = has_frames_only (input) ? LAYOUT_FRAMES_ONLY : LAYOUT_UNDECIDED,
+    .thread_name = g_string_new (NULL),
+    .json = g_string_new (NULL),
+  };
+  gboolean terminated;
+  BdSlice line;
+
+  while (bd_input_read_line (input, &line, &terminated))
+    {
+      if (G_LIKELY (terminated))
+        read_line (&self, line);
+      else
+        read_unterminated_line (&self, line);
+    }
+
+  end_last_sample (&self);
+  bd_perf_recording_finish (self.recording);
+  bd_skipped_lines_warn (&self.skipped, builder);
+}
+
+static BdMatch
+sniff_perf_script (const BdHead *head)
+{
+  if (head->json_opener == '{')
+    return BD_MATCH_NO;
+
+  switch (find_evidence (head->bytes, head->is_whole_file))
+    {
+    case EVIDENCE_SAMPLE:
+      return BD_MATCH_CERTAIN;
+    case EVIDENCE_FRAMES:
+      return BD_MATCH_POSSIBLE;
+    case EVIDENCE_NONE:
+    default:
+      return BD_MATCH_NO;
+    }
+}
+
+const BdImporter bd_perf_script_importer = {
+  .id = "perf-script",
+  .title = N_ ("perf script text"),
+  .sniff = sniff_perf_script,
+  .read = read_perf_script,
+};
