@@ -1,5 +1,10 @@
 #include "import/bd-importer.h"
 
+#include "import/bd-folded-importer.h"
+#include "import/perf/bd-perf-script-importer.h"
+
 const BdImporter *const bd_importers[] = {
+  &bd_perf_script_importer,
+  &bd_folded_importer,
   NULL,
 };
