@@ -7,8 +7,8 @@
  * inverted tree. It scrolls by itself.
  *
  * A click selects and zooms; Ctrl+click only selects. Arrows walk the tree, Enter zooms, Escape
- * backs out and 0 resets. Ctrl+wheel, pinch, + and - magnify; a drag and W, A, S, D pan. Other keys
- * go on to the parent, and so does Escape when there is nothing to back out of.
+ * backs out and 0 resets. Ctrl+wheel, pinch, + and - magnify; a drag and Shift+W, A, S, D pan.
+ * Other keys go on to the parent, and so does Escape when there is nothing to back out of.
  *
  * Signals. A node is a guint, and BD_NONE for none. No setter emits the last three.
  *   zoom-changed ()

@@ -27,6 +27,7 @@ typedef struct
   int x;
   int y;
   int width; /* at least 1 */
+  gboolean is_wider_than_view;
 } BdFlameBox;
 
 /* The boxes of a view, which never overlap within a row.
@@ -40,7 +41,7 @@ typedef struct
   BdFlameBox *boxes;
   guint n_boxes;
   guint n_pinned;
-  guint n_rows; /* that the extent has at this width, on show or not */
+  guint n_rows; /* that have boxes, counted to a few views' height below this one */
 } BdFlameLayout;
 
 /* Expands only nodes that are wide enough to draw, so the cost follows the pixels. A node whose
