@@ -1,0 +1,118 @@
+#include "config.h"
+
+#include "import/chrome/bd-sample-run.h"
+
+#include <glib/gi18n.h>
+
+#include "profile/bd-time-sort.h"
+
+#define MAX_INTERVAL_PROBES 255
+
+/* These files do not give the profiler's interval, so take the median of some gaps. */
+static gint64
+estimate_interval (const BdSampleRun *self, BdAllocator *allocator)
+{
+  gint64 gaps_ns[MAX_INTERVAL_PROBES];
+  guint32 n_gaps = MIN (self->len - 1, MAX_INTERVAL_PROBES);
+
+  for (guint32 i = 0; i < n_gaps; i++)
+    {
+      const BdTimedSample *sample = &self->items[(guint64) i * (self->len - 1) / n_gaps];
+
+      gaps_ns[i] = sample[1].time_ns - sample[0].time_ns;
+    }
+
+  if (n_gaps == 0)
+    return 0;
+
+  bd_time_sort_rows (allocator, gaps_ns, n_gaps, sizeof *gaps_ns);
+  return gaps_ns[(n_gaps - 1) / 2];
+}
+
+static void
+open_sink (BdSampleSink *sink, BdBuilder *builder, BdTrackBuilder *track)
+{
+  BdMetricIndex samples = bd_builder_add_metric (builder, BD_METRIC_SAMPLES, BD_UNIT_COUNT);
+  BdMetricIndex time = bd_builder_add_metric (builder, BD_METRIC_TIME, BD_UNIT_NS);
+
+  sink->rows = bd_track_builder_add_samples (track);
+  sink->counts = bd_rows_measure (sink->rows, samples);
+  sink->gaps_ns = bd_rows_measure (sink->rows, time);
+  sink->range = (BdRange){ BD_TIME_LIMIT, -BD_TIME_LIMIT };
+}
+
+void
+bd_sample_run_commit (BdSampleRun *self,
+                      BdBuilder *builder,
+                      BdTrackBuilder *track,
+                      BdSampleSink *sink,
+                      gint64 end_ns,
+                      BdSampleFaults *faults)
+{
+  BdAllocator *allocator = bd_builder_get_allocator (builder);
+
+  bd_time_sort_rows (allocator, self->items, self->len, sizeof *self->items);
+  if (self->len == 0 || bd_allocator_failed (allocator))
+    {
+      bd_column_clear (self);
+      return;
+    }
+
+  if (sink->rows == NULL)
+    open_sink (sink, builder, track);
+
+  BdRange range = { self->items[0].time_ns, self->items[self->len - 1].time_ns };
+  gint64 interval_ns = estimate_interval (self, allocator);
+  gint64 last_gap_ns = interval_ns;
+
+  if (end_ns != BD_TIME_NEVER && end_ns >= range.end_ns)
+    last_gap_ns =
+        interval_ns > 0 ? MIN (interval_ns, end_ns - range.end_ns) : end_ns - range.end_ns;
+  if (interval_ns > 0)
+    bd_builder_set_interval (builder, interval_ns);
+
+  faults->runs_overlap |=
+      range.start_ns < sink->range.end_ns && range.end_ns > sink->range.start_ns;
+  sink->range = range;
+
+  for (guint32 i = 0; i < self->len; i++)
+    {
+      const BdTimedSample *sample = &self->items[i];
+      gint64 gap_ns = i + 1 < self->len ? sample[1].time_ns - sample->time_ns : last_gap_ns;
+
+      faults->n_without_stack += sample->stack == BD_NONE;
+      bd_column_append (allocator, &sink->rows->stacks, sample->stack);
+      bd_column_append (allocator, &sink->rows->times_ns, sample->time_ns);
+      bd_column_append (allocator, sink->counts, sample->count);
+      bd_column_append (allocator, sink->gaps_ns, (double) gap_ns);
+    }
+
+  bd_column_clear (self);
+}
+
+void
+bd_sample_faults_warn (const BdSampleFaults *self, BdBuilder *builder)
+{
+  gulong n;
+
+  if ((n = self->n_without_stack) > 0)
+    bd_builder_warn (
+        builder,
+        ngettext ("%lu sample refers to a stack that is not in the file, and was left out.",
+                  "%lu samples refer to stacks that are not in the file, and were left out.", n),
+        n);
+  if ((n = self->n_without_time) > 0)
+    bd_builder_warn (builder,
+                     ngettext ("%lu sample has no usable time, and was left out.",
+                               "%lu samples have no usable time, and were left out.", n),
+                     n);
+  if ((n = self->n_orphan_nodes) > 0)
+    bd_builder_warn (
+        builder,
+        ngettext ("%lu call has a missing or circular caller, and is shown as a root.",
+                  "%lu calls have missing or circular callers, and are shown as roots.", n),
+        n);
+  if (self->runs_overlap)
+    bd_builder_warn (builder, _ ("Two profilers sampled a thread at the same time. The samples of "
+                                 "both are counted."));
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "profile/bd-builder.h"
+
+typedef struct
+{
+  gint64 time_ns;
+  double count;
+  BdStackIndex stack;
+} BdTimedSample;
+
+/* What one profiler took on one thread between its start and its stop, in any order. */
+typedef BD_COLUMN (BdTimedSample) BdSampleRun;
+
+/* The samples of one track, which may come from several runs. Zero it before the first. */
+typedef struct
+{
+  BdRows *rows;
+  BdWeightColumn *counts;
+  BdWeightColumn *gaps_ns;
+  BdRange range; /* from the first sample to the last */
+} BdSampleSink;
+
+/* What was wrong with a file's samples, counted over all its runs. */
+typedef struct
+{
+  guint64 n_without_stack;
+  guint64 n_without_time;
+  guint64 n_orphan_nodes;
+  gboolean runs_overlap;
+} BdSampleFaults;
+
+/* Moves the samples to the `samples` and `time` metrics of @track. Each lasts until the next one.
+ * The last lasts for the usual interval, but not past @end_ns, which may be BD_TIME_NEVER.
+ */
+void bd_sample_run_commit (BdSampleRun *self,
+                           BdBuilder *builder,
+                           BdTrackBuilder *track,
+                           BdSampleSink *sink,
+                           gint64 end_ns,
+                           BdSampleFaults *faults);
+
+void bd_sample_faults_warn (const BdSampleFaults *self, BdBuilder *builder);

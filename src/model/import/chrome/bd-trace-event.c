@@ -1,0 +1,285 @@
+#include "import/chrome/bd-trace-event.h"
+
+#include "io/bd-json-path.h"
+#include "io/bd-number.h"
+#include "io/bd-word.h"
+#include "profile/bd-hash-index.h"
+
+#define MICROSECOND_DECIMALS 3
+
+void
+bd_trace_event_clear (BdTraceEvent *self)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (self->copies); i++)
+    bd_column_clear (&self->copies[i]);
+}
+
+G_ALWAYS_INLINE static inline BdTraceField
+find_field (BdSlice key)
+{
+  static const struct
+  {
+    const char *key;
+    BdTraceField field;
+  } fields[] = {
+    { "ph", BD_FIELD_PHASE },
+    { "ts", BD_FIELD_TIME },
+    { "cat", BD_FIELD_CATEGORY },
+    { "pid", BD_FIELD_PID },
+    { "tid", BD_FIELD_TID },
+    { "dur", BD_FIELD_DURATION },
+    { "tts", BD_FIELD_CPU_TIME },
+    { "args", BD_FIELD_ARGS },
+    { "name", BD_FIELD_NAME },
+    { "tdur", BD_FIELD_CPU_DURATION },
+    { "id", BD_FIELD_ID },
+    { "id2", BD_FIELD_ID2 },
+    { "bp", BD_FIELD_BINDING_POINT },
+    { "scope", BD_FIELD_SCOPE },
+    { "bind_id", BD_FIELD_BIND_ID },
+    { "flow_in", BD_FIELD_FLOW_IN },
+    { "flow_out", BD_FIELD_FLOW_OUT },
+    { "sf", BD_FIELD_STACK_FRAME },
+    { "weight", BD_FIELD_WEIGHT },
+  };
+
+#pragma GCC unroll 32
+  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
+    if (bd_slice_is (key, fields[i].key))
+      return fields[i].field;
+
+  return BD_FIELD_UNKNOWN;
+}
+
+static inline void
+set_text (BdTraceEvent *self, BdTraceField field, BdSlice text)
+{
+  self->present |= 1U << field;
+  self->texts[field] = text;
+}
+
+static inline void
+set_time (BdTraceEvent *self, BdTraceField field, gint64 time_ns)
+{
+  self->present |= 1U << field;
+  self->times_ns[field - BD_FIELD_FIRST_TIME] = time_ns;
+}
+
+/* The general way to read an event. The window may move at any member, so texts are copied. */
+
+static void
+copy_text (BdTraceEvent *self, BdAllocator *allocator, BdTraceField field, BdSlice text)
+{
+  BdByteColumn *copy = &self->copies[field];
+
+  if (!bd_column_reserve (allocator, copy, text.len + BD_INPUT_PADDING))
+    return;
+
+  memcpy (copy->items, text.data, text.len);
+  memset (copy->items + text.len, 0, BD_INPUT_PADDING);
+  set_text (self, field, (BdSlice){ (const char *) copy->items, text.len });
+}
+
+static void
+read_value (BdTraceEvent *self, BdJson *json, BdAllocator *allocator, BdTraceField field)
+{
+  BdJsonKind kind = bd_json_peek (json);
+
+  if (field == BD_FIELD_UNKNOWN || kind == BD_JSON_NULL)
+    bd_json_skip (json);
+  else if (field >= BD_FIELD_FIRST_TIME)
+    set_time (self, field, bd_json_read_scaled (json, MICROSECOND_DECIMALS, 0));
+  else if (field >= BD_FIELD_FIRST_OBJECT && kind == BD_JSON_OBJECT)
+    copy_text (self, allocator, field, bd_json_read_raw (json));
+  else if (field < BD_FIELD_FIRST_OBJECT && kind != BD_JSON_OBJECT && kind != BD_JSON_ARRAY)
+    copy_text (self, allocator, field, bd_json_read_text (json));
+  else
+    bd_json_skip (json);
+}
+
+G_NO_INLINE static gboolean
+read_any_event (BdTraceEvent *self, BdJson *json, BdAllocator *allocator)
+{
+  BdSlice key;
+
+  self->present = 0;
+  if (!bd_json_enter_object (json))
+    return FALSE;
+
+  while (bd_json_next_member (json, &key))
+    read_value (self, json, allocator, find_field (key));
+
+  return !bd_json_failed (json);
+}
+
+/* The quick way, for an event that lies whole in the window and has nothing unusual in it. Each
+ * function returns the byte after what it scanned, or NULL to leave the event to the general way.
+ * They may run a few bytes into the window's padding, which their callers then notice.
+ */
+
+static inline const char *
+skip_space (const char *pos, const char *end)
+{
+  while (G_UNLIKELY ((guint8) *pos <= ' ') && pos < end &&
+         (*pos == ' ' || *pos == '\n' || *pos == '\r' || *pos == '\t'))
+    pos++;
+
+  return pos;
+}
+
+/* @pos is at the opening quote. */
+G_ALWAYS_INLINE static inline const char *
+scan_string (const char *pos, const char *end, BdSlice *text)
+{
+  for (const char *word = pos + 1; word < end; word += BD_WORD_BYTES)
+    {
+      BdWord bytes = bd_word_load (word);
+      BdWord stops = bd_word_match (bytes, '"') | bd_word_match (bytes, '\\');
+
+      if (stops != 0)
+        {
+          const char *stop = word + bd_word_first_match (stops);
+
+          *text = bd_slice_between (pos + 1, stop);
+          return G_LIKELY (*stop == '"') ? stop + 1 : NULL;
+        }
+    }
+
+  return NULL;
+}
+
+/* A string, or a whole number as it is written. */
+G_ALWAYS_INLINE static inline const char *
+scan_text (const char *pos, const char *end, BdSlice *text)
+{
+  if (*pos == '"')
+    return scan_string (pos, end, text);
+
+  guint n_digits = bd_word_count_digits (bd_word_load (pos));
+
+  if (G_UNLIKELY (n_digits == BD_WORD_BYTES))
+    n_digits += bd_word_count_digits (bd_word_load (pos + BD_WORD_BYTES));
+
+  *text = (BdSlice){ pos, n_digits };
+  return n_digits > 0 ? pos + n_digits : NULL;
+}
+
+G_ALWAYS_INLINE static inline const char *
+scan_time (const char *pos, const char *end, gint64 *time_ns)
+{
+  guint64 microseconds;
+  guint n_digits = bd_word_scan_decimal (pos, &microseconds);
+
+  if (G_LIKELY (n_digits > 0 && n_digits < 2 * BD_WORD_BYTES &&
+                (pos[n_digits] == ',' || pos[n_digits] == '}')))
+    {
+      *time_ns = (gint64) microseconds * 1000;
+      return pos + n_digits;
+    }
+
+  gsize used = bd_number_scan_scaled (bd_slice_between (pos, end), MICROSECOND_DECIMALS, time_ns);
+
+  return used > 0 ? pos + used : NULL;
+}
+
+G_ALWAYS_INLINE static inline const char *
+scan_object (const BdJsonScanner *scanner, const char *pos, const char *end, BdSlice *text)
+{
+  BdJsonNesting nesting = { .depth = 1 };
+
+  if (*pos != '{')
+    return NULL;
+
+  const char *stop = pos[1] == '}' ? pos + 2 : scanner->close_brackets (pos + 1, end, &nesting);
+
+  *text = bd_slice_between (pos, stop);
+  return stop;
+}
+
+G_ALWAYS_INLINE static inline const char *
+scan_value (BdTraceEvent *self,
+            const BdJsonScanner *scanner,
+            BdTraceField field,
+            const char *pos,
+            const char *end)
+{
+  BdSlice ignored;
+
+  if (field == BD_FIELD_UNKNOWN)
+    return scan_text (pos, end, &ignored);
+
+  self->present |= 1U << field;
+  if (field >= BD_FIELD_FIRST_TIME)
+    return scan_time (pos, end, &self->times_ns[field - BD_FIELD_FIRST_TIME]);
+  if (field >= BD_FIELD_FIRST_OBJECT)
+    return scan_object (scanner, pos, end, &self->texts[field]);
+
+  return scan_text (pos, end, &self->texts[field]);
+}
+
+static const char *
+scan_plain_event (BdTraceEvent *self,
+                  const BdJsonScanner *scanner,
+                  const char *pos,
+                  const char *end)
+{
+  self->present = 0;
+  pos = skip_space (pos, end);
+  if (pos >= end || *pos != '{')
+    return NULL;
+
+  do
+    {
+      BdSlice key;
+
+      pos = skip_space (pos + 1, end);
+      if (*pos != '"' || (pos = scan_string (pos, end, &key)) == NULL || *pos != ':')
+        return NULL;
+
+      pos = skip_space (pos + 1, end);
+      if (pos >= end || (pos = scan_value (self, scanner, find_field (key), pos, end)) == NULL)
+        return NULL;
+
+      pos = skip_space (pos, end);
+      if (pos >= end)
+        return NULL;
+    }
+  while (*pos == ',');
+
+  return *pos == '}' ? pos + 1 : NULL;
+}
+
+gboolean
+bd_trace_event_read (BdTraceEvent *self, BdJson *json, BdAllocator *allocator)
+{
+  BdInput *input = json->input;
+  const char *stop = scan_plain_event (self, json->scanner, input->pos, input->end);
+
+  if (G_UNLIKELY (stop == NULL))
+    return read_any_event (self, json, allocator);
+
+  input->pos = stop;
+  return TRUE;
+}
+
+guint64
+bd_trace_event_hash_id (const BdTraceEvent *self, gboolean *is_local)
+{
+  BdSlice id = bd_trace_event_get_text (self, BD_FIELD_ID);
+
+  *is_local = FALSE;
+  if (bd_trace_event_has (self, BD_FIELD_ID2))
+    {
+      BdSlice id2 = bd_trace_event_get_text (self, BD_FIELD_ID2);
+
+      id = bd_json_path_get_text (id2, "local");
+      *is_local = id.len > 0;
+      if (!*is_local)
+        id = bd_json_path_get_text (id2, "global");
+    }
+
+  guint64 hash = bd_hash_mix (bd_hash_bytes (id), (guint64) *is_local);
+
+  hash = bd_hash_mix (hash, bd_hash_bytes (bd_trace_event_get_text (self, BD_FIELD_CATEGORY)));
+  return bd_hash_mix (hash, bd_hash_bytes (bd_trace_event_get_text (self, BD_FIELD_SCOPE)));
+}

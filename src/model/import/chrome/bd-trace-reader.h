@@ -1,0 +1,43 @@
+#pragma once
+
+#include "import/chrome/bd-trace-async.h"
+#include "import/chrome/bd-trace-counters.h"
+#include "import/chrome/bd-trace-labels.h"
+#include "import/chrome/bd-trace-profiles.h"
+#include "import/chrome/bd-trace-stack-samples.h"
+
+/* Turns trace events into rows. An event that is whole in itself goes straight to its track; those
+ * that need a partner or a table wait for bd_trace_reader_finish().
+ */
+typedef struct
+{
+  BdInput *input;
+  BdBuilder *builder;
+  BdAllocator *allocator;
+
+  BdTraceThreads threads;
+  BdTraceLabels labels;
+  BdAsyncEdges async_edges;
+  BdTraceCounters counters;
+  BdTraceProfiles profiles;
+  BdStackSamples stack_samples;
+
+  BdSampleFaults sample_faults;
+  guint64 n_unknown_phase;
+  guint64 n_without_time;
+  guint64 n_without_duration;
+} BdTraceReader;
+
+void bd_trace_reader_init (BdTraceReader *self, BdInput *input, BdBuilder *builder);
+void bd_trace_reader_clear (BdTraceReader *self);
+
+/* For an element of `traceEvents`. */
+void bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *event);
+
+/* For an element of `samples`. */
+void bd_trace_reader_add_sample (BdTraceReader *self, const BdTraceEvent *event);
+
+/* Pairs and resolves what has waited, and warns of what was left out. */
+void bd_trace_reader_finish (BdTraceReader *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdTraceReader, bd_trace_reader_clear)

@@ -1,0 +1,158 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "import/chrome/bd-chrome.h"
+#include "import/chrome/bd-trace-reader.h"
+
+static BdMatch
+sniff (const BdHead *head)
+{
+  if (head->json_opener == '{')
+    {
+      if (bd_head_has_key (head, "traceEvents"))
+        return BD_MATCH_CERTAIN;
+
+      /* DevTools can write megabytes of source maps before the events. */
+      return bd_head_has_key (head, "stackFrames") || bd_head_has_key (head, "displayTimeUnit") ||
+                     (bd_head_has_key (head, "metadata") && !head->is_whole_file)
+                 ? BD_MATCH_POSSIBLE
+                 : BD_MATCH_NO;
+    }
+
+  if (head->json_opener != '[')
+    return BD_MATCH_NO;
+
+  BdSlice list = bd_slice_trim (head->bytes);
+  BdSlice first = bd_slice_trim (bd_slice_between (list.data + 1, bd_slice_end (list)));
+
+  if (!bd_slice_has_prefix (first, "{"))
+    return BD_MATCH_NO;
+  if (bd_slice_find (first, "\"ph\"") != NULL)
+    return BD_MATCH_CERTAIN;
+
+  return head->is_whole_file ? BD_MATCH_NO : BD_MATCH_POSSIBLE;
+}
+
+/* Returns FALSE if the input ends between two events. Writers that append as they go leave that, or
+ * a comma after the last event.
+ */
+static gboolean
+read_events (BdTraceReader *reader, BdJson *json)
+{
+  g_auto (BdTraceEvent) event = { 0 };
+
+  if (!bd_json_enter_array (json))
+    return TRUE;
+
+  while (bd_json_peek (json) != BD_JSON_END)
+    {
+      if (!bd_json_next_element (json))
+        return TRUE;
+
+      BdJsonKind kind = bd_json_peek (json);
+      gboolean follows_last_comma =
+          kind == BD_JSON_END || (kind == BD_JSON_OTHER && *json->input->pos == ']');
+
+      if (!follows_last_comma && bd_trace_event_read (&event, json, reader->allocator))
+        bd_trace_reader_add_event (reader, &event);
+    }
+
+  return bd_json_failed (json);
+}
+
+static void
+read_samples (BdTraceReader *reader, BdJson *json)
+{
+  g_auto (BdTraceEvent) event = { 0 };
+
+  if (bd_json_enter_array (json))
+    while (bd_json_next_element (json))
+      if (bd_trace_event_read (&event, json, reader->allocator))
+        bd_trace_reader_add_sample (reader, &event);
+}
+
+static void
+read_metadata (BdJson *json, BdBuilder *builder)
+{
+  BdSlice key;
+
+  if (bd_json_enter_object (json))
+    while (bd_json_next_member (json, &key))
+      if (bd_slice_is (key, "product-version") && bd_json_peek (json) == BD_JSON_STRING)
+        bd_builder_set_product (builder,
+                                bd_builder_add_slice (builder, bd_json_read_string (json)));
+      else
+        bd_json_skip (json);
+}
+
+static void
+skip_system_trace (BdJson *json, BdBuilder *builder)
+{
+  bd_input_prefetch (json->input, 2);
+  if (!bd_slice_has_prefix (bd_input_get_window (json->input), "\"\""))
+    bd_builder_warn (builder, _ ("The kernel trace in “systemTraceEvents” was left out."));
+
+  bd_json_skip (json);
+}
+
+static void
+read_object_form (BdTraceReader *reader, BdJson *json)
+{
+  gboolean has_events = FALSE;
+  BdSlice key;
+
+  if (!bd_json_enter_object (json))
+    return;
+
+  while (bd_json_next_member (json, &key))
+    if (bd_slice_is (key, "traceEvents"))
+      {
+        has_events = TRUE;
+        read_events (reader, json);
+      }
+    else if (bd_slice_is (key, "samples"))
+      {
+        has_events = TRUE;
+        read_samples (reader, json);
+      }
+    else if (bd_slice_is (key, "stackFrames"))
+      bd_stack_samples_read_frames (&reader->stack_samples, json, reader->builder);
+    else if (bd_slice_is (key, "metadata") && bd_json_peek (json) == BD_JSON_OBJECT)
+      read_metadata (json, reader->builder);
+    else if (bd_slice_is (key, "systemTraceEvents") && bd_json_peek (json) == BD_JSON_STRING)
+      skip_system_trace (json, reader->builder);
+    else
+      bd_json_skip (json);
+
+  if (!has_events)
+    bd_input_fail (json->input, BD_ERROR_MALFORMED, _ ("there is no “traceEvents” list"));
+}
+
+static void
+read_trace (BdInput *input, BdBuilder *builder)
+{
+  g_auto (BdJson) json;
+  g_auto (BdTraceReader) reader;
+
+  bd_json_init (&json, input);
+  bd_trace_reader_init (&reader, input, builder);
+
+  if (bd_json_peek (&json) == BD_JSON_OBJECT)
+    read_object_form (&reader, &json);
+  else if (!read_events (&reader, &json))
+    bd_builder_warn (builder,
+                     _ ("The list of events is not closed. The format allows that, but the "
+                        "recording may have been cut short."));
+
+  bd_json_expect_end (&json);
+  if (!bd_input_failed (input) || g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT))
+    bd_trace_reader_finish (&reader);
+}
+
+const BdImporter bd_chrome_trace_importer = {
+  .id = "chrome-trace",
+  .title = N_ ("Chrome trace"),
+  .sniff = sniff,
+  .read = read_trace,
+};
