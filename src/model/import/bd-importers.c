@@ -1,9 +1,12 @@
 #include "import/bd-importer.h"
 
 #include "import/bd-folded-importer.h"
+#include "import/chrome/bd-chrome.h"
 #include "import/perf/bd-perf-script-importer.h"
 
 const BdImporter *const bd_importers[] = {
+  &bd_chrome_trace_importer,
+  &bd_cpuprofile_importer,
   &bd_perf_script_importer,
   &bd_folded_importer,
   NULL,

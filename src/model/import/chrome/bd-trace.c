@@ -77,13 +77,14 @@ read_metadata (BdJson *json, BdBuilder *builder)
 {
   BdSlice key;
 
-  if (bd_json_enter_object (json))
-    while (bd_json_next_member (json, &key))
-      if (bd_slice_is (key, "product-version") && bd_json_peek (json) == BD_JSON_STRING)
-        bd_builder_set_product (builder,
-                                bd_builder_add_slice (builder, bd_json_read_string (json)));
-      else
-        bd_json_skip (json);
+  if (!bd_json_enter_object (json))
+    return;
+
+  while (bd_json_next_member (json, &key))
+    if (bd_slice_is (key, "product-version") && bd_json_peek (json) == BD_JSON_STRING)
+      bd_builder_set_product (builder, bd_builder_add_slice (builder, bd_json_read_string (json)));
+    else
+      bd_json_skip (json);
 }
 
 static void
