@@ -3,6 +3,7 @@
 #include "analysis/bd-call-tree.h"
 #include "analysis/bd-function-table.h"
 #include "import/bd-load.h"
+#include "profile/bd-builder.h"
 
 /* Loads @text, which must succeed. Backticks stand for double quotes, to keep JSON readable. */
 BdProfile *bd_test_load (const char *text);

@@ -26,6 +26,12 @@ BdPathIndex bd_path_table_add (BdPathTable *self,
                                BdFunctionIndex function,
                                BdCategoryIndex category);
 
+/* Returns a flag for each path: whether its function is not among its callers. The totals of those
+ * paths count each stack once, however often a function recurs. Free the result with g_free().
+ */
+guint8 *
+bd_path_table_find_outermost (const BdPathTable *self, BdAllocator *allocator, guint32 n_functions);
+
 BdPathTable *bd_path_table_ref (const BdPathTable *self);
 void bd_path_table_unref (BdPathTable *self);
 

@@ -11,7 +11,7 @@ typedef struct
 } BdSearch;
 
 /* Looks for @text in names, files and libraries, ignoring case. Text between slashes, such as
- * `/^get[A-Z]/`, is a regular expression; a bad one is a BD_ERROR_BAD_QUERY.
+ * `/^get[A-Z]/`, is a regular expression (see BdMatcher); a bad one is a BD_ERROR_BAD_QUERY.
  */
 BdSearch *bd_search_new (const BdBreakdown *breakdown, const char *text, GError **error);
 BdSearch *bd_search_ref (const BdSearch *self);

@@ -39,6 +39,9 @@ void bd_builder_include_time (BdBuilder *self, gint64 time_ns);
 /* See bd_profile_get_hook(). @kind and @hook are static. */
 void bd_builder_set_hook (BdBuilder *self, const char *kind, gconstpointer hook);
 
+/* Like a hook, but it is data that only this profile has, and that is freed with it. */
+void bd_builder_attach (BdBuilder *self, const char *kind, gpointer data, GDestroyNotify free_data);
+
 /* Adds a sentence for the user, unless it is there already. Count repeated faults and warn once. */
 void bd_builder_warn (BdBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
@@ -86,6 +89,7 @@ BdFrameIndex bd_builder_get_stack_frame (const BdBuilder *self, BdStackIndex sta
 /* Finds or adds a metric. One that measures no rows in the end is left out of the profile. Give
  * the samples' time as BD_METRIC_TIME: it becomes BD_METRIC_SAMPLE_TIME if there are spans too.
  */
+#define BD_BUILDER_MAX_METRICS 4096
 BdMetricIndex bd_builder_add_metric (BdBuilder *self, const char *id, BdUnit unit);
 void bd_builder_set_metric_unit_name (BdBuilder *self, BdMetricIndex metric, const char *unit_name);
 void bd_builder_set_metric_note (BdBuilder *self, BdMetricIndex metric, const char *note);

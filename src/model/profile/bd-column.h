@@ -1,9 +1,23 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 /* "No row", for any 32-bit index. */
 #define BD_NONE G_MAXUINT32
+
+/* For taking a reference to an immutable value, whose count is all that changes. */
+static inline gpointer
+bd_unconst (gconstpointer value)
+{
+  union
+  {
+    gconstpointer in;
+    gpointer out;
+  } pointer = { value };
+
+  return pointer.out;
+}
 
 /* Memory whose size depends on the input comes from an allocator, because GLib's containers abort
  * when memory runs out. Failure is sticky: appends are dropped from then on, and the owner reports
@@ -18,6 +32,12 @@ typedef struct
 gpointer bd_allocator_alloc (BdAllocator *self, gsize n_items, gsize item_size);
 
 #define bd_allocator_new0(self, Type, n) ((Type *) bd_allocator_alloc (self, n, sizeof (Type)))
+
+/* Returns a copy of @items for g_free(), or NULL on failure. */
+gpointer bd_allocator_dup (BdAllocator *self, gconstpointer items, gsize n_items, gsize item_size);
+
+/* Fails because a limit of the caller's own is passed, unless there is a failure already. */
+void bd_allocator_fail (BdAllocator *self, const char *cause);
 
 /* Moves the error, if there is one, to @error and returns FALSE. */
 gboolean bd_allocator_check (BdAllocator *self, GError **error);
@@ -65,6 +85,18 @@ typedef BD_COLUMN (double) BdWeightColumn;
 
 #define bd_column_clear(column)                                                                    \
   (g_free ((column)->items), (column)->items = NULL, (column)->len = (column)->capacity = 0)
+
+/* Appends @n items, which must not lie in the column. */
+#define bd_column_extend(allocator, column, source, n)                                             \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    if ((n) > 0 && bd_column_reserve (allocator, column, n))                                       \
+      {                                                                                            \
+        memcpy ((column)->items + (column)->len, source, (n) * sizeof *(column)->items);           \
+        (column)->len += (guint32) (n);                                                            \
+      }                                                                                            \
+  }                                                                                                \
+  G_STMT_END
 
 /* For the macros above. @items_location points to the column's pointer. */
 gboolean bd_column_grow (BdAllocator *allocator,

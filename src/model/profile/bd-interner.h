@@ -17,6 +17,9 @@ guint32 bd_interner_find (const BdInterner *self, BdSlice text);
 
 /* Returns the string's number, or BD_NONE on failure. @text must not point into @self. */
 guint32 bd_interner_add (BdInterner *self, BdAllocator *allocator, BdSlice text);
+
+/* Fills the empty @self with the strings of @other, under the same numbers. */
+void bd_interner_copy (BdInterner *self, BdAllocator *allocator, const BdInterner *other);
 void bd_interner_clear (BdInterner *self);
 
 static inline guint32

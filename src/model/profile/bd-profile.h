@@ -89,6 +89,9 @@ bd_profile_get_function_name (const BdProfile *self, BdFunctionIndex function)
   return bd_profile_get_string (self, self->functions[function].name);
 }
 
+/* Orders by name, as bytes. No two functions are equal, so a sort by this is repeatable. */
+int bd_profile_compare_functions (const BdProfile *self, BdFunctionIndex a, BdFunctionIndex b);
+
 /* The empty string for a function with no library. */
 static inline const char *
 bd_profile_get_function_library (const BdProfile *self, BdFunctionIndex function)
@@ -97,7 +100,8 @@ bd_profile_get_function_library (const BdProfile *self, BdFunctionIndex function
 }
 
 /* A table that is worked out from the profile on first use, and then kept with it. The address of
- * this struct is the table's key, so define it statically.
+ * this struct is the table's key, so define it statically. The table must hold no reference to
+ * the profile.
  */
 typedef struct
 {
@@ -111,7 +115,8 @@ typedef struct
 gconstpointer
 bd_profile_get_derived (const BdProfile *self, const BdDerivation *derivation, GError **error);
 
-/* Returns what the importer registered for @kind with bd_builder_set_hook(), or NULL.
+/* Returns what the importer registered for @kind with bd_builder_set_hook() or
+ * bd_builder_attach(), or NULL.
  *
  * Some tables need knowledge of the format, such as which markers are collections. The header of
  * such a table declares its kind and the type of its hook, which is a static struct of functions.

@@ -1,0 +1,168 @@
+#include "analysis/bd-path-table.h"
+
+BdPathTable *
+bd_path_table_new_empty (void)
+{
+  return g_atomic_rc_box_new0 (BdPathTable);
+}
+
+BdPathTable *
+bd_path_table_ref (const BdPathTable *self)
+{
+  return g_atomic_rc_box_acquire (bd_unconst (self));
+}
+
+static void
+path_table_clear (gpointer data)
+{
+  BdPathTable *self = data;
+
+  bd_prefix_tree_clear (&self->tree);
+  bd_column_clear (&self->categories);
+  g_free (self->stack_paths);
+}
+
+void
+bd_path_table_unref (BdPathTable *self)
+{
+  g_atomic_rc_box_release_full (self, path_table_clear);
+}
+
+BdPathIndex
+bd_path_table_add (BdPathTable *self,
+                   BdAllocator *allocator,
+                   BdPathIndex parent,
+                   BdFunctionIndex function,
+                   BdCategoryIndex category)
+{
+  BdPathIndex path = bd_prefix_tree_add (&self->tree, allocator, parent, function);
+
+  if (path == self->categories.len)
+    bd_column_append (allocator, &self->categories, category);
+
+  return path;
+}
+
+static gboolean
+is_shown (const BdFunction *function, BdFrameFilter filter)
+{
+  switch (filter)
+    {
+    case BD_FRAMES_JS:
+      return (function->flags & (BD_FUNCTION_JS | BD_FUNCTION_RELEVANT_FOR_JS)) != 0;
+    case BD_FRAMES_NATIVE:
+      return (function->flags & BD_FUNCTION_JS) == 0;
+    default:
+      return TRUE;
+    }
+}
+
+static BdPathTable *
+filter_stacks (const BdProfile *profile, BdFrameFilter filter, GError **error)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+  g_autoptr (BdPathTable) self = bd_path_table_new_empty ();
+  BdPathIndex *paths = bd_allocator_new0 (&allocator, BdPathIndex, profile->n_stacks);
+
+  self->stack_paths = paths;
+  for (BdStackIndex stack = 0; paths != NULL && stack < profile->n_stacks; stack++)
+    {
+      BdStackIndex parent = profile->stack_parents[stack];
+      BdFunctionIndex function = bd_profile_get_stack_function (profile, stack);
+
+      paths[stack] = parent != BD_NONE ? paths[parent] : BD_NONE;
+      if (is_shown (&profile->functions[function], filter))
+        paths[stack] = bd_path_table_add (self, &allocator, paths[stack], function,
+                                          profile->stack_categories[stack]);
+    }
+
+  /* Hiding frames must not hide cost. */
+  BdFunctionIndex stand_in =
+      filter == BD_FRAMES_JS ? profile->no_js_function : profile->no_native_function;
+
+  for (BdStackIndex stack = 0; paths != NULL && stack < profile->n_stacks; stack++)
+    if (paths[stack] == BD_NONE)
+      paths[stack] = bd_path_table_add (self, &allocator, BD_NONE, stand_in, 0);
+
+  return bd_allocator_check (&allocator, error) ? g_steal_pointer (&self) : NULL;
+}
+
+static gpointer
+derive_all_frames (const BdProfile *profile, GError **error)
+{
+  return filter_stacks (profile, BD_FRAMES_ALL, error);
+}
+
+static gpointer
+derive_js_frames (const BdProfile *profile, GError **error)
+{
+  return filter_stacks (profile, BD_FRAMES_JS, error);
+}
+
+static gpointer
+derive_native_frames (const BdProfile *profile, GError **error)
+{
+  return filter_stacks (profile, BD_FRAMES_NATIVE, error);
+}
+
+BdPathTable *
+bd_path_table_new (const BdProfile *profile, const BdQuery *query, GError **error)
+{
+  static const BdDerivation filtered[] = {
+    [BD_FRAMES_ALL] = { derive_all_frames, (GDestroyNotify) bd_path_table_unref },
+    [BD_FRAMES_JS] = { derive_js_frames, (GDestroyNotify) bd_path_table_unref },
+    [BD_FRAMES_NATIVE] = { derive_native_frames, (GDestroyNotify) bd_path_table_unref },
+  };
+  const BdPathTable *paths = bd_profile_get_derived (profile, &filtered[query->frames], error);
+
+  return paths != NULL ? bd_path_table_ref (paths) : NULL;
+}
+
+/* In depth-first order a subtree is one stretch of positions. So, going through the paths in that
+ * order, one is outermost unless it lies in the stretch of its function's last outermost path.
+ */
+guint8 *
+bd_path_table_find_outermost (const BdPathTable *self, BdAllocator *allocator, guint32 n_functions)
+{
+  guint32 n_paths = bd_path_table_get_size (self);
+  g_autofree guint32 *sizes = bd_allocator_new0 (allocator, guint32, n_paths);
+  g_autofree guint32 *next_positions = bd_allocator_new0 (allocator, guint32, n_paths);
+  g_autofree BdPathIndex *order = bd_allocator_new0 (allocator, BdPathIndex, n_paths);
+  g_autofree guint32 *stretch_ends = bd_allocator_new0 (allocator, guint32, n_functions);
+  guint8 *outermost = bd_allocator_new0 (allocator, guint8, n_paths);
+  guint32 next_root_position = 0;
+
+  if (outermost == NULL)
+    return NULL;
+
+  for (BdPathIndex path = n_paths; path-- > 0;)
+    {
+      BdPathIndex parent = bd_path_table_get_parent (self, path);
+
+      sizes[path]++;
+      if (parent != BD_NONE)
+        sizes[parent] += sizes[path];
+    }
+
+  for (BdPathIndex path = 0; path < n_paths; path++)
+    {
+      BdPathIndex parent = bd_path_table_get_parent (self, path);
+      guint32 *position = parent != BD_NONE ? &next_positions[parent] : &next_root_position;
+
+      order[*position] = path;
+      next_positions[path] = *position + 1;
+      *position += sizes[path];
+    }
+
+  for (guint32 position = 0; position < n_paths; position++)
+    {
+      BdPathIndex path = order[position];
+      guint32 *stretch_end = &stretch_ends[bd_path_table_get_function (self, path)];
+
+      outermost[path] = position >= *stretch_end;
+      if (outermost[path])
+        *stretch_end = position + sizes[path];
+    }
+
+  return outermost;
+}

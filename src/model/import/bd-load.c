@@ -1,0 +1,132 @@
+#include "import/bd-load.h"
+
+#include <glib/gi18n.h>
+
+#include "import/bd-head.h"
+#include "io/bd-decode.h"
+
+static gboolean
+has_data (const BdProfile *profile)
+{
+  for (BdMetricIndex metric = 0; metric < profile->n_metrics; metric++)
+    if (profile->metrics[metric].total != 0)
+      return TRUE;
+
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    if (profile->tracks[track].n_markers > 0)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Returns what was read, unless the input's failure makes it worthless. */
+static BdProfile *
+finish (BdInput *input, BdBuilder *builder, GError **error)
+{
+  bd_input_finish (input);
+  if (!bd_input_failed (input))
+    return bd_builder_finish (builder, error);
+
+  if (g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT))
+    {
+      bd_builder_warn (builder, _ ("The file is cut short, so only its start is shown (%s)."),
+                       input->error->message);
+
+      g_autoptr (BdProfile) profile = bd_builder_finish (builder, NULL);
+
+      if (profile != NULL && has_data (profile))
+        return g_steal_pointer (&profile);
+    }
+
+  g_propagate_error (error, g_steal_pointer (&input->error));
+  return NULL;
+}
+
+/* Takes @source. */
+static BdProfile *
+import (const BdImporter *importer,
+        BdSource *source,
+        gsize preamble_bytes,
+        BdInputOptions options,
+        GError **error)
+{
+  g_autoptr (BdBuilder) builder = bd_builder_new ();
+
+  options.sink_error = &bd_builder_get_allocator (builder)->error;
+  bd_builder_set_format (builder, importer->id, _ (importer->title));
+
+  g_autoptr (BdInput) input = bd_input_new (source, &options);
+
+  if (preamble_bytes > 0 && bd_input_skip (input, preamble_bytes))
+    bd_builder_warn (builder,
+                     ngettext ("%u byte of text above the JSON was skipped.",
+                               "%u bytes of text above the JSON were skipped.", preamble_bytes),
+                     (guint) preamble_bytes);
+
+  importer->read (input, builder);
+  return finish (input, builder, error);
+}
+
+BdProfile *
+bd_load_source (BdSource *source,
+                const char *name,
+                const BdLoadOptions *options,
+                GCancellable *cancellable,
+                GError **error)
+{
+  BdInputOptions input_options = { .cancellable = cancellable };
+  g_autoptr (BdSource) decoded = bd_source_decode (source, error);
+  gsize preamble_bytes = 0;
+  const BdImporter *importer =
+      decoded != NULL ? bd_head_choose_importer (&decoded, &preamble_bytes, error) : NULL;
+
+  if (importer == NULL)
+    {
+      g_prefix_error (error, "%s: ", name);
+      return NULL;
+    }
+
+  if (options != NULL)
+    {
+      input_options.window_bytes = options->window_bytes;
+      input_options.progress = options->progress;
+      input_options.progress_data = options->progress_data;
+    }
+
+  BdProfile *profile =
+      import (importer, g_steal_pointer (&decoded), preamble_bytes, input_options, error);
+
+  if (profile == NULL)
+    g_prefix_error (error, "%s (%s): ", name, _ (importer->title));
+
+  return profile;
+}
+
+BdProfile *
+bd_load_file (const char *path,
+              const BdLoadOptions *options,
+              GCancellable *cancellable,
+              GError **error)
+{
+  g_autofree char *name =
+      g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
+  BdSource *source = bd_source_new_for_path (path, cancellable, error);
+
+  if (source == NULL)
+    {
+      g_prefix_error (error, "%s: ", name);
+      return NULL;
+    }
+
+  return bd_load_source (source, name, options, cancellable, error);
+}
+
+BdProfile *
+bd_load_bytes (GBytes *bytes,
+               const char *name,
+               const BdLoadOptions *options,
+               GCancellable *cancellable,
+               GError **error)
+{
+  return bd_load_source (bd_source_new_for_bytes (bytes), name, options, cancellable, error);
+}

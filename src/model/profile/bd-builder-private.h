@@ -1,0 +1,67 @@
+#pragma once
+
+#include "profile/bd-builder.h"
+#include "profile/bd-id-map.h"
+#include "profile/bd-payload-store.h"
+#include "profile/bd-prefix-tree.h"
+#include "profile/bd-profile-private.h"
+#include "profile/bd-rows-private.h"
+
+/* A column in which equal rows are one. Rows are compared as bytes, so they have no padding. */
+#define BD_INTERNED(Type)                                                                          \
+  struct                                                                                           \
+  {                                                                                                \
+    BD_COLUMN (Type) rows;                                                                         \
+    BdHashIndex index;                                                                             \
+  }
+
+struct BdBuilder
+{
+  BdAllocator allocator;
+  BdProfile *profile; /* holds the strings, warnings and hooks from the start */
+
+  BdPayloadStore payloads;
+  BdIndexColumn payload_strings;
+  BD_INTERNED (BdCategory) categories;
+  BD_INTERNED (BdLibrary) libraries;
+  BD_INTERNED (BdFunction) functions;
+  BD_INTERNED (BdFrame) frames;
+  BdPrefixTree stacks;
+
+  BD_COLUMN (BdMetric) metrics;
+  BdIdMap metric_ids;
+  BdMetricIndex default_metric;
+
+  GPtrArray *tracks;
+  GPtrArray *counters;
+  BdIdMap track_ids;
+
+  /* Handed out past the limit, when the load is failing anyway. */
+  BdTrackBuilder *spare_track;
+  BdCounterBuilder *spare_counter;
+
+  BD_COLUMN (BdMarkerSchema) marker_schemas;
+  BD_COLUMN (BdMarkerField) marker_fields;
+  BdIdMap schema_types;
+
+  /* Of the times that were included. The first is past the last while there are none. */
+  gint64 first_ns;
+  gint64 last_ns;
+};
+
+/* The steps of bd_builder_finish() that have a file of their own. */
+
+/* Sets the profile's range, and closes the spans and markers that are open at either end. */
+gboolean bd_builder_settle_times (BdBuilder *self, GError **error);
+
+/* Turns the raw spans of each track into the spans of its element of @tracks, and into rows. */
+void bd_builder_nest_spans (BdBuilder *self, BdTrack *tracks);
+
+/* Turns the rows of each track into the series of its element of @tracks, and lists the metrics. */
+gboolean bd_builder_finish_series (BdBuilder *self, BdTrack *tracks, GError **error);
+
+/* Hands the categories, libraries, functions, frames and stacks to the profile. */
+void bd_builder_finish_stacks (BdBuilder *self);
+
+/* Returns the profile, or NULL if the allocator has failed. */
+BdProfile *bd_builder_release (BdBuilder *self, GError **error);

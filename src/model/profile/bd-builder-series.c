@@ -1,0 +1,238 @@
+#include "profile/bd-builder-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "io/bd-error.h"
+
+typedef BD_COLUMN (BdSeries) SeriesColumn;
+
+static gboolean
+has_known_stacks (const BdRows *rows, guint32 n_stacks)
+{
+  guint32 highest = 0;
+
+  /* Adding one wraps BD_NONE round to 0. */
+  for (guint32 row = 0; row < rows->stacks.len; row++)
+    highest = MAX (highest, rows->stacks.items[row] + 1);
+
+  return highest <= n_stacks;
+}
+
+/* Returns a flag for each stack, or NULL if none is idle. */
+static guint8 *
+find_idle_stacks (BdBuilder *self)
+{
+  const BdProfile *profile = self->profile;
+  guint8 *idle = NULL;
+
+  for (BdStackIndex stack = 0; stack < profile->n_stacks; stack++)
+    if (profile->categories[profile->stack_categories[stack]].role == BD_ROLE_IDLE)
+      {
+        if (idle == NULL)
+          idle = bd_allocator_new0 (&self->allocator, guint8, profile->n_stacks);
+        if (idle != NULL)
+          idle[stack] = TRUE;
+      }
+
+  return idle;
+}
+
+static void
+mark_idle_rows (BdRows *rows, BdAllocator *allocator, const guint8 *idle_stacks)
+{
+  if (rows->idle.len == 0)
+    {
+      if (!bd_column_reserve (allocator, &rows->idle, rows->stacks.len))
+        return;
+      memset (rows->idle.items, 0, rows->stacks.len);
+      rows->idle.len = rows->stacks.len;
+    }
+
+  for (guint32 row = 0; row < rows->stacks.len; row++)
+    if (rows->stacks.items[row] != BD_NONE)
+      rows->idle.items[row] |= idle_stacks[rows->stacks.items[row]];
+}
+
+/* A column that was only reserved is absent too. */
+#define keep_if_used(profile, column)                                                              \
+  ((column)->len > 0 ? bd_profile_keep_column (profile, column) : NULL)
+
+/* A series with durations and no weights is weighed by its durations, so others need weights. */
+static void
+spell_out_weights (BdMeasure *measure, BdAllocator *allocator, guint32 n_rows)
+{
+  for (guint32 row = 0; row < n_rows; row++)
+    bd_column_append (allocator, &measure->weights, measure->uniform_weight);
+}
+
+static void
+add_series (BdBuilder *self, BdRows *rows, SeriesColumn *out)
+{
+  BdProfile *profile = self->profile;
+  BdSeries series = { .n_rows = rows->stacks.len };
+
+  series.times_ns = keep_if_used (profile, &rows->times_ns);
+  series.stacks = keep_if_used (profile, &rows->stacks);
+  series.durations_ns = keep_if_used (profile, &rows->durations_ns);
+  series.idle = keep_if_used (profile, &rows->idle);
+  series.classes = keep_if_used (profile, &rows->classes);
+  series.freed_ns = keep_if_used (profile, &rows->freed_ns);
+
+  for (guint i = 0; i < rows->measures->len; i++)
+    {
+      BdMeasure *measure = rows->measures->pdata[i];
+
+      if (measure->kind == BD_MEASURE_COLUMN && measure->weights.len == 0)
+        continue;
+      if (measure->kind == BD_MEASURE_UNIFORM && series.durations_ns != NULL)
+        spell_out_weights (measure, &self->allocator, series.n_rows);
+
+      series.metric = measure->metric;
+      series.weights = keep_if_used (profile, &measure->weights);
+      series.uniform_weight = measure->uniform_weight;
+      bd_column_append (&self->allocator, out, series);
+    }
+}
+
+static gboolean
+finish_track (BdBuilder *self,
+              const BdTrackBuilder *track,
+              const guint8 *idle_stacks,
+              SeriesColumn *out,
+              GError **error)
+{
+  for (guint i = 0; i < track->rows->len; i++)
+    {
+      BdRows *rows = track->rows->pdata[i];
+
+      if (rows->stacks.len == 0)
+        continue;
+
+      if (!has_known_stacks (rows, self->profile->n_stacks))
+        {
+          g_set_error_literal (error, BD_ERROR, BD_ERROR_MALFORMED,
+                               _ ("a sample refers to a stack that is not in the file"));
+          return FALSE;
+        }
+
+      bd_rows_settle (rows, &self->allocator);
+      if (rows->are_samples && idle_stacks != NULL)
+        mark_idle_rows (rows, &self->allocator, idle_stacks);
+      add_series (self, rows, out);
+    }
+
+  return bd_allocator_check (&self->allocator, error);
+}
+
+/* Adds the weights to the metric's total, and their sizes to @magnitude. */
+static void
+sum_series (const BdSeries *series, BdMetric *metric, double *magnitude)
+{
+  double total = 0;
+  double size = 0;
+
+  for (guint32 row = 0; row < series->n_rows; row++)
+    {
+      double weight = series->stacks[row] != BD_NONE ? bd_series_get_weight (series, row) : 0;
+
+      total += weight;
+      size += fabs (weight);
+    }
+
+  metric->total += total;
+  *magnitude += size;
+}
+
+/* Leaves out the metrics that no series has, and renumbers the rest. */
+static void
+keep_metrics_in_use (BdBuilder *self, SeriesColumn *series)
+{
+  BdProfile *profile = self->profile;
+  g_autofree gboolean *in_use = g_new0 (gboolean, self->metrics.len);
+  g_autofree BdMetricIndex *indexes = g_new0 (BdMetricIndex, self->metrics.len);
+
+  for (guint32 i = 0; i < series->len; i++)
+    in_use[series->items[i].metric] = TRUE;
+  if (series->len == 0)
+    in_use[bd_builder_add_metric (self, BD_METRIC_SAMPLES, BD_UNIT_COUNT)] = TRUE;
+
+  profile->default_metric = BD_NONE;
+  for (BdMetricIndex metric = 0; metric < self->metrics.len; metric++)
+    if (in_use[metric])
+      {
+        if (metric == self->default_metric)
+          profile->default_metric = profile->n_metrics;
+        indexes[metric] = profile->n_metrics;
+        self->metrics.items[profile->n_metrics++] = self->metrics.items[metric];
+      }
+
+  for (guint32 i = 0; i < series->len; i++)
+    series->items[i].metric = indexes[series->items[i].metric];
+  profile->metrics = bd_profile_keep_column (profile, &self->metrics);
+}
+
+static void
+choose_default_metric (BdProfile *profile)
+{
+  if (profile->default_metric == BD_NONE)
+    profile->default_metric = bd_profile_find_metric (profile, BD_METRIC_SAMPLES);
+  if (profile->default_metric == BD_NONE)
+    profile->default_metric = bd_profile_find_metric (profile, BD_METRIC_TIME);
+  if (profile->default_metric == BD_NONE)
+    profile->default_metric = 0;
+}
+
+static gboolean
+collect_series (BdBuilder *self, BdTrack *tracks, SeriesColumn *series, GError **error)
+{
+  g_autofree guint8 *idle_stacks = find_idle_stacks (self);
+  double magnitude = 0;
+
+  /* This is the metric of a profile that has no rows. */
+  bd_builder_add_metric (self, BD_METRIC_SAMPLES, BD_UNIT_COUNT);
+
+  for (guint i = 0; i < self->tracks->len; i++)
+    {
+      guint32 n_before = series->len;
+
+      if (!finish_track (self, self->tracks->pdata[i], idle_stacks, series, error))
+        return FALSE;
+      tracks[i].n_series = series->len - n_before;
+    }
+
+  for (guint32 i = 0; i < series->len; i++)
+    sum_series (&series->items[i], &self->metrics.items[series->items[i].metric], &magnitude);
+
+  /* Below this, no sum, square or difference that an analysis takes can overflow. */
+  if (!(magnitude < 1e100))
+    {
+      g_set_error_literal (error, BD_ERROR, BD_ERROR_MALFORMED,
+                           _ ("the weights are too large to add up"));
+      return FALSE;
+    }
+
+  return bd_allocator_check (&self->allocator, error);
+}
+
+gboolean
+bd_builder_finish_series (BdBuilder *self, BdTrack *tracks, GError **error)
+{
+  SeriesColumn series = { 0 };
+
+  if (!collect_series (self, tracks, &series, error))
+    {
+      bd_column_clear (&series);
+      return FALSE;
+    }
+
+  keep_metrics_in_use (self, &series);
+  choose_default_metric (self->profile);
+
+  const BdSeries *all = bd_profile_keep_column (self->profile, &series);
+
+  for (guint i = 0, first = 0; all != NULL && i < self->tracks->len; first += tracks[i++].n_series)
+    tracks[i].series = all + first;
+
+  return TRUE;
+}

@@ -1,0 +1,258 @@
+#include "profile/bd-builder-private.h"
+
+#include <glib/gi18n.h>
+
+#include "profile/bd-time-sort.h"
+
+/* Files round starts and durations to microseconds, so a child may seem to outlast its parent. */
+#define ROUNDING_NS 2000
+
+/* Raw spans become spans where they lie. */
+G_STATIC_ASSERT (sizeof (BdRawSpan) == sizeof (BdSpan));
+
+typedef struct
+{
+  guint32 span;
+  gint64 resumed_ns; /* when it last became the innermost */
+  gint64 self_ns;
+  gint64 cpu_ns;        /* -1 if unknown */
+  gint64 callee_cpu_ns; /* as far as it is known */
+  guint32 last_row;     /* its rows so far form a list through Nesting.previous_rows */
+} OpenSpan;
+
+typedef struct
+{
+  BdBuilder *builder;
+  BdSpan *spans;
+  BdRows *rows;
+  BdWeightColumn *cpu; /* NULL if it is not measured */
+  BdIndexColumn previous_rows;
+  BD_COLUMN (OpenSpan) open;
+  guint64 n_clipped;
+} Nesting;
+
+static int
+compare_longest_first (gconstpointer a, gconstpointer b, gpointer user_data)
+{
+  gint64 a_ns = ((const BdRawSpan *) a)->end_ns;
+  gint64 b_ns = ((const BdRawSpan *) b)->end_ns;
+
+  return (a_ns < b_ns) - (a_ns > b_ns);
+}
+
+static void
+sort_parents_first (BdAllocator *allocator, BdRawSpan *spans, guint32 n_spans)
+{
+  bd_time_sort_rows (allocator, spans, n_spans, sizeof *spans);
+
+  for (guint32 start = 0, end; start < n_spans; start = end)
+    {
+      gboolean is_sorted = TRUE;
+
+      for (end = start + 1; end < n_spans && spans[end].start_ns == spans[start].start_ns; end++)
+        is_sorted = is_sorted && spans[end].end_ns <= spans[end - 1].end_ns;
+
+      if (!is_sorted)
+        g_qsort_with_data (spans + start, (int) (end - start), sizeof *spans, compare_longest_first,
+                           NULL);
+    }
+}
+
+/* Gives the innermost span the time from when it was resumed to @end_ns. */
+static void
+add_self_row (Nesting *self, OpenSpan *open, gint64 end_ns)
+{
+  BdAllocator *allocator = &self->builder->allocator;
+  BdRows *rows = self->rows;
+
+  if (self->cpu != NULL)
+    {
+      bd_column_append (allocator, self->cpu, 0);
+      bd_column_append (allocator, &self->previous_rows, open->last_row);
+      open->last_row = rows->stacks.len;
+    }
+
+  bd_column_append (allocator, &rows->stacks, self->spans[open->span].stack);
+  bd_column_append (allocator, &rows->times_ns, open->resumed_ns);
+  bd_column_append (allocator, &rows->durations_ns, end_ns - open->resumed_ns);
+  open->self_ns += end_ns - open->resumed_ns;
+}
+
+/* The file does not say when in a span its CPU time was used, so it is spread over its self time,
+ * in whole nanoseconds that add up exactly.
+ */
+static void
+spread_cpu (Nesting *self, const OpenSpan *open, gint64 cpu_ns)
+{
+  gint64 self_ns = open->self_ns;
+
+  for (guint32 row = open->last_row; row != BD_NONE; row = self->previous_rows.items[row])
+    {
+      gint64 duration_ns = self->rows->durations_ns.items[row];
+      gint64 share_ns =
+          duration_ns == self_ns
+              ? cpu_ns
+              : (gint64) ((double) cpu_ns * ((double) duration_ns / (double) self_ns));
+
+      self->cpu->items[row] = (double) share_ns;
+      cpu_ns -= share_ns;
+      self_ns -= duration_ns;
+    }
+}
+
+static void
+close_innermost (Nesting *self)
+{
+  OpenSpan *open = &self->open.items[--self->open.len];
+  gint64 end_ns = self->spans[open->span].end_ns;
+  gint64 own_cpu_ns = self->cpu != NULL ? open->cpu_ns - open->callee_cpu_ns : 0;
+
+  if (end_ns > open->resumed_ns || (own_cpu_ns > 0 && open->last_row == BD_NONE))
+    add_self_row (self, open, end_ns);
+  if (own_cpu_ns > 0 && !bd_allocator_failed (&self->builder->allocator))
+    spread_cpu (self, open, own_cpu_ns);
+
+  if (self->open.len > 0)
+    {
+      OpenSpan *parent = open - 1;
+
+      parent->resumed_ns = end_ns;
+      parent->callee_cpu_ns += MAX (open->cpu_ns, open->callee_cpu_ns);
+      parent->callee_cpu_ns = MIN (parent->callee_cpu_ns, BD_TIME_LIMIT);
+    }
+}
+
+static void
+open_span (Nesting *self, guint32 index)
+{
+  BdRawSpan raw;
+
+  memcpy (&raw, &self->spans[index], sizeof raw);
+  while (self->open.len > 0 &&
+         self->spans[self->open.items[self->open.len - 1].span].end_ns <= raw.start_ns)
+    close_innermost (self);
+
+  BdSpan span = { raw.start_ns, raw.end_ns, BD_NONE, BD_NONE, self->open.len, raw.payload };
+
+  if (self->open.len > 0)
+    {
+      OpenSpan *caller = &self->open.items[self->open.len - 1];
+      const BdSpan *parent = &self->spans[caller->span];
+
+      self->n_clipped += span.end_ns - parent->end_ns > ROUNDING_NS;
+      span.end_ns = MIN (span.end_ns, parent->end_ns);
+      span.parent = caller->span;
+      span.stack = parent->stack;
+      if (span.start_ns > caller->resumed_ns)
+        add_self_row (self, caller, span.start_ns);
+    }
+
+  span.stack = bd_builder_add_stack (self->builder, span.stack, raw.frame);
+  memcpy (&self->spans[index], &span, sizeof span);
+  bd_column_append (&self->builder->allocator, &self->open,
+                    (OpenSpan){ .span = index,
+                                .resumed_ns = span.start_ns,
+                                .cpu_ns = CLAMP (raw.cpu_ns, -1, BD_TIME_LIMIT),
+                                .last_row = BD_NONE });
+}
+
+static gboolean
+has_cpu_time (const BdTrackBuilder *track)
+{
+  for (guint32 i = 0; i < track->spans.len; i++)
+    if (track->spans.items[i].cpu_ns >= 0)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Returns the number of spans that were cut to fit their parents. */
+static guint64
+nest_track (BdBuilder *builder, BdTrackBuilder *track, gboolean measure_cpu, BdTrack *out)
+{
+  Nesting self = { .builder = builder, .rows = bd_track_builder_add_rows (track) };
+
+  bd_rows_measure_durations (self.rows,
+                             bd_builder_add_metric (builder, BD_METRIC_TIME, BD_UNIT_NS));
+  if (measure_cpu && has_cpu_time (track))
+    self.cpu =
+        bd_rows_measure (self.rows, bd_builder_add_metric (builder, BD_METRIC_CPU, BD_UNIT_NS));
+
+  sort_parents_first (&builder->allocator, track->spans.items, track->spans.len);
+  out->n_spans = track->spans.len;
+  out->spans = self.spans = bd_profile_keep_column (builder->profile, &track->spans);
+
+  for (guint32 i = 0; i < out->n_spans && !bd_allocator_failed (&builder->allocator); i++)
+    open_span (&self, i);
+  while (self.open.len > 0)
+    close_innermost (&self);
+
+  bd_column_clear (&self.open);
+  bd_column_clear (&self.previous_rows);
+  return self.n_clipped;
+}
+
+/* Returns the metric of that id if it measures any rows, or else BD_NONE. */
+static BdMetricIndex
+find_metric_in_use (const BdBuilder *self, const char *id)
+{
+  BdMetricIndex metric =
+      bd_id_map_get (&self->metric_ids, 0, bd_profile_find_string (self->profile, id));
+
+  for (guint t = 0; metric != BD_NONE && t < self->tracks->len; t++)
+    {
+      const BdTrackBuilder *track = self->tracks->pdata[t];
+
+      for (guint r = 0; r < track->rows->len; r++)
+        {
+          const BdRows *rows = track->rows->pdata[r];
+
+          for (guint m = 0; rows->stacks.len > 0 && m < rows->measures->len; m++)
+            if (((const BdMeasure *) rows->measures->pdata[m])->metric == metric)
+              return metric;
+        }
+    }
+
+  return BD_NONE;
+}
+
+/* `time` is to be that of the spans. */
+static void
+rename_sample_time (BdBuilder *self)
+{
+  BdMetricIndex metric = find_metric_in_use (self, BD_METRIC_TIME);
+
+  if (metric == BD_NONE)
+    return;
+
+  bd_id_map_set (&self->metric_ids, &self->allocator, 0, self->metrics.items[metric].id, BD_NONE);
+  self->metrics.items[metric].id = bd_builder_add_string (self, BD_METRIC_SAMPLE_TIME);
+}
+
+void
+bd_builder_nest_spans (BdBuilder *self, BdTrack *tracks)
+{
+  gboolean measure_cpu = find_metric_in_use (self, BD_METRIC_CPU) == BD_NONE;
+  gboolean is_first = TRUE;
+  guint64 n_clipped = 0;
+
+  for (guint i = 0; i < self->tracks->len; i++)
+    {
+      BdTrackBuilder *track = self->tracks->pdata[i];
+
+      if (track->spans.len == 0)
+        continue;
+
+      if (is_first)
+        rename_sample_time (self);
+      is_first = FALSE;
+      n_clipped += nest_track (self, track, measure_cpu, &tracks[i]);
+    }
+
+  if (n_clipped > 0)
+    bd_builder_warn (self,
+                     ngettext ("%llu span outlasts the span around it, and was cut to fit.",
+                               "%llu spans outlast the spans around them, and were cut to fit.",
+                               n_clipped),
+                     (unsigned long long) n_clipped);
+}

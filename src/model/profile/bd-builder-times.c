@@ -1,0 +1,154 @@
+#include "profile/bd-builder-private.h"
+
+#include <glib/gi18n.h>
+
+#include "io/bd-error.h"
+
+typedef struct
+{
+  gint64 first_ns;
+  gint64 last_ns;
+
+  /* A range excludes its end, so it must end after these. */
+  gint64 last_start_ns;
+  gint64 last_sample_ns;
+} Extent;
+
+static inline void
+include_end (Extent *extent, gint64 time_ns)
+{
+  extent->first_ns = MIN (extent->first_ns, time_ns);
+  extent->last_ns = MAX (extent->last_ns, time_ns);
+}
+
+static inline void
+include_start (Extent *extent, gint64 time_ns)
+{
+  include_end (extent, time_ns);
+  extent->last_start_ns = MAX (extent->last_start_ns, time_ns);
+}
+
+static void
+include_rows (Extent *extent, const BdRows *rows)
+{
+  Extent own = { G_MAXINT64, G_MININT64, G_MININT64, G_MININT64 };
+
+  for (guint32 row = 0; row < rows->times_ns.len; row++)
+    include_end (&own, rows->times_ns.items[row]);
+
+  if (rows->times_ns.len == 0)
+    return;
+
+  include_start (extent, own.first_ns);
+  include_start (extent, own.last_ns);
+  if (rows->are_samples && rows->durations_ns.len == 0)
+    extent->last_sample_ns = MAX (extent->last_sample_ns, own.last_ns);
+
+  for (guint32 row = 0; row < rows->durations_ns.len; row++)
+    {
+      gint64 end_ns;
+
+      if (__builtin_add_overflow (rows->times_ns.items[row], MAX (rows->durations_ns.items[row], 0),
+                                  &end_ns))
+        end_ns = G_MAXINT64;
+      include_end (extent, end_ns);
+    }
+
+  for (guint32 row = 0; row < rows->freed_ns.len; row++)
+    if (rows->freed_ns.items[row] != BD_TIME_NEVER)
+      include_start (extent, rows->freed_ns.items[row]);
+}
+
+static void
+include_marker (Extent *extent, const BdMarker *marker)
+{
+  if (!(marker->flags & BD_MARKER_NO_START))
+    include_start (extent, marker->start_ns);
+  if (!(marker->flags & (BD_MARKER_NO_END | BD_MARKER_INSTANT)))
+    include_end (extent, marker->flags & BD_MARKER_NO_START
+                             ? marker->end_ns
+                             : MAX (marker->start_ns, marker->end_ns));
+}
+
+static void
+include_track (Extent *extent, const BdTrackBuilder *track)
+{
+  for (guint i = 0; i < track->rows->len; i++)
+    include_rows (extent, track->rows->pdata[i]);
+
+  for (guint32 i = 0; i < track->spans.len; i++)
+    {
+      const BdRawSpan *span = &track->spans.items[i];
+
+      include_start (extent, span->start_ns);
+      if (span->end_ns != BD_TIME_NEVER)
+        include_end (extent, MAX (span->start_ns, span->end_ns));
+    }
+
+  for (guint32 i = 0; i < track->markers.len; i++)
+    include_marker (extent, &track->markers.items[i]);
+  for (guint32 i = 0; i < track->flow_events.len; i++)
+    include_start (extent, track->flow_events.items[i].time_ns);
+}
+
+static void
+close_open_ends (BdTrackBuilder *track, const Extent *extent)
+{
+  for (guint32 i = 0; i < track->spans.len; i++)
+    {
+      BdRawSpan *span = &track->spans.items[i];
+
+      span->end_ns = CLAMP (span->end_ns, span->start_ns, extent->last_ns);
+    }
+
+  for (guint32 i = 0; i < track->markers.len; i++)
+    {
+      BdMarker *marker = &track->markers.items[i];
+
+      if (marker->flags & BD_MARKER_NO_START)
+        marker->start_ns = extent->first_ns;
+
+      if (marker->flags & BD_MARKER_NO_END)
+        marker->end_ns = extent->last_ns;
+      else if (marker->flags & BD_MARKER_INSTANT || marker->end_ns < marker->start_ns)
+        marker->end_ns = marker->start_ns;
+    }
+}
+
+gboolean
+bd_builder_settle_times (BdBuilder *self, GError **error)
+{
+  BdProfile *profile = self->profile;
+  Extent extent = { self->first_ns, self->last_ns, G_MININT64, G_MININT64 };
+
+  for (guint i = 0; i < self->tracks->len; i++)
+    include_track (&extent, self->tracks->pdata[i]);
+
+  for (guint i = 0; i < self->counters->len; i++)
+    {
+      const BdCounterBuilder *counter = self->counters->pdata[i];
+
+      for (guint32 point = 0; point < counter->times_ns.len; point++)
+        include_start (&extent, counter->times_ns.items[point]);
+    }
+
+  profile->has_time = extent.first_ns <= extent.last_ns;
+  if (!profile->has_time)
+    extent.first_ns = extent.last_ns = 0;
+
+  if (extent.first_ns <= -BD_TIME_LIMIT || extent.last_ns >= BD_TIME_LIMIT)
+    {
+      g_set_error_literal (error, BD_ERROR, BD_ERROR_MALFORMED,
+                           _ ("a time stamp is more than 146 years from zero"));
+      return FALSE;
+    }
+
+  for (guint i = 0; i < self->tracks->len; i++)
+    close_open_ends (self->tracks->pdata[i], &extent);
+
+  /* The last sample stands for an interval, as the others do. */
+  gint64 end_ns = MAX (extent.last_start_ns + 1, extent.last_sample_ns + profile->interval_ns);
+
+  profile->range = (BdRange){ extent.first_ns, CLAMP (end_ns, extent.last_ns, BD_TIME_LIMIT) };
+  return TRUE;
+}

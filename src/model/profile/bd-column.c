@@ -1,0 +1,93 @@
+#include "profile/bd-column.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "io/bd-error.h"
+
+/* BD_NONE is never a row. */
+#define MAX_ROWS ((gsize) BD_NONE - 1)
+
+void
+bd_allocator_fail (BdAllocator *self, const char *cause)
+{
+  if (self->error == NULL)
+    self->error = g_error_new_literal (BD_ERROR, BD_ERROR_TOO_LARGE, cause);
+}
+
+gpointer
+bd_allocator_alloc (BdAllocator *self, gsize n_items, gsize item_size)
+{
+  if (bd_allocator_failed (self))
+    return NULL;
+
+  gpointer memory = g_try_malloc0_n (MAX (n_items, 1), item_size);
+
+  if (memory == NULL)
+    bd_allocator_fail (self, _ ("there is not enough memory"));
+
+  return memory;
+}
+
+gpointer
+bd_allocator_dup (BdAllocator *self, gconstpointer items, gsize n_items, gsize item_size)
+{
+  gpointer copy = bd_allocator_alloc (self, n_items, item_size);
+
+  if (copy != NULL && n_items > 0)
+    memcpy (copy, items, n_items * item_size);
+
+  return copy;
+}
+
+gboolean
+bd_allocator_check (BdAllocator *self, GError **error)
+{
+  if (self->error == NULL)
+    return TRUE;
+
+  g_propagate_error (error, g_steal_pointer (&self->error));
+  return FALSE;
+}
+
+void
+bd_allocator_clear (BdAllocator *self)
+{
+  g_clear_error (&self->error);
+}
+
+/* The C library moves a large block by remapping its pages, and the pages past the last item are
+ * never touched. So growing costs no copy, and no more memory than the items do.
+ */
+gboolean
+bd_column_grow (BdAllocator *allocator,
+                gpointer items_location,
+                guint32 *capacity,
+                guint32 len,
+                gsize extra,
+                gsize item_size)
+{
+  if (bd_allocator_failed (allocator))
+    return FALSE;
+
+  if (extra > MAX_ROWS - len)
+    {
+      bd_allocator_fail (allocator, _ ("a table has more than 4 billion entries"));
+      return FALSE;
+    }
+
+  gsize n_items = CLAMP ((gsize) len + len / 2 + 8, len + extra, MAX_ROWS);
+  gpointer items;
+
+  memcpy (&items, items_location, sizeof items);
+  items = g_try_realloc_n (items, n_items, item_size);
+  if (items == NULL)
+    {
+      bd_allocator_fail (allocator, _ ("there is not enough memory"));
+      return FALSE;
+    }
+
+  memcpy (items_location, &items, sizeof items);
+  *capacity = (guint32) n_items;
+  return TRUE;
+}

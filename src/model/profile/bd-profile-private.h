@@ -1,0 +1,34 @@
+#pragma once
+
+#include "profile/bd-profile.h"
+
+typedef struct
+{
+  gconstpointer data;
+  gpointer owned_data;
+  GDestroyNotify free_data;
+} BdHook;
+
+/* What a profile owns. */
+struct BdProfileStorage
+{
+  gatomicrefcount ref_count;
+  GPtrArray *blocks;   /* the memory of its tables */
+  GPtrArray *warnings; /* NULL-terminated */
+  GHashTable *hooks;   /* from kind to BdHook */
+  BdProfile *base;     /* the profile whose columns and hooks it shares, if any */
+
+  GMutex lock;
+  GHashTable *derived;
+};
+
+/* Returns a profile with no tables, for the builder to fill. */
+BdProfile *bd_profile_new (void);
+
+/* Takes @block, which may be NULL, and returns it. */
+gpointer bd_profile_keep (BdProfile *self, gpointer block);
+
+/* Takes a column's items and returns them, leaving the column empty. */
+#define bd_profile_keep_column(self, column)                                                       \
+  ((column)->len = (column)->capacity = 0,                                                         \
+   bd_profile_keep (self, g_steal_pointer (&(column)->items)))

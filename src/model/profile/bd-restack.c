@@ -1,0 +1,103 @@
+#include "profile/bd-restack.h"
+
+#include "profile/bd-builder-private.h"
+
+BdBuilder *
+bd_restack_begin (const BdProfile *base)
+{
+  BdBuilder *builder = bd_builder_new ();
+  BdProfile *profile = builder->profile;
+  BdProfileStorage *storage = profile->storage;
+
+  bd_interner_clear (&profile->strings);
+  *profile = *base;
+  profile->storage = storage;
+  profile->strings = (BdInterner){ 0 };
+  bd_interner_copy (&profile->strings, &builder->allocator, &base->strings);
+  storage->base = bd_profile_ref (base);
+
+  /* The rows of each table are distinct, so they get the indexes that they had. */
+  for (guint32 i = 0; i < base->n_categories; i++)
+    bd_builder_add_category (builder, base->categories[i].name, base->categories[i].role);
+  for (guint32 i = 0; i < base->n_libraries; i++)
+    bd_builder_add_library (builder, &base->libraries[i]);
+  for (guint32 i = 0; i < base->n_functions; i++)
+    bd_builder_add_function (builder, &base->functions[i]);
+  for (guint32 i = 0; i < base->n_frames; i++)
+    bd_builder_add_frame (builder, &base->frames[i]);
+  for (const char *const *warning = base->warnings; *warning != NULL; warning++)
+    bd_builder_warn (builder, "%s", *warning);
+
+  return builder;
+}
+
+static gpointer
+copy_rows (BdBuilder *builder, gconstpointer rows, guint32 n_rows, gsize row_size)
+{
+  return bd_profile_keep (builder->profile,
+                          bd_allocator_dup (&builder->allocator, rows, n_rows, row_size));
+}
+
+static inline BdStackIndex
+map_stack (const BdStackIndex *stack_map, BdStackIndex stack)
+{
+  return stack != BD_NONE ? stack_map[stack] : BD_NONE;
+}
+
+static const BdSeries *
+map_series (BdBuilder *builder, const BdTrack *track, const BdStackIndex *stack_map)
+{
+  BdSeries *series = copy_rows (builder, track->series, track->n_series, sizeof *series);
+
+  for (guint32 i = 0; series != NULL && i < track->n_series; i++)
+    {
+      /* Series of the same rows are neighbours, and go on sharing their column. */
+      if (i > 0 && track->series[i].stacks == track->series[i - 1].stacks)
+        {
+          series[i].stacks = series[i - 1].stacks;
+          continue;
+        }
+
+      BdStackIndex *stacks =
+          copy_rows (builder, series[i].stacks, series[i].n_rows, sizeof *stacks);
+
+      for (guint32 row = 0; stacks != NULL && row < series[i].n_rows; row++)
+        stacks[row] = map_stack (stack_map, stacks[row]);
+      series[i].stacks = stacks;
+    }
+
+  return series;
+}
+
+static void
+map_track (BdBuilder *builder, BdTrack *track, const BdStackIndex *stack_map)
+{
+  BdSpan *spans = copy_rows (builder, track->spans, track->n_spans, sizeof *spans);
+  BdMarker *markers = copy_rows (builder, track->markers, track->n_markers, sizeof *markers);
+
+  for (guint32 i = 0; spans != NULL && i < track->n_spans; i++)
+    spans[i].stack = map_stack (stack_map, spans[i].stack);
+  for (guint32 i = 0; markers != NULL && i < track->n_markers; i++)
+    markers[i].stack = map_stack (stack_map, markers[i].stack);
+
+  track->series = map_series (builder, track, stack_map);
+  track->spans = spans;
+  track->markers = markers;
+}
+
+BdProfile *
+bd_restack_finish (BdBuilder *builder, const BdStackIndex *stack_map, GError **error)
+{
+  BdProfile *profile = builder->profile;
+  BdTrack *tracks = copy_rows (builder, profile->tracks, profile->n_tracks, sizeof *tracks);
+
+  if (!bd_allocator_check (&builder->allocator, error))
+    return NULL;
+
+  for (BdTrackIndex i = 0; i < profile->n_tracks; i++)
+    map_track (builder, &tracks[i], stack_map);
+  profile->tracks = tracks;
+
+  bd_builder_finish_stacks (builder);
+  return bd_builder_release (builder, error);
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "profile/bd-track-builder.h"
+
+typedef enum
+{
+  BD_MEASURE_UNIFORM,
+  BD_MEASURE_COLUMN,
+  BD_MEASURE_GAPS,
+  BD_MEASURE_DURATIONS,
+} BdMeasureKind;
+
+/* How a set of rows is weighed in one metric. */
+typedef struct
+{
+  BdMetricIndex metric;
+  BdMeasureKind kind;
+  double uniform_weight; /* for gaps: that of the last row */
+  BdWeightColumn weights;
+} BdMeasure;
+
+/* Tells whether each column is empty or as long as the stacks, as it must be in the end. */
+gboolean bd_rows_are_whole (const BdRows *self);
+
+/* Sorts the rows by time, cuts durations that overlap, and works out the gaps. */
+void bd_rows_settle (BdRows *self, BdAllocator *allocator);
+
+BdTrackBuilder *bd_track_builder_new (BdTrackIndex index);
+void bd_track_builder_free (BdTrackBuilder *self);
