@@ -1,0 +1,81 @@
+#include "config.h"
+
+#include "bd-console.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "text/bd-format.h"
+
+#define PROGRESS_DELAY_US (250 * G_TIME_SPAN_MILLISECOND)
+#define PROGRESS_PERIOD_US (100 * G_TIME_SPAN_MILLISECOND)
+
+#define WIPE_LINE "\r\033[K"
+
+/* Not g_printerr(): in the C locale that turns all but ASCII into question marks. */
+static void
+print_between (const char *prefix, const char *text, const char *suffix)
+{
+  g_autofree char *printable = bd_format_printable (text);
+
+  (void) fprintf (stderr, "%s%s%s", prefix, printable, suffix);
+}
+
+void
+bd_console_warn (const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_autofree char *line = g_strdup_printf (_ ("warning: %s"), message);
+
+  print_between (BD_CLI_NAME ": ", line, "\n");
+}
+
+void
+bd_console_print_error (const char *message)
+{
+  g_auto (GStrv) lines = g_strsplit (message, "\n", -1);
+
+  for (gsize i = 0; lines[i] != NULL; i++)
+    print_between (i == 0 ? BD_CLI_NAME ": " : "", lines[i], "\n");
+}
+
+BdProgressLine
+bd_progress_line (void)
+{
+  gboolean can_rewrite = isatty (STDERR_FILENO) && g_strcmp0 (g_getenv ("TERM"), "dumb") != 0;
+
+  return (BdProgressLine){
+    .due_us = can_rewrite ? g_get_monotonic_time () + PROGRESS_DELAY_US : G_MAXINT64,
+  };
+}
+
+gboolean
+bd_progress_line_is_due (const BdProgressLine *self)
+{
+  return g_get_monotonic_time () >= self->due_us;
+}
+
+void
+bd_progress_line_show (BdProgressLine *self, const char *text)
+{
+  if (!bd_progress_line_is_due (self))
+    return;
+
+  print_between (WIPE_LINE, text, "");
+  self->is_shown = TRUE;
+  self->due_us = g_get_monotonic_time () + PROGRESS_PERIOD_US;
+}
+
+void
+bd_progress_line_clear (BdProgressLine *self)
+{
+  if (self->is_shown)
+    print_between (WIPE_LINE, "", "");
+  self->is_shown = FALSE;
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glib.h>
+
+/* Standard error: warnings, errors and progress. Any text is safe to pass. */
+
+#define BD_CLI_NAME "backdraft-cli"
+
+/* Prints one line. */
+void bd_console_warn (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* @message may have several lines. */
+void bd_console_print_error (const char *message);
+
+/* A line that is rewritten in place and wiped at the end. It shows only on a terminal, and only
+ * once the work has taken long enough to be noticed.
+ */
+typedef struct
+{
+  gint64 due_us;
+  gboolean is_shown;
+} BdProgressLine;
+
+BdProgressLine bd_progress_line (void);
+gboolean bd_progress_line_is_due (const BdProgressLine *self);
+void bd_progress_line_show (BdProgressLine *self, const char *text);
+void bd_progress_line_clear (BdProgressLine *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdProgressLine, bd_progress_line_clear)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "analysis/bd-breakdown.h"
+#include "bd-command.h"
+#include "io/bd-json-writer.h"
+
+/* The parts that reports share, so that one thing has one name and one look in all of them. */
+
+/* Loads the invocation's first file and answers its query. Warns if nothing is left. */
+BdBreakdown *bd_report_load_breakdown (const BdInvocation *invocation, GError **error);
+
+/* Prints a line that may hold text from a profile. */
+void bd_report_print_line (BdOutput *output, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Says what is measured and how much of it there is. */
+void bd_report_print_total (BdOutput *output, const BdBreakdown *breakdown);
+
+/* Opens and closes the document's outer object. Each row of its lists gets one line. */
+BdJsonWriter bd_report_begin_json (BdOutput *output);
+void bd_report_end_json (BdJsonWriter *json);
+
+/* The others add members to the object that is open. */
+
+/* @time_ns is on the profile's clock, and is written as milliseconds from its start. */
+void
+bd_report_add_time (BdJsonWriter *json, const char *key, const BdProfile *profile, gint64 time_ns);
+void bd_report_add_duration (BdJsonWriter *json, const char *key, gint64 duration_ns);
+void
+bd_report_add_string (BdJsonWriter *json, const char *key, const BdProfile *profile, BdStringId id);
+
+/* "metric", "unit". */
+void bd_report_add_metric (BdJsonWriter *json, const BdProfile *profile, BdMetricIndex metric);
+
+/* "name", "file", "line", "column", "library". */
+void
+bd_report_add_function (BdJsonWriter *json, const BdProfile *profile, BdFunctionIndex function);
+
+/* "self", "total". */
+void bd_report_add_cost (BdJsonWriter *json, BdCost cost);
+
+/* "warnings". */
+void bd_report_add_warnings (BdJsonWriter *json, const BdProfile *profile);
