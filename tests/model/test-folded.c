@@ -1,0 +1,113 @@
+#include "bd-test.h"
+
+static void
+assert_reads_as (const char *text, const char *expected)
+{
+  g_autoptr (BdProfile) profile = bd_test_load (text);
+
+  g_assert_cmpstr (profile->format, ==, "folded");
+  g_assert_null (profile->warnings[0]);
+  bd_test_assert_folded (profile, "weight", expected);
+}
+
+static void
+test_weights (void)
+{
+  assert_reads_as ("# made by a script\na;b 1\n\na;b\t2.5  \r\na;c d; 3\na 1e2",
+                   "a 100\na;b 3.5\na;c d 3\n");
+  assert_reads_as ("alone 2\n", "alone 2\n");
+  assert_reads_as ("[unknown];f 2\n", "[unknown];f 2\n");
+}
+
+static void
+test_two_columns (void)
+{
+  g_autoptr (BdProfile) profile = bd_test_load ("a;b 1 5\na 2 7\n");
+
+  g_assert_false (profile->has_time);
+  bd_test_assert_folded (profile, NULL, "a 7\na;b 5\n");
+  bd_test_assert_folded (profile, "weight-before", "a 2\na;b 1\n");
+
+  assert_reads_as ("a;step 1 5\na 7\n", "a 7\na;step 1 5\n");
+}
+
+static void
+test_names (void)
+{
+  assert_reads_as ("main(int, char**);f<[u8; 4]>;g_[i];sys_read_[k] 1\n",
+                   "main;f<[u8; 4]>;g;sys_read 1\n");
+
+  g_autoptr (BdProfile) profile = bd_test_load ("run (a.py:1);f (a.py:5) 1\n"
+                                                "run (a.py:2);f (a.py:6) 2\n"
+                                                "each - b.rb:3;vfs_read_[k] 4\n");
+  const BdFunction *f = &profile->functions[bd_test_find_function (profile, "f")];
+  BdStackIndex last = bd_track_get_series (&profile->tracks[0], 0)->stacks[2];
+
+  bd_test_assert_folded (profile, NULL, "each;vfs_read 4\nrun;f 3\n");
+  g_assert_cmpstr (bd_profile_get_string (profile, f->file), ==, "a.py");
+  g_assert_cmpint (profile->categories[profile->stack_categories[last]].role, ==, BD_ROLE_KERNEL);
+}
+
+static void
+test_dtrace_modules (void)
+{
+  const char *text = "app`main;libc.so.1`read+0x10 3\n";
+  g_autoptr (GBytes) bytes = g_bytes_new_static (text, strlen (text));
+  g_autoptr (BdProfile) profile = bd_load_bytes (bytes, "stacks", NULL, NULL, NULL);
+
+  bd_test_assert_folded (profile, NULL, "main;read 3\n");
+  g_assert_cmpstr (
+      bd_profile_get_function_library (profile, bd_test_find_function (profile, "read")), ==,
+      "libc.so.1");
+}
+
+static void
+test_bad_lines (void)
+{
+  g_autoptr (BdProfile) profile =
+      bd_test_load ("a;b 1\nWriting stacks...\na;c -1\na;d 1,5\na;e 2\n");
+  g_autoptr (BdProfile) cut = bd_test_load ("a;b 1\na;b 1\na;c");
+
+  bd_test_assert_folded (profile, NULL, "a;b 1\na;e 2\n");
+  bd_test_assert_warning (profile, "3 lines that could not be read, the first being line 2");
+  bd_test_assert_folded (cut, NULL, "a;b 2\n");
+  bd_test_assert_warning (cut, "no weight");
+  bd_test_assert_refused ("Chapter 1\nIt was a dark night.\n", "format");
+}
+
+static void
+test_deep_stack (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < 50000; i++)
+    g_string_append (text, "descend;");
+  g_string_append (text, "bottom 1\n");
+
+  g_autoptr (BdProfile) profile = bd_test_load (text->str);
+
+  g_assert_cmpuint (profile->n_stacks, ==, 50001);
+}
+
+static void
+test_robust (void)
+{
+  g_autoptr (GBytes) bytes = bd_test_bytes ("a;b (x.py:3) 1 2\na;JS:*f /a.js:1:2;c_[k] 30 4.5\n");
+
+  bd_test_assert_robust (bytes, FALSE);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/folded/weights", test_weights);
+  g_test_add_func ("/folded/two-columns", test_two_columns);
+  g_test_add_func ("/folded/names", test_names);
+  g_test_add_func ("/folded/dtrace-modules", test_dtrace_modules);
+  g_test_add_func ("/folded/bad-lines", test_bad_lines);
+  g_test_add_func ("/folded/deep-stack", test_deep_stack);
+  g_test_add_func ("/folded/robust", test_robust);
+
+  return g_test_run ();
+}
