@@ -103,7 +103,8 @@ static void
 test_inlined_frames (void)
 {
   g_autoptr (BdProfile) profile = bd_test_load (HEADER "\t 10 mix (inlined)\n"
-                                                       "\t 10 leaf (inlined)\n"
+                                                       "\t 10 leaf\n"
+                                                       "  app.c:3 (inlined)\n"
                                                        "\t 10 main (/bin/app)\n"
                                                        "\t 20 renamed (inlined)\n"
                                                        "\t 30 start (/bin/app)\n\n");
@@ -189,6 +190,19 @@ test_tracepoints_and_records (void)
   bd_test_assert_folded (profile, "samples", "main;leaf 1\n");
   bd_test_assert_warning (profile, "75%");
   g_assert_null (profile->warnings[1]);
+}
+
+static void
+test_pointer_in_fields_is_no_frame (void)
+{
+  g_autoptr (BdProfile) profile = bd_test_load (
+      "app 5 1.000001: napi:napi_poll: struct ffff8881003c4050 for eth0\n"
+      "app 5 1.000002: napi:napi_poll: work=2 ffffffff81000010 poll+0x1 ([kernel.kallsyms])\n");
+
+  assert_payload (profile, profile->tracks[0].markers[0].payload,
+                  "{'text':'struct ffff8881003c4050 for eth0'}");
+  assert_payload (profile, profile->tracks[0].markers[1].payload, "{'work':2}");
+  bd_test_assert_folded (profile, "samples", "poll 1\n");
 }
 
 static void
@@ -296,6 +310,8 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-script/cycles", test_cycles);
   g_test_add_func ("/perf-script/threads", test_threads);
   g_test_add_func ("/perf-script/tracepoints-and-records", test_tracepoints_and_records);
+  g_test_add_func ("/perf-script/pointer-in-fields-is-no-frame",
+                   test_pointer_in_fields_is_no_frame);
   g_test_add_func ("/perf-script/fields", test_fields);
   g_test_add_func ("/perf-script/other-text-is-counted", test_other_text_is_counted);
   g_test_add_func ("/perf-script/cut-short", test_cut_short);

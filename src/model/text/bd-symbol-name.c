@@ -233,7 +233,7 @@ is_typed_name (BdSlice type, BdSlice name)
       return TRUE;
 
   return bd_slice_find (name, "::") != NULL || bd_slice_find (name, ".") != NULL ||
-         bd_slice_has_suffix (name, ">");
+         bd_slice_has_suffix (name, ">") || bd_slice_has_prefix (name, "operator");
 }
 
 static BdSlice

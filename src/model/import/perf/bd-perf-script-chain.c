@@ -12,6 +12,7 @@ typedef struct
   BdFrameIndex frame;
   guint32 likely_caller; /* the line that followed this one last time, or BD_NONE */
   gboolean is_inlined;
+  gboolean has_module;
   BdFrameIndex host; /* the frame for which an inlined @frame was last fitted, or BD_NONE */
 } Line;
 
@@ -159,6 +160,7 @@ find_or_parse_line (BdPerfScriptChain *self, BdSlice text)
       .frame = add_frame (self->builder, &parsed),
       .likely_caller = BD_NONE,
       .is_inlined = parsed.is_inlined,
+      .has_module = parsed.module.len > 0,
       .host = BD_NONE,
     };
 
@@ -211,11 +213,16 @@ fit_into_host (BdBuilder *builder, Line *line, BdFrameIndex host)
 static BdFrameIndex
 resolve_frame (BdPerfScriptChain *self, Line *line, const Line *caller)
 {
+  gboolean shares_address = caller != NULL && caller->address == line->address;
+
+  /* `-F +srcline` moves the mark to the next line, but still leaves out the module. */
+  if (shares_address && !line->has_module && (caller->has_module || caller->is_inlined))
+    line->is_inlined = TRUE;
+
   if (G_UNLIKELY (line->is_inlined))
     {
       /* perf also marks a real function whose DWARF and ELF names differ. No host follows that. */
-      BdFrameIndex host =
-          caller != NULL && caller->address == line->address ? caller->frame : BD_NONE;
+      BdFrameIndex host = shares_address ? caller->frame : BD_NONE;
 
       if (host != line->host)
         fit_into_host (self->builder, line, host);

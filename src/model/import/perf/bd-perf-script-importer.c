@@ -81,6 +81,23 @@ end_sample (Reader *self)
   bd_perf_recording_add_sample (self->recording, &self->sample);
 }
 
+/* A pointer among the fields looks like the address of a @frame, so only a module proves one. */
+static void
+read_fields (Reader *self, BdSlice fields, BdSlice frame)
+{
+  BdPerfScriptFrame parsed;
+
+  if (bd_perf_script_parse_frame (frame, &parsed) && parsed.module.len > 0)
+    {
+      bd_perf_script_chain_add_line (self->chain, frame);
+      fields = bd_slice_between (fields.data, frame.data);
+    }
+
+  bd_perf_script_fields_to_json (fields, self->json);
+  self->sample.fields =
+      bd_builder_add_payload (self->builder, (BdSlice){ self->json->str, self->json->len });
+}
+
 static void
 begin_sample (Reader *self, const BdPerfScriptHeader *header, Layout layout)
 {
@@ -102,18 +119,12 @@ begin_sample (Reader *self, const BdPerfScriptHeader *header, Layout layout)
   };
 
   BdSlice frame = bd_perf_script_find_frame (header->rest);
-  BdSlice fields = header->rest;
-
-  if (frame.len > 0 && bd_perf_script_chain_add_line (self->chain, frame))
-    fields = bd_slice_between (fields.data, frame.data);
 
   if (bd_perf_recording_get_event_kind (self->recording, self->sample.event) ==
       BD_PERF_EVENT_TRACEPOINT)
-    {
-      bd_perf_script_fields_to_json (fields, self->json);
-      self->sample.fields =
-          bd_builder_add_payload (self->builder, (BdSlice){ self->json->str, self->json->len });
-    }
+    read_fields (self, header->rest, frame);
+  else if (frame.len > 0)
+    bd_perf_script_chain_add_line (self->chain, frame);
 }
 
 static gboolean

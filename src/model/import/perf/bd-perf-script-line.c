@@ -288,7 +288,7 @@ bd_perf_script_parse_untimed_header (BdSlice line, BdPerfScriptHeader *header)
     }
   parse_thread_and_period (line, header);
 
-  return header->thread.tid != BD_PERF_NO_ID;
+  return header->thread.tid != BD_PERF_NO_ID || header->period > 0;
 }
 
 /* Takes ` (module)` off the end of trimmed @text. Symbols and paths can both hold parentheses. */
