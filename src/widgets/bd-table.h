@@ -21,6 +21,7 @@
  *   selection-changed (item)   BD_NONE when Escape cleared it
  *   activated (item)           Enter or a double click
  *   toggled (item)             Space or a click on the row's check box
+ *   expansion-changed ()
  *   context-menu (item, x, y)  at doubles in the table's coordinates; the item is selected first
  *
  * Actions for menus: table.copy-row, table.copy-all, table.expand-subtree.

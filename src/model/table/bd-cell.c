@@ -1,0 +1,112 @@
+#include "table/bd-cell.h"
+
+#include <math.h>
+
+#include "text/bd-format.h"
+#include "text/bd-labels.h"
+
+BdCell
+bd_cell_text (const char *text)
+{
+  return (BdCell){ .kind = BD_CELL_TEXT, .text = text };
+}
+
+BdCell
+bd_cell_take_text (char *text, char *detail)
+{
+  return (BdCell){
+    .kind = BD_CELL_TEXT,
+    .text = text,
+    .detail = detail,
+    .owned_text = text,
+    .owned_detail = detail,
+  };
+}
+
+BdCell
+bd_cell_function (const BdProfile *profile, BdFunctionIndex function, BdCategoryIndex category)
+{
+  return (BdCell){
+    .kind = BD_CELL_FUNCTION,
+    .text = bd_profile_get_function_name (profile, function),
+    .profile = profile,
+    .category = category,
+    .function = function,
+  };
+}
+
+BdCell
+bd_cell_value (double value, BdUnit unit)
+{
+  return (BdCell){ .kind = BD_CELL_VALUE, .value = value, .unit = unit };
+}
+
+BdCell
+bd_cell_cost (double value, double total, BdUnit unit)
+{
+  return (BdCell){ .kind = BD_CELL_COST, .value = value, .total = total, .unit = unit };
+}
+
+BdCell
+bd_cell_change (double change, double total, BdUnit unit)
+{
+  return (BdCell){ .kind = BD_CELL_CHANGE, .value = change, .total = total, .unit = unit };
+}
+
+BdCell
+bd_cell_take_number (double value, char *text)
+{
+  return (BdCell){ .kind = BD_CELL_VALUE, .value = value, .text = text, .owned_text = text };
+}
+
+void
+bd_cell_clear (BdCell *self)
+{
+  g_free (self->owned_text);
+  g_free (self->owned_detail);
+  *self = BD_CELL_NOTHING;
+}
+
+gboolean
+bd_cell_is_number (const BdCell *self)
+{
+  return self->kind == BD_CELL_VALUE || self->kind == BD_CELL_COST || self->kind == BD_CELL_CHANGE;
+}
+
+char *
+bd_cell_format_text (const BdCell *self)
+{
+  if (self->text != NULL)
+    return bd_format_printable (self->text);
+  if (self->kind == BD_CELL_CHANGE)
+    return bd_format_change (self->value, self->unit);
+  if (bd_cell_is_number (self))
+    return bd_format_value (self->value, self->unit);
+
+  return g_strdup ("");
+}
+
+char *
+bd_cell_format_detail (const BdCell *self)
+{
+  if (self->detail != NULL)
+    return bd_format_printable (self->detail);
+
+  if (self->kind == BD_CELL_FUNCTION)
+    {
+      g_autofree char *origin = bd_label_origin (self->profile, self->function);
+
+      return bd_format_printable (origin);
+    }
+
+  if (self->kind == BD_CELL_COST && self->value != 0 && self->total != 0)
+    return bd_format_share (self->value, self->total);
+
+  return g_strdup ("");
+}
+
+double
+bd_cell_get_fraction (const BdCell *self)
+{
+  return self->total != 0 ? fmin (fabs (self->value / self->total), 1) : 0;
+}

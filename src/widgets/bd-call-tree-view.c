@@ -1,0 +1,398 @@
+#include "config.h"
+
+#include "bd-call-tree-view.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "analysis/bd-node-finder.h"
+#include "text/bd-labels.h"
+
+typedef enum
+{
+  COLUMN_TOTAL,
+  COLUMN_SELF,
+  COLUMN_SECOND_TOTAL,
+  COLUMN_SECOND_SELF,
+  COLUMN_FUNCTION,
+} Column;
+
+struct _BdCallTreeView
+{
+  GtkWidget parent_instance;
+
+  BdTable *table;
+  BdCallTree *tree;
+  BdBreakdown *second;
+  BdSearch *search;
+  gboolean explored; /* the user has opened, closed or selected a row of this tree or one before */
+};
+
+G_DEFINE_FINAL_TYPE (BdCallTreeView, bd_call_tree_view, GTK_TYPE_WIDGET)
+
+static BdCell
+get_cost_cell (const BdBreakdown *breakdown, double cost)
+{
+  if (breakdown == NULL)
+    return BD_CELL_NOTHING;
+
+  return bd_cell_cost (cost, breakdown->total, breakdown->profile->metrics[breakdown->metric].unit);
+}
+
+static BdCell
+get_cell (gpointer data, BdItem item, guint column)
+{
+  BdCallTreeView *self = data;
+  const BdBreakdown *breakdown = bd_call_tree_get_breakdown (self->tree);
+  const BdCallNode *node = bd_call_tree_get_node (self->tree, item);
+
+  switch ((Column) column)
+    {
+    case COLUMN_TOTAL:
+      return get_cost_cell (breakdown, node->cost.total);
+    case COLUMN_SELF:
+      return get_cost_cell (breakdown, node->cost.self);
+    case COLUMN_SECOND_TOTAL:
+      return get_cost_cell (self->second, node->second_cost.total);
+    case COLUMN_SECOND_SELF:
+      return get_cost_cell (self->second, node->second_cost.self);
+    case COLUMN_FUNCTION:
+      break;
+    }
+
+  BdCell cell = bd_cell_function (breakdown->profile, node->function, node->category);
+
+  if (self->search != NULL)
+    cell.flags = self->search->matches[node->function] ? BD_CELL_MATCH : BD_CELL_DIM;
+
+  return cell;
+}
+
+static guint32
+get_children (gpointer data, BdItem item, BdItem *first)
+{
+  BdCallTreeView *self = data;
+
+  return bd_call_tree_expand (self->tree, item != BD_NONE ? item : BD_NODE_ROOT, first);
+}
+
+static gboolean
+has_children (gpointer data, BdItem item)
+{
+  BdCallTreeView *self = data;
+
+  return bd_call_tree_get_node (self->tree, item)->has_children;
+}
+
+static BdItem
+get_parent (gpointer data, BdItem item)
+{
+  BdCallTreeView *self = data;
+  BdNodeIndex parent = bd_call_tree_get_node (self->tree, item)->parent;
+
+  return parent != BD_NODE_ROOT ? parent : BD_NONE;
+}
+
+static const BdTableSource source = { get_cell, get_children, has_children, get_parent };
+
+static void
+set_titles (BdCallTreeView *self, const BdBreakdown *breakdown, Column total, Column own)
+{
+  g_autofree char *metric = bd_label_metric (breakdown->profile, breakdown->metric);
+  /* Translators: a column's title; %s is a metric, such as "Allocated bytes". */
+  g_autofree char *total_title = g_strdup_printf (_ ("Total · %s"), metric);
+  /* Translators: a column's title; %s is a metric, such as "Allocated bytes". */
+  g_autofree char *self_title = g_strdup_printf (_ ("Self · %s"), metric);
+  gboolean inverted = bd_call_tree_is_inverted (self->tree);
+
+  bd_table_set_column_title (self->table, total, self->second != NULL ? total_title : _ ("Total"));
+  bd_table_set_column_title (self->table, own, self->second != NULL ? self_title : _ ("Self"));
+  bd_table_set_column_tooltip (self->table, total,
+                               inverted ? _ ("The top row’s own cost that came through this caller")
+                                        : _ ("The cost of this call and of all that it calls"));
+  bd_table_set_column_tooltip (self->table, own, _ ("The cost of the function’s own code"));
+}
+
+static void
+update_columns (BdCallTreeView *self)
+{
+  guint sorted = bd_table_get_sort (self->table).column;
+
+  set_titles (self, bd_call_tree_get_breakdown (self->tree), COLUMN_TOTAL, COLUMN_SELF);
+  bd_table_set_column_title (self->table, COLUMN_FUNCTION,
+                             bd_call_tree_is_inverted (self->tree) ? _ ("Function and Its Callers")
+                                                                   : _ ("Function"));
+  bd_table_set_column_visible (self->table, COLUMN_SECOND_TOTAL, self->second != NULL);
+  bd_table_set_column_visible (self->table, COLUMN_SECOND_SELF, self->second != NULL);
+
+  if (self->second != NULL)
+    set_titles (self, self->second, COLUMN_SECOND_TOTAL, COLUMN_SECOND_SELF);
+  else if (sorted == COLUMN_SECOND_TOTAL || sorted == COLUMN_SECOND_SELF)
+    bd_table_set_sort (self->table, (BdSortOrder){ COLUMN_TOTAL, TRUE });
+}
+
+/* Where the user was, in the nodes of a new tree. */
+typedef struct
+{
+  BdIndexColumn open;
+  BdNodeIndex selected;
+  BdNodeIndex top;
+} Place;
+
+static gboolean
+is_open (gpointer table, BdNodeIndex node)
+{
+  return bd_table_is_expanded (table, node);
+}
+
+static Place
+find_place (BdCallTreeView *self, BdCallTree *tree)
+{
+  Place place = { .selected = BD_NONE, .top = BD_NONE };
+  BdNodeIndex selected = bd_table_get_selected (self->table);
+  BdNodeIndex top = bd_table_get_top_item (self->table);
+
+  if (!self->explored)
+    return place;
+
+  g_autofree BdNodeIndex *map =
+      bd_node_finder_map (self->tree, tree, is_open, self->table, &place.open);
+
+  if (map != NULL && selected != BD_NONE)
+    place.selected = map[selected];
+  if (map != NULL && top != BD_NONE)
+    place.top = map[top];
+
+  return place;
+}
+
+static void
+open_hottest_path (BdCallTreeView *self)
+{
+  BdNodeIndex node = bd_call_tree_find_hot_node (self->tree, BD_NODE_ROOT);
+
+  if (node != BD_NODE_ROOT && node != BD_NONE)
+    bd_table_reveal (self->table, node);
+}
+
+static void
+show_tree_at (BdCallTreeView *self, const Place *place)
+{
+  bd_table_set_tree (self->table, &source, self);
+  bd_table_expand (self->table, place->open.items, place->open.len);
+  bd_table_set_top_item (self->table, place->top);
+  bd_table_select (self->table, place->selected);
+
+  self->explored = place->top != BD_NONE || place->selected != BD_NONE;
+  if (!self->explored)
+    open_hottest_path (self);
+}
+
+static const BdProfile *
+get_profile (const BdCallTree *tree)
+{
+  return tree != NULL ? bd_call_tree_get_breakdown (tree)->profile : NULL;
+}
+
+void
+bd_call_tree_view_set_tree_with_second (BdCallTreeView *self,
+                                        BdCallTree *tree,
+                                        const BdBreakdown *second)
+{
+  if (tree == self->tree)
+    return;
+
+  if (get_profile (tree) != get_profile (self->tree))
+    {
+      g_clear_pointer (&self->search, bd_search_unref);
+      self->explored = FALSE;
+    }
+  else if (bd_call_tree_is_inverted (tree) != bd_call_tree_is_inverted (self->tree))
+    self->explored = FALSE;
+
+  Place place = find_place (self, tree);
+  g_autoptr (BdBreakdown) old_second = self->second;
+
+  bd_table_clear (self->table);
+  g_clear_pointer (&self->tree, bd_call_tree_unref);
+  self->second = second != NULL ? bd_breakdown_ref (second) : NULL;
+
+  if (tree != NULL)
+    {
+      self->tree = bd_call_tree_ref (tree);
+      update_columns (self);
+      show_tree_at (self, &place);
+    }
+
+  bd_column_clear (&place.open);
+}
+
+void
+bd_call_tree_view_set_tree (BdCallTreeView *self, BdCallTree *tree)
+{
+  bd_call_tree_view_set_tree_with_second (self, tree, NULL);
+}
+
+BdCallTree *
+bd_call_tree_view_get_tree (BdCallTreeView *self)
+{
+  return self->tree;
+}
+
+void
+bd_call_tree_view_set_search (BdCallTreeView *self, const BdSearch *search)
+{
+  g_autoptr (BdSearch) old = self->search;
+
+  self->search = search != NULL && self->tree != NULL ? bd_search_ref (search) : NULL;
+  bd_table_refresh (self->table);
+
+  /* The same search comes again with each new tree, and must not move the view then. */
+  if (self->search != NULL && (old == NULL || memcmp (old->matches, search->matches,
+                                                      get_profile (self->tree)->n_functions) != 0))
+    bd_table_reveal (self->table, bd_node_finder_find_match (self->tree, search, BD_NONE, TRUE));
+}
+
+gboolean
+bd_call_tree_view_select_match (BdCallTreeView *self, gboolean forward)
+{
+  if (self->search == NULL)
+    return FALSE;
+
+  BdNodeIndex node = bd_node_finder_find_match (self->tree, self->search,
+                                                bd_table_get_selected (self->table), forward);
+
+  if (node == BD_NONE)
+    return FALSE;
+
+  bd_call_tree_view_select (self, node);
+  g_signal_emit_by_name (self, "selection-changed", node);
+  return TRUE;
+}
+
+BdNodeIndex
+bd_call_tree_view_get_selected (BdCallTreeView *self)
+{
+  return bd_table_get_selected (self->table);
+}
+
+void
+bd_call_tree_view_select (BdCallTreeView *self, BdNodeIndex node)
+{
+  if (self->tree == NULL || node == BD_NODE_ROOT)
+    node = BD_NONE;
+
+  g_return_if_fail (node == BD_NONE || node < bd_call_tree_get_n_nodes (self->tree));
+
+  self->explored |= node != BD_NONE;
+  bd_table_select (self->table, node);
+}
+
+BdTable *
+bd_call_tree_view_get_table (BdCallTreeView *self)
+{
+  return self->table;
+}
+
+static void
+expansion_changed_cb (BdCallTreeView *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  self->explored = TRUE;
+
+  /* A row that opened to nothing would pass for a leaf. */
+  if (!bd_call_tree_check (self->tree, &error))
+    {
+      bd_table_clear (self->table);
+      bd_table_set_empty_text (self->table, error->message);
+    }
+}
+
+static void
+selection_changed_cb (BdCallTreeView *self, guint node)
+{
+  self->explored = TRUE;
+  g_signal_emit_by_name (self, "selection-changed", node);
+}
+
+static void
+activated_cb (BdCallTreeView *self, guint node)
+{
+  g_signal_emit_by_name (self, "activated", node);
+}
+
+static void
+context_menu_cb (BdCallTreeView *self, guint node, double x, double y)
+{
+  g_signal_emit_by_name (self, "context-menu", node, x, y);
+}
+
+static gboolean
+bd_call_tree_view_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (BD_CALL_TREE_VIEW (widget)->table));
+}
+
+static void
+bd_call_tree_view_dispose (GObject *object)
+{
+  BdCallTreeView *self = BD_CALL_TREE_VIEW (object);
+
+  if (self->table != NULL)
+    {
+      bd_call_tree_view_set_tree (self, NULL);
+      gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->table)));
+    }
+
+  G_OBJECT_CLASS (bd_call_tree_view_parent_class)->dispose (object);
+}
+
+static void
+bd_call_tree_view_class_init (BdCallTreeViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  GType type = G_TYPE_FROM_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = bd_call_tree_view_dispose;
+  widget_class->grab_focus = bd_call_tree_view_grab_focus;
+  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
+
+  g_signal_new ("selection-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_UINT);
+  g_signal_new ("activated", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_UINT);
+  g_signal_new ("context-menu", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
+                G_TYPE_UINT, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
+}
+
+static void
+bd_call_tree_view_init (BdCallTreeView *self)
+{
+  BdTable *table = self->table = bd_table_new (_ ("Call tree"));
+
+  for (Column column = COLUMN_TOTAL; column < COLUMN_FUNCTION; column += 2)
+    {
+      /* Translators: a column of costs that include those of the functions called. */
+      bd_table_add_column (table, _ ("Total"), BD_TABLE_COST, 0);
+      /* Translators: a column of costs that leave out those of the functions called. */
+      bd_table_add_column (table, _ ("Self"), BD_TABLE_COST, 0);
+    }
+  bd_table_add_column (table, _ ("Function"), BD_TABLE_TEXT, 0);
+  bd_table_set_column_visible (table, COLUMN_SECOND_TOTAL, FALSE);
+  bd_table_set_column_visible (table, COLUMN_SECOND_SELF, FALSE);
+  bd_table_set_sort (table, (BdSortOrder){ COLUMN_TOTAL, TRUE });
+  bd_table_set_empty_text (table, _ ("Nothing was recorded for these threads in this time range."));
+
+  g_signal_connect_swapped (table, "expansion-changed", G_CALLBACK (expansion_changed_cb), self);
+  g_signal_connect_swapped (table, "selection-changed", G_CALLBACK (selection_changed_cb), self);
+  g_signal_connect_swapped (table, "activated", G_CALLBACK (activated_cb), self);
+  g_signal_connect_swapped (table, "context-menu", G_CALLBACK (context_menu_cb), self);
+  gtk_widget_set_parent (GTK_WIDGET (table), GTK_WIDGET (self));
+}
+
+GtkWidget *
+bd_call_tree_view_new (void)
+{
+  return g_object_new (BD_TYPE_CALL_TREE_VIEW, NULL);
+}

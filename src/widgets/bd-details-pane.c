@@ -1,0 +1,404 @@
+#include "config.h"
+
+#include "bd-details-pane.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/bd-function-summary.h"
+#include "analysis/bd-function-table.h"
+#include "bd-details-parts.h"
+#include "text/bd-format.h"
+#include "text/bd-labels.h"
+
+#define N_LISTED 5
+#define MIN_WIDTH 220
+
+/* What the pane is asked to show, and what the worker finds out about it. */
+typedef struct
+{
+  BdBreakdown *breakdown;
+  BdFunctionIndex function; /* BD_NONE for the overview */
+  gboolean has_node;
+  gboolean inverted;
+  BdCost node_cost;
+
+  BdFunctionTable *table;
+  BdFunctionSummary *summary;
+} Subject;
+
+struct _BdDetailsPane
+{
+  GtkWidget parent_instance;
+
+  GtkWidget *scroller;
+  GtkWidget *own; /* shown unless there is a custom child */
+  GtkWidget *custom;
+  GCancellable *cancellable; /* while a worker runs */
+  Subject asked;             /* without the worker's results */
+};
+
+G_DEFINE_FINAL_TYPE (BdDetailsPane, bd_details_pane, GTK_TYPE_WIDGET)
+
+static void
+subject_free (gpointer data)
+{
+  Subject *self = data;
+
+  g_clear_pointer (&self->table, bd_function_table_free);
+  g_clear_pointer (&self->summary, bd_function_summary_free);
+  bd_breakdown_unref (self->breakdown);
+  g_free (self);
+}
+
+static gboolean
+subject_equal (const Subject *self, const Subject *other)
+{
+  return self->breakdown == other->breakdown && self->function == other->function &&
+         self->has_node == other->has_node && self->inverted == other->inverted &&
+         self->node_cost.self == other->node_cost.self &&
+         self->node_cost.total == other->node_cost.total;
+}
+
+static BdCell
+get_cost_cell (const BdBreakdown *breakdown, double cost)
+{
+  return bd_cell_cost (cost, breakdown->total, breakdown->profile->metrics[breakdown->metric].unit);
+}
+
+static void
+row_clicked_cb (GtkWidget *button, BdDetailsPane *self)
+{
+  g_signal_emit_by_name (self, "function-activated",
+                         GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (button), "function")));
+}
+
+static void
+add_function_row (BdDetailsPane *self, GtkBox *box, const BdBreakdown *breakdown, BdNeighbor row)
+{
+  BdCell name = bd_cell_function (breakdown->profile, row.function, row.category);
+  BdCell cost = get_cost_cell (breakdown, row.weight);
+  GtkWidget *button = bd_details_add_row (box, &name, &cost);
+
+  g_object_set_data (G_OBJECT (button), "function", GUINT_TO_POINTER (row.function));
+  g_signal_connect (button, "clicked", G_CALLBACK (row_clicked_cb), self);
+}
+
+static void
+add_overview (BdDetailsPane *self, GtkBox *box, const Subject *subject)
+{
+  const BdBreakdown *breakdown = subject->breakdown;
+  const BdProfile *profile = breakdown->profile;
+  const char *note = bd_profile_get_string (profile, profile->metrics[breakdown->metric].note);
+  g_autofree char *amount = bd_label_amount (profile, breakdown->metric, breakdown->total);
+  /* Translators: %s is an amount, such as "1,204 samples" or "738 ms". */
+  g_autofree char *scope = g_strdup_printf (_ ("In each function’s own code, out of %s."), amount);
+
+  bd_details_add_title (box, _ ("Largest Self Costs"));
+  bd_details_add_note (box, subject->table->n_rows > 0
+                                ? scope
+                                : _ ("Nothing was recorded for these threads in this time range."));
+  gtk_widget_set_margin_bottom (gtk_widget_get_last_child (GTK_WIDGET (box)), 8);
+
+  for (guint32 i = 0; i < MIN (subject->table->n_rows, N_LISTED); i++)
+    {
+      const BdFunctionRow *row = &subject->table->rows[i];
+
+      if (row->cost.self != 0)
+        add_function_row (self, box, breakdown,
+                          (BdNeighbor){ row->function, row->category, row->cost.self });
+    }
+
+  if (*note != '\0')
+    {
+      bd_details_add_heading (box, _ ("About These Numbers"));
+      bd_details_add_note (box, note);
+    }
+
+  if (profile->warnings[0] != NULL)
+    bd_details_add_heading (box, _ ("Warnings"));
+  for (const char *const *warning = profile->warnings; *warning != NULL; warning++)
+    bd_details_add_warning (box, *warning);
+}
+
+static void
+add_identity (GtkBox *box, const BdProfile *profile, const Subject *subject)
+{
+  const BdFunction *function = &profile->functions[subject->function];
+  const BdFunctionSummary *summary = subject->summary;
+  g_autoptr (GString) place = g_string_new (bd_profile_get_string (profile, function->file));
+  g_autoptr (GString) tiers = g_string_new (NULL);
+
+  if (place->len > 0 && function->line > 0)
+    g_string_append_printf (place, ":%u", function->line);
+  if (place->len > 0 && function->line > 0 && function->column > 0)
+    g_string_append_printf (place, ":%u", function->column);
+  for (guint32 i = 0; i < summary->tiers.len; i++)
+    g_string_append_printf (tiers, "%s%s", i > 0 ? ", " : "",
+                            bd_profile_get_string (profile, summary->tiers.items[i]));
+
+  bd_details_add_title (box, bd_profile_get_function_name (profile, subject->function));
+  bd_details_add_field (box, _ ("Library"),
+                        bd_profile_get_function_library (profile, subject->function));
+  bd_details_add_field (box, _ ("File"), place->str);
+  if (summary->category != 0)
+    bd_details_add_field (
+        box, _ ("Category"),
+        bd_profile_get_string (profile, profile->categories[summary->category].name));
+  bd_details_add_field (box, ngettext ("JIT tier", "JIT tiers", summary->tiers.len), tiers->str);
+
+  if (function->flags & BD_FUNCTION_UNRESOLVED)
+    bd_details_add_warning (box, _ ("The name is only an address, because symbols are missing."));
+  if (function->flags & BD_FUNCTION_STAND_IN)
+    bd_details_add_note (box, _ ("This stands for stacks in which every frame is hidden."));
+}
+
+static void
+add_costs (GtkBox *box, const BdBreakdown *breakdown, const char *heading, BdCost cost)
+{
+  BdCell total = get_cost_cell (breakdown, cost.total);
+  BdCell own = get_cost_cell (breakdown, cost.self);
+
+  if (heading != NULL)
+    bd_details_add_heading (box, heading);
+  bd_details_add_figure (box, _ ("Total"), &total);
+  bd_details_add_figure (box, _ ("Self"), &own);
+  if (heading != NULL)
+    gtk_widget_set_margin_top (gtk_widget_get_last_child (GTK_WIDGET (box)), 2);
+}
+
+static void
+add_neighbors (BdDetailsPane *self,
+               GtkBox *box,
+               const BdBreakdown *breakdown,
+               const char *heading,
+               const BdNeighborColumn *neighbors)
+{
+  if (neighbors->len > 0)
+    bd_details_add_heading (box, heading);
+
+  for (guint32 i = 0; i < MIN (neighbors->len, N_LISTED); i++)
+    add_function_row (self, box, breakdown, neighbors->items[i]);
+
+  if (neighbors->len > N_LISTED)
+    {
+      guint32 n_more = neighbors->len - N_LISTED;
+      g_autofree char *count = bd_format_value (n_more, BD_UNIT_COUNT);
+      /* Translators: ends a list of functions; %s is a number. */
+      g_autofree char *text =
+          g_strdup_printf (ngettext ("and %s more", "and %s more", n_more), count);
+
+      bd_details_add_note (box, text);
+    }
+}
+
+static void
+add_function (BdDetailsPane *self, GtkBox *box, const Subject *subject)
+{
+  const BdBreakdown *breakdown = subject->breakdown;
+  const BdFunctionSummary *summary = subject->summary;
+  gboolean node_differs = subject->has_node && (subject->node_cost.total != summary->cost.total ||
+                                                subject->node_cost.self != summary->cost.self);
+
+  add_identity (box, breakdown->profile, subject);
+  if (node_differs)
+    add_costs (box, breakdown, subject->inverted ? _ ("On This Inverted Path") : _ ("On This Path"),
+               subject->node_cost);
+  add_costs (box, breakdown, node_differs ? _ ("Over All Calls") : NULL, summary->cost);
+  add_neighbors (self, box, breakdown, _ ("Callers"), &summary->callers);
+  add_neighbors (self, box, breakdown, _ ("Callees"), &summary->callees);
+}
+
+static void
+update_child (BdDetailsPane *self)
+{
+  GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW (self->scroller);
+  GtkViewport *viewport = GTK_VIEWPORT (gtk_scrolled_window_get_child (scroller));
+  GtkWidget *child = self->custom != NULL ? self->custom : self->own;
+
+  if (child == gtk_viewport_get_child (viewport))
+    return;
+
+  /* Someone who walks the callers by keyboard must not be thrown out of the pane. */
+  if (gtk_widget_get_state_flags (GTK_WIDGET (viewport)) & GTK_STATE_FLAG_FOCUS_WITHIN)
+    gtk_widget_grab_focus (self->scroller);
+
+  gtk_viewport_set_child (viewport, child);
+  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (scroller), 0);
+}
+
+static void
+set_child (BdDetailsPane *self, GtkWidget **slot, GtkWidget *child)
+{
+  g_autoptr (GtkWidget) old = *slot;
+
+  *slot = child != NULL ? g_object_ref_sink (child) : NULL;
+  update_child (self);
+}
+
+static void
+work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Subject *subject = data;
+  GError *error = NULL;
+
+  if (g_task_return_error_if_cancelled (task))
+    return;
+
+  if (subject->function == BD_NONE)
+    subject->table = bd_function_table_new (subject->breakdown, BD_SORT_BY_SELF, &error);
+  else
+    subject->summary = bd_function_summary_new (subject->breakdown, subject->function, &error);
+
+  if (error != NULL)
+    g_task_return_error (task, error);
+  else
+    g_task_return_boolean (task, TRUE);
+}
+
+/* The task holds no reference to the pane, which cancels it when it is disposed. */
+static void
+work_done_cb (GObject *source, GAsyncResult *result, gpointer data)
+{
+  const Subject *subject = g_task_get_task_data (G_TASK (result));
+  g_autoptr (GError) error = NULL;
+
+  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+    return;
+
+  BdDetailsPane *self = data;
+  GtkBox *box = bd_details_new ();
+
+  if (!g_task_propagate_boolean (G_TASK (result), &error))
+    bd_details_add_warning (box, error->message);
+  else if (subject->function == BD_NONE)
+    add_overview (self, box, subject);
+  else
+    add_function (self, box, subject);
+
+  g_clear_object (&self->cancellable);
+  set_child (self, &self->own, GTK_WIDGET (box));
+}
+
+static void
+forget_subject (BdDetailsPane *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+  g_clear_pointer (&self->asked.breakdown, bd_breakdown_unref);
+}
+
+static void
+show_subject (BdDetailsPane *self, const BdBreakdown *breakdown, Subject subject)
+{
+  g_autoptr (BdBreakdown) held = breakdown != NULL ? bd_breakdown_ref (breakdown) : NULL;
+
+  subject.breakdown = held;
+  if (subject_equal (&subject, &self->asked))
+    return;
+
+  /* The old rows stay until the new ones are ready, unless they name another profile's functions.
+   */
+  if (held == NULL || self->asked.breakdown == NULL ||
+      held->profile != self->asked.breakdown->profile)
+    set_child (self, &self->own, NULL);
+
+  forget_subject (self);
+  if (held == NULL)
+    return;
+
+  self->asked = subject;
+  self->asked.breakdown = bd_breakdown_ref (held);
+  self->cancellable = g_cancellable_new ();
+
+  g_autoptr (GTask) task = g_task_new (NULL, self->cancellable, work_done_cb, self);
+
+  subject.breakdown = g_steal_pointer (&held);
+  g_task_set_task_data (task, g_memdup2 (&subject, sizeof subject), subject_free);
+  g_task_run_in_thread (task, work);
+}
+
+void
+bd_details_pane_show_function (BdDetailsPane *self,
+                               const BdBreakdown *breakdown,
+                               BdFunctionIndex function)
+{
+  g_return_if_fail (breakdown == NULL || function == BD_NONE ||
+                    function < breakdown->profile->n_functions);
+
+  show_subject (self, breakdown, (Subject){ .function = function });
+}
+
+void
+bd_details_pane_show_node (BdDetailsPane *self, BdCallTree *tree, BdNodeIndex node)
+{
+  const BdBreakdown *breakdown = tree != NULL ? bd_call_tree_get_breakdown (tree) : NULL;
+  Subject subject = { .function = BD_NONE };
+
+  if (tree != NULL && node != BD_NONE && node != BD_NODE_ROOT)
+    {
+      const BdCallNode *row = bd_call_tree_get_node (tree, node);
+
+      /* An inverted tree's top row is the function itself, and no path. */
+      subject.inverted = bd_call_tree_is_inverted (tree);
+      subject.has_node = !subject.inverted || row->parent != BD_NODE_ROOT;
+      subject.function = row->function;
+      subject.node_cost = row->cost;
+    }
+
+  show_subject (self, breakdown, subject);
+}
+
+void
+bd_details_pane_set_custom (BdDetailsPane *self, GtkWidget *child)
+{
+  set_child (self, &self->custom, child);
+}
+
+gboolean
+bd_details_pane_is_busy (BdDetailsPane *self)
+{
+  return self->cancellable != NULL;
+}
+
+static void
+bd_details_pane_dispose (GObject *object)
+{
+  BdDetailsPane *self = BD_DETAILS_PANE (object);
+
+  forget_subject (self);
+  g_clear_pointer (&self->scroller, gtk_widget_unparent);
+  g_clear_object (&self->own);
+  g_clear_object (&self->custom);
+
+  G_OBJECT_CLASS (bd_details_pane_parent_class)->dispose (object);
+}
+
+static void
+bd_details_pane_class_init (BdDetailsPaneClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = bd_details_pane_dispose;
+  gtk_widget_class_set_layout_manager_type (GTK_WIDGET_CLASS (klass), GTK_TYPE_BIN_LAYOUT);
+  gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_GROUP);
+
+  g_signal_new ("function-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+}
+
+static void
+bd_details_pane_init (BdDetailsPane *self)
+{
+  GtkWidget *viewport = g_object_new (GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, NULL);
+
+  self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                                 "width-request", MIN_WIDTH, "child", viewport, NULL);
+  gtk_widget_set_parent (self->scroller, GTK_WIDGET (self));
+  gtk_widget_set_hexpand (GTK_WIDGET (self), FALSE);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Details"), -1);
+}
+
+GtkWidget *
+bd_details_pane_new (void)
+{
+  return g_object_new (BD_TYPE_DETAILS_PANE, NULL);
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "table/bd-cell.h"
+
+/* What details are put together from, so that those of all pages look alike. Each adds to the end
+ * of a box from bd_details_new(). Text is never read as markup.
+ */
+GtkBox *bd_details_new (void);
+
+void bd_details_add_title (GtkBox *self, const char *text);
+void bd_details_add_heading (GtkBox *self, const char *text);
+void bd_details_add_note (GtkBox *self, const char *text);
+void bd_details_add_warning (GtkBox *self, const char *text);
+
+/* Fields that follow one another line up. An empty @value adds nothing. */
+void bd_details_add_field (GtkBox *self, const char *name, const char *value);
+
+/* A large figure, with its share if it is a cost. Two that follow one another stand side by side.
+ */
+void bd_details_add_figure (GtkBox *self, const char *name, const BdCell *value);
+
+/* Returns a button that shows a name, with a number and its bar. */
+GtkWidget *bd_details_add_row (GtkBox *self, const BdCell *name, const BdCell *value);
