@@ -8,7 +8,7 @@
  * by itself. Hide it for a profile without `has_time`.
  *
  * A drag selects a range, or moves an edge of the selected one; a click beside the range clears it.
- * A click on a thread's name picks the thread. From the keyboard, Left and Right move the range,
+ * Any other click picks the thread. From the keyboard, Left and Right move the range,
  * with Shift its end and with Ctrl its start; Escape clears it; Up, Down and Enter pick a thread.
  *
  * Signals, only for what the user does. Answer them with bd_timeline_set_query().
