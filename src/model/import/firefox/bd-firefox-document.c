@@ -1,0 +1,193 @@
+#include "config.h"
+
+#include "import/firefox/bd-firefox-document.h"
+
+#include <glib/gi18n.h>
+
+gint64
+bd_firefox_process_get_shift (const BdFirefoxProcess *self)
+{
+  gint64 origin_ns = self->document->processes.items[0]->meta.start_time_ns;
+
+  return origin_ns > 0 && self->meta.start_time_ns > 0 ? self->meta.start_time_ns - origin_ns : 0;
+}
+
+static void
+read_counter_samples (BdFirefoxReader *reader, BdFirefoxCounter *counter)
+{
+  BdFirefoxColumn columns[] = {
+    { "timeDeltas", BD_CELL_TIME, &counter->time },
+    { "time", BD_CELL_TIME, &counter->time },
+    { "count", BD_CELL_NUMBER, &counter->count },
+    { NULL },
+  };
+
+  /* Old versions allow several groups of samples. No writer made more than one. */
+  if (counter->n_rows > 0)
+    {
+      bd_json_skip (reader->json);
+      return;
+    }
+
+  counter->n_rows = bd_firefox_read_table (reader, columns, NULL, NULL);
+  if (columns[0].n_cells > 0)
+    bd_cells_accumulate_times (&counter->time);
+}
+
+static void read_counter_member (BdFirefoxReader *reader, BdSlice key, gpointer data);
+
+static void
+read_counter_group (BdFirefoxReader *reader, gpointer counter)
+{
+  bd_firefox_read_object (reader, read_counter_member, counter);
+}
+
+static void
+read_counter_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
+{
+  BdFirefoxCounter *counter = data;
+
+  if (bd_slice_is (key, "name"))
+    counter->name = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "category"))
+    counter->category = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "mainThreadIndex"))
+    counter->main_thread = (guint32) bd_json_read_int (reader->json, BD_NONE);
+  else if (bd_slice_is (key, "samples"))
+    read_counter_samples (reader, counter);
+  else if (!bd_slice_is (key, "sampleGroups") && !bd_slice_is (key, "sample_groups"))
+    bd_json_skip (reader->json);
+  else if (bd_json_peek (reader->json) == BD_JSON_ARRAY)
+    bd_firefox_read_array (reader, read_counter_group, counter);
+  else
+    read_counter_group (reader, counter);
+}
+
+static void
+clear_counter (BdFirefoxCounter *counter)
+{
+  bd_column_clear (&counter->time);
+  bd_column_clear (&counter->count);
+}
+
+static void
+read_counter (BdFirefoxReader *reader, gpointer data)
+{
+  BdFirefoxProcess *process = data;
+  BdFirefoxCounter counter = { .main_thread = BD_NONE };
+
+  read_counter_group (reader, &counter);
+  if (!bd_json_failed (reader->json) &&
+      bd_column_reserve (reader->allocator, &process->counters, 1))
+    process->counters.items[process->counters.len++] = counter;
+  else
+    clear_counter (&counter);
+}
+
+/* Counts a thread or process. Each costs far more memory than the few bytes that declare it. */
+static gboolean
+admit (BdFirefoxReader *reader, guint32 n_so_far)
+{
+  if (n_so_far >= BD_BUILDER_MAX_TRACKS)
+    bd_input_fail (reader->json->input, BD_ERROR_TOO_LARGE,
+                   _ ("there are more than %d threads or processes"), BD_BUILDER_MAX_TRACKS);
+  else if (bd_allocator_failed (reader->allocator))
+    bd_input_fail (reader->json->input, BD_ERROR_TOO_LARGE, "%s",
+                   reader->allocator->error->message);
+
+  return !bd_json_failed (reader->json);
+}
+
+static void
+read_thread (BdFirefoxReader *reader, gpointer data)
+{
+  BdFirefoxProcess *process = data;
+
+  /* Before version 5, child processes are strings among the threads. */
+  if (bd_json_peek (reader->json) == BD_JSON_STRING)
+    {
+      bd_firefox_read_embedded (reader, bd_firefox_document_read, process->document);
+      return;
+    }
+
+  BdFirefoxThread *thread = bd_column_reserve (reader->allocator, &process->threads, 1)
+                                ? bd_allocator_new0 (reader->allocator, BdFirefoxThread, 1)
+                                : NULL;
+
+  if (thread != NULL)
+    process->threads.items[process->threads.len++] = thread;
+  if (!admit (reader, process->document->n_threads++) || thread == NULL)
+    return;
+
+  thread->payload_shift_ns = bd_firefox_process_get_shift (process);
+  bd_firefox_thread_read (thread, reader);
+}
+
+static void
+read_process_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
+{
+  BdFirefoxProcess *process = data;
+
+  if (bd_slice_is (key, "meta"))
+    bd_firefox_meta_read (&process->meta, reader);
+  else if (bd_slice_is (key, "libs"))
+    bd_firefox_libraries_read (&process->libraries, reader);
+  else if (bd_slice_is (key, "threads"))
+    bd_firefox_read_array (reader, read_thread, process);
+  else if (bd_slice_is (key, "counters"))
+    bd_firefox_read_array (reader, read_counter, process);
+  else if (bd_slice_is (key, "processes"))
+    bd_firefox_read_array (reader, bd_firefox_document_read, process->document);
+  else if (bd_slice_is (key, "profile")) /* the old DevTools wrapped their recordings */
+    bd_firefox_read_object (reader, read_process_member, process);
+  else if (bd_slice_is (key, "shared"))
+    {
+      bd_firefox_read_object (reader, bd_firefox_tables_read_member, &process->shared);
+      process->shared_is_whole = !bd_json_failed (reader->json);
+    }
+  else
+    bd_json_skip (reader->json);
+}
+
+void
+bd_firefox_document_read (BdFirefoxReader *reader, gpointer document)
+{
+  BdFirefoxDocument *self = document;
+  BdFirefoxProcess *process = bd_column_reserve (reader->allocator, &self->processes, 1)
+                                  ? bd_allocator_new0 (reader->allocator, BdFirefoxProcess, 1)
+                                  : NULL;
+
+  if (process != NULL)
+    {
+      process->document = self;
+      self->processes.items[self->processes.len++] = process;
+    }
+
+  if (admit (reader, self->processes.len))
+    bd_firefox_read_object (reader, read_process_member, process);
+}
+
+static void
+free_process (BdFirefoxProcess *process)
+{
+  for (guint32 i = 0; i < process->threads.len; i++)
+    bd_firefox_thread_free (process->threads.items[i]);
+  for (guint32 i = 0; i < process->counters.len; i++)
+    clear_counter (&process->counters.items[i]);
+
+  bd_column_clear (&process->threads);
+  bd_column_clear (&process->counters);
+  bd_column_clear (&process->libraries);
+  bd_firefox_tables_clear (&process->shared);
+  bd_firefox_meta_clear (&process->meta);
+  g_free (process);
+}
+
+void
+bd_firefox_document_clear (BdFirefoxDocument *self)
+{
+  for (guint32 i = 0; i < self->processes.len; i++)
+    free_process (self->processes.items[i]);
+
+  bd_column_clear (&self->processes);
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "import/firefox/bd-json-slabs.h"
+#include "io/bd-json.h"
+#include "profile/bd-builder.h"
+
+/* Walks a Firefox profile's JSON, and hides where a value is stored: in place, in a slab, or as
+ * JSON inside a string, which the oldest versions do.
+ */
+typedef struct
+{
+  BdJson *json; /* changes while a value that is stored apart is read */
+  BdBuilder *builder;
+  BdAllocator *allocator;
+  BdJsonSlabs *slabs; /* NULL for plain JSON */
+  guint depth;
+} BdFirefoxReader;
+
+/* Each consumes one value from BdFirefoxReader.json. */
+typedef void (*BdFirefoxValueFunc) (BdFirefoxReader *reader, gpointer data);
+typedef void (*BdFirefoxMemberFunc) (BdFirefoxReader *reader, BdSlice key, gpointer data);
+
+/* Null counts as empty. */
+void bd_firefox_read_object (BdFirefoxReader *self, BdFirefoxMemberFunc read_member, gpointer data);
+void bd_firefox_read_array (BdFirefoxReader *self, BdFirefoxValueFunc read_element, gpointer data);
+
+/* Reads a string, or a number as it is written, into the builder. */
+BdStringId bd_firefox_read_string (BdFirefoxReader *self);
+
+/* Reads the JSON that the next value, a string, holds. */
+void bd_firefox_read_embedded (BdFirefoxReader *self, BdFirefoxValueFunc read, gpointer data);
+
+/* Reads all of @input as one value, and passes its failure on. */
+void bd_firefox_read_input (BdFirefoxReader *self,
+                            BdInput *input,
+                            BdFirefoxValueFunc read,
+                            gpointer data);
+
+/* If the next value refers to a slab, consumes it and returns a window on that slab. */
+BdInput *bd_firefox_open_reference (BdFirefoxReader *self, BdSlabType *type);
+
+/* Returns a padded copy of @text for g_free(), or NULL when memory has run out. */
+char *bd_firefox_copy_text (BdFirefoxReader *self, BdSlice text);

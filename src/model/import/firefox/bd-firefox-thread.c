@@ -1,0 +1,135 @@
+#include "import/firefox/bd-firefox-document.h"
+
+static void
+read_weight_type (BdFirefoxReader *reader, BdSlice key, gpointer data)
+{
+  BdFirefoxSamples *samples = data;
+
+  if (!bd_slice_is (key, "weightType"))
+    {
+      bd_json_skip (reader->json);
+      return;
+    }
+
+  BdSlice type = bd_json_read_string (reader->json);
+
+  if (bd_slice_is (type, "tracing-ms"))
+    samples->weight_type = BD_FIREFOX_WEIGHT_MS;
+  else if (bd_slice_is (type, "bytes"))
+    samples->weight_type = BD_FIREFOX_WEIGHT_BYTES;
+}
+
+static void
+read_samples (BdFirefoxSamples *samples, BdFirefoxReader *reader)
+{
+  enum
+  {
+    TIME,
+    TIME_DELTAS,
+    DURATION
+  };
+  BdFirefoxColumn columns[] = {
+    [TIME] = { "time", BD_CELL_TIME, &samples->time },
+    [TIME_DELTAS] = { "timeDeltas", BD_CELL_TIME, &samples->time },
+    [DURATION] = { "duration", BD_CELL_NUMBER, &samples->weight },
+    { "stack", BD_CELL_INDEX, &samples->stack, .is_required = TRUE },
+    { "weight", BD_CELL_NUMBER, &samples->weight },
+    { "threadCPUDelta", BD_CELL_NUMBER, &samples->cpu },
+    { "eventDelay", BD_CELL_NUMBER, &samples->event_delay },
+    { "responsiveness", BD_CELL_NUMBER, &samples->event_delay },
+    { NULL },
+  };
+
+  samples->n_rows = bd_firefox_read_table (reader, columns, read_weight_type, samples);
+  bd_firefox_require_one_of (reader, &columns[TIME], &columns[TIME_DELTAS], samples->n_rows);
+
+  if (columns[TIME].n_cells == 0)
+    bd_cells_accumulate_times (&samples->time);
+  if (columns[DURATION].n_cells > 0 && samples->weight.len > 0)
+    samples->weight_type = BD_FIREFOX_WEIGHT_MS;
+}
+
+static void
+read_allocations (BdFirefoxAllocations *allocations, BdFirefoxReader *reader)
+{
+  BdFirefoxColumn columns[] = {
+    { "weight", BD_CELL_NUMBER, &allocations->size },
+    { "duration", BD_CELL_NUMBER, &allocations->size }, /* its name before version 29 */
+    { "time", BD_CELL_TIME, &allocations->time, .is_required = TRUE },
+    { "stack", BD_CELL_INDEX, &allocations->stack, .is_required = TRUE },
+    { "className", BD_CELL_STRING, &allocations->class_name },
+    { "memoryAddress", BD_CELL_NUMBER, &allocations->address },
+    { NULL },
+  };
+
+  allocations->n_rows = bd_firefox_read_table (reader, columns, NULL, NULL);
+  bd_firefox_require_one_of (reader, &columns[0], &columns[1], allocations->n_rows);
+}
+
+static void
+read_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
+{
+  BdFirefoxThread *self = data;
+
+  if (bd_slice_is (key, "name"))
+    self->name = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "processName"))
+    self->process_name = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "processType"))
+    self->process_type = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "pid"))
+    self->pid = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "tid"))
+    self->tid = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "samples"))
+    read_samples (&self->samples, reader);
+  else if (bd_slice_is (key, "markers"))
+    bd_firefox_thread_read_markers (self, reader);
+  else if (bd_slice_is (key, "jsAllocations"))
+    read_allocations (&self->js_allocations, reader);
+  else if (bd_slice_is (key, "nativeAllocations"))
+    read_allocations (&self->native_allocations, reader);
+  else if (bd_slice_is (key, "libs"))
+    bd_firefox_libraries_read (&self->libraries, reader);
+  else if (bd_slice_is (key, "isMainThread"))
+    {
+      self->is_main = bd_json_read_boolean (reader->json);
+      self->says_if_main = TRUE;
+    }
+  else
+    bd_firefox_tables_read_member (reader, key, &self->tables);
+}
+
+void
+bd_firefox_thread_read (BdFirefoxThread *self, BdFirefoxReader *reader)
+{
+  self->offset = bd_input_get_offset (reader->json->input);
+  bd_firefox_read_object (reader, read_member, self);
+  self->is_whole = !bd_json_failed (reader->json);
+}
+
+static void
+clear_allocations (BdFirefoxAllocations *allocations)
+{
+  bd_column_clear (&allocations->stack);
+  bd_column_clear (&allocations->time);
+  bd_column_clear (&allocations->size);
+  bd_column_clear (&allocations->address);
+  bd_column_clear (&allocations->class_name);
+}
+
+void
+bd_firefox_thread_free (BdFirefoxThread *self)
+{
+  bd_column_clear (&self->samples.stack);
+  bd_column_clear (&self->samples.time);
+  bd_column_clear (&self->samples.weight);
+  bd_column_clear (&self->samples.cpu);
+  bd_column_clear (&self->samples.event_delay);
+  clear_allocations (&self->js_allocations);
+  clear_allocations (&self->native_allocations);
+  bd_column_clear (&self->markers);
+  bd_column_clear (&self->libraries);
+  bd_firefox_tables_clear (&self->tables);
+  g_free (self);
+}
