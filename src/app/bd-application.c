@@ -1,0 +1,253 @@
+#include "config.h"
+
+#include "bd-application.h"
+
+#include <glib/gi18n.h>
+
+#include "pages/bd-pages.h"
+#include "window/bd-window.h"
+
+#define EXIT_USAGE 2
+
+struct _BdApplication
+{
+  AdwApplication parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (BdApplication, bd_application, ADW_TYPE_APPLICATION)
+
+static const GOptionEntry options[] = {
+  { "view", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Start on this view"), N_ ("NAME") },
+  { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
+  { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[FILE [FILE]]") },
+  { NULL },
+};
+
+/* These work wherever the focus is. Keys that an entry needs are in bd-workspace.ui instead. */
+static const struct
+{
+  const char *action;
+  const char *keys[3];
+} shortcuts[] = {
+  { "app.new-window", { "<Control>n" } },
+  { "app.quit", { "<Control>q" } },
+  { "win.open", { "<Control>o" } },
+  { "win.reload", { "<Control>r" } },
+  { "win.close", { "<Control>w" } },
+  { "win.cancel", { "Escape" } },
+  { "win.find", { "<Control>f" } },
+  { "win.next-match", { "<Control>g" } },
+  { "win.previous-match", { "<Control><Shift>g" } },
+  { "win.choose-threads", { "<Control>t" } },
+  { "win.undo", { "<Alt>Left" } },
+  { "win.redo", { "<Alt>Right" } },
+  { "win.show-timeline", { "F8" } },
+  { "win.show-details", { "F9" } },
+};
+
+static void
+new_window_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_window_present (GTK_WINDOW (bd_window_new (self)));
+}
+
+static void
+quit_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  GList *windows;
+
+  /* Destroying the windows cancels their workers, and the last one ends the program. */
+  while ((windows = gtk_application_get_windows (self)) != NULL)
+    gtk_window_destroy (windows->data);
+}
+
+static const GActionEntry actions[] = {
+  { "new-window", new_window_cb },
+  { "quit", quit_cb },
+};
+
+static void
+add_shortcuts (GtkApplication *application)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    gtk_application_set_accels_for_action (application, shortcuts[i].action, shortcuts[i].keys);
+
+  for (int n = 1; n <= 9; n++)
+    {
+      g_autofree char *action = g_strdup_printf ("win.nth-view(%d)", n);
+      g_autofree char *key = g_strdup_printf ("<Alt>%d", n);
+
+      gtk_application_set_accels_for_action (application, action, (const char *[]){ key, NULL });
+    }
+}
+
+static void
+bd_application_startup (GApplication *application)
+{
+  G_APPLICATION_CLASS (bd_application_parent_class)->startup (application);
+
+  g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
+                                   application);
+  add_shortcuts (GTK_APPLICATION (application));
+  gtk_window_set_default_icon_name (BD_APP_ID);
+}
+
+static BdWindow *
+find_vacant_window (GApplication *application)
+{
+  GtkWindow *active = gtk_application_get_active_window (GTK_APPLICATION (application));
+
+  if (BD_IS_WINDOW (active) && bd_window_is_vacant (BD_WINDOW (active)))
+    return BD_WINDOW (active);
+
+  return bd_window_new (GTK_APPLICATION (application));
+}
+
+static void
+bd_application_activate (GApplication *application)
+{
+  gtk_window_present (GTK_WINDOW (find_vacant_window (application)));
+}
+
+static void
+bd_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
+{
+  BdWindow *window = find_vacant_window (application);
+  g_autoptr (GSList) list = NULL;
+
+  for (int i = n_files; i-- > 0;)
+    list = g_slist_prepend (list, files[i]);
+
+  bd_window_open_files (window, list);
+  gtk_window_present (GTK_WINDOW (window));
+}
+
+static void
+open_arguments (BdWindow *window, GApplicationCommandLine *command_line, const char **arguments)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (guint i = 0; arguments[i] != NULL; i++)
+    {
+      g_autoptr (GFile) file =
+          g_application_command_line_create_file_for_arg (command_line, arguments[i]);
+      const char *path = g_file_peek_path (file);
+
+      g_strv_builder_add (builder,
+                          path == NULL || g_str_equal (arguments[i], "-") ? arguments[i] : path);
+    }
+
+  g_auto (GStrv) paths = g_strv_builder_end (builder);
+
+  bd_window_open (window, (gconstpointer) paths);
+}
+
+static int
+bd_application_command_line (GApplication *application, GApplicationCommandLine *command_line)
+{
+  GVariantDict *given = g_application_command_line_get_options_dict (command_line);
+  BdWindow *window = find_vacant_window (application);
+  g_autofree const char **arguments = NULL;
+  const char *view;
+
+  if (g_variant_dict_lookup (given, "view", "&s", &view))
+    bd_window_show_view (window, view);
+  if (g_variant_dict_lookup (given, G_OPTION_REMAINING, "^a&ay", &arguments))
+    open_arguments (window, command_line, arguments);
+
+  gtk_window_present (GTK_WINDOW (window));
+  return EXIT_SUCCESS;
+}
+
+static void
+print_unknown_view (const char *name)
+{
+  g_autoptr (GString) names = g_string_new (bd_pages[0]->name);
+
+  for (guint i = 1; bd_pages[i] != NULL; i++)
+    g_string_append_printf (names, ", %s", bd_pages[i]->name);
+
+  g_printerr (_ ("There is no view “%s”. The views are: %s.\n"), name, names->str);
+}
+
+/* Standard input and the shell's <(...) can only be read by the process that was given them. */
+static gboolean
+has_private_input (GVariantDict *given)
+{
+  g_autofree const char **arguments = NULL;
+
+  if (g_variant_dict_lookup (given, G_OPTION_REMAINING, "^a&ay", &arguments))
+    for (guint i = 0; arguments[i] != NULL; i++)
+      if (g_str_equal (arguments[i], "-") || g_str_has_prefix (arguments[i], "/dev/") ||
+          g_str_has_prefix (arguments[i], "/proc/"))
+        return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
+is_running_already (void)
+{
+  g_autoptr (GDBusConnection) bus = g_bus_get_sync (G_BUS_TYPE_SESSION, NULL, NULL);
+
+  if (bus == NULL)
+    return FALSE;
+
+  g_autoptr (GVariant) owner = g_dbus_connection_call_sync (
+      bus, "org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus", "GetNameOwner",
+      g_variant_new ("(s)", BD_APP_ID), NULL, G_DBUS_CALL_FLAGS_NONE, -1, NULL, NULL);
+
+  return owner != NULL;
+}
+
+static int
+bd_application_handle_local_options (GApplication *application, GVariantDict *given)
+{
+  const char *view;
+
+  if (g_variant_dict_contains (given, "version"))
+    {
+      g_print ("backdraft %s\n", BD_VERSION);
+      return EXIT_SUCCESS;
+    }
+
+  if (g_variant_dict_lookup (given, "view", "&s", &view) && bd_pages_find (view) == NULL)
+    {
+      print_unknown_view (view);
+      return EXIT_USAGE;
+    }
+
+  if (has_private_input (given) && is_running_already ())
+    g_application_set_flags (application,
+                             g_application_get_flags (application) | G_APPLICATION_NON_UNIQUE);
+
+  return -1;
+}
+
+static void
+bd_application_class_init (BdApplicationClass *klass)
+{
+  GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
+
+  application_class->startup = bd_application_startup;
+  application_class->activate = bd_application_activate;
+  application_class->open = bd_application_open;
+  application_class->command_line = bd_application_command_line;
+  application_class->handle_local_options = bd_application_handle_local_options;
+}
+
+static void
+bd_application_init (BdApplication *self)
+{
+  g_application_add_main_option_entries (G_APPLICATION (self), options);
+  g_application_set_option_context_summary (
+      G_APPLICATION (self),
+      _ ("Shows where the time went in a profile. FILE may be - for standard input."));
+}
+
+BdApplication *
+bd_application_new (void)
+{
+  return g_object_new (BD_TYPE_APPLICATION, "application-id", BD_APP_ID, "flags",
+                       G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE, NULL);
+}

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "document/bd-activity.h"
+#include "document/bd-answer.h"
+#include "paint/bd-palette.h"
+
+/* One profile with the query and the selection that all pages share. Queries are answered in a
+ * worker, and a newer one cancels an older. Main thread only.
+ *
+ * Signals:
+ *   changed (BdChanges changes)
+ *   failed (const char *message)  a query ran out of memory, and has been taken back
+ */
+#define BD_TYPE_DOCUMENT (bd_document_get_type ())
+G_DECLARE_FINAL_TYPE (BdDocument, bd_document, BD, DOCUMENT, GObject)
+
+typedef enum
+{
+  BD_CHANGED_PROFILE = 1 << 0, /* it was replaced: forget every index into the old one */
+  BD_CHANGED_QUERY = 1 << 1,   /* at once, before it is answered */
+
+  /* These three come with a new answer. */
+  BD_CHANGED_COSTS = 1 << 2, /* the breakdown and the function table */
+  BD_CHANGED_TREE = 1 << 3,  /* with the costs, or by inversion */
+  BD_CHANGED_MATCHES = 1 << 4,
+
+  BD_CHANGED_SELECTION = 1 << 5,
+  BD_CHANGED_COLORS = 1 << 6,
+  BD_CHANGED_COMPANIONS = 1 << 7,
+  BD_CHANGED_ALL = (1 << 8) - 1,
+} BdChanges;
+
+/* @path is "-" for standard input. */
+BdDocument *bd_document_new (const char *path, const BdProfile *profile, const BdQuery *query);
+
+/* What a document of @path is called. Free it with g_free(). */
+char *bd_document_title_for_path (const char *path);
+
+const char *bd_document_get_path (BdDocument *self);
+const char *bd_document_get_title (BdDocument *self);
+const BdProfile *bd_document_get_profile (BdDocument *self);
+
+/* For bd_job_new(). */
+BdActivity *bd_document_get_activity (BdDocument *self);
+
+/* Swaps in a profile of the same recording, with the same tracks and metrics, such as one with
+ * symbols. @function_map gives the new index of each old function, or BD_NONE.
+ */
+void bd_document_replace_profile (BdDocument *self,
+                                  const BdProfile *profile,
+                                  const BdFunctionIndex *function_map);
+
+/* To change the query, set a changed copy. That is one step for undo. */
+const BdQuery *bd_document_get_query (BdDocument *self);
+BdQuery *bd_document_dup_query (BdDocument *self);
+void bd_document_set_query (BdDocument *self, const BdQuery *query);
+void bd_document_set_range (BdDocument *self, BdRange range);
+
+/* @step is -1 to undo and 1 to redo. */
+gboolean bd_document_can_step (BdDocument *self, int step);
+void bd_document_step (BdDocument *self, int step);
+
+/* The newest answer, which lags behind the query while a worker runs. It is NULL until the first
+ * one for the profile is in.
+ */
+const BdAnswer *bd_document_get_answer (BdDocument *self);
+
+/* BD_NONE is no selection. Nodes are those of @tree, which may be any tree of the profile. A
+ * selection that a tree does not have gives BD_NONE there, and is kept.
+ */
+BdFunctionIndex bd_document_get_selected_function (BdDocument *self);
+BdNodeIndex bd_document_find_selected_node (BdDocument *self, BdCallTree *tree);
+void bd_document_select_function (BdDocument *self, BdFunctionIndex function);
+void bd_document_select_node (BdDocument *self, const BdCallTree *tree, BdNodeIndex node);
+
+BdColorBy bd_document_get_color_by (BdDocument *self);
+void bd_document_set_color_by (BdDocument *self, BdColorBy color_by);
+
+/* The documents that were opened along with this one, to be compared with it. Never NULL. */
+const GPtrArray *bd_document_get_companions (BdDocument *self);
+void bd_document_add_companion (BdDocument *self, BdDocument *companion);

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/bd-query.h"
+
+/* The queries of a document, for undo and redo. There is always a current one. */
+typedef struct
+{
+  GPtrArray *queries;
+  guint position;
+} BdHistory;
+
+void bd_history_init (BdHistory *self, const BdQuery *first);
+void bd_history_clear (BdHistory *self);
+
+BdQuery *bd_history_get_current (const BdHistory *self);
+
+/* Makes a copy of @query current. A change of the search alone is not a step of its own. */
+void bd_history_push (BdHistory *self, const BdQuery *query);
+
+/* @step is -1 to undo and 1 to redo. The search stays as it is. */
+gboolean bd_history_can_step (const BdHistory *self, int step);
+void bd_history_step (BdHistory *self, int step);

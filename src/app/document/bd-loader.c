@@ -1,0 +1,151 @@
+#include "document/bd-loader.h"
+
+#include "analysis/bd-first-query.h"
+#include "document/bd-job.h"
+#include "import/bd-load.h"
+
+/* One file. The worker and the loader each hold a reference. */
+typedef struct
+{
+  char *path;
+  _Atomic guint64 read_bytes;
+  _Atomic guint64 size_bytes;
+} Reading;
+
+struct BdLoader
+{
+  GStrv paths;
+  Reading *reading;
+  BdJob *job;
+  GPtrArray *documents;
+  GPtrArray *errors;
+  BdLoadedFunc loaded;
+  gpointer owner;
+};
+
+static void
+reading_clear (gpointer data)
+{
+  g_free (((Reading *) data)->path);
+}
+
+static void
+reading_unref (gpointer data)
+{
+  g_atomic_rc_box_release_full (data, reading_clear);
+}
+
+static void
+progress_cb (guint64 read_bytes, guint64 size_bytes, gpointer data)
+{
+  Reading *reading = data;
+
+  reading->read_bytes = read_bytes;
+  reading->size_bytes = size_bytes;
+}
+
+static gpointer
+read_file (gpointer input, GCancellable *cancellable, GError **error)
+{
+  Reading *reading = input;
+  const BdLoadOptions options = { .progress = progress_cb, .progress_data = reading };
+  g_autoptr (BdProfile) profile = bd_load_file (reading->path, &options, cancellable, error);
+
+  if (profile == NULL)
+    return NULL;
+
+  g_autoptr (BdQuery) query = bd_query_new_first (profile);
+
+  return bd_job_input_new (profile, query);
+}
+
+static void
+read_next (BdLoader *self)
+{
+  const char *path = self->paths[self->documents->len + self->errors->len];
+
+  if (path == NULL)
+    {
+      g_autoptr (GPtrArray) documents = g_ptr_array_ref (self->documents);
+      g_autoptr (GPtrArray) errors = g_ptr_array_ref (self->errors);
+
+      self->loaded (self->owner, documents, errors);
+      return;
+    }
+
+  g_clear_pointer (&self->reading, reading_unref);
+  self->reading = g_atomic_rc_box_new0 (Reading);
+  self->reading->path = g_strdup (path);
+  bd_job_start (self->job, g_atomic_rc_box_acquire (self->reading));
+}
+
+static void
+file_read_cb (gpointer owner, gpointer result, const GError *error)
+{
+  BdLoader *self = owner;
+  BdJobInput *first = result;
+
+  if (first != NULL)
+    {
+      g_ptr_array_add (self->documents,
+                       bd_document_new (self->reading->path, first->profile, first->query));
+      bd_job_input_free (first);
+    }
+  else
+    g_ptr_array_add (self->errors, g_error_copy (error));
+
+  read_next (self);
+}
+
+static const BdJobKind read_job = {
+  .run = read_file,
+  .done = file_read_cb,
+  .free_input = reading_unref,
+  .free_result = (GDestroyNotify) bd_job_input_free,
+};
+
+BdLoader *
+bd_loader_new (const char *const *paths, BdLoadedFunc loaded, gpointer owner)
+{
+  g_return_val_if_fail (paths[0] != NULL, NULL);
+
+  BdLoader *self = g_new0 (BdLoader, 1);
+  g_autoptr (BdActivity) activity = bd_activity_new ();
+  g_autoptr (GStrvBuilder) copy = g_strv_builder_new ();
+
+  for (guint i = 0; paths[i] != NULL; i++)
+    g_strv_builder_add (copy, paths[i]);
+
+  self->paths = g_strv_builder_end (copy);
+  self->job = bd_job_new (&read_job, activity, self);
+  self->documents = g_ptr_array_new_with_free_func (g_object_unref);
+  self->errors = g_ptr_array_new_with_free_func ((GDestroyNotify) g_error_free);
+  self->loaded = loaded;
+  self->owner = owner;
+  read_next (self);
+  return self;
+}
+
+void
+bd_loader_free (BdLoader *self)
+{
+  bd_job_free (self->job);
+  reading_unref (self->reading);
+  g_ptr_array_unref (self->documents);
+  g_ptr_array_unref (self->errors);
+  g_strfreev (self->paths);
+  g_free (self);
+}
+
+const char *
+bd_loader_get_path (const BdLoader *self)
+{
+  return self->reading->path;
+}
+
+void
+bd_loader_get_progress (const BdLoader *self, guint64 *read_bytes, guint64 *size_bytes)
+{
+  *read_bytes = self->reading->read_bytes;
+  *size_bytes = self->reading->size_bytes;
+}

@@ -1,0 +1,70 @@
+#include "config.h"
+
+#include "document/bd-summary.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "text/bd-format.h"
+#include "text/bd-labels.h"
+
+char *
+bd_summarize_profile (const BdProfile *profile)
+{
+  const BdMetric *metric = &profile->metrics[profile->default_metric];
+  GString *text = g_string_new (profile->format_title);
+
+  if (profile->has_time)
+    {
+      g_autofree char *duration =
+          bd_format_duration ((double) (profile->range.end_ns - profile->range.start_ns));
+
+      g_string_append_printf (text, " · %s", duration);
+    }
+
+  /* A second duration beside the recording's would only confuse. */
+  if (!profile->has_time || metric->unit != BD_UNIT_NS)
+    {
+      g_autofree char *amount = bd_label_amount (profile, profile->default_metric, metric->total);
+
+      g_string_append_printf (text, " · %s", amount);
+    }
+
+  return g_string_free (text, FALSE);
+}
+
+char *
+bd_summarize_costs (const BdAnswer *answer)
+{
+  const BdBreakdown *shown = answer->breakdown;
+  double all = shown->profile->metrics[shown->metric].total;
+  g_autofree char *amount = bd_label_amount (shown->profile, shown->metric, shown->total);
+
+  if (fabs (all - shown->total) <= 1e-9 * fabs (all))
+    return g_steal_pointer (&amount);
+
+  g_autofree char *share = bd_format_share (shown->total, all);
+
+  /* Translators: as in “738 samples shown, 12.0% of all”. */
+  return g_strdup_printf (_ ("%s shown, %s of all"), amount, share);
+}
+
+char *
+bd_summarize_matches (const BdAnswer *answer)
+{
+  const BdSearch *search = answer->search;
+
+  if (answer->search_error != NULL)
+    return g_strdup (_ ("Bad expression"));
+  if (search == NULL)
+    return g_strdup ("");
+  if (search->n_matches == 0)
+    return g_strdup (_ ("No matches"));
+
+  g_autofree char *count = bd_format_value (search->n_matches, BD_UNIT_COUNT);
+  g_autofree char *share = bd_format_share (search->weight, answer->breakdown->total);
+
+  /* Translators: a number of functions, and the share of the cost that passes through them. */
+  return g_strdup_printf (ngettext ("%s match, %s", "%s matches, %s", search->n_matches), count,
+                          share);
+}

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "document/bd-document.h"
+
+/* One view of a document. A page is built when it is first shown and lives as long as the document
+ * is open. To add one, derive from BdPage, define a BdPageInfo, and list that in bd-pages.c.
+ *
+ * Signals, for the workspace:
+ *   hint (const char *text)
+ *   details-changed ()
+ */
+#define BD_TYPE_PAGE (bd_page_get_type ())
+G_DECLARE_DERIVABLE_TYPE (BdPage, bd_page, BD, PAGE, AdwBin)
+
+struct _BdPageClass
+{
+  AdwBinClass parent_class;
+
+  /* Brings the page up to date. It is called only while the page is on show and the document has
+   * an answer, with all the changes since the last call; the first call has BD_CHANGED_ALL.
+   */
+  void (*update) (BdPage *self, BdChanges changes);
+
+  /* Optional. Whether a widget of the page is working without a BdJob. */
+  gboolean (*is_busy) (BdPage *self);
+};
+
+typedef struct
+{
+  const char *name;  /* for --view and the `view` action */
+  const char *title; /* one word, marked with N_() */
+  GType (*get_type) (void);
+
+  /* Optional. Whether the document has anything for this page. It must be quick. */
+  gboolean (*is_available) (BdDocument *document);
+
+  /* Optional. Appends BdTimeMarks for the timeline, in a worker, even if the page is never built.
+   */
+  void (*add_marks) (const BdProfile *profile, GArray *marks, GCancellable *cancellable);
+
+  /* Optional. The window has these from when the page is built, with the page as their data. */
+  const GActionEntry *actions;
+  guint n_actions;
+} BdPageInfo;
+
+BdPage *bd_page_new (const BdPageInfo *info, BdDocument *document);
+
+/* Set from `constructed` on, so that is the place for bd_job_new(). */
+BdDocument *bd_page_get_document (BdPage *self);
+
+/* Only the current page gets updates. */
+void bd_page_set_current (BdPage *self, gboolean current);
+gboolean bd_page_is_busy (BdPage *self);
+
+/* Puts plain text in the status line, as for what is under the pointer. NULL clears it. */
+void bd_page_set_hint (BdPage *self, const char *text);
+
+/* Fills the details pane while this page is on show. NULL gives the selected function's again. */
+void bd_page_set_details (BdPage *self, GtkWidget *details);
+GtkWidget *bd_page_get_details (BdPage *self);
+
+/* Opens @menu at a point of @widget, which is within the page. A NULL @menu is the one for the
+ * selected function.
+ */
+void bd_page_popup_menu (BdPage *self, GMenuModel *menu, GtkWidget *widget, double x, double y);

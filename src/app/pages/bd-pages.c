@@ -1,0 +1,26 @@
+#include "pages/bd-pages.h"
+
+extern const BdPageInfo bd_flame_page_info;
+extern const BdPageInfo bd_tree_page_info;
+
+const BdPageInfo *const bd_pages[] = {
+  &bd_flame_page_info,
+  &bd_tree_page_info,
+  NULL,
+};
+
+const BdPageInfo *
+bd_pages_find (const char *name)
+{
+  for (guint i = 0; bd_pages[i] != NULL; i++)
+    if (g_strcmp0 (bd_pages[i]->name, name) == 0)
+      return bd_pages[i];
+
+  return NULL;
+}
+
+gboolean
+bd_page_info_is_available (const BdPageInfo *self, BdDocument *document)
+{
+  return self->is_available == NULL || self->is_available (document);
+}

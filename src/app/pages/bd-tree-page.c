@@ -1,0 +1,75 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "bd-call-tree-view.h"
+#include "pages/bd-page.h"
+
+G_DECLARE_FINAL_TYPE (BdTreePage, bd_tree_page, BD, TREE_PAGE, BdPage)
+
+struct _BdTreePage
+{
+  BdPage parent_instance;
+
+  BdCallTreeView *view;
+};
+
+G_DEFINE_FINAL_TYPE (BdTreePage, bd_tree_page, BD_TYPE_PAGE)
+
+static void
+bd_tree_page_update (BdPage *page, BdChanges changes)
+{
+  BdCallTreeView *view = BD_TREE_PAGE (page)->view;
+  BdDocument *document = bd_page_get_document (page);
+  const BdAnswer *answer = bd_document_get_answer (document);
+
+  if (changes & BD_CHANGED_TREE)
+    bd_call_tree_view_set_tree (view, answer->tree);
+  if (changes & BD_CHANGED_MATCHES)
+    bd_call_tree_view_set_search (view, answer->search);
+
+  if (changes & (BD_CHANGED_TREE | BD_CHANGED_SELECTION))
+    {
+      BdNodeIndex node = bd_document_find_selected_node (document, answer->tree);
+
+      if (node != bd_call_tree_view_get_selected (view))
+        bd_call_tree_view_select (view, node);
+    }
+}
+
+static void
+selection_changed_cb (BdTreePage *self, BdNodeIndex node)
+{
+  bd_document_select_node (bd_page_get_document (BD_PAGE (self)),
+                           bd_call_tree_view_get_tree (self->view), node);
+}
+
+static void
+context_menu_cb (BdTreePage *self, BdNodeIndex node, double x, double y)
+{
+  bd_page_popup_menu (BD_PAGE (self), NULL, GTK_WIDGET (self->view), x, y);
+}
+
+static void
+bd_tree_page_class_init (BdTreePageClass *klass)
+{
+  BD_PAGE_CLASS (klass)->update = bd_tree_page_update;
+}
+
+static void
+bd_tree_page_init (BdTreePage *self)
+{
+  self->view = BD_CALL_TREE_VIEW (bd_call_tree_view_new ());
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->view));
+
+  g_signal_connect_swapped (self->view, "selection-changed", G_CALLBACK (selection_changed_cb),
+                            self);
+  g_signal_connect_swapped (self->view, "context-menu", G_CALLBACK (context_menu_cb), self);
+}
+
+const BdPageInfo bd_tree_page_info = {
+  .name = "tree",
+  /* Translators: the view with the call tree. Keep it short. */
+  .title = N_ ("Tree"),
+  .get_type = bd_tree_page_get_type,
+};

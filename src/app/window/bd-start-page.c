@@ -1,0 +1,112 @@
+#include "config.h"
+
+#include "window/bd-start-page.h"
+
+#include <glib/gi18n.h>
+
+#include "window/bd-file-lists.h"
+
+#define MAX_RECENT_ROWS 4
+
+struct _BdStartPage
+{
+  AdwBin parent_instance;
+
+  AdwPreferencesGroup *recent;
+  AdwPreferencesGroup *examples;
+  AdwPreferencesGroup *recipes;
+};
+
+G_DEFINE_FINAL_TYPE (BdStartPage, bd_start_page, ADW_TYPE_BIN)
+
+static const struct
+{
+  const char *title;
+  const char *command;
+} recipes[] = {
+  { N_ ("A native program"), "perf record -g ./program && perf script | backdraft -" },
+  { N_ ("Node.js"), "node --cpu-prof app.js && backdraft *.cpuprofile" },
+  { N_ ("Firefox"), "MOZ_PROFILER_STARTUP=1 MOZ_PROFILER_SHUTDOWN=profile.json firefox" },
+};
+
+static AdwActionRow *
+add_row (AdwPreferencesGroup *group, const char *title, const char *subtitle)
+{
+  g_autofree char *title_markup = g_markup_escape_text (title, -1);
+  g_autofree char *subtitle_markup = g_markup_escape_text (subtitle, -1);
+  AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle",
+                                    subtitle_markup, "title-lines", 1, NULL);
+
+  adw_preferences_group_add (group, GTK_WIDGET (row));
+  gtk_widget_set_visible (GTK_WIDGET (group), TRUE);
+  return row;
+}
+
+static void
+add_file_row (AdwPreferencesGroup *group, const char *path, const char *subtitle)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  AdwActionRow *row = add_row (group, name, subtitle);
+
+  adw_action_row_set_subtitle_lines (row, 1);
+  adw_action_row_add_suffix (row, gtk_image_new_from_icon_name ("go-next-symbolic"));
+  gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (row), TRUE);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (row), "^ay", path);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "win.open-path");
+}
+
+static void
+add_recipe_row (AdwPreferencesGroup *group, const char *title, const char *command)
+{
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "valign", GTK_ALIGN_CENTER,
+                    "has-frame", FALSE, "tooltip-text", _ ("Copy Command"), NULL);
+  AdwActionRow *row = add_row (group, title, command);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Copy Command"), -1);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", command);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.copy-text");
+  gtk_widget_add_css_class (GTK_WIDGET (row), "recipe");
+  adw_action_row_add_suffix (row, button);
+}
+
+static void
+bd_start_page_class_init (BdStartPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               BD_RESOURCES "/window/bd-start-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdStartPage, recent);
+  gtk_widget_class_bind_template_child (widget_class, BdStartPage, examples);
+  gtk_widget_class_bind_template_child (widget_class, BdStartPage, recipes);
+}
+
+static void
+bd_start_page_init (BdStartPage *self)
+{
+  g_auto (GStrv) recent = bd_list_recent_files ();
+  g_auto (GStrv) examples = bd_list_examples ();
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+
+  for (guint i = 0; i < MAX_RECENT_ROWS && recent[i] != NULL; i++)
+    {
+      g_autofree char *folder = g_path_get_dirname (recent[i]);
+      g_autofree char *folder_name = g_filename_display_name (folder);
+
+      add_file_row (self->recent, recent[i], folder_name);
+    }
+
+  for (guint i = 0; examples[i] != NULL; i++)
+    add_file_row (self->examples, examples[i], "");
+  for (guint i = 0; i < G_N_ELEMENTS (recipes); i++)
+    add_recipe_row (self->recipes, _ (recipes[i].title), recipes[i].command);
+}
+
+GtkWidget *
+bd_start_page_new (void)
+{
+  return g_object_new (BD_TYPE_START_PAGE, NULL);
+}

@@ -1,0 +1,185 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "pages/bd-pages.h"
+#include "window/bd-window-private.h"
+
+static GSimpleAction *
+find_action (BdWindow *self, const char *name)
+{
+  return G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name));
+}
+
+void
+bd_window_set_action_state (BdWindow *self, const char *name, GVariant *state)
+{
+  g_simple_action_set_state (find_action (self, name), state);
+}
+
+void
+bd_window_enable_action (BdWindow *self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (find_action (self, name), enabled);
+}
+
+void
+bd_window_ignore_action (GSimpleAction *action, GVariant *value, gpointer self)
+{
+}
+
+static void
+open_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  bd_window_choose_files (self);
+}
+
+static void
+open_path_cb (GSimpleAction *action, GVariant *path, gpointer self)
+{
+  bd_window_open (self, (const char *[]){ g_variant_get_bytestring (path), NULL });
+}
+
+static void
+reload_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  BdWindow *self = data;
+  const GPtrArray *companions = bd_document_get_companions (self->document);
+  g_autofree const char **paths = g_new0 (const char *, companions->len + 2);
+
+  paths[0] = bd_document_get_path (self->document);
+  for (guint i = 0; i < companions->len; i++)
+    paths[i + 1] = bd_document_get_path (companions->pdata[i]);
+  bd_window_open (self, paths);
+}
+
+/* Goes back from a load or an error to what was there before. */
+static void
+cancel_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  BdWindow *self = data;
+
+  bd_window_stop_loading (self);
+  self->has_failed = FALSE;
+  bd_window_refresh (self);
+
+  /* A view may have been asked for in the meantime. */
+  if (self->document != NULL && bd_window_show_view (self, self->view->name) == NULL)
+    bd_window_show_view (self, bd_pages[0]->name);
+}
+
+static void
+close_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_window_close (self);
+}
+
+static void
+copy_text_cb (GSimpleAction *action, GVariant *text, gpointer self)
+{
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (self), g_variant_get_string (text, NULL));
+  bd_window_notify (self, _ ("Copied"));
+}
+
+static void
+view_cb (GSimpleAction *action, GVariant *name, gpointer self)
+{
+  bd_window_show_view (self, g_variant_get_string (name, NULL));
+}
+
+/* Counts the views that the switcher shows, from 1. */
+static void
+nth_view_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  BdWindow *self = data;
+  int n_left = g_variant_get_int32 (parameter);
+
+  for (guint i = 0; bd_pages[i] != NULL && n_left > 0; i++)
+    if (bd_page_info_is_available (bd_pages[i], self->document) && --n_left == 0)
+      bd_window_show_view (self, bd_pages[i]->name);
+}
+
+static gboolean
+is_on (BdWindow *self, const char *name)
+{
+  g_autoptr (GVariant) state = g_action_get_state (G_ACTION (find_action (self, name)));
+
+  return g_variant_get_boolean (state);
+}
+
+void
+bd_window_apply_panes (BdWindow *self)
+{
+  if (self->workspace != NULL)
+    bd_workspace_set_panes (self->workspace, is_on (self, "show-timeline"),
+                            is_on (self, "show-details"));
+}
+
+static void
+pane_cb (GSimpleAction *action, GVariant *state, gpointer self)
+{
+  g_simple_action_set_state (action, state);
+  bd_window_apply_panes (self);
+  bd_window_refresh_status (self);
+}
+
+static void
+find_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  bd_workspace_focus_search (BD_WINDOW (self)->workspace);
+}
+
+static void
+focus_view_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  bd_workspace_focus_page (BD_WINDOW (self)->workspace);
+}
+
+static void
+choose_threads_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  bd_workspace_choose_threads (BD_WINDOW (self)->workspace);
+}
+
+static const GActionEntry actions[] = {
+  { "status", bd_window_ignore_action, NULL, "'empty'", bd_window_ignore_action },
+  { "view", NULL, "s", "'flame'", view_cb },
+  { "open", open_cb },
+  { "open-path", open_path_cb, "ay" },
+  { "reload", reload_cb },
+  { "cancel", cancel_cb },
+  { "close", close_cb },
+  { "copy-text", copy_text_cb, "s" },
+  { "show-timeline", NULL, NULL, "true", pane_cb },
+  { "show-details", NULL, NULL, "true", pane_cb },
+};
+
+static const GActionEntry workspace_actions[] = {
+  { "nth-view", nth_view_cb, "i" },
+  { "find", find_cb },
+  { "focus-view", focus_view_cb },
+  { "choose-threads", choose_threads_cb },
+};
+
+void
+bd_window_add_actions (BdWindow *self)
+{
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  g_action_map_add_action_entries (G_ACTION_MAP (self), workspace_actions,
+                                   G_N_ELEMENTS (workspace_actions), self);
+}
+
+void
+bd_window_refresh_actions (BdWindow *self)
+{
+  gboolean is_open = self->document != NULL;
+
+  for (guint i = 0; i < G_N_ELEMENTS (workspace_actions); i++)
+    bd_window_enable_action (self, workspace_actions[i].name, is_open);
+
+  bd_window_enable_action (self, "cancel", self->loader != NULL || self->has_failed);
+  bd_window_enable_action (self, "reload",
+                           is_open && !g_str_equal (bd_document_get_path (self->document), "-"));
+  bd_window_refresh_query_actions (self);
+  bd_window_refresh_selection_actions (self);
+}

@@ -1,0 +1,87 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "document/bd-summary.h"
+#include "pages/bd-pages.h"
+#include "window/bd-file-lists.h"
+#include "window/bd-window-private.h"
+
+static GtkWidget *
+create_view_button (const BdPageInfo *info)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", _ (info->title), "ellipsize",
+                                   PANGO_ELLIPSIZE_END, NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_TOGGLE_BUTTON, "child", label, "focus-on-click", FALSE, NULL);
+
+  gtk_widget_add_css_class (button, "flat");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ (info->title), -1);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", info->name);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.view");
+  return button;
+}
+
+static void
+create_recent_menu (GtkMenuButton *button, gpointer data)
+{
+  g_auto (GStrv) paths = bd_list_recent_files ();
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (guint i = 0; paths[i] != NULL; i++)
+    {
+      g_autofree char *name = g_filename_display_basename (paths[i]);
+      g_autoptr (GString) label = g_string_new (name);
+
+      /* A menu takes a lone underscore for a mnemonic. */
+      g_string_replace (label, "_", "__", 0);
+
+      g_autoptr (GMenuItem) item = g_menu_item_new (label->str, NULL);
+
+      g_menu_item_set_action_and_target (item, "win.open-path", "^ay", paths[i]);
+      g_menu_append_item (menu, item);
+    }
+
+  if (paths[0] == NULL)
+    g_menu_append (menu, _ ("No Recent Files"), "win.none");
+
+  gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
+}
+
+void
+bd_window_init_header (BdWindow *self)
+{
+  for (guint i = 0; bd_pages[i] != NULL; i++)
+    gtk_box_append (self->switcher, create_view_button (bd_pages[i]));
+
+  gtk_menu_button_set_create_popup_func (self->recent_button, create_recent_menu, NULL, NULL);
+}
+
+static void
+refresh_switcher (BdWindow *self, BdDocument *document)
+{
+  GtkWidget *button = gtk_widget_get_first_child (GTK_WIDGET (self->switcher));
+
+  for (guint i = 0; button != NULL; i++, button = gtk_widget_get_next_sibling (button))
+    gtk_widget_set_visible (button,
+                            document != NULL && bd_page_info_is_available (bd_pages[i], document));
+}
+
+void
+bd_window_refresh_header (BdWindow *self)
+{
+  BdDocument *document = self->loader == NULL && !self->has_failed ? self->document : NULL;
+  const char *title = document != NULL ? bd_document_get_title (document) : _ ("Backdraft");
+  g_autofree char *summary =
+      document != NULL ? bd_summarize_profile (bd_document_get_profile (document)) : NULL;
+  g_autofree char *tooltip = document != NULL ? g_strconcat (title, "\n", summary, NULL) : NULL;
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  gtk_label_set_text (self->title, title);
+  gtk_label_set_text (self->subtitle, summary != NULL ? summary : "");
+  gtk_widget_set_tooltip_text (gtk_widget_get_parent (GTK_WIDGET (self->title)), tooltip);
+  gtk_widget_set_visible (GTK_WIDGET (self->subtitle), document != NULL);
+  gtk_widget_set_visible (self->details_button, document != NULL);
+  refresh_switcher (self, document);
+}

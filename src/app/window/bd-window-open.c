@@ -1,0 +1,162 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "text/bd-format.h"
+#include "window/bd-file-lists.h"
+#include "window/bd-window-private.h"
+
+#define PROGRESS_MS 80
+
+static gboolean
+show_progress (gpointer data)
+{
+  BdWindow *self = data;
+  guint64 read_bytes;
+  guint64 size_bytes;
+
+  bd_loader_get_progress (self->loader, &read_bytes, &size_bytes);
+
+  g_autofree char *name = bd_document_title_for_path (bd_loader_get_path (self->loader));
+  g_autofree char *read = bd_format_value ((double) read_bytes, BD_UNIT_BYTES);
+  g_autofree char *size = bd_format_value ((double) size_bytes, BD_UNIT_BYTES);
+  /* Translators: how much of a file has been read, as in “12 MB of 159 MB”. */
+  g_autofree char *part = g_strdup_printf (_ ("%s of %s"), read, size);
+
+  gtk_label_set_text (self->loading_title, name);
+  gtk_progress_bar_set_text (self->progress, size_bytes > 0 ? part : read);
+  if (size_bytes > 0)
+    gtk_progress_bar_set_fraction (self->progress, (double) read_bytes / (double) size_bytes);
+  else
+    gtk_progress_bar_pulse (self->progress);
+
+  return G_SOURCE_CONTINUE;
+}
+
+void
+bd_window_stop_loading (BdWindow *self)
+{
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+  g_clear_pointer (&self->loader, bd_loader_free);
+}
+
+void
+bd_window_show_error (BdWindow *self, const char *message)
+{
+  g_autofree char *text = g_utf8_make_valid (message, -1);
+
+  bd_window_stop_loading (self);
+  self->has_failed = TRUE;
+  gtk_label_set_text (self->error_message, text);
+  bd_window_refresh (self);
+}
+
+static char *
+join_messages (const GPtrArray *errors)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < errors->len; i++)
+    g_string_append_printf (text, "%s%s", i > 0 ? "\n\n" : "",
+                            ((const GError *) errors->pdata[i])->message);
+
+  return g_string_free (text, FALSE);
+}
+
+static void
+loaded_cb (gpointer owner, GPtrArray *documents, GPtrArray *errors)
+{
+  BdWindow *self = owner;
+  g_autofree char *messages = join_messages (errors);
+
+  if (documents->len == 0)
+    {
+      bd_window_show_error (self, messages);
+      return;
+    }
+
+  BdDocument *first = documents->pdata[0];
+
+  for (guint i = 0; i < documents->len; i++)
+    {
+      bd_remember_file (bd_document_get_path (documents->pdata[i]));
+      if (i > 0)
+        bd_document_add_companion (first, documents->pdata[i]);
+    }
+
+  bd_window_stop_loading (self);
+  bd_window_set_document (self, first);
+  if (errors->len > 0)
+    bd_window_notify (self, messages);
+}
+
+void
+bd_window_open (BdWindow *self, const char *const *paths)
+{
+  /* @paths may belong to the load that this one replaces. */
+  BdLoader *loader = bd_loader_new (paths, loaded_cb, self);
+
+  bd_window_stop_loading (self);
+  self->loader = loader;
+  self->has_failed = FALSE;
+  self->progress_source = g_timeout_add (PROGRESS_MS, show_progress, self);
+  gtk_progress_bar_set_fraction (self->progress, 0);
+  show_progress (self);
+  bd_window_refresh (self);
+}
+
+void
+bd_window_open_files (BdWindow *self, const GSList *files)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+
+  for (const GSList *link = files; link != NULL; link = link->next)
+    {
+      char *path = g_file_get_path (link->data);
+
+      if (path == NULL)
+        {
+          g_autofree char *uri = g_file_get_uri (link->data);
+          g_autofree char *message =
+              g_strdup_printf (_ ("%s is not a file on this computer. Download it first."), uri);
+
+          bd_window_show_error (self, message);
+          return;
+        }
+      g_ptr_array_add (paths, path);
+    }
+
+  if (paths->len > 0)
+    bd_window_open (self, (gconstpointer) paths->pdata);
+}
+
+static void
+chooser_response_cb (BdWindow *self, int response)
+{
+  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
+
+  if (response != GTK_RESPONSE_ACCEPT)
+    return;
+
+  g_autoptr (GListModel) chosen = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
+  g_autoslist (GFile) files = NULL;
+
+  for (guint i = g_list_model_get_n_items (chosen); i-- > 0;)
+    files = g_slist_prepend (files, g_list_model_get_item (chosen, i));
+  bd_window_open_files (self, files);
+}
+
+void
+bd_window_choose_files (BdWindow *self)
+{
+  if (self->chooser != NULL)
+    return;
+
+  /* There is no filter, since formats are told by content and not by name. */
+  self->chooser = gtk_file_chooser_native_new (_ ("Open Profile"), GTK_WINDOW (self),
+                                               GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (self->chooser), TRUE);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
+  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (chooser_response_cb), self);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+}

@@ -1,0 +1,53 @@
+#include "config.h"
+
+#include "workspace/bd-chips.h"
+
+#include <glib/gi18n.h>
+
+#include "text/bd-format.h"
+
+/* @action is a detailed action name, which removes the chip. */
+static void
+add_chip (GtkBox *box, const char *text, const char *action)
+{
+  /* Translators: %s is a filter, such as “Idle hidden”. */
+  g_autofree char *purpose = g_strdup_printf (_ ("Remove “%s”"), text);
+  GtkWidget *content = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
+  GtkWidget *chip = g_object_new (GTK_TYPE_BUTTON, "child", content, "tooltip-text", purpose,
+                                  "valign", GTK_ALIGN_CENTER, "focus-on-click", FALSE, NULL);
+
+  gtk_box_append (GTK_BOX (content),
+                  g_object_new (GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+                                "max-width-chars", 32, NULL));
+  gtk_box_append (GTK_BOX (content), gtk_image_new_from_icon_name ("window-close-symbolic"));
+  gtk_widget_add_css_class (chip, "chip");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (chip), GTK_ACCESSIBLE_PROPERTY_LABEL, purpose,
+                                  -1);
+  gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (chip), action);
+  gtk_box_append (box, chip);
+}
+
+static void
+add_range_chip (GtkBox *box, const BdProfile *profile, BdRange range)
+{
+  g_autofree char *start = bd_format_duration ((double) (range.start_ns - profile->range.start_ns));
+  g_autofree char *length = bd_format_duration ((double) (range.end_ns - range.start_ns));
+  /* Translators: a stretch of time, as in “250 ms from 1.20 s”. */
+  g_autofree char *text = g_strdup_printf (_ ("%s from %s"), length, start);
+
+  add_chip (box, text, "win.clear-range");
+}
+
+void
+bd_chips_fill (GtkBox *box, const BdProfile *profile, const BdQuery *query)
+{
+  GtkWidget *old;
+
+  while ((old = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL)
+    gtk_box_remove (box, old);
+
+  if (query->hide_idle)
+    add_chip (box, _ ("Idle hidden"), "win.hide-idle");
+  if (bd_query_has_range (query))
+    add_range_chip (box, profile, query->range);
+}

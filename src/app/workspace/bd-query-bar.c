@@ -1,0 +1,153 @@
+#include "config.h"
+
+#include "workspace/bd-query-bar.h"
+
+#include <glib/gi18n.h>
+
+#include "bd-thread-picker.h"
+#include "text/bd-labels.h"
+#include "workspace/bd-chips.h"
+
+struct _BdQueryBar
+{
+  GtkBox parent_instance;
+
+  BdDocument *document;
+
+  BdThreadPicker *thread_picker;
+  GtkMenuButton *metric_button;
+  GtkLabel *metric_label;
+  GtkMenuButton *frames_button;
+  GtkBox *chips;
+};
+
+G_DEFINE_FINAL_TYPE (BdQueryBar, bd_query_bar, GTK_TYPE_BOX)
+
+static GMenuModel *
+create_metric_menu (const BdProfile *profile)
+{
+  GMenu *menu = g_menu_new ();
+
+  for (BdMetricIndex metric = 0; metric < profile->n_metrics; metric++)
+    {
+      g_autofree char *name = bd_label_metric (profile, metric);
+      g_autoptr (GString) label = g_string_new (name);
+
+      /* A menu takes a lone underscore for a mnemonic. */
+      g_string_replace (label, "_", "__", 0);
+
+      g_autoptr (GMenuItem) item = g_menu_item_new (label->str, NULL);
+
+      g_menu_item_set_action_and_target (
+          item, "win.metric", "s", bd_profile_get_string (profile, profile->metrics[metric].id));
+      g_menu_append_item (menu, item);
+    }
+
+  return G_MENU_MODEL (menu);
+}
+
+static gboolean
+has_javascript (const BdProfile *profile)
+{
+  for (BdFunctionIndex function = 0; function < profile->n_functions; function++)
+    if ((profile->functions[function].flags & (BD_FUNCTION_JS | BD_FUNCTION_STAND_IN)) ==
+        BD_FUNCTION_JS)
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+show_profile (BdQueryBar *self, const BdProfile *profile)
+{
+  g_autoptr (GMenuModel) metrics = create_metric_menu (profile);
+
+  gtk_menu_button_set_menu_model (self->metric_button, metrics);
+  gtk_widget_set_visible (GTK_WIDGET (self->metric_button), profile->n_metrics > 1);
+  gtk_widget_set_visible (GTK_WIDGET (self->thread_picker), profile->n_tracks > 1);
+  gtk_widget_set_visible (GTK_WIDGET (self->frames_button), has_javascript (profile));
+}
+
+static void
+show_query (BdQueryBar *self, const BdProfile *profile, const BdQuery *query)
+{
+  const char *const frames_labels[] = {
+    [BD_FRAMES_ALL] = _ ("All Frames"),
+    [BD_FRAMES_JS] = _ ("JavaScript"),
+    [BD_FRAMES_NATIVE] = _ ("Native"),
+  };
+  g_autofree char *metric = bd_label_metric (profile, query->metric);
+
+  bd_thread_picker_set_query (self->thread_picker, profile, query);
+  gtk_label_set_text (self->metric_label, metric);
+  gtk_menu_button_set_label (self->frames_button, frames_labels[query->frames]);
+  bd_chips_fill (self->chips, profile, query);
+}
+
+static void
+document_changed_cb (BdQueryBar *self, BdChanges changes)
+{
+  const BdProfile *profile = bd_document_get_profile (self->document);
+
+  if (changes & BD_CHANGED_PROFILE)
+    show_profile (self, profile);
+  if (changes & BD_CHANGED_QUERY)
+    show_query (self, profile, bd_document_get_query (self->document));
+}
+
+static void
+threads_changed_cb (BdQueryBar *self)
+{
+  g_autoptr (BdQuery) query = bd_document_dup_query (self->document);
+
+  bd_thread_picker_apply (self->thread_picker, query);
+  bd_document_set_query (self->document, query);
+}
+
+static void
+bd_query_bar_dispose (GObject *object)
+{
+  g_clear_object (&BD_QUERY_BAR (object)->document);
+
+  G_OBJECT_CLASS (bd_query_bar_parent_class)->dispose (object);
+}
+
+static void
+bd_query_bar_class_init (BdQueryBarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = bd_query_bar_dispose;
+
+  g_type_ensure (BD_TYPE_THREAD_PICKER);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               BD_RESOURCES "/workspace/bd-query-bar.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdQueryBar, thread_picker);
+  gtk_widget_class_bind_template_child (widget_class, BdQueryBar, metric_button);
+  gtk_widget_class_bind_template_child (widget_class, BdQueryBar, metric_label);
+  gtk_widget_class_bind_template_child (widget_class, BdQueryBar, frames_button);
+  gtk_widget_class_bind_template_child (widget_class, BdQueryBar, chips);
+  gtk_widget_class_bind_template_callback (widget_class, threads_changed_cb);
+}
+
+static void
+bd_query_bar_init (BdQueryBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+void
+bd_query_bar_bind (BdQueryBar *self, BdDocument *document)
+{
+  self->document = g_object_ref (document);
+  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  document_changed_cb (self, BD_CHANGED_ALL);
+}
+
+void
+bd_query_bar_choose_threads (BdQueryBar *self)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (self->thread_picker)))
+    bd_thread_picker_popup (self->thread_picker);
+}

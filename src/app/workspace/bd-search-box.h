@@ -1,0 +1,13 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "document/bd-document.h"
+
+/* The search entry, with what it matches and buttons that step through the matches. */
+#define BD_TYPE_SEARCH_BOX (bd_search_box_get_type ())
+G_DECLARE_FINAL_TYPE (BdSearchBox, bd_search_box, BD, SEARCH_BOX, GtkBox)
+
+/* Call it once. */
+void bd_search_box_bind (BdSearchBox *self, BdDocument *document);
+void bd_search_box_focus (BdSearchBox *self);

@@ -1,0 +1,124 @@
+#include "workspace/bd-timeline-pane.h"
+
+#include "bd-timeline.h"
+#include "document/bd-job.h"
+#include "pages/bd-pages.h"
+
+struct _BdTimelinePane
+{
+  AdwBin parent_instance;
+
+  BdTimeline *timeline;
+  BdDocument *document;
+  BdJob *marks_job;
+};
+
+G_DEFINE_FINAL_TYPE (BdTimelinePane, bd_timeline_pane, ADW_TYPE_BIN)
+
+static gpointer
+collect_marks (gpointer profile, GCancellable *cancellable, GError **error)
+{
+  GArray *marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
+
+  for (guint i = 0; bd_pages[i] != NULL; i++)
+    if (bd_pages[i]->add_marks != NULL)
+      bd_pages[i]->add_marks (profile, marks, cancellable);
+
+  return marks;
+}
+
+static void
+marks_collected_cb (gpointer owner, gpointer result, const GError *error)
+{
+  BdTimelinePane *self = owner;
+  g_autoptr (GArray) marks = result;
+
+  bd_timeline_set_marks (self->timeline, (gconstpointer) marks->data, marks->len);
+}
+
+static const BdJobKind marks_job = {
+  .run = collect_marks,
+  .done = marks_collected_cb,
+  .free_input = (GDestroyNotify) bd_profile_unref,
+  .free_result = (GDestroyNotify) g_array_unref,
+};
+
+static void
+document_changed_cb (BdTimelinePane *self, BdChanges changes)
+{
+  const BdProfile *profile = bd_document_get_profile (self->document);
+
+  if (changes & BD_CHANGED_QUERY)
+    bd_timeline_set_query (self->timeline, profile, bd_document_get_query (self->document));
+  if (changes & BD_CHANGED_PROFILE)
+    bd_job_start (self->marks_job, bd_profile_ref (profile));
+}
+
+static void
+range_selected_cb (BdTimelinePane *self, gint64 start_ns, gint64 end_ns)
+{
+  bd_document_set_range (self->document, (BdRange){ start_ns, end_ns });
+}
+
+static void
+track_activated_cb (BdTimelinePane *self, BdTrackIndex picked, gboolean toggle)
+{
+  guint32 n_tracks = bd_document_get_profile (self->document)->n_tracks;
+  g_autoptr (BdQuery) query = bd_document_dup_query (self->document);
+  g_autofree BdTrackIndex *tracks = g_new (BdTrackIndex, n_tracks);
+  guint n_chosen = 0;
+
+  for (BdTrackIndex track = 0; track < n_tracks; track++)
+    if ((track == picked) != (toggle && bd_query_has_track (query, track)))
+      tracks[n_chosen++] = track;
+
+  if (n_chosen == 0)
+    return;
+
+  bd_query_set_tracks (query, n_chosen < n_tracks ? tracks : NULL, n_chosen);
+  bd_document_set_query (self->document, query);
+}
+
+static void
+bd_timeline_pane_dispose (GObject *object)
+{
+  BdTimelinePane *self = BD_TIMELINE_PANE (object);
+
+  g_clear_pointer (&self->marks_job, bd_job_free);
+  g_clear_object (&self->document);
+
+  G_OBJECT_CLASS (bd_timeline_pane_parent_class)->dispose (object);
+}
+
+static void
+bd_timeline_pane_class_init (BdTimelinePaneClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = bd_timeline_pane_dispose;
+}
+
+static void
+bd_timeline_pane_init (BdTimelinePane *self)
+{
+  self->timeline = BD_TIMELINE (bd_timeline_new ());
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->timeline));
+
+  g_signal_connect_swapped (self->timeline, "range-selected", G_CALLBACK (range_selected_cb), self);
+  g_signal_connect_swapped (self->timeline, "track-activated", G_CALLBACK (track_activated_cb),
+                            self);
+}
+
+void
+bd_timeline_pane_bind (BdTimelinePane *self, BdDocument *document)
+{
+  self->document = g_object_ref (document);
+  self->marks_job = bd_job_new (&marks_job, bd_document_get_activity (document), self);
+  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  document_changed_cb (self, BD_CHANGED_ALL);
+}
+
+gboolean
+bd_timeline_pane_is_busy (BdTimelinePane *self)
+{
+  return bd_timeline_is_busy (self->timeline);
+}

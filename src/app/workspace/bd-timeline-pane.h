@@ -1,0 +1,13 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "document/bd-document.h"
+
+/* The timeline of a document, with the marks of all its pages. */
+#define BD_TYPE_TIMELINE_PANE (bd_timeline_pane_get_type ())
+G_DECLARE_FINAL_TYPE (BdTimelinePane, bd_timeline_pane, BD, TIMELINE_PANE, AdwBin)
+
+/* Call it once. */
+void bd_timeline_pane_bind (BdTimelinePane *self, BdDocument *document);
+gboolean bd_timeline_pane_is_busy (BdTimelinePane *self);

@@ -1,0 +1,237 @@
+#include "config.h"
+
+#include "workspace/bd-workspace.h"
+
+#include "bd-details-pane.h"
+#include "document/bd-summary.h"
+#include "pages/bd-pages.h"
+#include "workspace/bd-query-bar.h"
+#include "workspace/bd-search-box.h"
+#include "workspace/bd-timeline-pane.h"
+
+struct _BdWorkspace
+{
+  GtkBox parent_instance;
+
+  BdDocument *document;
+  GActionMap *actions; /* borrowed from the window */
+  BdPage *page;        /* the current one */
+
+  GtkWidget *timeline_button;
+  BdTimelinePane *timeline;
+  BdQueryBar *query_bar;
+  BdSearchBox *search_box;
+  GtkStack *pages;
+  BdDetailsPane *details;
+  GtkLabel *hint;
+  GtkLabel *shown;
+};
+
+G_DEFINE_FINAL_TYPE (BdWorkspace, bd_workspace, GTK_TYPE_BOX)
+
+static void
+show_details (BdWorkspace *self)
+{
+  const BdAnswer *answer = bd_document_get_answer (self->document);
+
+  if (answer == NULL || !gtk_widget_get_visible (GTK_WIDGET (self->details)))
+    return;
+
+  BdNodeIndex node = bd_document_find_selected_node (self->document, answer->tree);
+
+  if (node != BD_NONE)
+    bd_details_pane_show_node (self->details, answer->tree, node);
+  else
+    bd_details_pane_show_function (self->details, answer->breakdown,
+                                   bd_document_get_selected_function (self->document));
+}
+
+static void
+document_changed_cb (BdWorkspace *self, BdChanges changes)
+{
+  const BdAnswer *answer = bd_document_get_answer (self->document);
+
+  if (changes & (BD_CHANGED_TREE | BD_CHANGED_SELECTION))
+    show_details (self);
+
+  if ((changes & BD_CHANGED_COSTS) && answer != NULL)
+    {
+      g_autofree char *summary = bd_summarize_costs (answer);
+
+      gtk_label_set_text (self->shown, summary);
+      gtk_label_set_text (self->hint, "");
+    }
+}
+
+static void
+function_activated_cb (BdWorkspace *self, BdFunctionIndex function)
+{
+  /* Without an answer, the pane still lists the functions of a profile that was replaced. */
+  if (bd_document_get_answer (self->document) != NULL)
+    bd_document_select_function (self->document, function);
+}
+
+static void
+hint_cb (BdWorkspace *self, const char *text)
+{
+  gtk_label_set_text (self->hint, text != NULL ? text : "");
+}
+
+static void
+show_page_details (BdWorkspace *self)
+{
+  bd_details_pane_set_custom (self->details, bd_page_get_details (self->page));
+}
+
+static BdPage *
+build_page (BdWorkspace *self, const BdPageInfo *info)
+{
+  BdPage *page = bd_page_new (info, self->document);
+
+  gtk_stack_add_named (self->pages, GTK_WIDGET (page), info->name);
+  if (info->actions != NULL)
+    g_action_map_add_action_entries (self->actions, info->actions, (int) info->n_actions, page);
+
+  g_signal_connect_object (page, "hint", G_CALLBACK (hint_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (page, "details-changed", G_CALLBACK (show_page_details), self,
+                           G_CONNECT_SWAPPED);
+  return page;
+}
+
+static void
+release_page (BdWorkspace *self, const BdPageInfo *info)
+{
+  BdPage *page = bd_workspace_get_page (self, info);
+
+  if (page == NULL)
+    return;
+
+  bd_page_set_current (page, FALSE);
+  g_signal_handlers_disconnect_by_data (page, self);
+  for (guint i = 0; i < info->n_actions; i++)
+    g_action_map_remove_action (self->actions, info->actions[i].name);
+}
+
+static void
+bd_workspace_dispose (GObject *object)
+{
+  BdWorkspace *self = BD_WORKSPACE (object);
+
+  if (self->document != NULL)
+    for (guint i = 0; bd_pages[i] != NULL; i++)
+      release_page (self, bd_pages[i]);
+  g_clear_object (&self->document);
+
+  G_OBJECT_CLASS (bd_workspace_parent_class)->dispose (object);
+}
+
+static void
+bd_workspace_class_init (BdWorkspaceClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = bd_workspace_dispose;
+
+  g_type_ensure (BD_TYPE_DETAILS_PANE);
+  g_type_ensure (BD_TYPE_QUERY_BAR);
+  g_type_ensure (BD_TYPE_SEARCH_BOX);
+  g_type_ensure (BD_TYPE_TIMELINE_PANE);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               BD_RESOURCES "/workspace/bd-workspace.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, timeline_button);
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, timeline);
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, query_bar);
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, search_box);
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, pages);
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, details);
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, hint);
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, shown);
+  gtk_widget_class_bind_template_callback (widget_class, function_activated_cb);
+}
+
+static void
+bd_workspace_init (BdWorkspace *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+BdWorkspace *
+bd_workspace_new (BdDocument *document, GActionMap *actions)
+{
+  BdWorkspace *self = g_object_new (BD_TYPE_WORKSPACE, NULL);
+
+  self->document = g_object_ref (document);
+  self->actions = actions;
+
+  bd_query_bar_bind (self->query_bar, document);
+  bd_search_box_bind (self->search_box, document);
+  if (bd_document_get_profile (document)->has_time)
+    bd_timeline_pane_bind (self->timeline, document);
+
+  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  document_changed_cb (self, BD_CHANGED_ALL);
+  return self;
+}
+
+void
+bd_workspace_show_page (BdWorkspace *self, const BdPageInfo *info)
+{
+  if (self->page != NULL)
+    bd_page_set_current (self->page, FALSE);
+
+  self->page = bd_workspace_get_page (self, info);
+  if (self->page == NULL)
+    self->page = build_page (self, info);
+
+  gtk_label_set_text (self->hint, "");
+  gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->page));
+  bd_page_set_current (self->page, TRUE);
+  show_page_details (self);
+}
+
+BdPage *
+bd_workspace_get_page (BdWorkspace *self, const BdPageInfo *info)
+{
+  return BD_PAGE (gtk_stack_get_child_by_name (self->pages, info->name));
+}
+
+void
+bd_workspace_set_panes (BdWorkspace *self, gboolean timeline, gboolean details)
+{
+  gboolean has_time = bd_document_get_profile (self->document)->has_time;
+
+  gtk_widget_set_visible (self->timeline_button, has_time);
+  gtk_widget_set_visible (GTK_WIDGET (self->timeline), has_time && timeline);
+  gtk_widget_set_visible (GTK_WIDGET (self->details), details);
+  show_details (self);
+}
+
+void
+bd_workspace_focus_page (BdWorkspace *self)
+{
+  GtkWidget *page = GTK_WIDGET (self->page);
+
+  if (!gtk_widget_grab_focus (page))
+    gtk_widget_child_focus (page, GTK_DIR_TAB_FORWARD);
+}
+
+void
+bd_workspace_focus_search (BdWorkspace *self)
+{
+  bd_search_box_focus (self->search_box);
+}
+
+void
+bd_workspace_choose_threads (BdWorkspace *self)
+{
+  bd_query_bar_choose_threads (self->query_bar);
+}
+
+gboolean
+bd_workspace_is_busy (BdWorkspace *self)
+{
+  return bd_activity_is_busy (bd_document_get_activity (self->document)) ||
+         bd_page_is_busy (self->page) || bd_timeline_pane_is_busy (self->timeline) ||
+         bd_details_pane_is_busy (self->details);
+}
