@@ -53,7 +53,9 @@ def to_variant(value):
         return str(value).lower()
     if isinstance(value, tuple):
         return f"({', '.join(map(to_variant, value))})"
-    return repr(str(value) if isinstance(value, Path) else value)
+    if isinstance(value, Path):
+        return repr(bytes(value))
+    return repr(value)
 
 
 def from_variant(text):
@@ -92,6 +94,8 @@ class Desktop(ExitStack):
         settings.write_text(
             "[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\ngtk-font-name=Cantarell 11\n"
         )
+        # Without a compositor GTK draws a thick frame, which no desktop shows.
+        settings.with_name("gtk.css").write_text("window.solid-csd { padding: 0; box-shadow: none; }")
         (self.home / ".local" / "share").mkdir(parents=True)
 
     def __enter__(self):

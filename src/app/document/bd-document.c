@@ -21,7 +21,7 @@ struct _BdDocument
   BdColorBy color_by;
   GPtrArray *companions;
 
-  BdActivity *activity;
+  BdJobGroup *jobs;
   BdJob *job;
 };
 
@@ -113,7 +113,7 @@ bd_document_finalize (GObject *object)
   BdDocument *self = BD_DOCUMENT (object);
 
   bd_job_free (self->job);
-  g_object_unref (self->activity);
+  g_object_unref (self->jobs);
   g_ptr_array_unref (self->companions);
   bd_selection_set_function (&self->selection, BD_NONE);
   g_clear_pointer (&self->answer, bd_answer_unref);
@@ -141,8 +141,8 @@ bd_document_init (BdDocument *self)
 {
   self->selection = BD_SELECTION_NONE;
   self->companions = g_ptr_array_new_with_free_func (g_object_unref);
-  self->activity = bd_activity_new ();
-  self->job = bd_job_new (&answer_job, self->activity, self);
+  self->jobs = bd_job_group_new ();
+  self->job = bd_job_new (&answer_job, self->jobs, self);
 }
 
 char *
@@ -184,10 +184,10 @@ bd_document_get_profile (BdDocument *self)
   return self->profile;
 }
 
-BdActivity *
-bd_document_get_activity (BdDocument *self)
+BdJobGroup *
+bd_document_get_jobs (BdDocument *self)
 {
-  return self->activity;
+  return self->jobs;
 }
 
 void

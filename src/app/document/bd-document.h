@@ -1,7 +1,7 @@
 #pragma once
 
-#include "document/bd-activity.h"
 #include "document/bd-answer.h"
+#include "document/bd-job-group.h"
 #include "paint/bd-palette.h"
 
 /* One profile with the query and the selection that all pages share. Queries are answered in a
@@ -41,7 +41,7 @@ const char *bd_document_get_title (BdDocument *self);
 const BdProfile *bd_document_get_profile (BdDocument *self);
 
 /* For bd_job_new(). */
-BdActivity *bd_document_get_activity (BdDocument *self);
+BdJobGroup *bd_document_get_jobs (BdDocument *self);
 
 /* Swaps in a profile of the same recording, with the same tracks and metrics, such as one with
  * symbols. @function_map gives the new index of each old function, or BD_NONE.

@@ -3,7 +3,7 @@
 struct BdJob
 {
   const BdJobKind *kind;
-  BdActivity *activity;
+  BdJobGroup *group;
   gpointer owner;
   GCancellable *cancellable; /* of the current run; NULL when there is none */
 };
@@ -49,23 +49,23 @@ finished_cb (GObject *source, GAsyncResult *task, gpointer data)
     return;
 
   BdJob *self = data;
-  g_autoptr (BdActivity) activity = g_object_ref (self->activity);
+  g_autoptr (BdJobGroup) group = g_object_ref (self->group);
   g_autoptr (GError) error = NULL;
   gpointer result = g_task_propagate_pointer (G_TASK (task), &error);
 
   /* The callback may start the job again, or free it. */
   g_clear_object (&self->cancellable);
   self->kind->done (self->owner, result, error);
-  bd_activity_end (activity);
+  bd_job_group_end (group);
 }
 
 BdJob *
-bd_job_new (const BdJobKind *kind, BdActivity *activity, gpointer owner)
+bd_job_new (const BdJobKind *kind, BdJobGroup *group, gpointer owner)
 {
   BdJob *self = g_new0 (BdJob, 1);
 
   self->kind = kind;
-  self->activity = g_object_ref (activity);
+  self->group = g_object_ref (group);
   self->owner = owner;
   return self;
 }
@@ -74,15 +74,15 @@ void
 bd_job_free (BdJob *self)
 {
   bd_job_cancel (self);
-  g_object_unref (self->activity);
+  g_object_unref (self->group);
   g_free (self);
 }
 
 void
 bd_job_start (BdJob *self, gpointer input)
 {
-  /* In this order the activity is never idle between two runs. */
-  bd_activity_begin (self->activity);
+  /* In this order the group is never idle between two runs. */
+  bd_job_group_begin (self->group);
   bd_job_cancel (self);
   self->cancellable = g_cancellable_new ();
 
@@ -102,7 +102,7 @@ bd_job_cancel (BdJob *self)
 
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
-  bd_activity_end (self->activity);
+  bd_job_group_end (self->group);
 }
 
 gboolean

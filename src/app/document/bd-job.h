@@ -3,7 +3,7 @@
 #include <gio/gio.h>
 
 #include "analysis/bd-query.h"
-#include "document/bd-activity.h"
+#include "document/bd-job-group.h"
 
 /* What a job does. Define it statically. */
 typedef struct
@@ -21,13 +21,13 @@ typedef struct
   GDestroyNotify free_result; /* for a result that came too late */
 } BdJobKind;
 
-/* A place for background work of which only the newest run matters. @activity is busy from the
+/* A place for background work of which only the newest run matters. @group is busy from the
  * start of a run until its `done` has returned.
  */
 typedef struct BdJob BdJob;
 
 /* @owner is borrowed: it frees the job when it is disposed of. */
-BdJob *bd_job_new (const BdJobKind *kind, BdActivity *activity, gpointer owner);
+BdJob *bd_job_new (const BdJobKind *kind, BdJobGroup *group, gpointer owner);
 
 /* Cancels the run, and does not wait for its thread. */
 void bd_job_free (BdJob *self);

@@ -110,14 +110,14 @@ bd_loader_new (const char *const *paths, BdLoadedFunc loaded, gpointer owner)
   g_return_val_if_fail (paths[0] != NULL, NULL);
 
   BdLoader *self = g_new0 (BdLoader, 1);
-  g_autoptr (BdActivity) activity = bd_activity_new ();
+  g_autoptr (BdJobGroup) group = bd_job_group_new ();
   g_autoptr (GStrvBuilder) copy = g_strv_builder_new ();
 
   for (guint i = 0; paths[i] != NULL; i++)
     g_strv_builder_add (copy, paths[i]);
 
   self->paths = g_strv_builder_end (copy);
-  self->job = bd_job_new (&read_job, activity, self);
+  self->job = bd_job_new (&read_job, group, self);
   self->documents = g_ptr_array_new_with_free_func (g_object_unref);
   self->errors = g_ptr_array_new_with_free_func ((GDestroyNotify) g_error_free);
   self->loaded = loaded;

@@ -49,7 +49,7 @@ close_document (BdWindow *self)
     return;
 
   g_signal_handlers_disconnect_by_data (self->document, self);
-  g_signal_handlers_disconnect_by_data (bd_document_get_activity (self->document), self);
+  g_signal_handlers_disconnect_by_data (bd_document_get_jobs (self->document), self);
 
   /* GTK may hold on to a widget that had the focus, but its jobs and actions must end now. */
   g_autoptr (BdWorkspace) workspace = g_object_ref (g_steal_pointer (&self->workspace));
@@ -174,7 +174,7 @@ bd_window_set_document (BdWindow *self, BdDocument *document)
 
   g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed_cb), self);
   g_signal_connect_swapped (document, "failed", G_CALLBACK (document_failed_cb), self);
-  g_signal_connect_swapped (bd_document_get_activity (document), "changed",
+  g_signal_connect_swapped (bd_document_get_jobs (document), "changed",
                             G_CALLBACK (bd_window_refresh_status), self);
   bd_window_refresh (self);
 }

@@ -111,7 +111,7 @@ void
 bd_timeline_pane_bind (BdTimelinePane *self, BdDocument *document)
 {
   self->document = g_object_ref (document);
-  self->marks_job = bd_job_new (&marks_job, bd_document_get_activity (document), self);
+  self->marks_job = bd_job_new (&marks_job, bd_document_get_jobs (document), self);
   g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
                            G_CONNECT_SWAPPED);
   document_changed_cb (self, BD_CHANGED_ALL);

@@ -231,7 +231,7 @@ bd_workspace_choose_threads (BdWorkspace *self)
 gboolean
 bd_workspace_is_busy (BdWorkspace *self)
 {
-  return bd_activity_is_busy (bd_document_get_activity (self->document)) ||
+  return bd_job_group_is_busy (bd_document_get_jobs (self->document)) ||
          bd_page_is_busy (self->page) || bd_timeline_pane_is_busy (self->timeline) ||
          bd_details_pane_is_busy (self->details);
 }
