@@ -278,9 +278,19 @@ bd_flame_graph_overlay (BdCanvas *canvas, GtkSnapshot *snapshot)
     return;
 
   if (find_area (self->layout, self->hovered, &area))
-    bd_snapshot_outline (snapshot, palette->text, 1, area);
+    {
+      bd_snapshot_fill (snapshot, 0xffffff, 0.18f, area);
+      bd_snapshot_outline (snapshot, palette->text, 1, area);
+    }
+
+  /* The inner line sets the accent off from a fill of its own hue. */
   if (find_area (self->layout, self->selected, &area))
-    bd_snapshot_outline (snapshot, palette->accent, 2, area);
+    {
+      bd_snapshot_outline (snapshot, palette->background, 2, area);
+      bd_snapshot_outline (
+          snapshot, palette->accent, 2,
+          (cairo_rectangle_int_t){ area.x - 1, area.y - 1, area.width + 2, area.height + 2 });
+    }
 }
 
 static gboolean

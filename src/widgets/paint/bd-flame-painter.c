@@ -118,7 +118,8 @@ paint_node (Pass *pass, const BdFlameBox *box)
   if (is_dim)
     style.fill = bd_palette_dim (self->palette, style.fill);
   else if (box->is_wider_than_view && self->search == NULL)
-    style.fill = bd_color_mix (style.fill, self->palette->background, 0.55);
+    style.fill =
+        bd_color_mix (style.fill, self->palette->background, self->palette->dark ? 0.7 : 0.55);
 
   cairo_rectangle_int_t room = fill_box (pass, box, style.fill);
 

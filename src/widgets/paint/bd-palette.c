@@ -57,18 +57,22 @@ bd_color_by_suggest (const BdProfile *profile)
   return BD_COLOR_BY_LIBRARY;
 }
 
+/* From 0 to 1. Yellow turns to mud unless it is lighter than the other hues. */
+static double
+get_yellowness (Tint tint)
+{
+  return MAX (0, 1 - ABS (tint.hue_degrees - role_tints[BD_ROLE_SCRIPT].hue_degrees) / 55);
+}
+
 BdColor
 bd_palette_get_role_color (const BdPalette *self, BdRole role)
 {
   Tint tint = role_tints[role];
-  double lightness = self->dark ? 0.7 : 0.68;
+  double lightness = (self->dark ? 0.68 : 0.7) + 0.11 * get_yellowness (tint);
 
   if (role == BD_ROLE_IDLE)
     return self->neutral;
 
-  /* Yellow turns to mud unless it is lighter than the other hues. */
-  if (role == BD_ROLE_SCRIPT)
-    lightness += 0.11;
   if (self->high_contrast)
     lightness += self->dark ? 0.06 : -0.14;
 
@@ -129,13 +133,16 @@ bd_palette_get_fill (const BdPalette *self,
   const BdFunction *row = &profile->functions[function];
   Tint tint = get_tint (profile, color_by, row, category == BD_NONE ? 0 : category);
   guint32 hash = hash_string (profile, row->name);
-  double lightness = (self->dark ? 0.455 : 0.86) + 0.042 * spread (hash);
-  double chroma = (self->dark ? 0.075 : 0.078) * tint.saturation;
+
+  /* Fills stay fairly light in the dark too, where deep yellows and oranges would be brown. */
+  double lightness =
+      (self->dark ? 0.72 : 0.85) + 0.04 * get_yellowness (tint) + 0.04 * spread (hash);
+  double chroma = 0.08 * tint.saturation;
   double hue_degrees = tint.hue_degrees + 7 * spread (hash >> 8);
 
   if (self->high_contrast)
     {
-      lightness -= self->dark ? 0.02 : 0.05;
+      lightness += self->dark ? 0.05 : -0.05;
       chroma *= 1.35;
     }
 
@@ -145,24 +152,42 @@ bd_palette_get_fill (const BdPalette *self,
 BdColor
 bd_palette_dim (const BdPalette *self, BdColor fill)
 {
-  return bd_color_mix (bd_color_mix (fill, self->neutral, 0.6), self->background, 0.62);
+  return bd_color_mix (bd_color_mix (fill, self->neutral, 0.65), self->background, 0.55);
+}
+
+static gboolean
+is_legible (BdColor label, BdColor fill)
+{
+  return bd_color_get_contrast (label, fill) >= MIN_LABEL_CONTRAST;
+}
+
+static BdColor
+choose_ink (const BdPalette *self, BdColor fill)
+{
+  BdColor dark_ink = bd_palette_get (FALSE, self->high_contrast)->text;
+  BdColor light_ink = bd_palette_get (TRUE, self->high_contrast)->text;
+
+  if (is_legible (dark_ink, fill))
+    return dark_ink;
+  if (is_legible (light_ink, fill))
+    return light_ink;
+
+  /* Where black falls short, white does not. */
+  return is_legible (BLACK, fill) ? BLACK : WHITE;
 }
 
 BdColor
 bd_palette_get_label_color (const BdPalette *self, BdColor fill, gboolean quiet)
 {
-  const BdColor candidates[] = {
-    self->dim_text,
-    bd_color_mix (self->dim_text, self->text, 0.5),
-    self->text,
-  };
+  BdColor ink = choose_ink (self, fill);
 
-  for (gsize i = quiet ? 0 : G_N_ELEMENTS (candidates) - 1; i < G_N_ELEMENTS (candidates); i++)
+  for (int tenths = quiet && !self->high_contrast ? 4 : 0; tenths > 0; tenths--)
     {
-      if (bd_color_get_contrast (candidates[i], fill) >= MIN_LABEL_CONTRAST)
-        return candidates[i];
+      BdColor faint = bd_color_mix (ink, fill, tenths / 10.0);
+
+      if (is_legible (faint, fill))
+        return faint;
     }
 
-  /* The better of these two is never below 4.58:1. */
-  return bd_color_get_contrast (BLACK, fill) > bd_color_get_contrast (WHITE, fill) ? BLACK : WHITE;
+  return ink;
 }

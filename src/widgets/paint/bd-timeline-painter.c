@@ -55,7 +55,7 @@ paint_name (const BdTimelinePainter *self, cairo_t *cr, BdTrackIndex track, int 
 
   room.x += used + PADDING;
   room.width -= used + PADDING;
-  if (!g_str_equal (name, process))
+  if (self->profile->tracks[track].process_name != 0 && !g_str_equal (name, process))
     bd_label_cache_draw (self->time.labels, cr, process, BD_LABEL_PLAIN, palette->dim_text, room);
 }
 
