@@ -84,6 +84,7 @@ generator_read (BdSource *source, void *buffer, gsize size, GError **error)
       n_written += n;
     }
 
+  source->consumed_bytes += n_written;
   return (gssize) n_written;
 }
 

@@ -37,6 +37,8 @@ test_header_layouts (void)
     { "2048 7 [000] U     1.000000: 1 cycles: ", "2048", "", "7", 1000000000 },
     { ":-1 -1/-1 [000] 1.000000: 1 cycles: ", "", "-1", "-1", 1000000000 },
     { "app\t7 [007] 1.000000:\t\t1000 task-clock:u:", "app", "", "7", 1000000000 },
+    { "app\t7 [007] 1.345:\t\t1000 task-clock:u:", "app", "", "7", 1000345000 },
+    { "app 7 1.345: 1000 task-clock:", "app", "", "7", 1345000000 },
     { "app 1.000000: ", "app", "", "", 1000000000 },
     { "  5/7 1.000000: ", "", "5", "7", 1000000000 },
     { "pool 2 17 cycles: ", "pool 2", "", "17", 0 },
@@ -147,11 +149,11 @@ test_cycles (void)
                                                 "app 7 9.000000: 4 cpu_core/cycles/: \n" CHAIN);
   const BdMetric *time = &profile->metrics[bd_profile_find_metric (profile, "time")];
 
-  bd_test_assert_folded (profile, "samples", "main;leaf 4\n");
+  bd_test_assert_folded (profile, "samples", "main 1\nmain;leaf 4\n");
   bd_test_assert_folded (profile, "cpu_core/cycles/", "main;leaf 10\n");
   bd_test_assert_folded (profile, "cpu_atom/cycles/", "main 9\n");
   bd_test_assert_warning (profile, "cpu_atom/cycles/");
-  g_assert_cmpfloat (time->total, ==, 4e6);
+  g_assert_cmpfloat (time->total, ==, 5e6);
   g_assert_cmpuint (time->note, !=, 0);
 }
 
@@ -247,12 +249,14 @@ test_cut_short (void)
   g_autoptr (BdProfile) in_frame = bd_test_load (HEADER CHAIN HEADER LEAF "\t  1050 ma");
   g_autoptr (BdProfile) in_header = bd_test_load (HEADER CHAIN "app 7 1.00");
   g_autoptr (BdProfile) after_frame = bd_test_load (HEADER CHAIN HEADER LEAF);
+  g_autoptr (BdProfile) trimmed = bd_test_load (HEADER CHAIN HEADER LEAF MAIN);
 
   bd_test_assert_folded (in_frame, "samples", "main;leaf 1\n");
   bd_test_assert_warning (in_frame, "middle of a sample");
   bd_test_assert_folded (in_header, "samples", "main;leaf 1\n");
   bd_test_assert_warning (in_header, "middle of a sample");
   bd_test_assert_warning (after_frame, "cut short");
+  g_assert_null (trimmed->warnings[0]);
 }
 
 static void

@@ -162,6 +162,8 @@ bd_symbol_name_split_jit (BdSlice symbol, BdJitName *parts)
 {
   *parts = (BdJitName){ .name = BD_SLICE_EMPTY, .file = BD_SLICE_EMPTY, .tier = "", .is_js = TRUE };
 
+  symbol = bd_symbol_name_strip_offset (symbol);
+
   return split_v8 (symbol, parts) || split_spidermonkey (symbol, parts) ||
          split_cpython (symbol, parts);
 }

@@ -70,8 +70,8 @@ names_library (BdSlice text)
          bd_slice_has_suffix (text, ".dylib");
 }
 
-static BdSlice
-strip_offset (BdSlice symbol)
+BdSlice
+bd_symbol_name_strip_offset (BdSlice symbol)
 {
   BdSlice rest = symbol;
 
@@ -271,7 +271,7 @@ strip_return_type (BdSlice signature)
 BdSlice
 bd_symbol_name_make_bare (BdSlice symbol)
 {
-  BdSlice name = strip_version (strip_offset (bd_slice_trim (symbol)));
+  BdSlice name = strip_version (bd_symbol_name_strip_offset (bd_slice_trim (symbol)));
 
   while (drop_clone_suffix (&name))
     continue;

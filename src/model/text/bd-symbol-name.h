@@ -9,6 +9,9 @@
  */
 BdSlice bd_symbol_name_make_bare (BdSlice symbol);
 
+/* Removes only the offset. */
+BdSlice bd_symbol_name_strip_offset (BdSlice symbol);
+
 /* What a JIT compiler calls a piece of code. Parts that are unknown are empty or 0. */
 typedef struct
 {

@@ -33,19 +33,35 @@ are_modifiers (BdSlice text)
   return TRUE;
 }
 
+/* `cycles`, for both `cycles/period=9/u` and `cpu_core/cycles/`. */
+static BdSlice
+get_base_name (BdSlice name)
+{
+  BdSlice first = take_until (name, ":/");
+
+  if (first.len == name.len || name.data[first.len] != '/' ||
+      classify_plain_name (first) != BD_PERF_EVENT_OTHER)
+    return first;
+
+  return take_until (bd_slice_between (bd_slice_end (first) + 1, bd_slice_end (name)), ":/,");
+}
+
 BdPerfEventKind
 bd_perf_event_name_classify (BdSlice name)
 {
+  BdPerfEventKind kind = classify_plain_name (get_base_name (name));
   BdSlice first = take_until (name, ":/");
-  BdPerfEventKind kind = classify_plain_name (first);
 
-  if (kind != BD_PERF_EVENT_OTHER || first.len == name.len)
+  if (kind != BD_PERF_EVENT_OTHER || first.len == name.len || name.data[first.len] == '/')
     return kind;
 
   BdSlice rest = bd_slice_between (bd_slice_end (first) + 1, bd_slice_end (name));
 
-  if (name.data[first.len] == '/')
-    return classify_plain_name (take_until (rest, ":/,"));
-
   return are_modifiers (take_until (rest, "/")) ? BD_PERF_EVENT_OTHER : BD_PERF_EVENT_TRACEPOINT;
+}
+
+gboolean
+bd_perf_event_name_is_variant (BdSlice name, BdSlice other)
+{
+  return bd_slice_equal (get_base_name (name), get_base_name (other));
 }

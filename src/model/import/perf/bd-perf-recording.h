@@ -5,9 +5,7 @@
 
 /* Turns what perf recorded into tracks, metrics and markers, whichever file it is read from.
  *
- * The main event is the CPU event with the most samples, else the first event. It gives `samples`
- * and, if it is a CPU event, `time`. Every other total stays under its event's own name, as the sum
- * of the periods: different events are never added together.
+ * See bd_perf_metrics_add() for what the metrics are.
  */
 typedef struct BdPerfRecording BdPerfRecording;
 

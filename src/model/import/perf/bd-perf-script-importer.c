@@ -39,6 +39,7 @@ typedef struct
   BdSkippedLines skipped;
   Layout layout;
   gboolean chains_end_in_blanks;
+  guint32 n_stacks; /* in the builder, after the last sample */
 
   State state;
   BdPerfSample sample;
@@ -77,6 +78,8 @@ end_sample (Reader *self)
       return;
     }
 
+  if (self->sample.stack != BD_NONE)
+    self->n_stacks = MAX (self->n_stacks, self->sample.stack + 1);
   self->layout = self->sample_layout;
   bd_perf_recording_add_sample (self->recording, &self->sample);
 }
@@ -281,18 +284,30 @@ read_unterminated_line (Reader *self, BdSlice line)
   bd_input_fail (self->input, BD_ERROR_CUT_SHORT, _ ("the file ends in the middle of a sample"));
 }
 
+static BdStackIndex
+find_root (const BdBuilder *builder, BdStackIndex stack)
+{
+  while (bd_builder_get_stack_parent (builder, stack) != BD_NONE)
+    stack = bd_builder_get_stack_parent (builder, stack);
+
+  return stack;
+}
+
 static void
 end_last_sample (Reader *self)
 {
   gboolean is_open = self->state == STATE_IN_CHAIN || self->state == STATE_AFTER_HEADER;
+  gboolean lacks_blank = is_open && self->has_chain && self->chains_end_in_blanks;
+  guint32 n_earlier_stacks = self->n_stacks;
 
   if (is_open && bd_input_failed (self->input))
     return;
-
-  if (is_open && self->has_chain && self->chains_end_in_blanks)
-    bd_builder_warn (self->builder,
-                     _ ("The file may be cut short: no blank line ends its last sample."));
   end_sample (self);
+
+  /* Editors trim the last blank line too, but then the chain ends where earlier ones did. */
+  if (lacks_blank && find_root (self->builder, self->sample.stack) >= n_earlier_stacks)
+    bd_builder_warn (self->builder,
+                     _ ("The file may be cut short: its last call chain seems incomplete."));
 }
 
 typedef enum

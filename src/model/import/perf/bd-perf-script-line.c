@@ -116,29 +116,33 @@ is_mode (BdSlice word)
   return word.len > 0 && word.len <= 3;
 }
 
-/* `12.000345:`, with a comma in some locales. */
-static gboolean
-parse_time (BdSlice word, gint64 *time_ns)
+/* `12.000345:`, with a comma in some locales. Returns the number of decimals, or 0. */
+static gsize
+parse_time (BdSlice word, gboolean is_before_tab, gint64 *time_ns)
 {
   const guint64 ns_per_second = 1000000000;
   guint64 seconds, fraction;
 
   if (word.len == 0 || word.data[word.len - 1] != ':')
-    return FALSE;
+    return 0;
 
   gsize n_digits = bd_number_scan_decimal (word, &seconds);
 
   if (n_digits == 0 || (word.data[n_digits] != '.' && word.data[n_digits] != ','))
-    return FALSE;
+    return 0;
 
   BdSlice decimals = { word.data + n_digits + 1, word.len - n_digits - 2 };
 
-  if ((decimals.len != 6 && decimals.len != 9) || !parse_decimal (decimals, &fraction) ||
+  if (decimals.len > 9 || !parse_decimal (decimals, &fraction) ||
       seconds >= BD_TIME_LIMIT / ns_per_second)
-    return FALSE;
+    return 0;
 
-  *time_ns = (gint64) (seconds * ns_per_second + (decimals.len == 6 ? fraction * 1000 : fraction));
-  return TRUE;
+  /* simpleperf, known by its tabs, used to write 12.000345 as `12.345`. */
+  for (gsize i = is_before_tab ? MAX (decimals.len, 6) : decimals.len; i < 9; i++)
+    fraction *= 10;
+
+  *time_ns = (gint64) (seconds * ns_per_second + fraction);
+  return decimals.len;
 }
 
 static gboolean
@@ -218,10 +222,16 @@ bd_perf_script_parse_timed_header (BdSlice line, BdPerfScriptHeader *header)
   while (rest.len > 0 && rest.data - line.data < MAX_NAME_BYTES)
     {
       BdSlice word = take_word (&rest);
+      gsize n_decimals = parse_time (word, bd_slice_has_prefix (rest, "\t"), &header->time_ns);
 
-      if (parse_time (word, &header->time_ns))
+      if (n_decimals == 0)
+        continue;
+
+      parse_thread (bd_slice_between (line.data, word.data), &header->thread);
+
+      /* A short one could be part of a thread's name. */
+      if (n_decimals >= 6 || header->thread.tid != BD_PERF_NO_ID)
         {
-          parse_thread (bd_slice_between (line.data, word.data), &header->thread);
           parse_after_time (rest, header);
           return TRUE;
         }
@@ -275,9 +285,6 @@ bd_perf_script_parse_untimed_header (BdSlice line, BdPerfScriptHeader *header)
         }
     }
 
-  if (rest.len > 0)
-    return FALSE;
-
   /* With no event either, the line ends in the ids, or in a frame after them. */
   BdSlice frame = bd_perf_script_find_frame (line);
 
@@ -286,6 +293,9 @@ bd_perf_script_parse_untimed_header (BdSlice line, BdPerfScriptHeader *header)
       header->rest = frame;
       line = bd_slice_between (line.data, frame.data);
     }
+  if (line.len > MAX_NAME_BYTES)
+    return FALSE;
+
   parse_thread_and_period (line, header);
 
   return header->thread.tid != BD_PERF_NO_ID || header->period > 0;
