@@ -25,7 +25,11 @@ describe_function (const BdProfile *profile, BdFunctionIndex function)
   const char *name = bd_profile_get_function_name (profile, function);
   g_autofree char *origin = bd_label_origin (profile, function);
 
-  return *origin != '\0' ? g_strdup_printf ("%s · %s", name, origin) : g_strdup (name);
+  /* An address already starts with its library. */
+  if (g_str_has_prefix (name, origin) && (*origin == '\0' || name[strlen (origin)] == '+'))
+    return g_strdup (name);
+
+  return g_strdup_printf ("%s · %s", name, origin);
 }
 
 char *
@@ -267,6 +271,16 @@ find_area (const BdFlameLayout *layout, BdNodeIndex node, cairo_rectangle_int_t 
   return area->height > 0;
 }
 
+/* Takes in the gaps around a box. */
+static cairo_rectangle_int_t
+grow (cairo_rectangle_int_t area)
+{
+  int left = MAX (0, area.x - 1);
+
+  return (cairo_rectangle_int_t){ left, area.y - 1, area.x + area.width + 1 - left,
+                                  area.height + 2 };
+}
+
 static void
 bd_flame_graph_overlay (BdCanvas *canvas, GtkSnapshot *snapshot)
 {
@@ -278,18 +292,13 @@ bd_flame_graph_overlay (BdCanvas *canvas, GtkSnapshot *snapshot)
     return;
 
   if (find_area (self->layout, self->hovered, &area))
-    {
-      bd_snapshot_fill (snapshot, 0xffffff, 0.18f, area);
-      bd_snapshot_outline (snapshot, palette->text, 1, area);
-    }
+    bd_snapshot_outline (snapshot, palette->text, 1, grow (area));
 
   /* The inner line sets the accent off from a fill of its own hue. */
   if (find_area (self->layout, self->selected, &area))
     {
       bd_snapshot_outline (snapshot, palette->background, 2, area);
-      bd_snapshot_outline (
-          snapshot, palette->accent, 2,
-          (cairo_rectangle_int_t){ area.x - 1, area.y - 1, area.width + 2, area.height + 2 });
+      bd_snapshot_outline (snapshot, palette->accent, 2, grow (area));
     }
 }
 

@@ -10,7 +10,7 @@
 #define MAX_AWAKE_GAPS 3
 
 /* The share of the bins in use that fit the lanes' height. */
-#define FULL_QUANTILE 0.98
+#define FULL_QUANTILE 0.92
 
 static int
 compare_doubles (const void *a, const void *b)
@@ -108,13 +108,19 @@ fill_bins (const BdActivity *self,
   BdActivityBin *bins = g_new0 (BdActivityBin, BD_ACTIVITY_N_BINS);
   BdSeriesCursor cursor = bd_series_cursor (series, BD_RANGE_ALL, hide_idle);
   double usual_gap_ns = estimate_gap_ns (series);
+  gboolean weighs_time = profile->metrics[series->metric].unit == BD_UNIT_NS;
 
   while (bd_series_cursor_next (&cursor))
     {
       BdRole role = get_row_role (profile, series, cursor.row);
-      double length = get_row_length_ns (series, cursor.row, usual_gap_ns) * get_bins_per_ns (self);
+      double length_ns = get_row_length_ns (series, cursor.row, usual_gap_ns);
+
+      /* One thread cannot spend more time than passes. */
+      if (weighs_time && series->durations_ns == NULL)
+        length_ns = MAX (length_ns, cursor.weight);
+
       double start = to_position (self, series->times_ns[cursor.row]);
-      double end = MIN (start + length, BD_ACTIVITY_N_BINS);
+      double end = MIN (start + length_ns * get_bins_per_ns (self), BD_ACTIVITY_N_BINS);
 
       for (guint bin = to_bin (start); cursor.weight > 0 && bin <= to_bin (end); bin++)
         bins[bin].weights[role] += (float) (cursor.weight * get_share_in_bin (start, end, bin));

@@ -7,7 +7,7 @@
 #include "text/bd-labels.h"
 
 #define PADDING 5
-#define MIN_LABELLED_WIDTH 28
+#define MIN_LABELLED_WIDTH 32
 #define MIN_NOTE_ROOM 64
 #define NOTE_GAP 16
 #define N_REMEMBERED_FILLS 1024
@@ -29,18 +29,30 @@ typedef struct
   RememberedFill fills[N_REMEMBERED_FILLS];
 } Pass;
 
+/* For boxes that say less than their neighbours. */
+static BdColor
+recede (const BdPalette *palette, BdColor fill)
+{
+  return bd_color_mix (fill, palette->background, palette->dark ? 0.66 : 0.5);
+}
+
 static BdColor
 get_fill (Pass *pass, const BdCallNode *node)
 {
   const BdFlamePainter *self = pass->painter;
+  const BdProfile *profile = pass->breakdown->profile;
   RememberedFill *slot = &pass->fills[node->function % N_REMEMBERED_FILLS];
 
   if (slot->function_plus_one != node->function + 1 || slot->category != node->category)
     {
       slot->function_plus_one = node->function + 1;
       slot->category = node->category;
-      slot->fill = bd_palette_get_fill (self->palette, pass->breakdown->profile, self->color_by,
-                                        node->function, node->category);
+      slot->fill = bd_palette_get_fill (self->palette, profile, self->color_by, node->function,
+                                        node->category);
+
+      /* Bare addresses would drown the few frames that have names. */
+      if (profile->functions[node->function].flags & BD_FUNCTION_UNRESOLVED && self->search == NULL)
+        slot->fill = recede (self->palette, slot->fill);
     }
 
   return slot->fill;
@@ -118,8 +130,7 @@ paint_node (Pass *pass, const BdFlameBox *box)
   if (is_dim)
     style.fill = bd_palette_dim (self->palette, style.fill);
   else if (box->is_wider_than_view && self->search == NULL)
-    style.fill =
-        bd_color_mix (style.fill, self->palette->background, self->palette->dark ? 0.7 : 0.55);
+    style.fill = recede (self->palette, style.fill);
 
   cairo_rectangle_int_t room = fill_box (pass, box, style.fill);
 

@@ -7,7 +7,7 @@
 #define ROW_PADDING 4
 #define MAX_LABELS 4096
 #define MAX_LABEL_CHARS 400 /* more than any screen has room for */
-#define MIN_CHARS_BEFORE_ELLIPSIS 2
+#define MIN_CHARS_BEFORE_ELLIPSIS 3
 
 typedef struct
 {

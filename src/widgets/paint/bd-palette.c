@@ -13,7 +13,7 @@ typedef struct
 
 /* The hues follow the browsers' own tools where those agree. Pure red and green are for diffs. */
 static const Tint role_tints[] = {
-  [BD_ROLE_OTHER] = { 255, 0.3 }, [BD_ROLE_IDLE] = { 255, 0 },    [BD_ROLE_SCRIPT] = { 88, 1.25 },
+  [BD_ROLE_OTHER] = { 255, 0.4 }, [BD_ROLE_IDLE] = { 255, 0 },    [BD_ROLE_SCRIPT] = { 88, 1.25 },
   [BD_ROLE_DOM] = { 248, 1 },     [BD_ROLE_LAYOUT] = { 305, 1 },  [BD_ROLE_GRAPHICS] = { 135, 1 },
   [BD_ROLE_GC] = { 48, 1.2 },     [BD_ROLE_NETWORK] = { 215, 1 }, [BD_ROLE_IPC] = { 180, 0.85 },
   [BD_ROLE_KERNEL] = { 355, 1 },

@@ -8,7 +8,7 @@
 #define PADDING 8
 #define CHOSEN_BAR_WIDTH 3
 #define GRAPH_MARGIN 2
-#define FADE 0.65
+#define FADE 0.5
 
 int
 bd_timeline_painter_get_lane_y (const BdTimelinePainter *self, guint lane)
