@@ -8,6 +8,8 @@
 #include "analysis/bd-node-finder.h"
 #include "text/bd-labels.h"
 
+#define MIN_HOT_SHARE 0.05
+
 typedef enum
 {
   COLUMN_TOTAL,
@@ -170,9 +172,21 @@ static void
 open_hottest_path (BdCallTreeView *self)
 {
   BdNodeIndex node = bd_call_tree_find_hot_node (self->tree, BD_NODE_ROOT);
+  double least = MIN_HOT_SHARE * bd_call_tree_get_breakdown (self->tree)->total;
 
-  if (node != BD_NODE_ROOT && node != BD_NONE)
-    bd_table_reveal (self->table, node);
+  /* Where a cost scatters, the heaviest child is often dust. Stop at the rows it scatters into. */
+  while (node != BD_NODE_ROOT)
+    {
+      BdNodeIndex parent = bd_call_tree_get_node (self->tree, node)->parent;
+
+      if (bd_call_tree_get_node (self->tree, parent)->cost.total >= least)
+        {
+          bd_table_reveal (self->table, node);
+          return;
+        }
+
+      node = parent;
+    }
 }
 
 static void
@@ -319,13 +333,24 @@ selection_changed_cb (BdCallTreeView *self, guint node)
 static void
 activated_cb (BdCallTreeView *self, guint node)
 {
-  g_signal_emit_by_name (self, "activated", node);
+  if (g_signal_has_handler_pending (self, g_signal_lookup ("activated", BD_TYPE_CALL_TREE_VIEW), 0,
+                                    FALSE))
+    g_signal_emit_by_name (self, "activated", node);
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self->table), "table.toggle-expanded", NULL);
 }
 
 static void
 context_menu_cb (BdCallTreeView *self, guint node, double x, double y)
 {
   g_signal_emit_by_name (self, "context-menu", node, x, y);
+}
+
+static gboolean
+step_match_cb (GtkWidget *widget, GVariant *forward, gpointer data)
+{
+  return bd_call_tree_view_select_match (BD_CALL_TREE_VIEW (widget),
+                                         g_variant_get_boolean (forward));
 }
 
 static gboolean
@@ -357,6 +382,9 @@ bd_call_tree_view_class_init (BdCallTreeViewClass *klass)
   G_OBJECT_CLASS (klass)->dispose = bd_call_tree_view_dispose;
   widget_class->grab_focus = bd_call_tree_view_grab_focus;
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_F3, 0, step_match_cb, "b", TRUE);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_F3, GDK_SHIFT_MASK, step_match_cb, "b",
+                                FALSE);
 
   g_signal_new ("selection-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_UINT);

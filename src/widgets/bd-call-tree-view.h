@@ -8,7 +8,7 @@
  *
  * Signals, which tell only of what the user did. A node is a guint.
  *   selection-changed (node)   BD_NONE when the selection was cleared
- *   activated (node)
+ *   activated (node)           with no handler, the row opens or closes
  *   context-menu (node, x, y)  at doubles in the view's coordinates
  */
 #define BD_TYPE_CALL_TREE_VIEW (bd_call_tree_view_get_type ())
@@ -32,7 +32,7 @@ BdCallTree *bd_call_tree_view_get_tree (BdCallTreeView *self);
 void bd_call_tree_view_set_search (BdCallTreeView *self, const BdSearch *search);
 
 /* Selects the match after or before the selection, wrapping around, and emits selection-changed.
- * Returns FALSE if there is none.
+ * Returns FALSE if there is none. F3 and Shift+F3 do this.
  */
 gboolean bd_call_tree_view_select_match (BdCallTreeView *self, gboolean forward);
 

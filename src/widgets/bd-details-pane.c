@@ -91,7 +91,7 @@ add_overview (BdDetailsPane *self, GtkBox *box, const Subject *subject)
   const char *note = bd_profile_get_string (profile, profile->metrics[breakdown->metric].note);
   g_autofree char *amount = bd_label_amount (profile, breakdown->metric, breakdown->total);
   /* Translators: %s is an amount, such as "1,204 samples" or "738 ms". */
-  g_autofree char *scope = g_strdup_printf (_ ("In each function’s own code, out of %s."), amount);
+  g_autofree char *scope = g_strdup_printf (_ ("Out of %s."), amount);
 
   bd_details_add_title (box, _ ("Largest Self Costs"));
   bd_details_add_note (box, subject->table->n_rows > 0

@@ -79,8 +79,9 @@ GtkBox *
 bd_details_new (void)
 {
   bd_style_ensure ();
-  return g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "margin-top", 14,
-                       "margin-bottom", 14, "margin-start", 16, "margin-end", 16, NULL);
+  return g_object_new (GTK_TYPE_BOX, "css-classes", CLASSES ("bd-details"), "orientation",
+                       GTK_ORIENTATION_VERTICAL, "margin-top", 14, "margin-bottom", 14,
+                       "margin-start", 16, "margin-end", 16, NULL);
 }
 
 void

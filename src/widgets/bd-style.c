@@ -18,6 +18,7 @@ static const char rules[] =
     "button.bd-details-row progressbar trough { background: alpha(currentColor, 0.08); }"
     ".bd-details-card { padding: 8px 12px; border-radius: 8px; background: alpha(currentColor, 0.06); }"
     ".bd-details-warning { padding: 8px 10px; border-radius: 8px; background: alpha(@warning_bg_color, 0.2); }"
+    ".bd-details .dim-label { opacity: 0.72; }"
     ".bd-details-name { font-size: 0.92em; }"
     "popover.bd-thread-list > contents { padding: 0; }";
 

@@ -258,9 +258,20 @@ expand_subtree_action (GtkWidget *widget, const char *name, GVariant *parameter)
   expand_subtree (BD_TABLE (widget), BD_TABLE (widget)->selected_row);
 }
 
+static void
+toggle_expanded_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  BdTable *self = BD_TABLE (widget);
+
+  if (self->selected_row != BD_NONE)
+    toggle_expanded (self, self->selected_row);
+}
+
 void
 bd_table_input_install (GtkWidgetClass *widget_class)
 {
+  gtk_widget_class_install_action (widget_class, "table.toggle-expanded", NULL,
+                                   toggle_expanded_action);
   gtk_widget_class_install_action (widget_class, "table.copy-row", NULL, copy_row_action);
   gtk_widget_class_install_action (widget_class, "table.copy-all", NULL, copy_all_action);
   gtk_widget_class_install_action (widget_class, "table.expand-subtree", NULL,

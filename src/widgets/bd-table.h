@@ -24,7 +24,7 @@
  *   expansion-changed ()
  *   context-menu (item, x, y)  at doubles in the table's coordinates; the item is selected first
  *
- * Actions for menus: table.copy-row, table.copy-all, table.expand-subtree.
+ * Actions for menus: table.copy-row, table.copy-all, table.expand-subtree, table.toggle-expanded.
  */
 #define BD_TYPE_TABLE (bd_table_get_type ())
 G_DECLARE_FINAL_TYPE (BdTable, bd_table, BD, TABLE, GtkWidget)

@@ -12,6 +12,7 @@
 #define LIST_HEIGHT 360
 #define SHORT_LIST_HEIGHT 220
 #define SHORT_LIST_THREADS 6
+#define FEW_THREADS 20
 
 struct _BdThreadPicker
 {
@@ -50,17 +51,24 @@ show_matches (BdThreadPicker *self)
   if (self->list == NULL)
     return;
 
+  const char *text = gtk_editable_get_text (GTK_EDITABLE (self->entry));
+
   bd_table_clear (self->table);
-  bd_thread_list_filter (self->list, gtk_editable_get_text (GTK_EDITABLE (self->entry)));
+  bd_thread_list_filter (self->list, text);
 
   guint32 n_processes = bd_thread_list_get_n_processes (self->list);
-  g_autofree BdItem *processes = g_new (BdItem, n_processes);
+  g_autofree BdItem *open = g_new (BdItem, n_processes);
+  guint32 n_open = 0;
+
+  /* Else a process with a hundred threads pushes the chosen ones out of sight. */
+  gboolean open_all = *text != '\0' || self->profile->n_tracks <= FEW_THREADS;
 
   for (BdItem item = 0; item < n_processes; item++)
-    processes[item] = item;
+    if (open_all || bd_thread_list_get_check (self->list, item) != BD_CHECK_OFF)
+      open[n_open++] = item;
 
   bd_table_set_tree (self->table, &bd_thread_list_source, self->list);
-  bd_table_expand (self->table, processes, n_processes);
+  bd_table_expand (self->table, open, n_open);
 }
 
 static void
@@ -247,8 +255,8 @@ bd_thread_picker_class_init (BdThreadPickerClass *klass)
 static void
 bd_thread_picker_init (BdThreadPicker *self)
 {
-  self->label = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
-                              "max-width-chars", 28, NULL);
+  self->label =
+      g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 28, NULL);
   self->button = g_object_new (GTK_TYPE_MENU_BUTTON, "child", self->label, "always-show-arrow",
                                TRUE, "tooltip-text", _ ("Choose Threads"), NULL);
   gtk_menu_button_set_popover (self->button, build_popover (self));

@@ -79,6 +79,9 @@ test_choose (void)
   assert_rows (list, "+Renderer=70 +Main=40 +Compositor=30 +Browser=30 +Worker=20 +Main=10 ");
   assert_choice (profile, list, "All Threads");
 
+  bd_thread_list_choose_only (list, get_item (list, 1));
+  assert_choice (profile, list, "Main · Renderer");
+
   bd_thread_list_choose_only (list, get_item (list, 2));
   assert_rows (list, "~Renderer=70 -Main=40 +Compositor=30 -Browser=30 -Worker=20 -Main=10 ");
   assert_choice (profile, list, "Compositor");

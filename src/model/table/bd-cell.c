@@ -1,6 +1,7 @@
 #include "table/bd-cell.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "text/bd-format.h"
 #include "text/bd-labels.h"
@@ -86,6 +87,14 @@ bd_cell_format_text (const BdCell *self)
   return g_strdup ("");
 }
 
+/* As "libc.so.6+0x1f" does. */
+static gboolean
+repeats_origin (const char *name, const char *origin)
+{
+  return g_str_has_prefix (name, origin) &&
+         (name[strlen (origin)] == '+' || g_str_equal (name, origin));
+}
+
 char *
 bd_cell_format_detail (const BdCell *self)
 {
@@ -96,7 +105,7 @@ bd_cell_format_detail (const BdCell *self)
     {
       g_autofree char *origin = bd_label_origin (self->profile, self->function);
 
-      return bd_format_printable (origin);
+      return bd_format_printable (repeats_origin (self->text, origin) ? "" : origin);
     }
 
   if (self->kind == BD_CELL_COST && self->value != 0 && self->total != 0)

@@ -184,15 +184,19 @@ get_thread (const BdThreadList *self, Run run, guint32 i)
   return g_ptr_array_index (self->shown, run.first + i);
 }
 
-static guint32
-count_chosen (const BdThreadList *self, Run run)
+BdCheck
+bd_thread_list_get_check (const BdThreadList *self, BdItem item)
 {
+  Run run = get_run (self, item);
   guint32 n_chosen = 0;
 
   for (guint32 i = 0; i < run.n_threads; i++)
     n_chosen += get_thread (self, run, i)->chosen;
 
-  return n_chosen;
+  if (n_chosen == 0)
+    return BD_CHECK_OFF;
+
+  return n_chosen == run.n_threads ? BD_CHECK_ON : BD_CHECK_MIXED;
 }
 
 static void
@@ -219,7 +223,7 @@ gboolean
 bd_thread_list_toggle (BdThreadList *self, BdItem item)
 {
   Run run = get_run (self, item);
-  gboolean was_on = count_chosen (self, run) == run.n_threads;
+  gboolean was_on = bd_thread_list_get_check (self, item) == BD_CHECK_ON;
   guint32 n_chosen = 0;
 
   for (guint32 i = 0; i < self->profile->n_tracks; i++)
@@ -248,18 +252,30 @@ bd_thread_list_apply (const BdThreadList *self, BdQuery *query)
     bd_query_set_tracks (query, tracks, n_tracks);
 }
 
+/* Adds the process where another one has a thread of the same name. */
+static char *
+describe_track (const BdProfile *profile, BdTrackIndex track)
+{
+  const BdTrack *own = &profile->tracks[track];
+  g_autofree char *name = bd_label_track (profile, track);
+  g_autofree char *process = bd_label_process (profile, track);
+  g_autofree char *both = g_strdup_printf ("%s · %s", name, process);
+
+  for (BdTrackIndex i = 0; own->name != 0 && i < profile->n_tracks; i++)
+    if (profile->tracks[i].name == own->name && profile->tracks[i].pid != own->pid)
+      return bd_format_printable (both);
+
+  return bd_format_printable (name);
+}
+
 char *
 bd_thread_list_describe (const BdProfile *profile, const BdQuery *query)
 {
   guint32 n_chosen = query->tracks != NULL ? query->tracks->len : profile->n_tracks;
 
   if (n_chosen == 1)
-    {
-      BdTrackIndex track = query->tracks ? g_array_index (query->tracks, BdTrackIndex, 0) : 0;
-      g_autofree char *name = bd_label_track (profile, track);
-
-      return bd_format_printable (name);
-    }
+    return describe_track (profile,
+                           query->tracks ? g_array_index (query->tracks, BdTrackIndex, 0) : 0);
 
   if (n_chosen == profile->n_tracks)
     return g_strdup (_ ("All Threads"));
@@ -279,7 +295,6 @@ get_name_cell (const BdThreadList *self, BdItem item)
   BdTrackIndex track = get_thread (self, run, 0)->track;
   const BdTrack *row = &self->profile->tracks[track];
   gboolean process = is_process (self, item);
-  guint32 n_chosen = count_chosen (self, run);
   BdCell cell = bd_cell_take_text (process ? bd_label_process (self->profile, track)
                                            : bd_label_track (self->profile, track),
                                    NULL);
@@ -289,9 +304,7 @@ get_name_cell (const BdThreadList *self, BdItem item)
     cell.detail = bd_profile_get_string (self->profile, process ? row->pid : row->tid);
 
   cell.flags = process ? BD_CELL_STRONG : 0;
-  cell.check = n_chosen == 0               ? BD_CHECK_OFF
-               : n_chosen == run.n_threads ? BD_CHECK_ON
-                                           : BD_CHECK_MIXED;
+  cell.check = bd_thread_list_get_check (self, item);
   return cell;
 }
 

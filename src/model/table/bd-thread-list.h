@@ -32,6 +32,7 @@ guint32 bd_thread_list_get_n_processes (const BdThreadList *self);
  * stands for all that pass it.
  */
 void bd_thread_list_choose_only (BdThreadList *self, BdItem item);
+BdCheck bd_thread_list_get_check (const BdThreadList *self, BdItem item);
 
 /* Returns FALSE, and changes nothing, if no thread would be left. */
 gboolean bd_thread_list_toggle (BdThreadList *self, BdItem item);
