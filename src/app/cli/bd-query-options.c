@@ -28,8 +28,10 @@ gboolean
 bd_query_options_check (const BdQueryOptions *self, GError **error)
 {
   BdFrameFilter frames;
+  BdRange range;
 
-  return parse_frames (self, &frames, error);
+  return parse_frames (self, &frames, error) &&
+         (self->range == NULL || bd_parse_range (self->range, &range, error));
 }
 
 static gboolean

@@ -250,21 +250,30 @@ check_has_time (const BdProfile *profile, GError **error)
   return profile->has_time;
 }
 
+/* Clamps, so that no offset can overflow. */
+static gint64
+to_clock (const BdProfile *profile, gint64 offset_ns)
+{
+  gint64 origin_ns = profile->range.start_ns;
+
+  return origin_ns +
+         CLAMP (offset_ns, BD_RANGE_ALL.start_ns - origin_ns, BD_RANGE_ALL.end_ns - origin_ns);
+}
+
 gboolean
 bd_choose_time (const BdProfile *profile, const char *text, gint64 *time_ns, GError **error)
 {
-  gint64 origin_ns = profile->range.start_ns;
   gint64 offset_ns;
 
-  if (!check_has_time (profile, error) || !bd_parse_duration (text, &offset_ns, error))
+  if (!bd_parse_duration (text, &offset_ns, error) || !check_has_time (profile, error))
     return FALSE;
 
-  *time_ns = origin_ns + CLAMP (offset_ns, -BD_TIME_LIMIT - origin_ns, BD_TIME_LIMIT - origin_ns);
+  *time_ns = to_clock (profile, offset_ns);
   return TRUE;
 }
 
 gboolean
-bd_choose_range (const BdProfile *profile, const char *text, BdRange *range, GError **error)
+bd_parse_range (const char *text, BdRange *offsets, GError **error)
 {
   g_auto (GStrv) ends = g_strsplit (text, "..", -1);
 
@@ -275,17 +284,29 @@ bd_choose_range (const BdProfile *profile, const char *text, BdRange *range, GEr
       return FALSE;
     }
 
-  *range = BD_RANGE_ALL;
-  if ((*ends[0] != '\0' && !bd_choose_time (profile, ends[0], &range->start_ns, error)) ||
-      (*ends[1] != '\0' && !bd_choose_time (profile, ends[1], &range->end_ns, error)))
+  *offsets = (BdRange){ G_MININT64, G_MAXINT64 };
+  if ((*ends[0] != '\0' && !bd_parse_duration (ends[0], &offsets->start_ns, error)) ||
+      (*ends[1] != '\0' && !bd_parse_duration (ends[1], &offsets->end_ns, error)))
     return FALSE;
 
-  if (range->start_ns > range->end_ns)
+  if (offsets->start_ns > offsets->end_ns)
     {
       g_set_error (error, BD_ERROR, BD_ERROR_BAD_QUERY, _ ("The range “%s” ends before it starts."),
                    text);
       return FALSE;
     }
 
+  return TRUE;
+}
+
+gboolean
+bd_choose_range (const BdProfile *profile, const char *text, BdRange *range, GError **error)
+{
+  BdRange offsets;
+
+  if (!bd_parse_range (text, &offsets, error) || !check_has_time (profile, error))
+    return FALSE;
+
+  *range = (BdRange){ to_clock (profile, offsets.start_ns), to_clock (profile, offsets.end_ns) };
   return TRUE;
 }

@@ -31,11 +31,12 @@ BdMetricIndex bd_choose_metric (const BdProfile *profile, const char *id, GError
 /* Reads milliseconds, or a number with `ns`, `us`, `ms` or `s`. The decimal sign is a point. */
 gboolean bd_parse_duration (const char *text, gint64 *duration_ns, GError **error);
 
-/* Reads a duration since the start of @profile, and gives a time on the profile's clock. */
+/* Reads `FROM..TO`, two such durations. An end that is left out lies as far out as it can. */
+gboolean bd_parse_range (const char *text, BdRange *offsets, GError **error);
+
+/* These count from the start of @profile, and give times on the profile's clock. */
 gboolean
 bd_choose_time (const BdProfile *profile, const char *text, gint64 *time_ns, GError **error);
-
-/* Reads `FROM..TO`, two such times. An end that is left out is open. */
 gboolean
 bd_choose_range (const BdProfile *profile, const char *text, BdRange *range, GError **error);
 
