@@ -8,6 +8,12 @@
 #include "text/bd-format.h"
 #include "text/bd-labels.h"
 
+typedef struct
+{
+  BdTrackIndex track;
+  double total;
+} ThreadCost;
+
 static double
 sum_track (const BdProfile *profile, const BdQuery *query, BdTrackIndex track, BdMetricIndex metric)
 {
@@ -173,6 +179,33 @@ print_metrics (BdOutput *output, const BdProfile *profile, const BdQuery *query)
   bd_text_table_finish (table);
 }
 
+static int
+compare_costs (gconstpointer first, gconstpointer second)
+{
+  const ThreadCost *a = first;
+  const ThreadCost *b = second;
+
+  return (a->total < b->total) - (a->total > b->total);
+}
+
+/* Returns the chosen threads as ThreadCost, heaviest first and otherwise in the file's order. */
+static GArray *
+rank_threads (const BdProfile *profile, const BdQuery *query)
+{
+  GArray *costs = g_array_new (FALSE, FALSE, sizeof (ThreadCost));
+
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    if (bd_query_has_track (query, track))
+      {
+        ThreadCost cost = { track, sum_track (profile, query, track, query->metric) };
+
+        g_array_append_val (costs, cost);
+      }
+  g_array_sort (costs, compare_costs);
+
+  return costs;
+}
+
 static void
 print_threads (BdOutput *output, const BdProfile *profile, const BdQuery *query)
 {
@@ -183,15 +216,15 @@ print_threads (BdOutput *output, const BdProfile *profile, const BdQuery *query)
     { N_ ("TID"), BD_ALIGN_RIGHT },   { N_ ("Thread"), BD_ALIGN_LEFT },
   };
   g_autoptr (BdTextTable) table = bd_text_table_new (output, columns, G_N_ELEMENTS (columns));
+  g_autoptr (GArray) costs = rank_threads (profile, query);
   double total = sum_metric (profile, query, query->metric);
 
-  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+  for (guint i = 0; i < costs->len; i++)
     {
-      if (!bd_query_has_track (query, track))
-        continue;
+      const ThreadCost *cost = &g_array_index (costs, ThreadCost, i);
+      BdTrackIndex track = cost->track;
 
-      bd_text_table_add_cost (table, sum_track (profile, query, track, query->metric), total,
-                              profile->metrics[query->metric].unit);
+      bd_text_table_add_cost (table, cost->total, total, profile->metrics[query->metric].unit);
       bd_text_table_add (table, bd_profile_get_string (profile, profile->tracks[track].pid));
       bd_text_table_take (table, bd_label_process (profile, track));
       bd_text_table_add (table, bd_profile_get_string (profile, profile->tracks[track].tid));
