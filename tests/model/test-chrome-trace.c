@@ -282,7 +282,7 @@ test_profile_chunks (void)
   assert_no_warnings (profile);
   g_assert_cmpuint (profile->n_tracks, ==, 2);
   bd_test_assert_folded (profile, "samples", "a 2\na;b 1\nc 2\n");
-  bd_test_assert_folded (profile, "time", "a 30000\na;b 10000\nc 2000\n");
+  bd_test_assert_folded (profile, "time", "a 30000\nc 1000\n");
   g_assert_cmpint (series->times_ns[0], ==, 110000);
   g_assert_cmpint (series->times_ns[2], ==, 140000);
   g_assert_cmpuint (profile->frames[profile->stack_frames[series->stacks[2]]].line, ==, 7);
@@ -305,8 +305,8 @@ test_profiles_in_turn (void)
 
   assert_no_warnings (profile);
   bd_test_assert_folded (profile, "time", "task 5000\n");
-  bd_test_assert_folded (profile, "sample-time", "a 2000\nb 2000\nc 4000\n");
-  bd_test_assert_refused ("[" CHUNK (1, 1, "`samples`:[{}]", "") "]", "profile event");
+  bd_test_assert_folded (profile, "sample-time", "a 1000\nb 1000\nc 2000\n");
+  bd_test_assert_refused ("[" CHUNK (1, 1, "`samples`:[{}]", "") "]", "byte 1: in the “args”");
 }
 
 static void
@@ -327,6 +327,48 @@ test_stack_frames (void)
   assert_robust (text);
 }
 
+/* Long enough to be built on the queue's thread. */
+static GString *
+write_long_trace (guint n_events)
+{
+  GString *text = g_string_new ("[");
+
+  for (guint i = 0; i < n_events; i++)
+    g_string_append_printf (
+        text, "{`ph`:`X`,`name`:`%s`,`tid`:%u,`ts`:%u,`dur`:2,`args`:{`i`:%u}},",
+        i % 10 == 0 ? "\\u0061" : "a name that is longer than most others", i % 2, i, i);
+
+  return text;
+}
+
+static void
+test_long_trace (void)
+{
+  g_autoptr (GString) text = write_long_trace (50000);
+  g_autoptr (BdProfile) profile = bd_test_load (g_string_append_c (text, ']')->str);
+  const BdTrack *track = bd_test_find_track (profile, "1");
+
+  bd_test_assert_folded (profile, "time",
+                         "a 10000000\na name that is longer than most others 90000000\n");
+  g_assert_cmpuint (track->n_spans, ==, 25000);
+  for (guint32 i = 0; i < track->n_spans; i++)
+    g_assert_cmpint (
+        bd_json_path_get_int (bd_profile_get_payload (profile, track->spans[i].payload), "i", -1),
+        ==, 2 * i + 1);
+}
+
+static void
+test_first_fault_is_reported (void)
+{
+  for (guint n_events = 1; n_events <= 50000; n_events *= 36)
+    {
+      g_autoptr (GString) text = write_long_trace (n_events);
+
+      g_string_insert (text, 1, CHUNK (1, 1, "`samples`:[{}]", "") ",");
+      bd_test_assert_refused (g_string_append (text, "nonsense")->str, "byte 1: in the “args”");
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -344,5 +386,7 @@ main (int argc, char **argv)
   g_test_add_func ("/chrome-trace/profile-chunks", test_profile_chunks);
   g_test_add_func ("/chrome-trace/profiles-in-turn", test_profiles_in_turn);
   g_test_add_func ("/chrome-trace/stack-frames", test_stack_frames);
+  g_test_add_func ("/chrome-trace/long-trace", test_long_trace);
+  g_test_add_func ("/chrome-trace/first-fault-is-reported", test_first_fault_is_reported);
   return g_test_run ();
 }

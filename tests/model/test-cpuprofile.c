@@ -28,7 +28,7 @@ test_samples (void)
 
   g_assert_null (profile->warnings[0]);
   bd_test_assert_folded (profile, "samples", "(idle) 1\nmain 1\nmain;(anonymous) 2\n");
-  bd_test_assert_folded (profile, "time", "(idle) 20000\nmain 10000\nmain;(anonymous) 15000\n");
+  bd_test_assert_folded (profile, "time", "(idle) 20000\nmain 10000\nmain;(anonymous) 10000\n");
   g_assert_cmpint (profile->range.start_ns, ==, 1000000);
   g_assert_cmpint (profile->categories[profile->stack_categories[series->stacks[1]]].role, ==,
                    BD_ROLE_IDLE);
@@ -71,7 +71,7 @@ test_old_shape (void)
                      "`samples`:[3,2,4],`timestamps`:[2500010,2500020,2500030]}";
   g_autoptr (BdProfile) profile = bd_test_load (text);
 
-  bd_test_assert_folded (profile, "time", "a 10000\na;b 10000\nc 10000\n");
+  bd_test_assert_folded (profile, "time", "a 10000\na;b 10000\n");
   g_assert_cmpint (profile->range.start_ns, ==, 2500000000);
   g_assert_cmpuint (profile->functions[bd_test_find_function (profile, "a")].line, ==, 12);
   assert_robust (text);

@@ -113,6 +113,18 @@ bd_input_failed (const BdInput *self)
   return self->error != NULL;
 }
 
+/* Replaces BdInputOptions.sink_error and returns the old one. An importer that lends its builder to
+ * another thread must not have the input look at the builder's allocator meanwhile.
+ */
+static inline GError *const *
+bd_input_swap_sink_error (BdInput *self, GError *const *sink_error)
+{
+  GError *const *old = self->options.sink_error;
+
+  self->options.sink_error = sink_error;
+  return old;
+}
+
 /* Call this once the parser is done. A compressed stream that was cut short looks like a plain end
  * to the parser, and becomes the input's failure here.
  */

@@ -46,7 +46,7 @@ bd_sample_run_commit (BdSampleRun *self,
                       BdBuilder *builder,
                       BdTrackBuilder *track,
                       BdSampleSink *sink,
-                      gint64 end_ns,
+
                       BdSampleFaults *faults)
 {
   BdAllocator *allocator = bd_builder_get_allocator (builder);
@@ -63,11 +63,7 @@ bd_sample_run_commit (BdSampleRun *self,
 
   BdRange range = { self->items[0].time_ns, self->items[self->len - 1].time_ns };
   gint64 interval_ns = estimate_interval (self, allocator);
-  gint64 last_gap_ns = interval_ns;
 
-  if (end_ns != BD_TIME_NEVER && end_ns >= range.end_ns)
-    last_gap_ns =
-        interval_ns > 0 ? MIN (interval_ns, end_ns - range.end_ns) : end_ns - range.end_ns;
   if (interval_ns > 0)
     bd_builder_set_interval (builder, interval_ns);
 
@@ -78,7 +74,7 @@ bd_sample_run_commit (BdSampleRun *self,
   for (guint32 i = 0; i < self->len; i++)
     {
       const BdTimedSample *sample = &self->items[i];
-      gint64 gap_ns = i + 1 < self->len ? sample[1].time_ns - sample->time_ns : last_gap_ns;
+      gint64 gap_ns = i + 1 < self->len ? sample[1].time_ns - sample->time_ns : 0;
 
       faults->n_without_stack += sample->stack == BD_NONE;
       bd_column_append (allocator, &sink->rows->stacks, sample->stack);

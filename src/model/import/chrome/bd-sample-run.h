@@ -30,14 +30,14 @@ typedef struct
   gboolean runs_overlap;
 } BdSampleFaults;
 
-/* Moves the samples to the `samples` and `time` metrics of @track. Each lasts until the next one.
- * The last lasts for the usual interval, but not past @end_ns, which may be BD_TIME_NEVER.
+/* Moves the samples to the `samples` and `time` metrics of @track. Each lasts until the next one,
+ * so the last counts for no time.
  */
 void bd_sample_run_commit (BdSampleRun *self,
                            BdBuilder *builder,
                            BdTrackBuilder *track,
                            BdSampleSink *sink,
-                           gint64 end_ns,
+
                            BdSampleFaults *faults);
 
 void bd_sample_faults_warn (const BdSampleFaults *self, BdBuilder *builder);

@@ -8,7 +8,7 @@
 typedef struct
 {
   gint64 time_ns;
-  guint64 id; /* see bd_trace_event_hash_id() */
+  guint64 id; /* a hash of the id, its scope and its category */
   BdTrackIndex track;
   BdStringId name;
   BdCategoryIndex category;

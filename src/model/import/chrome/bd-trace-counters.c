@@ -6,17 +6,19 @@
 /* Tells an owner that is a track's index from one that is a pid. */
 #define OWNED_BY_THREAD (G_GUINT64_CONSTANT (1) << 32)
 
-static const struct
+typedef struct
 {
-  const char *path;
+  const char *key;
   const char *name;
   BdCounterKind kind;
   BdUnit unit;
-} page_counters[] = {
-  { "data.jsHeapSizeUsed", "JS heap", BD_COUNTER_MEMORY, BD_UNIT_BYTES },
-  { "data.documents", "Documents", BD_COUNTER_OTHER, BD_UNIT_COUNT },
-  { "data.nodes", "DOM nodes", BD_COUNTER_OTHER, BD_UNIT_COUNT },
-  { "data.jsEventListeners", "Event listeners", BD_COUNTER_OTHER, BD_UNIT_COUNT },
+} PageCounter;
+
+static const PageCounter page_counters[] = {
+  { "jsHeapSizeUsed", "JS heap", BD_COUNTER_MEMORY, BD_UNIT_BYTES },
+  { "documents", "Documents", BD_COUNTER_OTHER, BD_UNIT_COUNT },
+  { "nodes", "DOM nodes", BD_COUNTER_OTHER, BD_UNIT_COUNT },
+  { "jsEventListeners", "Event listeners", BD_COUNTER_OTHER, BD_UNIT_COUNT },
 };
 
 /* @model gives the fields of a counter that is new. */
@@ -108,25 +110,44 @@ bd_trace_counters_add_event (BdTraceCounters *self,
     }
 }
 
+static const PageCounter *
+find_page_counter (BdSlice key)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (page_counters); i++)
+    if (bd_slice_is (key, page_counters[i].key))
+      return &page_counters[i];
+
+  return NULL;
+}
+
 void
 bd_trace_counters_add_update (BdTraceCounters *self,
                               BdBuilder *builder,
                               const BdTrackBuilder *track,
                               const BdTraceEvent *event)
 {
-  BdSlice args = bd_trace_event_get_text (event, BD_FIELD_ARGS);
+  g_auto (BdInput) input;
+  g_auto (BdJson) json;
+  BdSlice key;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (page_counters); i++)
+  bd_input_init_for_slice (
+      &input, bd_json_path_find (bd_trace_event_get_text (event, BD_FIELD_ARGS), "data"));
+  bd_json_init (&json, &input);
+  if (bd_json_peek (&json) != BD_JSON_OBJECT || !bd_json_enter_object (&json))
+    return;
+
+  while (bd_json_next_member (&json, &key))
     {
-      double value = bd_json_path_get_double (args, page_counters[i].path, -1);
+      const PageCounter *known = find_page_counter (key);
+      double value;
 
-      if (value < 0)
+      if (!read_number (&json, &value) || known == NULL)
         continue;
 
       BdCounterBuilder model = {
-        .name = bd_builder_add_string (builder, page_counters[i].name),
-        .kind = page_counters[i].kind,
-        .unit = page_counters[i].unit,
+        .name = bd_builder_add_string (builder, known->name),
+        .kind = known->kind,
+        .unit = known->unit,
         .track = track->index,
       };
 

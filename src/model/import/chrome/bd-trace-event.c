@@ -14,39 +14,34 @@ bd_trace_event_clear (BdTraceEvent *self)
     bd_column_clear (&self->copies[i]);
 }
 
-G_ALWAYS_INLINE static inline BdTraceField
+/* Each key is written as compact JSON has it. The common ones come first. */
+static const struct
+{
+  const char *prefix;
+  BdTraceField field;
+} members[] = {
+  { "\"args\":", BD_FIELD_ARGS },         { "\"cat\":", BD_FIELD_CATEGORY },
+  { "\"dur\":", BD_FIELD_DURATION },      { "\"name\":", BD_FIELD_NAME },
+  { "\"ph\":", BD_FIELD_PHASE },          { "\"pid\":", BD_FIELD_PID },
+  { "\"tdur\":", BD_FIELD_CPU_DURATION }, { "\"tid\":", BD_FIELD_TID },
+  { "\"ts\":", BD_FIELD_TIME },           { "\"tts\":", BD_FIELD_CPU_TIME },
+  { "\"s\":", BD_FIELD_UNKNOWN },         { "\"id\":", BD_FIELD_ID },
+  { "\"bp\":", BD_FIELD_BINDING_POINT },  { "\"id2\":", BD_FIELD_ID2 },
+  { "\"scope\":", BD_FIELD_SCOPE },       { "\"bind_id\":", BD_FIELD_BIND_ID },
+  { "\"flow_in\":", BD_FIELD_FLOW_IN },   { "\"flow_out\":", BD_FIELD_FLOW_OUT },
+  { "\"sf\":", BD_FIELD_STACK_FRAME },    { "\"weight\":", BD_FIELD_WEIGHT },
+};
+
+static BdTraceField
 find_field (BdSlice key)
 {
-  static const struct
-  {
-    const char *key;
-    BdTraceField field;
-  } fields[] = {
-    { "ph", BD_FIELD_PHASE },
-    { "ts", BD_FIELD_TIME },
-    { "cat", BD_FIELD_CATEGORY },
-    { "pid", BD_FIELD_PID },
-    { "tid", BD_FIELD_TID },
-    { "dur", BD_FIELD_DURATION },
-    { "tts", BD_FIELD_CPU_TIME },
-    { "args", BD_FIELD_ARGS },
-    { "name", BD_FIELD_NAME },
-    { "tdur", BD_FIELD_CPU_DURATION },
-    { "id", BD_FIELD_ID },
-    { "id2", BD_FIELD_ID2 },
-    { "bp", BD_FIELD_BINDING_POINT },
-    { "scope", BD_FIELD_SCOPE },
-    { "bind_id", BD_FIELD_BIND_ID },
-    { "flow_in", BD_FIELD_FLOW_IN },
-    { "flow_out", BD_FIELD_FLOW_OUT },
-    { "sf", BD_FIELD_STACK_FRAME },
-    { "weight", BD_FIELD_WEIGHT },
-  };
+  for (gsize i = 0; i < G_N_ELEMENTS (members); i++)
+    {
+      BdSlice known = { members[i].prefix + 1, strlen (members[i].prefix) - strlen ("\"\":") };
 
-#pragma GCC unroll 32
-  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
-    if (bd_slice_is (key, fields[i].key))
-      return fields[i].field;
+      if (bd_slice_equal (key, known))
+        return members[i].field;
+    }
 
   return BD_FIELD_UNKNOWN;
 }
@@ -129,31 +124,21 @@ skip_space (const char *pos, const char *end)
 
 /* @pos is at the opening quote. */
 G_ALWAYS_INLINE static inline const char *
-scan_string (const char *pos, const char *end, BdSlice *text)
+scan_string (const BdJsonScanner *scanner, const char *pos, const char *end, BdSlice *text)
 {
-  for (const char *word = pos + 1; word < end; word += BD_WORD_BYTES)
-    {
-      BdWord bytes = bd_word_load (word);
-      BdWord stops = bd_word_match (bytes, '"') | bd_word_match (bytes, '\\');
+  gboolean is_one_letter = pos[2] == '"' && pos[1] != '"' && pos[1] != '\\';
+  const char *stop = is_one_letter ? pos + 2 : scanner->find_quote (pos + 1, end);
 
-      if (stops != 0)
-        {
-          const char *stop = word + bd_word_first_match (stops);
-
-          *text = bd_slice_between (pos + 1, stop);
-          return G_LIKELY (*stop == '"') ? stop + 1 : NULL;
-        }
-    }
-
-  return NULL;
+  *text = bd_slice_between (pos + 1, stop);
+  return G_LIKELY (*stop == '"') ? stop + 1 : NULL;
 }
 
 /* A string, or a whole number as it is written. */
 G_ALWAYS_INLINE static inline const char *
-scan_text (const char *pos, const char *end, BdSlice *text)
+scan_text (const BdJsonScanner *scanner, const char *pos, const char *end, BdSlice *text)
 {
   if (*pos == '"')
-    return scan_string (pos, end, text);
+    return scan_string (scanner, pos, end, text);
 
   guint n_digits = bd_word_count_digits (bd_word_load (pos));
 
@@ -205,8 +190,12 @@ scan_value (BdTraceEvent *self,
 {
   BdSlice ignored;
 
+  pos = skip_space (pos, end);
+  if (G_UNLIKELY (pos >= end))
+    return NULL;
+
   if (field == BD_FIELD_UNKNOWN)
-    return scan_text (pos, end, &ignored);
+    return scan_text (scanner, pos, end, &ignored);
 
   self->present |= 1U << field;
   if (field >= BD_FIELD_FIRST_TIME)
@@ -214,7 +203,26 @@ scan_value (BdTraceEvent *self,
   if (field >= BD_FIELD_FIRST_OBJECT)
     return scan_object (scanner, pos, end, &self->texts[field]);
 
-  return scan_text (pos, end, &self->texts[field]);
+  return scan_text (scanner, pos, end, &self->texts[field]);
+}
+
+/* The loop unrolls into a comparison with a constant and a scan of its own for each key. Keys come
+ * in the same order event after event, so the processor predicts the way through.
+ */
+G_ALWAYS_INLINE static inline const char *
+scan_member (BdTraceEvent *self, const BdJsonScanner *scanner, const char *pos, const char *end)
+{
+  BdSlice key;
+
+#pragma GCC unroll 32
+  for (gsize i = 0; i < G_N_ELEMENTS (members); i++)
+    if (memcmp (pos, members[i].prefix, strlen (members[i].prefix)) == 0)
+      return scan_value (self, scanner, members[i].field, pos + strlen (members[i].prefix), end);
+
+  if (*pos != '"' || (pos = scan_string (scanner, pos, end, &key)) == NULL || *pos != ':')
+    return NULL;
+
+  return scan_value (self, scanner, BD_FIELD_UNKNOWN, pos + 1, end);
 }
 
 static const char *
@@ -230,18 +238,12 @@ scan_plain_event (BdTraceEvent *self,
 
   do
     {
-      BdSlice key;
-
-      pos = skip_space (pos + 1, end);
-      if (*pos != '"' || (pos = scan_string (pos, end, &key)) == NULL || *pos != ':')
-        return NULL;
-
-      pos = skip_space (pos + 1, end);
-      if (pos >= end || (pos = scan_value (self, scanner, find_field (key), pos, end)) == NULL)
+      pos = scan_member (self, scanner, skip_space (pos + 1, end), end);
+      if (G_UNLIKELY (pos == NULL))
         return NULL;
 
       pos = skip_space (pos, end);
-      if (pos >= end)
+      if (G_UNLIKELY (pos >= end))
         return NULL;
     }
   while (*pos == ',');
@@ -255,6 +257,7 @@ bd_trace_event_read (BdTraceEvent *self, BdJson *json, BdAllocator *allocator)
   BdInput *input = json->input;
   const char *stop = scan_plain_event (self, json->scanner, input->pos, input->end);
 
+  self->offset = bd_input_get_offset (input);
   if (G_UNLIKELY (stop == NULL))
     return read_any_event (self, json, allocator);
 
@@ -280,6 +283,8 @@ bd_trace_event_hash_id (const BdTraceEvent *self, gboolean *is_local)
 
   guint64 hash = bd_hash_mix (bd_hash_bytes (id), (guint64) *is_local);
 
-  hash = bd_hash_mix (hash, bd_hash_bytes (bd_trace_event_get_text (self, BD_FIELD_CATEGORY)));
-  return bd_hash_mix (hash, bd_hash_bytes (bd_trace_event_get_text (self, BD_FIELD_SCOPE)));
+  if (bd_trace_event_has (self, BD_FIELD_SCOPE))
+    hash = bd_hash_mix (hash, bd_hash_bytes (bd_trace_event_get_text (self, BD_FIELD_SCOPE)));
+
+  return hash;
 }

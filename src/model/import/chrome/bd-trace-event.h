@@ -38,6 +38,7 @@ typedef enum
  */
 typedef struct
 {
+  guint64 offset;  /* of its first byte in the file */
   guint32 present; /* a bit for each field */
   BdSlice texts[BD_FIELD_FIRST_TIME];
   gint64 times_ns[BD_FIELD_UNKNOWN - BD_FIELD_FIRST_TIME];
@@ -52,7 +53,7 @@ typedef struct
 gboolean bd_trace_event_read (BdTraceEvent *self, BdJson *json, BdAllocator *allocator);
 void bd_trace_event_clear (BdTraceEvent *self);
 
-/* Hashes the event's `id` or `id2` with its category and scope. @is_local tells whether the id
+/* Hashes the event's `id` or `id2` with its `scope`. @is_local tells whether the id
  * holds only within the event's process.
  */
 guint64 bd_trace_event_hash_id (const BdTraceEvent *self, gboolean *is_local);

@@ -111,6 +111,7 @@ make_label (BdBuilder *builder, BdSlice categories, BdSlice name)
   BdRole role = find_name_role (name_rules, G_N_ELEMENTS (name_rules), name);
   BdTraceLabel label = {
     .name = bd_builder_add_slice (builder, name),
+    .categories = bd_builder_add_slice (builder, categories),
     .flags = role != BD_ROLE_OTHER ? BD_FUNCTION_RELEVANT_FOR_JS : 0,
     .frame = BD_NONE,
   };
@@ -123,8 +124,7 @@ make_label (BdBuilder *builder, BdSlice categories, BdSlice name)
   if (role == BD_ROLE_OTHER)
     role = find_category_role (categories);
 
-  label.category =
-      bd_builder_add_category (builder, bd_builder_add_slice (builder, categories), role);
+  label.category = bd_builder_add_category (builder, label.categories, role);
   return label;
 }
 

@@ -8,7 +8,8 @@
 typedef struct
 {
   BdStringId name;
-  BdCategoryIndex category; /* named by the whole of `cat` */
+  BdStringId categories; /* the whole of `cat` */
+  BdCategoryIndex category;
   BdFunctionFlags flags;
   BdFrameIndex frame; /* BD_NONE until a span needs it */
 } BdTraceLabel;

@@ -53,10 +53,10 @@ ensure_chunked_profile (BdTraceProfiles *self,
 }
 
 static void
-read_arguments (BdV8Profile *profile,
+read_arguments (BdTraceProfiles *self,
+                BdV8Profile *profile,
                 BdBuilder *builder,
-                const BdTraceEvent *event,
-                BdInput *trace_input)
+                const BdTraceEvent *event)
 {
   g_auto (BdInput) input;
   g_auto (BdJson) json;
@@ -65,19 +65,19 @@ read_arguments (BdV8Profile *profile,
   bd_json_init (&json, &input);
   bd_v8_profile_read (profile, &json, builder, bd_trace_event_get_time (event, BD_FIELD_TIME, 0));
 
-  if (bd_input_failed (&input))
-    bd_input_fail (trace_input, BD_ERROR_MALFORMED,
-                   /* Translators: %s is a place and a cause, like "byte 9: expected a number". */
-                   _ ("in the “args” of the profile event that ends here, at %s"),
-                   input.error->message);
+  if (bd_input_failed (&input) && self->error == NULL)
+    self->error =
+        g_error_new (BD_ERROR, BD_ERROR_MALFORMED,
+                     /* Translators: %s is a place and a cause, like "byte 9: expected a number". */
+                     _ ("byte %llu: in the “args” of this profile event, at %s"),
+                     (unsigned long long) event->offset, input.error->message);
 }
 
 gboolean
 bd_trace_profiles_add_event (BdTraceProfiles *self,
                              BdBuilder *builder,
                              const BdTraceThread *thread,
-                             const BdTraceEvent *event,
-                             BdInput *trace_input)
+                             const BdTraceEvent *event)
 {
   BdSlice name = bd_trace_event_get_text (event, BD_FIELD_NAME);
   BdSlice args = bd_trace_event_get_text (event, BD_FIELD_ARGS);
@@ -97,7 +97,7 @@ bd_trace_profiles_add_event (BdTraceProfiles *self,
     return FALSE;
 
   if (index != BD_NONE && args.len > 0)
-    read_arguments (&self->profiles.items[index].profile, builder, event, trace_input);
+    read_arguments (self, &self->profiles.items[index].profile, builder, event);
 
   return TRUE;
 }
@@ -137,4 +137,5 @@ bd_trace_profiles_clear (BdTraceProfiles *self)
 
   bd_column_clear (&self->profiles);
   bd_id_map_clear (&self->latest);
+  g_clear_error (&self->error);
 }

@@ -16,16 +16,16 @@ typedef struct
 {
   BD_COLUMN (BdTraceProfile) profiles;
   BdIdMap latest; /* by pid and id */
+  GError *error;  /* the first malformed content */
 } BdTraceProfiles;
 
 /* Takes a `Profile`, `ProfileChunk` or `CpuProfile` event of @thread, and returns FALSE for any
- * other. Malformed content makes @trace_input fail.
+ * other.
  */
 gboolean bd_trace_profiles_add_event (BdTraceProfiles *self,
                                       BdBuilder *builder,
                                       const BdTraceThread *thread,
-                                      const BdTraceEvent *event,
-                                      BdInput *trace_input);
+                                      const BdTraceEvent *event);
 
 void bd_trace_profiles_commit (BdTraceProfiles *self,
                                BdBuilder *builder,

@@ -14,10 +14,10 @@ typedef struct
 } Event;
 
 void
-bd_trace_reader_init (BdTraceReader *self, BdInput *input, BdBuilder *builder)
+bd_trace_reader_init (BdTraceReader *self, BdBuilder *builder)
 {
   *self = (BdTraceReader){
-    .input = input,
+
     .builder = builder,
     .allocator = bd_builder_get_allocator (builder),
   };
@@ -120,8 +120,7 @@ add_instant_or_content (BdTraceReader *self, const Event *event)
   BdSlice name = bd_trace_event_get_text (event->fields, BD_FIELD_NAME);
 
   if (bd_slice_is (name, "CpuProfile") &&
-      bd_trace_profiles_add_event (&self->profiles, self->builder, event->thread, event->fields,
-                                   self->input))
+      bd_trace_profiles_add_event (&self->profiles, self->builder, event->thread, event->fields))
     return;
 
   if (bd_slice_is (name, "UpdateCounters"))
@@ -138,7 +137,7 @@ add_async_edge (BdTraceReader *self, const Event *event, gboolean is_begin)
   guint64 id = bd_trace_event_hash_id (event->fields, &is_local);
   BdAsyncEdge edge = {
     .time_ns = event->time_ns,
-    .id = id,
+    .id = bd_hash_mix (id, event->label->categories),
     .track = ensure_track (self, event)->index,
     .name = event->label->name,
     .category = event->label->category,
@@ -165,7 +164,7 @@ add_flow (BdTraceReader *self, const Event *event, BdFlowPhase phase)
   gboolean is_local;
   guint64 key = bd_trace_event_hash_id (event->fields, &is_local);
 
-  key = bd_hash_mix (key, event->label->name);
+  key = bd_hash_mix (key, (guint64) event->label->categories << 32 | event->label->name);
   add_flow_event (self, event, is_local ? bd_hash_mix (key, event->thread->pid) : key, phase);
 }
 
@@ -201,8 +200,7 @@ add_bound_flow (BdTraceReader *self, const Event *event)
 static void
 add_sample_event (BdTraceReader *self, const Event *event)
 {
-  if (bd_trace_profiles_add_event (&self->profiles, self->builder, event->thread, event->fields,
-                                   self->input))
+  if (bd_trace_profiles_add_event (&self->profiles, self->builder, event->thread, event->fields))
     return;
 
   if (bd_trace_event_has (event->fields, BD_FIELD_STACK_FRAME))
@@ -288,6 +286,15 @@ bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *fields)
   add_by_phase (self, &event, phase);
   if (bd_trace_event_has (fields, BD_FIELD_BIND_ID))
     add_bound_flow (self, &event);
+}
+
+GError *
+bd_trace_reader_dup_error (const BdTraceReader *self)
+{
+  const GError *error =
+      self->profiles.error != NULL ? self->profiles.error : self->allocator->error;
+
+  return error != NULL ? g_error_copy (error) : NULL;
 }
 
 void

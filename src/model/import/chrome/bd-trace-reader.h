@@ -11,8 +11,8 @@
  */
 typedef struct
 {
-  BdInput *input;
-  BdBuilder *builder;
+  /* The parser's state lies next to this on the stack, and is written from another core. */
+  _Alignas(64) BdBuilder *builder;
   BdAllocator *allocator;
 
   BdTraceThreads threads;
@@ -28,7 +28,7 @@ typedef struct
   guint64 n_without_duration;
 } BdTraceReader;
 
-void bd_trace_reader_init (BdTraceReader *self, BdInput *input, BdBuilder *builder);
+void bd_trace_reader_init (BdTraceReader *self, BdBuilder *builder);
 void bd_trace_reader_clear (BdTraceReader *self);
 
 /* For an element of `traceEvents`. */
@@ -36,6 +36,16 @@ void bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *event);
 
 /* For an element of `samples`. */
 void bd_trace_reader_add_sample (BdTraceReader *self, const BdTraceEvent *event);
+
+/* Tells whether there is no point in adding more events. */
+static inline gboolean
+bd_trace_reader_failed (const BdTraceReader *self)
+{
+  return self->profiles.error != NULL || bd_allocator_failed (self->allocator);
+}
+
+/* Returns why, or NULL. */
+GError *bd_trace_reader_dup_error (const BdTraceReader *self);
 
 /* Pairs and resolves what has waited, and warns of what was left out. */
 void bd_trace_reader_finish (BdTraceReader *self);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "import/chrome/bd-chrome.h"
+#include "import/chrome/bd-trace-queue.h"
 #include "import/chrome/bd-trace-reader.h"
 
 static BdMatch
@@ -34,12 +35,20 @@ sniff (const BdHead *head)
   return head->is_whole_file ? BD_MATCH_NO : BD_MATCH_POSSIBLE;
 }
 
+static gboolean
+add_event (const BdTraceEvent *event, gpointer reader)
+{
+  bd_trace_reader_add_event (reader, event);
+  return !bd_trace_reader_failed (reader);
+}
+
 /* Returns FALSE if the input ends between two events. Writers that append as they go leave that, or
  * a comma after the last event.
  */
 static gboolean
-read_events (BdTraceReader *reader, BdJson *json)
+parse_events (BdTraceReader *reader, BdJson *json, BdAllocator *allocator)
 {
+  g_autoptr (BdTraceQueue) queue = bd_trace_queue_new (allocator, add_event, reader);
   g_auto (BdTraceEvent) event = { 0 };
 
   if (!bd_json_enter_array (json))
@@ -51,14 +60,37 @@ read_events (BdTraceReader *reader, BdJson *json)
         return TRUE;
 
       BdJsonKind kind = bd_json_peek (json);
-      gboolean follows_last_comma =
-          kind == BD_JSON_END || (kind == BD_JSON_OTHER && *json->input->pos == ']');
 
-      if (!follows_last_comma && bd_trace_event_read (&event, json, reader->allocator))
-        bd_trace_reader_add_event (reader, &event);
+      if (kind == BD_JSON_END || (kind == BD_JSON_OTHER && *json->input->pos == ']'))
+        continue;
+      if (bd_trace_event_read (&event, json, allocator) && !bd_trace_queue_push (queue, &event))
+        return TRUE;
     }
 
   return bd_json_failed (json);
+}
+
+/* The builder is lent to the queue's thread meanwhile, so the parser has an allocator of its own.
+ */
+static gboolean
+read_events (BdTraceReader *reader, BdJson *json)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+  GError *const *sink_error = bd_input_swap_sink_error (json->input, &allocator.error);
+  gboolean is_closed = parse_events (reader, json, &allocator);
+
+  bd_input_swap_sink_error (json->input, sink_error);
+  if (bd_allocator_failed (&allocator))
+    bd_allocator_fail (reader->allocator, allocator.error->message);
+
+  /* The parser runs ahead, so any failure of its own lies later in the file. */
+  if (bd_trace_reader_failed (reader))
+    {
+      g_clear_error (&json->input->error);
+      bd_input_take_error (json->input, bd_trace_reader_dup_error (reader));
+    }
+
+  return is_closed;
 }
 
 static void
@@ -137,7 +169,7 @@ read_trace (BdInput *input, BdBuilder *builder)
   g_auto (BdTraceReader) reader;
 
   bd_json_init (&json, input);
-  bd_trace_reader_init (&reader, input, builder);
+  bd_trace_reader_init (&reader, builder);
 
   if (bd_json_peek (&json) == BD_JSON_OBJECT)
     read_object_form (&reader, &json);
