@@ -269,7 +269,7 @@ test_robust (void)
   bd_test_assert_robust (bytes, FALSE);
 }
 
-/* The guesses at the next line and the reuse of the last stack must never change a stack. */
+/* The guesses at the next line and the reuse of known paths must never change a stack. */
 static void
 test_random_stacks_match_folded (void)
 {

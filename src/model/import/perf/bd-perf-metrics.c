@@ -7,6 +7,9 @@
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
+/* Enough for a steady median, and few enough to sort in no time. */
+#define MAX_GAPS 16384
+
 /* An event and the streams among which its samples are. */
 typedef struct
 {
@@ -58,6 +61,7 @@ static gint64
 estimate_interval_ns (const Samples *self)
 {
   BdAllocator *allocator = bd_builder_get_allocator (self->builder);
+  guint64 stride = 1 + self->event.n_samples / MAX_GAPS;
   BdTimeColumn gaps = { 0 };
   gint64 median_ns = 0;
 
@@ -70,7 +74,7 @@ estimate_interval_ns (const Samples *self)
       if (stream->event != self->index || stream->rows->idle.len > 0)
         continue;
 
-      for (guint32 row = 1; row < times->len; row++)
+      for (guint64 row = 1; row < times->len; row += stride)
         if (times->items[row] > times->items[row - 1])
           bd_column_append (allocator, &gaps, times->items[row] - times->items[row - 1]);
     }

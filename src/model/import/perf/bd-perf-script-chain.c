@@ -3,7 +3,7 @@
 #include "import/bd-symbol-frame.h"
 #include "import/perf/bd-perf-script-line.h"
 
-/* Known lines are forgotten past this size, since garbage addresses never repeat. */
+/* Known lines and paths are forgotten past this size, since garbage addresses never repeat. */
 #define MAX_KNOWN_BYTES (32 << 20)
 
 typedef struct
@@ -16,12 +16,6 @@ typedef struct
   BdFrameIndex host; /* the frame for which an inlined @frame was last fitted, or BD_NONE */
 } Line;
 
-typedef struct
-{
-  BdFrameIndex frame;
-  BdStackIndex stack;
-} Step;
-
 struct BdPerfScriptChain
 {
   BdBuilder *builder;
@@ -30,8 +24,11 @@ struct BdPerfScriptChain
   BdInterner texts;
   BD_COLUMN (Line) lines; /* for each of @texts */
 
-  BdIndexColumn chain;       /* of @lines, leaf first */
-  BD_COLUMN (Step) previous; /* the last stack that was made, root first */
+  BdInterner paths;     /* arrays of frames, root first */
+  BdIndexColumn stacks; /* for each of @paths */
+
+  BdIndexColumn chain; /* of @lines, leaf first */
+  BdIndexColumn path;  /* the frames of @chain */
 };
 
 BdPerfScriptChain *
@@ -50,8 +47,10 @@ bd_perf_script_chain_free (BdPerfScriptChain *self)
 {
   bd_interner_clear (&self->texts);
   bd_column_clear (&self->lines);
+  bd_interner_clear (&self->paths);
+  bd_column_clear (&self->stacks);
   bd_column_clear (&self->chain);
-  bd_column_clear (&self->previous);
+  bd_column_clear (&self->path);
   g_free (self);
 }
 
@@ -231,39 +230,49 @@ resolve_frame (BdPerfScriptChain *self, Line *line, const Line *caller)
   return line->frame;
 }
 
+/* One look-up of a whole path misses the cache far less than one for each of its frames. */
+static BdStackIndex
+find_or_add_stack (BdPerfScriptChain *self)
+{
+  BdSlice key = { (const char *) self->path.items, self->path.len * sizeof *self->path.items };
+  guint32 index = bd_interner_add (&self->paths, self->allocator, key);
+  BdStackIndex stack = BD_NONE;
+
+  if (index < self->stacks.len)
+    return self->stacks.items[index];
+
+  for (guint32 i = 0; i < self->path.len; i++)
+    stack = bd_builder_add_stack (self->builder, stack, self->path.items[i]);
+  bd_column_append (self->allocator, &self->stacks, stack);
+
+  return stack;
+}
+
 BdStackIndex
 bd_perf_script_chain_take_stack (BdPerfScriptChain *self)
 {
-  guint32 depth = self->chain.len;
-  guint32 n_shared = self->previous.len;
-  BdStackIndex stack = BD_NONE;
   const Line *caller = NULL;
 
-  self->previous.len = 0;
-  if (bd_allocator_failed (self->allocator) ||
-      !bd_column_reserve (self->allocator, &self->previous, depth))
-    depth = 0;
-
-  /* Successive samples mostly differ only near the leaf. */
-  for (guint32 i = 0; i < depth; i++)
+  self->path.len = 0;
+  for (guint32 i = self->chain.len; i-- > 0;)
     {
-      Line *line = &self->lines.items[self->chain.items[depth - 1 - i]];
-      BdFrameIndex frame = resolve_frame (self, line, caller);
-      Step *step = &self->previous.items[i];
+      Line *line = &self->lines.items[self->chain.items[i]];
 
-      if (i >= n_shared || step->frame != frame)
-        {
-          n_shared = 0;
-          *step = (Step){ frame, bd_builder_add_stack (self->builder, stack, frame) };
-        }
-      stack = step->stack;
+      bd_column_append (self->allocator, &self->path, resolve_frame (self, line, caller));
       caller = line;
     }
 
-  self->previous.len = depth;
-  bd_perf_script_chain_discard (self);
+  BdStackIndex stack = self->path.len > 0 ? find_or_add_stack (self) : BD_NONE;
 
+  bd_perf_script_chain_discard (self);
   return stack;
+}
+
+static void
+forget (BdInterner *interner)
+{
+  bd_interner_clear (interner);
+  *interner = (BdInterner){ 0 };
 }
 
 void
@@ -273,8 +282,12 @@ bd_perf_script_chain_discard (BdPerfScriptChain *self)
 
   if (G_UNLIKELY (self->texts.bytes.len > MAX_KNOWN_BYTES))
     {
-      bd_interner_clear (&self->texts);
-      self->texts = (BdInterner){ 0 };
+      forget (&self->texts);
       self->lines.len = 0;
+    }
+  if (G_UNLIKELY (self->paths.bytes.len > MAX_KNOWN_BYTES))
+    {
+      forget (&self->paths);
+      self->stacks.len = 0;
     }
 }
