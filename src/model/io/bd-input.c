@@ -19,6 +19,13 @@ bd_input_init_for_slice (BdInput *self, BdSlice text)
   };
 }
 
+void
+bd_input_init_for_part (BdInput *self, BdSlice text, guint64 offset)
+{
+  bd_input_init_for_slice (self, text);
+  self->end_offset += offset;
+}
+
 BdInput *
 bd_input_new (BdSource *source, const BdInputOptions *options)
 {

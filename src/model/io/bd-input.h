@@ -61,6 +61,9 @@ void bd_input_free (BdInput *self);
  * they do any slice of another input's window and any payload of a profile.
  */
 void bd_input_init_for_slice (BdInput *self, BdSlice text);
+
+/* The same for a copy of the bytes at @offset in a file, which failures then count from. */
+void bd_input_init_for_part (BdInput *self, BdSlice text, guint64 offset);
 void bd_input_clear (BdInput *self);
 
 /* Appends more bytes to the window, keeping those from BdInput.pos on, which may move. Returns

@@ -408,16 +408,16 @@ bd_json_read_boolean (BdJson *self)
     }
 }
 
-/* Consumes the object or array at the input's position. Unless it is to be kept whole, the window
- * moves through it and the result is only its tail.
+/* Consumes the rest of an object or array that is open @offset bytes on. Unless it is to be kept
+ * whole, the window moves through it and the result is only its tail.
  */
 static BdSlice
-read_container (BdJson *self, gboolean keep_whole)
+read_container (BdJson *self, gsize offset, gboolean keep_whole)
 {
   BdInput *input = self->input;
   BdJsonNesting nesting = { .depth = 1 };
 
-  for (gsize offset = 1;;)
+  for (;;)
     {
       const char *stop = self->scanner->close_brackets (input->pos + offset, input->end, &nesting);
 
@@ -441,6 +441,28 @@ read_container (BdJson *self, gboolean keep_whole)
     }
 }
 
+BdSlice
+bd_json_peek_container (BdJson *self, gsize max_bytes)
+{
+  BdInput *input = self->input;
+  BdJsonKind kind = bd_json_peek (self);
+  BdJsonNesting nesting = { .depth = 1 };
+
+  if (kind != BD_JSON_OBJECT && kind != BD_JSON_ARRAY)
+    return BD_SLICE_EMPTY;
+
+  for (gsize offset = 1;;)
+    {
+      const char *stop = self->scanner->close_brackets (input->pos + offset, input->end, &nesting);
+
+      offset = (gsize) (stop - input->pos);
+      if (nesting.depth == 0)
+        return (BdSlice){ input->pos, offset };
+      if (offset > max_bytes || !bd_input_refill (input))
+        return BD_SLICE_EMPTY;
+    }
+}
+
 static inline BdSlice
 read_value (BdJson *self, gboolean keep_whole)
 {
@@ -451,7 +473,7 @@ read_value (BdJson *self, gboolean keep_whole)
     {
     case BD_JSON_OBJECT:
     case BD_JSON_ARRAY:
-      return read_container (self, keep_whole);
+      return read_container (self, 1, keep_whole);
     case BD_JSON_STRING:
       text = read_quoted (self);
       return bd_input_failed (input) ? BD_SLICE_EMPTY : text;
@@ -471,6 +493,13 @@ void
 bd_json_skip (BdJson *self)
 {
   read_value (self, FALSE);
+}
+
+void
+bd_json_leave (BdJson *self)
+{
+  self->at_first_item = FALSE;
+  read_container (self, 0, FALSE);
 }
 
 BdSlice

@@ -72,8 +72,16 @@ gboolean bd_json_read_boolean (BdJson *self);
 /* Skips a value of any size and depth. Inside it, only quotes and brackets are checked. */
 void bd_json_skip (BdJson *self);
 
+/* Skips what is left of the innermost object or array, with its closing bracket. */
+void bd_json_leave (BdJson *self);
+
 /* Like bd_json_skip(), but gives the value's text, which must fit the window's token limit. */
 BdSlice bd_json_read_raw (BdJson *self);
+
+/* Gives the text of the next object or array without consuming it. Gives the empty slice for any
+ * other value, and for one that does not end within about @max_bytes.
+ */
+BdSlice bd_json_peek_container (BdJson *self, gsize max_bytes);
 
 /* Fails unless only white space is left. */
 void bd_json_expect_end (BdJson *self);

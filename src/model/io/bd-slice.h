@@ -12,6 +12,12 @@ typedef struct
 
 #define BD_SLICE_EMPTY ((BdSlice){ "", 0 })
 
+/* An initializer, for static tables. */
+#define BD_SLICE_LITERAL(text)                                                                     \
+  {                                                                                                \
+    text, sizeof (text) - 1                                                                        \
+  }
+
 static inline BdSlice
 bd_slice_from_string (const char *string)
 {

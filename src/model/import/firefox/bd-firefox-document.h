@@ -87,7 +87,8 @@ typedef struct
   gboolean is_whole; /* the file did not end inside it */
   guint64 offset;    /* in the file, for messages */
 
-  BdFirefoxSamples samples;
+  gboolean has_samples;
+  BdFirefoxSamples samples; /* another thread may fill it until the file has been read */
   BdFirefoxAllocations js_allocations, native_allocations;
   BD_COLUMN (BdMarker) markers; /* name, category and stack are the file's indexes */
   guint32 n_untimed_markers;

@@ -183,14 +183,20 @@ describe_location (const BdFirefoxFrames *self,
                    BdFrame *frame)
 {
   BdBuilder *builder = self->builder;
+  guint64 address;
+
+  /* This is most frames, and needs no copy of the text. */
+  if (bd_firefox_location_parse_address (bd_builder_get_string (builder, function->name), &address))
+    {
+      describe_address (self, address, is_caller, function, frame);
+      return;
+    }
+
   g_autofree char *text = bd_slice_dup (bd_builder_get_string (builder, function->name));
   BdFirefoxLocation location = bd_firefox_location_parse (bd_slice_from_string (text));
 
   switch (location.kind)
     {
-    case BD_LOCATION_ADDRESS:
-      describe_address (self, location.address, is_caller, function, frame);
-      break;
     case BD_LOCATION_NATIVE:
       function->name = bd_builder_add_slice (builder, bd_symbol_name_make_bare (location.name));
       function->file = bd_builder_add_slice (builder, location.file);

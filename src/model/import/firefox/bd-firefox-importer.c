@@ -40,9 +40,11 @@ read_json (BdInput *input, BdBuilder *builder)
   g_auto (BdFirefoxDocument) document = { 0 };
   BdFirefoxReader reader = { &json, builder, bd_builder_get_allocator (builder) };
 
+  reader.offload = bd_json_offload_new ();
   bd_json_init (&json, input);
   bd_firefox_document_read (&reader, &document);
   bd_json_expect_end (&json);
+  bd_json_offload_finish (reader.offload, input);
   bd_firefox_convert (&document, input, builder);
 }
 

@@ -123,9 +123,7 @@ bd_firefox_location_parse (BdSlice text)
   /* The number of a script's source differs between processes, so it is no part of a name. */
   take_number (&unnumbered, "[", "]", &source);
 
-  if (bd_firefox_location_parse_address (text, &location.address))
-    location.kind = BD_LOCATION_ADDRESS;
-  else if (parse_native (text, &location))
+  if (parse_native (text, &location))
     location.kind = BD_LOCATION_NATIVE;
   else if (parse_script (unnumbered, &location))
     location.kind = BD_LOCATION_SCRIPT;

@@ -4,17 +4,15 @@
 
 typedef enum
 {
-  BD_LOCATION_LABEL,   /* js::RunScript */
-  BD_LOCATION_ADDRESS, /* 0x7f4b4794c749 */
-  BD_LOCATION_NATIVE,  /* name (in library) + 12, or name (in library) (file:line) */
-  BD_LOCATION_SCRIPT,  /* name (url:line:column)[source], or url:line:column[source] */
+  BD_LOCATION_LABEL,  /* js::RunScript */
+  BD_LOCATION_NATIVE, /* name (in library) + 12, or name (in library) (file:line) */
+  BD_LOCATION_SCRIPT, /* name (url:line:column)[source], or url:line:column[source] */
 } BdLocationKind;
 
 /* The parts of the string that names a frame in a raw profile. Those it lacks are empty or 0. */
 typedef struct
 {
   BdLocationKind kind;
-  guint64 address;
   BdSlice name;
   BdSlice library;
   BdSlice file;
@@ -25,5 +23,5 @@ typedef struct
 /* The slices point into @text. */
 BdFirefoxLocation bd_firefox_location_parse (BdSlice text);
 
-/* Tells whether all of @text is a hexadecimal address. */
+/* Tells whether all of @text is an address, such as 0x7f4b4794c749. Test this first. */
 gboolean bd_firefox_location_parse_address (BdSlice text, guint64 *address);

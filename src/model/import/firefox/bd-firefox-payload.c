@@ -4,6 +4,7 @@
 #include "io/bd-number.h"
 
 #define MS_DECIMALS 6
+#define TYPE_OPENER "{\"type\":\""
 
 typedef struct
 {
@@ -12,10 +13,13 @@ typedef struct
   const char *copied_to; /* how far the original has been dealt with */
 } Rewrite;
 
-static const char *const network_times[] = {
-  "startTime",       "endTime",      "fetchStart",    "domainLookupStart",
-  "domainLookupEnd", "connectStart", "tcpConnectEnd", "secureConnectionStart",
-  "connectEnd",      "requestStart", "responseStart", "responseEnd",
+static const BdSlice network_times[] = {
+  BD_SLICE_LITERAL ("startTime"),       BD_SLICE_LITERAL ("endTime"),
+  BD_SLICE_LITERAL ("fetchStart"),      BD_SLICE_LITERAL ("domainLookupStart"),
+  BD_SLICE_LITERAL ("domainLookupEnd"), BD_SLICE_LITERAL ("connectStart"),
+  BD_SLICE_LITERAL ("tcpConnectEnd"),   BD_SLICE_LITERAL ("secureConnectionStart"),
+  BD_SLICE_LITERAL ("connectEnd"),      BD_SLICE_LITERAL ("requestStart"),
+  BD_SLICE_LITERAL ("responseStart"),   BD_SLICE_LITERAL ("responseEnd"),
 };
 
 /* Payloads are free-form, so a value of another kind than expected is no fault. */
@@ -32,12 +36,15 @@ enter_if (BdJson *json, BdJsonKind kind)
 static gint64
 read_number (BdJson *json, guint decimals, gint64 fallback)
 {
-  gint64 value;
+  if (bd_json_peek (json) != BD_JSON_NUMBER)
+    {
+      bd_json_skip (json);
+      return fallback;
+    }
 
-  return bd_number_scan_scaled (bd_json_read_raw (json), decimals, &value) > 0 &&
-                 ABS (value) < BD_TIME_LIMIT
-             ? value
-             : fallback;
+  gint64 value = bd_json_read_scaled (json, decimals, fallback);
+
+  return value > -BD_TIME_LIMIT && value < BD_TIME_LIMIT ? value : fallback;
 }
 
 static guint32
@@ -93,7 +100,11 @@ read_stack (BdFirefoxPayload *self, BdJson *json, gboolean is_cause)
       {
         is_stack = enter_if (json, BD_JSON_OBJECT);
         if (is_stack)
-          read_sample_table (self, json);
+          {
+            read_sample_table (self, json);
+            bd_json_leave (json);
+            break;
+          }
       }
     else if (is_cause && bd_slice_is (key, "stack"))
       {
@@ -120,44 +131,70 @@ read_type (BdFirefoxPayload *self, BdJson *json)
     self->type = (BdSlice){ value.data + 1, value.len - 2 };
 }
 
-BdFirefoxPayload
-bd_firefox_payload_parse (BdSlice text)
+static void
+read_members (BdFirefoxPayload *self, gboolean may_have_stack)
 {
-  BdFirefoxPayload self = { text, BD_SLICE_EMPTY, BD_NONE, BD_SLICE_EMPTY, BD_NO_TIME };
   g_auto (BdInput) input;
   g_auto (BdJson) json;
   BdSlice key;
 
-  bd_input_init_for_slice (&input, text);
+  bd_input_init_for_slice (&input, self->text);
   bd_json_init (&json, &input);
-  if (!bd_json_enter_object (&json))
-    return self;
-
-  /* Most payloads are flat and begin with their type: the rest need not be looked at. */
-  gboolean may_have_stack = memchr (input.pos, '{', text.len - 1) != NULL;
+  bd_json_enter_object (&json);
 
   for (const char *start = input.pos; bd_json_next_member (&json, &key); start = input.pos)
     {
       gboolean is_cause = bd_slice_is (key, "cause");
 
       if (bd_slice_is (key, "type"))
-        read_type (&self, &json);
+        read_type (self, &json);
       else if (!may_have_stack || (!is_cause && !bd_slice_is (key, "stack")))
         bd_json_skip (&json);
-      else if (enter_if (&json, BD_JSON_OBJECT) && read_stack (&self, &json, is_cause))
+      else if (enter_if (&json, BD_JSON_OBJECT) && read_stack (self, &json, is_cause))
         {
-          self.stack_member = bd_slice_between (memchr (start, '"', input.pos - start), input.pos);
+          self->stack_member = bd_slice_between (memchr (start, '"', input.pos - start), input.pos);
           may_have_stack = FALSE;
         }
 
-      if (self.type.len > 0 && !may_have_stack)
+      if (self->type.len > 0 && !may_have_stack)
         break;
     }
+}
+
+/* Most payloads are flat and begin with their type, so they need no parser. */
+static gboolean
+take_leading_type (BdFirefoxPayload *self)
+{
+  if (!bd_slice_has_prefix (self->text, TYPE_OPENER))
+    return FALSE;
+
+  const char *start = self->text.data + strlen (TYPE_OPENER);
+  const char *quote = memchr (start, '"', (gsize) (bd_slice_end (self->text) - start));
+
+  if (quote == NULL || quote[-1] == '\\')
+    return FALSE;
+
+  self->type = bd_slice_between (start, quote);
+  return TRUE;
+}
+
+BdFirefoxPayload
+bd_firefox_payload_parse (BdSlice text)
+{
+  BdFirefoxPayload self = { text, BD_SLICE_EMPTY, BD_NONE, BD_SLICE_EMPTY, BD_NO_TIME };
+
+  if (!bd_slice_has_prefix (text, "{"))
+    return self;
+
+  gboolean may_have_stack = memchr (text.data + 1, '{', text.len - 1) != NULL;
+
+  if (may_have_stack || !take_leading_type (&self))
+    read_members (&self, may_have_stack);
 
   return self;
 }
 
-static void
+static inline void
 append (Rewrite *rewrite, BdSlice text)
 {
   if (text.len > 0 && bd_column_reserve (rewrite->allocator, rewrite->bytes, text.len))
@@ -172,14 +209,17 @@ append_milliseconds (Rewrite *rewrite, gint64 time_ns)
 {
   char buffer[24];
   char *pos = buffer + sizeof buffer;
-  guint64 rest = (guint64) ABS (time_ns);
+  guint64 whole = (guint64) ABS (time_ns) / 1000000;
+  guint32 fraction = (guint32) (ABS (time_ns) % 1000000);
 
-  for (guint place = 0; place <= MS_DECIMALS || rest > 0; place++, rest /= 10)
-    {
-      if (place == MS_DECIMALS)
-        *--pos = '.';
-      *--pos = (char) ('0' + rest % 10);
-    }
+  for (guint place = 0; place < MS_DECIMALS; place++, fraction /= 10)
+    *--pos = (char) ('0' + fraction % 10);
+  *--pos = '.';
+
+  do
+    *--pos = (char) ('0' + whole % 10);
+  while ((whole /= 10) > 0);
+
   if (time_ns < 0)
     *--pos = '-';
 
@@ -224,7 +264,7 @@ rewrite_times (const BdFirefoxPayload *self, Rewrite *rewrite, gsize n_keys, gin
       gint64 time_ns;
 
       for (gsize i = 0; i < n_keys && !is_time; i++)
-        is_time = bd_slice_is (key, network_times[i]);
+        is_time = bd_slice_equal (key, network_times[i]);
 
       BdSlice value = bd_json_read_raw (&json);
 

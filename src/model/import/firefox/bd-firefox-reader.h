@@ -1,7 +1,7 @@
 #pragma once
 
 #include "import/firefox/bd-json-slabs.h"
-#include "io/bd-json.h"
+#include "io/bd-json-offload.h"
 #include "profile/bd-builder.h"
 
 /* Walks a Firefox profile's JSON, and hides where a value is stored: in place, in a slab, or as
@@ -12,7 +12,8 @@ typedef struct
   BdJson *json; /* changes while a value that is stored apart is read */
   BdBuilder *builder;
   BdAllocator *allocator;
-  BdJsonSlabs *slabs; /* NULL for plain JSON */
+  BdJsonSlabs *slabs;     /* NULL for plain JSON */
+  BdJsonOffload *offload; /* NULL for slabs, which one thread reads */
   guint depth;
 } BdFirefoxReader;
 

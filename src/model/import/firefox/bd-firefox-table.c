@@ -8,6 +8,7 @@
 #include "io/bd-short-number.h"
 
 #define MAX_POSITIONS 64
+#define MAX_SHORT_ROW_CELLS 8
 #define NS_PER_MS 1e6
 
 /* An index that no table has, which unlike BD_NONE is noticed as a fault. */
@@ -108,7 +109,7 @@ scan_short_cell (BdAllocator *allocator,
                  const BdFirefoxColumn *column,
                  guint32 row)
 {
-  guint64 value;
+  guint64 value = 0;
 
   if (memcmp (pos, "null", 4) == 0)
     return pos + 4;
@@ -123,7 +124,11 @@ scan_short_cell (BdAllocator *allocator,
       return pos;
     }
 
-  pos = bd_short_number_scan_integer (pos, &value);
+  /* A sleeping thread's CPU use. With a branch, the next cell need not wait for a digit count. */
+  if (pos[0] == '0' && ends_cell (pos + 1))
+    pos++;
+  else
+    pos = bd_short_number_scan_integer (pos, &value);
   if (!ends_cell (pos))
     return NULL;
 
@@ -180,15 +185,75 @@ read_cells (BdFirefoxReader *reader, const Table *table, guint32 row, const BdFi
   return n_cells;
 }
 
+/* Reads a row that has only short cells and returns the byte after it. At any other cell it returns
+ * NULL, and the row can be read anew: cells that are stored already stay as they are.
+ */
+G_ALWAYS_INLINE static inline const char *
+scan_short_row (BdAllocator *allocator,
+                const char *pos,
+                const char *end,
+                const Table *table,
+                guint32 row)
+{
+  if (end - pos < MAX_SHORT_ROW_CELLS * BD_SHORT_NUMBER_BYTES || *pos != '[')
+    return NULL;
+
+    /* Unrolled, each position has branches of its own, which then always go the same way. */
+#pragma GCC unroll 8
+  for (guint i = 0; i < MAX_SHORT_ROW_CELLS; i++)
+    {
+      pos = scan_short_cell (allocator, pos + 1, table->by_position[i], row);
+      if (pos == NULL || *pos != ',')
+        return pos != NULL && *pos == ']' ? pos + 1 : NULL;
+    }
+
+  return NULL;
+}
+
+/* Consumes short rows, each with its comma, and returns the number of the row that comes next. */
+static guint32
+read_short_rows (BdFirefoxReader *reader, const Table *table, guint32 row)
+{
+  BdInput *input = reader->json->input;
+  const char *pos = input->pos;
+
+  for (;; row++)
+    {
+      const char *next = scan_short_row (reader->allocator, pos, input->end, table, row);
+
+      if (next == NULL || *next != ',')
+        break;
+      pos = next + 1;
+    }
+
+  input->pos = pos;
+  return row;
+}
+
+static gboolean
+has_custom_column (const Table *table)
+{
+  for (const BdFirefoxColumn *column = table->columns; column->name != NULL; column++)
+    if (column->type == BD_CELL_CUSTOM)
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 read_rows (BdFirefoxReader *reader, gpointer data)
 {
   Table *table = data;
+  gboolean has_short_rows = !has_custom_column (table);
   guint32 n_rows = 0;
 
   if (bd_json_enter_array (reader->json))
     while (bd_json_next_element (reader->json))
-      read_cells (reader, table, n_rows++, NULL);
+      {
+        if (has_short_rows)
+          n_rows = read_short_rows (reader, table, n_rows);
+        read_cells (reader, table, n_rows++, NULL);
+      }
 
   table->n_rows = n_rows;
   for (guint i = 0; i < MAX_POSITIONS; i++)

@@ -1,3 +1,7 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
 #include "import/firefox/bd-firefox-document.h"
 
 static void
@@ -49,6 +53,32 @@ read_samples (BdFirefoxSamples *samples, BdFirefoxReader *reader)
     samples->weight_type = BD_FIREFOX_WEIGHT_MS;
 }
 
+/* Samples are half of a large file, and need nothing of the builder, so any thread can read them.
+ */
+static void
+read_samples_alone (BdJson *json, gpointer samples)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+  BdFirefoxReader reader = { .json = json, .allocator = &allocator };
+
+  read_samples (samples, &reader);
+  if (bd_allocator_failed (&allocator))
+    bd_input_take_error (json->input, g_steal_pointer (&allocator.error));
+}
+
+static void
+start_reading_samples (BdFirefoxThread *self, BdFirefoxReader *reader)
+{
+  if (self->has_samples)
+    bd_input_fail (reader->json->input, BD_ERROR_MALFORMED, _ ("a thread has two sample tables"));
+  else if (reader->offload != NULL)
+    bd_json_offload_read (reader->offload, reader->json, read_samples_alone, &self->samples);
+  else
+    read_samples (&self->samples, reader);
+
+  self->has_samples = TRUE;
+}
+
 static void
 read_allocations (BdFirefoxAllocations *allocations, BdFirefoxReader *reader)
 {
@@ -82,7 +112,7 @@ read_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
   else if (bd_slice_is (key, "tid"))
     self->tid = bd_firefox_read_string (reader);
   else if (bd_slice_is (key, "samples"))
-    read_samples (&self->samples, reader);
+    start_reading_samples (self, reader);
   else if (bd_slice_is (key, "markers"))
     bd_firefox_thread_read_markers (self, reader);
   else if (bd_slice_is (key, "jsAllocations"))
