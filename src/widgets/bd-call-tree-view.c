@@ -198,7 +198,10 @@ show_tree_at (BdCallTreeView *self, const Place *place)
   bd_table_select (self->table, place->selected);
 
   self->explored = place->top != BD_NONE || place->selected != BD_NONE;
-  if (!self->explored)
+
+  /* In an inverted tree the top rows are the answer, and a chain of callers would push them away.
+   */
+  if (!self->explored && !bd_call_tree_is_inverted (self->tree))
     open_hottest_path (self);
 }
 

@@ -18,7 +18,7 @@ GtkWidget *bd_call_tree_view_new (void);
 
 /* Shows @tree, which may be NULL and is used from the main thread from now on. A tree of the same
  * profile and direction keeps the selection and what the user opened; any other opens on its
- * hottest path.
+ * hottest path, or on its top rows if it is inverted.
  */
 void bd_call_tree_view_set_tree (BdCallTreeView *self, BdCallTree *tree);
 

@@ -4,18 +4,6 @@
 #include "bd-style.h"
 #include "bd-table-private.h"
 
-#define INDENT 12
-
-/* A row as last painted. Scrolling, hover and selection reuse it. */
-typedef struct
-{
-  GskRenderNode *node; /* NULL for a blank row */
-  int expander_x;
-  int text_x;
-  gboolean has_check;
-  guint64 cut_columns; /* a bit for each column whose text does not fit */
-} PaintedRow;
-
 struct _BdTableBody
 {
   GtkWidget parent_instance;
@@ -45,15 +33,6 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (BdTableBody,
                                GTK_TYPE_WIDGET,
                                G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
 
-static void
-painted_row_free (gpointer data)
-{
-  PaintedRow *self = data;
-
-  g_clear_pointer (&self->node, gsk_render_node_unref);
-  g_free (self);
-}
-
 BdCellPainter *
 bd_table_body_get_painter (BdTableBody *self)
 {
@@ -81,91 +60,15 @@ get_row_y (BdTableBody *self, guint32 row)
   return (float) ((double) row * get_row_height (self) - get_scroll (self));
 }
 
-static const BdColumnSpan *
-get_span (BdTableBody *self, guint column)
-{
-  return &g_array_index (self->table->spans, BdColumnSpan, column);
-}
-
-/* Indentation takes at most two fifths of the name's column. */
-static guint32
-count_indent_levels (BdTableBody *self)
-{
-  guint column = bd_table_get_name_column (self->table);
-
-  return column != BD_NONE ? get_span (self, column)->width * 2 / 5 / INDENT : 0;
-}
-
-/* Paints what goes before a name in a tree, and returns where the name begins. */
-static int
-paint_indent (BdTableBody *self,
-              GtkSnapshot *snapshot,
-              BdOutlineRow row,
-              int x,
-              PaintedRow *painted)
-{
-  const BdOutline *outline = self->table->outline;
-  guint32 depth =
-      CLAMP (row.depth, self->base_depth, self->base_depth + count_indent_levels (self));
-
-  painted->expander_x = x - BD_CELL_PADDING / 2 + (int) (depth - self->base_depth) * INDENT;
-  if (bd_outline_has_children (outline, row.item))
-    bd_cell_painter_add_expander (self->painter, snapshot,
-                                  bd_outline_is_expanded (outline, row.item), painted->expander_x);
-
-  x = painted->expander_x + BD_CELL_ICON_WIDTH;
-  if (depth != row.depth)
-    x += bd_cell_painter_add_depth (self->painter, snapshot, row.depth, x);
-
-  return x;
-}
-
-static PaintedRow *
-paint_row (BdTableBody *self, BdOutlineRow row)
-{
-  BdTable *table = self->table;
-  PaintedRow *painted = g_new0 (PaintedRow, 1);
-  GtkSnapshot *snapshot = gtk_snapshot_new ();
-  guint name_column = bd_table_get_name_column (table);
-
-  for (guint i = 0; i < table->columns->len; i++)
-    {
-      int x = get_span (self, i)->x + BD_CELL_PADDING;
-      int end = get_span (self, i)->x + get_span (self, i)->width - BD_CELL_PADDING;
-
-      if (end <= x)
-        continue;
-
-      g_auto (BdCell) cell = bd_outline_get_cell (table->outline, row.item, i);
-
-      if (i == name_column)
-        {
-          if (bd_outline_is_tree (table->outline))
-            x = paint_indent (self, snapshot, row, x, painted);
-          painted->text_x = x;
-          painted->has_check = cell.check != BD_CHECK_NONE;
-        }
-
-      gboolean fits = bd_table_get_column (table, i)->kind == BD_TABLE_TEXT
-                          ? bd_cell_painter_add_text (self->painter, snapshot, &cell, x, end - x)
-                          : bd_cell_painter_add_number (self->painter, snapshot, &cell, x, end - x);
-
-      painted->cut_columns |= (guint64) !fits << i % 64;
-    }
-
-  painted->node = gtk_snapshot_free_to_node (snapshot);
-  return painted;
-}
-
-static PaintedRow *
+static BdPaintedRow *
 ensure_painted (BdTableBody *self, guint32 row)
 {
-  PaintedRow *painted = g_hash_table_lookup (self->painted, GUINT_TO_POINTER (row));
+  BdPaintedRow *painted = g_hash_table_lookup (self->painted, GUINT_TO_POINTER (row));
 
   if (painted == NULL)
     {
-      bd_table_body_get_painter (self);
-      painted = paint_row (self, bd_outline_get_rows (self->table->outline)[row]);
+      painted = bd_table_paint_row (self->table, bd_outline_get_rows (self->table->outline)[row],
+                                    self->base_depth);
       g_hash_table_insert (self->painted, GUINT_TO_POINTER (row), painted);
     }
 
@@ -228,8 +131,9 @@ bd_table_body_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   guint32 end =
       MIN (first + bd_table_body_get_page_rows (self) + 2, bd_table_get_n_rows (self->table));
-  guint32 base_depth = bd_table_layout_base_depth (
-      bd_outline_get_rows (self->table->outline) + first, end - first, count_indent_levels (self));
+  guint32 base_depth =
+      bd_table_layout_base_depth (bd_outline_get_rows (self->table->outline) + first, end - first,
+                                  bd_table_count_indent_levels (self->table));
 
   if (base_depth != self->base_depth)
     g_hash_table_remove_all (self->painted);
@@ -304,8 +208,8 @@ bd_table_body_query_tooltip (GtkWidget *widget,
 
   for (guint i = 0; row != BD_NONE && i < self->table->columns->len; i++)
     {
-      GdkRectangle area = { get_span (self, i)->x, (int) get_row_y (self, row),
-                            get_span (self, i)->width, get_row_height (self) };
+      GdkRectangle area = { bd_table_get_span (self->table, i)->x, (int) get_row_y (self, row),
+                            bd_table_get_span (self->table, i)->width, get_row_height (self) };
 
       if (gdk_rectangle_contains_point (&area, x, y) &&
           (ensure_painted (self, row)->cut_columns >> i % 64 & 1))
@@ -444,7 +348,7 @@ bd_table_body_init (BdTableBody *self)
   GtkWidget *widget = GTK_WIDGET (self);
   GtkEventController *motion = gtk_event_controller_motion_new ();
 
-  self->painted = g_hash_table_new_full (NULL, NULL, NULL, painted_row_free);
+  self->painted = g_hash_table_new_full (NULL, NULL, NULL, bd_painted_row_free);
   self->pointer_y = -1;
   self->wanted_row = BD_NONE;
 
@@ -492,7 +396,7 @@ bd_table_body_pick (BdTableBody *self, double x, double y, BdRowPart *part)
 
   if (part != NULL)
     {
-      const PaintedRow *painted = ensure_painted (self, (guint32) row);
+      const BdPaintedRow *painted = ensure_painted (self, (guint32) row);
       BdItem item = bd_table_get_item (self->table, (guint32) row);
 
       *part = BD_ROW_PART_OTHER;

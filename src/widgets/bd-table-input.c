@@ -1,3 +1,7 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
 #include "bd-table-private.h"
 
 static void
@@ -232,36 +236,36 @@ key_pressed_cb (BdTable *self, guint key, guint code, GdkModifierType state)
 }
 
 static void
-copy_row_action (GtkWidget *widget, const char *name, GVariant *parameter)
+copy_row_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  BdTable *self = BD_TABLE (widget);
+  BdTable *self = BD_TABLE (data);
 
   if (self->selected == BD_NONE)
     return;
 
   g_autofree char *text = bd_table_dup_row_text (self, self->selected);
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (data), text);
 }
 
 static void
-copy_all_action (GtkWidget *widget, const char *name, GVariant *parameter)
+copy_all_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  g_autofree char *text = bd_table_dup_text (BD_TABLE (widget));
+  g_autofree char *text = bd_table_dup_text (BD_TABLE (data));
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (data), text);
 }
 
 static void
-expand_subtree_action (GtkWidget *widget, const char *name, GVariant *parameter)
+expand_subtree_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  expand_subtree (BD_TABLE (widget), BD_TABLE (widget)->selected_row);
+  expand_subtree (BD_TABLE (data), BD_TABLE (data)->selected_row);
 }
 
 static void
-toggle_expanded_action (GtkWidget *widget, const char *name, GVariant *parameter)
+toggle_expanded_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  BdTable *self = BD_TABLE (widget);
+  BdTable *self = BD_TABLE (data);
 
   if (self->selected_row != BD_NONE)
     toggle_expanded (self, self->selected_row);
@@ -270,12 +274,6 @@ toggle_expanded_action (GtkWidget *widget, const char *name, GVariant *parameter
 void
 bd_table_input_install (GtkWidgetClass *widget_class)
 {
-  gtk_widget_class_install_action (widget_class, "table.toggle-expanded", NULL,
-                                   toggle_expanded_action);
-  gtk_widget_class_install_action (widget_class, "table.copy-row", NULL, copy_row_action);
-  gtk_widget_class_install_action (widget_class, "table.copy-all", NULL, copy_all_action);
-  gtk_widget_class_install_action (widget_class, "table.expand-subtree", NULL,
-                                   expand_subtree_action);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy-row",
                                        NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
@@ -285,8 +283,19 @@ bd_table_input_install (GtkWidgetClass *widget_class)
 void
 bd_table_input_attach (BdTable *self)
 {
+  static const GActionEntry entries[] = {
+    { "copy-row", copy_row_action },
+    { "copy-all", copy_all_action },
+    { "expand-subtree", expand_subtree_action },
+    { "toggle-expanded", toggle_expanded_action },
+  };
   GtkGesture *click = gtk_gesture_click_new ();
   GtkEventController *keys = gtk_event_controller_key_new ();
+
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
+                                   self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "table", G_ACTION_GROUP (self->actions));
 
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
   g_signal_connect (click, "pressed", G_CALLBACK (pressed_cb), self);
@@ -294,4 +303,31 @@ bd_table_input_attach (BdTable *self)
 
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (key_pressed_cb), self);
   gtk_widget_add_controller (GTK_WIDGET (self->body), keys);
+}
+
+static void
+append_item (GMenu *menu, const char *label, const char *action, const char *keys)
+{
+  g_autoptr (GMenuItem) item = g_menu_item_new (label, action);
+
+  g_menu_item_set_attribute (item, "accel", "s", keys);
+  g_menu_append_item (menu, item);
+}
+
+GMenuModel *
+bd_table_new_menu (BdTable *self, GMenuModel *first, GtkWidget *host)
+{
+  GMenu *menu = g_menu_new ();
+  g_autoptr (GMenu) own = g_menu_new ();
+
+  if (self->selected != BD_NONE && bd_outline_has_children (self->outline, self->selected))
+    append_item (own, _ ("Expand All Below"), "table.expand-subtree", "asterisk");
+  append_item (own, _ ("Copy Row"), "table.copy-row", "<Control>c");
+  append_item (own, _ ("Copy Table"), "table.copy-all", "<Control><Shift>c");
+
+  if (first != NULL)
+    g_menu_append_section (menu, NULL, first);
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (own));
+  gtk_widget_insert_action_group (host, "table", G_ACTION_GROUP (self->actions));
+  return G_MENU_MODEL (menu);
 }

@@ -25,6 +25,7 @@ struct _BdTable
   BdTableBody *body;
   GtkWidget *empty_label;
   char *empty_text;
+  GSimpleActionGroup *actions;
 
   GArray *columns; /* of BdTableColumn */
   GArray *spans;   /* of BdColumnSpan, one for each column */
@@ -39,6 +40,12 @@ static inline BdTableColumn *
 bd_table_get_column (BdTable *self, guint column)
 {
   return &g_array_index (self->columns, BdTableColumn, column);
+}
+
+static inline const BdColumnSpan *
+bd_table_get_span (BdTable *self, guint column)
+{
+  return &g_array_index (self->spans, BdColumnSpan, column);
 }
 
 /* bd-table.c */
@@ -64,6 +71,23 @@ void bd_table_header_allocate (BdTable *self, int width);
 
 void bd_table_input_install (GtkWidgetClass *widget_class);
 void bd_table_input_attach (BdTable *self);
+
+/* bd-table-row.c */
+
+/* A row as last painted. Scrolling, hover and selection reuse it. */
+typedef struct
+{
+  GskRenderNode *node; /* NULL for a blank row */
+  int expander_x;
+  int text_x;
+  gboolean has_check;
+  guint64 cut_columns; /* a bit for each column whose text does not fit */
+} BdPaintedRow;
+
+/* A row at @base_depth has no indentation. */
+BdPaintedRow *bd_table_paint_row (BdTable *self, BdOutlineRow row, guint32 base_depth);
+void bd_painted_row_free (gpointer data);
+guint32 bd_table_count_indent_levels (BdTable *self);
 
 /* bd-table-text.c */
 

@@ -141,6 +141,7 @@ bd_table_finalize (GObject *object)
   g_array_unref (self->columns);
   g_array_unref (self->spans);
   g_free (self->empty_text);
+  g_object_unref (self->actions);
 
   G_OBJECT_CLASS (bd_table_parent_class)->finalize (object);
 }

@@ -24,7 +24,7 @@
  *   expansion-changed ()
  *   context-menu (item, x, y)  at doubles in the table's coordinates; the item is selected first
  *
- * Actions for menus: table.copy-row, table.copy-all, table.expand-subtree, table.toggle-expanded.
+ * Actions: table.copy-row, table.copy-all, table.expand-subtree, table.toggle-expanded.
  */
 #define BD_TYPE_TABLE (bd_table_get_type ())
 G_DECLARE_FINAL_TYPE (BdTable, bd_table, BD, TABLE, GtkWidget)
@@ -86,6 +86,11 @@ void bd_table_expand (BdTable *self, const BdItem *items, guint n_items);
 /* The item at the top of the view, or BD_NONE; and the way back to it once the rows are new. */
 BdItem bd_table_get_top_item (BdTable *self);
 void bd_table_set_top_item (BdTable *self, BdItem item);
+
+/* Returns a context menu: @first, which may be NULL, then the table's own items. They work in a
+ * popover within @host, which must not outlive the table.
+ */
+GMenuModel *bd_table_new_menu (BdTable *self, GMenuModel *first, GtkWidget *host);
 
 /* Tab-separated lines, as they are copied: one row, or the titles and all rows. */
 char *bd_table_dup_row_text (BdTable *self, BdItem item);
