@@ -310,6 +310,24 @@ test_profiles_in_turn (void)
 }
 
 static void
+test_doubtful_profiles (void)
+{
+  /* clang-format off */
+  g_autoptr (BdProfile) profile = bd_test_load ("{`systemTraceEvents`:`# tracer: nop`,`traceEvents`:["
+    HEADER (1, 1, 0) ","
+    CHUNK (1, 9, "`nodes`:[" ROOT "],`samples`:[1,1]", ",`timeDeltas`:[1,8]") ","
+    HEADER (1, 1, 2) ","
+    CHUNK (1, 9, "`nodes`:[" ROOT "],`samples`:[1,1]", ",`timeDeltas`:[1,1]") ","
+    CHUNK (2, 9, "`nodes`:[" ROOT "],`samples`:[1]", ",`timeDeltas`:[1]") "]}");
+  /* clang-format on */
+
+  bd_test_assert_folded (profile, "samples", "(root) 5\n");
+  bd_test_assert_warning (profile, "Two profilers sampled a thread at the same time");
+  bd_test_assert_warning (profile, "The start of a CPU profile is missing");
+  bd_test_assert_warning (profile, "systemTraceEvents");
+}
+
+static void
 test_stack_frames (void)
 {
   const char *text =
@@ -388,5 +406,6 @@ main (int argc, char **argv)
   g_test_add_func ("/chrome-trace/stack-frames", test_stack_frames);
   g_test_add_func ("/chrome-trace/long-trace", test_long_trace);
   g_test_add_func ("/chrome-trace/first-fault-is-reported", test_first_fault_is_reported);
+  g_test_add_func ("/chrome-trace/doubtful-profiles", test_doubtful_profiles);
   return g_test_run ();
 }

@@ -1,4 +1,5 @@
 #include "bd-test.h"
+#include "import/chrome/bd-v8-tree.h"
 
 #define NODES                                                                                      \
   "`nodes`:["                                                                                      \
@@ -120,6 +121,30 @@ test_cut_in_number (void)
   bd_test_assert_warning (profile, "cut short");
 }
 
+static void
+test_tree_with_sizes (void)
+{
+  g_autoptr (GBytes) bytes =
+      bd_test_bytes ("{`callFrame`:{`functionName`:`(root)`},`selfSize`:0,`id`:1,`children`:["
+                     "{`callFrame`:{`functionName`:`a`},`selfSize`:64,`id`:7,`children`:[]}]}");
+  g_autoptr (BdInput) input = bd_input_new (bd_source_new_for_bytes (bytes), NULL);
+  g_autoptr (BdBuilder) builder = bd_builder_new ();
+  g_auto (BdV8Tree) tree = { 0 };
+  g_auto (BdJson) json;
+
+  bd_json_init (&json, input);
+  bd_v8_tree_read_nested (&tree, &json, builder);
+  g_assert_no_error (input->error);
+  g_assert_cmpuint (bd_v8_tree_resolve (&tree, builder), ==, 0);
+  g_assert_cmpuint (tree.nodes.len, ==, 2);
+
+  const BdV8Node *node = &tree.nodes.items[1];
+
+  g_assert_cmpfloat (node->self_bytes, ==, 64);
+  g_assert_cmpuint (bd_v8_tree_find_stack (&tree, 7), ==, node->stack);
+  g_assert_cmpuint (bd_builder_get_stack_parent (builder, node->stack), ==, BD_NONE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -131,5 +156,6 @@ main (int argc, char **argv)
   g_test_add_func ("/cpuprofile/deep-tree", test_deep_tree);
   g_test_add_func ("/cpuprofile/broken-links", test_broken_links);
   g_test_add_func ("/cpuprofile/cut-in-number", test_cut_in_number);
+  g_test_add_func ("/cpuprofile/tree-with-sizes", test_tree_with_sizes);
   return g_test_run ();
 }
