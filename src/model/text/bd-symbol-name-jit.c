@@ -107,7 +107,7 @@ split_v8 (BdSlice text, BdJitName *parts)
   const char *space = find_space_before_file (text);
 
   parts->name = text;
-  if (space != NULL && (has_position || space == text.data || space[1] == '/'))
+  if (space != NULL && (has_position || space == text.data || bd_slice_find (text, " /") == space))
     {
       parts->name = bd_slice_between (text.data, space);
       parts->file = bd_slice_between (space + 1, bd_slice_end (text));
