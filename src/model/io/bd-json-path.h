@@ -8,7 +8,7 @@
  */
 
 /* Gives the value's JSON text, or the empty slice. */
-BdSlice bd_json_path_find (BdSlice json, const char *path);
+BdSlice bd_json_path_find (BdSlice text, const char *path);
 
 /* Gives a string without its quotes, escapes undecoded, or a number as written. This is for keys
  * and comparisons, and never allocates.
@@ -16,7 +16,7 @@ BdSlice bd_json_path_find (BdSlice json, const char *path);
 BdSlice bd_json_path_get_text (BdSlice json, const char *path);
 
 /* Returns a string or number as valid UTF-8, or NULL. */
-char *bd_json_path_dup_string (BdSlice json, const char *path);
+char *bd_json_path_dup_string (BdSlice text, const char *path);
 
 gint64 bd_json_path_get_int (BdSlice json, const char *path, gint64 fallback);
 gint64 bd_json_path_get_scaled (BdSlice json, const char *path, guint decimals, gint64 fallback);

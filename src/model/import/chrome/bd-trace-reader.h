@@ -32,7 +32,7 @@ void bd_trace_reader_init (BdTraceReader *self, BdBuilder *builder);
 void bd_trace_reader_clear (BdTraceReader *self);
 
 /* For an element of `traceEvents`. */
-void bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *event);
+void bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *fields);
 
 /* For an element of `samples`. */
 void bd_trace_reader_add_sample (BdTraceReader *self, const BdTraceEvent *event);
