@@ -22,7 +22,7 @@ BUILD = Path(os.environ.get("BACKDRAFT_BUILD", ROOT / "build"))
 EXAMPLES = ROOT / "data" / "examples"
 APP_ID = "dev.backdraft.Backdraft"
 WINDOW_PATH = "/dev/backdraft/Backdraft/window/{}"
-TIMEOUT_S = 60
+TIMEOUT_S = int(os.environ.get("BACKDRAFT_TEST_TIMEOUT_S", "60"))
 
 # Room beside the window, for the source of a drag.
 MARGIN_PX = 220
