@@ -16,5 +16,6 @@ subdir('model')
 subdir('cli')
 subdir('bench')
 if adwaita_dep.found()
+  subdir('app')
   subdir('gui')
 endif

@@ -36,6 +36,12 @@ BUS_CONFIG = """<busconfig>
   </policy>
 </busconfig>"""
 
+# Without a compositor, GTK draws a thick frame and black shadows, which no desktop shows.
+STYLE = """
+window.solid-csd { padding: 0; box-shadow: none; }
+popover > contents { box-shadow: none; border-radius: 0; }
+"""
+
 
 def wait_until(condition, what):
     """Return the first true value of condition(). `what` may be a function, for a late message."""
@@ -94,8 +100,7 @@ class Desktop(ExitStack):
         settings.write_text(
             "[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\ngtk-font-name=Cantarell 11\n"
         )
-        # Without a compositor GTK draws a thick frame, which no desktop shows.
-        settings.with_name("gtk.css").write_text("window.solid-csd { padding: 0; box-shadow: none; }")
+        settings.with_name("gtk.css").write_text(STYLE)
         (self.home / ".local" / "share").mkdir(parents=True)
 
     def __enter__(self):

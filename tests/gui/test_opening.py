@@ -40,6 +40,21 @@ def test_an_unreadable_file_is_an_error_and_keeps_what_was_open(folder):
         assert window.title() == "small.folded"
 
 
+def test_the_file_chooser_opens_a_file(folder):
+    with Window() as window:
+        window.key("ctrl+o")
+        chooser = window.find_x_window("--name", "^Open Profile$")
+        window.xdotool("windowfocus", chooser, "sleep", 0.5, "key", "ctrl+l", "sleep", 0.3)
+        window.type(write_folded(folder))
+
+        def is_open():
+            window.key("Return")
+            return window.state("status") == "ready"
+
+        wait_until(is_open, "the chosen file")
+        assert window.title() == "small.folded"
+
+
 def test_reload_reads_the_file_again(folder):
     with Window(write_folded(folder)) as window:
         write_folded(folder, text="main;other 7\n")

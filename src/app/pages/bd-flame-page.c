@@ -108,6 +108,7 @@ const BdPageInfo bd_flame_page_info = {
   /* Translators: the view with the flame graph. Keep it short. */
   .title = N_ ("Flame"),
   .get_type = bd_flame_page_get_type,
+  .has_legend = TRUE,
   .actions = actions,
   .n_actions = G_N_ELEMENTS (actions),
 };

@@ -2,6 +2,8 @@
 
 #include <gtk/gtk.h>
 
+#include "profile/bd-column.h"
+
 #define MAX_RECENT_FILES 8
 
 void
@@ -20,8 +22,8 @@ bd_remember_file (const char *path)
 static int
 compare_newest_first (gconstpointer a, gconstpointer b)
 {
-  GtkRecentInfo *first = GSIZE_TO_POINTER (a);
-  GtkRecentInfo *second = GSIZE_TO_POINTER (b);
+  GtkRecentInfo *first = bd_unconst (a);
+  GtkRecentInfo *second = bd_unconst (b);
 
   return g_date_time_compare (gtk_recent_info_get_modified (second),
                               gtk_recent_info_get_modified (first));

@@ -141,6 +141,22 @@ choose_threads_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
   bd_workspace_choose_threads (BD_WINDOW (self)->workspace);
 }
 
+static void
+show_warnings_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  const BdProfile *profile = bd_document_get_profile (bd_window_get_document (self));
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; profile->warnings[i] != NULL; i++)
+    g_string_append_printf (text, "%s%s", i > 0 ? "\n\n" : "", profile->warnings[i]);
+
+  GtkWidget *dialog = adw_message_dialog_new (self, _ ("Warnings from Reading the File"),
+                                              text->len > 0 ? text->str : _ ("There were none."));
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
 static const GActionEntry actions[] = {
   { "status", bd_window_ignore_action, NULL, "'empty'", bd_window_ignore_action },
   { "view", NULL, "s", "'flame'", view_cb },
@@ -155,10 +171,9 @@ static const GActionEntry actions[] = {
 };
 
 static const GActionEntry workspace_actions[] = {
-  { "nth-view", nth_view_cb, "i" },
-  { "find", find_cb },
-  { "focus-view", focus_view_cb },
-  { "choose-threads", choose_threads_cb },
+  { "nth-view", nth_view_cb, "i" },      { "find", find_cb },
+  { "focus-view", focus_view_cb },       { "choose-threads", choose_threads_cb },
+  { "show-warnings", show_warnings_cb },
 };
 
 void

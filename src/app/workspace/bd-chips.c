@@ -8,7 +8,7 @@
 
 /* @action is a detailed action name, which removes the chip. */
 static void
-add_chip (GtkBox *box, const char *text, const char *action)
+add_chip (GtkWidget *bar, const char *text, const char *action)
 {
   /* Translators: %s is a filter, such as “Idle hidden”. */
   g_autofree char *purpose = g_strdup_printf (_ ("Remove “%s”"), text);
@@ -24,30 +24,30 @@ add_chip (GtkBox *box, const char *text, const char *action)
   gtk_accessible_update_property (GTK_ACCESSIBLE (chip), GTK_ACCESSIBLE_PROPERTY_LABEL, purpose,
                                   -1);
   gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (chip), action);
-  gtk_box_append (box, chip);
+  gtk_widget_set_parent (chip, bar);
 }
 
 static void
-add_range_chip (GtkBox *box, const BdProfile *profile, BdRange range)
+add_range_chip (GtkWidget *bar, const BdProfile *profile, BdRange range)
 {
   g_autofree char *start = bd_format_duration ((double) (range.start_ns - profile->range.start_ns));
   g_autofree char *length = bd_format_duration ((double) (range.end_ns - range.start_ns));
   /* Translators: a stretch of time, as in “250 ms from 1.20 s”. */
   g_autofree char *text = g_strdup_printf (_ ("%s from %s"), length, start);
 
-  add_chip (box, text, "win.clear-range");
+  add_chip (bar, text, "win.clear-range");
 }
 
 void
-bd_chips_fill (GtkBox *box, const BdProfile *profile, const BdQuery *query)
+bd_chips_fill (GtkWidget *bar, const BdProfile *profile, const BdQuery *query)
 {
   GtkWidget *old;
 
-  while ((old = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL)
-    gtk_box_remove (box, old);
+  while (gtk_widget_has_css_class (old = gtk_widget_get_last_child (bar), "chip"))
+    gtk_widget_unparent (old);
 
   if (query->hide_idle)
-    add_chip (box, _ ("Idle hidden"), "win.hide-idle");
+    add_chip (bar, _ ("Idle hidden"), "win.hide-idle");
   if (bd_query_has_range (query))
-    add_range_chip (box, profile, query->range);
+    add_range_chip (bar, profile, query->range);
 }

@@ -4,5 +4,7 @@
 
 #include "analysis/bd-query.h"
 
-/* Fills @box with a button for each thing that @query leaves out. Pressing one takes it back. */
-void bd_chips_fill (GtkBox *box, const BdProfile *profile, const BdQuery *query);
+/* Replaces the chips that follow the controls of @bar. There is one for each thing that @query
+ * leaves out, and pressing it takes that back.
+ */
+void bd_chips_fill (GtkWidget *bar, const BdProfile *profile, const BdQuery *query);

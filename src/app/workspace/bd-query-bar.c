@@ -7,10 +7,11 @@
 #include "bd-thread-picker.h"
 #include "text/bd-labels.h"
 #include "workspace/bd-chips.h"
+#include "workspace/bd-wrap-layout.h"
 
 struct _BdQueryBar
 {
-  GtkBox parent_instance;
+  GtkWidget parent_instance;
 
   BdDocument *document;
 
@@ -18,10 +19,9 @@ struct _BdQueryBar
   GtkMenuButton *metric_button;
   GtkLabel *metric_label;
   GtkMenuButton *frames_button;
-  GtkBox *chips;
 };
 
-G_DEFINE_FINAL_TYPE (BdQueryBar, bd_query_bar, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (BdQueryBar, bd_query_bar, GTK_TYPE_WIDGET)
 
 static GMenuModel *
 create_metric_menu (const BdProfile *profile)
@@ -81,7 +81,7 @@ show_query (BdQueryBar *self, const BdProfile *profile, const BdQuery *query)
   bd_thread_picker_set_query (self->thread_picker, profile, query);
   gtk_label_set_text (self->metric_label, metric);
   gtk_menu_button_set_label (self->frames_button, frames_labels[query->frames]);
-  bd_chips_fill (self->chips, profile, query);
+  bd_chips_fill (GTK_WIDGET (self), profile, query);
 }
 
 static void
@@ -107,6 +107,10 @@ threads_changed_cb (BdQueryBar *self)
 static void
 bd_query_bar_dispose (GObject *object)
 {
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (GTK_WIDGET (object))) != NULL)
+    gtk_widget_unparent (child);
   g_clear_object (&BD_QUERY_BAR (object)->document);
 
   G_OBJECT_CLASS (bd_query_bar_parent_class)->dispose (object);
@@ -119,6 +123,9 @@ bd_query_bar_class_init (BdQueryBarClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = bd_query_bar_dispose;
 
+  /* A chip that was out of sight would leave its filter unexplained. */
+  gtk_widget_class_set_layout_manager_type (widget_class, BD_TYPE_WRAP_LAYOUT);
+
   g_type_ensure (BD_TYPE_THREAD_PICKER);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/workspace/bd-query-bar.ui");
@@ -126,7 +133,6 @@ bd_query_bar_class_init (BdQueryBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdQueryBar, metric_button);
   gtk_widget_class_bind_template_child (widget_class, BdQueryBar, metric_label);
   gtk_widget_class_bind_template_child (widget_class, BdQueryBar, frames_button);
-  gtk_widget_class_bind_template_child (widget_class, BdQueryBar, chips);
   gtk_widget_class_bind_template_callback (widget_class, threads_changed_cb);
 }
 

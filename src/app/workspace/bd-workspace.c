@@ -3,10 +3,10 @@
 #include "workspace/bd-workspace.h"
 
 #include "bd-details-pane.h"
-#include "document/bd-summary.h"
 #include "pages/bd-pages.h"
 #include "workspace/bd-query-bar.h"
 #include "workspace/bd-search-box.h"
+#include "workspace/bd-status-line.h"
 #include "workspace/bd-timeline-pane.h"
 
 struct _BdWorkspace
@@ -23,8 +23,7 @@ struct _BdWorkspace
   BdSearchBox *search_box;
   GtkStack *pages;
   BdDetailsPane *details;
-  GtkLabel *hint;
-  GtkLabel *shown;
+  BdStatusLine *status_line;
 };
 
 G_DEFINE_FINAL_TYPE (BdWorkspace, bd_workspace, GTK_TYPE_BOX)
@@ -49,18 +48,8 @@ show_details (BdWorkspace *self)
 static void
 document_changed_cb (BdWorkspace *self, BdChanges changes)
 {
-  const BdAnswer *answer = bd_document_get_answer (self->document);
-
   if (changes & (BD_CHANGED_TREE | BD_CHANGED_SELECTION))
     show_details (self);
-
-  if ((changes & BD_CHANGED_COSTS) && answer != NULL)
-    {
-      g_autofree char *summary = bd_summarize_costs (answer);
-
-      gtk_label_set_text (self->shown, summary);
-      gtk_label_set_text (self->hint, "");
-    }
 }
 
 static void
@@ -69,12 +58,6 @@ function_activated_cb (BdWorkspace *self, BdFunctionIndex function)
   /* Without an answer, the pane still lists the functions of a profile that was replaced. */
   if (bd_document_get_answer (self->document) != NULL)
     bd_document_select_function (self->document, function);
-}
-
-static void
-hint_cb (BdWorkspace *self, const char *text)
-{
-  gtk_label_set_text (self->hint, text != NULL ? text : "");
 }
 
 static void
@@ -92,7 +75,8 @@ build_page (BdWorkspace *self, const BdPageInfo *info)
   if (info->actions != NULL)
     g_action_map_add_action_entries (self->actions, info->actions, (int) info->n_actions, page);
 
-  g_signal_connect_object (page, "hint", G_CALLBACK (hint_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (page, "hint", G_CALLBACK (bd_status_line_set_hint), self->status_line,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (page, "details-changed", G_CALLBACK (show_page_details), self,
                            G_CONNECT_SWAPPED);
   return page;
@@ -108,6 +92,7 @@ release_page (BdWorkspace *self, const BdPageInfo *info)
 
   bd_page_set_current (page, FALSE);
   g_signal_handlers_disconnect_by_data (page, self);
+  g_signal_handlers_disconnect_by_data (page, self->status_line);
   for (guint i = 0; i < info->n_actions; i++)
     g_action_map_remove_action (self->actions, info->actions[i].name);
 }
@@ -135,6 +120,7 @@ bd_workspace_class_init (BdWorkspaceClass *klass)
   g_type_ensure (BD_TYPE_DETAILS_PANE);
   g_type_ensure (BD_TYPE_QUERY_BAR);
   g_type_ensure (BD_TYPE_SEARCH_BOX);
+  g_type_ensure (BD_TYPE_STATUS_LINE);
   g_type_ensure (BD_TYPE_TIMELINE_PANE);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/workspace/bd-workspace.ui");
@@ -144,8 +130,7 @@ bd_workspace_class_init (BdWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, search_box);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, pages);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, details);
-  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, hint);
-  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, shown);
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, status_line);
   gtk_widget_class_bind_template_callback (widget_class, function_activated_cb);
 }
 
@@ -165,6 +150,7 @@ bd_workspace_new (BdDocument *document, GActionMap *actions)
 
   bd_query_bar_bind (self->query_bar, document);
   bd_search_box_bind (self->search_box, document);
+  bd_status_line_bind (self->status_line, document);
   if (bd_document_get_profile (document)->has_time)
     bd_timeline_pane_bind (self->timeline, document);
 
@@ -184,7 +170,7 @@ bd_workspace_show_page (BdWorkspace *self, const BdPageInfo *info)
   if (self->page == NULL)
     self->page = build_page (self, info);
 
-  gtk_label_set_text (self->hint, "");
+  bd_status_line_set_has_legend (self->status_line, info->has_legend);
   gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->page));
   bd_page_set_current (self->page, TRUE);
   show_page_details (self);

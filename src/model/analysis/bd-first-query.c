@@ -89,10 +89,15 @@ survey_track (const BdTrack *track, BdMetricIndex metric, const StackFacts *stac
   return facts;
 }
 
-/* Goes by the strongest sign that is more than a trace in its thread. BD_NONE if none is. */
+/* Goes by the strongest sign that is more than a trace in the recording. BD_NONE if none is. */
 static BdTrackIndex
 choose_track (const TrackFacts *tracks, guint32 n_tracks)
 {
+  double busiest = 0;
+
+  for (BdTrackIndex track = 0; track < n_tracks; track++)
+    busiest = MAX (busiest, tracks[track].weights[LEVEL_ANY]);
+
   for (Level level = LEVEL_OWN_SCRIPT; level > LEVEL_ANY; level--)
     {
       BdTrackIndex best = 0;
@@ -101,7 +106,7 @@ choose_track (const TrackFacts *tracks, guint32 n_tracks)
         if (tracks[track].weights[level] > tracks[best].weights[level])
           best = track;
 
-      if (tracks[best].weights[level] > 0.05 * tracks[best].weights[LEVEL_ANY])
+      if (tracks[best].weights[level] > 0.02 * busiest)
         return best;
     }
 

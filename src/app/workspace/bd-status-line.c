@@ -1,0 +1,130 @@
+#include "config.h"
+
+#include "workspace/bd-status-line.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+#include "bd-style.h"
+#include "document/bd-summary.h"
+#include "workspace/bd-legend.h"
+
+struct _BdStatusLine
+{
+  GtkBox parent_instance;
+
+  BdDocument *document;
+
+  gboolean has_legend;
+
+  GtkLabel *legend;
+  GtkLabel *hint;
+  GtkWidget *warnings_button;
+  GtkLabel *warnings_label;
+  GtkLabel *shown;
+};
+
+G_DEFINE_FINAL_TYPE (BdStatusLine, bd_status_line, GTK_TYPE_BOX)
+
+static void
+show_legend (BdStatusLine *self)
+{
+  const BdAnswer *answer = bd_document_get_answer (self->document);
+
+  if (answer == NULL)
+    return;
+
+  g_autofree char *markup = bd_legend_create_markup (
+      answer, bd_document_get_color_by (self->document), bd_style_get_palette ());
+
+  gtk_label_set_markup (self->legend, markup);
+}
+
+static void
+show_warnings (BdStatusLine *self, const BdProfile *profile)
+{
+  guint n_warnings = 0;
+
+  while (profile->warnings[n_warnings] != NULL)
+    n_warnings++;
+
+  g_autofree char *text =
+      g_strdup_printf (ngettext ("%u warning", "%u warnings", n_warnings), n_warnings);
+
+  gtk_label_set_text (self->warnings_label, text);
+  gtk_widget_set_visible (self->warnings_button, n_warnings > 0);
+}
+
+static void
+document_changed_cb (BdStatusLine *self, BdChanges changes)
+{
+  const BdAnswer *answer = bd_document_get_answer (self->document);
+
+  if (changes & BD_CHANGED_PROFILE)
+    show_warnings (self, bd_document_get_profile (self->document));
+  if (changes & (BD_CHANGED_COSTS | BD_CHANGED_COLORS))
+    show_legend (self);
+
+  if ((changes & BD_CHANGED_COSTS) && answer != NULL)
+    {
+      g_autofree char *summary = bd_summarize_costs (answer);
+
+      gtk_label_set_text (self->shown, summary);
+      bd_status_line_set_hint (self, NULL);
+    }
+}
+
+static void
+bd_status_line_dispose (GObject *object)
+{
+  g_clear_object (&BD_STATUS_LINE (object)->document);
+
+  G_OBJECT_CLASS (bd_status_line_parent_class)->dispose (object);
+}
+
+static void
+bd_status_line_class_init (BdStatusLineClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = bd_status_line_dispose;
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               BD_RESOURCES "/workspace/bd-status-line.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdStatusLine, legend);
+  gtk_widget_class_bind_template_child (widget_class, BdStatusLine, hint);
+  gtk_widget_class_bind_template_child (widget_class, BdStatusLine, warnings_button);
+  gtk_widget_class_bind_template_child (widget_class, BdStatusLine, warnings_label);
+  gtk_widget_class_bind_template_child (widget_class, BdStatusLine, shown);
+}
+
+static void
+bd_status_line_init (BdStatusLine *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+void
+bd_status_line_bind (BdStatusLine *self, BdDocument *document)
+{
+  self->document = g_object_ref (document);
+  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (show_legend),
+                           self, G_CONNECT_SWAPPED);
+  document_changed_cb (self, BD_CHANGED_ALL);
+}
+
+void
+bd_status_line_set_hint (BdStatusLine *self, const char *text)
+{
+  gtk_label_set_text (self->hint, text != NULL ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->legend), self->has_legend && text == NULL);
+}
+
+void
+bd_status_line_set_has_legend (BdStatusLine *self, gboolean has_legend)
+{
+  self->has_legend = has_legend;
+  bd_status_line_set_hint (self, NULL);
+}
