@@ -8,6 +8,18 @@
 #include "text/bd-format.h"
 #include "text/bd-labels.h"
 
+static char *
+describe_total (const BdProfile *profile, BdMetricIndex metric)
+{
+  g_autofree char *amount = bd_label_amount (profile, metric, profile->metrics[metric].total);
+
+  if (profile->metrics[metric].unit != BD_UNIT_NONE)
+    return g_steal_pointer (&amount);
+
+  /* Translators: %s is a number that has no unit. */
+  return g_strdup_printf (_ ("%s in all"), amount);
+}
+
 char *
 bd_summarize_profile (const BdProfile *profile)
 {
@@ -25,7 +37,7 @@ bd_summarize_profile (const BdProfile *profile)
   /* A second duration beside the recording's would only confuse. */
   if (!profile->has_time || metric->unit != BD_UNIT_NS)
     {
-      g_autofree char *amount = bd_label_amount (profile, profile->default_metric, metric->total);
+      g_autofree char *amount = describe_total (profile, profile->default_metric);
 
       g_string_append_printf (text, " · %s", amount);
     }
@@ -38,11 +50,11 @@ bd_summarize_costs (const BdAnswer *answer)
 {
   const BdBreakdown *shown = answer->breakdown;
   double all = shown->profile->metrics[shown->metric].total;
-  g_autofree char *amount = bd_label_amount (shown->profile, shown->metric, shown->total);
 
   if (fabs (all - shown->total) <= 1e-9 * fabs (all))
-    return g_steal_pointer (&amount);
+    return describe_total (shown->profile, shown->metric);
 
+  g_autofree char *amount = bd_label_amount (shown->profile, shown->metric, shown->total);
   g_autofree char *share = bd_format_share (shown->total, all);
 
   /* Translators: as in “738 samples shown, 12.0% of all”. */

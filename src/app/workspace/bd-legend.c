@@ -1,6 +1,7 @@
 #include "workspace/bd-legend.h"
 
 #define MAX_ENTRIES 6
+#define MAX_NAME_CHARS 24
 
 /* A colour is left out unless one of its functions has this share of the total. */
 #define MIN_SHARE 0.01
@@ -41,6 +42,20 @@ note_function (GArray *entries, BdStringId name, const BdFunctionRow *row)
     g_array_append_vals (entries, &(Entry){ name, row }, 1);
 }
 
+static char *
+shorten (const char *name, BdColorBy color_by)
+{
+  g_autofree char *base =
+      color_by == BD_COLOR_BY_LIBRARY ? g_path_get_basename (name) : g_strdup (name);
+  glong n_chars = g_utf8_strlen (base, -1);
+
+  if (n_chars <= MAX_NAME_CHARS)
+    return g_steal_pointer (&base);
+
+  /* Long names tend to differ at their ends. */
+  return g_strconcat ("…", g_utf8_offset_to_pointer (base, n_chars - MAX_NAME_CHARS + 1), NULL);
+}
+
 char *
 bd_legend_create_markup (const BdAnswer *answer, BdColorBy color_by, const BdPalette *palette)
 {
@@ -60,9 +75,8 @@ bd_legend_create_markup (const BdAnswer *answer, BdColorBy color_by, const BdPal
   for (guint i = 0; entries->len > 1 && i < entries->len; i++)
     {
       const Entry *entry = &g_array_index (entries, Entry, i);
-      const char *name = bd_profile_get_string (profile, entry->name);
       g_autofree char *short_name =
-          color_by == BD_COLOR_BY_LIBRARY ? g_path_get_basename (name) : g_strdup (name);
+          shorten (bd_profile_get_string (profile, entry->name), color_by);
       BdColor fill = bd_palette_get_fill (palette, profile, color_by, entry->row->function,
                                           entry->row->category);
       g_autofree char *item =
