@@ -150,7 +150,8 @@ read_members (BdFirefoxPayload *self, gboolean may_have_stack)
         read_type (self, &json);
       else if (!may_have_stack || (!is_cause && !bd_slice_is (key, "stack")))
         bd_json_skip (&json);
-      else if (enter_if (&json, BD_JSON_OBJECT) && read_stack (self, &json, is_cause))
+      else if (enter_if (&json, BD_JSON_OBJECT) && read_stack (self, &json, is_cause) &&
+               !bd_json_failed (&json))
         {
           self->stack_member = bd_slice_between (memchr (start, '"', input.pos - start), input.pos);
           may_have_stack = FALSE;
