@@ -189,6 +189,16 @@ open_hottest_path (BdCallTreeView *self)
     }
 }
 
+/* A row that opened to nothing, because memory ran out, would pass for a leaf. */
+static void
+check_tree (BdCallTreeView *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!bd_call_tree_check (self->tree, &error))
+    bd_table_show_error (self->table, error);
+}
+
 static void
 show_tree_at (BdCallTreeView *self, const Place *place)
 {
@@ -203,6 +213,7 @@ show_tree_at (BdCallTreeView *self, const Place *place)
    */
   if (!self->explored && !bd_call_tree_is_inverted (self->tree))
     open_hottest_path (self);
+  check_tree (self);
 }
 
 static const BdProfile *
@@ -314,16 +325,8 @@ bd_call_tree_view_get_table (BdCallTreeView *self)
 static void
 expansion_changed_cb (BdCallTreeView *self)
 {
-  g_autoptr (GError) error = NULL;
-
   self->explored = TRUE;
-
-  /* A row that opened to nothing would pass for a leaf. */
-  if (!bd_call_tree_check (self->tree, &error))
-    {
-      bd_table_clear (self->table);
-      bd_table_set_empty_text (self->table, error->message);
-    }
+  check_tree (self);
 }
 
 static void

@@ -322,7 +322,7 @@ bd_table_new_menu (BdTable *self, GMenuModel *first, GtkWidget *host)
 
   if (self->selected != BD_NONE && bd_outline_has_children (self->outline, self->selected))
     append_item (own, _ ("Expand All Below"), "table.expand-subtree", "asterisk");
-  append_item (own, _ ("Copy Row"), "table.copy-row", "<Control>c");
+  append_item (own, _ ("Copy Row"), "table.copy-row", first == NULL ? "<Control>c" : "");
   append_item (own, _ ("Copy Table"), "table.copy-all", "<Control><Shift>c");
 
   if (first != NULL)

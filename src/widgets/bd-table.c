@@ -237,6 +237,14 @@ bd_table_clear (BdTable *self)
 }
 
 void
+bd_table_show_error (BdTable *self, const GError *error)
+{
+  bd_table_clear (self);
+  gtk_label_set_text (GTK_LABEL (self->empty_label), error->message);
+  describe_selection (self);
+}
+
+void
 bd_table_refresh (BdTable *self)
 {
   describe_selection (self);

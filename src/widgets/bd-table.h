@@ -56,6 +56,9 @@ void bd_table_set_rows (BdTable *self, const BdTableSource *source, gpointer dat
 void bd_table_set_tree (BdTable *self, const BdTableSource *source, gpointer data);
 void bd_table_clear (BdTable *self);
 
+/* Clears the table, and gives the reason until its rows are next changed. */
+void bd_table_show_error (BdTable *self, const GError *error);
+
 /* Asks for the cells in view again. The rows and their order stay. */
 void bd_table_refresh (BdTable *self);
 
