@@ -193,9 +193,16 @@ select_and_reveal (BdFlameGraph *self, BdNodeIndex node)
 static void
 step (BdFlameGraph *self, BdFlameStep direction)
 {
-  select_and_reveal (self, self->selected == BD_NONE
-                               ? bd_flame_graph_get_zoomed (self)
-                               : bd_flame_step (self->tree, self->selected, direction));
+  BdNodeIndex zoomed = bd_flame_graph_get_zoomed (self);
+  BdNodeIndex node =
+      self->selected == BD_NONE ? zoomed : bd_flame_step (self->tree, self->selected, direction);
+  gboolean is_sideways = direction == BD_FLAME_STEP_PREVIOUS || direction == BD_FLAME_STEP_NEXT;
+
+  /* The neighbours of the zoomed box are out of view, so the zoom moves along. */
+  if (is_sideways && self->selected == zoomed)
+    bd_flame_graph_zoom_to (self, node);
+
+  select_and_reveal (self, node);
 }
 
 static BdNodeIndex

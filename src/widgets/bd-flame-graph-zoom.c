@@ -258,7 +258,7 @@ _bd_flame_graph_reveal_selection (BdFlameGraph *self)
   BdFlameCamera camera = get_destination (self);
   gboolean must_zoom = !is_in_sight (self, self->selected, camera.extent);
   int y = get_row_y (self, self->selected);
-  int margin = 2 * bd_canvas_get_row_height (BD_CANVAS (self));
+  int margin = MAX (height / 4, bd_canvas_get_row_height (BD_CANVAS (self)));
 
   if (must_zoom)
     {

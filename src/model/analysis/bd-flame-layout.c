@@ -72,11 +72,12 @@ add_box (Walk *walk, BdNodeIndex node, BdFlameExtent extent, guint depth)
     .x = x,
     .y = (int) depth * view->row_height - view->scroll_y,
     .width = to_pixel (walk, extent.end) - x,
-    .is_wider_than_view = get_width (walk, extent) > view->width + 1,
   };
 
   if (box.width <= 0)
     return FALSE;
+
+  box.overflows_view = box.width == view->width && get_width (walk, extent) > view->width + 1;
 
   walk->n_rows = MAX (walk->n_rows, depth + 1);
   if (box.width == view->width && node != BD_NONE)

@@ -26,8 +26,8 @@ typedef struct
   BdNodeIndex node; /* BD_NONE for a run of siblings that are each too narrow to draw */
   int x;
   int y;
-  int width; /* at least 1 */
-  gboolean is_wider_than_view;
+  int width;               /* at least 1 */
+  gboolean overflows_view; /* it fills the view's width, and goes on beyond */
 } BdFlameBox;
 
 /* The boxes of a view, which never overlap within a row.

@@ -124,15 +124,19 @@ paint_node (Pass *pass, const BdFlameBox *box)
   const BdFlamePainter *self = pass->painter;
   BdCallNode node = *bd_call_tree_get_node (self->tree, box->node);
   BdFlameStyle style = get_style (pass, box->node, &node);
-  gboolean is_dim =
-      self->search != NULL && box->node != BD_NODE_ROOT && !self->search->matches[node.function];
+  gboolean is_searched = self->search != NULL && box->node != BD_NODE_ROOT;
+  gboolean is_dim = is_searched && !self->search->matches[node.function];
 
   if (is_dim)
     style.fill = bd_palette_dim (self->palette, style.fill);
-  else if (box->is_wider_than_view && self->search == NULL)
+  else if (box->overflows_view && self->search == NULL)
     style.fill = recede (self->palette, style.fill);
 
   cairo_rectangle_int_t room = fill_box (pass, box, style.fill);
+
+  /* An underline tells a match apart even where its hue is faint. */
+  if (is_searched && !is_dim)
+    bd_color_fill (self->palette->text, pass->cr, room.x, room.y + room.height - 1, room.width, 1);
 
   if (room.width < MIN_LABELLED_WIDTH)
     return;

@@ -118,7 +118,7 @@ get_tint (const BdProfile *profile,
 
   /* Categories of the file's own are told apart, but stay behind those with a meaning. */
   if (role == BD_ROLE_OTHER && category != 0)
-    return get_named_tint (profile, profile->categories[category].name, 0.4);
+    return get_named_tint (profile, profile->categories[category].name, 0.24);
 
   return role_tints[role];
 }
