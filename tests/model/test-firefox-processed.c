@@ -112,6 +112,17 @@ test_version_75 (void)
 }
 
 static void
+test_url_label (void)
+{
+  g_autoptr (BdProfile) profile = bd_test_load (
+      "{" META ("49") ",`threads`:[{`samples`:{`stack`:[0],`time`:[1]},"
+                      "`stackTable`:{`prefix`:[null],`frame`:[0]},`frameTable`:{`func`:[0]},"
+                      "`funcTable`:{`name`:[0]},`stringArray`:[`http://a/b.js[39]`]}]}");
+
+  bd_test_assert_folded (profile, NULL, "http://a/b.js 1\n");
+}
+
+static void
 test_faults (void)
 {
   g_autoptr (BdProfile) newer = bd_test_load ("{" META ("900") ",`threads`:[{`tid`:1}]}");
@@ -221,6 +232,7 @@ main (int argc, char **argv)
   g_test_add_func ("/firefox/processed/unknown-cpu-use", test_unknown_cpu_use);
   g_test_add_func ("/firefox/processed/weight-types", test_weight_types);
   g_test_add_func ("/firefox/processed/version-75", test_version_75);
+  g_test_add_func ("/firefox/processed/url-label", test_url_label);
   g_test_add_func ("/firefox/processed/faults", test_faults);
   g_test_add_data_func ("/firefox/processed/robust/version-75", version_75, test_robust);
   g_test_add_data_func ("/firefox/processed/robust/samply",

@@ -303,6 +303,8 @@ describe_native (const BdFirefoxFrames *self,
       function->name = add_part (builder, function->name, bd_symbol_name_make_bare (name));
       function->library = bd_builder_add_library (builder, &library);
     }
+  else
+    function->name = add_part (builder, function->name, bd_firefox_location_trim_label (name));
 }
 
 static void

@@ -113,6 +113,15 @@ parse_script (BdSlice text, BdFirefoxLocation *location)
   return TRUE;
 }
 
+BdSlice
+bd_firefox_location_trim_label (BdSlice label)
+{
+  BdSlice url = label;
+  guint32 source;
+
+  return take_number (&url, "[", "]", &source) && bd_slice_find (url, "://") != NULL ? url : label;
+}
+
 BdFirefoxLocation
 bd_firefox_location_parse (BdSlice text)
 {
@@ -120,15 +129,14 @@ bd_firefox_location_parse (BdSlice text)
   BdSlice unnumbered = text;
   guint32 source;
 
-  /* The number of a script's source differs between processes, so it is no part of a name. */
   take_number (&unnumbered, "[", "]", &source);
 
   if (parse_native (text, &location))
     location.kind = BD_LOCATION_NATIVE;
   else if (parse_script (unnumbered, &location))
     location.kind = BD_LOCATION_SCRIPT;
-  else if (bd_slice_find (unnumbered, "://") != NULL)
-    location.name = unnumbered;
+  else
+    location.name = bd_firefox_location_trim_label (text);
 
   return location;
 }

@@ -25,3 +25,6 @@ BdFirefoxLocation bd_firefox_location_parse (BdSlice text);
 
 /* Tells whether all of @text is an address, such as 0x7f4b4794c749. Test this first. */
 gboolean bd_firefox_location_parse_address (BdSlice text, guint64 *address);
+
+/* Leaves out the `[source]` after a URL: that number differs between processes and runs. */
+BdSlice bd_firefox_location_trim_label (BdSlice label);
