@@ -53,7 +53,7 @@ import (const BdImporter *importer,
   g_autoptr (BdBuilder) builder = bd_builder_new ();
 
   options.sink_error = &bd_builder_get_allocator (builder)->error;
-  bd_builder_set_format (builder, importer->id, _ (importer->title));
+  bd_builder_set_format (builder, importer->id, importer->title);
 
   g_autoptr (BdInput) input = bd_input_new (source, &options);
 

@@ -1,10 +1,36 @@
 #include "profile/bd-builder-private.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #include "io/bd-error.h"
 #include "profile/bd-time-sort.h"
+
+/* Below this many rows, starting a thread takes longer than the work. */
+#define MIN_PARALLEL_ROWS 50000
+
+static guint
+choose_n_threads (const BdBuilder *self)
+{
+  guint64 n_rows = 0;
+
+  for (guint t = 0; t < self->tracks->len; t++)
+    {
+      const BdTrackBuilder *track = self->tracks->pdata[t];
+
+      n_rows += (guint64) track->spans.len + track->markers.len;
+      for (guint r = 0; r < track->rows->len; r++)
+        n_rows += ((const BdRows *) track->rows->pdata[r])->stacks.len;
+    }
+
+  return n_rows < MIN_PARALLEL_ROWS ? 1 : bd_parallel_get_n_threads ();
+}
+
+void
+bd_builder_for_each_track (BdBuilder *self, BdParallelFunc func, gpointer data)
+{
+  if (!bd_allocator_failed (&self->allocator))
+    bd_parallel_for (self->tracks->len, self->n_threads, &self->allocator, func, data);
+}
 
 static gboolean
 check_columns (const BdBuilder *self, GError **error)
@@ -90,12 +116,9 @@ finish_track (BdBuilder *self, BdTrackBuilder *track, const BdTrack *shared, BdT
   out->name = track->name;
   out->is_main = track->is_main;
 
-  bd_time_sort_rows (&self->allocator, track->markers.items, track->markers.len, sizeof (BdMarker));
   out->n_markers = track->markers.len;
   out->markers = bd_profile_keep_column (profile, &track->markers);
 
-  bd_time_sort_rows (&self->allocator, track->flow_events.items, track->flow_events.len,
-                     sizeof (BdFlowEvent));
   out->n_flow_events = track->flow_events.len;
   out->flow_events = bd_profile_keep_column (profile, &track->flow_events);
 
@@ -179,6 +202,7 @@ bd_builder_finish (BdBuilder *self, GError **error)
   BdTrack *tracks = bd_profile_keep (
       self->profile, bd_allocator_new0 (&self->allocator, BdTrack, self->tracks->len));
 
+  self->n_threads = choose_n_threads (self);
   if (!bd_allocator_check (&self->allocator, error) || !check_columns (self, error) ||
       !bd_builder_settle_times (self, error))
     return NULL;

@@ -2,6 +2,7 @@
 
 #include "profile/bd-builder.h"
 #include "profile/bd-id-map.h"
+#include "profile/bd-parallel.h"
 #include "profile/bd-payload-store.h"
 #include "profile/bd-prefix-tree.h"
 #include "profile/bd-profile-private.h"
@@ -47,11 +48,18 @@ struct BdBuilder
   /* Of the times that were included. The first is past the last while there are none. */
   gint64 first_ns;
   gint64 last_ns;
+
+  guint n_threads; /* for finishing */
 };
+
+/* Calls @func with the index of each track, in parallel if there is enough to do. */
+void bd_builder_for_each_track (BdBuilder *self, BdParallelFunc func, gpointer data);
 
 /* The steps of bd_builder_finish() that have a file of their own. */
 
-/* Sets the profile's range, and closes the spans and markers that are open at either end. */
+/* Sets the profile's range, closes the spans and markers that are open at either end, and sorts
+ * the markers and flow events.
+ */
 gboolean bd_builder_settle_times (BdBuilder *self, GError **error);
 
 /* Turns the raw spans of each track into the spans of its element of @tracks, and into rows. */

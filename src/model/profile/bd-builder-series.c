@@ -1,11 +1,17 @@
 #include "profile/bd-builder-private.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #include "io/bd-error.h"
 
 typedef BD_COLUMN (BdSeries) SeriesColumn;
+
+typedef struct
+{
+  const BdBuilder *builder;
+  const guint8 *idle_stacks; /* NULL if there are none */
+  _Atomic gboolean has_unknown_stack;
+} Settling;
 
 static gboolean
 has_known_stacks (const BdRows *rows, guint32 n_stacks)
@@ -54,23 +60,38 @@ mark_idle_rows (BdRows *rows, BdAllocator *allocator, const guint8 *idle_stacks)
       rows->idle.items[row] |= idle_stacks[rows->stacks.items[row]];
 }
 
+static void
+settle_track (guint32 index, BdAllocator *allocator, gpointer data)
+{
+  Settling *settling = data;
+  const BdTrackBuilder *track = settling->builder->tracks->pdata[index];
+
+  for (guint i = 0; i < track->rows->len; i++)
+    {
+      BdRows *rows = track->rows->pdata[i];
+
+      if (!has_known_stacks (rows, settling->builder->profile->n_stacks))
+        settling->has_unknown_stack = TRUE;
+      else if (rows->stacks.len > 0)
+        {
+          bd_rows_settle (rows, allocator);
+          if (rows->are_samples && settling->idle_stacks != NULL)
+            mark_idle_rows (rows, allocator, settling->idle_stacks);
+        }
+    }
+}
+
 /* A column that was only reserved is absent too. */
 #define keep_if_used(profile, column)                                                              \
   ((column)->len > 0 ? bd_profile_keep_column (profile, column) : NULL)
 
-/* A series with durations and no weights is weighed by its durations, so others need weights. */
-static void
-spell_out_weights (BdMeasure *measure, BdAllocator *allocator, guint32 n_rows)
-{
-  for (guint32 row = 0; row < n_rows; row++)
-    bd_column_append (allocator, &measure->weights, measure->uniform_weight);
-}
-
-static void
+/* Returns the sum of the weights without their signs. */
+static double
 add_series (BdBuilder *self, BdRows *rows, SeriesColumn *out)
 {
   BdProfile *profile = self->profile;
   BdSeries series = { .n_rows = rows->stacks.len };
+  double magnitude = 0;
 
   series.times_ns = keep_if_used (profile, &rows->times_ns);
   series.stacks = keep_if_used (profile, &rows->stacks);
@@ -79,69 +100,22 @@ add_series (BdBuilder *self, BdRows *rows, SeriesColumn *out)
   series.classes = keep_if_used (profile, &rows->classes);
   series.freed_ns = keep_if_used (profile, &rows->freed_ns);
 
-  for (guint i = 0; i < rows->measures->len; i++)
+  for (guint i = 0; series.n_rows > 0 && i < rows->measures->len; i++)
     {
       BdMeasure *measure = rows->measures->pdata[i];
 
       if (measure->kind == BD_MEASURE_COLUMN && measure->weights.len == 0)
         continue;
-      if (measure->kind == BD_MEASURE_UNIFORM && series.durations_ns != NULL)
-        spell_out_weights (measure, &self->allocator, series.n_rows);
 
       series.metric = measure->metric;
       series.weights = keep_if_used (profile, &measure->weights);
       series.uniform_weight = measure->uniform_weight;
       bd_column_append (&self->allocator, out, series);
-    }
-}
-
-static gboolean
-finish_track (BdBuilder *self,
-              const BdTrackBuilder *track,
-              const guint8 *idle_stacks,
-              SeriesColumn *out,
-              GError **error)
-{
-  for (guint i = 0; i < track->rows->len; i++)
-    {
-      BdRows *rows = track->rows->pdata[i];
-
-      if (rows->stacks.len == 0)
-        continue;
-
-      if (!has_known_stacks (rows, self->profile->n_stacks))
-        {
-          g_set_error_literal (error, BD_ERROR, BD_ERROR_MALFORMED,
-                               _ ("a sample refers to a stack that is not in the file"));
-          return FALSE;
-        }
-
-      bd_rows_settle (rows, &self->allocator);
-      if (rows->are_samples && idle_stacks != NULL)
-        mark_idle_rows (rows, &self->allocator, idle_stacks);
-      add_series (self, rows, out);
+      self->metrics.items[measure->metric].total += measure->total;
+      magnitude += measure->magnitude;
     }
 
-  return bd_allocator_check (&self->allocator, error);
-}
-
-/* Adds the weights to the metric's total, and their sizes to @magnitude. */
-static void
-sum_series (const BdSeries *series, BdMetric *metric, double *magnitude)
-{
-  double total = 0;
-  double size = 0;
-
-  for (guint32 row = 0; row < series->n_rows; row++)
-    {
-      double weight = series->stacks[row] != BD_NONE ? bd_series_get_weight (series, row) : 0;
-
-      total += weight;
-      size += fabs (weight);
-    }
-
-  metric->total += total;
-  *magnitude += size;
+  return magnitude;
 }
 
 /* Leaves out the metrics that no series has, and renumbers the rest. */
@@ -187,22 +161,32 @@ static gboolean
 collect_series (BdBuilder *self, BdTrack *tracks, SeriesColumn *series, GError **error)
 {
   g_autofree guint8 *idle_stacks = find_idle_stacks (self);
+  Settling settling = { self, idle_stacks };
   double magnitude = 0;
 
   /* This is the metric of a profile that has no rows. */
   bd_builder_add_metric (self, BD_METRIC_SAMPLES, BD_UNIT_COUNT);
 
-  for (guint i = 0; i < self->tracks->len; i++)
-    {
-      guint32 n_before = series->len;
+  bd_builder_for_each_track (self, settle_track, &settling);
+  if (!bd_allocator_check (&self->allocator, error))
+    return FALSE;
 
-      if (!finish_track (self, self->tracks->pdata[i], idle_stacks, series, error))
-        return FALSE;
-      tracks[i].n_series = series->len - n_before;
+  if (settling.has_unknown_stack)
+    {
+      g_set_error_literal (error, BD_ERROR, BD_ERROR_MALFORMED,
+                           _ ("a sample refers to a stack that is not in the file"));
+      return FALSE;
     }
 
-  for (guint32 i = 0; i < series->len; i++)
-    sum_series (&series->items[i], &self->metrics.items[series->items[i].metric], &magnitude);
+  for (guint t = 0; t < self->tracks->len; t++)
+    {
+      const BdTrackBuilder *track = self->tracks->pdata[t];
+      guint32 n_before = series->len;
+
+      for (guint r = 0; r < track->rows->len; r++)
+        magnitude += add_series (self, track->rows->pdata[r], series);
+      tracks[t].n_series = series->len - n_before;
+    }
 
   /* Below this, no sum, square or difference that an analysis takes can overflow. */
   if (!(magnitude < 1e100))

@@ -20,9 +20,11 @@ typedef struct
   guint32 last_row;     /* its rows so far form a list through Nesting.previous_rows */
 } OpenSpan;
 
+/* The state of one track. It has stacks of its own at first, so that tracks nest in parallel. */
 typedef struct
 {
-  BdBuilder *builder;
+  BdAllocator *allocator;
+  BdPrefixTree stacks;
   BdSpan *spans;
   BdRows *rows;
   BdWeightColumn *cpu; /* NULL if it is not measured */
@@ -30,6 +32,14 @@ typedef struct
   BD_COLUMN (OpenSpan) open;
   guint64 n_clipped;
 } Nesting;
+
+typedef struct
+{
+  const GPtrArray *tracks;
+  BdMetricIndex time_metric;
+  BdMetricIndex cpu_metric; /* BD_NONE if samples have it already */
+  Nesting *nestings;
+} AllNestings;
 
 static int
 compare_longest_first (gconstpointer a, gconstpointer b, gpointer user_data)
@@ -62,7 +72,7 @@ sort_parents_first (BdAllocator *allocator, BdRawSpan *spans, guint32 n_spans)
 static void
 add_self_row (Nesting *self, OpenSpan *open, gint64 end_ns)
 {
-  BdAllocator *allocator = &self->builder->allocator;
+  BdAllocator *allocator = self->allocator;
   BdRows *rows = self->rows;
 
   if (self->cpu != NULL)
@@ -109,7 +119,7 @@ close_innermost (Nesting *self)
 
   if (end_ns > open->resumed_ns || (own_cpu_ns > 0 && open->last_row == BD_NONE))
     add_self_row (self, open, end_ns);
-  if (own_cpu_ns > 0 && !bd_allocator_failed (&self->builder->allocator))
+  if (own_cpu_ns > 0 && !bd_allocator_failed (self->allocator))
     spread_cpu (self, open, own_cpu_ns);
 
   if (self->open.len > 0)
@@ -147,9 +157,9 @@ open_span (Nesting *self, guint32 index)
         add_self_row (self, caller, span.start_ns);
     }
 
-  span.stack = bd_builder_add_stack (self->builder, span.stack, raw.frame);
+  span.stack = bd_prefix_tree_add (&self->stacks, self->allocator, span.stack, raw.frame);
   memcpy (&self->spans[index], &span, sizeof span);
-  bd_column_append (&self->builder->allocator, &self->open,
+  bd_column_append (self->allocator, &self->open,
                     (OpenSpan){ .span = index,
                                 .resumed_ns = span.start_ns,
                                 .cpu_ns = CLAMP (raw.cpu_ns, -1, BD_TIME_LIMIT),
@@ -166,30 +176,59 @@ has_cpu_time (const BdTrackBuilder *track)
   return FALSE;
 }
 
-/* Returns the number of spans that were cut to fit their parents. */
-static guint64
-nest_track (BdBuilder *builder, BdTrackBuilder *track, gboolean measure_cpu, BdTrack *out)
+static void
+nest_track (guint32 index, BdAllocator *allocator, gpointer data)
 {
-  Nesting self = { .builder = builder, .rows = bd_track_builder_add_rows (track) };
+  const AllNestings *all = data;
+  BdTrackBuilder *track = all->tracks->pdata[index];
 
-  bd_rows_measure_durations (self.rows,
-                             bd_builder_add_metric (builder, BD_METRIC_TIME, BD_UNIT_NS));
-  if (measure_cpu && has_cpu_time (track))
-    self.cpu =
-        bd_rows_measure (self.rows, bd_builder_add_metric (builder, BD_METRIC_CPU, BD_UNIT_NS));
+  if (track->spans.len == 0)
+    return;
 
-  sort_parents_first (&builder->allocator, track->spans.items, track->spans.len);
-  out->n_spans = track->spans.len;
-  out->spans = self.spans = bd_profile_keep_column (builder->profile, &track->spans);
+  Nesting self = { allocator, .spans = (gpointer) track->spans.items,
+                   .rows = bd_track_builder_add_rows (track) };
 
-  for (guint32 i = 0; i < out->n_spans && !bd_allocator_failed (&builder->allocator); i++)
+  bd_rows_measure_durations (self.rows, all->time_metric);
+  if (all->cpu_metric != BD_NONE && has_cpu_time (track))
+    self.cpu = bd_rows_measure (self.rows, all->cpu_metric);
+
+  sort_parents_first (allocator, track->spans.items, track->spans.len);
+  for (guint32 i = 0; i < track->spans.len && !bd_allocator_failed (allocator); i++)
     open_span (&self, i);
   while (self.open.len > 0)
     close_innermost (&self);
 
   bd_column_clear (&self.open);
   bd_column_clear (&self.previous_rows);
-  return self.n_clipped;
+  all->nestings[index] = self;
+}
+
+/* Moves the track's own stacks to the builder's table, and its spans to @out. */
+static void
+adopt_spans (BdBuilder *self, BdTrackBuilder *track, const Nesting *nesting, BdTrack *out)
+{
+  const BdPrefixTree *own = &nesting->stacks;
+  g_autofree BdStackIndex *stacks =
+      bd_allocator_new0 (&self->allocator, BdStackIndex, own->keys.len);
+
+  if (stacks == NULL)
+    return;
+
+  for (guint32 i = 0; i < own->keys.len; i++)
+    {
+      guint32 parent = own->parents.items[i];
+
+      stacks[i] = bd_builder_add_stack (self, parent != BD_NONE ? stacks[parent] : BD_NONE,
+                                        own->keys.items[i]);
+    }
+
+  for (guint32 row = 0; row < nesting->rows->stacks.len; row++)
+    nesting->rows->stacks.items[row] = stacks[nesting->rows->stacks.items[row]];
+  for (guint32 i = 0; i < track->spans.len; i++)
+    nesting->spans[i].stack = stacks[nesting->spans[i].stack];
+
+  out->n_spans = track->spans.len;
+  out->spans = bd_profile_keep_column (self->profile, &track->spans);
 }
 
 /* Returns the metric of that id if it measures any rows, or else BD_NONE. */
@@ -229,24 +268,39 @@ rename_sample_time (BdBuilder *self)
   self->metrics.items[metric].id = bd_builder_add_string (self, BD_METRIC_SAMPLE_TIME);
 }
 
+static gboolean
+has_spans (const BdBuilder *self)
+{
+  for (guint i = 0; i < self->tracks->len; i++)
+    if (((const BdTrackBuilder *) self->tracks->pdata[i])->spans.len > 0)
+      return TRUE;
+
+  return FALSE;
+}
+
 void
 bd_builder_nest_spans (BdBuilder *self, BdTrack *tracks)
 {
-  gboolean measure_cpu = find_metric_in_use (self, BD_METRIC_CPU) == BD_NONE;
-  gboolean is_first = TRUE;
+  if (!has_spans (self))
+    return;
+
+  rename_sample_time (self);
+
+  g_autofree Nesting *nestings = bd_allocator_new0 (&self->allocator, Nesting, self->tracks->len);
+  AllNestings all = { self->tracks, bd_builder_add_metric (self, BD_METRIC_TIME, BD_UNIT_NS),
+                      BD_NONE, nestings };
   guint64 n_clipped = 0;
 
-  for (guint i = 0; i < self->tracks->len; i++)
+  if (find_metric_in_use (self, BD_METRIC_CPU) == BD_NONE)
+    all.cpu_metric = bd_builder_add_metric (self, BD_METRIC_CPU, BD_UNIT_NS);
+  bd_builder_for_each_track (self, nest_track, &all);
+
+  for (guint i = 0; nestings != NULL && i < self->tracks->len; i++)
     {
-      BdTrackBuilder *track = self->tracks->pdata[i];
-
-      if (track->spans.len == 0)
-        continue;
-
-      if (is_first)
-        rename_sample_time (self);
-      is_first = FALSE;
-      n_clipped += nest_track (self, track, measure_cpu, &tracks[i]);
+      if (nestings[i].rows != NULL)
+        adopt_spans (self, self->tracks->pdata[i], &nestings[i], &tracks[i]);
+      n_clipped += nestings[i].n_clipped;
+      bd_prefix_tree_clear (&nestings[i].stacks);
     }
 
   if (n_clipped > 0)

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "io/bd-error.h"
+#include "profile/bd-time-sort.h"
 
 typedef struct
 {
@@ -13,6 +14,15 @@ typedef struct
   gint64 last_start_ns;
   gint64 last_sample_ns;
 } Extent;
+
+#define NO_EXTENT ((Extent){ G_MAXINT64, G_MININT64, G_MININT64, G_MININT64 })
+
+typedef struct
+{
+  const GPtrArray *tracks;
+  Extent *track_extents;
+  Extent extent;
+} Settling;
 
 static inline void
 include_end (Extent *extent, gint64 time_ns)
@@ -31,7 +41,7 @@ include_start (Extent *extent, gint64 time_ns)
 static void
 include_rows (Extent *extent, const BdRows *rows)
 {
-  Extent own = { G_MAXINT64, G_MININT64, G_MININT64, G_MININT64 };
+  Extent own = NO_EXTENT;
 
   for (guint32 row = 0; row < rows->times_ns.len; row++)
     include_end (&own, rows->times_ns.items[row]);
@@ -71,8 +81,13 @@ include_marker (Extent *extent, const BdMarker *marker)
 }
 
 static void
-include_track (Extent *extent, const BdTrackBuilder *track)
+measure_track (guint32 index, BdAllocator *allocator, gpointer data)
 {
+  const Settling *settling = data;
+  const BdTrackBuilder *track = settling->tracks->pdata[index];
+  Extent own = NO_EXTENT;
+  Extent *extent = &own;
+
   for (guint i = 0; i < track->rows->len; i++)
     include_rows (extent, track->rows->pdata[i]);
 
@@ -89,11 +104,17 @@ include_track (Extent *extent, const BdTrackBuilder *track)
     include_marker (extent, &track->markers.items[i]);
   for (guint32 i = 0; i < track->flow_events.len; i++)
     include_start (extent, track->flow_events.items[i].time_ns);
+
+  settling->track_extents[index] = own;
 }
 
 static void
-close_open_ends (BdTrackBuilder *track, const Extent *extent)
+settle_track (guint32 index, BdAllocator *allocator, gpointer data)
 {
+  const Settling *settling = data;
+  const Extent *extent = &settling->extent;
+  BdTrackBuilder *track = settling->tracks->pdata[index];
+
   for (guint32 i = 0; i < track->spans.len; i++)
     {
       BdRawSpan *span = &track->spans.items[i];
@@ -113,24 +134,43 @@ close_open_ends (BdTrackBuilder *track, const Extent *extent)
       else if (marker->flags & BD_MARKER_INSTANT || marker->end_ns < marker->start_ns)
         marker->end_ns = marker->start_ns;
     }
+
+  bd_time_sort_rows (allocator, track->markers.items, track->markers.len, sizeof (BdMarker));
+  bd_time_sort_rows (allocator, track->flow_events.items, track->flow_events.len,
+                     sizeof (BdFlowEvent));
 }
 
-gboolean
-bd_builder_settle_times (BdBuilder *self, GError **error)
+static Extent
+measure_all (BdBuilder *self)
 {
-  BdProfile *profile = self->profile;
-  Extent extent = { self->first_ns, self->last_ns, G_MININT64, G_MININT64 };
+  g_autofree Extent *extents = bd_allocator_new0 (&self->allocator, Extent, self->tracks->len);
+  Extent all = { self->first_ns, self->last_ns, G_MININT64, G_MININT64 };
 
-  for (guint i = 0; i < self->tracks->len; i++)
-    include_track (&extent, self->tracks->pdata[i]);
+  bd_builder_for_each_track (self, measure_track, &(Settling){ self->tracks, extents });
+  for (guint i = 0; extents != NULL && i < self->tracks->len; i++)
+    {
+      all.first_ns = MIN (all.first_ns, extents[i].first_ns);
+      all.last_ns = MAX (all.last_ns, extents[i].last_ns);
+      all.last_start_ns = MAX (all.last_start_ns, extents[i].last_start_ns);
+      all.last_sample_ns = MAX (all.last_sample_ns, extents[i].last_sample_ns);
+    }
 
   for (guint i = 0; i < self->counters->len; i++)
     {
       const BdCounterBuilder *counter = self->counters->pdata[i];
 
       for (guint32 point = 0; point < counter->times_ns.len; point++)
-        include_start (&extent, counter->times_ns.items[point]);
+        include_start (&all, counter->times_ns.items[point]);
     }
+
+  return all;
+}
+
+gboolean
+bd_builder_settle_times (BdBuilder *self, GError **error)
+{
+  BdProfile *profile = self->profile;
+  Extent extent = measure_all (self);
 
   profile->has_time = extent.first_ns <= extent.last_ns;
   if (!profile->has_time)
@@ -143,12 +183,11 @@ bd_builder_settle_times (BdBuilder *self, GError **error)
       return FALSE;
     }
 
-  for (guint i = 0; i < self->tracks->len; i++)
-    close_open_ends (self->tracks->pdata[i], &extent);
+  bd_builder_for_each_track (self, settle_track, &(Settling){ self->tracks, .extent = extent });
 
   /* The last sample stands for an interval, as the others do. */
   gint64 end_ns = MAX (extent.last_start_ns + 1, extent.last_sample_ns + profile->interval_ns);
 
   profile->range = (BdRange){ extent.first_ns, CLAMP (end_ns, extent.last_ns, BD_TIME_LIMIT) };
-  return TRUE;
+  return bd_allocator_check (&self->allocator, error);
 }

@@ -108,7 +108,7 @@ void
 bd_builder_set_format (BdBuilder *self, const char *id, const char *title)
 {
   self->profile->format = id;
-  self->profile->format_title = title;
+  self->profile->format_title = _ (title);
 }
 
 void

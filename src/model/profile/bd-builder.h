@@ -28,7 +28,7 @@ void bd_builder_free (BdBuilder *self);
 /* For the columns of the builder's tracks, and for the importer's own. */
 BdAllocator *bd_builder_get_allocator (BdBuilder *self);
 
-/* Both strings are static. */
+/* Both strings are static. @title is marked with N_(). */
 void bd_builder_set_format (BdBuilder *self, const char *id, const char *title);
 void bd_builder_set_product (BdBuilder *self, BdStringId product);
 void bd_builder_set_interval (BdBuilder *self, gint64 interval_ns);

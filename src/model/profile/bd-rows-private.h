@@ -17,12 +17,16 @@ typedef struct
   BdMeasureKind kind;
   double uniform_weight; /* for gaps: that of the last row */
   BdWeightColumn weights;
+
+  /* Of the rows that have a stack, once they are settled. */
+  double total;
+  double magnitude; /* the sum without signs */
 } BdMeasure;
 
 /* Tells whether each column is empty or as long as the stacks, as it must be in the end. */
 gboolean bd_rows_are_whole (const BdRows *self);
 
-/* Sorts the rows by time, cuts durations that overlap, and works out the gaps. */
+/* Sorts the rows by time, cuts durations that overlap, and works out the gaps and the totals. */
 void bd_rows_settle (BdRows *self, BdAllocator *allocator);
 
 BdTrackBuilder *bd_track_builder_new (BdTrackIndex index);

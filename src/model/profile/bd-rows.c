@@ -1,5 +1,7 @@
 #include "profile/bd-rows-private.h"
 
+#include <math.h>
+
 #include "profile/bd-time-sort.h"
 
 static void
@@ -115,6 +117,37 @@ weigh_gaps (const BdRows *self, BdAllocator *allocator, BdMeasure *measure)
   measure->weights.len = n_rows;
 }
 
+/* A series with durations and no weights is weighed by its durations, so others need weights. */
+static void
+spell_out_weights (const BdRows *self, BdAllocator *allocator, BdMeasure *measure)
+{
+  for (guint32 row = 0; row < self->stacks.len; row++)
+    bd_column_append (allocator, &measure->weights, measure->uniform_weight);
+}
+
+static void
+sum_weights (const BdRows *self, BdMeasure *measure)
+{
+  const BdSeries series = {
+    .weights = measure->weights.len > 0 ? measure->weights.items : NULL,
+    .uniform_weight = measure->uniform_weight,
+    .durations_ns = self->durations_ns.len > 0 ? self->durations_ns.items : NULL,
+  };
+  double total = 0;
+  double magnitude = 0;
+
+  for (guint32 row = 0; row < self->stacks.len; row++)
+    {
+      double weight = self->stacks.items[row] != BD_NONE ? bd_series_get_weight (&series, row) : 0;
+
+      total += weight;
+      magnitude += fabs (weight);
+    }
+
+  measure->total = total;
+  measure->magnitude = magnitude;
+}
+
 void
 bd_rows_settle (BdRows *self, BdAllocator *allocator)
 {
@@ -136,6 +169,10 @@ bd_rows_settle (BdRows *self, BdAllocator *allocator)
 
       if (measure->kind == BD_MEASURE_GAPS)
         weigh_gaps (self, allocator, measure);
+      if (measure->kind == BD_MEASURE_UNIFORM && self->durations_ns.len > 0)
+        spell_out_weights (self, allocator, measure);
+      if (!bd_allocator_failed (allocator))
+        sum_weights (self, measure);
     }
 }
 

@@ -215,6 +215,45 @@ test_restacking_keeps_all_else (void)
     }
 }
 
+static char *
+dump_large_profile (const char *n_threads)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  g_autoptr (BdBuilder) builder = bd_builder_new ();
+  const BdFrameIndex frames[] = { add_frame (builder, "a", 0), add_frame (builder, "b", 0) };
+
+  for (int t = 0; t < 6; t++)
+    {
+      BdTrackBuilder *track = bd_builder_add_track (builder);
+
+      for (int i = 0; i < 10000; i++)
+        {
+          gint64 start_ns = g_rand_int_range (rand, 0, 1000000);
+
+          bd_column_append (bd_builder_get_allocator (builder), &track->spans,
+                            (BdRawSpan){ start_ns, start_ns + g_rand_int_range (rand, 0, 500),
+                                         g_rand_int_range (rand, -1, 99),
+                                         frames[g_rand_boolean (rand)] });
+        }
+    }
+
+  g_setenv ("BACKDRAFT_THREADS", n_threads, TRUE);
+
+  g_autoptr (BdProfile) profile = finish (builder);
+
+  g_unsetenv ("BACKDRAFT_THREADS");
+  return bd_test_dump_profile (profile);
+}
+
+static void
+test_threads_do_not_change_the_result (void)
+{
+  g_autofree char *alone = dump_large_profile ("1");
+  g_autofree char *together = dump_large_profile ("4");
+
+  g_assert_true (g_str_equal (alone, together));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -227,5 +266,6 @@ main (int argc, char **argv)
   g_test_add_func ("/builder/strings-and-payloads", test_strings_and_payloads);
   g_test_add_func ("/builder/sorting-is-stable", test_sorting_is_stable);
   g_test_add_func ("/builder/restacking", test_restacking_keeps_all_else);
+  g_test_add_func ("/builder/threads", test_threads_do_not_change_the_result);
   return g_test_run ();
 }
