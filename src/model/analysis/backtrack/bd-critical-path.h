@@ -1,0 +1,120 @@
+#pragma once
+
+#include "profile/bd-causal-graph.h"
+
+/* A point in a task. */
+typedef struct
+{
+  BdTaskIndex task;
+  gint64 time_ns;
+} BdTaskPoint;
+
+/* What to walk back from. Make one with bd_goal_for_objective() or bd_goal_for_point(). */
+typedef struct
+{
+  BdObjective objective; /* its task is BD_NONE for a point at which the thread was idle */
+  guint32 index;         /* in the graph's objectives, or BD_NONE */
+  BdTrackIndex track;
+  gint64 from_ns; /* the walk stops here, if it gets that far */
+
+  /* The user's own sub-objectives, besides the graph's: names of objectives, of each of which the
+   * last occurrence before the goal counts. Borrowed.
+   */
+  const BdCausalName *needs;
+  guint32 n_needs;
+} BdGoal;
+
+BdGoal bd_goal_for_objective (const BdCausalGraph *graph, guint32 objective);
+BdGoal bd_goal_for_point (const BdCausalGraph *graph, BdTrackIndex track, gint64 time_ns);
+
+/* One stretch of a path. It is never empty. */
+typedef struct
+{
+  gint64 start_ns;
+  gint64 end_ns;
+  BdSegmentKind kind;
+  BdTrackIndex track; /* that ran, or that the wait held up */
+  BdTaskIndex task;   /* likewise */
+  BdCausalName name;  /* what ran, or what was awaited */
+  guint32 request;    /* of a network segment, or BD_NONE */
+  guint32 wait;       /* the BdWait that it is a part of, or BD_NONE */
+  guint32 first_blocker;
+  guint32 n_blockers;
+  gboolean is_inferred; /* it is a part of an inferred link, or the run that such a link leads to */
+} BdSegment;
+
+/* A task that ran while a segment waited: on its thread, or on that of a lock's holder. */
+typedef struct
+{
+  BdRange range;    /* the part of the segment that it took */
+  BdTaskIndex task; /* BD_NONE for a holder that was in no task */
+  BdTrackIndex track;
+  BdTaskIndex scheduler; /* the task that caused it directly, or BD_NONE */
+  guint32 origin;        /* the input that its own walk leads to, or BD_NONE */
+  gboolean is_related;   /* the objective needs it too; so is any holder */
+} BdBlocker;
+
+/* A sub-objective on a path. */
+typedef struct
+{
+  gint64 time_ns;
+  gint64 slack_ns; /* how much later it could have been done without being the last to be */
+  BdTaskIndex task;
+  BdCausalName name;
+  gboolean is_on_path; /* then it has no slack */
+} BdNeed;
+
+/* Why the walk stopped. With any but the first, the origin is unknown. */
+typedef enum
+{
+  BD_WALK_ORIGIN,
+  BD_WALK_LIMIT,   /* it reached BdGoal.from_ns */
+  BD_WALK_NO_LINK, /* show BdCausalGraph.advice */
+  BD_WALK_CYCLE,
+  BD_WALK_BACKWARDS, /* a cause is stamped after its effect */
+} BdWalkEnd;
+
+/* The one chain that led to a goal. Its indexes and names are those of the graph. */
+typedef struct
+{
+  BdObjective objective;
+  BdTrackIndex track;
+  BdWalkEnd end;
+  guint32 origin; /* in the graph's origins, or BD_NONE */
+  BdRange range;  /* the segments tile it exactly */
+  gint64 by_kind_ns[BD_N_SEGMENT_KINDS];
+  gint64 unrelated_ns; /* taken by unrelated blockers */
+  guint32 n_inferred_links;
+
+  BD_COLUMN (BdSegment) segments; /* by time */
+  BD_COLUMN (BdBlocker)
+      blockers;             /* by time; what they leave of a queue segment, the thread idled */
+  BD_COLUMN (BdNeed) needs; /* by time */
+} BdCriticalPath;
+
+/* Walks a graph. It remembers what it has learnt, so keep one for many walks. It is for one thread
+ * at a time, and borrows the graph.
+ */
+typedef struct BdWalker BdWalker;
+
+/* Both fail only when memory runs out. */
+BdWalker *bd_walker_new (const BdCausalGraph *graph, GError **error);
+BdCriticalPath *bd_walker_walk (BdWalker *self, const BdGoal *goal, GError **error);
+
+/* Returns the input that an objective's walk leads to, or BD_NONE. It makes no path, and takes
+ * constant time on average, so it suits a list of all objectives with their latencies.
+ */
+guint32 bd_walker_find_origin (BdWalker *self, guint32 objective);
+
+void bd_walker_free (BdWalker *self);
+void bd_critical_path_free (BdCriticalPath *self);
+
+/* Splits a network segment by phase; what they leave of it is time that the file does not explain.
+ * Returns FALSE if the file has no such times.
+ */
+gboolean bd_segment_get_phases (const BdSegment *self,
+                                const BdCausalGraph *graph,
+                                gint64 phases_ns[BD_N_NETWORK_PHASES]);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdWalker, bd_walker_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCriticalPath, bd_critical_path_free)

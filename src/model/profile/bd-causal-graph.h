@@ -1,0 +1,183 @@
+#pragma once
+
+#include "profile/bd-profile.h"
+
+/* What caused what in a profile, in terms that know no format. Importers translate their events
+ * into it (profile/bd-causal-builder.h), and Backtrack walks it (analysis/backtrack).
+ */
+
+typedef guint32 BdTaskIndex;
+typedef guint32 BdCausalName; /* a string of the graph, not of the profile; 0 is the empty one */
+
+/* What a stretch of time was spent on. */
+typedef enum
+{
+  BD_SEGMENT_RUN,
+  BD_SEGMENT_QUEUE, /* ready to run, but not running */
+  BD_SEGMENT_NETWORK,
+  BD_SEGMENT_TIMER,
+  BD_SEGMENT_FRAME, /* waiting for the display */
+  BD_SEGMENT_LOCK,
+  BD_SEGMENT_IO,
+} BdSegmentKind;
+
+#define BD_N_SEGMENT_KINDS (BD_SEGMENT_IO + 1)
+
+/* A stretch of one thread that runs without returning to its queue. It includes both its ends.
+ * Tasks of a thread may touch, but never overlap.
+ */
+typedef struct
+{
+  gint64 start_ns;
+  gint64 end_ns;
+  BdTrackIndex track;
+  BdCausalName name; /* what ran: a handler, a script */
+} BdTask;
+
+/* @source did something at @at_ns that let @target run from @ready_ns on. The time between the two
+ * is of the edge's kind, and that from @ready_ns to the start of @target is queueing.
+ *
+ * Of the edges whose scope holds its cursor, the walk takes that of the highest rank, then that
+ * whose scope starts last, then that which was ready last.
+ */
+typedef struct
+{
+  gint64 at_ns;
+  gint64 ready_ns;
+  gint64 scope_start_ns; /* the part of @target that the edge explains, with both ends */
+  gint64 scope_end_ns;
+  BdTaskIndex source; /* BD_NONE when the wait is known, but not who began it */
+  BdTaskIndex target;
+  BdCausalName name; /* what was awaited: a URL, a timer, a message */
+  guint32 request;   /* that @target delivers a part of, or BD_NONE */
+  BdSegmentKind kind;
+  gint16 rank;
+  guint8 is_inferred; /* a guess from timing: the file has no id that joins the two */
+} BdEdge;
+
+/* A part of a task in which its thread did not run: a lock, I/O, a sleep (timer) or preemption
+ * (queue). A lock that changed hands meanwhile is one wait for each holder.
+ *
+ * A wait that the path must leave the thread for, as for a condition, is no BdWait: the task ends
+ * there, and an edge leads to the next.
+ */
+typedef struct
+{
+  gint64 start_ns;
+  gint64 end_ns;
+  BdTaskIndex task;
+  BdSegmentKind kind;
+  BdCausalName name;   /* of the lock or the file */
+  BdStackIndex stack;  /* in which the thread blocked, or BD_NONE */
+  BdTrackIndex holder; /* BD_NONE if unknown; its tasks tell what it was doing */
+} BdWait;
+
+/* Where a path begins: a click, a key, a request to a server. */
+typedef struct
+{
+  gint64 time_ns;     /* its own time stamp */
+  gint64 dispatch_ns; /* when @task began to handle it */
+  BdTaskIndex task;
+  BdCausalName name;
+} BdOrigin;
+
+typedef enum
+{
+  BD_OBJECTIVE_MARK,        /* set by the program */
+  BD_OBJECTIVE_MILESTONE,   /* a paint or a stage of loading */
+  BD_OBJECTIVE_INTERACTION, /* the end of the response to an input */
+  BD_OBJECTIVE_LONG_TASK,   /* the end of a task that made its thread unresponsive */
+  BD_OBJECTIVE_LONG_FRAME,
+  BD_OBJECTIVE_POINT, /* chosen by the user; never in a graph */
+} BdObjectiveKind;
+
+/* Where a path ends. */
+typedef struct
+{
+  gint64 time_ns;
+  gint64
+      task_time_ns; /* where in @task the walk starts; any time after it is waiting for a frame */
+  BdTaskIndex task;
+  BdCausalName name;
+  BdObjectiveKind kind;
+} BdObjective;
+
+/* Work that an objective needed, though perhaps not last. */
+typedef struct
+{
+  gint64 time_ns; /* when it was done, in @task */
+  guint32 objective;
+  BdTaskIndex task;
+  BdCausalName name;
+} BdSubObjective;
+
+typedef enum
+{
+  BD_NETWORK_QUEUEING,
+  BD_NETWORK_DNS,
+  BD_NETWORK_CONNECT,
+  BD_NETWORK_TLS,
+  BD_NETWORK_SERVER,
+  BD_NETWORK_DOWNLOAD,
+} BdNetworkPhase;
+
+#define BD_N_NETWORK_PHASES (BD_NETWORK_DOWNLOAD + 1)
+
+typedef struct
+{
+  BdRange phases[BD_N_NETWORK_PHASES]; /* they do not overlap; an unknown one is empty */
+  BdCausalName url;
+} BdCausalRequest;
+
+/* Immutable. A profile that records no causes has a graph all the same, with no edges. */
+typedef struct
+{
+  BdInterner names;
+  BdCausalName advice;         /* a sentence: how to record so that fewer origins are unknown */
+  const char *const *warnings; /* NULL-terminated sentences */
+
+  const BdTask *tasks; /* by track, then by time */
+  guint32 n_tasks;
+  const BdTaskIndex *track_starts; /* the first task of each track, and then n_tasks */
+  guint32 n_tracks;
+
+  const BdEdge *edges; /* by target, then by the start of the scope */
+  guint32 n_edges;
+  const guint32 *edge_starts; /* the first edge into each task, and then n_edges */
+
+  const BdWait *waits; /* by task, then by time; they lie in their task and do not overlap */
+  guint32 n_waits;
+  const BdOrigin *origins; /* by task, then by dispatch */
+  guint32 n_origins;
+  const BdObjective *objectives; /* by time */
+  guint32 n_objectives;
+  const BdSubObjective *sub_objectives; /* by objective, then by time */
+  guint32 n_sub_objectives;
+  const BdCausalRequest *requests;
+  guint32 n_requests;
+} BdCausalGraph;
+
+/* Returns the graph, which is made on first use and belongs to @profile, or NULL on failure. */
+const BdCausalGraph *bd_causal_graph_get (const BdProfile *profile, GError **error);
+
+/* Only for a graph from bd_causal_builder_finish(). */
+void bd_causal_graph_free (BdCausalGraph *self);
+
+static inline const char *
+bd_causal_graph_get_name (const BdCausalGraph *self, BdCausalName name)
+{
+  return bd_interner_get (&self->names, name).data;
+}
+
+/* Returns the task that holds @time_ns, or BD_NONE. Of two that touch there, it is the later. */
+BdTaskIndex
+bd_causal_graph_find_task (const BdCausalGraph *self, BdTrackIndex track, gint64 time_ns);
+
+/* Returns the first task of @track that ends after @time_ns, or track_starts[track + 1]. */
+BdTaskIndex
+bd_causal_graph_seek_task (const BdCausalGraph *self, BdTrackIndex track, gint64 time_ns);
+
+/* The bytes that the graph holds. */
+gsize bd_causal_graph_get_size (const BdCausalGraph *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCausalGraph, bd_causal_graph_free)
