@@ -1,0 +1,61 @@
+#include "import/bd-native-frame.h"
+
+/* NAME_MAX: no real file has a longer name. */
+#define MAX_NAME_BYTES 255
+
+static BdSlice
+get_base_name (BdSlice path)
+{
+  const char *start = bd_slice_end (path);
+  const char *limit = start - MIN (path.len, MAX_NAME_BYTES);
+
+  while (start > limit && start[-1] != '/' && start[-1] != '\\')
+    start--;
+
+  return bd_slice_between (start, bd_slice_end (path));
+}
+
+BdLibraryIndex
+bd_native_frame_add_library (BdBuilder *builder, BdSlice path, BdSlice build_id)
+{
+  BdLibrary library = { .name = bd_builder_add_slice (builder, get_base_name (path)) };
+
+  if (library.name == 0)
+    return 0;
+
+  library.path = bd_builder_add_slice (builder, path);
+  library.build_id = bd_builder_add_slice (builder, build_id);
+  return bd_builder_add_library (builder, &library);
+}
+
+BdFrame
+bd_native_frame_describe_address (BdBuilder *builder,
+                                  BdLibraryIndex library,
+                                  BdSlice library_path,
+                                  guint64 address,
+                                  BdAddressKind kind)
+{
+  BdSlice base = library != 0 ? get_base_name (library_path) : bd_slice_from_string ("unknown");
+  g_autofree char *name = bd_slice_has_prefix (base, "[")
+                              ? bd_slice_dup (base)
+                              : g_strdup_printf ("[%.*s]", (int) base.len, base.data);
+  BdFunction function = {
+    .name = bd_builder_add_string (builder, name),
+    .library = library,
+    .flags = BD_FUNCTION_UNRESOLVED,
+  };
+
+  return (BdFrame){ address, kind, .function = bd_builder_add_function (builder, &function) };
+}
+
+BdStackIndex
+bd_native_frame_ensure_stack (BdBuilder *builder, BdStackIndex stack)
+{
+  if (stack != BD_NONE)
+    return stack;
+
+  BdFunction function = { .name = bd_builder_add_string (builder, "(no stack)") };
+
+  return bd_builder_add_stack (builder, BD_NONE,
+                               bd_builder_add_plain_frame (builder, &function, 0));
+}

@@ -1,0 +1,160 @@
+#include "import/pprof/bd-pprof-stacks.h"
+
+#include "import/bd-native-frame.h"
+#include "import/bd-symbol-frame.h"
+#include "text/bd-symbol-name.h"
+
+typedef struct
+{
+  BdLibraryIndex library;
+  BdSlice path;
+  gboolean is_kernel;
+  BdPprofMapping range;
+} Module;
+
+typedef struct
+{
+  const BdPprofDocument *document;
+  BdBuilder *builder;
+  BdAllocator *allocator;
+  BD_COLUMN (Module) modules; /* for each mapping */
+  BdIndexColumn frames;       /* of all locations, each outermost first */
+  BdIndexColumn first_frames; /* for each location, and for the end */
+} Converter;
+
+/* The field may hold any text that identifies a build. Only hex digits can match an ELF note. */
+static gboolean
+is_hex (BdSlice text)
+{
+  return strspn (text.data, "0123456789abcdefABCDEF") == text.len;
+}
+
+static Module
+convert_mapping (Converter *self, const BdPprofMapping *mapping)
+{
+  BdSlice path = bd_pprof_document_get_string (self->document, mapping->path);
+  BdSlice id = bd_pprof_document_get_string (self->document, mapping->build_id);
+
+  return (Module){
+    .library = bd_native_frame_add_library (self->builder, path, is_hex (id) ? id : BD_SLICE_EMPTY),
+    .path = path,
+    .is_kernel = bd_slice_has_prefix (path, "[kernel"),
+    .range = *mapping,
+  };
+}
+
+static Module
+find_module (const Converter *self, guint64 mapping_id)
+{
+  guint32 row = mapping_id != 0
+                    ? bd_pprof_document_find_row (self->document, BD_PPROF_MAPPING, mapping_id)
+                    : BD_NONE;
+
+  return row < self->modules.len ? self->modules.items[row] : (Module){ .path = BD_SLICE_EMPTY };
+}
+
+/* Writers have already moved return addresses back into the call. */
+static BdFrame
+describe_address (Converter *self, const Module *module, guint64 address)
+{
+  const BdPprofMapping *range = &module->range;
+  BdAddressKind kind = BD_ADDRESS_ABSOLUTE;
+
+  if (module->library != 0 && !module->is_kernel && address >= range->start &&
+      address < range->limit)
+    {
+      address = address - range->start + range->file_offset;
+      kind = BD_ADDRESS_FILE_OFFSET;
+    }
+
+  return bd_native_frame_describe_address (self->builder, module->library, module->path, address,
+                                           kind);
+}
+
+static BdFrame
+describe_line (Converter *self, const Module *module, const BdPprofLine *line, guint64 address)
+{
+  const BdPprofDocument *document = self->document;
+  guint32 row = line->function_id != 0
+                    ? bd_pprof_document_find_row (document, BD_PPROF_FUNCTION, line->function_id)
+                    : BD_NONE;
+
+  if (row == BD_NONE)
+    return describe_address (self, module, address);
+
+  const BdPprofFunction *source = &document->functions.items[row];
+  BdSlice name = bd_pprof_document_get_string (document, source->name != 0 ? source->name
+                                                                           : source->system_name);
+  BdSlice file = bd_pprof_document_get_string (document, source->file);
+  BdFunction function = { .library = module->library, .line = source->line };
+
+  if (name.len == 0 && file.len == 0 && address != 0)
+    return describe_address (self, module, address);
+
+  /* Go's names are bare already, and `main.(*T).Run` only looks like a signature. */
+  if (!bd_slice_has_suffix (file, ".go"))
+    name = bd_symbol_name_make_bare (name);
+
+  function.name = bd_builder_add_slice (self->builder, name);
+  function.file = bd_builder_add_slice (self->builder, file);
+  return (BdFrame){ .function = bd_builder_add_function (self->builder, &function),
+                    .line = line->line };
+}
+
+static void
+convert_location (Converter *self, const BdPprofLocation *location)
+{
+  Module module = find_module (self, location->mapping_id);
+
+  for (guint32 depth = 0; depth < MAX (location->n_lines, 1); depth++)
+    {
+      guint32 line = location->first_line + location->n_lines - 1 - depth;
+      BdFrame frame = location->n_lines == 0
+                          ? describe_address (self, &module, location->address)
+                          : describe_line (self, &module, &self->document->lines.items[line],
+                                           location->address);
+
+      frame.inline_depth = depth;
+      if (module.is_kernel)
+        frame.category = bd_symbol_frame_add_kernel_category (self->builder);
+      bd_column_append (self->allocator, &self->frames,
+                        bd_builder_add_frame (self->builder, &frame));
+    }
+
+  bd_column_append (self->allocator, &self->first_frames, self->frames.len);
+}
+
+static BdStackIndex
+push_location (gpointer user_data, BdStackIndex stack, guint64 id)
+{
+  Converter *self = user_data;
+  guint32 row = bd_pprof_document_find_row (self->document, BD_PPROF_LOCATION, id);
+
+  if (row == BD_NONE)
+    return stack;
+
+  for (guint32 i = self->first_frames.items[row]; i < self->first_frames.items[row + 1]; i++)
+    stack = bd_builder_add_stack (self->builder, stack, self->frames.items[i]);
+
+  return stack;
+}
+
+void
+bd_pprof_stacks_resolve (BdPprofDocument *document, BdBuilder *builder)
+{
+  Converter self = { document, builder, .allocator = document->allocator };
+
+  for (guint32 i = 0; i < document->mappings.len; i++)
+    bd_column_append (self.allocator, &self.modules,
+                      convert_mapping (&self, &document->mappings.items[i]));
+
+  bd_column_append (self.allocator, &self.first_frames, 0);
+  for (guint32 i = 0; i < document->locations.len; i++)
+    convert_location (&self, &document->locations.items[i]);
+
+  bd_pending_stacks_resolve (&document->stacks, self.allocator, push_location, &self);
+
+  bd_column_clear (&self.modules);
+  bd_column_clear (&self.frames);
+  bd_column_clear (&self.first_frames);
+}
