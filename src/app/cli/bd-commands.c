@@ -5,7 +5,8 @@
 #define FOR_EACH_COMMAND(DO) \
   DO (info) \
   DO (top) \
-  DO (tree)
+  DO (tree) \
+  DO (gc)
 /* clang-format on */
 
 #define DECLARE(name) extern const BdCommand bd_##name##_command;

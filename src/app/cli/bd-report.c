@@ -169,8 +169,16 @@ bd_report_add_cost (BdJsonWriter *json, BdCost cost)
 void
 bd_report_add_warnings (BdJsonWriter *json, const BdProfile *profile)
 {
+  bd_report_add_more_warnings (json, profile, NULL);
+}
+
+void
+bd_report_add_more_warnings (BdJsonWriter *json, const BdProfile *profile, const char *const *more)
+{
   bd_json_writer_begin_array (json, "warnings");
   for (const char *const *warning = profile->warnings; *warning != NULL; warning++)
     bd_json_writer_add_string (json, NULL, *warning);
+  for (; more != NULL && *more != NULL; more++)
+    bd_json_writer_add_string (json, NULL, *more);
   bd_json_writer_end_array (json);
 }

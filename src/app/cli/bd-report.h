@@ -40,3 +40,7 @@ void bd_report_add_cost (BdJsonWriter *json, BdCost cost);
 
 /* "warnings". */
 void bd_report_add_warnings (BdJsonWriter *json, const BdProfile *profile);
+
+/* The same, followed by @more, which is NULL or NULL-terminated. */
+void
+bd_report_add_more_warnings (BdJsonWriter *json, const BdProfile *profile, const char *const *more);

@@ -5,6 +5,7 @@
 #include "import/chrome/bd-chrome.h"
 #include "import/chrome/bd-trace-queue.h"
 #include "import/chrome/bd-trace-reader.h"
+#include "import/chrome/bd-v8-collections.h"
 
 static BdMatch
 sniff (const BdHead *head)
@@ -170,6 +171,7 @@ read_trace (BdInput *input, BdBuilder *builder)
 
   bd_json_init (&json, input);
   bd_trace_reader_init (&reader, builder);
+  bd_builder_set_hook (builder, BD_COLLECTION_HOOK, &bd_v8_collection_hook);
 
   if (bd_json_peek (&json) == BD_JSON_OBJECT)
     read_object_form (&reader, &json);

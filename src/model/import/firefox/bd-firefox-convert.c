@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/firefox/bd-firefox-collections.h"
 #include "profile/bd-id-map.h"
 
 #define NEWEST_RAW_VERSION 36
@@ -315,6 +316,7 @@ bd_firefox_convert (BdFirefoxDocument *document, BdInput *input, BdBuilder *buil
     }
 
   describe_file (builder, &root->meta, is_raw_file);
+  bd_builder_set_hook (builder, BD_COLLECTION_HOOK, &bd_firefox_collection_hook);
   survey (&self, document);
 
   for (guint32 i = 0; i < document->processes.len; i++)

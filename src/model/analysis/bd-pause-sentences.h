@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analysis/bd-pause-blame.h"
+
+/* What the window and the command line say about pauses, as plain text. Free each with g_free(). */
+
+/* How many collections there were, their pause with its share, and the worst one. */
+char *bd_describe_collections (const BdCollectionSummary *summary,
+                               const BdCollections *collections,
+                               const BdProfile *profile);
+
+/* How much of the pause has a cause, why the rest has none, and which bytes are in no window. */
+char *bd_describe_pause_blame (const BdPauseBlame *blame);
