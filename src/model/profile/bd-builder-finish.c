@@ -115,6 +115,7 @@ finish_track (BdBuilder *self, BdTrackBuilder *track, const BdTrack *shared, BdT
   out->process_name = track->process_name;
   out->name = track->name;
   out->is_main = track->is_main;
+  out->cut_ns = track->cut_ns;
 
   out->n_markers = track->markers.len;
   out->markers = bd_profile_keep_column (profile, &track->markers);

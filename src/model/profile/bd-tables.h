@@ -228,6 +228,7 @@ typedef struct
   guint32 n_series;
   const BdSpan *spans;
   guint32 n_spans;
+  gint64 cut_ns; /* where the spans that were still open end; BD_TIME_NEVER if there were none */
   const BdMarker *markers;
   guint32 n_markers;
   const BdFlowEvent *flow_events;
@@ -235,6 +236,12 @@ typedef struct
   const BdStringId *payload_strings;
   guint32 n_payload_strings;
 } BdTrack;
+
+static inline gboolean
+bd_span_is_unfinished (const BdSpan *self, const BdTrack *track)
+{
+  return self->end_ns == track->cut_ns;
+}
 
 typedef enum
 {

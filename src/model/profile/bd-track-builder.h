@@ -37,6 +37,7 @@ typedef struct
 
   /* private */
   GPtrArray *rows;
+  gint64 cut_ns;
 } BdTrackBuilder;
 
 /* These start a new set of rows, which the track owns. No two sets of a track may be measured in
