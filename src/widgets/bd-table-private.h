@@ -9,6 +9,7 @@ typedef struct
   BdTableColumnKind kind;
   int width_chars;
   gboolean sortable;
+  BdTablePaintFunc paint;
   GtkWidget *button; /* its visibility is the column's */
   GtkLabel *title;
   GtkImage *arrow;
@@ -30,6 +31,8 @@ struct _BdTable
   GArray *columns; /* of BdTableColumn */
   GArray *spans;   /* of BdColumnSpan, one for each column */
   BdSortOrder order;
+  gboolean presorted;
+  gpointer data;
   BdOutline *outline; /* never NULL */
   BdItem selected;
   guint32 selected_row; /* BD_NONE also when the item lies under a closed one */

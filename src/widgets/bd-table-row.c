@@ -53,6 +53,16 @@ bd_table_paint_row (BdTable *self, BdOutlineRow row, guint32 base_depth)
       if (end <= x)
         continue;
 
+      if (bd_table_get_column (self, i)->paint != NULL)
+        {
+          bd_table_get_column (self, i)->paint (
+              self->data, row.item, snapshot,
+              &GRAPHENE_RECT_INIT (x, 0, end - x, painter->row_height));
+          /* So that its text is the tooltip. */
+          painted->cut_columns |= (guint64) 1 << i % 64;
+          continue;
+        }
+
       g_auto (BdCell) cell = bd_outline_get_cell (self->outline, row.item, i);
 
       if (i == name_column)

@@ -164,6 +164,8 @@ bd_table_class_init (BdTableClass *klass)
                   G_TYPE_NONE, 1, G_TYPE_UINT);
   g_signal_new ("expansion-changed", BD_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
+  g_signal_new ("sort-changed", BD_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
   g_signal_new ("context-menu", BD_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 3, G_TYPE_UINT, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
 
@@ -213,10 +215,24 @@ bd_table_new (const char *label)
 }
 
 void
+bd_table_set_column_painter (BdTable *self, guint column, BdTablePaintFunc paint)
+{
+  bd_table_get_column (self, column)->paint = paint;
+}
+
+void
+bd_table_set_presorted (BdTable *self)
+{
+  self->presorted = TRUE;
+}
+
+void
 bd_table_set_rows (BdTable *self, const BdTableSource *source, gpointer data, guint32 n_items)
 {
   g_clear_pointer (&self->outline, bd_outline_free);
-  self->outline = bd_outline_new (source, data, n_items, self->order);
+  self->outline =
+      bd_outline_new (source, data, n_items, self->presorted ? BD_UNSORTED : self->order);
+  self->data = data;
   self->selected = BD_NONE;
   bd_table_rows_changed (self);
   bd_table_body_scroll_to (self->body, 0, BD_SCROLL_TOP);
@@ -277,8 +293,14 @@ bd_table_set_sort (BdTable *self, BdSortOrder order)
   g_return_if_fail (order.column == BD_NONE || order.column < self->columns->len);
 
   self->order = order;
-  bd_outline_sort (self->outline, order);
   bd_table_header_update (self);
+  if (self->presorted)
+    {
+      g_signal_emit_by_name (self, "sort-changed");
+      return;
+    }
+
+  bd_outline_sort (self->outline, order);
   bd_table_rows_changed (self);
 
   /* People sort a list to see what comes first, but in a tree they would lose their place. */

@@ -22,6 +22,7 @@
  *   activated (item)           Enter or a double click
  *   toggled (item)             Space or a click on the row's check box
  *   expansion-changed ()
+ *   sort-changed ()            only in a presorted table
  *   context-menu (item, x, y)  at doubles in the table's coordinates; the item is selected first
  *
  * Actions: table.copy-row, table.copy-all, table.expand-subtree, table.toggle-expanded.
@@ -48,6 +49,20 @@ void bd_table_set_column_title (BdTable *self, guint column, const char *title);
 void bd_table_set_column_tooltip (BdTable *self, guint column, const char *tooltip);
 void bd_table_set_column_visible (BdTable *self, guint column, gboolean visible);
 void bd_table_set_column_sortable (BdTable *self, guint column, gboolean sortable);
+
+/* Paints a cell within @area. @data is that of the rows. */
+typedef void (*BdTablePaintFunc) (gpointer data,
+                                  BdItem item,
+                                  GtkSnapshot *snapshot,
+                                  const graphene_rect_t *area);
+
+/* Shows a column as pictures. Its cells still serve for sorting, copying and screen readers. */
+void bd_table_set_column_painter (BdTable *self, guint column, BdTablePaintFunc paint);
+
+/* Leaves sorting to the owner, who can do it in a worker: rows stay in the order of their items,
+ * and a new order emits `sort-changed`. Call it before there are rows.
+ */
+void bd_table_set_presorted (BdTable *self);
 
 /* These replace all rows and clear the selection. The sort order stays. @source is static, and
  * @data must live until the rows are replaced or the table is disposed.
