@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "import/chrome/bd-chrome.h"
+#include "import/chrome/bd-trace-hooks.h"
 #include "import/chrome/bd-trace-queue.h"
 #include "import/chrome/bd-trace-reader.h"
 #include "import/chrome/bd-v8-collections.h"
@@ -171,6 +172,8 @@ read_trace (BdInput *input, BdBuilder *builder)
 
   bd_json_init (&json, input);
   bd_trace_reader_init (&reader, builder);
+  bd_builder_set_hook (builder, BD_REQUEST_HOOK, &bd_trace_request_hook);
+  bd_builder_set_hook (builder, BD_JANK_HOOK, &bd_trace_jank_hook);
   bd_builder_set_hook (builder, BD_COLLECTION_HOOK, &bd_v8_collection_hook);
 
   if (bd_json_peek (&json) == BD_JSON_OBJECT)

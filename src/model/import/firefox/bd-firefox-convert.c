@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "import/firefox/bd-firefox-collections.h"
+#include "import/firefox/bd-firefox-hooks.h"
 #include "profile/bd-id-map.h"
 
 #define NEWEST_RAW_VERSION 36
@@ -303,6 +304,7 @@ bd_firefox_convert (BdFirefoxDocument *document, BdInput *input, BdBuilder *buil
   BdFirefoxConversion self = { builder, bd_builder_get_allocator (builder) };
   gboolean is_cut_short = g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT);
 
+  bd_firefox_set_marker_hooks (builder);
   if (document->processes.len == 0 || (bd_input_failed (input) && !is_cut_short))
     return;
 
