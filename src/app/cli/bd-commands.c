@@ -6,6 +6,8 @@
   DO (info) \
   DO (top) \
   DO (tree) \
+  DO (markers) \
+  DO (jank) \
   DO (gc)
 /* clang-format on */
 
