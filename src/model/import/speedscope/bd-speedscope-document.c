@@ -1,0 +1,380 @@
+#include "config.h"
+
+#include "import/speedscope/bd-speedscope-document.h"
+
+#include <glib/gi18n.h>
+
+#include "io/bd-number.h"
+
+#define MAX_DECIMALS 9
+
+static const gint64 powers_of_ten[MAX_DECIMALS + 1] = {
+  1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000,
+};
+
+static const struct
+{
+  const char *name;
+  BdUnit unit;
+  guint decimals;
+} units[] = {
+  { "none", BD_UNIT_NONE, 0 },       { "bytes", BD_UNIT_BYTES, 0 },
+  { "nanoseconds", BD_UNIT_NS, 0 },  { "microseconds", BD_UNIT_NS, 3 },
+  { "milliseconds", BD_UNIT_NS, 6 }, { "seconds", BD_UNIT_NS, 9 },
+};
+
+typedef struct
+{
+  BdSpeedscopeDocument *document;
+  BdJson *json;
+  BdBuilder *builder;
+  BdAllocator *allocator;
+} Reader;
+
+double
+bd_speedscope_value_to_double (BdSpeedscopeValue value)
+{
+  gint64 divisor = powers_of_ten[value.decimals];
+  gint64 whole = value.digits / divisor;
+
+  return (double) whole + (double) (value.digits % divisor) / (double) divisor;
+}
+
+gint64
+bd_speedscope_value_scale (BdSpeedscopeValue value, guint decimals)
+{
+  gint64 result;
+
+  if (decimals < value.decimals)
+    {
+      gint64 divisor = powers_of_ten[value.decimals - decimals];
+
+      result = value.digits / divisor + value.digits % divisor * 2 / divisor;
+    }
+  else if (__builtin_mul_overflow (value.digits, powers_of_ten[decimals - value.decimals], &result))
+    result = value.digits < 0 ? G_MININT64 : G_MAXINT64;
+
+  return CLAMP (result, -BD_TIME_LIMIT, BD_TIME_LIMIT);
+}
+
+static void
+fail (Reader *self, const char *cause)
+{
+  bd_input_fail (self->json->input, BD_ERROR_MALFORMED, "%s", cause);
+}
+
+/* Keeps as many decimals as fit. */
+static BdSpeedscopeValue
+read_value (Reader *self)
+{
+  BdSlice text = bd_json_read_text (self->json);
+  BdSpeedscopeValue value = { 0 };
+
+  for (value.decimals = MAX_DECIMALS + 1; value.decimals-- > 0;)
+    if (bd_number_scan_scaled (text, value.decimals, &value.digits) == text.len)
+      return value;
+
+  fail (self, _ ("a time or a weight is not a number, or is too large"));
+  return (BdSpeedscopeValue){ 0 };
+}
+
+static guint32
+read_frame_index (Reader *self)
+{
+  gint64 index = bd_json_read_int (self->json, -1);
+
+  if (index < 0 || index >= BD_NONE)
+    {
+      fail (self, _ ("a frame's index is out of range"));
+      return 0;
+    }
+
+  self->document->n_frames_needed = MAX (self->document->n_frames_needed, (guint32) index + 1);
+  return (guint32) index;
+}
+
+static guint32
+push (Reader *self, guint32 node, guint32 frame)
+{
+  return bd_pending_stacks_push (&self->document->stacks, self->allocator, node, frame);
+}
+
+static guint32
+read_sample (Reader *self)
+{
+  guint32 node = BD_NONE;
+
+  if (bd_json_enter_array (self->json))
+    while (bd_json_next_element (self->json))
+      node = push (self, node, read_frame_index (self));
+
+  return node;
+}
+
+static void
+read_weight (Reader *self, BdSpeedscopeProfile *profile)
+{
+  BdSpeedscopeValue weight = read_value (self);
+
+  if (weight.digits < 0)
+    fail (self, _ ("a sample's weight is negative"));
+  bd_column_append (self->allocator, &profile->weights, weight);
+}
+
+/* Gives the event's frame as BdSpeedscopeEvent.opening, whatever its @type. */
+static BdSpeedscopeEvent
+read_event_fields (Reader *self, char *type)
+{
+  BdSpeedscopeEvent event = { .node = BD_NONE, .opening = BD_NONE };
+  gboolean has_time = FALSE;
+  BdSlice key;
+
+  if (bd_json_enter_object (self->json))
+    while (bd_json_next_member (self->json, &key))
+      {
+        if (bd_slice_is (key, "type"))
+          {
+            BdSlice text = bd_json_read_string (self->json);
+
+            *type = text.len == 1 ? text.data[0] : 0;
+          }
+        else if (bd_slice_is (key, "at"))
+          {
+            event.at = read_value (self);
+            has_time = TRUE;
+          }
+        else if (bd_slice_is (key, "frame"))
+          event.opening = read_frame_index (self);
+        else
+          bd_json_skip (self->json);
+      }
+
+  if (!has_time || event.opening == BD_NONE || (*type != 'O' && *type != 'C'))
+    fail (self, _ ("an event needs “at”, “frame” and a “type” of O or C"));
+
+  return event;
+}
+
+/* @open holds the rows of the events whose frames are open. */
+static void
+read_event (Reader *self, BdSpeedscopeProfile *profile, BdIndexColumn *open)
+{
+  char type = 0;
+  BdSpeedscopeEvent event = read_event_fields (self, &type);
+  const BdSpeedscopeEvent *events = profile->events.items;
+  guint32 n_events = profile->events.len;
+
+  if (bd_allocator_failed (self->allocator))
+    return;
+
+  if (n_events > 0 && bd_speedscope_value_to_double (event.at) <
+                          bd_speedscope_value_to_double (events[n_events - 1].at))
+    fail (self, _ ("an event is earlier than the one before it"));
+
+  if (type == 'O')
+    {
+      event.node = push (self, n_events > 0 ? events[n_events - 1].node : BD_NONE, event.opening);
+      bd_column_append (self->allocator, open, n_events);
+    }
+  else if (open->len > 0 && events[open->items[open->len - 1]].opening == event.opening)
+    {
+      open->len--;
+      event.node = open->len > 0 ? events[open->items[open->len - 1]].node : BD_NONE;
+      event.opening = BD_NONE;
+    }
+  else
+    fail (self, _ ("an event closes a frame that is not the innermost open one"));
+
+  bd_column_append (self->allocator, &profile->events, event);
+  profile->n_left_open = open->len;
+}
+
+static void
+read_unit (Reader *self, BdSpeedscopeProfile *profile)
+{
+  BdSlice name = bd_json_read_string (self->json);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    if (bd_slice_is (name, units[i].name))
+      {
+        profile->unit = units[i].unit;
+        profile->unit_decimals = units[i].decimals;
+        return;
+      }
+
+  fail (self, _ ("a profile's unit is not one that speedscope defines"));
+}
+
+static void
+read_profile_member (Reader *self, BdSpeedscopeProfile *profile, BdSlice key, BdIndexColumn *open)
+{
+  BdJson *json = self->json;
+
+  if (bd_slice_is (key, "name"))
+    profile->name = bd_builder_add_slice (self->builder, bd_json_read_text (json));
+  else if (bd_slice_is (key, "unit"))
+    read_unit (self, profile);
+  else if (bd_slice_is (key, "startValue"))
+    profile->start = read_value (self);
+  else if (bd_slice_is (key, "endValue"))
+    profile->end = read_value (self);
+  else if (bd_slice_is (key, "samples"))
+    {
+      if (bd_json_enter_array (json))
+        while (bd_json_next_element (json))
+          {
+            guint32 node = read_sample (self);
+
+            bd_column_append (self->allocator, &profile->samples, node);
+          }
+    }
+  else if (bd_slice_is (key, "weights"))
+    {
+      if (bd_json_enter_array (json))
+        while (bd_json_next_element (json))
+          read_weight (self, profile);
+    }
+  else if (bd_slice_is (key, "events"))
+    {
+      if (bd_json_enter_array (json))
+        while (bd_json_next_element (json))
+          read_event (self, profile, open);
+    }
+  else
+    bd_json_skip (json);
+}
+
+static void
+clear_profile (BdSpeedscopeProfile *profile)
+{
+  bd_column_clear (&profile->samples);
+  bd_column_clear (&profile->weights);
+  bd_column_clear (&profile->events);
+}
+
+static void
+read_profile (Reader *self)
+{
+  BdSpeedscopeProfile profile = { .unit = BD_UNIT_NONE };
+  g_auto (BdIndexColumn) open = { 0 };
+  BdSlice key;
+
+  if (bd_json_enter_object (self->json))
+    while (bd_json_next_member (self->json, &key))
+      read_profile_member (self, &profile, key, &open);
+
+  if (profile.samples.len != profile.weights.len && !bd_allocator_failed (self->allocator))
+    fail (self, _ ("a profile does not have one weight for each sample"));
+  if (profile.samples.len > 0 && profile.events.len > 0)
+    fail (self, _ ("a profile has both samples and events"));
+
+  if (bd_json_failed (self->json) ||
+      !bd_column_reserve (self->allocator, &self->document->profiles, 1))
+    clear_profile (&profile);
+  else
+    bd_column_append (self->allocator, &self->document->profiles, profile);
+}
+
+static guint32
+read_position (Reader *self)
+{
+  gint64 number = bd_json_read_int (self->json, 0);
+
+  return (guint32) CLAMP (number, 0, G_MAXINT32);
+}
+
+static void
+read_frame (Reader *self)
+{
+  BdFunction function = { 0 };
+  BdFrame frame = { 0 };
+  BdSlice key;
+
+  if (bd_json_enter_object (self->json))
+    while (bd_json_next_member (self->json, &key))
+      {
+        if (bd_slice_is (key, "name"))
+          function.name = bd_builder_add_slice (self->builder, bd_json_read_text (self->json));
+        else if (bd_slice_is (key, "file"))
+          function.file = bd_builder_add_slice (self->builder, bd_json_read_string (self->json));
+        else if (bd_slice_is (key, "line"))
+          frame.line = read_position (self);
+        else if (bd_slice_is (key, "col"))
+          function.column = read_position (self);
+        else
+          bd_json_skip (self->json);
+      }
+
+  if (bd_json_failed (self->json))
+    return;
+
+  /* JavaScript tools give the line and column of the definition. py-spy and rbspy give the line
+   * being executed, and no column.
+   */
+  if (function.column != 0)
+    {
+      function.line = frame.line;
+      frame.line = 0;
+    }
+
+  frame.function = bd_builder_add_function (self->builder, &function);
+  bd_column_append (self->allocator, &self->document->frames,
+                    bd_builder_add_frame (self->builder, &frame));
+}
+
+static void
+read_each (Reader *self, void (*read_element) (Reader *self))
+{
+  if (bd_json_enter_array (self->json))
+    while (bd_json_next_element (self->json))
+      read_element (self);
+}
+
+static void
+read_shared (Reader *self)
+{
+  BdSlice key;
+
+  if (bd_json_enter_object (self->json))
+    while (bd_json_next_member (self->json, &key))
+      {
+        if (bd_slice_is (key, "frames"))
+          read_each (self, read_frame);
+        else
+          bd_json_skip (self->json);
+      }
+}
+
+void
+bd_speedscope_document_read (BdSpeedscopeDocument *self, BdJson *json, BdBuilder *builder)
+{
+  Reader reader = { self, json, builder, bd_builder_get_allocator (builder) };
+  BdSlice key;
+
+  if (bd_json_enter_object (json))
+    while (bd_json_next_member (json, &key))
+      {
+        if (bd_slice_is (key, "shared"))
+          read_shared (&reader);
+        else if (bd_slice_is (key, "profiles"))
+          read_each (&reader, read_profile);
+        else if (bd_slice_is (key, "exporter"))
+          bd_builder_set_product (builder,
+                                  bd_builder_add_slice (builder, bd_json_read_text (json)));
+        else
+          bd_json_skip (json);
+      }
+
+  bd_json_expect_end (json);
+}
+
+void
+bd_speedscope_document_clear (BdSpeedscopeDocument *self)
+{
+  for (guint32 i = 0; i < self->profiles.len; i++)
+    clear_profile (&self->profiles.items[i]);
+
+  bd_column_clear (&self->profiles);
+  bd_column_clear (&self->frames);
+  bd_pending_stacks_clear (&self->stacks);
+}

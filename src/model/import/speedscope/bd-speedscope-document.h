@@ -1,0 +1,53 @@
+#pragma once
+
+#include "import/bd-pending-stacks.h"
+#include "io/bd-json.h"
+
+/* A number whose unit may come later in the file: @digits / 10^@decimals. A double would lose
+ * digits of an epoch time.
+ */
+typedef struct
+{
+  gint64 digits;
+  guint decimals;
+} BdSpeedscopeValue;
+
+typedef struct
+{
+  BdSpeedscopeValue at;
+  guint32 node;    /* of the stack from then on, in BdSpeedscopeDocument.stacks */
+  guint32 opening; /* the frame that opens, or BD_NONE if the innermost one closes */
+} BdSpeedscopeEvent;
+
+typedef struct
+{
+  BdStringId name;
+  BdUnit unit;
+  guint unit_decimals; /* a time of 1 is 10^this nanoseconds */
+  BdSpeedscopeValue start;
+  BdSpeedscopeValue end;
+
+  BdIndexColumn samples; /* nodes */
+  BD_COLUMN (BdSpeedscopeValue) weights;
+  BD_COLUMN (BdSpeedscopeEvent) events; /* in order, and nested properly */
+  guint32 n_left_open;
+} BdSpeedscopeProfile;
+
+typedef struct
+{
+  BD_COLUMN (BdSpeedscopeProfile) profiles; /* only whole ones */
+  BdIndexColumn frames;                     /* the builder's, for each of the file's */
+  BdPendingStacks stacks;
+  guint32 n_frames_needed;
+} BdSpeedscopeDocument;
+
+/* Reads the whole file into a zeroed document. */
+void bd_speedscope_document_read (BdSpeedscopeDocument *self, BdJson *json, BdBuilder *builder);
+void bd_speedscope_document_clear (BdSpeedscopeDocument *self);
+
+double bd_speedscope_value_to_double (BdSpeedscopeValue value);
+
+/* Multiplies by 10^@decimals and rounds. The result is clamped to +-BD_TIME_LIMIT. */
+gint64 bd_speedscope_value_scale (BdSpeedscopeValue value, guint decimals);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdSpeedscopeDocument, bd_speedscope_document_clear)
