@@ -1,0 +1,32 @@
+#pragma once
+
+#include "profile/bd-builder.h"
+
+/* Turns a stream of allocations and frees into rows, in constant time for each.
+ *
+ * Events name only a kind of block, which is a size and a stack, so a free is taken to end the
+ * newest block of its kind. Blocks of a kind that are allocated in the same tick of the clock and
+ * freed in the same tick share one row. Memory thus grows with ticks and kinds, not with events.
+ */
+typedef struct BdHeapLedger BdHeapLedger;
+
+/* The rows go to @track. */
+BdHeapLedger *bd_heap_ledger_new (BdBuilder *builder, BdTrackBuilder *track);
+void bd_heap_ledger_free (BdHeapLedger *self);
+
+/* Kinds are numbered from 0. Keep @size_bytes within BD_HEAP_LEDGER_MAX_BLOCK_BYTES. */
+#define BD_HEAP_LEDGER_MAX_BLOCK_BYTES ((guint64) 1 << 53)
+void bd_heap_ledger_add_kind (BdHeapLedger *self, BdStackIndex stack, guint64 size_bytes);
+
+/* These return FALSE, and do nothing, for a kind that was not added. */
+gboolean bd_heap_ledger_allocate (BdHeapLedger *self, guint64 kind);
+gboolean bd_heap_ledger_release (BdHeapLedger *self, guint64 kind);
+
+/* The clock starts at 0, and ignores a time that would turn it back. */
+void bd_heap_ledger_set_time (BdHeapLedger *self, gint64 time_ns);
+gint64 bd_heap_ledger_get_time (const BdHeapLedger *self);
+
+/* Adds what is held at the end and at the peak, and warns of frees that had no allocation. */
+void bd_heap_ledger_finish (BdHeapLedger *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdHeapLedger, bd_heap_ledger_free)
