@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/bd-foreign-formats.h"
 #include "io/bd-json.h"
 
 #define FIRST_HEAD_BYTES ((gsize) 64 << 10)
@@ -20,6 +21,7 @@ typedef struct
   gsize preamble_bytes;
   gboolean is_json_object;
   GError *json_error; /* what ended the search for keys */
+  const char *advice; /* for a well-known file that no importer reads */
 } Choice;
 
 gboolean
@@ -72,7 +74,14 @@ sniff (BdSlice bytes, gboolean is_whole_file)
           choice.match = match;
         }
       if (match == BD_MATCH_CERTAIN)
-        break;
+        return choice;
+    }
+
+  choice.advice = bd_foreign_formats_explain (&head);
+  if (choice.advice != NULL)
+    {
+      choice.importer = NULL;
+      choice.match = BD_MATCH_CERTAIN;
     }
 
   return choice;
@@ -98,7 +107,7 @@ sniff_below_preamble (BdSlice bytes, gboolean is_whole_file, Choice *choice)
       Choice below = sniff (rest, is_whole_file);
 
       g_clear_error (&below.json_error);
-      if (below.match == BD_MATCH_CERTAIN)
+      if (below.match == BD_MATCH_CERTAIN && below.importer != NULL)
         {
           choice->importer = below.importer;
           choice->match = below.match;
@@ -127,7 +136,9 @@ explain_no_match (const Choice *choice, BdSlice bytes, GError **error)
   for (gsize i = 0; i < MIN (bytes.len, sizeof start - 1); i++)
     start[i] = g_ascii_isprint (bytes.data[i]) ? bytes.data[i] : '?';
 
-  if (bd_slice_trim (bytes).len == 0)
+  if (choice->advice != NULL)
+    g_set_error_literal (error, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT, choice->advice);
+  else if (bd_slice_trim (bytes).len == 0)
     g_set_error_literal (error, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT, _ ("the file is empty"));
   else if (choice->is_json_object && choice->json_error != NULL)
     g_propagate_error (error, g_error_copy (choice->json_error));
