@@ -22,12 +22,14 @@ typedef enum
 {
   COST_BYTES,
   COST_BLOCKS,
-  COST_AT_END,
-  COST_AT_PEAK,
+  COST_BYTES_AT_END,
+  COST_BLOCKS_AT_END,
+  COST_BYTES_AT_PEAK,
+  COST_BLOCKS_AT_PEAK,
   N_COSTS,
 } Cost;
 
-static const char *const cost_keys[N_COSTS] = { "tb", "tbk", "eb", "gb" };
+static const char *const cost_keys[N_COSTS] = { "tb", "tbk", "eb", "ebk", "gb", "gbk" };
 
 static const struct
 {
@@ -43,9 +45,13 @@ static const struct
   { MODE_HEAP, COST_BLOCKS, BD_METRIC_ALLOC_COUNT, BD_UNIT_COUNT,
     N_ ("Every allocation, freed or not. A reallocation counts where the block was first "
         "allocated.") },
-  { MODE_HEAP, COST_AT_END, BD_METRIC_RETAINED_BYTES, BD_UNIT_BYTES,
+  { MODE_HEAP, COST_BYTES_AT_END, BD_METRIC_RETAINED_BYTES, BD_UNIT_BYTES,
     N_ ("What was still allocated when the recording ended. Not all of it need be leaked.") },
-  { MODE_HEAP, COST_AT_PEAK, BD_METRIC_PEAK_BYTES, BD_UNIT_BYTES,
+  { MODE_HEAP, COST_BLOCKS_AT_END, BD_METRIC_RETAINED_COUNT, BD_UNIT_COUNT,
+    N_ ("What was still allocated when the recording ended. Not all of it need be leaked.") },
+  { MODE_HEAP, COST_BYTES_AT_PEAK, BD_METRIC_PEAK_BYTES, BD_UNIT_BYTES,
+    N_ ("What was allocated at the moment when the heap was at its largest.") },
+  { MODE_HEAP, COST_BLOCKS_AT_PEAK, BD_METRIC_PEAK_COUNT, BD_UNIT_COUNT,
     N_ ("What was allocated at the moment when the heap was at its largest.") },
   { MODE_COPY, COST_BYTES, "copy-bytes", BD_UNIT_BYTES,
     N_ ("Bytes copied by memcpy and its kin.") },

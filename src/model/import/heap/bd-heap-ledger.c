@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "import/heap/bd-heap-importers.h"
+
 /* How long the last tick is taken to last. */
 #define LAST_TICK_NS 1000000
 
@@ -224,10 +226,13 @@ bd_heap_ledger_get_time (const BdHeapLedger *self)
  * instead of no metric.
  */
 static void
-add_held_rows (BdHeapLedger *self, gboolean at_peak, const char *id, const char *note)
+add_held_rows (BdHeapLedger *self, gboolean at_peak, const char *note)
 {
+  const char *bytes_id = at_peak ? BD_METRIC_PEAK_BYTES : BD_METRIC_RETAINED_BYTES;
+  const char *count_id = at_peak ? BD_METRIC_PEAK_COUNT : BD_METRIC_RETAINED_COUNT;
   BdRows *rows = bd_track_builder_add_rows (self->track);
-  BdWeightColumn *sizes = measure (self, rows, id, BD_UNIT_BYTES, note);
+  BdWeightColumn *sizes = measure (self, rows, bytes_id, BD_UNIT_BYTES, note);
+  BdWeightColumn *counts = measure (self, rows, count_id, BD_UNIT_COUNT, note);
 
   for (guint32 i = 0; i < self->batches.len; i++)
     {
@@ -241,6 +246,7 @@ add_held_rows (BdHeapLedger *self, gboolean at_peak, const char *id, const char 
       bd_column_append (self->allocator, &rows->stacks, n_blocks > 0 ? kind->stack : BD_NONE);
       bd_column_append (self->allocator, &rows->times_ns, batch->time_ns);
       bd_column_append (self->allocator, sizes, (double) n_blocks * kind->size_bytes);
+      bd_column_append (self->allocator, counts, (double) n_blocks);
     }
 }
 
@@ -256,10 +262,10 @@ bd_heap_ledger_finish (BdHeapLedger *self)
         record_blocks (self, batch, batch->n_held, BD_TIME_NEVER);
     }
 
-  add_held_rows (self, FALSE, BD_METRIC_RETAINED_BYTES,
+  add_held_rows (self, FALSE,
                  _ ("What was still allocated when the recording ended. Not all of it need be "
                     "leaked."));
-  add_held_rows (self, TRUE, BD_METRIC_PEAK_BYTES,
+  add_held_rows (self, TRUE,
                  _ ("What was allocated at the moment when the heap was at its largest."));
 
   bd_heap_ledger_set_time (self, self->now_ns + LAST_TICK_NS);

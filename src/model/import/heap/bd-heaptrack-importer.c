@@ -24,14 +24,7 @@ typedef struct
 {
   guint32 first_frame;
   guint32 n_frames;
-  gboolean is_operator_new;
 } Site;
-
-typedef struct
-{
-  BdStackIndex stack;
-  BdStackIndex allocating_stack; /* without `operator new` at its end */
-} Trace;
 
 /* Strings, sites and traces count from 1, so each column starts with an entry for "none". */
 typedef struct
@@ -50,7 +43,7 @@ typedef struct
   BdIndexColumn strings; /* in @texts */
   BdIndexColumn frames;
   BD_COLUMN (Site) sites;
-  BD_COLUMN (Trace) traces;
+  BdIndexColumn traces; /* the builder's stacks */
 } Reader;
 
 static void
@@ -169,8 +162,6 @@ read_site (Reader *self, BdSlice fields)
           frame.line = (guint32) MIN (line, G_MAXUINT32);
         }
 
-      /* The last function is the one that really has a frame. */
-      site.is_operator_new = bd_slice_has_prefix (name, "operator new");
       bd_column_append (self->allocator, &self->frames, bd_builder_add_frame (builder, &frame));
     }
   while (fields.len > 0);
@@ -190,7 +181,7 @@ read_trace (Reader *self, BdSlice fields)
     return FALSE;
 
   const Site *site = &self->sites.items[site_index];
-  Trace trace = self->traces.items[caller_index];
+  BdStackIndex stack = self->traces.items[caller_index];
 
   for (guint32 depth = 0; depth < site->n_frames; depth++)
     {
@@ -203,13 +194,10 @@ read_trace (Reader *self, BdSlice fields)
           inlined.inline_depth = depth;
           index = bd_builder_add_frame (self->builder, &inlined);
         }
-      trace.stack = bd_builder_add_stack (self->builder, trace.stack, index);
+      stack = bd_builder_add_stack (self->builder, stack, index);
     }
 
-  if (!site->is_operator_new || trace.allocating_stack == BD_NONE)
-    trace.allocating_stack = trace.stack;
-
-  bd_column_append (self->allocator, &self->traces, trace);
+  bd_column_append (self->allocator, &self->traces, stack);
   return TRUE;
 }
 
@@ -222,7 +210,7 @@ read_kind (Reader *self, BdSlice fields)
       !take_number (&fields, &trace) || trace >= self->traces.len)
     return FALSE;
 
-  BdStackIndex stack = self->traces.items[trace].allocating_stack;
+  BdStackIndex stack = self->traces.items[trace];
 
   bd_heap_ledger_add_kind (self->ledger, bd_native_frame_ensure_stack (self->builder, stack),
                            size_bytes);
@@ -380,7 +368,7 @@ read_heaptrack (BdInput *input, BdBuilder *builder)
 
   read_string (&self, BD_SLICE_EMPTY);
   bd_column_append (self.allocator, &self.sites, (Site){ 0 });
-  bd_column_append (self.allocator, &self.traces, (Trace){ BD_NONE, BD_NONE });
+  bd_column_append (self.allocator, &self.traces, BD_NONE);
 
   read_lines (&self);
   bd_heap_ledger_finish (self.ledger);

@@ -164,7 +164,7 @@ read_event (Reader *self, BdSpeedscopeProfile *profile, BdIndexColumn *open)
   const BdSpeedscopeEvent *events = profile->events.items;
   guint32 n_events = profile->events.len;
 
-  if (bd_allocator_failed (self->allocator))
+  if (bd_json_failed (self->json) || bd_allocator_failed (self->allocator))
     return;
 
   if (n_events > 0 && bd_speedscope_value_to_double (event.at) <
