@@ -111,12 +111,12 @@ catch_up_with_peak (const BdHeapLedger *self, Batch *batch)
 }
 
 gboolean
-bd_heap_ledger_allocate (BdHeapLedger *self, guint64 index)
+bd_heap_ledger_allocate (BdHeapLedger *self, guint64 kind_index)
 {
-  if (index >= self->kinds.len)
+  if (kind_index >= self->kinds.len)
     return FALSE;
 
-  Kind *kind = &self->kinds.items[index];
+  Kind *kind = &self->kinds.items[kind_index];
 
   if (kind->newest == BD_NONE || self->batches.items[kind->newest].time_ns != self->now_ns)
     {
@@ -125,7 +125,7 @@ bd_heap_ledger_allocate (BdHeapLedger *self, guint64 index)
 
       kind->newest = self->batches.len++;
       self->batches.items[kind->newest] =
-          (Batch){ .time_ns = self->now_ns, .kind = (guint32) index, .last_row = BD_NONE };
+          (Batch){ .time_ns = self->now_ns, .kind = (guint32) kind_index, .last_row = BD_NONE };
     }
 
   Batch *batch = &self->batches.items[kind->newest];
@@ -173,12 +173,12 @@ record_blocks (BdHeapLedger *self, Batch *batch, guint64 n_blocks, gint64 freed_
 }
 
 gboolean
-bd_heap_ledger_release (BdHeapLedger *self, guint64 index)
+bd_heap_ledger_release (BdHeapLedger *self, guint64 kind_index)
 {
-  if (index >= self->kinds.len)
+  if (kind_index >= self->kinds.len)
     return FALSE;
 
-  Kind *kind = &self->kinds.items[index];
+  Kind *kind = &self->kinds.items[kind_index];
 
   if (kind->newest_held == BD_NONE)
     {

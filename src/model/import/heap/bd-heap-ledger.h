@@ -19,8 +19,8 @@ void bd_heap_ledger_free (BdHeapLedger *self);
 void bd_heap_ledger_add_kind (BdHeapLedger *self, BdStackIndex stack, guint64 size_bytes);
 
 /* These return FALSE, and do nothing, for a kind that was not added. */
-gboolean bd_heap_ledger_allocate (BdHeapLedger *self, guint64 kind);
-gboolean bd_heap_ledger_release (BdHeapLedger *self, guint64 kind);
+gboolean bd_heap_ledger_allocate (BdHeapLedger *self, guint64 kind_index);
+gboolean bd_heap_ledger_release (BdHeapLedger *self, guint64 kind_index);
 
 /* The clock starts at 0, and ignores a time that would turn it back. */
 void bd_heap_ledger_set_time (BdHeapLedger *self, gint64 time_ns);
