@@ -2,6 +2,7 @@
 
 #include "io/bd-input.h"
 #include "profile/bd-builder.h"
+#include "symbols/bd-symbol-search.h"
 
 /* The start of a decoded file, for telling its format. The loader tries again with more of the
  * file while no importer is certain.
@@ -35,6 +36,9 @@ typedef struct
    * user with a warning, or reports the error if there are none.
    */
   void (*read) (BdInput *input, BdBuilder *builder);
+
+  /* Replaces read() in a format that needs other files to be read at all, as for unwinding. */
+  void (*read_with_symbols) (BdInput *input, BdBuilder *builder, BdSymbolSearch *symbols);
 } BdImporter;
 
 /* NULL-terminated. The first of equally good matches wins. */

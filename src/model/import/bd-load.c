@@ -48,6 +48,7 @@ import (const BdImporter *importer,
         BdSource *source,
         gsize preamble_bytes,
         BdInputOptions options,
+        BdSymbolSearch *symbols,
         GError **error)
 {
   g_autoptr (BdBuilder) builder = bd_builder_new ();
@@ -63,16 +64,22 @@ import (const BdImporter *importer,
                                "%u bytes of text above the JSON were skipped.", preamble_bytes),
                      (guint) preamble_bytes);
 
-  importer->read (input, builder);
+  if (importer->read_with_symbols != NULL)
+    importer->read_with_symbols (input, builder, symbols);
+  else
+    importer->read (input, builder);
+
   return finish (input, builder, error);
 }
 
-BdProfile *
-bd_load_source (BdSource *source,
-                const char *name,
-                const BdLoadOptions *options,
-                GCancellable *cancellable,
-                GError **error)
+/* @path is NULL where the source is no file. */
+static BdProfile *
+load (BdSource *source,
+      const char *name,
+      const char *path,
+      const BdLoadOptions *options,
+      GCancellable *cancellable,
+      GError **error)
 {
   BdInputOptions input_options = { .cancellable = cancellable };
   g_autoptr (BdSource) decoded = bd_source_decode (source, error);
@@ -93,13 +100,25 @@ bd_load_source (BdSource *source,
       input_options.progress_data = options->progress_data;
     }
 
+  g_autoptr (BdSymbolSearch) symbols =
+      bd_symbol_search_new_for_profile (options != NULL ? options->symbols : NULL, path);
   BdProfile *profile =
-      import (importer, g_steal_pointer (&decoded), preamble_bytes, input_options, error);
+      import (importer, g_steal_pointer (&decoded), preamble_bytes, input_options, symbols, error);
 
   if (profile == NULL)
     g_prefix_error (error, "%s (%s): ", name, _ (importer->title));
 
   return profile;
+}
+
+BdProfile *
+bd_load_source (BdSource *source,
+                const char *name,
+                const BdLoadOptions *options,
+                GCancellable *cancellable,
+                GError **error)
+{
+  return load (source, name, NULL, options, cancellable, error);
 }
 
 BdProfile *
@@ -118,7 +137,7 @@ bd_load_file (const char *path,
       return NULL;
     }
 
-  return bd_load_source (source, name, options, cancellable, error);
+  return load (source, name, path, options, cancellable, error);
 }
 
 BdProfile *

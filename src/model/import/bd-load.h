@@ -2,12 +2,18 @@
 
 #include "io/bd-input.h"
 #include "profile/bd-profile.h"
+#include "symbols/bd-symbol-search.h"
 
 typedef struct
 {
   BdProgressFunc progress;
   gpointer progress_data;
   gsize window_bytes; /* 0 for the default; the result does not depend on it */
+
+  /* Where an importer finds the binaries that it unwinds with; NULL for the defaults. Loading names
+   * no addresses: bd_symbolicate() does.
+   */
+  BdSymbolSearch *symbols;
 } BdLoadOptions;
 
 /* Reads a profile of any known format, compression and text encoding, and blocks while it does.

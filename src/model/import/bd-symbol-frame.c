@@ -1,5 +1,6 @@
 #include "import/bd-symbol-frame.h"
 
+#include "text/bd-demangle.h"
 #include "text/bd-symbol-name.h"
 
 static BdCategoryIndex
@@ -44,6 +45,11 @@ bd_symbol_frame_describe (BdBuilder *builder,
 
   if (bd_symbol_name_split_jit (symbol, &parts))
     return describe_jit_code (builder, &parts);
+
+  g_autofree char *demangled = bd_demangle (symbol);
+
+  if (demangled != NULL)
+    symbol = bd_slice_from_string (demangled);
 
   BdFunction function = {
     .name = bd_builder_add_slice (builder, bd_symbol_name_make_bare (symbol)),

@@ -2,8 +2,8 @@
 
 #include "profile/bd-builder-private.h"
 
-BdBuilder *
-bd_restack_begin (const BdProfile *base)
+static BdBuilder *
+share_tables (const BdProfile *base)
 {
   BdBuilder *builder = bd_builder_new ();
   BdProfile *profile = builder->profile;
@@ -15,6 +15,14 @@ bd_restack_begin (const BdProfile *base)
   profile->strings = (BdInterner){ 0 };
   bd_interner_copy (&profile->strings, &builder->allocator, &base->strings);
   storage->base = bd_profile_ref (base);
+
+  return builder;
+}
+
+BdBuilder *
+bd_restack_begin (const BdProfile *base)
+{
+  BdBuilder *builder = share_tables (base);
 
   /* The rows of each table are distinct, so they get the indexes that they had. */
   for (guint32 i = 0; i < base->n_categories; i++)
@@ -29,6 +37,20 @@ bd_restack_begin (const BdProfile *base)
     bd_builder_warn (builder, "%s", *warning);
 
   return builder;
+}
+
+BdStackIndex
+bd_restack_append (BdBuilder *builder, BdStackIndex parent, BdFrameIndex frame)
+{
+  BdPrefixTree *stacks = &builder->stacks;
+
+  if (!bd_column_reserve (&builder->allocator, &stacks->parents, 1) ||
+      !bd_column_reserve (&builder->allocator, &stacks->keys, 1))
+    return BD_NONE;
+
+  stacks->parents.items[stacks->parents.len++] = parent;
+  stacks->keys.items[stacks->keys.len] = frame;
+  return stacks->keys.len++;
 }
 
 static gpointer
@@ -99,5 +121,22 @@ bd_restack_finish (BdBuilder *builder, const BdStackIndex *stack_map, GError **e
   profile->tracks = tracks;
 
   bd_builder_finish_stacks (builder);
+  return bd_builder_release (builder, error);
+}
+
+BdProfile *
+bd_restack_annotate (const BdProfile *base,
+                     const char *const *warnings,
+                     const char *kind,
+                     gpointer data,
+                     GDestroyNotify free_data,
+                     GError **error)
+{
+  g_autoptr (BdBuilder) builder = share_tables (base);
+
+  for (; *warnings != NULL; warnings++)
+    bd_builder_warn (builder, "%s", *warnings);
+  bd_builder_attach (builder, kind, data, free_data);
+
   return bd_builder_release (builder, error);
 }

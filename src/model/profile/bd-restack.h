@@ -11,5 +11,20 @@
  */
 BdBuilder *bd_restack_begin (const BdProfile *base);
 
+/* Adds a stack without looking whether it is there already, which is many times faster. It is for a
+ * step that maps distinct frames to distinct frames, and does not mix with bd_builder_add_stack().
+ */
+BdStackIndex bd_restack_append (BdBuilder *builder, BdStackIndex parent, BdFrameIndex frame);
+
 /* @stack_map gives the new stack for each of the base's. Fails only when memory ran out. */
 BdProfile *bd_restack_finish (BdBuilder *builder, const BdStackIndex *stack_map, GError **error);
+
+/* Returns a profile that shares all tables with @base, but has @warnings in place of its own, and
+ * @data attached as by bd_builder_attach(). Takes @data.
+ */
+BdProfile *bd_restack_annotate (const BdProfile *base,
+                                const char *const *warnings,
+                                const char *kind,
+                                gpointer data,
+                                GDestroyNotify free_data,
+                                GError **error);

@@ -1,0 +1,231 @@
+#include "config.h"
+
+#include "symbols/bd-elf-file.h"
+
+#include <elfutils/libdwelf.h>
+#include <glib/gi18n.h>
+#include <lzma.h>
+#include <unistd.h>
+
+#include "profile/bd-column.h"
+
+#define MAX_EMBEDDED_BYTES (256 << 20)
+#define UNPACK_STEP_BYTES (256 << 10)
+#define HASHED_TEXT_BYTES 4096
+#define TEXT_HASH_BYTES 16
+
+char *
+bd_elf_format_id (const guint8 *bytes, gsize n_bytes)
+{
+  GString *digits = g_string_new (NULL);
+
+  for (gsize i = 0; i < n_bytes; i++)
+    g_string_append_printf (digits, "%02x", bytes[i]);
+
+  return g_string_free (digits, FALSE);
+}
+
+static BdElfFile *
+wrap (Elf *elf, const BdSymbolFile *file)
+{
+  BdElfFile *self = g_new0 (BdElfFile, 1);
+  const void *id = NULL;
+  gssize id_bytes = dwelf_elf_gnu_build_id (elf, &id);
+
+  self->elf = elf;
+  self->build_id = bd_elf_format_id (id, (gsize) MAX (id_bytes, 0));
+  self->file = bd_symbol_file_copy (file);
+
+  return self;
+}
+
+/* libelf takes a file that ends before its section headers for one that has none. */
+static gboolean
+has_whole_headers (Elf *elf)
+{
+  GElf_Ehdr header;
+  gsize n_sections;
+
+  return gelf_getehdr (elf, &header) != NULL && elf_getshdrnum (elf, &n_sections) == 0 &&
+         (n_sections > 0 || header.e_shoff == 0);
+}
+
+static gpointer
+start_libelf (gpointer unused)
+{
+  elf_version (EV_CURRENT);
+  return NULL;
+}
+
+BdElfFile *
+bd_elf_file_open (const BdSymbolFile *file, GError **error)
+{
+  static GOnce once = G_ONCE_INIT;
+  char magic[SELFMAG];
+  int fd = bd_symbol_file_open (file, error);
+
+  if (fd < 0)
+    return NULL;
+
+  g_once (&once, start_libelf, NULL);
+
+  /* The size comes first, because reading some files under /proc consumes what they hold. */
+  gboolean is_elf = lseek (fd, 0, SEEK_END) >= SELFMAG &&
+                    pread (fd, magic, SELFMAG, 0) == SELFMAG &&
+                    memcmp (magic, ELFMAG, SELFMAG) == 0;
+  Elf *elf = is_elf ? elf_begin (fd, ELF_C_READ_MMAP_PRIVATE, NULL) : NULL;
+  gboolean is_usable = elf != NULL && elf_cntl (elf, ELF_C_FDREAD) == 0 && has_whole_headers (elf);
+
+  close (fd);
+  if (is_usable)
+    return wrap (elf, file);
+
+  elf_end (elf);
+  g_set_error_literal (error, BD_ERROR, is_elf ? BD_ERROR_MALFORMED : BD_ERROR_UNKNOWN_FORMAT,
+                       is_elf ? _ ("the ELF file is damaged or cut short")
+                              : _ ("it is not an ELF file"));
+  return NULL;
+}
+
+static gboolean
+unpack_xz (const Elf_Data *packed, BdByteColumn *bytes)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+  lzma_stream stream = LZMA_STREAM_INIT;
+  lzma_ret result = lzma_stream_decoder (&stream, MAX_EMBEDDED_BYTES, 0);
+
+  stream.next_in = packed->d_buf;
+  stream.avail_in = packed->d_size;
+  while (result == LZMA_OK && bytes->len < MAX_EMBEDDED_BYTES &&
+         bd_column_reserve (&allocator, bytes, UNPACK_STEP_BYTES))
+    {
+      stream.next_out = bytes->items + bytes->len;
+      stream.avail_out = UNPACK_STEP_BYTES;
+      result = lzma_code (&stream, LZMA_RUN);
+      bytes->len = (guint32) stream.total_out;
+    }
+
+  lzma_end (&stream);
+  return result == LZMA_STREAM_END;
+}
+
+static const Elf_Data *
+find_bytes (const BdElfFile *self, const char *section_name)
+{
+  const Elf_Data *data = elf_rawdata (bd_elf_file_find_section (self, section_name), NULL);
+
+  return data != NULL && data->d_buf != NULL ? data : NULL;
+}
+
+BdElfFile *
+bd_elf_file_open_embedded (const BdElfFile *self)
+{
+  const Elf_Data *packed = find_bytes (self, ".gnu_debugdata");
+  BdByteColumn bytes = { 0 };
+  Elf *elf = packed != NULL && unpack_xz (packed, &bytes)
+                 ? elf_memory ((char *) bytes.items, bytes.len)
+                 : NULL;
+
+  if (elf == NULL)
+    {
+      bd_column_clear (&bytes);
+      return NULL;
+    }
+
+  BdElfFile *embedded = wrap (elf, self->file);
+
+  embedded->image = bytes.items;
+  return embedded;
+}
+
+void
+bd_elf_file_free (BdElfFile *self)
+{
+  if (self == NULL)
+    return;
+
+  elf_end (self->elf);
+  bd_symbol_file_free (self->file);
+  g_free (self->build_id);
+  g_free (self->image);
+  g_free (self);
+}
+
+Elf_Scn *
+bd_elf_file_find_section (const BdElfFile *self, const char *name)
+{
+  gsize names;
+  GElf_Shdr header;
+
+  if (elf_getshdrstrndx (self->elf, &names) != 0)
+    return NULL;
+
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (self->elf, section)) != NULL;)
+    if (gelf_getshdr (section, &header) != NULL && header.sh_type != SHT_NOBITS &&
+        g_strcmp0 (elf_strptr (self->elf, names, header.sh_name), name) == 0)
+      return section;
+
+  return NULL;
+}
+
+gboolean
+bd_elf_file_has_code (const BdElfFile *self)
+{
+  GElf_Shdr header;
+
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (self->elf, section)) != NULL;)
+    if (gelf_getshdr (section, &header) != NULL && (header.sh_flags & SHF_EXECINSTR) != 0)
+      return header.sh_type != SHT_NOBITS;
+
+  return TRUE;
+}
+
+gboolean
+bd_elf_file_has_dwarf (const BdElfFile *self)
+{
+  return bd_elf_file_find_section (self, ".debug_info") != NULL ||
+         bd_elf_file_find_section (self, ".zdebug_info") != NULL;
+}
+
+guint64
+bd_elf_file_get_base (const BdElfFile *self)
+{
+  GElf_Phdr segment;
+
+  for (int i = 0; gelf_getphdr (self->elf, i, &segment) != NULL; i++)
+    if (segment.p_type == PT_LOAD)
+      return segment.p_vaddr;
+
+  return 0;
+}
+
+gboolean
+bd_elf_file_convert_offset (const BdElfFile *self, guint64 offset, guint64 *address)
+{
+  GElf_Phdr segment;
+
+  for (int i = 0; gelf_getphdr (self->elf, i, &segment) != NULL; i++)
+    if (segment.p_type == PT_LOAD && offset >= segment.p_offset &&
+        offset - segment.p_offset < segment.p_filesz)
+      {
+        *address = offset - segment.p_offset + segment.p_vaddr;
+        return TRUE;
+      }
+
+  return FALSE;
+}
+
+char *
+bd_elf_file_dup_text_hash (const BdElfFile *self)
+{
+  const Elf_Data *text = find_bytes (self, ".text");
+  guint8 hash[TEXT_HASH_BYTES] = { 0 };
+
+  if (text == NULL)
+    return NULL;
+
+  for (gsize i = 0; i < MIN (text->d_size, HASHED_TEXT_BYTES); i++)
+    hash[i % sizeof hash] ^= ((const guint8 *) text->d_buf)[i];
+
+  return bd_elf_format_id (hash, sizeof hash);
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "io/bd-input.h"
+
+/* A file that may hold symbols: one on disk, or a member of an archive. It need not exist. */
+typedef struct
+{
+  char *path;
+  char *member; /* NULL unless @path is an archive */
+} BdSymbolFile;
+
+BdSymbolFile *bd_symbol_file_new (const char *path, const char *member);
+BdSymbolFile *bd_symbol_file_copy (const BdSymbolFile *self);
+void bd_symbol_file_free (BdSymbolFile *self);
+
+/* Returns a new read-only descriptor, or -1. Profiles name any path they like, so all but regular
+ * files count as absent (G_IO_ERROR_NOT_FOUND). A member is unpacked to a file without a name.
+ */
+int bd_symbol_file_open (const BdSymbolFile *self, GError **error);
+
+/* Returns the file's content, decompressed if need be. */
+BdInput *bd_symbol_file_read (const BdSymbolFile *self, GCancellable *cancellable, GError **error);
+
+/* Returns valid UTF-8 for people to read. */
+char *bd_symbol_file_dup_label (const BdSymbolFile *self);
+
+/* Returns the names of the regular members of a zip or tar file, or NULL if it is neither. */
+GPtrArray *bd_symbol_archive_list (const char *path);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdSymbolFile, bd_symbol_file_free)

@@ -1,0 +1,337 @@
+#include "symbols/bd-symbol-search.h"
+
+#include <dirent.h>
+
+/* Bounds the walk through a place such as a home folder. Paths by build id need no walk. */
+#define MAX_WALKED_ENTRIES 100000
+
+typedef struct
+{
+  GMutex lock;
+  gboolean is_made;
+  gpointer value;
+  GDestroyNotify free_value;
+} CacheEntry;
+
+struct BdSymbolSearch
+{
+  BdSymbolSearch *root; /* owns all that follows the path; the search itself if it has no base */
+  char *profile_path;
+  GStrv places;
+  BdSymbolSearchFlags flags;
+  GMutex lock;
+  GHashTable *cache;
+};
+
+/* What the places hold. */
+typedef struct
+{
+  GHashTable *by_name; /* from the last part of a path to an array of BdSymbolFile */
+  GPtrArray *single_files;
+} Index;
+
+static void
+cache_entry_free (gpointer data)
+{
+  CacheEntry *entry = data;
+
+  if (entry->value != NULL)
+    entry->free_value (entry->value);
+  g_mutex_clear (&entry->lock);
+  g_free (entry);
+}
+
+BdSymbolSearch *
+bd_symbol_search_new (const char *const *places, BdSymbolSearchFlags flags)
+{
+  BdSymbolSearch *self = g_atomic_rc_box_new0 (BdSymbolSearch);
+  g_autoptr (GStrvBuilder) copy = g_strv_builder_new ();
+
+  for (; places != NULL && *places != NULL; places++)
+    g_strv_builder_add (copy, *places);
+
+  self->root = self;
+  self->places = g_strv_builder_end (copy);
+  self->flags = flags;
+  self->cache = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, cache_entry_free);
+  g_mutex_init (&self->lock);
+
+  return self;
+}
+
+BdSymbolSearch *
+bd_symbol_search_new_for_profile (BdSymbolSearch *base, const char *path)
+{
+  BdSymbolSearch *self = g_atomic_rc_box_new0 (BdSymbolSearch);
+
+  self->root = base != NULL ? bd_symbol_search_ref (base->root)
+                            : bd_symbol_search_new (NULL, BD_SYMBOL_SEARCH_LOCAL);
+  self->profile_path = g_strcmp0 (path, "-") != 0 ? g_strdup (path) : NULL;
+
+  return self;
+}
+
+BdSymbolSearch *
+bd_symbol_search_ref (BdSymbolSearch *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_search (gpointer data)
+{
+  BdSymbolSearch *self = data;
+
+  g_free (self->profile_path);
+  if (self->root != self)
+    {
+      bd_symbol_search_unref (self->root);
+      return;
+    }
+
+  g_strfreev (self->places);
+  g_hash_table_unref (self->cache);
+  g_mutex_clear (&self->lock);
+}
+
+void
+bd_symbol_search_unref (BdSymbolSearch *self)
+{
+  g_atomic_rc_box_release_full (self, clear_search);
+}
+
+const char *const *
+bd_symbol_search_get_places (const BdSymbolSearch *self)
+{
+  return (const char *const *) self->root->places;
+}
+
+BdSymbolSearchFlags
+bd_symbol_search_get_flags (const BdSymbolSearch *self)
+{
+  return self->root->flags;
+}
+
+const char *
+bd_symbol_search_get_profile_path (const BdSymbolSearch *self)
+{
+  return self->profile_path;
+}
+
+static CacheEntry *
+ensure_entry (BdSymbolSearch *root, const char *key)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&root->lock);
+  CacheEntry *entry = g_hash_table_lookup (root->cache, key);
+
+  if (entry == NULL)
+    {
+      entry = g_new0 (CacheEntry, 1);
+      g_mutex_init (&entry->lock);
+      g_hash_table_insert (root->cache, g_strdup (key), entry);
+    }
+
+  return entry;
+}
+
+gpointer
+bd_symbol_search_ensure (BdSymbolSearch *self,
+                         const char *key,
+                         GThreadFunc create,
+                         gpointer create_data,
+                         GDestroyNotify free_value)
+{
+  CacheEntry *entry = ensure_entry (self->root, key);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&entry->lock);
+
+  if (!entry->is_made)
+    {
+      entry->value = create (create_data);
+      entry->free_value = free_value;
+      entry->is_made = TRUE;
+    }
+
+  return entry->value;
+}
+
+GPtrArray *
+bd_symbol_candidates_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) bd_symbol_file_free);
+}
+
+void
+bd_symbol_candidates_add (GPtrArray *candidates, const char *path, const char *member)
+{
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      const BdSymbolFile *file = candidates->pdata[i];
+
+      if (g_str_equal (file->path, path) && g_strcmp0 (file->member, member) == 0)
+        return;
+    }
+
+  g_ptr_array_add (candidates, bd_symbol_file_new (path, member));
+}
+
+static void
+add_all (GPtrArray *candidates, const GPtrArray *files)
+{
+  for (guint i = 0; files != NULL && i < files->len; i++)
+    {
+      const BdSymbolFile *file = files->pdata[i];
+
+      bd_symbol_candidates_add (candidates, file->path, file->member);
+    }
+}
+
+static const char *
+get_last_part (const char *path)
+{
+  const char *slash = strrchr (path, '/');
+
+  return slash != NULL ? slash + 1 : path;
+}
+
+static void
+index_file (Index *index, const char *path, const char *member)
+{
+  const char *name = get_last_part (member != NULL ? member : path);
+  GPtrArray *files = g_hash_table_lookup (index->by_name, name);
+
+  if (files == NULL)
+    {
+      files = bd_symbol_candidates_new ();
+      g_hash_table_insert (index->by_name, g_strdup (name), files);
+    }
+
+  g_ptr_array_add (files, bd_symbol_file_new (path, member));
+}
+
+/* Goes breadth first and in order of name, and follows no link to a folder. */
+static void
+index_folder (Index *index, const char *root)
+{
+  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+  int n_walked = 0;
+
+  g_ptr_array_add (folders, g_strdup (root));
+  for (guint next = 0; next < folders->len && n_walked < MAX_WALKED_ENTRIES; next++)
+    {
+      g_autofree struct dirent **entries = NULL;
+      int n_entries = scandir (folders->pdata[next], &entries, NULL, alphasort);
+
+      for (int i = 0; i < n_entries; i++, n_walked++)
+        {
+          g_autofree struct dirent *entry = entries[i];
+          g_autofree char *path = g_build_filename (folders->pdata[next], entry->d_name, NULL);
+          gboolean is_folder =
+              entry->d_type == DT_DIR ||
+              (entry->d_type == DT_UNKNOWN && !g_file_test (path, G_FILE_TEST_IS_SYMLINK) &&
+               g_file_test (path, G_FILE_TEST_IS_DIR));
+
+          if (!is_folder)
+            index_file (index, path, NULL);
+          else if (!g_str_equal (entry->d_name, ".") && !g_str_equal (entry->d_name, "..") &&
+                   !g_str_equal (entry->d_name, ".git"))
+            g_ptr_array_add (folders, g_steal_pointer (&path));
+        }
+    }
+}
+
+static void
+index_regular_file (Index *index, const char *path)
+{
+  g_autoptr (GPtrArray) members = bd_symbol_archive_list (path);
+
+  for (guint i = 0; members != NULL && i < members->len; i++)
+    index_file (index, path, members->pdata[i]);
+
+  if (members == NULL)
+    {
+      index_file (index, path, NULL);
+      bd_symbol_candidates_add (index->single_files, path, NULL);
+    }
+}
+
+static gpointer
+index_new (gpointer places)
+{
+  Index *index = g_new (Index, 1);
+
+  index->by_name =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
+  index->single_files = bd_symbol_candidates_new ();
+
+  for (GStrv place = places; *place != NULL; place++)
+    if (g_file_test (*place, G_FILE_TEST_IS_REGULAR))
+      index_regular_file (index, *place);
+    else
+      index_folder (index, *place);
+
+  return index;
+}
+
+static void
+index_free (gpointer data)
+{
+  Index *index = data;
+
+  g_hash_table_unref (index->by_name);
+  g_ptr_array_unref (index->single_files);
+  g_free (index);
+}
+
+static const Index *
+ensure_index (BdSymbolSearch *self)
+{
+  return bd_symbol_search_ensure (self, "index", index_new, self->root->places, index_free);
+}
+
+void
+bd_symbol_search_add_given (BdSymbolSearch *self, const char *relative_path, GPtrArray *candidates)
+{
+  for (GStrv place = self->root->places; *place != NULL; place++)
+    {
+      g_autofree char *path = g_build_filename (*place, relative_path, NULL);
+
+      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        bd_symbol_candidates_add (candidates, path, NULL);
+    }
+
+  add_all (candidates,
+           g_hash_table_lookup (ensure_index (self)->by_name, get_last_part (relative_path)));
+}
+
+void
+bd_symbol_search_add_single_files (BdSymbolSearch *self, GPtrArray *candidates)
+{
+  add_all (candidates, ensure_index (self)->single_files);
+}
+
+void
+bd_symbol_search_add_beside (const BdSymbolSearch *self,
+                             const char *relative_path,
+                             GPtrArray *candidates)
+{
+  if (self->profile_path == NULL)
+    return;
+
+  g_autofree char *folder = g_path_get_dirname (self->profile_path);
+  g_autofree char *path = g_build_filename (folder, relative_path, NULL);
+
+  bd_symbol_candidates_add (candidates, path, NULL);
+}
+
+GPtrArray *
+bd_symbol_search_list_recorded (BdSymbolSearch *self, const char *recorded_path)
+{
+  GPtrArray *candidates = bd_symbol_candidates_new ();
+
+  bd_symbol_search_add_given (self, recorded_path, candidates);
+  bd_symbol_search_add_beside (self, get_last_part (recorded_path), candidates);
+  if (g_path_is_absolute (recorded_path))
+    bd_symbol_candidates_add (candidates, recorded_path, NULL);
+
+  return candidates;
+}

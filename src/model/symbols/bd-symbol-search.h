@@ -1,0 +1,67 @@
+#pragma once
+
+#include "symbols/bd-symbol-file.h"
+
+/* Where symbols are looked for, with a cache of what was found there. It is reference-counted and
+ * safe to share between threads, and between the files of a batch.
+ */
+typedef struct BdSymbolSearch BdSymbolSearch;
+
+typedef enum
+{
+  BD_SYMBOL_SEARCH_LOCAL = 0,
+  BD_SYMBOL_SEARCH_DEBUGINFOD = 1 << 0, /* also ask the servers in DEBUGINFOD_URLS */
+} BdSymbolSearchFlags;
+
+/* @places, which may be NULL, are folders, zip or tar files, and single symbol files. Nothing is
+ * read until it is needed.
+ */
+BdSymbolSearch *bd_symbol_search_new (const char *const *places, BdSymbolSearchFlags flags);
+
+/* Returns a search that shares the places and the cache of @base, and also looks beside the profile
+ * at @path. @base is NULL for the defaults; @path is NULL or "-" for a profile that is no file.
+ */
+BdSymbolSearch *bd_symbol_search_new_for_profile (BdSymbolSearch *base, const char *path);
+
+BdSymbolSearch *bd_symbol_search_ref (BdSymbolSearch *self);
+void bd_symbol_search_unref (BdSymbolSearch *self);
+
+const char *const *bd_symbol_search_get_places (const BdSymbolSearch *self);
+BdSymbolSearchFlags bd_symbol_search_get_flags (const BdSymbolSearch *self);
+
+/* NULL if the profile is no file. */
+const char *bd_symbol_search_get_profile_path (const BdSymbolSearch *self);
+
+/* Returns an empty array of BdSymbolFile for the functions below. They add no file twice. */
+GPtrArray *bd_symbol_candidates_new (void);
+void bd_symbol_candidates_add (GPtrArray *candidates, const char *path, const char *member);
+
+/* Adds @relative_path in each place that is a folder, and then each file with its last part as its
+ * name, anywhere in the places.
+ */
+void
+bd_symbol_search_add_given (BdSymbolSearch *self, const char *relative_path, GPtrArray *candidates);
+
+/* Adds the places that are single files, whatever their names. */
+void bd_symbol_search_add_single_files (BdSymbolSearch *self, GPtrArray *candidates);
+
+/* Adds @relative_path in the profile's own folder. */
+void bd_symbol_search_add_beside (const BdSymbolSearch *self,
+                                  const char *relative_path,
+                                  GPtrArray *candidates);
+
+/* Returns the candidates for a file that a profile names by @recorded_path, such as a jitdump:
+ * those of its name in the places and beside the profile, and then the path itself.
+ */
+GPtrArray *bd_symbol_search_list_recorded (BdSymbolSearch *self, const char *recorded_path);
+
+/* Returns the value cached under @key, which the first caller makes with @create while the others
+ * wait. It lives as long as the search, and may be NULL.
+ */
+gpointer bd_symbol_search_ensure (BdSymbolSearch *self,
+                                  const char *key,
+                                  GThreadFunc create,
+                                  gpointer create_data,
+                                  GDestroyNotify free_value);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdSymbolSearch, bd_symbol_search_unref)
