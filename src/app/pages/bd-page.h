@@ -32,7 +32,8 @@ typedef struct
   const char *name;  /* for --view and the `view` action */
   const char *title; /* one word, marked with N_() */
   GType (*get_type) (void);
-  gboolean has_legend; /* it fills boxes by bd_document_get_color_by() */
+  gboolean has_legend;      /* it fills boxes by bd_document_get_color_by() */
+  gboolean has_own_matches; /* it searches other things than functions, and counts them itself */
 
   /* Optional. Whether the document has anything for this page. It must be quick. */
   gboolean (*is_available) (BdDocument *document);

@@ -2,10 +2,12 @@
 
 extern const BdPageInfo bd_flame_page_info;
 extern const BdPageInfo bd_tree_page_info;
+extern const BdPageInfo bd_markers_page_info;
 
 const BdPageInfo *const bd_pages[] = {
   &bd_flame_page_info,
   &bd_tree_page_info,
+  &bd_markers_page_info,
   NULL,
 };
 

@@ -10,6 +10,7 @@ struct _BdSearchBox
 
   BdDocument *document;
   gboolean is_setting_text;
+  gboolean counts_functions;
 
   GtkWidget *entry;
   GtkWidget *result;
@@ -32,8 +33,9 @@ show_text (BdSearchBox *self, const char *text)
 static void
 show_matches (BdSearchBox *self, const BdAnswer *answer)
 {
-  g_autofree char *summary = bd_summarize_matches (answer);
   const GError *error = answer->search_error;
+  g_autofree char *summary =
+      self->counts_functions || error != NULL ? bd_summarize_matches (answer) : g_strdup ("");
 
   gtk_label_set_text (GTK_LABEL (self->result), summary);
   gtk_widget_set_tooltip_text (self->result, error != NULL ? error->message : NULL);
@@ -124,4 +126,11 @@ bd_search_box_focus (BdSearchBox *self)
 {
   gtk_widget_grab_focus (self->entry);
   gtk_editable_select_region (GTK_EDITABLE (self->entry), 0, -1);
+}
+
+void
+bd_search_box_set_counts_functions (BdSearchBox *self, gboolean counts_functions)
+{
+  self->counts_functions = counts_functions;
+  document_changed_cb (self, BD_CHANGED_MATCHES);
 }

@@ -11,3 +11,6 @@ G_DECLARE_FINAL_TYPE (BdSearchBox, bd_search_box, BD, SEARCH_BOX, GtkBox)
 /* Call it once. */
 void bd_search_box_bind (BdSearchBox *self, BdDocument *document);
 void bd_search_box_focus (BdSearchBox *self);
+
+/* Whether it says how many functions match. A bad expression is reported either way. */
+void bd_search_box_set_counts_functions (BdSearchBox *self, gboolean counts_functions);

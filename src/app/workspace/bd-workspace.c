@@ -171,6 +171,7 @@ bd_workspace_show_page (BdWorkspace *self, const BdPageInfo *info)
     self->page = build_page (self, info);
 
   bd_status_line_set_has_legend (self->status_line, info->has_legend);
+  bd_search_box_set_counts_functions (self->search_box, !info->has_own_matches);
   gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->page));
   bd_page_set_current (self->page, TRUE);
   show_page_details (self);

@@ -1,0 +1,254 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "bd-details-parts.h"
+#include "bd-style.h"
+#include "pages/markers/bd-section.h"
+#include "text/bd-format.h"
+
+enum
+{
+  COLUMN_START,
+  COLUMN_DURATION,
+  COLUMN_REQUEST,
+  COLUMN_STATUS,
+  COLUMN_SIZE,
+  COLUMN_WATERFALL,
+};
+
+static const BdRequest *
+get_request (const BdSectionRows *rows, BdItem item)
+{
+  return &rows->requests->rows.items[rows->chosen.items[item]];
+}
+
+static const char *
+get_part_label (guint part)
+{
+  return bd_phase_get_label (part);
+}
+
+static BdColor
+get_part_color (guint part)
+{
+  static const struct
+  {
+    double lightness;
+    double chroma;
+    double hue;
+  } colors[BD_N_PHASES] = {
+    [BD_PHASE_QUEUEING] = { 0.72, 0, 0 },    [BD_PHASE_DNS] = { 0.56, 0.1, 195 },
+    [BD_PHASE_CONNECT] = { 0.76, 0.15, 70 }, [BD_PHASE_TLS] = { 0.58, 0.17, 310 },
+    [BD_PHASE_SERVER] = { 0.74, 0.14, 150 }, [BD_PHASE_DOWNLOAD] = { 0.58, 0.16, 255 },
+    [BD_PHASE_DELIVERY] = { 0.7, 0.12, 15 },
+  };
+
+  return bd_color_from_oklch (colors[part].lightness, colors[part].chroma, colors[part].hue);
+}
+
+static void
+paint_waterfall (gpointer data, BdItem item, GtkSnapshot *snapshot, const graphene_rect_t *area)
+{
+  const BdSectionRows *rows = data;
+  const BdRequest *request = get_request (rows, item);
+  graphene_rect_t bar;
+
+  /* A line remains where the file gives no phases. */
+  graphene_rect_inset_r (area, 0, (float) (int) (area->size.height / 2 - 1), &bar);
+  bd_section_paint_bar (snapshot, bar, rows->axis, request->range,
+                        bd_style_get_palette ()->dim_text);
+
+  for (BdPhase phase = 0; phase < BD_N_PHASES; phase++)
+    {
+      /* Waits within the browser are thinner, which tells them apart without colour. */
+      gboolean is_wait = phase == BD_PHASE_QUEUEING || phase == BD_PHASE_DELIVERY;
+
+      graphene_rect_inset_r (area, 0, is_wait ? 8 : 5, &bar);
+      if (bd_request_get_phase_ns (request, phase) > 0)
+        bd_section_paint_bar (snapshot, bar, rows->axis, request->phases[phase],
+                              get_part_color (phase));
+    }
+}
+
+static void
+add_columns (BdTable *table)
+{
+  bd_table_add_column (table, _ ("Start"), BD_TABLE_NUMBER, 12);
+  bd_table_add_column (table, _ ("Duration"), BD_TABLE_NUMBER, 8);
+  bd_table_add_column (table, _ ("Request"), BD_TABLE_TEXT, 0);
+  bd_table_add_column (table, _ ("Status"), BD_TABLE_TEXT, 9);
+  bd_table_add_column (table, _ ("Size"), BD_TABLE_NUMBER, 7);
+  bd_table_add_column (table, _ ("Waterfall"), BD_TABLE_TEXT, 0);
+  bd_table_set_column_painter (table, COLUMN_WATERFALL, paint_waterfall);
+  bd_table_set_column_sortable (table, COLUMN_WATERFALL, FALSE);
+  bd_table_set_column_tooltip (
+      table, COLUMN_WATERFALL,
+      _ ("From the first of these requests to the last, within the selected range"));
+  bd_table_set_sort (table, (BdSortOrder){ COLUMN_START, FALSE });
+}
+
+static BdRange
+fit_axis (const BdSectionRows *rows, BdRange limits)
+{
+  BdRange axis = { BD_TIME_LIMIT, -BD_TIME_LIMIT };
+
+  for (BdItem item = 0; item < rows->n_rows; item++)
+    {
+      axis.start_ns = MIN (axis.start_ns, get_request (rows, item)->range.start_ns);
+      axis.end_ns = MAX (axis.end_ns, get_request (rows, item)->range.end_ns + 1);
+    }
+
+  return (BdRange){ MAX (axis.start_ns, limits.start_ns), MIN (axis.end_ns, limits.end_ns) };
+}
+
+static gboolean
+fill (BdSectionRows *rows,
+      const BdQuery *query,
+      BdSortOrder order,
+      GCancellable *cancellable,
+      GError **error)
+{
+  rows->requests = bd_requests_get (rows->profile, error);
+  if (rows->requests == NULL || !bd_requests_select (rows->requests, query, &rows->chosen, error))
+    return FALSE;
+
+  guint n_all = rows->requests->rows.len;
+
+  rows->n_rows = rows->chosen.len;
+  rows->axis = fit_axis (rows, query->range);
+  rows->count = g_strdup_printf (ngettext ("%'u of %'u request", "%'u of %'u requests", n_all),
+                                 rows->n_rows, n_all);
+  return TRUE;
+}
+
+/* The file's name comes first, since many URLs begin alike. */
+static BdCell
+get_url_cell (const char *url)
+{
+  g_autofree char *path = g_strndup (url, strcspn (url, "?#"));
+  const char *slash = strrchr (path, '/');
+
+  if (*url == '\0')
+    return bd_cell_text (_ ("Sent before the recording"));
+  if (slash == NULL || slash[1] == '\0' || strstr (path, "://") == NULL)
+    return bd_cell_text (url);
+
+  gsize n_before = (gsize) (slash + 1 - path);
+
+  return bd_cell_take_text (g_strdup (url + n_before), g_strndup (url, n_before));
+}
+
+static char *
+describe_phases (const BdRequest *request)
+{
+  GString *text = g_string_new (NULL);
+
+  for (BdPhase phase = 0; phase < BD_N_PHASES; phase++)
+    {
+      gint64 length_ns = bd_request_get_phase_ns (request, phase);
+      g_autofree char *length = bd_format_duration ((double) length_ns);
+
+      if (length_ns > 0)
+        g_string_append_printf (text, "%s%s %s", text->len > 0 ? ", " : "",
+                                bd_phase_get_label (phase), length);
+    }
+
+  return g_string_free (text, FALSE);
+}
+
+static BdCell
+get_cell (gpointer data, BdItem item, guint column)
+{
+  const BdSectionRows *rows = data;
+  const BdRequest *request = get_request (rows, item);
+
+  switch (column)
+    {
+    case COLUMN_START:
+      return bd_section_cell_start (rows->profile, request->range.start_ns);
+    case COLUMN_DURATION:
+      return bd_section_cell_part (request->range.end_ns - request->range.start_ns);
+    case COLUMN_REQUEST:
+      return get_url_cell (request->url);
+    case COLUMN_STATUS:
+      return bd_cell_take_text (bd_request_format_status (request), NULL);
+    case COLUMN_SIZE:
+      return request->size_bytes >= 0 ? bd_cell_value ((double) request->size_bytes, BD_UNIT_BYTES)
+                                      : BD_CELL_NOTHING;
+    default:
+      return bd_cell_take_text (describe_phases (request), NULL);
+    }
+}
+
+static guint64
+get_key (const BdSectionRows *rows, BdItem item)
+{
+  return rows->chosen.items[item];
+}
+
+static BdRange
+get_range (const BdSectionRows *rows, BdItem item)
+{
+  return get_request (rows, item)->range;
+}
+
+static void
+add_phases (GtkBox *details, const BdRequest *request)
+{
+  gint64 total_ns = request->range.end_ns - request->range.start_ns;
+  gint64 rest_ns = total_ns;
+
+  bd_details_add_heading (details, _ ("Phases"));
+  for (BdPhase phase = 0; phase < BD_N_PHASES; phase++)
+    {
+      bd_section_add_part (details, bd_phase_get_label (phase),
+                           bd_request_get_phase_ns (request, phase), total_ns);
+      rest_ns -= bd_request_get_phase_ns (request, phase);
+    }
+  bd_section_add_part (details, _ ("Not recorded"), rest_ns, total_ns);
+}
+
+static void
+add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
+{
+  const BdRequest *request = get_request (rows, item);
+  g_auto (BdCell) name = get_url_cell (request->url);
+  g_auto (BdCell) size = get_cell (bd_unconst (rows), item, COLUMN_SIZE);
+  g_autofree char *size_text = bd_cell_format_text (&size);
+  g_autofree char *status = bd_request_format_status (request);
+  g_autofree char *duration =
+      bd_format_duration ((double) (request->range.end_ns - request->range.start_ns));
+
+  bd_details_add_title (details, name.text);
+  bd_details_add_field (details, _ ("Duration"), duration);
+  bd_section_add_place (details, rows->profile, request->last.track, request->range.start_ns);
+  if (request->outcome == BD_REQUEST_UNFINISHED)
+    bd_details_add_note (details, _ ("The recording does not have its end."));
+  bd_section_add_range_button (details, _ ("Select This Range"));
+
+  add_phases (details, request);
+
+  bd_details_add_heading (details, _ ("Request"));
+  bd_details_add_field (details, _ ("URL"), request->url);
+  bd_details_add_field (details, _ ("Method"), request->method);
+  bd_details_add_field (details, _ ("Status"), status);
+  bd_details_add_field (details, _ ("Type"), request->mime_type);
+  bd_details_add_field (details, _ ("Size"), size_text);
+}
+
+const BdSection bd_network_section = {
+  .name = "network",
+  .title = N_ ("Network"),
+  .tooltip = N_ ("Requests and their phases"),
+  .empty_text = N_ ("No requests for these threads, this range and this search"),
+  .source = { get_cell },
+  .add_columns = add_columns,
+  .fill = fill,
+  .get_key = get_key,
+  .get_range = get_range,
+  .add_details = add_details,
+  .n_parts = BD_N_PHASES,
+  .get_part_label = get_part_label,
+  .get_part_color = get_part_color,
+};

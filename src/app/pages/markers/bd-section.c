@@ -1,0 +1,156 @@
+#include "config.h"
+
+#include "pages/markers/bd-section.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "bd-details-parts.h"
+#include "bd-style.h"
+#include "text/bd-format.h"
+#include "text/bd-labels.h"
+
+#define SWATCH_SIZE 9
+
+void
+bd_section_rows_free (BdSectionRows *self)
+{
+  g_clear_pointer (&self->list, bd_marker_list_free);
+  g_clear_pointer (&self->summary, bd_marker_summary_free);
+  bd_column_clear (&self->chosen);
+  bd_profile_unref (self->profile);
+  g_free (self->count);
+  g_free (self);
+}
+
+typedef struct
+{
+  const BdSection *section;
+  guint part;
+} Swatch;
+
+static void
+draw_swatch (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+  const Swatch *swatch = data;
+
+  bd_color_fill (swatch->section->get_part_color (swatch->part), cr, 0, 0, width, height);
+}
+
+static GtkWidget *
+new_swatch (const BdSection *section, guint part)
+{
+  GtkWidget *area =
+      g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", SWATCH_SIZE, "content-height",
+                    SWATCH_SIZE, "valign", GTK_ALIGN_CENTER, "margin-start", 6, "accessible-role",
+                    GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw_swatch,
+                                  g_memdup2 (&(Swatch){ section, part }, sizeof (Swatch)), g_free);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (gtk_widget_queue_draw), area, G_CONNECT_SWAPPED);
+  return area;
+}
+
+GtkWidget *
+bd_section_new_legend (const BdSection *self)
+{
+  GtkWidget *legend = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
+
+  for (guint part = 0; part < self->n_parts; part++)
+    {
+      GtkWidget *label = gtk_label_new (self->get_part_label (part));
+
+      gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_END);
+      gtk_widget_add_css_class (label, "caption");
+      gtk_box_append (GTK_BOX (legend), new_swatch (self, part));
+      gtk_box_append (GTK_BOX (legend), label);
+    }
+
+  return legend;
+}
+
+BdCell
+bd_section_cell_start (const BdProfile *profile, gint64 time_ns)
+{
+  double start_ms = (double) (time_ns - profile->range.start_ns) / 1e6;
+
+  /* Translators: a point in time, in milliseconds. */
+  return bd_cell_take_number (start_ms, g_strdup_printf (_ ("%'.3f ms"), start_ms));
+}
+
+BdCell
+bd_section_cell_part (gint64 duration_ns)
+{
+  return duration_ns != 0 ? bd_cell_value ((double) duration_ns, BD_UNIT_NS) : BD_CELL_NOTHING;
+}
+
+BdCell
+bd_section_cell_thread (const BdProfile *profile, BdTrackIndex track)
+{
+  return bd_cell_take_text (bd_label_track (profile, track), bd_label_process (profile, track));
+}
+
+BdCell
+bd_section_cell_name (const BdProfile *profile, BdStringId name, BdCategoryIndex category)
+{
+  BdCell cell = bd_cell_text (bd_profile_get_string (profile, name));
+
+  cell.profile = profile;
+  cell.category = category;
+  return cell;
+}
+
+void
+bd_section_paint_bar (GtkSnapshot *snapshot,
+                      graphene_rect_t area,
+                      BdRange axis,
+                      BdRange stretch,
+                      BdColor color)
+{
+  if (!bd_stretch_touches (stretch, axis))
+    return;
+
+  double scale = (area.size.width - 1) / (double) (axis.end_ns - axis.start_ns);
+  double left = round ((double) (MAX (stretch.start_ns, axis.start_ns) - axis.start_ns) * scale);
+  double right = round ((double) (MIN (stretch.end_ns, axis.end_ns) - axis.start_ns) * scale);
+  GdkRGBA rgba = bd_style_get_rgba (color, 1);
+
+  area.origin.x += (float) left;
+  area.size.width = (float) fmax (right - left, 1);
+  gtk_snapshot_append_color (snapshot, &rgba, &area);
+}
+
+void
+bd_section_add_place (GtkBox *details,
+                      const BdProfile *profile,
+                      BdTrackIndex track,
+                      gint64 start_ns)
+{
+  g_auto (BdCell) start = bd_section_cell_start (profile, start_ns);
+  g_auto (BdCell) thread = bd_section_cell_thread (profile, track);
+
+  bd_details_add_field (details, _ ("Start"), start.text);
+  bd_details_add_field (details, _ ("Thread"), thread.text);
+  bd_details_add_field (details, _ ("Process"), thread.detail);
+}
+
+void
+bd_section_add_part (GtkBox *details, const char *name, gint64 part_ns, gint64 total_ns)
+{
+  g_autofree char *duration = bd_format_duration ((double) part_ns);
+  g_autofree char *share = bd_format_share ((double) part_ns, (double) MAX (total_ns, 1));
+  g_autofree char *text = g_strdup_printf ("%s (%s)", duration, share);
+
+  if (part_ns != 0)
+    bd_details_add_field (details, name, text);
+}
+
+void
+bd_section_add_range_button (GtkBox *details, const char *label)
+{
+  gtk_box_append (details, g_object_new (GTK_TYPE_BUTTON, "label", label, "action-name",
+                                         "win.select-marker-range", "halign", GTK_ALIGN_START,
+                                         "margin-top", 8, NULL));
+}
