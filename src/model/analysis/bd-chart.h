@@ -1,0 +1,67 @@
+#pragma once
+
+#include "analysis/bd-box-rows.h"
+#include "analysis/bd-call-sequence.h"
+#include "analysis/bd-peak-index.h"
+#include "analysis/bd-search.h"
+
+typedef struct
+{
+  BdCallSequence *calls;
+  BdBoxRows *call_rows; /* a row for each depth */
+  BdBoxRows *marker_rows;
+  guint32 usual_depth; /* the rows below this many are all but empty */
+  double busy_weight;  /* in the metric, without idle rows */
+  gint64 busy_ns;      /* in calls */
+} BdChartThread;
+
+/* All that a query shows of a recording in time order, indexed for drawing at any zoom. It does not
+ * depend on the query's threads, range or search. Immutable and reference-counted.
+ */
+typedef struct
+{
+  BdProfile *profile;
+  BdQuery *query;
+  BdPathTable *paths;
+  BdChartThread *threads; /* for each track */
+  BdTrackIndex *order;    /* all tracks, busiest first */
+  BdPeakIndex **counters; /* for each counter */
+} BdChart;
+
+/* The calls and markers of a chart that match a search. Immutable. */
+typedef struct
+{
+  BdChart *chart;
+  BdBoxRows **calls; /* for each track */
+  BdBoxRows **markers;
+} BdChartMatches;
+
+/* Takes time linear in the rows, calls, markers and counters. Fails when it is cancelled, or as
+ * bd_path_table_new() does.
+ */
+BdChart *bd_chart_new (const BdProfile *profile,
+                       const BdQuery *query,
+                       GCancellable *cancellable,
+                       GError **error);
+BdChart *bd_chart_ref (const BdChart *self);
+void bd_chart_unref (BdChart *self);
+
+/* Whether a chart for @query would be the same as this one. */
+gboolean bd_chart_answers (const BdChart *self, const BdQuery *query);
+
+/* Returns the longest call of @function that touches the range of @query in one of its threads, and
+ * sets @track. Calls whose callers and function are @stack come first; @stack may be NULL. Returns
+ * BD_NONE if there is no such call.
+ */
+BdCallIndex bd_chart_find_call (const BdChart *self,
+                                const BdQuery *query,
+                                BdFunctionIndex function,
+                                const GArray *stack,
+                                BdTrackIndex *track);
+
+/* @text is as for bd_search_new(), and is also looked for in the names of markers. */
+BdChartMatches *bd_chart_matches_new (const BdChart *chart, const char *text, GError **error);
+void bd_chart_matches_free (BdChartMatches *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdChart, bd_chart_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdChartMatches, bd_chart_matches_free)

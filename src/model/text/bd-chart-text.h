@@ -1,0 +1,17 @@
+#pragma once
+
+#include "profile/bd-profile.h"
+
+/* What things in time order are called, as plain text. Free each result with g_free(). */
+
+/* "1204.375 ms": counted from the start of the recording, to the microsecond. */
+char *bd_chart_text_format_time (const BdProfile *profile, gint64 time_ns);
+
+/* One line each, for a status line or a screen reader. */
+char *bd_chart_text_describe_call (const BdProfile *profile,
+                                   BdFunctionIndex function,
+                                   BdRange range,
+                                   gboolean is_exact);
+char *bd_chart_text_describe_marker (const BdProfile *profile, const BdMarker *marker);
+char *
+bd_chart_text_describe_point (const BdProfile *profile, const BdCounter *counter, guint32 point);
