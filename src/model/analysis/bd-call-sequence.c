@@ -251,6 +251,31 @@ bd_call_sequence_get_self_ns (const BdCallSequence *self, BdCallIndex call)
   return self_ns;
 }
 
+BdCallIndex
+bd_call_sequence_find (const BdCallSequence *self, BdFunctionIndex function, BdRange range)
+{
+  BdCallIndex best = BD_NONE;
+  gint64 best_shared_ns = 0;
+  gint64 best_length_ns = G_MAXINT64;
+
+  for (BdCallIndex i = 0; i < self->n_calls && self->calls[i].start_ns <= range.end_ns; i++)
+    {
+      const BdCall *call = &self->calls[i];
+      gint64 shared_ns = MIN (call->end_ns, range.end_ns) - MAX (call->start_ns, range.start_ns);
+      gint64 length_ns = call->end_ns - call->start_ns;
+
+      if (call->function == function &&
+          (shared_ns != best_shared_ns ? shared_ns > best_shared_ns : length_ns < best_length_ns))
+        {
+          best = i;
+          best_shared_ns = shared_ns;
+          best_length_ns = length_ns;
+        }
+    }
+
+  return best;
+}
+
 GArray *
 bd_call_sequence_dup_functions (const BdCallSequence *self, BdCallIndex call)
 {

@@ -47,6 +47,12 @@ BdCallIndex bd_call_sequence_skip (const BdCallSequence *self, BdCallIndex call)
 /* The time in @call that is in none of its callees. */
 gint64 bd_call_sequence_get_self_ns (const BdCallSequence *self, BdCallIndex call);
 
+/* Returns the call of @function that shares the most time with @range, and of those the shortest.
+ * Returns BD_NONE if none touches it.
+ */
+BdCallIndex
+bd_call_sequence_find (const BdCallSequence *self, BdFunctionIndex function, BdRange range);
+
 /* Returns the functions from depth 0 down to @call. */
 GArray *bd_call_sequence_dup_functions (const BdCallSequence *self, BdCallIndex call);
 

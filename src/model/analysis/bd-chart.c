@@ -1,5 +1,6 @@
 #include "analysis/bd-chart.h"
 
+#include "analysis/bd-sample-clock.h"
 #include "text/bd-matcher.h"
 
 #define MAX_MARKER_ROWS 256
@@ -176,11 +177,31 @@ bd_chart_unref (BdChart *self)
 }
 
 gboolean
-bd_chart_answers (const BdChart *self, const BdQuery *query)
+bd_chart_is_same (const BdQuery *query, const BdQuery *other)
 {
-  return self->query->metric == query->metric && self->query->frames == query->frames &&
-         self->query->hide_idle == query->hide_idle &&
-         bd_query_has_same_transforms (self->query, query);
+  return query->metric == other->metric && query->frames == other->frames &&
+         query->hide_idle == other->hide_idle && bd_query_has_same_transforms (query, other);
+}
+
+BdRange
+bd_chart_get_bounds (const BdProfile *profile)
+{
+  BdRange bounds = profile->range;
+
+  for (const BdTrack *track = profile->tracks; track < profile->tracks + profile->n_tracks; track++)
+    {
+      const BdSeries *series = bd_track_get_series (track, profile->default_metric);
+
+      if (series != NULL && series->times_ns != NULL && series->n_rows > 0)
+        {
+          BdSampleClock clock = bd_sample_clock (profile, track, series);
+
+          bounds.end_ns =
+              MAX (bounds.end_ns, bd_sample_clock_get_end_ns (&clock, series->n_rows - 1));
+        }
+    }
+
+  return bounds;
 }
 
 static gboolean

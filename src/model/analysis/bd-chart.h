@@ -46,8 +46,11 @@ BdChart *bd_chart_new (const BdProfile *profile,
 BdChart *bd_chart_ref (const BdChart *self);
 void bd_chart_unref (BdChart *self);
 
-/* Whether a chart for @query would be the same as this one. */
-gboolean bd_chart_answers (const BdChart *self, const BdQuery *query);
+/* Whether the two queries would give the same chart. */
+gboolean bd_chart_is_same (const BdQuery *query, const BdQuery *other);
+
+/* The time that a chart covers: the profile's, and as long as its last sample holds. */
+BdRange bd_chart_get_bounds (const BdProfile *profile);
 
 /* Returns the longest call of @function that touches the range of @query in one of its threads, and
  * sets @track. Calls whose callers and function are @stack come first; @stack may be NULL. Returns

@@ -207,6 +207,7 @@ init_thread (BdChartLanes *self, const BdChart *chart, BdTrackIndex index)
 
   thread->calls = make_lane (self, BD_CHART_LANE_CALLS, index, bd_label_track (profile, index),
                              bd_label_process (profile, index));
+  thread->calls.lane.is_nested = TRUE;
   if (track->n_markers > 0)
     thread->markers =
         make_lane (self, BD_CHART_LANE_MARKERS, index, g_strdup (_ ("Markers")),

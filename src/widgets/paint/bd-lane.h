@@ -47,11 +47,12 @@ struct BdLane
   const BdTimeMark *marks;     /* of one track, sorted by bd_time_mark_compare() */
   guint n_marks;
 
-  guint32 n_usual_rows; /* 0 for all */
-  BdLaneFold fold;      /* a BdLaneView changes it */
-  gboolean is_pinned;   /* pinned lanes at the head of the list stay while the others scroll */
-  gboolean is_faded;    /* its title is dim */
-  gboolean has_children;
+  guint32 n_usual_rows;  /* 0 for all */
+  BdLaneFold fold;       /* a BdLaneView changes it */
+  gboolean is_pinned;    /* pinned lanes at the head of the list stay while the others scroll */
+  gboolean is_faded;     /* its title is dim */
+  gboolean is_nested;    /* each box lies within one of the row above, as calls do */
+  gboolean has_children; /* it is the parent of other lanes */
 };
 
 /* An item of a lane, or the lane itself. */

@@ -1,0 +1,248 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "bd-details-parts.h"
+#include "pages/chart/bd-chart-details.h"
+#include "text/bd-chart-text.h"
+#include "text/bd-format.h"
+#include "text/bd-labels.h"
+
+#define MAX_LISTED_FRAMES 30
+
+static void
+take_field (GtkBox *box, const char *name, char *value)
+{
+  g_autofree char *taken = value;
+
+  bd_details_add_field (box, name, taken);
+}
+
+static void
+add_figure (GtkBox *box, const char *name, double value, BdUnit unit)
+{
+  g_auto (BdCell) cell = bd_cell_value (value, unit);
+
+  bd_details_add_figure (box, name, &cell);
+}
+
+static void
+add_thread (GtkBox *box, const BdProfile *profile, BdTrackIndex track)
+{
+  if (track == BD_NONE)
+    return;
+
+  take_field (box, _ ("Thread"), bd_label_track (profile, track));
+  take_field (box, _ ("Process"), bd_label_process (profile, track));
+}
+
+static void
+add_category (GtkBox *box, const BdProfile *profile, BdCategoryIndex category)
+{
+  if (category != BD_NONE && category != 0)
+    bd_details_add_field (box, _ ("Category"),
+                          bd_profile_get_string (profile, profile->categories[category].name));
+}
+
+static void
+add_button (GtkBox *box, const char *label, const char *action)
+{
+  gtk_box_append (box, g_object_new (GTK_TYPE_BUTTON, "label", label, "action-name", action,
+                                     "hexpand", TRUE, NULL));
+}
+
+static void
+add_buttons (GtkBox *box)
+{
+  GtkBox *buttons = g_object_new (GTK_TYPE_BOX, "spacing", 6, "margin-top", 10, NULL);
+
+  add_button (buttons, _ ("Zoom"), "win.chart-zoom-to-selection");
+  add_button (buttons, _ ("Select Range"), "win.chart-select-range");
+  gtk_box_append (box, GTK_WIDGET (buttons));
+}
+
+static void
+add_stack (GtkBox *box, const char *heading, const GPtrArray *names, guint first)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint end = MIN (names->len, first + MAX_LISTED_FRAMES);
+
+  if (first >= end)
+    return;
+
+  for (guint i = first; i < end; i++)
+    {
+      g_autofree char *name = bd_format_printable (names->pdata[i]);
+
+      g_string_append_printf (text, i > first ? "\n%s" : "%s", name);
+    }
+  if (end < names->len)
+    g_string_append (text, "\n…");
+
+  bd_details_add_heading (box, heading);
+  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", text->str, "xalign", 0.0, "ellipsize",
+                                     PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL));
+}
+
+static void
+add_payload (GtkBox *box,
+             const BdProfile *profile,
+             BdTrackIndex track,
+             BdStringId type,
+             BdPayloadId payload)
+{
+}
+
+/* The rows within a call's time are all its own, or its callees'. */
+static void
+add_weight (GtkBox *box, const BdChart *chart, BdTrackIndex track, const BdCall *call)
+{
+  const BdProfile *profile = chart->profile;
+  BdMetricIndex metric = chart->query->metric;
+  const BdSeries *series = bd_track_get_series (&profile->tracks[track], metric);
+  BdSeriesCursor cursor =
+      bd_series_cursor (series, (BdRange){ call->start_ns, call->end_ns }, chart->query->hide_idle);
+  g_autofree char *name = bd_label_metric (profile, metric);
+  double weight = 0;
+
+  if (series == NULL || series->times_ns == NULL)
+    return;
+
+  while (bd_series_cursor_next (&cursor))
+    weight += cursor.weight;
+
+  take_field (box, name, bd_format_value (weight, profile->metrics[metric].unit));
+}
+
+static void
+add_call (GtkBox *box, const BdChart *chart, BdTrackIndex track, BdCallIndex index)
+{
+  const BdProfile *profile = chart->profile;
+  const BdCallSequence *calls = chart->threads[track].calls;
+  const BdCall *call = &calls->calls[index];
+  const BdSpan *span = bd_call_sequence_find_span (calls, profile, index);
+
+  bd_details_add_title (box, bd_profile_get_function_name (profile, call->function));
+  add_figure (box, _ ("Duration"), (double) (call->end_ns - call->start_ns), BD_UNIT_NS);
+  add_figure (box, _ ("Self"), (double) bd_call_sequence_get_self_ns (calls, index), BD_UNIT_NS);
+  take_field (box, _ ("Start"), bd_chart_text_format_time (profile, call->start_ns));
+  add_weight (box, chart, track, call);
+  take_field (box, _ ("Origin"), bd_label_origin (profile, call->function));
+  add_category (box, profile, chart->paths->categories.items[call->path]);
+  add_thread (box, profile, track);
+  if (span != NULL)
+    add_payload (box, profile, track, 0, span->payload);
+
+  if (!calls->is_from_spans)
+    bd_details_add_note (box, _ ("These times are estimated from samples. Calls in quick "
+                                 "succession look like one."));
+}
+
+static void
+add_marker (GtkBox *box, const BdProfile *profile, BdTrackIndex track, guint32 index)
+{
+  const BdMarker *marker = &profile->tracks[track].markers[index];
+
+  bd_details_add_title (box, bd_profile_get_string (profile, marker->name));
+  if (!(marker->flags & BD_MARKER_INSTANT))
+    add_figure (box, _ ("Duration"), (double) (marker->end_ns - marker->start_ns), BD_UNIT_NS);
+
+  take_field (box, _ ("Start"), bd_chart_text_format_time (profile, marker->start_ns));
+  add_category (box, profile, marker->category);
+  add_thread (box, profile, track);
+  add_payload (box, profile, track, marker->type, marker->payload);
+
+  if (marker->flags & BD_MARKER_NO_START)
+    bd_details_add_note (box, _ ("It began before the recording."));
+  if (marker->flags & BD_MARKER_NO_END)
+    bd_details_add_note (box, _ ("It had not ended when the recording did."));
+}
+
+static void
+add_counter (GtkBox *box, const BdProfile *profile, const BdLane *lane, guint32 point)
+{
+  const BdCounter *counter = lane->graph->counter;
+
+  bd_details_add_title (box, lane->title);
+  if (point != BD_NONE)
+    {
+      add_figure (box, _ ("Value"), counter->values[point], counter->unit);
+      take_field (box, _ ("Time"), bd_chart_text_format_time (profile, counter->times_ns[point]));
+    }
+
+  take_field (box, _ ("Lowest"), bd_format_value (lane->graph->lowest, counter->unit));
+  take_field (box, _ ("Highest"), bd_format_value (lane->graph->highest, counter->unit));
+  add_thread (box, profile, counter->track);
+}
+
+static void
+add_track (GtkBox *box, const BdChart *chart, BdTrackIndex index)
+{
+  const BdProfile *profile = chart->profile;
+  const BdTrack *track = &profile->tracks[index];
+  const BdChartThread *thread = &chart->threads[index];
+  g_autofree char *title = bd_label_track (profile, index);
+
+  bd_details_add_title (box, title);
+  take_field (box, _ ("Process"), bd_label_process (profile, index));
+  bd_details_add_field (box, _ ("Process ID"), bd_profile_get_string (profile, track->pid));
+  bd_details_add_field (box, _ ("Thread ID"), bd_profile_get_string (profile, track->tid));
+  take_field (box, _ ("Time in calls"), bd_format_duration ((double) thread->busy_ns));
+  take_field (box, _ ("Markers"), bd_format_value (track->n_markers, BD_UNIT_COUNT));
+}
+
+GPtrArray *
+bd_chart_details_list_stack (const BdChart *chart, BdLaneSpot spot)
+{
+  const BdProfile *profile = chart->profile;
+  const BdChartLane *lane = bd_chart_lane_from_lane (spot.lane);
+  GPtrArray *names = g_ptr_array_new ();
+
+  if (lane->type == BD_CHART_LANE_CALLS)
+    {
+      const BdCall *calls = chart->threads[lane->track].calls->calls;
+
+      for (BdCallIndex call = spot.item; call != BD_NONE; call = calls[call].parent)
+        g_ptr_array_add (names,
+                         bd_unconst (bd_profile_get_function_name (profile, calls[call].function)));
+    }
+  else if (lane->type == BD_CHART_LANE_MARKERS)
+    {
+      for (BdStackIndex stack = profile->tracks[lane->track].markers[spot.item].stack;
+           stack != BD_NONE; stack = profile->stack_parents[stack])
+        g_ptr_array_add (names, bd_unconst (bd_profile_get_function_name (
+                                    profile, bd_profile_get_stack_function (profile, stack))));
+    }
+
+  return names;
+}
+
+GtkWidget *
+bd_chart_details_new (const BdChart *chart, BdLaneSpot spot)
+{
+  if (spot.lane == NULL)
+    return NULL;
+
+  const BdChartLane *lane = bd_chart_lane_from_lane (spot.lane);
+  GtkBox *box = bd_details_new ();
+
+  if (lane->type == BD_CHART_LANE_COUNTER)
+    add_counter (box, chart->profile, spot.lane, spot.item);
+  else if (spot.item == BD_NONE)
+    add_track (box, chart, lane->track);
+  else
+    {
+      gboolean is_call = lane->type == BD_CHART_LANE_CALLS;
+      g_autoptr (GPtrArray) names = bd_chart_details_list_stack (chart, spot);
+
+      if (is_call)
+        add_call (box, chart, lane->track, spot.item);
+      else
+        add_marker (box, chart->profile, lane->track, spot.item);
+
+      add_buttons (box);
+      add_stack (box, is_call ? _ ("Called From") : _ ("Stack"), names, is_call ? 1 : 0);
+    }
+
+  return GTK_WIDGET (box);
+}

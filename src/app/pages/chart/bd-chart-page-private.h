@@ -1,0 +1,45 @@
+#pragma once
+
+#include "bd-lane-view.h"
+#include "document/bd-job.h"
+#include "pages/bd-page.h"
+#include "paint/bd-chart-lanes.h"
+
+G_DECLARE_FINAL_TYPE (BdChartPage, bd_chart_page, BD, CHART_PAGE, BdPage)
+
+struct _BdChartPage
+{
+  BdPage parent_instance;
+
+  BdJob *chart_job;
+  BdJob *marks_job;
+  BdChartLanes *lanes; /* NULL until the first chart is in */
+  BdQuery *asked;      /* what the chart job was last started for */
+  GArray *marks;
+  BdRange range; /* the query's, as last seen */
+  gboolean is_selecting;
+
+  BdLaneView *view;
+  GtkWidget *minimap_corner;
+  GtkEditable *thread_filter;
+  AdwStatusPage *message;
+  GtkWidget *show_all_button;
+  GMenuModel *item_menu;
+  GMenuModel *thread_menu;
+};
+
+/* Shows the lanes again after a change to them. */
+void bd_chart_page_list_lanes (BdChartPage *self);
+
+/* Brings the states of the actions in line with the view. */
+void bd_chart_page_refresh_actions (BdChartPage *self);
+void bd_chart_page_add_shortcuts (BdChartPage *self);
+
+/* The selection's two ways between the view and the document. */
+void bd_chart_page_share_selection (BdChartPage *self);
+void bd_chart_page_follow_selection (BdChartPage *self);
+
+/* Returns the selected call's functions or the selected marker's stack as lines, innermost first,
+ * or NULL.
+ */
+char *bd_chart_page_format_stack (BdChartPage *self);
