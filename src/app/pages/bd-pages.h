@@ -9,3 +9,6 @@ extern const BdPageInfo *const bd_pages[];
 const BdPageInfo *bd_pages_find (const char *name);
 
 gboolean bd_page_info_is_available (const BdPageInfo *self, BdDocument *document);
+
+/* Returns a GArray of the BdTimeMarks that all pages give for @profile. It fits BdJobKind.run. */
+gpointer bd_pages_collect_marks (gpointer profile, GCancellable *cancellable, GError **error);

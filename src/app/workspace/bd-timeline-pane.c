@@ -15,18 +15,6 @@ struct _BdTimelinePane
 
 G_DEFINE_FINAL_TYPE (BdTimelinePane, bd_timeline_pane, ADW_TYPE_BIN)
 
-static gpointer
-collect_marks (gpointer profile, GCancellable *cancellable, GError **error)
-{
-  GArray *marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
-
-  for (guint i = 0; bd_pages[i] != NULL; i++)
-    if (bd_pages[i]->add_marks != NULL)
-      bd_pages[i]->add_marks (profile, marks, cancellable);
-
-  return marks;
-}
-
 static void
 marks_collected_cb (gpointer owner, gpointer result, const GError *error)
 {
@@ -37,7 +25,7 @@ marks_collected_cb (gpointer owner, gpointer result, const GError *error)
 }
 
 static const BdJobKind marks_job = {
-  .run = collect_marks,
+  .run = bd_pages_collect_marks,
   .done = marks_collected_cb,
   .free_input = (GDestroyNotify) bd_profile_unref,
   .free_result = (GDestroyNotify) g_array_unref,
