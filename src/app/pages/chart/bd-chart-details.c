@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/bd-marker-fields.h"
 #include "bd-details-parts.h"
 #include "pages/chart/bd-chart-details.h"
 #include "text/bd-chart-text.h"
@@ -9,6 +10,7 @@
 #include "text/bd-labels.h"
 
 #define MAX_LISTED_FRAMES 30
+#define MAX_LISTED_FIELDS 12
 
 static void
 take_field (GtkBox *box, const char *name, char *value)
@@ -85,12 +87,15 @@ add_stack (GtkBox *box, const char *heading, const GPtrArray *names, guint first
 }
 
 static void
-add_payload (GtkBox *box,
-             const BdProfile *profile,
-             BdTrackIndex track,
-             BdStringId type,
-             BdPayloadId payload)
+add_payload (GtkBox *box, const BdProfile *profile, BdTrackIndex track, const BdMarker *marker)
 {
+  g_autoptr (GArray) fields = bd_marker_list_fields (marker, profile, track);
+
+  for (guint i = 0; i < MIN (fields->len, MAX_LISTED_FIELDS); i++)
+    bd_details_add_field (box, g_array_index (fields, BdField, i).label,
+                          g_array_index (fields, BdField, i).text);
+  if (fields->len > MAX_LISTED_FIELDS)
+    bd_details_add_note (box, _ ("The Markers view lists further fields."));
 }
 
 /* The rows within a call's time are all its own, or its callees'. */
@@ -131,7 +136,7 @@ add_call (GtkBox *box, const BdChart *chart, BdTrackIndex track, BdCallIndex ind
   add_category (box, profile, chart->paths->categories.items[call->path]);
   add_thread (box, profile, track);
   if (span != NULL)
-    add_payload (box, profile, track, 0, span->payload);
+    add_payload (box, profile, track, &(BdMarker){ .payload = span->payload });
 
   if (!calls->is_from_spans)
     bd_details_add_note (box, _ ("These times are estimated from samples. Calls in quick "
@@ -150,7 +155,7 @@ add_marker (GtkBox *box, const BdProfile *profile, BdTrackIndex track, guint32 i
   take_field (box, _ ("Start"), bd_chart_text_format_time (profile, marker->start_ns));
   add_category (box, profile, marker->category);
   add_thread (box, profile, track);
-  add_payload (box, profile, track, marker->type, marker->payload);
+  add_payload (box, profile, track, marker);
 
   if (marker->flags & BD_MARKER_NO_START)
     bd_details_add_note (box, _ ("It began before the recording."));
