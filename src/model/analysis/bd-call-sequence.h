@@ -1,6 +1,7 @@
 #pragma once
 
-#include "analysis/bd-row-filter.h"
+#include "analysis/bd-path-table.h"
+#include "analysis/bd-series-cursor.h"
 
 typedef guint32 BdCallIndex;
 
@@ -35,7 +36,7 @@ typedef struct
  */
 BdCallSequence *bd_call_sequence_new (const BdProfile *profile,
                                       const BdPathTable *paths,
-                                      const BdRowFilter *filter,
+                                      const BdQuery *filter,
                                       BdTrackIndex track,
                                       BdMetricIndex metric,
                                       GError **error);

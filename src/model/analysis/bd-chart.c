@@ -56,7 +56,7 @@ sum_busy_weight (const BdTrack *track, BdMetricIndex metric)
 }
 
 static gboolean
-fill_thread (BdChart *self, const BdRowFilter *filter, BdTrackIndex index, GError **error)
+fill_thread (BdChart *self, const BdQuery *filter, BdTrackIndex index, GError **error)
 {
   g_auto (BdAllocator) allocator = { 0 };
   const BdTrack *track = &self->profile->tracks[index];
@@ -93,7 +93,7 @@ compare_busiest_first (gconstpointer a, gconstpointer b, gpointer threads)
 }
 
 static gboolean
-fill_chart (BdChart *self, const BdRowFilter *filter, GCancellable *cancellable, GError **error)
+fill_chart (BdChart *self, const BdQuery *filter, GCancellable *cancellable, GError **error)
 {
   g_auto (BdAllocator) allocator = { 0 };
   const BdProfile *profile = self->profile;
@@ -134,9 +134,7 @@ bd_chart_new (const BdProfile *profile,
   if (self->paths == NULL)
     return NULL;
 
-  g_autoptr (BdRowFilter) filter = bd_row_filter_new (profile, query, error);
-
-  if (filter == NULL || !fill_chart (self, filter, cancellable, error))
+  if (!fill_chart (self, query, cancellable, error))
     return NULL;
 
   return g_steal_pointer (&self);
@@ -180,7 +178,7 @@ gboolean
 bd_chart_is_same (const BdQuery *query, const BdQuery *other)
 {
   return query->metric == other->metric && query->frames == other->frames &&
-         query->hide_idle == other->hide_idle && bd_query_has_same_transforms (query, other);
+         query->hide_idle == other->hide_idle;
 }
 
 BdRange
