@@ -1,6 +1,6 @@
 #include "analysis/bd-breakdown.h"
 
-#include "analysis/bd-series-cursor.h"
+#include "analysis/bd-row-filter.h"
 
 double *
 bd_query_sum_stacks (const BdQuery *query,
@@ -8,6 +8,11 @@ bd_query_sum_stacks (const BdQuery *query,
                      GCancellable *cancellable,
                      GError **error)
 {
+  g_autoptr (BdRowFilter) filter = bd_row_filter_new (profile, query, error);
+
+  if (filter == NULL)
+    return NULL;
+
   g_auto (BdAllocator) allocator = { 0 };
   g_autofree double *sums = bd_allocator_new0 (&allocator, double, profile->n_stacks);
 
@@ -21,8 +26,7 @@ bd_query_sum_stacks (const BdQuery *query,
       if (!bd_query_has_track (query, track))
         continue;
 
-      const BdSeries *series = bd_track_get_series (&profile->tracks[track], query->metric);
-      BdSeriesCursor cursor = bd_series_cursor (series, query->range, query->hide_idle);
+      BdSeriesCursor cursor = bd_row_filter_walk (filter, track, query->metric, query->range);
 
       while (bd_series_cursor_next (&cursor))
         sums[cursor.stack] += cursor.weight;

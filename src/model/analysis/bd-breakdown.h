@@ -45,7 +45,7 @@ BdBreakdown *bd_breakdown_ref (const BdBreakdown *self);
 void bd_breakdown_unref (BdBreakdown *self);
 
 /* Returns the weight of each of the profile's stacks under @query, before any frame is hidden.
- * Free it with g_free().
+ * A stack that a transform drops weighs nothing. Free it with g_free().
  */
 double *bd_query_sum_stacks (const BdQuery *query,
                              const BdProfile *profile,

@@ -1,5 +1,8 @@
 #include "analysis/bd-path-table.h"
 
+#include "analysis/bd-path-cache.h"
+#include "analysis/bd-path-rewrite.h"
+
 BdPathTable *
 bd_path_table_new_empty (void)
 {
@@ -43,20 +46,6 @@ bd_path_table_add (BdPathTable *self,
   return path;
 }
 
-static gboolean
-is_shown (const BdFunction *function, BdFrameFilter filter)
-{
-  switch (filter)
-    {
-    case BD_FRAMES_JS:
-      return (function->flags & (BD_FUNCTION_JS | BD_FUNCTION_RELEVANT_FOR_JS)) != 0;
-    case BD_FRAMES_NATIVE:
-      return (function->flags & BD_FUNCTION_JS) == 0;
-    default:
-      return TRUE;
-    }
-}
-
 static BdPathTable *
 filter_stacks (const BdProfile *profile, BdFrameFilter filter, GError **error)
 {
@@ -71,7 +60,7 @@ filter_stacks (const BdProfile *profile, BdFrameFilter filter, GError **error)
       BdFunctionIndex function = bd_profile_get_stack_function (profile, stack);
 
       paths[stack] = parent != BD_NONE ? paths[parent] : BD_NONE;
-      if (is_shown (&profile->functions[function], filter))
+      if (bd_frame_filter_shows (filter, &profile->functions[function]))
         paths[stack] = bd_path_table_add (self, &allocator, paths[stack], function,
                                           profile->stack_categories[stack]);
     }
@@ -105,17 +94,69 @@ derive_native_frames (const BdProfile *profile, GError **error)
   return filter_stacks (profile, BD_FRAMES_NATIVE, error);
 }
 
-BdPathTable *
-bd_path_table_new (const BdProfile *profile, const BdQuery *query, GError **error)
+static BdPathTable *
+dup_untransformed (const BdProfile *profile, BdFrameFilter frames, GError **error)
 {
   static const BdDerivation filtered[] = {
     [BD_FRAMES_ALL] = { derive_all_frames, (GDestroyNotify) bd_path_table_unref },
     [BD_FRAMES_JS] = { derive_js_frames, (GDestroyNotify) bd_path_table_unref },
     [BD_FRAMES_NATIVE] = { derive_native_frames, (GDestroyNotify) bd_path_table_unref },
   };
-  const BdPathTable *paths = bd_profile_get_derived (profile, &filtered[query->frames], error);
+  const BdPathTable *paths = bd_profile_get_derived (profile, &filtered[frames], error);
 
   return paths != NULL ? bd_path_table_ref (paths) : NULL;
+}
+
+/* Goes on from the longest run of the query's transforms that was applied before. */
+static BdPathTable *
+dup_transformed (const BdProfile *profile, const BdQuery *query, GError **error)
+{
+  BdPathCache *cache = bd_path_cache_get (profile);
+  guint n_done = bd_query_get_n_transforms (query);
+  BdPathTable *paths = NULL;
+
+  while (n_done > 0 && (paths = bd_path_cache_dup (cache, query, n_done, BD_FRAMES_ALL)) == NULL)
+    n_done--;
+  if (paths == NULL)
+    paths = dup_untransformed (profile, BD_FRAMES_ALL, error);
+
+  while (paths != NULL && n_done < bd_query_get_n_transforms (query))
+    {
+      g_autoptr (BdPathTable) old = paths;
+
+      paths =
+          bd_path_rewrite_transform (profile, old, bd_query_get_transform (query, n_done++), error);
+      if (paths != NULL)
+        bd_path_cache_add (cache, query, n_done, BD_FRAMES_ALL, paths);
+    }
+
+  return paths;
+}
+
+BdPathTable *
+bd_path_table_new (const BdProfile *profile, const BdQuery *query, GError **error)
+{
+  guint n_transforms = bd_query_get_n_transforms (query);
+
+  if (n_transforms == 0)
+    return dup_untransformed (profile, query->frames, error);
+
+  BdPathCache *cache = bd_path_cache_get (profile);
+  BdPathTable *paths = bd_path_cache_dup (cache, query, n_transforms, query->frames);
+
+  if (paths != NULL)
+    return paths;
+
+  g_autoptr (BdPathTable) transformed = dup_transformed (profile, query, error);
+
+  if (transformed == NULL || query->frames == BD_FRAMES_ALL)
+    return g_steal_pointer (&transformed);
+
+  paths = bd_path_rewrite_filter (profile, transformed, query->frames, error);
+  if (paths != NULL)
+    bd_path_cache_add (cache, query, n_transforms, query->frames, paths);
+
+  return paths;
 }
 
 /* In depth-first order a subtree is one stretch of positions. So, going through the paths in that

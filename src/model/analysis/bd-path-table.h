@@ -15,7 +15,9 @@ typedef struct
   BdPathIndex *stack_paths; /* for each of the profile's stacks; BD_NONE if it is dropped */
 } BdPathTable;
 
-/* Does not depend on the query's tracks, range or metric. Fails only when memory runs out. */
+/* Applies the query's transforms and then its frame filter, and does not depend on its tracks,
+ * range or metric. Fails when memory runs out, or for a transform with a bad pattern.
+ */
 BdPathTable *bd_path_table_new (const BdProfile *profile, const BdQuery *query, GError **error);
 
 /* For tables that are put together by bd_path_table_add(). */

@@ -18,6 +18,7 @@ bd_query_copy (const BdQuery *self)
   BdQuery *copy = g_memdup2 (self, sizeof *self);
 
   copy->tracks = self->tracks != NULL ? g_array_ref (self->tracks) : NULL;
+  copy->transforms = self->transforms != NULL ? g_ptr_array_ref (self->transforms) : NULL;
   copy->search = g_strdup (self->search);
   return copy;
 }
@@ -26,6 +27,7 @@ void
 bd_query_free (BdQuery *self)
 {
   g_clear_pointer (&self->tracks, g_array_unref);
+  g_clear_pointer (&self->transforms, g_ptr_array_unref);
   g_free (self->search);
   g_free (self);
 }
@@ -47,7 +49,8 @@ bd_query_equal (const BdQuery *self, const BdQuery *other)
          self->range.start_ns == other->range.start_ns &&
          self->range.end_ns == other->range.end_ns && self->metric == other->metric &&
          self->hide_idle == other->hide_idle && self->frames == other->frames &&
-         self->inverted == other->inverted && g_strcmp0 (self->search, other->search) == 0;
+         bd_query_has_same_transforms (self, other) && self->inverted == other->inverted &&
+         g_strcmp0 (self->search, other->search) == 0;
 }
 
 static int
@@ -87,6 +90,75 @@ bd_query_set_search (BdQuery *self, const char *search)
 
   g_free (self->search);
   self->search = copy;
+}
+
+guint
+bd_query_get_n_transforms (const BdQuery *self)
+{
+  return self->transforms != NULL ? self->transforms->len : 0;
+}
+
+const BdTransform *
+bd_query_get_transform (const BdQuery *self, guint position)
+{
+  g_return_val_if_fail (position < bd_query_get_n_transforms (self), NULL);
+
+  return g_ptr_array_index (self->transforms, position);
+}
+
+/* Gives the query a list that no copy shares. */
+static GPtrArray *
+own_transforms (BdQuery *self)
+{
+  GPtrArray *own = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_transform_unref);
+
+  for (guint i = 0; i < bd_query_get_n_transforms (self); i++)
+    g_ptr_array_add (own, bd_transform_ref (bd_query_get_transform (self, i)));
+
+  g_clear_pointer (&self->transforms, g_ptr_array_unref);
+  self->transforms = own;
+  return own;
+}
+
+void
+bd_query_add_transform (BdQuery *self, const BdTransform *transform)
+{
+  g_ptr_array_add (own_transforms (self), bd_transform_ref (transform));
+}
+
+void
+bd_query_remove_transform (BdQuery *self, guint position)
+{
+  g_return_if_fail (position < bd_query_get_n_transforms (self));
+
+  g_ptr_array_remove_index (own_transforms (self), position);
+}
+
+gboolean
+bd_query_has_same_transforms (const BdQuery *self, const BdQuery *other)
+{
+  if (bd_query_get_n_transforms (self) != bd_query_get_n_transforms (other))
+    return FALSE;
+
+  for (guint i = 0; i < bd_query_get_n_transforms (self); i++)
+    if (!bd_transform_equal (bd_query_get_transform (self, i), bd_query_get_transform (other, i)))
+      return FALSE;
+
+  return TRUE;
+}
+
+void
+bd_query_remap (BdQuery *self, const BdFunctionIndex *function_map)
+{
+  g_autoptr (GPtrArray) old = g_steal_pointer (&self->transforms);
+
+  for (guint i = 0; old != NULL && i < old->len; i++)
+    {
+      g_autoptr (BdTransform) mapped = bd_transform_remap (old->pdata[i], function_map);
+
+      if (mapped != NULL)
+        bd_query_add_transform (self, mapped);
+    }
 }
 
 gboolean

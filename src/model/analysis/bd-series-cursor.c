@@ -2,30 +2,63 @@
 
 #include "profile/bd-time-sort.h"
 
+/* The series has times. */
+static void
+seek (BdSeriesCursor *self, BdRange range)
+{
+  const BdSeries *series = self->series;
+  const gint64 *times_ns = series->times_ns;
+  guint32 first = bd_time_lower_bound (times_ns, sizeof *times_ns, series->n_rows, range.start_ns);
+
+  /* Rows do not overlap, so only one can reach into the range from before it. */
+  if (series->durations_ns != NULL && first > 0 && range.start_ns < range.end_ns &&
+      times_ns[first - 1] + series->durations_ns[first - 1] > range.start_ns)
+    first--;
+
+  self->range = range;
+  self->next_row = first;
+  self->end_row = bd_time_lower_bound (times_ns, sizeof *times_ns, series->n_rows, range.end_ns);
+}
+
 BdSeriesCursor
 bd_series_cursor (const BdSeries *series, BdRange range, gboolean hide_idle)
 {
-  BdSeriesCursor self = { .series = series, .range = range };
+  BdSeriesCursor self = { .series = series, .range = range, .bounds = range };
 
   if (series == NULL)
     return self;
 
   self.hidden = hide_idle ? series->idle : NULL;
   self.end_row = series->n_rows;
-  if (series->times_ns == NULL)
-    return self;
-
-  const gint64 *times_ns = series->times_ns;
-
-  self.next_row = bd_time_lower_bound (times_ns, sizeof *times_ns, series->n_rows, range.start_ns);
-  self.end_row = bd_time_lower_bound (times_ns, sizeof *times_ns, series->n_rows, range.end_ns);
-
-  /* Rows do not overlap, so only one can reach into the range from before it. */
-  if (series->durations_ns != NULL && self.next_row > 0 && range.start_ns < range.end_ns &&
-      times_ns[self.next_row - 1] + series->durations_ns[self.next_row - 1] > range.start_ns)
-    self.next_row--;
+  if (series->times_ns != NULL)
+    seek (&self, range);
 
   return self;
+}
+
+void
+bd_series_cursor_confine (BdSeriesCursor *self, const BdRange *windows, guint32 n_windows)
+{
+  self->next_row = self->end_row;
+  self->windows = windows;
+  self->n_windows = self->series != NULL && self->series->times_ns != NULL ? n_windows : 0;
+}
+
+gboolean
+bd_series_cursor_next_window (BdSeriesCursor *self)
+{
+  while (self->next_row >= self->end_row && self->n_windows > 0)
+    {
+      BdRange part = { MAX (self->windows->start_ns, self->bounds.start_ns),
+                       MIN (self->windows->end_ns, self->bounds.end_ns) };
+
+      self->windows++;
+      self->n_windows--;
+      if (part.start_ns < part.end_ns)
+        seek (self, part);
+    }
+
+  return self->next_row < self->end_row;
 }
 
 double

@@ -74,6 +74,7 @@ bd_builder_finish_stacks (BdBuilder *self)
 
   profile->no_js_function = add_stand_in (self, "(no JavaScript)");
   profile->no_native_function = add_stand_in (self, "(no native code)");
+  profile->hidden_function = add_stand_in (self, "(hidden frames)");
 
   profile->n_categories = self->categories.rows.len;
   profile->categories = bd_profile_keep_column (profile, &self->categories.rows);

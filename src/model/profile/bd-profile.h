@@ -52,6 +52,7 @@ typedef struct
   /* Stand-ins for a stack of which a query hides every frame. */
   BdFunctionIndex no_js_function;
   BdFunctionIndex no_native_function;
+  BdFunctionIndex hidden_function; /* by transforms */
 
   BdProfileStorage *storage;
 } BdProfile;

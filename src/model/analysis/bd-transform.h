@@ -1,0 +1,94 @@
+#pragma once
+
+#include "profile/bd-profile.h"
+
+typedef enum
+{
+  BD_FRAMES_ALL,
+  BD_FRAMES_JS,
+  BD_FRAMES_NATIVE,
+} BdFrameFilter;
+
+/* docs/transforms.md shows each on an example. */
+typedef enum
+{
+  /* Of a node. */
+  BD_TRANSFORM_FOCUS_SUBTREE,
+  BD_TRANSFORM_FOCUS_CALLERS, /* the subtree of a node in the inverted tree */
+  BD_TRANSFORM_MERGE_NODE,
+
+  /* Of functions. */
+  BD_TRANSFORM_FOCUS_FUNCTION,
+  BD_TRANSFORM_FOCUS_SELF,
+  BD_TRANSFORM_MERGE_FUNCTION,
+  BD_TRANSFORM_DROP_FUNCTION,
+  BD_TRANSFORM_COLLAPSE_SUBTREE,
+  BD_TRANSFORM_COLLAPSE_DIRECT_RECURSION,
+  BD_TRANSFORM_COLLAPSE_RECURSION,
+
+  /* Of a name. */
+  BD_TRANSFORM_FOCUS_CATEGORY,
+  BD_TRANSFORM_COLLAPSE_LIBRARY, /* see bd_function_get_home() */
+
+  /* Of a pattern for BdMatcher. */
+  BD_TRANSFORM_FOLD,
+  BD_TRANSFORM_ONLY,
+  BD_TRANSFORM_WITHIN_MARKERS,
+} BdTransformKind;
+
+#define BD_N_TRANSFORM_KINDS (BD_TRANSFORM_WITHIN_MARKERS + 1)
+
+typedef enum
+{
+  BD_OPERAND_NODE,
+  BD_OPERAND_FUNCTIONS,
+  BD_OPERAND_NAME,
+  BD_OPERAND_PATTERN,
+} BdOperandKind;
+
+/* One step that reshapes stacks or leaves samples out. Immutable and reference-counted.
+ *
+ * Transforms work on all frames, before a query's frame filter, so that a change of the filter
+ * never undoes one. Each remembers the filter that it was made under: that decides what a node's
+ * path, a direct call and the last frame of a stack are.
+ */
+typedef struct
+{
+  BdTransformKind kind;
+  BdFrameFilter frames;
+  BdFunctionIndex *functions; /* a set, or the path from the top row down to a node */
+  guint32 n_functions;
+  char *text; /* a name or a pattern */
+} BdTransform;
+
+/* There is at least one function. */
+BdTransform *bd_transform_new (BdTransformKind kind,
+                               BdFrameFilter frames,
+                               const BdFunctionIndex *functions,
+                               guint32 n_functions);
+
+/* A bad pattern fails the query that holds it, with BD_ERROR_BAD_QUERY. */
+BdTransform *
+bd_transform_new_for_text (BdTransformKind kind, BdFrameFilter frames, const char *text);
+
+/* For the profile that takes another's place. @function_map gives the new index of each function,
+ * or BD_NONE. Returns NULL if the transform names one that is gone.
+ */
+BdTransform *bd_transform_remap (const BdTransform *self, const BdFunctionIndex *function_map);
+
+BdTransform *bd_transform_ref (const BdTransform *self);
+void bd_transform_unref (BdTransform *self);
+gboolean bd_transform_equal (const BdTransform *self, const BdTransform *other);
+
+BdOperandKind bd_transform_kind_get_operand (BdTransformKind kind);
+
+/* The name of its command-line option and in the window's actions, such as "focus-function". */
+const char *bd_transform_kind_get_id (BdTransformKind kind);
+gboolean bd_transform_kind_from_id (const char *id, BdTransformKind *kind);
+
+gboolean bd_frame_filter_shows (BdFrameFilter self, const BdFunction *function);
+
+/* The name of the function's library or, as for a script, its file. 0 if it has neither. */
+BdStringId bd_function_get_home (const BdProfile *profile, BdFunctionIndex function);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdTransform, bd_transform_unref)
