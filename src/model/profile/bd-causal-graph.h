@@ -141,7 +141,7 @@ typedef struct
   const BdTaskIndex *track_starts; /* the first task of each track, and then n_tasks */
   guint32 n_tracks;
 
-  const BdEdge *edges; /* by target, then by the start of the scope */
+  const BdEdge *edges; /* by target, then by rank, the start of the scope and readiness */
   guint32 n_edges;
   const guint32 *edge_starts; /* the first edge into each task, and then n_edges */
 

@@ -88,7 +88,7 @@ typedef struct
 
   BD_COLUMN (BdSegment) segments; /* by time */
   BD_COLUMN (BdBlocker)
-      blockers;             /* by time; what they leave of a queue segment, the thread idled */
+  blockers;                 /* by time; what they leave of a queue segment, the thread idled */
   BD_COLUMN (BdNeed) needs; /* by time */
 } BdCriticalPath;
 

@@ -8,7 +8,8 @@
 #define BD_MAX_PATH_FUNCTIONS 12
 
 /* Heaviest first: by the weight of the samples in which each is the innermost function, and then by
- * that of all that hold it. Where any JavaScript was sampled, only that is named.
+ * that of all that hold it. Where any JavaScript was sampled, only that is named. On a thread
+ * without samples, spans stand in for them.
  */
 typedef struct
 {

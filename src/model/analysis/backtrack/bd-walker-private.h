@@ -1,0 +1,86 @@
+#pragma once
+
+#include "analysis/backtrack/bd-critical-path.h"
+
+/* Marks rows for the length of one walk, with no need to clear them for the next. */
+typedef struct
+{
+  guint32 *stamps;
+  guint32 n_rows;
+  guint32 current;
+} BdMarks;
+
+void bd_marks_reset (BdMarks *self);
+
+static inline gboolean
+bd_marks_has (const BdMarks *self, guint32 row)
+{
+  return row != BD_NONE && self->stamps[row] == self->current;
+}
+
+/* Returns FALSE if @row was marked already. */
+static inline gboolean
+bd_marks_add (BdMarks *self, guint32 row)
+{
+  if (row == BD_NONE || self->stamps[row] == self->current)
+    return FALSE;
+
+  self->stamps[row] = self->current;
+  return TRUE;
+}
+
+struct BdWalker
+{
+  const BdCausalGraph *graph;
+
+  /* For each edge. */
+  guint32
+      *outer_edges; /* the last before it, of the same target and rank, whose scope ends later */
+  guint32 *known_origins; /* where a walk through it ends, encoded so that 0 is "not tried" */
+  BdMarks taken_edges;
+
+  /* What the objective of the current path needs. */
+  BdMarks related_tasks;
+  BdMarks related_requests;
+};
+
+/* One move back from a point. */
+typedef struct
+{
+  guint32 origin;    /* that the point's task dispatched, or BD_NONE */
+  guint32 edge;      /* to follow if there is no origin, or BD_NONE */
+  BdTaskPoint cause; /* never later than the point; its task is BD_NONE if the walk ends here */
+  BdWalkEnd end;     /* why, in that case */
+} BdStep;
+
+BdStep bd_walker_step (const BdWalker *self, BdTaskPoint point);
+
+/* Returns the input that the walk from @point leads to, or BD_NONE. Resets the taken edges. */
+guint32 bd_walker_trace (BdWalker *self, BdTaskPoint point);
+
+/* The stages of bd_walker_walk() after the segments are made, in order. */
+void bd_walker_add_needs (BdWalker *self,
+                          BdAllocator *allocator,
+                          const BdGoal *goal,
+                          BdCriticalPath *path);
+void bd_walker_add_blockers (BdWalker *self, BdAllocator *allocator, BdCriticalPath *path);
+
+/* Sets @result to the first index from @low up to @high for which @is_before, an expression in
+ * `probe`, is false.
+ */
+#define BD_BISECT(result, low, high, is_before)                                                    \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    guint32 bisect_end = (high);                                                                   \
+                                                                                                   \
+    for ((result) = (low); (result) < bisect_end;)                                                 \
+      {                                                                                            \
+        guint32 probe = (result) + (bisect_end - (result)) / 2;                                    \
+                                                                                                   \
+        if (is_before)                                                                             \
+          (result) = probe + 1;                                                                    \
+        else                                                                                       \
+          bisect_end = probe;                                                                      \
+      }                                                                                            \
+  }                                                                                                \
+  G_STMT_END
