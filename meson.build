@@ -64,6 +64,7 @@ list_sources = find_program('build-aux/list-sources')
 
 subdir('data')
 subdir('src/model')
+subdir('src/probe')
 subdir('src/widgets/paint')
 subdir('src/app/cli')
 

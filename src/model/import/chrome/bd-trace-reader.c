@@ -4,6 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "import/probe/bd-probe-trace.h"
+#include "io/bd-json-path.h"
+
 /* An event with what all phases need to know of it. */
 typedef struct
 {
@@ -17,7 +20,6 @@ void
 bd_trace_reader_init (BdTraceReader *self, BdBuilder *builder)
 {
   *self = (BdTraceReader){
-
     .builder = builder,
     .allocator = bd_builder_get_allocator (builder),
   };
@@ -265,6 +267,9 @@ bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *fields)
 
   if (G_UNLIKELY (phase == 'M'))
     {
+      if (bd_slice_is (bd_trace_event_get_text (fields, BD_FIELD_NAME), "backdraft_probe"))
+        self->probe_version =
+            bd_json_path_get_int (bd_trace_event_get_text (fields, BD_FIELD_ARGS), "version", 1);
       bd_trace_threads_add_metadata (&self->threads, self->builder, fields);
       return;
     }
@@ -358,4 +363,6 @@ bd_trace_reader_finish (BdTraceReader *self)
                            &self->sample_faults);
   bd_trace_threads_name_tracks (&self->threads, self->builder);
   warn_of_faults (self, n_unmatched_ends);
+  if (self->probe_version > 0)
+    bd_probe_trace_finish (self->builder, self->probe_version);
 }

@@ -22,6 +22,8 @@ typedef struct
   BdTraceProfiles profiles;
   BdStackSamples stack_samples;
 
+  gint64 probe_version; /* 0 unless Backdraft's probe wrote the trace */
+
   BdSampleFaults sample_faults;
   guint64 n_unknown_phase;
   guint64 n_without_time;
