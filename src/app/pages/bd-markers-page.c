@@ -40,6 +40,7 @@ struct _BdMarkersPage
   Tab *tab;
   GtkStack *tables;
   GtkLabel *count;
+  GtkButton *jank_button;
 
   BdJob *job; /* always for @tab */
   BdQuery *asked;
@@ -61,6 +62,18 @@ free_question (Question *question)
   g_free (question);
 }
 
+static guint32
+count_janks (const BdProfile *profile, const BdQuery *query)
+{
+  const BdJanks *janks = bd_janks_get (profile, NULL);
+  guint32 count = 0;
+
+  for (guint32 i = 0; janks != NULL && i < janks->rows.len; i++)
+    count += bd_query_has_track (query, janks->rows.items[i].track) ? 1 : 0;
+
+  return count;
+}
+
 static gpointer
 fill_rows (gpointer data, GCancellable *cancellable, GError **error)
 {
@@ -71,6 +84,7 @@ fill_rows (gpointer data, GCancellable *cancellable, GError **error)
   if (!question->section->fill (rows, question->input->query, question->order, cancellable, error))
     return NULL;
 
+  rows->n_janks = count_janks (rows->profile, question->input->query);
   return g_steal_pointer (&rows);
 }
 
@@ -85,6 +99,15 @@ show_count (BdMarkersPage *self)
   gtk_label_set_text (self->count, count);
   if (action != NULL)
     g_simple_action_set_state (G_SIMPLE_ACTION (action), g_variant_new_string (count));
+}
+
+static void
+announce_janks (BdMarkersPage *self, guint n_janks)
+{
+  /* Translators: a section's title, with its number of rows. */
+  g_autofree char *label = g_strdup_printf (_ ("Jank (%'u)"), n_janks);
+
+  gtk_button_set_label (self->jank_button, n_janks > 0 ? label : _ (bd_jank_section.title));
 }
 
 static void
@@ -132,6 +155,7 @@ rows_filled_cb (gpointer owner, gpointer result, const GError *error)
     {
       bd_table_set_rows (tab->table, &tab->section->source, tab->rows, tab->rows->n_rows);
       restore_selection (tab);
+      announce_janks (self, tab->rows->n_janks);
     }
   else
     bd_table_show_error (tab->table, error);
@@ -374,7 +398,13 @@ bd_markers_page_init (BdMarkersPage *self)
   gtk_widget_add_css_class (GTK_WIDGET (bar), "query-row");
 
   for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
-    gtk_box_append (bar, new_section_button (sections[i]));
+    {
+      GtkWidget *button = new_section_button (sections[i]);
+
+      gtk_box_append (bar, button);
+      if (sections[i] == &bd_jank_section)
+        self->jank_button = GTK_BUTTON (button);
+    }
   gtk_box_append (bar, GTK_WIDGET (self->count));
 
   for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)

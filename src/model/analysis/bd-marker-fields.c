@@ -215,22 +215,52 @@ fill_in_label (GString *line, const char *label, const GArray *fields)
   trim_separators (g_string_append (line, label));
 }
 
+typedef enum
+{
+  INTEREST_HIGH,
+  INTEREST_USUAL,
+  INTEREST_NONE,
+} Interest;
+
+/* The label, or the end of it if it is a path. */
+static const char *
+get_short_label (const BdField *field)
+{
+  const char *dot =
+      g_str_has_suffix (field->key, field->label) ? strrchr (field->label, '.') : NULL;
+
+  return dot != NULL ? dot + 1 : field->label;
+}
+
+/* Keys often come in alphabetical order, which puts ids and flags before what people look for. */
+static Interest
+get_interest (const BdField *field)
+{
+  static const char *const telling[] = { "name", "functionName", "type", "url", "URI", NULL };
+
+  /* Thousands of markers share their page's id. */
+  if (*field->text == '\0' || g_str_equal (field->key, "innerWindowID"))
+    return INTEREST_NONE;
+
+  return g_strv_contains (telling, field->label) ? INTEREST_HIGH : INTEREST_USUAL;
+}
+
 static void
 join_fields (GString *line, const GArray *fields)
 {
-  for (guint i = 0; i < MIN (fields->len, MAX_DESCRIBED_FIELDS); i++)
-    {
-      const BdField *field = &g_array_index (fields, BdField, i);
-      const char *dot =
-          g_str_has_suffix (field->key, field->label) ? strrchr (field->label, '.') : NULL;
+  guint n_met = 0;
 
-      if (*field->text != '\0')
-        g_string_append_printf (line, "%s%s%s%s", line->len > 0 ? ", " : "",
-                                dot != NULL ? dot + 1 : field->label,
-                                *field->label != '\0' ? ": " : "", field->text);
-    }
+  for (Interest interest = INTEREST_HIGH; interest < INTEREST_NONE; interest++)
+    for (guint i = 0; i < fields->len; i++)
+      {
+        const BdField *field = &g_array_index (fields, BdField, i);
 
-  if (fields->len > MAX_DESCRIBED_FIELDS)
+        if (get_interest (field) == interest && n_met++ < MAX_DESCRIBED_FIELDS)
+          g_string_append_printf (line, "%s%s%s%s", n_met > 1 ? ", " : "", get_short_label (field),
+                                  *field->label != '\0' ? ": " : "", field->text);
+      }
+
+  if (n_met > MAX_DESCRIBED_FIELDS)
     g_string_append (line, ", …");
 }
 

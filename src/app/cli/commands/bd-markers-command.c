@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "analysis/bd-marker-fields.h"
 #include "analysis/bd-marker-summary.h"
@@ -116,6 +117,12 @@ print_markers (const BdListing *listing, const BdMarkerList *list)
 }
 
 static void
+add_figure (BdJsonWriter *json, const char *key, const BdMarkerGroup *group, double duration_ns)
+{
+  bd_json_writer_add_double (json, key, group->n_timed > 0 ? duration_ns / 1e6 : NAN);
+}
+
+static void
 write_summary (const BdListing *listing, const BdMarkerSummary *summary)
 {
   BdJsonWriter json = bd_listing_begin_json (listing, "summary", summary->groups.len);
@@ -128,13 +135,10 @@ write_summary (const BdListing *listing, const BdMarkerSummary *summary)
       bd_report_add_string (&json, "name", listing->profile, group->name);
       bd_json_writer_add_uint (&json, "count", group->count);
       bd_json_writer_add_uint (&json, "timed_count", group->n_timed);
-      if (group->n_timed > 0)
-        {
-          bd_json_writer_add_double (&json, "total_ms", group->total_ns / 1e6);
-          bd_report_add_duration (&json, "median_ms", group->median_ns);
-          bd_report_add_duration (&json, "p99_ms", group->p99_ns);
-          bd_report_add_duration (&json, "max_ms", group->max_ns);
-        }
+      add_figure (&json, "total_ms", group, group->total_ns);
+      add_figure (&json, "median_ms", group, (double) group->median_ns);
+      add_figure (&json, "p99_ms", group, (double) group->p99_ns);
+      add_figure (&json, "max_ms", group, (double) group->max_ns);
       bd_json_writer_end_object (&json);
     }
   bd_listing_end_json (listing, &json);
@@ -201,10 +205,9 @@ add_request (const BdListing *listing, BdJsonWriter *json, const BdRequest *requ
   bd_json_writer_add_string (json, "method", request->method);
   bd_json_writer_add_string (json, "mime_type", request->mime_type);
   bd_json_writer_add_string (json, "outcome", outcomes[request->outcome]);
-  if (request->status != 0)
-    bd_json_writer_add_uint (json, "status", request->status);
-  if (request->size_bytes >= 0)
-    bd_json_writer_add_int (json, "bytes", request->size_bytes);
+  bd_json_writer_add_double (json, "status", request->status != 0 ? (double) request->status : NAN);
+  bd_json_writer_add_double (json, "bytes",
+                             request->size_bytes >= 0 ? (double) request->size_bytes : NAN);
   bd_listing_add_track (listing, json, request->last.track);
   bd_report_add_time (json, "start_ms", listing->profile, request->range.start_ns);
   bd_report_add_duration (json, "duration_ms", request->range.end_ns - request->range.start_ns);

@@ -145,6 +145,7 @@ add_stack (GtkBox *details, const BdProfile *profile, BdStackIndex stack)
   if (stack == BD_NONE)
     return;
 
+  static const char *const classes[] = { "caption", NULL };
   g_autoptr (GString) lines = g_string_new (NULL);
   guint n_frames = 0;
 
@@ -162,9 +163,9 @@ add_stack (GtkBox *details, const BdProfile *profile, BdStackIndex stack)
       }
 
   bd_details_add_heading (details, _ ("Stack, Innermost First"));
-  gtk_box_append (details,
-                  g_object_new (GTK_TYPE_LABEL, "label", lines->str, "xalign", 0.0, "selectable",
-                                TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+  gtk_box_append (details, g_object_new (GTK_TYPE_LABEL, "label", lines->str, "xalign", 0.0,
+                                         "selectable", TRUE, "css-classes", classes, "ellipsize",
+                                         PANGO_ELLIPSIZE_END, NULL));
   add_omission (details, n_frames);
 }
 

@@ -11,7 +11,8 @@ typedef struct
 {
   BdProfile *profile;
   guint32 n_rows;
-  char *count; /* "4 of 19 requests" */
+  char *count;     /* "4 of 19 requests" */
+  guint32 n_janks; /* on the query's threads, for the page to announce */
 
   BdMarkerList *list;
   BdMarkerSummary *summary;
