@@ -8,6 +8,7 @@
   DO (tree) \
   DO (markers) \
   DO (jank) \
+  DO (allocations) \
   DO (gc)
 /* clang-format on */
 

@@ -10,6 +10,9 @@
 
 #define NS_TO_MS_DECIMALS 6
 
+/* Deeper rows state their depth instead, or the output would grow with its square. */
+#define MAX_INDENTED_DEPTH 40
+
 static gboolean
 is_empty (const BdBreakdown *breakdown)
 {
@@ -93,6 +96,23 @@ bd_report_print_total (BdOutput *output, const BdBreakdown *breakdown)
 
   if (metric->note != 0)
     bd_report_print_line (output, "%s", bd_profile_get_string (profile, metric->note));
+}
+
+char *
+bd_report_describe_node (const BdProfile *profile, BdFunctionIndex function, guint32 depth)
+{
+  g_autofree char *origin = bd_label_origin (profile, function);
+  int indent = 2 * (int) MIN (depth - 1, MAX_INDENTED_DEPTH);
+  GString *text = g_string_new (NULL);
+
+  g_string_append_printf (text, "%*s", indent, "");
+  if (depth > MAX_INDENTED_DEPTH)
+    g_string_append_printf (text, "[%u] ", depth);
+  g_string_append (text, bd_profile_get_function_name (profile, function));
+  if (*origin != '\0')
+    g_string_append_printf (text, "  (%s)", origin);
+
+  return g_string_free (text, FALSE);
 }
 
 BdJsonWriter

@@ -15,6 +15,9 @@ void bd_report_print_line (BdOutput *output, const char *format, ...) G_GNUC_PRI
 /* Says what is measured and how much of it there is. */
 void bd_report_print_total (BdOutput *output, const BdBreakdown *breakdown);
 
+/* A function as a row of a tree, indented by its @depth from 1. Free it with g_free(). */
+char *bd_report_describe_node (const BdProfile *profile, BdFunctionIndex function, guint32 depth);
+
 /* Opens and closes the document's outer object. Each row of its lists gets one line. */
 BdJsonWriter bd_report_begin_json (BdOutput *output);
 void bd_report_end_json (BdJsonWriter *json);

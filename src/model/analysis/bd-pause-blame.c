@@ -1,12 +1,11 @@
 #include "analysis/bd-pause-blame.h"
 
-#include "analysis/bd-path-table.h"
-#include "analysis/bd-series-cursor.h"
+#include "analysis/bd-row-filter.h"
 
 typedef struct
 {
   BdPauseBlame *blame;
-  const BdProfile *profile;
+  const BdRowFilter *filter;
   const BdPathTable *paths;
   BdMetricIndex metric;
   BdCost *costs;
@@ -29,9 +28,8 @@ share_pause (const Sharing *self, const BdCollection *collection)
       return;
     }
 
-  BdSeriesCursor cursor = bd_series_cursor (
-      bd_track_get_series (&self->profile->tracks[collection->track], self->metric),
-      collection->window, FALSE);
+  BdSeriesCursor cursor =
+      bd_row_filter_walk (self->filter, collection->track, self->metric, collection->window);
   double ns_per_byte = pause_ns / collection->window_bytes;
   double kept_bytes = 0;
 
@@ -137,11 +135,15 @@ bd_pause_blame_new (const BdProfile *profile,
   if (paths == NULL)
     return NULL;
 
+  g_autoptr (BdRowFilter) filter = bd_row_filter_new (profile, query, error);
+  if (filter == NULL)
+    return NULL;
+
   g_auto (BdAllocator) allocator = { 0 };
   g_autoptr (BdPauseBlame) self = g_new0 (BdPauseBlame, 1);
   g_autofree BdCost *costs = bd_allocator_new0 (&allocator, BdCost, bd_path_table_get_size (paths));
   BdMetricIndex metric = bd_profile_find_metric (profile, BD_METRIC_ALLOC_BYTES);
-  Sharing sharing = { self, profile, paths, metric, costs };
+  Sharing sharing = { self, filter, paths, metric, costs };
 
   if (!bd_allocator_check (&allocator, error) ||
       !share_all (&sharing, profile, query, cancellable, error))

@@ -1,12 +1,12 @@
 #include "analysis/bd-window-ranking.h"
 
-#include "analysis/bd-path-table.h"
-#include "analysis/bd-series-cursor.h"
+#include "analysis/bd-row-filter.h"
 
 struct BdWindowRanker
 {
   const BdProfile *profile;
   BdPathTable *paths;
+  BdRowFilter *filter;
   BdMetricIndex bytes_metric;
   BdMetricIndex count_metric;
 
@@ -34,13 +34,15 @@ bd_window_ranker_new (const BdProfile *profile, const BdQuery *query, GError **e
   if (self->paths == NULL)
     return NULL;
 
-  return g_steal_pointer (&self);
+  self->filter = bd_row_filter_new (profile, query, error);
+  return self->filter != NULL ? g_steal_pointer (&self) : NULL;
 }
 
 void
 bd_window_ranker_free (BdWindowRanker *self)
 {
   g_clear_pointer (&self->paths, bd_path_table_unref);
+  g_clear_pointer (&self->filter, bd_row_filter_free);
   g_free (self->places);
   g_free (self->rows);
   g_free (self);
@@ -107,8 +109,8 @@ bd_window_ranker_rank (BdWindowRanker *self, const BdCollection *collection)
   if (series == NULL)
     return ranking;
 
-  BdSeriesCursor cursor = bd_series_cursor (
-      bd_track_get_series (&profile->tracks[track], ranking.metric), collection->window, FALSE);
+  BdSeriesCursor cursor =
+      bd_row_filter_walk (self->filter, track, ranking.metric, collection->window);
 
   self->n_rows = 0;
   while (bd_series_cursor_next (&cursor))
@@ -120,8 +122,7 @@ bd_window_ranker_rank (BdWindowRanker *self, const BdCollection *collection)
 
   if (!ranking.is_running)
     {
-      cursor = bd_series_cursor (bd_track_get_series (&profile->tracks[track], self->count_metric),
-                                 collection->window, FALSE);
+      cursor = bd_row_filter_walk (self->filter, track, self->count_metric, collection->window);
       while (bd_series_cursor_next (&cursor))
         ensure_row (self, cursor.stack)->count += cursor.weight;
     }

@@ -112,7 +112,9 @@ typedef enum
 #define BD_METRIC_ALLOC_BYTES "alloc-bytes"
 #define BD_METRIC_ALLOC_COUNT "alloc-count"
 #define BD_METRIC_RETAINED_BYTES "retained-bytes"
+#define BD_METRIC_RETAINED_COUNT "retained-count"
 #define BD_METRIC_PEAK_BYTES "peak-bytes" /* held when the heap was at its largest */
+#define BD_METRIC_PEAK_COUNT "peak-count"
 #define BD_METRIC_WEIGHT "weight"
 
 typedef struct

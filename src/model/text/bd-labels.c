@@ -19,6 +19,9 @@ static const struct
   { BD_METRIC_ALLOC_BYTES, N_ ("Allocated bytes") },
   { BD_METRIC_ALLOC_COUNT, N_ ("Allocations") },
   { BD_METRIC_RETAINED_BYTES, N_ ("Retained bytes") },
+  { BD_METRIC_RETAINED_COUNT, N_ ("Retained blocks") },
+  { BD_METRIC_PEAK_BYTES, N_ ("Bytes at the peak") },
+  { BD_METRIC_PEAK_COUNT, N_ ("Blocks at the peak") },
   { BD_METRIC_WEIGHT, N_ ("Weight") },
 };
 

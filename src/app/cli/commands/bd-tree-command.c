@@ -7,10 +7,6 @@
 #include "bd-option-values.h"
 #include "bd-report.h"
 #include "bd-text-table.h"
-#include "text/bd-labels.h"
-
-/* Deeper rows state their depth instead, or the output would grow with its square. */
-#define MAX_INDENTED_DEPTH 40
 
 static gboolean inverted;
 static char *depth_text;
@@ -53,23 +49,6 @@ write_json (BdOutput *output, const BdBreakdown *breakdown, BdTreeWalk *walk, GE
   return TRUE;
 }
 
-static char *
-describe_node (const BdProfile *profile, const BdCallNode *node)
-{
-  g_autofree char *origin = bd_label_origin (profile, node->function);
-  int indent = 2 * (int) MIN (node->depth - 1, MAX_INDENTED_DEPTH);
-  GString *text = g_string_new (NULL);
-
-  g_string_append_printf (text, "%*s", indent, "");
-  if (node->depth > MAX_INDENTED_DEPTH)
-    g_string_append_printf (text, "[%u] ", node->depth);
-  g_string_append (text, bd_profile_get_function_name (profile, node->function));
-  if (*origin != '\0')
-    g_string_append_printf (text, "  (%s)", origin);
-
-  return g_string_free (text, FALSE);
-}
-
 static gboolean
 write_text (BdOutput *output, const BdBreakdown *breakdown, BdTreeWalk *walk, GError **error)
 {
@@ -89,7 +68,8 @@ write_text (BdOutput *output, const BdBreakdown *breakdown, BdTreeWalk *walk, GE
     {
       bd_text_table_add_cost (table, walk->node.cost.total, breakdown->total, unit);
       bd_text_table_add_cost (table, walk->node.cost.self, breakdown->total, unit);
-      bd_text_table_take (table, describe_node (profile, &walk->node));
+      bd_text_table_take (table,
+                          bd_report_describe_node (profile, walk->node.function, walk->node.depth));
     }
   bd_text_table_finish (table);
 

@@ -86,7 +86,28 @@ typedef struct
   BdRows *rows;
   BdWeightColumn *sizes;
   BdIdMap live;
+
+  /* Where frees are recorded. Time stamps can be equal, so a moment is a number of rows so far. */
+  BdCounterBuilder *counter;
+  BdIndexColumn freed_moments; /* BD_NONE for a block that is still held */
+  double held_bytes;
+  double peak_bytes;
+  guint32 peak_moment;
 } Heap;
+
+static void
+change_size (Heap *heap, gint64 time_ns, double change_bytes)
+{
+  heap->held_bytes = MAX (heap->held_bytes + change_bytes, 0);
+  if (heap->held_bytes > heap->peak_bytes)
+    {
+      heap->peak_bytes = heap->held_bytes;
+      heap->peak_moment = heap->sizes->len;
+    }
+
+  bd_column_append (heap->conversion->allocator, &heap->counter->times_ns, time_ns);
+  bd_column_append (heap->conversion->allocator, &heap->counter->values, heap->held_bytes);
+}
 
 static guint64
 get_address_key (const BdFirefoxAllocations *table, guint32 row)
@@ -105,10 +126,12 @@ release (Heap *heap, guint32 row, gint64 time_ns)
   guint64 key = get_address_key (heap->table, row);
   guint32 block = bd_id_map_get (&heap->live, 0, key);
 
-  if (block >= heap->rows->freed_ns.len)
+  if (block >= heap->freed_moments.len)
     return FALSE;
 
   heap->rows->freed_ns.items[block] = time_ns;
+  heap->freed_moments.items[block] = heap->sizes->len;
+  change_size (heap, time_ns, -heap->sizes->items[block]);
   bd_id_map_set (&heap->live, heap->conversion->allocator, 0, key, BD_NONE);
   return TRUE;
 }
@@ -137,7 +160,11 @@ allocate (Heap *heap, guint32 row, gint64 time_ns, double size)
     bd_column_append (self->allocator, &rows->classes,
                       bd_cell_get_or_zero (&table->class_name, row));
   if (table->address.len > 0)
-    bd_column_append (self->allocator, &rows->freed_ns, BD_TIME_NEVER);
+    {
+      bd_column_append (self->allocator, &rows->freed_ns, BD_TIME_NEVER);
+      bd_column_append (self->allocator, &heap->freed_moments, BD_NONE);
+      change_size (heap, time_ns, isnan (size) ? 0 : size);
+    }
 }
 
 static void
@@ -176,19 +203,52 @@ add_metric (BdBuilder *builder, const char *id, BdUnit unit, const char *note)
   return metric;
 }
 
+/* Counts the blocks among the first @n_rows that were freed after @moment, if at all. */
 static void
-measure_retained (const Heap *heap)
+measure_held (const Heap *heap,
+              const char *bytes_id,
+              const char *count_id,
+              const char *note,
+              guint32 n_rows,
+              guint32 moment)
 {
   BdFirefoxConversion *self = heap->conversion;
-  BdMetricIndex metric =
-      add_metric (self->builder, BD_METRIC_RETAINED_BYTES, BD_UNIT_BYTES,
-                  _ ("The sampled native allocations that were not freed by the end, not scaled."));
-  BdWeightColumn *retained = bd_rows_measure (heap->rows, metric);
-  const BdTimeColumn *freed_ns = &heap->rows->freed_ns;
+  BdWeightColumn *bytes =
+      bd_rows_measure (heap->rows, add_metric (self->builder, bytes_id, BD_UNIT_BYTES, note));
+  BdWeightColumn *counts =
+      bd_rows_measure (heap->rows, add_metric (self->builder, count_id, BD_UNIT_COUNT, note));
 
-  for (guint32 row = 0; row < MIN (freed_ns->len, heap->sizes->len); row++)
-    bd_column_append (self->allocator, retained,
-                      freed_ns->items[row] == BD_TIME_NEVER ? heap->sizes->items[row] : 0);
+  for (guint32 row = 0; row < MIN (heap->freed_moments.len, heap->sizes->len); row++)
+    {
+      gboolean is_held = row < n_rows && heap->freed_moments.items[row] > moment;
+
+      bd_column_append (self->allocator, bytes, is_held ? heap->sizes->items[row] : 0);
+      bd_column_append (self->allocator, counts, is_held ? 1 : 0);
+    }
+}
+
+static void
+measure_heap (const Heap *heap)
+{
+  measure_held (heap, BD_METRIC_RETAINED_BYTES, BD_METRIC_RETAINED_COUNT,
+                _ ("The sampled native allocations that were not freed by the end, not scaled."),
+                heap->sizes->len, heap->sizes->len);
+  measure_held (heap, BD_METRIC_PEAK_BYTES, BD_METRIC_PEAK_COUNT,
+                _ ("The sampled native allocations that were held when their sum was largest, not "
+                   "scaled. Each thread has a peak of its own."),
+                heap->peak_moment, heap->peak_moment - 1);
+}
+
+static BdCounterBuilder *
+add_heap_counter (BdFirefoxConversion *self, const BdTrackBuilder *track)
+{
+  BdCounterBuilder *counter = bd_builder_add_counter (self->builder);
+
+  counter->name = bd_builder_add_string (self->builder, _ ("Sampled native heap"));
+  counter->kind = BD_COUNTER_MEMORY;
+  counter->unit = BD_UNIT_BYTES;
+  counter->track = track->index;
+  return counter;
 }
 
 static void
@@ -207,10 +267,14 @@ convert (BdFirefoxConversion *self,
   BdMetricIndex count = add_metric (self->builder, count_id, BD_UNIT_COUNT, note);
   Heap heap = { self, table, rows, bd_rows_measure (rows, bytes) };
 
+  if (table->address.len > 0)
+    heap.counter = add_heap_counter (self, track);
+
   replay (&heap);
   bd_rows_measure_uniformly (rows, count, 1);
   if (table->address.len > 0)
-    measure_retained (&heap);
+    measure_heap (&heap);
+  bd_column_clear (&heap.freed_moments);
 
   if (!bd_allocator_failed (self->allocator))
     bd_firefox_drop_capture_frame (self->builder, rows->stacks.items, sizeof (BdStackIndex),

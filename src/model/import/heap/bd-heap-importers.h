@@ -2,10 +2,6 @@
 
 #include "import/bd-importer.h"
 
-/* The numbers of blocks that go with BD_METRIC_RETAINED_BYTES and BD_METRIC_PEAK_BYTES. */
-#define BD_METRIC_RETAINED_COUNT "retained-count"
-#define BD_METRIC_PEAK_COUNT "peak-count"
-
 /* V8's sampling heap profile, .heapprofile. */
 extern const BdImporter bd_heapprofile_importer;
 

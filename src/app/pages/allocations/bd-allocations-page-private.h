@@ -1,0 +1,62 @@
+#pragma once
+
+#include "bd-call-tree-view.h"
+#include "bd-flame-graph.h"
+#include "bd-heap-graph.h"
+#include "pages/allocations/bd-allocations-result.h"
+#include "pages/bd-page.h"
+
+G_DECLARE_FINAL_TYPE (BdAllocationsPage, bd_allocations_page, BD, ALLOCATIONS_PAGE, BdPage)
+
+struct _BdAllocationsPage
+{
+  BdPage parent_instance;
+
+  BdJob *job;
+  BdAllocationsResult *result; /* NULL until the first is in */
+  BdSearch *search;            /* NULL, or of the result's profile */
+
+  GtkStack *screens;
+  BdHeapGraph *graph;
+  GtkStack *views;
+  GtkWidget *classes_button;
+  GtkWidget *causes_button;
+  GtkWidget *sets;
+  GtkLabel *note;
+  GtkWidget *how_button;
+
+  BdCallTreeView *tree;
+  BdCallTreeView *running; /* in place of the tree, for a metric that is not one of allocations */
+  BdFlameGraph *flame;
+  BdTable *classes;
+  BdTable *causes;
+
+  GtkWidget *collections_pane;
+  GtkLabel *summary;
+  GtkToggleButton *major_only;
+  BdTable *list;
+  GArray *listed;   /* the row of the collections for each item of the list */
+  guint32 selected; /* a row of the collections, or BD_NONE */
+  BdJob *details_job;
+  gboolean wants_top_function; /* to be selected when the details are in */
+};
+
+/* bd-allocations-views.c: the tree, the flame graph and the two rankings. */
+void bd_allocations_page_init_views (BdAllocationsPage *self);
+void bd_allocations_page_clear_views (BdAllocationsPage *self);
+void bd_allocations_page_fill_views (BdAllocationsPage *self);
+void bd_allocations_page_show_search (BdAllocationsPage *self);
+void bd_allocations_page_show_selection (BdAllocationsPage *self);
+
+/* bd-allocations-collections.c: the list of collections, and the selected one. */
+void bd_allocations_page_init_collections (BdAllocationsPage *self);
+void bd_allocations_page_fill_collections (BdAllocationsPage *self);
+void bd_allocations_page_select_collection (BdAllocationsPage *self, guint32 row);
+void bd_allocations_page_step_collection (BdAllocationsPage *self, int step);
+void bd_allocations_page_show_triggers (BdAllocationsPage *self);
+
+/* Gives the details pane back to the selected function. */
+void bd_allocations_page_hide_details (BdAllocationsPage *self);
+
+/* Sets the state of one of the window's actions. */
+void bd_allocations_page_set_state (BdAllocationsPage *self, const char *action, GVariant *state);

@@ -1,0 +1,324 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/bd-pause-sentences.h"
+#include "pages/allocations/bd-allocation-recipes.h"
+#include "pages/allocations/bd-allocations-page-private.h"
+#include "paint/bd-collection-marks.h"
+
+G_DEFINE_FINAL_TYPE (BdAllocationsPage, bd_allocations_page, BD_TYPE_PAGE)
+
+static GAction *
+find_action (BdAllocationsPage *self, const char *name)
+{
+  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
+
+  return G_IS_ACTION_MAP (window) ? g_action_map_lookup_action (G_ACTION_MAP (window), name) : NULL;
+}
+
+void
+bd_allocations_page_set_state (BdAllocationsPage *self, const char *action, GVariant *state)
+{
+  g_autoptr (GVariant) value = g_variant_ref_sink (state);
+
+  if (find_action (self, action) != NULL)
+    g_simple_action_set_state (G_SIMPLE_ACTION (find_action (self, action)), value);
+}
+
+static char *
+describe_numbers (const BdAllocationsResult *result, const char *view)
+{
+  const BdProfile *profile = result->profile;
+
+  if (g_str_equal (view, "causes"))
+    return bd_describe_pause_blame (result->blame);
+  if (result->allocations != NULL)
+    return g_strdup (bd_profile_get_string (profile, profile->metrics[result->query->metric].note));
+  if (bd_allocations_find_metric (profile) != BD_NONE)
+    return g_strdup (_ ("These functions were running. They need not be what allocated."));
+
+  return g_strdup (_ ("This profile has no allocation stacks. These functions were running, and "
+                      "need not be what allocated."));
+}
+
+/* A view that the result has nothing for gives way to the tree. */
+static void
+show_view (BdAllocationsPage *self, const char *view)
+{
+  const BdAllocationsResult *result = self->result;
+
+  if (!g_strv_contains ((const char *[]){ "flame", "classes", "causes", NULL }, view) ||
+      (result != NULL && result->classes == NULL && g_str_equal (view, "classes")) ||
+      (result != NULL && result->causes == NULL && g_str_equal (view, "causes")))
+    view = "tree";
+
+  gboolean is_running = result != NULL && result->allocations == NULL;
+
+  gtk_stack_set_visible_child_name (self->views,
+                                    is_running && g_str_equal (view, "tree") ? "running" : view);
+  if (result != NULL)
+    {
+      g_autofree char *note = describe_numbers (result, view);
+
+      gtk_label_set_text (self->note, note);
+    }
+
+  bd_allocations_page_set_state (self, "allocations-view", g_variant_new_string (view));
+}
+
+/* The buttons are in the order of BdAllocationSet, and each sets the metric. */
+static void
+show_sets (BdAllocationsPage *self)
+{
+  GtkWidget *button = gtk_widget_get_first_child (self->sets);
+  guint n_sets = 0;
+
+  for (BdAllocationSet set = 0; set < BD_N_ALLOCATION_SETS; set++)
+    {
+      gboolean is_recorded = bd_metric_pair_for_set (self->result->profile, set).bytes != BD_NONE;
+
+      gtk_widget_set_visible (button, is_recorded);
+      n_sets += is_recorded ? 1 : 0;
+      button = gtk_widget_get_next_sibling (button);
+    }
+
+  gtk_widget_set_visible (self->sets, n_sets > 1);
+}
+
+static void
+show_result (BdAllocationsPage *self)
+{
+  const BdAllocationsResult *result = self->result;
+  gboolean has_allocations = bd_allocations_find_metric (result->profile) != BD_NONE;
+  gboolean has_data = has_allocations || result->allocations != NULL ||
+                      result->collections->n_rows > 0;
+  g_autofree char *view = g_strdup (gtk_stack_get_visible_child_name (self->views));
+
+  gtk_stack_set_visible_child_name (self->screens, has_data ? "data" : "recipes");
+  gtk_widget_set_visible (self->classes_button, result->classes != NULL);
+  gtk_widget_set_visible (self->causes_button, result->causes != NULL);
+  gtk_widget_set_visible (self->how_button, !has_allocations);
+  show_sets (self);
+
+  bd_heap_graph_set_query (self->graph, result->profile, result->query);
+  bd_allocations_page_fill_views (self);
+  bd_allocations_page_fill_collections (self);
+  bd_allocations_page_show_search (self);
+  bd_allocations_page_show_selection (self);
+  show_view (self, view);
+}
+
+static gpointer
+make_result (gpointer input, GCancellable *cancellable, GError **error)
+{
+  return bd_allocations_result_new (input, cancellable, error);
+}
+
+static void
+result_made_cb (gpointer owner, gpointer result, const GError *error)
+{
+  BdAllocationsPage *self = owner;
+
+  bd_allocations_page_clear_views (self);
+  if (error != NULL)
+    {
+      bd_table_show_error (bd_call_tree_view_get_table (self->tree), error);
+      bd_table_show_error (self->classes, error);
+      bd_table_show_error (self->causes, error);
+      gtk_stack_set_visible_child_name (self->screens, "data");
+      return;
+    }
+
+  g_autoptr (BdAllocationsResult) old = self->result;
+  gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
+
+  g_clear_pointer (&self->search, bd_search_unref);
+  self->result = result;
+  show_result (self);
+
+  if (old == NULL && had_focus)
+    gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+static const BdJobKind result_job = {
+  .run = make_result,
+  .done = result_made_cb,
+  .free_input = (GDestroyNotify) bd_job_input_free,
+  .free_result = (GDestroyNotify) bd_allocations_result_free,
+};
+
+static void
+bd_allocations_page_update (BdPage *page, BdChanges changes)
+{
+  BdAllocationsPage *self = BD_ALLOCATIONS_PAGE (page);
+  BdDocument *document = bd_page_get_document (page);
+  const BdAnswer *answer = bd_document_get_answer (document);
+
+  if (changes & BD_CHANGED_TREE)
+    {
+      bd_job_start (self->job, bd_job_input_new (answer->breakdown->profile, answer->query));
+      bd_call_tree_view_set_tree (self->running, answer->tree);
+      bd_flame_graph_set_tree (self->flame, answer->tree);
+    }
+  if (changes & BD_CHANGED_COLORS)
+    bd_flame_graph_set_color_by (self->flame, bd_document_get_color_by (document));
+  if (changes & BD_CHANGED_MATCHES)
+    bd_allocations_page_show_search (self);
+  if (changes & (BD_CHANGED_TREE | BD_CHANGED_SELECTION))
+    bd_allocations_page_show_selection (self);
+}
+
+static gboolean
+bd_allocations_page_grab_focus (GtkWidget *widget)
+{
+  BdAllocationsPage *self = BD_ALLOCATIONS_PAGE (widget);
+
+  return g_str_equal (gtk_stack_get_visible_child_name (self->screens), "data") &&
+         gtk_widget_grab_focus (gtk_stack_get_visible_child (self->views));
+}
+
+static void
+bd_allocations_page_constructed (GObject *object)
+{
+  BdAllocationsPage *self = BD_ALLOCATIONS_PAGE (object);
+  BdDocument *document = bd_page_get_document (BD_PAGE (self));
+
+  G_OBJECT_CLASS (bd_allocations_page_parent_class)->constructed (object);
+
+  self->job = bd_job_new (&result_job, bd_document_get_jobs (document), self);
+  bd_allocations_page_init_views (self);
+  bd_allocations_page_init_collections (self);
+}
+
+static void
+bd_allocations_page_dispose (GObject *object)
+{
+  g_clear_pointer (&BD_ALLOCATIONS_PAGE (object)->job, bd_job_free);
+  g_clear_pointer (&BD_ALLOCATIONS_PAGE (object)->details_job, bd_job_free);
+
+  G_OBJECT_CLASS (bd_allocations_page_parent_class)->dispose (object);
+}
+
+static void
+bd_allocations_page_finalize (GObject *object)
+{
+  BdAllocationsPage *self = BD_ALLOCATIONS_PAGE (object);
+
+  g_array_unref (self->listed);
+  g_clear_pointer (&self->search, bd_search_unref);
+  g_clear_pointer (&self->result, bd_allocations_result_free);
+
+  G_OBJECT_CLASS (bd_allocations_page_parent_class)->finalize (object);
+}
+
+static void
+bd_allocations_page_class_init (BdAllocationsPageClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->constructed = bd_allocations_page_constructed;
+  object_class->dispose = bd_allocations_page_dispose;
+  object_class->finalize = bd_allocations_page_finalize;
+  widget_class->grab_focus = bd_allocations_page_grab_focus;
+  BD_PAGE_CLASS (klass)->update = bd_allocations_page_update;
+
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_bracketright, 0, "win.next-collection",
+                                       NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_bracketleft, 0,
+                                       "win.previous-collection", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_t, 0, "win.show-allocation-triggers",
+                                       NULL);
+
+  g_type_ensure (BD_TYPE_HEAP_GRAPH);
+  gtk_widget_class_set_template_from_resource (widget_class, BD_RESOURCES
+                                               "/pages/allocations/bd-allocations-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, screens);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, graph);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, views);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, classes_button);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, causes_button);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, sets);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, note);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, how_button);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, collections_pane);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, summary);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, major_only);
+  gtk_widget_class_bind_template_child_full (widget_class, "page_recipes", FALSE, 0);
+  gtk_widget_class_bind_template_child_full (widget_class, "popover_recipes", FALSE, 0);
+}
+
+static void
+bd_allocations_page_init (BdAllocationsPage *self)
+{
+  static const char *const holders[] = { "page_recipes", "popover_recipes" };
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  for (gsize i = 0; i < G_N_ELEMENTS (holders); i++)
+    g_object_set (
+        gtk_widget_get_template_child (GTK_WIDGET (self), G_OBJECT_TYPE (self), holders[i]),
+        "child", bd_allocation_recipes_new (), NULL);
+}
+
+static void
+view_cb (GSimpleAction *action, GVariant *name, gpointer page)
+{
+  show_view (page, g_variant_get_string (name, NULL));
+}
+
+/* The state is the position in the list when that is in order of time, or -1. */
+static void
+collection_cb (GSimpleAction *action, GVariant *position, gpointer page)
+{
+  BdAllocationsPage *self = page;
+  guint item = (guint) g_variant_get_int32 (position);
+
+  bd_allocations_page_select_collection (
+      self, item < self->listed->len ? g_array_index (self->listed, guint32, item) : BD_NONE);
+}
+
+static void
+next_collection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  bd_allocations_page_step_collection (page, 1);
+}
+
+static void
+previous_collection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  bd_allocations_page_step_collection (page, -1);
+}
+
+static void
+show_triggers_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  bd_allocations_page_show_triggers (page);
+}
+
+static const GActionEntry actions[] = {
+  { "allocations-view", NULL, "s", "'tree'", view_cb },
+  { "collection", NULL, "i", "-1", collection_cb },
+  { "next-collection", next_collection_cb },
+  { "previous-collection", previous_collection_cb },
+  { "show-allocation-triggers", show_triggers_cb },
+};
+
+static BdMeasure
+choose_measure (const BdProfile *profile)
+{
+  BdMetricIndex metric = bd_allocations_find_metric (profile);
+
+  return (BdMeasure){ metric != BD_NONE ? metric : profile->default_metric, TRUE };
+}
+
+const BdPageInfo bd_allocations_page_info = {
+  .name = "allocations",
+  /* Translators: the view of memory allocations and garbage collections. Keep it short. */
+  .title = N_ ("Allocations"),
+  .get_type = bd_allocations_page_get_type,
+  .choose_measure = choose_measure,
+  .add_marks = bd_collection_marks_add_all,
+  .actions = actions,
+  .n_actions = G_N_ELEMENTS (actions),
+};

@@ -1,0 +1,72 @@
+#include "pages/allocations/bd-allocations-result.h"
+
+#include "analysis/bd-memory-curves.h"
+
+static gboolean
+add_allocations (BdAllocationsResult *self, GCancellable *cancellable, GError **error)
+{
+  BdMetricPair pair = bd_metric_pair_for_metric (self->profile, self->query->metric);
+
+  if (pair.bytes == BD_NONE)
+    return TRUE;
+
+  self->allocations = bd_allocation_tree_new (self->profile, self->query, pair, cancellable, error);
+  if (self->allocations == NULL)
+    return FALSE;
+  if (!bd_class_table_is_available (self->profile, pair.bytes))
+    return TRUE;
+
+  self->classes = bd_class_table_new (self->profile, self->query, pair, cancellable, error);
+  return self->classes != NULL;
+}
+
+static gboolean
+add_collections (BdAllocationsResult *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (BdQuery) all_time = bd_query_copy (self->query);
+
+  self->collections = bd_collections_get (self->profile, error);
+  if (self->collections == NULL)
+    return FALSE;
+
+  all_time->range = BD_RANGE_ALL;
+  self->summary = bd_collections_summarize (self->collections, self->profile, all_time);
+  if (self->collections->n_rows == 0 ||
+      bd_profile_find_metric (self->profile, BD_METRIC_ALLOC_BYTES) == BD_NONE)
+    return TRUE;
+
+  self->blame = bd_pause_blame_new (self->profile, self->query, cancellable, error);
+  if (self->blame == NULL)
+    return FALSE;
+
+  self->causes = bd_function_table_new (self->blame->pauses, BD_SORT_BY_SELF, error);
+  return self->causes != NULL;
+}
+
+BdAllocationsResult *
+bd_allocations_result_new (const BdJobInput *input, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (BdAllocationsResult) self = g_new0 (BdAllocationsResult, 1);
+
+  self->profile = bd_profile_ref (input->profile);
+  self->query = bd_query_copy (input->query);
+
+  /* The curves are kept with the profile, where the graph finds them. */
+  if (!add_allocations (self, cancellable, error) || !add_collections (self, cancellable, error) ||
+      bd_memory_curves_get (self->profile, error) == NULL)
+    return NULL;
+
+  return g_steal_pointer (&self);
+}
+
+void
+bd_allocations_result_free (BdAllocationsResult *self)
+{
+  g_clear_pointer (&self->causes, bd_function_table_free);
+  g_clear_pointer (&self->blame, bd_pause_blame_free);
+  g_clear_pointer (&self->classes, bd_class_table_free);
+  g_clear_pointer (&self->allocations, bd_allocation_tree_free);
+  bd_query_free (self->query);
+  bd_profile_unref (self->profile);
+  g_free (self);
+}

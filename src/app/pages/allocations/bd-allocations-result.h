@@ -1,0 +1,29 @@
+#pragma once
+
+#include "analysis/bd-class-table.h"
+#include "analysis/bd-function-table.h"
+#include "analysis/bd-pause-blame.h"
+#include "document/bd-job.h"
+
+/* All that the Allocations page shows for one query. It is made in a worker. */
+typedef struct
+{
+  BdProfile *profile;
+  BdQuery *query;
+
+  BdAllocationTree *allocations; /* NULL when the query's metric is not one of allocations */
+  BdClassTable *classes;         /* NULL where the file has none */
+
+  const BdCollections *collections;
+  BdCollectionSummary summary; /* of the query's threads, over the whole recording */
+
+  /* NULL without both collections and timed allocations. */
+  BdPauseBlame *blame;
+  BdFunctionTable *causes;
+} BdAllocationsResult;
+
+BdAllocationsResult *
+bd_allocations_result_new (const BdJobInput *input, GCancellable *cancellable, GError **error);
+void bd_allocations_result_free (BdAllocationsResult *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdAllocationsResult, bd_allocations_result_free)

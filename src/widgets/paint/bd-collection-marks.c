@@ -1,0 +1,32 @@
+#include "paint/bd-collection-marks.h"
+
+void
+bd_collection_add_marks (const BdCollection *collection,
+                         const BdCollections *collections,
+                         GArray *marks)
+{
+  BdTimeMark mark = {
+    .range = { collection->range.start_ns, collection->range.start_ns },
+    .track = collection->track,
+    .kind = collection->kind == BD_COLLECTION_MAJOR ? BD_TIME_MARK_MAJOR : BD_TIME_MARK_MINOR,
+  };
+
+  /* Without its slices, only the start of a cycle is known to be a pause. */
+  if (collection->n_slices == 0)
+    g_array_append_val (marks, mark);
+
+  for (guint32 i = 0; i < collection->n_slices; i++)
+    {
+      mark.range = collections->slices[collection->first_slice + i];
+      g_array_append_val (marks, mark);
+    }
+}
+
+void
+bd_collection_marks_add_all (const BdProfile *profile, GArray *marks, GCancellable *cancellable)
+{
+  const BdCollections *collections = bd_collections_get (profile, NULL);
+
+  for (guint32 row = 0; collections != NULL && row < collections->n_rows; row++)
+    bd_collection_add_marks (&collections->rows[row], collections, marks);
+}

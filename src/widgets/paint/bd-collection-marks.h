@@ -1,0 +1,14 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "analysis/bd-collections.h"
+#include "paint/bd-time-mark.h"
+
+/* Appends a BdTimeMark for each slice, so the script that ran between slices stays unmarked. */
+void bd_collection_add_marks (const BdCollection *collection,
+                              const BdCollections *collections,
+                              GArray *marks);
+
+/* The same for all collections. It may have to find them first, so call it in a worker. */
+void bd_collection_marks_add_all (const BdProfile *profile, GArray *marks, GCancellable *cancellable);
