@@ -19,6 +19,10 @@ typedef enum
   COLUMN_FUNCTION,
 } Column;
 
+/* What the columns of a view of allocations hold, from the left. */
+static const Column allocation_columns[] = { COLUMN_SECOND_SELF, COLUMN_SELF, COLUMN_SECOND_TOTAL,
+                                             COLUMN_TOTAL, COLUMN_FUNCTION };
+
 struct _BdCallTreeView
 {
   GtkWidget parent_instance;
@@ -27,6 +31,7 @@ struct _BdCallTreeView
   BdCallTree *tree;
   BdBreakdown *second;
   BdSearch *search;
+  gboolean is_for_allocations;
   gboolean explored; /* the user has opened, closed or selected a row of this tree or one before */
 };
 
@@ -48,7 +53,7 @@ get_cell (gpointer data, BdItem item, guint column)
   const BdBreakdown *breakdown = bd_call_tree_get_breakdown (self->tree);
   const BdCallNode *node = bd_call_tree_get_node (self->tree, item);
 
-  switch ((Column) column)
+  switch (self->is_for_allocations ? allocation_columns[column] : (Column) column)
     {
     case COLUMN_TOTAL:
       return get_cost_cell (breakdown, node->cost.total);
@@ -116,14 +121,43 @@ set_titles (BdCallTreeView *self, const BdBreakdown *breakdown, Column total, Co
 }
 
 static void
+update_allocation_columns (BdCallTreeView *self, gboolean has_turned)
+{
+  enum
+  {
+    SELF_COUNT,
+    SELF_BYTES,
+    TOTAL_COUNT,
+    TOTAL_BYTES,
+  };
+  const char *const titles[] = { _ ("Self Count"), _ ("Self Bytes"), _ ("Total Count"),
+                                 _ ("Total Bytes") };
+  gboolean inverted = bd_call_tree_is_inverted (self->tree);
+  const char *total_tooltip = inverted ? _ ("What the top row allocated by way of this caller")
+                                       : _ ("What this call and all that it calls allocated");
+
+  for (guint column = SELF_COUNT; column <= TOTAL_BYTES; column++)
+    {
+      gboolean is_shown = self->second != NULL || column == SELF_BYTES || column == TOTAL_BYTES;
+
+      bd_table_set_column_title (self->table, column, titles[column]);
+      bd_table_set_column_visible (self->table, column, is_shown);
+      bd_table_set_column_tooltip (self->table, column,
+                                   column < TOTAL_COUNT ? _ ("What the function itself allocated")
+                                                        : total_tooltip);
+      has_turned |= !is_shown && bd_table_get_sort (self->table).column == column;
+    }
+
+  if (has_turned)
+    bd_table_set_sort (self->table, (BdSortOrder){ inverted ? SELF_BYTES : TOTAL_BYTES, TRUE });
+}
+
+static void
 update_columns (BdCallTreeView *self)
 {
   guint sorted = bd_table_get_sort (self->table).column;
 
   set_titles (self, bd_call_tree_get_breakdown (self->tree), COLUMN_TOTAL, COLUMN_SELF);
-  bd_table_set_column_title (self->table, COLUMN_FUNCTION,
-                             bd_call_tree_is_inverted (self->tree) ? _ ("Function and Its Callers")
-                                                                   : _ ("Function"));
   bd_table_set_column_visible (self->table, COLUMN_SECOND_TOTAL, self->second != NULL);
   bd_table_set_column_visible (self->table, COLUMN_SECOND_SELF, self->second != NULL);
 
@@ -230,12 +264,15 @@ bd_call_tree_view_set_tree_with_second (BdCallTreeView *self,
   if (tree == self->tree)
     return;
 
+  gboolean has_turned = tree == NULL || self->tree == NULL ||
+                        bd_call_tree_is_inverted (tree) != bd_call_tree_is_inverted (self->tree);
+
   if (get_profile (tree) != get_profile (self->tree))
     {
       g_clear_pointer (&self->search, bd_search_unref);
       self->explored = FALSE;
     }
-  else if (bd_call_tree_is_inverted (tree) != bd_call_tree_is_inverted (self->tree))
+  else if (has_turned)
     self->explored = FALSE;
 
   Place place = find_place (self, tree);
@@ -248,7 +285,13 @@ bd_call_tree_view_set_tree_with_second (BdCallTreeView *self,
   if (tree != NULL)
     {
       self->tree = bd_call_tree_ref (tree);
-      update_columns (self);
+      bd_table_set_column_title (self->table, COLUMN_FUNCTION,
+                                 bd_call_tree_is_inverted (tree) ? _ ("Function and Its Callers")
+                                                                 : _ ("Function"));
+      if (self->is_for_allocations)
+        update_allocation_columns (self, has_turned);
+      else
+        update_columns (self);
       show_tree_at (self, &place);
     }
 
@@ -429,4 +472,13 @@ GtkWidget *
 bd_call_tree_view_new (void)
 {
   return g_object_new (BD_TYPE_CALL_TREE_VIEW, NULL);
+}
+
+GtkWidget *
+bd_call_tree_view_new_for_allocations (void)
+{
+  BdCallTreeView *self = g_object_new (BD_TYPE_CALL_TREE_VIEW, NULL);
+
+  self->is_for_allocations = TRUE;
+  return GTK_WIDGET (self);
 }

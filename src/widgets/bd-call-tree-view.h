@@ -16,6 +16,11 @@ G_DECLARE_FINAL_TYPE (BdCallTreeView, bd_call_tree_view, BD, CALL_TREE_VIEW, Gtk
 
 GtkWidget *bd_call_tree_view_new (void);
 
+/* For trees of bytes with counts as their second cost: Self Count, Self Bytes, Total Count and
+ * Total Bytes. An inverted tree starts out sorted by Self Bytes, and another by Total Bytes.
+ */
+GtkWidget *bd_call_tree_view_new_for_allocations (void);
+
 /* Shows @tree, which may be NULL and is used from the main thread from now on. A tree of the same
  * profile and direction keeps the selection and what the user opened; any other opens on its
  * hottest path, or on its top rows if it is inverted.

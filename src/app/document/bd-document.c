@@ -4,7 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "document/bd-history.h"
 #include "document/bd-job.h"
 #include "document/bd-selection.h"
 
@@ -232,6 +231,20 @@ bd_document_set_range (BdDocument *self, BdRange range)
 
   query->range = range;
   bd_document_set_query (self, query);
+}
+
+BdMeasure
+bd_document_swap_measure (BdDocument *self, BdMeasure measure)
+{
+  const BdQuery *query = bd_document_get_query (self);
+  BdMeasure old = { query->metric, query->inverted };
+
+  bd_history_set_measure (&self->history, measure);
+  if (old.metric != measure.metric || old.inverted != measure.inverted)
+    g_clear_pointer (&self->answer, bd_answer_unref);
+  ask (self, BD_CHANGED_QUERY);
+
+  return old;
 }
 
 gboolean

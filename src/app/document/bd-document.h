@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/bd-answer.h"
+#include "document/bd-history.h"
 #include "document/bd-job-group.h"
 #include "paint/bd-palette.h"
 
@@ -55,6 +56,11 @@ const BdQuery *bd_document_get_query (BdDocument *self);
 BdQuery *bd_document_dup_query (BdDocument *self);
 void bd_document_set_query (BdDocument *self, const BdQuery *query);
 void bd_document_set_range (BdDocument *self, BdRange range);
+
+/* Replaces the metric and the direction, in the steps of undo too, and returns those that were in
+ * force. If they differ, there is no answer until the new one is in.
+ */
+BdMeasure bd_document_swap_measure (BdDocument *self, BdMeasure measure);
 
 /* @step is -1 to undo and 1 to redo. */
 gboolean bd_document_can_step (BdDocument *self, int step);

@@ -38,6 +38,27 @@ bd_history_push (BdHistory *self, const BdQuery *query)
   self->position = self->queries->len - 1;
 }
 
+void
+bd_history_set_measure (BdHistory *self, BdMeasure measure)
+{
+  g_autofree char *search = g_strdup (bd_history_get_current (self)->search);
+
+  for (guint i = self->queries->len; i-- > 0;)
+    {
+      BdQuery *query = g_ptr_array_index (self->queries, i);
+
+      query->metric = measure.metric;
+      query->inverted = measure.inverted;
+      bd_query_set_search (query, search);
+      if (i + 1 < self->queries->len && bd_query_equal (query, self->queries->pdata[i + 1]))
+        {
+          g_ptr_array_remove_index (self->queries, i + 1);
+          if (self->position > i)
+            self->position--;
+        }
+    }
+}
+
 gboolean
 bd_history_can_step (const BdHistory *self, int step)
 {

@@ -38,6 +38,11 @@ typedef struct
   /* Optional. Whether the document has anything for this page. It must be quick. */
   gboolean (*is_available) (BdDocument *document);
 
+  /* Optional. The page keeps a metric and a direction apart from those of the other pages, and
+   * these are its first.
+   */
+  BdMeasure (*choose_measure) (const BdProfile *profile);
+
   /* Optional. Appends BdTimeMarks for the timeline, in a worker, even if the page is never built.
    */
   void (*add_marks) (const BdProfile *profile, GArray *marks, GCancellable *cancellable);

@@ -17,6 +17,12 @@ struct _BdWorkspace
   GActionMap *actions; /* borrowed from the window */
   BdPage *page;        /* the current one */
 
+  /* The page whose own measure is in force, and the measures that are not: of such pages by their
+   * BdPageInfo, and of all others under NULL.
+   */
+  const BdPageInfo *measure_owner;
+  GHashTable *measures;
+
   GtkWidget *timeline_button;
   BdTimelinePane *timeline;
   BdQueryBar *query_bar;
@@ -106,6 +112,7 @@ bd_workspace_dispose (GObject *object)
     for (guint i = 0; bd_pages[i] != NULL; i++)
       release_page (self, bd_pages[i]);
   g_clear_object (&self->document);
+  g_clear_pointer (&self->measures, g_hash_table_unref);
 
   G_OBJECT_CLASS (bd_workspace_parent_class)->dispose (object);
 }
@@ -138,6 +145,7 @@ static void
 bd_workspace_init (BdWorkspace *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->measures = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 }
 
 BdWorkspace *
@@ -160,12 +168,31 @@ bd_workspace_new (BdDocument *document, GActionMap *actions)
   return self;
 }
 
+static void
+take_up_measure (BdWorkspace *self, const BdPageInfo *info)
+{
+  const BdPageInfo *owner = info->choose_measure != NULL ? info : NULL;
+
+  if (owner == self->measure_owner)
+    return;
+
+  const BdMeasure *kept = g_hash_table_lookup (self->measures, owner);
+  BdMeasure old = bd_document_swap_measure (
+      self->document,
+      kept != NULL ? *kept : info->choose_measure (bd_document_get_profile (self->document)));
+
+  g_hash_table_insert (self->measures, bd_unconst (self->measure_owner),
+                       g_memdup2 (&old, sizeof old));
+  self->measure_owner = owner;
+}
+
 void
 bd_workspace_show_page (BdWorkspace *self, const BdPageInfo *info)
 {
   if (self->page != NULL)
     bd_page_set_current (self->page, FALSE);
 
+  take_up_measure (self, info);
   self->page = bd_workspace_get_page (self, info);
   if (self->page == NULL)
     self->page = build_page (self, info);

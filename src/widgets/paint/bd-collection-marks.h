@@ -11,4 +11,5 @@ void bd_collection_add_marks (const BdCollection *collection,
                               GArray *marks);
 
 /* The same for all collections. It may have to find them first, so call it in a worker. */
-void bd_collection_marks_add_all (const BdProfile *profile, GArray *marks, GCancellable *cancellable);
+void
+bd_collection_marks_add_all (const BdProfile *profile, GArray *marks, GCancellable *cancellable);

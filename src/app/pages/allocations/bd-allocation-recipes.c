@@ -53,9 +53,9 @@ create_copy_button (const char *command)
 static GtkWidget *
 create_row (const Recipe *recipe)
 {
-  GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "row-spacing", 2, "column-spacing", 8,
-                                "margin-start", 12, "margin-end", 8, "margin-top", 6,
-                                "margin-bottom", 6, NULL);
+  GtkGrid *grid =
+      g_object_new (GTK_TYPE_GRID, "row-spacing", 2, "column-spacing", 8, "margin-start", 12,
+                    "margin-end", 8, "margin-top", 6, "margin-bottom", 6, NULL);
 
   gtk_grid_attach (grid, create_label (_ (recipe->title), "heading"), 0, 0, 1, 1);
   gtk_grid_attach (grid, create_label (_ (recipe->advice), "dim-label"), 0, 1, 1, 1);

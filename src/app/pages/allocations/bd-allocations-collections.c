@@ -55,13 +55,20 @@ get_reason_cell (const BdCollection *row)
                                             : g_strdup (cause));
 }
 
+/* With fixed decimals, since late in a recording three digits would not tell rows apart. */
+static BdCell
+get_start_cell (double start_ns)
+{
+  return bd_cell_take_number (start_ns, g_strdup_printf (_ ("%.3f s"), start_ns / 1e9));
+}
+
 static BdCell
 get_plain_cell (const BdProfile *profile, const BdCollection *row, Column column)
 {
   switch (column)
     {
     case COLUMN_START:
-      return bd_cell_value ((double) (row->range.start_ns - profile->range.start_ns), BD_UNIT_NS);
+      return get_start_cell ((double) (row->range.start_ns - profile->range.start_ns));
     case COLUMN_DURATION:
       return bd_cell_value ((double) (row->range.end_ns - row->range.start_ns), BD_UNIT_NS);
     case COLUMN_PAUSED:
@@ -350,7 +357,7 @@ create_list (void)
     int width_chars;
     const char *tooltip;
   } columns[] = {
-    [COLUMN_START] = { N_ ("Start"), BD_TABLE_NUMBER, 7 },
+    [COLUMN_START] = { N_ ("Start"), BD_TABLE_NUMBER, 8 },
     [COLUMN_DURATION] = { N_ ("Duration"), BD_TABLE_NUMBER, 7,
                           N_ ("From start to end, with the script that ran between slices") },
     [COLUMN_PAUSED] = { N_ ("Paused"), BD_TABLE_NUMBER, 7, N_ ("The sum of its slices") },

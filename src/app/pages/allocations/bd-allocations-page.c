@@ -91,8 +91,8 @@ show_result (BdAllocationsPage *self)
 {
   const BdAllocationsResult *result = self->result;
   gboolean has_allocations = bd_allocations_find_metric (result->profile) != BD_NONE;
-  gboolean has_data = has_allocations || result->allocations != NULL ||
-                      result->collections->n_rows > 0;
+  gboolean has_data =
+      has_allocations || result->allocations != NULL || result->collections->n_rows > 0;
   g_autofree char *view = g_strdup (gtk_stack_get_visible_child_name (self->views));
 
   gtk_stack_set_visible_child_name (self->screens, has_data ? "data" : "recipes");

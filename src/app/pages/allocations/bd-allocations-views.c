@@ -272,8 +272,8 @@ create_cause_table (void)
   bd_table_set_column_tooltip (table, COLUMN_SECOND,
                                _ ("The pause caused by the function and all that it calls"));
   bd_table_set_sort (table, (BdSortOrder){ COLUMN_FIRST, TRUE });
-  bd_table_set_empty_text (
-      table, _ ("No recorded allocation triggered a collection in this time range."));
+  bd_table_set_empty_text (table,
+                           _ ("No recorded allocation triggered a collection in this time range."));
 
   return table;
 }

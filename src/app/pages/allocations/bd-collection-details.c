@@ -30,7 +30,8 @@ bd_collection_facts_rank (const BdCollectionFacts *self, GError **error)
   if (ranker == NULL)
     return NULL;
 
-  BdCollectionFacts *ranked = bd_collection_facts_new (self->profile, self->query, self->collection);
+  BdCollectionFacts *ranked =
+      bd_collection_facts_new (self->profile, self->query, self->collection);
   BdWindowRanking ranking = bd_window_ranker_rank (ranker, self->collection);
 
   ranking.n_functions = MIN (ranking.n_functions, BD_COLLECTION_DETAILS_N_TOP);
