@@ -9,6 +9,8 @@
   DO (markers) \
   DO (jank) \
   DO (allocations) \
+  DO (objectives) \
+  DO (backtrack) \
   DO (gc)
 /* clang-format on */
 

@@ -7,6 +7,7 @@
 #include "import/chrome/bd-trace-queue.h"
 #include "import/chrome/bd-trace-reader.h"
 #include "import/chrome/bd-v8-collections.h"
+#include "import/chrome/links/bd-trace-links.h"
 
 static BdMatch
 sniff (const BdHead *head)
@@ -172,6 +173,7 @@ read_trace (BdInput *input, BdBuilder *builder)
 
   bd_json_init (&json, input);
   bd_trace_reader_init (&reader, builder);
+  bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &bd_trace_causal_hook);
   bd_builder_set_hook (builder, BD_REQUEST_HOOK, &bd_trace_request_hook);
   bd_builder_set_hook (builder, BD_JANK_HOOK, &bd_trace_jank_hook);
   bd_builder_set_hook (builder, BD_COLLECTION_HOOK, &bd_v8_collection_hook);
