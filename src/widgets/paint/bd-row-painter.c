@@ -4,6 +4,7 @@
 #define MIN_LABELLED_WIDTH 40
 #define MIN_GAPPED_WIDTH 4
 #define MIN_LABELLED_HEIGHT 10
+#define INSTANT_WIDTH 3
 
 /* From here on, one stretched line of pixels is quicker than a rectangle for each piece. */
 #define MIN_PIECES_FOR_SCANLINE 48
@@ -131,6 +132,20 @@ paint_label (BdRowPainter *self, const BdLane *lane, guint i, Tone tone, int y, 
         bd_palette_get_label_color (self->palette, self->fills[i], tone == TONE_DIM), room);
 }
 
+/* An instant has no width at any zoom, so it takes some where there is room. */
+static void
+widen_instants (BdRowPainter *self, guint n_pieces)
+{
+  for (guint i = 0; i < n_pieces; i++)
+    {
+      BdBoxPiece *piece = &self->pieces[i];
+      int next_x = i + 1 < n_pieces ? piece[1].x : self->width;
+
+      if (piece->coverage == 0 && next_x - piece->x > INSTANT_WIDTH)
+        *piece = (BdBoxPiece){ piece->item, piece->x, INSTANT_WIDTH, 1 };
+    }
+}
+
 static void
 paint_pieces (BdRowPainter *self, const BdLane *lane, guint32 row, Tone tone, int y, int height)
 {
@@ -140,6 +155,8 @@ paint_pieces (BdRowPainter *self, const BdLane *lane, guint32 row, Tone tone, in
   gboolean has_labels =
       self->labels != NULL && lane->kind->get_label != NULL && height >= MIN_LABELLED_HEIGHT;
 
+  if (!lane->is_nested)
+    widen_instants (self, n_pieces);
   for (guint i = 0; i < n_pieces; i++)
     self->fills[i] = get_fill (self, lane, &self->pieces[i], tone);
   if (by_scanline)

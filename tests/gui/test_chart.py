@@ -1,0 +1,137 @@
+"""The Chart view under a real pointer and keyboard."""
+
+import json
+import re
+
+import tap
+from harness import Window, wait_until
+from profiles import write_folded
+
+
+def write_trace(folder):
+    """Three threads in 100 ms. Main runs task (step, step), has an instant and ends with late."""
+    spans = [
+        (1, "task", 0, 60),
+        (1, "step", 0, 20),
+        (1, "step", 20, 30),
+        (1, "late", 90, 10),
+        (2, "decode", 10, 40),
+        (3, "fetch", 50, 5),
+    ]
+    events = [
+        {"ph": "X", "pid": 1, "tid": tid, "name": name, "ts": start * 1000, "dur": length * 1000}
+        for tid, name, start, length in spans
+    ]
+    events += [
+        {"ph": "M", "pid": 1, "tid": tid, "name": "thread_name", "args": {"name": name}}
+        for tid, name in enumerate(["Main", "Decoder", "Network"], 1)
+    ]
+    events.append({"ph": "i", "pid": 1, "tid": 1, "name": "ping", "ts": 70_000})
+    path = folder / "trace.json"
+    path.write_text(json.dumps(events))
+    return path
+
+
+def expect_selected(window, pattern):
+    wait_until(lambda: re.match(pattern, window.state("chart-selection")), pattern)
+
+
+def visible(window):
+    start, end = re.search(r"<\(([^,]+), ([^)]+)\)>", window.describe("chart-visible")).groups()
+    return float(start), float(end)
+
+
+def expect_visible(window, start, end):
+    wait_until(
+        lambda: abs(visible(window)[0] - start) + abs(visible(window)[1] - end) < 2,
+        f"the view to show {start} to {end} ms",
+    )
+
+
+def open_chart(folder):
+    return Window(write_trace(folder), view="chart")
+
+
+def test_keys_walk_calls_and_markers_and_zoom(folder):
+    with open_chart(folder) as window:
+        for keys, pattern in [
+            (["Down"], "Main"),
+            (["Down", "Down"], r"step · 20\S* ms from 0\.000"),
+            (["Right"], r"step · 30\S* ms from 20\.000"),
+            (["Up", "End"], "late"),
+            (["Down", "Down"], r"ping · at 70\.000"),
+            (["shift+Down", "Down"], "decode"),
+        ]:
+            window.key(*keys)
+            expect_selected(window, pattern)
+
+        window.key("Return")
+        expect_visible(window, 8, 52)
+        window.key("Escape")
+        expect_visible(window, 0, 100)
+
+
+def test_the_selection_survives_views_and_queries(folder):
+    with open_chart(folder) as window:
+        window.key("Down", "Down", "Down")
+        window.expect("selection", "step")
+        window.activate("view", "flame")
+        window.activate("invert")
+        window.activate("view", "chart")
+        window.activate("hide-idle")
+        expect_selected(window, "step · 20")
+
+        window.activate("search", "fetch")
+        window.activate("next-match")
+        expect_selected(window, "fetch")
+
+
+def test_ranges_go_both_ways_and_are_undone(folder):
+    with open_chart(folder) as window:
+        everything = window.state("shown")
+        window.key("Down", "Down", "End", "space")
+        wait_until(lambda: re.match(r"10\S* ms shown", window.state("shown")), "the range of late")
+        expect_visible(window, 0, 100)
+        window.key("alt+Left")
+        window.expect("shown", everything)
+        window.activate("select-range", (30.0, 50.0))
+        expect_visible(window, 29, 51)
+
+
+def test_threads_are_pinned_hidden_and_found(folder):
+    with open_chart(folder) as window:
+        window.key("Down", "End", "p", "Home")
+        expect_selected(window, "Network.*pinned")
+        window.key("p", "Home", "h", "Home")
+        expect_selected(window, "Decoder")
+        window.key("shift+h", "Home", "Left")
+        expect_selected(window, "Main.*collapsed")
+        window.key("t")
+        window.type("netw")
+        window.key("Return", "Down", "Home")
+        expect_selected(window, "Network")
+
+
+def test_the_pointer_zooms_pans_and_selects(folder):
+    with open_chart(folder) as window:
+        window.activate("show-timeline")
+        window.activate("show-details")
+        minimap_y, ruler_y, task_y = 105, 135, 158
+        window.click(500, task_y, count=2)
+        expect_selected(window, "task")
+        expect_visible(window, 0, 63)
+        window.drag(900, 500, 400, 500)
+        wait_until(lambda: visible(window)[0] > 25, "a pan")
+        window.key("0")
+        window.drag(750, minimap_y, 1015, minimap_y)
+        expect_visible(window, 50, 75)
+        window.drag(500, ruler_y, 700, ruler_y)
+        wait_until(lambda: "shown" in window.state("shown"), "a range")
+
+
+def test_a_file_without_times_has_no_chart(folder):
+    with Window(write_folded(folder), view="chart") as window:
+        assert window.state("view") == "flame"
+
+
+tap.main()
