@@ -50,6 +50,7 @@ bd_box_rows_new (BdAllocator *allocator,
   *self = (BdBoxRows){ boxes, box_size, places.len };
   self->row_starts = bd_allocator_new0 (allocator, guint32, (gsize) places.len + 1);
   self->items = bd_allocator_new0 (allocator, guint32, n_boxes);
+  self->ranges = bd_allocator_new0 (allocator, BdRange, n_boxes);
   if (bd_allocator_failed (allocator))
     return NULL;
 
@@ -63,8 +64,11 @@ bd_box_rows_new (BdAllocator *allocator,
     {
       guint32 row = get_row (data, item);
 
-      if (row != BD_NONE)
-        self->items[places.items[row]++] = item;
+      if (row == BD_NONE)
+        continue;
+
+      self->ranges[places.items[row]] = bd_box_rows_get_range (self, item);
+      self->items[places.items[row]++] = item;
     }
 
   return g_steal_pointer (&self);
@@ -125,6 +129,7 @@ bd_box_rows_new_subset (BdAllocator *allocator,
 {
   g_autoptr (BdBoxRows) self = g_new0 (BdBoxRows, 1);
   BdIndexColumn items = { 0 };
+  BD_COLUMN (BdRange) ranges = { 0 };
 
   *self = (BdBoxRows){ whole->boxes, whole->box_size, whole->n_rows };
   self->row_starts = bd_allocator_new0 (allocator, guint32, (gsize) whole->n_rows + 1);
@@ -132,12 +137,16 @@ bd_box_rows_new_subset (BdAllocator *allocator,
     {
       for (guint32 at = whole->row_starts[row]; at < whole->row_starts[row + 1]; at++)
         if (filter (data, whole->items[at]))
-          bd_column_append (allocator, &items, whole->items[at]);
+          {
+            bd_column_append (allocator, &items, whole->items[at]);
+            bd_column_append (allocator, &ranges, whole->ranges[at]);
+          }
 
       self->row_starts[row + 1] = items.len;
     }
 
   self->items = items.items;
+  self->ranges = ranges.items;
   return bd_allocator_failed (allocator) ? NULL : g_steal_pointer (&self);
 }
 
@@ -146,13 +155,8 @@ bd_box_rows_free (BdBoxRows *self)
 {
   g_free (self->row_starts);
   g_free (self->items);
+  g_free (self->ranges);
   g_free (self);
-}
-
-static BdRange
-get_range_at (const BdBoxRows *self, guint32 position)
-{
-  return bd_box_rows_get_range (self, self->items[position]);
 }
 
 /* Returns the first position in @row whose box ends at @time_ns or later. */
@@ -165,7 +169,7 @@ find_end (const BdBoxRows *self, guint32 row, gint64 time_ns)
     {
       guint32 middle = low + (high - low) / 2;
 
-      if (get_range_at (self, middle).end_ns < time_ns)
+      if (self->ranges[middle].end_ns < time_ns)
         low = middle + 1;
       else
         high = middle;
@@ -185,7 +189,7 @@ to_pixel (const Scale *scale, gint64 time_ns)
 static gboolean
 ends_after_pixel (const Scale *scale, guint32 position, int x)
 {
-  return to_pixel (scale, get_range_at (scale->rows, position).end_ns) > x;
+  return to_pixel (scale, scale->rows->ranges[position].end_ns) > x;
 }
 
 /* Returns the first position after @low whose box ends beyond pixel @x. Doubling the stride finds
@@ -225,7 +229,7 @@ merge_boxes (const Scale *scale, guint32 first, guint32 n_boxes, int x)
   for (guint32 i = 0; i < n_probes; i++)
     {
       guint32 position = first + i * (n_boxes / n_probes);
-      BdRange range = get_range_at (scale->rows, position);
+      BdRange range = scale->rows->ranges[position];
       gint64 length_ns = range.end_ns - range.start_ns;
 
       sum_ns += (double) length_ns;
@@ -254,13 +258,13 @@ bd_box_rows_get_pieces (const BdBoxRows *self,
   guint n_pieces = 0;
 
   /* A box excludes its end, unless it is empty. */
-  if (position < end && get_range_at (self, position).start_ns < visible.start_ns &&
-      get_range_at (self, position).end_ns == visible.start_ns)
+  if (position < end && self->ranges[position].start_ns < visible.start_ns &&
+      self->ranges[position].end_ns == visible.start_ns)
     position++;
 
   for (int x = 0; position < end && x < scale.width;)
     {
-      BdRange range = get_range_at (self, position);
+      BdRange range = self->ranges[position];
       int right = to_pixel (&scale, range.end_ns);
       guint32 next = position + 1;
 
@@ -290,7 +294,7 @@ bd_box_rows_find_nearest (const BdBoxRows *self, guint32 row, gint64 time_ns, Bd
   for (guint32 at = after - (after > self->row_starts[row]);
        at <= after && at < self->row_starts[row + 1]; at++)
     {
-      BdRange range = get_range_at (self, at);
+      BdRange range = self->ranges[at];
       gint64 distance_ns = MAX (0, MAX (range.start_ns - time_ns, time_ns - range.end_ns));
       gboolean touches = range.start_ns == range.end_ns
                              ? range.start_ns >= within.start_ns && range.start_ns <= within.end_ns

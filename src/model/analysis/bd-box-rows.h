@@ -15,6 +15,7 @@ typedef struct
   guint32 n_rows;
   guint32 *row_starts; /* into @items; one more than there are rows */
   guint32 *items;      /* row by row, ascending in each */
+  BdRange *ranges;     /* of the items: a copy, so that a row is read without jumping about */
   guint32 n_left_out;  /* by bd_box_rows_new_packed() */
 } BdBoxRows;
 

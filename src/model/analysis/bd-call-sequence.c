@@ -184,7 +184,7 @@ is_of_spans (const BdProfile *profile, const BdTrack *track, const BdSeries *ser
 BdCallSequence *
 bd_call_sequence_new (const BdProfile *profile,
                       const BdPathTable *paths,
-                      const BdQuery *filter,
+                      const BdRowFilter *filter,
                       BdTrackIndex track,
                       BdMetricIndex metric,
                       GError **error)
@@ -198,14 +198,16 @@ bd_call_sequence_new (const BdProfile *profile,
   self->is_from_spans = is_of_spans (profile, thread, series);
   if (self->is_from_spans)
     {
-      record_spans (&recorder, thread, &BD_RANGE_ALL, 1);
+      guint32 n_windows;
+      const BdRange *windows = bd_row_filter_get_windows (filter, track, &n_windows);
+
+      record_spans (&recorder, thread, windows, n_windows);
     }
   else if (series != NULL && series->times_ns != NULL)
     {
       BdSampleClock clock = bd_sample_clock (profile, thread, series);
 
-      record_samples (&recorder, bd_series_cursor (series, BD_RANGE_ALL, filter->hide_idle),
-                      &clock);
+      record_samples (&recorder, bd_row_filter_walk (filter, track, metric, BD_RANGE_ALL), &clock);
     }
 
   self->calls = recorder.calls.items;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "analysis/bd-path-table.h"
-#include "analysis/bd-series-cursor.h"
+#include "analysis/bd-row-filter.h"
 
 typedef guint32 BdCallIndex;
 
@@ -36,7 +35,7 @@ typedef struct
  */
 BdCallSequence *bd_call_sequence_new (const BdProfile *profile,
                                       const BdPathTable *paths,
-                                      const BdQuery *filter,
+                                      const BdRowFilter *filter,
                                       BdTrackIndex track,
                                       BdMetricIndex metric,
                                       GError **error);

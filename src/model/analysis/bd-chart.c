@@ -56,14 +56,15 @@ sum_busy_weight (const BdTrack *track, BdMetricIndex metric)
 }
 
 static gboolean
-fill_thread (BdChart *self, const BdQuery *filter, BdTrackIndex index, GError **error)
+fill_thread (BdChart *self, BdTrackIndex index, GError **error)
 {
   g_auto (BdAllocator) allocator = { 0 };
   const BdTrack *track = &self->profile->tracks[index];
   BdChartThread *thread = &self->threads[index];
   BdMetricIndex metric = self->query->metric;
 
-  thread->calls = bd_call_sequence_new (self->profile, self->paths, filter, index, metric, error);
+  thread->calls =
+      bd_call_sequence_new (self->profile, self->paths, self->filter, index, metric, error);
   if (thread->calls == NULL)
     return FALSE;
 
@@ -93,7 +94,7 @@ compare_busiest_first (gconstpointer a, gconstpointer b, gpointer threads)
 }
 
 static gboolean
-fill_chart (BdChart *self, const BdQuery *filter, GCancellable *cancellable, GError **error)
+fill_chart (BdChart *self, GCancellable *cancellable, GError **error)
 {
   g_auto (BdAllocator) allocator = { 0 };
   const BdProfile *profile = self->profile;
@@ -111,7 +112,7 @@ fill_chart (BdChart *self, const BdQuery *filter, GCancellable *cancellable, GEr
     {
       self->order[track] = track;
       if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
-          !fill_thread (self, filter, track, error))
+          !fill_thread (self, track, error))
         return FALSE;
     }
 
@@ -134,7 +135,8 @@ bd_chart_new (const BdProfile *profile,
   if (self->paths == NULL)
     return NULL;
 
-  if (!fill_chart (self, query, cancellable, error))
+  self->filter = bd_row_filter_new (profile, query, error);
+  if (self->filter == NULL || !fill_chart (self, cancellable, error))
     return NULL;
 
   return g_steal_pointer (&self);
@@ -163,6 +165,7 @@ chart_clear (gpointer data)
   g_free (self->threads);
   g_free (self->order);
   g_free (self->counters);
+  g_clear_pointer (&self->filter, bd_row_filter_free);
   g_clear_pointer (&self->paths, bd_path_table_unref);
   bd_query_free (self->query);
   bd_profile_unref (self->profile);
@@ -178,7 +181,7 @@ gboolean
 bd_chart_is_same (const BdQuery *query, const BdQuery *other)
 {
   return query->metric == other->metric && query->frames == other->frames &&
-         query->hide_idle == other->hide_idle;
+         query->hide_idle == other->hide_idle && bd_query_has_same_transforms (query, other);
 }
 
 BdRange

@@ -23,6 +23,7 @@ typedef struct
   BdProfile *profile;
   BdQuery *query;
   BdPathTable *paths;
+  BdRowFilter *filter;
   BdChartThread *threads; /* for each track */
   BdTrackIndex *order;    /* all tracks, busiest first */
   BdPeakIndex **counters; /* for each counter */

@@ -55,17 +55,10 @@ bd_peak_index_free (BdPeakIndex *self)
   g_free (self);
 }
 
+/* Of the points from @start up to @end, which is BD_NONE if @end is 0. */
 static guint32
-count_points_before (const BdCounter *counter, gint64 time_ns)
+find_peak (const BdPeakIndex *self, guint32 start, guint32 end)
 {
-  return bd_time_lower_bound (counter->times_ns, sizeof (gint64), counter->n_points, time_ns);
-}
-
-guint32
-bd_peak_index_find (const BdPeakIndex *self, BdRange range)
-{
-  guint32 start = MAX (count_points_before (self->counter, range.start_ns + 1), 1) - 1;
-  guint32 end = count_points_before (self->counter, MAX (range.end_ns, range.start_ns + 1));
   guint32 low = start / BLOCK_SIZE + 1;
   guint32 high = end / BLOCK_SIZE;
 
@@ -85,4 +78,47 @@ bd_peak_index_find (const BdPeakIndex *self, BdRange range)
     }
 
   return peak;
+}
+
+/* At least @known points are before @time_ns. Doubling the stride is quick when few more are. */
+static guint32
+count_points_before (const BdCounter *counter, guint32 known, gint64 time_ns)
+{
+  const gint64 *times_ns = counter->times_ns + known;
+  guint32 n_rest = counter->n_points - known;
+  guint64 stride = 0;
+
+  while (stride < n_rest && times_ns[stride] < time_ns)
+    stride = 2 * stride + 1;
+
+  return known +
+         bd_time_lower_bound (times_ns, sizeof *times_ns, (guint32) MIN (stride, n_rest), time_ns);
+}
+
+static guint32
+find_from (const BdPeakIndex *self, guint32 *known, BdRange range)
+{
+  guint32 n_begun = count_points_before (self->counter, *known, range.start_ns + 1);
+
+  *known = count_points_before (self->counter, n_begun, range.end_ns);
+  return find_peak (self, MAX (n_begun, 1) - 1, *known);
+}
+
+guint32
+bd_peak_index_find (const BdPeakIndex *self, BdRange range)
+{
+  return find_from (self, &(guint32){ 0 }, range);
+}
+
+void
+bd_peak_index_find_for_pixels (const BdPeakIndex *self, const BdTimeAxis *axis, guint32 *points)
+{
+  BdRange range = { .end_ns = axis->visible.start_ns };
+  guint32 known = 0;
+
+  for (int x = 0; x < (int) axis->width; x++)
+    {
+      range = (BdRange){ range.end_ns, bd_time_axis_to_time (axis, x + 1) };
+      points[x] = find_from (self, &known, range);
+    }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profile/bd-tables.h"
+#include "analysis/bd-time-axis.h"
 
 /* Finds a counter's highest value in any stretch of time, in logarithmic time. Immutable. */
 typedef struct
@@ -22,5 +22,9 @@ void bd_peak_index_free (BdPeakIndex *self);
  * it is empty. Before the first point that is BD_NONE.
  */
 guint32 bd_peak_index_find (const BdPeakIndex *self, BdRange range);
+
+/* The same for each pixel of @axis. */
+void
+bd_peak_index_find_for_pixels (const BdPeakIndex *self, const BdTimeAxis *axis, guint32 *points);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdPeakIndex, bd_peak_index_free)

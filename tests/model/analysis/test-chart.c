@@ -2,7 +2,7 @@
 #include "analysis/bd-sample-clock.h"
 #include "bd-test.h"
 
-#define N_ROUNDS 150
+#define N_ROUNDS 600
 
 #define SPAN(name, ts, dur)                                                                        \
   "{`ph`:`X`,`pid`:1,`tid`:1,`name`:`" name "`,`ts`:" #ts ",`dur`:" #dur "}"
@@ -153,7 +153,7 @@ assert_naive_row (const BdChart *chart, BdTrackIndex index, guint32 row)
 
   for (guint32 i = 0; i < series->n_rows; i++)
     {
-      if (series->stacks[i] == BD_NONE ||
+      if (series->stacks[i] == BD_NONE || chart->paths->stack_paths[series->stacks[i]] == BD_NONE ||
           (chart->query->hide_idle && series->idle != NULL && series->idle[i]))
         continue;
 
@@ -185,6 +185,35 @@ assert_naive_row (const BdChart *chart, BdTrackIndex index, guint32 row)
 }
 
 static void
+add_random_transform (GRand *rand, const BdProfile *profile, BdQuery *query, gboolean of_spans)
+{
+  g_autofree char *name = g_strdup_printf ("f%d", g_rand_int_range (rand, 0, 4));
+  BdFunctionIndex function = bd_test_find_function (profile, name);
+  BdTransformKind kind =
+      g_rand_int_range (rand, BD_TRANSFORM_FOCUS_FUNCTION, BD_TRANSFORM_COLLAPSE_RECURSION + 1);
+  g_autoptr (BdTransform) transform =
+      of_spans && g_rand_int_range (rand, 0, 4) == 0
+          ? bd_transform_new_for_text (BD_TRANSFORM_WITHIN_MARKERS, BD_FRAMES_ALL, name)
+          : bd_transform_new (kind, query->frames, &function, 1);
+
+  bd_query_add_transform (query, transform);
+}
+
+static void
+test_a_dropped_call_cuts_its_caller (void)
+{
+  g_autoptr (BdProfile) profile = load_spans ();
+  g_autoptr (BdQuery) query = bd_test_query (profile, "time");
+  BdFunctionIndex c = bd_test_find_function (profile, "c");
+  g_autoptr (BdTransform) drop =
+      bd_transform_new (BD_TRANSFORM_DROP_FUNCTION, BD_FRAMES_ALL, &c, 1);
+
+  bd_query_add_transform (query, drop);
+  assert_calls (profile, query,
+                "a 0-12\n b 0-10\n b 10-12\na 15-30\n b 15-20\n empty 25-25\na 30-35\n");
+}
+
+static void
 test_random_profiles (void)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
@@ -197,6 +226,8 @@ test_random_profiles (void)
 
       query->frames = g_rand_int_range (rand, BD_FRAMES_ALL, BD_FRAMES_NATIVE + 1);
       query->hide_idle = g_rand_boolean (rand);
+      for (int n = g_rand_int_range (rand, 0, 3); n > 0; n--)
+        add_random_transform (rand, profile, query, of_spans);
 
       g_autoptr (BdChart) chart = make_chart (profile, query);
 
@@ -237,6 +268,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/chart/equal-spans-stay-apart", test_equal_spans_stay_apart);
   g_test_add_func ("/chart/runs-of-samples", test_runs_of_samples);
+  g_test_add_func ("/chart/a-dropped-call-cuts-its-caller", test_a_dropped_call_cuts_its_caller);
   g_test_add_func ("/chart/random-profiles", test_random_profiles);
   g_test_add_func ("/chart/finding-and-matching", test_finding_and_matching);
   return g_test_run ();

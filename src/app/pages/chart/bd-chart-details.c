@@ -106,7 +106,7 @@ add_weight (GtkBox *box, const BdChart *chart, BdTrackIndex track, const BdCall 
   BdMetricIndex metric = chart->query->metric;
   const BdSeries *series = bd_track_get_series (&profile->tracks[track], metric);
   BdSeriesCursor cursor =
-      bd_series_cursor (series, (BdRange){ call->start_ns, call->end_ns }, chart->query->hide_idle);
+      bd_row_filter_walk (chart->filter, track, metric, (BdRange){ call->start_ns, call->end_ns });
   g_autofree char *name = bd_label_metric (profile, metric);
   double weight = 0;
 
