@@ -1,5 +1,6 @@
 #include "analysis/bd-chart.h"
 
+#include "analysis/bd-memory-curves.h"
 #include "analysis/bd-sample-clock.h"
 #include "text/bd-matcher.h"
 
@@ -105,6 +106,14 @@ fill_chart (BdChart *self, GCancellable *cancellable, GError **error)
   for (guint32 i = 0; i < profile->n_counters && !bd_allocator_failed (&allocator); i++)
     self->counters[i] = bd_peak_index_new (&allocator, &profile->counters[i]);
 
+  const BdMemoryCurves *curves = bd_memory_curves_get (profile, error);
+
+  if (curves == NULL)
+    return FALSE;
+  for (guint32 i = 0; i < curves->n_rates && !bd_allocator_failed (&allocator); i++)
+    self->threads[curves->rates[i].track].allocation_rate =
+        bd_peak_index_new (&allocator, &curves->rates[i]);
+
   if (!bd_allocator_check (&allocator, error))
     return FALSE;
 
@@ -158,6 +167,7 @@ chart_clear (gpointer data)
       g_clear_pointer (&self->threads[track].calls, bd_call_sequence_free);
       g_clear_pointer (&self->threads[track].call_rows, bd_box_rows_free);
       g_clear_pointer (&self->threads[track].marker_rows, bd_box_rows_free);
+      g_clear_pointer (&self->threads[track].allocation_rate, bd_peak_index_free);
     }
   for (guint32 i = 0; self->counters != NULL && i < self->profile->n_counters; i++)
     g_clear_pointer (&self->counters[i], bd_peak_index_free);

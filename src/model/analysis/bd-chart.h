@@ -10,9 +10,10 @@ typedef struct
   BdCallSequence *calls;
   BdBoxRows *call_rows; /* a row for each depth */
   BdBoxRows *marker_rows;
-  guint32 usual_depth; /* the rows below this many are all but empty */
-  double busy_weight;  /* in the metric, without idle rows */
-  gint64 busy_ns;      /* in calls */
+  BdPeakIndex *allocation_rate; /* in bytes a second; may be NULL */
+  guint32 usual_depth;          /* the rows below this many are all but empty */
+  double busy_weight;           /* in the metric, without idle rows */
+  gint64 busy_ns;               /* in calls */
 } BdChartThread;
 
 /* All that a query shows of a recording in time order, indexed for drawing at any zoom. It does not

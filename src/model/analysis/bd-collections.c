@@ -299,6 +299,7 @@ bd_collections_summarize (const BdCollections *self, const BdProfile *profile, c
       summary.n_triggered += bd_collection_is_triggered (row) ? 1 : 0;
       summary.pause_ns += (double) row->own_pause_ns;
       summary.kind_pause_ns[row->kind] += (double) row->own_pause_ns;
+      summary.early_ns += (double) row->early_ns;
       summary.n_tracks += row->track != last_track;
       last_track = row->track;
 

@@ -25,7 +25,8 @@ typedef struct
   guint32 n_triggered;
   double pause_ns; /* a minor collection within a major one's slice counts once */
   double kind_pause_ns[BD_N_COLLECTION_KINDS];
-  guint32 worst; /* the row with the longest slice, or BD_NONE */
+  double early_ns; /* of the marking that led up to cycles; no part of the pause */
+  guint32 worst;   /* the row with the longest slice, or BD_NONE */
 
   /* The pause may come from several threads, so shares are of @duration_ns on each of these. */
   guint32 n_tracks;

@@ -6,9 +6,9 @@
 #define NS_PER_S 1e9
 #define MIN_RATE_STEPS 64
 #define MAX_RATE_STEPS 2048
+#define MAX_CLOCK_TICK_NS G_GINT64_CONSTANT (10000000)
 
 /* With fewer, a step of the rate would show the luck of the sampling. */
-#define TIMES_PER_RATE_STEP 2
 #define ALLOCATIONS_PER_RATE_STEP 128
 
 typedef BD_COLUMN (BdCounter) Curves;
@@ -71,27 +71,31 @@ finish_curve (Storage *self, Curves *curves, BdTrackIndex track)
   self->values = (BdWeightColumn){ 0 };
 }
 
+static gint64
+choose_step (const BdSeries *allocations, gint64 length_ns)
+{
+  gint64 tick_ns = MAX_CLOCK_TICK_NS;
+
+  for (guint32 row = 1; row < allocations->n_rows; row++)
+    if (allocations->times_ns[row] > allocations->times_ns[row - 1])
+      tick_ns = MIN (tick_ns, allocations->times_ns[row] - allocations->times_ns[row - 1]);
+
+  guint32 n_steps =
+      CLAMP (allocations->n_rows / ALLOCATIONS_PER_RATE_STEP, MIN_RATE_STEPS, MAX_RATE_STEPS);
+
+  /* Steps that are shorter than the clock's tick would make a comb. */
+  return MAX (length_ns / n_steps + 1, tick_ns);
+}
+
 static void
 add_sampled_rate (Storage *self, const BdSeries *allocations, BdRange bounds)
 {
-  guint32 n_times = 0;
-
   if (allocations->n_rows == 0)
     return;
 
-  for (guint32 row = 1; row < allocations->n_rows; row++)
-    n_times += allocations->times_ns[row] != allocations->times_ns[row - 1];
-
   gint64 first_ns = allocations->times_ns[0];
   gint64 length_ns = allocations->times_ns[allocations->n_rows - 1] - first_ns;
-
-  /* Allocations that all have one time stamp have no rate. */
-  if (length_ns == 0)
-    return;
-
-  guint32 n_steps = MIN (n_times / TIMES_PER_RATE_STEP,
-                         MAX (allocations->n_rows / ALLOCATIONS_PER_RATE_STEP, MIN_RATE_STEPS));
-  gint64 step_ns = length_ns / CLAMP (n_steps, 1, MAX_RATE_STEPS) + 1;
+  gint64 step_ns = choose_step (allocations, length_ns);
   gint64 start_ns = first_ns;
 
   while (start_ns - first_ns <= length_ns)

@@ -38,6 +38,7 @@ bd_describe_collections (const BdCollectionSummary *summary,
   g_autofree char *longest = bd_format_duration ((double) worst->longest_slice_ns);
   g_autofree char *time =
       bd_format_duration ((double) (worst->range.start_ns - profile->range.start_ns));
+  g_autofree char *marking = bd_format_duration (summary->early_ns);
   GString *text = g_string_new (NULL);
 
   add_sentence (text,
@@ -52,6 +53,8 @@ bd_describe_collections (const BdCollectionSummary *summary,
                     : _ ("That is %s of %s on %u thread."),
                 share, duration, summary->n_tracks);
   add_sentence (text, _ ("The worst pause is %s, in the collection at %s."), longest, time);
+  if (summary->early_ns > 0)
+    add_sentence (text, _ ("Incremental marking took another %s."), marking);
 
   return g_string_free (text, FALSE);
 }

@@ -93,6 +93,14 @@ compare_rows (gconstpointer first, gconstpointer second, gpointer profile)
   return bd_profile_compare_functions (profile, a->function, b->function);
 }
 
+/* Neither an idle thread nor the collector's own work can be what allocated. */
+static gboolean
+is_program (const BdProfile *profile, const BdSeries *series, guint32 row)
+{
+  return (series->idle == NULL || !series->idle[row]) &&
+         profile->categories[profile->stack_categories[series->stacks[row]]].role != BD_ROLE_GC;
+}
+
 BdWindowRanking
 bd_window_ranker_rank (BdWindowRanker *self, const BdCollection *collection)
 {
@@ -114,7 +122,7 @@ bd_window_ranker_rank (BdWindowRanker *self, const BdCollection *collection)
 
   self->n_rows = 0;
   while (bd_series_cursor_next (&cursor))
-    if (cursor.weight != 0 && (series->idle == NULL || !series->idle[cursor.row]))
+    if (cursor.weight != 0 && (!ranking.is_running || is_program (profile, series, cursor.row)))
       {
         ensure_row (self, cursor.stack)->weight += cursor.weight;
         ranking.total += cursor.weight;

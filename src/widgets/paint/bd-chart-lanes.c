@@ -15,6 +15,7 @@ typedef struct
 {
   BdChartLane calls;
   BdChartLane markers;
+  BdChartLane rate; /* of allocation. It is listed above the calls and their collections */
   GSList *counters; /* of BdLane */
   const char *search_key;
   gboolean is_hidden;
@@ -198,6 +199,34 @@ count_markers (guint32 n_markers, guint32 n_left_out)
   return n_left_out > 0 ? g_strdup_printf (_ ("%s of %s fit"), drawn, all) : g_steal_pointer (&all);
 }
 
+static BdColor
+get_rate_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
+{
+  return bd_color_mix (palette->accent, palette->background, 0.4);
+}
+
+static char *
+describe_rate (const BdLane *lane, guint32 item)
+{
+  const BdCounter *rate = lane->graph->counter;
+  g_autofree char *value = bd_format_value (rate->values[item], BD_UNIT_BYTES);
+  g_autofree char *time = bd_chart_text_format_time (get_profile (lane), rate->times_ns[item]);
+
+  /* Translators: a number of bytes, and a time. */
+  return g_strdup_printf (_ ("Allocation rate: %s/s at %s"), value, time);
+}
+
+static BdChartLane
+make_rate_lane (BdChartLanes *self, const BdPeakIndex *rate)
+{
+  static const BdLaneKind kind = { get_rate_fill, NULL, BD_LABEL_PLAIN, describe_rate };
+  g_autofree char *peak = bd_format_value (rate->highest, BD_UNIT_BYTES);
+  BdLane lane = { &kind, _ ("Allocation rate"),
+                  keep_text (self, g_strdup_printf (_ ("up to %s/s"), peak)) };
+
+  return (BdChartLane){ lane, BD_CHART_LANE_COUNTER, rate->counter->track, self };
+}
+
 static void
 init_thread (BdChartLanes *self, const BdChart *chart, BdTrackIndex index)
 {
@@ -213,6 +242,8 @@ init_thread (BdChartLanes *self, const BdChart *chart, BdTrackIndex index)
         make_lane (self, BD_CHART_LANE_MARKERS, index, g_strdup (_ ("Markers")),
                    count_markers (track->n_markers, chart->threads[index].marker_rows->n_left_out));
   thread->markers.lane.n_usual_rows = USUAL_MARKER_ROWS;
+  if (chart->threads[index].allocation_rate != NULL)
+    thread->rate = make_rate_lane (self, chart->threads[index].allocation_rate);
 
   g_autofree char *key = g_strjoin (" ", thread->calls.lane.title, thread->calls.lane.subtitle,
                                     bd_profile_get_string (profile, track->pid),
@@ -294,6 +325,7 @@ bd_chart_lanes_set_chart (BdChartLanes *self, const BdChart *chart)
       thread->calls.lane.boxes = source->call_rows;
       thread->calls.lane.n_usual_rows = MAX (source->usual_depth, MIN_USUAL_CALL_ROWS);
       thread->markers.lane.boxes = source->marker_rows;
+      thread->rate.lane.graph = source->allocation_rate;
     }
 
   for (guint32 i = 0; i < chart->profile->n_counters; i++)
@@ -377,6 +409,7 @@ bd_chart_lanes_set_pinned (BdChartLanes *self, BdTrackIndex track, gboolean pinn
   Thread *thread = &self->threads[track];
 
   thread->calls.lane.is_pinned = thread->markers.lane.is_pinned = pinned;
+  thread->rate.lane.is_pinned = pinned;
   for (GSList *link = thread->counters; link != NULL; link = link->next)
     ((BdLane *) link->data)->is_pinned = pinned;
 }
@@ -445,6 +478,8 @@ list_threads (BdChartLanes *self, Group group, GPtrArray *lanes)
       if (get_group (&thread->calls.lane) != group || !is_listed (self, thread))
         continue;
 
+      if (thread->rate.lane.kind != NULL && group != GROUP_OTHER)
+        g_ptr_array_add (lanes, &thread->rate.lane);
       g_ptr_array_add (lanes, &thread->calls.lane);
       if (thread->markers.lane.kind != NULL)
         g_ptr_array_add (lanes, &thread->markers.lane);

@@ -129,6 +129,9 @@ add_ranking (GtkBox *box, const BdCollectionFacts *facts, BdDocument *document)
 {
   const BdWindowRanking *ranking = &facts->ranking;
 
+  if (ranking->n_functions == 0)
+    bd_details_add_note (box, _ ("None of the program’s functions was recorded in that time."));
+
   for (guint32 i = 0; i < ranking->n_functions; i++)
     {
       const BdWindowFunction *row = &ranking->functions[i];
@@ -155,12 +158,11 @@ describe_window (const BdCollection *collection)
     return g_strdup_printf (_ ("%s of allocations were recorded in the %s before it."), bytes,
                             length);
   if (collection->window_bytes == BD_BYTES_UNKNOWN)
-    return g_strdup_printf (_ ("These ran in the %s before it. They need not be what allocated."),
-                            length);
+    return g_strdup_printf (_ ("What ran in the %s before it need not be what allocated."), length);
 
   return g_strdup_printf (
-      _ ("%s were allocated in the %s before it. These ran then, and need not be what allocated."),
-      bytes, length);
+      _ ("%s were allocated in the %s before it. What ran then need not be what allocated."), bytes,
+      length);
 }
 
 static void
