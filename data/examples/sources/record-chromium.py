@@ -77,7 +77,7 @@ def record(browser, server, categories):
     target = browser.call("Target.createTarget", url=f"http://localhost:{PORT}/")["targetId"]
     page = browser.call("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
     server.ready.wait(40)
-    time.sleep(3)
+    time.sleep(2)
 
     config = {"includedCategories": categories, "excludedCategories": ["*"]}
     browser.call("Tracing.start", page, traceConfig=config)

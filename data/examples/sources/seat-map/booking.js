@@ -1,11 +1,10 @@
 // One click leads to the mark "seats-shown" through this chain:
 //
-//   onChooseSeats      10 ms, then a timer of 40 ms
+//   onChooseSeats      10 ms, then a timer of 40 ms, which is kept waiting by sendAnalytics
 //   loadLayoutScript   fetches layout.js, which the server holds for 80 ms and pads, so that the
 //                      browser parses it in the background
 //   layOutSeats        20 ms, and adds the seats to the document
-//   onSeatsAdded       a mutation observer: 15 ms, then a timer of 20 ms, which is kept waiting by
-//                      sendAnalytics
+//   onSeatsAdded       a mutation observer: 15 ms, then a timer of 20 ms
 //   widenSeats         changes a style, which schedules a reflow
 //   onSeatsResized     a resize observer, called after that reflow: 10 ms, then the mark
 //
@@ -23,15 +22,8 @@ function sendAnalytics() {
 
 function onChooseSeats() {
   spin(10);
+  setTimeout(sendAnalytics, 25);
   setTimeout(loadLayoutScript, 40);
-
-  // The server answers this once it has sent layout.js, so it lands in the 20 ms timer.
-  const consent = new XMLHttpRequest();
-  consent.open("GET", "consent");
-  consent.onload = function onConsent() {
-    setTimeout(sendAnalytics, 0);
-  };
-  consent.send();
 }
 
 function loadLayoutScript() {

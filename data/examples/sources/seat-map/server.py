@@ -25,11 +25,6 @@ class Handler(http.server.SimpleHTTPRequestHandler):
         if self.path == "/layout.js":
             time.sleep(0.08)
             self.reply((HERE / "layout.js").read_text() + PADDING, "text/javascript")
-            self.server.layout_sent.set()
-        elif self.path == "/consent":
-            self.server.layout_sent.wait(10)
-            time.sleep(0.03)
-            self.reply("yes")
         elif self.path in ("/ready", "/done"):
             self.reply("ok")
             getattr(self.server, self.path[1:]).set()
@@ -44,6 +39,6 @@ def serve(port):
     """Returns a running server. Its events `ready` and `done` tell when to click and to stop."""
     handler = functools.partial(Handler, directory=HERE)
     server = http.server.ThreadingHTTPServer(("127.0.0.1", port), handler)
-    server.layout_sent, server.ready, server.done = (threading.Event() for _ in range(3))
+    server.ready, server.done = threading.Event(), threading.Event()
     threading.Thread(target=server.serve_forever, daemon=True).start()
     return server
