@@ -8,6 +8,7 @@
 typedef struct
 {
   gint64 time_ns; /* the end of its task */
+  gint64 done_ns; /* the end of its own work */
   BdTaskIndex task;
   BdCausalName name; /* as a sub-objective; 0 if it is none */
 } Gate;
@@ -49,8 +50,9 @@ static void
 add_gate (BdLinker *self, Document *document, const BdLinkEvent *event, BdCausalName name)
 {
   if (event != NULL && event->task != BD_NONE)
-    bd_column_append (self->allocator, &document->gates,
-                      (Gate){ self->graph->tasks[event->task].end_ns, event->task, name });
+    bd_column_append (
+        self->allocator, &document->gates,
+        (Gate){ self->graph->tasks[event->task].end_ns, event->end_ns, event->task, name });
 }
 
 static void
@@ -239,7 +241,7 @@ add_milestone (BdLinker *self,
 
       if (gate->name != 0 && gate->time_ns <= shown->time_ns)
         bd_causal_builder_add_sub_objective (
-            self->builder, &(BdSubObjective){ gate->time_ns, index, gate->task, gate->name });
+            self->builder, &(BdSubObjective){ gate->done_ns, index, gate->task, gate->name });
     }
 }
 
@@ -295,6 +297,19 @@ add_paints (Documents *documents)
       }
 }
 
+/* The empty document that a new frame starts with loads too, but is never committed. */
+static void
+add_load_events (const Documents *documents, BdLinkType type, const char *name)
+{
+  BD_FOR_EACH_EVENT (event, documents->linker, type)
+    {
+      const Document *document = find_document (documents, event, "frame");
+
+      if (document != NULL || documents->rows.len == 0)
+        add_milestone (documents->linker, document, name, event, event);
+    }
+}
+
 void
 bd_linker_add_documents (BdLinker *self)
 {
@@ -306,11 +321,8 @@ bd_linker_add_documents (BdLinker *self)
     link_steps (self, &documents.rows.items[i]);
 
   add_paints (&documents);
-  BD_FOR_EACH_EVENT (event, self, BD_LINK_CONTENT_LOADED)
-    add_milestone (self, find_document (&documents, event, "frame"), "domContentLoadedEventEnd",
-                   event, event);
-  BD_FOR_EACH_EVENT (event, self, BD_LINK_LOADED)
-    add_milestone (self, find_document (&documents, event, "frame"), "loadEventEnd", event, event);
+  add_load_events (&documents, BD_LINK_CONTENT_LOADED, "domContentLoadedEventEnd");
+  add_load_events (&documents, BD_LINK_LOADED, "loadEventEnd");
 
   for (guint32 i = 0; i < documents.rows.len; i++)
     {

@@ -200,6 +200,29 @@ add_script_step (BdLinker *self,
     bd_linker_add_edge (self, &edge);
 }
 
+/* A script can be streamed straight to a parser thread. The page then hears of the response only
+ * when that is done.
+ */
+static void
+add_background_parse (BdLinker *self, const Request *request)
+{
+  const BdLinkEvent *parse = request->parse;
+  const BdLinkEvent *finish = request->finish;
+
+  add_delivery (self, request, parse, request->headers_ns);
+  if (parse == NULL || finish == NULL || request->response == NULL ||
+      parse->end_ns > request->response->time_ns)
+    return;
+
+  BdEdge edge = bd_edge (parse->task, parse->end_ns, finish->task);
+
+  edge.name = request->edge.name;
+  edge.request = request->edge.request;
+  edge.rank = BD_RANK_LOADING;
+  edge.is_inferred = TRUE;
+  bd_linker_add_edge (self, &edge);
+}
+
 /* A script is run from the latest earlier request for its URL. */
 static void
 match_evaluations (Requests *requests)
@@ -234,7 +257,7 @@ add_request (BdLinker *self, Request *request)
   describe (self, request);
   add_delivery (self, request, request->response, request->headers_ns);
   add_delivery (self, request, request->finish, request->finish_ns);
-  add_script_step (self, request, request->response, request->parse);
+  add_background_parse (self, request);
   add_script_step (self, request, request->parse, request->evaluation);
   add_script_step (self, request, request->finish, request->evaluation);
 
