@@ -168,7 +168,7 @@ keep_text (BdChartLanes *self, char *text)
 {
   g_autofree char *taken = text;
 
-  return g_string_chunk_insert (self->texts, taken);
+  return taken != NULL ? g_string_chunk_insert (self->texts, taken) : NULL;
 }
 
 static BdChartLane
@@ -233,9 +233,10 @@ init_thread (BdChartLanes *self, const BdChart *chart, BdTrackIndex index)
   const BdProfile *profile = chart->profile;
   const BdTrack *track = &profile->tracks[index];
   Thread *thread = &self->threads[index];
+  gboolean has_process = track->pid != 0 || track->process_name != 0;
 
   thread->calls = make_lane (self, BD_CHART_LANE_CALLS, index, bd_label_track (profile, index),
-                             bd_label_process (profile, index));
+                             has_process ? bd_label_process (profile, index) : NULL);
   thread->calls.lane.is_nested = TRUE;
   if (track->n_markers > 0)
     thread->markers =
@@ -245,9 +246,9 @@ init_thread (BdChartLanes *self, const BdChart *chart, BdTrackIndex index)
   if (chart->threads[index].allocation_rate != NULL)
     thread->rate = make_rate_lane (self, chart->threads[index].allocation_rate);
 
-  g_autofree char *key = g_strjoin (" ", thread->calls.lane.title, thread->calls.lane.subtitle,
-                                    bd_profile_get_string (profile, track->pid),
-                                    bd_profile_get_string (profile, track->tid), NULL);
+  g_autofree char *key =
+      g_strjoin (" ", thread->calls.lane.title, bd_profile_get_string (profile, track->pid),
+                 bd_profile_get_string (profile, track->tid), thread->calls.lane.subtitle, NULL);
 
   thread->search_key = keep_text (self, g_utf8_casefold (key, -1));
 }
@@ -321,9 +322,11 @@ bd_chart_lanes_set_chart (BdChartLanes *self, const BdChart *chart)
     {
       const BdChartThread *source = &chart->threads[track];
       Thread *thread = &self->threads[track];
+      gboolean is_alone = chart->profile->n_tracks == 1 && !thread->calls.lane.has_children;
 
       thread->calls.lane.boxes = source->call_rows;
-      thread->calls.lane.n_usual_rows = MAX (source->usual_depth, MIN_USUAL_CALL_ROWS);
+      thread->calls.lane.n_usual_rows =
+          is_alone ? 0 : MAX (source->usual_depth, MIN_USUAL_CALL_ROWS);
       thread->markers.lane.boxes = source->marker_rows;
       thread->rate.lane.graph = source->allocation_rate;
     }

@@ -119,7 +119,7 @@ get_fill (const BdRowPainter *self, const BdLane *lane, const BdBoxPiece *piece,
 
   /* A sliver in a fill that is made to carry text would be too faint to notice. */
   if (tone == TONE_HIGHLIGHT)
-    return blend (fill, palette->text, 6);
+    return blend (fill, palette->text, 5);
 
   return blend (palette->dark ? fill : blend (fill, palette->dim_text, 7), palette->background,
                 5 + (guint32) (piece->coverage * 3.5f));

@@ -116,7 +116,9 @@ add_weight (GtkBox *box, const BdChart *chart, BdTrackIndex track, const BdCall 
   while (bd_series_cursor_next (&cursor))
     weight += cursor.weight;
 
-  take_field (box, name, bd_format_value (weight, profile->metrics[metric].unit));
+  if (profile->metrics[metric].unit != BD_UNIT_NS ||
+      weight != (double) (call->end_ns - call->start_ns))
+    take_field (box, name, bd_format_value (weight, profile->metrics[metric].unit));
 }
 
 static void
