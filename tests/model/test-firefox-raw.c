@@ -228,6 +228,8 @@ test_allocations (void)
   bd_test_assert_folded (profile, "alloc-count", "(root);work 2\n");
   bd_test_assert_folded (profile, "native-alloc-bytes", "(root);wait 130\n");
   bd_test_assert_folded (profile, "retained-bytes", "(root);wait 30\n");
+  bd_test_assert_folded (profile, "peak-bytes", "(root);wait 100\n");
+  bd_test_assert_folded (profile, "peak-count", "(root);wait 1\n");
   bd_test_assert_warning (profile, "1 free has no recorded allocation");
 
   g_assert_cmpstr (
