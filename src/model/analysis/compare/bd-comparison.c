@@ -1,0 +1,245 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/compare/bd-comparison-private.h"
+#include "io/bd-error.h"
+
+static const char *
+get_unit_name (const BdRun *run)
+{
+  return bd_profile_get_string (run->profile, run->profile->metrics[run->query->metric].unit_name);
+}
+
+static gboolean
+check_units (const BdSide *side, const char *unit, GError **error)
+{
+  for (guint32 i = 0; i < bd_side_get_n_runs (side); i++)
+    if (!g_str_equal (get_unit_name (bd_side_get_run (side, i)), unit))
+      {
+        g_set_error (error, BD_ERROR, BD_ERROR_BAD_QUERY,
+                     _ ("The units differ: “%s” cannot be compared with “%s”."), unit,
+                     get_unit_name (bd_side_get_run (side, i)));
+        return FALSE;
+      }
+
+  return TRUE;
+}
+
+static void
+judge_total (BdComparison *self)
+{
+  BdLedgerRun *runs = self->ledger->runs;
+  BdTally tallies[BD_N_SIDES] = { 0 };
+  gboolean has_samples = TRUE;
+
+  for (guint32 i = 0; i < self->ledger->n_runs; i++)
+    {
+      bd_tally_add_run (&tallies[runs[i].side], runs[i].total);
+      has_samples &= runs[i].has_samples;
+    }
+
+  self->judge = bd_judge (bd_side_get_n_runs (self->sides[BD_BEFORE]),
+                          bd_side_get_n_runs (self->sides[BD_AFTER]), has_samples);
+
+  double before = tallies[BD_BEFORE].sum.value / self->judge.n_runs[BD_BEFORE];
+
+  self->judge.min_change = MAX (self->options.min_effect * fabs (before), self->options.threshold);
+  self->total = bd_judge_test (&self->judge, tallies);
+
+  for (guint32 i = 0; self->options.normalize && i < self->ledger->n_runs; i++)
+    if (runs[i].total.value != 0 && before != 0)
+      runs[i].scale = before / runs[i].total.value;
+}
+
+/* A function's total is that of the paths on which it is not among its own callers. */
+static BdTally *
+tally_totals (const BdComparison *self, BdAllocator *allocator)
+{
+  const BdPathTable *paths = self->ledger->paths;
+  guint32 n_functions = self->catalog->n_functions;
+  g_autofree guint8 *outermost = bd_path_table_find_outermost (paths, allocator, n_functions);
+  g_autofree guint32 *keys = bd_allocator_new0 (allocator, guint32, bd_path_table_get_size (paths));
+
+  for (BdPathIndex path = 0; keys != NULL && path < bd_path_table_get_size (paths); path++)
+    keys[path] = outermost[path] ? bd_path_table_get_function (paths, path) : BD_NONE;
+
+  return bd_ledger_tally (self->ledger, keys, n_functions, TRUE, allocator);
+}
+
+static void
+note_absence (BdChange *change, const BdTally *totals)
+{
+  if (change->verdict == BD_VERDICT_SLOWER && totals[BD_BEFORE].sum.n_samples == 0)
+    change->verdict = BD_VERDICT_ADDED;
+  else if (change->verdict == BD_VERDICT_FASTER && totals[BD_AFTER].sum.n_samples == 0)
+    change->verdict = BD_VERDICT_REMOVED;
+}
+
+static void
+judge_functions (BdComparison *self, BdAllocator *allocator)
+{
+  guint32 n_functions = self->catalog->n_functions;
+  g_autofree BdTally *selves = bd_ledger_tally (self->ledger, self->ledger->paths->tree.keys.items,
+                                                n_functions, FALSE, allocator);
+  g_autofree BdTally *totals = tally_totals (self, allocator);
+
+  self->functions = bd_allocator_new0 (allocator, BdFunctionChange, n_functions);
+  self->function_rows = bd_allocator_new0 (allocator, guint32, n_functions);
+  if (bd_allocator_failed (allocator))
+    return;
+
+  for (BdFunctionIndex function = 0; function < n_functions; function++)
+    {
+      const BdTally *total = &totals[(gsize) function * BD_N_SIDES];
+
+      self->function_rows[function] = BD_NONE;
+      if (total[BD_BEFORE].sum.n_samples == 0 && total[BD_AFTER].sum.n_samples == 0 &&
+          total[BD_BEFORE].squares == 0 && total[BD_AFTER].squares == 0)
+        continue;
+
+      BdFunctionChange row = { function, BD_NONE,
+                               bd_judge_test (&self->judge, &selves[(gsize) function * BD_N_SIDES]),
+                               bd_judge_test (&self->judge, total) };
+
+      note_absence (&row.self, total);
+      note_absence (&row.total, total);
+      self->function_rows[function] = self->n_functions;
+      self->functions[self->n_functions++] = row;
+    }
+
+  gsize stride = sizeof *self->functions;
+
+  bd_changes_correct (&self->functions->self, self->n_functions, stride, allocator);
+  bd_changes_correct (&self->functions->total, self->n_functions, stride, allocator);
+}
+
+double
+bd_comparison_get_net_change (const BdComparison *self, const BdFunctionChange *row)
+{
+  double change = bd_change_get_difference (&row->self);
+
+  if (row->renamed != BD_NONE)
+    change += bd_change_get_difference (&self->functions[self->function_rows[row->renamed]].self);
+
+  return change;
+}
+
+gboolean
+bd_comparison_shows (const BdComparison *self, const BdFunctionChange *row)
+{
+  return fabs (bd_change_get_difference (&row->self)) >= self->options.threshold;
+}
+
+typedef struct
+{
+  double self;
+  double total;
+  BdFunctionIndex function;
+} Rank;
+
+static int
+compare_ranks (gconstpointer a, gconstpointer b, gpointer catalog)
+{
+  const Rank *first = a;
+  const Rank *second = b;
+
+  if (first->self != second->self)
+    return first->self < second->self ? 1 : -1;
+  if (first->total != second->total)
+    return first->total < second->total ? 1 : -1;
+
+  return bd_profile_compare_functions (catalog, first->function, second->function);
+}
+
+static void
+sort_functions (BdComparison *self, BdAllocator *allocator)
+{
+  g_autofree Rank *ranks = bd_allocator_new0 (allocator, Rank, self->n_functions);
+  BdFunctionChange *sorted = bd_allocator_new0 (allocator, BdFunctionChange, self->n_functions);
+
+  if (sorted == NULL)
+    return;
+
+  for (guint32 i = 0; i < self->n_functions; i++)
+    ranks[i] = (Rank){ fabs (bd_comparison_get_net_change (self, &self->functions[i])),
+                       fabs (bd_change_get_difference (&self->functions[i].total)),
+                       self->functions[i].function };
+  qsort_r (ranks, self->n_functions, sizeof *ranks, compare_ranks, bd_unconst (self->catalog));
+
+  for (guint32 i = 0; i < self->n_functions; i++)
+    {
+      sorted[i] = self->functions[self->function_rows[ranks[i].function]];
+      self->function_rows[ranks[i].function] = i;
+    }
+
+  g_free (self->functions);
+  self->functions = sorted;
+}
+
+BdComparison *
+bd_comparison_new (const BdSide *before,
+                   const BdSide *after,
+                   const BdCompareOptions *options,
+                   GCancellable *cancellable,
+                   GError **error)
+{
+  g_return_val_if_fail (bd_side_get_n_runs (before) > 0 && bd_side_get_n_runs (after) > 0, NULL);
+
+  const char *unit = get_unit_name (bd_side_get_run (before, 0));
+
+  if (!check_units (before, unit, error) || !check_units (after, unit, error))
+    return NULL;
+
+  g_auto (BdAllocator) allocator = { 0 };
+  g_autoptr (BdComparison) self = g_atomic_rc_box_new0 (BdComparison);
+
+  *self = (BdComparison){ { bd_side_ref (before), bd_side_ref (after) }, *options };
+  self->match = bd_function_match_new (before, after, error);
+  if (self->match == NULL)
+    return NULL;
+
+  self->catalog = self->match->catalog;
+  self->ledger = bd_ledger_new (before, after, self->match, cancellable, error);
+  if (self->ledger == NULL)
+    return NULL;
+
+  judge_total (self);
+  judge_functions (self, &allocator);
+  if (!bd_allocator_failed (&allocator))
+    bd_comparison_find_renames (self, &allocator);
+  sort_functions (self, &allocator);
+  if (!bd_allocator_check (&allocator, error))
+    return NULL;
+
+  self->warnings = bd_comparison_list_warnings (self);
+  return g_steal_pointer (&self);
+}
+
+BdComparison *
+bd_comparison_ref (const BdComparison *self)
+{
+  return g_atomic_rc_box_acquire (bd_unconst (self));
+}
+
+static void
+comparison_clear (gpointer data)
+{
+  BdComparison *self = data;
+
+  g_strfreev (self->warnings);
+  g_free (self->function_rows);
+  g_free (self->functions);
+  g_clear_pointer (&self->ledger, bd_ledger_free);
+  g_clear_pointer (&self->match, bd_function_match_free);
+  bd_side_unref (self->sides[BD_BEFORE]);
+  bd_side_unref (self->sides[BD_AFTER]);
+}
+
+void
+bd_comparison_unref (BdComparison *self)
+{
+  g_atomic_rc_box_release_full (self, comparison_clear);
+}

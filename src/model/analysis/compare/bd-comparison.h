@@ -1,0 +1,72 @@
+#pragma once
+
+#include "analysis/compare/bd-ledger.h"
+
+typedef struct
+{
+  /* Scales each run to the mean total of A, for runs that did different amounts of work. */
+  gboolean normalize;
+
+  /* A change is noise unless it reaches both of these. */
+  double min_effect; /* a share of A's mean total */
+  double threshold;  /* in the metric's unit */
+} BdCompareOptions;
+
+#define BD_COMPARE_OPTIONS_DEFAULT ((BdCompareOptions){ .min_effect = 0.005 })
+
+/* A rename has a row for each name, so that the rows add up. */
+typedef struct
+{
+  BdFunctionIndex function; /* in the catalog */
+  BdFunctionIndex renamed;  /* its other name, or BD_NONE */
+  BdChange self;            /* its verdict is the function's */
+  BdChange total;
+} BdFunctionChange;
+
+/* What changed from A to B. Immutable and reference-counted. */
+typedef struct
+{
+  BdSide *sides[BD_N_SIDES];
+  BdCompareOptions options;
+  BdJudge judge;
+  BdFunctionMatch *match;
+  const BdProfile *catalog; /* that of @match; the compared metric is its metric 0 */
+  BdLedger *ledger;         /* on its paths a renamed function has its new name on both sides */
+
+  BdChange total; /* never normalised */
+
+  /* Each function that has a cost on either side, by the size of its self change. For a renamed
+   * one that is what the two names' changes come to together.
+   */
+  BdFunctionChange *functions;
+  guint32 n_functions;
+  guint32 *function_rows; /* for each of the catalog's functions: its row, or BD_NONE */
+
+  GStrv warnings; /* sentences about the comparison, apart from the profiles' own */
+} BdComparison;
+
+/* Each side has a run. The runs' queries say what counts, so set hide_idle in them, and choose
+ * their metrics with bd_common_metric_choose(). Fails with BD_ERROR_BAD_QUERY if the units differ,
+ * and as bd_breakdown_new() does.
+ */
+BdComparison *bd_comparison_new (const BdSide *before,
+                                 const BdSide *after,
+                                 const BdCompareOptions *options,
+                                 GCancellable *cancellable,
+                                 GError **error);
+BdComparison *bd_comparison_ref (const BdComparison *self);
+void bd_comparison_unref (BdComparison *self);
+
+static inline BdUnit
+bd_comparison_get_unit (const BdComparison *self)
+{
+  return self->catalog->metrics[0].unit;
+}
+
+/* The change in self cost, across a rename if there is one. */
+double bd_comparison_get_net_change (const BdComparison *self, const BdFunctionChange *row);
+
+/* Whether the row's self change reaches the threshold. */
+gboolean bd_comparison_shows (const BdComparison *self, const BdFunctionChange *row);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdComparison, bd_comparison_unref)

@@ -1,0 +1,103 @@
+#include "analysis/compare/bd-diff-tree.h"
+
+#include <math.h>
+
+static BdBreakdown *
+make_breakdown (const BdComparison *comparison, BdSideIndex side, BdAllocator *allocator)
+{
+  const BdLedger *ledger = comparison->ledger;
+  BdCost *costs = bd_allocator_new0 (allocator, BdCost, bd_path_table_get_size (ledger->paths));
+
+  if (costs == NULL)
+    return NULL;
+
+  for (const BdLedgerRun *run = ledger->runs; run < ledger->runs + ledger->n_runs; run++)
+    for (guint32 i = 0; run->side == side && i < run->entries.len; i++)
+      costs[run->entries.items[i].path].self +=
+          run->entries.items[i].amount.value * run->scale / comparison->judge.n_runs[side];
+
+  return bd_breakdown_new_for_costs (comparison->catalog, ledger->paths, 0, costs);
+}
+
+static void
+judge_paths (BdDiffTree *self, BdAllocator *allocator)
+{
+  const BdLedger *ledger = self->comparison->ledger;
+  guint32 n_paths = bd_path_table_get_size (ledger->paths);
+  g_autofree BdTally *tallies =
+      bd_ledger_tally (ledger, NULL, n_paths, self->measure == BD_DIFF_TOTAL, allocator);
+
+  self->changes = bd_allocator_new0 (allocator, BdChange, n_paths);
+  if (self->changes == NULL)
+    return;
+
+  for (BdPathIndex path = 0; path < n_paths; path++)
+    self->changes[path] =
+        bd_judge_test (&self->comparison->judge, &tallies[(gsize) path * BD_N_SIDES]);
+  bd_changes_correct (self->changes, n_paths, sizeof *self->changes, allocator);
+
+  for (BdPathIndex path = 0; path < n_paths; path++)
+    if (self->changes[path].verdict != BD_VERDICT_NOISE)
+      self->largest = MAX (self->largest, fabs (bd_change_get_difference (&self->changes[path])));
+}
+
+BdDiffTree *
+bd_diff_tree_new (const BdComparison *comparison,
+                  BdDiffMeasure measure,
+                  BdSideIndex widths,
+                  GError **error)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+  g_autoptr (BdDiffTree) self = g_new0 (BdDiffTree, 1);
+
+  *self =
+      (BdDiffTree){ bd_comparison_ref (comparison), measure, widths, .root = comparison->total };
+  if (comparison->options.normalize)
+    self->root = (BdChange){ self->root.before, self->root.before, .p = NAN };
+  judge_paths (self, &allocator);
+
+  g_autoptr (BdBreakdown) shown = make_breakdown (comparison, widths, &allocator);
+  g_autoptr (BdBreakdown) other =
+      make_breakdown (comparison, widths == BD_BEFORE ? BD_AFTER : BD_BEFORE, &allocator);
+
+  if (!bd_allocator_check (&allocator, error))
+    return NULL;
+
+  self->tree = bd_call_tree_new (shown, other, FALSE, error);
+  return self->tree != NULL ? g_steal_pointer (&self) : NULL;
+}
+
+void
+bd_diff_tree_free (BdDiffTree *self)
+{
+  g_clear_pointer (&self->tree, bd_call_tree_unref);
+  bd_comparison_unref (self->comparison);
+  bd_column_clear (&self->node_paths);
+  g_free (self->changes);
+  g_free (self);
+}
+
+BdChange
+bd_diff_tree_get_change (BdDiffTree *self, BdNodeIndex node)
+{
+  const BdPrefixTree *paths = &self->comparison->ledger->paths->tree;
+  BdIndexColumn *known = &self->node_paths;
+  g_auto (BdAllocator) allocator = { 0 };
+
+  if (node == BD_NODE_ROOT)
+    return self->root;
+
+  /* Nodes are made on demand, each after its parent. */
+  while (known->len <= node && !bd_allocator_failed (&allocator))
+    {
+      const BdCallNode *next = bd_call_tree_get_node (self->tree, known->len);
+      BdPathIndex path =
+          next->parent == BD_NONE
+              ? BD_NONE
+              : bd_prefix_tree_find (paths, known->items[next->parent], next->function);
+
+      bd_column_append (&allocator, known, path);
+    }
+
+  return node < known->len ? self->changes[known->items[node]] : (BdChange){ .p = NAN };
+}

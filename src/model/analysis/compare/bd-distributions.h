@@ -1,0 +1,18 @@
+#pragma once
+
+#include <glib.h>
+
+/* Two-sided tails of the distributions that the tests of a comparison need. */
+
+/* The chance that Student's t lies further from 0 than @t. With INFINITY @degrees of freedom this
+ * is the normal distribution.
+ */
+double bd_student_get_p (double t, double degrees);
+
+/* The inverse: the positive t at which that chance is @p. */
+double bd_student_get_critical (double p, double degrees);
+
+/* Benjamini-Hochberg: returns the largest of @p_values that is a discovery at the false discovery
+ * @rate, or -1 if none is. Reorders @p_values.
+ */
+double bd_find_discovery_cutoff (double *p_values, gsize n_values, double rate);

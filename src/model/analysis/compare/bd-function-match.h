@@ -1,0 +1,38 @@
+#pragma once
+
+#include "analysis/compare/bd-side.h"
+
+/* What one profile's rows are in the catalog. */
+typedef struct
+{
+  BdProfile *profile;
+  BdSideIndex side;
+  BdFunctionIndex *functions;
+  BdCategoryIndex *categories;
+} BdMatchedProfile;
+
+/* Which functions of a comparison's profiles are the same. docs/compare.md has the rules.
+ *
+ * The catalog is a profile that holds each such function once, as the after side describes it, and
+ * the compared metric as its only one. It has no costs: it lets labels, searches, call trees and
+ * painters serve a comparison as they do a recording.
+ */
+typedef struct
+{
+  BdProfile *catalog;
+  GArray *profiles; /* of BdMatchedProfile; a profile that is on both sides is there twice */
+} BdFunctionMatch;
+
+/* Each side has a run. Fails only when memory runs out. */
+BdFunctionMatch *bd_function_match_new (const BdSide *before, const BdSide *after, GError **error);
+void bd_function_match_free (BdFunctionMatch *self);
+
+/* Returns NULL if no run of @side is of @profile. */
+const BdMatchedProfile *
+bd_function_match_find (const BdFunctionMatch *self, BdSideIndex side, const BdProfile *profile);
+
+/* Returns the first of the profile's functions that is @function of the catalog, or BD_NONE. */
+BdFunctionIndex bd_matched_profile_find_function (const BdMatchedProfile *self,
+                                                  BdFunctionIndex function);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdFunctionMatch, bd_function_match_free)

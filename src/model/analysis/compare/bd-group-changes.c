@@ -1,0 +1,303 @@
+#include "config.h"
+
+#include "analysis/compare/bd-group-changes.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/compare/bd-run-reader.h"
+#include "analysis/compare/bd-stable-name.h"
+
+typedef struct
+{
+  BdTally tallies[BD_N_SIDES];
+  BdAmount in_run;
+
+  /* Markers of one name may overlap, and what they cover counts once. */
+  guint64 covered_track;
+  gint64 covered_until_ns;
+} Group;
+
+typedef struct
+{
+  const BdComparison *comparison;
+  BdGroupChanges *result;
+  BdAllocator allocator;
+  BD_COLUMN (Group) groups;
+  GString *scratch;
+
+  const BdMatchedProfile *owner; /* of the run at hand */
+  const BdRun *run;
+  BdRowFilter *filter;
+  BdPathTable *paths;
+  guint64 n_tracks_read;
+  guint32 *known_plus_one; /* the groups of the keys that were met in @owner */
+} Grouper;
+
+typedef struct
+{
+  const char *id;
+  const char *title;
+
+  /* A key stands for a group within one profile. It is below the size of its strings. */
+  BdStringId (*get_stack_key) (const Grouper *self, BdStackIndex stack); /* NULL for markers */
+  void (*make_name) (GString *name, const char *key);
+  gboolean keys_are_of_catalog;
+} Rule;
+
+static BdStringId
+get_library_key (const Grouper *self, BdStackIndex stack)
+{
+  const BdProfile *catalog = self->comparison->catalog;
+  BdFunctionIndex own = bd_path_table_get_function (self->paths, self->paths->stack_paths[stack]);
+  const BdFunction *function = &catalog->functions[self->owner->functions[own]];
+
+  return function->library != 0 ? catalog->libraries[function->library].name : function->file;
+}
+
+static BdStringId
+get_category_key (const Grouper *self, BdStackIndex stack)
+{
+  const BdProfile *profile = self->run->profile;
+
+  return profile->categories[profile->stack_categories[stack]].name;
+}
+
+static void
+make_origin_name (GString *name, const char *key)
+{
+  (strchr (key, '/') != NULL ? bd_stable_name_of_file : bd_stable_name_of_library) (name, key);
+
+  const char *slash = strrchr (name->str, '/');
+
+  if (slash != NULL && slash[1] != '\0')
+    g_string_erase (name, 0, slash + 1 - name->str);
+}
+
+/* A further grouping by stack is one line here, and one in BdGrouping and BD_GROUPING_IDS. */
+static const Rule rules[] = {
+  [BD_GROUP_BY_LIBRARY] = { "library", N_ ("Library"), get_library_key, make_origin_name, TRUE },
+  [BD_GROUP_BY_CATEGORY] = { "category", N_ ("Category"), get_category_key,
+                             bd_stable_name_of_text },
+  [BD_GROUP_BY_MARKER] = { "marker", N_ ("Marker"), NULL, bd_stable_name_of_text },
+};
+
+const char *
+bd_grouping_get_id (BdGrouping grouping)
+{
+  return rules[grouping].id;
+}
+
+const char *
+bd_grouping_get_title (BdGrouping grouping)
+{
+  return _ (rules[grouping].title);
+}
+
+static const BdProfile *
+get_key_profile (const Grouper *self)
+{
+  return rules[self->result->grouping].keys_are_of_catalog ? self->comparison->catalog
+                                                           : self->run->profile;
+}
+
+/* Returns NULL once memory has run out. */
+static Group *
+find_group (Grouper *self, BdStringId key)
+{
+  if (self->known_plus_one[key] == 0)
+    {
+      rules[self->result->grouping].make_name (self->scratch,
+                                               bd_profile_get_string (get_key_profile (self), key));
+
+      guint32 group = bd_interner_add (&self->result->names, &self->allocator,
+                                       bd_slice_from_string (self->scratch->str));
+
+      if (group == self->groups.len)
+        bd_column_append (&self->allocator, &self->groups, (Group){ 0 });
+      if (bd_allocator_failed (&self->allocator))
+        return NULL;
+      self->known_plus_one[key] = group + 1;
+    }
+
+  return &self->groups.items[self->known_plus_one[key] - 1];
+}
+
+static void
+read_stacks (Grouper *self, BdTrackIndex track)
+{
+  BdRunReader reader = bd_run_reader (self->run, self->filter, track, self->run->query->range);
+
+  while (bd_run_reader_next (&reader))
+    {
+      Group *group =
+          find_group (self, rules[self->result->grouping].get_stack_key (self, reader.rows.stack));
+
+      if (group != NULL)
+        bd_amount_add (&group->in_run, reader.amount);
+    }
+}
+
+static void
+read_marker (Grouper *self, BdTrackIndex track, BdStringId name, BdRange range)
+{
+  range.start_ns = MAX (range.start_ns, self->run->query->range.start_ns);
+  range.end_ns = MIN (range.end_ns, self->run->query->range.end_ns);
+
+  Group *group = range.start_ns < range.end_ns ? find_group (self, name) : NULL;
+
+  if (group == NULL)
+    return;
+  if (group->covered_track == self->n_tracks_read)
+    range.start_ns = MAX (range.start_ns, group->covered_until_ns);
+  if (range.start_ns >= range.end_ns)
+    return;
+
+  BdRunReader reader = bd_run_reader (self->run, self->filter, track, range);
+
+  while (bd_run_reader_next (&reader))
+    bd_amount_add (&group->in_run, reader.amount);
+  group->covered_track = self->n_tracks_read;
+  group->covered_until_ns = range.end_ns;
+}
+
+static void
+read_markers (Grouper *self, BdTrackIndex track)
+{
+  const BdProfile *profile = self->run->profile;
+  const BdTrack *thread = &profile->tracks[track];
+  const BdSeries *series = bd_track_get_series (thread, self->run->query->metric);
+
+  if (series == NULL || series->times_ns == NULL)
+    return;
+
+  self->n_tracks_read++;
+  for (guint32 i = 0, j = 0; i < thread->n_markers || j < thread->n_spans;)
+    if (j == thread->n_spans ||
+        (i < thread->n_markers && thread->markers[i].start_ns < thread->spans[j].start_ns))
+      {
+        const BdMarker *marker = &thread->markers[i++];
+
+        read_marker (self, track, marker->name, (BdRange){ marker->start_ns, marker->end_ns });
+      }
+    else
+      {
+        const BdSpan *span = &thread->spans[j++];
+        BdFunctionIndex function = bd_profile_get_stack_function (profile, span->stack);
+
+        read_marker (self, track, profile->functions[function].name,
+                     (BdRange){ span->start_ns, span->end_ns });
+      }
+}
+
+static gboolean
+read_run (Grouper *self, const BdLedgerRun *run, GError **error)
+{
+  const BdProfile *profile = run->run->profile;
+  const BdQuery *query = run->run->query;
+  g_autoptr (BdPathTable) paths = bd_path_table_new (profile, query, error);
+  g_autoptr (BdRowFilter) filter = paths != NULL ? bd_row_filter_new (profile, query, error) : NULL;
+
+  if (filter == NULL)
+    return FALSE;
+
+  self->run = run->run;
+  self->paths = paths;
+  self->filter = filter;
+  self->owner = bd_function_match_find (self->comparison->match, run->side, profile);
+
+  g_autofree guint32 *known = bd_allocator_new0 (
+      &self->allocator, guint32, bd_interner_get_size (&get_key_profile (self)->strings));
+
+  self->known_plus_one = known;
+  for (BdTrackIndex track = 0; known != NULL && track < profile->n_tracks; track++)
+    if (bd_query_has_track (query, track))
+      (rules[self->result->grouping].get_stack_key != NULL ? read_stacks : read_markers) (self,
+                                                                                          track);
+
+  for (guint32 i = 0; i < self->groups.len; i++)
+    {
+      Group *group = &self->groups.items[i];
+
+      bd_tally_add_run (&group->tallies[run->side], bd_ledger_run_scale (run, group->in_run));
+      group->in_run = (BdAmount){ 0 };
+    }
+
+  return bd_allocator_check (&self->allocator, error);
+}
+
+static int
+compare_rows (const void *a, const void *b)
+{
+  const BdGroupChange *first = a;
+  const BdGroupChange *second = b;
+  double gap = fabs (bd_change_get_difference (&second->change)) -
+               fabs (bd_change_get_difference (&first->change));
+
+  return gap != 0 ? (gap > 0) - (gap < 0) : strcmp (first->name, second->name);
+}
+
+static void
+judge_groups (Grouper *self)
+{
+  BdGroupChanges *result = self->result;
+
+  result->rows = bd_allocator_new0 (&self->allocator, BdGroupChange, self->groups.len);
+  if (result->rows == NULL)
+    return;
+
+  for (guint32 i = 0; i < self->groups.len; i++)
+    {
+      BdChange change = bd_judge_test (&self->comparison->judge, self->groups.items[i].tallies);
+
+      if (change.verdict == BD_VERDICT_SLOWER && change.before == 0)
+        change.verdict = BD_VERDICT_ADDED;
+      else if (change.verdict == BD_VERDICT_FASTER && change.after == 0)
+        change.verdict = BD_VERDICT_REMOVED;
+      if (change.before != 0 || change.after != 0)
+        result->rows[result->n_rows++] =
+            (BdGroupChange){ bd_interner_get (&result->names, i).data, change };
+    }
+
+  bd_changes_correct (&result->rows->change, result->n_rows, sizeof *result->rows,
+                      &self->allocator);
+  qsort (result->rows, result->n_rows, sizeof *result->rows, compare_rows);
+}
+
+static void
+grouper_clear (Grouper *self)
+{
+  bd_allocator_clear (&self->allocator);
+  bd_column_clear (&self->groups);
+  g_string_free (self->scratch, TRUE);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Grouper, grouper_clear)
+
+BdGroupChanges *
+bd_group_changes_new (const BdComparison *comparison,
+                      BdGrouping grouping,
+                      GCancellable *cancellable,
+                      GError **error)
+{
+  g_autoptr (BdGroupChanges) self = g_new0 (BdGroupChanges, 1);
+  g_auto (Grouper) grouper = { comparison, self, .scratch = g_string_new (NULL) };
+
+  self->grouping = grouping;
+  for (guint32 i = 0; i < comparison->ledger->n_runs; i++)
+    if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
+        !read_run (&grouper, &comparison->ledger->runs[i], error))
+      return NULL;
+
+  judge_groups (&grouper);
+  return bd_allocator_check (&grouper.allocator, error) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+bd_group_changes_free (BdGroupChanges *self)
+{
+  bd_interner_clear (&self->names);
+  g_free (self->rows);
+  g_free (self);
+}

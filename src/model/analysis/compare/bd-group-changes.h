@@ -1,0 +1,40 @@
+#pragma once
+
+#include "analysis/compare/bd-comparison.h"
+
+/* A slowdown that is spread thinly passes no function's test, but may pass that of a group. */
+typedef enum
+{
+  BD_GROUP_BY_LIBRARY,  /* of the innermost function; its file where it has no library */
+  BD_GROUP_BY_CATEGORY, /* of the innermost frame */
+  BD_GROUP_BY_MARKER,   /* all cost inside a thread's markers and spans of one name; may overlap */
+} BdGrouping;
+
+/* The ids of the groupings, in their order. */
+#define BD_GROUPING_IDS "library|category|marker"
+
+typedef struct
+{
+  const char *name; /* empty for the cost that has no library or file */
+  BdChange change;
+} BdGroupChange;
+
+typedef struct
+{
+  BdGrouping grouping;
+  BdGroupChange *rows; /* by the size of the change */
+  guint32 n_rows;
+  BdInterner names;
+} BdGroupChanges;
+
+/* Fails as bd_breakdown_new() does. */
+BdGroupChanges *bd_group_changes_new (const BdComparison *comparison,
+                                      BdGrouping grouping,
+                                      GCancellable *cancellable,
+                                      GError **error);
+void bd_group_changes_free (BdGroupChanges *self);
+
+const char *bd_grouping_get_id (BdGrouping grouping);
+const char *bd_grouping_get_title (BdGrouping grouping);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdGroupChanges, bd_group_changes_free)

@@ -1,0 +1,258 @@
+#include "config.h"
+
+#include "analysis/compare/bd-side.h"
+
+#include <glib/gi18n.h>
+#include <stdlib.h>
+
+#include "analysis/bd-series-cursor.h"
+#include "io/bd-error.h"
+
+#define MARKER_PREFIX "marker:"
+#define MAX_RUNS 100000
+
+typedef BD_COLUMN (BdRange) RangeColumn;
+
+gboolean
+bd_split_parse (const char *text, BdSplit *split, GError **error)
+{
+  if (g_str_equal (text, "process"))
+    *split = (BdSplit){ BD_SPLIT_PROCESS };
+  else if (g_str_has_prefix (text, MARKER_PREFIX) && text[strlen (MARKER_PREFIX)] != '\0')
+    *split = (BdSplit){ BD_SPLIT_MARKER, text + strlen (MARKER_PREFIX) };
+  else
+    {
+      g_set_error (error, BD_ERROR, BD_ERROR_BAD_QUERY,
+                   _ ("Runs are split by “process” or by “marker:NAME”, not by “%s”."), text);
+      return FALSE;
+    }
+
+  return TRUE;
+}
+
+static void
+run_clear (gpointer data)
+{
+  BdRun *run = data;
+
+  bd_query_free (run->query);
+  bd_profile_unref (run->profile);
+}
+
+BdSide *
+bd_side_new (void)
+{
+  BdSide *self = g_atomic_rc_box_new0 (BdSide);
+
+  self->runs = g_array_new (FALSE, FALSE, sizeof (BdRun));
+  g_array_set_clear_func (self->runs, run_clear);
+  self->warnings = g_ptr_array_new_with_free_func (g_free);
+
+  return self;
+}
+
+BdSide *
+bd_side_ref (const BdSide *self)
+{
+  return g_atomic_rc_box_acquire (bd_unconst (self));
+}
+
+static void
+side_clear (gpointer data)
+{
+  BdSide *self = data;
+
+  g_array_unref (self->runs);
+  g_ptr_array_unref (self->warnings);
+}
+
+void
+bd_side_unref (BdSide *self)
+{
+  g_atomic_rc_box_release_full (self, side_clear);
+}
+
+/* Returns the run's own query, to be narrowed. */
+static BdQuery *
+add_run (BdSide *self, const BdProfile *profile, const BdQuery *query)
+{
+  BdRun run = { bd_profile_ref (profile), bd_query_copy (query) };
+
+  g_array_append_val (self->runs, run);
+  return run.query;
+}
+
+static gboolean
+has_cost (const BdTrack *track, const BdQuery *query)
+{
+  BdSeriesCursor cursor =
+      bd_series_cursor (bd_track_get_series (track, query->metric), query->range, query->hide_idle);
+
+  return bd_series_cursor_next (&cursor);
+}
+
+static int
+compare_by_process (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const BdTrack *tracks = data;
+  BdStringId first = tracks[*(const BdTrackIndex *) a].pid;
+  BdStringId second = tracks[*(const BdTrackIndex *) b].pid;
+
+  return (first > second) - (first < second);
+}
+
+static gboolean
+split_by_process (BdSide *self, const BdProfile *profile, const BdQuery *query, GError **error)
+{
+  g_autoptr (GArray) selected = g_array_new (FALSE, FALSE, sizeof (BdTrackIndex));
+  const BdTrack *tracks = profile->tracks;
+  const BdTrack *first_run = NULL;
+  gboolean are_alike = TRUE;
+
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    if (bd_query_has_track (query, track))
+      g_array_append_val (selected, track);
+  g_array_sort_with_data (selected, compare_by_process, bd_unconst (tracks));
+
+  for (guint start = 0, n; start < selected->len; start += n)
+    {
+      const BdTrackIndex *members = &g_array_index (selected, BdTrackIndex, start);
+      const BdTrack *leader = &tracks[members[0]];
+      gboolean is_run = FALSE;
+
+      for (n = 0; start + n < selected->len && tracks[members[n]].pid == leader->pid; n++)
+        is_run |= has_cost (&tracks[members[n]], query);
+      if (!is_run)
+        continue;
+
+      bd_query_set_tracks (add_run (self, profile, query), members, n);
+      first_run = first_run != NULL ? first_run : leader;
+      are_alike &= leader->process_name == first_run->process_name;
+    }
+
+  if (!are_alike)
+    g_ptr_array_add (self->warnings,
+                     g_strdup (_ ("The processes that count as runs have different names, so they "
+                                  "may not be repetitions. Select those of one name.")));
+  if (first_run == NULL)
+    g_set_error_literal (error, BD_ERROR, BD_ERROR_BAD_QUERY,
+                         _ ("No process has a cost in the selection, so there are no runs."));
+
+  return first_run != NULL;
+}
+
+static void
+find_occurrences (const BdProfile *profile,
+                  const BdTrack *track,
+                  BdStringId name,
+                  RangeColumn *found,
+                  BdAllocator *allocator)
+{
+  for (const BdMarker *marker = track->markers; marker < track->markers + track->n_markers;
+       marker++)
+    if (marker->name == name && !(marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END)))
+      bd_column_append (allocator, found, (BdRange){ marker->start_ns, marker->end_ns });
+
+  for (const BdSpan *span = track->spans; span < track->spans + track->n_spans; span++)
+    if (profile->functions[bd_profile_get_stack_function (profile, span->stack)].name == name)
+      bd_column_append (allocator, found, (BdRange){ span->start_ns, span->end_ns });
+}
+
+static int
+compare_by_start (const void *a, const void *b)
+{
+  gint64 first = ((const BdRange *) a)->start_ns;
+  gint64 second = ((const BdRange *) b)->start_ns;
+
+  return (first > second) - (first < second);
+}
+
+/* Turns occurrences into runs that are apart, and keeps those that lie wholly in @bounds: a part of
+ * a run would pass for a fast one.
+ */
+static void
+settle_runs (RangeColumn *ranges, BdRange bounds, gint64 end_ns)
+{
+  BdRange *items = ranges->items;
+  gboolean are_instants = TRUE;
+  guint32 n_kept = 0;
+
+  if (ranges->len > 1)
+    qsort (items, ranges->len, sizeof *items, compare_by_start);
+  for (guint32 i = 0; i < ranges->len; i++)
+    are_instants &= items[i].start_ns == items[i].end_ns;
+
+  for (guint32 i = 0; i < ranges->len; i++)
+    {
+      BdRange range = items[i];
+
+      if (are_instants)
+        range.end_ns = i + 1 < ranges->len ? items[i + 1].start_ns : MIN (end_ns, bounds.end_ns);
+      if (range.start_ns >= range.end_ns || range.start_ns < bounds.start_ns ||
+          range.end_ns > bounds.end_ns)
+        continue;
+
+      if (n_kept > 0 && range.start_ns < items[n_kept - 1].end_ns)
+        items[n_kept - 1].end_ns = MAX (items[n_kept - 1].end_ns, range.end_ns);
+      else
+        items[n_kept++] = range;
+    }
+
+  ranges->len = n_kept;
+}
+
+static gboolean
+split_by_marker (BdSide *self,
+                 const BdProfile *profile,
+                 const BdQuery *query,
+                 const char *marker,
+                 GError **error)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+  BdStringId name = bd_profile_find_string (profile, marker);
+  RangeColumn found = { 0 };
+
+  for (BdTrackIndex track = 0; name != BD_NONE && track < profile->n_tracks; track++)
+    find_occurrences (profile, &profile->tracks[track], name, &found, &allocator);
+  settle_runs (&found, query->range, profile->range.end_ns);
+
+  g_autofree BdRange *ranges = found.items;
+
+  if (!bd_allocator_check (&allocator, error))
+    return FALSE;
+
+  if (found.len == 0)
+    g_set_error (error, BD_ERROR, BD_ERROR_BAD_QUERY,
+                 _ ("No whole marker or span named “%s” lies in the range, so there are no runs."),
+                 marker);
+  else if (found.len > MAX_RUNS)
+    g_set_error (error, BD_ERROR, BD_ERROR_BAD_QUERY,
+                 _ ("“%s” occurs too often to mark runs: the limit is %'d."), marker, MAX_RUNS);
+  else
+    {
+      for (guint32 i = 0; i < found.len; i++)
+        add_run (self, profile, query)->range = ranges[i];
+      return TRUE;
+    }
+
+  return FALSE;
+}
+
+gboolean
+bd_side_add (BdSide *self,
+             const BdProfile *profile,
+             const BdQuery *query,
+             BdSplit split,
+             GError **error)
+{
+  switch (split.kind)
+    {
+    case BD_SPLIT_PROCESS:
+      return split_by_process (self, profile, query, error);
+    case BD_SPLIT_MARKER:
+      return split_by_marker (self, profile, query, split.marker, error);
+    default:
+      add_run (self, profile, query);
+      return TRUE;
+    }
+}
