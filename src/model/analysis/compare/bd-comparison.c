@@ -116,6 +116,16 @@ judge_functions (BdComparison *self, BdAllocator *allocator)
   bd_changes_correct (&self->functions->total, self->n_functions, stride, allocator);
 }
 
+BdChange
+bd_comparison_test_measure (const BdComparison *self, const BdTally tallies[BD_N_SIDES])
+{
+  BdJudge judge = bd_judge (self->judge.n_runs[BD_BEFORE], self->judge.n_runs[BD_AFTER], FALSE);
+
+  judge.min_change =
+      self->options.min_effect * fabs (tallies[BD_BEFORE].sum.value) / judge.n_runs[BD_BEFORE];
+  return bd_judge_test (&judge, tallies);
+}
+
 double
 bd_comparison_get_net_change (const BdComparison *self, const BdFunctionChange *row)
 {

@@ -63,6 +63,10 @@ bd_comparison_get_unit (const BdComparison *self)
   return self->catalog->metrics[0].unit;
 }
 
+/* Tests a figure that each run has, other than the metric. The minimum effect is of its own size.
+ */
+BdChange bd_comparison_test_measure (const BdComparison *self, const BdTally tallies[BD_N_SIDES]);
+
 /* The change in self cost, across a rename if there is one. */
 double bd_comparison_get_net_change (const BdComparison *self, const BdFunctionChange *row);
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "analysis/compare/bd-comparison.h"
+
+/* Garbage collections in the runs' threads and ranges. They are counted, not sampled, so a test
+ * takes two runs a side. They are never normalised.
+ */
+typedef struct
+{
+  gboolean has_collections; /* on either side */
+  BdChange count;
+  BdChange pause_ns;
+} BdCollectionChanges;
+
+/* Fails only when memory runs out. */
+gboolean bd_comparison_get_collections (const BdComparison *comparison,
+                                        BdCollectionChanges *changes,
+                                        GError **error);
