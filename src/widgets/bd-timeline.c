@@ -158,8 +158,7 @@ reveal_lone_track (BdTimeline *self)
 typedef struct
 {
   BdProfile *profile;
-  BdMetricIndex metric;
-  gboolean hide_idle;
+  BdQuery *query;
 } Job;
 
 static void
@@ -167,6 +166,7 @@ job_free (gpointer data)
 {
   Job *job = data;
 
+  bd_query_free (job->query);
   bd_profile_unref (job->profile);
   g_free (job);
 }
@@ -176,8 +176,7 @@ summarize_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *
 {
   const Job *job = data;
   GError *error = NULL;
-  BdActivity *activity =
-      bd_activity_new (job->profile, job->metric, job->hide_idle, cancellable, &error);
+  BdActivity *activity = bd_activity_new_for_query (job->profile, job->query, cancellable, &error);
 
   if (activity != NULL)
     g_task_return_pointer (task, activity, (GDestroyNotify) bd_activity_free);
@@ -222,7 +221,7 @@ restart_summary (BdTimeline *self)
 
   if (self->profile != NULL)
     {
-      Job job = { bd_profile_ref (self->profile), self->query->metric, self->query->hide_idle };
+      Job job = { bd_profile_ref (self->profile), bd_query_copy (self->query) };
 
       self->cancellable = g_cancellable_new ();
 
@@ -280,7 +279,8 @@ bd_timeline_set_query (BdTimeline *self, const BdProfile *profile, const BdQuery
 
   if (!self->is_dragging || profile != old_profile)
     _bd_timeline_show_range (self, profile != NULL ? query->range : BD_RANGE_ALL);
-  if (is_new_metric || query->hide_idle != old_query->hide_idle)
+  if (is_new_metric || query->hide_idle != old_query->hide_idle ||
+      !bd_query_has_same_transforms (query, old_query))
     restart_summary (self);
 }
 

@@ -6,6 +6,7 @@
 
 #include "bd-help.h"
 #include "bd-option-values.h"
+#include "bd-transform-options.h"
 
 /* An option, and the commands that have it. */
 typedef struct
@@ -78,18 +79,22 @@ collect_entries (const BdCommand *self, BdInvocation *invocation, gboolean *want
   for (const GOptionEntry *own = self->options; own != NULL && own->long_name != NULL; own++)
     g_array_append_vals (entries, own, 1);
   add_shared_entries (entries, self->shared_options, invocation);
+  if (self->shared_options & BD_OPTIONS_FRAMES)
+    bd_transform_options_add_entries (entries);
 
   return g_array_append_vals (entries, common, G_N_ELEMENTS (common));
 }
 
 static gboolean
-parse (const GOptionEntry *entries, GStrv arguments, GError **error)
+parse (const GOptionEntry *entries, GStrv arguments, BdQueryOptions *query, GError **error)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
   g_auto (GStrv) copy = g_strdupv (arguments);
 
   /* GLib's own help would exit without checking that it was written. */
   g_option_context_set_help_enabled (context, FALSE);
+  g_option_context_set_main_group (context,
+                                   g_option_group_new ("main", "", "", &query->transforms, NULL));
   g_option_context_add_main_entries (context, entries, NULL);
 
   return g_option_context_parse_strv (context, &copy, error);
@@ -122,7 +127,7 @@ bd_command_invoke (const BdCommand *self,
   g_autoptr (GArray) entries = collect_entries (self, &invocation, &wants_help);
   const GOptionEntry *first_entry = &g_array_index (entries, GOptionEntry, 0);
 
-  if (!parse (first_entry, arguments, error))
+  if (!parse (first_entry, arguments, &invocation.query, error))
     return FALSE;
 
   if (wants_help)

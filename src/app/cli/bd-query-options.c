@@ -1,6 +1,7 @@
 #include "bd-query-options.h"
 
 #include "bd-option-values.h"
+#include "bd-transform-options.h"
 
 void
 bd_query_options_clear (BdQueryOptions *self)
@@ -9,6 +10,7 @@ bd_query_options_clear (BdQueryOptions *self)
   bd_track_choice_clear (&self->tracks);
   g_clear_pointer (&self->range, g_free);
   g_clear_pointer (&self->frames, g_free);
+  g_clear_pointer (&self->transforms, g_array_unref);
 }
 
 static gboolean
@@ -62,7 +64,8 @@ bd_query_options_resolve (const BdQueryOptions *self, const BdProfile *profile, 
 
   if (query->metric == BD_NONE || !resolve_tracks (self, profile, query, error) ||
       (self->range != NULL && !bd_choose_range (profile, self->range, &query->range, error)) ||
-      !parse_frames (self, &query->frames, error))
+      !parse_frames (self, &query->frames, error) ||
+      !bd_transform_options_resolve (self->transforms, profile, query, error))
     return NULL;
 
   return g_steal_pointer (&query);

@@ -11,6 +11,7 @@ typedef struct
   char *range;
   gboolean hide_idle;
   char *frames;
+  GArray *transforms; /* of BdTransformOption; may be NULL */
 } BdQueryOptions;
 
 void bd_query_options_clear (BdQueryOptions *self);

@@ -54,6 +54,10 @@ void bd_window_refresh_query_actions (BdWindow *self);
 void bd_window_add_selection_actions (BdWindow *self);
 void bd_window_refresh_selection_actions (BdWindow *self);
 
+/* bd-window-transforms.c */
+void bd_window_add_transform_actions (BdWindow *self);
+void bd_window_refresh_transform_actions (BdWindow *self);
+
 /* bd-window-drop.c */
 void bd_window_init_drop (BdWindow *self);
 

@@ -98,6 +98,7 @@ bd_window_add_selection_actions (BdWindow *self)
                                    self);
   g_action_map_add_action_entries (G_ACTION_MAP (self), selection_actions,
                                    G_N_ELEMENTS (selection_actions), self);
+  bd_window_add_transform_actions (self);
 }
 
 void
@@ -113,4 +114,5 @@ bd_window_refresh_selection_actions (BdWindow *self)
     bd_window_enable_action (self, selection_actions[i].name, name[0] != '\0');
 
   bd_window_set_action_state (self, "selection", g_variant_new_string (name));
+  bd_window_refresh_transform_actions (self);
 }

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/bd-transform-choice.h"
 #include "text/bd-format.h"
 
 /* @action is a detailed action name, which removes the chip. */
@@ -50,4 +51,12 @@ bd_chips_fill (GtkWidget *bar, const BdProfile *profile, const BdQuery *query)
     add_chip (bar, _ ("Idle hidden"), "win.hide-idle");
   if (bd_query_has_range (query))
     add_range_chip (bar, profile, query->range);
+
+  for (guint i = 0; i < bd_query_get_n_transforms (query); i++)
+    {
+      g_autofree char *text = bd_transform_describe (bd_query_get_transform (query, i), profile);
+      g_autofree char *action = g_strdup_printf ("win.remove-transform(%u)", i);
+
+      add_chip (bar, text, action);
+    }
 }

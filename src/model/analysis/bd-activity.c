@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/bd-series-cursor.h"
+#include "analysis/bd-row-filter.h"
 
 #define N_PROBED_GAPS 255
 
@@ -103,10 +103,9 @@ static BdActivityBin *
 fill_bins (const BdActivity *self,
            const BdProfile *profile,
            const BdSeries *series,
-           gboolean hide_idle)
+           BdSeriesCursor cursor)
 {
   BdActivityBin *bins = g_new0 (BdActivityBin, BD_ACTIVITY_N_BINS);
-  BdSeriesCursor cursor = bd_series_cursor (series, BD_RANGE_ALL, hide_idle);
   double usual_gap_ns = estimate_gap_ns (series);
   gboolean weighs_time = profile->metrics[series->metric].unit == BD_UNIT_NS;
 
@@ -198,7 +197,23 @@ bd_activity_new (const BdProfile *profile,
                  GCancellable *cancellable,
                  GError **error)
 {
+  return bd_activity_new_for_query (profile, &(BdQuery){ .metric = metric, .hide_idle = hide_idle },
+                                    cancellable, error);
+}
+
+BdActivity *
+bd_activity_new_for_query (const BdProfile *profile,
+                           const BdQuery *query,
+                           GCancellable *cancellable,
+                           GError **error)
+{
+  g_autoptr (BdRowFilter) filter = bd_row_filter_new (profile, query, error);
+
+  if (filter == NULL)
+    return NULL;
+
   g_autoptr (BdActivity) self = g_new0 (BdActivity, 1);
+  BdMetricIndex metric = query->metric;
 
   self->range = profile->range;
   choose_lanes (self, profile, metric);
@@ -210,8 +225,9 @@ bd_activity_new (const BdProfile *profile,
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
 
-      lane->bins = fill_bins (
-          self, profile, bd_track_get_series (&profile->tracks[lane->track], metric), hide_idle);
+      lane->bins =
+          fill_bins (self, profile, bd_track_get_series (&profile->tracks[lane->track], metric),
+                     bd_row_filter_walk (filter, lane->track, metric, BD_RANGE_ALL));
     }
 
   self->full_weight = find_full_weight (self);

@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "profile/bd-profile.h"
+#include "analysis/bd-query.h"
 
 #define BD_ACTIVITY_N_BINS 1024
 #define BD_ACTIVITY_N_ROLES (BD_ROLE_KERNEL + 1)
@@ -38,6 +38,12 @@ BdActivity *bd_activity_new (const BdProfile *profile,
                              gboolean hide_idle,
                              GCancellable *cancellable,
                              GError **error);
+
+/* The same for the rows that @query leaves in, on all tracks. Fails as bd_row_filter_new() too. */
+BdActivity *bd_activity_new_for_query (const BdProfile *profile,
+                                       const BdQuery *query,
+                                       GCancellable *cancellable,
+                                       GError **error);
 void bd_activity_free (BdActivity *self);
 
 /* Gives the mean bin of @lane within @range, as a share of the full weight. The roles add up to at

@@ -1,6 +1,6 @@
 #include "analysis/bd-row-filter.h"
 
-#include "text/bd-matcher.h"
+#include "analysis/bd-marker-search.h"
 
 typedef BD_COLUMN (BdRange) RangeColumn;
 
@@ -26,10 +26,11 @@ add_window (RangeColumn *windows, BdAllocator *allocator, gint64 start_ns, gint6
 
 static RangeColumn
 find_windows (const BdProfile *profile,
-              const BdTrack *track,
-              BdMatcher *matcher,
+              BdTrackIndex index,
+              BdMarkerSearch *search,
               BdAllocator *allocator)
 {
+  const BdTrack *track = &profile->tracks[index];
   RangeColumn windows = { 0 };
   guint32 i = 0;
   guint32 j = 0;
@@ -41,15 +42,14 @@ find_windows (const BdProfile *profile,
         {
           const BdMarker *marker = &track->markers[i++];
 
-          if (bd_matcher_matches_string (matcher, profile, marker->name))
+          if (bd_marker_search_matches_marker (search, index, marker))
             add_window (&windows, allocator, marker->start_ns, marker->end_ns);
         }
       else
         {
           const BdSpan *span = &track->spans[j++];
-          BdFunctionIndex function = bd_profile_get_stack_function (profile, span->stack);
 
-          if (bd_matcher_matches_string (matcher, profile, profile->functions[function].name))
+          if (bd_marker_search_matches_span (search, index, span))
             add_window (&windows, allocator, span->start_ns, span->end_ns);
         }
     }
@@ -87,9 +87,9 @@ free_windows (RangeColumn *windows, guint32 n_tracks)
 static gboolean
 narrow_to_markers (BdRowFilter *self, const char *pattern, GError **error)
 {
-  g_autoptr (BdMatcher) matcher = bd_matcher_new (pattern, error);
+  g_autoptr (BdMarkerSearch) search = bd_marker_search_new (self->profile, pattern, error);
 
-  if (matcher == NULL)
+  if (search == NULL)
     return FALSE;
 
   const BdProfile *profile = self->profile;
@@ -98,7 +98,7 @@ narrow_to_markers (BdRowFilter *self, const char *pattern, GError **error)
 
   for (BdTrackIndex track = 0; narrowed != NULL && track < profile->n_tracks; track++)
     {
-      RangeColumn found = find_windows (profile, &profile->tracks[track], matcher, &allocator);
+      RangeColumn found = find_windows (profile, track, search, &allocator);
       guint32 n_windows;
       const BdRange *windows = bd_row_filter_get_windows (self, track, &n_windows);
 

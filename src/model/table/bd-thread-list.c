@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/bd-series-cursor.h"
+#include "analysis/bd-row-filter.h"
 #include "text/bd-format.h"
 #include "text/bd-labels.h"
 
@@ -50,10 +50,9 @@ compare_threads (const void *first, const void *second)
 }
 
 static double
-sum_track (const BdTrack *track, const BdQuery *query)
+sum_track (const BdRowFilter *filter, BdTrackIndex track, const BdQuery *query)
 {
-  const BdSeries *series = bd_track_get_series (track, query->metric);
-  BdSeriesCursor cursor = bd_series_cursor (series, query->range, query->hide_idle);
+  BdSeriesCursor cursor = bd_row_filter_walk (filter, track, query->metric, query->range);
   double sum = 0;
 
   while (bd_series_cursor_next (&cursor))
@@ -66,6 +65,7 @@ BdThreadList *
 bd_thread_list_new (const BdProfile *profile, const BdQuery *query)
 {
   BdThreadList *self = g_new0 (BdThreadList, 1);
+  g_autoptr (BdRowFilter) filter = bd_row_filter_new (profile, query, NULL);
 
   self->profile = bd_profile_ref (profile);
   self->unit = profile->metrics[query->metric].unit;
@@ -78,7 +78,7 @@ bd_thread_list_new (const BdProfile *profile, const BdQuery *query)
       self->threads[track] = (Thread){
         .track = track,
         .pid = profile->tracks[track].pid,
-        .cost = sum_track (&profile->tracks[track], query),
+        .cost = filter != NULL ? sum_track (filter, track, query) : 0,
         .chosen = bd_query_has_track (query, track),
       };
       self->total += self->threads[track].cost;

@@ -275,6 +275,6 @@ const BdCommand bd_info_command = {
   .examples = examples,
   .min_files = 1,
   .max_files = 1,
-  .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_QUERY | BD_OPTIONS_JSON,
+  .shared_options = BD_OPTIONS_LOAD | (BD_OPTIONS_QUERY & ~BD_OPTIONS_FRAMES) | BD_OPTIONS_JSON,
   .run = run,
 };
