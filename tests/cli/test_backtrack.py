@@ -29,7 +29,8 @@ def mark(name, time_ms):
 
 def click(time_ms, delay_ms, duration_ms=1, **data):
     times = {"timeStamp": 0, "processingStart": delay_ms}
-    begin = {**event("EventTiming", time_ms, type="click", **times, **data), "ph": "b", "id": time_ms}
+    timing = event("EventTiming", time_ms, type="click", **times, **data)
+    begin = {**timing, "ph": "b", "id": time_ms}
     return [begin, {**begin, "ph": "e", "ts": (time_ms + duration_ms) * 1000, "args": {}}]
 
 
@@ -88,7 +89,8 @@ def test_the_recorded_page_gives_the_planted_chain():
         assert (answer["origin"]["name"], answer["by_kind_ms"]["timer"]) == ("click", 60)
 
         named = {segment["name"]: segment for segment in answer["segments"]}
-        assert {"layOutSeats", "onSeatsAdded"} <= set(named["EvaluateScript layout.js"]["functions"])
+        sampled = named["EvaluateScript layout.js"]["functions"]
+        assert "layOutSeats" in sampled and "onSeatsAdded" in sampled
         assert named["reflow"]["inferred"] and not named["loadLayoutScript"]["inferred"]
         assert "sendAnalytics" not in named
         assert max(s.get("phases_ms", {}).get("server", 0) for s in answer["segments"]) >= 80
@@ -107,7 +109,8 @@ def test_a_blocker_is_charged_only_once_the_timer_is_due():
         ("queue", "setTimeout", 5),
         ("run", "show", 3),
     ]
-    assert [(b["name"], b["blocked_ms"], b["related"]) for b in blockers(answer)] == [("poll", 5, False)]
+    rows = [(b["name"], b["blocked_ms"], b["related"]) for b in blockers(answer)]
+    assert rows == [("poll", 5, False)]
 
 
 def test_the_answer_is_one_sentence():
@@ -121,6 +124,19 @@ def test_a_sub_objective_makes_its_work_related():
     assert [(s["name"], s["slack_ms"]) for s in answer["sub_objectives"]] == [("polled", 12)]
 
 
+def test_a_sub_objective_that_comes_too_late_is_reported():
+    options = ("--objective", "polled", "--sub-objective", "shown")
+    answer = ask("backtrack", "-", *options, stdin=ROUNDS)
+    assert answer["sub_objectives"] == [] and "shown" in answer["warnings"][-1]
+
+
+def test_a_paint_needs_no_commit_and_timings_are_no_marks():
+    shown_at = event("firstContentfulPaint", 9, frame="F")
+    text = trace(mark("requestStart", 0), event("Paint", 1, 2), shown_at)
+    listed = ask("objectives", "-", stdin=text)["objectives"]
+    assert [row["name"] for row in listed] == ["firstContentfulPaint"]
+
+
 def test_occurrences_are_picked_and_summed_up():
     picks = [("--occurrence", 3), ("--occurrence", "worst"), ("--at", 230)]
     assert [shown(*pick)["total_ms"] for pick in picks] == [36, 56, 36]
@@ -128,7 +144,8 @@ def test_occurrences_are_picked_and_summed_up():
     summary = shown("--occurrence", "all", "--without", "timer,network")["summary"]
     assert [summary["median_ms"][key] for key in ("total", "queue", "counted")] == [36, 21, 26]
     assert (summary["paths"], summary["p95_ms"]["total"]) == (3, 56)
-    assert [(b["name"], b["blocked_ms"], b["paths"]) for b in summary["blockers"]] == [("poll", 65, 3)]
+    rows = [(b["name"], b["blocked_ms"], b["paths"]) for b in summary["blockers"]]
+    assert rows == [("poll", 65, 3)]
 
     listed = {row["name"]: row for row in ask("objectives", "-", stdin=ROUNDS)["objectives"]}
     assert [row["latency_ms"] for row in listed["shown"]["occurrences"]] == [21, 56, 36]
@@ -150,7 +167,8 @@ def test_budgets_hold_at_a_percentile():
     shown(*every, "total=36,queue=21")
     shown(*every, "total=26", "--without", "timer")
     answer = shown(*every, "total=60,queue=21", "--percentile", 95, status=1)
-    assert [(b["kind"], b["exceeded"]) for b in answer["budgets"]] == [("queue", True), ("total", False)]
+    rows = [(b["kind"], b["exceeded"]) for b in answer["budgets"]]
+    assert rows == [("queue", True), ("total", False)]
     run("backtrack", "-", "--objective", "polled", "--budget", "total=99", stdin=ROUNDS, status=1)
 
 
@@ -201,13 +219,15 @@ def test_first_paint_waits_for_its_last_gate():
     )
     answer = ask("backtrack", "-", "--objective", "firstContentfulPaint", stdin=text)
     assert (answer["origin"]["name"], answer["by_kind_ms"]["network"]) == ("navigationStart", 57)
-    assert [(b["name"], b["related"]) for b in blockers(answer)] == [("EvaluateScript ad.js", False)]
+    rows = [(b["name"], b["related"]) for b in blockers(answer)]
+    assert rows == [("EvaluateScript ad.js", False)]
     slacks = [(row["name"], row["slack_ms"]) for row in answer["sub_objectives"]]
     assert slacks == [("page", 0), ("b.css", 30), ("a.css", 0)]
 
 
 def follow(*flows):
-    spans = [span("post", 0, 5), span("other", 1, 9, tid=2), span("work", 10, 10, tid=2), span("late", 30, 5)]
+    spans = [span("post", 0, 5), span("late", 30, 5)]
+    spans += [span("other", 1, 9, tid=2), span("work", 10, 10, tid=2)]
     return ask("backtrack", "-", "--tid", 2, "--at", 15, stdin=trace(*spans, *flows))
 
 

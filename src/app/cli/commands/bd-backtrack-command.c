@@ -56,6 +56,43 @@ note_warnings (Findings *findings, const char *const *sentences)
     note_warning (findings, *sentences);
 }
 
+static void
+warn (Findings *findings, const BdRecording *recording, const char *sentence)
+{
+  if (note_warning (findings, sentence))
+    bd_console_warn ("%s: %s", recording->name, sentence);
+}
+
+static gboolean
+has_need (const BdCriticalPath *path, BdCausalName name)
+{
+  for (guint32 i = 0; i < path->needs.len; i++)
+    if (path->needs.items[i].name == name)
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+warn_of_path (Findings *findings,
+              const BdRecording *recording,
+              const BdCriticalPath *path,
+              const BdGoal *goal)
+{
+  g_autofree char *dead_end = bd_critical_path_dup_warning (path, recording->graph);
+
+  warn (findings, recording, dead_end);
+  for (guint32 i = 0; i < goal->n_needs; i++)
+    if (!has_need (path, goal->needs[i]))
+      {
+        g_autofree char *sentence = g_strdup_printf (
+            _ ("The sub-objective “%s” does not occur during a path, and was left out of it."),
+            bd_causal_graph_get_name (recording->graph, goal->needs[i]));
+
+        warn (findings, recording, sentence);
+      }
+}
+
 static gint64
 get_total (const BdCriticalPath *path)
 {
@@ -91,10 +128,7 @@ add_file (Findings *findings, const BdInvocation *invocation, const char *file, 
                                                 recording->graph, path, error))
         return FALSE;
 
-      g_autofree char *warning = bd_critical_path_dup_warning (path, recording->graph);
-
-      if (note_warning (findings, warning))
-        bd_console_warn ("%s: %s", recording->name, warning);
+      warn_of_path (findings, recording, path, &g_array_index (goals, BdGoal, i));
       if (get_total (path) <= get_total (findings->longest))
         continue;
 

@@ -262,6 +262,26 @@ find_last_paint (const Documents *documents,
   return NULL;
 }
 
+/* For a document that was committed before recording began, there are no gates to go by. */
+static void
+add_stray_paints (const Documents *documents, BdLinkType type, const char *name)
+{
+  BdLinker *linker = documents->linker;
+  const BdLinkEvent *paints = linker->events[BD_LINK_PAINT].items;
+
+  BD_FOR_EACH_EVENT (shown, linker, type)
+    {
+      if (find_document (documents, shown, "frame") != NULL)
+        continue;
+
+      guint32 end = bd_linker_seek (linker, BD_LINK_PAINT, shown->time_ns);
+
+      while (end > 0 && paints[end - 1].track != shown->track)
+        end--;
+      add_milestone (linker, NULL, name, shown, end > 0 ? &paints[end - 1] : NULL);
+    }
+}
+
 /* A paint is stamped when it is on screen, so the task around it has nothing to do with it. */
 static void
 add_paints (Documents *documents)
@@ -321,6 +341,9 @@ bd_linker_add_documents (BdLinker *self)
     link_steps (self, &documents.rows.items[i]);
 
   add_paints (&documents);
+  add_stray_paints (&documents, BD_LINK_FIRST_PAINT, "firstPaint");
+  add_stray_paints (&documents, BD_LINK_FIRST_CONTENT, "firstContentfulPaint");
+  add_stray_paints (&documents, BD_LINK_LARGEST_CONTENT, "largestContentfulPaint");
   add_load_events (&documents, BD_LINK_CONTENT_LOADED, "domContentLoadedEventEnd");
   add_load_events (&documents, BD_LINK_LOADED, "loadEventEnd");
 

@@ -114,7 +114,7 @@ measure_phases (const Request *request, BdSlice timing, BdRange *phases)
       (BdRange){ get_timing (timing, "connectStart"),
                  tls_ns >= 0 ? tls_ns : get_timing (timing, "connectEnd") };
   phases[BD_NETWORK_TLS] = (BdRange){ tls_ns, get_timing (timing, "sslEnd") };
-  phases[BD_NETWORK_SERVER] = (BdRange){ get_timing (timing, "sendEnd"), first_byte_ns };
+  phases[BD_NETWORK_SERVER] = (BdRange){ get_timing (timing, "sendStart"), first_byte_ns };
   phases[BD_NETWORK_DOWNLOAD] =
       (BdRange){ first_byte_ns, MAX (request->finish_ns, request->headers_ns) };
 

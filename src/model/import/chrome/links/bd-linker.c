@@ -69,6 +69,31 @@ add_chromium_tasks (BdLinker *self, BdTrackIndex index)
     }
 }
 
+/* The browser writes these in the category of marks. A page may not use their names. */
+static gboolean
+is_navigation_timing (const char *name)
+{
+  static const char *const names[] = { "navigationStart",
+                                       "unloadEventStart",
+                                       "unloadEventEnd",
+                                       "redirectStart",
+                                       "redirectEnd",
+                                       "fetchStart",
+                                       "requestStart",
+                                       "responseStart",
+                                       "responseEnd",
+                                       "domLoading",
+                                       "domInteractive",
+                                       "domContentLoadedEventStart",
+                                       "domContentLoadedEventEnd",
+                                       "domComplete",
+                                       "loadEventStart",
+                                       "loadEventEnd",
+                                       NULL };
+
+  return g_strv_contains (names, name);
+}
+
 gboolean
 bd_linker_is_user_mark (const BdLinker *self, const BdMarker *marker)
 {
@@ -82,10 +107,11 @@ bd_linker_is_user_mark (const BdLinker *self, const BdMarker *marker)
   const char *category =
       bd_profile_get_string (profile, profile->categories[marker->category].name);
 
-  /* The browser's navigation timings share the category, but only they name a frame. */
+  /* Only the browser's own events name a frame. */
   return (strstr (category, "blink.user_timing") != NULL ||
           g_str_equal (category, "blink.console")) &&
-         bd_json_path_find (bd_profile_get_payload (profile, marker->payload), "frame").len == 0;
+         bd_json_path_find (bd_profile_get_payload (profile, marker->payload), "frame").len == 0 &&
+         !is_navigation_timing (bd_profile_get_string (profile, marker->name));
 }
 
 /* A mark or a navigation needs a task even where no span surrounds it. */
