@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "bd-help.h"
+#include "bd-option-spelling.h"
 #include "bd-option-values.h"
 #include "bd-transform-options.h"
 
@@ -89,7 +90,7 @@ static gboolean
 parse (const GOptionEntry *entries, GStrv arguments, BdQueryOptions *query, GError **error)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
-  g_auto (GStrv) copy = g_strdupv (arguments);
+  g_auto (GStrv) copy = bd_options_respell (entries, arguments);
 
   /* GLib's own help would exit without checking that it was written. */
   g_option_context_set_help_enabled (context, FALSE);

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "bd-console.h"
+#include "bd-option-spelling.h"
 #include "bd-text-table.h"
 
 /* Starts a list of terms and their meanings. */
@@ -86,7 +87,9 @@ describe_option (const GOptionEntry *entry)
   if (entry->short_name != '\0')
     g_string_append_printf (text, "-%c, ", entry->short_name);
   g_string_append_printf (text, "--%s", entry->long_name);
-  if (entry->arg_description != NULL)
+  if (entry->flags & BD_OPTION_MAY_BE_BARE)
+    g_string_append_printf (text, "[=%s]", _ (entry->arg_description));
+  else if (entry->arg_description != NULL)
     g_string_append_printf (text, " %s", _ (entry->arg_description));
 
   return g_string_free (text, FALSE);

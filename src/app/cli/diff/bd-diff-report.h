@@ -1,0 +1,28 @@
+#pragma once
+
+#include "analysis/compare/bd-collection-changes.h"
+#include "analysis/compare/bd-group-changes.h"
+#include "analysis/compare/bd-path-comparison.h"
+#include "io/bd-output.h"
+#include "paint/bd-diff-painter.h"
+
+/* All that `diff` found, borrowed, for its writers. */
+typedef struct
+{
+  const BdComparison *comparison;
+  const char *const *files[BD_N_SIDES];
+  const BdGroupChanges *groups;  /* may be NULL */
+  const BdPathComparison *paths; /* may be NULL */
+  BdCollectionChanges collections;
+  const char *const *warnings; /* the profiles' too */
+  guint32 limit;               /* on the rows of each list */
+  BdDiffColors colors;
+} BdDiffReport;
+
+void bd_diff_write_text (const BdDiffReport *report, BdOutput *output);
+void bd_diff_write_markdown (const BdDiffReport *report, BdOutput *output);
+void bd_diff_write_json (const BdDiffReport *report, BdOutput *output);
+void bd_diff_write_csv (const BdDiffReport *report, BdOutput *output);
+
+/* Fails only when memory runs out. */
+gboolean bd_diff_write_html (const BdDiffReport *report, BdOutput *output, GError **error);
