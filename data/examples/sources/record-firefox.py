@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Record the bike-share page with Firefox's profiler, and trim the result into an example.
+"""Record one of our pages with Firefox's profiler, and trim the result into an example.
 
-    record-firefox.py page|gc OUT.json.gz
+    record-firefox.py page|gc|seats OUT.json.gz
 
 Needs firefox-esr, Xvfb, xdotool and iproute2. It runs in a network namespace of its own, so the
 browser can reach only the server in this script.
@@ -14,6 +14,7 @@ import http.server
 import json
 import os
 import random
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -27,11 +28,7 @@ PORT = 8000
 DISPLAY = ":1"
 BUTTON_CENTERS = [(170, 30), (510, 30), (850, 30)]
 
-# Query, profiler features, first mark to keep.
-RECORDINGS = {
-    "page": ("", "js,cpu,memory", "page-ready"),
-    "gc": ("?frames=60", "js,cpu,memory,jsallocations", "route-shown"),
-}
+HERE = Path(__file__).parent
 
 PREFERENCES = {
     "browser.aboutwelcome.enabled": False,
@@ -89,6 +86,33 @@ class Handler(http.server.SimpleHTTPRequestHandler):
         pass
 
 
+def serve_bike_share():
+    handler = functools.partial(Handler, directory=HERE / "bike-share")
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", PORT), handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+
+
+def serve_seat_map():
+    server = runpy.run_path(str(HERE / "seat-map" / "server.py"))["serve"](PORT)
+
+    def play_user():
+        server.ready.wait()
+        time.sleep(6)  # the browser is still starting
+        xdotool("mousemove", *BUTTON_CENTERS[0], "click", 1)
+        server.done.wait()
+        xdotool("key", "ctrl+w")
+
+    threading.Thread(target=play_user, daemon=True).start()
+
+
+# Server, query, profiler features, first and last mark to keep, milliseconds to keep before them.
+RECORDINGS = {
+    "page": (serve_bike_share, "", "js,cpu,memory", "page-ready", "replay-done", 0),
+    "gc": (serve_bike_share, "?frames=60", "js,cpu,memory,jsallocations", "route-shown", "replay-done", 0),
+    "seats": (serve_seat_map, "", "js,cpu,flows", "seats-shown", "seats-shown", 600),
+}
+
+
 @contextlib.contextmanager
 def display():
     # The abstract socket that is left belongs to the namespace, so any display number is free.
@@ -133,13 +157,10 @@ def main():
 
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     os.environ["DISPLAY"] = DISPLAY
-    handler = functools.partial(Handler, directory=Path(__file__).parent / "bike-share")
-    server = http.server.ThreadingHTTPServer(("127.0.0.1", PORT), handler)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-
-    query, features, first_mark = RECORDINGS[sys.argv[1]]
+    serve, query, features, *cut = RECORDINGS[sys.argv[1]]
+    serve()
     with display(), tempfile.TemporaryDirectory() as home:
-        profile = trim(run_firefox(Path(home), query, features), first_mark, "replay-done")
+        profile = trim(run_firefox(Path(home), query, features), *cut)
         text = json.dumps(profile, separators=(",", ":")).replace(home, "/home/user")
     Path(sys.argv[2]).write_bytes(gzip.compress(text.encode(), mtime=0))
 

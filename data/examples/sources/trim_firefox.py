@@ -44,9 +44,9 @@ def trim_counter(counter, start, end):
     counter["samples"]["data"] = [[start, *map(sum, zip(*before))], *within] if before else within
 
 
-def trim(profile, first_mark, last_mark):
+def trim(profile, first_mark, last_mark, lead_ms):
     page = next(p for p in profile["processes"] if find_mark(p, last_mark) is not None)
-    start = find_mark(page, first_mark) - MARGIN_MS
+    start = find_mark(page, first_mark) - lead_ms - MARGIN_MS
     end = find_mark(page, last_mark) + MARGIN_MS
 
     for thread in page["threads"]:
