@@ -2,6 +2,7 @@
 
 #include "analysis/bd-jank.h"
 #include "analysis/bd-requests.h"
+#include "import/firefox/links/bd-gecko-links.h"
 #include "io/bd-json-path.h"
 #include "profile/bd-id-map.h"
 
@@ -130,4 +131,5 @@ bd_firefox_set_marker_hooks (BdBuilder *builder)
 
   bd_builder_set_hook (builder, BD_REQUEST_HOOK, &request_hook);
   bd_builder_set_hook (builder, BD_JANK_HOOK, &jank_hook);
+  bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &bd_gecko_causal_hook);
 }
