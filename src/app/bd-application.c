@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "pages/bd-pages.h"
+#include "pages/functions/bd-source-pane.h"
 #include "window/bd-window.h"
 
 #define EXIT_USAGE 2
@@ -18,6 +19,8 @@ G_DEFINE_FINAL_TYPE (BdApplication, bd_application, ADW_TYPE_APPLICATION)
 
 static const GOptionEntry options[] = {
   { "view", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Start on this view"), N_ ("NAME") },
+  { "source-root", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
+    N_ ("Look for source files in this folder; repeats"), N_ ("FOLDER") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[FILE [FILE]]") },
   { NULL },
@@ -142,6 +145,23 @@ open_arguments (BdWindow *window, GApplicationCommandLine *command_line, const c
   bd_window_open (window, (gconstpointer) paths);
 }
 
+static void
+add_source_roots (GApplicationCommandLine *command_line, GVariantDict *given)
+{
+  g_autofree const char **roots = NULL;
+
+  if (!g_variant_dict_lookup (given, "source-root", "^a&ay", &roots))
+    return;
+
+  for (guint i = 0; roots[i] != NULL; i++)
+    {
+      g_autofree char *folder =
+          g_canonicalize_filename (roots[i], g_application_command_line_get_cwd (command_line));
+
+      bd_source_pane_add_root (folder);
+    }
+}
+
 static int
 bd_application_command_line (GApplication *application, GApplicationCommandLine *command_line)
 {
@@ -150,6 +170,7 @@ bd_application_command_line (GApplication *application, GApplicationCommandLine 
   g_autofree const char **arguments = NULL;
   const char *view;
 
+  add_source_roots (command_line, given);
   if (g_variant_dict_lookup (given, "view", "&s", &view))
     bd_window_show_view (window, view);
   if (g_variant_dict_lookup (given, G_OPTION_REMAINING, "^a&ay", &arguments))

@@ -146,6 +146,11 @@ add_identity (GtkBox *box, const BdProfile *profile, const Subject *subject)
         bd_profile_get_string (profile, profile->categories[summary->category].name));
   bd_details_add_field (box, ngettext ("JIT tier", "JIT tiers", summary->tiers.len), tiers->str);
 
+  if (function->file != 0)
+    gtk_box_append (box, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Show Source"), "action-name",
+                                       "win.show-source", "halign", GTK_ALIGN_START, "margin-top",
+                                       6, NULL));
+
   if (function->flags & BD_FUNCTION_UNRESOLVED)
     bd_details_add_warning (box, _ ("The name is only an address, because symbols are missing."));
   if (function->flags & BD_FUNCTION_STAND_IN)

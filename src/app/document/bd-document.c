@@ -198,6 +198,8 @@ bd_document_replace_profile (BdDocument *self,
 
   self->profile = bd_profile_ref (profile);
   g_clear_pointer (&self->answer, bd_answer_unref);
+  for (guint i = 0; i < self->history.queries->len; i++)
+    bd_query_remap (self->history.queries->pdata[i], function_map);
   bd_selection_remap (&self->selection, function_map);
   ask (self, BD_CHANGED_PROFILE | BD_CHANGED_QUERY | BD_CHANGED_SELECTION);
 }

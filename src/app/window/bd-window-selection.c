@@ -79,6 +79,13 @@ copy_stack_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
   bd_window_notify (self, _ ("Stack copied"));
 }
 
+static void
+show_source_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  if (bd_window_show_view (self, "functions") != NULL)
+    g_action_group_activate_action (self, "functions-pane", g_variant_new_string ("source"));
+}
+
 static const GActionEntry match_actions[] = {
   { "next-match", next_match_cb },
   { "previous-match", previous_match_cb },
@@ -87,6 +94,7 @@ static const GActionEntry match_actions[] = {
 static const GActionEntry selection_actions[] = {
   { "selection", bd_window_ignore_action, NULL, "''", bd_window_ignore_action },
   { "clear-selection", clear_selection_cb },
+  { "show-source", show_source_cb },
   { "copy-name", copy_name_cb },
   { "copy-stack", copy_stack_cb },
 };

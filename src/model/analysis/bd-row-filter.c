@@ -177,3 +177,40 @@ bd_row_filter_is_same (const BdQuery *query, const BdQuery *other)
 {
   return query->hide_idle == other->hide_idle && bd_query_has_same_transforms (query, other);
 }
+
+/* Most transforms drop a stack only along with its last frame. This one keeps it as a caller. */
+static gboolean
+keeps_dropped_frames (const BdQuery *query)
+{
+  for (guint i = 0; i < bd_query_get_n_transforms (query); i++)
+    if (bd_query_get_transform (query, i)->kind == BD_TRANSFORM_FOCUS_CALLERS)
+      return TRUE;
+
+  return FALSE;
+}
+
+guint8 *
+bd_query_find_shown_frames (const BdQuery *query, const BdProfile *profile, GError **error)
+{
+  g_autoptr (BdPathTable) paths = bd_path_table_new (profile, query, error);
+
+  if (paths == NULL)
+    return NULL;
+
+  g_auto (BdAllocator) allocator = { 0 };
+  guint8 *shown = bd_allocator_new0 (&allocator, guint8, profile->n_stacks);
+  gboolean keeps_dropped = keeps_dropped_frames (query);
+
+  for (BdStackIndex stack = 0; shown != NULL && stack < profile->n_stacks; stack++)
+    {
+      BdPathIndex path = paths->stack_paths[stack];
+      BdFunctionIndex function = bd_profile_get_stack_function (profile, stack);
+
+      shown[stack] = path != BD_NONE
+                         ? bd_path_table_get_function (paths, path) == function
+                         : keeps_dropped &&
+                               bd_frame_filter_shows (query->frames, &profile->functions[function]);
+    }
+
+  return bd_allocator_check (&allocator, error) ? shown : NULL;
+}

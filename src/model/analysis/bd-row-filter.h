@@ -32,6 +32,11 @@ BdSeriesCursor bd_row_filter_walk (const BdRowFilter *self,
 const BdRange *
 bd_row_filter_get_windows (const BdRowFilter *self, BdTrackIndex track, guint32 *n_windows);
 
+/* Returns a flag for each of the profile's stacks: whether its last frame is still a frame under
+ * the query's transforms and frame filter. Free it with g_free().
+ */
+guint8 *bd_query_find_shown_frames (const BdQuery *query, const BdProfile *profile, GError **error);
+
 /* Whether the two queries would give the same filter. */
 gboolean bd_row_filter_is_same (const BdQuery *query, const BdQuery *other);
 

@@ -1,0 +1,339 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/bd-function-calls.h"
+#include "bd-table.h"
+#include "document/bd-job.h"
+#include "pages/functions/bd-calls-pane.h"
+#include "pages/functions/bd-source-pane.h"
+
+#define TABLE_HEIGHT 200
+
+typedef enum
+{
+  COLUMN_SELF,
+  COLUMN_TOTAL,
+  COLUMN_CALLS,
+  COLUMN_FUNCTION,
+} Column;
+
+G_DECLARE_FINAL_TYPE (BdFunctionsPage, bd_functions_page, BD, FUNCTIONS_PAGE, BdPage)
+
+struct _BdFunctionsPage
+{
+  BdPage parent_instance;
+
+  BdJob *job;
+  BdAnswer *answer; /* that the table shows; may be NULL */
+  guint32 *calls;   /* for each function, under that answer's query */
+
+  BdTable *table;
+  GtkStack *panes;
+  BdCallsPane *calls_pane;
+  BdSourcePane *source_pane;
+};
+
+G_DEFINE_FINAL_TYPE (BdFunctionsPage, bd_functions_page, BD_TYPE_PAGE)
+
+typedef struct
+{
+  BdAnswer *answer;
+  guint32 *calls;
+} Counts;
+
+static void
+counts_free (gpointer data)
+{
+  Counts *counts = data;
+
+  g_clear_pointer (&counts->answer, bd_answer_unref);
+  g_free (counts->calls);
+  g_free (counts);
+}
+
+static gpointer
+count_calls (gpointer data, GCancellable *cancellable, GError **error)
+{
+  BdAnswer *answer = data;
+  guint32 *calls = bd_function_calls_count (answer->breakdown->profile, answer->query, error);
+
+  return calls != NULL ? g_memdup2 (&(Counts){ bd_answer_ref (answer), calls }, sizeof (Counts))
+                       : NULL;
+}
+
+/* The document's answer, unless it is of another profile than the rows on show. */
+static const BdAnswer *
+get_live_answer (BdFunctionsPage *self)
+{
+  const BdAnswer *answer = bd_document_get_answer (bd_page_get_document (BD_PAGE (self)));
+
+  return answer != NULL && self->answer != NULL &&
+                 answer->breakdown->profile == self->answer->breakdown->profile
+             ? answer
+             : NULL;
+}
+
+static BdCell
+get_cell (gpointer data, BdItem item, guint column)
+{
+  BdFunctionsPage *self = data;
+  const BdBreakdown *breakdown = self->answer->breakdown;
+  const BdFunctionRow *row = &self->answer->functions->rows[item];
+
+  if (column == COLUMN_CALLS)
+    return self->calls[row->function] > 0
+               ? bd_cell_value (self->calls[row->function], BD_UNIT_COUNT)
+               : BD_CELL_NOTHING;
+  if (column != COLUMN_FUNCTION)
+    return bd_cell_cost (column == COLUMN_SELF ? row->cost.self : row->cost.total, breakdown->total,
+                         breakdown->profile->metrics[breakdown->metric].unit);
+
+  const BdAnswer *live = get_live_answer (self);
+  BdCell cell = bd_cell_function (breakdown->profile, row->function, row->category);
+
+  if (live != NULL && live->search != NULL)
+    cell.flags = live->search->matches[row->function] ? BD_CELL_MATCH : BD_CELL_DIM;
+
+  return cell;
+}
+
+static void
+follow_selection (BdFunctionsPage *self)
+{
+  if (get_live_answer (self) == NULL)
+    return;
+
+  BdFunctionIndex function =
+      bd_document_get_selected_function (bd_page_get_document (BD_PAGE (self)));
+  BdItem item = function != BD_NONE ? self->answer->functions->function_rows[function] : BD_NONE;
+
+  if (item != bd_table_get_selected (self->table))
+    bd_table_select (self->table, item);
+}
+
+static void
+forget_rows (BdFunctionsPage *self)
+{
+  bd_table_clear (self->table);
+  g_clear_pointer (&self->answer, bd_answer_unref);
+  g_clear_pointer (&self->calls, g_free);
+}
+
+static void
+counted_cb (gpointer owner, gpointer result, const GError *error)
+{
+  static const BdTableSource source = { get_cell };
+  BdFunctionsPage *self = owner;
+  g_autofree Counts *counts = result;
+
+  forget_rows (self);
+  if (counts == NULL)
+    {
+      bd_table_show_error (self->table, error);
+      return;
+    }
+
+  const BdFunctionTable *functions = counts->answer->functions;
+  gboolean has_calls = FALSE;
+
+  for (guint32 i = 0; i < functions->n_rows; i++)
+    has_calls |= counts->calls[functions->rows[i].function] > 0;
+
+  self->answer = counts->answer;
+  self->calls = counts->calls;
+  bd_table_set_column_visible (self->table, COLUMN_CALLS, has_calls);
+  bd_table_set_rows (self->table, &source, self, functions->n_rows);
+  follow_selection (self);
+}
+
+static const BdJobKind count_job = { count_calls, counted_cb, (GDestroyNotify) bd_answer_unref,
+                                     counts_free };
+
+static void
+update_pane (BdFunctionsPage *self, BdChanges changes)
+{
+  if (gtk_stack_get_visible_child (self->panes) == GTK_WIDGET (self->calls_pane))
+    bd_calls_pane_update (self->calls_pane, changes);
+  else if (changes & (BD_CHANGED_COSTS | BD_CHANGED_SELECTION))
+    bd_source_pane_update (self->source_pane);
+}
+
+static void
+bd_functions_page_update (BdPage *page, BdChanges changes)
+{
+  BdFunctionsPage *self = BD_FUNCTIONS_PAGE (page);
+  const BdAnswer *answer = bd_document_get_answer (bd_page_get_document (page));
+
+  if (changes & BD_CHANGED_COSTS)
+    bd_job_start (self->job, bd_answer_ref (bd_unconst (answer)));
+  if (changes & BD_CHANGED_MATCHES)
+    bd_table_refresh (self->table);
+  if (changes & BD_CHANGED_SELECTION)
+    follow_selection (self);
+
+  update_pane (self, changes);
+}
+
+static void
+set_state (BdFunctionsPage *self, const char *name, const char *text)
+{
+  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
+  GAction *action =
+      window != NULL ? g_action_map_lookup_action (G_ACTION_MAP (window), name) : NULL;
+
+  if (action != NULL)
+    g_simple_action_set_state (G_SIMPLE_ACTION (action), g_variant_new_string (text));
+}
+
+static void
+pane_switched_cb (BdFunctionsPage *self)
+{
+  if (self->job == NULL || bd_document_get_answer (bd_page_get_document (BD_PAGE (self))) == NULL)
+    return;
+
+  set_state (self, "functions-pane", gtk_stack_get_visible_child_name (self->panes));
+  update_pane (self, BD_CHANGED_ALL);
+}
+
+static void
+line_shown_cb (BdFunctionsPage *self, const char *place)
+{
+  set_state (self, "source", place);
+}
+
+static void
+selection_changed_cb (BdFunctionsPage *self, BdItem item)
+{
+  if (get_live_answer (self) != NULL)
+    bd_document_select_function (bd_page_get_document (BD_PAGE (self)),
+                                 item != BD_NONE ? self->answer->functions->rows[item].function
+                                                 : BD_NONE);
+}
+
+static void
+activated_cb (BdFunctionsPage *self)
+{
+  gtk_stack_set_visible_child (self->panes, GTK_WIDGET (self->source_pane));
+}
+
+static void
+context_menu_cb (BdFunctionsPage *self, BdItem item, double x, double y)
+{
+  GMenu *first = gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()),
+                                                 "function-menu");
+  g_autoptr (GMenuModel) menu =
+      bd_table_new_menu (self->table, G_MENU_MODEL (first), GTK_WIDGET (self));
+
+  bd_page_popup_menu (BD_PAGE (self), menu, GTK_WIDGET (self->table), x, y);
+}
+
+static void
+build_table (BdFunctionsPage *self)
+{
+  self->table = bd_table_new (_ ("Functions"));
+  bd_table_add_column (self->table, _ ("Self"), BD_TABLE_COST, 0);
+  bd_table_add_column (self->table, _ ("Total"), BD_TABLE_COST, 0);
+  bd_table_add_column (self->table, _ ("Calls"), BD_TABLE_NUMBER, 0);
+  bd_table_add_column (self->table, _ ("Function"), BD_TABLE_TEXT, 0);
+  bd_table_set_sort (self->table, (BdSortOrder){ COLUMN_SELF, TRUE });
+  bd_table_set_empty_text (self->table, _ ("No function has a cost here"));
+
+  g_signal_connect_swapped (self->table, "selection-changed", G_CALLBACK (selection_changed_cb),
+                            self);
+  g_signal_connect_swapped (self->table, "activated", G_CALLBACK (activated_cb), self);
+  g_signal_connect_swapped (self->table, "context-menu", G_CALLBACK (context_menu_cb), self);
+}
+
+static GtkWidget *
+build_panes (BdFunctionsPage *self)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+  self->panes = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, "hhomogeneous", FALSE, NULL);
+  self->calls_pane = bd_calls_pane_new (BD_PAGE (self));
+  self->source_pane = bd_source_pane_new (bd_page_get_document (BD_PAGE (self)));
+  gtk_stack_add_titled (self->panes, GTK_WIDGET (self->calls_pane), "calls",
+                        _ ("Callers and Callees"));
+  gtk_stack_add_titled (self->panes, GTK_WIDGET (self->source_pane), "source", _ ("Source"));
+
+  gtk_box_append (GTK_BOX (box),
+                  g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->panes, "halign",
+                                GTK_ALIGN_CENTER, "margin-top", 4, "margin-bottom", 4, NULL));
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->panes));
+
+  g_signal_connect_swapped (self->panes, "notify::visible-child", G_CALLBACK (pane_switched_cb),
+                            self);
+  g_signal_connect_swapped (self->source_pane, "line-shown", G_CALLBACK (line_shown_cb), self);
+  return box;
+}
+
+static void
+bd_functions_page_constructed (GObject *object)
+{
+  BdFunctionsPage *self = BD_FUNCTIONS_PAGE (object);
+
+  G_OBJECT_CLASS (bd_functions_page_parent_class)->constructed (object);
+
+  self->job =
+      bd_job_new (&count_job, bd_document_get_jobs (bd_page_get_document (BD_PAGE (self))), self);
+  build_table (self);
+  adw_bin_set_child (ADW_BIN (self),
+                     g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL,
+                                   "start-child", self->table, "end-child", build_panes (self),
+                                   "position", TABLE_HEIGHT, "shrink-end-child", FALSE, NULL));
+}
+
+static void
+bd_functions_page_dispose (GObject *object)
+{
+  BdFunctionsPage *self = BD_FUNCTIONS_PAGE (object);
+
+  if (self->job != NULL)
+    forget_rows (self);
+  g_clear_pointer (&self->job, bd_job_free);
+
+  G_OBJECT_CLASS (bd_functions_page_parent_class)->dispose (object);
+}
+
+static void
+bd_functions_page_class_init (BdFunctionsPageClass *klass)
+{
+  G_OBJECT_CLASS (klass)->constructed = bd_functions_page_constructed;
+  G_OBJECT_CLASS (klass)->dispose = bd_functions_page_dispose;
+  BD_PAGE_CLASS (klass)->update = bd_functions_page_update;
+}
+
+static void
+bd_functions_page_init (BdFunctionsPage *self)
+{
+}
+
+static void
+pane_cb (GSimpleAction *action, GVariant *name, gpointer page)
+{
+  GtkStack *panes = BD_FUNCTIONS_PAGE (page)->panes;
+  GtkWidget *pane = gtk_stack_get_child_by_name (panes, g_variant_get_string (name, NULL));
+
+  if (pane != NULL)
+    gtk_stack_set_visible_child (panes, pane);
+}
+
+static void
+ignore_cb (GSimpleAction *action, GVariant *value, gpointer page)
+{
+}
+
+static const GActionEntry actions[] = {
+  { "functions-pane", NULL, "s", "'calls'", pane_cb },
+  { "source", ignore_cb, NULL, "''", ignore_cb },
+};
+
+const BdPageInfo bd_functions_page_info = {
+  .name = "functions",
+  /* Translators: the view with the list of functions. Keep it short. */
+  .title = N_ ("Functions"),
+  .get_type = bd_functions_page_get_type,
+  .actions = actions,
+  .n_actions = G_N_ELEMENTS (actions),
+};

@@ -1,0 +1,329 @@
+#include "config.h"
+
+#include "pages/functions/bd-source-pane.h"
+
+#include <glib/gi18n.h>
+
+#include "bd-source-view.h"
+#include "bd-table.h"
+#include "document/bd-job.h"
+
+typedef enum
+{
+  COLUMN_LINE,
+  COLUMN_SELF,
+  COLUMN_TOTAL,
+} Column;
+
+typedef struct
+{
+  BdJobInput *input;
+  BdFunctionIndex function;
+  GStrv roots;
+} Request;
+
+typedef struct
+{
+  BdLineTable *lines;
+  BdUnit unit;
+  guint32 first_line;   /* to show; 0 if none is known */
+  BdSourceText *source; /* NULL when there is a problem */
+  GError *problem;
+} Listing;
+
+struct _BdSourcePane
+{
+  GtkBox parent_instance;
+
+  BdDocument *document;
+  BdJob *job;
+  Listing *listing; /* may be NULL */
+  GtkFileChooserNative *chooser;
+
+  BdTable *table;
+  GtkLabel *heading;
+  GtkStack *stack;
+  BdSourceView *view;
+  GtkLabel *message;
+};
+
+G_DEFINE_FINAL_TYPE (BdSourcePane, bd_source_pane, GTK_TYPE_BOX)
+
+static guint line_shown_signal;
+static GSList *source_roots;
+
+void
+bd_source_pane_add_root (const char *folder)
+{
+  source_roots = g_slist_prepend (source_roots, g_strdup (folder));
+}
+
+static GStrv
+dup_roots (void)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (const GSList *root = source_roots; root != NULL; root = root->next)
+    g_strv_builder_add (builder, root->data);
+
+  return g_strv_builder_end (builder);
+}
+
+static void
+request_free (gpointer data)
+{
+  Request *request = data;
+
+  bd_job_input_free (request->input);
+  g_strfreev (request->roots);
+  g_free (request);
+}
+
+static void
+listing_free (gpointer data)
+{
+  Listing *listing = data;
+
+  bd_line_table_free (listing->lines);
+  g_clear_pointer (&listing->source, bd_source_text_free);
+  g_clear_error (&listing->problem);
+  g_free (listing);
+}
+
+static gpointer
+make_listing (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+  const BdProfile *profile = request->input->profile;
+  const BdQuery *query = request->input->query;
+  const BdFunction *function = &profile->functions[request->function];
+  g_autoptr (BdLineTable) own = bd_line_table_new (profile, query, request->function,
+                                                   BD_LINES_OF_FUNCTION, cancellable, error);
+  BdLineTable *lines = own != NULL ? bd_line_table_new (profile, query, request->function,
+                                                        BD_LINES_OF_FILE, cancellable, error)
+                                   : NULL;
+
+  if (lines == NULL)
+    return NULL;
+
+  Listing *listing = g_new (Listing, 1);
+  guint32 hottest = bd_line_table_find_hottest (own);
+
+  *listing = (Listing){ lines, profile->metrics[query->metric].unit,
+                        hottest != 0 ? hottest : function->line };
+  if (function->file != 0)
+    listing->source = bd_source_text_new (bd_profile_get_string (profile, function->file),
+                                          (const char *const *) request->roots, &listing->problem);
+  else
+    g_set_error_literal (&listing->problem, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                         _ ("The profile names no source file for this function."));
+
+  return listing;
+}
+
+static BdCell
+get_cell (gpointer data, BdItem item, guint column)
+{
+  const Listing *listing = data;
+  const BdLineRow *row = &listing->lines->rows.items[item];
+
+  if (column == COLUMN_LINE)
+    /* Translators: in place of a line's number. */
+    return bd_cell_take_number (row->line, row->line != 0 ? g_strdup_printf ("%u", row->line)
+                                                          : g_strdup (_ ("none")));
+
+  return bd_cell_cost (column == COLUMN_SELF ? row->cost.self : row->cost.total,
+                       listing->lines->total, listing->unit);
+}
+
+static void
+forget_listing (BdSourcePane *self)
+{
+  bd_table_clear (self->table);
+  bd_source_view_show (self->view, NULL, NULL, BD_UNIT_NONE);
+  gtk_label_set_text (self->heading, "");
+  g_clear_pointer (&self->listing, listing_free);
+}
+
+static void
+show_message (BdSourcePane *self, const char *message)
+{
+  gtk_label_set_text (self->message, message);
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->message));
+  g_signal_emit (self, line_shown_signal, 0, message);
+}
+
+static void
+show_line (BdSourcePane *self, guint32 line)
+{
+  if (self->listing->source == NULL)
+    return;
+
+  g_autofree char *path = g_filename_display_name (self->listing->source->path);
+  g_autofree char *place = g_strdup_printf ("%s:%u", path, MAX (line, 1));
+
+  bd_source_view_go_to_line (self->view, MAX (line, 1));
+  g_signal_emit (self, line_shown_signal, 0, place);
+}
+
+static void
+show_source (BdSourcePane *self, const Listing *listing)
+{
+  const BdLineTable *lines = listing->lines;
+  guint32 last_line = lines->rows.len > 0 ? lines->rows.items[lines->rows.len - 1].line : 0;
+  g_autofree char *path = g_filename_display_name (listing->source->path);
+  g_autofree char *warning =
+      g_strdup_printf (_ ("%s is shorter than the file that was recorded"), path);
+
+  gtk_label_set_text (self->heading, last_line > listing->source->n_lines ? warning : path);
+  bd_source_view_show (self->view, listing->source, lines, listing->unit);
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->view));
+  show_line (self, listing->first_line);
+}
+
+static void
+listed_cb (gpointer owner, gpointer result, const GError *error)
+{
+  static const BdTableSource source = { get_cell };
+  BdSourcePane *self = owner;
+  Listing *listing = result;
+
+  forget_listing (self);
+  if (listing == NULL)
+    {
+      show_message (self, error->message);
+      return;
+    }
+
+  const BdLineTable *lines = listing->lines;
+  const BdLineRow *first = bd_line_table_find (lines, listing->first_line);
+
+  self->listing = listing;
+  bd_table_set_rows (self->table, &source, listing,
+                     bd_line_table_find_hottest (lines) != 0 ? lines->rows.len : 0);
+  if (first != NULL && first->line != 0)
+    bd_table_select (self->table, (BdItem) (first - lines->rows.items));
+
+  if (listing->source != NULL)
+    show_source (self, listing);
+  else
+    show_message (self, listing->problem->message);
+}
+
+static const BdJobKind listing_job = { make_listing, listed_cb, request_free, listing_free };
+
+void
+bd_source_pane_update (BdSourcePane *self)
+{
+  const BdAnswer *answer = bd_document_get_answer (self->document);
+  BdFunctionIndex function = bd_document_get_selected_function (self->document);
+
+  if (answer == NULL || function == BD_NONE)
+    {
+      bd_job_cancel (self->job);
+      forget_listing (self);
+      show_message (self, _ ("Select a function to see its source."));
+      return;
+    }
+
+  Request request = { bd_job_input_new (answer->breakdown->profile, answer->query), function,
+                      dup_roots () };
+
+  bd_job_start (self->job, g_memdup2 (&request, sizeof request));
+}
+
+static void
+row_selected_cb (BdSourcePane *self, BdItem item)
+{
+  if (item != BD_NONE && self->listing->lines->rows.items[item].line != 0)
+    show_line (self, self->listing->lines->rows.items[item].line);
+}
+
+static void
+folder_chosen_cb (BdSourcePane *self, int response)
+{
+  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
+  g_autoptr (GFile) folder = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser));
+
+  if (response != GTK_RESPONSE_ACCEPT || folder == NULL || g_file_peek_path (folder) == NULL)
+    return;
+
+  bd_source_pane_add_root (g_file_peek_path (folder));
+  bd_source_pane_update (self);
+}
+
+static void
+choose_folder_cb (BdSourcePane *self)
+{
+  if (self->chooser != NULL)
+    return;
+
+  self->chooser = gtk_file_chooser_native_new (_ ("Choose the Source Folder"),
+                                               GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))),
+                                               GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL, NULL);
+  g_signal_connect_object (self->chooser, "response", G_CALLBACK (folder_chosen_cb), self,
+                           G_CONNECT_SWAPPED);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+}
+
+static void
+bd_source_pane_dispose (GObject *object)
+{
+  BdSourcePane *self = BD_SOURCE_PANE (object);
+
+  if (self->job != NULL)
+    forget_listing (self);
+  g_clear_pointer (&self->job, bd_job_free);
+  g_clear_object (&self->chooser);
+  g_clear_object (&self->document);
+
+  G_OBJECT_CLASS (bd_source_pane_parent_class)->dispose (object);
+}
+
+static void
+bd_source_pane_class_init (BdSourcePaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = bd_source_pane_dispose;
+
+  line_shown_signal = g_signal_new ("line-shown", BD_TYPE_SOURCE_PANE, G_SIGNAL_RUN_LAST, 0, NULL,
+                                    NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+
+  g_type_ensure (BD_TYPE_SOURCE_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               BD_RESOURCES "/pages/functions/bd-source-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdSourcePane, heading);
+  gtk_widget_class_bind_template_child (widget_class, BdSourcePane, stack);
+  gtk_widget_class_bind_template_child (widget_class, BdSourcePane, view);
+  gtk_widget_class_bind_template_child (widget_class, BdSourcePane, message);
+  gtk_widget_class_bind_template_callback (widget_class, choose_folder_cb);
+}
+
+static void
+bd_source_pane_init (BdSourcePane *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+
+  self->table = bd_table_new (_ ("Lines"));
+  bd_table_add_column (self->table, _ ("Line"), BD_TABLE_NUMBER, 5);
+  bd_table_add_column (self->table, _ ("Self"), BD_TABLE_COST, 0);
+  bd_table_add_column (self->table, _ ("Total"), BD_TABLE_COST, 0);
+  bd_table_set_sort (self->table, (BdSortOrder){ COLUMN_TOTAL, TRUE });
+  bd_table_set_empty_text (self->table, _ ("No costs by line"));
+  gtk_widget_set_hexpand (GTK_WIDGET (self->table), FALSE);
+  gtk_widget_set_size_request (GTK_WIDGET (self->table), 330, -1);
+  gtk_box_prepend (GTK_BOX (self), GTK_WIDGET (self->table));
+  g_signal_connect_swapped (self->table, "selection-changed", G_CALLBACK (row_selected_cb), self);
+}
+
+BdSourcePane *
+bd_source_pane_new (BdDocument *document)
+{
+  BdSourcePane *self = g_object_new (BD_TYPE_SOURCE_PANE, NULL);
+
+  self->document = g_object_ref (document);
+  self->job = bd_job_new (&listing_job, bd_document_get_jobs (document), self);
+  return self;
+}

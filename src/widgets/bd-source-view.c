@@ -1,0 +1,161 @@
+#include "config.h"
+
+#include "bd-source-view.h"
+
+#include <glib/gi18n.h>
+#include <gtksourceview/gtksource.h>
+
+#include "text/bd-format.h"
+
+#define COST_WIDTH 72
+
+/* Lines are tinted in this many steps, up to the file's largest total. */
+#define N_HEATS 4
+#define MAX_HEAT_ALPHA 0.3f
+
+struct _BdSourceView
+{
+  AdwBin parent_instance;
+
+  GtkSourceBuffer *buffer;
+  GtkTextView *view;
+  GtkSourceGutterRenderer *self_column;
+  GtkTextTag *heats[N_HEATS];
+  const BdLineTable *lines;
+  BdUnit unit;
+};
+
+G_DEFINE_FINAL_TYPE (BdSourceView, bd_source_view, ADW_TYPE_BIN)
+
+static void
+query_cost_cb (GtkSourceGutterRendererText *column,
+               GObject *visible_lines,
+               guint line,
+               BdSourceView *self)
+{
+  const BdLineRow *row = self->lines != NULL ? bd_line_table_find (self->lines, line + 1) : NULL;
+  BdCost cost = row != NULL ? row->cost : (BdCost){ 0 };
+  double value = GTK_SOURCE_GUTTER_RENDERER (column) == self->self_column ? cost.self : cost.total;
+  g_autofree char *text = value != 0 ? bd_format_value (value, self->unit) : g_strdup ("");
+  g_autofree char *markup = g_markup_printf_escaped (
+      "<span weight='bold' foreground='%s'>%s</span>",
+      adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "white" : "black", text);
+
+  gtk_source_gutter_renderer_text_set_markup (column, markup, -1);
+}
+
+static GtkSourceGutterRenderer *
+add_cost_column (BdSourceView *self, const char *title, int position)
+{
+  GtkSourceGutterRenderer *column = gtk_source_gutter_renderer_text_new ();
+
+  g_object_set (column, "xalign", 1.0, "xpad", 4, "width-request", COST_WIDTH, "tooltip-text",
+                title, NULL);
+  g_signal_connect (column, "query-data", G_CALLBACK (query_cost_cb), self);
+  gtk_source_gutter_insert (
+      gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->view), GTK_TEXT_WINDOW_LEFT), column,
+      position);
+  return column;
+}
+
+static void
+follow_style (BdSourceView *self)
+{
+  const char *name =
+      adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "Adwaita-dark" : "Adwaita";
+
+  gtk_source_buffer_set_style_scheme (self->buffer,
+                                      gtk_source_style_scheme_manager_get_scheme (
+                                          gtk_source_style_scheme_manager_get_default (), name));
+}
+
+static gboolean
+find_line (BdSourceView *self, guint32 line, GtkTextIter *iter)
+{
+  return gtk_text_buffer_get_iter_at_line (GTK_TEXT_BUFFER (self->buffer), iter,
+                                           (int) MIN (line - 1, G_MAXINT));
+}
+
+static void
+tint_lines (BdSourceView *self)
+{
+  const BdLineRow *hottest =
+      bd_line_table_find (self->lines, bd_line_table_find_hottest (self->lines));
+
+  for (guint32 i = 0; i < self->lines->rows.len; i++)
+    {
+      const BdLineRow *row = &self->lines->rows.items[i];
+      GtkTextIter start;
+
+      if (row->line == 0 || row->cost.total <= 0 || !find_line (self, row->line, &start))
+        continue;
+
+      guint heat = (guint) (N_HEATS * row->cost.total / hottest->cost.total);
+      GtkTextIter end = start;
+
+      gtk_text_iter_forward_line (&end);
+      gtk_text_buffer_apply_tag (GTK_TEXT_BUFFER (self->buffer),
+                                 self->heats[MIN (heat, N_HEATS - 1)], &start, &end);
+    }
+}
+
+void
+bd_source_view_show (BdSourceView *self,
+                     const BdSourceText *source,
+                     const BdLineTable *lines,
+                     BdUnit unit)
+{
+  self->lines = lines;
+  self->unit = unit;
+  gtk_text_buffer_set_text (GTK_TEXT_BUFFER (self->buffer), source != NULL ? source->text : "", -1);
+  if (source == NULL)
+    return;
+
+  gtk_source_buffer_set_language (
+      self->buffer, gtk_source_language_manager_guess_language (
+                        gtk_source_language_manager_get_default (), source->path, NULL));
+  tint_lines (self);
+}
+
+void
+bd_source_view_go_to_line (BdSourceView *self, guint32 line)
+{
+  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
+  GtkTextIter iter;
+
+  find_line (self, line, &iter);
+  gtk_text_buffer_place_cursor (buffer, &iter);
+  gtk_text_view_scroll_to_mark (self->view, gtk_text_buffer_get_insert (buffer), 0, TRUE, 1, 0.5);
+}
+
+static void
+bd_source_view_class_init (BdSourceViewClass *klass)
+{
+  gtk_source_init ();
+}
+
+static void
+bd_source_view_init (BdSourceView *self)
+{
+  self->view = g_object_new (GTK_SOURCE_TYPE_VIEW, "editable", FALSE, "monospace", TRUE,
+                             "show-line-numbers", TRUE, "highlight-current-line", TRUE,
+                             "accepts-tab", FALSE, "tab-width", 4, "left-margin", 6, NULL);
+  self->buffer = GTK_SOURCE_BUFFER (gtk_text_view_get_buffer (self->view));
+  g_object_set (self->buffer, "enable-undo", FALSE, "highlight-matching-brackets", FALSE, NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Source"), -1);
+
+  for (guint heat = 0; heat < N_HEATS; heat++)
+    self->heats[heat] = gtk_text_buffer_create_tag (
+        GTK_TEXT_BUFFER (self->buffer), NULL, "paragraph-background-rgba",
+        &(GdkRGBA){ 1, 0.6f, 0, MAX_HEAT_ALPHA * (float) (heat + 1) / N_HEATS }, NULL);
+
+  self->self_column = add_cost_column (self, _ ("Self"), GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - 2);
+  add_cost_column (self, _ ("Total"), GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - 1);
+
+  follow_style (self);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (follow_style), self, G_CONNECT_SWAPPED);
+  adw_bin_set_child (ADW_BIN (self),
+                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
+}
