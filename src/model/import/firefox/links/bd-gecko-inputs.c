@@ -76,6 +76,8 @@ add_input (BdGeckoLinker *self, const BdGeckoEvent *event)
 
   gint64 latency_ns = bd_json_path_get_scaled (bd_gecko_get_payload (self, event), "latency", 6, 0);
 
+  bd_causal_builder_name_task (self->builder, task,
+                               bd_causal_builder_add_slice (self->builder, type));
   self->task_flags[task] |= BD_GECKO_TASK_HAS_INPUT | BD_GECKO_TASK_IS_LINKED;
   bd_causal_builder_add_origin (self->builder,
                                 &(BdOrigin){ event->start_ns - CLAMP (latency_ns, 0, BD_TIME_LIMIT),

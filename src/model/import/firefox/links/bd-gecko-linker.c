@@ -229,9 +229,9 @@ add_tasks (BdGeckoLinker *self)
 {
   for (BdGeckoKind kind = BD_GECKO_WORK; kind <= BD_GECKO_LAST_TASK_KIND; kind++)
     BD_GECKO_FOR_EACH (event, self, kind)
-      bd_causal_builder_add_task (self->builder,
-                                  &(BdTask){ event->start_ns, event->marker->end_ns, event->track,
-                                             name_task (self, kind, event) });
+      bd_causal_builder_add_task (
+          self->builder, &(BdTask){ event->start_ns, event->marker->end_ns, event->track,
+                                    kind != BD_GECKO_WORK ? name_task (self, kind, event) : 0 });
 
   BD_GECKO_FOR_EACH (event, self, BD_GECKO_NETWORK)
     if (bd_slice_is (bd_gecko_get_text (self, event, "status"), "STATUS_START"))
@@ -243,6 +243,19 @@ add_tasks (BdGeckoLinker *self)
     add_moment (self, event->track, event->marker->end_ns, 0);
   BD_GECKO_FOR_EACH (event, self, BD_GECKO_FIRST_PAINT)
     add_moment (self, event->track, event->marker->end_ns, 0);
+}
+
+/* The browser's own work names only the tasks that nothing else has named. */
+static void
+name_other_tasks (BdGeckoLinker *self)
+{
+  BD_GECKO_FOR_EACH (event, self, BD_GECKO_WORK)
+    {
+      BdTaskIndex task = bd_gecko_get_task (self, event);
+
+      if (task != BD_NONE && self->graph->tasks[task].name == 0)
+        bd_causal_builder_name_task (self->builder, task, name_task (self, BD_GECKO_WORK, event));
+    }
 }
 
 static void
@@ -282,6 +295,7 @@ bd_gecko_linker_init (BdGeckoLinker *self, const BdProfile *profile, BdCausalBui
   for (BdGeckoKind kind = 0; kind < BD_GECKO_N_KINDS; kind++)
     if (runs_script (kind))
       flag_tasks (self, kind, BD_GECKO_TASK_RUNS_SCRIPT);
+  name_other_tasks (self);
   flag_tasks (self, BD_GECKO_TICK, BD_GECKO_TASK_IS_TICK);
   flag_tasks (self, BD_GECKO_PAINT, BD_GECKO_TASK_PAINTS);
   return TRUE;

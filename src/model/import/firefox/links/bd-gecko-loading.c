@@ -276,9 +276,23 @@ add_stage (Loading *self, Page *page, const BdGeckoEvent *event)
     add_gate (self, page, page->last_response.task, page->last_response.name);
 
   link_to_page (self, page, task, BD_SEGMENT_QUEUE, BD_GECKO_RANK_GUESS);
-  add_milestone (self, page, is_load ? "load" : "DOMContentLoaded", task, event->marker->end_ns);
+  add_milestone (self, page, is_load ? "loadEventEnd" : "domContentLoadedEventEnd", task,
+                 event->marker->end_ns);
   add_gate (self, page, task, 0);
   page->is_loaded = is_load;
+}
+
+/* The browser's own pages are painted too. The marker's text ends with the URL. */
+static void
+add_paint (Loading *self, const Page *page, const Step *step, BdTaskIndex task)
+{
+  BdSlice text = bd_gecko_get_text (self->linker, step->event, "name");
+
+  if (bd_slice_find (text, "URL chrome:") != NULL || bd_slice_find (text, "URL about:") != NULL)
+    return;
+
+  link_to_page (self, page, task, BD_SEGMENT_FRAME, BD_GECKO_RANK_INTERACTION);
+  add_milestone (self, page, "firstContentfulPaint", task, step->time_ns);
 }
 
 static void
@@ -312,8 +326,7 @@ take_step (Loading *self, guint32 index)
       add_stage (self, page, step->event);
       break;
     case STEP_PAINT:
-      link_to_page (self, page, task, BD_SEGMENT_FRAME, BD_GECKO_RANK_INTERACTION);
-      add_milestone (self, page, "firstContentfulPaint", task, step->time_ns);
+      add_paint (self, page, step, task);
       break;
     }
 }
