@@ -8,6 +8,7 @@
 
 #define GRAPH_WIDTH 1000 /* so that a pixel of the layout is a thousandth of the page's width */
 #define ROW_HEIGHT 20
+#define MIN_LABELLED_WIDTH 20
 #define MAX_ROWS 200
 
 /* The page has no script, and its policy forbids it to load anything. */
@@ -77,6 +78,16 @@ print_sheet (const BdSheet *sheet, BdOutput *output)
 }
 
 static void
+open_box (BdOutput *output, const BdFlameBox *box, BdColor fill, const char *tip)
+{
+  bd_output_printf (
+      output, "<div style=\"left:%d.%d%%;width:%d.%d%%;top:%dpx;background:#%06x;color:#%06x\"",
+      box->x / 10, box->x % 10, box->width / 10, box->width % 10, box->y, fill,
+      bd_palette_get_label_color (bd_palette_get (FALSE, FALSE), fill, FALSE));
+  print_escaped (output, " title=\"", tip, "\">");
+}
+
+static void
 print_box (BdOutput *output, const BdFlameBox *box, BdDiffStyle *style)
 {
   const BdPalette *palette = bd_palette_get (FALSE, FALSE);
@@ -94,13 +105,13 @@ print_box (BdOutput *output, const BdFlameBox *box, BdDiffStyle *style)
                                           bd_verdict_get_title (change.verdict, unit));
 
   bd_diff_style_node (diff->tree, box->node, palette, &look, style);
-  bd_output_printf (
-      output, "<div style=\"left:%d.%d%%;width:%d.%d%%;top:%dpx;background:#%06x;color:#%06x\"",
-      box->x / 10, box->x % 10, box->width / 10, box->width % 10, box->y, look.fill,
-      bd_palette_get_label_color (palette, look.fill, FALSE));
-  print_escaped (output, " title=\"", tip, "\">");
-  print_escaped (output, "", look.label, " ");
-  print_escaped (output, "", look.note, "</div>\n");
+  open_box (output, box, look.fill, tip);
+  if (box->width >= MIN_LABELLED_WIDTH)
+    {
+      print_escaped (output, "", look.label, " ");
+      print_escaped (output, "", look.note, "");
+    }
+  bd_output_print (output, "</div>\n");
 }
 
 static gboolean
@@ -123,6 +134,12 @@ print_graph (const BdDiffReport *report, BdSideIndex widths, BdOutput *output, G
   for (guint i = 0; i < layout->n_boxes; i++)
     if (layout->boxes[i].node != BD_NONE)
       print_box (output, &layout->boxes[i], &style);
+    else
+      {
+        open_box (output, &layout->boxes[i], bd_palette_get (FALSE, FALSE)->neutral,
+                  _ ("Calls that are each too narrow to draw"));
+        bd_output_print (output, "</div>\n");
+      }
   bd_output_print (output, "</div></details>\n");
 
   return bd_call_tree_check (diff->tree, error);

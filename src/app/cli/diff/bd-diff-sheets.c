@@ -106,6 +106,7 @@ add_function_row (BdSheet *sheet, const BdComparison *comparison, const BdFuncti
 
   start_row (sheet, &row->self, unit);
   g_ptr_array_add (sheet->cells, bd_format_value (row->total.before, unit));
+  g_ptr_array_add (sheet->cells, bd_format_value (row->total.after, unit));
   g_ptr_array_add (sheet->cells, bd_change_format_difference (&row->total, unit));
   g_ptr_array_add (sheet->cells, bd_change_format_percent (&row->total));
   g_ptr_array_add (sheet->cells, bd_comparison_dup_verdict (comparison, row));
@@ -123,6 +124,7 @@ add_functions (GPtrArray *sheets, const BdDiffReport *report)
   guint32 room_for_noise = report->limit;
 
   add_column (sheet, N_ ("Total before"), BD_ALIGN_RIGHT);
+  add_column (sheet, N_ ("After"), BD_ALIGN_RIGHT);
   add_column (sheet, N_ ("Change"), BD_ALIGN_RIGHT);
   add_column (sheet, NULL, BD_ALIGN_RIGHT);
   add_column (sheet, N_ ("Verdict"), BD_ALIGN_LEFT);

@@ -5,6 +5,8 @@
 /* Keeps the search among namesakes, which is quadratic, short on any input. */
 #define MAX_NAMESAKES 256
 
+#define MIN_RENAME_EVIDENCE 3
+
 typedef void (*StableNameFunc) (GString *stable, const char *text);
 
 /* The distinct keys of one profile, and the families that they turn out to have. */
@@ -21,6 +23,15 @@ typedef struct
   guint32 applicant; /* BD_NONE in a tie */
 } Offer;
 
+/* Evidence that a library of the profile at hand had another name before, as "app-new" had. */
+typedef struct
+{
+  gboolean is_known; /* from an earlier profile */
+  guint32 n_members;
+  guint32 former_name;
+  guint32 n_shared; /* members whose namesakes are in that library */
+} Lineage;
+
 typedef struct
 {
   BdFamilies *families;
@@ -30,6 +41,7 @@ typedef struct
   BdFamilyKey *known; /* for each string of the profile: its words in each role, once looked up */
   BD_COLUMN (Applicant) applicants;
   BdHashIndex index;
+  Lineage *lineages; /* for each word */
 } Intake;
 
 static guint32
@@ -125,6 +137,52 @@ add_applicant (Intake *self, BdFamilyKey key)
   return self->applicants.len++;
 }
 
+static void
+weigh_namesakes (Intake *self, const BdFamilyKey *key)
+{
+  const BdFamily *rows = self->families->rows.items;
+  Lineage *lineage = &self->lineages[key->library];
+  guint32 family = self->families->last_namesakes.items[key->name];
+
+  for (guint n = 0; family != BD_NONE && n < MAX_NAMESAKES; n++, family = rows[family].namesake)
+    {
+      guint32 library = rows[family].key.library;
+
+      if (lineage->n_shared == 0 && library != 0 && self->lineages[library].n_members == 0)
+        lineage->former_name = library;
+      if (library != 0 && library == lineage->former_name)
+        {
+          lineage->n_shared++;
+          return;
+        }
+    }
+}
+
+/* A new library continues one that is gone if that had the names of most of its functions. */
+static void
+trace_libraries (Intake *self)
+{
+  const BdFamilies *families = self->families;
+  const Applicant *applicants = self->applicants.items;
+  guint32 n_words = bd_interner_get_size (&families->words);
+
+  self->lineages = bd_allocator_new0 (self->allocator, Lineage, n_words);
+  if (self->lineages == NULL)
+    return;
+
+  for (guint32 i = 0; i < families->rows.len; i++)
+    self->lineages[families->rows.items[i].key.library].is_known = TRUE;
+  for (guint32 i = 0; i < self->applicants.len; i++)
+    self->lineages[applicants[i].key.library].n_members++;
+  for (guint32 i = 0; i < self->applicants.len; i++)
+    if (applicants[i].key.name != 0 && !self->lineages[applicants[i].key.library].is_known)
+      weigh_namesakes (self, &applicants[i].key);
+
+  for (Lineage *lineage = self->lineages; lineage < self->lineages + n_words; lineage++)
+    if (lineage->n_shared < MIN_RENAME_EVIDENCE || 2 * lineage->n_shared < lineage->n_members)
+      lineage->former_name = 0;
+}
+
 static guint32
 count_common_folders (BdSlice a, BdSlice b)
 {
@@ -141,16 +199,19 @@ count_common_folders (BdSlice a, BdSlice b)
  * file, a library or neither, so what one side leaves out is no obstacle.
  */
 static guint32
-get_likeness (const BdFamilies *self, const BdFamilyKey *a, const BdFamilyKey *b)
+get_likeness (const Intake *self, const BdFamilyKey *a, const BdFamilyKey *b)
 {
-  gboolean shares_library = a->library == b->library;
+  const BdInterner *words = &self->families->words;
+  gboolean shares_library =
+      a->library == b->library ||
+      (b->library != 0 && self->lineages[a->library].former_name == b->library);
 
+  if (a->file != 0 && b->file != 0 && a->file != b->file)
+    return 0;
   if (a->file != 0 && b->file != 0)
-    return a->file != b->file
-               ? 0
-               : 3 + (guint32) shares_library +
-                     2 * count_common_folders (bd_interner_get (&self->words, a->path),
-                                               bd_interner_get (&self->words, b->path));
+    return 3 + (guint32) shares_library +
+           2 * count_common_folders (bd_interner_get (words, a->path),
+                                     bd_interner_get (words, b->path));
   if (a->library != 0 && b->library != 0)
     return shares_library ? 2 : 0;
 
@@ -171,7 +232,7 @@ apply (const Intake *self, guint32 applicant, Offer *offers)
     {
       const BdFamily *row = &families->rows.items[family];
       guint32 likeness =
-          row->claim == families->n_profiles ? 0 : get_likeness (families, key, &row->key);
+          row->claim == families->n_profiles ? 0 : get_likeness (self, key, &row->key);
 
       if (likeness > 0 && likeness >= offers[family].likeness)
         offers[family] =
@@ -236,6 +297,8 @@ bd_families_add (BdFamilies *self, const BdProfile *profile, BdAllocator *alloca
   for (BdFunctionIndex i = 0; i < profile->n_functions && !bd_allocator_failed (allocator); i++)
     result[i] = add_applicant (&intake, make_key (&intake, &profile->functions[i]));
 
+  trace_libraries (&intake);
+
   /* A second round settles the ties that the first one broke. */
   if (join_alike (&intake))
     join_alike (&intake);
@@ -249,6 +312,7 @@ bd_families_add (BdFamilies *self, const BdProfile *profile, BdAllocator *alloca
 
   bd_column_clear (&intake.applicants);
   bd_hash_index_clear (&intake.index);
+  g_free (intake.lineages);
   return bd_allocator_failed (allocator) ? NULL : g_steal_pointer (&result);
 }
 

@@ -53,7 +53,11 @@ get_library_key (const Grouper *self, BdStackIndex stack)
   BdFunctionIndex own = bd_path_table_get_function (self->paths, self->paths->stack_paths[stack]);
   const BdFunction *function = &catalog->functions[self->owner->functions[own]];
 
-  return function->library != 0 ? catalog->libraries[function->library].name : function->file;
+  /* A script's library is the host that served it, which may differ between the sides. */
+  if (function->library == 0 || (function->flags & BD_FUNCTION_JS && function->file != 0))
+    return function->file;
+
+  return catalog->libraries[function->library].name;
 }
 
 static BdStringId

@@ -5,7 +5,7 @@
 /* A slowdown that is spread thinly passes no function's test, but may pass that of a group. */
 typedef enum
 {
-  BD_GROUP_BY_LIBRARY,  /* of the innermost function; its file where it has no library */
+  BD_GROUP_BY_LIBRARY,  /* of the innermost function; for a script, its file */
   BD_GROUP_BY_CATEGORY, /* of the innermost frame */
   BD_GROUP_BY_MARKER,   /* all cost inside a thread's markers and spans of one name; may overlap */
 } BdGrouping;

@@ -7,6 +7,7 @@
 
 #include "analysis/bd-series-cursor.h"
 #include "io/bd-error.h"
+#include "io/bd-json-path.h"
 
 #define MARKER_PREFIX "marker:"
 #define MAX_RUNS 100000
@@ -141,20 +142,34 @@ split_by_process (BdSide *self, const BdProfile *profile, const BdQuery *query, 
   return first_run != NULL;
 }
 
+/* A marker that a program sets may be named for its kind, with its own name in the payload. */
+static gboolean
+is_named (const BdProfile *profile, const BdMarker *marker, const char *name)
+{
+  return g_str_equal (bd_profile_get_string (profile, marker->name), name) ||
+         (marker->payload != 0 &&
+          bd_slice_is (
+              bd_json_path_get_text (bd_profile_get_payload (profile, marker->payload), "name"),
+              name));
+}
+
 static void
 find_occurrences (const BdProfile *profile,
                   const BdTrack *track,
-                  BdStringId name,
+                  const char *name,
                   RangeColumn *found,
                   BdAllocator *allocator)
 {
+  BdStringId id = bd_profile_find_string (profile, name);
+
   for (const BdMarker *marker = track->markers; marker < track->markers + track->n_markers;
        marker++)
-    if (marker->name == name && !(marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END)))
+    if (is_named (profile, marker, name) &&
+        !(marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END)))
       bd_column_append (allocator, found, (BdRange){ marker->start_ns, marker->end_ns });
 
   for (const BdSpan *span = track->spans; span < track->spans + track->n_spans; span++)
-    if (profile->functions[bd_profile_get_stack_function (profile, span->stack)].name == name)
+    if (profile->functions[bd_profile_get_stack_function (profile, span->stack)].name == id)
       bd_column_append (allocator, found, (BdRange){ span->start_ns, span->end_ns });
 }
 
@@ -209,11 +224,10 @@ split_by_marker (BdSide *self,
                  GError **error)
 {
   g_auto (BdAllocator) allocator = { 0 };
-  BdStringId name = bd_profile_find_string (profile, marker);
   RangeColumn found = { 0 };
 
-  for (BdTrackIndex track = 0; name != BD_NONE && track < profile->n_tracks; track++)
-    find_occurrences (profile, &profile->tracks[track], name, &found, &allocator);
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    find_occurrences (profile, &profile->tracks[track], marker, &found, &allocator);
   settle_runs (&found, query->range, profile->range.end_ns);
 
   g_autofree BdRange *ranges = found.items;

@@ -1,0 +1,110 @@
+/* Times the alignment of two threads' calls, and the comparison of two profiles if they are given.
+ *
+ *   bench-compare [A B]
+ */
+
+#include "analysis/compare/bd-call-alignment.h"
+#include "analysis/compare/bd-diff-tree.h"
+#include "import/bd-load.h"
+
+#define N_FUNCTIONS 50
+#define EDIT_SHARE 0.02
+
+static double
+get_ms_since (gint64 start_us)
+{
+  return (double) (g_get_monotonic_time () - start_us) / 1000;
+}
+
+/* Both sides are one tree, in which @seed changes the functions of a few calls. */
+static BdCallSequence *
+make_calls (guint32 n_calls, double return_chance, guint32 seed)
+{
+  g_autoptr (GRand) shape = g_rand_new_with_seed (1);
+  g_autoptr (GRand) edits = g_rand_new_with_seed (seed);
+  BdCallSequence *self = g_new0 (BdCallSequence, 1);
+
+  self->calls = g_new0 (BdCall, n_calls);
+  for (; self->n_calls < n_calls; self->n_calls++)
+    {
+      BdCall *call = &self->calls[self->n_calls];
+
+      call->parent = self->n_calls - 1;
+      while (call->parent != BD_NONE && g_rand_double (shape) < return_chance)
+        call->parent = self->calls[call->parent].parent;
+      call->function = g_rand_int (shape) % N_FUNCTIONS;
+      if (g_rand_double (edits) < EDIT_SHARE)
+        call->function = g_rand_int (edits) % N_FUNCTIONS;
+    }
+
+  return self;
+}
+
+static void
+time_alignment (const char *title, guint32 n_calls, double return_chance)
+{
+  BdFunctionIndex functions[N_FUNCTIONS];
+  g_autoptr (BdCallSequence) a = make_calls (n_calls, return_chance, 2);
+  g_autoptr (BdCallSequence) b = make_calls (n_calls, return_chance, 3);
+  const BdAlignedCalls sides[] = { { a, functions, BD_RANGE_ALL }, { b, functions, BD_RANGE_ALL } };
+
+  for (BdFunctionIndex i = 0; i < N_FUNCTIONS; i++)
+    functions[i] = i;
+
+  gint64 start_us = g_get_monotonic_time ();
+  g_autoptr (BdCallAlignment) alignment = bd_call_alignment_new (sides, N_FUNCTIONS, NULL);
+
+  g_print ("align %u calls, %s: %.0f ms, %u pairs\n", n_calls, title, get_ms_since (start_us),
+           alignment->n_pairs);
+}
+
+static BdSide *
+load_side (const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (BdProfile) profile = bd_load_file (path, NULL, NULL, &error);
+
+  g_assert_no_error (error);
+
+  g_autoptr (BdQuery) query = bd_query_new (profile);
+  BdSide *side = bd_side_new ();
+
+  query->hide_idle = TRUE;
+  bd_side_add (side, profile, query, BD_SPLIT_WHOLE, NULL);
+  return side;
+}
+
+static void
+time_comparison (const char *before_path, const char *after_path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (BdSide) before = load_side (before_path);
+  g_autoptr (BdSide) after = load_side (after_path);
+  gint64 start_us = g_get_monotonic_time ();
+  g_autoptr (BdComparison) comparison =
+      bd_comparison_new (before, after, &BD_COMPARE_OPTIONS_DEFAULT, NULL, &error);
+
+  g_assert_no_error (error);
+  g_print ("compare %u functions on %u paths: %.0f ms\n", comparison->n_functions,
+           bd_path_table_get_size (comparison->ledger->paths), get_ms_since (start_us));
+
+  start_us = g_get_monotonic_time ();
+  g_autoptr (BdDiffTree) tree = bd_diff_tree_new (comparison, BD_DIFF_TOTAL, BD_AFTER, NULL);
+
+  g_print ("judge the merged tree: %.0f ms\n", get_ms_since (start_us));
+}
+
+int
+main (int argc, char **argv)
+{
+  if (argc == 3)
+    time_comparison (argv[1], argv[2]);
+  else
+    {
+      time_alignment ("flat", 100000, 1);
+      time_alignment ("nested", 100000, 0.55);
+      time_alignment ("nested", 1000000, 0.55);
+    }
+
+  return 0;
+}

@@ -1,0 +1,144 @@
+"""`diff`: matching, verdicts, runs, the check and the reports."""
+
+import csv
+import io
+import json
+import os
+import resource
+import subprocess
+import tempfile
+from pathlib import Path
+
+import tap
+from cli import PROGRAM, ask, refusal, run, span, trace
+
+FOLDER = tempfile.TemporaryDirectory()
+
+
+def save(text):
+    descriptor, path = tempfile.mkstemp(dir=FOLDER.name)
+    with open(descriptor, "w", encoding="utf-8") as file:
+        file.write(text)
+    return path
+
+
+def sampled(*functions):
+    """A V8 profile in which main calls each (name, samples, url, line)."""
+    def node(number, name, url="http://a/app.js", line=0):
+        frame = {"functionName": name, "url": url, "lineNumber": line, "columnNumber": 4, "scriptId": "1"}
+        return {"id": number, "callFrame": frame}
+
+    leaves = [node(i + 3, name, *place) for i, (name, _, *place) in enumerate(functions)]
+    samples = [i + 3 for i, function in enumerate(functions) for _ in range(function[1])]
+    nodes = [{**node(1, "(root)", ""), "children": [2]},
+             {**node(2, "main", "main.js"), "children": [leaf["id"] for leaf in leaves]}, *leaves]
+    return save(json.dumps({"nodes": nodes, "startTime": 0, "endTime": 1000 * len(samples),
+                            "samples": samples, "timeDeltas": [1000] * len(samples)}))
+
+
+def flagged(answer):
+    return {row["name"]: row["verdict"] for row in answer["functions"] if row["verdict"] != "noise"}
+
+
+def test_verdicts_and_the_check():
+    a = sampled(("slow", 400), ("fast", 400), ("same", 1000), ("gone", 60), ("old", 200))
+    b = sampled(("slow", 600), ("fast", 200), ("same", 1010), ("came", 500), ("new", 204), ("rare", 3))
+    answer = ask("diff", a, b)
+    assert flagged(answer) == {"slow": "slower", "fast": "faster", "gone": "removed", "came": "added",
+                               "old": "renamed", "new": "renamed"}
+    assert "beyond sampling noise" in run("diff", a, b).stdout
+    assert flagged(ask("diff", a, b, "--threshold", 300)) == {"came": "added"}
+    assert "came" in run("diff", "--fail-on-regression", a, b, status=1).stderr
+    run("diff", a, b, "--fail-on-regression=30")
+    run("diff", a, a, "--fail-on-regression")
+
+
+def test_matches_survive_a_new_build():
+    def build(root, digest, shift):
+        bundle = f"{root}/app.{digest}.js"
+        return sampled(("", 100, bundle, 10 + shift), ("", 300, bundle, 20 + shift),
+                       ("init", 200, f"{root}/x/index.js", shift), ("init", 500, f"{root}/y/index.js"))
+
+    answer = ask("diff", build("http://a:1/b1", "3f2a9c1b", 0), build("https://b:2/b2", "77e0d4aa", 10))
+    assert len(answer["functions"]) == 5
+    assert all(row["self"]["change"] == 0 for row in answer["functions"])
+
+
+def test_a_renamed_program_matches():
+    def record(program, names):
+        return save("".join(f"app 1 1.{i:06}: 250000 cpu-clock:\n\t 10 {name}+0x1 (/bin/{program})\n\n"
+                            for i, name in enumerate(names)))
+
+    assert ask("diff", record("app-old", "fghi"), record("app-new", "fghj"))["function_count"] == 5
+    assert ask("diff", record("one", "fghi"), record("other", "fxyz"))["function_count"] == 8
+
+
+def test_a_thin_slowdown_shows_in_the_total_and_the_group():
+    a, b = (sampled(*((f"part{i}", count) for i in range(200))) for count in (20, 23))
+    answer = ask("diff", a, b, "--by", "library")
+    assert flagged(answer) == {} and answer["total"]["verdict"] == "slower"
+    assert [(row["name"], row["verdict"]) for row in answer["groups"]] == [("app.js", "slower")]
+    assert abs(ask("diff", a, b, "--normalize")["functions"][0]["self"]["change"]) < 1e-9
+
+
+def test_runs_within_a_file():
+    def runs(work_ms, own_processes):
+        return save(trace(*(event for i in range(4) for pid in [1 + i * own_processes] for event in
+                            (span("lap", 100 * i, 60, pid, pid), span("work", 100 * i, work_ms + i, pid, pid)))))
+
+    for split, own_processes in (("process", True), ("marker:lap", False)):
+        answer = ask("diff", runs(20, own_processes), runs(40, own_processes), "--split-runs", split,
+                     "--by", "marker")
+        assert answer["runs"] == {"before": 4, "after": 4} and answer["method"] == "welch"
+        assert flagged(answer) == {"work": "slower", "lap": "faster"}
+        assert {row["name"]: row["change"] for row in answer["groups"]} == {"work": 20e6, "lap": 0}
+
+    one = runs(20, False)
+    answer = ask("diff", one, one, "--before-range", "0..100", "--after-range", "300..400")
+    assert {row["name"]: row["self"]["change"] for row in answer["functions"]} == {"work": 3e6, "lap": -3e6}
+    assert answer["method"] == "none" and "No test was possible" in answer["warnings"][-1]
+    assert "nope" in refusal("diff", one, one, "--split-runs", "marker:nope")
+
+
+def test_warnings_and_refusals():
+    a = sampled(*((name, 10) for name in "abcdefg"))
+    warnings = " ".join(ask("diff", a, sampled(("other", 900)))["warnings"])
+    assert all(part in warnings for part in ("Few functions match", "differ greatly", "minified"))
+    assert "both sides have: time" in refusal("diff", a, save(trace(span("x", 0, 1))))
+    assert "two files" in refusal("diff", a)
+
+
+def test_names_stay_text():
+    names = ['=1+1,"x"', "<script>|*a*"]
+    a, b = (sampled(*((name, count) for name in names)) for count in (100, 300))
+    rows = csv.DictReader(io.StringIO(run("diff", a, b, "--format", "csv").stdout))
+    assert {"'" + names[0], names[1]} <= {row["name"] for row in rows}
+    assert "&lt;script&gt;\\|\\*a\\*" in run("diff", a, b, "--format", "markdown").stdout
+    page = run("diff", a, b, "--format", "html").stdout
+    assert "<script" not in page and 'title="&lt;script&gt;' in page
+
+
+def test_output_is_whole_or_absent():
+    a = sampled(("work", 100))
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report.html")
+        run("diff", a, a, "-o", report)
+        whole = report.read_text(encoding="utf-8")
+        assert whole.startswith("<!DOCTYPE")
+
+        words = [PROGRAM, "diff", "-", a, "-o", report]
+        full = subprocess.run(words, input=Path(a).read_bytes(), capture_output=True, check=False,
+                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)))
+        assert full.returncode == 3 and b"report.html" in full.stderr
+
+        with subprocess.Popen(words, stdin=subprocess.PIPE) as reading:
+            reading.stdin.write(b"main;work 1\n" * 20000)  # more than a pipe holds
+            reading.stdin.flush()
+            reading.terminate()
+        assert os.listdir(folder) == ["report.html"] and report.read_text(encoding="utf-8") == whole
+
+        os.symlink(a, Path(folder, "link"))
+        assert "also an input" in refusal("diff", a, a, "-o", Path(folder, "link"), status=3)
+
+
+tap.main()
