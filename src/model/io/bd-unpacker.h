@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/bd-slice.h"
+#include "io/bd-input.h"
 
 /* Takes little-endian fields from the front of a record. Running past its end is sticky and gives
  * zeros and empty slices, so the caller checks @is_overrun once, after the last field.
@@ -16,6 +16,15 @@ static inline BdUnpacker
 bd_unpacker (BdSlice bytes)
 {
   return (BdUnpacker){ bytes.data, bd_slice_end (bytes), FALSE };
+}
+
+/* Consumes @size bytes of @input. If it has fewer it fails, and the result is empty. */
+static inline BdUnpacker
+bd_unpacker_take (BdInput *input, gsize size)
+{
+  const char *bytes = (const char *) bd_input_take (input, size);
+
+  return bd_unpacker (bytes != NULL ? (BdSlice){ bytes, size } : BD_SLICE_EMPTY);
 }
 
 static inline BdSlice

@@ -40,18 +40,10 @@ bd_jitdump_is_path (BdSlice path)
          bd_slice_has_prefix (bd_slice_between (slash, bd_slice_end (path)), "/jit-");
 }
 
-static BdUnpacker
-take (Reader *self, gsize size)
-{
-  const char *bytes = (const char *) bd_input_take (self->input, size);
-
-  return bd_unpacker (bytes != NULL ? (BdSlice){ bytes, size } : BD_SLICE_EMPTY);
-}
-
 static void
 read_header (Reader *self, BdClock clock)
 {
-  BdUnpacker header = take (self, HEADER_BYTES);
+  BdUnpacker header = bd_unpacker_take (self->input, HEADER_BYTES);
   BdSlice magic = bd_unpack_bytes (&header, 4);
 
   bd_unpack_u32 (&header); /* the version */
@@ -108,7 +100,7 @@ is_from_this_run (const Reader *self, gint64 first_time_ns)
 static void
 read_record (Reader *self)
 {
-  BdUnpacker header = take (self, RECORD_HEADER_BYTES);
+  BdUnpacker header = bd_unpacker_take (self->input, RECORD_HEADER_BYTES);
   guint32 type = bd_unpack_u32 (&header);
   guint32 size = bd_unpack_u32 (&header);
   gint64 time_ns = (gint64) bd_unpack_u64 (&header);
@@ -121,7 +113,7 @@ read_record (Reader *self)
     bd_input_fail (self->input, BD_ERROR_MALFORMED, _ ("it is from an earlier run"));
   else
     {
-      BdUnpacker body = take (self, size - RECORD_HEADER_BYTES);
+      BdUnpacker body = bd_unpacker_take (self->input, size - RECORD_HEADER_BYTES);
 
       self->has_records = TRUE;
       add_code (self, type, time_ns, &body);

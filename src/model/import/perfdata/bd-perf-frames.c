@@ -2,6 +2,7 @@
 
 #include "import/bd-native-frame.h"
 #include "import/bd-symbol-frame.h"
+#include "import/simpleperf/bd-android-frame.h"
 #include "symbols/bd-runtime-code.h"
 
 #define CACHE_SLOTS (1 << 15)
@@ -105,11 +106,13 @@ describe_mapped (BdPerfFrames *self, const BdPerfChange *mapping, guint64 addres
   g_autofree char *build_id = dup_string (
       self, mapping->build_id != 0 ? mapping->build_id
                                    : bd_perf_header_get_build_id (self->header, mapping->name));
-  BdLibraryIndex library = bd_native_frame_add_library (self->builder, bd_slice_from_string (path),
-                                                        bd_slice_from_string (build_id));
 
   if (symbol.len > 0)
-    return bd_symbol_frame_describe (self->builder, symbol, library, FALSE);
+    return bd_android_frame_describe (self->builder, symbol, bd_slice_from_string (path),
+                                      bd_slice_from_string (build_id));
+
+  BdLibraryIndex library = bd_native_frame_add_library (self->builder, bd_slice_from_string (path),
+                                                        bd_slice_from_string (build_id));
 
   return describe_unnamed (self, library, path, address - mapping->start + mapping->file_offset,
                            BD_ADDRESS_FILE_OFFSET);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "import/perfdata/bd-perf-attrs.h"
-#include "import/perfdata/bd-simpleperf-symbols.h"
 #include "import/perfdata/bd-tracepoint-formats.h"
+#include "import/simpleperf/bd-simpleperf-symbols.h"
 
 /* What a perf.data file says about its recording. A file keeps this in sections around its records,
  * and a pipe in records of their own. Set @builder and zero the rest.

@@ -1,4 +1,4 @@
-#include "import/perfdata/bd-simpleperf-symbols.h"
+#include "import/simpleperf/bd-simpleperf-symbols.h"
 
 #include "import/perfdata/bd-range-index.h"
 #include "io/bd-protobuf.h"
