@@ -6,6 +6,7 @@
 
 #include "pages/bd-pages.h"
 #include "pages/functions/bd-source-pane.h"
+#include "window/bd-window-symbols.h"
 #include "window/bd-window.h"
 
 #define EXIT_USAGE 2
@@ -21,6 +22,10 @@ static const GOptionEntry options[] = {
   { "view", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Start on this view"), N_ ("NAME") },
   { "source-root", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
     N_ ("Look for source files in this folder; repeats"), N_ ("FOLDER") },
+  { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
+    N_ ("A folder, archive or file with symbols; repeats"), N_ ("PATH") },
+  { "debuginfod", 0, 0, G_OPTION_ARG_NONE, NULL,
+    N_ ("Download symbols from the servers in DEBUGINFOD_URLS") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[FILE [FILE]]") },
   { NULL },
@@ -162,6 +167,24 @@ add_source_roots (GApplicationCommandLine *command_line, GVariantDict *given)
     }
 }
 
+static void
+apply_symbol_options (BdWindow *window, GApplicationCommandLine *command_line, GVariantDict *given)
+{
+  g_autofree const char **places = NULL;
+
+  if (g_variant_dict_contains (given, "debuginfod"))
+    bd_window_use_debuginfod (window);
+
+  if (g_variant_dict_lookup (given, "symbols", "^a&ay", &places))
+    for (guint i = 0; places[i] != NULL; i++)
+      {
+        g_autofree char *path =
+            g_canonicalize_filename (places[i], g_application_command_line_get_cwd (command_line));
+
+        bd_window_add_symbol_place (window, path);
+      }
+}
+
 static int
 bd_application_command_line (GApplication *application, GApplicationCommandLine *command_line)
 {
@@ -171,6 +194,7 @@ bd_application_command_line (GApplication *application, GApplicationCommandLine 
   const char *view;
 
   add_source_roots (command_line, given);
+  apply_symbol_options (window, command_line, given);
   if (g_variant_dict_lookup (given, "view", "&s", &view))
     bd_window_show_view (window, view);
   if (g_variant_dict_lookup (given, G_OPTION_REMAINING, "^a&ay", &arguments))

@@ -20,6 +20,7 @@ static void
 invocation_clear (BdInvocation *self)
 {
   g_strfreev (self->files);
+  bd_loading_clear (&self->load);
   bd_query_options_clear (&self->query);
 }
 
@@ -57,6 +58,15 @@ add_shared_entries (GArray *entries, BdSharedOptions groups, BdInvocation *invoc
         "all|js|native" } },
     { BD_OPTIONS_JSON,
       { "json", 0, 0, G_OPTION_ARG_NONE, &invocation->json, N_ ("Write one JSON document") } },
+    { BD_OPTIONS_LOAD,
+      { "symbols", 0, 0, BD_OPTION_TEXTS, &invocation->load.symbol_places,
+        N_ ("A folder, archive or file with symbols; repeats"), N_ ("PATH") } },
+    { BD_OPTIONS_LOAD,
+      { "debuginfod", 0, 0, G_OPTION_ARG_NONE, &invocation->load.use_debuginfod,
+        N_ ("Download symbols from the servers in DEBUGINFOD_URLS") } },
+    { BD_OPTIONS_LOAD,
+      { "no-symbols", 0, 0, G_OPTION_ARG_NONE, &invocation->load.skip_symbols,
+        N_ ("Leave addresses as they were recorded") } },
     { BD_OPTIONS_LOAD,
       { "no-progress", 0, 0, G_OPTION_ARG_NONE, &invocation->load.hide_progress,
         N_ ("Show no progress, even on a terminal") } },
@@ -138,7 +148,7 @@ bd_command_invoke (const BdCommand *self,
     }
 
   invocation.n_files = invocation.files != NULL ? g_strv_length (invocation.files) : 0;
-  if (!check_files (self, &invocation, error) ||
+  if (!check_files (self, &invocation, error) || !bd_loading_prepare (&invocation.load, error) ||
       !bd_query_options_check (&invocation.query, error) || !self->run (&invocation, error))
     return FALSE;
 

@@ -6,6 +6,7 @@
   DO (info) \
   DO (top) \
   DO (tree) \
+  DO (symbols) \
   DO (function) \
   DO (diff) \
   DO (markers) \

@@ -6,6 +6,7 @@
 
 #include "bd-console.h"
 #include "import/bd-load.h"
+#include "symbols/bd-symbolicate.h"
 #include "text/bd-format.h"
 
 static void
@@ -32,9 +33,51 @@ load_with_progress (const BdLoadSettings *settings, const char *path, GError **e
   BdLoadOptions options = {
     .progress = settings->hide_progress ? NULL : show_progress,
     .progress_data = &line,
+    .symbols = settings->symbols,
   };
 
-  return bd_load_file (path, &options, NULL, error);
+  g_autoptr (BdProfile) recorded = bd_load_file (path, &options, NULL, error);
+
+  if (recorded == NULL || settings->skip_symbols)
+    return g_steal_pointer (&recorded);
+
+  g_autoptr (BdSymbolSearch) search = bd_symbol_search_new_for_profile (settings->symbols, path);
+
+  return bd_symbolicate (recorded, search, NULL, error);
+}
+
+gboolean
+bd_loading_prepare (BdLoadSettings *settings, GError **error)
+{
+  const char *const *places = (const char *const *) settings->symbol_places;
+
+  if (settings->skip_symbols && (places != NULL || settings->use_debuginfod))
+    {
+      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                           _ ("--no-symbols goes with neither --symbols nor --debuginfod."));
+      return FALSE;
+    }
+
+  for (guint i = 0; places != NULL && places[i] != NULL; i++)
+    if (!g_file_test (places[i], G_FILE_TEST_EXISTS))
+      {
+        g_autofree char *name = g_filename_display_name (places[i]);
+
+        g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                     _ ("--symbols: there is no folder or file “%s”."), name);
+        return FALSE;
+      }
+
+  settings->symbols = bd_symbol_search_new (
+      places, settings->use_debuginfod ? BD_SYMBOL_SEARCH_DEBUGINFOD : BD_SYMBOL_SEARCH_LOCAL);
+  return TRUE;
+}
+
+void
+bd_loading_clear (BdLoadSettings *settings)
+{
+  g_clear_pointer (&settings->symbol_places, g_strfreev);
+  g_clear_pointer (&settings->symbols, bd_symbol_search_unref);
 }
 
 const char *

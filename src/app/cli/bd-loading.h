@@ -1,15 +1,25 @@
 #pragma once
 
 #include "profile/bd-profile.h"
+#include "symbols/bd-symbol-search.h"
 
 /* The options that say how files become profiles. */
 typedef struct
 {
   gboolean hide_progress;
+  GStrv symbol_places;
+  gboolean use_debuginfod;
+  gboolean skip_symbols;
+
+  BdSymbolSearch *symbols; /* made by bd_loading_prepare(); all files share its cache */
 } BdLoadSettings;
 
-/* The one way in which commands get a profile. It shows progress on a terminal, and prints the
- * profile's warnings. @path may be "-".
+/* Call it once the options are parsed. It fails if a place for symbols does not exist. */
+gboolean bd_loading_prepare (BdLoadSettings *settings, GError **error);
+void bd_loading_clear (BdLoadSettings *settings);
+
+/* The one way in which commands get a profile. It shows progress on a terminal, symbolicates, and
+ * prints the profile's warnings. @path may be "-".
  */
 BdProfile *bd_loading_open (const BdLoadSettings *settings, const char *path, GError **error);
 

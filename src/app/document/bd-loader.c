@@ -8,6 +8,7 @@
 typedef struct
 {
   char *path;
+  BdSymbolSearch *symbols;
   _Atomic guint64 read_bytes;
   _Atomic guint64 size_bytes;
 } Reading;
@@ -15,6 +16,7 @@ typedef struct
 struct BdLoader
 {
   GStrv paths;
+  BdSymbolSearch *symbols;
   Reading *reading;
   BdJob *job;
   GPtrArray *documents;
@@ -26,7 +28,10 @@ struct BdLoader
 static void
 reading_clear (gpointer data)
 {
-  g_free (((Reading *) data)->path);
+  Reading *reading = data;
+
+  g_free (reading->path);
+  bd_symbol_search_unref (reading->symbols);
 }
 
 static void
@@ -48,7 +53,11 @@ static gpointer
 read_file (gpointer input, GCancellable *cancellable, GError **error)
 {
   Reading *reading = input;
-  const BdLoadOptions options = { .progress = progress_cb, .progress_data = reading };
+  const BdLoadOptions options = {
+    .progress = progress_cb,
+    .progress_data = reading,
+    .symbols = reading->symbols,
+  };
   g_autoptr (BdProfile) profile = bd_load_file (reading->path, &options, cancellable, error);
 
   if (profile == NULL)
@@ -76,6 +85,7 @@ read_next (BdLoader *self)
   g_clear_pointer (&self->reading, reading_unref);
   self->reading = g_atomic_rc_box_new0 (Reading);
   self->reading->path = g_strdup (path);
+  self->reading->symbols = bd_symbol_search_ref (self->symbols);
   bd_job_start (self->job, g_atomic_rc_box_acquire (self->reading));
 }
 
@@ -105,7 +115,10 @@ static const BdJobKind read_job = {
 };
 
 BdLoader *
-bd_loader_new (const char *const *paths, BdLoadedFunc loaded, gpointer owner)
+bd_loader_new (const char *const *paths,
+               BdSymbolSearch *symbols,
+               BdLoadedFunc loaded,
+               gpointer owner)
 {
   g_return_val_if_fail (paths[0] != NULL, NULL);
 
@@ -117,6 +130,7 @@ bd_loader_new (const char *const *paths, BdLoadedFunc loaded, gpointer owner)
     g_strv_builder_add (copy, paths[i]);
 
   self->paths = g_strv_builder_end (copy);
+  self->symbols = bd_symbol_search_ref (symbols);
   self->job = bd_job_new (&read_job, group, self);
   self->documents = g_ptr_array_new_with_free_func (g_object_unref);
   self->errors = g_ptr_array_new_with_free_func ((GDestroyNotify) g_error_free);
@@ -134,6 +148,7 @@ bd_loader_free (BdLoader *self)
   g_ptr_array_unref (self->documents);
   g_ptr_array_unref (self->errors);
   g_strfreev (self->paths);
+  bd_symbol_search_unref (self->symbols);
   g_free (self);
 }
 

@@ -4,6 +4,7 @@
 
 #include "pages/bd-pages.h"
 #include "window/bd-window-private.h"
+#include "window/bd-window-symbols.h"
 
 static GSimpleAction *
 find_action (BdWindow *self, const char *name)
@@ -182,6 +183,7 @@ bd_window_add_actions (BdWindow *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   g_action_map_add_action_entries (G_ACTION_MAP (self), workspace_actions,
                                    G_N_ELEMENTS (workspace_actions), self);
+  bd_window_add_symbol_actions (self);
 }
 
 void
@@ -192,6 +194,7 @@ bd_window_refresh_actions (BdWindow *self)
   for (guint i = 0; i < G_N_ELEMENTS (workspace_actions); i++)
     bd_window_enable_action (self, workspace_actions[i].name, is_open);
 
+  bd_window_enable_action (self, "show-libraries", is_open);
   bd_window_enable_action (self, "cancel", self->loader != NULL || self->has_failed);
   bd_window_enable_action (self, "reload",
                            is_open && !g_str_equal (bd_document_get_path (self->document), "-"));

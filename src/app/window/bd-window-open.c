@@ -5,6 +5,7 @@
 #include "text/bd-format.h"
 #include "window/bd-file-lists.h"
 #include "window/bd-window-private.h"
+#include "window/bd-window-symbols.h"
 
 #define PROGRESS_MS 80
 
@@ -86,6 +87,7 @@ loaded_cb (gpointer owner, GPtrArray *documents, GPtrArray *errors)
 
   bd_window_stop_loading (self);
   bd_window_set_document (self, first);
+  bd_window_symbolicate (self);
   if (errors->len > 0)
     bd_window_notify (self, messages);
 }
@@ -93,8 +95,9 @@ loaded_cb (gpointer owner, GPtrArray *documents, GPtrArray *errors)
 void
 bd_window_open (BdWindow *self, const char *const *paths)
 {
+  g_autoptr (BdSymbolSearch) symbols = bd_window_new_symbol_search (self);
   /* @paths may belong to the load that this one replaces. */
-  BdLoader *loader = bd_loader_new (paths, loaded_cb, self);
+  BdLoader *loader = bd_loader_new (paths, symbols, loaded_cb, self);
 
   bd_window_stop_loading (self);
   self->loader = loader;

@@ -1,38 +1,12 @@
 #include "import/bd-symbol-frame.h"
 
-#include "text/bd-demangle.h"
-#include "text/bd-symbol-name.h"
-
-static BdCategoryIndex
-add_category (BdBuilder *builder, const char *name, BdRole role)
-{
-  return bd_builder_add_category (builder, bd_builder_add_string (builder, name), role);
-}
+#include "symbols/bd-named-frame.h"
 
 BdCategoryIndex
 bd_symbol_frame_add_kernel_category (BdBuilder *builder)
 {
-  return add_category (builder, "Kernel", BD_ROLE_KERNEL);
-}
-
-/* The function has no library: a JIT map's name holds a process id, and differs in every run. */
-static BdFrame
-describe_jit_code (BdBuilder *builder, const BdJitName *parts)
-{
-  BdFunction function = {
-    .line = parts->line,
-    .column = parts->column,
-    .flags = parts->is_js ? BD_FUNCTION_JS : 0,
-  };
-  BdFrame frame = { 0 };
-
-  function.name = bd_builder_add_slice (builder, parts->name);
-  function.file = bd_builder_add_slice (builder, parts->file);
-  frame.function = bd_builder_add_function (builder, &function);
-  frame.category = add_category (builder, parts->is_js ? "JavaScript" : "Script", BD_ROLE_SCRIPT);
-  frame.tier = bd_builder_add_string (builder, parts->tier);
-
-  return frame;
+  return bd_builder_add_category (builder, bd_builder_add_string (builder, "Kernel"),
+                                  BD_ROLE_KERNEL);
 }
 
 BdFrame
@@ -41,23 +15,9 @@ bd_symbol_frame_describe (BdBuilder *builder,
                           BdLibraryIndex library,
                           gboolean is_kernel)
 {
-  BdJitName parts;
+  BdFrame frame = bd_named_frame_describe (builder, symbol, BD_SLICE_EMPTY, 0, library);
 
-  if (bd_symbol_name_split_jit (symbol, &parts))
-    return describe_jit_code (builder, &parts);
-
-  g_autofree char *demangled = bd_demangle (symbol);
-
-  if (demangled != NULL)
-    symbol = bd_slice_from_string (demangled);
-
-  BdFunction function = {
-    .name = bd_builder_add_slice (builder, bd_symbol_name_make_bare (symbol)),
-    .library = library,
-  };
-  BdFrame frame = { .function = bd_builder_add_function (builder, &function) };
-
-  if (is_kernel)
+  if (is_kernel && frame.category == 0)
     frame.category = bd_symbol_frame_add_kernel_category (builder);
 
   return frame;

@@ -181,6 +181,26 @@ bd_symbol_file_open (const BdSymbolFile *self, GError **error)
   return self->member != NULL ? unpack_member (self, error) : open_regular (self->path, error);
 }
 
+GBytes *
+bd_symbol_file_map (const BdSymbolFile *self, BdSlice *text, GError **error)
+{
+  int fd = bd_symbol_file_open (self, error);
+
+  if (fd < 0)
+    return NULL;
+
+  g_autoptr (GMappedFile) mapped = g_mapped_file_new_from_fd (fd, FALSE, error);
+
+  close (fd);
+  if (mapped == NULL)
+    return NULL;
+
+  *text = g_mapped_file_get_length (mapped) > 0
+              ? (BdSlice){ g_mapped_file_get_contents (mapped), g_mapped_file_get_length (mapped) }
+              : BD_SLICE_EMPTY;
+  return g_mapped_file_get_bytes (mapped);
+}
+
 typedef struct
 {
   BdSource parent;

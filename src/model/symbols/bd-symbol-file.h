@@ -21,6 +21,9 @@ int bd_symbol_file_open (const BdSymbolFile *self, GError **error);
 /* Returns the file's content, decompressed if need be. */
 BdInput *bd_symbol_file_read (const BdSymbolFile *self, GCancellable *cancellable, GError **error);
 
+/* Maps the file into memory. @text is valid as long as the result. */
+GBytes *bd_symbol_file_map (const BdSymbolFile *self, BdSlice *text, GError **error);
+
 /* Returns valid UTF-8 for people to read. */
 char *bd_symbol_file_dup_label (const BdSymbolFile *self);
 

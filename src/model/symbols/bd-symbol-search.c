@@ -118,6 +118,16 @@ bd_symbol_search_get_profile_path (const BdSymbolSearch *self)
   return self->profile_path;
 }
 
+char *
+bd_symbol_search_dup_key (const BdSymbolSearch *self, const char *kind, const BdLibraryId *id)
+{
+  g_autofree char *folder =
+      self->profile_path != NULL ? g_path_get_dirname (self->profile_path) : g_strdup ("");
+
+  return g_strjoin ("\n", kind, id->build_id, id->breakpad_id, folder, id->name, id->path,
+                    id->debug_name, id->debug_path, NULL);
+}
+
 static CacheEntry *
 ensure_entry (BdSymbolSearch *root, const char *key)
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "symbols/bd-library-id.h"
 #include "symbols/bd-symbol-file.h"
 
 /* Where symbols are looked for, with a cache of what was found there. It is reference-counted and
@@ -54,6 +55,10 @@ void bd_symbol_search_add_beside (const BdSymbolSearch *self,
  * those of its name in the places and beside the profile, and then the path itself.
  */
 GPtrArray *bd_symbol_search_list_recorded (BdSymbolSearch *self, const char *recorded_path);
+
+/* Returns a key for the cache that holds all on which the search for a library's files depends. */
+char *
+bd_symbol_search_dup_key (const BdSymbolSearch *self, const char *kind, const BdLibraryId *id);
 
 /* Returns the value cached under @key, which the first caller makes with @create while the others
  * wait. It lives as long as the search, and may be NULL.

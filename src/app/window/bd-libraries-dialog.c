@@ -1,0 +1,235 @@
+#include "config.h"
+
+#include "window/bd-libraries-dialog.h"
+
+#include <glib/gi18n.h>
+
+#include "document/bd-job.h"
+#include "document/bd-symbolicator.h"
+#include "symbols/bd-library-list.h"
+#include "text/bd-format.h"
+
+/* Each row is a widget. */
+#define MAX_ROWS 300
+
+struct _BdLibrariesDialog
+{
+  AdwWindow parent_instance;
+
+  BdDocument *document;
+  BdJob *job;
+  GtkFileChooserNative *chooser;
+
+  GtkSpinner *spinner;
+  GtkLabel *summary;
+  GtkListBox *list;
+};
+
+G_DEFINE_FINAL_TYPE (BdLibrariesDialog, bd_libraries_dialog, ADW_TYPE_WINDOW)
+
+static char *
+describe_row (const BdLibraryRow *row, const BdMetric *metric)
+{
+  g_autofree char *outcome = bd_symbol_outcome_describe (&row->outcome);
+  g_autofree char *unnamed = bd_format_share (row->unnamed, metric->total);
+  g_autoptr (GString) text = g_string_new (outcome);
+
+  if (row->unnamed > 0 && bd_symbol_status_has_names (row->outcome.status))
+    g_string_append_printf (g_string_append_c (text, '\n'),
+                            _ ("%s of the profile is still unnamed"), unnamed);
+  if (*row->build_id != '\0')
+    g_string_append_printf (g_string_append_c (text, '\n'), _ ("Build id %s"), row->build_id);
+
+  return g_markup_escape_text (text->str, -1);
+}
+
+static GtkWidget *
+create_row (const BdLibraryRow *row, const BdMetric *metric)
+{
+  gboolean has_names = bd_symbol_status_has_names (row->outcome.status);
+  g_autofree char *title = g_markup_escape_text (row->name, -1);
+  g_autofree char *subtitle = describe_row (row, metric);
+  g_autofree char *share = bd_format_share (row->self, metric->total);
+  GtkWidget *widget =
+      g_object_new (ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, NULL);
+  GtkWidget *icon =
+      gtk_image_new_from_icon_name (has_names ? "emblem-ok-symbolic" : "dialog-warning-symbolic");
+  GtkWidget *label = gtk_label_new (share);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (icon), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  has_names ? _ ("Has symbols") : _ ("Has no symbols"), -1);
+  gtk_widget_add_css_class (icon, has_names ? "success" : "warning");
+  gtk_widget_add_css_class (label, "numeric");
+  gtk_widget_set_tooltip_text (widget, row->path);
+  adw_action_row_add_prefix (ADW_ACTION_ROW (widget), icon);
+  adw_action_row_add_suffix (ADW_ACTION_ROW (widget), label);
+
+  return widget;
+}
+
+static char *
+summarize (const BdLibraryList *list)
+{
+  double unnamed = 0;
+
+  if (list->rows.len == 0)
+    return g_strdup (_ ("The profile names no libraries."));
+
+  for (guint32 i = 0; i < list->rows.len; i++)
+    unnamed += list->rows.items[i].unnamed;
+
+  g_autofree char *share = bd_format_share (unnamed, list->profile->metrics[list->metric].total);
+
+  /* Translators: %s is a share, such as “12.5%”. */
+  return g_strdup_printf (_ ("Each share is the library’s own cost, over all threads. Code without "
+                             "names has %s."),
+                          share);
+}
+
+static gpointer
+list_libraries (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const BdJobInput *input = data;
+
+  return bd_library_list_new (input->profile, input->profile->default_metric, error);
+}
+
+static void
+listed_cb (gpointer owner, gpointer result, const GError *error)
+{
+  BdLibrariesDialog *self = owner;
+  g_autoptr (BdLibraryList) list = result;
+  g_autofree char *summary = list != NULL ? summarize (list) : g_strdup (error->message);
+  guint32 n_rows = list != NULL ? list->rows.len : 0;
+
+  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL;)
+    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+
+  for (guint32 i = 0; i < MIN (n_rows, MAX_ROWS); i++)
+    gtk_list_box_append (self->list,
+                         create_row (&list->rows.items[i], &list->profile->metrics[list->metric]));
+  if (n_rows > MAX_ROWS)
+    gtk_list_box_append (self->list,
+                         g_object_new (ADW_TYPE_ACTION_ROW, "title",
+                                       _ ("“backdraft-cli symbols” lists the rest."), NULL));
+
+  gtk_label_set_text (self->summary, summary);
+  gtk_widget_set_visible (GTK_WIDGET (self->list), n_rows > 0);
+}
+
+static const BdJobKind list_job = {
+  .run = list_libraries,
+  .done = listed_cb,
+  .free_input = (GDestroyNotify) bd_job_input_free,
+  .free_result = (GDestroyNotify) bd_library_list_free,
+};
+
+static void
+document_changed_cb (BdLibrariesDialog *self, BdChanges changes)
+{
+  if ((changes & BD_CHANGED_PROFILE) != 0)
+    bd_job_start (self->job, bd_job_input_new (bd_document_get_profile (self->document),
+                                               bd_document_get_query (self->document)));
+}
+
+static void
+jobs_changed_cb (BdLibrariesDialog *self)
+{
+  gtk_spinner_set_spinning (self->spinner, bd_document_is_symbolicating (self->document));
+}
+
+static void
+chooser_response_cb (BdLibrariesDialog *self, int response)
+{
+  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
+  g_autoptr (GFile) file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser));
+
+  if (response == GTK_RESPONSE_ACCEPT && file != NULL && g_file_peek_path (file) != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self), "parent.add-symbols", "^ay",
+                                g_file_peek_path (file));
+}
+
+static void
+choose (BdLibrariesDialog *self, const char *title, GtkFileChooserAction action)
+{
+  if (self->chooser != NULL)
+    return;
+
+  self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, _ ("_Add"), NULL);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
+  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (chooser_response_cb), self);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+}
+
+static void
+add_folder_cb (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  choose (BD_LIBRARIES_DIALOG (widget), _ ("Add Symbols Folder"),
+          GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER);
+}
+
+static void
+add_file_cb (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  choose (BD_LIBRARIES_DIALOG (widget), _ ("Add Symbols File or Archive"),
+          GTK_FILE_CHOOSER_ACTION_OPEN);
+}
+
+static void
+bd_libraries_dialog_dispose (GObject *object)
+{
+  BdLibrariesDialog *self = BD_LIBRARIES_DIALOG (object);
+
+  if (self->document != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->document, self);
+      g_signal_handlers_disconnect_by_data (bd_document_get_jobs (self->document), self);
+    }
+
+  g_clear_pointer (&self->job, bd_job_free);
+  g_clear_object (&self->chooser);
+  g_clear_object (&self->document);
+
+  G_OBJECT_CLASS (bd_libraries_dialog_parent_class)->dispose (object);
+}
+
+static void
+bd_libraries_dialog_class_init (BdLibrariesDialogClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = bd_libraries_dialog_dispose;
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               BD_RESOURCES "/window/bd-libraries-dialog.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdLibrariesDialog, spinner);
+  gtk_widget_class_bind_template_child (widget_class, BdLibrariesDialog, summary);
+  gtk_widget_class_bind_template_child (widget_class, BdLibrariesDialog, list);
+  gtk_widget_class_install_action (widget_class, "libraries.add-folder", NULL, add_folder_cb);
+  gtk_widget_class_install_action (widget_class, "libraries.add-file", NULL, add_file_cb);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+}
+
+static void
+bd_libraries_dialog_init (BdLibrariesDialog *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWindow *
+bd_libraries_dialog_new (GtkApplicationWindow *parent, BdDocument *document)
+{
+  BdLibrariesDialog *self = g_object_new (BD_TYPE_LIBRARIES_DIALOG, "transient-for", parent, NULL);
+  BdJobGroup *jobs = bd_document_get_jobs (document);
+
+  self->document = g_object_ref (document);
+  self->job = bd_job_new (&list_job, jobs, self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "parent", G_ACTION_GROUP (parent));
+
+  g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed_cb), self);
+  g_signal_connect_swapped (jobs, "changed", G_CALLBACK (jobs_changed_cb), self);
+  document_changed_cb (self, BD_CHANGED_PROFILE);
+  jobs_changed_cb (self);
+
+  return GTK_WINDOW (self);
+}

@@ -1,0 +1,91 @@
+#include "window/bd-window-symbols.h"
+
+#include "document/bd-symbolicator.h"
+#include "window/bd-libraries-dialog.h"
+#include "window/bd-window-private.h"
+
+#define PLACES_KEY "bd-symbol-places"
+
+static GPtrArray *
+get_places (BdWindow *self)
+{
+  return g_object_get_data (G_OBJECT (self), PLACES_KEY);
+}
+
+BdSymbolSearch *
+bd_window_new_symbol_search (BdWindow *self)
+{
+  g_autoptr (GVariant) downloads =
+      g_action_group_get_action_state (G_ACTION_GROUP (self), "use-debuginfod");
+
+  return bd_symbol_search_new ((const char *const *) get_places (self)->pdata,
+                               g_variant_get_boolean (downloads) ? BD_SYMBOL_SEARCH_DEBUGINFOD
+                                                                 : BD_SYMBOL_SEARCH_LOCAL);
+}
+
+void
+bd_window_symbolicate (BdWindow *self)
+{
+  if (self->document == NULL)
+    return;
+
+  g_autoptr (BdSymbolSearch) search = bd_window_new_symbol_search (self);
+  const GPtrArray *companions = bd_document_get_companions (self->document);
+
+  bd_document_symbolicate (self->document, search);
+  for (guint i = 0; i < companions->len; i++)
+    bd_document_symbolicate (companions->pdata[i], search);
+}
+
+void
+bd_window_add_symbol_place (BdWindow *self, const char *path)
+{
+  if (!g_ptr_array_find_with_equal_func (get_places (self), path, g_str_equal, NULL))
+    g_ptr_array_add (get_places (self), g_strdup (path));
+
+  bd_window_symbolicate (self);
+}
+
+void
+bd_window_use_debuginfod (BdWindow *self)
+{
+  g_action_group_change_action_state (G_ACTION_GROUP (self), "use-debuginfod",
+                                      g_variant_new_boolean (TRUE));
+}
+
+static void
+add_symbols_cb (GSimpleAction *action, GVariant *path, gpointer self)
+{
+  bd_window_add_symbol_place (self, g_variant_get_bytestring (path));
+}
+
+static void
+use_debuginfod_cb (GSimpleAction *action, GVariant *state, gpointer self)
+{
+  g_simple_action_set_state (action, state);
+  bd_window_symbolicate (self);
+}
+
+static void
+show_libraries_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  BdDocument *document = bd_window_get_document (self);
+
+  if (document != NULL)
+    gtk_window_present (bd_libraries_dialog_new (self, document));
+}
+
+void
+bd_window_add_symbol_actions (BdWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "add-symbols", add_symbols_cb, "ay" },
+    { "use-debuginfod", NULL, NULL, "false", use_debuginfod_cb },
+    { "show-libraries", show_libraries_cb },
+  };
+
+  g_object_set_data_full (G_OBJECT (self), PLACES_KEY,
+                          g_ptr_array_new_null_terminated (1, g_free, TRUE),
+                          (GDestroyNotify) g_ptr_array_unref);
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+}

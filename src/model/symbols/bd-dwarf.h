@@ -1,0 +1,16 @@
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include "symbols/bd-elf-file.h"
+#include "symbols/bd-symbol-match.h"
+
+/* Returns NULL if @file has no usable DWARF. This is libdw without libdwfl, which has no way to the
+ * network. Sections that naming never reads are hidden in @file, so that they are not decompressed.
+ */
+Dwarf *bd_dwarf_begin (BdElfFile *file);
+
+/* Fills @lookup with functions, inlined calls, files and lines. The outermost function of an
+ * address is named by its symbol in @symbols, where it has one.
+ */
+void bd_dwarf_look_up (Dwarf *dwarf, const BdSymbolMatch *symbols, BdLookup *lookup);

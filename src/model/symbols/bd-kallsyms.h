@@ -1,0 +1,16 @@
+#pragma once
+
+#include "symbols/bd-lookup.h"
+#include "symbols/bd-refusal.h"
+#include "symbols/bd-runtime-code.h"
+#include "symbols/bd-symbol-search.h"
+
+/* Names run-time addresses of the kernel from a kallsyms copy: one in the places or beside the
+ * profile, the one in perf's cache, or that of the running kernel if it has the recorded build id.
+ * @anchor may be NULL. Returns the file, or NULL if none was usable.
+ */
+BdSymbolFile *bd_kallsyms_look_up (BdSymbolSearch *search,
+                                   const BdLibraryId *id,
+                                   const BdKernelAnchor *anchor,
+                                   BdLookup *lookup,
+                                   BdRefusal *refusal);

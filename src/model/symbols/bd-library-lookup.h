@@ -1,0 +1,35 @@
+#pragma once
+
+#include "symbols/bd-lookup.h"
+#include "symbols/bd-symbol-report.h"
+#include "symbols/bd-symbol-search.h"
+
+/* A frame that wants a name. */
+typedef struct
+{
+  guint64 address;
+  BdFrameIndex frame;
+  guint32 run; /* afterwards, the number of its address in the look-up, or BD_NONE */
+} BdWantedFrame;
+
+/* The work on one library, which needs nothing of any other's. A zeroed one is empty. */
+typedef struct
+{
+  BD_COLUMN (BdWantedFrame) wanted; /* in any order */
+  BD_COLUMN (guint64) addresses;
+  BdLookup found;
+} BdLibraryLookup;
+
+/* Names the wanted frames of @library from the best source that @search leads to. */
+BdSymbolOutcome bd_library_lookup_run (BdLibraryLookup *self,
+                                       const BdProfile *profile,
+                                       BdLibraryIndex library,
+                                       BdSymbolSearch *search,
+                                       BdAllocator *allocator,
+                                       GCancellable *cancellable);
+
+void bd_library_lookup_clear (BdLibraryLookup *self);
+
+/* Tells whether any source could name such an address in @library. */
+gboolean
+bd_library_lookup_accepts (const BdProfile *profile, BdLibraryIndex library, BdAddressKind kind);

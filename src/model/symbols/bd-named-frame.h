@@ -1,0 +1,13 @@
+#pragma once
+
+#include "profile/bd-builder.h"
+
+/* Returns a frame, not yet added, for a symbol, mangled or not, or for the name in a JIT map. @file
+ * and @line say where the function is defined, and may be empty and 0. Only JIT code gets a
+ * category.
+ */
+BdFrame bd_named_frame_describe (BdBuilder *builder,
+                                 BdSlice symbol,
+                                 BdSlice file,
+                                 guint32 line,
+                                 BdLibraryIndex library);

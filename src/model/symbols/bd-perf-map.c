@@ -1,0 +1,53 @@
+#include "symbols/bd-perf-map.h"
+
+#include "symbols/bd-words.h"
+
+/* The process may still be writing, so a last line without its end is left out. */
+static void
+read_map (BdSlice text, BdLookup *lookup)
+{
+  g_autofree BdSlice *names = bd_allocator_new0 (lookup->allocator, BdSlice, lookup->n_addresses);
+
+  while (text.len > 0 && !bd_slice_has_suffix (text, "\n"))
+    text.len--;
+
+  while (names != NULL && text.len > 0)
+    {
+      BdSlice line = bd_words_take_line (&text);
+      guint64 start, size;
+
+      if (bd_words_take_hex (&line, &start) && bd_words_take_hex (&line, &size))
+        for (guint32 i = bd_lookup_find_first (lookup, start);
+             i < lookup->n_addresses && lookup->addresses[i] - start < size; i++)
+          names[i] = bd_slice_trim (line);
+    }
+
+  for (guint32 i = 0; names != NULL && i < lookup->n_addresses; i++)
+    bd_lookup_add_name (lookup, i, names[i]);
+}
+
+BdSymbolFile *
+bd_perf_map_look_up (BdSymbolSearch *search,
+                     const char *recorded_path,
+                     BdLookup *lookup,
+                     BdRefusal *refusal)
+{
+  g_autoptr (GPtrArray) candidates = bd_symbol_search_list_recorded (search, recorded_path);
+
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      g_autoptr (GError) error = NULL;
+      BdSlice text;
+      g_autoptr (GBytes) bytes = bd_symbol_file_map (candidates->pdata[i], &text, &error);
+
+      if (bytes != NULL)
+        {
+          read_map (text, lookup);
+          return g_ptr_array_steal_index (candidates, i);
+        }
+
+      bd_refusal_add_error (refusal, candidates->pdata[i], error);
+    }
+
+  return NULL;
+}

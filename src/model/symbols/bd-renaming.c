@@ -1,0 +1,205 @@
+#include "symbols/bd-renaming.h"
+
+#include "profile/bd-id-map.h"
+#include "profile/bd-restack.h"
+#include "symbols/bd-named-frame.h"
+
+struct BdRenaming
+{
+  const BdProfile *profile;
+  BdSymbolReport *report;
+  BdBuilder *builder;
+  BdAllocator *allocator;
+
+  BdFoundRun *runs; /* for each recorded frame, its replacements in @frames; none if it stays */
+  BdIndexColumn frames;
+};
+
+/* Holds what is the same for all frames of one function, since demangling is slow. */
+typedef struct
+{
+  BdIdMap rows;
+  BD_COLUMN (BdFrame) frames;
+} Described;
+
+BdRenaming *
+bd_renaming_new (const BdProfile *profile, BdSymbolReport *report)
+{
+  BdRenaming *self = g_new0 (BdRenaming, 1);
+
+  self->profile = profile;
+  self->report = report;
+  self->builder = bd_restack_begin (profile);
+  self->allocator = bd_builder_get_allocator (self->builder);
+  self->runs = bd_allocator_new0 (self->allocator, BdFoundRun, report->n_recorded_frames);
+
+  return self;
+}
+
+void
+bd_renaming_free (BdRenaming *self)
+{
+  bd_builder_free (self->builder);
+  g_free (self->runs);
+  bd_column_clear (&self->frames);
+  g_free (self);
+}
+
+static BdFrame
+describe (BdRenaming *self,
+          Described *described,
+          const BdLookup *lookup,
+          const BdFoundFrame *found,
+          BdLibraryIndex library)
+{
+  guint64 place = (guint64) found->file << 32 | found->function_line;
+  guint32 row = bd_id_map_get (&described->rows, found->name, place);
+
+  if (row < described->frames.len)
+    return described->frames.items[row];
+
+  BdFrame frame = bd_named_frame_describe (
+      self->builder, bd_interner_get (&lookup->strings, found->name),
+      found->file != BD_NONE ? bd_interner_get (&lookup->strings, found->file) : BD_SLICE_EMPTY,
+      found->function_line, library);
+
+  bd_id_map_set (&described->rows, self->allocator, found->name, place, described->frames.len);
+  bd_column_append (self->allocator, &described->frames, frame);
+  return frame;
+}
+
+static void
+replace_frame (BdRenaming *self,
+               Described *described,
+               const BdLookup *lookup,
+               const BdWantedFrame *wanted)
+{
+  const BdFrame *recorded = &self->profile->frames[wanted->frame];
+  BdLibraryIndex library = self->profile->functions[recorded->function].library;
+  BdFoundRun run = lookup->runs[wanted->run];
+
+  self->runs[wanted->frame] = (BdFoundRun){ self->frames.len, run.n_frames };
+  for (guint32 depth = 0; depth < run.n_frames; depth++)
+    {
+      const BdFoundFrame *found = &lookup->frames.items[run.first + depth];
+      BdFrame frame = describe (self, described, lookup, found, library);
+
+      frame.address = recorded->address;
+      frame.address_kind = recorded->address_kind;
+      frame.category = frame.category != 0 ? frame.category : recorded->category;
+      frame.line = found->line;
+      frame.inline_depth = depth;
+      bd_column_append (self->allocator, &self->frames,
+                        bd_builder_add_frame (self->builder, &frame));
+    }
+}
+
+void
+bd_renaming_add_library (BdRenaming *self, const BdLibraryLookup *lookup)
+{
+  Described described = { 0 };
+
+  if (lookup->found.frames.len == 0 || bd_allocator_failed (self->allocator))
+    return;
+
+  for (guint32 i = 0; i < lookup->wanted.len; i++)
+    if (lookup->wanted.items[i].run != BD_NONE)
+      replace_frame (self, &described, &lookup->found, &lookup->wanted.items[i]);
+
+  bd_id_map_clear (&described.rows);
+  bd_column_clear (&described.frames);
+}
+
+void
+bd_renaming_apply_source_maps (BdRenaming *self, BdSymbolSearch *search)
+{
+  g_autoptr (BdScriptMapper) mapper = bd_script_mapper_new (search, self->builder, self->report);
+
+  for (BdFrameIndex i = 0;
+       i < self->report->n_recorded_frames && !bd_allocator_failed (self->allocator); i++)
+    {
+      BdFoundRun *run = &self->runs[i];
+      BdFrame frame = bd_builder_get_frame (
+          self->builder, run->n_frames == 1 ? self->frames.items[run->first] : i);
+      BdFunctionIndex original = bd_script_mapper_map (mapper, frame.function);
+
+      if (original == frame.function)
+        continue;
+
+      /* Without its column, a line of minified code leads nowhere. */
+      frame.function = original;
+      frame.line = 0;
+      *run = (BdFoundRun){ self->frames.len, 1 };
+      bd_column_append (self->allocator, &self->frames,
+                        bd_builder_add_frame (self->builder, &frame));
+    }
+}
+
+/* Keeps the origins of an earlier pass, whose frames are all still in the table. */
+static void
+record_origins (BdRenaming *self)
+{
+  const BdSymbolReport *earlier = bd_symbol_report_get (self->profile);
+  BdSymbolReport *report = self->report;
+  guint32 n_origins = self->profile->n_frames + self->frames.len;
+
+  report->origins = bd_allocator_new0 (self->allocator, BdFrameIndex, n_origins);
+  if (report->origins == NULL)
+    return;
+
+  report->n_origins = n_origins;
+  for (BdFrameIndex i = 0; i < n_origins; i++)
+    report->origins[i] = i < self->profile->n_frames ? bd_symbol_report_get_origin (earlier, i) : i;
+
+  for (BdFrameIndex i = 0; i < report->n_recorded_frames; i++)
+    for (guint32 depth = 0; depth < self->runs[i].n_frames; depth++)
+      {
+        BdFrameIndex frame = self->frames.items[self->runs[i].first + depth];
+
+        if (frame >= report->n_recorded_frames)
+          report->origins[frame] = depth == 0 ? i : BD_NONE;
+      }
+}
+
+/* Named frames keep their addresses, so stacks that were distinct stay so, and need no interning.
+ */
+static BdStackIndex
+add_stack (BdRenaming *self, BdStackIndex parent, BdFrameIndex frame)
+{
+  BdFrameIndex recorded = bd_symbol_report_get_origin (self->report, frame);
+
+  if (recorded == BD_NONE)
+    return parent;
+  if (recorded >= self->report->n_recorded_frames || self->runs[recorded].n_frames == 0)
+    return bd_restack_append (self->builder, parent, recorded);
+
+  BdFoundRun run = self->runs[recorded];
+
+  for (guint32 i = 0; i < run.n_frames; i++)
+    parent = bd_restack_append (self->builder, parent, self->frames.items[run.first + i]);
+
+  return parent;
+}
+
+BdProfile *
+bd_renaming_finish (BdRenaming *self, GError **error)
+{
+  const BdProfile *profile = self->profile;
+  g_autofree BdStackIndex *stack_map =
+      bd_allocator_new0 (self->allocator, BdStackIndex, profile->n_stacks);
+
+  if (!bd_allocator_failed (self->allocator))
+    record_origins (self);
+  if (!bd_allocator_check (self->allocator, error))
+    return NULL;
+
+  for (BdStackIndex stack = 0; stack < profile->n_stacks; stack++)
+    {
+      BdStackIndex parent = profile->stack_parents[stack];
+
+      stack_map[stack] = add_stack (self, parent != BD_NONE ? stack_map[parent] : BD_NONE,
+                                    profile->stack_frames[stack]);
+    }
+
+  return bd_restack_finish (self->builder, stack_map, error);
+}

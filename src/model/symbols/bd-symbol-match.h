@@ -1,0 +1,46 @@
+#pragma once
+
+#include "symbols/bd-lookup.h"
+
+typedef struct
+{
+  guint64 start;
+  guint64 end;  /* equal to @start for a mere boundary, which names nothing */
+  BdSlice text; /* borrowed */
+  guint32 rank; /* of symbols with one start, the highest wins */
+} BdSymbol;
+
+/* Finds the symbol of each address of a look-up. Symbols are offered in any order and are never
+ * sorted, as a table has far more of them than a profile has addresses.
+ */
+typedef struct
+{
+  const BdLookup *lookup;
+  BdSymbol *sized;   /* for each address, the innermost symbol around it */
+  BdSymbol *nearest; /* for each address, the last symbol to start at or before it */
+} BdSymbolMatch;
+
+/* Returns FALSE if memory ran out. */
+gboolean bd_symbol_match_init (BdSymbolMatch *self, const BdLookup *lookup);
+void bd_symbol_match_clear (BdSymbolMatch *self);
+
+void bd_symbol_match_offer (BdSymbolMatch *self, const BdSymbol *symbol);
+
+/* For a symbol without a size. It reaches to the next symbol, but not past its `end`. */
+void bd_symbol_match_offer_open (BdSymbolMatch *self, const BdSymbol *symbol);
+
+/* Call it once, after the last offer. */
+void bd_symbol_match_finish (BdSymbolMatch *self);
+
+/* Returns NULL if no symbol holds address number @index. */
+const BdSymbol *bd_symbol_match_get (const BdSymbolMatch *self, guint32 index);
+
+/* Names each address of @lookup by its symbol. */
+void bd_symbol_match_add_names (const BdSymbolMatch *self, BdLookup *lookup);
+
+/* Ranks aliases as perf does: global before local before weak, then by fewer leading underscores,
+ * then by the longer name.
+ */
+guint32 bd_symbol_rank (BdSlice name, gboolean is_global, gboolean is_weak);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdSymbolMatch, bd_symbol_match_clear)

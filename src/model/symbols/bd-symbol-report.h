@@ -1,0 +1,91 @@
+#pragma once
+
+#include "profile/bd-profile.h"
+
+typedef enum
+{
+  BD_SYMBOLS_RECORDED, /* the profile came with the names */
+  BD_SYMBOLS_DWARF,
+  BD_SYMBOLS_ELF, /* names, but no lines or inlined functions */
+  BD_SYMBOLS_BREAKPAD,
+  BD_SYMBOLS_SIDECAR,
+  BD_SYMBOLS_JIT_MAP,
+  BD_SYMBOLS_KALLSYMS,
+  BD_SYMBOLS_SOURCE_MAP,
+
+  /* The rest gave no names. */
+  BD_SYMBOLS_NOT_FOUND,
+  BD_SYMBOLS_STRIPPED,
+  BD_SYMBOLS_NO_BINARY, /* there are symbols, but not the segments that place file offsets */
+  BD_SYMBOLS_OTHER_BUILD,
+  BD_SYMBOLS_BROKEN,
+  BD_SYMBOLS_NO_ADDRESSES, /* the profile has neither names nor anything to look up */
+  BD_SYMBOLS_NOT_SOUGHT,
+} BdSymbolStatus;
+
+/* How the search for one library's or one script's symbols ended. */
+typedef struct
+{
+  BdSymbolStatus status;
+  char *file;            /* that the symbols came from, for people to read; or NULL */
+  char *problem;         /* a sentence on a file that was refused, or NULL */
+  gboolean is_unchecked; /* the file was taken by its name, as the recording has no build id */
+} BdSymbolOutcome;
+
+typedef struct
+{
+  BdStringId script;
+  BdSymbolOutcome outcome;
+  GArray *functions; /* the BdFunctionIndex of each that the map gave */
+} BdScriptOutcome;
+
+/* What symbolication did. It is attached to the profile that came of it. */
+typedef struct
+{
+  GArray *libraries;  /* a BdSymbolOutcome for each library of the profile */
+  GArray *scripts;    /* a BdScriptOutcome for each script that has a source map */
+  const char *notice; /* a static sentence on the search as a whole, or NULL */
+
+  /* What the profile had before it was first symbolicated. */
+  guint32 n_recorded_frames;
+  GStrv recorded_warnings;
+
+  BdFrameIndex *origins; /* see bd_symbol_report_get_origin() */
+  guint32 n_origins;
+} BdSymbolReport;
+
+#define BD_SYMBOL_REPORT_HOOK "symbol-report"
+
+/* Returns NULL if @profile was not symbolicated, or had nothing to look up. */
+const BdSymbolReport *bd_symbol_report_get (const BdProfile *profile);
+
+/* Starts an empty report on @profile, which may have one already. */
+BdSymbolReport *bd_symbol_report_new (const BdProfile *profile);
+void bd_symbol_report_free (BdSymbolReport *self);
+
+/* Returns the recorded warnings, and then sentences on files that were refused or not checked. */
+GStrv bd_symbol_report_dup_warnings (const BdSymbolReport *self, const BdProfile *profile);
+
+/* Returns the recorded frame that @frame replaced, BD_NONE if it was added as inlined, and @frame
+ * itself if symbolication did not make it. @self may be NULL.
+ */
+static inline BdFrameIndex
+bd_symbol_report_get_origin (const BdSymbolReport *self, BdFrameIndex frame)
+{
+  return self != NULL && frame < self->n_origins ? self->origins[frame] : frame;
+}
+
+static inline gboolean
+bd_symbol_status_has_names (BdSymbolStatus status)
+{
+  return status < BD_SYMBOLS_NOT_FOUND;
+}
+
+/* A word for programs, and a translated phrase for people. */
+const char *bd_symbol_status_get_id (BdSymbolStatus status);
+const char *bd_symbol_status_get_label (BdSymbolStatus status);
+
+/* Says where the symbols came from, or why none did. Free the result with g_free(). */
+char *bd_symbol_outcome_describe (const BdSymbolOutcome *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdSymbolReport, bd_symbol_report_free)

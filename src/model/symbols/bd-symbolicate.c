@@ -1,0 +1,193 @@
+#include "symbols/bd-symbolicate.h"
+
+#include "profile/bd-parallel.h"
+#include "profile/bd-restack.h"
+#include "symbols/bd-debuginfod.h"
+#include "symbols/bd-renaming.h"
+
+typedef struct
+{
+  const BdProfile *profile;
+  BdSymbolSearch *search;
+  GCancellable *cancellable;
+  BdAllocator allocator;
+  BdSymbolReport *report;
+  BdLibraryLookup *lookups; /* for each library */
+  BdIndexColumn libraries;  /* those that have frames to name */
+} Step;
+
+static void
+step_clear (Step *self)
+{
+  for (guint32 i = 0; self->lookups != NULL && i < self->profile->n_libraries; i++)
+    bd_library_lookup_clear (&self->lookups[i]);
+
+  g_free (self->lookups);
+  bd_column_clear (&self->libraries);
+  bd_allocator_clear (&self->allocator);
+  g_clear_pointer (&self->report, bd_symbol_report_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Step, step_clear)
+
+static void
+collect_wanted (Step *self)
+{
+  const BdProfile *profile = self->profile;
+
+  self->lookups = bd_allocator_new0 (&self->allocator, BdLibraryLookup, profile->n_libraries);
+  for (BdFrameIndex i = 0; self->lookups != NULL && i < self->report->n_recorded_frames; i++)
+    {
+      const BdFrame *frame = &profile->frames[i];
+      const BdFunction *function = &profile->functions[frame->function];
+      BdLibraryLookup *lookup = &self->lookups[function->library];
+
+      if ((function->flags & BD_FUNCTION_UNRESOLVED) == 0 ||
+          !bd_library_lookup_accepts (profile, function->library, frame->address_kind))
+        continue;
+
+      if (lookup->wanted.len == 0)
+        bd_column_append (&self->allocator, &self->libraries, function->library);
+      bd_column_append (&self->allocator, &lookup->wanted,
+                        (BdWantedFrame){ frame->address, i, BD_NONE });
+    }
+}
+
+static void
+look_up_library (guint32 item, BdAllocator *allocator, gpointer data)
+{
+  Step *self = data;
+  BdLibraryIndex library = self->libraries.items[item];
+
+  if (!g_cancellable_is_cancelled (self->cancellable))
+    g_array_index (self->report->libraries, BdSymbolOutcome, library) =
+        bd_library_lookup_run (&self->lookups[library], self->profile, library, self->search,
+                               allocator, self->cancellable);
+}
+
+static gboolean
+may_have_source_maps (const Step *self)
+{
+  if (bd_symbol_search_get_places (self->search)[0] == NULL)
+    return FALSE;
+
+  for (BdFunctionIndex i = 0; i < self->profile->n_functions; i++)
+    if ((self->profile->functions[i].flags & BD_FUNCTION_JS) != 0)
+      return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
+has_new_names (const Step *self)
+{
+  for (guint32 i = 0; i < self->libraries.len; i++)
+    if (self->lookups[self->libraries.items[i]].found.frames.len > 0)
+      return TRUE;
+
+  return FALSE;
+}
+
+static BdProfile *
+rename_frames (Step *self, GError **error)
+{
+  if (!has_new_names (self) && !may_have_source_maps (self) &&
+      bd_symbol_report_get (self->profile) == NULL)
+    return bd_profile_ref (self->profile);
+
+  g_autoptr (BdRenaming) renaming = bd_renaming_new (self->profile, self->report);
+
+  for (guint32 i = 0; i < self->libraries.len; i++)
+    bd_renaming_add_library (renaming, &self->lookups[self->libraries.items[i]]);
+  if (bd_symbol_search_get_places (self->search)[0] != NULL)
+    bd_renaming_apply_source_maps (renaming, self->search);
+
+  return bd_renaming_finish (renaming, error);
+}
+
+BdProfile *
+bd_symbolicate (const BdProfile *profile,
+                BdSymbolSearch *search,
+                GCancellable *cancellable,
+                GError **error)
+{
+  g_auto (Step) self = { profile, search, cancellable, .report = bd_symbol_report_new (profile) };
+
+  collect_wanted (&self);
+  if (!bd_allocator_check (&self.allocator, error))
+    return NULL;
+  if (self.libraries.len == 0 && !may_have_source_maps (&self))
+    return bd_profile_ref (profile);
+
+  bd_parallel_for (self.libraries.len, bd_parallel_get_n_threads (), &self.allocator,
+                   look_up_library, &self);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
+      !bd_allocator_check (&self.allocator, error))
+    return NULL;
+
+  g_autoptr (BdProfile) renamed = rename_frames (&self, error);
+
+  if (renamed == NULL)
+    return NULL;
+  if ((bd_symbol_search_get_flags (search) & BD_SYMBOL_SEARCH_DEBUGINFOD) != 0)
+    self.report->notice = bd_debuginfod_get_obstacle ();
+
+  g_auto (GStrv) warnings = bd_symbol_report_dup_warnings (self.report, renamed);
+
+  return bd_restack_annotate (renamed, (const char *const *) warnings, BD_SYMBOL_REPORT_HOOK,
+                              g_steal_pointer (&self.report),
+                              (GDestroyNotify) bd_symbol_report_free, error);
+}
+
+/* Returns, for each recorded frame, the function that its stacks have in @profile. */
+static BdFunctionIndex *
+list_functions_by_origin (const BdProfile *profile, BdAllocator *allocator)
+{
+  const BdSymbolReport *report = bd_symbol_report_get (profile);
+  BdFunctionIndex *functions = bd_allocator_new0 (allocator, BdFunctionIndex, profile->n_frames);
+
+  for (BdFrameIndex i = 0; functions != NULL && i < profile->n_frames; i++)
+    functions[i] = profile->frames[i].function;
+
+  for (BdStackIndex stack = 0; functions != NULL && stack < profile->n_stacks; stack++)
+    {
+      BdFrameIndex origin = bd_symbol_report_get_origin (report, profile->stack_frames[stack]);
+
+      if (origin != BD_NONE)
+        functions[origin] = bd_profile_get_stack_function (profile, stack);
+    }
+
+  return functions;
+}
+
+BdFunctionIndex *
+bd_symbolicate_map_functions (const BdProfile *before, const BdProfile *after, GError **error)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+  const BdSymbolReport *report = bd_symbol_report_get (before);
+  g_autofree BdFunctionIndex *successors = list_functions_by_origin (after, &allocator);
+  g_autofree guint8 *is_settled = bd_allocator_new0 (&allocator, guint8, after->n_functions);
+  g_autofree BdFunctionIndex *map =
+      bd_allocator_new0 (&allocator, BdFunctionIndex, before->n_functions);
+
+  if (!bd_allocator_check (&allocator, error))
+    return NULL;
+
+  for (BdFunctionIndex i = 0; i < before->n_functions; i++)
+    map[i] = i;
+  for (BdStackIndex stack = 0; stack < after->n_stacks; stack++)
+    is_settled[bd_profile_get_stack_function (after, stack)] = TRUE;
+
+  /* Where one function became several, its outermost call decides. */
+  for (BdStackIndex stack = 0; stack < before->n_stacks; stack++)
+    {
+      BdFunctionIndex function = bd_profile_get_stack_function (before, stack);
+      BdFrameIndex origin = bd_symbol_report_get_origin (report, before->stack_frames[stack]);
+
+      if (!is_settled[function] && origin != BD_NONE)
+        map[function] = successors[origin];
+      is_settled[function] = TRUE;
+    }
+
+  return g_steal_pointer (&map);
+}
