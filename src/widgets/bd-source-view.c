@@ -8,6 +8,7 @@
 #include "text/bd-format.h"
 
 #define COST_WIDTH 72
+#define COST_PADDING 4
 
 /* Lines are tinted in this many steps, up to the file's largest total. */
 #define N_HEATS 4
@@ -19,10 +20,12 @@ struct _BdSourceView
 
   GtkSourceBuffer *buffer;
   GtkTextView *view;
+  GtkBox *titles;
   GtkSourceGutterRenderer *self_column;
   GtkTextTag *heats[N_HEATS];
   const BdLineTable *lines;
   BdUnit unit;
+  guint scroll_tick;
 };
 
 G_DEFINE_FINAL_TYPE (BdSourceView, bd_source_view, ADW_TYPE_BIN)
@@ -48,9 +51,14 @@ static GtkSourceGutterRenderer *
 add_cost_column (BdSourceView *self, const char *title, int position)
 {
   GtkSourceGutterRenderer *column = gtk_source_gutter_renderer_text_new ();
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", title, "xalign", 1.0, "width-request",
+                                   COST_WIDTH - COST_PADDING, "margin-end", COST_PADDING, NULL);
 
-  g_object_set (column, "xalign", 1.0, "xpad", 4, "width-request", COST_WIDTH, "tooltip-text",
-                title, NULL);
+  gtk_widget_add_css_class (label, "caption-heading");
+  gtk_widget_add_css_class (label, "dim-label");
+  gtk_box_append (self->titles, label);
+
+  g_object_set (column, "xalign", 1.0, "xpad", COST_PADDING, "width-request", COST_WIDTH, NULL);
   g_signal_connect (column, "query-data", G_CALLBACK (query_cost_cb), self);
   gtk_source_gutter_insert (
       gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->view), GTK_TEXT_WINDOW_LEFT), column,
@@ -117,6 +125,21 @@ bd_source_view_show (BdSourceView *self,
   tint_lines (self);
 }
 
+/* A text view that has no size yet may forget where it was asked to scroll. */
+static gboolean
+scroll_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  BdSourceView *self = BD_SOURCE_VIEW (widget);
+
+  if (gtk_widget_get_mapped (widget) && gtk_widget_get_height (GTK_WIDGET (self->view)) == 0)
+    return G_SOURCE_CONTINUE;
+
+  gtk_text_view_scroll_to_mark (
+      self->view, gtk_text_buffer_get_insert (GTK_TEXT_BUFFER (self->buffer)), 0, TRUE, 1, 0.5);
+  self->scroll_tick = 0;
+  return G_SOURCE_REMOVE;
+}
+
 void
 bd_source_view_go_to_line (BdSourceView *self, guint32 line)
 {
@@ -125,7 +148,8 @@ bd_source_view_go_to_line (BdSourceView *self, guint32 line)
 
   find_line (self, line, &iter);
   gtk_text_buffer_place_cursor (buffer, &iter);
-  gtk_text_view_scroll_to_mark (self->view, gtk_text_buffer_get_insert (buffer), 0, TRUE, 1, 0.5);
+  if (self->scroll_tick == 0)
+    self->scroll_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_cb, NULL, NULL);
 }
 
 static void
@@ -137,6 +161,9 @@ bd_source_view_class_init (BdSourceViewClass *klass)
 static void
 bd_source_view_init (BdSourceView *self)
 {
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
+
+  self->titles = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0));
   self->view = g_object_new (GTK_SOURCE_TYPE_VIEW, "editable", FALSE, "monospace", TRUE,
                              "show-line-numbers", TRUE, "highlight-current-line", TRUE,
                              "accepts-tab", FALSE, "tab-width", 4, "left-margin", 6, NULL);
@@ -156,6 +183,8 @@ bd_source_view_init (BdSourceView *self)
   follow_style (self);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
                            G_CALLBACK (follow_style), self, G_CONNECT_SWAPPED);
-  adw_bin_set_child (ADW_BIN (self),
-                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
+  gtk_box_append (box, GTK_WIDGET (self->titles));
+  gtk_box_append (
+      box, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "vexpand", TRUE, NULL));
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (box));
 }

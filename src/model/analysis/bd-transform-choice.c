@@ -11,6 +11,17 @@
 
 #define MAX_LISTED 12
 
+/* The package or the class is the part of a name that is most often remembered wrongly. */
+static const char *
+get_last_word (const char *name)
+{
+  for (const char *pos = name; *pos != '\0'; pos++)
+    if (strchr (".:/", *pos) != NULL && pos[1] != '\0')
+      name = pos + 1;
+
+  return name;
+}
+
 /* Takes @message, and lists those of @names that hold @part, or else the first few. */
 static void
 fail_with_names (const BdProfile *profile,
@@ -22,7 +33,7 @@ fail_with_names (const BdProfile *profile,
   g_autofree char *first_line = message;
   g_autoptr (GString) text = g_string_new (first_line);
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-  g_autoptr (BdMatcher) matcher = bd_matcher_new (part, NULL);
+  g_autoptr (BdMatcher) matcher = bd_matcher_new (get_last_word (part), NULL);
 
   for (guint round = 0; round < 2 && g_hash_table_size (seen) == 0; round++)
     for (guint i = 0; i < names->len && g_hash_table_size (seen) < MAX_LISTED; i++)

@@ -40,7 +40,8 @@ locate (const char *recorded, const char *const *roots)
   /* Profiles from Windows are looked at here too. */
   g_autofree char *slashed = g_strdelimit (g_strdup (path), "\\", '/');
 
-  for (const char *end = slashed; end != NULL && *end != '\0'; end = strchr (end + 1, '/'))
+  for (const char *end = slashed + (g_str_has_prefix (slashed, "./") ? 1 : 0);
+       end != NULL && *end != '\0'; end = strchr (end + 1, '/'))
     for (guint i = 0; roots[i] != NULL; i++)
       {
         g_autofree char *candidate = g_build_filename (roots[i], end, NULL);

@@ -7,10 +7,16 @@
 #include "analysis/bd-function-table.h"
 #include "analysis/bd-line-table.h"
 #include "analysis/bd-transform-choice.h"
+#include "bd-console.h"
+#include "bd-option-values.h"
 #include "bd-report.h"
 #include "bd-text-table.h"
 #include "io/bd-error.h"
 #include "text/bd-labels.h"
+
+#define DEFAULT_LIMIT 10
+
+static char *limit_text;
 
 typedef struct
 {
@@ -251,6 +257,11 @@ write_json (BdOutput *output,
 static gboolean
 run (BdInvocation *invocation, GError **error)
 {
+  guint32 limit = DEFAULT_LIMIT;
+
+  if (!bd_option_parse_count ("--limit", limit_text, &limit, error))
+    return FALSE;
+
   if (invocation->n_files < 2)
     {
       g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
@@ -270,12 +281,27 @@ run (BdInvocation *invocation, GError **error)
   if (functions == NULL)
     return FALSE;
 
+  if (limit > 0 && functions->len > limit)
+    {
+      bd_console_warn (ngettext ("%'u function has that name; --limit 0 describes all.",
+                                 "%'u functions have that name; --limit 0 describes all.",
+                                 functions->len),
+                       functions->len);
+      g_array_set_size (functions, limit);
+    }
+
   if (invocation->json)
     return write_json (invocation->output, breakdown, query, functions, error);
 
   bd_report_print_total (invocation->output, breakdown);
   return write_subjects (invocation->output, NULL, breakdown, query, functions, error);
 }
+
+static const GOptionEntry options[] = {
+  { "limit", 'n', 0, BD_OPTION_TEXT, &limit_text,
+    N_ ("How many functions of that name; 0 for all (default: 10)"), N_ ("N") },
+  G_OPTION_ENTRY_NULL,
+};
 
 static const BdExample examples[] = {
   { "cpu.pprof main.parse", N_ ("Who calls it, what does it call, and which line is slow?") },
@@ -290,5 +316,6 @@ const BdCommand bd_function_command = {
   .min_files = 1,
   .max_files = 2,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_QUERY | BD_OPTIONS_JSON,
+  .options = options,
   .run = run,
 };

@@ -296,11 +296,20 @@ bd_functions_page_dispose (GObject *object)
   G_OBJECT_CLASS (bd_functions_page_parent_class)->dispose (object);
 }
 
+static gboolean
+bd_functions_page_grab_focus (GtkWidget *widget)
+{
+  GtkWidget *table = GTK_WIDGET (BD_FUNCTIONS_PAGE (widget)->table);
+
+  return gtk_widget_grab_focus (table) || gtk_widget_child_focus (table, GTK_DIR_TAB_FORWARD);
+}
+
 static void
 bd_functions_page_class_init (BdFunctionsPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = bd_functions_page_constructed;
   G_OBJECT_CLASS (klass)->dispose = bd_functions_page_dispose;
+  GTK_WIDGET_CLASS (klass)->grab_focus = bd_functions_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_functions_page_update;
 }
 

@@ -1,0 +1,62 @@
+"""The Functions view and the source."""
+
+from pathlib import Path
+
+import tap
+from harness import Window
+from profiles import write_folded
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "data/examples"
+GO = EXAMPLES / "go-wordcount.pprof"
+SOURCES = EXAMPLES / "sources/wordcount"
+
+
+def select(window, name):
+    window.activate("search", name)
+    window.activate("next-match")
+    window.activate("focus-view")
+
+
+def test_a_row_is_the_selection_of_every_view(folder):
+    with Window(write_folded(folder), view="functions") as window:
+        window.activate("focus-view")
+        window.key("Home", "Down")
+        window.expect("selection", "draw")
+        for view in ["flame", "tree", "functions"]:
+            window.activate("view", view)
+            assert window.state("selection") == "draw"
+
+        window.key("l")
+        assert "names no source file" in window.state("source")
+        window.activate("functions-pane", "calls")
+        window.activate("focus-view")
+        window.key("d")
+        assert window.state("shown").startswith("70")
+
+
+def test_source_opens_at_the_hottest_line_of_the_selection():
+    with Window(f"--source-root={SOURCES}", GO) as window:
+        select(window, "main.distinct")
+        window.key("l")
+        window.expect("view", "functions")
+        window.expect("source", f"{SOURCES}/main.go:25")
+        select(window, "main.makeText")
+        window.expect("source", f"{SOURCES}/main.go:16")
+        select(window, "strings.ToLower")
+        assert "strings.go” was not found" in window.state("source")
+
+
+def test_a_pattern_is_asked_for_and_a_bad_one_is_not_applied(folder):
+    with Window(write_folded(folder)) as window:
+        window.activate("search", "read_")
+        window.activate("transform", "fold")
+        dialog = window.find_x_window("--name", "^Fold Frames")
+        window.xdotool("windowfocus", dialog)
+        window.type("/read(/")
+        window.key("Return")
+        assert not window.is_enabled("undo")
+        window.key("BackSpace", "BackSpace", "slash", "Return")
+        window.expect("matches", "No matches")
+
+
+tap.main()
