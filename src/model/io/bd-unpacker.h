@@ -57,7 +57,7 @@ bd_unpack_bytes (BdUnpacker *self, guint64 size)
 }
 
 /* @size is at most 8. */
-static inline guint64
+G_ALWAYS_INLINE static inline guint64
 bd_unpack_uint (BdUnpacker *self, gsize size)
 {
   BdSlice bytes = bd_unpack_bytes (self, size);
@@ -81,7 +81,7 @@ bd_unpack_u32 (BdUnpacker *self)
   return (guint32) bd_unpack_uint (self, 4);
 }
 
-static inline guint64
+G_ALWAYS_INLINE static inline guint64
 bd_unpack_u64 (BdUnpacker *self)
 {
   return bd_unpack_uint (self, 8);

@@ -1,7 +1,9 @@
 #include "profile/bd-column.h"
 
 #include <glib/gi18n.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "io/bd-error.h"
 
@@ -27,6 +29,21 @@ bd_allocator_alloc (BdAllocator *self, gsize n_items, gsize item_size)
     bd_allocator_fail (self, _ ("there is not enough memory"));
 
   return memory;
+}
+
+gpointer
+bd_allocator_alloc_table (BdAllocator *self, gsize n_items, gsize item_size)
+{
+  const gsize huge_page_bytes = 2 << 20;
+  gpointer table;
+  gsize size;
+
+  if (bd_allocator_failed (self) || !g_size_checked_mul (&size, n_items, item_size) ||
+      size < huge_page_bytes || posix_memalign (&table, huge_page_bytes, size) != 0)
+    return bd_allocator_alloc (self, n_items, item_size);
+
+  madvise (table, size, MADV_HUGEPAGE);
+  return memset (table, 0, size);
 }
 
 gpointer

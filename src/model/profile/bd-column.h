@@ -33,6 +33,11 @@ gpointer bd_allocator_alloc (BdAllocator *self, gsize n_items, gsize item_size);
 
 #define bd_allocator_new0(self, Type, n) ((Type *) bd_allocator_alloc (self, n, sizeof (Type)))
 
+/* Like bd_allocator_alloc(), for a table that is filled all over and read at random. A large one
+ * gets huge pages, which spare each look-up a walk of the page tables.
+ */
+gpointer bd_allocator_alloc_table (BdAllocator *self, gsize n_items, gsize item_size);
+
 /* Returns a copy of @items for g_free(), or NULL on failure. */
 gpointer bd_allocator_dup (BdAllocator *self, gconstpointer items, gsize n_items, gsize item_size);
 

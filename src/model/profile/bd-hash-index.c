@@ -24,7 +24,7 @@ grow (BdHashIndex *self, BdAllocator *allocator)
     }
 
   guint32 mask = self->slots == NULL ? FIRST_SIZE - 1 : self->mask * 2 + 1;
-  BdHashSlot *slots = bd_allocator_new0 (allocator, BdHashSlot, (gsize) mask + 1);
+  BdHashSlot *slots = bd_allocator_alloc_table (allocator, (gsize) mask + 1, sizeof *slots);
 
   if (slots == NULL)
     return FALSE;

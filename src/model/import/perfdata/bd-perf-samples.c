@@ -6,6 +6,7 @@
 
 #include "import/perfdata/bd-perf-stacks.h"
 #include "import/perfdata/bd-perf-unwinder.h"
+#include "import/perfdata/bd-stack-cache.h"
 
 /* The kernel's limit is 16 bytes, but simpleperf gives whole package names. */
 #define MAX_THREAD_NAME_BYTES 256
@@ -19,6 +20,7 @@ struct BdPerfSamples
   BdPerfFrames *frames;
   BdPerfStacks *stacks;
   BdPerfUnwinder *unwinder;
+  BdStackCache known_chains; /* by their bytes in the record */
 
   BdIndexColumn events; /* for each attr, the recording's event */
   gboolean is_timed;
@@ -83,6 +85,7 @@ bd_perf_samples_free (BdPerfSamples *self)
   bd_perf_stacks_free (self->stacks);
   bd_perf_frames_free (self->frames);
   bd_perf_recording_free (self->recording);
+  bd_stack_cache_clear (&self->known_chains);
   bd_column_clear (&self->events);
   bd_id_map_clear (&self->deferred_stacks);
   bd_id_map_clear (&self->counter_indexes);
@@ -137,7 +140,7 @@ bd_perf_samples_add_deferred_chain (gpointer samples, const BdPerfRecord *record
 
 static BdStackIndex
 add_stack (BdPerfSamples *self,
-           const BdPerfRecord *record,
+           BdPerfEpoch epoch,
            const BdPerfAttr *attr,
            const BdPerfFields *fields)
 {
@@ -153,8 +156,6 @@ add_stack (BdPerfSamples *self,
                                    bd_perf_frames_add_label (self->frames, label));
     }
 
-  BdPerfEpoch epoch = find_epoch (self, record, &fields->origin);
-
   bd_perf_chain_read (chain, attr, fields, self->header->is_simpleperf);
   if (fields->user_registers.len > 0 && attr->sample_type & PERF_SAMPLE_STACK_USER)
     bd_perf_unwinder_complete (self->unwinder, epoch, attr, fields, chain);
@@ -167,6 +168,34 @@ add_stack (BdPerfSamples *self,
     base = bd_builder_get_stack_parent (self->builder, base);
 
   return bd_perf_stacks_add (self->stacks, epoch, base, chain);
+}
+
+/* Most samples repeat an earlier one's chain, and are answered without being taken apart. */
+static BdStackIndex
+ensure_stack (BdPerfSamples *self,
+              BdPerfEpoch epoch,
+              const BdPerfAttr *attr,
+              const BdPerfFields *fields)
+{
+  if (fields->user_registers.len > 0 || fields->branches.len > 0 ||
+      self->deferred_stacks.entries.len > 0)
+    return add_stack (self, epoch, attr, fields);
+
+  BdFingerprint key =
+      bd_fingerprint_start ((guint64) epoch << 32 | fields->chain.len << 8 | fields->cpu_mode);
+
+  key = bd_fingerprint_extend_all (bd_fingerprint_extend (key, fields->ip), fields->chain);
+
+  BdStackIndex stack = bd_stack_cache_find (&self->known_chains, key);
+
+  if (stack == BD_NONE)
+    {
+      stack = add_stack (self, epoch, attr, fields);
+      bd_stack_cache_add (&self->known_chains, bd_builder_get_allocator (self->builder), key,
+                          stack);
+    }
+
+  return stack;
 }
 
 /* Returns by how much a counter has grown since it was last read. */
@@ -242,7 +271,7 @@ add_sample (BdPerfSamples *self, const BdPerfRecord *record)
     .event = self->events.items[index],
     .time_ns = self->is_timed ? (gint64) fields.origin.time_ns : BD_PERF_NO_TIME,
     .period = fields.period,
-    .stack = add_stack (self, record, attr, &fields),
+    .stack = ensure_stack (self, find_epoch (self, record, &fields.origin), attr, &fields),
   };
 
   if (attr->type == PERF_TYPE_TRACEPOINT)

@@ -1,35 +1,16 @@
 #include "import/perfdata/bd-perf-stacks.h"
 
-#define MIN_SLOTS (1 << 10)
-#define MAX_SLOTS (1 << 19)
-
-/* Two independent hashes of a path from the root. A slot holds 96 of their bits, so that a billion
- * look-ups mistake one path for another with a chance below 10^-19.
- */
-typedef struct
-{
-  guint64 first;
-  guint64 second;
-} Fingerprint;
-
-typedef struct
-{
-  guint64 first;
-  guint32 second;
-  guint32 stack_plus_one;
-} Slot;
+#include "import/perfdata/bd-stack-cache.h"
 
 struct BdPerfStacks
 {
   BdBuilder *builder;
   BdPerfFrames *frames;
 
-  /* A cache: a newer path evicts an older one, which is then found again by its frames. */
-  Slot *slots;
-  guint32 n_slots;
-  guint32 n_stored;
+  BdStackCache paths;
 
-  Fingerprint fingerprints[BD_PERF_CHAIN_MAX_DEPTH]; /* of the chain at hand, up to each address */
+  BdFingerprint
+      fingerprints[BD_PERF_CHAIN_MAX_DEPTH]; /* of the chain at hand, up to each address */
 };
 
 BdPerfStacks *
@@ -39,8 +20,6 @@ bd_perf_stacks_new (BdBuilder *builder, BdPerfFrames *frames)
 
   self->builder = builder;
   self->frames = frames;
-  self->n_slots = MIN_SLOTS;
-  self->slots = g_new0 (Slot, self->n_slots);
 
   return self;
 }
@@ -48,61 +27,8 @@ bd_perf_stacks_new (BdBuilder *builder, BdPerfFrames *frames)
 void
 bd_perf_stacks_free (BdPerfStacks *self)
 {
-  g_free (self->slots);
+  bd_stack_cache_clear (&self->paths);
   g_free (self);
-}
-
-static inline guint64
-mix (guint64 state, guint64 value, guint64 multiplier, guint rotation)
-{
-  guint64 product = (state ^ value) * multiplier;
-
-  return product << rotation | product >> (64 - rotation);
-}
-
-static inline Fingerprint
-extend (Fingerprint path, guint64 address)
-{
-  return (Fingerprint){ mix (path.first, address, G_GUINT64_CONSTANT (0x9e3779b97f4a7c15), 31),
-                        mix (path.second, address, G_GUINT64_CONSTANT (0xd6e8feb86659fd93), 27) };
-}
-
-static inline Slot *
-get_slot (const BdPerfStacks *self, guint64 first)
-{
-  return &self->slots[first & (self->n_slots - 1)];
-}
-
-static void
-grow (BdPerfStacks *self)
-{
-  g_autofree Slot *old = self->slots;
-  guint32 n_old = self->n_slots;
-
-  self->n_slots *= 2;
-  self->slots = g_new0 (Slot, self->n_slots);
-  for (guint32 i = 0; i < n_old; i++)
-    if (old[i].stack_plus_one != 0)
-      *get_slot (self, old[i].first) = old[i];
-}
-
-static void
-store (BdPerfStacks *self, Fingerprint path, BdStackIndex stack)
-{
-  if (self->n_slots < MAX_SLOTS && ++self->n_stored > self->n_slots / 2)
-    grow (self);
-
-  *get_slot (self, path.first) = (Slot){ path.first, (guint32) path.second, stack + 1 };
-}
-
-static inline BdStackIndex
-find (const BdPerfStacks *self, Fingerprint path)
-{
-  const Slot *slot = get_slot (self, path.first);
-
-  return slot->first == path.first && slot->second == (guint32) path.second
-             ? slot->stack_plus_one - 1
-             : BD_NONE;
 }
 
 /* Leaves out the leaf, which differs far more often than its callers do. */
@@ -112,15 +38,14 @@ fingerprint_callers (BdPerfStacks *self,
                      BdStackIndex base,
                      const BdPerfChain *chain)
 {
-  guint64 seed = (guint64) epoch << 32 | base;
-  Fingerprint path = { bd_hash_mix (1, seed), bd_hash_mix (2, seed) };
+  BdFingerprint path = bd_fingerprint_start ((guint64) epoch << 32 | base);
 
   for (guint32 i = chain->n_addresses; i-- > 1;)
     {
       if (G_UNLIKELY (i + 1 == chain->n_kernel))
-        path = extend (path, PERF_CONTEXT_KERNEL);
+        path = bd_fingerprint_extend (path, PERF_CONTEXT_KERNEL);
 
-      path = extend (path, chain->addresses[i]);
+      path = bd_fingerprint_extend (path, chain->addresses[i]);
       self->fingerprints[i] = path;
     }
 }
@@ -135,7 +60,8 @@ bd_perf_stacks_add (BdPerfStacks *self,
   guint32 n_new = MIN (1, chain->n_addresses);
 
   fingerprint_callers (self, epoch, base, chain);
-  while (n_new < chain->n_addresses && (stack = find (self, self->fingerprints[n_new])) == BD_NONE)
+  while (n_new < chain->n_addresses &&
+         (stack = bd_stack_cache_find (&self->paths, self->fingerprints[n_new])) == BD_NONE)
     n_new++;
 
   if (stack == BD_NONE)
@@ -150,7 +76,8 @@ bd_perf_stacks_add (BdPerfStacks *self,
 
       stack = bd_builder_add_stack (self->builder, stack, frame);
       if (i > 0)
-        store (self, self->fingerprints[i], stack);
+        bd_stack_cache_add (&self->paths, bd_builder_get_allocator (self->builder),
+                            self->fingerprints[i], stack);
     }
 
   return stack;

@@ -3,8 +3,8 @@
 #include "import/perfdata/bd-perf-chain.h"
 #include "import/perfdata/bd-perf-frames.h"
 
-/* Turns chains into stacks. Most of a recording is chains whose callers were seen before, so these
- * are found by a fingerprint, with one look-up for the chain in place of two for each frame.
+/* Turns chains into stacks. A new chain mostly shares its outer callers with an earlier one, and
+ * these are found by their fingerprint, with no look-ups for their frames.
  */
 typedef struct BdPerfStacks BdPerfStacks;
 
