@@ -9,6 +9,7 @@
 
 #define COST_WIDTH 72
 #define COST_PADDING 4
+#define N_SETTLING_FRAMES 6
 
 /* Lines are tinted in this many steps, up to the file's largest total. */
 #define N_HEATS 4
@@ -25,7 +26,10 @@ struct _BdSourceView
   GtkTextTag *heats[N_HEATS];
   const BdLineTable *lines;
   BdUnit unit;
+
   guint scroll_tick;
+  guint n_still_frames;
+  double text_height;
 };
 
 G_DEFINE_FINAL_TYPE (BdSourceView, bd_source_view, ADW_TYPE_BIN)
@@ -125,17 +129,33 @@ bd_source_view_show (BdSourceView *self,
   tint_lines (self);
 }
 
-/* A text view that has no size yet may forget where it was asked to scroll. */
+/* A text view measures its lines over several frames, and its own animated scrolling is lost when
+ * its size changes meanwhile. So the cursor is held in the middle until the height stands still.
+ */
 static gboolean
 scroll_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   BdSourceView *self = BD_SOURCE_VIEW (widget);
+  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+  double text_height = gtk_adjustment_get_upper (adjustment);
+  GtkTextIter cursor;
+  int y;
+  int height;
 
-  if (gtk_widget_get_mapped (widget) && gtk_widget_get_height (GTK_WIDGET (self->view)) == 0)
+  gtk_text_buffer_get_iter_at_mark (buffer, &cursor, gtk_text_buffer_get_insert (buffer));
+  gtk_text_view_get_line_yrange (self->view, &cursor, &y, &height);
+  if (height == 0 && gtk_widget_get_mapped (widget))
     return G_SOURCE_CONTINUE;
 
-  gtk_text_view_scroll_to_mark (
-      self->view, gtk_text_buffer_get_insert (GTK_TEXT_BUFFER (self->buffer)), 0, TRUE, 1, 0.5);
+  gtk_adjustment_set_value (adjustment,
+                            y + (height - gtk_adjustment_get_page_size (adjustment)) / 2);
+
+  self->n_still_frames = text_height == self->text_height ? self->n_still_frames + 1 : 0;
+  self->text_height = text_height;
+  if (self->n_still_frames < N_SETTLING_FRAMES)
+    return G_SOURCE_CONTINUE;
+
   self->scroll_tick = 0;
   return G_SOURCE_REMOVE;
 }
@@ -148,6 +168,10 @@ bd_source_view_go_to_line (BdSourceView *self, guint32 line)
 
   find_line (self, line, &iter);
   gtk_text_buffer_place_cursor (buffer, &iter);
+
+  /* This makes the view measure the lines around the cursor first. */
+  gtk_text_view_scroll_to_mark (self->view, gtk_text_buffer_get_insert (buffer), 0, TRUE, 1, 0.5);
+  self->n_still_frames = 0;
   if (self->scroll_tick == 0)
     self->scroll_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_cb, NULL, NULL);
 }

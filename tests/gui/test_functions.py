@@ -46,6 +46,20 @@ def test_source_opens_at_the_hottest_line_of_the_selection():
         assert "strings.go” was not found" in window.state("source")
 
 
+def test_a_missing_file_is_found_in_a_chosen_folder():
+    with Window(GO) as window:
+        select(window, "main.distinct")
+        window.activate("show-source")
+        assert "was not found" in window.state("source")
+        window.click(920, 344)
+        window.xdotool("windowfocus", window.find_x_window("--name", "^Choose the Source"))
+        window.key("ctrl+l")
+        window.type(f"{SOURCES}")
+        window.settle(0.5)
+        window.key("Return")
+        window.expect("source", f"{SOURCES}/main.go:25")
+
+
 def test_a_pattern_is_asked_for_and_a_bad_one_is_not_applied(folder):
     with Window(write_folded(folder)) as window:
         window.activate("search", "read_")
