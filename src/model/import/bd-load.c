@@ -4,6 +4,7 @@
 
 #include "import/bd-head.h"
 #include "io/bd-decode.h"
+#include "symbols/bd-prefetch.h"
 
 static gboolean
 has_data (const BdProfile *profile)
@@ -55,6 +56,7 @@ import (const BdImporter *importer,
 
   options.sink_error = &bd_builder_get_allocator (builder)->error;
   bd_builder_set_format (builder, importer->id, importer->title);
+  bd_prefetch_symbols (symbols, builder);
 
   g_autoptr (BdInput) input = bd_input_new (source, &options);
 

@@ -29,6 +29,9 @@ struct BdBuilder
   BD_INTERNED (BdFrame) frames;
   BdPrefixTree stacks;
 
+  BdLibraryFunc library_added;
+  gpointer library_added_data;
+
   BD_COLUMN (BdMetric) metrics;
   BdIdMap metric_ids;
   BdMetricIndex default_metric;

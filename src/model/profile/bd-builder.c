@@ -240,7 +240,20 @@ bd_builder_add_category (BdBuilder *self, BdStringId name, BdRole role)
 BdLibraryIndex
 bd_builder_add_library (BdBuilder *self, const BdLibrary *library)
 {
-  return intern_library (self, library);
+  guint32 n_before = self->libraries.rows.len;
+  BdLibraryIndex index = intern_library (self, library);
+
+  if (index == n_before && self->library_added != NULL)
+    self->library_added (self, library, self->library_added_data);
+
+  return index;
+}
+
+void
+bd_builder_watch_libraries (BdBuilder *self, BdLibraryFunc func, gpointer data)
+{
+  self->library_added = func;
+  self->library_added_data = data;
 }
 
 BdFunctionIndex

@@ -67,6 +67,10 @@ BdIndexColumn *bd_builder_get_payload_strings (BdBuilder *self);
 BdCategoryIndex bd_builder_add_category (BdBuilder *self, BdStringId name, BdRole role);
 BdLibraryIndex bd_builder_add_library (BdBuilder *self, const BdLibrary *library);
 
+/* Has @func called with each new library, on the thread that adds it. */
+typedef void (*BdLibraryFunc) (const BdBuilder *builder, const BdLibrary *library, gpointer data);
+void bd_builder_watch_libraries (BdBuilder *self, BdLibraryFunc func, gpointer data);
+
 /* An empty name becomes "(anonymous)". */
 BdFunctionIndex bd_builder_add_function (BdBuilder *self, const BdFunction *function);
 BdFrameIndex bd_builder_add_frame (BdBuilder *self, const BdFrame *frame);

@@ -1,4 +1,8 @@
+#include "config.h"
+
 #include "symbols/bd-library-list.h"
+
+#include <glib/gi18n.h>
 
 #include "symbols/bd-library-id.h"
 #include "symbols/bd-library-lookup.h"
@@ -12,7 +16,8 @@ add_rows (BdLibraryList *self, const BdSymbolReport *report, BdAllocator *alloca
   for (BdLibraryIndex i = 0; i < profile->n_libraries; i++)
     {
       BdLibraryId id = bd_library_id_from_profile (profile, i);
-      BdLibraryRow row = { id.name, id.path, bd_library_id_get_recorded (&id) };
+      BdLibraryRow row = { *id.name != '\0' ? id.name : _ ("(no name)"), id.path,
+                           bd_library_id_get_recorded (&id) };
 
       if (report != NULL && i < report->libraries->len)
         row.outcome = g_array_index (report->libraries, BdSymbolOutcome, i);

@@ -12,6 +12,7 @@ typedef enum
 {
   BD_SYMBOL_SEARCH_LOCAL = 0,
   BD_SYMBOL_SEARCH_DEBUGINFOD = 1 << 0, /* also ask the servers in DEBUGINFOD_URLS */
+  BD_SYMBOL_SEARCH_PREFETCH = 1 << 1,   /* fill the cache while a profile is loaded */
 } BdSymbolSearchFlags;
 
 /* @places, which may be NULL, are folders, zip or tar files, and single symbol files. Nothing is
