@@ -19,6 +19,7 @@ model_dep = declare_dependency(
   link_with: static_library(
     'model',
     model_sources,
+    label_resources,
     c_args: strict_args,
     include_directories: model_includes,
     dependencies: model_deps,

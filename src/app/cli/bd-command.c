@@ -68,6 +68,10 @@ add_shared_entries (GArray *entries, BdSharedOptions groups, BdInvocation *invoc
       { "no-symbols", 0, 0, G_OPTION_ARG_NONE, &invocation->load.skip_symbols,
         N_ ("Leave addresses as they were recorded") } },
     { BD_OPTIONS_LOAD,
+      { "labels", 0, 0, BD_OPTION_TEXTS, &invocation->load.label_sources,
+        N_ ("Group functions by the rules of a TOML file, “firefox” or “chromium”; repeats"),
+        N_ ("FILE") } },
+    { BD_OPTIONS_LOAD,
       { "no-progress", 0, 0, G_OPTION_ARG_NONE, &invocation->load.hide_progress,
         N_ ("Show no progress, even on a terminal") } },
   };

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "bd-console.h"
+#include "edit/bd-labelling.h"
 #include "import/bd-load.h"
 #include "symbols/bd-symbolicate.h"
 #include "text/bd-format.h"
@@ -46,6 +47,36 @@ load_with_progress (const BdLoadSettings *settings, const char *path, GError **e
   return bd_symbolicate (recorded, search, NULL, error);
 }
 
+static gboolean
+read_labels (BdLoadSettings *settings, GError **error)
+{
+  settings->labels = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_label_rules_free);
+  for (GStrv source = settings->label_sources; source != NULL && *source != NULL; source++)
+    {
+      BdLabelRules *rules = bd_label_rules_load (*source, error);
+
+      if (rules == NULL)
+        return FALSE;
+      g_ptr_array_add (settings->labels, rules);
+    }
+
+  return TRUE;
+}
+
+/* Takes @profile, which may be NULL. */
+static BdProfile *
+apply_labels (const BdLoadSettings *settings, BdProfile *profile, GError **error)
+{
+  for (guint i = 0; profile != NULL && settings->labels != NULL && i < settings->labels->len; i++)
+    {
+      g_autoptr (BdProfile) plain = profile;
+
+      profile = bd_labelling_apply (plain, settings->labels->pdata[i], error);
+    }
+
+  return profile;
+}
+
 gboolean
 bd_loading_prepare (BdLoadSettings *settings, GError **error)
 {
@@ -70,13 +101,15 @@ bd_loading_prepare (BdLoadSettings *settings, GError **error)
 
   settings->symbols = bd_symbol_search_new (
       places, settings->use_debuginfod ? BD_SYMBOL_SEARCH_DEBUGINFOD : BD_SYMBOL_SEARCH_LOCAL);
-  return TRUE;
+  return read_labels (settings, error);
 }
 
 void
 bd_loading_clear (BdLoadSettings *settings)
 {
   g_clear_pointer (&settings->symbol_places, g_strfreev);
+  g_clear_pointer (&settings->label_sources, g_strfreev);
+  g_clear_pointer (&settings->labels, g_ptr_array_unref);
   g_clear_pointer (&settings->symbols, bd_symbol_search_unref);
 }
 
@@ -89,7 +122,7 @@ bd_loading_get_name (const char *path)
 BdProfile *
 bd_loading_open (const BdLoadSettings *settings, const char *path, GError **error)
 {
-  BdProfile *profile = load_with_progress (settings, path, error);
+  BdProfile *profile = apply_labels (settings, load_with_progress (settings, path, error), error);
 
   if (profile == NULL)
     return NULL;

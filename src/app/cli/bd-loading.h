@@ -10,16 +10,19 @@ typedef struct
   GStrv symbol_places;
   gboolean use_debuginfod;
   gboolean skip_symbols;
+  GStrv label_sources;
 
   BdSymbolSearch *symbols; /* made by bd_loading_prepare(); all files share its cache */
+  GPtrArray *labels;       /* of BdLabelRules, read by bd_loading_prepare() */
 } BdLoadSettings;
 
-/* Call it once the options are parsed. It fails if a place for symbols does not exist. */
+/* Call it once the options are parsed. It fails if a place for symbols does not exist, and
+ * for bad label rules. */
 gboolean bd_loading_prepare (BdLoadSettings *settings, GError **error);
 void bd_loading_clear (BdLoadSettings *settings);
 
-/* The one way in which commands get a profile. It shows progress on a terminal, symbolicates, and
- * prints the profile's warnings. @path may be "-".
+/* The one way in which commands get a profile. It shows progress on a terminal, symbolicates,
+ * labels, and prints the profile's warnings. @path may be "-".
  */
 BdProfile *bd_loading_open (const BdLoadSettings *settings, const char *path, GError **error);
 

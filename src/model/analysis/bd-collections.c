@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
+#include "profile/bd-runs.h"
 #include "profile/bd-time-sort.h"
 
 typedef struct
@@ -97,6 +98,7 @@ measure_growth (const BdCollection *previous, const BdCollection *collection)
 
 static void
 open_windows (const BdProfile *profile,
+              const BdRuns *runs,
               const BdCollectionHook *hook,
               BdCollection *rows,
               guint32 n_rows)
@@ -106,7 +108,14 @@ open_windows (const BdProfile *profile,
   for (BdCollection *row = rows; row < rows + n_rows; row++)
     {
       const BdCollection *previous = find_previous (hook, recent, row);
-      gint64 start_ns = previous != NULL ? previous->range.end_ns : profile->range.start_ns;
+      BdRange run = bd_runs_get_range (runs, bd_runs_find (runs, row->range.start_ns));
+
+      /* Each of merged runs had a heap of its own. */
+      if (previous != NULL && previous->range.start_ns < run.start_ns)
+        previous = NULL;
+
+      gint64 start_ns =
+          previous != NULL ? previous->range.end_ns : MAX (run.start_ns, profile->range.start_ns);
 
       row->window = (BdRange){ MIN (start_ns, row->range.start_ns), row->range.start_ns };
       if (hook->heap_growth_is_allocation)
@@ -167,6 +176,7 @@ separate_pauses (const BdRange *slices, BdCollection *rows, guint32 n_rows)
 
 static void
 read_track (const BdProfile *profile,
+            const BdRuns *runs,
             const BdCollectionHook *hook,
             BdTrackIndex track,
             BdCollectionLog *log)
@@ -183,7 +193,7 @@ read_track (const BdProfile *profile,
 
   qsort (rows, n_rows, sizeof *rows, compare_starts);
   separate_pauses (log->slices.items, rows, n_rows);
-  open_windows (profile, hook, rows, n_rows);
+  open_windows (profile, runs, hook, rows, n_rows);
   if (allocations != NULL)
     fill_windows (allocations, rows, n_rows);
 }
@@ -242,11 +252,16 @@ static gpointer
 derive (const BdProfile *profile, GError **error)
 {
   const BdCollectionHook *hook = bd_profile_get_hook (profile, BD_COLLECTION_HOOK);
+  const BdRuns *runs = bd_runs_get (profile, error);
+
+  if (runs == NULL)
+    return NULL;
+
   g_autoptr (Storage) self = g_new0 (Storage, 1);
 
   self->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   for (BdTrackIndex track = 0; hook != NULL && track < profile->n_tracks; track++)
-    read_track (profile, hook, track, &self->log);
+    read_track (profile, runs, hook, track, &self->log);
 
   self->time_order = order_by_time (&self->log);
   if (!bd_allocator_check (&self->log.allocator, error))

@@ -118,6 +118,13 @@ finish_track (BdBuilder *self, BdTrackBuilder *track, const BdTrack *shared, BdT
   out->is_main = track->is_main;
   out->cut_ns = track->cut_ns;
 
+  if (track->nested_spans.len > 0)
+    {
+      out->cut_ns = track->nested_cut_ns;
+      out->n_spans = track->nested_spans.len;
+      out->spans = bd_profile_keep_column (profile, &track->nested_spans);
+    }
+
   out->n_markers = track->markers.len;
   out->markers = bd_profile_keep_column (profile, &track->markers);
 

@@ -13,10 +13,11 @@ typedef struct
 struct BdProfileStorage
 {
   gatomicrefcount ref_count;
-  GPtrArray *blocks;   /* the memory of its tables */
-  GPtrArray *warnings; /* NULL-terminated */
-  GHashTable *hooks;   /* from kind to BdHook */
-  BdProfile *base;     /* the profile whose columns and hooks it shares, if any */
+  GPtrArray *blocks;             /* the memory of its tables */
+  GPtrArray *warnings;           /* NULL-terminated */
+  GHashTable *hooks;             /* from kind to BdHook */
+  BdProfile *base;               /* the profile whose columns and hooks it shares, if any */
+  const BdStackIndex *stack_map; /* from the stacks of @base; NULL if they are the same */
 
   GMutex lock;
   GHashTable *derived;

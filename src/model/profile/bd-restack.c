@@ -119,9 +119,23 @@ bd_restack_finish (BdBuilder *builder, const BdStackIndex *stack_map, GError **e
   for (BdTrackIndex i = 0; i < profile->n_tracks; i++)
     map_track (builder, &tracks[i], stack_map);
   profile->tracks = tracks;
+  profile->storage->stack_map =
+      copy_rows (builder, stack_map, profile->storage->base->n_stacks, sizeof *stack_map);
 
   bd_builder_finish_stacks (builder);
   return bd_builder_release (builder, error);
+}
+
+BdStackIndex
+bd_restack_map_stack (const BdProfile *profile, const char *kind, BdStackIndex stack)
+{
+  const BdProfileStorage *storage = profile->storage;
+
+  if (storage->base == NULL || g_hash_table_contains (storage->hooks, kind))
+    return stack;
+
+  stack = bd_restack_map_stack (storage->base, kind, stack);
+  return storage->stack_map != NULL ? map_stack (storage->stack_map, stack) : stack;
 }
 
 BdProfile *

@@ -19,6 +19,11 @@ BdStackIndex bd_restack_append (BdBuilder *builder, BdStackIndex parent, BdFrame
 /* @stack_map gives the new stack for each of the base's. Fails only when memory ran out. */
 BdProfile *bd_restack_finish (BdBuilder *builder, const BdStackIndex *stack_map, GError **error);
 
+/* For data of an importer that holds stacks. @stack is one of the profile to which @kind was
+ * attached; returns what it has become in @profile. BD_NONE stays.
+ */
+BdStackIndex bd_restack_map_stack (const BdProfile *profile, const char *kind, BdStackIndex stack);
+
 /* Returns a profile that shares all tables with @base, but has @warnings in place of its own, and
  * @data attached as by bd_builder_attach(). Takes @data.
  */

@@ -205,6 +205,7 @@ void
 bd_track_builder_free (BdTrackBuilder *self)
 {
   bd_column_clear (&self->spans);
+  bd_column_clear (&self->nested_spans);
   bd_column_clear (&self->markers);
   bd_column_clear (&self->flow_events);
   bd_column_clear (&self->payload_strings);

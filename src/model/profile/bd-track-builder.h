@@ -30,6 +30,12 @@ typedef struct
   BD_COLUMN (BdMarker) markers;
   BD_COLUMN (BdFlowEvent) flow_events;
 
+  /* Spans that are sorted and nested already, as in a copy of a profile. No rows are made of them.
+   * A profile has either these or raw spans. Their times must be included by the caller.
+   */
+  BD_COLUMN (BdSpan) nested_spans;
+  gint64 nested_cut_ns; /* see BdTrack.cut_ns; set it with the spans */
+
   /* What string indexes in this track's payloads refer to. If it stays empty, the track uses
    * those of bd_builder_get_payload_strings().
    */

@@ -8,6 +8,7 @@
 
 #include "analysis/compare/bd-run-reader.h"
 #include "analysis/compare/bd-stable-name.h"
+#include "profile/bd-label-frames.h"
 
 typedef struct
 {
@@ -31,6 +32,7 @@ typedef struct
   const BdRun *run;
   BdRowFilter *filter;
   BdPathTable *paths;
+  const BdStringId *labels; /* of its stacks */
   guint64 n_tracks_read;
   guint32 *known_plus_one; /* the groups of the keys that were met in @owner */
 } Grouper;
@@ -68,6 +70,18 @@ get_category_key (const Grouper *self, BdStackIndex stack)
   return profile->categories[profile->stack_categories[stack]].name;
 }
 
+static BdStringId
+get_label_key (const Grouper *self, BdStackIndex stack)
+{
+  return self->labels[stack];
+}
+
+static void
+keep_name (GString *name, const char *key)
+{
+  g_string_assign (name, key);
+}
+
 static void
 make_origin_name (GString *name, const char *key)
 {
@@ -85,6 +99,7 @@ static const Rule rules[] = {
   [BD_GROUP_BY_CATEGORY] = { "category", N_ ("Category"), get_category_key,
                              bd_stable_name_of_text },
   [BD_GROUP_BY_MARKER] = { "marker", N_ ("Marker"), NULL, bd_stable_name_of_text },
+  [BD_GROUP_BY_LABEL] = { "label", N_ ("Label"), get_label_key, keep_name },
 };
 
 const char *
@@ -204,6 +219,10 @@ read_run (Grouper *self, const BdLedgerRun *run, GError **error)
   g_autoptr (BdRowFilter) filter = paths != NULL ? bd_row_filter_new (profile, query, error) : NULL;
 
   if (filter == NULL)
+    return FALSE;
+
+  if (self->result->grouping == BD_GROUP_BY_LABEL &&
+      (self->labels = bd_label_frames_get_innermost (profile, error)) == NULL)
     return FALSE;
 
   self->run = run->run;

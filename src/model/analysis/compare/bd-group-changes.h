@@ -8,14 +8,15 @@ typedef enum
   BD_GROUP_BY_LIBRARY,  /* of the innermost function; for a script, its file */
   BD_GROUP_BY_CATEGORY, /* of the innermost frame */
   BD_GROUP_BY_MARKER,   /* all cost inside a thread's markers and spans of one name; may overlap */
+  BD_GROUP_BY_LABEL,    /* the innermost label frame; a profile with none is a BD_ERROR_BAD_QUERY */
 } BdGrouping;
 
 /* The ids of the groupings, in their order. */
-#define BD_GROUPING_IDS "library|category|marker"
+#define BD_GROUPING_IDS "library|category|marker|label"
 
 typedef struct
 {
-  const char *name; /* empty for the cost that has no library or file */
+  const char *name; /* empty for the cost that has no library, file or label */
   BdChange change;
 } BdGroupChange;
 

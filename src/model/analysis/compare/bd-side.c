@@ -8,6 +8,7 @@
 #include "analysis/bd-series-cursor.h"
 #include "io/bd-error.h"
 #include "io/bd-json-path.h"
+#include "profile/bd-runs.h"
 
 #define MARKER_PREFIX "marker:"
 #define MAX_RUNS 100000
@@ -252,6 +253,54 @@ split_by_marker (BdSide *self,
   return FALSE;
 }
 
+/* Rows without times would count in each run. */
+static gboolean
+is_timed (const BdProfile *profile, BdMetricIndex metric)
+{
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    {
+      const BdSeries *series = bd_track_get_series (&profile->tracks[track], metric);
+
+      if (series != NULL && series->times_ns == NULL)
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+static gboolean
+split_by_own_runs (BdSide *self, const BdProfile *profile, const BdQuery *query, GError **error)
+{
+  const BdRuns *runs = bd_runs_get (profile, error);
+
+  if (runs == NULL)
+    return FALSE;
+
+  guint32 first = bd_runs_find (runs, query->range.start_ns);
+  guint32 last = bd_runs_find (runs, query->range.end_ns - 1);
+
+  if (first >= last || !is_timed (profile, query->metric))
+    {
+      add_run (self, profile, query);
+      return TRUE;
+    }
+
+  for (guint32 run = first; run <= last; run++)
+    {
+      BdRange range = bd_runs_get_range (runs, run);
+
+      add_run (self, profile, query)->range =
+          (BdRange){ MAX (range.start_ns, query->range.start_ns),
+                     MIN (range.end_ns, query->range.end_ns) };
+    }
+
+  if (bd_query_has_range (query))
+    g_ptr_array_add (self->warnings,
+                     g_strdup (_ ("The range reaches over several merged runs, so the first and "
+                                  "the last may count only in part.")));
+  return TRUE;
+}
+
 gboolean
 bd_side_add (BdSide *self,
              const BdProfile *profile,
@@ -266,7 +315,6 @@ bd_side_add (BdSide *self,
     case BD_SPLIT_MARKER:
       return split_by_marker (self, profile, query, split.marker, error);
     default:
-      add_run (self, profile, query);
-      return TRUE;
+      return split_by_own_runs (self, profile, query, error);
     }
 }

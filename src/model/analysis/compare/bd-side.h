@@ -19,7 +19,7 @@ typedef struct
 
 typedef enum
 {
-  BD_SPLIT_NONE,
+  BD_SPLIT_NONE,    /* but for the runs that the profile itself marks: see profile/bd-runs.h */
   BD_SPLIT_PROCESS, /* each process that has a cost in the query's metric */
   BD_SPLIT_MARKER,  /* each marker or span of one name, on any thread */
 } BdSplitKind;
