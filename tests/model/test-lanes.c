@@ -92,7 +92,7 @@ test_packing (void)
       guint32 n_boxes = make_boxes (rand, TRUE, boxes);
       guint32 max_rows = round % 2 ? 3 : MAX_BOXES + 1;
       g_autoptr (BdBoxRows) rows =
-          bd_box_rows_new_packed (&allocator, boxes, sizeof *boxes, n_boxes, max_rows);
+          bd_box_rows_new_packed (&allocator, boxes, sizeof *boxes, n_boxes, max_rows, NULL, NULL);
 
       g_assert_cmpuint (rows->n_rows, <=, max_rows);
       g_assert_true (rows->n_left_out == 0 || rows->n_rows == max_rows);

@@ -85,12 +85,15 @@ bd_box_rows_new_packed (BdAllocator *allocator,
                         gconstpointer boxes,
                         gsize box_size,
                         guint32 n_boxes,
-                        guint32 max_rows)
+                        guint32 max_rows,
+                        BdBoxFilterFunc filter,
+                        gconstpointer data)
 {
   const BdBoxRows all = { boxes, box_size };
   g_autofree guint32 *rows = bd_allocator_new0 (allocator, guint32, n_boxes);
   g_autofree gint64 *ends_ns = bd_allocator_new0 (allocator, gint64, max_rows);
   guint32 first_row = 0;
+  guint32 n_left_out = 0;
 
   if (bd_allocator_failed (allocator))
     return NULL;
@@ -99,24 +102,30 @@ bd_box_rows_new_packed (BdAllocator *allocator,
     ends_ns[row] = G_MININT64;
   for (guint32 item = 0; item < n_boxes && first_row == 0; item++)
     first_row =
-        bd_box_rows_get_range (&all, item).start_ns == bd_box_rows_get_range (&all, item).end_ns;
+        bd_box_rows_get_range (&all, item).start_ns == bd_box_rows_get_range (&all, item).end_ns &&
+        (filter == NULL || filter (data, item));
 
   for (guint32 item = 0; item < n_boxes; item++)
     {
       BdRange range = bd_box_rows_get_range (&all, item);
       guint32 row = range.start_ns == range.end_ns ? 0 : first_row;
 
+      rows[item] = BD_NONE;
+      if (filter != NULL && !filter (data, item))
+        continue;
+
       while (row < max_rows && ends_ns[row] > range.start_ns)
         row++;
       if (row < max_rows)
         ends_ns[row] = range.end_ns;
       rows[item] = row < max_rows ? row : BD_NONE;
+      n_left_out += row >= max_rows;
     }
 
   BdBoxRows *self = bd_box_rows_new (allocator, boxes, box_size, n_boxes, get_listed_row, rows);
 
   if (self != NULL)
-    self->n_left_out = n_boxes - self->row_starts[self->n_rows];
+    self->n_left_out = n_left_out;
 
   return self;
 }

@@ -18,6 +18,45 @@ typedef struct
   const BdMarker *markers;
 } Sieve;
 
+typedef struct
+{
+  const BdMarker *markers;
+  BdStringId state_type;
+} MarkerKinds;
+
+static gboolean
+is_plain_marker (gconstpointer data, guint32 marker)
+{
+  const MarkerKinds *kinds = data;
+
+  return kinds->markers[marker].type != kinds->state_type;
+}
+
+static gboolean
+is_state (gconstpointer data, guint32 marker)
+{
+  const BdMarker *row = &((const MarkerKinds *) data)->markers[marker];
+
+  return !is_plain_marker (data, marker) && row->start_ns < row->end_ns;
+}
+
+static void
+index_markers (BdChartThread *thread,
+               BdAllocator *allocator,
+               const BdProfile *profile,
+               const BdTrack *track)
+{
+  MarkerKinds kinds = { track->markers,
+                        bd_profile_find_string (profile, BD_MARKER_TYPE_THREAD_STATE) };
+
+  thread->marker_rows =
+      bd_box_rows_new_packed (allocator, track->markers, sizeof (BdMarker), track->n_markers,
+                              MAX_MARKER_ROWS, is_plain_marker, &kinds);
+  thread->state_rows = bd_box_rows_new_packed (allocator, track->markers, sizeof (BdMarker),
+                                               kinds.state_type != BD_NONE ? track->n_markers : 0,
+                                               1, is_state, &kinds);
+}
+
 static guint32
 get_call_depth (gconstpointer calls, guint32 call)
 {
@@ -74,8 +113,7 @@ fill_thread (BdChart *self, BdTrackIndex index, GError **error)
   thread->busy_weight = sum_busy_weight (track, metric);
   thread->call_rows = bd_box_rows_new (&allocator, calls, sizeof *calls, thread->calls->n_calls,
                                        get_call_depth, calls);
-  thread->marker_rows = bd_box_rows_new_packed (&allocator, track->markers, sizeof (BdMarker),
-                                                track->n_markers, MAX_MARKER_ROWS);
+  index_markers (thread, &allocator, self->profile, track);
   if (thread->call_rows != NULL)
     measure_calls (thread, &allocator);
 
@@ -167,6 +205,7 @@ chart_clear (gpointer data)
       g_clear_pointer (&self->threads[track].calls, bd_call_sequence_free);
       g_clear_pointer (&self->threads[track].call_rows, bd_box_rows_free);
       g_clear_pointer (&self->threads[track].marker_rows, bd_box_rows_free);
+      g_clear_pointer (&self->threads[track].state_rows, bd_box_rows_free);
       g_clear_pointer (&self->threads[track].allocation_rate, bd_peak_index_free);
     }
   for (guint32 i = 0; self->counters != NULL && i < self->profile->n_counters; i++)

@@ -10,6 +10,7 @@ typedef struct
   BdCallSequence *calls;
   BdBoxRows *call_rows; /* a row for each depth */
   BdBoxRows *marker_rows;
+  BdBoxRows *state_rows;        /* one row of the markers that are thread states, or none */
   BdPeakIndex *allocation_rate; /* in bytes a second; may be NULL */
   guint32 usual_depth;          /* the rows below this many are all but empty */
   double busy_weight;           /* in the metric, without idle rows */

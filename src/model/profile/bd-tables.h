@@ -109,6 +109,7 @@ typedef enum
 #define BD_METRIC_TIME "time"
 #define BD_METRIC_SAMPLE_TIME "sample-time"
 #define BD_METRIC_CPU "cpu"
+#define BD_METRIC_OFF_CPU "off-cpu"
 #define BD_METRIC_ALLOC_BYTES "alloc-bytes"
 #define BD_METRIC_ALLOC_COUNT "alloc-count"
 #define BD_METRIC_RETAINED_BYTES "retained-bytes"
@@ -171,6 +172,9 @@ typedef enum
   BD_MARKER_NO_START = 1 << 1, /* began before the recording; it starts with the profile */
   BD_MARKER_NO_END = 1 << 2,   /* was still open; it ends with the profile */
 } BdMarkerFlags;
+
+/* Markers of this type say whether their thread ran or waited. Those of a thread never overlap. */
+#define BD_MARKER_TYPE_THREAD_STATE "thread-state"
 
 /* An instant, or an interval that need not nest. Markers are sorted by start. */
 typedef struct

@@ -16,6 +16,7 @@ static const struct
   { BD_METRIC_TIME, N_ ("Time") },
   { BD_METRIC_SAMPLE_TIME, N_ ("Sampled time") },
   { BD_METRIC_CPU, N_ ("CPU time") },
+  { BD_METRIC_OFF_CPU, N_ ("Off-CPU time") },
   { BD_METRIC_ALLOC_BYTES, N_ ("Allocated bytes") },
   { BD_METRIC_ALLOC_COUNT, N_ ("Allocations") },
   { BD_METRIC_RETAINED_BYTES, N_ ("Retained bytes") },

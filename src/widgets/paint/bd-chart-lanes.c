@@ -14,6 +14,7 @@
 typedef struct
 {
   BdChartLane calls;
+  BdChartLane states;
   BdChartLane markers;
   BdChartLane rate; /* of allocation. It is listed above the calls and their collections */
   GSList *counters; /* of BdLane */
@@ -233,15 +234,19 @@ init_thread (BdChartLanes *self, const BdChart *chart, BdTrackIndex index)
   const BdProfile *profile = chart->profile;
   const BdTrack *track = &profile->tracks[index];
   Thread *thread = &self->threads[index];
+  const BdBoxRows *marker_rows = chart->threads[index].marker_rows;
   gboolean has_process = track->pid != 0 || track->process_name != 0;
 
   thread->calls = make_lane (self, BD_CHART_LANE_CALLS, index, bd_label_track (profile, index),
                              has_process ? bd_label_process (profile, index) : NULL);
   thread->calls.lane.is_nested = TRUE;
-  if (track->n_markers > 0)
-    thread->markers =
-        make_lane (self, BD_CHART_LANE_MARKERS, index, g_strdup (_ ("Markers")),
-                   count_markers (track->n_markers, chart->threads[index].marker_rows->n_left_out));
+  if (chart->threads[index].state_rows->n_rows > 0)
+    thread->states = make_lane (self, BD_CHART_LANE_MARKERS, index, g_strdup (_ ("State")), NULL);
+  if (marker_rows->n_rows > 0)
+    thread->markers = make_lane (
+        self, BD_CHART_LANE_MARKERS, index, g_strdup (_ ("Markers")),
+        count_markers (marker_rows->row_starts[marker_rows->n_rows] + marker_rows->n_left_out,
+                       marker_rows->n_left_out));
   thread->markers.lane.n_usual_rows = USUAL_MARKER_ROWS;
   if (chart->threads[index].allocation_rate != NULL)
     thread->rate = make_rate_lane (self, chart->threads[index].allocation_rate);
@@ -327,6 +332,7 @@ bd_chart_lanes_set_chart (BdChartLanes *self, const BdChart *chart)
       thread->calls.lane.boxes = source->call_rows;
       thread->calls.lane.n_usual_rows =
           is_alone ? 0 : MAX (source->usual_depth, MIN_USUAL_CALL_ROWS);
+      thread->states.lane.boxes = source->state_rows;
       thread->markers.lane.boxes = source->marker_rows;
       thread->rate.lane.graph = source->allocation_rate;
     }
@@ -412,7 +418,7 @@ bd_chart_lanes_set_pinned (BdChartLanes *self, BdTrackIndex track, gboolean pinn
   Thread *thread = &self->threads[track];
 
   thread->calls.lane.is_pinned = thread->markers.lane.is_pinned = pinned;
-  thread->rate.lane.is_pinned = pinned;
+  thread->rate.lane.is_pinned = thread->states.lane.is_pinned = pinned;
   for (GSList *link = thread->counters; link != NULL; link = link->next)
     ((BdLane *) link->data)->is_pinned = pinned;
 }
@@ -484,6 +490,8 @@ list_threads (BdChartLanes *self, Group group, GPtrArray *lanes)
       if (thread->rate.lane.kind != NULL && group != GROUP_OTHER)
         g_ptr_array_add (lanes, &thread->rate.lane);
       g_ptr_array_add (lanes, &thread->calls.lane);
+      if (thread->states.lane.kind != NULL)
+        g_ptr_array_add (lanes, &thread->states.lane);
       if (thread->markers.lane.kind != NULL)
         g_ptr_array_add (lanes, &thread->markers.lane);
       for (GSList *link = thread->counters; link != NULL; link = link->next)

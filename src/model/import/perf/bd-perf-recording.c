@@ -4,6 +4,7 @@
 
 #include "import/bd-symbol-frame.h"
 #include "import/perf/bd-perf-metrics.h"
+#include "import/perf/sched/bd-sched.h"
 #include "profile/bd-id-map.h"
 
 #include <glib/gi18n.h>
@@ -271,6 +272,7 @@ bd_perf_recording_finish (BdPerfRecording *self)
 
   bd_perf_metrics_add (self->builder, self->events.items, self->events.len, self->streams.items,
                        self->streams.len);
+  bd_sched_add_states (self->builder);
   name_processes (self);
   add_warnings (self);
 }
