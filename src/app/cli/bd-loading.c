@@ -99,8 +99,10 @@ bd_loading_prepare (BdLoadSettings *settings, GError **error)
         return FALSE;
       }
 
-  settings->symbols = bd_symbol_search_new (
-      places, settings->use_debuginfod ? BD_SYMBOL_SEARCH_DEBUGINFOD : BD_SYMBOL_SEARCH_LOCAL);
+  BdSymbolSearchFlags flags = (settings->use_debuginfod ? BD_SYMBOL_SEARCH_DEBUGINFOD : 0) |
+                              (settings->skip_symbols ? 0 : BD_SYMBOL_SEARCH_PREFETCH);
+
+  settings->symbols = bd_symbol_search_new (places, flags);
   return read_labels (settings, error);
 }
 
