@@ -77,6 +77,7 @@ backdraft_cli = executable(
 )
 
 if adwaita_dep.found()
+  subdir('data/desktop')
   subdir('src/widgets')
   subdir('src/app')
 

@@ -2,6 +2,7 @@ python = find_program('python3')
 
 test_env = {
   'BACKDRAFT_CLI': backdraft_cli.full_path(),
+  'GSETTINGS_BACKEND': 'memory',
   'G_DEBUG': 'fatal-warnings,gc-friendly',
   'G_SLICE': 'always-malloc',
   'G_TEST_BUILDDIR': meson.current_build_dir(),

@@ -24,6 +24,7 @@ app_dep = declare_dependency(
     'app',
     app_sources,
     app_resources,
+    compiled_schema,
     c_args: strict_args + f'-DBD_RESOURCES="@resource_prefix@"',
     dependencies: widgets_dep,
   ),
