@@ -155,6 +155,19 @@ bd_details_add_field (GtkBox *self, const char *name, const char *value)
 }
 
 void
+bd_details_add_line (GtkBox *self, const char *name, const char *detail)
+{
+  g_autofree char *tooltip = dup_printable (name);
+  GtkBox *line = g_object_new (GTK_TYPE_BOX, "spacing", 10, "tooltip-text", tooltip, NULL);
+  GtkWidget *detail_label = new_label (detail, CLASSES ("caption", "dim-label", "numeric"));
+
+  g_object_set (detail_label, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 16, NULL);
+  gtk_box_append (line, new_line (name, CLASSES ("caption")));
+  gtk_box_append (line, detail_label);
+  append (self, GTK_WIDGET (line), 3);
+}
+
+void
 bd_details_add_figure (GtkBox *self, const char *name, const BdCell *value)
 {
   GtkWidget *pair = get_open_group (self, "figures");

@@ -17,6 +17,9 @@ void bd_details_add_warning (GtkBox *self, const char *text);
 /* Fields that follow one another line up. An empty @value adds nothing. */
 void bd_details_add_field (GtkBox *self, const char *name, const char *value);
 
+/* A name that is cut to fit, with a dim @detail at the end of its line. */
+void bd_details_add_line (GtkBox *self, const char *name, const char *detail);
+
 /* A large figure, with its share if it is a cost. Two that follow one another stand side by side.
  */
 void bd_details_add_figure (GtkBox *self, const char *name, const BdCell *value);

@@ -171,7 +171,7 @@ paint_overlay (const BdLanePainter *self, cairo_t *cr, const BdLaneLayout *layou
   cairo_rectangle (cr, view->titles_width, view->row_height, view->axis.width,
                    view->height - view->row_height);
   cairo_clip (cr);
-  self->overlay_func (layout, cr, self->palette, self->overlay_data);
+  self->overlay_func (layout, cr, self, self->overlay_data);
   cairo_restore (cr);
 }
 

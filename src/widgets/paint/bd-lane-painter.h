@@ -2,20 +2,22 @@
 
 #include "paint/bd-lane-layout.h"
 
+typedef struct BdLanePainter BdLanePainter;
+
 /* Paints over the lanes, such as arrows between areas from bd_lane_layout_get_area(). */
 typedef void (*BdLaneOverlayFunc) (const BdLaneLayout *layout,
                                    cairo_t *cr,
-                                   const BdPalette *palette,
+                                   const BdLanePainter *painter,
                                    gpointer user_data);
 
 /* Its fields are borrowed. */
-typedef struct
+struct BdLanePainter
 {
   const BdPalette *palette;
   BdLabelCache *labels;
   BdLaneOverlayFunc overlay_func; /* may be NULL; it is clipped to the lanes' rows */
   gpointer overlay_data;
-} BdLanePainter;
+};
 
 /* Paints the whole view of @layout, background included, on any kind of surface. */
 void bd_lane_painter_paint (const BdLanePainter *self, cairo_t *cr, const BdLaneLayout *layout);

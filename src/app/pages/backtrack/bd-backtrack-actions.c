@@ -1,0 +1,272 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/backtrack/bd-path-box-text.h"
+#include "analysis/backtrack/bd-path-text.h"
+#include "pages/backtrack/bd-backtrack-page-private.h"
+#include "profile/bd-causal-builder.h"
+#include "window/bd-window.h"
+
+static BdWindow *
+get_window (gpointer page)
+{
+  return BD_WINDOW (gtk_widget_get_root (page));
+}
+
+static const BdPathBox *
+get_selected_box (BdBacktrackPage *self)
+{
+  return bd_path_lanes_get_box (bd_lane_view_get_selected (self->view));
+}
+
+static BdTrackIndex
+get_selected_track (BdBacktrackPage *self)
+{
+  const BdPathBox *box = get_selected_box (self);
+
+  return box != NULL ? bd_path_box_get_track (box, self->walk->graph, self->walk->path) : BD_NONE;
+}
+
+/* The box of a sub-objective is its slack, but its work is in the task before that. */
+static BdRange
+get_selected_work (BdBacktrackPage *self)
+{
+  const BdPathBox *box = get_selected_box (self);
+
+  if (box->type != BD_PATH_BOX_NEED)
+    return (BdRange){ box->start_ns, box->end_ns };
+
+  const BdTask *task = &self->walk->graph->tasks[self->walk->path->needs.items[box->index].task];
+
+  return (BdRange){ task->start_ns, MAX (task->end_ns, task->start_ns + 1) };
+}
+
+static void
+choose_objective_cb (GSimpleAction *action, GVariant *name, gpointer page)
+{
+  BdBacktrackPage *self = page;
+  g_autoptr (GError) error = NULL;
+
+  if (self->catalog == NULL)
+    return;
+
+  const BdObjectiveGroup *group = bd_objective_list_find (
+      self->catalog->list, self->catalog->graph, g_variant_get_string (name, NULL), &error);
+
+  if (group == NULL)
+    {
+      bd_window_notify (get_window (page), error->message);
+      return;
+    }
+
+  bd_backtrack_page_choose (self, (guint32) (group - self->catalog->list->groups.items), BD_NONE);
+  bd_backtrack_page_mark_choice (self);
+}
+
+static void
+step_occurrence_cb (GSimpleAction *action, GVariant *step, gpointer page)
+{
+  BdBacktrackPage *self = page;
+  const BdObjectiveGroup *group = bd_backtrack_page_get_group (self);
+  gint64 occurrence = (gint64) self->choice.occurrence + g_variant_get_int32 (step);
+
+  if (group == NULL || occurrence < 0 || occurrence >= group->n_occurrences)
+    return;
+
+  bd_backtrack_page_choose (self, self->choice.group, (guint32) occurrence);
+  bd_backtrack_page_mark_choice (self);
+}
+
+static void
+toggle_need_cb (GSimpleAction *action, GVariant *name, gpointer page)
+{
+  bd_backtrack_page_toggle_need (page, g_variant_get_string (name, NULL));
+}
+
+static void
+show_section_cb (GSimpleAction *action, GVariant *name, gpointer page)
+{
+  GtkStack *sections = BD_BACKTRACK_PAGE (page)->sections;
+  GtkWidget *table = gtk_stack_get_child_by_name (sections, g_variant_get_string (name, NULL));
+
+  if (table == NULL)
+    return;
+
+  gtk_stack_set_visible_child (sections, table);
+  g_simple_action_set_state (action, name);
+}
+
+static void
+show_threads_cb (GSimpleAction *action, GVariant *state, gpointer page)
+{
+  BdBacktrackPage *self = page;
+
+  if (self->walk != NULL)
+    bd_lane_view_set_fold (self->view, &self->walk->lanes->whole.lane,
+                           g_variant_get_boolean (state) ? BD_LANE_OPEN : BD_LANE_COLLAPSED);
+}
+
+static void
+zoom_to_selection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  const BdPathBox *box = get_selected_box (page);
+
+  if (box != NULL)
+    bd_lane_view_zoom_to (BD_BACKTRACK_PAGE (page)->view, (BdRange){ box->start_ns, box->end_ns });
+}
+
+/* A thread that has nothing in the current metric, as when it was not sampled, gets one of its own.
+ */
+static void
+show_in_view_cb (GSimpleAction *action, GVariant *view, gpointer page)
+{
+  BdDocument *document = bd_page_get_document (page);
+  BdTrackIndex index = get_selected_track (page);
+
+  if (index == BD_NONE)
+    return;
+
+  const BdTrack *track = &bd_document_get_profile (document)->tracks[index];
+  g_autoptr (BdQuery) query = bd_document_dup_query (document);
+
+  bd_query_set_tracks (query, &index, 1);
+  query->range = get_selected_work (page);
+  if (bd_track_get_series (track, query->metric) == NULL && track->n_series > 0)
+    query->metric = track->series[0].metric;
+
+  bd_document_set_query (document, query);
+  bd_window_show_view (get_window (page), g_variant_get_string (view, NULL));
+}
+
+/* Its very end could belong to the next task. */
+static void
+walk_from_selection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  if (get_selected_track (page) != BD_NONE)
+    bd_backtrack_page_walk_from (page, get_selected_track (page),
+                                 get_selected_work (page).end_ns - 1);
+}
+
+static void
+ignore_cb (GSimpleAction *action, GVariant *value, gpointer page)
+{
+}
+
+static const GActionEntry actions[] = {
+  { "backtrack-objective", choose_objective_cb, "s", "''", ignore_cb },
+  { "backtrack-step-occurrence", step_occurrence_cb, "i" },
+  { "backtrack-toggle-need", toggle_need_cb, "s" },
+  { "backtrack-section", NULL, "s", "'blockers'", show_section_cb },
+  { "backtrack-threads", NULL, NULL, "true", show_threads_cb },
+  { "backtrack-zoom-to-selection", zoom_to_selection_cb },
+  { "backtrack-show-in", show_in_view_cb, "s" },
+  { "backtrack-from-selection", walk_from_selection_cb },
+  { "backtrack-answer", ignore_cb, NULL, "''", ignore_cb },
+  { "backtrack-selection", ignore_cb, NULL, "''", ignore_cb },
+};
+
+static GSimpleAction *
+get_action (BdBacktrackPage *self, const char *name)
+{
+  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
+
+  return G_IS_ACTION_MAP (window)
+             ? G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (window), name))
+             : NULL;
+}
+
+static void
+set_text_state (BdBacktrackPage *self, const char *action, const char *text)
+{
+  g_simple_action_set_state (get_action (self, action),
+                             g_variant_new_string (text != NULL ? text : ""));
+}
+
+/* Work that a thread ran has causes of its own. A wait is on this path already. */
+static gboolean
+is_work (const BdWalk *walk, const BdPathBox *box)
+{
+  if (box->type == BD_PATH_BOX_SEGMENT)
+    return walk->path->segments.items[box->index].kind == BD_SEGMENT_RUN;
+
+  return box->type != BD_PATH_BOX_PHASE;
+}
+
+void
+bd_backtrack_page_refresh_actions (BdBacktrackPage *self)
+{
+  const BdWalk *walk = self->walk;
+
+  if (walk == NULL || get_action (self, "backtrack-answer") == NULL)
+    return;
+
+  gboolean has_track = get_selected_track (self) != BD_NONE;
+  g_autofree char *selection = bd_lane_spot_describe (bd_lane_view_get_selected (self->view));
+
+  g_simple_action_set_enabled (get_action (self, "backtrack-zoom-to-selection"),
+                               get_selected_box (self) != NULL);
+  g_simple_action_set_enabled (get_action (self, "backtrack-show-in"), has_track);
+  g_simple_action_set_enabled (get_action (self, "backtrack-from-selection"),
+                               has_track && is_work (walk, get_selected_box (self)));
+  g_simple_action_set_state (
+      get_action (self, "backtrack-threads"),
+      g_variant_new_boolean (walk->lanes->whole.lane.fold != BD_LANE_COLLAPSED));
+  set_text_state (self, "backtrack-objective",
+                  bd_objective_get_title (&walk->path->objective, walk->graph));
+  set_text_state (self, "backtrack-answer", walk->answer);
+  set_text_state (self, "backtrack-selection", selection);
+}
+
+static gboolean
+focus_filter_cb (GtkWidget *widget, GVariant *arguments, gpointer page)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (BD_BACKTRACK_PAGE (page)->filter));
+}
+
+void
+bd_backtrack_page_add_shortcuts (BdBacktrackPage *self)
+{
+  static const char *const bindings[][3] = {
+    { "t", "win.backtrack-threads" },
+    { "b", "win.backtrack-from-selection" },
+    { "v", "win.backtrack-show-in", "'flame'" },
+    { "<Shift>v", "win.backtrack-show-in", "'chart'" },
+    { "bracketleft", "win.backtrack-step-occurrence", "-1" },
+    { "bracketright", "win.backtrack-step-occurrence", "1" },
+  };
+  GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER (gtk_shortcut_controller_new ());
+
+  for (gsize i = 0; i < G_N_ELEMENTS (bindings); i++)
+    {
+      GtkShortcut *shortcut = gtk_shortcut_new (gtk_shortcut_trigger_parse_string (bindings[i][0]),
+                                                gtk_named_action_new (bindings[i][1]));
+
+      if (bindings[i][2] != NULL)
+        gtk_shortcut_set_arguments (shortcut, g_variant_new_parsed (bindings[i][2]));
+      gtk_shortcut_controller_add_shortcut (keys, shortcut);
+    }
+
+  gtk_shortcut_controller_add_shortcut (
+      keys, gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_o, 0),
+                              gtk_callback_action_new (focus_filter_cb, self, NULL)));
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (keys));
+}
+
+static gboolean
+is_available (BdDocument *document)
+{
+  const BdProfile *profile = bd_document_get_profile (document);
+
+  return profile->has_time && bd_profile_get_hook (profile, BD_CAUSAL_HOOK) != NULL;
+}
+
+const BdPageInfo bd_backtrack_page_info = {
+  .name = "backtrack",
+  /* Translators: the view of the critical path from an input to its result. Keep it short. */
+  .title = N_ ("Backtrack"),
+  .get_type = bd_backtrack_page_get_type,
+  .is_available = is_available,
+  .actions = actions,
+  .n_actions = G_N_ELEMENTS (actions),
+};

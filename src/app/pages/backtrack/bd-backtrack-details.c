@@ -1,0 +1,352 @@
+#include "config.h"
+
+#include "pages/backtrack/bd-backtrack-details.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/backtrack/bd-path-box-text.h"
+#include "analysis/backtrack/bd-path-functions.h"
+#include "analysis/backtrack/bd-path-text.h"
+#include "bd-details-parts.h"
+#include "text/bd-format.h"
+#include "text/bd-labels.h"
+
+#define N_FUNCTIONS 6
+#define N_BLOCKERS 5
+
+static const char *const kind_notes[] = {
+  [BD_SEGMENT_RUN] = N_ ("This work is on the path: making it faster brings the objective closer."),
+  [BD_SEGMENT_QUEUE] = N_ ("The next work on the path was ready, but did not run."),
+  [BD_SEGMENT_NETWORK] = N_ ("A request was under way."),
+  [BD_SEGMENT_TIMER] = N_ ("A delay that the program asked for ran out."),
+  [BD_SEGMENT_FRAME] = N_ ("The path waited for a frame to begin or to reach the screen."),
+  [BD_SEGMENT_LOCK] = N_ ("The thread was blocked on a lock."),
+  [BD_SEGMENT_IO] = N_ ("The thread was blocked on input or output."),
+};
+
+static gint64
+get_length (BdRange range)
+{
+  return range.end_ns - range.start_ns;
+}
+
+static void
+add_time_figure (GtkBox *details, const char *name, gint64 time_ns)
+{
+  BdCell cell = bd_cell_value ((double) time_ns, BD_UNIT_NS);
+
+  bd_details_add_figure (details, name, &cell);
+}
+
+static void
+add_share_figure (GtkBox *details, const BdWalk *walk, const char *name, gint64 time_ns)
+{
+  BdCell cell = bd_cell_cost ((double) time_ns, (double) walk->tally->total_ns, BD_UNIT_NS);
+
+  bd_details_add_figure (details, name, &cell);
+}
+
+static void
+take_field (GtkBox *details, const char *name, char *value)
+{
+  bd_details_add_field (details, name, value);
+  g_free (value);
+}
+
+static void
+add_time_field (GtkBox *details, const char *name, gint64 time_ns)
+{
+  take_field (details, name, bd_format_duration ((double) time_ns));
+}
+
+static void
+add_thread (GtkBox *details, const BdWalk *walk, BdTrackIndex track)
+{
+  take_field (details, _ ("Thread"), bd_label_track (walk->profile, track));
+  take_field (details, _ ("Process"), bd_label_process (walk->profile, track));
+}
+
+static void
+add_figures (GtkBox *details, const BdWalk *walk, const char *name, const BdPathBox *box)
+{
+  add_share_figure (details, walk, name, box->end_ns - box->start_ns);
+  add_time_figure (details, _ ("Starts at"), box->start_ns - walk->path->range.start_ns);
+  add_thread (details, walk, bd_path_box_get_track (box, walk->graph, walk->path));
+}
+
+static const char *
+get_origin_name (const BdCausalGraph *graph, guint32 origin)
+{
+  return origin != BD_NONE ? bd_causal_graph_get_name (graph, graph->origins[origin].name)
+                           : C_ ("origin", "unknown");
+}
+
+static void
+add_button (GtkBox *details, const char *label, const char *detailed_action)
+{
+  GtkWidget *button = gtk_button_new_with_label (label);
+  gboolean is_first = !GTK_IS_BUTTON (gtk_widget_get_last_child (GTK_WIDGET (details)));
+
+  gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), detailed_action);
+  gtk_widget_set_margin_top (button, is_first ? 14 : 6);
+  gtk_box_append (details, button);
+}
+
+static void
+add_flame_button (GtkBox *details)
+{
+  add_button (details, _ ("Show in Flame Graph"), "win.backtrack-show-in::flame");
+}
+
+static void
+add_work_buttons (GtkBox *details)
+{
+  add_flame_button (details);
+  add_button (details, _ ("Backtrack from Here"), "win.backtrack-from-selection");
+}
+
+static void
+add_functions (GtkBox *details, const BdWalk *walk, const char *heading, BdPathFunctions functions)
+{
+  if (functions.len > 0)
+    bd_details_add_heading (details, heading);
+
+  for (guint32 i = 0; i < MIN (functions.len, N_FUNCTIONS); i++)
+    {
+      g_autofree char *origin = bd_label_origin (walk->profile, functions.items[i]);
+
+      bd_details_add_line (
+          details, bd_profile_get_function_name (walk->profile, functions.items[i]), origin);
+    }
+}
+
+static void
+add_work_functions (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
+{
+  BdTrackIndex track = bd_path_box_get_track (box, walk->graph, walk->path);
+
+  add_functions (
+      details, walk, _ ("Functions, Heaviest First"),
+      bd_path_functions_for_range (walk->profile, track, (BdRange){ box->start_ns, box->end_ns }));
+}
+
+static void
+add_time_line (GtkBox *details, const char *name, gint64 time_ns)
+{
+  g_autofree char *time = bd_format_duration ((double) time_ns);
+
+  bd_details_add_line (details, name, time);
+}
+
+static void
+add_phases (GtkBox *details, const BdWalk *walk, const BdSegment *segment)
+{
+  gint64 phases_ns[BD_N_NETWORK_PHASES];
+  gint64 rest_ns = segment->end_ns - segment->start_ns;
+
+  if (!bd_segment_get_phases (segment, walk->graph, phases_ns))
+    return;
+
+  bd_details_add_heading (details, _ ("Phases"));
+  for (BdNetworkPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
+    if (phases_ns[phase] > 0)
+      {
+        add_time_line (details, bd_network_phase_get_title (phase), phases_ns[phase]);
+        rest_ns -= phases_ns[phase];
+      }
+
+  if (rest_ns > 0)
+    add_time_line (details, _ ("In no recorded phase"), rest_ns);
+}
+
+/* Fills @longest with a segment's longest blockers in order, and returns the time of them all. */
+static gint64
+find_longest_blockers (const BdCriticalPath *path,
+                       const BdSegment *segment,
+                       const BdBlocker *longest[N_BLOCKERS])
+{
+  gint64 blocked_ns = 0;
+
+  for (guint32 i = 0; i < segment->n_blockers; i++)
+    {
+      const BdBlocker *blocker = &path->blockers.items[segment->first_blocker + i];
+
+      blocked_ns += get_length (blocker->range);
+      for (guint rank = 0; rank < N_BLOCKERS && blocker != NULL; rank++)
+        if (longest[rank] == NULL ||
+            get_length (blocker->range) > get_length (longest[rank]->range))
+          {
+            const BdBlocker *displaced = longest[rank];
+
+            longest[rank] = blocker;
+            blocker = displaced;
+          }
+    }
+
+  return blocked_ns;
+}
+
+static void
+add_blockers (GtkBox *details, const BdWalk *walk, const BdSegment *segment)
+{
+  const BdBlocker *longest[N_BLOCKERS] = { NULL };
+  gint64 blocked_ns = find_longest_blockers (walk->path, segment, longest);
+  gint64 idle_ns = segment->end_ns - segment->start_ns - blocked_ns;
+  gboolean has_idle = segment->kind == BD_SEGMENT_QUEUE && segment->wait == BD_NONE && idle_ns > 0;
+
+  if (segment->n_blockers > 0 || has_idle)
+    bd_details_add_heading (details, segment->kind == BD_SEGMENT_LOCK ? _ ("What the Holder Ran")
+                                                                      : _ ("What Ran Instead"));
+
+  for (guint rank = 0; rank < N_BLOCKERS && longest[rank] != NULL; rank++)
+    {
+      BdPathBox box = { .index = (guint32) (longest[rank] - walk->path->blockers.items),
+                        .type = BD_PATH_BOX_BLOCKER };
+      g_autofree char *label = bd_path_box_dup_label (&box, walk->graph, walk->path);
+
+      add_time_line (details, label, get_length (longest[rank]->range));
+      blocked_ns -= get_length (longest[rank]->range);
+    }
+
+  if (segment->n_blockers > N_BLOCKERS)
+    {
+      guint32 n_others = segment->n_blockers - N_BLOCKERS;
+      g_autofree char *others =
+          g_strdup_printf (ngettext ("%'u other task", "%'u other tasks", n_others), n_others);
+
+      add_time_line (details, others, blocked_ns);
+    }
+  if (has_idle)
+    add_time_line (details, _ ("Nothing: the thread was idle"), idle_ns);
+}
+
+static void
+describe_segment (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
+{
+  const BdSegment *segment = &walk->path->segments.items[box->index];
+  const char *kind = bd_segment_kind_get_title (segment->kind);
+  gboolean is_run = segment->kind == BD_SEGMENT_RUN;
+  BdTrackIndex holder =
+      segment->wait != BD_NONE ? walk->graph->waits[segment->wait].holder : BD_NONE;
+
+  bd_details_add_title (
+      details, segment->name != 0 ? bd_causal_graph_get_name (walk->graph, segment->name) : kind);
+  bd_details_add_note (details, _ (kind_notes[segment->kind]));
+  if (segment->is_inferred)
+    bd_details_add_warning (details, _ ("This link is inferred from order and timing: the "
+                                        "recording has no id that joins its ends."));
+
+  add_figures (details, walk,
+               box->type == BD_PATH_BOX_PHASE ? bd_network_phase_get_title (box->phase) : kind,
+               box);
+  if (segment->kind == BD_SEGMENT_LOCK)
+    take_field (details, _ ("Held by"),
+                holder != BD_NONE ? bd_label_track (walk->profile, holder)
+                                  : g_strdup (C_ ("holder", "unknown")));
+
+  add_phases (details, walk, segment);
+  add_blockers (details, walk, segment);
+  add_functions (details, walk, is_run ? _ ("Functions, Heaviest First") : _ ("Blocked In"),
+                 bd_path_functions_for_segment (walk->profile, walk->graph, segment));
+  add_flame_button (details);
+}
+
+static void
+describe_blocker (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
+{
+  const BdBlocker *blocker = &walk->path->blockers.items[box->index];
+
+  bd_details_add_title (details, bd_task_get_title (walk->graph, blocker->task));
+  bd_details_add_note (details, blocker->is_related
+                                    ? _ ("A related blocker: the objective needs this work too.")
+                                    : _ ("An unrelated blocker: the recording shows no need for it "
+                                         "here. Postponing it saves at most its delay."));
+  add_figures (details, walk, _ ("Delay"), box);
+  if (blocker->task != BD_NONE)
+    add_time_field (details, _ ("Whole task"),
+                    walk->graph->tasks[blocker->task].end_ns -
+                        walk->graph->tasks[blocker->task].start_ns);
+  bd_details_add_field (details, _ ("Scheduled by"),
+                        blocker->scheduler != BD_NONE
+                            ? bd_task_get_title (walk->graph, blocker->scheduler)
+                            : C_ ("scheduler", "unknown"));
+  bd_details_add_field (details, _ ("Its input"), get_origin_name (walk->graph, blocker->origin));
+  add_work_functions (details, walk, box);
+  add_work_buttons (details);
+}
+
+static void
+describe_task (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
+{
+  bd_details_add_title (details, bd_task_get_title (walk->graph, box->index));
+  bd_details_add_note (details, _ ("This work was neither on the path nor in its way."));
+  add_time_figure (details, _ ("Duration"), box->end_ns - box->start_ns);
+  add_time_figure (details, _ ("Starts at"), box->start_ns - walk->path->range.start_ns);
+  add_thread (details, walk, walk->graph->tasks[box->index].track);
+  add_work_functions (details, walk, box);
+  add_work_buttons (details);
+}
+
+static void
+describe_need (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
+{
+  const BdNeed *need = &walk->path->needs.items[box->index];
+
+  bd_details_add_title (details, bd_causal_graph_get_name (walk->graph, need->name));
+  bd_details_add_note (details, need->is_on_path
+                                    ? _ ("A sub-objective on the path: any delay to it delays the "
+                                         "objective.")
+                                    : _ ("A sub-objective with slack: making it faster gains "
+                                         "nothing until the path is shorter."));
+  add_time_figure (details, _ ("Slack"), need->slack_ns);
+  add_time_figure (details, _ ("Done at"), need->time_ns - walk->path->range.start_ns);
+  if (need->task == BD_NONE)
+    return;
+
+  add_thread (details, walk, walk->graph->tasks[need->task].track);
+  add_work_buttons (details);
+}
+
+static void
+describe_path (GtkBox *details, const BdWalk *walk)
+{
+  const BdCriticalPath *path = walk->path;
+
+  bd_details_add_title (details, bd_objective_get_title (&path->objective, walk->graph));
+  if (path->segments.len > 0)
+    {
+      bd_details_add_note (details, _ ("Select a segment or a blocker for its details."));
+      add_time_figure (details, path->end == BD_WALK_ORIGIN ? _ ("Latency") : _ ("At least"),
+                       get_length (path->range));
+      add_time_figure (details, _ ("Unrelated work"), path->unrelated_ns);
+    }
+
+  bd_details_add_field (details, _ ("Input"), get_origin_name (walk->graph, path->origin));
+  take_field (details, _ ("Segments"), bd_format_value (path->segments.len, BD_UNIT_COUNT));
+  take_field (details, _ ("Threads"),
+              bd_format_value (walk->lanes->boxes->threads.len, BD_UNIT_COUNT));
+  take_field (details, _ ("Inferred links"),
+              bd_format_value (path->n_inferred_links, BD_UNIT_COUNT));
+
+  for (const char *const *warning = walk->graph->warnings; *warning != NULL; warning++)
+    bd_details_add_warning (details, *warning);
+}
+
+GtkWidget *
+bd_backtrack_details_new (const BdWalk *walk, const BdPathBox *box)
+{
+  GtkBox *details = bd_details_new ();
+
+  if (box == NULL)
+    describe_path (details, walk);
+  else if (box->type == BD_PATH_BOX_BLOCKER)
+    describe_blocker (details, walk, box);
+  else if (box->type == BD_PATH_BOX_TASK)
+    describe_task (details, walk, box);
+  else if (box->type == BD_PATH_BOX_NEED)
+    describe_need (details, walk, box);
+  else
+    describe_segment (details, walk, box);
+
+  return GTK_WIDGET (details);
+}

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "bd-lane-view.h"
+#include "bd-path-bar.h"
+#include "bd-table.h"
+#include "document/bd-job.h"
+#include "pages/backtrack/bd-backtrack-page.h"
+#include "pages/backtrack/bd-backtrack-work.h"
+
+/* What the page walks back from: an occurrence of a group, a point, or nothing yet. */
+typedef struct
+{
+  guint32 group; /* in the catalog, or BD_NONE */
+  guint32 occurrence;
+  gboolean is_whole_group; /* blockers are ranked across all occurrences */
+  BdTrackIndex track;      /* of a point, or BD_NONE */
+  gint64 time_ns;
+} BdBacktrackChoice;
+
+struct _BdBacktrackPage
+{
+  BdPage parent_instance;
+
+  BdJob *catalog_job;
+  BdJob *walk_job;
+  BdJob *tally_job;
+
+  /* Each is NULL until it is in. */
+  BdCatalog *catalog;
+  BdWalk *walk;
+  BdTally *tally;        /* of the chosen group, if that has several occurrences */
+  const BdTally *ranked; /* whose blockers are listed: that one or the walk's */
+
+  BdBacktrackChoice choice;
+  BdRange wanted_blocker; /* to be selected once the walk is in; empty for none */
+  GHashTable *own_needs;  /* the name of an objective -> the set of names of its sub-objectives */
+  GArray *listed_groups;  /* those that match the filter, ascending */
+
+  GtkStack *states;
+  AdwStatusPage *message;
+  GtkLabel *caption;
+  GtkLabel *answer;
+  GtkWidget *warning_box;
+  GtkLabel *warning;
+  BdPathBar *bar;
+  BdLaneView *view;
+  GtkEditable *filter;
+  GtkBox *objectives_box;
+  GtkStack *sections;
+  GMenuModel *menu;
+
+  BdTable *objectives;
+  BdTable *blockers;
+  BdTable *segments;
+  BdTable *kinds;
+  BdTable *needs;
+};
+
+/* NULL when a point or nothing is chosen. */
+const BdObjectiveGroup *bd_backtrack_page_get_group (BdBacktrackPage *self);
+
+/* An @occurrence of BD_NONE is the whole group, of which the slowest is drawn. */
+void bd_backtrack_page_choose (BdBacktrackPage *self, guint32 group, guint32 occurrence);
+
+/* Selects a blocker on the path of an occurrence of the chosen group, walking to it if need be. */
+void bd_backtrack_page_seek_blocker (BdBacktrackPage *self, guint32 occurrence, BdRange range);
+
+/* Adds or removes one of the user's own sub-objectives. */
+void bd_backtrack_page_toggle_need (BdBacktrackPage *self, const char *name);
+
+void bd_backtrack_page_select (BdBacktrackPage *self, BdLaneSpot spot);
+
+/* bd-backtrack-objectives.c */
+void bd_backtrack_page_add_objectives (BdBacktrackPage *self);
+void bd_backtrack_page_list_objectives (BdBacktrackPage *self);
+void bd_backtrack_page_mark_choice (BdBacktrackPage *self);
+
+/* bd-backtrack-tables.c */
+void bd_backtrack_page_add_tables (BdBacktrackPage *self);
+void bd_backtrack_page_fill_path_tables (BdBacktrackPage *self);
+void bd_backtrack_page_fill_tally_tables (BdBacktrackPage *self);
+
+/* bd-backtrack-actions.c */
+void bd_backtrack_page_add_shortcuts (BdBacktrackPage *self);
+void bd_backtrack_page_refresh_actions (BdBacktrackPage *self);

@@ -1,0 +1,516 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/backtrack/bd-path-text.h"
+#include "pages/backtrack/bd-backtrack-details.h"
+#include "pages/backtrack/bd-backtrack-page-private.h"
+#include "paint/bd-path-overlay.h"
+#include "text/bd-format.h"
+#include "text/bd-labels.h"
+
+G_DEFINE_FINAL_TYPE (BdBacktrackPage, bd_backtrack_page, BD_TYPE_PAGE)
+
+#define NO_CHOICE ((BdBacktrackChoice){ .group = BD_NONE, .track = BD_NONE })
+
+const BdObjectiveGroup *
+bd_backtrack_page_get_group (BdBacktrackPage *self)
+{
+  return self->choice.group != BD_NONE ? &self->catalog->list->groups.items[self->choice.group]
+                                       : NULL;
+}
+
+static const char *
+get_group_name (const BdCatalog *catalog, guint32 group)
+{
+  return bd_causal_graph_get_name (catalog->graph, catalog->list->groups.items[group].name);
+}
+
+static void
+set_text (GtkLabel *label, const char *text)
+{
+  g_autofree char *printable = bd_format_printable (text);
+
+  gtk_label_set_text (label, printable);
+}
+
+static void
+show_message (BdBacktrackPage *self, const char *title, const char *description)
+{
+  g_autofree char *markup = g_markup_escape_text (description, -1);
+
+  adw_status_page_set_title (self->message, title);
+  adw_status_page_set_description (self->message, markup);
+  gtk_stack_set_visible_child_name (self->states, "message");
+}
+
+static char *
+dup_caption (BdBacktrackPage *self)
+{
+  const BdObjectiveGroup *group = bd_backtrack_page_get_group (self);
+  const BdWalk *walk = self->walk;
+  const char *kind = bd_objective_kind_get_title (walk->path->objective.kind);
+  g_autofree char *thread = bd_label_track (walk->profile, walk->path->track);
+  g_autofree char *time =
+      bd_format_duration ((double) (walk->path->objective.time_ns - walk->profile->range.start_ns));
+  /* Translators: as in "Mark at 1.20 s on Main". */
+  g_autofree char *place = g_strdup_printf (_ ("%s at %s on %s"), kind, time, thread);
+
+  if (group == NULL || group->n_occurrences == 1)
+    return g_steal_pointer (&place);
+  if (group->n_known > 0 && self->choice.occurrence == group->worst)
+    return g_strdup_printf (_ ("%s · occurrence %'u of %'u, the slowest"), place,
+                            self->choice.occurrence + 1, group->n_occurrences);
+
+  return g_strdup_printf (_ ("%s · occurrence %'u of %'u"), place, self->choice.occurrence + 1,
+                          group->n_occurrences);
+}
+
+static void
+show_selection (BdBacktrackPage *self)
+{
+  const BdPathBox *box = bd_path_lanes_get_box (bd_lane_view_get_selected (self->view));
+  gboolean is_segment = box != NULL && box->type == BD_PATH_BOX_SEGMENT;
+
+  if (self->walk == NULL)
+    return;
+
+  bd_table_select (self->segments, is_segment ? box->index : BD_NONE);
+  bd_page_set_details (BD_PAGE (self), bd_backtrack_details_new (self->walk, box));
+  bd_backtrack_page_refresh_actions (self);
+}
+
+void
+bd_backtrack_page_select (BdBacktrackPage *self, BdLaneSpot spot)
+{
+  bd_lane_view_set_selected (self->view, spot);
+  bd_lane_view_reveal_selected (self->view);
+  show_selection (self);
+}
+
+/* A range that has nothing to do with the path would shade all of it. */
+static void
+follow_range (BdBacktrackPage *self)
+{
+  BdRange range = bd_document_get_query (bd_page_get_document (BD_PAGE (self)))->range;
+  BdRange bounds = bd_lane_view_get_axis (self->view)->bounds;
+  gboolean overlaps = range.start_ns < bounds.end_ns && range.end_ns > bounds.start_ns;
+
+  bd_lane_view_set_range (self->view, overlaps ? range : BD_RANGE_ALL);
+}
+
+/* Hands @walk, which may be NULL, to the widgets, so that the one before can be freed. */
+static void
+take_walk (BdBacktrackPage *self, BdWalk *walk)
+{
+  g_autoptr (BdWalk) old = self->walk;
+  g_autoptr (GPtrArray) none = g_ptr_array_new ();
+  BdPathLanes *lanes = walk != NULL ? walk->lanes : NULL;
+
+  if (old != NULL && lanes != NULL)
+    lanes->whole.lane.fold = old->lanes->whole.lane.fold;
+
+  self->walk = walk;
+  bd_lane_view_set_selected (self->view, BD_LANE_SPOT_NONE);
+  bd_lane_view_set_lanes (self->view,
+                          lanes != NULL && walk->path->segments.len > 0 ? lanes->list : none);
+  bd_lane_view_set_overlay (self->view, lanes != NULL ? bd_path_overlay_paint : NULL, lanes);
+  bd_path_bar_set_lanes (self->bar, lanes);
+  bd_backtrack_page_fill_path_tables (self);
+  bd_backtrack_page_fill_tally_tables (self);
+}
+
+static void
+show_answer (BdBacktrackPage *self)
+{
+  const BdWalk *walk = self->walk;
+  g_autofree char *caption = dup_caption (self);
+  g_autofree char *warning = bd_critical_path_dup_warning (walk->path, walk->graph);
+
+  set_text (self->caption, caption);
+  set_text (self->answer, walk->answer);
+  set_text (self->warning, warning != NULL ? warning : "");
+  gtk_widget_set_visible (self->warning_box, warning != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->bar), walk->path->segments.len > 0);
+  gtk_widget_set_child_visible (GTK_WIDGET (self->view), walk->path->segments.len > 0);
+  bd_lane_view_set_bounds (self->view, walk->path->range);
+  follow_range (self);
+}
+
+static void
+select_wanted_blocker (BdBacktrackPage *self)
+{
+  BdRange range = self->wanted_blocker;
+
+  self->wanted_blocker = (BdRange){ 0 };
+  bd_backtrack_page_select (self, range.start_ns < range.end_ns
+                                      ? bd_path_lanes_find_blocker (self->walk->lanes, range)
+                                      : BD_LANE_SPOT_NONE);
+}
+
+/* While the page had nothing to show, it held the focus itself. */
+static void
+reveal_content (BdBacktrackPage *self)
+{
+  gboolean had_focus = gtk_widget_is_focus (GTK_WIDGET (self->states));
+
+  gtk_stack_set_visible_child_name (self->states, "content");
+  gtk_widget_set_focusable (GTK_WIDGET (self->states), FALSE);
+  if (had_focus)
+    gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+static void
+walk_made_cb (gpointer owner, gpointer result, const GError *error)
+{
+  BdBacktrackPage *self = owner;
+
+  take_walk (self, result);
+  if (result == NULL)
+    {
+      bd_page_set_details (owner, NULL);
+      show_message (self, _ ("The Path Cannot Be Found"), error->message);
+      return;
+    }
+
+  show_answer (self);
+  reveal_content (self);
+  select_wanted_blocker (self);
+}
+
+static const BdJobKind walk_job = {
+  .run = bd_walk_make,
+  .done = walk_made_cb,
+  .free_input = (GDestroyNotify) bd_walk_order_free,
+  .free_result = (GDestroyNotify) bd_walk_free,
+};
+
+static void
+take_tally (BdBacktrackPage *self, BdTally *tally)
+{
+  G_GNUC_UNUSED g_autoptr (BdTally) old = self->tally;
+
+  self->tally = tally;
+  bd_backtrack_page_fill_tally_tables (self);
+}
+
+static void
+tally_made_cb (gpointer owner, gpointer result, const GError *error)
+{
+  take_tally (owner, result);
+  if (result == NULL)
+    bd_table_show_error (BD_BACKTRACK_PAGE (owner)->blockers, error);
+}
+
+static const BdJobKind tally_job = {
+  .run = bd_tally_make,
+  .done = tally_made_cb,
+  .free_input = (GDestroyNotify) bd_walk_order_free,
+  .free_result = (GDestroyNotify) bd_tally_free,
+};
+
+/* All points share one set. */
+static GHashTable *
+get_own_needs (BdBacktrackPage *self)
+{
+  const char *objective =
+      self->choice.group != BD_NONE ? get_group_name (self->catalog, self->choice.group) : "";
+  GHashTable *names = g_hash_table_lookup (self->own_needs, objective);
+
+  if (names == NULL)
+    {
+      names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+      g_hash_table_insert (self->own_needs, g_strdup (objective), names);
+    }
+
+  return names;
+}
+
+static BdWalkOrder *
+new_order (BdBacktrackPage *self, guint32 first_occurrence, guint32 n_occurrences)
+{
+  const BdObjectiveList *list = self->catalog->list;
+  const BdObjectiveGroup *group = bd_backtrack_page_get_group (self);
+  GHashTable *needs = get_own_needs (self);
+  BdWalkOrder *order = bd_walk_order_new (self->catalog->profile);
+
+  order->track = self->choice.track;
+  order->time_ns = self->choice.time_ns;
+  for (guint32 i = 0; group != NULL && i < n_occurrences; i++)
+    g_array_append_vals (order->objectives, &group->occurrences[first_occurrence + i].objective, 1);
+  for (guint32 i = 0; g_hash_table_size (needs) > 0 && i < list->groups.len; i++)
+    if (g_hash_table_contains (needs, get_group_name (self->catalog, i)))
+      g_array_append_val (order->needs, list->groups.items[i].name);
+
+  return order;
+}
+
+static void
+start_walk (BdBacktrackPage *self)
+{
+  bd_job_start (self->walk_job, new_order (self, self->choice.occurrence, 1));
+}
+
+static void
+start_tally (BdBacktrackPage *self)
+{
+  const BdObjectiveGroup *group = bd_backtrack_page_get_group (self);
+
+  if (group != NULL && group->n_occurrences > 1)
+    bd_job_start (self->tally_job, new_order (self, 0, group->n_occurrences));
+  else
+    bd_job_cancel (self->tally_job);
+  take_tally (self, NULL);
+}
+
+void
+bd_backtrack_page_choose (BdBacktrackPage *self, guint32 group, guint32 occurrence)
+{
+  const BdObjectiveGroup *row = &self->catalog->list->groups.items[group];
+  gboolean is_new_group = group != self->choice.group;
+
+  self->choice = (BdBacktrackChoice){ group, occurrence != BD_NONE ? occurrence : row->worst,
+                                      occurrence == BD_NONE && row->n_occurrences > 1, BD_NONE };
+  self->wanted_blocker = (BdRange){ 0 };
+  start_walk (self);
+  if (is_new_group)
+    start_tally (self);
+  else
+    bd_backtrack_page_fill_tally_tables (self);
+}
+
+void
+bd_backtrack_page_walk_from (BdBacktrackPage *self, BdTrackIndex track, gint64 time_ns)
+{
+  self->choice = (BdBacktrackChoice){ .group = BD_NONE, .track = track, .time_ns = time_ns };
+  self->wanted_blocker = (BdRange){ 0 };
+  if (self->catalog == NULL)
+    return;
+
+  bd_backtrack_page_mark_choice (self);
+  start_walk (self);
+  start_tally (self);
+}
+
+void
+bd_backtrack_page_seek_blocker (BdBacktrackPage *self, guint32 occurrence, BdRange range)
+{
+  self->wanted_blocker = range;
+  if (occurrence != self->choice.occurrence)
+    {
+      self->choice.occurrence = occurrence;
+      start_walk (self);
+    }
+  else if (!bd_job_is_running (self->walk_job))
+    select_wanted_blocker (self);
+}
+
+void
+bd_backtrack_page_toggle_need (BdBacktrackPage *self, const char *name)
+{
+  if (self->walk == NULL)
+    return;
+
+  if (!g_hash_table_remove (get_own_needs (self), name))
+    g_hash_table_add (get_own_needs (self), g_strdup (name));
+
+  start_walk (self);
+  start_tally (self);
+}
+
+/* The slowest of the most telling kind, among those that lead to an input. */
+static guint32
+suggest_group (const BdObjectiveList *list)
+{
+  const BdObjectiveGroup *groups = list->groups.items;
+  guint32 best = 0;
+
+  for (guint32 i = 1; i < list->groups.len; i++)
+    if (groups[i].median_ns > groups[best].median_ns &&
+        (groups[best].n_known == 0 || groups[i].kind == groups[best].kind))
+      best = i;
+
+  return best;
+}
+
+static void
+explain_no_objectives (BdBacktrackPage *self)
+{
+  const BdCausalGraph *graph = self->catalog->graph;
+  g_autofree char *text = g_strjoin (
+      graph->advice != 0 ? "\n\n" : "",
+      _ ("Backtrack starts at a mark, a paint or the end of an interaction, and this recording has "
+         "none. Call performance.mark() where the result shows, or choose “Backtrack from Here” "
+         "at any point of the chart."),
+      bd_causal_graph_get_name (graph, graph->advice), NULL);
+
+  show_message (self, _ ("No Objectives"), text);
+}
+
+/* A profile that replaces another is of the same recording, so the choice is found by name. */
+static void
+restore_choice (BdBacktrackPage *self, const BdCatalog *old, BdBacktrackChoice choice)
+{
+  const BdObjectiveList *list = self->catalog->list;
+  const BdObjectiveGroup *group =
+      choice.group != BD_NONE ? bd_objective_list_find (list, self->catalog->graph,
+                                                        get_group_name (old, choice.group), NULL)
+                              : NULL;
+
+  if (choice.track != BD_NONE)
+    bd_backtrack_page_walk_from (self, choice.track, choice.time_ns);
+  else if (group != NULL && choice.occurrence < group->n_occurrences)
+    bd_backtrack_page_choose (self, (guint32) (group - list->groups.items),
+                              choice.is_whole_group ? BD_NONE : choice.occurrence);
+  else if (list->groups.len > 0)
+    bd_backtrack_page_choose (self, suggest_group (list), BD_NONE);
+  else
+    explain_no_objectives (self);
+}
+
+static void
+catalog_made_cb (gpointer owner, gpointer result, const GError *error)
+{
+  BdBacktrackPage *self = owner;
+
+  if (result == NULL)
+    {
+      show_message (self, _ ("The Objectives Cannot Be Listed"), error->message);
+      return;
+    }
+
+  g_autoptr (BdCatalog) old = self->catalog;
+  BdBacktrackChoice choice = self->choice;
+
+  self->catalog = result;
+  self->choice = NO_CHOICE;
+  bd_backtrack_page_list_objectives (self);
+  restore_choice (self, old, choice);
+  bd_backtrack_page_mark_choice (self);
+}
+
+static const BdJobKind catalog_job = {
+  .run = bd_catalog_make,
+  .done = catalog_made_cb,
+  .free_input = (GDestroyNotify) bd_profile_unref,
+  .free_result = (GDestroyNotify) bd_catalog_free,
+};
+
+static void
+bd_backtrack_page_update (BdPage *page, BdChanges changes)
+{
+  BdBacktrackPage *self = BD_BACKTRACK_PAGE (page);
+
+  if (changes & BD_CHANGED_PROFILE)
+    bd_job_start (self->catalog_job,
+                  bd_profile_ref (bd_document_get_profile (bd_page_get_document (page))));
+  follow_range (self);
+}
+
+static void
+range_selected_cb (BdPage *self, gint64 start_ns, gint64 end_ns)
+{
+  bd_document_set_range (bd_page_get_document (self), (BdRange){ start_ns, end_ns });
+}
+
+static void
+context_menu_cb (BdBacktrackPage *self, double x, double y)
+{
+  bd_page_popup_menu (BD_PAGE (self), self->menu, GTK_WIDGET (self->view), x, y);
+}
+
+static gboolean
+bd_backtrack_page_grab_focus (GtkWidget *widget)
+{
+  BdBacktrackPage *self = BD_BACKTRACK_PAGE (widget);
+
+  if (self->walk == NULL)
+    return gtk_widget_grab_focus (GTK_WIDGET (self->states));
+
+  return gtk_widget_grab_focus (self->walk->path->segments.len > 0 ? GTK_WIDGET (self->view)
+                                                                   : GTK_WIDGET (self->objectives));
+}
+
+static void
+bd_backtrack_page_constructed (GObject *object)
+{
+  BdBacktrackPage *self = BD_BACKTRACK_PAGE (object);
+  BdJobGroup *jobs = bd_document_get_jobs (bd_page_get_document (BD_PAGE (self)));
+
+  G_OBJECT_CLASS (bd_backtrack_page_parent_class)->constructed (object);
+
+  self->catalog_job = bd_job_new (&catalog_job, jobs, self);
+  self->walk_job = bd_job_new (&walk_job, jobs, self);
+  self->tally_job = bd_job_new (&tally_job, jobs, self);
+}
+
+static void
+bd_backtrack_page_dispose (GObject *object)
+{
+  BdBacktrackPage *self = BD_BACKTRACK_PAGE (object);
+
+  if (self->catalog_job != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->view, self);
+      self->choice = NO_CHOICE;
+      bd_table_clear (self->objectives);
+      take_walk (self, NULL);
+      take_tally (self, NULL);
+    }
+
+  g_clear_pointer (&self->catalog_job, bd_job_free);
+  g_clear_pointer (&self->walk_job, bd_job_free);
+  g_clear_pointer (&self->tally_job, bd_job_free);
+  g_clear_pointer (&self->catalog, bd_catalog_free);
+  g_clear_pointer (&self->own_needs, g_hash_table_unref);
+  g_clear_pointer (&self->listed_groups, g_array_unref);
+
+  G_OBJECT_CLASS (bd_backtrack_page_parent_class)->dispose (object);
+}
+
+static void
+bd_backtrack_page_class_init (BdBacktrackPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->constructed = bd_backtrack_page_constructed;
+  G_OBJECT_CLASS (klass)->dispose = bd_backtrack_page_dispose;
+  widget_class->grab_focus = bd_backtrack_page_grab_focus;
+  BD_PAGE_CLASS (klass)->update = bd_backtrack_page_update;
+
+  g_type_ensure (BD_TYPE_LANE_VIEW);
+  g_type_ensure (BD_TYPE_PATH_BAR);
+  gtk_widget_class_set_template_from_resource (widget_class, BD_RESOURCES
+                                               "/pages/backtrack/bd-backtrack-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, states);
+  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, message);
+  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, caption);
+  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, answer);
+  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, warning_box);
+  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, warning);
+  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, bar);
+  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, view);
+  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, filter);
+  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, objectives_box);
+  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, sections);
+  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, menu);
+  gtk_widget_class_bind_template_callback (widget_class, bd_page_set_hint);
+  gtk_widget_class_bind_template_callback (widget_class, bd_backtrack_page_refresh_actions);
+  gtk_widget_class_bind_template_callback (widget_class, show_selection);
+  gtk_widget_class_bind_template_callback (widget_class, range_selected_cb);
+  gtk_widget_class_bind_template_callback (widget_class, context_menu_cb);
+}
+
+static void
+bd_backtrack_page_init (BdBacktrackPage *self)
+{
+  self->choice = NO_CHOICE;
+  self->own_needs =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_hash_table_unref);
+  self->listed_groups = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  bd_backtrack_page_add_objectives (self);
+  bd_backtrack_page_add_tables (self);
+  bd_backtrack_page_add_shortcuts (self);
+}

@@ -1,0 +1,95 @@
+#include "config.h"
+
+#include "bd-path-bar.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/backtrack/bd-path-text.h"
+#include "paint/bd-path-picture.h"
+#include "text/bd-format.h"
+
+struct _BdPathBar
+{
+  BdCanvas parent_instance;
+
+  BdPathLanes *lanes;
+};
+
+G_DEFINE_FINAL_TYPE (BdPathBar, bd_path_bar, BD_TYPE_CANVAS)
+
+static int
+paint_bar (BdCanvas *canvas, cairo_t *cr, int width)
+{
+  BdPathPicture picture = { BD_PATH_BAR (canvas)->lanes, bd_canvas_get_palette (canvas),
+                            bd_canvas_get_labels (canvas) };
+
+  return picture.lanes != NULL ? bd_path_picture_paint_bar (&picture, cr, 0, 0, width) : 0;
+}
+
+static void
+bd_path_bar_paint (BdCanvas *canvas, cairo_t *cr, int width, int height)
+{
+  bd_color_fill (bd_canvas_get_palette (canvas)->background, cr, 0, 0, width, height);
+  paint_bar (canvas, cr, width);
+}
+
+static GtkSizeRequestMode
+bd_path_bar_get_request_mode (GtkWidget *widget)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static void
+bd_path_bar_measure (GtkWidget *widget,
+                     GtkOrientation orientation,
+                     int for_size,
+                     int *minimum,
+                     int *natural,
+                     int *minimum_baseline,
+                     int *natural_baseline)
+{
+  *minimum = *natural =
+      orientation == GTK_ORIENTATION_VERTICAL
+          ? paint_bar (BD_CANVAS (widget), NULL, for_size < 0 ? G_MAXINT : for_size)
+          : 0;
+}
+
+static void
+bd_path_bar_class_init (BdPathBarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  BD_CANVAS_CLASS (klass)->paint = bd_path_bar_paint;
+  widget_class->get_request_mode = bd_path_bar_get_request_mode;
+  widget_class->measure = bd_path_bar_measure;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+}
+
+static void
+bd_path_bar_init (BdPathBar *self)
+{
+  gtk_widget_set_focusable (GTK_WIDGET (self), FALSE);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Time on the path by kind"), -1);
+}
+
+void
+bd_path_bar_set_lanes (BdPathBar *self, BdPathLanes *lanes)
+{
+  g_autoptr (GString) description = g_string_new (NULL);
+
+  for (BdSegmentKind kind = 0; lanes != NULL && kind < BD_N_SEGMENT_KINDS; kind++)
+    if (lanes->path->by_kind_ns[kind] > 0)
+      {
+        g_autofree char *time = bd_format_duration ((double) lanes->path->by_kind_ns[kind]);
+
+        g_string_append_printf (description, "%s%s %s", description->len > 0 ? ", " : "",
+                                bd_segment_kind_get_title (kind), time);
+      }
+
+  self->lanes = lanes;
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  description->str, -1);
+  bd_canvas_invalidate (BD_CANVAS (self));
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+}

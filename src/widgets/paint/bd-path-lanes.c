@@ -1,0 +1,201 @@
+#include "config.h"
+
+#include "paint/bd-path-lanes.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/backtrack/bd-path-box-text.h"
+#include "analysis/backtrack/bd-path-text.h"
+#include "paint/bd-kind-bar.h"
+#include "text/bd-labels.h"
+
+#define N_USUAL_NEEDS 6
+
+/* With more threads than this, one that has under a twentieth of the path starts as one row. */
+#define MAX_OPEN_THREADS 3
+#define MINOR_SHARE 20
+
+static const BdPathLane *
+from_lane (const BdLane *lane)
+{
+  return (const BdPathLane *) lane;
+}
+
+static const BdPathBox *
+get_box (const BdLane *lane, guint32 item)
+{
+  return &from_lane (lane)->band->boxes.items[item];
+}
+
+BdColor
+bd_blocker_get_color (gboolean is_related, const BdPalette *palette)
+{
+  if (is_related)
+    return palette->dark ? 0x3a5479 : 0xc3d8f7;
+
+  return palette->dark ? 0x73302d : 0xfbcfc9;
+}
+
+static BdColor
+get_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
+{
+  const BdCriticalPath *path = from_lane (lane)->owner->path;
+  const BdPathBox *box = get_box (lane, item);
+
+  switch (box->type)
+    {
+    case BD_PATH_BOX_SEGMENT:
+      return bd_segment_kind_get_color (path->segments.items[box->index].kind, palette);
+    case BD_PATH_BOX_BLOCKER:
+      return bd_blocker_get_color (path->blockers.items[box->index].is_related, palette);
+    case BD_PATH_BOX_PHASE:
+      return bd_color_mix (bd_segment_kind_get_color (BD_SEGMENT_NETWORK, palette),
+                           palette->background, box->phase % 2 == 0 ? 0.7 : 0.5);
+    default:
+      return bd_color_mix (palette->neutral, palette->background, 0.3);
+    }
+}
+
+/* The overlay writes the others, in a dim ink or over a pattern. */
+static const char *
+get_label (const BdLane *lane, guint32 item)
+{
+  BdPathLanes *self = from_lane (lane)->owner;
+  const BdPathBox *box = get_box (lane, item);
+
+  if (box->type != BD_PATH_BOX_SEGMENT && box->type != BD_PATH_BOX_PHASE)
+    return NULL;
+
+  g_free (self->label);
+  self->label = bd_path_box_dup_label (box, self->graph, self->path);
+  return self->label;
+}
+
+static char *
+describe (const BdLane *lane, guint32 item)
+{
+  const BdPathLanes *self = from_lane (lane)->owner;
+
+  return bd_path_box_describe (get_box (lane, item), self->graph, self->path);
+}
+
+static const BdLaneKind path_kind = { get_fill, get_label, BD_LABEL_PLAIN, describe };
+
+static const char *
+keep_title (BdPathLanes *self, char *title)
+{
+  g_ptr_array_add (self->titles, title);
+  return title;
+}
+
+static BdLane *
+add_lane (BdPathLanes *self, BdPathLane *lane, const BdPathBand *band, const char *title)
+{
+  *lane = (BdPathLane){ { .kind = &path_kind, .title = title, .boxes = band->rows }, self, band };
+  g_ptr_array_add (self->list, lane);
+  return &lane->lane;
+}
+
+static void
+add_whole (BdPathLanes *self)
+{
+  const BdCriticalPath *path = self->path;
+  BdLane *lane = add_lane (self, &self->whole, &self->boxes->whole, _ ("Critical path"));
+  const char *origin =
+      path->origin != BD_NONE
+          ? bd_causal_graph_get_name (self->graph, self->graph->origins[path->origin].name)
+          : C_ ("origin", "unknown");
+
+  lane->subtitle =
+      keep_title (self, g_strdup_printf ("%s → %s", origin,
+                                         bd_objective_get_title (&path->objective, self->graph)));
+  lane->is_pinned = TRUE;
+  lane->has_children = self->boxes->threads.len > 0;
+}
+
+static void
+add_thread (BdPathLanes *self, const BdProfile *profile, guint32 thread)
+{
+  const BdPathBand *band = &self->boxes->threads.items[thread];
+  gint64 total_ns = self->path->range.end_ns - self->path->range.start_ns;
+  BdLane *lane = add_lane (self, &self->threads[thread], band,
+                           keep_title (self, bd_label_track (profile, band->track)));
+
+  lane->subtitle = keep_title (self, bd_label_process (profile, band->track));
+  lane->parent = &self->whole.lane;
+  if (self->boxes->threads.len > MAX_OPEN_THREADS && band->involved_ns < total_ns / MINOR_SHARE &&
+      bd_lane_can_collapse (lane))
+    lane->fold = BD_LANE_COLLAPSED;
+}
+
+BdPathLanes *
+bd_path_lanes_new (const BdProfile *profile,
+                   const BdCausalGraph *graph,
+                   const BdCriticalPath *path,
+                   GError **error)
+{
+  BdPathBoxes *boxes = bd_path_boxes_new (graph, path, error);
+
+  if (boxes == NULL)
+    return NULL;
+
+  BdPathLanes *self = g_new (BdPathLanes, 1);
+
+  *self = (BdPathLanes){ .graph = graph,
+                         .path = path,
+                         .boxes = boxes,
+                         .threads = g_new (BdPathLane, boxes->threads.len),
+                         .list = g_ptr_array_new (),
+                         .titles = g_ptr_array_new_with_free_func (g_free) };
+
+  for (guint32 i = 0; i < path->blockers.len; i++)
+    self->has_related |= path->blockers.items[i].is_related;
+
+  add_whole (self);
+  for (guint32 i = 0; i < boxes->threads.len; i++)
+    add_thread (self, profile, i);
+  if (path->needs.len > 0)
+    add_lane (self, &self->needs, &boxes->needs, _ ("Sub-objectives"))->n_usual_rows =
+        N_USUAL_NEEDS;
+
+  return self;
+}
+
+void
+bd_path_lanes_free (BdPathLanes *self)
+{
+  bd_path_boxes_free (self->boxes);
+  g_ptr_array_unref (self->list);
+  g_ptr_array_unref (self->titles);
+  g_free (self->threads);
+  g_free (self->label);
+  g_free (self);
+}
+
+const BdPathBox *
+bd_path_lanes_get_box (BdLaneSpot spot)
+{
+  return spot.item != BD_NONE ? get_box (spot.lane, spot.item) : NULL;
+}
+
+BdLaneSpot
+bd_path_lanes_find_segment (BdPathLanes *self, guint32 segment)
+{
+  return (BdLaneSpot){ &self->whole.lane, BD_PATH_ROW_SEGMENTS, segment };
+}
+
+BdLaneSpot
+bd_path_lanes_find_blocker (BdPathLanes *self, BdRange range)
+{
+  gint64 middle_ns = range.start_ns + (range.end_ns - range.start_ns) / 2;
+
+  return (BdLaneSpot){ &self->whole.lane, BD_PATH_ROW_MEANWHILE,
+                       bd_lane_find_nearest (&self->whole.lane, BD_PATH_ROW_MEANWHILE, middle_ns,
+                                             range) };
+}
+
+BdLaneSpot
+bd_path_lanes_find_need (BdPathLanes *self, guint32 need)
+{
+  return (BdLaneSpot){ &self->needs.lane, need, need };
+}
