@@ -170,7 +170,9 @@ add_marker (Collecting *self, BdTrackIndex track, const BdMarker *marker)
   else if (name == NAME_SCHED_WAKING || !self->is_seen[NAME_SCHED_WAKING])
     add (self,
          (BdSchedEvent){ time_ns, BD_SCHED_EVENT_WAKE, find_track (self, payload, "pid"),
-                         is_in_interrupt (self, marker, payload) ? BD_NONE : track, BD_NONE });
+                         is_in_interrupt (self, marker, payload) ? BD_NONE : track, BD_NONE,
+                         .is_doubtful = marker->stack == BD_NONE &&
+                                        bd_json_path_find (payload, "common_flags").len == 0 });
 }
 
 void

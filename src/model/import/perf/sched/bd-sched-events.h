@@ -20,9 +20,10 @@ typedef struct
   gint64 time_ns;
   BdSchedEventKind kind;
   BdTrackIndex track;
-  BdTrackIndex waker; /* BD_NONE for an interrupt, and where it does not apply */
-  BdStackIndex stack; /* in which it left the processor, or BD_NONE */
-  gboolean is_record; /* of perf itself, and not a tracepoint */
+  BdTrackIndex waker;   /* BD_NONE for an interrupt, and where it does not apply */
+  BdStackIndex stack;   /* in which it left the processor, or BD_NONE */
+  gboolean is_record;   /* of perf itself, and not a tracepoint */
+  gboolean is_doubtful; /* nothing tells whether the waker was only interrupted */
 } BdSchedEvent;
 
 typedef struct

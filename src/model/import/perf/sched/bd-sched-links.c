@@ -16,9 +16,10 @@
 
 typedef enum
 {
-  VERDICT_OPEN,     /* a lock, unless the waker proves to have worked for the waiter */
-  VERDICT_LOCK,     /* the path stays with the waiter, and the waker is the holder */
-  VERDICT_HAND_OFF, /* the path goes on in the waker */
+  VERDICT_OPEN,      /* a lock, unless the waker proves to have worked for the waiter */
+  VERDICT_LOCK,      /* the path stays with the waiter, and the waker is the holder */
+  VERDICT_HAND_OFF,  /* the path goes on in the waker */
+  VERDICT_BYSTANDER, /* an interrupt ended the wait, and the waker only happened to be running */
 } Verdict;
 
 /* A wait that a traced thread ended, or a thread's start. */
@@ -31,6 +32,7 @@ typedef struct
   BdTrackIndex waker;
   BdStackIndex stack;
   Verdict verdict;
+  gboolean is_doubtful;
 } WakeUp;
 
 typedef struct
@@ -105,8 +107,8 @@ collect_wake_ups (Linking *self, BdTrackIndex track, const BdIdMap *tracks, BdId
 
   FOR_EACH_STATE (state, self, track)
     {
-      gint64 tid =
-          bd_json_path_get_int (bd_profile_get_payload (profile, state->payload), "waker", 0);
+      BdSlice payload = bd_profile_get_payload (profile, state->payload);
+      gint64 tid = bd_json_path_get_int (payload, "waker", 0);
       WakeUp wake_up = { state->start_ns,
                          -BD_TIME_LIMIT,
                          state->end_ns,
@@ -122,6 +124,7 @@ collect_wake_ups (Linking *self, BdTrackIndex track, const BdIdMap *tracks, BdId
             bd_id_map_set (verdicts, self->allocator, 0, state->stack,
                            judge_by_stack (profile, state->stack));
           wake_up.blocked_ns = before->start_ns;
+          wake_up.is_doubtful = bd_json_path_get_boolean (payload, "doubtful");
           wake_up.verdict = bd_id_map_get (verdicts, 0, state->stack);
         }
 
@@ -192,6 +195,45 @@ leads_back (Linking *self, const WakeUp *effect, BdTrackIndex waiter, gint64 lim
   return FALSE;
 }
 
+static gboolean
+was_asleep (const Linking *self, BdTrackIndex index, gint64 time_ns)
+{
+  const BdTrack *track = &self->profile->tracks[index];
+  guint32 end = track->n_markers > 0
+                    ? bd_time_lower_bound (&track->markers->start_ns, sizeof (BdMarker),
+                                           track->n_markers, time_ns)
+                    : 0;
+
+  for (guint32 i = end; i-- > 0 && end - i < MAX_SEARCH_STEPS;)
+    if (track->markers[i].type == self->type)
+      return track->markers[i].name == self->sleeping;
+
+  return FALSE;
+}
+
+/* A lock's holder is seldom asleep as others begin to wait for it; a bystander mostly is. */
+static void
+find_bystanders (Linking *self)
+{
+  gboolean has_guessed = FALSE;
+
+  for (guint32 i = 0; i < self->wake_ups.len; i++)
+    {
+      WakeUp *wake_up = &self->wake_ups.items[i];
+
+      has_guessed |= wake_up->is_doubtful;
+      if (wake_up->is_doubtful && wake_up->verdict == VERDICT_OPEN &&
+          was_asleep (self, wake_up->waker, wake_up->blocked_ns))
+        wake_up->verdict = VERDICT_BYSTANDER;
+    }
+
+  if (has_guessed)
+    bd_causal_builder_warn (
+        self->builder,
+        _ ("This file does not tell wake-ups by a thread from those by an "
+           "interrupt, so locks and timers may be confused. Open the perf.data file for certainty."));
+}
+
 static void
 judge (Linking *self)
 {
@@ -224,7 +266,10 @@ find_wake_up (const Linking *self, BdTrackIndex track, const BdMarker *state)
   const WakeUp *wake_ups = &self->wake_ups.items[first];
   guint32 i = bd_time_lower_bound (&wake_ups->time_ns, sizeof *wake_ups, n_wake_ups, state->end_ns);
 
-  return i < n_wake_ups && wake_ups[i].time_ns == state->end_ns ? &wake_ups[i] : NULL;
+  return i < n_wake_ups && wake_ups[i].time_ns == state->end_ns &&
+                 wake_ups[i].verdict != VERDICT_BYSTANDER
+             ? &wake_ups[i]
+             : NULL;
 }
 
 /* A task runs from one hand-off to the next, and holds all other waits. It also ends where the
@@ -311,6 +356,7 @@ add_hand_off (const Linking *self, const BdCausalGraph *graph, const WakeUp *wak
                          wake_up->time_ns,
                          bd_causal_graph_find_task (graph, wake_up->track, wake_up->arrival_ns));
 
+  edge.is_inferred = (guint8) wake_up->is_doubtful;
   edge.name = name_wait (self, wake_up->stack);
   bd_causal_builder_add_edge (self->builder, &edge);
 }
@@ -365,6 +411,7 @@ translate (const BdProfile *profile, BdCausalBuilder *builder)
                                    "-e sched:sched_switch -e sched:sched_waking."));
   collect (&self);
   judge (&self);
+  find_bystanders (&self);
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     add_tasks (&self, track);
 

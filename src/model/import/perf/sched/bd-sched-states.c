@@ -81,7 +81,8 @@ add_runnable (Scheduler *self, BdTrackIndex track, gint64 start_ns, gint64 end_n
     {
       BdStringId tid = bd_builder_get_track (self->builder, thread->wake_up->waker)->tid;
       g_autofree char *json =
-          g_strdup_printf ("{\"waker\":\"%s\"}", bd_builder_get_string (self->builder, tid).data);
+          g_strdup_printf ("{\"waker\":\"%s\"%s}", bd_builder_get_string (self->builder, tid).data,
+                           thread->wake_up->is_doubtful ? ",\"doubtful\":true" : "");
 
       marker.payload = bd_builder_add_payload (self->builder, bd_slice_from_string (json));
     }

@@ -4,7 +4,8 @@
 #include "profile/bd-causal-builder.h"
 
 /* The names of markers of BD_MARKER_TYPE_THREAD_STATE. The payload of a runnable one has the
- * `waker`, the id of the thread that woke or started it, where there is one.
+ * `waker`, the id of the thread that woke or started it, where there is one. It is `doubtful` if an
+ * interrupt on that thread would have looked the same.
  */
 #define BD_SCHED_RUNNING "Running"
 #define BD_SCHED_RUNNABLE "Runnable"

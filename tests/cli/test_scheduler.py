@@ -1,0 +1,155 @@
+"""Thread states, off-CPU time and critical paths, from written-out `perf script` text."""
+
+import random
+
+import tap
+from cli import ask, costs
+
+
+class Recording:
+    """Times are in milliseconds. A stack is leaf first."""
+
+    def __init__(self):
+        self.records = []
+
+    def add(self, tid, time, text, stack=()):
+        frames = "".join(f"\t1000 {name}+0x1 (/bin/app)\n" for name in stack)
+        head = f"t{tid} 1/{tid} [000] {100 + time / 1000:.9f}: {text}\n"
+        self.records.append((time, head + frames + "\n" * bool(stack)))
+
+    def arrive(self, tid, time):
+        self.add(tid, time, "PERF_RECORD_SWITCH IN")
+
+    def leave(self, tid, time, state="S", stack=("wait", "main")):
+        fields = f"prev_comm=t prev_pid={tid} prev_prio=1 prev_state={state} ==> next_comm=o next_pid=0 next_prio=1"
+        self.add(tid, time, "sched:sched_switch: " + fields, stack)
+        self.add(tid, time + 0.001, "PERF_RECORD_SWITCH OUT" + " preempt" * (state == "R"))
+
+    def wake(self, waker, tid, time, stack=("wake", "main")):
+        self.add(waker, time, f"sched:sched_waking: comm=t pid={tid} prio=1 target_cpu=000", stack)
+
+    def sleep(self, tid, start, end, waker=None, **options):
+        """Blocked until `end`, and then runnable for a millisecond if it was woken."""
+        self.leave(tid, start, **options)
+        if waker:
+            self.wake(waker, tid, end)
+        self.arrive(tid, end + bool(waker))
+
+    def text(self):
+        return "".join(text for _, text in sorted(self.records, key=lambda record: record[0]))
+
+    def walk(self, tid, time):
+        return ask("backtrack", "-", "--tid", tid, "--at", time, stdin=self.text())
+
+
+def started(*tids, end=100):
+    recording = Recording()
+    for tid in tids:
+        recording.arrive(tid, 0)
+        recording.leave(tid, end, state="X")
+    return recording
+
+
+def steps(path):
+    return [(s["kind"], s["tid"], round(s["end_ms"] - s["start_ms"])) for s in path["segments"]]
+
+
+def test_a_job_is_handed_off_and_a_lock_has_a_holder():
+    recording = started(1, 2, 3)
+    recording.sleep(2, 1, 10, waker=1)
+    recording.sleep(1, 12, 80, waker=2)
+    recording.sleep(2, 20, 40, waker=3, stack=("lock_table", "main"))
+    recording.sleep(2, 45, 55)
+    recording.sleep(2, 60, 63, state="D")
+    recording.sleep(2, 70, 74, state="R")
+    path = recording.walk(1, 90)
+    lock = path["segments"][3]
+
+    assert steps(path) == [
+        ("run", "1", 10),
+        ("queue", "2", 1),
+        ("run", "2", 9),
+        ("lock", "2", 20),
+        ("queue", "2", 1),
+        ("run", "2", 4),
+        ("timer", "2", 10),
+        ("run", "2", 5),
+        ("io", "2", 3),
+        ("run", "2", 7),
+        ("queue", "2", 4),
+        ("run", "2", 6),
+        ("queue", "1", 1),
+        ("run", "1", 9),
+    ]
+    assert lock["functions"] == ["lock_table", "main"]
+    assert [(b["thread"], b["related"]) for b in lock["blockers"]] == [("t3", True)]
+
+
+def test_a_pipeline_is_followed_through_every_stage():
+    recording = started(1, 2, 3)
+    recording.sleep(2, 1, 10, waker=1)
+    recording.sleep(3, 1, 30, waker=2)
+    recording.sleep(1, 12, 50, waker=3)
+
+    assert [tid for kind, tid, _ in steps(recording.walk(1, 60)) if kind == "run"] == ["1", "2", "3", "1"]
+
+
+def test_the_blocking_stack_tells_a_condition_from_a_mutex():
+    for function, kinds in [("pthread_cond_wait", "run queue run"), ("pthread_mutex_lock", "run lock queue run")]:
+        recording = started(1, 2)
+        recording.sleep(1, 10, 50, waker=2, stack=(function, "main"))
+
+        assert [kind for kind, _, _ in steps(recording.walk(1, 60))] == kinds.split()
+
+
+def test_an_interrupted_thread_is_no_waker():
+    recording = started(1, 2)
+    recording.leave(1, 10)
+    recording.wake(2, 1, 40, stack=("try_to_wake_up", "hrtimer_wakeup", "main"))
+    recording.arrive(1, 42)
+
+    assert steps(recording.walk(1, 50)) == [("run", "1", 10), ("timer", "1", 30), ("queue", "1", 2), ("run", "1", 8)]
+
+
+def test_a_wake_up_without_evidence_is_guessed_at_with_a_warning():
+    recording = started(1, 2)
+    recording.sleep(2, 5, 38)
+    recording.leave(1, 10)
+    recording.wake(2, 1, 40, stack=())
+    recording.arrive(1, 42)
+    path = recording.walk(1, 50)
+
+    assert path["by_kind_ms"]["timer"] == 30
+    assert any("interrupt" in warning for warning in path["warnings"])
+
+
+def test_states_tile_a_thread_and_give_its_off_cpu_time():
+    rand = random.Random(1)
+    for _ in range(10):
+        recording, expected = started(1, 2, end=1000), {}
+        times = sorted(rand.sample(range(5, 1000, 5), 40))
+        for start, end in zip(times[::2], times[1::2]):
+            state, function = rand.choice("SDR"), rand.choice("abc")
+            waker = 2 if state != "R" and rand.random() < 0.5 else None
+            recording.sleep(1, start, end, waker, state=state, stack=(function,))
+            expected[function] = expected.get(function, 0) + (end + bool(waker) - start) * 1_000_000
+        off_cpu = costs("-", "--metric", "off-cpu", "--tid", 1, stdin=recording.text())
+        markers = ask("markers", "-", "--tid", 1, "--limit", 0, stdin=recording.text())["markers"]
+        states = [(m["start_ms"], m["start_ms"] + m["duration_ms"]) for m in markers if m["kind"] == "interval"]
+
+        assert {name: cost[0] for name, cost in off_cpu.items()} == expected
+        assert [start for start, _ in states] + [1000] == [0] + [end for _, end in states]
+
+
+def test_departures_alone_give_no_states():
+    recording = Recording()
+    for time in range(0, 100, 10):
+        recording.leave(1, time)
+    text = "".join(line for line in recording.text().splitlines(True) if "PERF_RECORD" not in line)
+    info = ask("info", "-", stdin=text)
+
+    assert "off-cpu" not in [metric["id"] for metric in info["metrics"]]
+    assert any("--switch-events" in warning for warning in info["warnings"])
+
+
+tap.main()
