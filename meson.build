@@ -90,5 +90,6 @@ if adwaita_dep.found()
   )
 endif
 
+subdir('data/manual')
 subdir('po')
 subdir('tests')

@@ -19,4 +19,5 @@ subdir('bench')
 if adwaita_dep.found()
   subdir('app')
   subdir('gui')
+  subdir('install')
 endif

@@ -120,8 +120,6 @@
     <comment>pprof profile</comment>
     <generic-icon name="dev.backdraft.Backdraft"/>
     <glob pattern="*.pprof"/>
-    <glob pattern="*.pprof.gz"/>
-    <glob pattern="*.pb.gz"/>
     <glob pattern="cpu.prof"/>
     <glob pattern="mem.prof"/>
     <magic priority="40">
@@ -132,8 +130,6 @@
   <mime-type type="application/x-heaptrack">
     <comment>heaptrack recording</comment>
     <generic-icon name="dev.backdraft.Backdraft"/>
-    <glob pattern="heaptrack*.zst" weight="60"/>
-    <glob pattern="heaptrack.*.gz" weight="60"/>
     <magic priority="50">
       <match type="string" offset="0" value="v 1">
         <match type="string" offset="8:11" value="\nX "/>
@@ -177,17 +173,16 @@
     <glob pattern="*.collapsed.gz" weight="60"/>
     <glob pattern="*.perf.gz" weight="60"/>
     <glob pattern="*.perf.txt.gz" weight="60"/>
-    <glob pattern="perf*.data.gz" weight="60"/>
-    <glob pattern="*.perf.data.gz" weight="60"/>
+    <glob pattern="*perf.data.gz" weight="60"/>
     <glob pattern="*profile.json.gz" weight="60"/>
-    <glob pattern="profile*.json.gz" weight="60"/>
     <glob pattern="*trace.json.gz" weight="60"/>
     <glob pattern="*tracing.json.gz" weight="60"/>
-    <glob pattern="trace*.json.gz" weight="60"/>
-    <glob pattern="firefox*.json.gz" weight="60"/>
-    <glob pattern="chrom*.json.gz" weight="60"/>
-    <glob pattern="samply*.json.gz" weight="60"/>
-    <glob pattern="dhat*.json.gz" weight="60"/>
+    <glob pattern="Trace-*.json.gz" weight="60"/>
+    <glob pattern="*heaptrack.gz" weight="60"/>
+    <glob pattern="heaptrack.*.gz" weight="60"/>
+    <glob pattern="*dhat.json.gz" weight="60"/>
+    <glob pattern="*.pb.gz" weight="60"/>
+    <glob pattern="*.pprof.gz" weight="60"/>
   </mime-type>
 
   <mime-type type="application/x-profile+zstd">
@@ -202,16 +197,13 @@
     <glob pattern="*.collapsed.zst" weight="60"/>
     <glob pattern="*.perf.zst" weight="60"/>
     <glob pattern="*.perf.txt.zst" weight="60"/>
-    <glob pattern="perf*.data.zst" weight="60"/>
-    <glob pattern="*.perf.data.zst" weight="60"/>
+    <glob pattern="*perf.data.zst" weight="60"/>
     <glob pattern="*profile.json.zst" weight="60"/>
-    <glob pattern="profile*.json.zst" weight="60"/>
     <glob pattern="*trace.json.zst" weight="60"/>
     <glob pattern="*tracing.json.zst" weight="60"/>
-    <glob pattern="trace*.json.zst" weight="60"/>
-    <glob pattern="firefox*.json.zst" weight="60"/>
-    <glob pattern="chrom*.json.zst" weight="60"/>
-    <glob pattern="samply*.json.zst" weight="60"/>
-    <glob pattern="dhat*.json.zst" weight="60"/>
+    <glob pattern="Trace-*.json.zst" weight="60"/>
+    <glob pattern="*heaptrack.zst" weight="60"/>
+    <glob pattern="heaptrack.*.zst" weight="60"/>
+    <glob pattern="*dhat.json.zst" weight="60"/>
   </mime-type>
 </mime-info>

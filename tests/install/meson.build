@@ -1,0 +1,10 @@
+test(
+  'test_install',
+  python,
+  args: files('test_install.py'),
+  depends: [backdraft, backdraft_cli, desktop_file, metainfo_file, manuals],
+  env: test_env + {'BACKDRAFT_BUILD': meson.project_build_root()},
+  protocol: 'tap',
+  suite: 'install',
+  timeout: 120,
+)
