@@ -7,7 +7,7 @@ import shutil
 import subprocess
 
 import tap
-from cli import ROOT, ask
+from cli import FIXTURES, ROOT, ask
 
 PROBE = ROOT / "src" / "probe"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wcast-qual", "-Werror"]
@@ -43,8 +43,7 @@ def steps(path):
     return [step for step, _ in itertools.groupby((s["kind"], s["name"]) for s in path["segments"])]
 
 
-def test_the_example_gives_its_chain(scratch):
-    trace = record(build(scratch, PROBE / "thread-pool.c"))
+def assert_example_chain(trace):
     path = ask("backtrack", trace, "--objective", "saved")
     segments = path["segments"]
 
@@ -64,6 +63,14 @@ def test_the_example_gives_its_chain(scratch):
     assert (signaller["name"], signaller["tid"]) == ("save document", job["tid"])
     assert wake_up["name"] == "save finished"
     assert [part["name"] for part in path["sub_objectives"]] == ["serialized"]
+
+
+def test_the_example_gives_its_chain(scratch):
+    assert_example_chain(record(build(scratch, PROBE / "thread-pool.c")))
+
+
+def test_a_file_of_version_1_still_does():
+    assert_example_chain(FIXTURES / "probe-v1.json")
 
 
 def test_requests_timeouts_and_earlier_inputs(scratch):
