@@ -1,0 +1,150 @@
+#pragma once
+
+#include "analysis/bd-row-filter.h"
+#include "edit/bd-copier.h"
+#include "profile/bd-collection-log.h"
+#include "profile/bd-id-map.h"
+#include "profile/bd-runs.h"
+
+/* The copier is attached to the copy under this kind. */
+#define BD_COPIER_HOOK "copier"
+
+struct BdCopySource
+{
+  BdCopier *copier;
+  BdProfile *profile;
+  guint32 index;
+  gint64 shift_ns;
+  BdQuery *query;
+  const char **metric_ids; /* NULL where a metric keeps its own */
+  BdTrackIndex *targets;   /* for each track; BD_NONE if it is left out */
+
+  /* The rest is set when the copier finishes. */
+  BdPathTable *paths; /* NULL unless the query reshapes stacks */
+  BdRowFilter *filter;
+  BdMetricIndex *metrics;
+  BdIndexColumn string_fields; /* the marker fields that hold string indexes */
+
+  /* What each row has become, plus one; 0 until it is copied. Stacks go by path if there are any.
+   */
+  guint32 *strings;
+  guint32 *categories;
+  guint32 *functions;
+  guint32 *frames;
+  guint32 *stacks;
+};
+
+/* One thread of a source. */
+typedef struct
+{
+  BdCopySource *source;
+  BdTrackIndex track;
+  BdTrackIndex target;
+} BdCopyPart;
+
+/* The parts of one track of the copy. */
+typedef struct
+{
+  const BdCopyPart *items;
+  guint32 len;
+} BdCopyParts;
+
+struct BdCopier
+{
+  GPtrArray *sources;
+  GArray *identities;
+  GArray *parts;       /* sorted by target when the copier finishes */
+  GArray *part_starts; /* the first part of each target, and then their number */
+  GArray *cuts_ns;
+  GPtrArray *warnings;
+  GStringChunk *texts;
+  BdScrubber *scrubber;
+  BdRange range; /* of the copy */
+  BdCollectionHook collection_hook;
+
+  /* These last only while it finishes. */
+  BdBuilder *builder;
+  BdAllocator *allocator;
+  BdIdMap payload_string_indexes;
+  BdIndexColumn pending_stacks;
+  GString *scratch;
+};
+
+static inline BdCopyParts
+bd_copier_get_parts (const BdCopier *self, BdTrackIndex target)
+{
+  const guint32 *starts = &g_array_index (self->part_starts, guint32, target);
+
+  return (BdCopyParts){ (const BdCopyPart *) (gpointer) self->parts->data + starts[0],
+                        starts[1] - starts[0] };
+}
+
+static inline const BdTrack *
+bd_copy_part_get_track (const BdCopyPart *self)
+{
+  return &self->source->profile->tracks[self->track];
+}
+
+/* Gives the copy's time. Those at the limits stand for "always" or "never", and stay. */
+static inline gint64
+bd_copy_time (const BdCopySource *source, gint64 time_ns)
+{
+  if (time_ns <= -BD_TIME_LIMIT || time_ns >= BD_TIME_LIMIT)
+    return time_ns;
+
+  return CLAMP (time_ns + source->shift_ns, -BD_TIME_LIMIT, BD_TIME_LIMIT);
+}
+
+static inline BdRange
+bd_copy_range (const BdCopySource *source, BdRange range)
+{
+  return (BdRange){ bd_copy_time (source, range.start_ns), bd_copy_time (source, range.end_ns) };
+}
+
+/* Like bd_copy_range(), but cut to what is copied. */
+static inline BdRange
+bd_copy_clipped (const BdCopySource *source, BdRange range)
+{
+  BdRange bounds = source->query->range;
+
+  return bd_copy_range (source, (BdRange){ CLAMP (range.start_ns, bounds.start_ns, bounds.end_ns),
+                                           CLAMP (range.end_ns, bounds.start_ns, bounds.end_ns) });
+}
+
+static inline gboolean
+bd_copy_holds (const BdCopySource *source, BdRange range)
+{
+  BdRange bounds = source->query->range;
+
+  return range.start_ns >= bounds.start_ns && range.start_ns < bounds.end_ns &&
+         range.end_ns <= bounds.end_ns;
+}
+
+/* Returns @text as the copy is to have it, for g_free(). Safe from any thread. */
+char *bd_copier_dup_text (const BdCopier *self, const char *text);
+
+/* bd-copy-tables.c. Each returns the copy's row, which it adds on first use. */
+gboolean bd_copy_tables_prepare (BdCopySource *source, GError **error);
+BdStringId bd_copy_text (BdCopier *self, BdSlice text);
+BdStringId bd_copy_string (BdCopySource *source, BdStringId string);
+BdCategoryIndex bd_copy_category (BdCopySource *source, BdCategoryIndex category);
+BdStackIndex bd_copy_stack (BdCopySource *source, BdStackIndex stack); /* BD_NONE if dropped */
+
+/* @type is that of the marker, whose string indexes refer to @track, or 0. */
+BdPayloadId
+bd_copy_payload (BdCopySource *source, BdPayloadId payload, BdStringId type, const BdTrack *track);
+
+/* Adds nothing: gives BD_NONE for a stack that was not copied. */
+BdStackIndex bd_copy_find_stack (const BdCopySource *source, BdStackIndex stack);
+
+/* bd-copy-series.c */
+void bd_copy_series (BdCopier *self, BdTrackBuilder *target);
+
+/* bd-copy-events.c */
+void bd_copy_events (BdCopier *self, BdTrackBuilder *target);
+void bd_copy_counters (BdCopier *self);
+void bd_copy_schemas (BdCopier *self);
+
+/* bd-copy-hooks.c and bd-copy-graph.c */
+void bd_copy_set_hooks (BdCopier *self);
+void bd_copy_set_causal_hook (BdCopier *self);

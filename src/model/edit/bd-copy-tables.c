@@ -1,0 +1,272 @@
+#include "edit/bd-copier-private.h"
+
+#include "io/bd-json-path.h"
+
+/* No schema comes near this many fields that hold string indexes. */
+#define MAX_STRING_FIELDS 64
+
+gboolean
+bd_copy_tables_prepare (BdCopySource *source, GError **error)
+{
+  const BdProfile *profile = source->profile;
+  const BdQuery *query = source->query;
+  BdAllocator *allocator = source->copier->allocator;
+
+  source->filter = bd_row_filter_new (profile, query, error);
+  if (source->filter == NULL)
+    return FALSE;
+
+  if ((bd_query_get_n_transforms (query) > 0 || query->frames != BD_FRAMES_ALL) &&
+      (source->paths = bd_path_table_new (profile, query, error)) == NULL)
+    return FALSE;
+
+  source->strings =
+      bd_allocator_new0 (allocator, guint32, bd_interner_get_size (&profile->strings));
+  source->categories = bd_allocator_new0 (allocator, guint32, profile->n_categories);
+  source->functions = bd_allocator_new0 (allocator, guint32, profile->n_functions);
+  source->frames = bd_allocator_new0 (allocator, guint32, profile->n_frames);
+  source->stacks = bd_allocator_new0 (allocator, guint32,
+                                      source->paths != NULL ? bd_path_table_get_size (source->paths)
+                                                            : profile->n_stacks);
+
+  for (guint32 i = 0; i < profile->n_marker_fields; i++)
+    if (profile->marker_fields[i].is_string_index)
+      bd_column_append (allocator, &source->string_fields, i);
+
+  return bd_allocator_check (allocator, error);
+}
+
+static BdSlice
+scrub (BdCopier *self, void (*how) (BdScrubber *, BdSlice, GString *), BdSlice text)
+{
+  if (self->scrubber == NULL)
+    return text;
+
+  how (self->scrubber, text, g_string_truncate (self->scratch, 0));
+  return (BdSlice){ self->scratch->str, self->scratch->len };
+}
+
+BdStringId
+bd_copy_text (BdCopier *self, BdSlice text)
+{
+  return bd_builder_add_slice (self->builder, scrub (self, bd_scrubber_scrub_text, text));
+}
+
+BdStringId
+bd_copy_string (BdCopySource *source, BdStringId string)
+{
+  if (source->strings[string] == 0)
+    source->strings[string] =
+        bd_copy_text (source->copier, bd_interner_get (&source->profile->strings, string)) + 1;
+
+  return source->strings[string] - 1;
+}
+
+static BdStringId
+copy_location (BdCopySource *source, BdStringId string)
+{
+  if (source->copier->scrubber == NULL)
+    return bd_copy_string (source, string);
+
+  return bd_builder_add_slice (source->copier->builder,
+                               scrub (source->copier, bd_scrubber_scrub_location,
+                                      bd_interner_get (&source->profile->strings, string)));
+}
+
+BdCategoryIndex
+bd_copy_category (BdCopySource *source, BdCategoryIndex category)
+{
+  if (category == BD_NONE)
+    return BD_NONE;
+
+  const BdCategory *row = &source->profile->categories[category];
+
+  if (source->categories[category] == 0)
+    source->categories[category] =
+        bd_builder_add_category (source->copier->builder, bd_copy_string (source, row->name),
+                                 row->role) +
+        1;
+
+  return source->categories[category] - 1;
+}
+
+/* One statement for each string, here and below: the order of an initializer's calls is the
+ * compiler's choice, and the copy must not depend on that.
+ */
+static BdLibraryIndex
+copy_library (BdCopySource *source, BdLibraryIndex library)
+{
+  BdLibrary row = source->profile->libraries[library];
+
+  row.name = copy_location (source, row.name);
+  row.path = copy_location (source, row.path);
+  row.debug_name = copy_location (source, row.debug_name);
+  row.debug_path = copy_location (source, row.debug_path);
+  row.build_id = bd_copy_string (source, row.build_id);
+  row.breakpad_id = bd_copy_string (source, row.breakpad_id);
+
+  return bd_builder_add_library (source->copier->builder, &row);
+}
+
+static BdFunctionIndex
+copy_function (BdCopySource *source, BdFunctionIndex function)
+{
+  if (source->functions[function] == 0)
+    {
+      BdFunction row = source->profile->functions[function];
+
+      row.name = bd_copy_string (source, row.name);
+      row.file = copy_location (source, row.file);
+      row.library = row.library != 0 ? copy_library (source, row.library) : 0;
+      source->functions[function] = bd_builder_add_function (source->copier->builder, &row) + 1;
+    }
+
+  return source->functions[function] - 1;
+}
+
+static BdFrameIndex
+add_frame (BdCopySource *source, BdFrame row)
+{
+  row.function = copy_function (source, row.function);
+  row.category = bd_copy_category (source, row.category);
+  row.tier = bd_copy_string (source, row.tier);
+
+  return bd_builder_add_frame (source->copier->builder, &row);
+}
+
+/* A node is a path if the source has any, and else a stack. */
+static BdFrameIndex
+copy_node_frame (BdCopySource *source, guint32 node)
+{
+  const BdPathTable *paths = source->paths;
+
+  if (paths != NULL)
+    return add_frame (source, (BdFrame){ .function = bd_path_table_get_function (paths, node),
+                                         .category = paths->categories.items[node] });
+
+  BdFrameIndex frame = source->profile->stack_frames[node];
+
+  if (source->frames[frame] == 0)
+    source->frames[frame] = add_frame (source, source->profile->frames[frame]) + 1;
+
+  return source->frames[frame] - 1;
+}
+
+static guint32
+get_node (const BdCopySource *source, BdStackIndex stack)
+{
+  return stack != BD_NONE && source->paths != NULL ? source->paths->stack_paths[stack] : stack;
+}
+
+BdStackIndex
+bd_copy_find_stack (const BdCopySource *source, BdStackIndex stack)
+{
+  guint32 node = get_node (source, stack);
+
+  /* Subtracting one from 0 gives BD_NONE. */
+  return node != BD_NONE ? source->stacks[node] - 1 : BD_NONE;
+}
+
+BdStackIndex
+bd_copy_stack (BdCopySource *source, BdStackIndex stack)
+{
+  BdCopier *self = source->copier;
+  BdIndexColumn *pending = &self->pending_stacks;
+  const guint32 *parents =
+      source->paths != NULL ? source->paths->tree.parents.items : source->profile->stack_parents;
+  guint32 node = get_node (source, stack);
+
+  for (; node != BD_NONE && source->stacks[node] == 0; node = parents[node])
+    bd_column_append (self->allocator, pending, node);
+
+  BdStackIndex copy = node != BD_NONE ? source->stacks[node] - 1 : BD_NONE;
+
+  while (pending->len > 0)
+    {
+      node = pending->items[--pending->len];
+      copy = bd_builder_add_stack (self->builder, copy, copy_node_frame (source, node));
+      source->stacks[node] = copy + 1;
+    }
+
+  return copy;
+}
+
+/* The copy has one table of payload strings for all tracks, with just those that are used. */
+static guint32
+add_payload_string (BdCopier *self, BdStringId string)
+{
+  BdIndexColumn *table = bd_builder_get_payload_strings (self->builder);
+  guint32 index = bd_id_map_get (&self->payload_string_indexes, 0, string);
+
+  if (index == BD_NONE)
+    {
+      index = table->len;
+      bd_column_append (self->allocator, table, string);
+      bd_id_map_set (&self->payload_string_indexes, self->allocator, 0, string, index);
+    }
+
+  return index;
+}
+
+/* Fills @numbers with the string indexes in @json, in order, and returns how many there are. */
+static guint
+find_string_indexes (const BdCopySource *source, BdSlice json, BdStringId type, BdSlice *numbers)
+{
+  guint n_numbers = 0;
+
+  for (guint32 i = 0; i < source->string_fields.len && n_numbers < MAX_STRING_FIELDS; i++)
+    {
+      const BdMarkerField *field = &source->profile->marker_fields[source->string_fields.items[i]];
+
+      if (field->type != type)
+        continue;
+
+      BdSlice value = bd_json_path_find (json, bd_profile_get_string (source->profile, field->key));
+      guint position = n_numbers;
+
+      if (value.len == 0 || !g_ascii_isdigit (value.data[0]))
+        continue;
+
+      for (; position > 0 && numbers[position - 1].data > value.data; position--)
+        numbers[position] = numbers[position - 1];
+      numbers[position] = value;
+      n_numbers++;
+    }
+
+  return n_numbers;
+}
+
+BdPayloadId
+bd_copy_payload (BdCopySource *source, BdPayloadId payload, BdStringId type, const BdTrack *track)
+{
+  BdCopier *self = source->copier;
+  BdSlice json = bd_profile_get_payload (source->profile, payload);
+  BdSlice numbers[MAX_STRING_FIELDS];
+  guint n_numbers =
+      type != 0 && payload != 0 ? find_string_indexes (source, json, type, numbers) : 0;
+  g_autoptr (GString) renumbered = n_numbers > 0 ? g_string_sized_new (json.len) : NULL;
+  const char *copied = json.data;
+
+  for (guint i = 0; i < n_numbers; i++)
+    {
+      guint64 index = g_ascii_strtoull (numbers[i].data, NULL, 10);
+      BdStringId string = index < track->n_payload_strings ? track->payload_strings[index] : 0;
+
+      /* A schema may list a key twice. */
+      if (numbers[i].data < copied)
+        continue;
+
+      g_string_append_len (renumbered, copied, numbers[i].data - copied);
+      g_string_append_printf (renumbered, "%u",
+                              add_payload_string (self, bd_copy_string (source, string)));
+      copied = bd_slice_end (numbers[i]);
+    }
+
+  if (renumbered != NULL)
+    {
+      g_string_append_len (renumbered, copied, bd_slice_end (json) - copied);
+      json = (BdSlice){ renumbered->str, renumbered->len };
+    }
+
+  return bd_builder_add_payload (self->builder, scrub (self, bd_scrubber_scrub_json, json));
+}

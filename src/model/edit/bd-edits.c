@@ -1,0 +1,104 @@
+#include "config.h"
+
+#include "edit/bd-edits.h"
+
+#include <glib/gi18n.h>
+
+#include "edit/bd-copier.h"
+#include "edit/bd-marker-terms.h"
+#include "edit/bd-run-merging.h"
+#include "io/bd-error.h"
+
+gboolean
+bd_query_hides_anything (const BdQuery *query)
+{
+  return query->tracks != NULL || bd_query_has_range (query) || query->hide_idle ||
+         query->frames != BD_FRAMES_ALL || bd_query_get_n_transforms (query) > 0;
+}
+
+static BdProfile *
+select_parts (const BdEdits *self, const BdProfile *profile, GError **error)
+{
+  const BdQuery *query =
+      self->query != NULL && bd_query_hides_anything (self->query) ? self->query : NULL;
+  g_autofree gboolean *has_markers = NULL;
+
+  if (query == NULL && self->thread_markers == NULL)
+    return bd_profile_ref (profile);
+
+  if (self->thread_markers != NULL &&
+      (has_markers = bd_marker_terms_find_tracks (profile, self->thread_markers, error)) == NULL)
+    return NULL;
+
+  g_autoptr (BdCopier) copier = bd_copier_new ();
+  BdCopySource *source = bd_copier_add_source (copier, profile, 0);
+  gboolean keeps_any = FALSE;
+
+  if (query != NULL)
+    bd_copy_source_set_query (source, query);
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    if ((query == NULL || bd_query_has_track (query, track)) &&
+        (has_markers == NULL || has_markers[track]))
+      {
+        bd_copier_keep_track (copier, source, track);
+        keeps_any = TRUE;
+      }
+
+  if (keeps_any)
+    return bd_copier_finish (copier, error);
+
+  g_set_error_literal (error, BD_ERROR, BD_ERROR_BAD_QUERY, _ ("No thread would be left."));
+  return NULL;
+}
+
+static BdProfile *
+merge_runs (const BdEdits *self, const BdProfile *profile, GError **error)
+{
+  return self->merge_runs ? bd_run_merging_apply (profile, error) : bd_profile_ref (profile);
+}
+
+static BdProfile *
+strip (const BdEdits *self, const BdProfile *profile, GError **error)
+{
+  if (self->strip == 0)
+    return bd_profile_ref (profile);
+
+  BdScrubber *scrubber = bd_scrubber_new (profile, self->strip, error);
+
+  if (scrubber == NULL)
+    return NULL;
+
+  g_autoptr (BdCopier) copier = bd_copier_new ();
+  BdCopySource *source = bd_copier_add_source (copier, profile, 0);
+
+  bd_copier_take_scrubber (copier, scrubber);
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    bd_copier_keep_track (copier, source, track);
+
+  return bd_copier_finish (copier, error);
+}
+
+BdProfile *
+bd_edits_apply (const BdEdits *self,
+                const BdProfile *profile,
+                GCancellable *cancellable,
+                GError **error)
+{
+  static BdProfile *(*const steps[]) (const BdEdits *, const BdProfile *, GError **) = {
+    select_parts,
+    merge_runs,
+    strip,
+  };
+  BdProfile *edited = bd_profile_ref (profile);
+
+  for (gsize i = 0; edited != NULL && i < G_N_ELEMENTS (steps); i++)
+    {
+      g_autoptr (BdProfile) before = edited;
+
+      edited = g_cancellable_set_error_if_cancelled (cancellable, error)
+                   ? NULL
+                   : steps[i](self, before, error);
+    }
+
+  return edited;
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "profile/bd-profile.h"
+
+/* Returns one profile with the threads of all @profiles, of which there is at least one.
+ *
+ * Profiles on one clock keep their times, and a thread that two of them recorded in different
+ * metrics is one thread. Any other profile is moved to follow those before it. Ids that would clash
+ * get the profile's number as a suffix: "42.2". Fails as bd_copier_finish() does.
+ */
+BdProfile *bd_join (const BdProfile *const *profiles, guint n_profiles, GError **error);
