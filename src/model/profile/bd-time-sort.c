@@ -83,20 +83,22 @@ bd_time_sort_order (BdAllocator *allocator, const gint64 *times, gsize stride, g
   return g_steal_pointer (&order);
 }
 
-/* Follows each cycle of the permutation, so that no second copy of the items is needed. */
-void
-bd_time_sort_apply (BdAllocator *allocator,
-                    const guint32 *order,
-                    guint32 n_rows,
-                    gpointer items,
-                    gsize item_size)
+/* Unlike the steps of a cycle, these loads do not wait for each other. */
+G_ALWAYS_INLINE static inline void
+gather (BdAllocator *allocator, const guint32 *order, guint32 n_rows, char *bytes, gsize item_size)
 {
-  if (order == NULL || items == NULL)
-    return;
+  g_autofree char *copy = bd_allocator_dup (allocator, bytes, n_rows, item_size);
 
+  for (gsize row = 0; copy != NULL && row < n_rows; row++)
+    memcpy (bytes + row * item_size, copy + order[row] * item_size, item_size);
+}
+
+/* Follows each cycle of the permutation, so that no second copy of the items is needed. */
+static void
+permute (BdAllocator *allocator, const guint32 *order, guint32 n_rows, char *bytes, gsize item_size)
+{
   g_autofree guint8 *placed = bd_allocator_new0 (allocator, guint8, n_rows);
   g_autofree char *held = g_malloc (item_size);
-  char *bytes = items;
 
   for (gsize start = 0; placed != NULL && start < n_rows; start++)
     {
@@ -114,6 +116,24 @@ bd_time_sort_apply (BdAllocator *allocator,
       memcpy (bytes + row * item_size, held, item_size);
       placed[row] = TRUE;
     }
+}
+
+void
+bd_time_sort_apply (BdAllocator *allocator,
+                    const guint32 *order,
+                    guint32 n_rows,
+                    gpointer items,
+                    gsize item_size)
+{
+  if (order == NULL || items == NULL)
+    return;
+
+  if (item_size == 4)
+    gather (allocator, order, n_rows, items, 4);
+  else if (item_size == 8)
+    gather (allocator, order, n_rows, items, 8);
+  else
+    permute (allocator, order, n_rows, items, item_size);
 }
 
 void

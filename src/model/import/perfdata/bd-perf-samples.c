@@ -11,6 +11,16 @@
 /* The kernel's limit is 16 bytes, but simpleperf gives whole package names. */
 #define MAX_THREAD_NAME_BYTES 256
 
+/* A sample that is held back while its place in the cache is fetched from memory. */
+typedef struct
+{
+  const BdPerfAttr *attr; /* NULL if there is none */
+  BdPerfEpoch epoch;
+  BdFingerprint key;
+  BdPerfFields fields;
+  char chain[G_MAXUINT16];
+} Waiting;
+
 struct BdPerfSamples
 {
   BdBuilder *builder;
@@ -34,6 +44,7 @@ struct BdPerfSamples
   BdPerfThread thread; /* of the last record */
   char thread_name[MAX_THREAD_NAME_BYTES];
   BdPerfChain chain;
+  Waiting waiting;
 };
 
 static char *
@@ -170,34 +181,6 @@ add_stack (BdPerfSamples *self,
   return bd_perf_stacks_add (self->stacks, epoch, base, chain);
 }
 
-/* Most samples repeat an earlier one's chain, and are answered without being taken apart. */
-static BdStackIndex
-ensure_stack (BdPerfSamples *self,
-              BdPerfEpoch epoch,
-              const BdPerfAttr *attr,
-              const BdPerfFields *fields)
-{
-  if (fields->user_registers.len > 0 || fields->branches.len > 0 ||
-      self->deferred_stacks.entries.len > 0)
-    return add_stack (self, epoch, attr, fields);
-
-  BdFingerprint key =
-      bd_fingerprint_start ((guint64) epoch << 32 | fields->chain.len << 8 | fields->cpu_mode);
-
-  key = bd_fingerprint_extend_all (bd_fingerprint_extend (key, fields->ip), fields->chain);
-
-  BdStackIndex stack = bd_stack_cache_find (&self->known_chains, key);
-
-  if (stack == BD_NONE)
-    {
-      stack = add_stack (self, epoch, attr, fields);
-      bd_stack_cache_add (&self->known_chains, bd_builder_get_allocator (self->builder), key,
-                          stack);
-    }
-
-  return stack;
-}
-
 /* Returns by how much a counter has grown since it was last read. */
 static guint64
 advance_counter (BdPerfSamples *self, guint64 id, gint64 tid, guint64 total)
@@ -244,6 +227,83 @@ add_counters (BdPerfSamples *self,
     }
 }
 
+static void
+deliver (BdPerfSamples *self,
+         const BdPerfAttr *attr,
+         const BdPerfFields *fields,
+         BdStackIndex stack)
+{
+  BdPerfSample sample = {
+    .event = self->events.items[attr - self->header->attrs.list.items],
+    .time_ns = self->is_timed ? (gint64) fields->origin.time_ns : BD_PERF_NO_TIME,
+    .period = fields->period,
+    .stack = stack,
+  };
+
+  if (attr->type == PERF_TYPE_TRACEPOINT)
+    sample.fields = bd_tracepoint_formats_decode (&self->header->tracepoints, self->builder,
+                                                  attr->config, fields->raw);
+
+  if (fields->counters.len > 0 && attr->read_format & PERF_FORMAT_ID)
+    add_counters (self, attr, fields, sample);
+  else
+    {
+      sample.thread = describe_thread (self, fields->origin.pid, fields->origin.tid);
+      bd_perf_recording_add_sample (self->recording, &sample);
+    }
+}
+
+static void
+deliver_waiting (BdPerfSamples *self)
+{
+  Waiting *waiting = &self->waiting;
+
+  if (waiting->attr == NULL)
+    return;
+
+  BdStackIndex stack = bd_stack_cache_find (&self->known_chains, waiting->key);
+
+  if (stack == BD_NONE)
+    {
+      stack = add_stack (self, waiting->epoch, waiting->attr, &waiting->fields);
+      bd_stack_cache_add (&self->known_chains, bd_builder_get_allocator (self->builder),
+                          waiting->key, stack);
+    }
+
+  deliver (self, g_steal_pointer (&waiting->attr), &waiting->fields, stack);
+}
+
+/* Most samples repeat an earlier one's chain, and are answered without being taken apart. */
+static void
+add_plain_sample (BdPerfSamples *self,
+                  BdPerfEpoch epoch,
+                  const BdPerfAttr *attr,
+                  const BdPerfFields *fields)
+{
+  Waiting *waiting = &self->waiting;
+  BdFingerprint key =
+      bd_fingerprint_start ((guint64) epoch << 32 | fields->chain.len << 8 | fields->cpu_mode);
+
+  key = bd_fingerprint_extend_all (bd_fingerprint_extend (key, fields->ip), fields->chain);
+  bd_stack_cache_prefetch (&self->known_chains, key);
+  deliver_waiting (self);
+
+  waiting->attr = attr;
+  waiting->epoch = epoch;
+  waiting->key = key;
+  waiting->fields = *fields;
+  waiting->fields.chain.data = memcpy (waiting->chain, fields->chain.data, fields->chain.len);
+}
+
+/* Tells whether the chain is all that a sample refers to. */
+static gboolean
+is_plain (const BdPerfSamples *self, const BdPerfFields *fields)
+{
+  return fields->user_registers.len == 0 && fields->branches.len == 0 &&
+         fields->counters.len == 0 && fields->raw.len == 0 &&
+         fields->chain.len <= sizeof self->waiting.chain && self->deferred_stacks.entries.len == 0;
+}
+
 static gboolean
 add_sample (BdPerfSamples *self, const BdPerfRecord *record)
 {
@@ -261,29 +321,16 @@ add_sample (BdPerfSamples *self, const BdPerfRecord *record)
   if (!bd_perf_fields_parse (&fields, attr, record))
     return FALSE;
 
+  BdPerfEpoch epoch = find_epoch (self, record, &fields.origin);
+
   if (fields.origin.time_ns > BD_TIME_LIMIT)
-    {
-      self->n_impossible_times++;
-      return TRUE;
-    }
-
-  BdPerfSample sample = {
-    .event = self->events.items[index],
-    .time_ns = self->is_timed ? (gint64) fields.origin.time_ns : BD_PERF_NO_TIME,
-    .period = fields.period,
-    .stack = ensure_stack (self, find_epoch (self, record, &fields.origin), attr, &fields),
-  };
-
-  if (attr->type == PERF_TYPE_TRACEPOINT)
-    sample.fields = bd_tracepoint_formats_decode (&self->header->tracepoints, self->builder,
-                                                  attr->config, fields.raw);
-
-  if (fields.counters.len > 0 && attr->read_format & PERF_FORMAT_ID)
-    add_counters (self, attr, &fields, sample);
+    self->n_impossible_times++;
+  else if (is_plain (self, &fields))
+    add_plain_sample (self, epoch, attr, &fields);
   else
     {
-      sample.thread = describe_thread (self, fields.origin.pid, fields.origin.tid);
-      bd_perf_recording_add_sample (self->recording, &sample);
+      deliver_waiting (self);
+      deliver (self, attr, &fields, add_stack (self, epoch, attr, &fields));
     }
 
   return TRUE;
@@ -295,6 +342,8 @@ add_task_record (BdPerfSamples *self, BdPerfOrigin origin, const char *name, BdP
   /* perf makes up records at time 0 for what was there before it started. */
   if (!self->is_timed || origin.time_ns == 0 || origin.time_ns > BD_TIME_LIMIT)
     return;
+
+  deliver_waiting (self);
 
   BdPerfThread thread = describe_thread (self, origin.pid, origin.tid);
 
@@ -362,6 +411,7 @@ bd_perf_samples_add_record (gpointer samples, const BdPerfRecord *record)
 void
 bd_perf_samples_finish (BdPerfSamples *self)
 {
+  deliver_waiting (self);
   bd_perf_recording_finish (self->recording);
   bd_perf_unwinder_add_warnings (self->unwinder);
 

@@ -73,6 +73,14 @@ bd_stack_cache_find (const BdStackCache *self, BdFingerprint key)
   return BD_NONE;
 }
 
+/* Starts to load what bd_stack_cache_find() will need. */
+static inline void
+bd_stack_cache_prefetch (const BdStackCache *self, BdFingerprint key)
+{
+  if (self->slots != NULL)
+    __builtin_prefetch (&self->slots[key.first & (self->n_slots - 1)]);
+}
+
 void bd_stack_cache_add (BdStackCache *self,
                          BdAllocator *allocator,
                          BdFingerprint key,
