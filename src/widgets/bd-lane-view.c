@@ -130,6 +130,11 @@ outline_spot (BdLaneView *self,
   gtk_snapshot_push_clip (
       snapshot,
       &GRAPHENE_RECT_INIT (0, top, gtk_widget_get_width (GTK_WIDGET (self)), layout->view.height));
+
+  /* A gap inside a thick outline sets it off from a fill of its own colour. */
+  if (thickness > 1 && area.width > 4 * thickness)
+    bd_snapshot_outline (snapshot, bd_canvas_get_palette (BD_CANVAS (self))->background,
+                         thickness + 1, area);
   bd_snapshot_outline (snapshot, color, thickness, area);
   gtk_snapshot_pop (snapshot);
 }
@@ -363,6 +368,12 @@ bd_lane_view_set_selected (BdLaneView *self, BdLaneSpot spot)
 
   update_description (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+gint64
+bd_lane_view_get_anchor (BdLaneView *self)
+{
+  return self->anchor_ns;
 }
 
 static void

@@ -46,6 +46,9 @@ void bd_lane_view_zoom_to (BdLaneView *self, BdRange range);
 BdLaneSpot bd_lane_view_get_selected (BdLaneView *self);
 void bd_lane_view_set_selected (BdLaneView *self, BdLaneSpot spot);
 
+/* Where the selection was clicked, or its start if it was reached in another way. */
+gint64 bd_lane_view_get_anchor (BdLaneView *self);
+
 /* Opens, scrolls and pans as far as it takes to show the selection. */
 void bd_lane_view_reveal_selected (BdLaneView *self);
 

@@ -23,8 +23,8 @@ bd_lane_layout_get_rows_height (const BdLaneLayout *self, const BdLane *lane)
 static BdLanePlace
 place_lane (const BdLaneLayout *self, BdLane *lane, int y)
 {
-  int above = LANE_PADDING + (lane->n_marks > 0 ? MARKS_HEIGHT : 0);
-  int below = LANE_PADDING + (bd_lane_has_fold (lane) ? self->view.row_height : 0);
+  int above = LANE_PADDING + lane->padding + (lane->n_marks > 0 ? MARKS_HEIGHT : 0);
+  int below = LANE_PADDING + lane->padding + (bd_lane_has_fold (lane) ? self->view.row_height : 0);
 
   return (BdLanePlace){ lane, y, y + above,
                         above + bd_lane_layout_get_rows_height (self, lane) + below };

@@ -47,6 +47,7 @@ struct BdLane
   const BdTimeMark *marks;     /* of one track, sorted by bd_time_mark_compare() */
   guint n_marks;
 
+  int padding;           /* more room above and below its rows, in pixels */
   guint32 n_usual_rows;  /* 0 for all */
   BdLaneFold fold;       /* a BdLaneView changes it */
   gboolean is_pinned;    /* pinned lanes at the head of the list stay while the others scroll */

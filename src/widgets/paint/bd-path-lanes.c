@@ -10,6 +10,7 @@
 #include "text/bd-labels.h"
 
 #define N_USUAL_NEEDS 6
+#define PADDING 4
 
 /* With more threads than this, one that has under a twentieth of the path starts as one row. */
 #define MAX_OPEN_THREADS 3
@@ -92,6 +93,7 @@ static BdLane *
 add_lane (BdPathLanes *self, BdPathLane *lane, const BdPathBand *band, const char *title)
 {
   *lane = (BdPathLane){ { .kind = &path_kind, .title = title, .boxes = band->rows }, self, band };
+  lane->lane.padding = PADDING;
   g_ptr_array_add (self->list, lane);
   return &lane->lane;
 }

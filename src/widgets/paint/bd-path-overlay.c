@@ -1,6 +1,7 @@
 #include "paint/bd-path-overlay.h"
 
 #include "analysis/backtrack/bd-path-box-text.h"
+#include "analysis/backtrack/bd-path-text.h"
 #include "paint/bd-kind-bar.h"
 #include "paint/bd-path-marks.h"
 
@@ -59,7 +60,8 @@ get_label_room (cairo_rectangle_int_t area)
 static void
 paint_blocker (Pass *pass, const BdPathBox *box, cairo_rectangle_int_t area)
 {
-  gboolean is_related = pass->lanes->path->blockers.items[box->index].is_related;
+  const BdBlocker *blocker = &pass->lanes->path->blockers.items[box->index];
+  gboolean is_related = blocker->is_related;
   BdColor fill = bd_blocker_get_color (is_related, pass->palette);
 
   bd_path_mark_blocker (pass->cr, pass->palette, is_related, area);
@@ -68,6 +70,12 @@ paint_blocker (Pass *pass, const BdPathBox *box, cairo_rectangle_int_t area)
 
   g_autofree char *label = bd_path_box_dup_label (box, pass->lanes->graph, pass->lanes->path);
   cairo_rectangle_int_t room = get_label_room (area);
+
+  if (bd_label_cache_measure (pass->labels, label) > room.width)
+    {
+      g_free (label);
+      label = g_strdup (bd_task_get_title (pass->lanes->graph, blocker->task));
+    }
 
   /* A plate keeps the stripes off the text. */
   bd_color_fill (fill, pass->cr, room.x - 2, room.y + 3,
@@ -273,7 +281,19 @@ is_hop (const Pass *pass, guint piece)
   return segments[pass->pieces[piece - 1].item].track != segments[pass->pieces[piece].item].track;
 }
 
-/* Arrows into slivers are faint, and lie under the others. */
+/* Whether the path, having come to a thread at @piece, leaves it again within a sliver. */
+static gboolean
+is_brief_visit (const Pass *pass, guint piece, guint n_pieces)
+{
+  guint next = piece + 1;
+
+  while (next < n_pieces && !is_hop (pass, next))
+    next++;
+
+  return next < n_pieces && pass->pieces[next].x - pass->pieces[piece].x < MIN_MARKED_WIDTH;
+}
+
+/* The arrows of brief visits are faint, and lie under the others. */
 static void
 paint_arrows (Pass *pass)
 {
@@ -292,7 +312,7 @@ paint_arrows (Pass *pass)
       {
         const BdBoxPiece *piece = &pass->pieces[i];
 
-        if (is_hop (pass, i) && (piece->width < MIN_MARKED_WIDTH) == is_minor)
+        if (is_hop (pass, i) && is_brief_visit (pass, i, n_pieces) == is_minor)
           paint_arrow (pass, view->titles_width + piece->x + 0.5, &segments[piece[-1].item],
                        &segments[piece->item], is_minor);
       }

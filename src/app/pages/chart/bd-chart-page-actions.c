@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "pages/backtrack/bd-backtrack-page.h"
+#include "pages/bd-pages.h"
 #include "pages/chart/bd-chart-page-private.h"
 #include "window/bd-window.h"
 
@@ -95,6 +97,27 @@ choose_thread_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
   bd_lane_view_reveal_selected (BD_CHART_PAGE (page)->view);
 }
 
+/* A box that was reached by keyboard is followed from its end, so that the path includes it. */
+static void
+backtrack_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  BdChartPage *self = page;
+  BdTrackIndex track = get_selected_track (self);
+  BdRange range = get_selected_range (self);
+  gint64 time_ns = bd_lane_view_get_anchor (self->view);
+
+  if (track == BD_NONE)
+    return;
+
+  if (time_ns == range.start_ns)
+    time_ns = MAX (range.start_ns, range.end_ns - 1);
+
+  BdPage *backtrack = bd_window_show_view (BD_WINDOW (gtk_widget_get_root (page)), "backtrack");
+
+  if (backtrack != NULL)
+    bd_backtrack_page_walk_from (BD_BACKTRACK_PAGE (backtrack), track, time_ns);
+}
+
 static void
 show_threads_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
@@ -159,6 +182,7 @@ static const GActionEntry actions[] = {
   { "chart-pin-thread", NULL, NULL, "false", pin_thread_cb },
   { "chart-hide-thread", hide_thread_cb },
   { "chart-choose-thread", choose_thread_cb },
+  { "chart-backtrack", backtrack_cb },
   { "chart-show-threads", show_threads_cb },
   { "chart-find-threads", find_threads_cb, "s" },
   { "chart-expand-all", expand_all_cb },
@@ -191,6 +215,10 @@ bd_chart_page_refresh_actions (BdChartPage *self)
   g_simple_action_set_enabled (get_action (self, "chart-pin-thread"), has_thread);
   g_simple_action_set_enabled (get_action (self, "chart-hide-thread"), has_thread);
   g_simple_action_set_enabled (get_action (self, "chart-choose-thread"), has_thread);
+  g_simple_action_set_enabled (
+      get_action (self, "chart-backtrack"),
+      has_thread && bd_page_info_is_available (&bd_backtrack_page_info,
+                                               bd_page_get_document (BD_PAGE (self))));
   g_simple_action_set_state (get_action (self, "chart-pin-thread"),
                              g_variant_new_boolean (has_thread && spot.lane->is_pinned));
   g_simple_action_set_state (get_action (self, "chart-selection"),
@@ -225,7 +253,7 @@ bd_chart_page_add_shortcuts (BdChartPage *self)
   static const char *const bindings[][2] = {
     { "p", "win.chart-pin-thread" },          { "h", "win.chart-hide-thread" },
     { "<Shift>h", "win.chart-show-threads" }, { "asterisk", "win.chart-expand-all" },
-    { "<Control>c", "win.copy-stack" },
+    { "<Control>c", "win.copy-stack" },       { "b", "win.chart-backtrack" },
   };
   static const GActionEntry overrides[] = { { "copy-stack", copy_stack_cb } };
   GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER (gtk_shortcut_controller_new ());

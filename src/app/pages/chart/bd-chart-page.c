@@ -266,7 +266,15 @@ context_menu_cb (BdChartPage *self, double x, double y)
   g_autoptr (GMenu) menu = g_menu_new ();
 
   if (spot.item == BD_NONE)
-    g_menu_append_section (menu, NULL, self->thread_menu);
+    {
+      /* Between boxes a thread may run a task of which nothing was sampled. */
+      g_autoptr (GMenuItem) item =
+          g_menu_item_new (_ ("_Backtrack from Here"), "win.chart-backtrack");
+
+      g_menu_item_set_attribute (item, "hidden-when", "s", "action-disabled");
+      g_menu_append_item (menu, item);
+      g_menu_append_section (menu, NULL, self->thread_menu);
+    }
   else
     {
       g_menu_append_section (menu, NULL, self->item_menu);

@@ -1,0 +1,116 @@
+"""The Backtrack view under a real pointer and keyboard."""
+
+import json
+import re
+
+import tap
+from harness import EXAMPLES, Window, wait_until
+from profiles import write_folded
+
+CLICK = EXAMPLES / "chromium-click.json.gz"
+
+
+def write_trace(folder, events):
+    names = [
+        {"ph": "M", "tid": tid, "name": "thread_name", "args": {"name": name}}
+        for tid, name in enumerate(["Main", "Worker"], 1)
+    ]
+    path = folder / "trace.json"
+    path.write_text(json.dumps([{"pid": 1, "cat": "test", **event} for event in events + names]))
+    return path
+
+
+def span(tid, name, start_ms, length_ms):
+    return {"ph": "X", "tid": tid, "name": name, "ts": start_ms * 1000, "dur": length_ms * 1000}
+
+
+def write_rounds(folder):
+    """Three times Main posts a job, which waits for `noise` on Worker: for 10, 30 and 20 ms."""
+    events = []
+    for number, noise_ms in enumerate([10, 30, 20]):
+        start = 100 * number
+        job = start + 10 + noise_ms
+        flow = {"name": "task", "id": number + 1}
+        events += [
+            span(1, "post", start, 11),
+            span(2, "<b>noise</b>", start + 10, noise_ms),
+            span(2, "job", job, 6),
+            {"ph": "s", "tid": 1, "ts": (start + 10) * 1000, **flow},
+            {"ph": "f", "tid": 2, "ts": job * 1000 + 1, "bp": "e", **flow},
+            {"ph": "i", "tid": 2, "name": "warm", "ts": (job - 1) * 1000},
+            {"ph": "i", "tid": 2, "name": "done", "ts": (job + 5) * 1000},
+        ]
+    return write_trace(folder, events)
+
+
+def expect(window, action, pattern):
+    wait_until(lambda: re.search(pattern, window.state(action)), f"{action} to match {pattern}")
+
+
+def test_it_opens_on_the_answer_and_finds_other_objectives(folder):
+    with Window(CLICK, view="backtrack") as window:
+        expect(window, "backtrack-answer", "seats-shown.* 297 ms after .click.*sendAnalytics")
+        window.key("o")
+        window.type("long-t")
+        window.key("Return")
+        window.expect("backtrack-objective", "long-task")
+        expect(window, "backtrack-answer", "112 ms after")
+
+
+def test_keys_lead_along_the_path_to_a_blocker_and_its_flame_graph(folder):
+    with Window(write_rounds(folder), view="backtrack") as window:
+        window.activate("backtrack-objective", "done")
+        for keys, pattern in [
+            (["Down", "Down"], r"^Run · post · 10\.0 ms"),
+            (["End"], r"^Run · job · 5\.00 ms from 20\.0 ms"),
+            (["Left"], r"^Queue.* 10\.0 ms from 10\.0 ms"),
+            (["Down"], r"^<b>noise</b> · unrelated · 10\.0 ms"),
+        ]:
+            window.key(*keys)
+            expect(window, "backtrack-selection", pattern)
+        window.key("v")
+        window.expect("view", "flame")
+        expect(window, "shown", r"^10\.0 ms")
+
+
+def test_occurrences_sub_objectives_and_threads(folder):
+    with Window(write_rounds(folder), view="backtrack") as window:
+        window.activate("backtrack-objective", "done")
+        expect(window, "backtrack-answer", r"unknown origin and took at least 25\.0 ms")
+        window.key("bracketright")
+        expect(window, "backtrack-answer", r"45\.0 ms.*unrelated.*30\.0 ms")
+        window.activate("backtrack-toggle-need", "warm")
+        expect(window, "backtrack-answer", r"45\.0 ms, with 30\.0 ms in queues\.$")
+        window.activate("backtrack-toggle-need", "warm")
+        expect(window, "backtrack-answer", "unrelated")
+        window.key("t")
+        window.expect("backtrack-threads", False)
+        window.key("bracketright")
+        expect(window, "backtrack-answer", r"35\.0 ms")
+        assert window.state("backtrack-threads") is False
+
+
+def test_a_blocker_of_all_occurrences_leads_to_its_longest_delay(folder):
+    with Window(write_rounds(folder), view="backtrack") as window:
+        window.activate("backtrack-objective", "done")
+        window.click(700, 652)
+        expect(window, "backtrack-selection", r"noise</b> · unrelated · 30\.0 ms")
+        window.key("b")
+        window.expect("backtrack-objective", "Chosen point")
+
+
+def test_backtrack_from_a_box_of_the_chart_without_any_objective(folder):
+    with Window(write_trace(folder, [span(1, "only", 0, 8)]), view="backtrack") as window:
+        assert window.state("backtrack-answer") == ""
+        window.activate("view", "chart")
+        window.key("Down", "Down", "b")
+        window.expect("view", "backtrack")
+        expect(window, "backtrack-answer", r"Chosen point.* 8\.00 ms running")
+
+
+def test_a_file_without_causes_has_no_backtrack(folder):
+    with Window(write_folded(folder), view="backtrack") as window:
+        assert window.state("view") == "flame"
+
+
+tap.main()
