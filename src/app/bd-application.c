@@ -20,6 +20,8 @@ G_DEFINE_FINAL_TYPE (BdApplication, bd_application, ADW_TYPE_APPLICATION)
 
 static const GOptionEntry options[] = {
   { "view", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Start on this view"), N_ ("NAME") },
+  { "split-runs", 0, 0, G_OPTION_ARG_STRING, NULL,
+    N_ ("Count each process or marker of a compared file as a run"), "process|marker:NAME" },
   { "source-root", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
     N_ ("Look for source files in this folder; repeats"), N_ ("FOLDER") },
   { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
@@ -27,7 +29,7 @@ static const GOptionEntry options[] = {
   { "debuginfod", 0, 0, G_OPTION_ARG_NONE, NULL,
     N_ ("Download symbols from the servers in DEBUGINFOD_URLS") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
-  { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[FILE [FILE]]") },
+  { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[FILE…]") },
   { NULL },
 };
 
@@ -40,6 +42,7 @@ static const struct
   { "app.new-window", { "<Control>n" } },
   { "app.quit", { "<Control>q" } },
   { "win.open", { "<Control>o" } },
+  { "win.compare", { "<Control><Shift>o" } },
   { "win.reload", { "<Control>r" } },
   { "win.close", { "<Control>w" } },
   { "win.cancel", { "Escape" } },
@@ -192,11 +195,15 @@ bd_application_command_line (GApplication *application, GApplicationCommandLine 
   BdWindow *window = find_vacant_window (application);
   g_autofree const char **arguments = NULL;
   const char *view;
+  const char *split;
 
   add_source_roots (command_line, given);
   apply_symbol_options (window, command_line, given);
   if (g_variant_dict_lookup (given, "view", "&s", &view))
     bd_window_show_view (window, view);
+  if (g_variant_dict_lookup (given, "split-runs", "&s", &split))
+    g_action_group_change_action_state (G_ACTION_GROUP (window), "compare-split",
+                                        g_variant_new_string (split));
   if (g_variant_dict_lookup (given, G_OPTION_REMAINING, "^a&ay", &arguments))
     open_arguments (window, command_line, arguments);
 
@@ -287,7 +294,7 @@ bd_application_init (BdApplication *self)
   g_application_add_main_option_entries (G_APPLICATION (self), options);
   g_application_set_option_context_summary (
       G_APPLICATION (self),
-      _ ("Shows where the time went in a profile. FILE may be - for standard input."));
+      _ ("Shows where the time went in a profile, or what changed between two. FILE may be - for standard input."));
 }
 
 BdApplication *

@@ -208,6 +208,15 @@ add_prefix (BdCellPainter *self, GtkSnapshot *snapshot, const BdCell *cell, int 
   return width;
 }
 
+static BdColor
+get_text_color (const BdCellPainter *self, const BdCell *cell)
+{
+  if (cell->color != 0)
+    return cell->color;
+
+  return cell->flags & BD_CELL_DIM ? self->palette->dim_text : self->palette->text;
+}
+
 static Font
 get_font (const BdCell *cell, Font font)
 {
@@ -248,7 +257,7 @@ bd_cell_painter_add_text (BdCellPainter *self,
   if (cell->flags & BD_CELL_MATCH)
     add_rounded (snapshot, GRAPHENE_RECT_INIT (x - 3, 2, used + 6, self->row_height - 4), 4,
                  bd_style_get_rgba (palette->warning, 0.25f));
-  add_layout (self, snapshot, x, cell->flags & BD_CELL_DIM ? palette->dim_text : palette->text);
+  add_layout (self, snapshot, x, get_text_color (self, cell));
 
   if (*detail == '\0')
     return natural <= room;
@@ -271,7 +280,8 @@ add_bar (BdCellPainter *self, GtkSnapshot *snapshot, const BdCell *cell, int x, 
 
   if (length > 1)
     add_rounded (snapshot, GRAPHENE_RECT_INIT (end - length, 2, length, self->row_height - 4), 3,
-                 bd_style_get_rgba (self->palette->accent, self->palette->dark ? 0.17f : 0.13f));
+                 bd_style_get_rgba (cell->color != 0 ? cell->color : self->palette->accent,
+                                    self->palette->dark ? 0.17f : 0.13f));
 }
 
 gboolean
@@ -299,7 +309,7 @@ bd_cell_painter_add_number (BdCellPainter *self,
   int used = limit_width (self, natural, width + BD_CELL_PADDING - share_room);
 
   add_layout (self, snapshot, x + width - share_room - used,
-              is_nothing || cell->flags & BD_CELL_DIM ? palette->dim_text : palette->text);
+              is_nothing ? palette->dim_text : get_text_color (self, cell));
   if (share_room > 0 && *share != '\0')
     add_layout (self, snapshot, x + width - set_text (self, share, number_font), palette->dim_text);
 

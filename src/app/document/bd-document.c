@@ -18,7 +18,6 @@ struct _BdDocument
   BdAnswer *answer;
   BdSelection selection;
   BdColorBy color_by;
-  GPtrArray *companions;
 
   BdJobGroup *jobs;
   BdJob *job;
@@ -113,7 +112,6 @@ bd_document_finalize (GObject *object)
 
   bd_job_free (self->job);
   g_object_unref (self->jobs);
-  g_ptr_array_unref (self->companions);
   bd_selection_set_function (&self->selection, BD_NONE);
   g_clear_pointer (&self->answer, bd_answer_unref);
   bd_history_clear (&self->history);
@@ -139,7 +137,6 @@ static void
 bd_document_init (BdDocument *self)
 {
   self->selection = BD_SELECTION_NONE;
-  self->companions = g_ptr_array_new_with_free_func (g_object_unref);
   self->jobs = bd_job_group_new ();
   self->job = bd_job_new (&answer_job, self->jobs, self);
 }
@@ -317,17 +314,4 @@ bd_document_set_color_by (BdDocument *self, BdColorBy color_by)
 {
   self->color_by = color_by;
   emit_changed (self, BD_CHANGED_COLORS);
-}
-
-const GPtrArray *
-bd_document_get_companions (BdDocument *self)
-{
-  return self->companions;
-}
-
-void
-bd_document_add_companion (BdDocument *self, BdDocument *companion)
-{
-  g_ptr_array_add (self->companions, g_object_ref (companion));
-  emit_changed (self, BD_CHANGED_COMPANIONS);
 }

@@ -27,8 +27,7 @@ typedef enum
 
   BD_CHANGED_SELECTION = 1 << 5,
   BD_CHANGED_COLORS = 1 << 6,
-  BD_CHANGED_COMPANIONS = 1 << 7,
-  BD_CHANGED_ALL = (1 << 8) - 1,
+  BD_CHANGED_ALL = (1 << 7) - 1,
 } BdChanges;
 
 /* @path is "-" for standard input. */
@@ -81,7 +80,3 @@ void bd_document_select_node (BdDocument *self, const BdCallTree *tree, BdNodeIn
 
 BdColorBy bd_document_get_color_by (BdDocument *self);
 void bd_document_set_color_by (BdDocument *self, BdColorBy color_by);
-
-/* The documents that were opened along with this one, to be compared with it. Never NULL. */
-const GPtrArray *bd_document_get_companions (BdDocument *self);
-void bd_document_add_companion (BdDocument *self, BdDocument *companion);

@@ -25,6 +25,9 @@ struct _BdPageClass
 
   /* Optional. Whether a widget of the page is working without a BdJob. */
   gboolean (*is_busy) (BdPage *self);
+
+  /* For a page that stands alone. */
+  void (*focus_search) (BdPage *self);
 };
 
 typedef struct
@@ -34,6 +37,11 @@ typedef struct
   GType (*get_type) (void);
   gboolean has_legend;      /* it fills boxes by bd_document_get_color_by() */
   gboolean has_own_matches; /* it searches other things than functions, and counts them itself */
+
+  /* It is about more than the document, so it has no timeline, query row, details or keys for
+   * transforms around it.
+   */
+  gboolean stands_alone;
 
   /* Optional. Whether the document has anything for this page. It must be quick. */
   gboolean (*is_available) (BdDocument *document);

@@ -42,16 +42,9 @@ open_path_cb (GSimpleAction *action, GVariant *path, gpointer self)
 }
 
 static void
-reload_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+reload_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  BdWindow *self = data;
-  const GPtrArray *companions = bd_document_get_companions (self->document);
-  g_autofree const char **paths = g_new0 (const char *, companions->len + 2);
-
-  paths[0] = bd_document_get_path (self->document);
-  for (guint i = 0; i < companions->len; i++)
-    paths[i + 1] = bd_document_get_path (companions->pdata[i]);
-  bd_window_open (self, paths);
+  bd_window_reload (self);
 }
 
 /* Goes back from a load or an error to what was there before. */
@@ -198,6 +191,7 @@ bd_window_refresh_actions (BdWindow *self)
   bd_window_enable_action (self, "cancel", self->loader != NULL || self->has_failed);
   bd_window_enable_action (self, "reload",
                            is_open && !g_str_equal (bd_document_get_path (self->document), "-"));
+  bd_window_refresh_compare_actions (self);
   bd_window_refresh_query_actions (self);
   bd_window_refresh_selection_actions (self);
 }

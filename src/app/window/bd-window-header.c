@@ -68,20 +68,35 @@ refresh_switcher (BdWindow *self, BdDocument *document)
                             document != NULL && bd_page_info_is_available (bd_pages[i], document));
 }
 
+static char *
+dup_comparison_title (BdPairing *pairing)
+{
+  g_autofree char *before = bd_pairing_dup_title (pairing, BD_BEFORE);
+  g_autofree char *after = bd_pairing_dup_title (pairing, BD_AFTER);
+
+  /* Translators: the title of a comparison, from the file before to the file after. */
+  return g_strdup_printf (_ ("%s → %s"), before, after);
+}
+
 void
 bd_window_refresh_header (BdWindow *self)
 {
   BdDocument *document = self->loader == NULL && !self->has_failed ? self->document : NULL;
-  const char *title = document != NULL ? bd_document_get_title (document) : _ ("Backdraft");
-  g_autofree char *summary =
-      document != NULL ? bd_summarize_profile (bd_document_get_profile (document)) : NULL;
-  g_autofree char *tooltip = document != NULL ? g_strconcat (title, "\n", summary, NULL) : NULL;
+  gboolean compares = document != NULL && bd_window_shows_comparison (self);
+  g_autofree char *title =
+      compares ? dup_comparison_title (self->pairing)
+               : g_strdup (document != NULL ? bd_document_get_title (document) : _ ("Backdraft"));
+  g_autofree char *summary = document != NULL && !compares
+                                 ? bd_summarize_profile (bd_document_get_profile (document))
+                                 : NULL;
+  g_autofree char *tooltip = document != NULL ? g_strjoin ("\n", title, summary, NULL) : NULL;
 
   gtk_window_set_title (GTK_WINDOW (self), title);
   gtk_label_set_text (self->title, title);
   gtk_label_set_text (self->subtitle, summary != NULL ? summary : "");
   gtk_widget_set_tooltip_text (gtk_widget_get_parent (GTK_WIDGET (self->title)), tooltip);
-  gtk_widget_set_visible (GTK_WIDGET (self->subtitle), document != NULL);
-  gtk_widget_set_visible (self->details_button, document != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->subtitle), summary != NULL);
+  gtk_widget_set_visible (self->details_button, document != NULL && !compares);
+  gtk_widget_set_visible (self->sides, document != NULL && !bd_pairing_is_empty (self->pairing));
   refresh_switcher (self, document);
 }

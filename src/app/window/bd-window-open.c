@@ -39,6 +39,7 @@ bd_window_stop_loading (BdWindow *self)
 {
   g_clear_handle_id (&self->progress_source, g_source_remove);
   g_clear_pointer (&self->loader, bd_loader_free);
+  g_clear_pointer (&self->plan, bd_load_plan_free);
 }
 
 void
@@ -70,37 +71,39 @@ loaded_cb (gpointer owner, GPtrArray *documents, GPtrArray *errors)
   BdWindow *self = owner;
   g_autofree char *messages = join_messages (errors);
 
-  if (documents->len == 0)
+  if (documents->len == 0 &&
+      self->plan->kept[BD_BEFORE]->len + self->plan->kept[BD_AFTER]->len == 0)
     {
       bd_window_show_error (self, messages);
       return;
     }
 
-  BdDocument *first = documents->pdata[0];
+  g_autoptr (BdLoadPlan) plan = g_steal_pointer (&self->plan);
 
   for (guint i = 0; i < documents->len; i++)
-    {
-      bd_remember_file (bd_document_get_path (documents->pdata[i]));
-      if (i > 0)
-        bd_document_add_companion (first, documents->pdata[i]);
-    }
+    bd_remember_file (bd_document_get_path (documents->pdata[i]));
 
+  bd_load_plan_fulfil (plan, documents);
   bd_window_stop_loading (self);
-  bd_window_set_document (self, first);
+  if (documents->len > 0)
+    bd_window_show_plan (self, plan);
+  else
+    bd_window_refresh (self);
+
   bd_window_symbolicate (self);
   if (errors->len > 0)
     bd_window_notify (self, messages);
 }
 
 void
-bd_window_open (BdWindow *self, const char *const *paths)
+bd_window_load (BdWindow *self, BdLoadPlan *plan)
 {
   g_autoptr (BdSymbolSearch) symbols = bd_window_new_symbol_search (self);
-  /* @paths may belong to the load that this one replaces. */
-  BdLoader *loader = bd_loader_new (paths, symbols, loaded_cb, self);
+  BdLoader *loader = bd_loader_new ((gconstpointer) plan->paths->pdata, symbols, loaded_cb, self);
 
   bd_window_stop_loading (self);
   self->loader = loader;
+  self->plan = plan;
   self->has_failed = FALSE;
   self->progress_source = g_timeout_add (PROGRESS_MS, show_progress, self);
   gtk_progress_bar_set_fraction (self->progress, 0);
@@ -109,7 +112,13 @@ bd_window_open (BdWindow *self, const char *const *paths)
 }
 
 void
-bd_window_open_files (BdWindow *self, const GSList *files)
+bd_window_open (BdWindow *self, const char *const *paths)
+{
+  bd_window_load (self, bd_load_plan_new_for_paths (paths));
+}
+
+GStrv
+bd_window_list_paths (BdWindow *self, const GSList *files)
 {
   g_autoptr (GPtrArray) paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
@@ -124,13 +133,21 @@ bd_window_open_files (BdWindow *self, const GSList *files)
               g_strdup_printf (_ ("%s is not a file on this computer. Download it first."), uri);
 
           bd_window_show_error (self, message);
-          return;
+          return NULL;
         }
       g_ptr_array_add (paths, path);
     }
 
-  if (paths->len > 0)
-    bd_window_open (self, (gconstpointer) paths->pdata);
+  return paths->len > 0 ? g_strdupv ((GStrv) paths->pdata) : NULL;
+}
+
+void
+bd_window_open_files (BdWindow *self, const GSList *files)
+{
+  g_auto (GStrv) paths = bd_window_list_paths (self, files);
+
+  if (paths != NULL)
+    bd_window_open (self, (gconstpointer) paths);
 }
 
 static void
@@ -146,17 +163,39 @@ chooser_response_cb (BdWindow *self, int response)
 
   for (guint i = g_list_model_get_n_items (chosen); i-- > 0;)
     files = g_slist_prepend (files, g_list_model_get_item (chosen, i));
-  bd_window_open_files (self, files);
+
+  g_auto (GStrv) paths = bd_window_list_paths (self, files);
+
+  if (paths == NULL)
+    return;
+
+  bd_paths_sort_by_age (paths);
+  self->chosen (self, (gconstpointer) paths, self->chosen_data);
+}
+
+static void
+open_chosen_cb (BdWindow *self, const char *const *paths, gpointer data)
+{
+  bd_window_open (self, paths);
 }
 
 void
 bd_window_choose_files (BdWindow *self)
 {
+  bd_window_choose_paths (self, _ ("Open Profile"), open_chosen_cb, NULL);
+}
+
+void
+bd_window_choose_paths (BdWindow *self, const char *title, BdPathsChosenFunc chosen, gpointer data)
+{
   if (self->chooser != NULL)
     return;
 
+  self->chosen = chosen;
+  self->chosen_data = data;
+
   /* There is no filter, since formats are told by content and not by name. */
-  self->chooser = gtk_file_chooser_native_new (_ ("Open Profile"), GTK_WINDOW (self),
+  self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self),
                                                GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
   gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (self->chooser), TRUE);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);

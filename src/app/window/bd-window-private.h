@@ -1,8 +1,12 @@
 #pragma once
 
 #include "document/bd-loader.h"
+#include "document/bd-pairing.h"
+#include "window/bd-load-plan.h"
 #include "window/bd-window.h"
 #include "workspace/bd-workspace.h"
+
+typedef void (*BdPathsChosenFunc) (BdWindow *self, const char *const *paths, gpointer data);
 
 struct _BdWindow
 {
@@ -12,10 +16,15 @@ struct _BdWindow
   BdDocument *document;
   BdWorkspace *workspace;
 
+  BdPairing *pairing; /* empty, or the document is one of its own */
+
   const BdPageInfo *view; /* NULL until the user or a document has chosen one */
   BdLoader *loader;       /* NULL unless files are being read */
+  BdLoadPlan *plan;       /* of that load */
   gboolean has_failed;    /* the error page is on show */
   GtkFileChooserNative *chooser;
+  BdPathsChosenFunc chosen;
+  gpointer chosen_data;
   guint progress_source;
   guint status_source;
   gboolean awaits_paint;
@@ -23,6 +32,7 @@ struct _BdWindow
   GtkLabel *title;
   GtkLabel *subtitle;
   GtkMenuButton *recent_button;
+  GtkWidget *sides;
   GtkBox *switcher;
   GtkWidget *details_button;
   AdwToastOverlay *toasts;
@@ -58,6 +68,16 @@ void bd_window_refresh_selection_actions (BdWindow *self);
 void bd_window_add_transform_actions (BdWindow *self);
 void bd_window_refresh_transform_actions (BdWindow *self);
 
+/* bd-window-compare.c */
+void bd_window_init_compare (BdWindow *self);
+void bd_window_refresh_compare_actions (BdWindow *self);
+gboolean bd_window_shows_comparison (BdWindow *self);
+void bd_window_add_runs (BdWindow *self, BdSideIndex side, const char *const *paths);
+void bd_window_reload (BdWindow *self);
+
+/* Shows the documents that @plan keeps: as a comparison, or the first alone if a side has none. */
+void bd_window_show_plan (BdWindow *self, const BdLoadPlan *plan);
+
 /* bd-window-drop.c */
 void bd_window_init_drop (BdWindow *self);
 
@@ -67,6 +87,14 @@ void bd_window_refresh_header (BdWindow *self);
 
 /* bd-window-open.c */
 void bd_window_choose_files (BdWindow *self);
+void
+bd_window_choose_paths (BdWindow *self, const char *title, BdPathsChosenFunc chosen, gpointer data);
+
+/* Returns NULL for no files, and after showing an error for one that is not local. */
+GStrv bd_window_list_paths (BdWindow *self, const GSList *files);
+
+/* Takes @plan. */
+void bd_window_load (BdWindow *self, BdLoadPlan *plan);
 void bd_window_stop_loading (BdWindow *self);
 void bd_window_show_error (BdWindow *self, const char *message);
 

@@ -2,6 +2,7 @@
 
 #include "document/bd-symbolicator.h"
 #include "window/bd-libraries-dialog.h"
+#include "window/bd-window-compare.h"
 #include "window/bd-window-private.h"
 
 #define PLACES_KEY "bd-symbol-places"
@@ -30,11 +31,10 @@ bd_window_symbolicate (BdWindow *self)
     return;
 
   g_autoptr (BdSymbolSearch) search = bd_window_new_symbol_search (self);
-  const GPtrArray *companions = bd_document_get_companions (self->document);
+  g_autoptr (GPtrArray) documents = bd_window_dup_documents (self);
 
-  bd_document_symbolicate (self->document, search);
-  for (guint i = 0; i < companions->len; i++)
-    bd_document_symbolicate (companions->pdata[i], search);
+  for (guint i = 0; i < documents->len; i++)
+    bd_document_symbolicate (documents->pdata[i], search);
 }
 
 void

@@ -14,5 +14,5 @@ void bd_window_use_debuginfod (BdWindow *self);
 /* Each search has a cache of its own, so that it sees files as they are now. */
 BdSymbolSearch *bd_window_new_symbol_search (BdWindow *self);
 
-/* Covers the document and its companions. */
+/* Covers the document and all that it is compared with. */
 void bd_window_symbolicate (BdWindow *self);

@@ -36,7 +36,7 @@ bd_window_refresh (BdWindow *self)
 static void
 document_changed_cb (BdWindow *self, BdChanges changes)
 {
-  if (changes & (BD_CHANGED_PROFILE | BD_CHANGED_COMPANIONS))
+  if (changes & BD_CHANGED_PROFILE)
     bd_window_refresh_header (self);
   bd_window_refresh_actions (self);
   bd_window_refresh_status (self);
@@ -53,6 +53,10 @@ close_document (BdWindow *self)
 
   /* GTK may hold on to a widget that had the focus, but its jobs and actions must end now. */
   g_autoptr (BdWorkspace) workspace = g_object_ref (g_steal_pointer (&self->workspace));
+
+  /* A document that is compared lives on. */
+  if (bd_pairing_from_document (self->document) != NULL)
+    bd_workspace_restore_measure (workspace);
 
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
   adw_bin_set_child (self->workspace_bin, NULL);
@@ -89,6 +93,7 @@ bd_window_dispose (GObject *object)
 
   bd_window_stop_loading (self);
   close_document (self);
+  bd_pairing_set_sides (self->pairing, NULL, NULL);
   g_clear_handle_id (&self->status_source, g_source_remove);
   self->awaits_paint = FALSE;
   if (self->chooser != NULL)
@@ -99,17 +104,27 @@ bd_window_dispose (GObject *object)
 }
 
 static void
+bd_window_finalize (GObject *object)
+{
+  g_object_unref (BD_WINDOW (object)->pairing);
+
+  G_OBJECT_CLASS (bd_window_parent_class)->finalize (object);
+}
+
+static void
 bd_window_class_init (BdWindowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = bd_window_dispose;
+  G_OBJECT_CLASS (klass)->finalize = bd_window_finalize;
   widget_class->realize = bd_window_realize;
 
   gtk_widget_class_set_template_from_resource (widget_class, BD_RESOURCES "/window/bd-window.ui");
   gtk_widget_class_bind_template_child (widget_class, BdWindow, title);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, subtitle);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, recent_button);
+  gtk_widget_class_bind_template_child (widget_class, BdWindow, sides);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, switcher);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, details_button);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, toasts);
@@ -130,6 +145,7 @@ bd_window_init (BdWindow *self)
   bd_window_add_actions (self);
   bd_window_add_query_actions (self);
   bd_window_add_selection_actions (self);
+  bd_window_init_compare (self);
   bd_window_init_header (self);
   bd_window_init_drop (self);
 }
@@ -148,10 +164,7 @@ carry_search_over (BdWindow *self, BdDocument *document)
   g_autoptr (BdQuery) query = bd_document_dup_query (document);
   const char *search = g_variant_get_string (text, NULL);
 
-  if (search[0] == '\0')
-    return;
-
-  bd_query_set_search (query, search);
+  bd_query_set_search (query, search[0] != '\0' ? search : NULL);
   bd_document_set_query (document, query);
 }
 
@@ -160,6 +173,8 @@ bd_window_set_document (BdWindow *self, BdDocument *document)
 {
   g_object_ref (document);
   close_document (self);
+  if (bd_pairing_from_document (document) == NULL)
+    bd_pairing_set_sides (self->pairing, NULL, NULL);
   carry_search_over (self, document);
 
   self->has_failed = FALSE;
@@ -217,7 +232,7 @@ bd_window_show_view (BdWindow *self, const char *name)
 
   bd_workspace_show_page (self->workspace, info);
   bd_workspace_focus_page (self->workspace);
-  bd_window_refresh_status (self);
+  bd_window_refresh (self);
   return bd_workspace_get_page (self->workspace, info);
 }
 

@@ -9,8 +9,8 @@ G_DECLARE_FINAL_TYPE (BdWindow, bd_window, BD, WINDOW, AdwApplicationWindow)
 
 BdWindow *bd_window_new (GtkApplication *application);
 
-/* Reads the files in the background, and shows the first, with the others as its companions. What
- * was open stays open if none can be read. A path may be "-" for standard input.
+/* Reads the files in the background, and shows one or compares several. What was open stays open if
+ * none can be read. A path may be "-" for standard input.
  */
 void bd_window_open (BdWindow *self, const char *const *paths);
 

@@ -16,6 +16,7 @@ struct _BdStatusLine
   BdDocument *document;
 
   gboolean has_legend;
+  gboolean only_hints;
 
   GtkLabel *legend;
   GtkLabel *hint;
@@ -52,7 +53,7 @@ show_warnings (BdStatusLine *self, const BdProfile *profile)
       g_strdup_printf (ngettext ("%u warning", "%u warnings", n_warnings), n_warnings);
 
   gtk_label_set_text (self->warnings_label, text);
-  gtk_widget_set_visible (self->warnings_button, n_warnings > 0);
+  gtk_widget_set_visible (self->warnings_button, n_warnings > 0 && !self->only_hints);
 }
 
 static void
@@ -127,4 +128,12 @@ bd_status_line_set_has_legend (BdStatusLine *self, gboolean has_legend)
 {
   self->has_legend = has_legend;
   bd_status_line_set_hint (self, NULL);
+}
+
+void
+bd_status_line_set_only_hints (BdStatusLine *self, gboolean only_hints)
+{
+  self->only_hints = only_hints;
+  gtk_widget_set_visible (GTK_WIDGET (self->shown), !only_hints);
+  show_warnings (self, bd_document_get_profile (self->document));
 }

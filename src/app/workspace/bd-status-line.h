@@ -18,3 +18,6 @@ void bd_status_line_set_hint (BdStatusLine *self, const char *text);
 
 /* Also clears the hint. */
 void bd_status_line_set_has_legend (BdStatusLine *self, gboolean has_legend);
+
+/* Hides what is about the document. */
+void bd_status_line_set_only_hints (BdStatusLine *self, gboolean only_hints);

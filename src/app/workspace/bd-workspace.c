@@ -23,6 +23,12 @@ struct _BdWorkspace
   const BdPageInfo *measure_owner;
   GHashTable *measures;
 
+  gboolean stands_alone; /* the current page does */
+  gboolean wants_timeline;
+  gboolean wants_details;
+
+  GtkWidget *query_row;
+  GtkEventController *page_keys;
   GtkWidget *timeline_button;
   BdTimelinePane *timeline;
   BdQueryBar *query_bar;
@@ -131,6 +137,8 @@ bd_workspace_class_init (BdWorkspaceClass *klass)
   g_type_ensure (BD_TYPE_TIMELINE_PANE);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/workspace/bd-workspace.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, query_row);
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, page_keys);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, timeline_button);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, timeline);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, query_bar);
@@ -187,6 +195,29 @@ take_up_measure (BdWorkspace *self, const BdPageInfo *info)
 }
 
 void
+bd_workspace_restore_measure (BdWorkspace *self)
+{
+  if (self->page != NULL)
+    bd_page_set_current (self->page, FALSE);
+
+  take_up_measure (self, bd_pages[0]);
+}
+
+static void
+set_stands_alone (BdWorkspace *self, gboolean stands_alone)
+{
+  if (stands_alone == self->stands_alone)
+    return;
+
+  self->stands_alone = stands_alone;
+  gtk_widget_set_visible (self->query_row, !stands_alone);
+  gtk_event_controller_set_propagation_phase (self->page_keys,
+                                              stands_alone ? GTK_PHASE_NONE : GTK_PHASE_BUBBLE);
+  bd_status_line_set_only_hints (self->status_line, stands_alone);
+  bd_workspace_set_panes (self, self->wants_timeline, self->wants_details);
+}
+
+void
 bd_workspace_show_page (BdWorkspace *self, const BdPageInfo *info)
 {
   if (self->page != NULL)
@@ -197,6 +228,7 @@ bd_workspace_show_page (BdWorkspace *self, const BdPageInfo *info)
   if (self->page == NULL)
     self->page = build_page (self, info);
 
+  set_stands_alone (self, info->stands_alone);
   bd_status_line_set_has_legend (self->status_line, info->has_legend);
   bd_search_box_set_counts_functions (self->search_box, !info->has_own_matches);
   gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->page));
@@ -215,9 +247,11 @@ bd_workspace_set_panes (BdWorkspace *self, gboolean timeline, gboolean details)
 {
   gboolean has_time = bd_document_get_profile (self->document)->has_time;
 
+  self->wants_timeline = timeline;
+  self->wants_details = details;
   gtk_widget_set_visible (self->timeline_button, has_time);
-  gtk_widget_set_visible (GTK_WIDGET (self->timeline), has_time && timeline);
-  gtk_widget_set_visible (GTK_WIDGET (self->details), details);
+  gtk_widget_set_visible (GTK_WIDGET (self->timeline), has_time && timeline && !self->stands_alone);
+  gtk_widget_set_visible (GTK_WIDGET (self->details), details && !self->stands_alone);
   show_details (self);
 }
 
@@ -233,13 +267,17 @@ bd_workspace_focus_page (BdWorkspace *self)
 void
 bd_workspace_focus_search (BdWorkspace *self)
 {
-  bd_search_box_focus (self->search_box);
+  if (self->stands_alone)
+    BD_PAGE_GET_CLASS (self->page)->focus_search (self->page);
+  else
+    bd_search_box_focus (self->search_box);
 }
 
 void
 bd_workspace_choose_threads (BdWorkspace *self)
 {
-  bd_query_bar_choose_threads (self->query_bar);
+  if (!self->stands_alone)
+    bd_query_bar_choose_threads (self->query_bar);
 }
 
 gboolean

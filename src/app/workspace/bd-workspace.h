@@ -23,3 +23,7 @@ void bd_workspace_choose_threads (BdWorkspace *self);
 
 /* Whether anything on show still waits for a worker. */
 gboolean bd_workspace_is_busy (BdWorkspace *self);
+
+/* Gives the document back the metric and direction of the usual pages, before the workspace goes.
+ */
+void bd_workspace_restore_measure (BdWorkspace *self);

@@ -35,6 +35,7 @@ typedef struct
 {
   BdCellKind kind;
   BdCellFlags flags;
+  guint32 color; /* of the text and the bar, as 0xRRGGBB; 0 for the theme's */
   BdCheck check; /* a check box before a text */
 
   const char *text;   /* must stay valid as long as the table's source */

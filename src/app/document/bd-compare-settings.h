@@ -1,0 +1,68 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "paint/bd-diff-painter.h"
+
+typedef enum
+{
+  BD_COMPARE_TABLE,
+  BD_COMPARE_FLAME,
+  BD_COMPARE_STACKED,
+  BD_COMPARE_CALLS,
+  BD_COMPARE_PATH,
+} BdCompareViewId;
+
+typedef enum
+{
+  BD_COMPARE_FUNCTIONS,
+  BD_COMPARE_LIBRARIES,
+  BD_COMPARE_CATEGORIES,
+  BD_COMPARE_MARKERS,
+  BD_COMPARE_COLLECTIONS,
+} BdCompareRows;
+
+typedef enum
+{
+  BD_PAIRING_SIDES = 1 << 0,    /* which documents are on them */
+  BD_PAIRING_QUESTION = 1 << 1, /* at once: whatever calls for a new comparison */
+  BD_PAIRING_RESULT = 1 << 2,
+  BD_PAIRING_MATCHES = 1 << 3,
+  BD_PAIRING_SELECTION = 1 << 4,
+  BD_PAIRING_LAYOUT = 1 << 5,
+  BD_PAIRING_CHOICES = 1 << 6, /* of what a view takes from the comparison */
+  BD_PAIRING_COLORS = 1 << 7,
+  BD_PAIRING_ALL = (1 << 8) - 1,
+} BdPairingChanges;
+
+/* What the user has chosen about a comparison. Each field is the state of an action. */
+typedef struct
+{
+  char *metric; /* an id; empty for the profiles' default */
+  char *split;  /* as bd_split_parse() reads it; empty for none */
+  BdFrameFilter frames;
+  gboolean normalize;
+  double threshold; /* in the metric's unit */
+  double min_effect_percent;
+
+  BdCompareViewId view;
+  gboolean shows_timelines;
+  BdDiffColors colors;
+
+  BdCompareRows rows;
+  gboolean hides_noise;
+  BdDiffMeasure measure;
+  BdSideIndex widths;
+  double run;      /* whose calls are aligned, counted from 1 */
+  char *objective; /* empty for the likeliest */
+} BdCompareSettings;
+
+typedef void (*BdSettingsChangedFunc) (gpointer owner, BdPairingChanges changes);
+
+/* Returns the actions, which keep the zeroed @self up to date. @self must outlive their use. */
+GSimpleActionGroup *
+bd_compare_settings_bind (BdCompareSettings *self, BdSettingsChangedFunc changed, gpointer owner);
+
+/* Takes back all that was chosen for particular files. The colours stay. */
+void bd_compare_settings_reset (GSimpleActionGroup *actions);
+void bd_compare_settings_clear (BdCompareSettings *self);

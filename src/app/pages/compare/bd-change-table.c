@@ -1,0 +1,366 @@
+#include "config.h"
+
+#include "pages/compare/bd-change-table.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "analysis/compare/bd-comparison-text.h"
+#include "bd-style.h"
+#include "pages/compare/bd-compare-parts.h"
+#include "text/bd-labels.h"
+
+BdChangeRows *
+bd_change_rows_new (const BdComparison *comparison)
+{
+  BdChangeRows rows = { bd_comparison_ref (comparison),
+                        g_array_new (FALSE, FALSE, sizeof (BdChangeRow)),
+                        g_string_chunk_new (4096) };
+
+  return g_memdup2 (&rows, sizeof rows);
+}
+
+void
+bd_change_rows_free (BdChangeRows *self)
+{
+  g_array_unref (self->rows);
+  g_string_chunk_free (self->strings);
+  bd_comparison_unref (self->comparison);
+  g_free (self);
+}
+
+BdChangeRow *
+bd_change_rows_add (BdChangeRows *self,
+                    BdChange change,
+                    BdUnit unit,
+                    const char *name,
+                    const char *detail)
+{
+  BdChangeRow row = {
+    .change = change,
+    .unit = unit,
+    .function = BD_NONE,
+    .name = name != NULL ? g_string_chunk_insert_const (self->strings, name) : NULL,
+    .detail = detail != NULL ? g_string_chunk_insert_const (self->strings, detail) : NULL,
+  };
+
+  self->largest = MAX (self->largest, fabs (bd_change_get_difference (&change)));
+  g_array_append_val (self->rows, row);
+  return &g_array_index (self->rows, BdChangeRow, self->rows->len - 1);
+}
+
+BdChange
+bd_change_untested (double before, double after)
+{
+  return (BdChange){ before, after, NAN,
+                     .verdict = before == after ? BD_VERDICT_NOISE
+                                : before == 0   ? BD_VERDICT_ADDED
+                                : after == 0    ? BD_VERDICT_REMOVED
+                                                : BD_VERDICT_UNTESTED };
+}
+
+/* The figures of a change. The table has them twice: for self cost, and for totals. */
+typedef enum
+{
+  FIGURE_BEFORE,
+  FIGURE_AFTER,
+  FIGURE_CHANGE,
+  FIGURE_MARGIN,
+  FIGURE_PERCENT,
+  N_FIGURES,
+} Figure;
+
+#define COLUMN_VERDICT (2 * N_FIGURES)
+#define COLUMN_NAME (COLUMN_VERDICT + 1)
+
+struct _BdChangeTable
+{
+  AdwBin parent_instance;
+
+  BdTable *table;
+  BdChangeRows *rows;
+  BdDiffColors colors;
+  GtkWidget *popover;
+};
+
+G_DEFINE_FINAL_TYPE (BdChangeTable, bd_change_table, ADW_TYPE_BIN)
+
+static guint selected_signal;
+static guint activated_signal;
+
+static const BdChangeRow *
+get_row (BdChangeTable *self, BdItem item)
+{
+  return item != BD_NONE ? &g_array_index (self->rows->rows, BdChangeRow, item) : NULL;
+}
+
+static const char *
+get_verdict (const BdChangeRow *row)
+{
+  return row->verdict != NULL ? row->verdict
+                              : bd_verdict_get_title (row->change.verdict, row->unit);
+}
+
+static BdCell
+tint (BdChangeTable *self, BdCell cell, const BdChange *change)
+{
+  double strength = bd_diff_get_strength (change, 0);
+
+  if (strength == 0)
+    cell.flags |= BD_CELL_DIM;
+  else
+    cell.color = bd_diff_get_text_color (bd_style_get_palette (), self->colors, strength);
+
+  return cell;
+}
+
+static BdCell
+get_figure (BdChangeTable *self, const BdChange *change, BdUnit unit, Figure figure, double largest)
+{
+  double difference = bd_change_get_difference (change);
+  BdCell cell;
+
+  switch (figure)
+    {
+    case FIGURE_BEFORE:
+      return bd_cell_value (change->before, unit);
+    case FIGURE_AFTER:
+      return bd_cell_value (change->after, unit);
+    case FIGURE_CHANGE:
+      return tint (self, bd_cell_change (difference, largest, unit), change);
+    case FIGURE_MARGIN:
+      if (isnan (change->p))
+        return BD_CELL_NOTHING;
+      cell = bd_cell_take_number (bd_change_get_margin (change),
+                                  bd_change_format_margin (change, unit));
+      cell.flags |= BD_CELL_DIM;
+      return cell;
+    default:
+      if (change->before == 0)
+        return BD_CELL_NOTHING;
+      return tint (self,
+                   bd_cell_take_number (fabs (difference / change->before),
+                                        bd_change_format_percent (change)),
+                   change);
+    }
+}
+
+static BdCell
+get_name (BdChangeTable *self, const BdChangeRow *row)
+{
+  const BdComparison *comparison = self->rows->comparison;
+
+  if (row->name != NULL)
+    {
+      BdCell cell = bd_cell_text (row->name);
+
+      cell.detail = row->detail;
+      return cell;
+    }
+
+  char *name = g_strdup (bd_profile_get_function_name (comparison->catalog, row->function));
+  gboolean is_renamed = row->source != NULL && row->change.verdict == BD_VERDICT_RENAMED;
+
+  return bd_cell_take_text (name, is_renamed
+                                      ? bd_comparison_dup_verdict (comparison, row->source)
+                                      : bd_label_origin (comparison->catalog, row->function));
+}
+
+static BdCell
+get_cell (gpointer data, BdItem item, guint column)
+{
+  BdChangeTable *self = data;
+  const BdChangeRow *row = get_row (self, item);
+
+  if (column == COLUMN_NAME)
+    return get_name (self, row);
+  if (column == COLUMN_VERDICT)
+    return tint (self, bd_cell_text (get_verdict (row)), &row->change);
+  if (column < N_FIGURES)
+    return get_figure (self, &row->change, row->unit, column, self->rows->largest);
+
+  return row->source != NULL
+             ? get_figure (self, &row->source->total, row->unit, column - N_FIGURES, 0)
+             : BD_CELL_NOTHING;
+}
+
+static const BdTableSource source = { get_cell };
+
+static void
+selection_changed_cb (BdChangeTable *self, BdItem item)
+{
+  g_signal_emit (self, selected_signal, 0, get_row (self, item));
+}
+
+static void
+activated_cb (BdChangeTable *self, BdItem item)
+{
+  g_signal_emit (self, activated_signal, 0, get_row (self, item));
+}
+
+static void
+context_menu_cb (BdChangeTable *self, BdItem item, double x, double y)
+{
+  if (self->popover == NULL)
+    {
+      g_autoptr (GMenuModel) menu = bd_table_new_menu (self->table, NULL, GTK_WIDGET (self));
+
+      self->popover = gtk_popover_menu_new_from_model (menu);
+      gtk_widget_set_parent (self->popover, GTK_WIDGET (self));
+    }
+
+  gtk_popover_set_pointing_to (GTK_POPOVER (self->popover),
+                               &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  gtk_popover_popup (GTK_POPOVER (self->popover));
+}
+
+static void
+bd_change_table_dispose (GObject *object)
+{
+  BdChangeTable *self = BD_CHANGE_TABLE (object);
+
+  g_clear_pointer (&self->popover, gtk_widget_unparent);
+  if (self->rows != NULL)
+    bd_table_clear (self->table);
+  g_clear_pointer (&self->rows, bd_change_rows_free);
+
+  G_OBJECT_CLASS (bd_change_table_parent_class)->dispose (object);
+}
+
+static void
+bd_change_table_class_init (BdChangeTableClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = bd_change_table_dispose;
+
+  selected_signal = g_signal_new ("selected", BD_TYPE_CHANGE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL,
+                                  NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  activated_signal = g_signal_new ("activated", BD_TYPE_CHANGE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL,
+                                   NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+}
+
+static void
+bd_change_table_init (BdChangeTable *self)
+{
+}
+
+static void
+add_figure_columns (BdTable *table, const char *before, const char *after)
+{
+  bd_table_add_column (table, before, BD_TABLE_NUMBER, 8);
+  bd_table_add_column (table, after, BD_TABLE_NUMBER, 8);
+  bd_table_add_column (table, _ ("Change"), BD_TABLE_NUMBER, 9);
+  bd_table_set_column_tooltip (table, bd_table_add_column (table, "±", BD_TABLE_NUMBER, 8),
+                               _ ("The 95% interval of the change"));
+  bd_table_set_column_tooltip (table, bd_table_add_column (table, "%", BD_TABLE_NUMBER, 8),
+                               _ ("The change in percent of A"));
+}
+
+BdChangeTable *
+bd_change_table_new (const char *label, const char *empty_text)
+{
+  BdChangeTable *self = g_object_new (BD_TYPE_CHANGE_TABLE, NULL);
+
+  self->table = bd_table_new (label);
+  add_figure_columns (self->table, "", "");
+  add_figure_columns (self->table, _ ("Total A"), _ ("Total B"));
+  bd_table_add_column (self->table, _ ("Verdict"), BD_TABLE_TEXT, 8);
+  bd_table_add_column (self->table, "", BD_TABLE_TEXT, 0);
+  bd_table_set_empty_text (self->table, empty_text);
+  bd_table_set_sort (self->table, BD_UNSORTED);
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->table));
+
+  g_signal_connect_object (self->table, "selection-changed", G_CALLBACK (selection_changed_cb),
+                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->table, "activated", G_CALLBACK (activated_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->table, "context-menu", G_CALLBACK (context_menu_cb), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+static gboolean
+has_tests (const BdChangeRows *rows)
+{
+  for (guint i = 0; i < rows->rows->len; i++)
+    if (!isnan (g_array_index (rows->rows, BdChangeRow, i).change.p))
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+show_columns (BdTable *table, BdChangeColumns columns)
+{
+  gboolean has_totals = (columns & BD_SHOW_TOTALS) != 0;
+
+  for (Figure figure = 0; figure < N_FIGURES; figure++)
+    {
+      gboolean visible = (figure != FIGURE_MARGIN || (columns & BD_SHOW_MARGIN)) &&
+                         (figure != FIGURE_PERCENT || (columns & BD_SHOW_PERCENT));
+
+      bd_table_set_column_visible (table, figure, visible);
+      bd_table_set_column_visible (table, N_FIGURES + figure, visible && has_totals);
+    }
+
+  bd_table_set_column_visible (table, COLUMN_VERDICT, (columns & BD_SHOW_VERDICT) != 0);
+  bd_table_set_column_title (table, FIGURE_BEFORE, has_totals ? _ ("Self A") : _ ("A"));
+  bd_table_set_column_title (table, FIGURE_AFTER, has_totals ? _ ("Self B") : _ ("B"));
+}
+
+void
+bd_change_table_take_rows (BdChangeTable *self,
+                           BdChangeRows *rows,
+                           const char *subject,
+                           BdChangeColumns columns)
+{
+  guint sorted = bd_table_get_sort (self->table).column;
+
+  bd_table_clear (self->table);
+  g_clear_pointer (&self->rows, bd_change_rows_free);
+  self->rows = rows;
+
+  if (!(columns & BD_SHOW_TOTALS) && sorted >= N_FIGURES && sorted < COLUMN_VERDICT)
+    bd_table_set_sort (self->table, BD_UNSORTED);
+  show_columns (self->table, has_tests (rows) ? columns : columns & ~BD_SHOW_MARGIN);
+  bd_table_set_column_title (self->table, COLUMN_NAME, subject);
+  bd_table_set_rows (self->table, &source, self, rows->rows->len);
+}
+
+void
+bd_change_table_set_colors (BdChangeTable *self, BdDiffColors colors)
+{
+  self->colors = colors;
+  bd_table_refresh (self->table);
+}
+
+void
+bd_change_table_select_function (BdChangeTable *self, BdFunctionIndex function)
+{
+  BdItem selected = bd_table_get_selected (self->table);
+  BdItem found = BD_NONE;
+
+  if (selected != BD_NONE && get_row (self, selected)->function == function)
+    return;
+
+  for (BdItem item = 0; function != BD_NONE && item < self->rows->rows->len && found == BD_NONE;
+       item++)
+    if (get_row (self, item)->function == function)
+      found = item;
+
+  bd_table_select (self->table, found);
+}
+
+char *
+bd_change_table_describe (BdChangeTable *self, const BdChangeRow *row)
+{
+  if (row == NULL)
+    return NULL;
+
+  g_auto (BdCell) cell = get_name (self, row);
+  g_autofree char *name = bd_cell_format_text (&cell);
+  const char *verdict = get_verdict (row);
+  g_autofree char *change =
+      bd_describe_change (&row->change, row->unit, verdict[0] != '\0' ? verdict : NULL);
+
+  return g_strdup_printf ("%s: %s", name, change);
+}

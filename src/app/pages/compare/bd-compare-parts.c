@@ -1,0 +1,140 @@
+#include "config.h"
+
+#include "pages/compare/bd-compare-parts.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/compare/bd-comparison-text.h"
+#include "bd-style.h"
+#include "text/bd-format.h"
+
+GtkWidget *
+bd_create_choice_buttons (const char *caption,
+                          gboolean shows_caption,
+                          const char *action,
+                          const BdChoice *choices)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+  GtkWidget *buttons = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+
+  for (const BdChoice *choice = choices; choice->target != NULL; choice++)
+    {
+      GtkWidget *button = gtk_toggle_button_new_with_label (_ (choice->label));
+
+      gtk_widget_set_focus_on_click (button, FALSE);
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", choice->target);
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
+      gtk_box_append (GTK_BOX (buttons), button);
+    }
+
+  gtk_widget_add_css_class (buttons, "linked");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (buttons), GTK_ACCESSIBLE_PROPERTY_LABEL, caption,
+                                  -1);
+  if (shows_caption)
+    {
+      GtkLabel *label = bd_create_note ();
+
+      gtk_label_set_text (label, caption);
+      gtk_box_append (GTK_BOX (box), GTK_WIDGET (label));
+    }
+  gtk_box_append (GTK_BOX (box), buttons);
+  return box;
+}
+
+GtkWidget *
+bd_create_check (const char *label, const char *action)
+{
+  return g_object_new (GTK_TYPE_CHECK_BUTTON, "label", label, "action-name", action,
+                       "focus-on-click", FALSE, NULL);
+}
+
+GtkLabel *
+bd_create_note (void)
+{
+  GtkLabel *label =
+      g_object_new (GTK_TYPE_LABEL, "xalign", 0.f, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+
+  gtk_widget_add_css_class (GTK_WIDGET (label), "compare-note");
+  return label;
+}
+
+GtkWidget *
+bd_create_section (const char *title, GtkWidget *child)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkLabel *heading = bd_create_note ();
+
+  gtk_label_set_text (heading, title);
+  gtk_widget_add_css_class (GTK_WIDGET (heading), "compare-heading");
+  gtk_widget_set_vexpand (child, TRUE);
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (heading));
+  gtk_box_append (GTK_BOX (box), child);
+  return box;
+}
+
+static void
+append_key (GString *markup, BdDiffColors colors, double sign, const char *text)
+{
+  static const double strengths[] = { 0.05, 0.4, 1 };
+  g_autofree char *escaped = g_markup_escape_text (text, -1);
+
+  for (guint i = 0; i < (sign != 0 ? G_N_ELEMENTS (strengths) : 1); i++)
+    g_string_append_printf (
+        markup, "<span color='#%06x'>█</span>",
+        bd_diff_get_fill (bd_style_get_palette (), colors, sign * strengths[i]));
+  g_string_append_printf (markup, " %s   ", escaped);
+}
+
+void
+bd_show_diff_legend (GtkLabel *label, BdDiffColors colors, const char *grey)
+{
+  g_autoptr (GString) markup = g_string_new (NULL);
+
+  append_key (markup, colors, 1, _ ("+ costs more"));
+  append_key (markup, colors, -1, _ ("− costs less"));
+  append_key (markup, colors, 0, grey);
+  gtk_label_set_markup (label, markup->str);
+}
+
+void
+bd_menu_append_text (GMenu *menu, const char *label, const char *action, GVariant *target)
+{
+  g_autofree char *printable = bd_format_printable (label);
+  g_autoptr (GString) text = g_string_new (printable);
+
+  /* A menu takes a lone underscore for a mnemonic. */
+  g_string_replace (text, "_", "__", 0);
+
+  g_autoptr (GMenuItem) item = g_menu_item_new (text->str, NULL);
+
+  g_menu_item_set_action_and_target_value (item, action, target);
+  g_menu_append_item (menu, item);
+}
+
+char *
+bd_describe_change (const BdChange *change, BdUnit unit, const char *verdict)
+{
+  g_autofree char *before = bd_format_value (change->before, unit);
+  g_autofree char *after = bd_format_value (change->after, unit);
+  g_autofree char *difference = bd_change_format_difference (change, unit);
+  g_autofree char *margin = bd_change_format_margin (change, unit);
+  g_autofree char *percent = bd_change_format_percent (change);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%s → %s, %s", before, after, difference);
+  if (margin[0] != '\0')
+    g_string_append_printf (text, " %s", margin);
+  if (percent[0] != '\0')
+    g_string_append_printf (text, " (%s)", percent);
+  if (verdict != NULL)
+    g_string_append_printf (text, ", %s", verdict);
+
+  return g_string_free (text, FALSE);
+}
+
+const char *
+bd_side_get_caption (BdSideIndex side)
+{
+  /* Translators: the two sides of a comparison. Other messages call them A and B. */
+  return side == BD_BEFORE ? _ ("A before") : _ ("B after");
+}

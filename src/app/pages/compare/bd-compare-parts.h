@@ -1,0 +1,41 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "paint/bd-diff-painter.h"
+
+/* Small pieces that the views of a comparison share. */
+
+typedef struct
+{
+  const char *target;
+  const char *label; /* marked with N_() */
+} BdChoice;
+
+/* Linked buttons that set @action. @choices ends with an empty one. @caption names the group, and
+ * stands before it if @shows_caption.
+ */
+GtkWidget *bd_create_choice_buttons (const char *caption,
+                                     gboolean shows_caption,
+                                     const char *action,
+                                     const BdChoice *choices);
+
+GtkWidget *bd_create_check (const char *label, const char *action);
+
+/* A small label for a key or a remark. */
+GtkLabel *bd_create_note (void);
+
+/* Puts @child under a small heading. */
+GtkWidget *bd_create_section (const char *title, GtkWidget *child);
+
+/* Fills @label with the key to the colours of changes. @grey says what is left without one. */
+void bd_show_diff_legend (GtkLabel *label, BdDiffColors colors, const char *grey);
+
+/* Appends an item whose @label is plain text. */
+void bd_menu_append_text (GMenu *menu, const char *label, const char *action, GVariant *target);
+
+/* "410 ms → 520 ms, +110 ms ±30 ms (+26.8%), slower". @verdict may be NULL. */
+char *bd_describe_change (const BdChange *change, BdUnit unit, const char *verdict);
+
+/* "A before" or "B after". */
+const char *bd_side_get_caption (BdSideIndex side);

@@ -1,0 +1,243 @@
+#include "config.h"
+
+#include "pages/compare/bd-compare-tools.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/compare/bd-common-metric.h"
+#include "pages/compare/bd-compare-parts.h"
+#include "text/bd-labels.h"
+
+#define MARKER_PREFIX "marker:"
+
+struct _BdCompareTools
+{
+  GtkBox parent_instance;
+
+  BdPairing *pairing;
+  gboolean is_showing;
+  double threshold_step; /* the metric's units in one of those that the user types */
+
+  GtkMenuButton *metric_button;
+  GtkMenuButton *frames_button;
+  GtkSpinButton *threshold;
+  GtkLabel *threshold_unit;
+  GtkSpinButton *min_effect;
+  GtkCheckButton *split_none;
+  GtkCheckButton *split_process;
+  GtkCheckButton *split_marker;
+  GtkEditable *marker;
+};
+
+G_DEFINE_FINAL_TYPE (BdCompareTools, bd_compare_tools, GTK_TYPE_BOX)
+
+static GPtrArray *
+list_profiles (BdPairing *pairing)
+{
+  GPtrArray *profiles = g_ptr_array_new ();
+
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    {
+      const GPtrArray *documents = bd_pairing_get_side (pairing, side);
+
+      for (guint i = 0; i < documents->len; i++)
+        g_ptr_array_add (profiles, bd_unconst (bd_document_get_profile (documents->pdata[i])));
+    }
+
+  return profiles;
+}
+
+static gboolean
+has_javascript (const BdProfile *profile)
+{
+  for (BdFunctionIndex function = 0; function < profile->n_functions; function++)
+    if ((profile->functions[function].flags & (BD_FUNCTION_JS | BD_FUNCTION_STAND_IN)) ==
+        BD_FUNCTION_JS)
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+show_profiles (BdCompareTools *self)
+{
+  g_autoptr (GPtrArray) profiles = list_profiles (self->pairing);
+  const BdProfile *first = profiles->pdata[0];
+  g_auto (GStrv) ids = bd_common_metric_list ((gconstpointer) profiles->pdata, profiles->len);
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (GStrv id = ids; *id != NULL; id++)
+    {
+      g_autofree char *label = bd_label_metric (first, bd_profile_find_metric (first, *id));
+
+      bd_menu_append_text (menu, label, "win.compare-metric", g_variant_new_string (*id));
+    }
+
+  gtk_menu_button_set_menu_model (self->metric_button, G_MENU_MODEL (menu));
+  gtk_widget_set_visible (GTK_WIDGET (self->metric_button), ids[0] != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->frames_button),
+                          has_javascript (first) ||
+                              bd_pairing_get_settings (self->pairing)->frames != BD_FRAMES_ALL);
+}
+
+static void
+show_metric (BdCompareTools *self)
+{
+  const BdCompareResult *result = bd_pairing_get_result (self->pairing);
+
+  if (result == NULL)
+    {
+      gtk_menu_button_set_label (self->metric_button, _ ("Metric"));
+      return;
+    }
+
+  const BdProfile *catalog = result->comparison->catalog;
+  BdUnit unit = bd_comparison_get_unit (result->comparison);
+  g_autofree char *label = bd_label_metric (catalog, 0);
+
+  self->threshold_step = unit == BD_UNIT_NS ? 1e6 : unit == BD_UNIT_BYTES ? 1e3 : 1;
+  gtk_menu_button_set_label (self->metric_button, label);
+  gtk_label_set_text (self->threshold_unit,
+                      unit == BD_UNIT_NS ? _ ("ms")
+                      : unit == BD_UNIT_BYTES
+                          ? _ ("kB")
+                          : bd_profile_get_string (catalog, catalog->metrics[0].unit_name));
+}
+
+static void
+show_settings (BdCompareTools *self)
+{
+  const char *const frames_labels[] = {
+    [BD_FRAMES_ALL] = _ ("All Frames"),
+    [BD_FRAMES_JS] = _ ("JavaScript"),
+    [BD_FRAMES_NATIVE] = _ ("Native"),
+  };
+  const BdCompareSettings *settings = bd_pairing_get_settings (self->pairing);
+  gboolean is_by_marker = g_str_has_prefix (settings->split, MARKER_PREFIX);
+
+  self->is_showing = TRUE;
+  gtk_menu_button_set_label (self->frames_button, frames_labels[settings->frames]);
+  gtk_spin_button_set_value (self->threshold, settings->threshold / self->threshold_step);
+  gtk_spin_button_set_value (self->min_effect, settings->min_effect_percent);
+  gtk_check_button_set_active (is_by_marker                 ? self->split_marker
+                               : settings->split[0] != '\0' ? self->split_process
+                                                            : self->split_none,
+                               TRUE);
+  if (is_by_marker)
+    gtk_editable_set_text (self->marker, settings->split + strlen (MARKER_PREFIX));
+  self->is_showing = FALSE;
+}
+
+static void
+pairing_changed_cb (BdCompareTools *self, BdPairingChanges changes)
+{
+  if (bd_pairing_is_empty (self->pairing))
+    return;
+
+  if (changes & BD_PAIRING_SIDES)
+    show_profiles (self);
+  if (changes & BD_PAIRING_RESULT)
+    show_metric (self);
+  if (changes & (BD_PAIRING_QUESTION | BD_PAIRING_RESULT))
+    show_settings (self);
+}
+
+static void
+choose (BdCompareTools *self, const char *action, GVariant *value)
+{
+  g_autoptr (GVariant) held = g_variant_ref_sink (value);
+
+  if (!self->is_showing && self->pairing != NULL)
+    bd_pairing_choose (self->pairing, action, held);
+}
+
+static void
+threshold_changed_cb (BdCompareTools *self)
+{
+  choose (
+      self, "compare-threshold",
+      g_variant_new_double (gtk_spin_button_get_value (self->threshold) * self->threshold_step));
+}
+
+static void
+min_effect_changed_cb (BdCompareTools *self)
+{
+  choose (self, "compare-min-effect",
+          g_variant_new_double (gtk_spin_button_get_value (self->min_effect)));
+}
+
+static void
+marker_entered_cb (BdCompareTools *self)
+{
+  const char *name = gtk_editable_get_text (self->marker);
+
+  if (name[0] != '\0')
+    choose (self, "compare-split", g_variant_new_printf (MARKER_PREFIX "%s", name));
+}
+
+static void
+split_toggled_cb (BdCompareTools *self, GtkCheckButton *button)
+{
+  if (self->is_showing || !gtk_check_button_get_active (button))
+    return;
+
+  if (button != self->split_marker)
+    choose (self, "compare-split",
+            g_variant_new_string (button == self->split_process ? "process" : ""));
+  else
+    {
+      gtk_widget_grab_focus (GTK_WIDGET (self->marker));
+      marker_entered_cb (self);
+    }
+}
+
+static void
+bd_compare_tools_dispose (GObject *object)
+{
+  BdCompareTools *self = BD_COMPARE_TOOLS (object);
+
+  if (self->pairing != NULL)
+    g_signal_handlers_disconnect_by_data (self->pairing, self);
+  g_clear_object (&self->pairing);
+
+  G_OBJECT_CLASS (bd_compare_tools_parent_class)->dispose (object);
+}
+
+static void
+bd_compare_tools_class_init (BdCompareToolsClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = bd_compare_tools_dispose;
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               BD_RESOURCES "/pages/compare/bd-compare-tools.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdCompareTools, metric_button);
+  gtk_widget_class_bind_template_child (widget_class, BdCompareTools, frames_button);
+  gtk_widget_class_bind_template_child (widget_class, BdCompareTools, threshold);
+  gtk_widget_class_bind_template_child (widget_class, BdCompareTools, threshold_unit);
+  gtk_widget_class_bind_template_child (widget_class, BdCompareTools, min_effect);
+  gtk_widget_class_bind_template_child (widget_class, BdCompareTools, split_none);
+  gtk_widget_class_bind_template_child (widget_class, BdCompareTools, split_process);
+  gtk_widget_class_bind_template_child (widget_class, BdCompareTools, split_marker);
+  gtk_widget_class_bind_template_child (widget_class, BdCompareTools, marker);
+  gtk_widget_class_bind_template_callback (widget_class, threshold_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, min_effect_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, marker_entered_cb);
+  gtk_widget_class_bind_template_callback (widget_class, split_toggled_cb);
+}
+
+static void
+bd_compare_tools_init (BdCompareTools *self)
+{
+  self->threshold_step = 1;
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+void
+bd_compare_tools_bind (BdCompareTools *self, BdPairing *pairing)
+{
+  self->pairing = g_object_ref (pairing);
+  g_signal_connect_swapped (pairing, "changed", G_CALLBACK (pairing_changed_cb), self);
+  pairing_changed_cb (self, BD_PAIRING_ALL);
+}

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "document/bd-job.h"
+#include "document/bd-pairing.h"
+
+/* One way to look at a comparison. It prepares what it shows in a worker, and only while it is on
+ * show; until that is in, and if it fails, it shows no numbers of another comparison.
+ *
+ * Signal: hint (const char *text), for the status line
+ */
+#define BD_TYPE_COMPARE_VIEW (bd_compare_view_get_type ())
+G_DECLARE_DERIVABLE_TYPE (BdCompareView, bd_compare_view, BD, COMPARE_VIEW, AdwBin)
+
+/* What a view is prepared from. Of the settings' strings it has only the objective. */
+typedef struct
+{
+  BdComparison *comparison;
+  BdCollectionChanges collections;
+  BdCompareSettings settings;
+  BdSearch *search; /* may be NULL */
+} BdCompareInput;
+
+struct _BdCompareViewClass
+{
+  AdwBinClass parent_class;
+
+  /* Its input is a BdCompareInput. Set `run` and `free_result`. */
+  BdJobKind job;
+
+  /* What calls for the job, besides a new comparison. */
+  BdPairingChanges job_changes;
+
+  /* Takes the job's result. */
+  void (*take) (BdCompareView *self, gpointer result);
+
+  /* Follows the selection, the matches and the colours. It is called only while what the view has
+   * taken is of the pairing's comparison, and with BD_PAIRING_ALL after `take`.
+   */
+  void (*update) (BdCompareView *self, BdPairingChanges changes);
+};
+
+BdCompareView *bd_compare_view_new (GType type, BdPairing *pairing);
+
+/* From `constructed` on. */
+BdPairing *bd_compare_view_get_pairing (BdCompareView *self);
+const BdCompareSettings *bd_compare_view_get_settings (BdCompareView *self);
+
+/* A view has a row of tools above its content. Each is set up in `init`. */
+void bd_compare_view_set_content (BdCompareView *self, GtkWidget *content);
+void bd_compare_view_add_tool (BdCompareView *self, GtkWidget *tool);
+
+/* Passes the user's choice on to the pairing and the status line. @function may be BD_NONE. */
+void
+bd_compare_view_select (BdCompareView *self, BdFunctionIndex function, const char *description);
+
+/* Plain text, or NULL. */
+void bd_compare_view_set_hint (BdCompareView *self, const char *text);
+
+/* The views. */
+GType bd_table_comparison_get_type (void);
+GType bd_flame_comparison_get_type (void);
+GType bd_stacked_comparison_get_type (void);
+GType bd_call_comparison_get_type (void);
+GType bd_critical_comparison_get_type (void);

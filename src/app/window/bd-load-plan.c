@@ -1,0 +1,127 @@
+#include "window/bd-load-plan.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+BdLoadPlan *
+bd_load_plan_new (void)
+{
+  BdLoadPlan *self = g_new0 (BdLoadPlan, 1);
+
+  self->paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->kept[BD_BEFORE] = g_ptr_array_new_with_free_func (g_object_unref);
+  self->kept[BD_AFTER] = g_ptr_array_new_with_free_func (g_object_unref);
+  return self;
+}
+
+static char *
+dup_stem (const char *path)
+{
+  char *stem = g_path_get_basename (path);
+  char *end = stem;
+
+  for (const char *c = stem; *c != '\0'; c++)
+    if (!g_ascii_isdigit (*c))
+      *end++ = *c;
+
+  *end = '\0';
+  return stem;
+}
+
+/* Returns NULL unless @dup_key gives exactly two keys. */
+static BdLoadPlan *
+deal_by_key (const char *const *paths, char *(*dup_key) (const char *path))
+{
+  g_autoptr (BdLoadPlan) self = bd_load_plan_new ();
+  g_autofree char *first = dup_key (paths[0]);
+  g_autofree char *second = NULL;
+
+  for (const char *const *path = paths; *path != NULL; path++)
+    {
+      g_autofree char *key = dup_key (*path);
+      gboolean is_first = g_str_equal (key, first);
+
+      if (!is_first && second == NULL)
+        second = g_strdup (key);
+      if (!is_first && !g_str_equal (key, second))
+        return NULL;
+
+      bd_load_plan_add (self, is_first ? BD_BEFORE : BD_AFTER, *path);
+    }
+
+  return second != NULL ? g_steal_pointer (&self) : NULL;
+}
+
+BdLoadPlan *
+bd_load_plan_new_for_paths (const char *const *paths)
+{
+  BdLoadPlan *self = deal_by_key (paths, g_path_get_dirname);
+  guint n_paths = g_strv_length (bd_unconst (paths));
+
+  if (self == NULL)
+    self = deal_by_key (paths, dup_stem);
+  if (self != NULL)
+    return self;
+
+  self = bd_load_plan_new ();
+  for (guint i = 0; i < n_paths; i++)
+    bd_load_plan_add (self, 2 * i < n_paths ? BD_BEFORE : BD_AFTER, paths[i]);
+
+  return self;
+}
+
+void
+bd_load_plan_free (BdLoadPlan *self)
+{
+  g_ptr_array_unref (self->paths);
+  g_ptr_array_unref (self->kept[BD_BEFORE]);
+  g_ptr_array_unref (self->kept[BD_AFTER]);
+  g_free (self);
+}
+
+void
+bd_load_plan_add (BdLoadPlan *self, BdSideIndex side, const char *path)
+{
+  g_ptr_array_insert (self->paths, side == BD_BEFORE ? (int) self->n_before++ : -1,
+                      g_strdup (path));
+}
+
+void
+bd_load_plan_keep (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
+{
+  g_ptr_array_add (self->kept[side], g_object_ref (document));
+}
+
+void
+bd_load_plan_fulfil (BdLoadPlan *self, const GPtrArray *documents)
+{
+  for (guint i = 0, next = 0; i < self->paths->len && next < documents->len; i++)
+    if (g_str_equal (self->paths->pdata[i], bd_document_get_path (documents->pdata[next])))
+      bd_load_plan_keep (self, i < self->n_before ? BD_BEFORE : BD_AFTER, documents->pdata[next++]);
+}
+
+static gint64
+get_modified_ms (const char *path)
+{
+  struct stat status;
+
+  return stat (path, &status) == 0
+             ? (gint64) status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000
+             : 0;
+}
+
+static int
+compare_ages (const void *first, const void *second)
+{
+  const char *path = *(char *const *) first;
+  const char *other = *(char *const *) second;
+  gint64 lead_ms = get_modified_ms (other) - get_modified_ms (path);
+
+  return lead_ms != 0 ? (lead_ms > 0 ? -1 : 1) : strcmp (path, other);
+}
+
+void
+bd_paths_sort_by_age (GStrv paths)
+{
+  qsort (paths, g_strv_length (paths), sizeof *paths, compare_ages);
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "analysis/compare/bd-change.h"
+#include "document/bd-document.h"
+
+/* Files to read, and the sides of a comparison that they go to. */
+typedef struct
+{
+  GPtrArray *paths; /* ends with NULL; those of A come first */
+  guint n_before;
+  GPtrArray *kept[BD_N_SIDES]; /* open documents that stay, ahead of the new ones */
+  gboolean continues;          /* the comparison on show, whose settings then stay */
+} BdLoadPlan;
+
+BdLoadPlan *bd_load_plan_new (void);
+
+/* Deals @paths out to the sides. If their folders, or else their names without digits, make two
+ * groups, as a1 a2 b1 b2 do, those are the sides. Otherwise the first half is A.
+ */
+BdLoadPlan *bd_load_plan_new_for_paths (const char *const *paths);
+void bd_load_plan_free (BdLoadPlan *self);
+
+void bd_load_plan_add (BdLoadPlan *self, BdSideIndex side, const char *path);
+void bd_load_plan_keep (BdLoadPlan *self, BdSideIndex side, BdDocument *document);
+
+/* Adds the @documents that could be read, in the order of their paths, to those that are kept. */
+void bd_load_plan_fulfil (BdLoadPlan *self, const GPtrArray *documents);
+
+/* Sorts paths from the oldest file to the newest, and by name among those of one age. */
+void bd_paths_sort_by_age (GStrv paths);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdLoadPlan, bd_load_plan_free)
