@@ -137,7 +137,8 @@ bd_command_invoke (const BdCommand *self,
                    gboolean *gate_failed,
                    GError **error)
 {
-  g_auto (BdInvocation) invocation = { .output = output };
+  g_auto (GStrv) words = g_strdupv (arguments);
+  g_auto (BdInvocation) invocation = { .words = words, .output = output };
   gboolean wants_help = FALSE;
   g_autoptr (GArray) entries = collect_entries (self, &invocation, &wants_help);
   const GOptionEntry *first_entry = &g_array_index (entries, GOptionEntry, 0);

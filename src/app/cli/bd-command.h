@@ -22,6 +22,7 @@ typedef enum
 /* What a command is asked to do, and where its answer goes. */
 typedef struct
 {
+  GStrv words; /* all arguments, as they were typed */
   GStrv files;
   guint n_files;
   BdLoadSettings load;

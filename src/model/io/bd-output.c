@@ -88,6 +88,27 @@ bd_output_write (BdOutput *self, BdSlice bytes)
 }
 
 void
+bd_output_write_through (BdOutput *self, BdSlice bytes)
+{
+  if (bytes.len < BD_OUTPUT_BUFFER_BYTES / 2)
+    bd_output_write (self, bytes);
+  else if (bd_output_flush (self, NULL))
+    self->write (bytes, self->user_data, &self->error);
+}
+
+char *
+bd_output_steal_bytes (BdOutput *self, BdSlice bytes)
+{
+  char *buffer = self->buffer;
+
+  if (bytes.data != buffer)
+    return g_memdup2 (bytes.data, bytes.len);
+
+  self->buffer = g_malloc (BD_OUTPUT_BUFFER_BYTES);
+  return buffer;
+}
+
+void
 bd_output_print (BdOutput *self, const char *text)
 {
   bd_output_write (self, bd_slice_from_string (text));

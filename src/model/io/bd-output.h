@@ -38,6 +38,13 @@ void bd_output_clear (BdOutput *self);
 gboolean bd_output_flush (BdOutput *self, GError **error);
 
 void bd_output_write (BdOutput *self, BdSlice bytes);
+
+/* The same, but hands @bytes on as they are, unless they are too few to be worth a write. */
+void bd_output_write_through (BdOutput *self, BdSlice bytes);
+
+/* For a BdWriteFunc that keeps the @bytes that it was called with. Returns them for g_free(). */
+char *bd_output_steal_bytes (BdOutput *self, BdSlice bytes);
+
 void bd_output_print (BdOutput *self, const char *text);
 void bd_output_printf (BdOutput *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void bd_output_repeat (BdOutput *self, char byte, gsize count);

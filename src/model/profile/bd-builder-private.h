@@ -51,6 +51,7 @@ struct BdBuilder
   /* Of the times that were included. The first is past the last while there are none. */
   gint64 first_ns;
   gint64 last_ns;
+  gint64 least_end_ns;
 
   guint n_threads; /* for finishing */
 };

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "io/bd-error.h"
+#include "profile/bd-builder-times.h"
 #include "profile/bd-time-sort.h"
 
 typedef struct
@@ -169,6 +170,12 @@ measure_all (BdBuilder *self)
   return all;
 }
 
+void
+bd_builder_set_end (BdBuilder *self, gint64 end_ns)
+{
+  self->least_end_ns = end_ns;
+}
+
 gboolean
 bd_builder_settle_times (BdBuilder *self, GError **error)
 {
@@ -191,6 +198,7 @@ bd_builder_settle_times (BdBuilder *self, GError **error)
   /* The last sample stands for an interval, as the others do. */
   gint64 end_ns = MAX (extent.last_start_ns + 1, extent.last_sample_ns + profile->interval_ns);
 
+  end_ns = MAX (end_ns, self->least_end_ns);
   profile->range = (BdRange){ extent.first_ns, CLAMP (end_ns, extent.last_ns, BD_TIME_LIMIT) };
   return bd_allocator_check (&self->allocator, error);
 }

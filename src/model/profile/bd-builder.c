@@ -62,6 +62,7 @@ bd_builder_new (void)
   self->spare_counter = g_new0 (BdCounterBuilder, 1);
   self->first_ns = G_MAXINT64;
   self->last_ns = G_MININT64;
+  self->least_end_ns = G_MININT64;
 
   bd_builder_add_string (self, "");
   bd_builder_add_category (self, bd_builder_add_string (self, "Other"), BD_ROLE_OTHER);

@@ -6,6 +6,7 @@
 
 #include "import/firefox/bd-firefox-collections.h"
 #include "import/firefox/bd-firefox-hooks.h"
+#include "import/firefox/saved/bd-saved.h"
 #include "profile/bd-id-map.h"
 
 #define NEWEST_RAW_VERSION 36
@@ -318,6 +319,9 @@ bd_firefox_convert (BdFirefoxDocument *document, BdInput *input, BdBuilder *buil
     }
 
   describe_file (builder, &root->meta, is_raw_file);
+  if (root->saved != NULL && bd_saved_convert (root, builder))
+    return;
+
   bd_builder_set_hook (builder, BD_COLLECTION_HOOK, &bd_firefox_collection_hook);
   survey (&self, document);
 

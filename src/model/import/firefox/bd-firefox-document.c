@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "import/firefox/saved/bd-saved.h"
+
 gint64
 bd_firefox_process_get_shift (const BdFirefoxProcess *self)
 {
@@ -140,6 +142,8 @@ read_process_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
     bd_firefox_read_array (reader, bd_firefox_document_read, process->document);
   else if (bd_slice_is (key, "profile")) /* the old DevTools wrapped their recordings */
     bd_firefox_read_object (reader, read_process_member, process);
+  else if (bd_slice_is (key, BD_SAVED_KEY) && process->saved == NULL)
+    process->saved = bd_saved_read (reader);
   else if (bd_slice_is (key, "shared"))
     {
       bd_firefox_read_object (reader, bd_firefox_tables_read_member, &process->shared);
@@ -180,6 +184,7 @@ free_process (BdFirefoxProcess *process)
   bd_column_clear (&process->libraries);
   bd_firefox_tables_clear (&process->shared);
   bd_firefox_meta_clear (&process->meta);
+  g_clear_pointer (&process->saved, bd_saved_free);
   g_free (process);
 }
 

@@ -134,6 +134,7 @@ typedef struct
 } BdFirefoxMeta;
 
 typedef struct BdFirefoxDocument BdFirefoxDocument;
+typedef struct BdSaved BdSaved;
 
 /* One process of a raw file, or all of a processed one. */
 typedef struct
@@ -145,6 +146,7 @@ typedef struct
   gboolean shared_is_whole;
   BD_COLUMN (BdFirefoxThread *) threads;
   BD_COLUMN (BdFirefoxCounter) counters;
+  BdSaved *saved; /* the `backdraft` key, or NULL */
 } BdFirefoxProcess;
 
 struct BdFirefoxDocument

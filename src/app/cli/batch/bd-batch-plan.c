@@ -1,0 +1,244 @@
+#include "config.h"
+
+#include "batch/bd-batch-plan.h"
+
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+
+typedef struct
+{
+  const BdExportOptions *options;
+  const char *folder;
+  char *folder_id; /* NULL while it does not exist */
+  GPtrArray *items;
+  GHashTable *paths; /* of the inputs so far */
+} Planning;
+
+static void
+item_free (gpointer data)
+{
+  BdBatchItem *item = data;
+
+  g_free (item->input);
+  g_free (item->name);
+  g_clear_error (&item->error);
+  g_free (item);
+}
+
+char *
+bd_batch_identify (const char *path)
+{
+  struct stat file;
+
+  return stat (path, &file) == 0 ? g_strdup_printf ("%llu:%llu", (unsigned long long) file.st_dev,
+                                                    (unsigned long long) file.st_ino)
+                                 : NULL;
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
+}
+
+GPtrArray *
+bd_batch_list_folder (const char *path, GError **error)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, error);
+
+  if (folder == NULL)
+    return NULL;
+
+  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
+
+  for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
+    if (name[0] != '.')
+      g_ptr_array_add (names, g_strdup (name));
+
+  g_ptr_array_sort (names, compare_names);
+  return names;
+}
+
+/* What recorders and people leave beside profiles. */
+static gboolean
+is_companion (const char *name)
+{
+  static const char *const patterns[] = {
+    "*.syms.json", "*.map", "jit-*.dump", "*.sym", "*.debug", "*.so", "*.toml", "*.md", "*.log",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++)
+    if (g_pattern_match_simple (patterns[i], name))
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Takes @error, which may be NULL. */
+static void
+add_item (Planning *self, const char *input, const char *name, GError *error)
+{
+  BdBatchItem *item = g_new (BdBatchItem, 1);
+
+  *item = (BdBatchItem){
+    g_strdup (input),
+    bd_export_make_name (name, self->options->exporter, self->options->compression),
+    error,
+  };
+
+  if (g_hash_table_add (self->paths, g_canonicalize_filename (input, NULL)))
+    g_ptr_array_add (self->items, item);
+  else
+    item_free (item);
+}
+
+static gboolean
+is_output_folder (const Planning *self, const char *path)
+{
+  g_autofree char *id = bd_batch_identify (path);
+
+  return id != NULL && g_strcmp0 (id, self->folder_id) == 0;
+}
+
+/* Outputs lie below @prefix as the inputs do below @root. Links to folders are not followed. */
+static void
+add_folder (Planning *self, const char *root, const char *prefix)
+{
+  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+
+  g_ptr_array_add (folders, g_strdup (""));
+  for (guint next = 0; next < folders->len; next++)
+    {
+      g_autofree char *folder = g_build_filename (root, folders->pdata[next], NULL);
+      GError *error = NULL;
+      g_autoptr (GPtrArray) names = bd_batch_list_folder (folder, &error);
+
+      if (names == NULL)
+        add_item (self, folder, "folder", error);
+
+      for (guint i = 0; names != NULL && i < names->len; i++)
+        {
+          g_autofree char *relative =
+              g_build_filename (folders->pdata[next], names->pdata[i], NULL);
+          g_autofree char *path = g_build_filename (root, relative, NULL);
+          g_autofree char *name = g_build_filename (prefix, relative, NULL);
+
+          if (g_file_test (path, G_FILE_TEST_IS_REGULAR) && !is_companion (names->pdata[i]))
+            add_item (self, path, name, NULL);
+          else if (g_file_test (path, G_FILE_TEST_IS_DIR) &&
+                   !g_file_test (path, G_FILE_TEST_IS_SYMLINK) && !is_output_folder (self, path))
+            g_ptr_array_add (folders, g_steal_pointer (&relative));
+        }
+    }
+}
+
+/* Inputs that would share an output are named after their whole paths instead. */
+static void
+separate_namesakes (Planning *self)
+{
+  g_autoptr (GHashTable) counts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < self->items->len; i++)
+    {
+      const BdBatchItem *item = self->items->pdata[i];
+      guint count = GPOINTER_TO_UINT (g_hash_table_lookup (counts, item->name));
+
+      g_hash_table_insert (counts, g_strdup (item->name), GUINT_TO_POINTER (count + 1));
+    }
+
+  g_autofree char *suffix =
+      bd_export_make_name ("", self->options->exporter, self->options->compression);
+
+  for (guint i = 0; i < self->items->len; i++)
+    {
+      BdBatchItem *item = self->items->pdata[i];
+
+      if (GPOINTER_TO_UINT (g_hash_table_lookup (counts, item->name)) == 1)
+        continue;
+
+      g_autofree char *stem =
+          g_strdelimit (g_strdup (item->input + strspn (item->input, "./")), "/", '_');
+
+      g_free (item->name);
+      item->name = g_strconcat (stem, suffix, NULL);
+      for (guint nth = 2; g_hash_table_contains (counts, item->name); nth++)
+        {
+          g_free (item->name);
+          item->name = g_strdup_printf ("%s-%u%s", stem, nth, suffix);
+        }
+      g_hash_table_insert (counts, g_strdup (item->name), GUINT_TO_POINTER (1));
+    }
+}
+
+static void
+protect_inputs (Planning *self)
+{
+  g_autoptr (GHashTable) inputs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < self->items->len; i++)
+    {
+      char *id = bd_batch_identify (((const BdBatchItem *) self->items->pdata[i])->input);
+
+      if (id != NULL)
+        g_hash_table_add (inputs, id);
+    }
+
+  for (guint i = 0; i < self->items->len; i++)
+    {
+      BdBatchItem *item = self->items->pdata[i];
+      g_autofree char *path = g_build_filename (self->folder, item->name, NULL);
+      g_autofree char *id = bd_batch_identify (path);
+
+      if (item->error == NULL && id != NULL && g_hash_table_contains (inputs, id))
+        item->error =
+            g_error_new (G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, _ ("Could not write “%s”: %s"),
+                         path, _ ("it is also an input."));
+    }
+}
+
+static gboolean
+add_operand (Planning *self, const char *operand, gboolean is_alone, GError **error)
+{
+  g_autofree char *absolute = g_canonicalize_filename (operand, NULL);
+  g_autofree char *name = g_path_get_basename (absolute);
+
+  if (g_str_equal (operand, "-"))
+    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                         _ ("Standard input has no name to write it under; use -o."));
+  else if (is_output_folder (self, operand))
+    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                         _ ("The output folder is also an input; choose another."));
+  else
+    {
+      if (g_file_test (operand, G_FILE_TEST_IS_DIR))
+        add_folder (self, operand, is_alone ? "" : name);
+      else
+        add_item (self, operand, name, NULL);
+      return TRUE;
+    }
+
+  return FALSE;
+}
+
+GPtrArray *
+bd_batch_plan (const char *const *operands,
+               const char *folder,
+               const BdExportOptions *options,
+               GError **error)
+{
+  g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (item_free);
+  g_autoptr (GHashTable) paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autofree char *folder_id = bd_batch_identify (folder);
+  Planning self = { options, folder, folder_id, items, paths };
+  guint n_folders = 0;
+
+  for (guint i = 0; operands[i] != NULL; i++)
+    n_folders += g_file_test (operands[i], G_FILE_TEST_IS_DIR);
+  for (guint i = 0; operands[i] != NULL; i++)
+    if (!add_operand (&self, operands[i], n_folders == 1, error))
+      return NULL;
+
+  separate_namesakes (&self);
+  protect_inputs (&self);
+  return g_steal_pointer (&items);
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "bd-command.h"
+#include "export/bd-export.h"
+
+/* What `convert` does for one output, alone or in a batch. */
+typedef struct
+{
+  const BdInvocation *invocation;
+  BdExportOptions options; /* the metric is chosen for each profile */
+} BdConversion;
+
+/* Reads the NULL-terminated @inputs and writes @path, which is "-" for standard output. @loss gets
+ * a sentence on what the format could not hold, or NULL. Several may run at once.
+ */
+gboolean bd_conversion_run (const BdConversion *self,
+                            const char *const *inputs,
+                            const char *path,
+                            char **loss,
+                            GError **error);
