@@ -1,4 +1,5 @@
 #include "analysis/backtrack/bd-objective-list.h"
+#include "analysis/backtrack/bd-path-boxes.h"
 #include "analysis/backtrack/bd-path-text.h"
 #include "analysis/backtrack/bd-percentile.h"
 #include "profile/bd-causal-builder.h"
@@ -174,6 +175,43 @@ assert_tiles (const BdCriticalPath *path)
   g_assert_cmpmem (by_kind_ns, sizeof by_kind_ns, path->by_kind_ns, sizeof by_kind_ns);
 }
 
+/* Returns the time that the boxes of @type take. */
+static gint64
+assert_rows_in_order (const BdPathBand *band, BdPathBoxType type)
+{
+  const BdBoxRows *rows = band->rows;
+  gint64 sum_ns = 0;
+
+  for (guint32 row = 0; row < rows->n_rows; row++)
+    for (guint32 i = rows->row_starts[row]; i < rows->row_starts[row + 1]; i++)
+      {
+        const BdPathBox *box = &band->boxes.items[rows->items[i]];
+
+        if (i > rows->row_starts[row])
+          g_assert_cmpint (rows->ranges[i - 1].end_ns, <=, box->start_ns);
+        if (box->type == type)
+          sum_ns += box->end_ns - box->start_ns;
+      }
+
+  return sum_ns;
+}
+
+static void
+assert_threads_share_the_path (const BdCausalGraph *graph, const BdCriticalPath *path)
+{
+  g_autoptr (BdPathBoxes) boxes = bd_path_boxes_new (graph, path, NULL);
+  gint64 segments_ns = 0, blockers_ns = 0;
+
+  for (guint32 i = 0; i < boxes->threads.len; i++)
+    {
+      segments_ns += assert_rows_in_order (&boxes->threads.items[i], BD_PATH_BOX_SEGMENT);
+      blockers_ns += assert_rows_in_order (&boxes->threads.items[i], BD_PATH_BOX_BLOCKER);
+    }
+
+  g_assert_cmpint (segments_ns, ==, path->range.end_ns - path->range.start_ns);
+  g_assert_cmpint (blockers_ns, ==, assert_rows_in_order (&boxes->whole, BD_PATH_BOX_BLOCKER));
+}
+
 /* Consumes the next segment, and returns its only blocker, if it has one. */
 static const BdBlocker *
 expect (const BdCriticalPath *path,
@@ -235,6 +273,7 @@ test_planted_chain_is_found (void)
       g_autoptr (BdCriticalPath) path = walk (graph, &goal);
 
       assert_tiles (path);
+      assert_threads_share_the_path (graph, path);
       g_assert_cmpint (path->end, ==, BD_WALK_ORIGIN);
       for (guint i = 0; i < n_hops; i++)
         expect_hop (path, &next, &hops[i]);
@@ -313,6 +352,7 @@ test_nonsense_ends_with_a_warning (void)
           g_autofree char *warning = bd_critical_path_dup_warning (path, graph);
 
           assert_tiles (path);
+          assert_threads_share_the_path (graph, path);
           g_assert_cmpuint (bd_walker_find_origin (walker, i), ==, path->origin);
           g_assert_cmpint (warning == NULL, ==, path->origin != BD_NONE);
           if (path->origin != BD_NONE)

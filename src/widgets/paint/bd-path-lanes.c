@@ -7,6 +7,7 @@
 #include "analysis/backtrack/bd-path-box-text.h"
 #include "analysis/backtrack/bd-path-text.h"
 #include "paint/bd-kind-bar.h"
+#include "text/bd-format.h"
 #include "text/bd-labels.h"
 
 #define N_USUAL_NEEDS 6
@@ -85,8 +86,11 @@ static const BdLaneKind path_kind = { get_fill, get_label, BD_LABEL_PLAIN, descr
 static const char *
 keep_title (BdPathLanes *self, char *title)
 {
-  g_ptr_array_add (self->titles, title);
-  return title;
+  char *printable = bd_format_printable (title);
+
+  g_free (title);
+  g_ptr_array_add (self->titles, printable);
+  return printable;
 }
 
 static BdLane *
@@ -111,7 +115,6 @@ add_whole (BdPathLanes *self)
   lane->subtitle =
       keep_title (self, g_strdup_printf ("%s → %s", origin,
                                          bd_objective_get_title (&path->objective, self->graph)));
-  lane->is_pinned = TRUE;
   lane->has_children = self->boxes->threads.len > 0;
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/backtrack/bd-path-text.h"
 #include "paint/bd-kind-bar.h"
 #include "paint/bd-path-marks.h"
+#include "text/bd-format.h"
 
 #define PADDING 4
 #define MIN_MARKED_WIDTH 4
@@ -74,7 +75,7 @@ paint_blocker (Pass *pass, const BdPathBox *box, cairo_rectangle_int_t area)
   if (bd_label_cache_measure (pass->labels, label) > room.width)
     {
       g_free (label);
-      label = g_strdup (bd_task_get_title (pass->lanes->graph, blocker->task));
+      label = bd_format_printable (bd_task_get_title (pass->lanes->graph, blocker->task));
     }
 
   /* A plate keeps the stripes off the text. */

@@ -107,6 +107,8 @@ take_walk (BdBacktrackPage *self, BdWalk *walk)
   g_autoptr (GPtrArray) none = g_ptr_array_new ();
   BdPathLanes *lanes = walk != NULL ? walk->lanes : NULL;
 
+  if (lanes != NULL)
+    lanes->whole.lane.is_pinned = TRUE;
   if (old != NULL && lanes != NULL)
     lanes->whole.lane.fold = old->lanes->whole.lane.fold;
 

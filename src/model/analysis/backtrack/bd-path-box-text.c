@@ -61,10 +61,8 @@ dup_need_label (const BdNeed *need, const BdCausalGraph *graph)
                           : g_strdup_printf (_ ("%s · %s of slack"), name, slack);
 }
 
-char *
-bd_path_box_dup_label (const BdPathBox *self,
-                       const BdCausalGraph *graph,
-                       const BdCriticalPath *path)
+static char *
+dup_raw_label (const BdPathBox *self, const BdCausalGraph *graph, const BdCriticalPath *path)
 {
   switch (self->type)
     {
@@ -82,11 +80,21 @@ bd_path_box_dup_label (const BdPathBox *self,
 }
 
 char *
+bd_path_box_dup_label (const BdPathBox *self,
+                       const BdCausalGraph *graph,
+                       const BdCriticalPath *path)
+{
+  g_autofree char *label = dup_raw_label (self, graph, path);
+
+  return bd_format_printable (label);
+}
+
+char *
 bd_path_box_describe (const BdPathBox *self, const BdCausalGraph *graph, const BdCriticalPath *path)
 {
   g_autofree char *label = self->type == BD_PATH_BOX_SEGMENT
                                ? dup_segment_label (&path->segments.items[self->index], graph, TRUE)
-                               : bd_path_box_dup_label (self, graph, path);
+                               : dup_raw_label (self, graph, path);
   g_autofree char *name = bd_format_printable (label);
   g_autofree char *start = bd_format_duration ((double) (self->start_ns - path->range.start_ns));
   g_autofree char *length = bd_format_duration ((double) (self->end_ns - self->start_ns));
