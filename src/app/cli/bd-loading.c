@@ -7,6 +7,7 @@
 #include "bd-console.h"
 #include "edit/bd-labelling.h"
 #include "import/bd-load.h"
+#include "profile/bd-restack.h"
 #include "symbols/bd-symbolicate.h"
 #include "text/bd-format.h"
 
@@ -44,7 +45,12 @@ load_with_progress (const BdLoadSettings *settings, const char *path, GError **e
 
   g_autoptr (BdSymbolSearch) search = bd_symbol_search_new_for_profile (settings->symbols, path);
 
-  return bd_symbolicate (recorded, search, NULL, error);
+  bd_restack_set_expendable (recorded, TRUE);
+
+  BdProfile *named = bd_symbolicate (recorded, search, NULL, error);
+
+  bd_restack_set_expendable (recorded, FALSE);
+  return named;
 }
 
 static gboolean

@@ -8,6 +8,7 @@
 #include "bd-console.h"
 #include "bd-help.h"
 #include "io/bd-error.h"
+#include "profile/bd-heap.h"
 
 typedef enum
 {
@@ -118,6 +119,7 @@ main (int argc, char **argv)
 {
   g_auto (BdOutput) output = { 0 };
 
+  bd_heap_tune_for_batch ();
   (void) setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, BD_LOCALE_DIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");

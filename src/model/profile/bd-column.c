@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include "io/bd-error.h"
+#include "profile/bd-heap.h"
 
 /* BD_NONE is never a row. */
 #define MAX_ROWS ((gsize) BD_NONE - 1)
@@ -27,6 +28,8 @@ bd_allocator_alloc (BdAllocator *self, gsize n_items, gsize item_size)
 
   if (memory == NULL)
     bd_allocator_fail (self, _ ("there is not enough memory"));
+  else
+    bd_heap_expect_use (memory, n_items * item_size);
 
   return memory;
 }
@@ -104,6 +107,7 @@ bd_column_grow (BdAllocator *allocator,
       return FALSE;
     }
 
+  bd_heap_expect_use (items, n_items * item_size);
   memcpy (items_location, &items, sizeof items);
   *capacity = (guint32) n_items;
   return TRUE;

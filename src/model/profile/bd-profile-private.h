@@ -18,6 +18,8 @@ struct BdProfileStorage
   GHashTable *hooks;             /* from kind to BdHook */
   BdProfile *base;               /* the profile whose columns and hooks it shares, if any */
   const BdStackIndex *stack_map; /* from the stacks of @base; NULL if they are the same */
+  gboolean has_base_strings;     /* they are then not its own to free */
+  gboolean is_expendable;        /* see bd_restack_set_expendable() */
 
   GMutex lock;
   GHashTable *derived;

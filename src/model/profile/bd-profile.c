@@ -72,7 +72,8 @@ bd_profile_unref (BdProfile *self)
       g_ptr_array_unref (storage->warnings);
       g_ptr_array_unref (storage->blocks);
       g_mutex_clear (&storage->lock);
-      bd_interner_clear (&self->strings);
+      if (!storage->has_base_strings)
+        bd_interner_clear (&self->strings);
       g_free (self);
 
       self = storage->base;

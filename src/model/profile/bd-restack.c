@@ -12,8 +12,7 @@ share_tables (const BdProfile *base)
   bd_interner_clear (&profile->strings);
   *profile = *base;
   profile->storage = storage;
-  profile->strings = (BdInterner){ 0 };
-  bd_interner_copy (&profile->strings, &builder->allocator, &base->strings);
+  storage->has_base_strings = TRUE;
   storage->base = bd_profile_ref (base);
 
   return builder;
@@ -23,6 +22,10 @@ BdBuilder *
 bd_restack_begin (const BdProfile *base)
 {
   BdBuilder *builder = share_tables (base);
+
+  builder->profile->storage->has_base_strings = FALSE;
+  builder->profile->strings = (BdInterner){ 0 };
+  bd_interner_copy (&builder->profile->strings, &builder->allocator, &base->strings);
 
   /* The rows of each table are distinct, so they get the indexes that they had. */
   for (guint32 i = 0; i < base->n_categories; i++)
@@ -60,6 +63,23 @@ copy_rows (BdBuilder *builder, gconstpointer rows, guint32 n_rows, gsize row_siz
                           bd_allocator_dup (&builder->allocator, rows, n_rows, row_size));
 }
 
+void
+bd_restack_set_expendable (BdProfile *profile, gboolean is_expendable)
+{
+  /* Columns that it shares with a base of its own are not its to give. */
+  profile->storage->is_expendable = is_expendable && profile->storage->base == NULL;
+}
+
+/* Returns rows of the base, or a copy of them, whose stacks may be rewritten. */
+static gpointer
+claim_rows (BdBuilder *builder, gconstpointer rows, guint32 n_rows, gsize row_size)
+{
+  if (builder->profile->storage->base->storage->is_expendable)
+    return bd_unconst (rows);
+
+  return copy_rows (builder, rows, n_rows, row_size);
+}
+
 static inline BdStackIndex
 map_stack (const BdStackIndex *stack_map, BdStackIndex stack)
 {
@@ -81,7 +101,7 @@ map_series (BdBuilder *builder, const BdTrack *track, const BdStackIndex *stack_
         }
 
       BdStackIndex *stacks =
-          copy_rows (builder, series[i].stacks, series[i].n_rows, sizeof *stacks);
+          claim_rows (builder, series[i].stacks, series[i].n_rows, sizeof *stacks);
 
       for (guint32 row = 0; stacks != NULL && row < series[i].n_rows; row++)
         stacks[row] = map_stack (stack_map, stacks[row]);
@@ -94,8 +114,8 @@ map_series (BdBuilder *builder, const BdTrack *track, const BdStackIndex *stack_
 static void
 map_track (BdBuilder *builder, BdTrack *track, const BdStackIndex *stack_map)
 {
-  BdSpan *spans = copy_rows (builder, track->spans, track->n_spans, sizeof *spans);
-  BdMarker *markers = copy_rows (builder, track->markers, track->n_markers, sizeof *markers);
+  BdSpan *spans = claim_rows (builder, track->spans, track->n_spans, sizeof *spans);
+  BdMarker *markers = claim_rows (builder, track->markers, track->n_markers, sizeof *markers);
 
   for (guint32 i = 0; spans != NULL && i < track->n_spans; i++)
     spans[i].stack = map_stack (stack_map, spans[i].stack);

@@ -33,3 +33,8 @@ BdProfile *bd_restack_annotate (const BdProfile *base,
                                 gpointer data,
                                 GDestroyNotify free_data,
                                 GError **error);
+
+/* While this is set, bd_restack_finish() rewrites the rows of @profile in place, which saves
+ * copying them. Only its sole owner may set it, who then goes on with the result alone.
+ */
+void bd_restack_set_expendable (BdProfile *profile, gboolean is_expendable);
