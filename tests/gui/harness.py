@@ -23,6 +23,7 @@ EXAMPLES = ROOT / "data" / "examples"
 APP_ID = "dev.backdraft.Backdraft"
 WINDOW_PATH = "/dev/backdraft/Backdraft/window/{}"
 TIMEOUT_S = int(os.environ.get("BACKDRAFT_TEST_TIMEOUT_S", "60"))
+QUIET = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
 
 # Room beside the window, for the source of a drag.
 MARGIN_PX = 220
@@ -113,14 +114,16 @@ class Desktop(ExitStack):
 
     def start(self):
         screen = f"{self.size[0] + MARGIN_PX}x{self.size[1]}x24"
+        server = self.spawn(
+            "Xvfb", "-displayfd", 1, "-screen", 0, screen, "-nolisten", "tcp", "-noreset", **QUIET
+        )
+        self.start_bus()
+        self.env["DISPLAY"] = ":" + server.stdout.readline().strip()
+
+    def start_bus(self):
         config = self.home / "bus.conf"
         config.write_text(BUS_CONFIG.format(folder=self.home))
-        quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
-        server = self.spawn(
-            "Xvfb", "-displayfd", 1, "-screen", 0, screen, "-nolisten", "tcp", "-noreset", **quiet
-        )
-        bus = self.spawn("dbus-daemon", f"--config-file={config}", "--print-address", **quiet)
-        self.env["DISPLAY"] = ":" + server.stdout.readline().strip()
+        bus = self.spawn("dbus-daemon", f"--config-file={config}", "--print-address", **QUIET)
         self.env["DBUS_SESSION_BUS_ADDRESS"] = bus.stdout.readline().strip()
 
     def spawn(self, *command, **options):
@@ -155,11 +158,12 @@ class Desktop(ExitStack):
 class Window(Desktop):
     """The program with one window. Whatever acts on it then waits until it has drawn the result."""
 
-    def __init__(self, *files, view=None, stdin=None, wait=True, **options):
+    def __init__(self, *files, view=None, stdin=None, wait=True, keeps_size=False, **options):
         super().__init__(**options)
         self.arguments = [*(["--view", view] if view else []), *files]
         self.stdin = stdin
         self.waits = wait
+        self.keeps_size = keeps_size
         self.number = 1
 
     def start(self):
@@ -168,7 +172,9 @@ class Window(Desktop):
         wait_until(lambda: self.state("status"), "the window's actions")
         self.id = self.find_x_window("--pid", self.process.pid)
         self.xdotool("mousemove", self.size[0] + MARGIN_PX - 1, self.size[1] - 1)
-        self.xdotool("windowmove", self.id, 0, 0, "windowsize", self.id, *self.size)
+        self.xdotool("windowmove", self.id, 0, 0)
+        if not self.keeps_size:
+            self.xdotool("windowsize", self.id, *self.size)
         self.xdotool("windowfocus", self.id)
         self.settle(0.2)
 
