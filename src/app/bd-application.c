@@ -46,6 +46,7 @@ static const struct
   { "win.reload", { "<Control>r" } },
   { "win.close", { "<Control>w" } },
   { "win.cancel", { "Escape" } },
+  { "win.show-shortcuts", { "<Control>question" } },
   { "win.find", { "<Control>f" } },
   { "win.next-match", { "<Control>g" } },
   { "win.previous-match", { "<Control><Shift>g" } },

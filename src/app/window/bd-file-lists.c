@@ -86,7 +86,8 @@ bd_list_examples (void)
   const char *name;
 
   while (dir != NULL && (name = g_dir_read_name (dir)) != NULL)
-    if (g_str_has_suffix (name, ".gz") || g_str_has_suffix (name, ".zst"))
+    if (g_str_has_suffix (name, ".gz") || g_str_has_suffix (name, ".zst") ||
+        g_str_has_suffix (name, ".pprof"))
       g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
 
   g_ptr_array_sort (paths, compare_paths);

@@ -8,6 +8,7 @@
 #include "document/bd-symbolicator.h"
 #include "symbols/bd-library-list.h"
 #include "text/bd-format.h"
+#include "window/bd-symbol-places.h"
 
 /* Each row is a widget. */
 #define MAX_ROWS 300
@@ -214,6 +215,8 @@ static void
 bd_libraries_dialog_init (BdLibrariesDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_box_prepend (GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->list))),
+                   bd_symbol_places_create_list ());
 }
 
 GtkWindow *

@@ -29,6 +29,29 @@ static const struct
   { N_ ("Firefox"), "MOZ_PROFILER_STARTUP=1 MOZ_PROFILER_SHUTDOWN=profile.json firefox" },
 };
 
+static const struct
+{
+  const char *name;
+  const char *purpose;
+} example_purposes[] = {
+  { "chromium-click.json.gz", N_ ("A slow click to trace back") },
+  { "firefox-gc.json.gz", N_ ("Allocations and garbage collections") },
+  { "firefox-page.json.gz", N_ ("A page with slow scripts and layout") },
+  { "go-wordcount.pprof", N_ ("A Go program with one slow line") },
+};
+
+static const char *
+describe_example (const char *path)
+{
+  g_autofree char *name = g_path_get_basename (path);
+
+  for (guint i = 0; i < G_N_ELEMENTS (example_purposes); i++)
+    if (g_str_equal (name, example_purposes[i].name))
+      return _ (example_purposes[i].purpose);
+
+  return "";
+}
+
 static AdwActionRow *
 add_row (AdwPreferencesGroup *group, const char *title, const char *subtitle)
 {
@@ -100,7 +123,7 @@ bd_start_page_init (BdStartPage *self)
     }
 
   for (guint i = 0; examples[i] != NULL; i++)
-    add_file_row (self->examples, examples[i], "");
+    add_file_row (self->examples, examples[i], describe_example (examples[i]));
   for (guint i = 0; i < G_N_ELEMENTS (recipes); i++)
     add_recipe_row (self->recipes, _ (recipes[i].title), recipes[i].command);
 }

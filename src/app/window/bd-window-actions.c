@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "pages/bd-pages.h"
+#include "window/bd-about.h"
+#include "window/bd-shortcuts-window.h"
 #include "window/bd-window-private.h"
 #include "window/bd-window-symbols.h"
 
@@ -151,6 +153,18 @@ show_warnings_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
+static void
+show_shortcuts_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_window_present (bd_shortcuts_window_new (self));
+}
+
+static void
+about_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_window_present (bd_about_window_new (self));
+}
+
 static const GActionEntry actions[] = {
   { "status", bd_window_ignore_action, NULL, "'empty'", bd_window_ignore_action },
   { "view", NULL, "s", "'flame'", view_cb },
@@ -159,6 +173,8 @@ static const GActionEntry actions[] = {
   { "reload", reload_cb },
   { "cancel", cancel_cb },
   { "close", close_cb },
+  { "show-shortcuts", show_shortcuts_cb },
+  { "about", about_cb },
   { "copy-text", copy_text_cb, "s" },
   { "show-timeline", NULL, NULL, "true", pane_cb },
   { "show-details", NULL, NULL, "true", pane_cb },

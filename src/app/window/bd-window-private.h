@@ -25,6 +25,7 @@ struct _BdWindow
   GtkFileChooserNative *chooser;
   BdPathsChosenFunc chosen;
   gpointer chosen_data;
+  GSList *watched; /* see bd-window-watch.c */
   guint progress_source;
   guint status_source;
   gboolean awaits_paint;
@@ -35,6 +36,8 @@ struct _BdWindow
   GtkWidget *sides;
   GtkBox *switcher;
   GtkWidget *details_button;
+  GtkWidget *change_bar;
+  GtkLabel *change_label;
   AdwToastOverlay *toasts;
   GtkStack *stack;
   AdwBin *start_bin;
@@ -61,6 +64,7 @@ void bd_window_ignore_action (GSimpleAction *action, GVariant *value, gpointer s
 /* bd-window-query.c and bd-window-selection.c: the actions that stand for parts of the document. */
 void bd_window_add_query_actions (BdWindow *self);
 void bd_window_refresh_query_actions (BdWindow *self);
+void bd_window_apply_color_choice (BdDocument *document);
 void bd_window_add_selection_actions (BdWindow *self);
 void bd_window_refresh_selection_actions (BdWindow *self);
 
@@ -97,6 +101,14 @@ GStrv bd_window_list_paths (BdWindow *self, const GSList *files);
 void bd_window_load (BdWindow *self, BdLoadPlan *plan);
 void bd_window_stop_loading (BdWindow *self);
 void bd_window_show_error (BdWindow *self, const char *message);
+
+/* bd-window-settings.c: call it once all actions are there. */
+void bd_window_init_settings (BdWindow *self);
+
+/* bd-window-watch.c: the bar that tells when an open file has changed. */
+void bd_window_init_watch (BdWindow *self);
+void bd_window_refresh_watch (BdWindow *self);
+void bd_window_stop_watching (BdWindow *self);
 
 /* bd-window-status.c: call the second whenever what is on show may be out of date. */
 void bd_window_init_status (BdWindow *self);

@@ -3,6 +3,7 @@
  * while its action is disabled, so those handlers check for a document.
  */
 
+#include "bd-settings.h"
 #include "document/bd-summary.h"
 #include "window/bd-window-private.h"
 
@@ -129,7 +130,23 @@ color_by_cb (GSimpleAction *action, GVariant *name, gpointer self)
 
   for (BdColorBy color_by = 0; color_by < G_N_ELEMENTS (color_by_names); color_by++)
     if (g_str_equal (color_by_names[color_by], g_variant_get_string (name, NULL)))
-      bd_document_set_color_by (bd_window_get_document (self), color_by);
+      {
+        g_settings_set_string (bd_settings_get (), "color-by", color_by_names[color_by]);
+        bd_document_set_color_by (bd_window_get_document (self), color_by);
+      }
+}
+
+void
+bd_window_apply_color_choice (BdDocument *document)
+{
+  g_autofree char *name = g_settings_get_string (bd_settings_get (), "color-by");
+
+  /* With a single category, all would have one color. */
+  if (g_str_equal (name, color_by_names[BD_COLOR_BY_LIBRARY]))
+    bd_document_set_color_by (document, BD_COLOR_BY_LIBRARY);
+  else if (g_str_equal (name, color_by_names[BD_COLOR_BY_CATEGORY]) &&
+           bd_document_get_profile (document)->n_categories > 1)
+    bd_document_set_color_by (document, BD_COLOR_BY_CATEGORY);
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include "document/bd-symbolicator.h"
 #include "window/bd-libraries-dialog.h"
+#include "window/bd-symbol-places.h"
 #include "window/bd-window-compare.h"
 #include "window/bd-window-private.h"
 
@@ -18,8 +19,15 @@ bd_window_new_symbol_search (BdWindow *self)
 {
   g_autoptr (GVariant) downloads =
       g_action_group_get_action_state (G_ACTION_GROUP (self), "use-debuginfod");
+  g_auto (GStrv) remembered = bd_symbol_places_dup ();
+  g_autoptr (GPtrArray) places = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
-  return bd_symbol_search_new ((const char *const *) get_places (self)->pdata,
+  g_ptr_array_extend (places, get_places (self), NULL, NULL);
+  for (guint i = 0; remembered[i] != NULL; i++)
+    if (!g_ptr_array_find_with_equal_func (places, remembered[i], g_str_equal, NULL))
+      g_ptr_array_add (places, remembered[i]);
+
+  return bd_symbol_search_new ((const char *const *) places->pdata,
                                g_variant_get_boolean (downloads) ? BD_SYMBOL_SEARCH_DEBUGINFOD
                                                                  : BD_SYMBOL_SEARCH_LOCAL);
 }
@@ -56,7 +64,8 @@ bd_window_use_debuginfod (BdWindow *self)
 static void
 add_symbols_cb (GSimpleAction *action, GVariant *path, gpointer self)
 {
-  bd_window_add_symbol_place (self, g_variant_get_bytestring (path));
+  bd_symbol_places_add (g_variant_get_bytestring (path));
+  bd_window_symbolicate (self);
 }
 
 static void

@@ -3,7 +3,9 @@
 #include "symbols/bd-symbol-search.h"
 #include "window/bd-window.h"
 
-/* A window keeps its places for symbols for all files that it opens. */
+/* A window keeps its own places for symbols for all files that it opens. They are searched before
+ * those of bd-symbol-places.h.
+ */
 
 void bd_window_add_symbol_actions (BdWindow *self);
 

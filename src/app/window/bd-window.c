@@ -29,6 +29,7 @@ bd_window_refresh (BdWindow *self)
 {
   refresh_stack (self);
   bd_window_refresh_header (self);
+  bd_window_refresh_watch (self);
   bd_window_refresh_actions (self);
   bd_window_refresh_status (self);
 }
@@ -92,6 +93,7 @@ bd_window_dispose (GObject *object)
   BdWindow *self = BD_WINDOW (object);
 
   bd_window_stop_loading (self);
+  bd_window_stop_watching (self);
   close_document (self);
   bd_pairing_set_sides (self->pairing, NULL, NULL);
   g_clear_handle_id (&self->status_source, g_source_remove);
@@ -127,6 +129,8 @@ bd_window_class_init (BdWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdWindow, sides);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, switcher);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, details_button);
+  gtk_widget_class_bind_template_child (widget_class, BdWindow, change_bar);
+  gtk_widget_class_bind_template_child (widget_class, BdWindow, change_label);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, start_bin);
@@ -148,6 +152,8 @@ bd_window_init (BdWindow *self)
   bd_window_init_compare (self);
   bd_window_init_header (self);
   bd_window_init_drop (self);
+  bd_window_init_watch (self);
+  bd_window_init_settings (self);
 }
 
 BdWindow *
@@ -176,6 +182,7 @@ bd_window_set_document (BdWindow *self, BdDocument *document)
   if (bd_pairing_from_document (document) == NULL)
     bd_pairing_set_sides (self->pairing, NULL, NULL);
   carry_search_over (self, document);
+  bd_window_apply_color_choice (document);
 
   self->has_failed = FALSE;
   self->document = document;

@@ -4,6 +4,7 @@
 
 #include "bd-details-pane.h"
 #include "pages/bd-pages.h"
+#include "workspace/bd-pane-width.h"
 #include "workspace/bd-query-bar.h"
 #include "workspace/bd-search-box.h"
 #include "workspace/bd-status-line.h"
@@ -33,6 +34,7 @@ struct _BdWorkspace
   BdTimelinePane *timeline;
   BdQueryBar *query_bar;
   BdSearchBox *search_box;
+  GtkPaned *paned;
   GtkStack *pages;
   BdDetailsPane *details;
   BdStatusLine *status_line;
@@ -143,6 +145,7 @@ bd_workspace_class_init (BdWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, timeline);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, query_bar);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, search_box);
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, paned);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, pages);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, details);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, status_line);
@@ -153,6 +156,7 @@ static void
 bd_workspace_init (BdWorkspace *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  bd_remember_pane_width (self->paned, "details-width");
   self->measures = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 }
 
