@@ -40,6 +40,7 @@ static const Setting settings[] = {
   { "compare-measure", AT (measure), BD_PAIRING_CHOICES, "'self'", { "self", "total" } },
   { "compare-widths", AT (widths), BD_PAIRING_CHOICES, "'b'", { "a", "b" } },
   { "compare-run", AT (run), BD_PAIRING_CHOICES, "1.0" },
+  { "compare-brief-steps", AT (shows_brief_steps), BD_PAIRING_CHOICES, "false" },
   { "compare-objective", AT (objective), BD_PAIRING_CHOICES, "''" },
 };
 

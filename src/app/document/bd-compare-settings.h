@@ -55,6 +55,7 @@ typedef struct
   BdSideIndex widths;
   double run;      /* whose calls are aligned, counted from 1 */
   char *objective; /* empty for the likeliest */
+  gboolean shows_brief_steps;
 } BdCompareSettings;
 
 typedef void (*BdSettingsChangedFunc) (gpointer owner, BdPairingChanges changes);

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-settings.h"
 #include "pages/bd-pages.h"
 #include "window/bd-window-private.h"
 
@@ -414,10 +415,22 @@ static const GActionEntry side_actions[] = {
   { "remove-run", remove_run_cb, "(si)" },
 };
 
+static void
+remember_colors_cb (BdWindow *self, const char *action, GVariant *colors)
+{
+  g_settings_set_value (bd_settings_get (), "diff-colors", colors);
+}
+
 void
 bd_window_init_compare (BdWindow *self)
 {
   self->pairing = bd_pairing_new (G_ACTION_MAP (self));
+
+  g_autoptr (GVariant) colors = g_settings_get_value (bd_settings_get (), "diff-colors");
+
+  bd_pairing_choose (self->pairing, "compare-colors", colors);
+  g_signal_connect (self, "action-state-changed::compare-colors", G_CALLBACK (remember_colors_cb),
+                    NULL);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   g_action_map_add_action_entries (G_ACTION_MAP (self), side_actions, G_N_ELEMENTS (side_actions),
                                    self);

@@ -49,6 +49,21 @@ bd_change_rows_add (BdChangeRows *self,
   return &g_array_index (self->rows, BdChangeRow, self->rows->len - 1);
 }
 
+static int
+compare_sizes (gconstpointer first, gconstpointer second)
+{
+  double size = fabs (bd_change_get_difference (&((const BdChangeRow *) first)->change));
+  double other = fabs (bd_change_get_difference (&((const BdChangeRow *) second)->change));
+
+  return (size < other) - (size > other);
+}
+
+void
+bd_change_rows_sort (BdChangeRows *self)
+{
+  g_array_sort (self->rows, compare_sizes);
+}
+
 BdChange
 bd_change_untested (double before, double after)
 {

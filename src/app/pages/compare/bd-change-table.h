@@ -36,7 +36,10 @@ BdChangeRow *bd_change_rows_add (BdChangeRows *self,
                                  const char *name,
                                  const char *detail);
 
-/* A change that nothing has tested, with its verdict by its sign alone. */
+/* Puts the largest change first. */
+void bd_change_rows_sort (BdChangeRows *self);
+
+/* A change that nothing has tested. */
 BdChange bd_change_untested (double before, double after);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdChangeRows, bd_change_rows_free)

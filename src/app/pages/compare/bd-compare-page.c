@@ -40,11 +40,19 @@ G_DEFINE_FINAL_TYPE (BdComparePage, bd_compare_page, BD_TYPE_PAGE)
 
 static const BdChoice view_choices[] = {
   [BD_COMPARE_TABLE] = { "table", N_ ("Table") },
+  [BD_COMPARE_FLAME] = { "flame", N_ ("Flame Graph") },
+  [BD_COMPARE_STACKED] = { "stacked", N_ ("Stacked") },
+  [BD_COMPARE_CALLS] = { "calls", N_ ("Per Call") },
+  [BD_COMPARE_PATH] = { "path", N_ ("Critical Path") },
   { NULL },
 };
 
 static GType (*const view_types[]) (void) = {
   [BD_COMPARE_TABLE] = bd_table_comparison_get_type,
+  [BD_COMPARE_FLAME] = bd_flame_comparison_get_type,
+  [BD_COMPARE_STACKED] = bd_stacked_comparison_get_type,
+  [BD_COMPARE_CALLS] = bd_call_comparison_get_type,
+  [BD_COMPARE_PATH] = bd_critical_comparison_get_type,
 };
 
 /* These actions are only there to be read. */

@@ -8,6 +8,8 @@
 #include "bd-style.h"
 #include "text/bd-format.h"
 
+#define ASIDE_WIDTH 470
+
 GtkWidget *
 bd_create_choice_buttons (const char *caption,
                           gboolean shows_caption,
@@ -70,6 +72,53 @@ bd_create_section (const char *title, GtkWidget *child)
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (heading));
   gtk_box_append (GTK_BOX (box), child);
   return box;
+}
+
+GtkWidget *
+bd_create_halves (GtkWidget *top, GtkWidget *bottom)
+{
+  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
+                                 "homogeneous", TRUE, NULL);
+
+  gtk_widget_add_css_class (bottom, "lower-half");
+  gtk_box_append (GTK_BOX (box), top);
+  gtk_box_append (GTK_BOX (box), bottom);
+  return box;
+}
+
+GtkWidget *
+bd_create_split (GtkWidget *content, GtkWidget *aside)
+{
+  GtkWidget *paned =
+      g_object_new (GTK_TYPE_PANED, "start-child", content, "end-child", aside, "resize-end-child",
+                    FALSE, "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
+
+  gtk_widget_set_size_request (aside, ASIDE_WIDTH, -1);
+  return paned;
+}
+
+BdFunctionIndex
+bd_get_function_in_graph (BdFlameGraph *graph)
+{
+  BdNodeIndex node = bd_flame_graph_get_selected (graph);
+
+  return node != BD_NONE ? bd_call_tree_get_node (bd_flame_graph_get_tree (graph), node)->function
+                         : BD_NONE;
+}
+
+void
+bd_select_function_in_graph (BdFlameGraph *graph, BdFunctionIndex function)
+{
+  if (function == bd_get_function_in_graph (graph))
+    return;
+
+  BdCallTree *tree = bd_flame_graph_get_tree (graph);
+  BdNodeIndex node = function != BD_NONE ? bd_call_tree_find_function (tree, function) : BD_NONE;
+
+  /* A call that only the other side makes has no width here. */
+  if (node != BD_NONE && bd_call_tree_get_node (tree, node)->cost.total == 0)
+    node = BD_NONE;
+  bd_flame_graph_set_selected (graph, node);
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include <gtk/gtk.h>
 
+#include "bd-flame-graph.h"
 #include "paint/bd-diff-painter.h"
 
 /* Small pieces that the views of a comparison share. */
@@ -27,6 +28,18 @@ GtkLabel *bd_create_note (void);
 
 /* Puts @child under a small heading. */
 GtkWidget *bd_create_section (const char *title, GtkWidget *child);
+
+/* One above the other, at equal heights. */
+GtkWidget *bd_create_halves (GtkWidget *top, GtkWidget *bottom);
+
+/* @aside is to the right of @content, behind a handle. */
+GtkWidget *bd_create_split (GtkWidget *content, GtkWidget *aside);
+
+/* The function of the selected node, or BD_NONE. */
+BdFunctionIndex bd_get_function_in_graph (BdFlameGraph *graph);
+
+/* Selects the heaviest call of @function, unless one of its calls is selected already. */
+void bd_select_function_in_graph (BdFlameGraph *graph, BdFunctionIndex function);
 
 /* Fills @label with the key to the colours of changes. @grey says what is left without one. */
 void bd_show_diff_legend (GtkLabel *label, BdDiffColors colors, const char *grey);

@@ -70,6 +70,7 @@ prepared_cb (gpointer owner, gpointer result, const GError *error)
   if (error != NULL)
     {
       gtk_label_set_text (priv->message, error->message);
+      bd_compare_view_set_hint (self, error->message);
       return;
     }
 
@@ -248,6 +249,21 @@ bd_compare_view_add_tool (BdCompareView *self, GtkWidget *tool)
   BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (self);
 
   gtk_box_append (GTK_BOX (priv->tools), tool);
+}
+
+BdFunctionIndex
+bd_compare_view_get_path_function (BdCompareView *self)
+{
+  BdPairing *pairing = bd_compare_view_get_pairing (self);
+  const BdComparison *comparison = bd_pairing_get_result (pairing)->comparison;
+  BdFunctionIndex function = bd_pairing_get_selected (pairing);
+
+  if (function == BD_NONE || comparison->function_rows[function] == BD_NONE)
+    return function;
+
+  const BdFunctionChange *row = &comparison->functions[comparison->function_rows[function]];
+
+  return row->renamed != BD_NONE && row->total.after == 0 ? row->renamed : function;
 }
 
 void

@@ -51,6 +51,9 @@ const BdCompareSettings *bd_compare_view_get_settings (BdCompareView *self);
 void bd_compare_view_set_content (BdCompareView *self, GtkWidget *content);
 void bd_compare_view_add_tool (BdCompareView *self, GtkWidget *tool);
 
+/* The selected function as the comparison's paths have it: a renamed one by its new name. */
+BdFunctionIndex bd_compare_view_get_path_function (BdCompareView *self);
+
 /* Passes the user's choice on to the pairing and the status line. @function may be BD_NONE. */
 void
 bd_compare_view_select (BdCompareView *self, BdFunctionIndex function, const char *description);

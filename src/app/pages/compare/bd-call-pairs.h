@@ -1,0 +1,49 @@
+#pragma once
+
+#include "analysis/compare/bd-call-alignment.h"
+#include "pages/compare/bd-change-table.h"
+#include "paint/bd-lane.h"
+
+typedef struct BdCallPairs BdCallPairs;
+
+/* A lane whose items are one side's calls. */
+typedef struct
+{
+  BdLane lane;
+  BdCallPairs *owner;
+  BdSideIndex side;
+  const BdRun *run;
+  BdCallSequence *calls;
+  BdBoxRows *rows;
+  BdRange range; /* of the calls that are compared */
+  char *title;
+} BdCallLane;
+
+/* The calls of a thread on each side, each set against its counterpart. */
+struct BdCallPairs
+{
+  BdComparison *comparison;
+  BdCallLane sides[BD_N_SIDES];
+  BdCallAlignment *alignment;
+  double threshold_ns; /* a smaller difference has no colour */
+  double largest_ns;
+  BdDiffColors colors;
+  GString *label; /* the last that a lane gave */
+
+  /* The largest changes, until they are stolen. A key is a call times BD_N_SIDES, plus its side. */
+  BdChangeRows *changes;
+};
+
+/* Takes the busiest chosen thread of each side's @run, or of its last run if it has fewer. Fails if
+ * a side has no calls in time. Make it in a worker.
+ */
+BdCallPairs *bd_call_pairs_new (const BdComparison *comparison, guint32 run, GError **error);
+void bd_call_pairs_free (BdCallPairs *self);
+
+/* The call of the other side that @call is paired with, or else that of its nearest paired caller.
+ * Sets @call to the one that is paired. BD_NONE if there is none.
+ */
+BdCallIndex
+bd_call_pairs_find_anchor (const BdCallPairs *self, BdSideIndex side, BdCallIndex *call);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCallPairs, bd_call_pairs_free)

@@ -1,0 +1,147 @@
+/* The Flame Graph view: the shape of one side, coloured by the change. */
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/compare/bd-comparison-text.h"
+#include "bd-flame-graph.h"
+#include "pages/compare/bd-compare-parts.h"
+#include "pages/compare/bd-compare-view.h"
+
+G_DECLARE_FINAL_TYPE (BdFlameComparison, bd_flame_comparison, BD, FLAME_COMPARISON, BdCompareView)
+
+struct _BdFlameComparison
+{
+  BdCompareView parent_instance;
+
+  BdDiffStyle style; /* this owns its tree */
+  BdFlameGraph *graph;
+  GtkLabel *legend;
+};
+
+G_DEFINE_FINAL_TYPE (BdFlameComparison, bd_flame_comparison, BD_TYPE_COMPARE_VIEW)
+
+static gpointer
+make_tree (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const BdCompareInput *input = data;
+
+  return bd_diff_tree_new (input->comparison, input->settings.measure, input->settings.widths,
+                           error);
+}
+
+static void
+bd_flame_comparison_take (BdCompareView *view, gpointer diff)
+{
+  BdFlameComparison *self = BD_FLAME_COMPARISON (view);
+  g_autoptr (BdDiffTree) old = self->style.diff;
+
+  self->style.diff = diff;
+  bd_flame_graph_set_tree (self->graph, self->style.diff->tree);
+}
+
+static void
+bd_flame_comparison_update (BdCompareView *view, BdPairingChanges changes)
+{
+  BdFlameComparison *self = BD_FLAME_COMPARISON (view);
+  BdPairing *pairing = bd_compare_view_get_pairing (view);
+
+  if (changes & BD_PAIRING_COLORS)
+    {
+      gboolean is_tested = self->style.diff->comparison->judge.method != BD_METHOD_NONE;
+
+      self->style.colors = bd_pairing_get_settings (pairing)->colors;
+      bd_flame_graph_set_style_func (self->graph, bd_diff_style_node, &self->style, NULL);
+      bd_show_diff_legend (self->legend, self->style.colors,
+                           is_tested ? _ ("noise") : _ ("too small"));
+    }
+  if (changes & BD_PAIRING_MATCHES)
+    bd_flame_graph_set_search (self->graph, bd_pairing_get_search (pairing));
+  if (changes & BD_PAIRING_SELECTION)
+    bd_select_function_in_graph (self->graph, bd_compare_view_get_path_function (view));
+}
+
+static char *
+describe (BdFlameComparison *self, BdNodeIndex node)
+{
+  if (node == BD_NONE)
+    return NULL;
+
+  BdDiffTree *diff = self->style.diff;
+  BdFunctionIndex function = bd_call_tree_get_node (diff->tree, node)->function;
+  BdChange change = bd_diff_tree_get_change (diff, node);
+  BdUnit unit = bd_comparison_get_unit (diff->comparison);
+  g_autofree char *text =
+      bd_describe_change (&change, unit, bd_verdict_get_title (change.verdict, unit));
+
+  if (function == BD_NONE)
+    return g_steal_pointer (&text);
+
+  /* Translators: a function's name, and how its cost changed. */
+  return g_strdup_printf (diff->measure == BD_DIFF_SELF ? _ ("%s: self %s") : _ ("%s: total %s"),
+                          bd_profile_get_function_name (diff->comparison->catalog, function), text);
+}
+
+static void
+hovered_cb (BdFlameComparison *self, BdNodeIndex node)
+{
+  g_autofree char *text = describe (self, node);
+
+  bd_compare_view_set_hint (BD_COMPARE_VIEW (self), text);
+}
+
+static void
+selected_cb (BdFlameComparison *self, BdNodeIndex node)
+{
+  g_autofree char *text = describe (self, node);
+
+  bd_compare_view_select (BD_COMPARE_VIEW (self), bd_get_function_in_graph (self->graph), text);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->graph), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  text != NULL ? text : "", -1);
+}
+
+static void
+bd_flame_comparison_finalize (GObject *object)
+{
+  g_clear_pointer (&BD_FLAME_COMPARISON (object)->style.diff, bd_diff_tree_free);
+
+  G_OBJECT_CLASS (bd_flame_comparison_parent_class)->finalize (object);
+}
+
+static void
+bd_flame_comparison_class_init (BdFlameComparisonClass *klass)
+{
+  BdCompareViewClass *view_class = BD_COMPARE_VIEW_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = bd_flame_comparison_finalize;
+  view_class->job.run = make_tree;
+  view_class->job.free_result = (GDestroyNotify) bd_diff_tree_free;
+  view_class->job_changes = BD_PAIRING_CHOICES;
+  view_class->take = bd_flame_comparison_take;
+  view_class->update = bd_flame_comparison_update;
+}
+
+static void
+bd_flame_comparison_init (BdFlameComparison *self)
+{
+  static const BdChoice measures[] = { { "self", N_ ("Self") },
+                                       { "total", N_ ("Total") },
+                                       { NULL } };
+  static const BdChoice widths[] = { { "a", N_ ("A") }, { "b", N_ ("B") }, { NULL } };
+  BdCompareView *view = BD_COMPARE_VIEW (self);
+
+  self->graph = BD_FLAME_GRAPH (bd_flame_graph_new ());
+  self->legend = bd_create_note ();
+  bd_compare_view_set_content (view, GTK_WIDGET (self->graph));
+  bd_compare_view_add_tool (
+      view, bd_create_choice_buttons (_ ("Change in"), TRUE, "win.compare-measure", measures));
+  bd_compare_view_add_tool (
+      view, bd_create_choice_buttons (_ ("Widths from"), TRUE, "win.compare-widths", widths));
+  bd_compare_view_add_tool (view, GTK_WIDGET (self->legend));
+
+  g_signal_connect_object (self->graph, "hovered", G_CALLBACK (hovered_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->graph, "selected", G_CALLBACK (selected_cb), self,
+                           G_CONNECT_SWAPPED);
+}

@@ -1,0 +1,411 @@
+/* The Stacked view: A's flame graph above B's, and the neighbours of the selected function. */
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "analysis/bd-function-summary.h"
+#include "bd-flame-graph.h"
+#include "pages/compare/bd-change-table.h"
+#include "pages/compare/bd-compare-parts.h"
+#include "pages/compare/bd-compare-view.h"
+
+G_DECLARE_FINAL_TYPE (BdStackedComparison,
+                      bd_stacked_comparison,
+                      BD,
+                      STACKED_COMPARISON,
+                      BdCompareView)
+
+/* Both are over one catalog, so the functions down to a node name it in either. */
+typedef struct
+{
+  BdDiffTree *diffs[BD_N_SIDES];
+} Trees;
+
+struct _BdStackedComparison
+{
+  BdCompareView parent_instance;
+
+  Trees *trees;
+  BdJob *neighbors_job;
+  gboolean is_linking;
+
+  BdFlameGraph *graphs[BD_N_SIDES];
+  GtkLabel *summary;
+  BdChangeTable *callers;
+  BdChangeTable *callees;
+};
+
+G_DEFINE_FINAL_TYPE (BdStackedComparison, bd_stacked_comparison, BD_TYPE_COMPARE_VIEW)
+
+static void
+trees_free (Trees *self)
+{
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    g_clear_pointer (&self->diffs[side], bd_diff_tree_free);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Trees, trees_free)
+
+static gpointer
+make_trees (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const BdCompareInput *input = data;
+  g_autoptr (Trees) trees = g_new0 (Trees, 1);
+
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    if ((trees->diffs[side] = bd_diff_tree_new (input->comparison, BD_DIFF_TOTAL, side, error)) ==
+        NULL)
+      return NULL;
+
+  return g_steal_pointer (&trees);
+}
+
+typedef struct
+{
+  BdComparison *comparison;
+  BdBreakdown *breakdowns[BD_N_SIDES];
+  BdFunctionIndex function;
+} NeighborsInput;
+
+typedef struct
+{
+  BdChangeRows *callers;
+  BdChangeRows *callees;
+} Neighbors;
+
+static void
+neighbors_input_free (gpointer data)
+{
+  NeighborsInput *input = data;
+
+  bd_breakdown_unref (input->breakdowns[BD_BEFORE]);
+  bd_breakdown_unref (input->breakdowns[BD_AFTER]);
+  bd_comparison_unref (input->comparison);
+  g_free (input);
+}
+
+static void
+neighbors_free (gpointer data)
+{
+  Neighbors *neighbors = data;
+
+  bd_change_rows_free (neighbors->callers);
+  bd_change_rows_free (neighbors->callees);
+  g_free (neighbors);
+}
+
+static BdChangeRows *
+join_neighbors (const BdComparison *comparison,
+                const BdNeighborColumn *before,
+                const BdNeighborColumn *after)
+{
+  const BdNeighborColumn *columns[] = { before, after };
+  g_autofree double *weights =
+      g_new0 (double, (gsize) BD_N_SIDES * comparison->catalog->n_functions);
+  BdChangeRows *rows = bd_change_rows_new (comparison);
+
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    for (guint32 i = 0; i < columns[side]->len; i++)
+      weights[BD_N_SIDES * (gsize) columns[side]->items[i].function + side] +=
+          columns[side]->items[i].weight;
+
+  for (BdFunctionIndex function = 0; function < comparison->catalog->n_functions; function++)
+    {
+      const double *pair = &weights[BD_N_SIDES * (gsize) function];
+
+      if (pair[BD_BEFORE] != 0 || pair[BD_AFTER] != 0)
+        bd_change_rows_add (rows, bd_change_untested (pair[BD_BEFORE], pair[BD_AFTER]),
+                            bd_comparison_get_unit (comparison), NULL, NULL)
+            ->function = function;
+    }
+
+  bd_change_rows_sort (rows);
+  return rows;
+}
+
+static gpointer
+list_neighbors (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const NeighborsInput *input = data;
+  g_autoptr (BdFunctionSummary) before =
+      bd_function_summary_new (input->breakdowns[BD_BEFORE], input->function, error);
+  g_autoptr (BdFunctionSummary) after =
+      before != NULL ? bd_function_summary_new (input->breakdowns[BD_AFTER], input->function, error)
+                     : NULL;
+
+  if (after == NULL)
+    return NULL;
+
+  Neighbors neighbors = { join_neighbors (input->comparison, &before->callers, &after->callers),
+                          join_neighbors (input->comparison, &before->callees, &after->callees) };
+
+  return g_memdup2 (&neighbors, sizeof neighbors);
+}
+
+static void
+neighbors_listed_cb (gpointer owner, gpointer result, const GError *error)
+{
+  BdStackedComparison *self = owner;
+  const BdComparison *comparison = self->trees->diffs[BD_AFTER]->comparison;
+  g_autofree Neighbors *neighbors = result;
+
+  bd_change_table_take_rows (
+      self->callers, neighbors != NULL ? neighbors->callers : bd_change_rows_new (comparison),
+      _ ("Callers"), 0);
+  bd_change_table_take_rows (
+      self->callees, neighbors != NULL ? neighbors->callees : bd_change_rows_new (comparison),
+      _ ("Callees"), 0);
+  if (error != NULL)
+    gtk_label_set_text (self->summary, error->message);
+}
+
+static const BdJobKind neighbors_job = {
+  .run = list_neighbors,
+  .done = neighbors_listed_cb,
+  .free_input = neighbors_input_free,
+  .free_result = neighbors_free,
+};
+
+static void
+show_function (BdStackedComparison *self, BdFunctionIndex function)
+{
+  const BdComparison *comparison = self->trees->diffs[BD_AFTER]->comparison;
+  guint32 row = function != BD_NONE ? comparison->function_rows[function] : BD_NONE;
+
+  if (row == BD_NONE)
+    {
+      gtk_label_set_text (self->summary,
+                          _ ("Select a function to see its callers and callees on both sides"));
+      bd_job_cancel (self->neighbors_job);
+      neighbors_listed_cb (self, NULL, NULL);
+      return;
+    }
+
+  NeighborsInput input = { bd_comparison_ref (comparison), .function = function };
+  g_autofree char *change = bd_describe_change (&comparison->functions[row].total,
+                                                bd_comparison_get_unit (comparison), NULL);
+  g_autofree char *summary =
+      g_strdup_printf (_ ("%s in all its calls: %s"),
+                       bd_profile_get_function_name (comparison->catalog, function), change);
+
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    input.breakdowns[side] =
+        bd_breakdown_ref (bd_call_tree_get_breakdown (self->trees->diffs[side]->tree));
+  bd_job_start (self->neighbors_job, g_memdup2 (&input, sizeof input));
+  gtk_label_set_text (self->summary, summary);
+}
+
+static BdFlameGraph *
+get_other (BdStackedComparison *self, BdFlameGraph *graph)
+{
+  return self->graphs[graph == self->graphs[BD_BEFORE] ? BD_AFTER : BD_BEFORE];
+}
+
+/* Returns the same call in the other graph, or else its nearest caller that is there. */
+static BdNodeIndex
+find_counterpart (BdStackedComparison *self,
+                  BdFlameGraph *graph,
+                  BdNodeIndex node,
+                  gboolean *is_exact)
+{
+  BdCallTree *tree = bd_flame_graph_get_tree (get_other (self, graph));
+  g_autoptr (GArray) functions = bd_call_tree_dup_functions (bd_flame_graph_get_tree (graph), node);
+  BdNodeIndex found = bd_call_tree_follow (tree, functions);
+
+  while (found != BD_NODE_ROOT && bd_call_tree_get_node (tree, found)->cost.total == 0)
+    found = bd_call_tree_get_node (tree, found)->parent;
+
+  *is_exact = bd_call_tree_get_node (tree, found)->depth == functions->len;
+  return found;
+}
+
+static void
+link_selection (BdStackedComparison *self, BdFlameGraph *graph)
+{
+  BdNodeIndex node = bd_flame_graph_get_selected (graph);
+  gboolean is_exact = FALSE;
+  BdNodeIndex found = node != BD_NONE ? find_counterpart (self, graph, node, &is_exact) : BD_NONE;
+
+  bd_flame_graph_set_selected (get_other (self, graph), is_exact ? found : BD_NONE);
+}
+
+static void
+zoom_changed_cb (BdStackedComparison *self, BdFlameGraph *graph)
+{
+  BdFlameGraph *other = get_other (self, graph);
+  gboolean is_exact;
+
+  if (self->is_linking || self->trees == NULL)
+    return;
+
+  BdNodeIndex found = find_counterpart (self, graph, bd_flame_graph_get_zoomed (graph), &is_exact);
+
+  self->is_linking = TRUE;
+  if (found != bd_flame_graph_get_zoomed (other) || found == BD_NODE_ROOT)
+    bd_flame_graph_zoom_to (other, found);
+  self->is_linking = FALSE;
+}
+
+static char *
+describe (BdStackedComparison *self, BdFlameGraph *graph, BdNodeIndex node)
+{
+  if (node == BD_NONE)
+    return NULL;
+
+  BdDiffTree *diff = self->trees->diffs[graph == self->graphs[BD_BEFORE] ? BD_BEFORE : BD_AFTER];
+  BdFunctionIndex function = bd_call_tree_get_node (diff->tree, node)->function;
+  BdChange change = bd_diff_tree_get_change (diff, node);
+  g_autofree char *text =
+      bd_describe_change (&change, bd_comparison_get_unit (diff->comparison), NULL);
+
+  if (function == BD_NONE)
+    return g_steal_pointer (&text);
+
+  return g_strdup_printf (_ ("%s: total %s"),
+                          bd_profile_get_function_name (diff->comparison->catalog, function), text);
+}
+
+static void
+hovered_cb (BdStackedComparison *self, BdNodeIndex node, BdFlameGraph *graph)
+{
+  g_autofree char *text = describe (self, graph, node);
+
+  bd_compare_view_set_hint (BD_COMPARE_VIEW (self), text);
+}
+
+static void
+selected_cb (BdStackedComparison *self, BdNodeIndex node, BdFlameGraph *graph)
+{
+  g_autofree char *text = describe (self, graph, node);
+
+  self->is_linking = TRUE;
+  link_selection (self, graph);
+  bd_compare_view_select (BD_COMPARE_VIEW (self), bd_get_function_in_graph (graph), text);
+  self->is_linking = FALSE;
+}
+
+static void
+neighbor_activated_cb (BdCompareView *self, const BdChangeRow *row)
+{
+  bd_compare_view_select (self, row->function, NULL);
+}
+
+static void
+bd_stacked_comparison_take (BdCompareView *view, gpointer trees)
+{
+  BdStackedComparison *self = BD_STACKED_COMPARISON (view);
+  g_autoptr (Trees) old = self->trees;
+
+  if (self->neighbors_job == NULL)
+    self->neighbors_job =
+        bd_job_new (&neighbors_job, bd_pairing_get_jobs (bd_compare_view_get_pairing (view)), self);
+
+  self->trees = trees;
+  self->is_linking = TRUE;
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    {
+      bd_flame_graph_set_tree (self->graphs[side], self->trees->diffs[side]->tree);
+      bd_flame_graph_set_color_by (
+          self->graphs[side],
+          bd_color_by_suggest (
+              bd_side_get_run (self->trees->diffs[side]->comparison->sides[BD_AFTER], 0)->profile));
+    }
+  self->is_linking = FALSE;
+}
+
+static void
+follow_selection (BdStackedComparison *self, BdFunctionIndex function)
+{
+  bd_select_function_in_graph (self->graphs[BD_AFTER], function);
+  if (bd_get_function_in_graph (self->graphs[BD_AFTER]) != BD_NONE)
+    link_selection (self, self->graphs[BD_AFTER]);
+  else
+    bd_select_function_in_graph (self->graphs[BD_BEFORE], function);
+}
+
+static void
+bd_stacked_comparison_update (BdCompareView *view, BdPairingChanges changes)
+{
+  BdStackedComparison *self = BD_STACKED_COMPARISON (view);
+  BdPairing *pairing = bd_compare_view_get_pairing (view);
+
+  if (changes & BD_PAIRING_MATCHES)
+    for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+      bd_flame_graph_set_search (self->graphs[side], bd_pairing_get_search (pairing));
+
+  if (changes & BD_PAIRING_COLORS)
+    {
+      bd_change_table_set_colors (self->callers, bd_pairing_get_settings (pairing)->colors);
+      bd_change_table_set_colors (self->callees, bd_pairing_get_settings (pairing)->colors);
+    }
+
+  if (changes & BD_PAIRING_SELECTION)
+    {
+      BdFunctionIndex function = bd_compare_view_get_path_function (view);
+
+      if (!self->is_linking)
+        follow_selection (self, function);
+      show_function (self, function);
+    }
+}
+
+static void
+bd_stacked_comparison_dispose (GObject *object)
+{
+  BdStackedComparison *self = BD_STACKED_COMPARISON (object);
+
+  g_clear_pointer (&self->neighbors_job, bd_job_free);
+
+  G_OBJECT_CLASS (bd_stacked_comparison_parent_class)->dispose (object);
+
+  g_clear_pointer (&self->trees, trees_free);
+}
+
+static void
+bd_stacked_comparison_class_init (BdStackedComparisonClass *klass)
+{
+  BdCompareViewClass *view_class = BD_COMPARE_VIEW_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = bd_stacked_comparison_dispose;
+  view_class->job.run = make_trees;
+  view_class->job.free_result = (GDestroyNotify) trees_free;
+  view_class->take = bd_stacked_comparison_take;
+  view_class->update = bd_stacked_comparison_update;
+}
+
+static GtkWidget *
+create_graph (BdStackedComparison *self, BdSideIndex side)
+{
+  GtkWidget *graph = bd_flame_graph_new ();
+
+  self->graphs[side] = BD_FLAME_GRAPH (graph);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (graph), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  bd_side_get_caption (side), -1);
+  g_signal_connect_object (graph, "hovered", G_CALLBACK (hovered_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (graph, "selected", G_CALLBACK (selected_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (graph, "zoom-changed", G_CALLBACK (zoom_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  return bd_create_section (bd_side_get_caption (side), graph);
+}
+
+static void
+bd_stacked_comparison_init (BdStackedComparison *self)
+{
+  self->summary = bd_create_note ();
+  self->callers = bd_change_table_new (_ ("Callers"), _ ("No callers"));
+  self->callees = bd_change_table_new (_ ("Callees"), _ ("No callees"));
+
+  GtkWidget *before = create_graph (self, BD_BEFORE);
+  GtkWidget *after = create_graph (self, BD_AFTER);
+
+  bd_compare_view_add_tool (BD_COMPARE_VIEW (self), GTK_WIDGET (self->summary));
+  bd_compare_view_set_content (
+      BD_COMPARE_VIEW (self),
+      bd_create_split (bd_create_halves (before, after),
+                       bd_create_halves (GTK_WIDGET (self->callers), GTK_WIDGET (self->callees))));
+  g_signal_connect_swapped (self->callers, "activated", G_CALLBACK (neighbor_activated_cb), self);
+  g_signal_connect_swapped (self->callees, "activated", G_CALLBACK (neighbor_activated_cb), self);
+}

@@ -1,0 +1,178 @@
+"""Comparing in the window: the ways there, the sides, and each of the views."""
+
+import json
+import os
+
+import tap
+from harness import Window, wait_until
+from profiles import write_cpuprofile, write_folded
+
+BEFORE = "main;parse 600\nmain;draw 300\nmain;log;flush 100\n"
+AFTER = "main;parse 900\nmain;draw 300\n"
+
+
+def write_pair(folder):
+    """The older file has the later name."""
+    before = write_folded(folder, "old.folded", BEFORE)
+    os.utime(before, (1, 1))
+    return before, write_folded(folder, "new.folded", AFTER)
+
+
+def write_trace(folder, name, spans):
+    """Each span is a name, a start and a length in milliseconds."""
+    events = [
+        {"ph": "X", "name": span, "pid": 1, "tid": 1, "ts": start * 1000, "dur": length * 1000}
+        for span, start, length in spans
+    ]
+    path = folder / name
+    path.write_text(json.dumps({"traceEvents": events}))
+    return path
+
+
+def expect_in(window, action, *parts):
+    wait_until(
+        lambda: all(part in (window.state(action) or "") for part in parts),
+        lambda: f"{parts} in {action}; it is {window.state(action)!r}",
+    )
+
+
+def find_row(window, x, name):
+    """The height at which the pointer is over the function."""
+    for y in range(240, 400, 15):
+        window.hover(x, y)
+        if window.state("compare-hint").startswith(name):
+            window.hover(1400, 700)
+            return y
+    raise AssertionError(f"{name} is not on show")
+
+
+def test_two_dropped_files_are_compared_with_the_older_as_a(folder):
+    before, after = write_pair(folder)
+    with Window() as window:
+        window.drop(after, before)
+        expect_in(window, "compare-summary", "+200", "+20.0%")
+        assert window.state("view") == "compare"
+        assert window.title() == "old.folded → new.folded"
+
+        window.key("Home")
+        expect_in(window, "compare-hint", "parse: 600 → 900, +300")
+        window.key("x")
+        expect_in(window, "compare-summary", "200", "16.7%")
+        assert window.title() == "new.folded → old.folded"
+
+
+def test_a_drop_on_an_open_profile_opens_at_the_left_and_compares_at_the_right(folder):
+    before, after = write_pair(folder)
+    with Window(write_folded(folder)) as window:
+        window.drop(before, at=(200, 400))
+        wait_until(lambda: window.title() == "old.folded", "the dropped file")
+        assert window.state("view") == "flame"
+        window.drop(after, at=(1000, 400))
+        expect_in(window, "compare-summary", "+200")
+        assert window.title() == "old.folded → new.folded"
+
+
+def test_either_side_opens_in_the_other_views(folder):
+    with Window(*write_pair(folder)) as window:
+        window.activate("compare-view", "flame")
+        for side, name in ("b", "new.folded"), ("a", "old.folded"):
+            window.activate("side", side)
+            assert (window.title(), window.state("view")) == (name, "flame")
+        window.activate("view", "compare")
+        assert window.state("compare-view") == "flame"
+        window.activate("close-side", "a")
+        assert (window.title(), window.state("view")) == ("new.folded", "flame")
+        assert not window.is_enabled("swap-sides")
+
+
+def test_a_file_that_fails_leaves_the_other_open(folder):
+    before, _ = write_pair(folder)
+    with Window(folder / "missing", before) as window:
+        assert (window.state("status"), window.title()) == ("ready", "old.folded")
+        window.activate("compare-path", folder / "missing")
+        assert (window.state("status"), window.title()) == ("ready", "old.folded")
+
+
+def test_runs_are_dealt_out_by_name_and_tested(folder):
+    costs = {"a1": 600, "b1": 900, "a2": 604, "b2": 905, "a3": 596, "b3": 895}
+    files = [
+        write_folded(folder, f"{name}.folded", f"main;parse {cost}\nmain;draw 300\n")
+        for name, cost in costs.items()
+    ]
+    with Window(*files) as window:
+        assert window.title() == "a1.folded and 2 more → b1.folded and 2 more"
+        expect_in(window, "compare-summary", "B costs more", "+300 ±")
+        window.key("Home")
+        expect_in(window, "compare-hint", "parse", "slower")
+        window.activate("remove-run", ("b", 1))
+        assert window.title().endswith("b1.folded and 1 more")
+
+
+def test_a_changed_file_is_compared_with_its_previous_version(folder):
+    with Window(write_folded(folder, text=BEFORE)) as window:
+        write_folded(folder, text=AFTER)
+        window.activate("compare-versions")
+        expect_in(window, "compare-summary", "+200")
+        write_folded(folder, text="main;parse 1500\n")
+        window.activate("reload")
+        expect_in(window, "compare-summary", "+500")
+
+
+def test_two_ranges_of_one_file(folder):
+    with Window(write_cpuprofile(folder)) as window:
+        window.activate("compare-ranges")
+        assert window.state("compare-timelines")
+        window.key("Home")
+        expect_in(window, "compare-hint", "first: 40", "→ 0")
+
+
+def test_different_units_are_refused(folder):
+    trace = write_trace(folder, "trace.json", [("work", 0, 10)])
+    with Window(write_folded(folder), trace) as window:
+        expect_in(window, "compare-summary", "The units differ")
+        window.activate("side", "b")
+        assert window.title() == "trace.json"
+
+
+def test_the_graphs_follow_their_switches_and_the_selection(folder):
+    with Window(*write_pair(folder)) as window:
+        window.key("ctrl+2")
+        at = (300, find_row(window, 300, "parse"))
+        red, green, _ = window.pixel(*at)
+        assert red > green + 20
+        window.activate("compare-threshold", 400.0)
+        red, green, _ = window.pixel(*at)
+        assert abs(red - green) < 10
+
+        window.activate("compare-threshold", 0.0)
+        window.activate("compare-widths", "a")
+        window.activate("compare-measure", "total")
+        window.hover(1230, at[1])
+        expect_in(window, "compare-hint", "log: total 100 → 0")
+
+        window.hover(1400, 700)
+        window.key("ctrl+3", "Down", "Down", "Down")
+        expect_in(window, "compare-hint", "parse: total 600 → 900")
+
+
+def test_one_slower_call_shows_though_its_function_got_faster(folder):
+    def write(name, lengths):
+        calls = [("step", 1 + 60 * i, length) for i, length in enumerate(lengths)]
+        return write_trace(folder, name, [("main", 0, 200), *calls])
+
+    with Window(write("a.json", [30, 30, 30]), write("b.json", [10, 55, 10])) as window:
+        window.activate("compare-view", "calls")
+        window.click(1200, 700)
+        window.key("Home")
+        expect_in(window, "compare-hint", "step: 30", "→ 55", "+25")
+
+
+def test_a_view_with_nothing_to_show_says_why(folder):
+    with Window(*write_pair(folder)) as window:
+        window.activate("compare-view", "path")
+        expect_in(window, "compare-hint", "No objective is in every run")
+        window.activate("compare-view", "calls")
+        expect_in(window, "compare-hint", "A has no calls in time order")
+
+
+tap.main()
