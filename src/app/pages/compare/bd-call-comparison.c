@@ -173,8 +173,8 @@ bd_call_comparison_take (BdCompareView *view, gpointer result)
   show_lanes (self);
   self->is_linking = FALSE;
 
-  bd_change_table_take_rows (self->changes, g_steal_pointer (&pairs->changes),
-                             _ ("Calls that changed most"), BD_SHOW_VERDICT);
+  bd_change_table_take_rows (self->changes, g_steal_pointer (&pairs->changes), _ ("Calls"),
+                             BD_SHOW_VERDICT);
   g_signal_handlers_block_by_func (self->run, run_changed_cb, self);
   gtk_spin_button_set_range (self->run, 1, most_runs);
   gtk_spin_button_set_value (self->run, bd_compare_view_get_settings (view)->run);

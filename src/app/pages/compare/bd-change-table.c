@@ -121,11 +121,7 @@ tint (BdChangeTable *self, BdCell cell, const BdChange *change)
 {
   double strength = bd_diff_get_strength (change, 0);
 
-  if (strength == 0)
-    cell.flags |= BD_CELL_DIM;
-  else
-    cell.color = bd_diff_get_text_color (bd_style_get_palette (), self->colors, strength);
-
+  cell.color = bd_diff_get_text_color (bd_style_get_palette (), self->colors, strength);
   return cell;
 }
 

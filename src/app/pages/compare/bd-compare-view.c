@@ -125,12 +125,27 @@ bd_compare_view_map (GtkWidget *widget)
   flush_changes (BD_COMPARE_VIEW (widget));
 }
 
+/* Tab goes by position, which the widgets of a new view do not have yet. */
+static gboolean
+focus_first (GtkWidget *widget)
+{
+  if (gtk_widget_get_focusable (widget) && !GTK_IS_PANED (widget))
+    return gtk_widget_grab_focus (widget);
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (gtk_widget_get_visible (child) && focus_first (child))
+      return TRUE;
+
+  return FALSE;
+}
+
 static gboolean
 bd_compare_view_grab_focus (GtkWidget *widget)
 {
   BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (BD_COMPARE_VIEW (widget));
 
-  return gtk_widget_child_focus (GTK_WIDGET (priv->content), GTK_DIR_TAB_FORWARD);
+  return focus_first (GTK_WIDGET (priv->content));
 }
 
 static void

@@ -174,12 +174,12 @@ list_blockers (const BdPathComparison *paths, double least_ns)
       const BdBlockerChange *blocker = &paths->blockers.items[i];
       gboolean has_function = blocker->function[0] != '\0';
       g_autofree char *detail =
-          g_strjoin (" · ", blocker->thread, has_function ? blocker->name : NULL, NULL);
+          g_strjoin (" · ", blocker->thread, has_function ? blocker->function : NULL, NULL);
 
       add_stretch (
           rows, least_ns,
           bd_change_untested (blocker->blocked_ns[BD_BEFORE], blocker->blocked_ns[BD_AFTER]),
-          has_function ? blocker->function : blocker->name, detail);
+          blocker->name, detail);
     }
 
   return rows;
