@@ -1,0 +1,204 @@
+"""Writes a Workload in each format. At scale 1, a file has 100 to 300 MB."""
+
+import json
+import struct
+
+from workload import LIBRARIES, N_FUNCTIONS, N_THREADS, TASKS, get_library
+
+PID = 100
+THREADS = range(N_THREADS)
+TASKS_PER_GC = 5000
+FIREFOX_META = {
+    "startTime": 1.7e12,
+    "interval": 1,
+    "sampleUnits": {"time": "ms", "eventDelay": "ms", "threadCPUDelta": "ns"},
+    "categories": [{"name": name} for name in ("Idle", "Other", "JavaScript", "Layout")],
+    "markerSchema": [{"name": "Text", "data": [{"key": "name", "format": "string"}]}],
+}
+
+
+def dump(value):
+    return json.dumps(value, separators=(",", ":"))
+
+
+def name_thread(thread):
+    return "GeckoMain" if thread == 0 else f"Worker {thread}"
+
+
+def make_firefox_events(workload, scale):
+    """Return one thread's rows of (stack, time, CPU), and of (task, start, end, payload)."""
+    count = int(200_000 * scale)
+    samples = [
+        (stack, round(i * 1.000137, 6), stack * 37 % 1_000_000 if i % 3 else 0)
+        for i, stack in enumerate(workload.sample(count))
+    ]
+    markers = [
+        (
+            stack % len(TASKS),
+            time,
+            round(time + 0.1 + stack % 17 / 10, 6),
+            {"type": "Text", "name": workload.names[stack % N_FUNCTIONS]},
+        )
+        for stack, time, _ in samples[::2]
+    ]
+    return samples, markers
+
+
+def make_table(columns, rows):
+    return {"schema": {name: i for i, name in enumerate(columns.split())}, "data": rows}
+
+
+def write_gecko(workload, scale):
+    yield f'{{"libs":[],"meta":{dump({"version": 34, **FIREFOX_META})},"threads":['
+    for thread in THREADS:
+        samples, markers = make_firefox_events(workload, scale)
+        yield ("," if thread else "") + dump({
+            "name": name_thread(thread),
+            "pid": PID,
+            "tid": PID + thread,
+            "samples": make_table("stack time threadCPUDelta", samples),
+            "markers": make_table(
+                "name startTime endTime data phase category",
+                [(N_FUNCTIONS + task, *rest, 1, 1) for task, *rest in markers],
+            ),
+            "stackTable": make_table(
+                "prefix frame", list(zip(workload.parents, workload.functions))
+            ),
+            "frameTable": make_table(
+                "location category", [(i, 1 + i % 3) for i in range(N_FUNCTIONS)]
+            ),
+            "stringTable": workload.names + TASKS,
+        })
+    yield '],"processes":[]}'
+
+
+def write_firefox(workload, scale):
+    functions = list(range(N_FUNCTIONS))
+    shared = {
+        "stackTable": {"prefix": workload.parents, "frame": workload.functions},
+        "frameTable": {"func": functions, "category": [1 + i % 3 for i in functions]},
+        "funcTable": {"name": functions, "isJS": [i % 3 == 1 for i in functions]},
+        "stringArray": workload.names + TASKS,
+    }
+    meta = {"preprocessedProfileVersion": 60, **FIREFOX_META}
+
+    yield f'{{"meta":{dump(meta)},"libs":[],"shared":{dump(shared)},"threads":['
+    for thread in THREADS:
+        samples, markers = make_firefox_events(workload, scale)
+        tasks, starts, ends, payloads = zip(*markers)
+        yield ("," if thread else "") + dump({
+            "name": name_thread(thread),
+            "pid": str(PID),
+            "tid": PID + thread,
+            "samples": dict(zip(("stack", "time", "threadCPUDelta"), zip(*samples))),
+            "markers": {
+                "name": [N_FUNCTIONS + task for task in tasks],
+                "startTime": starts,
+                "endTime": ends,
+                "phase": [1] * len(tasks),
+                "category": [1] * len(tasks),
+                "data": payloads,
+            },
+        })
+    yield "]}"
+
+
+def write_chrome_task(workload, number, stack):
+    """A task with two nested calls, which posts the next task to another thread."""
+    place = f'"pid":{PID},"tid":{PID + number % N_THREADS},"ts":'
+    ts = 1_000_000 + number * 100
+    name = workload.names[workload.functions[stack]]
+    flow = '{"args":{},"bp":"e","cat":"toplevel.flow","name":"PostTask","id":'
+    text = (
+        f',\n{{"args":{{"src_file":"engine/{name[8:14]}.cc","src_func":"{name}"}},"cat":"toplevel",'
+        f'"dur":90,"name":"ThreadControllerImpl::RunTask","ph":"X",{place}{ts},"tts":{ts // 9}}}'
+        f',\n{flow}{number},"ph":"f",{place}{ts}}}'
+        f',\n{{"args":{{}},"cat":"blink","dur":80,"name":"{TASKS[stack % len(TASKS)]}","ph":"X",'
+        f'{place}{ts + 2},"tts":{ts // 9}}}'
+        f',\n{{"args":{{"data":{{"functionName":"{name}","lineNumber":{stack % 900},"scriptId":"3",'
+        f'"url":"https://example.org/app.js"}}}},"cat":"devtools.timeline","dur":{9 + stack % 60},'
+        f'"name":"FunctionCall","ph":"X",{place}{ts + 5},"tts":{ts // 9}}}'
+        f',\n{flow}{number + 1},"ph":"s",{place}{ts + 85}}}'
+    )
+    if number % TASKS_PER_GC == 0:
+        text += (
+            ',\n{"args":{"usedHeapSizeBefore":9000000,"usedHeapSizeAfter":2000000},"dur":4,'
+            f'"cat":"devtools.timeline,v8","name":"MinorGC","ph":"X",{place}{ts + 76}}}'
+        )
+    return text
+
+
+def write_chrome(workload, scale):
+    yield '{"traceEvents":[\n' + ",\n".join(
+        dump({
+            "args": {"name": "CrRendererMain" if thread == 0 else name_thread(thread)},
+            "cat": "__metadata",
+            "name": "thread_name",
+            "ph": "M",
+            "pid": PID,
+            "tid": PID + thread,
+            "ts": 0,
+        })
+        for thread in THREADS
+    )
+    for number, stack in enumerate(workload.sample(int(200_000 * scale))):
+        yield write_chrome_task(workload, number, stack)
+    yield "]}"
+
+
+def write_folded(workload, scale):
+    stacks = workload.spell([f";{name}" for name in workload.names], leaf_first=False)
+    for stack in workload.sample(int(100_000 * scale)):
+        yield f"{stacks[stack][1:]} {1 + stack % 9}\n"
+
+
+def get_address(function):
+    return ((1 + get_library(function)) << 32) + function * 256 + 16
+
+
+def write_perf_script(workload, scale):
+    lines = [
+        f"\t{get_address(i):16x} {name}+0x10 (/usr/lib/engine/{LIBRARIES[get_library(i)]})\n"
+        for i, name in enumerate(workload.names)
+    ]
+    chains = workload.spell(lines, leaf_first=True)
+    for i, stack in enumerate(workload.sample(int(80_000 * scale))):
+        yield (
+            f"engine {PID}/{PID + i % N_THREADS} [001] {1 + i / 8000:.6f}:    1000000 cpu-clock: \n"
+            f"{chains[stack]}\n"
+        )
+
+
+def write_perf_data(workload, scale):
+    """The form that `perf record -o -` writes. The libraries do not exist, so nothing is named."""
+    record_mmap, record_sample, record_attr, in_user_mode = 1, 9, 64, 2
+    software_event, attr_bytes, period_ns = 1, 112, 1_000_000
+    ip_tid_time_chain_period = 0x1 | 0x2 | 0x4 | 0x20 | 0x100
+
+    def record(kind, body):
+        return struct.pack("<IHH", kind, in_user_mode, 8 + len(body)) + body
+
+    attr = struct.pack("<IIQQQ", software_event, attr_bytes, 0, period_ns, ip_tid_time_chain_period)
+    yield b"PERFILE2" + struct.pack("<Q", 16)
+    yield record(record_attr, attr.ljust(attr_bytes, b"\0") + struct.pack("<Q", 1))
+    for i, library in enumerate(LIBRARIES):
+        path = f"/usr/lib/engine/{library}".encode()
+        yield record(record_mmap, struct.pack("<IIQQQ64s", PID, PID, (1 + i) << 32, 1 << 24, 0, path))
+
+    addresses = [struct.pack("<Q", get_address(i)) for i in range(N_FUNCTIONS)]
+    chains = workload.spell(addresses, leaf_first=True)
+    for i, stack in enumerate(workload.sample(int(400_000 * scale)), 1):
+        chain = chains[stack]
+        head = struct.pack("<IIQQQ", PID, PID + i % N_THREADS, i * 125_000, period_ns, len(chain) // 8)
+        yield record(record_sample, chain[:8] + head + chain)
+
+
+# By the name of the file that each writes.
+GENERATORS = {
+    "firefox-raw.json": write_gecko,
+    "firefox-processed.json": write_firefox,
+    "chrome-trace.json": write_chrome,
+    "perf.data": write_perf_data,
+    "perf-script.txt": write_perf_script,
+    "stacks.folded": write_folded,
+}
