@@ -9,6 +9,7 @@
   DO (symbols) \
   DO (function) \
   DO (diff) \
+  DO (render) \
   DO (convert) \
   DO (markers) \
   DO (jank) \

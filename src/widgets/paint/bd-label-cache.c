@@ -1,5 +1,6 @@
 #include "paint/bd-label-cache.h"
 
+#include "paint/bd-text-layer.h"
 #include "text/bd-symbol-name.h"
 
 #define FONT_SCALE 0.86
@@ -211,8 +212,13 @@ bd_label_cache_draw (BdLabelCache *self,
 
   bd_color_set_source (color, cr);
   if (label->width > area.width)
-    return show_cut_label (self, label, cr, area, baseline);
+    area.width = show_cut_label (self, label, cr, area, baseline);
+  else
+    {
+      show_label (label, cr, area.x, baseline);
+      area.width = label->width;
+    }
 
-  show_label (label, cr, area.x, baseline);
-  return label->width;
+  bd_text_layer_note (cr, text, area);
+  return area.width;
 }
