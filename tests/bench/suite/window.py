@@ -3,8 +3,6 @@
 from harness import EXAMPLES, Desktop
 from session import Line
 
-SCREEN = (1920, 1080)
-
 # For each part of bench-window: the work, the target in ms, and what its second figure is.
 PARTS = {
     "stall": ("Longest stall while loading", 50, "until ready"),
@@ -15,10 +13,15 @@ PARTS = {
 }
 
 
+def create_desktop(session):
+    schemas = session.build / "data" / "desktop"
+    return Desktop(size=(1920, 1080), env={"GSETTINGS_SCHEMA_DIR": str(schemas)})
+
+
 def measure_start(session):
     example = EXAMPLES / "firefox-page.json.gz"
     commands = [session.program("bench-window"), "start", example], [session.program("bench-empty-window")]
-    with Desktop(size=SCREEN) as desktop:
+    with create_desktop(session) as desktop:
         # The first run fills the caches of the fonts.
         session.run(commands[0], env=desktop.env)
         ours, empty = session.compare(*commands, n_runs=7, env=desktop.env)
@@ -35,7 +38,7 @@ def measure_start(session):
 def run_parts(session, path, parts):
     """Yield the part, the case and two times for each line that bench-window prints."""
     options = [*session.symbol_options, *(["--cpu"] if session.counts_cpu else [])]
-    with Desktop(size=SCREEN) as desktop:
+    with create_desktop(session) as desktop:
         command = [session.program("bench-window"), *options, ",".join(parts), path]
         _, output = session.run(command, env=desktop.env)
     for line in output.splitlines():
