@@ -6,6 +6,7 @@
 
 #include "pages/bd-pages.h"
 #include "pages/functions/bd-source-pane.h"
+#include "window/bd-load-plan.h"
 #include "window/bd-window-symbols.h"
 #include "window/bd-window.h"
 
@@ -22,6 +23,8 @@ static const GOptionEntry options[] = {
   { "view", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Start on this view"), N_ ("NAME") },
   { "split-runs", 0, 0, G_OPTION_ARG_STRING, NULL,
     N_ ("Count each process or marker of a compared file as a run"), "process|marker:NAME" },
+  { "oldest-first", 0, 0, G_OPTION_ARG_NONE, NULL,
+    N_ ("Compare the files by their age, not in the order given") },
   { "source-root", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
     N_ ("Look for source files in this folder; repeats"), N_ ("FOLDER") },
   { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
@@ -151,6 +154,9 @@ open_arguments (BdWindow *window, GApplicationCommandLine *command_line, const c
 
   g_auto (GStrv) paths = g_strv_builder_end (builder);
 
+  if (g_variant_dict_contains (g_application_command_line_get_options_dict (command_line),
+                               "oldest-first"))
+    bd_paths_sort_by_age (paths);
   bd_window_open (window, (gconstpointer) paths);
 }
 

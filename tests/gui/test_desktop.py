@@ -69,10 +69,14 @@ def test_a_changed_file_can_be_reloaded_or_compared(folder):
 def test_a_running_instance_compares_two_more_files_in_a_new_window(folder):
     first, second = write_folded(folder), write_folded(folder, "b.folded", "main 7\n")
     with Window(first) as window:
-        window.run(BUILD / "backdraft", first, second)
+        os.utime(second, (0, 0))
+        window.run(BUILD / "backdraft", "--oldest-first", first, second)
         assert window.state("view") == "flame"
         window.number = 2
         window.expect("view", "compare")
+        window.settle()
+        window.activate("side", "a")
+        assert window.state("shown").startswith("7 ")
 
 
 def test_the_shortcuts_and_about_windows_open_and_close():

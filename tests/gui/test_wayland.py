@@ -33,5 +33,4 @@ def test_every_view_draws_on_wayland():
             assert (window.state("view"), window.state("status")) == (view, "ready")
 
 
-if __name__ == "__main__":
-    tap.main()
+tap.main()

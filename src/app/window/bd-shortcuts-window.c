@@ -104,7 +104,7 @@ static const struct
   { N_ ("Show the selection in the chart"), "<Shift>v" },
 
   { N_ ("Compare") },
-  { N_ ("Switch the way of comparing"), "<Control>1...4" },
+  { N_ ("Switch the way of comparing"), "<Control>1...5" },
   { N_ ("Swap A and B"), "x" },
   { N_ ("Normalize"), "n" },
   { N_ ("Show or hide the timelines"), "t" },
@@ -124,6 +124,7 @@ create_row (const char *title, const char *keys)
   GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title, NULL);
   GtkWidget *label = gtk_shortcut_label_new (keys);
 
+  gtk_widget_add_css_class (row, "key");
   gtk_widget_set_valign (label, GTK_ALIGN_CENTER);
   adw_action_row_add_suffix (ADW_ACTION_ROW (row), label);
 
