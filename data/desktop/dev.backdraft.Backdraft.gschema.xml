@@ -31,7 +31,7 @@
       <default>'auto'</default>
       <summary>What the color of a function stands for</summary>
     </key>
-    <key name="compare-colors" type="s">
+    <key name="diff-colors" type="s">
       <choices>
         <choice value="red-green"/>
         <choice value="red-blue"/>

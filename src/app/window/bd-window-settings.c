@@ -52,5 +52,4 @@ bd_window_init_settings (BdWindow *self)
 
   remember_action (self, "show-timeline");
   remember_action (self, "show-details");
-  remember_action (self, "compare-colors");
 }
