@@ -1,0 +1,182 @@
+#include "config.h"
+
+#include "window/bd-edit-dialog.h"
+
+#include <glib/gi18n.h>
+
+#include "edit/bd-label-rules.h"
+#include "window/bd-window-edits.h"
+
+/* The list of labels is "None", the starter sets in their order, and this. */
+#define LABELS_FROM_FILE 3
+
+struct _BdEditDialog
+{
+  AdwWindow parent_instance;
+
+  char *join_path;
+  char *labels_path;
+  GtkFileChooserNative *chooser;
+  char **chosen_path; /* the one of the two that the chooser is for */
+
+  GtkWidget *shown_row;
+  GtkCheckButton *keep_shown;
+  AdwActionRow *join_row;
+  AdwComboRow *labels_row;
+  GtkEditable *markers_row;
+  GtkCheckButton *merge_runs;
+  GtkCheckButton *strip_urls;
+  GtkCheckButton *strip_paths;
+};
+
+G_DEFINE_FINAL_TYPE (BdEditDialog, bd_edit_dialog, ADW_TYPE_WINDOW)
+
+static BdEditRequest *
+read_request (BdEditDialog *self)
+{
+  BdEditRequest *request = bd_edit_request_new ();
+  guint labels = adw_combo_row_get_selected (self->labels_row);
+  const char *markers = gtk_editable_get_text (self->markers_row);
+
+  request->keep_shown = gtk_check_button_get_active (self->keep_shown);
+  request->join_path = g_strdup (self->join_path);
+  if (labels == LABELS_FROM_FILE)
+    request->labels = g_strdup (self->labels_path);
+  else if (labels > 0 && labels < LABELS_FROM_FILE)
+    request->labels = g_strdup (bd_label_rules_get_starter_sets ()[labels - 1]);
+  request->thread_markers = markers[0] != '\0' ? g_strdup (markers) : NULL;
+  request->merge_runs = gtk_check_button_get_active (self->merge_runs);
+  request->strip = (gtk_check_button_get_active (self->strip_urls) ? BD_STRIP_URLS : 0) |
+                   (gtk_check_button_get_active (self->strip_paths) ? BD_STRIP_PATHS : 0);
+
+  return request;
+}
+
+static void
+show_path (AdwActionRow *row, const char *path)
+{
+  g_autofree char *name = path != NULL ? g_filename_display_basename (path) : g_strdup ("");
+  g_autofree char *markup = g_markup_escape_text (name, -1);
+
+  adw_action_row_set_subtitle (row, markup);
+}
+
+static void
+refresh (BdEditDialog *self)
+{
+  g_autoptr (BdEditRequest) request = read_request (self);
+  gboolean uses_file = adw_combo_row_get_selected (self->labels_row) == LABELS_FROM_FILE;
+
+  show_path (self->join_row, self->join_path);
+  show_path (ADW_ACTION_ROW (self->labels_row), uses_file ? self->labels_path : NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "edit.apply",
+                                 request->keep_shown || request->join_path != NULL ||
+                                     request->labels != NULL || request->thread_markers != NULL ||
+                                     request->merge_runs || request->strip != 0);
+}
+
+/* Cancelling takes back an earlier choice. */
+static void
+chosen_cb (BdEditDialog *self, int response)
+{
+  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
+  g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT
+                               ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser))
+                               : NULL;
+
+  g_free (*self->chosen_path);
+  *self->chosen_path = file != NULL ? g_file_get_path (file) : NULL;
+  if (self->chosen_path == &self->labels_path && self->labels_path == NULL)
+    adw_combo_row_set_selected (self->labels_row, 0);
+  refresh (self);
+}
+
+static void
+choose_file (BdEditDialog *self, const char *title, char **path)
+{
+  if (self->chooser != NULL)
+    return;
+
+  self->chosen_path = path;
+  self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self),
+                                               GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
+  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (chosen_cb), self);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+}
+
+static void
+labels_changed_cb (BdEditDialog *self)
+{
+  if (adw_combo_row_get_selected (self->labels_row) == LABELS_FROM_FILE)
+    choose_file (self, _ ("Open Label Rules"), &self->labels_path);
+  refresh (self);
+}
+
+static void
+choose_join_cb (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  BdEditDialog *self = BD_EDIT_DIALOG (widget);
+
+  choose_file (self, _ ("Join a Profile"), &self->join_path);
+}
+
+static void
+apply_cb (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  bd_window_edit (BD_WINDOW (gtk_window_get_transient_for (GTK_WINDOW (widget))),
+                  read_request (BD_EDIT_DIALOG (widget)));
+  gtk_window_close (GTK_WINDOW (widget));
+}
+
+static void
+bd_edit_dialog_dispose (GObject *object)
+{
+  BdEditDialog *self = BD_EDIT_DIALOG (object);
+
+  g_clear_object (&self->chooser);
+  g_clear_pointer (&self->join_path, g_free);
+  g_clear_pointer (&self->labels_path, g_free);
+  G_OBJECT_CLASS (bd_edit_dialog_parent_class)->dispose (object);
+}
+
+static void
+bd_edit_dialog_class_init (BdEditDialogClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = bd_edit_dialog_dispose;
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               BD_RESOURCES "/window/bd-edit-dialog.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdEditDialog, shown_row);
+  gtk_widget_class_bind_template_child (widget_class, BdEditDialog, keep_shown);
+  gtk_widget_class_bind_template_child (widget_class, BdEditDialog, join_row);
+  gtk_widget_class_bind_template_child (widget_class, BdEditDialog, labels_row);
+  gtk_widget_class_bind_template_child (widget_class, BdEditDialog, markers_row);
+  gtk_widget_class_bind_template_child (widget_class, BdEditDialog, merge_runs);
+  gtk_widget_class_bind_template_child (widget_class, BdEditDialog, strip_urls);
+  gtk_widget_class_bind_template_child (widget_class, BdEditDialog, strip_paths);
+  gtk_widget_class_bind_template_callback (widget_class, refresh);
+  gtk_widget_class_install_action (widget_class, "edit.apply", NULL, apply_cb);
+  gtk_widget_class_install_action (widget_class, "edit.choose-join", NULL, choose_join_cb);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+}
+
+static void
+bd_edit_dialog_init (BdEditDialog *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (self->labels_row, "notify::selected", G_CALLBACK (labels_changed_cb),
+                           self, G_CONNECT_SWAPPED);
+  refresh (self);
+}
+
+GtkWindow *
+bd_edit_dialog_new (BdWindow *window)
+{
+  BdEditDialog *self = g_object_new (BD_TYPE_EDIT_DIALOG, "transient-for", window, NULL);
+
+  gtk_widget_set_sensitive (self->shown_row, bd_query_hides_anything (bd_document_get_query (
+                                                 bd_window_get_document (window))));
+  return GTK_WINDOW (self);
+}
