@@ -6,7 +6,6 @@ label_resources = gnome.compile_resources(
   'labels/labels.gresource.xml',
   source_dir: 'labels',
   c_name: 'bd_labels',
-  extra_args: '--manual-register',
 )
 install_data(
   'labels/chromium.toml',

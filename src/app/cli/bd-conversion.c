@@ -8,14 +8,41 @@
 static BdProfile *
 make_profile (const BdConversion *self, const char *const *inputs, GError **error)
 {
-  if (inputs[1] != NULL)
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _ ("Several files need --out-dir."));
-      return NULL;
-    }
+  g_autoptr (GPtrArray) loaded = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_profile_unref);
+  BdProfile *profile = bd_loading_open_joined (&self->invocation->load, inputs, error);
 
-  return bd_loading_open (&self->invocation->load, inputs[0], error);
+  if (profile == NULL)
+    return NULL;
+
+  g_ptr_array_add (loaded, profile);
+
+  g_autoptr (BdQuery) query = bd_query_options_resolve (&self->invocation->query, profile, error);
+  BdEdits edits = self->edits;
+
+  edits.query = query;
+
+  BdProfile *edited = query != NULL ? bd_edits_apply (&edits, profile, NULL, error) : NULL;
+
+  if (edited != NULL)
+    bd_loading_print_warnings (edited, inputs[0], loaded);
+
+  return edited;
+}
+
+/* Returns all files that are read, none of which may be written. */
+static GStrv
+list_inputs (const BdConversion *self, const char *const *inputs)
+{
+  const BdLoadSettings *load = &self->invocation->load;
+  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
+
+  g_strv_builder_addv (all, bd_unconst (inputs));
+  if (load->joined_files != NULL)
+    g_strv_builder_addv (all, bd_unconst (load->joined_files));
+  if (load->label_sources != NULL)
+    g_strv_builder_addv (all, bd_unconst (load->label_sources));
+
+  return g_strv_builder_end (all);
 }
 
 gboolean
@@ -27,9 +54,11 @@ bd_conversion_run (const BdConversion *self,
 {
   const char *metric = self->invocation->query.metric;
   BdExportOptions options = self->options;
+  g_auto (GStrv) read = list_inputs (self, inputs);
   g_autoptr (BdOutputFile) file = NULL;
 
-  if (!g_str_equal (path, "-") && (file = bd_output_file_new (path, inputs, error)) == NULL)
+  if (!g_str_equal (path, "-") &&
+      (file = bd_output_file_new (path, (const char *const *) read, error)) == NULL)
     return FALSE;
 
   g_autoptr (BdProfile) profile = make_profile (self, inputs, error);

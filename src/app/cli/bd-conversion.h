@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bd-command.h"
+#include "edit/bd-edits.h"
 #include "export/bd-export.h"
 
 /* What `convert` does for one output, alone or in a batch. */
@@ -8,6 +9,7 @@ typedef struct
 {
   const BdInvocation *invocation;
   BdExportOptions options; /* the metric is chosen for each profile */
+  BdEdits edits;           /* and so is the query */
 } BdConversion;
 
 /* Reads the NULL-terminated @inputs and writes @path, which is "-" for standard output. @loss gets

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "bd-console.h"
+#include "edit/bd-join.h"
 #include "edit/bd-labelling.h"
 #include "import/bd-load.h"
 #include "profile/bd-restack.h"
@@ -117,6 +118,7 @@ bd_loading_clear (BdLoadSettings *settings)
 {
   g_clear_pointer (&settings->symbol_places, g_strfreev);
   g_clear_pointer (&settings->label_sources, g_strfreev);
+  g_clear_pointer (&settings->joined_files, g_strfreev);
   g_clear_pointer (&settings->labels, g_ptr_array_unref);
   g_clear_pointer (&settings->symbols, bd_symbol_search_unref);
 }
@@ -127,16 +129,62 @@ bd_loading_get_name (const char *path)
   return g_str_equal (path, "-") ? _ ("standard input") : path;
 }
 
+void
+bd_loading_print_warnings (const BdProfile *profile, const char *name, const GPtrArray *sources)
+{
+  for (const char *const *warning = profile->warnings; *warning != NULL; warning++)
+    {
+      gboolean is_new = TRUE;
+
+      for (guint i = 0; sources != NULL && i < sources->len; i++)
+        is_new = is_new && !g_strv_contains (((BdProfile *) sources->pdata[i])->warnings, *warning);
+      if (is_new)
+        bd_console_warn ("%s: %s", bd_loading_get_name (name), *warning);
+    }
+}
+
+static gboolean
+load_all (const BdLoadSettings *settings,
+          const char *const *paths,
+          GPtrArray *profiles,
+          GError **error)
+{
+  for (; paths != NULL && *paths != NULL; paths++)
+    {
+      BdProfile *profile = load_with_progress (settings, *paths, error);
+
+      if (profile == NULL)
+        return FALSE;
+
+      bd_loading_print_warnings (profile, *paths, NULL);
+      g_ptr_array_add (profiles, profile);
+    }
+
+  return TRUE;
+}
+
+BdProfile *
+bd_loading_open_joined (const BdLoadSettings *settings, const char *const *paths, GError **error)
+{
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_profile_unref);
+
+  if (!load_all (settings, paths, parts, error) ||
+      !load_all (settings, (const char *const *) settings->joined_files, parts, error))
+    return NULL;
+
+  BdProfile *whole = parts->len > 1
+                         ? bd_join ((const BdProfile *const *) parts->pdata, parts->len, error)
+                         : bd_profile_ref (parts->pdata[0]);
+  BdProfile *profile = apply_labels (settings, whole, error);
+
+  if (profile != NULL)
+    bd_loading_print_warnings (profile, paths[0], parts);
+
+  return profile;
+}
+
 BdProfile *
 bd_loading_open (const BdLoadSettings *settings, const char *path, GError **error)
 {
-  BdProfile *profile = apply_labels (settings, load_with_progress (settings, path, error), error);
-
-  if (profile == NULL)
-    return NULL;
-
-  for (const char *const *warning = profile->warnings; *warning != NULL; warning++)
-    bd_console_warn ("%s: %s", bd_loading_get_name (path), *warning);
-
-  return profile;
+  return bd_loading_open_joined (settings, (const char *[]){ path, NULL }, error);
 }

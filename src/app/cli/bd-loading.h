@@ -11,6 +11,7 @@ typedef struct
   gboolean use_debuginfod;
   gboolean skip_symbols;
   GStrv label_sources;
+  GStrv joined_files; /* that become a part of each profile */
 
   BdSymbolSearch *symbols; /* made by bd_loading_prepare(); all files share its cache */
   GPtrArray *labels;       /* of BdLabelRules, read by bd_loading_prepare() */
@@ -25,6 +26,16 @@ void bd_loading_clear (BdLoadSettings *settings);
  * labels, and prints the profile's warnings. @path may be "-".
  */
 BdProfile *bd_loading_open (const BdLoadSettings *settings, const char *path, GError **error);
+
+/* The same for the NULL-terminated @paths, as one profile. See edit/bd-join.h. */
+BdProfile *
+bd_loading_open_joined (const BdLoadSettings *settings, const char *const *paths, GError **error);
+
+/* Prints those warnings of @profile, made of the file @name, that none of the profiles in @sources
+ * has. That may be NULL.
+ */
+void
+bd_loading_print_warnings (const BdProfile *profile, const char *name, const GPtrArray *sources);
 
 /* Returns what messages call the file at @path. */
 const char *bd_loading_get_name (const char *path);

@@ -88,6 +88,7 @@ digest_settings (const BdInvocation *invocation, const char *folder)
 
   digest_files (digest, invocation->load.symbol_places, folder_id);
   digest_files (digest, invocation->load.label_sources, folder_id);
+  digest_files (digest, invocation->load.joined_files, folder_id);
   return g_strdup (g_checksum_get_string (digest));
 }
 

@@ -16,6 +16,10 @@ static char *output_path;
 static char *output_folder;
 static char *jobs_text;
 static gboolean force;
+static char *thread_markers;
+static gboolean merge_runs;
+static gboolean strip_urls;
+static gboolean strip_paths;
 
 static gboolean
 refuse (GError **error, const char *message)
@@ -73,7 +77,8 @@ convert_batch (BdInvocation *invocation, const BdConversion *conversion, GError 
 static gboolean
 run (BdInvocation *invocation, GError **error)
 {
-  BdConversion conversion = { invocation };
+  BdStripFlags strip = (strip_urls ? BD_STRIP_URLS : 0) | (strip_paths ? BD_STRIP_PATHS : 0);
+  BdConversion conversion = { invocation, .edits = { NULL, thread_markers, merge_runs, strip } };
 
   if ((output_path == NULL) == (output_folder == NULL))
     return refuse (error, _ ("Say where to write, with either -o FILE or --out-dir FOLDER."));
@@ -97,6 +102,13 @@ static const GOptionEntry options[] = {
   { "jobs", 'j', 0, BD_OPTION_TEXT, &jobs_text,
     N_ ("How many files at a time (default: one for each processor)"), N_ ("N") },
   { "force", 0, 0, G_OPTION_ARG_NONE, &force, N_ ("Also convert what is up to date") },
+  { "keep-threads-with-markers", 0, 0, BD_OPTION_TEXT, &thread_markers,
+    N_ ("Drop the threads that have no marker with this in it"), N_ ("TEXT") },
+  { "merge-runs", 0, 0, G_OPTION_ARG_NONE, &merge_runs,
+    N_ ("Make one of like-named processes and threads that follow one another") },
+  { "strip-urls", 0, 0, G_OPTION_ARG_NONE, &strip_urls, N_ ("Replace URLs with placeholders") },
+  { "strip-paths", 0, 0, G_OPTION_ARG_NONE, &strip_paths,
+    N_ ("Replace paths of files with placeholders") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -104,6 +116,8 @@ static const BdExample examples[] = {
   { "perf.data --symbols build -o run.json.gz",
     N_ ("Save a recording with its symbols, for Backdraft or the Firefox Profiler") },
   { "trace.json --to folded --metric time -o -", N_ ("Feed another flame graph tool") },
+  { "run-*.json --labels firefox --merge-runs -o all.json.gz",
+    N_ ("Join the runs of a benchmark, label them, and put them on one process") },
   { NULL },
 };
 
@@ -114,7 +128,7 @@ const BdCommand bd_convert_command = {
   .examples = examples,
   .min_files = 1,
   .max_files = G_MAXUINT,
-  .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_METRIC,
+  .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_QUERY,
   .options = options,
   .run = run,
 };

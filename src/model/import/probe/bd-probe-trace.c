@@ -4,6 +4,7 @@
 
 #include "import/probe/bd-probe-events.h"
 #include "io/bd-json-path.h"
+#include "profile/bd-clock.h"
 
 #define NEWEST_VERSION 1
 
@@ -37,6 +38,7 @@ bd_probe_trace_finish (BdBuilder *builder, gint64 version)
   unsigned long long n_dropped = count_dropped (builder);
 
   bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &hook);
+  bd_builder_set_clock (builder, BD_CLOCK_MONOTONIC);
 
   if (version > NEWEST_VERSION)
     bd_builder_warn (builder,
