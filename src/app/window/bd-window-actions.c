@@ -5,6 +5,7 @@
 #include "pages/bd-pages.h"
 #include "window/bd-about.h"
 #include "window/bd-shortcuts-window.h"
+#include "window/bd-window-edits.h"
 #include "window/bd-window-private.h"
 #include "window/bd-window-symbols.h"
 
@@ -193,6 +194,7 @@ bd_window_add_actions (BdWindow *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self), workspace_actions,
                                    G_N_ELEMENTS (workspace_actions), self);
   bd_window_add_symbol_actions (self);
+  bd_window_add_edit_actions (self);
 }
 
 void
@@ -208,6 +210,7 @@ bd_window_refresh_actions (BdWindow *self)
   bd_window_enable_action (self, "reload",
                            is_open && !g_str_equal (bd_document_get_path (self->document), "-"));
   bd_window_refresh_compare_actions (self);
+  bd_window_refresh_edit_actions (self);
   bd_window_refresh_query_actions (self);
   bd_window_refresh_selection_actions (self);
 }

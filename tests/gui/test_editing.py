@@ -1,0 +1,45 @@
+"""Edits make a new document, which can be taken back."""
+
+import tap
+from harness import Window
+
+RULES = '[[labels]]\nname = "Work"\nfuncPrefixes = ["parse"]\n'
+
+
+def heaviest(window):
+    """Return the name in the first row of the table of functions."""
+    window.activate("view", "functions")
+    window.key("Down", "Home")
+    return window.state("selection")
+
+
+def test_a_join_is_made_and_taken_back(folder):
+    (folder / "a.folded").write_text("main;parse 3\n")
+    (folder / "b.folded").write_text("main;paint 9\n")
+    with Window(folder / "a.folded", view="functions") as window:
+        assert not window.is_enabled("undo-edit")
+        window.activate("join", bytes(folder / "b.folded"))
+        assert heaviest(window) == "paint"
+
+        window.activate("undo-edit")
+        assert heaviest(window) == "parse"
+        assert not window.is_enabled("undo-edit")
+
+
+def test_a_failed_edit_changes_nothing(folder):
+    (folder / "a.folded").write_text("main;parse 3\nmain;/srv/app/run 9\n")
+    (folder / "rules.toml").write_text(RULES)
+    with Window(folder / "a.folded", view="functions") as window:
+        window.activate("apply-labels", str(folder / "absent.toml"))
+        window.activate("keep-threads", "absent")
+        assert not window.is_enabled("undo-edit")
+
+        window.activate("apply-labels", str(folder / "rules.toml"))
+        assert window.is_enabled("undo-edit")
+        for action in ("keep-shown", "merge-runs", "strip"):
+            window.activate(action)
+        assert heaviest(window) == "<path 1>"
+        window.activate("edit")
+
+
+tap.main()
