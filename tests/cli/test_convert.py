@@ -1,0 +1,181 @@
+"""Saving, converting and batches."""
+
+import gzip
+import json
+import os
+import resource
+import signal
+import subprocess
+
+import tap
+from cli import EXAMPLES, FIXTURES, PROGRAM, ask, costs, refusal, run, span, trace
+
+STACKS = "main;parse;lex 50\nmain;parse 10\nmain;draw 30.5\n"
+RECORDINGS = (
+    EXAMPLES / "firefox-gc.json.gz",
+    EXAMPLES / "chromium-click.json.gz",
+    EXAMPLES / "go-wordcount.pprof",
+    FIXTURES / "firefox-seats.json.gz",
+)
+QUESTIONS = (("markers",), ("markers", "--network"), ("gc",), ("jank",), ("objectives",))
+
+
+def put(path, text=STACKS):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
+
+
+def listing(folder):
+    return sorted(str(path.relative_to(folder)) for path in folder.rglob("[!.]*") if path.is_file())
+
+
+def answers(path):
+    info = ask("info", path)
+    del info["format"]
+    found = [info, *(ask("top", path, "--metric", m["id"], "-n", 0) for m in info["metrics"])]
+    if info["has_time"]:
+        found += [ask(command, path, *options) for command, *options in QUESTIONS]
+        for objective in found[-1]["objectives"][:3]:
+            found.append(ask("backtrack", path, "--objective", objective["name"]))
+    return json.loads(json.dumps(found).replace(str(path), "FILE").replace(path.name, "FILE"))
+
+
+def test_a_saved_file_answers_as_its_recording_and_saves_the_same_again(folder):
+    for recording in RECORDINGS:
+        run("convert", recording, "-o", folder / "saved.json")
+        run("convert", folder / "saved.json", "-o", folder / "again.json")
+        expected = answers(recording)
+        assert answers(folder / "saved.json") == expected, recording
+        assert answers(folder / "again.json") == expected, recording
+
+
+def test_files_of_version_1_keep_their_answers():
+    """The values are those of the recordings. A step "*key" takes that key of each row."""
+    for question in json.loads((FIXTURES / "saved-v1.expected.json").read_text()):
+        command, *options = question["words"]
+        answer = ask(command, FIXTURES / question["file"], *options)
+        for step in question["path"]:
+            answer = [row[step[1:]] for row in answer] if str(step)[0] == "*" else answer[step]
+        assert answer == question["value"], question
+
+
+def test_a_key_that_cannot_be_trusted_gives_way_to_the_firefox_tables():
+    recording = FIXTURES / "firefox-seats.json.gz"
+    text = run("convert", recording, "-o", "-").stdout
+    total = ask("top", recording)["total"]
+    changes = (
+        ("newer release", lambda saved: saved["backdraft"].update(version=2, threads="other")),
+        ("was changed", lambda saved: saved["meta"].update(preprocessedProfileVersion=61)),
+        ("was changed", lambda saved: saved["backdraft"]["threads"].pop()),
+        ("was changed", lambda saved: saved["backdraft"]["tasks"]["name"].pop()),
+    )
+    for warning, change in changes:
+        saved = json.loads(text)
+        change(saved)
+        top = ask("top", "-", stdin=json.dumps(saved))
+        assert top["total"] == total
+        assert any(warning in sentence for sentence in top["warnings"]), top["warnings"]
+
+    sorted_keys = json.dumps(json.loads(text), sort_keys=True, indent=1)
+    assert ask("objectives", "-", stdin=sorted_keys) == ask("objectives", recording)
+
+
+def test_bytes_depend_on_neither_threads_nor_compression(folder):
+    recording = EXAMPLES / "firefox-page.json.gz"
+    for name in ("a.json", "a.pb", "a.speedscope.json", "a.folded"):
+        run("convert", recording, "-o", folder / name, env={"BACKDRAFT_THREADS": "1"})
+        for suffix in (".gz", ".zst"):
+            for threads in "17":
+                out = folder / f"{threads}{name}{suffix}"
+                run("convert", recording, "-o", out, env={"BACKDRAFT_THREADS": threads})
+            assert out.read_bytes() == (folder / f"1{name}{suffix}").read_bytes()
+            assert ask("top", out)["total"] == ask("top", recording)["total"]
+        assert gzip.decompress((folder / f"7{name}.gz").read_bytes()) == (folder / name).read_bytes()
+
+
+def test_it_says_what_is_lost():
+    spans = trace(span("a;b", 0, 2), span("#c", 2, 1, tid=2))
+    done = run("convert", "-", "--to", "folded", "-o", "-", stdin=spans)
+    assert done.stdout == "a:b 2000000\n_#c 1000000\n"
+    assert "threads; time stamps" in done.stderr
+    assert run("convert", "-", "--to", "folded", "-o", "-", stdin=STACKS).stderr == ""
+    assert run("convert", "-", "-o", "-", stdin=spans).stderr == ""
+
+
+def test_a_full_disk_leaves_the_older_file(folder):
+    old = put(folder / "out.json", "old")
+    done = subprocess.run(
+        [PROGRAM, "convert", EXAMPLES / "firefox-page.json.gz", "-o", old],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+        capture_output=True,
+        check=False,
+    )
+    assert done.returncode == 3 and b"out.json" in done.stderr, done.stderr
+    assert old.read_text() == "old" and os.listdir(folder) == ["out.json"]
+    assert "No space" in refusal("convert", "-", "-o", "/dev/full", stdin=STACKS, status=3)
+
+
+def test_an_interrupt_leaves_the_older_file(folder):
+    old = put(folder / "out.json", "old")
+    with subprocess.Popen(
+        [PROGRAM, "convert", "-", "-o", old],
+        stdin=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as child:
+        # More than a pipe holds: once it is taken, the output is open.
+        child.stdin.write(STACKS.encode() * 10_000)
+        child.stdin.flush()
+        child.send_signal(signal.SIGINT)
+        assert child.wait() == -signal.SIGINT
+    assert old.read_text() == "old" and os.listdir(folder) == ["out.json"]
+
+
+def test_outputs_that_cannot_be_are_refused(folder):
+    source = put(folder / "a.folded")
+    (folder / "link").symlink_to(source)
+    assert "also an input" in refusal("convert", source, "-o", folder / "link", status=3)
+    assert "missing" in refusal("convert", source, "-o", folder / "missing" / "a.json", status=3)
+    assert "--out-dir" in refusal("convert", source)
+    assert "also an input" in refusal("convert", folder, "--out-dir", folder)
+    done = run("convert", source, "--to", "folded", "--out-dir", folder, status=3)
+    assert "also an input" in done.stderr and source.read_text() == STACKS
+
+
+def test_a_batch_goes_on_past_a_bad_file_and_skips_what_is_done(folder):
+    good = put(folder / "in" / "a.folded")
+    put(folder / "in" / "deep" / "b.txt")
+    put(folder / "in" / "perf-1.map", "no profile")
+    bad = put(folder / "in" / "bad.json", '{"traceEvents": [nonsense')
+    out = folder / "in" / "out"
+    words = ("convert", folder / "in", "--out-dir", out)
+
+    done = run(*words, status=3)
+    assert done.stdout == "Converted: 2, up to date: 0, failed: 1\n" and "bad.json" in done.stderr
+    assert listing(out) == ["a.json.gz", "deep/b.json.gz"]
+    assert costs(out / "a.json.gz") == costs(good)
+
+    bad.unlink()
+    assert "Converted: 0, up to date: 2" in run(*words, "--jobs", 1).stdout
+    put(good, "other 1\n")
+    assert "Converted: 1, up to date: 1" in run(*words).stdout
+    (out / "a.json.gz").unlink()
+    assert "Converted: 1, up to date: 1" in run(*words).stdout
+    assert "Converted: 2" in run(*words, "--force").stdout
+
+    symbols = put(folder / "symbols" / "a.sym", "").parent
+    assert "Converted: 2" in run(*words, "--symbols", symbols).stdout
+    assert "Converted: 0" in run(*words, "--symbols", symbols).stdout
+    put(symbols / "b.sym", "")
+    assert "Converted: 2" in run(*words, "--symbols", symbols).stdout
+
+
+def test_no_two_inputs_of_a_batch_share_an_output(folder):
+    names = ("x/run.folded", "y/run.folded", "x/run.txt")
+    inputs = [put(folder / name, f"f{i} 1\n") for i, name in enumerate(names)]
+    run("convert", *inputs, inputs[0], "--out-dir", folder / "out")
+    found = sorted(name for out in listing(folder / "out") for name in costs(folder / "out" / out))
+    assert found == ["f0", "f1", "f2"]
+
+
+tap.main()
