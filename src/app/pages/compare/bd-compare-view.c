@@ -1,5 +1,7 @@
 #include "pages/compare/bd-compare-view.h"
 
+#include "bd-canvas.h"
+#include "bd-table.h"
 #include "workspace/bd-wrap-layout.h"
 
 typedef struct
@@ -129,7 +131,7 @@ bd_compare_view_map (GtkWidget *widget)
 static gboolean
 focus_first (GtkWidget *widget)
 {
-  if (gtk_widget_get_focusable (widget) && !GTK_IS_PANED (widget))
+  if (BD_IS_TABLE (widget) || BD_IS_CANVAS (widget))
     return gtk_widget_grab_focus (widget);
 
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
