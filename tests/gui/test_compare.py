@@ -126,6 +126,26 @@ def test_two_ranges_of_one_file(folder):
         expect_in(window, "compare-hint", "first: 40", "→ 0")
 
 
+def test_the_markers_of_one_file_count_as_runs(folder):
+    def write(name, lengths):
+        return write_trace(folder, name, [("run", 100 * i, ms) for i, ms in enumerate(lengths)])
+
+    files = write("a.json", [30, 31, 29]), write("b.json", [50, 51, 49])
+    with Window("--split-runs", "marker:run", *files) as window:
+        expect_in(window, "compare-summary", "B costs more", "+20.0 ms ±")
+
+
+def test_ctrl_shift_o_asks_for_the_other_file(folder):
+    before, after = write_pair(folder)
+    with Window(before) as window:
+        window.key("ctrl+shift+o")
+        chooser = window.find_x_window("--name", "^Compare With$")
+        window.xdotool("windowfocus", chooser, "sleep", 0.5, "key", "ctrl+l", "sleep", 0.3)
+        window.type(after)
+        wait_until(lambda: window.key("Return") or window.state("view") == "compare", "B")
+        expect_in(window, "compare-summary", "+200")
+
+
 def test_different_units_are_refused(folder):
     trace = write_trace(folder, "trace.json", [("work", 0, 10)])
     with Window(write_folded(folder), trace) as window:

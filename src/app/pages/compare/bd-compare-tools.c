@@ -97,11 +97,9 @@ show_metric (BdCompareTools *self)
 
   self->threshold_step = unit == BD_UNIT_NS ? 1e6 : unit == BD_UNIT_BYTES ? 1e3 : 1;
   gtk_menu_button_set_label (self->metric_button, label);
-  gtk_label_set_text (self->threshold_unit,
-                      unit == BD_UNIT_NS ? _ ("ms")
-                      : unit == BD_UNIT_BYTES
-                          ? _ ("kB")
-                          : bd_profile_get_string (catalog, catalog->metrics[0].unit_name));
+  gtk_label_set_text (self->threshold_unit, unit == BD_UNIT_NS      ? _ ("ms")
+                                            : unit == BD_UNIT_BYTES ? _ ("kB")
+                                                                    : label);
 }
 
 static void

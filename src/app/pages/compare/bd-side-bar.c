@@ -60,7 +60,8 @@ create_menu (BdSideBar *self)
   g_autoptr (GMenu) last = g_menu_new ();
   GMenu *menu = g_menu_new ();
 
-  bd_menu_append_text (menu, _ ("Explore in the Other Views"), "win.side", side);
+  bd_menu_append_text (menu, _ ("Explore in the Other Views"), "win.explore-run",
+                       g_variant_new ("(si)", get_side_id (self), 0));
   bd_menu_append_text (menu, _ ("Add Runs…"), "win.add-runs", side);
   bd_menu_append_text (menu, _ ("Replace…"), "win.replace-side", side);
   for (guint i = 0; i < documents->len && documents->len > 1; i++)
