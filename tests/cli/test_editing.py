@@ -27,7 +27,7 @@ def assert_close(found, expected):
 
 
 def steps(path):
-    return [(s["kind"], round(s["end_ms"] - s["start_ms"], 4)) for s in path["segments"]]
+    return [(s["kind"], round(s["end_ms"] - s["start_ms"], 6)) for s in path["segments"]]
 
 
 def linked_objective(profile):

@@ -1,7 +1,7 @@
 """Edits make a new document, which can be taken back."""
 
 import tap
-from harness import Window
+from harness import Window, wait_until
 
 RULES = '[[labels]]\nname = "Work"\nfuncPrefixes = ["parse"]\n'
 
@@ -39,7 +39,15 @@ def test_a_failed_edit_changes_nothing(folder):
         for action in ("keep-shown", "merge-runs", "strip"):
             window.activate(action)
         assert heaviest(window) == "<path 1>"
+
+
+def test_the_dialog_works_by_keyboard(folder):
+    (folder / "a.folded").write_text("main;/srv/app/run 9\n")
+    with Window(folder / "a.folded", view="functions") as window:
         window.activate("edit")
+        window.xdotool("windowfocus", "--sync", window.find_x_window("--name", "Edit Profile"))
+        window.key("alt+p", "alt+a")
+        wait_until(lambda: window.is_enabled("undo-edit"), "the edit")
 
 
 tap.main()
