@@ -15,6 +15,7 @@ test_env = {
 subdir('support')
 subdir('model')
 subdir('cli')
+subdir('fuzz')
 subdir('bench')
 if adwaita_dep.found()
   subdir('app')

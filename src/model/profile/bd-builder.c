@@ -313,6 +313,19 @@ bd_builder_get_stack_frame (const BdBuilder *self, BdStackIndex stack)
   return stack < self->stacks.keys.len ? self->stacks.keys.items[stack] : BD_NONE;
 }
 
+G_GNUC_PRINTF (2, 3)
+static void
+fail_past_limit (BdBuilder *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *cause = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  bd_allocator_fail (&self->allocator, cause);
+}
+
 BdMetricIndex
 bd_builder_add_metric (BdBuilder *self, const char *id, BdUnit unit)
 {
@@ -326,7 +339,7 @@ bd_builder_add_metric (BdBuilder *self, const char *id, BdUnit unit)
   if (metric != BD_NONE)
     return metric;
   if (self->metrics.len == BD_BUILDER_MAX_METRICS)
-    bd_allocator_fail (&self->allocator, _ ("there are too many kinds of samples"));
+    fail_past_limit (self, _ ("there are more than %d kinds of samples"), BD_BUILDER_MAX_METRICS);
 
   BdMetric row = { name, unit, bd_builder_add_string (self, unit_names[unit]) };
 
@@ -361,7 +374,7 @@ bd_builder_add_track (BdBuilder *self)
 {
   if (self->tracks->len == BD_BUILDER_MAX_TRACKS)
     {
-      bd_allocator_fail (&self->allocator, _ ("there are too many threads"));
+      fail_past_limit (self, _ ("there are more than %d threads"), BD_BUILDER_MAX_TRACKS);
       return self->spare_track;
     }
 
@@ -376,7 +389,7 @@ bd_builder_add_counter (BdBuilder *self)
 {
   if (self->counters->len == BD_BUILDER_MAX_TRACKS)
     {
-      bd_allocator_fail (&self->allocator, _ ("there are too many counters"));
+      fail_past_limit (self, _ ("there are more than %d counters"), BD_BUILDER_MAX_TRACKS);
       return self->spare_counter;
     }
 

@@ -86,7 +86,7 @@ read_frame_index (Reader *self)
   if (index < 0 || index >= BD_NONE)
     {
       fail (self, _ ("a frame's index is out of range"));
-      return 0;
+      index = 0;
     }
 
   self->document->n_frames_needed = MAX (self->document->n_frames_needed, (guint32) index + 1);

@@ -1,0 +1,123 @@
+"""The limits of docs/limits.md, under a cap on memory and on processor time."""
+
+import gzip
+import json
+import resource
+import struct
+import subprocess
+from pathlib import Path
+
+import cli
+import tap
+
+MIB = 1 << 20
+CPU_SECONDS = 10
+DEEP = 200000
+
+
+def run_capped(words, data, memory_mib):
+    """Return the exit status, the output and the messages."""
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (memory_mib * MIB,) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS,) * 2)
+
+    if b"__asan_init" in Path(cli.PROGRAM).read_bytes():
+        raise tap.Skip("AddressSanitizer needs more address space than the cap")
+
+    done = subprocess.run(
+        [cli.PROGRAM, *words, "-"],
+        input=data.encode() if isinstance(data, str) else data,
+        capture_output=True,
+        preexec_fn=cap,
+        timeout=cli.TIMEOUT_S,
+        check=False,
+    )
+    return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+def assert_refused(data, cause, memory_mib=1024):
+    status, output, message = run_capped(["top"], data, memory_mib)
+    assert (status, output) == (3, ""), (status, message)
+    assert message.startswith("backdraft-cli: standard input") and cause in message, message
+
+
+def get_total(data):
+    status, output, message = run_capped(["top", "--json"], data, 1024)
+    assert status == 0, (status, message)
+    return json.loads(output)["total"]
+
+
+def run_of(byte, mib):
+    """A zstd frame that unpacks to one byte many times over, in blocks of 128 KiB."""
+    block = struct.pack("<I", (128 << 10) << 3 | 1 << 1)[:3] + byte
+    return b"\x28\xb5\x2f\xfd\x00\x38" + block * (mib * 8) + b"\x01\x00\x00"
+
+
+def stored(text):
+    """A zstd frame that holds a short text as it is."""
+    return b"\x28\xb5\x2f\xfd\x00\x38" + struct.pack("<I", len(text) << 3 | 1)[:3] + text.encode()
+
+
+def test_token_length():
+    assert_refused(stored("a;b 1\n" * 99) + run_of(b"x", 300), "longer than 256 MiB")
+    assert_refused(stored('{"traceEvents":[{"name":"') + run_of(b"x", 300), "longer than 256 MiB")
+
+
+def test_decompression_ratio():
+    assert_refused(stored('{"traceEvents":[') + run_of(b" ", 100000), "more than 1000 times")
+
+
+def test_layers_of_compression():
+    data = b"a 1\n"
+    for _ in range(4):
+        data = gzip.compress(data)
+    assert get_total(data) == 1
+    assert_refused(gzip.compress(data), "more than 4 times over")
+
+
+def test_json_of_any_depth_is_skipped():
+    nest = "[" * DEEP + "]" * DEEP
+    trace = cli.trace({**cli.span("f", 0, 1), "args": {"a": "NEST"}}).replace('"NEST"', nest)
+    assert get_total(trace) == get_total(cli.trace(cli.span("f", 0, 1)))
+    assert run_capped(["markers", "--json"], trace, 1024)[0] == 0
+    assert_refused("[" * DEEP, "")
+
+
+def test_nested_processes():
+    assert_refused('{"meta":{"version":30},"threads":[],"processes":[' * DEEP, "more than 64 deep")
+
+
+def test_stacks_of_any_depth():
+    frame = '{"callFrame":{"functionName":"f"},"selfSize":1,"children":['
+    assert get_total('{"head":' + frame * DEEP + "]}" * DEEP + "}") == DEEP
+    assert get_total(";".join(f"f{i % 50}" for i in range(DEEP)) + " 7\n") == 7
+
+
+def test_threads():
+    events = "".join(f'{{"ph":"I","ts":0,"tid":{tid}}},' for tid in range(500001))
+    assert_refused('{"traceEvents":[' + events + "{}]}", "more than 500000 threads")
+
+
+def test_times():
+    sample = "app 1/1 {}.000000: 1 cycles:\n\t10 main+0x1 (/bin/app)\n\n"
+    assert get_total(sample.format(4600000000)) == 1
+    assert_refused(sample.format(4700000000), "146 years")
+
+
+def test_a_count_that_the_file_cannot_hold():
+    huge = 1 << 40
+    for data in [
+        b"PERFILE2" + struct.pack("<8Q", 104, 144, 104, 144 * huge, 104, huge, 0, 0) + bytes(32),
+        b"SIMPLEPERF\x01\x00" + struct.pack("<I", 0xFFFFFFF0) + bytes(32),
+    ]:
+        status, _, message = run_capped(["top"], data, 256)
+        assert status == 3 and "not enough memory" not in message, (status, message)
+
+
+def test_running_out_of_memory():
+    names = "".join(f"{i:01000}" + " 1\n" for i in range(120000))
+    assert_refused(names, "not enough memory", memory_mib=160)
+
+
+tap.main()

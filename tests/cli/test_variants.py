@@ -1,0 +1,136 @@
+"""A file of each text format, saved in the ways that people save them, gives the same answer."""
+
+import gzip
+import json
+import re
+
+import cli
+import tap
+
+INPUTS = cli.ROOT / "tests" / "fuzz" / "inputs"
+LINE_FORMATS = ["folded", "heaptrack", "perf-script"]
+JSON_FORMATS = [
+    "chrome-trace",
+    "cpuprofile",
+    "dhat",
+    "firefox-processed",
+    "firefox-raw",
+    "heapprofile",
+    "probe",
+    "speedscope",
+]
+CHATTER = "Profiling, press Ctrl+C to stop...\n[ perf record: Woken up 1 times to write data ]\n"
+
+
+def read(format_name):
+    text = (INPUTS / format_name / "seed-1").read_text()
+    return json.dumps(json.loads(text), indent=1) + "\n" if format_name in JSON_FORMATS else text
+
+
+def answer(data):
+    """Return the call tree and the warnings."""
+    tree = cli.ask("tree", "-", "--no-symbols", stdin=data)
+    return tree, tree.pop("warnings")
+
+
+def assert_same(format_names, **variants):
+    for format_name in format_names:
+        text = read(format_name)
+        expected = answer(text)
+        assert expected[0]["total"] > 0, format_name
+        for name, change in variants.items():
+            assert answer(change(text)) == expected, (format_name, name)
+
+
+def gzip_members(text):
+    return b"".join(gzip.compress(text[i : i + 100].encode()) for i in range(0, len(text), 100))
+
+
+def test_encodings():
+    assert_same(
+        LINE_FORMATS + JSON_FORMATS,
+        byte_order_mark=lambda text: text.encode("utf-8-sig"),
+        powershell=lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        gzip_members=gzip_members,
+        gzip_twice=lambda text: gzip.compress(gzip.compress(text.encode())),
+    )
+
+
+def test_white_space():
+    assert_same(
+        LINE_FORMATS + JSON_FORMATS,
+        crlf=lambda text: text.replace("\n", "\r\n"),
+        blank_lines_around=lambda text: "\n\n" + text + "\n\n",
+        trailing_spaces=lambda text: text.replace("\n", " \t \n"),
+    )
+    assert_same(
+        ["folded", "heaptrack"],
+        blank_lines=lambda text: text.replace("\n", "\n\n"),
+    )
+    assert_same(["folded"], tabs=lambda text: re.sub(r" (\d+)$", r"\t\1", text, flags=re.M))
+    assert_same(
+        ["perf-script"],
+        spaces_for_tabs=lambda text: text.expandtabs(),
+        tabs_for_spaces=lambda text: re.sub(r" (?=\[\d|[\d.]+:)", "\t", text),
+    )
+
+
+def test_json_layouts():
+    def reverse(pairs):
+        return dict(reversed(pairs))
+
+    assert_same(
+        JSON_FORMATS,
+        compact=lambda text: json.dumps(json.loads(text), separators=(",", ":")),
+        tabs=lambda text: json.dumps(json.loads(text), indent="\t"),
+        sorted_keys=lambda text: json.dumps(json.loads(text), sort_keys=True),
+        reversed_keys=lambda text: json.dumps(json.loads(text, object_pairs_hook=reverse)),
+    )
+
+
+def test_decimal_commas():
+    assert_same(["perf-script"], commas=lambda text: re.sub(r"(\d)\.(\d+:)", r"\1,\2", text))
+
+
+def test_chatter_is_skipped_with_a_warning():
+    for format_name in LINE_FORMATS + JSON_FORMATS:
+        clean, clean_warnings = answer(read(format_name))
+        tree, warnings = answer(CHATTER + read(format_name))
+        assert tree == clean, format_name
+        assert len(warnings) == len(clean_warnings) + 1, (format_name, warnings)
+
+
+def test_a_wrong_suffix_is_ignored(scratch):
+    path = scratch / "profile.pb.gz"
+    for format_name in LINE_FORMATS + JSON_FORMATS:
+        path.write_text(read(format_name))
+        assert cli.ask("tree", path, "--no-symbols")["total"] == answer(path.read_text())[0]["total"]
+
+
+def test_names_in_any_script_or_in_none():
+    for format_name, name in [
+        ("folded", "each"),
+        ("perf-script", "main"),
+        ("heaptrack", "main"),
+        ("cpuprofile", "main"),
+        ("heapprofile", "main"),
+        ("dhat", "Pool"),
+    ]:
+        text = read(format_name).encode()
+        clean = json.dumps(answer(text), ensure_ascii=False)
+        assert name in clean, format_name
+
+        # All are four bytes long, because heaptrack states the length.
+        for written, shown in [("😀".encode(), "😀"), ("яж".encode(), "яж"), (b"caf\xe9", "caf�")]:
+            changed = json.dumps(answer(text.replace(name.encode(), written)), ensure_ascii=False)
+            assert changed == clean.replace(name, shown), (format_name, shown)
+
+
+def test_lines_that_end_in_a_bare_cr_are_refused():
+    for format_name in LINE_FORMATS:
+        data = read(format_name).replace("\n", "\r")
+        assert "end in CR" in cli.refusal("top", "-", stdin=data, status=3), format_name
+    assert_same(JSON_FORMATS, cr=lambda text: text.replace("\n", "\r"))
+
+
+tap.main()

@@ -1,0 +1,185 @@
+#include "bd-fuzz.h"
+
+#include "import/perfdata/bd-jitdump.h"
+#include "symbols/bd-breakpad.h"
+#include "symbols/bd-kallsyms.h"
+#include "symbols/bd-perf-map.h"
+#include "symbols/bd-sidecar.h"
+#include "symbols/bd-source-map.h"
+
+#define BREAKPAD_ID "0123456789ABCDEF0123456789ABCDEF0"
+#define JIT_PID 7
+
+static const BdLibraryId library = { "libx.so", "", "libx.so", "", "", BREAKPAD_ID };
+
+static const guint64 addresses[] = {
+  0, 0x10, 0x1000, 0x1008, 0x1010, 0x1024, 0x2000, G_MAXUINT32, 0xffffffff81000010, G_MAXUINT64,
+};
+
+/* The model opens each file that a profile names through one of three functions, and the linker
+ * sends its calls to those below. So no target opens a file: each holds these bytes, or is absent.
+ */
+static GBytes *served;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+int
+__wrap_bd_symbol_file_open (const BdSymbolFile *self, GError **error)
+{
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, "absent");
+  return -1;
+}
+
+BdInput *
+__wrap_bd_symbol_file_read (const BdSymbolFile *self, GCancellable *cancellable, GError **error)
+{
+  if (served != NULL)
+    return bd_input_new (bd_source_new_for_bytes (served),
+                         &(BdInputOptions){ .window_bytes = 256 });
+
+  __wrap_bd_symbol_file_open (self, error);
+  return NULL;
+}
+
+GBytes *
+__wrap_bd_symbol_file_map (const BdSymbolFile *self, BdSlice *text, GError **error)
+{
+  if (served == NULL || g_bytes_get_size (served) == 0)
+    {
+      __wrap_bd_symbol_file_open (self, error);
+      return NULL;
+    }
+
+  text->data = g_bytes_get_data (served, &text->len);
+  return g_bytes_ref (served);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+typedef void (*LookUpFunc) (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal);
+
+/* Returns whether any address got a name. */
+static gboolean
+look_up (GBytes *bytes, LookUpFunc func)
+{
+  g_autoptr (BdSymbolSearch) search = bd_symbol_search_new_for_profile (NULL, "profile.json");
+  g_auto (BdAllocator) allocator = { 0 };
+  g_auto (BdLookup) lookup = { 0 };
+  BdRefusal refusal = { 0 };
+
+  g_assert_true (bd_lookup_init (&lookup, addresses, G_N_ELEMENTS (addresses), &allocator));
+  served = bytes;
+  func (search, &lookup, &refusal);
+  served = NULL;
+  bd_refusal_clear (&refusal);
+
+  for (guint32 i = 0; i < lookup.n_addresses; i++)
+    g_assert_cmpuint (lookup.runs[i].first + lookup.runs[i].n_frames, <=, lookup.frames.len);
+
+  return lookup.frames.len > 0;
+}
+
+static void
+look_up_in_breakpad (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal)
+{
+  const BdBreakpad *breakpad = bd_breakpad_get (search, &library);
+
+  if (bd_breakpad_get_file (breakpad) != NULL)
+    bd_breakpad_look_up (breakpad, lookup);
+}
+
+gboolean
+bd_fuzz_parse_breakpad (GBytes *bytes)
+{
+  return look_up (bytes, look_up_in_breakpad);
+}
+
+static void
+look_up_in_kallsyms (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal)
+{
+  g_autofree BdKernelAnchor *anchor = g_malloc (sizeof *anchor + sizeof "_text");
+
+  anchor->address = 0xffffffff81000000;
+  memcpy (anchor->symbol, "_text", sizeof "_text");
+
+  g_autoptr (BdSymbolFile) file = bd_kallsyms_look_up (search, &library, anchor, lookup, refusal);
+
+  g_assert_true (file != NULL || lookup->frames.len == 0);
+}
+
+gboolean
+bd_fuzz_parse_kallsyms (GBytes *bytes)
+{
+  return look_up (bytes, look_up_in_kallsyms);
+}
+
+static void
+look_up_in_perf_map (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal)
+{
+  g_autoptr (BdSymbolFile) file = bd_perf_map_look_up (search, "perf-7.map", lookup, refusal);
+
+  g_assert_true (file != NULL || lookup->frames.len == 0);
+}
+
+gboolean
+bd_fuzz_parse_perf_map (GBytes *bytes)
+{
+  return look_up (bytes, look_up_in_perf_map);
+}
+
+static void
+look_up_in_sidecar (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal)
+{
+  bd_sidecar_look_up (bd_sidecar_get (search), &library, lookup);
+}
+
+gboolean
+bd_fuzz_parse_sidecar (GBytes *bytes)
+{
+  return look_up (bytes, look_up_in_sidecar);
+}
+
+static void
+look_up_in_jitdump (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal)
+{
+  g_autoptr (BdBuilder) builder = bd_builder_new ();
+  g_autoptr (BdPerfProcesses) processes = bd_perf_processes_new (lookup->allocator);
+  BdPerfChange mapping = {
+    .pid = JIT_PID,
+    .tid = JIT_PID,
+    .name = bd_builder_add_string (builder, "jit-7.dump"),
+  };
+
+  bd_jitdump_load (&mapping, BD_CLOCK_MONOTONIC, search, builder, processes);
+  bd_perf_processes_seal (processes);
+
+  BdPerfEpoch epoch = bd_perf_processes_find_epoch (processes, JIT_PID, 1000000);
+
+  for (guint32 i = 0; i < lookup->n_addresses; i++)
+    {
+      const BdPerfChange *load = bd_perf_processes_find_jit_load (processes, epoch, addresses[i]);
+
+      if (load != NULL)
+        bd_lookup_add_name (lookup, i, bd_builder_get_string (builder, load->name));
+    }
+}
+
+gboolean
+bd_fuzz_parse_jitdump (GBytes *bytes)
+{
+  return look_up (bytes, look_up_in_jitdump);
+}
+
+gboolean
+bd_fuzz_parse_source_map (GBytes *bytes)
+{
+  g_autoptr (BdInput) input =
+      bd_input_new (bd_source_new_for_bytes (bytes), &(BdInputOptions){ .window_bytes = 256 });
+  g_autoptr (BdSourceMap) map = bd_source_map_read (input, NULL);
+  BdSourceOrigin origin;
+
+  for (guint32 line = 0; map != NULL && line < 4; line++)
+    for (guint32 column = 0; column < 40; column += 3)
+      if (bd_source_map_find_function (map, "f", line, column, &origin))
+        g_free (g_strconcat (origin.file, origin.name, NULL));
+
+  return map != NULL;
+}

@@ -1,0 +1,200 @@
+#include "bd-fuzz.h"
+
+#include "edit/bd-labelling.h"
+#include "import/bd-folded-importer.h"
+#include "import/bd-head.h"
+#include "import/bd-load.h"
+#include "import/chrome/bd-chrome.h"
+#include "import/firefox/bd-firefox-importer.h"
+#include "import/heap/bd-heap-importers.h"
+#include "import/perf/bd-perf-script-importer.h"
+#include "import/perfdata/bd-perf-data-importer.h"
+#include "import/pprof/bd-pprof-importer.h"
+#include "import/simpleperf/bd-simpleperf-importer.h"
+#include "import/speedscope/bd-speedscope-importer.h"
+#include "io/bd-decode.h"
+#include "io/bd-json-leaves.h"
+#include "io/bd-json-path.h"
+#include "symbols/bd-symbolicate.h"
+
+/* Far less than the default, so that small inputs meet the window's edges too. */
+#define WINDOW_BYTES 1024
+
+#define MAX_DECODED_BYTES (1 << 20)
+
+static gboolean
+load_and_analyse (GBytes *bytes)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (BdProfile) recorded = bd_load_bytes (
+      bytes, "input", &(BdLoadOptions){ .window_bytes = WINDOW_BYTES }, NULL, &error);
+
+  g_assert_true ((recorded == NULL) == (error != NULL));
+  if (recorded == NULL)
+    return FALSE;
+
+  g_autoptr (BdSymbolSearch) search = bd_symbol_search_new (NULL, BD_SYMBOL_SEARCH_LOCAL);
+  g_autoptr (BdProfile) profile = bd_symbolicate (recorded, search, NULL, &error);
+
+  g_assert_no_error (error);
+  bd_fuzz_analyse (profile);
+  return TRUE;
+}
+
+static gboolean
+is_for_importer (GBytes *bytes, const BdImporter *importer)
+{
+  g_autoptr (BdSource) source = bd_source_decode (bd_source_new_for_bytes (bytes), NULL);
+  gsize preamble_bytes;
+
+  return source != NULL && bd_head_choose_importer (&source, &preamble_bytes, NULL) == importer;
+}
+
+/* Reads one value, or enters it and notes in @open whether it is an object. */
+static void
+read_json_value (BdJson *json, GByteArray *open)
+{
+  BdJsonKind kind = bd_json_peek (json);
+  guint8 is_object = kind == BD_JSON_OBJECT;
+
+  if (kind == BD_JSON_OBJECT || kind == BD_JSON_ARRAY)
+    {
+      bd_json_peek_container (json, 64);
+      if (is_object ? bd_json_enter_object (json) : bd_json_enter_array (json))
+        g_byte_array_append (open, &is_object, 1);
+    }
+  else if (kind == BD_JSON_STRING)
+    bd_json_read_string (json);
+  else if (kind == BD_JSON_BOOLEAN)
+    bd_json_read_boolean (json);
+  else if (open->len % 3 == 0)
+    bd_json_read_scaled (json, 6, 0);
+  else if (open->len % 3 == 1)
+    bd_json_read_double (json, 0);
+  else
+    bd_json_read_int (json, 0);
+}
+
+/* Returns where the document ends, or -1. */
+static gint64
+read_json (GBytes *bytes, gsize window_bytes)
+{
+  g_autoptr (BdInput) input = bd_input_new (bd_source_new_for_bytes (bytes),
+                                            &(BdInputOptions){ .window_bytes = window_bytes });
+  g_autoptr (GByteArray) open = g_byte_array_new ();
+  g_auto (BdJson) json;
+  BdSlice key;
+
+  bd_json_init (&json, input);
+  read_json_value (&json, open);
+  while (open->len > 0)
+    if (open->data[open->len - 1] ? bd_json_next_member (&json, &key)
+                                  : bd_json_next_element (&json))
+      read_json_value (&json, open);
+    else
+      g_byte_array_set_size (open, open->len - 1);
+
+  return bd_json_failed (&json) ? -1 : (gint64) bd_input_get_offset (input);
+}
+
+static gboolean
+check_leaf (const BdJsonLeaf *leaf, gpointer data)
+{
+  g_assert_true (g_utf8_validate (leaf->text, -1, NULL));
+  return FALSE;
+}
+
+static gboolean
+parse_json (GBytes *bytes)
+{
+  gsize size = g_bytes_get_size (bytes);
+  g_autofree char *padded = g_malloc0 (size + BD_INPUT_PADDING + 1);
+  BdSlice text = { padded, size };
+  gint64 end = read_json (bytes, WINDOW_BYTES);
+
+  g_assert_cmpint (read_json (bytes, 3), ==, end);
+
+  if (size > 0)
+    memcpy (padded, g_bytes_get_data (bytes, NULL), size);
+  bd_json_visit_leaves (text, check_leaf, NULL);
+  bd_json_path_get_scaled (text, "data.time", 3, 0);
+  g_free (bd_json_path_dup_string (text, "data.url"));
+
+  /* Skipping a value must end where reading it does. */
+  BdSlice skipped = bd_json_path_find (text, "");
+
+  if (end >= 0 && skipped.len > 0)
+    g_assert_cmpint (bd_slice_end (skipped) - padded, ==, end);
+
+  return end >= 0;
+}
+
+static gboolean
+parse_encodings (GBytes *bytes)
+{
+  g_autoptr (BdSource) source = bd_source_decode (bd_source_new_for_bytes (bytes), NULL);
+  g_autofree char *decoded = g_malloc (MAX_DECODED_BYTES);
+  gsize size;
+
+  return source != NULL && bd_source_read_fully (source, decoded, MAX_DECODED_BYTES, &size, NULL);
+}
+
+static gboolean
+parse_labels (GBytes *bytes)
+{
+  static const char stacks[] = "main;mozilla::dom::Element_Binding::set_innerHTML(JSContext*);f 3\n"
+                               "main;blink::V8Element::InnerHTMLAttributeSetter;a::b<int>::c 2\n";
+  g_autoptr (GBytes) folded = g_bytes_new_static (stacks, strlen (stacks));
+  gsize size;
+  const char *text = g_bytes_get_data (bytes, &size);
+  g_autoptr (BdLabelRules) rules =
+      bd_label_rules_parse ("input", size > 0 ? (BdSlice){ text, size } : BD_SLICE_EMPTY, NULL);
+
+  if (rules == NULL)
+    return FALSE;
+
+  g_autoptr (BdProfile) plain = bd_load_bytes (folded, "stacks", NULL, NULL, NULL);
+  g_autoptr (BdProfile) labelled = bd_labelling_apply (plain, rules, NULL);
+
+  g_assert_cmpfloat (labelled->metrics[0].total, ==, plain->metrics[0].total);
+  return TRUE;
+}
+
+const BdFuzzTarget bd_fuzz_targets[] = {
+  { "chrome-trace", &bd_chrome_trace_importer },
+  { "cpuprofile", &bd_cpuprofile_importer },
+  { "dhat", &bd_dhat_importer },
+  { "firefox-processed", &bd_firefox_importer },
+  { "firefox-raw", &bd_firefox_importer },
+  { "folded", &bd_folded_importer },
+  { "heapprofile", &bd_heapprofile_importer },
+  { "heaptrack", &bd_heaptrack_importer },
+  { "json-slabs", &bd_json_slabs_importer },
+  { "perf-data", &bd_perf_data_importer },
+  { "perf-script", &bd_perf_script_importer },
+  { "pprof", &bd_pprof_importer },
+  { "probe", &bd_chrome_trace_importer },
+  { "saved", &bd_firefox_importer },
+  { "simpleperf", &bd_simpleperf_importer },
+  { "speedscope", &bd_speedscope_importer },
+  { "breakpad", .parse = bd_fuzz_parse_breakpad },
+  { "encodings", .parse = parse_encodings },
+  { "jitdump", .parse = bd_fuzz_parse_jitdump },
+  { "json", .parse = parse_json },
+  { "kallsyms", .parse = bd_fuzz_parse_kallsyms },
+  { "labels", .parse = parse_labels },
+  { "perf-map", .parse = bd_fuzz_parse_perf_map },
+  { "sidecar", .parse = bd_fuzz_parse_sidecar },
+  { "source-map", .parse = bd_fuzz_parse_source_map },
+  { NULL },
+};
+
+gboolean
+bd_fuzz_target_run (const BdFuzzTarget *self, GBytes *bytes)
+{
+  if (self->parse != NULL)
+    return self->parse (bytes);
+
+  /* Almost any text passes for folded stacks, and every target would drift there. */
+  return is_for_importer (bytes, self->importer) && load_and_analyse (bytes);
+}

@@ -1,0 +1,43 @@
+/* The entry points for libFuzzer. BACKDRAFT_FUZZ_TARGET names the target. */
+
+#include <stdlib.h>
+
+#include "bd-fuzz.h"
+
+size_t LLVMFuzzerMutate (guint8 *data, size_t size, size_t max_size);
+
+static const BdFuzzTarget *target;
+
+int
+LLVMFuzzerInitialize (int *argc, char ***argv)
+{
+  const char *name = g_getenv ("BACKDRAFT_FUZZ_TARGET");
+
+  g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+  for (target = bd_fuzz_targets; target->name != NULL; target++)
+    if (g_strcmp0 (target->name, name) == 0)
+      return 0;
+
+  g_printerr ("Set BACKDRAFT_FUZZ_TARGET to the name of a folder in tests/fuzz/inputs.\n");
+  exit (2);
+}
+
+size_t
+LLVMFuzzerCustomMutator (guint8 *data, size_t size, size_t max_size, unsigned seed)
+{
+  gboolean is_text = size > 0 && memchr (data, '\0', size) == NULL;
+
+  if (is_text && seed % 4 != 0)
+    return bd_fuzz_mutate_text ((char *) data, size, max_size, seed);
+
+  return LLVMFuzzerMutate (data, size, max_size);
+}
+
+int
+LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_static (data, size);
+
+  bd_fuzz_target_run (target, bytes);
+  return 0;
+}
