@@ -100,9 +100,12 @@ def test_threads():
 
 
 def test_times():
-    sample = "app 1/1 {}.000000: 1 cycles:\n\t10 main+0x1 (/bin/app)\n\n"
-    assert get_total(sample.format(4600000000)) == 1
-    assert_refused(sample.format(4700000000), "146 years")
+    def lasting(seconds):
+        profile = {"unit": "seconds", "samples": [[0], [0]], "weights": [seconds, 1]}
+        return json.dumps({"shared": {"frames": [{"name": "f"}]}, "profiles": [profile]})
+
+    assert get_total(lasting(4.6e9)) > 0
+    assert_refused(lasting(4.7e9), "146 years")
 
 
 def test_a_count_that_the_file_cannot_hold():

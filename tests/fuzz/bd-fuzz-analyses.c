@@ -292,4 +292,5 @@ bd_fuzz_analyse (const BdProfile *profile)
     }
 
   compare (profile, query, chart);
+  bd_fuzz_write (profile, make_choice (profile) / 7);
 }

@@ -19,6 +19,9 @@ gboolean bd_fuzz_target_run (const BdFuzzTarget *self, GBytes *bytes);
 /* Works out all that the window and the command line can show of @profile. */
 void bd_fuzz_analyse (const BdProfile *profile);
 
+/* Exports @profile in one of the formats, or edits it, as @choice says. */
+void bd_fuzz_write (const BdProfile *profile, guint32 choice);
+
 /* The parsers of the files that name addresses and minified functions. */
 gboolean bd_fuzz_parse_breakpad (GBytes *bytes);
 gboolean bd_fuzz_parse_jitdump (GBytes *bytes);
