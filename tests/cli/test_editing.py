@@ -1,6 +1,7 @@
 """Labels, Join and the flags of convert that edit a profile."""
 
 import gzip
+import json
 import re
 
 import tap
@@ -42,6 +43,19 @@ def test_bad_rules_are_placed_and_idle_ones_warn(folder):
 
     rules.write_text('\n[[labels]]\nname = "A"\nfuncPrefixes = ["absent"]\n')
     assert re.search("“A”.*line 2.* matched no function", run("top", "-", "--labels", rules, stdin="a;b 1\n").stderr)
+
+
+def test_recursive_script_is_labelled_as_by_profiler_edit(folder):
+    frame = {"functionName": "walk", "url": "http://a.test/a.js", "lineNumber": 1, "columnNumber": 1}
+    nodes = [{"id": n, "callFrame": frame, "children": [n + 1] if n < 4 else []} for n in range(1, 5)]
+    nodes[0]["callFrame"] = {"functionName": "(root)"}
+    profile = json.dumps({"nodes": nodes, "startTime": 0, "endTime": 2, "samples": [4], "timeDeltas": [1]})
+    (folder / "rules.toml").write_text('[[labels]]\nname = "L"\nfuncPrefixes = ["walk (http"]\n')
+    rules = ("--labels", folder / "rules.toml")
+
+    for options in (rules, rules + rules):
+        tree = ask("tree", "-", *options, stdin=profile)
+        assert [node["name"] for node in tree["nodes"]][-5:] == ["L", "walk", "walk", "L", "walk"]
 
 
 def test_starter_sets_compare_two_browsers():

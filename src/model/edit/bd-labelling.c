@@ -41,7 +41,11 @@ choose_label (const Labelling *self, BdStackIndex stack)
       return 0;
     }
 
-  if (own != 0)
+  /* As in profiler-edit, a frame whose label is in force counts as unmatched, unless it is the
+   * one that an earlier labelling put that label above.
+   */
+  if (own != 0 &&
+      (own != inherited || bd_frame_is_label (&base->frames[base->stack_frames[parent]], base)))
     {
       self->in_force[stack] = own;
       return own != inherited ? own : 0;

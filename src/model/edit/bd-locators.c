@@ -195,7 +195,8 @@ bd_locator_find_url (BdSlice word, const BdUrlParts *known)
         return rest.data;
     }
 
-  return NULL;
+  /* The scheme may be a pattern, or may have been cut off. */
+  return bd_slice_find (word, "://") != NULL ? word.data : NULL;
 }
 
 static gboolean

@@ -122,6 +122,7 @@ test_scrubbing (void)
       "at f (<URL 1>), again <URL 1>" },
     { "open “/srv/My Files/a b.txt” failed", "open “<path 1>” failed" },
     { "cc lib/a.c -O2 -g -c -I/usr/include", "cc <path 2> -O2 -g -c -I<path 3>" },
+    { "for *://b.test/*", "for <URL 2>" },
     { "net/http.(*conn).serve text/html operator/ kworker/0:1 data::get a / b", NULL },
   };
   g_autoptr (BdProfile) profile = bd_test_load ("a 1\n");
