@@ -123,4 +123,14 @@ def test_running_out_of_memory():
     assert_refused(names, "not enough memory", memory_mib=160)
 
 
+def test_memory_may_run_out_anywhere():
+    """Under a cap that barely lets the program start, GLib's own allocations fail too."""
+    data = gzip.compress(cli.trace(*[cli.span(f"f{i}", i, 1, tid=i) for i in range(3000)]).encode())
+    least_mib = next(mib for mib in range(16, 1024, 2) if run_capped(["--version"], "", mib)[0] == 0)
+
+    for memory_mib in range(least_mib, least_mib + 40, 2):
+        status, _, message = run_capped(["top"], data, memory_mib)
+        assert status == 0 or (status == 3 and "not enough memory" in message), (memory_mib, message)
+
+
 tap.main()

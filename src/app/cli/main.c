@@ -7,6 +7,7 @@
 
 #include "bd-console.h"
 #include "bd-help.h"
+#include "bd-last-resort.h"
 #include "io/bd-error.h"
 #include "profile/bd-heap.h"
 
@@ -128,6 +129,7 @@ main (int argc, char **argv)
   /* With these ignored a write fails instead, and the exit status can say what happened. */
   (void) signal (SIGPIPE, SIG_IGN);
   (void) signal (SIGXFSZ, SIG_IGN);
+  bd_last_resort_install (STATUS_IO_FAILED);
 
   bd_output_init_for_fd (&output, STDOUT_FILENO);
 
