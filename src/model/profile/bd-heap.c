@@ -70,7 +70,8 @@ bd_heap_expect_use (gpointer block, gsize size)
 
   if (start != 0 && (guintptr) sbrk (0) > start)
     {
-      advise (start, advised_end = (guintptr) sbrk (0));
+      advised_end = (guintptr) sbrk (0);
+      advise (start, advised_end);
       clear_ahead (start, advised_end);
     }
 }
