@@ -21,10 +21,19 @@ hash_edge (Edge edge)
   return (guint32) bd_hash_mix (0, (guint64) edge.parent << 32 | edge.key);
 }
 
+/* Stacks are added from the root down, so most nodes come right after their parent. Those are found
+ * by their place, and stay out of the index. BD_NONE wraps round to just before the first node.
+ */
 guint32
 bd_prefix_tree_find (const BdPrefixTree *self, guint32 parent, guint32 key)
 {
   Edge edge = { parent, key };
+  guint32 follower = parent + 1;
+
+  if (follower >= self->keys.len)
+    return BD_NONE;
+  if (node_matches (self, follower, &edge))
+    return follower;
 
   return bd_hash_index_find (&self->index, hash_edge (edge), node_matches, self, &edge);
 }
@@ -32,9 +41,7 @@ bd_prefix_tree_find (const BdPrefixTree *self, guint32 parent, guint32 key)
 guint32
 bd_prefix_tree_add (BdPrefixTree *self, BdAllocator *allocator, guint32 parent, guint32 key)
 {
-  Edge edge = { parent, key };
-  guint32 hash = hash_edge (edge);
-  guint32 node = bd_hash_index_find (&self->index, hash, node_matches, self, &edge);
+  guint32 node = bd_prefix_tree_find (self, parent, key);
 
   if (node != BD_NONE)
     return node;
@@ -46,7 +53,9 @@ bd_prefix_tree_add (BdPrefixTree *self, BdAllocator *allocator, guint32 parent, 
   node = self->keys.len;
   self->parents.items[self->parents.len++] = parent;
   self->keys.items[self->keys.len++] = key;
-  bd_hash_index_insert (&self->index, allocator, hash, node);
+  if (node != parent + 1)
+    bd_hash_index_insert (&self->index, allocator, hash_edge ((Edge){ parent, key }), node);
+
   return node;
 }
 
