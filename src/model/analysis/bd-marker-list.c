@@ -2,18 +2,29 @@
 
 #include "analysis/bd-marker-search.h"
 #include "profile/bd-key-sort.h"
+#include "profile/bd-parallel.h"
 
-#define CANCEL_CHECK_ROWS 16384
+#define ROWS_PER_STRETCH 16384
+
+/* Some of a track's markers, or some of its spans. Either are in order of start. */
+typedef struct
+{
+  BdMarkerRef first;
+  guint32 n_rows;
+  BdKeyed *room; /* for all its rows, in the listing */
+  guint32 n_listed;
+} Stretch;
 
 typedef struct
 {
   const BdProfile *profile;
-  BdRange range;
-  BdMarkerSearch *search;
+  const BdQuery *query;
   BdMarkerOrder order;
   int sign;
   GCancellable *cancellable;
   BdAllocator *allocator;
+  BD_COLUMN (Stretch) stretches;
+  _Atomic guint32 next_stretch;
   BD_COLUMN (BdKeyed) rows; /* the values are packed BdMarkerRefs */
 } Listing;
 
@@ -46,23 +57,95 @@ get_first_key (const Listing *self, const BdMarker *marker)
   return self->sign < 0 ? 1 : self->profile->range.end_ns - self->profile->range.start_ns + 1;
 }
 
-/* Adds from the markers or the spans, which begin at @ref and are in order of start. */
 static void
-add_rows (Listing *self, BdMarkerRef ref, guint32 n_rows)
+list_stretch (const Listing *self, BdMarkerSearch *search, Stretch *stretch)
 {
-  for (guint32 i = 0; i < n_rows; i++, ref.index++)
+  BdRange range = self->query->range;
+  BdMarkerRef ref = stretch->first;
+  guint32 n_listed = 0;
+
+  for (guint32 i = 0; i < stretch->n_rows; i++, ref.index++)
     {
       BdMarker marker = bd_marker_ref_get (ref, self->profile);
 
-      if (marker.start_ns >= self->range.end_ns ||
-          (i % CANCEL_CHECK_ROWS == 0 && g_cancellable_is_cancelled (self->cancellable)))
-        return;
+      if (marker.start_ns >= range.end_ns)
+        break;
 
-      if (bd_stretch_touches ((BdRange){ marker.start_ns, marker.end_ns }, self->range) &&
-          (self->search == NULL ||
-           bd_marker_search_matches_marker (self->search, ref.track, &marker)))
-        bd_column_append (self->allocator, &self->rows,
-                          (BdKeyed){ get_first_key (self, &marker), pack (ref) });
+      if (bd_stretch_touches ((BdRange){ marker.start_ns, marker.end_ns }, range) &&
+          (search == NULL || bd_marker_search_matches_marker (search, ref.track, &marker)))
+        stretch->room[n_listed++] = (BdKeyed){ get_first_key (self, &marker), pack (ref) };
+    }
+
+  stretch->n_listed = n_listed;
+}
+
+/* Each thread takes stretches until none is left, so that its search keeps what it has learnt. */
+static void
+list_stretches (guint32 thread, BdAllocator *allocator, gpointer data)
+{
+  Listing *self = data;
+  const char *text = self->query->search;
+  g_autoptr (BdMarkerSearch) search =
+      text != NULL ? bd_marker_search_new (self->profile, text, NULL) : NULL;
+
+  for (guint32 i; (i = self->next_stretch++) < self->stretches.len;)
+    if (!g_cancellable_is_cancelled (self->cancellable))
+      list_stretch (self, search, &self->stretches.items[i]);
+}
+
+static void
+add_stretches (Listing *self, BdMarkerRef first, guint32 n_rows)
+{
+  for (guint64 i = 0; i < n_rows; i += ROWS_PER_STRETCH)
+    bd_column_append (self->allocator, &self->stretches,
+                      (Stretch){ { first.track, first.index + (guint32) i },
+                                 (guint32) MIN (n_rows - i, ROWS_PER_STRETCH) });
+}
+
+static gboolean
+plan_stretches (Listing *self)
+{
+  gsize n_rows = 0;
+
+  for (BdTrackIndex index = 0; index < self->profile->n_tracks; index++)
+    if (bd_query_has_track (self->query, index))
+      {
+        const BdTrack *track = &self->profile->tracks[index];
+
+        add_stretches (self, (BdMarkerRef){ index, 0 }, track->n_markers);
+        add_stretches (self, (BdMarkerRef){ index, track->n_markers }, track->n_spans);
+        n_rows += (gsize) track->n_markers + track->n_spans;
+      }
+
+  if (!bd_column_reserve (self->allocator, &self->rows, n_rows))
+    return FALSE;
+
+  BdKeyed *room = self->rows.items;
+
+  for (guint32 i = 0; i < self->stretches.len; room += self->stretches.items[i++].n_rows)
+    self->stretches.items[i].room = room;
+
+  return TRUE;
+}
+
+static void
+list_rows (Listing *self)
+{
+  guint n_threads = bd_parallel_get_n_threads ();
+
+  if (!plan_stretches (self))
+    return;
+
+  bd_parallel_for (MIN (n_threads, self->stretches.len), n_threads, self->allocator, list_stretches,
+                   self);
+
+  for (guint32 i = 0; i < self->stretches.len; i++)
+    {
+      const Stretch *stretch = &self->stretches.items[i];
+
+      memmove (self->rows.items + self->rows.len, stretch->room,
+               stretch->n_listed * sizeof *stretch->room);
+      self->rows.len += stretch->n_listed;
     }
 }
 
@@ -135,26 +218,18 @@ bd_marker_list_new (const BdProfile *profile,
                     GCancellable *cancellable,
                     GError **error)
 {
-  g_autoptr (BdMarkerSearch) search = NULL;
+  g_autoptr (BdMarkerSearch) trial = NULL;
 
   if (query->search != NULL &&
-      (search = bd_marker_search_new (profile, query->search, error)) == NULL)
+      (trial = bd_marker_search_new (profile, query->search, error)) == NULL)
     return NULL;
 
   g_auto (BdAllocator) allocator = { 0 };
   g_autoptr (BdMarkerList) self = g_new0 (BdMarkerList, 1);
-  Listing listing = { profile,     query->range, search, order, descending ? -1 : 1,
-                      cancellable, &allocator };
+  Listing listing = { profile, query, order, descending ? -1 : 1, cancellable, &allocator };
 
-  for (BdTrackIndex index = 0; index < profile->n_tracks; index++)
-    if (bd_query_has_track (query, index))
-      {
-        const BdTrack *track = &profile->tracks[index];
-
-        add_rows (&listing, (BdMarkerRef){ index, 0 }, track->n_markers);
-        add_rows (&listing, (BdMarkerRef){ index, track->n_markers }, track->n_spans);
-      }
-
+  list_rows (&listing);
+  bd_column_clear (&listing.stretches);
   if (!g_cancellable_is_cancelled (cancellable))
     sort_rows (&listing);
 

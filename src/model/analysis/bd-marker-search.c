@@ -18,7 +18,6 @@ struct BdMarkerSearch
 {
   const BdProfile *profile;
   BdMatcher *matcher;
-  gboolean is_plain_ascii;
   GHashTable *indexed_types; /* those that have a field with a string index */
   Verdict current;
   Verdict recent[N_RECENT];
@@ -35,12 +34,9 @@ bd_marker_search_new (const BdProfile *profile, const char *text, GError **error
     return NULL;
 
   BdMarkerSearch *self = g_new0 (BdMarkerSearch, 1);
-  gboolean may_be_expression =
-      text[0] == '/' && (g_str_has_suffix (text, "/") || g_str_has_suffix (text, "/i"));
 
   self->profile = profile;
   self->matcher = matcher;
-  self->is_plain_ascii = !may_be_expression && g_str_is_ascii (text);
   self->indexed_types = g_hash_table_new (NULL, NULL);
   self->scanned_track = BD_NONE;
 
@@ -105,14 +101,11 @@ matches_leaf (const BdJsonLeaf *leaf, gpointer data)
   return bd_matcher_matches (self->matcher, leaf->text);
 }
 
-/* Most payloads are ruled out unparsed: plain text in a value is in the JSON too, unless an escape
- * or a string index hides it.
- */
+/* Most payloads are ruled out unparsed, unless a string index may hide the text. */
 static gboolean
 may_match (BdMarkerSearch *self, BdSlice json)
 {
-  return !self->is_plain_ascii || bd_matcher_matches (self->matcher, json.data) ||
-         memchr (json.data, '\\', json.len) != NULL ||
+  return bd_matcher_may_match_json (self->matcher, json) ||
          (has_indexes (self, self->current.type) &&
           has_matching_string (self, self->current.track));
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "io/bd-error.h"
+#include "text/bd-text-clue.h"
 
 typedef enum
 {
@@ -16,6 +17,7 @@ struct BdMatcher
   GRegex *regex;
   char *folded; /* the plain text, if there is no expression */
   gboolean is_ascii;
+  char *clue;      /* lower-case ASCII that every match holds in some case, or NULL */
   guint8 *answers; /* an Answer for each of a profile's strings */
 };
 
@@ -44,11 +46,13 @@ bd_matcher_new (const char *pattern, GError **error)
       g_autofree char *expression = g_strndup (text + 1, strlen (text) - n_around);
 
       self->regex = compile (expression, ignores_case ? G_REGEX_CASELESS : G_REGEX_DEFAULT, error);
+      self->clue = bd_text_clue_for_expression (expression, ignores_case);
       return self->regex != NULL ? g_steal_pointer (&self) : NULL;
     }
 
   self->folded = g_utf8_casefold (text, -1);
   self->is_ascii = g_str_is_ascii (text);
+  self->clue = self->is_ascii && text[0] != '\0' ? g_strdup (self->folded) : NULL;
   return g_steal_pointer (&self);
 }
 
@@ -57,6 +61,7 @@ bd_matcher_free (BdMatcher *self)
 {
   g_clear_pointer (&self->regex, g_regex_unref);
   g_free (self->folded);
+  g_free (self->clue);
   g_free (self->answers);
   g_free (self);
 }
@@ -79,13 +84,20 @@ gboolean
 bd_matcher_matches (const BdMatcher *self, const char *text)
 {
   if (self->regex != NULL)
-    return g_regex_match (self->regex, text, G_REGEX_MATCH_DEFAULT, NULL);
+    return (self->clue == NULL || contains_ascii (text, self->clue)) &&
+           g_regex_match (self->regex, text, G_REGEX_MATCH_DEFAULT, NULL);
   if (self->is_ascii)
     return contains_ascii (text, self->folded);
 
   g_autofree char *folded = g_utf8_casefold (text, -1);
 
   return strstr (folded, self->folded) != NULL;
+}
+
+gboolean
+bd_matcher_may_match_json (const BdMatcher *self, BdSlice json)
+{
+  return self->clue == NULL || bd_text_clue_may_be_in_json (self->clue, json);
 }
 
 gboolean

@@ -15,6 +15,11 @@ void bd_matcher_free (BdMatcher *self);
 /* @text is valid UTF-8. */
 gboolean bd_matcher_matches (const BdMatcher *self, const char *text);
 
+/* Quickly rules out JSON of which no value matches, without parsing it. TRUE proves nothing. The
+ * text must be padded, as a profile's payloads are.
+ */
+gboolean bd_matcher_may_match_json (const BdMatcher *self, BdSlice json);
+
 /* Remembers its answers, so it must be given the same @profile each time. */
 gboolean bd_matcher_matches_string (BdMatcher *self, const BdProfile *profile, BdStringId string);
 
