@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/bd-row-filter.h"
 #include "bd-timeline-private.h"
 #include "text/bd-format.h"
 #include "text/bd-labels.h"
@@ -279,8 +280,7 @@ bd_timeline_set_query (BdTimeline *self, const BdProfile *profile, const BdQuery
 
   if (!self->is_dragging || profile != old_profile)
     _bd_timeline_show_range (self, profile != NULL ? query->range : BD_RANGE_ALL);
-  if (is_new_metric || query->hide_idle != old_query->hide_idle ||
-      !bd_query_has_same_transforms (query, old_query))
+  if (is_new_metric || !bd_row_filter_is_same (query, old_query))
     restart_summary (self);
 }
 

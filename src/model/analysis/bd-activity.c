@@ -173,18 +173,16 @@ sum_roles (const BdActivityBin *bin)
 static double
 find_full_weight (const BdActivity *self)
 {
-  double sums[BD_ACTIVITY_N_BINS];
+  double sums[BD_ACTIVITY_N_BINS] = { 0 };
   guint n_sums = 0;
 
-  for (guint bin = 0; bin < BD_ACTIVITY_N_BINS; bin++)
-    {
-      double highest = 0;
+  for (guint lane = 0; lane < self->n_lanes; lane++)
+    for (guint bin = 0; bin < BD_ACTIVITY_N_BINS; bin++)
+      sums[bin] = MAX (sums[bin], sum_roles (&self->lanes[lane].bins[bin]));
 
-      for (guint lane = 0; lane < self->n_lanes; lane++)
-        highest = MAX (highest, sum_roles (&self->lanes[lane].bins[bin]));
-      if (highest > 0)
-        sums[n_sums++] = highest;
-    }
+  for (guint bin = 0; bin < BD_ACTIVITY_N_BINS; bin++)
+    if (sums[bin] > 0)
+      sums[n_sums++] = sums[bin];
 
   qsort (sums, n_sums, sizeof *sums, compare_doubles);
   return n_sums > 0 ? sums[(guint) (n_sums * FULL_QUANTILE)] : 1;

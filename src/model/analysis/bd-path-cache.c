@@ -15,6 +15,7 @@ typedef struct
 
 struct BdPathCache
 {
+  GMutex making_lock;
   GMutex mutex;
   GQueue entries; /* the last used first */
 };
@@ -34,6 +35,7 @@ cache_new (const BdProfile *profile, GError **error)
 {
   BdPathCache *self = g_new0 (BdPathCache, 1);
 
+  g_mutex_init (&self->making_lock);
   g_mutex_init (&self->mutex);
   return self;
 }
@@ -44,6 +46,7 @@ cache_free (gpointer data)
   BdPathCache *self = data;
 
   g_queue_clear_full (&self->entries, entry_free);
+  g_mutex_clear (&self->making_lock);
   g_mutex_clear (&self->mutex);
   g_free (self);
 }
@@ -54,6 +57,12 @@ bd_path_cache_get (const BdProfile *profile)
   static const BdDerivation derivation = { cache_new, cache_free };
 
   return bd_unconst (bd_profile_get_derived (profile, &derivation, NULL));
+}
+
+GMutex *
+bd_path_cache_get_making_lock (BdPathCache *self)
+{
+  return &self->making_lock;
 }
 
 static gboolean

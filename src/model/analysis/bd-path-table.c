@@ -3,10 +3,23 @@
 #include "analysis/bd-path-cache.h"
 #include "analysis/bd-path-rewrite.h"
 
+typedef struct
+{
+  BdPathTable table;
+
+  /* Kept once they are found, since a change of range or threads asks for them again. */
+  GMutex mutex;
+  guint8 *outermost;
+  guint32 n_outermost;
+} Storage;
+
 BdPathTable *
 bd_path_table_new_empty (void)
 {
-  return g_atomic_rc_box_new0 (BdPathTable);
+  Storage *storage = g_atomic_rc_box_new0 (Storage);
+
+  g_mutex_init (&storage->mutex);
+  return &storage->table;
 }
 
 BdPathTable *
@@ -18,8 +31,11 @@ bd_path_table_ref (const BdPathTable *self)
 static void
 path_table_clear (gpointer data)
 {
-  BdPathTable *self = data;
+  Storage *storage = data;
+  BdPathTable *self = &storage->table;
 
+  g_mutex_clear (&storage->mutex);
+  g_free (storage->outermost);
   bd_prefix_tree_clear (&self->tree);
   bd_column_clear (&self->categories);
   g_free (self->stack_paths);
@@ -147,6 +163,12 @@ bd_path_table_new (const BdProfile *profile, const BdQuery *query, GError **erro
   if (paths != NULL)
     return paths;
 
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (bd_path_cache_get_making_lock (cache));
+
+  paths = bd_path_cache_dup (cache, query, n_transforms, query->frames);
+  if (paths != NULL)
+    return paths;
+
   g_autoptr (BdPathTable) transformed = dup_transformed (profile, query, error);
 
   if (transformed == NULL || query->frames == BD_FRAMES_ALL)
@@ -162,8 +184,8 @@ bd_path_table_new (const BdProfile *profile, const BdQuery *query, GError **erro
 /* In depth-first order a subtree is one stretch of positions. So, going through the paths in that
  * order, one is outermost unless it lies in the stretch of its function's last outermost path.
  */
-guint8 *
-bd_path_table_find_outermost (const BdPathTable *self, BdAllocator *allocator, guint32 n_functions)
+static guint8 *
+flag_outermost (const BdPathTable *self, BdAllocator *allocator, guint32 n_functions)
 {
   guint32 n_paths = bd_path_table_get_size (self);
   g_autofree guint32 *sizes = bd_allocator_new0 (allocator, guint32, n_paths);
@@ -206,4 +228,22 @@ bd_path_table_find_outermost (const BdPathTable *self, BdAllocator *allocator, g
     }
 
   return outermost;
+}
+
+guint8 *
+bd_path_table_find_outermost (const BdPathTable *self, BdAllocator *allocator, guint32 n_functions)
+{
+  Storage *storage = bd_unconst (self);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&storage->mutex);
+
+  if (storage->outermost == NULL || storage->n_outermost != bd_path_table_get_size (self))
+    {
+      g_free (storage->outermost);
+      storage->outermost = flag_outermost (self, allocator, n_functions);
+      storage->n_outermost = bd_path_table_get_size (self);
+    }
+
+  return storage->outermost != NULL
+             ? bd_allocator_dup (allocator, storage->outermost, storage->n_outermost, 1)
+             : NULL;
 }

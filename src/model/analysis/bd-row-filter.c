@@ -63,10 +63,33 @@ bd_row_filter_get_windows (const BdRowFilter *self, BdTrackIndex track, guint32 
   return self->windows != NULL ? self->windows->tracks[track].items : &whole_time;
 }
 
+static gboolean
+may_drop_rows (const BdQuery *query)
+{
+  static const gboolean keeps_all[BD_N_TRANSFORM_KINDS] = {
+    [BD_TRANSFORM_MERGE_NODE] = TRUE,
+    [BD_TRANSFORM_MERGE_FUNCTION] = TRUE,
+    [BD_TRANSFORM_COLLAPSE_SUBTREE] = TRUE,
+    [BD_TRANSFORM_COLLAPSE_DIRECT_RECURSION] = TRUE,
+    [BD_TRANSFORM_COLLAPSE_RECURSION] = TRUE,
+    [BD_TRANSFORM_COLLAPSE_LIBRARY] = TRUE,
+    [BD_TRANSFORM_FOLD] = TRUE,
+    [BD_TRANSFORM_ONLY] = TRUE,
+  };
+
+  for (guint i = 0; i < bd_query_get_n_transforms (query); i++)
+    if (!keeps_all[bd_query_get_transform (query, i)->kind])
+      return TRUE;
+
+  return FALSE;
+}
+
 gboolean
 bd_row_filter_is_same (const BdQuery *query, const BdQuery *other)
 {
-  return query->hide_idle == other->hide_idle && bd_query_has_same_transforms (query, other);
+  return query->hide_idle == other->hide_idle &&
+         (bd_query_has_same_transforms (query, other) ||
+          (!may_drop_rows (query) && !may_drop_rows (other)));
 }
 
 /* Most transforms drop a stack only along with its last frame. This one keeps it as a caller. */
