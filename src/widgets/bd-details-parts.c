@@ -12,6 +12,9 @@
 #define MAX_CHARS 2000
 #define MAX_ROW_NAME_CHARS 36
 
+/* GTK finds a label's least size by wrapping it this narrow, and each line is shaped anew. */
+#define MIN_PARAGRAPH_CHARS 14
+
 #define CLASSES(...) ((const char *[]){ __VA_ARGS__, NULL })
 
 static char *
@@ -53,8 +56,9 @@ new_paragraph (const char *text, const char *const *classes)
 
   /* A hyphen would pass for part of a name or a path. */
   pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
-  g_object_set (label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1,
-                "hexpand", TRUE, "attributes", attributes, NULL);
+  g_object_set (label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
+                MIN_PARAGRAPH_CHARS, "max-width-chars", MIN_PARAGRAPH_CHARS, "hexpand", TRUE,
+                "attributes", attributes, NULL);
   return label;
 }
 

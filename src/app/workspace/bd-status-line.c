@@ -18,8 +18,9 @@ struct _BdStatusLine
   gboolean has_legend;
   gboolean only_hints;
 
+  GtkStack *texts;
   GtkLabel *legend;
-  GtkLabel *hint;
+  GtkInscription *hint;
   GtkWidget *warnings_button;
   GtkLabel *warnings_label;
   GtkLabel *shown;
@@ -92,6 +93,7 @@ bd_status_line_class_init (BdStatusLineClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/workspace/bd-status-line.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdStatusLine, texts);
   gtk_widget_class_bind_template_child (widget_class, BdStatusLine, legend);
   gtk_widget_class_bind_template_child (widget_class, BdStatusLine, hint);
   gtk_widget_class_bind_template_child (widget_class, BdStatusLine, warnings_button);
@@ -119,8 +121,11 @@ bd_status_line_bind (BdStatusLine *self, BdDocument *document)
 void
 bd_status_line_set_hint (BdStatusLine *self, const char *text)
 {
-  gtk_label_set_text (self->hint, text != NULL ? text : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->legend), self->has_legend && text == NULL);
+  gboolean shows_legend = self->has_legend && text == NULL;
+
+  gtk_inscription_set_text (self->hint, text != NULL ? text : "");
+  gtk_stack_set_visible_child (self->texts,
+                               shows_legend ? GTK_WIDGET (self->legend) : GTK_WIDGET (self->hint));
 }
 
 void
