@@ -46,6 +46,7 @@ static const struct
   { "app.quit", { "<Control>q" } },
   { "win.open", { "<Control>o" } },
   { "win.compare", { "<Control><Shift>o" } },
+  { "win.save-as", { "<Control>s" } },
   { "win.reload", { "<Control>r" } },
   { "win.close", { "<Control>w" } },
   { "win.cancel", { "Escape" } },

@@ -17,6 +17,7 @@ static const struct
   { N_ ("Open"), "<Control>o" },
   { N_ ("Compare with another file"), "<Control><Shift>o" },
   { N_ ("Reload"), "<Control>r" },
+  { N_ ("Save as"), "<Control>s" },
   { N_ ("Cancel a load"), "Escape" },
   { N_ ("New window"), "<Control>n" },
   { N_ ("Close the window"), "<Control>w" },

@@ -7,6 +7,7 @@
 #include "window/bd-shortcuts-window.h"
 #include "window/bd-window-edits.h"
 #include "window/bd-window-private.h"
+#include "window/bd-window-save.h"
 #include "window/bd-window-symbols.h"
 
 static GSimpleAction *
@@ -194,6 +195,7 @@ bd_window_add_actions (BdWindow *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self), workspace_actions,
                                    G_N_ELEMENTS (workspace_actions), self);
   bd_window_add_symbol_actions (self);
+  bd_window_add_save_actions (self);
   bd_window_add_edit_actions (self);
 }
 
@@ -206,6 +208,9 @@ bd_window_refresh_actions (BdWindow *self)
     bd_window_enable_action (self, workspace_actions[i].name, is_open);
 
   bd_window_enable_action (self, "show-libraries", is_open);
+  bd_window_enable_action (self, "save-as", is_open);
+  bd_window_enable_action (self, "export-as", is_open);
+  bd_window_enable_action (self, "save-path", is_open);
   bd_window_enable_action (self, "cancel", self->loader != NULL || self->has_failed);
   bd_window_enable_action (self, "reload",
                            is_open && !g_str_equal (bd_document_get_path (self->document), "-"));
