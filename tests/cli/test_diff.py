@@ -22,7 +22,7 @@ def save(text):
     return path
 
 
-def sampled(*functions):
+def sampled(*functions, gaps_us=None):
     """A V8 profile in which main calls each (name, samples, url, line)."""
     def node(number, name, url="http://a/app.js", line=0):
         frame = {"functionName": name, "url": url, "lineNumber": line, "columnNumber": 4, "scriptId": "1"}
@@ -32,8 +32,9 @@ def sampled(*functions):
     samples = [i + 3 for i, function in enumerate(functions) for _ in range(function[1])]
     nodes = [{**node(1, "(root)", ""), "children": [2]},
              {**node(2, "main", "main.js"), "children": [leaf["id"] for leaf in leaves]}, *leaves]
-    return save(json.dumps({"nodes": nodes, "startTime": 0, "endTime": 1000 * len(samples),
-                            "samples": samples, "timeDeltas": [1000] * len(samples)}))
+    gaps = [(gaps_us or {}).get(name, 1000) for name, count, *_ in functions for _ in range(count)]
+    return save(json.dumps({"nodes": nodes, "startTime": 0, "endTime": sum(gaps),
+                            "samples": samples, "timeDeltas": [0, *gaps[:-1]]}))
 
 
 def flagged(answer):
@@ -51,6 +52,37 @@ def test_verdicts_and_the_check():
     assert "came" in run("diff", "--fail-on-regression", a, b, status=1).stderr
     run("diff", a, b, "--fail-on-regression=30")
     run("diff", a, a, "--fail-on-regression")
+
+
+def test_the_same_work_at_another_pace_is_no_change():
+    a = sampled(("rank", 200), ("spin", 900))
+    b = sampled(("rank", 800), ("spin", 900), gaps_us={"rank": 250})
+    answer = ask("diff", a, b, "--fail-on-regression")
+    assert (answer["unit"], answer["total"]["verdict"], flagged(answer)) == ("ns", "noise", {})
+    assert "intervals differ (999 µs in A, 646 µs in B)" in answer["warnings"][0].replace("\xa0", " ")
+    assert "may be wrong" in ask("diff", a, b, "--metric", "samples")["warnings"][0]
+    assert "unit" in refusal("diff", a, b, "--threshold", 25)
+
+    # The usual gap and the mean gap are the same on both sides.
+    c = sampled(("rank", 400), ("spin", 200), ("rest", 3000), gaps_us={"rank": 500, "spin": 2000})
+    answer = ask("diff", sampled(("rank", 200), ("spin", 400), ("rest", 3000)), c)
+    assert flagged(answer) == {} and "within spin" in answer["warnings"][0]
+
+
+def test_a_transform_may_name_what_only_one_side_has():
+    a = sampled(("same", 300), ("gone", 200))
+    b = sampled(("same", 300), ("came", 100))
+
+    def totals(*options):
+        total = ask("diff", a, b, *options)["total"]
+        return total["before"], total["after"]
+
+    assert totals("--drop", "gone") == (300, 400)
+    assert totals("--drop", "gone", "--drop", "came") == (300, 300)
+    assert totals("--focus", "came") == (0, 100)
+    assert totals("--focus-subtree", "main;gone") == (200, 0)
+    assert flagged(ask("diff", a, b, "--merge", "gone", "--merge-node", "main;came")) == {"main": "faster"}
+    assert "no function “nope”" in refusal("diff", a, b, "--drop", "nope")
 
 
 def test_matches_survive_a_new_build():

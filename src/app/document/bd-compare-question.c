@@ -4,7 +4,10 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/bd-transform-choice.h"
 #include "analysis/compare/bd-common-metric.h"
+#include "analysis/compare/bd-sampling-pace.h"
+#include "analysis/compare/bd-shared-transforms.h"
 #include "document/bd-document.h"
 #include "io/bd-error.h"
 
@@ -161,6 +164,55 @@ make_side (const BdCompareQuestion *self, BdSideIndex index, const char *metric,
   return g_steal_pointer (&side);
 }
 
+static char *
+list_transforms (const File *file)
+{
+  GString *list = g_string_new (NULL);
+
+  for (guint i = 0; i < bd_query_get_n_transforms (file->query); i++)
+    {
+      g_autofree char *step =
+          bd_transform_describe (bd_query_get_transform (file->query, i), file->profile);
+
+      g_string_append_printf (list, "%s%s", i > 0 ? "; " : "", step);
+    }
+
+  return g_string_free (list, FALSE);
+}
+
+/* The first file that has transforms gives them to all. */
+static gboolean
+share_transforms (const BdCompareQuestion *self, BdSide *const sides[BD_N_SIDES], GError **error)
+{
+  GPtrArray *warnings = sides[BD_BEFORE]->warnings;
+  g_autofree char *shared = NULL;
+
+  for (const File *file = self->files; file < self->files + self->n_files; file++)
+    {
+      g_autofree char *own = list_transforms (file);
+
+      if (own[0] == '\0' || g_strcmp0 (own, shared) == 0)
+        continue;
+      if (shared != NULL)
+        {
+          g_ptr_array_add (
+              warnings,
+              g_strdup_printf (_ ("The other transforms of %s do not apply."), file->title));
+          continue;
+        }
+
+      if (!bd_sides_share_transforms (sides, file->side, file->profile, file->query, error))
+        return FALSE;
+
+      shared = g_steal_pointer (&own);
+      g_ptr_array_add (warnings,
+                       g_strdup_printf (_ ("The transforms of %s apply to both sides (%s)."),
+                                        file->title, shared));
+    }
+
+  return TRUE;
+}
+
 static void
 warn_about_file (const BdCompareQuestion *self, const File *file, GPtrArray *warnings)
 {
@@ -173,11 +225,6 @@ warn_about_file (const BdCompareQuestion *self, const File *file, GPtrArray *war
                                           file->title));
         return;
       }
-
-  if (bd_query_get_n_transforms (file->query) > 0)
-    g_ptr_array_add (
-        warnings,
-        g_strdup_printf (_ ("The transforms of %s do not apply to the comparison."), file->title));
 
   for (const char *const *warning = file->profile->warnings; *warning != NULL; warning++)
     g_ptr_array_add (warnings, g_strdup_printf ("%s: %s", file->title, *warning));
@@ -217,8 +264,10 @@ bd_compare_question_answer (const BdCompareQuestion *self,
   g_autoptr (BdSide) before = metric != NULL ? make_side (self, BD_BEFORE, metric, error) : NULL;
   g_autoptr (BdSide) after = before != NULL ? make_side (self, BD_AFTER, metric, error) : NULL;
 
-  if (after == NULL)
+  if (after == NULL || !share_transforms (self, (BdSide *[]){ before, after }, error))
     return NULL;
+  if (self->metric == NULL)
+    bd_sides_even_out_pace (before, after);
 
   g_autoptr (BdCompareResult) result = g_new0 (BdCompareResult, 1);
 

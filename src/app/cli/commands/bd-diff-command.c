@@ -146,6 +146,28 @@ parse_settings (const BdInvocation *invocation, Settings *settings, GError **err
          bd_option_parse_share ("--fail-on-regression", gate_share, &settings->gate_share, error);
 }
 
+static gboolean
+check_threshold (const BdInvocation *invocation,
+                 const Settings *settings,
+                 BdUnit unit,
+                 const BdRun *first,
+                 GError **error)
+{
+  const BdMetric *metrics = first->profile->metrics;
+  BdUnit compared = metrics[first->query->metric].unit;
+
+  if (unit != BD_UNIT_NONE)
+    return unit == compared ||
+           refuse (_ ("The unit of --threshold is not that of the metric. See --metric."), error);
+
+  /* A number that was meant as samples must not pass for nanoseconds. */
+  return settings->compare.threshold == 0 || invocation->query.metric != NULL ||
+         compared == metrics[first->profile->default_metric].unit ||
+         refuse (_ ("The sampling intervals differ, so time is compared. Give --threshold a unit, "
+                    "as in 2ms, or choose a --metric."),
+                 error);
+}
+
 static BdComparison *
 compare (BdInvocation *invocation, Settings *settings, GStrvBuilder *warnings, GError **error)
 {
@@ -160,13 +182,8 @@ compare (BdInvocation *invocation, Settings *settings, GStrvBuilder *warnings, G
                            warnings, error))
     return NULL;
 
-  const BdRun *first = bd_side_get_run (before, 0);
-
-  if (unit != BD_UNIT_NONE && unit != first->profile->metrics[first->query->metric].unit)
-    {
-      refuse (_ ("The unit of --threshold is not that of the metric. See --metric."), error);
-      return NULL;
-    }
+  if (!check_threshold (invocation, settings, unit, bd_side_get_run (before, 0), error))
+    return NULL;
 
   return bd_comparison_new (before, after, &settings->compare, NULL, error);
 }

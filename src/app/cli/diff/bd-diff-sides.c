@@ -5,7 +5,10 @@
 #include <glib/gi18n.h>
 
 #include "analysis/compare/bd-common-metric.h"
+#include "analysis/compare/bd-sampling-pace.h"
+#include "analysis/compare/bd-shared-transforms.h"
 #include "bd-console.h"
+#include "bd-transform-options.h"
 
 static gboolean
 load_files (const BdInvocation *invocation,
@@ -73,13 +76,13 @@ fill_side (BdSide *side,
   return TRUE;
 }
 
-gboolean
-bd_diff_load_sides (const BdInvocation *invocation,
-                    const BdSideOptions options[BD_N_SIDES],
-                    BdSplit split,
-                    BdSide *const sides[BD_N_SIDES],
-                    GStrvBuilder *warnings,
-                    GError **error)
+static gboolean
+fill_sides (const BdInvocation *invocation,
+            const BdSideOptions options[BD_N_SIDES],
+            BdSplit split,
+            BdSide *const sides[BD_N_SIDES],
+            GStrvBuilder *warnings,
+            GError **error)
 {
   g_autoptr (GHashTable) loaded = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GPtrArray) profiles =
@@ -97,4 +100,41 @@ bd_diff_load_sides (const BdInvocation *invocation,
   return metric != NULL &&
          fill_side (sides[BD_BEFORE], &options[BD_BEFORE], shared, split, loaded, error) &&
          fill_side (sides[BD_AFTER], &options[BD_AFTER], shared, split, loaded, error);
+}
+
+static gboolean
+add_transforms (const GArray *options, BdSide *const sides[BD_N_SIDES], GError **error)
+{
+  for (guint i = 0; options != NULL && i < options->len; i++)
+    {
+      const BdTransformOption *option = &g_array_index (options, BdTransformOption, i);
+
+      if (!bd_sides_choose_transform (sides, option->kind, option->operand, error))
+        {
+          g_prefix_error (error, "--%s: ", bd_transform_kind_get_id (option->kind));
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+gboolean
+bd_diff_load_sides (const BdInvocation *invocation,
+                    const BdSideOptions options[BD_N_SIDES],
+                    BdSplit split,
+                    BdSide *const sides[BD_N_SIDES],
+                    GStrvBuilder *warnings,
+                    GError **error)
+{
+  BdInvocation plain = *invocation;
+
+  plain.query.transforms = NULL;
+  if (!fill_sides (&plain, options, split, sides, warnings, error) ||
+      !add_transforms (invocation->query.transforms, sides, error))
+    return FALSE;
+
+  if (invocation->query.metric == NULL)
+    bd_sides_even_out_pace (sides[BD_BEFORE], sides[BD_AFTER]);
+  return TRUE;
 }

@@ -4,11 +4,11 @@
 #include <math.h>
 
 #include "analysis/compare/bd-comparison-private.h"
+#include "analysis/compare/bd-sampling-pace.h"
 #include "text/bd-format.h"
 
 #define FEW_MATCHED 0.5
 #define GREAT_RATIO 2.0
-#define INTERVAL_TOLERANCE 1.05
 #define MINIFIED_LENGTH 2
 #define MIN_MINIFIED 5
 #define MINIFIED_SHARE 0.3
@@ -50,34 +50,32 @@ check_totals (const BdComparison *self, GPtrArray *warnings)
 }
 
 static void
+check_pace (const BdComparison *self, GPtrArray *warnings)
+{
+  if (!bd_run_counts_samples (bd_side_get_run (self->sides[BD_BEFORE], 0)))
+    return;
+
+  g_autofree char *intervals =
+      bd_sides_describe_uneven_pace (self->sides[BD_BEFORE], self->sides[BD_AFTER]);
+
+  if (intervals != NULL)
+    warn (warnings,
+          _ ("The sampling intervals differ (%s), so the same work gives different numbers of "
+             "samples, and these verdicts may be wrong. Compare a metric of time."),
+          intervals);
+}
+
+static void
 check_runs (const BdComparison *self, GPtrArray *warnings)
 {
   const BdLedger *ledger = self->ledger;
-  gint64 shortest_ns = G_MAXINT64;
-  gint64 longest_ns = 0;
   guint n_empty = 0;
   guint n_sampled = 0;
 
   for (const BdLedgerRun *run = ledger->runs; run < ledger->runs + ledger->n_runs; run++)
     {
-      gint64 interval_ns = run->run->profile->interval_ns;
-
       n_empty += run->entries.len == 0;
       n_sampled += run->entries.len > 0 && run->has_samples;
-      if (interval_ns > 0)
-        shortest_ns = MIN (shortest_ns, interval_ns);
-      longest_ns = MAX (longest_ns, interval_ns);
-    }
-
-  if ((double) longest_ns > (double) shortest_ns * INTERVAL_TOLERANCE)
-    {
-      g_autofree char *shortest = bd_format_duration ((double) shortest_ns);
-      g_autofree char *longest = bd_format_duration ((double) longest_ns);
-
-      warn (warnings,
-            _ ("The sampling intervals differ (%s and %s), so the same work gives different "
-               "numbers of samples. Only a metric of time, or shares, can be compared."),
-            shortest, longest);
     }
 
   if (n_sampled > 0 && n_sampled + n_empty < ledger->n_runs)
@@ -150,6 +148,7 @@ bd_comparison_list_warnings (const BdComparison *self)
     for (guint i = 0; i < self->sides[side]->warnings->len; i++)
       warn (warnings, "%s", (const char *) self->sides[side]->warnings->pdata[i]);
 
+  check_pace (self, warnings);
   check_names (self, warnings);
   check_totals (self, warnings);
   check_runs (self, warnings);

@@ -1,0 +1,264 @@
+#include "config.h"
+
+#include "analysis/compare/bd-sampling-pace.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/bd-row-filter.h"
+#include "text/bd-format.h"
+
+#define TOLERANCE 1.05
+
+/* One function's pace varies more than a side's, and matters only if the function does. */
+#define FUNCTION_TOLERANCE 1.25
+#define MIN_FUNCTION_SHARE 0.02
+
+typedef struct
+{
+  double n_samples;
+  double time_ns;
+} Pace;
+
+typedef struct
+{
+  Pace whole[BD_N_SIDES];
+  GHashTable *by_name; /* from a function's name to BD_N_SIDES paces */
+} Survey;
+
+gboolean
+bd_run_counts_samples (const BdRun *self)
+{
+  return self->query->metric == bd_profile_find_metric (self->profile, BD_METRIC_SAMPLES);
+}
+
+/* The metric that weighs the same rows as `samples` in time, or BD_NONE. */
+static BdMetricIndex
+find_sample_time (const BdProfile *profile)
+{
+  static const char *const ids[] = { BD_METRIC_SAMPLE_TIME, BD_METRIC_TIME, BD_METRIC_CPU };
+  BdMetricIndex samples = bd_profile_find_metric (profile, BD_METRIC_SAMPLES);
+
+  for (gsize i = 0; samples != BD_NONE && i < G_N_ELEMENTS (ids); i++)
+    {
+      BdMetricIndex metric = bd_profile_find_metric (profile, ids[i]);
+      gboolean fits = metric != BD_NONE && profile->metrics[metric].unit == BD_UNIT_NS;
+
+      for (BdTrackIndex track = 0; fits && track < profile->n_tracks; track++)
+        {
+          const BdSeries *counts = bd_track_get_series (&profile->tracks[track], samples);
+          const BdSeries *times = bd_track_get_series (&profile->tracks[track], metric);
+
+          fits = (counts != NULL ? counts->stacks : NULL) == (times != NULL ? times->stacks : NULL);
+        }
+      if (fits)
+        return metric;
+    }
+
+  return BD_NONE;
+}
+
+static Pace *
+ensure_paces (Survey *self, const char *name)
+{
+  Pace *paces = g_hash_table_lookup (self->by_name, name);
+
+  if (paces == NULL)
+    {
+      paces = g_new0 (Pace, BD_N_SIDES);
+      g_hash_table_insert (self->by_name, bd_unconst (name), paces);
+    }
+
+  return paces;
+}
+
+static void
+survey_track (Survey *self,
+              BdSideIndex side,
+              const BdRun *run,
+              BdSeriesCursor rows,
+              const BdSeries *times)
+{
+  BdStackIndex stack = BD_NONE;
+  Pace *own = NULL;
+
+  while (bd_series_cursor_next (&rows))
+    {
+      double time_ns = times->durations_ns != NULL
+                           ? bd_series_clip_weight (times, rows.row, rows.range)
+                           : bd_series_get_weight (times, rows.row);
+
+      if (rows.stack != stack)
+        {
+          BdFunctionIndex function = bd_profile_get_stack_function (run->profile, rows.stack);
+
+          own = &ensure_paces (self, bd_profile_get_function_name (run->profile, function))[side];
+          stack = rows.stack;
+        }
+
+      own->n_samples += rows.weight;
+      own->time_ns += time_ns;
+      self->whole[side].n_samples += rows.weight;
+      self->whole[side].time_ns += time_ns;
+    }
+}
+
+/* A query that fails here fails the comparison too, which reports it. */
+static void
+survey_run (Survey *self, BdSideIndex side, const BdRun *run)
+{
+  const BdProfile *profile = run->profile;
+  BdMetricIndex samples = bd_profile_find_metric (profile, BD_METRIC_SAMPLES);
+  BdMetricIndex time = find_sample_time (profile);
+  g_autoptr (BdRowFilter) filter =
+      time != BD_NONE ? bd_row_filter_new (profile, run->query, NULL) : NULL;
+
+  for (BdTrackIndex track = 0; filter != NULL && track < profile->n_tracks; track++)
+    if (bd_query_has_track (run->query, track))
+      survey_track (self, side, run, bd_row_filter_walk (filter, track, samples, run->query->range),
+                    bd_track_get_series (&profile->tracks[track], time));
+}
+
+static double
+get_interval_ns (Pace pace)
+{
+  return pace.time_ns / pace.n_samples;
+}
+
+/* The longer interval over the shorter one, or 1 if there are too few samples to tell. */
+static double
+get_ratio (const Pace paces[BD_N_SIDES])
+{
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    if (paces[side].n_samples < BD_MIN_TESTED_SAMPLES || paces[side].time_ns <= 0)
+      return 1;
+
+  double ratio = get_interval_ns (paces[BD_BEFORE]) / get_interval_ns (paces[BD_AFTER]);
+
+  return MAX (ratio, 1 / ratio);
+}
+
+/* Returns the name of the costliest function whose pace differs, or NULL. */
+static const char *
+find_uneven_function (const Survey *self)
+{
+  double most_ns =
+      MIN_FUNCTION_SHARE * (self->whole[BD_BEFORE].time_ns + self->whole[BD_AFTER].time_ns);
+  const char *found = NULL;
+  GHashTableIter iter;
+  gpointer name;
+  gpointer value;
+
+  g_hash_table_iter_init (&iter, self->by_name);
+  while (g_hash_table_iter_next (&iter, &name, &value))
+    {
+      const Pace *paces = value;
+      double time_ns = paces[BD_BEFORE].time_ns + paces[BD_AFTER].time_ns;
+
+      if (time_ns > most_ns && get_ratio (paces) > FUNCTION_TOLERANCE)
+        {
+          most_ns = time_ns;
+          found = name;
+        }
+    }
+
+  return found;
+}
+
+static char *
+describe_observed (const BdSide *const sides[BD_N_SIDES])
+{
+  g_autoptr (GHashTable) by_name = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  Survey survey = { .by_name = by_name };
+
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    for (guint32 i = 0; i < bd_side_get_n_runs (sides[side]); i++)
+      survey_run (&survey, side, bd_side_get_run (sides[side], i));
+
+  gboolean is_all_over = get_ratio (survey.whole) > TOLERANCE;
+  const char *name = is_all_over ? NULL : find_uneven_function (&survey);
+
+  if (!is_all_over && name == NULL)
+    return NULL;
+
+  const Pace *paces = is_all_over ? survey.whole : g_hash_table_lookup (by_name, name);
+  g_autofree char *before = bd_format_duration (get_interval_ns (paces[BD_BEFORE]));
+  g_autofree char *after = bd_format_duration (get_interval_ns (paces[BD_AFTER]));
+
+  /* Translators: the mean time between two samples on each side. */
+  return is_all_over ? g_strdup_printf (_ ("%s in A, %s in B"), before, after)
+                     /* Translators: the same, within one function. */
+                     : g_strdup_printf (_ ("%s in A, %s in B, within %s"), before, after, name);
+}
+
+static char *
+describe_settings (const BdSide *const sides[BD_N_SIDES])
+{
+  gint64 shortest_ns = G_MAXINT64;
+  gint64 longest_ns = 0;
+
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    for (guint32 i = 0; i < bd_side_get_n_runs (sides[side]); i++)
+      {
+        gint64 interval_ns = bd_side_get_run (sides[side], i)->profile->interval_ns;
+
+        if (interval_ns > 0)
+          shortest_ns = MIN (shortest_ns, interval_ns);
+        longest_ns = MAX (longest_ns, interval_ns);
+      }
+
+  if ((double) longest_ns <= (double) shortest_ns * TOLERANCE)
+    return NULL;
+
+  g_autofree char *shortest = bd_format_duration ((double) shortest_ns);
+  g_autofree char *longest = bd_format_duration ((double) longest_ns);
+
+  /* Translators: the shortest and the longest sampling interval among the runs. */
+  return g_strdup_printf (_ ("from %s to %s"), shortest, longest);
+}
+
+char *
+bd_sides_describe_uneven_pace (const BdSide *before, const BdSide *after)
+{
+  const BdSide *const sides[] = { before, after };
+  char *observed = describe_observed (sides);
+
+  return observed != NULL ? observed : describe_settings (sides);
+}
+
+static gboolean
+can_measure_time (const BdSide *side)
+{
+  for (guint32 i = 0; i < bd_side_get_n_runs (side); i++)
+    if (!bd_run_counts_samples (bd_side_get_run (side, i)) ||
+        find_sample_time (bd_side_get_run (side, i)->profile) == BD_NONE)
+      return FALSE;
+
+  return TRUE;
+}
+
+static void
+measure_time (BdSide *side)
+{
+  for (guint32 i = 0; i < bd_side_get_n_runs (side); i++)
+    bd_side_get_run (side, i)->query->metric =
+        find_sample_time (bd_side_get_run (side, i)->profile);
+}
+
+void
+bd_sides_even_out_pace (BdSide *before, BdSide *after)
+{
+  if (!can_measure_time (before) || !can_measure_time (after))
+    return;
+
+  g_autofree char *intervals = bd_sides_describe_uneven_pace (before, after);
+
+  if (intervals == NULL)
+    return;
+
+  measure_time (before);
+  measure_time (after);
+  g_ptr_array_add (before->warnings,
+                   g_strdup_printf (_ ("The sampling intervals differ (%s), so the time of the "
+                                       "samples is compared and not their number."),
+                                    intervals));
+}
