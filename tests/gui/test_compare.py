@@ -124,6 +124,32 @@ def test_two_ranges_of_one_file(folder):
         assert window.state("compare-timelines")
         window.key("Home")
         expect_in(window, "compare-hint", "first: 40", "→ 0")
+        summary = window.state("compare-summary")
+        window.activate("reload")
+        window.expect("compare-summary", summary)
+
+
+def test_the_transforms_of_one_side_apply_to_both(folder):
+    with Window(*write_pair(folder)) as window:
+        window.activate("side", "b")
+        window.activate("search", "parse")
+        window.key("ctrl+g")
+        window.activate("transform", "drop")
+        window.activate("view", "compare")
+        expect_in(window, "compare-summary", "from 400 to 300")
+        expect_in(window, "compare-warnings", "new.folded apply to both sides (Dropped: parse)")
+
+
+def test_runs_are_moved_and_normalized(folder):
+    costs = {"a1": 100, "a2": 300, "b1": 400, "b2": 800}
+    files = [write_folded(folder, f"{name}.folded", f"work {cost}\n") for name, cost in costs.items()]
+    with Window(*files) as window:
+        expect_in(window, "compare-summary", "from 200 to 600")
+        window.activate("move-run", ("a", 1))
+        expect_in(window, "compare-summary", "from 100 to 500")
+        window.activate("compare-normalize")
+        window.key("Home")
+        expect_in(window, "compare-hint", "work: 100 → 100")
 
 
 def test_the_markers_of_one_file_count_as_runs(folder):

@@ -9,8 +9,12 @@ bd_load_plan_new (void)
   BdLoadPlan *self = g_new0 (BdLoadPlan, 1);
 
   self->paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-  self->kept[BD_BEFORE] = g_ptr_array_new_with_free_func (g_object_unref);
-  self->kept[BD_AFTER] = g_ptr_array_new_with_free_func (g_object_unref);
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    {
+      self->kept[side] = g_ptr_array_new_with_free_func (g_object_unref);
+      self->renewed[side] = g_ptr_array_new_with_free_func (g_object_unref);
+    }
+
   return self;
 }
 
@@ -74,8 +78,12 @@ void
 bd_load_plan_free (BdLoadPlan *self)
 {
   g_ptr_array_unref (self->paths);
-  g_ptr_array_unref (self->kept[BD_BEFORE]);
-  g_ptr_array_unref (self->kept[BD_AFTER]);
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    {
+      g_ptr_array_unref (self->kept[side]);
+      g_ptr_array_unref (self->renewed[side]);
+    }
+
   g_free (self);
 }
 
@@ -93,11 +101,81 @@ bd_load_plan_keep (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
 }
 
 void
+bd_load_plan_renew (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
+{
+  bd_load_plan_add (self, side, bd_document_get_path (document));
+  g_ptr_array_add (self->renewed[side], g_object_ref (document));
+}
+
+static gboolean
+is_same_thread (const BdProfile *profile,
+                const BdTrack *track,
+                const BdProfile *other_profile,
+                const BdTrack *other)
+{
+  return g_str_equal (bd_profile_get_string (profile, track->tid),
+                      bd_profile_get_string (other_profile, other->tid)) &&
+         g_str_equal (bd_profile_get_string (profile, track->name),
+                      bd_profile_get_string (other_profile, other->name));
+}
+
+/* A new recording has other threads, so there the document's own first choice stands. */
+static void
+take_over_threads (BdQuery *query, const BdProfile *profile, BdDocument *old)
+{
+  const BdProfile *old_profile = bd_document_get_profile (old);
+  const GArray *chosen = bd_document_get_query (old)->tracks;
+
+  for (guint i = 0; chosen != NULL && i < chosen->len; i++)
+    {
+      BdTrackIndex track = g_array_index (chosen, BdTrackIndex, i);
+
+      if (track >= profile->n_tracks || !is_same_thread (profile, &profile->tracks[track],
+                                                         old_profile, &old_profile->tracks[track]))
+        return;
+    }
+
+  bd_query_set_tracks (query, chosen != NULL ? (gconstpointer) chosen->data : NULL,
+                       chosen != NULL ? chosen->len : 0);
+}
+
+static void
+take_over_scope (BdDocument *document, BdDocument *old)
+{
+  const BdProfile *profile = bd_document_get_profile (document);
+  const BdQuery *old_query = bd_document_get_query (old);
+  gint64 shift_ns = profile->range.start_ns - bd_document_get_profile (old)->range.start_ns;
+  g_autoptr (BdQuery) query = bd_document_dup_query (document);
+
+  take_over_threads (query, profile, old);
+  if (bd_query_has_range (old_query) && profile->has_time &&
+      old_query->range.start_ns + shift_ns < profile->range.end_ns)
+    query->range = (BdRange){ old_query->range.start_ns + shift_ns,
+                              MIN (old_query->range.end_ns + shift_ns, profile->range.end_ns) };
+
+  bd_document_set_query (document, query);
+}
+
+static void
+keep_new (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
+{
+  GPtrArray *renewed = self->renewed[side];
+
+  bd_load_plan_keep (self, side, document);
+  for (guint i = 0; i < renewed->len; i++)
+    if (g_str_equal (bd_document_get_path (renewed->pdata[i]), bd_document_get_path (document)))
+      {
+        take_over_scope (document, renewed->pdata[i]);
+        return;
+      }
+}
+
+void
 bd_load_plan_fulfil (BdLoadPlan *self, const GPtrArray *documents)
 {
   for (guint i = 0, next = 0; i < self->paths->len && next < documents->len; i++)
     if (g_str_equal (self->paths->pdata[i], bd_document_get_path (documents->pdata[next])))
-      bd_load_plan_keep (self, i < self->n_before ? BD_BEFORE : BD_AFTER, documents->pdata[next++]);
+      keep_new (self, i < self->n_before ? BD_BEFORE : BD_AFTER, documents->pdata[next++]);
 }
 
 static gint64

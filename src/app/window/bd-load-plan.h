@@ -8,8 +8,9 @@ typedef struct
 {
   GPtrArray *paths; /* ends with NULL; those of A come first */
   guint n_before;
-  GPtrArray *kept[BD_N_SIDES]; /* open documents that stay, ahead of the new ones */
-  gboolean continues;          /* the comparison on show, whose settings then stay */
+  GPtrArray *kept[BD_N_SIDES];    /* open documents that stay, ahead of the new ones */
+  GPtrArray *renewed[BD_N_SIDES]; /* open documents whose files are read again */
+  gboolean continues;             /* the comparison on show, whose settings then stay */
 } BdLoadPlan;
 
 BdLoadPlan *bd_load_plan_new (void);
@@ -22,6 +23,9 @@ void bd_load_plan_free (BdLoadPlan *self);
 
 void bd_load_plan_add (BdLoadPlan *self, BdSideIndex side, const char *path);
 void bd_load_plan_keep (BdLoadPlan *self, BdSideIndex side, BdDocument *document);
+
+/* Reads the file of @document again. The new document takes over its threads and range. */
+void bd_load_plan_renew (BdLoadPlan *self, BdSideIndex side, BdDocument *document);
 
 /* Adds the @documents that could be read, in the order of their paths, to those that are kept. */
 void bd_load_plan_fulfil (BdLoadPlan *self, const GPtrArray *documents);

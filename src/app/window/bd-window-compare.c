@@ -183,7 +183,7 @@ bd_window_reload (BdWindow *self)
 
       for (guint i = 0; i < documents->len; i++)
         if (can_read_again (self, side, documents->pdata[i]))
-          bd_load_plan_add (plan, side, bd_document_get_path (documents->pdata[i]));
+          bd_load_plan_renew (plan, side, documents->pdata[i]);
         else
           bd_load_plan_keep (plan, side, documents->pdata[i]);
     }
