@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "bd-console.h"
+#include "bd-member-options.h"
 #include "edit/bd-join.h"
 #include "edit/bd-labelling.h"
 #include "import/bd-load.h"
@@ -39,8 +40,14 @@ load_with_progress (const BdLoadSettings *settings, const char *path, GError **e
     .symbols = settings->symbols,
   };
 
-  g_autoptr (BdProfile) recorded = bd_load_file (path, &options, NULL, error);
+  g_autofree char *chosen = bd_member_options_choose (settings, path, error);
+  if (chosen == NULL)
+    return NULL;
 
+  g_autoptr (BdProfile) recorded = bd_load_file (chosen, &options, NULL, error);
+
+  if (recorded == NULL)
+    bd_member_options_add_hint (error);
   if (recorded == NULL || settings->skip_symbols)
     return g_steal_pointer (&recorded);
 
@@ -118,6 +125,7 @@ bd_loading_clear (BdLoadSettings *settings)
 {
   g_clear_pointer (&settings->symbol_places, g_strfreev);
   g_clear_pointer (&settings->label_sources, g_strfreev);
+  g_clear_pointer (&settings->members, g_strfreev);
   g_clear_pointer (&settings->joined_files, g_strfreev);
   g_clear_pointer (&settings->labels, g_ptr_array_unref);
   g_clear_pointer (&settings->symbols, bd_symbol_search_unref);

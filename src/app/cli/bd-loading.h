@@ -11,6 +11,7 @@ typedef struct
   gboolean use_debuginfod;
   gboolean skip_symbols;
   GStrv label_sources;
+  GStrv members;      /* what to take from archives */
   GStrv joined_files; /* that become a part of each profile */
 
   BdSymbolSearch *symbols; /* made by bd_loading_prepare(); all files share its cache */

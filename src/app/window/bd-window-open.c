@@ -4,6 +4,7 @@
 
 #include "text/bd-format.h"
 #include "window/bd-file-lists.h"
+#include "window/bd-window-archives.h"
 #include "window/bd-window-private.h"
 #include "window/bd-window-symbols.h"
 
@@ -70,6 +71,9 @@ loaded_cb (gpointer owner, GPtrArray *documents, GPtrArray *errors)
 {
   BdWindow *self = owner;
   g_autofree char *messages = join_messages (errors);
+
+  if (bd_window_follow_archives (self, documents, errors))
+    return;
 
   if (documents->len == 0 &&
       self->plan->kept[BD_BEFORE]->len + self->plan->kept[BD_AFTER]->len == 0)

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "import/bd-head.h"
+#include "import/bd-place.h"
 #include "io/bd-decode.h"
 #include "symbols/bd-prefetch.h"
 
@@ -74,7 +75,7 @@ import (const BdImporter *importer,
   return finish (input, builder, error);
 }
 
-/* @path is NULL where the source is no file. */
+/* Takes @source, which is decoded, or NULL after a failure. @path is NULL where it is no file. */
 static BdProfile *
 load (BdSource *source,
       const char *name,
@@ -84,7 +85,7 @@ load (BdSource *source,
       GError **error)
 {
   BdInputOptions input_options = { .cancellable = cancellable };
-  g_autoptr (BdSource) decoded = bd_source_decode (source, error);
+  g_autoptr (BdSource) decoded = source;
   gsize preamble_bytes = 0;
   const BdImporter *importer =
       decoded != NULL ? bd_head_choose_importer (&decoded, &preamble_bytes, error) : NULL;
@@ -120,7 +121,7 @@ bd_load_source (BdSource *source,
                 GCancellable *cancellable,
                 GError **error)
 {
-  return load (source, name, NULL, options, cancellable, error);
+  return load (bd_source_decode (source, error), name, NULL, options, cancellable, error);
 }
 
 BdProfile *
@@ -131,13 +132,10 @@ bd_load_file (const char *path,
 {
   g_autofree char *name =
       g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
-  BdSource *source = bd_source_new_for_path (path, cancellable, error);
-
-  if (source == NULL)
-    {
-      g_prefix_error (error, "%s: ", name);
-      return NULL;
-    }
+  g_auto (BdPlace) place = { 0 };
+  BdSource *source = bd_place_open (&place, path, cancellable, error)
+                         ? bd_place_steal_source (&place, error)
+                         : NULL;
 
   return load (source, name, path, options, cancellable, error);
 }

@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/bd-holder.h"
+
 #define NEW_FILE_MODE 0666
 #define PERMISSIONS 0777
 
@@ -44,7 +46,8 @@ is_among (const struct stat *file, const char *const *paths)
   for (; paths != NULL && *paths != NULL; paths++)
     {
       struct stat other;
-      int status = g_str_equal (*paths, "-") ? fstat (STDIN_FILENO, &other) : stat (*paths, &other);
+      int status = g_str_equal (*paths, "-") ? fstat (STDIN_FILENO, &other)
+                                             : bd_holder_stat (*paths, &other);
 
       if (status == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino)
         return TRUE;

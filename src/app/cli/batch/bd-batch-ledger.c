@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/bd-holder.h"
+
 #include "batch/bd-batch-plan.h"
 
 /* A digest a line. Each is appended when its output is done, so an interrupt loses none. */
@@ -25,7 +27,8 @@ bd_batch_ledger_describe (const char *input)
   struct stat file = { 0 };
 
   /* A pipe may give other bytes each time. */
-  if (stat (path, &file) == 0 && !S_ISREG (file.st_mode))
+  if (g_str_has_prefix (input, "-/") ||
+      (bd_holder_stat (path, &file) == 0 && !S_ISREG (file.st_mode)))
     return g_uuid_string_random ();
 
   return g_strdup_printf ("%s\n%lld %lld.%ld\n", path, (long long) file.st_size,

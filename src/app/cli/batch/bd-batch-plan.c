@@ -3,10 +3,14 @@
 #include "batch/bd-batch-plan.h"
 
 #include <glib/gi18n.h>
-#include <sys/stat.h>
+
+#include "bd-member-options.h"
+#include "import/bd-place.h"
+#include "io/bd-holder.h"
 
 typedef struct
 {
+  const BdLoadSettings *load;
   const BdExportOptions *options;
   const char *folder;
   char *folder_id; /* NULL while it does not exist */
@@ -30,9 +34,10 @@ bd_batch_identify (const char *path)
 {
   struct stat file;
 
-  return stat (path, &file) == 0 ? g_strdup_printf ("%llu:%llu", (unsigned long long) file.st_dev,
-                                                    (unsigned long long) file.st_ino)
-                                 : NULL;
+  return bd_holder_stat (path, &file) == 0
+             ? g_strdup_printf ("%llu:%llu", (unsigned long long) file.st_dev,
+                                (unsigned long long) file.st_ino)
+             : NULL;
 }
 
 static int
@@ -92,6 +97,48 @@ add_item (Planning *self, const char *input, const char *name, GError *error)
     item_free (item);
 }
 
+static char *
+strip_archive_suffix (const char *name)
+{
+  g_autoptr (GRegex) suffix =
+      g_regex_new ("(?<=[^./])\\.(zip|tar(\\.\\w+)?|tgz)$", G_REGEX_RAW, 0, NULL);
+
+  return g_regex_replace_literal (suffix, name, -1, 0, "", 0, NULL);
+}
+
+/* An archive is like a folder. Its members' names are relative and never lead upwards. */
+static void
+add_file (Planning *self, const char *path, const char *name, gboolean is_only_input)
+{
+  GError *error = NULL;
+  g_auto (GStrv) members =
+      bd_member_options_expand (self->load, (const char *[]){ path, NULL }, &error);
+
+  if (members == NULL || g_str_equal (members[0], path))
+    {
+      add_item (self, path, name, error);
+      return;
+    }
+
+  g_autofree char *prefix = is_only_input ? g_strdup ("") : strip_archive_suffix (name);
+
+  for (GStrv member = members; *member != NULL; member++)
+    {
+      const char *inside = *member + strlen (path);
+      g_autofree char *member_name = g_build_filename (prefix, inside + strspn (inside, "/"), NULL);
+
+      add_item (self, *member, member_name, NULL);
+    }
+}
+
+static gboolean
+is_archive (const char *path)
+{
+  g_auto (BdPlace) place = { 0 };
+
+  return bd_place_look (&place, path, NULL) && place.profiles != NULL;
+}
+
 static gboolean
 is_output_folder (const Planning *self, const char *path)
 {
@@ -124,7 +171,7 @@ add_folder (Planning *self, const char *root, const char *prefix)
           g_autofree char *name = g_build_filename (prefix, relative, NULL);
 
           if (g_file_test (path, G_FILE_TEST_IS_REGULAR) && !is_companion (names->pdata[i]))
-            add_item (self, path, name, NULL);
+            add_file (self, path, name, FALSE);
           else if (g_file_test (path, G_FILE_TEST_IS_DIR) &&
                    !g_file_test (path, G_FILE_TEST_IS_SYMLINK) && !is_output_folder (self, path))
             g_ptr_array_add (folders, g_steal_pointer (&relative));
@@ -197,10 +244,20 @@ protect_inputs (Planning *self)
 }
 
 static gboolean
-add_operand (Planning *self, const char *operand, gboolean is_alone, GError **error)
+add_operand (Planning *self,
+             const char *operand,
+             gboolean is_alone,
+             gboolean is_only_input,
+             GError **error)
 {
   g_autofree char *absolute = g_canonicalize_filename (operand, NULL);
   g_autofree char *name = g_path_get_basename (absolute);
+
+  if (g_str_equal (operand, "-") && is_only_input && is_archive (operand))
+    {
+      add_file (self, "-/", name, TRUE);
+      return TRUE;
+    }
 
   if (g_str_equal (operand, "-"))
     g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
@@ -213,7 +270,7 @@ add_operand (Planning *self, const char *operand, gboolean is_alone, GError **er
       if (g_file_test (operand, G_FILE_TEST_IS_DIR))
         add_folder (self, operand, is_alone ? "" : name);
       else
-        add_item (self, operand, name, NULL);
+        add_file (self, operand, name, is_only_input);
       return TRUE;
     }
 
@@ -222,6 +279,7 @@ add_operand (Planning *self, const char *operand, gboolean is_alone, GError **er
 
 GPtrArray *
 bd_batch_plan (const char *const *operands,
+               const BdLoadSettings *load,
                const char *folder,
                const BdExportOptions *options,
                GError **error)
@@ -229,13 +287,13 @@ bd_batch_plan (const char *const *operands,
   g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (item_free);
   g_autoptr (GHashTable) paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autofree char *folder_id = bd_batch_identify (folder);
-  Planning self = { options, folder, folder_id, items, paths };
+  Planning self = { load, options, folder, folder_id, items, paths };
   guint n_folders = 0;
 
   for (guint i = 0; operands[i] != NULL; i++)
     n_folders += g_file_test (operands[i], G_FILE_TEST_IS_DIR);
   for (guint i = 0; operands[i] != NULL; i++)
-    if (!add_operand (&self, operands[i], n_folders == 1, error))
+    if (!add_operand (&self, operands[i], n_folders == 1, operands[1] == NULL, error))
       return NULL;
 
   separate_namesakes (&self);

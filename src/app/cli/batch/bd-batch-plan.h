@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bd-loading.h"
 #include "export/bd-export.h"
 
 typedef struct
@@ -9,10 +10,12 @@ typedef struct
   GError *error; /* why it cannot be tried, or NULL */
 } BdBatchItem;
 
-/* Returns a BdBatchItem for each file of @operands, and for each in the folders among them, in a
- * repeatable order. No two have the same output, and none that can be tried writes an input.
+/* Returns a BdBatchItem for each file of @operands, and for each in the folders and archives among
+ * them, in a repeatable order. No two have the same output, and none that can be tried writes an
+ * input.
  */
 GPtrArray *bd_batch_plan (const char *const *operands,
+                          const BdLoadSettings *load,
                           const char *folder,
                           const BdExportOptions *options,
                           GError **error);

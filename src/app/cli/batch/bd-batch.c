@@ -134,8 +134,9 @@ gboolean
 bd_batch_run (const BdConversion *conversion, const BdBatchOptions *options, GError **error)
 {
   const BdInvocation *invocation = conversion->invocation;
-  g_autoptr (GPtrArray) items = bd_batch_plan ((const char *const *) invocation->files,
-                                               options->folder, &conversion->options, error);
+  g_autoptr (GPtrArray) items =
+      bd_batch_plan ((const char *const *) invocation->files, &invocation->load, options->folder,
+                     &conversion->options, error);
 
   if (items == NULL)
     return FALSE;

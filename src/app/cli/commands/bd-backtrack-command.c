@@ -6,6 +6,7 @@
 #include "bd-budgets.h"
 #include "bd-console.h"
 #include "bd-goal-options.h"
+#include "bd-member-options.h"
 #include "bd-option-values.h"
 #include "bd-path-report.h"
 
@@ -100,7 +101,11 @@ get_total (const BdCriticalPath *path)
 }
 
 static gboolean
-add_file (Findings *findings, const BdInvocation *invocation, const char *file, GError **error)
+add_file (Findings *findings,
+          const BdInvocation *invocation,
+          const char *file,
+          gboolean is_one_of_several,
+          GError **error)
 {
   g_autoptr (BdRecording) owned = bd_recording_open (&invocation->load, file, error);
   BdRecording *recording = owned;
@@ -112,7 +117,7 @@ add_file (Findings *findings, const BdInvocation *invocation, const char *file, 
       bd_goal_options_resolve (&goal_options, &invocation->query.tracks, recording, needs, error);
   if (goals == NULL)
     {
-      if (invocation->n_files > 1)
+      if (is_one_of_several)
         g_prefix_error (error, "%s: ", recording->name);
       return FALSE;
     }
@@ -203,8 +208,13 @@ run (BdInvocation *invocation, GError **error)
       !bd_option_parse_count ("--limit", limit_text, &limit, error))
     return FALSE;
 
-  for (guint i = 0; i < invocation->n_files; i++)
-    if (!add_file (&findings, invocation, invocation->files[i], error))
+  g_auto (GStrv) files =
+      bd_member_options_expand (&invocation->load, (const char *const *) invocation->files, error);
+  if (files == NULL)
+    return FALSE;
+
+  for (guint i = 0; files[i] != NULL; i++)
+    if (!add_file (&findings, invocation, files[i], files[1] != NULL, error))
       return FALSE;
 
   if (invocation->json)

@@ -8,6 +8,7 @@
 #include "analysis/compare/bd-sampling-pace.h"
 #include "analysis/compare/bd-shared-transforms.h"
 #include "bd-console.h"
+#include "bd-member-options.h"
 #include "bd-transform-options.h"
 
 static gboolean
@@ -47,10 +48,30 @@ load_files (const BdInvocation *invocation,
   return TRUE;
 }
 
+/* Returns the paths of the side's profiles, which @loaded borrows. An archive gives all of its own.
+ */
+static GStrv
+load_side (const BdInvocation *invocation,
+           const BdSideOptions *side,
+           GHashTable *loaded,
+           GPtrArray *profiles,
+           GStrvBuilder *warnings,
+           GError **error)
+{
+  g_auto (GStrv) files =
+      bd_member_options_expand (&invocation->load, (const char *const *) side->files, error);
+
+  if (files == NULL || !load_files (invocation, files, loaded, profiles, warnings, error))
+    return NULL;
+
+  return g_steal_pointer (&files);
+}
+
 /* @shared is a shallow copy. */
 static gboolean
 fill_side (BdSide *side,
            const BdSideOptions *own,
+           GStrv files,
            BdQueryOptions shared,
            BdSplit split,
            GHashTable *loaded,
@@ -61,7 +82,7 @@ fill_side (BdSide *side,
   if (own->range != NULL)
     shared.range = own->range;
 
-  for (GStrv file = own->files; *file != NULL; file++)
+  for (GStrv file = files; *file != NULL; file++)
     {
       const BdProfile *profile = g_hash_table_lookup (loaded, *file);
       g_autoptr (BdQuery) query = bd_query_options_resolve (&shared, profile, error);
@@ -89,17 +110,22 @@ fill_sides (const BdInvocation *invocation,
       g_ptr_array_new_with_free_func ((GDestroyNotify) bd_profile_unref);
   BdQueryOptions shared = invocation->query;
 
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    if (!load_files (invocation, options[side].files, loaded, profiles, warnings, error))
-      return FALSE;
+  g_auto (GStrv) before =
+      load_side (invocation, &options[BD_BEFORE], loaded, profiles, warnings, error);
+  g_auto (GStrv) after =
+      before != NULL ? load_side (invocation, &options[BD_AFTER], loaded, profiles, warnings, error)
+                     : NULL;
+
+  if (after == NULL)
+    return FALSE;
 
   g_autofree char *metric = g_strdup (bd_common_metric_choose (
       (const BdProfile *const *) profiles->pdata, profiles->len, shared.metric, error));
 
   shared.metric = metric;
   return metric != NULL &&
-         fill_side (sides[BD_BEFORE], &options[BD_BEFORE], shared, split, loaded, error) &&
-         fill_side (sides[BD_AFTER], &options[BD_AFTER], shared, split, loaded, error);
+         fill_side (sides[BD_BEFORE], &options[BD_BEFORE], before, shared, split, loaded, error) &&
+         fill_side (sides[BD_AFTER], &options[BD_AFTER], after, shared, split, loaded, error);
 }
 
 static gboolean

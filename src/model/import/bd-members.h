@@ -1,0 +1,28 @@
+#pragma once
+
+#include "io/bd-archive.h"
+
+/* A file in an archive. Immutable and reference-counted. */
+typedef struct
+{
+  char *name; /* unique in the archive; see BdArchiveEntry */
+  guint64 size_bytes;
+
+  /* A damaged file counts, so that it fails where it is loaded and is not just left out. */
+  gboolean is_profile;
+  const char *format_title; /* untranslated; NULL if it is not known */
+
+  BdArchive *archive; /* NULL unless it is a profile */
+  guint position;
+} BdMember;
+
+/* Returns the BdMembers of @archive by name, with numbers in their order. An archive in the archive
+ * is listed like a folder. It reads the start of each file.
+ */
+GPtrArray *bd_members_list (BdArchive *archive, GCancellable *cancellable, GError **error);
+
+BdMember *bd_member_ref (BdMember *self);
+void bd_member_unref (BdMember *self);
+
+/* Returns the names of the first @limit @members, each on a new, indented line. */
+char *bd_members_format (const GPtrArray *members, guint limit);
