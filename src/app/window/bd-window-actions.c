@@ -6,6 +6,7 @@
 #include "window/bd-about.h"
 #include "window/bd-shortcuts-window.h"
 #include "window/bd-window-edits.h"
+#include "window/bd-window-image.h"
 #include "window/bd-window-private.h"
 #include "window/bd-window-save.h"
 #include "window/bd-window-symbols.h"
@@ -197,6 +198,7 @@ bd_window_add_actions (BdWindow *self)
   bd_window_add_symbol_actions (self);
   bd_window_add_save_actions (self);
   bd_window_add_edit_actions (self);
+  bd_window_add_image_actions (self);
 }
 
 void
@@ -216,6 +218,7 @@ bd_window_refresh_actions (BdWindow *self)
                            is_open && !g_str_equal (bd_document_get_path (self->document), "-"));
   bd_window_refresh_compare_actions (self);
   bd_window_refresh_edit_actions (self);
+  bd_window_refresh_image_actions (self);
   bd_window_refresh_query_actions (self);
   bd_window_refresh_selection_actions (self);
 }

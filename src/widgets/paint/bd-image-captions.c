@@ -47,6 +47,36 @@ describe_range (const BdProfile *profile, BdRange range)
   return g_strdup_printf (_ ("from %'.10g to %'.10g ms"), from_ns / 1e6, to_ns / 1e6);
 }
 
+static void
+add_selection (GPtrArray *parts, const BdProfile *profile, const BdQuery *query)
+{
+  g_ptr_array_add (parts, describe_threads (profile, query));
+  if (bd_query_has_range (query))
+    g_ptr_array_add (parts, describe_range (profile, query->range));
+}
+
+static void
+add_filters (GPtrArray *parts, const BdProfile *profile, const BdQuery *query)
+{
+  if (query->hide_idle)
+    g_ptr_array_add (parts, g_strdup (_ ("without idle samples")));
+  if (query->frames != BD_FRAMES_ALL)
+    g_ptr_array_add (parts, g_strdup (query->frames == BD_FRAMES_JS ? _ ("JavaScript frames only")
+                                                                    : _ ("native frames only")));
+  for (guint i = 0; i < bd_query_get_n_transforms (query); i++)
+    g_ptr_array_add (parts, bd_transform_describe (bd_query_get_transform (query, i), profile));
+  if (query->search != NULL)
+    g_ptr_array_add (parts, g_strdup_printf (_ ("dimmed unless it matches “%s”"), query->search));
+}
+
+static void
+add_line (BdImage *self, const GPtrArray *parts)
+{
+  g_autofree char *line = g_strjoinv (" · ", (GStrv) parts->pdata);
+
+  bd_image_add_caption (self, line);
+}
+
 void
 bd_image_describe_query (BdImage *self,
                          const BdProfile *profile,
@@ -57,22 +87,33 @@ bd_image_describe_query (BdImage *self,
 
   if (breakdown != NULL)
     g_ptr_array_add (parts, describe_amount (breakdown));
-  g_ptr_array_add (parts, describe_threads (profile, query));
-  if (bd_query_has_range (query))
-    g_ptr_array_add (parts, describe_range (profile, query->range));
-  if (query->hide_idle)
-    g_ptr_array_add (parts, g_strdup (_ ("without idle samples")));
-  if (query->frames != BD_FRAMES_ALL)
-    g_ptr_array_add (parts, g_strdup (query->frames == BD_FRAMES_JS ? _ ("JavaScript frames only")
-                                                                    : _ ("native frames only")));
-  for (guint i = 0; i < bd_query_get_n_transforms (query); i++)
-    g_ptr_array_add (parts, bd_transform_describe (bd_query_get_transform (query, i), profile));
-  if (query->search != NULL)
-    g_ptr_array_add (parts, g_strdup_printf (_ ("dimmed unless it matches “%s”"), query->search));
+  add_selection (parts, profile, query);
+  add_filters (parts, profile, query);
+  add_line (self, parts);
+}
 
-  g_autofree char *line = g_strjoinv (" · ", (GStrv) parts->pdata);
+void
+bd_image_describe_side (BdImage *self,
+                        const char *side,
+                        const BdRun *first_run,
+                        guint n_runs,
+                        const BdBreakdown *mean)
+{
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
-  bd_image_add_caption (self, line);
+  g_ptr_array_add (parts, g_strdup (side));
+  g_ptr_array_add (parts, describe_amount (mean));
+
+  /* Runs differ in their threads and times. */
+  if (n_runs > 1)
+    g_ptr_array_add (
+        parts,
+        g_strdup_printf (ngettext ("the mean of %u run", "the mean of %u runs", n_runs), n_runs));
+  else
+    add_selection (parts, first_run->profile, first_run->query);
+
+  add_filters (parts, first_run->profile, first_run->query);
+  add_line (self, parts);
 }
 
 void

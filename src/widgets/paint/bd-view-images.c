@@ -14,7 +14,7 @@
 #include "paint/bd-path-picture.h"
 #include "text/bd-format.h"
 
-#define HEAP_TITLES_ROWS 10
+#define HEAP_TITLES_ROWS 13
 #define PART_SPACING 10
 
 typedef struct
@@ -120,6 +120,10 @@ describe (BdImage *image,
 
   g_array_unref (image->keys);
   image->keys = bd_color_keys_list (breakdown, functions, subject->color_by, subject->palette);
+
+  /* A lone colour tells nothing apart. */
+  if (image->keys->len == 1)
+    g_array_set_size (image->keys, 0);
   return TRUE;
 }
 
@@ -168,6 +172,21 @@ bd_image_new_flame (const BdImageSubject *subject, const BdFlameScene *flame, GE
   return g_steal_pointer (&image);
 }
 
+static gboolean
+has_marks (const GPtrArray *lanes, BdTimeMarkKind kind)
+{
+  for (guint i = 0; i < lanes->len; i++)
+    {
+      const BdLane *lane = lanes->pdata[i];
+
+      for (guint j = 0; j < lane->n_marks; j++)
+        if (lane->marks[j].kind == kind)
+          return TRUE;
+    }
+
+  return FALSE;
+}
+
 BdImage *
 bd_image_new_chart (const BdImageSubject *subject,
                     const GPtrArray *lanes,
@@ -191,6 +210,11 @@ bd_image_new_chart (const BdImageSubject *subject,
 
   if (costs == NULL || !describe (image, subject, costs, error))
     return NULL;
+
+  if (has_marks (lanes, BD_TIME_MARK_MINOR) || has_marks (lanes, BD_TIME_MARK_MAJOR))
+    bd_image_add_key (image, image->palette->alert, _ ("collection, above a thread"));
+  if (has_marks (lanes, BD_TIME_MARK_WARNING))
+    bd_image_add_key (image, image->palette->warning, _ ("jank, above a thread"));
 
   bd_image_add_part (image, paint_chart, &scene, sizeof scene);
   return g_steal_pointer (&image);
@@ -249,10 +273,9 @@ describe_comparison (BdImage *image, const BdDiffStyle *style)
 
   bd_image_add_caption (image, headline);
   bd_image_add_caption (image, method);
-  bd_image_add_caption (image, diff->widths == BD_AFTER ? _ ("Widths are from B, after:")
-                                                        : _ ("Widths are from A, before:"));
-  bd_image_describe_query (image, run->profile, run->query,
-                           bd_call_tree_get_breakdown (diff->tree));
+  bd_image_describe_side (
+      image, diff->widths == BD_AFTER ? _ ("Widths from B") : _ ("Widths from A"), run,
+      diff->comparison->judge.n_runs[diff->widths], bd_call_tree_get_breakdown (diff->tree));
   bd_image_add_warnings (image, (const char *const *) diff->comparison->warnings);
 
   bd_image_add_key (image, bd_diff_get_fill (image->palette, style->colors, 1),
@@ -261,7 +284,9 @@ describe_comparison (BdImage *image, const BdDiffStyle *style)
   bd_image_add_key (image, bd_diff_get_fill (image->palette, style->colors, -1),
                     diff->measure == BD_DIFF_SELF ? _ ("− less self cost in B")
                                                   : _ ("− less total cost in B"));
-  bd_image_add_key (image, image->palette->neutral, _ ("no change beyond noise"));
+  bd_image_add_key (image, image->palette->neutral,
+                    diff->comparison->judge.method != BD_METHOD_NONE ? _ ("no change beyond noise")
+                                                                     : _ ("too small a change"));
 }
 
 BdImage *

@@ -28,8 +28,8 @@ struct _BdBacktrackPage
   /* Each is NULL until it is in. */
   BdCatalog *catalog;
   BdWalk *walk;
-  BdTally *tally;        /* of the chosen group, if that has several occurrences */
-  const BdTally *ranked; /* whose blockers are listed: that one or the walk's */
+  BdPathTally *tally;        /* of the chosen group, if that has several occurrences */
+  const BdPathTally *ranked; /* whose blockers are listed: that one or the walk's */
 
   BdBacktrackChoice choice;
   BdRange wanted_blocker; /* to be selected once the walk is in; empty for none */

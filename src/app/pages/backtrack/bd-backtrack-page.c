@@ -188,9 +188,9 @@ static const BdJobKind walk_job = {
 };
 
 static void
-take_tally (BdBacktrackPage *self, BdTally *tally)
+take_tally (BdBacktrackPage *self, BdPathTally *tally)
 {
-  G_GNUC_UNUSED g_autoptr (BdTally) old = self->tally;
+  G_GNUC_UNUSED g_autoptr (BdPathTally) old = self->tally;
 
   self->tally = tally;
   bd_backtrack_page_fill_tally_tables (self);
@@ -205,10 +205,10 @@ tally_made_cb (gpointer owner, gpointer result, const GError *error)
 }
 
 static const BdJobKind tally_job = {
-  .run = bd_tally_make,
+  .run = bd_path_tally_make,
   .done = tally_made_cb,
   .free_input = (GDestroyNotify) bd_walk_order_free,
-  .free_result = (GDestroyNotify) bd_tally_free,
+  .free_result = (GDestroyNotify) bd_path_tally_free,
 };
 
 /* All points share one set. */

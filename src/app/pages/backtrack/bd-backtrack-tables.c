@@ -53,7 +53,7 @@ share_cell (gint64 time_ns, gint64 total_ns)
 static BdCell
 get_blocker_cell (gpointer data, BdItem item, guint column)
 {
-  const BdTally *tally = data;
+  const BdPathTally *tally = data;
   const BdRankedBlocker *blocker = &tally->blockers[item];
   BdCell cell;
 
@@ -120,7 +120,7 @@ static BdCell
 get_kind_cell (gpointer data, BdItem item, guint column)
 {
   const BdBacktrackPage *self = data;
-  const BdTally *own = self->walk->tally;
+  const BdPathTally *own = self->walk->tally;
   guint kinds[BD_N_SEGMENT_KINDS + 1];
 
   list_kinds (self, kinds);
@@ -197,7 +197,7 @@ bd_backtrack_page_fill_path_tables (BdBacktrackPage *self)
     bd_table_select (self->needs, need);
 }
 
-static BdTally *
+static BdPathTally *
 get_blockers_tally (BdBacktrackPage *self)
 {
   if (self->choice.is_whole_group)
@@ -209,7 +209,7 @@ get_blockers_tally (BdBacktrackPage *self)
 static void
 fill_blockers (BdBacktrackPage *self)
 {
-  BdTally *tally = get_blockers_tally (self);
+  BdPathTally *tally = get_blockers_tally (self);
   gboolean is_whole_group = self->choice.is_whole_group;
 
   /* Selecting a row can lead to another occurrence, and the row stays selected meanwhile. */

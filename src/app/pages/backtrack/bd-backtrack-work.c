@@ -78,17 +78,17 @@ get_goal (const BdWalkOrder *order, const BdCausalGraph *graph, guint position)
   return goal;
 }
 
-static BdTally *
+static BdPathTally *
 tally_new (void)
 {
-  BdTally *self = g_new0 (BdTally, 1);
+  BdPathTally *self = g_new0 (BdPathTally, 1);
 
   self->summary = bd_path_summary_new ();
   return self;
 }
 
 static gboolean
-tally_add (BdTally *self,
+tally_add (BdPathTally *self,
            const BdProfile *profile,
            const BdCausalGraph *graph,
            const BdCriticalPath *path,
@@ -99,7 +99,7 @@ tally_add (BdTally *self,
 }
 
 static void
-tally_finish (BdTally *self)
+tally_finish (BdPathTally *self)
 {
   self->blockers = bd_path_summary_rank_blockers (self->summary, &self->n_blockers);
   for (guint kind = 0; kind <= BD_N_SEGMENT_KINDS; kind++)
@@ -112,12 +112,12 @@ tally_finish (BdTally *self)
 }
 
 gpointer
-bd_tally_make (gpointer input, GCancellable *cancellable, GError **error)
+bd_path_tally_make (gpointer input, GCancellable *cancellable, GError **error)
 {
   const BdWalkOrder *order = input;
   const BdCausalGraph *graph;
   g_autoptr (BdWalker) walker = new_walker (order->profile, &graph, error);
-  g_autoptr (BdTally) self = tally_new ();
+  g_autoptr (BdPathTally) self = tally_new ();
 
   if (walker == NULL)
     return NULL;
@@ -137,7 +137,7 @@ bd_tally_make (gpointer input, GCancellable *cancellable, GError **error)
 }
 
 void
-bd_tally_free (BdTally *self)
+bd_path_tally_free (BdPathTally *self)
 {
   bd_path_summary_free (self->summary);
   g_free (self);
@@ -225,7 +225,7 @@ bd_walk_free (BdWalk *self)
 {
   g_clear_pointer (&self->lanes, bd_path_lanes_free);
   g_clear_pointer (&self->path, bd_critical_path_free);
-  bd_tally_free (self->tally);
+  bd_path_tally_free (self->tally);
   bd_column_clear (&self->choices);
   g_free (self->answer);
   bd_profile_unref (self->profile);

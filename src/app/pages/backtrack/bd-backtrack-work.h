@@ -44,10 +44,10 @@ typedef struct
   /* Of each kind, and then of whole paths. */
   gint64 median_ns[BD_N_SEGMENT_KINDS + 1];
   gint64 p95_ns[BD_N_SEGMENT_KINDS + 1];
-} BdTally;
+} BdPathTally;
 
-gpointer bd_tally_make (gpointer order, GCancellable *cancellable, GError **error);
-void bd_tally_free (BdTally *self);
+gpointer bd_path_tally_make (gpointer order, GCancellable *cancellable, GError **error);
+void bd_path_tally_free (BdPathTally *self);
 
 /* A sub-objective of a path, or a mark during the path that could be made one. */
 typedef struct
@@ -65,7 +65,7 @@ typedef struct
   const BdCausalGraph *graph;
   BdCriticalPath *path;
   BdPathLanes *lanes;
-  BdTally *tally;
+  BdPathTally *tally;
   char *answer;
   BD_COLUMN (BdNeedChoice) choices; /* by time */
 } BdWalk;
@@ -74,5 +74,5 @@ gpointer bd_walk_make (gpointer order, GCancellable *cancellable, GError **error
 void bd_walk_free (BdWalk *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCatalog, bd_catalog_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdTally, bd_tally_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdPathTally, bd_path_tally_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdWalk, bd_walk_free)

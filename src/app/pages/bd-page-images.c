@@ -1,0 +1,142 @@
+#include "config.h"
+
+#include "pages/bd-page-images.h"
+
+#include <glib/gi18n.h>
+
+#include "bd-flame-graph-scene.h"
+#include "bd-style.h"
+#include "document/bd-pairing.h"
+#include "io/bd-error.h"
+#include "pages/allocations/bd-allocations-page-private.h"
+#include "pages/backtrack/bd-backtrack-page-private.h"
+#include "pages/chart/bd-chart-page-private.h"
+
+typedef BdImage *(*ImageFunc) (BdPage *page, BdImageSubject *subject, GError **error);
+
+static BdImage *
+refuse (const char *reason, GError **error)
+{
+  g_set_error_literal (error, BD_ERROR, BD_ERROR_BAD_QUERY, reason);
+  return NULL;
+}
+
+/* Returns the first flame graph on show within @widget, or NULL. */
+static BdFlameGraph *
+find_flame_graph (GtkWidget *widget)
+{
+  BdFlameGraph *graph = BD_IS_FLAME_GRAPH (widget) ? BD_FLAME_GRAPH (widget) : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && graph == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (gtk_widget_get_mapped (child))
+      graph = find_flame_graph (child);
+
+  return graph;
+}
+
+static BdFlameScene
+get_flame_on_show (BdPage *page)
+{
+  BdFlameGraph *graph = find_flame_graph (GTK_WIDGET (page));
+
+  return graph != NULL ? bd_flame_graph_get_scene (graph) : (BdFlameScene){ 0 };
+}
+
+static BdImage *
+create_flame (BdPage *page, BdImageSubject *subject, GError **error)
+{
+  BdFlameScene flame = get_flame_on_show (page);
+
+  return bd_image_new_flame (subject, &flame, error);
+}
+
+static BdImage *
+create_chart (BdPage *page, BdImageSubject *subject, GError **error)
+{
+  BdLaneView *view = BD_CHART_PAGE (page)->view;
+
+  return bd_image_new_chart (subject, bd_lane_view_get_lanes (view),
+                             bd_lane_view_get_axis (view)->visible, error);
+}
+
+static BdImage *
+create_allocations (BdPage *page, BdImageSubject *subject, GError **error)
+{
+  BdFlameScene flame = bd_flame_graph_get_scene (BD_ALLOCATIONS_PAGE (page)->flame);
+
+  return bd_image_new_allocations (subject, &flame, error);
+}
+
+static BdImage *
+create_backtrack (BdPage *page, BdImageSubject *subject, GError **error)
+{
+  const BdWalk *walk = BD_BACKTRACK_PAGE (page)->walk;
+
+  return walk != NULL ? bd_image_new_backtrack (subject, walk->lanes)
+                      : refuse (_ ("Choose an objective first."), error);
+}
+
+static BdImage *
+create_compare (BdPage *page, BdImageSubject *subject, GError **error)
+{
+  BdFlameScene flame = get_flame_on_show (page);
+
+  if (flame.painter.style_func != bd_diff_style_node)
+    return refuse (_ ("A comparison’s image is its flame graph. Show that first."), error);
+
+  BdPairing *pairing = bd_pairing_from_document (bd_page_get_document (page));
+  g_autofree char *before = bd_pairing_dup_title (pairing, BD_BEFORE);
+  g_autofree char *after = bd_pairing_dup_title (pairing, BD_AFTER);
+
+  return bd_image_new_compare ((const char *[]){ before, after }, subject->palette,
+                               flame.painter.style_data, flame.extent, error);
+}
+
+static ImageFunc
+find_image_func (const BdPageInfo *info)
+{
+  static const struct
+  {
+    const char *page;
+    ImageFunc create;
+  } images[] = {
+    { "flame", create_flame },
+    { "chart", create_chart },
+    { "allocations", create_allocations },
+    { "backtrack", create_backtrack },
+    { "compare", create_compare },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (images); i++)
+    if (g_str_equal (images[i].page, info->name))
+      return images[i].create;
+
+  return NULL;
+}
+
+gboolean
+bd_page_info_has_image (const BdPageInfo *info)
+{
+  return find_image_func (info) != NULL;
+}
+
+BdImage *
+bd_page_create_image (BdPage *page, const BdPageInfo *info, GError **error)
+{
+  g_return_val_if_fail (bd_page_info_has_image (info), NULL);
+
+  BdDocument *document = bd_page_get_document (page);
+  const BdAnswer *answer = bd_document_get_answer (document);
+
+  /* The captions would be of one query and the picture of another. */
+  if (answer == NULL || !bd_query_equal (answer->query, bd_document_get_query (document)) ||
+      bd_job_group_is_busy (bd_document_get_jobs (document)))
+    return refuse (_ ("The view is still being worked out. Try again once it is drawn."), error);
+
+  BdImageSubject subject = { bd_document_get_title (document), answer->breakdown->profile,
+                             answer->query, bd_style_get_palette (),
+                             bd_document_get_color_by (document) };
+
+  return find_image_func (info) (page, &subject, error);
+}

@@ -1,0 +1,155 @@
+#include "config.h"
+
+#include "window/bd-window-image.h"
+
+#include <glib/gi18n.h>
+
+#include "io/bd-error.h"
+#include "io/bd-output-file.h"
+#include "pages/bd-page-images.h"
+#include "paint/bd-image-file.h"
+#include "window/bd-window-compare.h"
+#include "window/bd-window-private.h"
+
+#define MIN_WIDTH 600
+#define PNG_SCALE 2 /* so that it is sharp on any screen */
+
+static BdPage *
+get_pictured_page (BdWindow *self)
+{
+  if (self->workspace == NULL || self->view == NULL || !bd_page_info_has_image (self->view))
+    return NULL;
+
+  return bd_workspace_get_page (self->workspace, self->view);
+}
+
+static void
+tell_failure (BdWindow *self, const char *message)
+{
+  g_autofree char *text = g_utf8_make_valid (message, -1);
+  GtkWidget *dialog =
+      adw_message_dialog_new (GTK_WINDOW (self), _ ("Could Not Export the Image"), text);
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static BdOutputFile *
+open_output (BdWindow *self, const char *path, GError **error)
+{
+  g_autoptr (GPtrArray) documents = bd_window_dup_documents (self);
+  g_autofree const char **inputs = g_new0 (const char *, documents->len + 1);
+
+  for (guint i = 0; i < documents->len; i++)
+    inputs[i] = bd_document_get_path (documents->pdata[i]);
+
+  return bd_output_file_new (path, inputs, error);
+}
+
+/* The trees belong to the main thread, and painting takes time only by the pixel. */
+static gboolean
+write_image (BdWindow *self, BdPage *page, const char *path, GError **error)
+{
+  BdImageOptions options = { .width = MAX (gtk_widget_get_width (GTK_WIDGET (page)), MIN_WIDTH),
+                             .scale = PNG_SCALE };
+
+  if (!bd_image_guess_format (path, &options.format))
+    {
+      g_set_error_literal (error, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT,
+                           _ ("The name must end in .svg, .png or .pdf."));
+      return FALSE;
+    }
+
+  g_autoptr (BdImage) image = bd_page_create_image (page, self->view, error);
+  g_autoptr (BdOutputFile) file = image != NULL ? open_output (self, path, error) : NULL;
+
+  return file != NULL &&
+         bd_image_write (image, &options, bd_output_file_get_output (file), error) &&
+         bd_output_file_commit (file, error);
+}
+
+static void
+export_to (BdWindow *self, const char *path)
+{
+  BdPage *page = get_pictured_page (self);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *message = g_strdup_printf (_ ("Exported “%s”"), name);
+
+  if (page != NULL && write_image (self, page, path, &error))
+    bd_window_notify (self, message);
+  else if (error != NULL)
+    tell_failure (self, error->message);
+}
+
+static void
+chooser_response_cb (BdWindow *self, int response)
+{
+  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
+
+  if (response != GTK_RESPONSE_ACCEPT)
+    return;
+
+  g_autoptr (GFile) file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser));
+  g_autofree char *path = file != NULL ? g_file_get_path (file) : NULL;
+
+  if (path != NULL)
+    export_to (self, path);
+  else
+    tell_failure (self, _ ("Only a folder of this computer can be saved to."));
+}
+
+static void
+export_image_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  BdWindow *self = data;
+  BdPage *page = get_pictured_page (self);
+  g_autoptr (GError) error = NULL;
+
+  if (self->chooser != NULL || page == NULL)
+    return;
+
+  /* Nobody is to choose a name only to hear that there is nothing to write. */
+  g_autoptr (BdImage) image = bd_page_create_image (page, self->view, &error);
+  if (image == NULL)
+    {
+      tell_failure (self, error->message);
+      return;
+    }
+
+  const char *title = bd_document_get_title (self->document);
+  g_autofree char *name =
+      g_strdup_printf ("%.*s-%s.svg", (int) strcspn (title, "."), title, self->view->name);
+
+  self->chooser =
+      gtk_file_chooser_native_new (_ ("Export Image as SVG, PNG or PDF"), GTK_WINDOW (self),
+                                   GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (self->chooser), name);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
+  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (chooser_response_cb), self);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+}
+
+static void
+export_image_path_cb (GSimpleAction *action, GVariant *path, gpointer self)
+{
+  export_to (self, g_variant_get_bytestring (path));
+}
+
+static const GActionEntry actions[] = {
+  { "export-image", export_image_cb },
+  { "export-image-path", export_image_path_cb, "ay" },
+};
+
+void
+bd_window_add_image_actions (BdWindow *self)
+{
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+}
+
+void
+bd_window_refresh_image_actions (BdWindow *self)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    bd_window_enable_action (self, actions[i].name, get_pictured_page (self) != NULL);
+}
