@@ -2,6 +2,7 @@
 
 #include "import/perf/bd-perf-script-importer.h"
 
+#include "import/bd-line-relay.h"
 #include "import/bd-skipped-lines.h"
 #include "import/perf/bd-perf-script-chain.h"
 #include "import/perf/bd-perf-script-fields.h"
@@ -41,6 +42,7 @@ typedef struct
   gboolean chains_end_in_blanks;
   guint32 n_stacks; /* in the builder, after the last sample */
 
+  guint64 line_number; /* of the line in hand; the input may be further */
   State state;
   BdPerfSample sample;
   Layout sample_layout;
@@ -111,7 +113,7 @@ begin_sample (Reader *self, const BdPerfScriptHeader *header, Layout layout)
   self->state = STATE_AFTER_HEADER;
   self->has_chain = FALSE;
   self->sample_layout = layout;
-  self->sample_line = bd_input_get_line_number (self->input);
+  self->sample_line = self->line_number;
   self->sample = (BdPerfSample){
     .thread = { header->thread.pid,
                 header->thread.tid,
@@ -156,7 +158,7 @@ read_header (Reader *self, BdSlice line)
 
   end_sample (self);
   if (!allows_layout (self, layout))
-    bd_skipped_lines_add (&self->skipped, bd_input_get_line_number (self->input));
+    bd_skipped_lines_add (&self->skipped, self->line_number);
   else if (!bd_perf_script_read_record (&header, self->recording, self->builder))
     begin_sample (self, &header, layout);
 
@@ -240,7 +242,7 @@ read_other_line (Reader *self, BdSlice line)
   if (self->state == STATE_AFTER_BLANK)
     end_sample (self);
 
-  bd_skipped_lines_add (&self->skipped, bd_input_get_line_number (self->input));
+  bd_skipped_lines_add (&self->skipped, self->line_number);
 }
 
 static gboolean
@@ -250,8 +252,11 @@ is_comment (BdSlice line)
 }
 
 static void
-read_line (Reader *self, BdSlice line)
+read_line (BdSlice line, guint64 number, gpointer data)
 {
+  Reader *self = data;
+
+  self->line_number = number;
   if (G_LIKELY (line.len > 0 && line.data[0] == '\t' && read_frame (self, line)))
     return;
 
@@ -274,7 +279,7 @@ read_unterminated_line (Reader *self, BdSlice line)
 
   if (has_module || (text.len == 0 && self->state != STATE_IN_CHAIN))
     {
-      read_line (self, line);
+      read_line (line, bd_input_get_line_number (self->input), self);
       return;
     }
 
@@ -385,16 +390,10 @@ read_perf_script (BdInput *input, BdBuilder *builder)
     .thread_name = g_string_new (NULL),
     .json = g_string_new (NULL),
   };
-  gboolean terminated;
-  BdSlice line;
+  BdSlice last_line;
 
-  while (bd_input_read_line (input, &line, &terminated))
-    {
-      if (G_LIKELY (terminated))
-        read_line (&self, line);
-      else
-        read_unterminated_line (&self, line);
-    }
+  if (bd_relay_lines (input, builder, read_line, &self, &last_line))
+    read_unterminated_line (&self, last_line);
 
   end_last_sample (&self);
   bd_perf_recording_finish (self.recording);
