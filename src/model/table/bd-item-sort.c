@@ -3,6 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "profile/bd-key-sort.h"
+
+/* Below this, comparing is quicker than distributing. */
+#define MIN_DISTRIBUTED 1024
+
 /* In the order that they take in a column of mixed cells. */
 typedef enum
 {
@@ -79,6 +84,45 @@ is_sorted (const Key *keys, guint32 n_keys, GCompareFunc compare)
   return TRUE;
 }
 
+/* Doubles order as their bits do, once those of the negative ones are turned round. */
+static gint64
+to_ordered_bits (double number)
+{
+  gint64 bits;
+
+  memcpy (&bits, &number, sizeof bits);
+  return bits < 0 ? -(bits & G_MAXINT64) : bits;
+}
+
+/* The distribution is stable, so it breaks ties by item only if the items come in order. */
+static gboolean
+can_distribute (const Key *keys, guint32 n_keys)
+{
+  for (guint32 i = 0; i < n_keys; i++)
+    if (keys[i].kind == KEY_TEXT || (i > 0 && keys[i - 1].item > keys[i].item))
+      return FALSE;
+
+  return n_keys >= MIN_DISTRIBUTED;
+}
+
+static void
+distribute (BdAllocator *allocator, const Key *keys, int sign, BdItem *items, guint32 n_items)
+{
+  g_autofree BdKeyed *keyed = bd_allocator_new0 (allocator, BdKeyed, n_items);
+
+  if (keyed == NULL)
+    return;
+
+  for (guint32 i = 0; i < n_items; i++)
+    keyed[i] = (BdKeyed){ keys[i].kind == KEY_NUMBER ? sign * to_ordered_bits (keys[i].number)
+                                                     : G_MAXINT64,
+                          keys[i].item };
+
+  bd_key_sort (allocator, keyed, n_items);
+  for (guint32 i = 0; i < n_items; i++)
+    items[i] = (BdItem) keyed[i].value;
+}
+
 void
 bd_item_sort (BdAllocator *allocator,
               const BdTableSource *source,
@@ -107,6 +151,12 @@ bd_item_sort (BdAllocator *allocator,
   /* Most sources come in the order that their table opens with. */
   if (is_sorted (keys, n_items, compare))
     return;
+
+  if (can_distribute (keys, n_items))
+    {
+      distribute (allocator, keys, order.descending ? -1 : 1, items, n_items);
+      return;
+    }
 
   qsort (keys, n_items, sizeof *keys, compare);
   for (guint32 i = 0; i < n_items; i++)
