@@ -27,7 +27,7 @@ def test_every_command_has_help_with_an_example():
 
 
 def test_the_manual_has_every_command_and_option():
-    manual = (ROOT / "docs" / "cli.md").read_text()
+    manual = "".join((ROOT / "docs" / page).read_text() for page in ("cli.md", "transforms.md"))
     for command in list_commands():
         assert f"\n## {command}\n" in manual, command
         for option in re.findall(r"^  (?:-\w, )?(--[\w-]+)", run(command, "--help").stdout, re.M):
