@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import tap
-from cli import PROGRAM, ask, refusal, run, span, trace
+from cli import EXAMPLES, PROGRAM, ask, refusal, run, span, trace
 
 FOLDER = tempfile.TemporaryDirectory()
 
@@ -96,13 +96,86 @@ def test_matches_survive_a_new_build():
     assert all(row["self"]["change"] == 0 for row in answer["functions"])
 
 
-def test_a_renamed_program_matches():
-    def record(program, names):
-        return save("".join(f"app 1 1.{i:06}: 250000 cpu-clock:\n\t 10 {name}+0x1 (/bin/{program})\n\n"
-                            for i, name in enumerate(names)))
+def test_hashes_that_pass_for_words_break_no_match():
+    def build(*files):
+        return sampled(*((name, 100, file, line) for file, names in zip(files, (["", "f"], ["", "g"]))
+                         for line, name in enumerate(names)))
 
+    for before, after in (
+        (["index-Bx-4kQ9z.js", "vendor_a1b2c.js"], ["index-dkfmNopq.js", "vendor_9f8e7.js"]),
+        (["3f2a9c1b77.js", "0a1b2c3d4e.js"], ["99e0d4aa12.js", "5f6e7d8c9b.js"]),
+        (["http://a/app.js#one", "b.js"], ["http://a/app.js#two", "b.js"]),
+    ):
+        answer = ask("diff", build(*before), build(*after))
+        assert (answer["function_count"], flagged(answer)) == (5, {}), after
+    assert ask("diff", build("cart.js"), build("menu.js"))["function_count"] == 5
+
+
+def record(program, names, event="cpu-clock"):
+    return save("".join(f"app 1 1.{i:06}: 250000 {event}:\n\t 10 {name}+0x1 (/bin/{program})\n\n"
+                        for i, name in enumerate(names)))
+
+
+def test_a_renamed_program_matches():
     assert ask("diff", record("app-old", "fghi"), record("app-new", "fghj"))["function_count"] == 5
     assert ask("diff", record("one", "fghi"), record("other", "fxyz"))["function_count"] == 8
+
+    # A function that is new in the first run of B must not make the library a stranger in the next.
+    before, after = ([record(*side) for _ in range(3)] for side in (("one", "fghi"), ("two", "fghj")))
+    assert ask("diff", "--before", *before, "--after", *after)["function_count"] == 5
+
+
+def test_a_lambda_matches_at_another_address():
+    a, b = (record("java", [f"Cart$$Lambda${place}.run"]) for place in ("12/0x7f01", "14/0x80a2"))
+    assert ask("diff", a, b)["function_count"] == 1
+
+
+def test_samples_of_different_events_are_pointed_out():
+    answer = ask("diff", record("app", "fg"), record("app", "fg", "page-faults"), "--metric", "samples")
+    assert "A: Samples of cpu-clock. B: Samples of page-faults." in answer["warnings"][0]
+
+
+def test_paths_and_collections():
+    def page(blocked_ms, n_collections):
+        """A timer is due at 13 ms, and a task that has nothing to do with it may be in its way."""
+        def event(name, start_ms, duration_ms=0, category="devtools.timeline", **data):
+            return {**span(name, start_ms, duration_ms), "ph": "X" if duration_ms else "I",
+                    "cat": category, "args": {"data": {"frame": "F", **data}}}
+
+        def task(start_ms, duration_ms, function):
+            return [event("RunTask", start_ms, duration_ms),
+                    event("FunctionCall", start_ms, duration_ms, functionName=function)]
+
+        fire_ms = 13 + blocked_ms
+        return save(trace(
+            *task(1, 3, "start"), event("TimerInstall", 3, timerId=1, timeout=10),
+            *(task(13, blocked_ms, "poll") if blocked_ms else []),
+            *task(fire_ms, 4, "show"), event("TimerFire", fire_ms, 4, timerId=1),
+            event("shown", fire_ms + 3, category="blink.user_timing"),
+            *(span("MinorGC", 100 + 10 * i, 2) for i in range(n_collections))))
+
+    before = [page(ms, count) for ms, count in ((39, 9), (40, 10), (41, 11))]
+    after = [page(0, count) for count in (3, 4, 5)]
+    answer = ask("diff", "--before", *before, "--after", *after, "--objective", "shown")
+    kinds, collections = answer["path"]["by_kind_ms"], answer["collections"]
+    assert (kinds["queue"]["change"], kinds["queue"]["verdict"]) == (-40, "faster")
+    assert (kinds["timer"]["before"], kinds["timer"]["verdict"]) == (10, "noise")
+    assert [(row["name"], row["status"]) for row in answer["path"]["blockers"]] == [("poll", "gone")]
+    assert [step["kind"] for step in answer["path"]["steps"] if step["status"] != "both"] == ["queue"]
+    assert (collections["count"]["change"], collections["count"]["verdict"]) == (-6, "faster")
+    assert (collections["pause_ms"]["before"], collections["pause_ms"]["after"]) == (20, 8)
+    assert "shown" in run("diff", "--before", *after, "--after", *before, "--objective", "shown",
+                          "--fail-on-regression", status=1).stderr
+
+
+def test_allocations_compare_by_category():
+    recording = EXAMPLES / "firefox-gc.json.gz"
+    options = ("--metric", "alloc-bytes")
+    early, late = (ask("top", recording, *options, "--range", part)["total"] for part in ("..500", "500.."))
+    answer = ask("diff", recording, recording, *options, "--before-range", "..500", "--after-range", "500..",
+                 "--by", "category")
+    assert (answer["total"]["before"], answer["total"]["after"]) == (early, late)
+    assert sum(row["change"] for row in answer["groups"]) == late - early != 0
 
 
 def test_a_thin_slowdown_shows_in_the_total_and_the_group():

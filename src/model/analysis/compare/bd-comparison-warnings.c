@@ -65,6 +65,24 @@ check_pace (const BdComparison *self, GPtrArray *warnings)
           intervals);
 }
 
+static const char *
+get_note (const BdRun *run)
+{
+  return bd_profile_get_string (run->profile, run->profile->metrics[run->query->metric].note);
+}
+
+/* One id can stand for samples of different events, or for bytes that are scaled or not. */
+static void
+check_meanings (const BdComparison *self, GPtrArray *warnings)
+{
+  const char *before = get_note (bd_side_get_run (self->sides[BD_BEFORE], 0));
+  const char *after = get_note (bd_side_get_run (self->sides[BD_AFTER], 0));
+
+  if (bd_comparison_get_unit (self) != BD_UNIT_NS && before[0] != '\0' && after[0] != '\0' &&
+      !g_str_equal (before, after))
+    warn (warnings, _ ("The sides may not measure the same thing. A: %s B: %s"), before, after);
+}
+
 static void
 check_runs (const BdComparison *self, GPtrArray *warnings)
 {
@@ -148,6 +166,7 @@ bd_comparison_list_warnings (const BdComparison *self)
     for (guint i = 0; i < self->sides[side]->warnings->len; i++)
       warn (warnings, "%s", (const char *) self->sides[side]->warnings->pdata[i]);
 
+  check_meanings (self, warnings);
   check_pace (self, warnings);
   check_names (self, warnings);
   check_totals (self, warnings);

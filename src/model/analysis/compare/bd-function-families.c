@@ -1,5 +1,7 @@
 #include "analysis/compare/bd-function-families.h"
 
+#include <stdlib.h>
+
 #include "analysis/compare/bd-stable-name.h"
 
 /* Keeps the search among namesakes, which is quadratic, short on any input. */
@@ -23,14 +25,23 @@ typedef struct
   guint32 applicant; /* BD_NONE in a tie */
 } Offer;
 
-/* Evidence that a library of the profile at hand had another name before, as "app-new" had. */
+/* A function's origin is its file, or its library. */
+typedef guint32 (*OriginFunc) (const BdFamilyKey *key);
+
 typedef struct
 {
   gboolean is_known; /* from an earlier profile */
-  guint32 n_members;
-  guint32 former_name;
-  guint32 n_shared; /* members whose namesakes are in that library */
-} Lineage;
+  guint32 n_members; /* in the profile at hand */
+} Origin;
+
+/* A function of a new origin has a namesake in one that is gone. */
+typedef struct
+{
+  guint32 origin;
+  guint32 former;
+} Clue;
+
+typedef BD_COLUMN (Clue) ClueColumn;
 
 typedef struct
 {
@@ -41,7 +52,6 @@ typedef struct
   BdFamilyKey *known; /* for each string of the profile: its words in each role, once looked up */
   BD_COLUMN (Applicant) applicants;
   BdHashIndex index;
-  Lineage *lineages; /* for each word */
 } Intake;
 
 static guint32
@@ -51,7 +61,10 @@ add_word (Intake *self, const char *text)
       bd_interner_add (&self->families->words, self->allocator, bd_slice_from_string (text));
 
   if (word == self->families->last_namesakes.len)
-    bd_column_append (self->allocator, &self->families->last_namesakes, BD_NONE);
+    {
+      bd_column_append (self->allocator, &self->families->last_namesakes, BD_NONE);
+      bd_column_append (self->allocator, &self->families->former_names, 0);
+    }
 
   return word;
 }
@@ -137,50 +150,125 @@ add_applicant (Intake *self, BdFamilyKey key)
   return self->applicants.len++;
 }
 
+static guint32
+get_file (const BdFamilyKey *key)
+{
+  return key->file;
+}
+
+static guint32
+get_library (const BdFamilyKey *key)
+{
+  return key->library;
+}
+
 static void
-weigh_namesakes (Intake *self, const BdFamilyKey *key)
+gather_clues (Intake *self,
+              const BdFamilyKey *key,
+              OriginFunc get_origin,
+              const Origin *origins,
+              ClueColumn *clues)
 {
   const BdFamily *rows = self->families->rows.items;
-  Lineage *lineage = &self->lineages[key->library];
   guint32 family = self->families->last_namesakes.items[key->name];
+  guint32 latest = 0;
 
   for (guint n = 0; family != BD_NONE && n < MAX_NAMESAKES; n++, family = rows[family].namesake)
     {
-      guint32 library = rows[family].key.library;
+      guint32 former = get_origin (&rows[family].key);
 
-      if (lineage->n_shared == 0 && library != 0 && self->lineages[library].n_members == 0)
-        lineage->former_name = library;
-      if (library != 0 && library == lineage->former_name)
-        {
-          lineage->n_shared++;
-          return;
-        }
+      if (former != 0 && former != latest && origins[former].n_members == 0)
+        bd_column_append (self->allocator, clues, (Clue){ get_origin (key), latest = former });
     }
 }
 
-/* A new library continues one that is gone if that had the names of most of its functions. */
-static void
-trace_libraries (Intake *self)
+static int
+compare_clues (const void *a, const void *b)
 {
-  const BdFamilies *families = self->families;
-  const Applicant *applicants = self->applicants.items;
-  guint32 n_words = bd_interner_get_size (&families->words);
+  const Clue *first = a;
+  const Clue *second = b;
 
-  self->lineages = bd_allocator_new0 (self->allocator, Lineage, n_words);
-  if (self->lineages == NULL)
+  return first->origin != second->origin
+             ? (first->origin < second->origin ? -1 : 1)
+             : (first->former > second->former) - (first->former < second->former);
+}
+
+/* Of the sorted clues about one origin, returns the former name that they prove, or 0. */
+static guint32
+weigh_clues (const Intake *self, const Clue *clues, guint32 n_clues, guint32 n_members)
+{
+  const BdInterner *words = &self->families->words;
+  guint32 best = 0;
+  guint64 best_score = 0;
+
+  for (guint32 start = 0, n; start < n_clues; start += n)
+    {
+      for (n = 1; start + n < n_clues && clues[start + n].former == clues[start].former;)
+        n++;
+
+      gboolean is_alike =
+          bd_stable_names_may_differ_by_hash (bd_interner_get (words, clues->origin).data,
+                                              bd_interner_get (words, clues[start].former).data);
+      guint64 score = 2 * (guint64) n + (guint) is_alike;
+
+      if ((n < MIN_RENAME_EVIDENCE && !is_alike) || 2 * (guint64) n < n_members)
+        continue;
+      if (score >= best_score)
+        best = score > best_score ? clues[start].former : 0;
+      best_score = MAX (best_score, score);
+    }
+
+  return best;
+}
+
+/* A new file or library continues one that is gone if that had the names of most of its functions.
+ * The finding is kept for the further runs of the side.
+ */
+static void
+trace_origins (Intake *self, OriginFunc get_origin)
+{
+  BdFamilies *families = self->families;
+  const Applicant *applicants = self->applicants.items;
+  g_autofree Origin *origins =
+      bd_allocator_new0 (self->allocator, Origin, bd_interner_get_size (&families->words));
+  ClueColumn clues = { 0 };
+
+  if (bd_allocator_failed (self->allocator))
     return;
 
+  origins[0].is_known = TRUE;
   for (guint32 i = 0; i < families->rows.len; i++)
-    self->lineages[families->rows.items[i].key.library].is_known = TRUE;
+    origins[get_origin (&families->rows.items[i].key)].is_known = TRUE;
   for (guint32 i = 0; i < self->applicants.len; i++)
-    self->lineages[applicants[i].key.library].n_members++;
+    origins[get_origin (&applicants[i].key)].n_members++;
   for (guint32 i = 0; i < self->applicants.len; i++)
-    if (applicants[i].key.name != 0 && !self->lineages[applicants[i].key.library].is_known)
-      weigh_namesakes (self, &applicants[i].key);
+    if (applicants[i].key.name != 0 && !origins[get_origin (&applicants[i].key)].is_known)
+      gather_clues (self, &applicants[i].key, get_origin, origins, &clues);
 
-  for (Lineage *lineage = self->lineages; lineage < self->lineages + n_words; lineage++)
-    if (lineage->n_shared < MIN_RENAME_EVIDENCE || 2 * lineage->n_shared < lineage->n_members)
-      lineage->former_name = 0;
+  if (clues.len > 1)
+    qsort (clues.items, clues.len, sizeof *clues.items, compare_clues);
+
+  for (guint32 start = 0, n; start < clues.len; start += n)
+    {
+      guint32 origin = clues.items[start].origin;
+
+      for (n = 1; start + n < clues.len && clues.items[start + n].origin == origin;)
+        n++;
+      if (families->former_names.items[origin] == 0)
+        families->former_names.items[origin] =
+            weigh_clues (self, &clues.items[start], n, origins[origin].n_members);
+    }
+
+  bd_column_clear (&clues);
+}
+
+static gboolean
+is_same_origin (const BdFamilies *self, guint32 origin, guint32 other)
+{
+  const guint32 *former = self->former_names.items;
+
+  return (former[origin] != 0 ? former[origin] : origin) ==
+         (former[other] != 0 ? former[other] : other);
 }
 
 static guint32
@@ -202,11 +290,9 @@ static guint32
 get_likeness (const Intake *self, const BdFamilyKey *a, const BdFamilyKey *b)
 {
   const BdInterner *words = &self->families->words;
-  gboolean shares_library =
-      a->library == b->library ||
-      (b->library != 0 && self->lineages[a->library].former_name == b->library);
+  gboolean shares_library = is_same_origin (self->families, a->library, b->library);
 
-  if (a->file != 0 && b->file != 0 && a->file != b->file)
+  if (a->file != 0 && b->file != 0 && !is_same_origin (self->families, a->file, b->file))
     return 0;
   if (a->file != 0 && b->file != 0)
     return 3 + (guint32) shares_library +
@@ -297,7 +383,8 @@ bd_families_add (BdFamilies *self, const BdProfile *profile, BdAllocator *alloca
   for (BdFunctionIndex i = 0; i < profile->n_functions && !bd_allocator_failed (allocator); i++)
     result[i] = add_applicant (&intake, make_key (&intake, &profile->functions[i]));
 
-  trace_libraries (&intake);
+  trace_origins (&intake, get_library);
+  trace_origins (&intake, get_file);
 
   /* A second round settles the ties that the first one broke. */
   if (join_alike (&intake))
@@ -312,7 +399,6 @@ bd_families_add (BdFamilies *self, const BdProfile *profile, BdAllocator *alloca
 
   bd_column_clear (&intake.applicants);
   bd_hash_index_clear (&intake.index);
-  g_free (intake.lineages);
   return bd_allocator_failed (allocator) ? NULL : g_steal_pointer (&result);
 }
 
@@ -321,6 +407,7 @@ bd_families_clear (BdFamilies *self)
 {
   bd_column_clear (&self->rows);
   bd_column_clear (&self->last_namesakes);
+  bd_column_clear (&self->former_names);
   bd_interner_clear (&self->words);
   bd_hash_index_clear (&self->index);
 }

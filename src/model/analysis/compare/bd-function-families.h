@@ -31,6 +31,7 @@ typedef struct
   /* private */
   BdHashIndex index;
   BdIndexColumn last_namesakes; /* for each word */
+  BdIndexColumn former_names;   /* likewise: what that file or library was called before, or 0 */
   guint32 n_profiles;
 } BdFamilies;
 

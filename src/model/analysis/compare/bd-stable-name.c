@@ -56,9 +56,12 @@ append_file (GString *stable, BdSlice file)
   const char *end = bd_slice_end (file);
   const char *scheme_end = bd_slice_find (file, "://");
   const char *query = memchr (start, '?', file.len);
+  const char *fragment = scheme_end != NULL ? memchr (start, '#', file.len) : NULL;
 
   if (query != NULL)
     end = query;
+  if (fragment != NULL && fragment < end)
+    end = fragment;
   if (scheme_end != NULL && scheme_end < end)
     for (start = scheme_end + strlen ("://"); start < end && *start != '/';)
       start++;
@@ -102,6 +105,34 @@ bd_stable_name_of_library (GString *stable, const char *library)
     append_without_hashes (stable, bd_slice_from_string (name));
 }
 
+gboolean
+bd_stable_names_may_differ_by_hash (const char *name, const char *other)
+{
+  BdSlice word = { name, strcspn (name, ".-_") };
+  BdSlice other_word = { other, strcspn (other, ".-_") };
+
+  return g_strcmp0 (strrchr (name, '.'), strrchr (other, '.')) == 0 &&
+         ((word.len > 0 && bd_slice_equal (word, other_word)) ||
+          (is_hash (word) && is_hash (other_word)));
+}
+
+/* The JVM names a lambda's class by a counter and an address, as in "Foo$$Lambda$12/0x7f01.run". */
+static void
+erase_lambda_address (GString *name)
+{
+  const char *lambda = strstr (name->str, "$$Lambda");
+
+  if (lambda == NULL)
+    return;
+
+  const char *start = lambda + strlen ("$$Lambda");
+  const char *end = start + strspn (start, "$0123456789");
+
+  if ((*end == '/' || *end == '.') && g_ascii_isdigit (end[1]))
+    end += 1 + strspn (end + 1, "0123456789abcdefx");
+  g_string_erase (name, start - name->str, end - start);
+}
+
 void
 bd_stable_name_of_text (GString *stable, const char *text)
 {
@@ -118,5 +149,5 @@ bd_stable_name_of_text (GString *stable, const char *text)
       text = end;
     }
 
-  g_string_append (stable, text);
+  erase_lambda_address (g_string_append (stable, text));
 }

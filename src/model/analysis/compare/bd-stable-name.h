@@ -16,3 +16,8 @@ void bd_stable_name_of_library (GString *stable, const char *library);
 
 /* A function or a task may quote a URL, which is treated as a file is. */
 void bd_stable_name_of_text (GString *stable, const char *text);
+
+/* Whether two stable names of files could be one with a hash that was not told from a word: they
+ * have one extension, and their first words are the same or are both hashes.
+ */
+gboolean bd_stable_names_may_differ_by_hash (const char *name, const char *other);
