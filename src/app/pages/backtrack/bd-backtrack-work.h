@@ -46,7 +46,7 @@ typedef struct
   gint64 p95_ns[BD_N_SEGMENT_KINDS + 1];
 } BdPathTally;
 
-gpointer bd_path_tally_make (gpointer order, GCancellable *cancellable, GError **error);
+gpointer bd_path_tally_make (gpointer input, GCancellable *cancellable, GError **error);
 void bd_path_tally_free (BdPathTally *self);
 
 /* A sub-objective of a path, or a mark during the path that could be made one. */
@@ -70,7 +70,7 @@ typedef struct
   BD_COLUMN (BdNeedChoice) choices; /* by time */
 } BdWalk;
 
-gpointer bd_walk_make (gpointer order, GCancellable *cancellable, GError **error);
+gpointer bd_walk_make (gpointer input, GCancellable *cancellable, GError **error);
 void bd_walk_free (BdWalk *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCatalog, bd_catalog_free)
