@@ -24,11 +24,17 @@ static const struct
 /* How far up from the receiving span the task's delay is looked for. */
 #define MAX_DELAY_DEPTH 3
 
+/* What an event binds to is looked up in order of time, while the tables are in the cache. Keys
+ * come in no such order.
+ */
 typedef struct
 {
   guint64 key;
   BdTrackIndex track;
   guint32 row;
+  BdTaskIndex task;          /* that runs at the event */
+  BdTaskIndex receiver_task; /* that runs once the receiver has the event */
+  const BdSpan *receiver;    /* NULL for a start, and if there is none */
 } Reference;
 
 typedef BD_COLUMN (Reference) References;
@@ -159,18 +165,14 @@ add_arrow (Flows *flows, const Reference *start, const Reference *end)
   BdLinker *linker = flows->linker;
   const BdProfile *profile = linker->profile;
   const BdFlowEvent *arrival = get_event (profile, end);
-  const BdSpan *receiver = find_receiver (&profile->tracks[end->track], arrival);
+  const BdSpan *receiver = end->receiver;
 
   flows->n_dangling += start == NULL || receiver == NULL;
   if (receiver == NULL)
     return;
 
   gint64 at_ns = start != NULL ? get_event (profile, start)->time_ns : receiver->start_ns;
-  BdEdge edge = bd_edge (
-      start != NULL ? bd_causal_graph_find_task (linker->graph, start->track, at_ns) : BD_NONE,
-      at_ns,
-      bd_causal_graph_find_task (linker->graph, end->track,
-                                 MAX (arrival->time_ns, receiver->start_ns)));
+  BdEdge edge = bd_edge (start != NULL ? start->task : BD_NONE, at_ns, end->receiver_task);
 
   if (!linker->is_chromium)
     shape_plain_edge (&edge, arrival, receiver);
@@ -210,6 +212,21 @@ add_arrows (Flows *flows, const Reference *events, guint32 n_events)
     }
 }
 
+static Reference
+make_reference (const BdLinker *linker, BdTrackIndex index, guint32 row)
+{
+  const BdTrack *track = &linker->profile->tracks[index];
+  const BdFlowEvent *event = &track->flow_events[row];
+  BdTaskIndex task = bd_causal_graph_find_task (linker->graph, index, event->time_ns);
+  const BdSpan *receiver = event->phase != BD_FLOW_START ? find_receiver (track, event) : NULL;
+  Reference reference = { event->key, index, row, task, task, receiver };
+
+  if (receiver != NULL && receiver->start_ns > event->time_ns)
+    reference.receiver_task = bd_causal_graph_find_task (linker->graph, index, receiver->start_ns);
+
+  return reference;
+}
+
 static void
 collect_references (const Flows *flows, References *references)
 {
@@ -221,8 +238,7 @@ collect_references (const Flows *flows, References *references)
 
       for (guint32 row = 0; row < track->n_flow_events; row++)
         if (!linker->is_chromium || classify (flows, &track->flow_events[row]) < N_CAUSAL_FLOWS)
-          bd_column_append (linker->allocator, references,
-                            (Reference){ track->flow_events[row].key, index, row });
+          bd_column_append (linker->allocator, references, make_reference (linker, index, row));
     }
 }
 
