@@ -1,7 +1,7 @@
 #include "paint/bd-lane-painter.h"
 
-#define N_ROUNDS 300
-#define MAX_BOXES 400
+#define N_ROUNDS 100
+#define MAX_BOXES 2500
 #define WIDTH 64
 
 /* Of all sizes, and empty ones too. With @overlap they are only sorted by start. */

@@ -3,6 +3,10 @@
 /* Of the boxes in one pixel, this many are looked at. */
 #define N_PROBES 3
 
+/* With more boxes to a pixel than this, a search for the next pixel leaves the cache each time. */
+#define DENSE_BOXES_PER_PIXEL 16
+#define PREFETCH_PIXELS 8
+
 typedef struct
 {
   const BdBoxRows *rows;
@@ -227,6 +231,30 @@ skip_pixel (const Scale *scale, guint32 low, guint32 end, int x)
   return high;
 }
 
+/* Does skip_pixel() for all pixels at once, among @n_boxes from @first. The bisections go in step,
+ * so their waits for memory overlap. Free the result with g_free().
+ */
+static guint32 *
+skip_all_pixels (const Scale *scale, guint32 first, guint32 n_boxes)
+{
+  guint32 *positions = g_new (guint32, scale->width);
+
+  for (int x = 0; x < scale->width; x++)
+    positions[x] = first;
+
+  for (guint32 half; (half = n_boxes / 2) > 0; n_boxes -= half)
+    for (int x = 0; x < scale->width; x++)
+      {
+        positions[x] += half * !ends_after_pixel (scale, positions[x] + half, x);
+        __builtin_prefetch (&scale->rows->ranges[positions[x] + (n_boxes - half) / 2]);
+      }
+
+  for (int x = 0; x < scale->width; x++)
+    positions[x] += !ends_after_pixel (scale, positions[x], x);
+
+  return positions;
+}
+
 static BdBoxPiece
 merge_boxes (const Scale *scale, guint32 first, guint32 n_boxes, int x)
 {
@@ -253,6 +281,19 @@ merge_boxes (const Scale *scale, guint32 first, guint32 n_boxes, int x)
   return piece;
 }
 
+/* Fetches what merge_boxes() will look at for the boxes from @first up to @end. */
+G_ALWAYS_INLINE static inline void
+prefetch_probes (const BdBoxRows *self, guint32 first, guint32 end)
+{
+  for (guint32 i = 0; i < N_PROBES; i++)
+    {
+      guint32 position = first + i * ((end - first) / N_PROBES);
+
+      __builtin_prefetch (&self->ranges[position]);
+      __builtin_prefetch (&self->items[position]);
+    }
+}
+
 guint
 bd_box_rows_get_pieces (const BdBoxRows *self,
                         guint32 row,
@@ -271,6 +312,11 @@ bd_box_rows_get_pieces (const BdBoxRows *self,
       self->ranges[position].end_ns == visible.start_ns)
     position++;
 
+  guint32 n_visible = MAX (find_end (self, row, visible.end_ns), position) - position;
+  g_autofree guint32 *skips = n_visible / DENSE_BOXES_PER_PIXEL > (guint32) scale.width
+                                  ? skip_all_pixels (&scale, position, n_visible)
+                                  : NULL;
+
   for (int x = 0; position < end && x < scale.width;)
     {
       BdRange range = self->ranges[position];
@@ -281,8 +327,10 @@ bd_box_rows_get_pieces (const BdBoxRows *self,
         break;
 
       x = CLAMP (to_pixel (&scale, range.start_ns), x, scale.width - 1);
+      if (skips != NULL && x + PREFETCH_PIXELS < scale.width)
+        prefetch_probes (self, skips[x + PREFETCH_PIXELS - 1], skips[x + PREFETCH_PIXELS]);
       if (right <= x)
-        next = skip_pixel (&scale, position, end, x);
+        next = skips != NULL ? MAX (skips[x], next) : skip_pixel (&scale, position, end, x);
 
       pieces[n_pieces] = right > x + 1 ? (BdBoxPiece){ self->items[position], x, right - x, 1 }
                                        : merge_boxes (&scale, position, next - position, x);

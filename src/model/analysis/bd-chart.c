@@ -13,8 +13,7 @@ typedef struct
 {
   const BdProfile *profile;
   BdMatcher *matcher;
-  const guint8 *functions; /* whether each matches */
-  const BdCall *calls;
+  const guint64 *call_bits; /* whether each matches */
   const BdMarker *markers;
 } Sieve;
 
@@ -306,12 +305,25 @@ bd_chart_find_call (const BdChart *self,
   return best;
 }
 
+/* Returns a bit for each call. Unlike the calls, these can be read row by row from the cache. */
+static guint64 *
+flag_calls (BdAllocator *allocator, const BdCallSequence *sequence, const guint8 *functions)
+{
+  guint64 *bits = bd_allocator_new0 (allocator, guint64, sequence->n_calls / 64 + 1);
+
+  for (BdCallIndex call = 0; bits != NULL && call < sequence->n_calls; call++)
+    if (functions[sequence->calls[call].function])
+      bits[call / 64] |= G_GUINT64_CONSTANT (1) << call % 64;
+
+  return bits;
+}
+
 static gboolean
 call_matches (gconstpointer data, guint32 call)
 {
   const Sieve *sieve = data;
 
-  return sieve->functions[sieve->calls[call].function];
+  return sieve->call_bits[call / 64] >> call % 64 & 1;
 }
 
 static gboolean
@@ -347,8 +359,11 @@ bd_chart_matches_new (const BdChart *chart, const char *text, GError **error)
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     {
       const BdChartThread *thread = &chart->threads[track];
-      Sieve sieve = { profile, matcher, functions, thread->calls->calls,
-                      profile->tracks[track].markers };
+      g_autofree guint64 *call_bits = flag_calls (&allocator, thread->calls, functions);
+      Sieve sieve = { profile, matcher, call_bits, profile->tracks[track].markers };
+
+      if (call_bits == NULL)
+        break;
 
       self->calls[track] =
           bd_box_rows_new_subset (&allocator, thread->call_rows, call_matches, &sieve);
