@@ -94,6 +94,20 @@ def test_stacks_of_any_depth():
     assert get_total(";".join(f"f{i % 50}" for i in range(DEEP)) + " 7\n") == 7
 
 
+def test_inlined_frames():
+    def field(number, data):
+        return bytes([number << 3 | 2, len(data) & 127 | 128, len(data) >> 7 & 127 | 128, len(data) >> 14]) + data
+
+    n = 60000
+    traces = "".join(f"t 1 {caller:x}\n" for caller in range(n))
+    assert_refused("v 10400 3\ns 1 a\ni 10 1" + " 1 1 1" * n + "\n" + traces, "inlining expands")
+
+    one, both = b"\x08\x01", b"\x08\x01\x10\x01"
+    sample, location = field(1, b"\x01" * n) + b"\x10\x01", one + field(4, one) * n
+    parts = [(1, both), (2, sample), (4, location), (5, both), (6, b""), (6, b"a")]
+    assert_refused(b"".join(field(*part) for part in parts), "inlining expands")
+
+
 def test_threads():
     events = "".join(f'{{"ph":"I","ts":0,"tid":{tid}}},' for tid in range(500001))
     assert_refused('{"traceEvents":[' + events + "{}]}", "more than 500000 threads")

@@ -1,16 +1,11 @@
 #include "bd-fuzz.h"
 
-/* Limits of the types that numbers are read into, also as milliseconds and microseconds. */
-static const char *const telling_values[] = {
-  "0",      "1",          "-1",         "2",
-  "3",      "0.5",        "-7",         "255",
-  "65536",  "2147483647", "4294967295", "4294967294",
-  "4e9",    "4.6e12",     "-4.6e12",    "9.2e12",
-  "4.6e15", "-4.6e15",    "9.2e15",     "9223372036854775807",
-  "1e308",  "-1e308",     "1e-300",     "-9223372036854775807",
-  "null",   "\"\"",       "[]",         "18446744073709551615",
-  "{}",     "true",       "\"\xff\"",   "ffffffffffffffff",
-};
+/* Limits of the types that numbers are read into, and of times in each unit. */
+static const char telling_values[] =
+    "0 1 -1 2 3 0.5 -7 255 65536 2147483647 4294967294 4294967295 4e9 4.6e12 -4.6e12 9.2e12 "
+    "4.6e15 -4.6e15 9.2e15 4611686018427387902 -4611686018427387902 9223372036854775807 "
+    "-9223372036854775807 18446744073709551615 ffffffffffffffff 1e308 -1e308 1e-300 "
+    "null true [] {} \"\" \"\xff\"";
 
 typedef struct
 {
@@ -81,27 +76,38 @@ replace (GString *text, Token token, const char *with)
   g_string_insert (text, (gssize) token.start, with);
 }
 
+static char *
+pick_telling_value (GRand *rand)
+{
+  g_auto (GStrv) values = g_strsplit (telling_values, " ", -1);
+
+  return g_strdup (values[g_rand_int_range (rand, 0, (gint32) g_strv_length (values))]);
+}
+
 static void
 mutate_once (GString *text, GRand *rand)
 {
   static const char *const kinds[] = { "0123456789", "0123456789", "0123456789", ":", "[{\n" };
   const char *openers = kinds[g_rand_int_range (rand, 0, G_N_ELEMENTS (kinds))];
+  gboolean is_item = *openers == '[';
   Token token = pick (text, openers, rand);
   Token other = pick (text, openers, rand);
-  g_autofree char *copy = g_strndup (text->str + other.start, other.len);
+  g_autofree char *old = g_strndup (text->str + token.start, token.len);
+  g_autofree char *new = is_item || g_rand_boolean (rand)
+                             ? g_strndup (text->str + other.start, other.len)
+                             : pick_telling_value (rand);
 
   if (token.len == 0)
     return;
 
-  if (*openers == '[' && g_rand_boolean (rand))
+  if (is_item && g_rand_boolean (rand))
     replace (text, token, "");
-  else if (*openers == '[')
-    replace (text, (Token){ g_rand_boolean (rand) ? token.start : other.start, 0 }, copy);
-  else if (g_rand_boolean (rand))
-    replace (text, token, copy);
+  else if (is_item)
+    replace (text, (Token){ g_rand_boolean (rand) ? token.start : other.start, 0 }, new);
+  else if (token.len > 2 && g_rand_boolean (rand))
+    g_string_replace (text, old, new, 16); /* what an id or a time linked stays linked */
   else
-    replace (text, token,
-             telling_values[g_rand_int_range (rand, 0, G_N_ELEMENTS (telling_values))]);
+    replace (text, token, new);
 }
 
 gsize
@@ -110,7 +116,7 @@ bd_fuzz_mutate_text (char *text, gsize size, gsize max_size, guint32 seed)
   g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
   g_autoptr (GString) copy = g_string_new_len (text, (gssize) size);
 
-  for (int n = g_rand_int_range (rand, 1, 4); n > 0; n--)
+  for (int n = g_rand_int_range (rand, 1, 5); n > 0; n--)
     mutate_once (copy, rand);
 
   if (copy->len > max_size)

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/bd-inline-budget.h"
 #include "import/bd-native-frame.h"
 #include "import/bd-skipped-lines.h"
 #include "import/heap/bd-heap-importers.h"
@@ -44,6 +45,7 @@ typedef struct
   BdIndexColumn frames;
   BD_COLUMN (Site) sites;
   BdIndexColumn traces; /* the builder's stacks */
+  BdInlineBudget budget;
 } Reader;
 
 static void
@@ -182,6 +184,9 @@ read_trace (Reader *self, BdSlice fields)
 
   const Site *site = &self->sites.items[site_index];
   BdStackIndex stack = self->traces.items[caller_index];
+
+  if (!bd_inline_budget_spend (&self->budget, self->input, site->n_frames))
+    return FALSE;
 
   for (guint32 depth = 0; depth < site->n_frames; depth++)
     {

@@ -1,5 +1,6 @@
 #include "import/pprof/bd-pprof-stacks.h"
 
+#include "import/bd-inline-budget.h"
 #include "import/bd-native-frame.h"
 #include "import/bd-symbol-frame.h"
 #include "text/bd-symbol-name.h"
@@ -20,6 +21,7 @@ typedef struct
   BD_COLUMN (Module) modules; /* for each mapping */
   BdIndexColumn frames;       /* of all locations, each outermost first */
   BdIndexColumn first_frames; /* for each location, and for the end */
+  BdInlineBudget budget;
 } Converter;
 
 /* The field may hold any text that identifies a build. Only hex digits can match an ELF note. */
@@ -133,7 +135,13 @@ push_location (gpointer user_data, BdStackIndex stack, guint64 id)
   if (row == BD_NONE)
     return stack;
 
-  for (guint32 i = self->first_frames.items[row]; i < self->first_frames.items[row + 1]; i++)
+  guint32 first = self->first_frames.items[row];
+  guint32 end = self->first_frames.items[row + 1];
+
+  if (!bd_inline_budget_spend (&self->budget, self->document->input, end - first))
+    return stack;
+
+  for (guint32 i = first; i < end; i++)
     stack = bd_builder_add_stack (self->builder, stack, self->frames.items[i]);
 
   return stack;
