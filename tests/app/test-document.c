@@ -123,6 +123,50 @@ test_selection_survives_replacement (void)
 }
 
 static void
+add_transform (BdDocument *document, BdTransformKind kind, const char *name)
+{
+  BdFunctionIndex function = bd_test_find_function (bd_document_get_profile (document), name);
+  g_autoptr (BdTransform) transform = bd_transform_new (kind, BD_FRAMES_ALL, &function, 1);
+  g_autoptr (BdQuery) query = bd_document_dup_query (document);
+
+  bd_query_add_transform (query, transform);
+  bd_document_set_query (document, query);
+}
+
+static char *
+fold_answer (BdDocument *document)
+{
+  return bd_test_fold_breakdown (bd_call_tree_get_breakdown (await_answer (document)->tree));
+}
+
+/* Symbols arrive as a new profile. A transform follows its function, in the history too. */
+static void
+test_transforms_survive_replacement (void)
+{
+  g_autoptr (BdDocument) document = open_text (STACKS);
+  g_autoptr (BdProfile) named = bd_test_load ("main;C 1\nmain;B;LEAF 2\nmain;A;LEAF 5\n");
+  const BdProfile *profile = bd_document_get_profile (document);
+  g_autofree BdFunctionIndex *map = g_new0 (BdFunctionIndex, profile->n_functions);
+
+  map[bd_test_find_function (profile, "a")] = bd_test_find_function (named, "A");
+  map[bd_test_find_function (profile, "b")] = bd_test_find_function (named, "B");
+  map[bd_test_find_function (profile, "c")] = BD_NONE;
+  add_transform (document, BD_TRANSFORM_DROP_FUNCTION, "a");
+  add_transform (document, BD_TRANSFORM_DROP_FUNCTION, "c");
+  add_transform (document, BD_TRANSFORM_FOCUS_FUNCTION, "b");
+  bd_document_replace_profile (document, named, map);
+
+  g_autofree char *focused = fold_answer (document);
+
+  g_assert_cmpstr (focused, ==, "B;LEAF 2\n");
+  bd_document_step (document, -1);
+
+  g_autofree char *undone = fold_answer (document);
+
+  g_assert_cmpstr (undone, ==, "main;B;LEAF 2\nmain;C 1\n");
+}
+
+static void
 count_cb (guint *n_changes)
 {
   (*n_changes)++;
@@ -151,5 +195,6 @@ main (int argc, char **argv)
   g_test_add_func ("/document/closing-drops-the-answer", test_closing_drops_the_answer);
   g_test_add_func ("/document/answer-is-of-last-query", test_answer_is_of_last_query);
   g_test_add_func ("/document/selection-survives-replacement", test_selection_survives_replacement);
+  g_test_add_func ("/document/transforms-survive-replacement", test_transforms_survive_replacement);
   return g_test_run ();
 }

@@ -43,6 +43,17 @@ def test_a_window_is_what_its_range_selects():
     assert (top["bytes"], top["count"]) == (first["self_bytes"], first["self_count"])
 
 
+def test_transforms_apply_to_windows_and_trees():
+    def names(*options):
+        rows = ask("gc", RECORDING, *options)["collections"]
+        return {function["name"] for row in rows for function in row["window"]["top"]}
+
+    assert "makeHeatTile" in names() - names("--merge", "makeHeatTile")
+    whole, kept, rest = (ask("allocations", RECORDING, *options)["total_bytes"] for options in
+                         ((), ("--focus", "makeHeatTile"), ("--drop", "makeHeatTile")))
+    assert 0 < kept < whole == kept + rest
+
+
 def test_classes_add_up():
     answer = ask("allocations", RECORDING, "--by-class")
     assert sum(row["bytes"] for row in answer["classes"]) == answer["total_bytes"] > 0

@@ -161,6 +161,18 @@ def test_chromium_long_tasks():
     assert (worst["hottest"], worst["sampled"]) == ("FunctionCall", False)
 
 
+def test_jank_follows_transforms():
+    text = trace(MAIN, span("RunTask", 0, 60), span("parse", 0, 60),
+                 span("RunTask", 100, 90), span("draw", 100, 80), span("helper", 100, 70))
+
+    def hottest(*options):
+        return [(row["duration_ms"], row["hottest"]) for row in ask("jank", "-", *options, stdin=text)["jank"]]
+
+    assert hottest() == [(90, "helper"), (60, "parse")]
+    assert hottest("--fold", "helper") == [(90, "draw"), (60, "parse")]
+    assert hottest("--drop", "parse") == [(90, "helper")]
+
+
 def test_chromium_dropped_frames():
     frames = [frame(1, 0), frame(2, 16), frame(2, 16, "STATE_PRESENTED_PARTIAL")]
     frames += [frame(3, 32, "STATE_PRESENTED_ALL"), frame(4, 48), frame(9, 200, smoothness=False)]

@@ -4,7 +4,7 @@ import collections
 import random
 
 import tap
-from cli import ask, refusal, span, trace
+from cli import EXAMPLES, ask, refusal, span, trace
 
 TREE = "a;b;c 1\na;b;b;d 2\na;c;b;e;b 4\na 8\n"
 
@@ -44,6 +44,21 @@ def test_libraries_and_categories():
         "main": 1,
     }
     assert stacks(text, "--focus-category", "Kernel") == {"sys_write;vfs_write": 3}
+
+
+def test_the_stand_in_for_stacks_without_javascript():
+    def costs(*words):
+        rows = ask("top", *words, "--limit", 0)["functions"]
+        return sorted((row["name"], row["self"], row["total"]) for row in rows)
+
+    page, stand_in = EXAMPLES / "firefox-page.json.gz", "(no JavaScript)"
+    whole = costs(page, "--frames", "js")
+    rest = [row for row in whole if row[0] != stand_in]
+    assert costs(page, "--frames", "js", "--drop", stand_in) == rest != whole
+    for option in ("--focus", "--focus-self", "--focus-subtree"):
+        assert costs(page, "--frames", "js", option, stand_in) == [row for row in whole if row not in rest]
+    for option in ("--merge", "--collapse", "--collapse-recursion"):
+        assert costs(page, "--frames", "js", option, stand_in) == whole
 
 
 def test_markers_clip_and_intersect():

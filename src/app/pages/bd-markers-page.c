@@ -179,6 +179,8 @@ reduce_query (BdDocument *document, const BdSection *section)
   BdQuery *query = bd_query_new (bd_document_get_profile (document));
 
   query->tracks = full->tracks != NULL ? g_array_copy (full->tracks) : NULL;
+  for (guint i = 0; section == &bd_jank_section && i < bd_query_get_n_transforms (full); i++)
+    bd_query_add_transform (query, bd_query_get_transform (full, i));
   if (!section->picks_ranges)
     {
       query->range = full->range;

@@ -47,8 +47,14 @@ typedef struct
   BdAllocator allocator;
 } BdJanks;
 
-/* Borrowed from @profile. */
+/* Borrowed from @profile. These rows have no hottest function. */
 const BdJanks *bd_janks_get (const BdProfile *profile, GError **error);
+
+/* The stretches in which the query's transforms leave something, each with the hottest function of
+ * what is left. Their lengths and their work stay as recorded.
+ */
+BdJanks *bd_janks_new (const BdProfile *profile, const BdQuery *query, GError **error);
+void bd_janks_free (BdJanks *self);
 
 /* Appends the rows that are on the query's threads and touch its range. */
 gboolean
@@ -78,3 +84,5 @@ void bd_janks_add_task (BdJanks *self, BdTrackIndex track, BdRange range);
  * follow one another become one stretch.
  */
 void bd_janks_add_dropped_frame (BdJanks *self, BdTrackIndex track, BdRange range);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdJanks, bd_janks_free)

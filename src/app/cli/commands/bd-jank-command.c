@@ -85,7 +85,7 @@ run (BdInvocation *invocation, GError **error)
   if (!bd_listing_open (&listing, invocation, limit_text, DEFAULT_LIMIT, error))
     return FALSE;
 
-  const BdJanks *janks = bd_janks_get (listing.profile, error);
+  g_autoptr (BdJanks) janks = bd_janks_new (listing.profile, listing.query, error);
 
   if (janks == NULL || !bd_janks_select (janks, listing.query, &rows, error))
     return FALSE;
@@ -113,7 +113,8 @@ const BdCommand bd_jank_command = {
   .examples = examples,
   .min_files = 1,
   .max_files = 1,
-  .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_JSON,
+  .shared_options =
+      BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_FRAMES | BD_OPTIONS_JSON,
   .options = options,
   .run = run,
 };

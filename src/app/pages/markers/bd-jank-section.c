@@ -80,11 +80,11 @@ fill (BdSectionRows *rows,
       GCancellable *cancellable,
       GError **error)
 {
-  rows->janks = bd_janks_get (rows->profile, error);
+  rows->janks = bd_janks_new (rows->profile, query, error);
   if (rows->janks == NULL || !bd_janks_select (rows->janks, query, &rows->chosen, error))
     return FALSE;
 
-  guint n_all = rows->janks->rows.len;
+  guint n_all = bd_janks_get (rows->profile, NULL)->rows.len;
 
   rows->n_rows = rows->chosen.len;
   rows->count = g_strdup_printf (ngettext ("%'u of %'u stretch", "%'u of %'u stretches", n_all),

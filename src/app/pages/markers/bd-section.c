@@ -18,6 +18,7 @@ bd_section_rows_free (BdSectionRows *self)
 {
   g_clear_pointer (&self->list, bd_marker_list_free);
   g_clear_pointer (&self->summary, bd_marker_summary_free);
+  g_clear_pointer (&self->janks, bd_janks_free);
   bd_column_clear (&self->chosen);
   bd_profile_unref (self->profile);
   g_free (self->count);

@@ -17,7 +17,7 @@ typedef struct
   BdMarkerList *list;
   BdMarkerSummary *summary;
   const BdRequests *requests;
-  const BdJanks *janks;
+  BdJanks *janks;
   BdIndexColumn chosen; /* of @requests or @janks */
   BdRange axis;         /* of the bars */
 } BdSectionRows;
