@@ -3,6 +3,7 @@
  */
 #include "analysis/bd-function-calls.h"
 #include "analysis/bd-line-table.h"
+#include "analysis/bd-row-filter.h"
 #include "bd-test.h"
 
 #define N_SEEDS 300
@@ -132,6 +133,31 @@ test_stacks (void)
     }
 }
 
+/* The timeline is not summed again for such a query. */
+static void
+test_same_filter_keeps_every_stack (void)
+{
+  guint n_same = 0;
+
+  for (guint32 seed = 0; seed < N_SEEDS; seed++)
+    {
+      g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+      g_autoptr (BdProfile) profile = bd_test_random_profile (rand);
+      g_autoptr (BdQuery) query = pick_query (profile, rand);
+      g_autoptr (BdQuery) plain = bd_query_new (profile);
+      g_autoptr (BdPathTable) paths = bd_path_table_new (profile, query, NULL);
+
+      if (bd_query_get_n_transforms (query) == 0 || !bd_row_filter_is_same (query, plain))
+        continue;
+
+      n_same++;
+      for (BdStackIndex index = 0; index < profile->n_stacks; index++)
+        g_assert_cmpuint (paths->stack_paths[index], !=, BD_NONE);
+    }
+
+  g_assert_cmpuint (n_same, >, 0);
+}
+
 static double
 count_samples_in_spans (const BdProfile *profile,
                         const BdTrack *track,
@@ -255,6 +281,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/transforms/stacks", test_stacks);
+  g_test_add_func ("/transforms/same-filter", test_same_filter_keeps_every_stack);
   g_test_add_func ("/transforms/markers", test_markers);
   g_test_add_func ("/transforms/lines", test_lines);
   g_test_add_func ("/transforms/callers-and-callees", test_callers_and_callees);
