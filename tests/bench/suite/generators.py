@@ -6,6 +6,7 @@ import struct
 from workload import LIBRARIES, N_FUNCTIONS, N_THREADS, TASKS, get_library
 
 PID = 100
+PERIOD_NS = 1_000_000
 THREADS = range(N_THREADS)
 TASKS_PER_GC = 5000
 FIREFOX_META = {
@@ -169,28 +170,38 @@ def write_perf_script(workload, scale):
         )
 
 
-def write_perf_data(workload, scale):
-    """The form that `perf record -o -` writes. The libraries do not exist, so nothing is named."""
-    record_mmap, record_sample, record_attr, in_user_mode = 1, 9, 64, 2
-    software_event, attr_bytes, period_ns = 1, 112, 1_000_000
-    ip_tid_time_chain_period = 0x1 | 0x2 | 0x4 | 0x20 | 0x100
+def pack_perf_record(kind, body):
+    in_user_mode = 2
+    return struct.pack("<IHH", kind, in_user_mode, 8 + len(body)) + body
 
-    def record(kind, body):
-        return struct.pack("<IHH", kind, in_user_mode, 8 + len(body)) + body
 
-    attr = struct.pack("<IIQQQ", software_event, attr_bytes, 0, period_ns, ip_tid_time_chain_period)
-    yield b"PERFILE2" + struct.pack("<Q", 16)
-    yield record(record_attr, attr.ljust(attr_bytes, b"\0") + struct.pack("<Q", 1))
+def make_perf_records(workload, scale):
+    """The libraries do not exist, so no address gets a name."""
+    mmap, sample = 1, 9
     for i, library in enumerate(LIBRARIES):
         path = f"/usr/lib/engine/{library}".encode()
-        yield record(record_mmap, struct.pack("<IIQQQ64s", PID, PID, (1 + i) << 32, 1 << 24, 0, path))
+        body = struct.pack("<IIQQQ64s", PID, PID, (1 + i) << 32, 1 << 24, 0, path)
+        yield pack_perf_record(mmap, body)
 
     addresses = [struct.pack("<Q", get_address(i)) for i in range(N_FUNCTIONS)]
     chains = workload.spell(addresses, leaf_first=True)
     for i, stack in enumerate(workload.sample(int(400_000 * scale)), 1):
-        chain = chains[stack]
-        head = struct.pack("<IIQQQ", PID, PID + i % N_THREADS, i * 125_000, period_ns, len(chain) // 8)
-        yield record(record_sample, chain[:8] + head + chain)
+        chain, tid = chains[stack], PID + i % N_THREADS
+        fields = struct.pack("<IIQQQ", PID, tid, i * 125_000, PERIOD_NS, len(chain) // 8)
+        yield pack_perf_record(sample, chain[:8] + fields + chain)
+
+
+def write_perf_data(workload, scale):
+    header_bytes, attr_bytes, ids_bytes, software_event = 104, 112, 16, 1
+    ip_tid_time_chain_period = 0x1 | 0x2 | 0x4 | 0x20 | 0x100
+    attr = struct.pack("<IIQQQ", software_event, attr_bytes, 0, PERIOD_NS, ip_tid_time_chain_period)
+    event = attr.ljust(attr_bytes + ids_bytes, b"\0")
+    records = b"".join(make_perf_records(workload, scale))
+    sections = header_bytes, len(event), header_bytes + len(event), len(records)
+
+    yield struct.pack("<8s6Q48x", b"PERFILE2", header_bytes, len(event), *sections)
+    yield event
+    yield records
 
 
 # By the name of the file that each writes.

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 
 import inputs
 from generators import GENERATORS
@@ -28,7 +29,8 @@ def measure_load(session):
                 speed, thrift = peer.ms / ours.ms, peer.mb / ours.mb
                 baseline += f"; {name}: {peer} ({speed:.1f}x, {thrift:.1f}x)"
                 is_met = speed >= 10 and thrift >= 4
-        except Failure:
+        except Failure as failure:
+            print(f"The peer cannot read {path.name}: {failure}", file=sys.stderr)
             baseline += "; the peer failed"
         target = "peer takes 10x the time, 4x the memory"
         yield Line("Load and `top`", describe(path), str(ours), baseline, target, is_met)
@@ -63,10 +65,11 @@ def is_perf_script(session, path):
 def measure_perf_script(session):
     given = [path for path in session.given_files if is_perf_script(session, path)]
     for path in given or [inputs.generate("perf-script.txt", session.scale)]:
-        costs = session.compare(session.top(path), [session.program("bench-baseline"), "scan", path])
+        scan = [session.program("bench-baseline"), "scan", path]
+        costs = session.compare(session.top(path), scan)
         ours, bare = (path.stat().st_size / 1e6 / cost.ms for cost in costs)
-        baseline = f"splitting lines: {bare:.1f} GB/s"
-        yield Line("`perf script`", describe(path), f"{ours:.2f} GB/s", baseline, "1 GB/s", ours >= 1)
+        figure, baseline = f"{ours:.2f} GB/s", f"splitting lines: {bare:.1f} GB/s"
+        yield Line("`perf script`", describe(path), figure, baseline, "1 GB/s", ours >= 1)
 
 
 def measure_pipe(session):
@@ -109,5 +112,5 @@ def measure_cancel(session):
     for path in session.files:
         _, output = session.run([session.program("bench-cancel"), path])
         worst_ms, load_ms = map(float, output.split())
-        baseline = f"the whole load: {load_ms:.0f} ms"
-        yield Line("Cancel, at worst", path.name, f"{worst_ms:.0f} ms", baseline, "100 ms", worst_ms <= 100)
+        figure, baseline = f"{worst_ms:.0f} ms", f"the whole load: {load_ms:.0f} ms"
+        yield Line("Cancel, at worst", path.name, figure, baseline, "100 ms", worst_ms <= 100)

@@ -1,9 +1,7 @@
 """Other tools that read the same files. They are used if they are on PATH, and get no network."""
 
-import json
 import os
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
@@ -11,18 +9,25 @@ from session import Cost
 
 OFFLINE = ["unshare", "--map-root-user", "--net"]
 
+# In place of the default, which is Mozilla's. Nothing listens in a new network namespace.
+NO_SERVER = "http://127.0.0.1:9"
+
+# profiler-cli loads into a daemon. In a namespace of its own, that ends with the script.
+PROFILER_CLI_SCRIPT = f"""
+date +%s%N
+profiler-cli load "$1" --symbol-server {NO_SERVER} >&2
+profiler-cli thread functions --limit 20 >/dev/null
+date +%s%N
+cat /proc/[0-9]*/status | sed -n 's/^VmHWM:\\(.*\\)kB/\\1/p'
+"""
+
 
 def run_profiler_cli(session, path, folder):
-    """It loads into a daemon, whose time and memory are what count."""
     env = {**os.environ, "PROFILER_CLI_SESSION_DIR": str(folder)}
-    try:
-        load, _ = session.run([*OFFLINE, "profiler-cli", "load", path], env=env)
-        query, _ = session.run([*OFFLINE, "profiler-cli", "thread", "functions", "--limit", "20"], env=env)
-        daemon = json.loads(next(folder.glob("*.json")).read_text())["pid"]
-        peak_kib = Path(f"/proc/{daemon}/status").read_text().split("VmHWM:")[1].split()[0]
-        return Cost(load.ms + query.ms, int(peak_kib) * 1024 / 1e6)
-    finally:
-        subprocess.run(["profiler-cli", "stop", "--all"], env=env, capture_output=True, check=False)
+    shell = [*OFFLINE, "--pid", "--fork", "--mount-proc", "sh", "-ec"]
+    _, output = session.run([*shell, PROFILER_CLI_SCRIPT, "sh", path], env=env)
+    start_ns, end_ns, *peaks_kib = map(int, output.split())
+    return Cost((end_ns - start_ns) / 1e6, max(peaks_kib) * 1024 / 1e6)
 
 
 def run_samply(session, path, folder):

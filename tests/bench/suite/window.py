@@ -20,7 +20,10 @@ def create_desktop(session):
 
 def measure_start(session):
     example = EXAMPLES / "firefox-page.json.gz"
-    commands = [session.program("bench-window"), "start", example], [session.program("bench-empty-window")]
+    commands = (
+        [session.program("bench-window"), "start", example],
+        [session.program("bench-empty-window")],
+    )
     with create_desktop(session) as desktop:
         # The first run fills the caches of the fonts.
         session.run(commands[0], env=desktop.env)
