@@ -126,6 +126,19 @@ def test_names_in_any_script_or_in_none():
             assert changed == clean.replace(name, shown), (format_name, shown)
 
 
+def test_numbers_that_json_lacks_are_text():
+    fields = '{"a":NaN,"b":-Infinity ,"c":[1.,01,1e],"d":-0.5E+3}'
+    trace = '[{"ph":"I","ts":1,"name":"step","args":%s}]' % fields
+    assert cli.ask("markers", "-", stdin=trace)["markers"][0]["fields"] == {
+        "a": "NaN",
+        "b": "-Infinity",
+        "c.0": "1.",
+        "c.1": "01",
+        "c.2": "1e",
+        "d": -500,
+    }
+
+
 def test_lines_that_end_in_a_bare_cr_are_refused():
     for format_name in LINE_FORMATS:
         data = read(format_name).replace("\n", "\r")

@@ -66,6 +66,38 @@ advance (Walk *self)
   return FALSE;
 }
 
+static const char *
+skip_digits (const char *pos)
+{
+  return g_ascii_isdigit (*pos) ? pos + strspn (pos, "0123456789") : NULL;
+}
+
+static gboolean
+is_number (const char *text)
+{
+  const char *pos = text + (*text == '-');
+
+  pos = *pos == '0' ? pos + 1 : skip_digits (pos);
+  if (pos != NULL && *pos == '.')
+    pos = skip_digits (pos + 1);
+  if (pos != NULL && g_ascii_tolower (*pos) == 'e')
+    pos = skip_digits (pos + 1 + (pos[1] == '+' || pos[1] == '-'));
+
+  return pos != NULL && *pos == '\0';
+}
+
+/* Nothing has checked a payload's numbers, and Python writes NaN and Infinity among them. */
+static BdSlice
+read_bare_word (BdInput *input)
+{
+  const char *start = input->pos;
+
+  while (input->pos < input->end && *input->pos != ',' && *input->pos != ']' && *input->pos != '}')
+    input->pos++;
+
+  return bd_slice_trim (bd_slice_between (start, input->pos));
+}
+
 static gboolean
 visit_value (Walk *self, BdJsonLeafFunc func, gpointer data)
 {
@@ -77,13 +109,18 @@ visit_value (Walk *self, BdJsonLeafFunc func, gpointer data)
       return FALSE;
     }
 
-  BdSlice value =
-      kind == BD_JSON_STRING ? bd_json_read_string (self->json) : bd_json_read_raw (self->json);
+  gboolean is_bare = kind == BD_JSON_NUMBER || kind == BD_JSON_OTHER;
+  BdSlice value = is_bare                  ? read_bare_word (self->json->input)
+                  : kind == BD_JSON_STRING ? bd_json_read_string (self->json)
+                                           : bd_json_read_raw (self->json);
 
   if (kind == BD_JSON_NULL || bd_json_failed (self->json))
     return FALSE;
 
   append_valid (g_string_truncate (self->text, 0), value);
+  if (is_bare && !is_number (self->text->str))
+    kind = BD_JSON_STRING;
+
   return func (&(BdJsonLeaf){ self->path->str, kind, self->text->str }, data);
 }
 
