@@ -1,17 +1,14 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
-#include <locale.h>
 
 #include "bd-application.h"
+#include "text/bd-language.h"
 
 int
 main (int argc, char **argv)
 {
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, BD_LOCALE_DIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  bd_language_init ();
   g_set_application_name (_ ("Backdraft"));
 
   /* The views are painted with cairo anyway. Its renderer starts sooner than the GL one, and

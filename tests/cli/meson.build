@@ -5,7 +5,7 @@ foreach script : cli_tests
     script.split('.')[0],
     python,
     args: files(script),
-    depends: backdraft_cli,
+    depends: [backdraft_cli, catalogues],
     env: test_env,
     protocol: 'tap',
     suite: 'cli',

@@ -45,6 +45,7 @@ static void
 print_exit_statuses (BdOutput *output)
 {
   static const char *const meanings[] = {
+    /* Translators: an exit status, and the title of a column with the time of completion. */
     N_ ("Done"),
     N_ ("A check that you asked for failed"),
     N_ ("Wrong usage"),

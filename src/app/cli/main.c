@@ -1,7 +1,6 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include "bd-last-resort.h"
 #include "io/bd-error.h"
 #include "profile/bd-heap.h"
+#include "text/bd-language.h"
 
 typedef enum
 {
@@ -121,10 +121,7 @@ main (int argc, char **argv)
   g_auto (BdOutput) output = { 0 };
 
   bd_heap_tune_for_batch ();
-  (void) setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, BD_LOCALE_DIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  bd_language_init ();
 
   /* With these ignored a write fails instead, and the exit status can say what happened. */
   (void) signal (SIGPIPE, SIG_IGN);

@@ -40,7 +40,7 @@ bd_request_format_status (const BdRequest *self)
   const char *word = self->outcome == BD_REQUEST_FAILED       ? _ ("Failed")
                      : self->outcome == BD_REQUEST_UNFINISHED ? _ ("Unfinished")
                      : self->outcome == BD_REQUEST_REDIRECTED ? _ ("Redirected")
-                                                              : _ ("Done");
+                                                              : C_ ("request", "Done");
 
   if (self->status == 0)
     return g_strdup (word);

@@ -252,6 +252,7 @@ bd_call_comparison_init (BdCallComparison *self)
   self->run = GTK_SPIN_BUTTON (gtk_spin_button_new_with_range (1, 2, 1));
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->run), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Run"), -1);
+  /* Translators: a noun. It stands before the choice among the recordings of one side. */
   gtk_box_append (GTK_BOX (run_box), gtk_label_new (_ ("Run")));
   gtk_box_append (GTK_BOX (run_box), GTK_WIDGET (self->run));
   gtk_label_set_text (remark,

@@ -261,6 +261,7 @@ add_figure_columns (BdTable *table, const char *before, const char *after)
   bd_table_add_column (table, after, BD_TABLE_NUMBER, 8);
   bd_table_add_column (table, _ ("Change"), BD_TABLE_NUMBER, 9);
   bd_table_set_column_tooltip (table, bd_table_add_column (table, "±", BD_TABLE_NUMBER, 8),
+                               /* xgettext:no-c-format */
                                _ ("The 95% interval of the change"));
   bd_table_set_column_tooltip (table, bd_table_add_column (table, "%", BD_TABLE_NUMBER, 8),
                                _ ("The change in percent of A"));

@@ -327,6 +327,7 @@ bd_critical_comparison_init (BdCriticalComparison *self)
   gtk_box_append (content, tables);
   bd_compare_view_add_tool (view, GTK_WIDGET (self->objective));
   bd_compare_view_add_tool (view,
+                            /* xgettext:no-c-format */
                             bd_create_check (_ ("Show steps and blockers under 0.5% of the path"),
                                              "win.compare-brief-steps"));
   bd_compare_view_set_content (view, GTK_WIDGET (content));

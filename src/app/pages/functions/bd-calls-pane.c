@@ -191,7 +191,8 @@ bd_calls_pane_init (BdCallsPane *self)
   self->sides = g_object_new (GTK_TYPE_BOX, "homogeneous", TRUE, "spacing", 8, NULL);
 
   add_side (self, CALLERS, _ ("Called By"));
-  add_side (self, CALLEES, _ ("Calls"));
+  /* Translators: a verb, the opposite of "Called By". It heads the functions that one calls. */
+  add_side (self, CALLEES, C_ ("callees", "Calls"));
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->message));
   gtk_stack_add_child (self->stack, self->sides);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->stack));
