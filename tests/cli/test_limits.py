@@ -96,7 +96,8 @@ def test_stacks_of_any_depth():
 
 def test_inlined_frames():
     def field(number, data):
-        return bytes([number << 3 | 2, len(data) & 127 | 128, len(data) >> 7 & 127 | 128, len(data) >> 14]) + data
+        size = [len(data) & 127 | 128, len(data) >> 7 & 127 | 128, len(data) >> 14]
+        return bytes([number << 3 | 2, *size]) + data
 
     n = 60000
     traces = "".join(f"t 1 {caller:x}\n" for caller in range(n))
@@ -140,11 +141,12 @@ def test_running_out_of_memory():
 def test_memory_may_run_out_anywhere():
     """Under a cap that barely lets the program start, GLib's own allocations fail too."""
     data = gzip.compress(cli.trace(*[cli.span(f"f{i}", i, 1, tid=i) for i in range(3000)]).encode())
-    least_mib = next(mib for mib in range(16, 1024, 2) if run_capped(["--version"], "", mib)[0] == 0)
+    least_mib = next(m for m in range(16, 1024, 2) if run_capped(["--version"], "", m)[0] == 0)
 
     for memory_mib in range(least_mib, least_mib + 40, 2):
         status, _, message = run_capped(["top"], data, memory_mib)
-        assert status == 0 or (status == 3 and "not enough memory" in message), (memory_mib, message)
+        is_refused = status == 3 and "not enough memory" in message
+        assert status == 0 or is_refused, (memory_mib, status, message)
 
 
 tap.main()

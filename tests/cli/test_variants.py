@@ -104,7 +104,8 @@ def test_a_wrong_suffix_is_ignored(scratch):
     path = scratch / "profile.pb.gz"
     for format_name in LINE_FORMATS + JSON_FORMATS:
         path.write_text(read(format_name))
-        assert cli.ask("tree", path, "--no-symbols")["total"] == answer(path.read_text())[0]["total"]
+        tree, _ = answer(path.read_text())
+        assert cli.ask("tree", path, "--no-symbols")["total"] == tree["total"], format_name
 
 
 def test_names_in_any_script_or_in_none():
@@ -121,7 +122,8 @@ def test_names_in_any_script_or_in_none():
         assert name in clean, format_name
 
         # All are four bytes long, because heaptrack states the length.
-        for written, shown in [("😀".encode(), "😀"), ("яж".encode(), "яж"), (b"caf\xe9", "caf�")]:
+        for written in ["😀".encode(), "яж".encode(), b"caf\xe9"]:
+            shown = written.decode(errors="replace")
             changed = json.dumps(answer(text.replace(name.encode(), written)), ensure_ascii=False)
             assert changed == clean.replace(name, shown), (format_name, shown)
 
@@ -137,6 +139,17 @@ def test_numbers_that_json_lacks_are_text():
         "c.2": "1e",
         "d": -500,
     }
+
+
+def test_a_nul_in_a_payload_does_not_cut_the_saved_file(scratch):
+    schema = {"name": 0, "startTime": 1, "endTime": 2, "phase": 3, "category": 4, "data": 5}
+    markers = {"schema": schema, "data": [[0, 1, 2, 1, 0, {"type": "Text", "name": "a@b"}]]}
+    thread = {"name": "main", "stringTable": ["step"], "markers": markers}
+    damaged = json.dumps({"meta": {"version": 30}, "threads": [thread]}).replace("@", "\0")
+    saved = scratch / "saved.json"
+
+    cli.run("convert", "-", "-o", saved, stdin=damaged)
+    assert json.loads(saved.read_text())["threads"][0]["markers"]["data"][0]["name"] == "a b"
 
 
 def test_lines_that_end_in_a_bare_cr_are_refused():

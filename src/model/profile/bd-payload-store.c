@@ -38,6 +38,11 @@ append (BdPayloadStore *self, BdAllocator *allocator, BdSlice json)
     return 0;
 
   memcpy (room, json.data, json.len);
+
+  /* Only a damaged file has a NUL here, which would end the payload with its brackets open. */
+  for (char *nul = room; (nul = memchr (nul, '\0', (gsize) (room + json.len - nul))) != NULL;)
+    *nul = ' ';
+
   return commit (self, json.len);
 }
 
