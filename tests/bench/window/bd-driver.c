@@ -140,8 +140,8 @@ is_busy (void)
          (driver.window->workspace != NULL && bd_workspace_is_busy (driver.window->workspace));
 }
 
-static void
-draw_frame (void)
+void
+bd_driver_draw_frame (void)
 {
   GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (driver.window));
   gint64 frame = gdk_frame_clock_get_frame_counter (clock);
@@ -158,7 +158,7 @@ bd_driver_settle (void)
     {
       while (is_busy ())
         g_main_context_iteration (NULL, TRUE);
-      draw_frame ();
+      bd_driver_draw_frame ();
     }
   while (is_busy ());
 }
@@ -203,7 +203,7 @@ bd_driver_end_step (void)
       double start_ms = read_clock_ms (CLOCK_THREAD_CPUTIME_ID);
 
       driver.painting_ms = 0;
-      draw_frame ();
+      bd_driver_draw_frame ();
       cost.ours_ms += driver.painting_ms;
       cost.gtk_ms += read_clock_ms (CLOCK_THREAD_CPUTIME_ID) - start_ms - driver.painting_ms;
       driver.step_start_ms = bd_driver_get_now_ms ();

@@ -14,6 +14,8 @@ typedef struct
 void bd_driver_init (BdWindow *window, gboolean counts_cpu);
 double bd_driver_get_now_ms (void);
 
+void bd_driver_draw_frame (void);
+
 /* Runs the main loop until the window has drawn with no work left. */
 void bd_driver_settle (void);
 

@@ -59,13 +59,24 @@ measure_load (BdWindow *window, const char *path)
   bd_driver_report ("stall", "", bd_driver_take_stall_ms (), bd_driver_get_now_ms () - start_ms);
 }
 
+static gboolean
+awaits_answer (BdWindow *window)
+{
+  BdDocument *document = bd_window_get_document (window);
+
+  return document != NULL ? bd_document_get_answer (document) == NULL
+                          : !bd_window_is_vacant (window);
+}
+
 /* In the order of the application's own command line. */
 static void
 start (BdWindow *window, const char *path)
 {
   bd_window_open (window, (const char *[]){ path, NULL });
   gtk_window_present (GTK_WINDOW (window));
-  bd_driver_settle ();
+  while (awaits_answer (window))
+    g_main_context_iteration (NULL, TRUE);
+  bd_driver_draw_frame ();
 }
 
 static int
