@@ -2,7 +2,7 @@
 
 #define MIN_VALUE_BYTES ((gsize) 16 << 10)
 #define MAX_VALUE_BYTES ((gsize) 8 << 20)
-#define MAX_BACKLOG_BYTES ((gsize) 16 << 20)
+#define MAX_BACKLOG_BYTES ((gsize) 4 << 20)
 
 struct BdJsonOffload
 {
@@ -15,6 +15,7 @@ struct BdJsonOffload
 typedef struct
 {
   BdJsonOffloadFunc read;
+  void (*call) (gpointer data); /* instead of @read, for a job without text */
   gpointer data;
   guint64 offset;
   gsize len;
@@ -31,10 +32,8 @@ bd_json_offload_new (void)
 }
 
 static void
-run_job (gpointer job_data, gpointer data)
+read_value (BdJsonOffload *self, const Job *job)
 {
-  BdJsonOffload *self = data;
-  g_autofree Job *job = job_data;
   g_auto (BdInput) input;
   g_auto (BdJson) json;
 
@@ -50,6 +49,17 @@ run_job (gpointer job_data, gpointer data)
     self->error = g_steal_pointer (&input.error);
 
   self->backlog_bytes -= job->len;
+}
+
+static void
+run_job (gpointer job_data, gpointer self)
+{
+  g_autofree Job *job = job_data;
+
+  if (job->call != NULL)
+    job->call (job->data);
+  else
+    read_value (self, job);
 }
 
 static gboolean
@@ -80,7 +90,7 @@ hand_over (BdJsonOffload *self, BdJson *json, BdJsonOffloadFunc read, gpointer d
   if (job == NULL)
     return FALSE;
 
-  *job = (Job){ read, data, bd_input_get_offset (json->input), text.len };
+  *job = (Job){ read, NULL, data, bd_input_get_offset (json->input), text.len };
   memset (mempcpy (job->text, text.data, text.len), 0, BD_INPUT_PADDING);
   json->input->pos += text.len;
 
@@ -97,11 +107,27 @@ bd_json_offload_read (BdJsonOffload *self, BdJson *json, BdJsonOffloadFunc read,
 }
 
 void
-bd_json_offload_finish (BdJsonOffload *self, BdInput *input)
+bd_json_offload_call (BdJsonOffload *self, void (*func) (gpointer data), gpointer data)
+{
+  const Job job = { .call = func, .data = data };
+
+  if (self->has_no_thread || !ensure_thread (self))
+    func (data);
+  else
+    g_thread_pool_push (self->pool, g_memdup2 (&job, sizeof job), NULL);
+}
+
+void
+bd_json_offload_wait (BdJsonOffload *self)
 {
   if (self->pool != NULL)
-    g_thread_pool_free (self->pool, FALSE, TRUE);
+    g_thread_pool_free (g_steal_pointer (&self->pool), FALSE, TRUE);
+}
 
+void
+bd_json_offload_finish (BdJsonOffload *self, BdInput *input)
+{
+  bd_json_offload_wait (self);
   if (self->error != NULL)
     {
       if (input->error != NULL && input->error->domain == BD_ERROR)

@@ -20,6 +20,12 @@ BdJsonOffload *bd_json_offload_new (void);
 void
 bd_json_offload_read (BdJsonOffload *self, BdJson *json, BdJsonOffloadFunc read, gpointer data);
 
+/* Has the second thread call @func, in turn with the values. If there is none, calls it now. */
+void bd_json_offload_call (BdJsonOffload *self, void (*func) (gpointer data), gpointer data);
+
+/* Returns once all values have been read and all calls made. */
+void bd_json_offload_wait (BdJsonOffload *self);
+
 /* Waits for all values and frees @self. The first of their faults lies before any that @input has
  * met since, and so replaces it.
  */

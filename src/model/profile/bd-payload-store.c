@@ -101,24 +101,30 @@ bd_payload_store_join (BdPayloadStore *self,
                        BdPayloadId first,
                        BdPayloadId second)
 {
-  gsize first_len = get_members (self, first).len;
-  gsize second_len = get_members (self, second).len;
-
-  if (second_len == 0 || first == second)
+  if (first == 0 || second == 0 || first == second)
     return first != 0 ? first : second;
-  if (first_len == 0)
+
+  BdSlice first_members = get_members (self, first);
+  BdSlice second_members = get_members (self, second);
+
+  if (second_members.len == 0)
+    return first;
+  if (first_members.len == 0)
     return second;
 
-  gsize size = first_len + second_len + strlen ("{,}");
+  /* Making room may move the bytes. */
+  gsize first_offset = (gsize) ((const guint8 *) first_members.data - self->bytes.items);
+  gsize second_offset = (gsize) ((const guint8 *) second_members.data - self->bytes.items);
+  gsize size = first_members.len + second_members.len + strlen ("{,}");
   char *out = reserve (self, allocator, size);
 
   if (out == NULL)
     return second;
 
   *out++ = '{';
-  out = mempcpy (out, get_members (self, second).data, second_len);
+  out = mempcpy (out, self->bytes.items + second_offset, second_members.len);
   *out++ = ',';
-  out = mempcpy (out, get_members (self, first).data, first_len);
+  out = mempcpy (out, self->bytes.items + first_offset, first_members.len);
   *out = '}';
   return commit (self, size);
 }

@@ -8,13 +8,11 @@
 /* Most texts are short, and a copy of a fixed size needs no call. Their padding allows it. */
 #define SHORT_TEXT_BYTES 32
 
-/* In a batch, each event is this and then the length and the bytes of each text that it has. */
-typedef struct
-{
-  gint64 times_ns[BD_FIELD_UNKNOWN - BD_FIELD_FIRST_TIME];
-  guint64 offset;
-  guint32 present;
-} Header;
+/* In a batch, each event is its mask of fields, its offset and its times, and then the length and
+ * the bytes of each text that it has.
+ */
+#define HEADER_BYTES                                                                               \
+  (sizeof (guint32) + sizeof (guint64) + G_SIZEOF_MEMBER (BdTraceEvent, times_ns))
 
 typedef struct
 {
@@ -54,26 +52,42 @@ bd_trace_queue_new (BdAllocator *allocator, BdTraceEventFunc func, gpointer user
   return self;
 }
 
+/* Unlike mempcpy(), which strict C makes a call of, this becomes a move or two. */
+static inline guint8 *
+put (guint8 *out, gconstpointer value, gsize size)
+{
+  memcpy (out, value, size);
+  return out + size;
+}
+
+static inline const guint8 *
+take (const guint8 *pos, gpointer value, gsize size)
+{
+  memcpy (value, pos, size);
+  return pos + size;
+}
+
 static void
 pack (BdByteColumn *bytes, BdAllocator *allocator, const BdTraceEvent *event)
 {
-  Header header = { .offset = event->offset, .present = event->present };
-  gsize size = sizeof header + BD_INPUT_PADDING;
+  gsize size = HEADER_BYTES + BD_INPUT_PADDING;
 
   for (guint32 rest = event->present & TEXT_FIELDS; rest != 0; rest &= rest - 1)
     size += sizeof (guint32) + event->texts[__builtin_ctz (rest)].len;
   if (!bd_column_reserve (allocator, bytes, size))
     return;
 
-  memcpy (header.times_ns, event->times_ns, sizeof header.times_ns);
-  guint8 *out = mempcpy (bytes->items + bytes->len, &header, sizeof header);
+  guint8 *out = put (bytes->items + bytes->len, &event->present, sizeof event->present);
+
+  out = put (out, &event->offset, sizeof event->offset);
+  out = put (out, event->times_ns, sizeof event->times_ns);
 
   for (guint32 rest = event->present & TEXT_FIELDS; rest != 0; rest &= rest - 1)
     {
       BdSlice text = event->texts[__builtin_ctz (rest)];
       guint32 len = (guint32) text.len;
 
-      out = mempcpy (out, &len, sizeof len);
+      out = put (out, &len, sizeof len);
       if (len <= SHORT_TEXT_BYTES)
         memcpy (out, text.data, SHORT_TEXT_BYTES);
       else
@@ -88,21 +102,17 @@ pack (BdByteColumn *bytes, BdAllocator *allocator, const BdTraceEvent *event)
 static const guint8 *
 unpack (const guint8 *pos, BdTraceEvent *event)
 {
-  Header header;
+  pos = take (pos, &event->present, sizeof event->present);
+  pos = take (pos, &event->offset, sizeof event->offset);
+  pos = take (pos, event->times_ns, sizeof event->times_ns);
 
-  memcpy (&header, pos, sizeof header);
-  pos += sizeof header;
-  event->present = header.present;
-  event->offset = header.offset;
-  memcpy (event->times_ns, header.times_ns, sizeof header.times_ns);
-
-  for (guint32 rest = header.present & TEXT_FIELDS; rest != 0; rest &= rest - 1)
+  for (guint32 rest = event->present & TEXT_FIELDS; rest != 0; rest &= rest - 1)
     {
       guint32 len;
 
-      memcpy (&len, pos, sizeof len);
-      event->texts[__builtin_ctz (rest)] = (BdSlice){ (const char *) pos + sizeof len, len };
-      pos += sizeof len + len;
+      pos = take (pos, &len, sizeof len);
+      event->texts[__builtin_ctz (rest)] = (BdSlice){ (const char *) pos, len };
+      pos += len;
     }
 
   return pos;

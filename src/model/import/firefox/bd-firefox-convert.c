@@ -6,6 +6,7 @@
 
 #include "import/firefox/bd-firefox-collections.h"
 #include "import/firefox/bd-firefox-hooks.h"
+#include "import/firefox/bd-firefox-shared-stacks.h"
 #include "import/firefox/saved/bd-saved.h"
 #include "profile/bd-id-map.h"
 
@@ -20,8 +21,6 @@ typedef struct
   BdFirefoxProcess *process;
   guint32 number; /* from 1, for a file without process ids */
   gboolean is_cut_short;
-  const BdIndexColumn *categories;
-  BdFirefoxStacks *shared_stacks;
 } ProcessState;
 
 static gboolean
@@ -79,7 +78,7 @@ get_frames (const ProcessState *state,
   return (BdFirefoxFrames){
     .builder = state->conversion->builder,
     .meta = state->conversion->meta,
-    .categories = state->categories,
+    .categories = &process->shared_stacks->categories,
     .libraries = libraries->len > 0 ? libraries : &process->libraries,
     .tables = tables,
     .shared = &process->shared,
@@ -96,13 +95,9 @@ prepare_stacks (const ProcessState *state, BdFirefoxStacks *stacks, const BdFire
   if (bd_firefox_stacks_prepare (stacks, &error))
     return TRUE;
 
-  if (thread != NULL)
-    g_prefix_error (&error, _ ("byte %llu: in the thread “%s”, "),
-                    (unsigned long long) thread->offset,
-                    bd_builder_get_string (state->conversion->builder, thread->name).data);
-  else
-    g_prefix_error (&error, "%s", _ ("in the shared tables, "));
-
+  g_prefix_error (&error, _ ("byte %llu: in the thread “%s”, "),
+                  (unsigned long long) thread->offset,
+                  bd_builder_get_string (state->conversion->builder, thread->name).data);
   bd_input_take_error (state->input, error);
   return FALSE;
 }
@@ -126,7 +121,7 @@ convert_thread (const ProcessState *state, BdFirefoxThread *thread)
   if (bd_allocator_failed (conversion->allocator))
     return;
 
-  conversion->stacks = shares_stacks ? state->shared_stacks : &own_stacks;
+  conversion->stacks = shares_stacks ? &state->process->shared_stacks->stacks : &own_stacks;
   bd_firefox_convert_samples (conversion, thread);
   bd_firefox_convert_allocations (conversion, thread);
   bd_firefox_convert_markers (conversion, thread, own_stacks.frames.strings);
@@ -169,29 +164,26 @@ convert_process (ProcessState state, gboolean is_raw_file)
 {
   BdFirefoxConversion *conversion = state.conversion;
   BdFirefoxProcess *process = state.process;
-  const BdFirefoxMeta *meta = &process->meta;
-  g_auto (BdIndexColumn) categories = { 0 };
 
-  conversion->meta = meta;
+  conversion->meta = &process->meta;
   conversion->shift_ns = bd_firefox_process_get_shift (process);
   bd_firefox_convert_marker_schemas (conversion, is_raw_file);
-
-  for (guint32 i = 0; i < meta->categories.len; i++)
-    bd_column_append (
-        conversion->allocator, &categories,
-        bd_firefox_add_category (conversion->builder, meta->categories.items[i].name));
 
   if (is_raw_file && process->libraries.len > 0)
     qsort (process->libraries.items, process->libraries.len, sizeof (BdFirefoxLibrary),
            compare_starts);
 
-  state.categories = &categories;
+  if (process->shared_stacks == NULL)
+    process->shared_stacks = bd_firefox_shared_stacks_new (process, conversion->builder);
 
-  g_auto (BdFirefoxStacks) shared = { get_frames (&state, &process->shared, &process->libraries) };
+  GError *error = g_steal_pointer (&process->shared_stacks->error);
 
-  state.shared_stacks = &shared;
-  if (process->shared_is_whole && !prepare_stacks (&state, &shared, NULL))
-    return;
+  if (error != NULL)
+    {
+      g_prefix_error (&error, "%s", _ ("in the shared tables, "));
+      bd_input_take_error (state.input, error);
+      return;
+    }
 
   for (guint32 i = 0; i < process->threads.len; i++)
     convert_thread (&state, process->threads.items[i]);

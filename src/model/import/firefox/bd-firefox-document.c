@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/firefox/bd-firefox-shared-stacks.h"
 #include "import/firefox/saved/bd-saved.h"
 
 gint64
@@ -106,7 +107,7 @@ read_thread (BdFirefoxReader *reader, gpointer data)
   BdFirefoxProcess *process = data;
 
   /* Before version 5, child processes are strings among the threads. */
-  if (bd_json_peek (reader->json) == BD_JSON_STRING)
+  if (bd_json_peek (reader->json) == BD_JSON_STRING && process->meta.processed_version == 0)
     {
       bd_firefox_read_embedded (reader, bd_firefox_document_read, process->document);
       return;
@@ -130,12 +131,16 @@ read_process_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
 {
   BdFirefoxProcess *process = data;
 
+  /* A key that comes twice changes what the stacks were made of. */
+  if (bd_slice_is (key, "meta") || bd_slice_is (key, "libs") || bd_slice_is (key, "shared"))
+    g_clear_pointer (&process->shared_stacks, bd_firefox_shared_stacks_free);
+
   if (bd_slice_is (key, "meta"))
     bd_firefox_meta_read (&process->meta, reader);
   else if (bd_slice_is (key, "libs"))
     bd_firefox_libraries_read (&process->libraries, reader);
   else if (bd_slice_is (key, "threads"))
-    bd_firefox_read_array (reader, read_thread, process);
+    bd_firefox_shared_stacks_make_during (process, reader, read_thread);
   else if (bd_slice_is (key, "counters"))
     bd_firefox_read_array (reader, read_counter, process);
   else if (bd_slice_is (key, "processes"))
@@ -184,6 +189,7 @@ free_process (BdFirefoxProcess *process)
   bd_column_clear (&process->libraries);
   bd_firefox_tables_clear (&process->shared);
   bd_firefox_meta_clear (&process->meta);
+  g_clear_pointer (&process->shared_stacks, bd_firefox_shared_stacks_free);
   g_clear_pointer (&process->saved, bd_saved_free);
   g_free (process);
 }

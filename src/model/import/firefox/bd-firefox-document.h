@@ -125,6 +125,7 @@ typedef struct
   gint64 interval_ns;
   BdStringId product;
   gboolean is_from_gecko; /* rather than from another profiler that writes this format */
+  gboolean is_from_backdraft;
   gboolean time_is_bytes;
   double cpu_unit_ns; /* 0 unless CPU use is given as time */
   gboolean cpu_is_cycles;
@@ -134,6 +135,7 @@ typedef struct
 } BdFirefoxMeta;
 
 typedef struct BdFirefoxDocument BdFirefoxDocument;
+typedef struct BdFirefoxSharedStacks BdFirefoxSharedStacks;
 typedef struct BdSaved BdSaved;
 
 /* One process of a raw file, or all of a processed one. */
@@ -144,6 +146,7 @@ typedef struct
   BdFirefoxLibraries libraries;
   BdFirefoxTables shared;
   gboolean shared_is_whole;
+  BdFirefoxSharedStacks *shared_stacks; /* NULL until they are made */
   BD_COLUMN (BdFirefoxThread *) threads;
   BD_COLUMN (BdFirefoxCounter) counters;
   BdSaved *saved; /* the `backdraft` key, or NULL */
@@ -173,3 +176,6 @@ void bd_firefox_tables_clear (BdFirefoxTables *self);
 void bd_firefox_thread_read (BdFirefoxThread *self, BdFirefoxReader *reader);
 void bd_firefox_thread_free (BdFirefoxThread *self);
 void bd_firefox_thread_read_markers (BdFirefoxThread *self, BdFirefoxReader *reader);
+
+/* Replaces each BdStringId of a thread that has been read with its item of @strings. */
+void bd_firefox_thread_map_strings (BdFirefoxThread *self, const BdIndexColumn *strings);

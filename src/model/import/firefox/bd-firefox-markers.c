@@ -220,6 +220,7 @@ assemble (MarkerTable *self, guint32 n_rows)
     }
 
   thread->markers.len = n_markers;
+  bd_cells_trim (&thread->markers);
 }
 
 static void

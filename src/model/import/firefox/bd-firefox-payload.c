@@ -2,9 +2,11 @@
 
 #include "import/firefox/bd-firefox-table.h"
 #include "io/bd-number.h"
+#include "io/bd-short-number.h"
 
 #define MS_DECIMALS 6
 #define TYPE_OPENER "{\"type\":\""
+#define CAUSE_KEY "\"cause\":"
 
 typedef struct
 {
@@ -179,6 +181,35 @@ take_leading_type (BdFirefoxPayload *self)
   return TRUE;
 }
 
+/* Returns the byte after @text, or NULL if that is not at @pos or @pos is NULL. */
+G_ALWAYS_INLINE static inline const char *
+skip_text (const char *pos, const char *text)
+{
+  return pos != NULL && memcmp (pos, text, strlen (text)) == 0 ? pos + strlen (text) : NULL;
+}
+
+/* Nor does a cause that is written as the Firefox Profiler does it. @brace is the first inside the
+ * payload, and comes after the type.
+ */
+static gboolean
+take_usual_cause (BdFirefoxPayload *self, const char *brace)
+{
+  const char *key = brace - strlen (CAUSE_KEY);
+  const char *pos = skip_text (key - 1, "," CAUSE_KEY "{\"tid\":");
+  guint64 tid, time_ns, stack;
+
+  if (pos == NULL ||
+      (pos = skip_text (bd_short_number_scan_integer (pos, &tid), ",\"time\":")) == NULL ||
+      (pos = skip_text (bd_short_number_scan_millionths (pos, &time_ns), ",\"stack\":")) == NULL ||
+      (pos = skip_text (bd_short_number_scan_integer (pos, &stack), "}")) == NULL)
+    return FALSE;
+
+  self->stack = (guint32) stack;
+  self->cause_time_ns = (gint64) time_ns;
+  self->stack_member = bd_slice_between (key, pos);
+  return TRUE;
+}
+
 BdFirefoxPayload
 bd_firefox_payload_parse (BdSlice text)
 {
@@ -187,15 +218,15 @@ bd_firefox_payload_parse (BdSlice text)
   if (!bd_slice_has_prefix (text, "{"))
     return self;
 
-  gboolean may_have_stack = memchr (text.data + 1, '{', text.len - 1) != NULL;
+  const char *brace = memchr (text.data + 1, '{', text.len - 1);
 
-  if (may_have_stack || !take_leading_type (&self))
-    read_members (&self, may_have_stack);
+  if (!take_leading_type (&self) || (brace != NULL && !take_usual_cause (&self, brace)))
+    read_members (&self, brace != NULL);
 
   return self;
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 append (Rewrite *rewrite, BdSlice text)
 {
   if (text.len > 0 && bd_column_reserve (rewrite->allocator, rewrite->bytes, text.len))

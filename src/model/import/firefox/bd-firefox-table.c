@@ -145,9 +145,88 @@ scan_short_cell (BdAllocator *allocator,
   return pos;
 }
 
-/* Reads an array and returns its length. It is row @row of @table, or else all of @column. */
+/* Counts how often the @size bytes before @pos are repeated from there on. */
 G_ALWAYS_INLINE static inline guint32
-read_cells (BdFirefoxReader *reader, const Table *table, guint32 row, const BdFirefoxColumn *column)
+count_repeats (const char *pos, const char *end, guint32 size)
+{
+  guint32 n_limit = (guint32) MIN (end - pos, G_MAXINT32);
+  guint32 n_equal = 0;
+  BdWord difference = 0;
+
+  for (; difference == 0 && n_equal + BD_WORD_BYTES <= n_limit; n_equal += BD_WORD_BYTES)
+    difference = bd_word_load (pos + n_equal) ^ bd_word_load (pos + n_equal - size);
+
+  if (difference != 0)
+    n_equal -= BD_WORD_BYTES - bd_word_first_match (difference);
+
+  return n_equal < size ? 0 : n_equal / size;
+}
+
+static void
+repeat_index (BdAllocator *allocator, BdIndexColumn *cells, guint32 n_rows, guint32 value)
+{
+  bd_cells_pad (allocator, cells, n_rows, value);
+}
+
+static void
+repeat_number (BdAllocator *allocator, BdWeightColumn *cells, guint32 n_rows, double value)
+{
+  bd_cells_pad (allocator, cells, n_rows, value);
+}
+
+/* Consumes short cells, each with its comma, and returns the row that comes next. A thread that
+ * sleeps has the same stack and CPU use for thousands of rows, which are then only compared.
+ */
+G_ALWAYS_INLINE static inline guint32
+read_short_cells_of_type (BdFirefoxReader *reader, BdCellType type, gpointer cells, guint32 row)
+{
+  const BdFirefoxColumn column = { .type = type, .cells = cells };
+  BdAllocator *allocator = reader->allocator;
+  BdInput *input = reader->json->input;
+  const char *pos = input->pos;
+
+  for (const char *end = input->end; end - pos >= BD_SHORT_NUMBER_BYTES; row++)
+    {
+      const char *comma = scan_short_cell (allocator, pos, &column, row);
+
+      if (comma == NULL || *comma != ',')
+        break;
+
+      guint32 size = (guint32) (comma + 1 - pos);
+      guint32 n_repeats = type != BD_CELL_TIME ? count_repeats (comma + 1, end, size) : 0;
+      guint64 value;
+
+      row += n_repeats;
+      if (n_repeats > 0 && bd_short_number_scan_integer (pos, &value) != NULL)
+        {
+          if (type == BD_CELL_INDEX)
+            repeat_index (allocator, cells, row + 1, (guint32) value);
+          else
+            repeat_number (allocator, cells, row + 1, (double) value);
+        }
+
+      pos = comma + 1 + (gsize) n_repeats * size;
+    }
+
+  input->pos = pos;
+  return row;
+}
+
+static guint32
+read_short_cells (BdFirefoxReader *reader, const BdFirefoxColumn *column, guint32 row)
+{
+  if (column->type == BD_CELL_INDEX)
+    return read_short_cells_of_type (reader, BD_CELL_INDEX, column->cells, row);
+  if (column->type == BD_CELL_TIME)
+    return read_short_cells_of_type (reader, BD_CELL_TIME, column->cells, row);
+  if (column->type == BD_CELL_NUMBER)
+    return read_short_cells_of_type (reader, BD_CELL_NUMBER, column->cells, row);
+
+  return row;
+}
+
+static inline void
+read_row (BdFirefoxReader *reader, const Table *table, guint32 row)
 {
   BdJson *json = reader->json;
   BdInput *input = json->input;
@@ -155,15 +234,13 @@ read_cells (BdFirefoxReader *reader, const Table *table, guint32 row, const BdFi
   guint32 n_cells = 0;
 
   if (!bd_json_enter_array (json))
-    return 0;
+    return;
 
   while (bd_json_next_element (json))
     for (const char *pos = input->pos, *end = input->end;;)
       {
-        if (table != NULL)
-          column = table->by_position[MIN (n_cells, MAX_POSITIONS)];
-        else
-          row = n_cells;
+        const BdFirefoxColumn *column = table->by_position[MIN (n_cells, MAX_POSITIONS)];
+
         n_cells++;
 
         const char *next = G_LIKELY (end - pos >= BD_SHORT_NUMBER_BYTES)
@@ -181,8 +258,6 @@ read_cells (BdFirefoxReader *reader, const Table *table, guint32 row, const BdFi
           read_any_cell (reader, column, row);
         break;
       }
-
-  return n_cells;
 }
 
 /* Reads a row that has only short cells and returns the byte after it. At any other cell it returns
@@ -230,6 +305,17 @@ read_short_rows (BdFirefoxReader *reader, const Table *table, guint32 row)
   return row;
 }
 
+static void
+trim_column (const BdFirefoxColumn *column)
+{
+  if (column->type == BD_CELL_TIME)
+    bd_cells_trim ((BdTimeColumn *) column->cells);
+  else if (column->type == BD_CELL_NUMBER)
+    bd_cells_trim ((BdWeightColumn *) column->cells);
+  else if (column->type != BD_CELL_CUSTOM)
+    bd_cells_trim ((BdIndexColumn *) column->cells);
+}
+
 static gboolean
 has_custom_column (const Table *table)
 {
@@ -252,21 +338,33 @@ read_rows (BdFirefoxReader *reader, gpointer data)
       {
         if (has_short_rows)
           n_rows = read_short_rows (reader, table, n_rows);
-        read_cells (reader, table, n_rows++, NULL);
+        read_row (reader, table, n_rows++);
       }
 
   table->n_rows = n_rows;
   for (guint i = 0; i < MAX_POSITIONS; i++)
     if (table->by_position[i] != NULL)
-      table->by_position[i]->n_cells = n_rows;
+      {
+        table->by_position[i]->n_cells = n_rows;
+        trim_column (table->by_position[i]);
+      }
 }
 
 static void
 read_json_column (BdFirefoxReader *reader, gpointer data)
 {
   BdFirefoxColumn *column = data;
+  guint32 row = 0;
 
-  column->n_cells = read_cells (reader, NULL, 0, column);
+  if (bd_json_enter_array (reader->json))
+    while (bd_json_next_element (reader->json))
+      {
+        row = read_short_cells (reader, column, row);
+        read_any_cell (reader, column, row++);
+      }
+
+  column->n_cells = row;
+  trim_column (column);
 }
 
 static void
@@ -407,6 +505,14 @@ bd_firefox_read_table (BdFirefoxReader *reader,
       bd_firefox_require_one_of (reader, column, column, table.n_rows);
 
   return table.n_rows;
+}
+
+gpointer
+bd_cells_shrink (gpointer items, gsize size)
+{
+  gpointer shrunk = g_try_realloc (items, MAX (size, 1));
+
+  return shrunk != NULL ? shrunk : items;
 }
 
 void

@@ -81,8 +81,11 @@ bd_cell_get_number (const BdWeightColumn *cells, guint32 row)
   G_STMT_START                                                                                     \
   {                                                                                                \
     if ((cells)->len < (n_rows) && bd_column_reserve (allocator, cells, (n_rows) - (cells)->len))  \
-      while ((cells)->len < (n_rows))                                                              \
-        (cells)->items[(cells)->len++] = (null_value);                                             \
+      {                                                                                            \
+        for (gsize padded = (cells)->len, padded_end = (n_rows); padded < padded_end; padded++)    \
+          (cells)->items[padded] = (null_value);                                                   \
+        (cells)->len = (n_rows);                                                                   \
+      }                                                                                            \
   }                                                                                                \
   G_STMT_END
 
@@ -95,6 +98,19 @@ bd_cell_get_number (const BdWeightColumn *cells, guint32 row)
       bd_column_append (allocator, cells, value);                                                  \
   }                                                                                                \
   G_STMT_END
+
+/* Gives back the room that a finished column has left for growing. */
+#define bd_cells_trim(cells)                                                                       \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    if ((cells)->len < (cells)->capacity)                                                          \
+      (cells)->items = bd_cells_shrink ((cells)->items, (cells)->len * sizeof *(cells)->items);    \
+    (cells)->capacity = (cells)->len;                                                              \
+  }                                                                                                \
+  G_STMT_END
+
+/* For the macro above. */
+gpointer bd_cells_shrink (gpointer items, gsize size);
 
 /* Turns differences into times. From the first that is null or absurd, they are BD_NO_TIME. */
 void bd_cells_accumulate_times (BdTimeColumn *cells);

@@ -139,6 +139,49 @@ bd_firefox_thread_read (BdFirefoxThread *self, BdFirefoxReader *reader)
 }
 
 static void
+map_string (BdStringId *id, const BdIndexColumn *strings)
+{
+  if (*id != BD_NONE)
+    *id = bd_cell_get_or_zero (strings, *id);
+}
+
+static void
+map_string_column (BdIndexColumn *ids, const BdIndexColumn *strings)
+{
+  for (guint32 i = 0; i < ids->len; i++)
+    map_string (&ids->items[i], strings);
+}
+
+static void
+map_library_strings (BdLibrary *library, const BdIndexColumn *strings)
+{
+  map_string (&library->name, strings);
+  map_string (&library->path, strings);
+  map_string (&library->debug_name, strings);
+  map_string (&library->debug_path, strings);
+  map_string (&library->build_id, strings);
+  map_string (&library->breakpad_id, strings);
+}
+
+void
+bd_firefox_thread_map_strings (BdFirefoxThread *self, const BdIndexColumn *strings)
+{
+  map_string (&self->name, strings);
+  map_string (&self->process_name, strings);
+  map_string (&self->process_type, strings);
+  map_string (&self->pid, strings);
+  map_string (&self->tid, strings);
+  map_string_column (&self->js_allocations.class_name, strings);
+  map_string_column (&self->native_allocations.class_name, strings);
+  map_string_column (&self->tables.strings, strings);
+
+  for (guint32 i = 0; i < self->markers.len; i++)
+    map_string (&self->markers.items[i].type, strings);
+  for (guint32 i = 0; i < self->libraries.len; i++)
+    map_library_strings (&self->libraries.items[i].row, strings);
+}
+
+static void
 clear_allocations (BdFirefoxAllocations *allocations)
 {
   bd_column_clear (&allocations->stack);
