@@ -28,8 +28,7 @@ bd_query_sum_stacks (const BdQuery *query,
 
       BdSeriesCursor cursor = bd_row_filter_walk (filter, track, query->metric, query->range);
 
-      while (bd_series_cursor_next (&cursor))
-        sums[cursor.stack] += cursor.weight;
+      bd_series_cursor_add_up (&cursor, sums);
     }
 
   return g_steal_pointer (&sums);

@@ -77,3 +77,42 @@ bd_series_clip_weight (const BdSeries *series, guint32 row, BdRange range)
 
   return series->weights[row] * ((double) inside_ns / (double) duration_ns);
 }
+
+/* A thread that waits has one stack for thousands of rows, whose sum then stays in a register. */
+static void
+add_up_window (BdSeriesCursor *self, double *sums)
+{
+  const BdSeries series = *self->series;
+  const guint8 *hidden = self->hidden;
+
+  for (guint32 row = self->next_row, end_row = self->end_row; row < end_row;)
+    {
+      BdStackIndex stack = series.stacks[row];
+
+      if (stack == BD_NONE || (self->stack_paths != NULL && self->stack_paths[stack] == BD_NONE))
+        {
+          row++;
+          continue;
+        }
+
+      double sum = sums[stack];
+
+      for (; row < end_row && series.stacks[row] == stack; row++)
+        if (hidden == NULL || !hidden[row])
+          sum += bd_series_get_weight (&series, row);
+      sums[stack] = sum;
+    }
+
+  self->next_row = self->end_row;
+}
+
+void
+bd_series_cursor_add_up (BdSeriesCursor *self, double *sums)
+{
+  if (self->series != NULL && self->series->durations_ns != NULL)
+    while (bd_series_cursor_next (self))
+      sums[self->stack] += self->weight;
+  else
+    while (self->next_row < self->end_row || bd_series_cursor_next_window (self))
+      add_up_window (self, sums);
+}

@@ -39,6 +39,9 @@ BdSeriesCursor bd_series_cursor (const BdSeries *series, BdRange range, gboolean
  */
 void bd_series_cursor_confine (BdSeriesCursor *self, const BdRange *windows, guint32 n_windows);
 
+/* Takes all steps that are left, and adds each weight to its stack's item of @sums. */
+void bd_series_cursor_add_up (BdSeriesCursor *self, double *sums);
+
 /* For bd_series_cursor_next(). Moves on to the next window that has rows. */
 gboolean bd_series_cursor_next_window (BdSeriesCursor *self);
 

@@ -28,7 +28,11 @@ bd_short_number_scan_integer (const char *pos, guint64 *value)
 G_ALWAYS_INLINE static inline const char *
 bd_short_number_scan_millionths (const char *pos, guint64 *value)
 {
-  pos = bd_short_number_scan_integer (pos, value);
+  /* Most are gaps between samples. With a branch, the decimals need not wait for a digit count. */
+  if (pos[1] == '.' && (guint8) (pos[0] - '0') < 10)
+    *value = (guint64) (*pos++ - '0');
+  else
+    pos = bd_short_number_scan_integer (pos, value);
   if (pos == NULL)
     return NULL;
 

@@ -15,8 +15,12 @@
 /* A larger block has a mapping of its own, which grows without being copied. */
 #define OWN_MAPPING_BYTES (4 * MIB)
 
+#define SMALL_HEAP_BYTES (8 * MIB)
+#define CLEARED_BYTES (4 * MIB)
+
 /* How far the heap is known to have huge pages; 0 unless it was tuned. */
 static _Atomic guintptr advised_end;
+static guintptr heap_start;
 static GThreadPool *clearer;
 
 static void
@@ -33,18 +37,30 @@ clear_page (gpointer page, gpointer unused)
   madvise (page, HUGE_PAGE_BYTES, MADV_POPULATE_WRITE);
 }
 
-static void
-clear_ahead (guintptr start, guintptr end)
+static inline guintptr
+get_next_page (guintptr address)
 {
-  static _Atomic guint n_growths;
+  return (address / HUGE_PAGE_BYTES + 1) * HUGE_PAGE_BYTES;
+}
 
-  /* A small profile never gets this far, and stays small. */
-  if (clearer == NULL || ++n_growths < 2)
+/* Keeps the pages after the highest block cleared. A small profile never gets this far. */
+static void
+clear_ahead (guintptr block_end)
+{
+  static _Atomic guintptr cleared_end;
+
+  if (clearer == NULL || block_end > advised_end || block_end < heap_start + SMALL_HEAP_BYTES)
     return;
 
-  for (guintptr page = (start / HUGE_PAGE_BYTES + 1) * HUGE_PAGE_BYTES;
-       page + HUGE_PAGE_BYTES <= end; page += HUGE_PAGE_BYTES)
-    g_thread_pool_push (clearer, (gpointer) page, NULL);
+  guintptr first = get_next_page (block_end);
+  guintptr end = MIN (first + CLEARED_BYTES, advised_end);
+
+  for (guintptr page = MAX (first, cleared_end); page + HUGE_PAGE_BYTES <= end;
+       page += HUGE_PAGE_BYTES)
+    {
+      cleared_end = page + HUGE_PAGE_BYTES;
+      g_thread_pool_push (clearer, (gpointer) page, NULL);
+    }
 }
 
 void
@@ -52,9 +68,9 @@ bd_heap_tune_for_batch (void)
 {
   mallopt (M_ARENA_MAX, 1);
   mallopt (M_MMAP_THRESHOLD, OWN_MAPPING_BYTES);
-  mallopt (M_TOP_PAD, 10 * MIB);
+  mallopt (M_TOP_PAD, 20 * MIB);
   mallopt (M_TRIM_THRESHOLD, 256 * MIB);
-  advised_end = (guintptr) sbrk (0);
+  advised_end = heap_start = (guintptr) sbrk (0);
   if (bd_parallel_get_n_threads () > 1)
     clearer = g_thread_pool_new (clear_page, NULL, 1, FALSE, NULL);
 }
@@ -72,8 +88,19 @@ bd_heap_expect_use (gpointer block, gsize size)
     {
       advised_end = (guintptr) sbrk (0);
       advise (start, advised_end);
-      clear_ahead (start, advised_end);
     }
+
+  clear_ahead ((guintptr) block + size);
+}
+
+void
+bd_heap_report_filled (gconstpointer start, gconstpointer end, gconstpointer block_end)
+{
+  guintptr page = get_next_page ((guintptr) end);
+
+  if (page != get_next_page ((guintptr) start) && clearer != NULL &&
+      page + HUGE_PAGE_BYTES <= (guintptr) block_end)
+    g_thread_pool_push (clearer, (gpointer) page, NULL);
 }
 
 #else
@@ -85,6 +112,11 @@ bd_heap_tune_for_batch (void)
 
 void
 bd_heap_expect_use (gpointer block, gsize size)
+{
+}
+
+void
+bd_heap_report_filled (gconstpointer start, gconstpointer end, gconstpointer block_end)
 {
 }
 

@@ -13,3 +13,6 @@ void bd_heap_tune_for_batch (void);
 
 /* Call this for a block from malloc() that is about to be filled. */
 void bd_heap_expect_use (gpointer block, gsize size);
+
+/* For a block that is filled from front to back, each time a part of it has been. */
+void bd_heap_report_filled (gconstpointer start, gconstpointer end, gconstpointer block_end);

@@ -48,14 +48,16 @@ offer_table (Elf *elf, Elf_Scn *section, const GElf_Shdr *header, BdSymbolMatch 
 
   for (int i = 0; gelf_getsym (table, i, &entry) != NULL; i++)
     {
-      const char *name = entry.st_shndx != SHN_UNDEF && entry.st_shndx != SHN_ABS
-                             ? elf_strptr (elf, header->sh_link, entry.st_name)
-                             : NULL;
+      if (has_thumb_bit)
+        entry.st_value &= ~(GElf_Addr) 1;
+      if (entry.st_shndx == SHN_UNDEF || entry.st_shndx == SHN_ABS ||
+          !bd_symbol_match_may_use (match, entry.st_value, entry.st_value + entry.st_size))
+        continue;
+
+      const char *name = elf_strptr (elf, header->sh_link, entry.st_name);
 
       if (name == NULL || *name == '\0' || !is_code (&entry, name))
         continue;
-      if (has_thumb_bit)
-        entry.st_value &= ~(GElf_Addr) 1;
 
       /* The dynamic table leaves functions out, so what follows a symbol there may be another's. */
       offer_symbol (elf, &entry, (BdSlice){ name, MAX (strcspn (name, "@"), 1) },

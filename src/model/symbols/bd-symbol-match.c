@@ -25,6 +25,15 @@ keep_better (BdSymbol *best, const BdSymbol *other)
     *best = *other;
 }
 
+gboolean
+bd_symbol_match_may_use (const BdSymbolMatch *self, guint64 start, guint64 end)
+{
+  guint32 index = bd_lookup_find_first (self->lookup, start);
+
+  return index < self->lookup->n_addresses &&
+         (self->lookup->addresses[index] < end || start >= self->nearest[index].start);
+}
+
 void
 bd_symbol_match_offer_open (BdSymbolMatch *self, const BdSymbol *symbol)
 {

@@ -24,6 +24,11 @@ typedef struct
 gboolean bd_symbol_match_init (BdSymbolMatch *self, const BdLookup *lookup);
 void bd_symbol_match_clear (BdSymbolMatch *self);
 
+/* Tells whether offering a symbol from @start to @end could change anything. For nearly all of a
+ * large table it cannot, and their names then need not be read.
+ */
+gboolean bd_symbol_match_may_use (const BdSymbolMatch *self, guint64 start, guint64 end);
+
 void bd_symbol_match_offer (BdSymbolMatch *self, const BdSymbol *symbol);
 
 /* For a symbol without a size. It reaches to the next symbol, but not past its `end`. */

@@ -20,6 +20,7 @@ typedef struct
   BdIndexColumn name, phase, category;
   BdTimeColumn start, end;
   BdByteColumn scratch;
+  BdStringId last_type;
 
   /* For raw files, where each allocation is a marker: the row of each. */
   BdIndexColumn js_rows, native_rows;
@@ -86,7 +87,9 @@ read_payload (BdFirefoxReader *reader, guint32 row, gpointer data)
     }
   else
     {
-      marker.type = bd_builder_add_slice (self->builder, payload.type);
+      if (!bd_slice_equal (payload.type, bd_builder_get_string (self->builder, self->last_type)))
+        self->last_type = bd_builder_add_slice (self->builder, payload.type);
+      marker.type = self->last_type;
       marker.payload = bd_firefox_payload_add (&payload, self->builder, thread->payload_shift_ns,
                                                &self->scratch);
     }

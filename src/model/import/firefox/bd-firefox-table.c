@@ -100,6 +100,19 @@ ends_cell (const char *pos)
   return pos != NULL && (*pos == ',' || *pos == ']');
 }
 
+/* Returns the byte after a short integer or a boolean, or else NULL. */
+G_ALWAYS_INLINE static inline const char *
+scan_integer (const char *pos, guint64 *value)
+{
+  const char *next = bd_short_number_scan_integer (pos, value);
+
+  if (G_LIKELY (next != NULL))
+    return next;
+
+  *value = memcmp (pos, "true", 4) == 0;
+  return *value ? pos + 4 : memcmp (pos, "false", 5) == 0 ? pos + 5 : NULL;
+}
+
 /* Nearly all of a large file is nulls and short numbers. Stores such a cell and returns the
  * delimiter after it, or NULL for any other cell.
  */
@@ -128,7 +141,7 @@ scan_short_cell (BdAllocator *allocator,
   if (pos[0] == '0' && ends_cell (pos + 1))
     pos++;
   else
-    pos = bd_short_number_scan_integer (pos, &value);
+    pos = scan_integer (pos, &value);
   if (!ends_cell (pos))
     return NULL;
 
@@ -197,7 +210,7 @@ read_short_cells_of_type (BdFirefoxReader *reader, BdCellType type, gpointer cel
       guint64 value;
 
       row += n_repeats;
-      if (n_repeats > 0 && bd_short_number_scan_integer (pos, &value) != NULL)
+      if (n_repeats > 0 && scan_integer (pos, &value) != NULL)
         {
           if (type == BD_CELL_INDEX)
             repeat_index (allocator, cells, row + 1, (guint32) value);
