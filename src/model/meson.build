@@ -4,6 +4,7 @@ model_includes = include_directories('.', '../..')
 model_deps = [
   gio_dep,
   dependency('libarchive', include_type: 'system'),
+  dependency('libdeflate', include_type: 'system'),
   dependency('libdw', version: '>= 0.188', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
   dependency('liblzma', include_type: 'system'),

@@ -2,21 +2,27 @@
 
 #define MIN_VALUE_BYTES ((gsize) 16 << 10)
 #define MAX_VALUE_BYTES ((gsize) 8 << 20)
-#define MAX_BACKLOG_BYTES ((gsize) 4 << 20)
+#define MAX_BACKLOG_BYTES ((gssize) 4 << 20)
+
+/* A value that is read anew from its file takes no memory while it waits. */
+#define MAX_FILE_BACKLOG_BYTES ((gssize) 32 << 20)
+#define FILE_WINDOW_BYTES ((gsize) 64 << 10)
 
 struct BdJsonOffload
 {
   GThreadPool *pool; /* of one thread, so values are read in order; started on demand */
   gboolean has_no_thread;
-  _Atomic gsize backlog_bytes;
+  _Atomic gssize backlog_bytes;
   GError *error; /* belongs to the pool's thread */
 };
 
+/* One of three: a call, a value in a file, or a value of which @text is a copy. */
 typedef struct
 {
+  void (*call) (gpointer data);
   BdJsonOffloadFunc read;
-  void (*call) (gpointer data); /* instead of @read, for a job without text */
   gpointer data;
+  BdInput *file;
   guint64 offset;
   gsize len;
   char text[];
@@ -32,7 +38,7 @@ bd_json_offload_new (void)
 }
 
 static void
-read_value (BdJsonOffload *self, const Job *job)
+read_copy (BdJsonOffload *self, const Job *job)
 {
   g_auto (BdInput) input;
   g_auto (BdJson) json;
@@ -48,7 +54,21 @@ read_value (BdJsonOffload *self, const Job *job)
   if (self->error == NULL)
     self->error = g_steal_pointer (&input.error);
 
-  self->backlog_bytes -= job->len;
+  self->backlog_bytes -= (gssize) job->len;
+}
+
+static void
+read_from_file (BdJsonOffload *self, const Job *job)
+{
+  g_autoptr (BdInput) input = job->file;
+  g_auto (BdJson) json;
+
+  bd_json_init (&json, input);
+  job->read (&json, job->data);
+  if (self->error == NULL)
+    self->error = g_steal_pointer (&input->error);
+
+  self->backlog_bytes -= (gssize) (bd_input_get_offset (input) - job->offset);
 }
 
 static void
@@ -58,8 +78,10 @@ run_job (gpointer job_data, gpointer self)
 
   if (job->call != NULL)
     job->call (job->data);
+  else if (job->file != NULL)
+    read_from_file (self, job);
   else
-    read_value (self, job);
+    read_copy (self, job);
 }
 
 static gboolean
@@ -75,7 +97,7 @@ ensure_thread (BdJsonOffload *self)
 }
 
 static gboolean
-hand_over (BdJsonOffload *self, BdJson *json, BdJsonOffloadFunc read, gpointer data)
+hand_over_copy (BdJsonOffload *self, BdJson *json, BdJsonOffloadFunc read, gpointer data)
 {
   if (self->has_no_thread || self->backlog_bytes > MAX_BACKLOG_BYTES)
     return FALSE;
@@ -90,19 +112,64 @@ hand_over (BdJsonOffload *self, BdJson *json, BdJsonOffloadFunc read, gpointer d
   if (job == NULL)
     return FALSE;
 
-  *job = (Job){ read, NULL, data, bd_input_get_offset (json->input), text.len };
+  *job = (Job){
+    .read = read, .data = data, .offset = bd_input_get_offset (json->input), .len = text.len
+  };
   memset (mempcpy (job->text, text.data, text.len), 0, BD_INPUT_PADDING);
   json->input->pos += text.len;
 
-  self->backlog_bytes += text.len;
+  self->backlog_bytes += (gssize) text.len;
   g_thread_pool_push (self->pool, job, NULL);
+  return TRUE;
+}
+
+static gboolean
+is_at_large_container (BdJson *json)
+{
+  BdJsonKind kind = bd_json_peek (json);
+  BdInput *input = json->input;
+  BdJsonNesting nesting = { .depth = 1 };
+
+  if ((kind != BD_JSON_OBJECT && kind != BD_JSON_ARRAY) ||
+      !bd_input_prefetch (input, MIN_VALUE_BYTES))
+    return FALSE;
+
+  json->scanner->close_brackets (input->pos + 1, input->pos + MIN_VALUE_BYTES, &nesting);
+  return nesting.depth > 0;
+}
+
+/* The other thread finds the value's end by itself, so it can start at once. */
+static gboolean
+hand_over_offset (BdJsonOffload *self, BdJson *json, BdJsonOffloadFunc read, gpointer data)
+{
+  if (self->has_no_thread || self->backlog_bytes > MAX_FILE_BACKLOG_BYTES ||
+      !is_at_large_container (json) || !ensure_thread (self))
+    return FALSE;
+
+  BdInput *input = json->input;
+  Job job = { .read = read, .data = data, .offset = bd_input_get_offset (input) };
+  BdInputOptions options = { .cancellable = input->options.cancellable,
+                             .window_bytes = FILE_WINDOW_BYTES };
+
+  job.file = bd_input_new (
+      bd_source_new_for_range (input->source->plain_fd, job.offset, G_MAXINT64 - job.offset),
+      &options);
+  job.file->end_offset = job.offset;
+  g_thread_pool_push (self->pool, g_memdup2 (&job, sizeof job), NULL);
+
+  bd_json_skip (json);
+  self->backlog_bytes += (gssize) (bd_input_get_offset (input) - job.offset);
   return TRUE;
 }
 
 void
 bd_json_offload_read (BdJsonOffload *self, BdJson *json, BdJsonOffloadFunc read, gpointer data)
 {
-  if (!hand_over (self, json, read, data))
+  const BdSource *source = json->input->source;
+  gboolean is_in_file = source != NULL && source->plain_fd >= 0;
+
+  if (is_in_file ? !hand_over_offset (self, json, read, data)
+                 : !hand_over_copy (self, json, read, data))
     read (json, data);
 }
 

@@ -14,8 +14,9 @@ typedef void (*BdJsonOffloadFunc) (BdJson *json, gpointer data);
 
 BdJsonOffload *bd_json_offload_new (void);
 
-/* Consumes the next value of @json with @read, now or later. It is read in place if it is small or
- * very large, or if the other thread is behind: the result is the same.
+/* Consumes the next value of @json with @read, now or later. It is read in place if it is small,
+ * if it is too large to copy out of a stream, or if the other thread is behind: the result is the
+ * same.
  */
 void
 bd_json_offload_read (BdJsonOffload *self, BdJson *json, BdJsonOffloadFunc read, gpointer data);

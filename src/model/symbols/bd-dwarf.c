@@ -25,8 +25,9 @@ Dwarf *
 bd_dwarf_begin (BdElfFile *file)
 {
   static const char *const unread[] = {
-    ".debug_aranges", ".debug_frame", ".debug_loc",      ".debug_loclists",
-    ".debug_macinfo", ".debug_macro", ".debug_pubnames",
+    ".debug_aranges", ".debug_frame",        ".debug_loc",          ".debug_loclists",
+    ".debug_macinfo", ".debug_macro",        ".debug_pubnames",     ".debug_pubtypes",
+    ".debug_names",   ".debug_gnu_pubnames", ".debug_gnu_pubtypes",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (unread); i++)
@@ -41,6 +42,7 @@ bd_dwarf_begin (BdElfFile *file)
         }
     }
 
+  bd_elf_file_inflate_dwarf (file);
   return dwarf_begin_elf (file->elf, DWARF_C_READ, NULL);
 }
 

@@ -4,13 +4,16 @@
 
 #include <elfutils/libdwelf.h>
 #include <glib/gi18n.h>
+#include <libdeflate.h>
 #include <lzma.h>
 #include <unistd.h>
 
 #include "profile/bd-column.h"
+#include "profile/bd-heap.h"
 
 #define MAX_EMBEDDED_BYTES (256 << 20)
 #define UNPACK_STEP_BYTES (256 << 10)
+#define MAX_DEFLATE_RATIO 1032
 #define HASHED_TEXT_BYTES 4096
 #define TEXT_HASH_BYTES 16
 
@@ -138,6 +141,69 @@ bd_elf_file_open_embedded (const BdElfFile *self)
   return embedded;
 }
 
+static void
+inflate_section (BdElfFile *self,
+                 Elf_Scn *section,
+                 GElf_Shdr *header,
+                 struct libdeflate_decompressor *decompressor)
+{
+  gsize prefix_bytes = gelf_fsize (self->elf, ELF_T_CHDR, 1, EV_CURRENT);
+  Elf_Data *data = elf_getdata (section, NULL);
+  GElf_Chdr packing;
+
+  if (data == NULL || data->d_size <= prefix_bytes || gelf_getchdr (section, &packing) == NULL ||
+      packing.ch_type != ELFCOMPRESS_ZLIB || packing.ch_size / MAX_DEFLATE_RATIO > data->d_size)
+    return;
+
+  gsize size = packing.ch_size;
+  g_autofree gpointer bytes = g_try_malloc (size);
+
+  if (bytes == NULL)
+    return;
+
+  bd_heap_expect_use (bytes, size);
+  if (libdeflate_zlib_decompress (decompressor, (const char *) data->d_buf + prefix_bytes,
+                                  data->d_size - prefix_bytes, bytes, size,
+                                  NULL) != LIBDEFLATE_SUCCESS)
+    return;
+
+  header->sh_flags &= ~(GElf_Xword) SHF_COMPRESSED;
+  if (!gelf_update_shdr (section, header))
+    return;
+
+  data->d_buf = bytes;
+  data->d_size = size;
+  data->d_type = ELF_T_BYTE;
+  self->inflated = g_slist_prepend (self->inflated, g_steal_pointer (&bytes));
+}
+
+void
+bd_elf_file_inflate_dwarf (BdElfFile *self)
+{
+  gsize names;
+  GElf_Shdr header;
+
+  if (elf_getshdrstrndx (self->elf, &names) != 0)
+    return;
+
+  struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor ();
+
+  if (decompressor == NULL)
+    return;
+
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (self->elf, section)) != NULL;)
+    if (gelf_getshdr (section, &header) != NULL && header.sh_type == SHT_PROGBITS &&
+        (header.sh_flags & SHF_COMPRESSED) != 0)
+      {
+        const char *name = elf_strptr (self->elf, names, header.sh_name);
+
+        if (name != NULL && g_str_has_prefix (name, ".debug_"))
+          inflate_section (self, section, &header, decompressor);
+      }
+
+  libdeflate_free_decompressor (decompressor);
+}
+
 void
 bd_elf_file_free (BdElfFile *self)
 {
@@ -148,6 +214,7 @@ bd_elf_file_free (BdElfFile *self)
   bd_symbol_file_free (self->file);
   g_free (self->build_id);
   g_free (self->image);
+  g_slist_free_full (self->inflated, g_free);
   g_free (self);
 }
 
