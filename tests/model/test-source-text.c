@@ -2,12 +2,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bd-test-folder.h"
 #include "io/bd-source-text.h"
 
 static char *
 write_file (const char *name, const char *content, gssize size)
 {
-  char *path = g_build_filename (g_get_user_data_dir (), name, NULL);
+  char *path = g_build_filename (bd_test_get_folder (), name, NULL);
   g_autofree char *folder = g_path_get_dirname (path);
 
   g_mkdir_with_parents (folder, 0700);
@@ -21,7 +22,7 @@ look_up (const char *recorded)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (BdSourceText) source =
-      bd_source_text_new (recorded, (const char *[]){ g_get_user_data_dir (), NULL }, &error);
+      bd_source_text_new (recorded, (const char *[]){ bd_test_get_folder (), NULL }, &error);
 
   return g_strdup (source != NULL ? source->text : error->message);
 }
@@ -59,13 +60,13 @@ test_refusals (void)
   assert_gives (binary, "*not text*");
   assert_gives (large, "*too large*");
   assert_gives (fifo, "*not found*");
-  assert_gives (g_get_user_data_dir (), "*not found*");
+  assert_gives (bd_test_get_folder (), "*not found*");
 }
 
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/source-text/paths", test_paths);
   g_test_add_func ("/source-text/refusals", test_refusals);
   return g_test_run ();

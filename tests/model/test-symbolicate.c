@@ -1,5 +1,6 @@
 #include <glib/gstdio.h>
 
+#include "bd-test-folder.h"
 #include "bd-test.h"
 #include "import/bd-native-frame.h"
 #include "symbols/bd-library-list.h"
@@ -26,18 +27,10 @@ static const char program[] = "volatile int sink;\n"
                               "  return outer (argc);\n"
                               "}\n";
 
-/* Each test has a folder of its own. */
-static const char *
-get_folder (void)
-{
-  g_assert_cmpint (g_mkdir_with_parents (g_get_user_cache_dir (), 0700), ==, 0);
-  return g_get_user_cache_dir ();
-}
-
 static void
 write_file (const char *name, const char *text)
 {
-  g_autofree char *path = g_build_filename (get_folder (), name, NULL);
+  g_autofree char *path = g_build_filename (bd_test_get_folder (), name, NULL);
 
   g_assert_true (g_file_set_contents (path, text, -1, NULL));
 }
@@ -49,8 +42,8 @@ run (const char *command)
   char *output;
   int status;
 
-  g_assert_true (g_spawn_sync (get_folder (), words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
-                               NULL, &status, NULL));
+  g_assert_true (g_spawn_sync (bd_test_get_folder (), words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                               &output, NULL, &status, NULL));
   g_assert_cmpint (status, ==, 0);
   return output;
 }
@@ -83,8 +76,8 @@ sample (BdBuilder *builder,
 static BdProfile *
 symbolicate (const BdProfile *profile)
 {
-  g_autoptr (BdSymbolSearch) search =
-      bd_symbol_search_new ((const char *[]){ get_folder (), NULL }, BD_SYMBOL_SEARCH_LOCAL);
+  g_autoptr (BdSymbolSearch) search = bd_symbol_search_new (
+      (const char *[]){ bd_test_get_folder (), NULL }, BD_SYMBOL_SEARCH_LOCAL);
 
   return bd_symbolicate (profile, search, NULL, NULL);
 }
@@ -270,7 +263,7 @@ test_demangle (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/symbolicate/lines-match-addr2line", test_lines_match_addr2line);
   g_test_add_func ("/symbolicate/breakpad-ranges", test_breakpad_ranges);
   g_test_add_func ("/symbolicate/second-pass", test_second_pass);
