@@ -310,6 +310,23 @@ test_profiles_in_turn (void)
 }
 
 static void
+test_profiles_at_once (void)
+{
+  /* clang-format off */
+  g_autoptr (BdProfile) profile = bd_test_load ("["
+    HEADER (1, 1, 100) ","
+    CHUNK (1, 200, "`nodes`:[" ROOT "," NODE (2, 1, "late") "],`samples`:[2,2]", ",`timeDeltas`:[0,5]") ","
+    HEADER (2, 1, 0) ","
+    CHUNK (2, 200, "`nodes`:[" ROOT "," NODE (2, 1, "first") "],`samples`:[2,2]", ",`timeDeltas`:[0,10]") ","
+    HEADER (3, 1, 2) ","
+    CHUNK (3, 200, "`nodes`:[" ROOT "," NODE (2, 1, "second") "],`samples`:[2,2,2,2]", ",`timeDeltas`:[0,4,4,4]") "]");
+  /* clang-format on */
+
+  bd_test_assert_folded (profile, "time", "first 10000\nlate 5000\nsecond 4000\n");
+  bd_test_assert_warning (profile, "2 samples of the second were left out");
+}
+
+static void
 test_doubtful_profiles (void)
 {
   /* clang-format off */
@@ -321,7 +338,7 @@ test_doubtful_profiles (void)
     CHUNK (2, 9, "`nodes`:[" ROOT "],`samples`:[1]", ",`timeDeltas`:[1]") "]}");
   /* clang-format on */
 
-  bd_test_assert_folded (profile, "samples", "(root) 5\n");
+  bd_test_assert_folded (profile, "samples", "(root) 3\n");
   bd_test_assert_warning (profile, "Two profilers sampled a thread at the same time");
   bd_test_assert_warning (profile, "The start of a CPU profile is missing");
   bd_test_assert_warning (profile, "systemTraceEvents");
@@ -406,6 +423,7 @@ main (int argc, char **argv)
   g_test_add_func ("/chrome-trace/stack-frames", test_stack_frames);
   g_test_add_func ("/chrome-trace/long-trace", test_long_trace);
   g_test_add_func ("/chrome-trace/first-fault-is-reported", test_first_fault_is_reported);
+  g_test_add_func ("/chrome-trace/profiles-at-once", test_profiles_at_once);
   g_test_add_func ("/chrome-trace/doubtful-profiles", test_doubtful_profiles);
   return g_test_run ();
 }

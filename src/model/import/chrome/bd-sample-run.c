@@ -46,7 +46,6 @@ bd_sample_run_commit (BdSampleRun *self,
                       BdBuilder *builder,
                       BdTrackBuilder *track,
                       BdSampleSink *sink,
-
                       BdSampleFaults *faults)
 {
   BdAllocator *allocator = bd_builder_get_allocator (builder);
@@ -61,20 +60,27 @@ bd_sample_run_commit (BdSampleRun *self,
   if (sink->rows == NULL)
     open_sink (sink, builder, track);
 
-  BdRange range = { self->items[0].time_ns, self->items[self->len - 1].time_ns };
+  BdRange covered = sink->range;
   gint64 interval_ns = estimate_interval (self, allocator);
 
   if (interval_ns > 0)
     bd_builder_set_interval (builder, interval_ns);
 
-  faults->runs_overlap |=
-      range.start_ns < sink->range.end_ns && range.end_ns > sink->range.start_ns;
-  sink->range = range;
+  sink->range.start_ns = MIN (covered.start_ns, self->items[0].time_ns);
+  sink->range.end_ns = MAX (covered.end_ns, self->items[self->len - 1].time_ns);
 
   for (guint32 i = 0; i < self->len; i++)
     {
       const BdTimedSample *sample = &self->items[i];
       gint64 gap_ns = i + 1 < self->len ? sample[1].time_ns - sample->time_ns : 0;
+
+      if (sample->time_ns < covered.start_ns)
+        gap_ns = MIN (gap_ns, covered.start_ns - sample->time_ns);
+      else if (sample->time_ns < covered.end_ns)
+        {
+          faults->n_repeated++;
+          continue;
+        }
 
       faults->n_without_stack += sample->stack == BD_NONE;
       bd_column_append (allocator, &sink->rows->stacks, sample->stack);
@@ -108,7 +114,13 @@ bd_sample_faults_warn (const BdSampleFaults *self, BdBuilder *builder)
         ngettext ("%lu call has a missing or circular caller, and is shown as a root.",
                   "%lu calls have missing or circular callers, and are shown as roots.", n),
         n);
-  if (self->runs_overlap)
-    bd_builder_warn (builder, _ ("Two profilers sampled a thread at the same time. The samples of "
-                                 "both are counted."));
+  if ((n = self->n_repeated) > 0)
+    bd_builder_warn (
+        builder,
+        ngettext ("Two profilers sampled a thread at the same time. %lu sample of the "
+                  "second was left out, so that no time counts twice.",
+                  "Two profilers sampled a thread at the same time. %lu samples of the "
+                  "second were left out, so that no time counts twice.",
+                  n),
+        n);
 }

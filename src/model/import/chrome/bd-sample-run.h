@@ -27,17 +27,17 @@ typedef struct
   guint64 n_without_stack;
   guint64 n_without_time;
   guint64 n_orphan_nodes;
-  gboolean runs_overlap;
+  guint64 n_repeated; /* taken while another profiler sampled the thread too */
 } BdSampleFaults;
 
 /* Moves the samples to the `samples` and `time` metrics of @track. Each lasts until the next one,
- * so the last counts for no time.
+ * so the last counts for no time. Those within the range of @sink are left out, so commit a
+ * track's runs in order of time.
  */
 void bd_sample_run_commit (BdSampleRun *self,
                            BdBuilder *builder,
                            BdTrackBuilder *track,
                            BdSampleSink *sink,
-
                            BdSampleFaults *faults);
 
 void bd_sample_faults_warn (const BdSampleFaults *self, BdBuilder *builder);

@@ -102,12 +102,27 @@ bd_trace_profiles_add_event (BdTraceProfiles *self,
   return TRUE;
 }
 
+static gint64
+get_start_ns (const BdTraceProfile *self)
+{
+  return self->profile.start_ns != BD_TIME_NEVER ? self->profile.start_ns : self->fallback_start_ns;
+}
+
+static int
+compare_starts (gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
+{
+  return (get_start_ns (a) > get_start_ns (b)) - (get_start_ns (a) < get_start_ns (b));
+}
+
 void
 bd_trace_profiles_commit (BdTraceProfiles *self,
                           BdBuilder *builder,
                           BdTraceThreads *threads,
                           BdSampleFaults *faults)
 {
+  g_qsort_with_data (self->profiles.items, (int) self->profiles.len, sizeof (BdTraceProfile),
+                     compare_starts, NULL);
+
   for (guint32 i = 0; i < self->profiles.len; i++)
     {
       BdTraceProfile *entry = &self->profiles.items[i];
@@ -119,9 +134,8 @@ bd_trace_profiles_commit (BdTraceProfiles *self,
       if (!entry->has_header)
         bd_builder_warn (builder, _ ("The start of a CPU profile is missing, so its samples may be "
                                      "on the wrong thread and at the wrong time."));
-      if (entry->profile.start_ns == BD_TIME_NEVER)
-        entry->profile.start_ns = entry->fallback_start_ns;
 
+      entry->profile.start_ns = get_start_ns (entry);
       bd_v8_profile_commit (&entry->profile, builder,
                             bd_trace_thread_ensure_track (thread, builder), &thread->samples,
                             faults);
