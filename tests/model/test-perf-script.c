@@ -158,6 +158,16 @@ test_cycles (void)
 }
 
 static void
+test_interval_on_a_busy_machine (void)
+{
+  g_autoptr (BdProfile) profile = bd_test_load ("app 7 1.000000: 1000000 cpu-clock: \n" CHAIN
+                                                "app 7 1.004000: 1000000 cpu-clock: \n" CHAIN
+                                                "app 7 1.009000: 1000000 cpu-clock: \n" CHAIN);
+
+  g_assert_cmpint (profile->interval_ns, ==, 1000000);
+}
+
+static void
 test_threads (void)
 {
   g_autoptr (BdProfile) profile = bd_test_load (
@@ -312,6 +322,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-script/inlined-frames", test_inlined_frames);
   g_test_add_func ("/perf-script/events-stay-apart", test_events_stay_apart);
   g_test_add_func ("/perf-script/cycles", test_cycles);
+  g_test_add_func ("/perf-script/interval-on-a-busy-machine", test_interval_on_a_busy_machine);
   g_test_add_func ("/perf-script/threads", test_threads);
   g_test_add_func ("/perf-script/tracepoints-and-records", test_tracepoints_and_records);
   g_test_add_func ("/perf-script/pointer-in-fields-is-no-frame",

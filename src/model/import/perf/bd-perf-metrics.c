@@ -89,6 +89,23 @@ estimate_interval_ns (const Samples *self)
   return median_ns;
 }
 
+/* A clock's period is time on the processor, while a gap includes the wait for one. */
+static gint64
+find_interval_ns (const Samples *self)
+{
+  double total_ns = 0;
+
+  if (!has_timed_periods (&self->event))
+    return is_cpu_event (&self->event) ? estimate_interval_ns (self) : 0;
+
+  for (guint32 i = 0; i < self->n_streams; i++)
+    if (self->streams[i].event == self->index)
+      for (guint32 row = 0; row < self->streams[i].periods.len; row++)
+        total_ns += self->streams[i].periods.items[row];
+
+  return (gint64) MIN (total_ns / (double) self->event.n_samples, (double) BD_TIME_LIMIT);
+}
+
 static void
 measure_uniformly (const Samples *self, BdMetricIndex metric, double weight)
 {
@@ -141,7 +158,7 @@ add_samples_and_time (const Samples *self)
   BdBuilder *builder = self->builder;
   BdMetricIndex samples = bd_builder_add_metric (builder, BD_METRIC_SAMPLES, BD_UNIT_COUNT);
   BdMetricIndex time = bd_builder_add_metric (builder, BD_METRIC_TIME, BD_UNIT_NS);
-  gint64 interval_ns = is_cpu_event (&self->event) ? estimate_interval_ns (self) : 0;
+  gint64 interval_ns = find_interval_ns (self);
 
   measure_uniformly (self, samples, 1);
   bd_builder_set_interval (builder, interval_ns);
