@@ -316,13 +316,14 @@ test_profiles_at_once (void)
   g_autoptr (BdProfile) profile = bd_test_load ("["
     HEADER (1, 1, 100) ","
     CHUNK (1, 200, "`nodes`:[" ROOT "," NODE (2, 1, "late") "],`samples`:[2,2]", ",`timeDeltas`:[0,5]") ","
-    HEADER (2, 1, 0) ","
-    CHUNK (2, 200, "`nodes`:[" ROOT "," NODE (2, 1, "first") "],`samples`:[2,2]", ",`timeDeltas`:[0,10]") ","
-    HEADER (3, 1, 2) ","
-    CHUNK (3, 200, "`nodes`:[" ROOT "," NODE (2, 1, "second") "],`samples`:[2,2,2,2]", ",`timeDeltas`:[0,4,4,4]") "]");
+    HEADER (1, 1, 0) ","
+    CHUNK (1, 200, "`nodes`:[" ROOT "," NODE (2, 1, "first") "],`samples`:[2,2]", ",`timeDeltas`:[0,10]") ","
+    HEADER (1, 1, 2) ","
+    CHUNK (1, 200, "`nodes`:[" ROOT "," NODE (2, 1, "second") "],`samples`:[2,2,2,2]", ",`timeDeltas`:[0,4,4,4]") "]");
   /* clang-format on */
 
   bd_test_assert_folded (profile, "time", "first 10000\nlate 5000\nsecond 4000\n");
+  g_assert_cmpint (profile->interval_ns, !=, 4000);
   bd_test_assert_warning (profile, "2 samples of the second were left out");
 }
 

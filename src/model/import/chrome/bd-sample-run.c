@@ -63,7 +63,7 @@ bd_sample_run_commit (BdSampleRun *self,
   BdRange covered = sink->range;
   gint64 interval_ns = estimate_interval (self, allocator);
 
-  if (interval_ns > 0)
+  if (interval_ns > 0 && self->items[0].time_ns >= covered.end_ns)
     bd_builder_set_interval (builder, interval_ns);
 
   sink->range.start_ns = MIN (covered.start_ns, self->items[0].time_ns);
