@@ -1,12 +1,13 @@
 """DWARF unwinding, on programs assembled here and on stack dumps written to match them."""
 
+import os
 import shutil
 import struct
 import subprocess
 from collections import namedtuple
 
 import tap
-from cli import costs, run
+from cli import ask, costs, run
 
 # Functions lie 0x100 apart. `outer` finds its frame through the frame pointer, which `middle` has
 # saved and then used for something else; `leaf` has no frame.
@@ -128,6 +129,28 @@ def test_rebuilt_binary(folder):
     path = write_recording(folder, X86_64_MACHINE)
     assert list(costs(path).values()) == [(1, 1)]
     assert "needs the recorded build of app" in run("top", path).stderr
+
+
+def test_an_unchanged_system_file_supplies_its_build_id(folder):
+    program = os.path.realpath("/usr/bin/env")
+    status = os.stat(program)
+
+    def build_id(inode, written):
+        mapping = struct.pack("<IIQQQ", 1, 1, MAPPED, 0x20000, 0)
+        mapping += struct.pack("<IIQQII", os.major(status.st_dev), os.minor(status.st_dev), inode, 0, 5, 2)
+        path = folder / "perf.data"
+        path.write_bytes(
+            struct.pack("<8sQ", b"PERFILE2", 16)
+            + record(64, 0, struct.pack("<IIQQQ48xQQ", 1, 96, 0, 1000, 0x1 | 0x2, 0, 0))
+            + record(10, 2, mapping + program.encode() + b"\0")
+            + record(9, 2, struct.pack("<QII", MAPPED + 0x3000, 1, 1))
+        )
+        os.utime(path, (written, written))
+        return ask("symbols", path)["libraries"][0]["build_id"]
+
+    assert build_id(status.st_ino, status.st_ctime + 10)
+    assert not build_id(status.st_ino, status.st_mtime - 10)
+    assert not build_id(status.st_ino + 1, status.st_ctime + 10)
 
 
 def test_other_architecture(folder):

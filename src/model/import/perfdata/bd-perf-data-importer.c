@@ -99,6 +99,8 @@ read_with_symbols (BdInput *input, BdBuilder *builder, BdSymbolSearch *symbols)
   if (bd_input_make_seekable (input, &file_bytes) < 0)
     return;
 
+  bd_installed_files_init (&survey.installed,
+                           symbols != NULL ? bd_symbol_search_get_profile_path (symbols) : NULL);
   bd_perf_header_read (&header, input, file_bytes);
   walk (input, &header, bd_perf_survey_add_record, &survey);
 

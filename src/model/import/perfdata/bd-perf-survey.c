@@ -68,12 +68,24 @@ note_jitdump (BdPerfSurvey *self, const BdPerfChange *change)
   bd_column_append (allocator, &self->jitdumps, *change);
 }
 
+static BdFileIdentity
+read_identity (BdUnpacker body)
+{
+  BdFileIdentity identity;
+
+  identity.major = bd_unpack_u32 (&body);
+  identity.minor = bd_unpack_u32 (&body);
+  identity.inode = bd_unpack_u64 (&body);
+  return identity;
+}
+
 static void
 read_mapping (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
 {
   BdBuilder *builder = self->header->builder;
   BdPerfChange change = start_change (self, record, BD_PERF_CHANGE_MAP);
   guint mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+  BdFileIdentity identity = { 0 };
 
   change.pid = (gint32) bd_unpack_u32 (body);
   change.tid = (gint32) bd_unpack_u32 (body);
@@ -83,6 +95,9 @@ read_mapping (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
 
   if (record->type == PERF_RECORD_MMAP2)
     {
+      if (!(record->misc & MISC_MMAP_BUILD_ID))
+        identity = read_identity (*body);
+
       guint8 id_size = (guint8) bd_unpack_u32 (body);
       BdSlice id = bd_unpack_bytes (body, BUILD_ID_BYTES);
 
@@ -100,6 +115,9 @@ read_mapping (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
     return;
 
   change.name = bd_builder_add_slice (builder, path);
+  if (identity.inode != 0 && bd_perf_header_get_build_id (self->header, change.name) == 0)
+    change.build_id =
+        bd_installed_files_find_build_id (&self->installed, builder, change.name, identity);
   if (is_anonymous (path))
     change.flags |= BD_PERF_MAP_ANONYMOUS;
   if (mode == PERF_RECORD_MISC_KERNEL)
@@ -193,6 +211,7 @@ bd_perf_survey_count_lost (const BdPerfSurvey *self)
 void
 bd_perf_survey_clear (BdPerfSurvey *self)
 {
+  bd_installed_files_clear (&self->installed);
   bd_column_clear (&self->jitdumps);
   bd_id_map_clear (&self->known_jitdumps);
 }

@@ -1,14 +1,16 @@
 #pragma once
 
+#include "import/perfdata/bd-installed-files.h"
 #include "import/perfdata/bd-perf-header.h"
 
-/* The first pass over the records, which takes in all that the samples depend on. Set the pointers
- * and zero the rest.
+/* The first pass over the records, which takes in all that the samples depend on. Set the pointers,
+ * initialize @installed and zero the rest.
  */
 typedef struct
 {
   BdPerfHeader *header;
   BdPerfProcesses *processes;
+  BdInstalledFiles installed;
 
   BD_COLUMN (BdPerfChange) jitdumps; /* the mappings that announce them */
   BdStringId kernel_build_id;        /* if its mapping gives one */
