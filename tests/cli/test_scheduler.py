@@ -6,6 +6,12 @@ import tap
 from cli import ask, costs
 
 
+def frame(name):
+    if name.endswith("_[k]"):
+        return f"\tffffffff81001000 {name[:-4]}+0x1 ([kernel.kallsyms])\n"
+    return f"\t1000 {name}+0x1 (/bin/app)\n"
+
+
 class Recording:
     """Times are in milliseconds. A stack is leaf first."""
 
@@ -13,7 +19,7 @@ class Recording:
         self.records = []
 
     def add(self, tid, time, text, stack=()):
-        frames = "".join(f"\t1000 {name}+0x1 (/bin/app)\n" for name in stack)
+        frames = "".join(map(frame, stack))
         head = f"t{tid} 1/{tid} [000] {100 + time / 1000:.9f}: {text}\n"
         self.records.append((time, head + frames + "\n" * bool(stack)))
 
@@ -52,6 +58,14 @@ def started(*tids, end=100):
 
 def steps(path):
     return [(s["kind"], s["tid"], round(s["end_ms"] - s["start_ms"])) for s in path["segments"]]
+
+
+def test_a_wait_lists_the_programs_functions():
+    recording = started(1)
+    recording.sleep(1, 10, 20, stack=["schedule_[k]"] * 40 + ["nap", "main"])
+    recording.sleep(1, 30, 40, stack=["schedule_[k]", "kthread_[k]"])
+    waits = [s["functions"] for s in recording.walk(1, 50)["segments"] if s["kind"] == "timer"]
+    assert waits == [["nap", "main"], ["schedule", "kthread"]]
 
 
 def test_a_job_is_handed_off_and_a_lock_has_a_holder():

@@ -117,6 +117,19 @@ bd_path_functions_for_range (const BdProfile *profile, BdTrackIndex track, BdRan
   return functions;
 }
 
+/* Every wait ends in the same functions of the scheduler, and they would crowd out the program's.
+ * A stack that lies wholly in the kernel stays whole.
+ */
+static BdStackIndex
+skip_kernel (const BdProfile *profile, BdStackIndex leaf)
+{
+  for (BdStackIndex stack = leaf; stack < profile->n_stacks; stack = profile->stack_parents[stack])
+    if (profile->categories[profile->stack_categories[stack]].role != BD_ROLE_KERNEL)
+      return stack;
+
+  return leaf;
+}
+
 BdPathFunctions
 bd_path_functions_for_segment (const BdProfile *profile,
                                const BdCausalGraph *graph,
@@ -128,7 +141,10 @@ bd_path_functions_for_segment (const BdProfile *profile,
     return bd_path_functions_for_range (profile, segment->track,
                                         (BdRange){ segment->start_ns, segment->end_ns });
 
-  for (BdStackIndex stack = segment->wait != BD_NONE ? graph->waits[segment->wait].stack : BD_NONE;
+  if (segment->wait == BD_NONE)
+    return functions;
+
+  for (BdStackIndex stack = skip_kernel (profile, graph->waits[segment->wait].stack);
        stack < profile->n_stacks && functions.len < BD_MAX_PATH_FUNCTIONS;
        stack = profile->stack_parents[stack])
     functions.items[functions.len++] = bd_profile_get_stack_function (profile, stack);
