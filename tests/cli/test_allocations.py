@@ -31,6 +31,7 @@ def test_v8_windows_have_growth_and_running_functions():
     assert [row["name"] for row in rows[1]["window"]["running"]] == ["build"]
     assert (rows[2]["start_reason"], rows[2]["marking_before_ms"]) == ("allocation limit", 1)
     assert any("1 collection is unfinished" in warning for warning in answer["warnings"])
+    assert ask("info", "-", stdin=V8)["warnings"] == answer["warnings"]
     assert "running: build" in run("gc", "-", stdin=V8).stdout
 
 

@@ -2,7 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/bd-collections.h"
 #include "analysis/bd-series-cursor.h"
+#include "bd-console.h"
 #include "bd-report.h"
 #include "bd-text-table.h"
 #include "text/bd-format.h"
@@ -87,7 +89,10 @@ add_thread (BdJsonWriter *json, const BdProfile *profile, const BdQuery *query, 
 }
 
 static void
-write_json (BdOutput *output, const BdProfile *profile, const BdQuery *query)
+write_json (BdOutput *output,
+            const BdProfile *profile,
+            const BdQuery *query,
+            const BdCollections *collections)
 {
   BdJsonWriter json = bd_report_begin_json (output);
 
@@ -111,7 +116,7 @@ write_json (BdOutput *output, const BdProfile *profile, const BdQuery *query)
       add_thread (&json, profile, query, track);
   bd_json_writer_end_array (&json);
 
-  bd_report_add_warnings (&json, profile);
+  bd_report_add_more_warnings (&json, profile, collections->warnings);
   bd_report_end_json (&json);
 }
 
@@ -254,8 +259,15 @@ run (BdInvocation *invocation, GError **error)
   if (query == NULL)
     return FALSE;
 
+  const BdCollections *collections = bd_collections_get (profile, error);
+  if (collections == NULL)
+    return FALSE;
+
+  for (const char *const *warning = collections->warnings; *warning != NULL; warning++)
+    bd_console_warn ("%s: %s", bd_loading_get_name (invocation->files[0]), *warning);
+
   if (invocation->json)
-    write_json (invocation->output, profile, query);
+    write_json (invocation->output, profile, query, collections);
   else
     write_text (invocation->output, profile, query);
 
