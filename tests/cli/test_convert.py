@@ -131,6 +131,20 @@ def test_an_interrupt_leaves_the_older_file(folder):
     assert old.read_text() == "old" and os.listdir(folder) == ["out.json"]
 
 
+def test_an_unwritable_folder_leaves_the_older_file(folder):
+    old = put(folder / "locked" / "out.json", "old")
+    # In a user namespace without a mapping, root has no more rights than any owner.
+    prefix = ["unshare", "--user"] if os.geteuid() == 0 else []
+    if prefix and subprocess.run("unshare --user true", shell=True, check=False).returncode != 0:
+        raise tap.Skip("root may write anywhere")
+    old.parent.chmod(0o555)
+    command = [*prefix, PROGRAM, "convert", "-", "-o", old]
+    done = subprocess.run(command, input=STACKS, capture_output=True, text=True, check=False)
+    old.parent.chmod(0o755)
+    assert done.returncode == 3 and "Permission denied" in done.stderr, done.stderr
+    assert old.read_text() == "old" and os.listdir(old.parent) == ["out.json"]
+
+
 def test_outputs_that_cannot_be_are_refused(folder):
     source = put(folder / "a.folded")
     (folder / "link").symlink_to(source)
