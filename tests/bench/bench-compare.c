@@ -3,8 +3,11 @@
  *   bench-compare [A B]
  */
 
+#include <sys/resource.h>
+
 #include "analysis/compare/bd-call-alignment.h"
 #include "analysis/compare/bd-diff-tree.h"
+#include "analysis/compare/bd-sampling-pace.h"
 #include "import/bd-load.h"
 
 #define N_FUNCTIONS 50
@@ -14,6 +17,15 @@ static double
 get_ms_since (gint64 start_us)
 {
   return (double) (g_get_monotonic_time () - start_us) / 1000;
+}
+
+static double
+get_peak_mb (void)
+{
+  struct rusage usage;
+
+  getrusage (RUSAGE_SELF, &usage);
+  return (double) usage.ru_maxrss * 1024 / 1e6;
 }
 
 /* Both sides are one tree, in which @seed changes the functions of a few calls. */
@@ -54,8 +66,8 @@ time_alignment (const char *title, guint32 n_calls, double return_chance)
   gint64 start_us = g_get_monotonic_time ();
   g_autoptr (BdCallAlignment) alignment = bd_call_alignment_new (sides, N_FUNCTIONS, NULL);
 
-  g_print ("align %u calls, %s: %.0f ms, %u pairs\n", n_calls, title, get_ms_since (start_us),
-           alignment->n_pairs);
+  g_print ("align %u calls, %s: %.0f ms, %u pairs, peak memory so far %.0f MB\n", n_calls, title,
+           get_ms_since (start_us), alignment->n_pairs, get_peak_mb ());
 }
 
 static BdSide *
@@ -81,6 +93,9 @@ time_comparison (const char *before_path, const char *after_path)
   g_autoptr (BdSide) before = load_side (before_path);
   g_autoptr (BdSide) after = load_side (after_path);
   gint64 start_us = g_get_monotonic_time ();
+
+  bd_sides_even_out_pace (before, after);
+
   g_autoptr (BdComparison) comparison =
       bd_comparison_new (before, after, &BD_COMPARE_OPTIONS_DEFAULT, NULL, &error);
 

@@ -61,6 +61,7 @@ def test_the_same_work_at_another_pace_is_no_change():
     assert (answer["unit"], answer["total"]["verdict"], flagged(answer)) == ("ns", "noise", {})
     assert "intervals differ (999 µs in A, 646 µs in B)" in answer["warnings"][0].replace("\xa0", " ")
     assert "may be wrong" in ask("diff", a, b, "--metric", "samples")["warnings"][0]
+    assert ask("diff", a, b, "--metric", "time")["warnings"] == answer["warnings"]
     assert "unit" in refusal("diff", a, b, "--threshold", 25)
 
     # The usual gap and the mean gap are the same on both sides.

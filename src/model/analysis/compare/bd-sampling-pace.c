@@ -23,6 +23,9 @@ typedef struct
 {
   Pace whole[BD_N_SIDES];
   GHashTable *by_name; /* from a function's name to BD_N_SIDES paces */
+
+  const BdProfile *profile; /* of the run at hand */
+  Pace **by_function;       /* those of its functions that were looked up */
 } Survey;
 
 gboolean
@@ -57,9 +60,19 @@ find_sample_time (const BdProfile *profile)
   return BD_NONE;
 }
 
-static Pace *
-ensure_paces (Survey *self, const char *name)
+gboolean
+bd_run_times_samples (const BdRun *self)
 {
+  return self->query->metric == find_sample_time (self->profile);
+}
+
+static Pace *
+ensure_paces (Survey *self, BdFunctionIndex function)
+{
+  if (self->by_function[function] != NULL)
+    return self->by_function[function];
+
+  const char *name = bd_profile_get_function_name (self->profile, function);
   Pace *paces = g_hash_table_lookup (self->by_name, name);
 
   if (paces == NULL)
@@ -68,32 +81,19 @@ ensure_paces (Survey *self, const char *name)
       g_hash_table_insert (self->by_name, bd_unconst (name), paces);
     }
 
-  return paces;
+  return self->by_function[function] = paces;
 }
 
 static void
-survey_track (Survey *self,
-              BdSideIndex side,
-              const BdRun *run,
-              BdSeriesCursor rows,
-              const BdSeries *times)
+survey_track (Survey *self, BdSideIndex side, BdSeriesCursor rows, const BdSeries *times)
 {
-  BdStackIndex stack = BD_NONE;
-  Pace *own = NULL;
-
   while (bd_series_cursor_next (&rows))
     {
+      Pace *own =
+          &ensure_paces (self, bd_profile_get_stack_function (self->profile, rows.stack))[side];
       double time_ns = times->durations_ns != NULL
                            ? bd_series_clip_weight (times, rows.row, rows.range)
                            : bd_series_get_weight (times, rows.row);
-
-      if (rows.stack != stack)
-        {
-          BdFunctionIndex function = bd_profile_get_stack_function (run->profile, rows.stack);
-
-          own = &ensure_paces (self, bd_profile_get_function_name (run->profile, function))[side];
-          stack = rows.stack;
-        }
 
       own->n_samples += rows.weight;
       own->time_ns += time_ns;
@@ -112,9 +112,16 @@ survey_run (Survey *self, BdSideIndex side, const BdRun *run)
   g_autoptr (BdRowFilter) filter =
       time != BD_NONE ? bd_row_filter_new (profile, run->query, NULL) : NULL;
 
+  if (profile != self->profile)
+    {
+      g_free (self->by_function);
+      self->by_function = g_new0 (Pace *, profile->n_functions);
+      self->profile = profile;
+    }
+
   for (BdTrackIndex track = 0; filter != NULL && track < profile->n_tracks; track++)
     if (bd_query_has_track (run->query, track))
-      survey_track (self, side, run, bd_row_filter_walk (filter, track, samples, run->query->range),
+      survey_track (self, side, bd_row_filter_walk (filter, track, samples, run->query->range),
                     bd_track_get_series (&profile->tracks[track], time));
 }
 
@@ -173,6 +180,7 @@ describe_observed (const BdSide *const sides[BD_N_SIDES])
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     for (guint32 i = 0; i < bd_side_get_n_runs (sides[side]); i++)
       survey_run (&survey, side, bd_side_get_run (sides[side], i));
+  g_free (survey.by_function);
 
   gboolean is_all_over = get_ratio (survey.whole) > TOLERANCE;
   const char *name = is_all_over ? NULL : find_uneven_function (&survey);
@@ -257,8 +265,4 @@ bd_sides_even_out_pace (BdSide *before, BdSide *after)
 
   measure_time (before);
   measure_time (after);
-  g_ptr_array_add (before->warnings,
-                   g_strdup_printf (_ ("The sampling intervals differ (%s), so the time of the "
-                                       "samples is compared and not their number."),
-                                    intervals));
 }

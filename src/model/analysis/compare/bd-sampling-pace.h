@@ -11,9 +11,11 @@
  */
 char *bd_sides_describe_uneven_pace (const BdSide *before, const BdSide *after);
 
-/* Where the sides count samples and their pace differs, makes them measure the samples' time, and
- * adds a warning that says so. For sides whose metric the user has not chosen.
+/* Where the sides count samples and their pace differs, makes them measure the samples' time. For
+ * sides whose metric the user has not chosen.
  */
 void bd_sides_even_out_pace (BdSide *before, BdSide *after);
 
+/* Whether the run's metric is the number of its samples, or the time of those same samples. */
 gboolean bd_run_counts_samples (const BdRun *self);
+gboolean bd_run_times_samples (const BdRun *self);
