@@ -11,6 +11,10 @@
 #define COST_PADDING 4
 #define N_SETTLING_FRAMES 6
 
+/* A text view takes seconds over a long file, so it gets only the lines around the one on show. */
+#define MAX_WHOLE_LINES 3000
+#define N_EXCERPT_LINES 1000
+
 /* Lines are tinted in this many steps, up to the file's largest total. */
 #define N_HEATS 4
 #define MAX_HEAT_ALPHA 0.3f
@@ -24,6 +28,10 @@ struct _BdSourceView
   GtkBox *titles;
   GtkSourceGutterRenderer *self_column;
   GtkTextTag *heats[N_HEATS];
+  GtkSourceGutterRenderer *number_column;
+  const BdSourceText *source;
+  guint32 n_skipped; /* the file's lines before the buffer's first */
+  guint32 n_held;
   const BdLineTable *lines;
   BdUnit unit;
 
@@ -40,7 +48,8 @@ query_cost_cb (GtkSourceGutterRendererText *column,
                guint line,
                BdSourceView *self)
 {
-  const BdLineRow *row = self->lines != NULL ? bd_line_table_find (self->lines, line + 1) : NULL;
+  const BdLineRow *row =
+      self->lines != NULL ? bd_line_table_find (self->lines, self->n_skipped + line + 1) : NULL;
   BdCost cost = row != NULL ? row->cost : (BdCost){ 0 };
   double value = GTK_SOURCE_GUTTER_RENDERER (column) == self->self_column ? cost.self : cost.total;
   g_autofree char *text = value != 0 ? bd_format_value (value, self->unit) : g_strdup ("");
@@ -49,6 +58,40 @@ query_cost_cb (GtkSourceGutterRendererText *column,
       adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "white" : "black", text);
 
   gtk_source_gutter_renderer_text_set_markup (column, markup, -1);
+}
+
+static void
+query_number_cb (GtkSourceGutterRendererText *column,
+                 GObject *visible_lines,
+                 guint line,
+                 BdSourceView *self)
+{
+  g_autofree char *number = g_strdup_printf ("%u", self->n_skipped + line + 1);
+
+  gtk_source_gutter_renderer_text_set_text (column, number, -1);
+}
+
+/* The view's own line numbers always start at 1. */
+static void
+add_number_column (BdSourceView *self)
+{
+  self->number_column = gtk_source_gutter_renderer_text_new ();
+  g_object_set (self->number_column, "xalign", 1.0, "xpad", COST_PADDING, NULL);
+  g_signal_connect (self->number_column, "query-data", G_CALLBACK (query_number_cb), self);
+  gtk_source_gutter_insert (
+      gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->view), GTK_TEXT_WINDOW_LEFT),
+      self->number_column, GTK_SOURCE_VIEW_GUTTER_POSITION_LINES);
+}
+
+static void
+fit_number_column (BdSourceView *self)
+{
+  g_autofree char *widest = g_strdup_printf ("0%u", self->source->n_lines);
+  int width;
+
+  gtk_source_gutter_renderer_text_measure (GTK_SOURCE_GUTTER_RENDERER_TEXT (self->number_column),
+                                           widest, &width, NULL);
+  gtk_widget_set_size_request (GTK_WIDGET (self->number_column), width + 2 * COST_PADDING, -1);
 }
 
 static GtkSourceGutterRenderer *
@@ -84,8 +127,9 @@ follow_style (BdSourceView *self)
 static gboolean
 find_line (BdSourceView *self, guint32 line, GtkTextIter *iter)
 {
-  return gtk_text_buffer_get_iter_at_line (GTK_TEXT_BUFFER (self->buffer), iter,
-                                           (int) MIN (line - 1, G_MAXINT));
+  gtk_text_buffer_get_iter_at_line (GTK_TEXT_BUFFER (self->buffer), iter,
+                                    (int) MIN (line - 1 - self->n_skipped, G_MAXINT));
+  return line > self->n_skipped && line - self->n_skipped <= self->n_held;
 }
 
 static void
@@ -111,22 +155,53 @@ tint_lines (BdSourceView *self)
     }
 }
 
+static const char *
+skip_lines (const char *text, guint32 n_lines)
+{
+  for (const char *end; n_lines > 0 && (end = strchr (text, '\n')) != NULL; n_lines--)
+    text = end + 1;
+
+  return n_lines > 0 ? text + strlen (text) : text;
+}
+
+static void
+hold_lines_around (BdSourceView *self, guint32 line)
+{
+  guint32 n_held =
+      self->source->n_lines <= MAX_WHOLE_LINES ? self->source->n_lines : N_EXCERPT_LINES;
+  guint32 n_skipped = MIN (line - MIN (line, n_held / 2), self->source->n_lines - n_held);
+
+  if (n_held == self->n_held && n_skipped == self->n_skipped)
+    return;
+
+  const char *start = skip_lines (self->source->text, n_skipped);
+  const char *end = skip_lines (start, n_held);
+
+  self->n_skipped = n_skipped;
+  self->n_held = n_held;
+  gtk_text_buffer_set_text (GTK_TEXT_BUFFER (self->buffer), start,
+                            (int) (end - start) - (end > start && end[-1] == '\n'));
+  tint_lines (self);
+}
+
 void
 bd_source_view_show (BdSourceView *self,
                      const BdSourceText *source,
                      const BdLineTable *lines,
                      BdUnit unit)
 {
+  self->source = source;
   self->lines = lines;
   self->unit = unit;
-  gtk_text_buffer_set_text (GTK_TEXT_BUFFER (self->buffer), source != NULL ? source->text : "", -1);
+  self->n_skipped = self->n_held = 0;
+  gtk_text_buffer_set_text (GTK_TEXT_BUFFER (self->buffer), "", -1);
   if (source == NULL)
     return;
 
   gtk_source_buffer_set_language (
       self->buffer, gtk_source_language_manager_guess_language (
                         gtk_source_language_manager_get_default (), source->path, NULL));
-  tint_lines (self);
+  fit_number_column (self);
 }
 
 /* A text view measures its lines over several frames, and its own animated scrolling is lost when
@@ -166,14 +241,30 @@ bd_source_view_go_to_line (BdSourceView *self, guint32 line)
   GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
   GtkTextIter iter;
 
+  self->n_still_frames = 0;
+  if (self->scroll_tick == 0)
+    self->scroll_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_cb, NULL, NULL);
+
+  hold_lines_around (self, line);
   find_line (self, line, &iter);
   gtk_text_buffer_place_cursor (buffer, &iter);
 
   /* This makes the view measure the lines around the cursor first. */
   gtk_text_view_scroll_to_mark (self->view, gtk_text_buffer_get_insert (buffer), 0, TRUE, 1, 0.5);
-  self->n_still_frames = 0;
-  if (self->scroll_tick == 0)
-    self->scroll_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_cb, NULL, NULL);
+}
+
+static void
+edge_reached_cb (BdSourceView *self, GtkPositionType edge)
+{
+  guint32 last = self->n_skipped + self->n_held;
+
+  if (self->n_held == 0 || self->scroll_tick != 0)
+    return;
+
+  if (edge == GTK_POS_TOP && self->n_skipped > 0)
+    bd_source_view_go_to_line (self, self->n_skipped + 1);
+  else if (edge == GTK_POS_BOTTOM && last < self->source->n_lines)
+    bd_source_view_go_to_line (self, last);
 }
 
 static void
@@ -189,8 +280,8 @@ bd_source_view_init (BdSourceView *self)
 
   self->titles = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0));
   self->view = g_object_new (GTK_SOURCE_TYPE_VIEW, "editable", FALSE, "monospace", TRUE,
-                             "show-line-numbers", TRUE, "highlight-current-line", TRUE,
-                             "accepts-tab", FALSE, "tab-width", 4, "left-margin", 6, NULL);
+                             "highlight-current-line", TRUE, "accepts-tab", FALSE, "tab-width", 4,
+                             "left-margin", 6, NULL);
   self->buffer = GTK_SOURCE_BUFFER (gtk_text_view_get_buffer (self->view));
   g_object_set (self->buffer, "enable-undo", FALSE, "highlight-matching-brackets", FALSE, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
@@ -203,12 +294,17 @@ bd_source_view_init (BdSourceView *self)
 
   self->self_column = add_cost_column (self, _ ("Self"), GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - 2);
   add_cost_column (self, _ ("Total"), GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - 1);
+  add_number_column (self);
 
   follow_style (self);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
                            G_CALLBACK (follow_style), self, G_CONNECT_SWAPPED);
   gtk_box_append (box, GTK_WIDGET (self->titles));
-  gtk_box_append (
-      box, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "vexpand", TRUE, NULL));
+
+  GtkWidget *scroller =
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "vexpand", TRUE, NULL);
+
+  g_signal_connect_swapped (scroller, "edge-reached", G_CALLBACK (edge_reached_cb), self);
+  gtk_box_append (box, scroller);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (box));
 }

@@ -10,7 +10,9 @@
 #define BD_TYPE_SOURCE_VIEW (bd_source_view_get_type ())
 G_DECLARE_FINAL_TYPE (BdSourceView, bd_source_view, BD, SOURCE_VIEW, AdwBin)
 
-/* @lines is borrowed until the next call. With both NULL the view is empty. */
+/* @source and @lines are borrowed until the next call. With both NULL the view is empty. The text
+ * appears with bd_source_view_go_to_line().
+ */
 void bd_source_view_show (BdSourceView *self,
                           const BdSourceText *source,
                           const BdLineTable *lines,

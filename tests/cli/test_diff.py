@@ -203,6 +203,9 @@ def test_runs_within_a_file():
     answer = ask("diff", one, one, "--before-range", "0..100", "--after-range", "300..400")
     assert {row["name"]: row["self"]["change"] for row in answer["functions"]} == {"work": 3e6, "lap": -3e6}
     assert answer["method"] == "none" and "No test was possible" in answer["warnings"][-1]
+    many = runs(20, True)
+    answer = ask("diff", many, many, "--before-tid", 1, "--after-tid", 3)
+    assert {row["name"]: row["self"]["change"] for row in answer["functions"]} == {"work": 2e6, "lap": -2e6}
     assert "nope" in refusal("diff", one, one, "--split-runs", "marker:nope")
 
 

@@ -172,6 +172,20 @@ def test_ctrl_shift_o_asks_for_the_other_file(folder):
         expect_in(window, "compare-summary", "+200")
 
 
+def test_runs_are_added_and_replaced(folder):
+    def choose(window, action, title, path, summary):
+        window.activate(action, "b")
+        chooser = window.find_x_window("--name", f"^{title}$")
+        window.xdotool("windowfocus", chooser, "sleep", 0.5, "key", "ctrl+l", "sleep", 0.3)
+        window.type(path)
+        wait_until(lambda: window.key("Return") or summary in window.state("compare-summary"), summary)
+
+    a, b, more, other = (write_folded(folder, f"{cost}.folded", f"work {cost}\n") for cost in (100, 200, 400, 700))
+    with Window(a, b) as window:
+        choose(window, "add-runs", "Add Runs to B", more, "from 100 to 300")
+        choose(window, "replace-side", "Replace B", other, "from 100 to 700")
+
+
 def test_different_units_are_refused(folder):
     trace = write_trace(folder, "trace.json", [("work", 0, 10)])
     with Window(write_folded(folder), trace) as window:

@@ -1,5 +1,6 @@
 """The Functions view and the source."""
 
+import json
 from pathlib import Path
 
 import tap
@@ -44,6 +45,22 @@ def test_source_opens_at_the_hottest_line_of_the_selection():
         window.expect("source", f"{SOURCES}/main.go:16")
         select(window, "strings.ToLower")
         assert "strings.go” was not found" in window.state("source")
+
+
+def test_a_long_file_opens_at_a_late_line(folder):
+    script = folder / "long.js"
+    script.write_text("".join(f"line{number}();\n" for number in range(1, 60001)))
+    frame = {"functionName": "late", "url": f"file://{script}", "lineNumber": 54999}
+    nodes = [{"id": 1, "callFrame": {"functionName": "(root)"}, "children": [2]},
+             {"id": 2, "callFrame": frame}]
+    profile = folder / "long.cpuprofile"
+    profile.write_text(json.dumps({"nodes": nodes, "startTime": 0, "endTime": 2000,
+                                   "samples": [2, 2], "timeDeltas": [0, 1000]}))
+
+    with Window(profile) as window:
+        select(window, "late")
+        window.key("l")
+        window.expect("source", f"{script}:55000")
 
 
 def test_a_missing_file_is_found_in_a_chosen_folder():
