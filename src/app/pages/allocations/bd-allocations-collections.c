@@ -367,7 +367,7 @@ create_list (void)
     [COLUMN_ALLOCATED] = { N_ ("Allocated"), BD_TABLE_NUMBER, 8,
                            N_ ("The bytes recorded since the previous collection") },
     [COLUMN_THREAD] = { N_ ("Thread"), BD_TABLE_TEXT, 12 },
-    [COLUMN_KIND] = { N_ ("Kind"), BD_TABLE_TEXT, 6 },
+    [COLUMN_KIND] = { N_ ("Kind"), BD_TABLE_TEXT, 8 },
     [COLUMN_REASON] = { N_ ("Reason"), BD_TABLE_TEXT, 0 },
   };
   BdTable *table = bd_table_new (_ ("Garbage collections"));
