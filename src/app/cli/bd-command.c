@@ -8,6 +8,7 @@
 #include "bd-option-spelling.h"
 #include "bd-option-values.h"
 #include "bd-transform-options.h"
+#include "text/bd-language.h"
 
 /* An option, and the commands that have it. */
 typedef struct
@@ -157,6 +158,9 @@ bd_command_invoke (const BdCommand *self,
       bd_help_print_command (output, self, first_entry);
       return TRUE;
     }
+
+  if (invocation.json)
+    bd_language_use_neutral ();
 
   invocation.n_files = invocation.files != NULL ? g_strv_length (invocation.files) : 0;
   if (!check_files (self, &invocation, error) || !bd_loading_prepare (&invocation.load, error) ||

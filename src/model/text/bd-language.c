@@ -35,3 +35,10 @@ bd_language_init (void)
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
 }
+
+void
+bd_language_use_neutral (void)
+{
+  (void) setlocale (LC_MESSAGES, "C");
+  (void) setlocale (LC_NUMERIC, "C");
+}

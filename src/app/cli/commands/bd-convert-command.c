@@ -5,6 +5,7 @@
 #include "batch/bd-batch.h"
 #include "bd-console.h"
 #include "bd-option-values.h"
+#include "text/bd-language.h"
 
 /* In the order of bd_exporters and of BdCompression. */
 #define FORMAT_WORDS "firefox|pprof|speedscope|folded"
@@ -86,6 +87,7 @@ run (BdInvocation *invocation, GError **error)
   if (!choose_format (&conversion.options, error))
     return FALSE;
 
+  bd_language_use_neutral ();
   return output_folder != NULL ? convert_batch (invocation, &conversion, error)
                                : convert_one (&conversion, error);
 }

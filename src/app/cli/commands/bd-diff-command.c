@@ -11,6 +11,7 @@
 #include "diff/bd-diff-sides.h"
 #include "io/bd-number.h"
 #include "io/bd-output-file.h"
+#include "text/bd-language.h"
 
 #define FORMAT_WORDS "text|markdown|csv|html|json"
 #define COLOR_WORDS "red-green|red-blue"
@@ -285,6 +286,8 @@ run (BdInvocation *invocation, GError **error)
 
   if (!parse_settings (invocation, &settings, error))
     return FALSE;
+  if (settings.format == FORMAT_JSON || settings.format == FORMAT_CSV)
+    bd_language_use_neutral ();
   if (typed.output == NULL || g_str_equal (typed.output, "-"))
     return answer (invocation, &settings, invocation->output, error);
 

@@ -1,0 +1,107 @@
+"""The catalogues are sound, text for people follows the locale, and data for programs does not."""
+
+import functools
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from xml.etree import ElementTree
+
+import tap
+from cli import EXAMPLES, ROOT, ask, run
+
+PO = ROOT / "po"
+GC = EXAMPLES / "firefox-gc.json.gz"
+PAGE = EXAMPLES / "firefox-page.json.gz"
+CLICK = EXAMPLES / "chromium-click.json.gz"
+PPROF = EXAMPLES / "go-wordcount.pprof"
+STACKS = "main;a 12345\nmain;b 0.125\n"
+LOCALES = tempfile.TemporaryDirectory()
+
+
+@functools.cache
+def german():
+    """Return the environment of a German user."""
+    env = {"LC_ALL": "de_DE.UTF-8", "LANGUAGE": "de"}
+    if "de_DE.utf8" in subprocess.run(["locale", "-a"], capture_output=True, text=True, check=False).stdout:
+        return env
+
+    folder = Path(LOCALES.name) / env["LC_ALL"]
+    if shutil.which("localedef"):
+        subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder], capture_output=True, check=False)
+    if not (folder / "LC_MESSAGES").exists():
+        raise tap.Skip("there is no German locale, and localedef cannot make one")
+    return {**env, "LOCPATH": LOCALES.name}
+
+
+def test_the_template_is_complete():
+    subprocess.run([sys.executable, ROOT / "build-aux/translations", "--check"], check=True)
+
+
+def test_every_catalogue_is_listed_and_sound(scratch):
+    languages = sorted(path.stem for path in PO.glob("*.po"))
+    assert "de" in languages
+    assert languages == (PO / "LINGUAS").read_text().split()
+    for language in languages:
+        subprocess.run(["msgfmt", "--check", "-o", scratch / "out.mo", PO / f"{language}.po"], check=True)
+
+
+def test_tables_and_messages_are_german():
+    table = run("top", "-", stdin=STACKS, env=german()).stdout
+    assert re.search(r"Eigen .* Gesamt .* Funktion", table), table
+    assert "12.345  100,0\N{NO-BREAK SPACE}%" in table, table
+    assert "»tip« ist kein Befehl" in run("tip", status=2, env=german()).stderr
+
+
+def test_numbers_on_the_command_line_keep_their_point():
+    words = "tree", PAGE, "--range", "100.5..900.25", "--min-share", "0.5"
+    assert ask(*words, env=german()) == ask(*words)
+
+
+def test_json_is_the_same():
+    questions = [
+        *((command, PAGE) for command in ("info", "top", "tree", "markers", "jank", "objectives", "symbols")),
+        *((command, GC) for command in ("info", "allocations", "gc")),
+        ("markers", CLICK, "--network"),
+        ("info", PPROF),
+        ("backtrack", CLICK, "--objective", ask("objectives", CLICK)["objectives"][0]["name"]),
+        ("diff", PAGE, GC),
+    ]
+    for words in questions:
+        assert ask(*words, env=german()) == ask(*words), words
+
+
+def written(path, *words, env=None):
+    run(*words, "-o", path, env=env)
+    return path.read_bytes()
+
+
+def test_reports_and_converted_files_are_the_same(scratch):
+    jobs = [
+        *((f"diff.{suffix}", "diff", PAGE, GC) for suffix in ("csv", "json")),
+        *((to, "convert", GC, "--to", to) for to in ("firefox", "pprof", "speedscope", "folded")),
+    ]
+    for name, *words in jobs:
+        assert written(scratch / name, *words, env=german()) == written(scratch / name, *words), words
+
+
+def test_an_image_has_german_captions_and_plain_coordinates(scratch):
+    def draw(env):
+        return ElementTree.fromstring(written(scratch / "flame.svg", "render", PPROF, env=env))
+
+    def boxes(image):
+        return [element.attrib for element in image.findall(".//{*}path[@style]") if "fill:rgb" in element.get("style")]
+
+    image, plain = draw(german()), draw(None)
+    assert "Flammengraph" in "".join(image.itertext())
+    assert image.attrib == plain.attrib
+    assert boxes(image)[:10] == boxes(plain)[:10] != []
+    for element in image.iter():
+        for name in {"x", "y", "width", "height", "d", "textLength", "font-size"} & element.attrib.keys():
+            assert "," not in element.get(name), element.attrib
+
+
+if __name__ == "__main__":
+    tap.main()
