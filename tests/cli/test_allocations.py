@@ -62,6 +62,14 @@ def test_classes_add_up():
         assert sum(function["count"] for function in row["functions"]) == row["count"]
 
 
+def test_frees_are_saved(folder):
+    heaptrack = "v 10400 3\nX app\ns 8 /bin/app\ns 4 main\ni 10 1 2\nt 1 0\na 10 1\na 100 1\n"
+    heaptrack += "+ 0\nc a\n+ 1\nc 14\n- 1\nc 1e\n+ 0\n\n# strings: 2\n# ips: 1\n"
+    run("convert", "-", "-o", folder / "saved.json", stdin=heaptrack)
+    for options, expected in (((), 288), (("--held", "peak"), 272), (("--held", "end"), 32)):
+        assert ask("allocations", folder / "saved.json", *options)["total_bytes"] == expected
+
+
 def test_what_is_not_recorded_is_refused():
     assert "no allocation stacks" in refusal("allocations", "-", stdin=V8)
     assert "what was held" in refusal("allocations", RECORDING, "--held", "end")
