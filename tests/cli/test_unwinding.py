@@ -153,6 +153,14 @@ def test_an_unchanged_system_file_supplies_its_build_id(folder):
     assert not build_id(status.st_ino + 1, status.st_ctime + 10)
 
 
+def test_saved_addresses_are_named_later(folder):
+    assemble(folder, X86_64_MACHINE)
+    path = write_recording(folder, X86_64_MACHINE)
+    for name in ("saved.json", "saved.pprof"):
+        run("convert", path, "--no-symbols", "-o", folder / name)
+        assert costs(folder / name) == WHOLE
+
+
 def test_other_architecture(folder):
     path = write_recording(folder, X86_64_MACHINE._replace(name="riscv64"))
     assert "only x86-64 and AArch64" in run("top", path).stderr

@@ -137,6 +137,16 @@ write_mappings (const Export *self, const Buffers *buffers)
     }
 }
 
+/* A location without a line is left for the reader to name. */
+static gboolean
+awaits_symbols (const BdProfile *profile, const BdFrame *frame)
+{
+  const BdFunction *function = &profile->functions[frame->function];
+
+  return function->flags & BD_FUNCTION_UNRESOLVED && function->library != 0 &&
+         frame->address_kind == BD_ADDRESS_FILE_OFFSET && frame->address < MAPPING_SIZE;
+}
+
 static void
 write_locations (const Export *self, const Buffers *buffers)
 {
@@ -151,10 +161,13 @@ write_locations (const Export *self, const Buffers *buffers)
       if (frame->address_kind == BD_ADDRESS_FILE_OFFSET)
         bd_protobuf_append_number (buffers->middle, LOCATION_ADDRESS, frame->address);
 
-      bd_protobuf_append_number (buffers->inner, LINE_FUNCTION,
-                                 get_id (&self->reach.functions, frame->function));
-      bd_protobuf_append_number (buffers->inner, LINE_NUMBER, frame->line);
-      bd_protobuf_append_message (buffers->middle, LOCATION_LINE, buffers->inner);
+      if (!awaits_symbols (self->profile, frame))
+        {
+          bd_protobuf_append_number (buffers->inner, LINE_FUNCTION,
+                                     get_id (&self->reach.functions, frame->function));
+          bd_protobuf_append_number (buffers->inner, LINE_NUMBER, frame->line);
+          bd_protobuf_append_message (buffers->middle, LOCATION_LINE, buffers->inner);
+        }
       end_record (buffers, PROFILE_LOCATION);
     }
 }
