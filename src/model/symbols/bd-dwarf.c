@@ -46,6 +46,16 @@ bd_dwarf_begin (BdElfFile *file)
   return dwarf_begin_elf (file->elf, DWARF_C_READ, NULL);
 }
 
+void
+bd_dwarf_meet_units (Dwarf *dwarf)
+{
+  Dwarf_Addr base, start, end;
+  Dwarf_Die root;
+
+  for (Dwarf_CU *unit = NULL; dwarf_get_units (dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;)
+    dwarf_ranges (&root, 0, &base, &start, &end);
+}
+
 static guint32
 take_string (Reader *self, char *text)
 {

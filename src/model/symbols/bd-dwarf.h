@@ -10,6 +10,9 @@
  */
 Dwarf *bd_dwarf_begin (BdElfFile *file);
 
+/* Does the part of a first look-up that needs no address, so that it can be done ahead. */
+void bd_dwarf_meet_units (Dwarf *dwarf);
+
 /* Fills @lookup with functions, inlined calls, files and lines. The outermost function of an
  * address is named by its symbol in @symbols, where it has one.
  */

@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 #include <libdeflate.h>
 #include <lzma.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "profile/bd-column.h"
@@ -60,6 +61,25 @@ start_libelf (gpointer unused)
   return NULL;
 }
 
+/* Maps the file, or else reads it whole. Either way, the result has no more use for @fd. */
+static Elf *
+begin (int fd, gboolean *is_mapped)
+{
+  Elf *elf = elf_begin (fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+
+  *is_mapped = elf_cntl (elf, ELF_C_FDDONE) == 0 && elf_rawfile (elf, NULL) != NULL;
+  if (*is_mapped)
+    return elf;
+
+  elf_end (elf);
+  elf = elf_begin (fd, ELF_C_READ, NULL);
+  if (elf_cntl (elf, ELF_C_FDREAD) == 0)
+    return elf;
+
+  elf_end (elf);
+  return NULL;
+}
+
 BdElfFile *
 bd_elf_file_open (const BdSymbolFile *file, GError **error)
 {
@@ -76,12 +96,17 @@ bd_elf_file_open (const BdSymbolFile *file, GError **error)
   gboolean is_elf = lseek (fd, 0, SEEK_END) >= SELFMAG &&
                     pread (fd, magic, SELFMAG, 0) == SELFMAG &&
                     memcmp (magic, ELFMAG, SELFMAG) == 0;
-  Elf *elf = is_elf ? elf_begin (fd, ELF_C_READ_MMAP_PRIVATE, NULL) : NULL;
-  gboolean is_usable = elf != NULL && elf_cntl (elf, ELF_C_FDREAD) == 0 && has_whole_headers (elf);
+  gboolean is_mapped = FALSE;
+  Elf *elf = is_elf ? begin (fd, &is_mapped) : NULL;
 
   close (fd);
-  if (is_usable)
-    return wrap (elf, file);
+  if (elf != NULL && has_whole_headers (elf))
+    {
+      BdElfFile *self = wrap (elf, file);
+
+      self->is_mapped = is_mapped;
+      return self;
+    }
 
   elf_end (elf);
   g_set_error_literal (error, BD_ERROR, is_elf ? BD_ERROR_MALFORMED : BD_ERROR_UNKNOWN_FORMAT,
@@ -202,6 +227,22 @@ bd_elf_file_inflate_dwarf (BdElfFile *self)
       }
 
   libdeflate_free_decompressor (decompressor);
+}
+
+/* The section headers are all that is ever written to, so they stay. */
+void
+bd_elf_file_drop_pages (const BdElfFile *self)
+{
+  GElf_Ehdr header;
+  gsize size;
+
+  if (self == NULL || !self->is_mapped || gelf_getehdr (self->elf, &header) == NULL)
+    return;
+
+  char *start = elf_rawfile (self->elf, &size);
+  gsize page_bytes = (gsize) getpagesize ();
+
+  madvise (start, MIN (size, header.e_shoff) / page_bytes * page_bytes, MADV_DONTNEED);
 }
 
 void

@@ -14,6 +14,7 @@ typedef struct
   BdSymbolFile *file;
 
   /* private */
+  gboolean is_mapped;
   gpointer image;
   GSList *inflated; /* the bytes of sections */
 } BdElfFile;
@@ -25,6 +26,11 @@ BdElfFile *bd_elf_file_open (const BdSymbolFile *file, GError **error);
  * that cannot be is left as it is.
  */
 void bd_elf_file_inflate_dwarf (BdElfFile *self);
+
+/* Lets go of the parts of the file that have been read. They come back if they are used again.
+ * @self may be NULL.
+ */
+void bd_elf_file_drop_pages (const BdElfFile *self);
 
 /* Returns the symbols that are packed into `.gnu_debugdata` (MiniDebugInfo), or NULL. */
 BdElfFile *bd_elf_file_open_embedded (const BdElfFile *self);

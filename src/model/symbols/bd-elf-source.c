@@ -52,7 +52,10 @@ open_dwarf (BdElfSource *self, const Request *request)
 {
   self->dwarf = bd_dwarf_begin (self->fullest);
   if (self->dwarf != NULL && attach_supplement (self, request))
-    return;
+    {
+      bd_dwarf_meet_units (self->dwarf);
+      return;
+    }
 
   g_autoptr (GError) error = g_error_new_literal (
       BD_ERROR, BD_ERROR_MALFORMED,
@@ -61,6 +64,15 @@ open_dwarf (BdElfSource *self, const Request *request)
 
   bd_refusal_add_error (&self->files.refusal, self->fullest->file, error);
   g_clear_pointer (&self->dwarf, dwarf_end);
+}
+
+/* A source is kept for later look-ups, which may never come. */
+static void
+drop_pages (const BdElfSource *self)
+{
+  bd_elf_file_drop_pages (self->files.binary);
+  bd_elf_file_drop_pages (self->files.debug);
+  bd_elf_file_drop_pages (self->supplement);
 }
 
 static gpointer
@@ -78,6 +90,7 @@ source_new (gpointer data)
   if (self->files.binary != NULL && self->files.debug == NULL)
     self->embedded = bd_elf_file_open_embedded (self->files.binary);
 
+  drop_pages (self);
   return self;
 }
 
@@ -182,4 +195,5 @@ bd_elf_source_look_up (BdElfSource *self, BdLookup *lookup)
   lookup->addresses = moved;
   look_up_elf_addresses (self, lookup);
   lookup->addresses = relative;
+  drop_pages (self);
 }

@@ -13,9 +13,8 @@ keep_number (BdWeightColumn *cells, guint32 to, guint32 from)
     cells->items[to] = bd_cell_get_number (cells, from);
 }
 
-/* Resolves stacks and times in place, leaving out samples that have no time. */
 static void
-resolve (BdFirefoxConversion *self, BdFirefoxSamples *samples)
+leave_out_untimed (BdFirefoxConversion *self, BdFirefoxSamples *samples)
 {
   guint32 n_kept = 0;
 
@@ -33,9 +32,8 @@ resolve (BdFirefoxConversion *self, BdFirefoxSamples *samples)
           keep_number (&samples->event_delay, n_kept, row);
         }
 
-      samples->time.items[n_kept] = time_ns + self->shift_ns;
-      samples->stack.items[n_kept] =
-          bd_firefox_stacks_get (self->stacks, samples->stack.items[row], &self->n_dangling_stacks);
+      samples->time.items[n_kept] = time_ns;
+      samples->stack.items[n_kept] = samples->stack.items[row];
       n_kept++;
     }
 
@@ -44,6 +42,24 @@ resolve (BdFirefoxConversion *self, BdFirefoxSamples *samples)
   samples->weight.len = MIN (samples->weight.len, n_kept);
   samples->cpu.len = MIN (samples->cpu.len, n_kept);
   samples->event_delay.len = MIN (samples->event_delay.len, n_kept);
+}
+
+/* Resolves stacks and times in place. */
+static void
+resolve (BdFirefoxConversion *self, BdFirefoxSamples *samples)
+{
+  if (!samples->are_all_timed)
+    leave_out_untimed (self, samples);
+
+  guint32 *stacks = samples->stack.items;
+  gint64 *times_ns = samples->time.items;
+  guint32 n_rows = samples->n_rows;
+  gint64 shift_ns = self->shift_ns;
+
+  for (guint32 row = 0; row < n_rows; row++)
+    stacks[row] = bd_firefox_stacks_get (self->stacks, stacks[row], &self->n_dangling_stacks);
+  for (guint32 row = 0; shift_ns != 0 && row < n_rows; row++)
+    times_ns[row] += shift_ns;
 }
 
 /* A null weight among others counts as 1. */

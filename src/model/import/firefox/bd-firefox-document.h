@@ -67,6 +67,7 @@ typedef struct
   BdTimeColumn time;
   BdWeightColumn weight, cpu, event_delay;
   BdFirefoxWeightType weight_type;
+  gboolean are_all_timed;
 } BdFirefoxSamples;
 
 typedef struct

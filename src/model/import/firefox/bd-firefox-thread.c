@@ -23,6 +23,16 @@ read_weight_type (BdFirefoxReader *reader, BdSlice key, gpointer data)
     samples->weight_type = BD_FIREFOX_WEIGHT_BYTES;
 }
 
+static gboolean
+are_all_timed (const BdFirefoxSamples *samples)
+{
+  for (guint32 row = 0; row < samples->time.len; row++)
+    if (samples->time.items[row] == BD_NO_TIME)
+      return FALSE;
+
+  return samples->time.len == samples->n_rows;
+}
+
 static void
 read_samples (BdFirefoxSamples *samples, BdFirefoxReader *reader)
 {
@@ -51,6 +61,7 @@ read_samples (BdFirefoxSamples *samples, BdFirefoxReader *reader)
     bd_cells_accumulate_times (&samples->time);
   if (columns[DURATION].n_cells > 0 && samples->weight.len > 0)
     samples->weight_type = BD_FIREFOX_WEIGHT_MS;
+  samples->are_all_timed = are_all_timed (samples);
 }
 
 /* Samples are half of a large file, and need nothing of the builder, so any thread can read them.
