@@ -46,6 +46,7 @@ def test_every_part_is_installed():
         share/glib-2.0/schemas/{APP_ID}.gschema.xml share/doc/backdraft/docs/window.md
         share/icons/hicolor/scalable/apps/{APP_ID}.svg
         share/icons/hicolor/symbolic/apps/{APP_ID}-symbolic.svg
+        share/locale/de/LC_MESSAGES/backdraft.mo
         """.split():
         assert (PREFIX / path).is_file(), path
     assert "findDepartures" in run(CLI, "top", SHARE / "backdraft/examples/firefox-page.json.gz")
