@@ -17,6 +17,8 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from x11 import Pinger
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BACKDRAFT_BUILD", ROOT / "build"))
 EXAMPLES = ROOT / "data" / "examples"
@@ -47,10 +49,12 @@ popover > contents { box-shadow: none; border-radius: 0; }
 def wait_until(condition, what):
     """Return the first true value of condition(). `what` may be a function, for a late message."""
     deadline = time.monotonic() + TIMEOUT_S
+    pause_s = 0.002
     while not (value := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"gave up waiting for {what() if callable(what) else what}")
-        time.sleep(0.03)
+        time.sleep(pause_s)
+        pause_s = min(2 * pause_s, 0.03)
     return value
 
 
@@ -121,10 +125,14 @@ class Desktop(ExitStack):
         self.env["DISPLAY"] = ":" + server.stdout.readline().strip()
 
     def start_bus(self):
+        self.env["DBUS_SESSION_BUS_ADDRESS"] = self.spawn_bus()
+
+    def spawn_bus(self):
+        """Start a bus, and return its address."""
         config = self.home / "bus.conf"
         config.write_text(BUS_CONFIG.format(folder=self.home))
         bus = self.spawn("dbus-daemon", f"--config-file={config}", "--print-address", **QUIET)
-        self.env["DBUS_SESSION_BUS_ADDRESS"] = bus.stdout.readline().strip()
+        return bus.stdout.readline().strip()
 
     def spawn(self, *command, **options):
         """Start a process that ends with the block, at the latest."""
@@ -165,10 +173,13 @@ class Window(Desktop):
         self.waits = wait
         self.keeps_size = keeps_size
         self.number = 1
+        self.pinger = None
 
     def start(self):
         super().start()
-        self.process = self.spawn(BUILD / "backdraft", *self.arguments, stdin=self.stdin)
+        self.pinger = Pinger(self.env["DISPLAY"])
+        self.callback(self.pinger.close)
+        self.start_program()
         wait_until(lambda: self.state("status"), "the window's actions")
         self.id = self.find_x_window("--pid", self.process.pid)
         self.xdotool("mousemove", self.size[0] + MARGIN_PX - 1, self.size[1] - 1)
@@ -176,7 +187,10 @@ class Window(Desktop):
         if not self.keeps_size:
             self.xdotool("windowsize", self.id, *self.size)
         self.xdotool("windowfocus", self.id)
-        self.settle(0.2)
+        self.settle()
+
+    def start_program(self):
+        self.process = self.spawn(BUILD / "backdraft", *self.arguments, stdin=self.stdin)
 
     def __exit__(self, kind, *details):
         try:
@@ -216,19 +230,42 @@ class Window(Desktop):
         )
 
     def settle(self, pause_s=0.0):
-        """Wait until the window is done. Input from X needs a pause to arrive first."""
+        """Wait until the window has read its input, and drawn the result."""
         time.sleep(pause_s)
+        self.wait_for_input()
+        if self.waits:
+            self.call("Activate", "status", "[]", "{}", check=False)
+        self.wait_for_result()
+
+    def wait_for_input(self):
+        if self.pinger:
+            self.pinger.ping(int(self.id))
+            wait_until(self.pinger.is_answered, "the window to read its input")
+
+    def list_x_windows(self):
+        """The window itself, and the dialogs and popups that are on show."""
+        return self.xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()
+
+    def dismiss(self):
+        """Press Escape in a dialog, or else in the window, where it closes a popup."""
+        dialogs = [other for other in self.list_x_windows() if other != self.id]
+        for dialog in dialogs:
+            self.run("xdotool", "windowfocus", dialog, check=False)
+        self.key("Escape")
+        self.xdotool("windowfocus", self.id)
+
+    def wait_for_result(self):
         if self.waits:
             wait_until(lambda: self.state("status") != "loading", "the window to finish loading")
 
     def activate(self, action, value=None):
         parameter = "[]" if value is None else f"[<{to_variant(value)}>]"
         self.call("Activate", action, parameter, "{}")
-        self.settle()
+        self.wait_for_result()
 
     def key(self, *keys):
         self.xdotool("key", *keys)
-        self.settle(0.15)
+        self.settle()
 
     def type(self, text):
         self.xdotool("type", text)
@@ -236,12 +273,13 @@ class Window(Desktop):
 
     def hover(self, x, y):
         self.xdotool("mousemove", x, y)
-        self.settle(0.15)
+        self.settle()
 
     def click(self, x, y, button=1, count=1):
-        self.xdotool("mousemove", x, y, "sleep", 0.05)
-        self.xdotool("click", "--repeat", count, "--delay", 30, button)
-        self.settle(0.15)
+        """GTK times a double click by its own clock, so the presses must arrive together."""
+        self.hover(x, y)
+        self.xdotool("click", "--repeat", count, "--delay", 0, button)
+        self.settle()
 
     def drag(self, x, y, to_x, to_y, release=True):
         """A drag is only recognised when the pointer takes several steps, with pauses."""
@@ -251,7 +289,7 @@ class Window(Desktop):
             self.xdotool("mousemove", *step, "sleep", 0.15)
         if release:
             self.xdotool("mouseup", 1)
-        self.settle(0.15)
+        self.settle()
 
     def drop(self, *files, at=(400, 400), release=True):
         """Drag files from another program to a point of the window."""

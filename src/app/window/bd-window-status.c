@@ -44,6 +44,10 @@ bd_window_init_status (BdWindow *self)
 {
   g_signal_connect_object (gtk_widget_get_frame_clock (GTK_WIDGET (self)), "after-paint",
                            G_CALLBACK (after_paint_cb), self, G_CONNECT_SWAPPED);
+
+  /* A zoom or a scroll leaves the status alone. By activating it, a script waits for those too. */
+  g_signal_connect_object (g_action_map_lookup_action (G_ACTION_MAP (self), "status"), "activate",
+                           G_CALLBACK (bd_window_refresh_status), self, G_CONNECT_SWAPPED);
 }
 
 void
