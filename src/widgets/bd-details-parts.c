@@ -4,12 +4,12 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-plain-text.h"
 #include "bd-style.h"
+#include "text/bd-excerpt.h"
 #include "text/bd-format.h"
 #include "text/bd-symbol-name.h"
 
-/* Wrapping takes time by the length of the text, and a profile's names have no bound. */
-#define MAX_CHARS 2000
 #define MAX_ROW_NAME_CHARS 36
 
 /* GTK finds a label's least size by wrapping it this narrow, and each line is shaped anew. */
@@ -17,22 +17,10 @@
 
 #define CLASSES(...) ((const char *[]){ __VA_ARGS__, NULL })
 
-static char *
-dup_printable (const char *text)
-{
-  g_autofree char *printable = bd_format_printable (text);
-
-  if (g_utf8_strlen (printable, -1) <= MAX_CHARS)
-    return g_steal_pointer (&printable);
-
-  *g_utf8_offset_to_pointer (printable, MAX_CHARS) = '\0';
-  return g_strconcat (printable, "…", NULL);
-}
-
 static GtkWidget *
 new_label (const char *text, const char *const *classes)
 {
-  g_autofree char *printable = dup_printable (text);
+  g_autofree char *printable = bd_excerpt_line (text);
 
   return g_object_new (GTK_TYPE_LABEL, "label", printable, "xalign", 0.0, "css-classes", classes,
                        NULL);
@@ -161,7 +149,7 @@ bd_details_add_field (GtkBox *self, const char *name, const char *value)
 void
 bd_details_add_line (GtkBox *self, const char *name, const char *detail)
 {
-  g_autofree char *tooltip = dup_printable (name);
+  g_autofree char *tooltip = bd_excerpt_line (name);
   GtkBox *line = g_object_new (GTK_TYPE_BOX, "spacing", 10, "tooltip-text", tooltip, NULL);
   GtkWidget *detail_label = new_label (detail, CLASSES ("caption", "dim-label", "numeric"));
 
@@ -204,7 +192,7 @@ bd_details_add_row (GtkBox *self, const BdCell *name, const BdCell *value)
   g_autofree char *origin = bd_cell_format_detail (name);
   g_autofree char *amount = bd_cell_format_text (value);
   g_autofree char *share = bd_cell_format_detail (value);
-  g_autofree char *tooltip = dup_printable (full);
+  g_autofree char *tooltip = bd_excerpt_line (full);
   g_autofree char *spoken = g_strjoin (" ", tooltip, origin, amount, share, NULL);
   GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 10, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", grid, "tooltip-text", tooltip,
@@ -223,8 +211,7 @@ bd_details_add_row (GtkBox *self, const BdCell *name, const BdCell *value)
   gtk_grid_attach (grid, amount_label, 1, 1, 1, 1);
   gtk_grid_attach (grid, bar, 0, 2, 2, 1);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken,
-                                  -1);
+  bd_speak_name (button, spoken);
   append (self, button, 0);
   return button;
 }

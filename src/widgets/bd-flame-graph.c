@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "bd-flame-graph-private.h"
+#include "bd-plain-text.h"
 #include "text/bd-format.h"
 #include "text/bd-labels.h"
 
@@ -70,8 +71,7 @@ update_description (BdFlameGraph *self)
   g_autofree char *description =
       bd_flame_graph_describe (self, self->selected != BD_NONE ? self->selected : BD_NODE_ROOT);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                  description, -1);
+  bd_speak_description (self, description);
 }
 
 static void

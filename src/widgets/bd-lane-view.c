@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "bd-lane-view-private.h"
+#include "bd-plain-text.h"
 
 #define ZOOM_MARGIN_SHARE 20 /* a margin is one part in this many */
 #define MIN_ZOOMED_NS 1000
@@ -233,9 +234,8 @@ update_description (BdLaneView *self)
       text = g_strjoin (" · ", item, self->selected.lane->title, NULL);
     }
 
-  gtk_accessible_update_property (
-      GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-      text != NULL ? text : _ ("Nothing is selected. The arrow keys go through the lanes."), -1);
+  bd_speak_description (
+      self, text != NULL ? text : _ ("Nothing is selected. The arrow keys go through the lanes."));
 }
 
 static void

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/backtrack/bd-path-text.h"
+#include "bd-plain-text.h"
 #include "paint/bd-path-picture.h"
 #include "text/bd-format.h"
 
@@ -88,8 +89,7 @@ bd_path_bar_set_lanes (BdPathBar *self, BdPathLanes *lanes)
       }
 
   self->lanes = lanes;
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                  description->str, -1);
+  bd_speak_description (self, description->str);
   bd_canvas_invalidate (BD_CANVAS (self));
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }

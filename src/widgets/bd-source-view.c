@@ -267,9 +267,32 @@ edge_reached_cb (BdSourceView *self, GtkPositionType edge)
     bd_source_view_go_to_line (self, last);
 }
 
+/* The columns of a gutter hold its view, which holds them, so neither would ever be freed. */
+static void
+remove_columns (GtkSourceView *view)
+{
+  GtkSourceGutter *gutter = gtk_source_view_get_gutter (view, GTK_TEXT_WINDOW_LEFT);
+  GtkWidget *column;
+
+  while ((column = gtk_widget_get_first_child (GTK_WIDGET (gutter))) != NULL)
+    gtk_source_gutter_remove (gutter, GTK_SOURCE_GUTTER_RENDERER (column));
+}
+
+static void
+bd_source_view_dispose (GObject *object)
+{
+  GtkTextView *view = g_steal_pointer (&BD_SOURCE_VIEW (object)->view);
+
+  if (view != NULL)
+    remove_columns (GTK_SOURCE_VIEW (view));
+
+  G_OBJECT_CLASS (bd_source_view_parent_class)->dispose (object);
+}
+
 static void
 bd_source_view_class_init (BdSourceViewClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = bd_source_view_dispose;
   gtk_source_init ();
 }
 

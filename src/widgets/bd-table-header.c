@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-plain-text.h"
 #include "bd-table-private.h"
 
 /* In digits. */
@@ -161,7 +162,7 @@ bd_table_set_column_title (BdTable *self, guint column, const char *title)
 {
   g_return_if_fail (column < self->columns->len);
 
-  gtk_label_set_text (bd_table_get_column (self, column)->title, title);
+  bd_show_line (bd_table_get_column (self, column)->title, title);
   bd_table_header_update (self);
 }
 
@@ -170,7 +171,7 @@ bd_table_set_column_tooltip (BdTable *self, guint column, const char *tooltip)
 {
   g_return_if_fail (column < self->columns->len);
 
-  gtk_widget_set_tooltip_text (bd_table_get_column (self, column)->button, tooltip);
+  bd_show_tooltip (bd_table_get_column (self, column)->button, tooltip);
 }
 
 void

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-plain-text.h"
 #include "bd-table.h"
 #include "table/bd-thread-list.h"
 #include "text/bd-labels.h"
@@ -39,10 +40,9 @@ update_label (BdThreadPicker *self)
   /* Translators: %s names the chosen threads, such as "3 of 176 Threads". */
   g_autofree char *name = g_strdup_printf (_ ("Threads: %s"), text);
 
-  gtk_label_set_text (self->label, text);
+  bd_show_line (self->label, text);
   gtk_widget_set_sensitive (GTK_WIDGET (self->button), self->profile != NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  name, -1);
+  bd_speak_name (self->button, name);
 }
 
 static void

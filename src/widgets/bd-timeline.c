@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/bd-row-filter.h"
+#include "bd-plain-text.h"
 #include "bd-timeline-private.h"
 #include "text/bd-format.h"
 #include "text/bd-labels.h"
@@ -113,8 +114,7 @@ update_description (BdTimeline *self)
                               : NULL;
   g_autofree char *description = g_strjoin (" ", range, lane, NULL);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                  description, -1);
+  bd_speak_description (self, description);
 }
 
 void

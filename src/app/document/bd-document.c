@@ -6,6 +6,7 @@
 
 #include "document/bd-job.h"
 #include "document/bd-selection.h"
+#include "text/bd-excerpt.h"
 
 struct _BdDocument
 {
@@ -144,8 +145,9 @@ bd_document_init (BdDocument *self)
 char *
 bd_document_title_for_path (const char *path)
 {
-  return g_str_equal (path, "-") ? g_strdup (_ ("Standard input"))
-                                 : g_filename_display_basename (path);
+  g_autofree char *name = g_filename_display_basename (path);
+
+  return bd_excerpt_line (g_str_equal (path, "-") ? _ ("Standard input") : name);
 }
 
 BdDocument *

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "edit/bd-label-rules.h"
+#include "text/bd-excerpt.h"
 #include "window/bd-window-edits.h"
 
 /* The list of labels is "None", the starter sets in their order, and this. */
@@ -56,7 +57,7 @@ static void
 show_path (AdwActionRow *row, const char *path)
 {
   g_autofree char *name = path != NULL ? g_filename_display_basename (path) : g_strdup ("");
-  g_autofree char *markup = g_markup_escape_text (name, -1);
+  g_autofree char *markup = bd_excerpt_markup (name);
 
   adw_action_row_set_subtitle (row, markup);
 }

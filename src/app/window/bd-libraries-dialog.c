@@ -4,9 +4,11 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-plain-text.h"
 #include "document/bd-job.h"
 #include "document/bd-symbolicator.h"
 #include "symbols/bd-library-list.h"
+#include "text/bd-excerpt.h"
 #include "text/bd-format.h"
 #include "window/bd-symbol-places.h"
 
@@ -41,14 +43,14 @@ describe_row (const BdLibraryRow *row, const BdMetric *metric)
   if (*row->build_id != '\0')
     g_string_append_printf (g_string_append_c (text, '\n'), _ ("Build id %s"), row->build_id);
 
-  return g_markup_escape_text (text->str, -1);
+  return bd_excerpt_markup (text->str);
 }
 
 static GtkWidget *
 create_row (const BdLibraryRow *row, const BdMetric *metric)
 {
   gboolean has_names = bd_symbol_status_has_names (row->outcome.status);
-  g_autofree char *title = g_markup_escape_text (row->name, -1);
+  g_autofree char *title = bd_excerpt_markup (row->name);
   g_autofree char *subtitle = describe_row (row, metric);
   g_autofree char *share = bd_format_share (row->self, metric->total);
   GtkWidget *widget =
@@ -61,7 +63,7 @@ create_row (const BdLibraryRow *row, const BdMetric *metric)
                                   has_names ? _ ("Has symbols") : _ ("Has no symbols"), -1);
   gtk_widget_add_css_class (icon, has_names ? "success" : "warning");
   gtk_widget_add_css_class (label, "numeric");
-  gtk_widget_set_tooltip_text (widget, row->path);
+  bd_show_tooltip (widget, row->path);
   adw_action_row_add_prefix (ADW_ACTION_ROW (widget), icon);
   adw_action_row_add_suffix (ADW_ACTION_ROW (widget), label);
 

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "text/bd-excerpt.h"
 #include "window/bd-file-lists.h"
 
 #define MAX_RECENT_ROWS 4
@@ -55,8 +56,8 @@ describe_example (const char *path)
 static AdwActionRow *
 add_row (AdwPreferencesGroup *group, const char *title, const char *subtitle)
 {
-  g_autofree char *title_markup = g_markup_escape_text (title, -1);
-  g_autofree char *subtitle_markup = g_markup_escape_text (subtitle, -1);
+  g_autofree char *title_markup = bd_excerpt_markup (title);
+  g_autofree char *subtitle_markup = bd_excerpt_markup (subtitle);
   AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle",
                                     subtitle_markup, "title-lines", 1, NULL);
 

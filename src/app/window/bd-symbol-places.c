@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #include "bd-settings.h"
+#include "text/bd-excerpt.h"
 
 #define KEY "symbol-places"
 
@@ -51,7 +52,7 @@ static GtkWidget *
 create_row (const char *path)
 {
   g_autofree char *name = g_filename_display_name (path);
-  g_autofree char *markup = g_markup_escape_text (name, -1);
+  g_autofree char *markup = bd_excerpt_markup (name);
   /* Translators: %s is a folder or a file with symbols. */
   g_autofree char *label = g_strdup_printf (_ ("Forget %s"), name);
   GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", markup, NULL);

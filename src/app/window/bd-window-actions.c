@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "pages/bd-pages.h"
+#include "text/bd-excerpt.h"
 #include "window/bd-about.h"
 #include "window/bd-shortcuts-window.h"
 #include "window/bd-window-edits.h"
@@ -147,7 +148,11 @@ show_warnings_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 0; profile->warnings[i] != NULL; i++)
-    g_string_append_printf (text, "%s%s", i > 0 ? "\n\n" : "", profile->warnings[i]);
+    {
+      g_autofree char *warning = bd_excerpt_line (profile->warnings[i]);
+
+      g_string_append_printf (text, "%s%s", i > 0 ? "\n\n" : "", warning);
+    }
 
   GtkWidget *dialog = adw_message_dialog_new (self, _ ("Warnings from Reading the File"),
                                               text->len > 0 ? text->str : _ ("There were none."));

@@ -2,8 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-plain-text.h"
 #include "document/bd-summary.h"
 #include "pages/bd-pages.h"
+#include "text/bd-excerpt.h"
 #include "window/bd-file-lists.h"
 #include "window/bd-window-private.h"
 
@@ -32,12 +34,8 @@ create_recent_menu (GtkMenuButton *button, gpointer data)
   for (guint i = 0; paths[i] != NULL; i++)
     {
       g_autofree char *name = g_filename_display_basename (paths[i]);
-      g_autoptr (GString) label = g_string_new (name);
-
-      /* A menu takes a lone underscore for a mnemonic. */
-      g_string_replace (label, "_", "__", 0);
-
-      g_autoptr (GMenuItem) item = g_menu_item_new (label->str, NULL);
+      g_autofree char *label = bd_excerpt_menu_label (name);
+      g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
 
       g_menu_item_set_action_and_target (item, "win.open-path", "^ay", paths[i]);
       g_menu_append_item (menu, item);
@@ -93,8 +91,8 @@ bd_window_refresh_header (BdWindow *self)
 
   gtk_window_set_title (GTK_WINDOW (self), title);
   gtk_label_set_text (self->title, title);
-  gtk_label_set_text (self->subtitle, summary != NULL ? summary : "");
-  gtk_widget_set_tooltip_text (gtk_widget_get_parent (GTK_WIDGET (self->title)), tooltip);
+  bd_show_line (self->subtitle, summary != NULL ? summary : "");
+  bd_show_tooltip (gtk_widget_get_parent (GTK_WIDGET (self->title)), tooltip);
   gtk_widget_set_visible (GTK_WIDGET (self->subtitle), summary != NULL);
   gtk_widget_set_visible (self->details_button, document != NULL && !compares);
   gtk_widget_set_visible (self->sides, document != NULL && !bd_pairing_is_empty (self->pairing));

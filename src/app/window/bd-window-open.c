@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-plain-text.h"
 #include "text/bd-format.h"
 #include "window/bd-file-lists.h"
 #include "window/bd-window-archives.h"
@@ -46,11 +47,9 @@ bd_window_stop_loading (BdWindow *self)
 void
 bd_window_show_error (BdWindow *self, const char *message)
 {
-  g_autofree char *text = g_utf8_make_valid (message, -1);
-
   bd_window_stop_loading (self);
   self->has_failed = TRUE;
-  gtk_label_set_text (self->error_message, text);
+  bd_show_lines (self->error_message, message);
   bd_window_refresh (self);
 }
 

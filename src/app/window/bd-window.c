@@ -2,7 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-plain-text.h"
 #include "pages/bd-pages.h"
+#include "text/bd-excerpt.h"
 #include "window/bd-start-page.h"
 #include "window/bd-window-private.h"
 
@@ -73,7 +75,7 @@ document_failed_cb (BdWindow *self, const char *message)
   else
     {
       self->has_failed = TRUE;
-      gtk_label_set_text (self->error_message, message);
+      bd_show_lines (self->error_message, message);
       bd_window_refresh (self);
     }
 }
@@ -246,7 +248,7 @@ bd_window_show_view (BdWindow *self, const char *name)
 void
 bd_window_notify (BdWindow *self, const char *message)
 {
-  g_autofree char *markup = g_markup_escape_text (message, -1);
+  g_autofree char *markup = bd_excerpt_markup (message);
 
   adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
 }

@@ -5,12 +5,14 @@
 #include <glib/gi18n.h>
 
 #include "analysis/bd-transform-choice.h"
+#include "text/bd-excerpt.h"
 #include "text/bd-format.h"
 
 /* @action is a detailed action name, which removes the chip. */
 static void
-add_chip (GtkWidget *bar, const char *text, const char *action)
+add_chip (GtkWidget *bar, const char *whole_text, const char *action)
 {
+  g_autofree char *text = bd_excerpt_line (whole_text);
   /* Translators: %s is a filter, such as “Idle hidden”. */
   g_autofree char *purpose = g_strdup_printf (_ ("Remove “%s”"), text);
   GtkWidget *content = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);

@@ -2,6 +2,8 @@
 
 #include "paint/bd-color-keys.h"
 
+#include "text/bd-excerpt.h"
+
 char *
 bd_legend_create_markup (const BdAnswer *answer, BdColorBy color_by, const BdPalette *palette)
 {
@@ -12,8 +14,9 @@ bd_legend_create_markup (const BdAnswer *answer, BdColorBy color_by, const BdPal
   for (guint i = 0; keys->len > 1 && i < keys->len; i++)
     {
       const BdColorKey *key = &g_array_index (keys, BdColorKey, i);
+      g_autofree char *name = bd_excerpt_line (key->name);
       g_autofree char *item =
-          g_markup_printf_escaped ("<span color='#%06x'>■</span> %s\u2003", key->fill, key->name);
+          g_markup_printf_escaped ("<span color='#%06x'>■</span> %s\u2003", key->fill, name);
 
       g_string_append (markup, item);
     }

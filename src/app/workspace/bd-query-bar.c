@@ -4,7 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-plain-text.h"
 #include "bd-thread-picker.h"
+#include "text/bd-excerpt.h"
 #include "text/bd-labels.h"
 #include "workspace/bd-chips.h"
 #include "workspace/bd-wrap-layout.h"
@@ -31,12 +33,8 @@ create_metric_menu (const BdProfile *profile)
   for (BdMetricIndex metric = 0; metric < profile->n_metrics; metric++)
     {
       g_autofree char *name = bd_label_metric (profile, metric);
-      g_autoptr (GString) label = g_string_new (name);
-
-      /* A menu takes a lone underscore for a mnemonic. */
-      g_string_replace (label, "_", "__", 0);
-
-      g_autoptr (GMenuItem) item = g_menu_item_new (label->str, NULL);
+      g_autofree char *label = bd_excerpt_menu_label (name);
+      g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
 
       g_menu_item_set_action_and_target (
           item, "win.metric", "s", bd_profile_get_string (profile, profile->metrics[metric].id));
@@ -79,7 +77,7 @@ show_query (BdQueryBar *self, const BdProfile *profile, const BdQuery *query)
   g_autofree char *metric = bd_label_metric (profile, query->metric);
 
   bd_thread_picker_set_query (self->thread_picker, profile, query);
-  gtk_label_set_text (self->metric_label, metric);
+  bd_show_line (self->metric_label, metric);
   gtk_menu_button_set_label (self->frames_button, frames_labels[query->frames]);
   bd_chips_fill (GTK_WIDGET (self), profile, query);
 }

@@ -5,8 +5,10 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
+#include "bd-plain-text.h"
 #include "bd-style.h"
 #include "document/bd-summary.h"
+#include "text/bd-excerpt.h"
 #include "workspace/bd-legend.h"
 
 struct _BdStatusLine
@@ -71,7 +73,7 @@ document_changed_cb (BdStatusLine *self, BdChanges changes)
     {
       g_autofree char *summary = bd_summarize_costs (answer);
 
-      gtk_label_set_text (self->shown, summary);
+      bd_show_line (self->shown, summary);
       bd_status_line_set_hint (self, NULL);
     }
 }
@@ -123,7 +125,9 @@ bd_status_line_set_hint (BdStatusLine *self, const char *text)
 {
   gboolean shows_legend = self->has_legend && text == NULL;
 
-  gtk_inscription_set_text (self->hint, text != NULL ? text : "");
+  g_autofree char *line = bd_excerpt_line (text != NULL ? text : "");
+
+  gtk_inscription_set_text (self->hint, line);
   gtk_stack_set_visible_child (self->texts,
                                shows_legend ? GTK_WIDGET (self->legend) : GTK_WIDGET (self->hint));
 }

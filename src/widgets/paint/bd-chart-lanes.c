@@ -241,7 +241,12 @@ init_thread (BdChartLanes *self, const BdChart *chart, BdTrackIndex index)
                              has_process ? bd_label_process (profile, index) : NULL);
   thread->calls.lane.is_nested = TRUE;
   if (chart->threads[index].state_rows->n_rows > 0)
-    thread->states = make_lane (self, BD_CHART_LANE_MARKERS, index, g_strdup (_ ("State")), NULL);
+    {
+      /* It stands above the calls, where a deep stack cannot push it out of sight. */
+      BdLane lane = { &kinds[BD_CHART_LANE_MARKERS], _ ("State"), thread->calls.lane.title };
+
+      thread->states = (BdChartLane){ lane, BD_CHART_LANE_MARKERS, index, self };
+    }
   if (marker_rows->n_rows > 0)
     thread->markers = make_lane (
         self, BD_CHART_LANE_MARKERS, index, g_strdup (_ ("Markers")),
@@ -451,7 +456,8 @@ is_listed (const BdChartLanes *self, const Thread *thread)
 {
   const BdLane *lane = &thread->calls.lane;
 
-  if (thread->is_hidden || (lane->boxes->n_rows == 0 && !lane->has_children))
+  if (thread->is_hidden ||
+      (lane->boxes->n_rows == 0 && !lane->has_children && thread->states.lane.kind == NULL))
     return FALSE;
 
   for (char **word = self->filter_words; *word != NULL && !lane->is_pinned; word++)
@@ -489,9 +495,9 @@ list_threads (BdChartLanes *self, Group group, GPtrArray *lanes)
 
       if (thread->rate.lane.kind != NULL && group != GROUP_OTHER)
         g_ptr_array_add (lanes, &thread->rate.lane);
-      g_ptr_array_add (lanes, &thread->calls.lane);
-      if (thread->states.lane.kind != NULL)
+      if (thread->states.lane.kind != NULL && group != GROUP_OTHER)
         g_ptr_array_add (lanes, &thread->states.lane);
+      g_ptr_array_add (lanes, &thread->calls.lane);
       if (thread->markers.lane.kind != NULL)
         g_ptr_array_add (lanes, &thread->markers.lane);
       for (GSList *link = thread->counters; link != NULL; link = link->next)

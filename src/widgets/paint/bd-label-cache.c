@@ -1,6 +1,7 @@
 #include "paint/bd-label-cache.h"
 
 #include "paint/bd-text-layer.h"
+#include "text/bd-excerpt.h"
 #include "text/bd-symbol-name.h"
 
 #define FONT_SCALE 0.86
@@ -31,7 +32,8 @@ static Label *
 label_new (const BdLabelCache *self, const char *text)
 {
   Label *label = g_new (Label, 1);
-  const char *end = text;
+  g_autofree char *line = bd_excerpt_line (text);
+  const char *end = line;
 
   for (int i = 0; i < MAX_LABEL_CHARS && *end != '\0'; i++)
     end = g_utf8_next_char (end);
@@ -40,7 +42,7 @@ label_new (const BdLabelCache *self, const char *text)
   pango_layout_set_font_description (label->layout, self->font);
   pango_layout_set_single_paragraph_mode (label->layout, TRUE);
   pango_layout_set_auto_dir (label->layout, FALSE);
-  pango_layout_set_text (label->layout, text, (int) (end - text));
+  pango_layout_set_text (label->layout, line, (int) (end - line));
   pango_layout_get_pixel_size (label->layout, &label->width, NULL);
   return label;
 }

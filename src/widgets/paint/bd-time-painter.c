@@ -157,6 +157,17 @@ bd_time_mark_compare (const void *a, const void *b)
          (first->range.start_ns < second->range.start_ns);
 }
 
+/* The dashes tell a warning from a graph of a like colour behind it. */
+static void
+paint_dashes (const BdPalette *palette, cairo_t *cr, cairo_rectangle_int_t area, int height)
+{
+  int y = area.y + area.height - height;
+
+  bd_color_fill (palette->background, cr, area.x, y - 1, area.width, height + 1);
+  for (int x = 0; x < area.width; x += 3 * height)
+    bd_color_fill (palette->warning, cr, area.x + x, y, MIN (2 * height, area.width - x), height);
+}
+
 static void
 paint_mark (const BdPalette *palette, cairo_t *cr, BdTimeMarkKind kind, cairo_rectangle_int_t area)
 {
@@ -172,9 +183,7 @@ paint_mark (const BdPalette *palette, cairo_t *cr, BdTimeMarkKind kind, cairo_re
       bd_color_fill (palette->alert, cr, area.x, area.y, area.width, area.height / 2);
       break;
     case BD_TIME_MARK_WARNING:
-      bd_color_fill (palette->background, cr, area.x, area.y + area.height - bar - 1, area.width,
-                     1);
-      bd_color_fill (palette->warning, cr, area.x, area.y + area.height - bar, area.width, bar);
+      paint_dashes (palette, cr, area, bar);
       break;
     }
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/bd-pause-sentences.h"
+#include "bd-plain-text.h"
 #include "pages/allocations/bd-allocations-page-private.h"
 #include "pages/allocations/bd-collection-details.h"
 #include "text/bd-collection-labels.h"
@@ -238,7 +239,7 @@ show_summary (BdAllocationsPage *self)
   for (const char *const *warning = result->collections->warnings; *warning != NULL; warning++)
     g_string_append_printf (text, " %s", *warning);
 
-  gtk_label_set_text (self->summary, text->str);
+  bd_show_lines (self->summary, text->str);
 }
 
 void

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/bd-pause-sentences.h"
+#include "bd-plain-text.h"
 #include "pages/allocations/bd-allocation-recipes.h"
 #include "pages/allocations/bd-allocations-page-private.h"
 #include "paint/bd-collection-marks.h"
@@ -61,7 +62,7 @@ show_view (BdAllocationsPage *self, const char *view)
     {
       g_autofree char *note = describe_numbers (result, view);
 
-      gtk_label_set_text (self->note, note);
+      bd_show_lines (self->note, note);
     }
 
   bd_allocations_page_set_state (self, "allocations-view", g_variant_new_string (view));

@@ -3,9 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "analysis/backtrack/bd-path-text.h"
+#include "bd-plain-text.h"
 #include "pages/backtrack/bd-backtrack-details.h"
 #include "pages/backtrack/bd-backtrack-page-private.h"
 #include "paint/bd-path-overlay.h"
+#include "text/bd-excerpt.h"
 #include "text/bd-format.h"
 #include "text/bd-labels.h"
 
@@ -27,17 +29,9 @@ get_group_name (const BdCatalog *catalog, guint32 group)
 }
 
 static void
-set_text (GtkLabel *label, const char *text)
-{
-  g_autofree char *printable = bd_format_printable (text);
-
-  gtk_label_set_text (label, printable);
-}
-
-static void
 show_message (BdBacktrackPage *self, const char *title, const char *description)
 {
-  g_autofree char *markup = g_markup_escape_text (description, -1);
+  g_autofree char *markup = bd_excerpt_markup (description);
 
   adw_status_page_set_title (self->message, title);
   adw_status_page_set_description (self->message, markup);
@@ -129,9 +123,9 @@ show_answer (BdBacktrackPage *self)
   g_autofree char *caption = dup_caption (self);
   g_autofree char *warning = bd_critical_path_dup_warning (walk->path, walk->graph);
 
-  set_text (self->caption, caption);
-  set_text (self->answer, walk->answer);
-  set_text (self->warning, warning != NULL ? warning : "");
+  bd_show_line (self->caption, caption);
+  bd_show_line (self->answer, walk->answer);
+  bd_show_line (self->warning, warning != NULL ? warning : "");
   gtk_widget_set_visible (self->warning_box, warning != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->bar), walk->path->segments.len > 0);
   gtk_widget_set_child_visible (GTK_WIDGET (self->view), walk->path->segments.len > 0);

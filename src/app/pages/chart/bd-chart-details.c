@@ -6,6 +6,7 @@
 #include "bd-details-parts.h"
 #include "pages/chart/bd-chart-details.h"
 #include "text/bd-chart-text.h"
+#include "text/bd-excerpt.h"
 #include "text/bd-format.h"
 #include "text/bd-labels.h"
 
@@ -74,7 +75,7 @@ add_stack (GtkBox *box, const char *heading, const GPtrArray *names, guint first
 
   for (guint i = first; i < end; i++)
     {
-      g_autofree char *name = bd_format_printable (names->pdata[i]);
+      g_autofree char *name = bd_excerpt_line (names->pdata[i]);
 
       g_string_append_printf (text, i > first ? "\n%s" : "%s", name);
     }

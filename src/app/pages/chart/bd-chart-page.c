@@ -5,6 +5,7 @@
 #include "bd-minimap.h"
 #include "pages/bd-pages.h"
 #include "pages/chart/bd-chart-page-private.h"
+#include "text/bd-excerpt.h"
 
 G_DEFINE_FINAL_TYPE (BdChartPage, bd_chart_page, BD_TYPE_PAGE)
 
@@ -51,7 +52,7 @@ make_chart (gpointer input, GCancellable *cancellable, GError **error)
 static void
 show_message (BdChartPage *self, const char *title, const char *description, gboolean has_button)
 {
-  g_autofree char *markup = g_markup_escape_text (description, -1);
+  g_autofree char *markup = bd_excerpt_markup (description);
 
   adw_status_page_set_title (self->message, title);
   adw_status_page_set_description (self->message, markup);

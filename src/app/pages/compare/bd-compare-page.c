@@ -3,11 +3,13 @@
 #include <glib/gi18n.h>
 
 #include "analysis/compare/bd-comparison-text.h"
+#include "bd-plain-text.h"
 #include "pages/bd-page.h"
 #include "pages/compare/bd-compare-parts.h"
 #include "pages/compare/bd-compare-tools.h"
 #include "pages/compare/bd-compare-view.h"
 #include "pages/compare/bd-side-bar.h"
+#include "text/bd-excerpt.h"
 #include "workspace/bd-search-box.h"
 #include "workspace/bd-wrap-layout.h"
 
@@ -119,8 +121,8 @@ show_warnings (BdComparePage *self, GStrv warnings)
   for (guint i = 0; i < MIN (n_warnings, MAX_SHOWN_WARNINGS); i++)
     g_string_append_printf (first, "%s%s", i > 0 ? "\n" : "", warnings[i]);
 
-  gtk_label_set_text (self->warnings, first->str);
-  gtk_label_set_text (self->all_warnings, all);
+  bd_show_lines (self->warnings, first->str);
+  bd_show_lines (self->all_warnings, all);
   gtk_menu_button_set_label (self->more_button, count);
   gtk_widget_set_visible (self->warnings_row, n_warnings > 0);
   publish (self, "compare-warnings", all);
@@ -152,15 +154,15 @@ show_outcome (BdComparePage *self)
   g_autofree char *headline = result != NULL ? bd_comparison_dup_headline (result->comparison)
                                              : g_strdup (error != NULL ? "" : _ ("Comparing…"));
 
-  gtk_label_set_text (self->headline, headline);
-  gtk_label_set_text (self->method, method);
+  bd_show_line (self->headline, headline);
+  bd_show_line (self->method, method);
   gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->headline)), error == NULL);
   show_warnings (self, result != NULL ? result->warnings : NULL);
   publish (self, "compare-summary", error != NULL ? error->message : headline);
 
   if (error != NULL)
     {
-      g_autofree char *markup = g_markup_escape_text (error->message, -1);
+      g_autofree char *markup = bd_excerpt_markup (error->message);
 
       adw_status_page_set_description (self->refusal, markup);
     }

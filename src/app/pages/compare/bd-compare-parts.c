@@ -6,6 +6,7 @@
 
 #include "analysis/compare/bd-comparison-text.h"
 #include "bd-style.h"
+#include "text/bd-excerpt.h"
 #include "text/bd-format.h"
 
 #define ASIDE_WIDTH 470
@@ -148,13 +149,8 @@ bd_show_diff_legend (GtkLabel *label, BdDiffColors colors, const char *grey)
 void
 bd_menu_append_text (GMenu *menu, const char *label, const char *action, GVariant *target)
 {
-  g_autofree char *printable = bd_format_printable (label);
-  g_autoptr (GString) text = g_string_new (printable);
-
-  /* A menu takes a lone underscore for a mnemonic. */
-  g_string_replace (text, "_", "__", 0);
-
-  g_autoptr (GMenuItem) item = g_menu_item_new (text->str, NULL);
+  g_autofree char *text = bd_excerpt_menu_label (label);
+  g_autoptr (GMenuItem) item = g_menu_item_new (text, NULL);
 
   g_menu_item_set_action_and_target_value (item, action, target);
   g_menu_append_item (menu, item);

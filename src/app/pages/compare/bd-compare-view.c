@@ -1,6 +1,7 @@
 #include "pages/compare/bd-compare-view.h"
 
 #include "bd-canvas.h"
+#include "bd-plain-text.h"
 #include "bd-table.h"
 #include "workspace/bd-wrap-layout.h"
 
@@ -71,7 +72,7 @@ prepared_cb (gpointer owner, gpointer result, const GError *error)
   gtk_stack_set_visible_child_name (priv->stack, error == NULL ? "content" : "message");
   if (error != NULL)
     {
-      gtk_label_set_text (priv->message, error->message);
+      bd_show_lines (priv->message, error->message);
       bd_compare_view_set_hint (self, error->message);
       return;
     }

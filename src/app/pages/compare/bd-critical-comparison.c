@@ -7,6 +7,7 @@
 #include "analysis/backtrack/bd-path-text.h"
 #include "analysis/compare/bd-comparison-text.h"
 #include "analysis/compare/bd-path-comparison.h"
+#include "bd-plain-text.h"
 #include "io/bd-error.h"
 #include "pages/compare/bd-change-table.h"
 #include "pages/compare/bd-compare-parts.h"
@@ -232,7 +233,7 @@ show_summary (BdCriticalComparison *self, const BdPathComparison *paths)
                   paths->n_incomplete),
         paths->n_incomplete);
 
-  gtk_label_set_text (self->summary, text->str);
+  bd_show_lines (self->summary, text->str);
 }
 
 static void

@@ -6,6 +6,7 @@
 
 #include "analysis/compare/bd-comparison-text.h"
 #include "bd-flame-graph.h"
+#include "bd-plain-text.h"
 #include "pages/compare/bd-compare-parts.h"
 #include "pages/compare/bd-compare-view.h"
 
@@ -97,8 +98,7 @@ selected_cb (BdFlameComparison *self, BdNodeIndex node)
   g_autofree char *text = describe (self, node);
 
   bd_compare_view_select (BD_COMPARE_VIEW (self), bd_get_function_in_graph (self->graph), text);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->graph), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                  text != NULL ? text : "", -1);
+  bd_speak_description (self->graph, text != NULL ? text : "");
 }
 
 static void

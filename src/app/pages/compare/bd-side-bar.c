@@ -4,8 +4,10 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-plain-text.h"
 #include "bd-thread-picker.h"
 #include "pages/compare/bd-compare-parts.h"
+#include "text/bd-excerpt.h"
 #include "text/bd-format.h"
 #include "workspace/bd-timeline-pane.h"
 
@@ -39,7 +41,7 @@ static void
 add_run_menu (BdSideBar *self, GMenu *section, BdDocument *document, int run)
 {
   g_autoptr (GMenu) menu = g_menu_new ();
-  g_autoptr (GString) label = g_string_new (bd_document_get_title (document));
+  g_autofree char *label = bd_excerpt_menu_label (bd_document_get_title (document));
   g_autoptr (GVariant) target =
       g_variant_ref_sink (g_variant_new ("(si)", get_side_id (self), run));
 
@@ -47,8 +49,7 @@ add_run_menu (BdSideBar *self, GMenu *section, BdDocument *document, int run)
   bd_menu_append_text (menu, self->side == BD_BEFORE ? _ ("Move to B") : _ ("Move to A"),
                        "win.move-run", target);
   bd_menu_append_text (menu, _ ("Remove"), "win.remove-run", target);
-  g_string_replace (label, "_", "__", 0);
-  g_menu_append_submenu (section, label->str, G_MENU_MODEL (menu));
+  g_menu_append_submenu (section, label, G_MENU_MODEL (menu));
 }
 
 static GMenuModel *
@@ -91,7 +92,7 @@ show_query (BdSideBar *self)
   /* Translators: a stretch of time, as in “120 ms from 1.20 s”. */
   g_autofree char *text = g_strdup_printf (_ ("%s from %s"), length, start);
 
-  gtk_label_set_text (self->range_label, text);
+  bd_show_line (self->range_label, text);
 }
 
 static void
@@ -204,7 +205,7 @@ bd_side_bar_new (BdPairing *pairing, BdSideIndex side)
   gtk_menu_button_set_menu_model (self->chip, menu);
   gtk_label_set_text (self->caption, bd_side_get_caption (side));
   gtk_label_set_text (self->title, title);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->chip), path);
+  bd_show_tooltip (GTK_WIDGET (self->chip), path);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->chip), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
                                   -1);
 

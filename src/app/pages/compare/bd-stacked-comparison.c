@@ -7,6 +7,7 @@
 
 #include "analysis/bd-function-summary.h"
 #include "bd-flame-graph.h"
+#include "bd-plain-text.h"
 #include "pages/compare/bd-change-table.h"
 #include "pages/compare/bd-compare-parts.h"
 #include "pages/compare/bd-compare-view.h"
@@ -159,7 +160,7 @@ neighbors_listed_cb (gpointer owner, gpointer result, const GError *error)
       self->callees, neighbors != NULL ? neighbors->callees : bd_change_rows_new (comparison),
       _ ("Callees"), 0);
   if (error != NULL)
-    gtk_label_set_text (self->summary, error->message);
+    bd_show_lines (self->summary, error->message);
 }
 
 static const BdJobKind neighbors_job = {
@@ -177,8 +178,8 @@ show_function (BdStackedComparison *self, BdFunctionIndex function)
 
   if (row == BD_NONE)
     {
-      gtk_label_set_text (self->summary,
-                          _ ("Select a function to see its callers and callees on both sides"));
+      bd_show_lines (self->summary,
+                     _ ("Select a function to see its callers and callees on both sides"));
       bd_job_cancel (self->neighbors_job);
       neighbors_listed_cb (self, NULL, NULL);
       return;
@@ -195,7 +196,7 @@ show_function (BdStackedComparison *self, BdFunctionIndex function)
     input.breakdowns[side] =
         bd_breakdown_ref (bd_call_tree_get_breakdown (self->trees->diffs[side]->tree));
   bd_job_start (self->neighbors_job, g_memdup2 (&input, sizeof input));
-  gtk_label_set_text (self->summary, summary);
+  bd_show_lines (self->summary, summary);
 }
 
 static BdFlameGraph *

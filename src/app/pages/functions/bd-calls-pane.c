@@ -6,6 +6,7 @@
 
 #include "analysis/bd-function-calls.h"
 #include "bd-flame-graph.h"
+#include "bd-plain-text.h"
 #include "document/bd-job.h"
 
 enum
@@ -65,7 +66,7 @@ make_trees (gpointer data, GCancellable *cancellable, GError **error)
 static void
 show_message (BdCallsPane *self, const char *message)
 {
-  gtk_label_set_text (self->message, message);
+  bd_show_line (self->message, message);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->message));
 }
 

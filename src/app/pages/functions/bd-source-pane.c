@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-plain-text.h"
 #include "bd-source-view.h"
 #include "bd-table.h"
 #include "document/bd-job.h"
@@ -148,7 +149,7 @@ forget_listing (BdSourcePane *self)
 static void
 show_message (BdSourcePane *self, const char *message)
 {
-  gtk_label_set_text (self->message, message);
+  bd_show_lines (self->message, message);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->message));
   g_signal_emit (self, line_shown_signal, 0, message);
 }
@@ -175,7 +176,7 @@ show_source (BdSourcePane *self, const Listing *listing)
   g_autofree char *warning =
       g_strdup_printf (_ ("%s is shorter than the file that was recorded"), path);
 
-  gtk_label_set_text (self->heading, last_line > listing->source->n_lines ? warning : path);
+  bd_show_line (self->heading, last_line > listing->source->n_lines ? warning : path);
   bd_source_view_show (self->view, listing->source, lines, listing->unit);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->view));
   show_line (self, listing->first_line);

@@ -5,6 +5,7 @@
 #include "analysis/bd-marker-fields.h"
 #include "bd-details-parts.h"
 #include "pages/markers/bd-section.h"
+#include "text/bd-excerpt.h"
 #include "text/bd-labels.h"
 
 /* Of the fields, and of the stack: more would make each step through the table slow. */
@@ -162,10 +163,12 @@ add_stack (GtkBox *details, const BdProfile *profile, BdStackIndex stack)
           g_string_append_printf (lines, "  (%s)", origin);
       }
 
+  g_autofree char *text = bd_excerpt_lines (lines->str);
+
   bd_details_add_heading (details, _ ("Stack, Innermost First"));
-  gtk_box_append (details, g_object_new (GTK_TYPE_LABEL, "label", lines->str, "xalign", 0.0,
-                                         "selectable", TRUE, "css-classes", classes, "ellipsize",
-                                         PANGO_ELLIPSIZE_END, NULL));
+  gtk_box_append (details,
+                  g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "selectable", TRUE,
+                                "css-classes", classes, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
   add_omission (details, n_frames);
 }
 
