@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
+#include <unistd.h>
 
 #include "batch/bd-batch.h"
 #include "bd-console.h"
@@ -55,6 +56,10 @@ static gboolean
 convert_one (const BdConversion *conversion, GError **error)
 {
   g_autofree char *loss = NULL;
+
+  /* A file keeps the names as recorded, and those may hold a terminal's commands. */
+  if (g_str_equal (output_path, "-") && isatty (STDOUT_FILENO))
+    return refuse (error, _ ("a profile is not written to a terminal; name a file, or use a pipe"));
 
   if (!bd_conversion_run (conversion, (const char *const *) conversion->invocation->files,
                           output_path, &loss, error))

@@ -1,0 +1,80 @@
+"""Nothing in a profile, or in its file's name, can command a terminal."""
+
+import os
+import pty
+
+import hostile
+import tap
+from cli import ask, run
+
+PICTURE = ["--format", "svg", "-o", "-"]
+
+
+def list_commands():
+    section = run("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
+    return {line.split()[0] for line in section.splitlines()}
+
+
+def check(*words, status=0):
+    done = run(*words, status=status)
+    text = done.stdout + done.stderr
+    found = hostile.RAW.search(text)
+    assert not found, f"{words}: {text[max(0, found.start() - 60):found.end() + 20]!r}"
+    return text
+
+
+def test_every_command_prints_names_as_text(folder):
+    trace, firefox = hostile.write_trace(folder), hostile.write_allocations(folder)
+    objective = ["--objective", ask("objectives", trace)["objectives"][0]["name"]]
+    calls = [
+        *([name, file] for name in ("info", "top", "tree", "markers") for file in (trace, firefox)),
+        ["top", hostile.write_long_names(folder)],
+        ["function", firefox, ask("top", firefox)["functions"][0]["name"]],
+        ["markers", trace, "--summary"],
+        ["markers", trace, "--network"],
+        ["jank", trace],
+        ["symbols", firefox],
+        ["allocations", firefox],
+        ["allocations", firefox, "--by-class"],
+        ["gc", firefox],
+        ["objectives", trace],
+        ["backtrack", trace, *objective],
+        ["diff", trace, firefox, "--by", "category"],
+        ["diff", trace, trace, *objective],
+    ]
+    for words in calls:
+        check(*words)
+        check(*words, "--json")
+
+    files = [
+        ["render", firefox, *PICTURE],
+        ["render", trace, "--view", "chart", *PICTURE],
+        ["convert", trace, "--out-dir", folder / "out"],
+    ]
+    for words in files:
+        check(*words)
+
+    assert {words[0] for words in calls + files} == list_commands()
+    assert hostile.MARKUP + r"\x1b[2J" in check("top", firefox)
+
+
+def test_a_converted_file_does_not_go_to_a_terminal(folder):
+    ends = pty.openpty()
+    words = ["convert", hostile.write_long_names(folder), "--to", "folded", "-o", "-"]
+    assert "terminal" in run(*words, stdout=ends[1], status=2).stderr
+    assert hostile.MARKUP.replace(";", ":") in run(*words).stdout
+    for end in ends:
+        os.close(end)
+
+
+def test_refusals_quote_names_as_text(folder):
+    trace = hostile.write_trace(folder)
+    assert hostile.MARKUP in check("top", trace, "--thread", "absent", status=2)
+    check("backtrack", trace, "--objective", "absent", status=2)
+    check("function", trace, hostile.taint("absent"), status=2)
+
+    trace.write_text('{"traceEvents": [' + hostile.CONTROLS)
+    check("info", trace, status=3)
+
+
+tap.main()
