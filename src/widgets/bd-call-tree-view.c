@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/bd-node-finder.h"
+#include "bd-focus.h"
 #include "text/bd-labels.h"
 
 #define MIN_HOT_SHARE 0.05
@@ -430,6 +431,7 @@ bd_call_tree_view_class_init (BdCallTreeViewClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = bd_call_tree_view_dispose;
   widget_class->grab_focus = bd_call_tree_view_grab_focus;
+  widget_class->focus = bd_focus_children_in_order;
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_F3, 0, step_match_cb, "b", TRUE);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_F3, GDK_SHIFT_MASK, step_match_cb, "b",

@@ -1,5 +1,7 @@
 #include "pages/bd-page.h"
 
+#include "bd-focus.h"
+
 typedef struct
 {
   BdDocument *document;
@@ -89,6 +91,7 @@ bd_page_class_init (BdPageClass *klass)
   object_class->set_property = bd_page_set_property;
   object_class->dispose = bd_page_dispose;
   object_class->finalize = bd_page_finalize;
+  GTK_WIDGET_CLASS (klass)->focus = bd_focus_children_in_order;
 
   g_object_class_install_property (
       object_class, PROP_DOCUMENT,

@@ -154,8 +154,8 @@ show_outcome (BdComparePage *self)
   g_autofree char *headline = result != NULL ? bd_comparison_dup_headline (result->comparison)
                                              : g_strdup (error != NULL ? "" : _ ("Comparing…"));
 
-  bd_show_line (self->headline, headline);
-  bd_show_line (self->method, method);
+  bd_show_lines (self->headline, headline);
+  bd_show_lines (self->method, method);
   gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->headline)), error == NULL);
   show_warnings (self, result != NULL ? result->warnings : NULL);
   publish (self, "compare-summary", error != NULL ? error->message : headline);

@@ -1,6 +1,7 @@
 #include "pages/compare/bd-compare-view.h"
 
 #include "bd-canvas.h"
+#include "bd-focus.h"
 #include "bd-plain-text.h"
 #include "bd-table.h"
 #include "workspace/bd-wrap-layout.h"
@@ -199,6 +200,7 @@ bd_compare_view_class_init (BdCompareViewClass *klass)
   object_class->finalize = bd_compare_view_finalize;
   GTK_WIDGET_CLASS (klass)->map = bd_compare_view_map;
   GTK_WIDGET_CLASS (klass)->grab_focus = bd_compare_view_grab_focus;
+  GTK_WIDGET_CLASS (klass)->focus = bd_focus_children_in_order;
   klass->job = (BdJobKind){ .done = prepared_cb, .free_input = input_free };
 
   g_object_class_install_property (
