@@ -34,6 +34,7 @@ MARGIN_PX = 220
 BUS_CONFIG = """<busconfig>
   <type>session</type>
   <listen>unix:dir={folder}</listen>
+  <limit name="max_replies_per_connection">100000</limit>
   <policy context="default">
     <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>
   </policy>
@@ -65,7 +66,7 @@ def to_variant(value):
     if isinstance(value, tuple):
         return f"({', '.join(map(to_variant, value))})"
     if isinstance(value, Path):
-        return repr(bytes(value))
+        return "b'" + "".join(f"\\{byte:03o}" for byte in bytes(value)) + "'"
     return repr(value)
 
 
@@ -258,9 +259,9 @@ class Window(Desktop):
         if self.waits:
             wait_until(lambda: self.state("status") != "loading", "the window to finish loading")
 
-    def activate(self, action, value=None):
+    def activate(self, action, value=None, check=True):
         parameter = "[]" if value is None else f"[<{to_variant(value)}>]"
-        self.call("Activate", action, parameter, "{}")
+        self.call("Activate", action, parameter, "{}", check=check)
         self.wait_for_result()
 
     def key(self, *keys):

@@ -16,15 +16,24 @@ foreach script : gui_tests
   )
 endforeach
 
-# Each test-*.c and bench-*.c holds widgets without the application, and runs under with-display.
+# Each test-*.c and bench-*.c holds widgets or whole windows itself, and runs under with-display.
 with_display = find_program('with-display')
 
 foreach source : run_command(list_sources, '*-*.c', check: true).stdout().split()
   name = source.split('.')[0]
   if name.startswith('test-') or name.startswith('bench-')
-    program = executable(name, source, dependencies: [support_dep, widgets_dep], build_by_default: false)
+    tested = name.startswith('test-window') ? app_dep : widgets_dep
+    program = executable(name, source, dependencies: [support_dep, tested], build_by_default: false)
   endif
   if name.startswith('test-')
-    test(name, with_display, args: program, env: test_env, protocol: 'tap', suite: 'gui', timeout: 120)
+    test(
+      name,
+      with_display,
+      args: program,
+      env: test_env + {'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data' / 'desktop'},
+      protocol: 'tap',
+      suite: 'gui',
+      timeout: 300,
+    )
   endif
 endforeach

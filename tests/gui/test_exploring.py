@@ -30,13 +30,8 @@ def test_zoom_gives_a_box_the_whole_width(folder):
         parse, render = window.pixel(left_x, row_y), window.pixel(middle_x, row_y)
         assert parse != render
 
-        # A synthetic click can get lost on a starved machine.
-        def is_selected():
-            window.click(middle_x, row_y)
-            window.settle(0.5)
-            return window.state("selection") == "render"
-
-        wait_until(is_selected, "the click to select render")
+        window.click(middle_x, row_y)
+        assert window.state("selection") == "render"
         window.hover(0, 0)
         wait_until(lambda: window.pixel(left_x, row_y) == render, "render to fill the row")
         window.key("0")
