@@ -25,7 +25,7 @@ static const struct
   const char *title;
   const char *command;
 } recipes[] = {
-  { N_ ("A native program"), "perf record -g ./program && perf script | backdraft -" },
+  { N_ ("A native program"), "perf record -g ./program && backdraft perf.data" },
   { N_ ("Node.js"), "node --cpu-prof app.js && backdraft *.cpuprofile" },
   { N_ ("Firefox"), "MOZ_PROFILER_STARTUP=1 MOZ_PROFILER_SHUTDOWN=profile.json firefox" },
 };

@@ -134,8 +134,11 @@ write_thread (const Export *self, BdJsonWriter *json, const BdTrack *track, BdAl
   write_stacks (self, json, series, allocator);
 
   bd_json_writer_begin_array (json, "weights");
-  for (Runs runs = { series }; runs_next (&runs); total += runs.weight)
-    bd_json_writer_add_double (json, NULL, runs.weight);
+  for (Runs runs = { series }; runs_next (&runs);)
+    {
+      bd_json_writer_add_double (json, NULL, runs.weight);
+      total += runs.weight;
+    }
   bd_json_writer_end_array (json);
 
   bd_json_writer_add_int (json, "startValue", 0);

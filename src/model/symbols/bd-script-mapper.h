@@ -14,7 +14,8 @@ BdScriptMapper *
 bd_script_mapper_new (BdSymbolSearch *search, BdBuilder *builder, BdSymbolReport *report);
 void bd_script_mapper_free (BdScriptMapper *self);
 
-/* Returns the function of the builder that @function was before minifying, or else itself. */
-BdFunctionIndex bd_script_mapper_map (BdScriptMapper *self, BdFunctionIndex function);
+/* Returns the function of the builder that the one at @index was before minifying, or else itself.
+ */
+BdFunctionIndex bd_script_mapper_map (BdScriptMapper *self, BdFunctionIndex index);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdScriptMapper, bd_script_mapper_free)

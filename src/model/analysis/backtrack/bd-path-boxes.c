@@ -34,7 +34,7 @@ add_phases (Cutter *self, guint32 index)
   if (segment->kind != BD_SEGMENT_NETWORK || segment->request == BD_NONE)
     return;
 
-  for (guint8 phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
+  for (BdNetworkPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
     {
       BdRange range = self->graph->requests[segment->request].phases[phase];
       BdPathBox box = { MAX (range.start_ns, segment->start_ns),

@@ -48,13 +48,13 @@ gboolean bd_saved_convert (BdFirefoxProcess *process, BdBuilder *builder);
 /* The steps of that which have a file of their own. */
 
 /* Tells whether every count and index of the key fits @process. The other steps rely on it. */
-gboolean bd_saved_check (const BdSaved *self, const BdFirefoxProcess *process);
+gboolean bd_saved_check (const BdSaved *saved, const BdFirefoxProcess *process);
 
 /* Gives @thread's markers back their own payloads. */
 void bd_saved_restore_payloads (BdFirefoxThread *thread, BdBuilder *builder);
 
 /* Hands the top level to @builder, as the source of collections, requests, jank and causes. */
-void bd_saved_attach_findings (BdSaved *self, BdBuilder *builder);
+void bd_saved_attach_findings (BdSaved *saved, BdBuilder *builder);
 
 /* What a thread's Firefox tables hold of a set of rows. Columns that they lack are NULL. */
 typedef struct
