@@ -6,6 +6,30 @@
 
 size_t LLVMFuzzerMutate (guint8 *data, size_t size, size_t max_size);
 
+/* NOLINTBEGIN(bugprone-reserved-identifier): UBSan chose these names. */
+void __ubsan_get_current_report_data (const char **kind,
+                                      const char **message,
+                                      const char **file,
+                                      unsigned *line,
+                                      unsigned *column,
+                                      char **address);
+
+/* The model adds 0 to the null pointer of an empty table, which compilers define and C2y allows.
+ * UBSan has one switch for that and for pointers that really overflow, so they part here.
+ */
+void
+__ubsan_on_report (void)
+{
+  const char *kind, *message, *file;
+  unsigned line, column;
+  char *address;
+
+  __ubsan_get_current_report_data (&kind, &message, &file, &line, &column, &address);
+  if (!g_str_equal (kind, "nullptr-with-offset"))
+    g_error ("%s:%u: %s", file, line, message);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 static const BdFuzzTarget *target;
 
 int
