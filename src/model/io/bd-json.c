@@ -338,11 +338,14 @@ read_number_slowly (BdJson *self, guint decimals, gint64 *integer, double *real)
   return FALSE;
 }
 
-/* Consumes a number of @used bytes, unless more of it may lie beyond the window. */
+/* Consumes a number of @used bytes, unless more of it may lie beyond the window or it starts with a
+ * point, which the scanners allow and JSON does not.
+ */
 static inline gboolean
 consume_whole_number (BdInput *input, gsize used)
 {
-  if (used == 0 || input->pos + used == input->end || is_number_byte (input->pos[used]))
+  if (used == 0 || input->pos + used == input->end || is_number_byte (input->pos[used]) ||
+      *input->pos == '.')
     return FALSE;
 
   input->pos += used;
