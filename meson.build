@@ -29,6 +29,11 @@ add_project_arguments(
   language: 'c',
 )
 
+# Before version 15, clang calls a variable unused whose job is its cleanup, such as a mutex locker.
+if cc.get_id() == 'clang' and cc.version().version_compare('< 15')
+  add_project_arguments('-Wno-unused-variable', language: 'c')
+endif
+
 # For the product's own code. CI makes them errors.
 strict_args = cc.get_supported_arguments(
   '-Wcast-qual',

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bd-style.h"
+#include "io/bd-utf8.h"
 #include "text/bd-symbol-name.h"
 
 #define DOT_SIZE 8
@@ -28,11 +29,8 @@ static int
 set_text (BdCellPainter *self, const char *text, Font font)
 {
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-  const char *end = text;
+  const char *end = bd_utf8_advance (text, MAX_CHARS);
   int width;
-
-  for (int i = 0; i < MAX_CHARS && *end != '\0'; i++)
-    end = g_utf8_next_char (end);
 
   pango_attr_list_insert (attributes, pango_attr_weight_new (font.weight));
   pango_attr_list_insert (attributes, pango_attr_scale_new (font.scale));

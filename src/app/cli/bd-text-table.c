@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "io/bd-utf8.h"
 #include "text/bd-format.h"
 
 #define BATCH_BYTES (1024 * 1024)
@@ -32,7 +33,7 @@ measure (const char *text)
 {
   gsize width = 0;
 
-  for (; *text != '\0'; text = g_utf8_next_char (text))
+  for (; *text != '\0'; text = bd_utf8_next (text))
     {
       gunichar c = g_utf8_get_char (text);
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "io/bd-utf8.h"
+
 #define MAX_DECIMALS 18
 
 /* A sign, 20 digits and a point, rounded up. */
@@ -46,8 +48,8 @@ write_special (BdOutput *output, const char *pos, const char *end)
   if (needs_escape (c))
     write_escape (output, c);
   else
-    bd_output_write (output, bd_slice_between (pos, g_utf8_next_char (pos)));
-  return g_utf8_next_char (pos);
+    bd_output_write (output, bd_slice_between (pos, bd_utf8_next (pos)));
+  return bd_utf8_next (pos);
 }
 
 static inline gboolean

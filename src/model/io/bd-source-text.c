@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/bd-utf8.h"
+
 #define PARAGRAPH_SEPARATOR 0x2029
 
 static char *
@@ -111,7 +113,7 @@ set_text (BdSourceText *self, const GString *bytes)
   GString *text = g_string_sized_new (bytes->len);
   guint32 column = 0;
 
-  for (const char *pos = valid; *pos != '\0'; pos = g_utf8_next_char (pos))
+  for (const char *pos = valid; *pos != '\0'; pos = bd_utf8_next (pos))
     {
       gunichar character = g_utf8_get_char (pos);
 

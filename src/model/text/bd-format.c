@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "io/bd-utf8.h"
+
 /* One of a series of growing units. */
 typedef struct
 {
@@ -158,7 +160,7 @@ bd_format_printable (const char *text)
           continue;
         }
 
-      const char *next = g_utf8_next_char (text);
+      const char *next = bd_utf8_next (text);
 
       if (disturbs_layout (c))
         append_escape (printable, c);

@@ -1,5 +1,7 @@
 #include "text/bd-symbol-name.h"
 
+#include "io/bd-utf8.h"
+
 #define ELLIPSIS "…"
 
 static gboolean
@@ -365,11 +367,7 @@ skip_dotted_scope (const char *name)
 static gboolean
 fits (const char *text, guint max_chars)
 {
-  for (gsize n_chars = 0; *text != '\0'; text = g_utf8_next_char (text))
-    if (++n_chars > max_chars)
-      return FALSE;
-
-  return TRUE;
+  return *bd_utf8_advance (text, max_chars) == '\0';
 }
 
 char *

@@ -1,5 +1,6 @@
 #include "paint/bd-label-cache.h"
 
+#include "io/bd-utf8.h"
 #include "paint/bd-text-layer.h"
 #include "text/bd-excerpt.h"
 #include "text/bd-symbol-name.h"
@@ -33,10 +34,7 @@ label_new (const BdLabelCache *self, const char *text)
 {
   Label *label = g_new (Label, 1);
   g_autofree char *line = bd_excerpt_line (text);
-  const char *end = line;
-
-  for (int i = 0; i < MAX_LABEL_CHARS && *end != '\0'; i++)
-    end = g_utf8_next_char (end);
+  const char *end = bd_utf8_advance (line, MAX_LABEL_CHARS);
 
   label->layout = pango_layout_new (self->context);
   pango_layout_set_font_description (label->layout, self->font);
