@@ -17,7 +17,13 @@ metainfo_file = i18n.merge_file(
   install_dir: datadir / 'metainfo',
 )
 
-install_data(f'@app_id@.mime.xml', rename: f'@app_id@.xml', install_dir: datadir / 'mime/packages')
+mime_file = i18n.merge_file(
+  input: f'@app_id@.xml.in',
+  output: f'@app_id@.xml',
+  po_dir: meson.project_source_root() / 'po',
+  install: true,
+  install_dir: datadir / 'mime/packages',
+)
 
 # The icons lie among the resources, which the program has even when it is not installed.
 icons = meson.project_source_root() / 'src/app/icons'

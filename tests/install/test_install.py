@@ -71,6 +71,7 @@ def test_profiles_get_our_types_and_other_files_do_not(folder):
     packed = gzip.compress(b"{}")
     files = {
         "firefox.json": (example("firefox-page.json.gz"), "x-firefox-profile+json"),
+        "devtools.json": (b'{"label":"","duration":5.5,"markers":[]}', "x-firefox-profile+json"),
         "chromium.json": (example("chromium-click.json.gz"), "x-trace-events+json"),
         "events.json": (b'[{"ph":"B","pid":1,"tid":1,"ts":0}]', "x-trace-events+json"),
         "cpu.json": (b'{"nodes":[{"id":1,' + frame + b"}]}", "x-cpuprofile+json"),
@@ -90,6 +91,7 @@ def test_profiles_get_our_types_and_other_files_do_not(folder):
         "profile.json.gz": (packed, "x-profile+gzip"),
         "Firefox 2026-01-01 10.00 profile.json.gz": (packed, "x-profile+gzip"),
         "package.json": (b'{"name":"a","meta":{"interval":5},"nodes":[]}', "json"),
+        "song.json": (b'{"label":"a","duration":5,"year":1999}', "json"),
         "shop.json": (b'{"meta":{"categories":[{"subcategories":[]}]}}', "json"),
         "list.json": (b'[{"ph":7.1,"pid":3}]', "json"),
         "orders.json.gz": (packed, "gzip"),
