@@ -116,6 +116,27 @@ def test_the_blocking_stack_tells_a_condition_from_a_mutex():
         assert [kind for kind, _, _ in steps(recording.walk(1, 60))] == kinds.split()
 
 
+def test_a_join_leads_into_the_thread_that_ended():
+    for function, end, is_join in [
+        ("pthread_join", 20, True),
+        ("kernel_wait4_[k]", 20, True),
+        ("futex_wait_[k]", 48, True),
+        ("futex_wait_[k]", 20, False),
+        ("futex_wait_[k] pthread_cond_timedwait", 48, False),
+        ("nanosleep", 48, False),
+        ("pthread_join", 5, False),
+    ]:
+        recording = started(1)
+        recording.arrive(2, 0)
+        recording.leave(2, end, state="X")
+        recording.sleep(1, 10, 50, stack=(*function.split(), "main"))
+        path = recording.walk(1, 60)
+        before = [("run", "2", end), ("queue", "1", 50 - end)] if is_join else [("run", "1", 10), ("timer", "1", 40)]
+
+        assert steps(path) == [*before, ("run", "1", 10)], (function, end)
+        assert path["segments"][1]["inferred"] == is_join
+
+
 def test_an_interrupted_thread_is_no_waker():
     recording = started(1, 2)
     recording.leave(1, 10)

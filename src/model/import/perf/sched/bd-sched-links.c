@@ -14,6 +14,9 @@
 /* How far from the leaf a blocking stack is searched for what kind of wait it is. */
 #define MAX_TELLING_FRAMES 32
 
+/* How soon after a thread's end a bare futex wait must return, to be taken for a join. */
+#define MAX_JOIN_DELAY_NS (10 * 1000 * 1000)
+
 typedef enum
 {
   VERDICT_OPEN,      /* a lock, unless the waker proves to have worked for the waiter */
@@ -33,7 +36,15 @@ typedef struct
   BdStackIndex stack;
   Verdict verdict;
   gboolean is_doubtful;
+  gboolean is_join; /* inferred from the waker's end, at @exit_ns */
+  gint64 exit_ns;
 } WakeUp;
+
+typedef struct
+{
+  gint64 time_ns;
+  BdTrackIndex track;
+} Exit;
 
 typedef struct
 {
@@ -44,6 +55,7 @@ typedef struct
 
   BD_COLUMN (WakeUp) wake_ups; /* by track, then by time */
   guint32 *track_starts;       /* the first wake-up of each track, and then their number */
+  BD_COLUMN (Exit) exits;      /* by time */
   guint steps_left;
 } Linking;
 
@@ -100,6 +112,69 @@ judge_by_stack (const BdProfile *profile, BdStackIndex stack)
 }
 
 static void
+collect_exits (Linking *self)
+{
+  for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
+    {
+      const BdMarker *last = NULL;
+
+      FOR_EACH_STATE (state, self, track)
+        last = state;
+
+      if (last != NULL && last->name == self->running && !(last->flags & BD_MARKER_NO_END))
+        bd_column_append (self->allocator, &self->exits, ((Exit){ last->end_ns, track }));
+    }
+
+  bd_time_sort_rows (self->allocator, self->exits.items, self->exits.len, sizeof (Exit));
+}
+
+/* Without frame pointers in the C library, the stack of a join shows only its futex. */
+static gboolean
+may_be_join (const BdProfile *profile, BdStackIndex stack, gint64 delay_ns)
+{
+  static const char *const signs[] = { "pthread_join", "pthread_clockjoin", "kernel_wait" };
+  gboolean has_futex = FALSE;
+  BdStackIndex frame = stack;
+
+  for (guint depth = 0; frame != BD_NONE && depth < MAX_TELLING_FRAMES; depth++)
+    {
+      for (gsize i = 0; i < G_N_ELEMENTS (signs); i++)
+        if (strstr (get_name (profile, frame), signs[i]) != NULL)
+          return TRUE;
+      has_futex |= strstr (get_name (profile, frame), "futex") != NULL;
+      frame = profile->stack_parents[frame];
+    }
+
+  return has_futex && delay_ns <= MAX_JOIN_DELAY_NS &&
+         judge_by_stack (profile, stack) == VERDICT_OPEN;
+}
+
+/* The kernel stops recording a thread before it wakes those that wait for its end. So a @sleep
+ * without a wake-up may be due to the last thread that ended during it.
+ */
+static void
+infer_join (Linking *self, BdTrackIndex track, const BdMarker *sleep)
+{
+  guint32 n_earlier = self->exits.len > 0
+                          ? bd_time_lower_bound (&self->exits.items->time_ns, sizeof (Exit),
+                                                 self->exits.len, sleep->end_ns)
+                          : 0;
+
+  if (n_earlier == 0)
+    return;
+
+  const Exit *last = &self->exits.items[n_earlier - 1];
+  WakeUp wake_up = {
+    sleep->end_ns,    sleep->start_ns, sleep->end_ns,           track, last->track, sleep->stack,
+    VERDICT_HAND_OFF, .is_join = TRUE, .exit_ns = last->time_ns
+  };
+
+  if (last->time_ns > sleep->start_ns &&
+      may_be_join (self->profile, sleep->stack, sleep->end_ns - last->time_ns))
+    bd_column_append (self->allocator, &self->wake_ups, wake_up);
+}
+
+static void
 collect_wake_ups (Linking *self, BdTrackIndex track, const BdIdMap *tracks, BdIdMap *verdicts)
 {
   const BdProfile *profile = self->profile;
@@ -130,6 +205,8 @@ collect_wake_ups (Linking *self, BdTrackIndex track, const BdIdMap *tracks, BdId
 
       if (wake_up.waker != BD_NONE && wake_up.waker != track && (ends_sleep || before == NULL))
         bd_column_append (self->allocator, &self->wake_ups, wake_up);
+      else if (ends_sleep && state->name == self->running && state->start_ns == before->end_ns)
+        infer_join (self, track, before);
       before = state;
     }
 }
@@ -352,11 +429,11 @@ add_waits (const Linking *self, const BdCausalGraph *graph, BdTrackIndex track)
 static void
 add_hand_off (const Linking *self, const BdCausalGraph *graph, const WakeUp *wake_up)
 {
-  BdEdge edge = bd_edge (bd_causal_graph_find_task (graph, wake_up->waker, wake_up->time_ns),
-                         wake_up->time_ns,
+  gint64 cause_ns = wake_up->is_join ? wake_up->exit_ns : wake_up->time_ns;
+  BdEdge edge = bd_edge (bd_causal_graph_find_task (graph, wake_up->waker, cause_ns), cause_ns,
                          bd_causal_graph_find_task (graph, wake_up->track, wake_up->arrival_ns));
 
-  edge.is_inferred = (guint8) wake_up->is_doubtful;
+  edge.is_inferred = wake_up->is_doubtful || wake_up->is_join;
   edge.name = name_wait (self, wake_up->stack);
   bd_causal_builder_add_edge (self->builder, &edge);
 }
@@ -409,6 +486,7 @@ translate (const BdProfile *profile, BdCausalBuilder *builder)
   bd_causal_builder_set_advice (builder,
                                 _ ("Record the whole run with perf record -g --switch-events "
                                    "-e sched:sched_switch -e sched:sched_waking."));
+  collect_exits (&self);
   collect (&self);
   judge (&self);
   find_bystanders (&self);
@@ -428,6 +506,7 @@ translate (const BdProfile *profile, BdCausalBuilder *builder)
       add_hand_off (&self, graph, &self.wake_ups.items[i]);
 
   bd_column_clear (&self.wake_ups);
+  bd_column_clear (&self.exits);
 }
 
 const BdCausalHook bd_sched_causal_hook = { translate };
