@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "document/bd-job.h"
+#include "document/bd-symbolicator.h"
 #include "text/bd-labels.h"
 
 struct _BdPairing
@@ -144,11 +145,30 @@ run_comparison (gpointer question, GCancellable *cancellable, GError **error)
   return bd_compare_question_answer (question, cancellable, error);
 }
 
-static void
-compared_cb (gpointer owner, gpointer result, const GError *error)
+/* Between runs with names and runs without, every function would seem to have changed. */
+static gboolean
+awaits_symbols (BdPairing *self)
 {
-  take_outcome (owner, result, error);
-  emit_changed (owner, NEW_OUTCOME);
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    for (guint i = 0; i < self->sides[side]->len; i++)
+      if (bd_document_is_symbolicating (self->sides[side]->pdata[i]))
+        return TRUE;
+
+  return FALSE;
+}
+
+static void
+compared_cb (gpointer owner, gpointer data, const GError *error)
+{
+  BdPairing *self = owner;
+  g_autoptr (BdCompareResult) result = data;
+
+  self->is_stale |= awaits_symbols (self);
+  if (self->is_stale)
+    return;
+
+  take_outcome (self, g_steal_pointer (&result), error);
+  emit_changed (self, NEW_OUTCOME);
 }
 
 static const BdJobKind compare_job = {
@@ -158,10 +178,16 @@ static const BdJobKind compare_job = {
   .free_result = (GDestroyNotify) bd_compare_result_free,
 };
 
+gboolean
+bd_pairing_is_due (BdPairing *self)
+{
+  return self->is_stale && self->is_active && !bd_pairing_is_empty (self);
+}
+
 static void
 compare_if_due (BdPairing *self)
 {
-  if (!self->is_stale || !self->is_active || bd_pairing_is_empty (self))
+  if (!bd_pairing_is_due (self) || awaits_symbols (self))
     return;
 
   self->is_stale = FALSE;
@@ -211,6 +237,7 @@ release_documents (BdPairing *self)
         g_autoptr (GObject) document = g_ptr_array_steal_index_fast (self->sides[side], 0);
 
         g_signal_handlers_disconnect_by_data (document, self);
+        g_signal_handlers_disconnect_by_data (bd_document_get_jobs (BD_DOCUMENT (document)), self);
         g_object_set_data (document, PAIRING_KEY, NULL);
       }
 }
@@ -226,6 +253,8 @@ adopt_documents (BdPairing *self, BdSideIndex side, const GPtrArray *documents)
       g_object_set_data (G_OBJECT (document), PAIRING_KEY, self);
       note_scope (document);
       g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed_cb), self);
+      g_signal_connect_swapped (bd_document_get_jobs (document), "changed",
+                                G_CALLBACK (compare_if_due), self);
     }
 }
 

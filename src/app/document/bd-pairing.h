@@ -41,6 +41,9 @@ void bd_pairing_reset_settings (BdPairing *self);
 void bd_pairing_set_active (BdPairing *self, gboolean active);
 BdJobGroup *bd_pairing_get_jobs (BdPairing *self);
 
+/* Whether a comparison has yet to start, as it waits until all runs have their symbols. */
+gboolean bd_pairing_is_due (BdPairing *self);
+
 /* The newest outcome: a result, an error, or neither before the first. */
 const BdCompareResult *bd_pairing_get_result (BdPairing *self);
 const GError *bd_pairing_get_error (BdPairing *self);

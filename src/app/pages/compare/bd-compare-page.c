@@ -218,7 +218,8 @@ bd_compare_page_is_busy (BdPage *page)
   BdComparePage *self = BD_COMPARE_PAGE (page);
 
   return bd_job_group_is_busy (bd_pairing_get_jobs (self->pairing)) ||
-         is_side_busy (self->before_bin) || is_side_busy (self->after_bin);
+         bd_pairing_is_due (self->pairing) || is_side_busy (self->before_bin) ||
+         is_side_busy (self->after_bin);
 }
 
 static void
