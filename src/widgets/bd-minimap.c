@@ -76,17 +76,29 @@ has_boxes (const BdLane *lane)
   return lane != NULL && lane->boxes != NULL && lane->boxes->n_rows > 0;
 }
 
+/* A thread's states and allocation rate are listed above its calls, and the rest under them. */
+static const BdLane *
+prefer_calls (const GPtrArray *lanes, const BdLane *lane)
+{
+  const BdLane *calls = lane->parent != NULL ? lane->parent : lane;
+  guint position;
+
+  if (!calls->is_nested && g_ptr_array_find (bd_unconst (lanes), calls, &position))
+    while (!calls->is_nested && ++position < lanes->len)
+      calls = lanes->pdata[position];
+
+  return has_boxes (calls) ? calls : lane;
+}
+
 static const BdLane *
 choose_lane (BdMinimap *self)
 {
   const GPtrArray *lanes = bd_lane_view_get_lanes (self->view);
-  const BdLane *lane = bd_lane_view_get_selected (self->view).lane;
-
-  if (lane != NULL && has_boxes (lane->parent))
-    return lane->parent;
+  const BdLane *selected = bd_lane_view_get_selected (self->view).lane;
+  const BdLane *lane = selected != NULL ? prefer_calls (lanes, selected) : NULL;
 
   for (guint i = 0; i < lanes->len && !has_boxes (lane); i++)
-    lane = lanes->pdata[i];
+    lane = prefer_calls (lanes, lanes->pdata[i]);
 
   return lane;
 }

@@ -129,6 +129,19 @@ def test_the_pointer_zooms_pans_and_selects(folder):
         wait_until(lambda: "shown" in window.state("shown"), "a range")
 
 
+def test_the_minimap_shows_calls_and_not_states(folder):
+    """The thread runs all the time, but its samples end halfway."""
+    switches = [f"app 1/1 [000] {time}: PERF_RECORD_SWITCH {way}\n" for time, way in [("1.000", "IN"), ("1.100", "OUT")]]
+    samples = [f"app 1/1 [000] 1.{ms:03}: 1000000 cpu-clock:\n\t1000 main+0x1 (/bin/app)\n\n" for ms in range(1, 50)]
+    path = folder / "perf.txt"
+    path.write_text("".join([switches[0], *samples, switches[1]]))
+
+    with Window(path, view="chart") as window:
+        window.activate("show-timeline")
+        window.activate("show-details")
+        assert window.pixel(500, 90) != window.pixel(1100, 90) == window.pixel(1100, 115)
+
+
 def test_a_file_without_times_has_no_chart(folder):
     with Window(write_folded(folder), view="chart") as window:
         assert window.state("view") == "flame"
