@@ -5,6 +5,7 @@
 
 #include "bd-style.h"
 #include "io/bd-utf8.h"
+#include "text/bd-format.h"
 #include "text/bd-symbol-name.h"
 
 #define DOT_SIZE 8
@@ -102,6 +103,7 @@ BdCellPainter *
 bd_cell_painter_new (GtkWidget *widget)
 {
   BdCellPainter *self = g_new0 (BdCellPainter, 1);
+  g_autofree char *widest_share = bd_format_share (1, 1);
   int height;
 
   self->palette = bd_style_get_palette ();
@@ -111,7 +113,7 @@ bd_cell_painter_new (GtkWidget *widget)
   pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_END);
 
   self->digit_width = set_text (self, "0", number_font);
-  self->share_width = set_text (self, "100.0%", number_font);
+  self->share_width = set_text (self, widest_share, number_font);
   pango_layout_get_pixel_size (self->layout, NULL, &height);
   self->row_height = height + 6;
   self->baseline = 3 + PANGO_PIXELS (pango_layout_get_baseline (self->layout));

@@ -114,6 +114,7 @@ bd_table_header_allocate (BdTable *self, int width)
 
       spans[i].natural_width = get_natural_width (column, painter);
       spans[i].expands = column->kind == BD_TABLE_TEXT && column->width_chars == 0;
+      spans[i].is_optional = column->is_optional && self->order.column != i;
     }
 
   bd_table_layout_columns (spans, self->columns->len, width);
@@ -124,7 +125,8 @@ bd_table_header_allocate (BdTable *self, int width)
       int minimum = measure (button, GTK_ORIENTATION_HORIZONTAL, NULL);
       GtkAllocation area = { spans[i].x, 0, MAX (spans[i].width, minimum), height };
 
-      if (gtk_widget_get_visible (button))
+      gtk_widget_set_child_visible (button, spans[i].width > 0);
+      if (spans[i].width > 0)
         gtk_widget_size_allocate (button, &area, -1);
     }
 }
@@ -190,4 +192,13 @@ bd_table_set_column_sortable (BdTable *self, guint column, gboolean sortable)
 
   bd_table_get_column (self, column)->sortable = sortable;
   bd_table_header_update (self);
+}
+
+void
+bd_table_set_column_optional (BdTable *self, guint column)
+{
+  g_return_if_fail (column < self->columns->len);
+
+  bd_table_get_column (self, column)->is_optional = TRUE;
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
 }

@@ -9,6 +9,7 @@ typedef struct
   BdTableColumnKind kind;
   int width_chars;
   gboolean sortable;
+  gboolean is_optional;
   BdTablePaintFunc paint;
   GtkWidget *button; /* its visibility is the column's */
   GtkLabel *title;

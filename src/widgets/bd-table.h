@@ -50,6 +50,10 @@ void bd_table_set_column_tooltip (BdTable *self, guint column, const char *toolt
 void bd_table_set_column_visible (BdTable *self, guint column, gboolean visible);
 void bd_table_set_column_sortable (BdTable *self, guint column, gboolean sortable);
 
+/* The column is left out where the table is too narrow for all, unless the rows are sorted by it.
+ */
+void bd_table_set_column_optional (BdTable *self, guint column);
+
 /* Paints a cell within @area. @data is that of the rows. */
 typedef void (*BdTablePaintFunc) (gpointer data,
                                   BdItem item,

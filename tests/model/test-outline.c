@@ -265,6 +265,14 @@ test_columns (void)
   bd_table_layout_columns (columns, 4, 125);
   g_assert_cmpint (columns[0].width, ==, 50);
   g_assert_cmpint (columns[3].x + columns[3].width, ==, 125);
+
+  columns[3].is_optional = TRUE;
+  bd_table_layout_columns (columns, 4, 260);
+  g_assert_cmpint (columns[3].width, ==, 50);
+  bd_table_layout_columns (columns, 4, 240);
+  g_assert_cmpint (columns[0].width, ==, 100);
+  g_assert_cmpint (columns[2].width, ==, 140);
+  g_assert_cmpint (columns[3].width, ==, 0);
 }
 
 static void

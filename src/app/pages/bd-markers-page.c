@@ -408,6 +408,8 @@ bd_markers_page_init (BdMarkersPage *self)
         self->jank_button = GTK_BUTTON (button);
     }
   gtk_box_append (bar, GTK_WIDGET (self->count));
+  gtk_box_append (box, GTK_WIDGET (bar));
+  gtk_box_append (box, GTK_WIDGET (self->tables));
 
   for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
     {
@@ -416,13 +418,11 @@ bd_markers_page_init (BdMarkersPage *self)
       *tab = (Tab){ sections[i], new_table (self, sections[i]), bd_section_new_legend (sections[i]),
                     .selected_key = NO_KEY };
       gtk_widget_set_visible (tab->legend, i == 0);
-      gtk_box_append (bar, tab->legend);
+      gtk_box_append (box, tab->legend);
       gtk_stack_add_child (self->tables, GTK_WIDGET (tab->table));
     }
 
   self->tab = &self->tabs[0];
-  gtk_box_append (box, GTK_WIDGET (bar));
-  gtk_box_append (box, GTK_WIDGET (self->tables));
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (box));
 }
 

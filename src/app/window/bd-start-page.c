@@ -13,6 +13,7 @@ struct _BdStartPage
 {
   AdwBin parent_instance;
 
+  GtkWidget *files;
   AdwPreferencesGroup *recent;
   AdwPreferencesGroup *examples;
   AdwPreferencesGroup *recipes;
@@ -102,6 +103,7 @@ bd_start_page_class_init (BdStartPageClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/window/bd-start-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdStartPage, files);
   gtk_widget_class_bind_template_child (widget_class, BdStartPage, recent);
   gtk_widget_class_bind_template_child (widget_class, BdStartPage, examples);
   gtk_widget_class_bind_template_child (widget_class, BdStartPage, recipes);
@@ -114,6 +116,7 @@ bd_start_page_init (BdStartPage *self)
   g_auto (GStrv) examples = bd_list_examples ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_set_visible (self->files, recent[0] != NULL || examples[0] != NULL);
 
   for (guint i = 0; i < MAX_RECENT_ROWS && recent[i] != NULL; i++)
     {

@@ -5,6 +5,7 @@
 #include "bd-plain-text.h"
 #include "pages/bd-pages.h"
 #include "text/bd-excerpt.h"
+#include "window/bd-spare-layout.h"
 #include "window/bd-start-page.h"
 #include "window/bd-window-private.h"
 
@@ -124,6 +125,7 @@ bd_window_class_init (BdWindowClass *klass)
   G_OBJECT_CLASS (klass)->finalize = bd_window_finalize;
   widget_class->realize = bd_window_realize;
 
+  g_type_ensure (BD_TYPE_SPARE_LAYOUT);
   gtk_widget_class_set_template_from_resource (widget_class, BD_RESOURCES "/window/bd-window.ui");
   gtk_widget_class_bind_template_child (widget_class, BdWindow, title);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, subtitle);

@@ -2,29 +2,41 @@
 
 #include <stdlib.h>
 
-void
-bd_table_layout_columns (BdColumnSpan *columns, guint n_columns, int width)
+/* Returns the sum of the widths, which may exceed @width. */
+static int
+share_width (BdColumnSpan *columns, guint n_columns, int width, gboolean has_optional)
 {
   int natural = 0;
   int n_expanding = 0;
   int needed = 0;
-  int placed = 0;
 
   for (guint i = 0; i < n_columns; i++)
     {
-      natural += columns[i].natural_width;
-      n_expanding += columns[i].expands && columns[i].natural_width > 0;
+      columns[i].width = has_optional || !columns[i].is_optional ? columns[i].natural_width : 0;
+      natural += columns[i].width;
+      n_expanding += columns[i].expands && columns[i].width > 0;
     }
 
   for (guint i = 0; i < n_columns; i++)
     {
       BdColumnSpan *column = &columns[i];
 
-      column->width = column->natural_width;
       if (column->expands && column->width > 0)
         column->width = MAX (column->width + (width - natural) / n_expanding, column->width / 2);
       needed += column->width;
     }
+
+  return needed;
+}
+
+void
+bd_table_layout_columns (BdColumnSpan *columns, guint n_columns, int width)
+{
+  int needed = share_width (columns, n_columns, width, TRUE);
+  int placed = 0;
+
+  if (needed > width)
+    needed = share_width (columns, n_columns, width, FALSE);
 
   double scale = needed > width ? (double) width / needed : 1;
 

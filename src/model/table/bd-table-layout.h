@@ -7,6 +7,7 @@ typedef struct
 {
   int natural_width; /* 0 for a hidden column */
   gboolean expands;
+  gboolean is_optional;
 
   /* set by bd_table_layout_columns() */
   int x;
@@ -14,7 +15,8 @@ typedef struct
 } BdColumnSpan;
 
 /* Columns that expand share the spare width equally. When the width falls short, they give way
- * first, down to half their natural width; after that all shrink in proportion.
+ * first, down to half their natural width. Then the optional columns get no width, and after that
+ * all shrink in proportion.
  */
 void bd_table_layout_columns (BdColumnSpan *columns, guint n_columns, int width);
 

@@ -275,6 +275,8 @@ bd_change_table_new (const char *label, const char *empty_text)
   self->table = bd_table_new (label);
   add_figure_columns (self->table, "", "");
   add_figure_columns (self->table, _ ("Total A"), _ ("Total B"));
+  bd_table_set_column_optional (self->table, N_FIGURES + FIGURE_MARGIN);
+  bd_table_set_column_optional (self->table, N_FIGURES + FIGURE_PERCENT);
   bd_table_add_column (self->table, _ ("Verdict"), BD_TABLE_TEXT, 10);
   bd_table_add_column (self->table, "", BD_TABLE_TEXT, 0);
   bd_table_set_empty_text (self->table, empty_text);

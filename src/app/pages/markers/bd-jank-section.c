@@ -62,7 +62,8 @@ add_columns (BdTable *table)
   bd_table_add_column (table, _ ("Start"), BD_TABLE_NUMBER, 12);
   bd_table_add_column (table, _ ("Time by Category"), BD_TABLE_TEXT, 0);
   for (BdWork work = BD_WORK_SCRIPT; work <= BD_WORK_GC; work++)
-    bd_table_add_column (table, bd_work_get_label (work), BD_TABLE_NUMBER, 7);
+    bd_table_set_column_optional (
+        table, bd_table_add_column (table, bd_work_get_label (work), BD_TABLE_NUMBER, 7));
   bd_table_add_column (table, _ ("Mostly In"), BD_TABLE_TEXT, 0);
 
   bd_table_set_column_painter (table, COLUMN_SPLIT, paint_split);

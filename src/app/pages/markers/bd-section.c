@@ -65,6 +65,7 @@ bd_section_new_legend (const BdSection *self)
 
       gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_END);
       gtk_widget_add_css_class (label, "caption");
+      gtk_widget_add_css_class (label, "color-key");
       gtk_box_append (GTK_BOX (legend), new_swatch (self, part));
       gtk_box_append (GTK_BOX (legend), label);
     }
