@@ -56,13 +56,33 @@ activate_lane (BdTimeline *self, guint lane, GdkModifierType state)
                          (state & GDK_CONTROL_MASK) != 0);
 }
 
+/* The marks of a faded thread are not listed anywhere, so a click there picks the thread. */
+static const BdTimeMark *
+pick_collection (BdTimeline *self, double x, double y)
+{
+  BdTimelinePainter painter = _bd_timeline_get_painter (self);
+  guint lane = bd_timeline_painter_pick_lane (&painter, y);
+  guint signal_id = g_signal_lookup ("collection-activated", BD_TYPE_TIMELINE);
+
+  if (lane == BD_NONE || is_over_names (self, x) ||
+      !bd_query_has_track (self->query, self->activity->lanes[lane].track) ||
+      !g_signal_has_handler_pending (self, signal_id, 0, FALSE))
+    return NULL;
+
+  return bd_time_painter_pick_collection (
+      &painter.time, painter.marks, painter.n_marks, self->activity->lanes[lane].track, x,
+      y - bd_timeline_painter_get_lane_y (&painter, lane), painter.lane_height - 1);
+}
+
 static const char *
-choose_cursor (BdTimeline *self, double x)
+choose_cursor (BdTimeline *self, double x, double y)
 {
   gint64 edge_ns;
 
   if (self->is_dragging || find_opposite_edge (self, x, &edge_ns))
     return "ew-resize";
+  if (pick_collection (self, x, y) != NULL)
+    return "pointer";
 
   return is_over_names (self, x) ? "default" : "text";
 }
@@ -74,7 +94,7 @@ motion_cb (BdTimeline *self, double x, double y)
   self->pointer_x = x;
   self->pointer_y = y;
   if (self->profile != NULL)
-    gtk_widget_set_cursor_from_name (GTK_WIDGET (self), choose_cursor (self, x));
+    gtk_widget_set_cursor_from_name (GTK_WIDGET (self), choose_cursor (self, x, y));
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -90,8 +110,12 @@ click (BdTimeline *self, double x, double y, GdkModifierType state)
 {
   BdTimelinePainter painter = _bd_timeline_get_painter (self);
   gint64 time_ns = to_time (self, x);
+  const BdTimeMark *mark = pick_collection (self, x, y);
 
-  if (!is_over_names (self, x) && (time_ns < self->range.start_ns || time_ns > self->range.end_ns))
+  if (mark != NULL)
+    g_signal_emit_by_name (self, "collection-activated", mark->track, mark->range.start_ns);
+  else if (!is_over_names (self, x) &&
+           (time_ns < self->range.start_ns || time_ns > self->range.end_ns))
     select_range (self, BD_RANGE_ALL);
   else
     activate_lane (self, bd_timeline_painter_pick_lane (&painter, y), state);

@@ -415,6 +415,8 @@ bd_timeline_class_init (BdTimelineClass *klass)
                 G_TYPE_INT64, G_TYPE_INT64);
   g_signal_new ("track-activated", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                 G_TYPE_UINT, G_TYPE_BOOLEAN);
+  g_signal_new ("collection-activated", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                2, G_TYPE_UINT, G_TYPE_INT64);
 
   gtk_widget_class_set_css_name (widget_class, "timeline");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);

@@ -14,6 +14,7 @@
  * Signals, only for what the user does. Answer them with bd_timeline_set_query().
  *   range-selected (gint64 start_ns, gint64 end_ns)  when a drag ends; BD_RANGE_ALL to clear
  *   track-activated (guint track, gboolean toggle)   @toggle with Ctrl: add or remove the thread
+ *   collection-activated (guint track, gint64 start_ns)  a click on its mark, if this is connected
  */
 #define BD_TYPE_TIMELINE (bd_timeline_get_type ())
 G_DECLARE_FINAL_TYPE (BdTimeline, bd_timeline, BD, TIMELINE, BdCanvas)

@@ -36,6 +36,17 @@ def test_the_link_selects_the_window_and_its_top_allocator(folder):
         assert not window.is_enabled("undo")
 
 
+def test_a_click_on_a_mark_in_the_timeline_selects_its_collection(folder):
+    majors = [i for i, row in enumerate(list_collections()) if row["kind"] == "major"]
+
+    with Window(RECORDING) as window:
+        for x, position in [(845, majors[1]), (1095, majors[2])]:
+            window.activate("view", "flame")
+            window.click(x, 77)
+            window.expect("view", "allocations")
+            window.expect("collection", position)
+
+
 def test_other_collections_have_no_link(folder):
     other = next(i for i, row in enumerate(list_collections()) if not row["allocation_triggered"])
 

@@ -105,6 +105,20 @@ bd_timeline_pane_bind (BdTimelinePane *self, BdDocument *document)
   document_changed_cb (self, BD_CHANGED_ALL);
 }
 
+static void
+collection_activated_cb (GtkWidget *timeline, BdTrackIndex track, gint64 start_ns)
+{
+  gtk_widget_activate_action (timeline, "win.view", "s", "allocations");
+  gtk_widget_activate_action (timeline, "win.pick-collection", "(ux)", track, start_ns);
+}
+
+void
+bd_timeline_pane_link_collections (BdTimelinePane *self)
+{
+  g_signal_connect (self->timeline, "collection-activated", G_CALLBACK (collection_activated_cb),
+                    NULL);
+}
+
 gboolean
 bd_timeline_pane_is_busy (BdTimelinePane *self)
 {

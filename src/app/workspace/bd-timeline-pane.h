@@ -10,4 +10,8 @@ G_DECLARE_FINAL_TYPE (BdTimelinePane, bd_timeline_pane, BD, TIMELINE_PANE, AdwBi
 
 /* Call it once. */
 void bd_timeline_pane_bind (BdTimelinePane *self, BdDocument *document);
+
+/* Makes a click on a collection's mark open it in the Allocations view. */
+void bd_timeline_pane_link_collections (BdTimelinePane *self);
+
 gboolean bd_timeline_pane_is_busy (BdTimelinePane *self);

@@ -156,6 +156,7 @@ static void
 bd_workspace_init (BdWorkspace *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  bd_timeline_pane_link_collections (self->timeline);
   bd_remember_pane_width (self->paned, "details-width");
   self->measures = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 }

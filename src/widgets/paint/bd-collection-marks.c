@@ -30,3 +30,22 @@ bd_collection_marks_add_all (const BdProfile *profile, GArray *marks, GCancellab
   for (guint32 row = 0; collections != NULL && row < collections->n_rows; row++)
     bd_collection_add_marks (&collections->rows[row], collections, marks);
 }
+
+guint32
+bd_collection_marks_find (const BdCollections *collections, BdTrackIndex track, gint64 start_ns)
+{
+  g_autoptr (GArray) marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
+
+  for (guint32 row = 0; row < collections->n_rows; row++)
+    {
+      g_array_set_size (marks, 0);
+      if (collections->rows[row].track == track)
+        bd_collection_add_marks (&collections->rows[row], collections, marks);
+
+      for (guint i = 0; i < marks->len; i++)
+        if (g_array_index (marks, BdTimeMark, i).range.start_ns == start_ns)
+          return row;
+    }
+
+  return BD_NONE;
+}

@@ -13,3 +13,7 @@ void bd_collection_add_marks (const BdCollection *collection,
 /* The same for all collections. It may have to find them first, so call it in a worker. */
 void
 bd_collection_marks_add_all (const BdProfile *profile, GArray *marks, GCancellable *cancellable);
+
+/* Returns the row of the collection that has a mark from @start_ns on @track, or BD_NONE. */
+guint32
+bd_collection_marks_find (const BdCollections *collections, BdTrackIndex track, gint64 start_ns);

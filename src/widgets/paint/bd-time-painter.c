@@ -1,6 +1,7 @@
 #include "paint/bd-time-painter.h"
 
 #define MIN_TICK_SPACING 90
+#define MARK_REACH 3
 #define TICK_LABEL_GAP 4
 
 /* Bottom first: the user's own code lies on the baseline, where it is easiest to read. */
@@ -168,10 +169,16 @@ paint_dashes (const BdPalette *palette, cairo_t *cr, cairo_rectangle_int_t area,
     bd_color_fill (palette->warning, cr, area.x + x, y, MIN (2 * height, area.width - x), height);
 }
 
+static int
+get_mark_height (BdTimeMarkKind kind, int band_height)
+{
+  return kind == BD_TIME_MARK_MAJOR ? band_height / 2 : MAX (2, band_height / 6);
+}
+
 static void
 paint_mark (const BdPalette *palette, cairo_t *cr, BdTimeMarkKind kind, cairo_rectangle_int_t area)
 {
-  int bar = MAX (2, area.height / 6);
+  int bar = get_mark_height (kind, area.height);
 
   switch (kind)
     {
@@ -180,7 +187,7 @@ paint_mark (const BdPalette *palette, cairo_t *cr, BdTimeMarkKind kind, cairo_re
                      area.width, bar);
       break;
     case BD_TIME_MARK_MAJOR:
-      bd_color_fill (palette->alert, cr, area.x, area.y, area.width, area.height / 2);
+      bd_color_fill (palette->alert, cr, area.x, area.y, area.width, bar);
       break;
     case BD_TIME_MARK_WARNING:
       paint_dashes (palette, cr, area, bar);
@@ -219,4 +226,39 @@ bd_time_painter_paint_marks (const BdTimePainter *self,
           painted_to[mark->kind] = end;
         }
     }
+}
+
+const BdTimeMark *
+bd_time_painter_pick_collection (const BdTimePainter *self,
+                                 const BdTimeMark *marks,
+                                 guint n_marks,
+                                 BdTrackIndex track,
+                                 double x,
+                                 double y,
+                                 int height)
+{
+  const BdTimeMark *best = NULL;
+  double best_distance = MARK_REACH;
+
+  for (guint i = 0; i < n_marks && marks[i].track <= track; i++)
+    {
+      const BdTimeMark *mark = &marks[i];
+
+      if (mark->track != track || mark->kind == BD_TIME_MARK_WARNING ||
+          y > get_mark_height (mark->kind, height) + MARK_REACH)
+        continue;
+
+      double before = to_pixel (self, mark->range.start_ns) - x;
+      double after = x - to_pixel (self, mark->range.end_ns);
+      double distance = MAX (MAX (before, after), 0);
+
+      /* Of two that are as near, the later is painted on top. */
+      if (distance <= best_distance)
+        {
+          best = mark;
+          best_distance = distance;
+        }
+    }
+
+  return best;
 }

@@ -38,5 +38,16 @@ void bd_time_painter_paint_marks (const BdTimePainter *self,
                                   int y,
                                   int height);
 
+/* Returns the nearest mark of a collection of @track at a point of a band, or NULL. @y counts from
+ * the band's top.
+ */
+const BdTimeMark *bd_time_painter_pick_collection (const BdTimePainter *self,
+                                                   const BdTimeMark *marks,
+                                                   guint n_marks,
+                                                   BdTrackIndex track,
+                                                   double x,
+                                                   double y,
+                                                   int height);
+
 /* For qsort(): by track, kind and start. */
 int bd_time_mark_compare (const void *a, const void *b);

@@ -6,6 +6,7 @@
 #include "bd-plain-text.h"
 #include "pages/allocations/bd-allocations-page-private.h"
 #include "pages/allocations/bd-collection-details.h"
+#include "paint/bd-collection-marks.h"
 #include "text/bd-collection-labels.h"
 #include "text/bd-format.h"
 #include "text/bd-labels.h"
@@ -301,6 +302,22 @@ picked_cb (BdAllocationsPage *self, guint row)
   gtk_widget_grab_focus (GTK_WIDGET (self->list));
 }
 
+void
+bd_allocations_page_pick_wanted (BdAllocationsPage *self)
+{
+  if (self->wanted.track == BD_NONE || self->result == NULL ||
+      self->result->profile != bd_document_get_profile (bd_page_get_document (BD_PAGE (self))) ||
+      !bd_query_has_track (self->result->query, self->wanted.track))
+    return;
+
+  guint32 row = bd_collection_marks_find (self->result->collections, self->wanted.track,
+                                          self->wanted.range.start_ns);
+
+  self->wanted.track = BD_NONE;
+  if (row != BD_NONE)
+    picked_cb (self, row);
+}
+
 static void
 activated_cb (BdAllocationsPage *self, guint row)
 {
@@ -380,6 +397,8 @@ create_list (void)
         bd_table_set_column_tooltip (table, i, _ (columns[i].tooltip));
     }
 
+  bd_table_set_column_optional (table, COLUMN_DURATION);
+  bd_table_set_column_optional (table, COLUMN_HEAP);
   bd_table_set_sort (table, (BdSortOrder){ COLUMN_START, FALSE });
   bd_table_set_empty_text (table, _ ("These threads have no such collections."));
   gtk_widget_set_vexpand (GTK_WIDGET (table), TRUE);
@@ -391,7 +410,7 @@ bd_allocations_page_init_collections (BdAllocationsPage *self)
 {
   BdDocument *document = bd_page_get_document (BD_PAGE (self));
 
-  self->selected = BD_NONE;
+  self->selected = self->wanted.track = BD_NONE;
   self->listed = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->details_job = bd_job_new (&details_job, bd_document_get_jobs (document), self);
   self->list = create_list ();

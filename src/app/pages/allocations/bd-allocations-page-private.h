@@ -5,6 +5,7 @@
 #include "bd-heap-graph.h"
 #include "pages/allocations/bd-allocations-result.h"
 #include "pages/bd-page.h"
+#include "paint/bd-time-mark.h"
 
 G_DECLARE_FINAL_TYPE (BdAllocationsPage, bd_allocations_page, BD, ALLOCATIONS_PAGE, BdPage)
 
@@ -35,8 +36,9 @@ struct _BdAllocationsPage
   GtkLabel *summary;
   GtkToggleButton *major_only;
   BdTable *list;
-  GArray *listed;   /* the row of the collections for each item of the list */
-  guint32 selected; /* a row of the collections, or BD_NONE */
+  GArray *listed;    /* the row of the collections for each item of the list */
+  guint32 selected;  /* a row of the collections, or BD_NONE */
+  BdTimeMark wanted; /* was clicked, and waits for the result; its track is BD_NONE if none was */
   BdJob *details_job;
   gboolean wants_top_function; /* to be selected when the details are in */
 };
@@ -52,6 +54,9 @@ void bd_allocations_page_show_selection (BdAllocationsPage *self);
 void bd_allocations_page_init_collections (BdAllocationsPage *self);
 void bd_allocations_page_fill_collections (BdAllocationsPage *self);
 void bd_allocations_page_select_collection (BdAllocationsPage *self, guint32 row);
+
+/* Selects the collection of the wanted mark, once the list has its thread. */
+void bd_allocations_page_pick_wanted (BdAllocationsPage *self);
 void bd_allocations_page_step_collection (BdAllocationsPage *self, int step);
 void bd_allocations_page_show_triggers (BdAllocationsPage *self);
 

@@ -140,6 +140,7 @@ result_made_cb (gpointer owner, gpointer result, const GError *error)
 
   if (old == NULL && had_focus)
     gtk_widget_grab_focus (GTK_WIDGET (self));
+  bd_allocations_page_pick_wanted (self);
 }
 
 static const BdJobKind result_job = {
@@ -280,6 +281,15 @@ collection_cb (GSimpleAction *action, GVariant *position, gpointer page)
 }
 
 static void
+pick_collection_cb (GSimpleAction *action, GVariant *mark, gpointer page)
+{
+  BdAllocationsPage *self = page;
+
+  g_variant_get (mark, "(ux)", &self->wanted.track, &self->wanted.range.start_ns);
+  bd_allocations_page_pick_wanted (self);
+}
+
+static void
 next_collection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   bd_allocations_page_step_collection (page, 1);
@@ -300,6 +310,7 @@ show_triggers_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
 static const GActionEntry actions[] = {
   { "allocations-view", NULL, "s", "'tree'", view_cb },
   { "collection", NULL, "i", "-1", collection_cb },
+  { "pick-collection", pick_collection_cb, "(ux)" },
   { "next-collection", next_collection_cb },
   { "previous-collection", previous_collection_cb },
   { "show-allocation-triggers", show_triggers_cb },
