@@ -381,13 +381,9 @@ selection_changed_cb (BdCallTreeView *self, guint node)
 }
 
 static void
-activated_cb (BdCallTreeView *self, guint node)
+activated_cb (GtkWidget *table)
 {
-  if (g_signal_has_handler_pending (self, g_signal_lookup ("activated", BD_TYPE_CALL_TREE_VIEW), 0,
-                                    FALSE))
-    g_signal_emit_by_name (self, "activated", node);
-  else
-    gtk_widget_activate_action (GTK_WIDGET (self->table), "table.toggle-expanded", NULL);
+  gtk_widget_activate_action (table, "table.toggle-expanded", NULL);
 }
 
 static void
@@ -439,8 +435,6 @@ bd_call_tree_view_class_init (BdCallTreeViewClass *klass)
 
   g_signal_new ("selection-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_UINT);
-  g_signal_new ("activated", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_UINT);
   g_signal_new ("context-menu", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
                 G_TYPE_UINT, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
 }
@@ -465,7 +459,7 @@ bd_call_tree_view_init (BdCallTreeView *self)
 
   g_signal_connect_swapped (table, "expansion-changed", G_CALLBACK (expansion_changed_cb), self);
   g_signal_connect_swapped (table, "selection-changed", G_CALLBACK (selection_changed_cb), self);
-  g_signal_connect_swapped (table, "activated", G_CALLBACK (activated_cb), self);
+  g_signal_connect (table, "activated", G_CALLBACK (activated_cb), NULL);
   g_signal_connect_swapped (table, "context-menu", G_CALLBACK (context_menu_cb), self);
   gtk_widget_set_parent (GTK_WIDGET (table), GTK_WIDGET (self));
 }

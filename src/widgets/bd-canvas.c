@@ -2,6 +2,8 @@
 
 #include <adwaita.h>
 
+#include "bd-style.h"
+
 #define ROWS_PER_WHEEL_STEP 3
 
 typedef struct
@@ -63,10 +65,7 @@ bd_canvas_ensure_arranged (BdCanvas *self)
 const BdPalette *
 bd_canvas_get_palette (BdCanvas *self)
 {
-  AdwStyleManager *style = adw_style_manager_get_default ();
-
-  return bd_palette_get (adw_style_manager_get_dark (style),
-                         adw_style_manager_get_high_contrast (style));
+  return bd_style_get_palette ();
 }
 
 BdLabelCache *
@@ -308,17 +307,10 @@ bd_canvas_init (BdCanvas *self)
   g_signal_connect (self, "state-flags-changed", G_CALLBACK (gtk_widget_queue_draw), NULL);
 }
 
-static GdkRGBA
-to_rgba (BdColor color, float alpha)
-{
-  return (GdkRGBA){ (float) ((color >> 16) & 0xff) / 255, (float) ((color >> 8) & 0xff) / 255,
-                    (float) (color & 0xff) / 255, alpha };
-}
-
 void
 bd_snapshot_fill (GtkSnapshot *snapshot, BdColor color, float alpha, cairo_rectangle_int_t area)
 {
-  GdkRGBA rgba = to_rgba (color, alpha);
+  GdkRGBA rgba = bd_style_get_rgba (color, alpha);
 
   if (area.width > 0 && area.height > 0)
     gtk_snapshot_append_color (snapshot, &rgba,

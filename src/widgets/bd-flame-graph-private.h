@@ -3,6 +3,7 @@
 #include <adwaita.h>
 
 #include "bd-flame-graph.h"
+#include "bd-navigator.h"
 
 /* Where the graph looks. */
 typedef struct
@@ -36,12 +37,8 @@ struct _BdFlameGraph
   BdFlameCamera glide_to;
 
   /* bd-flame-graph-input.c */
-  gboolean has_pointer;
-  double pointer_x;
-  double pointer_y;
-  guint hover_source;
-  gboolean is_dragging;
-  BdFlameCamera gesture_start;
+  BdNavigator navigator;
+  BdFlameExtent gesture_extent; /* when the gesture began */
 };
 
 /* Selects on the user's behalf, and emits `selected`. */
@@ -62,6 +59,3 @@ BdNodeIndex
 _bd_flame_graph_carry_over (BdFlameGraph *self, const BdCallTree *old_tree, BdNodeIndex node);
 
 void _bd_flame_graph_init_input (BdFlameGraph *self);
-
-/* For when the boxes have moved under a resting pointer. */
-void _bd_flame_graph_queue_hover (BdFlameGraph *self);

@@ -230,7 +230,7 @@ bd_flame_graph_arrange (BdCanvas *canvas, int width, int height)
     return 0;
 
   self->layout = bd_flame_layout_new (self->tree, &view);
-  _bd_flame_graph_queue_hover (self);
+  bd_navigator_queue_hover (&self->navigator);
   return (int) (self->layout->n_rows + 1) * view.row_height;
 }
 
@@ -341,7 +341,7 @@ bd_flame_graph_dispose (GObject *object)
   if (self->glide != NULL)
     adw_animation_pause (self->glide);
   g_clear_object (&self->glide);
-  g_clear_handle_id (&self->hover_source, g_source_remove);
+  bd_navigator_stop (&self->navigator);
   bd_flame_graph_set_style_func (self, NULL, NULL, NULL);
 
   G_OBJECT_CLASS (bd_flame_graph_parent_class)->dispose (object);

@@ -1,6 +1,5 @@
 #include "bd-lane-view-private.h"
 
-#define ZOOM_PER_KEY 1.5
 #define PAN_PER_KEY 0.1
 
 static BdLaneSpot
@@ -168,19 +167,21 @@ back_out (BdLaneView *self)
   return TRUE;
 }
 
-static gboolean
-handle_selection_key (BdLaneView *self, guint key, gboolean by_lane)
+gboolean
+_bd_lane_view_press_key (gpointer view, guint key, gboolean has_shift)
 {
+  BdLaneView *self = view;
+
   switch (key)
     {
     case GDK_KEY_Up:
     case GDK_KEY_KP_Up:
-      go_to (self,
-             by_lane ? step_lane (self, self->selected.item == BD_NONE ? -1 : 0) : step_up (self));
+      go_to (self, has_shift ? step_lane (self, self->selected.item == BD_NONE ? -1 : 0)
+                             : step_up (self));
       return TRUE;
     case GDK_KEY_Down:
     case GDK_KEY_KP_Down:
-      go_to (self, by_lane ? step_lane (self, 1) : step_down (self));
+      go_to (self, has_shift ? step_lane (self, 1) : step_down (self));
       return TRUE;
     case GDK_KEY_Left:
     case GDK_KEY_KP_Left:
@@ -211,80 +212,13 @@ handle_selection_key (BdLaneView *self, guint key, gboolean by_lane)
     }
 }
 
-static void
-zoom_on_selection (BdLaneView *self, double factor)
+void
+_bd_lane_view_zoom_on_selection (gpointer view, double factor)
 {
+  BdLaneView *self = view;
   BdRange range = get_current_range (self);
   double start = MAX (bd_time_axis_to_x (&self->axis, range.start_ns), 0);
   double end = MIN (bd_time_axis_to_x (&self->axis, range.end_ns), self->axis.width);
 
   _bd_lane_view_zoom (self, factor, start <= end ? (start + end) / 2 : self->axis.width / 2);
-}
-
-static void
-scroll_by (BdLaneView *self, double pages)
-{
-  int distance = (int) (pages * gtk_widget_get_height (GTK_WIDGET (self)));
-
-  bd_canvas_set_scroll (BD_CANVAS (self), bd_canvas_get_scroll (BD_CANVAS (self)) + distance);
-}
-
-/* W, A, S and D take Shift, as in the flame graph, because plain letters are the window's. */
-static gboolean
-handle_view_key (BdLaneView *self, guint key)
-{
-  switch (key)
-    {
-    case GDK_KEY_0:
-    case GDK_KEY_KP_0:
-      bd_lane_view_set_visible_range (self, self->axis.bounds);
-      return TRUE;
-    case GDK_KEY_plus:
-    case GDK_KEY_equal:
-    case GDK_KEY_KP_Add:
-      zoom_on_selection (self, ZOOM_PER_KEY);
-      return TRUE;
-    case GDK_KEY_minus:
-    case GDK_KEY_KP_Subtract:
-      zoom_on_selection (self, 1 / ZOOM_PER_KEY);
-      return TRUE;
-    case GDK_KEY_A:
-    case GDK_KEY_D:
-      _bd_lane_view_pan (self, key == GDK_KEY_A ? -PAN_PER_KEY : PAN_PER_KEY);
-      return TRUE;
-    case GDK_KEY_W:
-    case GDK_KEY_S:
-      scroll_by (self, key == GDK_KEY_W ? -0.125 : 0.125);
-      return TRUE;
-    case GDK_KEY_Page_Up:
-    case GDK_KEY_Page_Down:
-      scroll_by (self, key == GDK_KEY_Page_Up ? -0.75 : 0.75);
-      return TRUE;
-    default:
-      return FALSE;
-    }
-}
-
-static gboolean
-key_pressed_cb (BdLaneView *self, guint key, guint keycode, GdkModifierType state)
-{
-  gboolean has_shift = (state & GDK_SHIFT_MASK) != 0;
-
-  if (!gtk_widget_is_focus (GTK_WIDGET (self)) ||
-      state & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SUPER_MASK))
-    return GDK_EVENT_PROPAGATE;
-
-  if (key == GDK_KEY_F10 && has_shift)
-    key = GDK_KEY_Menu;
-
-  return handle_selection_key (self, key, has_shift) || handle_view_key (self, key);
-}
-
-void
-_bd_lane_view_init_keys (BdLaneView *self)
-{
-  GtkEventController *keys = gtk_event_controller_key_new ();
-
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (key_pressed_cb), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), keys);
 }

@@ -1,13 +1,7 @@
 #pragma once
 
 #include "bd-lane-view.h"
-
-typedef enum
-{
-  BD_LANE_DRAG_NONE,
-  BD_LANE_DRAG_PAN,
-  BD_LANE_DRAG_RANGE,
-} BdLaneDrag;
+#include "bd-navigator.h"
 
 struct _BdLaneView
 {
@@ -25,15 +19,10 @@ struct _BdLaneView
   gint64 anchor_ns; /* within the selection: the time that Up and Down keep to */
   gboolean wants_reveal;
 
-  gboolean has_pointer;
-  double pointer_x;
-  double pointer_y;
-  guint hover_source;
-
-  BdLaneDrag drag;
+  BdNavigator navigator;
+  BdTimeAxis gesture_axis; /* when the gesture began */
+  gboolean drags_range;
   BdRange dragged_range;
-  BdTimeAxis gesture_axis;
-  int gesture_scroll_y;
 };
 
 const BdLaneLayout *_bd_lane_view_get_layout (BdLaneView *self);
@@ -48,8 +37,9 @@ void _bd_lane_view_toggle_collapsed (BdLaneView *self, BdLane *lane);
 void _bd_lane_view_zoom (BdLaneView *self, double factor, double x);
 void _bd_lane_view_pan (BdLaneView *self, double share);
 
-/* Picks again once the picture under a resting pointer has changed. */
-void _bd_lane_view_queue_hover (BdLaneView *self);
+/* bd-lane-view-keys.c: these fit BdNavigatorKind. */
+gboolean _bd_lane_view_press_key (gpointer view, guint key, gboolean has_shift);
+void _bd_lane_view_zoom_on_selection (gpointer view, double factor);
 
-void _bd_lane_view_init_pointer (BdLaneView *self);
-void _bd_lane_view_init_keys (BdLaneView *self);
+/* bd-lane-view-pointer.c */
+void _bd_lane_view_init_navigator (BdLaneView *self);

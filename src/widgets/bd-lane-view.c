@@ -68,7 +68,7 @@ bd_lane_view_arrange (BdCanvas *canvas, int width, int height)
       scroll_to_selection (self);
     }
 
-  _bd_lane_view_queue_hover (self);
+  bd_navigator_queue_hover (&self->navigator);
   return self->layout->content_height;
 }
 
@@ -145,7 +145,7 @@ bd_lane_view_overlay (BdCanvas *canvas, GtkSnapshot *snapshot)
 {
   BdLaneView *self = BD_LANE_VIEW (canvas);
   const BdPalette *palette = bd_canvas_get_palette (canvas);
-  BdRange range = self->drag == BD_LANE_DRAG_RANGE ? self->dragged_range : self->range;
+  BdRange range = self->drags_range ? self->dragged_range : self->range;
 
   if (!is_same_range (range, BD_RANGE_ALL))
     shade_outside (self, snapshot, range);
@@ -158,10 +158,7 @@ bd_lane_view_overlay (BdCanvas *canvas, GtkSnapshot *snapshot)
 static void
 bd_lane_view_dispose (GObject *object)
 {
-  BdLaneView *self = BD_LANE_VIEW (object);
-
-  self->has_pointer = FALSE;
-  g_clear_handle_id (&self->hover_source, g_source_remove);
+  bd_navigator_stop (&BD_LANE_VIEW (object)->navigator);
 
   G_OBJECT_CLASS (bd_lane_view_parent_class)->dispose (object);
 }
@@ -212,8 +209,7 @@ bd_lane_view_init (BdLaneView *self)
 
   gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
   gtk_widget_set_vexpand (GTK_WIDGET (self), TRUE);
-  _bd_lane_view_init_pointer (self);
-  _bd_lane_view_init_keys (self);
+  _bd_lane_view_init_navigator (self);
 }
 
 GtkWidget *
