@@ -54,18 +54,29 @@ def run_of(byte, mib):
     return b"\x28\xb5\x2f\xfd\x00\x38" + block * (mib * 8) + b"\x01\x00\x00"
 
 
-def stored(text):
-    """A zstd frame that holds a short text as it is."""
-    return b"\x28\xb5\x2f\xfd\x00\x38" + struct.pack("<I", len(text) << 3 | 1)[:3] + text.encode()
+def stored(data):
+    """A zstd frame that holds a few bytes as they are."""
+    return b"\x28\xb5\x2f\xfd\x00\x38" + struct.pack("<I", len(data) << 3 | 1)[:3] + data
 
 
 def test_token_length():
-    assert_refused(stored("a;b 1\n" * 99) + run_of(b"x", 300), "longer than 256 MiB")
-    assert_refused(stored('{"traceEvents":[{"name":"') + run_of(b"x", 300), "longer than 256 MiB")
+    assert_refused(stored(b"a;b 1\n" * 99) + run_of(b"x", 300), "longer than 256 MiB")
+    assert_refused(stored(b'{"traceEvents":[{"name":"') + run_of(b"x", 300), "longer than 256 MiB")
 
 
 def test_decompression_ratio():
-    assert_refused(stored('{"traceEvents":[') + run_of(b" ", 100000), "more than 1000 times")
+    assert_refused(stored(b'{"traceEvents":[') + run_of(b" ", 100000), "more than 1000 times")
+
+
+def test_decompression_ratio_of_what_gives_no_data():
+    member = gzip.compress(b"a;b 1\n")
+    assert_refused(stored(member) + run_of(b"\0", 100000), "more than 1000 times")
+
+    # As from perf record -z. These bytes are records of an unknown type, without end.
+    packed = run_of(b"\1", 100000)
+    parts = [packed[i : i + 60000] for i in range(0, len(packed), 60000)]
+    records = b"".join(struct.pack("<IHH", 81, 0, len(part) + 8) + part for part in parts)
+    assert_refused(b"PERFILE2" + struct.pack("<Q", 16) + records, "more than 1000 times")
 
 
 def test_layers_of_compression():

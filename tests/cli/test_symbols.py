@@ -177,6 +177,16 @@ def test_only_regular_files_are_opened():
     assert libraries(place / "profile.json", "--symbols", place)["app"]["status"] == "not-found"
 
 
+def test_a_pipe_in_place_of_split_dwarf():
+    binary = build(folder(), "-gsplit-dwarf")
+    profile = write_profile(folder() / "profile.json", binary)
+    (split_file,) = binary.parent.glob("*.dwo")
+    split_file.unlink()
+    without = stacks(profile, "--symbols", binary)
+    os.mkfifo(split_file)
+    assert stacks(profile, "--symbols", binary) == without != EXPECTED
+
+
 def test_turning_it_off():
     place = folder({"profile.json": PROFILE.read_text(), "app": APP.read_bytes()})
     assert stacks(place / "profile.json") == EXPECTED

@@ -19,6 +19,7 @@ JSON_FORMATS = [
     "probe",
     "speedscope",
 ]
+MARK = "\ufeff"
 CHATTER = "Profiling, press Ctrl+C to stop...\n[ perf record: Woken up 1 times to write data ]\n"
 
 
@@ -51,6 +52,7 @@ def test_encodings():
         LINE_FORMATS + JSON_FORMATS,
         byte_order_mark=lambda text: text.encode("utf-8-sig"),
         powershell=lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        two_marks=lambda text: (MARK + text).encode("utf-16"),
         gzip_members=gzip_members,
         gzip_twice=lambda text: gzip.compress(gzip.compress(text.encode())),
     )
@@ -60,6 +62,7 @@ def test_white_space():
     assert_same(
         LINE_FORMATS + JSON_FORMATS,
         crlf=lambda text: text.replace("\n", "\r\n"),
+        crlf_twice=lambda text: text.replace("\n", "\r\r\n"),
         blank_lines_around=lambda text: "\n\n" + text + "\n\n",
         trailing_spaces=lambda text: text.replace("\n", " \t \n"),
     )
@@ -92,12 +95,45 @@ def test_decimal_commas():
     assert_same(["perf-script"], commas=lambda text: re.sub(r"(\d)\.(\d+:)", r"\1,\2", text))
 
 
-def test_chatter_is_skipped_with_a_warning():
-    for format_name in LINE_FORMATS + JSON_FORMATS:
+def test_joined_files_keep_their_byte_order_marks():
+    assert_same(LINE_FORMATS, marks=lambda text: text.replace("\n", "\n" + MARK))
+
+
+def assert_skipped(format_names, n_lines, change):
+    for format_name in format_names:
         clean, clean_warnings = answer(read(format_name))
-        tree, warnings = answer(CHATTER + read(format_name))
-        assert tree == clean, format_name
-        assert len(warnings) == len(clean_warnings) + 1, (format_name, warnings)
+        tree, warnings = answer(change(read(format_name)))
+        (warning,) = set(warnings) - set(clean_warnings)
+        assert tree == clean and f"{n_lines} line" in warning, (format_name, warning)
+
+
+def test_chatter_is_skipped_with_a_warning():
+    everything = LINE_FORMATS + JSON_FORMATS
+    assert_skipped(everything, 2, lambda text: CHATTER + MARK + text)
+    assert_skipped(everything, 2, lambda t: (CHATTER + t).replace("\n", "\r\n").encode("utf-16"))
+    assert_skipped(everything, 2, lambda text: text + CHATTER)
+    assert_skipped(["heaptrack", "perf-script", "dhat"], 400, lambda text: CHATTER * 200 + text)
+    assert_skipped(["perf-script"], 2, lambda text: "Error:\n\tadd more memory\n" + text)
+    assert_skipped(JSON_FORMATS, 1, lambda text: '{"level":"info"}\n\n  ' + text)
+
+
+def test_chatter_above_a_key_that_comes_late():
+    trace = json.dumps({"notes": "x" * 2000000, "traceEvents": [cli.span("f", 0, 1)]})
+    assert answer(CHATTER + trace)[0] == answer(trace)[0]
+
+
+def test_more_json_below_a_profile_is_no_chatter():
+    for format_name in JSON_FORMATS:
+        text = read(format_name)
+        for rest in CHATTER + text, '"key": 1\n}', "]":
+            assert "expected the end" in cli.refusal("top", "-", stdin=text + rest, status=3)
+
+
+def test_tabs_before_samples_without_call_chains():
+    sample = "%16s 7 1.00%d000: 1000 cpu-clock:      55a72e81130a work+0x3a (/bin/dd)\n"
+    text = "".join(sample % (name, i) for i, name in enumerate(["mill", "dd", "mill", "dd"]))
+    assert answer(text)[0]["total"] == 4
+    assert answer(re.sub("^ {8}", "\t", text, flags=re.M)) == answer(text)
 
 
 def test_a_wrong_suffix_is_ignored(scratch):

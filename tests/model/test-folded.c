@@ -65,7 +65,7 @@ static void
 test_bad_lines (void)
 {
   g_autoptr (BdProfile) profile =
-      bd_test_load ("a;b 1\nWriting stacks...\na;c -1\na;d 1,5\na;e 2\n");
+      bd_test_load ("a;b 1\nWriting stacks...\na;c -1\na;d 1,5,2\na;e 2\n");
   g_autoptr (BdProfile) cut = bd_test_load ("a;b 1\na;b 1\na;c");
 
   bd_test_assert_folded (profile, NULL, "a;b 1\na;e 2\n");
@@ -73,6 +73,27 @@ test_bad_lines (void)
   bd_test_assert_folded (cut, NULL, "a;b 2\n");
   bd_test_assert_warning (cut, "no weight");
   bd_test_assert_refused ("Chapter 1\nIt was a dark night.\n", "format");
+}
+
+static void
+test_decimal_commas (void)
+{
+  assert_reads_as ("a;b 1,5\na;c 0,125\na;d 1024,125\n", "a;b 1.5\na;c 0.125\na;d 1024.125\n");
+  bd_test_assert_refused ("a;b 1\na;c 1,234\n", "line 2: the comma in the weight");
+}
+
+static void
+test_messages_that_end_in_a_number (void)
+{
+  g_autoptr (BdProfile) counted = bd_test_load ("Samples: 300\na;b 1\nErrors: 2\n");
+  g_autoptr (BdProfile) doubtful = bd_test_load ("Attached to 9\na;b 1\n\nExit code 3\n");
+
+  bd_test_assert_folded (counted, NULL, "a;b 1\n");
+  bd_test_assert_warning (counted, "Skipped 2 lines");
+  bd_test_assert_warning (doubtful, "Line 1 counts as a stack");
+  bd_test_assert_warning (doubtful, "Line 4 counts as a stack");
+  assert_reads_as ("GC thread 2\nGC thread;mark 1\nf (a.py:1) 3\n",
+                   "GC thread 2\nGC thread;mark 1\nf 3\n");
 }
 
 static void
@@ -106,6 +127,8 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/names", test_names);
   g_test_add_func ("/folded/dtrace-modules", test_dtrace_modules);
   g_test_add_func ("/folded/bad-lines", test_bad_lines);
+  g_test_add_func ("/folded/decimal-commas", test_decimal_commas);
+  g_test_add_func ("/folded/messages", test_messages_that_end_in_a_number);
   g_test_add_func ("/folded/deep-stack", test_deep_stack);
   g_test_add_func ("/folded/robust", test_robust);
 

@@ -4,7 +4,7 @@
 
 #include "import/bd-skipped-lines.h"
 #include "import/bd-symbol-frame.h"
-#include "io/bd-number.h"
+#include "io/bd-words.h"
 
 #include <glib/gi18n.h>
 
@@ -25,7 +25,17 @@ typedef struct
   BdInterner leaf_texts;
   BdIndexColumn leaves;
   gboolean has_two_weights;
+
+  guint64 first_row_line;
+  guint64 last_row_line;
 } Reader;
+
+typedef enum
+{
+  WEIGHT_NONE,
+  WEIGHT_TAKEN,
+  WEIGHT_AMBIGUOUS, /* 1,234 */
+} Weight;
 
 static void
 reader_clear (Reader *self)
@@ -38,8 +48,28 @@ reader_clear (Reader *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
 
+/* awk and printf write the decimal comma of their locale. */
+static Weight
+parse_with_comma (BdSlice word, double *weight)
+{
+  BdSlice decimals = word;
+  BdSlice whole = bd_words_take_until (&decimals, ',');
+  guint64 integer, fraction;
+
+  if (!bd_words_parse_decimal (whole, &integer) || !bd_words_parse_decimal (decimals, &fraction))
+    return WEIGHT_NONE;
+  if (decimals.len == 3 && whole.len <= 3 && integer > 0)
+    return WEIGHT_AMBIGUOUS;
+
+  g_autofree char *text = bd_slice_dup (word);
+
+  text[whole.len] = '.';
+  *weight = g_ascii_strtod (text, NULL);
+  return WEIGHT_TAKEN;
+}
+
 /* Takes a number, and the space before it, off the end of trimmed @text. */
-static gboolean
+static Weight
 take_weight (BdSlice *text, double *weight)
 {
   const char *start = bd_slice_end (*text);
@@ -49,12 +79,17 @@ take_weight (BdSlice *text, double *weight)
 
   BdSlice word = bd_slice_between (start, bd_slice_end (*text));
 
-  if (start == text->data || !g_ascii_isdigit (word.data[0]) ||
-      bd_number_scan_double (word, weight) != word.len)
-    return FALSE;
+  if (start == text->data || !g_ascii_isdigit (word.data[0]))
+    return WEIGHT_NONE;
 
-  *text = bd_slice_trim (bd_slice_between (text->data, start));
-  return TRUE;
+  Weight result = bd_number_scan_double (word, weight) == word.len
+                      ? WEIGHT_TAKEN
+                      : parse_with_comma (word, weight);
+
+  if (result == WEIGHT_TAKEN)
+    *text = bd_slice_trim (bd_slice_between (text->data, start));
+
+  return result;
 }
 
 static gboolean
@@ -114,22 +149,7 @@ split_source (BdSlice text, BdSlice *name, BdSlice *file, guint32 *line)
   *name = bd_slice_between (text.data, start);
   *file = bd_slice_between (start + strlen (lead), bd_slice_end (text) - is_bracketed);
 
-  const char *colon = memrchr (file->data, ':', file->len);
-
-  if (colon != NULL)
-    {
-      BdSlice digits = bd_slice_between (colon + 1, bd_slice_end (*file));
-      guint64 number;
-
-      if (digits.len > 0 && bd_number_scan_decimal (digits, &number) == digits.len)
-        {
-          *file = bd_slice_between (file->data, colon);
-          *line = (guint32) MIN (number, G_MAXUINT32);
-          return TRUE;
-        }
-    }
-
-  return bd_slice_has_suffix (*file, ".py");
+  return bd_words_take_last_number (file, line) || bd_slice_has_suffix (*file, ".py");
 }
 
 /* Takes the module off DTrace's "libc.so.1`read". */
@@ -196,13 +216,13 @@ push_frame (Reader *self, BdStackIndex caller, BdSlice text)
 }
 
 static gboolean
-read_row (Reader *self, BdSlice line)
+read_row (Reader *self, BdSlice line, guint64 line_number)
 {
   BdStackIndex stack = BD_NONE;
   const char *separator;
   double weight;
 
-  if (!take_weight (&line, &weight))
+  if (take_weight (&line, &weight) != WEIGHT_TAKEN)
     return FALSE;
 
   while ((separator = find_separator (line)) != NULL)
@@ -210,16 +230,53 @@ read_row (Reader *self, BdSlice line)
       stack = push_frame (self, stack, bd_slice_between (line.data, separator));
       line = bd_slice_between (separator + 1, bd_slice_end (line));
     }
-  if (stack == BD_NONE && line.len == 0)
+
+  /* `Samples: 300` is a tool's message. */
+  if (stack == BD_NONE && (line.len == 0 || bd_slice_has_suffix (line, ":")))
     return FALSE;
+
+  if (self->leaves.len == 0)
+    self->first_row_line = line_number;
+  self->last_row_line = line_number;
 
   bd_column_append (self->allocator, &self->rows->stacks, stack);
   bd_column_append (self->allocator, self->weights, weight);
   bd_column_append (self->allocator, &self->leaves,
                     bd_interner_add (&self->leaf_texts, self->allocator, line));
-  self->has_two_weights = self->has_two_weights && take_weight (&line, &weight);
+  self->has_two_weights = self->has_two_weights && take_weight (&line, &weight) == WEIGHT_TAKEN;
 
   return TRUE;
+}
+
+/* Nothing tells `Attaching to pid 1234` from a thread that was sampled without a stack. So a few
+ * plain words that call nothing count, but not silently.
+ */
+static void
+warn_if_message (Reader *self, guint32 row, guint64 line_number)
+{
+  BdSlice text = bd_interner_get (&self->leaf_texts, self->leaves.items[row]);
+  BdSlice name, file;
+  guint32 line;
+
+  if (self->rows->stacks.items[row] == BD_NONE && bd_slice_find (text, " ") != NULL &&
+      bd_interner_find (&self->frame_texts, text) == BD_NONE &&
+      !split_source (text, &name, &file, &line) && !bd_slice_has_suffix (text, ")") &&
+      !bd_slice_has_suffix (text, "]"))
+    bd_builder_warn (
+        self->builder,
+        _ ("Line %llu counts as a stack of one frame. Remove it if it is a tool’s message."),
+        (unsigned long long) line_number);
+}
+
+static void
+warn_of_messages (Reader *self)
+{
+  if (self->frames.len == 0 || self->leaves.len == 0 || self->has_two_weights ||
+      bd_allocator_failed (self->allocator))
+    return;
+
+  warn_if_message (self, 0, self->first_row_line);
+  warn_if_message (self, self->leaves.len - 1, self->last_row_line);
 }
 
 static BdWeightColumn *
@@ -242,7 +299,7 @@ push_leaves (Reader *self)
       BdStackIndex *stack = &self->rows->stacks.items[row];
       double weight;
 
-      if (weights_before != NULL && take_weight (&leaf, &weight))
+      if (weights_before != NULL && take_weight (&leaf, &weight) == WEIGHT_TAKEN)
         bd_column_append (self->allocator, weights_before, weight);
       *stack = push_frame (self, *stack, leaf);
     }
@@ -269,15 +326,23 @@ read_folded (BdInput *input, BdBuilder *builder)
   while (bd_input_read_line (input, &line, &terminated))
     {
       line = bd_slice_trim (line);
-      if (is_blank_or_comment (line) || read_row (&self, line))
+      if (is_blank_or_comment (line) || read_row (&self, line, bd_input_get_line_number (input)))
         continue;
 
-      if (!terminated && find_separator (line) != NULL)
+      gboolean is_stack = find_separator (line) != NULL;
+      double weight;
+
+      if (is_stack && take_weight (&line, &weight) == WEIGHT_AMBIGUOUS)
+        bd_input_fail (
+            input, BD_ERROR_MALFORMED,
+            _ ("the comma in the weight may mark decimals or thousands. Write the file again with LC_ALL=C"));
+      else if (is_stack && !terminated)
         bd_input_fail (input, BD_ERROR_CUT_SHORT, _ ("the last stack has no weight"));
       else
         bd_skipped_lines_add (&skipped, bd_input_get_line_number (input));
     }
 
+  warn_of_messages (&self);
   push_leaves (&self);
   bd_skipped_lines_warn (&skipped, builder);
 }
@@ -304,7 +369,7 @@ sniff_folded (const BdHead *head)
       if (is_blank_or_comment (line))
         continue;
 
-      if (!take_weight (&line, &weight))
+      if (take_weight (&line, &weight) == WEIGHT_NONE)
         n_others++;
       else if (find_separator (line) != NULL)
         n_stacks++;

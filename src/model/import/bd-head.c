@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/bd-chatter.h"
 #include "import/bd-foreign-formats.h"
 #include "io/bd-json.h"
 
@@ -12,7 +13,6 @@
 #define MAX_OTHER_HEAD_BYTES ((gsize) 1 << 20)
 
 #define MAX_KEYS 1000
-#define MAX_PREAMBLE_LINES 100
 
 typedef struct
 {
@@ -20,8 +20,9 @@ typedef struct
   BdMatch match;
   gsize preamble_bytes;
   gboolean is_json_object;
-  GError *json_error; /* what ended the search for keys */
-  const char *advice; /* for a well-known file that no importer reads */
+  gboolean has_open_object; /* its telling key may yet come */
+  GError *json_error;       /* what ended the search for keys */
+  const char *advice;       /* for a well-known file that no importer reads */
 } Choice;
 
 gboolean
@@ -77,6 +78,8 @@ sniff (BdSlice bytes, gboolean is_whole_file)
   Choice choice = { .json_error = read_json_outline (&head) };
 
   choice.is_json_object = head.json_opener == '{';
+  choice.has_open_object =
+      choice.is_json_object && g_error_matches (choice.json_error, BD_ERROR, BD_ERROR_CUT_SHORT);
 
   if (has_bare_cr_lines (&head))
     {
@@ -107,32 +110,26 @@ sniff (BdSlice bytes, gboolean is_whole_file)
   return choice;
 }
 
-/* Looks for a profile in JSON that starts on one of the first lines. */
+/* Looks for a profile in JSON below a tool's messages, which may be JSON too. */
 static void
 sniff_below_preamble (BdSlice bytes, gboolean is_whole_file, Choice *choice)
 {
   BdSlice rest = bytes;
+  BdSlice value;
 
-  for (guint n_lines = 0; n_lines < MAX_PREAMBLE_LINES; n_lines++)
+  while (choice->match != BD_MATCH_CERTAIN && bd_chatter_take_json (&rest, &value) &&
+         (gsize) (value.data - bytes.data) < MAX_OTHER_HEAD_BYTES)
     {
-      const char *newline = memchr (rest.data, '\n', rest.len);
-
-      if (newline == NULL)
-        return;
-
-      rest = bd_slice_between (newline + 1, bd_slice_end (bytes));
-      if (!bd_slice_has_prefix (rest, "{") && !bd_slice_has_prefix (rest, "["))
-        continue;
-
-      Choice below = sniff (rest, is_whole_file);
+      Choice below = sniff (value, is_whole_file || rest.len > 0);
 
       g_clear_error (&below.json_error);
-      if (below.match == BD_MATCH_CERTAIN && below.importer != NULL)
+      choice->has_open_object = below.has_open_object;
+      if (below.match != BD_MATCH_NO)
         {
           choice->importer = below.importer;
           choice->match = below.match;
-          choice->preamble_bytes = bytes.len - rest.len;
-          return;
+          choice->advice = below.advice;
+          choice->preamble_bytes = (gsize) (value.data - bytes.data);
         }
     }
 }
@@ -140,12 +137,8 @@ sniff_below_preamble (BdSlice bytes, gboolean is_whole_file, Choice *choice)
 static gboolean
 needs_more (const Choice *choice, gsize head_bytes)
 {
-  if (choice->match == BD_MATCH_CERTAIN)
-    return FALSE;
-  if (choice->is_json_object && g_error_matches (choice->json_error, BD_ERROR, BD_ERROR_CUT_SHORT))
-    return head_bytes < MAX_JSON_HEAD_BYTES;
-
-  return head_bytes < MAX_OTHER_HEAD_BYTES;
+  return choice->match != BD_MATCH_CERTAIN &&
+         head_bytes < (choice->has_open_object ? MAX_JSON_HEAD_BYTES : MAX_OTHER_HEAD_BYTES);
 }
 
 static void
@@ -208,7 +201,7 @@ bd_head_choose_importer (BdSource **source, gsize *preamble_bytes, GError **erro
       bytes = (BdSlice){ (const char *) head.items, head.len };
       g_clear_error (&choice.json_error);
       choice = sniff (bytes, is_whole_file);
-      if (choice.match != BD_MATCH_CERTAIN && !choice.is_json_object)
+      if (!choice.has_open_object)
         sniff_below_preamble (bytes, is_whole_file, &choice);
       if (is_whole_file || !needs_more (&choice, size))
         break;

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/bd-chatter.h"
 #include "import/bd-head.h"
 #include "import/bd-place.h"
 #include "io/bd-decode.h"
@@ -61,11 +62,7 @@ import (const BdImporter *importer,
 
   g_autoptr (BdInput) input = bd_input_new (source, &options);
 
-  if (preamble_bytes > 0 && bd_input_skip (input, preamble_bytes))
-    bd_builder_warn (builder,
-                     ngettext ("%u byte of text above the JSON was skipped.",
-                               "%u bytes of text above the JSON were skipped.", preamble_bytes),
-                     (guint) preamble_bytes);
+  bd_chatter_skip_above (input, preamble_bytes, builder);
 
   if (importer->read_with_symbols != NULL)
     importer->read_with_symbols (input, builder, symbols);

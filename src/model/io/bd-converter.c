@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "io/bd-decode.h"
 #include "io/bd-error.h"
 
 static gssize
@@ -31,6 +32,8 @@ converter_read (BdSource *source, void *buffer, gsize size, GError **error)
 
       self->pending = (BdSlice){ self->storage, (gsize) MAX (n, 0) };
       self->n_received += self->pending.len;
+      if (n > 0)
+        bd_source_check_ratio (source->inner, self->n_received, &self->error);
     }
 
   g_propagate_error (error, g_error_copy (self->error));

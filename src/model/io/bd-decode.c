@@ -2,10 +2,15 @@
 
 #include <glib/gi18n.h>
 
-#include "io/bd-error.h"
-#include "io/bd-slice.h"
+#include "io/bd-input.h"
 
 #define HEAD_BYTES 8
+
+static gboolean
+is_gzip (BdSlice head)
+{
+  return bd_slice_has_prefix (head, "\x1f\x8b");
+}
 
 static gboolean
 is_zstd (BdSlice head)
@@ -31,6 +36,53 @@ is_wide_ascii (BdSlice head, guint zero_position)
   return head.len == HEAD_BYTES;
 }
 
+static gboolean
+has_utf16_mark (BdSlice head)
+{
+  return bd_slice_has_prefix (head, "\xff\xfe") || bd_slice_has_prefix (head, "\xfe\xff");
+}
+
+gboolean
+bd_decode_is_needed (BdSlice content)
+{
+  BdSlice head = { content.data, MIN (content.len, HEAD_BYTES) };
+
+  return is_gzip (head) || is_zstd (head) || bd_slice_has_prefix (head, BD_BYTE_ORDER_MARK) ||
+         has_utf16_mark (head) || is_wide_ascii (head, 0) || is_wide_ascii (head, 1);
+}
+
+BdSlice
+bd_decode_skip_marks (BdSlice text)
+{
+  while (bd_slice_has_prefix (text, BD_BYTE_ORDER_MARK))
+    text = bd_slice_between (text.data + strlen (BD_BYTE_ORDER_MARK), bd_slice_end (text));
+
+  return text;
+}
+
+gboolean
+bd_decode_check_ratio (guint64 unpacked_bytes, guint64 packed_bytes, GError **error)
+{
+  if (unpacked_bytes <= BD_INPUT_UNCHECKED_BYTES ||
+      unpacked_bytes / BD_INPUT_MAX_RATIO <= packed_bytes)
+    return TRUE;
+
+  g_set_error (
+      error, BD_ERROR, BD_ERROR_TOO_LARGE,
+      _ ("the data unpacks to more than %d times its size; unpack it first if that is right"),
+      BD_INPUT_MAX_RATIO);
+  return FALSE;
+}
+
+gboolean
+bd_source_check_ratio (const BdSource *source, guint64 unpacked_bytes, GError **error)
+{
+  guint64 consumed_bytes, size_bytes;
+
+  bd_source_get_progress (source, &consumed_bytes, &size_bytes);
+  return bd_decode_check_ratio (unpacked_bytes, consumed_bytes, error);
+}
+
 static BdSource *
 put_back (BdSlice head, gsize n_consumed, BdSource *rest)
 {
@@ -45,9 +97,9 @@ put_back (BdSlice head, gsize n_consumed, BdSource *rest)
 static BdSource *
 decode_text (BdSlice head, BdSource *rest)
 {
-  if (bd_slice_has_prefix (head, "\xef\xbb\xbf"))
-    return put_back (head, 3, rest);
-  if (bd_slice_has_prefix (head, "\xff\xfe") || bd_slice_has_prefix (head, "\xfe\xff"))
+  if (bd_slice_has_prefix (head, BD_BYTE_ORDER_MARK))
+    return put_back (head, strlen (BD_BYTE_ORDER_MARK), rest);
+  if (has_utf16_mark (head))
     return bd_source_new_utf16 (put_back (head, 2, rest), head.data[0] == '\xfe');
   if (is_wide_ascii (head, 0) || is_wide_ascii (head, 1))
     return bd_source_new_utf16 (put_back (head, 0, rest), head.data[0] == 0);
@@ -68,7 +120,7 @@ bd_source_decode (BdSource *source, GError **error)
       if (!bd_source_read_fully (current, bytes, sizeof bytes, &head.len, error))
         return NULL;
 
-      if (bd_slice_has_prefix (head, "\x1f\x8b"))
+      if (is_gzip (head))
         current = bd_source_new_gzip (put_back (head, 0, current));
       else if (is_zstd (head))
         current = bd_source_new_zstd (put_back (head, 0, current));

@@ -1,14 +1,31 @@
 #pragma once
 
+#include "io/bd-slice.h"
 #include "io/bd-source.h"
 
 /* How many times over a file may be compressed. */
 #define BD_DECODE_MAX_LAYERS 4
 
+#define BD_BYTE_ORDER_MARK "\xef\xbb\xbf" /* in UTF-8 */
+
 /* Takes @source and returns its content: decompressed, as UTF-8 if it was UTF-16, and without a
  * byte order mark. All of this is found from the bytes. Decoding runs on a thread of its own.
  */
 BdSource *bd_source_decode (BdSource *source, GError **error);
+
+/* Tells whether bd_source_decode() would change @content. */
+gboolean bd_decode_is_needed (BdSlice content);
+
+/* Leaves out the byte order marks at the start of UTF-8 @text. */
+BdSlice bd_decode_skip_marks (BdSlice text);
+
+/* Fails if @packed_bytes of a file have become more than the limit on unpacking allows. Each layer
+ * asks, since the outermost may give nothing while those inside it work through terabytes.
+ */
+gboolean bd_decode_check_ratio (guint64 unpacked_bytes, guint64 packed_bytes, GError **error);
+
+/* The same for the bytes that @source has given, against those of the file at its bottom. */
+gboolean bd_source_check_ratio (const BdSource *source, guint64 unpacked_bytes, GError **error);
 
 /* The layers. Each takes @inner. A stream that ends early fails with BD_ERROR_CUT_SHORT, after
  * giving all that it can.

@@ -1,5 +1,7 @@
 #include "io/bd-input.h"
 
+#include "io/bd-decode.h"
+
 #include <glib/gi18n.h>
 #include <unistd.h>
 
@@ -124,12 +126,9 @@ may_go_on (BdInput *self)
     bd_input_take_error (self, error);
   else if (options->sink_error != NULL && *options->sink_error != NULL)
     bd_input_fail (self, BD_ERROR_TOO_LARGE, "%s", (*options->sink_error)->message);
-  else if (self->source->inner != NULL && self->end_offset > BD_INPUT_UNCHECKED_BYTES &&
-           self->end_offset / BD_INPUT_MAX_RATIO > consumed_bytes)
-    bd_input_fail (
-        self, BD_ERROR_TOO_LARGE,
-        _ ("the data unpacks to more than %d times its size; unpack it first if that is right"),
-        BD_INPUT_MAX_RATIO);
+  else if (self->source->inner != NULL &&
+           !bd_decode_check_ratio (self->end_offset, consumed_bytes, &error))
+    bd_input_take_error (self, error);
 
   return self->error == NULL;
 }
@@ -267,8 +266,11 @@ bd_input_read_line (BdInput *self, BdSlice *line, gboolean *terminated)
   self->pos += line->len + (newline != NULL);
   self->line_number++;
 
-  if (line->len > 0 && line->data[line->len - 1] == '\r')
+  /* Converting twice doubles the CR, and joining files leaves their byte order marks inside. */
+  while (line->len > 0 && line->data[line->len - 1] == '\r')
     line->len--;
+  if (G_UNLIKELY (line->data[0] == BD_BYTE_ORDER_MARK[0]))
+    *line = bd_decode_skip_marks (*line);
   if (terminated != NULL)
     *terminated = newline != NULL;
 

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "io/bd-decode.h"
 #include "io/bd-error.h"
 
 typedef struct
@@ -11,6 +12,7 @@ typedef struct
   BdSource parent;
   struct archive *handle; /* NULL until the first read */
   GError *inner_error;
+  guint64 n_received;
   char block[64 << 10];
 } Unpacker;
 
@@ -30,10 +32,15 @@ read_cb (struct archive *handle, void *data, const void **block)
   Unpacker *self = data;
   BdSource *inner = self->parent.inner;
 
+  if (self->inner_error != NULL ||
+      !bd_source_check_ratio (inner, self->n_received, &self->inner_error))
+    return -1;
+
+  gssize n = inner->read (inner, self->block, sizeof self->block, &self->inner_error);
+
   *block = self->block;
-  return self->inner_error == NULL
-             ? inner->read (inner, self->block, sizeof self->block, &self->inner_error)
-             : -1;
+  self->n_received += (guint64) MAX (n, 0);
+  return n;
 }
 
 static gboolean

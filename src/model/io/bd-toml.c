@@ -4,9 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "io/bd-decode.h"
 #include "io/bd-error.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct
 {
@@ -327,11 +326,9 @@ bd_toml_parse (BdSlice text, GError **error)
 {
   g_autoptr (GPtrArray) tables = g_ptr_array_new_with_free_func (free_table);
   g_autoptr (GHashTable) keys = g_hash_table_new (g_str_hash, g_str_equal);
-  Parser parser = { text, .keys = keys, .error = error };
+  Parser parser = { bd_decode_skip_marks (text), { 1, 1 }, keys, error };
   const char *valid_end = NULL;
 
-  accept (&parser, BYTE_ORDER_MARK);
-  parser.place = (BdTomlPlace){ 1, 1 };
   if (!g_utf8_validate_len (parser.rest.data, parser.rest.len, &valid_end))
     {
       advance (&parser, (gsize) (valid_end - parser.rest.data));

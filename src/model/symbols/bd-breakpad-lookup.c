@@ -1,6 +1,6 @@
+#include "io/bd-words.h"
 #include "symbols/bd-breakpad-private.h"
 #include "symbols/bd-symbol-match.h"
-#include "symbols/bd-words.h"
 
 #define NO_FILE G_MAXUINT64
 

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "io/bd-words.h"
 #include "symbols/bd-breakpad-private.h"
-#include "symbols/bd-words.h"
 
 typedef struct
 {

@@ -125,6 +125,37 @@ walk_unit (Walk *self, Dwarf_Die *root)
     }
 }
 
+static const char *
+get_own_text (Dwarf_Die *die, guint attribute)
+{
+  Dwarf_Attribute value;
+
+  return dwarf_formstring (dwarf_attr (die, attribute, &value));
+}
+
+/* Moves @root from a skeleton unit to the one in its `.dwo` file. libdw would open whatever is at
+ * that path, and wait for ever on a named pipe.
+ */
+static gboolean
+enter_split_unit (Dwarf_Die *root)
+{
+  const char *folder = get_own_text (root, DW_AT_comp_dir);
+  const char *name = get_own_text (root, DW_AT_dwo_name);
+
+  if (name == NULL)
+    name = get_own_text (root, DW_AT_GNU_dwo_name);
+  if (name == NULL)
+    return FALSE;
+
+  g_autofree char *path = folder == NULL || g_path_is_absolute (name)
+                              ? g_strdup (name)
+                              : g_build_filename (folder, name, NULL);
+
+  return g_file_test (path, G_FILE_TEST_IS_REGULAR) &&
+         dwarf_cu_info (root->cu, NULL, NULL, NULL, root, NULL, NULL, NULL) == 0 &&
+         root->cu != NULL;
+}
+
 gboolean
 bd_dwarf_scopes_init (BdDwarfScopes *self, Dwarf *dwarf, const BdLookup *lookup)
 {
@@ -146,9 +177,7 @@ bd_dwarf_scopes_init (BdDwarfScopes *self, Dwarf *dwarf, const BdLookup *lookup)
       Dwarf_Die root = walk.unit;
 
       if (holds_address (lookup, &walk.unit) &&
-          (type != DW_UT_skeleton ||
-           (dwarf_cu_info (unit, NULL, NULL, NULL, &root, NULL, NULL, NULL) == 0 &&
-            root.cu != NULL)))
+          (type != DW_UT_skeleton || enter_split_unit (&root)))
         walk_unit (&walk, &root);
     }
 

@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "io/bd-words.h"
 #include "symbols/bd-elf-file.h"
 #include "symbols/bd-symbol-match.h"
-#include "symbols/bd-words.h"
 
 /* The list has no sizes. This keeps a symbol from naming code far away that the list lacks. */
 #define MAX_FUNCTION_BYTES (128 << 10)

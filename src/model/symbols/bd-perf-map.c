@@ -1,6 +1,6 @@
 #include "symbols/bd-perf-map.h"
 
-#include "symbols/bd-words.h"
+#include "io/bd-words.h"
 
 /* The process may still be writing, so a last line without its end is left out. */
 static void

@@ -148,7 +148,7 @@ test_text_above_json (void)
   g_autoptr (BdProfile) profile = bd_test_load ("npm run trace\n[info] done\n" TRACE);
 
   bd_test_assert_folded (profile, "time", "größe😀 5000\n");
-  bd_test_assert_warning (profile, "26 bytes of text");
+  bd_test_assert_warning (profile, "2 lines of text above");
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/bd-chatter.h"
 #include "import/chrome/bd-chrome.h"
 #include "import/chrome/bd-v8-profile.h"
 
@@ -78,7 +79,7 @@ read_cpuprofile (BdInput *input, BdBuilder *builder)
   bd_json_init (&json, input);
   bd_v8_profile_init (&profile);
   bd_v8_profile_read (&profile, &json, builder, 0);
-  bd_json_expect_end (&json);
+  bd_chatter_skip_below (&json, builder);
 
   BdTrackBuilder *track = bd_builder_add_track (builder);
 

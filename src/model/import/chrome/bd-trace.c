@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/bd-chatter.h"
 #include "import/chrome/bd-chrome.h"
 #include "import/chrome/bd-trace-hooks.h"
 #include "import/chrome/bd-trace-queue.h"
@@ -185,7 +186,7 @@ read_trace (BdInput *input, BdBuilder *builder)
                      _ ("The list of events is not closed. The format allows that, but the "
                         "recording may have been cut short."));
 
-  bd_json_expect_end (&json);
+  bd_chatter_skip_below (&json, builder);
   if (!bd_input_failed (input) || g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT))
     bd_trace_reader_finish (&reader);
 }

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/bd-chatter.h"
 #include "import/firefox/bd-firefox-convert.h"
 
 static BdMatch
@@ -43,7 +44,7 @@ read_json (BdInput *input, BdBuilder *builder)
   reader.offload = bd_json_offload_new ();
   bd_json_init (&json, input);
   bd_firefox_document_read (&reader, &document);
-  bd_json_expect_end (&json);
+  bd_chatter_skip_below (&json, builder);
   bd_json_offload_finish (reader.offload, input);
   bd_firefox_convert (&document, input, builder);
 }

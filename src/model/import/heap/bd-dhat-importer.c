@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/bd-chatter.h"
 #include "import/bd-native-frame.h"
 #include "import/bd-pending-stacks.h"
 #include "import/heap/bd-heap-importers.h"
@@ -366,7 +367,7 @@ read_dhat (BdInput *input, BdBuilder *builder)
   if (bd_json_enter_object (&json))
     while (bd_json_next_member (&json, &key))
       read_member (&self, key);
-  bd_json_expect_end (&json);
+  bd_chatter_skip_below (&json, builder);
 
   /* The frames come last, so the start of a file is of no use. */
   if (!bd_input_failed (input) && !bd_allocator_failed (self.allocator))

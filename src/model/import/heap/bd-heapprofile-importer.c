@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/bd-chatter.h"
 #include "import/chrome/bd-v8-tree.h"
 #include "import/heap/bd-heap-importers.h"
 
@@ -24,7 +25,7 @@ read_tree (BdV8Tree *tree, BdJson *json, BdBuilder *builder)
     else
       bd_json_skip (json);
 
-  bd_json_expect_end (json);
+  bd_chatter_skip_below (json, builder);
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/bd-chatter.h"
 #include "import/bd-inline-budget.h"
 #include "import/bd-native-frame.h"
 #include "import/bd-skipped-lines.h"
@@ -17,7 +18,6 @@
 /* This pre-release wrote version 1, and did not say so. */
 #define RELEASE_WITHOUT_VERSION 0x010200
 
-#define MAX_LINES_ABOVE 100
 #define NS_PER_MS 1000000
 
 /* An instruction: its frames, the innermost inlined function first. */
@@ -389,7 +389,7 @@ sniff_heaptrack (const BdHead *head)
   guint64 version;
 
   bd_input_init_for_slice (&input, head->bytes);
-  for (guint i = 0; i < MAX_LINES_ABOVE && bd_input_read_line (&input, &line, NULL); i++)
+  for (guint i = 0; i < BD_CHATTER_MAX_LINES && bd_input_read_line (&input, &line, NULL); i++)
     if (!has_version)
       has_version = parse_version (line, &version);
     else if (bd_slice_trim (line).len > 0)

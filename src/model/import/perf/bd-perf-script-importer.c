@@ -2,18 +2,17 @@
 
 #include "import/perf/bd-perf-script-importer.h"
 
+#include "import/bd-chatter.h"
 #include "import/bd-line-relay.h"
 #include "import/bd-skipped-lines.h"
 #include "import/perf/bd-perf-script-chain.h"
 #include "import/perf/bd-perf-script-fields.h"
 #include "import/perf/bd-perf-script-records.h"
+#include "io/bd-words.h"
 
 #include <glib/gi18n.h>
 
-/* How many lines of other output may come before the first sample. */
-#define MAX_LEADING_LINES 1000
-
-/* What the samples' first lines hold. The first sample decides for the whole file. */
+/* What the samples' first lines hold. It is the same in the whole file. */
 typedef enum
 {
   LAYOUT_UNDECIDED,
@@ -48,6 +47,7 @@ typedef struct
   Layout sample_layout;
   guint64 sample_line;
   gboolean has_chain;
+  gboolean has_frame_in_header;
   GString *thread_name; /* of @sample: the window moves on */
   GString *json;
 } Reader;
@@ -125,6 +125,8 @@ begin_sample (Reader *self, const BdPerfScriptHeader *header, Layout layout)
 
   BdSlice frame = bd_perf_script_find_frame (header->rest);
 
+  self->has_frame_in_header = frame.len > 0;
+
   if (bd_perf_recording_get_event_kind (self->recording, self->sample.event) ==
       BD_PERF_EVENT_TRACEPOINT)
     read_fields (self, header->rest, frame);
@@ -184,6 +186,22 @@ begin_sample_without_header (Reader *self, BdSlice line)
   return TRUE;
 }
 
+/* A tab alone is no proof where the sample has a frame to lose: an editor may have put it before
+ * the next header.
+ */
+static gboolean
+starts_chain (const Reader *self, BdSlice line)
+{
+  BdPerfScriptHeader header;
+  BdPerfScriptFrame frame;
+
+  if (line.data[0] == '\t' && !self->has_frame_in_header)
+    return TRUE;
+
+  return bd_perf_script_parse_frame (line, &frame) &&
+         !bd_perf_script_parse_timed_header (line, &header);
+}
+
 static gboolean
 read_frame (Reader *self, BdSlice line)
 {
@@ -193,9 +211,7 @@ read_frame (Reader *self, BdSlice line)
   /* Where a call chain follows, an address on the header line was that of data. */
   if (!self->has_chain)
     {
-      BdPerfScriptFrame frame;
-
-      if (line.data[0] != '\t' && !bd_perf_script_parse_frame (line, &frame))
+      if (!starts_chain (self, line))
         return FALSE;
       bd_perf_script_chain_discard (self->chain);
     }
@@ -344,15 +360,15 @@ find_evidence (BdSlice text, gboolean is_whole_file)
   BdSlice line;
 
   bd_input_init_for_slice (&input, text);
-  while (n_others < MAX_LEADING_LINES && bd_input_read_line (&input, &line, &terminated) &&
+  while (n_others < BD_CHATTER_MAX_LINES && bd_input_read_line (&input, &line, &terminated) &&
          (terminated || is_whole_file) && memchr (line.data, '\0', line.len) == NULL)
     {
       if (is_comment (line) || bd_slice_trim (line).len == 0)
         continue;
 
       gboolean is_header =
-          line.data[0] != '\t' && (bd_perf_script_parse_timed_header (line, &header) ||
-                                   bd_perf_script_parse_untimed_header (line, &header));
+          bd_perf_script_parse_timed_header (line, &header) ||
+          (line.data[0] != '\t' && bd_perf_script_parse_untimed_header (line, &header));
       gboolean is_frame = !is_header && bd_perf_script_parse_frame (line, &frame) &&
                           (frame.module.len > 0 || line.len > 16);
 
@@ -368,14 +384,31 @@ find_evidence (BdSlice text, gboolean is_whole_file)
 }
 
 static gboolean
-has_frames_only (BdInput *input)
+has_timed_header (BdSlice text)
+{
+  BdPerfScriptHeader header;
+
+  for (guint i = 0; i < BD_CHATTER_MAX_LINES && text.len > 0; i++)
+    if (bd_perf_script_parse_timed_header (bd_words_take_line (&text), &header) &&
+        header.thread.tid != BD_PERF_NO_ID)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Messages above the samples can pass for a sample without a time, and must not set the layout. */
+static Layout
+foresee_layout (BdInput *input)
 {
   const gsize n_bytes = 1 << 20;
   gboolean is_whole_file = !bd_input_prefetch (input, n_bytes);
-  BdSlice window = bd_input_get_window (input);
+  BdSlice text = bd_input_get_window (input);
 
-  return find_evidence ((BdSlice){ window.data, MIN (window.len, n_bytes) }, is_whole_file) ==
-         EVIDENCE_FRAMES;
+  text.len = MIN (text.len, n_bytes);
+  if (find_evidence (text, is_whole_file) == EVIDENCE_FRAMES)
+    return LAYOUT_FRAMES_ONLY;
+
+  return has_timed_header (text) ? LAYOUT_TIMED : LAYOUT_UNDECIDED;
 }
 
 static void
@@ -386,7 +419,7 @@ read_perf_script (BdInput *input, BdBuilder *builder)
     .builder = builder,
     .recording = bd_perf_recording_new (builder),
     .chain = bd_perf_script_chain_new (builder),
-    .layout = has_frames_only (input) ? LAYOUT_FRAMES_ONLY : LAYOUT_UNDECIDED,
+    .layout = foresee_layout (input),
     .thread_name = g_string_new (NULL),
     .json = g_string_new (NULL),
   };

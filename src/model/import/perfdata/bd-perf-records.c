@@ -2,6 +2,8 @@
 
 #include "import/perfdata/bd-perf-records.h"
 
+#include "io/bd-decode.h"
+
 #include <glib/gi18n.h>
 #include <zstd.h>
 
@@ -22,6 +24,7 @@ typedef struct
   /* All compressed records are one stream, which may cut a record at any byte. */
   ZSTD_DCtx *zstd;
   ZSTD_outBuffer unpacked;
+  guint64 n_unpacked_bytes;
 
   BD_COLUMN (char) pieces; /* of a record that simpleperf has split */
 } Walk;
@@ -141,11 +144,18 @@ decompress (Walk *self, const BdPerfRecord *record)
 
   while (has_more && !bd_input_failed (self->input) && !bd_allocator_failed (self->allocator))
     {
+      gsize n_kept = self->unpacked.pos;
       size_t status = ZSTD_decompressStream (self->zstd, &self->unpacked, &in);
+      GError *error = NULL;
 
       if (ZSTD_isError (status))
         bd_input_fail (self->input, BD_ERROR_MALFORMED, _ ("a compressed record is damaged: %s"),
                        ZSTD_getErrorName (status));
+
+      self->n_unpacked_bytes += self->unpacked.pos - n_kept;
+      if (!bd_decode_check_ratio (self->n_unpacked_bytes,
+                                  bd_input_get_offset (self->input) + in.pos, &error))
+        bd_input_take_error (self->input, error);
 
       has_more = in.pos < in.size || self->unpacked.pos == self->unpacked.size;
       emit_unpacked (self);

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/bd-chatter.h"
 #include "io/bd-number.h"
 
 #define MAX_DECIMALS 9
@@ -365,7 +366,7 @@ bd_speedscope_document_read (BdSpeedscopeDocument *self, BdJson *json, BdBuilder
           bd_json_skip (json);
       }
 
-  bd_json_expect_end (json);
+  bd_chatter_skip_below (json, builder);
 }
 
 void
