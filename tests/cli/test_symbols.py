@@ -1,10 +1,12 @@
 """Symbolication of raw profiles, from ELF files, Breakpad files, sidecars and source maps."""
 
+import gzip
 import http.server
 import json
 import os
 import random
 import shutil
+import tarfile
 import tempfile
 import threading
 import zipfile
@@ -123,6 +125,21 @@ def test_breakpad_alone_in_a_folder_and_in_a_zip():
     for place in folder({"any-name": text}) / "any-name", folder({STORED: text}), archive:
         assert stacks(PROFILE, "--symbols", place) == EXPECTED, place
     assert libraries(PROFILE, "--symbols", archive)["app"]["source"] == f"{archive}/{STORED}"
+
+
+def test_breakpad_as_people_save_it():
+    text = native.breakpad(APP)
+    powershell = text.replace("\n", "\r\n").encode("utf-16")
+    for content in powershell, text.encode("utf-8-sig"), gzip.compress(text.encode()):
+        assert stacks(PROFILE, "--symbols", folder({"app.sym": content})) == EXPECTED
+
+
+def test_a_binary_in_a_tar_of_any_compression():
+    for compression in "", "gz", "xz", "bz2":
+        archive = folder() / "build.tar"
+        with tarfile.open(archive, f"w:{compression}") as packed:
+            packed.add(APP, "./größe/app")
+        assert stacks(PROFILE, "--symbols", archive) == EXPECTED, compression
 
 
 def test_sidecar():

@@ -1,10 +1,9 @@
+#include "io/bd-file-source.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <glib/gi18n.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "io/bd-source.h"
 
 typedef struct
 {
@@ -88,12 +87,17 @@ file_clear (BdSource *source)
   g_clear_object (&self->interrupted);
 }
 
-BdSource *
-bd_source_new_for_path (const char *path, GCancellable *cancellable, GError **error)
+/* Without O_NONBLOCK, opening a named pipe that has no writer yet could not be cancelled. */
+static int
+open_for_reading (const char *path)
 {
-  /* Without O_NONBLOCK, opening a named pipe that has no writer yet could not be cancelled. */
-  int fd = g_str_equal (path, "-") ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                   : open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  return open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
+/* Takes @fd, which is -1 if opening has just failed. */
+static BdSource *
+source_new (int fd, GCancellable *cancellable, GError **error)
+{
   struct stat status;
 
   if (fd < 0 || fstat (fd, &status) < 0)
@@ -128,6 +132,41 @@ bd_source_new_for_path (const char *path, GCancellable *cancellable, GError **er
     }
 
   return &self->parent;
+}
+
+BdSource *
+bd_source_new_for_path (const char *path, GCancellable *cancellable, GError **error)
+{
+  int fd =
+      g_str_equal (path, "-") ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open_for_reading (path);
+
+  return source_new (fd, cancellable, error);
+}
+
+int
+bd_open_regular_file (const char *path, GError **error)
+{
+  struct stat status;
+
+  /* Merely opening a device can set it going, so look first. */
+  gboolean is_regular = stat (path, &status) == 0 && S_ISREG (status.st_mode);
+  int fd = is_regular ? open_for_reading (path) : -1;
+
+  if (fd >= 0 && fstat (fd, &status) == 0 && S_ISREG (status.st_mode))
+    return fd;
+
+  set_error_from_errno (error, is_regular && fd < 0 ? errno : ENOENT);
+  if (fd >= 0)
+    close (fd);
+  return -1;
+}
+
+BdSource *
+bd_source_new_for_regular_file (const char *path, GError **error)
+{
+  int fd = bd_open_regular_file (path, error);
+
+  return fd >= 0 ? source_new (fd, NULL, error) : NULL;
 }
 
 static gssize

@@ -3,12 +3,12 @@
 #include "io/bd-source-text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/bd-file-source.h"
 #include "io/bd-utf8.h"
 
 #define PARAGRAPH_SEPARATOR 0x2029
@@ -61,8 +61,8 @@ read_descriptor (int fd, const char **cause)
 {
   struct stat status;
 
-  if (fstat (fd, &status) != 0 || !S_ISREG (status.st_mode))
-    *cause = _ ("It is not a regular file");
+  if (fstat (fd, &status) != 0)
+    *cause = g_strerror (errno);
   else if (status.st_size > BD_SOURCE_TEXT_MAX_BYTES)
     *cause = _ ("It is too large");
   if (*cause != NULL)
@@ -91,8 +91,9 @@ read_descriptor (int fd, const char **cause)
 static GString *
 read_file (const char *path, GError **error)
 {
-  int fd = open (path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-  const char *cause = fd < 0 ? g_strerror (errno) : NULL;
+  g_autoptr (GError) failure = NULL;
+  int fd = bd_open_regular_file (path, &failure);
+  const char *cause = fd < 0 ? failure->message : NULL;
   GString *bytes = fd >= 0 ? read_descriptor (fd, &cause) : NULL;
   g_autofree char *name = g_filename_display_name (path);
 

@@ -138,7 +138,7 @@ add_path (Finder *self, const char *folder, const char *middle, const char *name
 {
   g_autofree char *path = g_build_filename (folder, middle, name, NULL);
 
-  bd_symbol_candidates_add (self->candidates, path, NULL);
+  bd_symbol_candidates_add (self->candidates, path);
 }
 
 static void
@@ -163,9 +163,9 @@ try_by_name (Finder *self)
   if (*id->name != '\0')
     bd_symbol_search_add_given (self->search, id->name, self->candidates);
   if (g_path_is_absolute (id->path))
-    bd_symbol_candidates_add (self->candidates, id->path, NULL);
+    bd_symbol_candidates_add (self->candidates, id->path);
   if (g_path_is_absolute (id->debug_path))
-    bd_symbol_candidates_add (self->candidates, id->debug_path, NULL);
+    bd_symbol_candidates_add (self->candidates, id->debug_path);
 
   add_named (self, id->name, "");
   add_named (self, id->name, ".debug");
@@ -233,7 +233,7 @@ try_download (Finder *self, BdDebuginfodPart part)
       bd_debuginfod_fetch (self->search, part, self->build_id, self->cancellable);
 
   if (path != NULL)
-    bd_symbol_candidates_add (self->candidates, path, NULL);
+    bd_symbol_candidates_add (self->candidates, path);
   try_candidates (self, REFUSE_ALOUD);
 }
 

@@ -14,8 +14,7 @@ typedef struct
 
 /* Looks in the places of @search, beside the profile, at the recorded path, in the system's debug
  * folder, in perf's build-id cache and, if it is on, through debuginfod. The result is the caller's
- * own. For libdwfl, get descriptors with bd_symbol_file_open (files.binary->file), and pass it no
- * standard callback: those reach debuginfod by themselves.
+ * own.
  */
 BdElfFiles
 bd_elf_files_find (BdSymbolSearch *search, const BdLibraryId *id, GCancellable *cancellable);

@@ -214,9 +214,9 @@ list_candidates (BdSymbolSearch *search, const BdLibraryId *id, const BdKernelAn
 
   /* Only the anchor tells whether a list that the user did not choose is of the right boot. */
   if (anchor != NULL && *id->build_id != '\0')
-    bd_symbol_candidates_add (candidates, cached, NULL);
+    bd_symbol_candidates_add (candidates, cached);
   if (anchor != NULL && is_running_kernel (id))
-    bd_symbol_candidates_add (candidates, "/proc/kallsyms", NULL);
+    bd_symbol_candidates_add (candidates, "/proc/kallsyms");
 
   bd_symbol_search_add_beside (search, "kallsyms", candidates);
   return candidates;

@@ -1,36 +1,37 @@
-#include "config.h"
-
 #include "symbols/bd-symbol-file.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <glib/gi18n.h>
-#include <glib/gstdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "io/bd-decode.h"
+#include "io/bd-file-source.h"
 
-#define BLOCK_BYTES (64 << 10)
-
-typedef struct archive Archive;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Archive, archive_read_free)
+typedef struct
+{
+  const char *path;
+  BdArchive *archive;
+  GPtrArray *files;
+} Listing;
 
 BdSymbolFile *
-bd_symbol_file_new (const char *path, const char *member)
+bd_symbol_file_new (const char *path)
 {
-  BdSymbolFile *self = g_new (BdSymbolFile, 1);
+  BdSymbolFile *self = g_new0 (BdSymbolFile, 1);
 
-  *self = (BdSymbolFile){ g_strdup (path), g_strdup (member) };
+  self->path = g_strdup (path);
   return self;
 }
 
 BdSymbolFile *
 bd_symbol_file_copy (const BdSymbolFile *self)
 {
-  return bd_symbol_file_new (self->path, self->member);
+  BdSymbolFile *copy = g_new (BdSymbolFile, 1);
+
+  *copy = (BdSymbolFile){ g_strdup (self->path), g_strdup (self->member),
+                          self->archive != NULL ? bd_archive_ref (self->archive) : NULL,
+                          self->position };
+  return copy;
 }
 
 void
@@ -41,6 +42,7 @@ bd_symbol_file_free (BdSymbolFile *self)
 
   g_free (self->path);
   g_free (self->member);
+  g_clear_pointer (&self->archive, bd_archive_unref);
   g_free (self);
 }
 
@@ -52,140 +54,93 @@ bd_symbol_file_dup_label (const BdSymbolFile *self)
   return g_filename_display_name (whole);
 }
 
-static int
-fail_with_code (int code, GError **error)
+static BdSource *
+open_decoded (const BdSymbolFile *self, GError **error)
 {
-  g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (code), g_strerror (code));
-  return -1;
+  BdSource *source = self->archive != NULL
+                         ? bd_archive_open_entry (self->archive, self->position, error)
+                         : bd_source_new_for_regular_file (self->path, error);
+
+  return source != NULL ? bd_source_decode (source, error) : NULL;
 }
 
-static int
-open_regular (const char *path, GError **error)
+static gboolean
+add_member (const BdArchiveEntry *entry, BdSource *content, gpointer data, GError **error)
 {
-  struct stat status;
+  const Listing *listing = data;
+  BdSymbolFile *file = bd_symbol_file_new (listing->path);
 
-  /* Merely opening a device can set it going, so look first. */
-  if (stat (path, &status) != 0 || !S_ISREG (status.st_mode))
-    return fail_with_code (ENOENT, error);
-
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-
-  if (fd < 0)
-    return fail_with_code (errno, error);
-  if (fstat (fd, &status) == 0 && S_ISREG (status.st_mode))
-    return fd;
-
-  close (fd);
-  return fail_with_code (ENOENT, error);
-}
-
-static Archive *
-open_archive (const char *path)
-{
-  g_autoptr (Archive) archive = archive_read_new ();
-
-  archive_read_support_format_zip_seekable (archive);
-  archive_read_support_format_tar (archive);
-  archive_read_support_filter_gzip (archive);
-  archive_read_support_filter_xz (archive);
-  archive_read_support_filter_zstd (archive);
-
-  return archive_read_open_filename (archive, path, BLOCK_BYTES) == ARCHIVE_OK
-             ? g_steal_pointer (&archive)
-             : NULL;
-}
-
-/* Returns the name of the next regular member, or NULL at the end. */
-static const char *
-next_member (Archive *archive)
-{
-  struct archive_entry *entry;
-
-  for (;;)
-    {
-      int result = archive_read_next_header (archive, &entry);
-
-      if (result != ARCHIVE_OK && result != ARCHIVE_WARN)
-        return NULL;
-      if (archive_entry_filetype (entry) == AE_IFREG && archive_entry_pathname (entry) != NULL)
-        return archive_entry_pathname (entry);
-    }
+  file->member = g_strdup (entry->name);
+  file->archive = bd_archive_ref (listing->archive);
+  file->position = entry->position;
+  g_ptr_array_add (listing->files, file);
+  bd_source_free (content);
+  return TRUE;
 }
 
 GPtrArray *
 bd_symbol_archive_list (const char *path)
 {
-  g_autoptr (Archive) archive = open_archive (path);
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (BdSymbolFile) file = bd_symbol_file_new (path);
+  g_autoptr (BdSource) source = open_decoded (file, NULL);
+  g_autoptr (BdArchive) archive = NULL;
 
-  for (const char *name; archive != NULL && (name = next_member (archive)) != NULL;)
-    g_ptr_array_add (names, g_strdup (name));
+  if (source == NULL || !bd_archive_detect (&source, &archive, NULL, NULL) || archive == NULL)
+    return NULL;
 
-  return names->len > 0 ? g_steal_pointer (&names) : NULL;
+  Listing listing = { path, archive,
+                      g_ptr_array_new_with_free_func ((GDestroyNotify) bd_symbol_file_free) };
+
+  /* The members before any damage are still of use. */
+  bd_archive_foreach (archive, add_member, &listing, NULL);
+  return listing.files;
 }
 
-static gboolean
-copy_member (Archive *archive, guint64 archive_bytes, int fd, GError **error)
+BdInput *
+bd_symbol_file_read (const BdSymbolFile *self, GCancellable *cancellable, GError **error)
 {
-  g_autofree char *block = g_malloc (BLOCK_BYTES);
-  guint64 limit_bytes = MAX (BD_INPUT_UNCHECKED_BYTES, archive_bytes * BD_INPUT_MAX_RATIO);
-  guint64 total_bytes = 0;
-  gssize size;
+  BdSource *source = open_decoded (self, error);
 
-  while ((size = archive_read_data (archive, block, BLOCK_BYTES)) > 0)
-    {
-      total_bytes += (guint64) size;
-      if (total_bytes > limit_bytes || write (fd, block, (gsize) size) != size)
-        {
-          fail_with_code (total_bytes > limit_bytes ? EFBIG : ENOSPC, error);
-          return FALSE;
-        }
-    }
-
-  if (size < 0)
-    g_set_error_literal (error, BD_ERROR, BD_ERROR_MALFORMED, _ ("the archive is damaged"));
-
-  return size == 0;
+  return source != NULL ? bd_input_new (source, &(BdInputOptions){ .cancellable = cancellable })
+                        : NULL;
 }
 
+/* Returns a descriptor for a file without a name that holds the decoded content, or -1. */
 static int
-unpack_member (const BdSymbolFile *self, GError **error)
+unpack (const BdSymbolFile *self, GError **error)
 {
-  g_autoptr (Archive) archive = open_archive (self->path);
-  g_autofree char *temporary = NULL;
-  const char *name = NULL;
-  struct stat status;
+  g_autoptr (BdInput) input = bd_symbol_file_read (self, NULL, error);
+  guint64 size_bytes;
 
-  while (archive != NULL && (name = next_member (archive)) != NULL &&
-         !g_str_equal (name, self->member))
-    continue;
-  if (name == NULL || stat (self->path, &status) != 0)
-    return fail_with_code (ENOENT, error);
-
-  int fd = g_file_open_tmp ("backdraft-XXXXXX", &temporary, error);
-
-  if (fd < 0)
+  if (input == NULL)
     return -1;
 
-  g_unlink (temporary);
-  if (copy_member (archive, (guint64) status.st_size, fd, error) && lseek (fd, 0, SEEK_SET) == 0)
-    return fd;
+  int fd = bd_input_make_seekable (input, &size_bytes);
 
-  close (fd);
-  return -1;
+  bd_input_finish (input);
+  if (bd_input_failed (input))
+    {
+      g_propagate_error (error, g_error_copy (input->error));
+      return -1;
+    }
+
+  fd = fcntl (fd, F_DUPFD_CLOEXEC, 0);
+  if (fd < 0)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_TOO_MANY_OPEN_FILES, g_strerror (EMFILE));
+
+  return fd;
 }
 
 int
 bd_symbol_file_open (const BdSymbolFile *self, GError **error)
 {
-  return self->member != NULL ? unpack_member (self, error) : open_regular (self->path, error);
+  return self->archive != NULL ? unpack (self, error) : bd_open_regular_file (self->path, error);
 }
 
-GBytes *
-bd_symbol_file_map (const BdSymbolFile *self, BdSlice *text, GError **error)
+/* Takes @fd, which is -1 after a failure. */
+static GBytes *
+map (int fd, BdSlice *text, GError **error)
 {
-  int fd = bd_symbol_file_open (self, error);
-
   if (fd < 0)
     return NULL;
 
@@ -201,47 +156,13 @@ bd_symbol_file_map (const BdSymbolFile *self, BdSlice *text, GError **error)
   return g_mapped_file_get_bytes (mapped);
 }
 
-typedef struct
+GBytes *
+bd_symbol_file_map (const BdSymbolFile *self, BdSlice *text, GError **error)
 {
-  BdSource parent;
-  int fd;
-} DescriptorSource;
+  g_autoptr (GBytes) bytes = map (bd_symbol_file_open (self, error), text, error);
 
-static gssize
-read_descriptor (BdSource *source, void *buffer, gsize size, GError **error)
-{
-  gssize n_read = read (((DescriptorSource *) source)->fd, buffer, size);
+  if (bytes != NULL && bd_decode_is_needed (*text))
+    return map (unpack (self, error), text, error);
 
-  if (n_read < 0)
-    return fail_with_code (errno, error);
-
-  source->consumed_bytes += (guint64) n_read;
-  return n_read;
-}
-
-static void
-close_descriptor (BdSource *source)
-{
-  close (((DescriptorSource *) source)->fd);
-}
-
-BdInput *
-bd_symbol_file_read (const BdSymbolFile *self, GCancellable *cancellable, GError **error)
-{
-  int fd = bd_symbol_file_open (self, error);
-
-  if (fd < 0)
-    return NULL;
-
-  DescriptorSource *source = g_new0 (DescriptorSource, 1);
-
-  source->parent.read = read_descriptor;
-  source->parent.clear = close_descriptor;
-  source->parent.plain_fd = -1;
-  source->fd = fd;
-
-  BdSource *decoded = bd_source_decode (&source->parent, error);
-
-  return decoded != NULL ? bd_input_new (decoded, &(BdInputOptions){ .cancellable = cancellable })
-                         : NULL;
+  return g_steal_pointer (&bytes);
 }

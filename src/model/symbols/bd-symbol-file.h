@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/bd-archive.h"
 #include "io/bd-input.h"
 
 /* A file that may hold symbols: one on disk, or a member of an archive. It need not exist. */
@@ -7,9 +8,13 @@ typedef struct
 {
   char *path;
   char *member; /* NULL unless @path is an archive */
+
+  /* private */
+  BdArchive *archive;
+  guint position;
 } BdSymbolFile;
 
-BdSymbolFile *bd_symbol_file_new (const char *path, const char *member);
+BdSymbolFile *bd_symbol_file_new (const char *path);
 BdSymbolFile *bd_symbol_file_copy (const BdSymbolFile *self);
 void bd_symbol_file_free (BdSymbolFile *self);
 
@@ -18,16 +23,17 @@ void bd_symbol_file_free (BdSymbolFile *self);
  */
 int bd_symbol_file_open (const BdSymbolFile *self, GError **error);
 
-/* Returns the file's content, decompressed if need be. */
+/* Returns the file's content, decompressed and as UTF-8. */
 BdInput *bd_symbol_file_read (const BdSymbolFile *self, GCancellable *cancellable, GError **error);
 
-/* Maps the file into memory. @text is valid as long as the result. */
+/* Maps the file into memory, decoded as by bd_symbol_file_read(). @text is valid as long as the
+ * result. */
 GBytes *bd_symbol_file_map (const BdSymbolFile *self, BdSlice *text, GError **error);
 
 /* Returns valid UTF-8 for people to read. */
 char *bd_symbol_file_dup_label (const BdSymbolFile *self);
 
-/* Returns the names of the regular members of a zip or tar file, or NULL if it is neither. */
+/* Returns the BdSymbolFiles of a zip or tar file, or NULL if it is neither. */
 GPtrArray *bd_symbol_archive_list (const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdSymbolFile, bd_symbol_file_free)

@@ -170,29 +170,33 @@ bd_symbol_candidates_new (void)
   return g_ptr_array_new_with_free_func ((GDestroyNotify) bd_symbol_file_free);
 }
 
-void
-bd_symbol_candidates_add (GPtrArray *candidates, const char *path, const char *member)
+static void
+add_copy (GPtrArray *candidates, const BdSymbolFile *file)
 {
   for (guint i = 0; i < candidates->len; i++)
     {
-      const BdSymbolFile *file = candidates->pdata[i];
+      const BdSymbolFile *other = candidates->pdata[i];
 
-      if (g_str_equal (file->path, path) && g_strcmp0 (file->member, member) == 0)
+      if (g_str_equal (other->path, file->path) && g_strcmp0 (other->member, file->member) == 0)
         return;
     }
 
-  g_ptr_array_add (candidates, bd_symbol_file_new (path, member));
+  g_ptr_array_add (candidates, bd_symbol_file_copy (file));
+}
+
+void
+bd_symbol_candidates_add (GPtrArray *candidates, const char *path)
+{
+  g_autoptr (BdSymbolFile) file = bd_symbol_file_new (path);
+
+  add_copy (candidates, file);
 }
 
 static void
 add_all (GPtrArray *candidates, const GPtrArray *files)
 {
   for (guint i = 0; files != NULL && i < files->len; i++)
-    {
-      const BdSymbolFile *file = files->pdata[i];
-
-      bd_symbol_candidates_add (candidates, file->path, file->member);
-    }
+    add_copy (candidates, files->pdata[i]);
 }
 
 static const char *
@@ -203,10 +207,11 @@ get_last_part (const char *path)
   return slash != NULL ? slash + 1 : path;
 }
 
+/* Takes @file. */
 static void
-index_file (Index *index, const char *path, const char *member)
+index_file (Index *index, BdSymbolFile *file)
 {
-  const char *name = get_last_part (member != NULL ? member : path);
+  const char *name = get_last_part (file->member != NULL ? file->member : file->path);
   GPtrArray *files = g_hash_table_lookup (index->by_name, name);
 
   if (files == NULL)
@@ -215,7 +220,7 @@ index_file (Index *index, const char *path, const char *member)
       g_hash_table_insert (index->by_name, g_strdup (name), files);
     }
 
-  g_ptr_array_add (files, bd_symbol_file_new (path, member));
+  g_ptr_array_add (files, file);
 }
 
 /* Goes breadth first and in order of name, and follows no link to a folder. */
@@ -241,7 +246,7 @@ index_folder (Index *index, const char *root)
                g_file_test (path, G_FILE_TEST_IS_DIR));
 
           if (!is_folder)
-            index_file (index, path, NULL);
+            index_file (index, bd_symbol_file_new (path));
           else if (!g_str_equal (entry->d_name, ".") && !g_str_equal (entry->d_name, "..") &&
                    !g_str_equal (entry->d_name, ".git"))
             g_ptr_array_add (folders, g_steal_pointer (&path));
@@ -255,12 +260,12 @@ index_regular_file (Index *index, const char *path)
   g_autoptr (GPtrArray) members = bd_symbol_archive_list (path);
 
   for (guint i = 0; members != NULL && i < members->len; i++)
-    index_file (index, path, members->pdata[i]);
+    index_file (index, bd_symbol_file_copy (members->pdata[i]));
 
   if (members == NULL)
     {
-      index_file (index, path, NULL);
-      bd_symbol_candidates_add (index->single_files, path, NULL);
+      index_file (index, bd_symbol_file_new (path));
+      bd_symbol_candidates_add (index->single_files, path);
     }
 }
 
@@ -306,7 +311,7 @@ bd_symbol_search_add_given (BdSymbolSearch *self, const char *relative_path, GPt
       g_autofree char *path = g_build_filename (*place, relative_path, NULL);
 
       if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
-        bd_symbol_candidates_add (candidates, path, NULL);
+        bd_symbol_candidates_add (candidates, path);
     }
 
   add_all (candidates,
@@ -330,7 +335,7 @@ bd_symbol_search_add_beside (const BdSymbolSearch *self,
   g_autofree char *folder = g_path_get_dirname (self->profile_path);
   g_autofree char *path = g_build_filename (folder, relative_path, NULL);
 
-  bd_symbol_candidates_add (candidates, path, NULL);
+  bd_symbol_candidates_add (candidates, path);
 }
 
 GPtrArray *
@@ -341,7 +346,7 @@ bd_symbol_search_list_recorded (BdSymbolSearch *self, const char *recorded_path)
   bd_symbol_search_add_given (self, recorded_path, candidates);
   bd_symbol_search_add_beside (self, get_last_part (recorded_path), candidates);
   if (g_path_is_absolute (recorded_path))
-    bd_symbol_candidates_add (candidates, recorded_path, NULL);
+    bd_symbol_candidates_add (candidates, recorded_path);
 
   return candidates;
 }

@@ -36,7 +36,7 @@ const char *bd_symbol_search_get_profile_path (const BdSymbolSearch *self);
 
 /* Returns an empty array of BdSymbolFile for the functions below. They add no file twice. */
 GPtrArray *bd_symbol_candidates_new (void);
-void bd_symbol_candidates_add (GPtrArray *candidates, const char *path, const char *member);
+void bd_symbol_candidates_add (GPtrArray *candidates, const char *path);
 
 /* Adds @relative_path in each place that is a folder, and then each file with its last part as its
  * name, anywhere in the places.

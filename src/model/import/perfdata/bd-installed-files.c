@@ -57,7 +57,7 @@ is_unchanged (const BdInstalledFiles *self, const char *path, BdFileIdentity ide
 static BdStringId
 read_build_id (BdBuilder *builder, const char *path)
 {
-  g_autoptr (BdSymbolFile) file = bd_symbol_file_new (path, NULL);
+  g_autoptr (BdSymbolFile) file = bd_symbol_file_new (path);
   g_autoptr (BdElfFile) elf = bd_elf_file_open (file, NULL);
 
   return elf != NULL ? bd_builder_add_string (builder, elf->build_id) : 0;
