@@ -6,6 +6,7 @@
 #include "import/bd-head.h"
 #include "import/bd-place.h"
 #include "io/bd-decode.h"
+#include "profile/bd-builder-cancel.h"
 #include "symbols/bd-prefetch.h"
 
 static gboolean
@@ -57,6 +58,7 @@ import (const BdImporter *importer,
   g_autoptr (BdBuilder) builder = bd_builder_new ();
 
   options.sink_error = &bd_builder_get_allocator (builder)->error;
+  bd_builder_set_cancellable (builder, options.cancellable);
   bd_builder_set_format (builder, importer->id, importer->title);
   bd_prefetch_symbols (symbols, builder);
 
@@ -69,7 +71,14 @@ import (const BdImporter *importer,
   else
     importer->read (input, builder);
 
-  return finish (input, builder, error);
+  g_autoptr (GError) failure = NULL;
+  BdProfile *profile = finish (input, builder, &failure);
+
+  /* Steps that were left out may have caused faults of their own. */
+  if (profile == NULL && !g_cancellable_set_error_if_cancelled (options.cancellable, error))
+    g_propagate_error (error, g_steal_pointer (&failure));
+
+  return profile;
 }
 
 /* Takes @source, which is decoded, or NULL after a failure. @path is NULL where it is no file. */

@@ -8,6 +8,13 @@
 /* Below this many rows, starting a thread takes longer than the work. */
 #define MIN_PARALLEL_ROWS 50000
 
+typedef struct
+{
+  GCancellable *cancellable;
+  BdParallelFunc func;
+  gpointer data;
+} TrackLoop;
+
 static guint
 choose_n_threads (const BdBuilder *self)
 {
@@ -25,11 +32,24 @@ choose_n_threads (const BdBuilder *self)
   return n_rows < MIN_PARALLEL_ROWS ? 1 : bd_parallel_get_n_threads ();
 }
 
+static void
+visit_track (guint32 index, BdAllocator *allocator, gpointer data)
+{
+  const TrackLoop *loop = data;
+
+  if (!g_cancellable_is_cancelled (loop->cancellable))
+    loop->func (index, allocator, loop->data);
+}
+
 void
 bd_builder_for_each_track (BdBuilder *self, BdParallelFunc func, gpointer data)
 {
-  if (!bd_allocator_failed (&self->allocator))
-    bd_parallel_for (self->tracks->len, self->n_threads, &self->allocator, func, data);
+  if (bd_builder_should_stop (self))
+    return;
+
+  bd_parallel_for (self->tracks->len, self->n_threads, &self->allocator, visit_track,
+                   &(TrackLoop){ self->cancellable, func, data });
+  bd_builder_should_stop (self);
 }
 
 static gboolean

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profile/bd-builder.h"
+#include "profile/bd-builder-cancel.h"
 #include "profile/bd-id-map.h"
 #include "profile/bd-parallel.h"
 #include "profile/bd-payload-store.h"
@@ -19,6 +19,7 @@
 struct BdBuilder
 {
   BdAllocator allocator;
+  GCancellable *cancellable;
   BdProfile *profile; /* holds the strings, warnings and hooks from the start */
 
   BdPayloadStore payloads;
@@ -56,7 +57,9 @@ struct BdBuilder
   guint n_threads; /* for finishing */
 };
 
-/* Calls @func with the index of each track, in parallel if there is enough to do. */
+/* Calls @func with the index of each track, in parallel if there is enough to do. Once the
+ * allocator has failed, as by cancelling, some tracks may have been left out.
+ */
 void bd_builder_for_each_track (BdBuilder *self, BdParallelFunc func, gpointer data);
 
 /* The steps of bd_builder_finish() that have a file of their own. */

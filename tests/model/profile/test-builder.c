@@ -1,5 +1,6 @@
 #include "bd-test.h"
 #include "io/bd-json-path.h"
+#include "profile/bd-builder-cancel.h"
 #include "profile/bd-restack.h"
 #include "profile/bd-time-sort.h"
 
@@ -254,6 +255,22 @@ test_threads_do_not_change_the_result (void)
   g_assert_true (g_str_equal (alone, together));
 }
 
+static void
+test_finishing_is_cancelled (void)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (BdBuilder) builder = bd_builder_new ();
+  g_autoptr (GError) error = NULL;
+
+  bd_builder_set_cancellable (builder, cancellable);
+  add_span (builder, "f", 0, 10, -1);
+  g_assert_false (bd_builder_should_stop (builder));
+
+  g_cancellable_cancel (cancellable);
+  g_assert_null (bd_builder_finish (builder, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -267,5 +284,6 @@ main (int argc, char **argv)
   g_test_add_func ("/builder/sorting-is-stable", test_sorting_is_stable);
   g_test_add_func ("/builder/restacking", test_restacking_keeps_all_else);
   g_test_add_func ("/builder/threads", test_threads_do_not_change_the_result);
+  g_test_add_func ("/builder/cancelling", test_finishing_is_cancelled);
   return g_test_run ();
 }

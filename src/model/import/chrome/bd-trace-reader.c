@@ -6,6 +6,7 @@
 
 #include "import/probe/bd-probe-trace.h"
 #include "io/bd-json-path.h"
+#include "profile/bd-builder-cancel.h"
 
 /* An event with what all phases need to know of it. */
 typedef struct
@@ -347,7 +348,7 @@ bd_trace_reader_finish (BdTraceReader *self)
 {
   guint64 n_unmatched_ends = 0;
 
-  if (bd_allocator_failed (self->allocator))
+  if (bd_builder_should_stop (self->builder))
     return;
 
   for (guint32 i = 0; i < self->threads.threads.len; i++)

@@ -8,6 +8,7 @@
 #include "import/firefox/bd-firefox-hooks.h"
 #include "import/firefox/bd-firefox-shared-stacks.h"
 #include "import/firefox/saved/bd-saved.h"
+#include "profile/bd-builder-cancel.h"
 #include "profile/bd-id-map.h"
 
 #define NEWEST_RAW_VERSION 36
@@ -118,13 +119,14 @@ convert_thread (const ProcessState *state, BdFirefoxThread *thread)
     return;
 
   thread->track = add_track (state, thread);
-  if (bd_allocator_failed (conversion->allocator))
+  if (bd_builder_should_stop (conversion->builder))
     return;
 
   conversion->stacks = shares_stacks ? &state->process->shared_stacks->stacks : &own_stacks;
   bd_firefox_convert_samples (conversion, thread);
   bd_firefox_convert_allocations (conversion, thread);
-  bd_firefox_convert_markers (conversion, thread, own_stacks.frames.strings);
+  if (!bd_builder_should_stop (conversion->builder))
+    bd_firefox_convert_markers (conversion, thread, own_stacks.frames.strings);
   conversion->stacks = NULL;
 
   bd_firefox_move_column (&thread->track->payload_strings, &tables->strings);
@@ -185,7 +187,8 @@ convert_process (ProcessState state, gboolean is_raw_file)
       return;
     }
 
-  for (guint32 i = 0; i < process->threads.len; i++)
+  for (guint32 i = 0; i < process->threads.len && !bd_builder_should_stop (conversion->builder);
+       i++)
     convert_thread (&state, process->threads.items[i]);
 
   for (guint32 i = 0; i < process->counters.len; i++)

@@ -2,10 +2,14 @@
 
 #include "import/firefox/bd-firefox-stacks.h"
 
+#include "profile/bd-builder-cancel.h"
+
 #include <glib/gi18n.h>
 
 /* In BdFirefoxStacks.callers, between the check of the table and the adding of its stacks. */
 #define HAS_CALLEES 0
+
+#define ROWS_BETWEEN_CHECKS 16384
 
 /* A result that is not below @row, apart from BD_NONE, is a fault of the file. */
 static guint32
@@ -125,8 +129,12 @@ bd_firefox_stacks_prepare (BdFirefoxStacks *self, GError **error)
       return FALSE;
 
   for (guint32 row = 0; row < tables->stacks.n_rows; row++)
-    if (self->callers[row] == HAS_CALLEES)
-      self->callers[row] = add_stack (self, row, TRUE);
+    {
+      if (row % ROWS_BETWEEN_CHECKS == 0 && bd_builder_should_stop (self->frames.builder))
+        return TRUE;
+      if (self->callers[row] == HAS_CALLEES)
+        self->callers[row] = add_stack (self, row, TRUE);
+    }
 
   self->n_stacks = tables->stacks.n_rows;
   return TRUE;

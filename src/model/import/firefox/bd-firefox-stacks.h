@@ -16,7 +16,7 @@ typedef struct
 } BdFirefoxStacks;
 
 /* Checks the tables and adds the stacks that have callees. Fails, with a clause that says why, if
- * the tables do not fit together. Running out of memory is left to the allocator to report.
+ * the tables do not fit together. The allocator reports cancelling and lack of memory.
  */
 gboolean bd_firefox_stacks_prepare (BdFirefoxStacks *self, GError **error);
 void bd_firefox_stacks_clear (BdFirefoxStacks *self);
