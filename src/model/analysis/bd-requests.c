@@ -50,23 +50,24 @@ bd_request_format_status (const BdRequest *self)
   return g_strdup_printf ("%u %s", self->status, word);
 }
 
+BdRequest
+bd_request_for_range (BdRange range)
+{
+  BdRequest self = { .range = range, .url = "", .method = "", .mime_type = "", .size_bytes = -1 };
+
+  for (BdPhase phase = 0; phase < BD_N_PHASES; phase++)
+    self.phases[phase] = NO_PHASE;
+
+  return self;
+}
+
 guint32
 bd_requests_add (BdRequests *self, const BdProfile *profile, BdMarkerRef marker)
 {
   BdMarker row = bd_marker_ref_get (marker, profile);
-  BdRequest request = {
-    .range = { row.start_ns, row.end_ns },
-    .url = "",
-    .method = "",
-    .mime_type = "",
-    .size_bytes = -1,
-    .first = marker,
-    .last = marker,
-  };
+  BdRequest request = bd_request_for_range ((BdRange){ row.start_ns, row.end_ns });
 
-  for (BdPhase phase = 0; phase < BD_N_PHASES; phase++)
-    request.phases[phase] = NO_PHASE;
-
+  request.first = request.last = marker;
   bd_column_append (&self->allocator, &self->rows, request);
   return bd_allocator_failed (&self->allocator) ? BD_NONE : self->rows.len - 1;
 }
@@ -116,8 +117,8 @@ bd_request_get_phase_ns (const BdRequest *self, BdPhase phase)
   return length_ns;
 }
 
-static void
-settle_phases (BdRequest *self)
+void
+bd_request_settle_phases (BdRequest *self)
 {
   BdRange *phases = self->phases;
   gint64 reached_ns = self->range.start_ns;
@@ -138,6 +139,22 @@ settle_phases (BdRequest *self)
     }
 
   phases[BD_PHASE_QUEUEING] = (BdRange){ self->range.start_ns, phases[BD_PHASE_SERVER].start_ns };
+}
+
+BdCausalRequest
+bd_request_to_causal (const BdRequest *self, BdCausalName url)
+{
+  BdCausalRequest row = { .url = url };
+  BdRange *queueing = &row.phases[BD_NETWORK_QUEUEING];
+
+  G_STATIC_ASSERT ((int) BD_PHASE_DOWNLOAD == (int) BD_NETWORK_DOWNLOAD);
+  memcpy (row.phases, self->phases, sizeof row.phases);
+
+  for (BdNetworkPhase phase = BD_NETWORK_DNS; phase <= BD_NETWORK_TLS; phase++)
+    if (row.phases[phase].start_ns < row.phases[phase].end_ns)
+      queueing->end_ns = MIN (queueing->end_ns, row.phases[phase].start_ns);
+
+  return row;
 }
 
 static void
@@ -162,7 +179,7 @@ derive_requests (const BdProfile *profile, GError **error)
     hook->find (profile, self);
 
   for (guint32 i = 0; i < self->rows.len; i++)
-    settle_phases (&self->rows.items[i]);
+    bd_request_settle_phases (&self->rows.items[i]);
 
   bd_time_sort_rows (&self->allocator, self->rows.items, self->rows.len, sizeof (BdRequest));
   if (!bd_allocator_check (&self->allocator, error))

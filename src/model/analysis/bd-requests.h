@@ -2,6 +2,7 @@
 
 #include "analysis/bd-marker-ref.h"
 #include "analysis/bd-query.h"
+#include "profile/bd-causal-graph.h"
 
 /* In order of time. */
 typedef enum
@@ -100,3 +101,12 @@ void bd_request_include (BdRequest *self, const BdProfile *profile, BdMarkerRef 
 
 /* Does nothing if either time is BD_TIME_NEVER or out of bounds, or if they are out of order. */
 void bd_request_set_phase (BdRequest *self, BdPhase phase, gint64 start_ns, gint64 end_ns);
+
+/* For the requests of a causal graph. The first returns one of which nothing else is known yet. The
+ * second fits the phases that were set into its range, and adds queueing and delivery.
+ */
+BdRequest bd_request_for_range (BdRange range);
+void bd_request_settle_phases (BdRequest *self);
+
+/* There no phases overlap, so queueing ends where the first other one starts. */
+BdCausalRequest bd_request_to_causal (const BdRequest *self, BdCausalName url);

@@ -1,4 +1,5 @@
 #include "import/chrome/bd-trace-hooks.h"
+#include "import/chrome/bd-trace-timing.h"
 #include "io/bd-json-path.h"
 #include "profile/bd-time-sort.h"
 
@@ -49,40 +50,18 @@ collect_events (const BdProfile *profile, BdAllocator *allocator)
   return events;
 }
 
-/* Offsets are milliseconds, and -1 for what did not happen. */
-static gint64
-read_offset (BdSlice timing, const char *key, gint64 base_ns)
-{
-  gint64 offset_ns = bd_json_path_get_scaled (timing, key, 6, -1);
-
-  return offset_ns >= 0 && offset_ns < BD_TIME_LIMIT ? base_ns + offset_ns : BD_TIME_NEVER;
-}
-
 static void
-read_timing (BdRequest *request, BdSlice timing, const BdProfile *profile)
+read_timing (BdRequest *request, BdSlice data, const BdProfile *profile)
 {
-  gint64 base_ns = bd_json_path_get_scaled (timing, "requestTime", 9, 0);
+  BdTraceTiming timing = bd_trace_timing_read (data);
 
-  if (base_ns <= 0 || base_ns > request->range.end_ns)
+  if (timing.request_ns > request->range.end_ns)
     return;
 
-  gint64 tls_ns = read_offset (timing, "sslStart", base_ns);
-  gint64 first_byte_ns = read_offset (timing, "receiveHeadersStart", base_ns);
-
-  if (first_byte_ns == BD_TIME_NEVER)
-    first_byte_ns = read_offset (timing, "receiveHeadersEnd", base_ns);
-
   /* A document's own events are written when it commits, after the response has come. */
-  request->range.start_ns = MIN (request->range.start_ns, MAX (base_ns, profile->range.start_ns));
-
-  bd_request_set_phase (request, BD_PHASE_DNS, read_offset (timing, "dnsStart", base_ns),
-                        read_offset (timing, "dnsEnd", base_ns));
-  bd_request_set_phase (request, BD_PHASE_CONNECT, read_offset (timing, "connectStart", base_ns),
-                        MIN (tls_ns, read_offset (timing, "connectEnd", base_ns)));
-  bd_request_set_phase (request, BD_PHASE_TLS, tls_ns, read_offset (timing, "sslEnd", base_ns));
-  bd_request_set_phase (request, BD_PHASE_SERVER, read_offset (timing, "sendStart", base_ns),
-                        first_byte_ns);
-  bd_request_set_phase (request, BD_PHASE_DOWNLOAD, first_byte_ns, first_byte_ns);
+  request->range.start_ns =
+      MIN (request->range.start_ns, MAX (timing.request_ns, profile->range.start_ns));
+  bd_trace_timing_set_phases (&timing, request);
 }
 
 static void
@@ -116,7 +95,7 @@ read_step (BdRequests *requests,
 
       request->status = status > 0 && status < 1000 ? (guint) status : 0;
       bd_requests_read_text (requests, data, "mimeType", &request->mime_type);
-      read_timing (request, bd_json_path_find (data, "timing"), profile);
+      read_timing (request, data, profile);
     }
   else if (step == STEP_FINISH)
     read_finish (request, data);

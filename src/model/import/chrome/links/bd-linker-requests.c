@@ -1,3 +1,4 @@
+#include "import/chrome/bd-trace-timing.h"
 #include "import/chrome/links/bd-linker.h"
 #include "profile/bd-id-map.h"
 
@@ -89,78 +90,45 @@ find_navigator (BdLinker *self, const BdLinkEvent *navigation)
   return navigation->task;
 }
 
-/* The times of a response's `timing` count from its `requestTime`. Gives -1 for an absent one. */
-static gint64
-get_timing (BdSlice timing, const char *key)
+/* The phases count from the first hop, or from the navigation, where the edges start. */
+static BdCausalRequest
+measure_phases (BdLinker *self, Request *request)
 {
-  gint64 base_ns = bd_link_get_time (timing, "requestTime", BD_DECIMALS_S);
-  gint64 offset_ns = bd_link_get_time (timing, key, BD_DECIMALS_MS);
+  BdRequest row = bd_request_for_range ((BdRange){ request->edge.at_ns, BD_TIME_LIMIT });
 
-  return base_ns > 0 && offset_ns >= 0 ? base_ns + offset_ns : -1;
-}
+  if (request->response != NULL)
+    {
+      BdTraceTiming timing = bd_trace_timing_read (
+          bd_json_path_find (bd_linker_get_payload (self, request->response), "data"));
 
-static void
-measure_phases (const Request *request, BdSlice timing, BdRange *phases)
-{
-  gint64 tls_ns = get_timing (timing, "sslStart");
-  gint64 first_byte_ns = get_timing (timing, "receiveHeadersStart");
+      request->headers_ns = timing.headers_ns != BD_TIME_NEVER ? timing.headers_ns : -1;
+      bd_trace_timing_set_phases (&timing, &row);
+      bd_request_set_phase (&row, BD_PHASE_DOWNLOAD, row.phases[BD_PHASE_DOWNLOAD].start_ns,
+                            MAX (request->finish_ns, request->headers_ns));
+    }
 
-  if (first_byte_ns < 0)
-    first_byte_ns = request->headers_ns;
-
-  phases[BD_NETWORK_DNS] =
-      (BdRange){ get_timing (timing, "dnsStart"), get_timing (timing, "dnsEnd") };
-  phases[BD_NETWORK_CONNECT] =
-      (BdRange){ get_timing (timing, "connectStart"),
-                 tls_ns >= 0 ? tls_ns : get_timing (timing, "connectEnd") };
-  phases[BD_NETWORK_TLS] = (BdRange){ tls_ns, get_timing (timing, "sslEnd") };
-  phases[BD_NETWORK_SERVER] = (BdRange){ get_timing (timing, "sendStart"), first_byte_ns };
-  phases[BD_NETWORK_DOWNLOAD] =
-      (BdRange){ first_byte_ns, MAX (request->finish_ns, request->headers_ns) };
-
-  gint64 covered_ns = request->edge.at_ns;
-  gboolean has_begun = FALSE;
-
-  for (BdRange *phase = &phases[BD_NETWORK_DNS]; phase < phases + BD_N_NETWORK_PHASES; phase++)
-    if (phase->start_ns < 0 || phase->end_ns <= MAX (phase->start_ns, covered_ns))
-      *phase = (BdRange){ 0, 0 };
-    else
-      {
-        phase->start_ns = MAX (phase->start_ns, covered_ns);
-        if (!has_begun)
-          phases[BD_NETWORK_QUEUEING] = (BdRange){ covered_ns, phase->start_ns };
-
-        has_begun = TRUE;
-        covered_ns = phase->end_ns;
-      }
+  bd_request_settle_phases (&row);
+  return bd_request_to_causal (&row, request->edge.name);
 }
 
 static void
 describe (BdLinker *self, Request *request)
 {
-  BdCausalRequest row = { .url = bd_linker_add_field (
-                              self, bd_linker_get_payload (self, request->send), "data.url") };
-
   /* A document's request is written only when it commits, after the response. */
   request->edge = request->navigation != NULL
                       ? bd_edge (find_navigator (self, request->navigation),
                                  request->navigation->time_ns, BD_NONE)
                       : bd_edge (request->send->task, request->send->time_ns, BD_NONE);
+  request->edge.name =
+      bd_linker_add_field (self, bd_linker_get_payload (self, request->send), "data.url");
   request->headers_ns = request->finish_ns = -1;
 
   if (request->finish != NULL)
     request->finish_ns = bd_link_get_time (bd_linker_get_payload (self, request->finish),
                                            "data.finishTime", BD_DECIMALS_S);
-  if (request->response != NULL)
-    {
-      BdSlice timing =
-          bd_json_path_find (bd_linker_get_payload (self, request->response), "data.timing");
 
-      request->headers_ns = get_timing (timing, "receiveHeadersEnd");
-      measure_phases (request, timing, row.phases);
-    }
+  BdCausalRequest row = measure_phases (self, request);
 
-  request->edge.name = row.url;
   request->edge.request = bd_causal_builder_add_request (self->builder, &row);
   request->edge.kind = BD_SEGMENT_NETWORK;
   request->edge.rank = BD_RANK_LOADING;

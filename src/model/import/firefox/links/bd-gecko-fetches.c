@@ -23,23 +23,6 @@ bd_gecko_fetch_make_edge (const BdGeckoFetch *fetch,
   return edge;
 }
 
-static guint32
-add_request (BdGeckoLinker *self, const BdRequest *request, BdCausalName name)
-{
-  BdCausalRequest row = { .url = name };
-
-  G_STATIC_ASSERT ((int) BD_PHASE_DOWNLOAD == (int) BD_NETWORK_DOWNLOAD);
-  memcpy (row.phases, request->phases, sizeof row.phases);
-
-  /* There, queueing has the three phases after it within it. Here none may overlap. */
-  for (BdNetworkPhase phase = BD_NETWORK_DNS; phase <= BD_NETWORK_TLS; phase++)
-    if (row.phases[phase].start_ns < row.phases[phase].end_ns)
-      row.phases[BD_NETWORK_QUEUEING].end_ns =
-          MIN (row.phases[BD_NETWORK_QUEUEING].end_ns, row.phases[phase].start_ns);
-
-  return bd_causal_builder_add_request (self->builder, &row);
-}
-
 static BdGeckoFetch
 make_fetch (BdGeckoLinker *self, const BdRequest *request, const BdGeckoEvent *start, gint64 end_ns)
 {
@@ -47,6 +30,7 @@ make_fetch (BdGeckoLinker *self, const BdRequest *request, const BdGeckoEvent *s
   BdRange download = request->phases[BD_PHASE_DOWNLOAD];
   gint64 first_byte_ns = server.start_ns < server.end_ns ? server.end_ns : end_ns;
   BdCausalName name = bd_causal_builder_add_name (self->builder, request->url);
+  BdCausalRequest row = bd_request_to_causal (request, name);
 
   return (BdGeckoFetch){
     .start_ns = start->start_ns,
@@ -56,7 +40,7 @@ make_fetch (BdGeckoLinker *self, const BdRequest *request, const BdGeckoEvent *s
     .track = start->track,
     .sender = bd_gecko_get_task (self, start),
     .receiver = bd_causal_graph_find_task (self->graph, start->track, end_ns),
-    .request = add_request (self, request, name),
+    .request = bd_causal_builder_add_request (self->builder, &row),
     .name = name,
     .url = request->url,
     .mime_type = request->mime_type,
