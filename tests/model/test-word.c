@@ -29,11 +29,6 @@ test_against_bytes (void)
 
       g_assert_cmpuint (bd_word_scan_decimal (text, &value), ==, n_digits);
       g_assert_cmpuint (value, ==, expected);
-
-      const char *quote = memchr (text, '"', BD_WORD_BYTES);
-      BdWord matches = bd_word_match (bd_word_load (text), '"');
-
-      g_assert_true (quote == (matches != 0 ? text + bd_word_first_match (matches) : NULL));
     }
 }
 

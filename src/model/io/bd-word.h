@@ -27,16 +27,7 @@ bd_word_keep (BdWord word, gsize n_bytes)
   return word & ((G_GUINT64_CONSTANT (1) << 8 * n_bytes) - 1);
 }
 
-/* Returns 0 if no byte is @byte. Otherwise only bd_word_first_match() of the result is exact. */
-static inline BdWord
-bd_word_match (BdWord word, char byte)
-{
-  BdWord difference = word ^ BD_WORD_REPEAT (byte);
-
-  return (difference - BD_WORD_REPEAT (1)) & ~difference & BD_WORD_REPEAT (0x80);
-}
-
-/* @matches is not 0. */
+/* Returns the position of the first byte of @matches that is not 0. There is one. */
 static inline guint
 bd_word_first_match (BdWord matches)
 {

@@ -35,16 +35,10 @@ bd_symbol_status_get_id (BdSymbolStatus status)
   return statuses[status].id;
 }
 
-const char *
-bd_symbol_status_get_label (BdSymbolStatus status)
-{
-  return _ (statuses[status].label);
-}
-
 char *
 bd_symbol_outcome_describe (const BdSymbolOutcome *self)
 {
-  const char *label = bd_symbol_status_get_label (self->status);
+  const char *label = _ (statuses[self->status].label);
 
   if (self->problem != NULL && !bd_symbol_status_has_names (self->status))
     return g_strdup (self->problem);

@@ -81,9 +81,8 @@ bd_symbol_status_has_names (BdSymbolStatus status)
   return status < BD_SYMBOLS_NOT_FOUND;
 }
 
-/* A word for programs, and a translated phrase for people. */
+/* A word for programs. */
 const char *bd_symbol_status_get_id (BdSymbolStatus status);
-const char *bd_symbol_status_get_label (BdSymbolStatus status);
 
 /* Says where the symbols came from, or why none did. Free the result with g_free(). */
 char *bd_symbol_outcome_describe (const BdSymbolOutcome *self);

@@ -1,4 +1,4 @@
-#include "io/bd-number.h"
+#include "io/bd-words.h"
 #include "text/bd-symbol-name.h"
 
 typedef struct
@@ -31,37 +31,16 @@ skip_mark (BdSlice *text, const TierMark *marks, const char **tier)
   return FALSE;
 }
 
-/* Takes `:12` off the end of @text. */
-static gboolean
-take_last_number (BdSlice *text, guint32 *number)
-{
-  const char *colon = memrchr (text->data, ':', text->len);
-  guint64 value;
-
-  if (colon == NULL)
-    return FALSE;
-
-  BdSlice digits = bd_slice_between (colon + 1, bd_slice_end (*text));
-
-  if (digits.len == 0 || bd_number_scan_decimal (digits, &value) != digits.len ||
-      value > G_MAXUINT32)
-    return FALSE;
-
-  *number = (guint32) value;
-  *text = bd_slice_between (text->data, colon);
-  return TRUE;
-}
-
 /* Takes `:line` or `:line:column` off the end of @text. */
 static gboolean
 take_position (BdSlice *text, BdJitName *parts)
 {
   guint32 last;
 
-  if (!take_last_number (text, &last))
+  if (!bd_words_take_last_number (text, &last))
     return FALSE;
 
-  if (take_last_number (text, &parts->line))
+  if (bd_words_take_last_number (text, &parts->line))
     parts->column = last;
   else
     parts->line = last;

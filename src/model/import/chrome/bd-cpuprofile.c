@@ -81,11 +81,7 @@ read_cpuprofile (BdInput *input, BdBuilder *builder)
   bd_v8_profile_read (&profile, &json, builder, 0);
   bd_chatter_skip_below (&json, builder);
 
-  BdTrackBuilder *track = bd_builder_add_track (builder);
-
-  track->pid = track->tid = bd_builder_add_string (builder, "0");
-  track->name = bd_builder_add_string (builder, "JavaScript");
-  track->is_main = TRUE;
+  BdTrackBuilder *track = bd_v8_add_lone_track (builder);
 
   if (profile.samples.len > 0 && profile.times.len > 0)
     {

@@ -1,5 +1,7 @@
 #include "import/chrome/bd-trace-labels.h"
 
+#include "io/bd-words.h"
+
 /* Words are separated by `|`. One that ends in `*` matches any rest. The first rule wins. */
 typedef struct
 {
@@ -55,22 +57,11 @@ word_matches (BdSlice word, BdSlice text)
   return bd_slice_equal (word, text);
 }
 
-/* Consumes @list up to the next @separator, and gives the part before it. */
-static BdSlice
-split_off (BdSlice *list, char separator)
-{
-  const char *found = memchr (list->data, separator, list->len);
-  BdSlice part = found != NULL ? bd_slice_between (list->data, found) : *list;
-
-  *list = bd_slice_between (bd_slice_end (part) + (found != NULL), bd_slice_end (*list));
-  return part;
-}
-
 static gboolean
 rule_matches (const Rule *rule, BdSlice text)
 {
   for (BdSlice words = bd_slice_from_string (rule->words); words.len > 0;)
-    if (word_matches (split_off (&words, '|'), text))
+    if (word_matches (bd_words_take_until (&words, '|'), text))
       return TRUE;
 
   return FALSE;
@@ -94,7 +85,7 @@ find_category_role (BdSlice categories)
   for (gsize i = 0; i < G_N_ELEMENTS (category_rules); i++)
     for (BdSlice rest = categories; rest.len > 0;)
       {
-        BdSlice category = split_off (&rest, ',');
+        BdSlice category = bd_words_take_until (&rest, ',');
 
         if (bd_slice_has_prefix (category, optional))
           category = bd_slice_between (category.data + strlen (optional), bd_slice_end (category));

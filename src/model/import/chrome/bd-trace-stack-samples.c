@@ -1,33 +1,12 @@
 #include "import/chrome/bd-trace-stack-samples.h"
 
-#include "io/bd-number.h"
+#include "io/bd-words.h"
 
 /* Numbers the ids, which may be any text, from 1 as V8 does. */
 static guint32
 add_frame_id (BdStackSamples *self, BdBuilder *builder, BdSlice id)
 {
   return bd_interner_add (&self->frame_ids, bd_builder_get_allocator (builder), id) + 1;
-}
-
-/* Consumes ":12" from the end of @text. */
-static gboolean
-take_trailing_number (BdSlice *text, guint32 *number)
-{
-  const char *colon = memrchr (text->data, ':', text->len);
-  guint64 value;
-
-  if (colon == NULL)
-    return FALSE;
-
-  BdSlice digits = bd_slice_between (colon + 1, bd_slice_end (*text));
-
-  if (digits.len == 0 || bd_number_scan_decimal (digits, &value) != digits.len ||
-      value > G_MAXINT32)
-    return FALSE;
-
-  *number = (guint32) value;
-  *text = bd_slice_between (text->data, colon);
-  return TRUE;
 }
 
 /* Hermes names a frame "function(url:line:column)", by the position being executed. */
@@ -41,7 +20,8 @@ parse_frame_name (BdBuilder *builder, BdSlice name)
       BdSlice url = bd_slice_between (open + 1, bd_slice_end (name) - 1);
       guint32 position;
 
-      if (take_trailing_number (&url, &position) && take_trailing_number (&url, &position))
+      if (bd_words_take_last_number (&url, &position) &&
+          bd_words_take_last_number (&url, &position))
         {
           BdStringId function = bd_builder_add_slice (builder, bd_slice_between (name.data, open));
 

@@ -18,6 +18,17 @@ bd_v8_tree_clear (BdV8Tree *self)
   bd_id_map_clear (&self->parent_rows);
 }
 
+BdTrackBuilder *
+bd_v8_add_lone_track (BdBuilder *builder)
+{
+  BdTrackBuilder *track = bd_builder_add_track (builder);
+
+  track->pid = track->tid = bd_builder_add_string (builder, "0");
+  track->name = bd_builder_add_string (builder, "JavaScript");
+  track->is_main = TRUE;
+  return track;
+}
+
 void
 bd_v8_tree_add (BdV8Tree *self,
                 BdBuilder *builder,

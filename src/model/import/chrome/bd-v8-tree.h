@@ -32,6 +32,9 @@ typedef struct
 
 void bd_v8_tree_clear (BdV8Tree *self);
 
+/* Adds the one thread of a file that holds nothing but such a tree. */
+BdTrackBuilder *bd_v8_add_lone_track (BdBuilder *builder);
+
 /* Reads an array of nodes that refer to each other by id, as `nodes` is. */
 void bd_v8_tree_read_list (BdV8Tree *self, BdJson *json, BdBuilder *builder);
 

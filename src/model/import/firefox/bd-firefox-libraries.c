@@ -1,5 +1,5 @@
 #include "import/firefox/bd-firefox-document.h"
-#include "io/bd-number.h"
+#include "io/bd-words.h"
 
 /* The oldest Windows profiles give the two halves of a Breakpad id. */
 typedef struct
@@ -12,10 +12,9 @@ typedef struct
 static guint64
 read_address (BdJson *json)
 {
-  BdSlice text = bd_json_read_text (json);
   guint64 address;
 
-  return bd_number_scan_decimal (text, &address) == text.len && text.len > 0 ? address : 0;
+  return bd_words_parse_decimal (bd_json_read_text (json), &address) ? address : 0;
 }
 
 static void

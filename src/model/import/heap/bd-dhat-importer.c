@@ -7,7 +7,7 @@
 #include "import/bd-pending-stacks.h"
 #include "import/heap/bd-heap-importers.h"
 #include "io/bd-json.h"
-#include "io/bd-number.h"
+#include "io/bd-words.h"
 #include "text/bd-symbol-name.h"
 
 #define FILE_VERSION 2
@@ -198,25 +198,12 @@ take_place (BdSlice *text)
 static guint32
 take_line (BdSlice *place)
 {
-  guint64 line = 0;
+  guint32 line = 0;
 
-  for (guint i = 0; i < 2; i++)
-    {
-      const char *colon = memrchr (place->data, ':', place->len);
-      guint64 number;
+  if (bd_words_take_last_number (place, &line))
+    bd_words_take_last_number (place, &line);
 
-      if (colon == NULL)
-        break;
-
-      BdSlice digits = bd_slice_between (colon + 1, bd_slice_end (*place));
-
-      if (digits.len == 0 || bd_number_scan_decimal (digits, &number) != digits.len)
-        break;
-      line = number;
-      *place = bd_slice_between (place->data, colon);
-    }
-
-  return (guint32) MIN (line, G_MAXUINT32);
+  return line;
 }
 
 static Frame

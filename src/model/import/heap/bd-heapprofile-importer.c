@@ -33,15 +33,12 @@ read_heapprofile (BdInput *input, BdBuilder *builder)
 {
   BdAllocator *allocator = bd_builder_get_allocator (builder);
   BdMetricIndex metric = bd_builder_add_metric (builder, BD_METRIC_ALLOC_BYTES, BD_UNIT_BYTES);
-  BdTrackBuilder *track = bd_builder_add_track (builder);
+  BdTrackBuilder *track = bd_v8_add_lone_track (builder);
   BdRows *rows = bd_track_builder_add_rows (track);
   BdWeightColumn *sizes = bd_rows_measure (rows, metric);
   g_auto (BdV8Tree) tree = { 0 };
   g_auto (BdJson) json;
 
-  track->pid = track->tid = bd_builder_add_string (builder, "0");
-  track->name = bd_builder_add_string (builder, "JavaScript");
-  track->is_main = TRUE;
   bd_builder_set_metric_note (builder, metric,
                               _ ("Estimates that V8 has scaled up from its samples. Unless the "
                                  "recording asked for collected objects too, only those that "

@@ -1,7 +1,10 @@
 #include "import/perf/bd-perf-script-chain.h"
 
+#include "import/bd-native-frame.h"
 #include "import/bd-symbol-frame.h"
 #include "import/perf/bd-perf-script-line.h"
+#include "io/bd-words.h"
+#include "symbols/bd-runtime-code.h"
 
 /* Known lines and paths are forgotten past this size, since garbage addresses never repeat. */
 #define MAX_KNOWN_BYTES (32 << 20)
@@ -54,14 +57,6 @@ bd_perf_script_chain_free (BdPerfScriptChain *self)
   g_free (self);
 }
 
-static BdSlice
-get_base_name (BdSlice path)
-{
-  const char *slash = memrchr (path.data, '/', path.len);
-
-  return slash != NULL ? bd_slice_between (slash + 1, bd_slice_end (path)) : path;
-}
-
 static gboolean
 is_kernel_module (BdSlice name)
 {
@@ -86,42 +81,20 @@ is_unknown (BdSlice text)
 static BdLibraryIndex
 add_library (BdBuilder *builder, BdSlice path)
 {
-  BdSlice name = get_base_name (path);
-  BdLibrary library = { 0 };
-
-  if (is_unknown (name))
-    return 0;
+  BdSlice name = bd_words_get_base_name (path);
 
   /* These files are named after the process, and would keep two runs from matching. */
   if (is_jit_module (name))
-    library.name = bd_builder_add_string (builder, "[jit]");
-  else
-    {
-      library.name = bd_builder_add_slice (builder, name);
-      library.path = bd_builder_add_slice (builder, path);
-    }
+    return bd_builder_add_library (
+        builder, &(BdLibrary){ .name = bd_builder_add_string (builder, BD_JIT_LIBRARY_NAME) });
 
-  return bd_builder_add_library (builder, &library);
-}
-
-/* The text does not say where functions start, so all unnamed code of a module is one function. */
-static BdFunctionIndex
-add_unnamed_function (BdBuilder *builder, BdSlice module, BdLibraryIndex library)
-{
-  BdSlice base = is_jit_module (module) ? bd_slice_from_string ("jit") : module;
-  g_autofree char *plain = library != 0 ? bd_slice_dup (base) : g_strdup ("unknown");
-  g_autofree char *name = plain[0] == '[' ? g_strdup (plain) : g_strconcat ("[", plain, "]", NULL);
-
-  return bd_builder_add_function (builder,
-                                  &(BdFunction){ .name = bd_builder_add_string (builder, name),
-                                                 .library = library,
-                                                 .flags = BD_FUNCTION_UNRESOLVED });
+  return is_unknown (name) ? 0 : bd_native_frame_add_library (builder, path, BD_SLICE_EMPTY);
 }
 
 static BdFrameIndex
 add_frame (BdBuilder *builder, const BdPerfScriptFrame *parsed)
 {
-  BdSlice module = get_base_name (parsed->module);
+  BdSlice module = bd_words_get_base_name (parsed->module);
   BdLibraryIndex library = add_library (builder, parsed->module);
   gboolean is_unnamed = parsed->symbol.len == 0 || bd_slice_is (parsed->symbol, "[unknown]");
   gboolean is_kernel = is_kernel_module (module) || parsed->address >> 56 == 0xff;
@@ -133,7 +106,11 @@ add_frame (BdBuilder *builder, const BdPerfScriptFrame *parsed)
       return bd_builder_add_frame (builder, &frame);
     }
 
-  BdFrame frame = { .function = add_unnamed_function (builder, module, library) };
+  /* The text does not say where the module lay, so its addresses cannot be named later. */
+  BdFrame frame = bd_native_frame_describe_address (
+      builder, library,
+      is_jit_module (module) ? bd_slice_from_string (BD_JIT_LIBRARY_NAME) : module, 0,
+      BD_ADDRESS_NONE);
 
   if (is_kernel)
     frame.category = bd_symbol_frame_add_kernel_category (builder);

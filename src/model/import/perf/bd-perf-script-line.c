@@ -1,6 +1,6 @@
 #include "import/perf/bd-perf-script-line.h"
 
-#include "io/bd-number.h"
+#include "io/bd-words.h"
 
 /* perf pads these fields, which tells them from other numbers. */
 #define ADDRESS_WIDTH 16
@@ -51,18 +51,6 @@ take_last_word (BdSlice *text)
   return bd_slice_between (start, stop);
 }
 
-static gboolean
-parse_decimal (BdSlice word, guint64 *value)
-{
-  return word.len > 0 && bd_number_scan_decimal (word, value) == word.len;
-}
-
-static gboolean
-parse_address (BdSlice word, guint64 *address)
-{
-  return word.len > 0 && bd_number_scan_hex (word, address) == word.len;
-}
-
 /* A task that has exited has the id -1. */
 static gboolean
 parse_id (BdSlice word, gint64 *id)
@@ -71,7 +59,7 @@ parse_id (BdSlice word, gint64 *id)
 
   if (bd_slice_is (word, "-1"))
     *id = -1;
-  else if (parse_decimal (word, &value) && value <= G_MAXUINT32)
+  else if (bd_words_parse_decimal (word, &value) && value <= G_MAXUINT32)
     *id = (gint64) value;
   else
     return FALSE;
@@ -133,7 +121,7 @@ parse_time (BdSlice word, gboolean is_before_tab, gint64 *time_ns)
 
   BdSlice decimals = { word.data + n_digits + 1, word.len - n_digits - 2 };
 
-  if (decimals.len > 9 || !parse_decimal (decimals, &fraction) ||
+  if (decimals.len > 9 || !bd_words_parse_decimal (decimals, &fraction) ||
       seconds >= BD_TIME_LIMIT / ns_per_second)
     return 0;
 
@@ -190,7 +178,7 @@ parse_after_time (BdSlice text, BdPerfScriptHeader *header)
   guint64 period;
 
   /* An address can be all digits too, but it is wider. */
-  if (parse_decimal (word, &period))
+  if (bd_words_parse_decimal (word, &period))
     {
       BdSlice after_next = after;
       BdSlice next = take_word (&after_next);
@@ -251,7 +239,7 @@ parse_thread_and_period (BdSlice text, BdPerfScriptHeader *header)
   const char *field = previous.len > 0 ? bd_slice_end (previous) + 1 : text.data;
   gboolean is_padded = bd_slice_end (word) - field >= PERIOD_WIDTH;
 
-  if ((is_padded || is_cpu (previous)) && parse_decimal (word, &header->period))
+  if ((is_padded || is_cpu (previous)) && bd_words_parse_decimal (word, &header->period))
     text = before;
 
   parse_thread (text, &header->thread);
@@ -349,7 +337,7 @@ bd_perf_script_parse_frame (BdSlice line, BdPerfScriptFrame *frame)
 {
   BdSlice rest = line;
 
-  if (!parse_address (take_word (&rest), &frame->address))
+  if (!bd_words_parse_hex (take_word (&rest), &frame->address))
     return FALSE;
 
   gboolean is_aligned = line.data[0] == '\t' || rest.data - line.data >= ADDRESS_WIDTH;
@@ -376,7 +364,7 @@ bd_perf_script_find_frame (BdSlice rest)
       BdSlice field = text;
       BdSlice word = take_word (&text);
 
-      if (text.data - field.data > ADDRESS_WIDTH && parse_address (word, &frame.address))
+      if (text.data - field.data > ADDRESS_WIDTH && bd_words_parse_hex (word, &frame.address))
         found = field;
       else if (found.len > 0 && bd_slice_has_suffix (word, ")"))
         break;
@@ -392,16 +380,12 @@ gboolean
 bd_perf_script_is_source_line (BdSlice line)
 {
   BdSlice text = bd_slice_trim (line);
-  guint64 number;
+  guint32 number;
 
   if (!bd_slice_has_prefix (line, "  "))
     return FALSE;
   take_module (&text);
 
-  const char *colon = memrchr (text.data, ':', text.len);
-
   /* Without debug information it is `module[offset]`. */
-  return bd_slice_has_suffix (text, "]") ||
-         (colon != NULL &&
-          parse_decimal (bd_slice_between (colon + 1, bd_slice_end (text)), &number));
+  return bd_slice_has_suffix (text, "]") || bd_words_take_last_number (&text, &number);
 }

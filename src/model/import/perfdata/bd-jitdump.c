@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "io/bd-unpacker.h"
+#include "io/bd-words.h"
 #include "profile/bd-id-map.h"
 
 #define HEADER_BYTES 40
@@ -34,10 +35,8 @@ typedef struct
 gboolean
 bd_jitdump_is_path (BdSlice path)
 {
-  const char *slash = memrchr (path.data, '/', path.len);
-
-  return slash != NULL && bd_slice_has_suffix (path, ".dump") &&
-         bd_slice_has_prefix (bd_slice_between (slash, bd_slice_end (path)), "/jit-");
+  return bd_slice_has_suffix (path, ".dump") &&
+         bd_slice_has_prefix (bd_words_get_base_name (path), "jit-");
 }
 
 static void

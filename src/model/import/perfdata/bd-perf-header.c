@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "io/bd-words.h"
 #include "symbols/bd-elf-file.h"
 
 #define PIPE_HEADER_BYTES 16
@@ -161,18 +162,13 @@ read_event_names (BdPerfHeader *self, BdUnpacker *bytes)
 static void
 read_simpleperf_event_names (BdPerfHeader *self, BdSlice text)
 {
-  const char *end = bd_slice_end (text);
-  const char *line = text.data;
-
-  for (guint32 i = 0; line < end; i++)
+  for (guint32 i = 0; text.len > 0; i++)
     {
-      const char *line_end = bd_slice_find (bd_slice_between (line, end), "\n");
-      const char *comma =
-          bd_slice_find (bd_slice_between (line, line_end != NULL ? line_end : end), ",");
+      BdSlice line = bd_words_take_line (&text);
+      BdSlice name = bd_words_take_until (&line, ',');
 
-      if (comma != NULL)
-        name_event (self, i, bd_slice_between (line, comma));
-      line = line_end != NULL ? line_end + 1 : end;
+      if (line.len > 0)
+        name_event (self, i, name);
     }
 }
 
