@@ -64,6 +64,10 @@ def test_token_length():
     assert_refused(stored(b'{"traceEvents":[{"name":"') + run_of(b"x", 300), "longer than 256 MiB")
 
 
+def test_the_search_for_a_telling_key():
+    assert_refused(stored(b'{"notes":"') + run_of(b"x", 300), "the first 256 MiB of the JSON")
+
+
 def test_decompression_ratio():
     assert_refused(stored(b'{"traceEvents":[') + run_of(b" ", 100000), "more than 1000 times")
 
@@ -72,8 +76,9 @@ def test_decompression_ratio_of_what_gives_no_data():
     member = gzip.compress(b"a;b 1\n")
     assert_refused(stored(member) + run_of(b"\0", 100000), "more than 1000 times")
 
-    # As from perf record -z. These bytes are records of an unknown type, without end.
-    packed = run_of(b"\1", 100000)
+    # As from perf record -z: records of an unknown type, each a header and then a run of zeros.
+    header, zeros = struct.pack("<IHH", 999, 0, 65528), struct.pack("<I", 65520 << 3 | 1 << 1)
+    packed = stored(b"")[:-3] + (b"\x40\0\0" + header + zeros) * 10000
     parts = [packed[i : i + 60000] for i in range(0, len(packed), 60000)]
     records = b"".join(struct.pack("<IHH", 81, 0, len(part) + 8) + part for part in parts)
     assert_refused(b"PERFILE2" + struct.pack("<Q", 16) + records, "more than 1000 times")
@@ -123,6 +128,13 @@ def test_inlined_frames():
 def test_threads():
     events = "".join(f'{{"ph":"I","ts":0,"tid":{tid}}},' for tid in range(500001))
     assert_refused('{"traceEvents":[' + events + "{}]}", "more than 500000 threads")
+
+
+def test_counters_and_kinds_of_event():
+    points = ",".join(f'"{i}":1' for i in range(500001))
+    assert_refused('[{"ph":"C","ts":0,"name":"n","args":{%s}}]' % points, "500000 counters")
+    samples = "".join(f"app 1 1.000000: 1 event{i}: 10 f (/app)\n" for i in range(4097))
+    assert_refused(samples, "too many kinds of event")
 
 
 def test_times():

@@ -96,7 +96,7 @@ def test_decimal_commas():
 
 
 def test_joined_files_keep_their_byte_order_marks():
-    assert_same(LINE_FORMATS, marks=lambda text: text.replace("\n", "\n" + MARK))
+    assert_same(LINE_FORMATS, marks=lambda text: re.sub("^(?=.)", MARK, text, flags=re.M))
 
 
 def assert_skipped(format_names, n_lines, change):

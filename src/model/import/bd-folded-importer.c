@@ -2,6 +2,7 @@
 
 #include "import/bd-folded-importer.h"
 
+#include "import/bd-head.h"
 #include "import/bd-skipped-lines.h"
 #include "import/bd-symbol-frame.h"
 #include "io/bd-words.h"
@@ -351,19 +352,20 @@ read_folded (BdInput *input, BdBuilder *builder)
  * all of them.
  */
 static BdMatch
-sniff_folded (const BdHead *head)
+sniff_folded (const BdHead *whole_head)
 {
+  BdHead head = bd_head_shorten (whole_head);
   g_auto (BdInput) input = { 0 };
   guint n_stacks = 0, n_single_frames = 0, n_others = 0;
   gboolean terminated;
   BdSlice line;
   double weight;
 
-  if (memchr (head->bytes.data, '\0', head->bytes.len) != NULL)
+  if (memchr (head.bytes.data, '\0', head.bytes.len) != NULL)
     return BD_MATCH_NO;
 
-  bd_input_init_for_slice (&input, head->bytes);
-  while (bd_input_read_line (&input, &line, &terminated) && (terminated || head->is_whole_file))
+  bd_input_init_for_slice (&input, head.bytes);
+  while (bd_input_read_line (&input, &line, &terminated) && (terminated || head.is_whole_file))
     {
       line = bd_slice_trim (line);
       if (is_blank_or_comment (line))

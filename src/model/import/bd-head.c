@@ -31,6 +31,16 @@ bd_head_has_key (const BdHead *self, const char *key)
   return g_ptr_array_find_with_equal_func (self->json_keys, key, g_str_equal, NULL);
 }
 
+BdHead
+bd_head_shorten (const BdHead *self)
+{
+  BdHead start = *self;
+
+  start.bytes.len = MIN (self->bytes.len, MAX_OTHER_HEAD_BYTES);
+  start.is_whole_file = self->is_whole_file && start.bytes.len == self->bytes.len;
+  return start;
+}
+
 /* Returns the fault that ended the JSON before the end of the head, if any. */
 static GError *
 read_json_outline (BdHead *head)
@@ -153,6 +163,10 @@ explain_no_match (const Choice *choice, BdSlice bytes, GError **error)
     g_set_error_literal (error, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT, choice->advice);
   else if (bd_slice_trim (bytes).len == 0)
     g_set_error_literal (error, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT, _ ("the file is empty"));
+  else if (choice->has_open_object && bytes.len >= MAX_JSON_HEAD_BYTES)
+    g_set_error (error, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT,
+                 _ ("the first %u MiB of the JSON have no key of a known profile format"),
+                 (guint) (MAX_JSON_HEAD_BYTES >> 20));
   else if (choice->is_json_object && choice->json_error != NULL)
     g_propagate_error (error, g_error_copy (choice->json_error));
   else

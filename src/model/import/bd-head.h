@@ -9,3 +9,7 @@
  */
 const BdImporter *
 bd_head_choose_importer (BdSource **source, gsize *preamble_bytes, GError **error);
+
+/* Only JSON can tell its format late. This gives the part of @self that is worth reading by lines.
+ */
+BdHead bd_head_shorten (const BdHead *self);

@@ -3,6 +3,7 @@
 #include "import/perf/bd-perf-script-importer.h"
 
 #include "import/bd-chatter.h"
+#include "import/bd-head.h"
 #include "import/bd-line-relay.h"
 #include "import/bd-skipped-lines.h"
 #include "import/perf/bd-perf-script-chain.h"
@@ -434,12 +435,14 @@ read_perf_script (BdInput *input, BdBuilder *builder)
 }
 
 static BdMatch
-sniff_perf_script (const BdHead *head)
+sniff_perf_script (const BdHead *whole_head)
 {
-  if (head->json_opener == '{')
+  BdHead head = bd_head_shorten (whole_head);
+
+  if (head.json_opener == '{')
     return BD_MATCH_NO;
 
-  switch (find_evidence (head->bytes, head->is_whole_file))
+  switch (find_evidence (head.bytes, head.is_whole_file))
     {
     case EVIDENCE_SAMPLE:
       return BD_MATCH_CERTAIN;
