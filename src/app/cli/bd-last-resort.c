@@ -10,7 +10,8 @@
 
 #include "bd-console.h"
 
-#define PROBE_BYTES (16 << 20)
+/* More than the heap grows by at a time; see bd_heap_tune_for_batch(). */
+#define PROBE_BYTES (32 << 20)
 
 static const int fatal_signals[] = { SIGABRT, SIGSEGV, SIGTRAP };
 static struct sigaction old_actions[G_N_ELEMENTS (fatal_signals)];
