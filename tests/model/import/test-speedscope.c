@@ -66,6 +66,8 @@ test_faults (void)
   bd_test_assert_refused (FILE_OF ("`samples`:[[3]],`weights`:[1]"), "frame 3");
   bd_test_assert_refused (FILE_OF ("`samples`:[[0]],`weights`:[]"), "one weight for each");
   bd_test_assert_refused (FILE_OF ("`samples`:[[0]],`weights`:[-1]"), "negative");
+  bd_test_assert_refused (FILE_OF ("`samples`:[[0]],`weights`:[null]"), "not a number");
+  bd_test_assert_refused (FILE_OF ("`events`:[" EVENT (O, 0, null) "]"), "not a number");
   bd_test_assert_refused (FILE_OF ("`unit`:`furlongs`"), "unit");
   bd_test_assert_refused (FILE_OF ("`events`:[" EVENT (C, 0, 1) "]"), "innermost");
   bd_test_assert_refused (FILE_OF ("`events`:[" EVENT (O, 0, 2) "," EVENT (C, 0, 1) "]"),

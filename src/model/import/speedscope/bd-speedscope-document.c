@@ -72,7 +72,7 @@ read_value (Reader *self)
   BdSpeedscopeValue value = { 0 };
 
   for (value.decimals = MAX_DECIMALS + 1; value.decimals-- > 0;)
-    if (bd_number_scan_scaled (text, value.decimals, &value.digits) == text.len)
+    if (text.len > 0 && bd_number_scan_scaled (text, value.decimals, &value.digits) == text.len)
       return value;
 
   fail (self, _ ("a time or a weight is not a number, or is too large"));
@@ -207,6 +207,15 @@ read_unit (Reader *self, BdSpeedscopeProfile *profile)
 }
 
 static void
+read_bound (Reader *self, BdSpeedscopeValue *bound)
+{
+  if (bd_json_peek (self->json) == BD_JSON_NULL)
+    bd_json_skip (self->json);
+  else
+    *bound = read_value (self);
+}
+
+static void
 read_profile_member (Reader *self, BdSpeedscopeProfile *profile, BdSlice key, BdIndexColumn *open)
 {
   BdJson *json = self->json;
@@ -216,9 +225,9 @@ read_profile_member (Reader *self, BdSpeedscopeProfile *profile, BdSlice key, Bd
   else if (bd_slice_is (key, "unit"))
     read_unit (self, profile);
   else if (bd_slice_is (key, "startValue"))
-    profile->start = read_value (self);
+    read_bound (self, &profile->start);
   else if (bd_slice_is (key, "endValue"))
-    profile->end = read_value (self);
+    read_bound (self, &profile->end);
   else if (bd_slice_is (key, "samples"))
     {
       if (bd_json_enter_array (json))
