@@ -93,15 +93,15 @@ parse_declaration (BdSlice declaration, Field *field)
   BdSlice brackets = declaration;
   guint64 n_items = parse_number (take_between (&brackets, "[", "]"));
   const char *bracket = bd_slice_find (declaration, "[");
-  const char *end = bracket != NULL && bd_slice_has_suffix (declaration, "]")
-                        ? bracket
-                        : bd_slice_end (declaration);
-  const char *start = end;
+  BdSlice named = bracket != NULL && bd_slice_has_suffix (declaration, "]")
+                      ? bd_slice_between (declaration.data, bracket)
+                      : declaration;
+  BdSlice type = named;
 
-  while (start > declaration.data && (g_ascii_isalnum (start[-1]) || start[-1] == '_'))
-    start--;
+  while (type.len > 0 &&
+         (g_ascii_isalnum (type.data[type.len - 1]) || type.data[type.len - 1] == '_'))
+    type.len--;
 
-  BdSlice type = bd_slice_between (declaration.data, start);
   gboolean is_pointer = bd_slice_find (type, "*") != NULL;
 
   if (bd_slice_has_prefix (type, "__data_loc "))
@@ -125,7 +125,7 @@ parse_declaration (BdSlice declaration, Field *field)
         field->item_size = field->size / n_items;
     }
 
-  return bd_slice_between (start, end);
+  return (BdSlice){ bd_slice_end (type), named.len - type.len };
 }
 
 /* The letters are in the print format: `__print_flags(REC->prev_state..., { 0x01, "S" }, ...)`. */
