@@ -156,6 +156,13 @@ def test_a_count_that_the_file_cannot_hold():
         assert status == 3 and "not enough memory" not in message, (status, message)
 
 
+def test_events_that_share_their_ids():
+    size = 80 * 50000
+    entry = bytes(64) + struct.pack("<QQ", 104, size)
+    header = b"PERFILE2" + struct.pack("<8Q", 104, 80, 104, size, 104, 8, 0, 0) + bytes(32)
+    assert_refused(header + entry * 50000, "impossible size")
+
+
 def test_running_out_of_memory():
     names = "".join(f"{i:01000}" + " 1\n" for i in range(120000))
     assert_refused(names, "not enough memory", memory_mib=160)

@@ -321,8 +321,13 @@ pass_on_failure (BdInput *input, const BdInput *part)
 }
 
 static void
-read_attrs (BdPerfHeader *self, BdInput *input, Section section, guint64 entry_bytes)
+read_attrs (BdPerfHeader *self,
+            BdInput *input,
+            Section section,
+            guint64 entry_bytes,
+            guint64 file_bytes)
 {
+  guint64 n_id_bytes = 0;
   BdSlice table;
   g_autoptr (BdInput) part = load_section (input, section, &table);
 
@@ -340,6 +345,12 @@ read_attrs (BdPerfHeader *self, BdInput *input, Section section, guint64 entry_b
                          bd_unpack_bytes (&rest, entry_bytes - SECTION_BYTES));
 
       g_autoptr (BdInput) id_part = load_section (input, unpack_section (&rest), &ids);
+
+      /* Events that all point at one large list would take quadratic time. */
+      n_id_bytes += ids.len;
+      if (n_id_bytes > file_bytes)
+        bd_input_fail (id_part, BD_ERROR_MALFORMED,
+                       _ ("the table of events has an impossible size"));
 
       add_ids (self, index, ids);
       pass_on_failure (input, id_part);
@@ -395,7 +406,7 @@ read_sections (BdPerfHeader *self, BdInput *input, BdUnpacker *header, guint64 f
   Section data = unpack_section (header);
 
   unpack_section (header); /* unused */
-  read_attrs (self, input, attrs, attr_bytes);
+  read_attrs (self, input, attrs, attr_bytes, file_bytes);
   self->data_offset = MIN (data.offset, file_bytes);
   self->data_bytes = file_bytes - self->data_offset;
 
