@@ -23,34 +23,13 @@
    (self)->graph->table = g_steal_pointer (&(self)->table.items),                                  \
    bd_column_clear (&(self)->table))
 
-/* Moves the rows in place, cycle by cycle, since a copy of the edges would be the peak of memory.
- */
 static void
 sort_by_keys (BdAllocator *allocator, const gint64 *keys, gpointer items, guint32 n, gsize size)
 {
-  if (keys == NULL || n == 0)
-    return;
+  g_autofree guint32 *order =
+      keys != NULL ? bd_time_sort_order (allocator, keys, sizeof *keys, n) : NULL;
 
-  g_autofree guint32 *order = bd_time_sort_order (allocator, keys, sizeof *keys, n);
-  g_autofree char *spare = g_malloc (size);
-  char *rows = items;
-
-  for (guint32 first = 0; order != NULL && first < n; first++)
-    {
-      guint32 hole = first;
-
-      memcpy (spare, rows + first * size, size);
-      while (order[hole] != first)
-        {
-          guint32 from = order[hole];
-
-          memcpy (rows + hole * size, rows + from * size, size);
-          order[hole] = hole;
-          hole = from;
-        }
-      memcpy (rows + hole * size, spare, size);
-      order[hole] = hole;
-    }
+  bd_time_sort_apply (allocator, order, n, items, size);
 }
 
 static gboolean

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "import/firefox/bd-firefox-convert.h"
+#include "profile/bd-builder-cancel.h"
 #include "profile/bd-builder-times.h"
 #include "symbols/bd-runtime-code.h"
 
@@ -17,11 +19,6 @@ typedef struct
   /* From the file's indexes to the builder's. */
   BdIndexColumn categories, libraries, functions, frames, stacks, metrics;
 } Conversion;
-
-/* Moves the items of a column, or of a table of plain values, into an empty column. */
-#define MOVE(to, from)                                                                             \
-  ((to)->items = g_steal_pointer (&(from)->items), (to)->len = (from)->len,                        \
-   (to)->capacity = (from)->capacity, (from)->len = (from)->capacity = 0)
 
 static BdStringId
 get_string (const Conversion *self, guint32 index)
@@ -216,7 +213,7 @@ add_spans (BdTrackBuilder *track, BdSavedSection *section, const BdMarker *marke
       spans[i].parent = parent;
     }
 
-  MOVE (&track->nested_spans, &section->tables[BD_SAVED_SPANS]);
+  bd_firefox_move_column (&track->nested_spans, &section->tables[BD_SAVED_SPANS]);
 }
 
 static void
@@ -236,7 +233,7 @@ add_track (Conversion *self, BdSavedSection *section, BdFirefoxThread *thread)
   track->name = row->name;
   track->process_name = row->process_name;
   track->nested_cut_ns = row->cut_ns;
-  MOVE (&track->flow_events, &section->tables[BD_SAVED_FLOW_EVENTS]);
+  bd_firefox_move_column (&track->flow_events, &section->tables[BD_SAVED_FLOW_EVENTS]);
 
   bd_saved_restore_payloads (thread, self->builder);
   for (guint32 i = 0; i < row->n_markers; i++)
@@ -301,24 +298,24 @@ add_series (Conversion *self, BdSavedSection *section)
       bd_cells_pad (self->allocator, source.stacks, source.n_rows, BD_NONE);
       for (guint32 row = 0; row < source.stacks->len; row++)
         source.stacks->items[row] = bd_cell_get_index (&self->stacks, source.stacks->items[row]);
-      MOVE (&rows->stacks, source.stacks);
+      bd_firefox_move_column (&rows->stacks, source.stacks);
     }
   else
-    MOVE (&rows->stacks, &tables[BD_SAVED_STACKS]);
+    bd_firefox_move_column (&rows->stacks, &tables[BD_SAVED_STACKS]);
 
   if (source.times != NULL && series->has_times)
-    MOVE (&rows->times_ns, source.times);
+    bd_firefox_move_column (&rows->times_ns, source.times);
   else
-    MOVE (&rows->times_ns, &tables[BD_SAVED_TIMES]);
+    bd_firefox_move_column (&rows->times_ns, &tables[BD_SAVED_TIMES]);
 
   if (source.classes != NULL)
-    MOVE (&rows->classes, source.classes);
+    bd_firefox_move_column (&rows->classes, source.classes);
   else
-    MOVE (&rows->classes, &tables[BD_SAVED_CLASSES]);
+    bd_firefox_move_column (&rows->classes, &tables[BD_SAVED_CLASSES]);
 
-  MOVE (&rows->durations_ns, &tables[BD_SAVED_DURATIONS]);
-  MOVE (&rows->idle, &tables[BD_SAVED_IDLE]);
-  MOVE (&rows->freed_ns, &tables[BD_SAVED_FREES]);
+  bd_firefox_move_column (&rows->durations_ns, &tables[BD_SAVED_DURATIONS]);
+  bd_firefox_move_column (&rows->idle, &tables[BD_SAVED_IDLE]);
+  bd_firefox_move_column (&rows->freed_ns, &tables[BD_SAVED_FREES]);
   add_measures (self, section, &source, rows);
 
   if (source.cpu != NULL)
@@ -336,33 +333,33 @@ add_counter (Conversion *self, BdSavedSection *section)
     return;
 
   *counter = (BdCounterBuilder){ row->name, row->kind, row->unit, row->track };
-  MOVE (&counter->times_ns, &section->tables[BD_SAVED_TIMES]);
-  MOVE (&counter->values, &section->tables[BD_SAVED_VALUES]);
+  bd_firefox_move_column (&counter->times_ns, &section->tables[BD_SAVED_TIMES]);
+  bd_firefox_move_column (&counter->values, &section->tables[BD_SAVED_VALUES]);
 }
 
 static void
 convert (Conversion *self)
 {
   BdSaved *saved = self->saved;
-  BdAllocator *allocator = self->allocator;
 
   map_all_cells (saved, BD_SAVED_STRING, &self->process->shared.strings);
   add_stack_tables (self);
   add_metrics (self);
-  if (bd_allocator_failed (allocator))
+  if (bd_builder_should_stop (self->builder))
     return;
 
   map_all_cells (saved, BD_SAVED_STACK, &self->stacks);
   describe_profile (self);
 
-  for (guint32 i = 0; i < saved->threads.len && !bd_allocator_failed (allocator); i++)
+  for (guint32 i = 0; i < saved->threads.len && !bd_builder_should_stop (self->builder); i++)
     add_track (self, &saved->threads.items[i], self->process->threads.items[i]);
-  for (guint32 i = 0; i < saved->series.len && !bd_allocator_failed (allocator); i++)
+  for (guint32 i = 0; i < saved->series.len && !bd_builder_should_stop (self->builder); i++)
     add_series (self, &saved->series.items[i]);
-  for (guint32 i = 0; i < saved->counters.len && !bd_allocator_failed (allocator); i++)
+  for (guint32 i = 0; i < saved->counters.len && !bd_builder_should_stop (self->builder); i++)
     add_counter (self, &saved->counters.items[i]);
 
-  MOVE (bd_builder_get_payload_strings (self->builder), &self->process->shared.strings);
+  bd_firefox_move_column (bd_builder_get_payload_strings (self->builder),
+                          &self->process->shared.strings);
   bd_saved_attach_findings (saved, self->builder);
 }
 
