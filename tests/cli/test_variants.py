@@ -195,4 +195,10 @@ def test_lines_that_end_in_a_bare_cr_are_refused():
     assert_same(JSON_FORMATS, cr=lambda text: text.replace("\n", "\r"))
 
 
+def test_utf_32_is_refused_with_its_name():
+    for encoding in ["utf-32-le", "utf-32-be"]:
+        data = (MARK + "main;parse 3\n").encode(encoding)
+        assert "iconv -f UTF-32" in cli.refusal("top", "-", stdin=data, status=3), encoding
+
+
 tap.main()

@@ -42,6 +42,13 @@ has_utf16_mark (BdSlice head)
   return bd_slice_has_prefix (head, "\xff\xfe") || bd_slice_has_prefix (head, "\xfe\xff");
 }
 
+static gboolean
+has_utf32_mark (BdSlice head)
+{
+  return head.len >= 4 &&
+         (memcmp (head.data, "\xff\xfe\0\0", 4) == 0 || memcmp (head.data, "\0\0\xfe\xff", 4) == 0);
+}
+
 gboolean
 bd_decode_is_needed (BdSlice content)
 {
@@ -119,6 +126,14 @@ bd_source_decode (BdSource *source, GError **error)
 
       if (!bd_source_read_fully (current, bytes, sizeof bytes, &head.len, error))
         return NULL;
+
+      if (has_utf32_mark (head))
+        {
+          g_set_error_literal (
+              error, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT,
+              _ ("its text is in UTF-32. Convert it with “iconv -f UTF-32 -t UTF-8 FILE”"));
+          return NULL;
+        }
 
       if (is_gzip (head))
         current = bd_source_new_gzip (put_back (head, 0, current));
