@@ -73,8 +73,7 @@ measure_timeline (const BdProfile *profile, const BdQuery *query, cairo_t *cr)
 {
   g_autoptr (BdLabelCache) labels = bd_label_cache_new (NULL);
   double start_ms = now_ms ();
-  g_autoptr (BdActivity) activity =
-      bd_activity_new (profile, query->metric, query->hide_idle, NULL, NULL);
+  g_autoptr (BdActivity) activity = bd_activity_new_for_query (profile, query, NULL, NULL);
   double summarized_ms = now_ms ();
   BdTimelinePainter painter = {
     .time = { bd_palette_get (FALSE, FALSE), labels, bd_time_axis (profile->range, WIDTH - 200),

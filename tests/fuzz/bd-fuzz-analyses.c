@@ -288,7 +288,7 @@ bd_fuzz_analyse (const BdProfile *profile)
     {
       chart = bd_chart_new (profile, first, NULL, NULL);
       analyse_chart (chart);
-      bd_activity_free (bd_activity_new (profile, query->metric, FALSE, NULL, NULL));
+      bd_activity_free (bd_activity_new_for_query (profile, query, NULL, NULL));
     }
 
   compare (profile, query, chart);

@@ -60,10 +60,10 @@ static void
 test_levels (void)
 {
   g_autoptr (BdProfile) profile = make_profile ();
-  g_autoptr (BdActivity) all =
-      bd_activity_new (profile, profile->default_metric, FALSE, NULL, NULL);
-  g_autoptr (BdActivity) busy =
-      bd_activity_new (profile, profile->default_metric, TRUE, NULL, NULL);
+  g_autoptr (BdActivity) all = bd_activity_new_for_query (
+      profile, &(BdQuery){ .metric = profile->default_metric }, NULL, NULL);
+  g_autoptr (BdActivity) busy = bd_activity_new_for_query (
+      profile, &(BdQuery){ .metric = profile->default_metric, .hide_idle = TRUE }, NULL, NULL);
 
   g_assert_cmpuint (all->n_lanes, ==, 2);
   g_assert_cmpuint (all->lanes[0].track, ==, 1);
@@ -77,6 +77,44 @@ test_levels (void)
   assert_level (all, 0, (BdRange){ 0, 100 }, BD_ROLE_GC, 0.2);
   assert_level (all, 1, (BdRange){ 20, 90 }, BD_ROLE_IDLE, 1);
   assert_level (busy, 1, (BdRange){ 20, 90 }, BD_ROLE_IDLE, 0);
+}
+
+/* As in the chart, whatever the gaps between the samples are. */
+static void
+test_a_sample_before_a_sleep_lasts_one_interval (void)
+{
+  g_autoptr (BdBuilder) builder = bd_builder_new ();
+  BdRows *rows = add_thread (builder);
+
+  for (int ms = 0; ms < 100; ms += 10)
+    add_samples (builder, rows, BD_ROLE_SCRIPT, ms, ms + 1);
+  bd_builder_set_interval (builder, MS);
+
+  g_autoptr (BdProfile) profile = bd_builder_finish (builder, NULL);
+  g_autoptr (BdQuery) query = bd_query_new (profile);
+  g_autoptr (BdActivity) activity = bd_activity_new_for_query (profile, query, NULL, NULL);
+
+  assert_level (activity, 0, (BdRange){ 12, 19 }, BD_ROLE_SCRIPT, 0);
+}
+
+static void
+test_a_span_is_cut_to_the_markers (void)
+{
+  g_autoptr (BdProfile) profile =
+      bd_test_load ("[{\"ph\":\"X\",\"name\":\"work\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":100000},"
+                    "{\"ph\":\"b\",\"name\":\"load\",\"id\":1,\"pid\":1,\"tid\":1,\"ts\":20000},"
+                    "{\"ph\":\"e\",\"name\":\"load\",\"id\":1,\"pid\":1,\"tid\":1,\"ts\":40000}]");
+  g_autoptr (BdQuery) query = bd_query_new (profile);
+  g_autoptr (BdTransform) within =
+      bd_transform_new_for_text (BD_TRANSFORM_WITHIN_MARKERS, BD_FRAMES_ALL, "load");
+
+  bd_query_add_transform (query, within);
+
+  g_autoptr (BdActivity) activity = bd_activity_new_for_query (profile, query, NULL, NULL);
+
+  assert_level (activity, 0, (BdRange){ 0, 19 }, BD_ROLE_OTHER, 0);
+  assert_level (activity, 0, (BdRange){ 21, 39 }, BD_ROLE_OTHER, 1);
+  assert_level (activity, 0, (BdRange){ 41, 100 }, BD_ROLE_OTHER, 0);
 }
 
 static double
@@ -94,7 +132,8 @@ sum_lane (const BdActivityLane *lane)
 static void
 assert_agrees_with_breakdown (const BdProfile *profile, BdMetricIndex metric, gboolean hide_idle)
 {
-  g_autoptr (BdActivity) activity = bd_activity_new (profile, metric, hide_idle, NULL, NULL);
+  g_autoptr (BdActivity) activity = bd_activity_new_for_query (
+      profile, &(BdQuery){ .metric = metric, .hide_idle = hide_idle }, NULL, NULL);
   g_autoptr (BdQuery) query = bd_query_new (profile);
 
   query->metric = metric;
@@ -132,7 +171,8 @@ static void
 test_no_times (void)
 {
   g_autoptr (BdProfile) profile = bd_test_load ("main;work 3\n");
-  g_autoptr (BdActivity) activity = bd_activity_new (profile, 0, FALSE, NULL, NULL);
+  g_autoptr (BdActivity) activity =
+      bd_activity_new_for_query (profile, &(BdQuery){ .metric = 0 }, NULL, NULL);
 
   g_assert_cmpuint (activity->n_lanes, ==, 0);
 }
@@ -145,7 +185,8 @@ test_cancel (void)
   g_autoptr (GError) error = NULL;
 
   g_cancellable_cancel (cancellable);
-  g_assert_null (bd_activity_new (profile, profile->default_metric, FALSE, cancellable, &error));
+  g_assert_null (bd_activity_new_for_query (
+      profile, &(BdQuery){ .metric = profile->default_metric }, cancellable, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
@@ -157,5 +198,7 @@ main (int argc, char **argv)
   g_test_add_func ("/activity/random-weight-is-kept", test_random_weight_is_kept);
   g_test_add_func ("/activity/no-times", test_no_times);
   g_test_add_func ("/activity/cancel", test_cancel);
+  g_test_add_func ("/activity/sleep", test_a_sample_before_a_sleep_lasts_one_interval);
+  g_test_add_func ("/activity/within-markers", test_a_span_is_cut_to_the_markers);
   return g_test_run ();
 }

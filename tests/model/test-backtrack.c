@@ -1,7 +1,7 @@
 #include "analysis/backtrack/bd-objective-list.h"
 #include "analysis/backtrack/bd-path-boxes.h"
 #include "analysis/backtrack/bd-path-text.h"
-#include "analysis/backtrack/bd-percentile.h"
+#include "analysis/bd-percentile.h"
 #include "profile/bd-causal-builder.h"
 
 #define N_TRACKS 4

@@ -6,7 +6,7 @@
 
 #include "analysis/backtrack/bd-path-functions.h"
 #include "analysis/backtrack/bd-path-text.h"
-#include "analysis/backtrack/bd-percentile.h"
+#include "analysis/bd-percentile.h"
 #include "bd-text-table.h"
 #include "text/bd-format.h"
 #include "text/bd-labels.h"

@@ -2,31 +2,19 @@
 
 #include <stdlib.h>
 
+#include "analysis/bd-percentile.h"
 #include "analysis/bd-row-filter.h"
-
-#define N_PROBED_GAPS 255
-
-/* After a gap of more than this many usual ones, the thread is taken to have slept. */
-#define MAX_AWAKE_GAPS 3
+#include "analysis/bd-sample-clock.h"
 
 /* The share of the bins in use that fit the lanes' height. */
 #define FULL_QUANTILE 0.92
-
-static int
-compare_doubles (const void *a, const void *b)
-{
-  double first = *(const double *) a;
-  double second = *(const double *) b;
-
-  return (first > second) - (first < second);
-}
 
 static int
 compare_lanes (const void *a, const void *b)
 {
   const BdActivityLane *first = a;
   const BdActivityLane *second = b;
-  int order = compare_doubles (&second->busy_weight, &first->busy_weight);
+  int order = bd_compare_doubles (&second->busy_weight, &first->busy_weight);
 
   return order != 0 ? order : (first->track > second->track) - (first->track < second->track);
 }
@@ -59,37 +47,6 @@ get_share_in_bin (double start, double end, guint bin)
   return end > start ? (MIN (end, bin + 1) - MAX (start, bin)) / (end - start) : 1;
 }
 
-/* The median, since a configured interval is often missing or missed. */
-static double
-estimate_gap_ns (const BdSeries *series)
-{
-  double gaps_ns[N_PROBED_GAPS];
-  guint n_gaps = MIN (N_PROBED_GAPS, MAX (series->n_rows, 1) - 1);
-
-  for (guint i = 0; i < n_gaps; i++)
-    {
-      gsize row = (guint64) i * (series->n_rows - 1) / n_gaps;
-
-      gaps_ns[i] = (double) (series->times_ns[row + 1] - series->times_ns[row]);
-    }
-
-  qsort (gaps_ns, n_gaps, sizeof *gaps_ns, compare_doubles);
-  return n_gaps > 0 ? gaps_ns[n_gaps / 2] : 0;
-}
-
-static double
-get_row_length_ns (const BdSeries *series, guint32 row, double usual_gap_ns)
-{
-  if (series->durations_ns != NULL)
-    return (double) series->durations_ns[row];
-  if (row + 1 == series->n_rows)
-    return usual_gap_ns;
-
-  double gap_ns = (double) (series->times_ns[row + 1] - series->times_ns[row]);
-
-  return gap_ns <= MAX_AWAKE_GAPS * usual_gap_ns ? gap_ns : usual_gap_ns;
-}
-
 static BdRole
 get_row_role (const BdProfile *profile, const BdSeries *series, guint32 row)
 {
@@ -102,23 +59,24 @@ get_row_role (const BdProfile *profile, const BdSeries *series, guint32 row)
 static BdActivityBin *
 fill_bins (const BdActivity *self,
            const BdProfile *profile,
-           const BdSeries *series,
+           const BdSampleClock *clock,
            BdSeriesCursor cursor)
 {
+  const BdSeries *series = clock->series;
   BdActivityBin *bins = g_new0 (BdActivityBin, BD_ACTIVITY_N_BINS);
-  double usual_gap_ns = estimate_gap_ns (series);
   gboolean weighs_time = profile->metrics[series->metric].unit == BD_UNIT_NS;
 
   while (bd_series_cursor_next (&cursor))
     {
       BdRole role = get_row_role (profile, series, cursor.row);
-      double length_ns = get_row_length_ns (series, cursor.row, usual_gap_ns);
+      BdRange range = bd_sample_clock_get_range (clock, &cursor);
+      double length_ns = (double) (range.end_ns - range.start_ns);
 
       /* One thread cannot spend more time than passes. */
       if (weighs_time && series->durations_ns == NULL)
         length_ns = MAX (length_ns, cursor.weight);
 
-      double start = to_position (self, series->times_ns[cursor.row]);
+      double start = to_position (self, range.start_ns);
       double end = MIN (start + length_ns * get_bins_per_ns (self), BD_ACTIVITY_N_BINS);
 
       for (guint bin = to_bin (start); cursor.weight > 0 && bin <= to_bin (end); bin++)
@@ -126,18 +84,6 @@ fill_bins (const BdActivity *self,
     }
 
   return bins;
-}
-
-static double
-sum_busy_weight (const BdSeries *series)
-{
-  BdSeriesCursor cursor = bd_series_cursor (series, BD_RANGE_ALL, TRUE);
-  double sum = 0;
-
-  while (bd_series_cursor_next (&cursor))
-    sum += cursor.weight;
-
-  return sum;
 }
 
 static void
@@ -149,8 +95,13 @@ choose_lanes (BdActivity *self, const BdProfile *profile, BdMetricIndex metric)
     {
       const BdSeries *series = bd_track_get_series (&profile->tracks[track], metric);
 
-      if (series != NULL && series->times_ns != NULL)
-        g_array_append_vals (lanes, &(BdActivityLane){ track, sum_busy_weight (series) }, 1);
+      if (series == NULL || series->times_ns == NULL)
+        continue;
+
+      BdActivityLane lane = { track, bd_series_cursor_sum (
+                                         bd_series_cursor (series, BD_RANGE_ALL, TRUE)) };
+
+      g_array_append_val (lanes, lane);
     }
 
   g_array_sort (lanes, compare_lanes);
@@ -184,19 +135,8 @@ find_full_weight (const BdActivity *self)
     if (sums[bin] > 0)
       sums[n_sums++] = sums[bin];
 
-  qsort (sums, n_sums, sizeof *sums, compare_doubles);
+  qsort (sums, n_sums, sizeof *sums, bd_compare_doubles);
   return n_sums > 0 ? sums[(guint) (n_sums * FULL_QUANTILE)] : 1;
-}
-
-BdActivity *
-bd_activity_new (const BdProfile *profile,
-                 BdMetricIndex metric,
-                 gboolean hide_idle,
-                 GCancellable *cancellable,
-                 GError **error)
-{
-  return bd_activity_new_for_query (profile, &(BdQuery){ .metric = metric, .hide_idle = hide_idle },
-                                    cancellable, error);
 }
 
 BdActivity *
@@ -223,9 +163,11 @@ bd_activity_new_for_query (const BdProfile *profile,
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
 
-      lane->bins =
-          fill_bins (self, profile, bd_track_get_series (&profile->tracks[lane->track], metric),
-                     bd_row_filter_walk (filter, lane->track, metric, BD_RANGE_ALL));
+      const BdTrack *track = &profile->tracks[lane->track];
+      BdSampleClock clock = bd_sample_clock (profile, track, bd_track_get_series (track, metric));
+
+      lane->bins = fill_bins (self, profile, &clock,
+                              bd_row_filter_walk (filter, lane->track, metric, BD_RANGE_ALL));
     }
 
   self->full_weight = find_full_weight (self);

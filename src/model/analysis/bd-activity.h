@@ -30,16 +30,10 @@ typedef struct
   double full_weight;    /* of a bin that is drawn at full height; rare peaks are above it */
 } BdActivity;
 
-/* Covers the profile's whole range. A row's weight is spread over its duration, or else over the
- * time to the next row. Fails only when cancelled.
+/* The rows that @query leaves in, on all tracks and over the profile's whole range. A row's weight
+ * is spread over the time that BdSampleClock gives it. Fails when cancelled, and as
+ * bd_row_filter_new() does.
  */
-BdActivity *bd_activity_new (const BdProfile *profile,
-                             BdMetricIndex metric,
-                             gboolean hide_idle,
-                             GCancellable *cancellable,
-                             GError **error);
-
-/* The same for the rows that @query leaves in, on all tracks. Fails as bd_row_filter_new() too. */
 BdActivity *bd_activity_new_for_query (const BdProfile *profile,
                                        const BdQuery *query,
                                        GCancellable *cancellable,

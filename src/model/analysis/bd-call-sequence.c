@@ -1,6 +1,7 @@
 #include "analysis/bd-call-sequence.h"
 
 #include "analysis/bd-sample-clock.h"
+#include "analysis/bd-series-lookup.h"
 #include "profile/bd-time-sort.h"
 
 /* Turns a thread's changes of path into calls. */
@@ -95,19 +96,18 @@ keep_calls (Recorder *self)
 static void
 record_samples (Recorder *self, BdSeriesCursor cursor, const BdSampleClock *clock)
 {
-  const BdSeries *series = clock->series;
   gint64 end_ns = -BD_TIME_LIMIT;
 
   while (bd_series_cursor_next (&cursor))
     {
-      gint64 start_ns = MAX (series->times_ns[cursor.row], cursor.range.start_ns);
+      BdRange range = bd_sample_clock_get_range (clock, &cursor);
 
-      if (start_ns > end_ns)
+      if (range.start_ns > end_ns)
         move_to (self, BD_NONE, end_ns);
 
-      move_to (self, self->paths->stack_paths[cursor.stack], start_ns);
+      move_to (self, self->paths->stack_paths[cursor.stack], range.start_ns);
       keep_calls (self);
-      end_ns = MIN (bd_sample_clock_get_end_ns (clock, cursor.row), cursor.range.end_ns);
+      end_ns = range.end_ns;
     }
 
   move_to (self, BD_NONE, end_ns);
@@ -175,8 +175,7 @@ is_of_spans (const BdProfile *profile, const BdTrack *track, const BdSeries *ser
   if (series == NULL || series->times_ns == NULL)
     return TRUE;
 
-  const BdSeries *self_time =
-      bd_track_get_series (track, bd_profile_find_metric (profile, BD_METRIC_TIME));
+  const BdSeries *self_time = bd_series_find (profile, track, BD_METRIC_TIME);
 
   return self_time != NULL && self_time->times_ns == series->times_ns;
 }

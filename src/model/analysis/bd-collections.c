@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
+#include "analysis/bd-series-lookup.h"
 #include "profile/bd-runs.h"
 #include "profile/bd-time-sort.h"
 
@@ -30,10 +31,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Storage, storage_free)
 const BdSeries *
 bd_collections_find_allocations (const BdProfile *profile, BdTrackIndex track)
 {
-  BdMetricIndex metric = bd_profile_find_metric (profile, BD_METRIC_ALLOC_BYTES);
-  const BdSeries *series = bd_track_get_series (&profile->tracks[track], metric);
-
-  return series != NULL && series->times_ns != NULL ? series : NULL;
+  return bd_series_find_timed (profile, &profile->tracks[track], BD_METRIC_ALLOC_BYTES);
 }
 
 /* A major cycle comes before the minor collection that it starts with. */

@@ -255,16 +255,6 @@ bd_marker_list_free (BdMarkerList *self)
   g_free (self);
 }
 
-guint32
-bd_marker_list_find (const BdMarkerList *self, BdMarkerRef ref)
-{
-  for (guint32 row = 0; row < self->n_rows; row++)
-    if (pack (self->rows[row]) == pack (ref))
-      return row;
-
-  return BD_NONE;
-}
-
 gboolean
 bd_profile_has_markers (const BdProfile *profile)
 {

@@ -33,9 +33,6 @@ BdMarkerList *bd_marker_list_new (const BdProfile *profile,
                                   GError **error);
 void bd_marker_list_free (BdMarkerList *self);
 
-/* Returns the row of @ref, or BD_NONE. */
-guint32 bd_marker_list_find (const BdMarkerList *self, BdMarkerRef ref);
-
 gboolean bd_profile_has_markers (const BdProfile *profile);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdMarkerList, bd_marker_list_free)

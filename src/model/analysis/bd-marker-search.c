@@ -133,11 +133,3 @@ bd_marker_search_matches_marker (BdMarkerSearch *self, BdTrackIndex track, const
          matches_string (self, self->profile->categories[marker->category].name) ||
          (marker->payload != 0 && matches_payload (self, track, marker));
 }
-
-gboolean
-bd_marker_search_matches_span (BdMarkerSearch *self, BdTrackIndex track, const BdSpan *span)
-{
-  BdMarker marker = bd_span_to_marker (span, &self->profile->tracks[track], self->profile);
-
-  return bd_marker_search_matches_marker (self, track, &marker);
-}

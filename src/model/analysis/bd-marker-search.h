@@ -13,7 +13,5 @@ void bd_marker_search_free (BdMarkerSearch *self);
 
 gboolean
 bd_marker_search_matches_marker (BdMarkerSearch *self, BdTrackIndex track, const BdMarker *marker);
-gboolean
-bd_marker_search_matches_span (BdMarkerSearch *self, BdTrackIndex track, const BdSpan *span);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdMarkerSearch, bd_marker_search_free)

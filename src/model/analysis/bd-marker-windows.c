@@ -1,5 +1,6 @@
 #include "analysis/bd-marker-windows.h"
 
+#include "analysis/bd-marker-cursor.h"
 #include "analysis/bd-marker-search.h"
 #include "profile/bd-parallel.h"
 
@@ -24,34 +25,23 @@ is_covered (const BdRangeColumn *windows, gint64 end_ns)
 
 static BdRangeColumn
 find_windows (const BdProfile *profile,
-              BdTrackIndex index,
+              BdTrackIndex track,
               BdMarkerSearch *search,
               BdAllocator *allocator)
 {
-  const BdTrack *track = &profile->tracks[index];
+  BdMarkerCursor cursor = bd_marker_cursor (profile, track);
   BdRangeColumn windows = { 0 };
-  guint32 i = 0;
-  guint32 j = 0;
 
-  while (i < track->n_markers || j < track->n_spans)
+  while (bd_marker_cursor_next (&cursor))
     {
-      if (j == track->n_spans ||
-          (i < track->n_markers && track->markers[i].start_ns < track->spans[j].start_ns))
-        {
-          const BdMarker *marker = &track->markers[i++];
+      if (cursor.range.start_ns >= cursor.range.end_ns ||
+          is_covered (&windows, cursor.range.end_ns))
+        continue;
 
-          if (marker->start_ns < marker->end_ns && !is_covered (&windows, marker->end_ns) &&
-              bd_marker_search_matches_marker (search, index, marker))
-            add_window (&windows, allocator, marker->start_ns, marker->end_ns);
-        }
-      else
-        {
-          const BdSpan *span = &track->spans[j++];
+      BdMarker marker = bd_marker_ref_get (cursor.ref, profile);
 
-          if (!is_covered (&windows, span->end_ns) &&
-              bd_marker_search_matches_span (search, index, span))
-            add_window (&windows, allocator, span->start_ns, span->end_ns);
-        }
+      if (bd_marker_search_matches_marker (search, track, &marker))
+        add_window (&windows, allocator, marker.start_ns, marker.end_ns);
     }
 
   return windows;

@@ -101,11 +101,7 @@ add_sampled_rate (Storage *self, const BdSeries *allocations, BdRange bounds)
   while (start_ns - first_ns <= length_ns)
     {
       BdRange step = { start_ns, start_ns + MIN (step_ns, BD_TIME_LIMIT + 1 - start_ns) };
-      BdSeriesCursor cursor = bd_series_cursor (allocations, step, FALSE);
-      double bytes = 0;
-
-      while (bd_series_cursor_next (&cursor))
-        bytes += cursor.weight;
+      double bytes = bd_series_cursor_sum (bd_series_cursor (allocations, step, FALSE));
 
       add_point (self, start_ns, bytes * NS_PER_S / (double) step_ns);
       start_ns = step.end_ns;

@@ -116,3 +116,14 @@ bd_series_cursor_add_up (BdSeriesCursor *self, double *sums)
     while (self->next_row < self->end_row || bd_series_cursor_next_window (self))
       add_up_window (self, sums);
 }
+
+double
+bd_series_cursor_sum (BdSeriesCursor self)
+{
+  double sum = 0;
+
+  while (bd_series_cursor_next (&self))
+    sum += self.weight;
+
+  return sum;
+}

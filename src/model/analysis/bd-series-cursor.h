@@ -42,6 +42,9 @@ void bd_series_cursor_confine (BdSeriesCursor *self, const BdRange *windows, gui
 /* Takes all steps that are left, and adds each weight to its stack's item of @sums. */
 void bd_series_cursor_add_up (BdSeriesCursor *self, double *sums);
 
+/* Returns the weight of all steps that are left. */
+double bd_series_cursor_sum (BdSeriesCursor self);
+
 /* For bd_series_cursor_next(). Moves on to the next window that has rows. */
 gboolean bd_series_cursor_next_window (BdSeriesCursor *self);
 

@@ -1,6 +1,7 @@
 #include "analysis/bd-window-ranking.h"
 
 #include "analysis/bd-row-filter.h"
+#include "analysis/bd-series-lookup.h"
 
 struct BdWindowRanker
 {
@@ -55,11 +56,10 @@ bd_window_find_running_metric (const BdProfile *profile, BdTrackIndex track)
 
   for (gsize i = 0; i < G_N_ELEMENTS (ids); i++)
     {
-      BdMetricIndex metric = bd_profile_find_metric (profile, ids[i]);
-      const BdSeries *series = bd_track_get_series (&profile->tracks[track], metric);
+      const BdSeries *series = bd_series_find_timed (profile, &profile->tracks[track], ids[i]);
 
-      if (series != NULL && series->times_ns != NULL)
-        return metric;
+      if (series != NULL)
+        return series->metric;
     }
 
   return BD_NONE;

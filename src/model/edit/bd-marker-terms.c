@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/bd-marker-fields.h"
 #include "analysis/bd-marker-search.h"
 #include "io/bd-error.h"
 #include "io/bd-json-path.h"
@@ -61,22 +62,14 @@ find_string (const BdProfile *profile,
   if (g_str_equal (key, "type"))
     return marker->type;
 
-  for (guint32 i = 0; marker->type != 0 && i < profile->n_marker_fields; i++)
-    {
-      const BdMarkerField *field = &profile->marker_fields[i];
+  const BdMarkerField *field = bd_marker_field_find (profile, marker->type, key);
 
-      if (field->type == marker->type && field->is_string_index &&
-          g_str_equal (bd_profile_get_string (profile, field->key), key))
-        {
-          gint64 index =
-              bd_json_path_get_int (bd_profile_get_payload (profile, marker->payload), key, -1);
+  if (field == NULL || !field->is_string_index)
+    return BD_NONE;
 
-          return index >= 0 && index < track->n_payload_strings ? track->payload_strings[index]
-                                                                : BD_NONE;
-        }
-    }
+  gint64 index = bd_json_path_get_int (bd_profile_get_payload (profile, marker->payload), key, -1);
 
-  return BD_NONE;
+  return index >= 0 && index < track->n_payload_strings ? track->payload_strings[index] : BD_NONE;
 }
 
 static gboolean

@@ -52,13 +52,7 @@ compare_threads (const void *first, const void *second)
 static double
 sum_track (const BdRowFilter *filter, BdTrackIndex track, const BdQuery *query)
 {
-  BdSeriesCursor cursor = bd_row_filter_walk (filter, track, query->metric, query->range);
-  double sum = 0;
-
-  while (bd_series_cursor_next (&cursor))
-    sum += cursor.weight;
-
-  return sum;
+  return bd_series_cursor_sum (bd_row_filter_walk (filter, track, query->metric, query->range));
 }
 
 BdThreadList *

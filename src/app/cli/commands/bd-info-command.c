@@ -20,13 +20,8 @@ static double
 sum_track (const BdProfile *profile, const BdQuery *query, BdTrackIndex track, BdMetricIndex metric)
 {
   const BdSeries *series = bd_track_get_series (&profile->tracks[track], metric);
-  BdSeriesCursor cursor = bd_series_cursor (series, query->range, query->hide_idle);
-  double total = 0;
 
-  while (bd_series_cursor_next (&cursor))
-    total += cursor.weight;
-
-  return total;
+  return bd_series_cursor_sum (bd_series_cursor (series, query->range, query->hide_idle));
 }
 
 static double

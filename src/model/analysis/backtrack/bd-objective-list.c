@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/backtrack/bd-percentile.h"
+#include "analysis/bd-percentile.h"
 #include "io/bd-error.h"
 #include "text/bd-format.h"
 

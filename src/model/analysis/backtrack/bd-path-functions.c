@@ -1,6 +1,7 @@
 #include "analysis/backtrack/bd-path-functions.h"
 
 #include "analysis/bd-series-cursor.h"
+#include "analysis/bd-series-lookup.h"
 #include "profile/bd-id-map.h"
 
 typedef struct
@@ -86,24 +87,19 @@ find_heaviest (const Counter *counter)
   return best;
 }
 
-static const BdSeries *
-find_series (const BdProfile *profile, BdTrackIndex track, const char *id)
-{
-  return bd_track_get_series (&profile->tracks[track], bd_profile_find_metric (profile, id));
-}
-
 BdPathFunctions
 bd_path_functions_for_range (const BdProfile *profile, BdTrackIndex track, BdRange range)
 {
-  const BdSeries *samples = find_series (profile, track, BD_METRIC_SAMPLES);
+  const BdTrack *thread = &profile->tracks[track];
+  const BdSeries *samples = bd_series_find (profile, thread, BD_METRIC_SAMPLES);
   Counter counter = { .profile = profile };
   BdPathFunctions functions = { .len = 0 };
   Tally *heaviest;
 
   count_series (&counter, samples, range, BD_FUNCTION_JS);
   count_series (&counter, samples, range, 0);
-  if (samples == NULL && profile->tracks[track].n_spans > 0)
-    count_series (&counter, find_series (profile, track, BD_METRIC_TIME), range, 0);
+  if (samples == NULL && thread->n_spans > 0)
+    count_series (&counter, bd_series_find (profile, thread, BD_METRIC_TIME), range, 0);
 
   while (functions.len < BD_MAX_PATH_FUNCTIONS && (heaviest = find_heaviest (&counter)) != NULL)
     {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/backtrack/bd-path-text.h"
-#include "analysis/backtrack/bd-percentile.h"
+#include "analysis/bd-percentile.h"
 #include "profile/bd-id-map.h"
 #include "text/bd-labels.h"
 

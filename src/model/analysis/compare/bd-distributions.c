@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/bd-percentile.h"
+
 #define MAX_TERMS 500
 #define PRECISION 1e-13
 #define TINY 1e-300
@@ -92,15 +94,6 @@ bd_student_get_critical (double p, double degrees)
   return t;
 }
 
-static int
-compare_doubles (const void *a, const void *b)
-{
-  double first = *(const double *) a;
-  double second = *(const double *) b;
-
-  return (first > second) - (first < second);
-}
-
 double
 bd_find_discovery_cutoff (double *p_values, gsize n_values, double rate)
 {
@@ -110,7 +103,7 @@ bd_find_discovery_cutoff (double *p_values, gsize n_values, double rate)
     if (p_values[i] <= rate)
       p_values[n_small++] = p_values[i];
   if (n_small > 1)
-    qsort (p_values, n_small, sizeof *p_values, compare_doubles);
+    qsort (p_values, n_small, sizeof *p_values, bd_compare_doubles);
 
   for (gsize rank = n_small; rank > 0; rank--)
     if (p_values[rank - 1] <= rate * (double) rank / (double) n_values)

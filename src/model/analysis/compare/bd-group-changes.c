@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/bd-marker-cursor.h"
 #include "analysis/compare/bd-run-reader.h"
 #include "analysis/compare/bd-stable-name.h"
 #include "profile/bd-label-frames.h"
@@ -185,29 +186,15 @@ static void
 read_markers (Grouper *self, BdTrackIndex track)
 {
   const BdProfile *profile = self->run->profile;
-  const BdTrack *thread = &profile->tracks[track];
-  const BdSeries *series = bd_track_get_series (thread, self->run->query->metric);
+  const BdSeries *series = bd_track_get_series (&profile->tracks[track], self->run->query->metric);
+  BdMarkerCursor cursor = bd_marker_cursor (profile, track);
 
   if (series == NULL || series->times_ns == NULL)
     return;
 
   self->n_tracks_read++;
-  for (guint32 i = 0, j = 0; i < thread->n_markers || j < thread->n_spans;)
-    if (j == thread->n_spans ||
-        (i < thread->n_markers && thread->markers[i].start_ns < thread->spans[j].start_ns))
-      {
-        const BdMarker *marker = &thread->markers[i++];
-
-        read_marker (self, track, marker->name, (BdRange){ marker->start_ns, marker->end_ns });
-      }
-    else
-      {
-        const BdSpan *span = &thread->spans[j++];
-        BdFunctionIndex function = bd_profile_get_stack_function (profile, span->stack);
-
-        read_marker (self, track, profile->functions[function].name,
-                     (BdRange){ span->start_ns, span->end_ns });
-      }
+  while (bd_marker_cursor_next (&cursor))
+    read_marker (self, track, bd_marker_ref_get (cursor.ref, profile).name, cursor.range);
 }
 
 static gboolean

@@ -1,5 +1,7 @@
 #include "analysis/compare/bd-run-reader.h"
 
+#include "analysis/bd-series-lookup.h"
+
 BdRunReader
 bd_run_reader (const BdRun *run, const BdRowFilter *filter, BdTrackIndex track, BdRange range)
 {
@@ -10,8 +12,7 @@ bd_run_reader (const BdRun *run, const BdRowFilter *filter, BdTrackIndex track, 
   if (series == NULL)
     return self;
 
-  BdMetricIndex samples = bd_profile_find_metric (run->profile, BD_METRIC_SAMPLES);
-  const BdSeries *counts = samples != BD_NONE ? bd_track_get_series (thread, samples) : NULL;
+  const BdSeries *counts = bd_series_find (run->profile, thread, BD_METRIC_SAMPLES);
 
   /* Series of the same rows share their columns. Other rows are samples if each is an instant. */
   if (counts != NULL && counts->stacks == series->stacks)

@@ -3,12 +3,12 @@
 #include "analysis/compare/bd-side.h"
 
 #include <glib/gi18n.h>
-#include <stdlib.h>
 
 #include "analysis/bd-series-cursor.h"
 #include "io/bd-error.h"
 #include "io/bd-json-path.h"
 #include "profile/bd-runs.h"
+#include "profile/bd-time-sort.h"
 
 #define MARKER_PREFIX "marker:"
 #define MAX_RUNS 100000
@@ -174,17 +174,8 @@ find_occurrences (const BdProfile *profile,
       bd_column_append (allocator, found, (BdRange){ span->start_ns, span->end_ns });
 }
 
-static int
-compare_by_start (const void *a, const void *b)
-{
-  gint64 first = ((const BdRange *) a)->start_ns;
-  gint64 second = ((const BdRange *) b)->start_ns;
-
-  return (first > second) - (first < second);
-}
-
-/* Turns occurrences into runs that are apart, and keeps those that lie wholly in @bounds: a part of
- * a run would pass for a fast one.
+/* Turns sorted occurrences into runs that are apart, and keeps those that lie wholly in @bounds: a
+ * part of a run would pass for a fast one.
  */
 static void
 settle_runs (RangeColumn *ranges, BdRange bounds, gint64 end_ns)
@@ -193,8 +184,6 @@ settle_runs (RangeColumn *ranges, BdRange bounds, gint64 end_ns)
   gboolean are_instants = TRUE;
   guint32 n_kept = 0;
 
-  if (ranges->len > 1)
-    qsort (items, ranges->len, sizeof *items, compare_by_start);
   for (guint32 i = 0; i < ranges->len; i++)
     are_instants &= items[i].start_ns == items[i].end_ns;
 
@@ -229,6 +218,7 @@ split_by_marker (BdSide *self,
 
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     find_occurrences (profile, &profile->tracks[track], marker, &found, &allocator);
+  bd_time_sort_rows (&allocator, found.items, found.len, sizeof (BdRange));
   settle_runs (&found, query->range, profile->range.end_ns);
 
   g_autofree BdRange *ranges = found.items;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/bd-series-lookup.h"
 #include "profile/bd-time-sort.h"
 
 #define NS_PER_MS 1000000
@@ -9,21 +10,15 @@
 /* The longest number that every JSON reader keeps exactly. */
 #define MAX_ID_DIGITS 15
 
-static const BdSeries *
-find_series (const BdProfile *profile, const BdTrack *track, const char *id)
-{
-  return bd_track_get_series (track, bd_profile_find_metric (profile, id));
-}
-
 BdThreadLayout
 bd_firefox_lay_out_thread (const BdProfile *profile, const BdTrack *track, BdMetricIndex metric)
 {
   BdThreadLayout layout = { bd_track_get_series (track, metric) };
-  const BdSeries *cpu = find_series (profile, track, BD_METRIC_CPU);
+  const BdSeries *cpu = bd_series_find (profile, track, BD_METRIC_CPU);
 
   /* In a trace, most threads have spans and no samples. */
   if (layout.samples == NULL && track->n_spans > 0)
-    layout.samples = find_series (profile, track, BD_METRIC_TIME);
+    layout.samples = bd_series_find (profile, track, BD_METRIC_TIME);
 
   if (layout.samples != NULL && cpu != NULL && cpu->stacks == layout.samples->stacks &&
       cpu->durations_ns == NULL)

@@ -1,4 +1,4 @@
-#include "analysis/backtrack/bd-percentile.h"
+#include "analysis/bd-percentile.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,4 +20,13 @@ bd_percentile_select (gint64 *values, guint32 n_values, double percentile)
 
   qsort (values, n_values, sizeof *values, compare_values);
   return values[(guint32) CLAMP (rank, 1, n_values) - 1];
+}
+
+int
+bd_compare_doubles (const void *a, const void *b)
+{
+  double first = *(const double *) a;
+  double second = *(const double *) b;
+
+  return (first > second) - (first < second);
 }

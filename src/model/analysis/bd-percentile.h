@@ -6,3 +6,6 @@
  * that at least so many percent do not exceed. There must be at least one.
  */
 gint64 bd_percentile_select (gint64 *values, guint32 n_values, double percentile);
+
+/* For qsort(): the smallest first. */
+int bd_compare_doubles (const void *a, const void *b);
