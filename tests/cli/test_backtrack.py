@@ -113,6 +113,24 @@ def test_a_blocker_is_charged_only_once_the_timer_is_due():
     assert rows == [("poll", 5, False)]
 
 
+def test_a_limit_keeps_the_longest_segments_despite_ties():
+    text = run("backtrack", "-", "--objective", "shown", "--limit", 3, stdin=trace(*one_round(0, 2))).stdout
+    assert "2 shorter segments take 3.00 ms" in text, text
+
+
+def test_objectives_follow_the_threads_and_the_range():
+    def count(*options):
+        rows = ask("objectives", "-", *options, stdin=trace(*events))["objectives"]
+        return {row["name"]: (row["count"], row["worst_ms"]) for row in rows if row["kind"] == "mark"}
+
+    elsewhere = [{**event, "tid": 2} for event in (*task(300, 2), mark("other", 301))]
+    events = [*one_round(0, 5), *one_round(100, 40), *one_round(200, 20), *elsewhere]
+    assert count()["shown"] == (3, 56)
+    assert count("--range", "157..")["shown"] == (1, 36)
+    assert count("--range", "..156")["shown"] == (1, 21)
+    assert count("--tid", 2) == {"other": (1, None)}
+
+
 def test_the_answer_is_one_sentence():
     first_line = run("backtrack", "-", "--objective", "shown", stdin=ROUNDS).stdout.split("\n")[0]
     assert all(word in first_line for word in ("shown", "click", "on timers", "poll")), first_line

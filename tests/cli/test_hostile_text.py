@@ -2,10 +2,12 @@
 
 import os
 import pty
+from xml.etree import ElementTree
 
 import hostile
 import tap
-from cli import ask, run
+from cli import ask, run, span
+from cli import trace as write_events
 
 PICTURE = ["--format", "svg", "-o", "-"]
 
@@ -58,10 +60,27 @@ def test_every_command_prints_names_as_text(folder):
     assert hostile.MARKUP + r"\x1b[2J" in check("top", firefox)
 
 
+def test_reports_and_images_hold_names_as_text(folder):
+    v8 = hostile.write_long_names(folder)
+    for form in ("markdown", "html"):
+        assert "<b>" not in check("diff", v8, v8, "--format", form)
+
+    ElementTree.fromstring(check("render", v8, *PICTURE))
+    check("render", v8, "--title", hostile.taint("title"), "-o", folder / "flame.pdf")
+
+
+def test_a_regression_is_reported_on_one_line(folder):
+    for name, duration_ms in (("a", 1), ("b", 9)):
+        (folder / name).write_text(write_events(span("f\n  ::error::forged", 0, duration_ms)))
+    lines = run("diff", folder / "a", folder / "b", "--fail-on-regression=1", status=1).stderr.splitlines()
+    assert any("forged" in line for line in lines) and all(line.startswith("backdraft-cli: ") for line in lines), lines
+
+
 def test_a_converted_file_does_not_go_to_a_terminal(folder):
     ends = pty.openpty()
     words = ["convert", hostile.write_long_names(folder), "--to", "folded", "-o", "-"]
     assert "terminal" in run(*words, stdout=ends[1], status=2).stderr
+    assert "terminal" in run("render", words[1], "--format", "pdf", "-o", "-", stdout=ends[1], status=2).stderr
     assert hostile.MARKUP.replace(";", ":") in run(*words).stdout
     for end in ends:
         os.close(end)
@@ -72,6 +91,8 @@ def test_refusals_quote_names_as_text(folder):
     assert hostile.MARKUP in check("top", trace, "--thread", "absent", status=2)
     check("backtrack", trace, "--objective", "absent", status=2)
     check("function", trace, hostile.taint("absent"), status=2)
+    check("top", trace, "--sort", hostile.taint("absent"), status=2)
+    assert "\n  " in check("diff", trace, trace, "--thread", "absent", status=2)
 
     trace.write_text('{"traceEvents": [' + hostile.CONTROLS)
     check("info", trace, status=3)

@@ -59,6 +59,7 @@ test_printable (void)
   assert_takes (bd_format_printable ("größe 関数"), "größe 関数");
   assert_takes (bd_format_printable ("a\n\x1b\x7f"), "a\\n\\x1b\\x7f");
   assert_takes (bd_format_printable ("\xc2\x9b\xe2\x80\xa8"), "\\u009b\\u2028");
+  assert_takes (bd_format_printable ("\xef\xb7\x90\xf0\x9f\xbf\xbf"), "\\ufdd0\\U0001ffff");
   assert_takes (bd_format_printable ("\xff\xe2\x80"), "\\xff\\xe2\\x80");
 }
 

@@ -17,16 +17,6 @@ typedef struct
   GOptionEntry entry;
 } SharedEntry;
 
-static void
-invocation_clear (BdInvocation *self)
-{
-  g_strfreev (self->files);
-  bd_loading_clear (&self->load);
-  bd_query_options_clear (&self->query);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdInvocation, invocation_clear)
-
 /* Appends the shared options in @groups, bound to the fields of @invocation. */
 static void
 add_shared_entries (GArray *entries, BdSharedOptions groups, BdInvocation *invocation)

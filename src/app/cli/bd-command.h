@@ -1,8 +1,6 @@
 #pragma once
 
-#include "bd-loading.h"
-#include "bd-query-options.h"
-#include "io/bd-output.h"
+#include "bd-invocation.h"
 
 /* The options that commands share. */
 typedef enum
@@ -18,22 +16,6 @@ typedef enum
   BD_OPTIONS_QUERY = BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_METRIC | BD_OPTIONS_IDLE |
                      BD_OPTIONS_FRAMES,
 } BdSharedOptions;
-
-/* What a command is asked to do, and where its answer goes. */
-typedef struct
-{
-  GStrv words; /* all arguments, as they were typed */
-  GStrv files;
-  guint n_files;
-  BdLoadSettings load;
-  BdQueryOptions query;
-  gboolean json;
-
-  BdOutput *output; /* standard output; the caller flushes it and reports a failure */
-
-  /* A command sets this when a check that the user asked for fails. */
-  gboolean gate_failed;
-} BdInvocation;
 
 typedef struct
 {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "io/bd-error.h"
 #include "text/bd-format.h"
 
 #define PROGRESS_DELAY_US (250 * G_TIME_SPAN_MILLISECOND)
@@ -39,10 +40,37 @@ bd_console_warn (const char *format, ...)
 void
 bd_console_print_error (const char *message)
 {
-  g_auto (GStrv) lines = g_strsplit (message, "\n", -1);
+  print_between (BD_CLI_NAME ": ", message, "\n");
+}
+
+void
+bd_console_print_hint (const char *hint)
+{
+  print_between ("", hint, "\n");
+}
+
+static gboolean
+is_list_item (const char *line)
+{
+  return g_str_has_prefix (line, "  ");
+}
+
+/* Only these errors list choices. Any other line break comes from a name. */
+void
+bd_console_report (const GError *error)
+{
+  gboolean has_list = g_error_matches (error, BD_ERROR, BD_ERROR_BAD_QUERY) ||
+                      g_error_matches (error, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT);
+  g_auto (GStrv) lines = g_strsplit (error->message, "\n", -1);
 
   for (gsize i = 0; lines[i] != NULL; i++)
-    print_between (i == 0 ? BD_CLI_NAME ": " : "", lines[i], "\n");
+    {
+      const char *next = lines[i + 1];
+      gboolean ends_line =
+          next == NULL || (has_list && (is_list_item (next) || (i > 0 && is_list_item (lines[i]))));
+
+      print_between (i == 0 ? BD_CLI_NAME ": " : "", lines[i], ends_line ? "\n" : "\\n");
+    }
 }
 
 BdProgressLine

@@ -6,11 +6,13 @@
 
 #define BD_CLI_NAME "backdraft-cli"
 
-/* Prints one line. */
+/* Each prints one line. A hint follows an error, without the program's name. */
 void bd_console_warn (const char *format, ...) G_GNUC_PRINTF (1, 2);
-
-/* @message may have several lines. */
 void bd_console_print_error (const char *message);
+void bd_console_print_hint (const char *hint);
+
+/* Prints one line, and any choices that @error lists on indented lines of their own. */
+void bd_console_report (const GError *error);
 
 /* A line that is rewritten in place and wiped at the end. It shows only on a terminal, and only
  * once the work has taken long enough to be noticed.

@@ -29,22 +29,6 @@ make_profile (const BdConversion *self, const char *const *inputs, GError **erro
   return edited;
 }
 
-/* Returns all files that are read, none of which may be written. */
-static GStrv
-list_inputs (const BdConversion *self, const char *const *inputs)
-{
-  const BdLoadSettings *load = &self->invocation->load;
-  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
-
-  g_strv_builder_addv (all, bd_unconst (inputs));
-  if (load->joined_files != NULL)
-    g_strv_builder_addv (all, bd_unconst (load->joined_files));
-  if (load->label_sources != NULL)
-    g_strv_builder_addv (all, bd_unconst (load->label_sources));
-
-  return g_strv_builder_end (all);
-}
-
 gboolean
 bd_conversion_run (const BdConversion *self,
                    const char *const *inputs,
@@ -54,11 +38,10 @@ bd_conversion_run (const BdConversion *self,
 {
   const char *metric = self->invocation->query.metric;
   BdExportOptions options = self->options;
-  g_auto (GStrv) read = list_inputs (self, inputs);
   g_autoptr (BdOutputFile) file = NULL;
 
   if (!g_str_equal (path, "-") &&
-      (file = bd_output_file_new (path, (const char *const *) read, error)) == NULL)
+      (file = bd_invocation_create_file (self->invocation, path, inputs, error)) == NULL)
     return FALSE;
 
   g_autoptr (BdProfile) profile = make_profile (self, inputs, error);

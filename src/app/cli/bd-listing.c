@@ -20,11 +20,7 @@ bd_listing_open (BdListing *self,
   if (!bd_option_parse_count ("--limit", limit_text, &self->limit, error))
     return FALSE;
 
-  self->profile = bd_loading_open (&invocation->load, invocation->files[0], error);
-  if (self->profile == NULL)
-    return FALSE;
-
-  self->query = bd_query_options_resolve (&invocation->query, self->profile, error);
+  self->query = bd_invocation_load (invocation, &self->profile, error);
   return self->query != NULL;
 }
 

@@ -6,6 +6,7 @@
 
 #include "bd-console.h"
 #include "bd-member-options.h"
+#include "bd-option-values.h"
 #include "edit/bd-join.h"
 #include "edit/bd-labelling.h"
 #include "import/bd-load.h"
@@ -97,20 +98,15 @@ bd_loading_prepare (BdLoadSettings *settings, GError **error)
   const char *const *places = (const char *const *) settings->symbol_places;
 
   if (settings->skip_symbols && (places != NULL || settings->use_debuginfod))
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _ ("--no-symbols goes with neither --symbols nor --debuginfod."));
-      return FALSE;
-    }
+    return bd_option_refuse (error,
+                             _ ("--no-symbols goes with neither --symbols nor --debuginfod."));
 
   for (guint i = 0; places != NULL && places[i] != NULL; i++)
     if (!g_file_test (places[i], G_FILE_TEST_EXISTS))
       {
         g_autofree char *name = g_filename_display_name (places[i]);
 
-        g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                     _ ("--symbols: there is no folder or file “%s”."), name);
-        return FALSE;
+        return bd_option_refuse (error, _ ("--symbols: there is no folder or file “%s”."), name);
       }
 
   BdSymbolSearchFlags flags = (settings->use_debuginfod ? BD_SYMBOL_SEARCH_DEBUGINFOD : 0) |
@@ -138,13 +134,28 @@ bd_loading_get_name (const char *path)
 }
 
 void
+bd_loading_prefix_error (GError **error, const char *path)
+{
+  g_autofree char *name = bd_format_printable (bd_loading_get_name (path));
+
+  g_prefix_error (error, "%s: ", name);
+}
+
+void
+bd_loading_warn (const char *path, const char *const *sentences)
+{
+  for (; *sentences != NULL; sentences++)
+    bd_console_warn ("%s: %s", bd_loading_get_name (path), *sentences);
+}
+
+void
 bd_loading_print_warnings (const BdProfile *profile, const char *name, const GPtrArray *sources)
 {
   for (const char *const *warning = profile->warnings; *warning != NULL; warning++)
     {
       gboolean is_new = TRUE;
 
-      for (guint i = 0; sources != NULL && i < sources->len; i++)
+      for (guint i = 0; i < sources->len; i++)
         is_new = is_new && !g_strv_contains (((BdProfile *) sources->pdata[i])->warnings, *warning);
       if (is_new)
         bd_console_warn ("%s: %s", bd_loading_get_name (name), *warning);
@@ -164,7 +175,7 @@ load_all (const BdLoadSettings *settings,
       if (profile == NULL)
         return FALSE;
 
-      bd_loading_print_warnings (profile, *paths, NULL);
+      bd_loading_warn (*paths, profile->warnings);
       g_ptr_array_add (profiles, profile);
     }
 

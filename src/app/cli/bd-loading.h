@@ -33,10 +33,14 @@ BdProfile *
 bd_loading_open_joined (const BdLoadSettings *settings, const char *const *paths, GError **error);
 
 /* Prints those warnings of @profile, made of the file @name, that none of the profiles in @sources
- * has. That may be NULL.
+ * has.
  */
 void
 bd_loading_print_warnings (const BdProfile *profile, const char *name, const GPtrArray *sources);
 
 /* Returns what messages call the file at @path. */
 const char *bd_loading_get_name (const char *path);
+
+/* Both put that name in front: of the message, and of each of the NULL-terminated @sentences. */
+void bd_loading_prefix_error (GError **error, const char *path);
+void bd_loading_warn (const char *path, const char *const *sentences);

@@ -68,9 +68,7 @@ look (BdPlace *place, const BdLoadSettings *settings, const char *path, GError *
                                              narrow (place, settings->members, error)))
     return TRUE;
 
-  g_autofree char *name = g_filename_display_name (bd_loading_get_name (path));
-
-  g_prefix_error (error, "%s: ", name);
+  bd_loading_prefix_error (error, path);
   return FALSE;
 }
 

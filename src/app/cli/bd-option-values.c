@@ -7,6 +7,19 @@
 #include "io/bd-number.h"
 
 gboolean
+bd_option_refuse (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (error,
+                     g_error_new_valist (G_OPTION_ERROR, G_OPTION_ERROR_FAILED, format, arguments));
+  va_end (arguments);
+
+  return FALSE;
+}
+
+gboolean
 bd_option_parse_count (const char *option, const char *text, guint32 *value, GError **error)
 {
   guint64 count;
@@ -15,11 +28,8 @@ bd_option_parse_count (const char *option, const char *text, guint32 *value, GEr
     return TRUE;
 
   if (!g_ascii_string_to_unsigned (text, 10, 0, G_MAXUINT64, &count, NULL))
-    {
-      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                   _ ("%s takes a whole number from 0 up, not “%s”."), option, text);
-      return FALSE;
-    }
+    return bd_option_refuse (error, _ ("%s takes a whole number from 0 up, not “%s”."), option,
+                             text);
 
   *value = (guint32) MIN (count, G_MAXUINT32);
   return TRUE;
@@ -36,11 +46,8 @@ bd_option_parse_share (const char *option, const char *text, double *value, GErr
   gboolean is_number = len > 0 && (text[len] == '\0' || g_str_equal (text + len, "%"));
 
   if (!is_number || percent < 0 || percent > 100)
-    {
-      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                   _ ("%s takes a percentage from 0 to 100, not “%s”."), option, text);
-      return FALSE;
-    }
+    return bd_option_refuse (error, _ ("%s takes a percentage from 0 to 100, not “%s”."), option,
+                             text);
 
   *value = percent / 100;
   return TRUE;
@@ -66,7 +73,5 @@ bd_option_parse_word (const char *option,
       }
 
   /* Translators: as in "--sort takes one of self|total, not “name”." */
-  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _ ("%s takes one of %s, not “%s”."),
-               option, words, text);
-  return FALSE;
+  return bd_option_refuse (error, _ ("%s takes one of %s, not “%s”."), option, words, text);
 }

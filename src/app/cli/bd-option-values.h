@@ -8,6 +8,9 @@
 #define BD_OPTION_TEXT G_OPTION_ARG_FILENAME
 #define BD_OPTION_TEXTS G_OPTION_ARG_FILENAME_ARRAY
 
+/* Sets the error of wrong usage, and returns FALSE. */
+gboolean bd_option_refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
 /* These read the @text of @option, such as "--limit", and fail with a G_OPTION_ERROR. They leave
  * @value as it is when @text is NULL.
  */

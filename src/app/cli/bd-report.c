@@ -42,11 +42,8 @@ explain_emptiness (const BdProfile *profile, const BdQuery *query)
 BdBreakdown *
 bd_report_load_breakdown (const BdInvocation *invocation, GError **error)
 {
-  g_autoptr (BdProfile) profile = bd_loading_open (&invocation->load, invocation->files[0], error);
-  if (profile == NULL)
-    return NULL;
-
-  g_autoptr (BdQuery) query = bd_query_options_resolve (&invocation->query, profile, error);
+  g_autoptr (BdProfile) profile = NULL;
+  g_autoptr (BdQuery) query = bd_invocation_load (invocation, &profile, error);
   if (query == NULL)
     return NULL;
 
@@ -115,6 +112,13 @@ bd_report_describe_node (const BdProfile *profile, BdFunctionIndex function, gui
   return g_string_free (text, FALSE);
 }
 
+/* The allowance keeps a row of exactly that share, though 0.07 * 100 is a little over 7. */
+double
+bd_report_get_min_cost (const BdBreakdown *breakdown, double min_share)
+{
+  return min_share * ABS (breakdown->total) * (1 - 1e-12);
+}
+
 BdJsonWriter
 bd_report_begin_json (BdOutput *output)
 {
@@ -152,19 +156,19 @@ bd_report_add_string (BdJsonWriter *json, const char *key, const BdProfile *prof
 }
 
 void
+bd_report_add_nonzero (BdJsonWriter *json, const char *key, guint32 number)
+{
+  if (number == 0)
+    bd_json_writer_add_null (json, key);
+  else
+    bd_json_writer_add_uint (json, key, number);
+}
+
+void
 bd_report_add_metric (BdJsonWriter *json, const BdProfile *profile, BdMetricIndex metric)
 {
   bd_report_add_string (json, "metric", profile, profile->metrics[metric].id);
   bd_report_add_string (json, "unit", profile, profile->metrics[metric].unit_name);
-}
-
-static void
-add_position (BdJsonWriter *json, const char *key, guint32 position)
-{
-  if (position == 0)
-    bd_json_writer_add_null (json, key);
-  else
-    bd_json_writer_add_uint (json, key, position);
 }
 
 void
@@ -174,9 +178,20 @@ bd_report_add_function (BdJsonWriter *json, const BdProfile *profile, BdFunction
 
   bd_report_add_string (json, "name", profile, row->name);
   bd_report_add_string (json, "file", profile, row->file);
-  add_position (json, "line", row->line);
-  add_position (json, "column", row->column);
+  bd_report_add_nonzero (json, "line", row->line);
+  bd_report_add_nonzero (json, "column", row->column);
   bd_report_add_string (json, "library", profile, profile->libraries[row->library].name);
+}
+
+void
+bd_report_add_node (BdJsonWriter *json, const BdProfile *profile, const BdTreeWalk *walk)
+{
+  if (walk->parent_position == BD_NONE)
+    bd_json_writer_add_null (json, "parent");
+  else
+    bd_json_writer_add_uint (json, "parent", walk->parent_position);
+  bd_json_writer_add_uint (json, "depth", walk->node.depth);
+  bd_report_add_function (json, profile, walk->node.function);
 }
 
 void

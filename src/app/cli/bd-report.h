@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/bd-breakdown.h"
+#include "analysis/bd-tree-walk.h"
 #include "bd-command.h"
 #include "io/bd-json-writer.h"
 
@@ -18,6 +19,9 @@ void bd_report_print_total (BdOutput *output, const BdBreakdown *breakdown);
 /* A function as a row of a tree, indented by its @depth from 1. Free it with g_free(). */
 char *bd_report_describe_node (const BdProfile *profile, BdFunctionIndex function, guint32 depth);
 
+/* The least cost that --min-share keeps. */
+double bd_report_get_min_cost (const BdBreakdown *breakdown, double min_share);
+
 /* Opens and closes the document's outer object. Each row of its lists gets one line. */
 BdJsonWriter bd_report_begin_json (BdOutput *output);
 void bd_report_end_json (BdJsonWriter *json);
@@ -31,12 +35,18 @@ void bd_report_add_duration (BdJsonWriter *json, const char *key, gint64 duratio
 void
 bd_report_add_string (BdJsonWriter *json, const char *key, const BdProfile *profile, BdStringId id);
 
+/* Writes null for 0. */
+void bd_report_add_nonzero (BdJsonWriter *json, const char *key, guint32 number);
+
 /* "metric", "unit". */
 void bd_report_add_metric (BdJsonWriter *json, const BdProfile *profile, BdMetricIndex metric);
 
 /* "name", "file", "line", "column", "library". */
 void
 bd_report_add_function (BdJsonWriter *json, const BdProfile *profile, BdFunctionIndex function);
+
+/* "parent", "depth" and the function of the node at which @walk stands. */
+void bd_report_add_node (BdJsonWriter *json, const BdProfile *profile, const BdTreeWalk *walk);
 
 /* "self", "total". */
 void bd_report_add_cost (BdJsonWriter *json, BdCost cost);

@@ -26,10 +26,11 @@ report_wrong_usage (const BdCommand *command, const char *message)
   g_autofree char *help = command != NULL
                               ? g_strdup_printf (BD_CLI_NAME " %s --help", command->name)
                               : g_strdup (BD_CLI_NAME " --help");
-  /* Translators: the first %s says what is wrong, and the second is a command line. */
-  g_autofree char *text = g_strdup_printf (_ ("%s\nTry “%s”."), message, help);
+  /* Translators: %s is a command line. */
+  g_autofree char *hint = g_strdup_printf (_ ("Try “%s”."), help);
 
-  bd_console_print_error (text);
+  bd_console_print_error (message);
+  bd_console_print_hint (hint);
   return STATUS_WRONG_USAGE;
 }
 
@@ -45,7 +46,7 @@ run_command (const BdCommand *command, GStrv arguments, BdOutput *output)
   if (error->domain == G_OPTION_ERROR)
     return report_wrong_usage (command, error->message);
 
-  bd_console_print_error (error->message);
+  bd_console_report (error);
   return g_error_matches (error, BD_ERROR, BD_ERROR_BAD_QUERY) ? STATUS_WRONG_USAGE
                                                                : STATUS_IO_FAILED;
 }

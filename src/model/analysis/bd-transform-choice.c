@@ -31,7 +31,8 @@ fail_with_names (const BdProfile *profile,
                  GError **error)
 {
   g_autofree char *first_line = message;
-  g_autoptr (GString) text = g_string_new (first_line);
+  g_autofree char *printable_line = bd_format_printable (first_line);
+  g_autoptr (GString) text = g_string_new (printable_line);
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
   g_autoptr (BdMatcher) matcher = bd_matcher_new (get_last_word (part), NULL);
 
@@ -48,7 +49,7 @@ fail_with_names (const BdProfile *profile,
         g_autofree char *printable = bd_format_printable (name);
 
         if (g_hash_table_size (seen) == 1)
-          g_string_append_printf (text, "\n%s", _ ("Among the choices are:"));
+          g_string_append_printf (text, " %s", _ ("Among the choices are:"));
         g_string_append_printf (text, "\n  %s", printable);
       }
 

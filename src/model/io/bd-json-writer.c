@@ -30,7 +30,8 @@ write_escape (BdOutput *output, gunichar c)
 static gboolean
 needs_escape (gunichar c)
 {
-  return c < 0xa0 || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+  return c < 0xa0 || c == 0x061c || c == 0x200e || c == 0x200f || (c >= 0x2028 && c <= 0x202e) ||
+         (c >= 0x2066 && c <= 0x2069);
 }
 
 /* Writes a character that is not plain ASCII, and returns where the next starts. */

@@ -130,6 +130,13 @@ disturbs_layout (gunichar c)
          is_isolate;
 }
 
+/* XML forbids some of these, and cairo refuses a PDF that has any. */
+static gboolean
+is_noncharacter (gunichar c)
+{
+  return (c >= 0xfdd0 && c <= 0xfdef) || (c & 0xfffe) == 0xfffe;
+}
+
 static void
 append_escape (GString *text, gunichar c)
 {
@@ -141,8 +148,10 @@ append_escape (GString *text, gunichar c)
     g_string_append (text, "\\t");
   else if (c < 0x80)
     g_string_append_printf (text, "\\x%02x", c);
-  else
+  else if (c <= 0xffff)
     g_string_append_printf (text, "\\u%04x", c);
+  else
+    g_string_append_printf (text, "\\U%08x", c);
 }
 
 char *
@@ -162,7 +171,7 @@ bd_format_printable (const char *text)
 
       const char *next = bd_utf8_next (text);
 
-      if (disturbs_layout (c))
+      if (disturbs_layout (c) || is_noncharacter (c))
         append_escape (printable, c);
       else
         g_string_append_len (printable, text, next - text);

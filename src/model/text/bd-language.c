@@ -39,6 +39,5 @@ bd_language_init (void)
 void
 bd_language_use_neutral (void)
 {
-  (void) setlocale (LC_MESSAGES, "C");
-  (void) setlocale (LC_NUMERIC, "C");
+  (void) setlocale (LC_ALL, "C");
 }

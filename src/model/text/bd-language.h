@@ -3,7 +3,7 @@
 /* Adopts the user's locale and language. Call it first in main(), before any thread starts. */
 void bd_language_init (void);
 
-/* Goes back to English and to C's numbers for the rest of the process, before any thread starts.
- * Output for programs needs it, as notes and warnings are worded while a profile is read.
+/* Goes back to English and to the C locale for the rest of the process, before any thread starts.
+ * Files and output for programs need it, as warnings are worded while a profile is read.
  */
 void bd_language_use_neutral (void);

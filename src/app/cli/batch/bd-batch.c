@@ -67,14 +67,13 @@ convert (Batch *self, BdBatchItem *item, char **loss)
 }
 
 static void
-report_failure (const BdBatchItem *item)
+report_failure (BdBatchItem *item)
 {
   g_autofree char *name = g_filename_display_name (item->input);
-  g_autofree char *message = strstr (item->error->message, name) != NULL
-                                 ? g_strdup (item->error->message)
-                                 : g_strdup_printf ("%s: %s", name, item->error->message);
 
-  bd_console_print_error (message);
+  if (strstr (item->error->message, name) == NULL)
+    bd_loading_prefix_error (&item->error, item->input);
+  bd_console_report (item->error);
 }
 
 static void

@@ -58,12 +58,7 @@ write_tree_json (BdOutput *output, const BdAllocationTree *tree, BdTreeWalk *wal
   while (!bd_output_failed (output) && bd_tree_walk_next (walk))
     {
       bd_json_writer_begin_object (&json, NULL);
-      if (walk->parent_position == BD_NONE)
-        bd_json_writer_add_null (&json, "parent");
-      else
-        bd_json_writer_add_uint (&json, "parent", walk->parent_position);
-      bd_json_writer_add_uint (&json, "depth", walk->node.depth);
-      bd_report_add_function (&json, profile, walk->node.function);
+      bd_report_add_node (&json, profile, walk);
       add_count (&json, "self_count", tree, walk->node.second_cost.self);
       bd_json_writer_add_double (&json, "self_bytes", walk->node.cost.self);
       add_count (&json, "total_count", tree, walk->node.second_cost.total);
@@ -295,17 +290,11 @@ run (BdInvocation *invocation, GError **error)
     return FALSE;
 
   if (held != BD_NONE && invocation->query.metric != NULL)
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _ ("--held chooses the metric, so it cannot go with --metric."));
-      return FALSE;
-    }
+    return bd_option_refuse (error,
+                             _ ("--held chooses the metric, so it cannot go with --metric."));
 
-  g_autoptr (BdProfile) profile = bd_loading_open (&invocation->load, invocation->files[0], error);
-  if (profile == NULL)
-    return FALSE;
-
-  g_autoptr (BdQuery) query = bd_query_options_resolve (&invocation->query, profile, error);
+  g_autoptr (BdProfile) profile = NULL;
+  g_autoptr (BdQuery) query = bd_invocation_load (invocation, &profile, error);
   if (query == NULL)
     return FALSE;
 
@@ -320,9 +309,8 @@ run (BdInvocation *invocation, GError **error)
   if (tree == NULL)
     return FALSE;
 
-  /* The allowance keeps a row of exactly that share. */
   Limits limits = { depth > 0 ? depth : G_MAXUINT32,
-                    min_share * fabs (tree->bytes->total) * (1 - 1e-12) };
+                    bd_report_get_min_cost (tree->bytes, min_share) };
 
   return by_class ? write_classes (invocation, query, tree, limits, error)
                   : write_tree (invocation, tree, limits, error);

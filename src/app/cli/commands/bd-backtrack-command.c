@@ -3,12 +3,12 @@
 #include <glib/gi18n.h>
 
 #include "analysis/backtrack/bd-path-text.h"
-#include "bd-budgets.h"
+#include "backtrack/bd-budgets.h"
+#include "backtrack/bd-goal-options.h"
+#include "backtrack/bd-path-report.h"
 #include "bd-console.h"
-#include "bd-goal-options.h"
 #include "bd-member-options.h"
 #include "bd-option-values.h"
-#include "bd-path-report.h"
 
 #define DEFAULT_LIMIT 25
 
@@ -118,7 +118,7 @@ add_file (Findings *findings,
   if (goals == NULL)
     {
       if (is_one_of_several)
-        g_prefix_error (error, "%s: ", recording->name);
+        bd_loading_prefix_error (error, file);
       return FALSE;
     }
 

@@ -24,13 +24,6 @@ static gboolean strip_urls;
 static gboolean strip_paths;
 
 static gboolean
-refuse (GError **error, const char *message)
-{
-  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, message);
-  return FALSE;
-}
-
-static gboolean
 choose_format (BdExportOptions *options, GError **error)
 {
   const BdExporter *guess = output_path != NULL ? bd_export_guess_format (output_path) : NULL;
@@ -59,7 +52,8 @@ convert_one (const BdConversion *conversion, GError **error)
 
   /* A file keeps the names as recorded, and those may hold a terminal's commands. */
   if (g_str_equal (output_path, "-") && isatty (STDOUT_FILENO))
-    return refuse (error, _ ("a profile is not written to a terminal; name a file, or use a pipe"));
+    return bd_option_refuse (
+        error, _ ("a profile is not written to a terminal; name a file, or use a pipe"));
 
   if (!bd_conversion_run (conversion, (const char *const *) conversion->invocation->files,
                           output_path, &loss, error))
@@ -87,7 +81,8 @@ run (BdInvocation *invocation, GError **error)
   BdConversion conversion = { invocation, .edits = { NULL, thread_markers, merge_runs, strip } };
 
   if ((output_path == NULL) == (output_folder == NULL))
-    return refuse (error, _ ("Say where to write, with either -o FILE or --out-dir FOLDER."));
+    return bd_option_refuse (error,
+                             _ ("Say where to write, with either -o FILE or --out-dir FOLDER."));
 
   if (!choose_format (&conversion.options, error))
     return FALSE;

@@ -45,15 +45,6 @@ add_neighbors (BdJsonWriter *json,
 }
 
 static void
-add_count (BdJsonWriter *json, const char *key, guint32 count)
-{
-  if (count > 0)
-    bd_json_writer_add_uint (json, key, count);
-  else
-    bd_json_writer_add_null (json, key);
-}
-
-static void
 add_subject (BdJsonWriter *json, const Subject *subject)
 {
   const BdProfile *profile = subject->breakdown->profile;
@@ -61,7 +52,7 @@ add_subject (BdJsonWriter *json, const Subject *subject)
   bd_json_writer_begin_object (json, NULL);
   bd_report_add_function (json, profile, subject->function);
   bd_report_add_cost (json, subject->summary->cost);
-  add_count (json, "calls", subject->n_calls);
+  bd_report_add_nonzero (json, "calls", subject->n_calls);
   add_neighbors (json, "callers", profile, &subject->summary->callers);
   add_neighbors (json, "callees", profile, &subject->summary->callees);
 
@@ -69,7 +60,7 @@ add_subject (BdJsonWriter *json, const Subject *subject)
   for (guint32 i = 0; i < subject->lines->rows.len; i++)
     {
       bd_json_writer_begin_object (json, NULL);
-      add_count (json, "line", subject->lines->rows.items[i].line);
+      bd_report_add_nonzero (json, "line", subject->lines->rows.items[i].line);
       bd_report_add_cost (json, subject->lines->rows.items[i].cost);
       bd_json_writer_end_object (json);
     }
@@ -263,11 +254,7 @@ run (BdInvocation *invocation, GError **error)
     return FALSE;
 
   if (invocation->n_files < 2)
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _ ("The function’s name is missing."));
-      return FALSE;
-    }
+    return bd_option_refuse (error, _ ("The function’s name is missing."));
 
   g_autoptr (BdBreakdown) breakdown = bd_report_load_breakdown (invocation, error);
   if (breakdown == NULL)

@@ -4,7 +4,6 @@
 
 #include "analysis/bd-collections.h"
 #include "analysis/bd-series-cursor.h"
-#include "bd-console.h"
 #include "bd-report.h"
 #include "bd-text-table.h"
 #include "text/bd-format.h"
@@ -246,11 +245,8 @@ write_text (BdOutput *output, const BdProfile *profile, const BdQuery *query)
 static gboolean
 run (BdInvocation *invocation, GError **error)
 {
-  g_autoptr (BdProfile) profile = bd_loading_open (&invocation->load, invocation->files[0], error);
-  if (profile == NULL)
-    return FALSE;
-
-  g_autoptr (BdQuery) query = bd_query_options_resolve (&invocation->query, profile, error);
+  g_autoptr (BdProfile) profile = NULL;
+  g_autoptr (BdQuery) query = bd_invocation_load (invocation, &profile, error);
   if (query == NULL)
     return FALSE;
 
@@ -258,8 +254,7 @@ run (BdInvocation *invocation, GError **error)
   if (collections == NULL)
     return FALSE;
 
-  for (const char *const *warning = collections->warnings; *warning != NULL; warning++)
-    bd_console_warn ("%s: %s", bd_loading_get_name (invocation->files[0]), *warning);
+  bd_loading_warn (invocation->files[0], collections->warnings);
 
   if (invocation->json)
     write_json (invocation->output, profile, query, collections);

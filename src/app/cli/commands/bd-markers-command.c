@@ -276,11 +276,7 @@ static gboolean
 check_options (GError **error)
 {
   if (wants_summary + wants_network + (sort_text != NULL) > 1)
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _ ("give only one of --summary, --network and --sort"));
-      return FALSE;
-    }
+    return bd_option_refuse (error, _ ("give only one of --summary, --network and --sort"));
 
   g_autoptr (BdMatcher) matcher = bd_matcher_new (search_text != NULL ? search_text : "", error);
 

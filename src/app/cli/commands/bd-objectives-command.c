@@ -4,7 +4,7 @@
 
 #include "analysis/backtrack/bd-objective-list.h"
 #include "analysis/backtrack/bd-path-text.h"
-#include "bd-path-report.h"
+#include "backtrack/bd-path-report.h"
 #include "bd-text-table.h"
 #include "text/bd-format.h"
 
@@ -34,9 +34,8 @@ add_occurrence (BdJsonWriter *json, const BdRecording *recording, const BdOccurr
 }
 
 static void
-write_json (BdOutput *output, const BdRecording *recording)
+write_json (BdOutput *output, const BdRecording *recording, const BdObjectiveList *list)
 {
-  const BdObjectiveList *list = recording->objectives;
   BdJsonWriter json = bd_report_begin_json (output);
 
   bd_json_writer_begin_array (&json, "objectives");
@@ -60,7 +59,7 @@ write_json (BdOutput *output, const BdRecording *recording)
     }
   bd_json_writer_end_array (&json);
 
-  bd_report_add_warnings (&json, recording->profile);
+  bd_report_add_more_warnings (&json, recording->profile, recording->graph->warnings);
   bd_report_end_json (&json);
 }
 
@@ -88,7 +87,7 @@ format_origin (const BdRecording *recording, const BdObjectiveGroup *group)
 }
 
 static void
-write_text (BdOutput *output, const BdRecording *recording)
+write_text (BdOutput *output, const BdRecording *recording, const BdObjectiveList *list)
 {
   static const BdTextColumn columns[] = {
     { N_ ("Count"), BD_ALIGN_RIGHT },    { N_ ("Median"), BD_ALIGN_RIGHT },
@@ -96,12 +95,13 @@ write_text (BdOutput *output, const BdRecording *recording)
     { N_ ("Kind"), BD_ALIGN_LEFT },      { N_ ("Origin"), BD_ALIGN_LEFT },
     { N_ ("Objective"), BD_ALIGN_LEFT },
   };
-  const BdObjectiveList *list = recording->objectives;
 
   if (list->groups.len == 0)
     {
-      bd_report_print_line (output,
-                            _ ("The profile has no marks, paints, interactions or long tasks."));
+      bd_report_print_line (
+          output, recording->objectives->groups.len > 0
+                      ? _ ("No objective lies in the chosen threads and range.")
+                      : _ ("The profile has no marks, paints, interactions or long tasks."));
       return;
     }
 
@@ -130,7 +130,17 @@ run (BdInvocation *invocation, GError **error)
   if (recording == NULL)
     return FALSE;
 
-  (invocation->json ? write_json : write_text) (invocation->output, recording);
+  g_autoptr (BdQuery) query =
+      bd_query_options_resolve (&invocation->query, recording->profile, error);
+  g_autoptr (BdObjectiveList) list =
+      query != NULL
+          ? bd_objective_list_new_for_query (recording->graph, recording->walker, query, error)
+          : NULL;
+
+  if (list == NULL)
+    return FALSE;
+
+  (invocation->json ? write_json : write_text) (invocation->output, recording, list);
   return TRUE;
 }
 
@@ -146,6 +156,6 @@ const BdCommand bd_objectives_command = {
   .examples = examples,
   .min_files = 1,
   .max_files = 1,
-  .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_JSON,
+  .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_JSON,
   .run = run,
 };

@@ -1,16 +1,17 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
+#include <unistd.h>
 
 #include "bd-option-values.h"
-#include "io/bd-output-file.h"
+#include "diff/bd-diff-report.h"
 #include "render/bd-render-views.h"
+#include "text/bd-language.h"
 
 #define VIEW_WORDS "flame|chart|allocations|backtrack|compare"
 #define COLOR_BY_WORDS "category|library"
 #define MEASURE_WORDS "self|total"
 #define WIDTHS_WORDS "before|after"
-#define COLOR_WORDS "red-green|red-blue"
 
 #define DEFAULT_WIDTH 1200
 #define MAX_SCALE 4
@@ -46,13 +47,6 @@ static struct
   gboolean normalize;
   gboolean keep_idle;
 } typed;
-
-static gboolean
-refuse (const char *message, GError **error)
-{
-  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, message);
-  return FALSE;
-}
 
 /* An option that a view ignored would make its image look like an answer that it is not. */
 static gboolean
@@ -91,11 +85,8 @@ check_options (const BdQueryOptions *query, View view, GError **error)
 
   for (gsize i = 0; i < G_N_ELEMENTS (uses); i++)
     if (uses[i].is_given && !uses[i].applies)
-      {
-        g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                     _ ("%s does not apply to this view. See --view."), uses[i].name);
-        return FALSE;
-      }
+      return bd_option_refuse (error, _ ("%s does not apply to this view. See --view."),
+                               uses[i].name);
 
   return TRUE;
 }
@@ -109,7 +100,8 @@ choose_view (const BdInvocation *invocation, guint *view, GError **error)
   if (!bd_option_parse_word ("--view", typed.view, VIEW_WORDS, view, error))
     return FALSE;
   if ((*view == VIEW_COMPARE) != (invocation->n_files == 2))
-    return refuse (_ ("The view “compare” takes two files, and the others take one."), error);
+    return bd_option_refuse (error,
+                             _ ("The view “compare” takes two files, and the others take one."));
 
   return check_options (&invocation->query, *view, error);
 }
@@ -127,11 +119,7 @@ parse_size (const char *option,
   if (text == NULL)
     return TRUE;
   if (!bd_option_parse_count (option, text, &value, NULL) || value < min || value > max)
-    {
-      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                   _ ("%s takes a whole number from %u to %u."), option, min, max);
-      return FALSE;
-    }
+    return bd_option_refuse (error, _ ("%s takes a whole number from %u to %u."), option, min, max);
 
   *size = (int) value;
   return TRUE;
@@ -141,10 +129,10 @@ static gboolean
 parse_image_options (BdImageOptions *image, GError **error)
 {
   if (typed.output == NULL)
-    return refuse (_ ("Say where to write, with -o FILE."), error);
+    return bd_option_refuse (error, _ ("Say where to write, with -o FILE."));
   if (!bd_image_guess_format (typed.output, &image->format) && typed.format == NULL)
-    return refuse (
-        _ ("The output’s name must end in .svg, .png or .pdf, unless --format is given."), error);
+    return bd_option_refuse (
+        error, _ ("The output’s name must end in .svg, .png or .pdf, unless --format is given."));
 
   guint format = image->format;
 
@@ -152,6 +140,10 @@ parse_image_options (BdImageOptions *image, GError **error)
     return FALSE;
 
   image->format = format;
+  if (format != BD_IMAGE_SVG && g_str_equal (typed.output, "-") && isatty (STDOUT_FILENO))
+    return bd_option_refuse (
+        error, _ ("A PNG or PDF is not written to a terminal. Name a file, or use a pipe."));
+
   return parse_size ("--width", typed.width, BD_IMAGE_MIN_SIZE, BD_IMAGE_MAX_SIZE, &image->width,
                      error) &&
          parse_size ("--height", typed.height, BD_IMAGE_MIN_SIZE, BD_IMAGE_MAX_SIZE, &image->height,
@@ -168,7 +160,7 @@ parse_view_options (BdRendering *self, GError **error)
                                error) &&
          bd_option_parse_word ("--measure", typed.measure, MEASURE_WORDS, &self->measure, error) &&
          bd_option_parse_word ("--widths", typed.widths, WIDTHS_WORDS, &self->widths, error) &&
-         bd_option_parse_word ("--colors", typed.colors, COLOR_WORDS, &self->colors, error) &&
+         bd_option_parse_word ("--colors", typed.colors, BD_DIFF_COLOR_IDS, &self->colors, error) &&
          bd_option_parse_share ("--min-effect", typed.min_effect, &self->compare.min_effect, error);
 }
 
@@ -202,11 +194,13 @@ run (BdInvocation *invocation, GError **error)
   if (!choose_view (invocation, &view, error) || !parse_image_options (&rendering.image, error) ||
       !parse_view_options (&rendering, error))
     return FALSE;
+
+  bd_language_use_neutral ();
   if (g_str_equal (typed.output, "-"))
     return renderers[view](&rendering, error);
 
-  g_autoptr (BdOutputFile) file =
-      bd_output_file_new (typed.output, (const char *const *) invocation->files, error);
+  g_autoptr (BdOutputFile) file = bd_invocation_create_file (
+      invocation, typed.output, (const char *const *) invocation->files, error);
   if (file == NULL)
     return FALSE;
 
@@ -250,7 +244,7 @@ static const GOptionEntry options[] = {
   { "widths", 0, 0, BD_OPTION_TEXT, &typed.widths,
     N_ ("compare: the side that gives the widths (default: after)"), WIDTHS_WORDS },
   { "colors", 0, 0, BD_OPTION_TEXT, &typed.colors, N_ ("compare: the colours of more and less"),
-    COLOR_WORDS },
+    BD_DIFF_COLOR_IDS },
   { "split-runs", 0, 0, BD_OPTION_TEXT, &typed.split,
     N_ ("compare: count processes or markers as runs"), "process|marker:NAME" },
   { "normalize", 0, 0, G_OPTION_ARG_NONE, &typed.normalize,

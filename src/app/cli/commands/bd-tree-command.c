@@ -1,7 +1,6 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #include "analysis/bd-tree-walk.h"
 #include "bd-option-values.h"
@@ -27,12 +26,7 @@ write_json (BdOutput *output, const BdBreakdown *breakdown, BdTreeWalk *walk, GE
   while (!bd_output_failed (output) && bd_tree_walk_next (walk))
     {
       bd_json_writer_begin_object (&json, NULL);
-      if (walk->parent_position == BD_NONE)
-        bd_json_writer_add_null (&json, "parent");
-      else
-        bd_json_writer_add_uint (&json, "parent", walk->parent_position);
-      bd_json_writer_add_uint (&json, "depth", walk->node.depth);
-      bd_report_add_function (&json, profile, walk->node.function);
+      bd_report_add_node (&json, profile, walk);
       bd_report_add_string (&json, "category", profile,
                             profile->categories[walk->node.category].name);
       bd_report_add_cost (&json, walk->node.cost);
@@ -98,8 +92,7 @@ run (BdInvocation *invocation, GError **error)
 
   if (depth > 0)
     walk.max_depth = depth;
-  /* The allowance keeps a node of exactly that share, though 0.07 * 100 is a little over 7. */
-  walk.min_total = min_share * fabs (breakdown->total) * (1 - 1e-12);
+  walk.min_total = bd_report_get_min_cost (breakdown, min_share);
 
   return invocation->json ? write_json (invocation->output, breakdown, &walk, error)
                           : write_text (invocation->output, breakdown, &walk, error);

@@ -6,6 +6,9 @@
 #include "io/bd-output.h"
 #include "paint/bd-diff-painter.h"
 
+/* In the order of BdDiffColors. */
+#define BD_DIFF_COLOR_IDS "red-green|red-blue"
+
 /* All that `diff` found, borrowed, for its writers. */
 typedef struct
 {

@@ -89,7 +89,7 @@ fill_side (BdSide *side,
 
       if (query == NULL || !bd_side_add (side, profile, query, split, error))
         {
-          g_prefix_error (error, "%s: ", bd_loading_get_name (*file));
+          bd_loading_prefix_error (error, *file);
           return FALSE;
         }
     }

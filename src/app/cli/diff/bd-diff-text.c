@@ -96,7 +96,13 @@ bd_diff_write_markdown (const BdDiffReport *report, BdOutput *output)
   for (guint i = 0; sentences[i] != NULL; i++)
     print_markdown (output, "\n", sentences[i], "\n");
   for (const char *const *warning = report->warnings; *warning != NULL; warning++)
-    print_markdown (output, "\n> ", *warning, "\n");
+    {
+      /* At the start of a line, a file's name could open a list or a block of code. */
+      g_autofree char *line = g_strdup_printf (_ ("warning: %s"), *warning);
+
+      print_markdown (output, "\n> ", line, "\n");
+    }
+
   for (guint i = 0; i < sheets->len; i++)
     print_markdown_sheet (sheets->pdata[i], output);
 }

@@ -10,6 +10,7 @@
 #include "paint/bd-chart-lanes.h"
 #include "paint/bd-collection-marks.h"
 #include "paint/bd-image-captions.h"
+#include "text/bd-format.h"
 
 /* The first file, and the query that is put to it. */
 typedef struct
@@ -43,8 +44,8 @@ input_open (Input *self, const BdRendering *rendering, GError **error)
   const BdInvocation *invocation = rendering->invocation;
 
   self->name = name_file (invocation->files[0]);
-  if ((self->profile = bd_loading_open (&invocation->load, invocation->files[0], error)) == NULL ||
-      (self->query = bd_query_options_resolve (&invocation->query, self->profile, error)) == NULL)
+  self->query = bd_invocation_load (invocation, &self->profile, error);
+  if (self->query == NULL)
     return FALSE;
 
   self->query->inverted = rendering->inverted;
@@ -68,7 +69,7 @@ write_image (const BdRendering *self, BdImage *image, GError **error)
   if (image != NULL && self->title != NULL)
     {
       g_free (image->title);
-      image->title = g_utf8_make_valid (self->title, -1);
+      image->title = bd_format_printable (self->title);
     }
 
   return image != NULL && bd_image_write (image, &self->image, self->output, error);

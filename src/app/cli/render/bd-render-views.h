@@ -1,7 +1,7 @@
 #pragma once
 
+#include "backtrack/bd-goal-options.h"
 #include "bd-command.h"
-#include "bd-goal-options.h"
 #include "diff/bd-diff-sides.h"
 #include "paint/bd-image-file.h"
 #include "paint/bd-view-images.h"

@@ -13,9 +13,21 @@
 /* Names are compared by this many bytes, which keeps the distance cheap. */
 #define MAX_COMPARED 64
 
+/* @query is NULL for all. */
+static gboolean
+is_listed (const BdCausalGraph *graph, const BdQuery *query, const BdObjective *objective)
+{
+  return query == NULL ||
+         (objective->time_ns >= query->range.start_ns && objective->time_ns < query->range.end_ns &&
+          bd_query_has_track (query, graph->tasks[objective->task].track));
+}
+
 /* Makes a group for each name, and returns the group of each name. */
 static guint32 *
-count_groups (BdObjectiveList *self, BdAllocator *allocator, const BdCausalGraph *graph)
+count_groups (BdObjectiveList *self,
+              BdAllocator *allocator,
+              const BdCausalGraph *graph,
+              const BdQuery *query)
 {
   guint32 n_names = bd_interner_get_size (&graph->names);
   guint32 *places = bd_allocator_new0 (allocator, guint32, n_names);
@@ -29,7 +41,7 @@ count_groups (BdObjectiveList *self, BdAllocator *allocator, const BdCausalGraph
       {
         const BdObjective *objective = &graph->objectives[i];
 
-        if (objective->kind != kind)
+        if (objective->kind != kind || !is_listed (graph, query, objective))
           continue;
 
         if (places[objective->name] == BD_NONE)
@@ -49,6 +61,7 @@ static void
 fill_groups (BdObjectiveList *self,
              const BdCausalGraph *graph,
              BdWalker *walker,
+             const BdQuery *query,
              const guint32 *places)
 {
   guint32 n_placed = 0;
@@ -62,6 +75,9 @@ fill_groups (BdObjectiveList *self,
 
   for (guint32 i = 0; i < graph->n_objectives; i++)
     {
+      if (!is_listed (graph, query, &graph->objectives[i]))
+        continue;
+
       BdObjectiveGroup *group = &self->groups.items[places[graph->objectives[i].name]];
       BdOccurrence *occurrence = bd_unconst (&group->occurrences[group->n_occurrences++]);
 
@@ -95,16 +111,25 @@ measure_group (BdObjectiveGroup *group, gint64 *latencies_ns)
 BdObjectiveList *
 bd_objective_list_new (const BdCausalGraph *graph, BdWalker *walker, GError **error)
 {
+  return bd_objective_list_new_for_query (graph, walker, NULL, error);
+}
+
+BdObjectiveList *
+bd_objective_list_new_for_query (const BdCausalGraph *graph,
+                                 BdWalker *walker,
+                                 const BdQuery *query,
+                                 GError **error)
+{
   g_auto (BdAllocator) allocator = { 0 };
   g_autoptr (BdObjectiveList) self = g_new0 (BdObjectiveList, 1);
-  g_autofree guint32 *places = count_groups (self, &allocator, graph);
+  g_autofree guint32 *places = count_groups (self, &allocator, graph, query);
   g_autofree gint64 *latencies_ns = bd_allocator_new0 (&allocator, gint64, graph->n_objectives);
 
   self->occurrences = bd_allocator_new0 (&allocator, BdOccurrence, graph->n_objectives);
   if (!bd_allocator_check (&allocator, error))
     return NULL;
 
-  fill_groups (self, graph, walker, places);
+  fill_groups (self, graph, walker, query, places);
   for (guint32 i = 0; i < self->groups.len; i++)
     measure_group (&self->groups.items[i], latencies_ns);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/backtrack/bd-critical-path.h"
+#include "analysis/bd-query.h"
 
 /* One time that an objective was reached. */
 typedef struct
@@ -33,6 +34,12 @@ typedef struct
 
 BdObjectiveList *
 bd_objective_list_new (const BdCausalGraph *graph, BdWalker *walker, GError **error);
+
+/* Only those on the query's threads and in its range. */
+BdObjectiveList *bd_objective_list_new_for_query (const BdCausalGraph *graph,
+                                                  BdWalker *walker,
+                                                  const BdQuery *query,
+                                                  GError **error);
 void bd_objective_list_free (BdObjectiveList *self);
 
 /* Fails with BD_ERROR_BAD_QUERY, whose message lists the nearest names. */

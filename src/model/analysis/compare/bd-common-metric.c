@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "io/bd-error.h"
+#include "text/bd-format.h"
 
 static const char *
 get_id (const BdProfile *profile, BdMetricIndex metric)
@@ -86,7 +87,9 @@ bd_common_metric_choose (const BdProfile *const *profiles,
   g_autofree char *choices = ids[0] != NULL
                                  ? g_strdup_printf (_ ("Metrics that both sides have: %s"), list)
                                  : g_strdup (_ ("The sides have no metric in common."));
+  g_autofree char *both = g_strjoin (" ", cause, choices, NULL);
+  g_autofree char *message = bd_format_printable (both);
 
-  g_set_error (error, BD_ERROR, BD_ERROR_BAD_QUERY, "%s\n%s", cause, choices);
+  g_set_error_literal (error, BD_ERROR, BD_ERROR_BAD_QUERY, message);
   return NULL;
 }

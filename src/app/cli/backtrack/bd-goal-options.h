@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bd-recording.h"
+#include "backtrack/bd-recording.h"
 #include "text/bd-choices.h"
 
 /* The options that say what to walk back from, as typed. Each may be NULL. */

@@ -1,6 +1,4 @@
-#include "bd-recording.h"
-
-#include "bd-console.h"
+#include "backtrack/bd-recording.h"
 
 BdRecording *
 bd_recording_open (const BdLoadSettings *settings, const char *path, GError **error)
@@ -14,9 +12,7 @@ bd_recording_open (const BdLoadSettings *settings, const char *path, GError **er
       (self->objectives = bd_objective_list_new (self->graph, self->walker, error)) == NULL)
     return NULL;
 
-  for (const char *const *warning = self->graph->warnings; *warning != NULL; warning++)
-    bd_console_warn ("%s: %s", self->name, *warning);
-
+  bd_loading_warn (path, self->graph->warnings);
   return g_steal_pointer (&self);
 }
 

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "bd-path-report.h"
+#include "backtrack/bd-path-report.h"
 
 #include <glib/gi18n.h>
 
@@ -133,6 +133,17 @@ choose_threshold (const BdCriticalPath *path, guint32 limit)
   return MAX (durations_ns[n - limit], longest_ns > least_ns ? least_ns : 0);
 }
 
+static guint32
+count_longer (const BdCriticalPath *path, gint64 duration_ns)
+{
+  guint32 n_longer = 0;
+
+  for (guint32 i = 0; i < path->segments.len; i++)
+    n_longer += path->segments.items[i].end_ns - path->segments.items[i].start_ns > duration_ns;
+
+  return n_longer;
+}
+
 static void
 print_segments (BdOutput *output,
                 const BdRecording *recording,
@@ -147,21 +158,23 @@ print_segments (BdOutput *output,
   g_autoptr (BdTextTable) table = bd_text_table_new (output, columns, G_N_ELEMENTS (columns));
   gint64 threshold_ns = choose_threshold (path, limit);
   gint64 hidden_ns = path->range.end_ns - path->range.start_ns;
+  gint64 room_for_ties = (gint64) limit - count_longer (path, threshold_ns);
   guint32 n_shown = 0;
 
-  for (guint32 i = 0; i < path->segments.len && (limit == 0 || n_shown < limit); i++)
+  for (guint32 i = 0; i < path->segments.len; i++)
     {
       const BdSegment *segment = &path->segments.items[i];
+      gint64 duration_ns = segment->end_ns - segment->start_ns;
 
-      if (segment->end_ns - segment->start_ns < threshold_ns)
+      if (duration_ns < threshold_ns || (duration_ns == threshold_ns && room_for_ties-- <= 0))
         continue;
 
       add_duration (table, segment->start_ns - path->range.start_ns);
-      add_duration (table, segment->end_ns - segment->start_ns);
+      add_duration (table, duration_ns);
       bd_text_table_add (table, bd_segment_kind_get_title (segment->kind));
       bd_text_table_take (table, bd_label_track (recording->profile, segment->track));
       bd_text_table_take (table, describe_segment (recording, path, segment));
-      hidden_ns -= segment->end_ns - segment->start_ns;
+      hidden_ns -= duration_ns;
       n_shown++;
     }
   bd_text_table_finish (table);

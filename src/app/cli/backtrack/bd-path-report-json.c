@@ -1,4 +1,4 @@
-#include "bd-path-report.h"
+#include "backtrack/bd-path-report.h"
 
 #include "analysis/backtrack/bd-path-functions.h"
 #include "analysis/backtrack/bd-path-text.h"

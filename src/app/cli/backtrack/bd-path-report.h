@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/backtrack/bd-path-summary.h"
-#include "bd-recording.h"
+#include "backtrack/bd-recording.h"
 #include "bd-report.h"
 
 /* Critical paths for people and for programs. The JSON functions add members to the open object.

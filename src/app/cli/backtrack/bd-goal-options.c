@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "bd-goal-options.h"
+#include "backtrack/bd-goal-options.h"
 
 #include <glib/gi18n.h>
 

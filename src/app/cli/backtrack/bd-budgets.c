@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "bd-budgets.h"
+#include "backtrack/bd-budgets.h"
 
 #include <glib/gi18n.h>
 
@@ -37,9 +37,8 @@ parse_budget (BdBudgets *self, const char *text, GError **error)
   if (g_strv_length (parts) == 2 && self->limits_ns[kind] >= 0)
     return TRUE;
 
-  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-               _ ("--budget takes limits such as “total=300,queue=20”, not “%s”."), text);
-  return FALSE;
+  return bd_option_refuse (
+      error, _ ("--budget takes limits such as “total=300,queue=20”, not “%s”."), text);
 }
 
 gboolean
