@@ -206,4 +206,12 @@ def test_stripped_recordings_keep_their_numbers(folder):
     assert steps(path) == steps(ask("backtrack", SEATS, "--objective", objective))
 
 
+def test_no_command_writes_over_a_joined_file(scratch):
+    first, joined = scratch / "first.txt", scratch / "joined.svg"
+    for path in (first, joined):
+        path.write_text("main 1\n")
+    for words in (["convert", first], ["diff", first, first], ["render", first]):
+        assert "also an input" in refusal(*words, "--join", joined, "-o", joined, status=3)
+
+
 tap.main()

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from xml.etree import ElementTree
 
 import tap
 from cli import EXAMPLES, ROOT, ask, run
@@ -78,29 +77,14 @@ def written(path, *words, env=None):
     return path.read_bytes()
 
 
-def test_reports_and_converted_files_are_the_same(scratch):
+def test_reports_images_and_converted_files_are_the_same(scratch):
     jobs = [
-        *((f"diff.{suffix}", "diff", PAGE, GC) for suffix in ("csv", "json")),
+        *((f"diff.{suffix}", "diff", PAGE, GC) for suffix in ("csv", "json", "md", "html", "txt")),
+        *((f"flame.{suffix}", "render", PPROF) for suffix in ("svg", "png", "pdf")),
         *((to, "convert", GC, "--to", to) for to in ("firefox", "pprof", "speedscope", "folded")),
     ]
     for name, *words in jobs:
         assert written(scratch / name, *words, env=german()) == written(scratch / name, *words), words
-
-
-def test_an_image_has_german_captions_and_plain_coordinates(scratch):
-    def draw(env):
-        return ElementTree.fromstring(written(scratch / "flame.svg", "render", PPROF, env=env))
-
-    def boxes(image):
-        return [element.attrib for element in image.findall(".//{*}path[@style]") if "fill:rgb" in element.get("style")]
-
-    image, plain = draw(german()), draw(None)
-    assert "Flammengraph" in "".join(image.itertext())
-    assert image.attrib == plain.attrib
-    assert boxes(image)[:10] == boxes(plain)[:10] != []
-    for element in image.iter():
-        for name in {"x", "y", "width", "height", "d", "textLength", "font-size"} & element.attrib.keys():
-            assert "," not in element.get(name), element.attrib
 
 
 if __name__ == "__main__":

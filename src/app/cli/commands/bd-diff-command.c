@@ -8,13 +8,12 @@
 #include "bd-option-spelling.h"
 #include "bd-option-values.h"
 #include "diff/bd-diff-gate.h"
+#include "diff/bd-diff-report.h"
 #include "diff/bd-diff-sides.h"
 #include "io/bd-number.h"
-#include "io/bd-output-file.h"
 #include "text/bd-language.h"
 
 #define FORMAT_WORDS "text|markdown|csv|html|json"
-#define COLOR_WORDS "red-green|red-blue"
 
 typedef enum
 {
@@ -63,13 +62,6 @@ typedef struct
 } Settings;
 
 static gboolean
-refuse (const char *message, GError **error)
-{
-  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, message);
-  return FALSE;
-}
-
-static gboolean
 assign_files (const BdInvocation *invocation, GError **error)
 {
   GStrv *before = &typed.sides[BD_BEFORE].files;
@@ -83,7 +75,8 @@ assign_files (const BdInvocation *invocation, GError **error)
     }
 
   return (*before != NULL && *after != NULL && invocation->n_files == 0) ||
-         refuse (_ ("Name two files, or the runs of both sides with --before and --after."), error);
+         bd_option_refuse (
+             error, _ ("Name two files, or the runs of both sides with --before and --after."));
 }
 
 /* A threshold is in the metric's unit, which is not known yet: returns that of its suffix. */
@@ -111,7 +104,8 @@ parse_threshold (double *threshold, BdUnit *unit, GError **error)
         return TRUE;
       }
 
-  return refuse (_ ("--threshold takes an amount from 0 up, such as 25, 2ms or 64kB."), error);
+  return bd_option_refuse (error,
+                           _ ("--threshold takes an amount from 0 up, such as 25, 2ms or 64kB."));
 }
 
 static gboolean
@@ -128,7 +122,7 @@ choose_format (const BdInvocation *invocation, Settings *settings, GError **erro
 
   settings->limit = formats[settings->format].default_limit;
   return !invocation->json || settings->format == FORMAT_JSON ||
-         refuse (_ ("--json and --format ask for different formats."), error);
+         bd_option_refuse (error, _ ("--json and --format ask for different formats."));
 }
 
 static gboolean
@@ -141,7 +135,8 @@ parse_settings (const BdInvocation *invocation, Settings *settings, GError **err
          bd_option_parse_count ("--limit", typed.limit, &settings->limit, error) &&
          bd_option_parse_word ("--by", typed.grouping, BD_GROUPING_IDS, &settings->grouping,
                                error) &&
-         bd_option_parse_word ("--colors", typed.colors, COLOR_WORDS, &settings->colors, error) &&
+         bd_option_parse_word ("--colors", typed.colors, BD_DIFF_COLOR_IDS, &settings->colors,
+                               error) &&
          bd_option_parse_share ("--min-effect", typed.min_effect, &settings->compare.min_effect,
                                 error) &&
          bd_option_parse_share ("--fail-on-regression", gate_share, &settings->gate_share, error);
@@ -159,14 +154,16 @@ check_threshold (const BdInvocation *invocation,
 
   if (unit != BD_UNIT_NONE)
     return unit == compared ||
-           refuse (_ ("The unit of --threshold is not that of the metric. See --metric."), error);
+           bd_option_refuse (
+               error, _ ("The unit of --threshold is not that of the metric. See --metric."));
 
   /* A number that was meant as samples must not pass for nanoseconds. */
   return settings->compare.threshold == 0 || invocation->query.metric != NULL ||
          compared == metrics[first->profile->default_metric].unit ||
-         refuse (_ ("The sampling intervals differ, so time is compared. Give --threshold a unit, "
-                    "as in 2ms, or choose a --metric."),
-                 error);
+         bd_option_refuse (
+             error,
+             _ ("The sampling intervals differ, so time is compared. Give --threshold a unit, "
+                "as in 2ms, or choose a --metric."));
 }
 
 static BdComparison *
@@ -266,7 +263,7 @@ answer (BdInvocation *invocation, Settings *settings, BdOutput *output, GError *
 }
 
 static BdOutputFile *
-open_output (GError **error)
+open_output (const BdInvocation *invocation, GError **error)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
@@ -276,7 +273,7 @@ open_output (GError **error)
 
   g_auto (GStrv) inputs = g_strv_builder_end (builder);
 
-  return bd_output_file_new (typed.output, (const char *const *) inputs, error);
+  return bd_invocation_create_file (invocation, typed.output, (const char *const *) inputs, error);
 }
 
 static gboolean
@@ -286,12 +283,15 @@ run (BdInvocation *invocation, GError **error)
 
   if (!parse_settings (invocation, &settings, error))
     return FALSE;
-  if (settings.format == FORMAT_JSON || settings.format == FORMAT_CSV)
+
+  gboolean is_to_file = typed.output != NULL && !g_str_equal (typed.output, "-");
+
+  if (is_to_file || settings.format != FORMAT_TEXT)
     bd_language_use_neutral ();
-  if (typed.output == NULL || g_str_equal (typed.output, "-"))
+  if (!is_to_file)
     return answer (invocation, &settings, invocation->output, error);
 
-  g_autoptr (BdOutputFile) file = open_output (error);
+  g_autoptr (BdOutputFile) file = open_output (invocation, error);
 
   return file != NULL && answer (invocation, &settings, bd_output_file_get_output (file), error) &&
          bd_output_file_commit (file, error);
@@ -341,7 +341,7 @@ static const GOptionEntry options[] = {
   { "format", 0, 0, BD_OPTION_TEXT, &typed.format,
     N_ ("What to write (default: by the output’s suffix, or text)"), FORMAT_WORDS },
   { "colors", 0, 0, BD_OPTION_TEXT, &typed.colors, N_ ("The colours of the HTML report"),
-    COLOR_WORDS },
+    BD_DIFF_COLOR_IDS },
   { "output", 'o', 0, BD_OPTION_TEXT, &typed.output, N_ ("Write the report to this file"),
     N_ ("FILE") },
   { "limit", 'n', 0, BD_OPTION_TEXT, &typed.limit, N_ ("How many rows of each list; 0 for all"),
