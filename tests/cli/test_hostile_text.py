@@ -22,6 +22,7 @@ def check(*words, status=0):
     text = done.stdout + done.stderr
     found = hostile.RAW.search(text)
     assert not found, f"{words}: {text[max(0, found.start() - 60):found.end() + 20]!r}"
+    assert "\\r\n" not in text, f"{words}: a name broke a line"
     return text
 
 

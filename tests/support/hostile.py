@@ -10,9 +10,8 @@ MARKUP = "<b>&amp;_x</i>"
 CONTROLS = "\x1b[2J\x07\x08\r\n\x9b\u200f\u202e\u2066\u2028\uffff"
 LONG = "W" * 20_000
 
-# What must not reach a terminal, a label or a screen reader as it is. The only line
-# break in a name follows a carriage return.
-RAW = re.compile("(?<=\\\\r)\n|[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+# What must not reach a terminal, a label or a screen reader as it is.
+RAW = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
 def taint(text):
