@@ -8,6 +8,7 @@
 #include "bd-style.h"
 #include "text/bd-excerpt.h"
 #include "text/bd-format.h"
+#include "text/bd-labels.h"
 #include "text/bd-symbol-name.h"
 
 #define MAX_ROW_NAME_CHARS 36
@@ -147,6 +148,23 @@ bd_details_add_field (GtkBox *self, const char *name, const char *value)
 }
 
 void
+bd_details_take_field (GtkBox *self, const char *name, char *value)
+{
+  bd_details_add_field (self, name, value);
+  g_free (value);
+}
+
+void
+bd_details_add_thread (GtkBox *self, const BdProfile *profile, BdTrackIndex track)
+{
+  if (track == BD_NONE)
+    return;
+
+  bd_details_take_field (self, _ ("Thread"), bd_label_track (profile, track));
+  bd_details_take_field (self, _ ("Process"), bd_label_process (profile, track));
+}
+
+void
 bd_details_add_line (GtkBox *self, const char *name, const char *detail)
 {
   g_autofree char *tooltip = bd_excerpt_line (name);
@@ -180,6 +198,14 @@ bd_details_add_figure (GtkBox *self, const char *name, const BdCell *value)
   gtk_box_append (card, new_line (caption, CLASSES ("caption", "dim-label", "numeric")));
   gtk_box_append (card, new_line (text, CLASSES ("heading", "numeric")));
   gtk_box_append (GTK_BOX (pair), GTK_WIDGET (card));
+}
+
+void
+bd_details_add_duration (GtkBox *self, const char *name, gint64 duration_ns)
+{
+  BdCell cell = bd_cell_value ((double) duration_ns, BD_UNIT_NS);
+
+  bd_details_add_figure (self, name, &cell);
 }
 
 GtkWidget *

@@ -314,20 +314,35 @@ append_item (GMenu *menu, const char *label, const char *action, const char *key
   g_menu_append_item (menu, item);
 }
 
+/* Each variant is made once, because GTK 4.8 never frees a section that a popover has shown. */
+static GMenuModel *
+get_own_section (gboolean can_expand, gboolean owns_copy_key)
+{
+  static GMenu *sections[2][2];
+  GMenu **section = &sections[can_expand][owns_copy_key];
+
+  if (*section == NULL)
+    {
+      *section = g_menu_new ();
+      if (can_expand)
+        append_item (*section, _ ("Expand All Below"), "table.expand-subtree", "asterisk");
+      append_item (*section, _ ("Copy Row"), "table.copy-row", owns_copy_key ? "<Control>c" : "");
+      append_item (*section, _ ("Copy Table"), "table.copy-all", "<Control><Shift>c");
+    }
+
+  return G_MENU_MODEL (*section);
+}
+
 GMenuModel *
 bd_table_new_menu (BdTable *self, GMenuModel *first, GtkWidget *host)
 {
   GMenu *menu = g_menu_new ();
-  g_autoptr (GMenu) own = g_menu_new ();
-
-  if (self->selected != BD_NONE && bd_outline_has_children (self->outline, self->selected))
-    append_item (own, _ ("Expand All Below"), "table.expand-subtree", "asterisk");
-  append_item (own, _ ("Copy Row"), "table.copy-row", first == NULL ? "<Control>c" : "");
-  append_item (own, _ ("Copy Table"), "table.copy-all", "<Control><Shift>c");
+  gboolean can_expand =
+      self->selected != BD_NONE && bd_outline_has_children (self->outline, self->selected);
 
   if (first != NULL)
     g_menu_append_section (menu, NULL, first);
-  g_menu_append_section (menu, NULL, G_MENU_MODEL (own));
+  g_menu_append_section (menu, NULL, get_own_section (can_expand, first == NULL));
   gtk_widget_insert_action_group (host, "table", G_ACTION_GROUP (self->actions));
   return G_MENU_MODEL (menu);
 }

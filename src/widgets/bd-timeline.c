@@ -13,14 +13,6 @@
 #define USUAL_LANE_HEIGHT 26
 #define NAMES_WIDTH_IN_ROWS 12
 
-enum
-{
-  PROP_BUSY = 1,
-  N_PROPS,
-};
-
-static GParamSpec *properties[N_PROPS];
-
 G_DEFINE_FINAL_TYPE (BdTimeline, bd_timeline, BD_TYPE_CANVAS)
 
 static guint
@@ -186,26 +178,26 @@ summarize_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *
 }
 
 /* The task holds no reference to the widget, which must not be finalized in the worker. A widget
- * that is gone has cancelled the task, and then there is no result.
+ * that is gone has cancelled the task.
  */
 static void
 summarized_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  BdActivity *activity = g_task_propagate_pointer (G_TASK (result), NULL);
-  BdTimeline *self = user_data;
-
-  if (activity == NULL)
+  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
     return;
+
+  BdTimeline *self = user_data;
 
   g_clear_object (&self->cancellable);
   g_clear_pointer (&self->activity, bd_activity_free);
-  self->activity = activity;
+
+  /* If memory ran out there are no lanes, but the ruler still selects ranges. */
+  self->activity = g_task_propagate_pointer (G_TASK (result), NULL);
   self->cursor_lane = 0;
 
   bd_canvas_invalidate (BD_CANVAS (self));
   update_description (self);
   reveal_lone_track (self);
-  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
 }
 
 static void
@@ -231,8 +223,6 @@ restart_summary (BdTimeline *self)
       g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
       g_task_run_in_thread (task, summarize_in_thread);
     }
-
-  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
 }
 
 static gboolean
@@ -362,15 +352,6 @@ bd_timeline_measure (GtkWidget *widget,
 }
 
 static void
-bd_timeline_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  if (id == PROP_BUSY)
-    g_value_set_boolean (value, bd_timeline_is_busy (BD_TIMELINE (object)));
-  else
-    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
-}
-
-static void
 bd_timeline_dispose (GObject *object)
 {
   cancel_summary (BD_TIMELINE (object));
@@ -401,15 +382,10 @@ bd_timeline_class_init (BdTimelineClass *klass)
 
   object_class->dispose = bd_timeline_dispose;
   object_class->finalize = bd_timeline_finalize;
-  object_class->get_property = bd_timeline_get_property;
   widget_class->measure = bd_timeline_measure;
   canvas_class->arrange = bd_timeline_arrange;
   canvas_class->paint = bd_timeline_paint;
   canvas_class->overlay = _bd_timeline_overlay;
-
-  properties[PROP_BUSY] =
-      g_param_spec_boolean ("busy", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
-  g_object_class_install_properties (object_class, N_PROPS, properties);
 
   g_signal_new ("range-selected", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                 G_TYPE_INT64, G_TYPE_INT64);

@@ -29,5 +29,5 @@ void bd_timeline_set_query (BdTimeline *self, const BdProfile *profile, const Bd
 /* Copies @marks, in any order. Another profile drops them. */
 void bd_timeline_set_marks (BdTimeline *self, const BdTimeMark *marks, guint n_marks);
 
-/* Whether the worker is still summing up the threads. Also the property `busy`. */
+/* Whether the worker is still summing up the threads. */
 gboolean bd_timeline_is_busy (BdTimeline *self);

@@ -1,8 +1,11 @@
 """Symbols that arrive while a profile is on show."""
 
+import socket
+
 import tap
-from harness import Window
+from harness import TIMEOUT_S, Window
 from native import build, write_profile
+from profiles import write_folded
 
 
 def test_the_selection_and_the_history_outlast_new_symbols(folder):
@@ -24,6 +27,24 @@ def test_a_comparison_is_ready_only_when_all_runs_have_their_names(folder):
     with Window(f"--symbols={binary.parent}", *runs) as window:
         assert "without symbols" not in window.state("compare-warnings")
         assert "unchanged" in window.state("compare-summary")
+
+
+def test_another_file_opens_and_the_window_closes_while_a_server_keeps_silent(folder):
+    profile = write_profile(folder / "profile.json", build(folder / "build"))
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(TIMEOUT_S)
+        env = {"DEBUGINFOD_URLS": f"http://127.0.0.1:{server.getsockname()[1]}", "no_proxy": "*"}
+        with Window("--debuginfod", profile, env=env, wait=False) as window:
+            with server.accept()[0]:
+                assert window.state("status") == "loading"
+                window.activate("open-path", write_folded(folder))
+                window.expect("status", "ready")
+                assert window.title() == "small.folded"
+
+            window.activate("open-path", write_profile(profile, build(folder / "other", "-O1")))
+            with server.accept()[0]:
+                window.key("ctrl+w")
+                assert window.process.wait(TIMEOUT_S) == 0
 
 
 tap.main()

@@ -1,6 +1,7 @@
 #include "pages/bd-page.h"
 
 #include "bd-focus.h"
+#include "bd-menus.h"
 
 typedef struct
 {
@@ -143,6 +144,40 @@ bd_page_is_busy (BdPage *self)
   return klass->is_busy != NULL && klass->is_busy (self);
 }
 
+static GSimpleAction *
+find_action (BdPage *self, const char *name)
+{
+  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
+
+  return window != NULL ? G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (window), name))
+                        : NULL;
+}
+
+void
+bd_page_set_action_state (BdPage *self, const char *name, GVariant *state)
+{
+  g_autoptr (GVariant) held = g_variant_ref_sink (state);
+  GSimpleAction *action = find_action (self, name);
+
+  if (action != NULL)
+    g_simple_action_set_state (action, held);
+}
+
+void
+bd_page_set_action_text (BdPage *self, const char *name, const char *text)
+{
+  bd_page_set_action_state (self, name, g_variant_new_string (text != NULL ? text : ""));
+}
+
+void
+bd_page_enable_action (BdPage *self, const char *name, gboolean enabled)
+{
+  GSimpleAction *action = find_action (self, name);
+
+  if (action != NULL)
+    g_simple_action_set_enabled (action, enabled);
+}
+
 void
 bd_page_set_hint (BdPage *self, const char *text)
 {
@@ -174,8 +209,7 @@ bd_page_popup_menu (BdPage *self, GMenuModel *menu, GtkWidget *widget, double x,
   BdPagePrivate *priv = bd_page_get_instance_private (self);
 
   if (menu == NULL)
-    menu = G_MENU_MODEL (gtk_application_get_menu_by_id (
-        GTK_APPLICATION (g_application_get_default ()), "function-menu"));
+    menu = bd_menus_get ("function-menu");
 
   g_clear_pointer (&priv->popover, gtk_widget_unparent);
   priv->popover = gtk_popover_menu_new_from_model (menu);
@@ -187,5 +221,18 @@ bd_page_popup_menu (BdPage *self, GMenuModel *menu, GtkWidget *widget, double x,
 
   gtk_popover_set_has_arrow (popover, FALSE);
   gtk_popover_set_pointing_to (popover, &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+
+  /* GTK would leave the focus with whichever ancestor takes it. */
+  g_signal_connect_object (popover, "closed", G_CALLBACK (gtk_widget_grab_focus), widget,
+                           G_CONNECT_SWAPPED);
   gtk_popover_popup (popover);
+}
+
+void
+bd_page_popup_table_menu (BdPage *self, const char *first, BdTable *table, double x, double y)
+{
+  g_autoptr (GMenuModel) menu =
+      bd_table_new_menu (table, first != NULL ? bd_menus_get (first) : NULL, GTK_WIDGET (self));
+
+  bd_page_popup_menu (self, menu, GTK_WIDGET (table), x, y);
 }

@@ -2,6 +2,7 @@
 
 #include <adwaita.h>
 
+#include "bd-table.h"
 #include "document/bd-document.h"
 
 /* One view of a document. A page is built when it is first shown and lives as long as the document
@@ -69,6 +70,13 @@ BdDocument *bd_page_get_document (BdPage *self);
 void bd_page_set_current (BdPage *self, gboolean current);
 gboolean bd_page_is_busy (BdPage *self);
 
+/* For the page's own actions. These do nothing while the page is in no window, as when it is being
+ * built. A NULL @text is the empty string.
+ */
+void bd_page_set_action_state (BdPage *self, const char *name, GVariant *state);
+void bd_page_set_action_text (BdPage *self, const char *name, const char *text);
+void bd_page_enable_action (BdPage *self, const char *name, gboolean enabled);
+
 /* Puts plain text in the status line, as for what is under the pointer. NULL clears it. */
 void bd_page_set_hint (BdPage *self, const char *text);
 
@@ -80,3 +88,8 @@ GtkWidget *bd_page_get_details (BdPage *self);
  * selected function.
  */
 void bd_page_popup_menu (BdPage *self, GMenuModel *menu, GtkWidget *widget, double x, double y);
+
+/* The same with the table's own items, after those of the menu in gtk/menus.ui that has the id
+ * @first, if that is not NULL.
+ */
+void bd_page_popup_table_menu (BdPage *self, const char *first, BdTable *table, double x, double y);

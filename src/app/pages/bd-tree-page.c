@@ -47,12 +47,8 @@ selection_changed_cb (BdTreePage *self, BdNodeIndex node)
 static void
 context_menu_cb (BdTreePage *self, BdNodeIndex node, double x, double y)
 {
-  GtkApplication *application = GTK_APPLICATION (g_application_get_default ());
-  GMenu *functions = gtk_application_get_menu_by_id (application, "function-menu");
-  g_autoptr (GMenuModel) menu = bd_table_new_menu (bd_call_tree_view_get_table (self->view),
-                                                   G_MENU_MODEL (functions), GTK_WIDGET (self));
-
-  bd_page_popup_menu (BD_PAGE (self), menu, GTK_WIDGET (self->view), x, y);
+  bd_page_popup_table_menu (BD_PAGE (self), "function-menu",
+                            bd_call_tree_view_get_table (self->view), x, y);
 }
 
 static gboolean

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-chooser.h"
 #include "edit/bd-label-rules.h"
 #include "text/bd-excerpt.h"
 #include "window/bd-window-edits.h"
@@ -17,14 +18,13 @@ struct _BdEditDialog
 
   char *join_path;
   char *labels_path;
-  GtkFileChooserNative *chooser;
-  char **chosen_path; /* the one of the two that the chooser is for */
+  BdChooser chooser;
 
   GtkWidget *shown_row;
   GtkCheckButton *keep_shown;
   AdwActionRow *join_row;
   AdwComboRow *labels_row;
-  GtkEditable *markers_row;
+  GtkEditable *markers;
   GtkCheckButton *merge_runs;
   GtkCheckButton *strip_urls;
   GtkCheckButton *strip_paths;
@@ -37,7 +37,7 @@ read_request (BdEditDialog *self)
 {
   BdEditRequest *request = bd_edit_request_new ();
   guint labels = adw_combo_row_get_selected (self->labels_row);
-  const char *markers = gtk_editable_get_text (self->markers_row);
+  const char *markers = gtk_editable_get_text (self->markers);
 
   request->keep_shown = gtk_check_button_get_active (self->keep_shown);
   request->join_path = g_strdup (self->join_path);
@@ -78,16 +78,14 @@ refresh (BdEditDialog *self)
 
 /* Cancelling takes back an earlier choice. */
 static void
-chosen_cb (BdEditDialog *self, int response)
+chosen_cb (gpointer owner, const GSList *files, gpointer data)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
-  g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT
-                               ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser))
-                               : NULL;
+  BdEditDialog *self = owner;
+  char **path = data;
 
-  g_free (*self->chosen_path);
-  *self->chosen_path = file != NULL ? g_file_get_path (file) : NULL;
-  if (self->chosen_path == &self->labels_path && self->labels_path == NULL)
+  g_free (*path);
+  *path = g_strdup (bd_chooser_peek_path (files));
+  if (path == &self->labels_path && self->labels_path == NULL)
     adw_combo_row_set_selected (self->labels_row, 0);
   refresh (self);
 }
@@ -95,15 +93,9 @@ chosen_cb (BdEditDialog *self, int response)
 static void
 choose_file (BdEditDialog *self, const char *title, char **path)
 {
-  if (self->chooser != NULL)
-    return;
-
-  self->chosen_path = path;
-  self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self),
-                                               GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (chosen_cb), self);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+  bd_chooser_open (&self->chooser, self,
+                   &(BdChooserRequest){ title, GTK_FILE_CHOOSER_ACTION_OPEN, .chosen = chosen_cb,
+                                        .data = path });
 }
 
 static void
@@ -135,7 +127,7 @@ bd_edit_dialog_dispose (GObject *object)
 {
   BdEditDialog *self = BD_EDIT_DIALOG (object);
 
-  g_clear_object (&self->chooser);
+  bd_chooser_close (&self->chooser);
   g_clear_pointer (&self->join_path, g_free);
   g_clear_pointer (&self->labels_path, g_free);
   G_OBJECT_CLASS (bd_edit_dialog_parent_class)->dispose (object);
@@ -153,7 +145,7 @@ bd_edit_dialog_class_init (BdEditDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdEditDialog, keep_shown);
   gtk_widget_class_bind_template_child (widget_class, BdEditDialog, join_row);
   gtk_widget_class_bind_template_child (widget_class, BdEditDialog, labels_row);
-  gtk_widget_class_bind_template_child (widget_class, BdEditDialog, markers_row);
+  gtk_widget_class_bind_template_child (widget_class, BdEditDialog, markers);
   gtk_widget_class_bind_template_child (widget_class, BdEditDialog, merge_runs);
   gtk_widget_class_bind_template_child (widget_class, BdEditDialog, strip_urls);
   gtk_widget_class_bind_template_child (widget_class, BdEditDialog, strip_paths);

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-chooser.h"
 #include "bd-plain-text.h"
 #include "document/bd-job.h"
 #include "document/bd-symbolicator.h"
@@ -21,7 +22,7 @@ struct _BdLibrariesDialog
 
   BdDocument *document;
   BdJob *job;
-  GtkFileChooserNative *chooser;
+  BdChooser chooser;
 
   GtkSpinner *spinner;
   GtkLabel *summary;
@@ -142,26 +143,19 @@ jobs_changed_cb (BdLibrariesDialog *self)
 }
 
 static void
-chooser_response_cb (BdLibrariesDialog *self, int response)
+chosen_cb (gpointer self, const GSList *files, gpointer data)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
-  g_autoptr (GFile) file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser));
+  const char *path = bd_chooser_peek_path (files);
 
-  if (response == GTK_RESPONSE_ACCEPT && file != NULL && g_file_peek_path (file) != NULL)
-    gtk_widget_activate_action (GTK_WIDGET (self), "parent.add-symbols", "^ay",
-                                g_file_peek_path (file));
+  if (path != NULL)
+    gtk_widget_activate_action (self, "parent.add-symbols", "^ay", path);
 }
 
 static void
 choose (BdLibrariesDialog *self, const char *title, GtkFileChooserAction action)
 {
-  if (self->chooser != NULL)
-    return;
-
-  self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, _ ("_Add"), NULL);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (chooser_response_cb), self);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+  bd_chooser_open (&self->chooser, self,
+                   &(BdChooserRequest){ title, action, _ ("_Add"), .chosen = chosen_cb });
 }
 
 static void
@@ -190,7 +184,7 @@ bd_libraries_dialog_dispose (GObject *object)
     }
 
   g_clear_pointer (&self->job, bd_job_free);
-  g_clear_object (&self->chooser);
+  bd_chooser_close (&self->chooser);
   g_clear_object (&self->document);
 
   G_OBJECT_CLASS (bd_libraries_dialog_parent_class)->dispose (object);
@@ -221,6 +215,18 @@ bd_libraries_dialog_init (BdLibrariesDialog *self)
                    bd_symbol_places_create_list ());
 }
 
+/* To insert the window itself would keep it, and its profile, alive for as long as the dialog. */
+static void
+borrow_actions (BdLibrariesDialog *self, GActionMap *parent)
+{
+  static const char *const names[] = { "add-symbols", "use-debuginfod" };
+  g_autoptr (GSimpleActionGroup) group = g_simple_action_group_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    g_action_map_add_action (G_ACTION_MAP (group), g_action_map_lookup_action (parent, names[i]));
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "parent", G_ACTION_GROUP (group));
+}
+
 GtkWindow *
 bd_libraries_dialog_new (GtkApplicationWindow *parent, BdDocument *document)
 {
@@ -229,7 +235,7 @@ bd_libraries_dialog_new (GtkApplicationWindow *parent, BdDocument *document)
 
   self->document = g_object_ref (document);
   self->job = bd_job_new (&list_job, jobs, self);
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "parent", G_ACTION_GROUP (parent));
+  borrow_actions (self, G_ACTION_MAP (parent));
 
   g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed_cb), self);
   g_signal_connect_swapped (jobs, "changed", G_CALLBACK (jobs_changed_cb), self);

@@ -5,6 +5,8 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
+#include "bd-plain-text.h"
+
 /* A row without keys starts a group. Keys are written as for GtkShortcutLabel.
  * tests/app/test_shortcuts.py fails when the code uses a key that is not here.
  */
@@ -119,12 +121,27 @@ static const struct
   { N_ ("Pick the thread"), "Return space" },
 };
 
+static void
+append_labels (GString *text, GtkWidget *widget)
+{
+  if (GTK_IS_LABEL (widget))
+    g_string_append_printf (text, "%s%s", text->len > 0 ? " " : "",
+                            gtk_label_get_text (GTK_LABEL (widget)));
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    append_labels (text, child);
+}
+
 static GtkWidget *
 create_row (const char *title, const char *keys)
 {
   GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title, NULL);
   GtkWidget *label = gtk_shortcut_label_new (keys);
+  g_autoptr (GString) spoken = g_string_new (NULL);
 
+  append_labels (spoken, label);
+  bd_speak_description (row, spoken->str);
   gtk_widget_add_css_class (row, "key");
   gtk_widget_set_valign (label, GTK_ALIGN_CENTER);
   adw_action_row_add_suffix (ADW_ACTION_ROW (row), label);
@@ -136,9 +153,9 @@ create_row (const char *title, const char *keys)
 GtkWindow *
 bd_shortcuts_window_new (GtkWindow *parent)
 {
-  AdwPreferencesWindow *window = g_object_new (
-      ADW_TYPE_PREFERENCES_WINDOW, "title", _ ("Keyboard Shortcuts"), "transient-for", parent,
-      "destroy-with-parent", TRUE, "default-width", 640, "default-height", 560, NULL);
+  AdwPreferencesWindow *window =
+      g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "title", _ ("Keyboard Shortcuts"), "transient-for",
+                    parent, "default-width", 640, "default-height", 560, NULL);
   AdwPreferencesPage *page = ADW_PREFERENCES_PAGE (adw_preferences_page_new ());
   AdwPreferencesGroup *group = NULL;
 

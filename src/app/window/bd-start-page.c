@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-copy-button.h"
 #include "text/bd-excerpt.h"
 #include "window/bd-file-lists.h"
 
@@ -83,17 +84,11 @@ add_file_row (AdwPreferencesGroup *group, const char *path, const char *subtitle
 static void
 add_recipe_row (AdwPreferencesGroup *group, const char *title, const char *command)
 {
-  GtkWidget *button =
-      g_object_new (GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "valign", GTK_ALIGN_CENTER,
-                    "has-frame", FALSE, "tooltip-text", _ ("Copy Command"), NULL);
+
   AdwActionRow *row = add_row (group, title, command);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Copy Command"), -1);
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", command);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.copy-text");
   gtk_widget_add_css_class (GTK_WIDGET (row), "recipe");
-  adw_action_row_add_suffix (row, button);
+  adw_action_row_add_suffix (row, bd_copy_button_new (command));
 }
 
 static void

@@ -30,11 +30,6 @@ bd_window_enable_action (BdWindow *self, const char *name, gboolean enabled)
   g_simple_action_set_enabled (find_action (self, name), enabled);
 }
 
-void
-bd_window_ignore_action (GSimpleAction *action, GVariant *value, gpointer self)
-{
-}
-
 static void
 open_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
@@ -154,27 +149,44 @@ show_warnings_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
       g_string_append_printf (text, "%s%s", i > 0 ? "\n\n" : "", warning);
     }
 
-  GtkWidget *dialog = adw_message_dialog_new (self, _ ("Warnings from Reading the File"),
-                                              text->len > 0 ? text->str : _ ("There were none."));
+  bd_window_tell (self, _ ("Warnings from Reading the File"),
+                  text->len > 0 ? text->str : _ ("There were none."));
+}
 
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
+/* All windows share one such dialog, because libadwaita 1.2 does not free all of a closed one. */
+static void
+present_shared (GtkWindow **dialog, GtkWindow *(*create) (GtkWindow *parent), GtkWindow *parent)
+{
+  if (*dialog == NULL)
+    g_set_weak_pointer (dialog, create (parent));
+
+  gtk_window_set_hide_on_close (*dialog, TRUE);
+  gtk_window_set_destroy_with_parent (*dialog, FALSE);
+  gtk_window_set_transient_for (*dialog, parent);
+  g_signal_handlers_disconnect_by_func (parent, gtk_window_close, *dialog);
+  g_signal_connect_object (parent, "unrealize", G_CALLBACK (gtk_window_close), *dialog,
+                           G_CONNECT_SWAPPED);
+  gtk_window_present (*dialog);
 }
 
 static void
 show_shortcuts_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  gtk_window_present (bd_shortcuts_window_new (self));
+  static GtkWindow *dialog;
+
+  present_shared (&dialog, bd_shortcuts_window_new, self);
 }
 
 static void
 about_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  gtk_window_present (bd_about_window_new (self));
+  static GtkWindow *dialog;
+
+  present_shared (&dialog, bd_about_window_new, self);
 }
 
 static const GActionEntry actions[] = {
-  { "status", bd_window_ignore_action, NULL, "'empty'", bd_window_ignore_action },
+  BD_READOUT ("status", "'empty'"),
   { "view", NULL, "s", "'flame'", view_cb },
   { "open", open_cb },
   { "open-path", open_path_cb, "ay" },

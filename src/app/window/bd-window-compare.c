@@ -137,8 +137,8 @@ bd_window_compare_versions (BdWindow *self)
   bd_window_load (self, plan);
 }
 
-void
-bd_window_compare_documents (BdWindow *self, BdDocument *before, BdDocument *after)
+static void
+compare_documents (BdWindow *self, BdDocument *before, BdDocument *after)
 {
   g_autoptr (BdLoadPlan) plan = bd_load_plan_new ();
 
@@ -158,6 +158,18 @@ bd_window_dup_documents (BdWindow *self)
     g_ptr_array_add (documents, g_object_ref (self->document));
 
   return documents;
+}
+
+GStrv
+bd_window_dup_paths (BdWindow *self)
+{
+  g_autoptr (GPtrArray) documents = bd_window_dup_documents (self);
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+
+  for (guint i = 0; i < documents->len; i++)
+    g_strv_builder_add (paths, bd_document_get_path (documents->pdata[i]));
+
+  return g_strv_builder_end (paths);
 }
 
 /* Standard input cannot be read again, nor can the version of a file that B has replaced. */
@@ -260,7 +272,7 @@ compare_ranges_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
       bd_document_new (bd_document_get_path (self->document), profile, query);
 
   bd_document_set_range (self->document, first);
-  bd_window_compare_documents (self, self->document, second);
+  compare_documents (self, self->document, second);
   bd_pairing_choose (self->pairing, "compare-timelines", g_variant_new_boolean (TRUE));
 }
 
@@ -406,7 +418,7 @@ static const GActionEntry actions[] = {
 
 static const GActionEntry side_actions[] = {
   { "swap-sides", swap_cb },
-  { "side", side_cb, "s", "''", bd_window_ignore_action },
+  { "side", side_cb, "s", "''", bd_readout_ignore },
   { "add-runs", add_runs_cb, "s" },
   { "replace-side", replace_side_cb, "s" },
   { "close-side", close_side_cb, "s" },

@@ -14,8 +14,8 @@ void bd_window_compare_with (BdWindow *self, const char *const *paths);
  */
 void bd_window_compare_versions (BdWindow *self);
 
-/* For two documents that are at hand, such as one that a reload replaced and its successor. */
-void bd_window_compare_documents (BdWindow *self, BdDocument *before, BdDocument *after);
-
 /* Returns the open document and all that it is compared with, in an array that holds references. */
 GPtrArray *bd_window_dup_documents (BdWindow *self);
+
+/* Their paths, which nothing may be written to. */
+GStrv bd_window_dup_paths (BdWindow *self);

@@ -2,10 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-menus.h"
 #include "bd-plain-text.h"
 #include "document/bd-summary.h"
 #include "pages/bd-pages.h"
-#include "text/bd-excerpt.h"
 #include "window/bd-file-lists.h"
 #include "window/bd-window-private.h"
 
@@ -34,11 +34,8 @@ create_recent_menu (GtkMenuButton *button, gpointer data)
   for (guint i = 0; paths[i] != NULL; i++)
     {
       g_autofree char *name = g_filename_display_basename (paths[i]);
-      g_autofree char *label = bd_excerpt_menu_label (name);
-      g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
 
-      g_menu_item_set_action_and_target (item, "win.open-path", "^ay", paths[i]);
-      g_menu_append_item (menu, item);
+      bd_menu_append_text (menu, name, "win.open-path", g_variant_new_bytestring (paths[i]));
     }
 
   if (paths[0] == NULL)
@@ -53,6 +50,7 @@ bd_window_init_header (BdWindow *self)
   for (guint i = 0; bd_pages[i] != NULL; i++)
     gtk_box_append (self->switcher, create_view_button (bd_pages[i]));
 
+  gtk_menu_button_set_menu_model (self->menu_button, bd_menus_get ("main-menu"));
   gtk_menu_button_set_create_popup_func (self->recent_button, create_recent_menu, NULL, NULL);
 }
 

@@ -26,24 +26,7 @@ get_pictured_page (BdWindow *self)
 static void
 tell_failure (BdWindow *self, const char *message)
 {
-  g_autofree char *text = g_utf8_make_valid (message, -1);
-  GtkWidget *dialog =
-      adw_message_dialog_new (GTK_WINDOW (self), _ ("Could Not Export the Image"), text);
-
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
-}
-
-static BdOutputFile *
-open_output (BdWindow *self, const char *path, GError **error)
-{
-  g_autoptr (GPtrArray) documents = bd_window_dup_documents (self);
-  g_autofree const char **inputs = g_new0 (const char *, documents->len + 1);
-
-  for (guint i = 0; i < documents->len; i++)
-    inputs[i] = bd_document_get_path (documents->pdata[i]);
-
-  return bd_output_file_new (path, inputs, error);
+  bd_window_tell (self, _ ("Could Not Export the Image"), message);
 }
 
 /* The trees belong to the main thread, and painting takes time only by the pixel. */
@@ -61,7 +44,9 @@ write_image (BdWindow *self, BdPage *page, const char *path, GError **error)
     }
 
   g_autoptr (BdImage) image = bd_page_create_image (page, self->view, error);
-  g_autoptr (BdOutputFile) file = image != NULL ? open_output (self, path, error) : NULL;
+  g_auto (GStrv) inputs = bd_window_dup_paths (self);
+  g_autoptr (BdOutputFile) file =
+      image != NULL ? bd_output_file_new (path, (gconstpointer) inputs, error) : NULL;
 
   return file != NULL &&
          bd_image_write (image, &options, bd_output_file_get_output (file), error) &&
@@ -83,19 +68,13 @@ export_to (BdWindow *self, const char *path)
 }
 
 static void
-chooser_response_cb (BdWindow *self, int response)
+chosen_cb (gpointer self, const GSList *files, gpointer data)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
-
-  if (response != GTK_RESPONSE_ACCEPT)
-    return;
-
-  g_autoptr (GFile) file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser));
-  g_autofree char *path = file != NULL ? g_file_get_path (file) : NULL;
+  const char *path = bd_chooser_peek_path (files);
 
   if (path != NULL)
     export_to (self, path);
-  else
+  else if (files != NULL)
     tell_failure (self, _ ("Only a folder of this computer can be saved to."));
 }
 
@@ -106,7 +85,7 @@ export_image_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
   BdPage *page = get_pictured_page (self);
   g_autoptr (GError) error = NULL;
 
-  if (self->chooser != NULL || page == NULL)
+  if (page == NULL)
     return;
 
   /* Nobody is to choose a name only to hear that there is nothing to write. */
@@ -121,13 +100,10 @@ export_image_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
   g_autofree char *name =
       g_strdup_printf ("%.*s-%s.svg", (int) strcspn (title, "."), title, self->view->name);
 
-  self->chooser =
-      gtk_file_chooser_native_new (_ ("Export Image as SVG, PNG or PDF"), GTK_WINDOW (self),
-                                   GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
-  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (self->chooser), name);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (chooser_response_cb), self);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+  bd_chooser_open (&self->chooser, self,
+                   &(BdChooserRequest){ _ ("Export Image as SVG, PNG or PDF"),
+                                        GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), name,
+                                        .chosen = chosen_cb });
 }
 
 static void

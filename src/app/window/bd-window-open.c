@@ -44,8 +44,8 @@ bd_window_stop_loading (BdWindow *self)
   g_clear_pointer (&self->plan, bd_load_plan_free);
 }
 
-void
-bd_window_show_error (BdWindow *self, const char *message)
+static void
+show_error (BdWindow *self, const char *message)
 {
   bd_window_stop_loading (self);
   self->has_failed = TRUE;
@@ -77,7 +77,7 @@ loaded_cb (gpointer owner, GPtrArray *documents, GPtrArray *errors)
   if (documents->len == 0 &&
       self->plan->kept[BD_BEFORE]->len + self->plan->kept[BD_AFTER]->len == 0)
     {
-      bd_window_show_error (self, messages);
+      show_error (self, messages);
       return;
     }
 
@@ -135,7 +135,7 @@ bd_window_list_paths (BdWindow *self, const GSList *files)
           g_autofree char *message =
               g_strdup_printf (_ ("%s is not a file on this computer. Download it first."), uri);
 
-          bd_window_show_error (self, message);
+          show_error (self, message);
           return NULL;
         }
       g_ptr_array_add (paths, path);
@@ -154,26 +154,16 @@ bd_window_open_files (BdWindow *self, const GSList *files)
 }
 
 static void
-chooser_response_cb (BdWindow *self, int response)
+files_chosen_cb (gpointer owner, const GSList *files, gpointer data)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
-
-  if (response != GTK_RESPONSE_ACCEPT)
-    return;
-
-  g_autoptr (GListModel) chosen = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
-  g_autoslist (GFile) files = NULL;
-
-  for (guint i = g_list_model_get_n_items (chosen); i-- > 0;)
-    files = g_slist_prepend (files, g_list_model_get_item (chosen, i));
-
+  BdWindow *self = owner;
   g_auto (GStrv) paths = bd_window_list_paths (self, files);
 
   if (paths == NULL)
     return;
 
   bd_paths_sort_by_age (paths);
-  self->chosen (self, (gconstpointer) paths, self->chosen_data);
+  self->paths_chosen (self, (gconstpointer) paths, data);
 }
 
 static void
@@ -191,17 +181,12 @@ bd_window_choose_files (BdWindow *self)
 void
 bd_window_choose_paths (BdWindow *self, const char *title, BdPathsChosenFunc chosen, gpointer data)
 {
-  if (self->chooser != NULL)
+  const BdChooserRequest request = { title, GTK_FILE_CHOOSER_ACTION_OPEN, .takes_several = TRUE,
+                                     .chosen = files_chosen_cb, .data = data };
+
+  if (self->chooser.dialog != NULL)
     return;
 
-  self->chosen = chosen;
-  self->chosen_data = data;
-
-  /* There is no filter, since formats are told by content and not by name. */
-  self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self),
-                                               GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
-  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (self->chooser), TRUE);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (chooser_response_cb), self);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+  self->paths_chosen = chosen;
+  bd_chooser_open (&self->chooser, self, &request);
 }

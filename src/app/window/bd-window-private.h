@@ -1,5 +1,7 @@
 #pragma once
 
+#include "bd-chooser.h"
+#include "bd-readout.h"
 #include "document/bd-loader.h"
 #include "document/bd-pairing.h"
 #include "window/bd-load-plan.h"
@@ -22,10 +24,9 @@ struct _BdWindow
   BdLoader *loader;       /* NULL unless files are being read */
   BdLoadPlan *plan;       /* of that load */
   gboolean has_failed;    /* the error page is on show */
-  GtkFileChooserNative *chooser;
-  BdPathsChosenFunc chosen;
-  gpointer chosen_data;
-  GSList *watched; /* see bd-window-watch.c */
+  BdChooser chooser;
+  BdPathsChosenFunc paths_chosen; /* of bd_window_choose_paths() */
+  GSList *watched;                /* see bd-window-watch.c */
   guint progress_source;
   guint status_source;
   gboolean awaits_paint;
@@ -33,6 +34,7 @@ struct _BdWindow
   GtkLabel *title;
   GtkLabel *subtitle;
   GtkMenuButton *recent_button;
+  GtkMenuButton *menu_button;
   GtkWidget *sides;
   GtkBox *switcher;
   GtkWidget *details_button;
@@ -51,15 +53,15 @@ struct _BdWindow
 /* bd-window.c: brings the stack, the header, the actions and the status in line with the fields. */
 void bd_window_refresh (BdWindow *self);
 
+/* Shows plain text in a dialog, until the user closes it. */
+void bd_window_tell (BdWindow *self, const char *heading, const char *body);
+
 /* bd-window-actions.c */
 void bd_window_add_actions (BdWindow *self);
 void bd_window_refresh_actions (BdWindow *self);
 void bd_window_set_action_state (BdWindow *self, const char *name, GVariant *state);
 void bd_window_enable_action (BdWindow *self, const char *name, gboolean enabled);
 void bd_window_apply_panes (BdWindow *self);
-
-/* Both handlers of an action whose state is only there to be read. */
-void bd_window_ignore_action (GSimpleAction *action, GVariant *value, gpointer self);
 
 /* bd-window-query.c and bd-window-selection.c: the actions that stand for parts of the document. */
 void bd_window_add_query_actions (BdWindow *self);
@@ -85,6 +87,9 @@ void bd_window_show_plan (BdWindow *self, const BdLoadPlan *plan);
 /* bd-window-drop.c */
 void bd_window_init_drop (BdWindow *self);
 
+/* bd-window-focus.c */
+void bd_window_init_focus (BdWindow *self);
+
 /* bd-window-header.c */
 void bd_window_init_header (BdWindow *self);
 void bd_window_refresh_header (BdWindow *self);
@@ -100,7 +105,6 @@ GStrv bd_window_list_paths (BdWindow *self, const GSList *files);
 /* Takes @plan. */
 void bd_window_load (BdWindow *self, BdLoadPlan *plan);
 void bd_window_stop_loading (BdWindow *self);
-void bd_window_show_error (BdWindow *self, const char *message);
 
 /* bd-window-settings.c: call it once all actions are there. */
 void bd_window_init_settings (BdWindow *self);

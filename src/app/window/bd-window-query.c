@@ -179,8 +179,8 @@ static const GActionEntry actions[] = {
   { "undo", undo_cb },
   { "redo", redo_cb },
   { "color-by", NULL, "s", "'category'", color_by_cb },
-  { "shown", bd_window_ignore_action, NULL, "''", bd_window_ignore_action },
-  { "matches", bd_window_ignore_action, NULL, "''", bd_window_ignore_action },
+  BD_READOUT ("shown", "''"),
+  BD_READOUT ("matches", "''"),
 };
 
 void

@@ -5,9 +5,8 @@
 #include <glib/gi18n.h>
 
 #include "export/bd-export.h"
+#include "window/bd-window-compare.h"
 #include "window/bd-window-private.h"
-
-#define EXPORTER_KEY "bd-exporter"
 
 /* One save. It goes on if its window closes, and keeps the application running meanwhile. */
 typedef struct
@@ -57,24 +56,15 @@ save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
 }
 
 static void
-tell (BdWindow *self, const char *heading, const char *body)
-{
-  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (self), heading, body);
-
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
-}
-
-static void
 report (BdWindow *self, const Save *save, const GError *error)
 {
   g_autofree char *name = g_filename_display_basename (save->path);
   g_autofree char *saved = g_strdup_printf (_ ("Saved “%s”"), name);
 
   if (error != NULL)
-    tell (self, _ ("Could Not Save"), error->message);
+    bd_window_tell (self, _ ("Could Not Save"), error->message);
   else if (save->loss != NULL)
-    tell (self, saved, save->loss);
+    bd_window_tell (self, saved, save->loss);
   else
     bd_window_notify (self, saved);
 }
@@ -118,23 +108,6 @@ begin_watch (BdWindow *self)
   return watch;
 }
 
-static GStrv
-list_inputs (BdWindow *self)
-{
-  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
-
-  g_strv_builder_add (paths, bd_document_get_path (self->document));
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    {
-      const GPtrArray *documents = bd_pairing_get_side (self->pairing, side);
-
-      for (guint i = 0; i < documents->len; i++)
-        g_strv_builder_add (paths, bd_document_get_path (documents->pdata[i]));
-    }
-
-  return g_strv_builder_end (paths);
-}
-
 /* @exporter is for a path whose suffix tells no format. */
 static void
 save_to (BdWindow *self, const char *path, const BdExporter *exporter)
@@ -151,34 +124,28 @@ save_to (BdWindow *self, const char *path, const BdExporter *exporter)
     { guess != NULL ? guess : exporter, bd_export_guess_compression (path),
       bd_document_get_query (self->document)->metric },
     g_strdup (path),
-    list_inputs (self),
+    bd_window_dup_paths (self),
   };
   g_task_set_task_data (task, save, save_free);
   g_task_run_in_thread (task, save_in_thread);
 }
 
 static void
-chooser_response_cb (BdWindow *self, int response)
+chosen_cb (gpointer self, const GSList *files, gpointer exporter)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
-
-  if (response != GTK_RESPONSE_ACCEPT)
-    return;
-
-  g_autoptr (GFile) file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser));
-  g_autofree char *path = file != NULL ? g_file_get_path (file) : NULL;
-  const BdExporter *exporter = g_object_get_data (G_OBJECT (chooser), EXPORTER_KEY);
+  const char *path = bd_chooser_peek_path (files);
 
   if (path != NULL)
     save_to (self, path, exporter);
-  else
-    tell (self, _ ("Could Not Save"), _ ("Only a folder of this computer can be saved to."));
+  else if (files != NULL)
+    bd_window_tell (self, _ ("Could Not Save"),
+                    _ ("Only a folder of this computer can be saved to."));
 }
 
 static void
 choose_file (BdWindow *self, const BdExporter *exporter)
 {
-  if (self->chooser != NULL || self->document == NULL)
+  if (self->document == NULL)
     return;
 
   const char *path = bd_document_get_path (self->document);
@@ -193,13 +160,10 @@ choose_file (BdWindow *self, const BdExporter *exporter)
       name = g_strconcat ("saved-", old_name, NULL);
     }
 
-  self->chooser = gtk_file_chooser_native_new (_ ("Save Profile"), GTK_WINDOW (self),
-                                               GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
-  g_object_set_data (G_OBJECT (self->chooser), EXPORTER_KEY, bd_unconst (exporter));
-  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (self->chooser), name);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (chooser_response_cb), self);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+  bd_chooser_open (&self->chooser, self,
+                   &(BdChooserRequest){ _ ("Save Profile"), GTK_FILE_CHOOSER_ACTION_SAVE,
+                                        .name = name, .chosen = chosen_cb,
+                                        .data = bd_unconst (exporter) });
 }
 
 static void

@@ -92,10 +92,8 @@ static const GActionEntry match_actions[] = {
 };
 
 static const GActionEntry selection_actions[] = {
-  { "selection", bd_window_ignore_action, NULL, "''", bd_window_ignore_action },
-  { "clear-selection", clear_selection_cb },
-  { "show-source", show_source_cb },
-  { "copy-name", copy_name_cb },
+  BD_READOUT ("selection", "''"),    { "clear-selection", clear_selection_cb },
+  { "show-source", show_source_cb }, { "copy-name", copy_name_cb },
   { "copy-stack", copy_stack_cb },
 };
 

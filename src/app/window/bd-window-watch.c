@@ -127,7 +127,7 @@ void
 bd_window_init_watch (BdWindow *self)
 {
   static const GActionEntry actions[] = {
-    { "changed-file", bd_window_ignore_action, NULL, "''", bd_window_ignore_action },
+    BD_READOUT ("changed-file", "''"),
     { "compare-previous", compare_previous_cb },
     { "ignore-change", ignore_change_cb },
   };

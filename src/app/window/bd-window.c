@@ -30,7 +30,14 @@ refresh_stack (BdWindow *self)
 void
 bd_window_refresh (BdWindow *self)
 {
+  gboolean was_covered = !gtk_widget_get_child_visible (GTK_WIDGET (self->workspace_bin));
+
   refresh_stack (self);
+
+  /* A load that came to nothing gives the keys back to the view. */
+  if (was_covered && gtk_widget_get_child_visible (GTK_WIDGET (self->workspace_bin)))
+    bd_workspace_focus_page (self->workspace);
+
   bd_window_refresh_header (self);
   bd_window_refresh_watch (self);
   bd_window_refresh_actions (self);
@@ -101,9 +108,7 @@ bd_window_dispose (GObject *object)
   bd_pairing_set_sides (self->pairing, NULL, NULL);
   g_clear_handle_id (&self->status_source, g_source_remove);
   self->awaits_paint = FALSE;
-  if (self->chooser != NULL)
-    gtk_native_dialog_destroy (GTK_NATIVE_DIALOG (self->chooser));
-  g_clear_object (&self->chooser);
+  bd_chooser_close (&self->chooser);
 
   G_OBJECT_CLASS (bd_window_parent_class)->dispose (object);
 }
@@ -130,6 +135,7 @@ bd_window_class_init (BdWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdWindow, title);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, subtitle);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, recent_button);
+  gtk_widget_class_bind_template_child (widget_class, BdWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, sides);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, switcher);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, details_button);
@@ -156,6 +162,7 @@ bd_window_init (BdWindow *self)
   bd_window_init_compare (self);
   bd_window_init_header (self);
   bd_window_init_drop (self);
+  bd_window_init_focus (self);
   bd_window_init_watch (self);
   bd_window_init_settings (self);
 }
@@ -253,4 +260,15 @@ bd_window_notify (BdWindow *self, const char *message)
   g_autofree char *markup = bd_excerpt_markup (message);
 
   adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
+}
+
+void
+bd_window_tell (BdWindow *self, const char *heading, const char *body)
+{
+  g_autofree char *line = bd_excerpt_line (heading);
+  g_autofree char *lines = bd_excerpt_lines (body);
+  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (self), line, lines);
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  gtk_window_present (GTK_WINDOW (dialog));
 }

@@ -6,7 +6,7 @@
 
 #include "analysis/bd-transform-choice.h"
 #include "text/bd-excerpt.h"
-#include "text/bd-format.h"
+#include "workspace/bd-query-labels.h"
 
 /* @action is a detailed action name, which removes the chip. */
 static void
@@ -33,10 +33,7 @@ add_chip (GtkWidget *bar, const char *whole_text, const char *action)
 static void
 add_range_chip (GtkWidget *bar, const BdProfile *profile, BdRange range)
 {
-  g_autofree char *start = bd_format_duration ((double) (range.start_ns - profile->range.start_ns));
-  g_autofree char *length = bd_format_duration ((double) (range.end_ns - range.start_ns));
-  /* Translators: a stretch of time, as in “250 ms from 1.20 s”. */
-  g_autofree char *text = g_strdup_printf (_ ("%s from %s"), length, start);
+  g_autofree char *text = bd_query_labels_dup_range (profile, range);
 
   add_chip (bar, text, "win.clear-range");
 }

@@ -4,11 +4,12 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-menus.h"
 #include "bd-plain-text.h"
 #include "bd-thread-picker.h"
-#include "text/bd-excerpt.h"
 #include "text/bd-labels.h"
 #include "workspace/bd-chips.h"
+#include "workspace/bd-query-labels.h"
 #include "workspace/bd-wrap-layout.h"
 
 struct _BdQueryBar
@@ -33,26 +34,12 @@ create_metric_menu (const BdProfile *profile)
   for (BdMetricIndex metric = 0; metric < profile->n_metrics; metric++)
     {
       g_autofree char *name = bd_label_metric (profile, metric);
-      g_autofree char *label = bd_excerpt_menu_label (name);
-      g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
+      const char *id = bd_profile_get_string (profile, profile->metrics[metric].id);
 
-      g_menu_item_set_action_and_target (
-          item, "win.metric", "s", bd_profile_get_string (profile, profile->metrics[metric].id));
-      g_menu_append_item (menu, item);
+      bd_menu_append_text (menu, name, "win.metric", g_variant_new_string (id));
     }
 
   return G_MENU_MODEL (menu);
-}
-
-static gboolean
-has_javascript (const BdProfile *profile)
-{
-  for (BdFunctionIndex function = 0; function < profile->n_functions; function++)
-    if ((profile->functions[function].flags & (BD_FUNCTION_JS | BD_FUNCTION_STAND_IN)) ==
-        BD_FUNCTION_JS)
-      return TRUE;
-
-  return FALSE;
 }
 
 static void
@@ -63,22 +50,17 @@ show_profile (BdQueryBar *self, const BdProfile *profile)
   gtk_menu_button_set_menu_model (self->metric_button, metrics);
   gtk_widget_set_visible (GTK_WIDGET (self->metric_button), profile->n_metrics > 1);
   gtk_widget_set_visible (GTK_WIDGET (self->thread_picker), profile->n_tracks > 1);
-  gtk_widget_set_visible (GTK_WIDGET (self->frames_button), has_javascript (profile));
+  gtk_widget_set_visible (GTK_WIDGET (self->frames_button), bd_query_labels_offer_frames (profile));
 }
 
 static void
 show_query (BdQueryBar *self, const BdProfile *profile, const BdQuery *query)
 {
-  const char *const frames_labels[] = {
-    [BD_FRAMES_ALL] = _ ("All Frames"),
-    [BD_FRAMES_JS] = _ ("JavaScript"),
-    [BD_FRAMES_NATIVE] = _ ("Native"),
-  };
   g_autofree char *metric = bd_label_metric (profile, query->metric);
 
   bd_thread_picker_set_query (self->thread_picker, profile, query);
   bd_show_line (self->metric_label, metric);
-  gtk_menu_button_set_label (self->frames_button, frames_labels[query->frames]);
+  gtk_menu_button_set_label (self->frames_button, bd_query_labels_get_frames (query->frames));
   bd_chips_fill (GTK_WIDGET (self), profile, query);
 }
 

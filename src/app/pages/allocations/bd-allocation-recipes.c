@@ -4,6 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-copy-button.h"
+#include "bd-plain-text.h"
+
 typedef struct
 {
   const char *title;
@@ -37,20 +40,6 @@ create_label (const char *text, const char *css_class)
 }
 
 static GtkWidget *
-create_copy_button (const char *command)
-{
-  GtkWidget *button =
-      g_object_new (GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "valign", GTK_ALIGN_CENTER,
-                    "has-frame", FALSE, "tooltip-text", _ ("Copy Command"), NULL);
-
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Copy Command"), -1);
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", command);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.copy-text");
-  return button;
-}
-
-static GtkWidget *
 create_row (const Recipe *recipe)
 {
   GtkGrid *grid =
@@ -65,10 +54,14 @@ create_row (const Recipe *recipe)
 
       gtk_widget_add_css_class (command, "caption");
       gtk_grid_attach (grid, command, 0, 2, 1, 1);
-      gtk_grid_attach (grid, create_copy_button (recipe->command), 1, 0, 1, 3);
+      gtk_grid_attach (grid, bd_copy_button_new (recipe->command), 1, 0, 1, 3);
     }
 
-  return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", grid, "activatable", FALSE, NULL);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", grid, "activatable", FALSE, NULL);
+
+  bd_speak_name (row, _ (recipe->title));
+  bd_speak_description (row, _ (recipe->advice));
+  return row;
 }
 
 GtkWidget *

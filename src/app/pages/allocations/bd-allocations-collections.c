@@ -167,8 +167,8 @@ bd_allocations_page_select_collection (BdAllocationsPage *self, guint32 row)
   if (bd_table_get_selected (self->list) != item)
     bd_table_select (self->list, item);
   bd_heap_graph_set_selected (self->graph, self->selected);
-  bd_allocations_page_set_state (self, "collection",
-                                 g_variant_new_int32 (item != BD_NONE ? (int) item : -1));
+  bd_page_set_action_state (BD_PAGE (self), "collection",
+                            g_variant_new_int32 (item != BD_NONE ? (int) item : -1));
 
   if (item != BD_NONE)
     show_details (self);
@@ -352,17 +352,12 @@ range_selected_cb (BdAllocationsPage *self, gint64 start_ns, gint64 end_ns)
 static void
 context_menu_cb (BdAllocationsPage *self, BdItem item, double x, double y)
 {
-  g_autoptr (GMenu) first = g_menu_new ();
+  gboolean has_triggers = self->selected != BD_NONE &&
+                          bd_collection_explain_no_triggers (get_row (self, self->selected),
+                                                             self->result->profile) == NULL;
 
-  if (self->selected != BD_NONE &&
-      bd_collection_explain_no_triggers (get_row (self, self->selected), self->result->profile) ==
-          NULL)
-    g_menu_append (first, _ ("Show Allocation _Triggers"), "win.show-allocation-triggers");
-
-  g_autoptr (GMenuModel) menu =
-      bd_table_new_menu (self->list, G_MENU_MODEL (first), GTK_WIDGET (self));
-
-  bd_page_popup_menu (BD_PAGE (self), menu, GTK_WIDGET (self->list), x, y);
+  bd_page_popup_table_menu (BD_PAGE (self), has_triggers ? "collection-menu" : NULL, self->list, x,
+                            y);
 }
 
 static BdTable *

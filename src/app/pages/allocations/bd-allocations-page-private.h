@@ -62,6 +62,3 @@ void bd_allocations_page_show_triggers (BdAllocationsPage *self);
 
 /* Gives the details pane back to the selected function. */
 void bd_allocations_page_hide_details (BdAllocationsPage *self);
-
-/* Sets the state of one of the window's actions. */
-void bd_allocations_page_set_state (BdAllocationsPage *self, const char *action, GVariant *state);

@@ -10,23 +10,6 @@
 
 G_DEFINE_FINAL_TYPE (BdAllocationsPage, bd_allocations_page, BD_TYPE_PAGE)
 
-static GAction *
-find_action (BdAllocationsPage *self, const char *name)
-{
-  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
-
-  return G_IS_ACTION_MAP (window) ? g_action_map_lookup_action (G_ACTION_MAP (window), name) : NULL;
-}
-
-void
-bd_allocations_page_set_state (BdAllocationsPage *self, const char *action, GVariant *state)
-{
-  g_autoptr (GVariant) value = g_variant_ref_sink (state);
-
-  if (find_action (self, action) != NULL)
-    g_simple_action_set_state (G_SIMPLE_ACTION (find_action (self, action)), value);
-}
-
 static char *
 describe_numbers (const BdAllocationsResult *result, const char *view)
 {
@@ -65,7 +48,7 @@ show_view (BdAllocationsPage *self, const char *view)
       bd_show_lines (self->note, note);
     }
 
-  bd_allocations_page_set_state (self, "allocations-view", g_variant_new_string (view));
+  bd_page_set_action_state (BD_PAGE (self), "allocations-view", g_variant_new_string (view));
 }
 
 /* The buttons are in the order of BdAllocationSet, and each sets the metric. */

@@ -221,20 +221,15 @@ class_activated_cb (BdTable *table)
 }
 
 static void
-context_menu_cb (BdAllocationsPage *self, guint item, double x, double y, GtkWidget *view)
+context_menu_cb (BdPage *self, guint item, double x, double y, GtkWidget *view)
 {
-  GtkApplication *application = GTK_APPLICATION (g_application_get_default ());
-  GMenuModel *functions =
-      G_MENU_MODEL (gtk_application_get_menu_by_id (application, "function-menu"));
-  BdTable *table = BD_IS_TABLE (view) ? BD_TABLE (view) : NULL;
-
   if (BD_IS_CALL_TREE_VIEW (view))
-    table = bd_call_tree_view_get_table (BD_CALL_TREE_VIEW (view));
+    view = GTK_WIDGET (bd_call_tree_view_get_table (BD_CALL_TREE_VIEW (view)));
 
-  g_autoptr (GMenuModel) menu =
-      table != NULL ? bd_table_new_menu (table, functions, GTK_WIDGET (self)) : NULL;
-
-  bd_page_popup_menu (BD_PAGE (self), menu, view, x, y);
+  if (BD_IS_TABLE (view))
+    bd_page_popup_table_menu (self, "function-menu", BD_TABLE (view), x, y);
+  else
+    bd_page_popup_menu (self, NULL, view, x, y);
 }
 
 static void

@@ -68,21 +68,6 @@ bd_collection_explain_no_triggers (const BdCollection *collection, const BdProfi
   return NULL;
 }
 
-static void
-add_duration_figure (GtkBox *box, const char *name, gint64 duration_ns)
-{
-  g_auto (BdCell) cell = bd_cell_value ((double) duration_ns, BD_UNIT_NS);
-
-  bd_details_add_figure (box, name, &cell);
-}
-
-static void
-take_field (GtkBox *box, const char *name, char *value)
-{
-  bd_details_add_field (box, name, value);
-  g_free (value);
-}
-
 static char *
 describe_slices (guint n_slices, gint64 duration_ns)
 {
@@ -100,20 +85,22 @@ add_fields (GtkBox *box, const BdProfile *profile, const BdCollection *collectio
 
   bd_details_add_field (box, _ ("Reason"), collection->reason);
   bd_details_add_field (box, _ ("Begun by"), collection->start_reason);
-  take_field (box, _ ("Thread"), bd_label_track (profile, collection->track));
-  take_field (box, _ ("Start"), bd_format_duration ((double) (start_ns - profile->range.start_ns)));
-  take_field (box, _ ("Duration"),
-              describe_slices (collection->n_slices - collection->n_early_slices,
-                               collection->range.end_ns - start_ns));
+  bd_details_take_field (box, _ ("Thread"), bd_label_track (profile, collection->track));
+  bd_details_take_field (box, _ ("Start"),
+                         bd_format_duration ((double) (start_ns - profile->range.start_ns)));
+  bd_details_take_field (box, _ ("Duration"),
+                         describe_slices (collection->n_slices - collection->n_early_slices,
+                                          collection->range.end_ns - start_ns));
   if (collection->n_early_slices > 0)
-    take_field (box, _ ("Marking before"),
-                describe_slices (collection->n_early_slices, collection->early_ns));
-  take_field (box, collection->heap_is_nursery ? _ ("Nursery") : _ ("Heap"),
-              bd_label_collection_heap (collection));
-  take_field (box, _ ("Remark"),
-              *collection->nonincremental_reason != '\0'
-                  ? g_strdup_printf ("%s (%s)", remark, collection->nonincremental_reason)
-                  : g_strdup (remark));
+    bd_details_take_field (box, _ ("Marking before"),
+                           describe_slices (collection->n_early_slices, collection->early_ns));
+  bd_details_take_field (box, collection->heap_is_nursery ? _ ("Nursery") : _ ("Heap"),
+                         bd_label_collection_heap (collection));
+  bd_details_take_field (
+      box, _ ("Remark"),
+      *collection->nonincremental_reason != '\0'
+          ? g_strdup_printf ("%s (%s)", remark, collection->nonincremental_reason)
+          : g_strdup (remark));
 }
 
 static void
@@ -201,8 +188,8 @@ bd_collection_details_new (const BdCollectionFacts *facts, BdDocument *document)
   bd_details_add_title (box, collection->kind == BD_COLLECTION_MAJOR ? _ ("Major Collection")
                                                                      : _ ("Minor Collection"));
   bd_details_add_note (box, bd_label_collection_cause (collection->cause));
-  add_duration_figure (box, _ ("Paused"), collection->pause_ns);
-  add_duration_figure (box, _ ("Longest slice"), collection->longest_slice_ns);
+  bd_details_add_duration (box, _ ("Paused"), collection->pause_ns);
+  bd_details_add_duration (box, _ ("Longest slice"), collection->longest_slice_ns);
   add_fields (box, facts->profile, collection);
   if (collection->own_pause_ns < collection->pause_ns)
     bd_details_add_note (box, _ ("It ran within a slice of a major collection, which counts its "

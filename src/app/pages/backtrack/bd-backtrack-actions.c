@@ -4,6 +4,7 @@
 
 #include "analysis/backtrack/bd-path-box-text.h"
 #include "analysis/backtrack/bd-path-text.h"
+#include "bd-readout.h"
 #include "pages/backtrack/bd-backtrack-page-private.h"
 #include "profile/bd-causal-builder.h"
 #include "window/bd-window.h"
@@ -148,13 +149,8 @@ walk_from_selection_cb (GSimpleAction *action, GVariant *parameter, gpointer pag
                                  get_selected_work (page).end_ns - 1);
 }
 
-static void
-ignore_cb (GSimpleAction *action, GVariant *value, gpointer page)
-{
-}
-
 static const GActionEntry actions[] = {
-  { "backtrack-objective", choose_objective_cb, "s", "''", ignore_cb },
+  { "backtrack-objective", choose_objective_cb, "s", "''", bd_readout_ignore },
   { "backtrack-step-occurrence", step_occurrence_cb, "i" },
   { "backtrack-toggle-need", toggle_need_cb, "s" },
   { "backtrack-section", NULL, "s", "'blockers'", show_section_cb },
@@ -162,26 +158,9 @@ static const GActionEntry actions[] = {
   { "backtrack-zoom-to-selection", zoom_to_selection_cb },
   { "backtrack-show-in", show_in_view_cb, "s" },
   { "backtrack-from-selection", walk_from_selection_cb },
-  { "backtrack-answer", ignore_cb, NULL, "''", ignore_cb },
-  { "backtrack-selection", ignore_cb, NULL, "''", ignore_cb },
+  BD_READOUT ("backtrack-answer", "''"),
+  BD_READOUT ("backtrack-selection", "''"),
 };
-
-static GSimpleAction *
-get_action (BdBacktrackPage *self, const char *name)
-{
-  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
-
-  return G_IS_ACTION_MAP (window)
-             ? G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (window), name))
-             : NULL;
-}
-
-static void
-set_text_state (BdBacktrackPage *self, const char *action, const char *text)
-{
-  g_simple_action_set_state (get_action (self, action),
-                             g_variant_new_string (text != NULL ? text : ""));
-}
 
 /* Work that a thread ran has causes of its own. A wait is on this path already. */
 static gboolean
@@ -196,26 +175,26 @@ is_work (const BdWalk *walk, const BdPathBox *box)
 void
 bd_backtrack_page_refresh_actions (BdBacktrackPage *self)
 {
+  BdPage *page = BD_PAGE (self);
   const BdWalk *walk = self->walk;
 
-  if (walk == NULL || get_action (self, "backtrack-answer") == NULL)
+  if (walk == NULL)
     return;
 
   gboolean has_track = get_selected_track (self) != BD_NONE;
   g_autofree char *selection = bd_lane_spot_describe (bd_lane_view_get_selected (self->view));
 
-  g_simple_action_set_enabled (get_action (self, "backtrack-zoom-to-selection"),
-                               get_selected_box (self) != NULL);
-  g_simple_action_set_enabled (get_action (self, "backtrack-show-in"), has_track);
-  g_simple_action_set_enabled (get_action (self, "backtrack-from-selection"),
-                               has_track && is_work (walk, get_selected_box (self)));
-  g_simple_action_set_state (
-      get_action (self, "backtrack-threads"),
+  bd_page_enable_action (page, "backtrack-zoom-to-selection", get_selected_box (self) != NULL);
+  bd_page_enable_action (page, "backtrack-show-in", has_track);
+  bd_page_enable_action (page, "backtrack-from-selection",
+                         has_track && is_work (walk, get_selected_box (self)));
+  bd_page_set_action_state (
+      page, "backtrack-threads",
       g_variant_new_boolean (walk->lanes->whole.lane.fold != BD_LANE_COLLAPSED));
-  set_text_state (self, "backtrack-objective",
-                  bd_objective_get_title (&walk->path->objective, walk->graph));
-  set_text_state (self, "backtrack-answer", walk->answer);
-  set_text_state (self, "backtrack-selection", selection);
+  bd_page_set_action_text (page, "backtrack-objective",
+                           bd_objective_get_title (&walk->path->objective, walk->graph));
+  bd_page_set_action_text (page, "backtrack-answer", walk->answer);
+  bd_page_set_action_text (page, "backtrack-selection", selection);
 }
 
 static gboolean

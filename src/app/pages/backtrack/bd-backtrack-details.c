@@ -31,14 +31,6 @@ get_length (BdRange range)
 }
 
 static void
-add_time_figure (GtkBox *details, const char *name, gint64 time_ns)
-{
-  BdCell cell = bd_cell_value ((double) time_ns, BD_UNIT_NS);
-
-  bd_details_add_figure (details, name, &cell);
-}
-
-static void
 add_share_figure (GtkBox *details, const BdWalk *walk, const char *name, gint64 time_ns)
 {
   BdCell cell = bd_cell_cost ((double) time_ns, (double) walk->tally->total_ns, BD_UNIT_NS);
@@ -47,31 +39,18 @@ add_share_figure (GtkBox *details, const BdWalk *walk, const char *name, gint64 
 }
 
 static void
-take_field (GtkBox *details, const char *name, char *value)
-{
-  bd_details_add_field (details, name, value);
-  g_free (value);
-}
-
-static void
 add_time_field (GtkBox *details, const char *name, gint64 time_ns)
 {
-  take_field (details, name, bd_format_duration ((double) time_ns));
-}
-
-static void
-add_thread (GtkBox *details, const BdWalk *walk, BdTrackIndex track)
-{
-  take_field (details, _ ("Thread"), bd_label_track (walk->profile, track));
-  take_field (details, _ ("Process"), bd_label_process (walk->profile, track));
+  bd_details_take_field (details, name, bd_format_duration ((double) time_ns));
 }
 
 static void
 add_figures (GtkBox *details, const BdWalk *walk, const char *name, const BdPathBox *box)
 {
   add_share_figure (details, walk, name, box->end_ns - box->start_ns);
-  add_time_figure (details, _ ("Starts at"), box->start_ns - walk->path->range.start_ns);
-  add_thread (details, walk, bd_path_box_get_track (box, walk->graph, walk->path));
+  bd_details_add_duration (details, _ ("Starts at"), box->start_ns - walk->path->range.start_ns);
+  bd_details_add_thread (details, walk->profile,
+                         bd_path_box_get_track (box, walk->graph, walk->path));
 }
 
 static const char *
@@ -240,9 +219,9 @@ describe_segment (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
                box->type == BD_PATH_BOX_PHASE ? bd_network_phase_get_title (box->phase) : kind,
                box);
   if (segment->kind == BD_SEGMENT_LOCK)
-    take_field (details, _ ("Held by"),
-                holder != BD_NONE ? bd_label_track (walk->profile, holder)
-                                  : g_strdup (C_ ("holder", "unknown")));
+    bd_details_take_field (details, _ ("Held by"),
+                           holder != BD_NONE ? bd_label_track (walk->profile, holder)
+                                             : g_strdup (C_ ("holder", "unknown")));
 
   add_phases (details, walk, segment);
   add_blockers (details, walk, segment);
@@ -280,9 +259,9 @@ describe_task (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
 {
   bd_details_add_title (details, bd_task_get_title (walk->graph, box->index));
   bd_details_add_note (details, _ ("This work was neither on the path nor in its way."));
-  add_time_figure (details, _ ("Duration"), box->end_ns - box->start_ns);
-  add_time_figure (details, _ ("Starts at"), box->start_ns - walk->path->range.start_ns);
-  add_thread (details, walk, walk->graph->tasks[box->index].track);
+  bd_details_add_duration (details, _ ("Duration"), box->end_ns - box->start_ns);
+  bd_details_add_duration (details, _ ("Starts at"), box->start_ns - walk->path->range.start_ns);
+  bd_details_add_thread (details, walk->profile, walk->graph->tasks[box->index].track);
   add_work_functions (details, walk, box);
   add_work_buttons (details);
 }
@@ -298,12 +277,12 @@ describe_need (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
                                          "objective.")
                                     : _ ("A sub-objective with slack: making it faster gains "
                                          "nothing until the path is shorter."));
-  add_time_figure (details, _ ("Slack"), need->slack_ns);
-  add_time_figure (details, _ ("Done at"), need->time_ns - walk->path->range.start_ns);
+  bd_details_add_duration (details, _ ("Slack"), need->slack_ns);
+  bd_details_add_duration (details, _ ("Done at"), need->time_ns - walk->path->range.start_ns);
   if (need->task == BD_NONE)
     return;
 
-  add_thread (details, walk, walk->graph->tasks[need->task].track);
+  bd_details_add_thread (details, walk->profile, walk->graph->tasks[need->task].track);
   add_work_buttons (details);
 }
 
@@ -316,17 +295,19 @@ describe_path (GtkBox *details, const BdWalk *walk)
   if (path->segments.len > 0)
     {
       bd_details_add_note (details, _ ("Select a segment or a blocker for its details."));
-      add_time_figure (details, path->end == BD_WALK_ORIGIN ? _ ("Latency") : _ ("At least"),
-                       get_length (path->range));
-      add_time_figure (details, _ ("Unrelated work"), path->unrelated_ns);
+      bd_details_add_duration (details,
+                               path->end == BD_WALK_ORIGIN ? _ ("Latency") : _ ("At least"),
+                               get_length (path->range));
+      bd_details_add_duration (details, _ ("Unrelated work"), path->unrelated_ns);
     }
 
   bd_details_add_field (details, _ ("Input"), get_origin_name (walk->graph, path->origin));
-  take_field (details, _ ("Segments"), bd_format_value (path->segments.len, BD_UNIT_COUNT));
-  take_field (details, _ ("Threads"),
-              bd_format_value (walk->lanes->boxes->threads.len, BD_UNIT_COUNT));
-  take_field (details, _ ("Inferred links"),
-              bd_format_value (path->n_inferred_links, BD_UNIT_COUNT));
+  bd_details_take_field (details, _ ("Segments"),
+                         bd_format_value (path->segments.len, BD_UNIT_COUNT));
+  bd_details_take_field (details, _ ("Threads"),
+                         bd_format_value (walk->lanes->boxes->threads.len, BD_UNIT_COUNT));
+  bd_details_take_field (details, _ ("Inferred links"),
+                         bd_format_value (path->n_inferred_links, BD_UNIT_COUNT));
 
   for (const char *const *warning = walk->graph->warnings; *warning != NULL; warning++)
     bd_details_add_warning (details, *warning);

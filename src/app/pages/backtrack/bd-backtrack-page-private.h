@@ -47,7 +47,6 @@ struct _BdBacktrackPage
   GtkEditable *filter;
   GtkBox *objectives_box;
   GtkStack *sections;
-  GMenuModel *menu;
 
   BdTable *objectives;
   BdTable *blockers;

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/backtrack/bd-path-text.h"
+#include "bd-menus.h"
 #include "bd-plain-text.h"
 #include "pages/backtrack/bd-backtrack-details.h"
 #include "pages/backtrack/bd-backtrack-page-private.h"
@@ -412,7 +413,8 @@ range_selected_cb (BdPage *self, gint64 start_ns, gint64 end_ns)
 static void
 context_menu_cb (BdBacktrackPage *self, double x, double y)
 {
-  bd_page_popup_menu (BD_PAGE (self), self->menu, GTK_WIDGET (self->view), x, y);
+  bd_page_popup_menu (BD_PAGE (self), bd_menus_get ("backtrack-menu"), GTK_WIDGET (self->view), x,
+                      y);
 }
 
 static gboolean
@@ -489,7 +491,6 @@ bd_backtrack_page_class_init (BdBacktrackPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, filter);
   gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, objectives_box);
   gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, sections);
-  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, menu);
   gtk_widget_class_bind_template_callback (widget_class, bd_page_set_hint);
   gtk_widget_class_bind_template_callback (widget_class, bd_backtrack_page_refresh_actions);
   gtk_widget_class_bind_template_callback (widget_class, show_selection);

@@ -287,10 +287,8 @@ activated_cb (GtkWidget *page)
 static void
 context_menu_cb (BdBacktrackPage *self, BdItem item, double x, double y, BdTable *table)
 {
-  g_autoptr (GMenuModel) menu =
-      bd_table_new_menu (table, table != self->kinds ? self->menu : NULL, GTK_WIDGET (self));
-
-  bd_page_popup_menu (BD_PAGE (self), menu, GTK_WIDGET (table), x, y);
+  bd_page_popup_table_menu (BD_PAGE (self), table != self->kinds ? "backtrack-menu" : NULL, table,
+                            x, y);
 }
 
 static BdTable *

@@ -14,32 +14,6 @@
 #define MAX_LISTED_FIELDS 12
 
 static void
-take_field (GtkBox *box, const char *name, char *value)
-{
-  g_autofree char *taken = value;
-
-  bd_details_add_field (box, name, taken);
-}
-
-static void
-add_figure (GtkBox *box, const char *name, double value, BdUnit unit)
-{
-  g_auto (BdCell) cell = bd_cell_value (value, unit);
-
-  bd_details_add_figure (box, name, &cell);
-}
-
-static void
-add_thread (GtkBox *box, const BdProfile *profile, BdTrackIndex track)
-{
-  if (track == BD_NONE)
-    return;
-
-  take_field (box, _ ("Thread"), bd_label_track (profile, track));
-  take_field (box, _ ("Process"), bd_label_process (profile, track));
-}
-
-static void
 add_category (GtkBox *box, const BdProfile *profile, BdCategoryIndex category)
 {
   if (category != BD_NONE && category != 0)
@@ -119,7 +93,7 @@ add_weight (GtkBox *box, const BdChart *chart, BdTrackIndex track, const BdCall 
 
   if (profile->metrics[metric].unit != BD_UNIT_NS ||
       weight != (double) (call->end_ns - call->start_ns))
-    take_field (box, name, bd_format_value (weight, profile->metrics[metric].unit));
+    bd_details_take_field (box, name, bd_format_value (weight, profile->metrics[metric].unit));
 }
 
 static void
@@ -131,13 +105,13 @@ add_call (GtkBox *box, const BdChart *chart, BdTrackIndex track, BdCallIndex ind
   const BdSpan *span = bd_call_sequence_find_span (calls, profile, index);
 
   bd_details_add_title (box, bd_profile_get_function_name (profile, call->function));
-  add_figure (box, _ ("Duration"), (double) (call->end_ns - call->start_ns), BD_UNIT_NS);
-  add_figure (box, _ ("Self"), (double) bd_call_sequence_get_self_ns (calls, index), BD_UNIT_NS);
-  take_field (box, _ ("Start"), bd_chart_text_format_time (profile, call->start_ns));
+  bd_details_add_duration (box, _ ("Duration"), call->end_ns - call->start_ns);
+  bd_details_add_duration (box, _ ("Self"), bd_call_sequence_get_self_ns (calls, index));
+  bd_details_take_field (box, _ ("Start"), bd_chart_text_format_time (profile, call->start_ns));
   add_weight (box, chart, track, call);
-  take_field (box, _ ("Origin"), bd_label_origin (profile, call->function));
+  bd_details_take_field (box, _ ("Origin"), bd_label_origin (profile, call->function));
   add_category (box, profile, chart->paths->categories.items[call->path]);
-  add_thread (box, profile, track);
+  bd_details_add_thread (box, profile, track);
   if (span != NULL)
     add_payload (box, profile, track, &(BdMarker){ .payload = span->payload });
 
@@ -153,11 +127,11 @@ add_marker (GtkBox *box, const BdProfile *profile, BdTrackIndex track, guint32 i
 
   bd_details_add_title (box, bd_profile_get_string (profile, marker->name));
   if (!(marker->flags & BD_MARKER_INSTANT))
-    add_figure (box, _ ("Duration"), (double) (marker->end_ns - marker->start_ns), BD_UNIT_NS);
+    bd_details_add_duration (box, _ ("Duration"), marker->end_ns - marker->start_ns);
 
-  take_field (box, _ ("Start"), bd_chart_text_format_time (profile, marker->start_ns));
+  bd_details_take_field (box, _ ("Start"), bd_chart_text_format_time (profile, marker->start_ns));
   add_category (box, profile, marker->category);
-  add_thread (box, profile, track);
+  bd_details_add_thread (box, profile, track);
   add_payload (box, profile, track, marker);
 
   if (marker->flags & BD_MARKER_NO_START)
@@ -174,13 +148,16 @@ add_counter (GtkBox *box, const BdProfile *profile, const BdLane *lane, guint32 
   bd_details_add_title (box, lane->title);
   if (point != BD_NONE)
     {
-      add_figure (box, _ ("Value"), counter->values[point], counter->unit);
-      take_field (box, _ ("Time"), bd_chart_text_format_time (profile, counter->times_ns[point]));
+      BdCell value = bd_cell_value (counter->values[point], counter->unit);
+
+      bd_details_add_figure (box, _ ("Value"), &value);
+      bd_details_take_field (box, _ ("Time"),
+                             bd_chart_text_format_time (profile, counter->times_ns[point]));
     }
 
-  take_field (box, _ ("Lowest"), bd_format_value (lane->graph->lowest, counter->unit));
-  take_field (box, _ ("Highest"), bd_format_value (lane->graph->highest, counter->unit));
-  add_thread (box, profile, counter->track);
+  bd_details_take_field (box, _ ("Lowest"), bd_format_value (lane->graph->lowest, counter->unit));
+  bd_details_take_field (box, _ ("Highest"), bd_format_value (lane->graph->highest, counter->unit));
+  bd_details_add_thread (box, profile, counter->track);
 }
 
 static void
@@ -192,11 +169,11 @@ add_track (GtkBox *box, const BdChart *chart, BdTrackIndex index)
   g_autofree char *title = bd_label_track (profile, index);
 
   bd_details_add_title (box, title);
-  take_field (box, _ ("Process"), bd_label_process (profile, index));
+  bd_details_take_field (box, _ ("Process"), bd_label_process (profile, index));
   bd_details_add_field (box, _ ("Process ID"), bd_profile_get_string (profile, track->pid));
   bd_details_add_field (box, _ ("Thread ID"), bd_profile_get_string (profile, track->tid));
-  take_field (box, _ ("Time in calls"), bd_format_duration ((double) thread->busy_ns));
-  take_field (box, _ ("Markers"), bd_format_value (track->n_markers, BD_UNIT_COUNT));
+  bd_details_take_field (box, _ ("Time in calls"), bd_format_duration ((double) thread->busy_ns));
+  bd_details_take_field (box, _ ("Markers"), bd_format_value (track->n_markers, BD_UNIT_COUNT));
 }
 
 GPtrArray *

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-readout.h"
 #include "pages/backtrack/bd-backtrack-page.h"
 #include "pages/bd-pages.h"
 #include "pages/chart/bd-chart-page-private.h"
@@ -170,11 +171,6 @@ collapse_all_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
   fold_threads (page, BD_LANE_COLLAPSED);
 }
 
-static void
-ignore_cb (GSimpleAction *action, GVariant *value, gpointer page)
-{
-}
-
 static const GActionEntry actions[] = {
   { "chart-zoom-to-selection", zoom_to_selection_cb },
   { "chart-reset-zoom", reset_zoom_cb },
@@ -187,44 +183,30 @@ static const GActionEntry actions[] = {
   { "chart-find-threads", find_threads_cb, "s" },
   { "chart-expand-all", expand_all_cb },
   { "chart-collapse-all", collapse_all_cb },
-  { "chart-selection", ignore_cb, NULL, "''", ignore_cb },
-  { "chart-visible", ignore_cb, NULL, "(0.0, 0.0)", ignore_cb },
+  BD_READOUT ("chart-selection", "''"),
+  BD_READOUT ("chart-visible", "(0.0, 0.0)"),
 };
-
-static GSimpleAction *
-get_action (BdChartPage *self, const char *name)
-{
-  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
-
-  return G_IS_ACTION_MAP (window)
-             ? G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (window), name))
-             : NULL;
-}
 
 void
 bd_chart_page_refresh_actions (BdChartPage *self)
 {
-  if (get_action (self, "chart-selection") == NULL)
-    return;
-
+  BdPage *page = BD_PAGE (self);
   BdLaneSpot spot = bd_lane_view_get_selected (self->view);
   const BdTimeAxis *axis = bd_lane_view_get_axis (self->view);
   gboolean has_thread = get_selected_track (self) != BD_NONE;
   g_autofree char *selection = bd_lane_spot_describe (spot);
 
-  g_simple_action_set_enabled (get_action (self, "chart-pin-thread"), has_thread);
-  g_simple_action_set_enabled (get_action (self, "chart-hide-thread"), has_thread);
-  g_simple_action_set_enabled (get_action (self, "chart-choose-thread"), has_thread);
-  g_simple_action_set_enabled (
-      get_action (self, "chart-backtrack"),
-      has_thread && bd_page_info_is_available (&bd_backtrack_page_info,
-                                               bd_page_get_document (BD_PAGE (self))));
-  g_simple_action_set_state (get_action (self, "chart-pin-thread"),
-                             g_variant_new_boolean (has_thread && spot.lane->is_pinned));
-  g_simple_action_set_state (get_action (self, "chart-selection"),
-                             g_variant_new_string (selection != NULL ? selection : ""));
-  g_simple_action_set_state (
-      get_action (self, "chart-visible"),
+  bd_page_enable_action (page, "chart-pin-thread", has_thread);
+  bd_page_enable_action (page, "chart-hide-thread", has_thread);
+  bd_page_enable_action (page, "chart-choose-thread", has_thread);
+  bd_page_enable_action (page, "chart-backtrack",
+                         has_thread && bd_page_info_is_available (&bd_backtrack_page_info,
+                                                                  bd_page_get_document (page)));
+  bd_page_set_action_state (page, "chart-pin-thread",
+                            g_variant_new_boolean (has_thread && spot.lane->is_pinned));
+  bd_page_set_action_text (page, "chart-selection", selection);
+  bd_page_set_action_state (
+      page, "chart-visible",
       g_variant_new ("(dd)", (double) (axis->visible.start_ns - axis->bounds.start_ns) / 1e6,
                      (double) (axis->visible.end_ns - axis->bounds.start_ns) / 1e6));
 }

@@ -24,8 +24,7 @@ struct _BdChartPage
   GtkEditable *thread_filter;
   AdwStatusPage *message;
   GtkWidget *show_all_button;
-  GMenuModel *item_menu;
-  GMenuModel *thread_menu;
+  GtkMenuButton *menu_button;
 };
 
 /* Shows the lanes again after a change to them. */

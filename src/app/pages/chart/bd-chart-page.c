@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-menus.h"
 #include "bd-minimap.h"
 #include "pages/bd-pages.h"
 #include "pages/chart/bd-chart-page-private.h"
@@ -262,7 +263,7 @@ range_selected_cb (BdChartPage *self, gint64 start_ns, gint64 end_ns)
 static void
 context_menu_cb (BdChartPage *self, double x, double y)
 {
-  GtkApplication *application = GTK_APPLICATION (g_application_get_default ());
+  GMenuModel *thread_menu = bd_menus_get ("chart-thread-menu");
   BdLaneSpot spot = bd_lane_view_get_selected (self->view);
   g_autoptr (GMenu) menu = g_menu_new ();
 
@@ -274,16 +275,14 @@ context_menu_cb (BdChartPage *self, double x, double y)
 
       g_menu_item_set_attribute (item, "hidden-when", "s", "action-disabled");
       g_menu_append_item (menu, item);
-      g_menu_append_section (menu, NULL, self->thread_menu);
+      g_menu_append_section (menu, NULL, thread_menu);
     }
   else
     {
-      g_menu_append_section (menu, NULL, self->item_menu);
-      g_menu_append_submenu (menu, _ ("_Threads"), self->thread_menu);
+      g_menu_append_section (menu, NULL, bd_menus_get ("chart-item-menu"));
+      g_menu_append_submenu (menu, _ ("_Threads"), thread_menu);
       if (bd_chart_lane_from_lane (spot.lane)->type == BD_CHART_LANE_CALLS)
-        g_menu_append_section (
-            menu, NULL,
-            G_MENU_MODEL (gtk_application_get_menu_by_id (application, "function-menu")));
+        g_menu_append_section (menu, NULL, bd_menus_get ("function-menu"));
     }
 
   bd_page_popup_menu (BD_PAGE (self), G_MENU_MODEL (menu), GTK_WIDGET (self->view), x, y);
@@ -367,8 +366,7 @@ bd_chart_page_class_init (BdChartPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdChartPage, thread_filter);
   gtk_widget_class_bind_template_child (widget_class, BdChartPage, message);
   gtk_widget_class_bind_template_child (widget_class, BdChartPage, show_all_button);
-  gtk_widget_class_bind_template_child (widget_class, BdChartPage, item_menu);
-  gtk_widget_class_bind_template_child (widget_class, BdChartPage, thread_menu);
+  gtk_widget_class_bind_template_child (widget_class, BdChartPage, menu_button);
   gtk_widget_class_bind_template_callback (widget_class, bd_page_set_hint);
   gtk_widget_class_bind_template_callback (widget_class, bd_chart_page_share_selection);
   gtk_widget_class_bind_template_callback (widget_class, bd_chart_page_refresh_actions);
@@ -386,6 +384,7 @@ bd_chart_page_init (BdChartPage *self)
   self->range = BD_RANGE_ALL;
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_menu_model (self->menu_button, bd_menus_get ("chart-thread-menu"));
   gtk_box_prepend (GTK_BOX (adw_bin_get_child (ADW_BIN (self))),
                    bd_minimap_new (self->view, self->minimap_corner));
   bd_chart_page_add_shortcuts (self);

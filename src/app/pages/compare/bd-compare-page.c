@@ -4,6 +4,7 @@
 
 #include "analysis/compare/bd-comparison-text.h"
 #include "bd-plain-text.h"
+#include "bd-readout.h"
 #include "pages/bd-page.h"
 #include "pages/compare/bd-compare-parts.h"
 #include "pages/compare/bd-compare-tools.h"
@@ -57,23 +58,11 @@ static GType (*const view_types[]) (void) = {
   [BD_COMPARE_PATH] = bd_critical_comparison_get_type,
 };
 
-/* These actions are only there to be read. */
-static void
-publish (BdComparePage *self, const char *name, const char *text)
-{
-  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
-  GAction *action = root != NULL ? g_action_map_lookup_action (G_ACTION_MAP (root), name) : NULL;
-
-  if (action != NULL)
-    g_simple_action_set_state (G_SIMPLE_ACTION (action),
-                               g_variant_new_string (text != NULL ? text : ""));
-}
-
 static void
 hint_cb (BdComparePage *self, const char *text)
 {
   bd_page_set_hint (BD_PAGE (self), text);
-  publish (self, "compare-hint", text);
+  bd_page_set_action_text (BD_PAGE (self), "compare-hint", text);
 }
 
 static gboolean
@@ -125,7 +114,7 @@ show_warnings (BdComparePage *self, GStrv warnings)
   bd_show_lines (self->all_warnings, all);
   gtk_menu_button_set_label (self->more_button, count);
   gtk_widget_set_visible (self->warnings_row, n_warnings > 0);
-  publish (self, "compare-warnings", all);
+  bd_page_set_action_text (BD_PAGE (self), "compare-warnings", all);
 }
 
 static char *
@@ -158,7 +147,8 @@ show_outcome (BdComparePage *self)
   bd_show_lines (self->method, method);
   gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->headline)), error == NULL);
   show_warnings (self, result != NULL ? result->warnings : NULL);
-  publish (self, "compare-summary", error != NULL ? error->message : headline);
+  bd_page_set_action_text (BD_PAGE (self), "compare-summary",
+                           error != NULL ? error->message : headline);
 
   if (error != NULL)
     {
@@ -340,15 +330,10 @@ is_available (BdDocument *document)
   return bd_pairing_from_document (document) != NULL;
 }
 
-static void
-ignore_cb (GSimpleAction *action, GVariant *value, gpointer page)
-{
-}
-
 static const GActionEntry actions[] = {
-  { "compare-summary", ignore_cb, NULL, "''", ignore_cb },
-  { "compare-warnings", ignore_cb, NULL, "''", ignore_cb },
-  { "compare-hint", ignore_cb, NULL, "''", ignore_cb },
+  BD_READOUT ("compare-summary", "''"),
+  BD_READOUT ("compare-warnings", "''"),
+  BD_READOUT ("compare-hint", "''"),
 };
 
 const BdPageInfo bd_compare_page_info = {

@@ -6,7 +6,6 @@
 
 #include "analysis/compare/bd-comparison-text.h"
 #include "bd-style.h"
-#include "text/bd-excerpt.h"
 #include "text/bd-format.h"
 
 #define ASIDE_WIDTH 470
@@ -144,16 +143,6 @@ bd_show_diff_legend (GtkLabel *label, BdDiffColors colors, const char *grey)
   append_key (markup, colors, -1, _ ("− costs less"));
   append_key (markup, colors, 0, grey);
   gtk_label_set_markup (label, markup->str);
-}
-
-void
-bd_menu_append_text (GMenu *menu, const char *label, const char *action, GVariant *target)
-{
-  g_autofree char *text = bd_excerpt_menu_label (label);
-  g_autoptr (GMenuItem) item = g_menu_item_new (text, NULL);
-
-  g_menu_item_set_action_and_target_value (item, action, target);
-  g_menu_append_item (menu, item);
 }
 
 char *

@@ -44,9 +44,6 @@ void bd_select_function_in_graph (BdFlameGraph *graph, BdFunctionIndex function)
 /* Fills @label with the key to the colours of changes. @grey says what is left without one. */
 void bd_show_diff_legend (GtkLabel *label, BdDiffColors colors, const char *grey);
 
-/* Appends an item whose @label is plain text. */
-void bd_menu_append_text (GMenu *menu, const char *label, const char *action, GVariant *target);
-
 /* "410 ms → 520 ms, +110 ms ±30 ms (+26.8%), slower". @verdict may be NULL. */
 char *bd_describe_change (const BdChange *change, BdUnit unit, const char *verdict);
 

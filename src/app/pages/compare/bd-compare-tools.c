@@ -5,8 +5,10 @@
 #include <glib/gi18n.h>
 
 #include "analysis/compare/bd-common-metric.h"
+#include "bd-menus.h"
 #include "pages/compare/bd-compare-parts.h"
 #include "text/bd-labels.h"
+#include "workspace/bd-query-labels.h"
 
 #define MARKER_PREFIX "marker:"
 
@@ -47,17 +49,6 @@ list_profiles (BdPairing *pairing)
   return profiles;
 }
 
-static gboolean
-has_javascript (const BdProfile *profile)
-{
-  for (BdFunctionIndex function = 0; function < profile->n_functions; function++)
-    if ((profile->functions[function].flags & (BD_FUNCTION_JS | BD_FUNCTION_STAND_IN)) ==
-        BD_FUNCTION_JS)
-      return TRUE;
-
-  return FALSE;
-}
-
 static void
 show_profiles (BdCompareTools *self)
 {
@@ -76,7 +67,7 @@ show_profiles (BdCompareTools *self)
   gtk_menu_button_set_menu_model (self->metric_button, G_MENU_MODEL (menu));
   gtk_widget_set_visible (GTK_WIDGET (self->metric_button), ids[0] != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->frames_button),
-                          has_javascript (first) ||
+                          bd_query_labels_offer_frames (first) ||
                               bd_pairing_get_settings (self->pairing)->frames != BD_FRAMES_ALL);
 }
 
@@ -105,16 +96,11 @@ show_metric (BdCompareTools *self)
 static void
 show_settings (BdCompareTools *self)
 {
-  const char *const frames_labels[] = {
-    [BD_FRAMES_ALL] = _ ("All Frames"),
-    [BD_FRAMES_JS] = _ ("JavaScript"),
-    [BD_FRAMES_NATIVE] = _ ("Native"),
-  };
   const BdCompareSettings *settings = bd_pairing_get_settings (self->pairing);
   gboolean is_by_marker = g_str_has_prefix (settings->split, MARKER_PREFIX);
 
   self->is_showing = TRUE;
-  gtk_menu_button_set_label (self->frames_button, frames_labels[settings->frames]);
+  gtk_menu_button_set_label (self->frames_button, bd_query_labels_get_frames (settings->frames));
   gtk_spin_button_set_value (self->threshold, settings->threshold / self->threshold_step);
   gtk_spin_button_set_value (self->min_effect, settings->min_effect_percent);
   gtk_check_button_set_active (is_by_marker                 ? self->split_marker

@@ -7,6 +7,7 @@
 #include "analysis/backtrack/bd-path-text.h"
 #include "analysis/compare/bd-comparison-text.h"
 #include "analysis/compare/bd-path-comparison.h"
+#include "bd-menus.h"
 #include "bd-plain-text.h"
 #include "io/bd-error.h"
 #include "pages/compare/bd-change-table.h"

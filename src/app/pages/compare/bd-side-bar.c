@@ -4,11 +4,12 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-menus.h"
 #include "bd-plain-text.h"
 #include "bd-thread-picker.h"
 #include "pages/compare/bd-compare-parts.h"
 #include "text/bd-excerpt.h"
-#include "text/bd-format.h"
+#include "workspace/bd-query-labels.h"
 #include "workspace/bd-timeline-pane.h"
 
 struct _BdSideBar
@@ -73,6 +74,18 @@ create_menu (BdSideBar *self)
   return G_MENU_MODEL (menu);
 }
 
+/* GTK 4.8 never frees a menu's sections, so the menu is made only for those who open it. */
+static void
+prepare_menu_cb (GtkMenuButton *chip, gpointer self)
+{
+  if (gtk_menu_button_get_menu_model (chip) != NULL)
+    return;
+
+  g_autoptr (GMenuModel) menu = create_menu (self);
+
+  gtk_menu_button_set_menu_model (chip, menu);
+}
+
 static void
 show_query (BdSideBar *self)
 {
@@ -85,12 +98,7 @@ show_query (BdSideBar *self)
   if (!bd_query_has_range (query))
     return;
 
-  g_autofree char *start =
-      bd_format_duration ((double) (query->range.start_ns - profile->range.start_ns));
-  g_autofree char *length =
-      bd_format_duration ((double) (query->range.end_ns - query->range.start_ns));
-  /* Translators: a stretch of time, as in “120 ms from 1.20 s”. */
-  g_autofree char *text = g_strdup_printf (_ ("%s from %s"), length, start);
+  g_autofree char *text = bd_query_labels_dup_range (profile, query->range);
 
   bd_show_line (self->range_label, text);
 }
@@ -197,12 +205,11 @@ bd_side_bar_new (BdPairing *pairing, BdSideIndex side)
   self->lead = g_object_ref (bd_pairing_get_side (pairing, side)->pdata[0]);
   self->side = side;
 
-  g_autoptr (GMenuModel) menu = create_menu (self);
   g_autofree char *title = bd_pairing_dup_title (pairing, side);
   g_autofree char *name = g_strdup_printf ("%s: %s", bd_side_get_caption (side), title);
   g_autofree char *path = g_filename_display_name (bd_document_get_path (self->lead));
 
-  gtk_menu_button_set_menu_model (self->chip, menu);
+  gtk_menu_button_set_create_popup_func (self->chip, prepare_menu_cb, self, NULL);
   gtk_label_set_text (self->caption, bd_side_get_caption (side));
   gtk_label_set_text (self->title, title);
   bd_show_tooltip (GTK_WIDGET (self->chip), path);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/bd-function-calls.h"
+#include "bd-readout.h"
 #include "bd-table.h"
 #include "document/bd-job.h"
 #include "pages/functions/bd-calls-pane.h"
@@ -176,30 +177,20 @@ bd_functions_page_update (BdPage *page, BdChanges changes)
 }
 
 static void
-set_state (BdFunctionsPage *self, const char *name, const char *text)
-{
-  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
-  GAction *action =
-      window != NULL ? g_action_map_lookup_action (G_ACTION_MAP (window), name) : NULL;
-
-  if (action != NULL)
-    g_simple_action_set_state (G_SIMPLE_ACTION (action), g_variant_new_string (text));
-}
-
-static void
 pane_switched_cb (BdFunctionsPage *self)
 {
   if (self->job == NULL || bd_document_get_answer (bd_page_get_document (BD_PAGE (self))) == NULL)
     return;
 
-  set_state (self, "functions-pane", gtk_stack_get_visible_child_name (self->panes));
+  bd_page_set_action_text (BD_PAGE (self), "functions-pane",
+                           gtk_stack_get_visible_child_name (self->panes));
   update_pane (self, BD_CHANGED_ALL);
 }
 
 static void
 line_shown_cb (BdFunctionsPage *self, const char *place)
 {
-  set_state (self, "source", place);
+  bd_page_set_action_text (BD_PAGE (self), "source", place);
 }
 
 static void
@@ -220,12 +211,7 @@ activated_cb (BdFunctionsPage *self)
 static void
 context_menu_cb (BdFunctionsPage *self, BdItem item, double x, double y)
 {
-  GMenu *first = gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()),
-                                                 "function-menu");
-  g_autoptr (GMenuModel) menu =
-      bd_table_new_menu (self->table, G_MENU_MODEL (first), GTK_WIDGET (self));
-
-  bd_page_popup_menu (BD_PAGE (self), menu, GTK_WIDGET (self->table), x, y);
+  bd_page_popup_table_menu (BD_PAGE (self), "function-menu", self->table, x, y);
 }
 
 static void
@@ -328,14 +314,9 @@ pane_cb (GSimpleAction *action, GVariant *name, gpointer page)
     gtk_stack_set_visible_child (panes, pane);
 }
 
-static void
-ignore_cb (GSimpleAction *action, GVariant *value, gpointer page)
-{
-}
-
 static const GActionEntry actions[] = {
   { "functions-pane", NULL, "s", "'calls'", pane_cb },
-  { "source", ignore_cb, NULL, "''", ignore_cb },
+  BD_READOUT ("source", "''"),
 };
 
 const BdPageInfo bd_functions_page_info = {

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-chooser.h"
 #include "bd-plain-text.h"
 #include "bd-source-view.h"
 #include "bd-table.h"
@@ -39,7 +40,7 @@ struct _BdSourcePane
   BdDocument *document;
   BdJob *job;
   Listing *listing; /* may be NULL */
-  GtkFileChooserNative *chooser;
+  BdChooser chooser;
 
   BdTable *table;
   GtkLabel *heading;
@@ -241,31 +242,24 @@ row_selected_cb (BdSourcePane *self, BdItem item)
 }
 
 static void
-folder_chosen_cb (BdSourcePane *self, int response)
+folder_chosen_cb (gpointer self, const GSList *files, gpointer data)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
-  g_autoptr (GFile) folder = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser));
+  const char *folder = bd_chooser_peek_path (files);
 
-  if (response != GTK_RESPONSE_ACCEPT || folder == NULL || g_file_peek_path (folder) == NULL)
+  if (folder == NULL)
     return;
 
-  bd_source_pane_add_root (g_file_peek_path (folder));
+  bd_source_pane_add_root (folder);
   bd_source_pane_update (self);
 }
 
 static void
 choose_folder_cb (BdSourcePane *self)
 {
-  if (self->chooser != NULL)
-    return;
-
-  self->chooser = gtk_file_chooser_native_new (_ ("Choose the Source Folder"),
-                                               GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))),
-                                               GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL, NULL);
-  g_signal_connect_object (self->chooser, "response", G_CALLBACK (folder_chosen_cb), self,
-                           G_CONNECT_SWAPPED);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+  bd_chooser_open (&self->chooser, self,
+                   &(BdChooserRequest){ _ ("Choose the Source Folder"),
+                                        GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                                        .chosen = folder_chosen_cb });
 }
 
 static void
@@ -276,7 +270,7 @@ bd_source_pane_dispose (GObject *object)
   if (self->job != NULL)
     forget_listing (self);
   g_clear_pointer (&self->job, bd_job_free);
-  g_clear_object (&self->chooser);
+  bd_chooser_close (&self->chooser);
   g_clear_object (&self->document);
 
   G_OBJECT_CLASS (bd_source_pane_parent_class)->dispose (object);

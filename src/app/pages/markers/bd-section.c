@@ -9,7 +9,6 @@
 #include "bd-details-parts.h"
 #include "bd-style.h"
 #include "text/bd-format.h"
-#include "text/bd-labels.h"
 
 #define SWATCH_SIZE 9
 
@@ -89,12 +88,6 @@ bd_section_cell_part (gint64 duration_ns)
 }
 
 BdCell
-bd_section_cell_thread (const BdProfile *profile, BdTrackIndex track)
-{
-  return bd_cell_take_text (bd_label_track (profile, track), bd_label_process (profile, track));
-}
-
-BdCell
 bd_section_cell_name (const BdProfile *profile, BdStringId name, BdCategoryIndex category)
 {
   BdCell cell = bd_cell_text (bd_profile_get_string (profile, name));
@@ -131,11 +124,9 @@ bd_section_add_place (GtkBox *details,
                       gint64 start_ns)
 {
   g_auto (BdCell) start = bd_section_cell_start (profile, start_ns);
-  g_auto (BdCell) thread = bd_section_cell_thread (profile, track);
 
   bd_details_add_field (details, _ ("Start"), start.text);
-  bd_details_add_field (details, _ ("Thread"), thread.text);
-  bd_details_add_field (details, _ ("Process"), thread.detail);
+  bd_details_add_thread (details, profile, track);
 }
 
 void

@@ -72,7 +72,6 @@ BdCell bd_section_cell_start (const BdProfile *profile, gint64 time_ns);
 
 /* Empty for 0. */
 BdCell bd_section_cell_part (gint64 duration_ns);
-BdCell bd_section_cell_thread (const BdProfile *profile, BdTrackIndex track);
 
 /* A name with the dot of its category. */
 BdCell bd_section_cell_name (const BdProfile *profile, BdStringId name, BdCategoryIndex category);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "bd-details-parts.h"
+#include "bd-readout.h"
 #include "document/bd-job.h"
 #include "pages/bd-page.h"
 #include "pages/markers/bd-section.h"
@@ -92,13 +93,9 @@ static void
 show_count (BdMarkersPage *self)
 {
   const char *count = self->tab->rows != NULL ? self->tab->rows->count : "";
-  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
-  GAction *action =
-      root != NULL ? g_action_map_lookup_action (G_ACTION_MAP (root), "markers-shown") : NULL;
 
   gtk_label_set_text (self->count, count);
-  if (action != NULL)
-    g_simple_action_set_state (G_SIMPLE_ACTION (action), g_variant_new_string (count));
+  bd_page_set_action_text (BD_PAGE (self), "markers-shown", count);
 }
 
 static void
@@ -272,14 +269,7 @@ select_range (BdMarkersPage *self)
 static void
 context_menu_cb (BdMarkersPage *self, BdItem item, double x, double y)
 {
-  g_autoptr (GMenu) own = g_menu_new ();
-
-  g_menu_append (own, _ ("_Select This Range"), "win.select-marker-range");
-
-  g_autoptr (GMenuModel) menu =
-      bd_table_new_menu (self->tab->table, G_MENU_MODEL (own), GTK_WIDGET (self));
-
-  bd_page_popup_menu (BD_PAGE (self), menu, GTK_WIDGET (self->tab->table), x, y);
+  bd_page_popup_table_menu (BD_PAGE (self), "marker-menu", self->tab->table, x, y);
 }
 
 static void
@@ -313,11 +303,6 @@ static void
 select_range_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   select_range (data);
-}
-
-static void
-ignore_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
 }
 
 static void
@@ -454,7 +439,7 @@ add_marks (const BdProfile *profile, GArray *marks, GCancellable *cancellable)
 
 static const GActionEntry actions[] = {
   { "markers-section", NULL, "s", "'list'", section_cb },
-  { "markers-shown", ignore_cb, NULL, "''", ignore_cb },
+  BD_READOUT ("markers-shown", "''"),
   { "select-marker-range", select_range_cb },
 };
 

@@ -1,0 +1,22 @@
+#include "bd-menus.h"
+
+#include <gtk/gtk.h>
+
+#include "text/bd-excerpt.h"
+
+GMenuModel *
+bd_menus_get (const char *id)
+{
+  return G_MENU_MODEL (
+      gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()), id));
+}
+
+void
+bd_menu_append_text (GMenu *menu, const char *label, const char *action, GVariant *target)
+{
+  g_autofree char *text = bd_excerpt_menu_label (label);
+  g_autoptr (GMenuItem) item = g_menu_item_new (text, NULL);
+
+  g_menu_item_set_action_and_target_value (item, action, target);
+  g_menu_append_item (menu, item);
+}
