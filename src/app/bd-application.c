@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-spoken-names.h"
 #include "pages/bd-pages.h"
 #include "pages/functions/bd-source-pane.h"
 #include "window/bd-load-plan.h"
@@ -105,6 +106,7 @@ bd_application_startup (GApplication *application)
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
   add_shortcuts (GTK_APPLICATION (application));
+  bd_spoken_names_install ();
   gtk_window_set_default_icon_name (BD_APP_ID);
 }
 

@@ -4,13 +4,13 @@ gboolean
 bd_focus_children_in_order (GtkWidget *widget, GtkDirectionType direction)
 {
   gboolean goes_back = direction == GTK_DIR_TAB_BACKWARD;
-  gboolean is_tab = goes_back || direction == GTK_DIR_TAB_FORWARD;
+  GtkWidget *child = gtk_widget_get_focus_child (widget);
 
-  if (!is_tab || gtk_widget_get_focus_child (widget) != NULL)
+  if (!goes_back && direction != GTK_DIR_TAB_FORWARD)
     return GTK_WIDGET_CLASS (g_type_class_peek (GTK_TYPE_WIDGET))->focus (widget, direction);
 
-  GtkWidget *child =
-      goes_back ? gtk_widget_get_last_child (widget) : gtk_widget_get_first_child (widget);
+  if (child == NULL)
+    child = goes_back ? gtk_widget_get_last_child (widget) : gtk_widget_get_first_child (widget);
 
   while (child != NULL &&
          !(gtk_widget_get_child_visible (child) && gtk_widget_child_focus (child, direction)))

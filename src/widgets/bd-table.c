@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-focus.h"
 #include "bd-plain-text.h"
 #include "bd-style.h"
 #include "bd-table-private.h"
@@ -113,20 +114,6 @@ bd_table_grab_focus (GtkWidget *widget)
   return gtk_widget_grab_focus (GTK_WIDGET (BD_TABLE (widget)->body));
 }
 
-/* GTK enters a widget through grab_focus(), which would take Tab past the columns' titles. */
-static gboolean
-bd_table_focus (GtkWidget *widget, GtkDirectionType direction)
-{
-  BdTable *self = BD_TABLE (widget);
-
-  if (direction == GTK_DIR_TAB_FORWARD && gtk_widget_get_focus_child (widget) == NULL)
-    for (guint i = 0; i < self->columns->len; i++)
-      if (gtk_widget_child_focus (bd_table_get_column (self, i)->button, direction))
-        return TRUE;
-
-  return GTK_WIDGET_CLASS (bd_table_parent_class)->focus (widget, direction);
-}
-
 static void
 bd_table_dispose (GObject *object)
 {
@@ -172,7 +159,7 @@ bd_table_class_init (BdTableClass *klass)
   widget_class->measure = bd_table_measure;
   widget_class->size_allocate = bd_table_size_allocate;
   widget_class->grab_focus = bd_table_grab_focus;
-  widget_class->focus = bd_table_focus;
+  widget_class->focus = bd_focus_children_in_order;
 
   for (guint i = 0; i < G_N_ELEMENTS (item_signals); i++)
     g_signal_new (item_signals[i], BD_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,

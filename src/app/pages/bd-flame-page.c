@@ -81,9 +81,16 @@ reset_zoom_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
     bd_flame_graph_zoom_to (graph, BD_NODE_ROOT);
 }
 
+static gboolean
+bd_flame_page_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (BD_FLAME_PAGE (widget)->graph));
+}
+
 static void
 bd_flame_page_class_init (BdFlamePageClass *klass)
 {
+  GTK_WIDGET_CLASS (klass)->grab_focus = bd_flame_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_flame_page_update;
 }
 

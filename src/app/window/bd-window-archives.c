@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-plain-text.h"
 #include "import/bd-place.h"
 #include "io/bd-error.h"
 #include "text/bd-format.h"
@@ -62,6 +63,8 @@ bind_row_cb (Offer *self, GtkListItem *item)
                                                "ellipsize", PANGO_ELLIPSIZE_START, NULL));
   gtk_box_append (GTK_BOX (row), subtitle);
   gtk_list_item_set_child (item, row);
+  bd_speak_name (gtk_widget_get_parent (row), name);
+  bd_speak_description (gtk_widget_get_parent (row), facts);
 }
 
 static void
