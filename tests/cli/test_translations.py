@@ -1,15 +1,12 @@
 """The catalogues are sound, text for people follows the locale, and data for programs does not."""
 
-import functools
 import re
-import shutil
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
 import tap
 from cli import EXAMPLES, ROOT, ask, run
+from locales import german
 
 PO = ROOT / "po"
 GC = EXAMPLES / "firefox-gc.json.gz"
@@ -17,22 +14,6 @@ PAGE = EXAMPLES / "firefox-page.json.gz"
 CLICK = EXAMPLES / "chromium-click.json.gz"
 PPROF = EXAMPLES / "go-wordcount.pprof"
 STACKS = "main;a 12345\nmain;b 0.125\n"
-LOCALES = tempfile.TemporaryDirectory()
-
-
-@functools.cache
-def german():
-    """Return the environment of a German user."""
-    env = {"LC_ALL": "de_DE.UTF-8", "LANGUAGE": "de"}
-    if "de_DE.utf8" in subprocess.run(["locale", "-a"], capture_output=True, text=True, check=False).stdout:
-        return env
-
-    folder = Path(LOCALES.name) / env["LC_ALL"]
-    if shutil.which("localedef"):
-        subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder], capture_output=True, check=False)
-    if not (folder / "LC_MESSAGES").exists():
-        raise tap.Skip("there is no German locale, and localedef cannot make one")
-    return {**env, "LOCPATH": LOCALES.name}
 
 
 def test_the_template_is_complete():

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import tap
 from harness import EXAMPLES, Window
+from locales import german
 
 
 def export(window, path):
@@ -43,6 +44,23 @@ def test_a_comparison(folder):
     with Window(before, after, view="compare") as window:
         window.activate("compare-view", "flame")
         assert "+ parse" in export(window, folder / "change.svg")
+
+
+def test_images_do_not_depend_on_the_locale(folder):
+    def write_all(name, env):
+        said = {}
+        with Window(EXAMPLES / "firefox-gc.json.gz", env=env) as window:
+            for view in ("flame", "chart", "allocations"):
+                window.activate("view", view)
+                said[view] = export(window, folder / f"{name}-{view}.svg")
+            window.activate("open-path", EXAMPLES / "chromium-click.json.gz")
+            window.activate("view", "backtrack")
+            said["backtrack"] = export(window, folder / f"{name}-backtrack.svg")
+        return said
+
+    english, in_german = write_all("en", {}), write_all("de", german())
+    for view, texts in english.items():
+        assert in_german[view] == texts, (view, set(in_german[view]) ^ set(texts))
 
 
 tap.main()

@@ -11,6 +11,7 @@
 #include "pages/allocations/bd-allocations-page-private.h"
 #include "pages/backtrack/bd-backtrack-page-private.h"
 #include "pages/chart/bd-chart-page-private.h"
+#include "text/bd-language.h"
 
 typedef BdImage *(*ImageFunc) (BdPage *page, BdImageSubject *subject, GError **error);
 
@@ -121,8 +122,8 @@ bd_page_info_has_image (const BdPageInfo *info)
   return find_image_func (info) != NULL;
 }
 
-BdImage *
-bd_page_create_image (BdPage *page, const BdPageInfo *info, GError **error)
+static BdImage *
+create_image (BdPage *page, const BdPageInfo *info, GError **error)
 {
   g_return_val_if_fail (bd_page_info_has_image (info), NULL);
 
@@ -139,4 +140,40 @@ bd_page_create_image (BdPage *page, const BdPageInfo *info, GError **error)
                              bd_document_get_color_by (document) };
 
   return find_image_func (info) (page, &subject, error);
+}
+
+gboolean
+bd_page_check_image (BdPage *page, const BdPageInfo *info, GError **error)
+{
+  g_autoptr (BdImage) image = create_image (page, info, error);
+
+  return image != NULL;
+}
+
+/* Lanes keep their titles; all else is worded while it is painted. */
+static void
+set_neutral (BdPage *page, gboolean is_neutral)
+{
+  bd_language_set_thread_neutral (is_neutral);
+  if (BD_IS_CHART_PAGE (page))
+    bd_chart_lanes_reword (BD_CHART_PAGE (page)->lanes);
+  else if (BD_IS_BACKTRACK_PAGE (page))
+    bd_path_lanes_reword (BD_BACKTRACK_PAGE (page)->walk->lanes,
+                          bd_document_get_profile (bd_page_get_document (page)));
+}
+
+gboolean
+bd_page_write_image (BdPage *page,
+                     const BdPageInfo *info,
+                     const BdImageOptions *options,
+                     BdOutput *output,
+                     GError **error)
+{
+  set_neutral (page, TRUE);
+
+  g_autoptr (BdImage) image = create_image (page, info, error);
+  gboolean is_written = image != NULL && bd_image_write (image, options, output, error);
+
+  set_neutral (page, FALSE);
+  return is_written;
 }

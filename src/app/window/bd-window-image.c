@@ -43,13 +43,15 @@ write_image (BdWindow *self, BdPage *page, const char *path, GError **error)
       return FALSE;
     }
 
-  g_autoptr (BdImage) image = bd_page_create_image (page, self->view, error);
+  if (!bd_page_check_image (page, self->view, error))
+    return FALSE;
+
   g_auto (GStrv) inputs = bd_window_dup_paths (self);
-  g_autoptr (BdOutputFile) file =
-      image != NULL ? bd_output_file_new (path, (gconstpointer) inputs, error) : NULL;
+  g_autoptr (BdOutputFile) file = bd_output_file_new (path, (gconstpointer) inputs, error);
 
   return file != NULL &&
-         bd_image_write (image, &options, bd_output_file_get_output (file), error) &&
+         bd_page_write_image (page, self->view, &options, bd_output_file_get_output (file),
+                              error) &&
          bd_output_file_commit (file, error);
 }
 
@@ -89,8 +91,7 @@ export_image_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
     return;
 
   /* Nobody is to choose a name only to hear that there is nothing to write. */
-  g_autoptr (BdImage) image = bd_page_create_image (page, self->view, &error);
-  if (image == NULL)
+  if (!bd_page_check_image (page, self->view, &error))
     {
       tell_failure (self, error->message);
       return;

@@ -41,3 +41,13 @@ bd_language_use_neutral (void)
 {
   (void) setlocale (LC_ALL, "C");
 }
+
+void
+bd_language_set_thread_neutral (gboolean is_neutral)
+{
+  locale_t previous =
+      uselocale (is_neutral ? newlocale (LC_ALL_MASK, "C", NULL) : LC_GLOBAL_LOCALE);
+
+  if (previous != LC_GLOBAL_LOCALE)
+    freelocale (previous);
+}

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glib.h>
+
 /* Adopts the user's locale and language. Call it first in main(), before any thread starts. */
 void bd_language_init (void);
 
@@ -7,3 +9,6 @@ void bd_language_init (void);
  * Files and output for programs need it, as warnings are worded while a profile is read.
  */
 void bd_language_use_neutral (void);
+
+/* The same for the calling thread alone, until it passes FALSE. */
+void bd_language_set_thread_neutral (gboolean is_neutral);

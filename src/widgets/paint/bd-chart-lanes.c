@@ -173,13 +173,9 @@ keep_text (BdChartLanes *self, char *text)
 }
 
 static BdChartLane
-make_lane (BdChartLanes *self,
-           BdChartLaneType type,
-           BdTrackIndex track,
-           char *title,
-           char *subtitle)
+make_lane (BdChartLanes *self, BdChartLaneType type, BdTrackIndex track)
 {
-  BdLane lane = { &kinds[type], keep_text (self, title), keep_text (self, subtitle) };
+  BdLane lane = { &kinds[type] };
 
   if (type != BD_CHART_LANE_CALLS && track != BD_NONE)
     {
@@ -191,13 +187,15 @@ make_lane (BdChartLanes *self,
 }
 
 static char *
-count_markers (guint32 n_markers, guint32 n_left_out)
+count_markers (const BdBoxRows *rows)
 {
-  g_autofree char *all = bd_format_value (n_markers, BD_UNIT_COUNT);
-  g_autofree char *drawn = bd_format_value (n_markers - n_left_out, BD_UNIT_COUNT);
+  guint32 n_drawn = rows->row_starts[rows->n_rows];
+  g_autofree char *all = bd_format_value (n_drawn + rows->n_left_out, BD_UNIT_COUNT);
+  g_autofree char *drawn = bd_format_value (n_drawn, BD_UNIT_COUNT);
 
   /* Translators: two numbers of markers. The others overlap too much to be drawn. */
-  return n_left_out > 0 ? g_strdup_printf (_ ("%s of %s fit"), drawn, all) : g_steal_pointer (&all);
+  return rows->n_left_out > 0 ? g_strdup_printf (_ ("%s of %s fit"), drawn, all)
+                              : g_steal_pointer (&all);
 }
 
 static BdColor
@@ -217,66 +215,96 @@ describe_rate (const BdLane *lane, guint32 item)
   return g_strdup_printf (_ ("Allocation rate: %s/s at %s"), value, time);
 }
 
-static BdChartLane
-make_rate_lane (BdChartLanes *self, const BdPeakIndex *rate)
-{
-  static const BdLaneKind kind = { get_rate_fill, NULL, BD_LABEL_PLAIN, describe_rate };
-  g_autofree char *peak = bd_format_value (rate->highest, BD_UNIT_BYTES);
-  BdLane lane = { &kind, _ ("Allocation rate"),
-                  keep_text (self, g_strdup_printf (_ ("up to %s/s"), peak)) };
-
-  return (BdChartLane){ lane, BD_CHART_LANE_COUNTER, rate->counter->track, self };
-}
-
 static void
 init_thread (BdChartLanes *self, const BdChart *chart, BdTrackIndex index)
 {
-  const BdProfile *profile = chart->profile;
-  const BdTrack *track = &profile->tracks[index];
+  static const BdLaneKind rate_kind = { get_rate_fill, NULL, BD_LABEL_PLAIN, describe_rate };
+  const BdChartThread *source = &chart->threads[index];
   Thread *thread = &self->threads[index];
-  const BdBoxRows *marker_rows = chart->threads[index].marker_rows;
-  gboolean has_process = track->pid != 0 || track->process_name != 0;
 
-  thread->calls = make_lane (self, BD_CHART_LANE_CALLS, index, bd_label_track (profile, index),
-                             has_process ? bd_label_process (profile, index) : NULL);
+  thread->calls = make_lane (self, BD_CHART_LANE_CALLS, index);
   thread->calls.lane.is_nested = TRUE;
-  if (chart->threads[index].state_rows->n_rows > 0)
-    {
-      /* It stands above the calls, where a deep stack cannot push it out of sight. */
-      BdLane lane = { &kinds[BD_CHART_LANE_MARKERS], _ ("State"), thread->calls.lane.title };
 
-      thread->states = (BdChartLane){ lane, BD_CHART_LANE_MARKERS, index, self };
-    }
-  if (marker_rows->n_rows > 0)
-    thread->markers = make_lane (
-        self, BD_CHART_LANE_MARKERS, index, g_strdup (_ ("Markers")),
-        count_markers (marker_rows->row_starts[marker_rows->n_rows] + marker_rows->n_left_out,
-                       marker_rows->n_left_out));
+  /* It stands above the calls, where a deep stack cannot push it out of sight. */
+  if (source->state_rows->n_rows > 0)
+    thread->states =
+        (BdChartLane){ { &kinds[BD_CHART_LANE_MARKERS] }, BD_CHART_LANE_MARKERS, index, self };
+  if (source->marker_rows->n_rows > 0)
+    thread->markers = make_lane (self, BD_CHART_LANE_MARKERS, index);
   thread->markers.lane.n_usual_rows = USUAL_MARKER_ROWS;
-  if (chart->threads[index].allocation_rate != NULL)
-    thread->rate = make_rate_lane (self, chart->threads[index].allocation_rate);
-
-  g_autofree char *key =
-      g_strjoin (" ", thread->calls.lane.title, bd_profile_get_string (profile, track->pid),
-                 bd_profile_get_string (profile, track->tid), thread->calls.lane.subtitle, NULL);
-
-  thread->search_key = keep_text (self, g_utf8_casefold (key, -1));
+  if (source->allocation_rate != NULL)
+    thread->rate = (BdChartLane){
+      { &rate_kind }, BD_CHART_LANE_COUNTER, source->allocation_rate->counter->track, self
+    };
 }
 
 static void
 init_counter (BdChartLanes *self, const BdChart *chart, guint32 index)
 {
-  const BdCounter *counter = &chart->profile->counters[index];
-  g_autofree char *peak = bd_format_value (chart->counters[index]->highest, counter->unit);
+  BdTrackIndex track = chart->profile->counters[index].track;
 
-  self->counters[index] =
-      make_lane (self, BD_CHART_LANE_COUNTER, counter->track,
-                 g_strdup (bd_profile_get_string (chart->profile, counter->name)),
-                 /* Translators: %s is the highest value of a graph. */
-                 g_strdup_printf (_ ("peak %s"), peak));
-  if (counter->track != BD_NONE)
-    self->threads[counter->track].counters =
-        g_slist_prepend (self->threads[counter->track].counters, &self->counters[index].lane);
+  self->counters[index] = make_lane (self, BD_CHART_LANE_COUNTER, track);
+  if (track != BD_NONE)
+    self->threads[track].counters =
+        g_slist_prepend (self->threads[track].counters, &self->counters[index].lane);
+}
+
+static void
+word_thread (BdChartLanes *self, BdTrackIndex index)
+{
+  const BdProfile *profile = self->chart->profile;
+  const BdTrack *track = &profile->tracks[index];
+  const BdChartThread *source = &self->chart->threads[index];
+  Thread *thread = &self->threads[index];
+  BdLane *calls = &thread->calls.lane;
+
+  calls->title = keep_text (self, bd_label_track (profile, index));
+  if (track->pid != 0 || track->process_name != 0)
+    calls->subtitle = keep_text (self, bd_label_process (profile, index));
+
+  thread->states.lane.title = _ ("State");
+  thread->states.lane.subtitle = calls->title;
+  thread->markers.lane.title = _ ("Markers");
+  thread->markers.lane.subtitle = source->marker_rows->n_rows > 0
+                                      ? keep_text (self, count_markers (source->marker_rows))
+                                      : NULL;
+
+  if (source->allocation_rate != NULL)
+    {
+      g_autofree char *peak = bd_format_value (source->allocation_rate->highest, BD_UNIT_BYTES);
+
+      thread->rate.lane.title = _ ("Allocation rate");
+      thread->rate.lane.subtitle = keep_text (self, g_strdup_printf (_ ("up to %s/s"), peak));
+    }
+
+  g_autofree char *key =
+      g_strjoin (" ", calls->title, bd_profile_get_string (profile, track->pid),
+                 bd_profile_get_string (profile, track->tid), calls->subtitle, NULL);
+
+  thread->search_key = keep_text (self, g_utf8_casefold (key, -1));
+}
+
+static void
+word_counter (BdChartLanes *self, guint32 index)
+{
+  const BdProfile *profile = self->chart->profile;
+  const BdCounter *counter = &profile->counters[index];
+  g_autofree char *peak = bd_format_value (self->chart->counters[index]->highest, counter->unit);
+  BdLane *lane = &self->counters[index].lane;
+
+  lane->title = keep_text (self, g_strdup (bd_profile_get_string (profile, counter->name)));
+  /* Translators: %s is the highest value of a graph. */
+  lane->subtitle = keep_text (self, g_strdup_printf (_ ("peak %s"), peak));
+}
+
+void
+bd_chart_lanes_reword (BdChartLanes *self)
+{
+  g_string_chunk_clear (self->texts);
+  for (BdTrackIndex track = 0; track < self->chart->profile->n_tracks; track++)
+    word_thread (self, track);
+  for (guint32 i = 0; i < self->chart->profile->n_counters; i++)
+    word_counter (self, i);
 }
 
 BdChartLanes *
@@ -298,6 +326,7 @@ bd_chart_lanes_new (const BdChart *chart)
     init_counter (self, chart, i);
 
   bd_chart_lanes_set_chart (self, chart);
+  bd_chart_lanes_reword (self);
   bd_chart_lanes_follow_query (self, chart->query);
   return self;
 }

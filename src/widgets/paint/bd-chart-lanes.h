@@ -33,6 +33,9 @@ void bd_chart_lanes_free (BdChartLanes *self);
 void bd_chart_lanes_set_chart (BdChartLanes *self, const BdChart *chart);
 const BdChart *bd_chart_lanes_get_chart (const BdChartLanes *self);
 
+/* Writes the lanes' titles again, in the language that this thread has now. */
+void bd_chart_lanes_reword (BdChartLanes *self);
+
 /* Takes @matches, which are of the current chart. NULL dims nothing. */
 void bd_chart_lanes_take_matches (BdChartLanes *self, BdChartMatches *matches);
 

@@ -94,43 +94,50 @@ keep_title (BdPathLanes *self, char *title)
 }
 
 static BdLane *
-add_lane (BdPathLanes *self, BdPathLane *lane, const BdPathBand *band, const char *title)
+add_lane (BdPathLanes *self, BdPathLane *lane, const BdPathBand *band)
 {
-  *lane = (BdPathLane){ { .kind = &path_kind, .title = title, .boxes = band->rows }, self, band };
+  *lane = (BdPathLane){ { .kind = &path_kind, .boxes = band->rows }, self, band };
   lane->lane.padding = PADDING;
   g_ptr_array_add (self->list, lane);
   return &lane->lane;
 }
 
 static void
-add_whole (BdPathLanes *self)
+add_thread (BdPathLanes *self, guint32 thread)
+{
+  const BdPathBand *band = &self->boxes->threads.items[thread];
+  gint64 total_ns = self->path->range.end_ns - self->path->range.start_ns;
+  BdLane *lane = add_lane (self, &self->threads[thread], band);
+
+  lane->parent = &self->whole.lane;
+  if (self->boxes->threads.len > MAX_OPEN_THREADS && band->involved_ns < total_ns / MINOR_SHARE &&
+      bd_lane_can_collapse (lane))
+    lane->fold = BD_LANE_COLLAPSED;
+}
+
+void
+bd_path_lanes_reword (BdPathLanes *self, const BdProfile *profile)
 {
   const BdCriticalPath *path = self->path;
-  BdLane *lane = add_lane (self, &self->whole, &self->boxes->whole, _ ("Critical path"));
   const char *origin =
       path->origin != BD_NONE
           ? bd_causal_graph_get_name (self->graph, self->graph->origins[path->origin].name)
           : C_ ("origin", "unknown");
 
-  lane->subtitle =
+  g_ptr_array_set_size (self->titles, 0);
+  self->whole.lane.title = _ ("Critical path");
+  self->whole.lane.subtitle =
       keep_title (self, g_strdup_printf ("%s → %s", origin,
                                          bd_objective_get_title (&path->objective, self->graph)));
-  lane->has_children = self->boxes->threads.len > 0;
-}
+  self->needs.lane.title = _ ("Sub-objectives");
 
-static void
-add_thread (BdPathLanes *self, const BdProfile *profile, guint32 thread)
-{
-  const BdPathBand *band = &self->boxes->threads.items[thread];
-  gint64 total_ns = self->path->range.end_ns - self->path->range.start_ns;
-  BdLane *lane = add_lane (self, &self->threads[thread], band,
-                           keep_title (self, bd_label_track (profile, band->track)));
+  for (guint32 i = 0; i < self->boxes->threads.len; i++)
+    {
+      BdPathLane *thread = &self->threads[i];
 
-  lane->subtitle = keep_title (self, bd_label_process (profile, band->track));
-  lane->parent = &self->whole.lane;
-  if (self->boxes->threads.len > MAX_OPEN_THREADS && band->involved_ns < total_ns / MINOR_SHARE &&
-      bd_lane_can_collapse (lane))
-    lane->fold = BD_LANE_COLLAPSED;
+      thread->lane.title = keep_title (self, bd_label_track (profile, thread->band->track));
+      thread->lane.subtitle = keep_title (self, bd_label_process (profile, thread->band->track));
+    }
 }
 
 BdPathLanes *
@@ -156,13 +163,13 @@ bd_path_lanes_new (const BdProfile *profile,
   for (guint32 i = 0; i < path->blockers.len; i++)
     self->has_related |= path->blockers.items[i].is_related;
 
-  add_whole (self);
+  add_lane (self, &self->whole, &boxes->whole)->has_children = boxes->threads.len > 0;
   for (guint32 i = 0; i < boxes->threads.len; i++)
-    add_thread (self, profile, i);
+    add_thread (self, i);
   if (path->needs.len > 0)
-    add_lane (self, &self->needs, &boxes->needs, _ ("Sub-objectives"))->n_usual_rows =
-        N_USUAL_NEEDS;
+    add_lane (self, &self->needs, &boxes->needs)->n_usual_rows = N_USUAL_NEEDS;
 
+  bd_path_lanes_reword (self, profile);
   return self;
 }
 

@@ -38,6 +38,9 @@ BdPathLanes *bd_path_lanes_new (const BdProfile *profile,
                                 GError **error);
 void bd_path_lanes_free (BdPathLanes *self);
 
+/* Writes the lanes' titles again, in the language that this thread has now. */
+void bd_path_lanes_reword (BdPathLanes *self, const BdProfile *profile);
+
 /* Returns NULL for a lane itself, or for nothing. */
 const BdPathBox *bd_path_lanes_get_box (BdLaneSpot spot);
 
