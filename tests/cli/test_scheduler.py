@@ -3,7 +3,7 @@
 import random
 
 import tap
-from cli import ask, costs
+from cli import ask, costs, run
 
 
 def frame(name):
@@ -135,6 +135,15 @@ def test_a_join_leads_into_the_thread_that_ended():
 
         assert steps(path) == [*before, ("run", "1", 10)], (function, end)
         assert path["segments"][1]["inferred"] == is_join
+
+
+def test_the_report_says_what_a_locks_holder_ran():
+    recording = started(1, 2)
+    recording.sleep(1, 10, 50, waker=2, stack=("pthread_mutex_lock", "main"))
+    for time in range(15, 45, 5):
+        recording.add(2, time, "1000000 cpu-clock:", ("rebuild", "main"))
+
+    assert "held by t2 in rebuild" in run("backtrack", "-", "--tid", 1, "--at", 60, stdin=recording.text()).stdout
 
 
 def test_an_interrupted_thread_is_no_waker():

@@ -45,6 +45,21 @@ append_phases (GString *details, const BdCausalGraph *graph, const BdSegment *se
       }
 }
 
+/* A scheduler's tasks are named after their threads, so there the samples say more. */
+static const char *
+name_work (const BdRecording *recording, const BdBlocker *blocker)
+{
+  const BdProfile *profile = recording->profile;
+  const char *title = bd_task_get_title (recording->graph, blocker->task);
+
+  if (!g_str_equal (title, bd_profile_get_string (profile, profile->tracks[blocker->track].name)))
+    return title;
+
+  BdPathFunctions functions = bd_path_functions_for_range (profile, blocker->track, blocker->range);
+
+  return functions.len > 0 ? bd_profile_get_function_name (profile, functions.items[0]) : title;
+}
+
 static void
 append_blockers (GString *details,
                  const BdRecording *recording,
@@ -77,7 +92,7 @@ append_blockers (GString *details,
     }
   else if (longest != NULL)
     {
-      const char *name = bd_task_get_title (recording->graph, longest->task);
+      const char *name = name_work (recording, longest);
       g_autofree char *thread = bd_label_track (recording->profile, longest->track);
       g_autofree char *text = segment->wait != BD_NONE
                                   ? g_strdup_printf (_ ("held by %s in %s"), thread, name)
