@@ -273,6 +273,13 @@ test_columns (void)
   g_assert_cmpint (columns[0].width, ==, 100);
   g_assert_cmpint (columns[2].width, ==, 140);
   g_assert_cmpint (columns[3].width, ==, 0);
+
+  columns[1].natural_width = 200;
+  for (int width = 340; width < 560; width++)
+    {
+      bd_table_layout_columns (columns, 4, width);
+      g_assert_cmpint (columns[3].width, ==, width < 350 ? 0 : 50);
+    }
 }
 
 static void

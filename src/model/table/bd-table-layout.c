@@ -1,5 +1,6 @@
 #include "table/bd-table-layout.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Returns the sum of the widths, which may exceed @width. */
@@ -17,12 +18,15 @@ share_width (BdColumnSpan *columns, guint n_columns, int width, gboolean has_opt
       n_expanding += columns[i].expands && columns[i].width > 0;
     }
 
+  /* Rounded down, or a pixel too many would pass for a lack of room. */
+  int share = (int) floor ((double) (width - natural) / MAX (n_expanding, 1));
+
   for (guint i = 0; i < n_columns; i++)
     {
       BdColumnSpan *column = &columns[i];
 
       if (column->expands && column->width > 0)
-        column->width = MAX (column->width + (width - natural) / n_expanding, column->width / 2);
+        column->width = MAX (column->width + share, column->width / 2);
       needed += column->width;
     }
 
