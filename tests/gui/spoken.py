@@ -40,3 +40,18 @@ class SpokenWindow(Window):
     def focus(self):
         """The id of the node that has the focus."""
         return self.ask("focus")
+
+    def find_area(self, name, role=None):
+        """The x, y, width and height of the one control on show whose name starts so."""
+
+        def list_areas():
+            nodes = [n for n in self.nodes() if n.name.startswith(name) and role in (None, n.role)]
+            return [n.area for n in nodes if "focusable" in n.states and 0 not in n.area[2:]]
+
+        (area,) = wait_until(list_areas, name)
+        return area
+
+    def click_on(self, name, role=None, down=None):
+        """Click in the middle of a control, or so many pixels `down` from its top."""
+        x, y, width, height = self.find_area(name, role)
+        self.click(x + width // 2, y + (height // 2 if down is None else down))

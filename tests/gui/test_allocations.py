@@ -6,6 +6,7 @@ import subprocess
 import tap
 from harness import BUILD, EXAMPLES, Window
 from profiles import write_folded
+from spoken import SpokenWindow
 
 RECORDING = EXAMPLES / "firefox-gc.json.gz"
 
@@ -21,11 +22,11 @@ def test_the_link_selects_the_window_and_its_top_allocator(folder):
     start_ms = collections[first]["start_ms"] + collections[first]["duration_ms"]
     end_ms = collections[second]["start_ms"]
 
-    with Window(RECORDING, view="allocations") as window:
+    with SpokenWindow(RECORDING, view="allocations") as window:
         window.activate("collection", second - 1)
         window.key("bracketright")
         window.expect("collection", second)
-        window.click(1135, 410)
+        window.click_on("Show Allocation Triggers")
         window.expect("selection", "makeHeatTile")
         window.expect("metric", "alloc-bytes")
         assert window.state("shown").startswith("1.15 MB")

@@ -6,6 +6,7 @@ import re
 import tap
 from harness import EXAMPLES, Window, wait_until
 from profiles import write_folded
+from spoken import SpokenWindow
 
 CLICK = EXAMPLES / "chromium-click.json.gz"
 
@@ -91,9 +92,9 @@ def test_occurrences_sub_objectives_and_threads(folder):
 
 
 def test_a_blocker_of_all_occurrences_leads_to_its_longest_delay(folder):
-    with Window(write_rounds(folder), view="backtrack") as window:
+    with SpokenWindow(write_rounds(folder), view="backtrack") as window:
         window.activate("backtrack-objective", "done")
-        window.click(700, 652)
+        window.click_on("Blockers", "tree grid", down=8)
         expect(window, "backtrack-selection", r"noise</b> · unrelated · 30\.0 ms")
         window.key("b")
         window.expect("backtrack-objective", "Chosen point")

@@ -6,6 +6,7 @@ import os
 import tap
 from harness import Window, wait_until
 from profiles import write_cpuprofile, write_folded
+from spoken import SpokenWindow
 
 BEFORE = "main;parse 600\nmain;draw 300\nmain;log;flush 100\n"
 AFTER = "main;parse 900\nmain;draw 300\n"
@@ -220,9 +221,9 @@ def test_one_slower_call_shows_though_its_function_got_faster(folder):
         calls = [("step", 1 + 60 * i, length) for i, length in enumerate(lengths)]
         return write_trace(folder, name, [("main", 0, 200), *calls])
 
-    with Window(write("a.json", [30, 30, 30]), write("b.json", [10, 55, 10])) as window:
+    with SpokenWindow(write("a.json", [30, 30, 30]), write("b.json", [10, 55, 10])) as window:
         window.activate("compare-view", "calls")
-        window.click(1200, 700)
+        window.click_on("Calls that changed most")
         window.key("Home")
         expect_in(window, "compare-hint", "step: 30", "→ 55", "+25")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import tap
 from harness import Window
 from profiles import write_folded
+from spoken import SpokenWindow
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "data/examples"
 GO = EXAMPLES / "go-wordcount.pprof"
@@ -64,11 +65,11 @@ def test_a_long_file_opens_at_a_late_line(folder):
 
 
 def test_a_missing_file_is_found_in_a_chosen_folder():
-    with Window(GO) as window:
+    with SpokenWindow(GO) as window:
         select(window, "main.distinct")
         window.activate("show-source")
         assert "was not found" in window.state("source")
-        window.click(920, 344)
+        window.click_on("Source Folder")
         window.xdotool("windowfocus", window.find_x_window("--name", "^Choose the Source"))
         window.key("ctrl+l")
         window.type(f"{SOURCES}")
