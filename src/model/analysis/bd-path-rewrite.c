@@ -299,8 +299,7 @@ transform_stand_in (Rewrite *self)
 {
   BdTransformKind kind = self->transform->kind;
   gboolean drops = kind == BD_TRANSFORM_DROP_FUNCTION;
-  gboolean focuses = kind == BD_TRANSFORM_FOCUS_SUBTREE || kind == BD_TRANSFORM_FOCUS_CALLERS ||
-                     kind == BD_TRANSFORM_FOCUS_FUNCTION || kind == BD_TRANSFORM_FOCUS_SELF;
+  gboolean focuses = bd_transform_kind_is_focus (kind);
 
   find_shown_paths (self);
   for (BdPathIndex path = 0; path < self->n_paths; path++)

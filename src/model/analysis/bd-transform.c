@@ -101,6 +101,13 @@ bd_transform_kind_get_operand (BdTransformKind kind)
   return kinds[kind].operand;
 }
 
+gboolean
+bd_transform_kind_is_focus (BdTransformKind kind)
+{
+  return kind == BD_TRANSFORM_FOCUS_SUBTREE || kind == BD_TRANSFORM_FOCUS_CALLERS ||
+         kind == BD_TRANSFORM_FOCUS_FUNCTION || kind == BD_TRANSFORM_FOCUS_SELF;
+}
+
 const char *
 bd_transform_kind_get_id (BdTransformKind kind)
 {

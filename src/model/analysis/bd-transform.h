@@ -82,7 +82,10 @@ gboolean bd_transform_equal (const BdTransform *self, const BdTransform *other);
 
 BdOperandKind bd_transform_kind_get_operand (BdTransformKind kind);
 
-/* The name of its command-line option and in the window's actions, such as "focus-function". */
+/* Whether it keeps only stacks that have the node or the functions that it names. */
+gboolean bd_transform_kind_is_focus (BdTransformKind kind);
+
+/* The name of its command-line option and in the window's actions, such as "focus-self". */
 const char *bd_transform_kind_get_id (BdTransformKind kind);
 gboolean bd_transform_kind_from_id (const char *id, BdTransformKind *kind);
 

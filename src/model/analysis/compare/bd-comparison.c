@@ -126,8 +126,9 @@ bd_comparison_test_measure (const BdComparison *self, const BdTally tallies[BD_N
   return bd_judge_test (&judge, tallies);
 }
 
-double
-bd_comparison_get_net_change (const BdComparison *self, const BdFunctionChange *row)
+/* The change in self cost, across a rename if there is one. */
+static double
+get_net_change (const BdComparison *self, const BdFunctionChange *row)
 {
   double change = bd_change_get_difference (&row->self);
 
@@ -174,7 +175,7 @@ sort_functions (BdComparison *self, BdAllocator *allocator)
     return;
 
   for (guint32 i = 0; i < self->n_functions; i++)
-    ranks[i] = (Rank){ fabs (bd_comparison_get_net_change (self, &self->functions[i])),
+    ranks[i] = (Rank){ fabs (get_net_change (self, &self->functions[i])),
                        fabs (bd_change_get_difference (&self->functions[i].total)),
                        self->functions[i].function };
   qsort_r (ranks, self->n_functions, sizeof *ranks, compare_ranks, bd_unconst (self->catalog));

@@ -67,9 +67,6 @@ bd_comparison_get_unit (const BdComparison *self)
  */
 BdChange bd_comparison_test_measure (const BdComparison *self, const BdTally tallies[BD_N_SIDES]);
 
-/* The change in self cost, across a rename if there is one. */
-double bd_comparison_get_net_change (const BdComparison *self, const BdFunctionChange *row);
-
 /* Whether the row's self change reaches the threshold. */
 gboolean bd_comparison_shows (const BdComparison *self, const BdFunctionChange *row);
 

@@ -4,13 +4,6 @@
 #include "analysis/compare/bd-function-match.h"
 #include "io/bd-error.h"
 
-static gboolean
-is_focus (BdTransformKind kind)
-{
-  return kind == BD_TRANSFORM_FOCUS_SUBTREE || kind == BD_TRANSFORM_FOCUS_CALLERS ||
-         kind == BD_TRANSFORM_FOCUS_FUNCTION || kind == BD_TRANSFORM_FOCUS_SELF;
-}
-
 /* Keeps the stacks with some function, and then drops those. */
 static void
 leave_nothing (const BdRun *run)
@@ -37,7 +30,7 @@ add_to_runs (BdSide *side, const BdProfile *profile, BdTransformKind kind, BdTra
 
       if (run->profile == profile && transform != NULL)
         bd_query_add_transform (run->query, transform);
-      else if (run->profile == profile && is_focus (kind))
+      else if (run->profile == profile && bd_transform_kind_is_focus (kind))
         leave_nothing (run);
     }
 }
