@@ -85,6 +85,8 @@ def test_profiles_get_our_types_and_other_files_do_not(folder):
         "report": (b"SIMPLEPERF\1\0", "x-simpleperf"),
         "tracked": (b"v 10400 3\nX ./a\n", "x-heaptrack"),
         "script": (b"a 1 1.0: 1 cpu-clock: \n\t1 f (a)\n", "x-perf-script"),
+        "flat": (b"false 39654 1.5: 1 cycles:u: 7fa6 f+0x4 (/usr/bin/a)\n", "x-perf-script"),
+        "waits": (b"mill 15276 [000] 1.5: sched:sched_switch: prev_comm=a\n", "x-perf-script"),
         "a.folded": (b"a;b 1\n", "x-folded-stacks"),
         "cpu.pprof": (packed, "x-pprof"),
         "cpu.pb.gz": (packed, "x-profile+gzip"),
