@@ -2,6 +2,7 @@
 
 #include "bd-focus.h"
 #include "bd-menus.h"
+#include "pages/bd-page-layout.h"
 
 typedef struct
 {
@@ -111,6 +112,7 @@ bd_page_init (BdPage *self)
   BdPagePrivate *priv = bd_page_get_instance_private (self);
 
   priv->pending = BD_CHANGED_ALL;
+  gtk_widget_set_layout_manager (GTK_WIDGET (self), bd_page_layout_new ());
 }
 
 BdPage *
