@@ -164,7 +164,8 @@ def test_a_wake_up_without_evidence_is_guessed_at_with_a_warning():
     path = recording.walk(1, 50)
 
     assert path["by_kind_ms"]["timer"] == 30
-    assert any("interrupt" in warning for warning in path["warnings"])
+    for answer in (path, ask("objectives", "-", stdin=recording.text())):
+        assert any("interrupt" in warning for warning in answer["warnings"])
 
 
 def test_states_tile_a_thread_and_give_its_off_cpu_time():
