@@ -138,12 +138,13 @@ def test_counters_and_kinds_of_event():
 
 
 def test_times():
-    def lasting(seconds):
-        profile = {"unit": "seconds", "samples": [[0], [0]], "weights": [seconds, 1]}
+    def lasting(seconds, start=0):
+        profile = {"unit": "seconds", "startValue": start, "samples": [[0], [0]], "weights": [seconds, 1]}
         return json.dumps({"shared": {"frames": [{"name": "f"}]}, "profiles": [profile]})
 
     assert get_total(lasting(4.6e9)) > 0
     assert_refused(lasting(4.7e9), "146 years")
+    assert_refused(lasting(4.6e15, start=-70), "146 years")
 
 
 def test_a_count_that_the_file_cannot_hold():

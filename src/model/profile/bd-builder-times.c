@@ -57,10 +57,12 @@ include_rows (Extent *extent, const BdRows *rows)
 
   for (guint32 row = 0; row < rows->durations_ns.len; row++)
     {
+      gint64 duration_ns = MAX (rows->durations_ns.items[row], 0);
       gint64 end_ns;
 
-      if (__builtin_add_overflow (rows->times_ns.items[row], MAX (rows->durations_ns.items[row], 0),
-                                  &end_ns))
+      /* Readers cut a longer duration to the limit, and a negative start must not hide that. */
+      if (duration_ns >= BD_TIME_LIMIT ||
+          __builtin_add_overflow (rows->times_ns.items[row], duration_ns, &end_ns))
         end_ns = G_MAXINT64;
       include_end (extent, end_ns);
     }
