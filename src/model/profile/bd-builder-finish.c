@@ -136,6 +136,8 @@ finish_track (BdBuilder *self, BdTrackBuilder *track, const BdTrack *shared, BdT
   out->process_name = track->process_name;
   out->name = track->name;
   out->is_main = track->is_main;
+  out->is_private = track->is_private;
+  out->user_context = track->user_context;
   out->cut_ns = track->cut_ns;
 
   if (track->nested_spans.len > 0)
@@ -177,6 +179,8 @@ finish_tracks (BdBuilder *self, BdTrack *tracks)
   profile->marker_schemas = bd_profile_keep_column (profile, &self->marker_schemas);
   profile->n_marker_fields = self->marker_fields.len;
   profile->marker_fields = bd_profile_keep_column (profile, &self->marker_fields);
+  profile->n_pages = self->pages.rows.len;
+  profile->pages = bd_profile_keep_column (profile, &self->pages.rows);
 }
 
 static BdCounter

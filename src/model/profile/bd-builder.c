@@ -5,7 +5,7 @@
 /* More would bury the ones that matter. */
 #define MAX_WARNINGS 100
 
-G_STATIC_ASSERT (sizeof (BdFrame) == sizeof (guint64) + 6 * sizeof (guint32));
+G_STATIC_ASSERT (sizeof (BdFrame) == sizeof (guint64) + 8 * sizeof (guint32));
 
 static inline gboolean
 row_matches (gconstpointer table, guint32 row, gconstpointer key)
@@ -38,6 +38,7 @@ DEFINE_INTERN (intern_category, categories, BdCategory)
 DEFINE_INTERN (intern_library, libraries, BdLibrary)
 DEFINE_INTERN (intern_function, functions, BdFunction)
 DEFINE_INTERN (intern_frame, frames, BdFrame)
+DEFINE_INTERN (intern_page, pages, BdPage)
 
 static void
 counter_free (gpointer data)
@@ -85,6 +86,8 @@ bd_builder_free (BdBuilder *self)
   bd_hash_index_clear (&self->functions.index);
   bd_column_clear (&self->frames.rows);
   bd_hash_index_clear (&self->frames.index);
+  bd_column_clear (&self->pages.rows);
+  bd_hash_index_clear (&self->pages.index);
   bd_prefix_tree_clear (&self->stacks);
   bd_column_clear (&self->metrics);
   bd_id_map_clear (&self->metric_ids);
@@ -122,6 +125,12 @@ void
 bd_builder_set_interval (BdBuilder *self, gint64 interval_ns)
 {
   self->profile->interval_ns = CLAMP (interval_ns, 0, BD_TIME_LIMIT);
+}
+
+void
+bd_builder_set_provenance (BdBuilder *self, const BdProvenance *provenance)
+{
+  self->profile->provenance = *provenance;
 }
 
 void
@@ -248,6 +257,12 @@ bd_builder_add_library (BdBuilder *self, const BdLibrary *library)
     self->library_added (self, library, self->library_added_data);
 
   return index;
+}
+
+void
+bd_builder_add_page (BdBuilder *self, const BdPage *page)
+{
+  intern_page (self, page);
 }
 
 void

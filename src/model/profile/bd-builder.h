@@ -32,6 +32,7 @@ BdAllocator *bd_builder_get_allocator (BdBuilder *self);
 void bd_builder_set_format (BdBuilder *self, const char *id, const char *title);
 void bd_builder_set_product (BdBuilder *self, BdStringId product);
 void bd_builder_set_interval (BdBuilder *self, gint64 interval_ns);
+void bd_builder_set_provenance (BdBuilder *self, const BdProvenance *provenance);
 
 /* Makes the profile's range hold @time_ns, as it does the time of each row. */
 void bd_builder_include_time (BdBuilder *self, gint64 time_ns);
@@ -66,6 +67,7 @@ BdIndexColumn *bd_builder_get_payload_strings (BdBuilder *self);
 
 BdCategoryIndex bd_builder_add_category (BdBuilder *self, BdStringId name, BdRole role);
 BdLibraryIndex bd_builder_add_library (BdBuilder *self, const BdLibrary *library);
+void bd_builder_add_page (BdBuilder *self, const BdPage *page);
 
 /* Has @func called with each new library, on the thread that adds it. */
 typedef void (*BdLibraryFunc) (const BdBuilder *builder, const BdLibrary *library, gpointer data);

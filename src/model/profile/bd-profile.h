@@ -13,6 +13,7 @@ typedef struct
   const char *format_title;
   BdStringId product;          /* what was recorded, if the file says */
   const char *const *warnings; /* NULL-terminated sentences */
+  BdProvenance provenance;
 
   gboolean has_time;
   BdRange range;      /* holds all rows; its start is the origin of the times that users see */
@@ -48,6 +49,8 @@ typedef struct
   guint32 n_marker_schemas;
   const BdMarkerField *marker_fields;
   guint32 n_marker_fields;
+  const BdPage *pages;
+  guint32 n_pages;
 
   /* Stand-ins for a stack of which a query hides every frame. */
   BdFunctionIndex no_js_function;

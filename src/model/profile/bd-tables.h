@@ -94,7 +94,28 @@ typedef struct
   guint32 line;             /* the line being executed, from 1; 0 if unknown */
   guint32 inline_depth;     /* 0 unless inlined into its caller */
   BdStringId tier;          /* of the JIT compiler */
+  BdStringId subcategory;   /* its name within the frame's own category; 0 for "Other" */
+  BdStringId window;        /* the BdPage.window whose code ran; 0 if none */
 } BdFrame;
+
+/* A document in a browser. Ids are decimal numbers, held as text; 0 is none. */
+typedef struct
+{
+  BdStringId window;   /* frames refer to it, and so does `innerWindowID` in payloads */
+  BdStringId embedder; /* the window around an iframe */
+  BdStringId tab;
+  BdStringId url;
+  BdStringId icon;     /* a URL */
+  gboolean is_private; /* it was shown in a private window */
+} BdPage;
+
+/* When and where a profile was recorded, as far as the file says. */
+typedef struct
+{
+  gint64 date_ns;            /* of time 0, since 1970; 0 if unknown */
+  BdStringId update_channel; /* of the browser: "release", "nightly" and so on */
+  BdPayloadId machine;       /* an object, in the words of the Firefox format's `meta` */
+} BdProvenance;
 
 typedef enum
 {
@@ -229,6 +250,8 @@ typedef struct
   BdStringId process_name;
   BdStringId name;
   gboolean is_main;
+  gboolean is_private;  /* it works for a browser's private windows only */
+  guint32 user_context; /* the browser's container that it works for; 0 is the default one */
 
   const BdSeries *series; /* at most one for each metric */
   guint32 n_series;

@@ -25,6 +25,8 @@ typedef struct
   BdStringId process_name;
   BdStringId name;
   gboolean is_main;
+  gboolean is_private;
+  guint32 user_context;
 
   BD_COLUMN (BdRawSpan) spans;
   BD_COLUMN (BdMarker) markers;
