@@ -5,38 +5,38 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <signal.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "bd-console.h"
 
-/* More than the heap grows by at a time; see bd_heap_tune_for_batch(). */
-#define PROBE_BYTES (32 << 20)
-
-static const int fatal_signals[] = { SIGABRT, SIGSEGV, SIGTRAP };
-static struct sigaction old_actions[G_N_ELEMENTS (fatal_signals)];
 static char message[256];
 static int exit_status;
 
-static gboolean
-is_out_of_memory (void)
+/* Nothing comes between a failed allocation and these handlers that would change errno. */
+static void
+exit_if_allocation_failed (void)
 {
-  return errno == ENOMEM || mmap (NULL, PROBE_BYTES, PROT_READ | PROT_WRITE,
-                                  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED;
+  if (errno != ENOMEM)
+    return;
+
+  G_GNUC_UNUSED ssize_t n_written = write (STDERR_FILENO, message, strlen (message));
+
+  _exit (exit_status);
 }
 
 static void
-fatal_signal_cb (int number)
+fatal_error_cb (const char *domain, GLogLevelFlags level, const char *text, gpointer unused)
 {
-  if (is_out_of_memory ())
-    {
-      G_GNUC_UNUSED ssize_t n_written = write (STDERR_FILENO, message, strlen (message));
+  exit_if_allocation_failed ();
+  g_log_default_handler (domain, level, text, NULL);
+}
 
-      _exit (exit_status);
-    }
-
-  for (gsize i = 0; i < G_N_ELEMENTS (fatal_signals); i++)
-    sigaction (fatal_signals[i], &old_actions[i], NULL);
+/* GLib aborts without logging where it lacks the memory to do so, and in its slice allocator. */
+static void
+abort_cb (int number, siginfo_t *info, void *context)
+{
+  if (info->si_pid == getpid ())
+    exit_if_allocation_failed ();
   (void) raise (number);
 }
 
@@ -46,7 +46,9 @@ bd_last_resort_install (int status)
   exit_status = status;
   g_snprintf (message, sizeof message, BD_CLI_NAME ": %s\n", _ ("there is not enough memory"));
 
-  for (gsize i = 0; i < G_N_ELEMENTS (fatal_signals); i++)
-    sigaction (fatal_signals[i], &(struct sigaction){ .sa_handler = fatal_signal_cb },
-               &old_actions[i]);
+  g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, fatal_error_cb, NULL);
+  sigaction (
+      SIGABRT,
+      &(struct sigaction){ .sa_sigaction = abort_cb, .sa_flags = SA_SIGINFO | (int) SA_RESETHAND },
+      NULL);
 }

@@ -21,6 +21,13 @@ typedef struct
   BdIndexColumn chain;
 } Reader;
 
+/* libdw cannot go on without memory. Left to itself it exits with 1, which means something else. */
+G_GNUC_NORETURN static void
+out_of_memory_cb (void)
+{
+  abort ();
+}
+
 Dwarf *
 bd_dwarf_begin (BdElfFile *file)
 {
@@ -43,7 +50,12 @@ bd_dwarf_begin (BdElfFile *file)
     }
 
   bd_elf_file_inflate_dwarf (file);
-  return dwarf_begin_elf (file->elf, DWARF_C_READ, NULL);
+
+  Dwarf *dwarf = dwarf_begin_elf (file->elf, DWARF_C_READ, NULL);
+
+  if (dwarf != NULL)
+    dwarf_new_oom_handler (dwarf, out_of_memory_cb);
+  return dwarf;
 }
 
 void
