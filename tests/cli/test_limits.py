@@ -2,9 +2,12 @@
 
 import gzip
 import json
+import lzma
 import resource
+import signal
 import struct
 import subprocess
+import zlib
 from pathlib import Path
 
 import cli
@@ -90,6 +93,7 @@ def test_layers_of_compression():
         data = gzip.compress(data)
     assert get_total(data) == 1
     assert_refused(gzip.compress(data), "more than 4 times over")
+    assert_refused(lzma.compress(lzma.compress(gzip.decompress(data))), "more than 4 times over")
 
 
 def test_json_of_any_depth_is_skipped():
@@ -167,6 +171,38 @@ def test_events_that_share_their_ids():
 def test_running_out_of_memory():
     names = "".join(f"{i:01000}" + " 1\n" for i in range(120000))
     assert_refused(names, "not enough memory", memory_mib=160)
+
+
+def test_a_window_that_cannot_be_allocated_is_no_damage():
+    """Each of these asks for a window of 128 MiB."""
+
+    def with_window(frame):
+        return frame[:5] + b"\x88" + frame[6:]
+
+    xz = bytearray(lzma.compress(b"a 1\n"))
+    xz[16] = 30  # the size of the dictionary, in the header of the first block
+    xz[20:24] = struct.pack("<I", zlib.crc32(xz[12:20]))
+    packed = with_window(stored(struct.pack("<IHH", 999, 0, 8)))
+    perf = b"PERFILE2" + struct.pack("<QIHH", 16, 81, 0, len(packed) + 8) + packed
+
+    for data in with_window(stored(b"a 1\n")), bytes(xz), perf:
+        assert_refused(data, "not enough memory", memory_mib=128)
+        assert "memory" not in run_capped(["top"], data, 1024)[2]
+
+
+def test_a_crash_stays_a_crash_when_memory_is_short():
+    for number in signal.SIGSEGV, signal.SIGABRT:
+        run_capped(["--version"], "", 1024)  # skips the test under AddressSanitizer
+        with subprocess.Popen([cli.PROGRAM, "top", "-"], stdin=subprocess.PIPE) as process:
+            # More than a pipe holds, so that the program is running by the end of it.
+            process.stdin.write(b"a 1\n" * MIB)
+            process.stdin.flush()
+            pages = int(Path(f"/proc/{process.pid}/statm").read_text().split()[0])
+            cap = pages * resource.getpagesize() + 24 * MIB
+            resource.prlimit(process.pid, resource.RLIMIT_AS, (cap, cap))
+            resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
+            process.send_signal(number)
+            assert process.wait(cli.TIMEOUT_S) == -number
 
 
 def test_memory_may_run_out_anywhere():

@@ -1,7 +1,10 @@
 """A file of each text format, saved in the ways that people save them, gives the same answer."""
 
+import bz2
 import gzip
 import json
+import lzma
+import random
 import re
 
 import cli
@@ -53,6 +56,9 @@ def test_encodings():
         byte_order_mark=lambda text: text.encode("utf-8-sig"),
         powershell=lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         two_marks=lambda text: (MARK + text).encode("utf-16"),
+        utf_32=lambda text: (MARK + text).encode("utf-32-le"),
+        xz=lambda text: lzma.compress(text.encode()),
+        bzip2=lambda text: bz2.compress(text.encode()),
         gzip_members=gzip_members,
         gzip_twice=lambda text: gzip.compress(gzip.compress(text.encode())),
     )
@@ -188,17 +194,41 @@ def test_a_nul_in_a_payload_does_not_cut_the_saved_file(scratch):
     assert json.loads(saved.read_text())["threads"][0]["markers"]["data"][0]["name"] == "a b"
 
 
-def test_lines_that_end_in_a_bare_cr_are_refused():
+def test_characters_may_straddle_the_blocks_that_are_read():
+    text = "".join(f"main;{'😀' * (i % 7)}f{i % 50} 1\n" for i in range(20000))
+    for encoding in "utf-16-le", "utf-16-be", "utf-32-be":
+        assert answer((MARK + text).encode(encoding)) == answer(text), encoding
+    assert "cut short" in answer((MARK + text).encode("utf-16-le")[:-1])[1][0]
+
+
+def test_an_encoding_without_a_mark_is_not_guessed():
+    for format_name in LINE_FORMATS + JSON_FORMATS:
+        for encoding in "utf-16-le", "utf-16-be", "utf-32-le":
+            cli.refusal("top", "-", stdin=read(format_name).encode(encoding), status=3)
+
+
+def test_a_bare_cr_ends_no_line():
     for format_name in LINE_FORMATS:
-        data = read(format_name).replace("\n", "\r")
-        assert "end in CR" in cli.refusal("top", "-", stdin=data, status=3), format_name
+        cli.refusal("top", "-", stdin=read(format_name).replace("\n", "\r"), status=3)
     assert_same(JSON_FORMATS, cr=lambda text: text.replace("\n", "\r"))
 
 
-def test_utf_32_is_refused_with_its_name():
-    for encoding in ["utf-32-le", "utf-32-be"]:
-        data = (MARK + "main;parse 3\n").encode(encoding)
-        assert "iconv -f UTF-32" in cli.refusal("top", "-", stdin=data, status=3), encoding
+def test_cut_or_damaged_xz_and_bzip2_never_pass_as_whole():
+    chance = random.Random(1)
+    text = "".join(f"main;f{chance.randrange(50)} 1\n" for _ in range(12000)).encode()
+    for compress in lzma.compress, bz2.compress:
+        first = compress(text)
+        data = first * 2
+        assert answer(data) == answer(text * 2)
+
+        for size in len(first) + 3, len(first) + 500, len(data) - 1:
+            tree, (warning,) = answer(data[:size])
+            assert 0 < tree["total"] <= 24000 and "cut short" in warning, (size, warning)
+        assert "stops early" in cli.refusal("top", "-", stdin=data[:30], status=3)
+
+        for place in 500, len(first), len(first) + 500:
+            damaged = data[:place] + bytes([data[place] ^ 0x55]) + data[place + 1 :]
+            assert "damaged" in cli.refusal("top", "-", stdin=damaged, status=3), place
 
 
 tap.main()

@@ -371,7 +371,7 @@ sniff_folded (const BdHead *whole_head)
       if (is_blank_or_comment (line))
         continue;
 
-      if (take_weight (&line, &weight) == WEIGHT_NONE)
+      if (take_weight (&line, &weight) == WEIGHT_NONE || memchr (line.data, '\r', line.len) != NULL)
         n_others++;
       else if (find_separator (line) != NULL)
         n_stacks++;

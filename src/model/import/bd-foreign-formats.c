@@ -157,18 +157,6 @@ is_svg (const BdHead *head)
 }
 
 static gboolean
-is_xz (const BdHead *head)
-{
-  return HAS_BYTES_AT (head, 0, "\3757zXZ\0");
-}
-
-static gboolean
-is_bzip2 (const BdHead *head)
-{
-  return HAS_BYTES_AT (head, 0, "BZh") && HAS_BYTES_AT (head, 4, "1AY&SY");
-}
-
-static gboolean
 is_lz4 (const BdHead *head)
 {
   return HAS_BYTES_AT (head, 0, "\x04\x22\x4d\x18") || HAS_BYTES_AT (head, 0, "\x02\x21\x4c\x18");
@@ -208,11 +196,7 @@ static const struct
         "file; if a profiler wrote it, ask that for speedscope or folded stacks instead") },
   { is_svg, N_ ("this is an SVG picture, not a profile. If it is a flame graph, open the folded "
                 "stacks or the recording that it was drawn from") },
-  { is_xz, N_ ("this is compressed with xz, and Backdraft unpacks only gzip and zstd. Unpack it "
-               "with “xz -dc FILE > profile”") },
-  { is_bzip2, N_ ("this is compressed with bzip2, and Backdraft unpacks only gzip and zstd. Unpack "
-                  "it with “bzip2 -dc FILE > profile”") },
-  { is_lz4, N_ ("this is compressed with LZ4, and Backdraft unpacks only gzip and zstd. Unpack it "
+  { is_lz4, N_ ("this is compressed with LZ4, which Backdraft does not read. Unpack it "
                 "with “lz4 -dc FILE > profile”") },
 };
 

@@ -67,19 +67,6 @@ read_json_outline (BdHead *head)
   return g_steal_pointer (&input.error);
 }
 
-/* Such a text would pass for a single folded stack. */
-static gboolean
-has_bare_cr_lines (const BdHead *head)
-{
-  BdSlice text = bd_slice_trim (head->bytes);
-
-  for (gsize i = 0; i < text.len; i++)
-    if (g_ascii_iscntrl (text.data[i]) && text.data[i] != '\r' && text.data[i] != '\t')
-      return FALSE;
-
-  return head->json_opener == 0 && bd_slice_find (text, "\r") != NULL;
-}
-
 static Choice
 sniff (BdSlice bytes, gboolean is_whole_file)
 {
@@ -91,12 +78,6 @@ sniff (BdSlice bytes, gboolean is_whole_file)
   choice.has_open_object =
       choice.is_json_object && g_error_matches (choice.json_error, BD_ERROR, BD_ERROR_CUT_SHORT);
 
-  if (has_bare_cr_lines (&head))
-    {
-      choice.match = BD_MATCH_CERTAIN;
-      choice.advice = _ ("its lines end in CR alone. Convert it with “tr '\\r' '\\n' < FILE”");
-      return choice;
-    }
   for (const BdImporter *const *importer = bd_importers; *importer != NULL; importer++)
     {
       BdMatch match = (*importer)->sniff (&head);

@@ -2,14 +2,15 @@
 
 #include "io/bd-archive.h"
 
+#include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <locale.h>
 #include <unistd.h>
 
+#include "io/bd-decode.h"
 #include "io/bd-input.h"
-#include "io/bd-libarchive-source.h"
 
 #define TAR_HEADER_BYTES 512
 #define TAR_MAGIC_OFFSET 257
@@ -55,12 +56,17 @@ is_tar (BdSlice head)
                                           memcmp (head.data + TAR_MAGIC_OFFSET, "ustar  ", 8) == 0);
 }
 
-static gboolean
-is_xz_or_bzip2 (BdSlice head)
+static void
+set_error (struct archive *handle, GError **error)
 {
-  return bd_slice_has_prefix (head, "\3757zXZ") ||
-         (head.len >= 10 && bd_slice_has_prefix (head, "BZh") &&
-          memcmp (head.data + 4, "1AY&SY", 6) == 0);
+  const char *message = archive_error_string (handle);
+  g_autofree char *cause = g_utf8_make_valid (message != NULL ? message : _ ("damaged data"), -1);
+
+  if (archive_errno (handle) == ENOMEM)
+    bd_decode_set_no_memory (error);
+  else
+    g_set_error (error, BD_ERROR, BD_ERROR_MALFORMED, _ ("the archive cannot be read (%s)"),
+                 g_strstrip (cause));
 }
 
 /* A stream that is cut short says so again when it is next read. */
@@ -120,20 +126,6 @@ bd_archive_detect (BdSource **source,
   *archive = NULL;
   if (!peek (source, buffer, &head, error))
     return FALSE;
-
-  if (is_xz_or_bzip2 (head))
-    {
-      g_autoptr (GBytes) start = g_bytes_new (head.data, head.len);
-
-      /* Only archives come this way. Of anything else, the start will do for saying so. */
-      *source = bd_source_new_xz_or_bzip2 (*source);
-      if (!peek (source, buffer, &head, NULL) || !is_tar (head))
-        {
-          bd_source_free (*source);
-          *source = bd_source_new_for_bytes (start);
-          return TRUE;
-        }
-    }
 
   if (!is_zip (head) && !is_tar (head))
     return TRUE;
@@ -231,12 +223,12 @@ reader_new (BdArchive *archive, GError **error)
   if (archive_read_open2 (self->handle, self, NULL, read_cb, skip_cb, NULL) == ARCHIVE_OK)
     return g_steal_pointer (&self);
 
-  if (archive->is_zip)
+  if (archive->is_zip && archive_errno (self->handle) != ENOMEM)
     g_set_error_literal (
         error, BD_ERROR, BD_ERROR_MALFORMED,
         _ ("the zip file is cut short or damaged: the list at its end is missing"));
   else
-    bd_libarchive_set_error (self->handle, error);
+    set_error (self->handle, error);
   return NULL;
 }
 
@@ -260,7 +252,7 @@ reader_next (Reader *self, char **name, GError **error)
     freelocale (utf8);
 
   if (!has_entry && status != ARCHIVE_EOF)
-    bd_libarchive_set_error (self->handle, error);
+    set_error (self->handle, error);
   return has_entry ? entry : NULL;
 }
 
@@ -275,7 +267,7 @@ entry_read (BdSource *source, void *buffer, gsize size, GError **error)
   source->consumed_bytes =
       (guint64) ((double) (reader->read_bytes - self->start_bytes) * reader->archive->packed_share);
   if (n < 0)
-    bd_libarchive_set_error (reader->handle, error);
+    set_error (reader->handle, error);
 
   return MAX (n, -1);
 }
@@ -367,7 +359,7 @@ bd_archive_open_entry (BdArchive *self, guint position, GError **error)
   for (guint i = 0; i <= position; i++)
     if (reader_next (reader, NULL, NULL) == NULL)
       {
-        bd_libarchive_set_error (reader->handle, error);
+        set_error (reader->handle, error);
         return NULL;
       }
 

@@ -1,9 +1,6 @@
 #include "io/bd-converter.h"
 
-#include <glib/gi18n.h>
-
 #include "io/bd-decode.h"
-#include "io/bd-error.h"
 
 static gssize
 converter_read (BdSource *source, void *buffer, gsize size, GError **error)
@@ -12,26 +9,27 @@ converter_read (BdSource *source, void *buffer, gsize size, GError **error)
 
   while (self->error == NULL)
     {
+      gsize n_pending = self->pending.len;
       gsize n_written = self->convert (self, buffer, size);
 
       if (n_written > 0)
         return (gssize) n_written;
-      if (self->pending.len > 0 || self->error != NULL)
+      if (self->pending.len < n_pending || self->error != NULL)
         continue;
 
-      gssize n =
-          source->inner->read (source->inner, self->storage, sizeof self->storage, &self->error);
+      /* Any bytes that are left are the start of a character. */
+      memmove (self->storage, self->pending.data, n_pending);
+
+      gssize n = source->inner->read (source->inner, self->storage + n_pending,
+                                      sizeof self->storage - n_pending, &self->error);
 
       if (n == 0 && self->is_at_boundary)
         return 0;
       if (n == 0)
-        /* Translators: %s is gzip, zstd or UTF-16. */
-        g_set_error (&self->error, BD_ERROR, BD_ERROR_CUT_SHORT,
-                     _ ("the %s data stops early, after %llu bytes"), self->encoding,
-                     (unsigned long long) self->n_received);
+        bd_decode_set_cut_short (&self->error, self->encoding, self->n_received);
 
-      self->pending = (BdSlice){ self->storage, (gsize) MAX (n, 0) };
-      self->n_received += self->pending.len;
+      self->pending = (BdSlice){ self->storage, n_pending + (gsize) MAX (n, 0) };
+      self->n_received += (guint64) MAX (n, 0);
       if (n > 0)
         bd_source_check_ratio (source->inner, self->n_received, &self->error);
     }
@@ -67,8 +65,5 @@ bd_converter_consume (BdConverter *self, gsize size)
 void
 bd_converter_fail (BdConverter *self, const char *cause)
 {
-  /* Translators: the first %s is gzip or zstd, the second a cause in English. */
-  g_set_error (&self->error, BD_ERROR, BD_ERROR_MALFORMED,
-               _ ("the %s data is damaged near byte %llu (%s)"), self->encoding,
-               (unsigned long long) (self->n_received - self->pending.len), cause);
+  bd_decode_set_damaged (&self->error, self->encoding, self->n_received - self->pending.len, cause);
 }

@@ -4,58 +4,85 @@
 
 #include "io/bd-input.h"
 
-#define HEAD_BYTES 8
+#define HEAD_BYTES 10
+
+/* Takes @inner. */
+typedef BdSource *(*Decompressor) (BdSource *inner);
+
+typedef struct
+{
+  BdSlice bytes;
+  const char *charset; /* NULL for UTF-8, which needs no converter */
+} Mark;
 
 static gboolean
-is_gzip (BdSlice head)
+has_bytes_at (BdSlice head, gsize offset, BdSlice bytes)
 {
-  return bd_slice_has_prefix (head, "\x1f\x8b");
+  return head.len >= offset + bytes.len && memcmp (head.data + offset, bytes.data, bytes.len) == 0;
 }
 
-static gboolean
-is_zstd (BdSlice head)
+static Decompressor
+find_decompressor (BdSlice head)
 {
-  gboolean is_skippable_frame = head.len >= 4 && (head.data[0] & 0xf0) == 0x50 &&
-                                memcmp (head.data + 1, "\x2a\x4d\x18", 3) == 0;
+  gboolean is_skippable_frame =
+      has_bytes_at (head, 1, (BdSlice){ "\x2a\x4d\x18", 3 }) && (head.data[0] & 0xf0) == 0x50;
 
-  return is_skippable_frame || bd_slice_has_prefix (head, "\x28\xb5\x2f\xfd");
+  if (bd_slice_has_prefix (head, "\x1f\x8b"))
+    return bd_source_new_gzip;
+  if (bd_slice_has_prefix (head, "\x28\xb5\x2f\xfd") || is_skippable_frame)
+    return bd_source_new_zstd;
+  if (bd_slice_has_prefix (head, "\3757zXZ"))
+    return bd_source_new_xz;
+  if (bd_slice_has_prefix (head, "BZh") && has_bytes_at (head, 4, (BdSlice){ "1AY&SY", 6 }))
+    return bd_source_new_bzip2;
+
+  return NULL;
 }
 
-/* UTF-16 without a byte order mark shows itself by ASCII in every other byte. */
-static gboolean
-is_wide_ascii (BdSlice head, guint zero_position)
+static const Mark *
+find_mark (BdSlice head)
 {
-  for (gsize i = 0; i < head.len; i++)
-    {
-      char c = head.data[i];
+  /* The mark of UTF-32LE starts with that of UTF-16LE, so it comes first. */
+  static const Mark marks[] = {
+    { { BD_BYTE_ORDER_MARK, 3 }, NULL },   { { "\xff\xfe\0\0", 4 }, "UTF-32LE" },
+    { { "\0\0\xfe\xff", 4 }, "UTF-32BE" }, { { "\xff\xfe", 2 }, "UTF-16LE" },
+    { { "\xfe\xff", 2 }, "UTF-16BE" },
+  };
 
-      if (i % 2 == zero_position ? c != 0 : !g_ascii_isprint (c) && !g_ascii_isspace (c))
-        return FALSE;
-    }
+  for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
+    if (has_bytes_at (head, 0, marks[i].bytes))
+      return &marks[i];
 
-  return head.len == HEAD_BYTES;
-}
-
-static gboolean
-has_utf16_mark (BdSlice head)
-{
-  return bd_slice_has_prefix (head, "\xff\xfe") || bd_slice_has_prefix (head, "\xfe\xff");
-}
-
-static gboolean
-has_utf32_mark (BdSlice head)
-{
-  return head.len >= 4 &&
-         (memcmp (head.data, "\xff\xfe\0\0", 4) == 0 || memcmp (head.data, "\0\0\xfe\xff", 4) == 0);
+  return NULL;
 }
 
 gboolean
 bd_decode_is_needed (BdSlice content)
 {
-  BdSlice head = { content.data, MIN (content.len, HEAD_BYTES) };
+  return find_decompressor (content) != NULL || find_mark (content) != NULL;
+}
 
-  return is_gzip (head) || is_zstd (head) || bd_slice_has_prefix (head, BD_BYTE_ORDER_MARK) ||
-         has_utf16_mark (head) || is_wide_ascii (head, 0) || is_wide_ascii (head, 1);
+void
+bd_decode_set_cut_short (GError **error, const char *encoding, guint64 size_bytes)
+{
+  /* Translators: %s is the name of an encoding, such as gzip or UTF-16LE. */
+  g_set_error (error, BD_ERROR, BD_ERROR_CUT_SHORT, _ ("the %s data stops early, after %llu bytes"),
+               encoding, (unsigned long long) size_bytes);
+}
+
+void
+bd_decode_set_damaged (GError **error, const char *encoding, guint64 offset, const char *cause)
+{
+  /* Translators: the first %s is the name of an encoding, the second a cause in English. */
+  g_set_error (error, BD_ERROR, BD_ERROR_MALFORMED,
+               _ ("the %s data is damaged near byte %llu (%s)"), encoding,
+               (unsigned long long) offset, cause);
+}
+
+void
+bd_decode_set_no_memory (GError **error)
+{
+  g_set_error_literal (error, BD_ERROR, BD_ERROR_TOO_LARGE, _ ("there is not enough memory"));
 }
 
 BdSlice
@@ -104,14 +131,10 @@ put_back (BdSlice head, gsize n_consumed, BdSource *rest)
 static BdSource *
 decode_text (BdSlice head, BdSource *rest)
 {
-  if (bd_slice_has_prefix (head, BD_BYTE_ORDER_MARK))
-    return put_back (head, strlen (BD_BYTE_ORDER_MARK), rest);
-  if (has_utf16_mark (head))
-    return bd_source_new_utf16 (put_back (head, 2, rest), head.data[0] == '\xfe');
-  if (is_wide_ascii (head, 0) || is_wide_ascii (head, 1))
-    return bd_source_new_utf16 (put_back (head, 0, rest), head.data[0] == 0);
+  const Mark *mark = find_mark (head);
+  BdSource *text = put_back (head, mark != NULL ? mark->bytes.len : 0, rest);
 
-  return put_back (head, 0, rest);
+  return mark != NULL && mark->charset != NULL ? bd_source_new_charset (text, mark->charset) : text;
 }
 
 BdSource *
@@ -127,18 +150,10 @@ bd_source_decode (BdSource *source, GError **error)
       if (!bd_source_read_fully (current, bytes, sizeof bytes, &head.len, error))
         return NULL;
 
-      if (has_utf32_mark (head))
-        {
-          g_set_error_literal (
-              error, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT,
-              _ ("its text is in UTF-32. Convert it with “iconv -f UTF-32 -t UTF-8 FILE”"));
-          return NULL;
-        }
+      Decompressor decompress = find_decompressor (head);
 
-      if (is_gzip (head))
-        current = bd_source_new_gzip (put_back (head, 0, current));
-      else if (is_zstd (head))
-        current = bd_source_new_zstd (put_back (head, 0, current));
+      if (decompress != NULL)
+        current = decompress (put_back (head, 0, current));
       else
         {
           BdSource *text = decode_text (head, g_steal_pointer (&current));

@@ -8,8 +8,9 @@
 
 #define BD_BYTE_ORDER_MARK "\xef\xbb\xbf" /* in UTF-8 */
 
-/* Takes @source and returns its content: decompressed, as UTF-8 if it was UTF-16, and without a
- * byte order mark. All of this is found from the bytes. Decoding runs on a thread of its own.
+/* Takes @source and returns its content: decompressed, and as UTF-8 without a mark if it starts
+ * with a byte order mark. Only signatures decide this, so other bytes pass unchanged. Decompressing
+ * runs on a thread of its own.
  */
 BdSource *bd_source_decode (BdSource *source, GError **error);
 
@@ -32,7 +33,15 @@ gboolean bd_source_check_ratio (const BdSource *source, guint64 unpacked_bytes, 
  */
 BdSource *bd_source_new_gzip (BdSource *inner);
 BdSource *bd_source_new_zstd (BdSource *inner);
-BdSource *bd_source_new_utf16 (BdSource *inner, gboolean big_endian);
+BdSource *bd_source_new_xz (BdSource *inner);
+BdSource *bd_source_new_bzip2 (BdSource *inner);
+BdSource *bd_source_new_charset (BdSource *inner, const char *charset);
+
+/* The ways in which a layer fails. @encoding names the layer, and the bytes are its input's. */
+void bd_decode_set_cut_short (GError **error, const char *encoding, guint64 size_bytes);
+void
+bd_decode_set_damaged (GError **error, const char *encoding, guint64 offset, const char *cause);
+void bd_decode_set_no_memory (GError **error);
 
 /* Reads @inner on another thread, a few blocks ahead. */
 BdSource *bd_source_new_read_ahead (BdSource *inner);

@@ -21,6 +21,16 @@ skip_padding (BdConverter *self)
     bd_converter_consume (self, 1);
 }
 
+static void
+fail (GzipSource *self, int status)
+{
+  if (status == Z_MEM_ERROR)
+    bd_decode_set_no_memory (&self->parent.error);
+  else
+    bd_converter_fail (&self->parent,
+                       self->stream.msg != NULL ? self->stream.msg : zError (status));
+}
+
 static gsize
 gzip_convert (BdConverter *self, char *buffer, gsize size)
 {
@@ -44,7 +54,7 @@ gzip_convert (BdConverter *self, char *buffer, gsize size)
   bd_converter_consume (self, self->pending.len - stream->avail_in);
   self->is_at_boundary = status == Z_STREAM_END;
   if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR)
-    bd_converter_fail (self, stream->msg != NULL ? stream->msg : zError (status));
+    fail ((GzipSource *) self, status);
 
   return (gsize) ((char *) stream->next_out - buffer);
 }
@@ -66,7 +76,7 @@ bd_source_new_gzip (BdSource *inner)
   self->parent.convert = gzip_convert;
   self->parent.parent.clear = gzip_clear;
   if (status != Z_OK)
-    bd_converter_fail (&self->parent, zError (status));
+    fail (self, status);
 
   return &self->parent.parent;
 }

@@ -1,4 +1,5 @@
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "io/bd-converter.h"
 #include "io/bd-decode.h"
@@ -25,7 +26,9 @@ zstd_convert (BdConverter *self, char *buffer, gsize size)
 
   bd_converter_consume (self, in.pos);
   self->is_at_boundary = status == 0;
-  if (ZSTD_isError (status))
+  if (ZSTD_getErrorCode (status) == ZSTD_error_memory_allocation)
+    bd_decode_set_no_memory (&self->error);
+  else if (ZSTD_isError (status))
     bd_converter_fail (self, ZSTD_getErrorName (status));
 
   return out.pos;
@@ -50,7 +53,7 @@ bd_source_new_zstd (BdSource *inner)
   if (self->context != NULL)
     ZSTD_DCtx_setParameter (self->context, ZSTD_d_windowLogMax, MAX_WINDOW_LOG);
   else
-    bd_converter_fail (&self->parent, g_strerror (ENOMEM));
+    bd_decode_set_no_memory (&self->parent.error);
 
   return &self->parent.parent;
 }

@@ -27,8 +27,6 @@ test_binary (void)
   ASSERT_ADVICE ("FLR\0\0\2\0\1", "jfrconv");
   ASSERT_ADVICE ("Nettrace\x14\0\0\0!FastSerialization.1", "dotnet-trace");
   ASSERT_ADVICE ("\177ELF\2\1\1\0", "perf record");
-  ASSERT_ADVICE ("\3757zXZ\0\0\4", "xz -dc");
-  ASSERT_ADVICE ("BZh91AY&SY", "bzip2 -dc");
   ASSERT_ADVICE ("\x04\x22\x4d\x18\x64\x40", "lz4 -dc");
 }
 

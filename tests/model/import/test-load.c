@@ -95,9 +95,9 @@ powershell (GBytes *bytes)
 }
 
 static GBytes *
-unmarked_big_endian (GBytes *bytes)
+big_endian (GBytes *bytes)
 {
-  return encode (bytes, "UTF-16BE");
+  return encode (with_mark (bytes), "UTF-16BE");
 }
 
 static GBytes *
@@ -187,7 +187,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/load/zstd-frames", zstd_frames, test_variant);
   g_test_add_data_func ("/load/byte-order-mark", with_mark, test_variant);
   g_test_add_data_func ("/load/powershell", powershell, test_variant);
-  g_test_add_data_func ("/load/unmarked-big-endian", unmarked_big_endian, test_variant);
+  g_test_add_data_func ("/load/big-endian", big_endian, test_variant);
   g_test_add_data_func ("/load/all-at-once", all_at_once, test_variant);
   g_test_add_func ("/load/cut-compressed-stream", test_cut_compressed_stream_is_noticed);
   g_test_add_func ("/load/text-above-json", test_text_above_json);

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 /* Room for several of the largest records. */
 #define UNPACKED_BYTES (256 * 1024)
@@ -124,6 +125,15 @@ emit_unpacked (Walk *self)
 }
 
 static void
+fail_for_memory (Walk *self)
+{
+  GError *error = NULL;
+
+  bd_decode_set_no_memory (&error);
+  bd_input_take_error (self->input, error);
+}
+
+static void
 decompress (Walk *self, const BdPerfRecord *record)
 {
   BdUnpacker body = bd_unpacker (record->body);
@@ -136,11 +146,13 @@ decompress (Walk *self, const BdPerfRecord *record)
   if (body.is_overrun)
     fail_on_record (self, record);
 
-  if (self->zstd == NULL)
+  if (self->unpacked.dst == NULL)
     {
       self->zstd = ZSTD_createDCtx ();
       self->unpacked = (ZSTD_outBuffer){ g_malloc (UNPACKED_BYTES), UNPACKED_BYTES, 0 };
     }
+  if (self->zstd == NULL)
+    fail_for_memory (self);
 
   while (has_more && !bd_input_failed (self->input) && !bd_allocator_failed (self->allocator))
     {
@@ -148,7 +160,9 @@ decompress (Walk *self, const BdPerfRecord *record)
       size_t status = ZSTD_decompressStream (self->zstd, &self->unpacked, &in);
       GError *error = NULL;
 
-      if (ZSTD_isError (status))
+      if (ZSTD_getErrorCode (status) == ZSTD_error_memory_allocation)
+        fail_for_memory (self);
+      else if (ZSTD_isError (status))
         bd_input_fail (self->input, BD_ERROR_MALFORMED, _ ("a compressed record is damaged: %s"),
                        ZSTD_getErrorName (status));
 
