@@ -7,7 +7,6 @@
 
 #include "analysis/compare/bd-call-alignment.h"
 #include "analysis/compare/bd-diff-tree.h"
-#include "analysis/compare/bd-sampling-pace.h"
 #include "import/bd-load.h"
 
 #define N_FUNCTIONS 50
@@ -93,8 +92,6 @@ time_comparison (const char *before_path, const char *after_path)
   g_autoptr (BdSide) before = load_side (before_path);
   g_autoptr (BdSide) after = load_side (after_path);
   gint64 start_us = g_get_monotonic_time ();
-
-  bd_sides_even_out_pace (before, after);
 
   g_autoptr (BdComparison) comparison =
       bd_comparison_new (before, after, &BD_COMPARE_OPTIONS_DEFAULT, NULL, &error);

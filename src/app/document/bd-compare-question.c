@@ -6,7 +6,6 @@
 
 #include "analysis/bd-transform-choice.h"
 #include "analysis/compare/bd-common-metric.h"
-#include "analysis/compare/bd-sampling-pace.h"
 #include "analysis/compare/bd-shared-transforms.h"
 #include "document/bd-document.h"
 #include "io/bd-error.h"
@@ -131,7 +130,7 @@ add_file (const BdCompareQuestion *self,
   BdRange range = lead->query->range;
   BdSplit split = BD_SPLIT_WHOLE;
 
-  query->metric = bd_profile_find_metric (file->profile, metric);
+  query->metric = bd_common_metric_find (file->profile, metric);
   query->frames = self->frames;
   query->hide_idle = TRUE;
   if (bd_query_has_range (lead->query))
@@ -266,8 +265,6 @@ bd_compare_question_answer (const BdCompareQuestion *self,
 
   if (after == NULL || !share_transforms (self, (BdSide *[]){ before, after }, error))
     return NULL;
-  if (self->metric == NULL)
-    bd_sides_even_out_pace (before, after);
 
   g_autoptr (BdCompareResult) result = g_new0 (BdCompareResult, 1);
 

@@ -2,9 +2,7 @@
 
 #include "analysis/bd-series-cursor.h"
 #include "profile/bd-profile.h"
-
-/* A sampler that is late by up to this factor has not missed anything. */
-#define BD_MAX_SAMPLE_LATENESS 2.5
+#include "profile/bd-sample-gaps.h"
 
 /* Says until when each sample of a thread is taken to hold. A small value that borrows from the
  * profile.

@@ -2,6 +2,8 @@
 
 #include "profile/bd-profile.h"
 
+/* Finds series and metrics by their names, and by the rows that they share. */
+
 /* Returns the rows of @track in the metric called @id, or NULL. */
 static inline const BdSeries *
 bd_series_find (const BdProfile *profile, const BdTrack *track, const char *id)
@@ -17,3 +19,11 @@ bd_series_find_timed (const BdProfile *profile, const BdTrack *track, const char
 
   return series != NULL && series->times_ns != NULL ? series : NULL;
 }
+
+/* Returns the metric that weighs the same rows as `samples` in time, or BD_NONE. */
+BdMetricIndex bd_metric_find_sample_time (const BdProfile *profile);
+
+/* Returns the metric that counts the samples behind @metric. That is `samples` if the two weigh the
+ * same rows, and BD_NONE for `samples` itself, for spans and for allocations.
+ */
+BdMetricIndex bd_metric_find_sample_count (const BdProfile *profile, BdMetricIndex metric);

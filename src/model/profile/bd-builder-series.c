@@ -146,13 +146,20 @@ keep_metrics_in_use (BdBuilder *self, SeriesColumn *series)
   profile->metrics = bd_profile_keep_column (profile, &self->metrics);
 }
 
+/* A time that adds up to nothing, as that of a lone sample may, would show an empty profile. */
 static void
 choose_default_metric (BdProfile *profile)
 {
-  if (profile->default_metric == BD_NONE)
-    profile->default_metric = bd_profile_find_metric (profile, BD_METRIC_SAMPLES);
-  if (profile->default_metric == BD_NONE)
-    profile->default_metric = bd_profile_find_metric (profile, BD_METRIC_TIME);
+  static const char *const ids[] = { BD_METRIC_SAMPLE_TIME, BD_METRIC_TIME, BD_METRIC_SAMPLES };
+
+  for (gsize i = 0; profile->default_metric == BD_NONE && i < G_N_ELEMENTS (ids); i++)
+    {
+      BdMetricIndex metric = bd_profile_find_metric (profile, ids[i]);
+
+      if (metric != BD_NONE && profile->metrics[metric].total != 0)
+        profile->default_metric = metric;
+    }
+
   if (profile->default_metric == BD_NONE)
     profile->default_metric = 0;
 }

@@ -100,7 +100,7 @@ BdMetricIndex bd_builder_add_metric (BdBuilder *self, const char *id, BdUnit uni
 void bd_builder_set_metric_unit_name (BdBuilder *self, BdMetricIndex metric, const char *unit_name);
 void bd_builder_set_metric_note (BdBuilder *self, BdMetricIndex metric, const char *note);
 
-/* Without this the default is `samples`, else `time`, else the first. */
+/* Without this the default is `sample-time`, else `time`, else `samples`, else the first. */
 void bd_builder_set_default_metric (BdBuilder *self, BdMetricIndex metric);
 
 /* Tracks and counters belong to the builder and do not move. Past BD_BUILDER_MAX_TRACKS of either,

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "analysis/bd-series-lookup.h"
 #include "analysis/compare/bd-comparison-text.h"
 #include "bd-console.h"
 #include "bd-option-spelling.h"
@@ -157,13 +158,13 @@ check_threshold (const BdInvocation *invocation,
            bd_option_refuse (
                error, _ ("The unit of --threshold is not that of the metric. See --metric."));
 
-  /* A number that was meant as samples must not pass for nanoseconds. */
+  /* A number that was meant as samples must not pass for nanoseconds or cycles. */
   return settings->compare.threshold == 0 || invocation->query.metric != NULL ||
-         compared == metrics[first->profile->default_metric].unit ||
+         bd_metric_find_sample_count (first->profile, first->query->metric) == BD_NONE ||
          bd_option_refuse (
              error,
-             _ ("The sampling intervals differ, so time is compared. Give --threshold a unit, "
-                "as in 2ms, or choose a --metric."));
+             _ ("--threshold could be a number of samples or an amount of “%s”. Give it a unit, as in 2ms, or choose a --metric."),
+             bd_profile_get_string (first->profile, metrics[first->query->metric].id));
 }
 
 static BdComparison *

@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "analysis/compare/bd-common-metric.h"
-#include "analysis/compare/bd-sampling-pace.h"
 #include "analysis/compare/bd-shared-transforms.h"
 #include "bd-console.h"
 #include "bd-member-options.h"
@@ -77,6 +76,8 @@ fill_side (BdSide *side,
            GHashTable *loaded,
            GError **error)
 {
+  const char *metric = g_steal_pointer (&shared.metric);
+
   if (!bd_track_choice_is_empty (&own->tracks))
     shared.tracks = own->tracks;
   if (own->range != NULL)
@@ -87,6 +88,8 @@ fill_side (BdSide *side,
       const BdProfile *profile = g_hash_table_lookup (loaded, *file);
       g_autoptr (BdQuery) query = bd_query_options_resolve (&shared, profile, error);
 
+      if (query != NULL)
+        query->metric = bd_common_metric_find (profile, metric);
       if (query == NULL || !bd_side_add (side, profile, query, split, error))
         {
           bd_loading_prefix_error (error, *file);
@@ -156,11 +159,6 @@ bd_diff_load_sides (const BdInvocation *invocation,
   BdInvocation plain = *invocation;
 
   plain.query.transforms = NULL;
-  if (!fill_sides (&plain, options, split, sides, warnings, error) ||
-      !add_transforms (invocation->query.transforms, sides, error))
-    return FALSE;
-
-  if (invocation->query.metric == NULL)
-    bd_sides_even_out_pace (sides[BD_BEFORE], sides[BD_AFTER]);
-  return TRUE;
+  return fill_sides (&plain, options, split, sides, warnings, error) &&
+         add_transforms (invocation->query.transforms, sides, error);
 }

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/bd-series-lookup.h"
 #include "io/bd-error.h"
 #include "text/bd-format.h"
 
@@ -13,12 +14,21 @@ get_id (const BdProfile *profile, BdMetricIndex metric)
   return bd_profile_get_string (profile, profile->metrics[metric].id);
 }
 
+BdMetricIndex
+bd_common_metric_find (const BdProfile *profile, const char *id)
+{
+  BdMetricIndex metric = bd_profile_find_metric (profile, id);
+
+  return metric == BD_NONE && g_str_equal (id, BD_METRIC_SAMPLE_TIME)
+             ? bd_metric_find_sample_time (profile)
+             : metric;
+}
+
 /* Of the metric @id, or of the default one for NULL. Returns NULL if there is none such. */
 static const char *
 find_unit (const BdProfile *profile, const char *id)
 {
-  BdMetricIndex metric =
-      id != NULL ? bd_profile_find_metric (profile, id) : profile->default_metric;
+  BdMetricIndex metric = id != NULL ? bd_common_metric_find (profile, id) : profile->default_metric;
 
   return metric != BD_NONE ? bd_profile_get_string (profile, profile->metrics[metric].unit_name)
                            : NULL;
@@ -65,21 +75,37 @@ describe_mismatch (const BdProfile *const *profiles, guint n_profiles, const cha
       wanted != NULL ? wanted : get_id (other, other->default_metric), find_unit (other, wanted));
 }
 
+static const char *
+choose_default (const BdProfile *const *profiles, guint n_profiles)
+{
+  gboolean can_time_samples = find_dissenter (profiles, n_profiles, BD_METRIC_SAMPLE_TIME) == NULL;
+
+  /* This comes first, because `time` would set one profile's samples against another's spans. */
+  for (guint i = 0; can_time_samples && i < n_profiles; i++)
+    if (g_str_equal (get_id (profiles[i], profiles[i]->default_metric), BD_METRIC_SAMPLE_TIME))
+      return BD_METRIC_SAMPLE_TIME;
+
+  for (guint i = 0; i < n_profiles; i++)
+    {
+      const char *id = get_id (profiles[i], profiles[i]->default_metric);
+
+      if (find_dissenter (profiles, n_profiles, id) == NULL)
+        return id;
+    }
+
+  return can_time_samples ? BD_METRIC_SAMPLE_TIME : NULL;
+}
+
 const char *
 bd_common_metric_choose (const BdProfile *const *profiles,
                          guint n_profiles,
                          const char *wanted,
                          GError **error)
 {
-  if (find_dissenter (profiles, n_profiles, wanted) == NULL)
-    for (guint i = 0; i < n_profiles; i++)
-      {
-        const char *id =
-            wanted != NULL ? wanted : get_id (profiles[i], profiles[i]->default_metric);
+  const char *id = wanted != NULL ? wanted : choose_default (profiles, n_profiles);
 
-        if (find_dissenter (profiles, n_profiles, id) == NULL)
-          return id;
-      }
+  if (id != NULL && find_dissenter (profiles, n_profiles, id) == NULL)
+    return id;
 
   g_autofree char *cause = describe_mismatch (profiles, n_profiles, wanted);
   g_auto (GStrv) ids = bd_common_metric_list (profiles, n_profiles);

@@ -52,20 +52,13 @@ check_totals (const BdComparison *self, GPtrArray *warnings)
 static void
 check_pace (const BdComparison *self, GPtrArray *warnings)
 {
-  const BdRun *first = bd_side_get_run (self->sides[BD_BEFORE], 0);
-
-  if (!bd_run_counts_samples (first) && !bd_run_times_samples (first))
+  if (!bd_run_counts_samples (bd_side_get_run (self->sides[BD_BEFORE], 0)))
     return;
 
   g_autofree char *intervals =
       bd_sides_describe_uneven_pace (self->sides[BD_BEFORE], self->sides[BD_AFTER]);
 
-  if (intervals != NULL && bd_run_times_samples (first))
-    warn (warnings,
-          _ ("The sampling intervals differ (%s), so the time of the samples is compared and not "
-             "their number."),
-          intervals);
-  else if (intervals != NULL)
+  if (intervals != NULL)
     warn (warnings,
           _ ("The sampling intervals differ (%s), so the same work gives different numbers of "
              "samples, and these verdicts may be wrong. Compare a metric of time."),

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/bd-row-filter.h"
+#include "analysis/bd-series-lookup.h"
 #include "text/bd-format.h"
 
 #define TOLERANCE 1.05
@@ -32,38 +33,6 @@ gboolean
 bd_run_counts_samples (const BdRun *self)
 {
   return self->query->metric == bd_profile_find_metric (self->profile, BD_METRIC_SAMPLES);
-}
-
-/* The metric that weighs the same rows as `samples` in time, or BD_NONE. */
-static BdMetricIndex
-find_sample_time (const BdProfile *profile)
-{
-  static const char *const ids[] = { BD_METRIC_SAMPLE_TIME, BD_METRIC_TIME, BD_METRIC_CPU };
-  BdMetricIndex samples = bd_profile_find_metric (profile, BD_METRIC_SAMPLES);
-
-  for (gsize i = 0; samples != BD_NONE && i < G_N_ELEMENTS (ids); i++)
-    {
-      BdMetricIndex metric = bd_profile_find_metric (profile, ids[i]);
-      gboolean fits = metric != BD_NONE && profile->metrics[metric].unit == BD_UNIT_NS;
-
-      for (BdTrackIndex track = 0; fits && track < profile->n_tracks; track++)
-        {
-          const BdSeries *counts = bd_track_get_series (&profile->tracks[track], samples);
-          const BdSeries *times = bd_track_get_series (&profile->tracks[track], metric);
-
-          fits = (counts != NULL ? counts->stacks : NULL) == (times != NULL ? times->stacks : NULL);
-        }
-      if (fits)
-        return metric;
-    }
-
-  return BD_NONE;
-}
-
-gboolean
-bd_run_times_samples (const BdRun *self)
-{
-  return self->query->metric == find_sample_time (self->profile);
 }
 
 static Pace *
@@ -108,7 +77,7 @@ survey_run (Survey *self, BdSideIndex side, const BdRun *run)
 {
   const BdProfile *profile = run->profile;
   BdMetricIndex samples = bd_profile_find_metric (profile, BD_METRIC_SAMPLES);
-  BdMetricIndex time = find_sample_time (profile);
+  BdMetricIndex time = bd_metric_find_sample_time (profile);
   g_autoptr (BdRowFilter) filter =
       time != BD_NONE ? bd_row_filter_new (profile, run->query, NULL) : NULL;
 
@@ -231,38 +200,4 @@ bd_sides_describe_uneven_pace (const BdSide *before, const BdSide *after)
   char *observed = describe_observed (sides);
 
   return observed != NULL ? observed : describe_settings (sides);
-}
-
-static gboolean
-can_measure_time (const BdSide *side)
-{
-  for (guint32 i = 0; i < bd_side_get_n_runs (side); i++)
-    if (!bd_run_counts_samples (bd_side_get_run (side, i)) ||
-        find_sample_time (bd_side_get_run (side, i)->profile) == BD_NONE)
-      return FALSE;
-
-  return TRUE;
-}
-
-static void
-measure_time (BdSide *side)
-{
-  for (guint32 i = 0; i < bd_side_get_n_runs (side); i++)
-    bd_side_get_run (side, i)->query->metric =
-        find_sample_time (bd_side_get_run (side, i)->profile);
-}
-
-void
-bd_sides_even_out_pace (BdSide *before, BdSide *after)
-{
-  if (!can_measure_time (before) || !can_measure_time (after))
-    return;
-
-  g_autofree char *intervals = bd_sides_describe_uneven_pace (before, after);
-
-  if (intervals == NULL)
-    return;
-
-  measure_time (before);
-  measure_time (after);
 }

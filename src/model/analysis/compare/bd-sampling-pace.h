@@ -11,11 +11,5 @@
  */
 char *bd_sides_describe_uneven_pace (const BdSide *before, const BdSide *after);
 
-/* Where the sides count samples and their pace differs, makes them measure the samples' time. For
- * sides whose metric the user has not chosen.
- */
-void bd_sides_even_out_pace (BdSide *before, BdSide *after);
-
-/* Whether the run's metric is the number of its samples, or the time of those same samples. */
+/* Tells whether the run's metric is the number of its samples. */
 gboolean bd_run_counts_samples (const BdRun *self);
-gboolean bd_run_times_samples (const BdRun *self);

@@ -29,6 +29,32 @@ sniff (const BdHead *head)
              : BD_MATCH_POSSIBLE;
 }
 
+/* Gives each sample an equal share of the recording, as DevTools does. */
+static void
+share_out_time (const BdV8Profile *profile,
+                BdBuilder *builder,
+                BdRows *rows,
+                const BdWeightColumn *counts)
+{
+  double n_samples = 0;
+
+  for (guint32 row = 0; row < counts->len; row++)
+    n_samples += counts->items[row];
+
+  if (profile->end_ns == BD_TIME_NEVER || profile->start_ns >= profile->end_ns || n_samples == 0)
+    return;
+
+  BdMetricIndex metric = bd_builder_add_metric (builder, BD_METRIC_TIME, BD_UNIT_NS);
+  BdWeightColumn *weights = bd_rows_measure (rows, metric);
+  double interval_ns = (double) (profile->end_ns - profile->start_ns) / n_samples;
+
+  for (guint32 row = 0; row < counts->len; row++)
+    bd_column_append (bd_builder_get_allocator (builder), weights,
+                      counts->items[row] * interval_ns);
+  bd_builder_set_metric_note (builder, metric,
+                              _ ("Each sample counts for an equal share of the recording."));
+}
+
 /* For a file that does not say when its samples were taken, or only how many each node got. */
 static void
 commit_untimed (BdV8Profile *profile,
@@ -53,10 +79,7 @@ commit_untimed (BdV8Profile *profile,
       bd_column_append (allocator, counts, 1);
     }
 
-  if (profile->samples.len > 0)
-    return;
-
-  for (guint32 i = 0; i < profile->tree.nodes.len; i++)
+  for (guint32 i = 0; profile->samples.len == 0 && i < profile->tree.nodes.len; i++)
     {
       const BdV8Node *node = &profile->tree.nodes.items[i];
 
@@ -66,6 +89,8 @@ commit_untimed (BdV8Profile *profile,
           bd_column_append (allocator, counts, node->hit_count);
         }
     }
+
+  share_out_time (profile, builder, rows, counts);
 }
 
 static void

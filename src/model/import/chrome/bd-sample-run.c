@@ -4,30 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "profile/bd-sample-gaps.h"
 #include "profile/bd-time-sort.h"
-
-#define MAX_INTERVAL_PROBES 255
-
-/* These files do not give the profiler's interval, so take the median of some gaps. */
-static gint64
-estimate_interval (const BdSampleRun *self, BdAllocator *allocator)
-{
-  gint64 gaps_ns[MAX_INTERVAL_PROBES];
-  guint32 n_gaps = MIN (self->len - 1, MAX_INTERVAL_PROBES);
-
-  for (guint32 i = 0; i < n_gaps; i++)
-    {
-      const BdTimedSample *sample = &self->items[(guint64) i * (self->len - 1) / n_gaps];
-
-      gaps_ns[i] = sample[1].time_ns - sample[0].time_ns;
-    }
-
-  if (n_gaps == 0)
-    return 0;
-
-  bd_time_sort_rows (allocator, gaps_ns, n_gaps, sizeof *gaps_ns);
-  return gaps_ns[(n_gaps - 1) / 2];
-}
 
 static void
 open_sink (BdSampleSink *sink, BdBuilder *builder, BdTrackBuilder *track)
@@ -43,6 +21,7 @@ open_sink (BdSampleSink *sink, BdBuilder *builder, BdTrackBuilder *track)
 
 void
 bd_sample_run_commit (BdSampleRun *self,
+                      BdSampleGapKind gap_kind,
                       BdBuilder *builder,
                       BdTrackBuilder *track,
                       BdSampleSink *sink,
@@ -61,7 +40,10 @@ bd_sample_run_commit (BdSampleRun *self,
     open_sink (sink, builder, track);
 
   BdRange covered = sink->range;
-  gint64 interval_ns = estimate_interval (self, allocator);
+
+  /* These files do not give the profiler's interval. */
+  gint64 interval_ns =
+      bd_sample_gaps_probe (&self->items->time_ns, sizeof *self->items, self->len).median_ns;
 
   if (interval_ns > 0 && self->items[0].time_ns >= covered.end_ns)
     bd_builder_set_interval (builder, interval_ns);
@@ -73,6 +55,9 @@ bd_sample_run_commit (BdSampleRun *self,
     {
       const BdTimedSample *sample = &self->items[i];
       gint64 gap_ns = i + 1 < self->len ? sample[1].time_ns - sample->time_ns : 0;
+
+      if (gap_kind == BD_SAMPLE_GAP_MAY_BE_SLEEP)
+        gap_ns = bd_sample_get_length_ns (gap_ns, interval_ns, BD_MAX_SAMPLE_LATENESS);
 
       if (sample->time_ns < covered.start_ns)
         gap_ns = MIN (gap_ns, covered.start_ns - sample->time_ns);

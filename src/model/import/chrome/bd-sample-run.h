@@ -12,6 +12,13 @@ typedef struct
 /* What one profiler took on one thread between its start and its stop, in any order. */
 typedef BD_COLUMN (BdTimedSample) BdSampleRun;
 
+/* What the time between two samples is. */
+typedef enum
+{
+  BD_SAMPLE_GAP_COUNTS,       /* V8 samples an idle thread too, so it belongs to the first */
+  BD_SAMPLE_GAP_MAY_BE_SLEEP, /* other profilers may sample only threads that run */
+} BdSampleGapKind;
+
 /* The samples of one track, which may come from several runs. Zero it before the first. */
 typedef struct
 {
@@ -31,10 +38,11 @@ typedef struct
 } BdSampleFaults;
 
 /* Moves the samples to the `samples` and `time` metrics of @track. Each lasts until the next one,
- * so the last counts for no time. Those within the range of @sink are left out, so commit a
- * track's runs in order of time.
+ * so the last counts for no time; one before a sleep lasts for the usual gap. Those within the
+ * range of @sink are left out, so commit a track's runs in order of time.
  */
 void bd_sample_run_commit (BdSampleRun *self,
+                           BdSampleGapKind gap_kind,
                            BdBuilder *builder,
                            BdTrackBuilder *track,
                            BdSampleSink *sink,

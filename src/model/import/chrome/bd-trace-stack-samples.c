@@ -148,7 +148,8 @@ bd_stack_samples_commit (BdStackSamples *self,
         group->run.items[j].stack = bd_v8_tree_find_stack (&self->tree, group->run.items[j].stack);
 
       if (group->event_name == self->groups.items[0].event_name)
-        bd_sample_run_commit (&group->run, builder, track, &thread->samples, faults);
+        bd_sample_run_commit (&group->run, BD_SAMPLE_GAP_MAY_BE_SLEEP, builder, track,
+                              &thread->samples, faults);
       else
         commit_other_event (group, builder, track, faults);
     }

@@ -246,5 +246,5 @@ bd_v8_profile_commit (BdV8Profile *self,
     }
 
   faults->n_without_time += self->samples.len - run.len;
-  bd_sample_run_commit (&run, builder, track, sink, faults);
+  bd_sample_run_commit (&run, BD_SAMPLE_GAP_COUNTS, builder, track, sink, faults);
 }

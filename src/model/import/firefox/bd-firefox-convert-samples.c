@@ -1,7 +1,3 @@
-#include "config.h"
-
-#include <glib/gi18n.h>
-
 #include "import/firefox/bd-firefox-convert.h"
 
 #define NS_PER_MS 1e6
@@ -84,38 +80,27 @@ measure_weights (BdFirefoxConversion *self,
 }
 
 static void
-measure_counts (BdFirefoxConversion *self, const BdFirefoxSamples *samples, BdRows *rows)
+measure_counts (BdFirefoxConversion *self, const BdFirefoxThread *thread, BdRows *rows)
 {
-  BdBuilder *builder = self->builder;
-  BdMetricIndex count = bd_builder_add_metric (builder, BD_METRIC_SAMPLES, BD_UNIT_COUNT);
-  BdMetricIndex time = bd_builder_add_metric (builder, BD_METRIC_TIME, BD_UNIT_NS);
-  gint64 interval_ns = self->meta->interval_ns;
+  BdMetricIndex count = bd_builder_add_metric (self->builder, BD_METRIC_SAMPLES, BD_UNIT_COUNT);
 
-  if (samples->weight.len == 0)
-    {
-      /* Firefox skips samples under load, so their number times the interval is too little. */
-      bd_rows_measure_uniformly (rows, count, 1);
-      if (!self->meta->time_is_bytes)
-        bd_rows_measure_gaps (rows, time, interval_ns);
-      bd_builder_set_metric_note (builder, time,
-                                  _ ("Each sample counts until the next one of its thread."));
-      return;
-    }
+  if (thread->samples.weight.len == 0)
+    bd_rows_measure_uniformly (rows, count, 1);
+  else
+    measure_weights (self, &thread->samples, rows, count, 1);
 
-  measure_weights (self, samples, rows, count, 1);
-  if (!self->meta->time_is_bytes && interval_ns > 0)
-    measure_weights (self, samples, rows, time, (double) interval_ns);
-  bd_builder_set_metric_note (builder, time, _ ("Each sample counts for one sampling interval."));
+  bd_firefox_pace_measure (self->pace, self->builder, self->process, thread, rows);
 }
 
 static void
-measure (BdFirefoxConversion *self, const BdFirefoxSamples *samples, BdRows *rows)
+measure (BdFirefoxConversion *self, const BdFirefoxThread *thread, BdRows *rows)
 {
+  const BdFirefoxSamples *samples = &thread->samples;
   BdBuilder *builder = self->builder;
 
   if (samples->weight.len == 0 || samples->weight_type == BD_FIREFOX_WEIGHT_SAMPLES)
     {
-      measure_counts (self, samples, rows);
+      measure_counts (self, thread, rows);
       return;
     }
 
@@ -209,7 +194,7 @@ bd_firefox_convert_samples (BdFirefoxConversion *self, BdFirefoxThread *thread)
 
   BdRows *rows = bd_track_builder_add_samples (thread->track);
 
-  measure (self, samples, rows);
+  measure (self, thread, rows);
   if (self->has_cpu && samples->cpu.len > 0)
     measure_cpu (self, samples, rows);
   add_event_delay (self, samples, thread->track->index);

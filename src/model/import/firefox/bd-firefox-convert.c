@@ -167,9 +167,13 @@ convert_process (ProcessState state, gboolean is_raw_file)
   BdFirefoxConversion *conversion = state.conversion;
   BdFirefoxProcess *process = state.process;
 
+  conversion->process = process;
   conversion->meta = &process->meta;
+  conversion->pace = bd_firefox_pace_find (process, conversion->builder);
   conversion->shift_ns = bd_firefox_process_get_shift (process);
   bd_firefox_convert_marker_schemas (conversion, is_raw_file);
+  if (state.number == 1 && conversion->pace.kind != BD_FIREFOX_PACE_LATE)
+    bd_builder_set_interval (conversion->builder, conversion->pace.interval_ns);
 
   if (is_raw_file && process->libraries.len > 0)
     qsort (process->libraries.items, process->libraries.len, sizeof (BdFirefoxLibrary),

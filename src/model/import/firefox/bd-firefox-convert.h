@@ -1,5 +1,6 @@
 #pragma once
 
+#include "import/firefox/bd-firefox-pace.h"
 #include "import/firefox/bd-firefox-stacks.h"
 
 /* Resolves a document's indexes and moves its columns into @builder. Faults go to @input. If that
@@ -16,7 +17,9 @@ typedef struct
   gboolean has_js_allocations; /* in any thread */
 
   /* Of the process at hand. */
+  const BdFirefoxProcess *process;
   const BdFirefoxMeta *meta;
+  BdFirefoxPace pace;
   gint64 shift_ns;
 
   /* Of the thread at hand. */

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "import/firefox/bd-firefox-pace.h"
 #include "import/firefox/bd-firefox-shared-stacks.h"
 #include "import/firefox/saved/bd-saved.h"
 
@@ -143,6 +144,8 @@ read_process_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
     bd_firefox_shared_stacks_make_during (process, reader, read_thread);
   else if (bd_slice_is (key, "counters"))
     bd_firefox_read_array (reader, read_counter, process);
+  else if (bd_slice_is (key, "pausedRanges"))
+    bd_firefox_pauses_read (&process->pauses_ns, reader);
   else if (bd_slice_is (key, "processes"))
     bd_firefox_read_array (reader, bd_firefox_document_read, process->document);
   else if (bd_slice_is (key, "profile")) /* the old DevTools wrapped their recordings */
@@ -186,6 +189,7 @@ free_process (BdFirefoxProcess *process)
 
   bd_column_clear (&process->threads);
   bd_column_clear (&process->counters);
+  bd_column_clear (&process->pauses_ns);
   bd_column_clear (&process->libraries);
   bd_firefox_tables_clear (&process->shared);
   bd_firefox_meta_clear (&process->meta);

@@ -90,6 +90,7 @@ typedef struct
 
   gboolean has_samples;
   BdFirefoxSamples samples; /* another thread may fill it until the file has been read */
+  BdTimeColumn pauses_ns;   /* when sampling was paused; processed files only */
   BdFirefoxAllocations js_allocations, native_allocations;
   BD_COLUMN (BdMarker) markers; /* name, category and stack are the file's indexes */
   guint32 n_untimed_markers;
@@ -125,7 +126,8 @@ typedef struct
   gint64 start_time_ns;     /* since the epoch; 0 if unknown */
   gint64 interval_ns;
   BdStringId product;
-  gboolean is_from_gecko; /* rather than from another profiler that writes this format */
+  gboolean is_from_gecko;     /* rather than from another profiler that writes this format */
+  gboolean has_configuration; /* of Gecko's profiler, whose files may lack the other sign */
   gboolean is_from_backdraft;
   gboolean time_is_bytes;
   double cpu_unit_ns; /* 0 unless CPU use is given as time */
@@ -150,7 +152,8 @@ typedef struct
   BdFirefoxSharedStacks *shared_stacks; /* NULL until they are made */
   BD_COLUMN (BdFirefoxThread *) threads;
   BD_COLUMN (BdFirefoxCounter) counters;
-  BdSaved *saved; /* the `backdraft` key, or NULL */
+  BdTimeColumn pauses_ns; /* when sampling was paused; raw files only */
+  BdSaved *saved;         /* the `backdraft` key, or NULL */
 } BdFirefoxProcess;
 
 struct BdFirefoxDocument

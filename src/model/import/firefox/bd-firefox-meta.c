@@ -100,6 +100,8 @@ read_meta_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
     self->product = bd_firefox_read_string (reader);
   else if (bd_slice_is (key, "toolkit"))
     self->is_from_gecko = bd_json_read_string (json).len > 0;
+  else if (bd_slice_is (key, "configuration"))
+    self->has_configuration = bd_slice_has_prefix (bd_json_read_raw (json), "{");
   else if (bd_slice_is (key, "importedFrom"))
     self->is_from_backdraft = bd_slice_is (bd_json_read_raw (json), "\"Backdraft\"");
   else if (bd_slice_is (key, "sampleUnits"))

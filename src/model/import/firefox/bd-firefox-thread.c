@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "import/firefox/bd-firefox-document.h"
+#include "import/firefox/bd-firefox-pace.h"
 
 static void
 read_weight_type (BdFirefoxReader *reader, BdSlice key, gpointer data)
@@ -124,6 +125,8 @@ read_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
     self->tid = bd_firefox_read_string (reader);
   else if (bd_slice_is (key, "samples"))
     start_reading_samples (self, reader);
+  else if (bd_slice_is (key, "pausedRanges"))
+    bd_firefox_pauses_read (&self->pauses_ns, reader);
   else if (bd_slice_is (key, "markers"))
     bd_firefox_thread_read_markers (self, reader);
   else if (bd_slice_is (key, "jsAllocations"))
@@ -212,6 +215,7 @@ bd_firefox_thread_free (BdFirefoxThread *self)
   bd_column_clear (&self->samples.event_delay);
   clear_allocations (&self->js_allocations);
   clear_allocations (&self->native_allocations);
+  bd_column_clear (&self->pauses_ns);
   bd_column_clear (&self->markers);
   bd_column_clear (&self->libraries);
   bd_firefox_tables_clear (&self->tables);

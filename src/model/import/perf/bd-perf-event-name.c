@@ -19,6 +19,8 @@ classify_plain_name (BdSlice name)
   if (bd_slice_is (name, "cycles") || bd_slice_is (name, "cpu-cycles") ||
       bd_slice_is (name, "cpu_cycles") || bd_slice_is (name, "cycles-p"))
     return BD_PERF_EVENT_CYCLES;
+  if (bd_slice_is (name, "offcpu-time"))
+    return BD_PERF_EVENT_OFF_CPU;
 
   return BD_PERF_EVENT_OTHER;
 }
@@ -33,23 +35,40 @@ are_modifiers (BdSlice text)
   return TRUE;
 }
 
-/* `cycles`, for both `cycles/period=9/u` and `cpu_core/cycles/`. */
+/* Returns `cpu_core` for `cpu_core/cycles/`, and nothing for `cycles/period=9/u`. Only terms have a
+ * value, and a PMU whose first term has one counts a raw event, whose code means nothing on
+ * another.
+ */
 static BdSlice
-get_base_name (BdSlice name)
+get_pmu (BdSlice name)
 {
   BdSlice first = take_until (name, ":/");
 
   if (first.len == name.len || name.data[first.len] != '/' ||
       classify_plain_name (first) != BD_PERF_EVENT_OTHER)
-    return first;
+    return BD_SLICE_EMPTY;
 
-  return take_until (bd_slice_between (bd_slice_end (first) + 1, bd_slice_end (name)), ":/,");
+  BdSlice term =
+      take_until (bd_slice_between (bd_slice_end (first) + 1, bd_slice_end (name)), ":/,");
+
+  return term.len > 0 && take_until (term, "=").len == term.len ? first : BD_SLICE_EMPTY;
+}
+
+BdSlice
+bd_perf_event_name_get_base (BdSlice name)
+{
+  BdSlice pmu = get_pmu (name);
+
+  if (pmu.len == 0)
+    return take_until (name, ":/");
+
+  return take_until (bd_slice_between (bd_slice_end (pmu) + 1, bd_slice_end (name)), ":/,");
 }
 
 BdPerfEventKind
 bd_perf_event_name_classify (BdSlice name)
 {
-  BdPerfEventKind kind = classify_plain_name (get_base_name (name));
+  BdPerfEventKind kind = classify_plain_name (bd_perf_event_name_get_base (name));
   BdSlice first = take_until (name, ":/");
 
   if (kind != BD_PERF_EVENT_OTHER || first.len == name.len || name.data[first.len] == '/')
@@ -60,8 +79,40 @@ bd_perf_event_name_classify (BdSlice name)
   return are_modifiers (take_until (rest, "/")) ? BD_PERF_EVENT_OTHER : BD_PERF_EVENT_TRACEPOINT;
 }
 
-gboolean
-bd_perf_event_name_is_variant (BdSlice name, BdSlice other)
+/* Returns a bit for each mode that the event counts: user, kernel and hypervisor. */
+static guint
+get_modes (BdSlice name)
 {
-  return bd_slice_equal (get_base_name (name), get_base_name (other));
+  static const char letters[] = "ukh";
+  const char *start = bd_slice_end (name);
+  guint modes = 0;
+
+  /* Modifiers end the name, or its part between slashes: `cycles:u`, `cpu/cycles:u/`. */
+  while (start > name.data && start[-1] == '/')
+    start--;
+
+  const char *end = start;
+
+  while (start > name.data && start[-1] != ':' && start[-1] != '/')
+    start--;
+
+  if (start > name.data && are_modifiers (bd_slice_between (start, end)))
+    for (guint i = 0; letters[i] != '\0'; i++)
+      modes |= memchr (start, letters[i], (gsize) (end - start)) != NULL ? 1u << i : 0;
+
+  return modes != 0 ? modes : G_MAXUINT;
+}
+
+gboolean
+bd_perf_event_names_are_disjoint (BdSlice name, BdSlice other)
+{
+  BdSlice pmu = get_pmu (name);
+  BdSlice other_pmu = get_pmu (other);
+
+  /* Raw events of one PMU have its name as their base, and are different events. */
+  if (bd_slice_find (name, "event=") != NULL || bd_slice_find (other, "event=") != NULL)
+    return FALSE;
+
+  return (pmu.len > 0 && other_pmu.len > 0 && !bd_slice_equal (pmu, other_pmu)) ||
+         (get_modes (name) & get_modes (other)) == 0;
 }

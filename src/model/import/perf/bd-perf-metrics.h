@@ -1,33 +1,19 @@
 #pragma once
 
-#include "import/perf/bd-perf-recording.h"
+#include "import/perf/bd-perf-event-samples.h"
 
-typedef struct
-{
-  BdStringId name;
-  BdPerfEventKind kind;
-  guint64 n_samples; /* that have a stack */
-  guint64 n_periods; /* how many of them have a period */
-} BdPerfEvent;
-
-/* The samples of one event on one thread, not yet measured. */
-typedef struct
-{
-  BdPerfEventIndex event;
-  BdTrackBuilder *track;
-  BdRows *rows;
-  BdWeightColumn periods;
-} BdPerfStream;
-
-/* Measures the streams, and may take their periods.
+/* Gives a recording its metrics. It reorders the streams, and may take their periods.
  *
- * The main event is the CPU event with the most samples, else the first event. It gives `samples`
- * and, if it is a CPU event, `time`. Its variants (`cycles:u` and `cycles:k`, or the two kinds of
- * core of a hybrid processor) count as one event there. Every other total stays under its event's
- * own name, as the sum of the periods: different events are never added together.
+ * Each event has a metric under its own name, which is the sum of its periods. Different events are
+ * never added together, but the parts of one event are: `cycles:u` and `cycles:k`, or the two kinds
+ * of core of a hybrid processor, also make up the metric `cycles`. Parts that overlap count
+ * together only in `samples`.
+ *
+ * The main event is the CPU event with the most samples, or else the first event. It also gives
+ * `samples` and, if it is a CPU event, `time`. The default metric is `time` for a clock, and the
+ * periods for any other event, as in `perf report`.
  */
 void bd_perf_metrics_add (BdBuilder *builder,
                           const BdPerfEvent *events,
-                          guint32 n_events,
                           BdPerfStream *streams,
                           guint32 n_streams);

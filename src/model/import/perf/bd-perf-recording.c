@@ -74,6 +74,15 @@ bd_perf_recording_get_event_kind (const BdPerfRecording *self, BdPerfEventIndex 
   return event < self->events.len ? self->events.items[event].kind : BD_PERF_EVENT_OTHER;
 }
 
+void
+bd_perf_recording_set_frequency (BdPerfRecording *self,
+                                 BdPerfEventIndex event,
+                                 guint64 frequency_hz)
+{
+  if (event < self->events.len)
+    self->events.items[event].frequency_hz = frequency_hz;
+}
+
 static BdStringId
 add_id (BdBuilder *builder, gint64 id)
 {
@@ -157,6 +166,7 @@ add_row (BdPerfRecording *self, BdPerfStream *stream, const BdPerfSample *sample
 
   event->n_samples++;
   event->n_periods += sample->period > 0;
+  event->lacks_times |= sample->time_ns == BD_PERF_NO_TIME;
 
   bd_column_append (self->allocator, &stream->rows->stacks, sample->stack);
   bd_column_append (self->allocator, &stream->periods, (double) MAX (sample->period, 1));
@@ -270,8 +280,11 @@ bd_perf_recording_finish (BdPerfRecording *self)
   if (bd_allocator_failed (self->allocator))
     return;
 
-  bd_perf_metrics_add (self->builder, self->events.items, self->events.len, self->streams.items,
-                       self->streams.len);
+  for (guint32 i = 0; i < self->streams.len; i++)
+    if (self->events.items[self->streams.items[i].event].lacks_times)
+      bd_column_clear (&self->streams.items[i].rows->times_ns);
+
+  bd_perf_metrics_add (self->builder, self->events.items, self->streams.items, self->streams.len);
   bd_sched_add_states (self->builder);
   name_processes (self);
   add_warnings (self);

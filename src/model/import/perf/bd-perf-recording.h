@@ -36,7 +36,7 @@ typedef struct
 {
   BdPerfThread thread;
   BdPerfEventIndex event;
-  gint64 time_ns; /* BD_PERF_NO_TIME in all samples or in none */
+  gint64 time_ns; /* if one sample has BD_PERF_NO_TIME, its event has no times at all */
   guint64 period; /* 0 if unknown */
   BdStackIndex stack;
   BdPayloadId fields; /* of a tracepoint */
@@ -50,6 +50,11 @@ void bd_perf_recording_free (BdPerfRecording *self);
 BdPerfEventIndex bd_perf_recording_add_event (BdPerfRecording *self, BdSlice name);
 BdPerfEventKind bd_perf_recording_get_event_kind (const BdPerfRecording *self,
                                                   BdPerfEventIndex event);
+
+/* For an event that was sampled so many times a second, and not at a fixed period. */
+void bd_perf_recording_set_frequency (BdPerfRecording *self,
+                                      BdPerfEventIndex event,
+                                      guint64 frequency_hz);
 
 /* A tracepoint's sample also becomes a marker. */
 void bd_perf_recording_add_sample (BdPerfRecording *self, const BdPerfSample *sample);

@@ -53,7 +53,10 @@ bd_perf_attrs_add (BdPerfAttrs *self, BdAllocator *allocator, BdSlice bytes)
   if (flags & FLAG_USE_CLOCKID)
     attr.clock = convert_clock (bd_unpack_u32 (&fields));
   if (flags & FLAG_FREQ)
-    attr.fixed_period = 0;
+    {
+      attr.frequency_hz = attr.fixed_period;
+      attr.fixed_period = 0;
+    }
 
   bd_column_append (allocator, &self->list, attr);
   return bd_unpacker_get_rest (&all);

@@ -11,6 +11,7 @@ typedef struct
   guint32 type;
   guint64 config;
   guint64 fixed_period; /* 0 if the kernel adjusts it to a frequency */
+  guint64 frequency_hz; /* 0 if the period is fixed */
   guint64 sample_type;
   guint64 read_format;
   guint64 branch_sample_type;

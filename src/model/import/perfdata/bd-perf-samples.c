@@ -79,10 +79,12 @@ bd_perf_samples_new (const BdPerfSurvey *survey, BdSymbolSearch *search)
     {
       const BdPerfAttr *attr = &header->attrs.list.items[i];
       g_autofree char *name = dup_event_name (self, attr);
+      BdPerfEventIndex event =
+          bd_perf_recording_add_event (self->recording, bd_slice_from_string (name));
 
       self->is_timed &= (attr->sample_type & PERF_SAMPLE_TIME) != 0;
-      bd_column_append (bd_builder_get_allocator (self->builder), &self->events,
-                        bd_perf_recording_add_event (self->recording, bd_slice_from_string (name)));
+      bd_perf_recording_set_frequency (self->recording, event, attr->frequency_hz);
+      bd_column_append (bd_builder_get_allocator (self->builder), &self->events, event);
     }
 
   bd_perf_recording_add_lost (self->recording, bd_perf_survey_count_lost (survey));
@@ -235,7 +237,9 @@ deliver (BdPerfSamples *self,
 {
   BdPerfSample sample = {
     .event = self->events.items[attr - self->header->attrs.list.items],
-    .time_ns = self->is_timed ? (gint64) fields->origin.time_ns : BD_PERF_NO_TIME,
+    .time_ns = self->is_timed && fields->origin.time_ns <= BD_TIME_LIMIT
+                   ? (gint64) fields->origin.time_ns
+                   : BD_PERF_NO_TIME,
     .period = fields->period,
     .stack = stack,
   };
@@ -323,7 +327,10 @@ add_sample (BdPerfSamples *self, const BdPerfRecord *record)
 
   BdPerfEpoch epoch = find_epoch (self, record, &fields.origin);
 
-  if (fields.origin.time_ns > BD_TIME_LIMIT)
+  /* `perf record --off-cpu` writes its totals last, with a time that no clock reaches. */
+  if (fields.origin.time_ns > BD_TIME_LIMIT &&
+      bd_perf_recording_get_event_kind (self->recording, self->events.items[index]) !=
+          BD_PERF_EVENT_OFF_CPU)
     self->n_impossible_times++;
   else if (is_plain (self, &fields))
     add_plain_sample (self, epoch, attr, &fields);
@@ -425,11 +432,9 @@ bd_perf_samples_finish (BdPerfSamples *self)
         (unsigned long long) self->n_unknown_events);
 
   if (self->n_impossible_times > 0)
-    bd_builder_warn (
-        self->builder,
-        ngettext (
-            "%llu sample has no real time, as the totals of “perf record --off-cpu” do, and is not counted.",
-            "%llu samples have no real time, as the totals of “perf record --off-cpu” do, and are not counted.",
-            (gulong) self->n_impossible_times),
-        (unsigned long long) self->n_impossible_times);
+    bd_builder_warn (self->builder,
+                     ngettext ("%llu sample has an impossible time, and is not counted.",
+                               "%llu samples have impossible times, and are not counted.",
+                               (gulong) self->n_impossible_times),
+                     (unsigned long long) self->n_impossible_times);
 }
