@@ -28,7 +28,7 @@ struct BdBuilder
   BD_INTERNED (BdLibrary) libraries;
   BD_INTERNED (BdFunction) functions;
   BD_INTERNED (BdFrame) frames;
-  BD_INTERNED (BdPage) pages;
+  BD_INTERNED (BdWebPage) pages;
   BdPrefixTree stacks;
 
   BdLibraryFunc library_added;

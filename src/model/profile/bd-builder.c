@@ -38,7 +38,7 @@ DEFINE_INTERN (intern_category, categories, BdCategory)
 DEFINE_INTERN (intern_library, libraries, BdLibrary)
 DEFINE_INTERN (intern_function, functions, BdFunction)
 DEFINE_INTERN (intern_frame, frames, BdFrame)
-DEFINE_INTERN (intern_page, pages, BdPage)
+DEFINE_INTERN (intern_page, pages, BdWebPage)
 
 static void
 counter_free (gpointer data)
@@ -260,7 +260,7 @@ bd_builder_add_library (BdBuilder *self, const BdLibrary *library)
 }
 
 void
-bd_builder_add_page (BdBuilder *self, const BdPage *page)
+bd_builder_add_page (BdBuilder *self, const BdWebPage *page)
 {
   intern_page (self, page);
 }

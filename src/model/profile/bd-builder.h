@@ -67,7 +67,7 @@ BdIndexColumn *bd_builder_get_payload_strings (BdBuilder *self);
 
 BdCategoryIndex bd_builder_add_category (BdBuilder *self, BdStringId name, BdRole role);
 BdLibraryIndex bd_builder_add_library (BdBuilder *self, const BdLibrary *library);
-void bd_builder_add_page (BdBuilder *self, const BdPage *page);
+void bd_builder_add_page (BdBuilder *self, const BdWebPage *page);
 
 /* Has @func called with each new library, on the thread that adds it. */
 typedef void (*BdLibraryFunc) (const BdBuilder *builder, const BdLibrary *library, gpointer data);

@@ -49,7 +49,7 @@ typedef struct
   guint32 n_marker_schemas;
   const BdMarkerField *marker_fields;
   guint32 n_marker_fields;
-  const BdPage *pages;
+  const BdWebPage *pages;
   guint32 n_pages;
 
   /* Stand-ins for a stack of which a query hides every frame. */

@@ -95,7 +95,7 @@ typedef struct
   guint32 inline_depth;     /* 0 unless inlined into its caller */
   BdStringId tier;          /* of the JIT compiler */
   BdStringId subcategory;   /* its name within the frame's own category; 0 for "Other" */
-  BdStringId window;        /* the BdPage.window whose code ran; 0 if none */
+  BdStringId window;        /* the BdWebPage.window whose code ran; 0 if none */
 } BdFrame;
 
 /* A document in a browser. Ids are decimal numbers, held as text; 0 is none. */
@@ -107,7 +107,7 @@ typedef struct
   BdStringId url;
   BdStringId icon;     /* a URL */
   gboolean is_private; /* it was shown in a private window */
-} BdPage;
+} BdWebPage;
 
 /* When and where a profile was recorded, as far as the file says. */
 typedef struct
