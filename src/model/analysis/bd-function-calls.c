@@ -98,12 +98,14 @@ count_spans (const BdProfile *profile,
       gint64 start_ns = MAX (span->start_ns, range.start_ns);
       /* A call that took no time is still a call. */
       gint64 end_ns = MIN (MAX (span->end_ns, span->start_ns + 1), range.end_ns);
+      gboolean is_counted_already =
+          span->flags & BD_SPAN_CONTINUED && span->start_ns > range.start_ns;
 
       while (window < n_windows && windows[window].end_ns <= start_ns)
         window++;
 
       if (window < n_windows && MAX (start_ns, windows[window].start_ns) < end_ns &&
-          shown[span->stack])
+          shown[span->stack] && !is_counted_already)
         counts[bd_profile_get_stack_function (profile, span->stack)]++;
     }
 }

@@ -49,8 +49,12 @@ copy_spans (BdCopySource *source, const BdTrack *track, BdTrackBuilder *target)
       BdSpan copy = { range.start_ns, range.end_ns, bd_copy_stack (source, span->stack), parent,
                       parent != BD_NONE ? target->nested_spans.items[parent].depth + 1 : 0 };
 
+      copy.flags = span->flags;
       if (bd_span_is_unfinished (span, track) || span->end_ns > source->query->range.end_ns)
-        target->nested_cut_ns = range.end_ns;
+        {
+          target->nested_cut_ns = range.end_ns;
+          copy.flags &= ~(guint) BD_SPAN_ENDS_AT_CUT;
+        }
       copy.payload = bd_copy_payload (source, span->payload, 0, track);
       copies[i] = target->nested_spans.len;
       bd_column_append (allocator, &target->nested_spans, copy);

@@ -70,6 +70,11 @@ void bd_builder_for_each_track (BdBuilder *self, BdParallelFunc func, gpointer d
  */
 gboolean bd_builder_settle_times (BdBuilder *self, GError **error);
 
+/* Gives each raw span an end that is not before its start. Those that are still open end with the
+ * last event of their own thread, since the file shows nothing of them after that.
+ */
+void bd_track_builder_close_spans (BdTrackBuilder *track);
+
 /* Turns the raw spans of each track into the spans of its element of @tracks, and into rows. */
 void bd_builder_nest_spans (BdBuilder *self, BdTrack *tracks);
 

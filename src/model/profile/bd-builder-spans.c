@@ -2,10 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "profile/bd-span-crossings.h"
 #include "profile/bd-time-sort.h"
-
-/* Files round starts and durations to microseconds, so a child may seem to outlast its parent. */
-#define ROUNDING_NS 2000
 
 /* Raw spans become spans where they lie. */
 G_STATIC_ASSERT (sizeof (BdRawSpan) == sizeof (BdSpan));
@@ -30,7 +28,7 @@ typedef struct
   BdWeightColumn *cpu; /* NULL if it is not measured */
   BdIndexColumn previous_rows;
   BD_COLUMN (OpenSpan) open;
-  guint64 n_clipped;
+  guint32 n_cut;
 } Nesting;
 
 typedef struct
@@ -40,6 +38,56 @@ typedef struct
   BdMetricIndex cpu_metric; /* BD_NONE if samples have it already */
   Nesting *nestings;
 } AllNestings;
+
+static gint64
+find_last_event (const BdTrackBuilder *track)
+{
+  gint64 last_ns = -BD_TIME_LIMIT;
+
+  for (guint32 i = 0; i < track->spans.len; i++)
+    {
+      const BdRawSpan *span = &track->spans.items[i];
+
+      last_ns = MAX (last_ns, span->end_ns != BD_TIME_NEVER ? span->end_ns : span->start_ns);
+    }
+
+  /* The end of a marker may have been written by another thread. */
+  for (guint32 i = 0; i < track->markers.len; i++)
+    if (!(track->markers.items[i].flags & BD_MARKER_NO_START))
+      last_ns = MAX (last_ns, track->markers.items[i].start_ns);
+  for (guint32 i = 0; i < track->flow_events.len; i++)
+    last_ns = MAX (last_ns, track->flow_events.items[i].time_ns);
+
+  for (guint r = 0; r < track->rows->len; r++)
+    {
+      const BdRows *rows = track->rows->pdata[r];
+
+      for (guint32 i = 0; i < rows->times_ns.len; i++)
+        last_ns = MAX (last_ns, rows->times_ns.items[i]);
+    }
+
+  return last_ns;
+}
+
+void
+bd_track_builder_close_spans (BdTrackBuilder *track)
+{
+  BdRawSpan *spans = track->spans.items;
+  gboolean any_is_open = FALSE;
+
+  for (guint32 i = 0; i < track->spans.len; i++)
+    {
+      spans[i].end_ns = MAX (spans[i].start_ns, spans[i].end_ns);
+      any_is_open |= spans[i].end_ns == BD_TIME_NEVER;
+    }
+
+  track->cut_ns = any_is_open ? find_last_event (track) : BD_TIME_NEVER;
+  for (guint32 i = 0; any_is_open && i < track->spans.len; i++)
+    if (spans[i].end_ns == BD_TIME_NEVER)
+      spans[i].end_ns = track->cut_ns;
+    else if (spans[i].end_ns == track->cut_ns)
+      spans[i].flags |= BD_SPAN_ENDS_AT_CUT;
+}
 
 static int
 compare_longest_first (gconstpointer a, gconstpointer b, gpointer user_data)
@@ -142,15 +190,15 @@ open_span (Nesting *self, guint32 index)
          self->spans[self->open.items[self->open.len - 1].span].end_ns <= raw.start_ns)
     close_innermost (self);
 
-  BdSpan span = { raw.start_ns, raw.end_ns, BD_NONE, BD_NONE, self->open.len, raw.payload };
+  BdSpan span = {
+    raw.start_ns, raw.end_ns, BD_NONE, BD_NONE, self->open.len, raw.payload, raw.flags
+  };
 
   if (self->open.len > 0)
     {
       OpenSpan *caller = &self->open.items[self->open.len - 1];
       const BdSpan *parent = &self->spans[caller->span];
 
-      self->n_clipped += span.end_ns - parent->end_ns > ROUNDING_NS;
-      span.end_ns = MIN (span.end_ns, parent->end_ns);
       span.parent = caller->span;
       span.stack = parent->stack;
       if (span.start_ns > caller->resumed_ns)
@@ -185,14 +233,17 @@ nest_track (guint32 index, BdAllocator *allocator, gpointer data)
   if (track->spans.len == 0)
     return;
 
-  Nesting self = { allocator, .spans = (gpointer) track->spans.items,
-                   .rows = bd_track_builder_add_rows (track) };
+  Nesting self = { allocator, .rows = bd_track_builder_add_rows (track) };
 
   bd_rows_measure_durations (self.rows, all->time_metric);
   if (all->cpu_metric != BD_NONE && has_cpu_time (track))
     self.cpu = bd_rows_measure (self.rows, all->cpu_metric);
 
   sort_parents_first (allocator, track->spans.items, track->spans.len);
+  if (!bd_allocator_failed (allocator))
+    self.n_cut = bd_span_crossings_resolve (&track->spans, allocator);
+
+  self.spans = (gpointer) track->spans.items;
   for (guint32 i = 0; i < track->spans.len && !bd_allocator_failed (allocator); i++)
     open_span (&self, i);
   while (self.open.len > 0)
@@ -289,7 +340,7 @@ bd_builder_nest_spans (BdBuilder *self, BdTrack *tracks)
   g_autofree Nesting *nestings = bd_allocator_new0 (&self->allocator, Nesting, self->tracks->len);
   AllNestings all = { self->tracks, bd_builder_add_metric (self, BD_METRIC_TIME, BD_UNIT_NS),
                       BD_NONE, nestings };
-  guint64 n_clipped = 0;
+  gulong n_cut = 0;
 
   if (find_metric_in_use (self, BD_METRIC_CPU) == BD_NONE)
     all.cpu_metric = bd_builder_add_metric (self, BD_METRIC_CPU, BD_UNIT_NS);
@@ -299,14 +350,14 @@ bd_builder_nest_spans (BdBuilder *self, BdTrack *tracks)
     {
       if (nestings[i].rows != NULL)
         adopt_spans (self, self->tracks->pdata[i], &nestings[i], &tracks[i]);
-      n_clipped += nestings[i].n_clipped;
+      n_cut += nestings[i].n_cut;
       bd_prefix_tree_clear (&nestings[i].stacks);
     }
 
-  if (n_clipped > 0)
-    bd_builder_warn (self,
-                     ngettext ("%llu span outlasts the span around it, and was cut to fit.",
-                               "%llu spans outlast the spans around them, and were cut to fit.",
-                               n_clipped),
-                     (unsigned long long) n_clipped);
+  if (n_cut > 0)
+    bd_builder_warn (
+        self,
+        ngettext ("%lu span overlaps too many others on its thread, and was cut short.",
+                  "%lu spans overlap too many others on their thread, and were cut short.", n_cut),
+        n_cut);
 }

@@ -118,15 +118,7 @@ settle_track (guint32 index, BdAllocator *allocator, gpointer data)
   const Extent *extent = &settling->extent;
   BdTrackBuilder *track = settling->tracks->pdata[index];
 
-  track->cut_ns = BD_TIME_NEVER;
-  for (guint32 i = 0; i < track->spans.len; i++)
-    {
-      BdRawSpan *span = &track->spans.items[i];
-
-      if (span->end_ns == BD_TIME_NEVER)
-        track->cut_ns = extent->last_ns;
-      span->end_ns = CLAMP (span->end_ns, span->start_ns, extent->last_ns);
-    }
+  bd_track_builder_close_spans (track);
 
   for (guint32 i = 0; i < track->markers.len; i++)
     {

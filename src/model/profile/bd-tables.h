@@ -63,7 +63,8 @@ typedef enum
   BD_FUNCTION_JS = 1 << 0,
   BD_FUNCTION_RELEVANT_FOR_JS = 1 << 1, /* a label that stays when only JavaScript is shown */
   BD_FUNCTION_UNRESOLVED = 1 << 2,      /* the name is only an address: symbols are missing */
-  BD_FUNCTION_STAND_IN = 1 << 3, /* not in the file: it stands for frames that a query hides */
+  BD_FUNCTION_STAND_IN = 1 << 3,    /* not in the file: it stands for frames that a query hides */
+  BD_FUNCTION_HAS_SUBJECT = 1 << 4, /* a span whose file is what it worked on, and not its code */
 } BdFunctionFlags;
 
 /* All fields together are the function's identity. */
@@ -176,6 +177,12 @@ bd_series_get_weight (const BdSeries *self, guint32 row)
   return self->durations_ns != NULL ? (double) self->durations_ns[row] : self->uniform_weight;
 }
 
+typedef enum
+{
+  BD_SPAN_CONTINUED = 1 << 0, /* a further piece of a call that crosses the edge of a longer one */
+  BD_SPAN_ENDS_AT_CUT = 1 << 1, /* it is finished, although it ends at BdTrack.cut_ns */
+} BdSpanFlags;
+
 /* One call on a thread. Spans are sorted by start, with parents first. */
 typedef struct
 {
@@ -185,6 +192,7 @@ typedef struct
   guint32 parent;     /* in the same track, or BD_NONE */
   guint32 depth;
   BdPayloadId payload;
+  BdSpanFlags flags;
 } BdSpan;
 
 typedef enum
@@ -269,7 +277,7 @@ typedef struct
 static inline gboolean
 bd_span_is_unfinished (const BdSpan *self, const BdTrack *track)
 {
-  return self->end_ns == track->cut_ns;
+  return self->end_ns == track->cut_ns && !(self->flags & BD_SPAN_ENDS_AT_CUT);
 }
 
 typedef enum

@@ -8,11 +8,14 @@
 typedef struct
 {
   gint64 start_ns;
-  gint64 end_ns; /* BD_TIME_NEVER for one that lasts to the end of the profile */
+  gint64 end_ns; /* BD_TIME_NEVER for one that lasts to the last event of its thread */
   gint64 cpu_ns; /* with that of its callees; -1 if unknown */
   BdFrameIndex frame;
   BdPayloadId payload;
+  BdSpanFlags flags; /* set by the builder */
 } BdRawSpan;
+
+typedef BD_COLUMN (BdRawSpan) BdRawSpans;
 
 /* One thread under construction. Set the fields and append to the columns directly, in any order
  * of time. Of two spans with the same start and end, the first to be appended is the parent.
@@ -28,7 +31,7 @@ typedef struct
   gboolean is_private;
   guint32 user_context;
 
-  BD_COLUMN (BdRawSpan) spans;
+  BdRawSpans spans;
   BD_COLUMN (BdMarker) markers;
   BD_COLUMN (BdFlowEvent) flow_events;
 

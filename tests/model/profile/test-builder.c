@@ -47,7 +47,8 @@ test_spans_nest_in_any_order (void)
   add_span (builder, "outer", 0, 100, 70);
   add_span (builder, "twin", 0, 100, 60);
   add_span (builder, "next", 100, BD_TIME_NEVER, -1);
-  bd_builder_include_time (builder, 130);
+  add_span (builder, "last", 130, 130, -1);
+  bd_builder_include_time (builder, 900);
 
   g_autoptr (BdProfile) profile = finish (builder);
 
@@ -57,20 +58,6 @@ test_spans_nest_in_any_order (void)
   g_assert_cmpuint (profile->tracks[0].spans[3].depth, ==, 3);
   g_assert_cmpuint (profile->tracks[0].spans[3].parent, ==, 2);
   g_assert_null (profile->warnings[0]);
-}
-
-static void
-test_overlapping_span_is_cut_with_a_warning (void)
-{
-  g_autoptr (BdBuilder) builder = bd_builder_new ();
-
-  add_span (builder, "a", 0, 10000, -1);
-  add_span (builder, "b", 4000, 20000, -1);
-
-  g_autoptr (BdProfile) profile = finish (builder);
-
-  bd_test_assert_folded (profile, "time", "a 4000\na;b 6000\n");
-  bd_test_assert_warning (profile, "1 span outlasts");
 }
 
 static void
@@ -276,7 +263,6 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/builder/spans-nest-in-any-order", test_spans_nest_in_any_order);
-  g_test_add_func ("/builder/overlapping-span", test_overlapping_span_is_cut_with_a_warning);
   g_test_add_func ("/builder/samples-beside-spans", test_samples_beside_spans);
   g_test_add_func ("/builder/unusable-rows", test_unusable_rows_are_refused);
   g_test_add_func ("/builder/failed-allocation", test_failed_allocation_is_an_error);

@@ -8,6 +8,8 @@
 /* Flags are stored as numbers. */
 G_STATIC_ASSERT (BD_FUNCTION_JS == 1 && BD_FUNCTION_RELEVANT_FOR_JS == 2 &&
                  BD_FUNCTION_UNRESOLVED == 4 && BD_FUNCTION_STAND_IN == 8);
+G_STATIC_ASSERT (BD_FUNCTION_HAS_SUBJECT == 16);
+G_STATIC_ASSERT (BD_SPAN_CONTINUED == 1 && BD_SPAN_ENDS_AT_CUT == 2);
 G_STATIC_ASSERT (BD_MARKER_INSTANT == 1 && BD_MARKER_NO_START == 2 && BD_MARKER_NO_END == 4);
 
 static const char *const clocks[] = {
@@ -388,6 +390,7 @@ static const BdSavedField open_markers_fields[] = {
 static const BdSavedField spans_fields[] = {
   { "stack", offsetof (BdSpan, stack), BD_SAVED_STACK },
   { "depth", offsetof (BdSpan, depth), BD_SAVED_UINT },
+  { "flags", offsetof (BdSpan, flags), BD_SAVED_UINT },
 };
 
 static const BdSavedField flow_events_fields[] = {
