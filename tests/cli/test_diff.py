@@ -48,7 +48,7 @@ def test_verdicts_and_the_check():
     assert flagged(answer) == {"slow": "slower", "fast": "faster", "gone": "removed", "came": "added",
                                "old": "renamed", "new": "renamed"}
     assert "beyond sampling noise" in run("diff", a, b).stdout
-    assert flagged(ask("diff", a, b, "--threshold", 300)) == {"came": "added"}
+    assert flagged(ask("diff", a, b, "--threshold", "300ms")) == {"came": "added"}
     assert "came" in run("diff", "--fail-on-regression", a, b, status=1).stderr
     run("diff", a, b, "--fail-on-regression=30")
     run("diff", a, a, "--fail-on-regression")
@@ -59,15 +59,16 @@ def test_the_same_work_at_another_pace_is_no_change():
     b = sampled(("rank", 800), ("spin", 900), gaps_us={"rank": 250})
     answer = ask("diff", a, b, "--fail-on-regression")
     assert (answer["unit"], answer["total"]["verdict"], flagged(answer)) == ("ns", "noise", {})
-    assert "intervals differ (999 µs in A, 646 µs in B)" in answer["warnings"][0].replace("\xa0", " ")
-    assert "may be wrong" in ask("diff", a, b, "--metric", "samples")["warnings"][0]
-    assert ask("diff", a, b, "--metric", "time")["warnings"] == answer["warnings"]
+    assert not any("intervals" in warning for warning in answer["warnings"])
+    warning = ask("diff", a, b, "--metric", "samples")["warnings"][0].replace("\xa0", " ")
+    assert "intervals differ (999 µs in A, 646 µs in B)" in warning and "may be wrong" in warning
     assert "unit" in refusal("diff", a, b, "--threshold", 25)
 
     # The usual gap and the mean gap are the same on both sides.
     c = sampled(("rank", 400), ("spin", 200), ("rest", 3000), gaps_us={"rank": 500, "spin": 2000})
-    answer = ask("diff", sampled(("rank", 200), ("spin", 400), ("rest", 3000)), c)
-    assert flagged(answer) == {} and "within spin" in answer["warnings"][0]
+    d = sampled(("rank", 200), ("spin", 400), ("rest", 3000))
+    assert flagged(ask("diff", d, c)) == {}
+    assert "within spin" in ask("diff", d, c, "--metric", "samples")["warnings"][0]
 
 
 def test_a_transform_may_name_what_only_one_side_has():
@@ -75,7 +76,7 @@ def test_a_transform_may_name_what_only_one_side_has():
     b = sampled(("same", 300), ("came", 100))
 
     def totals(*options):
-        total = ask("diff", a, b, *options)["total"]
+        total = ask("diff", a, b, "--metric", "samples", *options)["total"]
         return total["before"], total["after"]
 
     assert totals("--drop", "gone") == (300, 400)
@@ -184,7 +185,7 @@ def test_a_thin_slowdown_shows_in_the_total_and_the_group():
     answer = ask("diff", a, b, "--by", "library")
     assert flagged(answer) == {} and answer["total"]["verdict"] == "slower"
     assert [(row["name"], row["verdict"]) for row in answer["groups"]] == [("app.js", "slower")]
-    assert abs(ask("diff", a, b, "--normalize")["functions"][0]["self"]["change"]) < 1e-9
+    assert abs(ask("diff", a, b, "--normalize", "--metric", "samples")["functions"][0]["self"]["change"]) < 1e-9
 
 
 def test_runs_within_a_file():
@@ -213,7 +214,9 @@ def test_warnings_and_refusals():
     a = sampled(*((name, 10) for name in "abcdefg"))
     warnings = " ".join(ask("diff", a, sampled(("other", 900)))["warnings"])
     assert all(part in warnings for part in ("Few functions match", "differ greatly", "minified"))
-    assert "both sides have: time" in refusal("diff", a, save(trace(span("x", 0, 1))))
+    spans = save(trace(span("x", 0, 1)))
+    assert "both sides have: time" in refusal("diff", a, spans, "--metric", "samples")
+    assert "Some runs are sampled" in " ".join(ask("diff", a, spans)["warnings"])
     assert "two files" in refusal("diff", a)
 
 

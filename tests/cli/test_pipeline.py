@@ -87,7 +87,7 @@ def test_a_slower_stage_is_found_and_fails_the_job(folder):
 
     assert status == 1
     assert report["runs"] == {"before": N_RUNS, "after": N_RUNS}
-    assert abs(report["total"]["before"] - sum(before)) < 1e-6 and abs(report["total"]["after"] - sum(after)) < 1e-6
+    assert abs(report["total"]["before"] - sum(before) * 1e6) < 1 and abs(report["total"]["after"] - sum(after) * 1e6) < 1
     assert {f["name"]: f["verdict"] for f in report["functions"] if f["verdict"] != "noise"} == {"layout_boxes": "slower"}
     assert {g["name"]: g["verdict"] for g in report["groups"]} == {
         "Parse": "noise", "Boxes: layout": "slower", "Boxes: paint": "noise"}
@@ -96,7 +96,7 @@ def test_a_slower_stage_is_found_and_fails_the_job(folder):
     shutil.rmtree(folder / "after")
     saved = folder / "out" / "after.json.gz"
     assert [thread["name"] for thread in ask("info", saved)["threads"]] == ["GeckoMain"]
-    assert costs(saved)["Parse"] == (0, round(after[0] * N_RUNS))
+    assert costs(saved, "--metric", "samples")["Parse"] == (0, round(after[0] * N_RUNS))
 
 
 def test_equal_builds_pass(folder):

@@ -174,7 +174,7 @@ def test_a_broken_file_costs_only_its_library():
         {STORED: text.replace("FUNC ", "FUNC z")},
     ):
         rows = libraries(profile, "--symbols", folder(broken), "--symbols", other)
-        assert (rows["app"]["status"], rows["app"]["unnamed"]) == ("broken", EXPECTED.total())
+        assert (rows["app"]["status"], rows["app"]["unnamed"]) == ("broken", EXPECTED.total() * 1e6)
         assert (rows["other"]["status"], rows["other"]["unnamed"]) == ("dwarf", 0)
 
 

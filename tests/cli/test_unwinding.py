@@ -102,32 +102,32 @@ def write_recording(folder, machine, n_words=None):
 
 def test_x86_64(folder):
     assemble(folder, X86_64_MACHINE)
-    assert costs(write_recording(folder, X86_64_MACHINE)) == WHOLE
+    assert costs(write_recording(folder, X86_64_MACHINE), "--metric", "samples") == WHOLE
     assert run("top", folder / "perf.data").stderr == ""
 
 
 def test_aarch64(folder):
     assemble(folder, AARCH64_MACHINE)
-    assert costs(write_recording(folder, AARCH64_MACHINE)) == WHOLE
+    assert costs(write_recording(folder, AARCH64_MACHINE), "--metric", "samples") == WHOLE
     assert run("top", folder / "perf.data").stderr == ""
 
 
 def test_debug_frame(folder):
     assemble(folder, X86_64_MACHINE, prelude=".cfi_sections .debug_frame")
-    assert costs(write_recording(folder, X86_64_MACHINE)) == WHOLE
+    assert costs(write_recording(folder, X86_64_MACHINE), "--metric", "samples") == WHOLE
 
 
 def test_short_dump(folder):
     assemble(folder, X86_64_MACHINE)
     path = write_recording(folder, X86_64_MACHINE, n_words=4)
-    assert set(costs(path)) == {"leaf", "middle"}
+    assert set(costs(path, "--metric", "samples")) == {"leaf", "middle"}
     assert "too little of them was copied: 1 of 1" in run("top", path).stderr
 
 
 def test_rebuilt_binary(folder):
     assemble(folder, X86_64_MACHINE, build_id="cd" * 20)
     path = write_recording(folder, X86_64_MACHINE)
-    assert list(costs(path).values()) == [(1, 1)]
+    assert list(costs(path, "--metric", "samples").values()) == [(1, 1)]
     assert "needs the recorded build of app" in run("top", path).stderr
 
 
@@ -158,7 +158,7 @@ def test_saved_addresses_are_named_later(folder):
     path = write_recording(folder, X86_64_MACHINE)
     for name in ("saved.json", "saved.pprof"):
         run("convert", path, "--no-symbols", "-o", folder / name)
-        assert costs(folder / name) == WHOLE
+        assert costs(folder / name, "--metric", "samples") == WHOLE
 
 
 def test_other_architecture(folder):

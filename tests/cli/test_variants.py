@@ -138,7 +138,7 @@ def test_more_json_below_a_profile_is_no_chatter():
 def test_tabs_before_samples_without_call_chains():
     sample = "%16s 7 1.00%d000: 1000 cpu-clock:      55a72e81130a work+0x3a (/bin/dd)\n"
     text = "".join(sample % (name, i) for i, name in enumerate(["mill", "dd", "mill", "dd"]))
-    assert answer(text)[0]["total"] == 4
+    assert answer(text)[0]["total"] == 4000
     assert answer(re.sub("^ {8}", "\t", text, flags=re.M)) == answer(text)
 
 

@@ -61,7 +61,7 @@ test_unknown_cpu_use (void)
 {
   g_autoptr (BdProfile) profile =
       bd_test_load (SAMPLY ("`stack`:[0,0],`time`:[1,2],`threadCPUDelta`:[0,0]"));
-  g_autoptr (BdQuery) query = bd_test_query (profile, NULL);
+  g_autoptr (BdQuery) query = bd_test_query (profile, "samples");
 
   query->hide_idle = TRUE;
 
@@ -119,7 +119,7 @@ test_url_label (void)
                       "`stackTable`:{`prefix`:[null],`frame`:[0]},`frameTable`:{`func`:[0]},"
                       "`funcTable`:{`name`:[0]},`stringArray`:[`http://a/b.js[39]`]}]}");
 
-  bd_test_assert_folded (profile, NULL, "http://a/b.js 1\n");
+  bd_test_assert_folded (profile, "samples", "http://a/b.js 1\n");
 }
 
 static void
@@ -191,7 +191,7 @@ test_slabs (void)
   g_autoptr (BdProfile) profile = bd_load_bytes (bytes, "slabs", NULL, NULL, NULL);
 
   g_assert_cmpstr (profile->format, ==, "jslb");
-  bd_test_assert_folded (profile, NULL, "mix 1\nmix;draw 1\n");
+  bd_test_assert_folded (profile, "samples", "mix 1\nmix;draw 1\n");
   g_assert_cmpint (profile->tracks[0].series[0].times_ns[1], ==, 7 * MS / 2);
   bd_test_assert_robust (bytes, TRUE);
 }

@@ -78,7 +78,7 @@ test_frames (void)
       &profile->frames[profile->stack_frames[profile->stack_parents[stacks[0]]]];
   const BdFunction *function = &profile->functions[leaf->function];
 
-  bd_test_assert_folded (profile, NULL,
+  bd_test_assert_folded (profile, "samples",
                          "(root);work;libxul.so+0x10f;0x9000 1\n(root);work;libxul.so+0x110 1\n");
   g_assert_cmpint (leaf->address_kind, ==, BD_ADDRESS_RELATIVE);
   g_assert_cmphex (leaf->address, ==, 0x110);
@@ -177,7 +177,7 @@ test_rows_before_schema (void)
   g_autoptr (BdProfile) profile = bd_test_load (
       PROFILE ("`samples`:{`data`: [ [1, 3], [2e0, 1] ],`schema`:{`stack`:1,`time`:0}}"));
 
-  bd_test_assert_folded (profile, NULL, "(root);wait 1\n(root);work 1\n");
+  bd_test_assert_folded (profile, "samples", "(root);wait 1\n(root);work 1\n");
 }
 
 static void
@@ -194,7 +194,7 @@ test_version_3 (void)
   const BdMarker *markers = bd_test_find_track (profile, "1")->markers;
   BdStackIndex stack = get_series (profile, "1", "samples")->stacks[0];
 
-  bd_test_assert_folded (profile, NULL, "XUL+0x4 1\n");
+  bd_test_assert_folded (profile, "samples", "XUL+0x4 1\n");
   g_assert_cmpint (profile->categories[profile->stack_categories[stack]].role, ==, BD_ROLE_GC);
   g_assert_nonnull (bd_test_find_track (profile, "9"));
   g_assert_cmpint (markers[0].end_ns, ==, 4 * MS);
@@ -246,11 +246,11 @@ test_faults (void)
   g_autofree char *cut_text = g_strndup (with_child, strlen (with_child) - 20);
   g_autoptr (BdProfile) cut = bd_test_load (cut_text);
 
-  bd_test_assert_folded (profile, NULL, "(root);wait 1\n(root);work 1\n");
+  bd_test_assert_folded (profile, "samples", "(root);wait 1\n(root);work 1\n");
   bd_test_assert_warning (profile, "1 reference to a stack");
   bd_test_assert_warning (profile, "has no time");
 
-  bd_test_assert_folded (cut, NULL, "(root);work 1\n");
+  bd_test_assert_folded (cut, "samples", "(root);work 1\n");
   g_assert_nonnull (cut->warnings[0]);
 
   bd_test_assert_refused ("{" LIBS "," ROOT_THREADS "}", "no “meta”");

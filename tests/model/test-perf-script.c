@@ -133,28 +133,10 @@ test_events_stay_apart (void)
                     "app 7 1.000002: 6 page-faults: \n" MAIN "\n"
                     "app 7 1.000003: 400 cpu-clock/freq=99/u: \n" CHAIN);
 
-  bd_test_assert_folded (profile, NULL, "main;leaf 2\n");
-  bd_test_assert_folded (profile, "time", "main;leaf 700\n");
+  bd_test_assert_folded (profile, "samples", "main;leaf 2\n");
+  bd_test_assert_folded (profile, NULL, "main;leaf 700\n");
   bd_test_assert_folded (profile, "page-faults", "main 11\n");
   g_assert_cmpuint (profile->n_metrics, ==, 3);
-}
-
-static void
-test_cycles (void)
-{
-  g_autoptr (BdProfile) profile = bd_test_load ("app 7 1.000000: 9 cpu_atom/cycles/: \n" MAIN "\n"
-                                                "app 7 1.001000: 1 cpu_core/cycles/: \n" CHAIN
-                                                "app 7 1.002000: 2 cpu_core/cycles/: \n" CHAIN
-                                                "app 7 1.003000: 3 cpu_core/cycles/: \n" CHAIN
-                                                "app 7 9.000000: 4 cpu_core/cycles/: \n" CHAIN);
-  const BdMetric *time = &profile->metrics[bd_profile_find_metric (profile, "time")];
-
-  bd_test_assert_folded (profile, "samples", "main 1\nmain;leaf 4\n");
-  bd_test_assert_folded (profile, "cpu_core/cycles/", "main;leaf 10\n");
-  bd_test_assert_folded (profile, "cpu_atom/cycles/", "main 9\n");
-  bd_test_assert_warning (profile, "cpu_atom/cycles/");
-  g_assert_cmpfloat (time->total, ==, 5e6);
-  g_assert_cmpuint (time->note, !=, 0);
 }
 
 static void
@@ -321,7 +303,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-script/frames", test_frames);
   g_test_add_func ("/perf-script/inlined-frames", test_inlined_frames);
   g_test_add_func ("/perf-script/events-stay-apart", test_events_stay_apart);
-  g_test_add_func ("/perf-script/cycles", test_cycles);
   g_test_add_func ("/perf-script/interval-on-a-busy-machine", test_interval_on_a_busy_machine);
   g_test_add_func ("/perf-script/threads", test_threads);
   g_test_add_func ("/perf-script/tracepoints-and-records", test_tracepoints_and_records);

@@ -139,7 +139,7 @@ def expected_stacks(binary):
 def stacks(profile, *options, **more):
     """Return the number of samples that end in each chain of names."""
     chains, counts = [], Counter()
-    for node in ask("tree", profile, *options, **more)["nodes"]:
+    for node in ask("tree", profile, "--metric", "samples", *options, **more)["nodes"]:
         callers = () if node["parent"] is None else chains[node["parent"]]
         chains.append((*callers, node["name"]))
         counts[chains[-1]] += node["self"]

@@ -80,7 +80,7 @@ test_samples_beside_spans (void)
   g_autoptr (BdQuery) query = bd_test_query (profile, "sample-time");
 
   g_assert_cmpuint (profile->n_metrics, ==, 2);
-  bd_test_assert_folded (profile, NULL, "task 7\n");
+  bd_test_assert_folded (profile, "time", "task 7\n");
   bd_test_assert_folded (profile, "sample-time", "work 20\nwork;wait;poll 5\n");
 
   query->hide_idle = TRUE;
