@@ -44,7 +44,8 @@ get_cost_cell (const BdBreakdown *breakdown, double cost)
   if (breakdown == NULL)
     return BD_CELL_NOTHING;
 
-  return bd_cell_cost (cost, breakdown->total, breakdown->profile->metrics[breakdown->metric].unit);
+  return bd_cell_cost (cost, breakdown->share_base,
+                       breakdown->profile->metrics[breakdown->metric].unit);
 }
 
 static BdCell
@@ -207,14 +208,14 @@ static void
 open_hottest_path (BdCallTreeView *self)
 {
   BdNodeIndex node = bd_call_tree_find_hot_node (self->tree, BD_NODE_ROOT);
-  double least = MIN_HOT_SHARE * bd_call_tree_get_breakdown (self->tree)->total;
+  double least = MIN_HOT_SHARE * bd_call_tree_get_breakdown (self->tree)->magnitude;
 
   /* Where a cost scatters, the heaviest child is often dust. Stop at the rows it scatters into. */
   while (node != BD_NODE_ROOT)
     {
       BdNodeIndex parent = bd_call_tree_get_node (self->tree, node)->parent;
 
-      if (bd_call_tree_get_node (self->tree, parent)->cost.total >= least)
+      if (bd_call_tree_get_node (self->tree, parent)->magnitude >= least)
         {
           bd_table_reveal (self->table, node);
           return;

@@ -62,7 +62,8 @@ subject_equal (const Subject *self, const Subject *other)
 static BdCell
 get_cost_cell (const BdBreakdown *breakdown, double cost)
 {
-  return bd_cell_cost (cost, breakdown->total, breakdown->profile->metrics[breakdown->metric].unit);
+  return bd_cell_cost (cost, breakdown->share_base,
+                       breakdown->profile->metrics[breakdown->metric].unit);
 }
 
 static void
@@ -91,7 +92,10 @@ add_overview (BdDetailsPane *self, GtkBox *box, const Subject *subject)
   const char *note = bd_profile_get_string (profile, profile->metrics[breakdown->metric].note);
   g_autofree char *amount = bd_label_amount (profile, breakdown->metric, breakdown->total);
   /* Translators: %s is an amount, such as "1,204 samples" or "738 ms". */
-  g_autofree char *scope = g_strdup_printf (_ ("Out of %s."), amount);
+  g_autofree char *scope =
+      bd_breakdown_is_signed (breakdown)
+          ? bd_label_share_base (profile, breakdown->metric, breakdown->share_base)
+          : g_strdup_printf (_ ("Out of %s."), amount);
 
   bd_details_add_title (box, _ ("Largest Self Costs"));
   bd_details_add_note (box, subject->table->n_rows > 0

@@ -223,11 +223,11 @@ static BdNodeIndex
 find_revealing_zoom (BdFlameGraph *self, BdNodeIndex node)
 {
   const BdCallNode *row = bd_call_tree_get_node (self->tree, node);
-  double max_total =
-      row->cost.total * gtk_widget_get_width (GTK_WIDGET (self)) / (MIN_REVEALED_WIDTH + 1);
+  double max_magnitude =
+      row->magnitude * gtk_widget_get_width (GTK_WIDGET (self)) / (MIN_REVEALED_WIDTH + 1);
 
   while (row->parent != BD_NONE &&
-         bd_call_tree_get_node (self->tree, row->parent)->cost.total <= max_total)
+         bd_call_tree_get_node (self->tree, row->parent)->magnitude <= max_magnitude)
     {
       node = row->parent;
       row = bd_call_tree_get_node (self->tree, node);

@@ -53,8 +53,8 @@ bd_flame_graph_describe (BdFlameGraph *self, BdNodeIndex node)
     }
 
   g_autofree char *own = bd_label_amount (profile, breakdown->metric, row->cost.self);
-  g_autofree char *total_share = bd_format_share (row->cost.total, breakdown->total);
-  g_autofree char *own_share = bd_format_share (row->cost.self, breakdown->total);
+  g_autofree char *total_share = bd_format_share (row->cost.total, breakdown->share_base);
+  g_autofree char *own_share = bd_format_share (row->cost.self, breakdown->share_base);
   g_autofree char *function = describe_function (profile, row->function);
   g_autofree char *printable = bd_format_printable (function);
 

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 #include <gtksourceview/gtksource.h>
+#include <math.h>
 
 #include "text/bd-format.h"
 
@@ -143,10 +144,10 @@ tint_lines (BdSourceView *self)
       const BdLineRow *row = &self->lines->rows.items[i];
       GtkTextIter start;
 
-      if (row->line == 0 || row->cost.total <= 0 || !find_line (self, row->line, &start))
+      if (row->line == 0 || row->cost.total == 0 || !find_line (self, row->line, &start))
         continue;
 
-      guint heat = (guint) (N_HEATS * row->cost.total / hottest->cost.total);
+      guint heat = (guint) (N_HEATS * fabs (row->cost.total / hottest->cost.total));
       GtkTextIter end = start;
 
       gtk_text_iter_forward_line (&end);

@@ -184,7 +184,9 @@ test_tree_with_second_cost (void)
   for (BdPathIndex path = 0; path < n_paths; path++)
     costs[path].self = first->costs[path].self == 30 ? 7 : first->costs[path].self > 0;
 
-  g_autoptr (BdBreakdown) second = bd_breakdown_new_for_costs (profile, first->paths, 0, costs);
+  g_auto (BdAllocator) allocator = { 0 };
+  g_autoptr (BdBreakdown) second =
+      bd_breakdown_new_for_costs (profile, first->paths, 0, costs, &allocator);
   g_autoptr (BdCallTree) tree = bd_call_tree_new (first, second, TRUE, NULL);
 
   bd_call_tree_view_set_tree_with_second (view, tree, second);

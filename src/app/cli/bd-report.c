@@ -80,7 +80,8 @@ bd_report_print_total (BdOutput *output, const BdBreakdown *breakdown)
                                ? bd_label_amount (profile, breakdown->metric, breakdown->total)
                                : bd_format_value (breakdown->total, metric->unit);
 
-  if (breakdown->total == metric->total)
+  /* A part of a sum with signs can exceed the whole, so it is no share of it. */
+  if (breakdown->total == metric->total || bd_breakdown_is_signed (breakdown))
     /* Translators: as in "CPU time: 738 ms". */
     bd_report_print_line (output, C_ ("metric and total", "%s: %s"), label, total);
   else
@@ -89,6 +90,14 @@ bd_report_print_total (BdOutput *output, const BdBreakdown *breakdown)
 
       /* Translators: as in "CPU time: 738 ms (34.2% of the profile)". */
       bd_report_print_line (output, _ ("%s: %s (%s of the profile)"), label, total, share);
+    }
+
+  if (bd_breakdown_is_signed (breakdown))
+    {
+      g_autofree char *base =
+          bd_label_share_base (profile, breakdown->metric, breakdown->share_base);
+
+      bd_report_print_line (output, "%s", base);
     }
 
   if (metric->note != 0)
@@ -116,7 +125,7 @@ bd_report_describe_node (const BdProfile *profile, BdFunctionIndex function, gui
 double
 bd_report_get_min_cost (const BdBreakdown *breakdown, double min_share)
 {
-  return min_share * ABS (breakdown->total) * (1 - 1e-12);
+  return min_share * breakdown->share_base * (1 - 1e-12);
 }
 
 BdJsonWriter

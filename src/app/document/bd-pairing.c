@@ -62,10 +62,13 @@ run_search (gpointer data, GCancellable *cancellable, GError **error)
 {
   const SearchInput *input = data;
   const BdPathTable *paths = input->comparison->ledger->paths;
-  g_autoptr (BdBreakdown) breakdown = bd_breakdown_new_for_costs (
-      input->comparison->catalog, paths, 0, g_new0 (BdCost, bd_path_table_get_size (paths)));
+  g_auto (BdAllocator) allocator = { 0 };
+  g_autoptr (BdBreakdown) breakdown =
+      bd_breakdown_new_for_costs (input->comparison->catalog, paths, 0,
+                                  g_new0 (BdCost, bd_path_table_get_size (paths)), &allocator);
 
-  return bd_search_new (breakdown, input->text, error);
+  return bd_allocator_check (&allocator, error) ? bd_search_new (breakdown, input->text, error)
+                                                : NULL;
 }
 
 /* The search entry reports a bad expression by itself. */

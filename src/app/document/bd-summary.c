@@ -9,10 +9,21 @@
 #include "text/bd-labels.h"
 
 static char *
+describe_net (const BdProfile *profile, BdMetricIndex metric, double total)
+{
+  g_autofree char *amount = bd_label_amount (profile, metric, total);
+
+  /* Translators: %s is what is left of increases and decreases, such as "-3 MB". */
+  return g_strdup_printf (_ ("%s net"), amount);
+}
+
+static char *
 describe_total (const BdProfile *profile, BdMetricIndex metric)
 {
   g_autofree char *amount = bd_label_amount (profile, metric, profile->metrics[metric].total);
 
+  if (bd_metric_is_signed (&profile->metrics[metric]))
+    return describe_net (profile, metric, profile->metrics[metric].total);
   if (profile->metrics[metric].unit != BD_UNIT_NONE)
     return g_steal_pointer (&amount);
 
@@ -26,16 +37,15 @@ bd_summarize_profile (const BdProfile *profile)
   const BdMetric *metric = &profile->metrics[profile->default_metric];
   GString *text = g_string_new (profile->format_title);
 
-  if (profile->has_time)
+  if (profile->duration_ns > 0)
     {
-      g_autofree char *duration =
-          bd_format_duration ((double) (profile->range.end_ns - profile->range.start_ns));
+      g_autofree char *duration = bd_format_duration ((double) profile->duration_ns);
 
       g_string_append_printf (text, " · %s", duration);
     }
 
   /* A second duration beside the recording's would only confuse. */
-  if (!profile->has_time || metric->unit != BD_UNIT_NS)
+  if (profile->duration_ns == 0 || metric->unit != BD_UNIT_NS)
     {
       g_autofree char *amount = describe_total (profile, profile->default_metric);
 
@@ -51,6 +61,8 @@ bd_summarize_costs (const BdAnswer *answer)
   const BdBreakdown *shown = answer->breakdown;
   double all = shown->profile->metrics[shown->metric].total;
 
+  if (bd_breakdown_is_signed (shown))
+    return describe_net (shown->profile, shown->metric, shown->total);
   if (fabs (all - shown->total) <= 1e-9 * fabs (all))
     return describe_total (shown->profile, shown->metric);
 
@@ -74,7 +86,7 @@ bd_summarize_matches (const BdAnswer *answer)
     return g_strdup (_ ("No matches"));
 
   g_autofree char *count = bd_format_value (search->n_matches, BD_UNIT_COUNT);
-  g_autofree char *share = bd_format_share (search->weight, answer->breakdown->total);
+  g_autofree char *share = bd_format_share (search->weight, answer->breakdown->share_base);
 
   /* Translators: a number of functions, and the share of the cost that passes through them. */
   return g_strdup_printf (ngettext ("%s match, %s", "%s matches, %s", search->n_matches), count,

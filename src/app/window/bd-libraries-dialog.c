@@ -32,13 +32,13 @@ struct _BdLibrariesDialog
 G_DEFINE_FINAL_TYPE (BdLibrariesDialog, bd_libraries_dialog, ADW_TYPE_WINDOW)
 
 static char *
-describe_row (const BdLibraryRow *row, const BdMetric *metric)
+describe_row (const BdLibraryRow *row, double share_base)
 {
   g_autofree char *outcome = bd_symbol_outcome_describe (&row->outcome);
-  g_autofree char *unnamed = bd_format_share (row->unnamed, metric->total);
+  g_autofree char *unnamed = bd_format_share (row->unnamed, share_base);
   g_autoptr (GString) text = g_string_new (outcome);
 
-  if (row->unnamed > 0 && bd_symbol_status_has_names (row->outcome.status))
+  if (row->unnamed != 0 && bd_symbol_status_has_names (row->outcome.status))
     g_string_append_printf (g_string_append_c (text, '\n'),
                             _ ("%s of the profile is still unnamed"), unnamed);
   if (*row->build_id != '\0')
@@ -48,12 +48,12 @@ describe_row (const BdLibraryRow *row, const BdMetric *metric)
 }
 
 static GtkWidget *
-create_row (const BdLibraryRow *row, const BdMetric *metric)
+create_row (const BdLibraryRow *row, double share_base)
 {
   gboolean has_names = bd_symbol_status_has_names (row->outcome.status);
   g_autofree char *title = bd_excerpt_markup (row->name);
-  g_autofree char *subtitle = describe_row (row, metric);
-  g_autofree char *share = bd_format_share (row->self, metric->total);
+  g_autofree char *subtitle = describe_row (row, share_base);
+  g_autofree char *share = bd_format_share (row->self, share_base);
   GtkWidget *widget =
       g_object_new (ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, NULL);
   GtkWidget *icon =
@@ -82,7 +82,8 @@ summarize (const BdLibraryList *list)
   for (guint32 i = 0; i < list->rows.len; i++)
     unnamed += list->rows.items[i].unnamed;
 
-  g_autofree char *share = bd_format_share (unnamed, list->profile->metrics[list->metric].total);
+  g_autofree char *share =
+      bd_format_share (unnamed, bd_profile_get_metric_base (list->profile, list->metric));
 
   /* Translators: %s is a share, such as “12.5%”. */
   return g_strdup_printf (_ ("Each share is the library’s own cost, over all threads. Code without "
@@ -111,7 +112,8 @@ listed_cb (gpointer owner, gpointer result, const GError *error)
 
   for (guint32 i = 0; i < MIN (n_rows, MAX_ROWS); i++)
     gtk_list_box_append (self->list,
-                         create_row (&list->rows.items[i], &list->profile->metrics[list->metric]));
+                         create_row (&list->rows.items[i],
+                                     bd_profile_get_metric_base (list->profile, list->metric)));
   if (n_rows > MAX_ROWS)
     gtk_list_box_append (self->list,
                          g_object_new (ADW_TYPE_ACTION_ROW, "title",

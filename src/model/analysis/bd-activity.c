@@ -1,5 +1,6 @@
 #include "analysis/bd-activity.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "analysis/bd-percentile.h"
@@ -71,16 +72,17 @@ fill_bins (const BdActivity *self,
       BdRole role = get_row_role (profile, series, cursor.row);
       BdRange range = bd_sample_clock_get_range (clock, &cursor);
       double length_ns = (double) (range.end_ns - range.start_ns);
+      double weight = fabs (cursor.weight); /* a loss is activity too */
 
       /* One thread cannot spend more time than passes. */
       if (weighs_time && series->durations_ns == NULL)
-        length_ns = MAX (length_ns, cursor.weight);
+        length_ns = MAX (length_ns, weight);
 
       double start = to_position (self, range.start_ns);
       double end = MIN (start + length_ns * get_bins_per_ns (self), BD_ACTIVITY_N_BINS);
 
-      for (guint bin = to_bin (start); cursor.weight > 0 && bin <= to_bin (end); bin++)
-        bins[bin].weights[role] += (float) (cursor.weight * get_share_in_bin (start, end, bin));
+      for (guint bin = to_bin (start); weight > 0 && bin <= to_bin (end); bin++)
+        bins[bin].weights[role] += (float) (weight * get_share_in_bin (start, end, bin));
     }
 
   return bins;
@@ -98,8 +100,11 @@ choose_lanes (BdActivity *self, const BdProfile *profile, BdMetricIndex metric)
       if (series == NULL || series->times_ns == NULL)
         continue;
 
-      BdActivityLane lane = { track, bd_series_cursor_sum (
-                                         bd_series_cursor (series, BD_RANGE_ALL, TRUE)) };
+      BdWeightSum sum = { 0 };
+
+      bd_weight_sum_add (&sum, bd_series_cursor (series, BD_RANGE_ALL, TRUE));
+
+      BdActivityLane lane = { track, sum.magnitude };
 
       g_array_append_val (lanes, lane);
     }

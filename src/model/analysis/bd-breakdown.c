@@ -1,5 +1,7 @@
 #include "analysis/bd-breakdown.h"
 
+#include <math.h>
+
 #include "analysis/bd-row-filter.h"
 
 double *
@@ -34,13 +36,51 @@ bd_query_sum_stacks (const BdQuery *query,
   return g_steal_pointer (&sums);
 }
 
+gboolean
+bd_query_find_share_base (const BdQuery *query,
+                          const BdProfile *profile,
+                          double *base,
+                          GError **error)
+{
+  g_autoptr (BdRowFilter) filter = bd_row_filter_new (profile, query, error);
+  BdWeightSum sum = { 0 };
+
+  if (filter == NULL)
+    return FALSE;
+
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    if (bd_query_has_track (query, track))
+      bd_weight_sum_add (&sum, bd_row_filter_walk (filter, track, query->metric, query->range));
+
+  *base = bd_profile_get_share_base (profile, sum.total, sum.magnitude);
+  return TRUE;
+}
+
+static void
+add_magnitudes (BdBreakdown *self, BdAllocator *allocator)
+{
+  guint32 n_paths = bd_path_table_get_size (self->paths);
+
+  self->magnitude = 0;
+  self->magnitudes = bd_allocator_new0 (allocator, double, MAX (n_paths, 1));
+  for (BdPathIndex path = n_paths; self->magnitudes != NULL && path-- > 0;)
+    {
+      BdPathIndex parent = bd_path_table_get_parent (self->paths, path);
+
+      self->magnitudes[path] += fabs (self->costs[path].self);
+      *(parent != BD_NONE ? &self->magnitudes[parent] : &self->magnitude) += self->magnitudes[path];
+    }
+}
+
 BdBreakdown *
 bd_breakdown_new_for_costs (const BdProfile *profile,
                             const BdPathTable *paths,
                             BdMetricIndex metric,
-                            BdCost *costs)
+                            BdCost *costs,
+                            BdAllocator *allocator)
 {
   BdBreakdown *self = g_atomic_rc_box_new0 (BdBreakdown);
+  gboolean has_negative = FALSE;
 
   *self = (BdBreakdown){ bd_profile_ref (profile), bd_path_table_ref (paths), metric, costs };
 
@@ -49,6 +89,7 @@ bd_breakdown_new_for_costs (const BdProfile *profile,
     {
       BdPathIndex parent = bd_path_table_get_parent (paths, path);
 
+      has_negative |= costs[path].self < 0;
       costs[path].total += costs[path].self;
       if (parent != BD_NONE)
         costs[parent].total += costs[path].total;
@@ -56,6 +97,11 @@ bd_breakdown_new_for_costs (const BdProfile *profile,
         self->total += costs[path].total;
     }
 
+  self->magnitude = self->total;
+  if (has_negative)
+    add_magnitudes (self, allocator);
+
+  self->share_base = self->magnitude;
   return self;
 }
 
@@ -81,7 +127,19 @@ bd_breakdown_new_for_paths (const BdProfile *profile,
     if (sums[stack] != 0 && paths->stack_paths[stack] != BD_NONE)
       costs[paths->stack_paths[stack]].self += sums[stack];
 
-  return bd_breakdown_new_for_costs (profile, paths, query->metric, costs);
+  g_autoptr (BdBreakdown) self =
+      bd_breakdown_new_for_costs (profile, paths, query->metric, costs, &allocator);
+
+  /* Negative rows make a profile one of changes, even where no path is left with a loss. */
+  if (bd_metric_is_signed (&profile->metrics[query->metric]))
+    {
+      if (!bd_breakdown_is_signed (self))
+        add_magnitudes (self, &allocator);
+      if (!bd_query_find_share_base (query, profile, &self->share_base, error))
+        return NULL;
+    }
+
+  return bd_allocator_check (&allocator, error) ? g_steal_pointer (&self) : NULL;
 }
 
 BdBreakdown *
@@ -112,6 +170,7 @@ breakdown_clear (gpointer data)
   bd_path_table_unref (self->paths);
   bd_profile_unref (self->profile);
   g_free (self->costs);
+  g_free (self->magnitudes);
 }
 
 void

@@ -51,8 +51,8 @@ bd_call_tree_find_hot_node (BdCallTree *self, BdNodeIndex node)
   BdNodeIndex heaviest;
 
   while (bd_call_tree_expand (self, node, &heaviest) > 0 &&
-         bd_call_tree_get_node (self, node)->cost.self <=
-             bd_call_tree_get_node (self, heaviest)->cost.total)
+         fabs (bd_call_tree_get_node (self, node)->cost.self) <=
+             bd_call_tree_get_node (self, heaviest)->magnitude)
     node = heaviest;
 
   return node;
@@ -66,10 +66,10 @@ find_heaviest_path (const BdBreakdown *breakdown, BdFunctionIndex function)
 
   for (BdPathIndex path = 0; path < bd_path_table_get_size (breakdown->paths); path++)
     if (bd_path_table_get_function (breakdown->paths, path) == function &&
-        fabs (breakdown->costs[path].total) > weight)
+        bd_breakdown_get_magnitude (breakdown, path) > weight)
       {
         heaviest = path;
-        weight = fabs (breakdown->costs[path].total);
+        weight = bd_breakdown_get_magnitude (breakdown, path);
       }
 
   return heaviest;

@@ -111,6 +111,7 @@ bd_call_tree_new (const BdBreakdown *breakdown,
   g_autoptr (BdCallTree) self = g_atomic_rc_box_new0 (BdCallTree);
   Node root = {
     .call = { .cost.total = breakdown->total,
+              .magnitude = breakdown->magnitude,
               .second_cost.total = second != NULL ? second->total : 0,
               .function = BD_NONE,
               .parent = BD_NONE },
@@ -207,6 +208,7 @@ add_callees (BdCallTree *self, BdNodeIndex parent)
       Node child = make_child (self, parent, path);
 
       child.call.cost = self->breakdown->costs[path];
+      child.call.magnitude = bd_breakdown_get_magnitude (self->breakdown, path);
       child.call.second_cost = get_second_cost (self, path);
       child.call.has_children = self->first_children[path] != BD_NONE;
       child.start = path;
@@ -235,10 +237,11 @@ count_walk (BdCallTree *self, BdNodeIndex parent, Walk walk)
   double weight = self->breakdown->costs[walk.leaf].self;
 
   /* A function can have several categories. One that outweighs all before it gets to show. */
-  if (fabs (weight) > fabs (child->call.cost.total))
+  if (fabs (weight) > child->call.magnitude)
     child->call.category = paths->categories.items[walk.reached];
 
   child->call.cost.total += weight;
+  child->call.magnitude += fabs (weight);
   child->call.second_cost.total += get_second_cost (self, walk.leaf).self;
   child->call.has_children |= bd_path_table_get_parent (paths, walk.reached) != BD_NONE;
   child->end++;
@@ -299,8 +302,10 @@ compare_heaviest_first (gconstpointer a, gconstpointer b, gpointer profile)
   const BdCallNode *first = a;
   const BdCallNode *second = b;
 
-  if (first->cost.total != second->cost.total)
-    return first->cost.total < second->cost.total ? 1 : -1;
+  if (fabs (first->cost.total) != fabs (second->cost.total))
+    return fabs (first->cost.total) < fabs (second->cost.total) ? 1 : -1;
+  if (first->magnitude != second->magnitude)
+    return first->magnitude < second->magnitude ? 1 : -1;
 
   return bd_profile_compare_functions (profile, first->function, second->function);
 }

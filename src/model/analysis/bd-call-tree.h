@@ -10,7 +10,8 @@ typedef guint32 BdNodeIndex;
 typedef struct
 {
   BdCost cost;
-  BdCost second_cost;       /* zero unless the tree has a second breakdown */
+  double magnitude;   /* the total, with its parts taken without their signs: see BdBreakdown */
+  BdCost second_cost; /* zero unless the tree has a second breakdown */
   BdFunctionIndex function; /* BD_NONE for the root */
   BdCategoryIndex category;
   BdNodeIndex parent; /* BD_NONE for the root */
@@ -47,7 +48,9 @@ const BdCallNode *bd_call_tree_get_node (const BdCallTree *self, BdNodeIndex nod
 /* Of the nodes made so far. */
 guint32 bd_call_tree_get_n_nodes (const BdCallTree *self);
 
-/* Returns the number of children. They are the nodes from @first_child on, heaviest first. */
+/* Returns the number of children. They are the nodes from @first_child on, heaviest first. A
+ * negative total weighs as much as a positive one of its size.
+ */
 guint32 bd_call_tree_expand (BdCallTree *self, BdNodeIndex node, BdNodeIndex *first_child);
 
 /* Fails if memory ran out in an expansion, which then gave no children. */

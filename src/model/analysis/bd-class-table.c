@@ -3,6 +3,7 @@
 #include "analysis/bd-class-table.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "analysis/bd-row-filter.h"
 #include "profile/bd-id-map.h"
@@ -101,7 +102,9 @@ add_classes (Tally *self)
 
       row->bytes += function.bytes;
       row->count += function.count;
+      row->magnitude += fabs (function.bytes);
       row->n_children++;
+      self->rows.items[i].magnitude = fabs (function.bytes);
     }
 }
 
@@ -115,8 +118,8 @@ compare_rows (gconstpointer first, gconstpointer second, gpointer profile)
     return a->function == BD_NONE ? -1 : 1;
   if (a->parent != b->parent)
     return a->parent < b->parent ? -1 : 1;
-  if (a->bytes != b->bytes)
-    return a->bytes > b->bytes ? -1 : 1;
+  if (fabs (a->bytes) != fabs (b->bytes))
+    return fabs (a->bytes) > fabs (b->bytes) ? -1 : 1;
   if (a->function != BD_NONE)
     return bd_profile_compare_functions (profile, a->function, b->function);
 
@@ -138,8 +141,6 @@ arrange (BdClassTable *self, Tally *tally)
       bd_id_map_set (&tally->places, &tally->allocator, rows[i].name, BD_NONE, i);
       rows[i].first_child = next_child;
       next_child += rows[i].n_children;
-      self->bytes += rows[i].bytes;
-      self->count += rows[i].count;
     }
 
   for (guint32 i = self->n_classes; i < self->n_rows; i++)

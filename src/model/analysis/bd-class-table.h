@@ -9,6 +9,7 @@ typedef struct
   BdCategoryIndex category;
   double bytes;
   double count;
+  double magnitude; /* the bytes of its functions, without their signs */
 
   guint32 parent; /* a function's class, or BD_NONE */
   guint32 first_child;
@@ -21,8 +22,6 @@ typedef struct
   BdClassRow *rows; /* the classes, and then the functions of each; heaviest first */
   guint32 n_rows;
   guint32 n_classes;
-  double bytes;
-  double count;
 } BdClassTable;
 
 /* Whether any allocation in @metric has a class. */

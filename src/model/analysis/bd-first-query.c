@@ -1,5 +1,7 @@
 #include "analysis/bd-first-query.h"
 
+#include <math.h>
+
 #include "analysis/bd-series-cursor.h"
 
 /* With fewer busy threads than this, all of them together are still easy to read. */
@@ -81,9 +83,9 @@ survey_track (const BdTrack *track, BdMetricIndex metric, const StackFacts *stac
       StackFacts stack = stacks[cursor.stack];
 
       for (guint level = 0; level <= stack.level; level++)
-        facts.weights[level] += cursor.weight;
+        facts.weights[level] += fabs (cursor.weight);
       if (stack.has_js && stack.n_native_frames >= many_native_frames)
-        facts.buried_weight += cursor.weight;
+        facts.buried_weight += fabs (cursor.weight);
     }
 
   return facts;
@@ -154,7 +156,8 @@ bd_query_new_first (const BdProfile *profile)
   if (best == BD_NONE)
     return query;
 
-  if (n_busy_tracks >= MANY_TRACKS)
+  /* One side of a difference would pass for the whole change. */
+  if (n_busy_tracks >= MANY_TRACKS && !bd_metric_is_signed (&profile->metrics[query->metric]))
     bd_query_set_tracks (query, &best, 1);
   if (tracks[best].buried_weight > 0.25 * tracks[best].weights[LEVEL_ANY])
     query->frames = BD_FRAMES_JS;

@@ -21,7 +21,7 @@ typedef struct
 {
   BdCallTree *tree;
   const BdFlameView *view;
-  double total;
+  double magnitude; /* of the root */
   double pixels_per_share;
   GArray *pending; /* of Pending */
   GArray *boxes;
@@ -32,9 +32,9 @@ typedef struct
 } Walk;
 
 static double
-get_total (BdCallTree *tree, BdNodeIndex node)
+get_magnitude (BdCallTree *tree, BdNodeIndex node)
 {
-  return MAX (0, bd_call_tree_get_node (tree, node)->cost.total);
+  return bd_call_tree_get_node (tree, node)->magnitude;
 }
 
 static int
@@ -99,9 +99,9 @@ queue_children (Walk *walk, Pending parent, guint depth)
 
   for (guint32 i = 0; i < n_children && position < end; i++)
     {
-      double share = get_total (walk->tree, first + i) / walk->total;
+      double share = get_magnitude (walk->tree, first + i) / walk->magnitude;
 
-      /* Negative weights can make children outweigh their parent. */
+      /* Rounding must not carry a child past the end of its parent. */
       Pending child = { first + i, { position, MIN (position + share, parent.extent.end) } };
 
       position = child.extent.end;
@@ -169,13 +169,13 @@ bd_flame_layout_new (BdCallTree *tree, const BdFlameView *view)
   Walk walk = {
     .tree = tree,
     .view = view,
-    .total = get_total (tree, BD_NODE_ROOT),
+    .magnitude = get_magnitude (tree, BD_NODE_ROOT),
     .pixels_per_share = view->width / (view->extent.end - view->extent.start),
     .pending = pending,
     .boxes = g_array_new (FALSE, FALSE, sizeof (BdFlameBox)),
   };
 
-  if (walk.total > 0)
+  if (walk.magnitude > 0)
     walk_tree (&walk);
 
   self->view = *view;
@@ -237,10 +237,10 @@ place_extent (double start, double width)
 BdFlameExtent
 bd_flame_extent_of_node (BdCallTree *tree, BdNodeIndex node)
 {
-  double total = get_total (tree, BD_NODE_ROOT);
+  double whole = get_magnitude (tree, BD_NODE_ROOT);
   double before = 0;
 
-  if (total <= 0)
+  if (whole <= 0)
     return BD_FLAME_EXTENT_ALL;
 
   for (BdNodeIndex child = node; child != BD_NODE_ROOT;)
@@ -249,11 +249,11 @@ bd_flame_extent_of_node (BdCallTree *tree, BdNodeIndex node)
       BdNodeIndex sibling;
 
       for (bd_call_tree_expand (tree, parent, &sibling); sibling < child; sibling++)
-        before += get_total (tree, sibling);
+        before += get_magnitude (tree, sibling);
       child = parent;
     }
 
-  return place_extent (before / total, get_total (tree, node) / total);
+  return place_extent (before / whole, get_magnitude (tree, node) / whole);
 }
 
 BdFlameExtent

@@ -44,8 +44,8 @@ typedef struct
   guint n_rows; /* that have boxes, counted to a few views' height below this one */
 } BdFlameLayout;
 
-/* Expands only nodes that are wide enough to draw, so the cost follows the pixels. A node whose
- * total is not positive gets no box.
+/* Expands only nodes that are wide enough to draw, so the cost follows the pixels. A box is as
+ * wide as its node's magnitude, so gains and losses lie side by side and neither hides the other.
  */
 BdFlameLayout *bd_flame_layout_new (BdCallTree *tree, const BdFlameView *view);
 void bd_flame_layout_free (BdFlameLayout *self);

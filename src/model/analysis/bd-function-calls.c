@@ -10,10 +10,12 @@ make_tree (const BdBreakdown *whole,
            gboolean inverted,
            GError **error)
 {
+  g_auto (BdAllocator) allocator = { 0 };
   g_autoptr (BdBreakdown) part =
-      bd_breakdown_new_for_costs (whole->profile, paths, whole->metric, costs);
+      bd_breakdown_new_for_costs (whole->profile, paths, whole->metric, costs, &allocator);
 
-  return bd_call_tree_new (part, NULL, inverted, error);
+  return bd_allocator_check (&allocator, error) ? bd_call_tree_new (part, NULL, inverted, error)
+                                                : NULL;
 }
 
 BdCallTree *

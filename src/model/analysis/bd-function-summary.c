@@ -1,5 +1,6 @@
 #include "analysis/bd-function-summary.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* The calls on one side of the function. A call is known by the path of its callee. */
@@ -60,8 +61,8 @@ compare_neighbors (const void *first, const void *second)
   const BdNeighbor *a = first;
   const BdNeighbor *b = second;
 
-  if (a->weight != b->weight)
-    return a->weight > b->weight ? -1 : 1;
+  if (fabs (a->weight) != fabs (b->weight))
+    return fabs (a->weight) > fabs (b->weight) ? -1 : 1;
 
   return (a->function > b->function) - (a->function < b->function);
 }
@@ -93,7 +94,8 @@ find_neighbors (BdAllocator *allocator,
         continue;
 
       last_calls[path] = path;
-      if (breakdown->costs[path].total != 0 && !repeats_outer_call (&side, paths, path))
+      if (bd_breakdown_get_magnitude (breakdown, path) != 0 &&
+          !repeats_outer_call (&side, paths, path))
         add_call (&side, allocator, breakdown, path);
     }
 
@@ -126,9 +128,9 @@ sum_costs (BdFunctionSummary *self,
         self->cost.total += cost.total;
       inside[path] = TRUE;
 
-      if (cost.total > heaviest)
+      if (bd_breakdown_get_magnitude (breakdown, path) > heaviest)
         {
-          heaviest = cost.total;
+          heaviest = bd_breakdown_get_magnitude (breakdown, path);
           self->category = paths->categories.items[path];
         }
     }

@@ -10,9 +10,9 @@ typedef struct
 } Sorting;
 
 static int
-compare_descending (double a, double b)
+compare_largest_first (double a, double b)
 {
-  return (a < b) - (a > b);
+  return (fabs (a) < fabs (b)) - (fabs (a) > fabs (b));
 }
 
 static int
@@ -21,8 +21,8 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer user_data)
   const Sorting *sorting = user_data;
   const BdFunctionRow *first = a;
   const BdFunctionRow *second = b;
-  int by_self = compare_descending (first->cost.self, second->cost.self);
-  int by_total = compare_descending (first->cost.total, second->cost.total);
+  int by_self = compare_largest_first (first->cost.self, second->cost.self);
+  int by_total = compare_largest_first (first->cost.total, second->cost.total);
   int result = sorting->order == BD_SORT_BY_SELF ? 2 * by_self + by_total : 2 * by_total + by_self;
 
   return result != 0
@@ -42,8 +42,9 @@ add_paths (BdFunctionTable *self,
     {
       BdCost cost = breakdown->costs[path];
       BdFunctionIndex function = bd_path_table_get_function (paths, path);
+      double magnitude = bd_breakdown_get_magnitude (breakdown, path);
 
-      if (cost.total == 0 && cost.self == 0)
+      if (magnitude == 0)
         continue;
 
       if (self->function_rows[function] == BD_NONE)
@@ -55,9 +56,9 @@ add_paths (BdFunctionTable *self,
       row->cost.self += cost.self;
       if (outermost[path])
         row->cost.total += cost.total;
-      if (fabs (cost.total) > heaviest[function])
+      if (magnitude > heaviest[function])
         {
-          heaviest[function] = fabs (cost.total);
+          heaviest[function] = magnitude;
           row->category = paths->categories.items[path];
         }
     }

@@ -18,7 +18,7 @@ typedef enum
 /* Each function of a breakdown that has a cost. Recursion counts once towards a total. */
 typedef struct
 {
-  BdFunctionRow *rows; /* heaviest first; ties by name */
+  BdFunctionRow *rows; /* heaviest first, whatever the sign; ties by name */
   guint32 n_rows;
   guint32 *function_rows; /* for each of the profile's functions: its row, or BD_NONE */
 } BdFunctionTable;

@@ -1,5 +1,6 @@
 #include "analysis/bd-line-table.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "analysis/bd-row-filter.h"
@@ -82,7 +83,7 @@ add_costs (Tally *self, const BdPathTable *paths, const double *sums)
 
   for (BdStackIndex stack = 0; stack < self->profile->n_stacks; stack++)
     {
-      self->table->total += sums[stack];
+      self->table->share_base += sums[stack];
       if (sums[stack] == 0 || self->stack_chains[stack] == BD_NONE)
         continue;
 
@@ -152,6 +153,10 @@ bd_line_table_new (const BdProfile *profile,
   if (!bd_allocator_check (&tally.allocator, error))
     return NULL;
 
+  if (bd_metric_is_signed (&profile->metrics[query->metric]) &&
+      !bd_query_find_share_base (query, profile, &self->share_base, error))
+    return NULL;
+
   settle_rows (self);
   return g_steal_pointer (&self);
 }
@@ -182,9 +187,9 @@ bd_line_table_find_hottest (const BdLineTable *self)
     {
       const BdLineRow *row = &self->rows.items[i];
 
-      if (row->line != 0 &&
-          (row->cost.total > hottest.cost.total ||
-           (row->cost.total == hottest.cost.total && row->cost.self > hottest.cost.self)))
+      if (row->line != 0 && (fabs (row->cost.total) > fabs (hottest.cost.total) ||
+                             (fabs (row->cost.total) == fabs (hottest.cost.total) &&
+                              fabs (row->cost.self) > fabs (hottest.cost.self))))
         hottest = *row;
     }
 

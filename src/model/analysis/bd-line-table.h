@@ -22,7 +22,7 @@ typedef enum
 typedef struct
 {
   BD_COLUMN (BdLineRow) rows; /* that have a cost, by line */
-  double total;               /* of the whole query */
+  double share_base;          /* of the whole query, as in BdBreakdown */
 } BdLineTable;
 
 /* Fails when cancelled, or as bd_path_table_new() does. */
@@ -37,7 +37,9 @@ void bd_line_table_free (BdLineTable *self);
 /* Returns NULL for a line that costs nothing. */
 const BdLineRow *bd_line_table_find (const BdLineTable *self, guint32 line);
 
-/* The line with the largest total, and of those the largest self cost; 0 if none is known. */
+/* The line with the largest total, and of those the largest self cost, whatever their signs;
+ * 0 if none is known.
+ */
 guint32 bd_line_table_find_hottest (const BdLineTable *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdLineTable, bd_line_table_free)

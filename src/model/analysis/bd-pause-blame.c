@@ -149,9 +149,10 @@ bd_pause_blame_new (const BdProfile *profile,
       !share_all (&sharing, profile, query, cancellable, error))
     return NULL;
 
-  self->pauses = bd_breakdown_new_for_costs (
-      profile, paths, metric != BD_NONE ? metric : query->metric, g_steal_pointer (&costs));
-  return g_steal_pointer (&self);
+  self->pauses =
+      bd_breakdown_new_for_costs (profile, paths, metric != BD_NONE ? metric : query->metric,
+                                  g_steal_pointer (&costs), &allocator);
+  return bd_allocator_check (&allocator, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void

@@ -17,7 +17,8 @@ weigh_matches (BdSearch *self, const BdBreakdown *breakdown, guint8 *inside, gui
       if (inside[path])
         self->weight += breakdown->costs[path].self;
 
-      if (self->matches[function] && !counted[function] && breakdown->costs[path].total != 0)
+      if (self->matches[function] && !counted[function] &&
+          bd_breakdown_get_magnitude (breakdown, path) != 0)
         {
           counted[function] = TRUE;
           self->n_matches++;

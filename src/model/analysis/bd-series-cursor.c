@@ -1,5 +1,7 @@
 #include "analysis/bd-series-cursor.h"
 
+#include <math.h>
+
 #include "profile/bd-time-sort.h"
 
 /* The series has times. */
@@ -126,4 +128,19 @@ bd_series_cursor_sum (BdSeriesCursor self)
     sum += self.weight;
 
   return sum;
+}
+
+void
+bd_weight_sum_add (BdWeightSum *self, BdSeriesCursor cursor)
+{
+  BdWeightSum sum = { 0 };
+
+  while (bd_series_cursor_next (&cursor))
+    {
+      sum.total += cursor.weight;
+      sum.magnitude += fabs (cursor.weight);
+    }
+
+  self->total += sum.total;
+  self->magnitude += sum.magnitude;
 }

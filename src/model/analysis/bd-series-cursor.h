@@ -45,6 +45,16 @@ void bd_series_cursor_add_up (BdSeriesCursor *self, double *sums);
 /* Returns the weight of all steps that are left. */
 double bd_series_cursor_sum (BdSeriesCursor self);
 
+/* Weights added up with their signs, and without them. */
+typedef struct
+{
+  double total;
+  double magnitude;
+} BdWeightSum;
+
+/* Adds the steps that @cursor has left. */
+void bd_weight_sum_add (BdWeightSum *self, BdSeriesCursor cursor);
+
 /* For bd_series_cursor_next(). Moves on to the next window that has rows. */
 gboolean bd_series_cursor_next_window (BdSeriesCursor *self);
 

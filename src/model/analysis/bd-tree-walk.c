@@ -1,7 +1,5 @@
 #include "analysis/bd-tree-walk.h"
 
-#include <math.h>
-
 /* The children of one node that are yet to be visited. */
 typedef struct BdTreeWalkLevel
 {
@@ -59,7 +57,7 @@ bd_tree_walk_next (BdTreeWalk *self)
       level->n_left--;
       self->index = level->next++;
       self->node = *bd_call_tree_get_node (self->tree, self->index);
-      if (fabs (self->node.cost.total) >= self->min_total)
+      if (self->node.magnitude >= self->min_total)
         {
           self->position = self->position == BD_NONE ? 0 : self->position + 1;
           self->parent_position = level->parent_position;

@@ -16,7 +16,7 @@ typedef struct
 {
   /* Set these before the first step. */
   guint32 max_depth; /* the top rows have depth 1 */
-  double min_total;  /* a node whose total is smaller in size is left out, with all below it */
+  double min_total;  /* a node whose magnitude is smaller is left out, with all below it */
 
   BdCallNode node;
   BdNodeIndex index;

@@ -240,6 +240,8 @@ copy_metrics (BdCopySource *source, GPtrArray *units, GError **error)
       g_autofree char *clean_id = bd_copier_dup_text (self, id);
       g_autofree char *note =
           bd_copier_dup_text (self, bd_profile_get_string (profile, metric->note));
+      g_autofree char *alias =
+          bd_copier_dup_text (self, bd_profile_get_string (profile, metric->alias));
       BdMetricIndex copy = bd_builder_add_metric (self->builder, clean_id, metric->unit);
 
       if (!bd_allocator_check (self->allocator, error))
@@ -251,6 +253,7 @@ copy_metrics (BdCopySource *source, GPtrArray *units, GError **error)
           g_ptr_array_add (units, bd_unconst (unit));
           bd_builder_set_metric_unit_name (self->builder, copy, unit);
           bd_builder_set_metric_note (self->builder, copy, note);
+          bd_builder_set_metric_alias (self->builder, copy, alias);
         }
       else if (!g_str_equal (unit, units->pdata[copy]))
         {
@@ -306,6 +309,8 @@ describe (BdCopier *self)
 {
   BdCopySource *first = self->sources->pdata[0];
   gint64 interval_ns = 0;
+  gint64 duration_ns = 0;
+  gboolean has_baseline = TRUE;
   BdClock clock = bd_profile_get_clock (first->profile);
 
   for (guint i = 0; i < self->sources->len; i++)
@@ -313,6 +318,8 @@ describe (BdCopier *self)
       const BdCopySource *source = self->sources->pdata[i];
 
       interval_ns = interval_ns != 0 ? interval_ns : source->profile->interval_ns;
+      duration_ns += MIN (source->profile->duration_ns, BD_TIME_LIMIT - duration_ns);
+      has_baseline = has_baseline && source->profile->has_baseline;
       clock = source->shift_ns == 0 ? clock : BD_CLOCK_UNKNOWN;
       for (const char *const *warning = source->profile->warnings; *warning != NULL; warning++)
         add_warning (self, *warning);
@@ -324,6 +331,8 @@ describe (BdCopier *self)
   bd_builder_set_product (self->builder, bd_copy_string (first, first->profile->product));
   bd_builder_set_default_metric (self->builder, first->metrics[first->profile->default_metric]);
   bd_builder_set_interval (self->builder, interval_ns);
+  bd_builder_set_duration (self->builder, duration_ns);
+  bd_builder_set_has_baseline (self->builder, has_baseline);
   bd_builder_set_clock (self->builder, clock);
 }
 

@@ -112,6 +112,7 @@ add_series (BdBuilder *self, BdRows *rows, SeriesColumn *out)
       series.uniform_weight = measure->uniform_weight;
       bd_column_append (&self->allocator, out, series);
       self->metrics.items[measure->metric].total += measure->total;
+      self->metrics.items[measure->metric].magnitude += measure->magnitude;
       magnitude += measure->magnitude;
     }
 

@@ -194,5 +194,8 @@ bd_builder_settle_times (BdBuilder *self, GError **error)
 
   end_ns = MAX (end_ns, self->least_end_ns);
   profile->range = (BdRange){ extent.first_ns, CLAMP (end_ns, extent.last_ns, BD_TIME_LIMIT) };
+  if (profile->has_time)
+    profile->duration_ns = profile->range.end_ns - profile->range.start_ns;
+
   return bd_allocator_check (&self->allocator, error);
 }

@@ -134,6 +134,18 @@ bd_builder_set_provenance (BdBuilder *self, const BdProvenance *provenance)
 }
 
 void
+bd_builder_set_duration (BdBuilder *self, gint64 duration_ns)
+{
+  self->profile->duration_ns = CLAMP (duration_ns, 0, BD_TIME_LIMIT);
+}
+
+void
+bd_builder_set_has_baseline (BdBuilder *self, gboolean has_baseline)
+{
+  self->profile->has_baseline = has_baseline;
+}
+
+void
 bd_builder_include_time (BdBuilder *self, gint64 time_ns)
 {
   self->first_ns = MIN (self->first_ns, time_ns);
@@ -369,6 +381,13 @@ bd_builder_set_metric_unit_name (BdBuilder *self, BdMetricIndex metric, const ch
 {
   if (metric < self->metrics.len)
     self->metrics.items[metric].unit_name = bd_builder_add_string (self, unit_name);
+}
+
+void
+bd_builder_set_metric_alias (BdBuilder *self, BdMetricIndex metric, const char *alias)
+{
+  if (metric < self->metrics.len)
+    self->metrics.items[metric].alias = bd_builder_add_string (self, alias);
 }
 
 void

@@ -34,6 +34,12 @@ void bd_builder_set_product (BdBuilder *self, BdStringId product);
 void bd_builder_set_interval (BdBuilder *self, gint64 interval_ns);
 void bd_builder_set_provenance (BdBuilder *self, const BdProvenance *provenance);
 
+/* How long the recording ran. It is used only if no row has a time. */
+void bd_builder_set_duration (BdBuilder *self, gint64 duration_ns);
+
+/* See BdProfile.has_baseline. */
+void bd_builder_set_has_baseline (BdBuilder *self, gboolean has_baseline);
+
 /* Makes the profile's range hold @time_ns, as it does the time of each row. */
 void bd_builder_include_time (BdBuilder *self, gint64 time_ns);
 
@@ -98,6 +104,7 @@ BdFrameIndex bd_builder_get_stack_frame (const BdBuilder *self, BdStackIndex sta
 #define BD_BUILDER_MAX_METRICS 4096
 BdMetricIndex bd_builder_add_metric (BdBuilder *self, const char *id, BdUnit unit);
 void bd_builder_set_metric_unit_name (BdBuilder *self, BdMetricIndex metric, const char *unit_name);
+void bd_builder_set_metric_alias (BdBuilder *self, BdMetricIndex metric, const char *alias);
 void bd_builder_set_metric_note (BdBuilder *self, BdMetricIndex metric, const char *note);
 
 /* Without this the default is `sample-time`, else `time`, else `samples`, else the first. */

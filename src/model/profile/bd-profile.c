@@ -105,6 +105,19 @@ bd_profile_find_metric (const BdProfile *self, const char *id)
   return BD_NONE;
 }
 
+double
+bd_profile_get_share_base (const BdProfile *self, double total, double magnitude)
+{
+  return self->has_baseline && magnitude > total ? (magnitude - total) / 2 : magnitude;
+}
+
+double
+bd_profile_get_metric_base (const BdProfile *self, BdMetricIndex metric)
+{
+  return bd_profile_get_share_base (self, self->metrics[metric].total,
+                                    self->metrics[metric].magnitude);
+}
+
 const BdSeries *
 bd_track_get_series (const BdTrack *self, BdMetricIndex metric)
 {

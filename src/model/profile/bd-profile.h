@@ -18,6 +18,10 @@ typedef struct
   gboolean has_time;
   BdRange range;      /* holds all rows; its start is the origin of the times that users see */
   gint64 interval_ns; /* between samples, as configured; 0 if unknown */
+  gint64 duration_ns; /* of the recording: that of the range, or what a file without times states */
+
+  /* The negative weights are a whole profile, which was subtracted from that of the others. */
+  gboolean has_baseline;
 
   BdInterner strings;
   const char *payloads;
@@ -77,6 +81,14 @@ BdSlice bd_profile_get_payload (const BdProfile *self, BdPayloadId id);
 
 /* Returns BD_NONE for a metric that the profile does not have. */
 BdMetricIndex bd_profile_find_metric (const BdProfile *self, const char *id);
+
+/* Returns what counts as 100% among weights that add up to @total, and without their signs to
+ * @magnitude. As in pprof, that is the baseline if there is one, and otherwise @magnitude.
+ */
+double bd_profile_get_share_base (const BdProfile *self, double total, double magnitude);
+
+/* The same for all weights of @metric. */
+double bd_profile_get_metric_base (const BdProfile *self, BdMetricIndex metric);
 
 /* Returns NULL when the track has no rows in @metric. */
 const BdSeries *bd_track_get_series (const BdTrack *self, BdMetricIndex metric);

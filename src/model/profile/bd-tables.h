@@ -146,8 +146,17 @@ typedef struct
   BdUnit unit;
   BdStringId unit_name; /* "none", "count", "ns", "bytes" or the file's own word */
   BdStringId note;      /* a sentence on what the numbers are, where they could be misread */
+  BdStringId alias;     /* the file's own name for it, which users may give in place of the id */
   double total;         /* of all rows that have a stack */
+  double magnitude;     /* the same, with each weight taken without its sign */
 } BdMetric;
+
+/* Whether some weights are negative, as in the difference of two profiles. */
+static inline gboolean
+bd_metric_is_signed (const BdMetric *self)
+{
+  return self->magnitude > self->total;
+}
 
 /* The weighted stacks of one track in one metric, in order of time. Series of the same rows share
  * their columns.

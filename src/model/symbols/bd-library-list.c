@@ -3,6 +3,7 @@
 #include "symbols/bd-library-list.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "symbols/bd-library-id.h"
 #include "symbols/bd-library-lookup.h"
@@ -140,8 +141,8 @@ compare_rows (gconstpointer first, gconstpointer second)
   const BdLibraryRow *b = second;
   int by_name = strcmp (a->name, b->name);
 
-  if (a->self != b->self)
-    return a->self > b->self ? -1 : 1;
+  if (fabs (a->self) != fabs (b->self))
+    return fabs (a->self) > fabs (b->self) ? -1 : 1;
 
   return by_name != 0 ? by_name : strcmp (a->path, b->path);
 }

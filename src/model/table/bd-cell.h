@@ -66,7 +66,7 @@ bd_cell_function (const BdProfile *profile, BdFunctionIndex function, BdCategory
 /* "738 ms". */
 BdCell bd_cell_value (double value, BdUnit unit);
 
-/* "738 ms  34.2%", over a bar. */
+/* "738 ms  34.2%", over a bar. It sorts by its size whatever its sign. */
 BdCell bd_cell_cost (double value, double total, BdUnit unit);
 
 /* "+12 ms", which sorts by its size whatever its sign. A @total other than 0 gives it a bar. */

@@ -32,7 +32,7 @@ make_key (const BdCell *cell, BdItem item, GStringChunk *texts)
 {
   if (bd_cell_is_number (cell) && !isnan (cell->value))
     {
-      double number = cell->kind == BD_CELL_CHANGE ? fabs (cell->value) : cell->value;
+      double number = cell->kind == BD_CELL_VALUE ? cell->value : fabs (cell->value);
 
       return (Key){ .number = number, .item = item, .kind = KEY_NUMBER };
     }

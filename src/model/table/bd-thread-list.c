@@ -31,7 +31,7 @@ struct BdThreadList
 {
   BdProfile *profile;
   BdUnit unit;
-  double total;
+  double share_base;
   Thread *threads; /* one for each track, those of a process together */
   GPtrArray *shown;
   GArray *processes; /* of Run */
@@ -49,17 +49,12 @@ compare_threads (const void *first, const void *second)
   return (a->track > b->track) - (a->track < b->track);
 }
 
-static double
-sum_track (const BdRowFilter *filter, BdTrackIndex track, const BdQuery *query)
-{
-  return bd_series_cursor_sum (bd_row_filter_walk (filter, track, query->metric, query->range));
-}
-
 BdThreadList *
 bd_thread_list_new (const BdProfile *profile, const BdQuery *query)
 {
   BdThreadList *self = g_new0 (BdThreadList, 1);
   g_autoptr (BdRowFilter) filter = bd_row_filter_new (profile, query, NULL);
+  BdWeightSum all = { 0 };
 
   self->profile = bd_profile_ref (profile);
   self->unit = profile->metrics[query->metric].unit;
@@ -69,15 +64,22 @@ bd_thread_list_new (const BdProfile *profile, const BdQuery *query)
 
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     {
+      BdWeightSum own = { 0 };
+
+      if (filter != NULL)
+        bd_weight_sum_add (&own, bd_row_filter_walk (filter, track, query->metric, query->range));
+
       self->threads[track] = (Thread){
         .track = track,
         .pid = profile->tracks[track].pid,
-        .cost = filter != NULL ? sum_track (filter, track, query) : 0,
+        .cost = own.total,
         .chosen = bd_query_has_track (query, track),
       };
-      self->total += self->threads[track].cost;
+      all.total += own.total;
+      all.magnitude += own.magnitude;
     }
 
+  self->share_base = bd_profile_get_share_base (profile, all.total, all.magnitude);
   qsort (self->threads, profile->n_tracks, sizeof (Thread), compare_threads);
   bd_thread_list_filter (self, "");
   return self;
@@ -315,7 +317,7 @@ get_cell (gpointer data, BdItem item, guint column)
   for (guint32 i = 0; i < run.n_threads; i++)
     cost += get_thread (self, run, i)->cost;
 
-  return bd_cell_cost (cost, self->total, self->unit);
+  return bd_cell_cost (cost, self->share_base, self->unit);
 }
 
 static guint32

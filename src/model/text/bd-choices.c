@@ -200,6 +200,11 @@ bd_choose_metric (const BdProfile *profile, const char *id, GError **error)
 {
   BdMetricIndex found = bd_profile_find_metric (profile, id);
 
+  for (BdMetricIndex metric = 0; found == BD_NONE && metric < profile->n_metrics; metric++)
+    if (*id != '\0' &&
+        g_str_equal (id, bd_profile_get_string (profile, profile->metrics[metric].alias)))
+      found = metric;
+
   if (found != BD_NONE)
     return found;
 

@@ -127,3 +127,18 @@ bd_label_amount (const BdProfile *profile, BdMetricIndex metric, double value)
   /* Translators: a number, then the file's own word for what it counts: "12 page-faults". */
   return g_strdup_printf (C_ ("amount", "%s %s"), number, noun);
 }
+
+char *
+bd_label_share_base (const BdProfile *profile, BdMetricIndex metric, double base)
+{
+  g_autofree char *amount = bd_label_amount (profile, metric, base);
+
+  if (profile->has_baseline)
+    /* Translators: %s is an amount, such as "738 ms". */
+    return g_strdup_printf (_ ("These are changes from a base profile. Shares are of %s."), amount);
+
+  /* Translators: %s is an amount, such as "738 ms". */
+  return g_strdup_printf (_ ("These are net changes. Shares are of %s, which is all increases and "
+                             "decreases together."),
+                          amount);
+}

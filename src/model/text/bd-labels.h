@@ -18,3 +18,6 @@ char *bd_label_origin (const BdProfile *profile, BdFunctionIndex function);
 
 /* "1,204 samples", "738 ms": a value of @metric that says what it counts. */
 char *bd_label_amount (const BdProfile *profile, BdMetricIndex metric, double value);
+
+/* Sentences that say what the shares of a signed metric are taken of. */
+char *bd_label_share_base (const BdProfile *profile, BdMetricIndex metric, double base);

@@ -1,4 +1,10 @@
+#include "config.h"
+
 #include "paint/bd-color-keys.h"
+
+#include <glib/gi18n.h>
+
+#include "paint/bd-diff-painter.h"
 
 #define MAX_ENTRIES 6
 #define MAX_NAME_CHARS 24
@@ -71,12 +77,26 @@ bd_color_keys_new (void)
   return keys;
 }
 
+static GArray *
+list_signs (const BdPalette *palette)
+{
+  const BdColorKey signs[] = {
+    { bd_diff_get_fill (palette, BD_DIFF_SIGNED_COLORS, 0.5), g_strdup (_ ("Net increase")) },
+    { bd_diff_get_fill (palette, BD_DIFF_SIGNED_COLORS, -0.5), g_strdup (_ ("Net decrease")) },
+  };
+
+  return g_array_append_vals (bd_color_keys_new (), signs, G_N_ELEMENTS (signs));
+}
+
 GArray *
 bd_color_keys_list (const BdBreakdown *breakdown,
                     const BdFunctionTable *functions,
                     BdColorBy color_by,
                     const BdPalette *palette)
 {
+  if (bd_breakdown_is_signed (breakdown))
+    return list_signs (palette);
+
   const BdProfile *profile = breakdown->profile;
   g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (Entry));
   GArray *keys = bd_color_keys_new ();

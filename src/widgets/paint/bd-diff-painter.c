@@ -66,6 +66,18 @@ copy_whole_characters (char *buffer, gsize size, const char *prefix, const char 
 }
 
 void
+bd_diff_style_change (BdDiffStyle *self,
+                      const BdPalette *palette,
+                      double strength,
+                      BdFlameStyle *style)
+{
+  style->fill = bd_diff_get_fill (palette, self->colors, strength);
+  if (strength != 0)
+    style->label = copy_whole_characters (self->label, sizeof self->label,
+                                          strength > 0 ? "+ " : "− ", style->label);
+}
+
+void
 bd_diff_style_node (BdCallTree *tree,
                     BdNodeIndex node,
                     const BdPalette *palette,
@@ -79,7 +91,7 @@ bd_diff_style_node (BdCallTree *tree,
   BdChange change = bd_diff_tree_get_change (self->diff, node);
   double strength = bd_diff_get_strength (&change, self->diff->largest);
 
-  style->fill = bd_diff_get_fill (palette, self->colors, strength);
+  bd_diff_style_change (self, palette, strength, style);
   style->note = "";
   if (strength == 0)
     return;
@@ -87,7 +99,5 @@ bd_diff_style_node (BdCallTree *tree,
   g_autofree char *difference =
       bd_change_format_difference (&change, bd_comparison_get_unit (self->diff->comparison));
 
-  style->label = copy_whole_characters (self->label, sizeof self->label, strength > 0 ? "+ " : "− ",
-                                        style->label);
   style->note = copy_whole_characters (self->note, sizeof self->note, "", difference);
 }

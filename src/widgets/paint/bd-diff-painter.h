@@ -20,6 +20,11 @@ BdColor bd_diff_get_text_color (const BdPalette *palette, BdDiffColors colors, d
 /* The strength of @change where one of the size @largest has full strength; 0 for noise. */
 double bd_diff_get_strength (const BdChange *change, double largest);
 
+/* A profile with negative weights is a difference too. It has no settings, so it takes the colours
+ * that most readers can tell apart.
+ */
+#define BD_DIFF_SIGNED_COLORS BD_DIFF_RED_BLUE
+
 /* The data of bd_diff_style_node(). */
 typedef struct
 {
@@ -31,9 +36,15 @@ typedef struct
   char note[96];
 } BdDiffStyle;
 
-/* A BdFlameStyleFunc for the tree of a BdDiffTree. The label of a change starts with its sign, so
- * nothing depends on colour alone.
+/* Gives @style the fill of a change of @strength. Its label starts with the change's sign, so
+ * nothing depends on colour alone. This needs no BdDiffStyle.diff.
  */
+void bd_diff_style_change (BdDiffStyle *self,
+                           const BdPalette *palette,
+                           double strength,
+                           BdFlameStyle *style);
+
+/* A BdFlameStyleFunc for the tree of a BdDiffTree. */
 void bd_diff_style_node (BdCallTree *tree,
                          BdNodeIndex node,
                          const BdPalette *palette,

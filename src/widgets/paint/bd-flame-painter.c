@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "paint/bd-diff-painter.h"
 #include "paint/bd-flame-painter.h"
 #include "text/bd-format.h"
 #include "text/bd-labels.h"
@@ -26,6 +27,7 @@ typedef struct
   const BdFlameLayout *layout;
   const BdBreakdown *breakdown;
   cairo_t *cr;
+  BdDiffStyle change_style;
   RememberedFill fills[N_REMEMBERED_FILLS];
 } Pass;
 
@@ -77,6 +79,9 @@ get_style (Pass *pass, BdNodeIndex index, const BdCallNode *node)
 
   if (self->style_func != NULL)
     self->style_func (self->tree, index, self->palette, &style, self->style_data);
+  else if (bd_breakdown_is_signed (pass->breakdown) && index != BD_NODE_ROOT)
+    bd_diff_style_change (&pass->change_style, self->palette,
+                          node->cost.total / pass->breakdown->magnitude, &style);
 
   return style;
 }
@@ -84,7 +89,10 @@ get_style (Pass *pass, BdNodeIndex index, const BdCallNode *node)
 static char *
 format_note (const BdBreakdown *breakdown, BdNodeIndex index, const BdCallNode *node)
 {
-  if (index == BD_NODE_ROOT)
+  /* A share beside a box would be read as its width, which a net change is not. */
+  if (bd_breakdown_is_signed (breakdown) && node->cost.total != 0)
+    return bd_format_change (node->cost.total, breakdown->profile->metrics[breakdown->metric].unit);
+  if (index == BD_NODE_ROOT || bd_breakdown_is_signed (breakdown))
     return bd_label_amount (breakdown->profile, breakdown->metric, node->cost.total);
 
   return bd_format_share (node->cost.total, breakdown->total);
@@ -180,7 +188,9 @@ void
 bd_flame_painter_paint (const BdFlamePainter *self, cairo_t *cr, const BdFlameLayout *layout)
 {
   const BdFlameView *view = &layout->view;
-  Pass pass = { self, layout, bd_call_tree_get_breakdown (self->tree), cr };
+  Pass pass = {
+    self, layout, bd_call_tree_get_breakdown (self->tree), cr, { .colors = BD_DIFF_SIGNED_COLORS }
+  };
   guint first_pinned = layout->n_boxes - layout->n_pinned;
   int pinned_height = (int) layout->n_pinned * view->row_height;
 

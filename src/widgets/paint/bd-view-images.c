@@ -133,7 +133,7 @@ get_costs (const BdFlameScene *flame)
   const BdBreakdown *breakdown =
       flame->painter.tree != NULL ? bd_call_tree_get_breakdown (flame->painter.tree) : NULL;
 
-  return breakdown != NULL && breakdown->total > 0 ? breakdown : NULL;
+  return breakdown != NULL && breakdown->magnitude > 0 ? breakdown : NULL;
 }
 
 static void

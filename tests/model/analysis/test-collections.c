@@ -217,8 +217,15 @@ check_callers_add_up (const BdProfile *profile, BdQuery *query)
   g_autoptr (BdAllocationTree) all = bd_allocation_tree_new (profile, query, pair, NULL, NULL);
   g_autoptr (BdClassTable) classes = bd_class_table_new (profile, query, pair, NULL, NULL);
 
-  g_assert_cmpfloat (classes->bytes, ==, all->bytes->total);
-  g_assert_cmpfloat (classes->count, ==, all->counts->total);
+  double bytes = 0, count = 0;
+
+  for (guint32 i = 0; i < classes->n_classes; i++)
+    {
+      bytes += classes->rows[i].bytes;
+      count += classes->rows[i].count;
+    }
+  g_assert_cmpfloat (bytes, ==, all->bytes->total);
+  g_assert_cmpfloat (count, ==, all->counts->total);
 
   for (BdNodeIndex node = 0; node < bd_call_tree_get_n_nodes (all->tree); node++)
     {

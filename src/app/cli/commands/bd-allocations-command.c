@@ -79,8 +79,8 @@ static void
 print_costs (BdTextTable *table, const BdAllocationTree *tree, double count, double bytes)
 {
   if (tree->counts != NULL)
-    bd_text_table_add_cost (table, count, tree->counts->total, BD_UNIT_COUNT);
-  bd_text_table_add_cost (table, bytes, tree->bytes->total, BD_UNIT_BYTES);
+    bd_text_table_add_cost (table, count, tree->counts->share_base, BD_UNIT_COUNT);
+  bd_text_table_add_cost (table, bytes, tree->bytes->share_base, BD_UNIT_BYTES);
 }
 
 static gboolean
@@ -129,13 +129,13 @@ write_tree (BdInvocation *invocation, const BdAllocationTree *tree, Limits limit
                           : write_tree_text (invocation->output, tree, &walk, error);
 }
 
-/* Returns how many of the @n_rows from @first on are to be listed. They are heaviest first. */
+/* Returns how many of a class's functions are to be listed. They are heaviest first. */
 static guint32
-count_listed (const BdClassRow *first, guint32 n_rows, guint32 depth, Limits limits)
+count_listed (const BdClassRow *first, guint32 n_rows, Limits limits)
 {
   guint32 n_listed = 0;
 
-  while (depth <= limits.depth && n_listed < n_rows && first[n_listed].bytes >= limits.min_bytes)
+  while (limits.depth >= 2 && n_listed < n_rows && first[n_listed].magnitude >= limits.min_bytes)
     n_listed++;
 
   return n_listed;
@@ -151,11 +151,14 @@ write_classes_json (BdOutput *output,
   BdJsonWriter json = begin_json (output, tree);
 
   bd_json_writer_begin_array (&json, "classes");
-  for (guint32 i = 0, n = count_listed (classes->rows, classes->n_classes, 1, limits); i < n; i++)
+  for (guint32 i = 0; i < classes->n_classes; i++)
     {
       const BdClassRow *row = &classes->rows[i];
       const BdClassRow *first = &classes->rows[row->first_child];
-      const BdClassRow *end = first + count_listed (first, row->n_children, 2, limits);
+      const BdClassRow *end = first + count_listed (first, row->n_children, limits);
+
+      if (row->magnitude < limits.min_bytes)
+        continue;
 
       bd_json_writer_begin_object (&json, NULL);
       bd_report_add_string (&json, "name", profile, row->name);
@@ -200,11 +203,14 @@ write_classes_text (BdOutput *output,
   bd_report_print_total (output, tree->bytes);
   bd_output_put (output, '\n');
 
-  for (guint32 i = 0, n = count_listed (classes->rows, classes->n_classes, 1, limits); i < n; i++)
+  for (guint32 i = 0; i < classes->n_classes; i++)
     {
       const BdClassRow *row = &classes->rows[i];
       const BdClassRow *first = &classes->rows[row->first_child];
-      const BdClassRow *end = first + count_listed (first, row->n_children, 2, limits);
+      const BdClassRow *end = first + count_listed (first, row->n_children, limits);
+
+      if (row->magnitude < limits.min_bytes)
+        continue;
 
       print_costs (table, tree, row->count, row->bytes);
       bd_text_table_add (table, bd_class_row_get_name (row, profile));

@@ -71,7 +71,7 @@ add_subject (BdJsonWriter *json, const Subject *subject)
 static void
 add_cost (BdTextTable *table, const BdBreakdown *breakdown, double cost)
 {
-  bd_text_table_add_cost (table, cost, breakdown->total,
+  bd_text_table_add_cost (table, cost, breakdown->share_base,
                           breakdown->profile->metrics[breakdown->metric].unit);
 }
 

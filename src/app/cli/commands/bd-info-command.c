@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "analysis/bd-collections.h"
 #include "analysis/bd-series-cursor.h"
@@ -23,22 +24,18 @@ sum_track (const BdProfile *profile, const BdQuery *query, BdTrackIndex track, B
   return bd_series_cursor_sum (bd_series_cursor (series, query->range, query->hide_idle));
 }
 
-static double
+static BdWeightSum
 sum_metric (const BdProfile *profile, const BdQuery *query, BdMetricIndex metric)
 {
-  double total = 0;
+  BdWeightSum sum = { 0 };
 
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     if (bd_query_has_track (query, track))
-      total += sum_track (profile, query, track, metric);
+      bd_weight_sum_add (&sum,
+                         bd_series_cursor (bd_track_get_series (&profile->tracks[track], metric),
+                                           query->range, query->hide_idle));
 
-  return total;
-}
-
-static gint64
-get_duration_ns (const BdProfile *profile)
-{
-  return profile->has_time ? profile->range.end_ns - profile->range.start_ns : 0;
+  return sum;
 }
 
 static void
@@ -50,7 +47,7 @@ add_metrics (BdJsonWriter *json, const BdProfile *profile, const BdQuery *query)
       bd_json_writer_begin_object (json, NULL);
       bd_report_add_string (json, "id", profile, profile->metrics[metric].id);
       bd_report_add_string (json, "unit", profile, profile->metrics[metric].unit_name);
-      bd_json_writer_add_double (json, "total", sum_metric (profile, query, metric));
+      bd_json_writer_add_double (json, "total", sum_metric (profile, query, metric).total);
       bd_report_add_string (json, "note", profile, profile->metrics[metric].note);
       bd_json_writer_end_object (json);
     }
@@ -95,7 +92,7 @@ write_json (BdOutput *output,
   bd_json_writer_add_boolean (&json, "has_time", profile->has_time);
   bd_report_add_duration (&json, "clock_origin_ms",
                           profile->has_time ? profile->range.start_ns : 0);
-  bd_report_add_duration (&json, "duration_ms", get_duration_ns (profile));
+  bd_report_add_duration (&json, "duration_ms", profile->duration_ns);
   if (profile->interval_ns > 0)
     bd_report_add_duration (&json, "interval_ms", profile->interval_ns);
   else
@@ -129,8 +126,8 @@ print_facts (BdOutput *output, const BdProfile *profile)
     }
 
   bd_text_table_add (table, _ ("Duration"));
-  if (profile->has_time)
-    bd_text_table_take (table, bd_format_duration ((double) get_duration_ns (profile)));
+  if (profile->has_time || profile->duration_ns > 0)
+    bd_text_table_take (table, bd_format_duration ((double) profile->duration_ns));
   else
     bd_text_table_add (table, _ ("Not recorded"));
 
@@ -167,7 +164,7 @@ print_metrics (BdOutput *output, const BdProfile *profile, const BdQuery *query)
   for (BdMetricIndex metric = 0; metric < profile->n_metrics; metric++)
     {
       const BdMetric *row = &profile->metrics[metric];
-      double total = sum_metric (profile, query, metric);
+      double total = sum_metric (profile, query, metric).total;
 
       bd_text_table_add (table, bd_profile_get_string (profile, row->id));
       bd_text_table_take (table, row->unit == BD_UNIT_OTHER
@@ -184,7 +181,7 @@ compare_costs (gconstpointer first, gconstpointer second)
   const ThreadCost *a = first;
   const ThreadCost *b = second;
 
-  return (a->total < b->total) - (a->total > b->total);
+  return (fabs (a->total) < fabs (b->total)) - (fabs (a->total) > fabs (b->total));
 }
 
 /* Returns the chosen threads as ThreadCost, heaviest first and otherwise in the file's order. */
@@ -216,14 +213,15 @@ print_threads (BdOutput *output, const BdProfile *profile, const BdQuery *query)
   };
   g_autoptr (BdTextTable) table = bd_text_table_new (output, columns, G_N_ELEMENTS (columns));
   g_autoptr (GArray) costs = rank_threads (profile, query);
-  double total = sum_metric (profile, query, query->metric);
+  BdWeightSum all = sum_metric (profile, query, query->metric);
+  double base = bd_profile_get_share_base (profile, all.total, all.magnitude);
 
   for (guint i = 0; i < costs->len; i++)
     {
       const ThreadCost *cost = &g_array_index (costs, ThreadCost, i);
       BdTrackIndex track = cost->track;
 
-      bd_text_table_add_cost (table, cost->total, total, profile->metrics[query->metric].unit);
+      bd_text_table_add_cost (table, cost->total, base, profile->metrics[query->metric].unit);
       bd_text_table_add (table, bd_profile_get_string (profile, profile->tracks[track].pid));
       bd_text_table_take (table, bd_label_process (profile, track));
       bd_text_table_add (table, bd_profile_get_string (profile, profile->tracks[track].tid));

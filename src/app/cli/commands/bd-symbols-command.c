@@ -49,7 +49,8 @@ write_text (BdOutput *output, const BdLibraryList *list)
 
   for (const BdLibraryRow *row = list->rows.items; row < list->rows.items + list->rows.len; row++)
     {
-      bd_text_table_add_cost (table, row->self, metric->total, metric->unit);
+      bd_text_table_add_cost (
+          table, row->self, bd_profile_get_metric_base (list->profile, list->metric), metric->unit);
       bd_text_table_take (table, bd_format_value (row->unnamed, metric->unit));
       bd_text_table_add (table, row->name);
       bd_text_table_add (table, row->build_id);

@@ -59,8 +59,8 @@ print_functions (BdOutput *output,
 
   for (const BdFunctionRow *row = rows; row < rows + n_rows && !bd_output_failed (output); row++)
     {
-      bd_text_table_add_cost (table, row->cost.self, breakdown->total, unit);
-      bd_text_table_add_cost (table, row->cost.total, breakdown->total, unit);
+      bd_text_table_add_cost (table, row->cost.self, breakdown->share_base, unit);
+      bd_text_table_add_cost (table, row->cost.total, breakdown->share_base, unit);
       bd_text_table_add (table, bd_profile_get_function_name (profile, row->function));
       bd_text_table_take (table, bd_label_origin (profile, row->function));
     }

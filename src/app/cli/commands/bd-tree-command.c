@@ -60,8 +60,8 @@ write_text (BdOutput *output, const BdBreakdown *breakdown, BdTreeWalk *walk, GE
 
   while (!bd_output_failed (output) && bd_tree_walk_next (walk))
     {
-      bd_text_table_add_cost (table, walk->node.cost.total, breakdown->total, unit);
-      bd_text_table_add_cost (table, walk->node.cost.self, breakdown->total, unit);
+      bd_text_table_add_cost (table, walk->node.cost.total, breakdown->share_base, unit);
+      bd_text_table_add_cost (table, walk->node.cost.self, breakdown->share_base, unit);
       bd_text_table_take (table,
                           bd_report_describe_node (profile, walk->node.function, walk->node.depth));
     }

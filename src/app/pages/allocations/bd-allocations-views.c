@@ -29,11 +29,13 @@ get_class_cell (gpointer data, BdItem item, guint column)
   BdAllocationsPage *self = data;
   const BdClassTable *classes = self->result->classes;
   const BdClassRow *row = &classes->rows[item];
+  const BdAllocationTree *tree = self->result->allocations;
 
   if (column == COLUMN_FIRST)
-    return bd_cell_cost (row->count, classes->count, BD_UNIT_COUNT);
+    return bd_cell_cost (row->count, tree->counts != NULL ? tree->counts->share_base : 0,
+                         BD_UNIT_COUNT);
   if (column == COLUMN_SECOND)
-    return bd_cell_cost (row->bytes, classes->bytes, BD_UNIT_BYTES);
+    return bd_cell_cost (row->bytes, tree->bytes->share_base, BD_UNIT_BYTES);
   if (row->function != BD_NONE)
     return get_function_cell (self, row->function, row->category);
 

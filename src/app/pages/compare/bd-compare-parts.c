@@ -116,7 +116,7 @@ bd_select_function_in_graph (BdFlameGraph *graph, BdFunctionIndex function)
   BdNodeIndex node = function != BD_NONE ? bd_call_tree_find_function (tree, function) : BD_NONE;
 
   /* A call that only the other side makes has no width here. */
-  if (node != BD_NONE && bd_call_tree_get_node (tree, node)->cost.total == 0)
+  if (node != BD_NONE && bd_call_tree_get_node (tree, node)->magnitude == 0)
     node = BD_NONE;
   bd_flame_graph_set_selected (graph, node);
 }

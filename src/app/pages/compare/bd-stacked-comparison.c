@@ -216,7 +216,7 @@ find_counterpart (BdStackedComparison *self,
   g_autoptr (GArray) functions = bd_call_tree_dup_functions (bd_flame_graph_get_tree (graph), node);
   BdNodeIndex found = bd_call_tree_follow (tree, functions);
 
-  while (found != BD_NODE_ROOT && bd_call_tree_get_node (tree, found)->cost.total == 0)
+  while (found != BD_NODE_ROOT && bd_call_tree_get_node (tree, found)->magnitude == 0)
     found = bd_call_tree_get_node (tree, found)->parent;
 
   *is_exact = bd_call_tree_get_node (tree, found)->depth == functions->len;

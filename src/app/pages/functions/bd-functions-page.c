@@ -87,7 +87,8 @@ get_cell (gpointer data, BdItem item, guint column)
                ? bd_cell_value (self->calls[row->function], BD_UNIT_COUNT)
                : BD_CELL_NOTHING;
   if (column != COLUMN_FUNCTION)
-    return bd_cell_cost (column == COLUMN_SELF ? row->cost.self : row->cost.total, breakdown->total,
+    return bd_cell_cost (column == COLUMN_SELF ? row->cost.self : row->cost.total,
+                         breakdown->share_base,
                          breakdown->profile->metrics[breakdown->metric].unit);
 
   const BdAnswer *live = get_live_answer (self);

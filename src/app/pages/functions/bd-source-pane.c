@@ -135,7 +135,7 @@ get_cell (gpointer data, BdItem item, guint column)
                                                           : g_strdup (_ ("none")));
 
   return bd_cell_cost (column == COLUMN_SELF ? row->cost.self : row->cost.total,
-                       listing->lines->total, listing->unit);
+                       listing->lines->share_base, listing->unit);
 }
 
 static void

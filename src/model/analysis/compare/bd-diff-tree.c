@@ -16,7 +16,7 @@ make_breakdown (const BdComparison *comparison, BdSideIndex side, BdAllocator *a
       costs[run->entries.items[i].path].self +=
           run->entries.items[i].amount.value * run->scale / comparison->judge.n_runs[side];
 
-  return bd_breakdown_new_for_costs (comparison->catalog, ledger->paths, 0, costs);
+  return bd_breakdown_new_for_costs (comparison->catalog, ledger->paths, 0, costs, allocator);
 }
 
 static void

@@ -148,10 +148,12 @@ add_metrics (Conversion *self)
       g_autofree char *id = dup_string (self, rows[i].id);
       g_autofree char *unit_name = dup_string (self, rows[i].unit_name);
       g_autofree char *note = dup_string (self, rows[i].note);
+      g_autofree char *alias = dup_string (self, rows[i].alias);
       BdMetricIndex metric = bd_builder_add_metric (self->builder, id, rows[i].unit);
 
       bd_builder_set_metric_unit_name (self->builder, metric, unit_name);
       bd_builder_set_metric_note (self->builder, metric, note);
+      bd_builder_set_metric_alias (self->builder, metric, alias);
       bd_column_append (self->allocator, &self->metrics, metric);
     }
 }
@@ -169,6 +171,8 @@ describe_profile (Conversion *self)
   bd_builder_set_product (builder, profile->product);
   bd_builder_set_clock (builder, profile->clock);
   bd_builder_set_interval (builder, profile->interval_ns);
+  bd_builder_set_duration (builder, profile->duration_ns);
+  bd_builder_set_has_baseline (builder, profile->has_baseline);
   bd_builder_set_default_metric (builder,
                                  bd_cell_get_index (&self->metrics, profile->default_metric));
   if (profile->has_time)

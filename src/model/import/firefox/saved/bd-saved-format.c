@@ -150,7 +150,9 @@ static const BdSavedField profile_fields[] = {
   { "end", offsetof (BdSavedProfile, range.end_ns), BD_SAVED_TIME },
   { "openEnd", offsetof (BdSavedProfile, open_end_ns), BD_SAVED_TIME },
   { "interval", offsetof (BdSavedProfile, interval_ns), BD_SAVED_INT64 },
+  { "duration", offsetof (BdSavedProfile, duration_ns), BD_SAVED_INT64 },
   { "hasTime", offsetof (BdSavedProfile, has_time), BD_SAVED_BOOLEAN },
+  { "hasBaseline", offsetof (BdSavedProfile, has_baseline), BD_SAVED_BOOLEAN },
   { "clock", offsetof (BdSavedProfile, clock), BD_SAVED_WORD, .words = clocks },
   { "product", offsetof (BdSavedProfile, product), BD_SAVED_STRING },
   { "defaultMetric", offsetof (BdSavedProfile, default_metric), BD_SAVED_ROW,
@@ -193,6 +195,7 @@ static const BdSavedField metrics_fields[] = {
   { "unit", offsetof (BdMetric, unit), BD_SAVED_WORD, .words = units },
   { "unitName", offsetof (BdMetric, unit_name), BD_SAVED_STRING },
   { "note", offsetof (BdMetric, note), BD_SAVED_STRING },
+  { "alias", offsetof (BdMetric, alias), BD_SAVED_STRING },
 };
 
 static const BdSavedField schemas_fields[] = {

@@ -122,7 +122,9 @@ typedef struct
   BdRange range;
   gint64 open_end_ns; /* of the markers that were still open; else the range's start */
   gint64 interval_ns;
+  gint64 duration_ns;
   gboolean has_time;
+  gboolean has_baseline;
   BdClock clock;
   BdStringId product;
   BdMetricIndex default_metric;
