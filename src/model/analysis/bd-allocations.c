@@ -1,6 +1,6 @@
 #include "analysis/bd-allocations.h"
 
-/* The ids of a pair are "X-bytes" and "X-count", apart from these. */
+/* The ids of a pair are "X-bytes" and "X-count", apart from these, which saved profiles hold. */
 static const struct
 {
   const char *bytes;

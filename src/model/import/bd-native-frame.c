@@ -1,5 +1,8 @@
 #include "import/bd-native-frame.h"
 
+#include "text/bd-demangle.h"
+#include "text/bd-symbol-name.h"
+
 /* NAME_MAX: no real file has a longer name. */
 #define MAX_NAME_BYTES 255
 
@@ -26,6 +29,16 @@ bd_native_frame_add_library (BdBuilder *builder, BdSlice path, BdSlice build_id)
   library.path = bd_builder_add_slice (builder, path);
   library.build_id = bd_builder_add_slice (builder, build_id);
   return bd_builder_add_library (builder, &library);
+}
+
+BdStringId
+bd_native_frame_add_name (BdBuilder *builder, BdSlice symbol)
+{
+  g_autofree char *demangled = bd_demangle (symbol);
+
+  return bd_builder_add_slice (
+      builder,
+      bd_symbol_name_make_bare (demangled != NULL ? bd_slice_from_string (demangled) : symbol));
 }
 
 BdFrame

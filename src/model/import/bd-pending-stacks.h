@@ -26,6 +26,13 @@ void bd_pending_stacks_resolve (BdPendingStacks *self,
                                 BdPushFramesFunc push_frames,
                                 gpointer user_data);
 
+/* Returns BD_NONE for a root. Nodes are numbered from 0, in the order of their resolution. */
+static inline guint32
+bd_pending_stacks_get_caller (const BdPendingStacks *self, guint32 node)
+{
+  return (guint32) self->nodes.entries.items[node].scope;
+}
+
 /* Returns BD_NONE for BD_NONE, and for a node that is not resolved. */
 static inline BdStackIndex
 bd_pending_stacks_get (const BdPendingStacks *self, guint32 node)

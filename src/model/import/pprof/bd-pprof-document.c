@@ -46,9 +46,7 @@ to_line (guint64 number)
 static void
 set_row (BdPprofDocument *self, BdPprofField table, guint64 id, guint32 row)
 {
-  if (bd_id_map_get (&self->rows, table, id) != BD_NONE)
-    bd_input_fail (self->input, BD_ERROR_MALFORMED, _ ("two entries of a table have the same id"));
-
+  self->has_repeated_id |= bd_id_map_get (&self->rows, table, id) != BD_NONE;
   bd_id_map_set (&self->rows, self->allocator, table, id, row);
 }
 
@@ -80,13 +78,6 @@ read_line (const BdProtobufField *message)
 }
 
 static void
-fail_on_value_count (BdPprofDocument *self)
-{
-  bd_input_fail (self->input, BD_ERROR_MALFORMED,
-                 _ ("a sample does not have one value for each sample type"));
-}
-
-static void
 read_sample (BdPprofDocument *self, const BdProtobufField *message, IdColumn *location_ids)
 {
   BdPprofSample sample = { .node = BD_NONE, .first_label = self->labels.len };
@@ -115,9 +106,8 @@ read_sample (BdPprofDocument *self, const BdProtobufField *message, IdColumn *lo
 
   if (self->samples.len == 0)
     self->values_per_sample = self->values.len;
-  else if (self->values.len - first_value != self->values_per_sample &&
-           !bd_allocator_failed (self->allocator))
-    fail_on_value_count (self);
+  else if (self->values.len - first_value != self->values_per_sample)
+    self->has_uneven_values = TRUE;
 
   sample.n_labels = self->labels.len - sample.first_label;
   bd_column_append (self->allocator, &self->samples, sample);
@@ -200,9 +190,19 @@ read_field (BdPprofDocument *self, const BdProtobufField *field, IdColumn *scrat
       read_function (self, field);
       break;
     case BD_PPROF_STRING:
+      self->n_empty_strings += bd_protobuf_get_bytes (field).len == 0;
       bd_column_append (
           self->allocator, &self->strings,
           bd_interner_add (&self->texts, self->allocator, bd_protobuf_get_bytes (field)));
+      break;
+    case BD_PPROF_DROP_FRAMES:
+      self->drop_frames = bd_protobuf_get_number (field);
+      break;
+    case BD_PPROF_KEEP_FRAMES:
+      self->keep_frames = bd_protobuf_get_number (field);
+      break;
+    case BD_PPROF_DURATION:
+      self->duration_ns = (gint64) bd_protobuf_get_number (field);
       break;
     case BD_PPROF_PERIOD_TYPE:
       self->period_type = read_type (field);
@@ -216,6 +216,30 @@ read_field (BdPprofDocument *self, const BdProtobufField *field, IdColumn *scrat
     default:
       break;
     }
+}
+
+/* Profiles that were written one after the other read as a single message whose tables clash. Each
+ * of them has started its strings with the empty one.
+ */
+static void
+check_tables (BdPprofDocument *self)
+{
+  gboolean values_fit =
+      self->samples.len == 0 || (!self->has_uneven_values && self->types.len > 0 &&
+                                 self->values_per_sample == self->types.len);
+
+  if (values_fit && !self->has_repeated_id)
+    return;
+
+  if (self->n_empty_strings > 1)
+    bd_input_fail (self->input, BD_ERROR_MALFORMED,
+                   _ ("several profiles are concatenated here, and the format cannot keep them "
+                      "apart. Leave them in separate files, and combine those with --join"));
+  else if (self->has_repeated_id)
+    bd_input_fail (self->input, BD_ERROR_MALFORMED, _ ("two entries of a table have the same id"));
+  else
+    bd_input_fail (self->input, BD_ERROR_MALFORMED,
+                   _ ("a sample does not have one value for each sample type"));
 }
 
 gboolean
@@ -235,9 +259,7 @@ bd_pprof_document_read (BdPprofDocument *self, BdInput *input, BdAllocator *allo
   if (bd_allocator_failed (allocator))
     return FALSE;
 
-  if (self->samples.len > 0 && (self->values_per_sample != self->types.len || self->types.len == 0))
-    fail_on_value_count (self);
-
+  check_tables (self);
   return !bd_input_failed (input);
 }
 

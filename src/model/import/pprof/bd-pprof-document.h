@@ -15,6 +15,9 @@ typedef enum
   BD_PPROF_LOCATION = 4,
   BD_PPROF_FUNCTION = 5,
   BD_PPROF_STRING = 6,
+  BD_PPROF_DROP_FRAMES = 7,
+  BD_PPROF_KEEP_FRAMES = 8,
+  BD_PPROF_DURATION = 10,
   BD_PPROF_PERIOD_TYPE = 11,
   BD_PPROF_PERIOD = 12,
   BD_PPROF_COMMENT = 13,
@@ -90,12 +93,18 @@ typedef struct
   BdPprofType period_type;
   gint64 period;
   guint64 default_type_name;
+  guint64 drop_frames; /* a regular expression, as is the next */
+  guint64 keep_frames;
+  gint64 duration_ns;
 
   /* private */
   BdIdMap rows; /* by table and id */
   BdInterner texts;
   BdIndexColumn strings; /* in @texts */
   guint32 values_per_sample;
+  guint32 n_empty_strings;
+  gboolean has_repeated_id;
+  gboolean has_uneven_values;
 } BdPprofDocument;
 
 /* Reads all of @input into a zeroed document. Returns FALSE after a failure. */

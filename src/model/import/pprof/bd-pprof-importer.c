@@ -23,12 +23,13 @@ typedef struct
 
   BD_COLUMN (BdRows *) rows;            /* for each track */
   BD_COLUMN (BdWeightColumn *) weights; /* for each track, one of each type */
-  guint64 n_negative;
 } Converter;
 
 static void
 survey_contexts (Converter *self)
 {
+  gboolean has_baseline = FALSE;
+
   self->has_times = TRUE;
   for (guint32 i = 0; i < self->document->samples.len; i++)
     {
@@ -37,7 +38,10 @@ survey_contexts (Converter *self)
       self->has_times &= context->time_ns != BD_TIME_NEVER;
       self->has_classes |= context->object_class != 0;
       self->has_groups |= (context->tid | context->thread_name | context->others) != 0;
+      has_baseline |= context->is_baseline;
     }
+
+  bd_builder_set_has_baseline (self->builder, has_baseline);
 }
 
 /* A thread without an id, and a set of labels, have their name for one. */
@@ -96,9 +100,8 @@ add_sample (Converter *self, guint32 sample)
     {
       gint64 value = document->values.items[sample * n_types + type];
 
-      self->n_negative += value < 0;
       bd_column_append (self->allocator, self->weights.items[track * n_types + type],
-                        (double) MAX (value, 0) * self->metrics[type].scale);
+                        (double) value * self->metrics[type].scale);
     }
 }
 
@@ -109,15 +112,6 @@ add_samples (Converter *self)
   for (guint32 i = 0; i < self->document->samples.len && !bd_allocator_failed (self->allocator);
        i++)
     add_sample (self, i);
-
-  if (self->n_negative > 0)
-    bd_builder_warn (self->builder,
-                     ngettext ("%llu value is negative and counts as 0. If the file is the "
-                               "difference of two profiles, compare those instead.",
-                               "%llu values are negative and count as 0. If the file is the "
-                               "difference of two profiles, compare those instead.",
-                               self->n_negative),
-                     (unsigned long long) self->n_negative);
 
   bd_column_clear (&self->rows);
   bd_column_clear (&self->weights);
@@ -132,6 +126,7 @@ read_pprof (BdInput *input, BdBuilder *builder)
   if (!bd_pprof_document_read (&document, input, allocator))
     return;
 
+  bd_builder_set_duration (builder, document.duration_ns);
   bd_pprof_stacks_resolve (&document, builder);
 
   g_autofree BdPprofMetric *metrics = bd_pprof_metrics_add (&document, builder);

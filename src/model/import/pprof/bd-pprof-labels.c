@@ -18,6 +18,7 @@ typedef enum
   KEY_THREAD_NAME,
   KEY_CLASS,
   KEY_TIME,
+  KEY_BASELINE,
 } Key;
 
 static const struct
@@ -39,6 +40,7 @@ static const struct
   { "object_type", KEY_CLASS },
   { "timestamp_ns", KEY_TIME },
   { "end_timestamp_ns", KEY_TIME },
+  { "pprof::base", KEY_BASELINE },
 };
 
 typedef struct
@@ -96,6 +98,8 @@ read_known (const BdPprofDocument *document, BdBuilder *builder, const BdPprofSa
 
       if (key == KEY_TIME && label->text == 0)
         context.time_ns = label->number;
+      else if (key == KEY_BASELINE)
+        context.is_baseline = TRUE;
       else if (key != KEY_TIME && key != KEY_OTHER)
         *fields[key] = add_value (document, builder, label);
     }

@@ -13,8 +13,9 @@ typedef struct
   BdStringId process_name;
   BdStringId thread_name;
   BdStringId object_class;
-  BdStringId others; /* the remaining text labels, as "key=value, key=value" in order of key */
-  gint64 time_ns;    /* BD_TIME_NEVER if there is none */
+  BdStringId others;    /* the remaining text labels, as "key=value, key=value" in order of key */
+  gint64 time_ns;       /* BD_TIME_NEVER if there is none */
+  gboolean is_baseline; /* it is one of those that `pprof -diff_base` subtracted */
 } BdPprofContext;
 
 /* Returns one for each sample, for g_free(), or NULL if there are none or after a failure. If the

@@ -31,20 +31,32 @@ static const Unit units[] = {
   { "gigabyte", BD_UNIT_BYTES, 1 << 30 },
 };
 
-/* The metrics that analyses know, and the sample types that are one, best first. */
+/* The metrics that analyses know, and the sample types that are one, best first. Beside Go's names
+ * these are the ones of Datadog's and Pyroscope's profilers, and of pprof's old heap format, whose
+ * `objects` and `space` pprof itself takes for what is in use.
+ */
 static const struct
 {
   const char *id;
   BdUnit unit;
-  const char *type_names[7];
+  const char *type_names[8];
 } known_metrics[] = {
   { BD_METRIC_SAMPLES, BD_UNIT_COUNT, { BD_METRIC_SAMPLES, "sample" } },
   { BD_METRIC_TIME, BD_UNIT_NS, { BD_METRIC_TIME, "wall", "wall-time", "cpu", "cpu-time" } },
   { BD_METRIC_SAMPLE_TIME, BD_UNIT_NS, { BD_METRIC_SAMPLE_TIME } },
   { BD_METRIC_CPU, BD_UNIT_NS, { BD_METRIC_CPU, "cpu-time" } },
-  { BD_METRIC_ALLOC_COUNT, BD_UNIT_COUNT, { BD_METRIC_ALLOC_COUNT, "alloc_objects" } },
-  { BD_METRIC_ALLOC_BYTES, BD_UNIT_BYTES, { BD_METRIC_ALLOC_BYTES, "alloc_space" } },
-  { BD_METRIC_RETAINED_BYTES, BD_UNIT_BYTES, { BD_METRIC_RETAINED_BYTES, "inuse_space" } },
+  { BD_METRIC_ALLOC_COUNT,
+    BD_UNIT_COUNT,
+    { BD_METRIC_ALLOC_COUNT, "alloc-objects", "alloc-samples", "allocations" } },
+  { BD_METRIC_ALLOC_BYTES,
+    BD_UNIT_BYTES,
+    { BD_METRIC_ALLOC_BYTES, "alloc-space", "alloc-size", "allocations" } },
+  { BD_METRIC_RETAINED_COUNT,
+    BD_UNIT_COUNT,
+    { BD_METRIC_RETAINED_COUNT, "inuse-objects", "heap-live-samples", "objects" } },
+  { BD_METRIC_RETAINED_BYTES,
+    BD_UNIT_BYTES,
+    { BD_METRIC_RETAINED_BYTES, "inuse-space", "heap-live-size", "heap-space", "space" } },
   { BD_METRIC_PEAK_BYTES, BD_UNIT_BYTES, { BD_METRIC_PEAK_BYTES } },
 };
 
@@ -80,13 +92,26 @@ describe_type (const BdPprofDocument *document, BdPprofType type)
                  .unit = find_unit (unit_name) };
 }
 
+/* Writers join the words of a name with `_` or `-`. */
+static gboolean
+is_named (const Type *type, const char *name)
+{
+  const char *own = type->name;
+
+  for (; *name != '\0'; name++, own++)
+    if (*name != (*own == '_' ? '-' : *own))
+      return FALSE;
+
+  return *own == '\0';
+}
+
 static void
 assign_known_id (Type *types, guint n_types, gsize known)
 {
   for (const char *const *name = known_metrics[known].type_names; *name != NULL; name++)
     for (guint i = 0; i < n_types; i++)
       if (types[i].id == NULL && types[i].unit.unit == known_metrics[known].unit &&
-          g_str_equal (types[i].name, *name))
+          is_named (&types[i], *name))
         {
           types[i].id = g_strdup (known_metrics[known].id);
           return;
@@ -128,10 +153,10 @@ make_own_id (const Type *types, guint n_types, const Type *type)
 static char *
 make_heap_note (const BdPprofDocument *document, const Type *period_type, const Type *type)
 {
-  gboolean is_in_use = g_str_has_prefix (type->name, "inuse_");
+  gboolean is_in_use = g_str_has_prefix (type->id, "retained-");
   g_autofree char *sampling = NULL;
 
-  if (!is_in_use && !g_str_has_prefix (type->name, "alloc_"))
+  if (!is_in_use && !g_str_has_prefix (type->id, "alloc-"))
     return NULL;
 
   if (period_type->unit.unit != BD_UNIT_BYTES || document->period <= 0)
@@ -148,14 +173,27 @@ make_heap_note (const BdPprofDocument *document, const Type *period_type, const 
           _ ("These are estimates, scaled up from about one sample for each %s allocated."), size);
     }
 
-  return g_strjoin (" ",
-                    is_in_use ? _ ("Only the allocations that were still in use. Go counts them as "
-                                   "of its last garbage collection.")
-                              : _ ("All allocations, whether freed since or not."),
-                    sampling, NULL);
+  return g_strjoin (
+      " ",
+      is_in_use ? _ ("Only the allocations that were still in use. A runtime with a garbage "
+                     "collector counts them as of its last collection.")
+                : _ ("All allocations, whether freed since or not."),
+      sampling, NULL);
 }
 
-/* Without a choice in the file, samples come first as in other formats. pprof takes the last. */
+static gboolean
+holds_anything (const BdPprofDocument *document, guint type)
+{
+  for (gsize i = type; i < document->values.len; i += document->types.len)
+    if (document->values.items[i] != 0)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Without a choice in the file, pprof takes the last type. Some writers list every type that they
+ * know, measured or not, so empty ones are passed over.
+ */
 static guint
 choose_default (const BdPprofDocument *document, const Type *types)
 {
@@ -165,8 +203,8 @@ choose_default (const BdPprofDocument *document, const Type *types)
     if (*wanted != '\0' && g_str_equal (types[i].name, wanted))
       return i;
 
-  for (guint i = 0; i < document->types.len; i++)
-    if (g_str_equal (types[i].id, BD_METRIC_SAMPLES))
+  for (guint i = document->types.len; i-- > 0;)
+    if (holds_anything (document, i))
       return i;
 
   return document->types.len - 1;
@@ -204,7 +242,8 @@ bd_pprof_metrics_add (const BdPprofDocument *document, BdBuilder *builder)
   for (guint i = 0; i < n_types; i++)
     {
       Type *type = &types[i];
-      g_autofree char *note = make_heap_note (document, &period_type, type);
+      g_autofree char *note =
+          type->id != NULL ? make_heap_note (document, &period_type, type) : NULL;
 
       if (type->id == NULL)
         type->id = make_own_id (types, n_types, type);
@@ -213,6 +252,8 @@ bd_pprof_metrics_add (const BdPprofDocument *document, BdBuilder *builder)
       metrics[i].scale = type->unit.scale;
       if (type->unit.unit == BD_UNIT_OTHER)
         bd_builder_set_metric_unit_name (builder, metrics[i].metric, type->unit_name);
+      if (!g_str_equal (type->id, type->name))
+        bd_builder_set_metric_alias (builder, metrics[i].metric, type->name);
       if (note != NULL)
         bd_builder_set_metric_note (builder, metrics[i].metric, note);
     }

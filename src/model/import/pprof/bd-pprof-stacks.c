@@ -3,7 +3,7 @@
 #include "import/bd-inline-budget.h"
 #include "import/bd-native-frame.h"
 #include "import/bd-symbol-frame.h"
-#include "text/bd-symbol-name.h"
+#include "import/pprof/bd-pprof-pruning.h"
 
 typedef struct
 {
@@ -12,6 +12,21 @@ typedef struct
   gboolean is_kernel;
   BdPprofMapping range;
 } Module;
+
+/* What `drop_frames` does to a location, or has done to a stack so far. */
+typedef enum
+{
+  LOCATION_KEPT,
+  LOCATION_ENDS_STACK, /* a function that is inlined into it is dropped */
+  LOCATION_DROPPED,
+} LocationFate;
+
+typedef enum
+{
+  STACK_OPENING, /* all its locations match, and stay, so that no stack is dropped whole */
+  STACK_OPEN,
+  STACK_CLOSED,
+} StackState;
 
 typedef struct
 {
@@ -22,6 +37,11 @@ typedef struct
   BdIndexColumn frames;       /* of all locations, each outermost first */
   BdIndexColumn first_frames; /* for each location, and for the end */
   BdInlineBudget budget;
+
+  /* These are NULL or empty unless the file drops frames. */
+  guint8 *dropped;           /* for each function */
+  BD_COLUMN (guint8) fates;  /* a LocationFate for each location */
+  BD_COLUMN (guint8) states; /* a StackState for each node that is resolved */
 } Converter;
 
 /* The field may hold any text that identifies a build. Only hex digits can match an ELF note. */
@@ -94,21 +114,51 @@ describe_line (Converter *self, const Module *module, const BdPprofLine *line, g
     return describe_address (self, module, address);
 
   /* Go's names are bare already, and `main.(*T).Run` only looks like a signature. */
-  if (!bd_slice_has_suffix (file, ".go"))
-    name = bd_symbol_name_make_bare (name);
-
-  function.name = bd_builder_add_slice (self->builder, name);
+  function.name = bd_slice_has_suffix (file, ".go")
+                      ? bd_builder_add_slice (self->builder, name)
+                      : bd_native_frame_add_name (self->builder, name);
   function.file = bd_builder_add_slice (self->builder, file);
   return (BdFrame){ .function = bd_builder_add_function (self->builder, &function),
                     .line = line->line };
+}
+
+/* Returns how many of the location's lines, from the outermost on, precede a dropped function. */
+static guint32
+count_kept_lines (const Converter *self, const BdPprofLocation *location)
+{
+  for (guint32 depth = 0; depth < location->n_lines; depth++)
+    {
+      guint64 id = self->document->lines.items[location->first_line + location->n_lines - 1 - depth]
+                       .function_id;
+      guint32 row =
+          id != 0 ? bd_pprof_document_find_row (self->document, BD_PPROF_FUNCTION, id) : BD_NONE;
+
+      if (row != BD_NONE && self->dropped[row])
+        return depth;
+    }
+
+  return location->n_lines;
 }
 
 static void
 convert_location (Converter *self, const BdPprofLocation *location)
 {
   Module module = find_module (self, location->mapping_id);
+  guint32 n_frames = MAX (location->n_lines, 1);
 
-  for (guint32 depth = 0; depth < MAX (location->n_lines, 1); depth++)
+  if (self->dropped != NULL)
+    {
+      guint32 n_kept = count_kept_lines (self, location);
+      LocationFate fate = n_kept == location->n_lines ? LOCATION_KEPT
+                          : n_kept > 0                ? LOCATION_ENDS_STACK
+                                                      : LOCATION_DROPPED;
+
+      bd_column_append (self->allocator, &self->fates, (guint8) fate);
+      if (fate == LOCATION_ENDS_STACK)
+        n_frames = n_kept;
+    }
+
+  for (guint32 depth = 0; depth < n_frames; depth++)
     {
       guint32 line = location->first_line + location->n_lines - 1 - depth;
       BdFrame frame = location->n_lines == 0
@@ -126,13 +176,33 @@ convert_location (Converter *self, const BdPprofLocation *location)
   bd_column_append (self->allocator, &self->first_frames, self->frames.len);
 }
 
+/* Takes the next node, whose location is @row, as Profile.Prune does in pprof: a dropped frame goes
+ * with all that it calls. Returns whether the location's frames are added.
+ */
+static gboolean
+survives_pruning (Converter *self, guint32 row)
+{
+  guint32 caller = bd_pending_stacks_get_caller (&self->document->stacks, self->states.len);
+  StackState before = caller != BD_NONE ? self->states.items[caller] : STACK_OPENING;
+  LocationFate fate = row != BD_NONE ? self->fates.items[row] : LOCATION_KEPT;
+  StackState after = before;
+
+  if (before == STACK_OPENING && fate == LOCATION_KEPT)
+    after = STACK_OPEN;
+  else if (before == STACK_OPEN && fate != LOCATION_KEPT)
+    after = STACK_CLOSED;
+  bd_column_append (self->allocator, &self->states, (guint8) after);
+
+  return after != STACK_CLOSED || (before == STACK_OPEN && fate == LOCATION_ENDS_STACK);
+}
+
 static BdStackIndex
 push_location (gpointer user_data, BdStackIndex stack, guint64 id)
 {
   Converter *self = user_data;
   guint32 row = bd_pprof_document_find_row (self->document, BD_PPROF_LOCATION, id);
 
-  if (row == BD_NONE)
+  if ((self->dropped != NULL && !survives_pruning (self, row)) || row == BD_NONE)
     return stack;
 
   guint32 first = self->first_frames.items[row];
@@ -156,6 +226,7 @@ bd_pprof_stacks_resolve (BdPprofDocument *document, BdBuilder *builder)
     bd_column_append (self.allocator, &self.modules,
                       convert_mapping (&self, &document->mappings.items[i]));
 
+  self.dropped = bd_pprof_find_dropped_functions (document, builder);
   bd_column_append (self.allocator, &self.first_frames, 0);
   for (guint32 i = 0; i < document->locations.len; i++)
     convert_location (&self, &document->locations.items[i]);
@@ -165,4 +236,7 @@ bd_pprof_stacks_resolve (BdPprofDocument *document, BdBuilder *builder)
   bd_column_clear (&self.modules);
   bd_column_clear (&self.frames);
   bd_column_clear (&self.first_frames);
+  bd_column_clear (&self.fates);
+  bd_column_clear (&self.states);
+  g_free (self.dropped);
 }
