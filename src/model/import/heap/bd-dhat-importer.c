@@ -6,9 +6,9 @@
 #include "import/bd-native-frame.h"
 #include "import/bd-pending-stacks.h"
 #include "import/heap/bd-heap-importers.h"
+#include "import/heap/bd-operator-new.h"
 #include "io/bd-json.h"
 #include "io/bd-words.h"
-#include "text/bd-symbol-name.h"
 
 #define FILE_VERSION 2
 
@@ -71,8 +71,8 @@ typedef struct
 
 typedef struct
 {
-  BdFrameIndex frame;      /* BD_NONE for `[root]` */
-  gboolean is_interceptor; /* Valgrind's stand-in for malloc, operator new or memcpy */
+  BdFrameIndex frame;    /* BD_NONE for `[root]` */
+  gboolean is_allocator; /* Valgrind's stand-in for malloc, operator new or memcpy */
 } Frame;
 
 typedef struct
@@ -233,14 +233,15 @@ parse_frame (BdBuilder *builder, BdSlice text)
                                               BD_ADDRESS_ABSOLUTE);
   else
     {
-      function.name = bd_builder_add_slice (builder, bd_symbol_name_make_bare (text));
+      function.name = bd_native_frame_add_name (builder, text);
       frame.function = bd_builder_add_function (builder, &function);
     }
 
   return (Frame){
     .frame = bd_builder_add_frame (builder, &frame),
-    .is_interceptor =
-        bd_slice_find (place, "vgpreload_") != NULL || bd_slice_find (place, "vg_replace_") != NULL,
+    .is_allocator = bd_is_operator_new (builder, function.name) ||
+                    bd_slice_find (place, "vgpreload_") != NULL ||
+                    bd_slice_find (place, "vg_replace_") != NULL,
   };
 }
 
@@ -289,7 +290,8 @@ read_member (Reader *self, BdSlice key)
                    FILE_VERSION);
 }
 
-/* Leaving the interceptors out makes the program's own function the one that allocates. */
+/* Leaving Valgrind's interceptors and `operator new` out makes the program's own function the one
+ * that allocates. */
 static BdStackIndex
 push_frame (gpointer user_data, BdStackIndex caller, guint64 index)
 {
@@ -304,7 +306,7 @@ push_frame (gpointer user_data, BdStackIndex caller, guint64 index)
 
   const Frame *frame = &self->frames.items[index];
 
-  if (frame->frame == BD_NONE || (frame->is_interceptor && caller != BD_NONE))
+  if (frame->frame == BD_NONE || (frame->is_allocator && caller != BD_NONE))
     return caller;
 
   return bd_builder_add_stack (self->builder, caller, frame->frame);

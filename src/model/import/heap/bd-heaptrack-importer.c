@@ -8,9 +8,9 @@
 #include "import/bd-skipped-lines.h"
 #include "import/heap/bd-heap-importers.h"
 #include "import/heap/bd-heap-ledger.h"
+#include "import/heap/bd-operator-new.h"
 #include "io/bd-number.h"
 #include "profile/bd-interner.h"
-#include "text/bd-symbol-name.h"
 
 #define NEWEST_VERSION 3
 #define FIRST_VERSION_WITH_LENGTHS 3
@@ -39,6 +39,7 @@ typedef struct
   guint64 version; /* 0 above the first line of data */
   guint64 page_bytes;
   gboolean has_trailer;
+  gboolean is_in_command; /* no record has followed the command line yet */
 
   BdInterner texts;
   BdIndexColumn strings; /* in @texts */
@@ -158,7 +159,10 @@ read_site (Reader *self, BdSlice fields)
                                                   BD_ADDRESS_ABSOLUTE);
       else
         {
-          function.name = bd_builder_add_slice (builder, bd_symbol_name_make_bare (name));
+          function.name = bd_native_frame_add_name (builder, name);
+          if (bd_is_operator_new (builder, function.name))
+            continue;
+
           function.file = bd_builder_add_slice (builder, file);
           frame.function = bd_builder_add_function (builder, &function);
           frame.line = (guint32) MIN (line, G_MAXUINT32);
@@ -264,12 +268,43 @@ require_definition (Reader *self, gboolean was_read)
   return TRUE;
 }
 
+/* heaptrack writes the command with the line ends that its arguments hold, and those lines may look
+ * like anything. The record that follows gives the machine's memory, or else the first string.
+ */
+static gboolean
+ends_command (const Reader *self, BdSlice line)
+{
+  BdSlice fields = BD_SLICE_EMPTY;
+  guint64 number;
+
+  switch (split_line (line, &fields))
+    {
+    case 'I':
+      return take_number (&fields, &number) && take_number (&fields, &number) && fields.len == 0;
+    case 's':
+      return self->version >= FIRST_VERSION_WITH_LENGTHS
+                 ? take_number (&fields, &number) && fields.len > 0
+                 : !bd_slice_has_prefix (fields, "=");
+    case 'm':
+      return take_number (&fields, &number) && fields.len > 0;
+    default:
+      return bd_slice_has_prefix (line, "# strings:");
+    }
+}
+
 /* Returns FALSE if the line is skipped. */
 static gboolean
 read_record (Reader *self, BdSlice line)
 {
   BdSlice fields = BD_SLICE_EMPTY;
   guint64 kind;
+
+  if (G_UNLIKELY (self->is_in_command))
+    {
+      self->is_in_command = !ends_command (self, line);
+      if (self->is_in_command)
+        return TRUE;
+    }
 
   switch (split_line (line, &fields))
     {
@@ -295,6 +330,7 @@ read_record (Reader *self, BdSlice line)
       return take_number (&fields, &self->page_bytes);
     case 'X':
       self->track->process_name = bd_builder_add_slice (self->builder, bd_slice_trim (fields));
+      self->is_in_command = TRUE;
       return TRUE;
     case 'A':
       bd_builder_warn (self->builder, _ ("heaptrack was attached to a running program, so what "
