@@ -24,6 +24,9 @@ enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4, FUNCTION_LINE };
 /* Above any offset in a library. */
 #define MAPPING_SIZE (G_GUINT64_CONSTANT (1) << 40)
 
+/* Keeps the sums of a subtracted profile apart, since pprof takes its shares of those. */
+#define BASELINE_BIT (G_GUINT64_CONSTANT (1) << 32)
+
 /* The string table starts with these, and goes on with the profile's own. */
 typedef enum
 {
@@ -36,7 +39,10 @@ typedef enum
   WORD_NANOSECONDS,
   WORD_ALLOC_OBJECTS,
   WORD_ALLOC_SPACE,
+  WORD_INUSE_OBJECTS,
   WORD_INUSE_SPACE,
+  WORD_BASELINE,
+  WORD_TRUE,
   N_WORDS,
 } Word;
 
@@ -50,7 +56,10 @@ static const char *const words[N_WORDS] = {
   "nanoseconds",
   "alloc_objects",
   "alloc_space",
+  "inuse_objects",
   "inuse_space",
+  "pprof::base",
+  "true",
 };
 
 typedef struct
@@ -59,6 +68,7 @@ typedef struct
   BdMetricIndex default_metric;
   BdReach reach;
   BdRenumbering strings;
+  guint8 *has_names; /* for each library: whether any of its locations has a function */
 } Export;
 
 /* A buffer for each depth of message. */
@@ -99,6 +109,8 @@ name_metric (const Export *self, BdMetricIndex metric)
     return WORD_ALLOC_OBJECTS;
   if (g_str_equal (text, BD_METRIC_ALLOC_BYTES))
     return WORD_ALLOC_SPACE;
+  if (g_str_equal (text, BD_METRIC_RETAINED_COUNT))
+    return WORD_INUSE_OBJECTS;
 
   return g_str_equal (text, BD_METRIC_RETAINED_BYTES) ? WORD_INUSE_SPACE : get_string (self, id);
 }
@@ -123,7 +135,8 @@ write_mappings (const Export *self, const Buffers *buffers)
 {
   for (guint32 i = 0; i < self->reach.libraries.kept.len; i++)
     {
-      const BdLibrary *library = &self->profile->libraries[self->reach.libraries.kept.items[i]];
+      BdLibraryIndex index = self->reach.libraries.kept.items[i];
+      const BdLibrary *library = &self->profile->libraries[index];
 
       bd_protobuf_append_number (buffers->middle, MAPPING_ID, i + 1);
       bd_protobuf_append_number (buffers->middle, MAPPING_LIMIT, MAPPING_SIZE);
@@ -132,7 +145,9 @@ write_mappings (const Export *self, const Buffers *buffers)
           get_string (self, library->path != 0 ? library->path : library->name));
       bd_protobuf_append_number (buffers->middle, MAPPING_BUILD_ID,
                                  get_string (self, library->build_id));
-      bd_protobuf_append_number (buffers->middle, MAPPING_HAS_FUNCTIONS, TRUE);
+
+      /* pprof looks up symbols only for a mapping that does not claim to have them. */
+      bd_protobuf_append_number (buffers->middle, MAPPING_HAS_FUNCTIONS, self->has_names[index]);
       end_record (buffers, PROFILE_MAPPING);
     }
 }
@@ -205,26 +220,24 @@ write_tail (const Export *self, const Buffers *buffers)
       bd_protobuf_flush (buffers->top, buffers->output);
     }
 
-  if (profile->has_time)
-    bd_protobuf_append_number (buffers->top, PROFILE_DURATION,
-                               (guint64) (profile->range.end_ns - profile->range.start_ns));
+  bd_protobuf_append_number (buffers->top, PROFILE_DURATION, (guint64) profile->duration_ns);
   bd_protobuf_append_number (buffers->top, PROFILE_DEFAULT_TYPE,
                              name_metric (self, self->default_metric));
   bd_protobuf_flush (buffers->top, buffers->output);
 }
 
 static void
-add_label (const Export *self, const Buffers *buffers, Word key, BdStringId text)
+add_label (const Buffers *buffers, Word key, guint64 text)
 {
-  if (text == 0)
+  if (text == WORD_EMPTY)
     return;
 
   bd_protobuf_append_number (buffers->inner, LABEL_KEY, key);
-  bd_protobuf_append_number (buffers->inner, LABEL_TEXT, get_string (self, text));
+  bd_protobuf_append_number (buffers->inner, LABEL_TEXT, text);
   bd_protobuf_append_message (buffers->middle, SAMPLE_LABEL, buffers->inner);
 }
 
-/* @sample has the stack as its scope and the class as its id. */
+/* @sample has the stack as its scope, and as its id the class with any BASELINE_BIT. */
 static void
 write_sample (const Export *self,
               const Buffers *buffers,
@@ -245,22 +258,25 @@ write_sample (const Export *self,
                                (guint64) llround (CLAMP (values[metric], -0x1p62, 0x1p62)));
   bd_protobuf_append_message (buffers->middle, SAMPLE_VALUES, buffers->inner);
 
-  add_label (self, buffers, WORD_PID, track->pid);
-  add_label (self, buffers, WORD_TID, track->tid);
-  add_label (self, buffers, WORD_PROCESS, track->process_name);
-  add_label (self, buffers, WORD_THREAD, track->name);
-  add_label (self, buffers, WORD_CLASS, (BdStringId) sample->id);
+  add_label (buffers, WORD_PID, get_string (self, track->pid));
+  add_label (buffers, WORD_TID, get_string (self, track->tid));
+  add_label (buffers, WORD_PROCESS, get_string (self, track->process_name));
+  add_label (buffers, WORD_THREAD, get_string (self, track->name));
+  add_label (buffers, WORD_CLASS, get_string (self, (BdStringId) sample->id));
+  add_label (buffers, WORD_BASELINE, sample->id & BASELINE_BIT ? WORD_TRUE : WORD_EMPTY);
   end_record (buffers, PROFILE_SAMPLE);
 }
 
 /* Adds @series to the sums, which have a row of all metrics for each of @samples. */
 static void
-sum_series (const BdSeries *series,
-            guint32 n_metrics,
+sum_series (const BdProfile *profile,
+            const BdSeries *series,
             BdIdMap *samples,
             BdWeightColumn *sums,
             BdAllocator *allocator)
 {
+  guint32 n_metrics = profile->n_metrics;
+
   for (guint32 row = 0; row < series->n_rows; row++)
     {
       BdStringId class = series->classes != NULL ? series->classes[row] : 0;
@@ -269,12 +285,13 @@ sum_series (const BdSeries *series,
       if (series->stacks[row] == BD_NONE || weight == 0)
         continue;
 
-      guint32 sample = bd_id_map_get (samples, series->stacks[row], class);
+      guint64 id = class | (profile->has_baseline && weight < 0 ? BASELINE_BIT : 0);
+      guint32 sample = bd_id_map_get (samples, series->stacks[row], id);
 
       if (sample == BD_NONE)
         {
           sample = samples->entries.len;
-          bd_id_map_set (samples, allocator, series->stacks[row], class, sample);
+          bd_id_map_set (samples, allocator, series->stacks[row], id, sample);
           for (guint32 i = 0; i < n_metrics; i++)
             bd_column_append (allocator, sums, 0);
           if (bd_allocator_failed (allocator))
@@ -296,7 +313,7 @@ write_samples (const Export *self,
   BdWeightColumn sums = { 0 };
 
   for (guint32 i = 0; i < track->n_series && !bd_allocator_failed (allocator); i++)
-    sum_series (&track->series[i], n_metrics, &samples, &sums, allocator);
+    sum_series (self->profile, &track->series[i], &samples, &sums, allocator);
 
   for (guint32 i = 0; i < samples.entries.len && !bd_allocator_failed (allocator) &&
                       !bd_output_failed (buffers->output);
@@ -367,6 +384,15 @@ prepare (Export *self, BdAllocator *allocator)
                     library->path != 0 ? library->path : library->name);
     }
   bd_renumbering_seal (&self->strings, allocator);
+
+  self->has_names = bd_allocator_new0 (allocator, guint8, profile->n_libraries);
+  for (guint32 i = 0; self->has_names != NULL && i < self->reach.frames.kept.len; i++)
+    {
+      const BdFrame *frame = &profile->frames[self->reach.frames.kept.items[i]];
+
+      self->has_names[profile->functions[frame->function].library] |=
+          !awaits_symbols (profile, frame);
+    }
 }
 
 static gboolean
@@ -381,6 +407,7 @@ write_profile (const BdExportJob *job, GError **error)
 
   bd_reach_clear (&self.reach);
   bd_renumbering_clear (&self.strings);
+  g_free (self.has_names);
   return bd_allocator_check (&allocator, error);
 }
 
