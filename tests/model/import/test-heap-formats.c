@@ -138,6 +138,35 @@ test_heaptrack_against_counting (void)
 }
 
 static void
+test_operator_new (void)
+{
+  g_autoptr (BdProfile) heaptrack = bd_test_load (
+      HEAPTRACK_HEAD "s 34 operator new[](unsigned long, std::nothrow_t const&)\n"
+                     "s 14 _ZnwmSt11align_val_t\ns 21 Pool::operator new(unsigned long)\n"
+                     "i 40 1 6\ni 50 1 7 3 1 4 3 2\ni 60 1 8\n"
+                     "t 4 3\nt 2 4\nt 5 3\nt 6 3\nt 2 7\n"
+                     "a 1 2\na 2 5\na 4 6\na 8 8\n+ 2\n+ 3\n+ 4\n+ 5\n" HEAPTRACK_END);
+  g_autoptr (BdProfile) dhat = bd_test_load (
+      "{`dhatFileVersion`:2,`mode`:`heap`,`pps`:[{`tb`:8,`fs`:[1,2]}],`ftbl`:[`[root]`,"
+      "`0x10: operator new(unsigned long) (in /bin/app)`,`0x20: main (a.cc:3)`]}");
+
+  bd_test_assert_folded (heaptrack, "alloc-bytes",
+                         "main 2\nmain;Pool::operator new 8\nmain;get 5\n");
+  bd_test_assert_folded (dhat, "alloc-bytes", "main 8\n");
+}
+
+static void
+test_command_of_several_lines (void)
+{
+  g_autoptr (BdProfile) profile = bd_test_load (
+      "v 10400 3\nX python3 -c x = 1\na = 5\ns = 'a'\n\nx = 2\nt 1 0\nI = 3\nprint(a)\n"
+      "I 1000 5e\ns 4 main\ni 10 0 1\nt 1 0\na 10 1\n+ 0\n" HEAPTRACK_END);
+
+  bd_test_assert_folded (profile, "alloc-bytes", "main 16\n");
+  g_assert_null (profile->warnings[0]);
+}
+
+static void
 test_robust (void)
 {
   g_autoptr (GBytes) heapprofile = bd_test_bytes (HEAPPROFILE);
@@ -158,6 +187,8 @@ main (int argc, char **argv)
   g_test_add_func ("/heap-formats/heaptrack", test_heaptrack);
   g_test_add_func ("/heap-formats/heaptrack-faults", test_heaptrack_faults);
   g_test_add_func ("/heap-formats/heaptrack-against-counting", test_heaptrack_against_counting);
+  g_test_add_func ("/heap-formats/operator-new", test_operator_new);
+  g_test_add_func ("/heap-formats/command-of-several-lines", test_command_of_several_lines);
   g_test_add_func ("/heap-formats/robust", test_robust);
 
   return g_test_run ();

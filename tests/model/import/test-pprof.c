@@ -1,5 +1,11 @@
 #include "bd-test.h"
 
+#include "analysis/bd-allocations.h"
+#include "export/bd-export.h"
+#include "import/pprof/bd-pprof-document.h"
+#include "io/bd-protobuf.h"
+#include "text/bd-choices.h"
+
 static void
 put_varint (GString *out, guint64 value)
 {
@@ -98,8 +104,8 @@ test_cpu (void)
   const BdLibrary *library = &profile->libraries[profile->functions[unnamed->function].library];
 
   g_assert_false (profile->has_time);
-  bd_test_assert_folded (profile, NULL, "main;[app] 1\nmain;p.(*T).run;mix 2\n");
-  bd_test_assert_folded (profile, "time", "main;[app] 10000000\nmain;p.(*T).run;mix 20000000\n");
+  bd_test_assert_folded (profile, "samples", "main;[app] 1\nmain;p.(*T).run;mix 2\n");
+  bd_test_assert_folded (profile, NULL, "main;[app] 10000000\nmain;p.(*T).run;mix 20000000\n");
   g_assert_cmpuint (inlined->inline_depth, ==, 1);
   g_assert_cmpuint (inlined->line, ==, 31);
   g_assert_cmpuint (unnamed->address, ==, 0x310);
@@ -113,8 +119,8 @@ test_any_order (void)
   g_autoptr (BdProfile) profile =
       load (STRINGS TABLES "2{2=5 1=20 9'new' 1=10} 99=1 2{2=1} 2{1=10 2=-4} 1{2=8 1=7}");
 
-  bd_test_assert_folded (profile, "samples", "(no stack) 1\nmain;p.(*T).run;mix 5\n");
-  bd_test_assert_warning (profile, "1 value is negative");
+  bd_test_assert_folded (profile, "samples", "(no stack) 1\nmain -4\nmain;p.(*T).run;mix 5\n");
+  g_assert_null (profile->warnings[0]);
 }
 
 static void
@@ -132,6 +138,157 @@ test_metric_names (void)
   bd_test_assert_folded (profile, "cpu-cycles", "main 4\n");
   bd_test_assert_folded (profile, "cpu-2", "main 5\n");
   g_assert_nonnull (strstr (bd_profile_get_string (profile, profile->metrics[0].note), "scaled"));
+}
+
+static void
+test_default_type (void)
+{
+  g_autoptr (BdProfile) last_is_empty = load (
+      "1{1=7 2=8} 1{1=9 2=8} 1{1=10 2=8} 2{1=10 2[1 2 0]} " TABLES STRINGS "6'locks' 6'waits'");
+  g_autoptr (BdProfile) named = load (CPU " 14=7");
+
+  bd_test_assert_folded (last_is_empty, NULL, "main 2\n");
+  bd_test_assert_folded (named, NULL, "main;[app] 1\nmain;p.(*T).run;mix 2\n");
+}
+
+static void
+test_heap_types (void)
+{
+  static const struct
+  {
+    const char *count, *bytes;
+    BdAllocationSet set;
+  } pairs[] = {
+    { "alloc_objects", "alloc_space", BD_ALLOCATIONS_ALL },
+    { "alloc_samples", "alloc_size", BD_ALLOCATIONS_ALL },
+    { "alloc-samples", "alloc-space", BD_ALLOCATIONS_ALL },
+    { "inuse_objects", "inuse_space", BD_ALLOCATIONS_HELD_AT_END },
+    { "objects", "space", BD_ALLOCATIONS_HELD_AT_END },
+    { "heap-live-samples", "heap-live-size", BD_ALLOCATIONS_HELD_AT_END },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (pairs); i++)
+    {
+      g_autofree char *text = g_strdup_printf (
+          "1{1=9 2=8} 1{1=10 2=11} 2{1=10 2[2 64]} " TABLES STRINGS "6'%s' 6'%s' 6'bytes'",
+          pairs[i].count, pairs[i].bytes);
+      g_autoptr (BdProfile) profile = load (text);
+      BdMetricPair pair = bd_metric_pair_for_set (profile, pairs[i].set);
+
+      g_assert_cmpuint (pair.count, ==, 0);
+      g_assert_cmpuint (pair.bytes, ==, 1);
+      g_assert_cmpuint (bd_choose_metric (profile, pairs[i].count, NULL), ==, 0);
+    }
+}
+
+/* Location N has function N, and location 9 has `malloc` inlined into `grow`. */
+#define NATIVE                                                                                     \
+  "1{1=1 2=2} 4{1=1 4{1=1}} 4{1=2 4{1=2}} 4{1=3 4{1=3}} 4{1=4 4{1=4}} 4{1=5 4{1=5}} "              \
+  "4{1=6 4{1=6}} 4{1=9 4{1=3} 4{1=2}} "                                                            \
+  "5{1=1 2=3} 5{1=2 2=4} 5{1=3 2=5} 5{1=4 2=6} 5{1=5 2=7} 5{1=6 2=8 3=8} "                         \
+  "6'' 6'samples' 6'count' 6'main' 6'grow' 6'malloc(unsigned long)' 6'malloc_pool' "               \
+  "6'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa' 6'_ZN4PoolIiE3getEv' "
+
+static void
+test_drop_frames (void)
+{
+  g_autoptr (BdProfile) profile = load (
+      NATIVE "6'malloc.*|Pool::get' 6'malloc_pool' 7=9 8=10 "
+             "2{1[5 3 2 1] 2=1} 2{1[5 9 1] 2=2} 2{1[4 1] 2=4} 2{1[3 2 3] 2=8} 2{1[6 1] 2=16}");
+  g_autoptr (BdProfile) partial = load (NATIVE "6'mall|row' 7=9 2{1[3 2 1] 2=1}");
+
+  bd_test_assert_folded (profile, NULL,
+                         "main 16\nmain;grow 3\nmain;malloc_pool 4\nmalloc;grow 8\n");
+  bd_test_assert_folded (partial, NULL, "main;grow;malloc 1\n");
+}
+
+static void
+test_bad_expressions (void)
+{
+  static const char *const expressions[] = { "grow|(", "grow|(a|aa|a?)+(b|c)",
+                                             "grow|((?1)a|a)(?R)" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (expressions); i++)
+    {
+      g_autofree char *text = g_strdup_printf (NATIVE "6'%s' 7=9 2{1[2 1] 2=1}", expressions[i]);
+      g_autoptr (BdProfile) profile = load (text);
+
+      bd_test_assert_folded (profile, NULL, "main;grow 1\n");
+      bd_test_assert_warning (profile, "all frames are shown");
+    }
+}
+
+static void
+test_mangled_names (void)
+{
+  g_autoptr (BdProfile) profile = load (NATIVE "2{1[6 1] 2=1}");
+
+  bd_test_assert_folded (profile, NULL, "main;Pool<int>::get 1\n");
+}
+
+static GBytes *
+export_bytes (const BdProfile *profile, const BdExporter *exporter)
+{
+  GString *text = g_string_new (NULL);
+  g_auto (BdOutput) output;
+
+  bd_output_init_for_string (&output, text);
+  g_assert_true (bd_export (profile, &(BdExportOptions){ exporter, BD_COMPRESSION_NONE, BD_NONE },
+                            &output, NULL, NULL));
+  g_assert_true (bd_output_flush (&output, NULL));
+  return g_string_free_to_bytes (text);
+}
+
+/* The base has 50 and the other profile 70, of which `mix` is new. */
+static void
+test_difference_survives (void)
+{
+  const BdExporter *exporters[] = { &bd_pprof_exporter, &bd_firefox_exporter };
+  g_autoptr (BdProfile) original =
+      load ("1{1=9 2=8} 1{1=7 2=8} 10=1500 14=9 2{1=10 2[-50 -1] 3{1=10 2=11}} 2{1=10 2[40 1]} "
+            "2{1[20 10] 2[30 1]} " TABLES STRINGS "6'inuse_objects' 6'pprof::base' 6'true'");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (exporters); i++)
+    {
+      g_autoptr (GBytes) bytes = export_bytes (original, exporters[i]);
+      g_autoptr (BdProfile) profile = bd_load_bytes (bytes, "test", NULL, NULL, NULL);
+      g_autoptr (BdQuery) query = bd_test_query (profile, NULL);
+      g_autoptr (BdBreakdown) breakdown = bd_breakdown_new (profile, query, NULL, NULL);
+
+      bd_test_assert_folded (profile, NULL, "main -10\nmain;p.(*T).run;mix 30\n");
+      g_assert_cmpuint (query->metric, ==, bd_profile_find_metric (profile, "retained-count"));
+      g_assert_cmpuint (query->metric, ==, bd_choose_metric (profile, "inuse_objects", NULL));
+      g_assert_cmpfloat (breakdown->share_base, ==, 50);
+      g_assert_cmpint (profile->duration_ns, ==, 1500);
+      g_assert_false (profile->has_time);
+    }
+}
+
+static gboolean
+claims_functions (const char *text)
+{
+  const guint has_functions = 7;
+  g_autoptr (BdProfile) profile = load (text);
+  g_autoptr (GBytes) bytes = export_bytes (profile, &bd_pprof_exporter);
+  g_auto (BdInput) input = { 0 };
+  BdProtobufField field, inner;
+
+  bd_input_init_for_slice (&input,
+                           (BdSlice){ g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes) });
+  while (bd_protobuf_read_field (&input, &field))
+    if (field.number == BD_PPROF_MAPPING)
+      for (BdProtobuf mapping = bd_protobuf_enter (&field); bd_protobuf_next (&mapping, &inner);)
+        if (inner.number == has_functions)
+          return bd_protobuf_get_number (&inner) != 0;
+
+  return FALSE;
+}
+
+static void
+test_exported_mappings (void)
+{
+  g_assert_true (claims_functions (COUNTED "2{1=10 2=1}"));
+  g_assert_false (claims_functions (COUNTED "2{1=30 2=1}"));
 }
 
 static void
@@ -158,6 +315,7 @@ test_faults (void)
   assert_refused (COUNTED "3{1=1 5=77}", "string 77");
   assert_refused (COUNTED "2{1=10 2[1 2]}", "one value for each");
   assert_refused (COUNTED "5{1=1}", "same id");
+  assert_refused (CPU " " CPU, "--join");
   assert_refused (COUNTED "2=1", "wrong type");
   assert_refused (COUNTED "2'\x0a\x7f'", "longer than the message");
   assert_refused (COUNTED "2'\x08\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01'", "64 bits");
@@ -169,9 +327,11 @@ test_robust (void)
   g_autoptr (GBytes) bytes = encode (CPU);
   g_autoptr (GBytes) labelled =
       encode (COUNTED "6'tid' 2{1=10 2=1 3{1=9 3=4}} 2{1=20 2=1 3{1=1 2=2}}");
+  g_autoptr (GBytes) pruned = encode (NATIVE "6'malloc|P.*' 7=9 2{1[5 9 1] 2=2} 2{1[3 2 3] 2=-8}");
 
   bd_test_assert_robust (bytes, TRUE);
   bd_test_assert_robust (labelled, FALSE);
+  bd_test_assert_robust (pruned, FALSE);
 }
 
 int
@@ -181,6 +341,13 @@ main (int argc, char **argv)
   g_test_add_func ("/pprof/cpu", test_cpu);
   g_test_add_func ("/pprof/any-order", test_any_order);
   g_test_add_func ("/pprof/metric-names", test_metric_names);
+  g_test_add_func ("/pprof/default-type", test_default_type);
+  g_test_add_func ("/pprof/heap-types", test_heap_types);
+  g_test_add_func ("/pprof/drop-frames", test_drop_frames);
+  g_test_add_func ("/pprof/bad-expressions", test_bad_expressions);
+  g_test_add_func ("/pprof/mangled-names", test_mangled_names);
+  g_test_add_func ("/pprof/difference-survives", test_difference_survives);
+  g_test_add_func ("/pprof/exported-mappings", test_exported_mappings);
   g_test_add_func ("/pprof/labels", test_labels);
   g_test_add_func ("/pprof/faults", test_faults);
   g_test_add_func ("/pprof/robust", test_robust);
