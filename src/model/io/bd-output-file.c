@@ -15,6 +15,7 @@
 
 #define NEW_FILE_MODE 0666
 #define PERMISSIONS 0777
+#define MAX_LINKS 40 /* as many as Linux follows */
 
 struct BdOutputFile
 {
@@ -85,6 +86,27 @@ open_temporary (BdOutputFile *self)
   return fd;
 }
 
+/* Returns where @path leads, which need not exist. realpath() fails on a link to such a file. */
+static char *
+follow_links (const char *path)
+{
+  char *current = g_strdup (path);
+
+  for (guint n_links = 0; n_links < MAX_LINKS; n_links++)
+    {
+      g_autofree char *target = g_file_read_link (current, NULL);
+      g_autofree char *folder = g_path_get_dirname (current);
+
+      if (target == NULL)
+        break;
+
+      g_free (current);
+      current = g_build_filename (g_path_is_absolute (target) ? "" : folder, target, NULL);
+    }
+
+  return current;
+}
+
 static gboolean
 open_file (BdOutputFile *self, const char *path, const char *const *inputs, GError **error)
 {
@@ -103,7 +125,7 @@ open_file (BdOutputFile *self, const char *path, const char *const *inputs, GErr
   if (exists && is_among (&old, inputs))
     return fail (self, G_IO_ERROR_INVALID_ARGUMENT, _ ("it is also an input."), error);
 
-  self->target = exists ? realpath (path, NULL) : g_strdup (path);
+  self->target = exists ? realpath (path, NULL) : follow_links (path);
   if (self->target == NULL || (exists && access (path, W_OK) != 0))
     return fail_with_errno (self, error);
 

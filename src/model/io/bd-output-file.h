@@ -5,8 +5,8 @@
 /* A file that appears whole or not at all. Until it is committed it has no name, so a full disk, an
  * interrupt or a crash leaves any older file as it was, and nothing beside it.
  *
- * A link is followed, and an older file's permissions are kept. What is no regular file, such as a
- * pipe or /dev/null, is written to directly.
+ * A link is followed, even to a file that is not there yet, and an older file's permissions are
+ * kept. What is no regular file, such as a pipe or /dev/null, is written to directly.
  */
 typedef struct BdOutputFile BdOutputFile;
 
