@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -182,6 +183,62 @@ def test_a_batch_goes_on_past_a_bad_file_and_skips_what_is_done(folder):
     assert "Converted: 0" in run(*words, "--symbols", symbols).stdout
     put(symbols / "b.sym", "")
     assert "Converted: 2" in run(*words, "--symbols", symbols).stdout
+
+
+def test_a_batch_replaces_only_what_a_batch_wrote(folder):
+    source, out = put(folder / "run.folded"), folder / "out"
+    output = put(out / "run.json.gz", "the only copy")
+
+    def assert_kept():
+        before = output.read_bytes()
+        done = run("convert", source, "--out-dir", out, "--force", status=3)
+        assert "no batch wrote" in done.stderr and output.read_bytes() == before
+
+    assert_kept()
+    output.unlink()
+    run("convert", source, "--out-dir", out)
+
+    # Its outputs are known by their bytes, wherever the folder goes.
+    out = out.rename(folder / "moved")
+    output = out / output.name
+    os.utime(output, (1, 1))
+    run("convert", put(source, "other 1\n"), "--out-dir", out)
+    assert list(costs(output)) == ["other"]
+
+    status = output.stat()
+    output.write_bytes(output.read_bytes()[::-1])
+    os.utime(output, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert_kept()
+
+
+def test_a_batch_takes_profiles_by_their_content_and_names_the_rest(folder):
+    put(folder / "in" / "node_trace.1.log", trace(span("f", 0, 1)))
+    for name in "stacks.map", ".hidden", ".cache/a.folded":
+        put(folder / "in" / name)
+    put(folder / "in" / "notes.folded", "These are no stacks.\n")
+    put(folder / "in" / "a.json.syms.json", '{"string_table": [], "data": []}')
+    (folder / "in" / "loop").symlink_to(".")
+    os.mkfifo(folder / "in" / "pipe")
+
+    done = run("convert", folder / "in", "--out-dir", folder / "out")
+    assert done.stdout == "Converted: 3, up to date: 0, failed: 0\n"
+    assert listing(folder / "out") == ["node_trace.1.log.json.gz", "stacks.map.json.gz"]
+    passed_over = re.findall(r"/in/(\S+) was passed over", done.stderr)
+    assert passed_over == [".cache", "a.json.syms.json", "loop", "notes.folded", "pipe"]
+    run("convert", folder / "in" / "notes.folded", "--out-dir", folder / "out", status=3)
+
+
+def test_a_link_to_a_file_that_is_not_there_yet_is_followed(folder):
+    source = put(folder / "store" / "a.folded")
+    (folder / "latest.json").symlink_to("store/current")
+    (folder / "store" / "current").symlink_to("today.json")
+    run("convert", source, "-o", folder / "latest.json")
+    assert (folder / "latest.json").is_symlink() and (folder / "store" / "current").is_symlink()
+    assert costs(folder / "store" / "today.json") == costs(source)
+
+    (folder / "lost.json").symlink_to(folder / "absent" / "a.json")
+    assert "lost.json" in refusal("convert", source, "-o", folder / "lost.json", status=3)
+    assert (folder / "lost.json").is_symlink()
 
 
 def test_no_two_inputs_of_a_batch_share_an_output(folder):

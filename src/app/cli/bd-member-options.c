@@ -9,7 +9,6 @@
 #include "io/bd-error.h"
 
 #define MAX_LISTED 1000
-#define MAX_NAMED_OTHERS 3
 
 typedef enum
 {
@@ -73,14 +72,13 @@ look (BdPlace *place, const BdLoadSettings *settings, const char *path, GError *
 }
 
 static void
-warn_of_others (const GPtrArray *others, const char *path)
+warn_of_others (const GPtrArray *others, const char *path, guint max_named)
 {
   g_autoptr (GString) names = g_string_new (NULL);
 
-  for (guint i = 0; i < others->len && i <= MAX_NAMED_OTHERS; i++)
+  for (guint i = 0; i < others->len && i <= max_named; i++)
     g_string_append_printf (names, "%s%s", i > 0 ? ", " : "",
-                            i < MAX_NAMED_OTHERS ? ((const BdMember *) others->pdata[i])->name
-                                                 : "…");
+                            i < max_named ? ((const BdMember *) others->pdata[i])->name : "…");
 
   bd_console_warn (ngettext ("%s: %u file is no profile, and was skipped: %s",
                              "%s: %u files are no profiles, and were skipped: %s", others->len),
@@ -88,7 +86,10 @@ warn_of_others (const GPtrArray *others, const char *path)
 }
 
 GStrv
-bd_member_options_expand (const BdLoadSettings *settings, const char *const *paths, GError **error)
+bd_member_options_expand (const BdLoadSettings *settings,
+                          const char *const *paths,
+                          guint max_named,
+                          GError **error)
 {
   g_autoptr (GStrvBuilder) expanded = g_strv_builder_new ();
 
@@ -102,7 +103,7 @@ bd_member_options_expand (const BdLoadSettings *settings, const char *const *pat
       if (place.profiles == NULL)
         g_strv_builder_add (expanded, *paths);
       else if (place.others->len > 0 && settings->members == NULL)
-        warn_of_others (place.others, *paths);
+        warn_of_others (place.others, *paths, max_named);
 
       for (guint i = 0; place.profiles != NULL && i < place.profiles->len; i++)
         {

@@ -85,7 +85,8 @@ bd_export_make_name (const char *name, const BdExporter *exporter, BdCompression
   static const char *const input_suffixes[] = { ".data", ".jslb", ".cpuprofile", ".txt", ".prof" };
   BdSlice stem = bd_slice_from_string (name);
 
-  strip_compression (&stem);
+  if (!strip_suffix (&stem, ".xz") && !strip_suffix (&stem, ".bz2"))
+    strip_compression (&stem);
 
   gboolean is_bare = strip_format (&stem) != NULL;
 

@@ -2,19 +2,25 @@
 
 #include "batch/bd-batch-ledger.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <glib/gi18n.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/bd-file-source.h"
 #include "io/bd-holder.h"
 
 #include "batch/bd-batch-plan.h"
 
-/* A digest a line. Each is appended when its output is done, so an interrupt loses none. */
+/* A digest a line, and two for each output: one of what it was made from, and one of what it holds.
+ * They are appended when the output is done, so an interrupt loses none.
+ */
 #define LEDGER_NAME ".backdraft-batch"
 
 struct BdBatchLedger
 {
+  char *folder;
   char *settings;    /* a digest of all that every output depends on */
   GHashTable *known; /* the lines from earlier runs */
   int fd;
@@ -66,7 +72,8 @@ digest_files (GChecksum *digest, GStrv places, const char *folder_id)
       if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
         digest_text (digest, state);
       for (guint i = 0; names != NULL && i < names->len; i++)
-        g_ptr_array_add (paths, g_build_filename (path, names->pdata[i], NULL));
+        if (!g_str_has_prefix (names->pdata[i], "."))
+          g_ptr_array_add (paths, g_build_filename (path, names->pdata[i], NULL));
     }
 }
 
@@ -95,13 +102,24 @@ digest_settings (const BdInvocation *invocation, const char *folder)
   return g_strdup (g_checksum_get_string (digest));
 }
 
-BdBatchLedger *
-bd_batch_ledger_open (const char *folder, const BdInvocation *invocation)
+static gboolean
+fail_to_write (const BdBatchLedger *self, const char *name, const char *cause, GError **error)
 {
-  BdBatchLedger *self = g_new0 (BdBatchLedger, 1);
+  g_autofree char *path = g_build_filename (self->folder, name, NULL);
+  g_autofree char *shown = g_filename_display_name (path);
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("Could not write “%s”: %s"), shown, cause);
+  return FALSE;
+}
+
+BdBatchLedger *
+bd_batch_ledger_open (const char *folder, const BdInvocation *invocation, GError **error)
+{
+  g_autoptr (BdBatchLedger) self = g_new0 (BdBatchLedger, 1);
   g_autofree char *path = g_build_filename (folder, LEDGER_NAME, NULL);
   g_autofree char *text = NULL;
 
+  self->folder = g_strdup (folder);
   self->settings = digest_settings (invocation, folder);
   self->known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   if (g_file_get_contents (path, &text, NULL, NULL))
@@ -113,7 +131,11 @@ bd_batch_ledger_open (const char *folder, const BdInvocation *invocation)
     }
 
   self->fd = open (path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-  return self;
+  if (self->fd >= 0)
+    return g_steal_pointer (&self);
+
+  fail_to_write (self, LEDGER_NAME, g_strerror (errno), error);
+  return NULL;
 }
 
 void
@@ -123,32 +145,71 @@ bd_batch_ledger_free (BdBatchLedger *self)
     close (self->fd);
   g_hash_table_unref (self->known);
   g_free (self->settings);
+  g_free (self->folder);
   g_free (self);
 }
 
 static char *
-make_entry (const BdBatchLedger *self, const char *input_state, const char *output)
+digest_origin (const BdBatchLedger *self, const char *input_state, const char *name)
 {
+  g_autofree char *output = g_build_filename (self->folder, name, NULL);
   g_autofree char *output_state = bd_batch_ledger_describe (output);
   g_autofree char *all = g_strconcat (self->settings, input_state, output_state, NULL);
 
   return g_compute_checksum_for_string (G_CHECKSUM_SHA256, all, -1);
 }
 
-gboolean
-bd_batch_ledger_has (const BdBatchLedger *self, const char *input_state, const char *output)
+/* It goes by the bytes, so that a folder may be moved or restored from a cache. Returns NULL for
+ * what is no readable file.
+ */
+static char *
+digest_content (const BdBatchLedger *self, const char *name)
 {
-  g_autofree char *entry = make_entry (self, input_state, output);
+  g_autofree char *path = g_build_filename (self->folder, name, NULL);
+  g_autoptr (BdSource) source = bd_source_new_for_regular_file (path, NULL);
+  g_autoptr (GChecksum) digest = g_checksum_new (G_CHECKSUM_SHA256);
+  guchar block[64 << 10];
+  gssize n = -1;
 
-  return g_hash_table_contains (self->known, entry);
+  digest_text (digest, name);
+  while (source != NULL && (n = source->read (source, block, sizeof block, NULL)) > 0)
+    g_checksum_update (digest, block, n);
+
+  return n == 0 ? g_strdup (g_checksum_get_string (digest)) : NULL;
 }
 
-void
-bd_batch_ledger_add (BdBatchLedger *self, const char *input_state, const char *output)
+gboolean
+bd_batch_ledger_has (const BdBatchLedger *self, const char *input_state, const char *name)
 {
-  g_autofree char *entry = make_entry (self, input_state, output);
-  g_autofree char *line = g_strconcat (entry, "\n", NULL);
+  g_autofree char *origin = digest_origin (self, input_state, name);
 
-  if (self->fd >= 0 && write (self->fd, line, strlen (line)) < 0)
-    g_debug ("The ledger cannot be written");
+  return g_hash_table_contains (self->known, origin);
+}
+
+gboolean
+bd_batch_ledger_check_replaceable (const BdBatchLedger *self, const char *name, GError **error)
+{
+  g_autofree char *path = g_build_filename (self->folder, name, NULL);
+  g_autofree char *content = digest_content (self, name);
+
+  if (content != NULL ? g_hash_table_contains (self->known, content)
+                      : !g_file_test (path, G_FILE_TEST_EXISTS))
+    return TRUE;
+
+  return fail_to_write (self, name,
+                        _ ("a file is there that no batch wrote, or that was changed since. Move "
+                           "it away, or choose another folder."),
+                        error);
+}
+
+gboolean
+bd_batch_ledger_add (BdBatchLedger *self, const char *input_state, const char *name, GError **error)
+{
+  g_autofree char *origin = digest_origin (self, input_state, name);
+  g_autofree char *content = digest_content (self, name);
+  g_autofree char *lines = g_strconcat (origin, "\n", content, "\n", NULL);
+  gssize n_written = write (self->fd, lines, strlen (lines));
+
+  return n_written == (gssize) strlen (lines) ||
+         fail_to_write (self, LEDGER_NAME, g_strerror (n_written < 0 ? errno : ENOSPC), error);
 }

@@ -4,7 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "bd-console.h"
 #include "bd-member-options.h"
+#include "import/bd-head.h"
 #include "import/bd-place.h"
 #include "io/bd-holder.h"
 
@@ -57,26 +59,10 @@ bd_batch_list_folder (const char *path, GError **error)
   GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
 
   for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
-    if (name[0] != '.')
-      g_ptr_array_add (names, g_strdup (name));
+    g_ptr_array_add (names, g_strdup (name));
 
   g_ptr_array_sort (names, compare_names);
   return names;
-}
-
-/* What recorders and people leave beside profiles. */
-static gboolean
-is_companion (const char *name)
-{
-  static const char *const patterns[] = {
-    "*.syms.json", "*.map", "jit-*.dump", "*.sym", "*.debug", "*.so", "*.toml", "*.md", "*.log",
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++)
-    if (g_pattern_match_simple (patterns[i], name))
-      return TRUE;
-
-  return FALSE;
 }
 
 /* Takes @error, which may be NULL. */
@@ -112,7 +98,7 @@ add_file (Planning *self, const char *path, const char *name, gboolean is_only_i
 {
   GError *error = NULL;
   g_auto (GStrv) members =
-      bd_member_options_expand (self->load, (const char *[]){ path, NULL }, &error);
+      bd_member_options_expand (self->load, (const char *[]){ path, NULL }, G_MAXUINT, &error);
 
   if (members == NULL || g_str_equal (members[0], path))
     {
@@ -147,7 +133,38 @@ is_output_folder (const Planning *self, const char *path)
   return id != NULL && g_strcmp0 (id, self->folder_id) == 0;
 }
 
-/* Outputs lie below @prefix as the inputs do below @root. Links to folders are not followed. */
+/* Returns why the regular file at @path is no profile, or NULL. A damaged profile is still one. */
+static char *
+explain_no_profile (const char *path)
+{
+  g_auto (BdPlace) place = { 0 };
+  g_autoptr (GError) error = NULL;
+  gsize preamble_bytes;
+
+  if (bd_place_open (&place, path, NULL, &error) && place.source != NULL)
+    bd_head_choose_importer (&place.source, &preamble_bytes, &error);
+
+  return g_error_matches (error, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT) ? g_strdup (error->message)
+                                                                    : NULL;
+}
+
+/* Returns why what is called @name in a folder, at @path, is left out of the batch, or NULL. */
+static char *
+explain_passing_over (const char *path, const char *name)
+{
+  if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return explain_no_profile (path);
+  if (!g_file_test (path, G_FILE_TEST_IS_DIR))
+    return g_strdup (_ ("it is no regular file"));
+  if (g_file_test (path, G_FILE_TEST_IS_SYMLINK))
+    return g_strdup (_ ("it is a link to a folder. Name it to convert what it holds"));
+  if (name[0] == '.')
+    return g_strdup (_ ("it is a hidden folder. Name it to convert what it holds"));
+
+  return NULL;
+}
+
+/* Outputs lie below @prefix as the inputs do below @root. */
 static void
 add_folder (Planning *self, const char *root, const char *prefix)
 {
@@ -170,11 +187,19 @@ add_folder (Planning *self, const char *root, const char *prefix)
           g_autofree char *path = g_build_filename (root, relative, NULL);
           g_autofree char *name = g_build_filename (prefix, relative, NULL);
 
-          if (g_file_test (path, G_FILE_TEST_IS_REGULAR) && !is_companion (names->pdata[i]))
-            add_file (self, path, name, FALSE);
-          else if (g_file_test (path, G_FILE_TEST_IS_DIR) &&
-                   !g_file_test (path, G_FILE_TEST_IS_SYMLINK) && !is_output_folder (self, path))
+          if (is_output_folder (self, path))
+            continue;
+
+          g_autofree char *cause = explain_passing_over (path, names->pdata[i]);
+          g_autofree char *shown = g_filename_display_name (path);
+
+          if (cause != NULL)
+            /* Translators: a file, and the cause. */
+            bd_console_warn (_ ("%s was passed over: %s"), shown, cause);
+          else if (g_file_test (path, G_FILE_TEST_IS_DIR))
             g_ptr_array_add (folders, g_steal_pointer (&relative));
+          else
+            add_file (self, path, name, FALSE);
         }
     }
 }

@@ -10,9 +10,9 @@ typedef struct
   GError *error; /* why it cannot be tried, or NULL */
 } BdBatchItem;
 
-/* Returns a BdBatchItem for each file of @operands, and for each in the folders and archives among
- * them, in a repeatable order. No two have the same output, and none that can be tried writes an
- * input.
+/* Returns a BdBatchItem for each file of @operands, and for each profile in the folders and
+ * archives among them, in a repeatable order. It warns of all else that these hold. No two items
+ * have the same output, and none that can be tried writes an input.
  */
 GPtrArray *bd_batch_plan (const char *const *operands,
                           const BdLoadSettings *load,
@@ -20,7 +20,7 @@ GPtrArray *bd_batch_plan (const char *const *operands,
                           const BdExportOptions *options,
                           GError **error);
 
-/* Returns the sorted names in the folder at @path, without the hidden ones. */
+/* Returns the sorted names in the folder at @path. */
 GPtrArray *bd_batch_list_folder (const char *path, GError **error);
 
 /* Returns text that is the same for all names of a file, or NULL if there is none at @path. */

@@ -55,14 +55,15 @@ convert (Batch *self, BdBatchItem *item, char **loss)
 
   if (item->error != NULL)
     return OUTCOME_FAILED;
-  if (!self->options->force && bd_batch_ledger_has (self->ledger, input_state, output))
+  if (!self->options->force && bd_batch_ledger_has (self->ledger, input_state, item->name))
     return OUTCOME_UP_TO_DATE;
-  if (!make_folder (folder, &item->error) ||
+  if (!bd_batch_ledger_check_replaceable (self->ledger, item->name, &item->error) ||
+      !make_folder (folder, &item->error) ||
       !bd_conversion_run (&self->conversion, (const char *[]){ item->input, NULL }, output, loss,
-                          &item->error))
+                          &item->error) ||
+      !bd_batch_ledger_add (self->ledger, input_state, item->name, &item->error))
     return OUTCOME_FAILED;
 
-  bd_batch_ledger_add (self->ledger, input_state, output);
   return OUTCOME_CONVERTED;
 }
 
@@ -150,8 +151,12 @@ bd_batch_run (const BdConversion *conversion, const BdBatchOptions *options, GEr
   if (!make_folder (options->folder, error))
     return FALSE;
 
+  g_autoptr (BdBatchLedger) ledger = bd_batch_ledger_open (options->folder, invocation, error);
+
+  if (ledger == NULL)
+    return FALSE;
+
   g_auto (BdAllocator) allocator = { 0 };
-  g_autoptr (BdBatchLedger) ledger = bd_batch_ledger_open (options->folder, invocation);
   g_autoptr (GHashTable) losses = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Batch self = { *conversion, options,          items,
                  ledger,      .losses = losses, .progress = bd_progress_line () };

@@ -209,7 +209,8 @@ run (BdInvocation *invocation, GError **error)
     return FALSE;
 
   g_auto (GStrv) files =
-      bd_member_options_expand (&invocation->load, (const char *const *) invocation->files, error);
+      bd_member_options_expand (&invocation->load, (const char *const *) invocation->files,
+                                BD_MEMBER_OPTIONS_FEW_NAMED, error);
   if (files == NULL)
     return FALSE;
 

@@ -57,8 +57,8 @@ load_side (const BdInvocation *invocation,
            GStrvBuilder *warnings,
            GError **error)
 {
-  g_auto (GStrv) files =
-      bd_member_options_expand (&invocation->load, (const char *const *) side->files, error);
+  g_auto (GStrv) files = bd_member_options_expand (
+      &invocation->load, (const char *const *) side->files, BD_MEMBER_OPTIONS_FEW_NAMED, error);
 
   if (files == NULL || !load_files (invocation, files, loaded, profiles, warnings, error))
     return NULL;
