@@ -1,6 +1,7 @@
 """What makes it a desktop program: memory between runs, files that change, one instance, help."""
 
 import os
+import zipfile
 
 import tap
 from harness import BUILD, EXAMPLES, STYLE, Window, wait_until
@@ -64,6 +65,43 @@ def test_a_changed_file_can_be_reloaded_or_compared(folder):
             for side, total in ("b", after), ("a", before):
                 window.activate("side", side)
                 assert window.state("shown").startswith(str(total))
+
+
+def test_a_change_during_the_load_is_noticed(folder):
+    first, second = write_folded(folder), folder / "pipe"
+    os.mkfifo(second)
+    with Window(write_folded(folder, "other.folded")) as window:
+        opening = window.spawn(BUILD / "backdraft", first, second)
+
+        # The pipe opens once the first side has been read, and the load lasts until it is closed.
+        with second.open("w") as pipe:
+            first.write_text("main;more 7\n")
+            pipe.write(FOLDED)
+        opening.wait()
+        window.number = 2
+        window.expect("changed-file", first.name)
+
+
+def test_archives_links_and_joined_files_are_watched(folder):
+    def write_archive(text):
+        with zipfile.ZipFile(folder / "new", "w") as archive:
+            archive.writestr("run.folded", text)
+        os.replace(folder / "new", folder / "runs.zip")
+
+    write_archive(FOLDED)
+    link = folder / "latest"
+    link.symlink_to(write_folded(folder))
+    with Window(folder / "runs.zip" / "run.folded") as window:
+        write_archive("main 7\n")
+        window.expect("changed-file", "run.folded")
+        window.activate("reload")
+        window.activate("join", bytes(link))
+        assert window.state("changed-file") == ""
+
+        (folder / "new").symlink_to(write_folded(folder, "b.folded", "main 9\n"))
+        os.replace(folder / "new", link)
+        window.expect("changed-file", "latest")
+        assert not window.is_enabled("compare-previous")
 
 
 def test_a_running_instance_compares_two_more_files_in_a_new_window(folder):

@@ -14,6 +14,7 @@ struct _BdDocument
 
   char *path;
   char *title;
+  GPtrArray *inputs;
   BdProfile *profile;
   BdHistory history;
   BdAnswer *answer;
@@ -117,6 +118,7 @@ bd_document_finalize (GObject *object)
   g_clear_pointer (&self->answer, bd_answer_unref);
   bd_history_clear (&self->history);
   bd_profile_unref (self->profile);
+  g_ptr_array_unref (self->inputs);
   g_free (self->title);
   g_free (self->path);
 
@@ -137,6 +139,7 @@ bd_document_class_init (BdDocumentClass *klass)
 static void
 bd_document_init (BdDocument *self)
 {
+  self->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_file_version_unref);
   self->selection = BD_SELECTION_NONE;
   self->jobs = bd_job_group_new ();
   self->job = bd_job_new (&answer_job, self->jobs, self);
@@ -162,6 +165,29 @@ bd_document_new (const char *path, const BdProfile *profile, const BdQuery *quer
   bd_history_init (&self->history, query);
   ask (self, BD_CHANGED_QUERY);
   return self;
+}
+
+BdDocument *
+bd_document_new_derived (BdDocument *origin, const BdProfile *profile, const BdQuery *query)
+{
+  BdDocument *self = bd_document_new (origin->path, profile, query);
+
+  for (guint i = 0; i < origin->inputs->len; i++)
+    bd_document_add_input (self, origin->inputs->pdata[i]);
+
+  return self;
+}
+
+void
+bd_document_add_input (BdDocument *self, BdFileVersion *version)
+{
+  g_ptr_array_add (self->inputs, bd_file_version_ref (version));
+}
+
+const GPtrArray *
+bd_document_get_inputs (BdDocument *self)
+{
+  return self->inputs;
 }
 
 const char *

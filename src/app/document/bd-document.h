@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/bd-answer.h"
+#include "document/bd-file-watch.h"
 #include "document/bd-history.h"
 #include "document/bd-job-group.h"
 #include "paint/bd-palette.h"
@@ -32,6 +33,16 @@ typedef enum
 
 /* @path is "-" for standard input. */
 BdDocument *bd_document_new (const char *path, const BdProfile *profile, const BdQuery *query);
+
+/* Returns a document that is made from the same files as @origin. */
+BdDocument *
+bd_document_new_derived (BdDocument *origin, const BdProfile *profile, const BdQuery *query);
+
+/* The BdFileVersion of each file that was read for it: its own, and then any that were joined to
+ * it. Add them before the document is shown.
+ */
+void bd_document_add_input (BdDocument *self, BdFileVersion *version);
+const GPtrArray *bd_document_get_inputs (BdDocument *self);
 
 /* What a document of @path is called. Free it with g_free(). */
 char *bd_document_title_for_path (const char *path);

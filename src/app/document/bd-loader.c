@@ -8,6 +8,7 @@
 typedef struct
 {
   char *path;
+  BdFileVersion *version; /* set by the worker */
   BdSymbolSearch *symbols;
   _Atomic guint64 read_bytes;
   _Atomic guint64 size_bytes;
@@ -31,6 +32,7 @@ reading_clear (gpointer data)
   Reading *reading = data;
 
   g_free (reading->path);
+  g_clear_pointer (&reading->version, bd_file_version_unref);
   bd_symbol_search_unref (reading->symbols);
 }
 
@@ -58,6 +60,9 @@ read_file (gpointer input, GCancellable *cancellable, GError **error)
     .progress_data = reading,
     .symbols = reading->symbols,
   };
+
+  reading->version = bd_file_version_new (reading->path);
+
   g_autoptr (BdProfile) profile = bd_load_file (reading->path, &options, cancellable, error);
 
   if (profile == NULL)
@@ -97,8 +102,10 @@ file_read_cb (gpointer owner, gpointer result, const GError *error)
 
   if (first != NULL)
     {
-      g_ptr_array_add (self->documents,
-                       bd_document_new (self->reading->path, first->profile, first->query));
+      BdDocument *document = bd_document_new (self->reading->path, first->profile, first->query);
+
+      bd_document_add_input (document, self->reading->version);
+      g_ptr_array_add (self->documents, document);
       bd_job_input_free (first);
     }
   else

@@ -268,8 +268,7 @@ compare_ranges_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
       fits_after ? (BdRange){ first.end_ns, MIN (first.end_ns + length_ns, whole.end_ns) }
                  : (BdRange){ MAX (first.start_ns - length_ns, whole.start_ns), first.start_ns };
 
-  g_autoptr (BdDocument) second =
-      bd_document_new (bd_document_get_path (self->document), profile, query);
+  g_autoptr (BdDocument) second = bd_document_new_derived (self->document, profile, query);
 
   bd_document_set_range (self->document, first);
   compare_documents (self, self->document, second);

@@ -14,8 +14,9 @@
 typedef struct
 {
   BdJob *job;
-  BdDocument *subject; /* of the job */
-  BdDocument *before;  /* the last edit made @after of this */
+  BdDocument *subject;   /* of the job */
+  BdFileVersion *joined; /* the file that the job joins to it, or NULL */
+  BdDocument *before;    /* the last edit made @after of this */
   BdDocument *after;
 } Edits;
 
@@ -32,6 +33,7 @@ free_edits (gpointer data)
 
   g_clear_pointer (&edits->job, bd_job_free);
   g_clear_object (&edits->subject);
+  g_clear_pointer (&edits->joined, bd_file_version_unref);
   g_clear_object (&edits->before);
   g_clear_object (&edits->after);
   g_free (edits);
@@ -48,8 +50,11 @@ show_edited (BdWindow *self, const BdJobInput *edited)
 {
   Edits *edits = get_edits (self);
   g_autoptr (BdDocument) document =
-      bd_document_new (bd_document_get_path (self->document), edited->profile, edited->query);
+      bd_document_new_derived (self->document, edited->profile, edited->query);
   AdwToast *toast = adw_toast_new (_ ("Edited. The file is unchanged."));
+
+  if (edits->joined != NULL)
+    bd_document_add_input (document, edits->joined);
 
   g_set_object (&edits->before, self->document);
   g_set_object (&edits->after, document);
@@ -99,6 +104,9 @@ bd_window_edit (BdWindow *self, BdEditRequest *request)
   request->symbols = bd_window_new_symbol_search (self);
   g_clear_pointer (&edits->job, bd_job_free);
   g_set_object (&edits->subject, self->document);
+  g_clear_pointer (&edits->joined, bd_file_version_unref);
+  if (request->join_path != NULL)
+    edits->joined = bd_file_version_new (request->join_path);
   edits->job = bd_job_new (&kind, bd_document_get_jobs (self->document), self);
   bd_job_start (edits->job, g_steal_pointer (&owned));
 }

@@ -11,6 +11,7 @@ typedef struct
 {
   BdWindow *window;
   BdDocument *document;
+  BdFileVersion *version; /* one of its inputs */
   BdFileWatch *watch;
   gboolean has_changed;
 } Watched;
@@ -37,14 +38,20 @@ static void
 refresh_bar (BdWindow *self)
 {
   const Watched *changed = self->loader == NULL ? find_changed (self) : NULL;
-  const char *title = changed != NULL ? bd_document_get_title (changed->document) : "";
+  g_autofree char *title =
+      changed != NULL ? bd_document_title_for_path (changed->version->path) : g_strdup ("");
   /* Translators: %s is the name of a file. */
   g_autofree char *text = g_strdup_printf (_ ("“%s” has changed on disk"), title);
 
   gtk_label_set_text (self->change_label, text);
   gtk_widget_set_visible (self->change_bar, changed != NULL);
   bd_window_set_action_state (self, "changed-file", g_variant_new_string (title));
-  bd_window_enable_action (self, "compare-previous", changed != NULL);
+
+  /* A file that was joined to another has no document of its own to compare. */
+  bd_window_enable_action (
+      self, "compare-previous",
+      changed != NULL &&
+          g_str_equal (changed->version->path, bd_document_get_path (changed->document)));
 }
 
 static void
@@ -56,17 +63,18 @@ file_changed_cb (gpointer data)
   refresh_bar (watched->window);
 }
 
-/* Takes what is known of @document out of @list, or else starts to watch its file. */
+/* Takes what is known of @version out of @list, or else starts to watch its file. */
 static Watched *
-take_watched (BdWindow *self, GSList **list, BdDocument *document)
+take_watched (BdWindow *self, GSList **list, BdDocument *document, BdFileVersion *version)
 {
   for (GSList *link = *list; link != NULL; link = link->next)
     {
       Watched *known = link->data;
 
-      if (known->document == document)
+      if (known->version == version)
         {
           *list = g_slist_delete_link (*list, link);
+          g_set_object (&known->document, document);
           return known;
         }
     }
@@ -75,22 +83,60 @@ take_watched (BdWindow *self, GSList **list, BdDocument *document)
 
   watched->window = self;
   watched->document = g_object_ref (document);
-  watched->watch = bd_file_watch_new (bd_document_get_path (document), file_changed_cb, watched);
+  watched->version = version;
+  watched->watch = bd_file_watch_new (version, file_changed_cb, watched);
+
+  /* It may have changed while it, or the files after it, were being read. */
+  watched->has_changed = bd_file_watch_take_change (watched->watch);
   return watched;
+}
+
+/* Returns a table from each path that @documents were read from to its newest version. */
+static GHashTable *
+find_newest_versions (const GPtrArray *documents)
+{
+  GHashTable *newest = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < documents->len; i++)
+    {
+      const GPtrArray *inputs = bd_document_get_inputs (documents->pdata[i]);
+
+      for (guint j = 0; j < inputs->len; j++)
+        {
+          BdFileVersion *version = inputs->pdata[j];
+          const BdFileVersion *other = g_hash_table_lookup (newest, version->path);
+
+          if (other == NULL || other->taken_us < version->taken_us)
+            g_hash_table_insert (newest, version->path, version);
+        }
+    }
+
+  return newest;
 }
 
 void
 bd_window_refresh_watch (BdWindow *self)
 {
   g_autoptr (GPtrArray) documents = bd_window_dup_documents (self);
-  g_autoptr (GHashTable) paths = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) unwatched = find_newest_versions (documents);
   GSList *old = g_steal_pointer (&self->watched);
 
-  /* Backwards, since of two versions of one file the newer is B. */
   for (guint i = documents->len; i-- > 0;)
-    if (g_hash_table_add (paths, bd_unconst (bd_document_get_path (documents->pdata[i]))))
-      self->watched =
-          g_slist_prepend (self->watched, take_watched (self, &old, documents->pdata[i]));
+    {
+      const GPtrArray *inputs = bd_document_get_inputs (documents->pdata[i]);
+
+      for (guint j = inputs->len; j-- > 0;)
+        {
+          BdFileVersion *version = inputs->pdata[j];
+
+          if (g_hash_table_lookup (unwatched, version->path) != version)
+            continue;
+
+          g_hash_table_remove (unwatched, version->path);
+          self->watched = g_slist_prepend (self->watched,
+                                           take_watched (self, &old, documents->pdata[i], version));
+        }
+    }
 
   g_slist_free_full (old, (GDestroyNotify) watched_free);
   refresh_bar (self);

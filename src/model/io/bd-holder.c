@@ -3,16 +3,23 @@
 #include <errno.h>
 #include <glib.h>
 
+char *
+bd_holder_dup_path (const char *path)
+{
+  char *start = g_strdup (path);
+  struct stat status;
+  char *slash;
+
+  while (stat (start, &status) < 0 && errno == ENOTDIR && (slash = strrchr (start, '/')) != NULL)
+    *slash = '\0';
+
+  return start;
+}
+
 int
 bd_holder_stat (const char *path, struct stat *status)
 {
-  g_autofree char *start = g_strdup (path);
-  char *slash;
-  int result;
+  g_autofree char *holder = bd_holder_dup_path (path);
 
-  while ((result = stat (start, status)) < 0 && errno == ENOTDIR &&
-         (slash = strrchr (start, '/')) != NULL)
-    *slash = '\0';
-
-  return result;
+  return stat (holder, status);
 }

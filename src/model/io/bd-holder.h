@@ -2,7 +2,12 @@
 
 #include <sys/stat.h>
 
-/* stat() of the file that holds the bytes at @path. For a path that goes on into an archive, as
+/* The file that holds the bytes at a path. For a path that goes on into an archive, as
  * "runs.zip/1.json" does, that is the archive.
  */
+
+/* Returns the start of @path that names the holder. Free it with g_free(). */
+char *bd_holder_dup_path (const char *path);
+
+/* stat() of the holder. */
 int bd_holder_stat (const char *path, struct stat *status);
