@@ -51,14 +51,19 @@ def test_a_saved_file_answers_as_its_recording_and_saves_the_same_again(folder):
         assert answers(folder / "again.json") == expected, recording
 
 
-def test_files_of_version_1_keep_their_answers():
+def test_files_of_every_version_keep_their_answers(folder):
     """The values are those of the recordings. A step "*key" takes that key of each row."""
+    for old in FIXTURES.glob("saved-v1*.json.gz"):
+        run("convert", old, "-o", folder / old.name)
+
     for question in json.loads((FIXTURES / "saved-v1.expected.json").read_text()):
         command, *options = question["words"]
-        answer = ask(command, FIXTURES / question["file"], *options)
-        for step in question["path"]:
-            answer = [row[step[1:]] for row in answer] if str(step)[0] == "*" else answer[step]
-        assert answer == question["value"], question
+        name = question["file"]
+        for path in (FIXTURES / name, FIXTURES / name.replace("v1", "v2"), folder / name):
+            answer = ask(command, path, *options)
+            for step in question["path"]:
+                answer = [row[step[1:]] for row in answer] if str(step)[0] == "*" else answer[step]
+            assert answer == question["value"], (path, question)
 
 
 def test_a_key_that_cannot_be_trusted_gives_way_to_the_firefox_tables():
@@ -66,7 +71,7 @@ def test_a_key_that_cannot_be_trusted_gives_way_to_the_firefox_tables():
     text = run("convert", recording, "-o", "-").stdout
     total = ask("top", recording)["total"]
     changes = (
-        ("newer release", lambda saved: saved["backdraft"].update(version=2, threads="other")),
+        ("newer release", lambda saved: saved["backdraft"].update(version=3, threads="other")),
         ("was changed", lambda saved: saved["meta"].update(preprocessedProfileVersion=61)),
         ("was changed", lambda saved: saved["backdraft"]["threads"].pop()),
         ("was changed", lambda saved: saved["backdraft"]["tasks"]["name"].pop()),

@@ -16,7 +16,7 @@ def test_the_suffix_chooses_the_format_and_the_input_is_safe(folder):
         shown = window.state("shown")
         window.activate("save-path", saved)
         wait_until(saved.exists, "the saved file")
-        assert json.loads(gzip.decompress(saved.read_bytes()))["backdraft"]["version"] == 1
+        assert json.loads(gzip.decompress(saved.read_bytes()))["backdraft"]["version"] == 2
 
         window.activate("save-path", folder / "copy.folded")
         wait_until((folder / "copy.folded").exists, "the folded stacks")

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "io/bd-json-path.h"
+#include "io/bd-number.h"
 #include "text/bd-format.h"
 
 #define MAX_DESCRIBED_FIELDS 6
@@ -33,10 +34,10 @@ bd_marker_field_find (const BdProfile *profile, BdStringId type, const char *key
 BdStringId
 bd_marker_field_resolve (const BdMarkerField *self, const BdTrack *track, const BdJsonLeaf *leaf)
 {
-  guint64 index = 0;
+  gint64 index = 0;
 
   if (self == NULL || !self->is_string_index || leaf->kind != BD_JSON_NUMBER ||
-      !g_ascii_string_to_unsigned (leaf->text, 10, 0, G_MAXUINT32, &index, NULL) ||
+      bd_number_scan_scaled (bd_slice_from_string (leaf->text), 0, &index) == 0 || index < 0 ||
       index >= track->n_payload_strings)
     return BD_NONE;
 

@@ -20,7 +20,9 @@ struct BdCopySource
   BdTrackIndex *targets;   /* for each track; BD_NONE if it is left out */
 
   /* The rest is set when the copier finishes. */
-  BdPathTable *paths; /* NULL unless the query reshapes stacks */
+  BdPathTable *paths;             /* NULL unless the query reshapes stacks */
+  BdStringId *path_subcategories; /* for each of @paths */
+  BdStringId *stack_windows;      /* whom each stack worked for; NULL without @paths or pages */
   BdRowFilter *filter;
   BdMetricIndex *metrics;
   BdIndexColumn string_fields; /* the marker fields that hold string indexes */
@@ -32,6 +34,7 @@ struct BdCopySource
   guint32 *functions;
   guint32 *frames;
   guint32 *stacks;
+  BdIdMap window_stacks; /* from a window and a path: it is copied once for each of its windows */
 };
 
 /* One thread of a source. */
@@ -136,6 +139,12 @@ bd_copy_payload (BdCopySource *source, BdPayloadId payload, BdStringId type, con
 
 /* Adds nothing: gives BD_NONE for a stack that was not copied. */
 BdStackIndex bd_copy_find_stack (const BdCopySource *source, BdStackIndex stack);
+
+/* bd-copy-pages.c */
+void bd_copy_pages_prepare (BdCopySource *source);
+BdStringId bd_copy_window_id (BdCopySource *source, BdStringId id);
+void bd_copy_pages (BdCopier *self);
+void bd_copy_provenance (BdCopier *self);
 
 /* bd-copy-series.c */
 void bd_copy_series (BdCopier *self, BdTrackBuilder *target);

@@ -40,6 +40,9 @@ free_source (gpointer data)
   g_free (self->functions);
   g_free (self->frames);
   g_free (self->stacks);
+  g_free (self->path_subcategories);
+  g_free (self->stack_windows);
+  bd_id_map_clear (&self->window_stacks);
   g_free (self);
 }
 
@@ -349,6 +352,16 @@ copy_track (BdCopier *self, const BdThreadIdentity *identity)
   track->process_name = bd_copy_text (self, bd_slice_from_string (identity->process_name));
   track->name = bd_copy_text (self, bd_slice_from_string (identity->name));
   track->is_main = identity->is_main;
+
+  BdCopyParts parts = bd_copier_get_parts (self, track->index);
+
+  for (const BdCopyPart *part = parts.items; part < parts.items + parts.len; part++)
+    {
+      track->is_private |= bd_copy_part_get_track (part)->is_private;
+      if (track->user_context == 0)
+        track->user_context = bd_copy_part_get_track (part)->user_context;
+    }
+
   bd_copy_series (self, track);
   bd_copy_events (self, track);
 }
@@ -392,6 +405,8 @@ bd_copier_finish (BdCopier *self, GError **error)
     return NULL;
 
   describe (self);
+  bd_copy_provenance (self);
+  bd_copy_pages (self);
   bd_copy_counters (self);
   bd_copy_schemas (self);
   mark_runs (self);

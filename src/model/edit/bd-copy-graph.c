@@ -72,32 +72,30 @@ find_task_at (const Mover *self, BdTaskIndex task, gint64 time_ns)
                                                                      : BD_NONE;
 }
 
-/* Returns the number of the first. */
+/* Only the requests of the edges that stay are copied. @copies has those that are already. */
 static guint32
-move_requests (const Mover *self)
+move_request (const Mover *self, guint32 index, BdIdMap *copies)
 {
-  guint32 first = BD_NONE;
+  guint32 copy = bd_id_map_get (copies, 0, index);
 
-  for (guint32 i = 0; i < self->graph->n_requests; i++)
-    {
-      BdCausalRequest request = self->graph->requests[i];
+  if (copy != BD_NONE)
+    return copy;
 
-      for (BdNetworkPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
-        request.phases[phase] = bd_copy_clipped (self->source, request.phases[phase]);
-      request.url = move_name (self, request.url);
+  BdCausalRequest request = self->graph->requests[index];
 
-      guint32 number = bd_causal_builder_add_request (self->builder, &request);
+  for (BdNetworkPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
+    request.phases[phase] = bd_copy_clipped (self->source, request.phases[phase]);
+  request.url = move_name (self, request.url);
+  copy = bd_causal_builder_add_request (self->builder, &request);
+  bd_id_map_set (copies, bd_causal_builder_get_allocator (self->builder), 0, index, copy);
 
-      first = i == 0 ? number : first;
-    }
-
-  return first;
+  return copy;
 }
 
 static void
 move_edges (const Mover *self)
 {
-  guint32 first_request = move_requests (self);
+  g_auto (BdIdMap) requests = { 0 };
 
   for (guint32 i = 0; i < self->graph->n_edges; i++)
     {
@@ -115,7 +113,7 @@ move_edges (const Mover *self)
       edge.scope_end_ns = bd_copy_time (self->source, edge.scope_end_ns);
       edge.name = move_name (self, edge.name);
       if (edge.request != BD_NONE)
-        edge.request = first_request != BD_NONE ? first_request + edge.request : BD_NONE;
+        edge.request = move_request (self, edge.request, &requests);
       bd_causal_builder_add_edge (self->builder, &edge);
     }
 }

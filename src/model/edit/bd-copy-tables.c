@@ -5,6 +5,35 @@
 /* No schema comes near this many fields that hold string indexes. */
 #define MAX_STRING_FIELDS 64
 
+/* A path has the subcategory that all of its own frames agree on. */
+static void
+find_path_subcategories (BdCopySource *source)
+{
+  const BdProfile *profile = source->profile;
+  const BdPathTable *paths = source->paths;
+  BdAllocator *allocator = source->copier->allocator;
+  g_autofree guint8 *is_seen =
+      bd_allocator_new0 (allocator, guint8, bd_path_table_get_size (paths));
+  BdStringId *found = source->path_subcategories =
+      bd_allocator_new0 (allocator, BdStringId, bd_path_table_get_size (paths));
+
+  for (BdStackIndex stack = 0; !bd_allocator_failed (allocator) && stack < profile->n_stacks;
+       stack++)
+    {
+      const BdFrame *frame = &profile->frames[profile->stack_frames[stack]];
+      BdPathIndex path = paths->stack_paths[stack];
+
+      if (path == BD_NONE || bd_path_table_get_function (paths, path) != frame->function)
+        continue;
+
+      gboolean agrees = frame->category == paths->categories.items[path] &&
+                        (!is_seen[path] || found[path] == frame->subcategory);
+
+      found[path] = agrees ? frame->subcategory : 0;
+      is_seen[path] = TRUE;
+    }
+}
+
 gboolean
 bd_copy_tables_prepare (BdCopySource *source, GError **error)
 {
@@ -28,6 +57,10 @@ bd_copy_tables_prepare (BdCopySource *source, GError **error)
   source->stacks = bd_allocator_new0 (allocator, guint32,
                                       source->paths != NULL ? bd_path_table_get_size (source->paths)
                                                             : profile->n_stacks);
+
+  if (source->paths != NULL)
+    find_path_subcategories (source);
+  bd_copy_pages_prepare (source);
 
   for (guint32 i = 0; i < profile->n_marker_fields; i++)
     if (profile->marker_fields[i].is_string_index)
@@ -130,19 +163,23 @@ add_frame (BdCopySource *source, BdFrame row)
   row.function = copy_function (source, row.function);
   row.category = bd_copy_category (source, row.category);
   row.tier = bd_copy_string (source, row.tier);
+  row.subcategory = bd_copy_string (source, row.subcategory);
+  row.window = bd_copy_window_id (source, row.window);
 
   return bd_builder_add_frame (source->copier->builder, &row);
 }
 
 /* A node is a path if the source has any, and else a stack. */
 static BdFrameIndex
-copy_node_frame (BdCopySource *source, guint32 node)
+copy_node_frame (BdCopySource *source, guint32 node, BdStringId window)
 {
   const BdPathTable *paths = source->paths;
 
   if (paths != NULL)
     return add_frame (source, (BdFrame){ .function = bd_path_table_get_function (paths, node),
-                                         .category = paths->categories.items[node] });
+                                         .category = paths->categories.items[node],
+                                         .subcategory = source->path_subcategories[node],
+                                         .window = window });
 
   BdFrameIndex frame = source->profile->stack_frames[node];
 
@@ -158,13 +195,27 @@ get_node (const BdCopySource *source, BdStackIndex stack)
   return stack != BD_NONE && source->paths != NULL ? source->paths->stack_paths[stack] : stack;
 }
 
+static BdStringId
+get_window (const BdCopySource *source, BdStackIndex stack)
+{
+  return stack != BD_NONE && source->stack_windows != NULL ? source->stack_windows[stack] : 0;
+}
+
+static BdStackIndex
+find_node_copy (const BdCopySource *source, guint32 node, BdStringId window)
+{
+  if (node == BD_NONE)
+    return BD_NONE;
+
+  /* Subtracting one from 0 gives BD_NONE. */
+  return window != 0 ? bd_id_map_get (&source->window_stacks, window, node)
+                     : source->stacks[node] - 1;
+}
+
 BdStackIndex
 bd_copy_find_stack (const BdCopySource *source, BdStackIndex stack)
 {
-  guint32 node = get_node (source, stack);
-
-  /* Subtracting one from 0 gives BD_NONE. */
-  return node != BD_NONE ? source->stacks[node] - 1 : BD_NONE;
+  return find_node_copy (source, get_node (source, stack), get_window (source, stack));
 }
 
 BdStackIndex
@@ -174,18 +225,22 @@ bd_copy_stack (BdCopySource *source, BdStackIndex stack)
   BdIndexColumn *pending = &self->pending_stacks;
   const guint32 *parents =
       source->paths != NULL ? source->paths->tree.parents.items : source->profile->stack_parents;
+  BdStringId window = get_window (source, stack);
   guint32 node = get_node (source, stack);
 
-  for (; node != BD_NONE && source->stacks[node] == 0; node = parents[node])
+  for (; node != BD_NONE && find_node_copy (source, node, window) == BD_NONE; node = parents[node])
     bd_column_append (self->allocator, pending, node);
 
-  BdStackIndex copy = node != BD_NONE ? source->stacks[node] - 1 : BD_NONE;
+  BdStackIndex copy = find_node_copy (source, node, window);
 
   while (pending->len > 0)
     {
       node = pending->items[--pending->len];
-      copy = bd_builder_add_stack (self->builder, copy, copy_node_frame (source, node));
-      source->stacks[node] = copy + 1;
+      copy = bd_builder_add_stack (self->builder, copy, copy_node_frame (source, node, window));
+      if (window != 0)
+        bd_id_map_set (&source->window_stacks, self->allocator, window, node, copy);
+      else
+        source->stacks[node] = copy + 1;
     }
 
   return copy;
@@ -249,7 +304,7 @@ bd_copy_payload (BdCopySource *source, BdPayloadId payload, BdStringId type, con
 
   for (guint i = 0; i < n_numbers; i++)
     {
-      guint64 index = g_ascii_strtoull (numbers[i].data, NULL, 10);
+      gint64 index = bd_json_path_get_int (numbers[i], "", BD_NONE);
       BdStringId string = index < track->n_payload_strings ? track->payload_strings[index] : 0;
 
       /* A schema may list a key twice. */

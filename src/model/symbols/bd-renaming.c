@@ -87,6 +87,8 @@ replace_frame (BdRenaming *self,
       frame.address = recorded->address;
       frame.address_kind = recorded->address_kind;
       frame.category = frame.category != 0 ? frame.category : recorded->category;
+      frame.subcategory = frame.category == recorded->category ? recorded->subcategory : 0;
+      frame.window = recorded->window;
       frame.line = found->line;
       frame.inline_depth = depth;
       bd_column_append (self->allocator, &self->frames,

@@ -48,6 +48,7 @@ bd_findings_collect (BdFindings *self, const BdProfile *profile, GError **error)
 void
 bd_findings_clear (BdFindings *self)
 {
+  g_free (self->names);
   bd_collection_log_clear (&self->log);
   bd_column_clear (&self->janks.rows);
   bd_allocator_clear (&self->janks.allocator);

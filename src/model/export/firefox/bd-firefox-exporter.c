@@ -43,6 +43,12 @@ typedef struct
 static void
 export_clear (Export *self)
 {
+  for (guint32 i = 0; self->writer.subcategories != NULL && i < self->writer.profile->n_categories;
+       i++)
+    bd_column_clear (&self->writer.subcategories[i]);
+  g_free (self->writer.subcategories);
+  bd_id_map_clear (&self->writer.subcategory_indexes);
+  bd_interner_clear (&self->writer.texts);
   g_free (self->writer.layouts);
   bd_reach_clear (&self->writer.reach);
   bd_renumbering_clear (&self->writer.strings);
@@ -79,11 +85,34 @@ survey (guint32 item, BdAllocator *allocator, gpointer data)
 }
 
 static void
+number_subcategories (BdFirefoxWriter *writer, BdAllocator *allocator)
+{
+  const BdIndexColumn *frames = &writer->reach.frames.kept;
+
+  for (guint32 i = 0; i < frames->len; i++)
+    {
+      const BdFrame *frame = &writer->profile->frames[frames->items[i]];
+
+      if (frame->subcategory == 0 || frame->category == BD_NONE ||
+          bd_id_map_get (&writer->subcategory_indexes, frame->category, frame->subcategory) !=
+              BD_NONE)
+        continue;
+
+      BdIndexColumn *names = &writer->subcategories[frame->category];
+
+      bd_column_append (allocator, names, frame->subcategory);
+      bd_id_map_set (&writer->subcategory_indexes, allocator, frame->category, frame->subcategory,
+                     names->len);
+    }
+}
+
+static void
 seal (BdFirefoxWriter *writer, BdAllocator *allocator)
 {
   const BdIndexColumn *functions = &writer->reach.functions.kept;
 
   bd_reach_seal (&writer->reach, allocator, writer->profile);
+  number_subcategories (writer, allocator);
   for (guint32 i = 0; i < functions->len; i++)
     {
       const BdFunction *function = &writer->profile->functions[functions->items[i]];
@@ -109,6 +138,7 @@ prepare (Export *self, const BdExportJob *job, BdAllocator *allocator)
   writer->profile = profile;
   writer->indexed = bd_firefox_find_indexed_keys (profile);
   writer->layouts = bd_allocator_new0 (allocator, BdThreadLayout, profile->n_tracks);
+  writer->subcategories = bd_allocator_new0 (allocator, BdIndexColumn, profile->n_categories);
   bd_reach_init (&writer->reach, allocator, profile);
   bd_renumbering_init (&writer->strings, allocator, bd_interner_get_size (&profile->strings));
   bd_renumbering_init (&writer->files, allocator, bd_interner_get_size (&profile->strings));
@@ -125,6 +155,8 @@ prepare (Export *self, const BdExportJob *job, BdAllocator *allocator)
 
   bd_parallel_for (profile->n_tracks + 1, job->n_threads, allocator, survey, self);
   seal (writer, allocator);
+  if (self->findings_error == NULL && !bd_allocator_failed (allocator))
+    bd_saved_add_texts (writer, &self->findings, allocator);
 }
 
 static void
@@ -226,7 +258,7 @@ write_part (guint32 number, BdOutput *output, gpointer data)
     case PART_SAVED_HEAD:
       bd_json_writer_begin_object (&json, BD_SAVED_KEY);
       bd_saved_write_profile (writer, &json, &allocator);
-      bd_saved_write_findings (writer, &json, &self->findings, &allocator);
+      bd_saved_write_findings (writer, &json, &self->findings);
       bd_json_writer_begin_array (&json, "threads");
       break;
     case PART_SAVED_THREAD:

@@ -83,7 +83,6 @@ bd_firefox_find_indexed_keys (const BdProfile *profile)
 static BdStringId
 find_indexed_string (const BdTrack *track, const GPtrArray *keys, const Members *member)
 {
-  guint64 index = 0;
   gboolean is_indexed = FALSE;
 
   if (keys == NULL || !g_ascii_isdigit (member->value.data[0]))
@@ -94,8 +93,7 @@ find_indexed_string (const BdTrack *track, const GPtrArray *keys, const Members 
   if (!is_indexed)
     return BD_NONE;
 
-  for (gsize i = 0; i < member->value.len && g_ascii_isdigit (member->value.data[i]); i++)
-    index = MIN (index * 10 + (guint) (member->value.data[i] - '0'), BD_NONE);
+  gint64 index = bd_json_path_get_int (member->value, "", BD_NONE);
 
   return index < track->n_payload_strings ? track->payload_strings[index] : 0;
 }
@@ -208,6 +206,14 @@ write_wrapped (const Payload *self)
     bd_json_writer_add_slice (&json, BD_SAVED_TYPE_KEY, self->type);
   if (self->text.len > 0)
     bd_json_writer_add_slice (&json, BD_SAVED_DETAILS_KEY, self->text);
+
+  /* The Firefox Profiler tells the markers of private windows by this. */
+  gint64 window = self->writer->profile->n_pages > 0
+                      ? bd_json_path_get_int (self->text, "innerWindowID", 0)
+                      : 0;
+
+  if (window != 0)
+    bd_json_writer_add_int (&json, "innerWindowID", window);
 
   if (self->marker.stack != BD_NONE)
     {

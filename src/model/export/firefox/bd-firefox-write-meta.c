@@ -6,11 +6,13 @@
 #define GECKO_VERSION 32
 #define DEFAULT_INTERVAL_NS 1000000
 
+/* The Firefox Profiler cannot look for URLs in the details, so their format has it drop them. */
 static const char wrapper_schema[] =
     "{\"name\":\"" BD_SAVED_WRAPPER_TYPE "\",\"display\":[\"marker-chart\",\"marker-table\"],"
     "\"tableLabel\":\"{marker.data." BD_SAVED_DETAILS_KEY "}\",\"fields\":["
     "{\"key\":\"" BD_SAVED_TYPE_KEY "\",\"label\":\"Kind\",\"format\":\"string\"},"
-    "{\"key\":\"" BD_SAVED_DETAILS_KEY "\",\"label\":\"Details\",\"format\":\"string\"}]}";
+    "{\"key\":\"" BD_SAVED_DETAILS_KEY "\",\"label\":\"Details\","
+    "\"format\":\"sanitized-string\"}]}";
 
 static const char *
 get_color (BdRole role)
@@ -34,7 +36,11 @@ write_categories (const BdFirefoxWriter *self, BdJsonWriter *json)
       bd_json_writer_begin_object (json, NULL);
       bd_write_text (self, json, "name", self->profile->categories[i].name);
       bd_json_writer_add_string (json, "color", get_color (self->profile->categories[i].role));
-      bd_json_writer_add_raw (json, "subcategories", bd_slice_from_string ("[\"Other\"]"));
+      bd_json_writer_begin_array (json, "subcategories");
+      bd_json_writer_add_string (json, NULL, "Other");
+      for (guint32 j = 0; j < self->subcategories[i].len; j++)
+        bd_write_text (self, json, NULL, self->subcategories[i].items[j]);
+      bd_json_writer_end_array (json);
       bd_json_writer_end_object (json);
     }
   bd_json_writer_end_array (json);
@@ -165,6 +171,46 @@ write_libraries (const BdFirefoxWriter *self, BdJsonWriter *json)
   bd_json_writer_end_array (json);
 }
 
+static void
+write_provenance (const BdFirefoxWriter *self, BdJsonWriter *json)
+{
+  const BdProvenance *provenance = &self->profile->provenance;
+  BdSlice machine = bd_profile_get_payload (self->profile, provenance->machine);
+
+  bd_json_writer_add_scaled (json, "startTime", provenance->date_ns, BD_MS_DECIMALS);
+  if (provenance->update_channel != 0)
+    bd_write_text (self, json, "updateChannel", provenance->update_channel);
+
+  for (const char *const *key = bd_saved_machine_keys; machine.len > 0 && *key != NULL; key++)
+    {
+      BdSlice value = bd_json_path_find (machine, *key);
+
+      if (value.len > 0)
+        bd_json_writer_add_raw (json, *key, value);
+    }
+}
+
+static void
+write_pages (const BdFirefoxWriter *self, BdJsonWriter *json)
+{
+  bd_json_writer_begin_array (json, "pages");
+  for (guint32 i = 0; i < self->profile->n_pages; i++)
+    {
+      const BdWebPage *page = &self->profile->pages[i];
+
+      bd_json_writer_begin_object (json, NULL);
+      bd_write_window_id (self, json, "tabID", page->tab);
+      bd_write_window_id (self, json, "innerWindowID", page->window);
+      bd_write_text (self, json, "url", page->url);
+      bd_write_window_id (self, json, "embedderInnerWindowID", page->embedder);
+      bd_json_writer_add_boolean (json, "isPrivateBrowsing", page->is_private);
+      if (page->icon != 0)
+        bd_write_text (self, json, "favicon", page->icon);
+      bd_json_writer_end_object (json);
+    }
+  bd_json_writer_end_array (json);
+}
+
 void
 bd_firefox_write_meta (const BdFirefoxWriter *self, BdJsonWriter *json)
 {
@@ -178,7 +224,7 @@ bd_firefox_write_meta (const BdFirefoxWriter *self, BdJsonWriter *json)
   bd_json_writer_add_scaled (json, "interval",
                              profile->interval_ns > 0 ? profile->interval_ns : DEFAULT_INTERVAL_NS,
                              BD_MS_DECIMALS);
-  bd_json_writer_add_int (json, "startTime", 0);
+  write_provenance (self, json);
   bd_json_writer_add_int (json, "processType", 0);
   bd_json_writer_add_int (json, "stackwalk", 1);
   bd_json_writer_add_boolean (json, "symbolicated", has_symbols (self));
@@ -190,5 +236,5 @@ bd_firefox_write_meta (const BdFirefoxWriter *self, BdJsonWriter *json)
   bd_json_writer_end_object (json);
 
   write_libraries (self, json);
-  bd_json_writer_add_raw (json, "pages", bd_slice_from_string ("[]"));
+  write_pages (self, json);
 }

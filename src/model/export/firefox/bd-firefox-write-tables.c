@@ -40,6 +40,14 @@ write_address (BdJsonWriter *json, const BdFrame *frame)
 }
 
 static void
+write_subcategory (const BdFirefoxWriter *self, BdJsonWriter *json, const BdFrame *frame)
+{
+  guint32 index = bd_id_map_get (&self->subcategory_indexes, frame->category, frame->subcategory);
+
+  bd_write_index (json, index != BD_NONE ? index : 0);
+}
+
+static void
 write_frames (const BdFirefoxWriter *self, BdJsonWriter *json)
 {
   const BdFrame *frames = self->profile->frames;
@@ -53,9 +61,10 @@ write_frames (const BdFirefoxWriter *self, BdJsonWriter *json)
   BD_WRITE_COLUMN (json, "address", n, write_address (json, &frames[kept[row]]));
   BD_WRITE_COLUMN (json, "inlineDepth", n, bd_write_index (json, frames[kept[row]].inline_depth));
   BD_WRITE_COLUMN (json, "category", n, bd_write_index (json, frames[kept[row]].category));
-  BD_WRITE_COLUMN (json, "subcategory", n, bd_write_index (json, 0));
+  BD_WRITE_COLUMN (json, "subcategory", n, write_subcategory (self, json, &frames[kept[row]]));
   BD_WRITE_COLUMN (json, "nativeSymbol", n, bd_write_index (json, BD_NONE));
-  BD_WRITE_COLUMN (json, "innerWindowID", n, bd_write_index (json, 0));
+  BD_WRITE_COLUMN (json, "innerWindowID", n,
+                   bd_write_window_id (self, json, NULL, frames[kept[row]].window));
   BD_WRITE_COLUMN (json, "line", n, write_position (json, frames[kept[row]].line));
   BD_WRITE_COLUMN (json, "column", n, bd_write_index (json, BD_NONE));
   end_table (json, n);
@@ -130,8 +139,13 @@ bd_firefox_write_tables (const BdFirefoxWriter *self, BdJsonWriter *json)
   const BdIndexColumn *strings = &self->strings.kept;
 
   bd_json_writer_begin_object (json, "shared");
-  BD_WRITE_COLUMN (json, "stringArray", strings->len,
-                   bd_write_text (self, json, NULL, strings->items[row]));
+  bd_json_writer_begin_array (json, "stringArray");
+  for (guint32 i = 0; i < strings->len; i++)
+    bd_write_text (self, json, NULL, strings->items[i]);
+  for (guint32 i = 0; i < bd_interner_get_size (&self->texts); i++)
+    bd_json_writer_add_slice (json, NULL, bd_interner_get (&self->texts, i));
+  bd_json_writer_end_array (json);
+
   write_stacks (self, json);
   write_frames (self, json);
   write_functions (self, json);

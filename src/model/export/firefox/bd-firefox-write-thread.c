@@ -215,6 +215,10 @@ bd_firefox_write_thread (const BdFirefoxWriter *self,
     bd_write_text (self, json, "processName", track->process_name);
   bd_json_writer_add_string (json, "processType", "default");
   bd_json_writer_add_boolean (json, "isMainThread", track->is_main);
+  if (track->is_private)
+    bd_json_writer_add_boolean (json, "isPrivateBrowsing", TRUE);
+  if (track->user_context != 0)
+    bd_json_writer_add_uint (json, "userContextId", track->user_context);
   bd_write_text (self, json, "pid", track->pid);
   write_tid (json, bd_profile_get_string (self->profile, track->tid));
   bd_json_writer_add_int (json, "processStartupTime", 0);

@@ -4,6 +4,7 @@
 #include "export/bd-renumbering.h"
 #include "import/firefox/saved/bd-saved-format.h"
 #include "io/bd-json-writer.h"
+#include "profile/bd-id-map.h"
 
 /* Shared by the files that write a Firefox processed profile. */
 
@@ -26,8 +27,11 @@ typedef struct
   BdThreadLayout *layouts; /* for each track */
   BdReach reach;
   BdRenumbering strings;
+  BdInterner texts;    /* the rest of `stringArray`, which only the `backdraft` key refers to */
   BdRenumbering files; /* the strings that are rows of `sources` */
   GHashTable *indexed; /* from a marker type to a GPtrArray of the keys that index strings */
+  BdIndexColumn *subcategories; /* for each category: the names of those in use, but for "Other" */
+  BdIdMap subcategory_indexes;  /* from a category and such a name to the file's index */
 } BdFirefoxWriter;
 
 /* Writes a column of @n_rows cells. @cell is a statement that adds that of `row`. */
@@ -67,6 +71,15 @@ static inline void
 bd_write_text (const BdFirefoxWriter *self, BdJsonWriter *json, const char *key, BdStringId id)
 {
   bd_json_writer_add_slice (json, key, bd_interner_get (&self->profile->strings, id));
+}
+
+/* For the id of a window or a tab. */
+static inline void
+bd_write_window_id (const BdFirefoxWriter *self, BdJsonWriter *json, const char *key, BdStringId id)
+{
+  bd_json_writer_add_raw (json, key,
+                          id != 0 ? bd_interner_get (&self->profile->strings, id)
+                                  : bd_slice_from_string ("0"));
 }
 
 /* Tells whether `frameTable.address` holds the frame's. */

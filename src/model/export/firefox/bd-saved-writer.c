@@ -70,6 +70,18 @@ write_reference (const BdFirefoxWriter *writer,
     bd_json_writer_add_uint (json, key, index);
 }
 
+/* Returns the index of @text in `stringArray`, or BD_NONE. */
+static guint32
+find_text (const BdFirefoxWriter *writer, const char *text)
+{
+  guint32 index = bd_interner_find (&writer->texts, bd_slice_from_string (text));
+
+  if (index != BD_NONE)
+    return writer->strings.kept.len + index;
+
+  return bd_renumbering_get (&writer->strings, bd_profile_find_string (writer->profile, text));
+}
+
 static inline void
 write_cell (const BdFirefoxWriter *writer,
             BdJsonWriter *json,
@@ -102,7 +114,7 @@ write_cell (const BdFirefoxWriter *writer,
       write_hex (json, key, *(const guint64 *) cell);
       break;
     case BD_SAVED_TEXT:
-      bd_json_writer_add_string (json, key, *(const char *const *) cell);
+      bd_json_writer_add_uint (json, key, find_text (writer, *(const char *const *) cell));
       break;
     case BD_SAVED_WORD:
       bd_json_writer_add_string (json, key, get_word (field->words, *(const guint32 *) cell));
@@ -276,34 +288,98 @@ bd_saved_write_profile (const BdFirefoxWriter *writer, BdJsonWriter *json, BdAll
                (Rows){ profile->marker_fields, profile->n_marker_fields });
 }
 
+/* Fills the elements of @tables that hold findings. */
+static void
+list_findings (const BdFindings *findings, Rows tables[BD_N_SAVED_TABLES])
+{
+  const BdCausalGraph *graph = findings->graph;
+
+  tables[BD_SAVED_COLLECTIONS] = COLUMN (findings->log.collections);
+  tables[BD_SAVED_SLICES] = COLUMN (findings->log.slices);
+  tables[BD_SAVED_JANKS] = COLUMN (findings->janks.rows);
+  tables[BD_SAVED_REQUESTS] = COLUMN (findings->requests.rows);
+  tables[BD_SAVED_GRAPH] = (Rows){ graph, 1 };
+  tables[BD_SAVED_GRAPH_NAMES] = (Rows){ findings->names, bd_interner_get_size (&graph->names) };
+  tables[BD_SAVED_GRAPH_WARNINGS] = list_sentences (graph->warnings);
+  tables[BD_SAVED_TASKS] = (Rows){ graph->tasks, graph->n_tasks };
+  tables[BD_SAVED_EDGES] = (Rows){ graph->edges, graph->n_edges };
+  tables[BD_SAVED_WAITS] = (Rows){ graph->waits, graph->n_waits };
+  tables[BD_SAVED_ORIGINS] = (Rows){ graph->origins, graph->n_origins };
+  tables[BD_SAVED_OBJECTIVES] = (Rows){ graph->objectives, graph->n_objectives };
+  tables[BD_SAVED_SUB_OBJECTIVES] = (Rows){ graph->sub_objectives, graph->n_sub_objectives };
+  tables[BD_SAVED_GRAPH_REQUESTS] = (Rows){ graph->requests, graph->n_requests };
+}
+
+/* A graph also has the names of rows that were dropped, which must not reach the file. */
+static void
+keep_used_names (BdFindings *findings, BdSavedTableId id, Rows rows)
+{
+  const BdSavedTable *table = &bd_saved_tables[id];
+
+  for (const BdSavedField *field = table->fields; field < table->fields + table->n_fields; field++)
+    for (guint32 row = 0; field->target == BD_SAVED_GRAPH_NAMES && row < rows.n_rows; row++)
+      {
+        BdCausalName name = *(const guint32 *) get_cell (table, field, rows, row);
+
+        findings->names[name] = bd_causal_graph_get_name (findings->graph, name);
+      }
+}
+
+static void
+add_text (BdFirefoxWriter *writer, const char *text, BdAllocator *allocator)
+{
+  if (find_text (writer, text) == BD_NONE)
+    bd_interner_add (&writer->texts, allocator, bd_slice_from_string (text));
+}
+
+static void
+add_texts_of_table (BdFirefoxWriter *writer, BdSavedTableId id, Rows rows, BdAllocator *allocator)
+{
+  const BdSavedTable *table = &bd_saved_tables[id];
+
+  for (const BdSavedField *field = table->fields; field < table->fields + table->n_fields; field++)
+    for (guint32 row = 0; field->type == BD_SAVED_TEXT && row < rows.n_rows; row++)
+      add_text (writer, *(const char *const *) get_cell (table, field, rows, row), allocator);
+}
+
+void
+bd_saved_add_texts (BdFirefoxWriter *writer, BdFindings *findings, BdAllocator *allocator)
+{
+  const BdProfile *profile = writer->profile;
+  BdSavedProfile description = describe_profile (profile);
+  guint32 n_names = bd_interner_get_size (&findings->graph->names);
+  Rows tables[BD_N_SAVED_TABLES] = {
+    [BD_SAVED_PROFILE] = { &description, 1 },
+    [BD_SAVED_WARNINGS] = list_sentences (profile->warnings),
+  };
+
+  findings->names = bd_allocator_new0 (allocator, const char *, n_names);
+  if (findings->names == NULL)
+    return;
+
+  list_findings (findings, tables);
+  for (BdCausalName name = 0; name < n_names; name++)
+    findings->names[name] = "";
+  for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
+    keep_used_names (findings, id, tables[id]);
+
+  for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
+    add_texts_of_table (writer, id, tables[id], allocator);
+  for (guint32 i = 0; i < profile->n_marker_schemas; i++)
+    add_text (writer, bd_profile_get_payload (profile, profile->marker_schemas[i].definition).data,
+              allocator);
+}
+
 void
 bd_saved_write_findings (const BdFirefoxWriter *writer,
                          BdJsonWriter *json,
-                         const BdFindings *findings,
-                         BdAllocator *allocator)
+                         const BdFindings *findings)
 {
-  const BdCausalGraph *graph = findings->graph;
-  guint32 n_names = bd_interner_get_size (&graph->names);
-  g_autofree const char **names = bd_allocator_new0 (allocator, const char *, n_names);
+  Rows tables[BD_N_SAVED_TABLES] = { 0 };
 
-  for (BdCausalName name = 0; names != NULL && name < n_names; name++)
-    names[name] = bd_causal_graph_get_name (graph, name);
-
-  write_table (writer, json, BD_SAVED_COLLECTIONS, COLUMN (findings->log.collections));
-  write_table (writer, json, BD_SAVED_SLICES, COLUMN (findings->log.slices));
-  write_table (writer, json, BD_SAVED_JANKS, COLUMN (findings->janks.rows));
-  write_table (writer, json, BD_SAVED_REQUESTS, COLUMN (findings->requests.rows));
-  write_table (writer, json, BD_SAVED_GRAPH, (Rows){ graph, 1 });
-  write_table (writer, json, BD_SAVED_GRAPH_NAMES, (Rows){ names, n_names });
-  write_table (writer, json, BD_SAVED_GRAPH_WARNINGS, list_sentences (graph->warnings));
-  write_table (writer, json, BD_SAVED_TASKS, (Rows){ graph->tasks, graph->n_tasks });
-  write_table (writer, json, BD_SAVED_EDGES, (Rows){ graph->edges, graph->n_edges });
-  write_table (writer, json, BD_SAVED_WAITS, (Rows){ graph->waits, graph->n_waits });
-  write_table (writer, json, BD_SAVED_ORIGINS, (Rows){ graph->origins, graph->n_origins });
-  write_table (writer, json, BD_SAVED_OBJECTIVES, (Rows){ graph->objectives, graph->n_objectives });
-  write_table (writer, json, BD_SAVED_SUB_OBJECTIVES,
-               (Rows){ graph->sub_objectives, graph->n_sub_objectives });
-  write_table (writer, json, BD_SAVED_GRAPH_REQUESTS, (Rows){ graph->requests, graph->n_requests });
+  list_findings (findings, tables);
+  for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
+    write_table (writer, json, id, tables[id]);
 }
 
 void

@@ -15,6 +15,7 @@ typedef struct
   BdCollectionLog log;
   BdJanks janks;
   BdRequests requests;
+  const char **names; /* of the graph, once bd_saved_add_texts() has run; empty where unused */
 } BdFindings;
 
 /* Fills a zeroed @self. */
@@ -24,13 +25,15 @@ void bd_findings_clear (BdFindings *self);
 /* Marks the strings that the key refers to. The writer's reach must be sealed. */
 void bd_saved_mark_strings (BdFirefoxWriter *writer);
 
+/* Adds the key's texts that are not among those strings, which must be sealed. */
+void bd_saved_add_texts (BdFirefoxWriter *writer, BdFindings *findings, BdAllocator *allocator);
+
 /* The members of the key's top level, in two parts. */
 void
 bd_saved_write_profile (const BdFirefoxWriter *writer, BdJsonWriter *json, BdAllocator *allocator);
 void bd_saved_write_findings (const BdFirefoxWriter *writer,
                               BdJsonWriter *json,
-                              const BdFindings *findings,
-                              BdAllocator *allocator);
+                              const BdFindings *findings);
 
 /* The elements that a track or a counter adds to `threads`, `series` and `counters`. */
 void bd_saved_write_thread (const BdFirefoxWriter *writer,

@@ -70,14 +70,6 @@ bd_firefox_convert_markers (BdFirefoxConversion *self,
   bd_firefox_move_column (&thread->track->markers, &thread->markers);
 }
 
-static BdStringId
-add_member (BdBuilder *builder, BdSlice object, const char *key)
-{
-  g_autofree char *text = bd_json_path_dup_string (object, key);
-
-  return text != NULL ? bd_builder_add_string (builder, text) : 0;
-}
-
 static gboolean
 is_string_index (BdSlice type, BdSlice field, gboolean text_is_indexed)
 {
@@ -106,14 +98,14 @@ add_fields (BdBuilder *builder, BdSlice schema, BdStringId type, gboolean text_i
   while (bd_json_next_element (&json))
     {
       BdSlice text = bd_json_read_raw (&json);
-      BdMarkerField field = { .type = type, .key = add_member (builder, text, "key") };
+      BdMarkerField field = { .type = type, .key = bd_firefox_add_member (builder, text, "key") };
 
       /* An entry without a key is a fixed remark. */
       if (field.key == 0)
         continue;
 
-      field.label = add_member (builder, text, "label");
-      field.format = add_member (builder, text, "format");
+      field.label = bd_firefox_add_member (builder, text, "label");
+      field.format = bd_firefox_add_member (builder, text, "format");
       field.is_string_index =
           is_string_index (bd_json_path_get_text (schema, "name"), text, text_is_indexed);
       bd_builder_add_marker_field (builder, &field);
@@ -129,7 +121,8 @@ bd_firefox_convert_marker_schemas (BdFirefoxConversion *self, gboolean is_raw)
   for (guint32 i = 0; i < definitions->len; i++)
     {
       BdSlice text = bd_builder_get_payload (self->builder, definitions->items[i]);
-      BdMarkerSchema schema = { add_member (self->builder, text, "name"), definitions->items[i] };
+      BdMarkerSchema schema = { bd_firefox_add_member (self->builder, text, "name"),
+                                definitions->items[i] };
 
       if (schema.type != 0 && bd_builder_add_marker_schema (self->builder, &schema))
         add_fields (self->builder, text, schema.type, text_is_indexed);

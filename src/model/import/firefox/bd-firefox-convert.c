@@ -56,6 +56,8 @@ add_track (const ProcessState *state, const BdFirefoxThread *thread)
   track->pid = thread->pid != 0 ? thread->pid : add_number (builder, state->number);
   track->tid = thread->tid != 0 ? thread->tid : add_number (builder, track->index + 1);
   track->process_name = thread->process_name;
+  track->is_private = thread->is_private;
+  track->user_context = thread->user_context;
   track->is_main =
       thread->says_if_main
           ? thread->is_main
@@ -261,6 +263,8 @@ describe_file (BdBuilder *builder, const BdFirefoxMeta *meta, gboolean is_raw_fi
     bd_builder_set_format (builder, "firefox", N_ ("Firefox processed profile"));
 
   bd_builder_set_product (builder, meta->product);
+  bd_builder_set_provenance (
+      builder, &(BdProvenance){ meta->start_time_ns, meta->update_channel, meta->machine });
   bd_builder_set_interval (builder, meta->interval_ns);
 
   if (version > newest)

@@ -7,6 +7,7 @@
 #include "import/firefox/bd-firefox-pace.h"
 #include "import/firefox/bd-firefox-shared-stacks.h"
 #include "import/firefox/saved/bd-saved.h"
+#include "io/bd-json-path.h"
 
 gint64
 bd_firefox_process_get_shift (const BdFirefoxProcess *self)
@@ -88,6 +89,37 @@ read_counter (BdFirefoxReader *reader, gpointer data)
     clear_counter (&counter);
 }
 
+static BdStringId
+add_page_id (BdBuilder *builder, BdSlice page, const char *key)
+{
+  return bd_firefox_add_window_id (builder, bd_json_path_get_double (page, key, 0));
+}
+
+/* Pages refer to no table, so they go straight to the builder. Those of the oldest versions have
+ * no window, and nothing else that is read could refer to them.
+ */
+static void
+read_page (BdFirefoxReader *reader, gpointer data)
+{
+  BdBuilder *builder = reader->builder;
+  BdSlice text = bd_json_read_raw (reader->json);
+
+  if (bd_json_failed (reader->json))
+    return;
+
+  BdWebPage page = { add_page_id (builder, text, "innerWindowID") };
+
+  page.embedder = add_page_id (builder, text, "embedderInnerWindowID");
+  page.tab = add_page_id (builder, text, "tabID");
+  if (page.tab == 0)
+    page.tab = add_page_id (builder, text, "browsingContextID");
+  page.url = bd_firefox_add_member (builder, text, "url");
+  page.icon = bd_firefox_add_member (builder, text, "favicon");
+  page.is_private = bd_json_path_get_boolean (text, "isPrivateBrowsing");
+  if (page.window != 0)
+    bd_builder_add_page (builder, &page);
+}
+
 /* Counts a thread or process. Each costs far more memory than the few bytes that declare it. */
 static gboolean
 admit (BdFirefoxReader *reader, guint32 n_so_far)
@@ -142,6 +174,8 @@ read_process_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
     bd_firefox_libraries_read (&process->libraries, reader);
   else if (bd_slice_is (key, "threads"))
     bd_firefox_shared_stacks_make_during (process, reader, read_thread);
+  else if (bd_slice_is (key, "pages"))
+    bd_firefox_read_array (reader, read_page, NULL);
   else if (bd_slice_is (key, "counters"))
     bd_firefox_read_array (reader, read_counter, process);
   else if (bd_slice_is (key, "pausedRanges"))

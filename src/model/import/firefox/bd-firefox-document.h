@@ -21,7 +21,7 @@ typedef struct
   BdIndexColumn location; /* raw files have this, processed ones @func */
   BdIndexColumn func, lib, relevant_for_js, implementation, line, inline_depth;
   BdIndexColumn category, subcategory, original_location, flags;
-  BdWeightColumn address;
+  BdWeightColumn address, window;
 } BdFirefoxFrameTable;
 
 typedef struct
@@ -85,6 +85,8 @@ typedef struct
   BdStringId name, process_name, process_type, pid, tid;
   gboolean is_main;
   gboolean says_if_main;
+  gboolean is_private;
+  guint32 user_context;
   gboolean is_whole; /* the file did not end inside it */
   guint64 offset;    /* in the file, for messages */
 
@@ -126,6 +128,8 @@ typedef struct
   gint64 start_time_ns;     /* since the epoch; 0 if unknown */
   gint64 interval_ns;
   BdStringId product;
+  BdStringId update_channel;
+  BdPayloadId machine;        /* see BdProvenance */
   gboolean is_from_gecko;     /* rather than from another profiler that writes this format */
   gboolean has_configuration; /* of Gecko's profiler, whose files may lack the other sign */
   gboolean is_from_backdraft;
@@ -133,7 +137,7 @@ typedef struct
   double cpu_unit_ns; /* 0 unless CPU use is given as time */
   gboolean cpu_is_cycles;
   BD_COLUMN (BdFirefoxCategory) categories;
-  BdIndexColumn subcategories;  /* of BdStringId */
+  BdIndexColumn subcategories;  /* of BdStringId, as in BdFrame */
   BdIndexColumn marker_schemas; /* of BdPayloadId */
 } BdFirefoxMeta;
 
@@ -170,6 +174,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdFirefoxDocument, bd_firefox_document_clear)
 
 /* What to add to a process's times to have them on the outermost one's clock, as far as known. */
 gint64 bd_firefox_process_get_shift (const BdFirefoxProcess *self);
+
+/* Returns the subcategory of a row of @frames, as BdFrame has it. */
+BdStringId bd_firefox_meta_get_subcategory (const BdFirefoxMeta *self,
+                                            const BdFirefoxFrameTable *frames,
+                                            guint32 row);
 
 /* The parts of reading, one a file. */
 void bd_firefox_meta_read (BdFirefoxMeta *self, BdFirefoxReader *reader);

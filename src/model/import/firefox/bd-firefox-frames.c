@@ -75,21 +75,14 @@ get_string (const BdFirefoxFrames *self, const BdIndexColumn *cells, guint32 row
 
 /* Newer processed files give a script's tier only as its subcategory. */
 static BdStringId
-find_tier (const BdFirefoxFrames *self, guint32 row)
+find_tier (const BdFirefoxFrames *self, guint32 row, BdStringId subcategory)
 {
   const BdFirefoxFrameTable *frames = &self->tables->frames;
   BdStringId implementation = get_string (self, &frames->implementation, row);
-  guint32 category = bd_cell_get_index (&frames->category, row);
-  guint32 subcategory = bd_cell_get_or_zero (&frames->subcategory, row);
 
-  if (implementation != 0 || subcategory == 0 || category >= self->meta->categories.len)
-    return implementation;
-
-  const BdFirefoxCategory *parent = &self->meta->categories.items[category];
-
-  return subcategory < parent->n_subcategories
-             ? self->meta->subcategories.items[parent->first_subcategory + subcategory]
-             : 0;
+  return implementation == 0 && bd_cell_get_or_zero (&frames->subcategory, row) != 0
+             ? subcategory
+             : implementation;
 }
 
 /* Adds a part of a string that the builder has, and may move while it adds. */
@@ -376,7 +369,10 @@ bd_firefox_frames_add (const BdFirefoxFrames *self, guint32 row, gboolean is_cal
 
   frame.function = bd_builder_add_function (self->builder, &function);
   frame.category = find_category (self, row, is_js);
-  frame.tier = is_js ? find_tier (self, row) : 0;
+  frame.subcategory = bd_firefox_meta_get_subcategory (self->meta, frames, row);
+  frame.tier = is_js ? find_tier (self, row, frame.subcategory) : 0;
+  frame.window =
+      bd_firefox_add_window_id (self->builder, bd_cell_get_number (&frames->window, row));
   return bd_builder_add_frame (self->builder, &frame);
 }
 

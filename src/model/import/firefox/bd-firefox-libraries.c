@@ -1,4 +1,5 @@
 #include "import/firefox/bd-firefox-document.h"
+#include "io/bd-number.h"
 #include "io/bd-words.h"
 
 /* The oldest Windows profiles give the two halves of a Breakpad id. */
@@ -9,12 +10,20 @@ typedef struct
   gint64 pdb_age;
 } Entry;
 
+/* Writers that hold all numbers as doubles give 4096.0 or 1.4e14. */
 static guint64
 read_address (BdJson *json)
 {
+  BdSlice text = bd_json_read_text (json);
   guint64 address;
+  double rounded;
 
-  return bd_words_parse_decimal (bd_json_read_text (json), &address) ? address : 0;
+  if (bd_words_parse_decimal (text, &address))
+    return address;
+  if (bd_number_scan_double (text, &rounded) == 0 || rounded < 0)
+    return 0;
+
+  return rounded < 0x1p64 ? (guint64) rounded : G_MAXUINT64;
 }
 
 static void

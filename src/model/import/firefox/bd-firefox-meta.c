@@ -1,11 +1,14 @@
 #include "import/firefox/bd-firefox-document.h"
+#include "import/firefox/saved/bd-saved-format.h"
+#include "io/bd-json-path.h"
 #include "io/bd-number.h"
 
 static void
 read_subcategory (BdFirefoxReader *reader, gpointer data)
 {
   BdFirefoxMeta *self = data;
-  BdStringId name = bd_firefox_read_string (reader);
+  BdSlice text = bd_json_read_text (reader->json);
+  BdStringId name = bd_slice_is (text, "Other") ? 0 : bd_builder_add_slice (reader->builder, text);
 
   bd_column_append (reader->allocator, &self->subcategories, name);
 }
@@ -82,13 +85,47 @@ read_milliseconds (BdJson *json)
              : 0;
 }
 
+static const char *
+find_machine_key (BdSlice key)
+{
+  const char *const *known = bd_saved_machine_keys;
+
+  while (*known != NULL && !bd_slice_is (key, *known))
+    known++;
+
+  return *known;
+}
+
+static void
+read_machine_member (BdFirefoxMeta *self, BdFirefoxReader *reader, const char *key)
+{
+  BdSlice value = bd_json_read_raw (reader->json);
+
+  if (value.len == 0 || value.data[0] == '{' || value.data[0] == '[')
+    return;
+
+  /* Each joining copies the members so far, so a key that comes again must not add one. */
+  if (bd_json_path_find (bd_builder_get_payload (reader->builder, self->machine), key).len > 0 ||
+      bd_slice_is (value, "null"))
+    return;
+
+  g_autofree char *member = g_strdup_printf ("{\"%s\":%.*s}", key, (int) value.len, value.data);
+
+  self->machine = bd_builder_join_payloads (
+      reader->builder, self->machine,
+      bd_builder_add_payload (reader->builder, bd_slice_from_string (member)));
+}
+
 static void
 read_meta_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
 {
   BdFirefoxMeta *self = data;
   BdJson *json = reader->json;
+  const char *machine_key = find_machine_key (key);
 
-  if (bd_slice_is (key, "version"))
+  if (machine_key != NULL)
+    read_machine_member (self, reader, machine_key);
+  else if (bd_slice_is (key, "version"))
     self->version = bd_json_read_int (json, 0);
   else if (bd_slice_is (key, "preprocessedProfileVersion"))
     self->processed_version = bd_json_read_int (json, 0);
@@ -98,8 +135,8 @@ read_meta_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
     self->interval_ns = read_milliseconds (json);
   else if (bd_slice_is (key, "product"))
     self->product = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "toolkit"))
-    self->is_from_gecko = bd_json_read_string (json).len > 0;
+  else if (bd_slice_is (key, "updateChannel"))
+    self->update_channel = bd_firefox_read_string (reader);
   else if (bd_slice_is (key, "configuration"))
     self->has_configuration = bd_slice_has_prefix (bd_json_read_raw (json), "{");
   else if (bd_slice_is (key, "importedFrom"))
@@ -119,6 +156,26 @@ bd_firefox_meta_read (BdFirefoxMeta *self, BdFirefoxReader *reader)
 {
   bd_firefox_read_object (reader, read_meta_member, self);
   self->is_whole = !bd_json_failed (reader->json);
+  self->is_from_gecko =
+      !self->is_from_backdraft &&
+      bd_json_path_get_text (bd_builder_get_payload (reader->builder, self->machine), "toolkit")
+              .len > 0;
+}
+
+BdStringId
+bd_firefox_meta_get_subcategory (const BdFirefoxMeta *self,
+                                 const BdFirefoxFrameTable *frames,
+                                 guint32 row)
+{
+  guint32 category = bd_cell_get_index (&frames->category, row);
+  guint32 subcategory = bd_cell_get_index (&frames->subcategory, row);
+
+  if (category >= self->categories.len ||
+      subcategory >= self->categories.items[category].n_subcategories)
+    return 0;
+
+  return self->subcategories
+      .items[self->categories.items[category].first_subcategory + subcategory];
 }
 
 void

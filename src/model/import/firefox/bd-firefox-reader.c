@@ -4,6 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "io/bd-json-path.h"
+#include "io/bd-number.h"
+
 /* Real files stay under 20. It bounds the recursion through child processes and slabs. */
 #define MAX_DEPTH 64
 
@@ -143,4 +146,42 @@ BdStringId
 bd_firefox_read_string (BdFirefoxReader *self)
 {
   return bd_builder_add_slice (self->builder, bd_json_read_text (self->json));
+}
+
+static BdStringId
+add_digits (BdBuilder *builder, gint64 number)
+{
+  char text[24];
+
+  g_snprintf (text, sizeof text, "%" G_GINT64_FORMAT, number);
+  return bd_builder_add_string (builder, text);
+}
+
+BdStringId
+bd_firefox_read_id (BdFirefoxReader *self)
+{
+  gboolean is_number = bd_json_peek (self->json) == BD_JSON_NUMBER;
+  BdSlice text = bd_json_read_text (self->json);
+  gint64 whole;
+  double exact;
+
+  if (is_number && bd_number_scan_scaled (text, 0, &whole) > 0 &&
+      bd_number_scan_double (text, &exact) > 0 && exact == (double) whole)
+    return add_digits (self->builder, whole);
+
+  return bd_builder_add_slice (self->builder, text);
+}
+
+BdStringId
+bd_firefox_add_window_id (BdBuilder *builder, double id)
+{
+  return id >= 1 && id <= 0x1p53 ? add_digits (builder, (gint64) id) : 0;
+}
+
+BdStringId
+bd_firefox_add_member (BdBuilder *builder, BdSlice object, const char *key)
+{
+  g_autofree char *text = bd_json_path_dup_string (object, key);
+
+  return text != NULL ? bd_builder_add_string (builder, text) : 0;
 }

@@ -28,6 +28,9 @@ void bd_firefox_read_array (BdFirefoxReader *self, BdFirefoxValueFunc read_eleme
 /* Reads a string, or a number as it is written, into the builder. */
 BdStringId bd_firefox_read_string (BdFirefoxReader *self);
 
+/* Like that, but a whole number gives its plain digits, even if it is written as 4096.0. */
+BdStringId bd_firefox_read_id (BdFirefoxReader *self);
+
 /* Reads the JSON that the next value, a string, holds. */
 void bd_firefox_read_embedded (BdFirefoxReader *self, BdFirefoxValueFunc read, gpointer data);
 
@@ -42,3 +45,9 @@ BdInput *bd_firefox_open_reference (BdFirefoxReader *self, BdSlabType *type);
 
 /* Returns a padded copy of @text for g_free(), or NULL when memory has run out. */
 char *bd_firefox_copy_text (BdFirefoxReader *self, BdSlice text);
+
+/* Returns the digits of the id of a window or tab, or 0 for what is no such id. */
+BdStringId bd_firefox_add_window_id (BdBuilder *builder, double id);
+
+/* Adds the string or number at @key of @object. Anything else gives 0. */
+BdStringId bd_firefox_add_member (BdBuilder *builder, BdSlice object, const char *key);

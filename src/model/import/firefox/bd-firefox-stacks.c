@@ -34,9 +34,28 @@ new_map (BdAllocator *allocator, gsize n_items)
   return map != NULL ? memset (map, 0xff, n_items * sizeof *map) : NULL;
 }
 
+/* Vernier gives a thread without samples one stack, whose frame is null. */
+static gboolean
+is_null_frame (const BdFirefoxFrameTable *frames, guint32 row)
+{
+  return row == BD_NONE || (row < frames->n_rows && frames->location.len == 0 &&
+                            bd_cell_get_index (&frames->func, row) == BD_NONE);
+}
+
+static BdFrameIndex
+add_unknown_frame (BdBuilder *builder)
+{
+  BdFunction function = { bd_builder_add_string (builder, "(unknown)") };
+
+  return bd_builder_add_plain_frame (builder, &function, BD_NONE);
+}
+
 static BdFrameIndex
 get_frame (BdFirefoxStacks *self, guint32 row, gboolean is_caller)
 {
+  if (G_UNLIKELY (is_null_frame (&self->frames.tables->frames, row)))
+    return add_unknown_frame (self->frames.builder);
+
   is_caller = is_caller && self->has_return_addresses;
 
   BdFrameIndex *cached = &self->frame_cache[(gsize) row * 2 + (is_caller ? 1 : 0)];
@@ -65,7 +84,7 @@ add_stack (BdFirefoxStacks *self, guint32 row, gboolean is_caller)
   const BdFirefoxTables *tables = self->frames.tables;
   BdBuilder *builder = self->frames.builder;
   guint32 parent_row = get_parent (&tables->stacks, row);
-  guint32 frame_row = tables->stacks.frame.items[row];
+  guint32 frame_row = bd_cell_get_index (&tables->stacks.frame, row);
   BdStackIndex parent = parent_row != BD_NONE ? self->callers[parent_row] : BD_NONE;
   BdFrameIndex frame = get_frame (self, frame_row, is_caller);
 
@@ -91,14 +110,15 @@ check_row (BdFirefoxStacks *self, guint32 row, GError **error)
   const BdFirefoxTables *tables = self->frames.tables;
   guint32 parent = get_parent (&tables->stacks, row);
   guint32 frame = bd_cell_get_index (&tables->stacks.frame, row);
+  gboolean has_frame = !is_null_frame (&tables->frames, frame);
 
   if (parent != BD_NONE && parent >= row)
     g_set_error (error, BD_ERROR, BD_ERROR_MALFORMED,
                  _ ("the caller of stack %u does not come before it"), row);
-  else if (frame >= tables->frames.n_rows)
+  else if (has_frame && frame >= tables->frames.n_rows)
     g_set_error (error, BD_ERROR, BD_ERROR_MALFORMED,
                  _ ("the frame of stack %u is not in the frame table"), row);
-  else if (!bd_firefox_frames_has_name (&self->frames, frame))
+  else if (has_frame && !bd_firefox_frames_has_name (&self->frames, frame))
     g_set_error (error, BD_ERROR, BD_ERROR_MALFORMED,
                  _ ("the name of frame %u is not in the function and string tables"), frame);
   else

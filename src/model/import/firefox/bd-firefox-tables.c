@@ -92,6 +92,7 @@ read_frames (BdFirefoxFrameTable *frames, BdFirefoxReader *reader)
     { "inlineDepth", BD_CELL_INDEX, &frames->inline_depth },
     { "category", BD_CELL_INDEX, &frames->category },
     { "subcategory", BD_CELL_INDEX, &frames->subcategory },
+    { "innerWindowID", BD_CELL_NUMBER, &frames->window },
     { "originalLocation", BD_CELL_INDEX, &frames->original_location },
     { "flags", BD_CELL_INDEX, &frames->flags },
     { NULL },
@@ -245,4 +246,5 @@ bd_firefox_tables_clear (BdFirefoxTables *self)
   for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
     bd_column_clear (columns[i]);
   bd_column_clear (&self->frames.address);
+  bd_column_clear (&self->frames.window);
 }

@@ -120,9 +120,13 @@ read_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
   else if (bd_slice_is (key, "processType"))
     self->process_type = bd_firefox_read_string (reader);
   else if (bd_slice_is (key, "pid"))
-    self->pid = bd_firefox_read_string (reader);
+    self->pid = bd_firefox_read_id (reader);
   else if (bd_slice_is (key, "tid"))
-    self->tid = bd_firefox_read_string (reader);
+    self->tid = bd_firefox_read_id (reader);
+  else if (bd_slice_is (key, "isPrivateBrowsing"))
+    self->is_private = bd_json_read_boolean (reader->json);
+  else if (bd_slice_is (key, "userContextId"))
+    self->user_context = (guint32) bd_json_read_int (reader->json, 0);
   else if (bd_slice_is (key, "samples"))
     start_reading_samples (self, reader);
   else if (bd_slice_is (key, "pausedRanges"))

@@ -73,9 +73,10 @@ bd_gecko_get_text (const BdGeckoLinker *self, const BdGeckoEvent *event, const c
 {
   const BdTrack *track = &self->profile->tracks[event->track];
   BdSlice value = bd_json_path_find (bd_gecko_get_payload (self, event), key);
-  guint64 index;
+  gint64 index;
 
-  if (bd_number_scan_decimal (value, &index) > 0 && index < track->n_payload_strings)
+  if (bd_number_scan_scaled (value, 0, &index) > 0 && index >= 0 &&
+      index < track->n_payload_strings)
     return bd_interner_get (&self->profile->strings, track->payload_strings[index]);
 
   return bd_json_path_get_text (value, "");

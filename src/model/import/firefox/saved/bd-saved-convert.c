@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "import/firefox/bd-firefox-convert.h"
+#include "io/bd-number.h"
 #include "profile/bd-builder-cancel.h"
 #include "profile/bd-builder-times.h"
 #include "symbols/bd-runtime-code.h"
@@ -56,6 +57,34 @@ map_all_cells (BdSaved *saved, BdSavedType type, const BdIndexColumn *map)
   map_cells (saved->counters.items, saved->counters.len, type, map);
 }
 
+/* The tables of the top level are the only ones with texts. An index that leads nowhere gives the
+ * empty text.
+ */
+static void
+look_up_texts (const Conversion *self)
+{
+  for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
+    {
+      const BdSavedTable *table = &bd_saved_tables[id];
+      const BdSavedRows *rows = &self->saved->top.tables[id];
+
+      for (guint f = 0; f < table->n_fields; f++)
+        for (guint32 row = 0; table->fields[f].type == BD_SAVED_TEXT && row < rows->len; row++)
+          {
+            const char **cell =
+                (gpointer) ((char *) rows->items + row * table->row_size + table->fields[f].offset);
+            guint64 index = BD_NONE;
+
+            bd_number_scan_decimal (bd_slice_from_string (*cell), &index);
+
+            BdStringId string = get_string (self, (guint32) MIN (index, BD_NONE));
+
+            *cell = g_string_chunk_insert_const (
+                self->saved->texts, bd_builder_get_string (self->builder, string).data);
+          }
+    }
+}
+
 static void
 add_functions (Conversion *self)
 {
@@ -96,6 +125,8 @@ add_frames (Conversion *self)
         .line = bd_cell_get_or_zero (&frames->line, i),
         .inline_depth = bd_cell_get_or_zero (&frames->inline_depth, i),
         .tier = rows[i].tier,
+        .subcategory = bd_firefox_meta_get_subcategory (&self->process->meta, frames, i),
+        .window = bd_firefox_add_window_id (self->builder, bd_cell_get_number (&frames->window, i)),
       };
 
       bd_column_append (self->allocator, &self->frames,
@@ -234,6 +265,8 @@ add_track (Conversion *self, BdSavedSection *section, BdFirefoxThread *thread)
   track->pid = thread->pid;
   track->tid = thread->tid;
   track->is_main = thread->is_main;
+  track->is_private = thread->is_private;
+  track->user_context = thread->user_context;
   track->name = row->name;
   track->process_name = row->process_name;
   track->nested_cut_ns = row->cut_ns;
@@ -346,6 +379,8 @@ convert (Conversion *self)
 {
   BdSaved *saved = self->saved;
 
+  if (saved->version >= BD_SAVED_FIRST_VERSION_WITH_INDEXED_TEXTS)
+    look_up_texts (self);
   map_all_cells (saved, BD_SAVED_STRING, &self->process->shared.strings);
   add_stack_tables (self);
   add_metrics (self);

@@ -12,6 +12,11 @@ G_STATIC_ASSERT (BD_FUNCTION_HAS_SUBJECT == 16);
 G_STATIC_ASSERT (BD_SPAN_CONTINUED == 1 && BD_SPAN_ENDS_AT_CUT == 2);
 G_STATIC_ASSERT (BD_MARKER_INSTANT == 1 && BD_MARKER_NO_START == 2 && BD_MARKER_NO_END == 4);
 
+const char *const bd_saved_machine_keys[] = {
+  "oscpu",      "platform", "abi",  "device",     "CPUName",   "physicalCPUs", "logicalCPUs",
+  "mainMemory", "toolkit",  "misc", "appBuildID", "sourceURL", "debug",        NULL,
+};
+
 static const char *const clocks[] = {
   [BD_CLOCK_UNKNOWN] = "unknown",
   [BD_CLOCK_MONOTONIC] = "monotonic",

@@ -11,7 +11,12 @@
  */
 
 #define BD_SAVED_KEY "backdraft"
-#define BD_SAVED_VERSION 1
+#define BD_SAVED_VERSION 2
+
+/* The Firefox Profiler uploads a key that it does not know as it is, and cleans only its own
+ * tables. So the key must hold no text of the profile. Version 1 had its texts in place.
+ */
+#define BD_SAVED_FIRST_VERSION_WITH_INDEXED_TEXTS 2
 
 /* Of the Firefox format around the key. Mozilla's tools upgrade a file before they change it, so
  * another version tells that the key may no longer match the rest.
@@ -25,6 +30,9 @@
 #define BD_SAVED_TYPE_KEY "kind"
 #define BD_SAVED_WRAPPER_TYPE "BackdraftEvent"
 
+/* The members of `meta` that make up BdProvenance.machine. NULL-terminated. */
+extern const char *const bd_saved_machine_keys[];
+
 typedef enum
 {
   BD_SAVED_TIME,    /* gint64, as its difference from the row before; BD_TIME_NEVER is null */
@@ -34,7 +42,7 @@ typedef enum
   BD_SAVED_BOOLEAN, /* gboolean, 0 or 1 */
   BD_SAVED_DOUBLE,
   BD_SAVED_HEX,  /* guint64, as text, since JSON readers keep only 53 bits; 0 is 0 */
-  BD_SAVED_TEXT, /* const char * */
+  BD_SAVED_TEXT, /* const char *, as its index in `shared.stringArray` */
   BD_SAVED_WORD, /* an enum, as a word */
 
   /* The rest are guint32, with null for BD_NONE. */

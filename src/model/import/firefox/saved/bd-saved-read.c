@@ -39,10 +39,11 @@ read_hex (BdJson *json)
   return value;
 }
 
+/* An index stays as its digits, since the strings and the version may come later in the file. */
 static const char *
 read_text (const Reading *self)
 {
-  BdSlice text = bd_json_read_string (self->json);
+  BdSlice text = bd_json_read_text (self->json);
   g_autofree char *valid = g_utf8_make_valid (text.data, (gssize) text.len);
 
   return g_string_chunk_insert (self->saved->texts, valid);
