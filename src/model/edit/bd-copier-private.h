@@ -124,18 +124,21 @@ bd_copy_holds (const BdCopySource *source, BdRange range)
 }
 
 /* Returns @text as the copy is to have it, for g_free(). Safe from any thread. */
-char *bd_copier_dup_text (const BdCopier *self, const char *text);
+char *bd_copier_dup_text (const BdCopier *self, BdTextKind kind, const char *text);
 
 /* bd-copy-tables.c. Each returns the copy's row, which it adds on first use. */
 gboolean bd_copy_tables_prepare (BdCopySource *source, GError **error);
-BdStringId bd_copy_text (BdCopier *self, BdSlice text);
-BdStringId bd_copy_string (BdCopySource *source, BdStringId string);
+BdStringId bd_copy_text (BdCopier *self, BdTextKind kind, BdSlice text);
+BdStringId bd_copy_string (BdCopySource *source, BdStringId string); /* as BD_TEXT_FREE */
+BdStringId bd_copy_string_as (BdCopySource *source, BdTextKind kind, BdStringId string);
 BdCategoryIndex bd_copy_category (BdCopySource *source, BdCategoryIndex category);
 BdStackIndex bd_copy_stack (BdCopySource *source, BdStackIndex stack); /* BD_NONE if dropped */
 
-/* @type is that of the marker, whose string indexes refer to @track, or 0. */
+BdPayloadId bd_copy_payload (BdCopySource *source, BdPayloadId payload);
+
+/* The marker's string indexes refer to @track. */
 BdPayloadId
-bd_copy_payload (BdCopySource *source, BdPayloadId payload, BdStringId type, const BdTrack *track);
+bd_copy_marker_payload (BdCopySource *source, const BdMarker *marker, const BdTrack *track);
 
 /* Adds nothing: gives BD_NONE for a stack that was not copied. */
 BdStackIndex bd_copy_find_stack (const BdCopySource *source, BdStackIndex stack);

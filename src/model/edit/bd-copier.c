@@ -179,14 +179,14 @@ bd_copier_warn (BdCopier *self, const char *format, ...)
 }
 
 char *
-bd_copier_dup_text (const BdCopier *self, const char *text)
+bd_copier_dup_text (const BdCopier *self, BdTextKind kind, const char *text)
 {
   if (self->scrubber == NULL)
     return g_strdup (text);
 
   GString *clean = g_string_new (NULL);
 
-  bd_scrubber_scrub_text (self->scrubber, bd_slice_from_string (text), clean);
+  bd_scrubber_scrub (self->scrubber, kind, bd_slice_from_string (text), clean);
   return g_string_free (clean, FALSE);
 }
 
@@ -240,11 +240,12 @@ copy_metrics (BdCopySource *source, GPtrArray *units, GError **error)
       const char *id = source->metric_ids[i] != NULL ? source->metric_ids[i]
                                                      : bd_profile_get_string (profile, metric->id);
       const char *unit = bd_profile_get_string (profile, metric->unit_name);
-      g_autofree char *clean_id = bd_copier_dup_text (self, id);
+      g_autofree char *clean_id = bd_copier_dup_text (self, BD_TEXT_FREE, id);
+      g_autofree char *clean_unit = bd_copier_dup_text (self, BD_TEXT_FREE, unit);
       g_autofree char *note =
-          bd_copier_dup_text (self, bd_profile_get_string (profile, metric->note));
+          bd_copier_dup_text (self, BD_TEXT_FREE, bd_profile_get_string (profile, metric->note));
       g_autofree char *alias =
-          bd_copier_dup_text (self, bd_profile_get_string (profile, metric->alias));
+          bd_copier_dup_text (self, BD_TEXT_FREE, bd_profile_get_string (profile, metric->alias));
       BdMetricIndex copy = bd_builder_add_metric (self->builder, clean_id, metric->unit);
 
       if (!bd_allocator_check (self->allocator, error))
@@ -254,7 +255,7 @@ copy_metrics (BdCopySource *source, GPtrArray *units, GError **error)
       if (copy == units->len)
         {
           g_ptr_array_add (units, bd_unconst (unit));
-          bd_builder_set_metric_unit_name (self->builder, copy, unit);
+          bd_builder_set_metric_unit_name (self->builder, copy, clean_unit);
           bd_builder_set_metric_note (self->builder, copy, note);
           bd_builder_set_metric_alias (self->builder, copy, alias);
         }
@@ -302,7 +303,7 @@ include_range (BdCopySource *source, GError **error)
 static void
 add_warning (BdCopier *self, const char *warning)
 {
-  g_autofree char *clean = bd_copier_dup_text (self, warning);
+  g_autofree char *clean = bd_copier_dup_text (self, BD_TEXT_FREE, warning);
 
   bd_builder_warn (self->builder, "%s", clean);
 }
@@ -347,10 +348,11 @@ copy_track (BdCopier *self, const BdThreadIdentity *identity)
   if (bd_allocator_failed (self->allocator))
     return;
 
-  track->pid = bd_copy_text (self, bd_slice_from_string (identity->pid));
-  track->tid = bd_copy_text (self, bd_slice_from_string (identity->tid));
-  track->process_name = bd_copy_text (self, bd_slice_from_string (identity->process_name));
-  track->name = bd_copy_text (self, bd_slice_from_string (identity->name));
+  track->pid = bd_copy_text (self, BD_TEXT_FREE, bd_slice_from_string (identity->pid));
+  track->tid = bd_copy_text (self, BD_TEXT_FREE, bd_slice_from_string (identity->tid));
+  track->process_name =
+      bd_copy_text (self, BD_TEXT_PROCESS_NAME, bd_slice_from_string (identity->process_name));
+  track->name = bd_copy_text (self, BD_TEXT_NAME, bd_slice_from_string (identity->name));
   track->is_main = identity->is_main;
 
   BdCopyParts parts = bd_copier_get_parts (self, track->index);

@@ -50,7 +50,7 @@ void bd_copy_source_rename_metric (BdCopySource *self, BdMetricIndex metric, con
 /* A run starts at @time_ns of the copy. See profile/bd-runs.h. */
 void bd_copier_start_run (BdCopier *self, gint64 time_ns);
 
-/* All text of the copy passes through @scrubber. */
+/* All text of the copy passes through @scrubber, and screenshots are left out. */
 void bd_copier_take_scrubber (BdCopier *self, BdScrubber *scrubber);
 
 /* Adds to the warnings of the sources. */

@@ -55,7 +55,7 @@ copy_spans (BdCopySource *source, const BdTrack *track, BdTrackBuilder *target)
           target->nested_cut_ns = range.end_ns;
           copy.flags &= ~(guint) BD_SPAN_ENDS_AT_CUT;
         }
-      copy.payload = bd_copy_payload (source, span->payload, 0, track);
+      copy.payload = bd_copy_payload (source, span->payload);
       copies[i] = target->nested_spans.len;
       bd_column_append (allocator, &target->nested_spans, copy);
     }
@@ -94,6 +94,9 @@ copy_markers (BdCopySource *source, const BdTrack *track, BdTrackBuilder *target
       /* The copier marks the runs anew, whichever threads stay. */
       if (marker->type == run_type || !touches (source, marker->start_ns, marker->end_ns))
         continue;
+      if (source->copier->scrubber != NULL &&
+          bd_private_fields_is_screenshot (bd_payload_owner (source->profile, marker)))
+        continue;
 
       BdRange range = bd_copy_clipped (source, (BdRange){ marker->start_ns, marker->end_ns });
       BdMarker copy = { range.start_ns, range.end_ns, .flags = get_flags (source, marker) };
@@ -102,7 +105,7 @@ copy_markers (BdCopySource *source, const BdTrack *track, BdTrackBuilder *target
       copy.category = bd_copy_category (source, marker->category);
       copy.type = bd_copy_string (source, marker->type);
       copy.stack = bd_copy_stack (source, marker->stack);
-      copy.payload = bd_copy_payload (source, marker->payload, marker->type, track);
+      copy.payload = bd_copy_marker_payload (source, marker, track);
       bd_column_append (source->copier->allocator, &target->markers, copy);
     }
 }
@@ -255,7 +258,7 @@ copy_source_schemas (BdCopySource *source, BdIdMap *owners)
     {
       BdMarkerSchema schema = { bd_copy_string (source, profile->marker_schemas[i].type) };
 
-      schema.definition = bd_copy_payload (source, profile->marker_schemas[i].definition, 0, NULL);
+      schema.definition = bd_copy_payload (source, profile->marker_schemas[i].definition);
       bd_builder_add_marker_schema (self->builder, &schema);
     }
 

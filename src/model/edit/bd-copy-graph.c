@@ -15,10 +15,10 @@ typedef struct
 } Mover;
 
 static BdCausalName
-move_name (const Mover *self, BdCausalName name)
+move_name (const Mover *self, BdTextKind kind, BdCausalName name)
 {
   g_autofree char *text =
-      bd_copier_dup_text (self->source->copier, bd_causal_graph_get_name (self->graph, name));
+      bd_copier_dup_text (self->source->copier, kind, bd_causal_graph_get_name (self->graph, name));
 
   return bd_causal_builder_add_name (self->builder, text);
 }
@@ -45,9 +45,10 @@ move_tasks (const Mover *self)
       BdRange range = bd_copy_clipped (self->source, (BdRange){ task->start_ns, task->end_ns });
 
       if (keeps_task (self, task))
-        bd_causal_builder_add_task (self->builder, &(BdTask){ range.start_ns, range.end_ns,
-                                                              self->source->targets[task->track],
-                                                              move_name (self, task->name) });
+        bd_causal_builder_add_task (self->builder,
+                                    &(BdTask){ range.start_ns, range.end_ns,
+                                               self->source->targets[task->track],
+                                               move_name (self, BD_TEXT_NAME, task->name) });
     }
 }
 
@@ -85,7 +86,7 @@ move_request (const Mover *self, guint32 index, BdIdMap *copies)
 
   for (BdNetworkPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
     request.phases[phase] = bd_copy_clipped (self->source, request.phases[phase]);
-  request.url = move_name (self, request.url);
+  request.url = move_name (self, BD_TEXT_URL, request.url);
   copy = bd_causal_builder_add_request (self->builder, &request);
   bd_id_map_set (copies, bd_causal_builder_get_allocator (self->builder), 0, index, copy);
 
@@ -111,7 +112,7 @@ move_edges (const Mover *self)
       edge.ready_ns = wait.end_ns;
       edge.scope_start_ns = bd_copy_time (self->source, edge.scope_start_ns);
       edge.scope_end_ns = bd_copy_time (self->source, edge.scope_end_ns);
-      edge.name = move_name (self, edge.name);
+      edge.name = move_name (self, BD_TEXT_NAME, edge.name);
       if (edge.request != BD_NONE)
         edge.request = move_request (self, edge.request, &requests);
       bd_causal_builder_add_edge (self->builder, &edge);
@@ -133,7 +134,7 @@ move_waits (const Mover *self)
       wait.start_ns = range.start_ns;
       wait.end_ns = range.end_ns;
       wait.task = find_task (self, wait.task);
-      wait.name = move_name (self, wait.name);
+      wait.name = move_name (self, BD_TEXT_NAME, wait.name);
       wait.stack = bd_restack_map_stack (self->copy, BD_COPIER_HOOK,
                                          bd_copy_find_stack (self->source, wait.stack));
       wait.holder = wait.holder != BD_NONE ? self->source->targets[wait.holder] : BD_NONE;
@@ -151,7 +152,7 @@ move_origins (const Mover *self)
       origin.task = find_task_at (self, origin.task, origin.time_ns);
       origin.time_ns = bd_copy_time (self->source, origin.time_ns);
       origin.dispatch_ns = bd_copy_time (self->source, origin.dispatch_ns);
-      origin.name = move_name (self, origin.name);
+      origin.name = move_name (self, BD_TEXT_FREE, origin.name);
       bd_causal_builder_add_origin (self->builder, &origin);
     }
 }
@@ -169,7 +170,7 @@ move_objectives (const Mover *self)
       objective.task = find_task_at (self, objective.task, objective.time_ns);
       objective.time_ns = bd_copy_time (self->source, objective.time_ns);
       objective.task_time_ns = bd_copy_time (self->source, objective.task_time_ns);
-      objective.name = move_name (self, objective.name);
+      objective.name = move_name (self, BD_TEXT_FREE, objective.name);
 
       guint32 number = bd_causal_builder_add_objective (self->builder, &objective);
 
@@ -181,7 +182,7 @@ move_objectives (const Mover *self)
           sub.task = find_task_at (self, sub.task, sub.time_ns);
           sub.time_ns = bd_copy_time (self->source, sub.time_ns);
           sub.objective = number;
-          sub.name = move_name (self, sub.name);
+          sub.name = move_name (self, BD_TEXT_NAME, sub.name);
           if (number != BD_NONE)
             bd_causal_builder_add_sub_objective (self->builder, &sub);
         }
@@ -191,13 +192,16 @@ move_objectives (const Mover *self)
 static void
 move_sentences (const Mover *self)
 {
+  g_autofree char *advice =
+      bd_copier_dup_text (self->source->copier, BD_TEXT_FREE,
+                          bd_causal_graph_get_name (self->graph, self->graph->advice));
+
   if (self->graph->advice != 0)
-    bd_causal_builder_set_advice (self->builder,
-                                  bd_causal_graph_get_name (self->graph, self->graph->advice));
+    bd_causal_builder_set_advice (self->builder, advice);
 
   for (const char *const *warning = self->graph->warnings; *warning != NULL; warning++)
     {
-      g_autofree char *clean = bd_copier_dup_text (self->source->copier, *warning);
+      g_autofree char *clean = bd_copier_dup_text (self->source->copier, BD_TEXT_FREE, *warning);
 
       bd_causal_builder_warn (self->builder, "%s", clean);
     }

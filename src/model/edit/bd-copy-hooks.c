@@ -11,7 +11,7 @@
 static const char *
 keep_text (const BdCopier *copier, GStringChunk *chunk, const char *text)
 {
-  g_autofree char *clean = bd_copier_dup_text (copier, text);
+  g_autofree char *clean = bd_copier_dup_text (copier, BD_TEXT_FREE, text);
 
   return g_string_chunk_insert_const (chunk, clean);
 }
@@ -151,7 +151,10 @@ move_request (const BdCopySource *source,
   for (BdPhase phase = 0; phase < BD_N_PHASES; phase++)
     if (row.phases[phase].start_ns != row.phases[phase].end_ns)
       row.phases[phase] = bd_copy_range (source, row.phases[phase]);
-  row.url = keep_text (source->copier, requests->texts, row.url);
+
+  g_autofree char *url = bd_copier_dup_text (source->copier, BD_TEXT_URL, row.url);
+
+  row.url = g_string_chunk_insert_const (requests->texts, url);
   row.method = keep_text (source->copier, requests->texts, row.method);
   row.mime_type = keep_text (source->copier, requests->texts, row.mime_type);
   bd_column_append (&requests->allocator, &requests->rows, row);

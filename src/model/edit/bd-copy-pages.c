@@ -60,7 +60,7 @@ bd_copy_pages (BdCopier *self)
           page.window = bd_copy_window_id (source, page.window);
           page.embedder = bd_copy_window_id (source, page.embedder);
           page.tab = bd_copy_window_id (source, page.tab);
-          page.url = bd_copy_string (source, page.url);
+          page.url = bd_copy_string_as (source, BD_TEXT_URL, page.url);
           page.icon = self->scrubber == NULL ? bd_copy_string (source, page.icon) : 0;
           bd_builder_add_page (self->builder, &page);
         }
@@ -95,7 +95,7 @@ bd_copy_provenance (BdCopier *self)
       if (copy.update_channel == 0 || is_protected_channel (source->profile))
         copy.update_channel = bd_copy_string (source, own->update_channel);
       if (copy.machine == 0)
-        copy.machine = bd_copy_payload (source, own->machine, 0, NULL);
+        copy.machine = bd_copy_payload (source, own->machine);
     }
 
   bd_builder_set_provenance (self->builder, &copy);

@@ -69,41 +69,34 @@ bd_copy_tables_prepare (BdCopySource *source, GError **error)
   return bd_allocator_check (allocator, error);
 }
 
-static BdSlice
-scrub (BdCopier *self, void (*how) (BdScrubber *, BdSlice, GString *), BdSlice text)
+BdStringId
+bd_copy_text (BdCopier *self, BdTextKind kind, BdSlice text)
 {
   if (self->scrubber == NULL)
-    return text;
+    return bd_builder_add_slice (self->builder, text);
 
-  how (self->scrubber, text, g_string_truncate (self->scratch, 0));
-  return (BdSlice){ self->scratch->str, self->scratch->len };
-}
-
-BdStringId
-bd_copy_text (BdCopier *self, BdSlice text)
-{
-  return bd_builder_add_slice (self->builder, scrub (self, bd_scrubber_scrub_text, text));
+  bd_scrubber_scrub (self->scrubber, kind, text, g_string_truncate (self->scratch, 0));
+  return bd_builder_add_slice (self->builder, (BdSlice){ self->scratch->str, self->scratch->len });
 }
 
 BdStringId
 bd_copy_string (BdCopySource *source, BdStringId string)
 {
   if (source->strings[string] == 0)
-    source->strings[string] =
-        bd_copy_text (source->copier, bd_interner_get (&source->profile->strings, string)) + 1;
+    source->strings[string] = bd_copy_text (source->copier, BD_TEXT_FREE,
+                                            bd_interner_get (&source->profile->strings, string)) +
+                              1;
 
   return source->strings[string] - 1;
 }
 
-static BdStringId
-copy_location (BdCopySource *source, BdStringId string)
+BdStringId
+bd_copy_string_as (BdCopySource *source, BdTextKind kind, BdStringId string)
 {
   if (source->copier->scrubber == NULL)
     return bd_copy_string (source, string);
 
-  return bd_builder_add_slice (source->copier->builder,
-                               scrub (source->copier, bd_scrubber_scrub_location,
-                                      bd_interner_get (&source->profile->strings, string)));
+  return bd_copy_text (source->copier, kind, bd_interner_get (&source->profile->strings, string));
 }
 
 BdCategoryIndex
@@ -130,11 +123,12 @@ static BdLibraryIndex
 copy_library (BdCopySource *source, BdLibraryIndex library)
 {
   BdLibrary row = source->profile->libraries[library];
+  BdTextKind name_kind = bd_scrubber_classify_library (source->profile, &row);
 
-  row.name = copy_location (source, row.name);
-  row.path = copy_location (source, row.path);
-  row.debug_name = copy_location (source, row.debug_name);
-  row.debug_path = copy_location (source, row.debug_path);
+  row.name = bd_copy_string_as (source, name_kind, row.name);
+  row.path = bd_copy_string_as (source, BD_TEXT_FILE_NAME, row.path);
+  row.debug_name = bd_copy_string_as (source, name_kind, row.debug_name);
+  row.debug_path = bd_copy_string_as (source, BD_TEXT_FILE_NAME, row.debug_path);
   row.build_id = bd_copy_string (source, row.build_id);
   row.breakpad_id = bd_copy_string (source, row.breakpad_id);
 
@@ -149,7 +143,7 @@ copy_function (BdCopySource *source, BdFunctionIndex function)
       BdFunction row = source->profile->functions[function];
 
       row.name = bd_copy_string (source, row.name);
-      row.file = copy_location (source, row.file);
+      row.file = bd_copy_string_as (source, bd_scrubber_classify_file (&row), row.file);
       row.library = row.library != 0 ? copy_library (source, row.library) : 0;
       source->functions[function] = bd_builder_add_function (source->copier->builder, &row) + 1;
     }
@@ -263,13 +257,19 @@ add_payload_string (BdCopier *self, BdStringId string)
   return index;
 }
 
-/* Fills @numbers with the string indexes in @json, in order, and returns how many there are. */
-static guint
-find_string_indexes (const BdCopySource *source, BdSlice json, BdStringId type, BdSlice *numbers)
+typedef struct
 {
-  guint n_numbers = 0;
+  BdSlice number;
+  BdStringId key;
+} StringIndex;
 
-  for (guint32 i = 0; i < source->string_fields.len && n_numbers < MAX_STRING_FIELDS; i++)
+/* Fills @found with the string indexes in @json, in order, and returns how many there are. */
+static guint
+find_string_indexes (const BdCopySource *source, BdSlice json, BdStringId type, StringIndex *found)
+{
+  guint n_found = 0;
+
+  for (guint32 i = 0; i < source->string_fields.len && n_found < MAX_STRING_FIELDS; i++)
     {
       const BdMarkerField *field = &source->profile->marker_fields[source->string_fields.items[i]];
 
@@ -277,51 +277,84 @@ find_string_indexes (const BdCopySource *source, BdSlice json, BdStringId type, 
         continue;
 
       BdSlice value = bd_json_path_find (json, bd_profile_get_string (source->profile, field->key));
-      guint position = n_numbers;
+      guint position = n_found;
 
       if (value.len == 0 || !g_ascii_isdigit (value.data[0]))
         continue;
 
-      for (; position > 0 && numbers[position - 1].data > value.data; position--)
-        numbers[position] = numbers[position - 1];
-      numbers[position] = value;
-      n_numbers++;
+      for (; position > 0 && found[position - 1].number.data > value.data; position--)
+        found[position] = found[position - 1];
+      found[position] = (StringIndex){ value, field->key };
+      n_found++;
     }
 
-  return n_numbers;
+  return n_found;
+}
+
+static BdPayloadId
+add_payload (BdCopier *self, BdPayloadOwner owner, BdSlice json)
+{
+  if (self->scrubber == NULL)
+    return bd_builder_add_payload (self->builder, json);
+
+  bd_scrubber_scrub_json (self->scrubber, owner, json, g_string_truncate (self->scratch, 0));
+  return bd_builder_add_payload (self->builder,
+                                 (BdSlice){ self->scratch->str, self->scratch->len });
 }
 
 BdPayloadId
-bd_copy_payload (BdCopySource *source, BdPayloadId payload, BdStringId type, const BdTrack *track)
+bd_copy_payload (BdCopySource *source, BdPayloadId payload)
+{
+  return add_payload (source->copier, BD_NO_PAYLOAD_OWNER,
+                      bd_profile_get_payload (source->profile, payload));
+}
+
+static guint32
+copy_string_index (BdCopySource *source,
+                   BdPayloadOwner owner,
+                   const BdTrack *track,
+                   StringIndex field)
 {
   BdCopier *self = source->copier;
-  BdSlice json = bd_profile_get_payload (source->profile, payload);
-  BdSlice numbers[MAX_STRING_FIELDS];
-  guint n_numbers =
-      type != 0 && payload != 0 ? find_string_indexes (source, json, type, numbers) : 0;
-  g_autoptr (GString) renumbered = n_numbers > 0 ? g_string_sized_new (json.len) : NULL;
+  gint64 index = bd_json_path_get_int (field.number, "", BD_NONE);
+  BdStringId string = index < track->n_payload_strings ? track->payload_strings[index] : 0;
+  BdTextKind kind =
+      self->scrubber != NULL
+          ? bd_scrubber_classify_field (self->scrubber, owner,
+                                        bd_interner_get (&source->profile->strings, field.key))
+          : BD_TEXT_FREE;
+
+  return add_payload_string (self, bd_copy_string_as (source, kind, string));
+}
+
+BdPayloadId
+bd_copy_marker_payload (BdCopySource *source, const BdMarker *marker, const BdTrack *track)
+{
+  BdPayloadOwner owner = bd_payload_owner (source->profile, marker);
+  BdSlice json = bd_profile_get_payload (source->profile, marker->payload);
+  StringIndex fields[MAX_STRING_FIELDS];
+  guint n_fields = marker->type != 0 && marker->payload != 0
+                       ? find_string_indexes (source, json, marker->type, fields)
+                       : 0;
+
+  if (n_fields == 0)
+    return add_payload (source->copier, owner, json);
+
+  g_autoptr (GString) renumbered = g_string_sized_new (json.len);
   const char *copied = json.data;
 
-  for (guint i = 0; i < n_numbers; i++)
+  for (guint i = 0; i < n_fields; i++)
     {
-      gint64 index = bd_json_path_get_int (numbers[i], "", BD_NONE);
-      BdStringId string = index < track->n_payload_strings ? track->payload_strings[index] : 0;
-
       /* A schema may list a key twice. */
-      if (numbers[i].data < copied)
+      if (fields[i].number.data < copied)
         continue;
 
-      g_string_append_len (renumbered, copied, numbers[i].data - copied);
+      g_string_append_len (renumbered, copied, fields[i].number.data - copied);
       g_string_append_printf (renumbered, "%u",
-                              add_payload_string (self, bd_copy_string (source, string)));
-      copied = bd_slice_end (numbers[i]);
+                              copy_string_index (source, owner, track, fields[i]));
+      copied = bd_slice_end (fields[i].number);
     }
 
-  if (renumbered != NULL)
-    {
-      g_string_append_len (renumbered, copied, bd_slice_end (json) - copied);
-      json = (BdSlice){ renumbered->str, renumbered->len };
-    }
-
-  return bd_builder_add_payload (self->builder, scrub (self, bd_scrubber_scrub_json, json));
+  g_string_append_len (renumbered, copied, bd_slice_end (json) - copied);
+  return add_payload (source->copier, owner, (BdSlice){ renumbered->str, renumbered->len });
 }

@@ -57,13 +57,14 @@ merge_runs (const BdEdits *self, const BdProfile *profile, GError **error)
   return self->merge_runs ? bd_run_merging_apply (profile, error) : bd_profile_ref (profile);
 }
 
+/* A name may outlast the event that has its URL, so the scrubber learns from the @whole profile. */
 static BdProfile *
-strip (const BdEdits *self, const BdProfile *profile, GError **error)
+strip (const BdEdits *self, const BdProfile *whole, const BdProfile *profile, GError **error)
 {
   if (self->strip == 0)
     return bd_profile_ref (profile);
 
-  BdScrubber *scrubber = bd_scrubber_new (profile, self->strip, error);
+  BdScrubber *scrubber = bd_scrubber_new (whole, self->strip, error);
 
   if (scrubber == NULL)
     return NULL;
@@ -84,21 +85,18 @@ bd_edits_apply (const BdEdits *self,
                 GCancellable *cancellable,
                 GError **error)
 {
-  static BdProfile *(*const steps[]) (const BdEdits *, const BdProfile *, GError **) = {
-    select_parts,
-    merge_runs,
-    strip,
-  };
-  BdProfile *edited = bd_profile_ref (profile);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
 
-  for (gsize i = 0; edited != NULL && i < G_N_ELEMENTS (steps); i++)
-    {
-      g_autoptr (BdProfile) before = edited;
+  g_autoptr (BdProfile) selected = select_parts (self, profile, error);
 
-      edited = g_cancellable_set_error_if_cancelled (cancellable, error)
-                   ? NULL
-                   : steps[i](self, before, error);
-    }
+  if (selected == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
 
-  return edited;
+  g_autoptr (BdProfile) merged = merge_runs (self, selected, error);
+
+  if (merged == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+
+  return strip (self, profile, merged, error);
 }

@@ -66,11 +66,12 @@ bd_locator_take_word (BdSlice *text)
   return bd_slice_between (start, text->data);
 }
 
-BdSlice
-bd_locator_trim (BdSlice locator)
+/* Leaves out the punctuation that closes a sentence or a bracket around @locator. */
+static BdSlice
+trim (BdSlice locator)
 {
   while (locator.len > 1)
-    if (is_one_of (locator.data[locator.len - 1], ")]}.,;:'"))
+    if (is_one_of (locator.data[locator.len - 1], ")]}>.,;:'\""))
       locator.len--;
     else if (bd_slice_has_suffix (locator, "”"))
       locator.len -= strlen ("”");
@@ -108,7 +109,7 @@ bd_url_parts_learn (BdUrlParts *self, BdSlice text)
       if (text.len == 0 || ends_word (text.data[0]))
         continue;
 
-      BdSlice url = bd_locator_trim (bd_locator_take_word (&text));
+      BdSlice url = trim (bd_locator_take_word (&text));
       const char *slash = memchr (url.data, '/', url.len);
       const char *at = memchr (url.data, '@', slash != NULL ? (gsize) (slash - url.data) : url.len);
 
@@ -191,7 +192,7 @@ bd_locator_find_url (BdSlice word, const BdUrlParts *known)
       if (is_host_char (word.data[i]) && (is_relative_url || starts_url (rest, known)))
         return rest.data;
       if (word.data[i] == '/' && i <= 1 &&
-          (is_relative_url || bd_interner_find (&known->parts, bd_locator_trim (rest)) != BD_NONE))
+          (is_relative_url || bd_interner_find (&known->parts, trim (rest)) != BD_NONE))
         return rest.data;
     }
 
@@ -284,8 +285,9 @@ bd_locator_find_path (BdSlice word)
   return NULL;
 }
 
-const char *
-bd_locator_extend_path (BdSlice rest)
+/* Returns where a path ends that may go on, after a space, in @rest. */
+static const char *
+extend_path (BdSlice rest)
 {
   const char *end = rest.data;
 
@@ -304,4 +306,90 @@ bd_locator_extend_path (BdSlice rest)
     }
 
   return end;
+}
+
+static gboolean
+holds_document (BdSlice url)
+{
+  return starts_with_any (url, (const char *const[]){ "data:", "javascript:", NULL });
+}
+
+/* A locator with a quotation mark or a brace inside was not encoded, so it may have spaces too. */
+static gboolean
+is_unencoded (BdSlice word)
+{
+  BdSlice inside = trim (word);
+
+  for (gsize i = 0; i < inside.len; i++)
+    if (is_one_of (inside.data[i], "\"'{<") ||
+        bd_slice_has_prefix (rest_from (inside, inside.data + i), "“"))
+      return TRUE;
+
+  /* In `?q=" a"`, what looks like a closing mark opens the value. */
+  return inside.len < word.len && is_one_of (inside.data[inside.len], "\"'") &&
+         bd_slice_has_suffix (inside, "=");
+}
+
+BdSlice
+bd_locator_take (BdSlice text, gboolean is_path)
+{
+  BdSlice word = { text.data, 0 };
+
+  while (word.len < text.len && (guchar) text.data[word.len] > ' ')
+    word.len++;
+
+  if (is_unencoded (word))
+    return text;
+  if (holds_document (word))
+    return trim (text);
+  if (!is_path && !bd_slice_has_prefix (word, "file:"))
+    return trim (word);
+
+  return trim (bd_slice_between (text.data, extend_path (rest_from (text, bd_slice_end (word)))));
+}
+
+/* Leaves out the line and column in "app.js:12:3". */
+static BdSlice
+drop_position (BdSlice name)
+{
+  for (gsize len = name.len; len > 0 && is_one_of (name.data[len - 1], ":0123456789[])"); len--)
+    if (name.data[len - 1] == ':')
+      name.len = len - 1;
+
+  return name;
+}
+
+BdSlice
+bd_locator_get_path_name (BdSlice path)
+{
+  while (path.len > 0 && is_one_of (path.data[path.len - 1], "/\\"))
+    path.len--;
+
+  const char *separator = find_last_separator (path);
+
+  return drop_position (separator != NULL ? rest_from (path, separator + 1) : path);
+}
+
+BdSlice
+bd_locator_get_url_name (BdSlice url)
+{
+  gsize len = 0;
+
+  while (len < url.len && !is_one_of (url.data[len], "?#"))
+    len++;
+
+  return holds_document (url) ? BD_SLICE_EMPTY
+                              : bd_locator_get_path_name ((BdSlice){ url.data, len });
+}
+
+gboolean
+bd_locator_is_of_system (BdSlice path)
+{
+  static const char *const folders[] = {
+    "/bin/",      "/sbin/",        "/lib/",       "/lib64/",       "/usr/bin/",
+    "/usr/sbin/", "/usr/lib/",     "/usr/lib64/", "/usr/libexec/", "/System/",
+    "/apex/",     "C:\\Windows\\", NULL,
+  };
+
+  return starts_with_any (path, folders);
 }

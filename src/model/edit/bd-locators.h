@@ -17,12 +17,18 @@ void bd_url_parts_clear (BdUrlParts *self);
 /* Takes the next word from @text: it ends at white space, double quotes or angle brackets. */
 BdSlice bd_locator_take_word (BdSlice *text);
 
-/* Both return where it starts in @word, or NULL. It reaches to the word's end. */
+/* Both return where it starts in @word, or NULL. */
 const char *bd_locator_find_url (BdSlice word, const BdUrlParts *known);
 const char *bd_locator_find_path (BdSlice word);
 
-/* Returns where a path ends that may go on, after a space, in @rest. */
-const char *bd_locator_extend_path (BdSlice rest);
+/* Returns the URL or path that @text starts with, without the punctuation that closes a sentence or
+ * a bracket around it.
+ */
+BdSlice bd_locator_take (BdSlice text, gboolean is_path);
 
-/* Leaves out the punctuation that closes a sentence or a bracket around @locator. */
-BdSlice bd_locator_trim (BdSlice locator);
+/* Both return the last part, which names the file. It is empty if there is none. */
+BdSlice bd_locator_get_url_name (BdSlice url);
+BdSlice bd_locator_get_path_name (BdSlice path);
+
+/* Tells whether @path lies among the operating system's own programs and libraries. */
+gboolean bd_locator_is_of_system (BdSlice path);

@@ -1,111 +1,91 @@
 #include "edit/bd-scrubber.h"
 
 #include "edit/bd-locators.h"
-#include "io/bd-json-escapes.h"
+#include "edit/bd-phrases.h"
+#include "profile/bd-causal-graph.h"
+#include "profile/bd-id-map.h"
 
-typedef struct
+/* Linux names a thread after this many bytes of its program's name. */
+#define THREAD_NAME_BYTES 15
+
+typedef enum
 {
-  const char *noun;
-  BdInterner seen;
-} Numbering;
+  SECRET_URL,
+  SECRET_PATH,
+  SECRET_TEXT,
+  SECRET_NONE,
+} Secret;
+
+static const char *const nouns[SECRET_NONE] = { "URL", "path", "text" };
 
 struct BdScrubber
 {
   BdStripFlags flags;
+  BdIdMap field_kinds; /* from the hashes of a marker's type and a key to a BdTextKind */
+
+  /* Learning is scrubbing with the result thrown away, so what is removed in one place is known in
+   * all others.
+   */
+  gboolean is_learning;
   BdUrlParts known;
+  BdPhrases phrases;
 
   GMutex lock;
   BdAllocator allocator;
-  Numbering urls;
-  Numbering paths;
+  BdInterner seen[SECRET_NONE];
 };
 
-/* Moves @json past its next string, and returns what is between the quotes. At the end, its data
- * is NULL.
- */
-static BdSlice
-take_json_string (BdSlice *json)
-{
-  const char *end = bd_slice_end (*json);
-  const char *open = memchr (json->data, '"', json->len);
-
-  if (open == NULL)
-    return (BdSlice){ 0 };
-
-  const char *close = open + 1;
-
-  while (close < end && *close != '"')
-    close += *close == '\\' && close + 1 < end ? 2 : 1;
-  *json = bd_slice_between (MIN (close + 1, end), end);
-
-  return bd_slice_between (open + 1, close);
-}
-
-/* The result may lie in @buffer. */
-static BdSlice
-unescape (BdSlice escaped, GString *buffer)
-{
-  if (memchr (escaped.data, '\\', escaped.len) == NULL)
-    return escaped;
-
-  gssize len = bd_json_unescape (escaped, g_string_set_size (buffer, escaped.len)->str);
-
-  return len >= 0 ? (BdSlice){ buffer->str, (gsize) len } : escaped;
-}
-
 static void
-learn_payload (BdScrubber *self, BdSlice json, GString *buffer)
+learn_last_part (BdScrubber *self, Secret kind, BdSlice locator)
 {
-  if (bd_slice_find (json, ":/") == NULL && bd_slice_find (json, ":\\") == NULL)
-    return;
+  BdSlice part =
+      kind == SECRET_URL ? bd_locator_get_url_name (locator) : bd_locator_get_path_name (locator);
 
-  for (BdSlice string; (string = take_json_string (&json)).data != NULL;)
-    bd_url_parts_learn (&self->known, unescape (string, buffer));
-}
+  bd_phrases_add (&self->phrases, part, kind);
+  if (kind == SECRET_PATH && part.len > THREAD_NAME_BYTES)
+    bd_phrases_add (&self->phrases, (BdSlice){ part.data, THREAD_NAME_BYTES }, kind);
 
-static void
-learn_urls (BdScrubber *self, const BdProfile *profile)
-{
-  g_autoptr (GString) buffer = g_string_new (NULL);
-
-  for (BdStringId id = 0; id < bd_interner_get_size (&profile->strings); id++)
-    bd_url_parts_learn (&self->known, bd_interner_get (&profile->strings, id));
-
-  for (BdTrackIndex t = 0; t < profile->n_tracks; t++)
+  if (memchr (part.data, '%', part.len) != NULL)
     {
-      const BdTrack *track = &profile->tracks[t];
+      g_autofree char *decoded = g_uri_unescape_segment (part.data, bd_slice_end (part), NULL);
 
-      for (guint32 i = 0; i < track->n_markers; i++)
-        learn_payload (self, bd_profile_get_payload (profile, track->markers[i].payload), buffer);
-      for (guint32 i = 0; i < track->n_spans; i++)
-        learn_payload (self, bd_profile_get_payload (profile, track->spans[i].payload), buffer);
+      if (decoded != NULL)
+        bd_phrases_add (&self->phrases, bd_slice_from_string (decoded), kind);
     }
 }
 
-BdScrubber *
-bd_scrubber_new (const BdProfile *profile, BdStripFlags flags, GError **error)
+static gboolean
+is_placeholder (BdSlice text)
 {
-  g_autoptr (BdScrubber) self = g_new0 (BdScrubber, 1);
+  gsize len = text.len;
 
-  self->flags = flags;
-  self->urls.noun = "URL";
-  self->paths.noun = "path";
-  g_mutex_init (&self->lock);
-  if (flags & BD_STRIP_URLS)
-    learn_urls (self, profile);
+  if (!bd_slice_has_prefix (text, "<") || !bd_slice_has_suffix (text, ">"))
+    return FALSE;
 
-  return bd_allocator_check (&self->known.allocator, error) ? g_steal_pointer (&self) : NULL;
+  for (len--; g_ascii_isdigit (text.data[len - 1]);)
+    len--;
+  for (Secret kind = 0; kind < SECRET_NONE && text.data[len - 1] == ' '; kind++)
+    if (bd_slice_equal ((BdSlice){ text.data + 1, len - 2 }, bd_slice_from_string (nouns[kind])))
+      return TRUE;
+
+  return FALSE;
 }
 
-void
-bd_scrubber_free (BdScrubber *self)
+static void
+append_placeholder (BdScrubber *self, Secret kind, BdSlice secret, GString *out)
 {
-  bd_url_parts_clear (&self->known);
-  bd_interner_clear (&self->urls.seen);
-  bd_interner_clear (&self->paths.seen);
-  bd_allocator_clear (&self->allocator);
-  g_mutex_clear (&self->lock);
-  g_free (self);
+  if (self->is_learning)
+    {
+      if (kind == SECRET_URL || (kind == SECRET_PATH && !bd_locator_is_of_system (secret)))
+        learn_last_part (self, kind, secret);
+      return;
+    }
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  /* Without memory the number is 0, and the text is gone all the same. */
+  g_string_append_printf (out, "<%s %u>", nouns[kind],
+                          bd_interner_add (&self->seen[kind], &self->allocator, secret) + 1);
 }
 
 static void
@@ -114,153 +94,288 @@ append_between (GString *out, const char *start, const char *end)
   g_string_append_len (out, start, end - start);
 }
 
-static void
-append_placeholder (BdScrubber *self, Numbering *numbering, BdSlice secret, GString *out)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
-  /* Without memory the number is 0, and the text is gone all the same. */
-  g_string_append_printf (out, "<%s %u>", numbering->noun,
-                          bd_interner_add (&numbering->seen, &self->allocator, secret) + 1);
-}
-
-/* Returns the kind of what comes first in @word, or NULL. */
-static Numbering *
-find_secret (BdScrubber *self, BdSlice word, const char **start)
+/* Returns the kind of what comes first in @word. */
+static Secret
+find_locator (BdScrubber *self, BdSlice word, const char **start)
 {
   const char *url = self->flags & BD_STRIP_URLS ? bd_locator_find_url (word, &self->known) : NULL;
   const char *path = self->flags & BD_STRIP_PATHS ? bd_locator_find_path (word) : NULL;
 
   *start = url != NULL && (path == NULL || url <= path) ? url : path;
   if (*start == NULL)
-    return NULL;
+    return SECRET_NONE;
 
-  return *start == url ? &self->urls : &self->paths;
+  return *start == url ? SECRET_URL : SECRET_PATH;
 }
 
-void
-bd_scrubber_scrub_text (BdScrubber *self, BdSlice text, GString *out)
+/* Returns the first URL or path of @text, or the empty slice at its end. */
+static BdSlice
+find_next_locator (BdScrubber *self, BdSlice text, Secret *kind)
 {
-  const char *copied = text.data;
+  const char *end = bd_slice_end (text);
+  const char *start = NULL;
 
-  while (text.len > 0)
-    {
-      const char *start = NULL;
-      Numbering *kind = find_secret (self, bd_locator_take_word (&text), &start);
+  for (*kind = SECRET_NONE; *kind == SECRET_NONE && text.len > 0;)
+    *kind = find_locator (self, bd_locator_take_word (&text), &start);
 
-      if (kind == NULL)
-        continue;
+  if (*kind == SECRET_NONE)
+    return (BdSlice){ end, 0 };
 
-      /* These two schemes hold a document, spaces and all. */
-      BdSlice tail = bd_slice_between (start, bd_slice_end (text));
-
-      if (bd_slice_has_prefix (tail, "data:") || bd_slice_has_prefix (tail, "javascript:"))
-        text = (BdSlice){ bd_slice_end (text), 0 };
-      else if (kind == &self->paths || bd_slice_has_prefix (tail, "file:"))
-        text = bd_slice_between (bd_locator_extend_path (text), bd_slice_end (text));
-
-      BdSlice secret = bd_locator_trim (bd_slice_between (start, text.data));
-
-      append_between (out, copied, start);
-      append_placeholder (self, kind, secret, out);
-      copied = bd_slice_end (secret);
-    }
-
-  append_between (out, copied, bd_slice_end (text));
+  return bd_locator_take (bd_slice_between (start, end), *kind == SECRET_PATH);
 }
 
-/* Returns the kind of what @text starts with, or NULL. */
-static Numbering *
+static void
+scrub_free_text (BdScrubber *self, BdSlice text, gboolean is_name, GString *out)
+{
+  const char *end = bd_slice_end (text);
+
+  for (const char *copied = text.data; copied < end;)
+    {
+      Secret kind;
+      BdSlice locator = find_next_locator (self, bd_slice_between (copied, end), &kind);
+      const char *locator_end = bd_slice_end (locator);
+      BdPhraseMatch match;
+
+      /* A phrase may reach past the locator that it starts in, as a file's name with spaces does.
+       */
+      for (const char *from = copied;
+           !self->is_learning && from < bd_slice_end (locator) &&
+           bd_phrases_find (&self->phrases, text, bd_slice_between (from, bd_slice_end (locator)),
+                            is_name, &match);)
+        {
+          from = bd_slice_end (match.text);
+          if (from > locator.data)
+            {
+              locator =
+                  bd_slice_between (MIN (locator.data, match.text.data), bd_slice_end (locator));
+              locator_end = MAX (locator_end, from);
+              continue;
+            }
+
+          append_between (out, copied, match.text.data);
+          append_placeholder (self, match.tag, match.text, out);
+          copied = from;
+        }
+
+      append_between (out, copied, locator.data);
+      if (kind != SECRET_NONE)
+        append_placeholder (self, kind, bd_slice_between (locator.data, locator_end), out);
+      copied = locator_end;
+    }
+}
+
+/* Returns the kind of what @text starts with. */
+static Secret
 classify_start (BdScrubber *self, BdSlice text)
 {
   BdSlice rest = text;
   const char *start = NULL;
-  Numbering *kind = find_secret (self, bd_locator_take_word (&rest), &start);
+  Secret kind = find_locator (self, bd_locator_take_word (&rest), &start);
 
-  return start == text.data ? kind : NULL;
-}
-
-void
-bd_scrubber_scrub_location (BdScrubber *self, BdSlice text, GString *out)
-{
-  Numbering *kind = classify_start (self, text);
-
-  if (kind == NULL && self->flags & BD_STRIP_PATHS && bd_slice_find (text, "://") == NULL &&
-      (bd_slice_find (text, "/") != NULL || bd_slice_find (text, "\\") != NULL))
-    kind = &self->paths;
-
-  if (kind != NULL)
-    append_placeholder (self, kind, text, out);
-  else
-    bd_scrubber_scrub_text (self, text, out);
+  return start == text.data ? kind : SECRET_NONE;
 }
 
 static gboolean
-ends_with_any (BdSlice key, const char *const *endings)
+is_path (BdTextKind kind, BdSlice text)
 {
-  for (; *endings != NULL; endings++)
-    if (key.len >= strlen (*endings) && g_ascii_strncasecmp (bd_slice_end (key) - strlen (*endings),
-                                                             *endings, strlen (*endings)) == 0)
-      return TRUE;
+  if (bd_slice_find (text, "://") != NULL)
+    return FALSE;
+  if (bd_slice_find (text, "/") != NULL || bd_slice_find (text, "\\") != NULL)
+    return TRUE;
 
-  return FALSE;
+  /* Brackets mark what is no file, such as "[vdso]" and "<string>". */
+  return kind == BD_TEXT_FILE_NAME && text.data[0] != '[' && text.data[0] != '<';
 }
 
-/* A key tells of a relative URL or path, which its text alone does not give away. */
-static void
-scrub_value (BdScrubber *self, BdSlice key, BdSlice value, GString *out)
+/* Returns the kind of secret that all of @text is, which is not empty. */
+static Secret
+classify_whole (BdScrubber *self, BdTextKind kind, BdSlice text)
 {
-  static const char *const url_keys[] = { "url", "uri", "href", "host", "hostname", NULL };
-  static const char *const path_keys[] = { "path", "file", "filename", "dir", "cwd", NULL };
-  Numbering *kind = classify_start (self, value);
+  gboolean strips_paths = (self->flags & BD_STRIP_PATHS) != 0;
 
-  if (kind == NULL && self->flags & BD_STRIP_URLS && ends_with_any (key, url_keys) &&
-      value.len > 0 && value.data[0] != '<')
-    kind = &self->urls;
+  if (kind == BD_TEXT_TITLE || kind == BD_TEXT_CONTENT)
+    return SECRET_TEXT;
+  if (kind == BD_TEXT_PRIVATE_PATH)
+    return strips_paths ? SECRET_PATH : SECRET_TEXT;
+  if (kind == BD_TEXT_FREE || kind == BD_TEXT_NAME || kind == BD_TEXT_PROCESS_NAME)
+    return SECRET_NONE;
 
-  if (kind != NULL)
-    append_placeholder (self, kind, value, out);
-  else if (ends_with_any (key, path_keys))
-    bd_scrubber_scrub_location (self, value, out);
+  Secret start = classify_start (self, text);
+
+  if (start != SECRET_NONE || kind == BD_TEXT_VALUE)
+    return start;
+  if (kind == BD_TEXT_URL)
+    return self->flags & BD_STRIP_URLS ? SECRET_URL : SECRET_NONE;
+
+  return strips_paths && is_path (kind, text) ? SECRET_PATH : SECRET_NONE;
+}
+
+static void
+scrub_part (BdScrubber *self, BdTextKind kind, BdSlice text, GString *out)
+{
+  if (text.len == 0 || is_placeholder (text))
+    {
+      append_between (out, text.data, bd_slice_end (text));
+      return;
+    }
+
+  if (self->is_learning && self->flags & BD_STRIP_URLS)
+    bd_url_parts_learn (&self->known, text);
+  if (self->is_learning && kind == BD_TEXT_TITLE)
+    bd_phrases_add (&self->phrases, text, SECRET_TEXT);
+
+  Secret whole = classify_whole (self, kind, text);
+
+  if (whole != SECRET_NONE)
+    append_placeholder (self, whole, text, out);
   else
-    bd_scrubber_scrub_text (self, value, out);
-}
-
-static void
-append_escaped (GString *out, const GString *text)
-{
-  for (gsize i = 0; i < text->len; i++)
-    if ((guchar) text->str[i] < ' ' || text->str[i] == '"' || text->str[i] == '\\')
-      g_string_append_printf (out, "\\u%04x", (guint) text->str[i]);
-    else
-      g_string_append_c (out, text->str[i]);
+    scrub_free_text (self, text, kind != BD_TEXT_FREE && kind != BD_TEXT_VALUE, out);
 }
 
 void
-bd_scrubber_scrub_json (BdScrubber *self, BdSlice json, GString *out)
+bd_scrubber_scrub (BdScrubber *self, BdTextKind kind, BdSlice text, GString *out)
 {
-  g_autoptr (GString) buffer = g_string_new (NULL);
-  g_autoptr (GString) clean = g_string_new (NULL);
-  const char *copied = json.data;
-  BdSlice previous = { json.data, 0 };
+  BdSlice titles =
+      kind == BD_TEXT_PROCESS_NAME ? bd_private_fields_find_titles (text) : BD_SLICE_EMPTY;
 
-  for (BdSlice string; (string = take_json_string (&json)).data != NULL; previous = string)
+  if (titles.len == 0)
     {
-      BdSlice value = unescape (string, buffer);
-      BdSlice gap = bd_slice_between (bd_slice_end (previous), string.data);
-
-      /* Between a key and its value stand just their quotes and a colon. */
-      gboolean has_key =
-          gap.len > 2 && bd_slice_is (bd_slice_trim ((BdSlice){ gap.data + 1, gap.len - 2 }), ":");
-
-      scrub_value (self, has_key ? previous : BD_SLICE_EMPTY, value, g_string_truncate (clean, 0));
-      if (bd_slice_equal (value, (BdSlice){ clean->str, clean->len }))
-        continue;
-
-      append_between (out, copied, string.data);
-      append_escaped (out, clean);
-      copied = bd_slice_end (string);
+      scrub_part (self, kind, text, out);
+      return;
     }
 
-  append_between (out, copied, bd_slice_end (json));
+  scrub_part (self, kind, bd_slice_between (text.data, titles.data), out);
+  scrub_part (self, BD_TEXT_TITLE, titles, out);
+  append_between (out, bd_slice_end (titles), bd_slice_end (text));
+}
+
+BdTextKind
+bd_scrubber_classify_field (const BdScrubber *self, BdPayloadOwner owner, BdSlice key)
+{
+  guint32 kind =
+      bd_id_map_get (&self->field_kinds, bd_hash_bytes (owner.type), bd_hash_bytes (key));
+
+  return kind != BD_NONE ? kind : bd_private_fields_classify_key (owner, key);
+}
+
+BdTextKind
+bd_scrubber_classify_library (const BdProfile *profile, const BdLibrary *library)
+{
+  return bd_locator_is_of_system (bd_interner_get (&profile->strings, library->path))
+             ? BD_TEXT_FREE
+             : BD_TEXT_FILE_NAME;
+}
+
+void
+bd_scrubber_free (BdScrubber *self)
+{
+  bd_id_map_clear (&self->field_kinds);
+  bd_url_parts_clear (&self->known);
+  bd_phrases_clear (&self->phrases);
+  for (Secret kind = 0; kind < SECRET_NONE; kind++)
+    bd_interner_clear (&self->seen[kind]);
+  bd_allocator_clear (&self->allocator);
+  g_mutex_clear (&self->lock);
+  g_free (self);
+}
+
+static void
+learn_schemas (BdScrubber *self, const BdProfile *profile)
+{
+  const BdInterner *strings = &profile->strings;
+
+  for (guint32 i = 0; i < profile->n_marker_fields; i++)
+    {
+      const BdMarkerField *field = &profile->marker_fields[i];
+      BdTextKind kind =
+          bd_private_fields_classify_format (bd_interner_get (strings, field->format));
+
+      if (kind != BD_TEXT_FREE)
+        bd_id_map_set (&self->field_kinds, &self->allocator,
+                       bd_hash_bytes (bd_interner_get (strings, field->type)),
+                       bd_hash_bytes (bd_interner_get (strings, field->key)), kind);
+    }
+}
+
+static void
+learn_string (BdScrubber *self,
+              const BdInterner *strings,
+              guint32 id,
+              BdTextKind kind,
+              GString *waste)
+{
+  bd_scrubber_scrub (self, kind, bd_interner_get (strings, id), g_string_truncate (waste, 0));
+}
+
+static void
+learn_tables (BdScrubber *self, const BdProfile *profile, GString *waste)
+{
+  const BdInterner *strings = &profile->strings;
+
+  for (BdStringId id = 0; id < bd_interner_get_size (strings); id++)
+    learn_string (self, strings, id, BD_TEXT_FREE, waste);
+  for (guint32 i = 0; i < profile->n_functions; i++)
+    learn_string (self, strings, profile->functions[i].file,
+                  bd_scrubber_classify_file (&profile->functions[i]), waste);
+  for (guint32 i = 0; i < profile->n_pages; i++)
+    learn_string (self, strings, profile->pages[i].url, BD_TEXT_URL, waste);
+
+  for (const BdLibrary *row = profile->libraries; row < profile->libraries + profile->n_libraries;
+       row++)
+    {
+      learn_string (self, strings, row->path, BD_TEXT_FILE_NAME, waste);
+      learn_string (self, strings, row->name, bd_scrubber_classify_library (profile, row), waste);
+    }
+
+  for (const char *const *warning = profile->warnings; *warning != NULL; warning++)
+    bd_scrubber_scrub (self, BD_TEXT_FREE, bd_slice_from_string (*warning), waste);
+}
+
+static void
+learn_track (BdScrubber *self, const BdProfile *profile, const BdTrack *track, GString *waste)
+{
+  learn_string (self, &profile->strings, track->process_name, BD_TEXT_PROCESS_NAME, waste);
+
+  for (const BdMarker *marker = track->markers; marker < track->markers + track->n_markers;
+       marker++)
+    bd_scrubber_scrub_json (self, bd_payload_owner (profile, marker),
+                            bd_profile_get_payload (profile, marker->payload),
+                            g_string_truncate (waste, 0));
+  for (const BdSpan *span = track->spans; span < track->spans + track->n_spans; span++)
+    bd_scrubber_scrub_json (self, BD_NO_PAYLOAD_OWNER,
+                            bd_profile_get_payload (profile, span->payload),
+                            g_string_truncate (waste, 0));
+}
+
+BdScrubber *
+bd_scrubber_new (const BdProfile *profile, BdStripFlags flags, GError **error)
+{
+  const BdCausalGraph *graph = bd_causal_graph_get (profile, error);
+
+  if (graph == NULL)
+    return NULL;
+
+  g_autoptr (BdScrubber) self = g_new0 (BdScrubber, 1);
+  g_autoptr (GString) waste = g_string_new (NULL);
+
+  self->flags = flags;
+  g_mutex_init (&self->lock);
+  learn_schemas (self, profile);
+
+  self->is_learning = TRUE;
+  learn_tables (self, profile, waste);
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    learn_track (self, profile, &profile->tracks[track], waste);
+
+  /* In a file that was cut to a range, the graph may have a URL that no event has any more. */
+  for (BdCausalName name = 0; name < bd_interner_get_size (&graph->names); name++)
+    learn_string (self, &graph->names, name, BD_TEXT_FREE, waste);
+  self->is_learning = FALSE;
+
+  if (!bd_allocator_check (&self->allocator, error) ||
+      !bd_allocator_check (&self->known.allocator, error) ||
+      !bd_allocator_check (&self->phrases.allocator, error))
+    return NULL;
+
+  return g_steal_pointer (&self);
 }

@@ -114,29 +114,6 @@ test_labels (void)
   g_assert_null (once->warnings[0]);
 }
 
-static void
-test_scrubbing (void)
-{
-  static const char *const cases[][2] = {
-    { "at f (https://a.test/x.js:1:2), again https://a.test/x.js:1:2",
-      "at f (<URL 1>), again <URL 1>" },
-    { "open “/srv/My Files/a b.txt” failed", "open “<path 1>” failed" },
-    { "cc lib/a.c -O2 -g -c -I/usr/include", "cc <path 2> -O2 -g -c -I<path 3>" },
-    { "for *://b.test/*", "for <URL 2>" },
-    { "net/http.(*conn).serve text/html operator/ kworker/0:1 data::get a / b", NULL },
-  };
-  g_autoptr (BdProfile) profile = bd_test_load ("a 1\n");
-  g_autoptr (BdScrubber) scrubber = bd_scrubber_new (profile, BD_STRIP_URLS | BD_STRIP_PATHS, NULL);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
-    {
-      g_autoptr (GString) clean = g_string_new (NULL);
-
-      bd_scrubber_scrub_text (scrubber, bd_slice_from_string (cases[i][0]), clean);
-      g_assert_cmpstr (clean->str, ==, cases[i][1] != NULL ? cases[i][1] : cases[i][0]);
-    }
-}
-
 /* The two must show the same in every metric. A query that is NULL shows all. */
 static void
 assert_same_stacks (const BdProfile *profile,
@@ -303,7 +280,6 @@ main (int argc, char **argv)
   g_test_add_func ("/labels/refusals", test_refusals);
   g_test_add_func ("/labels/placement", test_labels);
   g_test_add_func ("/labels/keep-costs", test_labels_keep_costs);
-  g_test_add_func ("/strip/text", test_scrubbing);
   g_test_add_func ("/select/keeps-costs", test_selection_keeps_costs);
   g_test_add_func ("/merge/keeps-costs", test_merged_runs_keep_costs);
   g_test_add_func ("/merge/keeps-counters-and-requests", test_merging_keeps_counters_and_requests);

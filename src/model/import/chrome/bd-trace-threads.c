@@ -101,18 +101,20 @@ get_process_text (const BdTraceThreads *self, guint64 which, BdStringId pid)
   return text != BD_NONE ? text : 0;
 }
 
-/* Every renderer is called "Renderer"; its labels say which pages it shows. */
+/* Every renderer is called "Renderer"; its labels say which pages it shows. Stripping knows them by
+ * their brackets. */
 static BdStringId
 add_process_name (const BdTraceThreads *self, BdBuilder *builder, BdStringId pid)
 {
   BdStringId name = get_process_text (self, PROCESS_NAME, pid);
   BdStringId labels = get_process_text (self, PROCESS_LABELS, pid);
 
-  if (name == 0 || labels == 0)
-    return name != 0 ? name : labels;
+  if (labels == 0)
+    return name;
 
-  g_autofree char *both = g_strdup_printf ("%s (%s)", bd_builder_get_string (builder, name).data,
-                                           bd_builder_get_string (builder, labels).data);
+  g_autofree char *both =
+      g_strdup_printf ("%s%s(%s)", bd_builder_get_string (builder, name).data, name != 0 ? " " : "",
+                       bd_builder_get_string (builder, labels).data);
 
   return bd_builder_add_string (builder, both);
 }
