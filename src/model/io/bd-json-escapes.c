@@ -49,7 +49,7 @@ read_escape (const char *pos, const char *end, gunichar *character)
   return pos;
 }
 
-gssize
+gsize
 bd_json_unescape (BdSlice escaped, char *buffer)
 {
   const char *end = bd_slice_end (escaped);
@@ -67,9 +67,12 @@ bd_json_unescape (BdSlice escaped, char *buffer)
 
       pos = read_escape (pos, end, &character);
       if (pos == NULL)
-        return -1;
+        {
+          memcpy (buffer, escaped.data, escaped.len);
+          return escaped.len;
+        }
       out += g_unichar_to_utf8 (character, out);
     }
 
-  return out - buffer;
+  return (gsize) (out - buffer);
 }

@@ -2,7 +2,10 @@
 
 #include "io/bd-slice.h"
 
-/* Decodes the inside of a JSON string into @buffer, which is at least as long as @escaped. A lone
- * surrogate becomes U+FFFD. Returns the length, or -1 for an escape that JSON does not have.
+/* Decodes the inside of a JSON string into @buffer, which is at least as long as @escaped, and
+ * returns the length. A lone surrogate becomes U+FFFD.
+ *
+ * A string with an escape that JSON does not have was never escaped, as happens to Windows paths.
+ * It is copied as it stands, so that `lib\utils\new.py` does not gain a line break.
  */
-gssize bd_json_unescape (BdSlice escaped, char *buffer);
+gsize bd_json_unescape (BdSlice escaped, char *buffer);

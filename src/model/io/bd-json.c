@@ -213,15 +213,9 @@ read_string_to_scratch (BdJson *self)
       return BD_SLICE_EMPTY;
     }
 
-  gssize len = bd_json_unescape ((BdSlice){ quoted.data + 1, quoted.len - 2 }, self->scratch);
+  BdSlice escaped = { quoted.data + 1, quoted.len - 2 };
 
-  if (len >= 0)
-    return (BdSlice){ self->scratch, (gsize) len };
-
-  self->input->pos = quoted.data;
-  bd_input_fail (self->input, BD_ERROR_MALFORMED,
-                 _ ("a string has an escape that JSON does not allow"));
-  return BD_SLICE_EMPTY;
+  return (BdSlice){ self->scratch, bd_json_unescape (escaped, self->scratch) };
 }
 
 static inline BdSlice

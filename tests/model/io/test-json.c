@@ -230,10 +230,13 @@ static void
 test_faults_name_their_place (void)
 {
   static const char *const cases[][2] = {
-    { "[1 2]", "byte 3: expected a comma" }, { "{\"a\" 1}", "byte 5: expected a colon" },
-    { "{a: 1}", "byte 1: expected a key" },  { "[1,]", "byte 3: expected" },
-    { "[\"\\q\"]", "byte 1: a string has" }, { "[1e999]", "byte 1: expected a number" },
-    { "[] x", "byte 3: expected the end" },  { "[nul]", "byte 1: expected" },
+    { "[1 2]", "byte 3: expected a comma" },
+    { "{\"a\" 1}", "byte 5: expected a colon" },
+    { "{a: 1}", "byte 1: expected a key" },
+    { "[1,]", "byte 3: expected" },
+    { "[1e999]", "byte 1: expected a number" },
+    { "[] x", "byte 3: expected the end" },
+    { "[nul]", "byte 1: expected" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -243,6 +246,26 @@ test_faults_name_their_place (void)
       g_assert_error (error, BD_ERROR, BD_ERROR_MALFORMED);
       if (!g_str_has_prefix (error->message, cases[i][1]))
         g_error ("%s gives '%s'", cases[i][0], error->message);
+    }
+}
+
+static void
+test_bare_backslashes (void)
+{
+  static const char *const cases[][2] = {
+    { "\"lib\\utils\\new.py\"", "lib\\utils\\new.py" },
+    { "\"C:\\temp\\app\"", "C:\\temp\\app" },
+    { "\"\\u00e\"", "\\u00e" },
+    { "\"C:\\\\app\\n\"", "C:\\app\n" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      char padded[32 + BD_INPUT_PADDING] = { 0 };
+      BdSlice json = { padded, g_strlcpy (padded, cases[i][0], sizeof padded) };
+      g_autofree char *text = bd_json_path_dup_string (json, "");
+
+      g_assert_cmpstr (text, ==, cases[i][1]);
     }
 }
 
@@ -323,5 +346,7 @@ main (int argc, char **argv)
   g_test_add_func ("/json/scaled-numbers-are-exact", test_scaled_numbers_are_exact);
   g_test_add_func ("/json/doubles-match-strtod", test_doubles_match_strtod);
   g_test_add_func ("/json/paths", test_paths);
+  g_test_add_func ("/json/bare-backslashes", test_bare_backslashes);
+
   return g_test_run ();
 }
