@@ -95,39 +95,24 @@ read_frame_index (Reader *self)
 }
 
 static guint32
-push (Reader *self, guint32 node, guint32 frame)
-{
-  return bd_pending_stacks_push (&self->document->stacks, self->allocator, node, frame);
-}
-
-static guint32
 read_sample (Reader *self)
 {
   guint32 node = BD_NONE;
 
   if (bd_json_enter_array (self->json))
     while (bd_json_next_element (self->json))
-      node = push (self, node, read_frame_index (self));
+      node = bd_pending_stacks_push (&self->document->stacks, self->allocator, node,
+                                     read_frame_index (self));
 
   return node;
 }
 
-static void
-read_weight (Reader *self, BdSpeedscopeProfile *profile)
-{
-  BdSpeedscopeValue weight = read_value (self);
-
-  if (weight.digits < 0)
-    fail (self, _ ("a sample's weight is negative"));
-  bd_column_append (self->allocator, &profile->weights, weight);
-}
-
-/* Gives the event's frame as BdSpeedscopeEvent.opening, whatever its @type. */
 static BdSpeedscopeEvent
-read_event_fields (Reader *self, char *type)
+read_event (Reader *self)
 {
-  BdSpeedscopeEvent event = { .node = BD_NONE, .opening = BD_NONE };
+  BdSpeedscopeEvent event = { .frame = BD_NONE };
   gboolean has_time = FALSE;
+  gboolean has_type = FALSE;
   BdSlice key;
 
   if (bd_json_enter_object (self->json))
@@ -135,9 +120,10 @@ read_event_fields (Reader *self, char *type)
       {
         if (bd_slice_is (key, "type"))
           {
-            BdSlice text = bd_json_read_string (self->json);
+            BdSlice type = bd_json_read_string (self->json);
 
-            *type = text.len == 1 ? text.data[0] : 0;
+            event.opens = bd_slice_is (type, "O");
+            has_type = event.opens || bd_slice_is (type, "C");
           }
         else if (bd_slice_is (key, "at"))
           {
@@ -145,49 +131,15 @@ read_event_fields (Reader *self, char *type)
             has_time = TRUE;
           }
         else if (bd_slice_is (key, "frame"))
-          event.opening = read_frame_index (self);
+          event.frame = read_frame_index (self);
         else
           bd_json_skip (self->json);
       }
 
-  if (!has_time || event.opening == BD_NONE || (*type != 'O' && *type != 'C'))
+  if (!has_time || !has_type || event.frame == BD_NONE)
     fail (self, _ ("an event needs “at”, “frame” and a “type” of O or C"));
 
   return event;
-}
-
-/* @open holds the rows of the events whose frames are open. */
-static void
-read_event (Reader *self, BdSpeedscopeProfile *profile, BdIndexColumn *open)
-{
-  char type = 0;
-  BdSpeedscopeEvent event = read_event_fields (self, &type);
-  const BdSpeedscopeEvent *events = profile->events.items;
-  guint32 n_events = profile->events.len;
-
-  if (bd_json_failed (self->json) || bd_allocator_failed (self->allocator))
-    return;
-
-  if (n_events > 0 && bd_speedscope_value_to_double (event.at) <
-                          bd_speedscope_value_to_double (events[n_events - 1].at))
-    fail (self, _ ("an event is earlier than the one before it"));
-
-  if (type == 'O')
-    {
-      event.node = push (self, n_events > 0 ? events[n_events - 1].node : BD_NONE, event.opening);
-      bd_column_append (self->allocator, open, n_events);
-    }
-  else if (open->len > 0 && events[open->items[open->len - 1]].opening == event.opening)
-    {
-      open->len--;
-      event.node = open->len > 0 ? events[open->items[open->len - 1]].node : BD_NONE;
-      event.opening = BD_NONE;
-    }
-  else
-    fail (self, _ ("an event closes a frame that is not the innermost open one"));
-
-  bd_column_append (self->allocator, &profile->events, event);
-  profile->n_left_open = open->len;
 }
 
 static void
@@ -216,7 +168,7 @@ read_bound (Reader *self, BdSpeedscopeValue *bound)
 }
 
 static void
-read_profile_member (Reader *self, BdSpeedscopeProfile *profile, BdSlice key, BdIndexColumn *open)
+read_profile_member (Reader *self, BdSpeedscopeProfile *profile, BdSlice key)
 {
   BdJson *json = self->json;
 
@@ -242,13 +194,21 @@ read_profile_member (Reader *self, BdSpeedscopeProfile *profile, BdSlice key, Bd
     {
       if (bd_json_enter_array (json))
         while (bd_json_next_element (json))
-          read_weight (self, profile);
+          {
+            BdSpeedscopeValue weight = read_value (self);
+
+            bd_column_append (self->allocator, &profile->weights, weight);
+          }
     }
   else if (bd_slice_is (key, "events"))
     {
       if (bd_json_enter_array (json))
         while (bd_json_next_element (json))
-          read_event (self, profile, open);
+          {
+            BdSpeedscopeEvent event = read_event (self);
+
+            bd_column_append (self->allocator, &profile->events, event);
+          }
     }
   else
     bd_json_skip (json);
@@ -266,14 +226,13 @@ static void
 read_profile (Reader *self)
 {
   BdSpeedscopeProfile profile = { .unit = BD_UNIT_NONE };
-  g_auto (BdIndexColumn) open = { 0 };
   BdSlice key;
 
   if (bd_json_enter_object (self->json))
     while (bd_json_next_member (self->json, &key))
-      read_profile_member (self, &profile, key, &open);
+      read_profile_member (self, &profile, key);
 
-  if (profile.samples.len != profile.weights.len && !bd_allocator_failed (self->allocator))
+  if (profile.samples.len > profile.weights.len && !bd_allocator_failed (self->allocator))
     fail (self, _ ("a profile does not have one weight for each sample"));
   if (profile.samples.len > 0 && profile.events.len > 0)
     fail (self, _ ("a profile has both samples and events"));
@@ -296,40 +255,29 @@ read_position (Reader *self)
 static void
 read_frame (Reader *self)
 {
-  BdFunction function = { 0 };
-  BdFrame frame = { 0 };
+  BdSpeedscopeFrame frame = { 0 };
   BdSlice key;
 
   if (bd_json_enter_object (self->json))
     while (bd_json_next_member (self->json, &key))
       {
         if (bd_slice_is (key, "name"))
-          function.name = bd_builder_add_slice (self->builder, bd_json_read_text (self->json));
+          frame.name = bd_builder_add_slice (self->builder, bd_json_read_text (self->json));
         else if (bd_slice_is (key, "file"))
-          function.file = bd_builder_add_slice (self->builder, bd_json_read_string (self->json));
+          frame.file = bd_builder_add_slice (self->builder, bd_json_read_string (self->json));
         else if (bd_slice_is (key, "line"))
           frame.line = read_position (self);
         else if (bd_slice_is (key, "col"))
-          function.column = read_position (self);
+          {
+            frame.has_column = bd_json_peek (self->json) != BD_JSON_NULL;
+            frame.column = read_position (self);
+          }
         else
           bd_json_skip (self->json);
       }
 
-  if (bd_json_failed (self->json))
-    return;
-
-  /* JavaScript tools give the line and column of the definition. py-spy and rbspy give the line
-   * being executed, and no column.
-   */
-  if (function.column != 0)
-    {
-      function.line = frame.line;
-      frame.line = 0;
-    }
-
-  frame.function = bd_builder_add_function (self->builder, &function);
-  bd_column_append (self->allocator, &self->document->frames,
-                    bd_builder_add_frame (self->builder, &frame));
+  if (!bd_json_failed (self->json))
+    bd_column_append (self->allocator, &self->document->frames, frame);
 }
 
 static void
@@ -369,8 +317,7 @@ bd_speedscope_document_read (BdSpeedscopeDocument *self, BdJson *json, BdBuilder
         else if (bd_slice_is (key, "profiles"))
           read_each (&reader, read_profile);
         else if (bd_slice_is (key, "exporter"))
-          bd_builder_set_product (builder,
-                                  bd_builder_add_slice (builder, bd_json_read_text (json)));
+          self->exporter = bd_builder_add_slice (builder, bd_json_read_text (json));
         else
           bd_json_skip (json);
       }

@@ -3,6 +3,8 @@
 #include "import/bd-pending-stacks.h"
 #include "io/bd-json.h"
 
+/* A speedscope file as it stands, before its frames and events are interpreted. */
+
 /* A number whose unit may come later in the file: @digits / 10^@decimals. A double would lose
  * digits of an epoch time.
  */
@@ -15,9 +17,18 @@ typedef struct
 typedef struct
 {
   BdSpeedscopeValue at;
-  guint32 node;    /* of the stack from then on, in BdSpeedscopeDocument.stacks */
-  guint32 opening; /* the frame that opens, or BD_NONE if the innermost one closes */
+  guint32 frame;
+  gboolean opens;
 } BdSpeedscopeEvent;
+
+typedef struct
+{
+  BdStringId name;
+  BdStringId file;
+  guint32 line;
+  guint32 column;
+  gboolean has_column; /* it may be 0 */
+} BdSpeedscopeFrame;
 
 typedef struct
 {
@@ -27,16 +38,16 @@ typedef struct
   BdSpeedscopeValue start;
   BdSpeedscopeValue end;
 
-  BdIndexColumn samples; /* nodes */
-  BD_COLUMN (BdSpeedscopeValue) weights;
-  BD_COLUMN (BdSpeedscopeEvent) events; /* in order, and nested properly */
-  guint32 n_left_open;
+  BdIndexColumn samples;                 /* nodes */
+  BD_COLUMN (BdSpeedscopeValue) weights; /* at least one for each sample */
+  BD_COLUMN (BdSpeedscopeEvent) events;
 } BdSpeedscopeProfile;
 
 typedef struct
 {
   BD_COLUMN (BdSpeedscopeProfile) profiles; /* only whole ones */
-  BdIndexColumn frames;                     /* the builder's, for each of the file's */
+  BD_COLUMN (BdSpeedscopeFrame) frames;
+  BdStringId exporter;
   BdPendingStacks stacks;
   guint32 n_frames_needed;
 } BdSpeedscopeDocument;
