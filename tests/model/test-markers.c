@@ -88,7 +88,9 @@ test_range_and_threads (void)
   query->range = (BdRange){ 4 * MS, 5 * MS };
   assert_listed (profile, query, BD_MARKERS_BY_START, FALSE, "outer open Inner");
   query->range = (BdRange){ 5 * MS, 6 * MS };
-  assert_listed (profile, query, BD_MARKERS_BY_START, FALSE, "outer open mark");
+  assert_listed (profile, query, BD_MARKERS_BY_START, FALSE, "outer mark");
+  query->range = (BdRange){ 4 * MS, 6 * MS };
+  assert_listed (profile, query, BD_MARKERS_BY_START, FALSE, "outer open Inner mark");
   bd_query_set_tracks (query, &second, 1);
   assert_listed (profile, query, BD_MARKERS_BY_START, FALSE, "open mark");
 }

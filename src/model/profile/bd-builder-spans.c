@@ -42,7 +42,7 @@ typedef struct
 static gint64
 find_last_event (const BdTrackBuilder *track)
 {
-  gint64 last_ns = -BD_TIME_LIMIT;
+  gint64 last_ns = bd_track_builder_find_row_times (track).end_ns;
 
   for (guint32 i = 0; i < track->spans.len; i++)
     {
@@ -57,14 +57,6 @@ find_last_event (const BdTrackBuilder *track)
       last_ns = MAX (last_ns, track->markers.items[i].start_ns);
   for (guint32 i = 0; i < track->flow_events.len; i++)
     last_ns = MAX (last_ns, track->flow_events.items[i].time_ns);
-
-  for (guint r = 0; r < track->rows->len; r++)
-    {
-      const BdRows *rows = track->rows->pdata[r];
-
-      for (guint32 i = 0; i < rows->times_ns.len; i++)
-        last_ns = MAX (last_ns, rows->times_ns.items[i]);
-    }
 
   return last_ns;
 }

@@ -231,3 +231,22 @@ bd_track_builder_add_samples (BdTrackBuilder *self)
   rows->are_samples = TRUE;
   return rows;
 }
+
+BdRange
+bd_track_builder_find_row_times (const BdTrackBuilder *self)
+{
+  BdRange range = { BD_TIME_LIMIT, -BD_TIME_LIMIT };
+
+  for (guint r = 0; r < self->rows->len; r++)
+    {
+      const BdTimeColumn *times_ns = &((const BdRows *) self->rows->pdata[r])->times_ns;
+
+      for (guint32 i = 0; i < times_ns->len; i++)
+        {
+          range.start_ns = MIN (range.start_ns, times_ns->items[i]);
+          range.end_ns = MAX (range.end_ns, times_ns->items[i]);
+        }
+    }
+
+  return range;
+}

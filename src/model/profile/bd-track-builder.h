@@ -56,3 +56,6 @@ typedef struct
  */
 BdRows *bd_track_builder_add_samples (BdTrackBuilder *self);
 BdRows *bd_track_builder_add_rows (BdTrackBuilder *self);
+
+/* From the time of the first row to that of the last. Without any, it starts after it ends. */
+BdRange bd_track_builder_find_row_times (const BdTrackBuilder *self);

@@ -155,6 +155,35 @@ bd_trace_counters_add_update (BdTraceCounters *self,
     }
 }
 
+static void
+start_counter_at (BdCounterBuilder *counter, gint64 start_ns)
+{
+  gint64 *times_ns = counter->times_ns.items;
+  guint32 n_points = MIN (counter->times_ns.len, counter->values.len);
+  gint64 holding_ns = G_MININT64;
+  guint32 n_kept = 0;
+
+  for (guint32 i = 0; i < n_points; i++)
+    if (times_ns[i] <= start_ns)
+      holding_ns = MAX (holding_ns, times_ns[i]);
+
+  for (guint32 i = 0; i < n_points; i++)
+    if (times_ns[i] >= holding_ns)
+      {
+        times_ns[n_kept] = MAX (times_ns[i], start_ns);
+        counter->values.items[n_kept++] = counter->values.items[i];
+      }
+
+  counter->times_ns.len = counter->values.len = n_kept;
+}
+
+void
+bd_trace_counters_start_at (BdTraceCounters *self, gint64 start_ns)
+{
+  for (guint32 i = 0; i < self->counters.len; i++)
+    start_counter_at (self->counters.items[i], start_ns);
+}
+
 void
 bd_trace_counters_clear (BdTraceCounters *self)
 {

@@ -23,4 +23,8 @@ void bd_trace_counters_add_update (BdTraceCounters *self,
                                    const BdTrackBuilder *track,
                                    const BdTraceEvent *event);
 
+/* Moves the last value before @start_ns to that time, since it still holds, and drops the earlier.
+ */
+void bd_trace_counters_start_at (BdTraceCounters *self, gint64 start_ns);
+
 void bd_trace_counters_clear (BdTraceCounters *self);

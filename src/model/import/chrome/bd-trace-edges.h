@@ -15,7 +15,18 @@ typedef struct
 /* Those of one thread, in any order of time. */
 typedef BD_COLUMN (BdTraceEdge) BdTraceEdges;
 
-/* Turns the edges into spans of @track, and empties @self. A begin with no end lasts to the end of
- * the profile. Returns the number of ends that had no begin.
+/* The edges that have no partner, counted over all threads. */
+typedef struct
+{
+  guint64 n_without_begin;
+  guint64 n_without_end;
+} BdEdgeFaults;
+
+/* Turns the edges into spans of @track, and empties @self. An end closes the innermost open span of
+ * its name, or else the innermost of all. Call this once the track has its other spans, which tell
+ * how long a begin without an end can have lasted.
  */
-guint32 bd_trace_edges_pair (BdTraceEdges *self, BdBuilder *builder, BdTrackBuilder *track);
+void bd_trace_edges_pair (BdTraceEdges *self,
+                          BdBuilder *builder,
+                          BdTrackBuilder *track,
+                          BdEdgeFaults *faults);

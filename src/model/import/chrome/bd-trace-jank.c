@@ -1,4 +1,5 @@
 #include "import/chrome/bd-trace-hooks.h"
+#include "import/chrome/writers/bd-chromium-trace.h"
 #include "io/bd-json-path.h"
 
 static gboolean
@@ -16,17 +17,9 @@ handles_input (const BdProfile *profile, BdTrackIndex track)
 static gboolean
 is_task (const BdProfile *profile, const BdSpan *span)
 {
-  static const char *const names[] = {
-    "RunTask",
-    "ThreadControllerImpl::RunTask",
-    "ThreadControllerImpl::DoWork",
-    "TaskQueueManager::ProcessTaskFromWorkQueue",
-    "MessageLoop::RunTask",
-    NULL,
-  };
   BdFunctionIndex function = bd_profile_get_stack_function (profile, span->stack);
 
-  return g_strv_contains (names, bd_profile_get_function_name (profile, function));
+  return bd_chromium_trace_is_task (bd_profile_get_function_name (profile, function));
 }
 
 static void

@@ -105,6 +105,7 @@ make_label (BdBuilder *builder, BdSlice categories, BdSlice name)
     .categories = bd_builder_add_slice (builder, categories),
     .flags = role != BD_ROLE_OTHER ? BD_FUNCTION_RELEVANT_FOR_JS : 0,
     .frame = BD_NONE,
+    .watcher = bd_trace_writers_find_watcher (categories, name),
   };
 
   if (categories.len == 0)

@@ -2,7 +2,7 @@
 
 #include "import/chrome/bd-text-pairs.h"
 #include "import/chrome/bd-trace-event.h"
-#include "profile/bd-builder.h"
+#include "import/chrome/writers/bd-trace-writer.h"
 
 /* What an event's `name` and `cat` become. */
 typedef struct
@@ -11,7 +11,8 @@ typedef struct
   BdStringId categories; /* the whole of `cat` */
   BdCategoryIndex category;
   BdFunctionFlags flags;
-  BdFrameIndex frame; /* BD_NONE until a span needs it */
+  BdFrameIndex frame;           /* BD_NONE until a span needs it */
+  const BdTraceWriter *watcher; /* NULL for nearly all */
 } BdTraceLabel;
 
 /* A zeroed table is empty. */

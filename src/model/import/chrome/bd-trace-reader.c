@@ -289,6 +289,10 @@ bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *fields)
   if (G_UNLIKELY (event.thread == NULL || event.label == NULL))
     return;
 
+  if (G_UNLIKELY (event.label->watcher != NULL) &&
+      (phase = event.label->watcher->amend (self, fields, phase)) == BD_PHASE_LEFT_OUT)
+    return;
+
   add_by_phase (self, &event, phase);
   if (bd_trace_event_has (fields, BD_FIELD_BIND_ID))
     add_bound_flow (self, &event);
@@ -315,7 +319,7 @@ bd_trace_reader_add_sample (BdTraceReader *self, const BdTraceEvent *event)
 }
 
 static void
-warn_of_faults (const BdTraceReader *self, guint64 n_unmatched_ends)
+warn_of_faults (const BdTraceReader *self)
 {
   gulong n;
 
@@ -334,11 +338,19 @@ warn_of_faults (const BdTraceReader *self, guint64 n_unmatched_ends)
                      ngettext ("%lu span has no usable duration, and counts for no time.",
                                "%lu spans have no usable duration, and count for no time.", n),
                      n);
-  if ((n = n_unmatched_ends) > 0)
+  if ((n = self->edge_faults.n_without_begin) > 0)
     bd_builder_warn (self->builder,
                      ngettext ("%lu span has an end but no beginning, and was left out.",
                                "%lu spans have an end but no beginning, and were left out.", n),
                      n);
+  if ((n = self->edge_faults.n_without_end) > 0)
+    bd_builder_warn (
+        self->builder,
+        ngettext (
+            "%lu span has a beginning but no end, and counts only until the last event in it.",
+            "%lu spans have a beginning but no end, and count only until the last event in them.",
+            n),
+        n);
 
   bd_sample_faults_warn (&self->sample_faults, self->builder);
 }
@@ -346,8 +358,6 @@ warn_of_faults (const BdTraceReader *self, guint64 n_unmatched_ends)
 void
 bd_trace_reader_finish (BdTraceReader *self)
 {
-  guint64 n_unmatched_ends = 0;
-
   if (bd_builder_should_stop (self->builder))
     return;
 
@@ -355,7 +365,7 @@ bd_trace_reader_finish (BdTraceReader *self)
     {
       BdTraceThread *thread = &self->threads.threads.items[i];
 
-      n_unmatched_ends += bd_trace_edges_pair (&thread->edges, self->builder, thread->track);
+      bd_trace_edges_pair (&thread->edges, self->builder, thread->track, &self->edge_faults);
     }
 
   bd_async_edges_pair (&self->async_edges, self->builder);
@@ -363,7 +373,8 @@ bd_trace_reader_finish (BdTraceReader *self)
   bd_stack_samples_commit (&self->stack_samples, self->builder, &self->threads,
                            &self->sample_faults);
   bd_trace_threads_name_tracks (&self->threads, self->builder);
-  warn_of_faults (self, n_unmatched_ends);
+  bd_trace_writers_finish (self);
+  warn_of_faults (self);
   if (self->probe_version > 0)
     bd_probe_trace_finish (self->builder, self->probe_version);
 }

@@ -9,7 +9,7 @@
 /* Turns trace events into rows. An event that is whole in itself goes straight to its track; those
  * that need a partner or a table wait for bd_trace_reader_finish().
  */
-typedef struct
+struct BdTraceReader
 {
   /* The parser's state lies next to this on the stack, and is written from another core. */
   _Alignas(64) BdBuilder *builder;
@@ -25,10 +25,11 @@ typedef struct
   gint64 probe_version; /* 0 unless Backdraft's probe wrote the trace */
 
   BdSampleFaults sample_faults;
+  BdEdgeFaults edge_faults;
   guint64 n_unknown_phase;
   guint64 n_without_time;
   guint64 n_without_duration;
-} BdTraceReader;
+};
 
 void bd_trace_reader_init (BdTraceReader *self, BdBuilder *builder);
 void bd_trace_reader_clear (BdTraceReader *self);

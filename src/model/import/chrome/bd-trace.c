@@ -31,6 +31,8 @@ sniff (const BdHead *head)
   BdSlice list = bd_slice_trim (head->bytes);
   BdSlice first = bd_slice_trim (bd_slice_between (list.data + 1, bd_slice_end (list)));
 
+  if (bd_slice_has_prefix (first, ","))
+    first = bd_slice_trim (bd_slice_between (first.data + 1, bd_slice_end (first)));
   if (!bd_slice_has_prefix (first, "{"))
     return BD_MATCH_NO;
   if (bd_slice_find (first, "\"ph\"") != NULL)
@@ -46,9 +48,7 @@ add_event (const BdTraceEvent *event, gpointer reader)
   return !bd_trace_reader_failed (reader);
 }
 
-/* Returns FALSE if the input ends between two events. Writers that append as they go leave that, or
- * a comma after the last event.
- */
+/* Returns FALSE if the input ends between two events. Writers that append as they go leave that. */
 static gboolean
 parse_events (BdTraceReader *reader, BdJson *json, BdAllocator *allocator)
 {
@@ -65,7 +65,9 @@ parse_events (BdTraceReader *reader, BdJson *json, BdAllocator *allocator)
 
       BdJsonKind kind = bd_json_peek (json);
 
-      if (kind == BD_JSON_END || (kind == BD_JSON_OTHER && *json->input->pos == ']'))
+      /* Writers that put a comma before or after every event leave an empty place in the list. */
+      if (kind == BD_JSON_END ||
+          (kind == BD_JSON_OTHER && (*json->input->pos == ']' || *json->input->pos == ',')))
         continue;
       if (bd_trace_event_read (&event, json, allocator) && !bd_trace_queue_push (queue, &event))
         return TRUE;
