@@ -84,6 +84,15 @@ dup_short_name (const char *location)
   return start < end ? bd_slice_dup (bd_slice_between (start, end)) : g_strdup (location);
 }
 
+/* A subject may be a path, or a name such as `Matrix<2>::operator/`. */
+static gboolean
+is_name (const BdFunction *function, const char *location)
+{
+  return function->flags & BD_FUNCTION_HAS_SUBJECT && location[0] != '/' &&
+         (strpbrk (location, "<>") != NULL || strstr (location, "::") != NULL ||
+          g_str_has_prefix (location, "operator/"));
+}
+
 char *
 bd_label_origin (const BdProfile *profile, BdFunctionIndex function)
 {
@@ -92,7 +101,8 @@ bd_label_origin (const BdProfile *profile, BdFunctionIndex function)
   if (row->file == 0)
     return g_strdup (bd_profile_get_function_library (profile, function));
 
-  g_autofree char *file = dup_short_name (bd_profile_get_string (profile, row->file));
+  const char *location = bd_profile_get_string (profile, row->file);
+  g_autofree char *file = is_name (row, location) ? g_strdup (location) : dup_short_name (location);
 
   return row->line == 0 ? g_steal_pointer (&file) : g_strdup_printf ("%s:%u", file, row->line);
 }

@@ -13,7 +13,8 @@ char *bd_label_process (const BdProfile *profile, BdTrackIndex track);
 /* "Samples", "CPU time", or the file's own name for the metric. */
 char *bd_label_metric (const BdProfile *profile, BdMetricIndex metric);
 
-/* Where a function is from, in short: "app.js:12" or "libc.so.6". May be empty. */
+/* Where a function is from, in short: "app.js:12" or "libc.so.6". For a span that has a subject, it
+ * is that. May be empty. */
 char *bd_label_origin (const BdProfile *profile, BdFunctionIndex function);
 
 /* "1,204 samples", "738 ms": a value of @metric that says what it counts. */

@@ -4,6 +4,7 @@
 
 #include "paint/bd-chart-lanes.h"
 #include "paint/bd-time-painter.h"
+#include "text/bd-box-labels.h"
 #include "text/bd-chart-text.h"
 #include "text/bd-format.h"
 #include "text/bd-labels.h"
@@ -100,7 +101,7 @@ get_call_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
 static const char *
 get_call_label (const BdLane *lane, guint32 item)
 {
-  return bd_profile_get_function_name (get_profile (lane), get_call (lane, item)->function);
+  return bd_box_labels_get (get_profile (lane), get_call (lane, item)->function);
 }
 
 static char *

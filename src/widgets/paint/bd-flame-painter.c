@@ -4,6 +4,7 @@
 
 #include "paint/bd-diff-painter.h"
 #include "paint/bd-flame-painter.h"
+#include "text/bd-box-labels.h"
 #include "text/bd-format.h"
 #include "text/bd-labels.h"
 
@@ -74,7 +75,7 @@ get_style (Pass *pass, BdNodeIndex index, const BdCallNode *node)
   else
     {
       style.fill = get_fill (pass, node);
-      style.label = bd_profile_get_function_name (pass->breakdown->profile, node->function);
+      style.label = bd_box_labels_get (pass->breakdown->profile, node->function);
     }
 
   if (self->style_func != NULL)

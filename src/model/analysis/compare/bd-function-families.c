@@ -107,6 +107,17 @@ make_key (Intake *self, const BdFunction *function)
       find_word (self, &self->known[function->name].name, function->name, bd_stable_name_of_text);
   key.path = file->path;
   key.file = file->file;
+
+  /* Thousands of subjects share the name of one span, and none of them is another one renamed. */
+  if (function->flags & BD_FUNCTION_HAS_SUBJECT && !bd_allocator_failed (self->allocator))
+    {
+      const BdInterner *words = &self->families->words;
+
+      g_string_printf (self->scratch, "%s\n%s", bd_interner_get (words, key.name).data,
+                       bd_interner_get (words, key.file).data);
+      key.name = add_word (self, self->scratch->str);
+    }
+
   return key;
 }
 
