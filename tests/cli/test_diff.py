@@ -98,6 +98,20 @@ def test_matches_survive_a_new_build():
     assert all(row["self"]["change"] == 0 for row in answer["functions"])
 
 
+def test_subjects_of_spans_match_in_another_folder():
+    def compile_in(folder, lengths_ms):
+        includes = [{**span("Source", 100 * i, length), "cat": "Source", "args": {"detail": f"{folder}/{name}"}}
+                    for i, (name, length) in enumerate(lengths_ms.items())]
+        return save(trace(*includes))
+
+    same = {f"part{i}.h": 1 for i in range(300)}
+    before = compile_in("/old", {"grid.h": 20, "mesh_gone.h": 30, **same})
+    after = compile_in("/new", {"grid.h": 50, "mesh_came.h": 10, **same})
+    rows = ask("diff", before, after, "--limit", 0)["functions"]
+    costs = {Path(row["file"]).name: (row["self"]["before"] / 1e6, row["self"]["after"] / 1e6) for row in rows}
+    assert costs == {"grid.h": (20, 50), "mesh_gone.h": (30, 0), "mesh_came.h": (0, 10), **dict.fromkeys(same, (1, 1))}
+
+
 def test_hashes_that_pass_for_words_break_no_match():
     def build(*files):
         return sampled(*((name, 100, file, line) for file, names in zip(files, (["", "f"], ["", "g"]))

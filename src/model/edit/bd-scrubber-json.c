@@ -81,9 +81,9 @@ unescape (BdSlice escaped, GString *buffer)
   if (memchr (escaped.data, '\\', escaped.len) == NULL)
     return escaped;
 
-  gssize len = bd_json_unescape (escaped, g_string_set_size (buffer, escaped.len)->str);
+  gsize len = bd_json_unescape (escaped, g_string_set_size (buffer, escaped.len)->str);
 
-  return len >= 0 ? (BdSlice){ buffer->str, (gsize) len } : escaped;
+  return (BdSlice){ buffer->str, len };
 }
 
 static void
