@@ -155,6 +155,15 @@ test_dotnet_leaves (void)
 }
 
 static void
+test_pyinstrument_self_time (void)
+{
+  assert_reads_as (
+      "{`exporter`:`pyinstrument`,`shared`:{`frames`:[{`name`:`a`},{`name`:`[self]`}]},"
+      "`profiles`:[{`unit`:`nanoseconds`," NESTED "}]}",
+      "time", "a 5\n");
+}
+
+static void
 test_namesakes (void)
 {
   static const struct
@@ -205,6 +214,7 @@ main (int argc, char **argv)
   g_test_add_func ("/speedscope/slips-of-events", test_slips_of_events);
   g_test_add_func ("/speedscope/slips-of-weights", test_slips_of_weights);
   g_test_add_func ("/speedscope/dotnet-leaves", test_dotnet_leaves);
+  g_test_add_func ("/speedscope/pyinstrument-self-time", test_pyinstrument_self_time);
   g_test_add_func ("/speedscope/namesakes", test_namesakes);
   g_test_add_func ("/speedscope/robust", test_robust);
 

@@ -38,7 +38,7 @@ push_frame (gpointer user_data, BdStackIndex caller, guint64 index)
   Converter *self = user_data;
   const BdSpeedscopeMeaning *meaning = &self->meanings[index];
 
-  if (meaning->leaf != BD_DOTNET_LEAF_NONE && caller != BD_NONE)
+  if (meaning->is_self_time && caller != BD_NONE)
     return caller;
 
   return bd_builder_add_stack (self->builder, caller, meaning->frame);
@@ -146,7 +146,7 @@ add_timed_samples (Converter *self, const BdSpeedscopeProfile *profile, BdTrackB
     add_samples_as_spans (self, rows, track);
 }
 
-/* dotnet-trace's leaves become their callers' own time, and the managed ones their CPU time too. */
+/* Leaves that are no functions become their callers' own time, and some their CPU time too. */
 static void
 fold_leaves (Converter *self, BdRawSpans *spans)
 {
@@ -157,7 +157,7 @@ fold_leaves (Converter *self, BdRawSpans *spans)
     {
       BdRawSpan *span = &spans->items[i];
 
-      if (self->meanings[calls[i].frame].leaf == BD_DOTNET_LEAF_MANAGED)
+      if (self->meanings[calls[i].frame].is_cpu_time)
         span->cpu_ns = CLAMP (span->end_ns - span->start_ns, 0, BD_TIME_LIMIT);
       if (span->cpu_ns > 0 && calls[i].caller != BD_NONE)
         {
@@ -168,7 +168,7 @@ fold_leaves (Converter *self, BdRawSpans *spans)
     }
 
   for (guint32 i = 0; i < spans->len; i++)
-    if (self->meanings[calls[i].frame].leaf == BD_DOTNET_LEAF_NONE || calls[i].caller == BD_NONE)
+    if (!self->meanings[calls[i].frame].is_self_time || calls[i].caller == BD_NONE)
       spans->items[n_kept++] = spans->items[i];
   spans->len = n_kept;
 }
@@ -182,7 +182,7 @@ add_spans (Converter *self, const BdSpeedscopeProfile *profile, BdTrackBuilder *
     {
       const BdSpeedscopeCall *call = &self->calls->rows.items[i];
 
-      has_leaves |= self->meanings[call->frame].leaf != BD_DOTNET_LEAF_NONE;
+      has_leaves |= self->meanings[call->frame].is_self_time;
       bd_column_append (self->allocator, &track->spans,
                         (BdRawSpan){
                             .start_ns = to_ns (profile, call->start),

@@ -1,13 +1,6 @@
 #include "import/speedscope/bd-speedscope-writers.h"
 
-/* JavaScript tools and Backdraft give the line and the column of the definition. pyinstrument gives
- * only its line. py-spy and rbspy give the line being executed, and no column.
- */
-static gboolean
-gives_definition (BdSlice exporter, const BdSpeedscopeFrame *frame)
-{
-  return frame->has_column || bd_slice_has_prefix (exporter, "pyinstrument");
-}
+#include "import/bd-dotnet-leaves.h"
 
 BdSpeedscopeMeaning
 bd_speedscope_writers_interpret (const BdSpeedscopeDocument *document,
@@ -16,8 +9,18 @@ bd_speedscope_writers_interpret (const BdSpeedscopeDocument *document,
 {
   BdFunction function = { frame->name, frame->file, .column = frame->column };
   BdFrame row = { 0 };
+  BdSlice name = bd_builder_get_string (builder, frame->name);
+  BdDotnetLeaf leaf = frame->file == 0 ? bd_dotnet_leaf_from_name (name) : BD_DOTNET_LEAF_NONE;
+  gboolean is_pyinstrument =
+      bd_slice_has_prefix (bd_builder_get_string (builder, document->exporter), "pyinstrument");
 
-  if (gives_definition (bd_builder_get_string (builder, document->exporter), frame))
+  /* pyinstrument gives a function's own time as a child, if the function has other children. */
+  gboolean is_pyinstrument_self = is_pyinstrument && bd_slice_is (name, "[self]");
+
+  /* JavaScript tools and Backdraft give the line and the column of the definition. pyinstrument
+   * gives only its line. py-spy and rbspy give the line being executed, and no column.
+   */
+  if (frame->has_column || is_pyinstrument)
     function.line = frame->line;
   else
     row.line = frame->line;
@@ -25,8 +28,7 @@ bd_speedscope_writers_interpret (const BdSpeedscopeDocument *document,
   row.function = bd_builder_add_function (builder, &function);
   return (BdSpeedscopeMeaning){
     .frame = bd_builder_add_frame (builder, &row),
-    .leaf = frame->file == 0
-                ? bd_dotnet_leaf_from_name (bd_builder_get_string (builder, frame->name))
-                : BD_DOTNET_LEAF_NONE,
+    .is_self_time = leaf != BD_DOTNET_LEAF_NONE || is_pyinstrument_self,
+    .is_cpu_time = leaf == BD_DOTNET_LEAF_MANAGED,
   };
 }
