@@ -332,7 +332,8 @@ describe (BdCopier *self)
     add_warning (self, self->warnings->pdata[i]);
 
   bd_builder_set_format (self->builder, first->profile->format, first->profile->format_title);
-  bd_builder_set_product (self->builder, bd_copy_string (first, first->profile->product));
+  bd_builder_set_product (self->builder,
+                          bd_copy_string_as (first, BD_TEXT_NAME, first->profile->product));
   bd_builder_set_default_metric (self->builder, first->metrics[first->profile->default_metric]);
   bd_builder_set_interval (self->builder, interval_ns);
   bd_builder_set_duration (self->builder, duration_ns);

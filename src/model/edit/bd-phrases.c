@@ -85,12 +85,33 @@ is_token (BdSlice word)
 }
 
 static gboolean
+ends_with_separator (BdSlice text)
+{
+  return bd_slice_has_suffix (text, "/") || bd_slice_has_suffix (text, "\\");
+}
+
+/* What stands before a file's name in a relative path is as private as the name. The result does
+ * not reach in front of @first.
+ */
+static const char *
+find_folders (const char *first, const char *name)
+{
+  if (ends_with_separator (bd_slice_between (first, name)))
+    while (name > first && (guchar) name[-1] > ' ' && strchr ("\"'([{<=", name[-1]) == NULL &&
+           !bd_slice_has_suffix (bd_slice_between (first, name), "“"))
+      name--;
+
+  return name;
+}
+
+static gboolean
 is_set_off (BdSlice text, BdSlice word, gboolean is_name)
 {
   BdSlice before = bd_slice_between (text.data, word.data);
   BdSlice after = bd_slice_between (bd_slice_end (word), bd_slice_end (text));
 
   return bd_slice_has_prefix (after, "+0x") ||
+         (ends_with_separator (before) && (after.len == 0 || after.data[0] == ' ')) ||
          (bd_slice_has_suffix (before, "“") && bd_slice_has_prefix (after, "”")) ||
          (bd_slice_has_suffix (before, "[") && bd_slice_has_prefix (after, "]")) ||
          (is_name && find_word (after.data, bd_slice_end (after)).len == 0);
@@ -124,7 +145,8 @@ bd_phrases_find (const BdPhrases *self,
               (word.data != first.data || is_token (word) || is_set_off (text, word, is_name)))
             {
               *match =
-                  (BdPhraseMatch){ bd_slice_between (first.data, start), self->tags.items[node] };
+                  (BdPhraseMatch){ bd_slice_between (find_folders (part.data, first.data), start),
+                                   self->tags.items[node] };
               is_found = TRUE;
             }
         }

@@ -7,7 +7,8 @@
  * for them in other text. A phrase is only ever found as whole words.
  *
  * One that could be an ordinary word, such as "checkout", counts only where the text sets it off as
- * a name: in quotes or square brackets, or before "+0x". One like "app.js" counts anywhere.
+ * a name: in quotes or square brackets, at the end of a path, or before "+0x". One like "app.js"
+ * counts anywhere.
  */
 typedef struct
 {
@@ -29,7 +30,8 @@ typedef struct
 void bd_phrases_add (BdPhrases *self, BdSlice phrase, guint32 tag);
 void bd_phrases_clear (BdPhrases *self);
 
-/* Finds the first phrase of @text that starts in @part of it, and the longest of those. With
+/* Finds the first phrase of @text that starts in @part of it, and the longest of those, with any
+ * folders before it. With
  * @is_name, an ordinary word also counts where it ends @text.
  */
 gboolean bd_phrases_find (const BdPhrases *self,

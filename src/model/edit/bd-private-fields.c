@@ -29,6 +29,9 @@ static const Rule key_endings[] = {
   { BD_SLICE_LITERAL ("cwd"), BD_TEXT_MAYBE_PATH },
   { BD_SLICE_LITERAL ("title"), BD_TEXT_TITLE },
 
+  /* Linux's events name threads, and so programs, by keys like "prev_comm". */
+  { BD_SLICE_LITERAL ("comm"), BD_TEXT_NAME },
+
   /* Firefox's values of preferences, which sanitize.ts removes too. */
   { BD_SLICE_LITERAL ("prefValue"), BD_TEXT_CONTENT },
 

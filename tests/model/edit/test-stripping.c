@@ -453,6 +453,8 @@ test_texts (void)
     { BD_TEXT_FREE, "ran app.js, not myapp.js", "ran <URL 5>, not myapp.js" },
     { BD_TEXT_FREE, "render" },
     { BD_TEXT_NAME, "ParseHTML render", "ParseHTML <URL 6>" },
+    { BD_TEXT_FREE, "perf record out/bin/render -v", "perf record <URL 7> -v" },
+    { BD_TEXT_FREE, "gfx/render.Draw" },
     { BD_TEXT_PROCESS_NAME, "Renderer (Inbox)", "Renderer (<text 1>)" },
     { BD_TEXT_PROCESS_NAME, "Renderer (<text 9>)" },
     { BD_TEXT_PROCESS_NAME, "python (GPU 0)" },
