@@ -36,9 +36,9 @@ bd_native_frame_add_name (BdBuilder *builder, BdSlice symbol)
 {
   g_autofree char *demangled = bd_demangle (symbol);
 
-  return bd_builder_add_slice (
-      builder,
-      bd_symbol_name_make_bare (demangled != NULL ? bd_slice_from_string (demangled) : symbol));
+  return bd_builder_add_slice (builder,
+                               bd_symbol_name_make_native_bare (
+                                   demangled != NULL ? bd_slice_from_string (demangled) : symbol));
 }
 
 BdFrame

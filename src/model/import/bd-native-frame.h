@@ -9,7 +9,7 @@
  */
 BdLibraryIndex bd_native_frame_add_library (BdBuilder *builder, BdSlice path, BdSlice build_id);
 
-/* Adds the bare name of a function whose @symbol may be mangled. */
+/* Adds the bare name of a function whose @symbol comes from a binary, and may be mangled. */
 BdStringId bd_native_frame_add_name (BdBuilder *builder, BdSlice symbol);
 
 /* Returns a frame, not yet added, for code without a name. Until it gets symbols, all such code in

@@ -1,5 +1,7 @@
 #include "symbols/bd-lookup.h"
 
+#include "text/names/bd-jvm-name.h"
+
 gboolean
 bd_lookup_init (BdLookup *self,
                 const guint64 *addresses,
@@ -60,5 +62,11 @@ bd_lookup_add_frame (BdLookup *self, guint32 index, BdFoundFrame frame)
 void
 bd_lookup_add_name (BdLookup *self, guint32 index, BdSlice name)
 {
-  bd_lookup_add_frame (self, index, (BdFoundFrame){ bd_lookup_add_string (self, name), BD_NONE });
+  for (guint32 n_left = bd_jvm_name_count_inlined (name); n_left > 0; n_left--)
+    {
+      BdSlice method = bd_jvm_name_take_inlined (&name, n_left);
+
+      bd_lookup_add_frame (self, index,
+                           (BdFoundFrame){ bd_lookup_add_string (self, method), BD_NONE });
+    }
 }

@@ -47,7 +47,8 @@ guint32 bd_lookup_add_string (BdLookup *self, BdSlice text);
  */
 void bd_lookup_add_frame (BdLookup *self, guint32 index, BdFoundFrame frame);
 
-/* For a source that knows nothing but a name. */
+/* For a source that knows nothing but a name. One that lists inlined methods gives several frames.
+ */
 void bd_lookup_add_name (BdLookup *self, guint32 index, BdSlice name);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdLookup, bd_lookup_clear)

@@ -9,24 +9,45 @@ add_category (BdBuilder *builder, const char *name, BdRole role)
   return bd_builder_add_category (builder, bd_builder_add_string (builder, name), role);
 }
 
-/* The function has no library: a JIT map's name holds a process id, and differs in every run. */
+/* The JIT map is not the function's library: its name holds a process id, and differs in every run.
+ */
 static BdFrame
 describe_jit_code (BdBuilder *builder, const BdJitName *parts)
 {
+  static const char *const categories[] = {
+    [BD_JIT_JAVASCRIPT] = "JavaScript",
+    [BD_JIT_PYTHON] = "Script",
+    [BD_JIT_DOTNET] = ".NET",
+  };
   BdFunction function = {
     .line = parts->line,
     .column = parts->column,
-    .flags = parts->is_js ? BD_FUNCTION_JS : 0,
+    .flags = parts->language == BD_JIT_JAVASCRIPT ? BD_FUNCTION_JS : 0,
   };
   BdFrame frame = { 0 };
+
+  if (parts->library.len > 0)
+    function.library = bd_builder_add_library (
+        builder, &(BdLibrary){ .name = bd_builder_add_slice (builder, parts->library) });
 
   function.name = bd_builder_add_slice (builder, parts->name);
   function.file = bd_builder_add_slice (builder, parts->file);
   frame.function = bd_builder_add_function (builder, &function);
-  frame.category = add_category (builder, parts->is_js ? "JavaScript" : "Script", BD_ROLE_SCRIPT);
-  frame.tier = bd_builder_add_string (builder, parts->tier);
+  frame.category = add_category (builder, categories[parts->language], BD_ROLE_SCRIPT);
+  frame.tier = bd_builder_add_slice (builder, parts->tier);
 
   return frame;
+}
+
+BdStringId
+bd_named_frame_add_name (BdBuilder *builder, BdSlice symbol)
+{
+  g_autofree char *demangled = bd_demangle (symbol);
+
+  if (demangled != NULL)
+    symbol = bd_slice_from_string (demangled);
+
+  return bd_builder_add_slice (builder, bd_symbol_name_make_bare (symbol));
 }
 
 BdFrame
@@ -41,13 +62,9 @@ bd_named_frame_describe (BdBuilder *builder,
   if (bd_symbol_name_split_jit (symbol, &parts))
     return describe_jit_code (builder, &parts);
 
-  g_autofree char *demangled = bd_demangle (symbol);
   BdFunction function = { .library = library, .line = line };
 
-  if (demangled != NULL)
-    symbol = bd_slice_from_string (demangled);
-
-  function.name = bd_builder_add_slice (builder, bd_symbol_name_make_bare (symbol));
+  function.name = bd_named_frame_add_name (builder, symbol);
   function.file = bd_builder_add_slice (builder, file);
   return (BdFrame){ .function = bd_builder_add_function (builder, &function) };
 }

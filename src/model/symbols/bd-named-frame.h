@@ -2,6 +2,9 @@
 
 #include "profile/bd-builder.h"
 
+/* Adds the bare name of a function in any language. @symbol may be mangled. */
+BdStringId bd_named_frame_add_name (BdBuilder *builder, BdSlice symbol);
+
 /* Returns a frame, not yet added, for a symbol, mangled or not, or for the name in a JIT map. @file
  * and @line say where the function is defined, and may be empty and 0. Only JIT code gets a
  * category.

@@ -5,6 +5,10 @@
 #include <libiberty/demangle.h>
 #include <setjmp.h>
 
+#include "text/names/bd-jvm-name.h"
+#include "text/names/bd-linker-name.h"
+#include "text/names/bd-rust-name.h"
+
 /* Back references let a short symbol stand for gigabytes of text. */
 #define MAX_NAME_BYTES (64 << 10)
 
@@ -39,6 +43,15 @@ try_demangler (DemangleFunc demangle, const char *symbol, GString *text)
   return demangle (symbol, DMGL_ANSI, append, &sink) != 0 && text->len > 0;
 }
 
+static char *
+demangle_other (BdSlice symbol)
+{
+  BdSlice name = bd_linker_name_strip_offset (symbol);
+  char *java = bd_jvm_name_demangle (name);
+
+  return java != NULL ? java : bd_rust_name_unescape (bd_linker_name_strip_suffixes (name));
+}
+
 char *
 bd_demangle (BdSlice symbol)
 {
@@ -46,7 +59,7 @@ bd_demangle (BdSlice symbol)
   if (bd_slice_has_prefix (symbol, "__Z") || bd_slice_has_prefix (symbol, "__R"))
     symbol = (BdSlice){ symbol.data + 1, symbol.len - 1 };
   if (!bd_slice_has_prefix (symbol, "_Z") && !bd_slice_has_prefix (symbol, "_R"))
-    return NULL;
+    return demangle_other (symbol);
 
   g_autofree char *mangled = bd_slice_dup (symbol);
   g_autoptr (GString) text = g_string_new (NULL);

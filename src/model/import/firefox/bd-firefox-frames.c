@@ -191,7 +191,8 @@ describe_location (const BdFirefoxFrames *self,
   switch (location.kind)
     {
     case BD_LOCATION_NATIVE:
-      function->name = bd_builder_add_slice (builder, bd_symbol_name_make_bare (location.name));
+      function->name =
+          bd_builder_add_slice (builder, bd_symbol_name_make_native_bare (location.name));
       function->file = bd_builder_add_slice (builder, location.file);
       function->library = add_library_by_path (builder, location.library);
       frame->line = location.line != 0 ? location.line : frame->line;
@@ -293,7 +294,7 @@ describe_native (const BdFirefoxFrames *self,
     name_by_offset (builder, &library, frame->address, function);
   else if (has_library)
     {
-      function->name = add_part (builder, function->name, bd_symbol_name_make_bare (name));
+      function->name = add_part (builder, function->name, bd_symbol_name_make_native_bare (name));
       function->library = bd_builder_add_library (builder, &library);
     }
   else

@@ -4,6 +4,7 @@
 #include "import/bd-native-frame.h"
 #include "import/bd-symbol-frame.h"
 #include "import/pprof/bd-pprof-pruning.h"
+#include "symbols/bd-named-frame.h"
 
 typedef struct
 {
@@ -114,9 +115,8 @@ describe_line (Converter *self, const Module *module, const BdPprofLine *line, g
     return describe_address (self, module, address);
 
   /* Go's names are bare already, and `main.(*T).Run` only looks like a signature. */
-  function.name = bd_slice_has_suffix (file, ".go")
-                      ? bd_builder_add_slice (self->builder, name)
-                      : bd_native_frame_add_name (self->builder, name);
+  function.name = bd_slice_has_suffix (file, ".go") ? bd_builder_add_slice (self->builder, name)
+                                                    : bd_named_frame_add_name (self->builder, name);
   function.file = bd_builder_add_slice (self->builder, file);
   return (BdFrame){ .function = bd_builder_add_function (self->builder, &function),
                     .line = line->line };

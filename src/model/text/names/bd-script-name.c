@@ -1,5 +1,7 @@
+#include "text/names/bd-script-name.h"
+
 #include "io/bd-words.h"
-#include "text/bd-symbol-name.h"
+#include "text/names/bd-name-syntax.h"
 
 typedef struct
 {
@@ -7,24 +9,14 @@ typedef struct
   const char *tier;
 } TierMark;
 
-static gboolean
-skip_prefix (BdSlice *text, const char *prefix)
-{
-  if (!bd_slice_has_prefix (*text, prefix))
-    return FALSE;
-
-  *text = bd_slice_between (text->data + strlen (prefix), bd_slice_end (*text));
-  return TRUE;
-}
-
 /* Skips the first of @marks that starts @text, and sets @tier to its tier. */
 static gboolean
-skip_mark (BdSlice *text, const TierMark *marks, const char **tier)
+skip_mark (BdSlice *text, const TierMark *marks, BdSlice *tier)
 {
   for (; marks->prefix != NULL; marks++)
-    if (skip_prefix (text, marks->prefix))
+    if (bd_words_skip (text, marks->prefix))
       {
-        *tier = marks->tier;
+        *tier = bd_slice_from_string (marks->tier);
         return TRUE;
       }
 
@@ -64,8 +56,18 @@ find_space_before_file (BdSlice text)
   return memrchr (text.data, ' ', text.len);
 }
 
-static gboolean
-split_v8 (BdSlice text, BdJitName *parts)
+/* The number before the tier is the function's index in its module, and stays. */
+static void
+take_wasm_tier (BdJitName *parts)
+{
+  if (bd_name_drop_suffix (&parts->name, "-liftoff"))
+    parts->tier = bd_slice_from_string ("liftoff");
+  else if (bd_name_drop_suffix (&parts->name, "-turbofan"))
+    parts->tier = bd_slice_from_string ("turbofan");
+}
+
+gboolean
+bd_script_name_split_v8 (BdSlice text, BdJitName *parts)
 {
   static const TierMark kinds[] = {
     { "JS:", "" },     { "LazyCompile:", "" }, { "Function:", "" },
@@ -91,11 +93,14 @@ split_v8 (BdSlice text, BdJitName *parts)
       parts->name = bd_slice_between (text.data, space);
       parts->file = bd_slice_between (space + 1, bd_slice_end (text));
     }
+  else
+    take_wasm_tier (parts);
+
   return TRUE;
 }
 
-static gboolean
-split_spidermonkey (BdSlice text, BdJitName *parts)
+gboolean
+bd_script_name_split_spidermonkey (BdSlice text, BdJitName *parts)
 {
   static const TierMark tiers[] = {
     { "Interpreter: ", "interpreter" }, { "Baseline: ", "baseline" }, { "Ion: ", "ion" }, { NULL }
@@ -118,10 +123,10 @@ split_spidermonkey (BdSlice text, BdJitName *parts)
   return TRUE;
 }
 
-static gboolean
-split_cpython (BdSlice text, BdJitName *parts)
+gboolean
+bd_script_name_split_cpython (BdSlice text, BdJitName *parts)
 {
-  if (!skip_prefix (&text, "py::"))
+  if (!bd_words_skip (&text, "py::"))
     return FALSE;
 
   const char *colon = memchr (text.data, ':', text.len);
@@ -132,17 +137,14 @@ split_cpython (BdSlice text, BdJitName *parts)
 
   parts->name = bd_slice_between (text.data, colon);
   parts->file = bd_slice_between (colon + 1, bd_slice_end (text));
-  parts->is_js = FALSE;
+  parts->language = BD_JIT_PYTHON;
   return TRUE;
 }
 
 gboolean
-bd_symbol_name_split_jit (BdSlice symbol, BdJitName *parts)
+bd_script_name_is_regexp (BdSlice text)
 {
-  *parts = (BdJitName){ .name = BD_SLICE_EMPTY, .file = BD_SLICE_EMPTY, .tier = "", .is_js = TRUE };
-
-  symbol = bd_symbol_name_strip_offset (symbol);
-
-  return split_v8 (symbol, parts) || split_spidermonkey (symbol, parts) ||
-         split_cpython (symbol, parts);
+  return (bd_slice_has_prefix (text, "RegExp:") && !bd_slice_has_prefix (text, "RegExp::")) ||
+         bd_slice_has_prefix (text, "RegExp.< src: ") ||
+         bd_slice_has_prefix (text, "RegExp.> src: ");
 }
