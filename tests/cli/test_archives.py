@@ -62,6 +62,20 @@ def written(root):
     return sorted(str(p.relative_to(root)) for p in root.rglob("*") if p.is_file() and p.name[0] != ".")
 
 
+def test_logs_and_lists_are_no_profiles():
+    log = ("run.log", "12:00:01 started worker 1\nListening on port 8080\n")
+    flat = ("flat.txt", "parse 3\nemit 4\n")
+    symbols = ("Symbols.txt", 'sym0 "app" "main" "app.c" 2\n')
+
+    assert "run.log" in refusal("top", save(zipped([log])), status=3)
+    assert "Very Sleepy" in refusal("top", save(zipped([log, symbols])), status=3)
+    assert total(save(zipped([log, flat]))) == 7
+
+    beside = save(zipped([log, flat, RUNS[0]]))
+    assert total(beside) == 10
+    assert total(f"{beside}/flat.txt") == 7
+
+
 def test_a_lone_profile_opens_at_once():
     files = [("README", "Nightly run\n"), ("a/p.gz", gzip.compress(b"main;work 7\n")), *LITTER]
     archives = [zipped(files), gzip.compress(zipped(files)), zipped([("in.tgz", tarred(files, "gz"))])]

@@ -101,9 +101,9 @@ def test_bytes_depend_on_neither_threads_nor_compression(folder):
 
 
 def test_it_says_what_is_lost():
-    spans = trace(span("a;b", 0, 2), span("#c", 2, 1, tid=2))
+    spans = trace(span("a;b", 0, 2), span("# c", 2, 1, tid=2))
     done = run("convert", "-", "--to", "folded", "-o", "-", stdin=spans)
-    assert done.stdout == "a:b 2000000\n_#c 1000000\n"
+    assert done.stdout == "a:b 2000000\n_# c 1000000\n"
     assert "threads; time stamps" in done.stderr
     assert run("convert", "-", "--to", "folded", "-o", "-", stdin=STACKS).stderr == ""
     assert run("convert", "-", "-o", "-", stdin=spans).stderr == ""

@@ -1,11 +1,11 @@
 #include "bd-fuzz.h"
 
 #include "edit/bd-labelling.h"
-#include "import/bd-folded-importer.h"
 #include "import/bd-head.h"
 #include "import/bd-load.h"
 #include "import/chrome/bd-chrome.h"
 #include "import/firefox/bd-firefox-importer.h"
+#include "import/folded/bd-folded-importer.h"
 #include "import/heap/bd-heap-importers.h"
 #include "import/perf/bd-perf-script-importer.h"
 #include "import/perfdata/bd-perf-data-importer.h"
@@ -45,9 +45,9 @@ static gboolean
 is_for_importer (GBytes *bytes, const BdImporter *importer)
 {
   g_autoptr (BdSource) source = bd_source_decode (bd_source_new_for_bytes (bytes), NULL);
-  gsize preamble_bytes;
+  BdHeadFindings findings;
 
-  return source != NULL && bd_head_choose_importer (&source, &preamble_bytes, NULL) == importer;
+  return source != NULL && bd_head_choose_importer (&source, &findings, NULL) == importer;
 }
 
 /* Reads one value, or enters it and notes in @open whether it is an object. */

@@ -15,6 +15,7 @@ test_weights (void)
 {
   assert_reads_as ("# made by a script\na;b 1\n\na;b\t2.5  \r\na;c d; 3\na 1e2",
                    "a 100\na;b 3.5\na;c d 3\n");
+  assert_reads_as ("a;b 12.\na 3.\n", "a 3\na;b 12\n");
   assert_reads_as ("alone 2\n", "alone 2\n");
   assert_reads_as ("[unknown];f 2\n", "[unknown];f 2\n");
 }
@@ -46,6 +47,43 @@ test_names (void)
   bd_test_assert_folded (profile, NULL, "each;vfs_read 4\nrun;f 3\n");
   g_assert_cmpstr (bd_profile_get_string (profile, f->file), ==, "a.py");
   g_assert_cmpint (profile->categories[profile->stack_categories[last]].role, ==, BD_ROLE_KERNEL);
+}
+
+static void
+test_hash_starts_a_name_or_a_comment (void)
+{
+  assert_reads_as ("# rate 5\n## a;b 2\n#samples in all 9\n#end\n#run#4;solve 3\n#run#4 1\n",
+                   "#run#4 1\n#run#4;solve 3\n");
+}
+
+static void
+test_semicolons_in_names (void)
+{
+  assert_reads_as ("Load;La/B;::f_[j];La/C;::g(La/B;I)La/B;;Lex;::tcl::run;h<[T; N]> 1\n",
+                   "Load;La/B;::f;La/C;::g(La/B;I)La/B;;Lex;::tcl::run;h<[T; N]> 1\n");
+
+  g_autoptr (BdProfile) profile = bd_test_load (
+      "java;La/B;::f->La/C;::g+0x1 [perf-7.map] 2\njava;La/B;::f+0x9 [perf-8.map] 1\n");
+  BdStackIndex leaf = bd_track_get_series (&profile->tracks[0], 0)->stacks[0];
+
+  bd_test_assert_folded (profile, NULL, "java;La/B;::f 1\njava;La/B;::f;La/C;::g 2\n");
+  g_assert_cmpuint (profile->n_stacks, ==, 3);
+  g_assert_cmpuint (profile->frames[profile->stack_frames[leaf]].inline_depth, ==, 1);
+}
+
+static void
+test_offsets_merge_and_modules_do_not (void)
+{
+  g_autoptr (BdProfile) profile =
+      bd_test_load ("t;f(int)+0x1 [app] 1\nt;f(int)+0x2 [app] 2\nt;f+0x1 [libz.so] 4\nt;f [3] 8\n");
+  const BdStackIndex *stacks = bd_track_get_series (&profile->tracks[0], 0)->stacks;
+  BdFunctionIndex other = bd_profile_get_stack_function (profile, stacks[2]);
+
+  g_assert_cmpuint (stacks[0], ==, stacks[1]);
+  g_assert_cmpuint (stacks[0], !=, stacks[2]);
+  g_assert_cmpstr (bd_profile_get_function_library (profile, other), ==, "libz.so");
+  bd_test_find_function (profile, "f [3]");
+  assert_reads_as ("t;Ion: f (/a.js:1:2) 1\nt;Baseline: f (/a.js:1:2) 2\n", "t;f 3\n");
 }
 
 static void
@@ -87,7 +125,14 @@ test_messages_that_end_in_a_number (void)
 {
   g_autoptr (BdProfile) counted = bd_test_load ("Samples: 300\na;b 1\nErrors: 2\n");
   g_autoptr (BdProfile) doubtful = bd_test_load ("Attached to 9\na;b 1\n\nExit code 3\n");
+  g_autoptr (BdProfile) within = bd_test_load ("a;b 1\nListening on 80\nBusy; retry in 5\na;c 1\n");
+  g_autoptr (BdProfile) sentence = bd_test_load ("a;b 1\nExited with code 1.\n");
+  g_autoptr (BdProfile) columns = bd_test_load ("a;b 1 2\nListening on 80\na;c 3 4\n");
 
+  bd_test_assert_warning (within, "Line 2 counts as a stack");
+  bd_test_assert_warning (within, "Line 3 counts as a stack");
+  bd_test_assert_folded (sentence, NULL, "a;b 1\n");
+  bd_test_assert_folded (columns, "weight-before", "a;b 1\na;c 3\n");
   bd_test_assert_folded (counted, NULL, "a;b 1\n");
   bd_test_assert_warning (counted, "Skipped 2 lines");
   bd_test_assert_warning (doubtful, "Line 1 counts as a stack");
@@ -125,6 +170,9 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/weights", test_weights);
   g_test_add_func ("/folded/two-columns", test_two_columns);
   g_test_add_func ("/folded/names", test_names);
+  g_test_add_func ("/folded/hash", test_hash_starts_a_name_or_a_comment);
+  g_test_add_func ("/folded/semicolons-in-names", test_semicolons_in_names);
+  g_test_add_func ("/folded/offsets-and-modules", test_offsets_merge_and_modules_do_not);
   g_test_add_func ("/folded/dtrace-modules", test_dtrace_modules);
   g_test_add_func ("/folded/bad-lines", test_bad_lines);
   g_test_add_func ("/folded/decimal-commas", test_decimal_commas);

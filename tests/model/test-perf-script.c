@@ -125,6 +125,45 @@ test_inlined_frames (void)
 }
 
 static void
+test_jit_names_make_functions (void)
+{
+  g_autoptr (BdProfile) profile = bd_test_load (
+      HEADER "\t 10 a.B::f->a.C::g+0x4 (/tmp/perf-7.map)\n" MAIN "\n" HEADER
+             "\t 20 a.B::f (/tmp/perf-7.map)\n" MAIN "\n" HEADER
+             "\t 30 void [App] D::H(int32)[PreJIT]+0x4 (/opt/App.dll)\n\n" HEADER
+             "\t 40 void [App] D::H(int32)[OptimizedTier1]+0x8 (/tmp/perf-7.map)\n\n");
+  const BdStackIndex *stacks = profile->tracks[0].series[0].stacks;
+
+  bd_test_assert_folded (profile, "samples", "D::H 2\nmain;a.B::f 1\nmain;a.B::f;a.C::g 1\n");
+  g_assert_cmpuint (profile->stack_parents[stacks[0]], ==, stacks[1]);
+  g_assert_cmpuint (bd_profile_get_stack_function (profile, stacks[2]), ==,
+                    bd_profile_get_stack_function (profile, stacks[3]));
+}
+
+static void
+test_off_cpu_totals_have_no_time (void)
+{
+#define TOTAL "app 7 18446744069.414584: 5000 offcpu-time: \n" MAIN "\n"
+  g_autoptr (BdProfile) profile =
+      bd_test_load (HEADER CHAIN "app 7 1.500000: 2000 offcpu-time: \n" CHAIN TOTAL);
+  g_autoptr (BdProfile) alone = bd_test_load (TOTAL TOTAL);
+
+  g_assert_null (profile->warnings[0]);
+  bd_test_assert_folded (profile, "offcpu-time", "main 5000\nmain;leaf 2000\n");
+  g_assert_cmpint (profile->range.end_ns, <, 3000000000);
+  bd_test_assert_folded (alone, "offcpu-time", "main 10000\n");
+}
+
+static void
+test_message_with_a_remark_is_no_frame (void)
+{
+  g_autoptr (BdProfile) profile = bd_test_load (HEADER CHAIN "3 events were lost (ignored)\n");
+
+  bd_test_assert_folded (profile, "samples", "main;leaf 1\n");
+  bd_test_assert_warning (profile, "line 5");
+}
+
+static void
 test_events_stay_apart (void)
 {
   g_autoptr (BdProfile) profile =
@@ -302,6 +341,9 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-script/without-call-chains", test_without_call_chains);
   g_test_add_func ("/perf-script/frames", test_frames);
   g_test_add_func ("/perf-script/inlined-frames", test_inlined_frames);
+  g_test_add_func ("/perf-script/jit-names-make-functions", test_jit_names_make_functions);
+  g_test_add_func ("/perf-script/off-cpu-totals-have-no-time", test_off_cpu_totals_have_no_time);
+  g_test_add_func ("/perf-script/message-is-no-frame", test_message_with_a_remark_is_no_frame);
   g_test_add_func ("/perf-script/events-stay-apart", test_events_stay_apart);
   g_test_add_func ("/perf-script/interval-on-a-busy-machine", test_interval_on_a_busy_machine);
   g_test_add_func ("/perf-script/threads", test_threads);

@@ -68,7 +68,8 @@ write_line (const Folding *self, BdOutput *output, const BdIndexColumn *names, d
   BdJsonWriter number = bd_json_writer (output);
 
   /* Or else the line would be a comment, and its weight lost. */
-  if (root[0] == '#' || g_str_has_prefix (root, "// "))
+  if ((root[0] == '#' && (root[strspn (root, "#")] == '\0' || strpbrk (root, " \t\n\r") != NULL)) ||
+      g_str_has_prefix (root, "// "))
     bd_output_put (output, '_');
 
   for (guint32 i = names->len; i-- > 0;)

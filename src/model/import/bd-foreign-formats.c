@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "io/bd-protobuf.h"
+#include "io/bd-words.h"
 
 /* How far into a text its telling words may be. */
 #define TEXT_START_BYTES 4096
@@ -121,6 +122,54 @@ is_massif (const BdHead *head)
   return has_line (text, "time_unit: ") && has_line (text, "mem_heap_B=");
 }
 
+/* Activity Monitor puts a line of its own above what `sample` writes. */
+static gboolean
+is_macos_sample (const BdHead *head)
+{
+  return has_line (get_text_start (head), "Analysis of sampling ");
+}
+
+/* A capture is a zip file. This is its Symbols.txt, of lines like `sym0 "app" "main" "app.c" 2`. */
+static gboolean
+is_very_sleepy (const BdHead *head)
+{
+  BdSlice text = get_text_start (head);
+  guint64 number;
+
+  return (bd_words_skip (&text, "sym") || bd_slice_has_prefix (text, "0x")) &&
+         bd_words_take_hex (&text, &number) && bd_slice_has_prefix (text, "\"") &&
+         bd_slice_find (bd_words_take_line (&text), "\" \"") != NULL;
+}
+
+static gboolean
+is_perf_report (const BdHead *head)
+{
+  return has_line (get_text_start (head), "# Event count (approx.): ");
+}
+
+static gboolean
+is_gprof (const BdHead *head)
+{
+  return HAS_BYTES_AT (head, 0, "gmon\1\0\0\0") ||
+         bd_slice_has_prefix (get_text_start (head), "Flat profile:");
+}
+
+/* A map whose keys are stacks: `@[`, a frame on each line, and `]: 12`. */
+static gboolean
+is_bpftrace (const BdHead *head)
+{
+  BdSlice text = get_text_start (head);
+
+  return has_line (text, "@") &&
+         (has_line (text, "]: ") || (has_line (text, ", ") && bd_slice_find (text, "]: ") != NULL));
+}
+
+static gboolean
+is_v8_log (const BdHead *head)
+{
+  return bd_slice_has_prefix (head->bytes, "v8-version,");
+}
+
 /* gperftools' CPU profile starts with the words 0, 3 and 0. */
 static gboolean
 is_legacy_pprof (const BdHead *head)
@@ -187,6 +236,23 @@ static const struct
         "it in KCachegrind, or record with “perf record -g” or “samply record” instead") },
   { is_massif, N_ ("this is Massif's output, which Backdraft does not read. Record with “valgrind "
                    "--tool=dhat” or heaptrack instead") },
+  { is_macos_sample,
+    N_ ("this is the output of macOS's sample, which Backdraft does not read. Convert it with "
+        "“inferno-collapse-sample FILE > stacks.txt”, or record with “samply record”") },
+  { is_very_sleepy,
+    N_ ("this is part of a Very Sleepy capture, which Backdraft does not read. Record with "
+        "“samply record” instead") },
+  { is_perf_report,
+    N_ ("this is a summary from “perf report”, not a recording. Open the perf.data file, or "
+        "the text of “perf script”") },
+  { is_gprof,
+    N_ ("this is gprof's data, which holds no whole stacks, so Backdraft does not read it. "
+        "Record with “perf record -g” or “samply record” instead") },
+  { is_bpftrace,
+    N_ ("this is a map of stacks from bpftrace, which Backdraft does not read. Convert it with "
+        "FlameGraph's “stackcollapse-bpftrace.pl FILE > stacks.txt”") },
+  { is_v8_log, N_ ("this is a log of V8's “--prof”, which Backdraft does not read. Record with "
+                   "“node --cpu-prof” instead") },
   { is_legacy_pprof, N_ ("this is one of pprof's older formats, which Backdraft does not read. "
                          "Convert it with “pprof -proto -output profile.pb.gz PROGRAM FILE”") },
   { is_elf, N_ ("this is a program, library or core dump (ELF), not a profile. To profile a "

@@ -174,7 +174,7 @@ read_head (BdSource *source, BdByteColumn *head, gsize size, GError **error)
 }
 
 const BdImporter *
-bd_head_choose_importer (BdSource **source, gsize *preamble_bytes, GError **error)
+bd_head_choose_importer (BdSource **source, BdHeadFindings *findings, GError **error)
 {
   g_autoptr (GError) read_error = NULL;
   BdByteColumn head = { 0 };
@@ -211,6 +211,7 @@ bd_head_choose_importer (BdSource **source, gsize *preamble_bytes, GError **erro
 
   g_clear_error (&choice.json_error);
   bd_column_clear (&head);
-  *preamble_bytes = choice.preamble_bytes;
+  *findings =
+      (BdHeadFindings){ choice.preamble_bytes, choice.match == BD_MATCH_DOUBTFUL, choice.advice };
   return choice.importer;
 }

@@ -20,6 +20,7 @@ gboolean bd_head_has_key (const BdHead *self, const char *key);
 typedef enum
 {
   BD_MATCH_NO,
+  BD_MATCH_DOUBTFUL, /* it fits, but so would a file that is no profile */
   BD_MATCH_POSSIBLE, /* chosen if no importer is certain */
   BD_MATCH_CERTAIN,
 } BdMatch;

@@ -1,8 +1,8 @@
 #include "import/bd-importer.h"
 
-#include "import/bd-folded-importer.h"
 #include "import/chrome/bd-chrome.h"
 #include "import/firefox/bd-firefox-importer.h"
+#include "import/folded/bd-folded-importer.h"
 #include "import/heap/bd-heap-importers.h"
 #include "import/perf/bd-perf-script-importer.h"
 #include "import/perfdata/bd-perf-data-importer.h"

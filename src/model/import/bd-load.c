@@ -92,9 +92,9 @@ load (BdSource *source,
 {
   BdInputOptions input_options = { .cancellable = cancellable };
   g_autoptr (BdSource) decoded = source;
-  gsize preamble_bytes = 0;
+  BdHeadFindings findings = { 0 };
   const BdImporter *importer =
-      decoded != NULL ? bd_head_choose_importer (&decoded, &preamble_bytes, error) : NULL;
+      decoded != NULL ? bd_head_choose_importer (&decoded, &findings, error) : NULL;
 
   if (importer == NULL)
     {
@@ -111,8 +111,8 @@ load (BdSource *source,
 
   g_autoptr (BdSymbolSearch) symbols =
       bd_symbol_search_new_for_profile (options != NULL ? options->symbols : NULL, path);
-  BdProfile *profile =
-      import (importer, g_steal_pointer (&decoded), preamble_bytes, input_options, symbols, error);
+  BdProfile *profile = import (importer, g_steal_pointer (&decoded), findings.preamble_bytes,
+                               input_options, symbols, error);
 
   if (profile == NULL)
     g_prefix_error (error, "%s (%s): ", name, _ (importer->title));

@@ -65,7 +65,7 @@ add_entry (const BdArchiveEntry *entry, BdSource *content, gpointer data, GError
   g_autoptr (BdSource) source = bd_source_decode (content, &failure);
   g_autoptr (BdArchive) inner = NULL;
   const BdImporter *importer = NULL;
-  gsize preamble_bytes;
+  BdHeadFindings findings = { 0 };
 
   if (source != NULL && survey->outer_name == NULL)
     bd_archive_detect (&source, &inner, survey->cancellable, &failure);
@@ -78,13 +78,15 @@ add_entry (const BdArchiveEntry *entry, BdSource *content, gpointer data, GError
         &(Survey){ inner, name, survey->members, survey->name_counts, survey->cancellable }, error);
 
   if (failure == NULL)
-    importer = bd_head_choose_importer (&source, &preamble_bytes, &failure);
+    importer = bd_head_choose_importer (&source, &findings, &failure);
 
   BdMember *member = g_atomic_rc_box_new0 (BdMember);
 
   member->name = g_steal_pointer (&name);
   member->size_bytes = entry->size_bytes;
   member->is_profile = !g_error_matches (failure, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT);
+  member->is_doubtful = findings.is_doubtful;
+  member->advice = findings.advice;
   member->format_title = importer != NULL ? importer->title : NULL;
   member->archive = member->is_profile ? bd_archive_ref (survey->archive) : NULL;
   member->position = entry->position;
@@ -120,9 +122,12 @@ bd_members_format (const GPtrArray *members, guint limit)
 
   for (guint i = 0; i < MIN (members->len, limit); i++)
     {
-      g_autofree char *name = bd_format_printable (((const BdMember *) members->pdata[i])->name);
+      const BdMember *member = members->pdata[i];
+      g_autofree char *name = bd_format_printable (member->name);
 
       g_string_append_printf (text, "\n  %s", name);
+      if (member->advice != NULL)
+        g_string_append_printf (text, ": %s", member->advice);
     }
   if (members->len > limit)
     g_string_append (text, "\n  …");

@@ -10,6 +10,8 @@ typedef struct
 
   /* A damaged file counts, so that it fails where it is loaded and is not just left out. */
   gboolean is_profile;
+  gboolean is_doubtful;     /* it reads as a profile, but so would any list of names and numbers */
+  const char *advice;       /* for a well-known file that is not read, or NULL */
   const char *format_title; /* untranslated; NULL if it is not known */
 
   BdArchive *archive; /* NULL unless it is a profile */
@@ -24,5 +26,5 @@ GPtrArray *bd_members_list (BdArchive *archive, GCancellable *cancellable, GErro
 BdMember *bd_member_ref (BdMember *self);
 void bd_member_unref (BdMember *self);
 
-/* Returns the names of the first @limit @members, each on a new, indented line. */
+/* Returns the names of the first @limit @members, each on a new, indented line with any advice. */
 char *bd_members_format (const GPtrArray *members, guint limit);

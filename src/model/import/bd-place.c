@@ -155,6 +155,26 @@ lies_below (const char *name, const char *folder)
          (len == 0 || folder[len - 1] == '/' || name[len] == '/');
 }
 
+/* Beside a real profile, a file that only could be one is more likely a note on the run. */
+static void
+set_doubtful_aside (BdPlace *self)
+{
+  g_autoptr (GPtrArray) sure = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_member_unref);
+
+  for (guint i = 0; i < self->profiles->len; i++)
+    if (!((const BdMember *) self->profiles->pdata[i])->is_doubtful)
+      g_ptr_array_add (sure, bd_member_ref (self->profiles->pdata[i]));
+  if (sure->len == 0)
+    return;
+
+  for (guint i = 0; i < self->profiles->len; i++)
+    if (((const BdMember *) self->profiles->pdata[i])->is_doubtful)
+      g_ptr_array_add (self->others, bd_member_ref (self->profiles->pdata[i]));
+
+  g_ptr_array_unref (self->profiles);
+  self->profiles = g_steal_pointer (&sure);
+}
+
 static gboolean
 choose_members (BdPlace *self, const GPtrArray *members, const char *inside, GError **error)
 {
@@ -175,6 +195,7 @@ choose_members (BdPlace *self, const GPtrArray *members, const char *inside, GEr
         break;
     }
 
+  set_doubtful_aside (self);
   if (self->profiles->len > 0)
     return TRUE;
 

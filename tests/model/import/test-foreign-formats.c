@@ -39,6 +39,54 @@ test_text (void)
   ASSERT_ADVICE ("heap profile: 1: 2 [3: 4] @ heap/1048576\n", "pprof -proto");
   ASSERT_ADVICE ("\n<!DOCTYPE html>\n<body><svg/>", "HTML");
   ASSERT_ADVICE ("<?xml version=\"1.0\"?>\n<svg width=\"1200\">", "flame graph");
+  ASSERT_ADVICE ("desc: (none)\ntime_unit: i\nmem_heap_B=64\nn1: 64 (heap allocation functions)\n"
+                 " n0: 64 0x10915A: main (a.c:3)\n",
+                 "dhat");
+  ASSERT_ADVICE ("Analysis of sampling app (pid 7) every 1 millisecond\n    9 Thread_1\n"
+                 "                9 start  (in dyld)\n",
+                 "macOS");
+  ASSERT_ADVICE ("sym0 \"app\" \"main\" \"a.c\" 2\n", "Very Sleepy");
+  ASSERT_ADVICE ("# Samples: 9\n# Event count (approx.): 9\n  9.00%  app  [.] f\n", "perf.data");
+  ASSERT_ADVICE ("Flat profile:\n\nEach sample counts as 0.01 seconds.\n", "gprof");
+  ASSERT_ADVICE ("@[\n\t7f00a0 read+18 (/lib/libc.so.6)\n\t4010b0 main+9 (/bin/app)\n]: 12\n",
+                 "bpftrace");
+  ASSERT_ADVICE ("v8-version,11,3,244,8,0\n", "--cpu-prof");
+}
+
+static void
+test_ordinary_text_is_no_profile (void)
+{
+  static const char *const texts[] = {
+    "12:00:01 started worker 1\n12:00:02 a=1;b=2 status 200\n",
+    "\033[1;32mINFO\033[0m port 8080\n",
+    "Listening on port 8080\nConnected to peer 3\n",
+    "Cache is cold; loading shard 3\nCache is warm; serving shard 3\n",
+    "step 1\nstep 2\nstep 3\nstep 4\nstep 5\n",
+    "pages_in 120\npages_out 0\n",
+    "cpu  10 20 30\ncpu0 1 2 3\n",
+    "1 10\n2 20\n3 30\n",
+    "Samples: 300\n",
+    "id;name;street\n1;Ann;Main Street 12\n2;Bo;High Road 3\n",
+    "MemTotal:                8000 kB\nMemFree:                 1000 kB\n",
+    "worker 1\n3 jobs done (ok)\nworker 2\n4000 jobs done (ok)\n",
+    "Release 12\nabc1234 Mend the parser (#3)\nRelease 13\nText\nMore text\n",
+    "     1: 00000000000010a0    12 FUNC main\n     2: 00000000000010b0    12 FUNC f\n",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    assert_advice (texts[i], strlen (texts[i]), "no known profile format");
+}
+
+static void
+test_quoted_sample_is_no_profile (void)
+{
+  g_autoptr (GString) text =
+      g_string_new ("app 7 1.000000: 1000 cpu-clock:\n\t1070 main+0x1c (/bin/app)\n\n");
+
+  for (guint i = 0; i < 20; i++)
+    g_string_append (text, "The sample above shows where the time goes.\n");
+
+  assert_advice (text->str, text->len, "no known profile format");
 }
 
 static void
@@ -49,12 +97,25 @@ test_lookalikes (void)
   bd_test_assert_folded (profile, NULL, "<html>;<svg> 3\n");
 }
 
+static void
+test_flat_profile_opens (void)
+{
+  g_autoptr (BdProfile) profile =
+      bd_test_load ("(garbage collector) 1\nA<int, 4>::f 2\noperator new 3\nrun (a.py:1) 4\n");
+
+  bd_test_assert_folded (profile, NULL,
+                         "(garbage collector) 1\nA<int, 4>::f 2\noperator new 3\nrun 4\n");
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/foreign-formats/binary", test_binary);
   g_test_add_func ("/foreign-formats/text", test_text);
+  g_test_add_func ("/foreign-formats/ordinary-text", test_ordinary_text_is_no_profile);
+  g_test_add_func ("/foreign-formats/quoted-sample", test_quoted_sample_is_no_profile);
+  g_test_add_func ("/foreign-formats/flat-profile", test_flat_profile_opens);
   g_test_add_func ("/foreign-formats/lookalikes", test_lookalikes);
 
   return g_test_run ();

@@ -139,10 +139,10 @@ explain_no_profile (const char *path)
 {
   g_auto (BdPlace) place = { 0 };
   g_autoptr (GError) error = NULL;
-  gsize preamble_bytes;
+  BdHeadFindings findings;
 
   if (bd_place_open (&place, path, NULL, &error) && place.source != NULL)
-    bd_head_choose_importer (&place.source, &preamble_bytes, &error);
+    bd_head_choose_importer (&place.source, &findings, &error);
 
   return g_error_matches (error, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT) ? g_strdup (error->message)
                                                                     : NULL;

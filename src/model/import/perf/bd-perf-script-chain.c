@@ -13,6 +13,8 @@ typedef struct
 {
   guint64 address;
   BdFrameIndex frame;
+  guint32 first_callee; /* in the chain's @frames: those that the name lists as inlined there */
+  guint32 n_callees;
   guint32 likely_caller; /* the line that followed this one last time, or BD_NONE */
   gboolean is_inlined;
   gboolean has_module;
@@ -26,6 +28,7 @@ struct BdPerfScriptChain
 
   BdInterner texts;
   BD_COLUMN (Line) lines; /* for each of @texts */
+  BdIndexColumn frames;   /* of all @lines */
 
   BdInterner paths;     /* arrays of frames, root first */
   BdIndexColumn stacks; /* for each of @paths */
@@ -50,6 +53,7 @@ bd_perf_script_chain_free (BdPerfScriptChain *self)
 {
   bd_interner_clear (&self->texts);
   bd_column_clear (&self->lines);
+  bd_column_clear (&self->frames);
   bd_interner_clear (&self->paths);
   bd_column_clear (&self->stacks);
   bd_column_clear (&self->chain);
@@ -65,57 +69,34 @@ is_kernel_module (BdSlice name)
          bd_slice_find (name, ".ko.") != NULL;
 }
 
-static gboolean
-is_jit_module (BdSlice name)
-{
-  return (bd_slice_has_prefix (name, "perf-") && bd_slice_has_suffix (name, ".map")) ||
-         (bd_slice_has_prefix (name, "jitted-") && bd_slice_has_suffix (name, ".so"));
-}
-
-static gboolean
-is_unknown (BdSlice text)
-{
-  return text.len == 0 || bd_slice_is (text, "[unknown]") || bd_slice_is (text, "unknown");
-}
-
-static BdLibraryIndex
-add_library (BdBuilder *builder, BdSlice path)
-{
-  BdSlice name = bd_words_get_base_name (path);
-
-  /* These files are named after the process, and would keep two runs from matching. */
-  if (is_jit_module (name))
-    return bd_builder_add_library (
-        builder, &(BdLibrary){ .name = bd_builder_add_string (builder, BD_JIT_LIBRARY_NAME) });
-
-  return is_unknown (name) ? 0 : bd_native_frame_add_library (builder, path, BD_SLICE_EMPTY);
-}
-
-static BdFrameIndex
-add_frame (BdBuilder *builder, const BdPerfScriptFrame *parsed)
+/* Appends one frame or more to @frames. */
+static void
+add_frames (BdBuilder *builder, const BdPerfScriptFrame *parsed, BdIndexColumn *frames)
 {
   BdSlice module = bd_words_get_base_name (parsed->module);
-  BdLibraryIndex library = add_library (builder, parsed->module);
+  BdLibraryIndex library = bd_symbol_frame_add_module (builder, parsed->module);
   gboolean is_unnamed = parsed->symbol.len == 0 || bd_slice_is (parsed->symbol, "[unknown]");
   gboolean is_kernel = is_kernel_module (module) || parsed->address >> 56 == 0xff;
 
   if (!is_unnamed)
     {
-      BdFrame frame = bd_symbol_frame_describe (builder, parsed->symbol, library, is_kernel);
-
-      return bd_builder_add_frame (builder, &frame);
+      bd_symbol_frame_add_all (builder, parsed->symbol,
+                               &(BdSymbolPlace){ .library = library, .is_kernel = is_kernel },
+                               frames);
+      return;
     }
 
   /* The text does not say where the module lay, so its addresses cannot be named later. */
   BdFrame frame = bd_native_frame_describe_address (
       builder, library,
-      is_jit_module (module) ? bd_slice_from_string (BD_JIT_LIBRARY_NAME) : module, 0,
-      BD_ADDRESS_NONE);
+      bd_symbol_frame_is_jit_module (module) ? bd_slice_from_string (BD_JIT_LIBRARY_NAME) : module,
+      0, BD_ADDRESS_NONE);
 
   if (is_kernel)
     frame.category = bd_symbol_frame_add_kernel_category (builder);
 
-  return bd_builder_add_frame (builder, &frame);
+  bd_column_append (bd_builder_get_allocator (builder), frames,
+                    bd_builder_add_frame (builder, &frame));
 }
 
 /* Returns BD_NONE for text that is no frame, and on failure. */
@@ -129,11 +110,19 @@ find_or_parse_line (BdPerfScriptChain *self, BdSlice text)
       !bd_column_reserve (self->allocator, &self->lines, 1))
     return index;
 
+  guint32 first = self->frames.len;
+
+  add_frames (self->builder, &parsed, &self->frames);
+  if (bd_allocator_failed (self->allocator))
+    return BD_NONE;
+
   index = bd_interner_add (&self->texts, self->allocator, text);
   if (index != BD_NONE)
     self->lines.items[self->lines.len++] = (Line){
       .address = parsed.address,
-      .frame = add_frame (self->builder, &parsed),
+      .frame = self->frames.items[first],
+      .first_callee = first + 1,
+      .n_callees = self->frames.len - first - 1,
       .likely_caller = BD_NONE,
       .is_inlined = parsed.is_inlined,
       .has_module = parsed.module.len > 0,
@@ -236,6 +225,8 @@ bd_perf_script_chain_take_stack (BdPerfScriptChain *self)
       Line *line = &self->lines.items[self->chain.items[i]];
 
       bd_column_append (self->allocator, &self->path, resolve_frame (self, line, caller));
+      for (guint32 k = 0; k < line->n_callees; k++)
+        bd_column_append (self->allocator, &self->path, self->frames.items[line->first_callee + k]);
       caller = line;
     }
 
@@ -261,6 +252,7 @@ bd_perf_script_chain_discard (BdPerfScriptChain *self)
     {
       forget (&self->texts);
       self->lines.len = 0;
+      self->frames.len = 0;
     }
   if (G_UNLIKELY (self->paths.bytes.len > MAX_KNOWN_BYTES))
     {

@@ -3,12 +3,12 @@
 #include "import/perf/bd-perf-script-importer.h"
 
 #include "import/bd-chatter.h"
-#include "import/bd-head.h"
 #include "import/bd-line-relay.h"
 #include "import/bd-skipped-lines.h"
 #include "import/perf/bd-perf-script-chain.h"
 #include "import/perf/bd-perf-script-fields.h"
 #include "import/perf/bd-perf-script-records.h"
+#include "import/perf/bd-perf-script-sniff.h"
 #include "io/bd-words.h"
 
 #include <glib/gi18n.h>
@@ -262,12 +262,6 @@ read_other_line (Reader *self, BdSlice line)
   bd_skipped_lines_add (&self->skipped, self->line_number);
 }
 
-static gboolean
-is_comment (BdSlice line)
-{
-  return bd_slice_is (line, "#") || bd_slice_has_prefix (line, "# ");
-}
-
 static void
 read_line (BdSlice line, guint64 number, gpointer data)
 {
@@ -280,7 +274,7 @@ read_line (BdSlice line, guint64 number, gpointer data)
   /* Headers come first: a thread called "dd" starts with a hexadecimal number, as frames do. */
   if (bd_slice_trim (line).len == 0)
     read_blank (self);
-  else if (is_comment (line))
+  else if (bd_perf_script_is_comment (line))
     read_comment (self, line);
   else if (!read_header (self, line) && !read_frame (self, line))
     read_other_line (self, line);
@@ -332,58 +326,6 @@ end_last_sample (Reader *self)
                      _ ("The file may be cut short: its last call chain seems incomplete."));
 }
 
-typedef enum
-{
-  EVIDENCE_NONE,
-  EVIDENCE_FRAMES, /* lines of call chains, but no header before them */
-  EVIDENCE_SAMPLE,
-} Evidence;
-
-/* ftrace's text has the same time stamps, but neither frames nor such event names. */
-static gboolean
-is_whole_sample (const BdPerfScriptHeader *header)
-{
-  return bd_perf_script_find_frame (header->rest).len > 0 ||
-         bd_slice_has_prefix (bd_slice_trim (header->rest), "PERF_RECORD_") ||
-         (header->time_ns != BD_PERF_NO_TIME &&
-          bd_perf_event_name_classify (header->event) != BD_PERF_EVENT_OTHER);
-}
-
-/* @text is padded. Unless it is the whole file, its last line may be incomplete. */
-static Evidence
-find_evidence (BdSlice text, gboolean is_whole_file)
-{
-  g_auto (BdInput) input = { 0 };
-  gboolean is_after_header = FALSE, terminated;
-  guint n_frames = 0, n_others = 0;
-  BdPerfScriptHeader header;
-  BdPerfScriptFrame frame;
-  BdSlice line;
-
-  bd_input_init_for_slice (&input, text);
-  while (n_others < BD_CHATTER_MAX_LINES && bd_input_read_line (&input, &line, &terminated) &&
-         (terminated || is_whole_file) && memchr (line.data, '\0', line.len) == NULL)
-    {
-      if (is_comment (line) || bd_slice_trim (line).len == 0)
-        continue;
-
-      gboolean is_header =
-          bd_perf_script_parse_timed_header (line, &header) ||
-          (line.data[0] != '\t' && bd_perf_script_parse_untimed_header (line, &header));
-      gboolean is_frame = !is_header && bd_perf_script_parse_frame (line, &frame) &&
-                          (frame.module.len > 0 || line.len > 16);
-
-      if (is_header ? is_whole_sample (&header) : is_frame && is_after_header)
-        return EVIDENCE_SAMPLE;
-
-      is_after_header = is_header;
-      n_frames += is_frame && line.data[0] == '\t';
-      n_others += !is_frame;
-    }
-
-  return n_frames > n_others ? EVIDENCE_FRAMES : EVIDENCE_NONE;
-}
-
 static gboolean
 has_timed_header (BdSlice text)
 {
@@ -406,7 +348,7 @@ foresee_layout (BdInput *input)
   BdSlice text = bd_input_get_window (input);
 
   text.len = MIN (text.len, n_bytes);
-  if (find_evidence (text, is_whole_file) == EVIDENCE_FRAMES)
+  if (bd_perf_script_has_only_frames (text, is_whole_file))
     return LAYOUT_FRAMES_ONLY;
 
   return has_timed_header (text) ? LAYOUT_TIMED : LAYOUT_UNDECIDED;
@@ -434,29 +376,9 @@ read_perf_script (BdInput *input, BdBuilder *builder)
   bd_skipped_lines_warn (&self.skipped, builder);
 }
 
-static BdMatch
-sniff_perf_script (const BdHead *whole_head)
-{
-  BdHead head = bd_head_shorten (whole_head);
-
-  if (head.json_opener == '{')
-    return BD_MATCH_NO;
-
-  switch (find_evidence (head.bytes, head.is_whole_file))
-    {
-    case EVIDENCE_SAMPLE:
-      return BD_MATCH_CERTAIN;
-    case EVIDENCE_FRAMES:
-      return BD_MATCH_POSSIBLE;
-    case EVIDENCE_NONE:
-    default:
-      return BD_MATCH_NO;
-    }
-}
-
 const BdImporter bd_perf_script_importer = {
   .id = "perf-script",
   .title = N_ ("perf script text"),
-  .sniff = sniff_perf_script,
+  .sniff = bd_perf_script_sniff,
   .read = read_perf_script,
 };

@@ -6,8 +6,17 @@
 #define ADDRESS_WIDTH 16
 #define PERIOD_WIDTH 10
 
+/* Code lies beyond the first page of its file. */
+#define MIN_ADDRESS_DIGITS 4
+
 /* Linux allows 15 bytes, but simpleperf gives whole package names. */
 #define MAX_NAME_BYTES 160
+
+/* `perf record --off-cpu` writes its totals last, and gives them times from `~0ull << 32` ns on so
+ * that they stay there. See OFF_CPU_TIMESTAMP in perf's `util/bpf_off_cpu.c`.
+ */
+#define FIRST_DUMMY_SECOND G_GUINT64_CONSTANT (18446744069)
+#define LAST_DUMMY_SECOND G_GUINT64_CONSTANT (18446744073)
 
 static gboolean
 is_blank (char c)
@@ -121,9 +130,14 @@ parse_time (BdSlice word, gboolean is_before_tab, gint64 *time_ns)
 
   BdSlice decimals = { word.data + n_digits + 1, word.len - n_digits - 2 };
 
-  if (decimals.len > 9 || !bd_words_parse_decimal (decimals, &fraction) ||
-      seconds >= BD_TIME_LIMIT / ns_per_second)
+  if (decimals.len > 9 || !bd_words_parse_decimal (decimals, &fraction))
     return 0;
+
+  if (seconds >= BD_TIME_LIMIT / ns_per_second)
+    {
+      *time_ns = BD_PERF_NO_TIME;
+      return seconds >= FIRST_DUMMY_SECOND && seconds <= LAST_DUMMY_SECOND ? decimals.len : 0;
+    }
 
   /* simpleperf, known by its tabs, used to write 12.000345 as `12.345`. */
   for (gsize i = is_before_tab ? MAX (decimals.len, 6) : decimals.len; i < 9; i++)
@@ -205,7 +219,7 @@ bd_perf_script_parse_timed_header (BdSlice line, BdPerfScriptHeader *header)
 {
   BdSlice rest = line;
 
-  *header = (BdPerfScriptHeader){ .event = BD_SLICE_EMPTY };
+  *header = (BdPerfScriptHeader){ .is_timed = TRUE, .event = BD_SLICE_EMPTY };
 
   while (rest.len > 0 && rest.data - line.data < MAX_NAME_BYTES)
     {
@@ -336,8 +350,9 @@ gboolean
 bd_perf_script_parse_frame (BdSlice line, BdPerfScriptFrame *frame)
 {
   BdSlice rest = line;
+  BdSlice address = take_word (&rest);
 
-  if (!bd_words_parse_hex (take_word (&rest), &frame->address))
+  if (!bd_words_parse_hex (address, &frame->address))
     return FALSE;
 
   gboolean is_aligned = line.data[0] == '\t' || rest.data - line.data >= ADDRESS_WIDTH;
@@ -348,8 +363,13 @@ bd_perf_script_parse_frame (BdSlice line, BdPerfScriptFrame *frame)
   if (frame->is_inlined)
     frame->module = take_module (&frame->symbol);
 
-  /* "1 out of order events recorded." also starts with a hexadecimal number. */
-  return is_aligned || frame->is_inlined || frame->module.len > 0;
+  frame->has_path =
+      bd_slice_has_prefix (frame->module, "/") ||
+      (bd_slice_has_prefix (frame->module, "[") && bd_slice_has_suffix (frame->module, "]"));
+
+  /* "3 events were lost (ignored)" also starts with a hexadecimal number, but with a short one. */
+  return is_aligned || frame->is_inlined || frame->has_path ||
+         (frame->module.len > 0 && address.len >= MIN_ADDRESS_DIGITS);
 }
 
 BdSlice
@@ -374,6 +394,12 @@ bd_perf_script_find_frame (BdSlice rest)
     return rest;
 
   return found;
+}
+
+gboolean
+bd_perf_script_is_comment (BdSlice line)
+{
+  return bd_slice_is (line, "#") || bd_slice_has_prefix (line, "# ");
 }
 
 gboolean

@@ -8,8 +8,9 @@
 typedef struct
 {
   BdPerfThread thread;
-  gint64 time_ns; /* or BD_PERF_NO_TIME */
-  guint64 period; /* or 0 */
+  gboolean is_timed; /* it has a time stamp, if only a dummy */
+  gint64 time_ns;    /* or BD_PERF_NO_TIME */
+  guint64 period;    /* or 0 */
   BdSlice event;
   BdSlice rest; /* with its leading spaces: a tracepoint's fields, a frame, or PERF_RECORD_... */
 } BdPerfScriptHeader;
@@ -20,6 +21,7 @@ typedef struct
   guint64 address;
   BdSlice symbol;
   BdSlice module;
+  gboolean has_path; /* @module is `/opt/app` or `[vdso]`, which no remark in prose would be */
   gboolean is_inlined;
 } BdPerfScriptFrame;
 
@@ -36,6 +38,8 @@ gboolean bd_perf_script_parse_frame (BdSlice line, BdPerfScriptFrame *frame);
  * slice. Samples that were recorded without call chains have their one frame there.
  */
 BdSlice bd_perf_script_find_frame (BdSlice rest);
+
+gboolean bd_perf_script_is_comment (BdSlice line);
 
 /* The `file.c:12` that `-F +srcline` puts under a frame. */
 gboolean bd_perf_script_is_source_line (BdSlice line);
