@@ -24,6 +24,8 @@ typedef struct
 
   BdFunctionTable *table;
   BdFunctionSummary *summary;
+  BdBreakdown *samples; /* NULL unless the metric weighs samples */
+  BdCost sample_counts; /* of the function */
 } Subject;
 
 struct _BdDetailsPane
@@ -46,6 +48,7 @@ subject_free (gpointer data)
 
   g_clear_pointer (&self->table, bd_function_table_free);
   g_clear_pointer (&self->summary, bd_function_summary_free);
+  g_clear_pointer (&self->samples, bd_breakdown_unref);
   bd_breakdown_unref (self->breakdown);
   g_free (self);
 }
@@ -90,7 +93,9 @@ add_overview (BdDetailsPane *self, GtkBox *box, const Subject *subject)
   const BdBreakdown *breakdown = subject->breakdown;
   const BdProfile *profile = breakdown->profile;
   const char *note = bd_profile_get_string (profile, profile->metrics[breakdown->metric].note);
-  g_autofree char *amount = bd_label_amount (profile, breakdown->metric, breakdown->total);
+  g_autofree char *total = bd_label_amount (profile, breakdown->metric, breakdown->total);
+  g_autofree char *amount =
+      bd_label_with_samples (total, subject->samples != NULL ? subject->samples->total : 0);
   /* Translators: %s is an amount, such as "1,204 samples" or "738 ms". */
   g_autofree char *scope =
       bd_breakdown_is_signed (breakdown)
@@ -176,6 +181,17 @@ add_costs (GtkBox *box, const BdBreakdown *breakdown, const char *heading, BdCos
 }
 
 static void
+add_sample_counts (GtkBox *box, BdCost counts)
+{
+  g_autofree char *total = bd_format_value (counts.total, BD_UNIT_COUNT);
+  g_autofree char *own = bd_format_value (counts.self, BD_UNIT_COUNT);
+  /* Translators: how many samples stand behind a function's two costs. */
+  g_autofree char *text = g_strdup_printf (_ ("Samples: %s total, %s self"), total, own);
+
+  bd_details_add_note (box, text);
+}
+
+static void
 add_neighbors (BdDetailsPane *self,
                GtkBox *box,
                const BdBreakdown *breakdown,
@@ -213,6 +229,8 @@ add_function (BdDetailsPane *self, GtkBox *box, const Subject *subject)
     add_costs (box, breakdown, subject->inverted ? _ ("On This Inverted Path") : _ ("On This Path"),
                subject->node_cost);
   add_costs (box, breakdown, node_differs ? _ ("Over All Calls") : NULL, summary->cost);
+  if (subject->samples != NULL)
+    add_sample_counts (box, subject->sample_counts);
   add_neighbors (self, box, breakdown, _ ("Callers"), &summary->callers);
   add_neighbors (self, box, breakdown, _ ("Callees"), &summary->callees);
 }
@@ -245,6 +263,20 @@ set_child (BdDetailsPane *self, GtkWidget **slot, GtkWidget *child)
 }
 
 static void
+count_samples (Subject *self, GError **error)
+{
+  if (!bd_breakdown_count_samples (self->breakdown, &self->samples, error) ||
+      self->samples == NULL || self->function == BD_NONE)
+    return;
+
+  g_autoptr (BdFunctionSummary) summary =
+      bd_function_summary_new (self->samples, self->function, error);
+
+  if (summary != NULL)
+    self->sample_counts = summary->cost;
+}
+
+static void
 work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Subject *subject = data;
@@ -257,6 +289,9 @@ work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
     subject->table = bd_function_table_new (subject->breakdown, BD_SORT_BY_SELF, &error);
   else
     subject->summary = bd_function_summary_new (subject->breakdown, subject->function, &error);
+
+  if (error == NULL)
+    count_samples (subject, &error);
 
   if (error != NULL)
     g_task_return_error (task, error);

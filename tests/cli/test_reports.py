@@ -112,4 +112,15 @@ def test_commands_agree_on_the_examples():
             assert sum(row["total"] for row in rows) == top["total"]
 
 
+def test_costs_come_with_their_number_of_samples():
+    sample = "app 7 1.00000{}: {} cycles: \n\t1070 {} (/bin/app)\n\t1050 main (/bin/app)\n\n"
+    text = sample.format(0, 5, "start") + sample.format(1, 5, "start") + sample.format(2, 900, "work")
+    answer = ask("top", "-", stdin=text)
+    assert (answer["total"], answer["samples"]) == (910, 3)
+    assert [(row["name"], row["self"], row["samples"]) for row in answer["functions"]] == [
+        ("work", 900, {"self": 1, "total": 1}), ("start", 10, {"self": 2, "total": 2}), ("main", 0, {"self": 0, "total": 3})]
+    assert run("top", "-", stdin=text).stdout.startswith("cycles: 910 in 3 samples\n")
+    assert "samples" not in ask("top", "-", "--metric", "samples", stdin=text)
+
+
 tap.main()

@@ -76,9 +76,15 @@ bd_report_print_total (BdOutput *output, const BdBreakdown *breakdown)
   const BdProfile *profile = breakdown->profile;
   const BdMetric *metric = &profile->metrics[breakdown->metric];
   g_autofree char *label = bd_label_metric (profile, breakdown->metric);
-  g_autofree char *total = metric->unit == BD_UNIT_OTHER
-                               ? bd_label_amount (profile, breakdown->metric, breakdown->total)
-                               : bd_format_value (breakdown->total, metric->unit);
+  g_autofree char *amount = metric->unit == BD_UNIT_OTHER
+                                ? bd_label_amount (profile, breakdown->metric, breakdown->total)
+                                : bd_format_value (breakdown->total, metric->unit);
+  g_autoptr (BdBreakdown) samples = NULL;
+
+  /* If memory runs out for the samples, the line does without them. */
+  bd_breakdown_count_samples (breakdown, &samples, NULL);
+
+  g_autofree char *total = bd_label_with_samples (amount, samples != NULL ? samples->total : 0);
 
   /* A part of a sum with signs can exceed the whole, so it is no share of it. */
   if (breakdown->total == metric->total || bd_breakdown_is_signed (breakdown))

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/bd-row-filter.h"
+#include "analysis/bd-series-lookup.h"
 
 double *
 bd_query_sum_stacks (const BdQuery *query,
@@ -130,6 +131,8 @@ bd_breakdown_new_for_paths (const BdProfile *profile,
   g_autoptr (BdBreakdown) self =
       bd_breakdown_new_for_costs (profile, paths, query->metric, costs, &allocator);
 
+  self->query = bd_query_copy (query);
+
   /* Negative rows make a profile one of changes, even where no path is left with a loss. */
   if (bd_metric_is_signed (&profile->metrics[query->metric]))
     {
@@ -156,6 +159,22 @@ bd_breakdown_new (const BdProfile *profile,
   return bd_breakdown_new_for_paths (profile, paths, query, cancellable, error);
 }
 
+gboolean
+bd_breakdown_count_samples (const BdBreakdown *self, BdBreakdown **samples, GError **error)
+{
+  BdMetricIndex metric = bd_metric_find_sample_count (self->profile, self->metric);
+
+  *samples = NULL;
+  if (self->query == NULL || metric == BD_NONE || bd_breakdown_is_signed (self))
+    return TRUE;
+
+  g_autoptr (BdQuery) query = bd_query_copy (self->query);
+
+  query->metric = metric;
+  *samples = bd_breakdown_new_for_paths (self->profile, self->paths, query, NULL, error);
+  return *samples != NULL;
+}
+
 BdBreakdown *
 bd_breakdown_ref (const BdBreakdown *self)
 {
@@ -169,6 +188,7 @@ breakdown_clear (gpointer data)
 
   bd_path_table_unref (self->paths);
   bd_profile_unref (self->profile);
+  g_clear_pointer (&self->query, bd_query_free);
   g_free (self->costs);
   g_free (self->magnitudes);
 }

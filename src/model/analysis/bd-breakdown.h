@@ -27,6 +27,7 @@ typedef struct
   double magnitude;   /* of all self costs, without their signs */
   double *magnitudes; /* for each path; NULL unless some weight is negative */
   double share_base;  /* what counts as 100%: the total, unless some weight is negative */
+  BdQuery *query;     /* NULL if the costs were given */
 } BdBreakdown;
 
 static inline gboolean
@@ -63,6 +64,12 @@ BdBreakdown *bd_breakdown_new_for_costs (const BdProfile *profile,
                                          BdMetricIndex metric,
                                          BdCost *costs,
                                          BdAllocator *allocator);
+
+/* The number of samples behind a cost tells how far to trust it. This sets @samples to the same
+ * breakdown in samples, or to NULL if the metric does not weigh samples or counts them already.
+ */
+gboolean
+bd_breakdown_count_samples (const BdBreakdown *self, BdBreakdown **samples, GError **error);
 
 BdBreakdown *bd_breakdown_ref (const BdBreakdown *self);
 void bd_breakdown_unref (BdBreakdown *self);

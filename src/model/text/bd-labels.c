@@ -152,3 +152,17 @@ bd_label_share_base (const BdProfile *profile, BdMetricIndex metric, double base
                              "decreases together."),
                           amount);
 }
+
+char *
+bd_label_with_samples (const char *amount, double n_samples)
+{
+  g_autofree char *number = bd_format_value (n_samples, BD_UNIT_COUNT);
+
+  if (n_samples == 0)
+    return g_strdup (amount);
+
+  /* Translators: as in "738 ms in 1,204 samples". */
+  return g_strdup_printf (
+      ngettext ("%s in %s sample", "%s in %s samples", get_plural_count (n_samples)), amount,
+      number);
+}

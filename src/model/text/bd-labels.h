@@ -22,3 +22,6 @@ char *bd_label_amount (const BdProfile *profile, BdMetricIndex metric, double va
 
 /* Sentences that say what the shares of a signed metric are taken of. */
 char *bd_label_share_base (const BdProfile *profile, BdMetricIndex metric, double base);
+
+/* "738 ms in 1,204 samples", or only @amount if @n_samples is 0. */
+char *bd_label_with_samples (const char *amount, double n_samples);

@@ -15,16 +15,40 @@ static char *sort_text;
 static char *limit_text;
 
 static void
+add_sample_counts (BdJsonWriter *json, const BdFunctionTable *counts, BdFunctionIndex function)
+{
+  guint32 row = counts->function_rows[function];
+
+  bd_json_writer_begin_object (json, "samples");
+  bd_report_add_cost (json, row != BD_NONE ? counts->rows[row].cost : (BdCost){ 0 });
+  bd_json_writer_end_object (json);
+}
+
+static gboolean
 write_json (BdOutput *output,
             const BdBreakdown *breakdown,
             const BdFunctionTable *functions,
-            guint32 n_shown)
+            guint32 n_shown,
+            GError **error)
 {
+  g_autoptr (BdBreakdown) samples = NULL;
+
+  if (!bd_breakdown_count_samples (breakdown, &samples, error))
+    return FALSE;
+
+  g_autoptr (BdFunctionTable) counts =
+      samples != NULL ? bd_function_table_new (samples, BD_SORT_BY_SELF, error) : NULL;
+
+  if (samples != NULL && counts == NULL)
+    return FALSE;
+
   const BdProfile *profile = breakdown->profile;
   BdJsonWriter json = bd_report_begin_json (output);
 
   bd_report_add_metric (&json, profile, breakdown->metric);
   bd_json_writer_add_double (&json, "total", breakdown->total);
+  if (samples != NULL)
+    bd_json_writer_add_double (&json, "samples", samples->total);
   bd_json_writer_add_uint (&json, "function_count", functions->n_rows);
 
   bd_json_writer_begin_array (&json, "functions");
@@ -34,12 +58,15 @@ write_json (BdOutput *output,
       bd_report_add_function (&json, profile, row->function);
       bd_report_add_string (&json, "category", profile, profile->categories[row->category].name);
       bd_report_add_cost (&json, row->cost);
+      if (counts != NULL)
+        add_sample_counts (&json, counts, row->function);
       bd_json_writer_end_object (&json);
     }
   bd_json_writer_end_array (&json);
 
   bd_report_add_warnings (&json, profile);
   bd_report_end_json (&json);
+  return TRUE;
 }
 
 static void
@@ -115,10 +142,9 @@ run (BdInvocation *invocation, GError **error)
   guint32 n_shown = limit == 0 ? functions->n_rows : MIN (limit, functions->n_rows);
 
   if (invocation->json)
-    write_json (invocation->output, breakdown, functions, n_shown);
-  else
-    write_text (invocation->output, breakdown, functions, n_shown);
+    return write_json (invocation->output, breakdown, functions, n_shown, error);
 
+  write_text (invocation->output, breakdown, functions, n_shown);
   return TRUE;
 }
 
