@@ -84,12 +84,16 @@ test_cycles_as_text (void)
       "app 7 1.002000: 2000000 cycles: \n" WORK "app 7 9.000000: 2000000 cycles: \n" WORK);
   g_autoptr (BdProfile) asleep = bd_test_load ("app 7 1.000000: 2000000 cycles: \n" WORK
                                                "app 7 1.020000: 2000000 cycles: \n" WORK);
+  g_autoptr (BdProfile) described = bd_test_load (
+      "# event : name = cycles, , { sample_period, sample_freq } = 500, freq = 1, task = 1\n"
+      "app 7 1.000000: 2000000 cycles: \n" WORK "app 7 1.020000: 2000000 cycles: \n" WORK);
   g_autoptr (BdProfile) bare =
       bd_test_load ("app 7 1.000000: cycles: \n" WORK "app 7 1.020000: cycles: \n" WORK);
 
   g_assert_cmpstr (get_default (busy), ==, "cycles");
   bd_test_assert_folded (busy, "time", "start 1000\nwork 3000000\n");
   assert_no_time (asleep);
+  bd_test_assert_folded (described, "time", "work 4000000\n");
   g_assert_cmpstr (get_default (bare), ==, "samples");
 }
 

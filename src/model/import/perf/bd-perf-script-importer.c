@@ -9,6 +9,7 @@
 #include "import/perf/bd-perf-script-fields.h"
 #include "import/perf/bd-perf-script-records.h"
 #include "import/perf/bd-perf-script-sniff.h"
+#include "io/bd-number.h"
 #include "io/bd-words.h"
 
 #include <glib/gi18n.h>
@@ -225,12 +226,44 @@ read_frame (Reader *self, BdSlice line)
   return TRUE;
 }
 
+/* Returns what follows @key in @line, up to the next ", ". */
+static BdSlice
+find_attribute (BdSlice line, const char *key)
+{
+  const char *start = bd_slice_find (line, key);
+
+  if (start == NULL)
+    return BD_SLICE_EMPTY;
+
+  BdSlice rest = bd_slice_between (start + strlen (key), bd_slice_end (line));
+  const char *end = bd_slice_find (rest, ", ");
+
+  return bd_slice_trim (end != NULL ? bd_slice_between (rest.data, end) : rest);
+}
+
+static void
+read_event_description (Reader *self, BdSlice line)
+{
+  BdSlice name = find_attribute (line, "name = ");
+  gint64 frequency_hz;
+
+  if (name.len > 0 && bd_slice_is (find_attribute (line, ", freq = "), "1") &&
+      bd_number_scan_scaled (find_attribute (line, "sample_freq } = "), 0, &frequency_hz) > 0 &&
+      frequency_hz > 0)
+    bd_perf_recording_set_frequency (self->recording,
+                                     bd_perf_recording_add_event (self->recording, name),
+                                     (guint64) frequency_hz);
+}
+
+/* These come from `perf script --header`. */
 static void
 read_comment (Reader *self, BdSlice line)
 {
   const char *key = "# cmdline : ";
 
-  if (bd_slice_has_prefix (line, key))
+  if (bd_slice_has_prefix (line, "# event : "))
+    read_event_description (self, line);
+  else if (bd_slice_has_prefix (line, key))
     {
       BdSlice command =
           bd_slice_trim (bd_slice_between (line.data + strlen (key), bd_slice_end (line)));
