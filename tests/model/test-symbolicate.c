@@ -4,6 +4,7 @@
 #include "bd-test.h"
 #include "import/bd-native-frame.h"
 #include "symbols/bd-library-list.h"
+#include "symbols/bd-lookup.h"
 #include "symbols/bd-runtime-code.h"
 #include "symbols/bd-symbolicate.h"
 #include "text/bd-demangle.h"
@@ -260,6 +261,21 @@ test_demangle (void)
     }
 }
 
+static void
+test_inline_chain_gives_frames (void)
+{
+  const guint64 address = 0x10;
+  g_auto (BdAllocator) allocator = { 0 };
+  g_auto (BdLookup) lookup = { 0 };
+
+  g_assert_true (bd_lookup_init (&lookup, &address, 1, &allocator));
+  bd_lookup_add_name (&lookup, 0, bd_slice_from_string ("a.B::f->a.C::g"));
+
+  g_assert_cmpuint (lookup.runs[0].n_frames, ==, 2);
+  g_assert_true (
+      bd_slice_is (bd_interner_get (&lookup.strings, lookup.frames.items[1].name), "a.C::g"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -270,6 +286,7 @@ main (int argc, char **argv)
   g_test_add_func ("/symbolicate/kallsyms-of-another-boot", test_kallsyms_of_another_boot);
   g_test_add_func ("/symbolicate/jit-tiers-are-one-function", test_jit_tiers_are_one_function);
   g_test_add_func ("/symbolicate/demangle", test_demangle);
+  g_test_add_func ("/symbolicate/inline-chain", test_inline_chain_gives_frames);
 
   return g_test_run ();
 }

@@ -66,6 +66,8 @@ test_ordinary_text_is_no_profile (void)
     "cpu  10 20 30\ncpu0 1 2 3\n",
     "1 10\n2 20\n3 30\n",
     "Samples: 300\n",
+    "opened 91000.25\nread 91002.5\nclosed 91010.75\n",
+    "a 7 1.000000: 9 cpu-clock: 10a0 f (/bin/a)\ra 7 1.000001: 9 cpu-clock: 10b0 g (/bin/a)\r",
     "id;name;street\n1;Ann;Main Street 12\n2;Bo;High Road 3\n",
     "MemTotal:                8000 kB\nMemFree:                 1000 kB\n",
     "worker 1\n3 jobs done (ok)\nworker 2\n4000 jobs done (ok)\n",

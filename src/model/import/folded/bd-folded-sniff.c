@@ -13,6 +13,9 @@
 /* Files that were joined repeat their names, but a log does little else. */
 #define MAX_LINES_PER_NAME 3
 
+/* The readings of a clock grow by less than this factor from one line to the next. */
+#define MAX_CLOCK_STEP 1.01
+
 typedef struct
 {
   guint n_stacks;  /* of several frames */
@@ -23,8 +26,10 @@ typedef struct
   guint n_columns;    /* in a first line that could head a table, or 0 */
   guint n_table_rows; /* the stacks that have as many frames */
 
-  guint n_zeros;      /* of @n_names, those that weigh nothing */
-  guint n_repeats;    /* of @n_names, those that were seen before and weigh other than 1 */
+  guint n_zeros;   /* of @n_names, those that weigh nothing */
+  guint n_repeats; /* of @n_names, those that were seen before and weigh other than 1 */
+  guint n_rises;   /* of @n_names, those that weigh a little more than the one before */
+  double last_weight;
   GHashTable *hashes; /* of the names */
 } Tally;
 
@@ -111,6 +116,8 @@ count_name (Tally *self, BdSlice name, double weight)
   self->n_names++;
   self->n_zeros += weight == 0;
   self->n_repeats += !is_new && weight != 1;
+  self->n_rises += weight > self->last_weight && weight < self->last_weight * MAX_CLOCK_STEP;
+  self->last_weight = weight;
 }
 
 static guint
@@ -156,7 +163,10 @@ count_line (Tally *self, BdSlice line)
 static gboolean
 is_flat_profile (const Tally *self)
 {
-  return self->n_others == 0 && self->n_names > self->n_phrases && self->n_zeros == 0 &&
+  gboolean has_time_stamps = self->n_rises > 1 && self->n_rises == self->n_names - 1;
+
+  return !has_time_stamps && self->n_others == 0 && self->n_names > self->n_phrases &&
+         self->n_zeros == 0 &&
          self->n_names <= MAX_LINES_PER_NAME * (self->n_names - self->n_repeats);
 }
 

@@ -132,6 +132,13 @@ count_lines (BdSlice text, gboolean is_whole_file)
       if (bd_perf_script_is_comment (line) || bd_slice_trim (line).len == 0)
         continue;
 
+      /* The reader would take lines that end in CR alone for one sample. */
+      if (bd_slice_find (bd_slice_trim (line), "\r") != NULL)
+        {
+          count_other (&self);
+          continue;
+        }
+
       gboolean is_header =
           bd_perf_script_parse_timed_header (line, &header) ||
           (line.data[0] != '\t' && bd_perf_script_parse_untimed_header (line, &header));
