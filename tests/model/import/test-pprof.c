@@ -226,6 +226,17 @@ test_mangled_names (void)
   bd_test_assert_folded (profile, NULL, "main;Pool<int>::get 1\n");
 }
 
+static void
+test_go_function_in_two_files (void)
+{
+  g_autoptr (BdProfile) profile =
+      load (COUNTED "6'inlined.go' 5{1=4 2=1 4=9} 4{1=40 2=7 4{1=4 2=77}} 2{1=10 2=1} 2{1=40 2=2}");
+  BdStackIndex stray = profile->tracks[0].series[0].stacks[1];
+
+  bd_test_assert_folded (profile, NULL, "main 3\n");
+  g_assert_cmpuint (profile->frames[profile->stack_frames[stray]].line, ==, 0);
+}
+
 static GBytes *
 export_bytes (const BdProfile *profile, const BdExporter *exporter)
 {
@@ -348,6 +359,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pprof/mangled-names", test_mangled_names);
   g_test_add_func ("/pprof/difference-survives", test_difference_survives);
   g_test_add_func ("/pprof/exported-mappings", test_exported_mappings);
+  g_test_add_func ("/pprof/go-function-in-two-files", test_go_function_in_two_files);
   g_test_add_func ("/pprof/labels", test_labels);
   g_test_add_func ("/pprof/faults", test_faults);
   g_test_add_func ("/pprof/robust", test_robust);

@@ -3,6 +3,7 @@
 #include "import/bd-inline-budget.h"
 #include "import/bd-native-frame.h"
 #include "import/bd-symbol-frame.h"
+#include "import/pprof/bd-pprof-go.h"
 #include "import/pprof/bd-pprof-pruning.h"
 #include "symbols/bd-named-frame.h"
 
@@ -37,6 +38,7 @@ typedef struct
   BD_COLUMN (Module) modules; /* for each mapping */
   BdIndexColumn frames;       /* of all locations, each outermost first */
   BdIndexColumn first_frames; /* for each location, and for the end */
+  guint32 *united_rows;       /* for each function */
   BdInlineBudget budget;
 
   /* These are NULL or empty unless the file drops frames. */
@@ -105,7 +107,8 @@ describe_line (Converter *self, const Module *module, const BdPprofLine *line, g
   if (row == BD_NONE)
     return describe_address (self, module, address);
 
-  const BdPprofFunction *source = &document->functions.items[row];
+  const BdPprofFunction *source = &document->functions.items[self->united_rows[row]];
+  gboolean is_in_own_file = source->file == document->functions.items[row].file;
   BdSlice name = bd_pprof_document_get_string (document, source->name != 0 ? source->name
                                                                            : source->system_name);
   BdSlice file = bd_pprof_document_get_string (document, source->file);
@@ -119,7 +122,7 @@ describe_line (Converter *self, const Module *module, const BdPprofLine *line, g
                                                     : bd_named_frame_add_name (self->builder, name);
   function.file = bd_builder_add_slice (self->builder, file);
   return (BdFrame){ .function = bd_builder_add_function (self->builder, &function),
-                    .line = line->line };
+                    .line = is_in_own_file ? line->line : 0 };
 }
 
 /* Returns how many of the location's lines, from the outermost on, precede a dropped function. */
@@ -226,9 +229,10 @@ bd_pprof_stacks_resolve (BdPprofDocument *document, BdBuilder *builder)
     bd_column_append (self.allocator, &self.modules,
                       convert_mapping (&self, &document->mappings.items[i]));
 
+  self.united_rows = bd_pprof_unite_go_functions (document);
   self.dropped = bd_pprof_find_dropped_functions (document, builder);
   bd_column_append (self.allocator, &self.first_frames, 0);
-  for (guint32 i = 0; i < document->locations.len; i++)
+  for (guint32 i = 0; i < document->locations.len && !bd_allocator_failed (self.allocator); i++)
     convert_location (&self, &document->locations.items[i]);
 
   bd_pending_stacks_resolve (&document->stacks, self.allocator, push_location, &self);
@@ -239,4 +243,5 @@ bd_pprof_stacks_resolve (BdPprofDocument *document, BdBuilder *builder)
   bd_column_clear (&self.fates);
   bd_column_clear (&self.states);
   g_free (self.dropped);
+  g_free (self.united_rows);
 }
