@@ -103,10 +103,10 @@ static void
 test_bad_lines (void)
 {
   g_autoptr (BdProfile) profile =
-      bd_test_load ("a;b 1\nWriting stacks...\na;c -1\na;d 1,5,2\na;e 2\n");
+      bd_test_load ("a;b 1\nWriting stacks...\nExit code -1\na;d 1,5,2\na;e -2\n");
   g_autoptr (BdProfile) cut = bd_test_load ("a;b 1\na;b 1\na;c");
 
-  bd_test_assert_folded (profile, NULL, "a;b 1\na;e 2\n");
+  bd_test_assert_folded (profile, NULL, "a;b 1\na;e -2\n");
   bd_test_assert_warning (profile, "3 lines that could not be read, the first being line 2");
   bd_test_assert_folded (cut, NULL, "a;b 2\n");
   bd_test_assert_warning (cut, "no weight");

@@ -14,7 +14,6 @@ survey_series (const BdSeries *series)
     {
       double weight = bd_series_get_weight (series, row);
 
-      needs |= weight < 0 ? BD_HOLDS_NEGATIVES : 0;
       needs |= weight != floor (weight) ? BD_HOLDS_FRACTIONS : 0;
     }
 
@@ -65,7 +64,6 @@ bd_export_describe_loss (const BdProfile *profile, const BdExportOptions *option
     { BD_HOLDS_LIBRARIES, N_ ("libraries") },
     { BD_HOLDS_CLASSES, N_ ("the classes of objects") },
     { BD_HOLDS_FRACTIONS, N_ ("the fractions of weights") },
-    { BD_HOLDS_NEGATIVES, N_ ("negative weights") },
   };
   const BdExporter *exporter = options->exporter;
   BdMetricIndex metric = options->metric != BD_NONE ? options->metric : profile->default_metric;

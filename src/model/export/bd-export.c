@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "io/bd-error.h"
 #include "profile/bd-parallel.h"
 
 const BdExporter *const bd_exporters[] = {
@@ -111,6 +112,18 @@ bd_export (const BdProfile *profile,
     .splicer = splicer,
     .n_threads = options->n_threads > 0 ? options->n_threads : bd_parallel_get_n_threads (),
   };
+
+  /* What is left of a difference without its losses would show growth that never happened. */
+  if (!(options->exporter->holds & BD_HOLDS_NEGATIVES) &&
+      bd_metric_is_signed (&profile->metrics[job.metric]))
+    {
+      g_set_error (
+          error, BD_ERROR, BD_ERROR_BAD_QUERY,
+          /* Translators: %s is the name of a file format. */
+          _ ("some weights are negative, which the format “%s” cannot hold. Choose another format"),
+          _ (options->exporter->title));
+      return FALSE;
+    }
 
   return options->exporter->write (&job, error) && bd_splicer_finish (splicer, error);
 }

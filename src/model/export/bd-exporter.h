@@ -13,7 +13,7 @@ typedef enum
   BD_HOLDS_FILES = 1 << 4,
   BD_HOLDS_LIBRARIES = 1 << 5,
   BD_HOLDS_FRACTIONS = 1 << 6,
-  BD_HOLDS_NEGATIVES = 1 << 7,
+  BD_HOLDS_NEGATIVES = 1 << 7, /* without this, a signed metric is refused */
   BD_HOLDS_CLASSES = 1 << 8,
   BD_HOLDS_CATEGORIES = 1 << 9, /* and which samples are idle */
 

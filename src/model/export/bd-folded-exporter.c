@@ -41,7 +41,7 @@ fold (Folding *self, BdMetricIndex metric, BdAllocator *allocator)
 
       for (guint32 row = 0; series != NULL && row < series->n_rows; row++)
         if (series->stacks[row] != BD_NONE)
-          self->weights[paths[series->stacks[row]]] += MAX (bd_series_get_weight (series, row), 0);
+          self->weights[paths[series->stacks[row]]] += bd_series_get_weight (series, row);
     }
 }
 
@@ -125,5 +125,10 @@ write_profile (const BdExportJob *job, GError **error)
 }
 
 const BdExporter bd_folded_exporter = {
-  "folded", N_ ("Folded stacks"), ".folded", BD_COMPRESSION_NONE, BD_HOLDS_FRACTIONS, write_profile,
+  "folded",
+  N_ ("Folded stacks"),
+  ".folded",
+  BD_COMPRESSION_NONE,
+  BD_HOLDS_FRACTIONS | BD_HOLDS_NEGATIVES,
+  write_profile,
 };

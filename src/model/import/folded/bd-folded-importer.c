@@ -95,8 +95,8 @@ read_row (Reader *self, BdSlice line, guint64 line_number)
   gboolean has_call = bd_folded_line_has_call (line);
   gboolean is_wordy = !has_call && bd_folded_line_is_wordy (line);
 
-  /* `Samples: 300` and `Exited with code 1.` are a tool's messages. */
-  if (!has_call && (bd_slice_has_suffix (line, ":") || (is_wordy && ends_in_point)))
+  /* `Samples: 300`, `Exited with code 1.` and `Exited with code -1` are a tool's messages. */
+  if (!has_call && (bd_slice_has_suffix (line, ":") || (is_wordy && (ends_in_point || weight < 0))))
     return FALSE;
 
   while ((separator = bd_folded_line_find_separator (line)) != NULL)

@@ -48,8 +48,9 @@ bd_folded_line_take_weight (BdSlice *text, double *weight)
     start--;
 
   BdSlice word = bd_slice_between (start, bd_slice_end (*text));
+  gboolean is_negative = bd_words_skip (&word, "-");
 
-  if (start == text->data || !g_ascii_isdigit (word.data[0]))
+  if (start == text->data || word.len == 0 || !g_ascii_isdigit (word.data[0]))
     return BD_FOLDED_WEIGHT_NONE;
 
   double value = 0;
@@ -61,7 +62,7 @@ bd_folded_line_take_weight (BdSlice *text, double *weight)
   if (result == BD_FOLDED_WEIGHT_TAKEN)
     {
       *text = bd_slice_trim (bd_slice_between (text->data, start));
-      *weight = value;
+      *weight = is_negative ? -value : value;
     }
 
   return result;
