@@ -44,8 +44,7 @@ get_cost_cell (const BdBreakdown *breakdown, double cost)
   if (breakdown == NULL)
     return BD_CELL_NOTHING;
 
-  return bd_cell_cost (cost, breakdown->share_base,
-                       breakdown->profile->metrics[breakdown->metric].unit);
+  return bd_cell_metric_cost (breakdown->profile, breakdown->metric, cost, breakdown->share_base);
 }
 
 static BdCell

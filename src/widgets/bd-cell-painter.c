@@ -5,6 +5,7 @@
 
 #include "bd-style.h"
 #include "io/bd-utf8.h"
+#include "paint/bd-diff-painter.h"
 #include "text/bd-format.h"
 #include "text/bd-symbol-name.h"
 
@@ -213,6 +214,8 @@ get_text_color (const BdCellPainter *self, const BdCell *cell)
 {
   if (cell->color != 0)
     return cell->color;
+  if (cell->flags & BD_CELL_SIGNED)
+    return bd_diff_get_text_color (self->palette, BD_DIFF_SIGNED_COLORS, cell->value);
 
   return cell->flags & BD_CELL_DIM ? self->palette->dim_text : self->palette->text;
 }
@@ -277,11 +280,13 @@ add_bar (BdCellPainter *self, GtkSnapshot *snapshot, const BdCell *cell, int x, 
 {
   int length = (int) lround (bd_cell_get_fraction (cell) * (width + BD_CELL_PADDING));
   int end = x + width + BD_CELL_PADDING / 2;
+  gboolean is_colored = cell->color != 0 || cell->flags & BD_CELL_SIGNED;
 
   if (length > 1)
-    add_rounded (snapshot, GRAPHENE_RECT_INIT (end - length, 2, length, self->row_height - 4), 3,
-                 bd_style_get_rgba (cell->color != 0 ? cell->color : self->palette->accent,
-                                    self->palette->dark ? 0.17f : 0.13f));
+    add_rounded (
+        snapshot, GRAPHENE_RECT_INIT (end - length, 2, length, self->row_height - 4), 3,
+        bd_style_get_rgba (is_colored ? get_text_color (self, cell) : self->palette->accent,
+                           self->palette->dark ? 0.17f : 0.13f));
 }
 
 gboolean

@@ -65,8 +65,7 @@ subject_equal (const Subject *self, const Subject *other)
 static BdCell
 get_cost_cell (const BdBreakdown *breakdown, double cost)
 {
-  return bd_cell_cost (cost, breakdown->share_base,
-                       breakdown->profile->metrics[breakdown->metric].unit);
+  return bd_cell_metric_cost (breakdown->profile, breakdown->metric, cost, breakdown->share_base);
 }
 
 static void

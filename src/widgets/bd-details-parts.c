@@ -229,6 +229,8 @@ bd_details_add_row (GtkBox *self, const BdCell *name, const BdCell *value)
       g_object_new (GTK_TYPE_PROGRESS_BAR, "fraction", bd_cell_get_fraction (value), "margin-top",
                     3, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
 
+  if (value->flags & BD_CELL_SIGNED)
+    gtk_widget_add_css_class (bar, value->value > 0 ? "bd-increase" : "bd-decrease");
   gtk_label_set_xalign (GTK_LABEL (share_label), 1);
   gtk_label_set_xalign (GTK_LABEL (amount_label), 1);
   gtk_grid_attach (grid, new_line (text, CLASSES ("bd-details-name")), 0, 0, 1, 1);

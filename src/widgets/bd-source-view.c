@@ -53,7 +53,9 @@ query_cost_cb (GtkSourceGutterRendererText *column,
       self->lines != NULL ? bd_line_table_find (self->lines, self->n_skipped + line + 1) : NULL;
   BdCost cost = row != NULL ? row->cost : (BdCost){ 0 };
   double value = GTK_SOURCE_GUTTER_RENDERER (column) == self->self_column ? cost.self : cost.total;
-  g_autofree char *text = value != 0 ? bd_format_value (value, self->unit) : g_strdup ("");
+  g_autofree char *text = value == 0               ? g_strdup ("")
+                          : self->lines->is_signed ? bd_format_change (value, self->unit)
+                                                   : bd_format_value (value, self->unit);
   g_autofree char *markup = g_markup_printf_escaped (
       "<span weight='bold' foreground='%s'>%s</span>",
       adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "white" : "black", text);

@@ -81,7 +81,7 @@ bd_breakdown_new_for_costs (const BdProfile *profile,
                             BdAllocator *allocator)
 {
   BdBreakdown *self = g_atomic_rc_box_new0 (BdBreakdown);
-  gboolean has_negative = FALSE;
+  gboolean is_signed = bd_metric_is_signed (&profile->metrics[metric]);
 
   *self = (BdBreakdown){ bd_profile_ref (profile), bd_path_table_ref (paths), metric, costs };
 
@@ -90,7 +90,7 @@ bd_breakdown_new_for_costs (const BdProfile *profile,
     {
       BdPathIndex parent = bd_path_table_get_parent (paths, path);
 
-      has_negative |= costs[path].self < 0;
+      is_signed |= costs[path].self < 0;
       costs[path].total += costs[path].self;
       if (parent != BD_NONE)
         costs[parent].total += costs[path].total;
@@ -99,7 +99,7 @@ bd_breakdown_new_for_costs (const BdProfile *profile,
     }
 
   self->magnitude = self->total;
-  if (has_negative)
+  if (is_signed)
     add_magnitudes (self, allocator);
 
   self->share_base = self->magnitude;
@@ -133,14 +133,9 @@ bd_breakdown_new_for_paths (const BdProfile *profile,
 
   self->query = bd_query_copy (query);
 
-  /* Negative rows make a profile one of changes, even where no path is left with a loss. */
-  if (bd_metric_is_signed (&profile->metrics[query->metric]))
-    {
-      if (!bd_breakdown_is_signed (self))
-        add_magnitudes (self, &allocator);
-      if (!bd_query_find_share_base (query, profile, &self->share_base, error))
-        return NULL;
-    }
+  if (bd_breakdown_is_signed (self) &&
+      !bd_query_find_share_base (query, profile, &self->share_base, error))
+    return NULL;
 
   return bd_allocator_check (&allocator, error) ? g_steal_pointer (&self) : NULL;
 }

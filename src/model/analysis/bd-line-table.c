@@ -153,8 +153,8 @@ bd_line_table_new (const BdProfile *profile,
   if (!bd_allocator_check (&tally.allocator, error))
     return NULL;
 
-  if (bd_metric_is_signed (&profile->metrics[query->metric]) &&
-      !bd_query_find_share_base (query, profile, &self->share_base, error))
+  self->is_signed = bd_metric_is_signed (&profile->metrics[query->metric]);
+  if (self->is_signed && !bd_query_find_share_base (query, profile, &self->share_base, error))
     return NULL;
 
   settle_rows (self);

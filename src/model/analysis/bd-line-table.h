@@ -23,6 +23,7 @@ typedef struct
 {
   BD_COLUMN (BdLineRow) rows; /* that have a cost, by line */
   double share_base;          /* of the whole query, as in BdBreakdown */
+  gboolean is_signed;         /* the metric is */
 } BdLineTable;
 
 /* Fails when cancelled, or as bd_path_table_new() does. */

@@ -49,6 +49,17 @@ bd_cell_cost (double value, double total, BdUnit unit)
 }
 
 BdCell
+bd_cell_metric_cost (const BdProfile *profile, BdMetricIndex metric, double value, double total)
+{
+  BdCell cell = bd_cell_cost (value, total, profile->metrics[metric].unit);
+
+  if (bd_metric_is_signed (&profile->metrics[metric]) && value != 0)
+    cell.flags = BD_CELL_SIGNED;
+
+  return cell;
+}
+
+BdCell
 bd_cell_change (double change, double total, BdUnit unit)
 {
   return (BdCell){ .kind = BD_CELL_CHANGE, .value = change, .total = total, .unit = unit };
@@ -79,7 +90,7 @@ bd_cell_format_text (const BdCell *self)
 {
   if (self->text != NULL)
     return bd_format_printable (self->text);
-  if (self->kind == BD_CELL_CHANGE)
+  if (self->kind == BD_CELL_CHANGE || self->flags & BD_CELL_SIGNED)
     return bd_format_change (self->value, self->unit);
   if (bd_cell_is_number (self))
     return bd_format_value (self->value, self->unit);

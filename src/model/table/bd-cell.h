@@ -24,7 +24,8 @@ typedef enum
 {
   BD_CELL_DIM = 1 << 0,
   BD_CELL_STRONG = 1 << 1,
-  BD_CELL_MATCH = 1 << 2, /* of a search */
+  BD_CELL_MATCH = 1 << 2,  /* of a search */
+  BD_CELL_SIGNED = 1 << 3, /* a cost among gains and losses, which shows even a plus */
 } BdCellFlags;
 
 /* What one cell of a table holds, before it is formatted. Making one costs next to nothing, so a
@@ -68,6 +69,10 @@ BdCell bd_cell_value (double value, BdUnit unit);
 
 /* "738 ms  34.2%", over a bar. It sorts by its size whatever its sign. */
 BdCell bd_cell_cost (double value, double total, BdUnit unit);
+
+/* A cost in @metric, which is signed if the metric is. */
+BdCell
+bd_cell_metric_cost (const BdProfile *profile, BdMetricIndex metric, double value, double total);
 
 /* "+12 ms", which sorts by its size whatever its sign. A @total other than 0 gives it a bar. */
 BdCell bd_cell_change (double change, double total, BdUnit unit);

@@ -30,7 +30,7 @@ typedef struct
 struct BdThreadList
 {
   BdProfile *profile;
-  BdUnit unit;
+  BdMetricIndex metric;
   double share_base;
   Thread *threads; /* one for each track, those of a process together */
   GPtrArray *shown;
@@ -57,7 +57,7 @@ bd_thread_list_new (const BdProfile *profile, const BdQuery *query)
   BdWeightSum all = { 0 };
 
   self->profile = bd_profile_ref (profile);
-  self->unit = profile->metrics[query->metric].unit;
+  self->metric = query->metric;
   self->threads = g_new0 (Thread, profile->n_tracks + 1);
   self->shown = g_ptr_array_new ();
   self->processes = g_array_new (FALSE, FALSE, sizeof (Run));
@@ -317,7 +317,7 @@ get_cell (gpointer data, BdItem item, guint column)
   for (guint32 i = 0; i < run.n_threads; i++)
     cost += get_thread (self, run, i)->cost;
 
-  return bd_cell_cost (cost, self->share_base, self->unit);
+  return bd_cell_metric_cost (self->profile, self->metric, cost, self->share_base);
 }
 
 static guint32

@@ -138,17 +138,24 @@ bd_label_cache_measure (BdLabelCache *self, const char *text)
   return get_label (self, text)->width;
 }
 
-/* The count of characters is a guess, so it starts high and shrinks until the name fits. */
+/* The count of characters is a guess, so it starts high and shrinks until the name fits. The sign
+ * of a change is no part of the name, and stays.
+ */
 static const Label *
 get_shortened_label (BdLabelCache *self, const char *name, int width)
 {
   static const double allowances[] = { 1.15, 0.95, 0.75 };
   const Label *label = NULL;
+  gboolean has_sign = g_str_has_prefix (name, "+ ") || g_str_has_prefix (name, "− ");
+  int sign_bytes = has_sign ? (int) strcspn (name, " ") + 1 : 0;
+  guint sign_chars = has_sign ? 2 : 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (allowances); i++)
     {
       guint max_chars = (guint) (allowances[i] * width / self->char_width);
-      g_autofree char *text = bd_symbol_name_shorten (name, max_chars);
+      g_autofree char *rest =
+          bd_symbol_name_shorten (name + sign_bytes, MAX (max_chars, sign_chars) - sign_chars);
+      g_autofree char *text = g_strdup_printf ("%.*s%s", sign_bytes, name, rest);
 
       label = get_label (self, text);
       if (label->width <= width || g_utf8_strlen (text, -1) > max_chars)

@@ -30,12 +30,13 @@ get_class_cell (gpointer data, BdItem item, guint column)
   const BdClassTable *classes = self->result->classes;
   const BdClassRow *row = &classes->rows[item];
   const BdAllocationTree *tree = self->result->allocations;
+  const BdBreakdown *all = column == COLUMN_FIRST ? tree->counts : tree->bytes;
 
-  if (column == COLUMN_FIRST)
-    return bd_cell_cost (row->count, tree->counts != NULL ? tree->counts->share_base : 0,
-                         BD_UNIT_COUNT);
-  if (column == COLUMN_SECOND)
-    return bd_cell_cost (row->bytes, tree->bytes->share_base, BD_UNIT_BYTES);
+  if (column == COLUMN_FIRST || column == COLUMN_SECOND)
+    return all == NULL ? BD_CELL_NOTHING
+                       : bd_cell_metric_cost (all->profile, all->metric,
+                                              column == COLUMN_FIRST ? row->count : row->bytes,
+                                              all->share_base);
   if (row->function != BD_NONE)
     return get_function_cell (self, row->function, row->category);
 

@@ -87,9 +87,9 @@ get_cell (gpointer data, BdItem item, guint column)
                ? bd_cell_value (self->calls[row->function], BD_UNIT_COUNT)
                : BD_CELL_NOTHING;
   if (column != COLUMN_FUNCTION)
-    return bd_cell_cost (column == COLUMN_SELF ? row->cost.self : row->cost.total,
-                         breakdown->share_base,
-                         breakdown->profile->metrics[breakdown->metric].unit);
+    return bd_cell_metric_cost (breakdown->profile, breakdown->metric,
+                                column == COLUMN_SELF ? row->cost.self : row->cost.total,
+                                breakdown->share_base);
 
   const BdAnswer *live = get_live_answer (self);
   BdCell cell = bd_cell_function (breakdown->profile, row->function, row->category);

@@ -134,8 +134,11 @@ get_cell (gpointer data, BdItem item, guint column)
     return bd_cell_take_number (row->line, row->line != 0 ? g_strdup_printf ("%u", row->line)
                                                           : g_strdup (_ ("none")));
 
-  return bd_cell_cost (column == COLUMN_SELF ? row->cost.self : row->cost.total,
-                       listing->lines->share_base, listing->unit);
+  BdCell cell = bd_cell_cost (column == COLUMN_SELF ? row->cost.self : row->cost.total,
+                              listing->lines->share_base, listing->unit);
+
+  cell.flags = listing->lines->is_signed && cell.value != 0 ? BD_CELL_SIGNED : 0;
+  return cell;
 }
 
 static void
