@@ -80,6 +80,16 @@ def test_functions_know_where_they_are_defined():
     assert places == {name: (source, line, "app") for name, line in lines.items()}
 
 
+def test_a_function_with_only_line_tables_has_its_file_and_lines():
+    if not shutil.which("clang"):
+        raise tap.Skip("needs clang")
+    source = "volatile int sink;\nint main (void) {\n  sink = 1;\n  sink = 2;\n  return 0;\n}\n"
+    app = build(folder(), "-gline-tables-only", source=source, compiler="clang")
+    (main,) = ask("function", write_profile(app.with_name("profile.json"), app), "main")["functions"]
+    assert main["file"] == str(app.with_name("app.c"))
+    assert sorted(row["line"] for row in main["lines"]) == [3, 4, 5]
+
+
 def test_cpp_names_are_bare_and_have_their_scopes():
     binary = build(folder(), source=CPP, name="app.cpp", compiler="g++")
     found = stacks(write_profile(folder() / "profile.json", binary), "--symbols", binary)

@@ -100,7 +100,8 @@ look_up_in_kallsyms (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusa
   anchor->address = 0xffffffff81000000;
   memcpy (anchor->symbol, "_text", sizeof "_text");
 
-  g_autoptr (BdSymbolFile) file = bd_kallsyms_look_up (search, &library, anchor, lookup, refusal);
+  g_autoptr (BdSymbolFile) file =
+      bd_kallsyms_look_up (search, &library, NULL, anchor, lookup, refusal);
 
   g_assert_true (file != NULL || lookup->frames.len == 0);
 }
@@ -114,7 +115,8 @@ bd_fuzz_parse_kallsyms (GBytes *bytes)
 static void
 look_up_in_perf_map (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal)
 {
-  g_autoptr (BdSymbolFile) file = bd_perf_map_look_up (search, "perf-7.map", lookup, refusal);
+  BdLibraryId library = bd_library_id_normalize (&(BdLibraryId){ .path = "perf-7.map" });
+  g_autoptr (BdSymbolFile) file = bd_perf_map_look_up (search, &library, lookup, refusal);
 
   g_assert_true (file != NULL || lookup->frames.len == 0);
 }
@@ -148,7 +150,7 @@ look_up_in_jitdump (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal
     .name = bd_builder_add_string (builder, "jit-7.dump"),
   };
 
-  bd_jitdump_load (&mapping, BD_CLOCK_MONOTONIC, search, builder, processes);
+  bd_jitdump_load (&mapping, &(BdEvidence){ 0 }, BD_CLOCK_MONOTONIC, search, builder, processes);
   bd_perf_processes_seal (processes);
 
   BdPerfEpoch epoch = bd_perf_processes_find_epoch (processes, JIT_PID, 1000000);

@@ -224,7 +224,7 @@ test_jit_tiers_are_one_function (void)
 {
   g_autoptr (BdBuilder) builder = bd_builder_new ();
   g_autoptr (BdProfile) recorded =
-      sample (builder, bd_runtime_code_add_jit (builder, 7), BD_ADDRESS_ABSOLUTE,
+      sample (builder, bd_runtime_code_add_jit (builder, 7, 0), BD_ADDRESS_ABSOLUTE,
               (guint64[]){ 0x100, 0x21f, 0x220 }, 3);
 
   write_file ("perf-7.map", "200 20 JS:~gone /a.js:9:9\n100 10 JS:~parse /a.js:1:2\n"

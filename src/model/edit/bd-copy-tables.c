@@ -132,6 +132,9 @@ copy_library (BdCopySource *source, BdLibraryIndex library)
   row.build_id = bd_copy_string (source, row.build_id);
   row.breakpad_id = bd_copy_string (source, row.breakpad_id);
 
+  /* It differs from run to run, and would keep the functions of one build apart. */
+  row.evidence = 0;
+
   return bd_builder_add_library (source->copier->builder, &row);
 }
 

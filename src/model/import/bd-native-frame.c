@@ -18,8 +18,8 @@ get_base_name (BdSlice path)
   return bd_slice_between (start, bd_slice_end (path));
 }
 
-BdLibraryIndex
-bd_native_frame_add_library (BdBuilder *builder, BdSlice path, BdSlice build_id)
+static BdLibraryIndex
+add_library (BdBuilder *builder, BdSlice path, BdSlice build_id, BdStringId evidence)
 {
   BdLibrary library = { .name = bd_builder_add_slice (builder, get_base_name (path)) };
 
@@ -28,7 +28,20 @@ bd_native_frame_add_library (BdBuilder *builder, BdSlice path, BdSlice build_id)
 
   library.path = bd_builder_add_slice (builder, path);
   library.build_id = bd_builder_add_slice (builder, build_id);
+  library.evidence = evidence;
   return bd_builder_add_library (builder, &library);
+}
+
+BdLibraryIndex
+bd_native_frame_add_library (BdBuilder *builder, BdSlice path, BdSlice build_id)
+{
+  return add_library (builder, path, build_id, 0);
+}
+
+BdLibraryIndex
+bd_native_frame_add_unidentified_library (BdBuilder *builder, BdSlice path, BdStringId evidence)
+{
+  return add_library (builder, path, BD_SLICE_EMPTY, evidence);
 }
 
 BdStringId

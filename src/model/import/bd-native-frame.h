@@ -12,6 +12,10 @@ BdLibraryIndex bd_native_frame_add_library (BdBuilder *builder, BdSlice path, Bd
 /* Adds the bare name of a function whose @symbol comes from a binary, and may be mangled. */
 BdStringId bd_native_frame_add_name (BdBuilder *builder, BdSlice symbol);
 
+/* The same for a library that has BdLibrary.evidence in place of a build id. */
+BdLibraryIndex
+bd_native_frame_add_unidentified_library (BdBuilder *builder, BdSlice path, BdStringId evidence);
+
 /* Returns a frame, not yet added, for code without a name. Until it gets symbols, all such code in
  * a library is one function, `[libc.so.6]`.
  */

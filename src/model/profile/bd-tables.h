@@ -56,6 +56,7 @@ typedef struct
   BdStringId debug_path;
   BdStringId build_id; /* as hex digits */
   BdStringId breakpad_id;
+  BdStringId evidence; /* in place of a build id; see symbols/bd-evidence.h */
 } BdLibrary;
 
 typedef enum

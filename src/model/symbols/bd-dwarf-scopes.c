@@ -15,6 +15,7 @@ typedef struct
   const BdLookup *lookup;
   Dwarf_Die unit;
   BD_COLUMN (Pending) pending;
+  BD_COLUMN (Dwarf_Die) units; /* that hold addresses */
 } Walk;
 
 /* Linkers leave the ranges of discarded code in place, and move them to address 0 or 1. */
@@ -176,11 +177,22 @@ bd_dwarf_scopes_init (BdDwarfScopes *self, Dwarf *dwarf, const BdLookup *lookup)
     {
       Dwarf_Die root = walk.unit;
 
-      if (holds_address (lookup, &walk.unit) &&
-          (type != DW_UT_skeleton || enter_split_unit (&root)))
+      if (!holds_address (lookup, &walk.unit))
+        continue;
+
+      bd_column_append (lookup->allocator, &walk.units, walk.unit);
+      if (type != DW_UT_skeleton || enter_split_unit (&root))
         walk_unit (&walk, &root);
     }
 
+  /* With `-gline-tables-only`, Clang describes a function only if others are inlined into it. */
+  for (guint32 i = 0; i < walk.units.len; i++)
+    {
+      walk.unit = walk.units.items[i];
+      claim_addresses (&walk, &walk.unit, BD_NONE);
+    }
+
+  bd_column_clear (&walk.units);
   bd_column_clear (&walk.pending);
   return !bd_allocator_failed (lookup->allocator);
 }

@@ -4,7 +4,7 @@
 
 #include "symbols/bd-lookup.h"
 
-/* A function, or a call that was inlined. */
+/* A function, a call that was inlined, or a unit for the code that it gives no function. */
 typedef struct
 {
   Dwarf_Die die;

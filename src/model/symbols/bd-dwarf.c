@@ -96,6 +96,10 @@ add_name (Reader *self, Dwarf_Die *die)
 {
   Dwarf_Die origin = *die;
 
+  /* A unit that stands in for a function has the name of its source file. */
+  if (dwarf_tag (die) != DW_TAG_subprogram && dwarf_tag (die) != DW_TAG_inlined_subroutine)
+    return BD_NONE;
+
   bd_dwarf_follow (die, DW_AT_abstract_origin, &origin);
 
   guint32 name = bd_id_map_get (&self->names, 0, (guintptr) origin.addr);

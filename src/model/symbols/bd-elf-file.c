@@ -17,6 +17,7 @@
 #define MAX_DEFLATE_RATIO 1032
 #define HASHED_TEXT_BYTES 4096
 #define TEXT_HASH_BYTES 16
+#define MAX_PAGE_BYTES (64 << 10)
 
 char *
 bd_elf_format_id (const guint8 *bytes, gsize n_bytes)
@@ -319,6 +320,22 @@ bd_elf_file_convert_offset (const BdElfFile *self, guint64 offset, guint64 *addr
         *address = offset - segment.p_offset + segment.p_vaddr;
         return TRUE;
       }
+
+  return FALSE;
+}
+
+gboolean
+bd_elf_file_has_pages (const BdElfFile *self, guint64 offset, guint64 size_bytes)
+{
+  /* The pages of the machine that mapped them were no larger than what divides both numbers. */
+  guint64 bits = offset | size_bytes | MAX_PAGE_BYTES;
+  guint64 page_bytes = bits & -bits;
+  GElf_Phdr segment;
+
+  for (int i = 0; gelf_getphdr (self->elf, i, &segment) != NULL; i++)
+    if (segment.p_type == PT_LOAD && segment.p_offset < offset + page_bytes &&
+        offset + size_bytes < segment.p_offset + segment.p_memsz + page_bytes)
+      return TRUE;
 
   return FALSE;
 }

@@ -49,6 +49,9 @@ guint64 bd_elf_file_get_base (const BdElfFile *self);
 /* Converts a file offset through the loaded segment that holds it. Returns FALSE if none does. */
 gboolean bd_elf_file_convert_offset (const BdElfFile *self, guint64 offset, guint64 *address);
 
+/* Tells whether one loaded segment, rounded to whole pages, covers these bytes of the file. */
+gboolean bd_elf_file_has_pages (const BdElfFile *self, guint64 offset, guint64 size_bytes);
+
 /* Returns what Breakpad and Firefox use as the build id of a file that has none, or NULL. */
 char *bd_elf_file_dup_text_hash (const BdElfFile *self);
 

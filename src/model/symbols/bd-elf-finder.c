@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "symbols/bd-debuginfod.h"
+#include "symbols/bd-trust.h"
 
 #define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
 
@@ -80,6 +81,27 @@ matches (const Finder *self, const BdElfFile *file)
   return hash != NULL && bd_library_id_matches_build_id (&self->id, hash);
 }
 
+/* Without a build id the binary is taken by its name, and all other files are checked against it.
+ */
+static gboolean
+is_trusted (Finder *self, const BdElfFile *file)
+{
+  if (self->found.binary != NULL || bd_library_id_is_checkable (&self->id))
+    return TRUE;
+
+  BdDoubt doubt = bd_trust_check_binary (self->search, &self->id, file->file);
+
+  if (doubt == BD_DOUBT_NONE)
+    doubt = bd_trust_check_segments (&self->id, file);
+
+  if (doubt == BD_DOUBT_NONE)
+    bd_refusal_clear (&self->found.refusal);
+  else
+    bd_refusal_add_doubt (&self->found.refusal, file->file, doubt);
+
+  return doubt == BD_DOUBT_NONE;
+}
+
 static int
 rate (const BdElfFile *file)
 {
@@ -121,7 +143,7 @@ try_candidates (Finder *self, Refuse refuse)
       g_autoptr (GError) error = NULL;
       g_autoptr (BdElfFile) file = bd_elf_file_open (candidate, &error);
 
-      if (file != NULL && matches (self, file))
+      if (file != NULL && matches (self, file) && is_trusted (self, file))
         keep (self, g_steal_pointer (&file));
       else if (refuse == REFUSE_QUIETLY)
         continue;

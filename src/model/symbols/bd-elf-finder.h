@@ -4,7 +4,9 @@
 #include "symbols/bd-refusal.h"
 #include "symbols/bd-symbol-search.h"
 
-/* The ELF files of one library. Both have the recorded build id, if one was recorded. */
+/* The ELF files of one library. Both have the recorded build id, if one was recorded. If none
+ * was, the binary has passed the checks of bd-trust.h.
+ */
 typedef struct
 {
   BdElfFile *binary; /* has the segments and `.eh_frame`; may be NULL */

@@ -7,6 +7,7 @@
 
 #include "symbols/bd-dwarf.h"
 #include "symbols/bd-elf-symbols.h"
+#include "symbols/bd-trust.h"
 
 struct BdElfSource
 {
@@ -111,7 +112,9 @@ source_free (gpointer data)
 BdElfSource *
 bd_elf_source_get (BdSymbolSearch *search, const BdLibraryId *id, GCancellable *cancellable)
 {
-  g_autofree char *key = bd_symbol_search_dup_key (search, "elf", id);
+  g_autofree char *files = bd_symbol_search_dup_key (search, "elf", id);
+  g_autofree char *trust = bd_library_id_is_checkable (id) ? NULL : bd_trust_dup_key (search, id);
+  g_autofree char *key = g_strjoin ("\n", files, trust, NULL);
 
   return bd_symbol_search_ensure (search, key, source_new, &(Request){ search, id, cancellable },
                                   source_free);
@@ -135,10 +138,10 @@ bd_elf_source_has_dwarf (const BdElfSource *self)
   return self->dwarf != NULL;
 }
 
-gboolean
-bd_elf_source_has_offsets (const BdElfSource *self)
+const BdSymbolFile *
+bd_elf_source_get_binary (const BdElfSource *self)
 {
-  return self->files.binary != NULL;
+  return self->files.binary != NULL ? self->files.binary->file : NULL;
 }
 
 gboolean

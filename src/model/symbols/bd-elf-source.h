@@ -15,8 +15,8 @@ const BdSymbolFile *bd_elf_source_get_file (const BdElfSource *self);
 const BdRefusal *bd_elf_source_get_refusal (const BdElfSource *self);
 gboolean bd_elf_source_has_dwarf (const BdElfSource *self);
 
-/* Tells whether the segments are known that turn file offsets into addresses. */
-gboolean bd_elf_source_has_offsets (const BdElfSource *self);
+/* Returns the file whose segments turn file offsets into addresses, or NULL. */
+const BdSymbolFile *bd_elf_source_get_binary (const BdElfSource *self);
 
 /* Makes a file offset BD_ADDRESS_RELATIVE. Returns FALSE if no segment holds it. */
 gboolean bd_elf_source_convert_offset (BdElfSource *self, guint64 offset, guint64 *address);

@@ -27,7 +27,7 @@ typedef struct
   guint64 address;
   char type;
   BdSlice name;
-  gboolean is_in_module;
+  BdSlice module; /* in brackets; empty for the kernel itself */
 } Entry;
 
 static gboolean
@@ -38,7 +38,7 @@ parse_entry (BdSlice line, Entry *entry)
 
   entry->type = bd_words_take (&line).data[0];
   entry->name = bd_words_take_until (&line, '\t');
-  entry->is_in_module = line.len > 0;
+  entry->module = bd_slice_trim (line);
   return TRUE;
 }
 
@@ -115,32 +115,37 @@ read_up_to (List *list, guint64 last_address)
   Entry entry;
 
   while (list_next (list, &offset, &entry))
-    if (!entry.is_in_module && entry.address > last_address && bd_slice_is (entry.name, "_etext"))
+    if (entry.module.len == 0 && entry.address > last_address && bd_slice_is (entry.name, "_etext"))
       break;
 
   return offset;
 }
 
 static void
-offer_entry (BdSymbolMatch *match, const Entry *entry, guint64 shift)
+offer_entry (BdSymbolMatch *match, const Entry *entry, const char *module, guint64 shift)
 {
   char type = g_ascii_tolower (entry->type);
   gboolean is_code = (type == 't' || type == 'w') && !bd_slice_is (entry->name, "_etext");
   BdSymbol symbol = { entry->address + shift, entry->address + shift, entry->name };
 
-  if (is_code)
+  /* A module that was loaded since may lie where the recorded one did. */
+  if (is_code && (module == NULL || bd_slice_is (entry->module, module)))
     {
       symbol.end += MIN (MAX_FUNCTION_BYTES, G_MAXUINT64 - symbol.start);
       symbol.rank = bd_symbol_rank (entry->name, entry->type == 'T', type == 'w');
     }
 
   /* In another boot, modules lie elsewhere, and not by the same shift. */
-  if (!entry->is_in_module || shift == 0)
+  if (entry->module.len == 0 || shift == 0)
     bd_symbol_match_offer_open (match, &symbol);
 }
 
 static gboolean
-look_up_in_list (List *list, const BdKernelAnchor *anchor, BdLookup *lookup, GError **error)
+look_up_in_list (List *list,
+                 const char *module,
+                 const BdKernelAnchor *anchor,
+                 BdLookup *lookup,
+                 GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&list->lock);
   g_auto (BdSymbolMatch) match = { 0 };
@@ -161,12 +166,13 @@ look_up_in_list (List *list, const BdKernelAnchor *anchor, BdLookup *lookup, GEr
     }
 
   /* All reading comes first, because it moves the text that names point into. */
-  guint32 end = read_up_to (list, lookup->addresses[lookup->n_addresses - 1] - shift);
+  guint32 end = read_up_to (
+      list, module != NULL ? G_MAXUINT64 : lookup->addresses[lookup->n_addresses - 1] - shift);
 
   if (bd_symbol_match_init (&match, lookup))
     {
       for (guint32 offset = 0; offset < end && list_next (list, &offset, &entry);)
-        offer_entry (&match, &entry, shift);
+        offer_entry (&match, &entry, module, shift);
 
       bd_symbol_match_finish (&match);
       bd_symbol_match_add_names (&match, lookup);
@@ -225,6 +231,7 @@ list_candidates (BdSymbolSearch *search, const BdLibraryId *id, const BdKernelAn
 BdSymbolFile *
 bd_kallsyms_look_up (BdSymbolSearch *search,
                      const BdLibraryId *id,
+                     const char *module,
                      const BdKernelAnchor *anchor,
                      BdLookup *lookup,
                      BdRefusal *refusal)
@@ -238,7 +245,7 @@ bd_kallsyms_look_up (BdSymbolSearch *search,
       List *list = bd_symbol_search_ensure (search, key, list_new, file, list_free);
       g_autoptr (GError) error = NULL;
 
-      if (look_up_in_list (list, anchor, lookup, &error))
+      if (look_up_in_list (list, module, anchor, lookup, &error))
         return g_ptr_array_steal_index (candidates, i);
 
       bd_refusal_add_error (refusal, file, error);

@@ -17,6 +17,7 @@ bd_library_id_from_profile (const BdProfile *profile, BdLibraryIndex library)
       .debug_path = bd_profile_get_string (profile, row->debug_path),
       .build_id = bd_profile_get_string (profile, row->build_id),
       .breakpad_id = bd_profile_get_string (profile, row->breakpad_id),
+      .evidence = bd_profile_get_string (profile, row->evidence),
   });
 }
 
@@ -52,6 +53,7 @@ bd_library_id_normalize (const BdLibraryId *self)
     .debug_path = normalize_text (self->debug_path),
     .build_id = normalize_id (self->build_id),
     .breakpad_id = normalize_id (self->breakpad_id),
+    .evidence = normalize_text (self->evidence),
   };
 }
 

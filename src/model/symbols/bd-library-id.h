@@ -13,6 +13,7 @@ typedef struct
   const char *debug_path;
   const char *build_id;
   const char *breakpad_id;
+  const char *evidence;
 } BdLibraryId;
 
 BdLibraryId bd_library_id_from_profile (const BdProfile *profile, BdLibraryIndex library);

@@ -5,6 +5,7 @@
 #include "symbols/bd-kallsyms.h"
 #include "symbols/bd-perf-map.h"
 #include "symbols/bd-sidecar.h"
+#include "symbols/bd-trust.h"
 
 /* Of a frame whose file offset could not be converted. It sorts last. */
 #define NO_ADDRESS G_MAXUINT64
@@ -21,23 +22,32 @@ typedef struct
 } Attempt;
 
 static gboolean
-is_kernel (const char *name)
+is_kernel (const BdLibraryId *id)
 {
-  return g_str_has_prefix (name, "[kernel");
+  return g_str_has_prefix (id->name, "[kernel");
 }
 
 static gboolean
-is_runtime_code (const char *name)
+is_module (const BdLibraryId *id)
 {
-  return is_kernel (name) || g_str_equal (name, BD_JIT_LIBRARY_NAME);
+  return !is_kernel (id) && g_str_equal (id->debug_name, BD_KERNEL_LIBRARY_NAME);
+}
+
+static gboolean
+is_runtime_code (const BdLibraryId *id)
+{
+  return is_kernel (id) || is_module (id) || g_str_equal (id->name, BD_JIT_LIBRARY_NAME);
 }
 
 gboolean
 bd_library_lookup_accepts (const BdProfile *profile, BdLibraryIndex library, BdAddressKind kind)
 {
+  const BdLibrary *row = &profile->libraries[library];
+  BdLibraryId id = { .name = bd_profile_get_string (profile, row->name),
+                     .debug_name = bd_profile_get_string (profile, row->debug_name) };
+
   return library != 0 && kind != BD_ADDRESS_NONE &&
-         (kind == BD_ADDRESS_ABSOLUTE) ==
-             is_runtime_code (bd_profile_get_string (profile, profile->libraries[library].name));
+         (kind == BD_ADDRESS_ABSOLUTE) == is_runtime_code (&id);
 }
 
 static int
@@ -83,20 +93,41 @@ settle (Attempt *self, BdSymbolStatus status, const BdSymbolFile *file)
   return has_names;
 }
 
+/* A module has no list of symbols of its own, and the kernel's is found by the kernel's build id.
+ */
+static BdLibraryId
+find_kernel (const BdProfile *profile)
+{
+  for (BdLibraryIndex i = 1; i < profile->n_libraries; i++)
+    if (g_str_equal (bd_profile_get_string (profile, profile->libraries[i].name),
+                     BD_KERNEL_LIBRARY_NAME))
+      return bd_library_id_from_profile (profile, i);
+
+  return bd_library_id_normalize (&(BdLibraryId){ 0 });
+}
+
+static BdSymbolFile *
+look_up_kernel_code (Attempt *self)
+{
+  gboolean in_module = is_module (&self->id);
+  BdLibraryId kernel = in_module ? find_kernel (self->profile) : self->id;
+
+  return bd_kallsyms_look_up (self->search, &kernel, in_module ? self->id.name : NULL,
+                              bd_runtime_code_get_kernel_anchor (self->profile), &self->work->found,
+                              &self->refusal);
+}
+
 static void
 look_up_runtime_code (Attempt *self)
 {
-  BdLookup *found = &self->work->found;
-  gboolean in_kernel = is_kernel (self->id.name);
+  gboolean in_kernel = is_kernel (&self->id) || is_module (&self->id);
 
   if (!list_addresses (self->work, self->allocator))
     return;
 
   g_autoptr (BdSymbolFile) file =
-      in_kernel ? bd_kallsyms_look_up (self->search, &self->id,
-                                       bd_runtime_code_get_kernel_anchor (self->profile), found,
-                                       &self->refusal)
-                : bd_perf_map_look_up (self->search, self->id.path, found, &self->refusal);
+      in_kernel ? look_up_kernel_code (self)
+                : bd_perf_map_look_up (self->search, &self->id, &self->work->found, &self->refusal);
 
   if (settle (self, in_kernel ? BD_SYMBOLS_KALLSYMS : BD_SYMBOLS_JIT_MAP, file))
     bd_refusal_clear (&self->refusal);
@@ -105,9 +136,12 @@ look_up_runtime_code (Attempt *self)
 static gboolean
 try_elf (Attempt *self, BdElfSource *elf)
 {
+  const BdSymbolFile *binary = bd_elf_source_get_binary (elf);
+
   bd_elf_source_look_up (elf, &self->work->found);
   self->outcome.is_unchecked =
-      self->work->found.frames.len > 0 && !bd_library_id_is_checkable (&self->id);
+      self->work->found.frames.len > 0 && !bd_library_id_is_checkable (&self->id) &&
+      (binary == NULL || !bd_trust_is_proven (self->search, &self->id, binary));
 
   return settle (self, bd_elf_source_has_dwarf (elf) ? BD_SYMBOLS_DWARF : BD_SYMBOLS_ELF,
                  bd_elf_source_get_file (elf));
@@ -162,7 +196,7 @@ explain_missing_offsets (Attempt *self, BdElfSource *elf)
     file = bd_breakpad_get_file (bd_breakpad_get (self->search, &self->id));
 
   settle (self, BD_SYMBOLS_STRIPPED, file);
-  if (file != NULL && !bd_elf_source_has_offsets (elf))
+  if (file != NULL && bd_elf_source_get_binary (elf) == NULL)
     self->outcome.status = BD_SYMBOLS_NO_BINARY;
 }
 
@@ -200,7 +234,7 @@ bd_library_lookup_run (BdLibraryLookup *self,
     .outcome.status = BD_SYMBOLS_NOT_FOUND,
   };
 
-  if (is_runtime_code (attempt.id.name))
+  if (is_runtime_code (&attempt.id))
     look_up_runtime_code (&attempt);
   else
     look_up_file_code (&attempt, bd_elf_source_get (search, &attempt.id, cancellable));

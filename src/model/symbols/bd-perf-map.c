@@ -1,6 +1,8 @@
 #include "symbols/bd-perf-map.h"
 
 #include "io/bd-words.h"
+#include "symbols/bd-runtime-code.h"
+#include "symbols/bd-trust.h"
 
 /* The process may still be writing, so a last line without its end is left out. */
 static void
@@ -28,14 +30,25 @@ read_map (BdSlice text, BdLookup *lookup)
 
 BdSymbolFile *
 bd_perf_map_look_up (BdSymbolSearch *search,
-                     const char *recorded_path,
+                     const BdLibraryId *id,
                      BdLookup *lookup,
                      BdRefusal *refusal)
 {
-  g_autoptr (GPtrArray) candidates = bd_symbol_search_list_recorded (search, recorded_path);
+  g_autoptr (GPtrArray) candidates = bd_symbol_search_list_recorded (search, id->path);
+  BdEvidence evidence = bd_evidence_parse (id->evidence);
+  guint32 pid = bd_runtime_code_get_jit_pid (id->path);
 
   for (guint i = 0; i < candidates->len; i++)
     {
+      BdDoubt doubt =
+          bd_trust_check_jit_file (search, &evidence, pid, id->path, candidates->pdata[i]);
+
+      if (doubt != BD_DOUBT_NONE)
+        {
+          bd_refusal_add_doubt (refusal, candidates->pdata[i], doubt);
+          continue;
+        }
+
       g_autoptr (GError) error = NULL;
       BdSlice text;
       g_autoptr (GBytes) bytes = bd_symbol_file_map (candidates->pdata[i], &text, &error);

@@ -4,10 +4,11 @@
 #include "symbols/bd-refusal.h"
 #include "symbols/bd-symbol-search.h"
 
-/* Names run-time addresses from the `perf-PID.map` that a JIT compiler wrote at @recorded_path.
- * Where it reused an address, the last line wins. Returns the file, or NULL if there is none.
+/* Names run-time addresses from the `perf-PID.map` that a JIT compiler wrote at the path of @id.
+ * Where it reused an address, the last line wins. Returns the file, or NULL if there is none
+ * that can be trusted.
  */
 BdSymbolFile *bd_perf_map_look_up (BdSymbolSearch *search,
-                                   const char *recorded_path,
+                                   const BdLibraryId *id,
                                    BdLookup *lookup,
                                    BdRefusal *refusal);

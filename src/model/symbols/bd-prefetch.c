@@ -2,6 +2,7 @@
 
 #include "profile/bd-parallel.h"
 #include "symbols/bd-elf-source.h"
+#include "symbols/bd-runtime-code.h"
 
 typedef struct
 {
@@ -38,7 +39,8 @@ library_added_cb (const BdBuilder *builder, const BdLibrary *library, gpointer s
 {
   static GOnce pool = G_ONCE_INIT;
 
-  if (library->build_id == 0)
+  if (library->build_id == 0 ||
+      bd_slice_is (bd_builder_get_string (builder, library->debug_name), BD_KERNEL_LIBRARY_NAME))
     return;
 
   Request *request = g_new (Request, 1);

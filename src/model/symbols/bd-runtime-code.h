@@ -19,8 +19,19 @@ typedef struct
   char symbol[];
 } BdKernelAnchor;
 
-/* Serves the kernel's modules too. @build_id may be empty. */
+/* @build_id may be empty. */
 BdLibraryIndex bd_runtime_code_add_kernel (BdBuilder *builder, const char *build_id);
+
+/* Returns `[snd_hda]` for `/lib/modules/snd-hda.ko.xz`, as `perf report` names it, or NULL if the
+ * mapping at @path is no module of the kernel. Free the result with g_free().
+ */
+char *bd_runtime_code_dup_module_name (const char *path);
+
+/* Its debug name is the kernel's, since the kernel's list of symbols serves its modules too. */
+BdLibraryIndex bd_runtime_code_add_module (BdBuilder *builder,
+                                           const char *name,
+                                           const char *path,
+                                           const char *build_id);
 
 /* perf gives both in the mapping `[kernel.kallsyms]_text`: the end of its name, and its offset. */
 void bd_runtime_code_set_kernel_anchor (BdBuilder *builder, const char *symbol, guint64 address);
@@ -29,4 +40,7 @@ void bd_runtime_code_set_kernel_anchor (BdBuilder *builder, const char *symbol, 
 const BdKernelAnchor *bd_runtime_code_get_kernel_anchor (const BdProfile *profile);
 
 /* The anonymous code of one process, which its `perf-PID.map` names. */
-BdLibraryIndex bd_runtime_code_add_jit (BdBuilder *builder, guint32 pid);
+BdLibraryIndex bd_runtime_code_add_jit (BdBuilder *builder, guint32 pid, BdStringId evidence);
+
+/* Returns the process of such a library from its @path, or 0. */
+guint32 bd_runtime_code_get_jit_pid (const char *path);

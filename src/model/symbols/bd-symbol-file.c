@@ -28,7 +28,7 @@ bd_symbol_file_copy (const BdSymbolFile *self)
 {
   BdSymbolFile *copy = g_new (BdSymbolFile, 1);
 
-  *copy = (BdSymbolFile){ g_strdup (self->path), g_strdup (self->member),
+  *copy = (BdSymbolFile){ g_strdup (self->path), g_strdup (self->member), self->is_given,
                           self->archive != NULL ? bd_archive_ref (self->archive) : NULL,
                           self->position };
   return copy;

@@ -7,7 +7,8 @@
 typedef struct
 {
   char *path;
-  char *member; /* NULL unless @path is an archive */
+  char *member;      /* NULL unless @path is an archive */
+  gboolean is_given; /* it lies in a place that the user named */
 
   /* private */
   BdArchive *archive;

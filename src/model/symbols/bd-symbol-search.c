@@ -16,6 +16,7 @@ typedef struct
 struct BdSymbolSearch
 {
   BdSymbolSearch *root; /* owns all that follows the path; the search itself if it has no base */
+  BdFileFacts profile_facts;
   char *profile_path;
   GStrv places;
   BdSymbolSearchFlags flags;
@@ -67,6 +68,8 @@ bd_symbol_search_new_for_profile (BdSymbolSearch *base, const char *path)
   self->root = base != NULL ? bd_symbol_search_ref (base->root)
                             : bd_symbol_search_new (NULL, BD_SYMBOL_SEARCH_LOCAL);
   self->profile_path = g_strcmp0 (path, "-") != 0 ? g_strdup (path) : NULL;
+  if (path != NULL)
+    self->profile_facts = bd_file_facts_read (path);
 
   return self;
 }
@@ -116,6 +119,12 @@ const char *
 bd_symbol_search_get_profile_path (const BdSymbolSearch *self)
 {
   return self->profile_path;
+}
+
+const BdFileFacts *
+bd_symbol_search_get_profile_facts (const BdSymbolSearch *self)
+{
+  return &self->profile_facts;
 }
 
 char *
@@ -220,6 +229,7 @@ index_file (Index *index, BdSymbolFile *file)
       g_hash_table_insert (index->by_name, g_strdup (name), files);
     }
 
+  file->is_given = TRUE;
   g_ptr_array_add (files, file);
 }
 
@@ -265,7 +275,7 @@ index_regular_file (Index *index, const char *path)
   if (members == NULL)
     {
       index_file (index, bd_symbol_file_new (path));
-      bd_symbol_candidates_add (index->single_files, path);
+      add_copy (index->single_files, &(BdSymbolFile){ bd_unconst (path), .is_given = TRUE });
     }
 }
 
@@ -311,7 +321,7 @@ bd_symbol_search_add_given (BdSymbolSearch *self, const char *relative_path, GPt
       g_autofree char *path = g_build_filename (*place, relative_path, NULL);
 
       if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
-        bd_symbol_candidates_add (candidates, path);
+        add_copy (candidates, &(BdSymbolFile){ path, .is_given = TRUE });
     }
 
   add_all (candidates,

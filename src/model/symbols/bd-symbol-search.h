@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/bd-file-facts.h"
 #include "symbols/bd-library-id.h"
 #include "symbols/bd-symbol-file.h"
 
@@ -33,6 +34,9 @@ BdSymbolSearchFlags bd_symbol_search_get_flags (const BdSymbolSearch *self);
 
 /* NULL if the profile is no file. */
 const char *bd_symbol_search_get_profile_path (const BdSymbolSearch *self);
+
+/* Zeroed if the profile is no regular file. Standard input may be one. */
+const BdFileFacts *bd_symbol_search_get_profile_facts (const BdSymbolSearch *self);
 
 /* Returns an empty array of BdSymbolFile for the functions below. They add no file twice. */
 GPtrArray *bd_symbol_candidates_new (void);

@@ -7,6 +7,7 @@
 #include "io/bd-unpacker.h"
 #include "io/bd-words.h"
 #include "profile/bd-id-map.h"
+#include "symbols/bd-trust.h"
 
 #define HEADER_BYTES 40
 #define RECORD_HEADER_BYTES 16
@@ -121,6 +122,7 @@ read_record (Reader *self)
 
 void
 bd_jitdump_load (const BdPerfChange *announcement,
+                 const BdEvidence *evidence,
                  BdClock clock,
                  BdSymbolSearch *search,
                  BdBuilder *builder,
@@ -130,9 +132,26 @@ bd_jitdump_load (const BdPerfChange *announcement,
   g_autofree char *name = g_path_get_basename (path);
   g_autoptr (GPtrArray) candidates = bd_symbol_search_list_recorded (search, path);
   g_autoptr (BdInput) input = NULL;
+  g_auto (BdRefusal) refusal = { 0 };
 
   for (guint i = 0; i < candidates->len && input == NULL; i++)
-    input = bd_symbol_file_read (g_ptr_array_index (candidates, i), NULL, NULL);
+    {
+      const BdSymbolFile *file = g_ptr_array_index (candidates, i);
+      BdDoubt doubt =
+          bd_trust_check_jit_file (search, evidence, (guint32) announcement->pid, path, file);
+
+      if (doubt == BD_DOUBT_NONE)
+        input = bd_symbol_file_read (file, NULL, NULL);
+      else
+        bd_refusal_add_doubt (&refusal, file, doubt);
+    }
+
+  if (input == NULL && refusal.sentence != NULL)
+    {
+      /* Translators: %s is a sentence that says why. */
+      bd_builder_warn (builder, _ ("Some JIT code has no names. %s"), refusal.sentence);
+      return;
+    }
 
   if (input == NULL)
     {

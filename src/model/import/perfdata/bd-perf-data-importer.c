@@ -70,7 +70,12 @@ read_samples (BdInput *input, BdPerfSurvey *survey, BdSymbolSearch *symbols)
 
   bd_builder_set_clock (builder, clock);
   for (guint32 i = 0; i < survey->jitdumps.len; i++)
-    bd_jitdump_load (&survey->jitdumps.items[i], clock, symbols, builder, survey->processes);
+    {
+      const BdPerfChange *announcement = &survey->jitdumps.items[i];
+      BdEvidence evidence = bd_perf_evidence_describe_jit_file (&header->evidence, announcement);
+
+      bd_jitdump_load (announcement, &evidence, clock, symbols, builder, survey->processes);
+    }
 
   bd_perf_processes_seal (survey->processes);
   if (bd_allocator_failed (bd_builder_get_allocator (builder)))
@@ -99,8 +104,8 @@ read_with_symbols (BdInput *input, BdBuilder *builder, BdSymbolSearch *symbols)
   if (bd_input_make_seekable (input, &file_bytes) < 0)
     return;
 
-  bd_installed_files_init (&survey.installed,
-                           symbols != NULL ? bd_symbol_search_get_profile_path (symbols) : NULL);
+  if (symbols != NULL)
+    survey.installed.recorded_s = bd_symbol_search_get_profile_facts (symbols)->modified_s;
   bd_perf_header_read (&header, input, file_bytes);
   walk (input, &header, bd_perf_survey_add_record, &survey);
 

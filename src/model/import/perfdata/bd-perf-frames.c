@@ -71,6 +71,44 @@ describe_unnamed (BdPerfFrames *self,
                                            address, kind);
 }
 
+static BdStringId
+add_evidence (BdPerfFrames *self, BdEvidence evidence)
+{
+  g_autofree char *text = bd_evidence_format (&evidence);
+
+  return bd_builder_add_string (self->builder, text);
+}
+
+static BdStringId
+get_build_id (const BdPerfFrames *self, const BdPerfChange *mapping)
+{
+  return mapping->build_id != 0 ? mapping->build_id
+                                : bd_perf_header_get_build_id (self->header, mapping->name);
+}
+
+/* @module is the kernel's mapping at an address, or NULL. */
+static BdLibraryIndex
+add_kernel_library (BdPerfFrames *self, const BdPerfChange *module, char **name)
+{
+  g_autofree char *kernel_build_id = dup_string (self, self->kernel_build_id);
+  BdLibraryIndex kernel = bd_runtime_code_add_kernel (self->builder, kernel_build_id);
+
+  /* Users who may not see the kernel's addresses record each module at 0. */
+  g_autofree char *path =
+      module != NULL && module->start != 0 ? dup_string (self, module->name) : NULL;
+
+  *name = path != NULL ? bd_runtime_code_dup_module_name (path) : NULL;
+  if (*name == NULL)
+    {
+      *name = g_strdup (BD_KERNEL_LIBRARY_NAME);
+      return kernel;
+    }
+
+  g_autofree char *build_id = dup_string (self, get_build_id (self, module));
+
+  return bd_runtime_code_add_module (self->builder, *name, path, build_id);
+}
+
 static BdFrame
 describe_kernel (BdPerfFrames *self, guint64 address)
 {
@@ -78,19 +116,29 @@ describe_kernel (BdPerfFrames *self, guint64 address)
       bd_perf_processes_find_epoch (self->processes, BD_PERF_KERNEL_PID, G_MAXINT64);
   const BdPerfChange *module = bd_perf_processes_find_mapping (self->processes, epoch, address);
   const BdPerfChange kernel = { .name = self->kernel_name };
-  g_autofree char *build_id = dup_string (self, self->kernel_build_id);
-  BdLibraryIndex library = bd_runtime_code_add_kernel (self->builder, build_id);
+  g_autofree char *name = NULL;
+  BdLibraryIndex library = add_kernel_library (self, module, &name);
   BdSlice symbol = bd_simpleperf_symbols_find (&self->header->symbols,
                                                module != NULL ? module : &kernel, address);
 
   if (symbol.len > 0)
     return bd_symbol_frame_describe (self->builder, symbol, library, TRUE);
 
-  BdFrame frame =
-      describe_unnamed (self, library, BD_KERNEL_LIBRARY_NAME, address, BD_ADDRESS_ABSOLUTE);
+  BdFrame frame = describe_unnamed (self, library, name, address, BD_ADDRESS_ABSOLUTE);
 
   frame.category = bd_symbol_frame_add_kernel_category (self->builder);
   return frame;
+}
+
+static BdFrame
+describe_anonymous (BdPerfFrames *self, const BdPerfChange *mapping, guint64 address)
+{
+  BdStringId evidence =
+      add_evidence (self, bd_perf_evidence_describe_jit_file (&self->header->evidence, mapping));
+  BdLibraryIndex library =
+      bd_runtime_code_add_jit (self->builder, (guint32) mapping->pid, evidence);
+
+  return describe_unnamed (self, library, BD_JIT_LIBRARY_NAME, address, BD_ADDRESS_ABSOLUTE);
 }
 
 static BdFrame
@@ -99,20 +147,23 @@ describe_mapped (BdPerfFrames *self, const BdPerfChange *mapping, guint64 addres
   BdSlice symbol = bd_simpleperf_symbols_find (&self->header->symbols, mapping, address);
 
   if (symbol.len == 0 && mapping->flags & BD_PERF_MAP_ANONYMOUS)
-    return describe_unnamed (self, bd_runtime_code_add_jit (self->builder, (guint32) mapping->pid),
-                             BD_JIT_LIBRARY_NAME, address, BD_ADDRESS_ABSOLUTE);
+    return describe_anonymous (self, mapping, address);
 
   g_autofree char *path = dup_string (self, mapping->name);
-  g_autofree char *build_id = dup_string (
-      self, mapping->build_id != 0 ? mapping->build_id
-                                   : bd_perf_header_get_build_id (self->header, mapping->name));
+  g_autofree char *build_id = dup_string (self, get_build_id (self, mapping));
 
   if (symbol.len > 0)
     return bd_android_frame_describe (self->builder, symbol, bd_slice_from_string (path),
                                       bd_slice_from_string (build_id));
 
-  BdLibraryIndex library = bd_native_frame_add_library (self->builder, bd_slice_from_string (path),
-                                                        bd_slice_from_string (build_id));
+  BdLibraryIndex library =
+      *build_id != '\0'
+          ? bd_native_frame_add_library (self->builder, bd_slice_from_string (path),
+                                         bd_slice_from_string (build_id))
+          : bd_native_frame_add_unidentified_library (
+                self->builder, bd_slice_from_string (path),
+                add_evidence (self,
+                              bd_perf_evidence_describe_binary (&self->header->evidence, mapping)));
 
   return describe_unnamed (self, library, path, address - mapping->start + mapping->file_offset,
                            BD_ADDRESS_FILE_OFFSET);

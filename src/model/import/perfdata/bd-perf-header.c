@@ -25,6 +25,7 @@ typedef enum
   FEATURE_EVENT_NAMES = 12,
   FEATURE_STAT = 19,
   FEATURE_DIRECTORY = 24,
+  FEATURE_CLOCK = 29,
   FEATURE_SIMPLEPERF_FILES = 128,
   FEATURE_SIMPLEPERF_META = 129,
   FEATURE_SIMPLEPERF_FILES2 = 132,
@@ -212,6 +213,11 @@ read_feature (BdPerfHeader *self, guint64 feature, BdSlice content)
       break;
     case FEATURE_DIRECTORY:
       self->is_directory = TRUE;
+      break;
+    case FEATURE_CLOCK:
+      bd_unpack_u64 (&bytes); /* the version, and which clock */
+      self->evidence.reference_wall_ns = bd_unpack_u64 (&bytes);
+      self->evidence.reference_ns = bd_unpack_u64 (&bytes);
       break;
     case FEATURE_SIMPLEPERF_FILES:
       self->is_simpleperf = TRUE;
@@ -466,5 +472,6 @@ bd_perf_header_clear (BdPerfHeader *self)
   bd_perf_attrs_clear (&self->attrs);
   bd_tracepoint_formats_clear (&self->tracepoints);
   bd_simpleperf_symbols_clear (&self->symbols);
+  bd_perf_evidence_clear (&self->evidence);
   bd_id_map_clear (&self->build_ids);
 }

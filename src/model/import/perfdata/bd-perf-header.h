@@ -1,6 +1,7 @@
 #pragma once
 
 #include "import/perfdata/bd-perf-attrs.h"
+#include "import/perfdata/bd-perf-evidence.h"
 #include "import/perfdata/bd-tracepoint-formats.h"
 #include "import/simpleperf/bd-simpleperf-symbols.h"
 
@@ -18,6 +19,7 @@ typedef struct
   BdPerfAttrs attrs;
   BdTracepointFormats tracepoints;
   BdSimpleperfSymbols symbols;
+  BdPerfEvidence evidence;
   BdStringId architecture; /* as `uname -m` prints it */
   gboolean is_simpleperf;
   gboolean is_directory; /* the samples are in other files */

@@ -42,6 +42,7 @@ typedef struct
   guint64 size;
   guint64 file_offset;
   BdStringId build_id;
+  guint32 file; /* its number in BdPerfEvidence; 0 for anonymous memory */
   BdPerfMapFlags flags;
 
   /* Of a fork. */

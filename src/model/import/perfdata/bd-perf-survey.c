@@ -1,5 +1,8 @@
 #include "import/perfdata/bd-perf-survey.h"
 
+#include <sys/mman.h>
+#include <sys/sysmacros.h>
+
 #include "import/perfdata/bd-jitdump.h"
 #include "import/perfdata/bd-perf-fields.h"
 #include "symbols/bd-runtime-code.h"
@@ -19,13 +22,17 @@ bd_perf_get_moment (const BdPerfAttrs *attrs, const BdPerfRecord *record, guint6
   return (gint64) MIN (is_timed ? time_ns : record->ordinal, (guint64) G_MAXINT64);
 }
 
+static guint64
+read_time (const BdPerfSurvey *self, const BdPerfRecord *record)
+{
+  return bd_perf_origin_from_trailer (&self->header->attrs, record).time_ns;
+}
+
 static BdPerfChange
 start_change (const BdPerfSurvey *self, const BdPerfRecord *record, BdPerfChangeKind kind)
 {
-  const BdPerfAttrs *attrs = &self->header->attrs;
-  BdPerfOrigin origin = bd_perf_origin_from_trailer (attrs, record);
-
-  return (BdPerfChange){ kind, bd_perf_get_moment (attrs, record, origin.time_ns) };
+  return (BdPerfChange){ kind, bd_perf_get_moment (&self->header->attrs, record,
+                                                   read_time (self, record)) };
 }
 
 static gboolean
@@ -68,15 +75,14 @@ note_jitdump (BdPerfSurvey *self, const BdPerfChange *change)
   bd_column_append (allocator, &self->jitdumps, *change);
 }
 
-static BdFileIdentity
-read_identity (BdUnpacker body)
+static void
+read_identity (BdUnpacker body, BdEvidence *seen)
 {
-  BdFileIdentity identity;
+  guint32 major_number = bd_unpack_u32 (&body);
 
-  identity.major = bd_unpack_u32 (&body);
-  identity.minor = bd_unpack_u32 (&body);
-  identity.inode = bd_unpack_u64 (&body);
-  return identity;
+  seen->device = makedev (major_number, bd_unpack_u32 (&body));
+  seen->inode = bd_unpack_u64 (&body);
+  seen->generation = (guint32) bd_unpack_u64 (&body);
 }
 
 static void
@@ -85,7 +91,7 @@ read_mapping (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
   BdBuilder *builder = self->header->builder;
   BdPerfChange change = start_change (self, record, BD_PERF_CHANGE_MAP);
   guint mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
-  BdFileIdentity identity = { 0 };
+  BdEvidence seen = { .mapped_ns = read_time (self, record) };
 
   change.pid = (gint32) bd_unpack_u32 (body);
   change.tid = (gint32) bd_unpack_u32 (body);
@@ -96,7 +102,7 @@ read_mapping (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
   if (record->type == PERF_RECORD_MMAP2)
     {
       if (!(record->misc & MISC_MMAP_BUILD_ID))
-        identity = read_identity (*body);
+        read_identity (*body, &seen);
 
       guint8 id_size = (guint8) bd_unpack_u32 (body);
       BdSlice id = bd_unpack_bytes (body, BUILD_ID_BYTES);
@@ -104,8 +110,16 @@ read_mapping (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
       if (record->misc & MISC_MMAP_BUILD_ID)
         change.build_id =
             bd_perf_add_build_id (builder, (BdSlice){ id.data, MIN (id.len, id_size) });
-      if (bd_unpack_u32 (body) & SIMPLEPERF_PROT_JIT)
+
+      guint32 protection = bd_unpack_u32 (body);
+
+      if (protection & SIMPLEPERF_PROT_JIT)
         change.flags |= BD_PERF_MAP_ABSOLUTE;
+      if (protection & PROT_EXEC)
+        {
+          seen.code_offset = change.file_offset;
+          seen.code_bytes = change.size;
+        }
       bd_unpack_u32 (body); /* the flags of mmap() */
     }
 
@@ -115,11 +129,14 @@ read_mapping (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
     return;
 
   change.name = bd_builder_add_slice (builder, path);
-  if (identity.inode != 0 && bd_perf_header_get_build_id (self->header, change.name) == 0)
+  if (seen.inode != 0 && bd_perf_header_get_build_id (self->header, change.name) == 0)
     change.build_id =
-        bd_installed_files_find_build_id (&self->installed, builder, change.name, identity);
+        bd_installed_files_find_build_id (&self->installed, builder, change.name, &seen);
   if (is_anonymous (path))
     change.flags |= BD_PERF_MAP_ANONYMOUS;
+  else
+    change.file = bd_perf_evidence_add_file (
+        &self->header->evidence, bd_builder_get_allocator (builder), change.name, &seen);
   if (mode == PERF_RECORD_MISC_KERNEL)
     change.pid = BD_PERF_KERNEL_PID;
 
@@ -133,6 +150,14 @@ read_mapping (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
 }
 
 static void
+note_start (BdPerfSurvey *self, const BdPerfRecord *record, gint32 pid)
+{
+  bd_perf_evidence_add_start (&self->header->evidence,
+                              bd_builder_get_allocator (self->header->builder), pid,
+                              read_time (self, record));
+}
+
+static void
 read_name (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
 {
   gboolean is_exec = (record->misc & PERF_RECORD_MISC_COMM_EXEC) != 0;
@@ -143,6 +168,8 @@ read_name (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
   change.tid = (gint32) bd_unpack_u32 (body);
   change.name = bd_builder_add_slice (self->header->builder, bd_unpack_string (body));
   bd_perf_processes_add (self->processes, &change);
+  if (is_exec)
+    note_start (self, record, change.pid);
 }
 
 static void
@@ -158,6 +185,20 @@ read_fork (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
   /* perf makes up forks for running processes, and lists their mappings itself. */
   change.inherits_mappings = !(record->misc & PERF_RECORD_MISC_FORK_EXEC);
   bd_perf_processes_add (self->processes, &change);
+  if (change.inherits_mappings && change.pid != change.parent_pid)
+    note_start (self, record, change.pid);
+}
+
+static void
+read_exit (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
+{
+  guint32 pid = bd_unpack_u32 (body);
+
+  bd_unpack_u32 (body); /* the parent */
+  if (bd_unpack_u32 (body) == pid)
+    bd_perf_evidence_add_exit (&self->header->evidence,
+                               bd_builder_get_allocator (self->header->builder), (gint32) pid,
+                               read_time (self, record));
 }
 
 gboolean
@@ -180,6 +221,9 @@ bd_perf_survey_add_record (gpointer survey, const BdPerfRecord *record)
       break;
     case PERF_RECORD_FORK:
       read_fork (self, record, &body);
+      break;
+    case PERF_RECORD_EXIT:
+      read_exit (self, record, &body);
       break;
     case PERF_RECORD_LOST:
       bd_unpack_u64 (&body); /* the event */

@@ -58,7 +58,7 @@ struct BdPerfUnwinder
   BdAllocator *allocator;
 
   BD_COLUMN (Library) libraries;
-  BdIdMap library_indexes; /* by path and build id */
+  BdIdMap library_indexes; /* by file and build id */
   BD_COLUMN (BdCallFrameRule) rules;
   BdIdMap rule_indexes; /* by library and file offset */
   BdCallFrameStore store;
@@ -110,12 +110,16 @@ get_string (const BdPerfUnwinder *self, BdStringId id)
 }
 
 static Library
-open_library (const BdPerfUnwinder *self, BdStringId path, BdStringId build_id)
+open_library (const BdPerfUnwinder *self, const BdPerfChange *mapping, BdStringId build_id)
 {
+  BdStringId path = mapping->name;
+  BdEvidence known = bd_perf_evidence_describe_binary (&self->header->evidence, mapping);
+  g_autofree char *evidence = bd_evidence_format (&known);
   g_autofree char *name = g_path_get_basename (get_string (self, path));
   BdLibraryId id = { .name = name,
                      .path = get_string (self, path),
-                     .build_id = get_string (self, build_id) };
+                     .build_id = get_string (self, build_id),
+                     .evidence = evidence };
   Library library = { path, bd_elf_files_find (self->search, &id, NULL) };
 
   if (library.files.binary != NULL)
@@ -128,7 +132,7 @@ open_library (const BdPerfUnwinder *self, BdStringId path, BdStringId build_id)
 static guint32
 ensure_library (BdPerfUnwinder *self, const BdPerfChange *mapping)
 {
-  guint32 index = bd_id_map_get (&self->library_indexes, mapping->name, mapping->build_id);
+  guint32 index = bd_id_map_get (&self->library_indexes, mapping->file, mapping->build_id);
 
   if (index != BD_NONE)
     return index;
@@ -138,9 +142,8 @@ ensure_library (BdPerfUnwinder *self, const BdPerfChange *mapping)
                             : bd_perf_header_get_build_id (self->header, mapping->name);
 
   index = self->libraries.len;
-  bd_column_append (self->allocator, &self->libraries,
-                    open_library (self, mapping->name, build_id));
-  bd_id_map_set (&self->library_indexes, self->allocator, mapping->name, mapping->build_id, index);
+  bd_column_append (self->allocator, &self->libraries, open_library (self, mapping, build_id));
+  bd_id_map_set (&self->library_indexes, self->allocator, mapping->file, mapping->build_id, index);
 
   return index;
 }

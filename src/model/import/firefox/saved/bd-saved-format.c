@@ -183,6 +183,7 @@ static const BdSavedField libraries_fields[] = {
   { "debugPath", offsetof (BdLibrary, debug_path), BD_SAVED_STRING },
   { "buildId", offsetof (BdLibrary, build_id), BD_SAVED_STRING },
   { "breakpadId", offsetof (BdLibrary, breakpad_id), BD_SAVED_STRING },
+  { "evidence", offsetof (BdLibrary, evidence), BD_SAVED_STRING },
 };
 
 static const BdSavedField functions_fields[] = {
