@@ -16,6 +16,7 @@ test_weights (void)
   assert_reads_as ("# made by a script\na;b 1\n\na;b\t2.5  \r\na;c d; 3\na 1e2",
                    "a 100\na;b 3.5\na;c d 3\n");
   assert_reads_as ("a;b 12.\na 3.\n", "a 3\na;b 12\n");
+  assert_reads_as ("Link the main program 2500000\n", "Link the main program 2500000\n");
   assert_reads_as ("alone 2\n", "alone 2\n");
   assert_reads_as ("[unknown];f 2\n", "[unknown];f 2\n");
 }
@@ -126,9 +127,13 @@ test_messages_that_end_in_a_number (void)
   g_autoptr (BdProfile) counted = bd_test_load ("Samples: 300\na;b 1\nErrors: 2\n");
   g_autoptr (BdProfile) doubtful = bd_test_load ("Attached to 9\na;b 1\n\nExit code 3\n");
   g_autoptr (BdProfile) within = bd_test_load ("a;b 1\nListening on 80\nBusy; retry in 5\na;c 1\n");
+  g_autoptr (BdProfile) logged =
+      bd_test_load ("12:00:01;a 1\n12:00:02 on port 80\n\033[1;32mINFO\033[0m port 80\n");
   g_autoptr (BdProfile) sentence = bd_test_load ("a;b 1\nExited with code 1.\n");
   g_autoptr (BdProfile) columns = bd_test_load ("a;b 1 2\nListening on 80\na;c 3 4\n");
 
+  bd_test_assert_folded (logged, NULL, "12:00:01;a 1\n");
+  bd_test_assert_warning (logged, "Skipped 2 lines");
   bd_test_assert_warning (within, "Line 2 counts as a stack");
   bd_test_assert_warning (within, "Line 3 counts as a stack");
   bd_test_assert_folded (sentence, NULL, "a;b 1\n");

@@ -89,7 +89,8 @@ read_row (Reader *self, BdSlice line, guint64 line_number)
   const char *separator;
   double weight;
 
-  if (bd_folded_line_take_weight (&line, &weight) != BD_FOLDED_WEIGHT_TAKEN)
+  if (bd_folded_line_take_weight (&line, &weight) != BD_FOLDED_WEIGHT_TAKEN ||
+      bd_folded_line_is_logged (line))
     return FALSE;
 
   gboolean has_call = bd_folded_line_has_call (line);

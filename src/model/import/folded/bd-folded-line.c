@@ -130,3 +130,24 @@ bd_folded_line_is_wordy (BdSlice stack)
          !bd_slice_has_suffix (stack, ")") && !bd_slice_has_suffix (stack, "]") &&
          !bd_folded_frame_split_source (stack, &name, &file, &line);
 }
+
+/* @colon is the first of the two in `12:00:01`, and has those bytes around it. */
+static gboolean
+is_in_time_of_day (const char *colon)
+{
+  return g_ascii_isdigit (colon[-1]) && g_ascii_isdigit (colon[1]) && g_ascii_isdigit (colon[2]) &&
+         colon[3] == ':' && g_ascii_isdigit (colon[4]) && g_ascii_isdigit (colon[5]);
+}
+
+gboolean
+bd_folded_line_is_logged (BdSlice stack)
+{
+  const gsize max_time_offset = 32;
+  BdSlice root = bd_words_take_until (&stack, ';');
+
+  for (gsize i = 1; i + 5 < root.len && i < max_time_offset; i++)
+    if (root.data[i] == ':' && is_in_time_of_day (root.data + i))
+      return bd_name_has_char (bd_slice_between (root.data + i, bd_slice_end (root)), ' ');
+
+  return bd_name_has_char (root, '\033');
+}

@@ -26,3 +26,8 @@ gboolean bd_folded_line_has_call (BdSlice stack);
 
 /* Tells whether @stack could just as well be a sentence, as in `Listening on port 8080`. */
 gboolean bd_folded_line_is_wordy (BdSlice stack);
+
+/* Tells whether @stack starts as the lines of a log do: with a time of day and more words, or with
+ * a terminal's colour, `ESC[1;31m`. A time that is a whole frame, as in `12:00:01;main`, does not.
+ */
+gboolean bd_folded_line_is_logged (BdSlice stack);

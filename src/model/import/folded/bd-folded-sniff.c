@@ -13,6 +13,9 @@
 /* Files that were joined repeat their names, but a log does little else. */
 #define MAX_LINES_PER_NAME 3
 
+/* This lies beyond the ports, codes and small counts in which messages end. */
+#define MIN_SPAN_NS 1e5
+
 /* The readings of a clock grow by less than this factor from one line to the next. */
 #define MAX_CLOCK_STEP 1.01
 
@@ -32,33 +35,6 @@ typedef struct
   double last_weight;
   GHashTable *hashes; /* of the names */
 } Tally;
-
-/* Logs have a time of day near the start of each line. */
-static gboolean
-starts_with_time (BdSlice text)
-{
-  const gsize max_offset = 32;
-
-  for (gsize i = 2; i + 5 < text.len && i < max_offset && text.data[i] != ';'; i++)
-    if (text.data[i] == ':' && text.data[i + 3] == ':' && g_ascii_isdigit (text.data[i - 1]) &&
-        g_ascii_isdigit (text.data[i + 1]) && g_ascii_isdigit (text.data[i + 2]) &&
-        g_ascii_isdigit (text.data[i + 4]) && g_ascii_isdigit (text.data[i + 5]))
-      return TRUE;
-
-  return FALSE;
-}
-
-/* A terminal's colours, `ESC[1;31m`, have semicolons too. What a carriage return divides, such as a
- * progress bar, is several lines and not one stack.
- */
-static gboolean
-is_log_line (BdSlice text)
-{
-  BdSlice rest = text;
-
-  return bd_name_has_char (bd_words_take_until (&rest, ';'), '\033') ||
-         bd_name_has_char (text, '\r') || starts_with_time (text);
-}
 
 static gboolean
 is_number (BdSlice word)
@@ -107,6 +83,15 @@ are_like_names (BdSlice stack)
   return is_like_name (bd_slice_trim (stack));
 }
 
+/* The spans of a trace may have whole phrases for names, but their weights are nanoseconds. */
+static gboolean
+is_like_span (BdSlice name, double weight)
+{
+  return weight >= MIN_SPAN_NS && !is_number (name) && !bd_slice_has_suffix (name, ":") &&
+         !bd_name_has_char (name, ';') && !bd_name_has_char (name, '\t') &&
+         bd_slice_find (name, "  ") == NULL;
+}
+
 static void
 count_name (Tally *self, BdSlice name, double weight)
 {
@@ -136,7 +121,9 @@ count_line (Tally *self, BdSlice line)
 {
   double weight = 1, weight_before = 0;
 
-  if (bd_folded_line_take_weight (&line, &weight) == BD_FOLDED_WEIGHT_NONE || is_log_line (line))
+  /* What a carriage return divides, such as a progress bar, is several lines and not one stack. */
+  if (bd_folded_line_take_weight (&line, &weight) == BD_FOLDED_WEIGHT_NONE ||
+      bd_folded_line_is_logged (line) || bd_name_has_char (line, '\r'))
     {
       if (self->n_others + self->n_stacks == 0 && bd_folded_line_has_call (line))
         self->n_columns = count_fields (line);
@@ -149,7 +136,7 @@ count_line (Tally *self, BdSlice line)
   bd_folded_line_take_weight (&line, &weight_before);
   if (bd_folded_line_has_call (line))
     self->n_stacks++;
-  else if (!are_like_names (line))
+  else if (!are_like_names (line) && !is_like_span (line, weight))
     self->n_phrases++;
   else if (bd_folded_line_find_separator (line) != NULL)
     self->n_stacks++;
