@@ -63,7 +63,7 @@ def test_the_view_keeps_a_metric_of_its_own(folder):
     with Window(RECORDING) as window:
         for view, metric, inverted in [
             ("allocations", "alloc-bytes", True),
-            ("flame", "samples", False),
+            ("flame", "time", False),
             ("allocations", "alloc-bytes", True),
         ]:
             window.activate("view", view)
