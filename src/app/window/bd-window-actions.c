@@ -57,10 +57,6 @@ cancel_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
   bd_window_stop_loading (self);
   self->has_failed = FALSE;
   bd_window_refresh (self);
-
-  /* A view may have been asked for in the meantime. */
-  if (self->document != NULL && bd_window_show_view (self, self->view->name) == NULL)
-    bd_window_show_view (self, bd_pages[0]->name);
 }
 
 static void

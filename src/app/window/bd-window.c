@@ -27,6 +27,13 @@ refresh_stack (BdWindow *self)
   gtk_stack_set_visible_child_name (self->stack, name);
 }
 
+static void
+show_last_view (BdWindow *self)
+{
+  if (self->view == NULL || bd_window_show_view (self, self->view->name) == NULL)
+    bd_window_show_view (self, bd_pages[0]->name);
+}
+
 void
 bd_window_refresh (BdWindow *self)
 {
@@ -34,9 +41,11 @@ bd_window_refresh (BdWindow *self)
 
   refresh_stack (self);
 
-  /* A load that came to nothing gives the keys back to the view. */
+  /* A load came to nothing. Meanwhile another view may have been asked for, or an edit may have
+   * brought a workspace that has no page yet.
+   */
   if (was_covered && gtk_widget_get_child_visible (GTK_WIDGET (self->workspace_bin)))
-    bd_workspace_focus_page (self->workspace);
+    show_last_view (self);
 
   bd_window_refresh_header (self);
   bd_window_refresh_watch (self);
@@ -201,9 +210,7 @@ bd_window_set_document (BdWindow *self, BdDocument *document)
   adw_bin_set_child (self->workspace_bin, GTK_WIDGET (self->workspace));
   bd_window_apply_panes (self);
   refresh_stack (self);
-
-  if (self->view == NULL || bd_window_show_view (self, self->view->name) == NULL)
-    bd_window_show_view (self, bd_pages[0]->name);
+  show_last_view (self);
 
   g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed_cb), self);
   g_signal_connect_swapped (document, "failed", G_CALLBACK (document_failed_cb), self);
