@@ -6,6 +6,7 @@
 
 #include "analysis/bd-series-lookup.h"
 #include "io/bd-error.h"
+#include "text/bd-choices.h"
 #include "text/bd-format.h"
 
 static const char *
@@ -17,7 +18,7 @@ get_id (const BdProfile *profile, BdMetricIndex metric)
 BdMetricIndex
 bd_common_metric_find (const BdProfile *profile, const char *id)
 {
-  BdMetricIndex metric = bd_profile_find_metric (profile, id);
+  BdMetricIndex metric = bd_choose_metric (profile, id, NULL);
 
   return metric == BD_NONE && g_str_equal (id, BD_METRIC_SAMPLE_TIME)
              ? bd_metric_find_sample_time (profile)

@@ -51,7 +51,7 @@ judge_total (BdComparison *self)
 
   for (guint32 i = 0; self->options.normalize && i < self->ledger->n_runs; i++)
     if (runs[i].total.value != 0 && before != 0)
-      runs[i].scale = before / runs[i].total.value;
+      runs[i].scale = fabs (before / runs[i].total.value); /* A loss must stay one. */
 }
 
 /* A function's total is that of the paths on which it is not among its own callers. */
