@@ -8,7 +8,7 @@
 
 #include "text/bd-format.h"
 
-#define COST_WIDTH 72
+#define COST_WIDTH 84
 #define COST_PADDING 4
 #define N_SETTLING_FRAMES 6
 

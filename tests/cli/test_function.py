@@ -14,7 +14,8 @@ def describe(*words, **options):
 
 
 def lines(*words):
-    return {row["line"]: (row["self"], row["total"]) for row in describe(GO, *words, "--metric", "samples")["lines"]}
+    rows = describe(GO, *words, "--metric", "samples")["lines"]
+    return {row["line"]: (row["self"], row["total"]) for row in rows}
 
 
 def test_callers_and_callees_count_each_stack_once():

@@ -10,6 +10,7 @@
 
 #define N_SEEDS 200
 #define N_FUNCTIONS 5
+#define LETTERS "abcde"
 #define MAX_DEPTH 4
 #define MAX_ROWS 12
 
@@ -29,10 +30,10 @@ build (const Row *rows, guint n_rows)
   BdWeightColumn *weights =
       bd_rows_measure (columns, bd_builder_add_metric (builder, BD_METRIC_WEIGHT, BD_UNIT_NONE));
 
-  for (char letter = 'a'; letter < 'a' + N_FUNCTIONS; letter++)
+  for (guint i = 0; i < N_FUNCTIONS; i++)
     bd_builder_add_plain_frame (
-        builder, &(BdFunction){ .name = bd_builder_add_slice (builder, (BdSlice){ &letter, 1 }) },
-        0);
+        builder,
+        &(BdFunction){ .name = bd_builder_add_slice (builder, (BdSlice){ &LETTERS[i], 1 }) }, 0);
 
   for (const Row *row = rows; row < rows + n_rows; row++)
     {

@@ -14,7 +14,7 @@ bd_pprof_unite_go_functions (const BdPprofDocument *document)
   g_autofree guint32 *n_uses = bd_allocator_new0 (document->allocator, guint32, n_functions);
   guint32 *rows =
       n_uses != NULL ? bd_allocator_new0 (document->allocator, guint32, n_functions) : NULL;
-  g_auto (BdIdMap) most_used = { 0 }; /* by name */
+  g_auto (BdIdMap) most_used = { 0 }; /* by first line and name */
 
   if (rows == NULL)
     return NULL;
@@ -28,17 +28,19 @@ bd_pprof_unite_go_functions (const BdPprofDocument *document)
       if (row == BD_NONE || functions[row].name == 0 || !is_go (document, &functions[row]))
         continue;
 
-      guint32 rival = bd_id_map_get (&most_used, 0, functions[row].name);
+      guint32 rival = bd_id_map_get (&most_used, functions[row].line, functions[row].name);
 
       n_uses[row]++;
       if (rival == BD_NONE || n_uses[row] > n_uses[rival])
-        bd_id_map_set (&most_used, document->allocator, 0, functions[row].name, row);
+        bd_id_map_set (&most_used, document->allocator, functions[row].line, functions[row].name,
+                       row);
     }
 
   for (guint32 row = 0; row < n_functions; row++)
     {
-      guint32 chosen =
-          n_uses[row] > 0 ? bd_id_map_get (&most_used, 0, functions[row].name) : BD_NONE;
+      guint32 chosen = n_uses[row] > 0
+                           ? bd_id_map_get (&most_used, functions[row].line, functions[row].name)
+                           : BD_NONE;
 
       rows[row] = chosen != BD_NONE ? chosen : row;
     }
