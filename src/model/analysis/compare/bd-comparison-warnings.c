@@ -35,14 +35,22 @@ check_totals (const BdComparison *self, GPtrArray *warnings)
   double before = fabs (self->total.before);
   double after = fabs (self->total.after);
   double ratio = MAX (before, after) / MIN (before, after);
+  gboolean has_before = FALSE, has_after = FALSE;
 
-  if (before == 0 && after == 0)
+  /* Weights of both signs can cancel out, so a total of 0 does not show that a side is empty. */
+  for (guint32 i = 0; i < self->n_functions; i++)
+    {
+      has_before |= self->functions[i].self.before != 0;
+      has_after |= self->functions[i].self.after != 0;
+    }
+
+  if (!has_before && !has_after)
     warn (warnings, _ ("Neither side has a cost in this metric and selection."));
-  else if (before == 0)
+  else if (!has_before)
     warn (warnings, _ ("A has no cost in this metric and selection."));
-  else if (after == 0)
+  else if (!has_after)
     warn (warnings, _ ("B has no cost in this metric and selection."));
-  else if (ratio >= GREAT_RATIO && !self->options.normalize)
+  else if (isfinite (ratio) && ratio >= GREAT_RATIO && !self->options.normalize)
     warn (warnings,
           _ ("The totals differ greatly, by a factor of %.1f. If the sides did different amounts "
              "of work, normalize them to compare shares."),
