@@ -14,6 +14,7 @@ from cli import PROGRAM, ask, costs, run
 from native import build
 
 SECOND = 10**9
+UPTIME = 1000 * SECOND
 DAY = 86400
 PAGE = 0x1000
 MAPPED = 0x7F0000000000
@@ -71,8 +72,9 @@ def save(path, data):
     return path
 
 
-def set_time(path, seconds_from_now):
-    os.utime(path, (time.time() + seconds_from_now,) * 2)
+def set_time(path, seconds, after):
+    """Date a file so many seconds after another."""
+    os.utime(path, (os.stat(after).st_mtime + seconds,) * 2)
 
 
 def run_of(app, size=PAGE):
@@ -120,7 +122,7 @@ def test_a_rebuilt_binary_is_refused_however_the_recording_is_read(folder):
 
     (folder / "old").mkdir()
     os.replace(kept, folder / "old" / "app")
-    set_time(folder / "old" / "app", DAY)
+    set_time(folder / "old" / "app", DAY, path)
     assert_named(path, "--symbols", folder / "old")
     assert names(folder / "saved.json", "--symbols", folder / "old" / "app")[0] == ["digest"]
 
@@ -161,12 +163,12 @@ def test_a_copy_of_both_keeps_its_names(folder):
     (folder / "copy").mkdir()
     for file in path, app:
         shutil.copy(file, folder / "copy")
-    set_time(folder / "copy" / "app", 30)
+    set_time(folder / "copy" / "app", 30, folder / "copy" / "perf.data")
 
     replace(app, folder)
     assert_named(folder / "copy" / "perf.data")
     assert "no build id" in names(folder / "copy" / "perf.data")[1]
-    set_time(folder / "copy" / "app", DAY)
+    set_time(folder / "copy" / "app", DAY, folder / "copy" / "perf.data")
     assert_refused("written after the recording", folder / "copy" / "perf.data")
 
     (folder / "work").rename(folder / "gone")
@@ -191,7 +193,7 @@ def test_two_runs_of_one_binary_share_their_functions(folder):
 
 
 def jit_run(*more, starts=True, exits=True, pid=PID):
-    now = time.monotonic_ns()
+    now = UPTIME
     start = record(3, 0x2000, struct.pack("<II", pid, pid) + b"vm\0", now, pid)
     end = record(4, 0, struct.pack("<IIIIQ", pid, 1, pid, 1, now + 9), now + 9, pid)
     code = mapping("//anon", now + 1, pid=pid), sample(MAPPED, now + 2, pid)
@@ -212,13 +214,13 @@ def test_a_perf_map_of_another_process_is_refused(folder):
     def test(perf_map):
         path = save(folder / "perf.data", jit_run())
         attached = save(folder / "attached.data", jit_run(starts=False, exits=False))
-        dated = jit_run(wall_clock(time.time(), time.monotonic_ns()))
-        set_time(perf_map, -0.1)
+        dated = jit_run(wall_clock(path.stat().st_mtime, UPTIME))
+        set_time(perf_map, 0, path)
         assert_named(path)
         assert_named("-", stdin=dated)
 
         for seconds, cause in (-60, "an earlier process"), (60, "written after"):
-            set_time(perf_map, seconds)
+            set_time(perf_map, seconds, path)
             assert_refused(cause, path)
             assert_refused(cause, "-", stdin=dated)
             assert_named(path, "--symbols", perf_map)
@@ -233,7 +235,7 @@ def test_a_perf_map_from_before_a_running_process_is_refused(folder):
     def test(perf_map):
         path = save(folder / "perf.data", jit_run(starts=False, exits=False, pid=os.getpid()))
         assert_named(path)
-        set_time(perf_map, -DAY)
+        set_time(perf_map, -DAY, path)
         assert_refused("an earlier process", path)
 
     with_perf_map(test, os.getpid())
@@ -261,12 +263,11 @@ def test_a_jitdump_of_a_later_process_is_refused(folder):
         return path
 
     dump = write_dump(folder / f"jit-{PID}.dump", b"digest")
-    announcement = mapping(dump, time.monotonic_ns(), start=PAGE)
+    announcement = mapping(dump, UPTIME, start=PAGE)
     path = save(folder / "perf.data", jit_run(announcement, starts=False))
-    set_time(dump, -0.1)
     assert_named(path)
 
-    set_time(write_dump(dump, b"impostor"), 60)
+    set_time(write_dump(dump, b"impostor"), 60, path)
     assert_refused("written after", path)
     os.replace(write_dump(folder / "next", b"impostor"), dump)
     assert_refused("another file was at that path", path)
