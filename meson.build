@@ -70,12 +70,12 @@ list_sources = find_program('build-aux/list-sources')
 subdir('data')
 subdir('src/model')
 subdir('src/probe')
-subdir('src/widgets/paint')
-subdir('src/app/cli')
+subdir('src/paint')
+subdir('src/cli')
 
 backdraft_cli = executable(
   'backdraft-cli',
-  'src/app/cli/main.c',
+  'src/cli/main.c',
   c_args: strict_args,
   dependencies: cli_dep,
   install: true,

@@ -14,6 +14,7 @@ test_env = {
 
 subdir('support')
 subdir('model')
+subdir('paint')
 subdir('cli')
 subdir('fuzz')
 subdir('bench')

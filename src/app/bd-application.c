@@ -1,15 +1,15 @@
 #include "config.h"
 
-#include "bd-application.h"
+#include "app/bd-application.h"
 
 #include <glib/gi18n.h>
 
-#include "bd-spoken-names.h"
-#include "pages/bd-pages.h"
-#include "pages/functions/bd-source-pane.h"
-#include "window/bd-load-plan.h"
-#include "window/bd-window-symbols.h"
-#include "window/bd-window.h"
+#include "app/bd-spoken-names.h"
+#include "app/pages/bd-pages.h"
+#include "app/pages/functions/bd-source-pane.h"
+#include "app/window/bd-load-plan.h"
+#include "app/window/bd-window-symbols.h"
+#include "app/window/bd-window.h"
 
 #define EXIT_USAGE 2
 

@@ -1,4 +1,4 @@
-#include "bd-chooser.h"
+#include "app/bd-chooser.h"
 
 static GSList *
 list_files (GtkFileChooser *dialog)

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "bd-copy-button.h"
+#include "app/bd-copy-button.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
-#include "bd-menus.h"
+#include "app/bd-menus.h"
 
 #include <gtk/gtk.h>
 
-#include "text/bd-excerpt.h"
+#include "profile/bd-excerpt.h"
 
 GMenuModel *
 bd_menus_get (const char *id)

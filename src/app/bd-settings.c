@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "bd-settings.h"
+#include "app/bd-settings.h"
 
 #include <glib/gi18n.h>
 

@@ -1,11 +1,11 @@
 #include "config.h"
 
-#include "bd-spoken-names.h"
+#include "app/bd-spoken-names.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-#include "bd-plain-text.h"
+#include "widgets/bd-plain-text.h"
 
 /* Returns the text of the first label within @widget, or NULL. */
 static const char *

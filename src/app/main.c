@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "bd-application.h"
-#include "text/bd-language.h"
+#include "app/bd-application.h"
+#include "base/bd-language.h"
 
 int
 main (int argc, char **argv)

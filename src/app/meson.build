@@ -1,4 +1,4 @@
-app_sources = run_command(list_sources, '*.c', '!', '-path', './cli/*', check: true).stdout().split()
+app_sources = run_command(list_sources, '*.c', check: true).stdout().split()
 
 # Every .ui, .css and .svg file below this folder is a resource, under its own path.
 resource_prefix = '/' + app_id.replace('.', '/')
@@ -28,6 +28,5 @@ app_dep = declare_dependency(
     c_args: strict_args + f'-DBD_RESOURCES="@resource_prefix@"',
     dependencies: widgets_dep,
   ),
-  include_directories: include_directories('.'),
   dependencies: widgets_dep,
 )

@@ -1,8 +1,8 @@
-#include "bd-canvas.h"
+#include "widgets/bd-canvas.h"
 
 #include <adwaita.h>
 
-#include "bd-style.h"
+#include "widgets/bd-style.h"
 
 #define ROWS_PER_WHEEL_STEP 3
 
@@ -10,7 +10,7 @@ typedef struct
 {
   GskRenderNode *picture; /* NULL when it has to be painted */
   gboolean is_arranged;
-  BdLabelCache *labels;
+  BdTextCache *labels;
   GtkAdjustment *adjustment;
   GtkWidget *scrollbar;
   int width;
@@ -68,13 +68,13 @@ bd_canvas_get_palette (BdCanvas *self)
   return bd_style_get_palette ();
 }
 
-BdLabelCache *
+BdTextCache *
 bd_canvas_get_labels (BdCanvas *self)
 {
   BdCanvasPrivate *priv = bd_canvas_get_instance_private (self);
 
   if (priv->labels == NULL)
-    priv->labels = bd_label_cache_new (gtk_widget_get_pango_context (GTK_WIDGET (self)));
+    priv->labels = bd_text_cache_new (gtk_widget_get_pango_context (GTK_WIDGET (self)));
 
   return priv->labels;
 }
@@ -82,7 +82,7 @@ bd_canvas_get_labels (BdCanvas *self)
 int
 bd_canvas_get_row_height (BdCanvas *self)
 {
-  return bd_label_cache_get_row_height (bd_canvas_get_labels (self));
+  return bd_text_cache_get_row_height (bd_canvas_get_labels (self));
 }
 
 int
@@ -199,7 +199,7 @@ drop_labels (BdCanvas *self)
 {
   BdCanvasPrivate *priv = bd_canvas_get_instance_private (self);
 
-  g_clear_pointer (&priv->labels, bd_label_cache_free);
+  g_clear_pointer (&priv->labels, bd_text_cache_free);
   bd_canvas_invalidate (self);
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }
@@ -253,7 +253,7 @@ bd_canvas_finalize (GObject *object)
   BdCanvasPrivate *priv = bd_canvas_get_instance_private (BD_CANVAS (object));
 
   g_clear_pointer (&priv->picture, gsk_render_node_unref);
-  g_clear_pointer (&priv->labels, bd_label_cache_free);
+  g_clear_pointer (&priv->labels, bd_text_cache_free);
   g_clear_object (&priv->adjustment);
 
   G_OBJECT_CLASS (bd_canvas_parent_class)->finalize (object);

@@ -2,8 +2,8 @@
 
 #include <gtk/gtk.h>
 
-#include "paint/bd-label-cache.h"
 #include "paint/bd-palette.h"
+#include "paint/bd-text-cache.h"
 
 /* The base of widgets that a painter draws. It keeps the picture until that is invalidated or the
  * size, scale, font or theme changes, so that gtk_widget_queue_draw() costs only the overlay. It
@@ -35,7 +35,7 @@ void bd_canvas_invalidate (BdCanvas *self);
 void bd_canvas_ensure_arranged (BdCanvas *self);
 
 const BdPalette *bd_canvas_get_palette (BdCanvas *self);
-BdLabelCache *bd_canvas_get_labels (BdCanvas *self);
+BdTextCache *bd_canvas_get_labels (BdCanvas *self);
 int bd_canvas_get_row_height (BdCanvas *self);
 
 /* In pixels. A position past the content's end is pulled back when the widget is next arranged. */

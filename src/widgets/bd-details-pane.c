@@ -1,14 +1,14 @@
 #include "config.h"
 
-#include "bd-details-pane.h"
+#include "widgets/bd-details-pane.h"
 
 #include <glib/gi18n.h>
 
-#include "analysis/bd-function-summary.h"
-#include "analysis/bd-function-table.h"
-#include "bd-details-parts.h"
-#include "text/bd-format.h"
-#include "text/bd-labels.h"
+#include "analysis/calls/bd-function-summary.h"
+#include "analysis/calls/bd-function-table.h"
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
+#include "widgets/bd-details-parts.h"
 
 #define N_LISTED 5
 #define MIN_WIDTH 220
@@ -92,7 +92,7 @@ add_overview (BdDetailsPane *self, GtkBox *box, const Subject *subject)
   const BdBreakdown *breakdown = subject->breakdown;
   const BdProfile *profile = breakdown->profile;
   const char *note = bd_profile_get_string (profile, profile->metrics[breakdown->metric].note);
-  g_autofree char *total = bd_label_amount (profile, breakdown->metric, breakdown->total);
+  g_autofree char *total = bd_wording_amount (profile, breakdown->metric, breakdown->total);
   g_autofree char *amount =
       bd_label_with_samples (total, subject->samples != NULL ? subject->samples->total : 0);
   /* Translators: %s is an amount, such as "1,204 samples" or "738 ms". */

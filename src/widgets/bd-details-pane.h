@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "analysis/bd-call-tree.h"
+#include "analysis/calls/bd-call-tree.h"
 
 /* The pane beside the views. With nothing selected it gives the largest self costs, the metric's
  * note and the load's warnings; with a function, all about that. It scrolls by itself, and does

@@ -1,15 +1,15 @@
 #include "config.h"
 
-#include "bd-details-parts.h"
+#include "widgets/bd-details-parts.h"
 
 #include <glib/gi18n.h>
 
-#include "bd-plain-text.h"
-#include "bd-style.h"
-#include "text/bd-excerpt.h"
-#include "text/bd-format.h"
-#include "text/bd-labels.h"
-#include "text/bd-symbol-name.h"
+#include "profile/bd-excerpt.h"
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
+#include "symbols/names/bd-symbol-name.h"
+#include "widgets/bd-plain-text.h"
+#include "widgets/bd-style.h"
 
 #define MAX_ROW_NAME_CHARS 36
 
@@ -160,8 +160,8 @@ bd_details_add_thread (GtkBox *self, const BdProfile *profile, BdTrackIndex trac
   if (track == BD_NONE)
     return;
 
-  bd_details_take_field (self, _ ("Thread"), bd_label_track (profile, track));
-  bd_details_take_field (self, _ ("Process"), bd_label_process (profile, track));
+  bd_details_take_field (self, _ ("Thread"), bd_wording_track (profile, track));
+  bd_details_take_field (self, _ ("Process"), bd_wording_process (profile, track));
 }
 
 void

@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "table/bd-cell.h"
+#include "report/table/bd-cell.h"
 
 /* What details are put together from, so that those of all pages look alike. Each adds to the end
  * of a box from bd_details_new(). Text is never read as markup.

@@ -1,4 +1,4 @@
-#include "bd-focus.h"
+#include "widgets/bd-focus.h"
 
 gboolean
 bd_focus_children_in_order (GtkWidget *widget, GtkDirectionType direction)

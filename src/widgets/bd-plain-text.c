@@ -1,6 +1,6 @@
-#include "bd-plain-text.h"
+#include "widgets/bd-plain-text.h"
 
-#include "text/bd-excerpt.h"
+#include "profile/bd-excerpt.h"
 
 void
 bd_show_line (GtkLabel *label, const char *text)

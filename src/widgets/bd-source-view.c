@@ -1,12 +1,12 @@
 #include "config.h"
 
-#include "bd-source-view.h"
+#include "widgets/bd-source-view.h"
 
 #include <glib/gi18n.h>
 #include <gtksourceview/gtksource.h>
 #include <math.h>
 
-#include "text/bd-format.h"
+#include "profile/bd-format.h"
 
 #define COST_WIDTH 84
 #define COST_PADDING 4

@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-#include "analysis/bd-line-table.h"
+#include "analysis/calls/bd-line-table.h"
 #include "io/bd-source-text.h"
 
 /* Highlighted source code with each line's self and total cost in the margin. It scrolls by itself.

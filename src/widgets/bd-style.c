@@ -1,4 +1,4 @@
-#include "bd-style.h"
+#include "widgets/bd-style.h"
 
 #include <adwaita.h>
 

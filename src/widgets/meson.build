@@ -1,4 +1,4 @@
-widgets_sources = run_command(list_sources, '*.c', '!', '-path', './paint/*', check: true).stdout().split()
+widgets_sources = run_command(list_sources, '*.c', check: true).stdout().split()
 source_view_dep = dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system')
 
 widgets_dep = declare_dependency(

@@ -1,7 +1,7 @@
 /* The document needs a main loop, but no display. */
 
+#include "app/document/bd-document.h"
 #include "bd-test.h"
-#include "document/bd-document.h"
 
 #define STACKS "main;a;leaf 5\nmain;b;leaf 2\nmain;c 1\n"
 
@@ -14,13 +14,13 @@ open_text (const char *text)
   return bd_document_new ("-", profile, query);
 }
 
-static const BdAnswer *
+static const BdQueryResult *
 await_answer (BdDocument *document)
 {
   while (bd_job_group_is_busy (bd_document_get_jobs (document)))
     g_main_context_iteration (NULL, TRUE);
 
-  return bd_document_get_answer (document);
+  return bd_document_get_result (document);
 }
 
 static void
@@ -78,7 +78,7 @@ test_answer_is_of_last_query (void)
       for (int n_changes = g_rand_int_range (rand, 1, 4); n_changes > 0; n_changes--)
         change_at_random (document, rand);
 
-      const BdAnswer *answer = await_answer (document);
+      const BdQueryResult *answer = await_answer (document);
       const BdQuery *query = bd_document_get_query (document);
       g_autofree char *shown = bd_test_fold_breakdown (bd_call_tree_get_breakdown (answer->tree));
       g_autofree char *expected = bd_test_fold (profile, query);

@@ -2,9 +2,9 @@
  * input doubles from row to row, and so should the times.
  */
 
-#include "analysis/bd-allocations.h"
-#include "analysis/bd-pause-blame.h"
-#include "import/firefox/bd-firefox-collections.h"
+#include "analysis/memory/bd-allocations.h"
+#include "analysis/memory/bd-pause-blame.h"
+#include "formats/firefox/bd-firefox-gcs.h"
 #include "profile/bd-builder.h"
 
 #define MAX_ALLOCATIONS 5000000
@@ -59,7 +59,7 @@ make_profile (gint64 n_allocations)
 
   bd_rows_measure_uniformly (
       rows, bd_builder_add_metric (builder, BD_METRIC_ALLOC_COUNT, BD_UNIT_COUNT), 1);
-  bd_builder_set_hook (builder, BD_COLLECTION_HOOK, &bd_firefox_collection_hook);
+  bd_builder_set_hook (builder, BD_GC_HOOK, &bd_firefox_gc_hook);
   add_stacks (builder, rand, stacks);
 
   for (gint64 i = 1; i <= n_allocations; i++)
@@ -99,7 +99,7 @@ measure (int n_allocations)
   bd_call_tree_expand (tree->tree, BD_NODE_ROOT, &first);
 
   double tree_ms = take_lap_ms (timer);
-  guint32 n_collections = bd_collections_get (profile, NULL)->n_rows;
+  guint32 n_collections = bd_gc_list_get (profile, NULL)->n_rows;
   double windows_ms = take_lap_ms (timer);
   g_autoptr (BdPauseBlame) blame = bd_pause_blame_new (profile, query, NULL, NULL);
   double blame_ms = take_lap_ms (timer);

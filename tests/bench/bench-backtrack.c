@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 
 #include "analysis/backtrack/bd-objective-list.h"
-#include "import/bd-load.h"
+#include "formats/bd-load.h"
 
 static double
 get_peak_mb (void)

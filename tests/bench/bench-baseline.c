@@ -5,7 +5,7 @@
  */
 
 #include "io/bd-decode.h"
-#include "io/bd-json.h"
+#include "io/json/bd-json.h"
 
 #define HEAD_BYTES 64
 #define MAX_DEPTH 256
@@ -74,22 +74,22 @@ scan (BdInput *input)
     }
 }
 
-static BdSource *
-add_decompressor (BdSource *source)
+static BdByteSource *
+add_decompressor (BdByteSource *source)
 {
   guint8 first = 0;
   gsize n_read = 0;
 
-  bd_source_read_fully (source, &first, 1, &n_read, NULL);
-  source = bd_source_new_with_head (&first, n_read, source);
-  return first == 0x1f ? bd_source_new_gzip (source) : bd_source_new_zstd (source);
+  bd_byte_source_read_fully (source, &first, 1, &n_read, NULL);
+  source = bd_byte_source_new_with_head (&first, n_read, source);
+  return first == 0x1f ? bd_byte_source_new_gzip (source) : bd_byte_source_new_zstd (source);
 }
 
 int
 main (int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
-  BdSource *source = argc == 3 ? bd_source_new_for_path (argv[2], NULL, &error) : NULL;
+  BdByteSource *source = argc == 3 ? bd_byte_source_new_for_path (argv[2], NULL, &error) : NULL;
 
   if (source == NULL)
     {

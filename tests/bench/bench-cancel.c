@@ -4,7 +4,7 @@
  *   bench-cancel FILE
  */
 
-#include "import/bd-load.h"
+#include "formats/bd-load.h"
 
 #define N_POINTS 8
 

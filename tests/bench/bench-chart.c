@@ -2,9 +2,9 @@
 
 #include <time.h>
 
-#include "import/bd-load.h"
-#include "paint/bd-chart-lanes.h"
-#include "paint/bd-lane-painter.h"
+#include "formats/bd-load.h"
+#include "paint/lanes/bd-chart-lanes.h"
+#include "paint/lanes/bd-lane-painter.h"
 
 #define WIDTH 1920
 #define HEIGHT 1080
@@ -65,9 +65,9 @@ measure_frame (const BdLanePainter *painter,
 }
 
 static BdLaneViewport
-get_whole_view (const BdChart *chart, BdLabelCache *labels)
+get_whole_view (const BdChart *chart, BdTextCache *labels)
 {
-  int row_height = bd_label_cache_get_row_height (labels);
+  int row_height = bd_text_cache_get_row_height (labels);
   int titles_width = bd_lane_layout_suggest_titles_width (WIDTH, row_height);
 
   return (BdLaneViewport){ bd_time_axis (chart->profile->range, WIDTH - titles_width), titles_width,
@@ -113,9 +113,9 @@ fold_threads (BdChartLanes *lanes, BdLaneFold fold)
 static void
 measure_chart (const BdProfile *profile, const BdQuery *query, cairo_t *cr)
 {
-  g_autoptr (BdLabelCache) labels = bd_label_cache_new (NULL);
-  g_autoptr (BdPathTable) paths =
-      bd_path_table_new (profile, query, NULL); /* the window has them */
+  g_autoptr (BdTextCache) labels = bd_text_cache_new (NULL);
+  g_autoptr (BdCallPathTable) paths =
+      bd_call_path_table_new (profile, query, NULL); /* the window has them */
   BdLanePainter painter = { bd_palette_get (FALSE, FALSE), labels };
   double start_ms = now_ms ();
   g_autoptr (BdChart) chart = bd_chart_new (profile, query, NULL, NULL);

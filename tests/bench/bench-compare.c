@@ -7,7 +7,7 @@
 
 #include "analysis/compare/bd-call-alignment.h"
 #include "analysis/compare/bd-diff-tree.h"
-#include "import/bd-load.h"
+#include "formats/bd-load.h"
 
 #define N_FUNCTIONS 50
 #define EDIT_SHARE 0.02
@@ -98,7 +98,7 @@ time_comparison (const char *before_path, const char *after_path)
 
   g_assert_no_error (error);
   g_print ("compare %u functions on %u paths: %.0f ms\n", comparison->n_functions,
-           bd_path_table_get_size (comparison->ledger->paths), get_ms_since (start_us));
+           bd_call_path_table_get_size (comparison->ledger->paths), get_ms_since (start_us));
 
   start_us = g_get_monotonic_time ();
   g_autoptr (BdDiffTree) tree = bd_diff_tree_new (comparison, BD_DIFF_TOTAL, BD_AFTER, NULL);

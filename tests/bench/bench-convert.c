@@ -5,8 +5,8 @@
 
 #include <sys/resource.h>
 
-#include "export/bd-export.h"
-#include "import/bd-load.h"
+#include "formats/bd-export.h"
+#include "formats/bd-load.h"
 
 #define MAX_TIME_RATIO 3.0
 #define MAX_MEMORY_RATIO 1.5

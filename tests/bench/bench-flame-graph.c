@@ -2,9 +2,9 @@
 
 #include <time.h>
 
-#include "import/bd-load.h"
-#include "paint/bd-flame-painter.h"
-#include "paint/bd-timeline-painter.h"
+#include "formats/bd-load.h"
+#include "paint/flame/bd-flame-painter.h"
+#include "paint/lanes/bd-timeline-painter.h"
 
 #define WIDTH 1920
 #define HEIGHT 1080
@@ -47,9 +47,9 @@ static void
 measure_flame_graph (const BdBreakdown *breakdown, gboolean inverted, cairo_t *cr)
 {
   g_autoptr (BdCallTree) tree = bd_call_tree_new (breakdown, NULL, inverted, NULL);
-  g_autoptr (BdLabelCache) labels = bd_label_cache_new (NULL);
+  g_autoptr (BdTextCache) labels = bd_text_cache_new (NULL);
   BdFlamePainter painter = { tree, bd_palette_get (FALSE, FALSE), labels };
-  BdFlameView view = { BD_FLAME_EXTENT_ALL, WIDTH, HEIGHT, bd_label_cache_get_row_height (labels) };
+  BdFlameView view = { BD_FLAME_EXTENT_ALL, WIDTH, HEIGHT, bd_text_cache_get_row_height (labels) };
   double first_ms = time_frame (&painter, cr, &view);
   double pick_ms = time_pick (tree, &view);
   double sum_ms = 0;
@@ -71,7 +71,7 @@ measure_flame_graph (const BdBreakdown *breakdown, gboolean inverted, cairo_t *c
 static void
 measure_timeline (const BdProfile *profile, const BdQuery *query, cairo_t *cr)
 {
-  g_autoptr (BdLabelCache) labels = bd_label_cache_new (NULL);
+  g_autoptr (BdTextCache) labels = bd_text_cache_new (NULL);
   double start_ms = now_ms ();
   g_autoptr (BdActivity) activity = bd_activity_new_for_query (profile, query, NULL, NULL);
   double summarized_ms = now_ms ();

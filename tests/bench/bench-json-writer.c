@@ -1,6 +1,6 @@
 /* Times the JSON writer on the kinds of numbers that exported profiles are made of. */
 
-#include "io/bd-json-writer.h"
+#include "io/json/bd-json-writer.h"
 
 #define N_VALUES 10000000
 

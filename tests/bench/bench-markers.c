@@ -1,9 +1,9 @@
 /* Times what the Markers page asks of the model: bench-markers FILE. */
 
-#include "analysis/bd-jank.h"
-#include "analysis/bd-marker-summary.h"
-#include "analysis/bd-requests.h"
-#include "import/bd-load.h"
+#include "analysis/events/bd-jank.h"
+#include "analysis/events/bd-marker-summary.h"
+#include "analysis/events/bd-requests.h"
+#include "formats/bd-load.h"
 
 #define N_RUNS 5
 

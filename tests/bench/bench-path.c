@@ -4,9 +4,9 @@
  */
 
 #include "analysis/backtrack/bd-objective-list.h"
-#include "import/bd-load.h"
-#include "paint/bd-path-overlay.h"
-#include "paint/bd-path-picture.h"
+#include "formats/bd-load.h"
+#include "paint/backtrack/bd-critical-path-overlay.h"
+#include "paint/backtrack/bd-critical-path-picture.h"
 
 #define WIDTH 1920
 #define HEIGHT 1080
@@ -32,12 +32,12 @@ find_slowest (const BdObjectiveList *list)
 }
 
 static void
-time_frames (const BdPathPicture *picture, cairo_t *cr, gint64 visible_ns)
+time_frames (const BdCriticalPathPicture *picture, cairo_t *cr, gint64 visible_ns)
 {
   BdRange bounds = picture->lanes->path->range;
-  BdLanePainter painter = { picture->palette, picture->labels, bd_path_overlay_paint,
+  BdLanePainter painter = { picture->palette, picture->labels, bd_critical_path_overlay_paint,
                             picture->lanes };
-  int row_height = bd_label_cache_get_row_height (picture->labels);
+  int row_height = bd_text_cache_get_row_height (picture->labels);
   int titles_width = bd_lane_layout_suggest_titles_width (WIDTH, row_height);
   BdLaneViewport view = { bd_time_axis (bounds, WIDTH - titles_width), titles_width, HEIGHT,
                           row_height };
@@ -66,15 +66,15 @@ time_frames (const BdPathPicture *picture, cairo_t *cr, gint64 visible_ns)
 }
 
 static void
-time_picture (BdPathLanes *lanes, const char *png)
+time_picture (BdCriticalPathLanes *lanes, const char *png)
 {
-  g_autoptr (BdLabelCache) labels = bd_label_cache_new (NULL);
-  BdPathPicture picture = { lanes, bd_palette_get (FALSE, FALSE), labels };
+  g_autoptr (BdTextCache) labels = bd_text_cache_new (NULL);
+  BdCriticalPathPicture picture = { lanes, bd_palette_get (FALSE, FALSE), labels };
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
   cairo_t *cr = cairo_create (surface);
   gint64 start_us = g_get_monotonic_time ();
 
-  bd_path_picture_paint (&picture, cr, WIDTH);
+  bd_critical_path_picture_paint (&picture, cr, WIDTH);
   g_print ("whole picture: %.1f ms\n", get_ms_since (start_us));
   if (png != NULL)
     cairo_surface_write_to_png (surface, png);
@@ -102,8 +102,8 @@ run (const char *file, const char *png, GError **error)
   BdGoal goal = bd_goal_for_objective (graph, find_slowest (list));
   g_autoptr (BdCriticalPath) path = bd_walker_walk (walker, &goal, error);
   gint64 start_us = g_get_monotonic_time ();
-  g_autoptr (BdPathLanes) lanes =
-      path != NULL ? bd_path_lanes_new (profile, graph, path, error) : NULL;
+  g_autoptr (BdCriticalPathLanes) lanes =
+      path != NULL ? bd_critical_path_lanes_new (profile, graph, path, error) : NULL;
 
   if (lanes == NULL)
     return FALSE;

@@ -4,7 +4,7 @@
  *   bench-perf-script GIGABYTES --print      writes the text, for timing other programs
  */
 
-#include "import/bd-load.h"
+#include "formats/bd-load.h"
 
 #include <stdio.h>
 #include <sys/resource.h>
@@ -14,7 +14,7 @@
 
 typedef struct
 {
-  BdSource source;
+  BdByteSource source;
   GPtrArray *chains; /* of GString */
   GRand *rand;
   GString *pending;
@@ -67,7 +67,7 @@ generate_sample (Generator *self)
 }
 
 static gssize
-generator_read (BdSource *source, void *buffer, gsize size, GError **error)
+generator_read (BdByteSource *source, void *buffer, gsize size, GError **error)
 {
   Generator *self = (Generator *) source;
   gsize n_written = 0;
@@ -89,7 +89,7 @@ generator_read (BdSource *source, void *buffer, gsize size, GError **error)
 }
 
 static void
-generator_clear (BdSource *source)
+generator_clear (BdByteSource *source)
 {
   Generator *self = (Generator *) source;
 
@@ -98,7 +98,7 @@ generator_clear (BdSource *source)
   g_string_free (self->pending, TRUE);
 }
 
-static BdSource *
+static BdByteSource *
 generator_new (double gigabytes)
 {
   Generator *self = g_new0 (Generator, 1);
@@ -118,7 +118,7 @@ generator_new (double gigabytes)
 
 /* Takes @source, and returns the seconds that it took to generate. @output may be NULL. */
 static double
-drain (BdSource *source, FILE *output)
+drain (BdByteSource *source, FILE *output)
 {
   static char buffer[1 << 18];
   g_autoptr (GTimer) timer = g_timer_new ();
@@ -128,7 +128,7 @@ drain (BdSource *source, FILE *output)
     if (output != NULL && fwrite (buffer, (gsize) n, 1, output) != 1)
       break;
 
-  bd_source_free (source);
+  bd_byte_source_free (source);
   return g_timer_elapsed (timer, NULL);
 }
 
@@ -144,7 +144,7 @@ main (int argc, char **argv)
     }
 
   double baseline_s = drain (generator_new (gigabytes), NULL);
-  BdSource *source = generator_new (gigabytes);
+  BdByteSource *source = generator_new (gigabytes);
   g_autoptr (GError) error = NULL;
   g_autoptr (GTimer) timer = g_timer_new ();
   g_autoptr (BdProfile) profile = bd_load_source (source, "generated", NULL, NULL, &error);

@@ -23,7 +23,7 @@ JSON_FORMATS = [
     "speedscope",
 ]
 MARK = "\ufeff"
-CHATTER = "Profiling, press Ctrl+C to stop...\n[ perf record: Woken up 1 times to write data ]\n"
+PREAMBLE = "Profiling, press Ctrl+C to stop...\n[ perf record: Woken up 1 times to write data ]\n"
 
 
 def read(format_name):
@@ -113,25 +113,25 @@ def assert_skipped(format_names, n_lines, change):
         assert tree == clean and f"{n_lines} line" in warning, (format_name, warning)
 
 
-def test_chatter_is_skipped_with_a_warning():
+def test_preamble_is_skipped_with_a_warning():
     everything = LINE_FORMATS + JSON_FORMATS
-    assert_skipped(everything, 2, lambda text: CHATTER + MARK + text)
-    assert_skipped(everything, 2, lambda t: (CHATTER + t).replace("\n", "\r\n").encode("utf-16"))
-    assert_skipped(everything, 2, lambda text: text + CHATTER)
-    assert_skipped(["heaptrack", "perf-script", "dhat"], 400, lambda text: CHATTER * 200 + text)
+    assert_skipped(everything, 2, lambda text: PREAMBLE + MARK + text)
+    assert_skipped(everything, 2, lambda t: (PREAMBLE + t).replace("\n", "\r\n").encode("utf-16"))
+    assert_skipped(everything, 2, lambda text: text + PREAMBLE)
+    assert_skipped(["heaptrack", "perf-script", "dhat"], 400, lambda text: PREAMBLE * 200 + text)
     assert_skipped(["perf-script"], 2, lambda text: "Error:\n\tadd more memory\n" + text)
     assert_skipped(JSON_FORMATS, 1, lambda text: '{"level":"info"}\n\n  ' + text)
 
 
-def test_chatter_above_a_key_that_comes_late():
+def test_preamble_above_a_key_that_comes_late():
     trace = json.dumps({"notes": "x" * 2000000, "traceEvents": [cli.span("f", 0, 1)]})
-    assert answer(CHATTER + trace)[0] == answer(trace)[0]
+    assert answer(PREAMBLE + trace)[0] == answer(trace)[0]
 
 
-def test_more_json_below_a_profile_is_no_chatter():
+def test_more_json_below_a_profile_is_no_preamble():
     for format_name in JSON_FORMATS:
         text = read(format_name)
-        for rest in CHATTER + text, '"key": 1\n}', "]":
+        for rest in PREAMBLE + text, '"key": 1\n}', "]":
             assert "expected the end" in cli.refusal("top", "-", stdin=text + rest, status=3)
 
 

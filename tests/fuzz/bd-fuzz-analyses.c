@@ -1,34 +1,34 @@
 #include "bd-fuzz.h"
 
+#include "analysis/backtrack/bd-critical-path-boxes.h"
+#include "analysis/backtrack/bd-critical-path-functions.h"
+#include "analysis/backtrack/bd-critical-path-summary.h"
+#include "analysis/backtrack/bd-critical-path-text.h"
 #include "analysis/backtrack/bd-objective-list.h"
-#include "analysis/backtrack/bd-path-boxes.h"
-#include "analysis/backtrack/bd-path-functions.h"
-#include "analysis/backtrack/bd-path-summary.h"
-#include "analysis/backtrack/bd-path-text.h"
-#include "analysis/bd-activity.h"
-#include "analysis/bd-chart.h"
-#include "analysis/bd-class-table.h"
-#include "analysis/bd-first-query.h"
-#include "analysis/bd-flame-layout.h"
-#include "analysis/bd-function-calls.h"
-#include "analysis/bd-function-summary.h"
-#include "analysis/bd-function-table.h"
-#include "analysis/bd-jank.h"
-#include "analysis/bd-line-table.h"
-#include "analysis/bd-marker-fields.h"
-#include "analysis/bd-marker-summary.h"
-#include "analysis/bd-memory-curves.h"
-#include "analysis/bd-pause-sentences.h"
-#include "analysis/bd-requests.h"
-#include "analysis/bd-search.h"
-#include "analysis/bd-window-ranking.h"
+#include "analysis/calls/bd-flame-layout.h"
+#include "analysis/calls/bd-function-calls.h"
+#include "analysis/calls/bd-function-summary.h"
+#include "analysis/calls/bd-function-table.h"
+#include "analysis/calls/bd-line-table.h"
+#include "analysis/chart/bd-activity.h"
+#include "analysis/chart/bd-chart.h"
 #include "analysis/compare/bd-call-alignment.h"
-#include "analysis/compare/bd-collection-changes.h"
+#include "analysis/compare/bd-critical-path-comparison.h"
 #include "analysis/compare/bd-diff-tree.h"
+#include "analysis/compare/bd-gc-changes.h"
 #include "analysis/compare/bd-group-changes.h"
-#include "analysis/compare/bd-path-comparison.h"
-#include "text/bd-format.h"
-#include "text/bd-labels.h"
+#include "analysis/events/bd-jank.h"
+#include "analysis/events/bd-marker-fields.h"
+#include "analysis/events/bd-marker-summary.h"
+#include "analysis/events/bd-requests.h"
+#include "analysis/memory/bd-class-table.h"
+#include "analysis/memory/bd-memory-curves.h"
+#include "analysis/memory/bd-window-ranking.h"
+#include "analysis/query/bd-first-query.h"
+#include "analysis/query/bd-search.h"
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
+#include "report/wording/bd-pause-sentences.h"
 
 /* Of each list, no more rows than these are looked at closely. */
 #define MAX_ROWS 24
@@ -59,7 +59,7 @@ analyse_function (const BdBreakdown *breakdown, const BdQuery *query, BdFunction
   bd_call_tree_find_hot_node (callees, BD_NODE_ROOT);
   bd_function_summary_free (bd_function_summary_new (breakdown, function, NULL));
   bd_line_table_free (bd_line_table_new (profile, query, function, BD_LINES_OF_FILE, NULL, NULL));
-  discard_text (bd_label_origin (profile, function));
+  discard_text (bd_wording_origin (profile, function));
 }
 
 static void
@@ -72,7 +72,7 @@ analyse_stacks (const BdProfile *profile, const BdQuery *query)
 
   bd_flame_layout_free (bd_flame_layout_new (tree, &view));
   bd_search_unref (bd_search_new (breakdown, "a", NULL));
-  discard_text (bd_label_amount (profile, query->metric, breakdown->total));
+  discard_text (bd_wording_amount (profile, query->metric, breakdown->total));
   if (table->n_rows > 0)
     {
       discard_text (bd_format_share (table->rows[0].cost.self, breakdown->total));
@@ -148,16 +148,16 @@ analyse_allocations (const BdProfile *profile, const BdQuery *query)
 static void
 analyse_collections (const BdProfile *profile, const BdQuery *query)
 {
-  const BdCollections *collections = bd_collections_get (profile, NULL);
+  const BdGcList *collections = bd_gc_list_get (profile, NULL);
 
   if (collections->n_rows == 0)
     return;
 
-  BdCollectionSummary summary = bd_collections_summarize (collections, profile, query);
+  BdGcSummary summary = bd_gc_list_summarize (collections, profile, query);
   g_autoptr (BdPauseBlame) blame = bd_pause_blame_new (profile, query, NULL, NULL);
   g_autoptr (BdWindowRanker) ranker = bd_window_ranker_new (profile, query, NULL);
 
-  discard_text (bd_describe_collections (&summary, collections, profile));
+  discard_text (bd_describe_gcs (&summary, collections, profile));
   discard_text (bd_describe_pause_blame (blame));
   for (guint32 i = 0; i < MIN (collections->n_rows, MAX_ROWS); i++)
     bd_window_ranker_rank (ranker, &collections->rows[i]);
@@ -167,7 +167,7 @@ static void
 walk_back (const BdProfile *profile, const BdCausalGraph *graph, BdWalker *walker, BdGoal goal)
 {
   g_autoptr (BdCriticalPath) path = bd_walker_walk (walker, &goal, NULL);
-  g_autoptr (BdPathSummary) summary = bd_path_summary_new ();
+  g_autoptr (BdCriticalPathSummary) summary = bd_critical_path_summary_new ();
   gint64 reached_ns = path->range.start_ns;
   gint64 phases_ns[BD_N_NETWORK_PHASES];
   guint32 n_blockers;
@@ -180,13 +180,13 @@ walk_back (const BdProfile *profile, const BdCausalGraph *graph, BdWalker *walke
       g_assert_cmpint (segment->end_ns, >, reached_ns);
       reached_ns = segment->end_ns;
       bd_segment_get_phases (segment, graph, phases_ns);
-      bd_path_functions_for_segment (profile, graph, segment);
+      bd_critical_path_functions_for_segment (profile, graph, segment);
     }
   g_assert_cmpint (reached_ns, ==, path->range.end_ns);
 
-  bd_path_boxes_free (bd_path_boxes_new (graph, path, NULL));
-  bd_path_summary_add (summary, profile, graph, path, NULL);
-  bd_path_summary_rank_blockers (summary, &n_blockers);
+  bd_critical_path_boxes_free (bd_critical_path_boxes_new (graph, path, NULL));
+  bd_critical_path_summary_add (summary, profile, graph, path, NULL);
+  bd_critical_path_summary_rank_blockers (summary, &n_blockers);
   discard_text (bd_critical_path_dup_answer (path, graph));
   discard_text (bd_critical_path_dup_warning (path, graph));
 }
@@ -221,7 +221,7 @@ analyse_chart (const BdChart *chart)
       const BdChartThread *thread = &chart->threads[track];
       const BdBoxRows *kinds[] = { thread->call_rows, thread->marker_rows, thread->state_rows };
 
-      discard_text (bd_label_track (profile, track));
+      discard_text (bd_wording_track (profile, track));
       for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
         for (guint32 row = 0; row < MIN (kinds[i]->n_rows, 3); row++)
           bd_box_rows_get_pieces (kinds[i], row, &axis, pieces);
@@ -235,7 +235,7 @@ compare (const BdProfile *profile, const BdQuery *query, const BdChart *chart)
   g_autoptr (BdSide) before = bd_side_new ();
   g_autoptr (BdSide) after = bd_side_new ();
   const BdCausalGraph *graph = bd_causal_graph_get (profile, NULL);
-  BdCollectionChanges collections;
+  BdGcChanges collections;
 
   if (!bd_side_add (before, profile, query, (BdSplit){ BD_SPLIT_NONE }, NULL) ||
       !bd_side_add (after, profile, query, (BdSplit){ BD_SPLIT_PROCESS }, NULL))
@@ -249,12 +249,13 @@ compare (const BdProfile *profile, const BdQuery *query, const BdChart *chart)
 
   bd_diff_tree_get_change (tree, bd_call_tree_find_hot_node (tree->tree, BD_NODE_ROOT));
   g_assert_true (groups != NULL || grouping == BD_GROUP_BY_LABEL);
-  bd_comparison_get_collections (comparison, &collections, NULL);
+  bd_comparison_get_gcs (comparison, &collections, NULL);
 
   if (graph != NULL && graph->n_objectives > 0)
     {
       const char *name = bd_causal_graph_get_name (graph, graph->objectives[0].name);
-      g_autoptr (BdPathComparison) paths = bd_path_comparison_new (comparison, name, NULL);
+      g_autoptr (BdCriticalPathComparison) paths =
+          bd_critical_path_comparison_new (comparison, name, NULL);
 
       g_assert_true (paths == NULL || g_str_equal (paths->objective, name));
     }

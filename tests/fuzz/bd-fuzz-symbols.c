@@ -1,11 +1,11 @@
 #include "bd-fuzz.h"
 
-#include "import/perfdata/bd-jitdump.h"
-#include "symbols/bd-breakpad.h"
-#include "symbols/bd-kallsyms.h"
-#include "symbols/bd-perf-map.h"
+#include "formats/perf-data/bd-jitdump.h"
 #include "symbols/bd-sidecar.h"
-#include "symbols/bd-source-map.h"
+#include "symbols/breakpad/bd-breakpad.h"
+#include "symbols/jit/bd-kallsyms.h"
+#include "symbols/jit/bd-perf-map.h"
+#include "symbols/source-map/bd-source-map.h"
 
 #define BREAKPAD_ID "0123456789ABCDEF0123456789ABCDEF0"
 #define JIT_PID 7
@@ -33,7 +33,7 @@ BdInput *
 __wrap_bd_symbol_file_read (const BdSymbolFile *self, GCancellable *cancellable, GError **error)
 {
   if (served != NULL)
-    return bd_input_new (bd_source_new_for_bytes (served),
+    return bd_input_new (bd_byte_source_new_for_bytes (served),
                          &(BdInputOptions){ .window_bytes = 256 });
 
   __wrap_bd_symbol_file_open (self, error);
@@ -174,7 +174,7 @@ gboolean
 bd_fuzz_parse_source_map (GBytes *bytes)
 {
   g_autoptr (BdInput) input =
-      bd_input_new (bd_source_new_for_bytes (bytes), &(BdInputOptions){ .window_bytes = 256 });
+      bd_input_new (bd_byte_source_new_for_bytes (bytes), &(BdInputOptions){ .window_bytes = 256 });
   g_autoptr (BdSourceMap) map = bd_source_map_read (input, NULL);
   BdSourceOrigin origin;
 

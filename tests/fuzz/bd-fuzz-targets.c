@@ -1,20 +1,20 @@
 #include "bd-fuzz.h"
 
 #include "edit/bd-labelling.h"
-#include "import/bd-head.h"
-#include "import/bd-load.h"
-#include "import/chrome/bd-chrome.h"
-#include "import/firefox/bd-firefox-importer.h"
-#include "import/folded/bd-folded-importer.h"
-#include "import/heap/bd-heap-importers.h"
-#include "import/perf/bd-perf-script-importer.h"
-#include "import/perfdata/bd-perf-data-importer.h"
-#include "import/pprof/bd-pprof-importer.h"
-#include "import/simpleperf/bd-simpleperf-importer.h"
-#include "import/speedscope/bd-speedscope-importer.h"
+#include "formats/bd-head.h"
+#include "formats/bd-load.h"
+#include "formats/chrome/bd-chrome.h"
+#include "formats/firefox/bd-firefox-importer.h"
+#include "formats/folded/bd-folded-importer.h"
+#include "formats/heap/bd-heap-importers.h"
+#include "formats/perf-data/bd-perf-data-importer.h"
+#include "formats/perf-script/bd-perf-script-importer.h"
+#include "formats/pprof/bd-pprof-importer.h"
+#include "formats/simpleperf/bd-simpleperf-importer.h"
+#include "formats/speedscope/bd-speedscope-importer.h"
 #include "io/bd-decode.h"
-#include "io/bd-json-leaves.h"
-#include "io/bd-json-path.h"
+#include "io/json/bd-json-leaves.h"
+#include "io/json/bd-json-path.h"
 #include "symbols/bd-symbolicate.h"
 
 /* Far less than the default, so that small inputs meet the window's edges too. */
@@ -44,7 +44,8 @@ load_and_analyse (GBytes *bytes)
 static gboolean
 is_for_importer (GBytes *bytes, const BdImporter *importer)
 {
-  g_autoptr (BdSource) source = bd_source_decode (bd_source_new_for_bytes (bytes), NULL);
+  g_autoptr (BdByteSource) source =
+      bd_byte_source_decode (bd_byte_source_new_for_bytes (bytes), NULL);
   BdHeadFindings findings;
 
   return source != NULL && bd_head_choose_importer (&source, &findings, NULL) == importer;
@@ -79,7 +80,7 @@ read_json_value (BdJson *json, GByteArray *open)
 static gint64
 read_json (GBytes *bytes, gsize window_bytes)
 {
-  g_autoptr (BdInput) input = bd_input_new (bd_source_new_for_bytes (bytes),
+  g_autoptr (BdInput) input = bd_input_new (bd_byte_source_new_for_bytes (bytes),
                                             &(BdInputOptions){ .window_bytes = window_bytes });
   g_autoptr (GByteArray) open = g_byte_array_new ();
   g_auto (BdJson) json;
@@ -132,11 +133,13 @@ parse_json (GBytes *bytes)
 static gboolean
 parse_encodings (GBytes *bytes)
 {
-  g_autoptr (BdSource) source = bd_source_decode (bd_source_new_for_bytes (bytes), NULL);
+  g_autoptr (BdByteSource) source =
+      bd_byte_source_decode (bd_byte_source_new_for_bytes (bytes), NULL);
   g_autofree char *decoded = g_malloc (MAX_DECODED_BYTES);
   gsize size;
 
-  return source != NULL && bd_source_read_fully (source, decoded, MAX_DECODED_BYTES, &size, NULL);
+  return source != NULL &&
+         bd_byte_source_read_fully (source, decoded, MAX_DECODED_BYTES, &size, NULL);
 }
 
 static gboolean

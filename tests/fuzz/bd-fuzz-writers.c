@@ -4,8 +4,8 @@
 
 #include "edit/bd-edits.h"
 #include "edit/bd-join.h"
-#include "export/bd-export.h"
-#include "import/bd-load.h"
+#include "formats/bd-export.h"
+#include "formats/bd-load.h"
 
 static void
 assert_same_totals (const BdProfile *profile, const BdProfile *reloaded)

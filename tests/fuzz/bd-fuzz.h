@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/bd-importer.h"
+#include "formats/bd-importer.h"
 
 /* One parser under test. Its inputs are kept in tests/fuzz/inputs/NAME. */
 typedef struct

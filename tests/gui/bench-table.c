@@ -5,8 +5,8 @@
 #include <adwaita.h>
 #include <time.h>
 
-#include "bd-call-tree-view.h"
 #include "bd-test.h"
+#include "widgets/table/bd-call-tree-view.h"
 
 #define N_FRAMES 40
 

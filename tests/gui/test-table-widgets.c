@@ -1,11 +1,11 @@
 #include <adwaita.h>
 #include <string.h>
 
-#include "bd-call-tree-view.h"
-#include "bd-details-pane.h"
-#include "bd-details-parts.h"
 #include "bd-test.h"
-#include "bd-thread-picker.h"
+#include "widgets/bd-details-pane.h"
+#include "widgets/bd-details-parts.h"
+#include "widgets/table/bd-call-tree-view.h"
+#include "widgets/time/bd-thread-picker.h"
 
 static const char stacks[] = "main;parse;read_header 10\n"
                              "main;parse;read_body 50\n"
@@ -175,13 +175,13 @@ test_tree_with_second_cost (void)
   g_autoptr (BdProfile) profile = bd_test_load (stacks);
   g_autoptr (BdQuery) query = bd_query_new (profile);
   g_autoptr (BdBreakdown) first = bd_breakdown_new (profile, query, NULL, NULL);
-  guint32 n_paths = bd_path_table_get_size (first->paths);
+  guint32 n_paths = bd_call_path_table_get_size (first->paths);
   BdCost *costs = g_new0 (BdCost, n_paths);
   BdCallTreeView *view = BD_CALL_TREE_VIEW (bd_call_tree_view_new ());
   BdTable *table = bd_call_tree_view_get_table (view);
   GtkWindow *window = show (view);
 
-  for (BdPathIndex path = 0; path < n_paths; path++)
+  for (BdCallPathIndex path = 0; path < n_paths; path++)
     costs[path].self = first->costs[path].self == 30 ? 7 : first->costs[path].self > 0;
 
   g_auto (BdAllocator) allocator = { 0 };

@@ -4,11 +4,11 @@
 
 #include <unistd.h>
 
-#include "bd-application.h"
+#include "app/bd-application.h"
+#include "app/document/bd-symbolicator.h"
+#include "app/window/bd-window-private.h"
+#include "app/window/bd-window-symbols.h"
 #include "bd-census.h"
-#include "document/bd-symbolicator.h"
-#include "window/bd-window-private.h"
-#include "window/bd-window-symbols.h"
 
 #define POLL_MS 10
 #define PATIENCE_S 30
@@ -346,7 +346,7 @@ static void
 start_comparison (BdWindow *window)
 {
   activate (window, "compare-ranges");
-  g_assert_true (bd_job_group_is_busy (bd_pairing_get_jobs (window->pairing)));
+  g_assert_true (bd_job_group_is_busy (bd_comparison_document_get_jobs (window->pairing)));
 }
 
 typedef struct
@@ -391,13 +391,13 @@ test_open_during (gconstpointer data)
   g_object_unref (other);
   settle (window);
   g_assert_true (window->document == other);
-  g_assert_true (bd_query_equal (bd_document_get_answer (other)->query, query));
+  g_assert_true (bd_query_equal (bd_document_get_result (other)->query, query));
 
   work->start (window);
   start_loading (window, PPROF);
   settle (window);
   g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, PPROF);
-  g_assert_true (bd_document_get_answer (window->document)->breakdown->profile ==
+  g_assert_true (bd_document_get_result (window->document)->breakdown->profile ==
                  bd_document_get_profile (window->document));
   close_and_count (window, before);
 }

@@ -9,22 +9,23 @@ compare_lines (gconstpointer a, gconstpointer b)
 char *
 bd_test_fold_breakdown (const BdBreakdown *breakdown)
 {
-  const BdPathTable *paths = breakdown->paths;
+  const BdCallPathTable *paths = breakdown->paths;
   g_autoptr (GPtrArray) lines = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
-  for (BdPathIndex leaf = 0; leaf < bd_path_table_get_size (paths); leaf++)
+  for (BdCallPathIndex leaf = 0; leaf < bd_call_path_table_get_size (paths); leaf++)
     {
       if (breakdown->costs[leaf].self == 0)
         continue;
 
       GString *line = g_string_new (NULL);
 
-      for (BdPathIndex path = leaf; path != BD_NONE; path = bd_path_table_get_parent (paths, path))
+      for (BdCallPathIndex path = leaf; path != BD_NONE;
+           path = bd_call_path_table_get_parent (paths, path))
         {
           g_string_prepend_c (line, path == leaf ? ' ' : ';');
           g_string_prepend (
               line, bd_profile_get_function_name (breakdown->profile,
-                                                  bd_path_table_get_function (paths, path)));
+                                                  bd_call_path_table_get_function (paths, path)));
         }
       g_string_append_printf (line, "%.15g\n", breakdown->costs[leaf].self);
       g_ptr_array_add (lines, g_string_free (line, FALSE));

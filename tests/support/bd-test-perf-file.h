@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bd-test.h"
-#include "import/perfdata/bd-perf-records.h"
+#include "formats/perf-data/bd-perf-records.h"
 
 /* Writes perf.data for tests. Each event has the id of its position, from 1, and the layout
  * IDENTIFIER, IP, TID and TIME, followed by whatever else it asks for.

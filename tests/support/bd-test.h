@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/bd-call-tree.h"
-#include "analysis/bd-function-table.h"
-#include "import/bd-load.h"
+#include "analysis/calls/bd-call-tree.h"
+#include "analysis/calls/bd-function-table.h"
+#include "formats/bd-load.h"
 #include "profile/bd-builder.h"
 
 /* Loads @text, which must succeed. Backticks stand for double quotes, to keep JSON readable. */

@@ -1,4 +1,4 @@
-#include "document/bd-compare-settings.h"
+#include "app/document/bd-compare-settings.h"
 
 #include <math.h>
 
@@ -6,7 +6,7 @@ typedef struct
 {
   const char *action;
   gsize offset;
-  BdPairingChanges changes;
+  BdComparisonDocumentChanges changes;
   const char *first;    /* in GVariant's text format, which also gives the type */
   const char *nicks[6]; /* of an enum's values */
 } Setting;
@@ -14,34 +14,42 @@ typedef struct
 #define AT(field) offsetof (BdCompareSettings, field)
 
 static const Setting settings[] = {
-  { "compare-metric", AT (metric), BD_PAIRING_QUESTION, "''" },
-  { "compare-split", AT (split), BD_PAIRING_QUESTION, "''" },
+  { "compare-metric", AT (metric), BD_COMPARISON_DOCUMENT_QUESTION, "''" },
+  { "compare-split", AT (split), BD_COMPARISON_DOCUMENT_QUESTION, "''" },
   { "compare-frames",
     AT (frames),
-    BD_PAIRING_QUESTION,
+    BD_COMPARISON_DOCUMENT_QUESTION,
     "'all'",
     { [BD_FRAMES_ALL] = "all", [BD_FRAMES_JS] = "js", [BD_FRAMES_NATIVE] = "native" } },
-  { "compare-normalize", AT (normalize), BD_PAIRING_QUESTION, "false" },
-  { "compare-threshold", AT (threshold), BD_PAIRING_QUESTION, "0.0" },
-  { "compare-min-effect", AT (min_effect_percent), BD_PAIRING_QUESTION, "0.5" },
+  { "compare-normalize", AT (normalize), BD_COMPARISON_DOCUMENT_QUESTION, "false" },
+  { "compare-threshold", AT (threshold), BD_COMPARISON_DOCUMENT_QUESTION, "0.0" },
+  { "compare-min-effect", AT (min_effect_percent), BD_COMPARISON_DOCUMENT_QUESTION, "0.5" },
   { "compare-view",
     AT (view),
-    BD_PAIRING_LAYOUT,
+    BD_COMPARISON_DOCUMENT_LAYOUT,
     "'table'",
     { "table", "flame", "stacked", "calls", "path" } },
-  { "compare-timelines", AT (shows_timelines), BD_PAIRING_LAYOUT, "false" },
-  { "compare-colors", AT (colors), BD_PAIRING_COLORS, "'red-green'", { "red-green", "red-blue" } },
+  { "compare-timelines", AT (shows_timelines), BD_COMPARISON_DOCUMENT_LAYOUT, "false" },
+  { "compare-colors",
+    AT (colors),
+    BD_COMPARISON_DOCUMENT_COLORS,
+    "'red-green'",
+    { "red-green", "red-blue" } },
   { "compare-rows",
     AT (rows),
-    BD_PAIRING_CHOICES,
+    BD_COMPARISON_DOCUMENT_CHOICES,
     "'function'",
     { "function", "library", "category", "marker", "collection" } },
-  { "compare-hide-noise", AT (hides_noise), BD_PAIRING_CHOICES, "false" },
-  { "compare-measure", AT (measure), BD_PAIRING_CHOICES, "'self'", { "self", "total" } },
-  { "compare-widths", AT (widths), BD_PAIRING_CHOICES, "'b'", { "a", "b" } },
-  { "compare-run", AT (run), BD_PAIRING_CHOICES, "1.0" },
-  { "compare-brief-steps", AT (shows_brief_steps), BD_PAIRING_CHOICES, "false" },
-  { "compare-objective", AT (objective), BD_PAIRING_CHOICES, "''" },
+  { "compare-hide-noise", AT (hides_noise), BD_COMPARISON_DOCUMENT_CHOICES, "false" },
+  { "compare-measure",
+    AT (measure),
+    BD_COMPARISON_DOCUMENT_CHOICES,
+    "'self'",
+    { "self", "total" } },
+  { "compare-widths", AT (widths), BD_COMPARISON_DOCUMENT_CHOICES, "'b'", { "a", "b" } },
+  { "compare-run", AT (run), BD_COMPARISON_DOCUMENT_CHOICES, "1.0" },
+  { "compare-brief-steps", AT (shows_brief_steps), BD_COMPARISON_DOCUMENT_CHOICES, "false" },
+  { "compare-objective", AT (objective), BD_COMPARISON_DOCUMENT_CHOICES, "''" },
 };
 
 typedef struct
@@ -144,7 +152,7 @@ bd_compare_settings_reset (GSimpleActionGroup *actions)
     {
       g_autoptr (GVariant) first = parse_first (setting);
 
-      if (setting->changes != BD_PAIRING_COLORS)
+      if (setting->changes != BD_COMPARISON_DOCUMENT_COLORS)
         g_action_group_change_action_state (G_ACTION_GROUP (actions), setting->action, first);
     }
 }

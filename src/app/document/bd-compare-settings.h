@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "paint/bd-diff-painter.h"
+#include "paint/flame/bd-diff-painter.h"
 
 typedef enum
 {
@@ -19,21 +19,21 @@ typedef enum
   BD_COMPARE_LIBRARIES,
   BD_COMPARE_CATEGORIES,
   BD_COMPARE_MARKERS,
-  BD_COMPARE_COLLECTIONS,
+  BD_COMPARE_GCS,
 } BdCompareRows;
 
 typedef enum
 {
-  BD_PAIRING_SIDES = 1 << 0,    /* which documents are on them */
-  BD_PAIRING_QUESTION = 1 << 1, /* at once: whatever calls for a new comparison */
-  BD_PAIRING_RESULT = 1 << 2,
-  BD_PAIRING_MATCHES = 1 << 3,
-  BD_PAIRING_SELECTION = 1 << 4,
-  BD_PAIRING_LAYOUT = 1 << 5,
-  BD_PAIRING_CHOICES = 1 << 6, /* of what a view takes from the comparison */
-  BD_PAIRING_COLORS = 1 << 7,
-  BD_PAIRING_ALL = (1 << 8) - 1,
-} BdPairingChanges;
+  BD_COMPARISON_DOCUMENT_SIDES = 1 << 0,    /* which documents are on them */
+  BD_COMPARISON_DOCUMENT_QUESTION = 1 << 1, /* at once: whatever calls for a new comparison */
+  BD_COMPARISON_DOCUMENT_RESULT = 1 << 2,
+  BD_COMPARISON_DOCUMENT_MATCHES = 1 << 3,
+  BD_COMPARISON_DOCUMENT_SELECTION = 1 << 4,
+  BD_COMPARISON_DOCUMENT_LAYOUT = 1 << 5,
+  BD_COMPARISON_DOCUMENT_CHOICES = 1 << 6, /* of what a view takes from the comparison */
+  BD_COMPARISON_DOCUMENT_COLORS = 1 << 7,
+  BD_COMPARISON_DOCUMENT_ALL = (1 << 8) - 1,
+} BdComparisonDocumentChanges;
 
 /* What the user has chosen about a comparison. Each field is the state of an action. */
 typedef struct
@@ -58,7 +58,7 @@ typedef struct
   gboolean shows_brief_steps;
 } BdCompareSettings;
 
-typedef void (*BdSettingsChangedFunc) (gpointer owner, BdPairingChanges changes);
+typedef void (*BdSettingsChangedFunc) (gpointer owner, BdComparisonDocumentChanges changes);
 
 /* Returns the actions, which keep the zeroed @self up to date. @self must outlive their use. */
 GSimpleActionGroup *

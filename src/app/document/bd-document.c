@@ -1,12 +1,12 @@
 #include "config.h"
 
-#include "document/bd-document.h"
+#include "app/document/bd-document.h"
 
 #include <glib/gi18n.h>
 
-#include "document/bd-job.h"
-#include "document/bd-selection.h"
-#include "text/bd-excerpt.h"
+#include "app/document/bd-job.h"
+#include "app/document/bd-selection.h"
+#include "profile/bd-excerpt.h"
 
 struct _BdDocument
 {
@@ -17,7 +17,7 @@ struct _BdDocument
   GPtrArray *inputs;
   BdProfile *profile;
   BdHistory history;
-  BdAnswer *answer;
+  BdQueryResult *answer;
   BdSelection selection;
   BdColorBy color_by;
 
@@ -33,7 +33,7 @@ static guint failed_signal;
 typedef struct
 {
   BdJobInput *input;
-  BdAnswer *previous; /* may be NULL */
+  BdQueryResult *previous; /* may be NULL */
 } Question;
 
 static void
@@ -42,7 +42,7 @@ question_free (gpointer data)
   Question *question = data;
 
   bd_job_input_free (question->input);
-  g_clear_pointer (&question->previous, bd_answer_unref);
+  g_clear_pointer (&question->previous, bd_query_result_unref);
   g_free (question);
 }
 
@@ -51,8 +51,8 @@ answer_question (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Question *question = data;
 
-  return bd_answer_new (question->input->profile, question->input->query, question->previous,
-                        cancellable, error);
+  return bd_query_result_new (question->input->profile, question->input->query, question->previous,
+                              cancellable, error);
 }
 
 static void
@@ -78,7 +78,7 @@ answered_cb (gpointer owner, gpointer result, const GError *error)
       return;
     }
 
-  g_autoptr (BdAnswer) previous = g_steal_pointer (&self->answer);
+  g_autoptr (BdQueryResult) previous = g_steal_pointer (&self->answer);
   BdChanges changes = BD_CHANGED_MATCHES;
 
   self->answer = result;
@@ -93,7 +93,7 @@ static const BdJobKind answer_job = {
   .run = answer_question,
   .done = answered_cb,
   .free_input = question_free,
-  .free_result = (GDestroyNotify) bd_answer_unref,
+  .free_result = (GDestroyNotify) bd_query_result_unref,
 };
 
 static void
@@ -102,7 +102,7 @@ ask (BdDocument *self, BdChanges changes)
   Question *question = g_new (Question, 1);
 
   question->input = bd_job_input_new (self->profile, bd_document_get_query (self));
-  question->previous = self->answer != NULL ? bd_answer_ref (self->answer) : NULL;
+  question->previous = self->answer != NULL ? bd_query_result_ref (self->answer) : NULL;
   bd_job_start (self->job, question);
   emit_changed (self, changes);
 }
@@ -115,7 +115,7 @@ bd_document_finalize (GObject *object)
   bd_job_free (self->job);
   g_object_unref (self->jobs);
   bd_selection_set_function (&self->selection, BD_NONE);
-  g_clear_pointer (&self->answer, bd_answer_unref);
+  g_clear_pointer (&self->answer, bd_query_result_unref);
   bd_history_clear (&self->history);
   bd_profile_unref (self->profile);
   g_ptr_array_unref (self->inputs);
@@ -222,7 +222,7 @@ bd_document_replace_profile (BdDocument *self,
   g_autoptr (BdProfile) old = self->profile;
 
   self->profile = bd_profile_ref (profile);
-  g_clear_pointer (&self->answer, bd_answer_unref);
+  g_clear_pointer (&self->answer, bd_query_result_unref);
   for (guint i = 0; i < self->history.queries->len; i++)
     bd_query_remap (self->history.queries->pdata[i], function_map);
   bd_selection_remap (&self->selection, function_map);
@@ -268,7 +268,7 @@ bd_document_swap_measure (BdDocument *self, BdMeasure measure)
 
   bd_history_set_measure (&self->history, measure);
   if (old.metric != measure.metric || old.inverted != measure.inverted)
-    g_clear_pointer (&self->answer, bd_answer_unref);
+    g_clear_pointer (&self->answer, bd_query_result_unref);
   ask (self, BD_CHANGED_QUERY);
 
   return old;
@@ -287,8 +287,8 @@ bd_document_step (BdDocument *self, int step)
   ask (self, BD_CHANGED_QUERY);
 }
 
-const BdAnswer *
-bd_document_get_answer (BdDocument *self)
+const BdQueryResult *
+bd_document_get_result (BdDocument *self)
 {
   return self->answer;
 }

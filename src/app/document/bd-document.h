@@ -1,9 +1,9 @@
 #pragma once
 
-#include "document/bd-answer.h"
-#include "document/bd-file-watch.h"
-#include "document/bd-history.h"
-#include "document/bd-job-group.h"
+#include "app/document/bd-file-watch.h"
+#include "app/document/bd-history.h"
+#include "app/document/bd-job-group.h"
+#include "app/document/bd-query-result.h"
 #include "paint/bd-palette.h"
 
 /* One profile with the query and the selection that all pages share. Queries are answered in a
@@ -79,7 +79,7 @@ void bd_document_step (BdDocument *self, int step);
 /* The newest answer, which lags behind the query while a worker runs. It is NULL until the first
  * one for the profile is in.
  */
-const BdAnswer *bd_document_get_answer (BdDocument *self);
+const BdQueryResult *bd_document_get_result (BdDocument *self);
 
 /* BD_NONE is no selection. Nodes are those of @tree, which may be any tree of the profile. A
  * selection that a tree does not have gives BD_NONE there, and is kept.

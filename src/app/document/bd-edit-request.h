@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/bd-job.h"
+#include "app/document/bd-job.h"
 #include "edit/bd-edits.h"
 #include "symbols/bd-symbol-search.h"
 

@@ -1,8 +1,8 @@
-#include "document/bd-file-watch.h"
+#include "app/document/bd-file-watch.h"
 
 #include <gio/gio.h>
 
-#include "io/bd-holder.h"
+#include "io/bd-outer-file.h"
 
 struct _BdFileWatch
 {
@@ -21,7 +21,7 @@ bd_file_version_new (const char *path)
   self->path = g_strdup (path);
   self->taken_us = g_get_monotonic_time ();
   if (!g_str_equal (path, "-"))
-    bd_holder_stat (path, &self->status);
+    bd_outer_file_stat (path, &self->status);
 
   return self;
 }

@@ -1,4 +1,4 @@
-#include "document/bd-history.h"
+#include "app/document/bd-history.h"
 
 #define MAX_QUERIES 500
 

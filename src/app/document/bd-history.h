@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/bd-query.h"
+#include "analysis/query/bd-query.h"
 
 /* The part of a query that a page may keep for itself. */
 typedef struct

@@ -1,4 +1,4 @@
-#include "document/bd-job-group.h"
+#include "app/document/bd-job-group.h"
 
 struct _BdJobGroup
 {

@@ -1,4 +1,4 @@
-#include "document/bd-job.h"
+#include "app/document/bd-job.h"
 
 struct BdJob
 {

@@ -2,8 +2,8 @@
 
 #include <gio/gio.h>
 
-#include "analysis/bd-query.h"
-#include "document/bd-job-group.h"
+#include "analysis/query/bd-query.h"
+#include "app/document/bd-job-group.h"
 
 /* What a job does. Define it statically. */
 typedef struct

@@ -1,8 +1,8 @@
-#include "document/bd-loader.h"
+#include "app/document/bd-loader.h"
 
-#include "analysis/bd-first-query.h"
-#include "document/bd-job.h"
-#include "import/bd-load.h"
+#include "analysis/query/bd-first-query.h"
+#include "app/document/bd-job.h"
+#include "formats/bd-load.h"
 
 /* One file. The worker and the loader each hold a reference. */
 typedef struct

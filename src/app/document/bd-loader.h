@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/bd-document.h"
+#include "app/document/bd-document.h"
 #include "symbols/bd-symbol-search.h"
 
 /* Reads files into documents, one after another, in a worker thread. */

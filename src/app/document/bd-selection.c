@@ -1,4 +1,4 @@
-#include "document/bd-selection.h"
+#include "app/document/bd-selection.h"
 
 void
 bd_selection_set_function (BdSelection *self, BdFunctionIndex function)

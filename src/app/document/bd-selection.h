@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/bd-call-tree.h"
+#include "analysis/calls/bd-call-tree.h"
 
 /* A function, and perhaps one of its calls, named in a way that outlasts a tree. */
 typedef struct

@@ -1,17 +1,17 @@
 #include "config.h"
 
-#include "document/bd-summary.h"
+#include "app/document/bd-summary.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "text/bd-format.h"
-#include "text/bd-labels.h"
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
 
 static char *
 describe_net (const BdProfile *profile, BdMetricIndex metric, double total)
 {
-  g_autofree char *amount = bd_label_amount (profile, metric, total);
+  g_autofree char *amount = bd_wording_amount (profile, metric, total);
 
   /* Translators: %s is what is left of increases and decreases, such as "-3 MB". */
   return g_strdup_printf (_ ("%s net"), amount);
@@ -20,7 +20,7 @@ describe_net (const BdProfile *profile, BdMetricIndex metric, double total)
 static char *
 describe_total (const BdProfile *profile, BdMetricIndex metric)
 {
-  g_autofree char *amount = bd_label_amount (profile, metric, profile->metrics[metric].total);
+  g_autofree char *amount = bd_wording_amount (profile, metric, profile->metrics[metric].total);
 
   if (bd_metric_is_signed (&profile->metrics[metric]))
     return describe_net (profile, metric, profile->metrics[metric].total);
@@ -56,7 +56,7 @@ bd_summarize_profile (const BdProfile *profile)
 }
 
 char *
-bd_summarize_costs (const BdAnswer *answer)
+bd_summarize_costs (const BdQueryResult *answer)
 {
   const BdBreakdown *shown = answer->breakdown;
   double all = shown->profile->metrics[shown->metric].total;
@@ -66,7 +66,7 @@ bd_summarize_costs (const BdAnswer *answer)
   if (fabs (all - shown->total) <= 1e-9 * fabs (all))
     return describe_total (shown->profile, shown->metric);
 
-  g_autofree char *amount = bd_label_amount (shown->profile, shown->metric, shown->total);
+  g_autofree char *amount = bd_wording_amount (shown->profile, shown->metric, shown->total);
   g_autofree char *share = bd_format_share (shown->total, all);
 
   /* Translators: as in “738 samples shown, 12.0% of all”. */
@@ -74,7 +74,7 @@ bd_summarize_costs (const BdAnswer *answer)
 }
 
 char *
-bd_summarize_matches (const BdAnswer *answer)
+bd_summarize_matches (const BdQueryResult *answer)
 {
   const BdSearch *search = answer->search;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/bd-document.h"
+#include "app/document/bd-document.h"
 #include "symbols/bd-symbol-search.h"
 
 /* Looks for the symbols of @document in a worker, and swaps in the profile that has them. The

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "bd-flame-graph.h"
-#include "pages/bd-page.h"
+#include "app/pages/bd-page.h"
+#include "widgets/flame/bd-flame-graph.h"
 
 G_DECLARE_FINAL_TYPE (BdFlamePage, bd_flame_page, BD, FLAME_PAGE, BdPage)
 
@@ -21,7 +21,7 @@ bd_flame_page_update (BdPage *page, BdChanges changes)
 {
   BdFlameGraph *graph = BD_FLAME_PAGE (page)->graph;
   BdDocument *document = bd_page_get_document (page);
-  const BdAnswer *answer = bd_document_get_answer (document);
+  const BdQueryResult *answer = bd_document_get_result (document);
 
   if (changes & BD_CHANGED_TREE)
     bd_flame_graph_set_tree (graph, answer->tree);

@@ -1,17 +1,17 @@
 #include "config.h"
 
-#include "pages/bd-page-images.h"
+#include "app/pages/bd-page-images.h"
 
 #include <glib/gi18n.h>
 
-#include "bd-flame-graph-scene.h"
-#include "bd-style.h"
-#include "document/bd-pairing.h"
-#include "io/bd-error.h"
-#include "pages/allocations/bd-allocations-page-private.h"
-#include "pages/backtrack/bd-backtrack-page-private.h"
-#include "pages/chart/bd-chart-page-private.h"
-#include "text/bd-language.h"
+#include "app/document/bd-comparison-document.h"
+#include "app/pages/allocations/bd-allocations-page-private.h"
+#include "app/pages/backtrack/bd-backtrack-page-private.h"
+#include "app/pages/chart/bd-chart-page-private.h"
+#include "base/bd-error.h"
+#include "base/bd-language.h"
+#include "widgets/bd-style.h"
+#include "widgets/flame/bd-flame-graph-scene.h"
 
 typedef BdImage *(*ImageFunc) (BdPage *page, BdImageSubject *subject, GError **error);
 
@@ -86,9 +86,10 @@ create_compare (BdPage *page, BdImageSubject *subject, GError **error)
   if (flame.painter.style_func != bd_diff_style_node)
     return refuse (_ ("A comparison’s image is its flame graph. Show that first."), error);
 
-  BdPairing *pairing = bd_pairing_from_document (bd_page_get_document (page));
-  g_autofree char *before = bd_pairing_dup_title (pairing, BD_BEFORE);
-  g_autofree char *after = bd_pairing_dup_title (pairing, BD_AFTER);
+  BdComparisonDocument *pairing =
+      bd_comparison_document_from_document (bd_page_get_document (page));
+  g_autofree char *before = bd_comparison_document_dup_title (pairing, BD_BEFORE);
+  g_autofree char *after = bd_comparison_document_dup_title (pairing, BD_AFTER);
 
   return bd_image_new_compare ((const char *[]){ before, after }, subject->palette,
                                flame.painter.style_data, flame.extent, error);
@@ -128,7 +129,7 @@ create_image (BdPage *page, const BdPageInfo *info, GError **error)
   g_return_val_if_fail (bd_page_info_has_image (info), NULL);
 
   BdDocument *document = bd_page_get_document (page);
-  const BdAnswer *answer = bd_document_get_answer (document);
+  const BdQueryResult *answer = bd_document_get_result (document);
 
   /* The captions would be of one query and the picture of another. */
   if (answer == NULL || !bd_query_equal (answer->query, bd_document_get_query (document)) ||
@@ -158,8 +159,8 @@ set_neutral (BdPage *page, gboolean is_neutral)
   if (BD_IS_CHART_PAGE (page))
     bd_chart_lanes_reword (BD_CHART_PAGE (page)->lanes);
   else if (BD_IS_BACKTRACK_PAGE (page))
-    bd_path_lanes_reword (BD_BACKTRACK_PAGE (page)->walk->lanes,
-                          bd_document_get_profile (bd_page_get_document (page)));
+    bd_critical_path_lanes_reword (BD_BACKTRACK_PAGE (page)->walk->lanes,
+                                   bd_document_get_profile (bd_page_get_document (page)));
 }
 
 gboolean

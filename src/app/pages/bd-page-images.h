@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pages/bd-page.h"
-#include "paint/bd-image-file.h"
+#include "app/pages/bd-page.h"
+#include "paint/image/bd-image-file.h"
 
 /* Whether the page is a picture, and not a table. */
 gboolean bd_page_info_has_image (const BdPageInfo *info);

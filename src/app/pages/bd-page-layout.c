@@ -1,4 +1,4 @@
-#include "pages/bd-page-layout.h"
+#include "app/pages/bd-page-layout.h"
 
 static GtkSizeRequestMode
 get_request_mode (GtkWidget *widget)

@@ -1,8 +1,8 @@
-#include "pages/bd-page.h"
+#include "app/pages/bd-page.h"
 
-#include "bd-focus.h"
-#include "bd-menus.h"
-#include "pages/bd-page-layout.h"
+#include "app/bd-menus.h"
+#include "app/pages/bd-page-layout.h"
+#include "widgets/bd-focus.h"
 
 typedef struct
 {
@@ -31,7 +31,7 @@ flush_changes (BdPage *self)
 
   /* What an update itself changes in the document comes back in the next round, never nested. */
   while (!priv->is_updating && priv->is_current && priv->pending != 0 &&
-         bd_document_get_answer (priv->document) != NULL)
+         bd_document_get_result (priv->document) != NULL)
     {
       BdChanges changes = priv->pending;
 

@@ -2,8 +2,8 @@
 
 #include <adwaita.h>
 
-#include "bd-table.h"
-#include "document/bd-document.h"
+#include "app/document/bd-document.h"
+#include "widgets/table/bd-table.h"
 
 /* One view of a document. A page is built when it is first shown and lives as long as the document
  * is open. To add one, derive from BdPage, define a BdPageInfo, and list that in bd-pages.c.

@@ -1,6 +1,6 @@
-#include "pages/bd-pages.h"
+#include "app/pages/bd-pages.h"
 
-#include "paint/bd-time-mark.h"
+#include "paint/lanes/bd-time-mark.h"
 
 extern const BdPageInfo bd_chart_page_info;
 extern const BdPageInfo bd_flame_page_info;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pages/bd-page.h"
+#include "app/pages/bd-page.h"
 
 /* All pages, in the order of the view switcher, and then NULL. The first is always available. */
 extern const BdPageInfo *const bd_pages[];

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "bd-call-tree-view.h"
-#include "pages/bd-page.h"
+#include "app/pages/bd-page.h"
+#include "widgets/table/bd-call-tree-view.h"
 
 G_DECLARE_FINAL_TYPE (BdTreePage, bd_tree_page, BD, TREE_PAGE, BdPage)
 
@@ -21,7 +21,7 @@ bd_tree_page_update (BdPage *page, BdChanges changes)
 {
   BdCallTreeView *view = BD_TREE_PAGE (page)->view;
   BdDocument *document = bd_page_get_document (page);
-  const BdAnswer *answer = bd_document_get_answer (document);
+  const BdQueryResult *answer = bd_document_get_result (document);
 
   if (changes & BD_CHANGED_TREE)
     bd_call_tree_view_set_tree (view, answer->tree);

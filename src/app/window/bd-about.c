@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "window/bd-about.h"
+#include "app/window/bd-about.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>

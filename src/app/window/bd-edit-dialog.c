@@ -1,13 +1,13 @@
 #include "config.h"
 
-#include "window/bd-edit-dialog.h"
+#include "app/window/bd-edit-dialog.h"
 
 #include <glib/gi18n.h>
 
-#include "bd-chooser.h"
+#include "app/bd-chooser.h"
+#include "app/window/bd-window-edits.h"
 #include "edit/bd-label-rules.h"
-#include "text/bd-excerpt.h"
-#include "window/bd-window-edits.h"
+#include "profile/bd-excerpt.h"
 
 /* The list of labels is "None", the starter sets in their order, and this. */
 #define LABELS_FROM_FILE 3

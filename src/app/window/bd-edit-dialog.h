@@ -1,6 +1,6 @@
 #pragma once
 
-#include "window/bd-window.h"
+#include "app/window/bd-window.h"
 
 /* Asks which edits to make to the window's document, and starts them. */
 #define BD_TYPE_EDIT_DIALOG (bd_edit_dialog_get_type ())

@@ -1,8 +1,8 @@
-#include "window/bd-file-lists.h"
+#include "app/window/bd-file-lists.h"
 
 #include <gtk/gtk.h>
 
-#include "profile/bd-column.h"
+#include "base/bd-column.h"
 
 #define MAX_RECENT_FILES 8
 

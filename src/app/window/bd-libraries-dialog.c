@@ -1,17 +1,17 @@
 #include "config.h"
 
-#include "window/bd-libraries-dialog.h"
+#include "app/window/bd-libraries-dialog.h"
 
 #include <glib/gi18n.h>
 
-#include "bd-chooser.h"
-#include "bd-plain-text.h"
-#include "document/bd-job.h"
-#include "document/bd-symbolicator.h"
+#include "app/bd-chooser.h"
+#include "app/document/bd-job.h"
+#include "app/document/bd-symbolicator.h"
+#include "app/window/bd-symbol-places.h"
+#include "profile/bd-excerpt.h"
+#include "profile/bd-format.h"
 #include "symbols/bd-library-list.h"
-#include "text/bd-excerpt.h"
-#include "text/bd-format.h"
-#include "window/bd-symbol-places.h"
+#include "widgets/bd-plain-text.h"
 
 /* Each row is a widget. */
 #define MAX_ROWS 300

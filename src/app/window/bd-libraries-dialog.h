@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-#include "document/bd-document.h"
+#include "app/document/bd-document.h"
 
 /* Lists the libraries of a document with their symbols, and follows it as names arrive. */
 #define BD_TYPE_LIBRARIES_DIALOG (bd_libraries_dialog_get_type ())

@@ -1,4 +1,4 @@
-#include "window/bd-load-plan.h"
+#include "app/window/bd-load-plan.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

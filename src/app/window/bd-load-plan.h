@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/compare/bd-change.h"
-#include "document/bd-document.h"
+#include "app/document/bd-document.h"
 
 /* Files to read, and the sides of a comparison that they go to. */
 typedef struct

@@ -1,11 +1,11 @@
 #include "config.h"
 
-#include "window/bd-shortcuts-window.h"
+#include "app/window/bd-shortcuts-window.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-#include "bd-plain-text.h"
+#include "widgets/bd-plain-text.h"
 
 /* A row without keys starts a group. Keys are written as for GtkShortcutLabel.
  * tests/app/test_shortcuts.py fails when the code uses a key that is not here.

@@ -1,4 +1,4 @@
-#include "window/bd-spare-layout.h"
+#include "app/window/bd-spare-layout.h"
 
 struct _BdSpareLayout
 {

@@ -1,12 +1,12 @@
 #include "config.h"
 
-#include "window/bd-start-page.h"
+#include "app/window/bd-start-page.h"
 
 #include <glib/gi18n.h>
 
-#include "bd-copy-button.h"
-#include "text/bd-excerpt.h"
-#include "window/bd-file-lists.h"
+#include "app/bd-copy-button.h"
+#include "app/window/bd-file-lists.h"
+#include "profile/bd-excerpt.h"
 
 #define MAX_RECENT_ROWS 4
 

@@ -1,12 +1,12 @@
 #include "config.h"
 
-#include "window/bd-symbol-places.h"
+#include "app/window/bd-symbol-places.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-#include "bd-settings.h"
-#include "text/bd-excerpt.h"
+#include "app/bd-settings.h"
+#include "profile/bd-excerpt.h"
 
 #define KEY "symbol-places"
 

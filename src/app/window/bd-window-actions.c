@@ -2,15 +2,15 @@
 
 #include <glib/gi18n.h>
 
-#include "pages/bd-pages.h"
-#include "text/bd-excerpt.h"
-#include "window/bd-about.h"
-#include "window/bd-shortcuts-window.h"
-#include "window/bd-window-edits.h"
-#include "window/bd-window-image.h"
-#include "window/bd-window-private.h"
-#include "window/bd-window-save.h"
-#include "window/bd-window-symbols.h"
+#include "app/pages/bd-pages.h"
+#include "app/window/bd-about.h"
+#include "app/window/bd-shortcuts-window.h"
+#include "app/window/bd-window-edits.h"
+#include "app/window/bd-window-image.h"
+#include "app/window/bd-window-private.h"
+#include "app/window/bd-window-save.h"
+#include "app/window/bd-window-symbols.h"
+#include "profile/bd-excerpt.h"
 
 static GSimpleAction *
 find_action (BdWindow *self, const char *name)
@@ -182,7 +182,7 @@ about_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static const GActionEntry actions[] = {
-  BD_READOUT ("status", "'empty'"),
+  BD_STATE_ACTION ("status", "'empty'"),
   { "view", NULL, "s", "'flame'", view_cb },
   { "open", open_cb },
   { "open-path", open_path_cb, "ay" },

@@ -1,14 +1,14 @@
 #include "config.h"
 
-#include "window/bd-window-archives.h"
+#include "app/window/bd-window-archives.h"
 
 #include <glib/gi18n.h>
 
-#include "bd-plain-text.h"
-#include "import/bd-place.h"
-#include "io/bd-error.h"
-#include "text/bd-format.h"
-#include "window/bd-window-private.h"
+#include "app/window/bd-window-private.h"
+#include "base/bd-error.h"
+#include "formats/bd-archive-path.h"
+#include "profile/bd-format.h"
+#include "widgets/bd-plain-text.h"
 
 #define LIST_WIDTH 440
 #define MAX_LIST_HEIGHT 320
@@ -18,7 +18,7 @@
 typedef struct
 {
   BdWindow *window;
-  BdPlace place;
+  BdArchivePath place;
   AdwMessageDialog *dialog;
   GtkSelectionModel *selection;
 } Offer;
@@ -28,7 +28,7 @@ offer_free (gpointer data)
 {
   Offer *self = data;
 
-  bd_place_clear (&self->place);
+  bd_archive_path_clear (&self->place);
   g_signal_handlers_disconnect_by_data (self->selection, self);
   g_object_unref (self->selection);
   g_free (self);
@@ -36,13 +36,13 @@ offer_free (gpointer data)
 
 /* The load has surveyed the archive, so this reads nothing. */
 static gboolean
-reopen (BdPlace *place, const char *path, const GError *error)
+reopen (BdArchivePath *place, const char *path, const GError *error)
 {
   g_autofree char *inside =
       g_str_has_suffix (path, "/") ? g_strdup (path) : g_strconcat (path, "/", NULL);
 
   return g_error_matches (error, BD_ERROR, BD_ERROR_BAD_QUERY) &&
-         bd_place_open (place, inside, NULL, NULL);
+         bd_archive_path_open (place, inside, NULL, NULL);
 }
 
 static void
@@ -85,7 +85,8 @@ open_cb (Offer *self)
 
   for (guint i = 0; i < self->place.profiles->len; i++)
     if (gtk_selection_model_is_selected (self->selection, i))
-      g_ptr_array_add (paths, bd_place_dup_path (&self->place, self->place.profiles->pdata[i]));
+      g_ptr_array_add (paths,
+                       bd_archive_path_dup_path (&self->place, self->place.profiles->pdata[i]));
 
   if (paths->len > 0)
     bd_window_open (self->window, (gconstpointer) paths->pdata);
@@ -127,7 +128,7 @@ create_list (Offer *self)
 
 /* Takes what @place holds. */
 static void
-offer (BdWindow *window, BdPlace *place)
+offer (BdWindow *window, BdArchivePath *place)
 {
   Offer *self = g_new0 (Offer, 1);
   guint n_profiles = place->profiles->len;
@@ -139,7 +140,7 @@ offer (BdWindow *window, BdPlace *place)
 
   self->window = window;
   self->place = *place;
-  *place = (BdPlace){ 0 };
+  *place = (BdArchivePath){ 0 };
   self->dialog = ADW_MESSAGE_DIALOG (
       adw_message_dialog_new (GTK_WINDOW (window), _ ("Choose a Profile"), body));
 
@@ -173,7 +174,7 @@ expand_plan (const BdLoadPlan *plan, const GPtrArray *documents, const GPtrArray
       BdSideIndex side = i < plan->n_before ? BD_BEFORE : BD_AFTER;
       gboolean was_read = n_read < documents->len &&
                           g_str_equal (path, bd_document_get_path (documents->pdata[n_read]));
-      g_auto (BdPlace) place = { 0 };
+      g_auto (BdArchivePath) place = { 0 };
 
       n_read += was_read;
       if (was_read || !reopen (&place, path, errors->pdata[i - n_read]))
@@ -181,7 +182,7 @@ expand_plan (const BdLoadPlan *plan, const GPtrArray *documents, const GPtrArray
       else
         for (guint j = 0; j < place.profiles->len; j++)
           {
-            g_autofree char *member = bd_place_dup_path (&place, place.profiles->pdata[j]);
+            g_autofree char *member = bd_archive_path_dup_path (&place, place.profiles->pdata[j]);
 
             bd_load_plan_add (expanded, side, member);
           }
@@ -199,7 +200,7 @@ gboolean
 bd_window_follow_archives (BdWindow *self, const GPtrArray *documents, const GPtrArray *errors)
 {
   const BdLoadPlan *plan = self->plan;
-  g_auto (BdPlace) place = { 0 };
+  g_auto (BdArchivePath) place = { 0 };
 
   if (errors->len == 0)
     return FALSE;

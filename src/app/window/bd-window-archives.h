@@ -1,6 +1,6 @@
 #pragma once
 
-#include "window/bd-window.h"
+#include "app/window/bd-window.h"
 
 /* Takes over a load whose @errors tell of archives with several profiles, and returns FALSE if
  * there are none. One that was opened alone has its members offered; on a side of a comparison

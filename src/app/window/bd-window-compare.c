@@ -1,17 +1,17 @@
 #include "config.h"
 
-#include "window/bd-window-compare.h"
+#include "app/window/bd-window-compare.h"
 
 #include <glib/gi18n.h>
 
-#include "bd-settings.h"
-#include "pages/bd-pages.h"
-#include "window/bd-window-private.h"
+#include "app/bd-settings.h"
+#include "app/pages/bd-pages.h"
+#include "app/window/bd-window-private.h"
 
 static gboolean
 is_comparing (BdWindow *self)
 {
-  return !bd_pairing_is_empty (self->pairing);
+  return !bd_comparison_document_is_empty (self->pairing);
 }
 
 gboolean
@@ -34,7 +34,7 @@ set_sides (BdWindow *self, GPtrArray *before, GPtrArray *after)
                           ? self->document
                           : (before->len > 0 ? before : after)->pdata[0];
 
-  bd_pairing_set_sides (self->pairing, before, after);
+  bd_comparison_document_set_sides (self->pairing, before, after);
   if (!is_comparing (self) && self->view == bd_pages_find ("compare"))
     self->view = bd_pages[0];
 
@@ -59,12 +59,13 @@ bd_window_show_plan (BdWindow *self, const BdLoadPlan *plan)
       if (self->document != NULL || self->view == NULL)
         self->view = bd_pages_find ("compare");
 
-      bd_pairing_set_sides (self->pairing, NULL, NULL);
+      bd_comparison_document_set_sides (self->pairing, NULL, NULL);
       if (self->document != NULL)
-        bd_pairing_reset_settings (self->pairing);
+        bd_comparison_document_reset_settings (self->pairing);
       if (bd_document_get_query (before->pdata[0])->frames == BD_FRAMES_JS &&
           bd_document_get_query (after->pdata[0])->frames == BD_FRAMES_JS)
-        bd_pairing_choose (self->pairing, "compare-frames", g_variant_new_string ("js"));
+        bd_comparison_document_choose (self->pairing, "compare-frames",
+                                       g_variant_new_string ("js"));
     }
 
   set_sides (self, before, after);
@@ -73,7 +74,7 @@ bd_window_show_plan (BdWindow *self, const BdLoadPlan *plan)
 static void
 keep_side (BdWindow *self, BdLoadPlan *plan, BdSideIndex side)
 {
-  const GPtrArray *documents = bd_pairing_get_side (self->pairing, side);
+  const GPtrArray *documents = bd_comparison_document_get_side (self->pairing, side);
 
   for (guint i = 0; i < documents->len; i++)
     bd_load_plan_keep (plan, side, documents->pdata[i]);
@@ -151,9 +152,10 @@ compare_documents (BdWindow *self, BdDocument *before, BdDocument *after)
 GPtrArray *
 bd_window_dup_documents (BdWindow *self)
 {
-  GPtrArray *documents = bd_pairing_dup_side (self->pairing, BD_BEFORE);
+  GPtrArray *documents = bd_comparison_document_dup_side (self->pairing, BD_BEFORE);
 
-  g_ptr_array_extend_and_steal (documents, bd_pairing_dup_side (self->pairing, BD_AFTER));
+  g_ptr_array_extend_and_steal (documents,
+                                bd_comparison_document_dup_side (self->pairing, BD_AFTER));
   if (documents->len == 0 && self->document != NULL)
     g_ptr_array_add (documents, g_object_ref (self->document));
 
@@ -177,7 +179,7 @@ static gboolean
 can_read_again (BdWindow *self, BdSideIndex side, BdDocument *document)
 {
   const char *path = bd_document_get_path (document);
-  BdDocument *after = bd_pairing_get_side (self->pairing, BD_AFTER)->pdata[0];
+  BdDocument *after = bd_comparison_document_get_side (self->pairing, BD_AFTER)->pdata[0];
 
   return !g_str_equal (path, "-") &&
          (side == BD_AFTER || !g_str_equal (path, bd_document_get_path (after)));
@@ -191,7 +193,7 @@ bd_window_reload (BdWindow *self)
   plan->continues = TRUE;
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     {
-      const GPtrArray *documents = bd_pairing_get_side (self->pairing, side);
+      const GPtrArray *documents = bd_comparison_document_get_side (self->pairing, side);
 
       for (guint i = 0; i < documents->len; i++)
         if (can_read_again (self, side, documents->pdata[i]))
@@ -272,7 +274,7 @@ compare_ranges_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 
   bd_document_set_range (self->document, first);
   compare_documents (self, self->document, second);
-  bd_pairing_choose (self->pairing, "compare-timelines", g_variant_new_boolean (TRUE));
+  bd_comparison_document_choose (self->pairing, "compare-timelines", g_variant_new_boolean (TRUE));
 }
 
 static void
@@ -350,9 +352,9 @@ side_cb (GSimpleAction *action, GVariant *id, gpointer data)
 {
   BdWindow *self = data;
 
-  explore (
-      self,
-      bd_pairing_get_side (self->pairing, parse_side (g_variant_get_string (id, NULL)))->pdata[0]);
+  explore (self, bd_comparison_document_get_side (self->pairing,
+                                                  parse_side (g_variant_get_string (id, NULL)))
+                     ->pdata[0]);
 }
 
 /* Returns NULL if the side has no such run. */
@@ -365,7 +367,7 @@ find_run (BdWindow *self, GVariant *target, BdSideIndex *side)
   g_variant_get (target, "(&si)", &id, &run);
   *side = parse_side (id);
 
-  const GPtrArray *documents = bd_pairing_get_side (self->pairing, *side);
+  const GPtrArray *documents = bd_comparison_document_get_side (self->pairing, *side);
 
   return (guint) run < documents->len ? documents->pdata[run] : NULL;
 }
@@ -417,7 +419,7 @@ static const GActionEntry actions[] = {
 
 static const GActionEntry side_actions[] = {
   { "swap-sides", swap_cb },
-  { "side", side_cb, "s", "''", bd_readout_ignore },
+  { "side", side_cb, "s", "''", bd_state_action_ignore },
   { "add-runs", add_runs_cb, "s" },
   { "replace-side", replace_side_cb, "s" },
   { "close-side", close_side_cb, "s" },
@@ -435,11 +437,11 @@ remember_colors_cb (BdWindow *self, const char *action, GVariant *colors)
 void
 bd_window_init_compare (BdWindow *self)
 {
-  self->pairing = bd_pairing_new (G_ACTION_MAP (self));
+  self->pairing = bd_comparison_document_new (G_ACTION_MAP (self));
 
   g_autoptr (GVariant) colors = g_settings_get_value (bd_settings_get (), "diff-colors");
 
-  bd_pairing_choose (self->pairing, "compare-colors", colors);
+  bd_comparison_document_choose (self->pairing, "compare-colors", colors);
   g_signal_connect (self, "action-state-changed::compare-colors", G_CALLBACK (remember_colors_cb),
                     NULL);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
@@ -447,7 +449,7 @@ bd_window_init_compare (BdWindow *self)
                                    self);
   g_signal_connect_object (self->pairing, "changed", G_CALLBACK (bd_window_refresh_status), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (bd_pairing_get_jobs (self->pairing), "changed",
+  g_signal_connect_object (bd_comparison_document_get_jobs (self->pairing), "changed",
                            G_CALLBACK (bd_window_refresh_status), self, G_CONNECT_SWAPPED);
 }
 
@@ -458,7 +460,8 @@ bd_window_refresh_compare_actions (BdWindow *self)
   const char *side = "";
 
   if (is_comparing (self) && !bd_window_shows_comparison (self))
-    side = holds (bd_pairing_get_side (self->pairing, BD_BEFORE), self->document) ? "a" : "b";
+    side = holds (bd_comparison_document_get_side (self->pairing, BD_BEFORE), self->document) ? "a"
+                                                                                              : "b";
   bd_window_set_action_state (self, "side", g_variant_new_string (side));
 
   for (guint i = 0; i < G_N_ELEMENTS (side_actions); i++)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "window/bd-window.h"
+#include "app/window/bd-window.h"
 
 /* The ways into a comparison. Those that read files do so in the background, and a file that fails
  * leaves all else open.

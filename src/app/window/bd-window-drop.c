@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "window/bd-window-compare.h"
-#include "window/bd-window-private.h"
+#include "app/window/bd-window-compare.h"
+#include "app/window/bd-window-private.h"
 
 /* The zones of a drop, from left to right. Those that make no sense at the moment are hidden. */
 typedef enum

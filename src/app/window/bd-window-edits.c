@@ -1,13 +1,13 @@
 #include "config.h"
 
-#include "window/bd-window-edits.h"
+#include "app/window/bd-window-edits.h"
 
 #include <glib/gi18n.h>
 
-#include "document/bd-symbolicator.h"
-#include "window/bd-edit-dialog.h"
-#include "window/bd-window-private.h"
-#include "window/bd-window-symbols.h"
+#include "app/document/bd-symbolicator.h"
+#include "app/window/bd-edit-dialog.h"
+#include "app/window/bd-window-private.h"
+#include "app/window/bd-window-symbols.h"
 
 #define EDITS_KEY "bd-edits"
 

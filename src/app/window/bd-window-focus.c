@@ -4,7 +4,7 @@
  * itself.
  */
 
-#include "window/bd-window-private.h"
+#include "app/window/bd-window-private.h"
 
 typedef struct
 {

@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
-#include "bd-menus.h"
-#include "bd-plain-text.h"
-#include "document/bd-summary.h"
-#include "pages/bd-pages.h"
-#include "window/bd-file-lists.h"
-#include "window/bd-window-private.h"
+#include "app/bd-menus.h"
+#include "app/document/bd-summary.h"
+#include "app/pages/bd-pages.h"
+#include "app/window/bd-file-lists.h"
+#include "app/window/bd-window-private.h"
+#include "widgets/bd-plain-text.h"
 
 static GtkWidget *
 create_view_button (const BdPageInfo *info)
@@ -65,10 +65,10 @@ refresh_switcher (BdWindow *self, BdDocument *document)
 }
 
 static char *
-dup_comparison_title (BdPairing *pairing)
+dup_comparison_title (BdComparisonDocument *pairing)
 {
-  g_autofree char *before = bd_pairing_dup_title (pairing, BD_BEFORE);
-  g_autofree char *after = bd_pairing_dup_title (pairing, BD_AFTER);
+  g_autofree char *before = bd_comparison_document_dup_title (pairing, BD_BEFORE);
+  g_autofree char *after = bd_comparison_document_dup_title (pairing, BD_AFTER);
 
   /* Translators: the title of a comparison, from the file before to the file after. */
   return g_strdup_printf (_ ("%s → %s"), before, after);
@@ -93,6 +93,7 @@ bd_window_refresh_header (BdWindow *self)
   bd_show_tooltip (gtk_widget_get_parent (GTK_WIDGET (self->title)), tooltip);
   gtk_widget_set_visible (GTK_WIDGET (self->subtitle), summary != NULL);
   gtk_widget_set_visible (self->details_button, document != NULL && !compares);
-  gtk_widget_set_visible (self->sides, document != NULL && !bd_pairing_is_empty (self->pairing));
+  gtk_widget_set_visible (self->sides,
+                          document != NULL && !bd_comparison_document_is_empty (self->pairing));
   refresh_switcher (self, document);
 }

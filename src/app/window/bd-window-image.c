@@ -1,15 +1,15 @@
 #include "config.h"
 
-#include "window/bd-window-image.h"
+#include "app/window/bd-window-image.h"
 
 #include <glib/gi18n.h>
 
-#include "io/bd-error.h"
+#include "app/pages/bd-page-images.h"
+#include "app/window/bd-window-compare.h"
+#include "app/window/bd-window-private.h"
+#include "base/bd-error.h"
 #include "io/bd-output-file.h"
-#include "pages/bd-page-images.h"
-#include "paint/bd-image-file.h"
-#include "window/bd-window-compare.h"
-#include "window/bd-window-private.h"
+#include "paint/image/bd-image-file.h"
 
 #define MIN_WIDTH 600
 #define PNG_SCALE 2 /* so that it is sharp on any screen */

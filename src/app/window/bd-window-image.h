@@ -1,6 +1,6 @@
 #pragma once
 
-#include "window/bd-window.h"
+#include "app/window/bd-window.h"
 
 /* `export-image` asks where to write the view on show, and `export-image-path` is told. */
 void bd_window_add_image_actions (BdWindow *self);

@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
-#include "bd-plain-text.h"
-#include "text/bd-format.h"
-#include "window/bd-file-lists.h"
-#include "window/bd-window-archives.h"
-#include "window/bd-window-private.h"
-#include "window/bd-window-symbols.h"
+#include "app/window/bd-file-lists.h"
+#include "app/window/bd-window-archives.h"
+#include "app/window/bd-window-private.h"
+#include "app/window/bd-window-symbols.h"
+#include "profile/bd-format.h"
+#include "widgets/bd-plain-text.h"
 
 #define PROGRESS_MS 80
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "bd-chooser.h"
-#include "bd-readout.h"
-#include "document/bd-loader.h"
-#include "document/bd-pairing.h"
-#include "window/bd-load-plan.h"
-#include "window/bd-window.h"
-#include "workspace/bd-workspace.h"
+#include "app/bd-chooser.h"
+#include "app/bd-state-action.h"
+#include "app/document/bd-comparison-document.h"
+#include "app/document/bd-loader.h"
+#include "app/window/bd-load-plan.h"
+#include "app/window/bd-window.h"
+#include "app/workspace/bd-workspace.h"
 
 typedef void (*BdPathsChosenFunc) (BdWindow *self, const char *const *paths, gpointer data);
 
@@ -18,7 +18,7 @@ struct _BdWindow
   BdDocument *document;
   BdWorkspace *workspace;
 
-  BdPairing *pairing; /* empty, or the document is one of its own */
+  BdComparisonDocument *pairing; /* empty, or the document is one of its own */
 
   const BdPageInfo *view; /* NULL until the user or a document has chosen one */
   BdLoader *loader;       /* NULL unless files are being read */

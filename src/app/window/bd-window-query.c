@@ -3,9 +3,9 @@
  * while its action is disabled, so those handlers check for a document.
  */
 
-#include "bd-settings.h"
-#include "document/bd-summary.h"
-#include "window/bd-window-private.h"
+#include "app/bd-settings.h"
+#include "app/document/bd-summary.h"
+#include "app/window/bd-window-private.h"
 
 static const char *const frames_names[] = {
   [BD_FRAMES_ALL] = "all",
@@ -179,8 +179,8 @@ static const GActionEntry actions[] = {
   { "undo", undo_cb },
   { "redo", redo_cb },
   { "color-by", NULL, "s", "'category'", color_by_cb },
-  BD_READOUT ("shown", "''"),
-  BD_READOUT ("matches", "''"),
+  BD_STATE_ACTION ("shown", "''"),
+  BD_STATE_ACTION ("matches", "''"),
 };
 
 void
@@ -201,7 +201,7 @@ copy_states (BdWindow *self, BdDocument *document)
 {
   const BdProfile *profile = bd_document_get_profile (document);
   const BdQuery *query = bd_document_get_query (document);
-  const BdAnswer *answer = bd_document_get_answer (document);
+  const BdQueryResult *answer = bd_document_get_result (document);
   g_autofree char *shown = answer != NULL ? bd_summarize_costs (answer) : NULL;
   g_autofree char *matches = answer != NULL ? bd_summarize_matches (answer) : NULL;
 

@@ -1,12 +1,12 @@
 #include "config.h"
 
-#include "window/bd-window-save.h"
+#include "app/window/bd-window-save.h"
 
 #include <glib/gi18n.h>
 
-#include "export/bd-export.h"
-#include "window/bd-window-compare.h"
-#include "window/bd-window-private.h"
+#include "app/window/bd-window-compare.h"
+#include "app/window/bd-window-private.h"
+#include "formats/bd-export.h"
 
 /* One save. It goes on if its window closes, and keeps the application running meanwhile. */
 typedef struct

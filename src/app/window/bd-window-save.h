@@ -1,6 +1,6 @@
 #pragma once
 
-#include "window/bd-window.h"
+#include "app/window/bd-window.h"
 
 /* `save-as` and `export-as`, which takes a format's id, ask where to write. `save-path` takes the
  * path, whose suffix tells the format.

@@ -2,14 +2,14 @@
 
 #include <glib/gi18n.h>
 
-#include "window/bd-window-private.h"
+#include "app/window/bd-window-private.h"
 
 static void
 step_match (BdWindow *self, int step)
 {
   BdFunctionIndex match =
-      bd_answer_step_match (bd_document_get_answer (self->document),
-                            bd_document_get_selected_function (self->document), step);
+      bd_query_result_step_match (bd_document_get_result (self->document),
+                                  bd_document_get_selected_function (self->document), step);
 
   if (match != BD_NONE)
     bd_document_select_function (self->document, match);
@@ -56,7 +56,7 @@ static void
 copy_stack_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   BdDocument *document = bd_window_get_document (self);
-  BdCallTree *tree = bd_document_get_answer (document)->tree;
+  BdCallTree *tree = bd_document_get_result (document)->tree;
   BdNodeIndex node = bd_document_find_selected_node (document, tree);
 
   if (node == BD_NONE)
@@ -92,8 +92,8 @@ static const GActionEntry match_actions[] = {
 };
 
 static const GActionEntry selection_actions[] = {
-  BD_READOUT ("selection", "''"),    { "clear-selection", clear_selection_cb },
-  { "show-source", show_source_cb }, { "copy-name", copy_name_cb },
+  BD_STATE_ACTION ("selection", "''"), { "clear-selection", clear_selection_cb },
+  { "show-source", show_source_cb },   { "copy-name", copy_name_cb },
   { "copy-stack", copy_stack_cb },
 };
 
@@ -110,7 +110,8 @@ bd_window_add_selection_actions (BdWindow *self)
 void
 bd_window_refresh_selection_actions (BdWindow *self)
 {
-  const BdAnswer *answer = self->document != NULL ? bd_document_get_answer (self->document) : NULL;
+  const BdQueryResult *answer =
+      self->document != NULL ? bd_document_get_result (self->document) : NULL;
   const char *name = answer != NULL ? get_selected_name (self->document) : "";
   gboolean has_matches = answer != NULL && answer->search != NULL && answer->search->n_matches > 0;
 

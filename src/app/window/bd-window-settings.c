@@ -1,5 +1,5 @@
-#include "bd-settings.h"
-#include "window/bd-window-private.h"
+#include "app/bd-settings.h"
+#include "app/window/bd-window-private.h"
 
 static void
 save_size (GtkWindow *window)

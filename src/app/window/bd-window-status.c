@@ -1,6 +1,6 @@
 /* The `status` action is `ready` only after a frame has been painted with no work left. */
 
-#include "window/bd-window-private.h"
+#include "app/window/bd-window-private.h"
 
 #define POLL_MS 10
 

@@ -1,10 +1,10 @@
-#include "window/bd-window-symbols.h"
+#include "app/window/bd-window-symbols.h"
 
-#include "document/bd-symbolicator.h"
-#include "window/bd-libraries-dialog.h"
-#include "window/bd-symbol-places.h"
-#include "window/bd-window-compare.h"
-#include "window/bd-window-private.h"
+#include "app/document/bd-symbolicator.h"
+#include "app/window/bd-libraries-dialog.h"
+#include "app/window/bd-symbol-places.h"
+#include "app/window/bd-window-compare.h"
+#include "app/window/bd-window-private.h"
 
 #define PLACES_KEY "bd-symbol-places"
 

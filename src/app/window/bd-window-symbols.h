@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/window/bd-window.h"
 #include "symbols/bd-symbol-search.h"
-#include "window/bd-window.h"
 
 /* A window keeps its own places for symbols for all files that it opens. They are searched before
  * those of bd-symbol-places.h.

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/bd-transform-choice.h"
-#include "window/bd-window-private.h"
+#include "analysis/query/bd-transform-choice.h"
+#include "app/window/bd-window-private.h"
 
 static void
 add_transform (BdDocument *document, const BdTransform *transform)
@@ -33,7 +33,7 @@ transform_node (BdCallTree *tree, BdNodeIndex node, BdTransformKind kind, BdFram
 static BdTransform *
 transform_selection (BdDocument *document, BdTransformKind kind)
 {
-  const BdAnswer *answer = bd_document_get_answer (document);
+  const BdQueryResult *answer = bd_document_get_result (document);
   const BdProfile *profile = bd_document_get_profile (document);
   BdFunctionIndex function = bd_document_get_selected_function (document);
   BdFrameFilter frames = answer->query->frames;
@@ -190,7 +190,7 @@ bd_window_add_transform_actions (BdWindow *self)
 void
 bd_window_refresh_transform_actions (BdWindow *self)
 {
-  gboolean is_answered = self->document != NULL && bd_document_get_answer (self->document) != NULL;
+  gboolean is_answered = self->document != NULL && bd_document_get_result (self->document) != NULL;
 
   for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
     bd_window_enable_action (self, actions[i].name, is_answered);

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "document/bd-file-watch.h"
-#include "window/bd-window-compare.h"
-#include "window/bd-window-private.h"
+#include "app/document/bd-file-watch.h"
+#include "app/window/bd-window-compare.h"
+#include "app/window/bd-window-private.h"
 
 /* An open file, with the document that holds the newest version that was read of it. */
 typedef struct
@@ -173,7 +173,7 @@ void
 bd_window_init_watch (BdWindow *self)
 {
   static const GActionEntry actions[] = {
-    BD_READOUT ("changed-file", "''"),
+    BD_STATE_ACTION ("changed-file", "''"),
     { "compare-previous", compare_previous_cb },
     { "ignore-change", ignore_change_cb },
   };

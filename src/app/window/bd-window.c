@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
-#include "bd-plain-text.h"
-#include "pages/bd-pages.h"
-#include "text/bd-excerpt.h"
-#include "window/bd-spare-layout.h"
-#include "window/bd-start-page.h"
-#include "window/bd-window-private.h"
+#include "app/pages/bd-pages.h"
+#include "app/window/bd-spare-layout.h"
+#include "app/window/bd-start-page.h"
+#include "app/window/bd-window-private.h"
+#include "profile/bd-excerpt.h"
+#include "widgets/bd-plain-text.h"
 
 G_DEFINE_FINAL_TYPE (BdWindow, bd_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -75,7 +75,7 @@ close_document (BdWindow *self)
   g_autoptr (BdWorkspace) workspace = g_object_ref (g_steal_pointer (&self->workspace));
 
   /* A document that is compared lives on. */
-  if (bd_pairing_from_document (self->document) != NULL)
+  if (bd_comparison_document_from_document (self->document) != NULL)
     bd_workspace_restore_measure (workspace);
 
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
@@ -87,7 +87,7 @@ close_document (BdWindow *self)
 static void
 document_failed_cb (BdWindow *self, const char *message)
 {
-  if (bd_document_get_answer (self->document) != NULL)
+  if (bd_document_get_result (self->document) != NULL)
     bd_window_notify (self, message);
   else
     {
@@ -114,7 +114,7 @@ bd_window_dispose (GObject *object)
   bd_window_stop_loading (self);
   bd_window_stop_watching (self);
   close_document (self);
-  bd_pairing_set_sides (self->pairing, NULL, NULL);
+  bd_comparison_document_set_sides (self->pairing, NULL, NULL);
   g_clear_handle_id (&self->status_source, g_source_remove);
   self->awaits_paint = FALSE;
   bd_chooser_close (&self->chooser);
@@ -199,8 +199,8 @@ bd_window_set_document (BdWindow *self, BdDocument *document)
 {
   g_object_ref (document);
   close_document (self);
-  if (bd_pairing_from_document (document) == NULL)
-    bd_pairing_set_sides (self->pairing, NULL, NULL);
+  if (bd_comparison_document_from_document (document) == NULL)
+    bd_comparison_document_set_sides (self->pairing, NULL, NULL);
   carry_search_over (self, document);
   bd_window_apply_color_choice (document);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pages/bd-page.h"
+#include "app/pages/bd-page.h"
 
 /* Shows one document, or what stands in its place: the start page, a load's progress or an error.
  */

@@ -1,12 +1,12 @@
 #include "config.h"
 
-#include "workspace/bd-chips.h"
+#include "app/workspace/bd-chips.h"
 
 #include <glib/gi18n.h>
 
-#include "analysis/bd-transform-choice.h"
-#include "text/bd-excerpt.h"
-#include "workspace/bd-query-labels.h"
+#include "analysis/query/bd-transform-choice.h"
+#include "app/workspace/bd-query-labels.h"
+#include "profile/bd-excerpt.h"
 
 /* @action is a detailed action name, which removes the chip. */
 static void

@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "analysis/bd-query.h"
+#include "analysis/query/bd-query.h"
 
 /* Replaces the chips that follow the controls of @bar. There is one for each thing that @query
  * leaves out, and pressing it takes that back.

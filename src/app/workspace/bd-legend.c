@@ -1,11 +1,11 @@
-#include "workspace/bd-legend.h"
+#include "app/workspace/bd-legend.h"
 
 #include "paint/bd-color-keys.h"
 
-#include "text/bd-excerpt.h"
+#include "profile/bd-excerpt.h"
 
 char *
-bd_legend_create_markup (const BdAnswer *answer, BdColorBy color_by, const BdPalette *palette)
+bd_legend_create_markup (const BdQueryResult *answer, BdColorBy color_by, const BdPalette *palette)
 {
   g_autoptr (GArray) keys =
       bd_color_keys_list (answer->breakdown, answer->functions, color_by, palette);

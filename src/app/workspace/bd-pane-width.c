@@ -1,7 +1,7 @@
-#include "workspace/bd-pane-width.h"
+#include "app/workspace/bd-pane-width.h"
 
-#include "bd-settings.h"
-#include "profile/bd-column.h"
+#include "app/bd-settings.h"
+#include "base/bd-column.h"
 
 /* A position counts from the start, so this has to wait until the paned has a size. */
 static gboolean

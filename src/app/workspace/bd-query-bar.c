@@ -1,16 +1,16 @@
 #include "config.h"
 
-#include "workspace/bd-query-bar.h"
+#include "app/workspace/bd-query-bar.h"
 
 #include <glib/gi18n.h>
 
-#include "bd-menus.h"
-#include "bd-plain-text.h"
-#include "bd-thread-picker.h"
-#include "text/bd-labels.h"
-#include "workspace/bd-chips.h"
-#include "workspace/bd-query-labels.h"
-#include "workspace/bd-wrap-layout.h"
+#include "app/bd-menus.h"
+#include "app/workspace/bd-chips.h"
+#include "app/workspace/bd-query-labels.h"
+#include "app/workspace/bd-wrap-layout.h"
+#include "profile/bd-wording.h"
+#include "widgets/bd-plain-text.h"
+#include "widgets/time/bd-thread-picker.h"
 
 struct _BdQueryBar
 {
@@ -33,7 +33,7 @@ create_metric_menu (const BdProfile *profile)
 
   for (BdMetricIndex metric = 0; metric < profile->n_metrics; metric++)
     {
-      g_autofree char *name = bd_label_metric (profile, metric);
+      g_autofree char *name = bd_wording_metric (profile, metric);
       const char *id = bd_profile_get_string (profile, profile->metrics[metric].id);
 
       bd_menu_append_text (menu, name, "win.metric", g_variant_new_string (id));
@@ -56,7 +56,7 @@ show_profile (BdQueryBar *self, const BdProfile *profile)
 static void
 show_query (BdQueryBar *self, const BdProfile *profile, const BdQuery *query)
 {
-  g_autofree char *metric = bd_label_metric (profile, query->metric);
+  g_autofree char *metric = bd_wording_metric (profile, query->metric);
 
   bd_thread_picker_set_query (self->thread_picker, profile, query);
   bd_show_line (self->metric_label, metric);

@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "document/bd-document.h"
+#include "app/document/bd-document.h"
 
 /* The row of controls that shows a document's query. Most of them act through the window's actions.
  */

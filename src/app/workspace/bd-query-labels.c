@@ -1,10 +1,10 @@
 #include "config.h"
 
-#include "workspace/bd-query-labels.h"
+#include "app/workspace/bd-query-labels.h"
 
 #include <glib/gi18n.h>
 
-#include "text/bd-format.h"
+#include "profile/bd-format.h"
 
 gboolean
 bd_query_labels_offer_frames (const BdProfile *profile)

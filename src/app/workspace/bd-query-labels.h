@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/bd-query.h"
+#include "analysis/query/bd-query.h"
 
 /* What the controls of a query say, for a single profile and for a side of a comparison alike. */
 

@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "workspace/bd-search-box.h"
+#include "app/workspace/bd-search-box.h"
 
-#include "document/bd-summary.h"
+#include "app/document/bd-summary.h"
 
 struct _BdSearchBox
 {
@@ -31,7 +31,7 @@ show_text (BdSearchBox *self, const char *text)
 }
 
 static void
-show_matches (BdSearchBox *self, const BdAnswer *answer)
+show_matches (BdSearchBox *self, const BdQueryResult *answer)
 {
   const GError *error = answer->search_error;
   g_autofree char *summary =
@@ -52,7 +52,7 @@ static void
 document_changed_cb (BdSearchBox *self, BdChanges changes)
 {
   const char *search = bd_document_get_query (self->document)->search;
-  const BdAnswer *answer = bd_document_get_answer (self->document);
+  const BdQueryResult *answer = bd_document_get_result (self->document);
 
   if (changes & BD_CHANGED_QUERY)
     show_text (self, search != NULL ? search : "");

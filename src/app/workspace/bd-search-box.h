@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "document/bd-document.h"
+#include "app/document/bd-document.h"
 
 /* The search entry, with what it matches and buttons that step through the matches. */
 #define BD_TYPE_SEARCH_BOX (bd_search_box_get_type ())

@@ -1,15 +1,15 @@
 #include "config.h"
 
-#include "workspace/bd-status-line.h"
+#include "app/workspace/bd-status-line.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-#include "bd-plain-text.h"
-#include "bd-style.h"
-#include "document/bd-summary.h"
-#include "text/bd-excerpt.h"
-#include "workspace/bd-legend.h"
+#include "app/document/bd-summary.h"
+#include "app/workspace/bd-legend.h"
+#include "profile/bd-excerpt.h"
+#include "widgets/bd-plain-text.h"
+#include "widgets/bd-style.h"
 
 struct _BdStatusLine
 {
@@ -33,7 +33,7 @@ G_DEFINE_FINAL_TYPE (BdStatusLine, bd_status_line, GTK_TYPE_BOX)
 static void
 show_legend (BdStatusLine *self)
 {
-  const BdAnswer *answer = bd_document_get_answer (self->document);
+  const BdQueryResult *answer = bd_document_get_result (self->document);
 
   if (answer == NULL)
     return;
@@ -62,7 +62,7 @@ show_warnings (BdStatusLine *self, const BdProfile *profile)
 static void
 document_changed_cb (BdStatusLine *self, BdChanges changes)
 {
-  const BdAnswer *answer = bd_document_get_answer (self->document);
+  const BdQueryResult *answer = bd_document_get_result (self->document);
 
   if (changes & BD_CHANGED_PROFILE)
     show_warnings (self, bd_document_get_profile (self->document));

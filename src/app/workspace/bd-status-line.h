@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "document/bd-document.h"
+#include "app/document/bd-document.h"
 
 /* The line under the views: a hint or else the key to the colours, whether the load had warnings,
  * and how much of the profile is on show.

@@ -1,8 +1,8 @@
-#include "workspace/bd-timeline-pane.h"
+#include "app/workspace/bd-timeline-pane.h"
 
-#include "bd-timeline.h"
-#include "document/bd-job.h"
-#include "pages/bd-pages.h"
+#include "app/document/bd-job.h"
+#include "app/pages/bd-pages.h"
+#include "widgets/time/bd-timeline.h"
 
 struct _BdTimelinePane
 {
@@ -113,7 +113,7 @@ collection_activated_cb (GtkWidget *timeline, BdTrackIndex track, gint64 start_n
 }
 
 void
-bd_timeline_pane_link_collections (BdTimelinePane *self)
+bd_timeline_pane_link_gcs (BdTimelinePane *self)
 {
   g_signal_connect (self->timeline, "collection-activated", G_CALLBACK (collection_activated_cb),
                     NULL);

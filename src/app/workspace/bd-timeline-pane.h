@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-#include "document/bd-document.h"
+#include "app/document/bd-document.h"
 
 /* The timeline of a document, with the marks of all its pages. */
 #define BD_TYPE_TIMELINE_PANE (bd_timeline_pane_get_type ())
@@ -12,6 +12,6 @@ G_DECLARE_FINAL_TYPE (BdTimelinePane, bd_timeline_pane, BD, TIMELINE_PANE, AdwBi
 void bd_timeline_pane_bind (BdTimelinePane *self, BdDocument *document);
 
 /* Makes a click on a collection's mark open it in the Allocations view. */
-void bd_timeline_pane_link_collections (BdTimelinePane *self);
+void bd_timeline_pane_link_gcs (BdTimelinePane *self);
 
 gboolean bd_timeline_pane_is_busy (BdTimelinePane *self);

@@ -1,14 +1,14 @@
 #include "config.h"
 
-#include "workspace/bd-workspace.h"
+#include "app/workspace/bd-workspace.h"
 
-#include "bd-details-pane.h"
-#include "pages/bd-pages.h"
-#include "workspace/bd-pane-width.h"
-#include "workspace/bd-query-bar.h"
-#include "workspace/bd-search-box.h"
-#include "workspace/bd-status-line.h"
-#include "workspace/bd-timeline-pane.h"
+#include "app/pages/bd-pages.h"
+#include "app/workspace/bd-pane-width.h"
+#include "app/workspace/bd-query-bar.h"
+#include "app/workspace/bd-search-box.h"
+#include "app/workspace/bd-status-line.h"
+#include "app/workspace/bd-timeline-pane.h"
+#include "widgets/bd-details-pane.h"
 
 struct _BdWorkspace
 {
@@ -45,7 +45,7 @@ G_DEFINE_FINAL_TYPE (BdWorkspace, bd_workspace, GTK_TYPE_BOX)
 static void
 show_details (BdWorkspace *self)
 {
-  const BdAnswer *answer = bd_document_get_answer (self->document);
+  const BdQueryResult *answer = bd_document_get_result (self->document);
 
   if (answer == NULL || !gtk_widget_get_visible (GTK_WIDGET (self->details)))
     return;
@@ -70,7 +70,7 @@ static void
 function_activated_cb (BdWorkspace *self, BdFunctionIndex function)
 {
   /* Without an answer, the pane still lists the functions of a profile that was replaced. */
-  if (bd_document_get_answer (self->document) != NULL)
+  if (bd_document_get_result (self->document) != NULL)
     bd_document_select_function (self->document, function);
 }
 
@@ -156,7 +156,7 @@ static void
 bd_workspace_init (BdWorkspace *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  bd_timeline_pane_link_collections (self->timeline);
+  bd_timeline_pane_link_gcs (self->timeline);
   bd_remember_pane_width (self->paned, "details-width");
   self->measures = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 }

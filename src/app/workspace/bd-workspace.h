@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pages/bd-page.h"
+#include "app/pages/bd-page.h"
 
 /* All that a window shows of one document: timeline, query bar, pages, details and status line. */
 #define BD_TYPE_WORKSPACE (bd_workspace_get_type ())

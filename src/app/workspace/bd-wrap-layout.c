@@ -1,4 +1,4 @@
-#include "workspace/bd-wrap-layout.h"
+#include "app/workspace/bd-wrap-layout.h"
 
 #define COLUMN_GAP 6
 #define LINE_GAP 4

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/bd-row-filter.h"
+#include "analysis/query/bd-row-filter.h"
+#include "base/bd-id-map.h"
 #include "edit/bd-copier.h"
-#include "profile/bd-collection-log.h"
-#include "profile/bd-id-map.h"
+#include "profile/bd-gc-log.h"
 #include "profile/bd-runs.h"
 
 /* The copier is attached to the copy under this kind. */
@@ -20,7 +20,7 @@ struct BdCopySource
   BdTrackIndex *targets;   /* for each track; BD_NONE if it is left out */
 
   /* The rest is set when the copier finishes. */
-  BdPathTable *paths;             /* NULL unless the query reshapes stacks */
+  BdCallPathTable *paths;         /* NULL unless the query reshapes stacks */
   BdStringId *path_subcategories; /* for each of @paths */
   BdStringId *stack_windows;      /* whom each stack worked for; NULL without @paths or pages */
   BdRowFilter *filter;
@@ -63,7 +63,7 @@ struct BdCopier
   GStringChunk *texts;
   BdScrubber *scrubber;
   BdRange range; /* of the copy */
-  BdCollectionHook collection_hook;
+  BdGcHook collection_hook;
 
   /* These last only while it finishes. */
   BdBuilder *builder;

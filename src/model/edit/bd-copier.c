@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
-#include "io/bd-error.h"
+#include "base/bd-error.h"
+#include "base/bd-time-sort.h"
 #include "profile/bd-clock.h"
-#include "profile/bd-time-sort.h"
 
 BdThreadIdentity
 bd_thread_identity (const BdProfile *profile, BdTrackIndex track)
@@ -28,7 +28,7 @@ free_source (gpointer data)
   BdCopySource *self = data;
 
   g_clear_pointer (&self->filter, bd_row_filter_free);
-  g_clear_pointer (&self->paths, bd_path_table_unref);
+  g_clear_pointer (&self->paths, bd_call_path_table_unref);
   bd_query_free (self->query);
   bd_profile_unref (self->profile);
   bd_column_clear (&self->string_fields);

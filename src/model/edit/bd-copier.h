@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/bd-query.h"
+#include "analysis/query/bd-query.h"
 #include "edit/bd-scrubber.h"
 
 /* Makes one profile of the threads of others. It copies only the table rows that something
@@ -57,7 +57,7 @@ void bd_copier_take_scrubber (BdCopier *self, BdScrubber *scrubber);
 void bd_copier_warn (BdCopier *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* Call it once. Fails with BD_ERROR_BAD_QUERY if sources measure one metric in different units or
- * the range holds nothing, and as bd_builder_finish() and bd_path_table_new() do.
+ * the range holds nothing, and as bd_builder_finish() and bd_call_path_table_new() do.
  */
 BdProfile *bd_copier_finish (BdCopier *self, GError **error);
 

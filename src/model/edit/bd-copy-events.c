@@ -1,7 +1,7 @@
 #include "edit/bd-copier-private.h"
 
-#include "analysis/bd-marker-ref.h"
-#include "profile/bd-time-sort.h"
+#include "base/bd-time-sort.h"
+#include "profile/bd-marker-ref.h"
 
 /* Odd, so that each source's flow keys are moved by another amount. */
 #define FLOW_KEY_STEP G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)
@@ -16,15 +16,15 @@ touches (const BdCopySource *source, gint64 start_ns, gint64 end_ns)
 static gboolean
 keeps_frame (const BdCopySource *source, const BdTrack *track, const BdSpan *span)
 {
-  const BdPathTable *paths = source->paths;
+  const BdCallPathTable *paths = source->paths;
 
   if (paths == NULL)
     return TRUE;
 
-  BdPathIndex path = paths->stack_paths[span->stack];
+  BdCallPathIndex path = paths->stack_paths[span->stack];
 
   return path != BD_NONE &&
-         bd_path_table_get_function (paths, path) ==
+         bd_call_path_table_get_function (paths, path) ==
              bd_profile_get_stack_function (source->profile, span->stack) &&
          (span->parent == BD_NONE || paths->stack_paths[track->spans[span->parent].stack] != path);
 }

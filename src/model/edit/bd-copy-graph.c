@@ -1,8 +1,8 @@
 #include "edit/bd-copier-private.h"
 
-#include "analysis/bd-marker-ref.h"
 #include "profile/bd-causal-builder.h"
-#include "profile/bd-restack.h"
+#include "profile/bd-marker-ref.h"
+#include "profile/bd-stack-rewrite.h"
 
 /* Moves the causal graph of one source into that of the copy. */
 typedef struct
@@ -135,8 +135,8 @@ move_waits (const Mover *self)
       wait.end_ns = range.end_ns;
       wait.task = find_task (self, wait.task);
       wait.name = move_name (self, BD_TEXT_NAME, wait.name);
-      wait.stack = bd_restack_map_stack (self->copy, BD_COPIER_HOOK,
-                                         bd_copy_find_stack (self->source, wait.stack));
+      wait.stack = bd_stack_rewrite_map_stack (self->copy, BD_COPIER_HOOK,
+                                               bd_copy_find_stack (self->source, wait.stack));
       wait.holder = wait.holder != BD_NONE ? self->source->targets[wait.holder] : BD_NONE;
       bd_causal_builder_add_wait (self->builder, &wait);
     }

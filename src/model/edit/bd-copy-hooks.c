@@ -1,8 +1,8 @@
 #include "edit/bd-copier-private.h"
 
-#include "analysis/bd-jank.h"
-#include "analysis/bd-requests.h"
-#include "profile/bd-time-sort.h"
+#include "analysis/events/bd-jank.h"
+#include "analysis/events/bd-requests.h"
+#include "base/bd-time-sort.h"
 
 /* Each hook here runs that of a source on the source, where payloads and ids are as the importer
  * knows them, and moves what it finds into the copy. What the range cuts is left out.
@@ -17,10 +17,7 @@ keep_text (const BdCopier *copier, GStringChunk *chunk, const char *text)
 }
 
 static void
-move_collection (const BdCopyPart *part,
-                 const BdCollectionLog *found,
-                 BdCollection row,
-                 BdCollectionLog *log)
+move_collection (const BdCopyPart *part, const BdGcLog *found, BdGc row, BdGcLog *log)
 {
   const BdCopySource *source = part->source;
   guint32 first_slice = log->slices.len;
@@ -37,7 +34,7 @@ move_collection (const BdCopyPart *part,
   row.reason = keep_text (source->copier, log->words, row.reason);
   row.start_reason = keep_text (source->copier, log->words, row.start_reason);
   row.nonincremental_reason = keep_text (source->copier, log->words, row.nonincremental_reason);
-  bd_collection_log_add (log, &row);
+  bd_gc_log_add (log, &row);
 }
 
 static void
@@ -48,15 +45,14 @@ pass_on_failure (const BdAllocator *from, BdAllocator *to)
 }
 
 static void
-read_collections (const BdProfile *profile, BdTrackIndex track, BdCollectionLog *log)
+read_collections (const BdProfile *profile, BdTrackIndex track, BdGcLog *log)
 {
   BdCopyParts parts = bd_copier_get_parts (bd_profile_get_hook (profile, BD_COPIER_HOOK), track);
 
   for (const BdCopyPart *part = parts.items; part < parts.items + parts.len; part++)
     {
-      const BdCollectionHook *hook =
-          bd_profile_get_hook (part->source->profile, BD_COLLECTION_HOOK);
-      g_auto (BdCollectionLog) found = { 0 };
+      const BdGcHook *hook = bd_profile_get_hook (part->source->profile, BD_GC_HOOK);
+      g_auto (BdGcLog) found = { 0 };
 
       if (hook != NULL)
         hook->read_track (part->source->profile, part->track, &found);
@@ -199,7 +195,7 @@ bd_copy_set_hooks (BdCopier *self)
 {
   static const BdJankHook jank_hook = { find_janks };
   static const BdRequestHook request_hook = { find_requests };
-  const BdCollectionHook *collection_hook = find_hook (self, BD_COLLECTION_HOOK);
+  const BdGcHook *collection_hook = find_hook (self, BD_GC_HOOK);
 
   if (find_hook (self, BD_JANK_HOOK) != NULL)
     bd_builder_set_hook (self->builder, BD_JANK_HOOK, &jank_hook);
@@ -210,5 +206,5 @@ bd_copy_set_hooks (BdCopier *self)
 
   self->collection_hook = *collection_hook;
   self->collection_hook.read_track = read_collections;
-  bd_builder_set_hook (self->builder, BD_COLLECTION_HOOK, &self->collection_hook);
+  bd_builder_set_hook (self->builder, BD_GC_HOOK, &self->collection_hook);
 }

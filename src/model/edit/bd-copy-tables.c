@@ -1,6 +1,6 @@
 #include "edit/bd-copier-private.h"
 
-#include "io/bd-json-path.h"
+#include "io/json/bd-json-path.h"
 
 /* No schema comes near this many fields that hold string indexes. */
 #define MAX_STRING_FIELDS 64
@@ -10,20 +10,20 @@ static void
 find_path_subcategories (BdCopySource *source)
 {
   const BdProfile *profile = source->profile;
-  const BdPathTable *paths = source->paths;
+  const BdCallPathTable *paths = source->paths;
   BdAllocator *allocator = source->copier->allocator;
   g_autofree guint8 *is_seen =
-      bd_allocator_new0 (allocator, guint8, bd_path_table_get_size (paths));
+      bd_allocator_new0 (allocator, guint8, bd_call_path_table_get_size (paths));
   BdStringId *found = source->path_subcategories =
-      bd_allocator_new0 (allocator, BdStringId, bd_path_table_get_size (paths));
+      bd_allocator_new0 (allocator, BdStringId, bd_call_path_table_get_size (paths));
 
   for (BdStackIndex stack = 0; !bd_allocator_failed (allocator) && stack < profile->n_stacks;
        stack++)
     {
       const BdFrame *frame = &profile->frames[profile->stack_frames[stack]];
-      BdPathIndex path = paths->stack_paths[stack];
+      BdCallPathIndex path = paths->stack_paths[stack];
 
-      if (path == BD_NONE || bd_path_table_get_function (paths, path) != frame->function)
+      if (path == BD_NONE || bd_call_path_table_get_function (paths, path) != frame->function)
         continue;
 
       gboolean agrees = frame->category == paths->categories.items[path] &&
@@ -46,7 +46,7 @@ bd_copy_tables_prepare (BdCopySource *source, GError **error)
     return FALSE;
 
   if ((bd_query_get_n_transforms (query) > 0 || query->frames != BD_FRAMES_ALL) &&
-      (source->paths = bd_path_table_new (profile, query, error)) == NULL)
+      (source->paths = bd_call_path_table_new (profile, query, error)) == NULL)
     return FALSE;
 
   source->strings =
@@ -54,9 +54,9 @@ bd_copy_tables_prepare (BdCopySource *source, GError **error)
   source->categories = bd_allocator_new0 (allocator, guint32, profile->n_categories);
   source->functions = bd_allocator_new0 (allocator, guint32, profile->n_functions);
   source->frames = bd_allocator_new0 (allocator, guint32, profile->n_frames);
-  source->stacks = bd_allocator_new0 (allocator, guint32,
-                                      source->paths != NULL ? bd_path_table_get_size (source->paths)
-                                                            : profile->n_stacks);
+  source->stacks = bd_allocator_new0 (
+      allocator, guint32,
+      source->paths != NULL ? bd_call_path_table_get_size (source->paths) : profile->n_stacks);
 
   if (source->paths != NULL)
     find_path_subcategories (source);
@@ -170,10 +170,10 @@ add_frame (BdCopySource *source, BdFrame row)
 static BdFrameIndex
 copy_node_frame (BdCopySource *source, guint32 node, BdStringId window)
 {
-  const BdPathTable *paths = source->paths;
+  const BdCallPathTable *paths = source->paths;
 
   if (paths != NULL)
-    return add_frame (source, (BdFrame){ .function = bd_path_table_get_function (paths, node),
+    return add_frame (source, (BdFrame){ .function = bd_call_path_table_get_function (paths, node),
                                          .category = paths->categories.items[node],
                                          .subcategory = source->path_subcategories[node],
                                          .window = window });

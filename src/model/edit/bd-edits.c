@@ -4,10 +4,10 @@
 
 #include <glib/gi18n.h>
 
+#include "base/bd-error.h"
 #include "edit/bd-copier.h"
 #include "edit/bd-marker-terms.h"
 #include "edit/bd-run-merging.h"
-#include "io/bd-error.h"
 
 gboolean
 bd_query_hides_anything (const BdQuery *query)

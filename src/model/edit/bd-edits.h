@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "analysis/bd-query.h"
+#include "analysis/query/bd-query.h"
 #include "edit/bd-scrubber.h"
 
 /* The steps that make a profile smaller, or fit to share. They apply in the order of the fields,

@@ -5,8 +5,8 @@
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 
+#include "base/bd-error.h"
 #include "data/bd-labels-resources.h"
-#include "io/bd-error.h"
 #include "io/bd-toml.h"
 
 /* Far above any real file; it keeps a profile that is named by mistake out of memory. */

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/bd-slice.h"
 #include "edit/bd-label-template.h"
-#include "io/bd-slice.h"
 
 /* One `[[labels]]` or `[[auto_labels]]` table. Exactly one of the two arrays is set. */
 typedef struct

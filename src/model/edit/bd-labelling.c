@@ -2,7 +2,7 @@
 
 #include "edit/bd-label-match.h"
 #include "profile/bd-label-frames.h"
-#include "profile/bd-restack.h"
+#include "profile/bd-stack-rewrite.h"
 
 typedef struct
 {
@@ -83,7 +83,7 @@ add_stack (const Labelling *self, BdStackIndex stack)
 BdProfile *
 bd_labelling_apply (const BdProfile *profile, const BdLabelRules *rules, GError **error)
 {
-  g_autoptr (BdBuilder) builder = bd_restack_begin (profile);
+  g_autoptr (BdBuilder) builder = bd_stack_rewrite_begin (profile);
   BdAllocator *allocator = bd_builder_get_allocator (builder);
   g_autofree BdStringId *function_labels = bd_label_match_functions (rules, profile, builder);
   g_autofree BdStringId *in_force = bd_allocator_new0 (allocator, BdStringId, profile->n_stacks);
@@ -99,5 +99,5 @@ bd_labelling_apply (const BdProfile *profile, const BdLabelRules *rules, GError 
        stack++)
     add_stack (&self, stack);
 
-  return bd_restack_finish (builder, stack_map, error);
+  return bd_stack_rewrite_finish (builder, stack_map, error);
 }

@@ -4,12 +4,12 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/bd-marker-fields.h"
-#include "analysis/bd-marker-search.h"
-#include "io/bd-error.h"
-#include "io/bd-json-path.h"
+#include "analysis/events/bd-marker-fields.h"
+#include "analysis/events/bd-marker-search.h"
+#include "analysis/query/bd-matcher.h"
+#include "base/bd-error.h"
+#include "io/json/bd-json-path.h"
 #include "profile/bd-runs.h"
-#include "text/bd-matcher.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/bd-slice.h"
-#include "profile/bd-id-map.h"
+#include "base/bd-id-map.h"
+#include "base/bd-slice.h"
 
 /* A set of short secrets, such as the last parts of URLs and the titles of pages, and the search
  * for them in other text. A phrase is only ever found as whole words.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/bd-slice.h"
+#include "base/bd-slice.h"
 
 /* Where producers put private things that their text alone does not give away.
  *

@@ -4,10 +4,10 @@
 
 #include <glib/gi18n.h>
 
+#include "base/bd-id-map.h"
+#include "base/bd-time-sort.h"
 #include "edit/bd-copier.h"
-#include "profile/bd-id-map.h"
 #include "profile/bd-runs.h"
-#include "profile/bd-time-sort.h"
 
 /* Sorts last, and overlaps nothing. */
 #define NO_LIFETIME ((BdRange){ G_MAXINT64, G_MININT64 })

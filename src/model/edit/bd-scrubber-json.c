@@ -1,6 +1,6 @@
 #include "edit/bd-scrubber.h"
 
-#include "io/bd-json-escapes.h"
+#include "io/json/bd-json-escapes.h"
 
 /* Scrubs the strings of a payload, keys included, and leaves all other bytes as they are. A payload
  * was never checked beyond its quotes and brackets, so this must get through any text.

@@ -1,9 +1,9 @@
 #include "edit/bd-scrubber.h"
 
-#include "edit/bd-locators.h"
+#include "base/bd-id-map.h"
 #include "edit/bd-phrases.h"
+#include "edit/bd-url-finder.h"
 #include "profile/bd-causal-graph.h"
-#include "profile/bd-id-map.h"
 
 /* Linux names a thread after this many bytes of its program's name. */
 #define THREAD_NAME_BYTES 15
@@ -38,8 +38,8 @@ struct BdScrubber
 static void
 learn_last_part (BdScrubber *self, Secret kind, BdSlice locator)
 {
-  BdSlice part =
-      kind == SECRET_URL ? bd_locator_get_url_name (locator) : bd_locator_get_path_name (locator);
+  BdSlice part = kind == SECRET_URL ? bd_url_finder_get_url_name (locator)
+                                    : bd_url_finder_get_path_name (locator);
 
   bd_phrases_add (&self->phrases, part, kind);
   if (kind == SECRET_PATH && part.len > THREAD_NAME_BYTES)
@@ -76,7 +76,7 @@ append_placeholder (BdScrubber *self, Secret kind, BdSlice secret, GString *out)
 {
   if (self->is_learning)
     {
-      if (kind == SECRET_URL || (kind == SECRET_PATH && !bd_locator_is_of_system (secret)))
+      if (kind == SECRET_URL || (kind == SECRET_PATH && !bd_url_finder_is_of_system (secret)))
         learn_last_part (self, kind, secret);
       return;
     }
@@ -98,8 +98,9 @@ append_between (GString *out, const char *start, const char *end)
 static Secret
 find_locator (BdScrubber *self, BdSlice word, const char **start)
 {
-  const char *url = self->flags & BD_STRIP_URLS ? bd_locator_find_url (word, &self->known) : NULL;
-  const char *path = self->flags & BD_STRIP_PATHS ? bd_locator_find_path (word) : NULL;
+  const char *url =
+      self->flags & BD_STRIP_URLS ? bd_url_finder_find_url (word, &self->known) : NULL;
+  const char *path = self->flags & BD_STRIP_PATHS ? bd_url_finder_find_path (word) : NULL;
 
   *start = url != NULL && (path == NULL || url <= path) ? url : path;
   if (*start == NULL)
@@ -116,12 +117,12 @@ find_next_locator (BdScrubber *self, BdSlice text, Secret *kind)
   const char *start = NULL;
 
   for (*kind = SECRET_NONE; *kind == SECRET_NONE && text.len > 0;)
-    *kind = find_locator (self, bd_locator_take_word (&text), &start);
+    *kind = find_locator (self, bd_url_finder_take_word (&text), &start);
 
   if (*kind == SECRET_NONE)
     return (BdSlice){ end, 0 };
 
-  return bd_locator_take (bd_slice_between (start, end), *kind == SECRET_PATH);
+  return bd_url_finder_take (bd_slice_between (start, end), *kind == SECRET_PATH);
 }
 
 static void
@@ -170,7 +171,7 @@ classify_start (BdScrubber *self, BdSlice text)
 {
   BdSlice rest = text;
   const char *start = NULL;
-  Secret kind = find_locator (self, bd_locator_take_word (&rest), &start);
+  Secret kind = find_locator (self, bd_url_finder_take_word (&rest), &start);
 
   return start == text.data ? kind : SECRET_NONE;
 }
@@ -261,7 +262,7 @@ bd_scrubber_classify_field (const BdScrubber *self, BdPayloadOwner owner, BdSlic
 BdTextKind
 bd_scrubber_classify_library (const BdProfile *profile, const BdLibrary *library)
 {
-  return bd_locator_is_of_system (bd_interner_get (&profile->strings, library->path))
+  return bd_url_finder_is_of_system (bd_interner_get (&profile->strings, library->path))
              ? BD_TEXT_FREE
              : BD_TEXT_FILE_NAME;
 }

@@ -37,7 +37,7 @@ typedef struct
 /* The content of a reader's current entry. */
 typedef struct
 {
-  BdSource parent;
+  BdByteSource parent;
   Reader *reader;
   guint64 start_bytes;
 } EntrySource;
@@ -71,25 +71,25 @@ set_error (struct archive *handle, GError **error)
 
 /* A stream that is cut short says so again when it is next read. */
 static gboolean
-peek (BdSource **source, char buffer[TAR_HEADER_BYTES], BdSlice *head, GError **error)
+peek (BdByteSource **source, char buffer[TAR_HEADER_BYTES], BdSlice *head, GError **error)
 {
   g_autoptr (GError) failure = NULL;
 
   head->data = buffer;
-  if (!bd_source_read_fully (*source, buffer, TAR_HEADER_BYTES, &head->len, &failure) &&
+  if (!bd_byte_source_read_fully (*source, buffer, TAR_HEADER_BYTES, &head->len, &failure) &&
       !g_error_matches (failure, BD_ERROR, BD_ERROR_CUT_SHORT))
     {
       g_propagate_error (error, g_steal_pointer (&failure));
       return FALSE;
     }
 
-  *source = bd_source_new_with_head (buffer, head->len, *source);
+  *source = bd_byte_source_new_with_head (buffer, head->len, *source);
   return TRUE;
 }
 
 /* Takes @source. */
 static BdArchive *
-archive_new (BdSource *source, gboolean zip, GCancellable *cancellable, GError **error)
+archive_new (BdByteSource *source, gboolean zip, GCancellable *cancellable, GError **error)
 {
   g_autoptr (BdInput) input =
       bd_input_new (source, &(BdInputOptions){ .cancellable = cancellable });
@@ -105,7 +105,7 @@ archive_new (BdSource *source, gboolean zip, GCancellable *cancellable, GError *
 
   BdArchive *self = g_atomic_rc_box_new0 (BdArchive);
 
-  bd_source_get_progress (source, &consumed_bytes, &source_bytes);
+  bd_byte_source_get_progress (source, &consumed_bytes, &source_bytes);
   self->packed_share = source->plain_fd < 0 ? (double) consumed_bytes / (double) size_bytes : 1;
   self->input = g_steal_pointer (&input);
   self->fd = fd;
@@ -115,7 +115,7 @@ archive_new (BdSource *source, gboolean zip, GCancellable *cancellable, GError *
 }
 
 gboolean
-bd_archive_detect (BdSource **source,
+bd_archive_detect (BdByteSource **source,
                    BdArchive **archive,
                    GCancellable *cancellable,
                    GError **error)
@@ -257,7 +257,7 @@ reader_next (Reader *self, char **name, GError **error)
 }
 
 static gssize
-entry_read (BdSource *source, void *buffer, gsize size, GError **error)
+entry_read (BdByteSource *source, void *buffer, gsize size, GError **error)
 {
   EntrySource *self = (EntrySource *) source;
   Reader *reader = self->reader;
@@ -273,12 +273,12 @@ entry_read (BdSource *source, void *buffer, gsize size, GError **error)
 }
 
 static void
-entry_free_reader (BdSource *source)
+entry_free_reader (BdByteSource *source)
 {
   reader_free (((EntrySource *) source)->reader);
 }
 
-static BdSource *
+static BdByteSource *
 entry_source_new (Reader *reader)
 {
   EntrySource *self = g_new0 (EntrySource, 1);
@@ -348,7 +348,7 @@ bd_archive_foreach (BdArchive *self, BdArchiveFunc func, gpointer user_data, GEr
   return FALSE;
 }
 
-BdSource *
+BdByteSource *
 bd_archive_open_entry (BdArchive *self, guint position, GError **error)
 {
   g_autoptr (Reader) reader = reader_new (self, error);
@@ -363,7 +363,7 @@ bd_archive_open_entry (BdArchive *self, guint position, GError **error)
         return NULL;
       }
 
-  BdSource *source = entry_source_new (g_steal_pointer (&reader));
+  BdByteSource *source = entry_source_new (g_steal_pointer (&reader));
 
   source->clear = entry_free_reader;
   return source;

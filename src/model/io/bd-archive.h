@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/bd-source.h"
+#include "io/bd-byte-source.h"
 
 /* A zip or tar file. Nothing is ever unpacked under a name. Immutable and reference-counted. */
 typedef struct BdArchive BdArchive;
@@ -9,7 +9,7 @@ typedef struct BdArchive BdArchive;
  * @archive; otherwise *@source is replaced by one that starts from the beginning again. Compressed
  * or piped archives are spooled to an unlinked temporary file, under the limit on unpacking.
  */
-gboolean bd_archive_detect (BdSource **source,
+gboolean bd_archive_detect (BdByteSource **source,
                             BdArchive **archive,
                             GCancellable *cancellable,
                             GError **error);
@@ -25,7 +25,7 @@ typedef struct
 
 /* Takes @content, and frees it before it returns. */
 typedef gboolean (*BdArchiveFunc) (const BdArchiveEntry *entry,
-                                   BdSource *content,
+                                   BdByteSource *content,
                                    gpointer user_data,
                                    GError **error);
 
@@ -34,6 +34,6 @@ gboolean
 bd_archive_foreach (BdArchive *self, BdArchiveFunc func, gpointer user_data, GError **error);
 
 /* The source keeps the archive alive. */
-BdSource *bd_archive_open_entry (BdArchive *self, guint position, GError **error);
+BdByteSource *bd_archive_open_entry (BdArchive *self, guint position, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdArchive, bd_archive_unref)

@@ -38,14 +38,14 @@ charset_convert (BdConverter *converter, char *buffer, gsize size)
 }
 
 static void
-charset_clear (BdSource *source)
+charset_clear (BdByteSource *source)
 {
   g_clear_object (&((CharsetSource *) source)->charset);
   bd_converter_clear (source);
 }
 
-BdSource *
-bd_source_new_charset (BdSource *inner, const char *charset)
+BdByteSource *
+bd_byte_source_new_charset (BdByteSource *inner, const char *charset)
 {
   CharsetSource *self = g_new0 (CharsetSource, 1);
 

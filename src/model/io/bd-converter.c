@@ -3,7 +3,7 @@
 #include "io/bd-decode.h"
 
 static gssize
-converter_read (BdSource *source, void *buffer, gsize size, GError **error)
+converter_read (BdByteSource *source, void *buffer, gsize size, GError **error)
 {
   BdConverter *self = (BdConverter *) source;
 
@@ -31,7 +31,7 @@ converter_read (BdSource *source, void *buffer, gsize size, GError **error)
       self->pending = (BdSlice){ self->storage, n_pending + (gsize) MAX (n, 0) };
       self->n_received += (guint64) MAX (n, 0);
       if (n > 0)
-        bd_source_check_ratio (source->inner, self->n_received, &self->error);
+        bd_byte_source_check_ratio (source->inner, self->n_received, &self->error);
     }
 
   g_propagate_error (error, g_error_copy (self->error));
@@ -39,7 +39,7 @@ converter_read (BdSource *source, void *buffer, gsize size, GError **error)
 }
 
 void
-bd_converter_init (BdConverter *self, BdSource *inner, const char *encoding)
+bd_converter_init (BdConverter *self, BdByteSource *inner, const char *encoding)
 {
   self->parent.read = converter_read;
   self->parent.clear = bd_converter_clear;
@@ -50,7 +50,7 @@ bd_converter_init (BdConverter *self, BdSource *inner, const char *encoding)
 }
 
 void
-bd_converter_clear (BdSource *source)
+bd_converter_clear (BdByteSource *source)
 {
   g_clear_error (&((BdConverter *) source)->error);
 }

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "io/bd-slice.h"
-#include "io/bd-source.h"
+#include "base/bd-slice.h"
+#include "io/bd-byte-source.h"
 
 /* What the decoders share: a buffer of the inner source's bytes, and the handling of its end. */
 typedef struct BdConverter BdConverter;
 
 struct BdConverter
 {
-  BdSource parent;
+  BdByteSource parent;
 
   /* Converts some of @pending into @buffer and returns how much it wrote, which may be nothing.
    * It sets @is_at_boundary, and @error for damaged data.
@@ -26,8 +26,8 @@ struct BdConverter
 };
 
 /* Takes @inner. @self is zeroed, and its `clear` function must call bd_converter_clear(). */
-void bd_converter_init (BdConverter *self, BdSource *inner, const char *encoding);
-void bd_converter_clear (BdSource *source);
+void bd_converter_init (BdConverter *self, BdByteSource *inner, const char *encoding);
+void bd_converter_clear (BdByteSource *source);
 
 void bd_converter_consume (BdConverter *self, gsize size);
 void bd_converter_fail (BdConverter *self, const char *cause);

@@ -7,7 +7,7 @@
 #define HEAD_BYTES 10
 
 /* Takes @inner. */
-typedef BdSource *(*Decompressor) (BdSource *inner);
+typedef BdByteSource *(*Decompressor) (BdByteSource *inner);
 
 typedef struct
 {
@@ -28,13 +28,13 @@ find_decompressor (BdSlice head)
       has_bytes_at (head, 1, (BdSlice){ "\x2a\x4d\x18", 3 }) && (head.data[0] & 0xf0) == 0x50;
 
   if (bd_slice_has_prefix (head, "\x1f\x8b"))
-    return bd_source_new_gzip;
+    return bd_byte_source_new_gzip;
   if (bd_slice_has_prefix (head, "\x28\xb5\x2f\xfd") || is_skippable_frame)
-    return bd_source_new_zstd;
+    return bd_byte_source_new_zstd;
   if (bd_slice_has_prefix (head, "\3757zXZ"))
-    return bd_source_new_xz;
+    return bd_byte_source_new_xz;
   if (bd_slice_has_prefix (head, "BZh") && has_bytes_at (head, 4, (BdSlice){ "1AY&SY", 6 }))
-    return bd_source_new_bzip2;
+    return bd_byte_source_new_bzip2;
 
   return NULL;
 }
@@ -109,18 +109,19 @@ bd_decode_check_ratio (guint64 unpacked_bytes, guint64 packed_bytes, GError **er
 }
 
 gboolean
-bd_source_check_ratio (const BdSource *source, guint64 unpacked_bytes, GError **error)
+bd_byte_source_check_ratio (const BdByteSource *source, guint64 unpacked_bytes, GError **error)
 {
   guint64 consumed_bytes, size_bytes;
 
-  bd_source_get_progress (source, &consumed_bytes, &size_bytes);
+  bd_byte_source_get_progress (source, &consumed_bytes, &size_bytes);
   return bd_decode_check_ratio (unpacked_bytes, consumed_bytes, error);
 }
 
-static BdSource *
-put_back (BdSlice head, gsize n_consumed, BdSource *rest)
+static BdByteSource *
+put_back (BdSlice head, gsize n_consumed, BdByteSource *rest)
 {
-  BdSource *source = bd_source_new_with_head (head.data + n_consumed, head.len - n_consumed, rest);
+  BdByteSource *source =
+      bd_byte_source_new_with_head (head.data + n_consumed, head.len - n_consumed, rest);
 
   if (n_consumed > 0)
     source->plain_fd = -1;
@@ -128,26 +129,27 @@ put_back (BdSlice head, gsize n_consumed, BdSource *rest)
   return source;
 }
 
-static BdSource *
-decode_text (BdSlice head, BdSource *rest)
+static BdByteSource *
+decode_text (BdSlice head, BdByteSource *rest)
 {
   const Mark *mark = find_mark (head);
-  BdSource *text = put_back (head, mark != NULL ? mark->bytes.len : 0, rest);
+  BdByteSource *text = put_back (head, mark != NULL ? mark->bytes.len : 0, rest);
 
-  return mark != NULL && mark->charset != NULL ? bd_source_new_charset (text, mark->charset) : text;
+  return mark != NULL && mark->charset != NULL ? bd_byte_source_new_charset (text, mark->charset)
+                                               : text;
 }
 
-BdSource *
-bd_source_decode (BdSource *source, GError **error)
+BdByteSource *
+bd_byte_source_decode (BdByteSource *source, GError **error)
 {
-  g_autoptr (BdSource) current = source;
+  g_autoptr (BdByteSource) current = source;
 
   for (guint n_layers = 0; n_layers <= BD_DECODE_MAX_LAYERS; n_layers++)
     {
       char bytes[HEAD_BYTES];
       BdSlice head = { bytes, 0 };
 
-      if (!bd_source_read_fully (current, bytes, sizeof bytes, &head.len, error))
+      if (!bd_byte_source_read_fully (current, bytes, sizeof bytes, &head.len, error))
         return NULL;
 
       Decompressor decompress = find_decompressor (head);
@@ -156,9 +158,9 @@ bd_source_decode (BdSource *source, GError **error)
         current = decompress (put_back (head, 0, current));
       else
         {
-          BdSource *text = decode_text (head, g_steal_pointer (&current));
+          BdByteSource *text = decode_text (head, g_steal_pointer (&current));
 
-          return n_layers > 0 ? bd_source_new_read_ahead (text) : text;
+          return n_layers > 0 ? bd_byte_source_new_read_ahead (text) : text;
         }
     }
 

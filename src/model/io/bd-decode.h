@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/bd-slice.h"
-#include "io/bd-source.h"
+#include "base/bd-slice.h"
+#include "io/bd-byte-source.h"
 
 /* How many times over a file may be compressed. */
 #define BD_DECODE_MAX_LAYERS 4
@@ -12,9 +12,9 @@
  * with a byte order mark. Only signatures decide this, so other bytes pass unchanged. Decompressing
  * runs on a thread of its own.
  */
-BdSource *bd_source_decode (BdSource *source, GError **error);
+BdByteSource *bd_byte_source_decode (BdByteSource *source, GError **error);
 
-/* Tells whether bd_source_decode() would change @content. */
+/* Tells whether bd_byte_source_decode() would change @content. */
 gboolean bd_decode_is_needed (BdSlice content);
 
 /* Leaves out the byte order marks at the start of UTF-8 @text. */
@@ -26,16 +26,17 @@ BdSlice bd_decode_skip_marks (BdSlice text);
 gboolean bd_decode_check_ratio (guint64 unpacked_bytes, guint64 packed_bytes, GError **error);
 
 /* The same for the bytes that @source has given, against those of the file at its bottom. */
-gboolean bd_source_check_ratio (const BdSource *source, guint64 unpacked_bytes, GError **error);
+gboolean
+bd_byte_source_check_ratio (const BdByteSource *source, guint64 unpacked_bytes, GError **error);
 
 /* The layers. Each takes @inner. A stream that ends early fails with BD_ERROR_CUT_SHORT, after
  * giving all that it can.
  */
-BdSource *bd_source_new_gzip (BdSource *inner);
-BdSource *bd_source_new_zstd (BdSource *inner);
-BdSource *bd_source_new_xz (BdSource *inner);
-BdSource *bd_source_new_bzip2 (BdSource *inner);
-BdSource *bd_source_new_charset (BdSource *inner, const char *charset);
+BdByteSource *bd_byte_source_new_gzip (BdByteSource *inner);
+BdByteSource *bd_byte_source_new_zstd (BdByteSource *inner);
+BdByteSource *bd_byte_source_new_xz (BdByteSource *inner);
+BdByteSource *bd_byte_source_new_bzip2 (BdByteSource *inner);
+BdByteSource *bd_byte_source_new_charset (BdByteSource *inner, const char *charset);
 
 /* The ways in which a layer fails. @encoding names the layer, and the bytes are its input's. */
 void bd_decode_set_cut_short (GError **error, const char *encoding, guint64 size_bytes);
@@ -44,4 +45,4 @@ bd_decode_set_damaged (GError **error, const char *encoding, guint64 offset, con
 void bd_decode_set_no_memory (GError **error);
 
 /* Reads @inner on another thread, a few blocks ahead. */
-BdSource *bd_source_new_read_ahead (BdSource *inner);
+BdByteSource *bd_byte_source_new_read_ahead (BdByteSource *inner);

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "io/bd-file-source.h"
-#include "io/bd-holder.h"
+#include "io/bd-outer-file.h"
 
 static double
 to_seconds (struct statx_timestamp time)

@@ -7,7 +7,7 @@
 
 typedef struct
 {
-  BdSource parent;
+  BdByteSource parent;
   int fd;
   guint64 offset; /* of a range */
 
@@ -44,7 +44,7 @@ wait_until_readable (FileSource *self, GError **error)
 }
 
 static gssize
-count_read (BdSource *source, gssize n, GError **error)
+count_read (BdByteSource *source, gssize n, GError **error)
 {
   if (n < 0)
     set_error_from_errno (error, errno);
@@ -55,7 +55,7 @@ count_read (BdSource *source, gssize n, GError **error)
 }
 
 static gssize
-file_read (BdSource *source, void *buffer, gsize size, GError **error)
+file_read (BdByteSource *source, void *buffer, gsize size, GError **error)
 {
   FileSource *self = (FileSource *) source;
   gssize n;
@@ -72,13 +72,13 @@ file_read (BdSource *source, void *buffer, gsize size, GError **error)
 }
 
 static void
-file_interrupt (BdSource *source)
+file_interrupt (BdByteSource *source)
 {
   g_cancellable_cancel (((FileSource *) source)->interrupted);
 }
 
 static void
-file_clear (BdSource *source)
+file_clear (BdByteSource *source)
 {
   FileSource *self = (FileSource *) source;
 
@@ -95,7 +95,7 @@ open_for_reading (const char *path)
 }
 
 /* Takes @fd, which is -1 if opening has just failed. */
-static BdSource *
+static BdByteSource *
 source_new (int fd, GCancellable *cancellable, GError **error)
 {
   struct stat status;
@@ -134,8 +134,8 @@ source_new (int fd, GCancellable *cancellable, GError **error)
   return &self->parent;
 }
 
-BdSource *
-bd_source_new_for_path (const char *path, GCancellable *cancellable, GError **error)
+BdByteSource *
+bd_byte_source_new_for_path (const char *path, GCancellable *cancellable, GError **error)
 {
   int fd =
       g_str_equal (path, "-") ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open_for_reading (path);
@@ -161,8 +161,8 @@ bd_open_regular_file (const char *path, GError **error)
   return -1;
 }
 
-BdSource *
-bd_source_new_for_regular_file (const char *path, GError **error)
+BdByteSource *
+bd_byte_source_new_for_regular_file (const char *path, GError **error)
 {
   int fd = bd_open_regular_file (path, error);
 
@@ -170,7 +170,7 @@ bd_source_new_for_regular_file (const char *path, GError **error)
 }
 
 static gssize
-range_read (BdSource *source, void *buffer, gsize size, GError **error)
+range_read (BdByteSource *source, void *buffer, gsize size, GError **error)
 {
   FileSource *self = (FileSource *) source;
   guint64 done = source->consumed_bytes;
@@ -181,8 +181,8 @@ range_read (BdSource *source, void *buffer, gsize size, GError **error)
       error);
 }
 
-BdSource *
-bd_source_new_for_range (int fd, guint64 offset, guint64 size_bytes)
+BdByteSource *
+bd_byte_source_new_for_range (int fd, guint64 offset, guint64 size_bytes)
 {
   FileSource *self = g_new0 (FileSource, 1);
 

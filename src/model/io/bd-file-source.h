@@ -1,9 +1,9 @@
 #pragma once
 
-#include "io/bd-source.h"
+#include "io/bd-byte-source.h"
 
 /* For paths that a profile names, which may be anything: all but regular files count as absent
  * (G_IO_ERROR_NOT_FOUND). Returns a new read-only descriptor, or -1.
  */
 int bd_open_regular_file (const char *path, GError **error);
-BdSource *bd_source_new_for_regular_file (const char *path, GError **error);
+BdByteSource *bd_byte_source_new_for_regular_file (const char *path, GError **error);

@@ -60,14 +60,14 @@ gzip_convert (BdConverter *self, char *buffer, gsize size)
 }
 
 static void
-gzip_clear (BdSource *source)
+gzip_clear (BdByteSource *source)
 {
   inflateEnd (&((GzipSource *) source)->stream);
   bd_converter_clear (source);
 }
 
-BdSource *
-bd_source_new_gzip (BdSource *inner)
+BdByteSource *
+bd_byte_source_new_gzip (BdByteSource *inner)
 {
   GzipSource *self = g_new0 (GzipSource, 1);
   int status = inflateInit2 (&self->stream, MAX_WBITS + GZIP_WRAPPER);

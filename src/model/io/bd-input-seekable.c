@@ -60,7 +60,7 @@ bd_input_make_seekable (BdInput *self, guint64 *size_bytes)
       guint64 consumed_bytes;
 
       self->seekable_fd = self->source->plain_fd;
-      bd_source_get_progress (self->source, &consumed_bytes, &self->end_offset);
+      bd_byte_source_get_progress (self->source, &consumed_bytes, &self->end_offset);
       self->pos = self->end;
       self->exhausted = TRUE;
     }
@@ -88,7 +88,7 @@ bd_input_new_for_range (BdInput *seekable, guint64 offset, guint64 size_bytes)
     options.progress = NULL;
 
   BdInput *self =
-      bd_input_new (bd_source_new_for_range (seekable->seekable_fd, start, size), &options);
+      bd_input_new (bd_byte_source_new_for_range (seekable->seekable_fd, start, size), &options);
 
   self->end_offset = start;
   return self;

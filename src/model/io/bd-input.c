@@ -29,7 +29,7 @@ bd_input_init_for_part (BdInput *self, BdSlice text, guint64 offset)
 }
 
 BdInput *
-bd_input_new (BdSource *source, const BdInputOptions *options)
+bd_input_new (BdByteSource *source, const BdInputOptions *options)
 {
   BdInput *self = g_new (BdInput, 1);
 
@@ -53,7 +53,7 @@ bd_input_clear (BdInput *self)
     return;
 
   g_clear_error (&self->source_error);
-  g_clear_pointer (&self->source, bd_source_free);
+  g_clear_pointer (&self->source, bd_byte_source_free);
   g_clear_pointer (&self->buffer, g_free);
   if (self->owns_seekable_fd)
     close (self->seekable_fd);
@@ -118,7 +118,7 @@ may_go_on (BdInput *self)
   guint64 consumed_bytes;
   guint64 size_bytes;
 
-  bd_source_get_progress (self->source, &consumed_bytes, &size_bytes);
+  bd_byte_source_get_progress (self->source, &consumed_bytes, &size_bytes);
   if (options->progress != NULL)
     options->progress (consumed_bytes, size_bytes, options->progress_data);
 

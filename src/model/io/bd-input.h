@@ -1,8 +1,8 @@
 #pragma once
 
-#include "io/bd-error.h"
-#include "io/bd-slice.h"
-#include "io/bd-source.h"
+#include "base/bd-error.h"
+#include "base/bd-slice.h"
+#include "io/bd-byte-source.h"
 
 /* Bytes that may be read, though not used, past BdInput.end. */
 #define BD_INPUT_PADDING 64
@@ -41,7 +41,7 @@ typedef struct
   GError *error;
 
   /* private */
-  BdSource *source;
+  BdByteSource *source;
   BdInputOptions options;
   char *buffer;
   gsize capacity;
@@ -54,7 +54,7 @@ typedef struct
 } BdInput;
 
 /* Takes @source. @options may be NULL. */
-BdInput *bd_input_new (BdSource *source, const BdInputOptions *options);
+BdInput *bd_input_new (BdByteSource *source, const BdInputOptions *options);
 void bd_input_free (BdInput *self);
 
 /* Reads @text in place, with no allocation. BD_INPUT_PADDING readable bytes must follow it, as

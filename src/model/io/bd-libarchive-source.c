@@ -7,7 +7,7 @@
  */
 typedef struct
 {
-  BdSource parent;
+  BdByteSource parent;
   int filter;
   const char *encoding;
   struct archive *handle; /* NULL until the first read */
@@ -23,9 +23,9 @@ static la_ssize_t
 read_cb (struct archive *handle, void *data, const void **block)
 {
   Unpacker *self = data;
-  BdSource *inner = self->parent.inner;
+  BdByteSource *inner = self->parent.inner;
 
-  if (self->error != NULL || !bd_source_check_ratio (inner, self->n_received, &self->error))
+  if (self->error != NULL || !bd_byte_source_check_ratio (inner, self->n_received, &self->error))
     return -1;
 
   gssize n = inner->read (inner, self->block, sizeof self->block, &self->error);
@@ -97,7 +97,7 @@ fetch_block (Unpacker *self)
 }
 
 static gssize
-unpacker_read (BdSource *source, void *buffer, gsize size, GError **error)
+unpacker_read (BdByteSource *source, void *buffer, gsize size, GError **error)
 {
   Unpacker *self = (Unpacker *) source;
 
@@ -117,7 +117,7 @@ unpacker_read (BdSource *source, void *buffer, gsize size, GError **error)
 }
 
 static void
-unpacker_clear (BdSource *source)
+unpacker_clear (BdByteSource *source)
 {
   Unpacker *self = (Unpacker *) source;
 
@@ -125,8 +125,8 @@ unpacker_clear (BdSource *source)
   g_clear_error (&self->error);
 }
 
-static BdSource *
-unpacker_new (BdSource *inner, int filter, const char *encoding)
+static BdByteSource *
+unpacker_new (BdByteSource *inner, int filter, const char *encoding)
 {
   Unpacker *self = g_new0 (Unpacker, 1);
 
@@ -140,14 +140,14 @@ unpacker_new (BdSource *inner, int filter, const char *encoding)
   return &self->parent;
 }
 
-BdSource *
-bd_source_new_xz (BdSource *inner)
+BdByteSource *
+bd_byte_source_new_xz (BdByteSource *inner)
 {
   return unpacker_new (inner, ARCHIVE_FILTER_XZ, "xz");
 }
 
-BdSource *
-bd_source_new_bzip2 (BdSource *inner)
+BdByteSource *
+bd_byte_source_new_bzip2 (BdByteSource *inner)
 {
   return unpacker_new (inner, ARCHIVE_FILTER_BZIP2, "bzip2");
 }

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/bd-holder.h"
+#include "io/bd-outer-file.h"
 
 #define NEW_FILE_MODE 0666
 #define PERMISSIONS 0777
@@ -48,7 +48,7 @@ is_among (const struct stat *file, const char *const *paths)
     {
       struct stat other;
       int status = g_str_equal (*paths, "-") ? fstat (STDIN_FILENO, &other)
-                                             : bd_holder_stat (*paths, &other);
+                                             : bd_outer_file_stat (*paths, &other);
 
       if (status == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino)
         return TRUE;

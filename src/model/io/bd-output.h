@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "io/bd-slice.h"
+#include "base/bd-slice.h"
 
 #define BD_OUTPUT_BUFFER_BYTES (64 * 1024)
 

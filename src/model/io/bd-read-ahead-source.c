@@ -14,7 +14,7 @@ typedef struct
 /* Blocks go round: the thread fills the empty ones, and the reader gives them back. */
 typedef struct
 {
-  BdSource parent;
+  BdByteSource parent;
   GThread *thread;
   GAsyncQueue *empty;
   GAsyncQueue *filled;
@@ -43,8 +43,8 @@ fill_blocks (gpointer data)
 
       block->size = 0;
       if (!self->stopping)
-        bd_source_read_fully (self->parent.inner, block->bytes, BLOCK_BYTES, &block->size,
-                              &block->error);
+        bd_byte_source_read_fully (self->parent.inner, block->bytes, BLOCK_BYTES, &block->size,
+                                   &block->error);
       done = block->is_last = block->size < BLOCK_BYTES;
       g_async_queue_push (self->filled, block);
     }
@@ -53,7 +53,7 @@ fill_blocks (gpointer data)
 }
 
 static gssize
-read_ahead_read (BdSource *source, void *buffer, gsize size, GError **error)
+read_ahead_read (BdByteSource *source, void *buffer, gsize size, GError **error)
 {
   ReadAheadSource *self = (ReadAheadSource *) source;
 
@@ -79,20 +79,20 @@ read_ahead_read (BdSource *source, void *buffer, gsize size, GError **error)
 }
 
 static void
-read_ahead_clear (BdSource *source)
+read_ahead_clear (BdByteSource *source)
 {
   ReadAheadSource *self = (ReadAheadSource *) source;
 
   self->stopping = TRUE;
-  bd_source_interrupt (source->inner);
+  bd_byte_source_interrupt (source->inner);
   g_async_queue_push (self->empty, self->current);
   g_thread_join (self->thread);
   g_async_queue_unref (self->empty);
   g_async_queue_unref (self->filled);
 }
 
-BdSource *
-bd_source_new_read_ahead (BdSource *inner)
+BdByteSource *
+bd_byte_source_new_read_ahead (BdByteSource *inner)
 {
   ReadAheadSource *self = g_new0 (ReadAheadSource, 1);
 

@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/bd-utf8.h"
 #include "io/bd-file-source.h"
-#include "io/bd-utf8.h"
 
 #define PARAGRAPH_SEPARATOR 0x2029
 

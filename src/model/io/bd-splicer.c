@@ -7,7 +7,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "io/bd-error.h"
+#include "base/bd-error.h"
 
 #define MAX_QUEUED_BYTES (8 * 1024 * 1024)
 #define MAX_THREADS 16

@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "base/bd-error.h"
 #include "io/bd-decode.h"
-#include "io/bd-error.h"
 
 typedef struct
 {

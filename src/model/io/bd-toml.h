@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/bd-slice.h"
+#include "base/bd-slice.h"
 
 /* The part of TOML that rule files need: comments, arrays of tables, and keys whose values are
  * strings, of all four kinds, or arrays of strings. The rest is refused by name.

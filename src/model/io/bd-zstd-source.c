@@ -35,14 +35,14 @@ zstd_convert (BdConverter *self, char *buffer, gsize size)
 }
 
 static void
-zstd_clear (BdSource *source)
+zstd_clear (BdByteSource *source)
 {
   ZSTD_freeDCtx (((ZstdSource *) source)->context);
   bd_converter_clear (source);
 }
 
-BdSource *
-bd_source_new_zstd (BdSource *inner)
+BdByteSource *
+bd_byte_source_new_zstd (BdByteSource *inner)
 {
   ZstdSource *self = g_new0 (ZstdSource, 1);
 

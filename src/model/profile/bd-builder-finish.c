@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "io/bd-error.h"
-#include "profile/bd-time-sort.h"
+#include "base/bd-error.h"
+#include "base/bd-time-sort.h"
 
 /* Below this many rows, starting a thread takes longer than the work. */
 #define MIN_PARALLEL_ROWS 50000

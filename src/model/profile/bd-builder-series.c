@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "io/bd-error.h"
+#include "base/bd-error.h"
 
 typedef BD_COLUMN (BdSeries) SeriesColumn;
 

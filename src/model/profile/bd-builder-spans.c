@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "base/bd-time-sort.h"
 #include "profile/bd-span-crossings.h"
-#include "profile/bd-time-sort.h"
 
 /* Raw spans become spans where they lie. */
 G_STATIC_ASSERT (sizeof (BdRawSpan) == sizeof (BdSpan));

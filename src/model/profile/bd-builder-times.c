@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "io/bd-error.h"
+#include "base/bd-error.h"
+#include "base/bd-time-sort.h"
 #include "profile/bd-builder-times.h"
-#include "profile/bd-time-sort.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 #include "profile/bd-causal-builder-private.h"
 
-#include "profile/bd-time-sort.h"
+#include "base/bd-time-sort.h"
 
 /* A stable sort by a @key of each `row`. For several keys, sort by the least significant first. */
 #define SORT_BY(self, column, Type, key)                                                           \

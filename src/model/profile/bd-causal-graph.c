@@ -1,5 +1,5 @@
+#include "base/bd-time-sort.h"
 #include "profile/bd-causal-builder.h"
-#include "profile/bd-time-sort.h"
 
 static void
 translate_spans (const BdProfile *profile, BdCausalBuilder *builder)

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "io/bd-error.h"
+#include "base/bd-error.h"
 
 static gpointer
 derive (const BdProfile *profile, GError **error)

@@ -1,8 +1,8 @@
 #include "profile/bd-payload-store.h"
 
+#include "base/bd-hash-index.h"
+#include "base/bd-malloc-tuning.h"
 #include "io/bd-input.h"
-#include "profile/bd-hash-index.h"
-#include "profile/bd-heap.h"
 
 /* Longer payloads seldom repeat, so hashing them would be wasted. */
 #define MAX_SHARED_BYTES 256
@@ -27,8 +27,8 @@ commit (BdPayloadStore *self, gsize size)
 
   memset (self->bytes.items + id + size, 0, 1 + BD_INPUT_PADDING);
   self->bytes.len += (guint32) size + 1;
-  bd_heap_report_filled (self->bytes.items + id, self->bytes.items + self->bytes.len,
-                         self->bytes.items + self->bytes.capacity);
+  bd_malloc_report_filled (self->bytes.items + id, self->bytes.items + self->bytes.len,
+                           self->bytes.items + self->bytes.capacity);
   return id;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/bd-slice.h"
+#include "base/bd-slice.h"
 #include "profile/bd-tables.h"
 
 #define BD_PAYLOAD_STORE_N_RECENT 4096

@@ -19,7 +19,7 @@ struct BdProfileStorage
   BdProfile *base;               /* the profile whose columns and hooks it shares, if any */
   const BdStackIndex *stack_map; /* from the stacks of @base; NULL if they are the same */
   gboolean has_base_strings;     /* they are then not its own to free */
-  gboolean is_expendable;        /* see bd_restack_set_expendable() */
+  gboolean is_in_place;          /* see bd_stack_rewrite_set_in_place() */
 
   GMutex lock;
   GHashTable *derived;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/bd-slice.h"
-#include "profile/bd-interner.h"
+#include "base/bd-interner.h"
+#include "base/bd-slice.h"
 #include "profile/bd-tables.h"
 
 typedef struct BdProfileStorage BdProfileStorage;

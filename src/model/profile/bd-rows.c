@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "profile/bd-time-sort.h"
+#include "base/bd-time-sort.h"
 
 static void
 measure_free (gpointer data)

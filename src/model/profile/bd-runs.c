@@ -1,6 +1,6 @@
 #include "profile/bd-runs.h"
 
-#include "profile/bd-time-sort.h"
+#include "base/bd-time-sort.h"
 
 static void
 free_runs (gpointer data)

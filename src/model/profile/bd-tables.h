@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profile/bd-column.h"
+#include "base/bd-column.h"
 
 /* The rows of a profile's tables. Times are nanoseconds on the file's own clock. */
 

@@ -1,6 +1,6 @@
 #include "symbols/bd-evidence.h"
 
-#include "io/bd-words.h"
+#include "base/bd-tokens.h"
 
 #define N_FIELDS (sizeof (BdEvidence) / sizeof (guint64))
 
@@ -25,7 +25,7 @@ bd_evidence_parse (const char *text)
   BdEvidence evidence;
   guint64 value;
 
-  for (gsize i = 0; i < N_FIELDS && bd_words_take_hex (&rest, &value); i++)
+  for (gsize i = 0; i < N_FIELDS && bd_tokens_take_hex (&rest, &value); i++)
     fields[i] = value;
 
   memcpy (&evidence, fields, sizeof fields);

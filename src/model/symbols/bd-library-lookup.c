@@ -1,11 +1,11 @@
 #include "symbols/bd-library-lookup.h"
 
-#include "symbols/bd-breakpad.h"
-#include "symbols/bd-elf-source.h"
-#include "symbols/bd-kallsyms.h"
-#include "symbols/bd-perf-map.h"
 #include "symbols/bd-sidecar.h"
 #include "symbols/bd-trust.h"
+#include "symbols/breakpad/bd-breakpad.h"
+#include "symbols/elf/bd-elf-source.h"
+#include "symbols/jit/bd-kallsyms.h"
+#include "symbols/jit/bd-perf-map.h"
 
 /* Of a frame whose file offset could not be converted. It sorts last. */
 #define NO_ADDRESS G_MAXUINT64

@@ -1,6 +1,6 @@
 #include "symbols/bd-lookup.h"
 
-#include "text/names/bd-jvm-name.h"
+#include "symbols/names/bd-jvm-name.h"
 
 gboolean
 bd_lookup_init (BdLookup *self,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profile/bd-interner.h"
+#include "base/bd-interner.h"
 
 /* One function of those that an address lies in. Strings are numbers in BdLookup.strings. */
 typedef struct

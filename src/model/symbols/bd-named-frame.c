@@ -1,7 +1,7 @@
 #include "symbols/bd-named-frame.h"
 
-#include "text/bd-demangle.h"
-#include "text/bd-symbol-name.h"
+#include "symbols/names/bd-demangle.h"
+#include "symbols/names/bd-symbol-name.h"
 
 static BdCategoryIndex
 add_category (BdBuilder *builder, const char *name, BdRole role)

@@ -1,7 +1,7 @@
 #include "symbols/bd-renaming.h"
 
-#include "profile/bd-id-map.h"
-#include "profile/bd-restack.h"
+#include "base/bd-id-map.h"
+#include "profile/bd-stack-rewrite.h"
 #include "symbols/bd-named-frame.h"
 
 struct BdRenaming
@@ -29,7 +29,7 @@ bd_renaming_new (const BdProfile *profile, BdSymbolReport *report)
 
   self->profile = profile;
   self->report = report;
-  self->builder = bd_restack_begin (profile);
+  self->builder = bd_stack_rewrite_begin (profile);
   self->allocator = bd_builder_get_allocator (self->builder);
   self->runs = bd_allocator_new0 (self->allocator, BdFoundRun, report->n_recorded_frames);
 
@@ -173,12 +173,12 @@ add_stack (BdRenaming *self, BdStackIndex parent, BdFrameIndex frame)
   if (recorded == BD_NONE)
     return parent;
   if (recorded >= self->report->n_recorded_frames || self->runs[recorded].n_frames == 0)
-    return bd_restack_append (self->builder, parent, recorded);
+    return bd_stack_rewrite_append (self->builder, parent, recorded);
 
   BdFoundRun run = self->runs[recorded];
 
   for (guint32 i = 0; i < run.n_frames; i++)
-    parent = bd_restack_append (self->builder, parent, self->frames.items[run.first + i]);
+    parent = bd_stack_rewrite_append (self->builder, parent, self->frames.items[run.first + i]);
 
   return parent;
 }
@@ -203,5 +203,5 @@ bd_renaming_finish (BdRenaming *self, GError **error)
                                     profile->stack_frames[stack]);
     }
 
-  return bd_restack_finish (self->builder, stack_map, error);
+  return bd_stack_rewrite_finish (self->builder, stack_map, error);
 }

@@ -2,7 +2,7 @@
 
 #include "profile/bd-builder.h"
 #include "symbols/bd-library-lookup.h"
-#include "symbols/bd-script-mapper.h"
+#include "symbols/source-map/bd-script-mapper.h"
 
 /* Builds the profile in which recorded frames are replaced by those that were found for them. */
 typedef struct BdRenaming BdRenaming;

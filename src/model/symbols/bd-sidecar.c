@@ -1,7 +1,7 @@
 #include "symbols/bd-sidecar.h"
 
-#include "io/bd-json.h"
-#include "profile/bd-id-map.h"
+#include "base/bd-id-map.h"
+#include "io/json/bd-json.h"
 
 /* Strings are indexes into the file's string table. */
 typedef struct

@@ -54,18 +54,18 @@ bd_symbol_file_dup_label (const BdSymbolFile *self)
   return g_filename_display_name (whole);
 }
 
-static BdSource *
+static BdByteSource *
 open_decoded (const BdSymbolFile *self, GError **error)
 {
-  BdSource *source = self->archive != NULL
-                         ? bd_archive_open_entry (self->archive, self->position, error)
-                         : bd_source_new_for_regular_file (self->path, error);
+  BdByteSource *source = self->archive != NULL
+                             ? bd_archive_open_entry (self->archive, self->position, error)
+                             : bd_byte_source_new_for_regular_file (self->path, error);
 
-  return source != NULL ? bd_source_decode (source, error) : NULL;
+  return source != NULL ? bd_byte_source_decode (source, error) : NULL;
 }
 
 static gboolean
-add_member (const BdArchiveEntry *entry, BdSource *content, gpointer data, GError **error)
+add_member (const BdArchiveEntry *entry, BdByteSource *content, gpointer data, GError **error)
 {
   const Listing *listing = data;
   BdSymbolFile *file = bd_symbol_file_new (listing->path);
@@ -74,7 +74,7 @@ add_member (const BdArchiveEntry *entry, BdSource *content, gpointer data, GErro
   file->archive = bd_archive_ref (listing->archive);
   file->position = entry->position;
   g_ptr_array_add (listing->files, file);
-  bd_source_free (content);
+  bd_byte_source_free (content);
   return TRUE;
 }
 
@@ -82,7 +82,7 @@ GPtrArray *
 bd_symbol_archive_list (const char *path)
 {
   g_autoptr (BdSymbolFile) file = bd_symbol_file_new (path);
-  g_autoptr (BdSource) source = open_decoded (file, NULL);
+  g_autoptr (BdByteSource) source = open_decoded (file, NULL);
   g_autoptr (BdArchive) archive = NULL;
 
   if (source == NULL || !bd_archive_detect (&source, &archive, NULL, NULL) || archive == NULL)
@@ -99,7 +99,7 @@ bd_symbol_archive_list (const char *path)
 BdInput *
 bd_symbol_file_read (const BdSymbolFile *self, GCancellable *cancellable, GError **error)
 {
-  BdSource *source = open_decoded (self, error);
+  BdByteSource *source = open_decoded (self, error);
 
   return source != NULL ? bd_input_new (source, &(BdInputOptions){ .cancellable = cancellable })
                         : NULL;

@@ -1,9 +1,9 @@
 #include "symbols/bd-symbolicate.h"
 
-#include "profile/bd-parallel.h"
-#include "profile/bd-restack.h"
-#include "symbols/bd-debuginfod.h"
+#include "base/bd-parallel.h"
+#include "profile/bd-stack-rewrite.h"
 #include "symbols/bd-renaming.h"
+#include "symbols/elf/bd-debuginfod.h"
 
 typedef struct
 {
@@ -134,9 +134,9 @@ bd_symbolicate (const BdProfile *profile,
 
   g_auto (GStrv) warnings = bd_symbol_report_dup_warnings (self.report, renamed);
 
-  return bd_restack_annotate (renamed, (const char *const *) warnings, BD_SYMBOL_REPORT_HOOK,
-                              g_steal_pointer (&self.report),
-                              (GDestroyNotify) bd_symbol_report_free, error);
+  return bd_stack_rewrite_annotate (renamed, (const char *const *) warnings, BD_SYMBOL_REPORT_HOOK,
+                                    g_steal_pointer (&self.report),
+                                    (GDestroyNotify) bd_symbol_report_free, error);
 }
 
 /* Returns, for each recorded frame, the function that its stacks have in @profile. */

@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "io/bd-words.h"
+#include "base/bd-tokens.h"
 
 /* Files that are copied together arrive within this time of each other, in any order. */
 #define COPYING_S 600.0
@@ -240,9 +240,9 @@ find_process_start (guint32 pid)
   BdSlice rest = bd_slice_trim (bd_slice_from_string (strrchr (text, ')') + 1));
 
   for (guint field = 3; field < START_TIME_FIELD; field++)
-    bd_words_take (&rest);
+    bd_tokens_take (&rest);
 
-  return bd_words_take_decimal (&rest, &ticks)
+  return bd_tokens_take_decimal (&rest, &ticks)
              ? find_boot_time (CLOCK_BOOTTIME) + (double) ticks / (double) sysconf (_SC_CLK_TCK)
              : 0;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "symbols/bd-elf-file.h"
 #include "symbols/bd-evidence.h"
 #include "symbols/bd-refusal.h"
 #include "symbols/bd-symbol-search.h"
+#include "symbols/elf/bd-elf-file.h"
 
 /* Decides whether a file that was found by its name alone is the one that a recording means. The
  * wrong one would give believable names, so the recording's evidence and its own file's times are

@@ -2,8 +2,8 @@
 
 #include <time.h>
 
-#include "bd-canvas.h"
-#include "window/bd-window-private.h"
+#include "app/window/bd-window-private.h"
+#include "widgets/bd-canvas.h"
 
 #define POLL_US 500
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "window/bd-window.h"
+#include "app/window/bd-window.h"
 
 /* Runs the application's real window from inside, one step at a time, and times the steps. */
 

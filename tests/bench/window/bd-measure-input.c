@@ -1,8 +1,8 @@
 /* Hovers, zooms, pans and scrolls in each view. Each figure is the 90th percentile of its steps. */
 
-#include "bd-canvas.h"
+#include "app/pages/bd-pages.h"
 #include "bd-driver.h"
-#include "pages/bd-pages.h"
+#include "widgets/bd-canvas.h"
 
 #define N_STEPS 20
 #define ROWS_PER_SCROLL 3

@@ -99,7 +99,7 @@ static void
 measure_transforms (const Bench *bench)
 {
   g_autoptr (BdBreakdown) breakdown =
-      bd_breakdown_ref (bd_document_get_answer (bench->document)->breakdown);
+      bd_breakdown_ref (bd_document_get_result (bench->document)->breakdown);
 
   for (BdTransformKind kind = 0; breakdown->total > 0 && kind < BD_N_TRANSFORM_KINDS; kind++)
     {

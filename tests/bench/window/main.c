@@ -8,10 +8,10 @@
 
 #include <unistd.h>
 
-#include "bd-application.h"
+#include "app/bd-application.h"
+#include "app/pages/bd-pages.h"
+#include "app/window/bd-window-symbols.h"
 #include "bd-driver.h"
-#include "pages/bd-pages.h"
-#include "window/bd-window-symbols.h"
 
 #define WIDTH 1920
 #define HEIGHT 1080
@@ -64,7 +64,7 @@ awaits_answer (BdWindow *window)
 {
   BdDocument *document = bd_window_get_document (window);
 
-  return document != NULL ? bd_document_get_answer (document) == NULL
+  return document != NULL ? bd_document_get_result (document) == NULL
                           : !bd_window_is_vacant (window);
 }
 

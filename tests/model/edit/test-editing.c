@@ -1,4 +1,4 @@
-#include "analysis/bd-requests.h"
+#include "analysis/events/bd-requests.h"
 #include "bd-test.h"
 #include "edit/bd-edits.h"
 #include "edit/bd-join.h"

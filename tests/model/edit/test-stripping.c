@@ -1,13 +1,13 @@
 #include <json-glib/json-glib.h>
 
-#include "analysis/bd-requests.h"
+#include "analysis/events/bd-requests.h"
 #include "bd-test.h"
 #include "edit/bd-edits.h"
-#include "export/bd-export.h"
-#include "import/firefox/saved/bd-saved-format.h"
+#include "formats/bd-export.h"
+#include "formats/saved/bd-saved-format.h"
 #include "profile/bd-causal-builder.h"
-#include "profile/bd-collection-log.h"
-#include "symbols/bd-runtime-code.h"
+#include "profile/bd-gc-log.h"
+#include "symbols/jit/bd-runtime-code.h"
 
 #define N_SEEDS 40
 #define STRIP_ALL (BD_STRIP_URLS | BD_STRIP_PATHS)
@@ -139,15 +139,15 @@ find_requests (const BdProfile *profile, BdRequests *requests)
 }
 
 static void
-read_collections (const BdProfile *profile, BdTrackIndex track, BdCollectionLog *log)
+read_collections (const BdProfile *profile, BdTrackIndex track, BdGcLog *log)
 {
-  BdCollection row = bd_collection_log_begin (log, track, BD_COLLECTION_MINOR, (BdRange){ 0, MS });
+  BdGc row = bd_gc_log_begin (log, track, BD_GC_MINOR, (BdRange){ 0, MS });
 
   row.reason = found_texts[10];
   row.start_reason = found_texts[11];
   row.nonincremental_reason = found_texts[12];
-  bd_collection_log_add_slice (log, &row, row.range);
-  bd_collection_log_add (log, &row);
+  bd_gc_log_add_slice (log, &row, row.range);
+  bd_gc_log_add (log, &row);
 }
 
 static BdStackIndex
@@ -264,7 +264,7 @@ plant_profile (void)
 {
   static const BdCausalHook causal_hook = { translate };
   static const BdRequestHook request_hook = { find_requests };
-  static const BdCollectionHook collection_hook = { read_collections };
+  static const BdGcHook collection_hook = { read_collections };
   static const char *const last_parts[] = { "@", "@.js", "@ @", "@-é" };
   g_autoptr (BdBuilder) builder = garden.builder = bd_builder_new ();
   g_autoptr (GError) error = NULL;
@@ -284,7 +284,7 @@ plant_profile (void)
   bd_runtime_code_set_kernel_anchor (builder, plant_text (), 1);
   bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &causal_hook);
   bd_builder_set_hook (builder, BD_REQUEST_HOOK, &request_hook);
-  bd_builder_set_hook (builder, BD_COLLECTION_HOOK, &collection_hook);
+  bd_builder_set_hook (builder, BD_GC_HOOK, &collection_hook);
   add_track (add_stack ());
 
   BdProfile *profile = bd_builder_finish (builder, &error);

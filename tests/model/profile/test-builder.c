@@ -1,8 +1,8 @@
+#include "base/bd-time-sort.h"
 #include "bd-test.h"
-#include "io/bd-json-path.h"
+#include "io/json/bd-json-path.h"
 #include "profile/bd-builder-cancel.h"
-#include "profile/bd-restack.h"
-#include "profile/bd-time-sort.h"
+#include "profile/bd-stack-rewrite.h"
 
 static BdFrameIndex
 add_frame (BdBuilder *builder, const char *name, BdCategoryIndex category)
@@ -177,7 +177,7 @@ test_restacking_keeps_all_else (void)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   g_autoptr (BdProfile) base = bd_test_random_profile (rand);
-  g_autoptr (BdBuilder) builder = bd_restack_begin (base);
+  g_autoptr (BdBuilder) builder = bd_stack_rewrite_begin (base);
   g_autofree BdStackIndex *map = g_new (BdStackIndex, base->n_stacks);
   BdStackIndex root = bd_builder_add_stack (builder, BD_NONE, add_frame (builder, "root", 0));
 
@@ -186,7 +186,7 @@ test_restacking_keeps_all_else (void)
         builder, base->stack_parents[stack] != BD_NONE ? map[base->stack_parents[stack]] : root,
         base->stack_frames[stack]);
 
-  g_autoptr (BdProfile) profile = bd_restack_finish (builder, map, NULL);
+  g_autoptr (BdProfile) profile = bd_stack_rewrite_finish (builder, map, NULL);
 
   for (BdMetricIndex metric = 0; metric < base->n_metrics; metric++)
     {

@@ -1,4 +1,4 @@
-#include "analysis/bd-function-calls.h"
+#include "analysis/calls/bd-function-calls.h"
 #include "bd-test.h"
 
 #define US 1000

@@ -1,11 +1,11 @@
 #include "config.h"
 
-#include "pages/allocations/bd-allocation-recipes.h"
+#include "app/pages/allocations/bd-allocation-recipes.h"
 
 #include <glib/gi18n.h>
 
-#include "bd-copy-button.h"
-#include "bd-plain-text.h"
+#include "app/bd-copy-button.h"
+#include "widgets/bd-plain-text.h"
 
 typedef struct
 {

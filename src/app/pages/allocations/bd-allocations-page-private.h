@@ -1,11 +1,11 @@
 #pragma once
 
-#include "bd-call-tree-view.h"
-#include "bd-flame-graph.h"
-#include "bd-heap-graph.h"
-#include "pages/allocations/bd-allocations-result.h"
-#include "pages/bd-page.h"
-#include "paint/bd-time-mark.h"
+#include "app/pages/allocations/bd-allocations-result.h"
+#include "app/pages/bd-page.h"
+#include "paint/lanes/bd-time-mark.h"
+#include "widgets/flame/bd-flame-graph.h"
+#include "widgets/table/bd-call-tree-view.h"
+#include "widgets/time/bd-memory-graph.h"
 
 G_DECLARE_FINAL_TYPE (BdAllocationsPage, bd_allocations_page, BD, ALLOCATIONS_PAGE, BdPage)
 
@@ -18,7 +18,7 @@ struct _BdAllocationsPage
   BdSearch *search;            /* NULL, or of the result's profile */
 
   GtkStack *screens;
-  BdHeapGraph *graph;
+  BdMemoryGraph *graph;
   GtkStack *views;
   GtkWidget *classes_button;
   GtkWidget *causes_button;
@@ -50,14 +50,14 @@ void bd_allocations_page_fill_views (BdAllocationsPage *self);
 void bd_allocations_page_show_search (BdAllocationsPage *self);
 void bd_allocations_page_show_selection (BdAllocationsPage *self);
 
-/* bd-allocations-collections.c: the list of collections, and the selected one. */
-void bd_allocations_page_init_collections (BdAllocationsPage *self);
-void bd_allocations_page_fill_collections (BdAllocationsPage *self);
-void bd_allocations_page_select_collection (BdAllocationsPage *self, guint32 row);
+/* bd-allocations-gcs.c: the list of collections, and the selected one. */
+void bd_allocations_page_init_gcs (BdAllocationsPage *self);
+void bd_allocations_page_fill_gcs (BdAllocationsPage *self);
+void bd_allocations_page_select_gc (BdAllocationsPage *self, guint32 row);
 
 /* Selects the collection of the wanted mark, once the list has its thread. */
 void bd_allocations_page_pick_wanted (BdAllocationsPage *self);
-void bd_allocations_page_step_collection (BdAllocationsPage *self, int step);
+void bd_allocations_page_step_gc (BdAllocationsPage *self, int step);
 void bd_allocations_page_show_triggers (BdAllocationsPage *self);
 
 /* Gives the details pane back to the selected function. */

@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/bd-pause-sentences.h"
-#include "bd-plain-text.h"
-#include "pages/allocations/bd-allocation-recipes.h"
-#include "pages/allocations/bd-allocations-page-private.h"
-#include "paint/bd-collection-marks.h"
+#include "app/pages/allocations/bd-allocation-recipes.h"
+#include "app/pages/allocations/bd-allocations-page-private.h"
+#include "paint/lanes/bd-gc-marks.h"
+#include "report/wording/bd-pause-sentences.h"
+#include "widgets/bd-plain-text.h"
 
 G_DEFINE_FINAL_TYPE (BdAllocationsPage, bd_allocations_page, BD_TYPE_PAGE)
 
@@ -85,9 +85,9 @@ show_result (BdAllocationsPage *self)
   gtk_widget_set_visible (self->how_button, !has_allocations);
   show_sets (self);
 
-  bd_heap_graph_set_query (self->graph, result->profile, result->query);
+  bd_memory_graph_set_query (self->graph, result->profile, result->query);
   bd_allocations_page_fill_views (self);
-  bd_allocations_page_fill_collections (self);
+  bd_allocations_page_fill_gcs (self);
   bd_allocations_page_show_search (self);
   bd_allocations_page_show_selection (self);
   show_view (self, view);
@@ -138,7 +138,7 @@ bd_allocations_page_update (BdPage *page, BdChanges changes)
 {
   BdAllocationsPage *self = BD_ALLOCATIONS_PAGE (page);
   BdDocument *document = bd_page_get_document (page);
-  const BdAnswer *answer = bd_document_get_answer (document);
+  const BdQueryResult *answer = bd_document_get_result (document);
 
   if (changes & BD_CHANGED_TREE)
     {
@@ -173,7 +173,7 @@ bd_allocations_page_constructed (GObject *object)
 
   self->job = bd_job_new (&result_job, bd_document_get_jobs (document), self);
   bd_allocations_page_init_views (self);
-  bd_allocations_page_init_collections (self);
+  bd_allocations_page_init_gcs (self);
 }
 
 static void
@@ -216,7 +216,7 @@ bd_allocations_page_class_init (BdAllocationsPageClass *klass)
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_t, 0, "win.show-allocation-triggers",
                                        NULL);
 
-  g_type_ensure (BD_TYPE_HEAP_GRAPH);
+  g_type_ensure (BD_TYPE_MEMORY_GRAPH);
   gtk_widget_class_set_template_from_resource (widget_class, BD_RESOURCES
                                                "/pages/allocations/bd-allocations-page.ui");
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, screens);
@@ -259,7 +259,7 @@ collection_cb (GSimpleAction *action, GVariant *position, gpointer page)
   BdAllocationsPage *self = page;
   guint item = (guint) g_variant_get_int32 (position);
 
-  bd_allocations_page_select_collection (
+  bd_allocations_page_select_gc (
       self, item < self->listed->len ? g_array_index (self->listed, guint32, item) : BD_NONE);
 }
 
@@ -275,13 +275,13 @@ pick_collection_cb (GSimpleAction *action, GVariant *mark, gpointer page)
 static void
 next_collection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  bd_allocations_page_step_collection (page, 1);
+  bd_allocations_page_step_gc (page, 1);
 }
 
 static void
 previous_collection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  bd_allocations_page_step_collection (page, -1);
+  bd_allocations_page_step_gc (page, -1);
 }
 
 static void
@@ -313,7 +313,7 @@ const BdPageInfo bd_allocations_page_info = {
   .title = N_ ("Allocations"),
   .get_type = bd_allocations_page_get_type,
   .choose_measure = choose_measure,
-  .add_marks = bd_collection_marks_add_all,
+  .add_marks = bd_gc_marks_add_all,
   .actions = actions,
   .n_actions = G_N_ELEMENTS (actions),
 };

@@ -1,6 +1,6 @@
-#include "pages/allocations/bd-allocations-result.h"
+#include "app/pages/allocations/bd-allocations-result.h"
 
-#include "analysis/bd-memory-curves.h"
+#include "analysis/memory/bd-memory-curves.h"
 
 static gboolean
 add_allocations (BdAllocationsResult *self, GCancellable *cancellable, GError **error)
@@ -25,12 +25,12 @@ add_collections (BdAllocationsResult *self, GCancellable *cancellable, GError **
 {
   g_autoptr (BdQuery) all_time = bd_query_copy (self->query);
 
-  self->collections = bd_collections_get (self->profile, error);
+  self->collections = bd_gc_list_get (self->profile, error);
   if (self->collections == NULL)
     return FALSE;
 
   all_time->range = BD_RANGE_ALL;
-  self->summary = bd_collections_summarize (self->collections, self->profile, all_time);
+  self->summary = bd_gc_list_summarize (self->collections, self->profile, all_time);
   if (self->collections->n_rows == 0 ||
       bd_profile_find_metric (self->profile, BD_METRIC_ALLOC_BYTES) == BD_NONE)
     return TRUE;

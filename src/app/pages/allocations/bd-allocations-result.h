@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/bd-class-table.h"
-#include "analysis/bd-function-table.h"
-#include "analysis/bd-pause-blame.h"
-#include "document/bd-job.h"
+#include "analysis/calls/bd-function-table.h"
+#include "analysis/memory/bd-class-table.h"
+#include "analysis/memory/bd-pause-blame.h"
+#include "app/document/bd-job.h"
 
 /* All that the Allocations page shows for one query. It is made in a worker. */
 typedef struct
@@ -14,8 +14,8 @@ typedef struct
   BdAllocationTree *allocations; /* NULL when the query's metric is not one of allocations */
   BdClassTable *classes;         /* NULL where the file has none */
 
-  const BdCollections *collections;
-  BdCollectionSummary summary; /* of the query's threads, over the whole recording */
+  const BdGcList *collections;
+  BdGcSummary summary; /* of the query's threads, over the whole recording */
 
   /* NULL without both collections and timed allocations. */
   BdPauseBlame *blame;

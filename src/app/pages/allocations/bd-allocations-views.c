@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "pages/allocations/bd-allocations-page-private.h"
+#include "app/pages/allocations/bd-allocations-page-private.h"
 
 /* Both rankings have two columns of costs and then the names. */
 enum
@@ -125,7 +125,7 @@ is_current (BdAllocationsPage *self)
 static const BdSearch *
 get_search_for (BdAllocationsPage *self, BdCallTree *tree)
 {
-  const BdAnswer *answer = bd_document_get_answer (get_document (self));
+  const BdQueryResult *answer = bd_document_get_result (get_document (self));
 
   return answer != NULL && tree != NULL &&
                  bd_call_tree_get_breakdown (tree)->profile == answer->breakdown->profile
@@ -136,7 +136,7 @@ get_search_for (BdAllocationsPage *self, BdCallTree *tree)
 void
 bd_allocations_page_show_search (BdAllocationsPage *self)
 {
-  const BdAnswer *answer = bd_document_get_answer (get_document (self));
+  const BdQueryResult *answer = bd_document_get_result (get_document (self));
 
   g_clear_pointer (&self->search, bd_search_unref);
   if (answer != NULL && answer->search != NULL && is_current (self))

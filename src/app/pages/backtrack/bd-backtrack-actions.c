@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/backtrack/bd-path-box-text.h"
-#include "analysis/backtrack/bd-path-text.h"
-#include "bd-readout.h"
-#include "pages/backtrack/bd-backtrack-page-private.h"
+#include "analysis/backtrack/bd-critical-path-text.h"
+#include "app/bd-state-action.h"
+#include "app/pages/backtrack/bd-backtrack-page-private.h"
+#include "app/window/bd-window.h"
 #include "profile/bd-causal-builder.h"
-#include "window/bd-window.h"
+#include "report/wording/bd-critical-path-box-text.h"
 
 static BdWindow *
 get_window (gpointer page)
@@ -15,27 +15,28 @@ get_window (gpointer page)
   return BD_WINDOW (gtk_widget_get_root (page));
 }
 
-static const BdPathBox *
+static const BdCriticalPathBox *
 get_selected_box (BdBacktrackPage *self)
 {
-  return bd_path_lanes_get_box (bd_lane_view_get_selected (self->view));
+  return bd_critical_path_lanes_get_box (bd_lane_view_get_selected (self->view));
 }
 
 static BdTrackIndex
 get_selected_track (BdBacktrackPage *self)
 {
-  const BdPathBox *box = get_selected_box (self);
+  const BdCriticalPathBox *box = get_selected_box (self);
 
-  return box != NULL ? bd_path_box_get_track (box, self->walk->graph, self->walk->path) : BD_NONE;
+  return box != NULL ? bd_critical_path_box_get_track (box, self->walk->graph, self->walk->path)
+                     : BD_NONE;
 }
 
 /* The box of a sub-objective is its slack, but its work is in the task before that. */
 static BdRange
 get_selected_work (BdBacktrackPage *self)
 {
-  const BdPathBox *box = get_selected_box (self);
+  const BdCriticalPathBox *box = get_selected_box (self);
 
-  if (box->type != BD_PATH_BOX_NEED)
+  if (box->type != BD_CRITICAL_PATH_BOX_NEED)
     return (BdRange){ box->start_ns, box->end_ns };
 
   const BdTask *task = &self->walk->graph->tasks[self->walk->path->needs.items[box->index].task];
@@ -111,7 +112,7 @@ show_threads_cb (GSimpleAction *action, GVariant *state, gpointer page)
 static void
 zoom_to_selection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  const BdPathBox *box = get_selected_box (page);
+  const BdCriticalPathBox *box = get_selected_box (page);
 
   if (box != NULL)
     bd_lane_view_zoom_to (BD_BACKTRACK_PAGE (page)->view, (BdRange){ box->start_ns, box->end_ns });
@@ -150,7 +151,7 @@ walk_from_selection_cb (GSimpleAction *action, GVariant *parameter, gpointer pag
 }
 
 static const GActionEntry actions[] = {
-  { "backtrack-objective", choose_objective_cb, "s", "''", bd_readout_ignore },
+  { "backtrack-objective", choose_objective_cb, "s", "''", bd_state_action_ignore },
   { "backtrack-step-occurrence", step_occurrence_cb, "i" },
   { "backtrack-toggle-need", toggle_need_cb, "s" },
   { "backtrack-section", NULL, "s", "'blockers'", show_section_cb },
@@ -158,18 +159,18 @@ static const GActionEntry actions[] = {
   { "backtrack-zoom-to-selection", zoom_to_selection_cb },
   { "backtrack-show-in", show_in_view_cb, "s" },
   { "backtrack-from-selection", walk_from_selection_cb },
-  BD_READOUT ("backtrack-answer", "''"),
-  BD_READOUT ("backtrack-selection", "''"),
+  BD_STATE_ACTION ("backtrack-answer", "''"),
+  BD_STATE_ACTION ("backtrack-selection", "''"),
 };
 
 /* Work that a thread ran has causes of its own. A wait is on this path already. */
 static gboolean
-is_work (const BdWalk *walk, const BdPathBox *box)
+is_work (const BdWalk *walk, const BdCriticalPathBox *box)
 {
-  if (box->type == BD_PATH_BOX_SEGMENT)
+  if (box->type == BD_CRITICAL_PATH_BOX_SEGMENT)
     return walk->path->segments.items[box->index].kind == BD_SEGMENT_RUN;
 
-  return box->type != BD_PATH_BOX_PHASE;
+  return box->type != BD_CRITICAL_PATH_BOX_PHASE;
 }
 
 void

@@ -1,15 +1,15 @@
 #include "config.h"
 
-#include "pages/backtrack/bd-backtrack-details.h"
+#include "app/pages/backtrack/bd-backtrack-details.h"
 
 #include <glib/gi18n.h>
 
-#include "analysis/backtrack/bd-path-box-text.h"
-#include "analysis/backtrack/bd-path-functions.h"
-#include "analysis/backtrack/bd-path-text.h"
-#include "bd-details-parts.h"
-#include "text/bd-format.h"
-#include "text/bd-labels.h"
+#include "analysis/backtrack/bd-critical-path-functions.h"
+#include "analysis/backtrack/bd-critical-path-text.h"
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
+#include "report/wording/bd-critical-path-box-text.h"
+#include "widgets/bd-details-parts.h"
 
 #define N_FUNCTIONS 6
 #define N_BLOCKERS 5
@@ -45,12 +45,12 @@ add_time_field (GtkBox *details, const char *name, gint64 time_ns)
 }
 
 static void
-add_figures (GtkBox *details, const BdWalk *walk, const char *name, const BdPathBox *box)
+add_figures (GtkBox *details, const BdWalk *walk, const char *name, const BdCriticalPathBox *box)
 {
   add_share_figure (details, walk, name, box->end_ns - box->start_ns);
   bd_details_add_duration (details, _ ("Starts at"), box->start_ns - walk->path->range.start_ns);
   bd_details_add_thread (details, walk->profile,
-                         bd_path_box_get_track (box, walk->graph, walk->path));
+                         bd_critical_path_box_get_track (box, walk->graph, walk->path));
 }
 
 static const char *
@@ -85,14 +85,17 @@ add_work_buttons (GtkBox *details)
 }
 
 static void
-add_functions (GtkBox *details, const BdWalk *walk, const char *heading, BdPathFunctions functions)
+add_functions (GtkBox *details,
+               const BdWalk *walk,
+               const char *heading,
+               BdCriticalPathFunctions functions)
 {
   if (functions.len > 0)
     bd_details_add_heading (details, heading);
 
   for (guint32 i = 0; i < MIN (functions.len, N_FUNCTIONS); i++)
     {
-      g_autofree char *origin = bd_label_origin (walk->profile, functions.items[i]);
+      g_autofree char *origin = bd_wording_origin (walk->profile, functions.items[i]);
 
       bd_details_add_line (
           details, bd_profile_get_function_name (walk->profile, functions.items[i]), origin);
@@ -100,13 +103,13 @@ add_functions (GtkBox *details, const BdWalk *walk, const char *heading, BdPathF
 }
 
 static void
-add_work_functions (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
+add_work_functions (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *box)
 {
-  BdTrackIndex track = bd_path_box_get_track (box, walk->graph, walk->path);
+  BdTrackIndex track = bd_critical_path_box_get_track (box, walk->graph, walk->path);
 
-  add_functions (
-      details, walk, _ ("Functions, Heaviest First"),
-      bd_path_functions_for_range (walk->profile, track, (BdRange){ box->start_ns, box->end_ns }));
+  add_functions (details, walk, _ ("Functions, Heaviest First"),
+                 bd_critical_path_functions_for_range (walk->profile, track,
+                                                       (BdRange){ box->start_ns, box->end_ns }));
 }
 
 static void
@@ -179,9 +182,9 @@ add_blockers (GtkBox *details, const BdWalk *walk, const BdSegment *segment)
 
   for (guint rank = 0; rank < N_BLOCKERS && longest[rank] != NULL; rank++)
     {
-      BdPathBox box = { .index = (guint32) (longest[rank] - walk->path->blockers.items),
-                        .type = BD_PATH_BOX_BLOCKER };
-      g_autofree char *label = bd_path_box_dup_label (&box, walk->graph, walk->path);
+      BdCriticalPathBox box = { .index = (guint32) (longest[rank] - walk->path->blockers.items),
+                                .type = BD_CRITICAL_PATH_BOX_BLOCKER };
+      g_autofree char *label = bd_critical_path_box_dup_label (&box, walk->graph, walk->path);
 
       add_time_line (details, label, get_length (longest[rank]->range));
       blocked_ns -= get_length (longest[rank]->range);
@@ -200,7 +203,7 @@ add_blockers (GtkBox *details, const BdWalk *walk, const BdSegment *segment)
 }
 
 static void
-describe_segment (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
+describe_segment (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *box)
 {
   const BdSegment *segment = &walk->path->segments.items[box->index];
   const char *kind = bd_segment_kind_get_title (segment->kind);
@@ -216,22 +219,23 @@ describe_segment (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
                                         "recording has no id that joins its ends."));
 
   add_figures (details, walk,
-               box->type == BD_PATH_BOX_PHASE ? bd_network_phase_get_title (box->phase) : kind,
+               box->type == BD_CRITICAL_PATH_BOX_PHASE ? bd_network_phase_get_title (box->phase)
+                                                       : kind,
                box);
   if (segment->kind == BD_SEGMENT_LOCK)
     bd_details_take_field (details, _ ("Held by"),
-                           holder != BD_NONE ? bd_label_track (walk->profile, holder)
+                           holder != BD_NONE ? bd_wording_track (walk->profile, holder)
                                              : g_strdup (C_ ("holder", "unknown")));
 
   add_phases (details, walk, segment);
   add_blockers (details, walk, segment);
   add_functions (details, walk, is_run ? _ ("Functions, Heaviest First") : _ ("Blocked In"),
-                 bd_path_functions_for_segment (walk->profile, walk->graph, segment));
+                 bd_critical_path_functions_for_segment (walk->profile, walk->graph, segment));
   add_flame_button (details);
 }
 
 static void
-describe_blocker (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
+describe_blocker (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *box)
 {
   const BdBlocker *blocker = &walk->path->blockers.items[box->index];
 
@@ -255,7 +259,7 @@ describe_blocker (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
 }
 
 static void
-describe_task (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
+describe_task (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *box)
 {
   bd_details_add_title (details, bd_task_get_title (walk->graph, box->index));
   bd_details_add_note (details, _ ("This work was neither on the path nor in its way."));
@@ -267,7 +271,7 @@ describe_task (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
 }
 
 static void
-describe_need (GtkBox *details, const BdWalk *walk, const BdPathBox *box)
+describe_need (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *box)
 {
   const BdNeed *need = &walk->path->needs.items[box->index];
 
@@ -314,17 +318,17 @@ describe_path (GtkBox *details, const BdWalk *walk)
 }
 
 GtkWidget *
-bd_backtrack_details_new (const BdWalk *walk, const BdPathBox *box)
+bd_backtrack_details_new (const BdWalk *walk, const BdCriticalPathBox *box)
 {
   GtkBox *details = bd_details_new ();
 
   if (box == NULL)
     describe_path (details, walk);
-  else if (box->type == BD_PATH_BOX_BLOCKER)
+  else if (box->type == BD_CRITICAL_PATH_BOX_BLOCKER)
     describe_blocker (details, walk, box);
-  else if (box->type == BD_PATH_BOX_TASK)
+  else if (box->type == BD_CRITICAL_PATH_BOX_TASK)
     describe_task (details, walk, box);
-  else if (box->type == BD_PATH_BOX_NEED)
+  else if (box->type == BD_CRITICAL_PATH_BOX_NEED)
     describe_need (details, walk, box);
   else
     describe_segment (details, walk, box);

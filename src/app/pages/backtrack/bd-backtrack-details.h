@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "pages/backtrack/bd-backtrack-work.h"
+#include "app/pages/backtrack/bd-backtrack-work.h"
 
 /* The details of @box, or of the whole path if it is NULL. The widget copies what it shows. */
-GtkWidget *bd_backtrack_details_new (const BdWalk *walk, const BdPathBox *box);
+GtkWidget *bd_backtrack_details_new (const BdWalk *walk, const BdCriticalPathBox *box);

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "pages/backtrack/bd-backtrack-page-private.h"
-#include "text/bd-format.h"
-#include "text/bd-matcher.h"
+#include "analysis/query/bd-matcher.h"
+#include "app/pages/backtrack/bd-backtrack-page-private.h"
+#include "profile/bd-format.h"
 
 /* The table's items are the listed groups, and then the occurrences of all groups. */
 

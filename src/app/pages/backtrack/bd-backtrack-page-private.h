@@ -1,11 +1,11 @@
 #pragma once
 
-#include "bd-lane-view.h"
-#include "bd-path-bar.h"
-#include "bd-table.h"
-#include "document/bd-job.h"
-#include "pages/backtrack/bd-backtrack-page.h"
-#include "pages/backtrack/bd-backtrack-work.h"
+#include "app/document/bd-job.h"
+#include "app/pages/backtrack/bd-backtrack-page.h"
+#include "app/pages/backtrack/bd-backtrack-work.h"
+#include "widgets/flame/bd-call-path-bar.h"
+#include "widgets/table/bd-table.h"
+#include "widgets/time/bd-lane-view.h"
 
 /* What the page walks back from: an occurrence of a group, a point, or nothing yet. */
 typedef struct
@@ -28,8 +28,8 @@ struct _BdBacktrackPage
   /* Each is NULL until it is in. */
   BdCatalog *catalog;
   BdWalk *walk;
-  BdPathTally *tally;        /* of the chosen group, if that has several occurrences */
-  const BdPathTally *ranked; /* whose blockers are listed: that one or the walk's */
+  BdCriticalPathTally *tally;        /* of the chosen group, if that has several occurrences */
+  const BdCriticalPathTally *ranked; /* whose blockers are listed: that one or the walk's */
 
   BdBacktrackChoice choice;
   BdRange wanted_blocker; /* to be selected once the walk is in; empty for none */
@@ -42,7 +42,7 @@ struct _BdBacktrackPage
   GtkLabel *answer;
   GtkWidget *warning_box;
   GtkLabel *warning;
-  BdPathBar *bar;
+  BdCallPathBar *bar;
   BdLaneView *view;
   GtkEditable *filter;
   GtkBox *objectives_box;

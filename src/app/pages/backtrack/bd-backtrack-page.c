@@ -2,15 +2,15 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/backtrack/bd-path-text.h"
-#include "bd-menus.h"
-#include "bd-plain-text.h"
-#include "pages/backtrack/bd-backtrack-details.h"
-#include "pages/backtrack/bd-backtrack-page-private.h"
-#include "paint/bd-path-overlay.h"
-#include "text/bd-excerpt.h"
-#include "text/bd-format.h"
-#include "text/bd-labels.h"
+#include "analysis/backtrack/bd-critical-path-text.h"
+#include "app/bd-menus.h"
+#include "app/pages/backtrack/bd-backtrack-details.h"
+#include "app/pages/backtrack/bd-backtrack-page-private.h"
+#include "paint/backtrack/bd-critical-path-overlay.h"
+#include "profile/bd-excerpt.h"
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
+#include "widgets/bd-plain-text.h"
 
 G_DEFINE_FINAL_TYPE (BdBacktrackPage, bd_backtrack_page, BD_TYPE_PAGE)
 
@@ -45,7 +45,7 @@ dup_caption (BdBacktrackPage *self)
   const BdObjectiveGroup *group = bd_backtrack_page_get_group (self);
   const BdWalk *walk = self->walk;
   const char *kind = bd_objective_kind_get_title (walk->path->objective.kind);
-  g_autofree char *thread = bd_label_track (walk->profile, walk->path->track);
+  g_autofree char *thread = bd_wording_track (walk->profile, walk->path->track);
   g_autofree char *time =
       bd_format_duration ((double) (walk->path->objective.time_ns - walk->profile->range.start_ns));
   /* Translators: as in "Mark at 1.20 s on Main". */
@@ -64,8 +64,9 @@ dup_caption (BdBacktrackPage *self)
 static void
 show_selection (BdBacktrackPage *self)
 {
-  const BdPathBox *box = bd_path_lanes_get_box (bd_lane_view_get_selected (self->view));
-  gboolean is_segment = box != NULL && box->type == BD_PATH_BOX_SEGMENT;
+  const BdCriticalPathBox *box =
+      bd_critical_path_lanes_get_box (bd_lane_view_get_selected (self->view));
+  gboolean is_segment = box != NULL && box->type == BD_CRITICAL_PATH_BOX_SEGMENT;
 
   if (self->walk == NULL)
     return;
@@ -100,7 +101,7 @@ take_walk (BdBacktrackPage *self, BdWalk *walk)
 {
   g_autoptr (BdWalk) old = self->walk;
   g_autoptr (GPtrArray) none = g_ptr_array_new ();
-  BdPathLanes *lanes = walk != NULL ? walk->lanes : NULL;
+  BdCriticalPathLanes *lanes = walk != NULL ? walk->lanes : NULL;
 
   if (lanes != NULL)
     lanes->whole.lane.is_pinned = TRUE;
@@ -111,8 +112,9 @@ take_walk (BdBacktrackPage *self, BdWalk *walk)
   bd_lane_view_set_selected (self->view, BD_LANE_SPOT_NONE);
   bd_lane_view_set_lanes (self->view,
                           lanes != NULL && walk->path->segments.len > 0 ? lanes->list : none);
-  bd_lane_view_set_overlay (self->view, lanes != NULL ? bd_path_overlay_paint : NULL, lanes);
-  bd_path_bar_set_lanes (self->bar, lanes);
+  bd_lane_view_set_overlay (self->view, lanes != NULL ? bd_critical_path_overlay_paint : NULL,
+                            lanes);
+  bd_call_path_bar_set_lanes (self->bar, lanes);
   bd_backtrack_page_fill_path_tables (self);
   bd_backtrack_page_fill_tally_tables (self);
 }
@@ -140,9 +142,10 @@ select_wanted_blocker (BdBacktrackPage *self)
   BdRange range = self->wanted_blocker;
 
   self->wanted_blocker = (BdRange){ 0 };
-  bd_backtrack_page_select (self, range.start_ns < range.end_ns
-                                      ? bd_path_lanes_find_blocker (self->walk->lanes, range)
-                                      : BD_LANE_SPOT_NONE);
+  bd_backtrack_page_select (self,
+                            range.start_ns < range.end_ns
+                                ? bd_critical_path_lanes_find_blocker (self->walk->lanes, range)
+                                : BD_LANE_SPOT_NONE);
 }
 
 /* While the page had nothing to show, it held the focus itself. */
@@ -183,9 +186,9 @@ static const BdJobKind walk_job = {
 };
 
 static void
-take_tally (BdBacktrackPage *self, BdPathTally *tally)
+take_tally (BdBacktrackPage *self, BdCriticalPathTally *tally)
 {
-  G_GNUC_UNUSED g_autoptr (BdPathTally) old = self->tally;
+  G_GNUC_UNUSED g_autoptr (BdCriticalPathTally) old = self->tally;
 
   self->tally = tally;
   bd_backtrack_page_fill_tally_tables (self);
@@ -200,10 +203,10 @@ tally_made_cb (gpointer owner, gpointer result, const GError *error)
 }
 
 static const BdJobKind tally_job = {
-  .run = bd_path_tally_make,
+  .run = bd_critical_path_tally_make,
   .done = tally_made_cb,
   .free_input = (GDestroyNotify) bd_walk_order_free,
-  .free_result = (GDestroyNotify) bd_path_tally_free,
+  .free_result = (GDestroyNotify) bd_critical_path_tally_free,
 };
 
 /* All points share one set. */
@@ -477,7 +480,7 @@ bd_backtrack_page_class_init (BdBacktrackPageClass *klass)
   BD_PAGE_CLASS (klass)->update = bd_backtrack_page_update;
 
   g_type_ensure (BD_TYPE_LANE_VIEW);
-  g_type_ensure (BD_TYPE_PATH_BAR);
+  g_type_ensure (BD_TYPE_CALL_PATH_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, BD_RESOURCES
                                                "/pages/backtrack/bd-backtrack-page.ui");
   gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, states);

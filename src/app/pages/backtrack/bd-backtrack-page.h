@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pages/bd-page.h"
+#include "app/pages/bd-page.h"
 
 G_DECLARE_FINAL_TYPE (BdBacktrackPage, bd_backtrack_page, BD, BACKTRACK_PAGE, BdPage)
 

@@ -2,10 +2,10 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/backtrack/bd-path-box-text.h"
-#include "analysis/backtrack/bd-path-text.h"
-#include "pages/backtrack/bd-backtrack-page-private.h"
-#include "text/bd-labels.h"
+#include "analysis/backtrack/bd-critical-path-text.h"
+#include "app/pages/backtrack/bd-backtrack-page-private.h"
+#include "profile/bd-wording.h"
+#include "report/wording/bd-critical-path-box-text.h"
 
 enum
 {
@@ -53,7 +53,7 @@ share_cell (gint64 time_ns, gint64 total_ns)
 static BdCell
 get_blocker_cell (gpointer data, BdItem item, guint column)
 {
-  const BdPathTally *tally = data;
+  const BdCriticalPathTally *tally = data;
   const BdRankedBlocker *blocker = &tally->blockers[item];
   BdCell cell;
 
@@ -98,7 +98,7 @@ get_segment_cell (gpointer data, BdItem item, guint column)
   g_autofree char *name = bd_causal_name_dup_short (walk->graph, segment->name);
 
   return bd_cell_take_text (g_strconcat (name, segment->is_inferred ? _ (" [inferred]") : "", NULL),
-                            bd_label_track (walk->profile, segment->track));
+                            bd_wording_track (walk->profile, segment->track));
 }
 
 /* The kinds that took time on any path come first, and then their total. */
@@ -120,7 +120,7 @@ static BdCell
 get_kind_cell (gpointer data, BdItem item, guint column)
 {
   const BdBacktrackPage *self = data;
-  const BdPathTally *own = self->walk->tally;
+  const BdCriticalPathTally *own = self->walk->tally;
   guint kinds[BD_N_SEGMENT_KINDS + 1];
 
   list_kinds (self, kinds);
@@ -137,7 +137,7 @@ get_kind_cell (gpointer data, BdItem item, guint column)
     cell = time_cell ((column == KIND_MEDIAN ? self->tally->median_ns : self->tally->p95_ns)[kind]);
 
   if (is_total && column == KIND_NAME && self->tally != NULL &&
-      bd_path_summary_get_n_incomplete (self->tally->summary) > 0)
+      bd_critical_path_summary_get_n_incomplete (self->tally->summary) > 0)
     cell.detail = _ ("at least: some origins are unknown");
   cell.flags = is_total ? BD_CELL_STRONG : 0;
   return cell;
@@ -197,7 +197,7 @@ bd_backtrack_page_fill_path_tables (BdBacktrackPage *self)
     bd_table_select (self->needs, need);
 }
 
-static BdPathTally *
+static BdCriticalPathTally *
 get_blockers_tally (BdBacktrackPage *self)
 {
   if (self->choice.is_whole_group)
@@ -209,7 +209,7 @@ get_blockers_tally (BdBacktrackPage *self)
 static void
 fill_blockers (BdBacktrackPage *self)
 {
-  BdPathTally *tally = get_blockers_tally (self);
+  BdCriticalPathTally *tally = get_blockers_tally (self);
   gboolean is_whole_group = self->choice.is_whole_group;
 
   /* Selecting a row can lead to another occurrence, and the row stays selected meanwhile. */
@@ -253,9 +253,9 @@ blocker_selected_cb (BdBacktrackPage *self, BdItem item)
 static void
 segment_selected_cb (BdBacktrackPage *self, BdItem item)
 {
-  bd_backtrack_page_select (self, item != BD_NONE
-                                      ? bd_path_lanes_find_segment (self->walk->lanes, item)
-                                      : BD_LANE_SPOT_NONE);
+  bd_backtrack_page_select (
+      self, item != BD_NONE ? bd_critical_path_lanes_find_segment (self->walk->lanes, item)
+                            : BD_LANE_SPOT_NONE);
 }
 
 static void
@@ -264,7 +264,7 @@ need_selected_cb (BdBacktrackPage *self, BdItem item)
   guint32 need = item != BD_NONE ? self->walk->choices.items[item].need : BD_NONE;
 
   bd_backtrack_page_select (self, need != BD_NONE && self->walk->path->segments.len > 0
-                                      ? bd_path_lanes_find_need (self->walk->lanes, need)
+                                      ? bd_critical_path_lanes_find_need (self->walk->lanes, need)
                                       : BD_LANE_SPOT_NONE);
 }
 

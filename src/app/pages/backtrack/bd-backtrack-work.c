@@ -1,7 +1,7 @@
-#include "pages/backtrack/bd-backtrack-work.h"
+#include "app/pages/backtrack/bd-backtrack-work.h"
 
-#include "analysis/backtrack/bd-path-text.h"
-#include "profile/bd-time-sort.h"
+#include "analysis/backtrack/bd-critical-path-text.h"
+#include "base/bd-time-sort.h"
 
 static BdWalker *
 new_walker (const BdProfile *profile, const BdCausalGraph **graph, GError **error)
@@ -78,46 +78,46 @@ get_goal (const BdWalkOrder *order, const BdCausalGraph *graph, guint position)
   return goal;
 }
 
-static BdPathTally *
+static BdCriticalPathTally *
 tally_new (void)
 {
-  BdPathTally *self = g_new0 (BdPathTally, 1);
+  BdCriticalPathTally *self = g_new0 (BdCriticalPathTally, 1);
 
-  self->summary = bd_path_summary_new ();
+  self->summary = bd_critical_path_summary_new ();
   return self;
 }
 
 static gboolean
-tally_add (BdPathTally *self,
+tally_add (BdCriticalPathTally *self,
            const BdProfile *profile,
            const BdCausalGraph *graph,
            const BdCriticalPath *path,
            GError **error)
 {
   self->total_ns += path->range.end_ns - path->range.start_ns;
-  return bd_path_summary_add (self->summary, profile, graph, path, error);
+  return bd_critical_path_summary_add (self->summary, profile, graph, path, error);
 }
 
 static void
-tally_finish (BdPathTally *self)
+tally_finish (BdCriticalPathTally *self)
 {
-  self->blockers = bd_path_summary_rank_blockers (self->summary, &self->n_blockers);
+  self->blockers = bd_critical_path_summary_rank_blockers (self->summary, &self->n_blockers);
   for (guint kind = 0; kind <= BD_N_SEGMENT_KINDS; kind++)
     {
       BdSegmentKinds kinds = kind < BD_N_SEGMENT_KINDS ? 1u << kind : BD_SEGMENT_KINDS_ALL;
 
-      self->median_ns[kind] = bd_path_summary_get_percentile (self->summary, kinds, 50);
-      self->p95_ns[kind] = bd_path_summary_get_percentile (self->summary, kinds, 95);
+      self->median_ns[kind] = bd_critical_path_summary_get_percentile (self->summary, kinds, 50);
+      self->p95_ns[kind] = bd_critical_path_summary_get_percentile (self->summary, kinds, 95);
     }
 }
 
 gpointer
-bd_path_tally_make (gpointer input, GCancellable *cancellable, GError **error)
+bd_critical_path_tally_make (gpointer input, GCancellable *cancellable, GError **error)
 {
   const BdWalkOrder *order = input;
   const BdCausalGraph *graph;
   g_autoptr (BdWalker) walker = new_walker (order->profile, &graph, error);
-  g_autoptr (BdPathTally) self = tally_new ();
+  g_autoptr (BdCriticalPathTally) self = tally_new ();
 
   if (walker == NULL)
     return NULL;
@@ -137,9 +137,9 @@ bd_path_tally_make (gpointer input, GCancellable *cancellable, GError **error)
 }
 
 void
-bd_path_tally_free (BdPathTally *self)
+bd_critical_path_tally_free (BdCriticalPathTally *self)
 {
-  bd_path_summary_free (self->summary);
+  bd_critical_path_summary_free (self->summary);
   g_free (self);
 }
 
@@ -216,16 +216,16 @@ bd_walk_make (gpointer input, GCancellable *cancellable, GError **error)
 
   tally_finish (self->tally);
   self->answer = bd_critical_path_dup_answer (self->path, self->graph);
-  self->lanes = bd_path_lanes_new (self->profile, self->graph, self->path, error);
+  self->lanes = bd_critical_path_lanes_new (self->profile, self->graph, self->path, error);
   return self->lanes != NULL ? g_steal_pointer (&self) : NULL;
 }
 
 void
 bd_walk_free (BdWalk *self)
 {
-  g_clear_pointer (&self->lanes, bd_path_lanes_free);
+  g_clear_pointer (&self->lanes, bd_critical_path_lanes_free);
   g_clear_pointer (&self->path, bd_critical_path_free);
-  bd_path_tally_free (self->tally);
+  bd_critical_path_tally_free (self->tally);
   bd_column_clear (&self->choices);
   g_free (self->answer);
   bd_profile_unref (self->profile);

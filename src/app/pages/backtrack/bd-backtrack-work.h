@@ -2,9 +2,9 @@
 
 #include <gio/gio.h>
 
+#include "analysis/backtrack/bd-critical-path-summary.h"
 #include "analysis/backtrack/bd-objective-list.h"
-#include "analysis/backtrack/bd-path-summary.h"
-#include "paint/bd-path-lanes.h"
+#include "paint/backtrack/bd-critical-path-lanes.h"
 
 /* What the page has worked out in the background. Each `_make` is the `run` of a BdJobKind. */
 
@@ -36,7 +36,7 @@ void bd_walk_order_free (BdWalkOrder *self);
 /* The paths of an order taken together. */
 typedef struct
 {
-  BdPathSummary *summary;
+  BdCriticalPathSummary *summary;
   const BdRankedBlocker *blockers;
   guint32 n_blockers;
   gint64 total_ns; /* of all paths */
@@ -44,10 +44,10 @@ typedef struct
   /* Of each kind, and then of whole paths. */
   gint64 median_ns[BD_N_SEGMENT_KINDS + 1];
   gint64 p95_ns[BD_N_SEGMENT_KINDS + 1];
-} BdPathTally;
+} BdCriticalPathTally;
 
-gpointer bd_path_tally_make (gpointer input, GCancellable *cancellable, GError **error);
-void bd_path_tally_free (BdPathTally *self);
+gpointer bd_critical_path_tally_make (gpointer input, GCancellable *cancellable, GError **error);
+void bd_critical_path_tally_free (BdCriticalPathTally *self);
 
 /* A sub-objective of a path, or a mark during the path that could be made one. */
 typedef struct
@@ -64,8 +64,8 @@ typedef struct
   BdProfile *profile;
   const BdCausalGraph *graph;
   BdCriticalPath *path;
-  BdPathLanes *lanes;
-  BdPathTally *tally;
+  BdCriticalPathLanes *lanes;
+  BdCriticalPathTally *tally;
   char *answer;
   BD_COLUMN (BdNeedChoice) choices; /* by time */
 } BdWalk;
@@ -74,5 +74,5 @@ gpointer bd_walk_make (gpointer input, GCancellable *cancellable, GError **error
 void bd_walk_free (BdWalk *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCatalog, bd_catalog_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdPathTally, bd_path_tally_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCriticalPathTally, bd_critical_path_tally_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdWalk, bd_walk_free)

@@ -2,13 +2,13 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/bd-marker-fields.h"
-#include "bd-details-parts.h"
-#include "pages/chart/bd-chart-details.h"
-#include "text/bd-chart-text.h"
-#include "text/bd-excerpt.h"
-#include "text/bd-format.h"
-#include "text/bd-labels.h"
+#include "analysis/events/bd-marker-fields.h"
+#include "app/pages/chart/bd-chart-details.h"
+#include "profile/bd-excerpt.h"
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
+#include "report/wording/bd-chart-text.h"
+#include "widgets/bd-details-parts.h"
 
 #define MAX_LISTED_FRAMES 30
 #define MAX_LISTED_FIELDS 12
@@ -82,7 +82,7 @@ add_weight (GtkBox *box, const BdChart *chart, BdTrackIndex track, const BdCall 
   const BdSeries *series = bd_track_get_series (&profile->tracks[track], metric);
   BdSeriesCursor cursor =
       bd_row_filter_walk (chart->filter, track, metric, (BdRange){ call->start_ns, call->end_ns });
-  g_autofree char *name = bd_label_metric (profile, metric);
+  g_autofree char *name = bd_wording_metric (profile, metric);
   double weight = 0;
 
   if (series == NULL || series->times_ns == NULL)
@@ -109,7 +109,7 @@ add_call (GtkBox *box, const BdChart *chart, BdTrackIndex track, BdCallIndex ind
   bd_details_add_duration (box, _ ("Self"), bd_call_sequence_get_self_ns (calls, index));
   bd_details_take_field (box, _ ("Start"), bd_chart_text_format_time (profile, call->start_ns));
   add_weight (box, chart, track, call);
-  bd_details_take_field (box, _ ("Origin"), bd_label_origin (profile, call->function));
+  bd_details_take_field (box, _ ("Origin"), bd_wording_origin (profile, call->function));
   add_category (box, profile, chart->paths->categories.items[call->path]);
   bd_details_add_thread (box, profile, track);
   if (span != NULL)
@@ -166,10 +166,10 @@ add_track (GtkBox *box, const BdChart *chart, BdTrackIndex index)
   const BdProfile *profile = chart->profile;
   const BdTrack *track = &profile->tracks[index];
   const BdChartThread *thread = &chart->threads[index];
-  g_autofree char *title = bd_label_track (profile, index);
+  g_autofree char *title = bd_wording_track (profile, index);
 
   bd_details_add_title (box, title);
-  bd_details_take_field (box, _ ("Process"), bd_label_process (profile, index));
+  bd_details_take_field (box, _ ("Process"), bd_wording_process (profile, index));
   bd_details_add_field (box, _ ("Process ID"), bd_profile_get_string (profile, track->pid));
   bd_details_add_field (box, _ ("Thread ID"), bd_profile_get_string (profile, track->tid));
   bd_details_take_field (box, _ ("Time in calls"), bd_format_duration ((double) thread->busy_ns));

@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "paint/bd-chart-lanes.h"
+#include "paint/lanes/bd-chart-lanes.h"
 
 /* For the details pane: all about a call, a marker, a counter's point or a thread. @spot is in the
  * lanes of @chart. Returns NULL for nothing.

@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "bd-readout.h"
-#include "pages/backtrack/bd-backtrack-page.h"
-#include "pages/bd-pages.h"
-#include "pages/chart/bd-chart-page-private.h"
-#include "window/bd-window.h"
+#include "app/bd-state-action.h"
+#include "app/pages/backtrack/bd-backtrack-page.h"
+#include "app/pages/bd-pages.h"
+#include "app/pages/chart/bd-chart-page-private.h"
+#include "app/window/bd-window.h"
 
 static BdTrackIndex
 get_selected_track (BdChartPage *self)
@@ -183,8 +183,8 @@ static const GActionEntry actions[] = {
   { "chart-find-threads", find_threads_cb, "s" },
   { "chart-expand-all", expand_all_cb },
   { "chart-collapse-all", collapse_all_cb },
-  BD_READOUT ("chart-selection", "''"),
-  BD_READOUT ("chart-visible", "(0.0, 0.0)"),
+  BD_STATE_ACTION ("chart-selection", "''"),
+  BD_STATE_ACTION ("chart-visible", "(0.0, 0.0)"),
 };
 
 void

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "bd-lane-view.h"
-#include "document/bd-job.h"
-#include "pages/bd-page.h"
-#include "paint/bd-chart-lanes.h"
+#include "app/document/bd-job.h"
+#include "app/pages/bd-page.h"
+#include "paint/lanes/bd-chart-lanes.h"
+#include "widgets/time/bd-lane-view.h"
 
 G_DECLARE_FINAL_TYPE (BdChartPage, bd_chart_page, BD, CHART_PAGE, BdPage)
 

@@ -1,5 +1,5 @@
-#include "pages/chart/bd-chart-details.h"
-#include "pages/chart/bd-chart-page-private.h"
+#include "app/pages/chart/bd-chart-details.h"
+#include "app/pages/chart/bd-chart-page-private.h"
 
 /* Of the document's profile, and so fit to exchange indices with it. */
 static const BdChart *
@@ -9,7 +9,7 @@ get_current_chart (BdChartPage *self)
   const BdChart *chart = self->lanes != NULL ? bd_chart_lanes_get_chart (self->lanes) : NULL;
 
   return chart != NULL && chart->profile == bd_document_get_profile (document) &&
-                 bd_document_get_answer (document) != NULL
+                 bd_document_get_result (document) != NULL
              ? chart
              : NULL;
 }
@@ -62,7 +62,7 @@ bd_chart_page_share_selection (BdChartPage *self)
   if (chart == NULL)
     return;
 
-  BdCallTree *tree = bd_document_get_answer (document)->tree;
+  BdCallTree *tree = bd_document_get_result (document)->tree;
   g_autoptr (GArray) functions = dup_call_functions (chart, bd_lane_view_get_selected (self->view));
   BdNodeIndex node = find_node (tree, functions);
 
@@ -80,7 +80,7 @@ static BdLaneSpot
 find_selected_call (BdChartPage *self, const BdChart *chart, BdNodeIndex node)
 {
   BdDocument *document = bd_page_get_document (BD_PAGE (self));
-  BdCallTree *tree = bd_document_get_answer (document)->tree;
+  BdCallTree *tree = bd_document_get_result (document)->tree;
   g_autoptr (GArray) stack = node != BD_NONE && !bd_call_tree_is_inverted (tree)
                                  ? bd_call_tree_dup_functions (tree, node)
                                  : NULL;
@@ -106,7 +106,7 @@ bd_chart_page_follow_selection (BdChartPage *self)
   if (chart == NULL)
     return;
 
-  BdCallTree *tree = bd_document_get_answer (document)->tree;
+  BdCallTree *tree = bd_document_get_result (document)->tree;
   BdFunctionIndex function = bd_document_get_selected_function (document);
   BdNodeIndex wanted = bd_document_find_selected_node (document, tree);
   g_autoptr (GArray) functions = dup_call_functions (chart, bd_lane_view_get_selected (self->view));

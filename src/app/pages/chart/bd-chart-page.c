@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "bd-menus.h"
-#include "bd-minimap.h"
-#include "pages/bd-pages.h"
-#include "pages/chart/bd-chart-page-private.h"
-#include "text/bd-excerpt.h"
+#include "app/bd-menus.h"
+#include "app/pages/bd-pages.h"
+#include "app/pages/chart/bd-chart-page-private.h"
+#include "profile/bd-excerpt.h"
+#include "widgets/time/bd-minimap.h"
 
 G_DEFINE_FINAL_TYPE (BdChartPage, bd_chart_page, BD_TYPE_PAGE)
 
@@ -183,7 +183,7 @@ static const BdJobKind marks_job = {
 
 /* Goes by the answer, whose query is known to be sound. */
 static void
-ask_for_chart (BdChartPage *self, const BdAnswer *answer)
+ask_for_chart (BdChartPage *self, const BdQueryResult *answer)
 {
   const BdChart *chart = self->lanes != NULL ? bd_chart_lanes_get_chart (self->lanes) : NULL;
   g_autoptr (Order) order = g_new0 (Order, 1);
@@ -237,7 +237,7 @@ bd_chart_page_update (BdPage *page, BdChanges changes)
       bd_job_start (self->marks_job, bd_profile_ref (profile));
     }
 
-  ask_for_chart (self, bd_document_get_answer (document));
+  ask_for_chart (self, bd_document_get_result (document));
   follow_range (self, bd_document_get_query (document));
   if (self->lanes == NULL)
     return;

@@ -6,11 +6,11 @@
 
 #include <glib/gi18n.h>
 
-#include "bd-lane-view.h"
-#include "pages/compare/bd-call-pairs.h"
-#include "pages/compare/bd-compare-parts.h"
-#include "pages/compare/bd-compare-view.h"
-#include "text/bd-format.h"
+#include "app/pages/compare/bd-call-pairs.h"
+#include "app/pages/compare/bd-compare-parts.h"
+#include "app/pages/compare/bd-compare-view.h"
+#include "profile/bd-format.h"
+#include "widgets/time/bd-lane-view.h"
 
 G_DECLARE_FINAL_TYPE (BdCallComparison, bd_call_comparison, BD, CALL_COMPARISON, BdCompareView)
 
@@ -129,8 +129,8 @@ change_selected_cb (BdCallComparison *self, const BdChangeRow *row)
 static void
 run_changed_cb (BdCompareView *self, GtkSpinButton *button)
 {
-  bd_pairing_choose (bd_compare_view_get_pairing (self), "compare-run",
-                     g_variant_new_double (gtk_spin_button_get_value (button)));
+  bd_comparison_document_choose (bd_compare_view_get_pairing (self), "compare-run",
+                                 g_variant_new_double (gtk_spin_button_get_value (button)));
 }
 
 static void
@@ -183,11 +183,11 @@ bd_call_comparison_take (BdCompareView *view, gpointer result)
 }
 
 static void
-bd_call_comparison_update (BdCompareView *view, BdPairingChanges changes)
+bd_call_comparison_update (BdCompareView *view, BdComparisonDocumentChanges changes)
 {
   BdCallComparison *self = BD_CALL_COMPARISON (view);
 
-  if (!(changes & BD_PAIRING_COLORS))
+  if (!(changes & BD_COMPARISON_DOCUMENT_COLORS))
     return;
 
   g_autofree char *least = bd_format_duration (self->pairs->threshold_ns);
@@ -217,7 +217,7 @@ bd_call_comparison_class_init (BdCallComparisonClass *klass)
   G_OBJECT_CLASS (klass)->finalize = bd_call_comparison_finalize;
   view_class->job.run = pair_calls;
   view_class->job.free_result = (GDestroyNotify) bd_call_pairs_free;
-  view_class->job_changes = BD_PAIRING_CHOICES;
+  view_class->job_changes = BD_COMPARISON_DOCUMENT_CHOICES;
   view_class->take = bd_call_comparison_take;
   view_class->update = bd_call_comparison_update;
 }

@@ -1,14 +1,14 @@
 #include "config.h"
 
-#include "pages/compare/bd-call-pairs.h"
+#include "app/pages/compare/bd-call-pairs.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "io/bd-error.h"
-#include "pages/compare/bd-compare-parts.h"
-#include "text/bd-format.h"
-#include "text/bd-labels.h"
+#include "app/pages/compare/bd-compare-parts.h"
+#include "base/bd-error.h"
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
 
 #define MAX_LISTED_CALLS 1000
 
@@ -94,7 +94,7 @@ describe (const BdLane *lane, guint32 call)
   return g_strdup_printf ("%s: %s", get_name (self, call), text);
 }
 
-static const BdLaneKind call_lane = { get_fill, get_label, BD_LABEL_SYMBOL, describe };
+static const BdLaneKind call_lane = { get_fill, get_label, BD_TEXT_STYLE_SYMBOL, describe };
 
 static double
 weigh_track (const BdRun *run, const BdRowFilter *filter, BdTrackIndex track)
@@ -117,7 +117,7 @@ choose_track (const BdRun *run, const BdRowFilter *filter, const char *name)
 
   for (BdTrackIndex track = 0; track < run->profile->n_tracks; track++)
     {
-      g_autofree char *label = bd_label_track (run->profile, track);
+      g_autofree char *label = bd_wording_track (run->profile, track);
       gboolean is_namesake = g_strcmp0 (label, name) == 0;
       double weight = bd_query_has_track (run->query, track) ? weigh_track (run, filter, track) : 0;
 
@@ -156,7 +156,7 @@ read_calls (BdCallLane *self, const char *thread, GError **error)
 {
   const BdProfile *profile = self->run->profile;
   const BdQuery *query = self->run->query;
-  g_autoptr (BdPathTable) paths = bd_path_table_new (profile, query, error);
+  g_autoptr (BdCallPathTable) paths = bd_call_path_table_new (profile, query, error);
   g_autoptr (BdRowFilter) filter = paths != NULL ? bd_row_filter_new (profile, query, error) : NULL;
 
   if (filter == NULL)
@@ -167,7 +167,7 @@ read_calls (BdCallLane *self, const char *thread, GError **error)
   if (track == BD_NONE)
     return refuse (self, error);
 
-  self->title = bd_label_track (profile, track);
+  self->title = bd_wording_track (profile, track);
   self->calls = bd_call_sequence_new (profile, paths, filter, track, query->metric, error);
   return self->calls != NULL;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/compare/bd-call-alignment.h"
-#include "pages/compare/bd-change-table.h"
-#include "paint/bd-lane.h"
+#include "app/pages/compare/bd-change-table.h"
+#include "paint/lanes/bd-lane.h"
 
 typedef struct BdCallPairs BdCallPairs;
 

@@ -1,4 +1,4 @@
-#include "pages/compare/bd-change-rows.h"
+#include "app/pages/compare/bd-change-rows.h"
 
 #include <math.h>
 

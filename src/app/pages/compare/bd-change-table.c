@@ -1,14 +1,14 @@
 #include "config.h"
 
-#include "pages/compare/bd-change-table.h"
+#include "app/pages/compare/bd-change-table.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "analysis/compare/bd-comparison-text.h"
-#include "bd-style.h"
-#include "pages/compare/bd-compare-parts.h"
-#include "text/bd-labels.h"
+#include "app/pages/compare/bd-compare-parts.h"
+#include "profile/bd-wording.h"
+#include "report/wording/bd-comparison-text.h"
+#include "widgets/bd-style.h"
 
 /* The figures of a change. The table has them twice: for self cost, and for totals. */
 typedef enum
@@ -110,7 +110,7 @@ get_name (BdChangeTable *self, const BdChangeRow *row)
 
   return bd_cell_take_text (name, is_renamed
                                       ? bd_comparison_dup_verdict (comparison, row->source)
-                                      : bd_label_origin (comparison->catalog, row->function));
+                                      : bd_wording_origin (comparison->catalog, row->function));
 }
 
 static BdCell

@@ -2,9 +2,9 @@
 
 #include <adwaita.h>
 
-#include "bd-table.h"
-#include "pages/compare/bd-change-rows.h"
-#include "paint/bd-diff-painter.h"
+#include "app/pages/compare/bd-change-rows.h"
+#include "paint/flame/bd-diff-painter.h"
+#include "widgets/table/bd-table.h"
 
 /* Before, after and the signed change, in the order of the rows until the user sorts them.
  *

@@ -2,17 +2,17 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/compare/bd-comparison-text.h"
-#include "bd-plain-text.h"
-#include "bd-readout.h"
-#include "pages/bd-page.h"
-#include "pages/compare/bd-compare-parts.h"
-#include "pages/compare/bd-compare-tools.h"
-#include "pages/compare/bd-compare-view.h"
-#include "pages/compare/bd-side-bar.h"
-#include "text/bd-excerpt.h"
-#include "workspace/bd-search-box.h"
-#include "workspace/bd-wrap-layout.h"
+#include "app/bd-state-action.h"
+#include "app/pages/bd-page.h"
+#include "app/pages/compare/bd-compare-parts.h"
+#include "app/pages/compare/bd-compare-tools.h"
+#include "app/pages/compare/bd-compare-view.h"
+#include "app/pages/compare/bd-side-bar.h"
+#include "app/workspace/bd-search-box.h"
+#include "app/workspace/bd-wrap-layout.h"
+#include "profile/bd-excerpt.h"
+#include "report/wording/bd-comparison-text.h"
+#include "widgets/bd-plain-text.h"
 
 #define MAX_SHOWN_WARNINGS 2
 
@@ -22,7 +22,7 @@ struct _BdComparePage
 {
   BdPage parent_instance;
 
-  BdPairing *pairing;
+  BdComparisonDocument *pairing;
 
   AdwBin *before_bin;
   AdwBin *after_bin;
@@ -74,11 +74,11 @@ has_focus_in (GtkWidget *widget)
 static void
 show_view (BdComparePage *self)
 {
-  BdCompareViewId id = bd_pairing_get_settings (self->pairing)->view;
+  BdCompareViewId id = bd_comparison_document_get_settings (self->pairing)->view;
   GtkWidget *view = gtk_stack_get_child_by_name (self->views, view_choices[id].target);
   gboolean had_focus = has_focus_in (GTK_WIDGET (self->views));
 
-  if (bd_pairing_get_error (self->pairing) != NULL)
+  if (bd_comparison_document_get_error (self->pairing) != NULL)
     view = GTK_WIDGET (self->refusal);
   else if (view == NULL)
     {
@@ -120,7 +120,7 @@ show_warnings (BdComparePage *self, GStrv warnings)
 static char *
 describe_method (const BdCompareResult *result)
 {
-  const BdCollectionChanges *collections = &result->collections;
+  const BdGcChanges *collections = &result->collections;
   g_autofree char *method = bd_comparison_dup_method (result->comparison);
 
   if (!collections->has_collections)
@@ -137,8 +137,8 @@ describe_method (const BdCompareResult *result)
 static void
 show_outcome (BdComparePage *self)
 {
-  const BdCompareResult *result = bd_pairing_get_result (self->pairing);
-  const GError *error = bd_pairing_get_error (self->pairing);
+  const BdCompareResult *result = bd_comparison_document_get_result (self->pairing);
+  const GError *error = bd_comparison_document_get_error (self->pairing);
   g_autofree char *method = result != NULL ? describe_method (result) : g_strdup ("");
   g_autofree char *headline = result != NULL ? bd_comparison_dup_headline (result->comparison)
                                              : g_strdup (error != NULL ? "" : _ ("Comparing…"));
@@ -164,21 +164,22 @@ show_side (BdComparePage *self, AdwBin *bin, BdSideIndex side)
   if (has_focus_in (GTK_WIDGET (bin)))
     gtk_widget_grab_focus (GTK_WIDGET (self));
 
-  adw_bin_set_child (
-      bin, bd_pairing_is_empty (self->pairing) ? NULL : bd_side_bar_new (self->pairing, side));
+  adw_bin_set_child (bin, bd_comparison_document_is_empty (self->pairing)
+                              ? NULL
+                              : bd_side_bar_new (self->pairing, side));
 }
 
 static void
-pairing_changed_cb (BdComparePage *self, BdPairingChanges changes)
+pairing_changed_cb (BdComparePage *self, BdComparisonDocumentChanges changes)
 {
-  if (changes & BD_PAIRING_SIDES)
+  if (changes & BD_COMPARISON_DOCUMENT_SIDES)
     {
       show_side (self, self->before_bin, BD_BEFORE);
       show_side (self, self->after_bin, BD_AFTER);
     }
-  if (changes & BD_PAIRING_RESULT)
+  if (changes & BD_COMPARISON_DOCUMENT_RESULT)
     show_outcome (self);
-  if (changes & (BD_PAIRING_RESULT | BD_PAIRING_LAYOUT))
+  if (changes & (BD_COMPARISON_DOCUMENT_RESULT | BD_COMPARISON_DOCUMENT_LAYOUT))
     show_view (self);
 }
 
@@ -191,8 +192,8 @@ bd_compare_page_update (BdPage *page, BdChanges changes)
   if (changes & BD_CHANGED_PROFILE)
     show_outcome (self);
 
-  bd_pairing_set_search (self->pairing,
-                         bd_document_get_query (bd_page_get_document (page))->search);
+  bd_comparison_document_set_search (self->pairing,
+                                     bd_document_get_query (bd_page_get_document (page))->search);
 }
 
 static gboolean
@@ -207,8 +208,8 @@ bd_compare_page_is_busy (BdPage *page)
 {
   BdComparePage *self = BD_COMPARE_PAGE (page);
 
-  return bd_job_group_is_busy (bd_pairing_get_jobs (self->pairing)) ||
-         bd_pairing_is_due (self->pairing) || is_side_busy (self->before_bin) ||
+  return bd_job_group_is_busy (bd_comparison_document_get_jobs (self->pairing)) ||
+         bd_comparison_document_is_due (self->pairing) || is_side_busy (self->before_bin) ||
          is_side_busy (self->after_bin);
 }
 
@@ -229,13 +230,13 @@ bd_compare_page_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (bd_compare_page_parent_class)->map (widget);
 
-  bd_pairing_set_active (BD_COMPARE_PAGE (widget)->pairing, TRUE);
+  bd_comparison_document_set_active (BD_COMPARE_PAGE (widget)->pairing, TRUE);
 }
 
 static void
 bd_compare_page_unmap (GtkWidget *widget)
 {
-  bd_pairing_set_active (BD_COMPARE_PAGE (widget)->pairing, FALSE);
+  bd_comparison_document_set_active (BD_COMPARE_PAGE (widget)->pairing, FALSE);
 
   GTK_WIDGET_CLASS (bd_compare_page_parent_class)->unmap (widget);
 }
@@ -248,12 +249,12 @@ bd_compare_page_constructed (GObject *object)
 
   G_OBJECT_CLASS (bd_compare_page_parent_class)->constructed (object);
 
-  self->pairing = g_object_ref (bd_pairing_from_document (document));
+  self->pairing = g_object_ref (bd_comparison_document_from_document (document));
   bd_compare_tools_bind (self->tools, self->pairing);
   bd_search_box_bind (self->search_box, document);
   bd_search_box_set_counts_functions (self->search_box, FALSE);
   g_signal_connect_swapped (self->pairing, "changed", G_CALLBACK (pairing_changed_cb), self);
-  pairing_changed_cb (self, BD_PAIRING_ALL);
+  pairing_changed_cb (self, BD_COMPARISON_DOCUMENT_ALL);
 }
 
 static void
@@ -327,13 +328,13 @@ bd_compare_page_init (BdComparePage *self)
 static gboolean
 is_available (BdDocument *document)
 {
-  return bd_pairing_from_document (document) != NULL;
+  return bd_comparison_document_from_document (document) != NULL;
 }
 
 static const GActionEntry actions[] = {
-  BD_READOUT ("compare-summary", "''"),
-  BD_READOUT ("compare-warnings", "''"),
-  BD_READOUT ("compare-hint", "''"),
+  BD_STATE_ACTION ("compare-summary", "''"),
+  BD_STATE_ACTION ("compare-warnings", "''"),
+  BD_STATE_ACTION ("compare-hint", "''"),
 };
 
 const BdPageInfo bd_compare_page_info = {

@@ -1,12 +1,12 @@
 #include "config.h"
 
-#include "pages/compare/bd-compare-parts.h"
+#include "app/pages/compare/bd-compare-parts.h"
 
 #include <glib/gi18n.h>
 
-#include "analysis/compare/bd-comparison-text.h"
-#include "bd-style.h"
-#include "text/bd-format.h"
+#include "profile/bd-format.h"
+#include "report/wording/bd-comparison-text.h"
+#include "widgets/bd-style.h"
 
 #define ASIDE_WIDTH 470
 

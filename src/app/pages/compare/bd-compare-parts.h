@@ -2,8 +2,8 @@
 
 #include <gtk/gtk.h>
 
-#include "bd-flame-graph.h"
-#include "paint/bd-diff-painter.h"
+#include "paint/flame/bd-diff-painter.h"
+#include "widgets/flame/bd-flame-graph.h"
 
 /* Small pieces that the views of a comparison share. */
 

@@ -1,14 +1,14 @@
 #include "config.h"
 
-#include "pages/compare/bd-compare-tools.h"
+#include "app/pages/compare/bd-compare-tools.h"
 
 #include <glib/gi18n.h>
 
 #include "analysis/compare/bd-common-metric.h"
-#include "bd-menus.h"
-#include "pages/compare/bd-compare-parts.h"
-#include "text/bd-labels.h"
-#include "workspace/bd-query-labels.h"
+#include "app/bd-menus.h"
+#include "app/pages/compare/bd-compare-parts.h"
+#include "app/workspace/bd-query-labels.h"
+#include "profile/bd-wording.h"
 
 #define MARKER_PREFIX "marker:"
 
@@ -16,7 +16,7 @@ struct _BdCompareTools
 {
   GtkBox parent_instance;
 
-  BdPairing *pairing;
+  BdComparisonDocument *pairing;
   gboolean is_showing;
   double threshold_step; /* the metric's units in one of those that the user types */
 
@@ -34,13 +34,13 @@ struct _BdCompareTools
 G_DEFINE_FINAL_TYPE (BdCompareTools, bd_compare_tools, GTK_TYPE_BOX)
 
 static GPtrArray *
-list_profiles (BdPairing *pairing)
+list_profiles (BdComparisonDocument *pairing)
 {
   GPtrArray *profiles = g_ptr_array_new ();
 
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     {
-      const GPtrArray *documents = bd_pairing_get_side (pairing, side);
+      const GPtrArray *documents = bd_comparison_document_get_side (pairing, side);
 
       for (guint i = 0; i < documents->len; i++)
         g_ptr_array_add (profiles, bd_unconst (bd_document_get_profile (documents->pdata[i])));
@@ -59,7 +59,7 @@ show_profiles (BdCompareTools *self)
 
   for (GStrv id = ids; *id != NULL; id++)
     {
-      g_autofree char *label = bd_label_metric (first, bd_profile_find_metric (first, *id));
+      g_autofree char *label = bd_wording_metric (first, bd_profile_find_metric (first, *id));
 
       bd_menu_append_text (menu, label, "win.compare-metric", g_variant_new_string (*id));
     }
@@ -68,13 +68,14 @@ show_profiles (BdCompareTools *self)
   gtk_widget_set_visible (GTK_WIDGET (self->metric_button), ids[0] != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->frames_button),
                           bd_query_labels_offer_frames (first) ||
-                              bd_pairing_get_settings (self->pairing)->frames != BD_FRAMES_ALL);
+                              bd_comparison_document_get_settings (self->pairing)->frames !=
+                                  BD_FRAMES_ALL);
 }
 
 static void
 show_metric (BdCompareTools *self)
 {
-  const BdCompareResult *result = bd_pairing_get_result (self->pairing);
+  const BdCompareResult *result = bd_comparison_document_get_result (self->pairing);
 
   if (result == NULL)
     {
@@ -84,7 +85,7 @@ show_metric (BdCompareTools *self)
 
   const BdProfile *catalog = result->comparison->catalog;
   BdUnit unit = bd_comparison_get_unit (result->comparison);
-  g_autofree char *label = bd_label_metric (catalog, 0);
+  g_autofree char *label = bd_wording_metric (catalog, 0);
 
   self->threshold_step = unit == BD_UNIT_NS ? 1e6 : unit == BD_UNIT_BYTES ? 1e3 : 1;
   gtk_menu_button_set_label (self->metric_button, label);
@@ -96,7 +97,7 @@ show_metric (BdCompareTools *self)
 static void
 show_settings (BdCompareTools *self)
 {
-  const BdCompareSettings *settings = bd_pairing_get_settings (self->pairing);
+  const BdCompareSettings *settings = bd_comparison_document_get_settings (self->pairing);
   gboolean is_by_marker = g_str_has_prefix (settings->split, MARKER_PREFIX);
 
   self->is_showing = TRUE;
@@ -113,16 +114,16 @@ show_settings (BdCompareTools *self)
 }
 
 static void
-pairing_changed_cb (BdCompareTools *self, BdPairingChanges changes)
+pairing_changed_cb (BdCompareTools *self, BdComparisonDocumentChanges changes)
 {
-  if (bd_pairing_is_empty (self->pairing))
+  if (bd_comparison_document_is_empty (self->pairing))
     return;
 
-  if (changes & BD_PAIRING_SIDES)
+  if (changes & BD_COMPARISON_DOCUMENT_SIDES)
     show_profiles (self);
-  if (changes & BD_PAIRING_RESULT)
+  if (changes & BD_COMPARISON_DOCUMENT_RESULT)
     show_metric (self);
-  if (changes & (BD_PAIRING_QUESTION | BD_PAIRING_RESULT))
+  if (changes & (BD_COMPARISON_DOCUMENT_QUESTION | BD_COMPARISON_DOCUMENT_RESULT))
     show_settings (self);
 }
 
@@ -132,7 +133,7 @@ choose (BdCompareTools *self, const char *action, GVariant *value)
   g_autoptr (GVariant) held = g_variant_ref_sink (value);
 
   if (!self->is_showing && self->pairing != NULL)
-    bd_pairing_choose (self->pairing, action, held);
+    bd_comparison_document_choose (self->pairing, action, held);
 }
 
 static void
@@ -219,9 +220,9 @@ bd_compare_tools_init (BdCompareTools *self)
 }
 
 void
-bd_compare_tools_bind (BdCompareTools *self, BdPairing *pairing)
+bd_compare_tools_bind (BdCompareTools *self, BdComparisonDocument *pairing)
 {
   self->pairing = g_object_ref (pairing);
   g_signal_connect_swapped (pairing, "changed", G_CALLBACK (pairing_changed_cb), self);
-  pairing_changed_cb (self, BD_PAIRING_ALL);
+  pairing_changed_cb (self, BD_COMPARISON_DOCUMENT_ALL);
 }

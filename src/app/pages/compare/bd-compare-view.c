@@ -1,16 +1,16 @@
-#include "pages/compare/bd-compare-view.h"
+#include "app/pages/compare/bd-compare-view.h"
 
-#include "bd-canvas.h"
-#include "bd-focus.h"
-#include "bd-plain-text.h"
-#include "bd-table.h"
-#include "workspace/bd-wrap-layout.h"
+#include "app/workspace/bd-wrap-layout.h"
+#include "widgets/bd-canvas.h"
+#include "widgets/bd-focus.h"
+#include "widgets/bd-plain-text.h"
+#include "widgets/table/bd-table.h"
 
 typedef struct
 {
-  BdPairing *pairing;
+  BdComparisonDocument *pairing;
   BdJob *job;
-  BdPairingChanges pending;
+  BdComparisonDocumentChanges pending;
   gboolean is_fresh; /* what the subclass holds is of the pairing's comparison */
 
   GtkWidget *tools;
@@ -29,12 +29,12 @@ enum
 static guint hint_signal;
 
 static BdCompareInput *
-input_new (BdPairing *pairing)
+input_new (BdComparisonDocument *pairing)
 {
-  const BdCompareResult *result = bd_pairing_get_result (pairing);
-  const BdSearch *search = bd_pairing_get_search (pairing);
+  const BdCompareResult *result = bd_comparison_document_get_result (pairing);
+  const BdSearch *search = bd_comparison_document_get_search (pairing);
   BdCompareInput input = { bd_comparison_ref (result->comparison), result->collections,
-                           *bd_pairing_get_settings (pairing),
+                           *bd_comparison_document_get_settings (pairing),
                            search != NULL ? bd_search_ref (search) : NULL };
 
   input.settings.metric = input.settings.split = NULL;
@@ -79,7 +79,7 @@ prepared_cb (gpointer owner, gpointer result, const GError *error)
     }
 
   BD_COMPARE_VIEW_GET_CLASS (self)->take (self, result);
-  BD_COMPARE_VIEW_GET_CLASS (self)->update (self, BD_PAIRING_ALL);
+  BD_COMPARE_VIEW_GET_CLASS (self)->update (self, BD_COMPARISON_DOCUMENT_ALL);
 }
 
 static void
@@ -87,24 +87,25 @@ flush_changes (BdCompareView *self)
 {
   BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (self);
   BdCompareViewClass *klass = BD_COMPARE_VIEW_GET_CLASS (self);
-  BdPairingChanges changes = priv->pending;
+  BdComparisonDocumentChanges changes = priv->pending;
 
-  if (!gtk_widget_get_mapped (GTK_WIDGET (self)) || bd_pairing_get_result (priv->pairing) == NULL)
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)) ||
+      bd_comparison_document_get_result (priv->pairing) == NULL)
     return;
 
   priv->pending = 0;
-  if (changes & (BD_PAIRING_RESULT | klass->job_changes))
+  if (changes & (BD_COMPARISON_DOCUMENT_RESULT | klass->job_changes))
     bd_job_start (priv->job, input_new (priv->pairing));
   else if (priv->is_fresh && changes != 0)
     klass->update (self, changes);
 }
 
 static void
-pairing_changed_cb (BdCompareView *self, BdPairingChanges changes)
+pairing_changed_cb (BdCompareView *self, BdComparisonDocumentChanges changes)
 {
   BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (self);
 
-  if (changes & BD_PAIRING_RESULT)
+  if (changes & BD_COMPARISON_DOCUMENT_RESULT)
     {
       bd_job_cancel (priv->job);
       set_fresh (self, FALSE);
@@ -118,7 +119,7 @@ pairing_changed_cb (BdCompareView *self, BdPairingChanges changes)
 static void
 theme_changed_cb (BdCompareView *self)
 {
-  pairing_changed_cb (self, BD_PAIRING_COLORS);
+  pairing_changed_cb (self, BD_COMPARISON_DOCUMENT_COLORS);
 }
 
 static void
@@ -162,7 +163,7 @@ bd_compare_view_set_property (GObject *object, guint id, const GValue *value, GP
 
   priv->pairing = g_value_dup_object (value);
   priv->job = bd_job_new (&BD_COMPARE_VIEW_GET_CLASS (self)->job,
-                          bd_pairing_get_jobs (priv->pairing), self);
+                          bd_comparison_document_get_jobs (priv->pairing), self);
   g_signal_connect_swapped (priv->pairing, "changed", G_CALLBACK (pairing_changed_cb), self);
   g_signal_connect_swapped (adw_style_manager_get_default (), "notify",
                             G_CALLBACK (theme_changed_cb), self);
@@ -205,7 +206,7 @@ bd_compare_view_class_init (BdCompareViewClass *klass)
 
   g_object_class_install_property (
       object_class, PROP_PAIRING,
-      g_param_spec_object ("pairing", NULL, NULL, BD_TYPE_PAIRING,
+      g_param_spec_object ("pairing", NULL, NULL, BD_TYPE_COMPARISON_DOCUMENT,
                            G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
 
   hint_signal = g_signal_new ("hint", BD_TYPE_COMPARE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -218,7 +219,7 @@ bd_compare_view_init (BdCompareView *self)
   BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (self);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
-  priv->pending = BD_PAIRING_ALL;
+  priv->pending = BD_COMPARISON_DOCUMENT_ALL;
   priv->tools = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   priv->content = ADW_BIN (adw_bin_new ());
   priv->stack = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL);
@@ -236,12 +237,12 @@ bd_compare_view_init (BdCompareView *self)
 }
 
 BdCompareView *
-bd_compare_view_new (GType type, BdPairing *pairing)
+bd_compare_view_new (GType type, BdComparisonDocument *pairing)
 {
   return g_object_new (type, "pairing", pairing, NULL);
 }
 
-BdPairing *
+BdComparisonDocument *
 bd_compare_view_get_pairing (BdCompareView *self)
 {
   BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (self);
@@ -252,7 +253,7 @@ bd_compare_view_get_pairing (BdCompareView *self)
 const BdCompareSettings *
 bd_compare_view_get_settings (BdCompareView *self)
 {
-  return bd_pairing_get_settings (bd_compare_view_get_pairing (self));
+  return bd_comparison_document_get_settings (bd_compare_view_get_pairing (self));
 }
 
 void
@@ -274,9 +275,9 @@ bd_compare_view_add_tool (BdCompareView *self, GtkWidget *tool)
 BdFunctionIndex
 bd_compare_view_get_path_function (BdCompareView *self)
 {
-  BdPairing *pairing = bd_compare_view_get_pairing (self);
-  const BdComparison *comparison = bd_pairing_get_result (pairing)->comparison;
-  BdFunctionIndex function = bd_pairing_get_selected (pairing);
+  BdComparisonDocument *pairing = bd_compare_view_get_pairing (self);
+  const BdComparison *comparison = bd_comparison_document_get_result (pairing)->comparison;
+  BdFunctionIndex function = bd_comparison_document_get_selected (pairing);
 
   if (function == BD_NONE || comparison->function_rows[function] == BD_NONE)
     return function;
@@ -294,7 +295,7 @@ bd_compare_view_select (BdCompareView *self, BdFunctionIndex function, const cha
   if (!priv->is_fresh)
     return;
 
-  bd_pairing_select (priv->pairing, function);
+  bd_comparison_document_select (priv->pairing, function);
   bd_compare_view_set_hint (self, description);
 }
 

@@ -2,8 +2,8 @@
 
 #include <adwaita.h>
 
-#include "document/bd-job.h"
-#include "document/bd-pairing.h"
+#include "app/document/bd-comparison-document.h"
+#include "app/document/bd-job.h"
 
 /* One way to look at a comparison. It prepares what it shows in a worker, and only while it is on
  * show; until that is in, and if it fails, it shows no numbers of another comparison.
@@ -17,7 +17,7 @@ G_DECLARE_DERIVABLE_TYPE (BdCompareView, bd_compare_view, BD, COMPARE_VIEW, AdwB
 typedef struct
 {
   BdComparison *comparison;
-  BdCollectionChanges collections;
+  BdGcChanges collections;
   BdCompareSettings settings;
   BdSearch *search; /* may be NULL */
 } BdCompareInput;
@@ -30,21 +30,21 @@ struct _BdCompareViewClass
   BdJobKind job;
 
   /* What calls for the job, besides a new comparison. */
-  BdPairingChanges job_changes;
+  BdComparisonDocumentChanges job_changes;
 
   /* Takes the job's result. */
   void (*take) (BdCompareView *self, gpointer result);
 
   /* Follows the selection, the matches and the colours. It is called only while what the view has
-   * taken is of the pairing's comparison, and with BD_PAIRING_ALL after `take`.
+   * taken is of the pairing's comparison, and with BD_COMPARISON_DOCUMENT_ALL after `take`.
    */
-  void (*update) (BdCompareView *self, BdPairingChanges changes);
+  void (*update) (BdCompareView *self, BdComparisonDocumentChanges changes);
 };
 
-BdCompareView *bd_compare_view_new (GType type, BdPairing *pairing);
+BdCompareView *bd_compare_view_new (GType type, BdComparisonDocument *pairing);
 
 /* From `constructed` on. */
-BdPairing *bd_compare_view_get_pairing (BdCompareView *self);
+BdComparisonDocument *bd_compare_view_get_pairing (BdCompareView *self);
 const BdCompareSettings *bd_compare_view_get_settings (BdCompareView *self);
 
 /* A view has a row of tools above its content. Each is set up in `init`. */

@@ -4,16 +4,16 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/backtrack/bd-path-text.h"
-#include "analysis/compare/bd-comparison-text.h"
-#include "analysis/compare/bd-path-comparison.h"
-#include "bd-menus.h"
-#include "bd-plain-text.h"
-#include "io/bd-error.h"
-#include "pages/compare/bd-change-table.h"
-#include "pages/compare/bd-compare-parts.h"
-#include "pages/compare/bd-compare-view.h"
-#include "pages/compare/bd-kind-bars.h"
+#include "analysis/backtrack/bd-critical-path-text.h"
+#include "analysis/compare/bd-critical-path-comparison.h"
+#include "app/bd-menus.h"
+#include "app/pages/compare/bd-change-table.h"
+#include "app/pages/compare/bd-compare-parts.h"
+#include "app/pages/compare/bd-compare-view.h"
+#include "app/pages/compare/bd-kind-bars.h"
+#include "base/bd-error.h"
+#include "report/wording/bd-comparison-text.h"
+#include "widgets/bd-plain-text.h"
 
 #define MAX_OBJECTIVES 100
 
@@ -43,7 +43,7 @@ G_DEFINE_FINAL_TYPE (BdCriticalComparison, bd_critical_comparison, BD_TYPE_COMPA
 typedef struct
 {
   GPtrArray *objectives; /* names, borrowed from the profiles */
-  BdPathComparison *paths;
+  BdCriticalPathComparison *paths;
   BdChangeRows *kinds;
   BdChangeRows *steps;
   BdChangeRows *blockers;
@@ -53,7 +53,7 @@ static void
 report_free (Report *self)
 {
   g_clear_pointer (&self->objectives, g_ptr_array_unref);
-  g_clear_pointer (&self->paths, bd_path_comparison_free);
+  g_clear_pointer (&self->paths, bd_critical_path_comparison_free);
   g_clear_pointer (&self->kinds, bd_change_rows_free);
   g_clear_pointer (&self->steps, bd_change_rows_free);
   g_clear_pointer (&self->blockers, bd_change_rows_free);
@@ -93,7 +93,7 @@ count_objectives (const BdRun *run,
 }
 
 static GPtrArray *
-list_objectives (const BdLedger *ledger, GError **error)
+list_objectives (const BdCompareLedger *ledger, GError **error)
 {
   g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GPtrArray) common = g_ptr_array_new ();
@@ -119,7 +119,7 @@ list_objectives (const BdLedger *ledger, GError **error)
 }
 
 static BdChangeRows *
-list_kinds (const BdPathComparison *paths)
+list_kinds (const BdCriticalPathComparison *paths)
 {
   BdChangeRows *rows = bd_change_rows_new (paths->comparison);
 
@@ -147,12 +147,12 @@ add_stretch (BdChangeRows *rows,
 }
 
 static BdChangeRows *
-list_steps (const BdPathComparison *paths, double least_ns)
+list_steps (const BdCriticalPathComparison *paths, double least_ns)
 {
   BdChangeRows *rows = bd_change_rows_new (paths->comparison);
 
-  for (const BdPathStep *step = paths->steps.items; step < paths->steps.items + paths->steps.len;
-       step++)
+  for (const BdCriticalPathStep *step = paths->steps.items;
+       step < paths->steps.items + paths->steps.len; step++)
     {
       g_autofree char *name =
           g_strdup_printf ("%s: %s", bd_segment_kind_get_title (step->kind), step->name);
@@ -167,7 +167,7 @@ list_steps (const BdPathComparison *paths, double least_ns)
 }
 
 static BdChangeRows *
-list_blockers (const BdPathComparison *paths, double least_ns)
+list_blockers (const BdCriticalPathComparison *paths, double least_ns)
 {
   BdChangeRows *rows = bd_change_rows_new (paths->comparison);
 
@@ -201,7 +201,7 @@ compare_paths (gpointer data, GCancellable *cancellable, GError **error)
   g_ptr_array_find_with_equal_func (report->objectives, input->settings.objective, g_str_equal,
                                     &chosen);
   report->paths =
-      bd_path_comparison_new (input->comparison, report->objectives->pdata[chosen], error);
+      bd_critical_path_comparison_new (input->comparison, report->objectives->pdata[chosen], error);
   if (report->paths == NULL)
     return NULL;
 
@@ -216,7 +216,7 @@ compare_paths (gpointer data, GCancellable *cancellable, GError **error)
 }
 
 static void
-show_summary (BdCriticalComparison *self, const BdPathComparison *paths)
+show_summary (BdCriticalComparison *self, const BdCriticalPathComparison *paths)
 {
   const guint32 *n_runs = paths->comparison->judge.n_runs;
   g_autofree char *change = bd_describe_change (
@@ -264,12 +264,12 @@ bd_critical_comparison_take (BdCompareView *view, gpointer result)
 }
 
 static void
-bd_critical_comparison_update (BdCompareView *view, BdPairingChanges changes)
+bd_critical_comparison_update (BdCompareView *view, BdComparisonDocumentChanges changes)
 {
   BdCriticalComparison *self = BD_CRITICAL_COMPARISON (view);
   BdChangeTable *tables[] = { self->kinds, self->steps, self->blockers };
 
-  for (guint i = 0; i < G_N_ELEMENTS (tables) && (changes & BD_PAIRING_COLORS); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (tables) && (changes & BD_COMPARISON_DOCUMENT_COLORS); i++)
     bd_change_table_set_colors (tables[i], bd_compare_view_get_settings (view)->colors);
 }
 
@@ -288,7 +288,7 @@ bd_critical_comparison_class_init (BdCriticalComparisonClass *klass)
 
   view_class->job.run = compare_paths;
   view_class->job.free_result = (GDestroyNotify) report_free;
-  view_class->job_changes = BD_PAIRING_CHOICES;
+  view_class->job_changes = BD_COMPARISON_DOCUMENT_CHOICES;
   view_class->take = bd_critical_comparison_take;
   view_class->update = bd_critical_comparison_update;
 }

@@ -4,11 +4,11 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/compare/bd-comparison-text.h"
-#include "bd-flame-graph.h"
-#include "bd-plain-text.h"
-#include "pages/compare/bd-compare-parts.h"
-#include "pages/compare/bd-compare-view.h"
+#include "app/pages/compare/bd-compare-parts.h"
+#include "app/pages/compare/bd-compare-view.h"
+#include "report/wording/bd-comparison-text.h"
+#include "widgets/bd-plain-text.h"
+#include "widgets/flame/bd-flame-graph.h"
 
 G_DECLARE_FINAL_TYPE (BdFlameComparison, bd_flame_comparison, BD, FLAME_COMPARISON, BdCompareView)
 
@@ -43,23 +43,23 @@ bd_flame_comparison_take (BdCompareView *view, gpointer diff)
 }
 
 static void
-bd_flame_comparison_update (BdCompareView *view, BdPairingChanges changes)
+bd_flame_comparison_update (BdCompareView *view, BdComparisonDocumentChanges changes)
 {
   BdFlameComparison *self = BD_FLAME_COMPARISON (view);
-  BdPairing *pairing = bd_compare_view_get_pairing (view);
+  BdComparisonDocument *pairing = bd_compare_view_get_pairing (view);
 
-  if (changes & BD_PAIRING_COLORS)
+  if (changes & BD_COMPARISON_DOCUMENT_COLORS)
     {
       gboolean is_tested = self->style.diff->comparison->judge.method != BD_METHOD_NONE;
 
-      self->style.colors = bd_pairing_get_settings (pairing)->colors;
+      self->style.colors = bd_comparison_document_get_settings (pairing)->colors;
       bd_flame_graph_set_style_func (self->graph, bd_diff_style_node, &self->style, NULL);
       bd_show_diff_legend (self->legend, self->style.colors,
                            is_tested ? _ ("noise") : _ ("too small"));
     }
-  if (changes & BD_PAIRING_MATCHES)
-    bd_flame_graph_set_search (self->graph, bd_pairing_get_search (pairing));
-  if (changes & BD_PAIRING_SELECTION)
+  if (changes & BD_COMPARISON_DOCUMENT_MATCHES)
+    bd_flame_graph_set_search (self->graph, bd_comparison_document_get_search (pairing));
+  if (changes & BD_COMPARISON_DOCUMENT_SELECTION)
     bd_select_function_in_graph (self->graph, bd_compare_view_get_path_function (view));
 }
 
@@ -117,7 +117,7 @@ bd_flame_comparison_class_init (BdFlameComparisonClass *klass)
   G_OBJECT_CLASS (klass)->finalize = bd_flame_comparison_finalize;
   view_class->job.run = make_tree;
   view_class->job.free_result = (GDestroyNotify) bd_diff_tree_free;
-  view_class->job_changes = BD_PAIRING_CHOICES;
+  view_class->job_changes = BD_COMPARISON_DOCUMENT_CHOICES;
   view_class->take = bd_flame_comparison_take;
   view_class->update = bd_flame_comparison_update;
 }

@@ -1,11 +1,11 @@
 #include "config.h"
 
-#include "pages/compare/bd-kind-bars.h"
+#include "app/pages/compare/bd-kind-bars.h"
 
 #include <glib/gi18n.h>
 
 #include "analysis/compare/bd-change.h"
-#include "paint/bd-kind-bar.h"
+#include "paint/backtrack/bd-kind-bar.h"
 
 #define MARGIN 8
 #define GAP 4

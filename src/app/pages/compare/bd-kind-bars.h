@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bd-canvas.h"
+#include "widgets/bd-canvas.h"
 
 /* Two critical paths as bars on one scale, each stacked by kind. */
 #define BD_TYPE_KIND_BARS (bd_kind_bars_get_type ())

@@ -1,22 +1,22 @@
 #include "config.h"
 
-#include "pages/compare/bd-side-bar.h"
+#include "app/pages/compare/bd-side-bar.h"
 
 #include <glib/gi18n.h>
 
-#include "bd-menus.h"
-#include "bd-plain-text.h"
-#include "bd-thread-picker.h"
-#include "pages/compare/bd-compare-parts.h"
-#include "text/bd-excerpt.h"
-#include "workspace/bd-query-labels.h"
-#include "workspace/bd-timeline-pane.h"
+#include "app/bd-menus.h"
+#include "app/pages/compare/bd-compare-parts.h"
+#include "app/workspace/bd-query-labels.h"
+#include "app/workspace/bd-timeline-pane.h"
+#include "profile/bd-excerpt.h"
+#include "widgets/bd-plain-text.h"
+#include "widgets/time/bd-thread-picker.h"
 
 struct _BdSideBar
 {
   GtkBox parent_instance;
 
-  BdPairing *pairing;
+  BdComparisonDocument *pairing;
   BdDocument *lead;
   BdSideIndex side;
 
@@ -56,7 +56,7 @@ add_run_menu (BdSideBar *self, GMenu *section, BdDocument *document, int run)
 static GMenuModel *
 create_menu (BdSideBar *self)
 {
-  const GPtrArray *documents = bd_pairing_get_side (self->pairing, self->side);
+  const GPtrArray *documents = bd_comparison_document_get_side (self->pairing, self->side);
   g_autoptr (GVariant) side = g_variant_ref_sink (g_variant_new_string (get_side_id (self)));
   g_autoptr (GMenu) runs = g_menu_new ();
   g_autoptr (GMenu) last = g_menu_new ();
@@ -106,7 +106,7 @@ show_query (BdSideBar *self)
 static void
 show_runs (BdSideBar *self)
 {
-  const BdCompareResult *result = bd_pairing_get_result (self->pairing);
+  const BdCompareResult *result = bd_comparison_document_get_result (self->pairing);
   guint n_runs = result != NULL ? result->comparison->judge.n_runs[self->side] : 0;
   g_autofree char *text = g_strdup_printf (ngettext ("%u run", "%u runs", n_runs), n_runs);
 
@@ -117,7 +117,7 @@ show_runs (BdSideBar *self)
 static void
 show_timeline (BdSideBar *self)
 {
-  gboolean visible = bd_pairing_get_settings (self->pairing)->shows_timelines &&
+  gboolean visible = bd_comparison_document_get_settings (self->pairing)->shows_timelines &&
                      bd_document_get_profile (self->lead)->has_time;
 
   if (visible && self->timeline == NULL)
@@ -131,13 +131,13 @@ show_timeline (BdSideBar *self)
 }
 
 static void
-pairing_changed_cb (BdSideBar *self, BdPairingChanges changes)
+pairing_changed_cb (BdSideBar *self, BdComparisonDocumentChanges changes)
 {
-  if (changes & BD_PAIRING_QUESTION)
+  if (changes & BD_COMPARISON_DOCUMENT_QUESTION)
     show_query (self);
-  if (changes & BD_PAIRING_RESULT)
+  if (changes & BD_COMPARISON_DOCUMENT_RESULT)
     show_runs (self);
-  if (changes & BD_PAIRING_LAYOUT)
+  if (changes & BD_COMPARISON_DOCUMENT_LAYOUT)
     show_timeline (self);
 }
 
@@ -197,15 +197,15 @@ bd_side_bar_init (BdSideBar *self)
 }
 
 GtkWidget *
-bd_side_bar_new (BdPairing *pairing, BdSideIndex side)
+bd_side_bar_new (BdComparisonDocument *pairing, BdSideIndex side)
 {
   BdSideBar *self = g_object_new (BD_TYPE_SIDE_BAR, NULL);
 
   self->pairing = g_object_ref (pairing);
-  self->lead = g_object_ref (bd_pairing_get_side (pairing, side)->pdata[0]);
+  self->lead = g_object_ref (bd_comparison_document_get_side (pairing, side)->pdata[0]);
   self->side = side;
 
-  g_autofree char *title = bd_pairing_dup_title (pairing, side);
+  g_autofree char *title = bd_comparison_document_dup_title (pairing, side);
   g_autofree char *name = g_strdup_printf ("%s: %s", bd_side_get_caption (side), title);
   g_autofree char *path = g_filename_display_name (bd_document_get_path (self->lead));
 
@@ -217,7 +217,7 @@ bd_side_bar_new (BdPairing *pairing, BdSideIndex side)
                                   -1);
 
   g_signal_connect_swapped (pairing, "changed", G_CALLBACK (pairing_changed_cb), self);
-  pairing_changed_cb (self, BD_PAIRING_ALL);
+  pairing_changed_cb (self, BD_COMPARISON_DOCUMENT_ALL);
   return GTK_WIDGET (self);
 }
 

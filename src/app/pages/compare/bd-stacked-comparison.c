@@ -5,12 +5,12 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "analysis/bd-function-summary.h"
-#include "bd-flame-graph.h"
-#include "bd-plain-text.h"
-#include "pages/compare/bd-change-table.h"
-#include "pages/compare/bd-compare-parts.h"
-#include "pages/compare/bd-compare-view.h"
+#include "analysis/calls/bd-function-summary.h"
+#include "app/pages/compare/bd-change-table.h"
+#include "app/pages/compare/bd-compare-parts.h"
+#include "app/pages/compare/bd-compare-view.h"
+#include "widgets/bd-plain-text.h"
+#include "widgets/flame/bd-flame-graph.h"
 
 G_DECLARE_FINAL_TYPE (BdStackedComparison,
                       bd_stacked_comparison,
@@ -301,8 +301,8 @@ bd_stacked_comparison_take (BdCompareView *view, gpointer trees)
   g_autoptr (Trees) old = self->trees;
 
   if (self->neighbors_job == NULL)
-    self->neighbors_job =
-        bd_job_new (&neighbors_job, bd_pairing_get_jobs (bd_compare_view_get_pairing (view)), self);
+    self->neighbors_job = bd_job_new (
+        &neighbors_job, bd_comparison_document_get_jobs (bd_compare_view_get_pairing (view)), self);
 
   self->trees = trees;
   self->is_linking = TRUE;
@@ -328,22 +328,24 @@ follow_selection (BdStackedComparison *self, BdFunctionIndex function)
 }
 
 static void
-bd_stacked_comparison_update (BdCompareView *view, BdPairingChanges changes)
+bd_stacked_comparison_update (BdCompareView *view, BdComparisonDocumentChanges changes)
 {
   BdStackedComparison *self = BD_STACKED_COMPARISON (view);
-  BdPairing *pairing = bd_compare_view_get_pairing (view);
+  BdComparisonDocument *pairing = bd_compare_view_get_pairing (view);
 
-  if (changes & BD_PAIRING_MATCHES)
+  if (changes & BD_COMPARISON_DOCUMENT_MATCHES)
     for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-      bd_flame_graph_set_search (self->graphs[side], bd_pairing_get_search (pairing));
+      bd_flame_graph_set_search (self->graphs[side], bd_comparison_document_get_search (pairing));
 
-  if (changes & BD_PAIRING_COLORS)
+  if (changes & BD_COMPARISON_DOCUMENT_COLORS)
     {
-      bd_change_table_set_colors (self->callers, bd_pairing_get_settings (pairing)->colors);
-      bd_change_table_set_colors (self->callees, bd_pairing_get_settings (pairing)->colors);
+      bd_change_table_set_colors (self->callers,
+                                  bd_comparison_document_get_settings (pairing)->colors);
+      bd_change_table_set_colors (self->callees,
+                                  bd_comparison_document_get_settings (pairing)->colors);
     }
 
-  if (changes & BD_PAIRING_SELECTION)
+  if (changes & BD_COMPARISON_DOCUMENT_SELECTION)
     {
       BdFunctionIndex function = bd_compare_view_get_path_function (view);
 

@@ -6,9 +6,9 @@
 #include <math.h>
 
 #include "analysis/compare/bd-group-changes.h"
-#include "pages/compare/bd-change-table.h"
-#include "pages/compare/bd-compare-parts.h"
-#include "pages/compare/bd-compare-view.h"
+#include "app/pages/compare/bd-change-table.h"
+#include "app/pages/compare/bd-compare-parts.h"
+#include "app/pages/compare/bd-compare-view.h"
 
 G_DECLARE_FINAL_TYPE (BdTableComparison, bd_table_comparison, BD, TABLE_COMPARISON, BdCompareView)
 
@@ -26,7 +26,7 @@ static const BdChoice row_choices[] = {
   [BD_COMPARE_LIBRARIES] = { "library", N_ ("Libraries") },
   [BD_COMPARE_CATEGORIES] = { "category", N_ ("Categories") },
   [BD_COMPARE_MARKERS] = { "marker", N_ ("Markers") },
-  [BD_COMPARE_COLLECTIONS] = { "collection", N_ ("Collections") },
+  [BD_COMPARE_GCS] = { "collection", N_ ("Collections") },
   { NULL },
 };
 
@@ -87,7 +87,7 @@ add_groups (BdChangeRows *rows,
 static void
 add_collections (BdChangeRows *rows, const BdCompareInput *input)
 {
-  const BdCollectionChanges *collections = &input->collections;
+  const BdGcChanges *collections = &input->collections;
 
   if (collections->has_collections && is_wanted (input, &collections->count))
     bd_change_rows_add (rows, collections->count, BD_UNIT_COUNT, _ ("Count"), NULL);
@@ -106,7 +106,7 @@ list_rows (gpointer data, GCancellable *cancellable, GError **error)
 
   if (input->settings.rows == BD_COMPARE_FUNCTIONS)
     add_functions (rows, input);
-  else if (input->settings.rows == BD_COMPARE_COLLECTIONS)
+  else if (input->settings.rows == BD_COMPARE_GCS)
     add_collections (rows, input);
   else if (!add_groups (rows, input, cancellable, error))
     return NULL;
@@ -125,15 +125,15 @@ bd_table_comparison_take (BdCompareView *view, gpointer rows)
 }
 
 static void
-bd_table_comparison_update (BdCompareView *view, BdPairingChanges changes)
+bd_table_comparison_update (BdCompareView *view, BdComparisonDocumentChanges changes)
 {
   BdChangeTable *table = BD_TABLE_COMPARISON (view)->table;
 
-  if (changes & BD_PAIRING_COLORS)
+  if (changes & BD_COMPARISON_DOCUMENT_COLORS)
     bd_change_table_set_colors (table, bd_compare_view_get_settings (view)->colors);
-  if (changes & BD_PAIRING_SELECTION)
-    bd_change_table_select_function (table,
-                                     bd_pairing_get_selected (bd_compare_view_get_pairing (view)));
+  if (changes & BD_COMPARISON_DOCUMENT_SELECTION)
+    bd_change_table_select_function (
+        table, bd_comparison_document_get_selected (bd_compare_view_get_pairing (view)));
 }
 
 static void
@@ -149,8 +149,8 @@ static void
 activated_cb (BdCompareView *self, const BdChangeRow *row)
 {
   if (row->function != BD_NONE)
-    bd_pairing_choose (bd_compare_view_get_pairing (self), "compare-view",
-                       g_variant_new_string ("stacked"));
+    bd_comparison_document_choose (bd_compare_view_get_pairing (self), "compare-view",
+                                   g_variant_new_string ("stacked"));
 }
 
 static void
@@ -160,7 +160,7 @@ bd_table_comparison_class_init (BdTableComparisonClass *klass)
 
   view_class->job.run = list_rows;
   view_class->job.free_result = (GDestroyNotify) bd_change_rows_free;
-  view_class->job_changes = BD_PAIRING_CHOICES | BD_PAIRING_MATCHES;
+  view_class->job_changes = BD_COMPARISON_DOCUMENT_CHOICES | BD_COMPARISON_DOCUMENT_MATCHES;
   view_class->take = bd_table_comparison_take;
   view_class->update = bd_table_comparison_update;
 }

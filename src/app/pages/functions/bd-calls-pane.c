@@ -1,13 +1,13 @@
 #include "config.h"
 
-#include "pages/functions/bd-calls-pane.h"
+#include "app/pages/functions/bd-calls-pane.h"
 
 #include <glib/gi18n.h>
 
-#include "analysis/bd-function-calls.h"
-#include "bd-flame-graph.h"
-#include "bd-plain-text.h"
-#include "document/bd-job.h"
+#include "analysis/calls/bd-function-calls.h"
+#include "app/document/bd-job.h"
+#include "widgets/bd-plain-text.h"
+#include "widgets/flame/bd-flame-graph.h"
 
 enum
 {
@@ -74,7 +74,7 @@ static void
 decorate (BdCallsPane *self)
 {
   BdDocument *document = bd_page_get_document (self->page);
-  const BdAnswer *answer = bd_document_get_answer (document);
+  const BdQueryResult *answer = bd_document_get_result (document);
 
   for (guint side = 0; answer != NULL && side < N_SIDES; side++)
     {
@@ -111,7 +111,7 @@ void
 bd_calls_pane_update (BdCallsPane *self, BdChanges changes)
 {
   BdDocument *document = bd_page_get_document (self->page);
-  const BdAnswer *answer = bd_document_get_answer (document);
+  const BdQueryResult *answer = bd_document_get_result (document);
   BdFunctionIndex function = bd_document_get_selected_function (document);
 
   decorate (self);

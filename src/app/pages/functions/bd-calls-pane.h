@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pages/bd-page.h"
+#include "app/pages/bd-page.h"
 
 /* The callers and the callees of the selected function, as two flame graphs. */
 #define BD_TYPE_CALLS_PANE (bd_calls_pane_get_type ())

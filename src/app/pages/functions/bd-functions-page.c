@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/bd-function-calls.h"
-#include "bd-readout.h"
-#include "bd-table.h"
-#include "document/bd-job.h"
-#include "pages/functions/bd-calls-pane.h"
-#include "pages/functions/bd-source-pane.h"
+#include "analysis/calls/bd-function-calls.h"
+#include "app/bd-state-action.h"
+#include "app/document/bd-job.h"
+#include "app/pages/functions/bd-calls-pane.h"
+#include "app/pages/functions/bd-source-pane.h"
+#include "widgets/table/bd-table.h"
 
 #define TABLE_HEIGHT 200
 
@@ -26,8 +26,8 @@ struct _BdFunctionsPage
   BdPage parent_instance;
 
   BdJob *job;
-  BdAnswer *answer; /* that the table shows; may be NULL */
-  guint32 *calls;   /* for each function, under that answer's query */
+  BdQueryResult *answer; /* that the table shows; may be NULL */
+  guint32 *calls;        /* for each function, under that answer's query */
 
   BdTable *table;
   GtkStack *panes;
@@ -39,7 +39,7 @@ G_DEFINE_FINAL_TYPE (BdFunctionsPage, bd_functions_page, BD_TYPE_PAGE)
 
 typedef struct
 {
-  BdAnswer *answer;
+  BdQueryResult *answer;
   guint32 *calls;
 } Counts;
 
@@ -48,7 +48,7 @@ counts_free (gpointer data)
 {
   Counts *counts = data;
 
-  g_clear_pointer (&counts->answer, bd_answer_unref);
+  g_clear_pointer (&counts->answer, bd_query_result_unref);
   g_free (counts->calls);
   g_free (counts);
 }
@@ -56,18 +56,19 @@ counts_free (gpointer data)
 static gpointer
 count_calls (gpointer data, GCancellable *cancellable, GError **error)
 {
-  BdAnswer *answer = data;
+  BdQueryResult *answer = data;
   guint32 *calls = bd_function_calls_count (answer->breakdown->profile, answer->query, error);
 
-  return calls != NULL ? g_memdup2 (&(Counts){ bd_answer_ref (answer), calls }, sizeof (Counts))
-                       : NULL;
+  return calls != NULL
+             ? g_memdup2 (&(Counts){ bd_query_result_ref (answer), calls }, sizeof (Counts))
+             : NULL;
 }
 
 /* The document's answer, unless it is of another profile than the rows on show. */
-static const BdAnswer *
+static const BdQueryResult *
 get_live_answer (BdFunctionsPage *self)
 {
-  const BdAnswer *answer = bd_document_get_answer (bd_page_get_document (BD_PAGE (self)));
+  const BdQueryResult *answer = bd_document_get_result (bd_page_get_document (BD_PAGE (self)));
 
   return answer != NULL && self->answer != NULL &&
                  answer->breakdown->profile == self->answer->breakdown->profile
@@ -91,7 +92,7 @@ get_cell (gpointer data, BdItem item, guint column)
                                 column == COLUMN_SELF ? row->cost.self : row->cost.total,
                                 breakdown->share_base);
 
-  const BdAnswer *live = get_live_answer (self);
+  const BdQueryResult *live = get_live_answer (self);
   BdCell cell = bd_cell_function (breakdown->profile, row->function, row->category);
 
   if (live != NULL && live->search != NULL)
@@ -118,7 +119,7 @@ static void
 forget_rows (BdFunctionsPage *self)
 {
   bd_table_clear (self->table);
-  g_clear_pointer (&self->answer, bd_answer_unref);
+  g_clear_pointer (&self->answer, bd_query_result_unref);
   g_clear_pointer (&self->calls, g_free);
 }
 
@@ -149,8 +150,8 @@ counted_cb (gpointer owner, gpointer result, const GError *error)
   follow_selection (self);
 }
 
-static const BdJobKind count_job = { count_calls, counted_cb, (GDestroyNotify) bd_answer_unref,
-                                     counts_free };
+static const BdJobKind count_job = { count_calls, counted_cb,
+                                     (GDestroyNotify) bd_query_result_unref, counts_free };
 
 static void
 update_pane (BdFunctionsPage *self, BdChanges changes)
@@ -165,10 +166,10 @@ static void
 bd_functions_page_update (BdPage *page, BdChanges changes)
 {
   BdFunctionsPage *self = BD_FUNCTIONS_PAGE (page);
-  const BdAnswer *answer = bd_document_get_answer (bd_page_get_document (page));
+  const BdQueryResult *answer = bd_document_get_result (bd_page_get_document (page));
 
   if (changes & BD_CHANGED_COSTS)
-    bd_job_start (self->job, bd_answer_ref (bd_unconst (answer)));
+    bd_job_start (self->job, bd_query_result_ref (bd_unconst (answer)));
   if (changes & BD_CHANGED_MATCHES)
     bd_table_refresh (self->table);
   if (changes & BD_CHANGED_SELECTION)
@@ -180,7 +181,7 @@ bd_functions_page_update (BdPage *page, BdChanges changes)
 static void
 pane_switched_cb (BdFunctionsPage *self)
 {
-  if (self->job == NULL || bd_document_get_answer (bd_page_get_document (BD_PAGE (self))) == NULL)
+  if (self->job == NULL || bd_document_get_result (bd_page_get_document (BD_PAGE (self))) == NULL)
     return;
 
   bd_page_set_action_text (BD_PAGE (self), "functions-pane",
@@ -317,7 +318,7 @@ pane_cb (GSimpleAction *action, GVariant *name, gpointer page)
 
 static const GActionEntry actions[] = {
   { "functions-pane", NULL, "s", "'calls'", pane_cb },
-  BD_READOUT ("source", "''"),
+  BD_STATE_ACTION ("source", "''"),
 };
 
 const BdPageInfo bd_functions_page_info = {

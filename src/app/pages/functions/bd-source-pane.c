@@ -1,14 +1,14 @@
 #include "config.h"
 
-#include "pages/functions/bd-source-pane.h"
+#include "app/pages/functions/bd-source-pane.h"
 
 #include <glib/gi18n.h>
 
-#include "bd-chooser.h"
-#include "bd-plain-text.h"
-#include "bd-source-view.h"
-#include "bd-table.h"
-#include "document/bd-job.h"
+#include "app/bd-chooser.h"
+#include "app/document/bd-job.h"
+#include "widgets/bd-plain-text.h"
+#include "widgets/bd-source-view.h"
+#include "widgets/table/bd-table.h"
 
 typedef enum
 {
@@ -220,7 +220,7 @@ static const BdJobKind listing_job = { make_listing, listed_cb, request_free, li
 void
 bd_source_pane_update (BdSourcePane *self)
 {
-  const BdAnswer *answer = bd_document_get_answer (self->document);
+  const BdQueryResult *answer = bd_document_get_result (self->document);
   BdFunctionIndex function = bd_document_get_selected_function (self->document);
 
   if (answer == NULL || function == BD_NONE)

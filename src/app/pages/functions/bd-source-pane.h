@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "document/bd-document.h"
+#include "app/document/bd-document.h"
 
 /* The cost of each line of the selected function's file, as a table and beside the file's text. */
 #define BD_TYPE_SOURCE_PANE (bd_source_pane_get_type ())

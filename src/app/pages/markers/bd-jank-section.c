@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "bd-details-parts.h"
-#include "bd-style.h"
-#include "pages/markers/bd-section.h"
-#include "text/bd-format.h"
-#include "text/bd-labels.h"
+#include "app/pages/markers/bd-section.h"
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
+#include "widgets/bd-details-parts.h"
+#include "widgets/bd-style.h"
 
 enum
 {
@@ -139,7 +139,7 @@ get_cell (gpointer data, BdItem item, guint column)
       if (jank->hottest == BD_NONE)
         return BD_CELL_NOTHING;
       return bd_cell_take_text (g_strdup (bd_profile_get_function_name (profile, jank->hottest)),
-                                bd_label_origin (profile, jank->hottest));
+                                bd_wording_origin (profile, jank->hottest));
     default:
       return bd_section_cell_part (jank->work_ns[column - COLUMN_SCRIPT]);
     }

@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/bd-marker-fields.h"
-#include "bd-details-parts.h"
-#include "pages/markers/bd-section.h"
-#include "text/bd-excerpt.h"
-#include "text/bd-labels.h"
+#include "analysis/events/bd-marker-fields.h"
+#include "app/pages/markers/bd-section.h"
+#include "profile/bd-excerpt.h"
+#include "profile/bd-wording.h"
+#include "widgets/bd-details-parts.h"
 
 /* Of the fields, and of the stack: more would make each step through the table slow. */
 #define MAX_LINES 100
@@ -93,7 +93,7 @@ get_cell (gpointer data, BdItem item, guint column)
           bd_cell_text (bd_profile_get_string (profile, profile->categories[marker.category].name));
       break;
     default:
-      cell = bd_cell_take_text (bd_label_track (profile, ref.track), NULL);
+      cell = bd_cell_take_text (bd_wording_track (profile, ref.track), NULL);
     }
 
   cell.flags = BD_CELL_DIM;

@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
-#include "bd-details-parts.h"
-#include "bd-readout.h"
-#include "document/bd-job.h"
-#include "pages/bd-page.h"
-#include "pages/markers/bd-section.h"
-#include "paint/bd-time-mark.h"
+#include "app/bd-state-action.h"
+#include "app/document/bd-job.h"
+#include "app/pages/bd-page.h"
+#include "app/pages/markers/bd-section.h"
+#include "paint/lanes/bd-time-mark.h"
+#include "widgets/bd-details-parts.h"
 
 /* What is selected on either side of a row that has no length. */
 #define INSTANT_MARGIN_NS 1000000
@@ -439,7 +439,7 @@ add_marks (const BdProfile *profile, GArray *marks, GCancellable *cancellable)
 
 static const GActionEntry actions[] = {
   { "markers-section", NULL, "s", "'list'", section_cb },
-  BD_READOUT ("markers-shown", "''"),
+  BD_STATE_ACTION ("markers-shown", "''"),
   { "select-marker-range", select_range_cb },
 };
 

@@ -2,10 +2,10 @@
 
 #include <glib/gi18n.h>
 
-#include "bd-details-parts.h"
-#include "bd-style.h"
-#include "pages/markers/bd-section.h"
-#include "text/bd-format.h"
+#include "app/pages/markers/bd-section.h"
+#include "profile/bd-format.h"
+#include "widgets/bd-details-parts.h"
+#include "widgets/bd-style.h"
 
 enum
 {

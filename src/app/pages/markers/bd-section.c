@@ -1,14 +1,14 @@
 #include "config.h"
 
-#include "pages/markers/bd-section.h"
+#include "app/pages/markers/bd-section.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "bd-details-parts.h"
-#include "bd-style.h"
-#include "text/bd-format.h"
+#include "profile/bd-format.h"
+#include "widgets/bd-details-parts.h"
+#include "widgets/bd-style.h"
 
 #define SWATCH_SIZE 9
 

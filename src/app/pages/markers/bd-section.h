@@ -1,10 +1,10 @@
 #pragma once
 
-#include "analysis/bd-jank.h"
-#include "analysis/bd-marker-summary.h"
-#include "analysis/bd-requests.h"
-#include "bd-table.h"
+#include "analysis/events/bd-jank.h"
+#include "analysis/events/bd-marker-summary.h"
+#include "analysis/events/bd-requests.h"
 #include "paint/bd-palette.h"
+#include "widgets/table/bd-table.h"
 
 /* What a section shows for one query. Each fills in the members that it needs. */
 typedef struct

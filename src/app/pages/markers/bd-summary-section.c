@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "bd-details-parts.h"
-#include "pages/markers/bd-section.h"
+#include "app/pages/markers/bd-section.h"
+#include "widgets/bd-details-parts.h"
 
 enum
 {

@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/bd-percentile.h"
-#include "io/bd-error.h"
-#include "text/bd-format.h"
+#include "base/bd-error.h"
+#include "base/bd-percentile.h"
+#include "profile/bd-format.h"
 
 #define N_SUGGESTIONS 5
 

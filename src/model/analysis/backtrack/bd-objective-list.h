@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/backtrack/bd-critical-path.h"
-#include "analysis/bd-query.h"
+#include "analysis/query/bd-query.h"
 
 /* One time that an objective was reached. */
 typedef struct

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/bd-call-sequence.h"
+#include "analysis/chart/bd-call-sequence.h"
 #include "analysis/compare/bd-comparison.h"
 
 /* The calls of one side, and how its functions are numbered in terms common to both. */

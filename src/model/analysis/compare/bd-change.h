@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profile/bd-column.h"
+#include "base/bd-column.h"
 
 typedef enum
 {

@@ -4,10 +4,10 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/bd-series-lookup.h"
-#include "io/bd-error.h"
-#include "text/bd-choices.h"
-#include "text/bd-format.h"
+#include "analysis/query/bd-choices.h"
+#include "base/bd-error.h"
+#include "profile/bd-format.h"
+#include "profile/bd-series-lookup.h"
 
 static const char *
 get_id (const BdProfile *profile, BdMetricIndex metric)

@@ -81,31 +81,31 @@ add_caller (Search *self, Suspect *suspect, BdFunctionIndex function, double sha
 static void
 list_callers (Search *self)
 {
-  const BdLedger *ledger = self->comparison->ledger;
-  const BdPathTable *paths = ledger->paths;
-  guint32 n_paths = bd_path_table_get_size (paths);
+  const BdCompareLedger *ledger = self->comparison->ledger;
+  const BdCallPathTable *paths = ledger->paths;
+  guint32 n_paths = bd_call_path_table_get_size (paths);
   g_autofree double *totals = bd_allocator_new0 (self->allocator, double, n_paths);
-  g_autofree guint8 *outermost =
-      bd_path_table_find_outermost (paths, self->allocator, self->comparison->catalog->n_functions);
+  g_autofree guint8 *outermost = bd_call_path_table_find_outermost (
+      paths, self->allocator, self->comparison->catalog->n_functions);
 
   if (outermost == NULL)
     return;
 
-  for (const BdLedgerRun *run = ledger->runs; run < ledger->runs + ledger->n_runs; run++)
+  for (const BdCompareLedgerRun *run = ledger->runs; run < ledger->runs + ledger->n_runs; run++)
     for (guint32 i = 0; i < run->entries.len; i++)
       totals[run->entries.items[i].path] += run->entries.items[i].amount.value * run->scale /
                                             self->comparison->judge.n_runs[run->side];
 
-  for (BdPathIndex path = n_paths; path-- > 0;)
+  for (BdCallPathIndex path = n_paths; path-- > 0;)
     {
-      BdPathIndex parent = bd_path_table_get_parent (paths, path);
-      guint32 number = self->suspects_plus_one[bd_path_table_get_function (paths, path)];
+      BdCallPathIndex parent = bd_call_path_table_get_parent (paths, path);
+      guint32 number = self->suspects_plus_one[bd_call_path_table_get_function (paths, path)];
 
       if (parent != BD_NONE)
         totals[parent] += totals[path];
       if (number != 0 && outermost[path])
         add_caller (self, &self->suspects[number - 1],
-                    parent != BD_NONE ? bd_path_table_get_function (paths, parent) : BD_NONE,
+                    parent != BD_NONE ? bd_call_path_table_get_function (paths, parent) : BD_NONE,
                     totals[path] / get_cost (&self->suspects[number - 1].row->total));
     }
 }
@@ -233,7 +233,7 @@ bd_comparison_find_renames (BdComparison *self, BdAllocator *allocator)
   while (n_rounds < MAX_ROUNDS && pair_suspects (search))
     n_rounds++;
   if (n_rounds > 0)
-    bd_ledger_replace_functions (self->ledger, replacements, allocator);
+    bd_compare_ledger_replace_functions (self->ledger, replacements, allocator);
 
   for (guint32 i = 0; i < search->n_suspects; i++)
     bd_column_clear (&search->suspects[i].callers);

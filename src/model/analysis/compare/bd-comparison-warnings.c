@@ -5,7 +5,7 @@
 
 #include "analysis/compare/bd-comparison-private.h"
 #include "analysis/compare/bd-sampling-pace.h"
-#include "text/bd-format.h"
+#include "profile/bd-format.h"
 
 #define FEW_MATCHED 0.5
 #define GREAT_RATIO 2.0
@@ -94,11 +94,11 @@ check_meanings (const BdComparison *self, GPtrArray *warnings)
 static void
 check_runs (const BdComparison *self, GPtrArray *warnings)
 {
-  const BdLedger *ledger = self->ledger;
+  const BdCompareLedger *ledger = self->ledger;
   guint n_empty = 0;
   guint n_sampled = 0;
 
-  for (const BdLedgerRun *run = ledger->runs; run < ledger->runs + ledger->n_runs; run++)
+  for (const BdCompareLedgerRun *run = ledger->runs; run < ledger->runs + ledger->n_runs; run++)
     {
       n_empty += run->entries.len == 0;
       n_sampled += run->entries.len > 0 && run->has_samples;

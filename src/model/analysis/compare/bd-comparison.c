@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "analysis/compare/bd-comparison-private.h"
-#include "io/bd-error.h"
+#include "base/bd-error.h"
 
 static const char *
 get_unit_name (const BdRun *run)
@@ -31,7 +31,7 @@ check_units (const BdSide *side, const char *unit, GError **error)
 static void
 judge_total (BdComparison *self)
 {
-  BdLedgerRun *runs = self->ledger->runs;
+  BdCompareLedgerRun *runs = self->ledger->runs;
   BdTally tallies[BD_N_SIDES] = { 0 };
   gboolean has_samples = TRUE;
 
@@ -58,15 +58,16 @@ judge_total (BdComparison *self)
 static BdTally *
 tally_totals (const BdComparison *self, BdAllocator *allocator)
 {
-  const BdPathTable *paths = self->ledger->paths;
+  const BdCallPathTable *paths = self->ledger->paths;
   guint32 n_functions = self->catalog->n_functions;
-  g_autofree guint8 *outermost = bd_path_table_find_outermost (paths, allocator, n_functions);
-  g_autofree guint32 *keys = bd_allocator_new0 (allocator, guint32, bd_path_table_get_size (paths));
+  g_autofree guint8 *outermost = bd_call_path_table_find_outermost (paths, allocator, n_functions);
+  g_autofree guint32 *keys =
+      bd_allocator_new0 (allocator, guint32, bd_call_path_table_get_size (paths));
 
-  for (BdPathIndex path = 0; keys != NULL && path < bd_path_table_get_size (paths); path++)
-    keys[path] = outermost[path] ? bd_path_table_get_function (paths, path) : BD_NONE;
+  for (BdCallPathIndex path = 0; keys != NULL && path < bd_call_path_table_get_size (paths); path++)
+    keys[path] = outermost[path] ? bd_call_path_table_get_function (paths, path) : BD_NONE;
 
-  return bd_ledger_tally (self->ledger, keys, n_functions, TRUE, allocator);
+  return bd_compare_ledger_tally (self->ledger, keys, n_functions, TRUE, allocator);
 }
 
 static void
@@ -82,8 +83,8 @@ static void
 judge_functions (BdComparison *self, BdAllocator *allocator)
 {
   guint32 n_functions = self->catalog->n_functions;
-  g_autofree BdTally *selves = bd_ledger_tally (self->ledger, self->ledger->paths->tree.keys.items,
-                                                n_functions, FALSE, allocator);
+  g_autofree BdTally *selves = bd_compare_ledger_tally (
+      self->ledger, self->ledger->paths->tree.keys.items, n_functions, FALSE, allocator);
   g_autofree BdTally *totals = tally_totals (self, allocator);
 
   self->functions = bd_allocator_new0 (allocator, BdFunctionChange, n_functions);
@@ -213,7 +214,7 @@ bd_comparison_new (const BdSide *before,
     return NULL;
 
   self->catalog = self->match->catalog;
-  self->ledger = bd_ledger_new (before, after, self->match, cancellable, error);
+  self->ledger = bd_compare_ledger_new (before, after, self->match, cancellable, error);
   if (self->ledger == NULL)
     return NULL;
 
@@ -243,7 +244,7 @@ comparison_clear (gpointer data)
   g_strfreev (self->warnings);
   g_free (self->function_rows);
   g_free (self->functions);
-  g_clear_pointer (&self->ledger, bd_ledger_free);
+  g_clear_pointer (&self->ledger, bd_compare_ledger_free);
   g_clear_pointer (&self->match, bd_function_match_free);
   bd_side_unref (self->sides[BD_BEFORE]);
   bd_side_unref (self->sides[BD_AFTER]);

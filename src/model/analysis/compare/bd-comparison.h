@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/compare/bd-ledger.h"
+#include "analysis/compare/bd-compare-ledger.h"
 
 typedef struct
 {
@@ -31,7 +31,7 @@ typedef struct
   BdJudge judge;
   BdFunctionMatch *match;
   const BdProfile *catalog; /* that of @match; the compared metric is its metric 0 */
-  BdLedger *ledger;         /* on its paths a renamed function has its new name on both sides */
+  BdCompareLedger *ledger;  /* on its paths a renamed function has its new name on both sides */
 
   BdChange total; /* never normalised */
 

@@ -5,13 +5,14 @@
 static BdBreakdown *
 make_breakdown (const BdComparison *comparison, BdSideIndex side, BdAllocator *allocator)
 {
-  const BdLedger *ledger = comparison->ledger;
-  BdCost *costs = bd_allocator_new0 (allocator, BdCost, bd_path_table_get_size (ledger->paths));
+  const BdCompareLedger *ledger = comparison->ledger;
+  BdCost *costs =
+      bd_allocator_new0 (allocator, BdCost, bd_call_path_table_get_size (ledger->paths));
 
   if (costs == NULL)
     return NULL;
 
-  for (const BdLedgerRun *run = ledger->runs; run < ledger->runs + ledger->n_runs; run++)
+  for (const BdCompareLedgerRun *run = ledger->runs; run < ledger->runs + ledger->n_runs; run++)
     for (guint32 i = 0; run->side == side && i < run->entries.len; i++)
       costs[run->entries.items[i].path].self +=
           run->entries.items[i].amount.value * run->scale / comparison->judge.n_runs[side];
@@ -22,21 +23,21 @@ make_breakdown (const BdComparison *comparison, BdSideIndex side, BdAllocator *a
 static void
 judge_paths (BdDiffTree *self, BdAllocator *allocator)
 {
-  const BdLedger *ledger = self->comparison->ledger;
-  guint32 n_paths = bd_path_table_get_size (ledger->paths);
+  const BdCompareLedger *ledger = self->comparison->ledger;
+  guint32 n_paths = bd_call_path_table_get_size (ledger->paths);
   g_autofree BdTally *tallies =
-      bd_ledger_tally (ledger, NULL, n_paths, self->measure == BD_DIFF_TOTAL, allocator);
+      bd_compare_ledger_tally (ledger, NULL, n_paths, self->measure == BD_DIFF_TOTAL, allocator);
 
   self->changes = bd_allocator_new0 (allocator, BdChange, n_paths);
   if (self->changes == NULL)
     return;
 
-  for (BdPathIndex path = 0; path < n_paths; path++)
+  for (BdCallPathIndex path = 0; path < n_paths; path++)
     self->changes[path] =
         bd_judge_test (&self->comparison->judge, &tallies[(gsize) path * BD_N_SIDES]);
   bd_changes_correct (self->changes, n_paths, sizeof *self->changes, allocator);
 
-  for (BdPathIndex path = 0; path < n_paths; path++)
+  for (BdCallPathIndex path = 0; path < n_paths; path++)
     if (self->changes[path].verdict != BD_VERDICT_NOISE)
       self->largest = MAX (self->largest, fabs (bd_change_get_difference (&self->changes[path])));
 }
@@ -91,7 +92,7 @@ bd_diff_tree_get_change (BdDiffTree *self, BdNodeIndex node)
   while (known->len <= node && !bd_allocator_failed (&allocator))
     {
       const BdCallNode *next = bd_call_tree_get_node (self->tree, known->len);
-      BdPathIndex path =
+      BdCallPathIndex path =
           next->parent == BD_NONE
               ? BD_NONE
               : bd_prefix_tree_find (paths, known->items[next->parent], next->function);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/bd-call-tree.h"
+#include "analysis/calls/bd-call-tree.h"
 #include "analysis/compare/bd-comparison.h"
 
 typedef enum

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/bd-percentile.h"
+#include "base/bd-percentile.h"
 
 #define MAX_TERMS 500
 #define PRECISION 1e-13

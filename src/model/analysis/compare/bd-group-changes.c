@@ -6,10 +6,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/bd-marker-cursor.h"
 #include "analysis/compare/bd-run-reader.h"
 #include "analysis/compare/bd-stable-name.h"
 #include "profile/bd-label-frames.h"
+#include "profile/bd-marker-cursor.h"
 
 typedef struct
 {
@@ -32,7 +32,7 @@ typedef struct
   const BdMatchedProfile *owner; /* of the run at hand */
   const BdRun *run;
   BdRowFilter *filter;
-  BdPathTable *paths;
+  BdCallPathTable *paths;
   const BdStringId *labels; /* of its stacks */
   guint64 n_tracks_read;
   guint32 *known_plus_one; /* the groups of the keys that were met in @owner */
@@ -53,7 +53,8 @@ static BdStringId
 get_library_key (const Grouper *self, BdStackIndex stack)
 {
   const BdProfile *catalog = self->comparison->catalog;
-  BdFunctionIndex own = bd_path_table_get_function (self->paths, self->paths->stack_paths[stack]);
+  BdFunctionIndex own =
+      bd_call_path_table_get_function (self->paths, self->paths->stack_paths[stack]);
   const BdFunction *function = &catalog->functions[self->owner->functions[own]];
 
   /* A script's library is the host that served it, which may differ between the sides. */
@@ -198,11 +199,11 @@ read_markers (Grouper *self, BdTrackIndex track)
 }
 
 static gboolean
-read_run (Grouper *self, const BdLedgerRun *run, GError **error)
+read_run (Grouper *self, const BdCompareLedgerRun *run, GError **error)
 {
   const BdProfile *profile = run->run->profile;
   const BdQuery *query = run->run->query;
-  g_autoptr (BdPathTable) paths = bd_path_table_new (profile, query, error);
+  g_autoptr (BdCallPathTable) paths = bd_call_path_table_new (profile, query, error);
   g_autoptr (BdRowFilter) filter = paths != NULL ? bd_row_filter_new (profile, query, error) : NULL;
 
   if (filter == NULL)
@@ -230,7 +231,8 @@ read_run (Grouper *self, const BdLedgerRun *run, GError **error)
     {
       Group *group = &self->groups.items[i];
 
-      bd_tally_add_run (&group->tallies[run->side], bd_ledger_run_scale (run, group->in_run));
+      bd_tally_add_run (&group->tallies[run->side],
+                        bd_compare_ledger_run_scale (run, group->in_run));
       group->in_run = (BdAmount){ 0 };
     }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profile/bd-column.h"
+#include "base/bd-column.h"
 
 /* Follows anonymous functions, which have only their position to go by, across an edit. */
 

@@ -1,6 +1,6 @@
 #include "analysis/compare/bd-run-reader.h"
 
-#include "analysis/bd-series-lookup.h"
+#include "profile/bd-series-lookup.h"
 
 BdRunReader
 bd_run_reader (const BdRun *run, const BdRowFilter *filter, BdTrackIndex track, BdRange range)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/bd-row-filter.h"
 #include "analysis/compare/bd-side.h"
+#include "analysis/query/bd-row-filter.h"
 
 /* Walks the rows of one thread of a run, as amounts that know how many samples are behind them. */
 typedef struct

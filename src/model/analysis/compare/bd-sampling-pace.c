@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/bd-row-filter.h"
-#include "analysis/bd-series-lookup.h"
-#include "text/bd-format.h"
+#include "analysis/query/bd-row-filter.h"
+#include "profile/bd-format.h"
+#include "profile/bd-series-lookup.h"
 
 #define TOLERANCE 1.05
 

@@ -1,8 +1,8 @@
 #include "analysis/compare/bd-shared-transforms.h"
 
-#include "analysis/bd-transform-choice.h"
 #include "analysis/compare/bd-function-match.h"
-#include "io/bd-error.h"
+#include "analysis/query/bd-transform-choice.h"
+#include "base/bd-error.h"
 
 /* Keeps the stacks with some function, and then drops those. */
 static void

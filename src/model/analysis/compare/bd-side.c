@@ -4,11 +4,11 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/bd-series-cursor.h"
-#include "io/bd-error.h"
-#include "io/bd-json-path.h"
+#include "base/bd-error.h"
+#include "base/bd-time-sort.h"
+#include "io/json/bd-json-path.h"
 #include "profile/bd-runs.h"
-#include "profile/bd-time-sort.h"
+#include "profile/bd-series-cursor.h"
 
 #define MARKER_PREFIX "marker:"
 #define MAX_RUNS 100000

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/bd-query.h"
 #include "analysis/compare/bd-change.h"
+#include "analysis/query/bd-query.h"
 
 /* One repetition of what is measured: a profile, or some threads or a stretch of one. */
 typedef struct

@@ -1,6 +1,6 @@
 #include "analysis/compare/bd-stable-name.h"
 
-#include "io/bd-slice.h"
+#include "base/bd-slice.h"
 
 #define MIN_HEX_HASH 6
 #define MIN_OTHER_HASH 8

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "bd-command.h"
-
-void bd_help_print_overview (BdOutput *output);
-
-/* @entries are all of the command's options. */
-void
-bd_help_print_command (BdOutput *output, const BdCommand *command, const GOptionEntry *entries);

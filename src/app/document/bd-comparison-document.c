@@ -1,0 +1,454 @@
+#include "config.h"
+
+#include "app/document/bd-comparison-document.h"
+
+#include <glib/gi18n.h>
+
+#include "app/document/bd-job.h"
+#include "app/document/bd-symbolicator.h"
+#include "profile/bd-wording.h"
+
+struct _BdComparisonDocument
+{
+  GObject parent_instance;
+
+  GPtrArray *sides[BD_N_SIDES];
+  BdCompareSettings settings;
+  GSimpleActionGroup *actions;
+  gboolean is_active;
+  gboolean is_stale;
+
+  BdCompareResult *result;
+  GError *error;
+  BdFunctionIndex selected;
+  char *search_text;
+  BdSearch *search;
+
+  BdJobGroup *jobs;
+  BdJob *compare_job;
+  BdJob *search_job;
+};
+
+G_DEFINE_FINAL_TYPE (BdComparisonDocument, bd_comparison_document, G_TYPE_OBJECT)
+
+#define PAIRING_KEY "bd-pairing"
+
+static guint changed_signal;
+
+static void
+emit_changed (BdComparisonDocument *self, BdComparisonDocumentChanges changes)
+{
+  g_signal_emit (self, changed_signal, 0, changes);
+}
+
+typedef struct
+{
+  BdComparison *comparison;
+  char *text;
+} SearchInput;
+
+static void
+search_input_free (gpointer data)
+{
+  SearchInput *input = data;
+
+  bd_comparison_unref (input->comparison);
+  g_free (input->text);
+  g_free (input);
+}
+
+static gpointer
+run_search (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const SearchInput *input = data;
+  const BdCallPathTable *paths = input->comparison->ledger->paths;
+  g_auto (BdAllocator) allocator = { 0 };
+  g_autoptr (BdBreakdown) breakdown =
+      bd_breakdown_new_for_costs (input->comparison->catalog, paths, 0,
+                                  g_new0 (BdCost, bd_call_path_table_get_size (paths)), &allocator);
+
+  return bd_allocator_check (&allocator, error) ? bd_search_new (breakdown, input->text, error)
+                                                : NULL;
+}
+
+/* The search entry reports a bad expression by itself. */
+static void
+searched_cb (gpointer owner, gpointer search, const GError *error)
+{
+  BdComparisonDocument *self = owner;
+
+  g_clear_pointer (&self->search, bd_search_unref);
+  self->search = search;
+  emit_changed (self, BD_COMPARISON_DOCUMENT_MATCHES);
+}
+
+static const BdJobKind search_job = {
+  .run = run_search,
+  .done = searched_cb,
+  .free_input = search_input_free,
+  .free_result = (GDestroyNotify) bd_search_unref,
+};
+
+static void
+start_search (BdComparisonDocument *self)
+{
+  if (self->result == NULL || self->search_text == NULL)
+    {
+      bd_job_cancel (self->search_job);
+      g_clear_pointer (&self->search, bd_search_unref);
+      return;
+    }
+
+  SearchInput input = { bd_comparison_ref (self->result->comparison),
+                        g_strdup (self->search_text) };
+
+  bd_job_start (self->search_job, g_memdup2 (&input, sizeof input));
+}
+
+/* Each comparison numbers its functions anew. */
+static BdFunctionIndex
+find_again (const BdProfile *old, BdFunctionIndex function, const BdProfile *catalog)
+{
+  const char *name = bd_profile_get_function_name (old, function);
+  g_autofree char *origin = bd_wording_origin (old, function);
+
+  for (BdFunctionIndex other = 0; other < catalog->n_functions; other++)
+    if (g_str_equal (name, bd_profile_get_function_name (catalog, other)))
+      {
+        g_autofree char *other_origin = bd_wording_origin (catalog, other);
+
+        if (g_str_equal (origin, other_origin))
+          return other;
+      }
+
+  return BD_NONE;
+}
+
+static void
+take_outcome (BdComparisonDocument *self, BdCompareResult *result, const GError *error)
+{
+  g_autoptr (BdCompareResult) old = self->result;
+
+  self->selected =
+      self->selected != BD_NONE && result != NULL
+          ? find_again (old->comparison->catalog, self->selected, result->comparison->catalog)
+          : BD_NONE;
+  self->result = result;
+  g_clear_error (&self->error);
+  self->error = error != NULL ? g_error_copy (error) : NULL;
+  g_clear_pointer (&self->search, bd_search_unref);
+  start_search (self);
+}
+
+#define NEW_OUTCOME                                                                                \
+  (BD_COMPARISON_DOCUMENT_RESULT | BD_COMPARISON_DOCUMENT_MATCHES |                                \
+   BD_COMPARISON_DOCUMENT_SELECTION)
+
+static gpointer
+run_comparison (gpointer question, GCancellable *cancellable, GError **error)
+{
+  return bd_compare_request_run (question, cancellable, error);
+}
+
+/* Between runs with names and runs without, every function would seem to have changed. */
+static gboolean
+awaits_symbols (BdComparisonDocument *self)
+{
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    for (guint i = 0; i < self->sides[side]->len; i++)
+      if (bd_document_is_symbolicating (self->sides[side]->pdata[i]))
+        return TRUE;
+
+  return FALSE;
+}
+
+static void
+compared_cb (gpointer owner, gpointer data, const GError *error)
+{
+  BdComparisonDocument *self = owner;
+  g_autoptr (BdCompareResult) result = data;
+
+  self->is_stale |= awaits_symbols (self);
+  if (self->is_stale)
+    return;
+
+  take_outcome (self, g_steal_pointer (&result), error);
+  emit_changed (self, NEW_OUTCOME);
+}
+
+static const BdJobKind compare_job = {
+  .run = run_comparison,
+  .done = compared_cb,
+  .free_input = (GDestroyNotify) bd_compare_request_free,
+  .free_result = (GDestroyNotify) bd_compare_result_free,
+};
+
+gboolean
+bd_comparison_document_is_due (BdComparisonDocument *self)
+{
+  return self->is_stale && self->is_active && !bd_comparison_document_is_empty (self);
+}
+
+static void
+compare_if_due (BdComparisonDocument *self)
+{
+  if (!bd_comparison_document_is_due (self) || awaits_symbols (self))
+    return;
+
+  self->is_stale = FALSE;
+  bd_job_start (self->compare_job, bd_compare_request_new (self->sides, &self->settings));
+}
+
+static void
+note_changes (gpointer owner, BdComparisonDocumentChanges changes)
+{
+  BdComparisonDocument *self = owner;
+
+  self->is_stale |= (changes & BD_COMPARISON_DOCUMENT_QUESTION) != 0;
+  compare_if_due (self);
+  emit_changed (self, changes);
+}
+
+#define SCOPE_KEY "bd-pairing-scope"
+
+/* Returns whether the parts of the document's query that matter here are new. */
+static gboolean
+note_scope (BdDocument *document)
+{
+  const BdQuery *old = g_object_get_data (G_OBJECT (document), SCOPE_KEY);
+  BdQuery *scope = bd_document_dup_query (document);
+
+  bd_query_set_search (scope, NULL);
+
+  gboolean is_new = old == NULL || !bd_query_equal (old, scope);
+
+  g_object_set_data_full (G_OBJECT (document), SCOPE_KEY, scope, (GDestroyNotify) bd_query_free);
+  return is_new;
+}
+
+static void
+document_changed_cb (BdComparisonDocument *self, BdChanges changes, BdDocument *document)
+{
+  if (((changes & BD_CHANGED_QUERY) && note_scope (document)) || (changes & BD_CHANGED_PROFILE))
+    note_changes (self, BD_COMPARISON_DOCUMENT_QUESTION);
+}
+
+static void
+release_documents (BdComparisonDocument *self)
+{
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    while (self->sides[side]->len > 0)
+      {
+        g_autoptr (GObject) document = g_ptr_array_steal_index_fast (self->sides[side], 0);
+
+        g_signal_handlers_disconnect_by_data (document, self);
+        g_signal_handlers_disconnect_by_data (bd_document_get_jobs (BD_DOCUMENT (document)), self);
+        g_object_set_data (document, PAIRING_KEY, NULL);
+      }
+}
+
+static void
+adopt_documents (BdComparisonDocument *self, BdSideIndex side, const GPtrArray *documents)
+{
+  for (guint i = 0; i < documents->len; i++)
+    {
+      BdDocument *document = documents->pdata[i];
+
+      g_ptr_array_add (self->sides[side], g_object_ref (document));
+      g_object_set_data (G_OBJECT (document), PAIRING_KEY, self);
+      note_scope (document);
+      g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed_cb), self);
+      g_signal_connect_swapped (bd_document_get_jobs (document), "changed",
+                                G_CALLBACK (compare_if_due), self);
+    }
+}
+
+static void
+bd_comparison_document_finalize (GObject *object)
+{
+  BdComparisonDocument *self = BD_COMPARISON_DOCUMENT (object);
+
+  take_outcome (self, NULL, NULL);
+  bd_job_free (self->compare_job);
+  bd_job_free (self->search_job);
+  g_object_unref (self->jobs);
+  release_documents (self);
+  g_ptr_array_unref (self->sides[BD_BEFORE]);
+  g_ptr_array_unref (self->sides[BD_AFTER]);
+  g_object_unref (self->actions);
+  bd_compare_settings_clear (&self->settings);
+  g_free (self->search_text);
+
+  G_OBJECT_CLASS (bd_comparison_document_parent_class)->finalize (object);
+}
+
+static void
+bd_comparison_document_class_init (BdComparisonDocumentClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = bd_comparison_document_finalize;
+
+  changed_signal = g_signal_new ("changed", BD_TYPE_COMPARISON_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL,
+                                 NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+}
+
+static void
+bd_comparison_document_init (BdComparisonDocument *self)
+{
+  self->sides[BD_BEFORE] = g_ptr_array_new_with_free_func (g_object_unref);
+  self->sides[BD_AFTER] = g_ptr_array_new_with_free_func (g_object_unref);
+  self->actions = bd_compare_settings_bind (&self->settings, note_changes, self);
+  self->selected = BD_NONE;
+  self->jobs = bd_job_group_new ();
+  self->compare_job = bd_job_new (&compare_job, self->jobs, self);
+  self->search_job = bd_job_new (&search_job, self->jobs, self);
+}
+
+BdComparisonDocument *
+bd_comparison_document_new (GActionMap *actions)
+{
+  BdComparisonDocument *self = g_object_new (BD_TYPE_COMPARISON_DOCUMENT, NULL);
+  g_auto (GStrv) names = g_action_group_list_actions (G_ACTION_GROUP (self->actions));
+
+  for (GStrv name = names; *name != NULL; name++)
+    g_action_map_add_action (actions,
+                             g_action_map_lookup_action (G_ACTION_MAP (self->actions), *name));
+
+  return self;
+}
+
+BdComparisonDocument *
+bd_comparison_document_from_document (BdDocument *document)
+{
+  return g_object_get_data (G_OBJECT (document), PAIRING_KEY);
+}
+
+void
+bd_comparison_document_set_sides (BdComparisonDocument *self, GPtrArray *before, GPtrArray *after)
+{
+  release_documents (self);
+  if (before != NULL && after != NULL && before->len > 0 && after->len > 0)
+    {
+      adopt_documents (self, BD_BEFORE, before);
+      adopt_documents (self, BD_AFTER, after);
+    }
+
+  /* The old numbers must not stand under the new names, even for a moment. */
+  bd_job_cancel (self->compare_job);
+  take_outcome (self, NULL, NULL);
+  note_changes (self, BD_COMPARISON_DOCUMENT_SIDES | BD_COMPARISON_DOCUMENT_QUESTION | NEW_OUTCOME);
+}
+
+gboolean
+bd_comparison_document_is_empty (BdComparisonDocument *self)
+{
+  return self->sides[BD_BEFORE]->len == 0;
+}
+
+const GPtrArray *
+bd_comparison_document_get_side (BdComparisonDocument *self, BdSideIndex side)
+{
+  return self->sides[side];
+}
+
+GPtrArray *
+bd_comparison_document_dup_side (BdComparisonDocument *self, BdSideIndex side)
+{
+  GPtrArray *copy = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; i < self->sides[side]->len; i++)
+    g_ptr_array_add (copy, g_object_ref (self->sides[side]->pdata[i]));
+
+  return copy;
+}
+
+char *
+bd_comparison_document_dup_title (BdComparisonDocument *self, BdSideIndex side)
+{
+  const char *first = bd_document_get_title (self->sides[side]->pdata[0]);
+  guint n_more = self->sides[side]->len - 1;
+
+  if (n_more == 0)
+    return g_strdup (first);
+
+  /* Translators: a file's name, and the number of further files. */
+  return g_strdup_printf (ngettext ("%s and %u more", "%s and %u more", n_more), first, n_more);
+}
+
+const BdCompareSettings *
+bd_comparison_document_get_settings (BdComparisonDocument *self)
+{
+  return &self->settings;
+}
+
+void
+bd_comparison_document_choose (BdComparisonDocument *self, const char *action, GVariant *value)
+{
+  g_action_group_change_action_state (G_ACTION_GROUP (self->actions), action, value);
+}
+
+void
+bd_comparison_document_reset_settings (BdComparisonDocument *self)
+{
+  bd_compare_settings_reset (self->actions);
+}
+
+void
+bd_comparison_document_set_active (BdComparisonDocument *self, gboolean active)
+{
+  self->is_active = active;
+  compare_if_due (self);
+}
+
+BdJobGroup *
+bd_comparison_document_get_jobs (BdComparisonDocument *self)
+{
+  return self->jobs;
+}
+
+const BdCompareResult *
+bd_comparison_document_get_result (BdComparisonDocument *self)
+{
+  return self->result;
+}
+
+const GError *
+bd_comparison_document_get_error (BdComparisonDocument *self)
+{
+  return self->error;
+}
+
+void
+bd_comparison_document_set_search (BdComparisonDocument *self, const char *text)
+{
+  if (g_strcmp0 (text, self->search_text) == 0)
+    return;
+
+  g_free (self->search_text);
+  self->search_text = g_strdup (text);
+  start_search (self);
+  if (text == NULL)
+    emit_changed (self, BD_COMPARISON_DOCUMENT_MATCHES);
+}
+
+const BdSearch *
+bd_comparison_document_get_search (BdComparisonDocument *self)
+{
+  return self->search;
+}
+
+void
+bd_comparison_document_select (BdComparisonDocument *self, BdFunctionIndex function)
+{
+  g_return_if_fail (
+      function == BD_NONE ||
+      (self->result != NULL && function < self->result->comparison->catalog->n_functions));
+
+  self->selected = function;
+  emit_changed (self, BD_COMPARISON_DOCUMENT_SELECTION);
+}
+
+BdFunctionIndex
+bd_comparison_document_get_selected (BdComparisonDocument *self)
+{
+  return self->selected;
+}

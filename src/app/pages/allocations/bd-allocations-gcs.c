@@ -1,0 +1,422 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "app/pages/allocations/bd-allocations-page-private.h"
+#include "app/pages/allocations/bd-gc-details.h"
+#include "paint/lanes/bd-gc-marks.h"
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
+#include "report/wording/bd-gc-text.h"
+#include "report/wording/bd-pause-sentences.h"
+#include "widgets/bd-plain-text.h"
+
+typedef enum
+{
+  COLUMN_START,
+  COLUMN_DURATION,
+  COLUMN_PAUSED,
+  COLUMN_LONGEST,
+  COLUMN_HEAP,
+  COLUMN_ALLOCATED,
+  COLUMN_THREAD,
+  COLUMN_KIND,
+  COLUMN_REASON,
+} Column;
+
+static const BdGc *
+get_row (BdAllocationsPage *self, guint32 row)
+{
+  return &self->result->collections->rows[row];
+}
+
+static guint32
+get_listed (BdAllocationsPage *self, BdItem item)
+{
+  return item != BD_NONE ? g_array_index (self->listed, guint32, item) : BD_NONE;
+}
+
+static BdItem
+find_item (BdAllocationsPage *self, guint32 row)
+{
+  for (BdItem item = 0; row != BD_NONE && item < self->listed->len; item++)
+    if (get_listed (self, item) == row)
+      return item;
+
+  return BD_NONE;
+}
+
+static BdCell
+get_reason_cell (const BdGc *row)
+{
+  const char *remark = bd_wording_gc_remark (row);
+  const char *cause = bd_wording_gc_cause (row->cause);
+
+  return bd_cell_take_text (g_strdup (bd_wording_gc_reason (row)),
+                            *remark != '\0' ? g_strdup_printf ("%s · %s", remark, cause)
+                                            : g_strdup (cause));
+}
+
+/* With fixed decimals, since late in a recording three digits would not tell rows apart. */
+static BdCell
+get_start_cell (double start_ns)
+{
+  return bd_cell_take_number (start_ns, g_strdup_printf (_ ("%.3f s"), start_ns / 1e9));
+}
+
+static BdCell
+get_plain_cell (const BdProfile *profile, const BdGc *row, Column column)
+{
+  switch (column)
+    {
+    case COLUMN_START:
+      return get_start_cell ((double) (row->range.start_ns - profile->range.start_ns));
+    case COLUMN_DURATION:
+      return bd_cell_value ((double) (row->range.end_ns - row->range.start_ns), BD_UNIT_NS);
+    case COLUMN_PAUSED:
+      return bd_cell_value ((double) row->pause_ns, BD_UNIT_NS);
+    case COLUMN_LONGEST:
+      return bd_cell_value ((double) row->longest_slice_ns, BD_UNIT_NS);
+    case COLUMN_HEAP:
+      return bd_cell_take_number (row->heap_before_bytes, bd_wording_gc_heap (row));
+    case COLUMN_ALLOCATED:
+      return row->window_bytes != BD_BYTES_UNKNOWN
+                 ? bd_cell_value (row->window_bytes, BD_UNIT_BYTES)
+                 : BD_CELL_NOTHING;
+    case COLUMN_THREAD:
+      return bd_cell_take_text (bd_wording_track (profile, row->track), NULL);
+    case COLUMN_KIND:
+      return bd_cell_text (bd_wording_gc_kind (row->kind));
+    default:
+      return get_reason_cell (row);
+    }
+}
+
+static BdCell
+get_cell (gpointer data, BdItem item, guint column)
+{
+  BdAllocationsPage *self = data;
+  const BdGc *row = get_row (self, get_listed (self, item));
+  BdCell cell = get_plain_cell (self->result->profile, row, column);
+
+  if (row->kind == BD_GC_MAJOR && column == COLUMN_KIND)
+    cell.flags |= BD_CELL_STRONG;
+
+  return cell;
+}
+
+static const BdTableSource source = { get_cell };
+
+static gpointer
+rank_window (gpointer facts, GCancellable *cancellable, GError **error)
+{
+  return bd_gc_facts_rank (facts, error);
+}
+
+static void
+window_ranked_cb (gpointer owner, gpointer result, const GError *error)
+{
+  BdAllocationsPage *self = owner;
+  BdDocument *document = bd_page_get_document (owner);
+  g_autoptr (BdGcFacts) facts = result;
+  gboolean wants_top_function = self->wants_top_function;
+
+  self->wants_top_function = FALSE;
+  if (facts == NULL)
+    {
+      bd_page_set_hint (owner, error->message);
+      return;
+    }
+
+  if (wants_top_function && facts->profile == bd_document_get_profile (document))
+    bd_document_select_function (document,
+                                 facts->ranking.n_functions > 0 ? facts->top->function : BD_NONE);
+  bd_page_set_details (owner, bd_gc_details_new (facts, document));
+}
+
+static const BdJobKind details_job = {
+  .run = rank_window,
+  .done = window_ranked_cb,
+  .free_input = (GDestroyNotify) bd_gc_facts_free,
+  .free_result = (GDestroyNotify) bd_gc_facts_free,
+};
+
+static void
+show_details (BdAllocationsPage *self)
+{
+  bd_job_start (self->details_job, bd_gc_facts_new (self->result->profile, self->result->query,
+                                                    get_row (self, self->selected)));
+}
+
+void
+bd_allocations_page_hide_details (BdAllocationsPage *self)
+{
+  self->wants_top_function = FALSE;
+  bd_job_cancel (self->details_job);
+  bd_page_set_details (BD_PAGE (self), NULL);
+}
+
+void
+bd_allocations_page_select_gc (BdAllocationsPage *self, guint32 row)
+{
+  BdItem item = find_item (self, row);
+
+  self->selected = item != BD_NONE ? row : BD_NONE;
+  self->wants_top_function = FALSE;
+  if (bd_table_get_selected (self->list) != item)
+    bd_table_select (self->list, item);
+  bd_memory_graph_set_selected (self->graph, self->selected);
+  bd_page_set_action_state (BD_PAGE (self), "collection",
+                            g_variant_new_int32 (item != BD_NONE ? (int) item : -1));
+
+  if (item != BD_NONE)
+    show_details (self);
+  else
+    bd_allocations_page_hide_details (self);
+}
+
+/* Goes by the order on show, so that in a list sorted by pause the next is the next worst. */
+void
+bd_allocations_page_step_gc (BdAllocationsPage *self, int step)
+{
+  gint64 n_rows = bd_table_get_n_rows (self->list);
+  gint64 position = step > 0 ? -1 : n_rows;
+  BdItem selected = bd_table_get_selected (self->list);
+
+  for (guint32 i = 0; selected != BD_NONE && i < n_rows; i++)
+    if (bd_table_get_item (self->list, i) == selected)
+      position = i;
+
+  position += step;
+  if (position >= 0 && position < n_rows)
+    bd_allocations_page_select_gc (
+        self, get_listed (self, bd_table_get_item (self->list, (guint32) position)));
+}
+
+void
+bd_allocations_page_show_triggers (BdAllocationsPage *self)
+{
+  if (self->selected == BD_NONE)
+    return;
+
+  const BdProfile *profile = self->result->profile;
+  const BdGc *row = get_row (self, self->selected);
+  const char *obstacle = bd_gc_explain_no_triggers (row, profile);
+
+  if (obstacle != NULL)
+    {
+      bd_page_set_hint (BD_PAGE (self), obstacle);
+      return;
+    }
+
+  /* The page has a metric of its own, which is in force only once it is on show. */
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.view", "s", "allocations");
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.allocations-view", "s", "tree");
+
+  BdDocument *document = bd_page_get_document (BD_PAGE (self));
+  g_autoptr (BdQuery) query = bd_document_dup_query (document);
+
+  if (profile->n_tracks > 1)
+    bd_query_set_tracks (query, &row->track, 1);
+  query->range = row->window;
+  query->inverted = TRUE;
+  query->metric = row->window_has_stacks ? bd_profile_find_metric (profile, BD_METRIC_ALLOC_BYTES)
+                                         : bd_window_find_running_metric (profile, row->track);
+  bd_document_set_query (document, query);
+
+  self->wants_top_function = TRUE;
+  show_details (self);
+}
+
+static void
+show_summary (BdAllocationsPage *self)
+{
+  const BdAllocationsResult *result = self->result;
+  g_autofree char *summary =
+      bd_describe_gcs (&result->summary, result->collections, result->profile);
+  g_autoptr (GString) text = g_string_new (summary);
+
+  for (const char *const *warning = result->collections->warnings; *warning != NULL; warning++)
+    g_string_append_printf (text, " %s", *warning);
+
+  bd_show_lines (self->summary, text->str);
+}
+
+void
+bd_allocations_page_fill_gcs (BdAllocationsPage *self)
+{
+  const BdAllocationsResult *result = self->result;
+  const BdGcList *collections = result->collections;
+  gboolean major_only = gtk_toggle_button_get_active (self->major_only);
+  guint32 top = get_listed (self, bd_table_get_top_item (self->list));
+
+  bd_table_clear (self->list);
+  g_array_set_size (self->listed, 0);
+  for (guint32 i = 0; i < collections->n_rows; i++)
+    {
+      const BdGc *row = get_row (self, collections->time_order[i]);
+
+      if (bd_query_has_track (result->query, row->track) &&
+          (!major_only || row->kind == BD_GC_MAJOR))
+        g_array_append_val (self->listed, collections->time_order[i]);
+    }
+
+  gtk_widget_set_visible (self->collections_pane, collections->n_rows > 0);
+  bd_table_set_column_visible (self->list, COLUMN_THREAD, result->summary.n_tracks > 1);
+  bd_table_set_rows (self->list, &source, self, self->listed->len);
+  bd_table_set_top_item (self->list, find_item (self, top));
+  show_summary (self);
+
+  /* The details are of the same collection, but the query may have changed its functions. */
+  gboolean has_details =
+      bd_page_get_details (BD_PAGE (self)) != NULL || bd_job_is_running (self->details_job);
+  gboolean wants_top_function = self->wants_top_function;
+
+  bd_allocations_page_select_gc (self, self->selected);
+  self->wants_top_function = wants_top_function && self->selected != BD_NONE;
+  if (!has_details)
+    bd_allocations_page_hide_details (self);
+}
+
+static void
+major_only_cb (BdAllocationsPage *self)
+{
+  if (self->result != NULL)
+    bd_allocations_page_fill_gcs (self);
+}
+
+static void
+item_selected_cb (BdAllocationsPage *self, BdItem item)
+{
+  bd_allocations_page_select_gc (self, get_listed (self, item));
+}
+
+static void
+picked_cb (BdAllocationsPage *self, guint row)
+{
+  if (get_row (self, row)->kind == BD_GC_MINOR)
+    gtk_toggle_button_set_active (self->major_only, FALSE);
+
+  bd_allocations_page_select_gc (self, row);
+  gtk_widget_grab_focus (GTK_WIDGET (self->list));
+}
+
+void
+bd_allocations_page_pick_wanted (BdAllocationsPage *self)
+{
+  if (self->wanted.track == BD_NONE || self->result == NULL ||
+      self->result->profile != bd_document_get_profile (bd_page_get_document (BD_PAGE (self))) ||
+      !bd_query_has_track (self->result->query, self->wanted.track))
+    return;
+
+  guint32 row =
+      bd_gc_marks_find (self->result->collections, self->wanted.track, self->wanted.range.start_ns);
+
+  self->wanted.track = BD_NONE;
+  if (row != BD_NONE)
+    picked_cb (self, row);
+}
+
+static void
+activated_cb (BdAllocationsPage *self, guint row)
+{
+  picked_cb (self, row);
+  bd_allocations_page_show_triggers (self);
+}
+
+static void
+hovered_cb (BdAllocationsPage *self, guint row)
+{
+  g_autofree char *text = NULL;
+
+  if (row != BD_NONE)
+    {
+      const BdGc *collection = get_row (self, row);
+      g_autofree char *pause = bd_format_duration ((double) collection->pause_ns);
+      g_autofree char *reason = bd_format_printable (bd_wording_gc_reason (collection));
+
+      text = g_strjoin (" · ", bd_wording_gc_kind (collection->kind), pause, reason,
+                        bd_wording_gc_cause (collection->cause), NULL);
+    }
+
+  bd_page_set_hint (BD_PAGE (self), text);
+}
+
+static void
+range_selected_cb (BdAllocationsPage *self, gint64 start_ns, gint64 end_ns)
+{
+  bd_document_set_range (bd_page_get_document (BD_PAGE (self)), (BdRange){ start_ns, end_ns });
+}
+
+static void
+context_menu_cb (BdAllocationsPage *self, BdItem item, double x, double y)
+{
+  gboolean has_triggers =
+      self->selected != BD_NONE &&
+      bd_gc_explain_no_triggers (get_row (self, self->selected), self->result->profile) == NULL;
+
+  bd_page_popup_table_menu (BD_PAGE (self), has_triggers ? "collection-menu" : NULL, self->list, x,
+                            y);
+}
+
+static BdTable *
+create_list (void)
+{
+  static const struct
+  {
+    const char *title;
+    BdTableColumnKind kind;
+    int width_chars;
+    const char *tooltip;
+  } columns[] = {
+    [COLUMN_START] = { N_ ("Start"), BD_TABLE_NUMBER, 8 },
+    [COLUMN_DURATION] = { N_ ("Duration"), BD_TABLE_NUMBER, 7,
+                          N_ ("From start to end, with the script that ran between slices") },
+    [COLUMN_PAUSED] = { N_ ("Paused"), BD_TABLE_NUMBER, 7, N_ ("The sum of its slices") },
+    [COLUMN_LONGEST] = { N_ ("Longest"), BD_TABLE_NUMBER, 7, N_ ("The longest slice") },
+    [COLUMN_HEAP] = { N_ ("Heap"), BD_TABLE_NUMBER, 16,
+                      N_ ("Before and after. For some minor collections it is the nursery only") },
+    [COLUMN_ALLOCATED] = { N_ ("Allocated"), BD_TABLE_NUMBER, 8,
+                           N_ ("The bytes recorded since the previous collection") },
+    [COLUMN_THREAD] = { N_ ("Thread"), BD_TABLE_TEXT, 12 },
+    [COLUMN_KIND] = { N_ ("Kind"), BD_TABLE_TEXT, 8 },
+    [COLUMN_REASON] = { N_ ("Reason"), BD_TABLE_TEXT, 0 },
+  };
+  BdTable *table = bd_table_new (_ ("Garbage collections"));
+
+  for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
+    {
+      bd_table_add_column (table, _ (columns[i].title), columns[i].kind, columns[i].width_chars);
+      if (columns[i].tooltip != NULL)
+        bd_table_set_column_tooltip (table, i, _ (columns[i].tooltip));
+    }
+
+  bd_table_set_column_optional (table, COLUMN_DURATION);
+  bd_table_set_column_optional (table, COLUMN_HEAP);
+  bd_table_set_sort (table, (BdSortOrder){ COLUMN_START, FALSE });
+  bd_table_set_empty_text (table, _ ("These threads have no such collections."));
+  gtk_widget_set_vexpand (GTK_WIDGET (table), TRUE);
+  return table;
+}
+
+void
+bd_allocations_page_init_gcs (BdAllocationsPage *self)
+{
+  BdDocument *document = bd_page_get_document (BD_PAGE (self));
+
+  self->selected = self->wanted.track = BD_NONE;
+  self->listed = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->details_job = bd_job_new (&details_job, bd_document_get_jobs (document), self);
+  self->list = create_list ();
+  gtk_box_append (GTK_BOX (self->collections_pane), GTK_WIDGET (self->list));
+
+  g_signal_connect_swapped (self->list, "selection-changed", G_CALLBACK (item_selected_cb), self);
+  g_signal_connect_swapped (self->list, "activated", G_CALLBACK (bd_allocations_page_show_triggers),
+                            self);
+  g_signal_connect_swapped (self->list, "context-menu", G_CALLBACK (context_menu_cb), self);
+  g_signal_connect_swapped (self->major_only, "toggled", G_CALLBACK (major_only_cb), self);
+  g_signal_connect_swapped (self->graph, "picked", G_CALLBACK (picked_cb), self);
+  g_signal_connect_swapped (self->graph, "activated", G_CALLBACK (activated_cb), self);
+  g_signal_connect_swapped (self->graph, "hovered", G_CALLBACK (hovered_cb), self);
+  g_signal_connect_swapped (self->graph, "range-selected", G_CALLBACK (range_selected_cb), self);
+}

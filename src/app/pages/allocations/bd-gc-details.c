@@ -1,0 +1,197 @@
+#include "config.h"
+
+#include "app/pages/allocations/bd-gc-details.h"
+
+#include <glib/gi18n.h>
+
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
+#include "report/wording/bd-gc-text.h"
+#include "widgets/bd-details-parts.h"
+
+BdGcFacts *
+bd_gc_facts_new (const BdProfile *profile, const BdQuery *query, const BdGc *collection)
+{
+  BdGcFacts *self = g_new0 (BdGcFacts, 1);
+
+  self->profile = bd_profile_ref (profile);
+  self->query = bd_query_copy (query);
+  self->collection = collection;
+  return self;
+}
+
+BdGcFacts *
+bd_gc_facts_rank (const BdGcFacts *self, GError **error)
+{
+  g_autoptr (BdWindowRanker) ranker = bd_window_ranker_new (self->profile, self->query, error);
+
+  if (ranker == NULL)
+    return NULL;
+
+  BdGcFacts *ranked = bd_gc_facts_new (self->profile, self->query, self->collection);
+  BdWindowRanking ranking = bd_window_ranker_rank (ranker, self->collection);
+
+  ranking.n_functions = MIN (ranking.n_functions, BD_GC_DETAILS_N_TOP);
+  for (guint32 i = 0; i < ranking.n_functions; i++)
+    ranked->top[i] = ranking.functions[i];
+  ranking.functions = ranked->top;
+  ranked->ranking = ranking;
+
+  return ranked;
+}
+
+void
+bd_gc_facts_free (BdGcFacts *self)
+{
+  bd_query_free (self->query);
+  bd_profile_unref (self->profile);
+  g_free (self);
+}
+
+const char *
+bd_gc_explain_no_triggers (const BdGc *collection, const BdProfile *profile)
+{
+  if (collection->cause == BD_CAUSE_UNKNOWN || collection->cause == BD_CAUSE_UNRECORDED_START)
+    return _ ("It is not known that allocation caused this collection, so no triggers are shown.");
+  if (!bd_gc_is_triggered (collection))
+    return _ ("Allocation did not cause this collection, so it has no triggers.");
+  if (collection->window.start_ns == collection->window.end_ns)
+    return _ ("Nothing lies between the previous collection and this one, so there are no "
+              "triggers to show.");
+  if (!collection->window_has_stacks &&
+      bd_window_find_running_metric (profile, collection->track) == BD_NONE)
+    return _ ("No stacks were recorded on this thread, so the triggers are not known.");
+
+  return NULL;
+}
+
+static char *
+describe_slices (guint n_slices, gint64 duration_ns)
+{
+  g_autofree char *duration = bd_format_duration ((double) duration_ns);
+
+  /* Translators: as in "35.3 ms, 7 slices". */
+  return g_strdup_printf (ngettext ("%s, %u slice", "%s, %u slices", n_slices), duration, n_slices);
+}
+
+static void
+add_fields (GtkBox *box, const BdProfile *profile, const BdGc *collection)
+{
+  gint64 start_ns = collection->range.start_ns;
+  const char *remark = bd_wording_gc_remark (collection);
+
+  bd_details_add_field (box, _ ("Reason"), collection->reason);
+  bd_details_add_field (box, _ ("Begun by"), collection->start_reason);
+  bd_details_take_field (box, _ ("Thread"), bd_wording_track (profile, collection->track));
+  bd_details_take_field (box, _ ("Start"),
+                         bd_format_duration ((double) (start_ns - profile->range.start_ns)));
+  bd_details_take_field (box, _ ("Duration"),
+                         describe_slices (collection->n_slices - collection->n_early_slices,
+                                          collection->range.end_ns - start_ns));
+  if (collection->n_early_slices > 0)
+    bd_details_take_field (box, _ ("Marking before"),
+                           describe_slices (collection->n_early_slices, collection->early_ns));
+  bd_details_take_field (box, collection->heap_is_nursery ? _ ("Nursery") : _ ("Heap"),
+                         bd_wording_gc_heap (collection));
+  bd_details_take_field (
+      box, _ ("Remark"),
+      *collection->nonincremental_reason != '\0'
+          ? g_strdup_printf ("%s (%s)", remark, collection->nonincremental_reason)
+          : g_strdup (remark));
+}
+
+static void
+function_clicked_cb (GObject *button, BdDocument *document)
+{
+  if (g_object_get_data (button, "profile") == bd_document_get_profile (document))
+    bd_document_select_function (document,
+                                 GPOINTER_TO_UINT (g_object_get_data (button, "function")));
+}
+
+static void
+add_ranking (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
+{
+  const BdWindowRanking *ranking = &facts->ranking;
+
+  if (ranking->n_functions == 0)
+    bd_details_add_note (box, _ ("None of the program’s functions was recorded in that time."));
+
+  for (guint32 i = 0; i < ranking->n_functions; i++)
+    {
+      const BdWindowFunction *row = &ranking->functions[i];
+      g_auto (BdCell) name = bd_cell_function (facts->profile, row->function, 0);
+      g_auto (BdCell) cost =
+          bd_cell_cost (row->weight, ranking->total, facts->profile->metrics[ranking->metric].unit);
+      GObject *button = G_OBJECT (bd_details_add_row (box, &name, &cost));
+
+      g_object_set_data (button, "function", GUINT_TO_POINTER (row->function));
+      g_object_set_data_full (button, "profile", bd_profile_ref (facts->profile),
+                              (GDestroyNotify) bd_profile_unref);
+      g_signal_connect_object (button, "clicked", G_CALLBACK (function_clicked_cb), document, 0);
+    }
+}
+
+static char *
+describe_window (const BdGc *collection)
+{
+  g_autofree char *length =
+      bd_format_duration ((double) (collection->window.end_ns - collection->window.start_ns));
+  g_autofree char *bytes = bd_format_value (collection->window_bytes, BD_UNIT_BYTES);
+
+  if (collection->window_has_stacks)
+    return g_strdup_printf (_ ("%s of allocations were recorded in the %s before it."), bytes,
+                            length);
+  if (collection->window_bytes == BD_BYTES_UNKNOWN)
+    return g_strdup_printf (_ ("What ran in the %s before it need not be what allocated."), length);
+
+  return g_strdup_printf (
+      _ ("%s were allocated in the %s before it. What ran then need not be what allocated."), bytes,
+      length);
+}
+
+static void
+add_triggers (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
+{
+  const char *obstacle = bd_gc_explain_no_triggers (facts->collection, facts->profile);
+
+  if (obstacle != NULL)
+    {
+      bd_details_add_heading (box, _ ("Triggers"));
+      bd_details_add_note (box, obstacle);
+      return;
+    }
+
+  g_autofree char *window = describe_window (facts->collection);
+  GtkWidget *link =
+      g_object_new (GTK_TYPE_BUTTON, "label", _ ("Show Allocation Triggers"), "action-name",
+                    "win.show-allocation-triggers", "margin-top", 12, "tooltip-text",
+                    _ ("Select this thread and the time since the previous collection"), NULL);
+
+  gtk_widget_add_css_class (link, "suggested-action");
+  gtk_box_append (box, link);
+
+  bd_details_add_heading (box, facts->ranking.is_running ? _ ("Running Before It")
+                                                         : _ ("Allocated Before It"));
+  bd_details_add_note (box, window);
+  add_ranking (box, facts, document);
+}
+
+GtkWidget *
+bd_gc_details_new (const BdGcFacts *facts, BdDocument *document)
+{
+  const BdGc *collection = facts->collection;
+  GtkBox *box = bd_details_new ();
+
+  bd_details_add_title (box, collection->kind == BD_GC_MAJOR ? _ ("Major Collection")
+                                                             : _ ("Minor Collection"));
+  bd_details_add_note (box, bd_wording_gc_cause (collection->cause));
+  bd_details_add_duration (box, _ ("Paused"), collection->pause_ns);
+  bd_details_add_duration (box, _ ("Longest slice"), collection->longest_slice_ns);
+  add_fields (box, facts->profile, collection);
+  if (collection->own_pause_ns < collection->pause_ns)
+    bd_details_add_note (box, _ ("It ran within a slice of a major collection, which counts its "
+                                 "pause."));
+  add_triggers (box, facts, document);
+
+  return GTK_WIDGET (box);
+}

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/bd-conversion.h"
+
+typedef struct
+{
+  const char *folder;
+  guint n_jobs;   /* files at a time; 0 for as many as there are processors */
+  gboolean force; /* also convert what is up to date */
+} BdBatchOptions;
+
+/* Converts the invocation's files and folders, and prints a summary. A file that fails is reported
+ * at once, and fails the whole once the rest are done.
+ */
+gboolean
+bd_batch_run (const BdConversion *conversion, const BdBatchOptions *options, GError **error);

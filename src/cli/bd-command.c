@@ -1,0 +1,162 @@
+#include "config.h"
+
+#include "cli/bd-command.h"
+
+#include <glib/gi18n.h>
+
+#include "base/bd-language.h"
+#include "cli/bd-help.h"
+#include "cli/bd-option-spelling.h"
+#include "cli/bd-option-values.h"
+#include "cli/bd-transform-options.h"
+
+/* An option, and the commands that have it. */
+typedef struct
+{
+  BdSharedOptions group;
+  GOptionEntry entry;
+} SharedEntry;
+
+/* Appends the shared options in @groups, bound to the fields of @invocation. */
+static void
+add_shared_entries (GArray *entries, BdSharedOptions groups, BdInvocation *invocation)
+{
+  BdQueryOptions *query = &invocation->query;
+  const SharedEntry shared[] = {
+    { BD_OPTIONS_METRIC,
+      { "metric", 0, 0, BD_OPTION_TEXT, &query->metric,
+        N_ ("What to measure; “info” lists the choices"), N_ ("ID") } },
+    { BD_OPTIONS_THREADS,
+      { "tid", 0, 0, BD_OPTION_TEXTS, &query->tracks.tids,
+        N_ ("Only the thread with this id; repeats"), N_ ("ID") } },
+    { BD_OPTIONS_THREADS,
+      { "thread", 0, 0, BD_OPTION_TEXTS, &query->tracks.threads,
+        N_ ("Only threads with this in their name; repeats"), N_ ("TEXT") } },
+    { BD_OPTIONS_THREADS,
+      { "pid", 0, 0, BD_OPTION_TEXTS, &query->tracks.pids,
+        N_ ("Only the process with this id; repeats"), N_ ("ID") } },
+    { BD_OPTIONS_THREADS,
+      { "process", 0, 0, BD_OPTION_TEXTS, &query->tracks.processes,
+        N_ ("Only processes with this in their name; repeats"), N_ ("TEXT") } },
+    { BD_OPTIONS_RANGE,
+      { "range", 0, 0, BD_OPTION_TEXT, &query->range,
+        N_ ("Only this time, in ms from the profile’s start"), N_ ("FROM..TO") } },
+    { BD_OPTIONS_IDLE,
+      { "hide-idle", 0, 0, G_OPTION_ARG_NONE, &query->hide_idle,
+        N_ ("Leave out samples that the file marks as idle") } },
+    { BD_OPTIONS_FRAMES,
+      { "frames", 0, 0, BD_OPTION_TEXT, &query->frames, N_ ("Which frames to keep (default: all)"),
+        "all|js|native" } },
+    { BD_OPTIONS_JSON,
+      { "json", 0, 0, G_OPTION_ARG_NONE, &invocation->json, N_ ("Write one JSON document") } },
+    { BD_OPTIONS_LOAD,
+      { "member", 0, 0, BD_OPTION_TEXTS, &invocation->load.members,
+        N_ ("What to take from a zip or tar file; may have * and ?; repeats"), N_ ("NAME") } },
+    { BD_OPTIONS_LOAD,
+      { "symbols", 0, 0, BD_OPTION_TEXTS, &invocation->load.symbol_places,
+        N_ ("A folder, archive or file with symbols; repeats"), N_ ("PATH") } },
+    { BD_OPTIONS_LOAD,
+      { "debuginfod", 0, 0, G_OPTION_ARG_NONE, &invocation->load.use_debuginfod,
+        N_ ("Download symbols from the servers in DEBUGINFOD_URLS") } },
+    { BD_OPTIONS_LOAD,
+      { "no-symbols", 0, 0, G_OPTION_ARG_NONE, &invocation->load.skip_symbols,
+        N_ ("Leave addresses as they were recorded") } },
+    { BD_OPTIONS_LOAD,
+      { "join", 0, 0, BD_OPTION_TEXTS, &invocation->load.joined_files,
+        N_ ("Read this file too, as a part of the same profile; repeats"), N_ ("FILE") } },
+    { BD_OPTIONS_LOAD,
+      { "labels", 0, 0, BD_OPTION_TEXTS, &invocation->load.label_sources,
+        N_ ("Group functions by the rules of a TOML file, “firefox” or “chromium”; repeats"),
+        N_ ("FILE") } },
+    { BD_OPTIONS_LOAD,
+      { "no-progress", 0, 0, G_OPTION_ARG_NONE, &invocation->load.hide_progress,
+        N_ ("Show no progress, even on a terminal") } },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (shared); i++)
+    if (shared[i].group & groups)
+      g_array_append_val (entries, shared[i].entry);
+}
+
+/* Returns all of a command's options, zero-terminated. */
+static GArray *
+collect_entries (const BdCommand *self, BdInvocation *invocation, gboolean *wants_help)
+{
+  GArray *entries = g_array_new (TRUE, TRUE, sizeof (GOptionEntry));
+  const GOptionEntry common[] = {
+    { "help", 'h', 0, G_OPTION_ARG_NONE, wants_help, N_ ("Show this help") },
+    { G_OPTION_REMAINING, 0, G_OPTION_FLAG_HIDDEN, BD_OPTION_TEXTS, &invocation->files },
+  };
+
+  for (const GOptionEntry *own = self->options; own != NULL && own->long_name != NULL; own++)
+    g_array_append_vals (entries, own, 1);
+  add_shared_entries (entries, self->shared_options, invocation);
+  if (self->shared_options & BD_OPTIONS_FRAMES)
+    bd_transform_options_add_entries (entries);
+
+  return g_array_append_vals (entries, common, G_N_ELEMENTS (common));
+}
+
+static gboolean
+parse (const GOptionEntry *entries, GStrv arguments, BdQueryOptions *query, GError **error)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_auto (GStrv) copy = bd_options_respell (entries, arguments);
+
+  /* GLib's own help would exit without checking that it was written. */
+  g_option_context_set_help_enabled (context, FALSE);
+  g_option_context_set_main_group (context,
+                                   g_option_group_new ("main", "", "", &query->transforms, NULL));
+  g_option_context_add_main_entries (context, entries, NULL);
+
+  return g_option_context_parse_strv (context, &copy, error);
+}
+
+static gboolean
+check_files (const BdCommand *self, const BdInvocation *invocation, GError **error)
+{
+  if (invocation->n_files < self->min_files)
+    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                         _ ("A file is missing. Name one, or “-” for standard input."));
+  else if (invocation->n_files > self->max_files)
+    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, _ ("“%s” is one file too many."),
+                 invocation->files[self->max_files]);
+  else
+    return TRUE;
+
+  return FALSE;
+}
+
+gboolean
+bd_command_invoke (const BdCommand *self,
+                   GStrv arguments,
+                   BdOutput *output,
+                   gboolean *gate_failed,
+                   GError **error)
+{
+  g_auto (GStrv) words = g_strdupv (arguments);
+  g_auto (BdInvocation) invocation = { .words = words, .output = output };
+  gboolean wants_help = FALSE;
+  g_autoptr (GArray) entries = collect_entries (self, &invocation, &wants_help);
+  const GOptionEntry *first_entry = &g_array_index (entries, GOptionEntry, 0);
+
+  if (!parse (first_entry, arguments, &invocation.query, error))
+    return FALSE;
+
+  if (wants_help)
+    {
+      bd_help_print_command (output, self, first_entry);
+      return TRUE;
+    }
+
+  if (invocation.json)
+    bd_language_use_neutral ();
+
+  invocation.n_files = invocation.files != NULL ? g_strv_length (invocation.files) : 0;
+  if (!check_files (self, &invocation, error) || !bd_loading_prepare (&invocation.load, error) ||
+      !bd_query_options_check (&invocation.query, error) || !self->run (&invocation, error))
+    return FALSE;
+
+  *gate_failed = invocation.gate_failed;
+  return TRUE;
+}

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "cli/bd-invocation.h"
+
+/* The options that commands share. */
+typedef enum
+{
+  BD_OPTIONS_LOAD = 1 << 0,
+  BD_OPTIONS_THREADS = 1 << 1, /* --tid, --thread, --pid, --process */
+  BD_OPTIONS_RANGE = 1 << 2,
+  BD_OPTIONS_METRIC = 1 << 3,
+  BD_OPTIONS_IDLE = 1 << 4,
+  BD_OPTIONS_FRAMES = 1 << 5, /* all that reshapes stacks */
+  BD_OPTIONS_JSON = 1 << 6,
+
+  BD_OPTIONS_QUERY = BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_METRIC | BD_OPTIONS_IDLE |
+                     BD_OPTIONS_FRAMES,
+} BdSharedOptions;
+
+typedef struct
+{
+  const char *arguments; /* what follows the command's name */
+  const char *purpose;
+} BdExample;
+
+/* Texts are marked with N_() and translated when they are shown. */
+typedef struct
+{
+  const char *name;
+  const char *operands; /* as the usage line shows them */
+  const char *summary;
+  const BdExample *examples; /* ends with an empty one */
+
+  guint min_files;
+  guint max_files;
+  BdSharedOptions shared_options;
+  const GOptionEntry *options; /* its own; may be NULL. See bd-option-values.h */
+
+  /* A G_OPTION_ERROR or a BD_ERROR_BAD_QUERY is wrong usage; any other error is a failure to read
+   * or write.
+   */
+  gboolean (*run) (BdInvocation *invocation, GError **error);
+} BdCommand;
+
+/* NULL-terminated, in the order of the help. */
+const BdCommand *const *bd_commands_get_all (void);
+
+/* Returns NULL for an unknown name. */
+const BdCommand *bd_commands_find (const char *name);
+
+/* Parses @arguments, which start with the command's name, and runs it or shows its help. */
+gboolean bd_command_invoke (const BdCommand *self,
+                            GStrv arguments,
+                            BdOutput *output,
+                            gboolean *gate_failed,
+                            GError **error);

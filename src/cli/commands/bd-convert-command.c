@@ -1,0 +1,136 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+#include "base/bd-language.h"
+#include "cli/batch/bd-batch.h"
+#include "cli/bd-console.h"
+#include "cli/bd-option-values.h"
+
+/* In the order of bd_exporters and of BdCompression. */
+#define FORMAT_WORDS "firefox|pprof|speedscope|folded"
+#define COMPRESSION_WORDS "none|gzip|zstd"
+
+static char *format_text;
+static char *compression_text;
+static char *output_path;
+static char *output_folder;
+static char *jobs_text;
+static gboolean force;
+static char *thread_markers;
+static gboolean merge_runs;
+static gboolean strip_urls;
+static gboolean strip_paths;
+
+static gboolean
+choose_format (BdExportOptions *options, GError **error)
+{
+  const BdExporter *guess = output_path != NULL ? bd_export_guess_format (output_path) : NULL;
+  guint format = 0;
+
+  if (!bd_option_parse_word ("--to", format_text, FORMAT_WORDS, &format, error))
+    return FALSE;
+
+  options->exporter = format_text == NULL && guess != NULL ? guess : bd_exporters[format];
+
+  guint compression = output_path != NULL ? bd_export_guess_compression (output_path)
+                                          : options->exporter->usual_compression;
+
+  if (!bd_option_parse_word ("--compress", compression_text, COMPRESSION_WORDS, &compression,
+                             error))
+    return FALSE;
+
+  options->compression = compression;
+  return TRUE;
+}
+
+static gboolean
+convert_one (const BdConversion *conversion, GError **error)
+{
+  g_autofree char *loss = NULL;
+
+  /* A file keeps the names as recorded, and those may hold a terminal's commands. */
+  if (g_str_equal (output_path, "-") && isatty (STDOUT_FILENO))
+    return bd_option_refuse (
+        error, _ ("a profile is not written to a terminal; name a file, or use a pipe"));
+
+  if (!bd_conversion_run (conversion, (const char *const *) conversion->invocation->files,
+                          output_path, &loss, error))
+    return FALSE;
+
+  if (loss != NULL)
+    bd_console_warn ("%s", loss);
+  return TRUE;
+}
+
+static gboolean
+convert_batch (BdInvocation *invocation, const BdConversion *conversion, GError **error)
+{
+  BdBatchOptions batch = { output_folder, .force = force };
+
+  invocation->load.hide_progress = TRUE;
+  return bd_option_parse_count ("--jobs", jobs_text, &batch.n_jobs, error) &&
+         bd_batch_run (conversion, &batch, error);
+}
+
+static gboolean
+run (BdInvocation *invocation, GError **error)
+{
+  BdStripFlags strip = (strip_urls ? BD_STRIP_URLS : 0) | (strip_paths ? BD_STRIP_PATHS : 0);
+  BdConversion conversion = { invocation, .edits = { NULL, thread_markers, merge_runs, strip } };
+
+  if ((output_path == NULL) == (output_folder == NULL))
+    return bd_option_refuse (error,
+                             _ ("Say where to write, with either -o FILE or --out-dir FOLDER."));
+
+  if (!choose_format (&conversion.options, error))
+    return FALSE;
+
+  bd_language_use_neutral ();
+  return output_folder != NULL ? convert_batch (invocation, &conversion, error)
+                               : convert_one (&conversion, error);
+}
+
+static const GOptionEntry options[] = {
+  { "to", 0, 0, BD_OPTION_TEXT, &format_text,
+    N_ ("The format (default: by the output’s suffix, else firefox)"), FORMAT_WORDS },
+  { "output", 'o', 0, BD_OPTION_TEXT, &output_path, N_ ("The file to write; - for standard output"),
+    N_ ("FILE") },
+  { "compress", 0, 0, BD_OPTION_TEXT, &compression_text,
+    N_ ("The compression (default: by the output’s suffix, .gz or .zst)"), COMPRESSION_WORDS },
+  { "out-dir", 0, 0, BD_OPTION_TEXT, &output_folder,
+    N_ ("Convert each file, and all in each folder, into this folder"), N_ ("FOLDER") },
+  { "jobs", 'j', 0, BD_OPTION_TEXT, &jobs_text,
+    N_ ("How many files at a time (default: one for each processor)"), N_ ("N") },
+  { "force", 0, 0, G_OPTION_ARG_NONE, &force, N_ ("Also convert what is up to date") },
+  { "keep-threads-with-markers", 0, 0, BD_OPTION_TEXT, &thread_markers,
+    N_ ("Drop the threads that have no marker with this in it"), N_ ("TEXT") },
+  { "merge-runs", 0, 0, G_OPTION_ARG_NONE, &merge_runs,
+    N_ ("Make one of like-named processes and threads that follow one another") },
+  { "strip-urls", 0, 0, G_OPTION_ARG_NONE, &strip_urls, N_ ("Replace URLs with placeholders") },
+  { "strip-paths", 0, 0, G_OPTION_ARG_NONE, &strip_paths,
+    N_ ("Replace paths of files with placeholders") },
+  G_OPTION_ENTRY_NULL,
+};
+
+static const BdExample examples[] = {
+  { "perf.data --symbols build -o run.json.gz",
+    N_ ("Save a recording with its symbols, for Backdraft or the Firefox Profiler") },
+  { "trace.json --to folded --metric time -o -", N_ ("Feed another flame graph tool") },
+  { "run-*.json --labels firefox --merge-runs -o all.json.gz",
+    N_ ("Join the runs of a benchmark, label them, and put them on one process") },
+  { NULL },
+};
+
+const BdCommand bd_convert_command = {
+  .name = "convert",
+  .operands = N_ ("FILE-OR-FOLDER…"),
+  .summary = N_ ("Save profiles, or write them in another format"),
+  .examples = examples,
+  .min_files = 1,
+  .max_files = G_MAXUINT,
+  .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_QUERY,
+  .options = options,
+  .run = run,
+};

@@ -1,0 +1,371 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "base/bd-language.h"
+#include "base/bd-number.h"
+#include "cli/bd-console.h"
+#include "cli/bd-option-spelling.h"
+#include "cli/bd-option-values.h"
+#include "cli/diff/bd-diff-gate.h"
+#include "cli/diff/bd-diff-report.h"
+#include "cli/diff/bd-diff-sides.h"
+#include "profile/bd-series-lookup.h"
+#include "report/wording/bd-comparison-text.h"
+
+#define FORMAT_WORDS "text|markdown|csv|html|json"
+
+typedef enum
+{
+  FORMAT_TEXT,
+  FORMAT_MARKDOWN,
+  FORMAT_CSV,
+  FORMAT_HTML,
+  FORMAT_JSON,
+} Format;
+
+static const struct
+{
+  const char *suffix;
+  guint32 default_limit;
+} formats[] = {
+  [FORMAT_TEXT] = { ".txt", 20 },   [FORMAT_MARKDOWN] = { ".md", 20 }, [FORMAT_CSV] = { ".csv", 0 },
+  [FORMAT_HTML] = { ".html", 200 }, [FORMAT_JSON] = { ".json", 0 },
+};
+
+static struct
+{
+  BdSideOptions sides[BD_N_SIDES];
+  char *split;
+  char *grouping;
+  char *objective;
+  char *threshold;
+  char *min_effect;
+  char *gate; /* empty without a percentage */
+  char *format;
+  char *colors;
+  char *output;
+  char *limit;
+  gboolean normalize;
+  gboolean keep_idle;
+} typed;
+
+typedef struct
+{
+  BdSplit split;
+  BdCompareOptions compare;
+  guint format;
+  guint grouping;
+  guint colors;
+  guint32 limit;
+  double gate_share;
+} Settings;
+
+static gboolean
+assign_files (const BdInvocation *invocation, GError **error)
+{
+  GStrv *before = &typed.sides[BD_BEFORE].files;
+  GStrv *after = &typed.sides[BD_AFTER].files;
+
+  if (*before == NULL && *after == NULL && invocation->n_files == 2)
+    {
+      *before = g_strdupv ((char *[]){ invocation->files[0], NULL });
+      *after = g_strdupv ((char *[]){ invocation->files[1], NULL });
+      return TRUE;
+    }
+
+  return (*before != NULL && *after != NULL && invocation->n_files == 0) ||
+         bd_option_refuse (
+             error, _ ("Name two files, or the runs of both sides with --before and --after."));
+}
+
+/* A threshold is in the metric's unit, which is not known yet: returns that of its suffix. */
+static gboolean
+parse_threshold (double *threshold, BdUnit *unit, GError **error)
+{
+  static const struct
+  {
+    const char *suffix;
+    BdUnit unit;
+    double factor;
+  } suffixes[] = {
+    { "", BD_UNIT_NONE, 1 },      { "ns", BD_UNIT_NS, 1 },      { "us", BD_UNIT_NS, 1e3 },
+    { "ms", BD_UNIT_NS, 1e6 },    { "s", BD_UNIT_NS, 1e9 },     { "kB", BD_UNIT_BYTES, 1e3 },
+    { "MB", BD_UNIT_BYTES, 1e6 }, { "GB", BD_UNIT_BYTES, 1e9 },
+  };
+  const char *text = typed.threshold != NULL ? typed.threshold : "0";
+  gsize len = bd_number_scan_double (bd_slice_from_string (text), threshold);
+
+  for (gsize i = 0; len > 0 && i < G_N_ELEMENTS (suffixes); i++)
+    if (g_str_equal (text + len, suffixes[i].suffix) && *threshold >= 0 && isfinite (*threshold))
+      {
+        *threshold *= suffixes[i].factor;
+        *unit = suffixes[i].unit;
+        return TRUE;
+      }
+
+  return bd_option_refuse (error,
+                           _ ("--threshold takes an amount from 0 up, such as 25, 2ms or 64kB."));
+}
+
+static gboolean
+choose_format (const BdInvocation *invocation, Settings *settings, GError **error)
+{
+  for (Format format = 0; typed.output != NULL && format < G_N_ELEMENTS (formats); format++)
+    if (g_str_has_suffix (typed.output, formats[format].suffix))
+      settings->format = format;
+  if (invocation->json)
+    settings->format = FORMAT_JSON;
+
+  if (!bd_option_parse_word ("--format", typed.format, FORMAT_WORDS, &settings->format, error))
+    return FALSE;
+
+  settings->limit = formats[settings->format].default_limit;
+  return !invocation->json || settings->format == FORMAT_JSON ||
+         bd_option_refuse (error, _ ("--json and --format ask for different formats."));
+}
+
+static gboolean
+parse_settings (const BdInvocation *invocation, Settings *settings, GError **error)
+{
+  const char *gate_share = typed.gate != NULL && typed.gate[0] != '\0' ? typed.gate : NULL;
+
+  return assign_files (invocation, error) && choose_format (invocation, settings, error) &&
+         (typed.split == NULL || bd_split_parse (typed.split, &settings->split, error)) &&
+         bd_option_parse_count ("--limit", typed.limit, &settings->limit, error) &&
+         bd_option_parse_word ("--by", typed.grouping, BD_GROUPING_IDS, &settings->grouping,
+                               error) &&
+         bd_option_parse_word ("--colors", typed.colors, BD_DIFF_COLOR_IDS, &settings->colors,
+                               error) &&
+         bd_option_parse_share ("--min-effect", typed.min_effect, &settings->compare.min_effect,
+                                error) &&
+         bd_option_parse_share ("--fail-on-regression", gate_share, &settings->gate_share, error);
+}
+
+static gboolean
+check_threshold (const BdInvocation *invocation,
+                 const Settings *settings,
+                 BdUnit unit,
+                 const BdRun *first,
+                 GError **error)
+{
+  const BdMetric *metrics = first->profile->metrics;
+  BdUnit compared = metrics[first->query->metric].unit;
+
+  if (unit != BD_UNIT_NONE)
+    return unit == compared ||
+           bd_option_refuse (
+               error, _ ("The unit of --threshold is not that of the metric. See --metric."));
+
+  /* A number that was meant as samples must not pass for nanoseconds or cycles. */
+  return settings->compare.threshold == 0 || invocation->query.metric != NULL ||
+         bd_metric_find_sample_count (first->profile, first->query->metric) == BD_NONE ||
+         bd_option_refuse (
+             error,
+             _ ("--threshold could be a number of samples or an amount of “%s”. Give it a unit, as in 2ms, or choose a --metric."),
+             bd_profile_get_string (first->profile, metrics[first->query->metric].id));
+}
+
+static BdComparison *
+compare (BdInvocation *invocation, Settings *settings, GStrvBuilder *warnings, GError **error)
+{
+  g_autoptr (BdSide) before = bd_side_new ();
+  g_autoptr (BdSide) after = bd_side_new ();
+  BdUnit unit = BD_UNIT_NONE;
+
+  invocation->query.hide_idle = !typed.keep_idle;
+  settings->compare.normalize = typed.normalize;
+  if (!parse_threshold (&settings->compare.threshold, &unit, error) ||
+      !bd_diff_load_sides (invocation, typed.sides, settings->split, (BdSide *[]){ before, after },
+                           warnings, error))
+    return NULL;
+
+  if (!check_threshold (invocation, settings, unit, bd_side_get_run (before, 0), error))
+    return NULL;
+
+  return bd_comparison_new (before, after, &settings->compare, NULL, error);
+}
+
+static void
+add_warning (GStrvBuilder *warnings, const char *warning)
+{
+  bd_console_warn ("%s", warning);
+  g_strv_builder_add (warnings, warning);
+}
+
+static GStrv
+finish_warnings (const BdDiffReport *report, Format format, GStrvBuilder *warnings)
+{
+  const BdComparison *comparison = report->comparison;
+  g_autofree char *method = bd_comparison_dup_method (comparison);
+
+  for (GStrv warning = comparison->warnings; *warning != NULL; warning++)
+    add_warning (warnings, *warning);
+  if (report->paths != NULL && report->paths->n_incomplete > 0)
+    add_warning (warnings, _ ("Not every path could be followed back to an input, so its time is "
+                              "only a lower bound. “backtrack” tells why."));
+  if (report->groups != NULL && report->groups->n_rows == 0)
+    add_warning (warnings, _ ("No group has a cost."));
+
+  /* The other formats open with this. */
+  if (comparison->judge.method != BD_METHOD_WELCH &&
+      (format == FORMAT_JSON || format == FORMAT_CSV))
+    add_warning (warnings, method);
+
+  return g_strv_builder_end (warnings);
+}
+
+static gboolean
+write_report (const BdDiffReport *report, Format format, BdOutput *output, GError **error)
+{
+  static void (*const writers[]) (const BdDiffReport *, BdOutput *) = {
+    [FORMAT_TEXT] = bd_diff_write_text,
+    [FORMAT_MARKDOWN] = bd_diff_write_markdown,
+    [FORMAT_CSV] = bd_diff_write_csv,
+    [FORMAT_JSON] = bd_diff_write_json,
+  };
+
+  if (format == FORMAT_HTML)
+    return bd_diff_write_html (report, output, error);
+
+  writers[format](report, output);
+  return TRUE;
+}
+
+static gboolean
+answer (BdInvocation *invocation, Settings *settings, BdOutput *output, GError **error)
+{
+  g_autoptr (GStrvBuilder) gathered = g_strv_builder_new ();
+  g_autoptr (BdComparison) comparison = compare (invocation, settings, gathered, error);
+  g_autoptr (BdGroupChanges) groups = NULL;
+  g_autoptr (BdCriticalPathComparison) paths = NULL;
+  BdDiffReport report = { comparison, .limit = settings->limit > 0 ? settings->limit : G_MAXUINT32,
+                          .colors = settings->colors };
+
+  if (comparison == NULL || !bd_comparison_get_gcs (comparison, &report.collections, error))
+    return FALSE;
+  if (typed.grouping != NULL && (report.groups = groups = bd_group_changes_new (
+                                     comparison, settings->grouping, NULL, error)) == NULL)
+    return FALSE;
+  if (typed.objective != NULL && (report.paths = paths = bd_critical_path_comparison_new (
+                                      comparison, typed.objective, error)) == NULL)
+    return FALSE;
+
+  g_auto (GStrv) warnings = finish_warnings (&report, settings->format, gathered);
+
+  report.warnings = (const char *const *) warnings;
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    report.files[side] = (const char *const *) typed.sides[side].files;
+
+  invocation->gate_failed =
+      typed.gate != NULL && bd_diff_has_regression (&report, settings->gate_share);
+  return write_report (&report, settings->format, output, error);
+}
+
+static BdOutputFile *
+open_output (const BdInvocation *invocation, GError **error)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    for (GStrv file = typed.sides[side].files; *file != NULL; file++)
+      g_strv_builder_add (builder, *file);
+
+  g_auto (GStrv) inputs = g_strv_builder_end (builder);
+
+  return bd_invocation_create_file (invocation, typed.output, (const char *const *) inputs, error);
+}
+
+static gboolean
+run (BdInvocation *invocation, GError **error)
+{
+  Settings settings = { .compare = BD_COMPARE_OPTIONS_DEFAULT, .gate_share = -1 };
+
+  if (!parse_settings (invocation, &settings, error))
+    return FALSE;
+
+  gboolean is_to_file = typed.output != NULL && !g_str_equal (typed.output, "-");
+
+  if (is_to_file || settings.format != FORMAT_TEXT)
+    bd_language_use_neutral ();
+  if (!is_to_file)
+    return answer (invocation, &settings, invocation->output, error);
+
+  g_autoptr (BdOutputFile) file = open_output (invocation, error);
+
+  return file != NULL && answer (invocation, &settings, bd_output_file_get_output (file), error) &&
+         bd_output_file_commit (file, error);
+}
+
+static const GOptionEntry options[] = {
+  { "before", 0, BD_OPTION_TAKES_ALL, BD_OPTION_TEXTS, &typed.sides[BD_BEFORE].files,
+    N_ ("The runs of side A; repeats"), N_ ("FILE…") },
+  { "after", 0, BD_OPTION_TAKES_ALL, BD_OPTION_TEXTS, &typed.sides[BD_AFTER].files,
+    N_ ("The runs of side B; repeats"), N_ ("FILE…") },
+  { "split-runs", 0, 0, BD_OPTION_TEXT, &typed.split,
+    N_ ("Count the processes or markers in a file as runs"), "process|marker:NAME" },
+  { "before-range", 0, 0, BD_OPTION_TEXT, &typed.sides[BD_BEFORE].range, N_ ("--range for A alone"),
+    N_ ("FROM..TO") },
+  { "after-range", 0, 0, BD_OPTION_TEXT, &typed.sides[BD_AFTER].range, N_ ("--range for B alone"),
+    N_ ("FROM..TO") },
+  { "before-tid", 0, 0, BD_OPTION_TEXTS, &typed.sides[BD_BEFORE].tracks.tids,
+    N_ ("--tid for A alone"), N_ ("ID") },
+  { "after-tid", 0, 0, BD_OPTION_TEXTS, &typed.sides[BD_AFTER].tracks.tids,
+    N_ ("--tid for B alone"), N_ ("ID") },
+  { "before-thread", 0, 0, BD_OPTION_TEXTS, &typed.sides[BD_BEFORE].tracks.threads,
+    N_ ("--thread for A alone"), N_ ("TEXT") },
+  { "after-thread", 0, 0, BD_OPTION_TEXTS, &typed.sides[BD_AFTER].tracks.threads,
+    N_ ("--thread for B alone"), N_ ("TEXT") },
+  { "before-pid", 0, 0, BD_OPTION_TEXTS, &typed.sides[BD_BEFORE].tracks.pids,
+    N_ ("--pid for A alone"), N_ ("ID") },
+  { "after-pid", 0, 0, BD_OPTION_TEXTS, &typed.sides[BD_AFTER].tracks.pids,
+    N_ ("--pid for B alone"), N_ ("ID") },
+  { "before-process", 0, 0, BD_OPTION_TEXTS, &typed.sides[BD_BEFORE].tracks.processes,
+    N_ ("--process for A alone"), N_ ("TEXT") },
+  { "after-process", 0, 0, BD_OPTION_TEXTS, &typed.sides[BD_AFTER].tracks.processes,
+    N_ ("--process for B alone"), N_ ("TEXT") },
+  { "by", 0, 0, BD_OPTION_TEXT, &typed.grouping, N_ ("Also judge groups"), BD_GROUPING_IDS },
+  { "objective", 0, 0, BD_OPTION_TEXT, &typed.objective,
+    N_ ("Also compare the critical paths to this objective"), N_ ("NAME") },
+  { "normalize", 0, 0, G_OPTION_ARG_NONE, &typed.normalize,
+    N_ ("Compare shares, for runs that did different amounts of work") },
+  { "min-effect", 0, 0, BD_OPTION_TEXT, &typed.min_effect,
+    N_ ("The share of A’s total that a change must reach (default: 0.5)"), N_ ("PERCENT") },
+  { "threshold", 0, 0, BD_OPTION_TEXT, &typed.threshold,
+    N_ ("Hide smaller changes; in the metric’s unit, or as in 2ms"), N_ ("AMOUNT") },
+  { "keep-idle", 0, 0, G_OPTION_ARG_NONE, &typed.keep_idle, N_ ("Count idle samples too") },
+  { "hide-idle", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &typed.keep_idle,
+    N_ ("Leave them out, as is the default here") },
+  { "fail-on-regression", 0, BD_OPTION_MAY_BE_BARE, BD_OPTION_TEXT, &typed.gate,
+    N_ ("Exit with 1 if anything costs more, by this share of A’s total"), N_ ("PERCENT") },
+  { "format", 0, 0, BD_OPTION_TEXT, &typed.format,
+    N_ ("What to write (default: by the output’s suffix, or text)"), FORMAT_WORDS },
+  { "colors", 0, 0, BD_OPTION_TEXT, &typed.colors, N_ ("The colours of the HTML report"),
+    BD_DIFF_COLOR_IDS },
+  { "output", 'o', 0, BD_OPTION_TEXT, &typed.output, N_ ("Write the report to this file"),
+    N_ ("FILE") },
+  { "limit", 'n', 0, BD_OPTION_TEXT, &typed.limit, N_ ("How many rows of each list; 0 for all"),
+    N_ ("N") },
+  G_OPTION_ENTRY_NULL,
+};
+
+static const BdExample examples[] = {
+  { "old.json.gz new.json.gz", N_ ("What changed?") },
+  { "--before old/*.txt --after new/*.txt --fail-on-regression=2 -o report.html",
+    N_ ("Several runs a side, as a check in CI") },
+  { "old.json new.json --objective results-shown", N_ ("Why does the page respond later?") },
+  { NULL },
+};
+
+const BdCommand bd_diff_command = {
+  .name = "diff",
+  .operands = N_ ("A B"),
+  .summary = N_ ("Compare two profiles, or two sets of runs"),
+  .examples = examples,
+  .min_files = 0,
+  .max_files = G_MAXUINT, /* assign_files() says how to name more than two */
+  .shared_options = BD_OPTIONS_LOAD | (BD_OPTIONS_QUERY & ~BD_OPTIONS_IDLE) | BD_OPTIONS_JSON,
+  .options = options,
+  .run = run,
+};

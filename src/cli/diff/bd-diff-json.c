@@ -1,0 +1,159 @@
+#include "analysis/backtrack/bd-critical-path-text.h"
+#include "cli/bd-report.h"
+#include "cli/diff/bd-diff-report.h"
+#include "report/wording/bd-comparison-text.h"
+
+#define NS_PER_MS 1e6
+
+static void
+add_pair (BdJsonWriter *json, double before, double after)
+{
+  bd_json_writer_add_double (json, "before", before);
+  bd_json_writer_add_double (json, "after", after);
+  bd_json_writer_add_double (json, "change", after - before);
+}
+
+static void
+add_change_members (BdJsonWriter *json, const BdChange *change, double divisor)
+{
+  add_pair (json, change->before / divisor, change->after / divisor);
+  bd_json_writer_add_double (json, "margin", bd_change_get_margin (change) / divisor);
+  bd_json_writer_add_double (json, "p", change->p);
+  bd_json_writer_add_string (json, "verdict", bd_verdict_get_id (change->verdict));
+}
+
+static void
+add_change (BdJsonWriter *json, const char *key, const BdChange *change, double divisor)
+{
+  bd_json_writer_begin_object (json, key);
+  add_change_members (json, change, divisor);
+  bd_json_writer_end_object (json);
+}
+
+static void
+add_functions (BdJsonWriter *json, const BdComparison *comparison, guint32 limit)
+{
+  bd_json_writer_add_uint (json, "function_count", comparison->n_functions);
+  bd_json_writer_begin_array (json, "functions");
+  for (guint32 i = 0; i < MIN (comparison->n_functions, limit); i++)
+    {
+      const BdFunctionChange *row = &comparison->functions[i];
+
+      bd_json_writer_begin_object (json, NULL);
+      bd_report_add_function (json, comparison->catalog, row->function);
+      add_change (json, "self", &row->self, 1);
+      add_change (json, "total", &row->total, 1);
+      bd_json_writer_add_string (json, "verdict", bd_verdict_get_id (row->self.verdict));
+      if (row->self.verdict == BD_VERDICT_RENAMED)
+        bd_json_writer_add_string (
+            json, row->total.after == 0 ? "renamed_to" : "renamed_from",
+            bd_profile_get_function_name (comparison->catalog, row->renamed));
+      bd_json_writer_end_object (json);
+    }
+  bd_json_writer_end_array (json);
+}
+
+static void
+add_groups (BdJsonWriter *json, const BdGroupChanges *groups, guint32 limit)
+{
+  bd_json_writer_add_string (json, "by", bd_grouping_get_id (groups->grouping));
+  bd_json_writer_begin_array (json, "groups");
+  for (guint32 i = 0; i < MIN (groups->n_rows, limit); i++)
+    {
+      bd_json_writer_begin_object (json, NULL);
+      bd_json_writer_add_string (json, "name", groups->rows[i].name);
+      add_change_members (json, &groups->rows[i].change, 1);
+      bd_json_writer_end_object (json);
+    }
+  bd_json_writer_end_array (json);
+}
+
+/* Opens an object that the caller closes. */
+static void
+begin_path_row (BdJsonWriter *json, const char *name, const char *thread, const double *times_ns)
+{
+  bd_json_writer_begin_object (json, NULL);
+  bd_json_writer_add_string (json, "name", name);
+  bd_json_writer_add_string (json, "thread", thread);
+  bd_json_writer_add_string (json, "status",
+                             times_ns[BD_BEFORE] == 0  ? "new"
+                             : times_ns[BD_AFTER] == 0 ? "gone"
+                                                       : "both");
+  bd_json_writer_begin_object (json, "duration_ms");
+  add_pair (json, times_ns[BD_BEFORE] / NS_PER_MS, times_ns[BD_AFTER] / NS_PER_MS);
+  bd_json_writer_end_object (json);
+}
+
+static void
+add_paths (BdJsonWriter *json, const BdCriticalPathComparison *paths)
+{
+  bd_json_writer_begin_object (json, "path");
+  bd_json_writer_add_string (json, "objective", paths->objective);
+  add_change (json, "total_ms", &paths->total_ns, NS_PER_MS);
+
+  bd_json_writer_begin_object (json, "by_kind_ms");
+  for (BdSegmentKind kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
+    add_change (json, bd_segment_kind_get_id (kind), &paths->by_kind_ns[kind], NS_PER_MS);
+  bd_json_writer_end_object (json);
+
+  bd_json_writer_begin_array (json, "steps");
+  for (guint32 i = 0; i < paths->steps.len; i++)
+    {
+      const BdCriticalPathStep *step = &paths->steps.items[i];
+
+      begin_path_row (json, step->name, step->thread,
+                      (const double[]){ (double) step->durations_ns[BD_BEFORE],
+                                        (double) step->durations_ns[BD_AFTER] });
+      bd_json_writer_add_string (json, "kind", bd_segment_kind_get_id (step->kind));
+      bd_json_writer_end_object (json);
+    }
+  bd_json_writer_end_array (json);
+
+  bd_json_writer_begin_array (json, "blockers");
+  for (guint32 i = 0; i < paths->blockers.len; i++)
+    {
+      const BdBlockerChange *row = &paths->blockers.items[i];
+
+      begin_path_row (json, row->name, row->thread, row->blocked_ns);
+      bd_json_writer_add_string (json, "function", row->function);
+      bd_json_writer_add_boolean (json, "related", row->is_related);
+      bd_json_writer_end_object (json);
+    }
+  bd_json_writer_end_array (json);
+  bd_json_writer_end_object (json);
+}
+
+void
+bd_diff_write_json (const BdDiffReport *report, BdOutput *output)
+{
+  const BdComparison *comparison = report->comparison;
+  BdJsonWriter json = bd_report_begin_json (output);
+  g_autofree char *note = bd_comparison_dup_method (comparison);
+
+  bd_report_add_metric (&json, comparison->catalog, 0);
+  bd_json_writer_begin_object (&json, "runs");
+  bd_json_writer_add_uint (&json, "before", comparison->judge.n_runs[BD_BEFORE]);
+  bd_json_writer_add_uint (&json, "after", comparison->judge.n_runs[BD_AFTER]);
+  bd_json_writer_end_object (&json);
+  add_change (&json, "total", &comparison->total, 1);
+  bd_json_writer_add_string (&json, "method", bd_method_get_id (comparison->judge.method));
+  bd_json_writer_add_string (&json, "method_note", note);
+  bd_json_writer_add_double (&json, "min_effect", comparison->judge.min_change);
+  bd_json_writer_add_boolean (&json, "normalized", comparison->options.normalize);
+
+  add_functions (&json, comparison, report->limit);
+  if (report->groups != NULL)
+    add_groups (&json, report->groups, report->limit);
+  if (report->paths != NULL)
+    add_paths (&json, report->paths);
+  if (report->collections.has_collections)
+    {
+      bd_json_writer_begin_object (&json, "collections");
+      add_change (&json, "count", &report->collections.count, 1);
+      add_change (&json, "pause_ms", &report->collections.pause_ns, NS_PER_MS);
+      bd_json_writer_end_object (&json);
+    }
+
+  bd_report_add_more_warnings (&json, comparison->catalog, report->warnings);
+  bd_report_end_json (&json);
+}

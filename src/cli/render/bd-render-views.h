@@ -1,0 +1,37 @@
+#pragma once
+
+#include "cli/backtrack/bd-goal-options.h"
+#include "cli/bd-command.h"
+#include "cli/diff/bd-diff-sides.h"
+#include "paint/image/bd-image-file.h"
+#include "paint/image/bd-view-images.h"
+
+/* What `render` was asked for, borrowed. */
+typedef struct
+{
+  const BdInvocation *invocation;
+  BdOutput *output;
+  BdImageOptions image;
+  const BdPalette *palette;
+  const char *title; /* NULL for the view's own */
+
+  gboolean inverted;
+  const char *search;
+  guint color_by; /* a BdColorBy, or BD_NONE for what suits the profile */
+
+  BdGoalOptions goal;
+
+  BdSplit split;
+  BdCompareOptions compare;
+  gboolean keep_idle;
+  guint measure; /* a BdDiffMeasure */
+  guint widths;  /* a BdSideIndex */
+  guint colors;  /* a BdDiffColors */
+} BdRendering;
+
+/* Each reads the invocation's files and writes its view. */
+gboolean bd_render_flame (const BdRendering *self, GError **error);
+gboolean bd_render_chart (const BdRendering *self, GError **error);
+gboolean bd_render_allocations (const BdRendering *self, GError **error);
+gboolean bd_render_backtrack (const BdRendering *self, GError **error);
+gboolean bd_render_compare (const BdRendering *self, GError **error);

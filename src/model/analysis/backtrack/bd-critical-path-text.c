@@ -1,0 +1,234 @@
+#include "config.h"
+
+#include "analysis/backtrack/bd-critical-path-text.h"
+
+#include <glib/gi18n.h>
+
+#include "profile/bd-format.h"
+
+/* The answer names unrelated work once it takes a twentieth of the path. */
+#define NOTABLE_SHARE 20
+
+typedef struct
+{
+  const char *id;
+  const char *title;
+} Words;
+
+static const Words segment_words[] = {
+  [BD_SEGMENT_RUN] = { "run", NC_ ("backtrack", "Run") },
+  [BD_SEGMENT_QUEUE] = { "queue", NC_ ("backtrack", "Queue") },
+  [BD_SEGMENT_NETWORK] = { "network", NC_ ("backtrack", "Network") },
+  [BD_SEGMENT_TIMER] = { "timer", NC_ ("backtrack", "Timer") },
+  [BD_SEGMENT_FRAME] = { "frame", NC_ ("backtrack", "Frame") },
+  [BD_SEGMENT_LOCK] = { "lock", NC_ ("backtrack", "Lock") },
+  [BD_SEGMENT_IO] = { "io", NC_ ("backtrack", "I/O") },
+};
+
+static const Words phase_words[] = {
+  [BD_NETWORK_QUEUEING] = { "queueing", NC_ ("backtrack", "Queueing") },
+  [BD_NETWORK_DNS] = { "dns", NC_ ("backtrack", "DNS") },
+  [BD_NETWORK_CONNECT] = { "connect", NC_ ("backtrack", "Connect") },
+  [BD_NETWORK_TLS] = { "tls", NC_ ("backtrack", "TLS") },
+  [BD_NETWORK_SERVER] = { "server", NC_ ("backtrack", "Server") },
+  [BD_NETWORK_DOWNLOAD] = { "download", NC_ ("backtrack", "Download") },
+};
+
+static const Words objective_words[] = {
+  [BD_OBJECTIVE_MARK] = { "mark", NC_ ("backtrack", "Mark") },
+  [BD_OBJECTIVE_MILESTONE] = { "milestone", NC_ ("backtrack", "Milestone") },
+  [BD_OBJECTIVE_INTERACTION] = { "interaction", NC_ ("backtrack", "Interaction") },
+  [BD_OBJECTIVE_LONG_TASK] = { "long-task", NC_ ("backtrack", "Long task") },
+  [BD_OBJECTIVE_LONG_FRAME] = { "long-frame", NC_ ("backtrack", "Long frame") },
+  [BD_OBJECTIVE_POINT] = { "point", NC_ ("backtrack", "Chosen point") },
+};
+
+/* Translators: these follow a duration, as in "131 ms on the network". */
+static const char *const spent_formats[] = {
+  [BD_SEGMENT_RUN] = N_ ("%s running"),
+  [BD_SEGMENT_QUEUE] = N_ ("%s in queues"),
+  [BD_SEGMENT_NETWORK] = N_ ("%s on the network"),
+  [BD_SEGMENT_TIMER] = N_ ("%s on timers"),
+  [BD_SEGMENT_FRAME] = N_ ("%s waiting for frames"),
+  [BD_SEGMENT_LOCK] = N_ ("%s on locks"),
+  [BD_SEGMENT_IO] = N_ ("%s on I/O"),
+};
+
+const char *
+bd_segment_kind_get_id (BdSegmentKind kind)
+{
+  return segment_words[kind].id;
+}
+
+const char *
+bd_segment_kind_get_title (BdSegmentKind kind)
+{
+  return g_dpgettext2 (NULL, "backtrack", segment_words[kind].title);
+}
+
+const char *
+bd_network_phase_get_id (BdNetworkPhase phase)
+{
+  return phase_words[phase].id;
+}
+
+const char *
+bd_network_phase_get_title (BdNetworkPhase phase)
+{
+  return g_dpgettext2 (NULL, "backtrack", phase_words[phase].title);
+}
+
+const char *
+bd_objective_kind_get_id (BdObjectiveKind kind)
+{
+  return objective_words[kind].id;
+}
+
+const char *
+bd_objective_kind_get_title (BdObjectiveKind kind)
+{
+  return g_dpgettext2 (NULL, "backtrack", objective_words[kind].title);
+}
+
+const char *
+bd_task_get_title (const BdCausalGraph *graph, BdTaskIndex task)
+{
+  if (task == BD_NONE || graph->tasks[task].name == 0)
+    return "(unnamed)";
+
+  return bd_causal_graph_get_name (graph, graph->tasks[task].name);
+}
+
+const char *
+bd_objective_get_title (const BdObjective *self, const BdCausalGraph *graph)
+{
+  return self->name != 0 ? bd_causal_graph_get_name (graph, self->name)
+                         : bd_objective_kind_get_title (self->kind);
+}
+
+static char *
+dup_duration (gint64 duration_ns)
+{
+  return bd_format_duration ((double) duration_ns);
+}
+
+static char *
+dup_main_cost (const BdCriticalPath *self)
+{
+  BdSegmentKind largest = BD_SEGMENT_RUN;
+
+  for (BdSegmentKind kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
+    if (self->by_kind_ns[kind] > self->by_kind_ns[largest])
+      largest = kind;
+
+  g_autofree char *duration = dup_duration (self->by_kind_ns[largest]);
+  g_auto (GStrv) parts = g_strsplit (_ (spent_formats[largest]), "%s", 2);
+
+  return g_strjoinv (duration, parts);
+}
+
+static char *
+dup_extent (const BdCriticalPath *self, const BdCausalGraph *graph)
+{
+  const char *objective = bd_objective_get_title (&self->objective, graph);
+  g_autofree char *total = dup_duration (self->range.end_ns - self->range.start_ns);
+  g_autofree char *cost = dup_main_cost (self);
+
+  if (self->end == BD_WALK_ORIGIN)
+    /* Translators: as in "“shown” came 297 ms after “click”, with 131 ms on the network". */
+    return g_strdup_printf (_ ("“%s” came %s after “%s”, with %s"), objective, total,
+                            bd_causal_graph_get_name (graph, graph->origins[self->origin].name),
+                            cost);
+  if (self->end == BD_WALK_LIMIT)
+    return g_strdup_printf (_ ("“%s” was followed back for %s, with %s"), objective, total, cost);
+
+  return g_strdup_printf (_ ("“%s” has an unknown origin and took at least %s, with %s"), objective,
+                          total, cost);
+}
+
+/* Returns the name under which unrelated blockers took most time, and that time. */
+static BdCausalName
+find_culprit (const BdCriticalPath *self, const BdCausalGraph *graph, gint64 *blocked_ns)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+  g_autofree gint64 *sums_ns =
+      bd_allocator_new0 (&allocator, gint64, bd_interner_get_size (&graph->names));
+  BdCausalName culprit = 0;
+
+  for (guint32 i = 0; sums_ns != NULL && i < self->blockers.len; i++)
+    {
+      const BdBlocker *blocker = &self->blockers.items[i];
+
+      if (blocker->is_related)
+        continue;
+
+      BdCausalName name = graph->tasks[blocker->task].name;
+
+      sums_ns[name] += blocker->range.end_ns - blocker->range.start_ns;
+      if (sums_ns[name] > *blocked_ns)
+        {
+          *blocked_ns = sums_ns[name];
+          culprit = name;
+        }
+    }
+
+  return culprit;
+}
+
+char *
+bd_critical_path_dup_answer (const BdCriticalPath *self, const BdCausalGraph *graph)
+{
+  if (self->objective.task == BD_NONE)
+    return g_strdup (_ ("The thread ran no recorded task at that point."));
+
+  g_autofree char *extent = dup_extent (self, graph);
+
+  if (self->unrelated_ns <= (self->range.end_ns - self->range.start_ns) / NOTABLE_SHARE)
+    /* Translators: ends the sentence "“shown” came 297 ms after “click”, with …". */
+    return g_strdup_printf (C_ ("backtrack answer", "%s."), extent);
+
+  gint64 culprit_ns = 0;
+  BdCausalName culprit = find_culprit (self, graph, &culprit_ns);
+  g_autofree char *unrelated = dup_duration (self->unrelated_ns);
+
+  if (culprit == 0 || culprit_ns <= self->unrelated_ns / 2)
+    return g_strdup_printf (_ ("%s; unrelated work held it up for %s."), extent, unrelated);
+
+  return g_strdup_printf (_ ("%s; unrelated work, mostly “%s”, held it up for %s."), extent,
+                          bd_causal_graph_get_name (graph, culprit), unrelated);
+}
+
+static char *
+dup_dead_end (const BdCriticalPath *self, const BdCausalGraph *graph)
+{
+  if (self->objective.task == BD_NONE && graph->n_tasks > 0)
+    return g_strdup (_ ("There is nothing to follow: choose a point at which the thread runs."));
+
+  const char *advice = graph->advice != 0
+                           ? bd_causal_graph_get_name (graph, graph->advice)
+                           : _ ("Links come from browser traces, flow events, the probe and the "
+                                "scheduler’s wake-ups.");
+
+  return g_strdup_printf (_ ("The origin is unknown: nothing records what started the first task "
+                             "of the path. %s"),
+                          advice);
+}
+
+char *
+bd_critical_path_dup_warning (const BdCriticalPath *self, const BdCausalGraph *graph)
+{
+  switch (self->end)
+    {
+    case BD_WALK_NO_LINK:
+      return dup_dead_end (self, graph);
+    case BD_WALK_CYCLE:
+      return g_strdup (_ ("The origin is unknown: the recorded links form a cycle."));
+    case BD_WALK_BACKWARDS:
+      return g_strdup (_ ("The origin is unknown: a cause is stamped later than its effect, so the "
+                          "clocks of the threads disagree."));
+    case BD_WALK_ORIGIN:
+    case BD_WALK_LIMIT:
+    default:
+      return NULL;
+    }
+}

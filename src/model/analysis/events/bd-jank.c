@@ -1,0 +1,265 @@
+#include "config.h"
+
+#include "analysis/events/bd-jank.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "profile/bd-series-cursor.h"
+#include "profile/bd-series-lookup.h"
+
+#define FRAME_NS G_GINT64_CONSTANT (16666667)
+
+static const struct
+{
+  const char *id;
+  const char *label;
+  BdRole role;
+} works[BD_N_WORKS] = {
+  /* Translators: this and the next four are kinds of work in a browser. */
+  { "script", N_ ("Script"), BD_ROLE_SCRIPT },
+  { "layout", N_ ("Layout"), BD_ROLE_LAYOUT },
+  { "gc", N_ ("GC"), BD_ROLE_GC },
+  { "graphics", N_ ("Graphics"), BD_ROLE_GRAPHICS },
+  { "other", N_ ("Other"), BD_ROLE_OTHER },
+};
+
+const char *
+bd_work_get_id (BdWork work)
+{
+  return works[work].id;
+}
+
+const char *
+bd_work_get_label (BdWork work)
+{
+  return _ (works[work].label);
+}
+
+BdRole
+bd_work_get_role (BdWork work)
+{
+  return works[work].role;
+}
+
+const char *
+bd_jank_get_id (const BdJank *self)
+{
+  static const char *const ids[] = { "long-task", "input-delay", "dropped-frames" };
+
+  return ids[self->kind];
+}
+
+char *
+bd_jank_format_title (const BdJank *self)
+{
+  if (self->kind == BD_JANK_DROPPED_FRAMES)
+    return g_strdup_printf (ngettext ("%'u dropped frame", "%'u dropped frames", self->n_frames),
+                            self->n_frames);
+
+  return g_strdup (self->kind == BD_JANK_LONG_TASK ? _ ("Long task") : _ ("Input delay"));
+}
+
+gboolean
+bd_janks_select (const BdJanks *self, const BdQuery *query, BdIndexColumn *rows, GError **error)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+
+  for (guint32 i = 0; i < self->rows.len; i++)
+    if (bd_query_has_track (query, self->rows.items[i].track) &&
+        bd_stretch_touches (self->rows.items[i].range, query->range))
+      bd_column_append (&allocator, rows, i);
+
+  return bd_allocator_check (&allocator, error);
+}
+
+static gint64
+get_length (BdRange range)
+{
+  return range.end_ns - range.start_ns;
+}
+
+/* Takes off the newest row, if it is like @jank and ends within @gap_ns of it, and widens @jank to
+ * hold it.
+ */
+static gboolean
+absorb_last (BdJanks *self, BdJank *jank, gint64 gap_ns)
+{
+  const BdJank *last = self->rows.len > 0 ? &self->rows.items[self->rows.len - 1] : NULL;
+
+  if (last == NULL || last->kind != jank->kind || last->track != jank->track ||
+      last->range.end_ns + gap_ns <= jank->range.start_ns ||
+      jank->range.end_ns + gap_ns <= last->range.start_ns)
+    return FALSE;
+
+  jank->range.start_ns = MIN (jank->range.start_ns, last->range.start_ns);
+  jank->range.end_ns = MAX (jank->range.end_ns, last->range.end_ns);
+  jank->delay_ns = MAX (jank->delay_ns, last->delay_ns);
+  jank->n_frames += last->n_frames;
+  self->rows.len--;
+  return TRUE;
+}
+
+void
+bd_janks_add_task (BdJanks *self, BdTrackIndex track, BdRange range)
+{
+  if (get_length (range) > BD_JANK_THRESHOLD_NS)
+    bd_column_append (&self->allocator, &self->rows,
+                      (BdJank){ range, track, BD_JANK_LONG_TASK, get_length (range) });
+}
+
+void
+bd_janks_add_dropped_frame (BdJanks *self, BdTrackIndex track, BdRange range)
+{
+  BdJank jank = { range, track, BD_JANK_DROPPED_FRAMES, .n_frames = 1 };
+
+  if (get_length (range) == 0)
+    jank.range.end_ns = MIN (range.start_ns + FRAME_NS, BD_TIME_LIMIT);
+
+  absorb_last (self, &jank, FRAME_NS / 2);
+  jank.delay_ns = get_length (jank.range);
+  bd_column_append (&self->allocator, &self->rows, jank);
+}
+
+/* The counter climbs while an event would wait and falls when it would be served, so each peak
+ * ends a wait that began that long before.
+ */
+static void
+add_input_delays (BdJanks *self, const BdProfile *profile, const BdCounter *counter)
+{
+  for (guint32 i = 0; i < counter->n_points; i++)
+    {
+      double value = counter->values[i];
+      gboolean is_peak = (i == 0 || counter->values[i - 1] < value) &&
+                         (i + 1 == counter->n_points || counter->values[i + 1] < value);
+
+      if (!is_peak || !(value > BD_JANK_THRESHOLD_NS && value < 0x1p61))
+        continue;
+
+      gint64 delay_ns = llround (value);
+      gint64 end_ns = counter->times_ns[i];
+      BdRange range = { MAX (end_ns - delay_ns, profile->range.start_ns), end_ns };
+      BdJank jank = { range, counter->track, BD_JANK_INPUT_DELAY, delay_ns };
+
+      while (absorb_last (self, &jank, 0))
+        continue;
+      bd_column_append (&self->allocator, &self->rows, jank);
+    }
+}
+
+static BdWork
+get_work (const BdProfile *profile, BdStackIndex stack)
+{
+  BdRole role = profile->categories[profile->stack_categories[stack]].role;
+  BdWork work = 0;
+
+  while (work < BD_WORK_OTHER && works[work].role != role)
+    work++;
+
+  return work;
+}
+
+static void
+split_by_work (BdJank *self, const BdProfile *profile, const BdSeries *series)
+{
+  BdSeriesCursor cursor = bd_series_cursor (series, self->range, FALSE);
+  gint64 length_ns = get_length (self->range);
+  double sums[BD_N_WORKS] = { 0 };
+  double total = 0;
+
+  while (bd_series_cursor_next (&cursor))
+    {
+      sums[get_work (profile, cursor.stack)] += fmax (cursor.weight, 0);
+      total += fmax (cursor.weight, 0);
+    }
+
+  /* A sampler falls behind under load, so samples give only the shares. */
+  self->is_sampled = total > 0 && profile->tracks[self->track].n_spans == 0;
+  double scale = self->is_sampled ? (double) length_ns / total : 1;
+
+  for (BdWork work = 0; work < BD_WORK_OTHER; work++)
+    {
+      self->work_ns[work] = MIN (llround (fmin (sums[work] * scale, 0x1p62)), length_ns);
+      length_ns -= self->work_ns[work];
+    }
+  self->work_ns[BD_WORK_OTHER] = length_ns;
+}
+
+static void
+split_all (BdJanks *self, const BdProfile *profile)
+{
+  for (BdJank *jank = self->rows.items; jank < self->rows.items + self->rows.len; jank++)
+    {
+      const BdTrack *track = &profile->tracks[jank->track];
+      const BdSeries *time = bd_series_find_timed (profile, track, BD_METRIC_TIME);
+
+      split_by_work (jank, profile,
+                     time != NULL ? time
+                                  : bd_series_find_timed (profile, track, BD_METRIC_SAMPLE_TIME));
+      jank->hottest = BD_NONE;
+    }
+}
+
+static int
+compare_worst_first (const void *first, const void *second)
+{
+  const BdJank *a = first;
+  const BdJank *b = second;
+
+  if (a->delay_ns != b->delay_ns)
+    return a->delay_ns > b->delay_ns ? -1 : 1;
+  if (a->range.start_ns != b->range.start_ns)
+    return a->range.start_ns < b->range.start_ns ? -1 : 1;
+  if (a->track != b->track)
+    return a->track < b->track ? -1 : 1;
+
+  return (int) a->kind - (int) b->kind;
+}
+
+void
+bd_janks_free (BdJanks *self)
+{
+  bd_column_clear (&self->rows);
+  bd_allocator_clear (&self->allocator);
+  g_free (self);
+}
+
+static gpointer
+derive_janks (const BdProfile *profile, GError **error)
+{
+  const BdJankHook *hook = bd_profile_get_hook (profile, BD_JANK_HOOK);
+  BdJanks *self = g_new0 (BdJanks, 1);
+
+  for (BdTrackIndex track = 0; hook != NULL && track < profile->n_tracks; track++)
+    hook->find (profile, track, self);
+
+  /* Other threads have event queues too, but no input waits in them. */
+  for (guint32 i = 0; i < profile->n_counters; i++)
+    {
+      const BdCounter *counter = &profile->counters[i];
+
+      if (counter->kind == BD_COUNTER_INPUT_DELAY && counter->track != BD_NONE &&
+          profile->tracks[counter->track].is_main)
+        add_input_delays (self, profile, counter);
+    }
+
+  if (self->rows.len > 0)
+    {
+      split_all (self, profile);
+      qsort (self->rows.items, self->rows.len, sizeof (BdJank), compare_worst_first);
+    }
+
+  if (!bd_allocator_check (&self->allocator, error))
+    g_clear_pointer (&self, bd_janks_free);
+
+  return self;
+}
+
+const BdJanks *
+bd_janks_get (const BdProfile *profile, GError **error)
+{
+  static const BdDerivation derivation = { derive_janks, (GDestroyNotify) bd_janks_free };
+
+  return bd_profile_get_derived (profile, &derivation, error);
+}

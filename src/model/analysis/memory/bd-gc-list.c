@@ -1,0 +1,328 @@
+#include "config.h"
+
+#include "analysis/memory/bd-gc-list.h"
+
+#include <glib/gi18n.h>
+#include <stdlib.h>
+
+#include "base/bd-time-sort.h"
+#include "profile/bd-runs.h"
+#include "profile/bd-series-lookup.h"
+
+typedef struct
+{
+  BdGcList table;
+  BdGcLog log;
+  guint32 *time_order;
+  GPtrArray *warnings;
+} Storage;
+
+static void
+storage_free (Storage *self)
+{
+  bd_gc_log_clear (&self->log);
+  g_free (self->time_order);
+  g_ptr_array_unref (self->warnings);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Storage, storage_free)
+
+const BdSeries *
+bd_gc_list_find_allocations (const BdProfile *profile, BdTrackIndex track)
+{
+  return bd_series_find_timed (profile, &profile->tracks[track], BD_METRIC_ALLOC_BYTES);
+}
+
+/* A major cycle comes before the minor collection that it starts with. */
+static int
+compare_starts (const void *first, const void *second)
+{
+  const BdGc *a = first;
+  const BdGc *b = second;
+
+  if (a->range.start_ns != b->range.start_ns)
+    return a->range.start_ns < b->range.start_ns ? -1 : 1;
+  if (a->kind != b->kind)
+    return a->kind == BD_GC_MAJOR ? -1 : 1;
+
+  return (a->first_slice > b->first_slice) - (a->first_slice < b->first_slice);
+}
+
+/* The latest collections of one kind. A cycle may still be under way when one of the other kind
+ * starts, and then it is the one before it that counts.
+ */
+typedef struct
+{
+  const BdGc *last;
+  const BdGc *before_last;
+} Recent;
+
+static const BdGc *
+find_ended (const Recent *recent, gint64 time_ns)
+{
+  if (recent->last != NULL && recent->last->range.end_ns <= time_ns)
+    return recent->last;
+  if (recent->before_last != NULL && recent->before_last->range.end_ns <= time_ns)
+    return recent->before_last;
+
+  return NULL;
+}
+
+static const BdGc *
+find_previous (const BdGcHook *hook, const Recent *recent, const BdGc *collection)
+{
+  gboolean is_major = collection->kind == BD_GC_MAJOR;
+  const BdGc *same = recent[collection->kind].last;
+  const BdGc *other =
+      find_ended (&recent[is_major ? BD_GC_MINOR : BD_GC_MAJOR], collection->range.start_ns);
+
+  if (other == NULL || (is_major && hook->major_windows_span_minors))
+    return same;
+
+  return same != NULL && same->range.end_ns >= other->range.end_ns ? same : other;
+}
+
+static double
+measure_growth (const BdGc *previous, const BdGc *collection)
+{
+  /* Sweeping in the background can shrink the heap, and then the difference says nothing. */
+  if (previous == NULL || previous->heap_after_bytes == BD_BYTES_UNKNOWN ||
+      collection->heap_before_bytes < previous->heap_after_bytes)
+    return BD_BYTES_UNKNOWN;
+
+  return collection->heap_before_bytes - previous->heap_after_bytes;
+}
+
+static void
+open_windows (const BdProfile *profile,
+              const BdRuns *runs,
+              const BdGcHook *hook,
+              BdGc *rows,
+              guint32 n_rows)
+{
+  Recent recent[BD_N_GC_KINDS] = { 0 };
+
+  for (BdGc *row = rows; row < rows + n_rows; row++)
+    {
+      const BdGc *previous = find_previous (hook, recent, row);
+      BdRange run = bd_runs_get_range (runs, bd_runs_find (runs, row->range.start_ns));
+
+      /* Each of merged runs had a heap of its own. */
+      if (previous != NULL && previous->range.start_ns < run.start_ns)
+        previous = NULL;
+
+      gint64 start_ns =
+          previous != NULL ? previous->range.end_ns : MAX (run.start_ns, profile->range.start_ns);
+
+      row->window = (BdRange){ MIN (start_ns, row->range.start_ns), row->range.start_ns };
+      if (hook->heap_growth_is_allocation)
+        row->window_bytes = measure_growth (previous, row);
+
+      recent[row->kind] = (Recent){ row, recent[row->kind].last };
+    }
+}
+
+/* The windows of a kind are in order and apart, so one pass over the allocations serves them all.
+ */
+static void
+fill_windows (const BdSeries *allocations, BdGc *rows, guint32 n_rows)
+{
+  guint32 positions[BD_N_GC_KINDS] = { 0 };
+
+  for (BdGc *row = rows; row < rows + n_rows; row++)
+    {
+      guint32 position = positions[row->kind];
+      double bytes = 0;
+
+      for (; position < allocations->n_rows && allocations->times_ns[position] < row->window.end_ns;
+           position++)
+        if (allocations->times_ns[position] >= row->window.start_ns &&
+            allocations->stacks[position] != BD_NONE)
+          bytes += bd_series_get_weight (allocations, position);
+
+      positions[row->kind] = position;
+      row->window_bytes = MAX (bytes, 0);
+      row->window_has_stacks = TRUE;
+    }
+}
+
+/* A major cycle empties the nursery within its slices, and that time must not count twice. */
+static void
+separate_pauses (const BdRange *slices, BdGc *rows, guint32 n_rows)
+{
+  guint32 slice = 0;
+  guint32 end_slice = 0;
+
+  for (BdGc *row = rows; row < rows + n_rows; row++)
+    {
+      row->own_pause_ns = row->pause_ns;
+      if (row->kind == BD_GC_MAJOR)
+        {
+          slice = row->first_slice + row->n_early_slices;
+          end_slice = row->first_slice + row->n_slices;
+          continue;
+        }
+
+      while (slice < end_slice && slices[slice].end_ns <= row->range.start_ns)
+        slice++;
+      if (slice < end_slice && slices[slice].start_ns < row->range.end_ns)
+        row->own_pause_ns -= MIN (slices[slice].end_ns, row->range.end_ns) -
+                             MAX (slices[slice].start_ns, row->range.start_ns);
+    }
+}
+
+static void
+read_track (const BdProfile *profile,
+            const BdRuns *runs,
+            const BdGcHook *hook,
+            BdTrackIndex track,
+            BdGcLog *log)
+{
+  guint32 first = log->collections.len;
+
+  hook->read_track (profile, track, log);
+  if (log->collections.len == first || bd_allocator_failed (&log->allocator))
+    return;
+
+  BdGc *rows = log->collections.items + first;
+  guint32 n_rows = log->collections.len - first;
+  const BdSeries *allocations = bd_gc_list_find_allocations (profile, track);
+
+  qsort (rows, n_rows, sizeof *rows, compare_starts);
+  separate_pauses (log->slices.items, rows, n_rows);
+  open_windows (profile, runs, hook, rows, n_rows);
+  if (allocations != NULL)
+    fill_windows (allocations, rows, n_rows);
+}
+
+static guint32 *
+order_by_time (BdGcLog *log)
+{
+  guint32 n_rows = log->collections.len;
+
+  if (n_rows == 0)
+    return NULL;
+
+  guint32 *order = bd_time_sort_order (&log->allocator, &log->collections.items->range.start_ns,
+                                       sizeof (BdGc), n_rows);
+
+  if (order != NULL)
+    return order;
+
+  order = bd_allocator_new0 (&log->allocator, guint32, n_rows);
+  for (guint32 row = 0; order != NULL && row < n_rows; row++)
+    order[row] = row;
+
+  return order;
+}
+
+static void
+add_warnings (Storage *self)
+{
+  guint n_aborted = 0;
+  guint n_unfinished = 0;
+
+  for (guint32 row = 0; row < self->log.collections.len; row++)
+    {
+      n_aborted += self->log.collections.items[row].status == BD_GC_ABORTED;
+      n_unfinished += self->log.collections.items[row].status == BD_GC_UNFINISHED;
+    }
+
+  if (n_aborted > 0)
+    g_ptr_array_add (
+        self->warnings,
+        g_strdup_printf (ngettext ("%u collection was aborted. Only its recorded slices count.",
+                                   "%u collections were aborted. Only their recorded slices count.",
+                                   n_aborted),
+                         n_aborted));
+  if (n_unfinished > 0)
+    g_ptr_array_add (
+        self->warnings,
+        g_strdup_printf (
+            ngettext ("%u collection is unfinished. Only the part within the recording counts.",
+                      "%u collections are unfinished. Only the parts within the recording count.",
+                      n_unfinished),
+            n_unfinished));
+}
+
+static gpointer
+derive (const BdProfile *profile, GError **error)
+{
+  const BdGcHook *hook = bd_profile_get_hook (profile, BD_GC_HOOK);
+  const BdRuns *runs = bd_runs_get (profile, error);
+
+  if (runs == NULL)
+    return NULL;
+
+  g_autoptr (Storage) self = g_new0 (Storage, 1);
+
+  self->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  for (BdTrackIndex track = 0; hook != NULL && track < profile->n_tracks; track++)
+    read_track (profile, runs, hook, track, &self->log);
+
+  self->time_order = order_by_time (&self->log);
+  if (!bd_allocator_check (&self->log.allocator, error))
+    return NULL;
+
+  add_warnings (self);
+  self->table = (BdGcList){
+    .rows = self->log.collections.items,
+    .n_rows = self->log.collections.len,
+    .time_order = self->time_order,
+    .slices = self->log.slices.items,
+    .warnings = (const char *const *) self->warnings->pdata,
+  };
+  return g_steal_pointer (&self);
+}
+
+const BdGcList *
+bd_gc_list_get (const BdProfile *profile, GError **error)
+{
+  static const BdDerivation derivation = { derive, (GDestroyNotify) storage_free };
+  const Storage *storage = bd_profile_get_derived (profile, &derivation, error);
+
+  return storage != NULL ? &storage->table : NULL;
+}
+
+gboolean
+bd_gc_is_in_query (const BdGc *collection, const BdQuery *query)
+{
+  return collection->range.start_ns >= query->range.start_ns &&
+         collection->range.start_ns < query->range.end_ns &&
+         bd_query_has_track (query, collection->track);
+}
+
+BdGcSummary
+bd_gc_list_summarize (const BdGcList *self, const BdProfile *profile, const BdQuery *query)
+{
+  BdGcSummary summary = { .worst = BD_NONE };
+  BdTrackIndex last_track = BD_NONE;
+  gint64 start_ns = MAX (query->range.start_ns, profile->range.start_ns);
+  gint64 end_ns = MIN (query->range.end_ns, profile->range.end_ns);
+
+  for (guint32 i = 0; i < self->n_rows; i++)
+    {
+      const BdGc *row = &self->rows[i];
+
+      if (!bd_gc_is_in_query (row, query))
+        continue;
+
+      summary.n_collections[row->kind]++;
+      summary.n_triggered += bd_gc_is_triggered (row) ? 1 : 0;
+      summary.pause_ns += (double) row->own_pause_ns;
+      summary.kind_pause_ns[row->kind] += (double) row->own_pause_ns;
+      summary.early_ns += (double) row->early_ns;
+      summary.n_tracks += row->track != last_track;
+      last_track = row->track;
+
+      /* A collection counts whole, so the time that it is a share of must hold it. */
+      end_ns = MAX (end_ns, row->range.end_ns);
+      if (summary.worst == BD_NONE ||
+          row->longest_slice_ns > self->rows[summary.worst].longest_slice_ns)
+        summary.worst = i;
+    }
+
+  summary.duration_ns = MAX (end_ns - start_ns, 0);
+  return summary;
+}

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "analysis/query/bd-query.h"
+#include "profile/bd-gc-log.h"
+
+/* The garbage collections of a profile, each with its window: the time in which the memory that it
+ * collects was allocated.
+ *
+ * A window ends where its collection starts. It opens at the end of the thread's previous
+ * collection, or with the recording; where major cycles have a budget of their own, theirs open at
+ * the end of the previous major one. On one thread, windows of one kind never overlap.
+ */
+typedef struct
+{
+  const BdGc *rows; /* by track, and within a track by start */
+  guint32 n_rows;
+  const guint32 *time_order; /* the rows' indexes, by start */
+  const BdRange *slices;
+  const char *const *warnings; /* NULL-terminated sentences */
+} BdGcList;
+
+typedef struct
+{
+  guint32 n_collections[BD_N_GC_KINDS];
+  guint32 n_triggered;
+  double pause_ns; /* a minor collection within a major one's slice counts once */
+  double kind_pause_ns[BD_N_GC_KINDS];
+  double early_ns; /* of the marking that led up to cycles; no part of the pause */
+  guint32 worst;   /* the row with the longest slice, or BD_NONE */
+
+  /* The pause may come from several threads, so shares are of @duration_ns on each of these. */
+  guint32 n_tracks;
+  gint64 duration_ns;
+} BdGcSummary;
+
+/* Borrowed from @profile, and empty if it records none. The first call takes time linear in the
+ * markers, spans and allocations, apart from sorting the collections. Fails only when memory runs
+ * out.
+ */
+const BdGcList *bd_gc_list_get (const BdProfile *profile, GError **error);
+
+/* Whether @collection is on one of the query's threads and starts within its range. */
+gboolean bd_gc_is_in_query (const BdGc *collection, const BdQuery *query);
+
+BdGcSummary
+bd_gc_list_summarize (const BdGcList *self, const BdProfile *profile, const BdQuery *query);
+
+/* The time that the pause is a share of. */
+static inline double
+bd_gc_summary_get_thread_time (const BdGcSummary *self)
+{
+  return (double) self->duration_ns * MAX (self->n_tracks, 1);
+}
+
+/* Returns the track's allocated bytes if they have times and stacks, or else NULL. */
+const BdSeries *bd_gc_list_find_allocations (const BdProfile *profile, BdTrackIndex track);

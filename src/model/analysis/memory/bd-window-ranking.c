@@ -1,0 +1,142 @@
+#include "analysis/memory/bd-window-ranking.h"
+
+#include "analysis/query/bd-row-filter.h"
+#include "profile/bd-series-lookup.h"
+
+struct BdWindowRanker
+{
+  const BdProfile *profile;
+  BdCallPathTable *paths;
+  BdRowFilter *filter;
+  BdMetricIndex bytes_metric;
+  BdMetricIndex count_metric;
+
+  /* A function's place is valid if the row there names it, so no window has to clear them all. */
+  guint32 *places;
+  BdWindowFunction *rows;
+  guint32 n_rows;
+};
+
+BdWindowRanker *
+bd_window_ranker_new (const BdProfile *profile, const BdQuery *query, GError **error)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+  g_autoptr (BdWindowRanker) self = g_new0 (BdWindowRanker, 1);
+
+  self->profile = profile;
+  self->bytes_metric = bd_profile_find_metric (profile, BD_METRIC_ALLOC_BYTES);
+  self->count_metric = bd_profile_find_metric (profile, BD_METRIC_ALLOC_COUNT);
+  self->places = bd_allocator_new0 (&allocator, guint32, profile->n_functions);
+  self->rows = bd_allocator_new0 (&allocator, BdWindowFunction, profile->n_functions);
+  if (!bd_allocator_check (&allocator, error))
+    return NULL;
+
+  self->paths = bd_call_path_table_new (profile, query, error);
+  if (self->paths == NULL)
+    return NULL;
+
+  self->filter = bd_row_filter_new (profile, query, error);
+  return self->filter != NULL ? g_steal_pointer (&self) : NULL;
+}
+
+void
+bd_window_ranker_free (BdWindowRanker *self)
+{
+  g_clear_pointer (&self->paths, bd_call_path_table_unref);
+  g_clear_pointer (&self->filter, bd_row_filter_free);
+  g_free (self->places);
+  g_free (self->rows);
+  g_free (self);
+}
+
+BdMetricIndex
+bd_window_find_running_metric (const BdProfile *profile, BdTrackIndex track)
+{
+  static const char *const ids[] = { BD_METRIC_SAMPLES, BD_METRIC_TIME };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (ids); i++)
+    {
+      const BdSeries *series = bd_series_find_timed (profile, &profile->tracks[track], ids[i]);
+
+      if (series != NULL)
+        return series->metric;
+    }
+
+  return BD_NONE;
+}
+
+static BdWindowFunction *
+ensure_row (BdWindowRanker *self, BdStackIndex stack)
+{
+  BdFunctionIndex function =
+      bd_call_path_table_get_function (self->paths, self->paths->stack_paths[stack]);
+  guint32 *place = &self->places[function];
+
+  if (*place >= self->n_rows || self->rows[*place].function != function)
+    {
+      *place = self->n_rows++;
+      self->rows[*place] = (BdWindowFunction){ function };
+    }
+
+  return &self->rows[*place];
+}
+
+static int
+compare_rows (gconstpointer first, gconstpointer second, gpointer profile)
+{
+  const BdWindowFunction *a = first;
+  const BdWindowFunction *b = second;
+
+  if (a->weight != b->weight)
+    return a->weight > b->weight ? -1 : 1;
+
+  return bd_profile_compare_functions (profile, a->function, b->function);
+}
+
+/* Neither an idle thread nor the collector's own work can be what allocated. */
+static gboolean
+is_program (const BdProfile *profile, const BdSeries *series, guint32 row)
+{
+  return (series->idle == NULL || !series->idle[row]) &&
+         profile->categories[profile->stack_categories[series->stacks[row]]].role != BD_ROLE_GC;
+}
+
+BdWindowRanking
+bd_window_ranker_rank (BdWindowRanker *self, const BdGc *collection)
+{
+  const BdProfile *profile = self->profile;
+  BdTrackIndex track = collection->track;
+  BdWindowRanking ranking = {
+    .is_running = !collection->window_has_stacks,
+    .metric = collection->window_has_stacks ? self->bytes_metric
+                                            : bd_window_find_running_metric (profile, track),
+    .functions = self->rows,
+  };
+  const BdSeries *series = bd_track_get_series (&profile->tracks[track], ranking.metric);
+
+  if (series == NULL)
+    return ranking;
+
+  BdSeriesCursor cursor =
+      bd_row_filter_walk (self->filter, track, ranking.metric, collection->window);
+
+  self->n_rows = 0;
+  while (bd_series_cursor_next (&cursor))
+    if (cursor.weight != 0 && (!ranking.is_running || is_program (profile, series, cursor.row)))
+      {
+        ensure_row (self, cursor.stack)->weight += cursor.weight;
+        ranking.total += cursor.weight;
+      }
+
+  if (!ranking.is_running)
+    {
+      cursor = bd_row_filter_walk (self->filter, track, self->count_metric, collection->window);
+      while (bd_series_cursor_next (&cursor))
+        ensure_row (self, cursor.stack)->count += cursor.weight;
+    }
+
+  g_qsort_with_data (self->rows, (int) self->n_rows, sizeof *self->rows, compare_rows,
+                     bd_unconst (profile));
+  ranking.n_functions = self->n_rows;
+  return ranking;
+}

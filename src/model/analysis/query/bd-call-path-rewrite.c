@@ -1,0 +1,461 @@
+#include "analysis/query/bd-call-path-rewrite.h"
+
+#include "analysis/query/bd-matcher.h"
+
+/* Each rule below goes once through the old paths, parents first, and gives each its image: the
+ * new path at which its samples end, or BD_NONE to drop them.
+ */
+typedef struct
+{
+  const BdProfile *profile;
+  const BdCallPathTable *old;
+  guint32 n_paths;
+  const BdTransform *transform;
+
+  guint8 *targets; /* for each function: whether the transform is about it */
+  guint8 *shown;   /* for each function: whether the transform's frame filter shows it */
+  guint32 *states; /* for each old path: what a rule passes on to its children */
+  BdCallPathIndex *images;
+
+  BdCallPathTable *new;
+  BdAllocator allocator;
+} Rewrite;
+
+static void
+rewrite_clear (Rewrite *self)
+{
+  g_free (self->targets);
+  g_free (self->shown);
+  g_free (self->states);
+  g_free (self->images);
+  g_clear_pointer (&self->new, bd_call_path_table_unref);
+  bd_allocator_clear (&self->allocator);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Rewrite, rewrite_clear)
+
+static inline BdFunctionIndex
+get_function (const Rewrite *self, BdCallPathIndex path)
+{
+  return bd_call_path_table_get_function (self->old, path);
+}
+
+static inline gboolean
+is_target (const Rewrite *self, BdCallPathIndex path)
+{
+  return self->targets[get_function (self, path)];
+}
+
+static inline gboolean
+is_shown (const Rewrite *self, BdCallPathIndex path)
+{
+  return self->shown[get_function (self, path)];
+}
+
+/* The entry of @column for the parent of @path, or BD_NONE for a root. */
+static inline guint32
+of_parent (const Rewrite *self, const guint32 *column, BdCallPathIndex path)
+{
+  BdCallPathIndex parent = bd_call_path_table_get_parent (self->old, path);
+
+  return parent != BD_NONE ? column[parent] : BD_NONE;
+}
+
+/* Puts the last frame of an old @path below the new path @parent. */
+static inline BdCallPathIndex
+graft (Rewrite *self, BdCallPathIndex path, BdCallPathIndex parent)
+{
+  return bd_call_path_table_add (self->new, &self->allocator, parent, get_function (self, path),
+                                 self->old->categories.items[path]);
+}
+
+static inline BdCallPathIndex
+keep (Rewrite *self, BdCallPathIndex path)
+{
+  return graft (self, path, of_parent (self, self->images, path));
+}
+
+/* For rules whose images are old paths: each keeps its index. */
+static void
+keep_all (Rewrite *self)
+{
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    graft (self, path, bd_call_path_table_get_parent (self->old, path));
+}
+
+/* Hiding frames must not hide cost. */
+static void
+rescue_empty_stacks (Rewrite *self, BdFunctionIndex stand_in)
+{
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    if (self->images[path] == BD_NONE)
+      self->images[path] =
+          bd_call_path_table_add (self->new, &self->allocator, BD_NONE, stand_in, 0);
+}
+
+/* Sets each state to the nearest path that is shown, counting from the path itself. */
+static void
+find_shown_paths (Rewrite *self)
+{
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    self->states[path] = is_shown (self, path) ? path : of_parent (self, self->states, path);
+}
+
+/* Sets the state of @path to how much of the node's path it has matched, or BD_NONE once it has
+ * strayed. Returns whether it is the node.
+ */
+static gboolean
+match_node (Rewrite *self, BdCallPathIndex path)
+{
+  BdCallPathIndex parent = bd_call_path_table_get_parent (self->old, path);
+  guint32 n_matched = parent != BD_NONE ? self->states[parent] : 0;
+  const BdTransform *transform = self->transform;
+
+  self->states[path] = n_matched;
+  if (n_matched >= transform->n_functions || !is_shown (self, path))
+    return FALSE;
+
+  self->states[path] =
+      transform->functions[n_matched] == get_function (self, path) ? n_matched + 1 : BD_NONE;
+  return self->states[path] == transform->n_functions;
+}
+
+static void
+focus_subtree (Rewrite *self)
+{
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    {
+      gboolean is_inside =
+          match_node (self, path) || of_parent (self, self->images, path) != BD_NONE;
+
+      self->images[path] = is_inside ? keep (self, path) : BD_NONE;
+    }
+}
+
+/* Returns the caller at which the node's path, read from the end of @path, runs out. */
+static BdCallPathIndex
+match_callers (const Rewrite *self, BdCallPathIndex path)
+{
+  const BdTransform *transform = self->transform;
+
+  for (guint32 i = 0; i < transform->n_functions; i++)
+    {
+      path = i == 0 ? self->states[path] : of_parent (self, self->states, path);
+      if (path == BD_NONE || get_function (self, path) != transform->functions[i])
+        return BD_NONE;
+    }
+
+  return path;
+}
+
+/* Stacks are cut off at the node, which makes it the top row of the inverted tree. */
+static void
+focus_callers (Rewrite *self)
+{
+  find_shown_paths (self);
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    self->images[path] = match_callers (self, path);
+
+  keep_all (self);
+}
+
+static void
+merge_node (Rewrite *self)
+{
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    self->images[path] =
+        match_node (self, path) ? of_parent (self, self->images, path) : keep (self, path);
+
+  rescue_empty_stacks (self, self->profile->hidden_function);
+}
+
+static void
+focus_function (Rewrite *self)
+{
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    {
+      gboolean is_inside =
+          is_target (self, path) || of_parent (self, self->images, path) != BD_NONE;
+
+      self->images[path] = is_inside ? keep (self, path) : BD_NONE;
+    }
+}
+
+/* The hidden frames below the function stay, so that showing them breaks its self cost down. */
+static void
+focus_self (Rewrite *self)
+{
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    {
+      if (is_target (self, path))
+        self->images[path] = graft (self, path, BD_NONE);
+      else if (!is_shown (self, path) && of_parent (self, self->images, path) != BD_NONE)
+        self->images[path] = keep (self, path);
+      else
+        self->images[path] = BD_NONE;
+    }
+}
+
+static void
+leave_out_targets (Rewrite *self)
+{
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    self->images[path] =
+        is_target (self, path) ? of_parent (self, self->images, path) : keep (self, path);
+}
+
+static void
+merge_functions (Rewrite *self)
+{
+  leave_out_targets (self);
+  rescue_empty_stacks (self, self->profile->hidden_function);
+}
+
+static void
+drop_function (Rewrite *self)
+{
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    {
+      BdCallPathIndex parent = bd_call_path_table_get_parent (self->old, path);
+      gboolean is_dropped =
+          is_target (self, path) || (parent != BD_NONE && self->images[parent] == BD_NONE);
+
+      self->images[path] = is_dropped ? BD_NONE : keep (self, path);
+    }
+}
+
+/* A state is the image of the outermost call of a target. */
+static void
+collapse_subtree (Rewrite *self)
+{
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    {
+      BdCallPathIndex outermost = of_parent (self, self->states, path);
+
+      self->images[path] = outermost != BD_NONE ? outermost : keep (self, path);
+      self->states[path] = is_target (self, path) ? self->images[path] : outermost;
+    }
+}
+
+/* Makes one frame of each run of targets. A state is the first path of the run that is going on. */
+static void
+collapse_runs (Rewrite *self)
+{
+  gboolean mixes_functions = self->transform->kind == BD_TRANSFORM_COLLAPSE_LIBRARY;
+
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    {
+      BdCallPathIndex first = of_parent (self, self->states, path);
+      gboolean goes_on =
+          first != BD_NONE && is_target (self, path) &&
+          (mixes_functions || get_function (self, first) == get_function (self, path));
+
+      self->images[path] = goes_on ? self->images[first] : keep (self, path);
+      if (goes_on || !is_shown (self, path))
+        self->states[path] = first;
+      else
+        self->states[path] = is_target (self, path) ? path : BD_NONE;
+    }
+}
+
+/* A state is the nearest target that is still in the stack. Following them upwards meets each
+ * target once at most.
+ */
+static void
+collapse_recursion (Rewrite *self)
+{
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    {
+      BdCallPathIndex nearest = of_parent (self, self->states, path);
+      BdCallPathIndex earlier = is_target (self, path) ? nearest : BD_NONE;
+
+      while (earlier != BD_NONE && get_function (self, earlier) != get_function (self, path))
+        earlier = of_parent (self, self->states, earlier);
+
+      self->images[path] = earlier != BD_NONE ? self->images[earlier] : keep (self, path);
+      if (earlier != BD_NONE)
+        self->states[path] = earlier;
+      else
+        self->states[path] = is_target (self, path) ? path : nearest;
+    }
+}
+
+static void
+focus_category (Rewrite *self)
+{
+  BdStringId name = bd_profile_find_string (self->profile, self->transform->text);
+
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    {
+      const BdCategory *category = &self->profile->categories[self->old->categories.items[path]];
+
+      self->images[path] =
+          category->name == name ? keep (self, path) : of_parent (self, self->images, path);
+    }
+}
+
+/* The stand-in of a frame filter is in no table yet: it means the stacks with no frame to show. */
+static void
+transform_stand_in (Rewrite *self)
+{
+  BdTransformKind kind = self->transform->kind;
+  gboolean drops = kind == BD_TRANSFORM_DROP_FUNCTION;
+  gboolean focuses = bd_transform_kind_is_focus (kind);
+
+  find_shown_paths (self);
+  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
+    self->images[path] = (self->states[path] == BD_NONE ? drops : focuses) ? BD_NONE : path;
+
+  keep_all (self);
+}
+
+static gboolean
+matches_function (BdMatcher *matcher, const BdProfile *profile, BdFunctionIndex function)
+{
+  BdStringId library_path = profile->libraries[profile->functions[function].library].path;
+
+  return bd_matcher_matches_function (matcher, profile, function) ||
+         (library_path != 0 && bd_matcher_matches_string (matcher, profile, library_path));
+}
+
+static gboolean
+mark_matches (Rewrite *self, GError **error)
+{
+  g_autoptr (BdMatcher) matcher = bd_matcher_new (self->transform->text, error);
+  gboolean folds_matches = self->transform->kind == BD_TRANSFORM_FOLD;
+
+  for (BdFunctionIndex i = 0; matcher != NULL && i < self->profile->n_functions; i++)
+    self->targets[i] = matches_function (matcher, self->profile, i) == folds_matches;
+
+  return matcher != NULL;
+}
+
+static gboolean
+mark_targets (Rewrite *self, GError **error)
+{
+  const BdTransform *transform = self->transform;
+
+  if (bd_transform_kind_get_operand (transform->kind) == BD_OPERAND_PATTERN)
+    return mark_matches (self, error);
+
+  if (transform->kind == BD_TRANSFORM_COLLAPSE_LIBRARY)
+    {
+      BdStringId home = bd_profile_find_string (self->profile, transform->text);
+
+      for (BdFunctionIndex function = 0; function < self->profile->n_functions; function++)
+        self->targets[function] = bd_function_get_home (self->profile, function) == home;
+    }
+
+  for (guint32 i = 0; i < transform->n_functions; i++)
+    self->targets[transform->functions[i]] = TRUE;
+
+  return TRUE;
+}
+
+static gboolean
+begin (Rewrite *self, BdFrameFilter frames, GError **error)
+{
+  const BdProfile *profile = self->profile;
+
+  self->n_paths = bd_call_path_table_get_size (self->old);
+  self->targets = bd_allocator_new0 (&self->allocator, guint8, profile->n_functions);
+  self->shown = bd_allocator_new0 (&self->allocator, guint8, profile->n_functions);
+  self->states = bd_allocator_new0 (&self->allocator, guint32, self->n_paths);
+  self->images = bd_allocator_new0 (&self->allocator, BdCallPathIndex, self->n_paths);
+  if (!bd_allocator_check (&self->allocator, error))
+    return FALSE;
+
+  for (BdFunctionIndex function = 0; function < profile->n_functions; function++)
+    self->shown[function] = (guint8) bd_frame_filter_shows (frames, &profile->functions[function]);
+
+  return TRUE;
+}
+
+static BdCallPathTable *
+finish (Rewrite *self, GError **error)
+{
+  guint32 n_stacks = self->profile->n_stacks;
+  BdCallPathIndex *stack_paths = bd_allocator_new0 (&self->allocator, BdCallPathIndex, n_stacks);
+
+  self->new->stack_paths = stack_paths;
+  if (!bd_allocator_check (&self->allocator, error))
+    return NULL;
+
+  for (BdStackIndex stack = 0; stack < n_stacks; stack++)
+    {
+      BdCallPathIndex path = self->old->stack_paths[stack];
+
+      stack_paths[stack] = path != BD_NONE ? self->images[path] : BD_NONE;
+    }
+
+  return g_steal_pointer (&self->new);
+}
+
+static gboolean
+is_about_stand_in (const BdProfile *profile, const BdTransform *transform)
+{
+  return transform->n_functions == 1 && (transform->functions[0] == profile->no_js_function ||
+                                         transform->functions[0] == profile->no_native_function);
+}
+
+BdCallPathTable *
+bd_call_path_rewrite_transform (const BdProfile *profile,
+                                const BdCallPathTable *paths,
+                                const BdTransform *transform,
+                                GError **error)
+{
+  static void (*const rules[BD_N_TRANSFORM_KINDS]) (Rewrite *) = {
+    [BD_TRANSFORM_FOCUS_SUBTREE] = focus_subtree,
+    [BD_TRANSFORM_FOCUS_CALLERS] = focus_callers,
+    [BD_TRANSFORM_MERGE_NODE] = merge_node,
+    [BD_TRANSFORM_FOCUS_FUNCTION] = focus_function,
+    [BD_TRANSFORM_FOCUS_SELF] = focus_self,
+    [BD_TRANSFORM_MERGE_FUNCTION] = merge_functions,
+    [BD_TRANSFORM_DROP_FUNCTION] = drop_function,
+    [BD_TRANSFORM_COLLAPSE_SUBTREE] = collapse_subtree,
+    [BD_TRANSFORM_COLLAPSE_DIRECT_RECURSION] = collapse_runs,
+    [BD_TRANSFORM_COLLAPSE_RECURSION] = collapse_recursion,
+    [BD_TRANSFORM_FOCUS_CATEGORY] = focus_category,
+    [BD_TRANSFORM_COLLAPSE_LIBRARY] = collapse_runs,
+    [BD_TRANSFORM_FOLD] = merge_functions,
+    [BD_TRANSFORM_ONLY] = merge_functions,
+  };
+
+  /* This one picks samples by their time; see BdRowFilter. */
+  if (transform->kind == BD_TRANSFORM_WITHIN_MARKERS)
+    return bd_call_path_table_ref (paths);
+
+  g_auto (Rewrite) self = { .profile = profile, .old = paths, .transform = transform };
+
+  if (!begin (&self, transform->frames, error) || !mark_targets (&self, error))
+    return NULL;
+
+  self.new = bd_call_path_table_new_empty ();
+  if (is_about_stand_in (profile, transform))
+    transform_stand_in (&self);
+  else
+    rules[transform->kind](&self);
+
+  return finish (&self, error);
+}
+
+BdCallPathTable *
+bd_call_path_rewrite_filter (const BdProfile *profile,
+                             const BdCallPathTable *paths,
+                             BdFrameFilter frames,
+                             GError **error)
+{
+  g_auto (Rewrite) self = { .profile = profile, .old = paths };
+
+  if (!begin (&self, frames, error))
+    return NULL;
+
+  for (BdFunctionIndex function = 0; function < profile->n_functions; function++)
+    self.targets[function] = !self.shown[function];
+
+  self.new = bd_call_path_table_new_empty ();
+  leave_out_targets (&self);
+  rescue_empty_stacks (&self, frames == BD_FRAMES_JS ? profile->no_js_function
+                                                     : profile->no_native_function);
+  return finish (&self, error);
+}

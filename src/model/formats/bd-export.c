@@ -1,0 +1,149 @@
+#include "config.h"
+
+#include "formats/bd-export.h"
+
+#include <glib/gi18n.h>
+
+#include "base/bd-error.h"
+#include "base/bd-parallel.h"
+
+const BdExporter *const bd_exporters[] = {
+  &bd_firefox_exporter, &bd_pprof_exporter, &bd_speedscope_exporter, &bd_folded_exporter, NULL,
+};
+
+static const char *const compression_suffixes[] = {
+  [BD_COMPRESSION_NONE] = "",
+  [BD_COMPRESSION_GZIP] = ".gz",
+  [BD_COMPRESSION_ZSTD] = ".zst",
+};
+
+/* Removes @suffix, in any case, unless nothing would be left. */
+static gboolean
+strip_suffix (BdSlice *name, const char *suffix)
+{
+  gsize len = strlen (suffix);
+  gboolean has_it =
+      name->len > len && g_ascii_strncasecmp (bd_slice_end (*name) - len, suffix, len) == 0;
+
+  name->len -= has_it ? len : 0;
+  return has_it;
+}
+
+static BdCompression
+strip_compression (BdSlice *name)
+{
+  if (strip_suffix (name, compression_suffixes[BD_COMPRESSION_GZIP]))
+    return BD_COMPRESSION_GZIP;
+
+  return strip_suffix (name, compression_suffixes[BD_COMPRESSION_ZSTD]) ? BD_COMPRESSION_ZSTD
+                                                                        : BD_COMPRESSION_NONE;
+}
+
+static const BdExporter *
+strip_format (BdSlice *name)
+{
+  static const struct
+  {
+    const char *suffix;
+    const BdExporter *exporter;
+  } suffixes[] = {
+    { ".speedscope.json", &bd_speedscope_exporter },
+    { ".json", &bd_firefox_exporter },
+    { ".pb", &bd_pprof_exporter },
+    { ".pprof", &bd_pprof_exporter },
+    { ".folded", &bd_folded_exporter },
+    { ".collapsed", &bd_folded_exporter },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    if (strip_suffix (name, suffixes[i].suffix))
+      return suffixes[i].exporter;
+
+  return NULL;
+}
+
+BdCompression
+bd_export_guess_compression (const char *path)
+{
+  BdSlice name = bd_slice_from_string (path);
+
+  return strip_compression (&name);
+}
+
+const BdExporter *
+bd_export_guess_format (const char *path)
+{
+  BdSlice name = bd_slice_from_string (path);
+
+  strip_compression (&name);
+  return strip_format (&name);
+}
+
+char *
+bd_export_make_name (const char *name, const BdExporter *exporter, BdCompression compression)
+{
+  /* Any other suffix may be what tells two files apart, as in "run.1" and "run.2". */
+  static const char *const input_suffixes[] = { ".data", ".jslb", ".cpuprofile", ".txt", ".prof" };
+  BdSlice stem = bd_slice_from_string (name);
+
+  if (!strip_suffix (&stem, ".xz") && !strip_suffix (&stem, ".bz2"))
+    strip_compression (&stem);
+
+  gboolean is_bare = strip_format (&stem) != NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (input_suffixes) && !is_bare; i++)
+    is_bare = strip_suffix (&stem, input_suffixes[i]);
+
+  return g_strdup_printf ("%.*s%s%s", (int) stem.len, stem.data, exporter->suffix,
+                          compression_suffixes[compression]);
+}
+
+gboolean
+bd_export (const BdProfile *profile,
+           const BdExportOptions *options,
+           BdOutput *output,
+           GCancellable *cancellable,
+           GError **error)
+{
+  g_autoptr (BdSplicer) splicer = bd_splicer_new (output, options->compression, cancellable);
+  BdExportJob job = {
+    .profile = profile,
+    .metric = options->metric != BD_NONE ? options->metric : profile->default_metric,
+    .splicer = splicer,
+    .n_threads = options->n_threads > 0 ? options->n_threads : bd_parallel_get_n_threads (),
+  };
+
+  /* What is left of a difference without its losses would show growth that never happened. */
+  if (!(options->exporter->holds & BD_HOLDS_NEGATIVES) &&
+      bd_metric_is_signed (&profile->metrics[job.metric]))
+    {
+      g_set_error (
+          error, BD_ERROR, BD_ERROR_BAD_QUERY,
+          /* Translators: %s is the name of a file format. */
+          _ ("some weights are negative, which the format “%s” cannot hold. Choose another format"),
+          _ (options->exporter->title));
+      return FALSE;
+    }
+
+  return options->exporter->write (&job, error) && bd_splicer_finish (splicer, error);
+}
+
+gboolean
+bd_export_to_file (const BdProfile *profile,
+                   const BdExportOptions *options,
+                   BdOutputFile *file,
+                   const char *name,
+                   GCancellable *cancellable,
+                   GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+
+  if (bd_export (profile, options, bd_output_file_get_output (file), cancellable, &cause))
+    return bd_output_file_commit (file, error);
+
+  g_autofree char *shown = g_filename_display_name (name);
+
+  g_set_error (error, cause->domain, cause->code, _ ("Could not write “%s”: %s"), shown,
+               cause->message);
+  return FALSE;
+}

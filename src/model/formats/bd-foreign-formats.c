@@ -1,0 +1,277 @@
+#include "config.h"
+
+#include "formats/bd-foreign-formats.h"
+
+#include <glib/gi18n.h>
+
+#include "base/bd-tokens.h"
+#include "io/protobuf/bd-protobuf.h"
+
+/* How far into a text its telling words may be. */
+#define TEXT_START_BYTES 4096
+
+/* An event trace is a row of buffers, each with a header of this size before its events. */
+#define ETW_BUFFER_HEADER_BYTES 72
+
+static BdSlice
+get_text_start (const BdHead *head)
+{
+  return bd_slice_trim ((BdSlice){ head->bytes.data, MIN (head->bytes.len, TEXT_START_BYTES) });
+}
+
+static gboolean
+has_bytes_at (const BdHead *head, gsize offset, const char *bytes, gsize size)
+{
+  return head->bytes.len >= offset + size && memcmp (head->bytes.data + offset, bytes, size) == 0;
+}
+
+#define HAS_BYTES_AT(head, offset, literal) has_bytes_at (head, offset, literal, sizeof literal - 1)
+
+/* There is no signature. A buffer's size is a whole number of KiB, and the first event has a system
+ * header for 32 or 64 bits and describes the log.
+ */
+static gboolean
+is_etl (const BdHead *head)
+{
+  return (HAS_BYTES_AT (head, ETW_BUFFER_HEADER_BYTES + 1, "\0\x01\xc0") ||
+          HAS_BYTES_AT (head, ETW_BUFFER_HEADER_BYTES + 1, "\0\x02\xc0")) &&
+         HAS_BYTES_AT (head, ETW_BUFFER_HEADER_BYTES + 6, "\0\0") && HAS_BYTES_AT (head, 0, "\0");
+}
+
+static gboolean
+is_heap_snapshot (const BdHead *head)
+{
+  return bd_head_has_key (head, "snapshot") &&
+         bd_slice_find (head->bytes, "\"node_fields\"") != NULL;
+}
+
+/* A trace is nothing but packets in field 1. Most packets carry a time or a sequence id. */
+static gboolean
+is_perfetto (const BdHead *head)
+{
+  enum
+  {
+    TRACE_PACKET = 1,
+    PACKET_TIMESTAMP = 8,
+    PACKET_SEQUENCE_ID = 10,
+    ENOUGH_PACKETS = 16,
+  };
+  g_auto (BdInput) input = { 0 };
+  gboolean has_usual_field = FALSE;
+  BdProtobufField packet, field;
+
+  bd_input_init_for_slice (&input, head->bytes);
+  for (guint i = 0; i < ENOUGH_PACKETS && bd_protobuf_read_field (&input, &packet); i++)
+    {
+      if (packet.number != TRACE_PACKET)
+        return FALSE;
+
+      for (BdProtobuf fields = bd_protobuf_enter (&packet); bd_protobuf_next (&fields, &field);)
+        has_usual_field |= field.type == BD_WIRE_VARINT &&
+                           (field.number == PACKET_TIMESTAMP || field.number == PACKET_SEQUENCE_ID);
+    }
+
+  /* A text that starts with an empty line can pass for one packet, but has no low field tags. */
+  for (gsize i = 2; has_usual_field && i < MIN (head->bytes.len, TEXT_START_BYTES); i++)
+    if ((guint8) head->bytes.data[i] < '\t')
+      return !g_error_matches (input.error, BD_ERROR, BD_ERROR_MALFORMED);
+
+  return FALSE;
+}
+
+static gboolean
+is_sysprof (const BdHead *head)
+{
+  return HAS_BYTES_AT (head, 0, "\x5e\x97\xca\xfd");
+}
+
+static gboolean
+is_jfr (const BdHead *head)
+{
+  return HAS_BYTES_AT (head, 0, "FLR\0");
+}
+
+static gboolean
+is_nettrace (const BdHead *head)
+{
+  return HAS_BYTES_AT (head, 0, "Nettrace\x14\0") || HAS_BYTES_AT (head, 0, "Nettrace\0");
+}
+
+static gboolean
+has_line (BdSlice text, const char *start)
+{
+  g_autofree char *after_newline = g_strconcat ("\n", start, NULL);
+
+  return bd_slice_has_prefix (text, start) || bd_slice_find (text, after_newline) != NULL;
+}
+
+static gboolean
+is_callgrind (const BdHead *head)
+{
+  BdSlice text = get_text_start (head);
+
+  return bd_slice_has_prefix (text, "# callgrind format") ||
+         (has_line (text, "events: ") && (has_line (text, "fl=") || has_line (text, "fn=")));
+}
+
+static gboolean
+is_massif (const BdHead *head)
+{
+  BdSlice text = get_text_start (head);
+
+  return has_line (text, "time_unit: ") && has_line (text, "mem_heap_B=");
+}
+
+/* Activity Monitor puts a line of its own above what `sample` writes. */
+static gboolean
+is_macos_sample (const BdHead *head)
+{
+  return has_line (get_text_start (head), "Analysis of sampling ");
+}
+
+/* A capture is a zip file. This is its Symbols.txt, of lines like `sym0 "app" "main" "app.c" 2`. */
+static gboolean
+is_very_sleepy (const BdHead *head)
+{
+  BdSlice text = get_text_start (head);
+  guint64 number;
+
+  return (bd_tokens_skip (&text, "sym") || bd_slice_has_prefix (text, "0x")) &&
+         bd_tokens_take_hex (&text, &number) && bd_slice_has_prefix (text, "\"") &&
+         bd_slice_find (bd_tokens_take_line (&text), "\" \"") != NULL;
+}
+
+static gboolean
+is_perf_report (const BdHead *head)
+{
+  return has_line (get_text_start (head), "# Event count (approx.): ");
+}
+
+static gboolean
+is_gprof (const BdHead *head)
+{
+  return HAS_BYTES_AT (head, 0, "gmon\1\0\0\0") ||
+         bd_slice_has_prefix (get_text_start (head), "Flat profile:");
+}
+
+/* A map whose keys are stacks: `@[`, a frame on each line, and `]: 12`. */
+static gboolean
+is_bpftrace (const BdHead *head)
+{
+  BdSlice text = get_text_start (head);
+
+  return has_line (text, "@") &&
+         (has_line (text, "]: ") || (has_line (text, ", ") && bd_slice_find (text, "]: ") != NULL));
+}
+
+static gboolean
+is_v8_log (const BdHead *head)
+{
+  return bd_slice_has_prefix (head->bytes, "v8-version,");
+}
+
+/* gperftools' CPU profile starts with the words 0, 3 and 0. */
+static gboolean
+is_legacy_pprof (const BdHead *head)
+{
+  BdSlice text = get_text_start (head);
+
+  return HAS_BYTES_AT (head, 0, "\0\0\0\0\0\0\0\0\x03\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0") ||
+         bd_slice_has_prefix (text, "heap profile:") ||
+         bd_slice_has_prefix (text, "goroutine profile:") ||
+         bd_slice_has_prefix (text, "--- contention:") || bd_slice_has_prefix (text, "--- mutex:");
+}
+
+static gboolean
+is_elf (const BdHead *head)
+{
+  return HAS_BYTES_AT (head, 0, "\177ELF");
+}
+
+static gboolean
+is_html (const BdHead *head)
+{
+  g_autofree char *text = bd_slice_dup (get_text_start (head));
+
+  return text[0] == '<' &&
+         (strcasestr (text, "<!doctype html") != NULL || strcasestr (text, "<html") != NULL);
+}
+
+static gboolean
+is_svg (const BdHead *head)
+{
+  BdSlice text = get_text_start (head);
+
+  return bd_slice_has_prefix (text, "<") && bd_slice_find (text, "<svg") != NULL;
+}
+
+static gboolean
+is_lz4 (const BdHead *head)
+{
+  return HAS_BYTES_AT (head, 0, "\x04\x22\x4d\x18") || HAS_BYTES_AT (head, 0, "\x02\x21\x4c\x18");
+}
+
+/* Each message follows the file's name and a colon. */
+static const struct
+{
+  gboolean (*matches) (const BdHead *head);
+  const char *message;
+} formats[] = {
+  { is_etl,
+    N_ ("this is a Windows event trace (.etl), which Backdraft does not read. On Windows, "
+        "convert it with “samply import --save-only FILE”, or record with “samply record”") },
+  { is_heap_snapshot,
+    N_ ("this is a V8 heap snapshot, a graph of objects that Backdraft does not read. Record a "
+        ".heapprofile instead, with “node --heap-prof” or “Allocation sampling” in DevTools") },
+  { is_perfetto, N_ ("this is a Perfetto trace in protobuf form, which Backdraft does not read. "
+                     "Convert it with “traceconv json FILE trace.json”") },
+  { is_sysprof, N_ ("this is a Sysprof capture (.syscap), which Backdraft does not read. Record "
+                    "with “perf record -g” or “samply record” instead") },
+  { is_jfr, N_ ("this is a Java Flight Recorder file (JFR), which Backdraft does not read. Convert "
+                "it with async-profiler's “jfrconv -o collapsed FILE stacks.txt”") },
+  { is_nettrace, N_ ("this is a .NET trace (.nettrace), which Backdraft does not read. Convert it "
+                     "with “dotnet-trace convert --format speedscope FILE”") },
+  { is_callgrind,
+    N_ ("this is callgrind data, which holds no whole stacks, so Backdraft does not read it. Open "
+        "it in KCachegrind, or record with “perf record -g” or “samply record” instead") },
+  { is_massif, N_ ("this is Massif's output, which Backdraft does not read. Record with “valgrind "
+                   "--tool=dhat” or heaptrack instead") },
+  { is_macos_sample,
+    N_ ("this is the output of macOS's sample, which Backdraft does not read. Convert it with "
+        "“inferno-collapse-sample FILE > stacks.txt”, or record with “samply record”") },
+  { is_very_sleepy,
+    N_ ("this is part of a Very Sleepy capture, which Backdraft does not read. Record with "
+        "“samply record” instead") },
+  { is_perf_report,
+    N_ ("this is a summary from “perf report”, not a recording. Open the perf.data file, or "
+        "the text of “perf script”") },
+  { is_gprof,
+    N_ ("this is gprof's data, which holds no whole stacks, so Backdraft does not read it. "
+        "Record with “perf record -g” or “samply record” instead") },
+  { is_bpftrace,
+    N_ ("this is a map of stacks from bpftrace, which Backdraft does not read. Convert it with "
+        "FlameGraph's “stackcollapse-bpftrace.pl FILE > stacks.txt”") },
+  { is_v8_log, N_ ("this is a log of V8's “--prof”, which Backdraft does not read. Record with "
+                   "“node --cpu-prof” instead") },
+  { is_legacy_pprof, N_ ("this is one of pprof's older formats, which Backdraft does not read. "
+                         "Convert it with “pprof -proto -output profile.pb.gz PROGRAM FILE”") },
+  { is_elf, N_ ("this is a program, library or core dump (ELF), not a profile. To profile a "
+                "program, run “perf record -g PROGRAM” or “samply record PROGRAM”") },
+  { is_html,
+    N_ ("this is an HTML page, not a profile. If it came from a link, download the raw "
+        "file; if a profiler wrote it, ask that for speedscope or folded stacks instead") },
+  { is_svg, N_ ("this is an SVG picture, not a profile. If it is a flame graph, open the folded "
+                "stacks or the recording that it was drawn from") },
+  { is_lz4, N_ ("this is compressed with LZ4, which Backdraft does not read. Unpack it "
+                "with “lz4 -dc FILE > profile”") },
+};
+
+const char *
+bd_foreign_formats_explain (const BdHead *head)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (formats[i].matches (head))
+      return _ (formats[i].message);
+
+  return NULL;
+}

@@ -1,0 +1,157 @@
+#include "formats/bd-load.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/bd-archive-path.h"
+#include "formats/bd-head.h"
+#include "formats/bd-preamble.h"
+#include "io/bd-decode.h"
+#include "profile/bd-builder-cancel.h"
+#include "symbols/elf/bd-prefetch.h"
+
+static gboolean
+has_data (const BdProfile *profile)
+{
+  for (BdMetricIndex metric = 0; metric < profile->n_metrics; metric++)
+    if (profile->metrics[metric].total != 0)
+      return TRUE;
+
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    if (profile->tracks[track].n_markers > 0)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Returns what was read, unless the input's failure makes it worthless. */
+static BdProfile *
+finish (BdInput *input, BdBuilder *builder, GError **error)
+{
+  bd_input_finish (input);
+  if (!bd_input_failed (input))
+    return bd_builder_finish (builder, error);
+
+  if (g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT))
+    {
+      bd_builder_warn (builder, _ ("The file is cut short, so only its start is shown (%s)."),
+                       input->error->message);
+
+      g_autoptr (BdProfile) profile = bd_builder_finish (builder, NULL);
+
+      if (profile != NULL && has_data (profile))
+        return g_steal_pointer (&profile);
+    }
+
+  g_propagate_error (error, g_steal_pointer (&input->error));
+  return NULL;
+}
+
+/* Takes @source. */
+static BdProfile *
+import (const BdImporter *importer,
+        BdByteSource *source,
+        gsize preamble_bytes,
+        BdInputOptions options,
+        BdSymbolSearch *symbols,
+        GError **error)
+{
+  g_autoptr (BdBuilder) builder = bd_builder_new ();
+
+  options.sink_error = &bd_builder_get_allocator (builder)->error;
+  bd_builder_set_cancellable (builder, options.cancellable);
+  bd_builder_set_format (builder, importer->id, importer->title);
+  bd_prefetch_symbols (symbols, builder);
+
+  g_autoptr (BdInput) input = bd_input_new (source, &options);
+
+  bd_preamble_skip_above (input, preamble_bytes, builder);
+
+  if (importer->read_with_symbols != NULL)
+    importer->read_with_symbols (input, builder, symbols);
+  else
+    importer->read (input, builder);
+
+  g_autoptr (GError) failure = NULL;
+  BdProfile *profile = finish (input, builder, &failure);
+
+  /* Steps that were left out may have caused faults of their own. */
+  if (profile == NULL && !g_cancellable_set_error_if_cancelled (options.cancellable, error))
+    g_propagate_error (error, g_steal_pointer (&failure));
+
+  return profile;
+}
+
+/* Takes @source, which is decoded, or NULL after a failure. @path is NULL where it is no file. */
+static BdProfile *
+load (BdByteSource *source,
+      const char *name,
+      const char *path,
+      const BdLoadOptions *options,
+      GCancellable *cancellable,
+      GError **error)
+{
+  BdInputOptions input_options = { .cancellable = cancellable };
+  g_autoptr (BdByteSource) decoded = source;
+  BdHeadFindings findings = { 0 };
+  const BdImporter *importer =
+      decoded != NULL ? bd_head_choose_importer (&decoded, &findings, error) : NULL;
+
+  if (importer == NULL)
+    {
+      g_prefix_error (error, "%s: ", name);
+      return NULL;
+    }
+
+  if (options != NULL)
+    {
+      input_options.window_bytes = options->window_bytes;
+      input_options.progress = options->progress;
+      input_options.progress_data = options->progress_data;
+    }
+
+  g_autoptr (BdSymbolSearch) symbols =
+      bd_symbol_search_new_for_profile (options != NULL ? options->symbols : NULL, path);
+  BdProfile *profile = import (importer, g_steal_pointer (&decoded), findings.preamble_bytes,
+                               input_options, symbols, error);
+
+  if (profile == NULL)
+    g_prefix_error (error, "%s (%s): ", name, _ (importer->title));
+
+  return profile;
+}
+
+BdProfile *
+bd_load_source (BdByteSource *source,
+                const char *name,
+                const BdLoadOptions *options,
+                GCancellable *cancellable,
+                GError **error)
+{
+  return load (bd_byte_source_decode (source, error), name, NULL, options, cancellable, error);
+}
+
+BdProfile *
+bd_load_file (const char *path,
+              const BdLoadOptions *options,
+              GCancellable *cancellable,
+              GError **error)
+{
+  g_autofree char *name =
+      g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
+  g_auto (BdArchivePath) place = { 0 };
+  BdByteSource *source = bd_archive_path_open (&place, path, cancellable, error)
+                             ? bd_archive_path_steal_source (&place, error)
+                             : NULL;
+
+  return load (source, name, path, options, cancellable, error);
+}
+
+BdProfile *
+bd_load_bytes (GBytes *bytes,
+               const char *name,
+               const BdLoadOptions *options,
+               GCancellable *cancellable,
+               GError **error)
+{
+  return bd_load_source (bd_byte_source_new_for_bytes (bytes), name, options, cancellable, error);
+}

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "io/bd-input.h"
+#include "profile/bd-profile.h"
+#include "symbols/bd-symbol-search.h"
+
+typedef struct
+{
+  BdProgressFunc progress;
+  gpointer progress_data;
+  gsize window_bytes; /* 0 for the default; the result does not depend on it */
+
+  /* Where an importer finds the binaries that it unwinds with; NULL for the defaults. Loading names
+   * no addresses: bd_symbolicate() does.
+   */
+  BdSymbolSearch *symbols;
+} BdLoadOptions;
+
+/* Reads a profile of any known format, compression and text encoding, and blocks while it does.
+ * @path may be "-" for standard input, and @options NULL. An error's message names the file, the
+ * format tried, the place and the cause.
+ */
+BdProfile *bd_load_file (const char *path,
+                         const BdLoadOptions *options,
+                         GCancellable *cancellable,
+                         GError **error);
+
+/* @name is for messages. */
+BdProfile *bd_load_bytes (GBytes *bytes,
+                          const char *name,
+                          const BdLoadOptions *options,
+                          GCancellable *cancellable,
+                          GError **error);
+
+/* Takes @source. */
+BdProfile *bd_load_source (BdByteSource *source,
+                           const char *name,
+                           const BdLoadOptions *options,
+                           GCancellable *cancellable,
+                           GError **error);

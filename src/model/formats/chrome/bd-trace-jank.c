@@ -1,0 +1,136 @@
+#include "formats/chrome/bd-trace-hooks.h"
+#include "formats/chrome/writers/bd-chromium-trace.h"
+#include "io/json/bd-json-path.h"
+
+static gboolean
+has_name (const BdProfile *profile, BdTrackIndex track, const char *name)
+{
+  return g_str_equal (bd_profile_get_string (profile, profile->tracks[track].name), name);
+}
+
+static gboolean
+handles_input (const BdProfile *profile, BdTrackIndex track)
+{
+  return has_name (profile, track, "CrRendererMain") || has_name (profile, track, "CrBrowserMain");
+}
+
+static gboolean
+is_task (const BdProfile *profile, const BdSpan *span)
+{
+  BdFunctionIndex function = bd_profile_get_stack_function (profile, span->stack);
+
+  return bd_chromium_trace_is_task (bd_profile_get_function_name (profile, function));
+}
+
+static void
+find_tasks (const BdProfile *profile, BdTrackIndex index, BdJanks *janks)
+{
+  const BdTrack *track = &profile->tracks[index];
+  gint64 covered_ns = -BD_TIME_LIMIT;
+
+  for (guint32 i = 0; i < track->n_spans; i++)
+    {
+      const BdSpan *span = &track->spans[i];
+
+      /* One task is often traced under several of the names. */
+      if (span->end_ns - span->start_ns <= BD_JANK_THRESHOLD_NS || span->end_ns <= covered_ns ||
+          !is_task (profile, span))
+        continue;
+
+      covered_ns = span->end_ns;
+      if (!bd_span_is_unfinished (span, track))
+        bd_janks_add_task (janks, index, (BdRange){ span->start_ns, span->end_ns });
+    }
+}
+
+/* The compositor reports a dropped frame, but it is mostly the main thread that was late. */
+static BdTrackIndex
+find_main_thread (const BdProfile *profile, BdTrackIndex reporter)
+{
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    if (profile->tracks[track].pid == profile->tracks[reporter].pid &&
+        handles_input (profile, track))
+      return track;
+
+  return reporter;
+}
+
+/* Returns the frame's number if an update that users would have seen is missing from it, or -1. */
+static gint64
+read_dropped_frame (BdSlice payload)
+{
+  BdSlice report = bd_json_path_find (payload, "frame_reporter");
+
+  if (report.len == 0)
+    report = bd_json_path_find (payload, "chrome_frame_reporter");
+
+  BdSlice state = bd_json_path_get_text (report, "state");
+
+  if ((!bd_slice_is (state, "STATE_DROPPED") && !bd_slice_is (state, "STATE_PRESENTED_PARTIAL")) ||
+      !bd_json_path_get_boolean (report, "affects_smoothness"))
+    return -1;
+
+  return bd_json_path_get_int (report, "frame_sequence", 0);
+}
+
+/* Returns FALSE if the thread reports no dropped frame in this way. */
+static gboolean
+find_reported_frames (const BdProfile *profile, BdTrackIndex index, BdJanks *janks)
+{
+  const BdTrack *track = &profile->tracks[index];
+  BdStringId name = bd_profile_find_string (profile, "PipelineReporter");
+  BdTrackIndex blamed = BD_NONE;
+  gint64 previous = -1;
+
+  for (guint32 i = 0; i < track->n_markers; i++)
+    {
+      const BdMarker *marker = &track->markers[i];
+
+      if (marker->name != name || !bd_marker_has_duration (marker))
+        continue;
+
+      gint64 frame = read_dropped_frame (bd_profile_get_payload (profile, marker->payload));
+
+      /* A frame has two reports when the compositor went ahead without the main thread. */
+      if (frame < 0 || (frame > 0 && frame == previous))
+        continue;
+      if (blamed == BD_NONE)
+        blamed = find_main_thread (profile, index);
+
+      bd_janks_add_dropped_frame (janks, blamed, (BdRange){ marker->start_ns, marker->end_ns });
+      previous = frame;
+    }
+
+  return blamed != BD_NONE;
+}
+
+static void
+find_marked_frames (const BdProfile *profile, BdTrackIndex index, BdJanks *janks)
+{
+  const BdTrack *track = &profile->tracks[index];
+  BdStringId name = bd_profile_find_string (profile, "DroppedFrame");
+  BdTrackIndex blamed = BD_NONE;
+
+  for (guint32 i = 0; i < track->n_markers; i++)
+    {
+      const BdMarker *marker = &track->markers[i];
+
+      if (marker->name != name)
+        continue;
+      if (blamed == BD_NONE)
+        blamed = find_main_thread (profile, index);
+
+      bd_janks_add_dropped_frame (janks, blamed, (BdRange){ marker->start_ns, marker->start_ns });
+    }
+}
+
+static void
+find_jank (const BdProfile *profile, BdTrackIndex track, BdJanks *janks)
+{
+  if (handles_input (profile, track))
+    find_tasks (profile, track, janks);
+  if (!find_reported_frames (profile, track, janks))
+    find_marked_frames (profile, track, janks);
+}
+
+const BdJankHook bd_trace_jank_hook = { find_jank };

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "formats/chrome/bd-trace-threads.h"
+#include "formats/chrome/bd-v8-profile.h"
+
+typedef struct
+{
+  BdV8Profile profile;
+  guint32 thread;
+  gboolean has_header;      /* its `Profile` event was seen */
+  gint64 fallback_start_ns; /* for one that gives no `startTime` */
+} BdTraceProfile;
+
+/* The V8 CPU profiles inside a trace. A zeroed table is empty. */
+typedef struct
+{
+  BD_COLUMN (BdTraceProfile) profiles;
+  BdIdMap latest; /* by pid and id */
+  GError *error;  /* the first malformed content */
+} BdTraceProfiles;
+
+/* Takes a `Profile`, `ProfileChunk` or `CpuProfile` event of @thread, and returns FALSE for any
+ * other.
+ */
+gboolean bd_trace_profiles_add_event (BdTraceProfiles *self,
+                                      BdBuilder *builder,
+                                      const BdTraceThread *thread,
+                                      const BdTraceEvent *event);
+
+void bd_trace_profiles_commit (BdTraceProfiles *self,
+                               BdBuilder *builder,
+                               BdTraceThreads *threads,
+                               BdSampleFaults *faults);
+void bd_trace_profiles_clear (BdTraceProfiles *self);

@@ -1,0 +1,380 @@
+#include "config.h"
+
+#include "formats/chrome/bd-trace-reader.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/probe/bd-probe-trace.h"
+#include "io/json/bd-json-path.h"
+#include "profile/bd-builder-cancel.h"
+
+/* An event with what all phases need to know of it. */
+typedef struct
+{
+  const BdTraceEvent *fields;
+  gint64 time_ns;
+  BdTraceThread *thread;
+  BdTraceLabel *label;
+} Event;
+
+void
+bd_trace_reader_init (BdTraceReader *self, BdBuilder *builder)
+{
+  *self = (BdTraceReader){
+    .builder = builder,
+    .allocator = bd_builder_get_allocator (builder),
+  };
+}
+
+void
+bd_trace_reader_clear (BdTraceReader *self)
+{
+  bd_trace_threads_clear (&self->threads);
+  bd_trace_labels_clear (&self->labels);
+  bd_column_clear (&self->async_edges);
+  bd_trace_counters_clear (&self->counters);
+  bd_trace_profiles_clear (&self->profiles);
+  bd_stack_samples_clear (&self->stack_samples);
+}
+
+static inline gboolean
+has_usable_time (const BdTraceEvent *event)
+{
+  gint64 time_ns = bd_trace_event_get_time (event, BD_FIELD_TIME, BD_TIME_NEVER);
+
+  return time_ns >= -BD_TIME_LIMIT && time_ns <= BD_TIME_LIMIT;
+}
+
+static inline BdTrackBuilder *
+ensure_track (BdTraceReader *self, const Event *event)
+{
+  return bd_trace_thread_ensure_track (event->thread, self->builder);
+}
+
+static inline BdPayloadId
+add_payload (BdTraceReader *self, const Event *event)
+{
+  BdSlice args = bd_trace_event_get_text (event->fields, BD_FIELD_ARGS);
+
+  return args.len > strlen ("{}") ? bd_builder_add_payload (self->builder, args) : 0;
+}
+
+static void
+add_complete (BdTraceReader *self, const Event *event)
+{
+  BdTrackBuilder *track = ensure_track (self, event);
+  gint64 duration_ns = bd_trace_event_get_time (event->fields, BD_FIELD_DURATION, -1);
+  gint64 cpu_ns = bd_trace_event_get_time (event->fields, BD_FIELD_CPU_DURATION, -1);
+
+  if (G_UNLIKELY (duration_ns < 0 || duration_ns > BD_TIME_LIMIT - event->time_ns))
+    {
+      self->n_without_duration++;
+      duration_ns = 0;
+      cpu_ns = -1;
+    }
+
+  BdRawSpan span = {
+    .start_ns = event->time_ns,
+    .end_ns = event->time_ns + duration_ns,
+    .cpu_ns = CLAMP (cpu_ns, -1, BD_TIME_LIMIT),
+    .frame = bd_trace_label_ensure_frame (event->label, self->builder),
+    .payload = add_payload (self, event),
+  };
+
+  bd_column_append (self->allocator, &track->spans, span);
+}
+
+static void
+add_edge (BdTraceReader *self, const Event *event, gboolean is_begin)
+{
+  BdTraceEdge edge = {
+    .time_ns = event->time_ns,
+    .cpu_time_ns = bd_trace_event_get_time (event->fields, BD_FIELD_CPU_TIME, -1),
+    .name = event->label->name,
+    .frame = is_begin ? bd_trace_label_ensure_frame (event->label, self->builder) : BD_NONE,
+    .payload = add_payload (self, event),
+  };
+
+  ensure_track (self, event);
+  bd_column_append (self->allocator, &event->thread->edges, edge);
+}
+
+static void
+add_instant (BdTraceReader *self, const Event *event)
+{
+  BdTrackBuilder *track = ensure_track (self, event);
+  BdMarker marker = {
+    .start_ns = event->time_ns,
+    .end_ns = event->time_ns,
+    .name = event->label->name,
+    .category = event->label->category,
+    .stack = BD_NONE,
+    .payload = add_payload (self, event),
+    .flags = BD_MARKER_INSTANT,
+  };
+
+  bd_column_append (self->allocator, &track->markers, marker);
+}
+
+/* DevTools hides profiles and counters in instants. */
+static void
+add_instant_or_content (BdTraceReader *self, const Event *event)
+{
+  BdSlice name = bd_trace_event_get_text (event->fields, BD_FIELD_NAME);
+
+  if (bd_slice_is (name, "CpuProfile") &&
+      bd_trace_profiles_add_event (&self->profiles, self->builder, event->thread, event->fields))
+    return;
+
+  if (bd_slice_is (name, "UpdateCounters"))
+    bd_trace_counters_add_update (&self->counters, self->builder, ensure_track (self, event),
+                                  event->fields);
+
+  add_instant (self, event);
+}
+
+static void
+add_async_edge (BdTraceReader *self, const Event *event, gboolean is_begin)
+{
+  gboolean is_local;
+  guint64 id = bd_trace_event_hash_id (event->fields, &is_local);
+  BdAsyncEdge edge = {
+    .time_ns = event->time_ns,
+    .id = bd_hash_mix (id, event->label->categories),
+    .track = ensure_track (self, event)->index,
+    .name = event->label->name,
+    .category = event->label->category,
+    .payload = add_payload (self, event),
+    .is_begin = is_begin,
+    .has_local_id = is_local,
+  };
+
+  bd_column_append (self->allocator, &self->async_edges, edge);
+}
+
+static void
+add_flow_event (BdTraceReader *self, const Event *event, guint64 key, BdFlowPhase phase)
+{
+  BdTrackBuilder *track = ensure_track (self, event);
+
+  bd_column_append (self->allocator, &track->flow_events,
+                    (BdFlowEvent){ event->time_ns, key, event->label->name, phase });
+}
+
+static void
+add_flow (BdTraceReader *self, const Event *event, BdFlowPhase phase)
+{
+  gboolean is_local;
+  guint64 key = bd_trace_event_hash_id (event->fields, &is_local);
+
+  key = bd_hash_mix (key, (guint64) event->label->categories << 32 | event->label->name);
+  add_flow_event (self, event, is_local ? bd_hash_mix (key, event->thread->pid) : key, phase);
+}
+
+static BdFlowPhase
+get_flow_end_phase (const BdTraceEvent *event)
+{
+  return bd_slice_is (bd_trace_event_get_text (event, BD_FIELD_BINDING_POINT), "e")
+             ? BD_FLOW_END
+             : BD_FLOW_END_AT_NEXT;
+}
+
+static gboolean
+is_set (const BdTraceEvent *event, BdTraceField flag)
+{
+  BdSlice text = bd_trace_event_get_text (event, flag);
+
+  return text.len > 0 && !bd_slice_is (text, "false") && !bd_slice_is (text, "0");
+}
+
+/* A slice can be the end of a flow itself. These match by `bind_id` alone. */
+static void
+add_bound_flow (BdTraceReader *self, const Event *event)
+{
+  guint64 key = bd_hash_bytes (bd_trace_event_get_text (event->fields, BD_FIELD_BIND_ID));
+  gboolean flows_in = is_set (event->fields, BD_FIELD_FLOW_IN);
+
+  if (is_set (event->fields, BD_FIELD_FLOW_OUT))
+    add_flow_event (self, event, key, flows_in ? BD_FLOW_STEP : BD_FLOW_START);
+  else if (flows_in)
+    add_flow_event (self, event, key, BD_FLOW_END);
+}
+
+static void
+add_sample_event (BdTraceReader *self, const Event *event)
+{
+  if (bd_trace_profiles_add_event (&self->profiles, self->builder, event->thread, event->fields))
+    return;
+
+  if (bd_trace_event_has (event->fields, BD_FIELD_STACK_FRAME))
+    bd_stack_samples_add (&self->stack_samples, self->builder, event->thread, event->fields);
+  else
+    add_instant (self, event);
+}
+
+static void
+add_by_phase (BdTraceReader *self, const Event *event, char phase)
+{
+  switch (phase)
+    {
+    case 'X':
+      add_complete (self, event);
+      break;
+    case 'B':
+    case 'E':
+      add_edge (self, event, phase == 'B');
+      break;
+    case 'I':
+    case 'i':
+      add_instant_or_content (self, event);
+      break;
+    case 'b':
+    case 'S':
+      add_async_edge (self, event, TRUE);
+      break;
+    case 'e':
+    case 'F':
+      add_async_edge (self, event, FALSE);
+      break;
+    case 's':
+      add_flow (self, event, BD_FLOW_START);
+      break;
+    case 't':
+      add_flow (self, event, BD_FLOW_STEP);
+      break;
+    case 'f':
+      add_flow (self, event, get_flow_end_phase (event->fields));
+      break;
+    case 'C':
+      bd_trace_counters_add_event (&self->counters, self->builder, ensure_track (self, event),
+                                   event->fields);
+      break;
+    case 'P':
+      add_sample_event (self, event);
+      break;
+    default:
+      /* Marks, steps of async operations, objects, memory dumps, clock syncs and contexts. */
+      if (phase != '\0' && strchr ("RnTpNODVvc()=", phase) != NULL)
+        add_instant (self, event);
+      else
+        self->n_unknown_phase++;
+    }
+}
+
+void
+bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *fields)
+{
+  char phase = bd_trace_event_get_phase (fields);
+
+  if (G_UNLIKELY (phase == 'M'))
+    {
+      if (bd_slice_is (bd_trace_event_get_text (fields, BD_FIELD_NAME), "backdraft_probe"))
+        self->probe_version =
+            bd_json_path_get_int (bd_trace_event_get_text (fields, BD_FIELD_ARGS), "version", 1);
+      bd_trace_threads_add_metadata (&self->threads, self->builder, fields);
+      return;
+    }
+
+  /* Some writers end the list with `{}`, so that every event can be followed by a comma. */
+  if (G_UNLIKELY (!has_usable_time (fields)))
+    {
+      self->n_without_time += fields->present != 0;
+      return;
+    }
+
+  Event event = { fields, bd_trace_event_get_time (fields, BD_FIELD_TIME, 0) };
+
+  event.thread = bd_trace_threads_ensure (&self->threads, self->builder, fields);
+  event.label = bd_trace_labels_ensure (&self->labels, self->builder, fields);
+  if (G_UNLIKELY (event.thread == NULL || event.label == NULL))
+    return;
+
+  if (G_UNLIKELY (event.label->watcher != NULL) &&
+      (phase = event.label->watcher->amend (self, fields, phase)) == BD_PHASE_LEFT_OUT)
+    return;
+
+  add_by_phase (self, &event, phase);
+  if (bd_trace_event_has (fields, BD_FIELD_BIND_ID))
+    add_bound_flow (self, &event);
+}
+
+GError *
+bd_trace_reader_dup_error (const BdTraceReader *self)
+{
+  const GError *error =
+      self->profiles.error != NULL ? self->profiles.error : self->allocator->error;
+
+  return error != NULL ? g_error_copy (error) : NULL;
+}
+
+void
+bd_trace_reader_add_sample (BdTraceReader *self, const BdTraceEvent *event)
+{
+  const BdTraceThread *thread = bd_trace_threads_ensure (&self->threads, self->builder, event);
+
+  if (!has_usable_time (event))
+    self->sample_faults.n_without_time++;
+  else if (thread != NULL)
+    bd_stack_samples_add (&self->stack_samples, self->builder, thread, event);
+}
+
+static void
+warn_of_faults (const BdTraceReader *self)
+{
+  gulong n;
+
+  if ((n = self->n_unknown_phase) > 0)
+    bd_builder_warn (self->builder,
+                     ngettext ("%lu event is of an unknown kind, and was left out.",
+                               "%lu events are of unknown kinds, and were left out.", n),
+                     n);
+  if ((n = self->n_without_time) > 0)
+    bd_builder_warn (self->builder,
+                     ngettext ("%lu event has no usable time, and was left out.",
+                               "%lu events have no usable time, and were left out.", n),
+                     n);
+  if ((n = self->n_without_duration) > 0)
+    bd_builder_warn (self->builder,
+                     ngettext ("%lu span has no usable duration, and counts for no time.",
+                               "%lu spans have no usable duration, and count for no time.", n),
+                     n);
+  if ((n = self->edge_faults.n_without_begin) > 0)
+    bd_builder_warn (self->builder,
+                     ngettext ("%lu span has an end but no beginning, and was left out.",
+                               "%lu spans have an end but no beginning, and were left out.", n),
+                     n);
+  if ((n = self->edge_faults.n_without_end) > 0)
+    bd_builder_warn (
+        self->builder,
+        ngettext (
+            "%lu span has a beginning but no end, and counts only until the last event in it.",
+            "%lu spans have a beginning but no end, and count only until the last event in them.",
+            n),
+        n);
+
+  bd_sample_faults_warn (&self->sample_faults, self->builder);
+}
+
+void
+bd_trace_reader_finish (BdTraceReader *self)
+{
+  if (bd_builder_should_stop (self->builder))
+    return;
+
+  for (guint32 i = 0; i < self->threads.threads.len; i++)
+    {
+      BdTraceThread *thread = &self->threads.threads.items[i];
+
+      bd_trace_edges_pair (&thread->edges, self->builder, thread->track, &self->edge_faults);
+    }
+
+  bd_async_edges_pair (&self->async_edges, self->builder);
+  bd_trace_profiles_commit (&self->profiles, self->builder, &self->threads, &self->sample_faults);
+  bd_stack_samples_commit (&self->stack_samples, self->builder, &self->threads,
+                           &self->sample_faults);
+  bd_trace_threads_name_tracks (&self->threads, self->builder);
+  bd_trace_writers_finish (self);
+  warn_of_faults (self);
+  if (self->probe_version > 0)
+    bd_probe_trace_finish (self->builder, self->probe_version);
+}

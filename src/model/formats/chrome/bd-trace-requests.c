@@ -1,0 +1,150 @@
+#include "base/bd-time-sort.h"
+#include "formats/chrome/bd-trace-hooks.h"
+#include "formats/chrome/bd-trace-timing.h"
+#include "io/json/bd-json-path.h"
+
+typedef enum
+{
+  STEP_WILL_SEND, /* of a document, in the browser's process */
+  STEP_SEND,
+  STEP_RESPONSE,
+  STEP_DATA,
+  STEP_FINISH,
+  N_STEPS,
+} Step;
+
+static const char *const step_names[N_STEPS] = {
+  "ResourceWillSendRequest", "ResourceSendRequest", "ResourceReceiveResponse",
+  "ResourceReceivedData",    "ResourceFinish",
+};
+
+typedef struct
+{
+  gint64 time_ns;
+  BdMarkerRef ref;
+  Step step;
+} Event;
+
+typedef BD_COLUMN (Event) EventColumn;
+
+static EventColumn
+collect_events (const BdProfile *profile, BdAllocator *allocator)
+{
+  EventColumn events = { 0 };
+  BdStringId names[N_STEPS];
+
+  for (Step step = 0; step < N_STEPS; step++)
+    names[step] = bd_profile_find_string (profile, step_names[step]);
+
+  for (BdMarkerRef ref = { 0, 0 }; ref.track < profile->n_tracks; ref.track++)
+    for (ref.index = 0; ref.index < profile->tracks[ref.track].n_markers; ref.index++)
+      {
+        const BdMarker *marker = &profile->tracks[ref.track].markers[ref.index];
+
+        for (Step step = 0; step < N_STEPS; step++)
+          if (marker->name == names[step])
+            bd_column_append (allocator, &events, (Event){ marker->start_ns, ref, step });
+      }
+
+  bd_time_sort_rows (allocator, events.items, events.len, sizeof (Event));
+  return events;
+}
+
+static void
+read_timing (BdRequest *request, BdSlice data, const BdProfile *profile)
+{
+  BdTraceTiming timing = bd_trace_timing_read (data);
+
+  if (timing.request_ns > request->range.end_ns)
+    return;
+
+  /* A document's own events are written when it commits, after the response has come. */
+  request->range.start_ns =
+      MIN (request->range.start_ns, MAX (timing.request_ns, profile->range.start_ns));
+  bd_trace_timing_set_phases (&timing, request);
+}
+
+static void
+read_finish (BdRequest *request, BdSlice data)
+{
+  gint64 arrived_ns = bd_json_path_get_scaled (data, "finishTime", 9, 0);
+  gint64 first_byte_ns = request->phases[BD_PHASE_DOWNLOAD].start_ns;
+
+  request->outcome =
+      bd_json_path_get_boolean (data, "didFail") ? BD_REQUEST_FAILED : BD_REQUEST_DONE;
+  request->size_bytes = MAX (bd_json_path_get_int (data, "encodedDataLength", -1), -1);
+  bd_request_set_phase (request, BD_PHASE_DOWNLOAD, first_byte_ns,
+                        arrived_ns > 0 ? arrived_ns : request->range.end_ns);
+}
+
+static void
+read_step (BdRequests *requests,
+           BdRequest *request,
+           Step step,
+           BdSlice data,
+           const BdProfile *profile)
+{
+  if (step == STEP_SEND)
+    {
+      bd_requests_read_text (requests, data, "url", &request->url);
+      bd_requests_read_text (requests, data, "requestMethod", &request->method);
+    }
+  else if (step == STEP_RESPONSE)
+    {
+      gint64 status = bd_json_path_get_int (data, "statusCode", 0);
+
+      request->status = status > 0 && status < 1000 ? (guint) status : 0;
+      bd_requests_read_text (requests, data, "mimeType", &request->mime_type);
+      read_timing (request, data, profile);
+    }
+  else if (step == STEP_FINISH)
+    read_finish (request, data);
+}
+
+/* @rows maps an id to its newest request, plus one. */
+static void
+add_event (BdRequests *requests, GHashTable *rows, const Event *event, const BdProfile *profile)
+{
+  BdPayloadId payload = bd_marker_ref_get (event->ref, profile).payload;
+  BdSlice data = bd_json_path_find (bd_profile_get_payload (profile, payload), "data");
+  g_autofree char *id = bd_json_path_dup_string (data, "requestId");
+
+  if (id == NULL)
+    return;
+
+  guint32 row = GPOINTER_TO_UINT (g_hash_table_lookup (rows, id)) - 1;
+
+  /* Each hop of a redirect is sent under the same id. */
+  if (row != BD_NONE && event->step == STEP_SEND && *requests->rows.items[row].url != '\0')
+    {
+      BdRequest *hop = &requests->rows.items[row];
+
+      if (hop->outcome == BD_REQUEST_UNFINISHED)
+        {
+          hop->outcome = BD_REQUEST_REDIRECTED;
+          bd_request_include (hop, profile, event->ref);
+        }
+      row = BD_NONE;
+    }
+
+  if (row == BD_NONE && (row = bd_requests_add (requests, profile, event->ref)) == BD_NONE)
+    return;
+
+  g_hash_table_insert (rows, g_steal_pointer (&id), GUINT_TO_POINTER (row + 1));
+  bd_request_include (&requests->rows.items[row], profile, event->ref);
+  read_step (requests, &requests->rows.items[row], event->step, data, profile);
+}
+
+static void
+find_requests (const BdProfile *profile, BdRequests *requests)
+{
+  g_autoptr (GHashTable) rows = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  EventColumn events = collect_events (profile, &requests->allocator);
+
+  for (guint32 i = 0; i < events.len; i++)
+    add_event (requests, rows, &events.items[i], profile);
+
+  bd_column_clear (&events);
+}
+
+const BdRequestHook bd_trace_request_hook = { find_requests };

@@ -1,0 +1,158 @@
+#include "formats/chrome/bd-trace-threads.h"
+
+#include "io/json/bd-json-path.h"
+
+/* Scopes of BdTraceThreads.process_texts. */
+enum
+{
+  PROCESS_NAME,
+  PROCESS_LABELS,
+};
+
+/* The scope of BdTraceThreads.threads_by_ids for the first thread with a tid, in any process. */
+#define ANY_PROCESS G_MAXUINT64
+
+static BdStringId
+add_id (BdBuilder *builder, BdSlice text)
+{
+  return text.len > 0 ? bd_builder_add_slice (builder, text) : bd_builder_add_string (builder, "0");
+}
+
+/* Several keys can mean one thread: the entries of `samples` leave out the pid. */
+static guint32
+resolve_key (BdTraceThreads *self, BdBuilder *builder, const BdTextPair *key)
+{
+  BdAllocator *allocator = bd_builder_get_allocator (builder);
+  BdTraceThread thread = { .index = self->threads.len };
+
+  thread.pid = add_id (builder, key->first);
+  thread.tid = add_id (builder, key->second);
+
+  guint64 scope = key->first.len > 0 ? thread.pid : ANY_PROCESS;
+  guint32 known = bd_id_map_get (&self->threads_by_ids, scope, thread.tid);
+
+  if (known != BD_NONE || !bd_column_reserve (allocator, &self->threads, 1))
+    return known;
+
+  self->threads.items[self->threads.len++] = thread;
+  bd_id_map_set (&self->threads_by_ids, allocator, thread.pid, thread.tid, thread.index);
+  if (bd_id_map_get (&self->threads_by_ids, ANY_PROCESS, thread.tid) == BD_NONE)
+    bd_id_map_set (&self->threads_by_ids, allocator, ANY_PROCESS, thread.tid, thread.index);
+
+  return thread.index;
+}
+
+BdTraceThread *
+bd_trace_threads_ensure (BdTraceThreads *self, BdBuilder *builder, const BdTraceEvent *event)
+{
+  BdTextPair key = { bd_trace_event_get_text (event, BD_FIELD_PID),
+                     bd_trace_event_get_text (event, BD_FIELD_TID) };
+  guint32 row = bd_text_pairs_find (&self->keys, &key);
+
+  if (G_UNLIKELY (row == BD_NONE))
+    {
+      BdAllocator *allocator = bd_builder_get_allocator (builder);
+      guint32 thread = resolve_key (self, builder, &key);
+
+      if (thread == BD_NONE || !bd_column_reserve (allocator, &self->threads_by_key, 1) ||
+          (row = bd_text_pairs_add (&self->keys, allocator, &key)) == BD_NONE)
+        return NULL;
+
+      self->threads_by_key.items[self->threads_by_key.len++] = thread;
+    }
+
+  return &self->threads.items[self->threads_by_key.items[row]];
+}
+
+static BdStringId
+add_argument (BdBuilder *builder, const BdTraceEvent *event, const char *key)
+{
+  g_autofree char *text =
+      bd_json_path_dup_string (bd_trace_event_get_text (event, BD_FIELD_ARGS), key);
+
+  return text != NULL ? bd_builder_add_string (builder, text) : 0;
+}
+
+void
+bd_trace_threads_add_metadata (BdTraceThreads *self, BdBuilder *builder, const BdTraceEvent *event)
+{
+  BdAllocator *allocator = bd_builder_get_allocator (builder);
+  BdSlice name = bd_trace_event_get_text (event, BD_FIELD_NAME);
+  BdTraceThread *thread = bd_trace_threads_ensure (self, builder, event);
+
+  if (thread == NULL)
+    return;
+
+  if (bd_slice_is (name, "thread_name"))
+    thread->name = add_argument (builder, event, "name");
+  else if (bd_slice_is (name, "process_name"))
+    bd_id_map_set (&self->process_texts, allocator, PROCESS_NAME, thread->pid,
+                   add_argument (builder, event, "name"));
+  else if (bd_slice_is (name, "process_labels"))
+    bd_id_map_set (&self->process_texts, allocator, PROCESS_LABELS, thread->pid,
+                   add_argument (builder, event, "labels"));
+}
+
+static BdStringId
+get_process_text (const BdTraceThreads *self, guint64 which, BdStringId pid)
+{
+  BdStringId text = bd_id_map_get (&self->process_texts, which, pid);
+
+  return text != BD_NONE ? text : 0;
+}
+
+/* Every renderer is called "Renderer"; its labels say which pages it shows. Stripping knows them by
+ * their brackets. */
+static BdStringId
+add_process_name (const BdTraceThreads *self, BdBuilder *builder, BdStringId pid)
+{
+  BdStringId name = get_process_text (self, PROCESS_NAME, pid);
+  BdStringId labels = get_process_text (self, PROCESS_LABELS, pid);
+
+  if (labels == 0)
+    return name;
+
+  g_autofree char *both =
+      g_strdup_printf ("%s%s(%s)", bd_builder_get_string (builder, name).data, name != 0 ? " " : "",
+                       bd_builder_get_string (builder, labels).data);
+
+  return bd_builder_add_string (builder, both);
+}
+
+static gboolean
+is_main_thread (const BdTraceThread *thread, const BdBuilder *builder)
+{
+  BdSlice name = bd_builder_get_string (builder, thread->name);
+
+  return thread->pid == thread->tid || bd_slice_is (name, "JavaScriptMainThread") ||
+         (bd_slice_has_prefix (name, "Cr") && bd_slice_has_suffix (name, "Main"));
+}
+
+void
+bd_trace_threads_name_tracks (BdTraceThreads *self, BdBuilder *builder)
+{
+  for (guint32 i = 0; i < self->threads.len; i++)
+    {
+      const BdTraceThread *thread = &self->threads.items[i];
+
+      if (thread->track == NULL)
+        continue;
+
+      thread->track->name = thread->name;
+      thread->track->process_name = add_process_name (self, builder, thread->pid);
+      thread->track->is_main = is_main_thread (thread, builder);
+    }
+}
+
+void
+bd_trace_threads_clear (BdTraceThreads *self)
+{
+  for (guint32 i = 0; i < self->threads.len; i++)
+    bd_column_clear (&self->threads.items[i].edges);
+
+  bd_column_clear (&self->threads);
+  bd_text_pairs_clear (&self->keys);
+  bd_column_clear (&self->threads_by_key);
+  bd_id_map_clear (&self->threads_by_ids);
+  bd_id_map_clear (&self->process_texts);
+}

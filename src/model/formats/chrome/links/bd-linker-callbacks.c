@@ -1,0 +1,161 @@
+#include "base/bd-id-map.h"
+#include "formats/chrome/links/bd-linker.h"
+
+/* A function of the web platform that calls back later, with an id that joins the two events. */
+typedef struct
+{
+  const char *name;
+  BdLinkType schedule;
+  BdLinkType fire;
+  const char *id_path;
+  const char *delay_path; /* in milliseconds; may be NULL */
+  BdSegmentKind kind;
+  gboolean crosses_threads;
+} Callback;
+
+static const Callback callbacks[] = {
+  { "setTimeout", BD_LINK_TIMER_INSTALL, BD_LINK_TIMER_FIRE, "data.timerId", "data.timeout",
+    BD_SEGMENT_TIMER, FALSE },
+  { "scheduler.postTask", BD_LINK_POST_TASK, BD_LINK_RUN_POSTED_TASK, "data.taskId", "data.delay",
+    BD_SEGMENT_TIMER, FALSE },
+  { "requestAnimationFrame", BD_LINK_REQUEST_FRAME, BD_LINK_FIRE_FRAME, "data.id", NULL,
+    BD_SEGMENT_FRAME, FALSE },
+  { "requestIdleCallback", BD_LINK_REQUEST_IDLE, BD_LINK_FIRE_IDLE, "data.id", NULL,
+    BD_SEGMENT_QUEUE, FALSE },
+  { "postMessage", BD_LINK_POST_MESSAGE, BD_LINK_HANDLE_MESSAGE, "data.traceId", NULL,
+    BD_SEGMENT_QUEUE, TRUE },
+};
+
+static guint64
+get_scope (const BdLinker *self, const Callback *callback, const BdLinkEvent *event)
+{
+  return callback->crosses_threads
+             ? 0
+             : bd_hash_mix (bd_linker_get_key (self, event, "data.frame"), event->track);
+}
+
+/* @cause is @schedule, or the last firing of an interval. */
+static void
+add_callback (BdLinker *self,
+              const Callback *callback,
+              const BdLinkEvent *schedule,
+              const BdLinkEvent *cause,
+              const BdLinkEvent *fire)
+{
+  BdSlice payload = bd_linker_get_payload (self, schedule);
+  gboolean repeats = bd_slice_is (bd_json_path_find (payload, "data.singleShot"), "false");
+  BdEdge edge = bd_edge (cause->task, cause->time_ns, fire->task);
+
+  edge.name = bd_causal_builder_add_name (self->builder, repeats ? "setInterval" : callback->name);
+  edge.kind = callback->kind;
+  edge.rank = BD_RANK_CALLBACK;
+  edge.scope_start_ns = fire->time_ns;
+
+  if (callback->delay_path != NULL)
+    edge.ready_ns += MAX (bd_link_get_time (payload, callback->delay_path, BD_DECIMALS_MS), 0);
+  else if (callback->kind == BD_SEGMENT_FRAME)
+    edge.ready_ns = self->graph->tasks[fire->task].start_ns;
+
+  bd_linker_add_edge (self, &edge);
+}
+
+static void
+add_callbacks (BdLinker *self, const Callback *callback)
+{
+  const BdLinkEvents *schedules = &self->events[callback->schedule];
+  const BdLinkEvents *fires = &self->events[callback->fire];
+  g_auto (BdIdMap) pending = { 0 };
+  g_auto (BdIdMap) last_fires = { 0 };
+  guint32 next = 0;
+
+  for (guint32 i = 0; i < fires->len; i++)
+    {
+      const BdLinkEvent *fire = &fires->items[i];
+
+      /* A new document counts its ids from 1 again, so the latest earlier one is meant. A message's
+       * id is unique, and its receiver can start before the sender has written the event.
+       */
+      for (; next < schedules->len &&
+             (callback->crosses_threads || schedules->items[next].time_ns <= fire->time_ns);
+           next++)
+        bd_id_map_set (&pending, self->allocator,
+                       get_scope (self, callback, &schedules->items[next]),
+                       bd_linker_get_key (self, &schedules->items[next], callback->id_path), next);
+
+      BdSlice id = bd_linker_get_text (self, fire, callback->id_path);
+      guint32 schedule =
+          bd_id_map_get (&pending, get_scope (self, callback, fire), bd_hash_bytes (id));
+
+      if (id.len == 0 || schedule == BD_NONE || fire->task == BD_NONE)
+        continue;
+
+      guint32 last_fire = bd_id_map_get (&last_fires, 0, schedule);
+
+      add_callback (self, callback, &schedules->items[schedule],
+                    last_fire != BD_NONE ? &fires->items[last_fire] : &schedules->items[schedule],
+                    fire);
+      if (callback->fire == BD_LINK_TIMER_FIRE)
+        bd_id_map_set (&last_fires, self->allocator, 0, schedule, i);
+    }
+}
+
+void
+bd_linker_add_callbacks (BdLinker *self)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (callbacks); i++)
+    add_callbacks (self, &callbacks[i]);
+}
+
+/* Notes the first invalidation of each thread among those from *@next up to @until_ns. Those that a
+ * frame makes itself, it also lays out.
+ */
+static void
+note_invalidations (const BdLinker *self,
+                    BdLinkType type,
+                    guint32 *next,
+                    gint64 until_ns,
+                    const BdLinkEvent **firsts)
+{
+  for (; *next < self->events[type].len && self->events[type].items[*next].time_ns < until_ns;
+       ++*next)
+    {
+      const BdLinkEvent *event = &self->events[type].items[*next];
+      const BdLinkEvent **first = &firsts[event->track];
+
+      if (event->task != BD_NONE && !bd_linker_task_has (self, event->task, BD_TASK_IS_FRAME) &&
+          (*first == NULL || event->time_ns < (*first)->time_ns))
+        *first = event;
+    }
+}
+
+void
+bd_linker_add_frames (BdLinker *self)
+{
+  g_autofree const BdLinkEvent **firsts =
+      bd_allocator_new0 (self->allocator, const BdLinkEvent *, self->profile->n_tracks);
+  guint32 next_style = 0;
+  guint32 next_layout = 0;
+
+  if (firsts == NULL)
+    return;
+
+  BD_FOR_EACH_EVENT (frame, self, BD_LINK_BEGIN_FRAME)
+    {
+      note_invalidations (self, BD_LINK_INVALIDATE_STYLE, &next_style, frame->time_ns, firsts);
+      note_invalidations (self, BD_LINK_INVALIDATE_LAYOUT, &next_layout, frame->time_ns, firsts);
+
+      const BdLinkEvent *cause = g_steal_pointer (&firsts[frame->track]);
+
+      if (cause == NULL || frame->task == BD_NONE)
+        continue;
+
+      BdEdge edge = bd_edge (cause->task, cause->time_ns, frame->task);
+
+      edge.ready_ns = self->graph->tasks[frame->task].start_ns;
+      edge.name = bd_causal_builder_add_name (self->builder, "reflow");
+      edge.kind = BD_SEGMENT_FRAME;
+      edge.rank = BD_RANK_LOADING;
+      edge.is_inferred = TRUE;
+      bd_linker_add_edge (self, &edge);
+    }
+}

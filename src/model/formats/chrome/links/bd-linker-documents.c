@@ -1,0 +1,362 @@
+#include "base/bd-id-map.h"
+#include "base/bd-time-sort.h"
+#include "formats/chrome/links/bd-linker.h"
+
+/* A page load has no ids that join its steps. But the parser and the first paint wait for known
+ * things, the gates, and each step is taken to follow from the last gate to open before it.
+ */
+typedef struct
+{
+  gint64 time_ns; /* the end of its task */
+  gint64 done_ns; /* the end of its own work */
+  BdTaskIndex task;
+  BdCausalName name; /* as a sub-objective; 0 if it is none */
+} Gate;
+
+typedef struct
+{
+  const BdLinkEvent *commit;
+  guint32 previous; /* the frame's document before it, or BD_NONE */
+  gint64 parsed_ns;
+  BD_COLUMN (Gate) gates;
+  BdIndexColumn steps; /* the tasks that wait for gates */
+
+  const BdLinkEvent *first_paint;
+  const BdLinkEvent *first_content;
+  gint64 first_content_shown_ns;
+} Document;
+
+typedef struct
+{
+  BdLinker *linker;
+  BD_COLUMN (Document) rows;
+  BdIdMap latest; /* by track and frame */
+} Documents;
+
+/* Returns the document that was in the event's frame at its time, or NULL. */
+static Document *
+find_document (const Documents *documents, const BdLinkEvent *event, const char *frame_path)
+{
+  guint32 row = bd_id_map_get (&documents->latest, event->track,
+                               bd_linker_get_key (documents->linker, event, frame_path));
+
+  while (row < documents->rows.len && documents->rows.items[row].commit->time_ns > event->time_ns)
+    row = documents->rows.items[row].previous;
+
+  return row < documents->rows.len ? &documents->rows.items[row] : NULL;
+}
+
+static void
+add_gate (BdLinker *self, Document *document, const BdLinkEvent *event, BdCausalName name)
+{
+  if (event != NULL && event->task != BD_NONE)
+    bd_column_append (
+        self->allocator, &document->gates,
+        (Gate){ self->graph->tasks[event->task].end_ns, event->end_ns, event->task, name });
+}
+
+static void
+add_step (BdLinker *self, Document *document, const BdLinkEvent *event)
+{
+  if (event != NULL && event->task != BD_NONE)
+    bd_column_append (self->allocator, &document->steps, event->task);
+}
+
+static void
+gather_documents (Documents *documents)
+{
+  BdLinker *linker = documents->linker;
+  Document *document;
+
+  BD_FOR_EACH_EVENT (commit, linker, BD_LINK_COMMIT)
+    {
+      guint64 frame = bd_linker_get_key (linker, commit, "data.frame");
+      Document row = { .commit = commit,
+                       .previous = bd_id_map_get (&documents->latest, commit->track, frame),
+                       .parsed_ns = BD_TIME_NEVER };
+
+      if (!bd_column_reserve (linker->allocator, &documents->rows, 1))
+        return;
+
+      add_gate (linker, &row, commit,
+                bd_linker_add_file_name (linker, NULL, bd_linker_get_payload (linker, commit),
+                                         "data.url"));
+      bd_id_map_set (&documents->latest, linker->allocator, commit->track, frame,
+                     documents->rows.len);
+      documents->rows.items[documents->rows.len++] = row;
+    }
+
+  BD_FOR_EACH_EVENT (event, linker, BD_LINK_PARSED)
+    if ((document = find_document (documents, event, "data.frame")) != NULL &&
+        document->parsed_ns == BD_TIME_NEVER)
+      {
+        document->parsed_ns = event->time_ns;
+        add_step (linker, document, event);
+      }
+
+  BD_FOR_EACH_EVENT (event, linker, BD_LINK_PAINT)
+    if ((document = find_document (documents, event, "data.frame")) != NULL &&
+        document->first_paint == NULL)
+      document->first_paint = event;
+  BD_FOR_EACH_EVENT (event, linker, BD_LINK_PAINT_CONTENT)
+    if ((document = find_document (documents, event, "data.frame")) != NULL &&
+        document->first_content == NULL)
+      document->first_content = event;
+}
+
+/* Scripts parse HTML and send requests too, but for reasons of their own. */
+static void
+gather_gates (Documents *documents)
+{
+  BdLinker *linker = documents->linker;
+  Document *document;
+
+  BD_FOR_EACH_EVENT (event, linker, BD_LINK_PARSE)
+    if (!event->is_in_script &&
+        (document = find_document (documents, event, "beginData.frame")) != NULL &&
+        event->time_ns <= document->parsed_ns)
+      {
+        add_gate (linker, document, event, 0);
+        add_step (linker, document, event);
+      }
+
+  BD_FOR_EACH_EVENT (event, linker, BD_LINK_SEND_REQUEST)
+    if (!bd_linker_task_has (linker, event->task, BD_TASK_HAS_SCRIPT | BD_TASK_HAS_MICROTASKS) &&
+        (document = find_document (documents, event, "data.frame")) != NULL &&
+        event->time_ns <= document->parsed_ns)
+      add_step (linker, document, event);
+
+  for (guint32 i = 0; i < linker->blocking_resources.len; i++)
+    {
+      const BdBlockingResource *resource = &linker->blocking_resources.items[i];
+      BdSlice payload = bd_linker_get_payload (linker, resource->send);
+
+      if ((document = find_document (documents, resource->send, "data.frame")) == NULL)
+        continue;
+
+      add_gate (linker, document, resource->finish,
+                bd_linker_add_file_name (linker, NULL, payload, "data.url"));
+      add_gate (linker, document, resource->evaluation,
+                bd_linker_add_file_name (linker, "EvaluateScript", payload, "data.url"));
+      add_step (linker, document, resource->evaluation);
+    }
+}
+
+/* Returns the edge from the last gate before @task, whose source is BD_NONE if there is none. */
+static BdEdge
+make_gate_edge (BdLinker *self, const Document *document, BdTaskIndex task)
+{
+  const Gate *gates = document->gates.items;
+  guint32 n_open = document->gates.len == 0
+                       ? 0
+                       : bd_time_lower_bound (&gates->time_ns, sizeof (Gate), document->gates.len,
+                                              self->graph->tasks[task].start_ns + 1);
+  BdEdge edge = n_open > 0 ? bd_edge (gates[n_open - 1].task, gates[n_open - 1].time_ns, task)
+                           : bd_edge (BD_NONE, 0, task);
+
+  edge.name = bd_causal_builder_add_name (self->builder, "document");
+  edge.rank = BD_RANK_LOADING;
+  edge.is_inferred = TRUE;
+  return edge;
+}
+
+static void
+link_steps (BdLinker *self, Document *document)
+{
+  bd_time_sort_rows (self->allocator, document->gates.items, document->gates.len, sizeof (Gate));
+
+  for (guint32 i = 0; i < document->steps.len; i++)
+    {
+      BdEdge edge = make_gate_edge (self, document, document->steps.items[i]);
+
+      if (edge.source != BD_NONE && edge.source != edge.target)
+        bd_linker_add_edge (self, &edge);
+    }
+}
+
+/* Lets the last script to change the page after the last gate take the gate's place. */
+static void
+prefer_later_script (const BdLinker *self, BdLinkType type, BdEdge *edge)
+{
+  const BdTask *paint = &self->graph->tasks[edge->target];
+
+  for (guint32 i = bd_linker_seek (self, type, paint->start_ns);
+       i-- > 0 && self->events[type].items[i].time_ns > edge->at_ns;)
+    {
+      const BdLinkEvent *event = &self->events[type].items[i];
+
+      if (event->track == paint->track &&
+          bd_linker_task_has (self, event->task, BD_TASK_HAS_SCRIPT | BD_TASK_HAS_MICROTASKS))
+        {
+          edge->source = event->task;
+          edge->at_ns = event->time_ns;
+          edge->ready_ns = paint->start_ns;
+          edge->kind = BD_SEGMENT_FRAME;
+        }
+    }
+}
+
+static void
+link_first_paint (BdLinker *self, const Document *document, const BdLinkEvent *paint)
+{
+  if (paint == NULL || paint->task == BD_NONE)
+    return;
+
+  BdEdge edge = make_gate_edge (self, document, paint->task);
+
+  if (edge.source == BD_NONE)
+    return;
+
+  /* A blank first paint waits for gates alone; content that comes later may be a script's doing. */
+  if (document->first_paint != NULL && paint->time_ns > document->parsed_ns &&
+      (paint->task != document->first_paint->task ||
+       self->graph->tasks[paint->task].start_ns - edge.at_ns > BD_LONG_TASK_NS))
+    {
+      prefer_later_script (self, BD_LINK_INVALIDATE_STYLE, &edge);
+      prefer_later_script (self, BD_LINK_INVALIDATE_LAYOUT, &edge);
+    }
+
+  edge.rank = BD_RANK_FIRST_PAINT;
+  bd_linker_add_edge (self, &edge);
+}
+
+static void
+add_milestone (BdLinker *self,
+               const Document *document,
+               const char *name,
+               const BdLinkEvent *shown,
+               const BdLinkEvent *work)
+{
+  if (work == NULL || work->time_ns > shown->time_ns)
+    return;
+
+  BdObjective objective = { shown->time_ns, shown->time_ns, work->task,
+                            bd_causal_builder_add_name (self->builder, name),
+                            BD_OBJECTIVE_MILESTONE };
+  guint32 index = bd_causal_builder_add_objective (self->builder, &objective);
+
+  for (guint32 i = 0; document != NULL && i < document->gates.len; i++)
+    {
+      const Gate *gate = &document->gates.items[i];
+
+      if (gate->name != 0 && gate->time_ns <= shown->time_ns)
+        bd_causal_builder_add_sub_objective (
+            self->builder, &(BdSubObjective){ gate->done_ns, index, gate->task, gate->name });
+    }
+}
+
+/* Returns the last painting of @document before @shown, or NULL. */
+static const BdLinkEvent *
+find_last_paint (const Documents *documents,
+                 const Document *document,
+                 BdLinkType type,
+                 const BdLinkEvent *shown)
+{
+  const BdLinkEvent *events = documents->linker->events[type].items;
+
+  for (guint32 i = bd_linker_seek (documents->linker, type, shown->time_ns);
+       i-- > 0 && events[i].time_ns >= document->commit->time_ns;)
+    if (find_document (documents, &events[i], "data.frame") == document)
+      return &events[i];
+
+  return NULL;
+}
+
+/* For a document that was committed before recording began, there are no gates to go by. */
+static void
+add_stray_paints (const Documents *documents, BdLinkType type, const char *name)
+{
+  BdLinker *linker = documents->linker;
+  const BdLinkEvent *paints = linker->events[BD_LINK_PAINT].items;
+
+  BD_FOR_EACH_EVENT (shown, linker, type)
+    {
+      if (find_document (documents, shown, "frame") != NULL)
+        continue;
+
+      guint32 end = bd_linker_seek (linker, BD_LINK_PAINT, shown->time_ns);
+
+      while (end > 0 && paints[end - 1].track != shown->track)
+        end--;
+      add_milestone (linker, NULL, name, shown, end > 0 ? &paints[end - 1] : NULL);
+    }
+}
+
+/* A paint is stamped when it is on screen, so the task around it has nothing to do with it. */
+static void
+add_paints (Documents *documents)
+{
+  BdLinker *linker = documents->linker;
+  Document *document;
+
+  BD_FOR_EACH_EVENT (shown, linker, BD_LINK_FIRST_PAINT)
+    if ((document = find_document (documents, shown, "frame")) != NULL)
+      add_milestone (linker, document, "firstPaint", shown, document->first_paint);
+
+  BD_FOR_EACH_EVENT (shown, linker, BD_LINK_FIRST_CONTENT)
+    if ((document = find_document (documents, shown, "frame")) != NULL)
+      {
+        if (document->first_content == NULL || document->first_content->time_ns > shown->time_ns)
+          document->first_content = document->first_paint;
+
+        document->first_content_shown_ns = shown->time_ns;
+        add_milestone (linker, document, "firstContentfulPaint", shown, document->first_content);
+      }
+
+  BD_FOR_EACH_EVENT (shown, linker, BD_LINK_LARGEST_CONTENT)
+    if ((document = find_document (documents, shown, "frame")) != NULL)
+      {
+        const BdLinkEvent *paint =
+            shown->time_ns == document->first_content_shown_ns
+                ? document->first_content
+                : find_last_paint (documents, document, BD_LINK_PAINT_CONTENT, shown);
+
+        add_milestone (linker, document, "largestContentfulPaint", shown,
+                       paint != NULL ? paint
+                                     : find_last_paint (documents, document, BD_LINK_PAINT, shown));
+      }
+}
+
+/* The empty document that a new frame starts with loads too, but is never committed. */
+static void
+add_load_events (const Documents *documents, BdLinkType type, const char *name)
+{
+  BD_FOR_EACH_EVENT (event, documents->linker, type)
+    {
+      const Document *document = find_document (documents, event, "frame");
+
+      if (document != NULL || documents->rows.len == 0)
+        add_milestone (documents->linker, document, name, event, event);
+    }
+}
+
+void
+bd_linker_add_documents (BdLinker *self)
+{
+  Documents documents = { .linker = self };
+
+  gather_documents (&documents);
+  gather_gates (&documents);
+  for (guint32 i = 0; i < documents.rows.len; i++)
+    link_steps (self, &documents.rows.items[i]);
+
+  add_paints (&documents);
+  add_stray_paints (&documents, BD_LINK_FIRST_PAINT, "firstPaint");
+  add_stray_paints (&documents, BD_LINK_FIRST_CONTENT, "firstContentfulPaint");
+  add_stray_paints (&documents, BD_LINK_LARGEST_CONTENT, "largestContentfulPaint");
+  add_load_events (&documents, BD_LINK_CONTENT_LOADED, "domContentLoadedEventEnd");
+  add_load_events (&documents, BD_LINK_LOADED, "loadEventEnd");
+
+  for (guint32 i = 0; i < documents.rows.len; i++)
+    {
+      Document *document = &documents.rows.items[i];
+
+      link_first_paint (self, document, document->first_paint);
+      link_first_paint (self, document, document->first_content);
+      bd_column_clear (&document->gates);
+      bd_column_clear (&document->steps);
+    }
+
+  bd_column_clear (&documents.rows);
+  bd_id_map_clear (&documents.latest);
+}

@@ -1,0 +1,274 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <stdlib.h>
+
+#include "base/bd-time-sort.h"
+#include "formats/chrome/links/bd-linker.h"
+
+/* Most of Chromium's flows follow an object through its life, and are no causes. These are. */
+static const struct
+{
+  const char *name;
+  gboolean posts_task; /* else it explains only the span that receives it */
+} causal_flows[] = {
+  { "SequenceManager PostTask", TRUE },
+  { "ThreadPool_PostTask", TRUE },
+  { "ThreadPool_PostJob", TRUE },
+  { "Send mojo message", FALSE },
+  { "v8::Debugger::AsyncTaskScheduled", FALSE },
+};
+
+#define N_CAUSAL_FLOWS G_N_ELEMENTS (causal_flows)
+
+/* How far up from the receiving span the task's delay is looked for. */
+#define MAX_DELAY_DEPTH 3
+
+/* What an event binds to is looked up in order of time, while the tables are in the cache. Keys
+ * come in no such order.
+ */
+typedef struct
+{
+  guint64 key;
+  BdTrackIndex track;
+  guint32 row;
+  BdTaskIndex task;          /* that runs at the event */
+  BdTaskIndex receiver_task; /* that runs once the receiver has the event */
+  const BdSpan *receiver;    /* NULL for a start, and if there is none */
+} Reference;
+
+typedef BD_COLUMN (Reference) References;
+
+typedef struct
+{
+  BdLinker *linker;
+  BdStringId names[N_CAUSAL_FLOWS];
+  guint32 n_dangling;
+} Flows;
+
+static const BdFlowEvent *
+get_event (const BdProfile *profile, const Reference *reference)
+{
+  return &profile->tracks[reference->track].flow_events[reference->row];
+}
+
+/* Returns N_CAUSAL_FLOWS for any other. */
+static guint
+classify (const Flows *flows, const BdFlowEvent *event)
+{
+  guint i = 0;
+
+  while (i < N_CAUSAL_FLOWS && flows->names[i] != event->name)
+    i++;
+
+  return i;
+}
+
+static int
+compare_references (const void *a, const void *b, void *profile)
+{
+  const Reference *first = a;
+  const Reference *second = b;
+
+  if (first->key != second->key)
+    return first->key < second->key ? -1 : 1;
+
+  const BdFlowEvent *earlier = get_event (profile, first);
+  const BdFlowEvent *later = get_event (profile, second);
+
+  if (earlier->time_ns != later->time_ns)
+    return earlier->time_ns < later->time_ns ? -1 : 1;
+
+  return (int) earlier->phase - (int) later->phase;
+}
+
+/* Returns the span that a flow's end binds to, or NULL. */
+static const BdSpan *
+find_receiver (const BdTrack *track, const BdFlowEvent *event)
+{
+  if (track->n_spans == 0)
+    return NULL;
+
+  gboolean binds_to_next = event->phase == BD_FLOW_END_AT_NEXT;
+  guint32 i = bd_time_lower_bound (&track->spans->start_ns, sizeof (BdSpan), track->n_spans,
+                                   event->time_ns + !binds_to_next);
+
+  if (binds_to_next)
+    return i < track->n_spans ? &track->spans[i] : NULL;
+
+  for (i = i > 0 ? i - 1 : BD_NONE; i != BD_NONE; i = track->spans[i].parent)
+    if (track->spans[i].end_ns >= event->time_ns)
+      return &track->spans[i];
+
+  return NULL;
+}
+
+static gint64
+find_delay (const BdProfile *profile, const BdTrack *track, const BdSpan *span)
+{
+  for (guint depth = 0; depth < MAX_DELAY_DEPTH; depth++, span = &track->spans[span->parent])
+    {
+      BdSlice payload = bd_profile_get_payload (profile, span->payload);
+
+      if (bd_slice_find (payload, "task_delay_us") != NULL)
+        return bd_link_get_time (payload, "chrome_task_annotator.task_delay_us", BD_DECIMALS_US);
+      if (span->parent == BD_NONE)
+        break;
+    }
+
+  return 0;
+}
+
+/* Returns FALSE for an edge that is best left out. */
+static gboolean
+shape_chromium_edge (Flows *flows, BdEdge *edge, const Reference *end, const BdSpan *receiver)
+{
+  BdLinker *linker = flows->linker;
+
+  if (!causal_flows[classify (flows, get_event (linker->profile, end))].posts_task)
+    {
+      edge->scope_start_ns = receiver->start_ns;
+      edge->scope_end_ns = receiver->end_ns;
+      return edge->source != BD_NONE;
+    }
+
+  gint64 delay_ns = find_delay (linker->profile, &linker->profile->tracks[end->track], receiver);
+
+  linker->has_task_flows = TRUE;
+  if (delay_ns > 0)
+    {
+      edge->kind = BD_SEGMENT_TIMER;
+      edge->ready_ns += delay_ns;
+    }
+
+  /* A frame is posted by the compositor's clock, whatever the page did. */
+  return edge->source != BD_NONE && !bd_linker_task_has (linker, edge->target, BD_TASK_IS_FRAME);
+}
+
+/* Here one span may hold a thread's whole life, so the edge explains only the receiver, and that
+ * only from the arrival on if it was running already.
+ */
+static void
+shape_plain_edge (BdEdge *edge, const BdFlowEvent *arrival, const BdSpan *receiver)
+{
+  edge->scope_start_ns = edge->at_ns > receiver->start_ns
+                             ? MAX (arrival->time_ns, receiver->start_ns)
+                             : receiver->start_ns;
+  edge->scope_end_ns = receiver->end_ns;
+  edge->ready_ns = edge->scope_start_ns;
+}
+
+/* @start is NULL for an end whose start is missing. */
+static void
+add_arrow (Flows *flows, const Reference *start, const Reference *end)
+{
+  BdLinker *linker = flows->linker;
+  const BdProfile *profile = linker->profile;
+  const BdFlowEvent *arrival = get_event (profile, end);
+  const BdSpan *receiver = end->receiver;
+
+  flows->n_dangling += start == NULL || receiver == NULL;
+  if (receiver == NULL)
+    return;
+
+  gint64 at_ns = start != NULL ? get_event (profile, start)->time_ns : receiver->start_ns;
+  BdEdge edge = bd_edge (start != NULL ? start->task : BD_NONE, at_ns, end->receiver_task);
+
+  if (!linker->is_chromium)
+    shape_plain_edge (&edge, arrival, receiver);
+  else if (!shape_chromium_edge (flows, &edge, end, receiver))
+    return;
+
+  edge.rank = BD_RANK_FLOW;
+  edge.name = bd_causal_builder_add_slice (linker->builder,
+                                           bd_interner_get (&profile->strings, arrival->name));
+  bd_linker_add_edge (linker, &edge);
+}
+
+/* Takes the events of one key, in order of time. A key can be used again once its flow has ended.
+ */
+static void
+add_arrows (Flows *flows, const Reference *events, guint32 n_events)
+{
+  const BdProfile *profile = flows->linker->profile;
+  const Reference *last = NULL;
+
+  /* An end can be stamped before its start. The walk judges how much of that is too much. */
+  if (n_events == 2 && get_event (profile, &events[0])->phase != BD_FLOW_START &&
+      get_event (profile, &events[1])->phase == BD_FLOW_START)
+    {
+      add_arrow (flows, &events[1], &events[0]);
+      return;
+    }
+
+  for (const Reference *event = events; event < events + n_events; event++)
+    {
+      BdFlowPhase phase = get_event (profile, event)->phase;
+
+      if (phase != BD_FLOW_START)
+        add_arrow (flows, last, event);
+      if (phase == BD_FLOW_START || phase == BD_FLOW_STEP)
+        last = event;
+    }
+}
+
+static Reference
+make_reference (const BdLinker *linker, BdTrackIndex index, guint32 row)
+{
+  const BdTrack *track = &linker->profile->tracks[index];
+  const BdFlowEvent *event = &track->flow_events[row];
+  BdTaskIndex task = bd_causal_graph_find_task (linker->graph, index, event->time_ns);
+  const BdSpan *receiver = event->phase != BD_FLOW_START ? find_receiver (track, event) : NULL;
+  Reference reference = { event->key, index, row, task, task, receiver };
+
+  if (receiver != NULL && receiver->start_ns > event->time_ns)
+    reference.receiver_task = bd_causal_graph_find_task (linker->graph, index, receiver->start_ns);
+
+  return reference;
+}
+
+static void
+collect_references (const Flows *flows, References *references)
+{
+  const BdLinker *linker = flows->linker;
+
+  for (BdTrackIndex index = 0; index < linker->profile->n_tracks; index++)
+    {
+      const BdTrack *track = &linker->profile->tracks[index];
+
+      for (guint32 row = 0; row < track->n_flow_events; row++)
+        if (!linker->is_chromium || classify (flows, &track->flow_events[row]) < N_CAUSAL_FLOWS)
+          bd_column_append (linker->allocator, references, make_reference (linker, index, row));
+    }
+}
+
+void
+bd_linker_add_flows (BdLinker *self)
+{
+  Flows flows = { .linker = self };
+  References references = { 0 };
+
+  for (guint i = 0; i < N_CAUSAL_FLOWS; i++)
+    flows.names[i] = bd_profile_find_string (self->profile, causal_flows[i].name);
+
+  collect_references (&flows, &references);
+  if (references.len > 0)
+    qsort_r (references.items, references.len, sizeof (Reference), compare_references,
+             bd_unconst (self->profile));
+
+  for (guint32 first = 0, end = 0; first < references.len; first = end)
+    {
+      while (end < references.len && references.items[end].key == references.items[first].key)
+        end++;
+      add_arrows (&flows, &references.items[first], end - first);
+    }
+  bd_column_clear (&references);
+
+  /* A browser always has tasks in flight when recording starts. */
+  if (flows.n_dangling > 0 && !self->is_chromium)
+    bd_causal_builder_warn (self->builder,
+                            ngettext ("%u flow has no start or ends in no span, and links nothing.",
+                                      "%u flows have no start or end in no span, and link nothing.",
+                                      flows.n_dangling),
+                            flows.n_dangling);
+}

@@ -1,0 +1,139 @@
+#include "formats/chrome/links/bd-linker.h"
+
+/* A script says more about a task than the events around it, which always last a little longer. */
+#define SCRIPT_WEIGHT 4
+
+/* The span that says most about a task. */
+typedef struct
+{
+  const BdSpan *outermost;
+  const BdSpan *posted; /* the outermost with a payload, which tells who posted the task */
+  const BdSpan *telling;
+  double score;
+} Candidates;
+
+BdCausalName
+bd_linker_add_field (BdLinker *self, BdSlice json, const char *path)
+{
+  BdSlice text = bd_json_path_get_text (json, path);
+
+  if (text.len == 0)
+    return 0;
+  if (memchr (text.data, '\\', text.len) == NULL)
+    return bd_causal_builder_add_slice (self->builder, text);
+
+  g_autofree char *decoded = bd_json_path_dup_string (json, path);
+
+  return decoded != NULL ? bd_causal_builder_add_name (self->builder, decoded) : 0;
+}
+
+BdCausalName
+bd_linker_add_file_name (BdLinker *self, const char *action, BdSlice json, const char *path)
+{
+  g_autofree char *url = bd_json_path_dup_string (json, path);
+
+  if (url == NULL || *url == '\0')
+    return action != NULL ? bd_causal_builder_add_name (self->builder, action) : 0;
+
+  /* A data URL is its content. */
+  url[g_str_has_prefix (url, "data:") ? strcspn (url, ";,") : strcspn (url, "?#")] = '\0';
+
+  const char *slash = strrchr (url, '/');
+  const char *file = slash != NULL && slash[1] != '\0' ? slash + 1 : url;
+  g_autofree char *name = action != NULL ? g_strconcat (action, " ", file, NULL) : g_strdup (file);
+
+  return bd_causal_builder_add_name (self->builder, name);
+}
+
+static BdCausalName
+name_after_span (BdLinker *self, const BdSpan *span)
+{
+  BdStringId id = bd_linker_get_function (self, span)->name;
+  const char *name = bd_profile_get_string (self->profile, id);
+  BdSlice payload = bd_profile_get_payload (self->profile, span->payload);
+  BdLinkType type = self->types[id];
+
+  if (type == BD_LINK_FUNCTION_CALL)
+    {
+      BdCausalName function = bd_linker_add_field (self, payload, "data.functionName");
+
+      return function != 0 ? function
+                           : bd_linker_add_file_name (self, "(anonymous)", payload, "data.url");
+    }
+  if (type == BD_LINK_EVALUATE_SCRIPT || type == BD_LINK_COMMIT || type == BD_LINK_BACKGROUND_PARSE)
+    return bd_linker_add_file_name (self, name, payload, "data.url");
+  if (type == BD_LINK_PARSE)
+    return bd_linker_add_file_name (self, name, payload, "beginData.url");
+
+  return bd_causal_builder_add_name (self->builder, name);
+}
+
+static BdCausalName
+choose_name (BdLinker *self, const Candidates *candidates)
+{
+  if (candidates->telling != NULL)
+    return name_after_span (self, candidates->telling);
+
+  if (candidates->posted != NULL)
+    {
+      BdCausalName poster = bd_linker_add_field (
+          self, bd_profile_get_payload (self->profile, candidates->posted->payload), "src_func");
+
+      if (poster != 0)
+        return poster;
+    }
+
+  return candidates->outermost != NULL ? name_after_span (self, candidates->outermost) : 0;
+}
+
+static void
+consider (const BdLinker *self, Candidates *candidates, const BdSpan *span)
+{
+  const BdFunction *function = bd_linker_get_function (self, span);
+  BdLinkType type = self->types[function->name];
+  double score = (double) (span->end_ns - span->start_ns) + 1;
+
+  if (candidates->outermost == NULL)
+    candidates->outermost = span;
+  if (candidates->posted == NULL && span->payload != 0)
+    candidates->posted = span;
+
+  if (type == BD_LINK_FUNCTION_CALL || type == BD_LINK_EVALUATE_SCRIPT)
+    score *= SCRIPT_WEIGHT;
+  else if (type != BD_LINK_BACKGROUND_PARSE && !(function->flags & BD_FUNCTION_RELEVANT_FOR_JS))
+    return;
+
+  if (score > candidates->score)
+    {
+      candidates->telling = span;
+      candidates->score = score;
+    }
+}
+
+static void
+name_tasks_of_track (BdLinker *self, BdTrackIndex index)
+{
+  const BdTrack *track = &self->profile->tracks[index];
+  const BdCausalGraph *graph = self->graph;
+  guint32 next = 0;
+
+  for (BdTaskIndex task = graph->track_starts[index]; task < graph->track_starts[index + 1]; task++)
+    {
+      const BdTask *row = &graph->tasks[task];
+      Candidates candidates = { 0 };
+
+      for (; next < track->n_spans && track->spans[next].start_ns < row->end_ns; next++)
+        if (track->spans[next].start_ns >= row->start_ns &&
+            track->spans[next].end_ns <= row->end_ns)
+          consider (self, &candidates, &track->spans[next]);
+
+      bd_causal_builder_name_task (self->builder, task, choose_name (self, &candidates));
+    }
+}
+
+void
+bd_linker_name_tasks (BdLinker *self)
+{
+  for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
+    name_tasks_of_track (self, track);
+}

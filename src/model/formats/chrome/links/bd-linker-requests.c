@@ -1,0 +1,287 @@
+#include "base/bd-id-map.h"
+#include "formats/chrome/bd-trace-timing.h"
+#include "formats/chrome/links/bd-linker.h"
+
+/* The promise of a body settles within this many tasks of its last byte, with no longer gaps. */
+#define MAX_BODY_TASKS 8
+#define MAX_BODY_GAP_NS (1000 * 1000)
+
+/* The events of one request. All but the first may be NULL. */
+typedef struct
+{
+  const BdLinkEvent *send;
+  const BdLinkEvent *navigation;
+  const BdLinkEvent *response;
+  const BdLinkEvent *finish;
+  const BdLinkEvent *parse;
+  const BdLinkEvent *evaluation;
+
+  BdEdge edge;       /* to any task that delivers a part of it */
+  gint64 headers_ns; /* when they arrived; -1 if unknown */
+  gint64 finish_ns;
+} Request;
+
+typedef struct
+{
+  BdLinker *linker;
+  BD_COLUMN (Request) rows;
+  BdIdMap by_id;
+} Requests;
+
+static Request *
+find_request (const Requests *requests, const BdLinkEvent *event, const char *path)
+{
+  guint32 row =
+      bd_id_map_get (&requests->by_id, 0, bd_linker_get_key (requests->linker, event, path));
+
+  return row < requests->rows.len ? &requests->rows.items[row] : NULL;
+}
+
+static void
+gather (Requests *requests)
+{
+  BdLinker *linker = requests->linker;
+  Request *request;
+
+  /* A redirect is sent under the same id. */
+  BD_FOR_EACH_EVENT (event, linker, BD_LINK_SEND_REQUEST)
+    if (find_request (requests, event, "data.requestId") == NULL)
+      {
+        bd_id_map_set (&requests->by_id, linker->allocator, 0,
+                       bd_linker_get_key (linker, event, "data.requestId"), requests->rows.len);
+        bd_column_append (linker->allocator, &requests->rows, (Request){ .send = event });
+      }
+
+  BD_FOR_EACH_EVENT (event, linker, BD_LINK_NAVIGATION)
+    if ((request = find_request (requests, event, "data.navigationId")) != NULL &&
+        request->navigation == NULL)
+      request->navigation = event;
+  BD_FOR_EACH_EVENT (event, linker, BD_LINK_RESPONSE)
+    if ((request = find_request (requests, event, "data.requestId")) != NULL)
+      request->response = event;
+  BD_FOR_EACH_EVENT (event, linker, BD_LINK_FINISH)
+    if ((request = find_request (requests, event, "data.requestId")) != NULL)
+      request->finish = event;
+  BD_FOR_EACH_EVENT (event, linker, BD_LINK_BACKGROUND_PARSE)
+    if ((request = find_request (requests, event, "data.requestId")) != NULL)
+      request->parse = event;
+}
+
+/* The event is written by the new document's thread, while the click may have been handled in
+ * another process. A navigation that no page began, such as a reload, is an input itself.
+ */
+static BdTaskIndex
+find_navigator (BdLinker *self, const BdLinkEvent *navigation)
+{
+  if (bd_linker_task_has (self, navigation->task, BD_TASK_HAS_INPUT | BD_TASK_HAS_SCRIPT))
+    return navigation->task;
+
+  for (BdTrackIndex track = 0; track < self->graph->n_tracks; track++)
+    {
+      BdTaskIndex task = bd_causal_graph_find_task (self->graph, track, navigation->time_ns);
+
+      if (bd_linker_task_has (self, task, BD_TASK_HAS_INPUT))
+        return task;
+    }
+
+  bd_causal_builder_add_origin (
+      self->builder, &(BdOrigin){ navigation->time_ns, navigation->time_ns, navigation->task,
+                                  bd_causal_builder_add_name (self->builder, "navigationStart") });
+  return navigation->task;
+}
+
+/* The phases count from the first hop, or from the navigation, where the edges start. */
+static BdCausalRequest
+measure_phases (BdLinker *self, Request *request)
+{
+  BdRequest row = bd_request_for_range ((BdRange){ request->edge.at_ns, BD_TIME_LIMIT });
+
+  if (request->response != NULL)
+    {
+      BdTraceTiming timing = bd_trace_timing_read (
+          bd_json_path_find (bd_linker_get_payload (self, request->response), "data"));
+
+      request->headers_ns = timing.headers_ns != BD_TIME_NEVER ? timing.headers_ns : -1;
+      bd_trace_timing_set_phases (&timing, &row);
+      bd_request_set_phase (&row, BD_PHASE_DOWNLOAD, row.phases[BD_PHASE_DOWNLOAD].start_ns,
+                            MAX (request->finish_ns, request->headers_ns));
+    }
+
+  bd_request_settle_phases (&row);
+  return bd_request_to_causal (&row, request->edge.name);
+}
+
+static void
+describe (BdLinker *self, Request *request)
+{
+  /* A document's request is written only when it commits, after the response. */
+  request->edge = request->navigation != NULL
+                      ? bd_edge (find_navigator (self, request->navigation),
+                                 request->navigation->time_ns, BD_NONE)
+                      : bd_edge (request->send->task, request->send->time_ns, BD_NONE);
+  request->edge.name =
+      bd_linker_add_field (self, bd_linker_get_payload (self, request->send), "data.url");
+  request->headers_ns = request->finish_ns = -1;
+
+  if (request->finish != NULL)
+    request->finish_ns = bd_link_get_time (bd_linker_get_payload (self, request->finish),
+                                           "data.finishTime", BD_DECIMALS_S);
+
+  BdCausalRequest row = measure_phases (self, request);
+
+  request->edge.request = bd_causal_builder_add_request (self->builder, &row);
+  request->edge.kind = BD_SEGMENT_NETWORK;
+  request->edge.rank = BD_RANK_LOADING;
+}
+
+/* The events mark delivery to the thread. What lies between @arrival_ns and that is queueing. */
+static void
+add_delivery (BdLinker *self, const Request *request, const BdLinkEvent *event, gint64 arrival_ns)
+{
+  if (event == NULL || event->task == BD_NONE || event->task == request->edge.source)
+    return;
+
+  BdEdge edge = request->edge;
+  gint64 start_ns = self->graph->tasks[event->task].start_ns;
+
+  edge.target = event->task;
+  edge.ready_ns = arrival_ns >= edge.at_ns ? MIN (arrival_ns, start_ns) : start_ns;
+  bd_linker_add_edge (self, &edge);
+}
+
+/* Links what was done with a script, from the end of @before to @after. */
+static void
+add_script_step (BdLinker *self,
+                 const Request *request,
+                 const BdLinkEvent *before,
+                 const BdLinkEvent *after)
+{
+  if (before == NULL || after == NULL || before->task == BD_NONE || before->task == after->task)
+    return;
+
+  BdEdge edge = bd_edge (
+      before->task, MIN (self->graph->tasks[before->task].end_ns, after->time_ns), after->task);
+
+  edge.name = request->edge.name;
+  edge.rank = BD_RANK_SCRIPT;
+  if (before->time_ns <= after->time_ns)
+    bd_linker_add_edge (self, &edge);
+}
+
+/* A script can be streamed straight to a parser thread. The page then hears of the response only
+ * when that is done.
+ */
+static void
+add_background_parse (BdLinker *self, const Request *request)
+{
+  const BdLinkEvent *parse = request->parse;
+  const BdLinkEvent *finish = request->finish;
+
+  add_delivery (self, request, parse, request->headers_ns);
+  if (parse == NULL || finish == NULL || request->response == NULL ||
+      parse->end_ns > request->response->time_ns)
+    return;
+
+  BdEdge edge = bd_edge (parse->task, parse->end_ns, finish->task);
+
+  edge.name = request->edge.name;
+  edge.request = request->edge.request;
+  edge.rank = BD_RANK_LOADING;
+  edge.is_inferred = TRUE;
+  bd_linker_add_edge (self, &edge);
+}
+
+/* A script is run from the latest earlier request for its URL. */
+static void
+match_evaluations (Requests *requests)
+{
+  BdLinker *linker = requests->linker;
+  g_auto (BdIdMap) by_url = { 0 };
+  guint32 next = 0;
+
+  BD_FOR_EACH_EVENT (event, linker, BD_LINK_EVALUATE_SCRIPT)
+    {
+      for (;
+           next < requests->rows.len && requests->rows.items[next].send->time_ns <= event->time_ns;
+           next++)
+        if (requests->rows.items[next].navigation == NULL)
+          bd_id_map_set (&by_url, linker->allocator, requests->rows.items[next].send->track,
+                         bd_linker_get_key (linker, requests->rows.items[next].send, "data.url"),
+                         next);
+
+      guint32 row =
+          bd_id_map_get (&by_url, event->track, bd_linker_get_key (linker, event, "data.url"));
+
+      if (row != BD_NONE && requests->rows.items[row].evaluation == NULL)
+        requests->rows.items[row].evaluation = event;
+    }
+}
+
+static void
+add_request (BdLinker *self, Request *request)
+{
+  BdSlice blocking = bd_linker_get_text (self, request->send, "data.renderBlocking");
+
+  describe (self, request);
+  add_delivery (self, request, request->response, request->headers_ns);
+  add_delivery (self, request, request->finish, request->finish_ns);
+  add_background_parse (self, request);
+  add_script_step (self, request, request->parse, request->evaluation);
+  add_script_step (self, request, request->finish, request->evaluation);
+
+  if (bd_slice_is (blocking, "blocking") || bd_slice_is (blocking, "in_body_parser_blocking"))
+    bd_column_append (self->allocator, &self->blocking_resources,
+                      (BdBlockingResource){ request->send, request->finish, request->evaluation });
+}
+
+void
+bd_linker_add_requests (BdLinker *self)
+{
+  Requests requests = { .linker = self };
+  const Request *request;
+
+  gather (&requests);
+  match_evaluations (&requests);
+  for (guint32 i = 0; i < requests.rows.len; i++)
+    add_request (self, &requests.rows.items[i]);
+
+  BD_FOR_EACH_EVENT (event, self, BD_LINK_DATA)
+    if ((request = find_request (&requests, event, "data.requestId")) != NULL)
+      add_delivery (self, request, event, request->finish_ns);
+
+  bd_column_clear (&requests.rows);
+  bd_id_map_clear (&requests.by_id);
+}
+
+static BdTaskIndex
+find_body_reader (const BdLinker *self, const BdLinkEvent *finish)
+{
+  const BdTask *tasks = self->graph->tasks;
+  BdTaskIndex end =
+      MIN (finish->task + 1 + MAX_BODY_TASKS, self->graph->track_starts[finish->track + 1]);
+
+  for (BdTaskIndex task = finish->task + 1;
+       task < end && tasks[task].start_ns - tasks[task - 1].end_ns < MAX_BODY_GAP_NS; task++)
+    if (bd_linker_task_has (self, task, BD_TASK_HAS_MICROTASKS) &&
+        !bd_linker_task_has (self, task, BD_TASK_IS_LINKED | BD_TASK_HAS_INPUT))
+      return task;
+
+  return BD_NONE;
+}
+
+/* Without flows, nothing joins `await response.json()` to its response but how soon it follows. */
+void
+bd_linker_guess_body_reads (BdLinker *self)
+{
+  BD_FOR_EACH_EVENT (finish, self, BD_LINK_FINISH)
+    if (finish->task != BD_NONE)
+      {
+        BdEdge edge = bd_edge (finish->task, self->graph->tasks[finish->task].end_ns,
+                               find_body_reader (self, finish));
+
+        edge.name = bd_causal_builder_add_name (self->builder, "response body");
+        edge.rank = BD_RANK_GUESS;
+        edge.is_inferred = TRUE;
+        bd_linker_add_edge (self, &edge);
+      }
+}

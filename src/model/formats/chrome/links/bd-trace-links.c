@@ -1,0 +1,63 @@
+#include "config.h"
+
+#include "formats/chrome/links/bd-trace-links.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/chrome/links/bd-linker.h"
+
+static void
+add_waits (BdLinker *self, BdLinkType type, BdSegmentKind kind)
+{
+  BD_FOR_EACH_EVENT (event, self, type)
+    {
+      BdWait wait = { event->time_ns, event->end_ns, event->task, kind, 0, BD_NONE, BD_NONE };
+
+      wait.name = bd_linker_add_field (self, bd_linker_get_payload (self, event), "function_name");
+      bd_causal_builder_add_wait (self->builder, &wait);
+    }
+}
+
+static const char *
+choose_advice (const BdLinker *self)
+{
+  if (!self->is_chromium)
+    return _ ("Flow events link the spans of this trace, but only the probe can mark an input.");
+  if (!self->has_task_flows)
+    return _ ("Record with the categories “toplevel” and “toplevel.flow” as well, which link "
+              "every posted task.");
+  if (self->events[BD_LINK_EVENT_TIMING].len == 0)
+    return _ ("Record with the category “devtools.timeline”, and start before the input.");
+
+  return _ ("Start recording before the input. Chromium has no category that links Web Locks, or "
+            "data that arrives on a socket.");
+}
+
+static void
+translate (const BdProfile *profile, BdCausalBuilder *builder)
+{
+  g_auto (BdLinker) linker;
+
+  if (!bd_linker_init (&linker, profile, builder))
+    return;
+
+  if (linker.is_chromium)
+    bd_linker_name_tasks (&linker);
+
+  bd_linker_add_inputs (&linker);
+  bd_linker_add_flows (&linker);
+  bd_linker_add_callbacks (&linker);
+  bd_linker_add_frames (&linker);
+  bd_linker_add_requests (&linker);
+  bd_linker_add_documents (&linker);
+  if (!linker.has_task_flows)
+    bd_linker_guess_body_reads (&linker);
+
+  add_waits (&linker, BD_LINK_BLOCKING_CALL, BD_SEGMENT_IO);
+  add_waits (&linker, BD_LINK_BLOCKING_SYNC, BD_SEGMENT_LOCK);
+  add_waits (&linker, BD_LINK_BACKGROUND_WAIT, BD_SEGMENT_NETWORK);
+  bd_linker_add_marks (&linker);
+  bd_causal_builder_set_advice (builder, choose_advice (&linker));
+}
+
+const BdCausalHook bd_trace_causal_hook = { translate };

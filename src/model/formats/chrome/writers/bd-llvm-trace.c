@@ -1,0 +1,123 @@
+/* The habits of LLVM's time profiler, which is behind `clang -ftime-trace` and `lld --time-trace`.
+ * They come from llvm/lib/Support/TimeProfiler.cpp.
+ */
+
+#include "base/bd-number.h"
+#include "formats/chrome/bd-trace-reader.h"
+#include "formats/chrome/writers/bd-span-details.h"
+#include "io/json/bd-json-path.h"
+#include "symbols/names/bd-demangle.h"
+
+static gboolean
+is_include (BdSlice category, BdSlice name)
+{
+  return bd_slice_is (category, "Source") && bd_slice_is (name, "Source");
+}
+
+static gboolean
+watches (BdSlice category, BdSlice name)
+{
+  return is_include (category, name) || (category.len == 0 && bd_slice_has_prefix (name, "Total "));
+}
+
+/* The file ends with the sum of the spans of each name, each on a made-up thread of its own. */
+static gboolean
+is_sum (const BdTraceEvent *event)
+{
+  return bd_trace_event_get_time (event, BD_FIELD_TIME, 0) == 0 &&
+         bd_json_path_find (bd_trace_event_get_text (event, BD_FIELD_ARGS), "avg ms").len > 0;
+}
+
+/* Since clang 19 an include is asynchronous, because it can cross the edge of a declaration. It is
+ * still the work of its thread.
+ */
+static char
+amend (BdTraceReader *reader, const BdTraceEvent *event, char phase)
+{
+  if (bd_trace_event_get_text (event, BD_FIELD_CATEGORY).len == 0)
+    return is_sum (event) ? BD_PHASE_LEFT_OUT : phase;
+
+  return phase == 'b' || phase == 'e' ? g_ascii_toupper (phase) : phase;
+}
+
+static gboolean
+is_sign (BdSlice category, BdSlice name)
+{
+  return is_include (category, name) ||
+         (category.len == 0 &&
+          (bd_slice_is (name, "ExecuteCompiler") || bd_slice_is (name, "ExecuteLinker")));
+}
+
+/* Removes a colon and a number from the end of @text. Returns the number, or 0 if there is none. */
+static guint32
+take_last_number (BdSlice *text)
+{
+  const char *colon = memrchr (text->data, ':', text->len);
+  gint64 number = 0;
+
+  if (colon == NULL)
+    return 0;
+
+  BdSlice digits = bd_slice_between (colon + 1, bd_slice_end (*text));
+
+  if (bd_number_scan_scaled (digits, 0, &number) != digits.len || number <= 0 ||
+      number > G_MAXINT32)
+    return 0;
+
+  *text = bd_slice_between (text->data, colon);
+  return (guint32) number;
+}
+
+/* A detail is a path, a place such as `a.h:3:1 <Spelling=b.h:9:2>`, or a name. The optimizer's
+ * names are mangled, and stand in parentheses for a cycle of the call graph.
+ */
+static void
+set_subject (BdBuilder *builder, const char *detail, BdFunction *function)
+{
+  const char *spelling = strstr (detail, " <Spelling=");
+  BdSlice text =
+      spelling != NULL ? bd_slice_between (detail, spelling) : bd_slice_from_string (detail);
+  guint32 column = take_last_number (&text);
+  guint32 line = take_last_number (&text);
+
+  if (line != 0)
+    {
+      function->line = line;
+      function->column = column;
+    }
+  else
+    text = bd_slice_from_string (detail);
+
+  if (bd_slice_has_prefix (text, "(") && bd_slice_has_suffix (text, ")") &&
+      bd_slice_find (text, " ") == NULL)
+    text = (BdSlice){ text.data + 1, text.len - 2 };
+
+  g_autofree char *subject = bd_demangle (text);
+
+  if (subject == NULL)
+    subject = bd_slice_dup (text);
+  bd_span_details_set_subject (builder, subject, function);
+}
+
+/* A span is written when it ends, so of two with the same times the later one is the parent. */
+static void
+put_parents_first (BdRawSpans *spans)
+{
+  for (guint32 i = 0; i < spans->len / 2; i++)
+    {
+      BdRawSpan early = spans->items[i];
+
+      spans->items[i] = spans->items[spans->len - 1 - i];
+      spans->items[spans->len - 1 - i] = early;
+    }
+}
+
+static void
+finish (BdTraceReader *reader)
+{
+  bd_span_details_apply (reader->builder, (const char *const[]){ "detail", NULL }, set_subject);
+  for (BdTrackIndex t = 0; t < bd_builder_get_n_tracks (reader->builder); t++)
+    put_parents_first (&bd_builder_get_track (reader->builder, t)->spans);
+}
+
+const BdTraceWriter bd_llvm_trace_writer = { watches, amend, is_sign, finish };

@@ -1,0 +1,291 @@
+#include "config.h"
+
+#include "formats/common/perf/bd-perf-recording.h"
+
+#include "base/bd-id-map.h"
+#include "formats/common/bd-symbol-frame.h"
+#include "formats/common/perf/bd-perf-metrics.h"
+#include "formats/common/sched/bd-sched.h"
+
+#include <glib/gi18n.h>
+
+/* perf can open a few thousand tracepoints at once; each would be a metric. */
+#define MAX_EVENTS 4096
+
+struct BdPerfRecording
+{
+  BdBuilder *builder;
+  BdAllocator *allocator;
+
+  BdInterner event_names;
+  BD_COLUMN (BdPerfEvent) events;
+  BD_COLUMN (BdPerfStream) streams;
+  BdIdMap track_indexes;  /* by pid and tid */
+  BdIdMap stream_indexes; /* by track and event */
+
+  guint64 n_samples;
+  guint64 n_stackless;
+  double n_lost;
+};
+
+BdPerfRecording *
+bd_perf_recording_new (BdBuilder *builder)
+{
+  BdPerfRecording *self = g_new0 (BdPerfRecording, 1);
+
+  self->builder = builder;
+  self->allocator = bd_builder_get_allocator (builder);
+
+  return self;
+}
+
+void
+bd_perf_recording_free (BdPerfRecording *self)
+{
+  for (guint32 i = 0; i < self->streams.len; i++)
+    bd_column_clear (&self->streams.items[i].periods);
+
+  bd_interner_clear (&self->event_names);
+  bd_column_clear (&self->events);
+  bd_column_clear (&self->streams);
+  bd_id_map_clear (&self->track_indexes);
+  bd_id_map_clear (&self->stream_indexes);
+  g_free (self);
+}
+
+BdPerfEventIndex
+bd_perf_recording_add_event (BdPerfRecording *self, BdSlice name)
+{
+  BdPerfEventIndex index = bd_interner_add (&self->event_names, self->allocator, name);
+
+  if (index == MAX_EVENTS)
+    bd_allocator_fail (self->allocator, _ ("the recording has too many kinds of event"));
+  else if (index == self->events.len)
+    bd_column_append (self->allocator, &self->events,
+                      (BdPerfEvent){ .name = bd_builder_add_slice (self->builder, name),
+                                     .kind = bd_perf_event_name_classify (name) });
+
+  return index;
+}
+
+BdPerfEventKind
+bd_perf_recording_get_event_kind (const BdPerfRecording *self, BdPerfEventIndex event)
+{
+  return event < self->events.len ? self->events.items[event].kind : BD_PERF_EVENT_OTHER;
+}
+
+void
+bd_perf_recording_set_frequency (BdPerfRecording *self,
+                                 BdPerfEventIndex event,
+                                 guint64 frequency_hz)
+{
+  if (event < self->events.len)
+    self->events.items[event].frequency_hz = frequency_hz;
+}
+
+static BdStringId
+add_id (BdBuilder *builder, gint64 id)
+{
+  char text[24];
+
+  if (id == BD_PERF_NO_ID)
+    return 0;
+
+  g_snprintf (text, sizeof text, "%" G_GINT64_FORMAT, id);
+  return bd_builder_add_string (builder, text);
+}
+
+/* Returns NULL once the allocator has failed. */
+static BdTrackBuilder *
+ensure_track (BdPerfRecording *self, const BdPerfThread *thread)
+{
+  /* Without ids, only their names tell threads apart. */
+  gboolean has_tid = thread->tid != BD_PERF_NO_ID;
+  guint64 scope = has_tid ? (guint64) thread->pid : (guint64) BD_PERF_NO_ID + 1;
+  guint64 id = has_tid ? (guint64) thread->tid : bd_builder_add_slice (self->builder, thread->name);
+  BdTrackIndex index = bd_id_map_get (&self->track_indexes, scope, id);
+  BdTrackBuilder *track;
+
+  if (bd_allocator_failed (self->allocator))
+    return NULL;
+
+  if (index != BD_NONE)
+    track = bd_builder_get_track (self->builder, index);
+  else
+    {
+      track = bd_builder_add_track (self->builder);
+      track->pid = add_id (self->builder, thread->pid);
+      track->tid = add_id (self->builder, thread->tid);
+      track->is_main = has_tid && thread->pid == thread->tid;
+      bd_id_map_set (&self->track_indexes, self->allocator, scope, id, track->index);
+    }
+
+  if (thread->name.len > 0 &&
+      !bd_slice_equal (thread->name, bd_builder_get_string (self->builder, track->name)))
+    track->name = bd_builder_add_slice (self->builder, thread->name);
+
+  return bd_allocator_failed (self->allocator) ? NULL : track;
+}
+
+/* Returns NULL once the allocator has failed. */
+static BdPerfStream *
+ensure_stream (BdPerfRecording *self, BdTrackBuilder *track, BdPerfEventIndex event)
+{
+  guint32 index = bd_id_map_get (&self->stream_indexes, track->index, event);
+
+  if (index == BD_NONE)
+    {
+      index = self->streams.len;
+      bd_column_append (self->allocator, &self->streams,
+                        (BdPerfStream){ .event = event,
+                                        .track = track,
+                                        .rows = bd_track_builder_add_samples (track) });
+      bd_id_map_set (&self->stream_indexes, self->allocator, track->index, event, index);
+    }
+
+  return bd_allocator_failed (self->allocator) ? NULL : &self->streams.items[index];
+}
+
+static void
+add_marker (BdPerfRecording *self, BdTrackBuilder *track, const char *type, BdMarker marker)
+{
+  if (marker.start_ns == BD_PERF_NO_TIME)
+    return;
+
+  marker.end_ns = marker.start_ns;
+  marker.flags = BD_MARKER_INSTANT;
+  marker.type = bd_builder_add_string (self->builder, type);
+  marker.category = bd_symbol_frame_add_kernel_category (self->builder);
+  bd_column_append (self->allocator, &track->markers, marker);
+}
+
+static void
+add_row (BdPerfRecording *self, BdPerfStream *stream, const BdPerfSample *sample)
+{
+  BdPerfEvent *event = &self->events.items[sample->event];
+
+  event->n_samples++;
+  event->n_periods += sample->period > 0;
+  event->lacks_times |= sample->time_ns == BD_PERF_NO_TIME;
+
+  bd_column_append (self->allocator, &stream->rows->stacks, sample->stack);
+  bd_column_append (self->allocator, &stream->periods, (double) MAX (sample->period, 1));
+  if (sample->time_ns != BD_PERF_NO_TIME)
+    bd_column_append (self->allocator, &stream->rows->times_ns, sample->time_ns);
+
+  /* Thread 0 is the kernel's idle task. */
+  if (sample->thread.tid == 0)
+    bd_column_append (self->allocator, &stream->rows->idle, 1);
+}
+
+void
+bd_perf_recording_add_sample (BdPerfRecording *self, const BdPerfSample *sample)
+{
+  BdTrackBuilder *track = ensure_track (self, &sample->thread);
+
+  if (track == NULL)
+    return;
+
+  const BdPerfEvent *event = &self->events.items[sample->event];
+  gboolean is_marker =
+      event->kind == BD_PERF_EVENT_TRACEPOINT && sample->time_ns != BD_PERF_NO_TIME;
+
+  self->n_samples++;
+  if (is_marker)
+    add_marker (self, track, BD_PERF_TYPE_TRACEPOINT,
+                (BdMarker){ .start_ns = sample->time_ns,
+                            .name = event->name,
+                            .stack = sample->stack,
+                            .payload = sample->fields });
+
+  if (sample->stack == BD_NONE)
+    {
+      self->n_stackless += !is_marker;
+      return;
+    }
+
+  BdPerfStream *stream = ensure_stream (self, track, sample->event);
+
+  if (stream != NULL)
+    add_row (self, stream, sample);
+}
+
+void
+bd_perf_recording_add_task_record (BdPerfRecording *self,
+                                   const BdPerfThread *thread,
+                                   gint64 time_ns,
+                                   const char *name,
+                                   BdPayloadId payload)
+{
+  BdTrackBuilder *track = ensure_track (self, thread);
+
+  if (track != NULL)
+    add_marker (self, track, BD_PERF_TYPE_TASK,
+                (BdMarker){ .start_ns = time_ns,
+                            .name = bd_builder_add_string (self->builder, name),
+                            .stack = BD_NONE,
+                            .payload = payload });
+}
+
+void
+bd_perf_recording_add_lost (BdPerfRecording *self, guint64 n_records)
+{
+  self->n_lost += (double) n_records;
+}
+
+/* A process is named after its main thread, or else after the first thread that was seen. */
+static void
+name_processes (BdPerfRecording *self)
+{
+  guint32 n_tracks = bd_builder_get_n_tracks (self->builder);
+  g_auto (BdIdMap) names = { 0 };
+
+  for (BdTrackIndex i = 0; i < n_tracks; i++)
+    {
+      const BdTrackBuilder *track = bd_builder_get_track (self->builder, i);
+
+      if (track->pid != 0 && (track->is_main || bd_id_map_get (&names, 0, track->pid) == BD_NONE))
+        bd_id_map_set (&names, self->allocator, 0, track->pid, track->name);
+    }
+
+  for (BdTrackIndex i = 0; i < n_tracks; i++)
+    {
+      BdTrackBuilder *track = bd_builder_get_track (self->builder, i);
+      BdStringId name = bd_id_map_get (&names, 0, track->pid);
+
+      if (name != BD_NONE)
+        track->process_name = name;
+    }
+}
+
+static void
+add_warnings (BdPerfRecording *self)
+{
+  if (self->n_stackless > 0)
+    bd_builder_warn (self->builder,
+                     ngettext ("%llu sample has no stack and is not counted.",
+                               "%llu samples have no stack and are not counted.",
+                               (gulong) self->n_stackless),
+                     (unsigned long long) self->n_stackless);
+
+  if (self->n_lost > 0)
+    bd_builder_warn (self->builder,
+                     _ ("About %.0f%% of the records were lost while recording (%.0f in all)."),
+                     100 * self->n_lost / (self->n_lost + (double) self->n_samples), self->n_lost);
+}
+
+void
+bd_perf_recording_finish (BdPerfRecording *self)
+{
+  if (bd_allocator_failed (self->allocator))
+    return;
+
+  for (guint32 i = 0; i < self->streams.len; i++)
+    if (self->events.items[self->streams.items[i].event].lacks_times)
+      bd_column_clear (&self->streams.items[i].rows->times_ns);
+
+  bd_perf_metrics_add (self->builder, self->events.items, self->streams.items, self->streams.len);
+  bd_sched_add_states (self->builder);
+  name_processes (self);
+  add_warnings (self);
+}

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "formats/common/perf/bd-perf-event-name.h"
+#include "profile/bd-builder.h"
+
+/* Turns what perf recorded into tracks, metrics and markers, whichever file it is read from.
+ *
+ * See bd_perf_metrics_add() for what the metrics are.
+ */
+typedef struct BdPerfRecording BdPerfRecording;
+
+typedef guint32 BdPerfEventIndex;
+
+#define BD_PERF_NO_ID G_MININT64
+#define BD_PERF_NO_TIME G_MININT64
+
+/* The type of a tracepoint's markers, which are named after their event. */
+#define BD_PERF_TYPE_TRACEPOINT "perf-tracepoint"
+
+/* The type and the names of the markers for perf's own records on a thread. */
+#define BD_PERF_TYPE_TASK "perf-task"
+#define BD_PERF_SWITCH_IN "switch-in"
+#define BD_PERF_SWITCH_OUT "switch-out"
+#define BD_PERF_PREEMPTED "preempted"
+#define BD_PERF_EXIT "exit"
+#define BD_PERF_FORK "fork" /* on the parent; the payload has the child's `pid` and `tid` */
+
+typedef struct
+{
+  gint64 pid; /* either may be BD_PERF_NO_ID */
+  gint64 tid;
+  BdSlice name; /* the last one given holds; empty leaves it as it is */
+} BdPerfThread;
+
+typedef struct
+{
+  BdPerfThread thread;
+  BdPerfEventIndex event;
+  gint64 time_ns; /* if one sample has BD_PERF_NO_TIME, its event has no times at all */
+  guint64 period; /* 0 if unknown */
+  BdStackIndex stack;
+  BdPayloadId fields; /* of a tracepoint */
+} BdPerfSample;
+
+/* @builder must outlive the recording. */
+BdPerfRecording *bd_perf_recording_new (BdBuilder *builder);
+void bd_perf_recording_free (BdPerfRecording *self);
+
+/* Finds or adds an event. @name is empty if the file does not give it. */
+BdPerfEventIndex bd_perf_recording_add_event (BdPerfRecording *self, BdSlice name);
+BdPerfEventKind bd_perf_recording_get_event_kind (const BdPerfRecording *self,
+                                                  BdPerfEventIndex event);
+
+/* For an event that was sampled so many times a second, and not at a fixed period. */
+void bd_perf_recording_set_frequency (BdPerfRecording *self,
+                                      BdPerfEventIndex event,
+                                      guint64 frequency_hz);
+
+/* A tracepoint's sample also becomes a marker. */
+void bd_perf_recording_add_sample (BdPerfRecording *self, const BdPerfSample *sample);
+
+/* @name is one of the names of BD_PERF_TYPE_TASK. */
+void bd_perf_recording_add_task_record (BdPerfRecording *self,
+                                        const BdPerfThread *thread,
+                                        gint64 time_ns,
+                                        const char *name,
+                                        BdPayloadId payload);
+
+/* Counts records that the kernel dropped. */
+void bd_perf_recording_add_lost (BdPerfRecording *self, guint64 n_records);
+
+/* Chooses the main event, and adds the metrics, process names and warnings. Call it once. */
+void bd_perf_recording_finish (BdPerfRecording *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdPerfRecording, bd_perf_recording_free)

@@ -1,0 +1,345 @@
+#include "config.h"
+
+#include "formats/firefox/bd-firefox-convert.h"
+
+#include <glib/gi18n.h>
+
+#include "base/bd-id-map.h"
+#include "formats/firefox/bd-firefox-gcs.h"
+#include "formats/firefox/bd-firefox-hooks.h"
+#include "formats/firefox/bd-firefox-shared-stacks.h"
+#include "formats/saved/bd-saved.h"
+#include "profile/bd-builder-cancel.h"
+
+#define NEWEST_RAW_VERSION 36
+#define NEWEST_PROCESSED_VERSION 75
+
+/* The state of one process's conversion. */
+typedef struct
+{
+  BdFirefoxConversion *conversion;
+  BdInput *input;
+  BdFirefoxProcess *process;
+  guint32 number; /* from 1, for a file without process ids */
+  gboolean is_cut_short;
+} ProcessState;
+
+static gboolean
+is_raw (const BdFirefoxDocument *document)
+{
+  const BdFirefoxProcess *root = document->processes.items[0];
+
+  /* The first processed files have no version of their own. */
+  for (guint32 i = 0; i < root->threads.len; i++)
+    if (root->threads.items[i]->tables.funcs.n_rows > 0)
+      return FALSE;
+
+  return root->meta.processed_version == 0;
+}
+
+static BdStringId
+add_number (BdBuilder *builder, guint32 number)
+{
+  char text[16];
+
+  g_snprintf (text, sizeof text, "%u", number);
+  return bd_builder_add_string (builder, text);
+}
+
+static BdTrackBuilder *
+add_track (const ProcessState *state, const BdFirefoxThread *thread)
+{
+  BdBuilder *builder = state->conversion->builder;
+  BdTrackBuilder *track = bd_builder_add_track (builder);
+
+  track->name = thread->name;
+  track->pid = thread->pid != 0 ? thread->pid : add_number (builder, state->number);
+  track->tid = thread->tid != 0 ? thread->tid : add_number (builder, track->index + 1);
+  track->process_name = thread->process_name;
+  track->is_private = thread->is_private;
+  track->user_context = thread->user_context;
+  track->is_main =
+      thread->says_if_main
+          ? thread->is_main
+          : (thread->pid != 0 && thread->pid == thread->tid) ||
+                bd_slice_is (bd_builder_get_string (builder, thread->name), "GeckoMain");
+
+  if (track->process_name == 0 && track->is_main &&
+      !bd_slice_is (bd_builder_get_string (builder, thread->process_type), "default"))
+    track->process_name = thread->process_type;
+
+  return track;
+}
+
+static BdFirefoxFrames
+get_frames (const ProcessState *state,
+            const BdFirefoxTables *tables,
+            const BdFirefoxLibraries *libraries)
+{
+  const BdFirefoxProcess *process = state->process;
+
+  return (BdFirefoxFrames){
+    .builder = state->conversion->builder,
+    .meta = state->conversion->meta,
+    .categories = &process->shared_stacks->categories,
+    .libraries = libraries->len > 0 ? libraries : &process->libraries,
+    .tables = tables,
+    .shared = &process->shared,
+    .strings = tables->has_strings ? &tables->strings : &process->shared.strings,
+  };
+}
+
+/* After a cut this leaves the input's error as it is, and the thread is merely left out. */
+static gboolean
+prepare_stacks (const ProcessState *state, BdFirefoxStacks *stacks, const BdFirefoxThread *thread)
+{
+  GError *error = NULL;
+
+  if (bd_firefox_stacks_prepare (stacks, &error))
+    return TRUE;
+
+  g_prefix_error (&error, _ ("byte %llu: in the thread “%s”, "),
+                  (unsigned long long) thread->offset,
+                  bd_builder_get_string (state->conversion->builder, thread->name).data);
+  bd_input_take_error (state->input, error);
+  return FALSE;
+}
+
+static void
+convert_thread (const ProcessState *state, BdFirefoxThread *thread)
+{
+  BdFirefoxConversion *conversion = state->conversion;
+  BdFirefoxTables *tables = &thread->tables;
+  g_auto (BdFirefoxStacks) own_stacks = { get_frames (state, tables, &thread->libraries) };
+  gboolean shares_stacks = !tables->has_stacks && state->process->shared.has_stacks;
+  gboolean is_self_contained = tables->has_stacks && tables->has_strings;
+
+  if (!thread->is_whole ||
+      (state->is_cut_short && !is_self_contained && !state->process->shared_is_whole))
+    return;
+  if (!shares_stacks && !prepare_stacks (state, &own_stacks, thread))
+    return;
+
+  thread->track = add_track (state, thread);
+  if (bd_builder_should_stop (conversion->builder))
+    return;
+
+  conversion->stacks = shares_stacks ? &state->process->shared_stacks->stacks : &own_stacks;
+  bd_firefox_convert_samples (conversion, thread);
+  bd_firefox_convert_allocations (conversion, thread);
+  if (!bd_builder_should_stop (conversion->builder))
+    bd_firefox_convert_markers (conversion, thread, own_stacks.frames.strings);
+  conversion->stacks = NULL;
+
+  bd_firefox_move_column (&thread->track->payload_strings, &tables->strings);
+  bd_firefox_tables_clear (tables);
+}
+
+static BdTrackIndex
+find_counter_track (const BdFirefoxProcess *process, const BdFirefoxCounter *counter)
+{
+  BdFirefoxThread *const *threads = process->threads.items;
+
+  if (counter->main_thread < process->threads.len)
+    {
+      const BdTrackBuilder *track = threads[counter->main_thread]->track;
+
+      return track != NULL ? track->index : BD_NONE;
+    }
+
+  for (guint32 i = 0; i < process->threads.len; i++)
+    if (threads[i]->track != NULL && threads[i]->track->is_main)
+      return threads[i]->track->index;
+
+  return BD_NONE;
+}
+
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  const BdFirefoxLibrary *first = a;
+  const BdFirefoxLibrary *second = b;
+
+  return (first->start > second->start) - (first->start < second->start);
+}
+
+static void
+convert_process (ProcessState state, gboolean is_raw_file)
+{
+  BdFirefoxConversion *conversion = state.conversion;
+  BdFirefoxProcess *process = state.process;
+
+  conversion->process = process;
+  conversion->meta = &process->meta;
+  conversion->pace = bd_firefox_pace_find (process, conversion->builder);
+  conversion->shift_ns = bd_firefox_process_get_shift (process);
+  bd_firefox_convert_marker_schemas (conversion, is_raw_file);
+  if (state.number == 1 && conversion->pace.kind != BD_FIREFOX_PACE_LATE)
+    bd_builder_set_interval (conversion->builder, conversion->pace.interval_ns);
+
+  if (is_raw_file && process->libraries.len > 0)
+    qsort (process->libraries.items, process->libraries.len, sizeof (BdFirefoxLibrary),
+           compare_starts);
+
+  if (process->shared_stacks == NULL)
+    process->shared_stacks = bd_firefox_shared_stacks_new (process, conversion->builder);
+
+  GError *error = g_steal_pointer (&process->shared_stacks->error);
+
+  if (error != NULL)
+    {
+      g_prefix_error (&error, "%s", _ ("in the shared tables, "));
+      bd_input_take_error (state.input, error);
+      return;
+    }
+
+  for (guint32 i = 0; i < process->threads.len && !bd_builder_should_stop (conversion->builder);
+       i++)
+    convert_thread (&state, process->threads.items[i]);
+
+  for (guint32 i = 0; i < process->counters.len; i++)
+    bd_firefox_convert_counter (conversion, &process->counters.items[i],
+                                find_counter_track (process, &process->counters.items[i]));
+}
+
+/* Writers often name a process on its main thread only. */
+static void
+share_process_names (BdFirefoxConversion *self)
+{
+  guint32 n_tracks = bd_builder_get_n_tracks (self->builder);
+  g_auto (BdIdMap) names = { 0 };
+
+  for (guint32 i = 0; i < n_tracks; i++)
+    {
+      const BdTrackBuilder *track = bd_builder_get_track (self->builder, i);
+
+      if (track->process_name != 0)
+        bd_id_map_set (&names, self->allocator, 0, track->pid, track->process_name);
+    }
+
+  for (guint32 i = 0; i < n_tracks; i++)
+    {
+      BdTrackBuilder *track = bd_builder_get_track (self->builder, i);
+      BdStringId name = bd_id_map_get (&names, 0, track->pid);
+
+      if (track->process_name == 0 && name != BD_NONE)
+        track->process_name = name;
+    }
+}
+
+/* Converters that know nothing of CPU use write zeros, which must not make every sample idle. */
+static gboolean
+has_used_cpu (const BdWeightColumn *cpu)
+{
+  for (guint32 row = 0; row < cpu->len; row++)
+    if (cpu->items[row] > 0)
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+survey (BdFirefoxConversion *self, const BdFirefoxDocument *document)
+{
+  for (guint32 p = 0; p < document->processes.len; p++)
+    for (guint32 t = 0; t < document->processes.items[p]->threads.len; t++)
+      {
+        const BdFirefoxThread *thread = document->processes.items[p]->threads.items[t];
+
+        self->has_cpu = self->has_cpu || has_used_cpu (&thread->samples.cpu);
+        self->has_js_allocations |= thread->js_allocations.n_rows > 0;
+      }
+}
+
+static void
+describe_file (BdBuilder *builder, const BdFirefoxMeta *meta, gboolean is_raw_file)
+{
+  gint64 version = is_raw_file ? meta->version : meta->processed_version;
+  int newest = is_raw_file ? NEWEST_RAW_VERSION : NEWEST_PROCESSED_VERSION;
+
+  if (is_raw_file)
+    bd_builder_set_format (builder, "gecko", N_ ("Firefox raw profile"));
+  else
+    bd_builder_set_format (builder, "firefox", N_ ("Firefox processed profile"));
+
+  bd_builder_set_product (builder, meta->product);
+  bd_builder_set_provenance (
+      builder, &(BdProvenance){ meta->start_time_ns, meta->update_channel, meta->machine });
+  bd_builder_set_interval (builder, meta->interval_ns);
+
+  if (version > newest)
+    bd_builder_warn (builder,
+                     _ ("The file has format version %lld, and the newest known one is %d. Parts "
+                        "of it may be missing or misread."),
+                     (long long) version, newest);
+}
+
+static void
+warn_of_faults (const BdFirefoxConversion *self)
+{
+  unsigned long long n = self->n_dangling_stacks;
+
+  if (n > 0)
+    bd_builder_warn (self->builder,
+                     ngettext ("%llu reference to a stack that is not in the file was ignored.",
+                               "%llu references to stacks that are not in the file were ignored.",
+                               n),
+                     n);
+
+  n = self->n_untimed_rows;
+  if (n > 0)
+    bd_builder_warn (
+        self->builder,
+        ngettext ("%llu sample, marker or allocation has no time and was left out.",
+                  "%llu samples, markers or allocations have no time and were left out.", n),
+        n);
+
+  n = self->n_unmatched_frees;
+  if (n > 0)
+    bd_builder_warn (self->builder,
+                     ngettext ("%llu free has no recorded allocation and was left out.",
+                               "%llu frees have no recorded allocation and were left out.", n),
+                     n);
+}
+
+void
+bd_firefox_convert (BdFirefoxDocument *document, BdInput *input, BdBuilder *builder)
+{
+  BdFirefoxConversion self = { builder, bd_builder_get_allocator (builder) };
+  gboolean is_cut_short = g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT);
+
+  bd_firefox_set_marker_hooks (builder);
+  if (document->processes.len == 0 || (bd_input_failed (input) && !is_cut_short))
+    return;
+
+  BdFirefoxProcess *root = document->processes.items[0];
+  gboolean is_raw_file = is_raw (document);
+
+  if (!root->meta.is_whole)
+    {
+      bd_input_fail (input, BD_ERROR_MALFORMED, _ ("the profile has no “meta” object"));
+      return;
+    }
+
+  describe_file (builder, &root->meta, is_raw_file);
+  if (root->saved != NULL && bd_saved_convert (root, builder))
+    return;
+
+  bd_builder_set_hook (builder, BD_GC_HOOK, &bd_firefox_gc_hook);
+  survey (&self, document);
+
+  for (guint32 i = 0; i < document->processes.len; i++)
+    {
+      BdFirefoxProcess *process = document->processes.items[i];
+
+      /* Without its start time, a process cannot be put on the clock. */
+      if (process->meta.is_whole)
+        convert_process ((ProcessState){ &self, input, process, i + 1, is_cut_short }, is_raw_file);
+      else if (process->threads.len > 0)
+        bd_input_fail (input, BD_ERROR_MALFORMED, _ ("a child process has no “meta” object"));
+    }
+
+  bd_firefox_move_column (bd_builder_get_payload_strings (builder), &root->shared.strings);
+  share_process_names (&self);
+  warn_of_faults (&self);
+}

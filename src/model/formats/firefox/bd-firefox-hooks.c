@@ -1,0 +1,135 @@
+#include "formats/firefox/bd-firefox-hooks.h"
+
+#include "analysis/events/bd-jank.h"
+#include "analysis/events/bd-requests.h"
+#include "base/bd-id-map.h"
+#include "formats/firefox/links/bd-gecko-links.h"
+#include "io/json/bd-json-path.h"
+
+/* Some versions write 0 for what did not happen. */
+static gint64
+read_time (BdSlice payload, const char *key)
+{
+  gint64 time_ns = bd_json_path_get_scaled (payload, key, 6, 0);
+
+  return time_ns != 0 ? time_ns : BD_TIME_NEVER;
+}
+
+static void
+read_phases (BdRequest *request, BdSlice payload)
+{
+  static const struct
+  {
+    BdPhase phase;
+    const char *start;
+    const char *end;
+  } keys[] = {
+    { BD_PHASE_DNS, "domainLookupStart", "domainLookupEnd" },
+    { BD_PHASE_CONNECT, "connectStart", "connectEnd" },
+    /* Where these are there, they are the part before TLS. */
+    { BD_PHASE_CONNECT, "connectStart", "secureConnectionStart" },
+    { BD_PHASE_CONNECT, "connectStart", "tcpConnectEnd" },
+    { BD_PHASE_TLS, "secureConnectionStart", "connectEnd" },
+    { BD_PHASE_SERVER, "requestStart", "responseStart" },
+    { BD_PHASE_DOWNLOAD, "responseStart", "responseEnd" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    bd_request_set_phase (request, keys[i].phase, read_time (payload, keys[i].start),
+                          read_time (payload, keys[i].end));
+}
+
+static BdRequestOutcome
+read_outcome (BdSlice payload)
+{
+  BdSlice status = bd_json_path_get_text (payload, "status");
+
+  if (bd_slice_is (status, "STATUS_REDIRECT"))
+    return BD_REQUEST_REDIRECTED;
+  if (bd_slice_is (status, "STATUS_CANCEL"))
+    return BD_REQUEST_FAILED;
+  if (!bd_slice_is (status, "STATUS_STOP"))
+    return BD_REQUEST_UNFINISHED;
+
+  BdSlice result = bd_json_path_get_text (payload, "requestStatus");
+
+  return bd_slice_has_prefix (result, "NS_ERROR") || bd_slice_is (result, "NS_BINDING_ABORTED")
+             ? BD_REQUEST_FAILED
+             : BD_REQUEST_DONE;
+}
+
+static void
+read_marker (BdRequests *requests, BdRequest *request, BdSlice payload)
+{
+  BdRequestOutcome outcome = read_outcome (payload);
+  gint64 status = bd_json_path_get_int (payload, "responseStatus", request->status);
+
+  bd_requests_read_text (requests, payload, "URI", &request->url);
+  bd_requests_read_text (requests, payload, "requestMethod", &request->method);
+  bd_requests_read_text (requests, payload, "contentType", &request->mime_type);
+  request->status = status > 0 && status < 1000 ? (guint) status : 0;
+  request->size_bytes = MAX (request->size_bytes, bd_json_path_get_int (payload, "count", -1));
+  request->outcome = MAX (request->outcome, outcome);
+  read_phases (request, payload);
+}
+
+/* A request has a marker for its start and one for the rest, both in the process that asked and in
+ * the parent process that fetched. All have one id.
+ */
+static void
+find_requests (const BdProfile *profile, BdRequests *requests)
+{
+  BdStringId network = bd_profile_find_string (profile, "Network");
+  g_auto (BdIdMap) rows = { 0 };
+
+  for (BdMarkerRef ref = { 0, 0 }; ref.track < profile->n_tracks; ref.track++)
+    for (ref.index = 0; ref.index < profile->tracks[ref.track].n_markers; ref.index++)
+      {
+        const BdMarker *marker = &profile->tracks[ref.track].markers[ref.index];
+
+        if (marker->type != network)
+          continue;
+
+        BdSlice payload = bd_profile_get_payload (profile, marker->payload);
+        g_autofree char *url = bd_slice_dup (bd_json_path_get_text (payload, "URI"));
+        guint64 id = (guint64) bd_json_path_get_int (payload, "id", 0);
+        guint32 row = bd_id_map_get (&rows, g_str_hash (url), id);
+
+        if (row == BD_NONE && (row = bd_requests_add (requests, profile, ref)) == BD_NONE)
+          return;
+
+        bd_id_map_set (&rows, &requests->allocator, g_str_hash (url), id, row);
+        bd_request_include (&requests->rows.items[row], profile, ref);
+        read_marker (requests, &requests->rows.items[row], payload);
+      }
+}
+
+static void
+find_jank (const BdProfile *profile, BdTrackIndex index, BdJanks *janks)
+{
+  const BdTrack *track = &profile->tracks[index];
+  BdStringId long_task = bd_profile_find_string (profile, "MainThreadLongTask");
+  BdStringId skipped = bd_profile_find_string (profile, "SkippedComposite");
+
+  for (guint32 i = 0; i < track->n_markers; i++)
+    {
+      const BdMarker *marker = &track->markers[i];
+      BdRange range = { marker->start_ns, marker->end_ns };
+
+      if (marker->type == long_task && bd_marker_has_duration (marker))
+        bd_janks_add_task (janks, index, range);
+      else if (marker->name == skipped)
+        bd_janks_add_dropped_frame (janks, index, range);
+    }
+}
+
+void
+bd_firefox_set_marker_hooks (BdBuilder *builder)
+{
+  static const BdRequestHook request_hook = { find_requests };
+  static const BdJankHook jank_hook = { find_jank };
+
+  bd_builder_set_hook (builder, BD_REQUEST_HOOK, &request_hook);
+  bd_builder_set_hook (builder, BD_JANK_HOOK, &jank_hook);
+  bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &bd_gecko_causal_hook);
+}

@@ -1,0 +1,126 @@
+#include "base/bd-number.h"
+#include "base/bd-tokens.h"
+#include "formats/firefox/bd-firefox-document.h"
+
+/* The oldest Windows profiles give the two halves of a Breakpad id. */
+typedef struct
+{
+  BdFirefoxLibrary library;
+  BdStringId pdb_signature;
+  gint64 pdb_age;
+} Entry;
+
+/* Writers that hold all numbers as doubles give 4096.0 or 1.4e14. */
+static guint64
+read_address (BdJson *json)
+{
+  BdSlice text = bd_json_read_text (json);
+  guint64 address;
+  double rounded;
+
+  if (bd_tokens_parse_decimal (text, &address))
+    return address;
+  if (bd_number_scan_double (text, &rounded) == 0 || rounded < 0)
+    return 0;
+
+  return rounded < 0x1p64 ? (guint64) rounded : G_MAXUINT64;
+}
+
+static void
+read_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
+{
+  Entry *entry = data;
+  BdLibrary *row = &entry->library.row;
+
+  if (bd_slice_is (key, "start"))
+    entry->library.start = read_address (reader->json);
+  else if (bd_slice_is (key, "end"))
+    entry->library.end = read_address (reader->json);
+  else if (bd_slice_is (key, "offset"))
+    entry->library.offset = read_address (reader->json);
+  else if (bd_slice_is (key, "name"))
+    row->name = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "path"))
+    row->path = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "debugName") || bd_slice_is (key, "pdbName"))
+    row->debug_name = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "debugPath"))
+    row->debug_path = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "codeId"))
+    row->build_id = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "breakpadId"))
+    row->breakpad_id = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "pdbSignature"))
+    entry->pdb_signature = bd_firefox_read_string (reader);
+  else if (bd_slice_is (key, "pdbAge"))
+    entry->pdb_age = bd_json_read_int (reader->json, 0);
+  else
+    bd_json_skip (reader->json);
+}
+
+static BdStringId
+make_breakpad_id (BdBuilder *builder, const Entry *entry)
+{
+  g_autoptr (GString) id = g_string_new (NULL);
+
+  for (const char *c = bd_builder_get_string (builder, entry->pdb_signature).data; *c != '\0'; c++)
+    if (g_ascii_isxdigit (*c))
+      g_string_append_c (id, g_ascii_toupper (*c));
+  g_string_append_printf (id, "%X", (guint) entry->pdb_age);
+
+  return bd_builder_add_string (builder, id->str);
+}
+
+static BdStringId
+add_base_name (BdBuilder *builder, BdStringId path_id)
+{
+  g_autofree char *path = bd_slice_dup (bd_builder_get_string (builder, path_id));
+  const char *name = path;
+
+  for (const char *c = path; *c != '\0'; c++)
+    if (*c == '/' || *c == '\\')
+      name = c + 1;
+
+  return bd_builder_add_string (builder, name);
+}
+
+static void
+read_library (BdFirefoxReader *reader, gpointer data)
+{
+  BdFirefoxLibraries *self = data;
+  Entry entry = { 0 };
+  BdLibrary *row = &entry.library.row;
+
+  bd_firefox_read_object (reader, read_member, &entry);
+  if (bd_json_failed (reader->json))
+    return;
+
+  if (row->breakpad_id == 0 && entry.pdb_signature != 0)
+    row->breakpad_id = make_breakpad_id (reader->builder, &entry);
+
+  /* Before version 4 the name is the path. */
+  if (row->path == 0)
+    {
+      BdStringId name = add_base_name (reader->builder, row->name);
+
+      row->path = name != row->name ? row->name : 0;
+      row->name = name;
+    }
+
+  bd_column_append (reader->allocator, self, entry.library);
+}
+
+static void
+read_list (BdFirefoxReader *reader, gpointer self)
+{
+  bd_firefox_read_array (reader, read_library, self);
+}
+
+void
+bd_firefox_libraries_read (BdFirefoxLibraries *self, BdFirefoxReader *reader)
+{
+  if (bd_json_peek (reader->json) == BD_JSON_STRING)
+    bd_firefox_read_embedded (reader, read_list, self);
+  else
+    read_list (reader, self);
+}

@@ -1,0 +1,25 @@
+#include "formats/firefox/links/bd-gecko-links.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/firefox/links/bd-gecko-linker.h"
+
+static void
+translate (const BdProfile *profile, BdCausalBuilder *builder)
+{
+  g_auto (BdGeckoLinker) linker;
+
+  bd_causal_builder_set_advice (
+      builder, _ ("Record with the features “js”, “flows” and “ipcmessages”, and with the thread "
+                  "“DOM Worker”. Only Firefox Nightly links every task."));
+  if (!bd_gecko_linker_init (&linker, profile, builder))
+    return;
+
+  bd_gecko_add_inputs_and_marks (&linker);
+  bd_gecko_link_callbacks (&linker);
+  bd_gecko_link_flows (&linker);
+  bd_gecko_link_loading (&linker);
+  bd_gecko_guess_links (&linker);
+}
+
+const BdCausalHook bd_gecko_causal_hook = { translate };

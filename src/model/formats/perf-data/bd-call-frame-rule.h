@@ -1,0 +1,64 @@
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include "base/bd-column.h"
+#include "base/bd-slice.h"
+
+/* Enough for the general registers of x86-64 and AArch64, by their DWARF numbers. */
+#define BD_N_REGISTERS 32
+
+/* A thread as it was in one frame. */
+typedef struct
+{
+  guint64 pc;
+  guint64 registers[BD_N_REGISTERS];
+  guint64 stack_address;
+  BdSlice stack; /* the only memory that can be read */
+} BdMachineState;
+
+typedef enum
+{
+  BD_STEP_OK,
+  BD_STEP_ROOT,      /* the frame has no caller */
+  BD_STEP_PAST_DUMP, /* what is needed lies beyond the copy of the stack */
+  BD_STEP_NO_BINARY,
+  BD_STEP_IMPOSSIBLE, /* there is no rule, or it leads nowhere */
+} BdStepResult;
+
+/* How to restore the caller's registers at one address. */
+typedef struct
+{
+  gboolean is_signal_frame; /* the caller was interrupted, so its address is no return address */
+
+  /* private */
+  guint32 first_recipe;
+  guint8 n_recipes;
+  guint8 return_register;
+  gboolean is_root;
+} BdCallFrameRule;
+
+/* Holds the expressions of rules, copied from libdw's far larger frames. A zeroed value is empty.
+ */
+typedef struct
+{
+  BD_COLUMN (struct BdRegisterRecipe) recipes;
+  BD_COLUMN (Dwarf_Op) operations;
+} BdCallFrameStore;
+
+/* Returns FALSE if @cfi, which may be NULL, has no usable rule for the ELF @address. */
+gboolean bd_call_frame_rule_read (BdCallFrameRule *self,
+                                  BdCallFrameStore *store,
+                                  BdAllocator *allocator,
+                                  Dwarf_CFI *cfi,
+                                  guint64 address);
+
+/* Moves @state to the caller, if the result is BD_STEP_OK. */
+BdStepResult bd_call_frame_rule_apply (const BdCallFrameRule *self,
+                                       const BdCallFrameStore *store,
+                                       guint stack_pointer,
+                                       BdMachineState *state);
+
+gboolean bd_machine_state_read (const BdMachineState *self, guint64 address, guint64 *value);
+
+void bd_call_frame_store_clear (BdCallFrameStore *self);

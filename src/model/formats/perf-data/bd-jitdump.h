@@ -1,0 +1,19 @@
+#pragma once
+
+#include "formats/perf-data/bd-perf-processes.h"
+#include "profile/bd-clock.h"
+#include "symbols/bd-evidence.h"
+#include "symbols/bd-symbol-search.h"
+
+/* A JIT compiler announces its `jit-PID.dump` by mapping it. */
+gboolean bd_jitdump_is_path (BdSlice path);
+
+/* Finds the file that @announcement maps and that fits @evidence, and adds its code to @processes.
+ * @clock is the recording's. What goes wrong costs only names, and becomes a warning.
+ */
+void bd_jitdump_load (const BdPerfChange *announcement,
+                      const BdEvidence *evidence,
+                      BdClock clock,
+                      BdSymbolSearch *search,
+                      BdBuilder *builder,
+                      BdPerfProcesses *processes);

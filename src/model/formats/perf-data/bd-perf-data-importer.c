@@ -1,0 +1,130 @@
+#include "config.h"
+
+#include "formats/perf-data/bd-perf-data-importer.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/perf-data/bd-jitdump.h"
+#include "formats/perf-data/bd-perf-samples.h"
+
+/* The records are in order only for each CPU, and a sample needs the mappings of its time. Rather
+ * than keep and sort the samples, with their stack dumps, the file is read twice: once for the
+ * history of its processes, and once for the samples.
+ */
+
+static BdMatch
+sniff (const BdHead *head)
+{
+  static const char *const magics[] = { "PERFILE2", "2ELIFREP", "PERFFILE", "ELIFFREP" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (magics); i++)
+    if (bd_slice_has_prefix (head->bytes, magics[i]))
+      return BD_MATCH_CERTAIN;
+
+  return BD_MATCH_NO;
+}
+
+/* A cut is kept for the end, so that later passes read the records before it. */
+static void
+walk (BdInput *input, BdPerfHeader *header, BdPerfRecordFunc func, gpointer user_data)
+{
+  if (bd_input_failed (input))
+    return;
+
+  g_autoptr (BdInput) records =
+      bd_input_new_for_range (input, header->data_offset, header->data_bytes);
+
+  bd_perf_records_walk (records, bd_builder_get_allocator (header->builder), func, user_data);
+  if (!bd_input_failed (records))
+    return;
+
+  if (!g_error_matches (records->error, BD_ERROR, BD_ERROR_CUT_SHORT))
+    bd_input_take_error (input, g_error_copy (records->error));
+  else if (header->cut == NULL)
+    header->cut = g_error_copy (records->error);
+}
+
+/* Returns why a file without samples has none, or NULL if it is simply empty. */
+static const char *
+explain_emptiness (const BdPerfSurvey *survey)
+{
+  if (survey->has_hardware_trace)
+    return _ (
+        "it holds a hardware trace (Intel PT, CoreSight or Arm SPE), which Backdraft does not "
+        "decode. Convert it with “perf script --itrace=i100usg”");
+  if (survey->header->has_counts)
+    return _ ("it holds the counts of “perf stat record”, and no samples. Use “perf record -g”");
+  if (survey->header->is_directory)
+    return _ ("“perf record --threads” wrote its samples to other files. Join them with “perf "
+              "inject -i FOLDER -o perf.data”");
+
+  return NULL;
+}
+
+static void
+read_samples (BdInput *input, BdPerfSurvey *survey, BdSymbolSearch *symbols)
+{
+  BdPerfHeader *header = survey->header;
+  BdBuilder *builder = header->builder;
+  BdClock clock = header->attrs.list.len > 0 ? header->attrs.list.items[0].clock : BD_CLOCK_UNKNOWN;
+
+  bd_builder_set_clock (builder, clock);
+  for (guint32 i = 0; i < survey->jitdumps.len; i++)
+    {
+      const BdPerfChange *announcement = &survey->jitdumps.items[i];
+      BdEvidence evidence = bd_perf_evidence_describe_jit_file (&header->evidence, announcement);
+
+      bd_jitdump_load (announcement, &evidence, clock, symbols, builder, survey->processes);
+    }
+
+  bd_perf_processes_seal (survey->processes);
+  if (bd_allocator_failed (bd_builder_get_allocator (builder)))
+    return;
+
+  g_autoptr (BdPerfSamples) samples = bd_perf_samples_new (survey, symbols);
+
+  if (survey->has_deferred_chains)
+    walk (input, header, bd_perf_samples_add_deferred_chain, samples);
+  walk (input, header, bd_perf_samples_add_record, samples);
+  bd_perf_samples_finish (samples);
+
+  if (survey->has_hardware_trace)
+    bd_builder_warn (builder, _ ("The file also holds a hardware trace, which is not shown."));
+}
+
+static void
+read_with_symbols (BdInput *input, BdBuilder *builder, BdSymbolSearch *symbols)
+{
+  g_autoptr (BdPerfProcesses) processes =
+      bd_perf_processes_new (bd_builder_get_allocator (builder));
+  BdPerfHeader header = { builder };
+  BdPerfSurvey survey = { &header, processes };
+  guint64 file_bytes;
+
+  if (bd_input_make_seekable (input, &file_bytes) < 0)
+    return;
+
+  if (symbols != NULL)
+    survey.installed.recorded_s = bd_symbol_search_get_profile_facts (symbols)->modified_s;
+  bd_perf_header_read (&header, input, file_bytes);
+  walk (input, &header, bd_perf_survey_add_record, &survey);
+
+  if (survey.n_samples == 0 && explain_emptiness (&survey) != NULL)
+    bd_input_take_error (
+        input, g_error_new_literal (BD_ERROR, BD_ERROR_MALFORMED, explain_emptiness (&survey)));
+
+  if (!bd_input_failed (input))
+    read_samples (input, &survey, symbols);
+  if (header.cut != NULL)
+    bd_input_take_error (input, g_steal_pointer (&header.cut));
+
+  bd_perf_survey_clear (&survey);
+  bd_perf_header_clear (&header);
+}
+
+const BdImporter bd_perf_data_importer = {
+  .id = "perf-data",
+  .title = N_ ("perf.data"),
+  .sniff = sniff,
+  .read_with_symbols = read_with_symbols,
+};

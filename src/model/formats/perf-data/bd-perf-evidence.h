@@ -1,0 +1,57 @@
+#pragma once
+
+#include "base/bd-id-map.h"
+#include "formats/perf-data/bd-perf-processes.h"
+#include "symbols/bd-evidence.h"
+
+/* Gathers what the records of perf.data say about its files and processes, which has to stand in
+ * where there are no build ids. Times are on the recording's clock, and are 0 in the records that
+ * perf makes up for what was there before it started. A zeroed value is empty.
+ */
+typedef struct
+{
+  guint64 started_ns; /* 0 if the recording did not see it */
+  guint64 exited_ns;
+} BdPerfLife;
+
+typedef struct
+{
+  /* One moment at the start, by the wall and by the recording's clock. Only `perf record -k` has
+   * it. */
+  guint64 reference_wall_ns;
+  guint64 reference_ns;
+
+  /* private */
+  BD_COLUMN (BdEvidence) files;
+  BdIdMap file_numbers; /* by path, generation and inode */
+  BD_COLUMN (BdPerfLife) lives;
+  BdIdMap life_numbers; /* by pid */
+  guint64 first_ns;
+  guint64 last_ns;
+} BdPerfEvidence;
+
+/* Takes in what one mapping of @path says, and returns a number for BdPerfChange.file. */
+guint32 bd_perf_evidence_add_file (BdPerfEvidence *self,
+                                   BdAllocator *allocator,
+                                   BdStringId path,
+                                   const BdEvidence *seen);
+
+/* A process starts with a fork or an exec. */
+void bd_perf_evidence_add_start (BdPerfEvidence *self,
+                                 BdAllocator *allocator,
+                                 gint32 pid,
+                                 guint64 time_ns);
+void bd_perf_evidence_add_exit (BdPerfEvidence *self,
+                                BdAllocator *allocator,
+                                gint32 pid,
+                                guint64 time_ns);
+
+/* For the file of @mapping. All mappings of one file give the same. */
+BdEvidence bd_perf_evidence_describe_binary (const BdPerfEvidence *self,
+                                             const BdPerfChange *mapping);
+
+/* For the jitdump that @mapping announces, or the perf map that names an anonymous @mapping. */
+BdEvidence bd_perf_evidence_describe_jit_file (const BdPerfEvidence *self,
+                                               const BdPerfChange *mapping);
+
+void bd_perf_evidence_clear (BdPerfEvidence *self);

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "formats/perf-data/bd-perf-attrs.h"
+#include "formats/perf-data/bd-perf-evidence.h"
+#include "formats/perf-data/bd-tracepoint-formats.h"
+#include "formats/simpleperf/bd-simpleperf-symbols.h"
+
+/* What a perf.data file says about its recording. A file keeps this in sections around its records,
+ * and a pipe in records of their own. Set @builder and zero the rest.
+ */
+typedef struct
+{
+  BdBuilder *builder;
+
+  guint64 data_offset;
+  guint64 data_bytes;
+  GError *cut; /* set if the sections after the records are missing */
+
+  BdPerfAttrs attrs;
+  BdTracepointFormats tracepoints;
+  BdSimpleperfSymbols symbols;
+  BdPerfEvidence evidence;
+  BdStringId architecture; /* as `uname -m` prints it */
+  gboolean is_simpleperf;
+  gboolean is_directory; /* the samples are in other files */
+  gboolean has_counts;   /* of `perf stat` */
+
+  /* private */
+  BdIdMap build_ids; /* by path */
+} BdPerfHeader;
+
+/* Reads all but the records of a seekable @input. Failures go to @input. */
+void bd_perf_header_read (BdPerfHeader *self, BdInput *input, guint64 file_bytes);
+
+/* Ignores a record that says nothing about the recording. Returns FALSE if it is malformed. */
+gboolean bd_perf_header_add_record (BdPerfHeader *self, const BdPerfRecord *record);
+
+/* Returns hex digits, or 0 if the file lists no build id for @path. */
+BdStringId bd_perf_header_get_build_id (const BdPerfHeader *self, BdStringId path);
+
+/* Returns @bytes as hex digits, or 0 if they are all zeros. */
+BdStringId bd_perf_add_build_id (BdBuilder *builder, BdSlice bytes);
+
+void bd_perf_header_clear (BdPerfHeader *self);

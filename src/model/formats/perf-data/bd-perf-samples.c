@@ -1,0 +1,440 @@
+#include "config.h"
+
+#include "formats/perf-data/bd-perf-samples.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/perf-data/bd-perf-stacks.h"
+#include "formats/perf-data/bd-perf-unwinder.h"
+#include "formats/perf-data/bd-stack-cache.h"
+
+/* The kernel's limit is 16 bytes, but simpleperf gives whole package names. */
+#define MAX_THREAD_NAME_BYTES 256
+
+/* A sample that is held back while its place in the cache is fetched from memory. */
+typedef struct
+{
+  const BdPerfAttr *attr; /* NULL if there is none */
+  BdPerfEpoch epoch;
+  BdFingerprint key;
+  BdPerfFields fields;
+  char chain[G_MAXUINT16];
+} Waiting;
+
+struct BdPerfSamples
+{
+  BdBuilder *builder;
+  BdPerfHeader *header;
+  const BdPerfProcesses *processes;
+  BdPerfRecording *recording;
+  BdPerfFrames *frames;
+  BdPerfStacks *stacks;
+  BdPerfUnwinder *unwinder;
+  BdStackCache known_chains; /* by their bytes in the record */
+
+  BdIndexColumn events; /* for each attr, the recording's event */
+  gboolean is_timed;
+  BdIdMap deferred_stacks; /* by tid and cookie */
+  BdIdMap counter_indexes; /* by event id, and by tid where each thread has its own total */
+  BD_COLUMN (guint64) counter_totals;
+
+  guint64 n_unknown_events;
+  guint64 n_impossible_times;
+
+  BdPerfThread thread; /* of the last record */
+  char thread_name[MAX_THREAD_NAME_BYTES];
+  BdPerfChain chain;
+  Waiting waiting;
+};
+
+static char *
+dup_event_name (const BdPerfSamples *self, const BdPerfAttr *attr)
+{
+  BdStringId name = attr->name;
+
+  if (name == 0 && attr->type == PERF_TYPE_TRACEPOINT)
+    name = bd_tracepoint_formats_get_name (&self->header->tracepoints, attr->config);
+
+  return name != 0 ? bd_slice_dup (bd_builder_get_string (self->builder, name))
+                   : bd_perf_attr_dup_standard_name (attr);
+}
+
+BdPerfSamples *
+bd_perf_samples_new (const BdPerfSurvey *survey, BdSymbolSearch *search)
+{
+  BdPerfSamples *self = g_new0 (BdPerfSamples, 1);
+  BdPerfHeader *header = survey->header;
+
+  self->builder = header->builder;
+  self->header = header;
+  self->processes = survey->processes;
+  self->recording = bd_perf_recording_new (self->builder);
+  self->frames = bd_perf_frames_new (header, survey->processes, survey->kernel_build_id);
+  self->stacks = bd_perf_stacks_new (self->builder, self->frames);
+  self->unwinder = bd_perf_unwinder_new (header, survey->processes, search);
+  self->thread = (BdPerfThread){ BD_PERF_NO_ID, BD_PERF_NO_ID, BD_SLICE_EMPTY };
+  self->is_timed = TRUE;
+
+  for (guint32 i = 0; i < header->attrs.list.len; i++)
+    {
+      const BdPerfAttr *attr = &header->attrs.list.items[i];
+      g_autofree char *name = dup_event_name (self, attr);
+      BdPerfEventIndex event =
+          bd_perf_recording_add_event (self->recording, bd_slice_from_string (name));
+
+      self->is_timed &= (attr->sample_type & PERF_SAMPLE_TIME) != 0;
+      bd_perf_recording_set_frequency (self->recording, event, attr->frequency_hz);
+      bd_column_append (bd_builder_get_allocator (self->builder), &self->events, event);
+    }
+
+  bd_perf_recording_add_lost (self->recording, bd_perf_survey_count_lost (survey));
+  return self;
+}
+
+void
+bd_perf_samples_free (BdPerfSamples *self)
+{
+  bd_perf_unwinder_free (self->unwinder);
+  bd_perf_stacks_free (self->stacks);
+  bd_perf_frames_free (self->frames);
+  bd_perf_recording_free (self->recording);
+  bd_stack_cache_clear (&self->known_chains);
+  bd_column_clear (&self->events);
+  bd_id_map_clear (&self->deferred_stacks);
+  bd_id_map_clear (&self->counter_indexes);
+  bd_column_clear (&self->counter_totals);
+  g_free (self);
+}
+
+/* Has a name only when the thread differs from the last one, which the recording has named. */
+static BdPerfThread
+describe_thread (BdPerfSamples *self, gint64 pid, gint64 tid)
+{
+  if (pid == self->thread.pid && tid == self->thread.tid)
+    return self->thread;
+
+  BdStringId id = bd_perf_processes_get_thread_name (self->processes, pid, tid);
+  const char *name = tid == 0 ? "swapper" : bd_builder_get_string (self->builder, id).data;
+
+  g_strlcpy (self->thread_name, name, sizeof self->thread_name);
+  self->thread = (BdPerfThread){ pid, tid, BD_SLICE_EMPTY };
+
+  return (BdPerfThread){ pid, tid, bd_slice_from_string (self->thread_name) };
+}
+
+static BdPerfEpoch
+find_epoch (const BdPerfSamples *self, const BdPerfRecord *record, const BdPerfOrigin *origin)
+{
+  return bd_perf_processes_find_epoch (
+      self->processes, origin->pid,
+      bd_perf_get_moment (&self->header->attrs, record, origin->time_ns));
+}
+
+gboolean
+bd_perf_samples_add_deferred_chain (gpointer samples, const BdPerfRecord *record)
+{
+  BdPerfSamples *self = samples;
+
+  if (record->type != BD_PERF_RECORD_CALLCHAIN_DEFERRED)
+    return TRUE;
+
+  BdPerfOrigin origin = bd_perf_origin_from_trailer (&self->header->attrs, record);
+  BdUnpacker body = bd_unpacker (record->body);
+  guint64 cookie = bd_unpack_u64 (&body);
+
+  bd_perf_chain_read_deferred (&self->chain, bd_unpack_array (&body, bd_unpack_u64 (&body), 8));
+  bd_id_map_set (
+      &self->deferred_stacks, bd_builder_get_allocator (self->builder), (guint64) origin.tid,
+      cookie,
+      bd_perf_stacks_add (self->stacks, find_epoch (self, record, &origin), BD_NONE, &self->chain));
+
+  return !body.is_overrun;
+}
+
+static BdStackIndex
+add_stack (BdPerfSamples *self,
+           BdPerfEpoch epoch,
+           const BdPerfAttr *attr,
+           const BdPerfFields *fields)
+{
+  BdPerfChain *chain = &self->chain;
+  BdStackIndex base = BD_NONE;
+
+  if (G_UNLIKELY (fields->cpu_mode >= PERF_RECORD_MISC_HYPERVISOR))
+    {
+      const char *label =
+          fields->cpu_mode == PERF_RECORD_MISC_HYPERVISOR ? "[hypervisor]" : "[guest]";
+
+      return bd_builder_add_stack (self->builder, BD_NONE,
+                                   bd_perf_frames_add_label (self->frames, label));
+    }
+
+  bd_perf_chain_read (chain, attr, fields, self->header->is_simpleperf);
+  if (fields->user_registers.len > 0 && attr->sample_type & PERF_SAMPLE_STACK_USER)
+    bd_perf_unwinder_complete (self->unwinder, epoch, attr, fields, chain);
+
+  if (chain->is_deferred)
+    base = bd_id_map_get (&self->deferred_stacks, (guint64) fields->origin.tid, chain->cookie);
+
+  /* The deferred chain starts where the thread was, which is a user sample's own address. */
+  if (chain->n_addresses > chain->n_kernel)
+    base = bd_builder_get_stack_parent (self->builder, base);
+
+  return bd_perf_stacks_add (self->stacks, epoch, base, chain);
+}
+
+/* Returns by how much a counter has grown since it was last read. */
+static guint64
+advance_counter (BdPerfSamples *self, guint64 id, gint64 tid, guint64 total)
+{
+  BdAllocator *allocator = bd_builder_get_allocator (self->builder);
+  guint32 index = bd_id_map_get (&self->counter_indexes, id, (guint64) tid);
+
+  if (index >= self->counter_totals.len)
+    {
+      bd_id_map_set (&self->counter_indexes, allocator, id, (guint64) tid,
+                     self->counter_totals.len);
+      bd_column_append (allocator, &self->counter_totals, total);
+      return total;
+    }
+
+  guint64 before = self->counter_totals.items[index];
+
+  self->counter_totals.items[index] = total;
+  return total >= before ? total - before : total;
+}
+
+/* With `:S` one event samples, and the others of its group are read at each of its samples. */
+static void
+add_counters (BdPerfSamples *self,
+              const BdPerfAttr *attr,
+              const BdPerfFields *fields,
+              BdPerfSample sample)
+{
+  BdUnpacker counters = bd_unpacker (fields->counters);
+  guint64 id, total;
+
+  while (bd_perf_fields_next_counter (&counters, attr, &id, &total))
+    {
+      guint32 index = bd_perf_attrs_find_id (&self->header->attrs, id);
+
+      sample.period =
+          advance_counter (self, id, attr->is_inherited ? fields->origin.tid : 0, total);
+      if (index == BD_NONE || sample.period == 0)
+        continue;
+
+      sample.event = self->events.items[index];
+      sample.thread = describe_thread (self, fields->origin.pid, fields->origin.tid);
+      bd_perf_recording_add_sample (self->recording, &sample);
+    }
+}
+
+static void
+deliver (BdPerfSamples *self,
+         const BdPerfAttr *attr,
+         const BdPerfFields *fields,
+         BdStackIndex stack)
+{
+  BdPerfSample sample = {
+    .event = self->events.items[attr - self->header->attrs.list.items],
+    .time_ns = self->is_timed && fields->origin.time_ns <= BD_TIME_LIMIT
+                   ? (gint64) fields->origin.time_ns
+                   : BD_PERF_NO_TIME,
+    .period = fields->period,
+    .stack = stack,
+  };
+
+  if (attr->type == PERF_TYPE_TRACEPOINT)
+    sample.fields = bd_tracepoint_formats_decode (&self->header->tracepoints, self->builder,
+                                                  attr->config, fields->raw);
+
+  if (fields->counters.len > 0 && attr->read_format & PERF_FORMAT_ID)
+    add_counters (self, attr, fields, sample);
+  else
+    {
+      sample.thread = describe_thread (self, fields->origin.pid, fields->origin.tid);
+      bd_perf_recording_add_sample (self->recording, &sample);
+    }
+}
+
+static void
+deliver_waiting (BdPerfSamples *self)
+{
+  Waiting *waiting = &self->waiting;
+
+  if (waiting->attr == NULL)
+    return;
+
+  BdStackIndex stack = bd_stack_cache_find (&self->known_chains, waiting->key);
+
+  if (stack == BD_NONE)
+    {
+      stack = add_stack (self, waiting->epoch, waiting->attr, &waiting->fields);
+      bd_stack_cache_add (&self->known_chains, bd_builder_get_allocator (self->builder),
+                          waiting->key, stack);
+    }
+
+  deliver (self, g_steal_pointer (&waiting->attr), &waiting->fields, stack);
+}
+
+/* Most samples repeat an earlier one's chain, and are answered without being taken apart. */
+static void
+add_plain_sample (BdPerfSamples *self,
+                  BdPerfEpoch epoch,
+                  const BdPerfAttr *attr,
+                  const BdPerfFields *fields)
+{
+  Waiting *waiting = &self->waiting;
+  BdFingerprint key =
+      bd_fingerprint_start ((guint64) epoch << 32 | fields->chain.len << 8 | fields->cpu_mode);
+
+  key = bd_fingerprint_extend_all (bd_fingerprint_extend (key, fields->ip), fields->chain);
+  bd_stack_cache_prefetch (&self->known_chains, key);
+  deliver_waiting (self);
+
+  waiting->attr = attr;
+  waiting->epoch = epoch;
+  waiting->key = key;
+  waiting->fields = *fields;
+  waiting->fields.chain.data = memcpy (waiting->chain, fields->chain.data, fields->chain.len);
+}
+
+/* Tells whether the chain is all that a sample refers to. */
+static gboolean
+is_plain (const BdPerfSamples *self, const BdPerfFields *fields)
+{
+  return fields->user_registers.len == 0 && fields->branches.len == 0 &&
+         fields->counters.len == 0 && fields->raw.len == 0 &&
+         fields->chain.len <= sizeof self->waiting.chain && self->deferred_stacks.entries.len == 0;
+}
+
+static gboolean
+add_sample (BdPerfSamples *self, const BdPerfRecord *record)
+{
+  guint32 index = bd_perf_attrs_find_for_record (&self->header->attrs, record);
+  BdPerfFields fields;
+
+  if (index == BD_NONE)
+    {
+      self->n_unknown_events++;
+      return TRUE;
+    }
+
+  const BdPerfAttr *attr = &self->header->attrs.list.items[index];
+
+  if (!bd_perf_fields_parse (&fields, attr, record))
+    return FALSE;
+
+  BdPerfEpoch epoch = find_epoch (self, record, &fields.origin);
+
+  /* `perf record --off-cpu` writes its totals last, with a time that no clock reaches. */
+  if (fields.origin.time_ns > BD_TIME_LIMIT &&
+      bd_perf_recording_get_event_kind (self->recording, self->events.items[index]) !=
+          BD_PERF_EVENT_OFF_CPU)
+    self->n_impossible_times++;
+  else if (is_plain (self, &fields))
+    add_plain_sample (self, epoch, attr, &fields);
+  else
+    {
+      deliver_waiting (self);
+      deliver (self, attr, &fields, add_stack (self, epoch, attr, &fields));
+    }
+
+  return TRUE;
+}
+
+static void
+add_task_record (BdPerfSamples *self, BdPerfOrigin origin, const char *name, BdPayloadId payload)
+{
+  /* perf makes up records at time 0 for what was there before it started. */
+  if (!self->is_timed || origin.time_ns == 0 || origin.time_ns > BD_TIME_LIMIT)
+    return;
+
+  deliver_waiting (self);
+
+  BdPerfThread thread = describe_thread (self, origin.pid, origin.tid);
+
+  bd_perf_recording_add_task_record (self->recording, &thread, (gint64) origin.time_ns, name,
+                                     payload);
+}
+
+static void
+add_switch (BdPerfSamples *self, const BdPerfRecord *record)
+{
+  const char *name = BD_PERF_SWITCH_IN;
+
+  if (record->misc & PERF_RECORD_MISC_SWITCH_OUT)
+    name =
+        record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? BD_PERF_PREEMPTED : BD_PERF_SWITCH_OUT;
+
+  add_task_record (self, bd_perf_origin_from_trailer (&self->header->attrs, record), name, 0);
+}
+
+static gboolean
+add_fork_or_exit (BdPerfSamples *self, const BdPerfRecord *record)
+{
+  guint64 time_ns = bd_perf_origin_from_trailer (&self->header->attrs, record).time_ns;
+  BdUnpacker body = bd_unpacker (record->body);
+  gint32 pid = (gint32) bd_unpack_u32 (&body);
+  gint32 parent_pid = (gint32) bd_unpack_u32 (&body);
+  gint32 tid = (gint32) bd_unpack_u32 (&body);
+  gint32 parent_tid = (gint32) bd_unpack_u32 (&body);
+
+  if (body.is_overrun)
+    return FALSE;
+
+  if (record->type == PERF_RECORD_EXIT)
+    add_task_record (self, (BdPerfOrigin){ pid, tid, time_ns }, BD_PERF_EXIT, 0);
+  else if (time_ns != 0)
+    {
+      g_autofree char *child = g_strdup_printf ("{\"pid\":%d,\"tid\":%d}", pid, tid);
+
+      add_task_record (self, (BdPerfOrigin){ parent_pid, parent_tid, time_ns }, BD_PERF_FORK,
+                       bd_builder_add_payload (self->builder, bd_slice_from_string (child)));
+    }
+
+  return TRUE;
+}
+
+gboolean
+bd_perf_samples_add_record (gpointer samples, const BdPerfRecord *record)
+{
+  switch (record->type)
+    {
+    case PERF_RECORD_SAMPLE:
+      return add_sample (samples, record);
+    case PERF_RECORD_SWITCH:
+    case PERF_RECORD_SWITCH_CPU_WIDE:
+      add_switch (samples, record);
+      return TRUE;
+    case PERF_RECORD_FORK:
+    case PERF_RECORD_EXIT:
+      return add_fork_or_exit (samples, record);
+    default:
+      return TRUE;
+    }
+}
+
+void
+bd_perf_samples_finish (BdPerfSamples *self)
+{
+  deliver_waiting (self);
+  bd_perf_recording_finish (self->recording);
+  bd_perf_unwinder_add_warnings (self->unwinder);
+
+  if (self->n_unknown_events > 0)
+    bd_builder_warn (
+        self->builder,
+        ngettext (
+            "%llu sample is of an event that the file does not describe, and is not counted.",
+            "%llu samples are of events that the file does not describe, and are not counted.",
+            (gulong) self->n_unknown_events),
+        (unsigned long long) self->n_unknown_events);
+
+  if (self->n_impossible_times > 0)
+    bd_builder_warn (self->builder,
+                     ngettext ("%llu sample has an impossible time, and is not counted.",
+                               "%llu samples have impossible times, and are not counted.",
+                               (gulong) self->n_impossible_times),
+                     (unsigned long long) self->n_impossible_times);
+}

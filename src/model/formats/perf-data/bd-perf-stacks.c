@@ -1,0 +1,84 @@
+#include "formats/perf-data/bd-perf-stacks.h"
+
+#include "formats/perf-data/bd-stack-cache.h"
+
+struct BdPerfStacks
+{
+  BdBuilder *builder;
+  BdPerfFrames *frames;
+
+  BdStackCache paths;
+
+  BdFingerprint
+      fingerprints[BD_PERF_CHAIN_MAX_DEPTH]; /* of the chain at hand, up to each address */
+};
+
+BdPerfStacks *
+bd_perf_stacks_new (BdBuilder *builder, BdPerfFrames *frames)
+{
+  BdPerfStacks *self = g_new0 (BdPerfStacks, 1);
+
+  self->builder = builder;
+  self->frames = frames;
+
+  return self;
+}
+
+void
+bd_perf_stacks_free (BdPerfStacks *self)
+{
+  bd_stack_cache_clear (&self->paths);
+  g_free (self);
+}
+
+/* Leaves out the leaf, which differs far more often than its callers do. */
+static void
+fingerprint_callers (BdPerfStacks *self,
+                     BdPerfEpoch epoch,
+                     BdStackIndex base,
+                     const BdPerfChain *chain)
+{
+  BdFingerprint path = bd_fingerprint_start ((guint64) epoch << 32 | base);
+
+  for (guint32 i = chain->n_addresses; i-- > 1;)
+    {
+      if (G_UNLIKELY (i + 1 == chain->n_kernel))
+        path = bd_fingerprint_extend (path, PERF_CONTEXT_KERNEL);
+
+      path = bd_fingerprint_extend (path, chain->addresses[i]);
+      self->fingerprints[i] = path;
+    }
+}
+
+BdStackIndex
+bd_perf_stacks_add (BdPerfStacks *self,
+                    BdPerfEpoch epoch,
+                    BdStackIndex base,
+                    const BdPerfChain *chain)
+{
+  BdStackIndex stack = BD_NONE;
+  guint32 n_new = MIN (1, chain->n_addresses);
+
+  fingerprint_callers (self, epoch, base, chain);
+  while (n_new < chain->n_addresses &&
+         (stack = bd_stack_cache_find (&self->paths, self->fingerprints[n_new])) == BD_NONE)
+    n_new++;
+
+  if (stack == BD_NONE)
+    stack = base;
+
+  for (guint32 i = n_new; i-- > 0;)
+    {
+      guint64 address = chain->addresses[i];
+      BdFrameIndex frame = i < chain->n_kernel
+                               ? bd_perf_frames_find_kernel (self->frames, address)
+                               : bd_perf_frames_find_user (self->frames, epoch, address);
+
+      stack = bd_builder_add_stack (self->builder, stack, frame);
+      if (i > 0)
+        bd_stack_cache_add (&self->paths, bd_builder_get_allocator (self->builder),
+                            self->fingerprints[i], stack);
+    }
+
+  return stack;
+}

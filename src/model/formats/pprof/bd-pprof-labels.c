@@ -1,0 +1,188 @@
+#include "config.h"
+
+#include "formats/pprof/bd-pprof-labels.h"
+
+#include <glib/gi18n.h>
+#include <stdlib.h>
+
+/* Of a key or a value, in a track's name. */
+#define MAX_SHOWN_BYTES 200
+#define MAX_SHOWN_LABELS 32
+
+typedef enum
+{
+  KEY_OTHER,
+  KEY_PID,
+  KEY_TID,
+  KEY_PROCESS_NAME,
+  KEY_THREAD_NAME,
+  KEY_CLASS,
+  KEY_TIME,
+  KEY_BASELINE,
+} Key;
+
+static const struct
+{
+  const char *name;
+  Key key;
+} known_keys[] = {
+  { "pid", KEY_PID },
+  { "process_id", KEY_PID },
+  { "tid", KEY_TID },
+  { "thread_id", KEY_TID },
+  { "process", KEY_PROCESS_NAME },
+  { "process_name", KEY_PROCESS_NAME },
+  { "comm", KEY_PROCESS_NAME },
+  { "thread", KEY_THREAD_NAME },
+  { "thread_name", KEY_THREAD_NAME },
+  { "thread_comm", KEY_THREAD_NAME },
+  { "allocation_class", KEY_CLASS },
+  { "object_type", KEY_CLASS },
+  { "timestamp_ns", KEY_TIME },
+  { "end_timestamp_ns", KEY_TIME },
+  { "pprof::base", KEY_BASELINE },
+};
+
+typedef struct
+{
+  const char *key;
+  const char *text;
+} Pair;
+
+/* Writers join the words of a key with `_`, `.`, `-` or a space. */
+static Key
+classify (BdSlice name)
+{
+  char plain[24];
+
+  if (name.len >= sizeof plain)
+    return KEY_OTHER;
+
+  g_strlcpy (plain, name.data, sizeof plain);
+  g_strdelimit (plain, " .-", '_');
+  for (gsize i = 0; i < G_N_ELEMENTS (known_keys); i++)
+    if (g_ascii_strcasecmp (plain, known_keys[i].name) == 0)
+      return known_keys[i].key;
+
+  return KEY_OTHER;
+}
+
+static BdStringId
+add_value (const BdPprofDocument *document, BdBuilder *builder, const BdPprofLabel *label)
+{
+  char digits[24];
+
+  if (label->text != 0)
+    return bd_builder_add_slice (builder, bd_pprof_document_get_string (document, label->text));
+
+  g_snprintf (digits, sizeof digits, "%" G_GINT64_FORMAT, label->number);
+  return bd_builder_add_string (builder, digits);
+}
+
+static BdPprofContext
+read_known (const BdPprofDocument *document, BdBuilder *builder, const BdPprofSample *sample)
+{
+  BdPprofContext context = { .time_ns = BD_TIME_NEVER };
+  BdStringId *fields[] = {
+    [KEY_PID] = &context.pid,
+    [KEY_TID] = &context.tid,
+    [KEY_PROCESS_NAME] = &context.process_name,
+    [KEY_THREAD_NAME] = &context.thread_name,
+    [KEY_CLASS] = &context.object_class,
+  };
+
+  for (guint32 i = 0; i < sample->n_labels; i++)
+    {
+      const BdPprofLabel *label = &document->labels.items[sample->first_label + i];
+      Key key = classify (bd_pprof_document_get_string (document, label->key));
+
+      if (key == KEY_TIME && label->text == 0)
+        context.time_ns = label->number;
+      else if (key == KEY_BASELINE)
+        context.is_baseline = TRUE;
+      else if (key != KEY_TIME && key != KEY_OTHER)
+        *fields[key] = add_value (document, builder, label);
+    }
+
+  return context;
+}
+
+static int
+compare_pairs (const void *a, const void *b)
+{
+  const Pair *first = a, *second = b;
+  int order = strncmp (first->key, second->key, MAX_SHOWN_BYTES);
+
+  return order != 0 ? order : strncmp (first->text, second->text, MAX_SHOWN_BYTES);
+}
+
+/* Go writes a sample's labels in any order, so they are sorted. */
+static void
+join_others (const BdPprofDocument *document, const BdPprofSample *sample, GString *out)
+{
+  Pair pairs[MAX_SHOWN_LABELS];
+  gsize n_pairs = 0;
+
+  for (guint32 i = 0; i < sample->n_labels && n_pairs < MAX_SHOWN_LABELS; i++)
+    {
+      const BdPprofLabel *label = &document->labels.items[sample->first_label + i];
+      BdSlice key = bd_pprof_document_get_string (document, label->key);
+
+      if (label->text != 0 && classify (key) == KEY_OTHER)
+        pairs[n_pairs++] =
+            (Pair){ key.data, bd_pprof_document_get_string (document, label->text).data };
+    }
+
+  qsort (pairs, n_pairs, sizeof *pairs, compare_pairs);
+  g_string_truncate (out, 0);
+  for (gsize i = 0; i < n_pairs; i++)
+    g_string_append_printf (out, "%s%.*s=%.*s", i > 0 ? ", " : "", MAX_SHOWN_BYTES, pairs[i].key,
+                            MAX_SHOWN_BYTES, pairs[i].text);
+}
+
+static void
+read_others (BdPprofDocument *document, BdBuilder *builder, BdPprofContext *contexts)
+{
+  g_autoptr (GHashTable) sets = g_hash_table_new (NULL, NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint32 i = 0; i < document->samples.len; i++)
+    {
+      join_others (document, &document->samples.items[i], text);
+      contexts[i].others = bd_builder_add_string (builder, text->str);
+      g_hash_table_add (sets, GUINT_TO_POINTER (contexts[i].others));
+
+      if (g_hash_table_size (sets) > BD_PPROF_MAX_LABEL_SETS)
+        {
+          for (guint32 earlier = 0; earlier <= i; earlier++)
+            contexts[earlier].others = 0;
+          bd_builder_warn (builder,
+                           _ ("The samples have more than %d different sets of labels, so they "
+                              "are not told apart by label."),
+                           BD_PPROF_MAX_LABEL_SETS);
+          return;
+        }
+    }
+}
+
+BdPprofContext *
+bd_pprof_labels_interpret (BdPprofDocument *document, BdBuilder *builder)
+{
+  BdPprofContext *contexts =
+      bd_allocator_new0 (document->allocator, BdPprofContext, document->samples.len);
+  gboolean has_threads = FALSE;
+
+  if (contexts == NULL)
+    return NULL;
+
+  for (guint32 i = 0; i < document->samples.len; i++)
+    {
+      contexts[i] = read_known (document, builder, &document->samples.items[i]);
+      has_threads = has_threads || contexts[i].tid != 0 || contexts[i].thread_name != 0;
+    }
+
+  if (!has_threads && document->labels.len > 0)
+    read_others (document, builder, contexts);
+
+  return contexts;
+}

@@ -1,0 +1,57 @@
+#include "formats/probe/bd-probe-trace.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/probe/bd-probe-events.h"
+#include "io/json/bd-json-path.h"
+#include "profile/bd-clock.h"
+
+#define NEWEST_VERSION 1
+
+static guint64
+count_dropped (BdBuilder *builder)
+{
+  guint64 n_dropped = 0;
+  BdStringId name = bd_builder_add_string (builder, "Events dropped");
+
+  for (BdTrackIndex t = 0; t < bd_builder_get_n_tracks (builder); t++)
+    {
+      const BdTrackBuilder *track = bd_builder_get_track (builder, t);
+
+      for (guint32 i = 0; i < track->markers.len; i++)
+        if (track->markers.items[i].name == name)
+          {
+            BdSlice payload = bd_builder_get_payload (builder, track->markers.items[i].payload);
+            gint64 count = bd_json_path_get_int (payload, "count", 0);
+
+            n_dropped += (guint64) MAX (count, 0);
+          }
+    }
+
+  return n_dropped;
+}
+
+void
+bd_probe_trace_finish (BdBuilder *builder, gint64 version)
+{
+  static const BdCausalHook hook = { bd_probe_links_translate };
+  unsigned long long n_dropped = count_dropped (builder);
+
+  bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &hook);
+  bd_builder_set_clock (builder, BD_CLOCK_MONOTONIC);
+
+  if (version > NEWEST_VERSION)
+    bd_builder_warn (builder,
+                     _ ("The file has format version %lld, and the newest known one is %d. Parts "
+                        "of it may be missing or misread."),
+                     (long long) version, NEWEST_VERSION);
+
+  if (n_dropped > 0)
+    bd_builder_warn (builder,
+                     ngettext ("The probe dropped %llu event because a buffer was full. Raise "
+                               "BACKDRAFT_TRACE_KIB, or call bd_probe_flush() more often.",
+                               "The probe dropped %llu events because a buffer was full. Raise "
+                               "BACKDRAFT_TRACE_KIB, or call bd_probe_flush() more often.",
+                               n_dropped),
+                     n_dropped);
+}

@@ -1,0 +1,334 @@
+#include "formats/saved/bd-saved.h"
+
+#include "analysis/events/bd-jank.h"
+#include "analysis/events/bd-requests.h"
+#include "base/bd-id-map.h"
+#include "profile/bd-causal-graph.h"
+#include "profile/bd-gc-log.h"
+
+typedef struct
+{
+  const BdSaved *saved;
+  const BdFirefoxProcess *process;
+} Check;
+
+static gboolean
+is_time (gint64 time_ns)
+{
+  return time_ns >= -BD_TIME_LIMIT && time_ns <= BD_TIME_LIMIT;
+}
+
+static guint32
+get_limit (const Check *self, const BdSavedField *field)
+{
+  if (field->type == BD_SAVED_STRING)
+    return self->process->shared.strings.len;
+  if (field->type == BD_SAVED_STACK)
+    return self->process->shared.stacks.n_rows;
+  if (field->type == BD_SAVED_TRACK)
+    return self->process->threads.len;
+
+  return field->type == BD_SAVED_ROW ? self->saved->top.tables[field->target].len : BD_NONE;
+}
+
+static gboolean
+check_field (const Check *self, const BdSavedField *field, gsize row_size, const BdSavedRows *rows)
+{
+  guint32 limit = get_limit (self, field);
+  gboolean is_fit = TRUE;
+
+  for (guint32 row = 0; row < rows->len && is_fit; row++)
+    {
+      gconstpointer cell = (const char *) rows->items + row * row_size + field->offset;
+
+      if (field->type >= BD_SAVED_UINT)
+        is_fit = *(const guint32 *) cell < limit ||
+                 (field->may_be_null && *(const guint32 *) cell == BD_NONE);
+      else if (field->type == BD_SAVED_TIME || field->type == BD_SAVED_INT64)
+        is_fit = is_time (*(const gint64 *) cell) ||
+                 (field->may_be_null && *(const gint64 *) cell == BD_TIME_NEVER);
+    }
+
+  return is_fit;
+}
+
+static gboolean
+check_cells (const Check *self, const BdSavedSection *sections, guint32 n_sections)
+{
+  for (guint32 i = 0; i < n_sections; i++)
+    for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
+      {
+        const BdSavedTable *table = &bd_saved_tables[id];
+
+        for (guint f = 0; sections[i].tables[id].len > 0 && f < table->n_fields; f++)
+          if (!check_field (self, &table->fields[f], table->row_size, &sections[i].tables[id]))
+            return FALSE;
+      }
+
+  return TRUE;
+}
+
+/* Null cells pass. */
+static gboolean
+are_below (const BdIndexColumn *cells, guint32 limit)
+{
+  for (guint32 row = 0; row < cells->len; row++)
+    if (cells->items[row] != BD_NONE && cells->items[row] >= limit)
+      return FALSE;
+
+  return TRUE;
+}
+
+static gboolean
+check_shared_tables (const Check *self)
+{
+  const BdFirefoxTables *shared = &self->process->shared;
+  const BdSavedRows *tables = self->saved->top.tables;
+
+  if (tables[BD_SAVED_FUNCTIONS].len != shared->funcs.n_rows ||
+      tables[BD_SAVED_FRAMES].len != shared->frames.n_rows ||
+      tables[BD_SAVED_METRICS].len > BD_BUILDER_MAX_METRICS)
+    return FALSE;
+
+  for (guint32 frame = 0; frame < shared->frames.n_rows; frame++)
+    if (bd_cell_get_index (&shared->frames.func, frame) >= shared->funcs.n_rows)
+      return FALSE;
+
+  for (guint32 stack = 0; stack < shared->stacks.n_rows; stack++)
+    if (bd_cell_get_index (&shared->stacks.frame, stack) >= shared->frames.n_rows ||
+        bd_cell_get_index (&shared->stacks.prefix, stack) + 1 > stack)
+      return FALSE;
+
+  return TRUE;
+}
+
+/* @spans has the depths, and @markers the times. */
+static gboolean
+check_nesting (const BdSpan *spans, const BdMarker *markers, guint32 n_spans, BdRange range)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+  g_auto (BdIndexColumn) open = { 0 };
+
+  for (guint32 i = 0; i < n_spans; i++)
+    {
+      guint32 depth = spans[i].depth;
+
+      if (depth > open.len)
+        return FALSE;
+
+      const BdMarker *parent = depth > 0 ? &markers[open.items[depth - 1]] : NULL;
+      gint64 earliest_ns = depth < open.len ? markers[open.items[depth]].end_ns
+                           : parent != NULL ? parent->start_ns
+                                            : range.start_ns;
+
+      if (markers[i].start_ns < earliest_ns ||
+          markers[i].end_ns > (parent != NULL ? parent->end_ns : range.end_ns))
+        return FALSE;
+
+      open.len = depth;
+      bd_column_append (&allocator, &open, i);
+    }
+
+  return TRUE;
+}
+
+static gboolean
+check_thread (const Check *self, const BdSavedSection *section, const BdFirefoxThread *thread)
+{
+  const BdSavedProfile *profile = self->saved->top.tables[BD_SAVED_PROFILE].items;
+  BD_SAVED_ROWS (const BdTrack, track, section, BD_SAVED_THREAD);
+  BD_SAVED_ROWS (const BdSpan, spans, section, BD_SAVED_SPANS);
+  BD_SAVED_ROWS (const BdSavedOpenMarker, open, section, BD_SAVED_OPEN_MARKERS);
+
+  if (n_track != 1 || !thread->is_whole ||
+      (guint64) track->n_markers + n_spans != thread->markers.len)
+    return FALSE;
+
+  for (guint32 i = 0; i < n_open; i++)
+    if (open[i].marker >= track->n_markers)
+      return FALSE;
+
+  for (guint32 i = 0; i < thread->markers.len; i++)
+    if (thread->markers.items[i].stack + 1 > self->process->shared.stacks.n_rows)
+      return FALSE;
+
+  return n_spans == 0 ||
+         check_nesting (spans, thread->markers.items + track->n_markers, n_spans, profile->range);
+}
+
+static gboolean
+has_numbers (const BdWeightColumn *cells, guint32 n_rows)
+{
+  if (cells == NULL || cells->len != n_rows)
+    return FALSE;
+
+  for (guint32 row = 0; row < n_rows; row++)
+    if (isnan (cells->items[row]))
+      return FALSE;
+
+  return TRUE;
+}
+
+static gboolean
+check_source (const Check *self, const BdSavedSource *source)
+{
+  if (source->times->len != source->n_rows || source->stacks->len > source->n_rows ||
+      !are_below (source->stacks, self->process->shared.stacks.n_rows))
+    return FALSE;
+
+  for (guint32 row = 0; row < source->n_rows; row++)
+    if (source->times->items[row] == BD_NO_TIME ||
+        (source->classes != NULL && bd_cell_get_index (source->classes, row) == BD_NONE))
+      return FALSE;
+
+  return TRUE;
+}
+
+static gboolean
+check_measures (const BdSavedSection *section, const BdSavedSource *source, guint32 n_rows)
+{
+  const BdSavedSeries *series = section->tables[BD_SAVED_SERIES].items;
+  BD_SAVED_ROWS (const BdSavedMeasure, measures, section, BD_SAVED_MEASURES);
+  guint64 n_values = 0;
+
+  for (guint32 i = 0; i < n_measures; i++)
+    {
+      BdSavedWeightSource from = measures[i].source;
+
+      n_values += from == BD_SAVED_WEIGHTS_OWN ? n_rows : 0;
+      if ((from == BD_SAVED_WEIGHTS_TABLE && !has_numbers (source->weights, n_rows)) ||
+          (from == BD_SAVED_WEIGHTS_CPU && !has_numbers (source->cpu, n_rows)) ||
+          (from == BD_SAVED_WEIGHTS_GAPS &&
+           !(series->has_times && fabs (measures[i].weight) < 0x1p62)))
+        return FALSE;
+    }
+
+  return n_values == section->tables[BD_SAVED_VALUES].len;
+}
+
+/* Fails for a second use of the same thing by a track. */
+static gboolean
+claim (BdIdMap *claims, BdTrackIndex track, guint64 thing)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+
+  if (bd_id_map_get (claims, track, thing) != BD_NONE)
+    return FALSE;
+
+  bd_id_map_set (claims, &allocator, track, thing, 0);
+  return !bd_allocator_failed (&allocator);
+}
+
+static gboolean
+check_series (const Check *self, const BdSavedSection *section, BdIdMap *claims)
+{
+  const BdMetric *metrics = self->saved->top.tables[BD_SAVED_METRICS].items;
+  BD_SAVED_ROWS (const BdSavedSeries, series, section, BD_SAVED_SERIES);
+  BD_SAVED_ROWS (const BdSavedMeasure, measures, section, BD_SAVED_MEASURES);
+
+  if (n_series != 1)
+    return FALSE;
+
+  BdSavedSource source =
+      bd_saved_find_source (self->process->threads.items[series->track], series->source);
+  gboolean is_own = series->source == BD_SAVED_ROWS_OWN;
+  guint32 n_rows = is_own ? section->tables[BD_SAVED_STACKS].len : source.n_rows;
+
+  if (!is_own && (!claim (claims, series->track, (guint64) series->source << 32) ||
+                  !check_source (self, &source)))
+    return FALSE;
+
+  for (guint32 i = 0; i < n_measures; i++)
+    if (!claim (claims, series->track,
+                self->process->shared.strings.items[metrics[measures[i].metric].id]))
+      return FALSE;
+
+  for (BdSavedTableId id = BD_SAVED_TIMES; id <= BD_SAVED_FREES; id++)
+    if (section->tables[id].len != 0 && section->tables[id].len != n_rows)
+      return FALSE;
+
+  return check_measures (section, &source, n_rows);
+}
+
+static gboolean
+check_marker_ref (const Check *self, BdMarkerRef ref)
+{
+  return ref.index < self->process->threads.items[ref.track]->markers.len;
+}
+
+/* The hooks that replay these tables look a thread's rows up by bisection. */
+static gboolean
+check_findings (const Check *self)
+{
+  const BdSavedSection *top = &self->saved->top;
+  BD_SAVED_ROWS (const BdGc, collections, top, BD_SAVED_GCS);
+  BD_SAVED_ROWS (const BdRequest, requests, top, BD_SAVED_REQUESTS);
+  BD_SAVED_ROWS (const BdJank, janks, top, BD_SAVED_JANKS);
+
+  for (guint32 i = 0; i < n_collections; i++)
+    if ((i > 0 && collections[i].track < collections[i - 1].track) ||
+        collections[i].range.end_ns < collections[i].range.start_ns ||
+        collections[i].n_early_slices > collections[i].n_slices ||
+        (guint64) collections[i].first_slice + collections[i].n_slices >
+            top->tables[BD_SAVED_SLICES].len)
+      return FALSE;
+
+  for (guint32 i = 0; i < n_janks; i++)
+    if ((i > 0 && janks[i].track < janks[i - 1].track) ||
+        janks[i].range.end_ns < janks[i].range.start_ns)
+      return FALSE;
+
+  for (guint32 i = 0; i < n_requests; i++)
+    if (!check_marker_ref (self, requests[i].first) || !check_marker_ref (self, requests[i].last) ||
+        requests[i].range.end_ns < requests[i].range.start_ns)
+      return FALSE;
+
+  return TRUE;
+}
+
+static gboolean
+check_sections (const Check *self)
+{
+  const BdSaved *saved = self->saved;
+  g_auto (BdIdMap) claims = { 0 };
+
+  for (guint32 i = 0; i < saved->threads.len; i++)
+    if (!check_thread (self, &saved->threads.items[i], self->process->threads.items[i]))
+      return FALSE;
+
+  for (guint32 i = 0; i < saved->series.len; i++)
+    if (!check_series (self, &saved->series.items[i], &claims))
+      return FALSE;
+
+  /* Samples that no set of rows accounts for would be dropped without a word. */
+  for (guint32 i = 0; i < saved->threads.len; i++)
+    if (self->process->threads.items[i]->samples.n_rows > 0 &&
+        claim (&claims, i, (guint64) BD_SAVED_ROWS_SAMPLES << 32))
+      return FALSE;
+
+  for (guint32 i = 0; i < saved->counters.len; i++)
+    {
+      const BdSavedRows *tables = saved->counters.items[i].tables;
+
+      if (tables[BD_SAVED_COUNTER].len != 1 ||
+          tables[BD_SAVED_TIMES].len != tables[BD_SAVED_VALUES].len)
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+gboolean
+bd_saved_check (const BdSaved *saved, const BdFirefoxProcess *process)
+{
+  Check self = { saved, process };
+
+  return !saved->is_irregular && process->shared_is_whole &&
+         saved->threads.len == process->threads.len &&
+         saved->top.tables[BD_SAVED_PROFILE].len == 1 &&
+         saved->top.tables[BD_SAVED_GRAPH].len == 1 && check_cells (&self, &saved->top, 1) &&
+         check_cells (&self, saved->threads.items, saved->threads.len) &&
+         check_cells (&self, saved->series.items, saved->series.len) &&
+         check_cells (&self, saved->counters.items, saved->counters.len) &&
+         check_shared_tables (&self) && check_sections (&self) && check_findings (&self);
+}

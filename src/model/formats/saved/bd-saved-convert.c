@@ -1,0 +1,440 @@
+#include "config.h"
+
+#include "formats/saved/bd-saved.h"
+
+#include <glib/gi18n.h>
+
+#include "base/bd-number.h"
+#include "formats/firefox/bd-firefox-convert.h"
+#include "profile/bd-builder-cancel.h"
+#include "profile/bd-builder-times.h"
+#include "symbols/jit/bd-runtime-code.h"
+
+typedef struct
+{
+  BdSaved *saved;
+  BdFirefoxProcess *process;
+  BdBuilder *builder;
+  BdAllocator *allocator;
+
+  /* From the file's indexes to the builder's. */
+  BdIndexColumn categories, libraries, functions, frames, stacks, metrics;
+} Conversion;
+
+static BdStringId
+get_string (const Conversion *self, guint32 index)
+{
+  return bd_cell_get_or_zero (&self->process->shared.strings, index);
+}
+
+/* Rewrites every cell of @type through @map. */
+static void
+map_cells (BdSavedSection *sections, guint32 n_sections, BdSavedType type, const BdIndexColumn *map)
+{
+  for (guint32 i = 0; i < n_sections; i++)
+    for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
+      {
+        const BdSavedTable *table = &bd_saved_tables[id];
+        const BdSavedRows *rows = &sections[i].tables[id];
+
+        for (guint f = 0; f < table->n_fields; f++)
+          for (guint32 row = 0; table->fields[f].type == type && row < rows->len; row++)
+            {
+              guint32 *cell = (gpointer) ((char *) rows->items + row * table->row_size +
+                                          table->fields[f].offset);
+
+              *cell = bd_cell_get_index (map, *cell);
+            }
+      }
+}
+
+static void
+map_all_cells (BdSaved *saved, BdSavedType type, const BdIndexColumn *map)
+{
+  map_cells (&saved->top, 1, type, map);
+  map_cells (saved->threads.items, saved->threads.len, type, map);
+  map_cells (saved->series.items, saved->series.len, type, map);
+  map_cells (saved->counters.items, saved->counters.len, type, map);
+}
+
+/* The tables of the top level are the only ones with texts. An index that leads nowhere gives the
+ * empty text.
+ */
+static void
+look_up_texts (const Conversion *self)
+{
+  for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
+    {
+      const BdSavedTable *table = &bd_saved_tables[id];
+      const BdSavedRows *rows = &self->saved->top.tables[id];
+
+      for (guint f = 0; f < table->n_fields; f++)
+        for (guint32 row = 0; table->fields[f].type == BD_SAVED_TEXT && row < rows->len; row++)
+          {
+            const char **cell =
+                (gpointer) ((char *) rows->items + row * table->row_size + table->fields[f].offset);
+            guint64 index = BD_NONE;
+
+            bd_number_scan_decimal (bd_slice_from_string (*cell), &index);
+
+            BdStringId string = get_string (self, (guint32) MIN (index, BD_NONE));
+
+            *cell = g_string_chunk_insert_const (
+                self->saved->texts, bd_builder_get_string (self->builder, string).data);
+          }
+    }
+}
+
+static void
+add_functions (Conversion *self)
+{
+  const BdFirefoxTables *shared = &self->process->shared;
+  const BdFirefoxFuncTable *funcs = &shared->funcs;
+  BD_SAVED_ROWS (BdFunction, rows, &self->saved->top, BD_SAVED_FUNCTIONS);
+
+  for (guint32 i = 0; i < n_rows; i++)
+    {
+      guint32 source = bd_cell_get_index (&funcs->source, i);
+      guint32 resource = bd_cell_get_index (&funcs->resource, i);
+
+      rows[i].name = get_string (self, bd_cell_get_index (&funcs->name, i));
+      rows[i].file = get_string (self, bd_cell_get_index (&shared->source_file, source));
+      rows[i].library = bd_cell_get_or_zero (&self->libraries,
+                                             bd_cell_get_index (&shared->resource_lib, resource));
+      rows[i].line = bd_cell_get_or_zero (&funcs->line, i);
+      rows[i].column = bd_cell_get_or_zero (&funcs->column, i);
+      bd_column_append (self->allocator, &self->functions,
+                        bd_builder_add_function (self->builder, &rows[i]));
+    }
+}
+
+static void
+add_frames (Conversion *self)
+{
+  const BdFirefoxFrameTable *frames = &self->process->shared.frames;
+  BD_SAVED_ROWS (const BdSavedFrame, rows, &self->saved->top, BD_SAVED_FRAMES);
+
+  for (guint32 i = 0; i < n_rows; i++)
+    {
+      double address = bd_cell_get_number (&frames->address, i);
+      BdFrame frame = {
+        .address = address >= 0 && address <= G_MAXUINT32 ? (guint64) address : rows[i].address,
+        .address_kind = rows[i].address_kind,
+        .function = bd_cell_get_or_zero (&self->functions, frames->func.items[i]),
+        .category = bd_cell_get_index (&self->categories, bd_cell_get_index (&frames->category, i)),
+        .line = bd_cell_get_or_zero (&frames->line, i),
+        .inline_depth = bd_cell_get_or_zero (&frames->inline_depth, i),
+        .tier = rows[i].tier,
+        .subcategory = bd_firefox_meta_get_subcategory (&self->process->meta, frames, i),
+        .window = bd_firefox_add_window_id (self->builder, bd_cell_get_number (&frames->window, i)),
+      };
+
+      bd_column_append (self->allocator, &self->frames,
+                        bd_builder_add_frame (self->builder, &frame));
+    }
+}
+
+static void
+add_stack_tables (Conversion *self)
+{
+  const BdFirefoxStackTable *stacks = &self->process->shared.stacks;
+  BD_SAVED_ROWS (const BdCategory, categories, &self->saved->top, BD_SAVED_CATEGORIES);
+  BD_SAVED_ROWS (const BdLibrary, libraries, &self->saved->top, BD_SAVED_LIBRARIES);
+
+  for (guint32 i = 0; i < n_categories; i++)
+    bd_column_append (
+        self->allocator, &self->categories,
+        bd_builder_add_category (self->builder, categories[i].name, categories[i].role));
+  for (guint32 i = 0; i < n_libraries; i++)
+    bd_column_append (self->allocator, &self->libraries,
+                      bd_builder_add_library (self->builder, &libraries[i]));
+
+  add_functions (self);
+  add_frames (self);
+
+  for (guint32 i = 0; i < stacks->n_rows; i++)
+    {
+      BdStackIndex parent =
+          bd_cell_get_index (&self->stacks, bd_cell_get_index (&stacks->prefix, i));
+      BdFrameIndex frame = bd_cell_get_or_zero (&self->frames, stacks->frame.items[i]);
+
+      bd_column_append (self->allocator, &self->stacks,
+                        bd_builder_add_stack (self->builder, parent, frame));
+    }
+}
+
+static char *
+dup_string (const Conversion *self, BdStringId id)
+{
+  return bd_slice_dup (bd_builder_get_string (self->builder, id));
+}
+
+static void
+add_metrics (Conversion *self)
+{
+  BD_SAVED_ROWS (const BdMetric, rows, &self->saved->top, BD_SAVED_METRICS);
+
+  for (guint32 i = 0; i < n_rows; i++)
+    {
+      g_autofree char *id = dup_string (self, rows[i].id);
+      g_autofree char *unit_name = dup_string (self, rows[i].unit_name);
+      g_autofree char *note = dup_string (self, rows[i].note);
+      g_autofree char *alias = dup_string (self, rows[i].alias);
+      BdMetricIndex metric = bd_builder_add_metric (self->builder, id, rows[i].unit);
+
+      bd_builder_set_metric_unit_name (self->builder, metric, unit_name);
+      bd_builder_set_metric_note (self->builder, metric, note);
+      bd_builder_set_metric_alias (self->builder, metric, alias);
+      bd_column_append (self->allocator, &self->metrics, metric);
+    }
+}
+
+static void
+describe_profile (Conversion *self)
+{
+  BdBuilder *builder = self->builder;
+  const BdSavedSection *top = &self->saved->top;
+  const BdSavedProfile *profile = top->tables[BD_SAVED_PROFILE].items;
+  BD_SAVED_ROWS (const char *const, warnings, top, BD_SAVED_WARNINGS);
+  BD_SAVED_ROWS (const BdSavedSchema, schemas, top, BD_SAVED_SCHEMAS);
+  BD_SAVED_ROWS (const BdMarkerField, fields, top, BD_SAVED_FIELDS);
+
+  bd_builder_set_product (builder, profile->product);
+  bd_builder_set_clock (builder, profile->clock);
+  bd_builder_set_interval (builder, profile->interval_ns);
+  bd_builder_set_duration (builder, profile->duration_ns);
+  bd_builder_set_has_baseline (builder, profile->has_baseline);
+  bd_builder_set_default_metric (builder,
+                                 bd_cell_get_index (&self->metrics, profile->default_metric));
+  if (profile->has_time)
+    {
+      bd_builder_include_time (builder, profile->range.start_ns);
+      bd_builder_include_time (builder, profile->open_end_ns);
+      bd_builder_set_end (builder, profile->range.end_ns);
+    }
+  if (*profile->kernel_symbol != '\0')
+    bd_runtime_code_set_kernel_anchor (builder, profile->kernel_symbol, profile->kernel_address);
+
+  for (guint32 i = 0; i < n_warnings; i++)
+    bd_builder_warn (builder, "%s", warnings[i]);
+  for (guint32 i = 0; i < n_fields; i++)
+    bd_builder_add_marker_field (builder, &fields[i]);
+  for (guint32 i = 0; i < n_schemas; i++)
+    {
+      BdSlice definition = bd_slice_from_string (schemas[i].definition);
+
+      bd_builder_add_marker_schema (
+          builder,
+          &(BdMarkerSchema){ schemas[i].type, bd_builder_add_payload (builder, definition) });
+    }
+}
+
+/* @markers has the times and payloads of the spans. */
+static void
+add_spans (BdTrackBuilder *track, BdSavedSection *section, const BdMarker *markers)
+{
+  BD_SAVED_ROWS (BdSpan, spans, section, BD_SAVED_SPANS);
+
+  for (guint32 i = 0; i < n_spans; i++)
+    {
+      guint32 parent = i - 1;
+
+      while (parent != BD_NONE && spans[parent].depth >= spans[i].depth)
+        parent = spans[parent].parent;
+
+      spans[i].start_ns = markers[i].start_ns;
+      spans[i].end_ns = markers[i].end_ns;
+      spans[i].payload = markers[i].payload;
+      spans[i].parent = parent;
+    }
+
+  bd_firefox_move_column (&track->nested_spans, &section->tables[BD_SAVED_SPANS]);
+}
+
+static void
+add_track (Conversion *self, BdSavedSection *section, BdFirefoxThread *thread)
+{
+  const BdTrack *row = section->tables[BD_SAVED_THREAD].items;
+  BD_SAVED_ROWS (const BdSavedOpenMarker, open, section, BD_SAVED_OPEN_MARKERS);
+  BdTrackBuilder *track = bd_builder_add_track (self->builder);
+  BdMarker *markers = thread->markers.items;
+
+  if (bd_allocator_failed (self->allocator))
+    return;
+
+  track->pid = thread->pid;
+  track->tid = thread->tid;
+  track->is_main = thread->is_main;
+  track->is_private = thread->is_private;
+  track->user_context = thread->user_context;
+  track->name = row->name;
+  track->process_name = row->process_name;
+  track->nested_cut_ns = row->cut_ns;
+  bd_firefox_move_column (&track->flow_events, &section->tables[BD_SAVED_FLOW_EVENTS]);
+
+  bd_saved_restore_payloads (thread, self->builder);
+  for (guint32 i = 0; i < row->n_markers; i++)
+    {
+      markers[i].name = get_string (self, markers[i].name);
+      markers[i].category = bd_cell_get_or_zero (&self->categories, markers[i].category);
+      markers[i].stack = bd_cell_get_index (&self->stacks, markers[i].stack);
+    }
+  for (guint32 i = 0; i < n_open; i++)
+    markers[open[i].marker].flags = open[i].flags;
+
+  if (thread->markers.len > row->n_markers)
+    add_spans (track, section, markers + row->n_markers);
+
+  bd_column_extend (self->allocator, &track->markers, markers, row->n_markers);
+  bd_column_clear (&thread->markers);
+}
+
+static void
+add_measures (Conversion *self, BdSavedSection *section, const BdSavedSource *source, BdRows *rows)
+{
+  BD_SAVED_ROWS (const BdSavedMeasure, measures, section, BD_SAVED_MEASURES);
+  const double *next_values = section->tables[BD_SAVED_VALUES].items;
+  guint32 n_rows = rows->stacks.len;
+
+  for (guint32 i = 0; i < n_measures && n_rows > 0; i++)
+    {
+      BdMetricIndex metric = self->metrics.items[measures[i].metric];
+      BdSavedWeightSource from = measures[i].source;
+
+      if (from == BD_SAVED_WEIGHTS_UNIFORM)
+        bd_rows_measure_uniformly (rows, metric, measures[i].weight);
+      else if (from == BD_SAVED_WEIGHTS_DURATIONS)
+        bd_rows_measure_durations (rows, metric);
+      else if (from == BD_SAVED_WEIGHTS_GAPS)
+        bd_rows_measure_gaps (rows, metric, (gint64) measures[i].weight);
+      else
+        {
+          BdWeightColumn *weights = bd_rows_measure (rows, metric);
+          const double *values = from == BD_SAVED_WEIGHTS_TABLE ? source->weights->items
+                                 : from == BD_SAVED_WEIGHTS_CPU ? source->cpu->items
+                                                                : next_values;
+
+          bd_column_extend (self->allocator, weights, values, n_rows);
+          if (from == BD_SAVED_WEIGHTS_OWN)
+            next_values += n_rows;
+        }
+    }
+}
+
+static void
+add_series (Conversion *self, BdSavedSection *section)
+{
+  BdSavedRows *tables = section->tables;
+  const BdSavedSeries *series = tables[BD_SAVED_SERIES].items;
+  BdSavedSource source =
+      bd_saved_find_source (self->process->threads.items[series->track], series->source);
+  BdRows *rows = bd_track_builder_add_rows (bd_builder_get_track (self->builder, series->track));
+
+  if (source.stacks != NULL)
+    {
+      bd_cells_pad (self->allocator, source.stacks, source.n_rows, BD_NONE);
+      for (guint32 row = 0; row < source.stacks->len; row++)
+        source.stacks->items[row] = bd_cell_get_index (&self->stacks, source.stacks->items[row]);
+      bd_firefox_move_column (&rows->stacks, source.stacks);
+    }
+  else
+    bd_firefox_move_column (&rows->stacks, &tables[BD_SAVED_STACKS]);
+
+  if (source.times != NULL && series->has_times)
+    bd_firefox_move_column (&rows->times_ns, source.times);
+  else
+    bd_firefox_move_column (&rows->times_ns, &tables[BD_SAVED_TIMES]);
+
+  if (source.classes != NULL)
+    bd_firefox_move_column (&rows->classes, source.classes);
+  else
+    bd_firefox_move_column (&rows->classes, &tables[BD_SAVED_CLASSES]);
+
+  bd_firefox_move_column (&rows->durations_ns, &tables[BD_SAVED_DURATIONS]);
+  bd_firefox_move_column (&rows->idle, &tables[BD_SAVED_IDLE]);
+  bd_firefox_move_column (&rows->freed_ns, &tables[BD_SAVED_FREES]);
+  add_measures (self, section, &source, rows);
+
+  if (source.cpu != NULL)
+    bd_column_clear (source.cpu);
+  bd_saved_section_clear (section);
+}
+
+static void
+add_counter (Conversion *self, BdSavedSection *section)
+{
+  const BdCounter *row = section->tables[BD_SAVED_COUNTER].items;
+  BdCounterBuilder *counter = bd_builder_add_counter (self->builder);
+
+  if (bd_allocator_failed (self->allocator))
+    return;
+
+  *counter = (BdCounterBuilder){ row->name, row->kind, row->unit, row->track };
+  bd_firefox_move_column (&counter->times_ns, &section->tables[BD_SAVED_TIMES]);
+  bd_firefox_move_column (&counter->values, &section->tables[BD_SAVED_VALUES]);
+}
+
+static void
+convert (Conversion *self)
+{
+  BdSaved *saved = self->saved;
+
+  if (saved->version >= BD_SAVED_FIRST_VERSION_WITH_INDEXED_TEXTS)
+    look_up_texts (self);
+  map_all_cells (saved, BD_SAVED_STRING, &self->process->shared.strings);
+  add_stack_tables (self);
+  add_metrics (self);
+  if (bd_builder_should_stop (self->builder))
+    return;
+
+  map_all_cells (saved, BD_SAVED_STACK, &self->stacks);
+  describe_profile (self);
+
+  for (guint32 i = 0; i < saved->threads.len && !bd_builder_should_stop (self->builder); i++)
+    add_track (self, &saved->threads.items[i], self->process->threads.items[i]);
+  for (guint32 i = 0; i < saved->series.len && !bd_builder_should_stop (self->builder); i++)
+    add_series (self, &saved->series.items[i]);
+  for (guint32 i = 0; i < saved->counters.len && !bd_builder_should_stop (self->builder); i++)
+    add_counter (self, &saved->counters.items[i]);
+
+  bd_firefox_move_column (bd_builder_get_payload_strings (self->builder),
+                          &self->process->shared.strings);
+  bd_saved_attach_findings (saved, self->builder);
+}
+
+static gboolean
+is_usable (const BdFirefoxProcess *process, BdBuilder *builder)
+{
+  const BdSaved *saved = process->saved;
+
+  if (saved->version > BD_SAVED_VERSION)
+    bd_builder_warn (builder, _ ("A newer release of Backdraft saved this file. Only what the "
+                                 "Firefox Profiler would show of it is read."));
+  else if (!saved->is_whole || process->meta.processed_version != BD_SAVED_PROCESSED_VERSION ||
+           process->document->processes.len != 1 || !bd_saved_check (saved, process))
+    bd_builder_warn (builder, _ ("The file was changed after Backdraft saved it. Only what the "
+                                 "Firefox Profiler would show of it is read."));
+  else
+    return TRUE;
+
+  return FALSE;
+}
+
+gboolean
+bd_saved_convert (BdFirefoxProcess *process, BdBuilder *builder)
+{
+  Conversion self = { process->saved, process, builder, bd_builder_get_allocator (builder) };
+
+  if (bd_allocator_failed (self.allocator) || !is_usable (process, builder))
+    return FALSE;
+
+  convert (&self);
+
+  bd_column_clear (&self.categories);
+  bd_column_clear (&self.libraries);
+  bd_column_clear (&self.functions);
+  bd_column_clear (&self.frames);
+  bd_column_clear (&self.stacks);
+  bd_column_clear (&self.metrics);
+  return TRUE;
+}

@@ -1,0 +1,297 @@
+#include "formats/saved/bd-saved.h"
+
+typedef struct
+{
+  BdSaved *saved;
+  BdJson *json;
+  BdAllocator *allocator;
+} Reading;
+
+static guint32
+read_word (BdJson *json, const char *const *words)
+{
+  BdSlice word = bd_json_read_string (json);
+
+  for (guint32 i = 0; words[i] != NULL; i++)
+    if (bd_slice_is (word, words[i]))
+      return i;
+
+  return 0;
+}
+
+static guint32
+read_index (BdJson *json)
+{
+  gint64 index = bd_json_read_int (json, -1);
+
+  return index >= 0 && index < BD_NONE ? (guint32) index : BD_NONE;
+}
+
+static guint64
+read_hex (BdJson *json)
+{
+  BdSlice text = bd_json_read_text (json);
+  guint64 value = 0;
+
+  for (gsize i = 0; i < text.len; i++)
+    value = value << 4 | (guint) MAX (g_ascii_xdigit_value (text.data[i]), 0);
+
+  return value;
+}
+
+/* An index stays as its digits, since the strings and the version may come later in the file. */
+static const char *
+read_text (const Reading *self)
+{
+  BdSlice text = bd_json_read_text (self->json);
+  g_autofree char *valid = g_utf8_make_valid (text.data, (gssize) text.len);
+
+  return g_string_chunk_insert (self->saved->texts, valid);
+}
+
+/* Sums wrap, and what they come to is checked with the rest. */
+static gint64
+read_time (BdJson *json, gint64 *previous_ns)
+{
+  gint64 step_ns = bd_json_read_int (json, G_MININT64);
+
+  if (step_ns == G_MININT64)
+    return BD_TIME_NEVER;
+
+  *previous_ns = (gint64) ((guint64) *previous_ns + (guint64) step_ns);
+  return *previous_ns;
+}
+
+static void
+read_cell (const Reading *self, const BdSavedField *field, gpointer cell, gint64 *previous_ns)
+{
+  BdJson *json = self->json;
+
+  switch (field->type)
+    {
+    case BD_SAVED_TIME:
+      *(gint64 *) cell = read_time (json, previous_ns);
+      break;
+    case BD_SAVED_INT64:
+      *(gint64 *) cell = bd_json_read_int (json, 0);
+      break;
+    case BD_SAVED_INT16:
+      *(gint16 *) cell = (gint16) bd_json_read_int (json, 0);
+      break;
+    case BD_SAVED_BYTE:
+      *(guint8 *) cell = bd_json_read_int (json, 0) != 0;
+      break;
+    case BD_SAVED_BOOLEAN:
+      *(gboolean *) cell = bd_json_read_int (json, 0) != 0;
+      break;
+    case BD_SAVED_DOUBLE:
+      *(double *) cell = bd_json_read_double (json, 0);
+      break;
+    case BD_SAVED_HEX:
+      *(guint64 *) cell = read_hex (json);
+      break;
+    case BD_SAVED_TEXT:
+      *(const char **) cell = read_text (self);
+      break;
+    case BD_SAVED_WORD:
+      *(guint32 *) cell = read_word (json, field->words);
+      break;
+    case BD_SAVED_UINT:
+    case BD_SAVED_STRING:
+    case BD_SAVED_STACK:
+    case BD_SAVED_TRACK:
+    case BD_SAVED_ROW:
+    default:
+      *(guint32 *) cell = read_index (json);
+      break;
+    }
+}
+
+/* Returns NULL when memory has run out. */
+static char *
+ensure_row (const Reading *self, const BdSavedTable *table, BdSavedRows *rows, guint32 row)
+{
+  if (row == rows->capacity && !bd_column_grow (self->allocator, &rows->items, &rows->capacity,
+                                                rows->len, 1, table->row_size))
+    return NULL;
+
+  char *start = (char *) rows->items + row * table->row_size;
+
+  if (row < rows->len)
+    return start;
+
+  rows->len++;
+  memset (start, 0, table->row_size);
+  for (guint i = 0; i < table->n_fields; i++)
+    if (table->fields[i].type == BD_SAVED_TEXT)
+      memcpy (start + table->fields[i].offset, &(const char *){ "" }, sizeof (const char *));
+
+  return start;
+}
+
+static void
+read_column (const Reading *self,
+             const BdSavedTable *table,
+             const BdSavedField *field,
+             BdSavedRows *rows)
+{
+  gboolean is_first = rows->len == 0;
+  guint32 n_before = rows->len;
+  guint32 n_cells = 0;
+  gint64 previous_ns = 0;
+
+  if (!table->is_single && !bd_json_enter_array (self->json))
+    return;
+
+  while (table->is_single ? n_cells == 0 : bd_json_next_element (self->json))
+    {
+      char *row = ensure_row (self, table, rows, n_cells++);
+
+      if (row != NULL)
+        read_cell (self, field, row + field->offset, &previous_ns);
+      else
+        bd_input_take_error (self->json->input, g_error_copy (self->allocator->error));
+    }
+
+  self->saved->is_irregular |= !is_first && n_cells != n_before;
+}
+
+static void
+read_table (const Reading *self, const BdSavedTable *table, BdSavedRows *rows)
+{
+  const BdSavedField *end = table->fields + table->n_fields;
+  BdSlice key;
+
+  if (table->fields->key == NULL)
+    read_column (self, table, table->fields, rows);
+  else if (bd_json_enter_object (self->json))
+    while (bd_json_next_member (self->json, &key))
+      {
+        const BdSavedField *field = table->fields;
+
+        while (field < end && !bd_slice_is (key, field->key))
+          field++;
+
+        if (field < end)
+          read_column (self, table, field, rows);
+        else
+          bd_json_skip (self->json);
+      }
+}
+
+static void
+read_section_member (const Reading *self, BdSlice key, BdSavedSection *section)
+{
+  for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
+    if (bd_slice_is (key, bd_saved_tables[id].key))
+      {
+        read_table (self, &bd_saved_tables[id], &section->tables[id]);
+        return;
+      }
+
+  bd_json_skip (self->json);
+}
+
+static void
+read_sections (const Reading *self, BdSavedSections *sections)
+{
+  if (!bd_json_enter_array (self->json))
+    return;
+
+  while (bd_json_next_element (self->json))
+    {
+      BdSavedSection section = { 0 };
+      gboolean is_empty = TRUE;
+      BdSlice key;
+
+      if (bd_json_enter_object (self->json))
+        for (; bd_json_next_member (self->json, &key); is_empty = FALSE)
+          read_section_member (self, key, &section);
+
+      self->saved->is_irregular |= is_empty;
+      if (!self->saved->is_irregular && bd_column_reserve (self->allocator, sections, 1))
+        sections->items[sections->len++] = section;
+      else
+        bd_saved_section_clear (&section);
+    }
+}
+
+static void
+read_member (const Reading *self, BdSlice key)
+{
+  BdSaved *saved = self->saved;
+
+  if (bd_slice_is (key, "version"))
+    saved->version = bd_json_read_int (self->json, 0);
+  else if (saved->version > BD_SAVED_VERSION)
+    bd_json_skip (self->json);
+  else if (bd_slice_is (key, "threads"))
+    read_sections (self, &saved->threads);
+  else if (bd_slice_is (key, "series"))
+    read_sections (self, &saved->series);
+  else if (bd_slice_is (key, "counters"))
+    read_sections (self, &saved->counters);
+  else
+    read_section_member (self, key, &saved->top);
+}
+
+BdSaved *
+bd_saved_read (BdFirefoxReader *reader)
+{
+  Reading self = { g_new0 (BdSaved, 1), reader->json, reader->allocator };
+  BdSlice key;
+
+  self.saved->texts = g_string_chunk_new (4096);
+
+  /* Slabs are Mozilla's tools' doing, so there the key is out of date, and may be in pieces. */
+  if (reader->slabs != NULL || bd_json_peek (self.json) != BD_JSON_OBJECT)
+    bd_json_skip (self.json);
+  else if (bd_json_enter_object (self.json))
+    while (bd_json_next_member (self.json, &key))
+      read_member (&self, key);
+
+  self.saved->is_whole = !bd_json_failed (self.json);
+  return self.saved;
+}
+
+void
+bd_saved_section_clear (BdSavedSection *self)
+{
+  for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
+    bd_column_clear (&self->tables[id]);
+}
+
+static void
+clear_sections (BdSavedSections *sections)
+{
+  for (guint32 i = 0; i < sections->len; i++)
+    bd_saved_section_clear (&sections->items[i]);
+
+  bd_column_clear (sections);
+}
+
+void
+bd_saved_free (BdSaved *self)
+{
+  bd_saved_section_clear (&self->top);
+  clear_sections (&self->threads);
+  clear_sections (&self->series);
+  clear_sections (&self->counters);
+  g_clear_pointer (&self->texts, g_string_chunk_free);
+  g_free (self);
+}
+
+BdSavedSource
+bd_saved_find_source (BdFirefoxThread *thread, BdSavedRowSource source)
+{
+  BdFirefoxSamples *samples = &thread->samples;
+  BdFirefoxAllocations *js = &thread->js_allocations;
+
+  if (source == BD_SAVED_ROWS_SAMPLES)
+    return (BdSavedSource){ samples->n_rows, &samples->stack,  NULL,
+                            &samples->time,  &samples->weight, &samples->cpu };
+  if (source == BD_SAVED_ROWS_JS_ALLOCATIONS)
+    return (BdSavedSource){ js->n_rows, &js->stack, &js->class_name, &js->time, &js->size };
+
+  return (BdSavedSource){ 0 };
+}

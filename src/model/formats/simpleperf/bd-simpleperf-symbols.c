@@ -1,0 +1,241 @@
+#include "formats/simpleperf/bd-simpleperf-symbols.h"
+
+#include "formats/perf-data/bd-range-index.h"
+#include "io/bd-unpacker.h"
+#include "io/protobuf/bd-protobuf.h"
+
+typedef enum
+{
+  FILE_KERNEL,
+  FILE_KERNEL_MODULE,
+  FILE_ELF,
+  FILE_DEX,
+  FILE_SYMBOL_MAP,
+} FileType;
+
+#define NO_OFFSET G_MAXUINT64
+
+typedef struct BdSimpleperfFile
+{
+  guint64 type;
+  guint64 lowest_address;
+  guint64 lowest_offset; /* where that address lies in the file, or in a module's memory */
+  BdRangeIndex symbols;  /* the rank is a place in @names */
+  BdIndexColumn names;
+} File;
+
+static void
+add_symbol (BdSimpleperfSymbols *self,
+            BdAllocator *allocator,
+            File *file,
+            guint64 address,
+            guint64 size,
+            BdSlice name)
+{
+  bd_range_index_add (&file->symbols, allocator, address, size, file->names.len);
+  bd_column_append (allocator, &file->names, bd_interner_add (&self->names, allocator, name));
+}
+
+static void
+clear_file (File *file)
+{
+  bd_column_clear (&file->symbols);
+  bd_column_clear (&file->names);
+}
+
+/* Takes the columns of @file. */
+static void
+add_file (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice path, File *file)
+{
+  BdAllocator *allocator = bd_builder_get_allocator (builder);
+
+  bd_range_index_seal (&file->symbols);
+  bd_id_map_set (&self->by_path, allocator, 0, bd_builder_add_slice (builder, path),
+                 self->files.len);
+  if (bd_column_reserve (allocator, &self->files, 1))
+    self->files.items[self->files.len++] = *file;
+  else
+    clear_file (file);
+}
+
+static gboolean
+read_packed_file (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice bytes)
+{
+  BdUnpacker rest = bd_unpacker (bytes);
+  BdSlice path = bd_unpack_string (&rest);
+  File file = { .type = bd_unpack_u32 (&rest), .lowest_offset = NO_OFFSET };
+
+  file.lowest_address = bd_unpack_u64 (&rest);
+  for (guint32 n = bd_unpack_u32 (&rest); n > 0 && !rest.is_overrun; n--)
+    {
+      guint64 address = bd_unpack_u64 (&rest);
+      guint32 size = bd_unpack_u32 (&rest);
+
+      add_symbol (self, bd_builder_get_allocator (builder), &file, address, size,
+                  bd_unpack_string (&rest));
+    }
+
+  if ((file.type == FILE_ELF || file.type == FILE_KERNEL_MODULE) && rest.pos < rest.end)
+    file.lowest_offset = bd_unpack_u64 (&rest);
+
+  add_file (self, builder, path, &file);
+  return !rest.is_overrun;
+}
+
+static void
+read_protobuf_symbol (BdSimpleperfSymbols *self,
+                      BdAllocator *allocator,
+                      File *file,
+                      BdProtobuf message)
+{
+  enum
+  {
+    ADDRESS = 1,
+    SIZE = 2,
+    NAME = 3,
+  };
+  guint64 address = 0, size = 0;
+  BdSlice name = BD_SLICE_EMPTY;
+
+  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
+    if (field.number == ADDRESS)
+      address = bd_protobuf_get_number (&field);
+    else if (field.number == SIZE)
+      size = bd_protobuf_get_number (&field);
+    else if (field.number == NAME)
+      name = bd_protobuf_get_bytes (&field);
+
+  add_symbol (self, allocator, file, address, size, name);
+}
+
+static guint64
+read_protobuf_offset (BdProtobuf message)
+{
+  guint64 offset = 0;
+
+  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
+    if (field.number == 1)
+      offset = bd_protobuf_get_number (&field);
+
+  return offset;
+}
+
+static gboolean
+read_protobuf_file (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice bytes)
+{
+  enum
+  {
+    PATH = 1,
+    TYPE = 2,
+    LOWEST_ADDRESS = 3,
+    SYMBOL = 4,
+    ELF_FILE = 6,
+    KERNEL_MODULE = 7,
+  };
+  g_auto (BdInput) input;
+  File file = { .lowest_offset = NO_OFFSET };
+  BdSlice path = BD_SLICE_EMPTY;
+
+  bd_input_init_for_slice (&input, bytes);
+
+  BdProtobuf message = bd_protobuf_start (&input, bytes);
+
+  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
+    if (field.number == PATH)
+      path = bd_protobuf_get_bytes (&field);
+    else if (field.number == TYPE)
+      file.type = bd_protobuf_get_number (&field);
+    else if (field.number == LOWEST_ADDRESS)
+      file.lowest_address = bd_protobuf_get_number (&field);
+    else if (field.number == SYMBOL)
+      read_protobuf_symbol (self, bd_builder_get_allocator (builder), &file,
+                            bd_protobuf_enter (&field));
+    else if (field.number == ELF_FILE || field.number == KERNEL_MODULE)
+      file.lowest_offset = read_protobuf_offset (bd_protobuf_enter (&field));
+
+  add_file (self, builder, path, &file);
+  return !bd_input_failed (&input);
+}
+
+static gboolean
+read_files (BdSimpleperfSymbols *self,
+            BdBuilder *builder,
+            BdSlice bytes,
+            gboolean (*read_file) (BdSimpleperfSymbols *, BdBuilder *, BdSlice))
+{
+  BdUnpacker rest = bd_unpacker (bytes);
+
+  while (rest.pos < rest.end)
+    if (!read_file (self, builder, bd_unpack_bytes (&rest, bd_unpack_u32 (&rest))))
+      return FALSE;
+
+  return !rest.is_overrun;
+}
+
+gboolean
+bd_simpleperf_symbols_read_packed (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice bytes)
+{
+  return read_files (self, builder, bytes, read_packed_file);
+}
+
+gboolean
+bd_simpleperf_symbols_read_protobuf (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice bytes)
+{
+  return read_files (self, builder, bytes, read_protobuf_file);
+}
+
+static guint64
+convert_address (const File *file, const BdPerfChange *mapping, guint64 address)
+{
+  guint64 offset = address - mapping->start;
+
+  if (mapping->flags & BD_PERF_MAP_ABSOLUTE)
+    return address;
+
+  switch (file->type)
+    {
+    case FILE_ELF:
+      if (file->lowest_offset != NO_OFFSET)
+        offset += mapping->file_offset - file->lowest_offset;
+      return offset + file->lowest_address;
+
+    case FILE_KERNEL_MODULE:
+      return offset - (file->lowest_offset != NO_OFFSET ? file->lowest_offset : 0) +
+             file->lowest_address;
+
+    case FILE_DEX:
+      return offset + mapping->file_offset;
+
+    default:
+      return address;
+    }
+}
+
+BdSlice
+bd_simpleperf_symbols_find (const BdSimpleperfSymbols *self,
+                            const BdPerfChange *mapping,
+                            guint64 address)
+{
+  guint32 index = bd_id_map_get (&self->by_path, 0, mapping->name);
+
+  if (index >= self->files.len)
+    return BD_SLICE_EMPTY;
+
+  const File *file = &self->files.items[index];
+  guint32 symbol =
+      bd_range_index_find (&file->symbols, convert_address (file, mapping, address), BD_NONE);
+
+  return symbol < file->names.len ? bd_interner_get (&self->names, file->names.items[symbol])
+                                  : BD_SLICE_EMPTY;
+}
+
+void
+bd_simpleperf_symbols_clear (BdSimpleperfSymbols *self)
+{
+  for (guint32 i = 0; i < self->files.len; i++)
+    clear_file (&self->files.items[i]);
+
+  bd_column_clear (&self->files);
+  bd_id_map_clear (&self->by_path);
+  bd_interner_clear (&self->names);
+}

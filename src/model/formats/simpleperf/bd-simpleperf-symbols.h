@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/bd-id-map.h"
+#include "base/bd-interner.h"
+#include "formats/perf-data/bd-perf-processes.h"
+
+/* The symbol tables that simpleperf embeds in its perf.data. A zeroed value is empty. */
+typedef struct
+{
+  /* private */
+  BD_COLUMN (struct BdSimpleperfFile) files;
+  BdIdMap by_path;
+  BdInterner names;
+} BdSimpleperfSymbols;
+
+/* These read the older and the newer feature section, and return FALSE if it is malformed. */
+gboolean
+bd_simpleperf_symbols_read_packed (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice bytes);
+gboolean
+bd_simpleperf_symbols_read_protobuf (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice bytes);
+
+/* Returns the symbol, still mangled, at the run-time @address in @mapping, or the empty slice. */
+BdSlice bd_simpleperf_symbols_find (const BdSimpleperfSymbols *self,
+                                    const BdPerfChange *mapping,
+                                    guint64 address);
+
+void bd_simpleperf_symbols_clear (BdSimpleperfSymbols *self);

@@ -1,8 +1,0 @@
-#pragma once
-
-#include "analysis/bd-jank.h"
-#include "analysis/bd-requests.h"
-
-/* What Chromium's events mean. */
-extern const BdRequestHook bd_trace_request_hook;
-extern const BdJankHook bd_trace_jank_hook;

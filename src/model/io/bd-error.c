@@ -1,3 +1,0 @@
-#include "io/bd-error.h"
-
-G_DEFINE_QUARK (bd - error - quark, bd_error)

@@ -1,0 +1,144 @@
+#pragma once
+
+#include "profile/bd-profile.h"
+
+/* Garbage collections, in the same terms for every engine. An importer that knows its engine's
+ * events registers a BdGcHook; analysis/memory/bd-gc-list.h does the rest.
+ */
+
+#define BD_GC_HOOK "collections"
+
+/* For a number of bytes that the file does not give. */
+#define BD_BYTES_UNKNOWN (-1.0)
+
+typedef enum
+{
+  BD_GC_MINOR, /* of the young objects only */
+  BD_GC_MAJOR,
+} BdGcKind;
+
+#define BD_N_GC_KINDS 2
+
+typedef enum
+{
+  BD_GC_COMPLETED,
+  BD_GC_ABORTED,
+  BD_GC_UNFINISHED, /* the recording holds only a part of it */
+} BdGcStatus;
+
+/* What an engine's word for the reason means. */
+typedef enum
+{
+  BD_CAUSE_UNKNOWN,
+
+  /* Allocation pressure. */
+  BD_CAUSE_NURSERY_FULL,
+  BD_CAUSE_HEAP_LIMIT,
+  BD_CAUSE_EXTERNAL_MEMORY,
+  BD_CAUSE_LAST_RESORT,
+
+  BD_CAUSE_WRITE_BARRIER,
+  BD_CAUSE_OTHER_GC,
+  BD_CAUSE_REQUESTED,
+  BD_CAUSE_SCHEDULED,
+  BD_CAUSE_PAGE_CHANGE,
+  BD_CAUSE_SYSTEM_MEMORY,
+  BD_CAUSE_TOOL,
+  BD_CAUSE_SHUTDOWN,
+  BD_CAUSE_HOUSEKEEPING,
+  BD_CAUSE_NOTHING_TO_DO,
+  BD_CAUSE_UNRECORDED_START, /* the reason tells only how the cycle ended */
+} BdGcCause;
+
+/* One cycle of a collector on one thread. */
+typedef struct
+{
+  BdTrackIndex track;
+  BdGcKind kind;
+  BdGcStatus status;
+  BdGcCause cause;
+
+  /* The file's own words. Each may be empty, and none is NULL. */
+  const char *reason;
+  const char *start_reason;          /* where @reason tells only how the cycle ended */
+  const char *nonincremental_reason; /* why it could not be spread over slices */
+
+  BdRange range;   /* holds the script that ran between its slices too */
+  gint64 pause_ns; /* for which the thread was stopped */
+  gint64 longest_slice_ns;
+  gboolean is_nonincremental; /* a major cycle that did all, or all the rest, in one go */
+
+  /* Its slices: first the @n_early_slices steps of marking that lead up to @range and are no part
+   * of @pause_ns, then those within @range. They are in order of time.
+   */
+  guint32 first_slice;
+  guint32 n_slices;
+  guint32 n_early_slices;
+  gint64 early_ns;
+
+  double heap_before_bytes; /* both may be BD_BYTES_UNKNOWN */
+  double heap_after_bytes;
+  gboolean heap_is_nursery; /* the two are the nursery's contents, and what survived of them */
+
+  /* The analysis fills in the rest. */
+  gint64 own_pause_ns;        /* less what lies in another's slice, so that these add up */
+  BdRange window;             /* in which the memory that it collects was allocated */
+  double window_bytes;        /* may be BD_BYTES_UNKNOWN */
+  gboolean window_has_stacks; /* or else the bytes come from the heap's sizes */
+} BdGc;
+
+static inline gboolean
+bd_gc_is_triggered (const BdGc *self)
+{
+  return self->cause >= BD_CAUSE_NURSERY_FULL && self->cause <= BD_CAUSE_LAST_RESORT;
+}
+
+typedef struct
+{
+  BdAllocator allocator;
+  BD_COLUMN (BdGc) collections;
+  BD_COLUMN (BdRange) slices;
+  GStringChunk *words;
+} BdGcLog;
+
+typedef struct
+{
+  /* Adds the collections of @track to @log, in any order. */
+  void (*read_track) (const BdProfile *profile, BdTrackIndex track, BdGcLog *log);
+
+  /* Major cycles have a budget of their own, which a minor collection does not reset. */
+  gboolean major_windows_span_minors;
+
+  /* What the heap grew by between two collections is what was allocated. */
+  gboolean heap_growth_is_allocation;
+} BdGcHook;
+
+/* A row of an engine's table of reasons. */
+typedef struct
+{
+  const char *word;
+  BdGcCause cause;
+} BdGcReason;
+
+void bd_gc_log_clear (BdGcLog *self);
+
+/* Returns the text at @path in @payload, or the empty string. It lives as long as the log. */
+const char *bd_gc_log_read_word (BdGcLog *self, BdSlice payload, const char *path);
+
+/* Returns the size at @path in @payload, or BD_BYTES_UNKNOWN. */
+double bd_gc_read_bytes (BdSlice payload, const char *path);
+
+/* @reasons ends with an empty row. */
+BdGcCause bd_gc_find_cause (const BdGcReason *reasons, const char *word);
+
+/* Returns a completed collection of which nothing else is known yet. Its slices are those that
+ * are added from now until it is itself.
+ */
+BdGc bd_gc_log_begin (BdGcLog *self, BdTrackIndex track, BdGcKind kind, BdRange range);
+void bd_gc_log_add_slice (BdGcLog *self, BdGc *collection, BdRange slice);
+
+/* Early slices must come before the others. */
+void bd_gc_log_add_early_slice (BdGcLog *self, BdGc *collection, BdRange slice);
+void bd_gc_log_add (BdGcLog *self, const BdGc *collection);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdGcLog, bd_gc_log_clear)

@@ -1,0 +1,202 @@
+#include "config.h"
+
+#include "symbols/elf/bd-elf-source.h"
+
+#include <elfutils/libdwelf.h>
+#include <glib/gi18n.h>
+
+#include "symbols/bd-trust.h"
+#include "symbols/elf/bd-dwarf.h"
+#include "symbols/elf/bd-elf-symbols.h"
+
+struct BdElfSource
+{
+  GMutex lock; /* libelf and libdw fill their caches without one */
+  BdElfFiles files;
+  BdElfFile *fullest;    /* one of @files, or NULL */
+  BdElfFile *embedded;   /* MiniDebugInfo */
+  BdElfFile *supplement; /* made by dwz */
+  Dwarf *dwarf;
+  Dwarf *supplement_dwarf;
+};
+
+typedef struct
+{
+  BdSymbolSearch *search;
+  const BdLibraryId *id;
+  GCancellable *cancellable;
+} Request;
+
+/* Left to itself, libdw would take any file at the supplement's path, unchecked. */
+static gboolean
+attach_supplement (BdElfSource *self, const Request *request)
+{
+  const char *path;
+  const void *id_bytes;
+  gssize n_id_bytes = dwelf_dwarf_gnu_debugaltlink (self->dwarf, &path, &id_bytes);
+
+  if (n_id_bytes <= 0)
+    return n_id_bytes == 0;
+
+  g_autofree char *id = bd_elf_format_id (id_bytes, (gsize) n_id_bytes);
+
+  self->supplement =
+      bd_elf_files_find_supplement (request->search, self->fullest, path, id, request->cancellable);
+  self->supplement_dwarf = self->supplement != NULL ? bd_dwarf_begin (self->supplement) : NULL;
+  dwarf_setalt (self->dwarf, self->supplement_dwarf);
+
+  return self->supplement_dwarf != NULL;
+}
+
+static void
+open_dwarf (BdElfSource *self, const Request *request)
+{
+  self->dwarf = bd_dwarf_begin (self->fullest);
+  if (self->dwarf != NULL && attach_supplement (self, request))
+    {
+      bd_dwarf_meet_units (self->dwarf);
+      return;
+    }
+
+  g_autoptr (GError) error = g_error_new_literal (
+      BD_ERROR, BD_ERROR_MALFORMED,
+      self->dwarf != NULL ? _ ("the file that holds its shared DWARF is missing")
+                          : _ ("its DWARF is damaged, or compressed in an unknown way"));
+
+  bd_refusal_add_error (&self->files.refusal, self->fullest->file, error);
+  g_clear_pointer (&self->dwarf, dwarf_end);
+}
+
+/* A source is kept for later look-ups, which may never come. */
+static void
+drop_pages (const BdElfSource *self)
+{
+  bd_elf_file_drop_pages (self->files.binary);
+  bd_elf_file_drop_pages (self->files.debug);
+  bd_elf_file_drop_pages (self->supplement);
+}
+
+static gpointer
+source_new (gpointer data)
+{
+  const Request *request = data;
+  BdElfSource *self = g_new0 (BdElfSource, 1);
+
+  g_mutex_init (&self->lock);
+  self->files = bd_elf_files_find (request->search, request->id, request->cancellable);
+  self->fullest = self->files.debug != NULL ? self->files.debug : self->files.binary;
+
+  if (self->fullest != NULL && bd_elf_file_has_dwarf (self->fullest))
+    open_dwarf (self, request);
+  if (self->files.binary != NULL && self->files.debug == NULL)
+    self->embedded = bd_elf_file_open_embedded (self->files.binary);
+
+  drop_pages (self);
+  return self;
+}
+
+static void
+source_free (gpointer data)
+{
+  BdElfSource *self = data;
+
+  dwarf_end (self->dwarf);
+  dwarf_end (self->supplement_dwarf);
+  bd_elf_file_free (self->supplement);
+  bd_elf_file_free (self->embedded);
+  bd_elf_files_clear (&self->files);
+  g_mutex_clear (&self->lock);
+  g_free (self);
+}
+
+BdElfSource *
+bd_elf_source_get (BdSymbolSearch *search, const BdLibraryId *id, GCancellable *cancellable)
+{
+  g_autofree char *files = bd_symbol_search_dup_key (search, "elf", id);
+  g_autofree char *trust = bd_library_id_is_checkable (id) ? NULL : bd_trust_dup_key (search, id);
+  g_autofree char *key = g_strjoin ("\n", files, trust, NULL);
+
+  return bd_symbol_search_ensure (search, key, source_new, &(Request){ search, id, cancellable },
+                                  source_free);
+}
+
+const BdSymbolFile *
+bd_elf_source_get_file (const BdElfSource *self)
+{
+  return self->fullest != NULL ? self->fullest->file : NULL;
+}
+
+const BdRefusal *
+bd_elf_source_get_refusal (const BdElfSource *self)
+{
+  return &self->files.refusal;
+}
+
+gboolean
+bd_elf_source_has_dwarf (const BdElfSource *self)
+{
+  return self->dwarf != NULL;
+}
+
+const BdSymbolFile *
+bd_elf_source_get_binary (const BdElfSource *self)
+{
+  return self->files.binary != NULL ? self->files.binary->file : NULL;
+}
+
+gboolean
+bd_elf_source_convert_offset (BdElfSource *self, guint64 offset, guint64 *address)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  const BdElfFile *binary = self->files.binary;
+
+  if (binary == NULL || !bd_elf_file_convert_offset (binary, offset, address))
+    return FALSE;
+
+  *address -= bd_elf_file_get_base (binary);
+  return TRUE;
+}
+
+static void
+look_up_elf_addresses (BdElfSource *self, BdLookup *lookup)
+{
+  const BdElfFile *tables[] = { self->files.binary, self->files.debug, self->embedded };
+  g_auto (BdSymbolMatch) match = { 0 };
+
+  if (!bd_symbol_match_init (&match, lookup))
+    return;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
+    if (tables[i] != NULL)
+      bd_elf_symbols_offer (tables[i], &match);
+  bd_symbol_match_finish (&match);
+
+  if (self->dwarf != NULL)
+    bd_dwarf_look_up (self->dwarf, &match, lookup);
+  else
+    bd_symbol_match_add_names (&match, lookup);
+
+  if (self->files.binary != NULL)
+    bd_elf_symbols_name_stubs (self->files.binary, lookup);
+}
+
+void
+bd_elf_source_look_up (BdElfSource *self, BdLookup *lookup)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  const guint64 *relative = lookup->addresses;
+  g_autofree guint64 *moved = bd_allocator_new0 (lookup->allocator, guint64, lookup->n_addresses);
+
+  if (moved == NULL || self->fullest == NULL)
+    return;
+
+  guint64 base = bd_elf_file_get_base (self->fullest);
+
+  for (guint32 i = 0; i < lookup->n_addresses; i++)
+    moved[i] = base + MIN (relative[i], G_MAXUINT64 - base);
+
+  lookup->addresses = moved;
+  look_up_elf_addresses (self, lookup);
+  lookup->addresses = relative;
+  drop_pages (self);
+}

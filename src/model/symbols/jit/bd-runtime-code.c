@@ -1,0 +1,86 @@
+#include "symbols/jit/bd-runtime-code.h"
+
+#define KERNEL_ANCHOR_HOOK "kernel-anchor"
+#define PERF_MAP_PREFIX "/tmp/perf-"
+
+BdLibraryIndex
+bd_runtime_code_add_kernel (BdBuilder *builder, const char *build_id)
+{
+  BdLibrary library = { .name = bd_builder_add_string (builder, BD_KERNEL_LIBRARY_NAME) };
+
+  library.build_id = bd_builder_add_string (builder, build_id);
+  return bd_builder_add_library (builder, &library);
+}
+
+char *
+bd_runtime_code_dup_module_name (const char *path)
+{
+  static const char *const suffixes[] = { ".ko", ".ko.gz", ".ko.xz", ".ko.zst" };
+  g_autofree char *base = g_path_get_basename (path);
+
+  /* perf records just the name where it does not find the file. */
+  if (path[0] == '[' && g_str_has_suffix (path, "]"))
+    return g_strdup (path);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    if (g_str_has_suffix (base, suffixes[i]))
+      {
+        base[strlen (base) - strlen (suffixes[i])] = '\0';
+        return g_strconcat ("[", g_strdelimit (base, "-", '_'), "]", NULL);
+      }
+
+  return NULL;
+}
+
+BdLibraryIndex
+bd_runtime_code_add_module (BdBuilder *builder,
+                            const char *name,
+                            const char *path,
+                            const char *build_id)
+{
+  BdLibrary library = { .name = bd_builder_add_string (builder, name) };
+
+  library.path = bd_builder_add_string (builder, path);
+  library.debug_name = bd_builder_add_string (builder, BD_KERNEL_LIBRARY_NAME);
+  library.build_id = bd_builder_add_string (builder, build_id);
+  return bd_builder_add_library (builder, &library);
+}
+
+void
+bd_runtime_code_set_kernel_anchor (BdBuilder *builder, const char *symbol, guint64 address)
+{
+  gsize size = strlen (symbol) + 1;
+  BdKernelAnchor *anchor = g_malloc (sizeof *anchor + size);
+
+  anchor->address = address;
+  memcpy (anchor->symbol, symbol, size);
+  bd_builder_attach (builder, KERNEL_ANCHOR_HOOK, anchor, g_free);
+}
+
+const BdKernelAnchor *
+bd_runtime_code_get_kernel_anchor (const BdProfile *profile)
+{
+  const BdKernelAnchor *anchor = bd_profile_get_hook (profile, KERNEL_ANCHOR_HOOK);
+
+  /* Users who may not see the kernel's addresses record zeros. */
+  return anchor != NULL && anchor->address != 0 ? anchor : NULL;
+}
+
+BdLibraryIndex
+bd_runtime_code_add_jit (BdBuilder *builder, guint32 pid, BdStringId evidence)
+{
+  g_autofree char *path = g_strdup_printf (PERF_MAP_PREFIX "%u.map", pid);
+  BdLibrary library = { .name = bd_builder_add_string (builder, BD_JIT_LIBRARY_NAME),
+                        .evidence = evidence };
+
+  library.path = bd_builder_add_string (builder, path);
+  return bd_builder_add_library (builder, &library);
+}
+
+guint32
+bd_runtime_code_get_jit_pid (const char *path)
+{
+  return g_str_has_prefix (path, PERF_MAP_PREFIX)
+             ? (guint32) g_ascii_strtoull (path + strlen (PERF_MAP_PREFIX), NULL, 10)
+             : 0;
+}

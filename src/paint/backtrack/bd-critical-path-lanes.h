@@ -1,0 +1,54 @@
+#pragma once
+
+#include "analysis/backtrack/bd-critical-path-boxes.h"
+#include "paint/lanes/bd-lane.h"
+
+typedef struct BdCriticalPathLanes BdCriticalPathLanes;
+
+typedef struct
+{
+  BdLane lane;
+  BdCriticalPathLanes *owner;
+  const BdCriticalPathBand *band;
+} BdCriticalPathLane;
+
+/* A critical path as lanes: the whole path, which opens into its threads, and the sub-objectives.
+ * Paint them with bd_critical_path_overlay_paint() as the overlay.
+ */
+struct BdCriticalPathLanes
+{
+  const BdCausalGraph *graph;
+  const BdCriticalPath *path;
+  BdCriticalPathBoxes *boxes;
+
+  BdCriticalPathLane whole;
+  BdCriticalPathLane needs;
+  BdCriticalPathLane *threads; /* one for each of the boxes' threads */
+  GPtrArray *list;             /* of BdLane, from the top down */
+
+  gboolean has_related; /* blockers */
+  GPtrArray *titles;
+  char *label; /* the last that was asked for */
+};
+
+/* It borrows @graph and @path, and may be made in a worker. Fails only when memory runs out. */
+BdCriticalPathLanes *bd_critical_path_lanes_new (const BdProfile *profile,
+                                                 const BdCausalGraph *graph,
+                                                 const BdCriticalPath *path,
+                                                 GError **error);
+void bd_critical_path_lanes_free (BdCriticalPathLanes *self);
+
+/* Writes the lanes' titles again, in the language that this thread has now. */
+void bd_critical_path_lanes_reword (BdCriticalPathLanes *self, const BdProfile *profile);
+
+/* Returns NULL for a lane itself, or for nothing. */
+const BdCriticalPathBox *bd_critical_path_lanes_get_box (BdLaneSpot spot);
+
+/* These give places in the lanes of the whole path and of the sub-objectives. */
+BdLaneSpot bd_critical_path_lanes_find_segment (BdCriticalPathLanes *self, guint32 segment);
+BdLaneSpot bd_critical_path_lanes_find_blocker (BdCriticalPathLanes *self, BdRange range);
+BdLaneSpot bd_critical_path_lanes_find_need (BdCriticalPathLanes *self, guint32 need);
+
+BdColor bd_blocker_get_color (gboolean is_related, const BdPalette *palette);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCriticalPathLanes, bd_critical_path_lanes_free)

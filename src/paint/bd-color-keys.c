@@ -1,0 +1,126 @@
+#include "config.h"
+
+#include "paint/bd-color-keys.h"
+
+#include <glib/gi18n.h>
+
+#include "paint/flame/bd-diff-painter.h"
+
+#define MAX_ENTRIES 6
+#define MAX_NAME_CHARS 24
+
+/* A colour is left out unless one of its functions has this share of the total. */
+#define MIN_SHARE 0.01
+
+typedef struct
+{
+  BdStringId name;
+  const BdFunctionRow *row; /* the widest function of this colour */
+} Entry;
+
+static BdStringId
+get_color_name (const BdProfile *profile, BdColorBy color_by, const BdFunctionRow *row)
+{
+  const BdFunction *function = &profile->functions[row->function];
+
+  if (color_by == BD_COLOR_BY_CATEGORY)
+    return profile->categories[row->category != BD_NONE ? row->category : 0].name;
+
+  return function->library != 0 ? profile->libraries[function->library].name : function->file;
+}
+
+static void
+note_function (GArray *entries, BdStringId name, const BdFunctionRow *row)
+{
+  for (guint i = 0; i < entries->len; i++)
+    {
+      Entry *entry = &g_array_index (entries, Entry, i);
+
+      if (entry->name != name)
+        continue;
+      if (row->cost.total > entry->row->cost.total)
+        entry->row = row;
+      return;
+    }
+
+  /* Functions come in order of self cost, so the first colours are those that matter. */
+  if (entries->len < MAX_ENTRIES)
+    g_array_append_vals (entries, &(Entry){ name, row }, 1);
+}
+
+static char *
+shorten (const char *name, BdColorBy color_by)
+{
+  g_autofree char *base =
+      color_by == BD_COLOR_BY_LIBRARY ? g_path_get_basename (name) : g_strdup (name);
+  glong n_chars = g_utf8_strlen (base, -1);
+
+  if (n_chars <= MAX_NAME_CHARS)
+    return g_steal_pointer (&base);
+
+  /* Long names tend to differ at their ends. */
+  return g_strconcat ("…", g_utf8_offset_to_pointer (base, n_chars - MAX_NAME_CHARS + 1), NULL);
+}
+
+static void
+key_clear (gpointer key)
+{
+  g_free (((BdColorKey *) key)->name);
+}
+
+GArray *
+bd_color_keys_new (void)
+{
+  GArray *keys = g_array_new (FALSE, FALSE, sizeof (BdColorKey));
+
+  g_array_set_clear_func (keys, key_clear);
+  return keys;
+}
+
+static GArray *
+list_signs (const BdPalette *palette)
+{
+  const BdColorKey signs[] = {
+    { bd_diff_get_fill (palette, BD_DIFF_SIGNED_COLORS, 0.5), g_strdup (_ ("Net increase")) },
+    { bd_diff_get_fill (palette, BD_DIFF_SIGNED_COLORS, -0.5), g_strdup (_ ("Net decrease")) },
+  };
+
+  return g_array_append_vals (bd_color_keys_new (), signs, G_N_ELEMENTS (signs));
+}
+
+GArray *
+bd_color_keys_list (const BdBreakdown *breakdown,
+                    const BdFunctionTable *functions,
+                    BdColorBy color_by,
+                    const BdPalette *palette)
+{
+  if (bd_breakdown_is_signed (breakdown))
+    return list_signs (palette);
+
+  const BdProfile *profile = breakdown->profile;
+  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  GArray *keys = bd_color_keys_new ();
+
+  for (guint32 i = 0; i < functions->n_rows; i++)
+    {
+      const BdFunctionRow *row = &functions->rows[i];
+
+      if (row->cost.total >= MIN_SHARE * breakdown->total &&
+          get_color_name (profile, color_by, row) != 0)
+        note_function (entries, get_color_name (profile, color_by, row), row);
+    }
+
+  for (guint i = 0; i < entries->len; i++)
+    {
+      const Entry *entry = &g_array_index (entries, Entry, i);
+      BdColorKey key = {
+        bd_palette_get_fill (palette, profile, color_by, entry->row->function,
+                             entry->row->category),
+        shorten (bd_profile_get_string (profile, entry->name), color_by),
+      };
+
+      g_array_append_val (keys, key);
+    }
+
+  return keys;
+}

@@ -1,0 +1,315 @@
+#include "config.h"
+
+#include "paint/image/bd-view-images.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/chart/bd-chart.h"
+#include "base/bd-error.h"
+#include "paint/backtrack/bd-critical-path-picture.h"
+#include "paint/image/bd-image-captions.h"
+#include "paint/image/bd-image-file.h"
+#include "paint/lanes/bd-lane-painter.h"
+#include "paint/lanes/bd-memory-painter.h"
+#include "profile/bd-format.h"
+#include "report/wording/bd-comparison-text.h"
+
+#define HEAP_TITLES_ROWS 13
+#define PART_SPACING 10
+
+typedef struct
+{
+  const GPtrArray *lanes;
+  BdRange bounds;
+  BdRange visible;
+} ChartScene;
+
+static int
+paint_flame (const BdImage *image, gconstpointer data, cairo_t *cr, int width, int height)
+{
+  const BdFlameScene *scene = data;
+  BdFlamePainter painter = scene->painter;
+  int row_height = bd_text_cache_get_row_height (image->labels);
+  BdFlameView view = { scene->extent, width, cr != NULL ? height : BD_IMAGE_MAX_SIZE, row_height };
+  g_autoptr (BdFlameLayout) layout = bd_flame_layout_new (painter.tree, &view);
+
+  painter.palette = image->palette;
+  painter.labels = image->labels;
+  if (cr != NULL)
+    bd_flame_painter_paint (&painter, cr, layout);
+
+  return (int) layout->n_rows * row_height;
+}
+
+static int
+paint_chart (const BdImage *image, gconstpointer data, cairo_t *cr, int width, int height)
+{
+  const ChartScene *scene = data;
+  int row_height = bd_text_cache_get_row_height (image->labels);
+  int titles_width = bd_lane_layout_suggest_titles_width (width, row_height);
+  BdLaneViewport view = { bd_time_axis (scene->bounds, MAX (width - titles_width, 1)), titles_width,
+                          height, row_height };
+
+  bd_time_axis_show (&view.axis, scene->visible);
+
+  g_autoptr (BdLaneLayout) layout = bd_lane_layout_new (scene->lanes, &view);
+
+  if (cr != NULL)
+    bd_lane_painter_paint (&(BdLanePainter){ image->palette, image->labels }, cr, layout);
+
+  return layout->content_height;
+}
+
+static int
+paint_heap (const BdImage *image, gconstpointer data, cairo_t *cr, int width, int height)
+{
+  BdMemoryPainter painter = *(const BdMemoryPainter *) data;
+  int row_height = bd_text_cache_get_row_height (image->labels);
+
+  painter.time.x = MIN (HEAP_TITLES_ROWS * row_height, width / 3);
+  painter.time.axis.width = width - painter.time.x;
+
+  int bands_height = bd_memory_painter_get_band_y (&painter, BD_N_MEMORY_BANDS);
+
+  if (cr != NULL)
+    {
+      bd_memory_painter_paint (&painter, cr);
+      bd_time_painter_paint_ruler (&painter.time, cr, bands_height, row_height);
+    }
+
+  return bands_height + row_height + PART_SPACING;
+}
+
+static int
+paint_path (const BdImage *image, gconstpointer data, cairo_t *cr, int width, int height)
+{
+  return bd_critical_path_picture_paint (data, cr, width);
+}
+
+static BdImage *
+refuse (const BdImageSubject *subject, const char *reason, GError **error)
+{
+  g_set_error (error, BD_ERROR, BD_ERROR_BAD_QUERY, "%s: %s", subject->name, reason);
+  return NULL;
+}
+
+static BdImage *
+start_image (const BdImageSubject *subject, const char *view_title)
+{
+  /* Translators: the title of an image: a view and a file, as in “Flame graph: perf.data”. */
+  g_autofree char *title = g_strdup_printf (_ ("%s: %s"), view_title, subject->name);
+
+  return bd_image_new (title, subject->palette);
+}
+
+/* @breakdown may be NULL. */
+static gboolean
+describe (BdImage *image,
+          const BdImageSubject *subject,
+          const BdBreakdown *breakdown,
+          GError **error)
+{
+  bd_image_describe_query (image, subject->profile, subject->query, breakdown);
+  bd_image_add_warnings (image, (const char *const *) subject->profile->warnings);
+  if (breakdown == NULL)
+    return TRUE;
+
+  g_autoptr (BdFunctionTable) functions = bd_function_table_new (breakdown, BD_SORT_BY_SELF, error);
+  if (functions == NULL)
+    return FALSE;
+
+  g_array_unref (image->keys);
+  image->keys = bd_color_keys_list (breakdown, functions, subject->color_by, subject->palette);
+
+  /* A lone colour tells nothing apart. */
+  if (image->keys->len == 1)
+    g_array_set_size (image->keys, 0);
+  return TRUE;
+}
+
+static const BdBreakdown *
+get_costs (const BdFlameScene *flame)
+{
+  const BdBreakdown *breakdown =
+      flame->painter.tree != NULL ? bd_call_tree_get_breakdown (flame->painter.tree) : NULL;
+
+  return breakdown != NULL && breakdown->magnitude > 0 ? breakdown : NULL;
+}
+
+static void
+add_flame (BdImage *image, const BdFlameScene *flame)
+{
+  double share = flame->extent.end - flame->extent.start;
+
+  if (bd_call_tree_is_inverted (flame->painter.tree))
+    bd_image_add_caption (image, _ ("Inverted: below each function are its callers."));
+  if (share < 1)
+    {
+      g_autofree char *percent = bd_format_share (share, 1);
+      g_autofree char *line = g_strdup_printf (_ ("Zoomed in on %s of the graph."), percent);
+
+      bd_image_add_caption (image, line);
+    }
+
+  bd_image_add_part (image, paint_flame, flame, sizeof *flame);
+}
+
+BdImage *
+bd_image_new_flame (const BdImageSubject *subject, const BdFlameScene *flame, GError **error)
+{
+  if (get_costs (flame) == NULL)
+    return refuse (subject,
+                   _ ("nothing has a cost in this metric, on these threads and in this time, "
+                      "so there is no flame graph to draw"),
+                   error);
+
+  g_autoptr (BdImage) image = start_image (subject, _ ("Flame graph"));
+
+  if (!describe (image, subject, get_costs (flame), error))
+    return NULL;
+
+  add_flame (image, flame);
+  return g_steal_pointer (&image);
+}
+
+static gboolean
+has_marks (const GPtrArray *lanes, BdTimeMarkKind kind)
+{
+  for (guint i = 0; i < lanes->len; i++)
+    {
+      const BdLane *lane = lanes->pdata[i];
+
+      for (guint j = 0; j < lane->n_marks; j++)
+        if (lane->marks[j].kind == kind)
+          return TRUE;
+    }
+
+  return FALSE;
+}
+
+BdImage *
+bd_image_new_chart (const BdImageSubject *subject,
+                    const GPtrArray *lanes,
+                    BdRange visible,
+                    GError **error)
+{
+  if (!subject->profile->has_time)
+    return refuse (subject,
+                   _ ("the file has no times, so there is no chart to draw; its flame "
+                      "graph shows the totals"),
+                   error);
+  if (lanes == NULL || lanes->len == 0)
+    return refuse (subject,
+                   _ ("nothing has a time in this metric and on these threads, so there "
+                      "is no chart to draw"),
+                   error);
+
+  g_autoptr (BdImage) image = start_image (subject, _ ("Chart"));
+  g_autoptr (BdBreakdown) costs = bd_breakdown_new (subject->profile, subject->query, NULL, error);
+  ChartScene scene = { lanes, bd_chart_get_bounds (subject->profile), visible };
+
+  if (costs == NULL || !describe (image, subject, costs, error))
+    return NULL;
+
+  if (has_marks (lanes, BD_TIME_MARK_MINOR) || has_marks (lanes, BD_TIME_MARK_MAJOR))
+    bd_image_add_key (image, image->palette->alert, _ ("collection, above a thread"));
+  if (has_marks (lanes, BD_TIME_MARK_WARNING))
+    bd_image_add_key (image, image->palette->warning, _ ("jank, above a thread"));
+
+  bd_image_add_part (image, paint_chart, &scene, sizeof scene);
+  return g_steal_pointer (&image);
+}
+
+BdImage *
+bd_image_new_allocations (const BdImageSubject *subject, const BdFlameScene *flame, GError **error)
+{
+  g_autoptr (BdImage) image = start_image (subject, _ ("Allocations"));
+  BdMemoryPainter heap = {
+    .time = { image->palette, image->labels, bd_time_axis (subject->profile->range, 1) },
+    .query = subject->query,
+  };
+
+  if ((heap.curves = bd_memory_curves_get (subject->profile, error)) == NULL ||
+      (heap.collections = bd_gc_list_get (subject->profile, error)) == NULL ||
+      !describe (image, subject, get_costs (flame), error))
+    return NULL;
+
+  gboolean has_bands = bd_memory_painter_get_band_y (&heap, BD_N_MEMORY_BANDS) > 0;
+
+  if (!has_bands && get_costs (flame) == NULL)
+    return refuse (subject,
+                   _ ("no allocations, collections or heap sizes were recorded on these "
+                      "threads, so there is nothing to draw"),
+                   error);
+
+  bd_time_axis_show (&heap.time.axis, subject->query->range);
+  if (has_bands)
+    bd_image_add_part (image, paint_heap, &heap, sizeof heap);
+  if (get_costs (flame) != NULL)
+    add_flame (image, flame);
+
+  return g_steal_pointer (&image);
+}
+
+BdImage *
+bd_image_new_backtrack (const BdImageSubject *subject, BdCriticalPathLanes *lanes)
+{
+  BdImage *image = start_image (subject, _ ("Backtrack"));
+  BdCriticalPathPicture picture = { lanes, image->palette, image->labels };
+
+  bd_image_add_warnings (image, (const char *const *) subject->profile->warnings);
+  bd_image_add_warnings (image, (const char *const *) lanes->graph->warnings);
+  bd_image_add_part (image, paint_path, &picture, sizeof picture);
+  return image;
+}
+
+static void
+describe_comparison (BdImage *image, const BdDiffStyle *style)
+{
+  const BdDiffTree *diff = style->diff;
+  const BdRun *run = bd_side_get_run (diff->comparison->sides[diff->widths], 0);
+  g_autofree char *headline = bd_comparison_dup_headline (diff->comparison);
+  g_autofree char *method = bd_comparison_dup_method (diff->comparison);
+
+  bd_image_add_caption (image, headline);
+  bd_image_add_caption (image, method);
+  bd_image_describe_side (
+      image, diff->widths == BD_AFTER ? _ ("Widths from B") : _ ("Widths from A"), run,
+      diff->comparison->judge.n_runs[diff->widths], bd_call_tree_get_breakdown (diff->tree));
+  bd_image_add_warnings (image, (const char *const *) diff->comparison->warnings);
+
+  bd_image_add_key (image, bd_diff_get_fill (image->palette, style->colors, 1),
+                    diff->measure == BD_DIFF_SELF ? _ ("+ more self cost in B")
+                                                  : _ ("+ more total cost in B"));
+  bd_image_add_key (image, bd_diff_get_fill (image->palette, style->colors, -1),
+                    diff->measure == BD_DIFF_SELF ? _ ("− less self cost in B")
+                                                  : _ ("− less total cost in B"));
+  bd_image_add_key (image, image->palette->neutral,
+                    diff->comparison->judge.method != BD_METHOD_NONE ? _ ("no change beyond noise")
+                                                                     : _ ("too small a change"));
+}
+
+BdImage *
+bd_image_new_compare (const char *const names[BD_N_SIDES],
+                      const BdPalette *palette,
+                      BdDiffStyle *style,
+                      BdFlameExtent extent,
+                      GError **error)
+{
+  BdFlameScene flame = {
+    { style->diff->tree, .style_func = bd_diff_style_node, .style_data = style }, extent
+  };
+
+  if (get_costs (&flame) == NULL)
+    return refuse (&(BdImageSubject){ names[style->diff->widths] },
+                   _ ("nothing has a cost on this side, so there is no flame graph to draw"),
+                   error);
+
+  g_autofree char *title =
+      g_strdup_printf (_ ("Comparison: %s (A) → %s (B)"), names[BD_BEFORE], names[BD_AFTER]);
+  BdImage *image = bd_image_new (title, palette);
+
+  describe_comparison (image, style);
+  add_flame (image, &flame);
+  return image;
+}

@@ -1,0 +1,552 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "paint/lanes/bd-chart-lanes.h"
+#include "paint/lanes/bd-time-painter.h"
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
+#include "report/wording/bd-box-labels.h"
+#include "report/wording/bd-chart-text.h"
+
+#define MIN_USUAL_CALL_ROWS 8
+#define USUAL_MARKER_ROWS 4
+
+typedef struct
+{
+  BdChartLane calls;
+  BdChartLane states;
+  BdChartLane markers;
+  BdChartLane rate; /* of allocation. It is listed above the calls and their collections */
+  GSList *counters; /* of BdLane */
+  const char *search_key;
+  gboolean is_hidden;
+} Thread;
+
+/* Working out a fill costs far more than drawing it. */
+typedef struct
+{
+  BdCategoryIndex category_plus_one;
+  BdColor fill;
+} RememberedFill;
+
+struct BdChartLanes
+{
+  BdChart *chart;
+  BdChartMatches *matches;
+  GArray *marks;
+  GStringChunk *texts;
+  GStrv filter_words;
+
+  Thread *threads;
+  BdChartLane *counters;
+
+  BdColorBy color_by;
+  const BdPalette *palette; /* of the fills below; NULL when they are stale */
+  RememberedFill *function_fills;
+  BdColor marker_fills[BD_ACTIVITY_N_ROLES];
+};
+
+static const BdCall *
+get_call (const BdLane *lane, guint32 item)
+{
+  return (const BdCall *) lane->boxes->boxes + item;
+}
+
+static const BdMarker *
+get_marker (const BdLane *lane, guint32 item)
+{
+  return (const BdMarker *) lane->boxes->boxes + item;
+}
+
+static const BdProfile *
+get_profile (const BdLane *lane)
+{
+  return bd_chart_lane_from_lane (lane)->owner->chart->profile;
+}
+
+static void
+use_palette (BdChartLanes *self, const BdPalette *palette)
+{
+  if (self->palette == palette)
+    return;
+
+  self->palette = palette;
+  g_free (self->function_fills);
+  self->function_fills = g_new0 (RememberedFill, self->chart->profile->n_functions);
+  for (BdRole role = 0; role < BD_ACTIVITY_N_ROLES; role++)
+    self->marker_fills[role] =
+        bd_color_mix (bd_palette_get_role_color (palette, role), palette->background, 0.35);
+}
+
+static BdColor
+get_call_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
+{
+  BdChartLanes *self = bd_chart_lane_from_lane (lane)->owner;
+  const BdCall *call = get_call (lane, item);
+  BdCategoryIndex category = self->chart->paths->categories.items[call->path];
+
+  use_palette (self, palette);
+
+  RememberedFill *slot = &self->function_fills[call->function];
+
+  if (slot->category_plus_one != category + 1)
+    *slot = (RememberedFill){ category + 1,
+                              bd_palette_get_fill (palette, self->chart->profile, self->color_by,
+                                                   call->function, category) };
+
+  return slot->fill;
+}
+
+static const char *
+get_call_label (const BdLane *lane, guint32 item)
+{
+  return bd_box_labels_get (get_profile (lane), get_call (lane, item)->function);
+}
+
+static char *
+describe_call (const BdLane *lane, guint32 item)
+{
+  const BdChartLane *chart_lane = bd_chart_lane_from_lane (lane);
+  const BdChart *chart = chart_lane->owner->chart;
+  const BdCall *call = get_call (lane, item);
+
+  return bd_chart_text_describe_call (chart->profile, call->function,
+                                      (BdRange){ call->start_ns, call->end_ns },
+                                      chart->threads[chart_lane->track].calls->is_from_spans);
+}
+
+static BdColor
+get_marker_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
+{
+  BdChartLanes *self = bd_chart_lane_from_lane (lane)->owner;
+  BdCategoryIndex category = get_marker (lane, item)->category;
+
+  use_palette (self, palette);
+  return self->marker_fills[category != BD_NONE ? get_profile (lane)->categories[category].role
+                                                : BD_ROLE_OTHER];
+}
+
+static const char *
+get_marker_label (const BdLane *lane, guint32 item)
+{
+  return bd_profile_get_string (get_profile (lane), get_marker (lane, item)->name);
+}
+
+static char *
+describe_marker (const BdLane *lane, guint32 item)
+{
+  return bd_chart_text_describe_marker (get_profile (lane), get_marker (lane, item));
+}
+
+static BdColor
+get_counter_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
+{
+  static const BdRole roles[] = {
+    [BD_COUNTER_OTHER] = BD_ROLE_OTHER,
+    [BD_COUNTER_MEMORY] = BD_ROLE_GC,
+    [BD_COUNTER_CPU] = BD_ROLE_DOM,
+    [BD_COUNTER_INPUT_DELAY] = BD_ROLE_KERNEL,
+  };
+
+  return bd_color_mix (bd_palette_get_role_color (palette, roles[lane->graph->counter->kind]),
+                       palette->background, 0.2);
+}
+
+static char *
+describe_point (const BdLane *lane, guint32 item)
+{
+  return bd_chart_text_describe_point (get_profile (lane), lane->graph->counter, item);
+}
+
+static const BdLaneKind kinds[] = {
+  [BD_CHART_LANE_CALLS] = { get_call_fill, get_call_label, BD_TEXT_STYLE_SYMBOL, describe_call },
+  [BD_CHART_LANE_MARKERS] = { get_marker_fill, get_marker_label, BD_TEXT_STYLE_PLAIN,
+                              describe_marker },
+  [BD_CHART_LANE_COUNTER] = { get_counter_fill, NULL, BD_TEXT_STYLE_PLAIN, describe_point },
+};
+
+static const char *
+keep_text (BdChartLanes *self, char *text)
+{
+  g_autofree char *taken = text;
+
+  return taken != NULL ? g_string_chunk_insert (self->texts, taken) : NULL;
+}
+
+static BdChartLane
+make_lane (BdChartLanes *self, BdChartLaneType type, BdTrackIndex track)
+{
+  BdLane lane = { &kinds[type] };
+
+  if (type != BD_CHART_LANE_CALLS && track != BD_NONE)
+    {
+      lane.parent = &self->threads[track].calls.lane;
+      self->threads[track].calls.lane.has_children = TRUE;
+    }
+
+  return (BdChartLane){ lane, type, track, self };
+}
+
+static char *
+count_markers (const BdBoxRows *rows)
+{
+  guint32 n_drawn = rows->row_starts[rows->n_rows];
+  g_autofree char *all = bd_format_value (n_drawn + rows->n_left_out, BD_UNIT_COUNT);
+  g_autofree char *drawn = bd_format_value (n_drawn, BD_UNIT_COUNT);
+
+  /* Translators: two numbers of markers. The others overlap too much to be drawn. */
+  return rows->n_left_out > 0 ? g_strdup_printf (_ ("%s of %s fit"), drawn, all)
+                              : g_steal_pointer (&all);
+}
+
+static BdColor
+get_rate_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
+{
+  return bd_color_mix (palette->accent, palette->background, 0.4);
+}
+
+static char *
+describe_rate (const BdLane *lane, guint32 item)
+{
+  const BdCounter *rate = lane->graph->counter;
+  g_autofree char *value = bd_format_value (rate->values[item], BD_UNIT_BYTES);
+  g_autofree char *time = bd_chart_text_format_time (get_profile (lane), rate->times_ns[item]);
+
+  /* Translators: a number of bytes, and a time. */
+  return g_strdup_printf (_ ("Allocation rate: %s/s at %s"), value, time);
+}
+
+static void
+init_thread (BdChartLanes *self, const BdChart *chart, BdTrackIndex index)
+{
+  static const BdLaneKind rate_kind = { get_rate_fill, NULL, BD_TEXT_STYLE_PLAIN, describe_rate };
+  const BdChartThread *source = &chart->threads[index];
+  Thread *thread = &self->threads[index];
+
+  thread->calls = make_lane (self, BD_CHART_LANE_CALLS, index);
+  thread->calls.lane.is_nested = TRUE;
+
+  /* It stands above the calls, where a deep stack cannot push it out of sight. */
+  if (source->state_rows->n_rows > 0)
+    thread->states =
+        (BdChartLane){ { &kinds[BD_CHART_LANE_MARKERS] }, BD_CHART_LANE_MARKERS, index, self };
+  if (source->marker_rows->n_rows > 0)
+    thread->markers = make_lane (self, BD_CHART_LANE_MARKERS, index);
+  thread->markers.lane.n_usual_rows = USUAL_MARKER_ROWS;
+  if (source->allocation_rate != NULL)
+    thread->rate = (BdChartLane){
+      { &rate_kind }, BD_CHART_LANE_COUNTER, source->allocation_rate->counter->track, self
+    };
+}
+
+static void
+init_counter (BdChartLanes *self, const BdChart *chart, guint32 index)
+{
+  BdTrackIndex track = chart->profile->counters[index].track;
+
+  self->counters[index] = make_lane (self, BD_CHART_LANE_COUNTER, track);
+  if (track != BD_NONE)
+    self->threads[track].counters =
+        g_slist_prepend (self->threads[track].counters, &self->counters[index].lane);
+}
+
+static void
+word_thread (BdChartLanes *self, BdTrackIndex index)
+{
+  const BdProfile *profile = self->chart->profile;
+  const BdTrack *track = &profile->tracks[index];
+  const BdChartThread *source = &self->chart->threads[index];
+  Thread *thread = &self->threads[index];
+  BdLane *calls = &thread->calls.lane;
+
+  calls->title = keep_text (self, bd_wording_track (profile, index));
+  if (track->pid != 0 || track->process_name != 0)
+    calls->subtitle = keep_text (self, bd_wording_process (profile, index));
+
+  thread->states.lane.title = _ ("State");
+  thread->states.lane.subtitle = calls->title;
+  thread->markers.lane.title = _ ("Markers");
+  thread->markers.lane.subtitle = source->marker_rows->n_rows > 0
+                                      ? keep_text (self, count_markers (source->marker_rows))
+                                      : NULL;
+
+  if (source->allocation_rate != NULL)
+    {
+      g_autofree char *peak = bd_format_value (source->allocation_rate->highest, BD_UNIT_BYTES);
+
+      thread->rate.lane.title = _ ("Allocation rate");
+      thread->rate.lane.subtitle = keep_text (self, g_strdup_printf (_ ("up to %s/s"), peak));
+    }
+
+  g_autofree char *key =
+      g_strjoin (" ", calls->title, bd_profile_get_string (profile, track->pid),
+                 bd_profile_get_string (profile, track->tid), calls->subtitle, NULL);
+
+  thread->search_key = keep_text (self, g_utf8_casefold (key, -1));
+}
+
+static void
+word_counter (BdChartLanes *self, guint32 index)
+{
+  const BdProfile *profile = self->chart->profile;
+  const BdCounter *counter = &profile->counters[index];
+  g_autofree char *peak = bd_format_value (self->chart->counters[index]->highest, counter->unit);
+  BdLane *lane = &self->counters[index].lane;
+
+  lane->title = keep_text (self, g_strdup (bd_profile_get_string (profile, counter->name)));
+  /* Translators: %s is the highest value of a graph. */
+  lane->subtitle = keep_text (self, g_strdup_printf (_ ("peak %s"), peak));
+}
+
+void
+bd_chart_lanes_reword (BdChartLanes *self)
+{
+  g_string_chunk_clear (self->texts);
+  for (BdTrackIndex track = 0; track < self->chart->profile->n_tracks; track++)
+    word_thread (self, track);
+  for (guint32 i = 0; i < self->chart->profile->n_counters; i++)
+    word_counter (self, i);
+}
+
+BdChartLanes *
+bd_chart_lanes_new (const BdChart *chart)
+{
+  const BdProfile *profile = chart->profile;
+  BdChartLanes *self = g_new0 (BdChartLanes, 1);
+
+  self->marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
+  self->texts = g_string_chunk_new (4096);
+  self->filter_words = g_new0 (char *, 1);
+  self->threads = g_new0 (Thread, profile->n_tracks);
+  self->counters = g_new0 (BdChartLane, profile->n_counters);
+  self->color_by = bd_color_by_suggest (profile);
+
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    init_thread (self, chart, track);
+  for (guint32 i = profile->n_counters; i-- > 0;)
+    init_counter (self, chart, i);
+
+  bd_chart_lanes_set_chart (self, chart);
+  bd_chart_lanes_reword (self);
+  bd_chart_lanes_follow_query (self, chart->query);
+  return self;
+}
+
+void
+bd_chart_lanes_free (BdChartLanes *self)
+{
+  for (BdTrackIndex track = 0; track < self->chart->profile->n_tracks; track++)
+    g_slist_free (self->threads[track].counters);
+
+  g_clear_pointer (&self->matches, bd_chart_matches_free);
+  bd_chart_unref (self->chart);
+  g_array_unref (self->marks);
+  g_string_chunk_free (self->texts);
+  g_strfreev (self->filter_words);
+  g_free (self->threads);
+  g_free (self->counters);
+  g_free (self->function_fills);
+  g_free (self);
+}
+
+void
+bd_chart_lanes_set_chart (BdChartLanes *self, const BdChart *chart)
+{
+  g_autoptr (BdChart) old = self->chart;
+
+  self->chart = bd_chart_ref (chart);
+  self->palette = NULL;
+  bd_chart_lanes_take_matches (self, NULL);
+
+  for (BdTrackIndex track = 0; track < chart->profile->n_tracks; track++)
+    {
+      const BdChartThread *source = &chart->threads[track];
+      Thread *thread = &self->threads[track];
+      gboolean is_alone = chart->profile->n_tracks == 1 && !thread->calls.lane.has_children;
+
+      thread->calls.lane.boxes = source->call_rows;
+      thread->calls.lane.n_usual_rows =
+          is_alone ? 0 : MAX (source->usual_depth, MIN_USUAL_CALL_ROWS);
+      thread->states.lane.boxes = source->state_rows;
+      thread->markers.lane.boxes = source->marker_rows;
+      thread->rate.lane.graph = source->allocation_rate;
+    }
+
+  for (guint32 i = 0; i < chart->profile->n_counters; i++)
+    self->counters[i].lane.graph = chart->counters[i];
+}
+
+const BdChart *
+bd_chart_lanes_get_chart (const BdChartLanes *self)
+{
+  return self->chart;
+}
+
+void
+bd_chart_lanes_take_matches (BdChartLanes *self, BdChartMatches *matches)
+{
+  g_clear_pointer (&self->matches, bd_chart_matches_free);
+  self->matches = matches;
+
+  for (BdTrackIndex track = 0; track < self->chart->profile->n_tracks; track++)
+    {
+      self->threads[track].calls.lane.highlights = matches != NULL ? matches->calls[track] : NULL;
+      self->threads[track].markers.lane.highlights =
+          matches != NULL ? matches->markers[track] : NULL;
+    }
+}
+
+void
+bd_chart_lanes_set_marks (BdChartLanes *self, const GArray *marks)
+{
+  guint32 n_tracks = self->chart->profile->n_tracks;
+
+  g_array_set_size (self->marks, 0);
+  g_array_append_vals (self->marks, marks->data, marks->len);
+  g_array_sort (self->marks, bd_time_mark_compare);
+
+  for (BdTrackIndex track = 0; track < n_tracks; track++)
+    self->threads[track].calls.lane.n_marks = 0;
+
+  for (guint i = 0; i < self->marks->len; i++)
+    {
+      const BdTimeMark *mark = &g_array_index (self->marks, BdTimeMark, i);
+
+      if (mark->track < n_tracks && self->threads[mark->track].calls.lane.n_marks++ == 0)
+        self->threads[mark->track].calls.lane.marks = mark;
+    }
+}
+
+void
+bd_chart_lanes_set_color_by (BdChartLanes *self, BdColorBy color_by)
+{
+  self->color_by = color_by;
+  self->palette = NULL;
+}
+
+void
+bd_chart_lanes_follow_query (BdChartLanes *self, const BdQuery *query)
+{
+  for (BdTrackIndex track = 0; track < self->chart->profile->n_tracks; track++)
+    {
+      BdLane *lane = &self->threads[track].calls.lane;
+      gboolean is_outside = !bd_query_has_track (query, track);
+
+      if (is_outside != lane->is_faded && !lane->is_pinned)
+        lane->fold = is_outside ? BD_LANE_COLLAPSED : BD_LANE_OPEN;
+      lane->is_faded = is_outside;
+    }
+}
+
+void
+bd_chart_lanes_set_filter (BdChartLanes *self, const char *text)
+{
+  g_autofree char *folded = g_utf8_casefold (text, -1);
+
+  g_strfreev (self->filter_words);
+  self->filter_words = g_strsplit (folded, " ", -1);
+}
+
+void
+bd_chart_lanes_set_pinned (BdChartLanes *self, BdTrackIndex track, gboolean pinned)
+{
+  Thread *thread = &self->threads[track];
+
+  thread->calls.lane.is_pinned = thread->markers.lane.is_pinned = pinned;
+  thread->rate.lane.is_pinned = thread->states.lane.is_pinned = pinned;
+  for (GSList *link = thread->counters; link != NULL; link = link->next)
+    ((BdLane *) link->data)->is_pinned = pinned;
+}
+
+void
+bd_chart_lanes_set_hidden (BdChartLanes *self, BdTrackIndex track, gboolean hidden)
+{
+  self->threads[track].is_hidden = hidden;
+}
+
+guint
+bd_chart_lanes_count_hidden (const BdChartLanes *self)
+{
+  guint n_hidden = 0;
+
+  for (BdTrackIndex track = 0; track < self->chart->profile->n_tracks; track++)
+    n_hidden += self->threads[track].is_hidden != FALSE;
+
+  return n_hidden;
+}
+
+BdLane *
+bd_chart_lanes_get_thread (BdChartLanes *self, BdTrackIndex track)
+{
+  return &self->threads[track].calls.lane;
+}
+
+static gboolean
+is_listed (const BdChartLanes *self, const Thread *thread)
+{
+  const BdLane *lane = &thread->calls.lane;
+
+  if (thread->is_hidden ||
+      (lane->boxes->n_rows == 0 && !lane->has_children && thread->states.lane.kind == NULL))
+    return FALSE;
+
+  for (char **word = self->filter_words; *word != NULL && !lane->is_pinned; word++)
+    if (strstr (thread->search_key, *word) == NULL)
+      return FALSE;
+
+  return TRUE;
+}
+
+typedef enum
+{
+  GROUP_PINNED,
+  GROUP_QUERIED,
+  GROUP_OTHER,
+} Group;
+
+static Group
+get_group (const BdLane *lane)
+{
+  if (lane->is_pinned)
+    return GROUP_PINNED;
+
+  return lane->is_faded ? GROUP_OTHER : GROUP_QUERIED;
+}
+
+static void
+list_threads (BdChartLanes *self, Group group, GPtrArray *lanes)
+{
+  for (guint32 i = 0; i < self->chart->profile->n_tracks; i++)
+    {
+      Thread *thread = &self->threads[self->chart->order[i]];
+
+      if (get_group (&thread->calls.lane) != group || !is_listed (self, thread))
+        continue;
+
+      if (thread->rate.lane.kind != NULL && group != GROUP_OTHER)
+        g_ptr_array_add (lanes, &thread->rate.lane);
+      if (thread->states.lane.kind != NULL && group != GROUP_OTHER)
+        g_ptr_array_add (lanes, &thread->states.lane);
+      g_ptr_array_add (lanes, &thread->calls.lane);
+      if (thread->markers.lane.kind != NULL)
+        g_ptr_array_add (lanes, &thread->markers.lane);
+      for (GSList *link = thread->counters; link != NULL; link = link->next)
+        g_ptr_array_add (lanes, link->data);
+    }
+}
+
+GPtrArray *
+bd_chart_lanes_list (BdChartLanes *self)
+{
+  GPtrArray *lanes = g_ptr_array_new ();
+
+  list_threads (self, GROUP_PINNED, lanes);
+  list_threads (self, GROUP_QUERIED, lanes);
+  for (guint32 i = 0; i < self->chart->profile->n_counters && self->filter_words[0] == NULL; i++)
+    if (self->counters[i].track == BD_NONE)
+      g_ptr_array_add (lanes, &self->counters[i].lane);
+  list_threads (self, GROUP_OTHER, lanes);
+
+  return lanes;
+}

@@ -1,0 +1,309 @@
+#include "paint/lanes/bd-row-painter.h"
+
+#include "paint/lanes/bd-time-painter.h"
+
+#define PADDING 4
+#define MIN_LABELLED_WIDTH 40
+#define MIN_GAPPED_WIDTH 4
+#define MIN_LABELLED_HEIGHT 10
+#define INSTANT_WIDTH 3
+#define PREFETCH_DISTANCE 16
+
+/* From here on, one stretched line of pixels is quicker than a rectangle for each piece. */
+#define MIN_PIECES_FOR_SCANLINE 48
+
+typedef enum
+{
+  TONE_PLAIN,
+  TONE_DIM,
+  TONE_HIGHLIGHT,
+} Tone;
+
+typedef struct
+{
+  Tone tone;
+  guint n_pieces;
+  BdBoxPiece *pieces;
+  BdColor *fills; /* for each piece */
+} Layer;
+
+struct BdRowPainter
+{
+  cairo_t *cr;
+  const BdPalette *palette;
+  BdTextCache *labels;
+  BdTimeAxis axis;
+  int x;
+  int width;
+  Layer boxes;
+  Layer highlights;
+  cairo_surface_t *scanline; /* NULL when the target is not made of pixels */
+  guint32 *backdrop;         /* the scanline's pixels with no box on them */
+};
+
+/* An opaque line is copied, which is several times quicker than blending, but it needs the grid. */
+static void
+create_scanline (BdRowPainter *self)
+{
+  cairo_surface_t *line = cairo_image_surface_create (CAIRO_FORMAT_RGB24, self->width, 1);
+  cairo_t *cr = cairo_create (line);
+
+  bd_color_fill (self->palette->background, cr, 0, 0, self->width, 1);
+  if (self->labels != NULL)
+    bd_time_painter_paint_grid (&(BdTimePainter){ self->palette, self->labels, self->axis }, cr, 0,
+                                1);
+  cairo_destroy (cr);
+  cairo_surface_flush (line);
+
+  if (cairo_surface_status (line) == CAIRO_STATUS_SUCCESS)
+    {
+      self->scanline = cairo_surface_reference (line);
+      self->backdrop =
+          g_memdup2 (cairo_image_surface_get_data (line), (gsize) self->width * sizeof (guint32));
+    }
+  cairo_surface_destroy (line);
+}
+
+BdRowPainter *
+bd_row_painter_new (cairo_t *cr,
+                    const BdPalette *palette,
+                    BdTextCache *labels,
+                    const BdTimeAxis *axis,
+                    int x)
+{
+  BdRowPainter *self = g_new (BdRowPainter, 1);
+  int width = (int) axis->width;
+
+  *self = (BdRowPainter){ cr, palette, labels, *axis, x, width };
+  self->boxes = (Layer){ TONE_PLAIN, 0, g_new (BdBoxPiece, width), g_new (BdColor, width) };
+  self->highlights =
+      (Layer){ TONE_HIGHLIGHT, 0, g_new (BdBoxPiece, width), g_new (BdColor, width) };
+  if (cairo_surface_get_type (cairo_get_target (cr)) == CAIRO_SURFACE_TYPE_IMAGE)
+    create_scanline (self);
+
+  return self;
+}
+
+void
+bd_row_painter_free (BdRowPainter *self)
+{
+  g_clear_pointer (&self->scanline, cairo_surface_destroy);
+  g_free (self->backdrop);
+  g_free (self->boxes.pieces);
+  g_free (self->boxes.fills);
+  g_free (self->highlights.pieces);
+  g_free (self->highlights.fills);
+  g_free (self);
+}
+
+/* Keeps @eighths of @color. This runs for each pixel, so red and blue are mixed in one product. */
+static BdColor
+blend (BdColor color, BdColor other, guint32 eighths)
+{
+  guint32 rest = 8 - eighths;
+
+  return ((((color & 0xff00ff) * eighths + (other & 0xff00ff) * rest) >> 3) & 0xff00ff) |
+         ((((color & 0xff00) * eighths + (other & 0xff00) * rest) >> 3) & 0xff00);
+}
+
+static BdColor
+get_fill (const BdRowPainter *self, const BdLane *lane, const BdBoxPiece *piece, Tone tone)
+{
+  const BdPalette *palette = self->palette;
+  BdColor fill = lane->kind->get_fill (lane, piece->item, palette);
+
+  if (tone == TONE_DIM)
+    return blend (blend (fill, palette->neutral, 3), palette->background, 4);
+  if (piece->width >= MIN_GAPPED_WIDTH)
+    return fill;
+
+  /* A sliver in a fill that is made to carry text would be too faint to notice. */
+  if (tone == TONE_HIGHLIGHT)
+    return blend (fill, palette->text, 5);
+
+  return blend (palette->dark ? fill : blend (fill, palette->dim_text, 7), palette->background,
+                5 + (guint32) (piece->coverage * 3.5f));
+}
+
+static int
+get_drawn_width (const BdRowPainter *self, const BdBoxPiece *piece)
+{
+  return piece->width - (piece->width >= MIN_GAPPED_WIDTH && piece->x + piece->width < self->width);
+}
+
+/* An instant has no width at any zoom, so it takes some where there is room. */
+static void
+widen_instants (const BdRowPainter *self, Layer *layer)
+{
+  for (guint i = 0; i < layer->n_pieces; i++)
+    {
+      BdBoxPiece *piece = &layer->pieces[i];
+      int next_x = i + 1 < layer->n_pieces ? piece[1].x : self->width;
+
+      if (piece->coverage == 0 && next_x - piece->x > INSTANT_WIDTH)
+        *piece = (BdBoxPiece){ piece->item, piece->x, INSTANT_WIDTH, 1 };
+    }
+}
+
+static void
+prepare_layer (const BdRowPainter *self,
+               Layer *layer,
+               const BdLane *lane,
+               const BdBoxRows *rows,
+               guint32 row)
+{
+  layer->n_pieces =
+      rows != NULL ? bd_box_rows_get_pieces (rows, row, &self->axis, layer->pieces) : 0;
+  if (!lane->is_nested)
+    widen_instants (self, layer);
+
+  for (guint i = 0; i < layer->n_pieces; i++)
+    {
+      /* The boxes of neighbouring pixels lie far apart in memory. */
+      if (i + PREFETCH_DISTANCE < layer->n_pieces)
+        __builtin_prefetch ((const char *) rows->boxes + sizeof (BdRange) +
+                            layer->pieces[i + PREFETCH_DISTANCE].item * rows->box_size);
+
+      layer->fills[i] = get_fill (self, lane, &layer->pieces[i], layer->tone);
+    }
+}
+
+static void
+fill_by_rectangles (const BdRowPainter *self, const Layer *layer, int y, int height)
+{
+  for (guint i = 0; i < layer->n_pieces; i++)
+    bd_color_fill (layer->fills[i], self->cr, self->x + layer->pieces[i].x, y,
+                   get_drawn_width (self, &layer->pieces[i]), height);
+}
+
+static void
+write_pixels (const BdRowPainter *self, const Layer *layer, guint32 *pixels)
+{
+  for (guint i = 0; i < layer->n_pieces; i++)
+    {
+      const BdBoxPiece *piece = &layer->pieces[i];
+
+      for (int x = piece->x, end = x + get_drawn_width (self, piece); x < end; x++)
+        pixels[x] = 0xff000000 | layer->fills[i];
+    }
+}
+
+static void
+fill_by_scanline (BdRowPainter *self, int y, int height)
+{
+  cairo_surface_flush (self->scanline);
+
+  guint32 *pixels = (gpointer) cairo_image_surface_get_data (self->scanline);
+
+  memcpy (pixels, self->backdrop, (gsize) self->width * sizeof *pixels);
+  write_pixels (self, &self->boxes, pixels);
+  write_pixels (self, &self->highlights, pixels);
+
+  cairo_surface_mark_dirty (self->scanline);
+  cairo_set_source_surface (self->cr, self->scanline, self->x, y);
+  cairo_pattern_set_extend (cairo_get_source (self->cr), CAIRO_EXTEND_REPEAT);
+  cairo_pattern_set_filter (cairo_get_source (self->cr), CAIRO_FILTER_NEAREST);
+  cairo_rectangle (self->cr, self->x, y, self->width, height);
+  cairo_fill (self->cr);
+}
+
+static void
+paint_label (BdRowPainter *self, const BdLane *lane, const Layer *layer, guint i, int y, int height)
+{
+  const BdBoxPiece *piece = &layer->pieces[i];
+  const char *label = lane->kind->get_label (lane, piece->item);
+  cairo_rectangle_int_t room = { self->x + piece->x + PADDING, y,
+                                 piece->width - PADDING - PADDING / 2, height };
+
+  /* An underline tells a highlight apart even where its hue is faint. */
+  if (layer->tone == TONE_HIGHLIGHT)
+    bd_color_fill (self->palette->text, self->cr, self->x + piece->x, y + height - 1,
+                   get_drawn_width (self, piece), 1);
+  if (label != NULL)
+    bd_text_cache_draw (
+        self->labels, self->cr, label, lane->kind->label_kind,
+        bd_palette_get_label_color (self->palette, layer->fills[i], layer->tone == TONE_DIM), room);
+}
+
+/* A box that is wide enough for a label is the same piece in both layers. */
+static void
+paint_labels (BdRowPainter *self, const BdLane *lane, int y, int height)
+{
+  const Layer *highlights = &self->highlights;
+
+  for (guint i = 0, above = 0; i < self->boxes.n_pieces; i++)
+    {
+      const BdBoxPiece *piece = &self->boxes.pieces[i];
+
+      if (piece->width < MIN_LABELLED_WIDTH)
+        continue;
+
+      while (above < highlights->n_pieces && highlights->pieces[above].item < piece->item)
+        above++;
+
+      if (above < highlights->n_pieces && highlights->pieces[above].item == piece->item)
+        paint_label (self, lane, highlights, above, y, height);
+      else
+        paint_label (self, lane, &self->boxes, i, y, height);
+    }
+}
+
+void
+bd_row_painter_paint_boxes (BdRowPainter *self, const BdLane *lane, guint32 row, int y, int height)
+{
+  self->boxes.tone = lane->highlights != NULL ? TONE_DIM : TONE_PLAIN;
+  prepare_layer (self, &self->boxes, lane, lane->boxes, row);
+  prepare_layer (self, &self->highlights, lane, lane->highlights, row);
+
+  if (self->scanline != NULL && self->boxes.n_pieces >= MIN_PIECES_FOR_SCANLINE)
+    fill_by_scanline (self, y, height);
+  else
+    {
+      fill_by_rectangles (self, &self->boxes, y, height);
+      fill_by_rectangles (self, &self->highlights, y, height);
+    }
+
+  if (self->labels != NULL && lane->kind->get_label != NULL && height >= MIN_LABELLED_HEIGHT)
+    paint_labels (self, lane, y, height);
+}
+
+/* In pixels from the top. */
+static int
+to_level (const BdPeakIndex *graph, double value, int height)
+{
+  double top = MAX (graph->highest, 0);
+  double share = (top - value) / (top - MIN (graph->lowest, 0));
+
+  /* A flat counter gives no number here, and lies on the baseline. */
+  return share >= 0 && share <= 1 ? (int) (share * (height - 1) + 0.5) : height - 1;
+}
+
+void
+bd_row_painter_paint_graph (BdRowPainter *self, const BdLane *lane, int y, int height)
+{
+  int zero = to_level (lane->graph, 0, height);
+  int level = -1;
+  g_autofree guint32 *points = g_new (guint32, self->width);
+
+  bd_peak_index_find_for_pixels (lane->graph, &self->axis, points);
+  bd_color_set_source (lane->kind->get_fill (lane, 0, self->palette), self->cr);
+  for (int start = 0, x = 0; x <= self->width; x++)
+    {
+      int next = x < self->width && points[x] != BD_NONE
+                     ? to_level (lane->graph, lane->graph->counter->values[points[x]], height)
+                     : -1;
+
+      if (next == level)
+        continue;
+
+      if (level >= 0)
+        {
+          cairo_rectangle (self->cr, self->x + start, y + MIN (level, zero), x - start,
+                           ABS (level - zero) + 1);
+          cairo_fill (self->cr);
+        }
+
+      start = x;
+      level = next;
+    }
+}

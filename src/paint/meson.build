@@ -1,0 +1,16 @@
+paint_sources = run_command(list_sources, '*.c', check: true).stdout().split()
+
+# Outside the model, an include is a path from src/.
+paint_includes = include_directories('..')
+
+paint_dep = declare_dependency(
+  link_with: static_library(
+    'paint',
+    paint_sources,
+    c_args: strict_args,
+    include_directories: paint_includes,
+    dependencies: [model_dep, pango_dep],
+  ),
+  include_directories: paint_includes,
+  dependencies: [model_dep, pango_dep],
+)

@@ -1,0 +1,95 @@
+#include "config.h"
+
+#include "widgets/flame/bd-call-path-bar.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/backtrack/bd-critical-path-text.h"
+#include "paint/backtrack/bd-critical-path-picture.h"
+#include "profile/bd-format.h"
+#include "widgets/bd-plain-text.h"
+
+struct _BdCallPathBar
+{
+  BdCanvas parent_instance;
+
+  BdCriticalPathLanes *lanes;
+};
+
+G_DEFINE_FINAL_TYPE (BdCallPathBar, bd_call_path_bar, BD_TYPE_CANVAS)
+
+static int
+paint_bar (BdCanvas *canvas, cairo_t *cr, int width)
+{
+  BdCriticalPathPicture picture = { BD_CALL_PATH_BAR (canvas)->lanes,
+                                    bd_canvas_get_palette (canvas), bd_canvas_get_labels (canvas) };
+
+  return picture.lanes != NULL ? bd_critical_path_picture_paint_bar (&picture, cr, 0, 0, width) : 0;
+}
+
+static void
+bd_call_path_bar_paint (BdCanvas *canvas, cairo_t *cr, int width, int height)
+{
+  bd_color_fill (bd_canvas_get_palette (canvas)->background, cr, 0, 0, width, height);
+  paint_bar (canvas, cr, width);
+}
+
+static GtkSizeRequestMode
+bd_call_path_bar_get_request_mode (GtkWidget *widget)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static void
+bd_call_path_bar_measure (GtkWidget *widget,
+                          GtkOrientation orientation,
+                          int for_size,
+                          int *minimum,
+                          int *natural,
+                          int *minimum_baseline,
+                          int *natural_baseline)
+{
+  *minimum = *natural =
+      orientation == GTK_ORIENTATION_VERTICAL
+          ? paint_bar (BD_CANVAS (widget), NULL, for_size < 0 ? G_MAXINT : for_size)
+          : 0;
+}
+
+static void
+bd_call_path_bar_class_init (BdCallPathBarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  BD_CANVAS_CLASS (klass)->paint = bd_call_path_bar_paint;
+  widget_class->get_request_mode = bd_call_path_bar_get_request_mode;
+  widget_class->measure = bd_call_path_bar_measure;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+}
+
+static void
+bd_call_path_bar_init (BdCallPathBar *self)
+{
+  gtk_widget_set_focusable (GTK_WIDGET (self), FALSE);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Time on the path by kind"), -1);
+}
+
+void
+bd_call_path_bar_set_lanes (BdCallPathBar *self, BdCriticalPathLanes *lanes)
+{
+  g_autoptr (GString) description = g_string_new (NULL);
+
+  for (BdSegmentKind kind = 0; lanes != NULL && kind < BD_N_SEGMENT_KINDS; kind++)
+    if (lanes->path->by_kind_ns[kind] > 0)
+      {
+        g_autofree char *time = bd_format_duration ((double) lanes->path->by_kind_ns[kind]);
+
+        g_string_append_printf (description, "%s%s %s", description->len > 0 ? ", " : "",
+                                bd_segment_kind_get_title (kind), time);
+      }
+
+  self->lanes = lanes;
+  bd_speak_description (self, description->str);
+  bd_canvas_invalidate (BD_CANVAS (self));
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+}

@@ -1,0 +1,480 @@
+#include "config.h"
+
+#include "widgets/table/bd-call-tree-view.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "analysis/calls/bd-node-finder.h"
+#include "profile/bd-wording.h"
+#include "widgets/bd-focus.h"
+
+#define MIN_HOT_SHARE 0.05
+
+typedef enum
+{
+  COLUMN_TOTAL,
+  COLUMN_SELF,
+  COLUMN_SECOND_TOTAL,
+  COLUMN_SECOND_SELF,
+  COLUMN_FUNCTION,
+} Column;
+
+/* What the columns of a view of allocations hold, from the left. */
+static const Column allocation_columns[] = { COLUMN_SECOND_SELF, COLUMN_SELF, COLUMN_SECOND_TOTAL,
+                                             COLUMN_TOTAL, COLUMN_FUNCTION };
+
+struct _BdCallTreeView
+{
+  GtkWidget parent_instance;
+
+  BdTable *table;
+  BdCallTree *tree;
+  BdBreakdown *second;
+  BdSearch *search;
+  gboolean is_for_allocations;
+  gboolean explored; /* the user has opened, closed or selected a row of this tree or one before */
+};
+
+G_DEFINE_FINAL_TYPE (BdCallTreeView, bd_call_tree_view, GTK_TYPE_WIDGET)
+
+static BdCell
+get_cost_cell (const BdBreakdown *breakdown, double cost)
+{
+  if (breakdown == NULL)
+    return BD_CELL_NOTHING;
+
+  return bd_cell_metric_cost (breakdown->profile, breakdown->metric, cost, breakdown->share_base);
+}
+
+static BdCell
+get_cell (gpointer data, BdItem item, guint column)
+{
+  BdCallTreeView *self = data;
+  const BdBreakdown *breakdown = bd_call_tree_get_breakdown (self->tree);
+  const BdCallNode *node = bd_call_tree_get_node (self->tree, item);
+
+  switch (self->is_for_allocations ? allocation_columns[column] : (Column) column)
+    {
+    case COLUMN_TOTAL:
+      return get_cost_cell (breakdown, node->cost.total);
+    case COLUMN_SELF:
+      return get_cost_cell (breakdown, node->cost.self);
+    case COLUMN_SECOND_TOTAL:
+      return get_cost_cell (self->second, node->second_cost.total);
+    case COLUMN_SECOND_SELF:
+      return get_cost_cell (self->second, node->second_cost.self);
+    case COLUMN_FUNCTION:
+      break;
+    }
+
+  BdCell cell = bd_cell_function (breakdown->profile, node->function, node->category);
+
+  if (self->search != NULL)
+    cell.flags = self->search->matches[node->function] ? BD_CELL_MATCH : BD_CELL_DIM;
+
+  return cell;
+}
+
+static guint32
+get_children (gpointer data, BdItem item, BdItem *first)
+{
+  BdCallTreeView *self = data;
+
+  return bd_call_tree_expand (self->tree, item != BD_NONE ? item : BD_NODE_ROOT, first);
+}
+
+static gboolean
+has_children (gpointer data, BdItem item)
+{
+  BdCallTreeView *self = data;
+
+  return bd_call_tree_get_node (self->tree, item)->has_children;
+}
+
+static BdItem
+get_parent (gpointer data, BdItem item)
+{
+  BdCallTreeView *self = data;
+  BdNodeIndex parent = bd_call_tree_get_node (self->tree, item)->parent;
+
+  return parent != BD_NODE_ROOT ? parent : BD_NONE;
+}
+
+static const BdTableSource source = { get_cell, get_children, has_children, get_parent };
+
+static void
+set_titles (BdCallTreeView *self, const BdBreakdown *breakdown, Column total, Column own)
+{
+  g_autofree char *metric = bd_wording_metric (breakdown->profile, breakdown->metric);
+  /* Translators: a column's title; %s is a metric, such as "Allocated bytes". */
+  g_autofree char *total_title = g_strdup_printf (_ ("Total · %s"), metric);
+  /* Translators: a column's title; %s is a metric, such as "Allocated bytes". */
+  g_autofree char *self_title = g_strdup_printf (_ ("Self · %s"), metric);
+  gboolean inverted = bd_call_tree_is_inverted (self->tree);
+
+  bd_table_set_column_title (self->table, total, self->second != NULL ? total_title : _ ("Total"));
+  bd_table_set_column_title (self->table, own, self->second != NULL ? self_title : _ ("Self"));
+  bd_table_set_column_tooltip (self->table, total,
+                               inverted ? _ ("The top row’s own cost that came through this caller")
+                                        : _ ("The cost of this call and of all that it calls"));
+  bd_table_set_column_tooltip (self->table, own, _ ("The cost of the function’s own code"));
+}
+
+static void
+update_allocation_columns (BdCallTreeView *self, gboolean has_turned)
+{
+  enum
+  {
+    SELF_COUNT,
+    SELF_BYTES,
+    TOTAL_COUNT,
+    TOTAL_BYTES,
+  };
+  const char *const titles[] = { _ ("Self Count"), _ ("Self Bytes"), _ ("Total Count"),
+                                 _ ("Total Bytes") };
+  gboolean inverted = bd_call_tree_is_inverted (self->tree);
+  const char *total_tooltip = inverted ? _ ("What the top row allocated by way of this caller")
+                                       : _ ("What this call and all that it calls allocated");
+
+  for (guint column = SELF_COUNT; column <= TOTAL_BYTES; column++)
+    {
+      gboolean is_shown = self->second != NULL || column == SELF_BYTES || column == TOTAL_BYTES;
+
+      bd_table_set_column_title (self->table, column, titles[column]);
+      bd_table_set_column_visible (self->table, column, is_shown);
+      bd_table_set_column_tooltip (self->table, column,
+                                   column < TOTAL_COUNT ? _ ("What the function itself allocated")
+                                                        : total_tooltip);
+      has_turned |= !is_shown && bd_table_get_sort (self->table).column == column;
+    }
+
+  if (has_turned)
+    bd_table_set_sort (self->table, (BdSortOrder){ inverted ? SELF_BYTES : TOTAL_BYTES, TRUE });
+}
+
+static void
+update_columns (BdCallTreeView *self)
+{
+  guint sorted = bd_table_get_sort (self->table).column;
+
+  set_titles (self, bd_call_tree_get_breakdown (self->tree), COLUMN_TOTAL, COLUMN_SELF);
+  bd_table_set_column_visible (self->table, COLUMN_SECOND_TOTAL, self->second != NULL);
+  bd_table_set_column_visible (self->table, COLUMN_SECOND_SELF, self->second != NULL);
+
+  if (self->second != NULL)
+    set_titles (self, self->second, COLUMN_SECOND_TOTAL, COLUMN_SECOND_SELF);
+  else if (sorted == COLUMN_SECOND_TOTAL || sorted == COLUMN_SECOND_SELF)
+    bd_table_set_sort (self->table, (BdSortOrder){ COLUMN_TOTAL, TRUE });
+}
+
+/* Where the user was, in the nodes of a new tree. */
+typedef struct
+{
+  BdIndexColumn open;
+  BdNodeIndex selected;
+  BdNodeIndex top;
+} Place;
+
+static gboolean
+is_open (gpointer table, BdNodeIndex node)
+{
+  return bd_table_is_expanded (table, node);
+}
+
+static Place
+find_place (BdCallTreeView *self, BdCallTree *tree)
+{
+  Place place = { .selected = BD_NONE, .top = BD_NONE };
+  BdNodeIndex selected = bd_table_get_selected (self->table);
+  BdNodeIndex top = bd_table_get_top_item (self->table);
+
+  if (!self->explored)
+    return place;
+
+  g_autofree BdNodeIndex *map =
+      bd_node_finder_map (self->tree, tree, is_open, self->table, &place.open);
+
+  if (map != NULL && selected != BD_NONE)
+    place.selected = map[selected];
+  if (map != NULL && top != BD_NONE)
+    place.top = map[top];
+
+  return place;
+}
+
+static void
+open_hottest_path (BdCallTreeView *self)
+{
+  BdNodeIndex node = bd_call_tree_find_hot_node (self->tree, BD_NODE_ROOT);
+  double least = MIN_HOT_SHARE * bd_call_tree_get_breakdown (self->tree)->magnitude;
+
+  /* Where a cost scatters, the heaviest child is often dust. Stop at the rows it scatters into. */
+  while (node != BD_NODE_ROOT)
+    {
+      BdNodeIndex parent = bd_call_tree_get_node (self->tree, node)->parent;
+
+      if (bd_call_tree_get_node (self->tree, parent)->magnitude >= least)
+        {
+          bd_table_reveal (self->table, node);
+          return;
+        }
+
+      node = parent;
+    }
+}
+
+/* A row that opened to nothing, because memory ran out, would pass for a leaf. */
+static void
+check_tree (BdCallTreeView *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!bd_call_tree_check (self->tree, &error))
+    bd_table_show_error (self->table, error);
+}
+
+static void
+show_tree_at (BdCallTreeView *self, const Place *place)
+{
+  bd_table_set_tree (self->table, &source, self);
+  bd_table_expand (self->table, place->open.items, place->open.len);
+  bd_table_set_top_item (self->table, place->top);
+  bd_table_select (self->table, place->selected);
+
+  self->explored = place->top != BD_NONE || place->selected != BD_NONE;
+
+  /* In an inverted tree the top rows are the answer, and a chain of callers would push them away.
+   */
+  if (!self->explored && !bd_call_tree_is_inverted (self->tree))
+    open_hottest_path (self);
+  check_tree (self);
+}
+
+static const BdProfile *
+get_profile (const BdCallTree *tree)
+{
+  return tree != NULL ? bd_call_tree_get_breakdown (tree)->profile : NULL;
+}
+
+void
+bd_call_tree_view_set_tree_with_second (BdCallTreeView *self,
+                                        BdCallTree *tree,
+                                        const BdBreakdown *second)
+{
+  if (tree == self->tree)
+    return;
+
+  gboolean has_turned = tree == NULL || self->tree == NULL ||
+                        bd_call_tree_is_inverted (tree) != bd_call_tree_is_inverted (self->tree);
+
+  if (get_profile (tree) != get_profile (self->tree))
+    {
+      g_clear_pointer (&self->search, bd_search_unref);
+      self->explored = FALSE;
+    }
+  else if (has_turned)
+    self->explored = FALSE;
+
+  Place place = find_place (self, tree);
+  g_autoptr (BdBreakdown) old_second = self->second;
+
+  bd_table_clear (self->table);
+  g_clear_pointer (&self->tree, bd_call_tree_unref);
+  self->second = second != NULL ? bd_breakdown_ref (second) : NULL;
+
+  if (tree != NULL)
+    {
+      self->tree = bd_call_tree_ref (tree);
+      bd_table_set_column_title (self->table, COLUMN_FUNCTION,
+                                 bd_call_tree_is_inverted (tree) ? _ ("Function and Its Callers")
+                                                                 : _ ("Function"));
+      if (self->is_for_allocations)
+        update_allocation_columns (self, has_turned);
+      else
+        update_columns (self);
+      show_tree_at (self, &place);
+    }
+
+  bd_column_clear (&place.open);
+}
+
+void
+bd_call_tree_view_set_tree (BdCallTreeView *self, BdCallTree *tree)
+{
+  bd_call_tree_view_set_tree_with_second (self, tree, NULL);
+}
+
+BdCallTree *
+bd_call_tree_view_get_tree (BdCallTreeView *self)
+{
+  return self->tree;
+}
+
+void
+bd_call_tree_view_set_search (BdCallTreeView *self, const BdSearch *search)
+{
+  g_autoptr (BdSearch) old = self->search;
+
+  self->search = search != NULL && self->tree != NULL ? bd_search_ref (search) : NULL;
+  bd_table_refresh (self->table);
+
+  /* The same search comes again with each new tree, and must not move the view then. */
+  if (self->search != NULL && (old == NULL || memcmp (old->matches, search->matches,
+                                                      get_profile (self->tree)->n_functions) != 0))
+    bd_table_reveal (self->table, bd_node_finder_find_match (self->tree, search, BD_NONE, TRUE));
+}
+
+gboolean
+bd_call_tree_view_select_match (BdCallTreeView *self, gboolean forward)
+{
+  if (self->search == NULL)
+    return FALSE;
+
+  BdNodeIndex node = bd_node_finder_find_match (self->tree, self->search,
+                                                bd_table_get_selected (self->table), forward);
+
+  if (node == BD_NONE)
+    return FALSE;
+
+  bd_call_tree_view_select (self, node);
+  g_signal_emit_by_name (self, "selection-changed", node);
+  return TRUE;
+}
+
+BdNodeIndex
+bd_call_tree_view_get_selected (BdCallTreeView *self)
+{
+  return bd_table_get_selected (self->table);
+}
+
+void
+bd_call_tree_view_select (BdCallTreeView *self, BdNodeIndex node)
+{
+  if (self->tree == NULL || node == BD_NODE_ROOT)
+    node = BD_NONE;
+
+  g_return_if_fail (node == BD_NONE || node < bd_call_tree_get_n_nodes (self->tree));
+
+  self->explored |= node != BD_NONE;
+  bd_table_select (self->table, node);
+}
+
+BdTable *
+bd_call_tree_view_get_table (BdCallTreeView *self)
+{
+  return self->table;
+}
+
+static void
+expansion_changed_cb (BdCallTreeView *self)
+{
+  self->explored = TRUE;
+  check_tree (self);
+}
+
+static void
+selection_changed_cb (BdCallTreeView *self, guint node)
+{
+  self->explored = TRUE;
+  g_signal_emit_by_name (self, "selection-changed", node);
+}
+
+static void
+activated_cb (GtkWidget *table)
+{
+  gtk_widget_activate_action (table, "table.toggle-expanded", NULL);
+}
+
+static void
+context_menu_cb (BdCallTreeView *self, guint node, double x, double y)
+{
+  g_signal_emit_by_name (self, "context-menu", node, x, y);
+}
+
+static gboolean
+step_match_cb (GtkWidget *widget, GVariant *forward, gpointer data)
+{
+  return bd_call_tree_view_select_match (BD_CALL_TREE_VIEW (widget),
+                                         g_variant_get_boolean (forward));
+}
+
+static gboolean
+bd_call_tree_view_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (BD_CALL_TREE_VIEW (widget)->table));
+}
+
+static void
+bd_call_tree_view_dispose (GObject *object)
+{
+  BdCallTreeView *self = BD_CALL_TREE_VIEW (object);
+
+  if (self->table != NULL)
+    {
+      bd_call_tree_view_set_tree (self, NULL);
+      gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->table)));
+    }
+
+  G_OBJECT_CLASS (bd_call_tree_view_parent_class)->dispose (object);
+}
+
+static void
+bd_call_tree_view_class_init (BdCallTreeViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  GType type = G_TYPE_FROM_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = bd_call_tree_view_dispose;
+  widget_class->grab_focus = bd_call_tree_view_grab_focus;
+  widget_class->focus = bd_focus_children_in_order;
+  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_F3, 0, step_match_cb, "b", TRUE);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_F3, GDK_SHIFT_MASK, step_match_cb, "b",
+                                FALSE);
+
+  g_signal_new ("selection-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_UINT);
+  g_signal_new ("context-menu", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
+                G_TYPE_UINT, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
+}
+
+static void
+bd_call_tree_view_init (BdCallTreeView *self)
+{
+  BdTable *table = self->table = bd_table_new (_ ("Call tree"));
+
+  for (Column column = COLUMN_TOTAL; column < COLUMN_FUNCTION; column += 2)
+    {
+      /* Translators: a column of costs that include those of the functions called. */
+      bd_table_add_column (table, _ ("Total"), BD_TABLE_COST, 0);
+      /* Translators: a column of costs that leave out those of the functions called. */
+      bd_table_add_column (table, _ ("Self"), BD_TABLE_COST, 0);
+    }
+  bd_table_add_column (table, _ ("Function"), BD_TABLE_TEXT, 0);
+  bd_table_set_column_visible (table, COLUMN_SECOND_TOTAL, FALSE);
+  bd_table_set_column_visible (table, COLUMN_SECOND_SELF, FALSE);
+  bd_table_set_sort (table, (BdSortOrder){ COLUMN_TOTAL, TRUE });
+  bd_table_set_empty_text (table, _ ("Nothing was recorded for these threads in this time range."));
+
+  g_signal_connect_swapped (table, "expansion-changed", G_CALLBACK (expansion_changed_cb), self);
+  g_signal_connect_swapped (table, "selection-changed", G_CALLBACK (selection_changed_cb), self);
+  g_signal_connect (table, "activated", G_CALLBACK (activated_cb), NULL);
+  g_signal_connect_swapped (table, "context-menu", G_CALLBACK (context_menu_cb), self);
+  gtk_widget_set_parent (GTK_WIDGET (table), GTK_WIDGET (self));
+}
+
+GtkWidget *
+bd_call_tree_view_new (void)
+{
+  return g_object_new (BD_TYPE_CALL_TREE_VIEW, NULL);
+}
+
+GtkWidget *
+bd_call_tree_view_new_for_allocations (void)
+{
+  BdCallTreeView *self = g_object_new (BD_TYPE_CALL_TREE_VIEW, NULL);
+
+  self->is_for_allocations = TRUE;
+  return GTK_WIDGET (self);
+}
