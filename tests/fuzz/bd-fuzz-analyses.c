@@ -24,11 +24,11 @@
 #include "analysis/memory/bd-class-table.h"
 #include "analysis/memory/bd-memory-curves.h"
 #include "analysis/memory/bd-window-ranking.h"
-#include "analysis/query/bd-first-query.h"
 #include "analysis/query/bd-search.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
 #include "report/wording/bd-pause-sentences.h"
+#include "session/bd-first-query.h"
 
 /* Of each list, no more rows than these are looked at closely. */
 #define MAX_ROWS 24

@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
-#include "app/document/bd-job.h"
 #include "app/document/bd-symbolicator.h"
 #include "profile/bd-wording.h"
+#include "session/bd-job.h"
 
 struct _BdComparisonDocument
 {

@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
-#include "app/document/bd-job.h"
 #include "app/document/bd-selection.h"
 #include "profile/bd-excerpt.h"
+#include "session/bd-job.h"
 
 struct _BdDocument
 {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "app/document/bd-file-watch.h"
-#include "app/document/bd-history.h"
-#include "app/document/bd-job-group.h"
-#include "app/document/bd-query-result.h"
 #include "paint/bd-palette.h"
+#include "session/bd-history.h"
+#include "session/bd-job.h"
+#include "session/bd-query-result.h"
 
 /* One profile with the query and the selection that all pages share. Queries are answered in a
  * worker, and a newer one cancels an older. Main thread only.

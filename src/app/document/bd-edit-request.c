@@ -1,9 +1,9 @@
 #include "app/document/bd-edit-request.h"
 
-#include "analysis/query/bd-first-query.h"
 #include "edit/bd-join.h"
 #include "edit/bd-labelling.h"
 #include "formats/bd-load.h"
+#include "session/bd-first-query.h"
 #include "symbols/bd-symbolicate.h"
 
 typedef BdProfile *(*Step) (const BdEditRequest *self,

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/document/bd-job.h"
 #include "edit/bd-edits.h"
+#include "session/bd-job.h"
 #include "symbols/bd-symbol-search.h"
 
 /* The edits that the user asked for at once. They apply in the order of the fields. */

@@ -1,8 +1,8 @@
 #include "app/document/bd-loader.h"
 
-#include "analysis/query/bd-first-query.h"
-#include "app/document/bd-job.h"
 #include "formats/bd-load.h"
+#include "session/bd-first-query.h"
+#include "session/bd-job.h"
 
 /* One file. The worker and the loader each hold a reference. */
 typedef struct

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/document/bd-query-result.h"
+#include "session/bd-query-result.h"
 
 /* One-line accounts of a document, as plain text. Free each with g_free(). */
 

@@ -1,6 +1,6 @@
 #include "app/document/bd-symbolicator.h"
 
-#include "app/document/bd-job.h"
+#include "session/bd-job.h"
 #include "symbols/bd-symbolicate.h"
 
 #define JOB_KEY "bd-symbolication"

@@ -5,11 +5,11 @@
 #include <glib/gi18n.h>
 
 #include "app/bd-chooser.h"
-#include "app/document/bd-job.h"
 #include "app/document/bd-symbolicator.h"
 #include "app/window/bd-symbol-places.h"
 #include "profile/bd-excerpt.h"
 #include "profile/bd-format.h"
+#include "session/bd-job.h"
 #include "symbols/bd-library-list.h"
 #include "widgets/bd-plain-text.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/document/bd-query-result.h"
 #include "paint/bd-palette.h"
+#include "session/bd-query-result.h"
 
 /* Returns Pango markup that names the most prominent colours of @answer. Free it with g_free(). */
 char *

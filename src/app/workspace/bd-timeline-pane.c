@@ -1,7 +1,7 @@
 #include "app/workspace/bd-timeline-pane.h"
 
-#include "app/document/bd-job.h"
 #include "app/pages/bd-pages.h"
+#include "session/bd-job.h"
 #include "widgets/time/bd-timeline.h"
 
 struct _BdTimelinePane

@@ -3,7 +3,7 @@
 #include "analysis/calls/bd-function-table.h"
 #include "analysis/memory/bd-class-table.h"
 #include "analysis/memory/bd-pause-blame.h"
-#include "app/document/bd-job.h"
+#include "session/bd-job.h"
 
 /* All that the Allocations page shows for one query. It is made in a worker. */
 typedef struct

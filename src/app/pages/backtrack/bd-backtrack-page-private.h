@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/document/bd-job.h"
 #include "app/pages/backtrack/bd-backtrack-page.h"
 #include "app/pages/backtrack/bd-backtrack-work.h"
+#include "session/bd-job.h"
 #include "widgets/flame/bd-call-path-bar.h"
 #include "widgets/table/bd-table.h"
 #include "widgets/time/bd-lane-view.h"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/document/bd-job.h"
 #include "app/pages/bd-page.h"
 #include "paint/lanes/bd-chart-lanes.h"
+#include "session/bd-job.h"
 #include "widgets/time/bd-lane-view.h"
 
 G_DECLARE_FINAL_TYPE (BdChartPage, bd_chart_page, BD, CHART_PAGE, BdPage)

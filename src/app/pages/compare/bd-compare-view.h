@@ -3,7 +3,7 @@
 #include <adwaita.h>
 
 #include "app/document/bd-comparison-document.h"
-#include "app/document/bd-job.h"
+#include "session/bd-job.h"
 
 /* One way to look at a comparison. It prepares what it shows in a worker, and only while it is on
  * show; until that is in, and if it fails, it shows no numbers of another comparison.

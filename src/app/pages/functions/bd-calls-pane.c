@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/calls/bd-function-calls.h"
-#include "app/document/bd-job.h"
+#include "session/bd-job.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/flame/bd-flame-graph.h"
 

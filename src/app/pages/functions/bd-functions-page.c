@@ -4,9 +4,9 @@
 
 #include "analysis/calls/bd-function-calls.h"
 #include "app/bd-state-action.h"
-#include "app/document/bd-job.h"
 #include "app/pages/functions/bd-calls-pane.h"
 #include "app/pages/functions/bd-source-pane.h"
+#include "session/bd-job.h"
 #include "widgets/table/bd-table.h"
 
 #define TABLE_HEIGHT 200

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "app/bd-chooser.h"
-#include "app/document/bd-job.h"
+#include "session/bd-job.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/bd-source-view.h"
 #include "widgets/table/bd-table.h"

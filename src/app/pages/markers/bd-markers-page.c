@@ -3,10 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "app/bd-state-action.h"
-#include "app/document/bd-job.h"
 #include "app/pages/bd-page.h"
 #include "app/pages/markers/bd-section.h"
 #include "paint/lanes/bd-time-mark.h"
+#include "session/bd-job.h"
 #include "widgets/bd-details-parts.h"
 
 /* What is selected on either side of a row that has no length. */

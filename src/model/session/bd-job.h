@@ -3,7 +3,25 @@
 #include <gio/gio.h>
 
 #include "analysis/query/bd-query.h"
-#include "app/document/bd-job-group.h"
+
+/* Jobs: the one way in which a front end runs work in the background. A job runs a function in a
+ * worker thread and hands the result to the main thread. Only its newest run matters, so starting
+ * it cancels the run before. All of these calls belong to the main thread.
+ */
+
+/* Counts the jobs that are under way for one owner, so that a window can tell when what it shows is
+ * complete. It emits `changed` when it becomes busy or idle.
+ */
+#define BD_TYPE_JOB_GROUP (bd_job_group_get_type ())
+G_DECLARE_FINAL_TYPE (BdJobGroup, bd_job_group, BD, JOB_GROUP, GObject)
+
+BdJobGroup *bd_job_group_new (void);
+
+/* These come in pairs. A BdJob calls them by itself. */
+void bd_job_group_begin (BdJobGroup *self);
+void bd_job_group_end (BdJobGroup *self);
+
+gboolean bd_job_group_is_busy (BdJobGroup *self);
 
 /* What a job does. Define it statically. */
 typedef struct
@@ -21,12 +39,11 @@ typedef struct
   GDestroyNotify free_result; /* for a result that came too late */
 } BdJobKind;
 
-/* A place for background work of which only the newest run matters. @group is busy from the
- * start of a run until its `done` has returned.
- */
 typedef struct BdJob BdJob;
 
-/* @owner is borrowed: it frees the job when it is disposed of. */
+/* @group is busy from the start of a run until its `done` has returned. It may be NULL, for work
+ * that nobody waits for. @owner is borrowed: it frees the job when it is disposed of.
+ */
 BdJob *bd_job_new (const BdJobKind *kind, BdJobGroup *group, gpointer owner);
 
 /* Cancels the run, and does not wait for its thread. */

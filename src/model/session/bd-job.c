@@ -1,4 +1,55 @@
-#include "app/document/bd-job.h"
+#include "session/bd-job.h"
+
+struct _BdJobGroup
+{
+  GObject parent_instance;
+
+  guint n_running;
+};
+
+G_DEFINE_FINAL_TYPE (BdJobGroup, bd_job_group, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+bd_job_group_class_init (BdJobGroupClass *klass)
+{
+  changed_signal = g_signal_new ("changed", BD_TYPE_JOB_GROUP, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+}
+
+static void
+bd_job_group_init (BdJobGroup *self)
+{
+}
+
+BdJobGroup *
+bd_job_group_new (void)
+{
+  return g_object_new (BD_TYPE_JOB_GROUP, NULL);
+}
+
+void
+bd_job_group_begin (BdJobGroup *self)
+{
+  if (self->n_running++ == 0)
+    g_signal_emit (self, changed_signal, 0);
+}
+
+void
+bd_job_group_end (BdJobGroup *self)
+{
+  g_return_if_fail (self->n_running > 0);
+
+  if (--self->n_running == 0)
+    g_signal_emit (self, changed_signal, 0);
+}
+
+gboolean
+bd_job_group_is_busy (BdJobGroup *self)
+{
+  return self->n_running > 0;
+}
 
 struct BdJob
 {
@@ -65,7 +116,7 @@ bd_job_new (const BdJobKind *kind, BdJobGroup *group, gpointer owner)
   BdJob *self = g_new0 (BdJob, 1);
 
   self->kind = kind;
-  self->group = g_object_ref (group);
+  self->group = group != NULL ? g_object_ref (group) : bd_job_group_new ();
   self->owner = owner;
   return self;
 }

@@ -1,4 +1,4 @@
-#include "app/document/bd-history.h"
+#include "session/bd-history.h"
 
 #define MAX_QUERIES 500
 

@@ -1,5 +1,5 @@
-#include "analysis/query/bd-first-query.h"
 #include "bd-test.h"
+#include "session/bd-first-query.h"
 
 typedef struct
 {

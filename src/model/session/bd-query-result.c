@@ -1,7 +1,7 @@
-#include "app/document/bd-query-result.h"
+#include "session/bd-query-result.h"
 
-/* These two name the fields that do not matter, so that a field they have never heard of makes an
- * answer slower and not wrong.
+/* These two name the fields that do not matter, so that a field they have never heard of makes a
+ * result slower and not wrong.
  */
 static gboolean
 has_same_costs (const BdQuery *query, const BdQuery *other)
@@ -14,7 +14,7 @@ has_same_costs (const BdQuery *query, const BdQuery *other)
 }
 
 static gboolean
-has_same_paths (const BdQuery *query, const BdQuery *other)
+has_same_call_paths (const BdQuery *query, const BdQuery *other)
 {
   g_autoptr (BdQuery) probe = bd_query_copy (query);
 
@@ -33,7 +33,7 @@ make_breakdown (const BdProfile *profile,
                 GCancellable *cancellable,
                 GError **error)
 {
-  if (previous == NULL || !has_same_paths (query, previous->query))
+  if (previous == NULL || !has_same_call_paths (query, previous->query))
     return bd_breakdown_new (profile, query, cancellable, error);
 
   if (has_same_costs (query, previous->query))
@@ -82,7 +82,7 @@ bd_query_result_ref (BdQueryResult *self)
 }
 
 static void
-answer_clear (gpointer data)
+result_clear (gpointer data)
 {
   BdQueryResult *self = data;
 
@@ -97,7 +97,7 @@ answer_clear (gpointer data)
 void
 bd_query_result_unref (BdQueryResult *self)
 {
-  g_atomic_rc_box_release_full (self, answer_clear);
+  g_atomic_rc_box_release_full (self, result_clear);
 }
 
 BdFunctionIndex

@@ -2,19 +2,19 @@
 
 #include "analysis/query/bd-query.h"
 
-/* The part of a query that a page may keep for itself. */
-typedef struct
-{
-  BdMetricIndex metric;
-  gboolean inverted;
-} BdMeasure;
-
 /* The queries of a document, for undo and redo. There is always a current one. */
 typedef struct
 {
   GPtrArray *queries;
   guint position;
 } BdHistory;
+
+/* The part of a query that a page may keep for itself. */
+typedef struct
+{
+  BdMetricIndex metric;
+  gboolean inverted;
+} BdMeasure;
 
 void bd_history_init (BdHistory *self, const BdQuery *first);
 void bd_history_clear (BdHistory *self);

@@ -1,4 +1,4 @@
-#include "analysis/query/bd-first-query.h"
+#include "session/bd-first-query.h"
 
 #include <math.h>
 

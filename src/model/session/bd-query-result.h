@@ -17,7 +17,7 @@ typedef struct
   GError *search_error;
 } BdQueryResult;
 
-/* @previous is NULL or an answer for the same profile. The two share every part that the change
+/* @previous is NULL or a result for the same profile. The two share every part that the change
  * of query leaves as it was, so comparing pointers tells what changed.
  */
 BdQueryResult *bd_query_result_new (const BdProfile *profile,
