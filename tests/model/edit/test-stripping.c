@@ -157,9 +157,9 @@ add_stack (void)
   const char *program = plant ("@");
   g_autofree char *path = g_strconcat ("/opt/", program, NULL);
   g_autofree char *unresolved = g_strconcat (program, "+0x10", NULL);
-  BdLibraryIndex library =
-      bd_builder_add_library (builder, &(BdLibrary){ add (program), add (path), add_file (),
-                                                     add_file (), add_text (), add_text () });
+  BdLibraryIndex library = bd_builder_add_library (
+      builder, &(BdLibrary){ add (program), add (path), add_file (), add_file (), add_text (),
+                             add_text (), add_text () });
   BdFrame frame = {
     .function =
         bd_builder_add_function (builder, &(BdFunction){ add_text (), add_file (), library }),
