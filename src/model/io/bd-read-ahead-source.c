@@ -1,5 +1,7 @@
 #include "io/bd-decode.h"
 
+#include "base/bd-batch-ring.h"
+
 #define BLOCK_BYTES (256 * 1024)
 #define N_BLOCKS 8
 
@@ -11,45 +13,30 @@ typedef struct
   char bytes[BLOCK_BYTES];
 } Block;
 
-/* Blocks go round: the thread fills the empty ones, and the reader gives them back. */
+/* The reader passes on the blocks that it has used up, and the ring's thread fills them again. */
 typedef struct
 {
   BdByteSource parent;
-  GThread *thread;
-  GAsyncQueue *empty;
-  GAsyncQueue *filled;
-  _Atomic gboolean stopping;
-  Block *current;
+  BdBatchRing *ring;
+  _Atomic gboolean is_closing;
+  const Block *current;
   gsize n_used;
+  Block blocks[N_BLOCKS];
 } ReadAheadSource;
 
-static void
-block_free (gpointer data)
-{
-  Block *block = data;
-
-  g_clear_error (&block->error);
-  g_free (block);
-}
-
-static gpointer
-fill_blocks (gpointer data)
+static gboolean
+fill_block (gpointer batch, gpointer data)
 {
   ReadAheadSource *self = data;
+  Block *block = batch;
 
-  for (gboolean done = FALSE; !done;)
-    {
-      Block *block = g_async_queue_pop (self->empty);
+  if (self->is_closing)
+    return FALSE;
 
-      block->size = 0;
-      if (!self->stopping)
-        bd_byte_source_read_fully (self->parent.inner, block->bytes, BLOCK_BYTES, &block->size,
-                                   &block->error);
-      done = block->is_last = block->size < BLOCK_BYTES;
-      g_async_queue_push (self->filled, block);
-    }
-
-  return NULL;
+  bd_byte_source_read_fully (self->parent.inner, block->bytes, BLOCK_BYTES, &block->size,
+                             &block->error);
+  block->is_last = block->size < BLOCK_BYTES;
+  return !block->is_last;
 }
 
 static gssize
@@ -57,10 +44,10 @@ read_ahead_read (BdByteSource *source, void *buffer, gsize size, GError **error)
 {
   ReadAheadSource *self = (ReadAheadSource *) source;
 
-  if (self->n_used == self->current->size && !self->current->is_last)
+  /* On the first way round, every block is still empty. */
+  while (self->n_used == self->current->size && !self->current->is_last)
     {
-      g_async_queue_push (self->empty, self->current);
-      self->current = g_async_queue_pop (self->filled);
+      self->current = bd_batch_ring_pass (self->ring);
       self->n_used = 0;
     }
 
@@ -83,12 +70,11 @@ read_ahead_clear (BdByteSource *source)
 {
   ReadAheadSource *self = (ReadAheadSource *) source;
 
-  self->stopping = TRUE;
+  self->is_closing = TRUE;
   bd_byte_source_interrupt (source->inner);
-  g_async_queue_push (self->empty, self->current);
-  g_thread_join (self->thread);
-  g_async_queue_unref (self->empty);
-  g_async_queue_unref (self->filled);
+  bd_batch_ring_finish (self->ring);
+  for (guint i = 0; i < N_BLOCKS; i++)
+    g_clear_error (&self->blocks[i].error);
 }
 
 BdByteSource *
@@ -100,20 +86,8 @@ bd_byte_source_new_read_ahead (BdByteSource *inner)
   self->parent.clear = read_ahead_clear;
   self->parent.inner = inner;
   self->parent.plain_fd = -1;
-  self->empty = g_async_queue_new_full (block_free);
-  self->filled = g_async_queue_new_full (block_free);
-  for (guint i = 0; i < N_BLOCKS; i++)
-    g_async_queue_push (self->empty, g_new0 (Block, 1));
-  self->current = g_async_queue_pop (self->empty);
-
-  self->thread = g_thread_try_new ("decode", fill_blocks, self, NULL);
-  if (self->thread != NULL)
-    return &self->parent;
-
-  /* Without a thread the caller decodes by itself, only more slowly. */
-  block_free (self->current);
-  g_async_queue_unref (self->empty);
-  g_async_queue_unref (self->filled);
-  g_free (self);
-  return inner;
+  self->current = self->blocks;
+  self->ring =
+      bd_batch_ring_new ("decode", self->blocks, N_BLOCKS, sizeof (Block), fill_block, self);
+  return &self->parent;
 }

@@ -1,5 +1,7 @@
 #include "formats/chrome/bd-trace-queue.h"
 
+#include "base/bd-batch-ring.h"
+
 #define N_BATCHES 8
 #define BATCH_BYTES ((gsize) 256 * 1024)
 
@@ -14,43 +16,16 @@
 #define HEADER_BYTES                                                                               \
   (sizeof (guint32) + sizeof (guint64) + G_SIZEOF_MEMBER (BdTraceEvent, times_ns))
 
-typedef struct
-{
-  BdByteColumn bytes;
-  gboolean is_last;
-  gboolean was_refused;
-} Batch;
-
 struct BdTraceQueue
 {
   BdAllocator *allocator;
   BdTraceEventFunc func;
   gpointer user_data;
 
-  Batch batches[N_BATCHES];
-  Batch *filling;
-  GAsyncQueue *full;
-  GAsyncQueue *empty;
-  GThread *thread;
-  gboolean has_stopped; /* belongs to whichever thread calls the function */
+  BdBatchRing *ring;
+  BdByteColumn batches[N_BATCHES];
+  BdByteColumn *filling;
 };
-
-BdTraceQueue *
-bd_trace_queue_new (BdAllocator *allocator, BdTraceEventFunc func, gpointer user_data)
-{
-  BdTraceQueue *self = g_new0 (BdTraceQueue, 1);
-
-  self->allocator = allocator;
-  self->func = func;
-  self->user_data = user_data;
-  self->filling = &self->batches[0];
-  self->full = g_async_queue_new ();
-  self->empty = g_async_queue_new ();
-  for (gsize i = 1; i < N_BATCHES; i++)
-    g_async_queue_push (self->empty, &self->batches[i]);
-
-  return self;
-}
 
 /* Unlike mempcpy(), which strict C makes a call of, this becomes a move or two. */
 static inline guint8 *
@@ -118,84 +93,61 @@ unpack (const guint8 *pos, BdTraceEvent *event)
   return pos;
 }
 
-static void
-deliver (BdTraceQueue *self, Batch *batch)
+static gboolean
+deliver (gpointer batch, gpointer data)
 {
   /* Copies, because the other thread keeps writing to the cache lines that these lie in. */
+  const BdTraceQueue *self = data;
   BdTraceEventFunc func = self->func;
   gpointer user_data = self->user_data;
-  BdByteColumn bytes = batch->bytes;
+  BdByteColumn bytes = *(const BdByteColumn *) batch;
   BdTraceEvent event = { 0 };
-  gboolean has_stopped = self->has_stopped;
 
-  for (gsize done = 0; done < bytes.len && !has_stopped;)
+  for (gsize done = 0; done < bytes.len;)
     {
       done = (gsize) (unpack (bytes.items + done, &event) - bytes.items);
-      has_stopped = !func (&event, user_data);
+      if (!func (&event, user_data))
+        return FALSE;
     }
 
-  self->has_stopped = batch->was_refused = has_stopped;
-  batch->bytes.len = 0;
-
-  /* One huge event must not leave every batch in turn that large. */
-  if (bytes.capacity > 4 * BATCH_BYTES)
-    bd_column_clear (&batch->bytes);
+  return TRUE;
 }
 
-static gpointer
-deliver_until_last (gpointer data)
+BdTraceQueue *
+bd_trace_queue_new (BdAllocator *allocator, BdTraceEventFunc func, gpointer user_data)
 {
-  BdTraceQueue *self = data;
+  BdTraceQueue *self = g_new (BdTraceQueue, 1);
 
-  for (gboolean is_last = FALSE; !is_last;)
-    {
-      Batch *batch = g_async_queue_pop (self->full);
-
-      is_last = batch->is_last;
-      deliver (self, batch);
-      g_async_queue_push (self->empty, batch);
-    }
-
-  return NULL;
+  *self = (BdTraceQueue){ allocator, func, user_data, .filling = self->batches };
+  self->ring = bd_batch_ring_new ("trace-events", self->batches, N_BATCHES, sizeof *self->batches,
+                                  deliver, self);
+  return self;
 }
 
 gboolean
 bd_trace_queue_push (BdTraceQueue *self, const BdTraceEvent *event)
 {
-  pack (&self->filling->bytes, self->allocator, event);
-  if (G_LIKELY (self->filling->bytes.len < BATCH_BYTES))
+  pack (self->filling, self->allocator, event);
+  if (G_LIKELY (self->filling->len < BATCH_BYTES))
     return TRUE;
 
-  if (self->thread == NULL)
-    self->thread = g_thread_try_new ("trace-events", deliver_until_last, self, NULL);
+  self->filling = bd_batch_ring_pass (self->ring);
+  self->filling->len = 0;
 
-  if (self->thread == NULL)
-    deliver (self, self->filling);
-  else
-    {
-      g_async_queue_push (self->full, self->filling);
-      self->filling = g_async_queue_pop (self->empty);
-    }
+  /* One huge event must not leave every batch in turn that large. */
+  if (self->filling->capacity > 4 * BATCH_BYTES)
+    bd_column_clear (self->filling);
 
-  return !self->filling->was_refused;
+  return !bd_batch_ring_has_stopped (self->ring);
 }
 
 void
 bd_trace_queue_free (BdTraceQueue *self)
 {
-  if (self->thread == NULL)
-    deliver (self, self->filling);
-  else
-    {
-      self->filling->is_last = TRUE;
-      g_async_queue_push (self->full, self->filling);
-      g_thread_join (self->thread);
-    }
+  if (bd_batch_ring_finish (self->ring))
+    deliver (self->filling, self);
 
   for (gsize i = 0; i < N_BATCHES; i++)
-    bd_column_clear (&self->batches[i].bytes);
-
-  g_async_queue_unref (self->full);
-  g_async_queue_unref (self->empty);
+    bd_column_clear (&self->batches[i]);
   g_free (self);
 }

@@ -1,5 +1,6 @@
 #include "formats/common/bd-line-relay.h"
 
+#include "base/bd-batch-ring.h"
 #include "base/bd-parallel.h"
 
 #define BATCH_BYTES (256 * 1024)
@@ -13,52 +14,34 @@ typedef struct
 {
   guint32 start;
   guint32 len;
-} Place;
+} Line;
 
 typedef struct
 {
   guint64 first_number;
   guint n_lines;
-  gboolean is_last;
-  Place places[BATCH_LINES];
+  Line lines[BATCH_LINES];
   char text[BATCH_BYTES + BD_INPUT_PADDING];
 } Batch;
 
-/* Batches go round: the reader fills the empty ones, and the thread gives them back. */
 typedef struct
 {
   BdAllocator *allocator;
   BdLineFunc func;
   gpointer data;
-  GAsyncQueue *empty;
-  GAsyncQueue *filled;
-  _Atomic gboolean has_failed;
 } Relay;
 
-static void
-parse_batch (const Batch *batch, BdLineFunc func, gpointer data)
+static gboolean
+parse_batch (gpointer batch_data, gpointer relay_data)
 {
+  const Batch *batch = batch_data;
+  const Relay relay = *(const Relay *) relay_data;
+
   for (guint i = 0; i < batch->n_lines; i++)
-    func ((BdSlice){ batch->text + batch->places[i].start, batch->places[i].len },
-          batch->first_number + i, data);
-}
+    relay.func ((BdSlice){ batch->text + batch->lines[i].start, batch->lines[i].len },
+                batch->first_number + i, relay.data);
 
-static gpointer
-parse_batches (gpointer data)
-{
-  Relay *self = data;
-
-  for (gboolean done = FALSE; !done;)
-    {
-      Batch *batch = g_async_queue_pop (self->filled);
-
-      parse_batch (batch, self->func, self->data);
-      done = batch->is_last;
-      self->has_failed = bd_allocator_failed (self->allocator);
-      g_async_queue_push (self->empty, batch);
-    }
-
-  return NULL;
+  return !bd_allocator_failed (relay.allocator);
 }
 
 /* Takes @first, which was just read, and the lines after it that lie whole in the window. One big
@@ -74,7 +57,7 @@ fill_batch (Batch *self, BdInput *input, BdSlice first)
 
   self->first_number = bd_input_get_line_number (input);
   do
-    self->places[n_lines++] = (Place){ (guint32) (line.data - first.data), (guint32) line.len };
+    self->lines[n_lines++] = (Line){ (guint32) (line.data - first.data), (guint32) line.len };
   while (input->pos < end && n_lines < BATCH_LINES && bd_input_read_line (input, &line, NULL));
 
   self->n_lines = n_lines;
@@ -85,44 +68,28 @@ fill_batch (Batch *self, BdInput *input, BdSlice first)
  * FALSE, or with a line in @line that the caller has to deal with.
  */
 static gboolean
-feed (Relay *self, BdInput *input, BdSlice *line, gboolean *terminated)
-{
-  gboolean has_line = TRUE;
-  Batch *batch = g_async_queue_pop (self->empty);
-
-  while (has_line && *terminated && input->pos - line->data <= BATCH_BYTES && !self->has_failed)
-    {
-      fill_batch (batch, input, *line);
-      g_async_queue_push (self->filled, batch);
-      has_line = bd_input_read_line (input, line, terminated);
-      batch = g_async_queue_pop (self->empty);
-    }
-
-  batch->n_lines = 0;
-  batch->is_last = TRUE;
-  g_async_queue_push (self->filled, batch);
-  return has_line;
-}
-
-/* Returns as feed() does. Without memory or a thread, it leaves all as it was. */
-static gboolean
 relay (Relay *self, BdInput *input, BdSlice *line, gboolean *terminated)
 {
   g_autofree Batch *batches = g_try_new0 (Batch, N_BATCHES);
-  g_autoptr (GAsyncQueue) empty = self->empty = g_async_queue_new ();
-  G_GNUC_UNUSED g_autoptr (GAsyncQueue) filled = self->filled = g_async_queue_new ();
-  GThread *thread = batches != NULL ? g_thread_try_new ("lines", parse_batches, self, NULL) : NULL;
 
-  if (thread == NULL)
+  if (batches == NULL)
     return TRUE;
 
-  for (guint i = 0; i < N_BATCHES; i++)
-    g_async_queue_push (empty, &batches[i]);
-
+  BdBatchRing *ring =
+      bd_batch_ring_new ("lines", batches, N_BATCHES, sizeof *batches, parse_batch, self);
   GError *const *sink_error = bd_input_swap_sink_error (input, NULL);
-  gboolean has_line = feed (self, input, line, terminated);
+  Batch *batch = batches;
+  gboolean has_line = TRUE;
 
-  g_thread_join (thread);
+  while (has_line && *terminated && input->pos - line->data <= BATCH_BYTES &&
+         !bd_batch_ring_has_stopped (ring))
+    {
+      fill_batch (batch, input, *line);
+      batch = bd_batch_ring_pass (ring);
+      has_line = bd_input_read_line (input, line, terminated);
+    }
+
+  bd_batch_ring_finish (ring);
   bd_input_swap_sink_error (input, sink_error);
   return has_line;
 }
