@@ -1,8 +1,8 @@
 #include "edit/bd-copier-private.h"
 
-#include "analysis/events/bd-jank.h"
-#include "analysis/events/bd-requests.h"
 #include "base/bd-time-sort.h"
+#include "profile/bd-jank-log.h"
+#include "profile/bd-request-log.h"
 
 /* Each hook here runs that of a source on the source, where payloads and ids are as the importer
  * knows them, and moves what it finds into the copy. What the range cuts is left out.

@@ -9,8 +9,6 @@
 #include "profile/bd-series-cursor.h"
 #include "profile/bd-series-lookup.h"
 
-#define FRAME_NS G_GINT64_CONSTANT (16666667)
-
 static const struct
 {
   const char *id;
@@ -80,48 +78,6 @@ get_length (BdRange range)
   return range.end_ns - range.start_ns;
 }
 
-/* Takes off the newest row, if it is like @jank and ends within @gap_ns of it, and widens @jank to
- * hold it.
- */
-static gboolean
-absorb_last (BdJanks *self, BdJank *jank, gint64 gap_ns)
-{
-  const BdJank *last = self->rows.len > 0 ? &self->rows.items[self->rows.len - 1] : NULL;
-
-  if (last == NULL || last->kind != jank->kind || last->track != jank->track ||
-      last->range.end_ns + gap_ns <= jank->range.start_ns ||
-      jank->range.end_ns + gap_ns <= last->range.start_ns)
-    return FALSE;
-
-  jank->range.start_ns = MIN (jank->range.start_ns, last->range.start_ns);
-  jank->range.end_ns = MAX (jank->range.end_ns, last->range.end_ns);
-  jank->delay_ns = MAX (jank->delay_ns, last->delay_ns);
-  jank->n_frames += last->n_frames;
-  self->rows.len--;
-  return TRUE;
-}
-
-void
-bd_janks_add_task (BdJanks *self, BdTrackIndex track, BdRange range)
-{
-  if (get_length (range) > BD_JANK_THRESHOLD_NS)
-    bd_column_append (&self->allocator, &self->rows,
-                      (BdJank){ range, track, BD_JANK_LONG_TASK, get_length (range) });
-}
-
-void
-bd_janks_add_dropped_frame (BdJanks *self, BdTrackIndex track, BdRange range)
-{
-  BdJank jank = { range, track, BD_JANK_DROPPED_FRAMES, .n_frames = 1 };
-
-  if (get_length (range) == 0)
-    jank.range.end_ns = MIN (range.start_ns + FRAME_NS, BD_TIME_LIMIT);
-
-  absorb_last (self, &jank, FRAME_NS / 2);
-  jank.delay_ns = get_length (jank.range);
-  bd_column_append (&self->allocator, &self->rows, jank);
-}
-
 /* The counter climbs while an event would wait and falls when it would be served, so each peak
  * ends a wait that began that long before.
  */
@@ -142,7 +98,7 @@ add_input_delays (BdJanks *self, const BdProfile *profile, const BdCounter *coun
       BdRange range = { MAX (end_ns - delay_ns, profile->range.start_ns), end_ns };
       BdJank jank = { range, counter->track, BD_JANK_INPUT_DELAY, delay_ns };
 
-      while (absorb_last (self, &jank, 0))
+      while (bd_janks_absorb_last (self, &jank, 0))
         continue;
       bd_column_append (&self->allocator, &self->rows, jank);
     }

@@ -1,68 +1,9 @@
 #pragma once
 
 #include "analysis/query/bd-query.h"
-#include "profile/bd-causal-graph.h"
-#include "profile/bd-marker-ref.h"
+#include "profile/bd-request-log.h"
 
-/* In order of time. */
-typedef enum
-{
-  BD_PHASE_QUEUEING, /* until the request is sent, when in none of the next three */
-  BD_PHASE_DNS,
-  BD_PHASE_CONNECT,
-  BD_PHASE_TLS,
-  BD_PHASE_SERVER, /* from sending the request until the first byte of the response */
-  BD_PHASE_DOWNLOAD,
-  BD_PHASE_DELIVERY, /* all has arrived, and waits for the thread that asked */
-} BdPhase;
-
-#define BD_N_PHASES (BD_PHASE_DELIVERY + 1)
-
-typedef enum
-{
-  BD_REQUEST_UNFINISHED, /* the recording has no end for it, so it ends with its last event */
-  BD_REQUEST_DONE,
-  BD_REQUEST_REDIRECTED,
-  BD_REQUEST_FAILED, /* or cancelled */
-} BdRequestOutcome;
-
-/* One network request. Texts are never NULL, and are empty when unknown. */
-typedef struct
-{
-  BdRange range; /* from when it was made until its end reached the thread */
-
-  /* These lie within @range. Queueing reaches from the start to the sending, with DNS, connect and
-   * TLS inside it; no others overlap. A phase that did not happen, or was not recorded, has no
-   * length.
-   */
-  BdRange phases[BD_N_PHASES];
-
-  const char *url;
-  const char *method;
-  const char *mime_type;
-  BdRequestOutcome outcome;
-  guint status;      /* of HTTP; 0 if unknown */
-  gint64 size_bytes; /* as transferred; -1 if unknown */
-
-  BdMarkerRef first; /* its earliest marker, which may be in a process that fetches for others */
-  BdMarkerRef last;  /* its latest, on the thread that gets the response */
-} BdRequest;
-
-/* Queueing is given without the phases inside it, so with full timings they add up to the whole. */
-gint64 bd_request_get_phase_ns (const BdRequest *self, BdPhase phase);
-
-/* All requests of a profile, in order of start. */
-typedef struct
-{
-  BD_COLUMN (BdRequest) rows;
-
-  /* for hooks */
-  BdAllocator allocator;
-  GStringChunk *texts;
-} BdRequests;
-
-/* Borrowed from @profile, and empty for a format without requests. */
-const BdRequests *bd_requests_get (const BdProfile *profile, GError **error);
+/* Selects and words the network requests of a profile. */
 
 /* Appends the rows that touch the query's range and threads, and whose URL, method, type or status
  * matches its search.
@@ -78,35 +19,3 @@ const char *bd_phase_get_label (BdPhase phase);
 
 /* "200", "Failed". Free it with g_free(). */
 char *bd_request_format_status (const BdRequest *self);
-
-/* An importer registers this under BD_REQUEST_HOOK. */
-typedef struct
-{
-  /* Adds requests in any order. It sets the phases that the file gives with bd_request_set_phase();
-   * queueing and delivery are worked out afterwards.
-   */
-  void (*find) (const BdProfile *profile, BdRequests *requests);
-} BdRequestHook;
-
-#define BD_REQUEST_HOOK "requests"
-
-/* Adds a request that so far has just @marker. Returns its row, or BD_NONE on failure. */
-guint32 bd_requests_add (BdRequests *self, const BdProfile *profile, BdMarkerRef marker);
-
-/* Sets @text to the string at @path of @payload, if there is one. */
-void bd_requests_read_text (BdRequests *self, BdSlice payload, const char *path, const char **text);
-
-/* Makes the request's range hold @marker. */
-void bd_request_include (BdRequest *self, const BdProfile *profile, BdMarkerRef marker);
-
-/* Does nothing if either time is BD_TIME_NEVER or out of bounds, or if they are out of order. */
-void bd_request_set_phase (BdRequest *self, BdPhase phase, gint64 start_ns, gint64 end_ns);
-
-/* For the requests of a causal graph. The first returns one of which nothing else is known yet. The
- * second fits the phases that were set into its range, and adds queueing and delivery.
- */
-BdRequest bd_request_for_range (BdRange range);
-void bd_request_settle_phases (BdRequest *self);
-
-/* There no phases overlap, so queueing ends where the first other one starts. */
-BdCausalRequest bd_request_to_causal (const BdRequest *self, BdCausalName url);

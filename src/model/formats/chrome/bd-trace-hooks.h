@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/events/bd-jank.h"
-#include "analysis/events/bd-requests.h"
+#include "profile/bd-jank-log.h"
+#include "profile/bd-request-log.h"
 
 /* What Chromium's events mean. */
 extern const BdRequestHook bd_trace_request_hook;

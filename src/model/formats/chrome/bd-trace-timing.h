@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/events/bd-requests.h"
+#include "profile/bd-request-log.h"
 
 /* The `timing` of a ResourceReceiveResponse event. What it lacks is BD_TIME_NEVER. */
 typedef struct

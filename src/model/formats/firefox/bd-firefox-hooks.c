@@ -1,10 +1,10 @@
 #include "formats/firefox/bd-firefox-hooks.h"
 
-#include "analysis/events/bd-jank.h"
-#include "analysis/events/bd-requests.h"
 #include "base/bd-id-map.h"
 #include "formats/firefox/links/bd-gecko-links.h"
 #include "io/json/bd-json-path.h"
+#include "profile/bd-jank-log.h"
+#include "profile/bd-request-log.h"
 
 /* Some versions write 0 for what did not happen. */
 static gint64

@@ -1,10 +1,10 @@
 #include "formats/saved/bd-saved.h"
 
-#include "analysis/events/bd-jank.h"
-#include "analysis/events/bd-requests.h"
 #include "base/bd-id-map.h"
 #include "profile/bd-causal-graph.h"
 #include "profile/bd-gc-log.h"
+#include "profile/bd-jank-log.h"
+#include "profile/bd-request-log.h"
 
 typedef struct
 {

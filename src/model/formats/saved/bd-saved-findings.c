@@ -4,10 +4,10 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/events/bd-jank.h"
-#include "analysis/events/bd-requests.h"
 #include "profile/bd-causal-builder.h"
 #include "profile/bd-gc-log.h"
+#include "profile/bd-jank-log.h"
+#include "profile/bd-request-log.h"
 #include "profile/bd-stack-rewrite.h"
 
 /* The file holds what the hooks of the first importer found. These hooks report the same again. */

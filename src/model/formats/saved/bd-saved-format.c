@@ -1,9 +1,9 @@
 #include "formats/saved/bd-saved-format.h"
 
-#include "analysis/events/bd-jank.h"
-#include "analysis/events/bd-requests.h"
 #include "profile/bd-causal-graph.h"
 #include "profile/bd-gc-log.h"
+#include "profile/bd-jank-log.h"
+#include "profile/bd-request-log.h"
 
 /* Flags are stored as numbers. */
 G_STATIC_ASSERT (BD_FUNCTION_JS == 1 && BD_FUNCTION_RELEVANT_FOR_JS == 2 &&

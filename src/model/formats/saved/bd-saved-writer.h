@@ -1,10 +1,10 @@
 #pragma once
 
-#include "analysis/events/bd-jank.h"
-#include "analysis/events/bd-requests.h"
 #include "formats/firefox/writer/bd-firefox-writer.h"
 #include "profile/bd-causal-graph.h"
 #include "profile/bd-gc-log.h"
+#include "profile/bd-jank-log.h"
+#include "profile/bd-request-log.h"
 
 /* Writes the `backdraft` key, which formats/saved/bd-saved-format.h lays out. */
 

@@ -1,9 +1,9 @@
 #include "formats/firefox/links/bd-gecko-fetches.h"
 
-#include "analysis/events/bd-requests.h"
 #include "base/bd-id-map.h"
 #include "base/bd-time-sort.h"
 #include "io/json/bd-json-path.h"
+#include "profile/bd-request-log.h"
 
 /* How many of the latest requests are searched for one that is still coming in. */
 #define MAX_IN_FLIGHT 64
