@@ -60,7 +60,8 @@ bd_listing_add_track (const BdListing *self, BdJsonWriter *json, BdTrackIndex tr
 {
   const BdTrack *row = &self->profile->tracks[track];
 
-  bd_report_add_string (json, "pid", self->profile, row->pid);
+  bd_report_add_string (json, "pid", self->profile,
+                        bd_profile_get_track_process (self->profile, track)->pid);
   bd_report_add_string (json, "tid", self->profile, row->tid);
   bd_report_add_string (json, "thread", self->profile, row->name);
 }

@@ -122,8 +122,9 @@ dump_series (GString *out, const BdProfile *profile, const BdSeries *series)
 static void
 dump_track (GString *out, const BdProfile *profile, const BdTrack *track)
 {
-  g_string_append_printf (out, "track %s/%s %s/%s\n", STRING (track->pid), STRING (track->tid),
-                          STRING (track->process_name), STRING (track->name));
+  g_string_append_printf (out, "track %s/%s %s/%s\n",
+                          STRING (profile->processes[track->process].pid), STRING (track->tid),
+                          STRING (profile->processes[track->process].name), STRING (track->name));
 
   for (guint32 i = 0; i < track->n_series; i++)
     dump_series (out, profile, &track->series[i]);

@@ -117,8 +117,9 @@ bd_test_random_profile (GRand *rand)
   add_frames (&self);
   for (int i = 0, n_tracks = g_rand_int_range (rand, 1, 4); i < n_tracks; i++)
     {
-      BdTrackBuilder *track = bd_builder_ensure_track (builder, add_numbered (builder, "", 1),
-                                                       add_numbered (builder, "", i + 1));
+      BdTrackBuilder *track = bd_builder_ensure_track (
+          builder, bd_builder_add_process (builder, add_numbered (builder, "", 1), 0),
+          add_numbered (builder, "", i + 1));
 
       track->name = add_numbered (builder, "thread", i + 1);
       add_samples (&self, track);

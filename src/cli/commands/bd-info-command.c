@@ -58,12 +58,14 @@ static void
 add_thread (BdJsonWriter *json, const BdProfile *profile, const BdQuery *query, BdTrackIndex track)
 {
   const BdTrack *thread = &profile->tracks[track];
+  const BdProcess *process = bd_profile_get_track_process (profile, track);
 
   bd_json_writer_begin_object (json, NULL);
-  bd_report_add_string (json, "pid", profile, thread->pid);
+  bd_report_add_string (json, "pid", profile, process->pid);
   bd_report_add_string (json, "tid", profile, thread->tid);
-  bd_report_add_string (json, "process", profile, thread->process_name);
+  bd_report_add_string (json, "process", profile, process->name);
   bd_report_add_string (json, "name", profile, thread->name);
+  bd_json_writer_add_string (json, "kind", thread->kind == BD_TRACK_LANE ? "lane" : "thread");
   bd_json_writer_add_boolean (json, "main", thread->is_main);
   bd_json_writer_add_uint (json, "span_count", thread->n_spans);
   bd_json_writer_add_uint (json, "marker_count", thread->n_markers);
@@ -222,7 +224,8 @@ print_threads (BdOutput *output, const BdProfile *profile, const BdQuery *query)
       BdTrackIndex track = cost->track;
 
       bd_text_table_add_cost (table, cost->total, base, profile->metrics[query->metric].unit);
-      bd_text_table_add (table, bd_profile_get_string (profile, profile->tracks[track].pid));
+      bd_text_table_add (table, bd_profile_get_string (
+                                    profile, bd_profile_get_track_process (profile, track)->pid));
       bd_text_table_take (table, bd_wording_process (profile, track));
       bd_text_table_add (table, bd_profile_get_string (profile, profile->tracks[track].tid));
       bd_text_table_take (table, bd_wording_track (profile, track));

@@ -77,7 +77,8 @@ add_collection (BdJsonWriter *json, const BdGcReport *self, const BdGc *row)
   const BdTrack *track = &self->profile->tracks[row->track];
 
   bd_json_writer_begin_object (json, NULL);
-  bd_report_add_string (json, "pid", self->profile, track->pid);
+  bd_report_add_string (json, "pid", self->profile,
+                        bd_profile_get_track_process (self->profile, row->track)->pid);
   bd_report_add_string (json, "tid", self->profile, track->tid);
   bd_json_writer_add_string (json, "kind", row->kind == BD_GC_MAJOR ? "major" : "minor");
   bd_json_writer_add_string (json, "status", statuses[row->status]);

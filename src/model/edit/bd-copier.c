@@ -6,19 +6,20 @@
 
 #include "base/bd-error.h"
 #include "base/bd-time-sort.h"
-#include "profile/bd-clock.h"
 
 BdThreadIdentity
 bd_thread_identity (const BdProfile *profile, BdTrackIndex track)
 {
   const BdTrack *thread = &profile->tracks[track];
+  const BdProcess *process = bd_profile_get_track_process (profile, track);
 
   return (BdThreadIdentity){
-    bd_profile_get_string (profile, thread->pid),
+    bd_profile_get_string (profile, process->pid),
     bd_profile_get_string (profile, thread->tid),
-    bd_profile_get_string (profile, thread->process_name),
+    bd_profile_get_string (profile, process->name),
     bd_profile_get_string (profile, thread->name),
     thread->is_main,
+    thread->kind,
   };
 }
 
@@ -118,6 +119,7 @@ bd_copier_add_track (BdCopier *self, const BdThreadIdentity *identity)
     g_string_chunk_insert_const (self->texts, identity->process_name),
     g_string_chunk_insert_const (self->texts, identity->name),
     identity->is_main,
+    identity->kind,
   };
 
   g_array_append_val (self->identities, copy);
@@ -315,7 +317,7 @@ describe (BdCopier *self)
   gint64 interval_ns = 0;
   gint64 duration_ns = 0;
   gboolean has_baseline = TRUE;
-  BdClock clock = bd_profile_get_clock (first->profile);
+  BdClock clock = first->profile->clock;
 
   for (guint i = 0; i < self->sources->len; i++)
     {
@@ -349,10 +351,13 @@ copy_track (BdCopier *self, const BdThreadIdentity *identity)
   if (bd_allocator_failed (self->allocator))
     return;
 
-  track->pid = bd_copy_text (self, BD_TEXT_FREE, bd_slice_from_string (identity->pid));
+  BdStringId pid = bd_copy_text (self, BD_TEXT_FREE, bd_slice_from_string (identity->pid));
+
+  track->kind = identity->kind;
   track->tid = bd_copy_text (self, BD_TEXT_FREE, bd_slice_from_string (identity->tid));
-  track->process_name =
-      bd_copy_text (self, BD_TEXT_PROCESS_NAME, bd_slice_from_string (identity->process_name));
+  track->process = bd_builder_add_process (
+      self->builder, pid,
+      bd_copy_text (self, BD_TEXT_PROCESS_NAME, bd_slice_from_string (identity->process_name)));
   track->name = bd_copy_text (self, BD_TEXT_NAME, bd_slice_from_string (identity->name));
   track->is_main = identity->is_main;
 

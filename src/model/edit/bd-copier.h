@@ -19,6 +19,7 @@ typedef struct
   const char *process_name;
   const char *name;
   gboolean is_main;
+  BdTrackKind kind;
 } BdThreadIdentity;
 
 BdThreadIdentity bd_thread_identity (const BdProfile *profile, BdTrackIndex track);

@@ -153,7 +153,7 @@ find_counter_target (const BdCopySource *source, const BdCounter *counter)
 
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     if (source->targets[track] != BD_NONE &&
-        profile->tracks[track].pid == profile->tracks[counter->track].pid)
+        profile->tracks[track].process == profile->tracks[counter->track].process)
       return source->targets[track];
 
   return BD_NONE;

@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "edit/bd-copier.h"
-#include "profile/bd-clock.h"
 #include "profile/bd-runs.h"
 
 #define GAP_NS 1000000
@@ -107,7 +106,7 @@ find_namesake (const File *file, BdTrackIndex track, const File *other)
   BdThreadIdentity own = bd_thread_identity (file->profile, track);
   BdTrackIndex found = GPOINTER_TO_UINT (g_hash_table_lookup (other->tids, own.tid)) - 1;
 
-  if (found == BD_NONE || own.tid[0] == '\0')
+  if (found == BD_NONE || own.tid[0] == '\0' || own.kind != other->profile->tracks[found].kind)
     return BD_NONE;
 
   const char *pid = bd_thread_identity (other->profile, found).pid;
@@ -129,9 +128,8 @@ share_a_metric (const File *first, const File *second)
 static gboolean
 share_a_clock (const File *first, const File *second)
 {
-  BdClock clock = bd_profile_get_clock (first->profile);
-
-  return clock != BD_CLOCK_UNKNOWN && clock == bd_profile_get_clock (second->profile);
+  return first->profile->clock != BD_CLOCK_UNKNOWN &&
+         first->profile->clock == second->profile->clock;
 }
 
 /* Repetitions may have the same ids and times too, but they measure the same things. */

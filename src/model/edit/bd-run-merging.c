@@ -128,7 +128,9 @@ pack (Packing *self, BdAllocator *allocator)
 static guint64
 get_process_key (const BdProfile *profile, BdTrackIndex track)
 {
-  return profile->tracks[track].pid != 0 ? profile->tracks[track].pid : (guint64) BD_NONE + track;
+  BdStringId pid = bd_profile_get_track_process (profile, track)->pid;
+
+  return pid != 0 ? pid : (guint64) BD_NONE + track;
 }
 
 static void
@@ -142,6 +144,7 @@ list_members (const BdProfile *profile,
   for (BdTrackIndex t = 0; t < profile->n_tracks; t++)
     {
       const BdTrack *track = &profile->tracks[t];
+      const BdProcess *owner = bd_profile_get_track_process (profile, t);
       const BdSeries *series = bd_track_get_series (track, profile->default_metric);
       Member thread = { measure_lifetime (track), .track = t };
       guint32 index = bd_id_map_get (&indexes, 0, get_process_key (profile, t));
@@ -152,7 +155,7 @@ list_members (const BdProfile *profile,
           index = processes->members.len;
           bd_id_map_set (&indexes, allocator, 0, get_process_key (profile, t), index);
           bd_column_append (allocator, &processes->members,
-                            (Member){ NO_LIFETIME, { track->process_name }, .track = t });
+                            (Member){ NO_LIFETIME, { owner->name }, .track = t });
         }
       if (bd_allocator_failed (allocator))
         return;
@@ -161,7 +164,7 @@ list_members (const BdProfile *profile,
 
       process->lifetime = unite (process->lifetime, thread.lifetime);
       process->n_rows += series != NULL ? series->n_rows : 0;
-      if (track->is_main || track->pid == 0)
+      if (track->is_main || owner->pid == 0)
         process->kind[1] = track->name;
     }
 }

@@ -335,7 +335,8 @@ learn_tables (BdScrubber *self, const BdProfile *profile, GString *waste)
 static void
 learn_track (BdScrubber *self, const BdProfile *profile, const BdTrack *track, GString *waste)
 {
-  learn_string (self, &profile->strings, track->process_name, BD_TEXT_PROCESS_NAME, waste);
+  learn_string (self, &profile->strings, profile->processes[track->process].name,
+                BD_TEXT_PROCESS_NAME, waste);
 
   for (const BdMarker *marker = track->markers; marker < track->markers + track->n_markers;
        marker++)

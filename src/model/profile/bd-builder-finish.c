@@ -131,9 +131,9 @@ finish_track (BdBuilder *self, BdTrackBuilder *track, const BdTrack *shared, BdT
 {
   BdProfile *profile = self->profile;
 
-  out->pid = track->pid;
+  out->kind = track->kind;
+  out->process = track->process;
   out->tid = track->tid;
-  out->process_name = track->process_name;
   out->name = track->name;
   out->is_main = track->is_main;
   out->is_private = track->is_private;
@@ -172,6 +172,8 @@ finish_tracks (BdBuilder *self, BdTrack *tracks)
   for (guint i = 0; i < self->tracks->len; i++)
     finish_track (self, self->tracks->pdata[i], &shared, &tracks[i]);
 
+  profile->n_processes = self->processes.len;
+  profile->processes = bd_profile_keep_column (profile, &self->processes);
   profile->tracks = tracks;
   profile->n_tracks = self->tracks->len;
   profile->payloads = bd_profile_keep_column (profile, &self->payloads.bytes);

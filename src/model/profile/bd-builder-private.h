@@ -38,6 +38,9 @@ struct BdBuilder
   BdIdMap metric_ids;
   BdMetricIndex default_metric;
 
+  BD_COLUMN (BdProcess) processes;
+  BdIdMap process_ids; /* by pid; by name where that is 0 */
+
   GPtrArray *tracks;
   GPtrArray *counters;
   BdIdMap track_ids;

@@ -68,6 +68,7 @@ bd_builder_new (void)
   bd_builder_add_string (self, "");
   bd_builder_add_category (self, bd_builder_add_string (self, "Other"), BD_ROLE_OTHER);
   bd_builder_add_library (self, &(BdLibrary){ 0 });
+  bd_builder_add_process (self, 0, 0);
   return self;
 }
 
@@ -91,6 +92,8 @@ bd_builder_free (BdBuilder *self)
   bd_prefix_tree_clear (&self->stacks);
   bd_column_clear (&self->metrics);
   bd_id_map_clear (&self->metric_ids);
+  bd_column_clear (&self->processes);
+  bd_id_map_clear (&self->process_ids);
   g_ptr_array_unref (self->tracks);
   g_ptr_array_unref (self->counters);
   bd_id_map_clear (&self->track_ids);
@@ -119,6 +122,12 @@ void
 bd_builder_set_product (BdBuilder *self, BdStringId product)
 {
   self->profile->product = product;
+}
+
+void
+bd_builder_set_clock (BdBuilder *self, BdClock clock)
+{
+  self->profile->clock = clock;
 }
 
 void
@@ -403,6 +412,47 @@ bd_builder_set_default_metric (BdBuilder *self, BdMetricIndex metric)
   self->default_metric = metric;
 }
 
+BdProcessIndex
+bd_builder_add_process (BdBuilder *self, BdStringId pid, BdStringId name)
+{
+  BdStringId name_key = pid == 0 ? name : 0;
+  BdProcessIndex index = bd_id_map_get (&self->process_ids, pid, name_key);
+
+  if (index == BD_NONE)
+    {
+      if (!bd_column_reserve (&self->allocator, &self->processes, 1))
+        return 0;
+
+      index = self->processes.len++;
+      self->processes.items[index] = (BdProcess){ pid, name };
+      bd_id_map_set (&self->process_ids, &self->allocator, pid, name_key, index);
+    }
+  else if (self->processes.items[index].name == 0)
+    self->processes.items[index].name = name;
+
+  return index;
+}
+
+static void
+lend_thread_names (BdBuilder *self, gboolean are_main)
+{
+  for (guint i = 0; i < self->tracks->len; i++)
+    {
+      const BdTrackBuilder *track = self->tracks->pdata[i];
+
+      if (track->kind == BD_TRACK_THREAD && track->process != 0 && !track->is_main == !are_main &&
+          self->processes.items[track->process].name == 0)
+        self->processes.items[track->process].name = track->name;
+    }
+}
+
+void
+bd_builder_name_processes_after_threads (BdBuilder *self)
+{
+  lend_thread_names (self, TRUE);
+  lend_thread_names (self, FALSE);
+}
+
 BdTrackBuilder *
 bd_builder_add_track (BdBuilder *self)
 {
@@ -435,18 +485,18 @@ bd_builder_add_counter (BdBuilder *self)
 }
 
 BdTrackBuilder *
-bd_builder_ensure_track (BdBuilder *self, BdStringId pid, BdStringId tid)
+bd_builder_ensure_track (BdBuilder *self, BdProcessIndex process, BdStringId tid)
 {
-  BdTrackIndex index = bd_id_map_get (&self->track_ids, pid, tid);
+  BdTrackIndex index = bd_id_map_get (&self->track_ids, process, tid);
 
   if (index != BD_NONE)
     return self->tracks->pdata[index];
 
   BdTrackBuilder *track = bd_builder_add_track (self);
 
-  track->pid = pid;
+  track->process = process;
   track->tid = tid;
-  bd_id_map_set (&self->track_ids, &self->allocator, pid, tid, track->index);
+  bd_id_map_set (&self->track_ids, &self->allocator, process, tid, track->index);
   return track;
 }
 

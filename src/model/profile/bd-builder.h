@@ -31,6 +31,7 @@ BdAllocator *bd_builder_get_allocator (BdBuilder *self);
 /* Both strings are static. @title is marked with N_(). */
 void bd_builder_set_format (BdBuilder *self, const char *id, const char *title);
 void bd_builder_set_product (BdBuilder *self, BdStringId product);
+void bd_builder_set_clock (BdBuilder *self, BdClock clock);
 void bd_builder_set_interval (BdBuilder *self, gint64 interval_ns);
 void bd_builder_set_provenance (BdBuilder *self, const BdProvenance *provenance);
 
@@ -110,6 +111,14 @@ void bd_builder_set_metric_note (BdBuilder *self, BdMetricIndex metric, const ch
 /* Without this the default is `sample-time`, else `time`, else `samples`, else the first. */
 void bd_builder_set_default_metric (BdBuilder *self, BdMetricIndex metric);
 
+/* Finds or adds the process with @pid, which keeps the first name that it is given. Either may be
+ * 0. Only their names tell processes without a pid apart, and with neither the result is 0.
+ */
+BdProcessIndex bd_builder_add_process (BdBuilder *self, BdStringId pid, BdStringId name);
+
+/* Names each process that has no name after its main thread, or else after its first thread. */
+void bd_builder_name_processes_after_threads (BdBuilder *self);
+
 /* Tracks and counters belong to the builder and do not move. Past BD_BUILDER_MAX_TRACKS of either,
  * the allocator fails.
  */
@@ -118,7 +127,7 @@ BdTrackBuilder *bd_builder_add_track (BdBuilder *self);
 BdCounterBuilder *bd_builder_add_counter (BdBuilder *self);
 
 /* Returns the track that an earlier call made for these ids, or a new one. */
-BdTrackBuilder *bd_builder_ensure_track (BdBuilder *self, BdStringId pid, BdStringId tid);
+BdTrackBuilder *bd_builder_ensure_track (BdBuilder *self, BdProcessIndex process, BdStringId tid);
 
 guint32 bd_builder_get_n_tracks (const BdBuilder *self);
 BdTrackBuilder *bd_builder_get_track (BdBuilder *self, BdTrackIndex track);

@@ -16,6 +16,7 @@ typedef struct
   BdProvenance provenance;
 
   gboolean has_time;
+  BdClock clock;
   BdRange range;      /* holds all rows; its start is the origin of the times that users see */
   gint64 interval_ns; /* between samples, as configured; 0 if unknown */
   gint64 duration_ns; /* of the recording: that of the range, or what a file without times states */
@@ -45,6 +46,8 @@ typedef struct
   guint32 n_metrics;
   BdMetricIndex default_metric;
 
+  const BdProcess *processes; /* some may have no track */
+  guint32 n_processes;
   const BdTrack *tracks;
   guint32 n_tracks;
   const BdCounter *counters;
@@ -89,6 +92,13 @@ double bd_profile_get_share_base (const BdProfile *self, double total, double ma
 
 /* The same for all weights of @metric. */
 double bd_profile_get_metric_base (const BdProfile *self, BdMetricIndex metric);
+
+/* For a track that belongs to no process, the result has neither a pid nor a name. */
+static inline const BdProcess *
+bd_profile_get_track_process (const BdProfile *self, BdTrackIndex track)
+{
+  return &self->processes[self->tracks[track].process];
+}
 
 /* Returns NULL when the track has no rows in @metric. */
 const BdSeries *bd_track_get_series (const BdTrack *self, BdMetricIndex metric);

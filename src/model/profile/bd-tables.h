@@ -12,6 +12,7 @@ typedef guint32 BdFunctionIndex;
 typedef guint32 BdFrameIndex;
 typedef guint32 BdStackIndex; /* BD_NONE is no stack */
 typedef guint32 BdMetricIndex;
+typedef guint32 BdProcessIndex; /* 0 is none */
 typedef guint32 BdTrackIndex;
 
 /* Times lie within +-BD_TIME_LIMIT (146 years), so any two can be subtracted. */
@@ -110,6 +111,18 @@ typedef struct
   BdStringId icon;     /* a URL */
   gboolean is_private; /* it was shown in a private window */
 } BdWebPage;
+
+/* The system clock that a profile's times were read from. Two profiles of one boot of one machine
+ * line up if they share a clock.
+ */
+typedef enum
+{
+  BD_CLOCK_UNKNOWN,
+  BD_CLOCK_MONOTONIC,
+  BD_CLOCK_MONOTONIC_RAW,
+  BD_CLOCK_BOOTTIME,
+  BD_CLOCK_REALTIME,
+} BdClock;
 
 /* When and where a profile was recorded, as far as the file says. */
 typedef struct
@@ -260,12 +273,25 @@ typedef struct
   BdPayloadId definition; /* as the file gave it */
 } BdMarkerSchema;
 
-/* A thread. */
+/* Ids are text, because some pass 2^53 and some are not integers. No two processes share a pid. */
 typedef struct
 {
-  BdStringId pid;
-  BdStringId tid;
-  BdStringId process_name;
+  BdStringId pid; /* 0 if unknown */
+  BdStringId name;
+} BdProcess;
+
+typedef enum
+{
+  BD_TRACK_THREAD,
+  BD_TRACK_LANE, /* no single thread ran it: a whole heap, or the samples that share some labels */
+} BdTrackKind;
+
+/* The rows that belong to one thread, or to one lane of a process or of the whole recording. */
+typedef struct
+{
+  BdTrackKind kind;
+  BdProcessIndex process;
+  BdStringId tid; /* a lane may have one too, by which users choose it */
   BdStringId name;
   gboolean is_main;
   gboolean is_private;  /* it works for a browser's private windows only */

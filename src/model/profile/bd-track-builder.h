@@ -17,15 +17,15 @@ typedef struct
 
 typedef BD_COLUMN (BdRawSpan) BdRawSpans;
 
-/* One thread under construction. Set the fields and append to the columns directly, in any order
+/* One track under construction. Set the fields and append to the columns directly, in any order
  * of time. Of two spans with the same start and end, the first to be appended is the parent.
  */
 typedef struct
 {
   BdTrackIndex index;
-  BdStringId pid;
+  BdTrackKind kind;
+  BdProcessIndex process;
   BdStringId tid;
-  BdStringId process_name;
   BdStringId name;
   gboolean is_main;
   gboolean is_private;

@@ -43,15 +43,15 @@ bd_wording_track (const BdProfile *profile, BdTrackIndex track)
 char *
 bd_wording_process (const BdProfile *profile, BdTrackIndex track)
 {
-  const BdTrack *thread = &profile->tracks[track];
+  const BdProcess *process = bd_profile_get_track_process (profile, track);
 
-  if (thread->process_name != 0)
-    return g_strdup (bd_profile_get_string (profile, thread->process_name));
-  if (thread->pid == 0)
+  if (process->name != 0)
+    return g_strdup (bd_profile_get_string (profile, process->name));
+  if (process->pid == 0)
     return g_strdup (_ ("Unnamed process"));
 
   /* Translators: %s is the process's id. */
-  return g_strdup_printf (_ ("Process %s"), bd_profile_get_string (profile, thread->pid));
+  return g_strdup_printf (_ ("Process %s"), bd_profile_get_string (profile, process->pid));
 }
 
 char *

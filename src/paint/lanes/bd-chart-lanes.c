@@ -261,7 +261,7 @@ word_thread (BdChartLanes *self, BdTrackIndex index)
   BdLane *calls = &thread->calls.lane;
 
   calls->title = keep_text (self, bd_wording_track (profile, index));
-  if (track->pid != 0 || track->process_name != 0)
+  if (track->process != 0)
     calls->subtitle = keep_text (self, bd_wording_process (profile, index));
 
   thread->states.lane.title = _ ("State");
@@ -279,9 +279,10 @@ word_thread (BdChartLanes *self, BdTrackIndex index)
       thread->rate.lane.subtitle = keep_text (self, g_strdup_printf (_ ("up to %s/s"), peak));
     }
 
-  g_autofree char *key =
-      g_strjoin (" ", calls->title, bd_profile_get_string (profile, track->pid),
-                 bd_profile_get_string (profile, track->tid), calls->subtitle, NULL);
+  g_autofree char *key = g_strjoin (
+      " ", calls->title,
+      bd_profile_get_string (profile, bd_profile_get_track_process (profile, index)->pid),
+      bd_profile_get_string (profile, track->tid), calls->subtitle, NULL);
 
   thread->search_key = keep_text (self, g_utf8_casefold (key, -1));
 }

@@ -55,7 +55,8 @@ paint_name (const BdTimelinePainter *self, cairo_t *cr, BdTrackIndex track, int 
 
   room.x += used + PADDING;
   room.width -= used + PADDING;
-  if (self->profile->tracks[track].process_name != 0 && !g_str_equal (name, process))
+  if (bd_profile_get_track_process (self->profile, track)->name != 0 &&
+      !g_str_equal (name, process))
     bd_text_cache_draw (self->time.labels, cr, process, BD_TEXT_STYLE_PLAIN, palette->dim_text,
                         room);
 }

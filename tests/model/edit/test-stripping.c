@@ -234,9 +234,10 @@ add_track (BdStackIndex stack)
   BdRows *rows = bd_track_builder_add_rows (track);
   BdMetricIndex metric = bd_builder_add_metric (builder, plant_text (), BD_UNIT_OTHER);
 
-  track->pid = add_text ();
+  BdStringId pid = add_text ();
+
   track->tid = add_text ();
-  track->process_name = add (plant ("Renderer (@ (2), @)"));
+  track->process = bd_builder_add_process (builder, pid, add (plant ("Renderer (@ (2), @)")));
   track->name = add (name_after_last_part ("Worker "));
   add_markers (track);
   bd_column_append (allocator, &track->flow_events, (BdFlowEvent){ 0, 1, add_text () });

@@ -143,8 +143,8 @@ test_names (void)
 
   g_assert_cmpuint (profile->n_tracks, ==, 1);
   g_assert_cmpstr (bd_profile_get_string (profile, profile->tracks->name), ==, "CrRendererMain");
-  g_assert_cmpstr (bd_profile_get_string (profile, profile->tracks->process_name), ==,
-                   "Renderer (Shop)");
+  g_assert_cmpstr (bd_profile_get_string (profile, bd_profile_get_track_process (profile, 0)->name),
+                   ==, "Renderer (Shop)");
   g_assert_true (profile->tracks->is_main);
   g_assert_cmpint (profile->range.start_ns, ==, 500000);
 }

@@ -4,7 +4,6 @@
 
 #include "bd-test-perf-file.h"
 #include "formats/perf-data/bd-range-index.h"
-#include "profile/bd-clock.h"
 
 #define USER PERF_RECORD_MISC_USER
 #define KERNEL_ADDRESS 0xffffffff81000010
@@ -76,7 +75,7 @@ test_chains (void)
 
   bd_test_assert_folded (profile, "time",
                          "[a] 1000\n[a];[b] 1000\n[unknown];[b];[kernel.kallsyms] 1000\n");
-  g_assert_cmpint (bd_profile_get_clock (profile), ==, BD_CLOCK_MONOTONIC);
+  g_assert_cmpint (profile->clock, ==, BD_CLOCK_MONOTONIC);
 }
 
 static void

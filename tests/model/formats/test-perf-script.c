@@ -60,7 +60,7 @@ test_header_layouts (void)
       bd_test_assert_folded (profile, "samples", "main;leaf 2\n");
       g_assert_cmpuint (profile->n_tracks, ==, 1);
       assert_string (profile, profile->tracks[0].name, cases[i].name);
-      assert_string (profile, profile->tracks[0].pid, cases[i].pid);
+      assert_string (profile, bd_profile_get_track_process (profile, 0)->pid, cases[i].pid);
       assert_string (profile, profile->tracks[0].tid, cases[i].tid);
       g_assert_cmpint (profile->has_time ? profile->range.start_ns : 0, ==, cases[i].time_ns);
     }
@@ -195,7 +195,8 @@ test_threads (void)
       "worker 5/6 1.000000: cycles: \n" CHAIN "perf-exec 5/5 1.000001: cycles: \n" CHAIN
       "app 5/5 1.000002: cycles: \n" CHAIN "swapper 0/0 1.000003: cycles: \n" CHAIN);
 
-  assert_string (profile, bd_test_find_track (profile, "6")->process_name, "app");
+  assert_string (profile, profile->processes[bd_test_find_track (profile, "6")->process].name,
+                 "app");
   g_assert_true (bd_test_find_track (profile, "5")->is_main);
   g_assert_cmpuint (bd_test_find_track (profile, "0")->series[0].idle[0], ==, 1);
 }

@@ -41,7 +41,8 @@ test_report (void)
   const BdTrack *track = bd_test_find_track (profile, "7");
 
   g_assert_cmpstr (bd_profile_get_string (profile, track->name), ==, "ui");
-  g_assert_cmpstr (bd_profile_get_string (profile, track->pid), ==, "6");
+  g_assert_cmpstr (bd_profile_get_string (profile, profile->processes[track->process].pid), ==,
+                   "6");
   g_assert_cmpstr (bd_profile_get_string (profile, track->markers[1].name), ==, "switch-out");
 
   /* The interpreted and the compiled method are one function. */

@@ -258,10 +258,65 @@ test_finishing_is_cancelled (void)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
+/* A process is one row however often it is mentioned, and only one without a name takes that of a
+ * thread.
+ */
+static void
+test_processes (void)
+{
+  static const struct
+  {
+    const char *pid, *stated_name, *thread_name;
+    gboolean is_main;
+    BdTrackKind kind;
+    BdProcessIndex process;
+    const char *process_name;
+  } tracks[] = {
+    { "7", "", "worker", FALSE, BD_TRACK_THREAD, 1, "app" },
+    { "8", "", "heap", FALSE, BD_TRACK_LANE, 2, "first" },
+    { "7", "", "app", TRUE, BD_TRACK_THREAD, 1, "app" },
+    { "8", "", "first", FALSE, BD_TRACK_THREAD, 2, "first" },
+    { "8", "", "second", FALSE, BD_TRACK_THREAD, 2, "first" },
+    { "9", "", "main", TRUE, BD_TRACK_THREAD, 3, "stated" },
+    { "9", "stated", "io", FALSE, BD_TRACK_THREAD, 3, "stated" },
+    { "9", "later", "net", FALSE, BD_TRACK_THREAD, 3, "stated" },
+    { "", "one", "heap", FALSE, BD_TRACK_LANE, 4, "one" },
+    { "", "other", "heap", FALSE, BD_TRACK_LANE, 5, "other" },
+    { "", "", "stray", TRUE, BD_TRACK_THREAD, 0, "" },
+  };
+  g_autoptr (BdBuilder) builder = bd_builder_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tracks); i++)
+    {
+      BdTrackBuilder *track = bd_builder_add_track (builder);
+
+      track->process =
+          bd_builder_add_process (builder, bd_builder_add_string (builder, tracks[i].pid),
+                                  bd_builder_add_string (builder, tracks[i].stated_name));
+      track->name = bd_builder_add_string (builder, tracks[i].thread_name);
+      track->is_main = tracks[i].is_main;
+      track->kind = tracks[i].kind;
+    }
+  bd_builder_name_processes_after_threads (builder);
+
+  g_autoptr (BdProfile) profile = bd_builder_finish (builder, NULL);
+
+  g_assert_cmpuint (profile->n_processes, ==, 6);
+  for (BdTrackIndex i = 0; i < G_N_ELEMENTS (tracks); i++)
+    {
+      const BdProcess *process = bd_profile_get_track_process (profile, i);
+
+      g_assert_cmpuint (profile->tracks[i].process, ==, tracks[i].process);
+      g_assert_cmpstr (bd_profile_get_string (profile, process->pid), ==, tracks[i].pid);
+      g_assert_cmpstr (bd_profile_get_string (profile, process->name), ==, tracks[i].process_name);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/builder/processes", test_processes);
   g_test_add_func ("/builder/spans-nest-in-any-order", test_spans_nest_in_any_order);
   g_test_add_func ("/builder/samples-beside-spans", test_samples_beside_spans);
   g_test_add_func ("/builder/unusable-rows", test_unusable_rows_are_refused);

@@ -170,8 +170,11 @@ add_track (GtkBox *box, const BdChart *chart, BdTrackIndex index)
 
   bd_details_add_title (box, title);
   bd_details_take_field (box, _ ("Process"), bd_wording_process (profile, index));
-  bd_details_add_field (box, _ ("Process ID"), bd_profile_get_string (profile, track->pid));
-  bd_details_add_field (box, _ ("Thread ID"), bd_profile_get_string (profile, track->tid));
+  bd_details_add_field (
+      box, _ ("Process ID"),
+      bd_profile_get_string (profile, bd_profile_get_track_process (profile, index)->pid));
+  if (track->kind == BD_TRACK_THREAD)
+    bd_details_add_field (box, _ ("Thread ID"), bd_profile_get_string (profile, track->tid));
   bd_details_take_field (box, _ ("Time in calls"), bd_format_duration ((double) thread->busy_ns));
   bd_details_take_field (box, _ ("Markers"), bd_format_value (track->n_markers, BD_UNIT_COUNT));
 }

@@ -97,8 +97,8 @@ static int
 compare_by_process (gconstpointer a, gconstpointer b, gpointer data)
 {
   const BdTrack *tracks = data;
-  BdStringId first = tracks[*(const BdTrackIndex *) a].pid;
-  BdStringId second = tracks[*(const BdTrackIndex *) b].pid;
+  BdProcessIndex first = tracks[*(const BdTrackIndex *) a].process;
+  BdProcessIndex second = tracks[*(const BdTrackIndex *) b].process;
 
   return (first > second) - (first < second);
 }
@@ -122,14 +122,15 @@ split_by_process (BdSide *self, const BdProfile *profile, const BdQuery *query, 
       const BdTrack *leader = &tracks[members[0]];
       gboolean is_run = FALSE;
 
-      for (n = 0; start + n < selected->len && tracks[members[n]].pid == leader->pid; n++)
+      for (n = 0; start + n < selected->len && tracks[members[n]].process == leader->process; n++)
         is_run |= has_cost (&tracks[members[n]], query);
       if (!is_run)
         continue;
 
       bd_query_set_tracks (add_run (self, profile, query), members, n);
       first_run = first_run != NULL ? first_run : leader;
-      are_alike &= leader->process_name == first_run->process_name;
+      are_alike &=
+          profile->processes[leader->process].name == profile->processes[first_run->process].name;
     }
 
   if (!are_alike)

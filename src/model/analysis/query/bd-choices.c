@@ -22,7 +22,8 @@ typedef enum
 static BdStringId
 get_id (const BdProfile *profile, BdTrackIndex track, Level level)
 {
-  return level == LEVEL_THREAD ? profile->tracks[track].tid : profile->tracks[track].pid;
+  return level == LEVEL_THREAD ? profile->tracks[track].tid
+                               : bd_profile_get_track_process (profile, track)->pid;
 }
 
 static char *

@@ -27,9 +27,9 @@ rule_applies (Rule rule, const BdAsyncEdge *edge)
 static guint64
 get_scope (Rule rule, const BdAsyncEdge *edge, BdBuilder *builder)
 {
-  guint64 pid = rule != SAME_NAME ? bd_builder_get_track (builder, edge->track)->pid : 0;
+  guint64 process = rule != SAME_NAME ? bd_builder_get_track (builder, edge->track)->process : 0;
 
-  return pid << 32 | (rule != SAME_PROCESS ? edge->name : 0);
+  return process << 32 | (rule != SAME_PROCESS ? edge->name : 0);
 }
 
 static void

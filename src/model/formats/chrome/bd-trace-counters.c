@@ -3,7 +3,7 @@
 #include "base/bd-number.h"
 #include "io/json/bd-json-path.h"
 
-/* Tells an owner that is a track's index from one that is a pid. */
+/* Tells an owner that is a track's index from one that is a process's. */
 #define OWNED_BY_THREAD (G_GUINT64_CONSTANT (1) << 32)
 
 typedef struct
@@ -106,7 +106,7 @@ bd_trace_counters_add_event (BdTraceCounters *self,
       double value;
 
       if (read_number (&json, &value))
-        add_point (self, builder, track->pid, &model, event, value);
+        add_point (self, builder, track->process, &model, event, value);
     }
 }
 

@@ -48,7 +48,7 @@ static BdTrackIndex
 find_main_thread (const BdProfile *profile, BdTrackIndex reporter)
 {
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
-    if (profile->tracks[track].pid == profile->tracks[reporter].pid &&
+    if (profile->tracks[track].process == profile->tracks[reporter].process &&
         handles_input (profile, track))
       return track;
 

@@ -27,6 +27,7 @@ resolve_key (BdTraceThreads *self, BdBuilder *builder, const BdTextPair *key)
 
   thread.pid = add_id (builder, key->first);
   thread.tid = add_id (builder, key->second);
+  thread.process = bd_builder_add_process (builder, thread.pid, 0);
 
   guint64 scope = key->first.len > 0 ? thread.pid : ANY_PROCESS;
   guint32 known = bd_id_map_get (&self->threads_by_ids, scope, thread.tid);
@@ -139,7 +140,7 @@ bd_trace_threads_name_tracks (BdTraceThreads *self, BdBuilder *builder)
         continue;
 
       thread->track->name = thread->name;
-      thread->track->process_name = add_process_name (self, builder, thread->pid);
+      bd_builder_add_process (builder, thread->pid, add_process_name (self, builder, thread->pid));
       thread->track->is_main = is_main_thread (thread, builder);
     }
 }

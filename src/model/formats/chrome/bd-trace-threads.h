@@ -10,6 +10,7 @@
 typedef struct
 {
   guint32 index;
+  BdProcessIndex process;
   BdStringId pid;
   BdStringId tid;
   BdStringId name;
@@ -48,7 +49,7 @@ static inline BdTrackBuilder *
 bd_trace_thread_ensure_track (BdTraceThread *self, BdBuilder *builder)
 {
   if (G_UNLIKELY (self->track == NULL))
-    self->track = bd_builder_ensure_track (builder, self->pid, self->tid);
+    self->track = bd_builder_ensure_track (builder, self->process, self->tid);
 
   return self->track;
 }

@@ -23,7 +23,8 @@ bd_v8_add_lone_track (BdBuilder *builder)
 {
   BdTrackBuilder *track = bd_builder_add_track (builder);
 
-  track->pid = track->tid = bd_builder_add_string (builder, "0");
+  track->tid = bd_builder_add_string (builder, "0");
+  track->process = bd_builder_add_process (builder, track->tid, 0);
   track->name = bd_builder_add_string (builder, "JavaScript");
   track->is_main = TRUE;
   return track;

@@ -4,7 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "base/bd-id-map.h"
 #include "formats/firefox/bd-firefox-gcs.h"
 #include "formats/firefox/bd-firefox-hooks.h"
 #include "formats/firefox/bd-firefox-shared-stacks.h"
@@ -51,11 +50,11 @@ add_track (const ProcessState *state, const BdFirefoxThread *thread)
 {
   BdBuilder *builder = state->conversion->builder;
   BdTrackBuilder *track = bd_builder_add_track (builder);
+  BdStringId pid = thread->pid != 0 ? thread->pid : add_number (builder, state->number);
+  BdStringId process_name = thread->process_name;
 
   track->name = thread->name;
-  track->pid = thread->pid != 0 ? thread->pid : add_number (builder, state->number);
   track->tid = thread->tid != 0 ? thread->tid : add_number (builder, track->index + 1);
-  track->process_name = thread->process_name;
   track->is_private = thread->is_private;
   track->user_context = thread->user_context;
   track->is_main =
@@ -64,10 +63,11 @@ add_track (const ProcessState *state, const BdFirefoxThread *thread)
           : (thread->pid != 0 && thread->pid == thread->tid) ||
                 bd_slice_is (bd_builder_get_string (builder, thread->name), "GeckoMain");
 
-  if (track->process_name == 0 && track->is_main &&
+  if (process_name == 0 && track->is_main &&
       !bd_slice_is (bd_builder_get_string (builder, thread->process_type), "default"))
-    track->process_name = thread->process_type;
+    process_name = thread->process_type;
 
+  track->process = bd_builder_add_process (builder, pid, process_name);
   return track;
 }
 
@@ -202,31 +202,6 @@ convert_process (ProcessState state, gboolean is_raw_file)
                                 find_counter_track (process, &process->counters.items[i]));
 }
 
-/* Writers often name a process on its main thread only. */
-static void
-share_process_names (BdFirefoxConversion *self)
-{
-  guint32 n_tracks = bd_builder_get_n_tracks (self->builder);
-  g_auto (BdIdMap) names = { 0 };
-
-  for (guint32 i = 0; i < n_tracks; i++)
-    {
-      const BdTrackBuilder *track = bd_builder_get_track (self->builder, i);
-
-      if (track->process_name != 0)
-        bd_id_map_set (&names, self->allocator, 0, track->pid, track->process_name);
-    }
-
-  for (guint32 i = 0; i < n_tracks; i++)
-    {
-      BdTrackBuilder *track = bd_builder_get_track (self->builder, i);
-      BdStringId name = bd_id_map_get (&names, 0, track->pid);
-
-      if (track->process_name == 0 && name != BD_NONE)
-        track->process_name = name;
-    }
-}
-
 /* Converters that know nothing of CPU use write zeros, which must not make every sample idle. */
 static gboolean
 has_used_cpu (const BdWeightColumn *cpu)
@@ -340,6 +315,5 @@ bd_firefox_convert (BdFirefoxDocument *document, BdInput *input, BdBuilder *buil
     }
 
   bd_firefox_move_column (bd_builder_get_payload_strings (builder), &root->shared.strings);
-  share_process_names (&self);
   warn_of_faults (&self);
 }

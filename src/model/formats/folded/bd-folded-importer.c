@@ -216,6 +216,7 @@ read_folded (BdInput *input, BdBuilder *builder)
   gboolean terminated;
   BdSlice line;
 
+  track->kind = BD_TRACK_LANE;
   track->name = bd_builder_add_string (builder, "All threads");
   self.weights = bd_rows_measure (self.rows, metric);
 

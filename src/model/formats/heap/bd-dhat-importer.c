@@ -81,6 +81,7 @@ typedef struct
   BdBuilder *builder;
   BdAllocator *allocator;
   BdTrackBuilder *track;
+  BdProcess process;
   Mode mode;
   gboolean has_cost[N_COSTS];
   BD_COLUMN (Point) points;
@@ -271,9 +272,9 @@ read_member (Reader *self, BdSlice key)
   else if (bd_slice_is (key, "ftbl"))
     read_each (self, read_frame);
   else if (bd_slice_is (key, "pid"))
-    self->track->pid = bd_builder_add_slice (self->builder, bd_json_read_text (json));
+    self->process.pid = bd_builder_add_slice (self->builder, bd_json_read_text (json));
   else if (bd_slice_is (key, "cmd"))
-    self->track->process_name = bd_builder_add_slice (self->builder, bd_json_read_string (json));
+    self->process.name = bd_builder_add_slice (self->builder, bd_json_read_string (json));
   else if (bd_slice_is (key, "mode"))
     {
       BdSlice mode = bd_json_read_string (json);
@@ -351,12 +352,14 @@ read_dhat (BdInput *input, BdBuilder *builder)
   };
   BdSlice key;
 
+  self.track->kind = BD_TRACK_LANE;
   self.track->name = bd_builder_add_string (builder, "All threads");
   bd_json_init (&json, input);
   if (bd_json_enter_object (&json))
     while (bd_json_next_member (&json, &key))
       read_member (&self, key);
   bd_preamble_skip_below (&json, builder);
+  self.track->process = bd_builder_add_process (builder, self.process.pid, self.process.name);
 
   /* The frames come last, so the start of a file is of no use. */
   if (!bd_input_failed (input) && !bd_allocator_failed (self.allocator))

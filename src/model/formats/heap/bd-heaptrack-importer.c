@@ -329,7 +329,8 @@ read_record (Reader *self, BdSlice line)
     case 'I':
       return take_number (&fields, &self->page_bytes);
     case 'X':
-      self->track->process_name = bd_builder_add_slice (self->builder, bd_slice_trim (fields));
+      self->track->process = bd_builder_add_process (
+          self->builder, 0, bd_builder_add_slice (self->builder, bd_slice_trim (fields)));
       self->is_in_command = TRUE;
       return TRUE;
     case 'A':
@@ -400,6 +401,7 @@ read_heaptrack (BdInput *input, BdBuilder *builder)
     .ledger = bd_heap_ledger_new (builder, track),
   };
 
+  track->kind = BD_TRACK_LANE;
   track->name = bd_builder_add_string (builder, "All threads");
   self.resident_size = bd_builder_add_counter (builder);
   self.resident_size->name = bd_builder_add_string (builder, "Resident memory");

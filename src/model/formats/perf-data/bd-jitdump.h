@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/perf-data/bd-perf-processes.h"
-#include "profile/bd-clock.h"
+#include "profile/bd-builder.h"
 #include "symbols/bd-evidence.h"
 #include "symbols/bd-symbol-search.h"
 

@@ -3,7 +3,6 @@
 #include "base/bd-id-map.h"
 #include "formats/perf-data/bd-perf-records.h"
 #include "profile/bd-builder.h"
-#include "profile/bd-clock.h"
 
 /* What is needed of a `perf_event_attr`: an event, and the layout of its records. */
 typedef struct

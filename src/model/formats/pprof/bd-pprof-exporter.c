@@ -258,9 +258,9 @@ write_sample (const Export *self,
                                (guint64) llround (CLAMP (values[metric], -0x1p62, 0x1p62)));
   bd_protobuf_append_message (buffers->middle, SAMPLE_VALUES, buffers->inner);
 
-  add_label (buffers, WORD_PID, get_string (self, track->pid));
+  add_label (buffers, WORD_PID, get_string (self, profile->processes[track->process].pid));
   add_label (buffers, WORD_TID, get_string (self, track->tid));
-  add_label (buffers, WORD_PROCESS, get_string (self, track->process_name));
+  add_label (buffers, WORD_PROCESS, get_string (self, profile->processes[track->process].name));
   add_label (buffers, WORD_THREAD, get_string (self, track->name));
   add_label (buffers, WORD_CLASS, get_string (self, (BdStringId) sample->id));
   add_label (buffers, WORD_BASELINE, sample->id & BASELINE_BIT ? WORD_TRUE : WORD_EMPTY);
@@ -369,7 +369,8 @@ prepare (Export *self, BdAllocator *allocator)
       {
         bd_reach_mark_series (&self->reach, &track->series[i]);
         mark_strings (self, track->series[i].classes, track->series[i].n_rows);
-        MARK_STRINGS (self, track->pid, track->tid, track->process_name, track->name);
+        MARK_STRINGS (self, profile->processes[track->process].pid, track->tid,
+                      profile->processes[track->process].name, track->name);
       }
   bd_reach_seal (&self->reach, allocator, profile);
 

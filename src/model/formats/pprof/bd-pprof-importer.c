@@ -49,19 +49,21 @@ static BdTrackIndex
 ensure_track (Converter *self, const BdPprofContext *context)
 {
   BdStringId name = context->thread_name != 0 ? context->thread_name : context->others;
-  BdTrackBuilder *track = bd_builder_ensure_track (
+  BdProcessIndex process = bd_builder_add_process (
       self->builder, context->pid != 0 ? context->pid : context->process_name,
-      context->tid != 0 ? context->tid : name);
+      context->process_name);
+  BdTrackBuilder *track =
+      bd_builder_ensure_track (self->builder, process, context->tid != 0 ? context->tid : name);
 
   if (name != 0)
     track->name = name;
-  if (context->process_name != 0)
-    track->process_name = context->process_name;
   if (track->index < self->rows.len || bd_allocator_failed (self->allocator))
     return track->index;
 
   BdRows *rows = bd_track_builder_add_samples (track);
 
+  if (context->tid == 0 && context->thread_name == 0)
+    track->kind = BD_TRACK_LANE;
   if (track->tid == 0)
     track->name =
         bd_builder_add_string (self->builder, self->has_groups ? "No labels" : "All threads");

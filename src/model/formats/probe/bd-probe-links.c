@@ -20,7 +20,7 @@ typedef struct
 typedef struct
 {
   BdProbeKind kind;
-  BdStringId pid;
+  BdProcessIndex process;
   guint64 id;
   gint64 time_ns;
 } Key;
@@ -28,7 +28,7 @@ typedef struct
 static Key
 get_key (const Linking *self, const BdProbeEvent *event, BdProbeKind kind, gint64 time_ns)
 {
-  return (Key){ kind, self->profile->tracks[event->track].pid, event->id, time_ns };
+  return (Key){ kind, self->profile->tracks[event->track].process, event->id, time_ns };
 }
 
 static Key
@@ -44,8 +44,8 @@ compare_ids (Key a, Key b)
 {
   if (a.kind != b.kind)
     return a.kind < b.kind ? -1 : 1;
-  if (a.pid != b.pid)
-    return a.pid < b.pid ? -1 : 1;
+  if (a.process != b.process)
+    return a.process < b.process ? -1 : 1;
 
   return (a.id > b.id) - (a.id < b.id);
 }

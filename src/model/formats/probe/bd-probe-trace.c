@@ -4,7 +4,6 @@
 
 #include "formats/probe/bd-probe-events.h"
 #include "io/json/bd-json-path.h"
-#include "profile/bd-clock.h"
 
 #define NEWEST_VERSION 1
 

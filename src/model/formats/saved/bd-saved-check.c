@@ -136,7 +136,7 @@ static gboolean
 check_thread (const Check *self, const BdSavedSection *section, const BdFirefoxThread *thread)
 {
   const BdSavedProfile *profile = self->saved->top.tables[BD_SAVED_PROFILE].items;
-  BD_SAVED_ROWS (const BdTrack, track, section, BD_SAVED_THREAD);
+  BD_SAVED_ROWS (const BdSavedThread, track, section, BD_SAVED_THREAD);
   BD_SAVED_ROWS (const BdSpan, spans, section, BD_SAVED_SPANS);
   BD_SAVED_ROWS (const BdSavedOpenMarker, open, section, BD_SAVED_OPEN_MARKERS);
 

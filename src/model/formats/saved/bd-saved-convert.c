@@ -254,7 +254,7 @@ add_spans (BdTrackBuilder *track, BdSavedSection *section, const BdMarker *marke
 static void
 add_track (Conversion *self, BdSavedSection *section, BdFirefoxThread *thread)
 {
-  const BdTrack *row = section->tables[BD_SAVED_THREAD].items;
+  const BdSavedThread *row = section->tables[BD_SAVED_THREAD].items;
   BD_SAVED_ROWS (const BdSavedOpenMarker, open, section, BD_SAVED_OPEN_MARKERS);
   BdTrackBuilder *track = bd_builder_add_track (self->builder);
   BdMarker *markers = thread->markers.items;
@@ -262,13 +262,13 @@ add_track (Conversion *self, BdSavedSection *section, BdFirefoxThread *thread)
   if (bd_allocator_failed (self->allocator))
     return;
 
-  track->pid = thread->pid;
+  track->kind = row->kind;
+  track->process = bd_builder_add_process (self->builder, thread->pid, row->process_name);
   track->tid = thread->tid;
   track->is_main = thread->is_main;
   track->is_private = thread->is_private;
   track->user_context = thread->user_context;
   track->name = row->name;
-  track->process_name = row->process_name;
   track->nested_cut_ns = row->cut_ns;
   bd_firefox_move_column (&track->flow_events, &section->tables[BD_SAVED_FLOW_EVENTS]);
 

@@ -53,6 +53,12 @@ static const char *const units[] = {
   [BD_UNIT_BYTES] = "bytes", [BD_UNIT_OTHER] = "other", NULL,
 };
 
+static const char *const track_kinds[] = {
+  [BD_TRACK_THREAD] = "thread",
+  [BD_TRACK_LANE] = "lane",
+  NULL,
+};
+
 static const char *const flow_phases[] = {
   [BD_FLOW_START] = "start",
   [BD_FLOW_STEP] = "step",
@@ -385,10 +391,11 @@ static const BdSavedField graph_requests_fields[] = {
 };
 
 static const BdSavedField thread_fields[] = {
-  { "name", offsetof (BdTrack, name), BD_SAVED_STRING },
-  { "processName", offsetof (BdTrack, process_name), BD_SAVED_STRING },
-  { "markers", offsetof (BdTrack, n_markers), BD_SAVED_UINT },
-  { "cut", offsetof (BdTrack, cut_ns), BD_SAVED_TIME, .may_be_null = TRUE },
+  { "kind", offsetof (BdSavedThread, kind), BD_SAVED_WORD, .words = track_kinds },
+  { "name", offsetof (BdSavedThread, name), BD_SAVED_STRING },
+  { "processName", offsetof (BdSavedThread, process_name), BD_SAVED_STRING },
+  { "markers", offsetof (BdSavedThread, n_markers), BD_SAVED_UINT },
+  { "cut", offsetof (BdSavedThread, cut_ns), BD_SAVED_TIME, .may_be_null = TRUE },
 };
 
 static const BdSavedField open_markers_fields[] = {
@@ -461,7 +468,8 @@ const BdSavedTable bd_saved_tables[BD_N_SAVED_TABLES] = {
                                 FIELDS (sub_objectives_fields) },
   [BD_SAVED_GRAPH_REQUESTS] = { "graphRequests", sizeof (BdCausalRequest),
                                 FIELDS (graph_requests_fields) },
-  [BD_SAVED_THREAD] = { "thread", sizeof (BdTrack), FIELDS (thread_fields), .is_single = TRUE },
+  [BD_SAVED_THREAD] = { "thread", sizeof (BdSavedThread), FIELDS (thread_fields),
+                        .is_single = TRUE },
   [BD_SAVED_OPEN_MARKERS] = { "openMarkers", sizeof (BdSavedOpenMarker),
                               FIELDS (open_markers_fields) },
   [BD_SAVED_SPANS] = { "spans", sizeof (BdSpan), FIELDS (spans_fields) },

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profile/bd-clock.h"
+#include "profile/bd-builder.h"
 
 /* The `backdraft` key of a saved profile: what the Firefox format has no place for. The writer and
  * the reader both follow the tables described here, and docs/saving.md explains them.
@@ -155,6 +155,15 @@ typedef struct
   BdStringId type;
   const char *definition;
 } BdSavedSchema;
+
+typedef struct
+{
+  BdTrackKind kind;
+  BdStringId name;
+  BdStringId process_name;
+  guint32 n_markers;
+  gint64 cut_ns;
+} BdSavedThread;
 
 typedef struct
 {

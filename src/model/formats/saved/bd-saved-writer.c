@@ -1,6 +1,5 @@
 #include "formats/saved/bd-saved-writer.h"
 
-#include "profile/bd-clock.h"
 #include "symbols/jit/bd-runtime-code.h"
 
 /* A table to write: all of @items, or those that @kept lists. */
@@ -179,6 +178,13 @@ mark_table (BdFirefoxWriter *writer, BdSavedTableId id, Rows rows)
       bd_renumbering_mark (&writer->strings, *(const guint32 *) get_cell (table, field, rows, row));
 }
 
+static BdSavedThread
+describe_thread (const BdProfile *profile, const BdTrack *track)
+{
+  return (BdSavedThread){ track->kind, track->name, profile->processes[track->process].name,
+                          track->n_markers, track->cut_ns };
+}
+
 void
 bd_saved_mark_strings (BdFirefoxWriter *writer)
 {
@@ -190,7 +196,6 @@ bd_saved_mark_strings (BdFirefoxWriter *writer)
   mark_table (writer, BD_SAVED_LIBRARIES, KEPT (profile->libraries, writer->reach.libraries));
   mark_table (writer, BD_SAVED_METRICS, (Rows){ profile->metrics, profile->n_metrics });
   mark_table (writer, BD_SAVED_FIELDS, (Rows){ profile->marker_fields, profile->n_marker_fields });
-  mark_table (writer, BD_SAVED_THREAD, (Rows){ profile->tracks, profile->n_tracks });
   mark_table (writer, BD_SAVED_COUNTER, (Rows){ profile->counters, profile->n_counters });
 
   for (guint32 i = 0; i < profile->n_marker_schemas; i++)
@@ -200,6 +205,9 @@ bd_saved_mark_strings (BdFirefoxWriter *writer)
 
   for (const BdTrack *track = profile->tracks; track < profile->tracks + profile->n_tracks; track++)
     {
+      BdSavedThread thread = describe_thread (profile, track);
+
+      mark_table (writer, BD_SAVED_THREAD, (Rows){ &thread, 1 });
       mark_table (writer, BD_SAVED_FLOW_EVENTS, (Rows){ track->flow_events, track->n_flow_events });
       for (guint32 i = 0; i < track->n_series; i++)
         mark_table (writer, BD_SAVED_CLASSES,
@@ -231,7 +239,7 @@ describe_profile (const BdProfile *profile)
     .duration_ns = profile->duration_ns,
     .has_time = profile->has_time,
     .has_baseline = profile->has_baseline,
-    .clock = bd_profile_get_clock (profile),
+    .clock = profile->clock,
     .product = profile->product,
     .default_metric = profile->default_metric,
     .has_collections = hook != NULL,
@@ -389,6 +397,7 @@ bd_saved_write_thread (const BdFirefoxWriter *writer,
                        BdAllocator *allocator)
 {
   const BdTrack *track = &writer->profile->tracks[index];
+  BdSavedThread thread = describe_thread (writer->profile, track);
   BD_COLUMN (BdSavedOpenMarker) open = { 0 };
 
   for (guint32 i = 0; i < track->n_markers; i++)
@@ -396,7 +405,7 @@ bd_saved_write_thread (const BdFirefoxWriter *writer,
       bd_column_append (allocator, &open, (BdSavedOpenMarker){ i, track->markers[i].flags });
 
   bd_json_writer_begin_object (json, NULL);
-  write_table (writer, json, BD_SAVED_THREAD, (Rows){ track, 1 });
+  write_table (writer, json, BD_SAVED_THREAD, (Rows){ &thread, 1 });
   write_table (writer, json, BD_SAVED_OPEN_MARKERS, COLUMN (open));
   write_table (writer, json, BD_SAVED_SPANS, (Rows){ track->spans, track->n_spans });
   write_table (writer, json, BD_SAVED_FLOW_EVENTS,

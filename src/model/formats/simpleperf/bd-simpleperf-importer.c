@@ -9,7 +9,6 @@
 #include "formats/common/perf/bd-perf-recording.h"
 #include "formats/simpleperf/bd-android-frame.h"
 #include "formats/simpleperf/bd-simpleperf-report.h"
-#include "profile/bd-clock.h"
 
 typedef struct
 {

@@ -13,7 +13,7 @@
 typedef struct
 {
   BdTrackIndex track;
-  BdStringId pid;
+  BdProcessIndex process;
   double cost;
   gboolean chosen;
   char *words; /* what a filter looks in, case-folded; made on first use */
@@ -43,8 +43,8 @@ compare_threads (const void *first, const void *second)
   const Thread *a = first;
   const Thread *b = second;
 
-  if (a->pid != b->pid)
-    return a->pid < b->pid ? -1 : 1;
+  if (a->process != b->process)
+    return a->process < b->process ? -1 : 1;
 
   return (a->track > b->track) - (a->track < b->track);
 }
@@ -71,7 +71,7 @@ bd_thread_list_new (const BdProfile *profile, const BdQuery *query)
 
       self->threads[track] = (Thread){
         .track = track,
-        .pid = profile->tracks[track].pid,
+        .process = profile->tracks[track].process,
         .cost = own.total,
         .chosen = bd_query_has_track (query, track),
       };
@@ -106,7 +106,7 @@ get_words (const BdProfile *profile, Thread *thread)
       g_autofree char *name = bd_wording_track (profile, thread->track);
       g_autofree char *process = bd_wording_process (profile, thread->track);
       const char *tid = bd_profile_get_string (profile, profile->tracks[thread->track].tid);
-      const char *pid = bd_profile_get_string (profile, thread->pid);
+      const char *pid = bd_profile_get_string (profile, profile->processes[thread->process].pid);
       g_autofree char *words = g_strjoin (" ", name, process, tid, pid, NULL);
 
       thread->words = g_utf8_casefold (words, -1);
@@ -143,7 +143,7 @@ bd_thread_list_filter (BdThreadList *self, const char *text)
       if (!passes (self->profile, thread, words))
         continue;
 
-      if (previous == NULL || previous->pid != thread->pid)
+      if (previous == NULL || previous->process != thread->process)
         g_array_append_val (self->processes, run);
       g_array_index (self->processes, Run, self->processes->len - 1).n_threads++;
       g_ptr_array_add (self->shown, thread);
@@ -258,7 +258,7 @@ describe_track (const BdProfile *profile, BdTrackIndex track)
   g_autofree char *both = g_strdup_printf ("%s · %s", name, process);
 
   for (BdTrackIndex i = 0; own->name != 0 && i < profile->n_tracks; i++)
-    if (profile->tracks[i].name == own->name && profile->tracks[i].pid != own->pid)
+    if (profile->tracks[i].name == own->name && profile->tracks[i].process != own->process)
       return bd_format_printable (both);
 
   return bd_format_printable (name);
@@ -290,14 +290,15 @@ get_name_cell (const BdThreadList *self, BdItem item)
   Run run = get_run (self, item);
   BdTrackIndex track = get_thread (self, run, 0)->track;
   const BdTrack *row = &self->profile->tracks[track];
+  const BdProcess *owner = bd_profile_get_track_process (self->profile, track);
   gboolean process = is_process (self, item);
   BdCell cell = bd_cell_take_text (process ? bd_wording_process (self->profile, track)
                                            : bd_wording_track (self->profile, track),
                                    NULL);
 
   /* A label that stands in for a name holds the id already. */
-  if ((process ? row->process_name : row->name) != 0)
-    cell.detail = bd_profile_get_string (self->profile, process ? row->pid : row->tid);
+  if ((process ? owner->name : row->name) != 0)
+    cell.detail = bd_profile_get_string (self->profile, process ? owner->pid : row->tid);
 
   cell.flags = process ? BD_CELL_STRONG : 0;
   cell.check = bd_thread_list_get_check (self, item);

@@ -114,7 +114,8 @@ ensure_track (BdPerfRecording *self, const BdPerfThread *thread)
   else
     {
       track = bd_builder_add_track (self->builder);
-      track->pid = add_id (self->builder, thread->pid);
+      track->process =
+          bd_builder_add_process (self->builder, add_id (self->builder, thread->pid), 0);
       track->tid = add_id (self->builder, thread->tid);
       track->is_main = has_tid && thread->pid == thread->tid;
       bd_id_map_set (&self->track_indexes, self->allocator, scope, id, track->index);
@@ -233,31 +234,6 @@ bd_perf_recording_add_lost (BdPerfRecording *self, guint64 n_records)
   self->n_lost += (double) n_records;
 }
 
-/* A process is named after its main thread, or else after the first thread that was seen. */
-static void
-name_processes (BdPerfRecording *self)
-{
-  guint32 n_tracks = bd_builder_get_n_tracks (self->builder);
-  g_auto (BdIdMap) names = { 0 };
-
-  for (BdTrackIndex i = 0; i < n_tracks; i++)
-    {
-      const BdTrackBuilder *track = bd_builder_get_track (self->builder, i);
-
-      if (track->pid != 0 && (track->is_main || bd_id_map_get (&names, 0, track->pid) == BD_NONE))
-        bd_id_map_set (&names, self->allocator, 0, track->pid, track->name);
-    }
-
-  for (BdTrackIndex i = 0; i < n_tracks; i++)
-    {
-      BdTrackBuilder *track = bd_builder_get_track (self->builder, i);
-      BdStringId name = bd_id_map_get (&names, 0, track->pid);
-
-      if (name != BD_NONE)
-        track->process_name = name;
-    }
-}
-
 static void
 add_warnings (BdPerfRecording *self)
 {
@@ -286,6 +262,6 @@ bd_perf_recording_finish (BdPerfRecording *self)
 
   bd_perf_metrics_add (self->builder, self->events.items, self->streams.items, self->streams.len);
   bd_sched_add_states (self->builder);
-  name_processes (self);
+  bd_builder_name_processes_after_threads (self->builder);
   add_warnings (self);
 }

@@ -157,7 +157,8 @@ find_worker_task (const BdGeckoLinker *self,
 
       if (task == graph->track_starts[worker + 1] || graph->tasks[task].start_ns > event->start_ns)
         task--;
-      if (tracks[worker].pid != tracks[event->track].pid || task + 1 <= graph->track_starts[worker])
+      if (tracks[worker].process != tracks[event->track].process ||
+          task + 1 <= graph->track_starts[worker])
         continue;
 
       if (!bd_gecko_task_has (self, task, BD_GECKO_TASK_RUNS_SCRIPT))
@@ -219,10 +220,10 @@ link_messages (BdGeckoLinker *self)
 
       for (; n_posted < posts->len && posts->items[n_posted].start_ns <= event->start_ns;
            n_posted++)
-        bd_id_map_set (&latest_posts, self->allocator, 0, tracks[posts->items[n_posted].track].pid,
-                       n_posted);
+        bd_id_map_set (&latest_posts, self->allocator, 0,
+                       tracks[posts->items[n_posted].track].process, n_posted);
 
-      guint32 post = bd_id_map_get (&latest_posts, 0, tracks[event->track].pid);
+      guint32 post = bd_id_map_get (&latest_posts, 0, tracks[event->track].process);
 
       if (!is_worker (self, event->track))
         link_reply (self, &workers, event);

@@ -57,7 +57,7 @@ static guint64
 hash_message (const BdGeckoLinker *self, const BdGeckoEvent *event, gboolean is_sending)
 {
   BdSlice payload = bd_gecko_get_payload (self, event);
-  BdStringId pid = self->profile->tracks[event->track].pid;
+  BdStringId pid = bd_profile_get_track_process (self->profile, event->track)->pid;
   guint64 other = (guint64) bd_json_path_get_int (payload, "otherPid", 0);
   guint64 own = 0;
   guint64 hash = bd_hash_bytes (bd_json_path_get_text (payload, "messageType"));

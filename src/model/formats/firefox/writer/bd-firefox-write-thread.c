@@ -208,18 +208,19 @@ bd_firefox_write_thread (const BdFirefoxWriter *self,
                          BdAllocator *allocator)
 {
   const BdTrack *track = &self->profile->tracks[index];
+  const BdProcess *process = bd_profile_get_track_process (self->profile, index);
   const BdThreadLayout *layout = &self->layouts[index];
 
   bd_write_text (self, json, "name", track->name != 0 ? track->name : track->tid);
-  if (track->process_name != 0)
-    bd_write_text (self, json, "processName", track->process_name);
+  if (process->name != 0)
+    bd_write_text (self, json, "processName", process->name);
   bd_json_writer_add_string (json, "processType", "default");
   bd_json_writer_add_boolean (json, "isMainThread", track->is_main);
   if (track->is_private)
     bd_json_writer_add_boolean (json, "isPrivateBrowsing", TRUE);
   if (track->user_context != 0)
     bd_json_writer_add_uint (json, "userContextId", track->user_context);
-  bd_write_text (self, json, "pid", track->pid);
+  bd_write_text (self, json, "pid", process->pid);
   write_tid (json, bd_profile_get_string (self->profile, track->tid));
   bd_json_writer_add_int (json, "processStartupTime", 0);
   bd_json_writer_add_null (json, "processShutdownTime");
@@ -277,7 +278,7 @@ write_counter (const BdFirefoxWriter *self, BdJsonWriter *json, const BdCounter 
   bd_write_text (self, json, "name", counter->name);
   bd_json_writer_add_string (json, "category", category);
   bd_write_text (self, json, "description", counter->name);
-  bd_write_text (self, json, "pid", self->profile->tracks[track].pid);
+  bd_write_text (self, json, "pid", bd_profile_get_track_process (self->profile, track)->pid);
   bd_json_writer_add_uint (json, "mainThreadIndex", track);
   if (counter->kind == BD_COUNTER_OTHER)
     write_level_display (self, json, counter);
