@@ -143,21 +143,20 @@ static void
 look_up_in_jitdump (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal)
 {
   g_autoptr (BdBuilder) builder = bd_builder_new ();
-  g_autoptr (BdPerfProcesses) processes = bd_perf_processes_new (lookup->allocator);
-  BdPerfChange mapping = {
+  g_autoptr (BdMappings) mappings = bd_mappings_new (lookup->allocator);
+  BdMapping mapping = {
     .pid = JIT_PID,
-    .tid = JIT_PID,
     .name = bd_builder_add_string (builder, "jit-7.dump"),
   };
 
-  bd_jitdump_load (&mapping, &(BdEvidence){ 0 }, BD_CLOCK_MONOTONIC, search, builder, processes);
-  bd_perf_processes_seal (processes);
+  bd_jitdump_load (&mapping, &(BdEvidence){ 0 }, BD_CLOCK_MONOTONIC, search, builder, mappings);
+  bd_mappings_seal (mappings);
 
-  BdPerfEpoch epoch = bd_perf_processes_find_epoch (processes, JIT_PID, 1000000);
+  BdEpoch epoch = bd_mappings_find_epoch (mappings, JIT_PID, 1000000);
 
   for (guint32 i = 0; i < lookup->n_addresses; i++)
     {
-      const BdPerfChange *load = bd_perf_processes_find_jit_load (processes, epoch, addresses[i]);
+      const BdMapping *load = bd_mappings_find_jit (mappings, epoch, addresses[i]);
 
       if (load != NULL)
         bd_lookup_add_name (lookup, i, bd_builder_get_string (builder, load->name));

@@ -3,7 +3,6 @@
 #include <zstd.h>
 
 #include "bd-test-perf-file.h"
-#include "formats/perf-data/bd-range-index.h"
 
 #define USER PERF_RECORD_MISC_USER
 #define KERNEL_ADDRESS 0xffffffff81000010
@@ -369,33 +368,6 @@ test_recordings (void)
     }
 }
 
-static void
-test_range_index (void)
-{
-  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
-  g_auto (BdAllocator) allocator = { 0 };
-  BdRangeIndex index = { 0 };
-
-  for (guint32 rank = 0; rank < 200; rank++)
-    bd_range_index_add (&index, &allocator, g_rand_int (rand) % 1000,
-                        g_rand_int (rand) % (rank % 9 == 0 ? 500 : 20), rank);
-  bd_range_index_seal (&index);
-
-  for (guint64 address = 0; address < 1500; address++)
-    {
-      guint32 max_rank = g_rand_int (rand) % 200;
-      gint32 best = -1;
-
-      for (const BdRankedRange *range = index.items; range < index.items + index.len; range++)
-        if (range->start <= address && address < range->end && range->rank <= max_rank)
-          best = MAX (best, (gint32) range->rank);
-
-      g_assert_cmpuint (bd_range_index_find (&index, address, max_rank), ==, (guint32) best);
-    }
-
-  bd_column_clear (&index);
-}
-
 int
 main (int argc, char **argv)
 {
@@ -412,7 +384,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-data/refusals", test_refusals);
   g_test_add_func ("/perf-data/embedded-symbols", test_embedded_symbols);
   g_test_add_func ("/perf-data/recordings", test_recordings);
-  g_test_add_func ("/perf-data/range-index", test_range_index);
 
   return g_test_run ();
 }

@@ -82,7 +82,7 @@ get_frames (const ProcessState *state,
     .builder = state->conversion->builder,
     .meta = state->conversion->meta,
     .categories = &process->shared_stacks->categories,
-    .libraries = libraries->len > 0 ? libraries : &process->libraries,
+    .libraries = libraries->rows.len > 0 ? libraries : &process->libraries,
     .tables = tables,
     .shared = &process->shared,
     .strings = tables->has_strings ? &tables->strings : &process->shared.strings,
@@ -154,15 +154,6 @@ find_counter_track (const BdFirefoxProcess *process, const BdFirefoxCounter *cou
   return BD_NONE;
 }
 
-static int
-compare_starts (gconstpointer a, gconstpointer b)
-{
-  const BdFirefoxLibrary *first = a;
-  const BdFirefoxLibrary *second = b;
-
-  return (first->start > second->start) - (first->start < second->start);
-}
-
 static void
 convert_process (ProcessState state, gboolean is_raw_file)
 {
@@ -176,10 +167,6 @@ convert_process (ProcessState state, gboolean is_raw_file)
   bd_firefox_convert_marker_schemas (conversion, is_raw_file);
   if (state.number == 1 && conversion->pace.kind != BD_FIREFOX_PACE_LATE)
     bd_builder_set_interval (conversion->builder, conversion->pace.interval_ns);
-
-  if (is_raw_file && process->libraries.len > 0)
-    qsort (process->libraries.items, process->libraries.len, sizeof (BdFirefoxLibrary),
-           compare_starts);
 
   if (process->shared_stacks == NULL)
     process->shared_stacks = bd_firefox_shared_stacks_new (process, conversion->builder);

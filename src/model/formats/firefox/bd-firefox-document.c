@@ -224,7 +224,7 @@ free_process (BdFirefoxProcess *process)
   bd_column_clear (&process->threads);
   bd_column_clear (&process->counters);
   bd_column_clear (&process->pauses_ns);
-  bd_column_clear (&process->libraries);
+  bd_firefox_libraries_clear (&process->libraries);
   bd_firefox_tables_clear (&process->shared);
   bd_firefox_meta_clear (&process->meta);
   g_clear_pointer (&process->shared_stacks, bd_firefox_shared_stacks_free);

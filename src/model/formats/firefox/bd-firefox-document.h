@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/common/bd-range-index.h"
 #include "formats/firefox/bd-firefox-table.h"
 
 /* A Firefox profile as columns that still hold the file's own indexes.
@@ -37,7 +38,11 @@ typedef struct
   guint64 start, end, offset; /* where it was mapped; raw files only */
 } BdFirefoxLibrary;
 
-typedef BD_COLUMN (BdFirefoxLibrary) BdFirefoxLibraries;
+typedef struct
+{
+  BD_COLUMN (BdFirefoxLibrary) rows;
+  BdRangeIndex by_address; /* ranked by row */
+} BdFirefoxLibraries;
 
 /* What gives stacks their meaning. By version, each table belongs to a thread or is shared. */
 typedef struct
@@ -184,6 +189,7 @@ BdStringId bd_firefox_meta_get_subcategory (const BdFirefoxMeta *self,
 void bd_firefox_meta_read (BdFirefoxMeta *self, BdFirefoxReader *reader);
 void bd_firefox_meta_clear (BdFirefoxMeta *self);
 void bd_firefox_libraries_read (BdFirefoxLibraries *self, BdFirefoxReader *reader);
+void bd_firefox_libraries_clear (BdFirefoxLibraries *self);
 void bd_firefox_tables_read_member (BdFirefoxReader *reader, BdSlice key, gpointer tables);
 void bd_firefox_tables_clear (BdFirefoxTables *self);
 void bd_firefox_thread_read (BdFirefoxThread *self, BdFirefoxReader *reader);

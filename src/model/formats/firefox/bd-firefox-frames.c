@@ -133,24 +133,6 @@ name_by_offset (BdBuilder *builder, const BdLibrary *library, guint64 offset, Bd
   function->library = bd_builder_add_library (builder, library);
 }
 
-static const BdFirefoxLibrary *
-find_mapping (const BdFirefoxLibraries *libraries, guint64 address)
-{
-  guint32 low = 0;
-
-  for (guint32 high = libraries->len; low < high;)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (libraries->items[middle].start <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low > 0 && address < libraries->items[low - 1].end ? &libraries->items[low - 1] : NULL;
-}
-
 static void
 describe_address (const BdFirefoxFrames *self,
                   guint64 address,
@@ -158,7 +140,8 @@ describe_address (const BdFirefoxFrames *self,
                   BdFunction *function,
                   BdFrame *frame)
 {
-  const BdFirefoxLibrary *library = find_mapping (self->libraries, address);
+  guint32 row = bd_range_index_find (&self->libraries->by_address, address, BD_NONE);
+  const BdFirefoxLibrary *library = row != BD_NONE ? &self->libraries->rows.items[row] : NULL;
 
   function->flags |= BD_FUNCTION_UNRESOLVED;
   frame->address_kind = library != NULL ? BD_ADDRESS_RELATIVE : BD_ADDRESS_ABSOLUTE;
@@ -252,11 +235,11 @@ find_library (const BdFirefoxFrames *self, guint32 row, guint32 resource, gboole
   if (lib == BD_NONE)
     lib = bd_cell_get_index (&tables->resource_lib, resource);
 
-  *found = lib < self->libraries->len ||
+  *found = lib < self->libraries->rows.len ||
            bd_cell_get_index (&tables->resource_type, resource) == RESOURCE_TYPE_LIBRARY;
 
-  return lib < self->libraries->len
-             ? self->libraries->items[lib].row
+  return lib < self->libraries->rows.len
+             ? self->libraries->rows.items[lib].row
              : (BdLibrary){ .name = get_string (self, &tables->resource_name, resource) };
 }
 

@@ -7,8 +7,8 @@ typedef struct
 {
   BdBuilder *builder;
   const BdFirefoxMeta *meta;
-  const BdIndexColumn *categories;     /* the model's index for each of the file's */
-  const BdFirefoxLibraries *libraries; /* sorted by address in a raw file */
+  const BdIndexColumn *categories; /* the model's index for each of the file's */
+  const BdFirefoxLibraries *libraries;
   const BdFirefoxTables *tables;
   const BdFirefoxTables *shared; /* has the source files */
   const BdIndexColumn *strings;

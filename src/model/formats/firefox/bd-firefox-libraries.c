@@ -107,7 +107,10 @@ read_library (BdFirefoxReader *reader, gpointer data)
       row->name = name;
     }
 
-  bd_column_append (reader->allocator, self, entry.library);
+  bd_column_append (reader->allocator, &self->rows, entry.library);
+  if (entry.library.start < entry.library.end && !bd_allocator_failed (reader->allocator))
+    bd_range_index_add (&self->by_address, reader->allocator, entry.library.start,
+                        entry.library.end - entry.library.start, self->rows.len - 1);
 }
 
 static void
@@ -123,4 +126,13 @@ bd_firefox_libraries_read (BdFirefoxLibraries *self, BdFirefoxReader *reader)
     bd_firefox_read_embedded (reader, read_list, self);
   else
     read_list (reader, self);
+
+  bd_range_index_seal (&self->by_address);
+}
+
+void
+bd_firefox_libraries_clear (BdFirefoxLibraries *self)
+{
+  bd_column_clear (&self->rows);
+  bd_column_clear (&self->by_address);
 }

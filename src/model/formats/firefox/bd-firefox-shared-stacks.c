@@ -50,7 +50,7 @@ can_start (const BdFirefoxProcess *process)
   return process->document->processes.len == 1 && process->threads.len == 0 &&
          process->shared_stacks == NULL && process->meta.is_whole &&
          process->meta.processed_version > 0 && !process->meta.is_from_backdraft &&
-         process->libraries.len > 0 && process->shared_is_whole && process->shared.has_stacks;
+         process->libraries.rows.len > 0 && process->shared_is_whole && process->shared.has_stacks;
 }
 
 static void

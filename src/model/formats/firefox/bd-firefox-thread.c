@@ -195,8 +195,8 @@ bd_firefox_thread_map_strings (BdFirefoxThread *self, const BdIndexColumn *strin
 
   for (guint32 i = 0; i < self->markers.len; i++)
     map_string (&self->markers.items[i].type, strings);
-  for (guint32 i = 0; i < self->libraries.len; i++)
-    map_library_strings (&self->libraries.items[i].row, strings);
+  for (guint32 i = 0; i < self->libraries.rows.len; i++)
+    map_library_strings (&self->libraries.rows.items[i].row, strings);
 }
 
 static void
@@ -221,7 +221,7 @@ bd_firefox_thread_free (BdFirefoxThread *self)
   clear_allocations (&self->native_allocations);
   bd_column_clear (&self->pauses_ns);
   bd_column_clear (&self->markers);
-  bd_column_clear (&self->libraries);
+  bd_firefox_libraries_clear (&self->libraries);
   bd_firefox_tables_clear (&self->tables);
   g_free (self);
 }

@@ -25,9 +25,9 @@ typedef enum
 typedef struct
 {
   BdInput *input;
-  const BdPerfChange *announcement;
+  const BdMapping *announcement;
   BdBuilder *builder;
-  BdPerfProcesses *processes;
+  BdMappings *mappings;
   gboolean is_timed;
   gboolean has_records;
   BdIdMap names; /* by the index of the code */
@@ -63,11 +63,10 @@ static void
 add_code (Reader *self, RecordType type, gint64 time_ns, BdUnpacker *body)
 {
   /* The pid in the record is the one inside the process's container. */
-  BdPerfChange load = {
-    .kind = BD_PERF_CHANGE_JIT_LOAD,
+  BdMapping load = {
     .time_ns = MAX (self->is_timed ? time_ns : 0, self->announcement->time_ns),
     .pid = self->announcement->pid,
-    .flags = self->is_timed ? 0 : BD_PERF_MAP_UNTIMED,
+    .flags = BD_MAPPING_JIT | (self->is_timed ? 0 : BD_MAPPING_UNTIMED),
   };
 
   /* The pid and tid, the mapped address, and in a move the old address. */
@@ -85,7 +84,7 @@ add_code (Reader *self, RecordType type, gint64 time_ns, BdUnpacker *body)
   if (body->is_overrun)
     bd_input_fail (self->input, BD_ERROR_MALFORMED, _ ("a record is too short"));
   else if (load.name != BD_NONE)
-    bd_perf_processes_add (self->processes, &load);
+    bd_mappings_add (self->mappings, &load);
 }
 
 static gboolean
@@ -121,12 +120,12 @@ read_record (Reader *self)
 }
 
 void
-bd_jitdump_load (const BdPerfChange *announcement,
+bd_jitdump_load (const BdMapping *announcement,
                  const BdEvidence *evidence,
                  BdClock clock,
                  BdSymbolSearch *search,
                  BdBuilder *builder,
-                 BdPerfProcesses *processes)
+                 BdMappings *mappings)
 {
   g_autofree char *path = bd_slice_dup (bd_builder_get_string (builder, announcement->name));
   g_autofree char *name = g_path_get_basename (path);
@@ -161,7 +160,7 @@ bd_jitdump_load (const BdPerfChange *announcement,
       return;
     }
 
-  Reader self = { input, announcement, builder, processes };
+  Reader self = { input, announcement, builder, mappings };
 
   read_header (&self, clock);
   while (bd_input_prefetch (input, 1))

@@ -71,13 +71,13 @@ read_samples (BdInput *input, BdPerfSurvey *survey, BdSymbolSearch *symbols)
   bd_builder_set_clock (builder, clock);
   for (guint32 i = 0; i < survey->jitdumps.len; i++)
     {
-      const BdPerfChange *announcement = &survey->jitdumps.items[i];
+      const BdMapping *announcement = &survey->jitdumps.items[i];
       BdEvidence evidence = bd_perf_evidence_describe_jit_file (&header->evidence, announcement);
 
-      bd_jitdump_load (announcement, &evidence, clock, symbols, builder, survey->processes);
+      bd_jitdump_load (announcement, &evidence, clock, symbols, builder, survey->mappings);
     }
 
-  bd_perf_processes_seal (survey->processes);
+  bd_perf_survey_seal (survey);
   if (bd_allocator_failed (bd_builder_get_allocator (builder)))
     return;
 
@@ -95,10 +95,9 @@ read_samples (BdInput *input, BdPerfSurvey *survey, BdSymbolSearch *symbols)
 static void
 read_with_symbols (BdInput *input, BdBuilder *builder, BdSymbolSearch *symbols)
 {
-  g_autoptr (BdPerfProcesses) processes =
-      bd_perf_processes_new (bd_builder_get_allocator (builder));
+  g_autoptr (BdMappings) mappings = bd_mappings_new (bd_builder_get_allocator (builder));
   BdPerfHeader header = { builder };
-  BdPerfSurvey survey = { &header, processes };
+  BdPerfSurvey survey = { &header, mappings };
   guint64 file_bytes;
 
   if (bd_input_make_seekable (input, &file_bytes) < 0)

@@ -114,7 +114,7 @@ get_file (const BdPerfEvidence *self, guint32 number)
 }
 
 BdEvidence
-bd_perf_evidence_describe_binary (const BdPerfEvidence *self, const BdPerfChange *mapping)
+bd_perf_evidence_describe_binary (const BdPerfEvidence *self, const BdMapping *mapping)
 {
   BdEvidence evidence = get_file (self, mapping->file);
 
@@ -123,7 +123,7 @@ bd_perf_evidence_describe_binary (const BdPerfEvidence *self, const BdPerfChange
 }
 
 BdEvidence
-bd_perf_evidence_describe_jit_file (const BdPerfEvidence *self, const BdPerfChange *mapping)
+bd_perf_evidence_describe_jit_file (const BdPerfEvidence *self, const BdMapping *mapping)
 {
   BdEvidence evidence = get_file (self, mapping->file);
   const BdPerfLife *life = find_life (self, mapping->pid);

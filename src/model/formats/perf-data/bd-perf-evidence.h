@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/bd-id-map.h"
-#include "formats/perf-data/bd-perf-processes.h"
+#include "formats/common/bd-mappings.h"
 #include "symbols/bd-evidence.h"
 
 /* Gathers what the records of perf.data say about its files and processes, which has to stand in
@@ -30,7 +30,7 @@ typedef struct
   guint64 last_ns;
 } BdPerfEvidence;
 
-/* Takes in what one mapping of @path says, and returns a number for BdPerfChange.file. */
+/* Takes in what one mapping of @path says, and returns a number for BdMapping.file. */
 guint32 bd_perf_evidence_add_file (BdPerfEvidence *self,
                                    BdAllocator *allocator,
                                    BdStringId path,
@@ -47,11 +47,10 @@ void bd_perf_evidence_add_exit (BdPerfEvidence *self,
                                 guint64 time_ns);
 
 /* For the file of @mapping. All mappings of one file give the same. */
-BdEvidence bd_perf_evidence_describe_binary (const BdPerfEvidence *self,
-                                             const BdPerfChange *mapping);
+BdEvidence bd_perf_evidence_describe_binary (const BdPerfEvidence *self, const BdMapping *mapping);
 
 /* For the jitdump that @mapping announces, or the perf map that names an anonymous @mapping. */
 BdEvidence bd_perf_evidence_describe_jit_file (const BdPerfEvidence *self,
-                                               const BdPerfChange *mapping);
+                                               const BdMapping *mapping);
 
 void bd_perf_evidence_clear (BdPerfEvidence *self);

@@ -11,7 +11,7 @@
 typedef struct
 {
   guint64 address;
-  BdPerfEpoch epoch;
+  BdEpoch epoch;
   guint32 frame_plus_one;
 } Slot;
 
@@ -19,25 +19,25 @@ struct BdPerfFrames
 {
   BdBuilder *builder;
   const BdPerfHeader *header;
-  const BdPerfProcesses *processes;
+  const BdMappings *mappings;
   BdStringId kernel_name;
   BdStringId kernel_build_id;
-  BdIdMap known; /* frames by the change that put the code there, and the address */
+  BdIdMap known; /* frames by the mapping that put the code there, and the address */
 
-  /* Spares most look-ups the search for that change. A newer address evicts an older one. */
+  /* Spares most look-ups the search for that mapping. A newer address evicts an older one. */
   Slot cache[CACHE_SLOTS];
 };
 
 BdPerfFrames *
 bd_perf_frames_new (const BdPerfHeader *header,
-                    const BdPerfProcesses *processes,
+                    const BdMappings *mappings,
                     BdStringId kernel_build_id)
 {
   BdPerfFrames *self = g_new0 (BdPerfFrames, 1);
 
   self->builder = header->builder;
   self->header = header;
-  self->processes = processes;
+  self->mappings = mappings;
   self->kernel_name = bd_builder_add_string (self->builder, BD_KERNEL_LIBRARY_NAME);
   self->kernel_build_id = kernel_build_id != 0
                               ? kernel_build_id
@@ -80,7 +80,7 @@ add_evidence (BdPerfFrames *self, BdEvidence evidence)
 }
 
 static BdStringId
-get_build_id (const BdPerfFrames *self, const BdPerfChange *mapping)
+get_build_id (const BdPerfFrames *self, const BdMapping *mapping)
 {
   return mapping->build_id != 0 ? mapping->build_id
                                 : bd_perf_header_get_build_id (self->header, mapping->name);
@@ -88,7 +88,7 @@ get_build_id (const BdPerfFrames *self, const BdPerfChange *mapping)
 
 /* @module is the kernel's mapping at an address, or NULL. */
 static BdLibraryIndex
-add_kernel_library (BdPerfFrames *self, const BdPerfChange *module, char **name)
+add_kernel_library (BdPerfFrames *self, const BdMapping *module, char **name)
 {
   g_autofree char *kernel_build_id = dup_string (self, self->kernel_build_id);
   BdLibraryIndex kernel = bd_runtime_code_add_kernel (self->builder, kernel_build_id);
@@ -112,10 +112,9 @@ add_kernel_library (BdPerfFrames *self, const BdPerfChange *module, char **name)
 static BdFrame
 describe_kernel (BdPerfFrames *self, guint64 address)
 {
-  BdPerfEpoch epoch =
-      bd_perf_processes_find_epoch (self->processes, BD_PERF_KERNEL_PID, G_MAXINT64);
-  const BdPerfChange *module = bd_perf_processes_find_mapping (self->processes, epoch, address);
-  const BdPerfChange kernel = { .name = self->kernel_name };
+  BdEpoch epoch = bd_mappings_find_epoch (self->mappings, BD_PERF_KERNEL_PID, G_MAXINT64);
+  const BdMapping *module = bd_mappings_find (self->mappings, epoch, address);
+  const BdMapping kernel = { .name = self->kernel_name };
   g_autofree char *name = NULL;
   BdLibraryIndex library = add_kernel_library (self, module, &name);
   BdSlice symbol = bd_simpleperf_symbols_find (&self->header->symbols,
@@ -131,7 +130,7 @@ describe_kernel (BdPerfFrames *self, guint64 address)
 }
 
 static BdFrame
-describe_anonymous (BdPerfFrames *self, const BdPerfChange *mapping, guint64 address)
+describe_anonymous (BdPerfFrames *self, const BdMapping *mapping, guint64 address)
 {
   BdStringId evidence =
       add_evidence (self, bd_perf_evidence_describe_jit_file (&self->header->evidence, mapping));
@@ -142,11 +141,11 @@ describe_anonymous (BdPerfFrames *self, const BdPerfChange *mapping, guint64 add
 }
 
 static BdFrame
-describe_mapped (BdPerfFrames *self, const BdPerfChange *mapping, guint64 address)
+describe_mapped (BdPerfFrames *self, const BdMapping *mapping, guint64 address)
 {
   BdSlice symbol = bd_simpleperf_symbols_find (&self->header->symbols, mapping, address);
 
-  if (symbol.len == 0 && mapping->flags & BD_PERF_MAP_ANONYMOUS)
+  if (symbol.len == 0 && mapping->flags & BD_MAPPING_ANONYMOUS)
     return describe_anonymous (self, mapping, address);
 
   g_autofree char *path = dup_string (self, mapping->name);
@@ -170,38 +169,38 @@ describe_mapped (BdPerfFrames *self, const BdPerfChange *mapping, guint64 addres
 }
 
 static BdFrame
-describe_user (BdPerfFrames *self, const BdPerfChange *change, guint64 address)
+describe_user (BdPerfFrames *self, const BdMapping *mapping, guint64 address)
 {
-  if (change == NULL)
+  if (mapping == NULL)
     return describe_unnamed (self, 0, "", 0, BD_ADDRESS_NONE);
-  if (change->kind == BD_PERF_CHANGE_MAP)
-    return describe_mapped (self, change, address);
+  if (!(mapping->flags & BD_MAPPING_JIT))
+    return describe_mapped (self, mapping, address);
 
-  g_autofree char *name = dup_string (self, change->name);
+  g_autofree char *name = dup_string (self, mapping->name);
 
   return bd_symbol_frame_describe (self->builder, bd_slice_from_string (name), 0, FALSE);
 }
 
 /* Returns the mapping or the JIT compiler's load that holds @address, or NULL. */
-static const BdPerfChange *
-find_code (const BdPerfFrames *self, BdPerfEpoch epoch, guint64 address)
+static const BdMapping *
+find_code (const BdPerfFrames *self, BdEpoch epoch, guint64 address)
 {
-  const BdPerfChange *mapping = bd_perf_processes_find_mapping (self->processes, epoch, address);
+  const BdMapping *mapping = bd_mappings_find (self->mappings, epoch, address);
 
-  if (mapping != NULL && !(mapping->flags & BD_PERF_MAP_ANONYMOUS))
+  if (mapping != NULL && !(mapping->flags & BD_MAPPING_ANONYMOUS))
     return mapping;
 
-  const BdPerfChange *load = bd_perf_processes_find_jit_load (self->processes, epoch, address);
+  const BdMapping *load = bd_mappings_find_jit (self->mappings, epoch, address);
 
   return load != NULL ? load : mapping;
 }
 
 static BdFrameIndex
-ensure_frame (BdPerfFrames *self, BdPerfEpoch epoch, guint64 address)
+ensure_frame (BdPerfFrames *self, BdEpoch epoch, guint64 address)
 {
   gboolean is_kernel = epoch == KERNEL_EPOCH;
-  const BdPerfChange *change = is_kernel ? NULL : find_code (self, epoch, address);
-  guint64 scope = is_kernel ? 1 : (guintptr) change;
+  const BdMapping *mapping = is_kernel ? NULL : find_code (self, epoch, address);
+  guint64 scope = is_kernel ? 1 : (guintptr) mapping;
 
   /* Chains through code without frame pointers hold arbitrary numbers, which are all one frame. */
   guint64 id = scope != 0 ? address : 0;
@@ -210,7 +209,7 @@ ensure_frame (BdPerfFrames *self, BdPerfEpoch epoch, guint64 address)
   if (index == BD_NONE)
     {
       BdFrame frame =
-          is_kernel ? describe_kernel (self, address) : describe_user (self, change, address);
+          is_kernel ? describe_kernel (self, address) : describe_user (self, mapping, address);
 
       index = bd_builder_add_frame (self->builder, &frame);
       bd_id_map_set (&self->known, bd_builder_get_allocator (self->builder), scope, id, index);
@@ -220,7 +219,7 @@ ensure_frame (BdPerfFrames *self, BdPerfEpoch epoch, guint64 address)
 }
 
 BdFrameIndex
-bd_perf_frames_find_user (BdPerfFrames *self, BdPerfEpoch epoch, guint64 address)
+bd_perf_frames_find_user (BdPerfFrames *self, BdEpoch epoch, guint64 address)
 {
   Slot *slot = &self->cache[bd_hash_mix ((guint64) epoch << 32, address) % CACHE_SLOTS];
 

@@ -7,14 +7,14 @@
  */
 typedef struct BdPerfFrames BdPerfFrames;
 
-/* @header and @processes, which is sealed, must outlive the result. @kernel_build_id may be 0. */
+/* @header and @mappings, which is sealed, must outlive the result. @kernel_build_id may be 0. */
 BdPerfFrames *bd_perf_frames_new (const BdPerfHeader *header,
-                                  const BdPerfProcesses *processes,
+                                  const BdMappings *mappings,
                                   BdStringId kernel_build_id);
 void bd_perf_frames_free (BdPerfFrames *self);
 
 /* Pass a return address less 1, so that it lies in the call. */
-BdFrameIndex bd_perf_frames_find_user (BdPerfFrames *self, BdPerfEpoch epoch, guint64 address);
+BdFrameIndex bd_perf_frames_find_user (BdPerfFrames *self, BdEpoch epoch, guint64 address);
 BdFrameIndex bd_perf_frames_find_kernel (BdPerfFrames *self, guint64 address);
 
 /* For code whose addresses mean nothing here, as a guest's. */

@@ -8,6 +8,9 @@
 /* What a perf.data file says about its recording. A file keeps this in sections around its records,
  * and a pipe in records of their own. Set @builder and zero the rest.
  */
+/* The process that holds the mappings of the kernel's modules. */
+#define BD_PERF_KERNEL_PID (-1)
+
 typedef struct
 {
   BdBuilder *builder;

@@ -15,7 +15,7 @@
 typedef struct
 {
   const BdPerfAttr *attr; /* NULL if there is none */
-  BdPerfEpoch epoch;
+  BdEpoch epoch;
   BdFingerprint key;
   BdPerfFields fields;
   char chain[G_MAXUINT16];
@@ -25,7 +25,7 @@ struct BdPerfSamples
 {
   BdBuilder *builder;
   BdPerfHeader *header;
-  const BdPerfProcesses *processes;
+  const BdPerfSurvey *survey;
   BdPerfRecording *recording;
   BdPerfFrames *frames;
   BdPerfStacks *stacks;
@@ -67,11 +67,11 @@ bd_perf_samples_new (const BdPerfSurvey *survey, BdSymbolSearch *search)
 
   self->builder = header->builder;
   self->header = header;
-  self->processes = survey->processes;
+  self->survey = survey;
   self->recording = bd_perf_recording_new (self->builder);
-  self->frames = bd_perf_frames_new (header, survey->processes, survey->kernel_build_id);
+  self->frames = bd_perf_frames_new (header, survey->mappings, survey->kernel_build_id);
   self->stacks = bd_perf_stacks_new (self->builder, self->frames);
-  self->unwinder = bd_perf_unwinder_new (header, survey->processes, search);
+  self->unwinder = bd_perf_unwinder_new (header, survey->mappings, search);
   self->thread = (BdPerfThread){ BD_PERF_NO_ID, BD_PERF_NO_ID, BD_SLICE_EMPTY };
   self->is_timed = TRUE;
 
@@ -113,7 +113,7 @@ describe_thread (BdPerfSamples *self, gint64 pid, gint64 tid)
   if (pid == self->thread.pid && tid == self->thread.tid)
     return self->thread;
 
-  BdStringId id = bd_perf_processes_get_thread_name (self->processes, pid, tid);
+  BdStringId id = bd_perf_survey_get_thread_name (self->survey, pid, tid);
   const char *name = tid == 0 ? "swapper" : bd_builder_get_string (self->builder, id).data;
 
   g_strlcpy (self->thread_name, name, sizeof self->thread_name);
@@ -122,11 +122,11 @@ describe_thread (BdPerfSamples *self, gint64 pid, gint64 tid)
   return (BdPerfThread){ pid, tid, bd_slice_from_string (self->thread_name) };
 }
 
-static BdPerfEpoch
+static BdEpoch
 find_epoch (const BdPerfSamples *self, const BdPerfRecord *record, const BdPerfOrigin *origin)
 {
-  return bd_perf_processes_find_epoch (
-      self->processes, origin->pid,
+  return bd_mappings_find_epoch (
+      self->survey->mappings, origin->pid,
       bd_perf_get_moment (&self->header->attrs, record, origin->time_ns));
 }
 
@@ -152,10 +152,7 @@ bd_perf_samples_add_deferred_chain (gpointer samples, const BdPerfRecord *record
 }
 
 static BdStackIndex
-add_stack (BdPerfSamples *self,
-           BdPerfEpoch epoch,
-           const BdPerfAttr *attr,
-           const BdPerfFields *fields)
+add_stack (BdPerfSamples *self, BdEpoch epoch, const BdPerfAttr *attr, const BdPerfFields *fields)
 {
   BdPerfChain *chain = &self->chain;
   BdStackIndex base = BD_NONE;
@@ -280,7 +277,7 @@ deliver_waiting (BdPerfSamples *self)
 /* Most samples repeat an earlier one's chain, and are answered without being taken apart. */
 static void
 add_plain_sample (BdPerfSamples *self,
-                  BdPerfEpoch epoch,
+                  BdEpoch epoch,
                   const BdPerfAttr *attr,
                   const BdPerfFields *fields)
 {
@@ -325,7 +322,7 @@ add_sample (BdPerfSamples *self, const BdPerfRecord *record)
   if (!bd_perf_fields_parse (&fields, attr, record))
     return FALSE;
 
-  BdPerfEpoch epoch = find_epoch (self, record, &fields.origin);
+  BdEpoch epoch = find_epoch (self, record, &fields.origin);
 
   /* `perf record --off-cpu` writes its totals last, with a time that no clock reaches. */
   if (fields.origin.time_ns > BD_TIME_LIMIT &&

@@ -6,7 +6,7 @@
 /* The passes over the records after the survey, which give samples and markers to a recording. */
 typedef struct BdPerfSamples BdPerfSamples;
 
-/* @survey, whose processes are sealed, and @search must outlive the result. */
+/* @survey, which is sealed, and @search must outlive the result. */
 BdPerfSamples *bd_perf_samples_new (const BdPerfSurvey *survey, BdSymbolSearch *search);
 void bd_perf_samples_free (BdPerfSamples *self);
 

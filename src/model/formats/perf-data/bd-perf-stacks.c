@@ -33,10 +33,7 @@ bd_perf_stacks_free (BdPerfStacks *self)
 
 /* Leaves out the leaf, which differs far more often than its callers do. */
 static void
-fingerprint_callers (BdPerfStacks *self,
-                     BdPerfEpoch epoch,
-                     BdStackIndex base,
-                     const BdPerfChain *chain)
+fingerprint_callers (BdPerfStacks *self, BdEpoch epoch, BdStackIndex base, const BdPerfChain *chain)
 {
   BdFingerprint path = bd_fingerprint_start ((guint64) epoch << 32 | base);
 
@@ -51,10 +48,7 @@ fingerprint_callers (BdPerfStacks *self,
 }
 
 BdStackIndex
-bd_perf_stacks_add (BdPerfStacks *self,
-                    BdPerfEpoch epoch,
-                    BdStackIndex base,
-                    const BdPerfChain *chain)
+bd_perf_stacks_add (BdPerfStacks *self, BdEpoch epoch, BdStackIndex base, const BdPerfChain *chain)
 {
   BdStackIndex stack = BD_NONE;
   guint32 n_new = MIN (1, chain->n_addresses);

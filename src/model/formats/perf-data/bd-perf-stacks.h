@@ -13,9 +13,7 @@ BdPerfStacks *bd_perf_stacks_new (BdBuilder *builder, BdPerfFrames *frames);
 void bd_perf_stacks_free (BdPerfStacks *self);
 
 /* Returns @chain on top of @base, which may be BD_NONE. */
-BdStackIndex bd_perf_stacks_add (BdPerfStacks *self,
-                                 BdPerfEpoch epoch,
-                                 BdStackIndex base,
-                                 const BdPerfChain *chain);
+BdStackIndex
+bd_perf_stacks_add (BdPerfStacks *self, BdEpoch epoch, BdStackIndex base, const BdPerfChain *chain);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdPerfStacks, bd_perf_stacks_free)

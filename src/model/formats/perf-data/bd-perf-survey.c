@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <sys/sysmacros.h>
 
+#include "base/bd-time-sort.h"
 #include "formats/perf-data/bd-jitdump.h"
 #include "formats/perf-data/bd-perf-fields.h"
 #include "symbols/jit/bd-runtime-code.h"
@@ -11,6 +12,15 @@
 #define MISC_FILTERED_BY_BPF (1 << 15)
 #define SIMPLEPERF_PROT_JIT 0x4000
 #define BUILD_ID_BYTES 20
+
+/* A thread gets a name, or at a fork that of its parent. */
+typedef struct BdPerfNaming
+{
+  gint64 time_ns;
+  gint32 pid, tid;
+  BdStringId name; /* BD_NONE at a fork */
+  gint32 parent_pid, parent_tid;
+} Naming;
 
 gint64
 bd_perf_get_moment (const BdPerfAttrs *attrs, const BdPerfRecord *record, guint64 time_ns)
@@ -28,11 +38,10 @@ read_time (const BdPerfSurvey *self, const BdPerfRecord *record)
   return bd_perf_origin_from_trailer (&self->header->attrs, record).time_ns;
 }
 
-static BdPerfChange
-start_change (const BdPerfSurvey *self, const BdPerfRecord *record, BdPerfChangeKind kind)
+static gint64
+read_moment (const BdPerfSurvey *self, const BdPerfRecord *record)
 {
-  return (BdPerfChange){ kind, bd_perf_get_moment (&self->header->attrs, record,
-                                                   read_time (self, record)) };
+  return bd_perf_get_moment (&self->header->attrs, record, read_time (self, record));
 }
 
 static gboolean
@@ -51,28 +60,28 @@ is_anonymous (BdSlice path)
 
 /* The name is followed by a symbol, whose address stands in for the file offset. */
 static void
-read_kernel_mapping (BdPerfSurvey *self, BdPerfChange *change, BdSlice path)
+read_kernel_mapping (BdPerfSurvey *self, BdMapping *mapping, BdSlice path)
 {
   BdBuilder *builder = self->header->builder;
   g_autofree char *symbol = bd_slice_dup (
       bd_slice_between (path.data + strlen (BD_KERNEL_LIBRARY_NAME), bd_slice_end (path)));
 
   if (symbol[0] != '\0')
-    bd_runtime_code_set_kernel_anchor (builder, symbol, change->file_offset);
+    bd_runtime_code_set_kernel_anchor (builder, symbol, mapping->file_offset);
 
-  self->kernel_build_id = change->build_id;
+  self->kernel_build_id = mapping->build_id;
 }
 
 static void
-note_jitdump (BdPerfSurvey *self, const BdPerfChange *change)
+note_jitdump (BdPerfSurvey *self, const BdMapping *mapping)
 {
   BdAllocator *allocator = bd_builder_get_allocator (self->header->builder);
 
-  if (bd_id_map_get (&self->known_jitdumps, (guint64) change->pid, change->name) != BD_NONE)
+  if (bd_id_map_get (&self->known_jitdumps, (guint64) mapping->pid, mapping->name) != BD_NONE)
     return;
 
-  bd_id_map_set (&self->known_jitdumps, allocator, (guint64) change->pid, change->name, 0);
-  bd_column_append (allocator, &self->jitdumps, *change);
+  bd_id_map_set (&self->known_jitdumps, allocator, (guint64) mapping->pid, mapping->name, 0);
+  bd_column_append (allocator, &self->jitdumps, *mapping);
 }
 
 static void
@@ -89,15 +98,15 @@ static void
 read_mapping (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
 {
   BdBuilder *builder = self->header->builder;
-  BdPerfChange change = start_change (self, record, BD_PERF_CHANGE_MAP);
+  BdMapping mapping = { read_moment (self, record) };
   guint mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
   BdEvidence seen = { .mapped_ns = read_time (self, record) };
 
-  change.pid = (gint32) bd_unpack_u32 (body);
-  change.tid = (gint32) bd_unpack_u32 (body);
-  change.start = bd_unpack_u64 (body);
-  change.size = bd_unpack_u64 (body);
-  change.file_offset = bd_unpack_u64 (body);
+  mapping.pid = (gint32) bd_unpack_u32 (body);
+  bd_unpack_u32 (body); /* the thread */
+  mapping.start = bd_unpack_u64 (body);
+  mapping.size = bd_unpack_u64 (body);
+  mapping.file_offset = bd_unpack_u64 (body);
 
   if (record->type == PERF_RECORD_MMAP2)
     {
@@ -108,17 +117,17 @@ read_mapping (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
       BdSlice id = bd_unpack_bytes (body, BUILD_ID_BYTES);
 
       if (record->misc & MISC_MMAP_BUILD_ID)
-        change.build_id =
+        mapping.build_id =
             bd_perf_add_build_id (builder, (BdSlice){ id.data, MIN (id.len, id_size) });
 
       guint32 protection = bd_unpack_u32 (body);
 
       if (protection & SIMPLEPERF_PROT_JIT)
-        change.flags |= BD_PERF_MAP_ABSOLUTE;
+        mapping.flags |= BD_MAPPING_ABSOLUTE;
       if (protection & PROT_EXEC)
         {
-          seen.code_offset = change.file_offset;
-          seen.code_bytes = change.size;
+          seen.code_offset = mapping.file_offset;
+          seen.code_bytes = mapping.size;
         }
       bd_unpack_u32 (body); /* the flags of mmap() */
     }
@@ -128,25 +137,25 @@ read_mapping (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
   if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER)
     return;
 
-  change.name = bd_builder_add_slice (builder, path);
-  if (seen.inode != 0 && bd_perf_header_get_build_id (self->header, change.name) == 0)
-    change.build_id =
-        bd_installed_files_find_build_id (&self->installed, builder, change.name, &seen);
+  mapping.name = bd_builder_add_slice (builder, path);
+  if (seen.inode != 0 && bd_perf_header_get_build_id (self->header, mapping.name) == 0)
+    mapping.build_id =
+        bd_installed_files_find_build_id (&self->installed, builder, mapping.name, &seen);
   if (is_anonymous (path))
-    change.flags |= BD_PERF_MAP_ANONYMOUS;
+    mapping.flags |= BD_MAPPING_ANONYMOUS;
   else
-    change.file = bd_perf_evidence_add_file (
-        &self->header->evidence, bd_builder_get_allocator (builder), change.name, &seen);
+    mapping.file = bd_perf_evidence_add_file (
+        &self->header->evidence, bd_builder_get_allocator (builder), mapping.name, &seen);
   if (mode == PERF_RECORD_MISC_KERNEL)
-    change.pid = BD_PERF_KERNEL_PID;
+    mapping.pid = BD_PERF_KERNEL_PID;
 
   if (bd_slice_has_prefix (path, BD_KERNEL_LIBRARY_NAME))
-    read_kernel_mapping (self, &change, path);
+    read_kernel_mapping (self, &mapping, path);
   else
-    bd_perf_processes_add (self->processes, &change);
+    bd_mappings_add (self->mappings, &mapping);
 
   if (bd_jitdump_is_path (path))
-    note_jitdump (self, &change);
+    note_jitdump (self, &mapping);
 }
 
 static void
@@ -160,33 +169,38 @@ note_start (BdPerfSurvey *self, const BdPerfRecord *record, gint32 pid)
 static void
 read_name (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
 {
-  gboolean is_exec = (record->misc & PERF_RECORD_MISC_COMM_EXEC) != 0;
-  BdPerfChange change =
-      start_change (self, record, is_exec ? BD_PERF_CHANGE_EXEC : BD_PERF_CHANGE_NAME);
+  BdBuilder *builder = self->header->builder;
+  Naming naming = { read_moment (self, record) };
 
-  change.pid = (gint32) bd_unpack_u32 (body);
-  change.tid = (gint32) bd_unpack_u32 (body);
-  change.name = bd_builder_add_slice (self->header->builder, bd_unpack_string (body));
-  bd_perf_processes_add (self->processes, &change);
-  if (is_exec)
-    note_start (self, record, change.pid);
+  naming.pid = (gint32) bd_unpack_u32 (body);
+  naming.tid = (gint32) bd_unpack_u32 (body);
+  naming.name = bd_builder_add_slice (builder, bd_unpack_string (body));
+  bd_column_append (bd_builder_get_allocator (builder), &self->namings, naming);
+
+  if (record->misc & PERF_RECORD_MISC_COMM_EXEC)
+    {
+      bd_mappings_add_exec (self->mappings, naming.time_ns, naming.pid);
+      note_start (self, record, naming.pid);
+    }
 }
 
 static void
 read_fork (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
 {
-  BdPerfChange change = start_change (self, record, BD_PERF_CHANGE_FORK);
+  Naming naming = { read_moment (self, record), .name = BD_NONE };
 
-  change.pid = (gint32) bd_unpack_u32 (body);
-  change.parent_pid = (gint32) bd_unpack_u32 (body);
-  change.tid = (gint32) bd_unpack_u32 (body);
-  change.parent_tid = (gint32) bd_unpack_u32 (body);
+  naming.pid = (gint32) bd_unpack_u32 (body);
+  naming.parent_pid = (gint32) bd_unpack_u32 (body);
+  naming.tid = (gint32) bd_unpack_u32 (body);
+  naming.parent_tid = (gint32) bd_unpack_u32 (body);
+  bd_column_append (bd_builder_get_allocator (self->header->builder), &self->namings, naming);
 
   /* perf makes up forks for running processes, and lists their mappings itself. */
-  change.inherits_mappings = !(record->misc & PERF_RECORD_MISC_FORK_EXEC);
-  bd_perf_processes_add (self->processes, &change);
-  if (change.inherits_mappings && change.pid != change.parent_pid)
-    note_start (self, record, change.pid);
+  if (!(record->misc & PERF_RECORD_MISC_FORK_EXEC) && naming.pid != naming.parent_pid)
+    {
+      bd_mappings_add_fork (self->mappings, naming.time_ns, naming.pid, naming.parent_pid);
+      note_start (self, record, naming.pid);
+    }
 }
 
 static void
@@ -245,6 +259,32 @@ bd_perf_survey_add_record (gpointer survey, const BdPerfRecord *record)
   return !body.is_overrun;
 }
 
+void
+bd_perf_survey_seal (BdPerfSurvey *self)
+{
+  BdAllocator *allocator = bd_builder_get_allocator (self->header->builder);
+
+  bd_mappings_seal (self->mappings);
+  bd_time_sort_rows (allocator, self->namings.items, self->namings.len, sizeof (Naming));
+  for (guint32 i = 0; i < self->namings.len; i++)
+    {
+      Naming naming = self->namings.items[i];
+
+      if (naming.name == BD_NONE)
+        naming.name = bd_perf_survey_get_thread_name (self, naming.parent_pid, naming.parent_tid);
+      bd_id_map_set (&self->thread_names, allocator, (guint64) naming.pid, (guint64) naming.tid,
+                     naming.name);
+    }
+}
+
+BdStringId
+bd_perf_survey_get_thread_name (const BdPerfSurvey *self, gint64 pid, gint64 tid)
+{
+  BdStringId name = bd_id_map_get (&self->thread_names, (guint64) pid, (guint64) tid);
+
+  return name != BD_NONE ? name : 0;
+}
+
 guint64
 bd_perf_survey_count_lost (const BdPerfSurvey *self)
 {
@@ -257,5 +297,7 @@ bd_perf_survey_clear (BdPerfSurvey *self)
 {
   bd_installed_files_clear (&self->installed);
   bd_column_clear (&self->jitdumps);
+  bd_column_clear (&self->namings);
+  bd_id_map_clear (&self->thread_names);
   bd_id_map_clear (&self->known_jitdumps);
 }

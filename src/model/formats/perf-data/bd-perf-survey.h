@@ -9,11 +9,11 @@
 typedef struct
 {
   BdPerfHeader *header;
-  BdPerfProcesses *processes;
+  BdMappings *mappings;
   BdInstalledFiles installed;
 
-  BD_COLUMN (BdPerfChange) jitdumps; /* the mappings that announce them */
-  BdStringId kernel_build_id;        /* if its mapping gives one */
+  BD_COLUMN (BdMapping) jitdumps; /* the mappings that announce them */
+  BdStringId kernel_build_id;     /* if its mapping gives one */
   guint64 n_samples;
   gboolean has_deferred_chains;
   gboolean has_hardware_trace;
@@ -22,10 +22,18 @@ typedef struct
   guint64 n_lost_records;
   guint64 n_lost_samples;
   BdIdMap known_jitdumps;
+  BD_COLUMN (struct BdPerfNaming) namings;
+  BdIdMap thread_names; /* by pid and tid */
 } BdPerfSurvey;
 
 /* A BdPerfRecordFunc. */
 gboolean bd_perf_survey_add_record (gpointer survey, const BdPerfRecord *record);
+
+/* Call it once, after the last record and the last jitdump, and before any look-up. */
+void bd_perf_survey_seal (BdPerfSurvey *self);
+
+/* Returns the thread's last name, or 0. */
+BdStringId bd_perf_survey_get_thread_name (const BdPerfSurvey *self, gint64 pid, gint64 tid);
 
 guint64 bd_perf_survey_count_lost (const BdPerfSurvey *self);
 

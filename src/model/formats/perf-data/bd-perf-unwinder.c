@@ -53,7 +53,7 @@ typedef struct
 struct BdPerfUnwinder
 {
   const BdPerfHeader *header;
-  const BdPerfProcesses *processes;
+  const BdMappings *mappings;
   BdSymbolSearch *search;
   BdAllocator *allocator;
 
@@ -70,13 +70,13 @@ struct BdPerfUnwinder
 
 BdPerfUnwinder *
 bd_perf_unwinder_new (const BdPerfHeader *header,
-                      const BdPerfProcesses *processes,
+                      const BdMappings *mappings,
                       BdSymbolSearch *search)
 {
   BdPerfUnwinder *self = g_new0 (BdPerfUnwinder, 1);
 
   self->header = header;
-  self->processes = processes;
+  self->mappings = mappings;
   self->search = search;
   self->allocator = bd_builder_get_allocator (header->builder);
 
@@ -110,7 +110,7 @@ get_string (const BdPerfUnwinder *self, BdStringId id)
 }
 
 static Library
-open_library (const BdPerfUnwinder *self, const BdPerfChange *mapping, BdStringId build_id)
+open_library (const BdPerfUnwinder *self, const BdMapping *mapping, BdStringId build_id)
 {
   BdStringId path = mapping->name;
   BdEvidence known = bd_perf_evidence_describe_binary (&self->header->evidence, mapping);
@@ -130,7 +130,7 @@ open_library (const BdPerfUnwinder *self, const BdPerfChange *mapping, BdStringI
 
 /* Returns an index past the end once the allocator has failed. */
 static guint32
-ensure_library (BdPerfUnwinder *self, const BdPerfChange *mapping)
+ensure_library (BdPerfUnwinder *self, const BdMapping *mapping)
 {
   guint32 index = bd_id_map_get (&self->library_indexes, mapping->file, mapping->build_id);
 
@@ -218,13 +218,13 @@ is_pseudo_file (const BdPerfUnwinder *self, BdStringId path)
 static BdStepResult
 step (BdPerfUnwinder *self,
       const Architecture *architecture,
-      const BdPerfChange *mapping,
+      const BdMapping *mapping,
       guint64 address,
       BdMachineState *state,
       gboolean *is_interrupted)
 {
   *is_interrupted = FALSE;
-  if (mapping->flags & BD_PERF_MAP_ANONYMOUS)
+  if (mapping->flags & BD_MAPPING_ANONYMOUS)
     return follow_frame_pointer (architecture, state);
 
   guint32 index = ensure_library (self, mapping);
@@ -246,13 +246,13 @@ step (BdPerfUnwinder *self,
 static BdStepResult
 unwind (BdPerfUnwinder *self,
         const Architecture *architecture,
-        BdPerfEpoch epoch,
+        BdEpoch epoch,
         BdMachineState *state,
         BdPerfChain *chain)
 {
   const guint64 *stack_pointer = &state->registers[architecture->stack_pointer];
   guint64 address = state->pc;
-  const BdPerfChange *mapping = bd_perf_processes_find_mapping (self->processes, epoch, address);
+  const BdMapping *mapping = bd_mappings_find (self->mappings, epoch, address);
 
   /* A sample in user code has its leaf already. */
   if (chain->n_addresses == chain->n_kernel)
@@ -280,7 +280,7 @@ unwind (BdPerfUnwinder *self,
 
       may_be_leaf = is_interrupted;
       address = state->pc - (is_interrupted ? 0 : 1);
-      mapping = bd_perf_processes_find_mapping (self->processes, epoch, address);
+      mapping = bd_mappings_find (self->mappings, epoch, address);
       if (mapping != NULL)
         chain->addresses[chain->n_addresses++] = address;
     }
@@ -318,7 +318,7 @@ find_architecture (const BdPerfUnwinder *self, const BdPerfAttr *attr)
 
 void
 bd_perf_unwinder_complete (BdPerfUnwinder *self,
-                           BdPerfEpoch epoch,
+                           BdEpoch epoch,
                            const BdPerfAttr *attr,
                            const BdPerfFields *fields,
                            BdPerfChain *chain)

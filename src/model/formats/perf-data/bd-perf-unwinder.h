@@ -11,13 +11,13 @@ typedef struct BdPerfUnwinder BdPerfUnwinder;
 
 /* The arguments must outlive the result. */
 BdPerfUnwinder *bd_perf_unwinder_new (const BdPerfHeader *header,
-                                      const BdPerfProcesses *processes,
+                                      const BdMappings *mappings,
                                       BdSymbolSearch *search);
 void bd_perf_unwinder_free (BdPerfUnwinder *self);
 
 /* Gives @chain the user's frames, as far as they can be found, unless it has callers there. */
 void bd_perf_unwinder_complete (BdPerfUnwinder *self,
-                                BdPerfEpoch epoch,
+                                BdEpoch epoch,
                                 const BdPerfAttr *attr,
                                 const BdPerfFields *fields,
                                 BdPerfChain *chain);

@@ -1,6 +1,6 @@
 #include "formats/simpleperf/bd-simpleperf-symbols.h"
 
-#include "formats/perf-data/bd-range-index.h"
+#include "formats/common/bd-range-index.h"
 #include "io/bd-unpacker.h"
 #include "io/protobuf/bd-protobuf.h"
 
@@ -185,11 +185,11 @@ bd_simpleperf_symbols_read_protobuf (BdSimpleperfSymbols *self, BdBuilder *build
 }
 
 static guint64
-convert_address (const File *file, const BdPerfChange *mapping, guint64 address)
+convert_address (const File *file, const BdMapping *mapping, guint64 address)
 {
   guint64 offset = address - mapping->start;
 
-  if (mapping->flags & BD_PERF_MAP_ABSOLUTE)
+  if (mapping->flags & BD_MAPPING_ABSOLUTE)
     return address;
 
   switch (file->type)
@@ -213,7 +213,7 @@ convert_address (const File *file, const BdPerfChange *mapping, guint64 address)
 
 BdSlice
 bd_simpleperf_symbols_find (const BdSimpleperfSymbols *self,
-                            const BdPerfChange *mapping,
+                            const BdMapping *mapping,
                             guint64 address)
 {
   guint32 index = bd_id_map_get (&self->by_path, 0, mapping->name);

@@ -2,7 +2,8 @@
 
 #include "base/bd-id-map.h"
 #include "base/bd-interner.h"
-#include "formats/perf-data/bd-perf-processes.h"
+#include "formats/common/bd-mappings.h"
+#include "profile/bd-builder.h"
 
 /* The symbol tables that simpleperf embeds in its perf.data. A zeroed value is empty. */
 typedef struct
@@ -21,7 +22,7 @@ bd_simpleperf_symbols_read_protobuf (BdSimpleperfSymbols *self, BdBuilder *build
 
 /* Returns the symbol, still mangled, at the run-time @address in @mapping, or the empty slice. */
 BdSlice bd_simpleperf_symbols_find (const BdSimpleperfSymbols *self,
-                                    const BdPerfChange *mapping,
+                                    const BdMapping *mapping,
                                     guint64 address);
 
 void bd_simpleperf_symbols_clear (BdSimpleperfSymbols *self);

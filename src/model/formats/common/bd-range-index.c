@@ -1,4 +1,4 @@
-#include "formats/perf-data/bd-range-index.h"
+#include "formats/common/bd-range-index.h"
 
 #include <stdlib.h>
 
