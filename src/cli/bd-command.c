@@ -21,8 +21,11 @@ typedef struct
 static void
 add_shared_entries (GArray *entries, BdSharedOptions groups, BdInvocation *invocation)
 {
-  BdQueryOptions *query = &invocation->query;
+  BdQueryChoice *query = &invocation->query;
   const SharedEntry shared[] = {
+    { BD_OPTIONS_RANGE,
+      { "as-window", 0, 0, G_OPTION_ARG_NONE, &query->starts_from_first,
+        N_ ("Start from the thread, frames and idle samples that the window chooses") } },
     { BD_OPTIONS_METRIC,
       { "metric", 0, 0, BD_OPTION_TEXT, &query->metric,
         N_ ("What to measure; “info” lists the choices"), N_ ("ID") } },
@@ -44,9 +47,11 @@ add_shared_entries (GArray *entries, BdSharedOptions groups, BdInvocation *invoc
     { BD_OPTIONS_IDLE,
       { "hide-idle", 0, 0, G_OPTION_ARG_NONE, &query->hide_idle,
         N_ ("Leave out samples that the file marks as idle") } },
+    { BD_OPTIONS_IDLE,
+      { "keep-idle", 0, 0, G_OPTION_ARG_NONE, &query->keep_idle, N_ ("Count idle samples too") } },
     { BD_OPTIONS_FRAMES,
-      { "frames", 0, 0, BD_OPTION_TEXT, &query->frames, N_ ("Which frames to keep (default: all)"),
-        "all|js|native" } },
+      { "frames", 0, 0, BD_OPTION_TEXT, &invocation->frames,
+        N_ ("Which frames to keep (default: all)"), "all|js|native" } },
     { BD_OPTIONS_JSON,
       { "json", 0, 0, G_OPTION_ARG_NONE, &invocation->json, N_ ("Write one JSON document") } },
     { BD_OPTIONS_LOAD,
@@ -62,10 +67,10 @@ add_shared_entries (GArray *entries, BdSharedOptions groups, BdInvocation *invoc
       { "no-symbols", 0, 0, G_OPTION_ARG_NONE, &invocation->load.skip_symbols,
         N_ ("Leave addresses as they were recorded") } },
     { BD_OPTIONS_LOAD,
-      { "join", 0, 0, BD_OPTION_TEXTS, &invocation->load.joined_files,
+      { "join", 0, 0, BD_OPTION_TEXTS, &invocation->load.edits.joined_paths,
         N_ ("Read this file too, as a part of the same profile; repeats"), N_ ("FILE") } },
     { BD_OPTIONS_LOAD,
-      { "labels", 0, 0, BD_OPTION_TEXTS, &invocation->load.label_sources,
+      { "labels", 0, 0, BD_OPTION_TEXTS, &invocation->load.edits.label_sources,
         N_ ("Group functions by the rules of a TOML file, “firefox” or “chromium”; repeats"),
         N_ ("FILE") } },
     { BD_OPTIONS_LOAD,
@@ -98,7 +103,7 @@ collect_entries (const BdCommand *self, BdInvocation *invocation, gboolean *want
 }
 
 static gboolean
-parse (const GOptionEntry *entries, GStrv arguments, BdQueryOptions *query, GError **error)
+parse (const GOptionEntry *entries, GStrv arguments, BdQueryChoice *query, GError **error)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
   g_auto (GStrv) copy = bd_options_respell (entries, arguments);
@@ -125,6 +130,23 @@ check_files (const BdCommand *self, const BdInvocation *invocation, GError **err
     return TRUE;
 
   return FALSE;
+}
+
+/* Finds the mistakes that show without a profile, which may take a while to load. */
+static gboolean
+check_query (BdInvocation *invocation, GError **error)
+{
+  static const BdFrameFilter filters[] = { BD_FRAMES_ALL, BD_FRAMES_JS, BD_FRAMES_NATIVE };
+  BdQueryChoice *query = &invocation->query;
+  guint position = 0;
+  BdRange range;
+
+  if (!bd_option_parse_word ("--frames", invocation->frames, "all|js|native", &position, error))
+    return FALSE;
+
+  query->has_frames = invocation->frames != NULL;
+  query->frames = filters[position];
+  return query->range == NULL || bd_parse_range (query->range, &range, error);
 }
 
 gboolean
@@ -154,7 +176,7 @@ bd_command_invoke (const BdCommand *self,
 
   invocation.n_files = invocation.files != NULL ? g_strv_length (invocation.files) : 0;
   if (!check_files (self, &invocation, error) || !bd_loading_prepare (&invocation.load, error) ||
-      !bd_query_options_check (&invocation.query, error) || !self->run (&invocation, error))
+      !check_query (&invocation, error) || !self->run (&invocation, error))
     return FALSE;
 
   *gate_failed = invocation.gate_failed;

@@ -7,7 +7,7 @@ typedef enum
 {
   BD_OPTIONS_LOAD = 1 << 0,
   BD_OPTIONS_THREADS = 1 << 1, /* --tid, --thread, --pid, --process */
-  BD_OPTIONS_RANGE = 1 << 2,
+  BD_OPTIONS_RANGE = 1 << 2,   /* with --as-window: each command that takes a selection has it */
   BD_OPTIONS_METRIC = 1 << 3,
   BD_OPTIONS_IDLE = 1 << 4,
   BD_OPTIONS_FRAMES = 1 << 5, /* all that reshapes stacks */

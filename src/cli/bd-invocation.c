@@ -1,11 +1,91 @@
 #include "cli/bd-invocation.h"
 
+#include "session/bd-first-query.h"
+#include "session/bd-save-request.h"
+
 BdQuery *
 bd_invocation_load (const BdInvocation *self, BdProfile **profile, GError **error)
 {
   *profile = bd_loading_open (&self->load, self->files[0], error);
 
-  return *profile != NULL ? bd_query_options_resolve (&self->query, *profile, error) : NULL;
+  return *profile != NULL ? bd_query_choice_resolve (&self->query, *profile, error) : NULL;
+}
+
+/* @opened keeps each path's profile, so that a file on both sides is read once. */
+static gboolean
+add_side (const BdInvocation *self,
+          BdCompareRequest *request,
+          BdSideIndex side,
+          GStrv files,
+          GHashTable *opened,
+          GError **error)
+{
+  g_auto (GStrv) paths = bd_loading_expand_archives (&self->load, (const char *const *) files,
+                                                     BD_LOADING_FEW_NAMED, error);
+
+  for (GStrv path = paths; path != NULL && *path != NULL; path++)
+    {
+      BdProfile *profile = g_hash_table_lookup (opened, *path);
+
+      if (profile == NULL)
+        {
+          if ((profile = bd_loading_open (&self->load, *path, error)) == NULL)
+            return FALSE;
+          g_hash_table_insert (opened, g_strdup (*path), profile);
+        }
+
+      g_autoptr (BdQuery) query =
+          self->query.starts_from_first ? bd_query_new_first (profile) : bd_query_new (profile);
+
+      bd_compare_request_add_file (request, side, *path, bd_loading_get_name (*path), profile,
+                                   query);
+    }
+
+  return paths != NULL;
+}
+
+BdCompareResult *
+bd_invocation_compare (const BdInvocation *self,
+                       const GStrv files[BD_N_SIDES],
+                       BdCompareRequest request,
+                       GError **error)
+{
+  g_autoptr (GHashTable) opened =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) bd_profile_unref);
+  BdCompareResult *result = NULL;
+
+  request.choice = self->query;
+  if (add_side (self, &request, BD_BEFORE, files[BD_BEFORE], opened, error) &&
+      add_side (self, &request, BD_AFTER, files[BD_AFTER], opened, error))
+    result = bd_compare_request_run (&request, NULL, error);
+
+  g_clear_pointer (&request.files, g_array_unref);
+  return result;
+}
+
+char *
+bd_invocation_convert (const BdInvocation *self,
+                       const char *const *inputs,
+                       const char *path,
+                       const BdExportOptions *options,
+                       GError **error)
+{
+  g_auto (GStrv) all_inputs = bd_loading_list_inputs (&self->load, inputs);
+  BdOpening opening;
+  const BdSaveRequest request = {
+    .open = &opening.request,
+    .path = bd_unconst (path),
+    .inputs = all_inputs,
+    .options = *options,
+    .output = g_str_equal (path, "-") ? self->output : NULL,
+  };
+  char *loss = NULL;
+
+  if (bd_opening_begin (&opening, &self->load, inputs, &self->query, error))
+    loss = bd_save_request_run (&request, NULL, error);
+  bd_opening_end (&opening, error);
+
+  return loss;
 }
 
 BdOutputFile *
@@ -14,15 +94,7 @@ bd_invocation_create_file (const BdInvocation *self,
                            const char *const *inputs,
                            GError **error)
 {
-  const GStrv lists[] = { bd_unconst (inputs), self->load.joined_files, self->load.label_sources,
-                          self->load.symbol_places };
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-
-  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
-    if (lists[i] != NULL)
-      g_strv_builder_addv (builder, bd_unconst (lists[i]));
-
-  g_auto (GStrv) all = g_strv_builder_end (builder);
+  g_auto (GStrv) all = bd_loading_list_inputs (&self->load, inputs);
 
   return bd_output_file_new (path, (const char *const *) all, error);
 }
@@ -31,6 +103,7 @@ void
 bd_invocation_clear (BdInvocation *self)
 {
   g_strfreev (self->files);
+  g_free (self->frames);
   bd_loading_clear (&self->load);
-  bd_query_options_clear (&self->query);
+  bd_query_choice_clear (&self->query);
 }

@@ -1,17 +1,20 @@
 #pragma once
 
 #include "cli/bd-loading.h"
-#include "cli/bd-query-options.h"
-#include "io/bd-output-file.h"
+#include "formats/bd-export.h"
+#include "session/bd-compare-request.h"
 
-/* What a command is asked to do, and where its answer goes. */
+/* What a command is asked to do, and where its result goes. The functions below turn it into the
+ * session's requests, and run those.
+ */
 typedef struct
 {
   GStrv words; /* all arguments, as they were typed */
   GStrv files;
   guint n_files;
   BdLoadSettings load;
-  BdQueryOptions query;
+  BdQueryChoice query;
+  char *frames; /* as it was typed; @query has it once the options are checked */
   gboolean json;
 
   BdOutput *output; /* standard output; the caller flushes it and reports a failure */
@@ -24,6 +27,23 @@ typedef struct
  * may be set even if that fails.
  */
 BdQuery *bd_invocation_load (const BdInvocation *self, BdProfile **profile, GError **error);
+
+/* Compares the NULL-terminated @files of each side. An archive stands for all of its profiles. The
+ * caller fills in the side choices, the split and the options of @request, and still owns them.
+ */
+BdCompareResult *bd_invocation_compare (const BdInvocation *self,
+                                        const GStrv files[BD_N_SIDES],
+                                        BdCompareRequest request,
+                                        GError **error);
+
+/* Joins and edits the NULL-terminated @inputs, and writes @path, which is "-" for standard output.
+ * Returns what bd_save_request_run() does. Several threads may convert at once.
+ */
+char *bd_invocation_convert (const BdInvocation *self,
+                             const char *const *inputs,
+                             const char *path,
+                             const BdExportOptions *options,
+                             GError **error);
 
 /* Refuses a @path that is among the NULL-terminated @inputs, or that an option names as one. */
 BdOutputFile *bd_invocation_create_file (const BdInvocation *self,

@@ -4,93 +4,11 @@
 
 #include <glib/gi18n.h>
 
-#include "cli/bd-console.h"
-#include "cli/bd-member-options.h"
+#include "base/bd-error.h"
 #include "cli/bd-option-values.h"
-#include "edit/bd-join.h"
-#include "edit/bd-labelling.h"
-#include "formats/bd-load.h"
 #include "profile/bd-format.h"
-#include "profile/bd-stack-rewrite.h"
-#include "symbols/bd-symbolicate.h"
 
-static void
-show_progress (guint64 consumed_bytes, guint64 size_bytes, gpointer user_data)
-{
-  BdProgressLine *line = user_data;
-
-  if (!bd_progress_line_is_due (line))
-    return;
-
-  g_autofree char *consumed = bd_format_value ((double) consumed_bytes, BD_UNIT_BYTES);
-  g_autofree char *size = bd_format_value ((double) size_bytes, BD_UNIT_BYTES);
-  /* Translators: each %s is a size, such as "31.1 MB". */
-  g_autofree char *text = size_bytes > 0 ? g_strdup_printf (_ ("Read %s of %s"), consumed, size)
-                                         : g_strdup_printf (_ ("Read %s"), consumed);
-
-  bd_progress_line_show (line, text);
-}
-
-static BdProfile *
-load_with_progress (const BdLoadSettings *settings, const char *path, GError **error)
-{
-  g_auto (BdProgressLine) line = bd_progress_line ();
-  BdLoadOptions options = {
-    .progress = settings->hide_progress ? NULL : show_progress,
-    .progress_data = &line,
-    .symbols = settings->symbols,
-  };
-
-  g_autofree char *chosen = bd_member_options_choose (settings, path, error);
-  if (chosen == NULL)
-    return NULL;
-
-  g_autoptr (BdProfile) recorded = bd_load_file (chosen, &options, NULL, error);
-
-  if (recorded == NULL)
-    bd_member_options_add_hint (error);
-  if (recorded == NULL || settings->skip_symbols)
-    return g_steal_pointer (&recorded);
-
-  g_autoptr (BdSymbolSearch) search = bd_symbol_search_new_for_profile (settings->symbols, path);
-
-  bd_stack_rewrite_set_in_place (recorded, TRUE);
-
-  BdProfile *named = bd_symbolicate (recorded, search, NULL, error);
-
-  bd_stack_rewrite_set_in_place (recorded, FALSE);
-  return named;
-}
-
-static gboolean
-read_labels (BdLoadSettings *settings, GError **error)
-{
-  settings->labels = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_label_rules_free);
-  for (GStrv source = settings->label_sources; source != NULL && *source != NULL; source++)
-    {
-      BdLabelRules *rules = bd_label_rules_load (*source, error);
-
-      if (rules == NULL)
-        return FALSE;
-      g_ptr_array_add (settings->labels, rules);
-    }
-
-  return TRUE;
-}
-
-/* Takes @profile, which may be NULL. */
-static BdProfile *
-apply_labels (const BdLoadSettings *settings, BdProfile *profile, GError **error)
-{
-  for (guint i = 0; profile != NULL && settings->labels != NULL && i < settings->labels->len; i++)
-    {
-      g_autoptr (BdProfile) plain = profile;
-
-      profile = bd_labelling_apply (plain, settings->labels->pdata[i], error);
-    }
-
-  return profile;
-}
+#define MAX_LISTED_MEMBERS 1000
 
 gboolean
 bd_loading_prepare (BdLoadSettings *settings, GError **error)
@@ -112,19 +30,31 @@ bd_loading_prepare (BdLoadSettings *settings, GError **error)
   BdSymbolSearchFlags flags = (settings->use_debuginfod ? BD_SYMBOL_SEARCH_DEBUGINFOD : 0) |
                               (settings->skip_symbols ? 0 : BD_SYMBOL_SEARCH_PREFETCH);
 
-  settings->symbols = bd_symbol_search_new (places, flags);
-  return read_labels (settings, error);
+  settings->session = bd_session_new (places, flags, NULL);
+  return bd_edit_plan_read_labels (&settings->edits, error);
 }
 
 void
 bd_loading_clear (BdLoadSettings *settings)
 {
   g_clear_pointer (&settings->symbol_places, g_strfreev);
-  g_clear_pointer (&settings->label_sources, g_strfreev);
   g_clear_pointer (&settings->members, g_strfreev);
-  g_clear_pointer (&settings->joined_files, g_strfreev);
-  g_clear_pointer (&settings->labels, g_ptr_array_unref);
-  g_clear_pointer (&settings->symbols, bd_symbol_search_unref);
+  bd_edit_plan_clear (&settings->edits);
+  g_clear_pointer (&settings->session, bd_session_unref);
+}
+
+GStrv
+bd_loading_list_inputs (const BdLoadSettings *settings, const char *const *paths)
+{
+  const GStrv lists[] = { bd_unconst (paths), settings->edits.joined_paths,
+                          settings->edits.label_sources, settings->symbol_places };
+  g_autoptr (GStrvBuilder) inputs = g_strv_builder_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    if (lists[i] != NULL)
+      g_strv_builder_addv (inputs, bd_unconst (lists[i]));
+
+  return g_strv_builder_end (inputs);
 }
 
 const char *
@@ -148,62 +78,249 @@ bd_loading_warn (const char *path, const char *const *sentences)
     bd_console_warn ("%s: %s", bd_loading_get_name (path), *sentences);
 }
 
-void
-bd_loading_print_warnings (const BdProfile *profile, const char *name, const GPtrArray *sources)
+typedef enum
 {
-  for (const char *const *warning = profile->warnings; *warning != NULL; warning++)
-    {
-      gboolean is_new = TRUE;
+  MATCH_NAME,
+  MATCH_BASE_NAME,
+  MATCH_PATTERN,
+} Match;
 
-      for (guint i = 0; i < sources->len; i++)
-        is_new = is_new && !g_strv_contains (((BdProfile *) sources->pdata[i])->warnings, *warning);
-      if (is_new)
-        bd_console_warn ("%s: %s", bd_loading_get_name (name), *warning);
-    }
+static gboolean
+matches (const BdMember *member, const char *text, Match match)
+{
+  g_autofree char *base = g_path_get_basename (member->name);
+
+  if (match == MATCH_PATTERN)
+    return g_pattern_match_simple (text, member->name) || g_pattern_match_simple (text, base);
+
+  return g_str_equal (text, match == MATCH_NAME ? member->name : base);
+}
+
+/* The strictest reading of @text that finds anything counts. */
+static void
+mark_matches (const GPtrArray *members, const char *text, gboolean *is_chosen)
+{
+  gboolean is_found = FALSE;
+
+  for (Match match = MATCH_NAME; match <= MATCH_PATTERN && !is_found; match++)
+    for (guint i = 0; i < members->len; i++)
+      if (matches (members->pdata[i], text, match))
+        is_found = is_chosen[i] = TRUE;
+}
+
+/* Leaves in @found only the profiles that one of @texts chooses. */
+static gboolean
+narrow (BdArchivePath *found, GStrv texts, GError **error)
+{
+  GPtrArray *members = found->profiles;
+  g_autofree gboolean *is_chosen = g_new0 (gboolean, members->len);
+  g_autofree char *list = bd_members_format (members, MAX_LISTED_MEMBERS);
+
+  for (GStrv text = texts; *text != NULL; text++)
+    mark_matches (members, *text, is_chosen);
+  for (guint i = members->len; i-- > 0;)
+    if (!is_chosen[i])
+      g_ptr_array_remove_index (members, i);
+
+  if (members->len == 0)
+    g_set_error (error, BD_ERROR, BD_ERROR_BAD_QUERY, "%s%s",
+                 _ ("--member matches none of the archive’s profiles:"), list);
+  return members->len > 0;
 }
 
 static gboolean
-load_all (const BdLoadSettings *settings,
-          const char *const *paths,
-          GPtrArray *profiles,
-          GError **error)
+look (BdArchivePath *found, const BdLoadSettings *settings, const char *path, GError **error)
 {
-  for (; paths != NULL && *paths != NULL; paths++)
+  if (bd_archive_path_look (found, settings->session->archives, path, error) &&
+      (found->profiles == NULL || settings->members == NULL ||
+       narrow (found, settings->members, error)))
+    return TRUE;
+
+  bd_loading_prefix_error (error, path);
+  return FALSE;
+}
+
+static void
+warn_of_others (const GPtrArray *others, const char *path, guint max_named)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 0; i < others->len && i <= max_named; i++)
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "",
+                            i < max_named ? ((const BdMember *) others->pdata[i])->name : "…");
+
+  bd_console_warn (ngettext ("%s: %u file is no profile, and was skipped: %s",
+                             "%s: %u files are no profiles, and were skipped: %s", others->len),
+                   bd_loading_get_name (path), others->len, names->str);
+}
+
+GStrv
+bd_loading_expand_archives (const BdLoadSettings *settings,
+                            const char *const *paths,
+                            guint max_named,
+                            GError **error)
+{
+  g_autoptr (GStrvBuilder) expanded = g_strv_builder_new ();
+
+  for (; *paths != NULL; paths++)
     {
-      BdProfile *profile = load_with_progress (settings, *paths, error);
+      g_auto (BdArchivePath) found = { 0 };
 
-      if (profile == NULL)
-        return FALSE;
+      if (!look (&found, settings, *paths, error))
+        return NULL;
 
-      bd_loading_warn (*paths, profile->warnings);
-      g_ptr_array_add (profiles, profile);
+      if (found.profiles == NULL)
+        g_strv_builder_add (expanded, *paths);
+      else if (found.others->len > 0 && settings->members == NULL)
+        warn_of_others (found.others, *paths, max_named);
+
+      for (guint i = 0; found.profiles != NULL && i < found.profiles->len; i++)
+        {
+          g_autofree char *path = bd_archive_path_dup_path (&found, found.profiles->pdata[i]);
+
+          g_strv_builder_add (expanded, path);
+        }
     }
+
+  return g_strv_builder_end (expanded);
+}
+
+/* Returns the path of the one profile that --member chooses at @path. */
+static char *
+choose_member (const BdLoadSettings *settings, const char *path, GError **error)
+{
+  g_auto (BdArchivePath) found = { 0 };
+
+  if (settings->members == NULL)
+    return g_strdup (path);
+  if (!look (&found, settings, path, error))
+    return NULL;
+
+  if (found.profiles == NULL)
+    {
+      bd_console_warn (_ ("%s is no archive, so --member does not apply to it."),
+                       bd_loading_get_name (path));
+      return g_strdup (path);
+    }
+  if (found.profiles->len == 1)
+    return bd_archive_path_dup_path (&found, found.profiles->pdata[0]);
+
+  g_autofree char *list = bd_members_format (found.profiles, MAX_LISTED_MEMBERS);
+
+  g_set_error (error, BD_ERROR, BD_ERROR_BAD_QUERY, "%s%s",
+               _ ("This command takes one profile, and --member matches several:"), list);
+  return NULL;
+}
+
+/* Leaves *@chosen as it is if @paths is NULL. */
+static gboolean
+choose_members (const BdLoadSettings *settings,
+                const char *const *paths,
+                GStrv *chosen,
+                GError **error)
+{
+  if (paths == NULL)
+    return TRUE;
+
+  *chosen = g_new0 (char *, g_strv_length (bd_unconst (paths)) + 1);
+  for (guint i = 0; paths[i] != NULL; i++)
+    if (((*chosen)[i] = choose_member (settings, paths[i], error)) == NULL)
+      return FALSE;
 
   return TRUE;
 }
 
-BdProfile *
-bd_loading_open_joined (const BdLoadSettings *settings, const char *const *paths, GError **error)
+static void
+show_progress (guint64 consumed_bytes, guint64 size_bytes, gpointer data)
 {
-  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_profile_unref);
+  BdOpening *self = data;
 
-  if (!load_all (settings, paths, parts, error) ||
-      !load_all (settings, (const char *const *) settings->joined_files, parts, error))
-    return NULL;
+  if (!bd_progress_line_is_due (&self->line))
+    return;
 
-  BdProfile *whole = parts->len > 1
-                         ? bd_join ((const BdProfile *const *) parts->pdata, parts->len, error)
-                         : bd_profile_ref (parts->pdata[0]);
-  BdProfile *profile = apply_labels (settings, whole, error);
+  g_autofree char *consumed = bd_format_value ((double) consumed_bytes, BD_UNIT_BYTES);
+  g_autofree char *size = bd_format_value ((double) size_bytes, BD_UNIT_BYTES);
+  /* Translators: each %s is a size, such as "31.1 MB". */
+  g_autofree char *text = size_bytes > 0 ? g_strdup_printf (_ ("Read %s of %s"), consumed, size)
+                                         : g_strdup_printf (_ ("Read %s"), consumed);
 
-  if (profile != NULL)
-    bd_loading_print_warnings (profile, paths[0], parts);
+  bd_progress_line_show (&self->line, text);
+}
 
-  return profile;
+/* An edited profile still has the warnings of its files, and gives its own under the first's name.
+ */
+static void
+print_warnings (const char *path, const BdProfile *profile, gpointer data)
+{
+  BdOpening *self = data;
+  const char *name = bd_loading_get_name (path != NULL ? path : self->request.paths[0]);
+
+  self->n_unread -= path != NULL;
+  bd_progress_line_clear (&self->line);
+  self->line = bd_progress_line ();
+
+  for (const char *const *warning = profile->warnings; *warning != NULL; warning++)
+    if (g_hash_table_add (self->warnings, g_strdup (*warning)) || path != NULL)
+      bd_console_warn ("%s: %s", name, *warning);
+}
+
+gboolean
+bd_opening_begin (BdOpening *self,
+                  const BdLoadSettings *settings,
+                  const char *const *paths,
+                  const BdQueryChoice *choice,
+                  GError **error)
+{
+  BdOpenRequest *request = &self->request;
+  const char *const *joined = (const char *const *) settings->edits.joined_paths;
+
+  *self = (BdOpening){
+    .request = { .session = settings->session,
+                 .skip_symbols = settings->skip_symbols,
+                 .edits = settings->edits,
+                 .choice = choice != NULL ? *choice : (BdQueryChoice){ 0 },
+                 .observer = { settings->hide_progress ? NULL : show_progress, print_warnings,
+                               self } },
+    .line = bd_progress_line (),
+    .warnings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+  };
+
+  request->edits.joined_paths = NULL;
+  if (!choose_members (settings, paths, &request->paths, error) ||
+      !choose_members (settings, joined, &request->edits.joined_paths, error))
+    return FALSE;
+
+  self->n_unread = g_strv_length (request->paths) +
+                   (joined != NULL ? g_strv_length (request->edits.joined_paths) : 0);
+  return TRUE;
+}
+
+void
+bd_opening_end (BdOpening *self, GError **error)
+{
+  /* While files are being read, this error is that of an archive with several profiles. */
+  if (self->n_unread > 0 && error != NULL && g_error_matches (*error, BD_ERROR, BD_ERROR_BAD_QUERY))
+    {
+      g_autofree char *list = (*error)->message;
+
+      (*error)->message = g_strjoin ("\n", list, _ ("Choose one with --member NAME."), NULL);
+    }
+
+  bd_progress_line_clear (&self->line);
+  g_hash_table_unref (self->warnings);
+  g_strfreev (self->request.paths);
+  g_strfreev (self->request.edits.joined_paths);
 }
 
 BdProfile *
 bd_loading_open (const BdLoadSettings *settings, const char *path, GError **error)
 {
-  return bd_loading_open_joined (settings, (const char *[]){ path, NULL }, error);
+  BdOpening opening;
+  g_autoptr (BdJobInput) opened = NULL;
+
+  if (bd_opening_begin (&opening, settings, (const char *[]){ path, NULL }, NULL, error))
+    opened = bd_open_request_run (&opening.request, NULL, error);
+  bd_opening_end (&opening, error);
+
+  return opened != NULL ? bd_profile_ref (opened->profile) : NULL;
 }

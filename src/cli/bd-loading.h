@@ -1,42 +1,65 @@
 #pragma once
 
-#include "profile/bd-profile.h"
-#include "symbols/bd-symbol-search.h"
+#include "cli/bd-console.h"
+#include "session/bd-open-request.h"
 
-/* The options that say how files become profiles. */
+/* Turns the options that say how files become profiles into the session's open requests, and shows
+ * on the console what happens while those run.
+ */
 typedef struct
 {
   gboolean hide_progress;
   GStrv symbol_places;
   gboolean use_debuginfod;
   gboolean skip_symbols;
-  GStrv label_sources;
-  GStrv members;      /* what to take from archives */
-  GStrv joined_files; /* that become a part of each profile */
+  GStrv members; /* what to take from archives */
+  BdEditPlan edits;
 
-  BdSymbolSearch *symbols; /* made by bd_loading_prepare(); all files share its cache */
-  GPtrArray *labels;       /* of BdLabelRules, read by bd_loading_prepare() */
+  BdSession *session; /* made by bd_loading_prepare() */
 } BdLoadSettings;
 
-/* Call it once the options are parsed. It fails if a place for symbols does not exist, and
- * for bad label rules. */
+/* Call it once the options are parsed. It fails if a place for symbols does not exist, and for bad
+ * label rules.
+ */
 gboolean bd_loading_prepare (BdLoadSettings *settings, GError **error);
 void bd_loading_clear (BdLoadSettings *settings);
 
-/* The one way in which commands get a profile. It shows progress on a terminal, symbolicates,
- * labels, and prints the profile's warnings. @path may be "-".
+/* Returns the NULL-terminated @paths and all that the options name: what no output may replace. */
+GStrv bd_loading_list_inputs (const BdLoadSettings *settings, const char *const *paths);
+
+/* An open request that shows its progress on a terminal, and prints each warning once. */
+typedef struct
+{
+  BdOpenRequest request;
+  guint n_unread;
+  BdProgressLine line;
+  GHashTable *warnings; /* that have been printed */
+} BdOpening;
+
+/* Fills in the request for the NULL-terminated @paths. It borrows from @settings, and from @choice,
+ * which may be NULL. End it even after a failure, with the error of the work if there was one.
  */
+gboolean bd_opening_begin (BdOpening *self,
+                           const BdLoadSettings *settings,
+                           const char *const *paths,
+                           const BdQueryChoice *choice,
+                           GError **error);
+void bd_opening_end (BdOpening *self, GError **error);
+
+/* Runs such a request for one file. @path may be "-". */
 BdProfile *bd_loading_open (const BdLoadSettings *settings, const char *path, GError **error);
 
-/* The same for the NULL-terminated @paths, as one profile. See edit/bd-join.h. */
-BdProfile *
-bd_loading_open_joined (const BdLoadSettings *settings, const char *const *paths, GError **error);
+/* Enough of the files that are left out of an archive to tell what they are. */
+#define BD_LOADING_FEW_NAMED 3
 
-/* Prints those warnings of @profile, made of the file @name, that none of the profiles in @sources
- * has.
+/* Returns the NULL-terminated @paths with each archive replaced by the paths of its profiles: those
+ * that --member chooses, or all. It warns of the files that it leaves out, and names up to
+ * @max_named of those in each archive.
  */
-void
-bd_loading_print_warnings (const BdProfile *profile, const char *name, const GPtrArray *sources);
+GStrv bd_loading_expand_archives (const BdLoadSettings *settings,
+                                  const char *const *paths,
+                                  guint max_named,
+                                  GError **error);
 
 /* Returns what messages call the file at @path. */
 const char *bd_loading_get_name (const char *path);

@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/query/bd-transform-choice.h"
-
 static const char *const descriptions[BD_N_TRANSFORM_KINDS] = {
   [BD_TRANSFORM_FOCUS_SUBTREE] = N_ ("Only this call, as in “main;parse”, and all below it"),
   [BD_TRANSFORM_FOCUS_CALLERS] = N_ ("Only stacks that end so, innermost function first"),
@@ -34,14 +32,14 @@ static const char *const operands[] = {
 static void
 option_clear (gpointer option)
 {
-  g_free (((BdTransformOption *) option)->operand);
+  g_free (((BdTransformChoice *) option)->operand);
 }
 
 static gboolean
 option_cb (const char *name, const char *value, gpointer data, GError **error)
 {
   GArray **options = data;
-  BdTransformOption option = { .operand = g_utf8_make_valid (value, -1) };
+  BdTransformChoice option = { .operand = g_utf8_make_valid (value, -1) };
 
   if (*options == NULL)
     {
@@ -70,27 +68,4 @@ bd_transform_options_add_entries (GArray *entries)
 
       g_array_append_val (entries, entry);
     }
-}
-
-gboolean
-bd_transform_options_resolve (const GArray *options,
-                              const BdProfile *profile,
-                              BdQuery *query,
-                              GError **error)
-{
-  for (guint i = 0; options != NULL && i < options->len; i++)
-    {
-      const BdTransformOption *option = &g_array_index (options, BdTransformOption, i);
-      g_autoptr (BdTransform) transform =
-          bd_choose_transform (profile, query, option->kind, option->operand, error);
-
-      if (transform == NULL)
-        {
-          g_prefix_error (error, "--%s: ", bd_transform_kind_get_id (option->kind));
-          return FALSE;
-        }
-      bd_query_add_transform (query, transform);
-    }
-
-  return TRUE;
 }

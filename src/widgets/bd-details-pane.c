@@ -8,6 +8,7 @@
 #include "analysis/calls/bd-function-table.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
+#include "session/bd-job.h"
 #include "widgets/bd-details-parts.h"
 
 #define N_LISTED 5
@@ -35,8 +36,8 @@ struct _BdDetailsPane
   GtkWidget *scroller;
   GtkWidget *own; /* shown unless there is a custom child */
   GtkWidget *custom;
-  GCancellable *cancellable; /* while a worker runs */
-  Subject asked;             /* without the worker's results */
+  BdJob *job;
+  Subject asked; /* without the worker's results */
 };
 
 G_DEFINE_FINAL_TYPE (BdDetailsPane, bd_details_pane, GTK_TYPE_WIDGET)
@@ -51,6 +52,16 @@ subject_free (gpointer data)
   g_clear_pointer (&self->samples, bd_breakdown_unref);
   bd_breakdown_unref (self->breakdown);
   g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Subject, subject_free)
+
+/* @self has none of the worker's results yet. */
+static Subject *
+subject_copy (const Subject *self)
+{
+  bd_breakdown_ref (self->breakdown);
+  return g_memdup2 (self, sizeof *self);
 }
 
 static gboolean
@@ -261,72 +272,60 @@ set_child (BdDetailsPane *self, GtkWidget **slot, GtkWidget *child)
   update_child (self);
 }
 
-static void
+static gboolean
 count_samples (Subject *self, GError **error)
 {
-  if (!bd_breakdown_count_samples (self->breakdown, &self->samples, error) ||
-      self->samples == NULL || self->function == BD_NONE)
-    return;
+  if (!bd_breakdown_count_samples (self->breakdown, &self->samples, error))
+    return FALSE;
+  if (self->samples == NULL || self->function == BD_NONE)
+    return TRUE;
 
   g_autoptr (BdFunctionSummary) summary =
       bd_function_summary_new (self->samples, self->function, error);
 
   if (summary != NULL)
     self->sample_counts = summary->cost;
+  return summary != NULL;
 }
 
-static void
-work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+work (gpointer asked, GCancellable *cancellable, GError **error)
 {
-  Subject *subject = data;
-  GError *error = NULL;
-
-  if (g_task_return_error_if_cancelled (task))
-    return;
+  g_autoptr (Subject) subject = subject_copy (asked);
 
   if (subject->function == BD_NONE)
-    subject->table = bd_function_table_new (subject->breakdown, BD_SORT_BY_SELF, &error);
+    subject->table = bd_function_table_new (subject->breakdown, BD_SORT_BY_SELF, error);
   else
-    subject->summary = bd_function_summary_new (subject->breakdown, subject->function, &error);
+    subject->summary = bd_function_summary_new (subject->breakdown, subject->function, error);
 
-  if (error == NULL)
-    count_samples (subject, &error);
+  if ((subject->table == NULL && subject->summary == NULL) || !count_samples (subject, error))
+    return NULL;
 
-  if (error != NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_boolean (task, TRUE);
+  return g_steal_pointer (&subject);
 }
 
-/* The task holds no reference to the pane, which cancels it when it is disposed. */
 static void
-work_done_cb (GObject *source, GAsyncResult *result, gpointer data)
+work_done_cb (gpointer self, gpointer result, const GError *error)
 {
-  const Subject *subject = g_task_get_task_data (G_TASK (result));
-  g_autoptr (GError) error = NULL;
-
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
-    return;
-
-  BdDetailsPane *self = data;
+  g_autoptr (Subject) subject = result;
   GtkBox *box = bd_details_new ();
 
-  if (!g_task_propagate_boolean (G_TASK (result), &error))
+  if (error != NULL)
     bd_details_add_warning (box, error->message);
   else if (subject->function == BD_NONE)
     add_overview (self, box, subject);
   else
     add_function (self, box, subject);
 
-  g_clear_object (&self->cancellable);
-  set_child (self, &self->own, GTK_WIDGET (box));
+  set_child (self, &BD_DETAILS_PANE (self)->own, GTK_WIDGET (box));
 }
+
+static const BdJobKind details_job = { work, work_done_cb, subject_free, subject_free };
 
 static void
 forget_subject (BdDetailsPane *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  bd_job_cancel (self->job);
   g_clear_pointer (&self->asked.breakdown, bd_breakdown_unref);
 }
 
@@ -350,14 +349,8 @@ show_subject (BdDetailsPane *self, const BdBreakdown *breakdown, Subject subject
     return;
 
   self->asked = subject;
-  self->asked.breakdown = bd_breakdown_ref (held);
-  self->cancellable = g_cancellable_new ();
-
-  g_autoptr (GTask) task = g_task_new (NULL, self->cancellable, work_done_cb, self);
-
-  subject.breakdown = g_steal_pointer (&held);
-  g_task_set_task_data (task, g_memdup2 (&subject, sizeof subject), subject_free);
-  g_task_run_in_thread (task, work);
+  self->asked.breakdown = g_steal_pointer (&held);
+  bd_job_start (self->job, subject_copy (&self->asked));
 }
 
 void
@@ -400,7 +393,7 @@ bd_details_pane_set_custom (BdDetailsPane *self, GtkWidget *child)
 gboolean
 bd_details_pane_is_busy (BdDetailsPane *self)
 {
-  return self->cancellable != NULL;
+  return bd_job_is_running (self->job);
 }
 
 static void
@@ -417,9 +410,18 @@ bd_details_pane_dispose (GObject *object)
 }
 
 static void
+bd_details_pane_finalize (GObject *object)
+{
+  bd_job_free (BD_DETAILS_PANE (object)->job);
+
+  G_OBJECT_CLASS (bd_details_pane_parent_class)->finalize (object);
+}
+
+static void
 bd_details_pane_class_init (BdDetailsPaneClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = bd_details_pane_dispose;
+  G_OBJECT_CLASS (klass)->finalize = bd_details_pane_finalize;
   gtk_widget_class_set_layout_manager_type (GTK_WIDGET_CLASS (klass), GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_GROUP);
 
@@ -432,6 +434,7 @@ bd_details_pane_init (BdDetailsPane *self)
 {
   GtkWidget *viewport = g_object_new (GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, NULL);
 
+  self->job = bd_job_new (&details_job, NULL, self);
   self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
                                  "width-request", MIN_WIDTH, "child", viewport, NULL);
   gtk_widget_set_parent (self->scroller, GTK_WIDGET (self));

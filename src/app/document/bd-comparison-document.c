@@ -144,12 +144,6 @@ take_outcome (BdComparisonDocument *self, BdCompareResult *result, const GError 
   (BD_COMPARISON_DOCUMENT_RESULT | BD_COMPARISON_DOCUMENT_MATCHES |                                \
    BD_COMPARISON_DOCUMENT_SELECTION)
 
-static gpointer
-run_comparison (gpointer question, GCancellable *cancellable, GError **error)
-{
-  return bd_compare_request_run (question, cancellable, error);
-}
-
 /* Between runs with names and runs without, every function would seem to have changed. */
 static gboolean
 awaits_symbols (BdComparisonDocument *self)
@@ -177,7 +171,7 @@ compared_cb (gpointer owner, gpointer data, const GError *error)
 }
 
 static const BdJobKind compare_job = {
-  .run = run_comparison,
+  .run = (BdJobFunc) bd_compare_request_run,
   .done = compared_cb,
   .free_input = (GDestroyNotify) bd_compare_request_free,
   .free_result = (GDestroyNotify) bd_compare_result_free,
@@ -189,6 +183,31 @@ bd_comparison_document_is_due (BdComparisonDocument *self)
   return self->is_stale && self->is_active && !bd_comparison_document_is_empty (self);
 }
 
+static BdCompareRequest *
+make_request (BdComparisonDocument *self)
+{
+  const BdCompareSettings *settings = &self->settings;
+  BdCompareRequest *request = g_new0 (BdCompareRequest, 1);
+
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    for (guint i = 0; i < self->sides[side]->len; i++)
+      {
+        BdDocument *document = self->sides[side]->pdata[i];
+
+        bd_compare_request_add_file (
+            request, side, bd_document_get_path (document), bd_document_get_title (document),
+            bd_document_get_profile (document), bd_document_get_query (document));
+      }
+
+  request->choice.metric = settings->metric[0] != '\0' ? g_strdup (settings->metric) : NULL;
+  request->choice.has_frames = TRUE;
+  request->choice.frames = settings->frames;
+  request->split = settings->split[0] != '\0' ? g_strdup (settings->split) : NULL;
+  request->options = (BdCompareOptions){ settings->normalize, settings->min_effect_percent / 100,
+                                         settings->threshold };
+  return request;
+}
+
 static void
 compare_if_due (BdComparisonDocument *self)
 {
@@ -196,7 +215,7 @@ compare_if_due (BdComparisonDocument *self)
     return;
 
   self->is_stale = FALSE;
-  bd_job_start (self->compare_job, bd_compare_request_new (self->sides, &self->settings));
+  bd_job_start (self->compare_job, make_request (self));
 }
 
 static void

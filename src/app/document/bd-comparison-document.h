@@ -1,7 +1,8 @@
 #pragma once
 
-#include "app/document/bd-compare-request.h"
+#include "app/document/bd-compare-settings.h"
 #include "app/document/bd-document.h"
+#include "session/bd-compare-request.h"
 
 /* The documents that a window compares, with the settings, the result and the selection that the
  * views of a comparison share. Either both sides have documents or neither has. Main thread only.

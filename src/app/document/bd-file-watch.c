@@ -96,7 +96,7 @@ bd_file_watch_new (const BdFileVersion *version, BdFileWatchFunc changed, gpoint
   if (!S_ISREG (version->status.st_mode))
     return self;
 
-  self->path = bd_holder_dup_path (version->path);
+  self->path = bd_outer_file_dup_path (version->path);
   add_monitor (self, self->path);
 
   /* A monitor does not follow a link. */

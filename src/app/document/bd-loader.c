@@ -1,15 +1,13 @@
 #include "app/document/bd-loader.h"
 
-#include "formats/bd-load.h"
-#include "session/bd-first-query.h"
-#include "session/bd-job.h"
+#include "session/bd-open-request.h"
 
 /* One file. The worker and the loader each hold a reference. */
 typedef struct
 {
   char *path;
   BdFileVersion *version; /* set by the worker */
-  BdSymbolSearch *symbols;
+  BdSession *session;
   _Atomic guint64 read_bytes;
   _Atomic guint64 size_bytes;
 } Reading;
@@ -17,7 +15,7 @@ typedef struct
 struct BdLoader
 {
   GStrv paths;
-  BdSymbolSearch *symbols;
+  BdSession *session;
   Reading *reading;
   BdJob *job;
   GPtrArray *documents;
@@ -33,7 +31,7 @@ reading_clear (gpointer data)
 
   g_free (reading->path);
   g_clear_pointer (&reading->version, bd_file_version_unref);
-  bd_symbol_search_unref (reading->symbols);
+  bd_session_unref (reading->session);
 }
 
 static void
@@ -55,22 +53,18 @@ static gpointer
 read_file (gpointer input, GCancellable *cancellable, GError **error)
 {
   Reading *reading = input;
-  const BdLoadOptions options = {
-    .progress = progress_cb,
-    .progress_data = reading,
-    .symbols = reading->symbols,
+
+  /* The profile is shown as it was recorded while its symbols are looked for. */
+  const BdOpenRequest request = {
+    .session = reading->session,
+    .paths = (char *[]){ reading->path, NULL },
+    .skip_symbols = TRUE,
+    .choice.starts_from_first = TRUE,
+    .observer = { progress_cb, .data = reading },
   };
 
   reading->version = bd_file_version_new (reading->path);
-
-  g_autoptr (BdProfile) profile = bd_load_file (reading->path, &options, cancellable, error);
-
-  if (profile == NULL)
-    return NULL;
-
-  g_autoptr (BdQuery) query = bd_query_new_first (profile);
-
-  return bd_job_input_new (profile, query);
+  return bd_open_request_run (&request, cancellable, error);
 }
 
 static void
@@ -90,7 +84,7 @@ read_next (BdLoader *self)
   g_clear_pointer (&self->reading, reading_unref);
   self->reading = g_atomic_rc_box_new0 (Reading);
   self->reading->path = g_strdup (path);
-  self->reading->symbols = bd_symbol_search_ref (self->symbols);
+  self->reading->session = bd_session_ref (self->session);
   bd_job_start (self->job, g_atomic_rc_box_acquire (self->reading));
 }
 
@@ -122,23 +116,15 @@ static const BdJobKind read_job = {
 };
 
 BdLoader *
-bd_loader_new (const char *const *paths,
-               BdSymbolSearch *symbols,
-               BdLoadedFunc loaded,
-               gpointer owner)
+bd_loader_new (const char *const *paths, BdSession *session, BdLoadedFunc loaded, gpointer owner)
 {
   g_return_val_if_fail (paths[0] != NULL, NULL);
 
   BdLoader *self = g_new0 (BdLoader, 1);
-  g_autoptr (BdJobGroup) group = bd_job_group_new ();
-  g_autoptr (GStrvBuilder) copy = g_strv_builder_new ();
 
-  for (guint i = 0; paths[i] != NULL; i++)
-    g_strv_builder_add (copy, paths[i]);
-
-  self->paths = g_strv_builder_end (copy);
-  self->symbols = bd_symbol_search_ref (symbols);
-  self->job = bd_job_new (&read_job, group, self);
+  self->paths = g_strdupv (bd_unconst (paths));
+  self->session = bd_session_ref (session);
+  self->job = bd_job_new (&read_job, NULL, self);
   self->documents = g_ptr_array_new_with_free_func (g_object_unref);
   self->errors = g_ptr_array_new_with_free_func ((GDestroyNotify) g_error_free);
   self->loaded = loaded;
@@ -155,7 +141,7 @@ bd_loader_free (BdLoader *self)
   g_ptr_array_unref (self->documents);
   g_ptr_array_unref (self->errors);
   g_strfreev (self->paths);
-  bd_symbol_search_unref (self->symbols);
+  bd_session_unref (self->session);
   g_free (self);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/document/bd-document.h"
-#include "symbols/bd-symbol-search.h"
+#include "session/bd-session.h"
 
 /* Reads files into documents, one after another, in a worker thread. */
 typedef struct BdLoader BdLoader;
@@ -12,10 +12,8 @@ typedef struct BdLoader BdLoader;
 typedef void (*BdLoadedFunc) (gpointer owner, GPtrArray *documents, GPtrArray *errors);
 
 /* Starts at once. A path may be "-" for standard input. @loaded may free the loader. */
-BdLoader *bd_loader_new (const char *const *paths,
-                         BdSymbolSearch *symbols,
-                         BdLoadedFunc loaded,
-                         gpointer owner);
+BdLoader *
+bd_loader_new (const char *const *paths, BdSession *session, BdLoadedFunc loaded, gpointer owner);
 
 /* Cancels what is left, and @loaded is not called. */
 void bd_loader_free (BdLoader *self);

@@ -32,23 +32,42 @@ struct _BdEditDialog
 
 G_DEFINE_FINAL_TYPE (BdEditDialog, bd_edit_dialog, ADW_TYPE_WINDOW)
 
+/* Returns NULL for no @path. */
+static GStrv
+dup_as_list (const char *path)
+{
+  return path != NULL ? g_strdupv ((char *[]){ bd_unconst (path), NULL }) : NULL;
+}
+
+/* What is shown is kept after joining and labelling, so those must leave its meaning as it is. */
+static gboolean
+can_keep_shown (BdEditDialog *self, const BdEditPlan *plan)
+{
+  BdDocument *document =
+      bd_window_get_document (BD_WINDOW (gtk_window_get_transient_for (GTK_WINDOW (self))));
+
+  return document != NULL && bd_query_hides_anything (bd_document_get_query (document)) &&
+         bd_edit_plan_preserves_query (plan, bd_document_get_query (document));
+}
+
 static BdEditRequest *
 read_request (BdEditDialog *self)
 {
-  BdEditRequest *request = bd_edit_request_new ();
+  BdEditRequest *request = g_new0 (BdEditRequest, 1);
   guint labels = adw_combo_row_get_selected (self->labels_row);
   const char *markers = gtk_editable_get_text (self->markers);
 
-  request->keep_shown = gtk_check_button_get_active (self->keep_shown);
-  request->join_path = g_strdup (self->join_path);
+  request->edits.joined_paths = dup_as_list (self->join_path);
   if (labels == LABELS_FROM_FILE)
-    request->labels = g_strdup (self->labels_path);
+    request->edits.label_sources = dup_as_list (self->labels_path);
   else if (labels > 0 && labels < LABELS_FROM_FILE)
-    request->labels = g_strdup (bd_label_rules_get_starter_sets ()[labels - 1]);
-  request->thread_markers = markers[0] != '\0' ? g_strdup (markers) : NULL;
-  request->merge_runs = gtk_check_button_get_active (self->merge_runs);
-  request->strip = (gtk_check_button_get_active (self->strip_urls) ? BD_STRIP_URLS : 0) |
-                   (gtk_check_button_get_active (self->strip_paths) ? BD_STRIP_PATHS : 0);
+    request->edits.label_sources = dup_as_list (bd_label_rules_get_starter_sets ()[labels - 1]);
+  request->edits.keep_shown =
+      gtk_check_button_get_active (self->keep_shown) && can_keep_shown (self, &request->edits);
+  request->edits.thread_markers = markers[0] != '\0' ? g_strdup (markers) : NULL;
+  request->edits.merge_runs = gtk_check_button_get_active (self->merge_runs);
+  request->edits.strip = (gtk_check_button_get_active (self->strip_urls) ? BD_STRIP_URLS : 0) |
+                         (gtk_check_button_get_active (self->strip_paths) ? BD_STRIP_PATHS : 0);
 
   return request;
 }
@@ -70,10 +89,10 @@ refresh (BdEditDialog *self)
 
   show_path (self->join_row, self->join_path);
   show_path (ADW_ACTION_ROW (self->labels_row), uses_file ? self->labels_path : NULL);
+  gtk_widget_set_sensitive (self->shown_row, can_keep_shown (self, &request->edits));
+  gtk_check_button_set_active (self->keep_shown, request->edits.keep_shown);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "edit.apply",
-                                 request->keep_shown || request->join_path != NULL ||
-                                     request->labels != NULL || request->thread_markers != NULL ||
-                                     request->merge_runs || request->strip != 0);
+                                 !bd_edit_plan_is_empty (&request->edits));
 }
 
 /* Cancelling takes back an earlier choice. */
@@ -161,7 +180,6 @@ bd_edit_dialog_init (BdEditDialog *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   g_signal_connect_object (self->labels_row, "notify::selected", G_CALLBACK (labels_changed_cb),
                            self, G_CONNECT_SWAPPED);
-  refresh (self);
 }
 
 GtkWindow *
@@ -169,7 +187,6 @@ bd_edit_dialog_new (BdWindow *window)
 {
   BdEditDialog *self = g_object_new (BD_TYPE_EDIT_DIALOG, "transient-for", window, NULL);
 
-  gtk_widget_set_sensitive (self->shown_row, bd_query_hides_anything (bd_document_get_query (
-                                                 bd_window_get_document (window))));
+  refresh (self);
   return GTK_WINDOW (self);
 }

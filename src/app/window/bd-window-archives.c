@@ -36,13 +36,13 @@ offer_free (gpointer data)
 
 /* The load has surveyed the archive, so this reads nothing. */
 static gboolean
-reopen (BdArchivePath *place, const char *path, const GError *error)
+reopen (BdArchivePath *place, const BdSession *session, const char *path, const GError *error)
 {
   g_autofree char *inside =
       g_str_has_suffix (path, "/") ? g_strdup (path) : g_strconcat (path, "/", NULL);
 
   return g_error_matches (error, BD_ERROR, BD_ERROR_BAD_QUERY) &&
-         bd_archive_path_open (place, inside, NULL, NULL);
+         bd_archive_path_open (place, session->archives, inside, NULL, NULL);
 }
 
 static void
@@ -163,7 +163,10 @@ offer (BdWindow *window, BdArchivePath *place)
 
 /* Returns @plan with its archives' members in their place, or NULL if it has none. */
 static BdLoadPlan *
-expand_plan (const BdLoadPlan *plan, const GPtrArray *documents, const GPtrArray *errors)
+expand_plan (const BdLoadPlan *plan,
+             const BdSession *session,
+             const GPtrArray *documents,
+             const GPtrArray *errors)
 {
   g_autoptr (BdLoadPlan) expanded = bd_load_plan_new ();
   guint n_read = 0;
@@ -177,7 +180,7 @@ expand_plan (const BdLoadPlan *plan, const GPtrArray *documents, const GPtrArray
       g_auto (BdArchivePath) place = { 0 };
 
       n_read += was_read;
-      if (was_read || !reopen (&place, path, errors->pdata[i - n_read]))
+      if (was_read || !reopen (&place, session, path, errors->pdata[i - n_read]))
         bd_load_plan_add (expanded, side, path);
       else
         for (guint j = 0; j < place.profiles->len; j++)
@@ -207,14 +210,14 @@ bd_window_follow_archives (BdWindow *self, const GPtrArray *documents, const GPt
 
   if (plan->paths->len + plan->kept[BD_BEFORE]->len + plan->kept[BD_AFTER]->len > 1)
     {
-      BdLoadPlan *expanded = expand_plan (plan, documents, errors);
+      BdLoadPlan *expanded = expand_plan (plan, self->session, documents, errors);
 
       if (expanded != NULL)
         bd_window_load (self, expanded);
       return expanded != NULL;
     }
 
-  if (!reopen (&place, plan->paths->pdata[0], errors->pdata[0]))
+  if (!reopen (&place, self->session, plan->paths->pdata[0], errors->pdata[0]))
     return FALSE;
 
   bd_window_stop_loading (self);

@@ -62,8 +62,8 @@ bd_window_show_plan (BdWindow *self, const BdLoadPlan *plan)
       bd_comparison_document_set_sides (self->pairing, NULL, NULL);
       if (self->document != NULL)
         bd_comparison_document_reset_settings (self->pairing);
-      if (bd_document_get_query (before->pdata[0])->frames == BD_FRAMES_JS &&
-          bd_document_get_query (after->pdata[0])->frames == BD_FRAMES_JS)
+      if (bd_compare_choose_frames (bd_document_get_query (before->pdata[0]),
+                                    bd_document_get_query (after->pdata[0])) == BD_FRAMES_JS)
         bd_comparison_document_choose (self->pairing, "compare-frames",
                                        g_variant_new_string ("js"));
     }

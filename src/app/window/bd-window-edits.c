@@ -39,12 +39,6 @@ free_edits (gpointer data)
   g_free (edits);
 }
 
-static gpointer
-run (gpointer request, GCancellable *cancellable, GError **error)
-{
-  return bd_edit_request_run (request, cancellable, error);
-}
-
 static void
 show_edited (BdWindow *self, const BdJobInput *edited)
 {
@@ -83,7 +77,8 @@ done (gpointer owner, gpointer result, const GError *error)
 void
 bd_window_edit (BdWindow *self, BdEditRequest *request)
 {
-  static const BdJobKind kind = { run, done, (GDestroyNotify) bd_edit_request_free,
+  static const BdJobKind kind = { (BdJobFunc) bd_edit_request_run, done,
+                                  (GDestroyNotify) bd_edit_request_free,
                                   (GDestroyNotify) bd_job_input_free };
   g_autoptr (BdEditRequest) owned = request;
   Edits *edits = get_edits (self);
@@ -99,14 +94,14 @@ bd_window_edit (BdWindow *self, BdEditRequest *request)
       return;
     }
 
-  request->input = bd_job_input_new (bd_document_get_profile (self->document),
+  request->shown = bd_job_input_new (bd_document_get_profile (self->document),
                                      bd_document_get_query (self->document));
-  request->symbols = bd_window_new_symbol_search (self);
+  request->session = bd_session_ref (bd_window_renew_session (self));
   g_clear_pointer (&edits->job, bd_job_free);
   g_set_object (&edits->subject, self->document);
   g_clear_pointer (&edits->joined, bd_file_version_unref);
-  if (request->join_path != NULL)
-    edits->joined = bd_file_version_new (request->join_path);
+  if (request->edits.joined_paths != NULL)
+    edits->joined = bd_file_version_new (request->edits.joined_paths[0]);
   edits->job = bd_job_new (&kind, bd_document_get_jobs (self->document), self);
   bd_job_start (edits->job, g_steal_pointer (&owned));
 }
@@ -115,18 +110,20 @@ static void
 edit_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   const char *name = g_action_get_name (G_ACTION (action));
-  BdEditRequest *request = bd_edit_request_new ();
+  BdEditRequest *request = g_new0 (BdEditRequest, 1);
 
   if (g_str_equal (name, "join"))
-    request->join_path = g_variant_dup_bytestring (parameter, NULL);
+    request->edits.joined_paths =
+        g_strdupv ((char *[]){ bd_unconst (g_variant_get_bytestring (parameter)), NULL });
   else if (g_str_equal (name, "apply-labels"))
-    request->labels = g_variant_dup_string (parameter, NULL);
+    request->edits.label_sources =
+        g_strdupv ((char *[]){ bd_unconst (g_variant_get_string (parameter, NULL)), NULL });
   else if (g_str_equal (name, "keep-threads"))
-    request->thread_markers = g_variant_dup_string (parameter, NULL);
+    request->edits.thread_markers = g_variant_dup_string (parameter, NULL);
   else if (g_str_equal (name, "strip"))
-    request->strip = BD_STRIP_URLS | BD_STRIP_PATHS;
-  request->keep_shown = g_str_equal (name, "keep-shown");
-  request->merge_runs = g_str_equal (name, "merge-runs");
+    request->edits.strip = BD_STRIP_URLS | BD_STRIP_PATHS;
+  request->edits.keep_shown = g_str_equal (name, "keep-shown");
+  request->edits.merge_runs = g_str_equal (name, "merge-runs");
 
   bd_window_edit (self, request);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/document/bd-edit-request.h"
 #include "app/window/bd-window.h"
+#include "session/bd-open-request.h"
 
 /* An edit makes a new document in a worker. The one before is kept, until the next edit or file. */
 

@@ -101,8 +101,8 @@ loaded_cb (gpointer owner, GPtrArray *documents, GPtrArray *errors)
 void
 bd_window_load (BdWindow *self, BdLoadPlan *plan)
 {
-  g_autoptr (BdSymbolSearch) symbols = bd_window_new_symbol_search (self);
-  BdLoader *loader = bd_loader_new ((gconstpointer) plan->paths->pdata, symbols, loaded_cb, self);
+  BdLoader *loader = bd_loader_new ((gconstpointer) plan->paths->pdata,
+                                    bd_window_renew_session (self), loaded_cb, self);
 
   bd_window_stop_loading (self);
   self->loader = loader;

@@ -14,6 +14,8 @@ struct _BdWindow
 {
   AdwApplicationWindow parent_instance;
 
+  BdSession *session; /* NULL until a file is opened */
+
   /* Both are set, or neither. */
   BdDocument *document;
   BdWorkspace *workspace;

@@ -6,107 +6,55 @@
 
 #include "app/window/bd-window-compare.h"
 #include "app/window/bd-window-private.h"
-#include "formats/bd-export.h"
+#include "session/bd-save-request.h"
 
 /* One save. It goes on if its window closes, and keeps the application running meanwhile. */
 typedef struct
 {
-  BdProfile *profile;
-  BdExportOptions options;
-  char *path;
-  GStrv inputs;
-  char *loss;
+  BdWindow *window; /* weak */
+  BdJob *job;
+  AdwToast *toast;
+  char *name;
 } Save;
 
-/* The main thread's side of it. */
-typedef struct
-{
-  BdWindow *window; /* weak */
-  GApplication *application;
-  BdJobGroup *jobs;
-  AdwToast *toast;
-} Watch;
-
 static void
-save_free (gpointer data)
+report (const Save *save, const char *loss, const GError *error)
 {
-  Save *save = data;
+  g_autofree char *saved = g_strdup_printf (_ ("Saved “%s”"), save->name);
 
-  bd_profile_unref (save->profile);
-  g_free (save->path);
-  g_strfreev (save->inputs);
-  g_free (save->loss);
-  g_free (save);
-}
-
-static void
-save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-  Save *save = data;
-  GError *error = NULL;
-  g_autoptr (BdOutputFile) file =
-      bd_output_file_new (save->path, (const char *const *) save->inputs, &error);
-
-  save->loss = bd_export_describe_loss (save->profile, &save->options);
-  if (file != NULL &&
-      bd_export_to_file (save->profile, &save->options, file, save->path, cancellable, &error))
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_error (task, error);
-}
-
-static void
-report (BdWindow *self, const Save *save, const GError *error)
-{
-  g_autofree char *name = g_filename_display_basename (save->path);
-  g_autofree char *saved = g_strdup_printf (_ ("Saved “%s”"), name);
-
+  adw_toast_dismiss (save->toast);
   if (error != NULL)
-    bd_window_tell (self, _ ("Could Not Save"), error->message);
-  else if (save->loss != NULL)
-    bd_window_tell (self, saved, save->loss);
+    bd_window_tell (save->window, _ ("Could Not Save"), error->message);
+  else if (loss[0] != '\0')
+    bd_window_tell (save->window, saved, loss);
   else
-    bd_window_notify (self, saved);
+    bd_window_notify (save->window, saved);
 }
 
 static void
-saved_cb (GObject *source, GAsyncResult *result, gpointer data)
+saved_cb (gpointer owner, gpointer result, const GError *error)
 {
-  g_autofree Watch *watch = data;
-  g_autoptr (GError) error = NULL;
+  g_autofree Save *save = owner;
+  g_autofree char *loss = result;
 
-  g_task_propagate_boolean (G_TASK (result), &error);
-  if (watch->window != NULL && gtk_widget_get_visible (GTK_WIDGET (watch->window)))
-    {
-      adw_toast_dismiss (watch->toast);
-      report (watch->window, g_task_get_task_data (G_TASK (result)), error);
-    }
+  if (save->window != NULL && gtk_widget_get_visible (GTK_WIDGET (save->window)))
+    report (save, loss, error);
   else if (error != NULL)
     g_printerr ("%s\n", error->message);
 
-  g_clear_weak_pointer (&watch->window);
-  g_object_unref (watch->toast);
-  bd_job_group_end (watch->jobs);
-  g_object_unref (watch->jobs);
-  g_application_release (watch->application);
+  g_clear_weak_pointer (&save->window);
+  bd_job_free (save->job);
+  g_object_unref (save->toast);
+  g_free (save->name);
+  g_application_release (g_application_get_default ());
 }
 
-static Watch *
-begin_watch (BdWindow *self)
-{
-  Watch *watch = g_new0 (Watch, 1);
-
-  g_set_weak_pointer (&watch->window, self);
-  watch->application = g_application_get_default ();
-  g_application_hold (watch->application);
-  watch->jobs = g_object_ref (bd_document_get_jobs (self->document));
-  bd_job_group_begin (watch->jobs);
-
-  watch->toast = adw_toast_new (_ ("Saving…"));
-  adw_toast_set_timeout (watch->toast, 0);
-  adw_toast_overlay_add_toast (self->toasts, g_object_ref (watch->toast));
-  return watch;
-}
+static const BdJobKind save_job = {
+  .run = (BdJobFunc) bd_save_request_run,
+  .done = saved_cb,
+  .free_input = (GDestroyNotify) bd_save_request_free,
+  .free_result = g_free,
+};
 
 /* @exporter is for a path whose suffix tells no format. */
 static void
@@ -116,18 +64,26 @@ save_to (BdWindow *self, const char *path, const BdExporter *exporter)
     return;
 
   const BdExporter *guess = bd_export_guess_format (path);
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, saved_cb, begin_watch (self));
-  Save *save = g_new (Save, 1);
+  BdSaveRequest *request = g_new (BdSaveRequest, 1);
+  Save *save = g_new0 (Save, 1);
 
-  *save = (Save){
-    bd_profile_ref (bd_document_get_profile (self->document)),
-    { guess != NULL ? guess : exporter, bd_export_guess_compression (path),
-      bd_document_get_query (self->document)->metric },
-    g_strdup (path),
-    bd_window_dup_paths (self),
+  *request = (BdSaveRequest){
+    .shown = bd_job_input_new (bd_document_get_profile (self->document),
+                               bd_document_get_query (self->document)),
+    .path = g_strdup (path),
+    .inputs = bd_window_dup_paths (self),
+    .options = { guess != NULL ? guess : exporter, bd_export_guess_compression (path) },
   };
-  g_task_set_task_data (task, save, save_free);
-  g_task_run_in_thread (task, save_in_thread);
+
+  g_set_weak_pointer (&save->window, self);
+  save->job = bd_job_new (&save_job, bd_document_get_jobs (self->document), save);
+  save->name = g_filename_display_basename (path);
+  save->toast = adw_toast_new (_ ("Saving…"));
+  adw_toast_set_timeout (save->toast, 0);
+  adw_toast_overlay_add_toast (self->toasts, g_object_ref (save->toast));
+
+  g_application_hold (g_application_get_default ());
+  bd_job_start (save->job, request);
 }
 
 static void

@@ -14,8 +14,8 @@ get_places (BdWindow *self)
   return g_object_get_data (G_OBJECT (self), PLACES_KEY);
 }
 
-BdSymbolSearch *
-bd_window_new_symbol_search (BdWindow *self)
+BdSession *
+bd_window_renew_session (BdWindow *self)
 {
   g_autoptr (GVariant) downloads =
       g_action_group_get_action_state (G_ACTION_GROUP (self), "use-debuginfod");
@@ -27,9 +27,13 @@ bd_window_new_symbol_search (BdWindow *self)
     if (!g_ptr_array_find_with_equal_func (places, remembered[i], g_str_equal, NULL))
       g_ptr_array_add (places, remembered[i]);
 
-  return bd_symbol_search_new ((const char *const *) places->pdata,
-                               g_variant_get_boolean (downloads) ? BD_SYMBOL_SEARCH_DEBUGINFOD
-                                                                 : BD_SYMBOL_SEARCH_LOCAL);
+  g_autoptr (BdSession) previous = self->session;
+
+  self->session = bd_session_new ((const char *const *) places->pdata,
+                                  g_variant_get_boolean (downloads) ? BD_SYMBOL_SEARCH_DEBUGINFOD
+                                                                    : BD_SYMBOL_SEARCH_LOCAL,
+                                  previous);
+  return self->session;
 }
 
 void
@@ -38,11 +42,11 @@ bd_window_symbolicate (BdWindow *self)
   if (self->document == NULL)
     return;
 
-  g_autoptr (BdSymbolSearch) search = bd_window_new_symbol_search (self);
+  BdSession *session = bd_window_renew_session (self);
   g_autoptr (GPtrArray) documents = bd_window_dup_documents (self);
 
   for (guint i = 0; i < documents->len; i++)
-    bd_document_symbolicate (documents->pdata[i], search);
+    bd_document_symbolicate (documents->pdata[i], session);
 }
 
 void

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/window/bd-window.h"
-#include "symbols/bd-symbol-search.h"
+#include "session/bd-session.h"
 
 /* A window keeps its own places for symbols for all files that it opens. They are searched before
  * those of bd-symbol-places.h.
@@ -13,8 +13,9 @@ void bd_window_add_symbol_actions (BdWindow *self);
 void bd_window_add_symbol_place (BdWindow *self, const char *path);
 void bd_window_use_debuginfod (BdWindow *self);
 
-/* Each search has a cache of its own, so that it sees files as they are now. */
-BdSymbolSearch *bd_window_new_symbol_search (BdWindow *self);
+/* Returns the window's session, borrowed, with today's places for symbols and nothing cached of
+ * them. */
+BdSession *bd_window_renew_session (BdWindow *self);
 
 /* Covers the document and all that it is compared with. */
 void bd_window_symbolicate (BdWindow *self);

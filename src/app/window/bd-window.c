@@ -126,6 +126,7 @@ static void
 bd_window_finalize (GObject *object)
 {
   g_object_unref (BD_WINDOW (object)->pairing);
+  g_clear_pointer (&BD_WINDOW (object)->session, bd_session_unref);
 
   G_OBJECT_CLASS (bd_window_parent_class)->finalize (object);
 }

@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "cli/bd-console.h"
-#include "cli/bd-member-options.h"
 #include "formats/bd-archive-path.h"
 #include "formats/bd-head.h"
 #include "io/bd-outer-file.h"
@@ -98,7 +97,7 @@ add_file (Planning *self, const char *path, const char *name, gboolean is_only_i
 {
   GError *error = NULL;
   g_auto (GStrv) members =
-      bd_member_options_expand (self->load, (const char *[]){ path, NULL }, G_MAXUINT, &error);
+      bd_loading_expand_archives (self->load, (const char *[]){ path, NULL }, G_MAXUINT, &error);
 
   if (members == NULL || g_str_equal (members[0], path))
     {
@@ -118,11 +117,12 @@ add_file (Planning *self, const char *path, const char *name, gboolean is_only_i
 }
 
 static gboolean
-is_archive (const char *path)
+is_archive (const Planning *self, const char *path)
 {
-  g_auto (BdArchivePath) place = { 0 };
+  g_auto (BdArchivePath) found = { 0 };
 
-  return bd_archive_path_look (&place, path, NULL) && place.profiles != NULL;
+  return bd_archive_path_look (&found, self->load->session->archives, path, NULL) &&
+         found.profiles != NULL;
 }
 
 static gboolean
@@ -135,14 +135,15 @@ is_output_folder (const Planning *self, const char *path)
 
 /* Returns why the regular file at @path is no profile, or NULL. A damaged profile is still one. */
 static char *
-explain_no_profile (const char *path)
+explain_no_profile (const Planning *self, const char *path)
 {
-  g_auto (BdArchivePath) place = { 0 };
+  g_auto (BdArchivePath) found = { 0 };
   g_autoptr (GError) error = NULL;
   BdHeadFindings findings;
 
-  if (bd_archive_path_open (&place, path, NULL, &error) && place.source != NULL)
-    bd_head_choose_importer (&place.source, &findings, &error);
+  if (bd_archive_path_open (&found, self->load->session->archives, path, NULL, &error) &&
+      found.source != NULL)
+    bd_head_choose_importer (&found.source, &findings, &error);
 
   return g_error_matches (error, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT) ? g_strdup (error->message)
                                                                     : NULL;
@@ -150,10 +151,10 @@ explain_no_profile (const char *path)
 
 /* Returns why what is called @name in a folder, at @path, is left out of the batch, or NULL. */
 static char *
-explain_passing_over (const char *path, const char *name)
+explain_passing_over (const Planning *self, const char *path, const char *name)
 {
   if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
-    return explain_no_profile (path);
+    return explain_no_profile (self, path);
   if (!g_file_test (path, G_FILE_TEST_IS_DIR))
     return g_strdup (_ ("it is no regular file"));
   if (g_file_test (path, G_FILE_TEST_IS_SYMLINK))
@@ -190,7 +191,7 @@ add_folder (Planning *self, const char *root, const char *prefix)
           if (is_output_folder (self, path))
             continue;
 
-          g_autofree char *cause = explain_passing_over (path, names->pdata[i]);
+          g_autofree char *cause = explain_passing_over (self, path, names->pdata[i]);
           g_autofree char *shown = g_filename_display_name (path);
 
           if (cause != NULL)
@@ -278,7 +279,7 @@ add_operand (Planning *self,
   g_autofree char *absolute = g_canonicalize_filename (operand, NULL);
   g_autofree char *name = g_path_get_basename (absolute);
 
-  if (g_str_equal (operand, "-") && is_only_input && is_archive (operand))
+  if (g_str_equal (operand, "-") && is_only_input && is_archive (self, operand))
     {
       add_file (self, "-/", name, TRUE);
       return TRUE;

@@ -97,8 +97,8 @@ digest_settings (const BdInvocation *invocation, const char *folder)
       digest_text (digest, *word);
 
   digest_files (digest, invocation->load.symbol_places, folder_id);
-  digest_files (digest, invocation->load.label_sources, folder_id);
-  digest_files (digest, invocation->load.joined_files, folder_id);
+  digest_files (digest, invocation->load.edits.label_sources, folder_id);
+  digest_files (digest, invocation->load.edits.joined_paths, folder_id);
   return g_strdup (g_checksum_get_string (digest));
 }
 

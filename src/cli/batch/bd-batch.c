@@ -20,10 +20,10 @@ typedef enum
 
 typedef struct
 {
-  BdConversion conversion;
-  const BdBatchOptions *options;
+  const BdInvocation *invocation;
+  BdBatchOptions options;
   GPtrArray *items;
-  BdBatchRecord *ledger;
+  BdBatchRecord *record;
 
   GMutex lock; /* of the rest */
   guint counts[N_OUTCOMES];
@@ -49,19 +49,19 @@ make_folder (const char *path, GError **error)
 static Outcome
 convert (Batch *self, BdBatchItem *item, char **loss)
 {
-  g_autofree char *output = g_build_filename (self->options->folder, item->name, NULL);
+  g_autofree char *output = g_build_filename (self->options.folder, item->name, NULL);
   g_autofree char *folder = g_path_get_dirname (output);
   g_autofree char *input_state = bd_batch_record_describe (item->input);
 
   if (item->error != NULL)
     return OUTCOME_FAILED;
-  if (!self->options->force && bd_batch_record_has (self->ledger, input_state, item->name))
+  if (!self->options.force && bd_batch_record_has (self->record, input_state, item->name))
     return OUTCOME_UP_TO_DATE;
-  if (!bd_batch_record_check_replaceable (self->ledger, item->name, &item->error) ||
+  if (!bd_batch_record_check_replaceable (self->record, item->name, &item->error) ||
       !make_folder (folder, &item->error) ||
-      !bd_conversion_run (&self->conversion, (const char *[]){ item->input, NULL }, output, loss,
-                          &item->error) ||
-      !bd_batch_record_add (self->ledger, input_state, item->name, &item->error))
+      (*loss = bd_invocation_convert (self->invocation, (const char *[]){ item->input, NULL },
+                                      output, &self->options.format, &item->error)) == NULL ||
+      !bd_batch_record_add (self->record, input_state, item->name, &item->error))
     return OUTCOME_FAILED;
 
   return OUTCOME_CONVERTED;
@@ -94,7 +94,7 @@ run_item (guint32 index, BdAllocator *allocator, gpointer data)
       bd_progress_line_clear (&self->progress);
       report_failure (item);
     }
-  else if (loss != NULL && g_hash_table_add (self->losses, g_strdup (loss)))
+  else if (loss != NULL && loss[0] != '\0' && g_hash_table_add (self->losses, g_strdup (loss)))
     {
       bd_progress_line_clear (&self->progress);
       bd_console_warn ("%s", loss);
@@ -131,12 +131,11 @@ summarize (const Batch *self, BdOutput *output, GError **error)
 }
 
 gboolean
-bd_batch_run (const BdConversion *conversion, const BdBatchOptions *options, GError **error)
+bd_batch_run (const BdInvocation *invocation, const BdBatchOptions *options, GError **error)
 {
-  const BdInvocation *invocation = conversion->invocation;
   g_autoptr (GPtrArray) items =
       bd_batch_plan ((const char *const *) invocation->files, &invocation->load, options->folder,
-                     &conversion->options, error);
+                     &options->format, error);
 
   if (items == NULL)
     return FALSE;
@@ -151,19 +150,19 @@ bd_batch_run (const BdConversion *conversion, const BdBatchOptions *options, GEr
   if (!make_folder (options->folder, error))
     return FALSE;
 
-  g_autoptr (BdBatchRecord) ledger = bd_batch_record_open (options->folder, invocation, error);
+  g_autoptr (BdBatchRecord) record = bd_batch_record_open (options->folder, invocation, error);
 
-  if (ledger == NULL)
+  if (record == NULL)
     return FALSE;
 
   g_auto (BdAllocator) allocator = { 0 };
   g_autoptr (GHashTable) losses = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Batch self = { *conversion, options,          items,
-                 ledger,      .losses = losses, .progress = bd_progress_line () };
+  Batch self = { invocation, *options,         items,
+                 record,     .losses = losses, .progress = bd_progress_line () };
   guint n_processors = bd_parallel_get_n_threads ();
   guint n_jobs = MIN (options->n_jobs > 0 ? options->n_jobs : n_processors, items->len);
 
-  self.conversion.options.n_threads = MAX (n_processors / n_jobs, 1);
+  self.options.format.n_threads = MAX (n_processors / n_jobs, 1);
   g_mutex_init (&self.lock);
   bd_parallel_for (items->len, n_jobs, &allocator, run_item, &self);
   bd_progress_line_clear (&self.progress);

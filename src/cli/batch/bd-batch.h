@@ -1,10 +1,12 @@
 #pragma once
 
-#include "cli/bd-conversion.h"
+#include "cli/bd-invocation.h"
 
+/* A batch: `convert` for many files at once, into one folder. */
 typedef struct
 {
   const char *folder;
+  BdExportOptions format;
   guint n_jobs;   /* files at a time; 0 for as many as there are processors */
   gboolean force; /* also convert what is up to date */
 } BdBatchOptions;
@@ -13,4 +15,4 @@ typedef struct
  * at once, and fails the whole once the rest are done.
  */
 gboolean
-bd_batch_run (const BdConversion *conversion, const BdBatchOptions *options, GError **error);
+bd_batch_run (const BdInvocation *invocation, const BdBatchOptions *options, GError **error);

@@ -7,7 +7,6 @@
 #include "cli/backtrack/bd-critical-path-report.h"
 #include "cli/backtrack/bd-goal-options.h"
 #include "cli/bd-console.h"
-#include "cli/bd-member-options.h"
 #include "cli/bd-option-values.h"
 
 #define DEFAULT_LIMIT 25
@@ -208,9 +207,8 @@ run (BdInvocation *invocation, GError **error)
       !bd_option_parse_count ("--limit", limit_text, &limit, error))
     return FALSE;
 
-  g_auto (GStrv) files =
-      bd_member_options_expand (&invocation->load, (const char *const *) invocation->files,
-                                BD_MEMBER_OPTIONS_FEW_NAMED, error);
+  g_auto (GStrv) files = bd_loading_expand_archives (
+      &invocation->load, (const char *const *) invocation->files, BD_LOADING_FEW_NAMED, error);
   if (files == NULL)
     return FALSE;
 

@@ -5,6 +5,7 @@
 
 #include "base/bd-language.h"
 #include "cli/batch/bd-batch.h"
+#include "cli/bd-command.h"
 #include "cli/bd-console.h"
 #include "cli/bd-option-values.h"
 
@@ -46,50 +47,52 @@ choose_format (BdExportOptions *options, GError **error)
 }
 
 static gboolean
-convert_one (const BdConversion *conversion, GError **error)
+convert_one (const BdInvocation *invocation, const BdExportOptions *options, GError **error)
 {
-  g_autofree char *loss = NULL;
-
   /* A file keeps the names as recorded, and those may hold a terminal's commands. */
   if (g_str_equal (output_path, "-") && isatty (STDOUT_FILENO))
     return bd_option_refuse (
         error, _ ("a profile is not written to a terminal; name a file, or use a pipe"));
 
-  if (!bd_conversion_run (conversion, (const char *const *) conversion->invocation->files,
-                          output_path, &loss, error))
-    return FALSE;
+  g_autofree char *loss = bd_invocation_convert (
+      invocation, (const char *const *) invocation->files, output_path, options, error);
 
-  if (loss != NULL)
+  if (loss != NULL && loss[0] != '\0')
     bd_console_warn ("%s", loss);
-  return TRUE;
+  return loss != NULL;
 }
 
 static gboolean
-convert_batch (BdInvocation *invocation, const BdConversion *conversion, GError **error)
+convert_batch (BdInvocation *invocation, const BdExportOptions *options, GError **error)
 {
-  BdBatchOptions batch = { output_folder, .force = force };
+  BdBatchOptions batch = { output_folder, *options, .force = force };
 
   invocation->load.hide_progress = TRUE;
   return bd_option_parse_count ("--jobs", jobs_text, &batch.n_jobs, error) &&
-         bd_batch_run (conversion, &batch, error);
+         bd_batch_run (invocation, &batch, error);
 }
 
 static gboolean
 run (BdInvocation *invocation, GError **error)
 {
-  BdStripFlags strip = (strip_urls ? BD_STRIP_URLS : 0) | (strip_paths ? BD_STRIP_PATHS : 0);
-  BdConversion conversion = { invocation, .edits = { NULL, thread_markers, merge_runs, strip } };
+  BdEditPlan *edits = &invocation->load.edits;
+  BdExportOptions options = { 0 };
+
+  edits->keep_shown = TRUE;
+  edits->thread_markers = g_steal_pointer (&thread_markers);
+  edits->merge_runs = merge_runs;
+  edits->strip = (strip_urls ? BD_STRIP_URLS : 0) | (strip_paths ? BD_STRIP_PATHS : 0);
 
   if ((output_path == NULL) == (output_folder == NULL))
     return bd_option_refuse (error,
                              _ ("Say where to write, with either -o FILE or --out-dir FOLDER."));
 
-  if (!choose_format (&conversion.options, error))
+  if (!choose_format (&options, error))
     return FALSE;
 
   bd_language_use_neutral ();
-  return output_folder != NULL ? convert_batch (invocation, &conversion, error)
-                               : convert_one (&conversion, error);
+  return output_folder != NULL ? convert_batch (invocation, &options, error)
+                               : convert_one (invocation, &options, error);
 }
 
 static const GOptionEntry options[] = {

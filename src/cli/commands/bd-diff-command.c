@@ -5,12 +5,12 @@
 
 #include "base/bd-language.h"
 #include "base/bd-number.h"
+#include "cli/bd-command.h"
 #include "cli/bd-console.h"
 #include "cli/bd-option-spelling.h"
 #include "cli/bd-option-values.h"
 #include "cli/diff/bd-diff-gate.h"
 #include "cli/diff/bd-diff-report.h"
-#include "cli/diff/bd-diff-sides.h"
 #include "profile/bd-series-lookup.h"
 #include "report/wording/bd-comparison-text.h"
 
@@ -36,7 +36,8 @@ static const struct
 
 static struct
 {
-  BdSideOptions sides[BD_N_SIDES];
+  GStrv files[BD_N_SIDES];
+  BdQueryChoice sides[BD_N_SIDES];
   char *split;
   char *grouping;
   char *objective;
@@ -53,7 +54,6 @@ static struct
 
 typedef struct
 {
-  BdSplit split;
   BdCompareOptions compare;
   guint format;
   guint grouping;
@@ -65,8 +65,8 @@ typedef struct
 static gboolean
 assign_files (const BdInvocation *invocation, GError **error)
 {
-  GStrv *before = &typed.sides[BD_BEFORE].files;
-  GStrv *after = &typed.sides[BD_AFTER].files;
+  GStrv *before = &typed.files[BD_BEFORE];
+  GStrv *after = &typed.files[BD_AFTER];
 
   if (*before == NULL && *after == NULL && invocation->n_files == 2)
     {
@@ -132,7 +132,7 @@ parse_settings (const BdInvocation *invocation, Settings *settings, GError **err
   const char *gate_share = typed.gate != NULL && typed.gate[0] != '\0' ? typed.gate : NULL;
 
   return assign_files (invocation, error) && choose_format (invocation, settings, error) &&
-         (typed.split == NULL || bd_split_parse (typed.split, &settings->split, error)) &&
+         (typed.split == NULL || bd_split_parse (typed.split, &(BdSplit){ 0 }, error)) &&
          bd_option_parse_count ("--limit", typed.limit, &settings->limit, error) &&
          bd_option_parse_word ("--by", typed.grouping, BD_GROUPING_IDS, &settings->grouping,
                                error) &&
@@ -167,24 +167,30 @@ check_threshold (const BdInvocation *invocation,
              bd_profile_get_string (first->profile, metrics[first->query->metric].id));
 }
 
-static BdComparison *
-compare (BdInvocation *invocation, Settings *settings, GStrvBuilder *warnings, GError **error)
+static BdCompareResult *
+compare (BdInvocation *invocation, Settings *settings, GError **error)
 {
-  g_autoptr (BdSide) before = bd_side_new ();
-  g_autoptr (BdSide) after = bd_side_new ();
   BdUnit unit = BD_UNIT_NONE;
 
-  invocation->query.hide_idle = !typed.keep_idle;
+  invocation->query.keep_idle = typed.keep_idle;
   settings->compare.normalize = typed.normalize;
-  if (!parse_threshold (&settings->compare.threshold, &unit, error) ||
-      !bd_diff_load_sides (invocation, typed.sides, settings->split, (BdSide *[]){ before, after },
-                           warnings, error))
+  if (!parse_threshold (&settings->compare.threshold, &unit, error))
     return NULL;
 
-  if (!check_threshold (invocation, settings, unit, bd_side_get_run (before, 0), error))
+  const BdCompareRequest request = {
+    .side_choices = { typed.sides[BD_BEFORE], typed.sides[BD_AFTER] },
+    .split = typed.split,
+    .options = settings->compare,
+  };
+  g_autoptr (BdCompareResult) result =
+      bd_invocation_compare (invocation, typed.files, request, error);
+
+  if (result == NULL ||
+      !check_threshold (invocation, settings, unit,
+                        bd_side_get_run (result->comparison->sides[BD_BEFORE], 0), error))
     return NULL;
 
-  return bd_comparison_new (before, after, &settings->compare, NULL, error);
+  return g_steal_pointer (&result);
 }
 
 static void
@@ -195,10 +201,14 @@ add_warning (GStrvBuilder *warnings, const char *warning)
 }
 
 static GStrv
-finish_warnings (const BdDiffReport *report, Format format, GStrvBuilder *warnings)
+finish_warnings (const BdDiffReport *report, Format format, const char *const *file_warnings)
 {
+  g_autoptr (GStrvBuilder) warnings = g_strv_builder_new ();
   const BdComparison *comparison = report->comparison;
   g_autofree char *method = bd_comparison_dup_method (comparison);
+
+  /* These were printed as the files were read. */
+  g_strv_builder_addv (warnings, bd_unconst (file_warnings));
 
   for (GStrv warning = comparison->warnings; *warning != NULL; warning++)
     add_warning (warnings, *warning);
@@ -236,15 +246,18 @@ write_report (const BdDiffReport *report, Format format, BdOutput *output, GErro
 static gboolean
 answer (BdInvocation *invocation, Settings *settings, BdOutput *output, GError **error)
 {
-  g_autoptr (GStrvBuilder) gathered = g_strv_builder_new ();
-  g_autoptr (BdComparison) comparison = compare (invocation, settings, gathered, error);
+  g_autoptr (BdCompareResult) result = compare (invocation, settings, error);
+
+  if (result == NULL)
+    return FALSE;
+
+  BdComparison *comparison = result->comparison;
   g_autoptr (BdGroupChanges) groups = NULL;
   g_autoptr (BdCriticalPathComparison) paths = NULL;
-  BdDiffReport report = { comparison, .limit = settings->limit > 0 ? settings->limit : G_MAXUINT32,
+  BdDiffReport report = { comparison, .collections = result->gcs,
+                          .limit = settings->limit > 0 ? settings->limit : G_MAXUINT32,
                           .colors = settings->colors };
 
-  if (comparison == NULL || !bd_comparison_get_gcs (comparison, &report.collections, error))
-    return FALSE;
   if (typed.grouping != NULL && (report.groups = groups = bd_group_changes_new (
                                      comparison, settings->grouping, NULL, error)) == NULL)
     return FALSE;
@@ -252,11 +265,11 @@ answer (BdInvocation *invocation, Settings *settings, BdOutput *output, GError *
                                       comparison, typed.objective, error)) == NULL)
     return FALSE;
 
-  g_auto (GStrv) warnings = finish_warnings (&report, settings->format, gathered);
+  g_auto (GStrv) warnings = finish_warnings (&report, settings->format, result->file_warnings);
 
   report.warnings = (const char *const *) warnings;
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    report.files[side] = (const char *const *) typed.sides[side].files;
+    report.files[side] = (const char *const *) typed.files[side];
 
   invocation->gate_failed =
       typed.gate != NULL && bd_diff_has_regression (&report, settings->gate_share);
@@ -269,7 +282,7 @@ open_output (const BdInvocation *invocation, GError **error)
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    for (GStrv file = typed.sides[side].files; *file != NULL; file++)
+    for (GStrv file = typed.files[side]; *file != NULL; file++)
       g_strv_builder_add (builder, *file);
 
   g_auto (GStrv) inputs = g_strv_builder_end (builder);
@@ -299,9 +312,9 @@ run (BdInvocation *invocation, GError **error)
 }
 
 static const GOptionEntry options[] = {
-  { "before", 0, BD_OPTION_TAKES_ALL, BD_OPTION_TEXTS, &typed.sides[BD_BEFORE].files,
+  { "before", 0, BD_OPTION_TAKES_ALL, BD_OPTION_TEXTS, &typed.files[BD_BEFORE],
     N_ ("The runs of side A; repeats"), N_ ("FILE…") },
-  { "after", 0, BD_OPTION_TAKES_ALL, BD_OPTION_TEXTS, &typed.sides[BD_AFTER].files,
+  { "after", 0, BD_OPTION_TAKES_ALL, BD_OPTION_TEXTS, &typed.files[BD_AFTER],
     N_ ("The runs of side B; repeats"), N_ ("FILE…") },
   { "split-runs", 0, 0, BD_OPTION_TEXT, &typed.split,
     N_ ("Count the processes or markers in a file as runs"), "process|marker:NAME" },

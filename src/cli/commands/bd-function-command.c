@@ -263,7 +263,7 @@ run (BdInvocation *invocation, GError **error)
 
   g_autofree char *name = g_utf8_make_valid (invocation->files[1], -1);
   g_autoptr (BdQuery) query =
-      bd_query_options_resolve (&invocation->query, breakdown->profile, error);
+      bd_query_choice_resolve (&invocation->query, breakdown->profile, error);
   g_autoptr (GArray) functions =
       query != NULL ? find_namesakes (breakdown, query, name, error) : NULL;
   if (functions == NULL)

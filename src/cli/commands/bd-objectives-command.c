@@ -131,7 +131,7 @@ run (BdInvocation *invocation, GError **error)
     return FALSE;
 
   g_autoptr (BdQuery) query =
-      bd_query_options_resolve (&invocation->query, recording->profile, error);
+      bd_query_choice_resolve (&invocation->query, recording->profile, error);
   g_autoptr (BdObjectiveList) list =
       query != NULL
           ? bd_objective_list_new_for_query (recording->graph, recording->walker, query, error)

@@ -45,12 +45,11 @@ static struct
   char *widths;
   char *colors;
   gboolean normalize;
-  gboolean keep_idle;
 } typed;
 
 /* An option that a view ignored would make its image look like an answer that it is not. */
 static gboolean
-check_options (const BdQueryOptions *query, View view, GError **error)
+check_options (const BdQueryChoice *query, View view, GError **error)
 {
   gboolean has_flame = view == VIEW_FLAME || view == VIEW_ALLOCATIONS;
   gboolean is_backtrack = view == VIEW_BACKTRACK;
@@ -75,11 +74,12 @@ check_options (const BdQueryOptions *query, View view, GError **error)
     { "--widths", typed.widths != NULL, is_compare },
     { "--colors", typed.colors != NULL, is_compare },
     { "--normalize", typed.normalize, is_compare },
-    { "--keep-idle", typed.keep_idle, is_compare },
+    { "--as-window", query->starts_from_first, !is_backtrack },
+    { "--keep-idle", query->keep_idle, !is_backtrack },
     { "--metric", query->metric != NULL, !is_backtrack },
     { "--range", query->range != NULL, !is_backtrack },
     { "--hide-idle", query->hide_idle, !is_backtrack },
-    { "--frames", query->frames != NULL, !is_backtrack },
+    { "--frames", query->has_frames, !is_backtrack },
     { _ ("A transform"), query->transforms != NULL, !is_backtrack },
   };
 
@@ -154,14 +154,15 @@ parse_image_options (BdImageOptions *image, GError **error)
 static gboolean
 parse_view_options (BdRendering *self, GError **error)
 {
-  self->compare.normalize = typed.normalize;
-  return (typed.split == NULL || bd_split_parse (typed.split, &self->split, error)) &&
+  self->compare.options.normalize = typed.normalize;
+  return (typed.split == NULL || bd_split_parse (typed.split, &(BdSplit){ 0 }, error)) &&
          bd_option_parse_word ("--color-by", typed.color_by, COLOR_BY_WORDS, &self->color_by,
                                error) &&
          bd_option_parse_word ("--measure", typed.measure, MEASURE_WORDS, &self->measure, error) &&
          bd_option_parse_word ("--widths", typed.widths, WIDTHS_WORDS, &self->widths, error) &&
          bd_option_parse_word ("--colors", typed.colors, BD_DIFF_COLOR_IDS, &self->colors, error) &&
-         bd_option_parse_share ("--min-effect", typed.min_effect, &self->compare.min_effect, error);
+         bd_option_parse_share ("--min-effect", typed.min_effect, &self->compare.options.min_effect,
+                                error);
 }
 
 static gboolean
@@ -184,8 +185,7 @@ run (BdInvocation *invocation, GError **error)
     .search = typed.search,
     .color_by = BD_NONE,
     .goal = typed.goal,
-    .compare = BD_COMPARE_OPTIONS_DEFAULT,
-    .keep_idle = typed.keep_idle,
+    .compare = { .split = typed.split, .options = BD_COMPARE_OPTIONS_DEFAULT },
     .measure = BD_DIFF_TOTAL,
     .widths = BD_AFTER,
   };
@@ -251,8 +251,6 @@ static const GOptionEntry options[] = {
     N_ ("compare: shares, for runs that did different amounts of work") },
   { "min-effect", 0, 0, BD_OPTION_TEXT, &typed.min_effect,
     N_ ("compare: the share that a change must reach (default: 0.5)"), N_ ("PERCENT") },
-  { "keep-idle", 0, 0, G_OPTION_ARG_NONE, &typed.keep_idle,
-    N_ ("compare: count idle samples too") },
   G_OPTION_ENTRY_NULL,
 };
 

@@ -219,45 +219,28 @@ bd_render_backtrack (const BdRendering *self, GError **error)
   return write_image (self, bd_image_new_backtrack (&subject, lanes), error);
 }
 
-static BdComparison *
-compare (const BdRendering *self, GStrvBuilder *warnings, GError **error)
-{
-  BdInvocation invocation = *self->invocation;
-  BdSideOptions sides[] = { { (char *[]){ invocation.files[0], NULL } },
-                            { (char *[]){ invocation.files[1], NULL } } };
-  g_autoptr (BdSide) before = bd_side_new ();
-  g_autoptr (BdSide) after = bd_side_new ();
-
-  invocation.query.hide_idle = !self->keep_idle;
-  if (!bd_diff_load_sides (&invocation, sides, self->split, (BdSide *[]){ before, after }, warnings,
-                           error))
-    return NULL;
-
-  return bd_comparison_new (before, after, &self->compare, NULL, error);
-}
-
 gboolean
 bd_render_compare (const BdRendering *self, GError **error)
 {
-  g_autoptr (GStrvBuilder) gathered = g_strv_builder_new ();
-  g_autoptr (BdComparison) comparison = compare (self, gathered, error);
+  GStrv files = self->invocation->files;
+  const GStrv sides[] = { (char *[]){ files[0], NULL }, (char *[]){ files[1], NULL } };
+  g_autoptr (BdCompareResult) result =
+      bd_invocation_compare (self->invocation, sides, self->compare, error);
   g_autoptr (BdDiffTree) diff = NULL;
 
-  if (comparison == NULL ||
-      (diff = bd_diff_tree_new (comparison, self->measure, self->widths, error)) == NULL)
+  if (result == NULL ||
+      (diff = bd_diff_tree_new (result->comparison, self->measure, self->widths, error)) == NULL)
     return FALSE;
 
-  GStrv files = self->invocation->files;
   g_autofree char *before = name_file (files[0]);
   g_autofree char *after = name_file (files[1]);
   gboolean needs_folders = g_str_equal (before, after);
   const char *names[] = { needs_folders ? files[0] : before, needs_folders ? files[1] : after };
-  g_auto (GStrv) warnings = g_strv_builder_end (gathered);
   BdDiffStyle style = { diff, self->colors };
   BdImage *image = bd_image_new_compare (names, self->palette, &style, BD_FLAME_EXTENT_ALL, error);
 
   if (image != NULL)
-    bd_image_add_warnings (image, (const char *const *) warnings);
+    bd_image_add_warnings (image, result->file_warnings);
 
   return write_image (self, image, error) && bd_call_tree_check (diff->tree, error);
 }

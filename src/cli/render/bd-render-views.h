@@ -2,7 +2,6 @@
 
 #include "cli/backtrack/bd-goal-options.h"
 #include "cli/bd-command.h"
-#include "cli/diff/bd-diff-sides.h"
 #include "paint/image/bd-image-file.h"
 #include "paint/image/bd-view-images.h"
 
@@ -21,9 +20,7 @@ typedef struct
 
   BdGoalOptions goal;
 
-  BdSplit split;
-  BdCompareOptions compare;
-  gboolean keep_idle;
+  BdCompareRequest compare;
   guint measure; /* a BdDiffMeasure */
   guint widths;  /* a BdSideIndex */
   guint colors;  /* a BdDiffColors */

@@ -22,48 +22,91 @@ typedef struct
   BdByteSource *unread;
 } Kept;
 
-static GQueue kept_list; /* the newest first */
-G_LOCK_DEFINE_STATIC (kept_list);
+struct BdOpenArchives
+{
+  GMutex lock;
+  GQueue kept; /* the newest first */
+};
 
 static void
-drop_kept (GList *link)
+kept_free (gpointer data)
 {
-  Kept *kept = link->data;
+  Kept *kept = data;
 
   g_free (kept->path);
   g_free (kept->version);
   g_clear_pointer (&kept->members, g_ptr_array_unref);
   g_clear_pointer (&kept->unread, bd_byte_source_free);
   g_free (kept);
-  g_queue_delete_link (&kept_list, link);
+}
+
+BdOpenArchives *
+bd_open_archives_new (void)
+{
+  BdOpenArchives *self = g_atomic_rc_box_new0 (BdOpenArchives);
+
+  g_mutex_init (&self->lock);
+  return self;
+}
+
+BdOpenArchives *
+bd_open_archives_ref (BdOpenArchives *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+open_archives_clear (gpointer data)
+{
+  BdOpenArchives *self = data;
+
+  g_queue_clear_full (&self->kept, kept_free);
+  g_mutex_clear (&self->lock);
+}
+
+void
+bd_open_archives_unref (BdOpenArchives *self)
+{
+  g_atomic_rc_box_release_full (self, open_archives_clear);
 }
 
 /* Takes @members and @unread. */
 static void
-keep (const char *path, const char *version, GPtrArray *members, BdByteSource *unread)
+keep (BdOpenArchives *self,
+      const char *path,
+      const char *version,
+      GPtrArray *members,
+      BdByteSource *unread)
 {
   Kept kept = { g_strdup (path), g_strdup (version), members, unread };
   guint n_files = 1;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  G_LOCK (kept_list);
-  for (GList *link = kept_list.head, *next; link != NULL; link = next)
+  for (GList *link = self->kept.head, *next; link != NULL; link = next)
     {
       const Kept *other = link->data;
 
       next = link->next;
       if (g_str_equal (other->path, path) || (other->version != NULL && ++n_files > MAX_KEPT_FILES))
-        drop_kept (link);
+        {
+          kept_free (link->data);
+          g_queue_delete_link (&self->kept, link);
+        }
     }
-  g_queue_push_head (&kept_list, g_memdup2 (&kept, sizeof kept));
-  G_UNLOCK (kept_list);
+  g_queue_push_head (&self->kept, g_memdup2 (&kept, sizeof kept));
 }
 
 /* Sets at most one of @members and @unread. */
 static void
-recall (const char *path, const char *version, GPtrArray **members, BdByteSource **unread)
+recall (BdOpenArchives *self,
+        const char *path,
+        const char *version,
+        GPtrArray **members,
+        BdByteSource **unread)
 {
-  G_LOCK (kept_list);
-  for (GList *link = kept_list.head; link != NULL; link = link->next)
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  for (GList *link = self->kept.head; link != NULL; link = link->next)
     {
       Kept *kept = link->data;
 
@@ -73,7 +116,6 @@ recall (const char *path, const char *version, GPtrArray **members, BdByteSource
       *members = kept->members != NULL ? g_ptr_array_ref (kept->members) : NULL;
       *unread = g_steal_pointer (&kept->unread);
     }
-  G_UNLOCK (kept_list);
 }
 
 /* Returns what changes whenever the file does, or NULL if it is no regular file. */
@@ -114,7 +156,8 @@ split_path (const char *path, const char **inside)
 
 /* Sets either @members or @source. */
 static gboolean
-open_file (const char *path,
+open_file (BdOpenArchives *archives,
+           const char *path,
            gboolean wants_inside,
            GPtrArray **members,
            BdByteSource **source,
@@ -125,7 +168,7 @@ open_file (const char *path,
   g_autoptr (BdArchive) archive = NULL;
 
   /* A pipe that is opened anew has new content. */
-  recall (path, version, members, source);
+  recall (archives, path, version, members, source);
   if (version == NULL && !wants_inside)
     g_clear_pointer (members, g_ptr_array_unref);
   if (*members != NULL || *source != NULL)
@@ -141,7 +184,7 @@ open_file (const char *path,
 
   *members = bd_members_list (archive, cancellable, error);
   if (*members != NULL)
-    keep (path, version, g_ptr_array_ref (*members), NULL);
+    keep (archives, path, version, g_ptr_array_ref (*members), NULL);
 
   return *members != NULL;
 }
@@ -213,6 +256,7 @@ choose_members (BdArchivePath *self, const GPtrArray *members, const char *insid
 
 gboolean
 bd_archive_path_open (BdArchivePath *self,
+                      BdOpenArchives *archives,
                       const char *path,
                       GCancellable *cancellable,
                       GError **error)
@@ -222,7 +266,7 @@ bd_archive_path_open (BdArchivePath *self,
   g_autoptr (GPtrArray) members = NULL;
 
   *self = (BdArchivePath){ 0 };
-  if (!open_file (file, inside != NULL, &members, &self->source, cancellable, error))
+  if (!open_file (archives, file, inside != NULL, &members, &self->source, cancellable, error))
     return FALSE;
 
   if (members != NULL)
@@ -239,15 +283,18 @@ bd_archive_path_open (BdArchivePath *self,
 }
 
 gboolean
-bd_archive_path_look (BdArchivePath *self, const char *path, GError **error)
+bd_archive_path_look (BdArchivePath *self,
+                      BdOpenArchives *archives,
+                      const char *path,
+                      GError **error)
 {
   g_autofree char *version = dup_version (path);
 
-  if (!bd_archive_path_open (self, path, NULL, error))
+  if (!bd_archive_path_open (self, archives, path, NULL, error))
     return FALSE;
 
   if (self->source != NULL && version == NULL)
-    keep (path, NULL, NULL, g_steal_pointer (&self->source));
+    keep (archives, path, NULL, NULL, g_steal_pointer (&self->source));
 
   g_clear_pointer (&self->source, bd_byte_source_free);
   return TRUE;

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "formats/bd-archive-path.h"
 #include "formats/bd-head.h"
 #include "formats/bd-preamble.h"
 #include "io/bd-decode.h"
@@ -138,9 +137,12 @@ bd_load_file (const char *path,
 {
   g_autofree char *name =
       g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
-  g_auto (BdArchivePath) place = { 0 };
-  BdByteSource *source = bd_archive_path_open (&place, path, cancellable, error)
-                             ? bd_archive_path_steal_source (&place, error)
+  g_autoptr (BdOpenArchives) archives = options != NULL && options->archives != NULL
+                                            ? bd_open_archives_ref (options->archives)
+                                            : bd_open_archives_new ();
+  g_auto (BdArchivePath) found = { 0 };
+  BdByteSource *source = bd_archive_path_open (&found, archives, path, cancellable, error)
+                             ? bd_archive_path_steal_source (&found, error)
                              : NULL;
 
   return load (source, name, path, options, cancellable, error);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/bd-archive-path.h"
 #include "io/bd-input.h"
 #include "profile/bd-profile.h"
 #include "symbols/bd-symbol-search.h"
@@ -14,6 +15,7 @@ typedef struct
    * no addresses: bd_symbolicate() does.
    */
   BdSymbolSearch *symbols;
+  BdOpenArchives *archives; /* NULL to keep none open */
 } BdLoadOptions;
 
 /* Reads a profile of any known format, compression and text encoding, and blocks while it does.

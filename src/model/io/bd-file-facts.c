@@ -46,7 +46,7 @@ bd_file_facts_read (const char *path)
   if (g_str_equal (path, "-"))
     return read_descriptor (STDIN_FILENO);
 
-  g_autofree char *holder = bd_holder_dup_path (path);
+  g_autofree char *holder = bd_outer_file_dup_path (path);
   int fd = bd_open_regular_file (holder, NULL);
 
   if (fd < 0)

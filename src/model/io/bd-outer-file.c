@@ -4,7 +4,7 @@
 #include <glib.h>
 
 char *
-bd_holder_dup_path (const char *path)
+bd_outer_file_dup_path (const char *path)
 {
   char *start = g_strdup (path);
   struct stat status;
@@ -19,7 +19,7 @@ bd_holder_dup_path (const char *path)
 int
 bd_outer_file_stat (const char *path, struct stat *status)
 {
-  g_autofree char *holder = bd_holder_dup_path (path);
+  g_autofree char *holder = bd_outer_file_dup_path (path);
 
   return stat (holder, status);
 }

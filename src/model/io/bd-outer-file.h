@@ -7,7 +7,7 @@
  */
 
 /* Returns the start of @path that names the holder. Free it with g_free(). */
-char *bd_holder_dup_path (const char *path);
+char *bd_outer_file_dup_path (const char *path);
 
 /* stat() of the holder. */
 int bd_outer_file_stat (const char *path, struct stat *status);

@@ -23,11 +23,14 @@ void bd_job_group_end (BdJobGroup *self);
 
 gboolean bd_job_group_is_busy (BdJobGroup *self);
 
+/* Runs in a worker thread, and returns NULL only with @error set. Each request's function is one.
+ */
+typedef gpointer (*BdJobFunc) (gpointer input, GCancellable *cancellable, GError **error);
+
 /* What a job does. Define it statically. */
 typedef struct
 {
-  /* Runs in a worker thread, and returns NULL only with @error set. */
-  gpointer (*run) (gpointer input, GCancellable *cancellable, GError **error);
+  BdJobFunc run;
 
   /* Runs in the main thread, and takes @result, which is NULL when there is an @error. It is not
    * called for a run that was cancelled.
@@ -54,7 +57,7 @@ void bd_job_start (BdJob *self, gpointer input);
 void bd_job_cancel (BdJob *self);
 gboolean bd_job_is_running (const BdJob *self);
 
-/* The input of the common job, which is a function of a profile and a query. */
+/* A profile with a query: what opening and editing give, and what most jobs start from. */
 typedef struct
 {
   BdProfile *profile;
@@ -63,3 +66,5 @@ typedef struct
 
 BdJobInput *bd_job_input_new (const BdProfile *profile, const BdQuery *query);
 void bd_job_input_free (BdJobInput *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdJobInput, bd_job_input_free)

@@ -120,7 +120,7 @@ show_warnings (BdComparePage *self, GStrv warnings)
 static char *
 describe_method (const BdCompareResult *result)
 {
-  const BdGcChanges *collections = &result->collections;
+  const BdGcChanges *collections = &result->gcs;
   g_autofree char *method = bd_comparison_dup_method (result->comparison);
 
   if (!collections->has_collections)

@@ -33,7 +33,7 @@ input_new (BdComparisonDocument *pairing)
 {
   const BdCompareResult *result = bd_comparison_document_get_result (pairing);
   const BdSearch *search = bd_comparison_document_get_search (pairing);
-  BdCompareInput input = { bd_comparison_ref (result->comparison), result->collections,
+  BdCompareInput input = { bd_comparison_ref (result->comparison), result->gcs,
                            *bd_comparison_document_get_settings (pairing),
                            search != NULL ? bd_search_ref (search) : NULL };
 

@@ -1,0 +1,351 @@
+#include "config.h"
+
+#include "session/bd-compare-request.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/compare/bd-common-metric.h"
+#include "analysis/compare/bd-shared-transforms.h"
+#include "analysis/query/bd-transform-choice.h"
+#include "base/bd-error.h"
+#include "profile/bd-format.h"
+
+typedef struct
+{
+  BdSideIndex side;
+  char *path;
+  char *name;
+  BdProfile *profile;
+  BdQuery *query;
+} File;
+
+static void
+file_clear (gpointer data)
+{
+  File *file = data;
+
+  g_free (file->path);
+  g_free (file->name);
+  bd_query_free (file->query);
+  bd_profile_unref (file->profile);
+}
+
+void
+bd_compare_request_add_file (BdCompareRequest *self,
+                             BdSideIndex side,
+                             const char *path,
+                             const char *name,
+                             const BdProfile *profile,
+                             const BdQuery *query)
+{
+  File file = { side, g_strdup (path), bd_format_printable (name), bd_profile_ref (profile),
+                bd_query_copy (query) };
+
+  if (self->files == NULL)
+    {
+      self->files = g_array_new (FALSE, FALSE, sizeof file);
+      g_array_set_clear_func (self->files, file_clear);
+    }
+
+  g_array_append_val (self->files, file);
+}
+
+void
+bd_compare_request_free (BdCompareRequest *self)
+{
+  g_clear_pointer (&self->files, g_array_unref);
+  bd_query_choice_clear (&self->choice);
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    bd_query_choice_clear (&self->side_choices[side]);
+  g_free (self->split);
+  g_free (self);
+}
+
+static const File *
+get_file (const BdCompareRequest *self, guint position)
+{
+  return &g_array_index (self->files, File, position);
+}
+
+/* Returns the first file of @side. */
+static const File *
+get_lead (const BdCompareRequest *self, BdSideIndex side)
+{
+  const File *file = get_file (self, 0);
+
+  while (file->side != side)
+    file++;
+
+  return file;
+}
+
+BdFrameFilter
+bd_compare_choose_frames (const BdQuery *before, const BdQuery *after)
+{
+  return before->frames == BD_FRAMES_JS && after->frames == BD_FRAMES_JS ? BD_FRAMES_JS
+                                                                         : BD_FRAMES_ALL;
+}
+
+static const char *
+get_thread_name (const File *file, BdTrackIndex track)
+{
+  return bd_profile_get_string (file->profile, file->profile->tracks[track].name);
+}
+
+static GHashTable *
+list_chosen_names (const File *file)
+{
+  GHashTable *names = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (BdTrackIndex track = 0; track < file->profile->n_tracks; track++)
+    if (bd_query_has_track (file->query, track))
+      g_hash_table_add (names, bd_unconst (get_thread_name (file, track)));
+
+  return names;
+}
+
+/* A browser has many threads of one name. Where the run's own choice is among those, it stands. */
+static gboolean
+follow_threads (BdQuery *query, const File *file, const File *lead, GError **error)
+{
+  g_autoptr (GHashTable) wanted = list_chosen_names (lead);
+  g_autoptr (GHashTable) own = list_chosen_names (file);
+  g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (BdTrackIndex));
+
+  for (BdTrackIndex track = 0; track < file->profile->n_tracks; track++)
+    {
+      const char *name = get_thread_name (file, track);
+
+      if (g_hash_table_contains (wanted, name) &&
+          (bd_query_has_track (file->query, track) || !g_hash_table_contains (own, name)))
+        g_array_append_val (tracks, track);
+    }
+
+  if (tracks->len == 0)
+    {
+      g_set_error (error, BD_ERROR, BD_ERROR_BAD_QUERY,
+                   _ ("It has none of the threads that are chosen in %s."), lead->name);
+      return FALSE;
+    }
+
+  bd_query_set_tracks (query, (gconstpointer) tracks->data, tracks->len);
+  return TRUE;
+}
+
+/* Returns what is chosen for each file of @side, with borrowed fields. The metric and the
+ * transforms are left out, because they are chosen for all files together.
+ */
+static BdQueryChoice
+get_side_choice (const BdCompareRequest *self, BdSideIndex side)
+{
+  const BdQueryChoice *own = &self->side_choices[side];
+  BdQueryChoice choice = self->choice;
+
+  choice.metric = NULL;
+  choice.transforms = NULL;
+  if (!bd_track_choice_is_empty (&own->tracks))
+    choice.tracks = own->tracks;
+  if (own->range != NULL)
+    choice.range = own->range;
+
+  return choice;
+}
+
+static gboolean
+add_runs (const BdCompareRequest *self,
+          BdSide *side,
+          const File *file,
+          const char *metric,
+          GError **error)
+{
+  const File *lead = get_lead (self, file->side);
+  const BdQueryChoice choice = get_side_choice (self, file->side);
+  g_autoptr (BdQuery) query = bd_query_new (file->profile);
+  gint64 shift_ns = file->profile->range.start_ns - lead->profile->range.start_ns;
+  BdRange range = lead->query->range;
+  BdSplit split = BD_SPLIT_WHOLE;
+
+  query->metric = bd_common_metric_find (file->profile, metric);
+  query->frames = bd_compare_choose_frames (get_lead (self, BD_BEFORE)->query,
+                                            get_lead (self, BD_AFTER)->query);
+  query->hide_idle = TRUE;
+  if (bd_query_has_range (lead->query))
+    query->range = (BdRange){ range.start_ns + shift_ns, range.end_ns + shift_ns };
+  if (lead->query->tracks != NULL && bd_track_choice_is_empty (&choice.tracks) &&
+      !follow_threads (query, file, lead, error))
+    return FALSE;
+
+  return bd_query_choice_apply (&choice, file->profile, query, error) &&
+         (self->split == NULL || bd_split_parse (self->split, &split, error)) &&
+         bd_side_add (side, file->profile, query, split, error);
+}
+
+static gboolean
+fill_sides (const BdCompareRequest *self, BdSide *const sides[BD_N_SIDES], GError **error)
+{
+  g_autofree const BdProfile **profiles = g_new (const BdProfile *, self->files->len);
+
+  for (guint i = 0; i < self->files->len; i++)
+    profiles[i] = get_file (self, i)->profile;
+
+  const char *metric =
+      bd_common_metric_choose (profiles, self->files->len, self->choice.metric, error);
+
+  for (guint i = 0; metric != NULL && i < self->files->len; i++)
+    {
+      const File *file = get_file (self, i);
+
+      if (!add_runs (self, sides[file->side], file, metric, error))
+        {
+          g_prefix_error (error, "%s: ", file->name);
+          return FALSE;
+        }
+    }
+
+  return metric != NULL;
+}
+
+static char *
+list_transforms (const File *file)
+{
+  GString *list = g_string_new (NULL);
+
+  for (guint i = 0; i < bd_query_get_n_transforms (file->query); i++)
+    {
+      g_autofree char *step =
+          bd_transform_describe (bd_query_get_transform (file->query, i), file->profile);
+
+      g_string_append_printf (list, "%s%s", i > 0 ? "; " : "", step);
+    }
+
+  return g_string_free (list, FALSE);
+}
+
+/* The first file that has transforms gives them to all. */
+static gboolean
+share_transforms (const BdCompareRequest *self, BdSide *const sides[BD_N_SIDES], GError **error)
+{
+  GPtrArray *warnings = sides[BD_BEFORE]->warnings;
+  g_autofree char *shared = NULL;
+
+  for (guint i = 0; i < self->files->len; i++)
+    {
+      const File *file = get_file (self, i);
+      g_autofree char *own = list_transforms (file);
+
+      if (own[0] == '\0' || g_strcmp0 (own, shared) == 0)
+        continue;
+      if (shared != NULL)
+        {
+          g_ptr_array_add (
+              warnings,
+              g_strdup_printf (_ ("The other transforms of %s do not apply."), file->name));
+          continue;
+        }
+
+      if (!bd_sides_share_transforms (sides, file->side, file->profile, file->query, error))
+        return FALSE;
+
+      shared = g_steal_pointer (&own);
+      g_ptr_array_add (warnings,
+                       g_strdup_printf (_ ("The transforms of %s apply to both sides (%s)."),
+                                        file->name, shared));
+    }
+
+  return TRUE;
+}
+
+static gboolean
+choose_transforms (const GArray *choices, BdSide *const sides[BD_N_SIDES], GError **error)
+{
+  for (guint i = 0; choices != NULL && i < choices->len; i++)
+    {
+      const BdTransformChoice *choice = &g_array_index (choices, BdTransformChoice, i);
+
+      if (!bd_sides_choose_transform (sides, choice->kind, choice->operand, error))
+        {
+          g_prefix_error (error, "--%s: ", bd_transform_kind_get_id (choice->kind));
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+static void
+warn_of_repeats (const BdCompareRequest *self, GPtrArray *warnings)
+{
+  g_autoptr (GHashTable) last_sides = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < self->files->len; i++)
+    {
+      const File *file = get_file (self, i);
+      gpointer side;
+
+      if (g_hash_table_lookup_extended (last_sides, file->path, NULL, &side) &&
+          GPOINTER_TO_UINT (side) == file->side)
+        g_ptr_array_add (warnings,
+                         g_strdup_printf (_ ("“%s” is on one side twice, which makes the runs "
+                                             "look steadier than they are."),
+                                          file->name));
+      g_hash_table_insert (last_sides, file->path, GUINT_TO_POINTER (file->side));
+    }
+}
+
+static void
+list_warnings (const BdCompareRequest *self, BdCompareResult *result)
+{
+  g_autoptr (GStrvBuilder) warnings = g_strv_builder_new ();
+  g_autoptr (GHashTable) profiles = g_hash_table_new (NULL, NULL);
+
+  g_strv_builder_addv (warnings, bd_unconst (result->comparison->warnings));
+  for (guint i = 0; i < self->files->len; i++)
+    {
+      const File *file = get_file (self, i);
+
+      if (!g_hash_table_add (profiles, file->profile))
+        continue;
+
+      for (const char *const *warning = file->profile->warnings; *warning != NULL; warning++)
+        {
+          g_autofree char *line = g_strdup_printf ("%s: %s", file->name, *warning);
+
+          g_strv_builder_add (warnings, line);
+        }
+    }
+
+  result->warnings = g_strv_builder_end (warnings);
+  result->file_warnings =
+      (const char *const *) result->warnings + g_strv_length (result->comparison->warnings);
+}
+
+BdCompareResult *
+bd_compare_request_run (const BdCompareRequest *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (BdSide) before = bd_side_new ();
+  g_autoptr (BdSide) after = bd_side_new ();
+  BdSide *const sides[] = { before, after };
+
+  warn_of_repeats (self, before->warnings);
+  if (!fill_sides (self, sides, error) || !share_transforms (self, sides, error) ||
+      !choose_transforms (self->choice.transforms, sides, error))
+    return NULL;
+
+  g_autoptr (BdCompareResult) result = g_new0 (BdCompareResult, 1);
+
+  result->comparison = bd_comparison_new (before, after, &self->options, cancellable, error);
+  if (result->comparison == NULL ||
+      !bd_comparison_get_gcs (result->comparison, &result->gcs, error))
+    return NULL;
+
+  list_warnings (self, result);
+  return g_steal_pointer (&result);
+}
+
+void
+bd_compare_result_free (BdCompareResult *self)
+{
+  g_clear_pointer (&self->comparison, bd_comparison_unref);
+  g_strfreev (self->warnings);
+  g_free (self);
+}
