@@ -245,17 +245,24 @@ test_fields (void)
   static const char *const cases[][2] = {
     { "prev_state=S ==> next_comm=2048 next_prio=-1",
       "{'prev_state':'S','next_comm':'2048','next_prio':-1}" },
+    { "target_cpu=001", "{'target_cpu':1}" },
     { "fd: 0x00000003, count: 12", "{'fd':'0x00000003','count':12}" },
-    { "NR 1 (\"a\") ret=5 [ns]", "{'text':'NR 1 (\\u0022a\\u0022)','ret':5}" },
-    { "name=\xff", "{'name':'\xef\xbf\xbd'}" },
-    { " ", "{}" },
+    { "NR 1 (\"a\") ret=5 [ns]", "{'text':'NR 1 (\\'a\\')','ret':5}" },
+    { "name=\xff", "{'name':'\\ufffd'}" },
+    { " ", "" },
   };
-  g_autoptr (GString) json = g_string_new (NULL);
+  g_autoptr (BdBuilder) builder = bd_builder_new ();
+  g_autoptr (BdArguments) arguments = bd_arguments_new (builder);
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      bd_perf_script_fields_to_json (bd_slice_from_string (cases[i][0]), json);
-      g_assert_cmpstr (g_strdelimit (json->str, "\"", '\''), ==, cases[i][1]);
+      bd_perf_script_read_fields (bd_slice_from_string (cases[i][0]),
+                                  bd_arguments_reset (arguments));
+
+      g_autofree char *json =
+          bd_slice_dup (bd_builder_get_payload (builder, bd_arguments_store (arguments)));
+
+      g_assert_cmpstr (g_strdelimit (json, "\"", '\''), ==, cases[i][1]);
     }
 }
 

@@ -30,6 +30,7 @@ struct BdPerfSamples
   BdPerfFrames *frames;
   BdPerfStacks *stacks;
   BdPerfUnwinder *unwinder;
+  BdArguments *arguments;    /* of the tracepoint in hand */
   BdStackCache known_chains; /* by their bytes in the record */
 
   BdIndexColumn events; /* for each attr, the recording's event */
@@ -73,6 +74,7 @@ bd_perf_samples_new (const BdPerfSurvey *survey, BdSymbolSearch *search)
   self->stacks = bd_perf_stacks_new (self->builder, self->frames);
   self->unwinder = bd_perf_unwinder_new (header, survey->mappings, search);
   self->thread = (BdPerfThread){ BD_PERF_NO_ID, BD_PERF_NO_ID, BD_SLICE_EMPTY };
+  self->arguments = bd_arguments_new (self->builder);
   self->is_timed = TRUE;
 
   for (guint32 i = 0; i < header->attrs.list.len; i++)
@@ -95,6 +97,7 @@ void
 bd_perf_samples_free (BdPerfSamples *self)
 {
   bd_perf_unwinder_free (self->unwinder);
+  bd_arguments_free (self->arguments);
   bd_perf_stacks_free (self->stacks);
   bd_perf_frames_free (self->frames);
   bd_perf_recording_free (self->recording);
@@ -242,8 +245,11 @@ deliver (BdPerfSamples *self,
   };
 
   if (attr->type == PERF_TYPE_TRACEPOINT)
-    sample.fields = bd_tracepoint_formats_decode (&self->header->tracepoints, self->builder,
-                                                  attr->config, fields->raw);
+    {
+      sample.arguments = bd_arguments_reset (self->arguments);
+      bd_tracepoint_formats_decode (&self->header->tracepoints, self->builder, attr->config,
+                                    fields->raw, sample.arguments);
+    }
 
   if (fields->counters.len > 0 && attr->read_format & PERF_FORMAT_ID)
     add_counters (self, attr, fields, sample);
@@ -341,7 +347,10 @@ add_sample (BdPerfSamples *self, const BdPerfRecord *record)
 }
 
 static void
-add_task_record (BdPerfSamples *self, BdPerfOrigin origin, const char *name, BdPayloadId payload)
+add_task_record (BdPerfSamples *self,
+                 BdPerfOrigin origin,
+                 BdSchedRecordKind kind,
+                 const BdPerfThread *child)
 {
   /* perf makes up records at time 0 for what was there before it started. */
   if (!self->is_timed || origin.time_ns == 0 || origin.time_ns > BD_TIME_LIMIT)
@@ -351,20 +360,20 @@ add_task_record (BdPerfSamples *self, BdPerfOrigin origin, const char *name, BdP
 
   BdPerfThread thread = describe_thread (self, origin.pid, origin.tid);
 
-  bd_perf_recording_add_task_record (self->recording, &thread, (gint64) origin.time_ns, name,
-                                     payload);
+  bd_perf_recording_add_task_record (self->recording, &thread, (gint64) origin.time_ns, kind,
+                                     child);
 }
 
 static void
 add_switch (BdPerfSamples *self, const BdPerfRecord *record)
 {
-  const char *name = BD_PERF_SWITCH_IN;
+  BdSchedRecordKind kind = BD_SCHED_RECORD_SWITCH_IN;
 
   if (record->misc & PERF_RECORD_MISC_SWITCH_OUT)
-    name =
-        record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? BD_PERF_PREEMPTED : BD_PERF_SWITCH_OUT;
+    kind = record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? BD_SCHED_RECORD_PREEMPTED
+                                                              : BD_SCHED_RECORD_SWITCH_OUT;
 
-  add_task_record (self, bd_perf_origin_from_trailer (&self->header->attrs, record), name, 0);
+  add_task_record (self, bd_perf_origin_from_trailer (&self->header->attrs, record), kind, NULL);
 }
 
 static gboolean
@@ -381,14 +390,10 @@ add_fork_or_exit (BdPerfSamples *self, const BdPerfRecord *record)
     return FALSE;
 
   if (record->type == PERF_RECORD_EXIT)
-    add_task_record (self, (BdPerfOrigin){ pid, tid, time_ns }, BD_PERF_EXIT, 0);
-  else if (time_ns != 0)
-    {
-      g_autofree char *child = g_strdup_printf ("{\"pid\":%d,\"tid\":%d}", pid, tid);
-
-      add_task_record (self, (BdPerfOrigin){ parent_pid, parent_tid, time_ns }, BD_PERF_FORK,
-                       bd_builder_add_payload (self->builder, bd_slice_from_string (child)));
-    }
+    add_task_record (self, (BdPerfOrigin){ pid, tid, time_ns }, BD_SCHED_RECORD_EXIT, NULL);
+  else
+    add_task_record (self, (BdPerfOrigin){ parent_pid, parent_tid, time_ns }, BD_SCHED_RECORD_FORK,
+                     &(BdPerfThread){ pid, tid });
 
   return TRUE;
 }

@@ -3,7 +3,6 @@
 #include <limits.h>
 
 #include "io/bd-unpacker.h"
-#include "io/json/bd-json-writer.h"
 
 #define MAGIC "\027\010\104tracing"
 
@@ -52,12 +51,6 @@ typedef struct BdTracepoint
   guint32 first_field, n_fields;
   guint32 first_state, n_states;
 } Tracepoint;
-
-typedef struct BdTracepointScratch
-{
-  GString *text;
-  BdOutput output;
-} Scratch;
 
 /* Returns what lies between @lead and the next @stop, and moves @text past both. */
 static BdSlice
@@ -268,24 +261,24 @@ locate (const Field *field, BdSlice raw, BdUnpacker *value)
 }
 
 static void
-write_number (BdJsonWriter *json, const char *key, const Field *field, BdUnpacker *value)
+add_number (BdArguments *arguments, BdSlice key, const Field *field, BdUnpacker *value)
 {
   guint64 number = bd_unpack_uint (value, field->item_size);
   guint64 sign = G_GUINT64_CONSTANT (1) << (8 * field->item_size - 1);
 
   if (field->is_signed)
-    bd_json_writer_add_int (json, key, (gint64) ((number ^ sign) - sign));
+    bd_arguments_add_int (arguments, key, (gint64) ((number ^ sign) - sign));
   else
-    bd_json_writer_add_uint (json, key, number);
+    bd_arguments_add_uint (arguments, key, number);
 }
 
 /* A bit past those with letters marks a thread that was preempted. */
 static void
-write_task_state (BdJsonWriter *json,
-                  const char *key,
-                  const TaskState *states,
-                  guint32 n,
-                  guint64 bits)
+add_task_state (BdArguments *arguments,
+                BdSlice key,
+                const TaskState *states,
+                guint32 n,
+                guint64 bits)
 {
   char text[2 * MAX_STATES + 2];
   guint64 unnamed = bits;
@@ -305,45 +298,45 @@ write_task_state (BdJsonWriter *json,
   if (unnamed != 0)
     text[len++] = '+';
 
-  bd_json_writer_add_slice (json, key, (BdSlice){ text, len });
+  bd_arguments_add_text (arguments, key, (BdSlice){ text, len });
 }
 
 static void
-write_field (const BdTracepointFormats *self,
-             const Tracepoint *tracepoint,
-             const Field *field,
-             BdUnpacker *value,
-             BdJsonWriter *json,
-             const char *key)
+add_field (const BdTracepointFormats *self,
+           const Tracepoint *tracepoint,
+           const Field *field,
+           BdUnpacker *value,
+           BdArguments *arguments,
+           BdSlice key)
 {
   char text[24];
 
   switch (field->kind)
     {
     case VALUE_NUMBER:
-      write_number (json, key, field, value);
+      add_number (arguments, key, field, value);
       break;
 
     case VALUE_POINTER:
       g_snprintf (text, sizeof text, "0x%" G_GINT64_MODIFIER "x",
                   bd_unpack_uint (value, field->item_size));
-      bd_json_writer_add_string (json, key, text);
+      bd_arguments_add_text (arguments, key, bd_slice_from_string (text));
       break;
 
     case VALUE_TEXT:
-      bd_json_writer_add_slice (json, key, bd_slice_until_nul (bd_unpacker_get_rest (value)));
+      bd_arguments_add_text (arguments, key, bd_slice_until_nul (bd_unpacker_get_rest (value)));
       break;
 
     case VALUE_ARRAY:
-      bd_json_writer_begin_array (json, key);
+      bd_arguments_begin_array (arguments, key);
       for (guint i = 0; i < MAX_ARRAY_ITEMS && value->pos < value->end; i++)
-        write_number (json, NULL, field, value);
-      bd_json_writer_end_array (json);
+        add_number (arguments, BD_SLICE_EMPTY, field, value);
+      bd_arguments_end_array (arguments);
       break;
 
     case VALUE_TASK_STATE:
-      write_task_state (json, key, &self->states.items[tracepoint->first_state],
-                        tracepoint->n_states, bd_unpack_uint (value, field->item_size));
+      add_task_state (arguments, key, &self->states.items[tracepoint->first_state],
+                      tracepoint->n_states, bd_unpack_uint (value, field->item_size));
       break;
 
     default:
@@ -351,36 +344,16 @@ write_field (const BdTracepointFormats *self,
     }
 }
 
-static Scratch *
-reset_scratch (BdTracepointFormats *self)
-{
-  if (self->scratch == NULL)
-    {
-      self->scratch = g_new0 (Scratch, 1);
-      self->scratch->text = g_string_new (NULL);
-      bd_output_init_for_string (&self->scratch->output, self->scratch->text);
-    }
-
-  g_string_truncate (self->scratch->text, 0);
-  return self->scratch;
-}
-
-BdPayloadId
-bd_tracepoint_formats_decode (BdTracepointFormats *self,
-                              BdBuilder *builder,
+void
+bd_tracepoint_formats_decode (const BdTracepointFormats *self,
+                              const BdBuilder *builder,
                               guint64 id,
-                              BdSlice raw)
+                              BdSlice raw,
+                              BdArguments *arguments)
 {
   const Tracepoint *tracepoint = find_tracepoint (self, id);
 
-  if (tracepoint == NULL)
-    return 0;
-
-  Scratch *scratch = reset_scratch (self);
-  BdJsonWriter json = bd_json_writer (&scratch->output);
-
-  bd_json_writer_begin_object (&json, NULL);
-  for (guint32 i = 0; i < tracepoint->n_fields; i++)
+  for (guint32 i = 0; tracepoint != NULL && i < tracepoint->n_fields; i++)
     {
       /* The first field is `common_flags`. It goes last, so that a summary starts with the others.
        */
@@ -389,25 +362,14 @@ bd_tracepoint_formats_decode (BdTracepointFormats *self,
       BdUnpacker value;
 
       if (locate (field, raw, &value))
-        write_field (self, tracepoint, field, &value, &json,
-                     bd_builder_get_string (builder, field->name).data);
+        add_field (self, tracepoint, field, &value, arguments,
+                   bd_builder_get_string (builder, field->name));
     }
-  bd_json_writer_end_object (&json);
-  bd_output_flush (&scratch->output, NULL);
-
-  return bd_builder_add_payload (builder, (BdSlice){ scratch->text->str, scratch->text->len });
 }
 
 void
 bd_tracepoint_formats_clear (BdTracepointFormats *self)
 {
-  if (self->scratch != NULL)
-    {
-      bd_output_clear (&self->scratch->output);
-      g_string_free (self->scratch->text, TRUE);
-      g_clear_pointer (&self->scratch, g_free);
-    }
-
   bd_column_clear (&self->tracepoints);
   bd_column_clear (&self->fields);
   bd_column_clear (&self->states);

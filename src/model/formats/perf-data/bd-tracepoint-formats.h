@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/bd-id-map.h"
-#include "profile/bd-builder.h"
+#include "formats/common/bd-arguments.h"
 
 /* The layouts of the recording kernel's tracepoints. A zeroed value is empty. */
 typedef struct
@@ -11,7 +11,6 @@ typedef struct
   BD_COLUMN (struct BdTracepointField) fields;
   BD_COLUMN (struct BdTaskState) states;
   BdIdMap by_id;
-  struct BdTracepointScratch *scratch;
 } BdTracepointFormats;
 
 /* Reads perf's "tracing data", which may start a few bytes into @bytes. Returns FALSE if it is
@@ -22,13 +21,14 @@ gboolean bd_tracepoint_formats_read (BdTracepointFormats *self, BdBuilder *build
 /* Returns a name such as `sched:sched_switch`, or 0. @id is the event's `config`. */
 BdStringId bd_tracepoint_formats_get_name (const BdTracepointFormats *self, guint64 id);
 
-/* Returns an object of the fields in @raw, or 0 for an unknown tracepoint. Integers are numbers,
+/* Adds the fields in @raw to @arguments, unless the tracepoint is unknown. Integers are numbers,
  * pointers are hex text, and `prev_state` has the kernel's letters ("S", "R+"). Of the fields that
- * all tracepoints share it has `common_flags`, which tells interrupts from threads.
+ * all tracepoints share it adds `common_flags`, which tells interrupts from threads.
  */
-BdPayloadId bd_tracepoint_formats_decode (BdTracepointFormats *self,
-                                          BdBuilder *builder,
-                                          guint64 id,
-                                          BdSlice raw);
+void bd_tracepoint_formats_decode (const BdTracepointFormats *self,
+                                   const BdBuilder *builder,
+                                   guint64 id,
+                                   BdSlice raw,
+                                   BdArguments *arguments);
 
 void bd_tracepoint_formats_clear (BdTracepointFormats *self);

@@ -5,55 +5,27 @@
 /* The kernel prints at most a few pages for one event. */
 #define MAX_TEXT_BYTES (64 << 10)
 
-static void
-append_string (GString *json, BdSlice text)
-{
-  g_autofree char *repaired = NULL;
-
-  if (!g_utf8_validate_len (text.data, text.len, NULL))
-    {
-      repaired = g_utf8_make_valid (text.data, (gssize) text.len);
-      text = bd_slice_from_string (repaired);
-    }
-
-  g_string_append_c (json, '"');
-  for (gsize i = 0; i < text.len; i++)
-    {
-      guchar c = (guchar) text.data[i];
-
-      if (c == '"' || c == '\\' || c < ' ')
-        g_string_append_printf (json, "\\u%04x", c);
-      else
-        g_string_append_c (json, (char) c);
-    }
-  g_string_append_c (json, '"');
-}
-
-/* JSON allows no leading zeros, which `target_cpu=001` has. */
 static gboolean
-append_integer (GString *json, BdSlice text)
+parse_integer (BdSlice text, gint64 *value)
 {
   gboolean is_negative = bd_slice_has_prefix (text, "-");
   BdSlice digits = { text.data + is_negative, text.len - (gsize) is_negative };
-  guint64 value;
+  guint64 magnitude;
 
   /* Sixteen digits may be a pointer that happens to have no letters. */
-  if (digits.len == 0 || digits.len >= 16 || bd_number_scan_decimal (digits, &value) != digits.len)
+  if (digits.len == 0 || digits.len >= 16 ||
+      bd_number_scan_decimal (digits, &magnitude) != digits.len)
     return FALSE;
 
-  while (digits.len > 1 && digits.data[0] == '0')
-    digits = (BdSlice){ digits.data + 1, digits.len - 1 };
-
-  if (is_negative)
-    g_string_append_c (json, '-');
-  g_string_append_len (json, digits.data, (gssize) digits.len);
+  *value = is_negative ? -(gint64) magnitude : (gint64) magnitude;
   return TRUE;
 }
 
 static void
-append_field (GString *json, BdSlice key, BdSlice value)
+add_field (BdArguments *arguments, BdSlice key, BdSlice value)
 {
   static const char *const fillers[] = { ",", "==>", "[ns]" };
+  gint64 number;
 
   value = bd_slice_trim (value);
   for (gsize i = 0; i < G_N_ELEMENTS (fillers); i++)
@@ -63,14 +35,14 @@ append_field (GString *json, BdSlice key, BdSlice value)
   if (key.len == 0 && value.len == 0)
     return;
 
-  if (json->len > 1)
-    g_string_append_c (json, ',');
-  append_string (json, key.len > 0 ? key : bd_slice_from_string ("text"));
-  g_string_append_c (json, ':');
+  if (key.len == 0)
+    key = bd_slice_from_string ("text");
 
   /* A thread may well be called "2048". */
-  if (bd_slice_has_suffix (key, "comm") || !append_integer (json, value))
-    append_string (json, value);
+  if (!bd_slice_has_suffix (key, "comm") && parse_integer (value, &number))
+    bd_arguments_add_int (arguments, key, number);
+  else
+    bd_arguments_add_text (arguments, key, value);
 }
 
 /* Returns the length of the key that starts @text and is followed by @separator, or 0. */
@@ -86,7 +58,7 @@ measure_key (BdSlice text, const char *separator)
 }
 
 void
-bd_perf_script_fields_to_json (BdSlice text, GString *json)
+bd_perf_script_read_fields (BdSlice text, BdArguments *arguments)
 {
   text = bd_slice_trim ((BdSlice){ text.data, MIN (text.len, MAX_TEXT_BYTES) });
 
@@ -94,8 +66,6 @@ bd_perf_script_fields_to_json (BdSlice text, GString *json)
   const char *end = bd_slice_end (text);
   const char *value = text.data;
   BdSlice key = BD_SLICE_EMPTY;
-
-  g_string_assign (json, "{");
 
   /* A value can hold spaces, so it runs up to the next key. */
   for (const char *word = text.data; word < end; word++)
@@ -105,12 +75,77 @@ bd_perf_script_fields_to_json (BdSlice text, GString *json)
 
       if (key_len > 0)
         {
-          append_field (json, key, bd_slice_between (value, word));
+          add_field (arguments, key, bd_slice_between (value, word));
           key = (BdSlice){ word, key_len };
           value = word + key_len + 1;
         }
     }
 
-  append_field (json, key, bd_slice_between (value, end));
-  g_string_append_c (json, '}');
+  add_field (arguments, key, bd_slice_between (value, end));
+}
+
+/* Takes @text up to the end of @lead, and the number that follows. */
+static gboolean
+take_number_after (BdSlice *text, const char *lead, guint64 *number)
+{
+  const char *start = bd_slice_find (*text, lead);
+
+  if (start == NULL)
+    return FALSE;
+
+  *text = bd_slice_between (start + strlen (lead), bd_slice_end (*text));
+  return bd_number_scan_decimal (*text, number) > 0;
+}
+
+/* `PERF_RECORD_FORK(pid:tid):(parent's pid:parent's tid)` */
+static void
+add_fork (BdPerfRecording *recording, const BdPerfScriptHeader *header, BdSlice record)
+{
+  guint64 pid = 0;
+  guint64 tid = 0;
+  gboolean has_child =
+      take_number_after (&record, "(", &pid) && take_number_after (&record, ":", &tid);
+  BdPerfThread child = { (gint64) pid, (gint64) tid };
+
+  bd_perf_recording_add_task_record (recording, &header->thread, header->time_ns,
+                                     BD_SCHED_RECORD_FORK, has_child ? &child : NULL);
+}
+
+static BdSchedRecordKind
+classify_switch (BdSlice record)
+{
+  if (bd_slice_find (record, " OUT") == NULL)
+    return BD_SCHED_RECORD_SWITCH_IN;
+
+  return bd_slice_find (record, " preempt") != NULL ? BD_SCHED_RECORD_PREEMPTED
+                                                    : BD_SCHED_RECORD_SWITCH_OUT;
+}
+
+gboolean
+bd_perf_script_read_record (const BdPerfScriptHeader *header, BdPerfRecording *recording)
+{
+  BdSlice record = bd_slice_trim (header->rest);
+  const BdPerfThread *thread = &header->thread;
+  gint64 time_ns = header->time_ns;
+  guint64 n_lost;
+
+  if (header->event.len > 0 || !bd_slice_has_prefix (record, "PERF_RECORD_"))
+    return FALSE;
+
+  if (bd_slice_has_prefix (record, "PERF_RECORD_LOST") &&
+      take_number_after (&record, " lost ", &n_lost))
+    bd_perf_recording_add_lost (recording, n_lost);
+
+  /* perf makes up records at time 0 for what was there before it started. */
+  if (time_ns <= 0)
+    return TRUE;
+
+  if (bd_slice_has_prefix (record, "PERF_RECORD_SWITCH"))
+    bd_perf_recording_add_task_record (recording, thread, time_ns, classify_switch (record), NULL);
+  else if (bd_slice_has_prefix (record, "PERF_RECORD_EXIT"))
+    bd_perf_recording_add_task_record (recording, thread, time_ns, BD_SCHED_RECORD_EXIT, NULL);
+  else if (bd_slice_has_prefix (record, "PERF_RECORD_FORK"))
+    add_fork (recording, header, record);
+
+  return TRUE;
 }

@@ -9,7 +9,6 @@
 #include "formats/common/bd-skipped-lines.h"
 #include "formats/perf-script/bd-perf-script-chain.h"
 #include "formats/perf-script/bd-perf-script-fields.h"
-#include "formats/perf-script/bd-perf-script-records.h"
 #include "formats/perf-script/bd-perf-script-sniff.h"
 
 #include <glib/gi18n.h>
@@ -51,7 +50,7 @@ typedef struct
   gboolean has_chain;
   gboolean has_frame_in_header;
   GString *thread_name; /* of @sample: the window moves on */
-  GString *json;
+  BdArguments *arguments;
 } Reader;
 
 static void
@@ -60,7 +59,7 @@ reader_clear (Reader *self)
   bd_perf_recording_free (self->recording);
   bd_perf_script_chain_free (self->chain);
   g_string_free (self->thread_name, TRUE);
-  g_string_free (self->json, TRUE);
+  bd_arguments_free (self->arguments);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
@@ -100,9 +99,8 @@ read_fields (Reader *self, BdSlice fields, BdSlice frame)
       fields = bd_slice_between (fields.data, frame.data);
     }
 
-  bd_perf_script_fields_to_json (fields, self->json);
-  self->sample.fields =
-      bd_builder_add_payload (self->builder, (BdSlice){ self->json->str, self->json->len });
+  self->sample.arguments = bd_arguments_reset (self->arguments);
+  bd_perf_script_read_fields (fields, self->arguments);
 }
 
 static void
@@ -163,7 +161,7 @@ read_header (Reader *self, BdSlice line)
   end_sample (self);
   if (!allows_layout (self, layout))
     bd_skipped_lines_add (&self->skipped, self->line_number);
-  else if (!bd_perf_script_read_record (&header, self->recording, self->builder))
+  else if (!bd_perf_script_read_record (&header, self->recording))
     begin_sample (self, &header, layout);
 
   return TRUE;
@@ -397,7 +395,7 @@ read_perf_script (BdInput *input, BdBuilder *builder)
     .chain = bd_perf_script_chain_new (builder),
     .layout = foresee_layout (input),
     .thread_name = g_string_new (NULL),
-    .json = g_string_new (NULL),
+    .arguments = bd_arguments_new (builder),
   };
   BdSlice last_line;
 

@@ -113,9 +113,11 @@ add_row (BdPerfRecording *recording, const BdSimpleperfReport *report, const BdS
         &(BdPerfSample){ thread, add_event (recording, report, row->event), time_ns, row->period,
                          bd_pending_stacks_get (&report->stacks, row->stack) });
   else
-    bd_perf_recording_add_task_record (
-        recording, &thread, time_ns,
-        row->kind == BD_SIMPLEPERF_SWITCH_IN ? BD_PERF_SWITCH_IN : BD_PERF_SWITCH_OUT, 0);
+    bd_perf_recording_add_task_record (recording, &thread, time_ns,
+                                       row->kind == BD_SIMPLEPERF_SWITCH_IN
+                                           ? BD_SCHED_RECORD_SWITCH_IN
+                                           : BD_SCHED_RECORD_SWITCH_OUT,
+                                       NULL);
 }
 
 static void

@@ -8,6 +8,7 @@ typedef struct
 {
   BdStringId name;
   BdPerfEventKind kind;
+  BdSchedRecordKind sched_kind;
   guint64 frequency_hz; /* at which it was sampled; 0 if unknown, or if its period was fixed */
   guint64 n_samples;    /* that have a stack */
   guint64 n_periods;    /* how many of them have a period */

@@ -5,12 +5,15 @@
 #include "base/bd-id-map.h"
 #include "formats/common/bd-symbol-frame.h"
 #include "formats/common/perf/bd-perf-metrics.h"
-#include "formats/common/sched/bd-sched.h"
 
 #include <glib/gi18n.h>
 
 /* perf can open a few thousand tracepoints at once; each would be a metric. */
 #define MAX_EVENTS 4096
+
+/* The types of markers. Those of a tracepoint are named after their event. */
+#define TYPE_TRACEPOINT "perf-tracepoint"
+#define TYPE_TASK "perf-task"
 
 struct BdPerfRecording
 {
@@ -22,6 +25,8 @@ struct BdPerfRecording
   BD_COLUMN (BdPerfStream) streams;
   BdIdMap track_indexes;  /* by pid and tid */
   BdIdMap stream_indexes; /* by track and event */
+  BdSchedLog *sched_log;
+  BdArguments *child_ids;
 
   guint64 n_samples;
   guint64 n_stackless;
@@ -35,6 +40,8 @@ bd_perf_recording_new (BdBuilder *builder)
 
   self->builder = builder;
   self->allocator = bd_builder_get_allocator (builder);
+  self->sched_log = bd_sched_log_new (builder);
+  self->child_ids = bd_arguments_new (builder);
 
   return self;
 }
@@ -50,6 +57,8 @@ bd_perf_recording_free (BdPerfRecording *self)
   bd_column_clear (&self->streams);
   bd_id_map_clear (&self->track_indexes);
   bd_id_map_clear (&self->stream_indexes);
+  bd_sched_log_free (self->sched_log);
+  bd_arguments_free (self->child_ids);
   g_free (self);
 }
 
@@ -63,7 +72,8 @@ bd_perf_recording_add_event (BdPerfRecording *self, BdSlice name)
   else if (index == self->events.len)
     bd_column_append (self->allocator, &self->events,
                       (BdPerfEvent){ .name = bd_builder_add_slice (self->builder, name),
-                                     .kind = bd_perf_event_name_classify (name) });
+                                     .kind = bd_perf_event_name_classify (name),
+                                     .sched_kind = bd_sched_classify_tracepoint (name) });
 
   return index;
 }
@@ -148,7 +158,12 @@ ensure_stream (BdPerfRecording *self, BdTrackBuilder *track, BdPerfEventIndex ev
 }
 
 static void
-add_marker (BdPerfRecording *self, BdTrackBuilder *track, const char *type, BdMarker marker)
+add_marker (BdPerfRecording *self,
+            BdTrackBuilder *track,
+            const char *type,
+            BdSchedRecordKind sched_kind,
+            BdArguments *arguments,
+            BdMarker marker)
 {
   if (marker.start_ns == BD_PERF_NO_TIME)
     return;
@@ -157,7 +172,10 @@ add_marker (BdPerfRecording *self, BdTrackBuilder *track, const char *type, BdMa
   marker.flags = BD_MARKER_INSTANT;
   marker.type = bd_builder_add_string (self->builder, type);
   marker.category = bd_symbol_frame_add_kernel_category (self->builder);
+  marker.payload = bd_arguments_store (arguments);
   bd_column_append (self->allocator, &track->markers, marker);
+  bd_sched_log_add (self->sched_log, sched_kind, track->index, marker.start_ns, marker.stack,
+                    arguments);
 }
 
 static void
@@ -193,11 +211,8 @@ bd_perf_recording_add_sample (BdPerfRecording *self, const BdPerfSample *sample)
 
   self->n_samples++;
   if (is_marker)
-    add_marker (self, track, BD_PERF_TYPE_TRACEPOINT,
-                (BdMarker){ .start_ns = sample->time_ns,
-                            .name = event->name,
-                            .stack = sample->stack,
-                            .payload = sample->fields });
+    add_marker (self, track, TYPE_TRACEPOINT, event->sched_kind, sample->arguments,
+                (BdMarker){ sample->time_ns, .name = event->name, .stack = sample->stack });
 
   if (sample->stack == BD_NONE)
     {
@@ -215,17 +230,27 @@ void
 bd_perf_recording_add_task_record (BdPerfRecording *self,
                                    const BdPerfThread *thread,
                                    gint64 time_ns,
-                                   const char *name,
-                                   BdPayloadId payload)
+                                   BdSchedRecordKind kind,
+                                   const BdPerfThread *child)
 {
+  static const char *const names[] = {
+    [BD_SCHED_RECORD_SWITCH_IN] = "switch-in", [BD_SCHED_RECORD_SWITCH_OUT] = "switch-out",
+    [BD_SCHED_RECORD_PREEMPTED] = "preempted", [BD_SCHED_RECORD_EXIT] = "exit",
+    [BD_SCHED_RECORD_FORK] = "fork",
+  };
   BdTrackBuilder *track = ensure_track (self, thread);
+  BdArguments *arguments = bd_arguments_reset (self->child_ids);
+
+  if (child != NULL)
+    {
+      bd_arguments_add_int (arguments, bd_slice_from_string ("pid"), child->pid);
+      bd_arguments_add_int (arguments, bd_slice_from_string ("tid"), child->tid);
+    }
 
   if (track != NULL)
-    add_marker (self, track, BD_PERF_TYPE_TASK,
-                (BdMarker){ .start_ns = time_ns,
-                            .name = bd_builder_add_string (self->builder, name),
-                            .stack = BD_NONE,
-                            .payload = payload });
+    add_marker (self, track, TYPE_TASK, kind, arguments,
+                (BdMarker){ time_ns, .name = bd_builder_add_string (self->builder, names[kind]),
+                            .stack = BD_NONE });
 }
 
 void
@@ -261,7 +286,7 @@ bd_perf_recording_finish (BdPerfRecording *self)
       bd_column_clear (&self->streams.items[i].rows->times_ns);
 
   bd_perf_metrics_add (self->builder, self->events.items, self->streams.items, self->streams.len);
-  bd_sched_add_states (self->builder);
+  bd_sched_add_states (self->sched_log, self->builder);
   bd_builder_name_processes_after_threads (self->builder);
   add_warnings (self);
 }

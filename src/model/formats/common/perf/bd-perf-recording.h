@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/common/perf/bd-perf-event-name.h"
-#include "profile/bd-builder.h"
+#include "formats/common/sched/bd-sched.h"
 
 /* Turns what perf recorded into tracks, metrics and markers, whichever file it is read from.
  *
@@ -13,17 +13,6 @@ typedef guint32 BdPerfEventIndex;
 
 #define BD_PERF_NO_ID G_MININT64
 #define BD_PERF_NO_TIME G_MININT64
-
-/* The type of a tracepoint's markers, which are named after their event. */
-#define BD_PERF_TYPE_TRACEPOINT "perf-tracepoint"
-
-/* The type and the names of the markers for perf's own records on a thread. */
-#define BD_PERF_TYPE_TASK "perf-task"
-#define BD_PERF_SWITCH_IN "switch-in"
-#define BD_PERF_SWITCH_OUT "switch-out"
-#define BD_PERF_PREEMPTED "preempted"
-#define BD_PERF_EXIT "exit"
-#define BD_PERF_FORK "fork" /* on the parent; the payload has the child's `pid` and `tid` */
 
 typedef struct
 {
@@ -39,7 +28,7 @@ typedef struct
   gint64 time_ns; /* if one sample has BD_PERF_NO_TIME, its event has no times at all */
   guint64 period; /* 0 if unknown */
   BdStackIndex stack;
-  BdPayloadId fields; /* of a tracepoint */
+  BdArguments *arguments; /* of a tracepoint; may be NULL */
 } BdPerfSample;
 
 /* @builder must outlive the recording. */
@@ -59,12 +48,14 @@ void bd_perf_recording_set_frequency (BdPerfRecording *self,
 /* A tracepoint's sample also becomes a marker. */
 void bd_perf_recording_add_sample (BdPerfRecording *self, const BdPerfSample *sample);
 
-/* @name is one of the names of BD_PERF_TYPE_TASK. */
+/* Adds one of perf's own records on a thread, which also becomes a marker. @child is NULL except
+ * for a fork, whose @thread is the parent.
+ */
 void bd_perf_recording_add_task_record (BdPerfRecording *self,
                                         const BdPerfThread *thread,
                                         gint64 time_ns,
-                                        const char *name,
-                                        BdPayloadId payload);
+                                        BdSchedRecordKind kind,
+                                        const BdPerfThread *child);
 
 /* Counts records that the kernel dropped. */
 void bd_perf_recording_add_lost (BdPerfRecording *self, guint64 n_records);

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "profile/bd-builder.h"
+#include "formats/common/sched/bd-sched.h"
+
+/* The log of the scheduler, as events in order of time that each belong to the thread they affect.
+ */
 
 typedef enum
 {
@@ -33,5 +36,5 @@ typedef struct
   gboolean has_exits;
 } BdSchedEvents;
 
-/* Leaves @self empty if no thread is switched. */
-void bd_sched_events_collect (BdSchedEvents *self, BdBuilder *builder);
+/* Moves the records of @log into @self, which stays empty if no thread is switched. */
+void bd_sched_events_collect (BdSchedEvents *self, BdSchedLog *log);

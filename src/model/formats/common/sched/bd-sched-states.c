@@ -33,6 +33,7 @@ typedef struct
 {
   BdBuilder *builder;
   BdAllocator *allocator;
+  BdArguments *arguments; /* scratch */
   Thread *threads;
   gboolean is_trial; /* only count */
   guint64 n_departures;
@@ -80,11 +81,13 @@ add_runnable (Scheduler *self, BdTrackIndex track, gint64 start_ns, gint64 end_n
   if (thread->wake_up != NULL && thread->wake_up->waker != BD_NONE && !self->is_trial)
     {
       BdStringId tid = bd_builder_get_track (self->builder, thread->wake_up->waker)->tid;
-      g_autofree char *json =
-          g_strdup_printf ("{\"waker\":\"%s\"%s}", bd_builder_get_string (self->builder, tid).data,
-                           thread->wake_up->is_doubtful ? ",\"doubtful\":true" : "");
+      BdArguments *arguments = bd_arguments_reset (self->arguments);
 
-      marker.payload = bd_builder_add_payload (self->builder, bd_slice_from_string (json));
+      bd_arguments_add_text (arguments, bd_slice_from_string ("waker"),
+                             bd_builder_get_string (self->builder, tid));
+      if (thread->wake_up->is_doubtful)
+        bd_arguments_add_boolean (arguments, bd_slice_from_string ("doubtful"), TRUE);
+      marker.payload = bd_arguments_store (arguments);
     }
 
   add_state (self, track, BD_SCHED_RUNNABLE, marker);
@@ -244,12 +247,12 @@ replay (Scheduler *self, const BdSchedEvents *events)
 }
 
 void
-bd_sched_add_states (BdBuilder *builder)
+bd_sched_add_states (BdSchedLog *log, BdBuilder *builder)
 {
   Scheduler trial = { builder, bd_builder_get_allocator (builder), .is_trial = TRUE };
   BdSchedEvents events = { 0 };
 
-  bd_sched_events_collect (&events, builder);
+  bd_sched_events_collect (&events, log);
   if (events.rows.len > 0)
     replay (&trial, &events);
 
@@ -260,7 +263,9 @@ bd_sched_add_states (BdBuilder *builder)
                                  "back, so their waits are unknown. Record with --switch-events."));
   else if (events.rows.len > 0)
     {
-      replay (&(Scheduler){ builder, trial.allocator }, &events);
+      g_autoptr (BdArguments) arguments = bd_arguments_new (builder);
+
+      replay (&(Scheduler){ builder, trial.allocator, arguments }, &events);
       bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &bd_sched_causal_hook);
       if (n_unpaired > 0)
         bd_builder_warn (

@@ -1,7 +1,32 @@
 #pragma once
 
-#include "profile/bd-builder.h"
+#include "formats/common/bd-arguments.h"
 #include "profile/bd-causal-builder.h"
+
+/* The states of threads, worked out from what Linux's scheduler records.
+ *
+ * An importer logs each record as it reads it, in any order. Once all are in, they are replayed in
+ * order of time into markers that say when each thread ran, waited for a processor or slept.
+ */
+typedef struct BdSchedLog BdSchedLog;
+
+typedef enum
+{
+  BD_SCHED_RECORD_NONE,
+
+  /* The records of perf itself */
+  BD_SCHED_RECORD_SWITCH_IN,
+  BD_SCHED_RECORD_SWITCH_OUT,
+  BD_SCHED_RECORD_PREEMPTED,
+  BD_SCHED_RECORD_EXIT,
+  BD_SCHED_RECORD_FORK, /* on the parent, with the child's `tid` */
+
+  /* The kernel's tracepoints, with the kernel's fields */
+  BD_SCHED_RECORD_SWITCH,
+  BD_SCHED_RECORD_WAKING,
+  BD_SCHED_RECORD_WAKEUP,
+  BD_SCHED_RECORD_WAKEUP_NEW,
+} BdSchedRecordKind;
 
 /* The names of markers of BD_MARKER_TYPE_THREAD_STATE. The payload of a runnable one has the
  * `waker`, the id of the thread that woke or started it, where there is one. It is `doubtful` if an
@@ -12,10 +37,25 @@
 #define BD_SCHED_SLEEPING "Sleeping"
 #define BD_SCHED_IO "Waiting for I/O"
 
-/* From the switches and wake-ups among the markers of a perf recording, adds each thread's states,
- * the off-CPU metric and the causal hook. It does nothing where there are no switches.
+/* Tells what a tracepoint such as `sched:sched_switch` is to the scheduler. */
+BdSchedRecordKind bd_sched_classify_tracepoint (BdSlice name);
+
+/* @builder must outlive the result. */
+BdSchedLog *bd_sched_log_new (BdBuilder *builder);
+void bd_sched_log_free (BdSchedLog *self);
+
+/* @track is the thread that the record was taken on. @arguments may be NULL. */
+void bd_sched_log_add (BdSchedLog *self,
+                       BdSchedRecordKind kind,
+                       BdTrackIndex track,
+                       gint64 time_ns,
+                       BdStackIndex stack,
+                       const BdArguments *arguments);
+
+/* Empties @log into each thread's states, the off-CPU metric and the causal graph. It adds nothing
+ * where no thread is switched.
  */
-void bd_sched_add_states (BdBuilder *builder);
+void bd_sched_add_states (BdSchedLog *log, BdBuilder *builder);
 
 /* Translates thread states into the causal graph. */
 extern const BdCausalHook bd_sched_causal_hook;
