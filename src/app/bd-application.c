@@ -10,6 +10,7 @@
 #include "app/window/bd-load-plan.h"
 #include "app/window/bd-window-symbols.h"
 #include "app/window/bd-window.h"
+#include "widgets/bd-locate.h"
 
 #define EXIT_USAGE 2
 
@@ -105,6 +106,13 @@ bd_application_startup (GApplication *application)
 
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
+  if (g_getenv ("BACKDRAFT_LOCATE") != NULL)
+    {
+      g_autoptr (GAction) locate = bd_locate_action_new ();
+
+      g_action_map_add_action (G_ACTION_MAP (application), locate);
+    }
+
   add_shortcuts (GTK_APPLICATION (application));
   bd_spoken_names_install ();
   gtk_window_set_default_icon_name (BD_APP_ID);

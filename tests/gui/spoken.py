@@ -14,13 +14,13 @@ REGISTRY = "/usr/libexec/at-spi2-registryd"
 class SpokenWindow(Window):
     def start_bus(self):
         super().start_bus()
-        self.env["AT_SPI_BUS_ADDRESS"] = self.spawn_bus()
+        self.reader_bus = self.spawn_bus()
+        self.env["AT_SPI_BUS_ADDRESS"] = self.reader_bus.address
         del self.env["GTK_A11Y"]
 
     def start_program(self):
         self.spawn(REGISTRY, **QUIET)
-        address = self.env["AT_SPI_BUS_ADDRESS"]
-        self.run("gdbus", "wait", "--address", address, "org.a11y.atspi.Registry")
+        wait_until(lambda: self.reader_bus.has_owner("org.a11y.atspi.Registry"), "the registry")
         self.reader = self.spawn(READER, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         super().start_program()
 
@@ -40,18 +40,3 @@ class SpokenWindow(Window):
     def focus(self):
         """The id of the node that has the focus."""
         return self.ask("focus")
-
-    def find_area(self, name, role=None):
-        """The x, y, width and height of the one control on show whose name starts so."""
-
-        def list_areas():
-            nodes = [n for n in self.nodes() if n.name.startswith(name) and role in (None, n.role)]
-            return [n.area for n in nodes if "focusable" in n.states and 0 not in n.area[2:]]
-
-        (area,) = wait_until(list_areas, name)
-        return area
-
-    def click_on(self, name, role=None, down=None):
-        """Click in the middle of a control, or so many pixels `down` from its top."""
-        x, y, width, height = self.find_area(name, role)
-        self.click(x + width // 2, y + (height // 2 if down is None else down))

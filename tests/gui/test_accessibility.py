@@ -51,8 +51,8 @@ def has_name(node):
 def press_tab_until_back(window, key="Tab"):
     stops = []
     while len(stops) < MOST_STOPS:
-        window.xdotool("key", key)
-        window.wait_for_input()
+        window.x.press(*key.split("+"))
+        window.wait_for_input(window.id)
         if (stop := window.focus()) in stops:
             assert stop == stops[0], f"{key} is caught in a loop"
             return stops
@@ -126,8 +126,7 @@ def is_reached_otherwise(node, reached):
 def open_dialog(window, action, value=None):
     window.activate(action, value)
     dialogs = wait_until(lambda: set(window.list_x_windows()) - {window.id}, action)
-    window.xdotool("windowfocus", "--sync", *dialogs)
-    window.settle()
+    window.focus_on(*dialogs)
 
 
 def close_popup(window):
@@ -146,8 +145,8 @@ def tab_to(window, name):
     """Press Tab until the focus is on a control whose name starts so."""
     ids = [node.id for node in window.nodes() if node.name.startswith(name) and takes_focus(node)]
     for _ in range(MOST_STOPS):
-        window.xdotool("key", "Tab")
-        window.wait_for_input()
+        window.x.press("Tab")
+        window.wait_for_input(window.id)
         if window.focus() in ids:
             return
     raise AssertionError(f"Tab does not reach {name}")

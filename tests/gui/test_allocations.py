@@ -6,7 +6,6 @@ import subprocess
 import tap
 from harness import BUILD, EXAMPLES, Window
 from profiles import write_folded
-from spoken import SpokenWindow
 
 RECORDING = EXAMPLES / "firefox-gc.json.gz"
 
@@ -22,11 +21,11 @@ def test_the_link_selects_the_window_and_its_top_allocator(folder):
     start_ms = collections[first]["start_ms"] + collections[first]["duration_ms"]
     end_ms = collections[second]["start_ms"]
 
-    with SpokenWindow(RECORDING, view="allocations") as window:
+    with Window(RECORDING, view="allocations") as window:
         window.activate("collection", second - 1)
         window.key("bracketright")
         window.expect("collection", second)
-        window.click_on("Show Allocation Triggers")
+        window.click(window.find("Show Allocation Triggers"))
         window.expect("selection", "makeHeatTile")
         window.expect("metric", "alloc-bytes")
         assert window.state("shown").startswith("1.15 MB")
@@ -38,12 +37,14 @@ def test_the_link_selects_the_window_and_its_top_allocator(folder):
 
 
 def test_a_click_on_a_mark_in_the_timeline_selects_its_collection(folder):
-    majors = [i for i, row in enumerate(list_collections()) if row["kind"] == "major"]
+    collections = list_collections()
+    majors = [i for i, row in enumerate(collections) if row["kind"] == "major"]
 
     with Window(RECORDING) as window:
-        for x, position in [(845, majors[1]), (1095, majors[2])]:
+        for position in majors[1:3]:
             window.activate("view", "flame")
-            window.click(x, 77)
+            mark = window.find("Timeline", time=collections[position]["start_ms"], row=0)
+            window.click(mark.at(down=0.4))
             window.expect("view", "allocations")
             window.expect("collection", position)
 

@@ -17,8 +17,7 @@ def test_the_members_are_offered(folder):
     with Window(write_zip(folder / "lone.zip", "run.txt")) as window:
         assert "lone.zip" in window.title()
         window.activate("open-path", write_zip(folder / "runs.zip", "first.txt", "second.txt"))
-        window.xdotool("windowfocus", window.find_x_window("--name", "Choose a Profile"))
-        window.settle(0.3)
+        window.enter_dialog("Choose a Profile")
         window.key("Down", "Return")
         wait_until(lambda: "second.txt" in window.title(), "the chosen member")
         window.activate("reload")

@@ -6,7 +6,6 @@ import re
 import tap
 from harness import EXAMPLES, Window, wait_until
 from profiles import write_folded
-from spoken import SpokenWindow
 
 CLICK = EXAMPLES / "chromium-click.json.gz"
 
@@ -92,9 +91,9 @@ def test_occurrences_sub_objectives_and_threads(folder):
 
 
 def test_a_blocker_of_all_occurrences_leads_to_its_longest_delay(folder):
-    with SpokenWindow(write_rounds(folder), view="backtrack") as window:
+    with Window(write_rounds(folder), view="backtrack") as window:
         window.activate("backtrack-objective", "done")
-        window.click_on("Blockers", "tree grid", down=8)
+        window.click(window.find("Blockers", row=0))
         expect(window, "backtrack-selection", r"noise</b> · unrelated · 30\.0 ms")
         window.key("b")
         window.expect("backtrack-objective", "Chosen point")

@@ -7,6 +7,9 @@ import tap
 from harness import Window, wait_until
 from profiles import write_folded
 
+CHART = "Chart of calls in time order"
+RULER = -1
+
 
 def write_trace(folder):
     """Three threads in 100 ms. Main runs task (step, step), has an instant and ends with late."""
@@ -114,18 +117,18 @@ def test_threads_are_pinned_hidden_and_found(folder):
 
 def test_the_pointer_zooms_pans_and_selects(folder):
     with open_chart(folder) as window:
-        window.activate("show-timeline")
-        window.activate("show-details")
-        minimap_y, ruler_y, task_y = 105, 135, 158
-        window.click(500, task_y, count=2)
+        window.click(window.find(CHART, time=20, row=0), count=2)
         expect_selected(window, "task")
         expect_visible(window, 0, 63)
-        window.drag(900, 500, 400, 500)
-        wait_until(lambda: visible(window)[0] > 25, "a pan")
+        window.drag(window.find(CHART, time=50), window.find(CHART, time=20))
+        expect_visible(window, 30, 93)
+
+        # When the chart shows all, the minimap above it has the same axis.
         window.key("0")
-        window.drag(750, minimap_y, 1015, minimap_y)
+        minimap = window.find("Minimap")
+        window.drag(*(window.find(CHART, time=ms).level_with(minimap) for ms in (50, 75)))
         expect_visible(window, 50, 75)
-        window.drag(500, ruler_y, 700, ruler_y)
+        window.drag(*(window.find(CHART, time=ms, row=RULER) for ms in (55, 60)))
         wait_until(lambda: "shown" in window.state("shown"), "a range")
 
 
@@ -137,9 +140,10 @@ def test_the_minimap_shows_calls_and_not_states(folder):
     path.write_text("".join([switches[0], *samples, switches[1]]))
 
     with Window(path, view="chart") as window:
-        window.activate("show-timeline")
-        window.activate("show-details")
-        assert window.pixel(500, 90) != window.pixel(1100, 90) == window.pixel(1100, 115)
+        minimap = window.find("Minimap")
+        early, late = (window.find(CHART, time=ms).level_with(minimap) for ms in (25, 85))
+        background = window.pixel(late.at(down=0.75))
+        assert window.pixel(early.at(down=0.12)) != window.pixel(late.at(down=0.12)) == background
 
 
 def test_a_file_without_times_has_no_chart(folder):

@@ -6,7 +6,6 @@ import os
 import tap
 from harness import Window, wait_until
 from profiles import write_cpuprofile, write_folded
-from spoken import SpokenWindow
 
 BEFORE = "main;parse 600\nmain;draw 300\nmain;log;flush 100\n"
 AFTER = "main;parse 900\nmain;draw 300\n"
@@ -37,16 +36,6 @@ def expect_in(window, action, *parts):
     )
 
 
-def find_row(window, x, name):
-    """The height at which the pointer is over the function."""
-    for y in range(240, 400, 15):
-        window.hover(x, y)
-        if window.state("compare-hint").startswith(name):
-            window.hover(1400, 700)
-            return y
-    raise AssertionError(f"{name} is not on show")
-
-
 def test_two_dropped_files_are_compared_with_the_older_as_a(folder):
     before, after = write_pair(folder)
     with Window() as window:
@@ -65,10 +54,10 @@ def test_two_dropped_files_are_compared_with_the_older_as_a(folder):
 def test_a_drop_on_an_open_profile_opens_at_the_left_and_compares_at_the_right(folder):
     before, after = write_pair(folder)
     with Window(write_folded(folder)) as window:
-        window.drop(before, at=(200, 400))
+        window.drop(before, across=0.2)
         wait_until(lambda: window.title() == "old.folded", "the dropped file")
         assert window.state("view") == "flame"
-        window.drop(after, at=(1000, 400))
+        window.drop(after, across=0.8)
         expect_in(window, "compare-summary", "+200")
         assert window.title() == "old.folded → new.folded"
 
@@ -166,25 +155,19 @@ def test_ctrl_shift_o_asks_for_the_other_file(folder):
     before, after = write_pair(folder)
     with Window(before) as window:
         window.key("ctrl+shift+o")
-        chooser = window.find_x_window("--name", "^Compare With$")
-        window.xdotool("windowfocus", chooser, "sleep", 0.5, "key", "ctrl+l", "sleep", 0.3)
-        window.type(after)
-        wait_until(lambda: window.key("Return") or window.state("view") == "compare", "B")
+        window.choose_file("Compare With", after)
         expect_in(window, "compare-summary", "+200")
 
 
 def test_runs_are_added_and_replaced(folder):
-    def choose(window, action, title, path, summary):
-        window.activate(action, "b")
-        chooser = window.find_x_window("--name", f"^{title}$")
-        window.xdotool("windowfocus", chooser, "sleep", 0.5, "key", "ctrl+l", "sleep", 0.3)
-        window.type(path)
-        wait_until(lambda: window.key("Return") or summary in window.state("compare-summary"), summary)
-
     a, b, more, other = (write_folded(folder, f"{cost}.folded", f"work {cost}\n") for cost in (100, 200, 400, 700))
     with Window(a, b) as window:
-        choose(window, "add-runs", "Add Runs to B", more, "from 100 to 300")
-        choose(window, "replace-side", "Replace B", other, "from 100 to 700")
+        window.activate("add-runs", "b")
+        window.choose_file("Add Runs to B", more)
+        expect_in(window, "compare-summary", "from 100 to 300")
+        window.activate("replace-side", "b")
+        window.choose_file("Replace B", other)
+        expect_in(window, "compare-summary", "from 100 to 700")
 
 
 def test_different_units_are_refused(folder):
@@ -198,20 +181,20 @@ def test_different_units_are_refused(folder):
 def test_the_graphs_follow_their_switches_and_the_selection(folder):
     with Window(*write_pair(folder)) as window:
         window.key("ctrl+2")
-        at = (300, find_row(window, 300, "parse"))
-        red, green, _ = window.pixel(*at)
+        parse = window.find("BdFlameGraph", box="parse")
+        red, green, _ = window.pixel(parse)
         assert red > green + 20
         window.activate("compare-threshold", 400.0)
-        red, green, _ = window.pixel(*at)
+        red, green, _ = window.pixel(parse)
         assert abs(red - green) < 10
 
         window.activate("compare-threshold", 0.0)
         window.activate("compare-widths", "a")
         window.activate("compare-measure", "total")
-        window.hover(1230, at[1])
+        window.hover(window.find("BdFlameGraph", box="log"))
         expect_in(window, "compare-hint", "log: total 100 → 0")
 
-        window.hover(1400, 700)
+        window.move_pointer_away()
         window.key("ctrl+3", "Down", "Down", "Down")
         expect_in(window, "compare-hint", "parse: total 600 → 900")
 
@@ -221,9 +204,9 @@ def test_one_slower_call_shows_though_its_function_got_faster(folder):
         calls = [("step", 1 + 60 * i, length) for i, length in enumerate(lengths)]
         return write_trace(folder, name, [("main", 0, 200), *calls])
 
-    with SpokenWindow(write("a.json", [30, 30, 30]), write("b.json", [10, 55, 10])) as window:
+    with Window(write("a.json", [30, 30, 30]), write("b.json", [10, 55, 10])) as window:
         window.activate("compare-view", "calls")
-        window.click_on("Calls that changed most")
+        window.click(window.find("Calls that changed most"))
         window.key("Home")
         expect_in(window, "compare-hint", "step: 30", "→ 55", "+25")
 

@@ -4,21 +4,13 @@ import os
 import zipfile
 
 import tap
-from harness import BUILD, EXAMPLES, STYLE, Window, wait_until
+from harness import BUILD, EXAMPLES, Window, wait_until
 from profiles import FOLDED, write_folded
 
 
 def with_settings(folder):
     """Settings that outlast one run, in a file below `folder`."""
-    (folder / "gtk-4.0").mkdir(exist_ok=True)
-    (folder / "gtk-4.0" / "gtk.css").write_text(STYLE)
     return {"GSETTINGS_BACKEND": "keyfile", "XDG_CONFIG_HOME": str(folder)}
-
-
-def size_of(window, x_window):
-    lines = window.xdotool("getwindowgeometry", "--shell", x_window).split()
-    geometry = dict(line.split("=") for line in lines)
-    return int(geometry["WIDTH"]), int(geometry["HEIGHT"])
 
 
 def test_size_panes_colors_and_symbol_folders_are_remembered(folder):
@@ -31,7 +23,7 @@ def test_size_panes_colors_and_symbol_folders_are_remembered(folder):
 
     assert f"symbol-places=[b'{folder}']" in (folder / "glib-2.0/settings/keyfile").read_text()
     with Window(profile, keeps_size=True, env=with_settings(folder)) as window:
-        assert size_of(window, window.id) == (1100, 650)
+        assert window.x.get_size(window.id) == (1100, 650)
         assert not window.state("show-timeline") and window.state("show-details")
         assert window.state("color-by") == "library"
 
@@ -41,7 +33,8 @@ def test_the_width_of_the_details_is_remembered(folder):
     keyfile.parent.mkdir(parents=True)
     keyfile.write_text("[dev/backdraft/Backdraft]\ndetails-width=500\n")
     with Window(write_folded(folder), env=with_settings(folder)) as window:
-        window.drag(780, 400, 680, 400)
+        handle = window.find("BdDetailsPane").at(across=0).moved(-1)
+        window.drag(handle, handle.moved(-100))
     width = int(keyfile.read_text().partition("details-width=")[2].split()[0])
     assert 580 <= width <= 620, width
 
@@ -121,10 +114,9 @@ def test_the_shortcuts_and_about_windows_open_and_close():
     with Window() as window:
         for action, title in ("show-shortcuts", "Keyboard Shortcuts"), ("about", "About Backdraft"):
             window.activate(action)
-            window.xdotool("windowfocus", "--sync", window.find_x_window("--name", title))
+            window.enter_dialog(title)
             window.key("Escape")
-            search = ("xdotool", "search", "--onlyvisible", "--name", title)
-            wait_until(lambda: not window.run(*search, check=False), f"{title} to close")
+            wait_until(lambda: not window.find_dialog(title), f"{title} to close")
 
 
 def test_every_view_fits_a_small_screen():
@@ -134,7 +126,7 @@ def test_every_view_fits_a_small_screen():
             for number in range(1, 10):
                 window.activate("nth-view", number)
                 seen.add(window.state("view"))
-                assert size_of(window, window.id) == (1024, 600), window.state("view")
+                assert window.x.get_size(window.id) == (1024, 600), window.state("view")
     assert {"flame", "chart", "allocations", "compare"} <= seen
 
 

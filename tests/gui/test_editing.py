@@ -45,7 +45,7 @@ def test_the_dialog_works_by_keyboard(folder):
     (folder / "a.folded").write_text("main;/srv/app/run 9\n")
     with Window(folder / "a.folded", view="functions") as window:
         window.activate("edit")
-        window.xdotool("windowfocus", "--sync", window.find_x_window("--name", "Edit Profile"))
+        window.enter_dialog("Edit Profile")
         window.key("alt+p", "alt+a")
         wait_until(lambda: window.is_enabled("undo-edit"), "the edit")
 

@@ -1,7 +1,7 @@
 """Search, selection, zoom and the query, as a user changes them."""
 
 import tap
-from harness import Window, wait_until
+from harness import TIMEOUT_S, Window
 from profiles import write_cpuprofile, write_folded
 
 
@@ -24,18 +24,15 @@ def test_search_gives_the_share_and_steps_through_the_matches(folder):
 
 def test_zoom_gives_a_box_the_whole_width(folder):
     with Window(write_folded(folder)) as window:
-        window.activate("show-details")
-        # The third row holds parse (60%), render (30%) and cleanup (10%).
-        row_y, left_x, middle_x = 135, 300, 960
-        parse, render = window.pixel(left_x, row_y), window.pixel(middle_x, row_y)
-        assert parse != render
+        parse, render = (window.find("Flame graph", box=name) for name in ("parse", "render"))
+        parse_color, render_color = window.pixel(parse), window.pixel(render)
+        assert parse_color != render_color
 
-        window.click(middle_x, row_y)
+        window.click(render)
         assert window.state("selection") == "render"
-        window.hover(0, 0)
-        wait_until(lambda: window.pixel(left_x, row_y) == render, "render to fill the row")
+        assert window.pixel(parse) == render_color
         window.key("0")
-        wait_until(lambda: window.pixel(left_x, row_y) == parse, "the zoom to be reset")
+        assert window.pixel(parse) == parse_color
 
 
 def test_the_selection_survives_views_and_inversion(folder):
@@ -76,7 +73,7 @@ def test_idle_range_undo_and_redo(folder):
 def test_a_drag_in_the_timeline_selects_a_range(folder):
     with Window(write_cpuprofile(folder)) as window:
         window.activate("search", "first")
-        window.drag(300, 80, 450, 80)
+        window.drag(*(window.find("Timeline", time=ms, row=0) for ms in (10, 30)))
         window.expect("matches", "1 match, 100.0%")
         window.activate("clear-range")
         assert window.state("matches") == "1 match, 50.0%"
@@ -85,8 +82,9 @@ def test_a_drag_in_the_timeline_selects_a_range(folder):
 def test_closing_during_queries_ends_the_program(folder):
     stacks = "".join(f"main;a{n % 300};b{n % 7001};c{n} 1\n" for n in range(150_000))
     with Window(write_folded(folder, text=stacks)) as window:
-        window.xdotool("key", "--delay", 1, "i", "i", "i", "ctrl+w")
-        assert window.process.wait(30) == 0
+        for keys in ["i"], ["i"], ["i"], ["ctrl", "w"]:
+            window.x.press(*keys)
+        assert window.process.wait(TIMEOUT_S) == 0
 
 
 tap.main()

@@ -1,24 +1,19 @@
 """The flame graph and the timeline under a real pointer and keyboard."""
 
 import tap
-from harness import Window, wait_until
+from harness import Window
 from profiles import write_cpuprofile, write_folded
 
-# In the small folded profile, the third row holds parse (60%), render (30%) and cleanup (10%).
-ROW_Y = 135
-PARSE_X, RENDER_X = 300, 960
+GRAPH = "Flame graph"
 
 
-def expect_fill(window, x, color, what):
-    window.hover(0, 0)
-    wait_until(lambda: window.pixel(x, ROW_Y) == color, what)
+def fills_the_row(window, name):
+    return window.find(GRAPH, box=name).width >= window.find(GRAPH).width - 1
 
 
 def test_keys_walk_the_tree_and_zoom(folder):
     with Window(write_folded(folder)) as window:
-        window.activate("show-details")
-        parse, render = window.pixel(PARSE_X, ROW_Y), window.pixel(RENDER_X, ROW_Y)
-        window.click(PARSE_X, 600)
+        window.click(window.find(GRAPH).at(down=0.9))
         for keys, name in [
             (["Down", "Down"], "main"),
             (["End"], "read_body"),
@@ -29,55 +24,56 @@ def test_keys_walk_the_tree_and_zoom(folder):
             window.expect("selection", name)
 
         window.key("Return")
-        expect_fill(window, PARSE_X, render, "render to fill the row")
+        assert fills_the_row(window, "render")
         window.key("Left")
-        expect_fill(window, RENDER_X, parse, "the view to follow the selection")
+        assert fills_the_row(window, "parse")
         window.key("Escape")
-        expect_fill(window, RENDER_X, render, "the zoom to be left")
+        assert not fills_the_row(window, "parse") and fills_the_row(window, "main")
         assert window.state("selection") == "parse"
 
 
 def test_a_double_click_zooms_once_and_a_drag_pans(folder):
     with Window(write_folded(folder)) as window:
-        window.activate("show-details")
-        parse, render = window.pixel(PARSE_X, ROW_Y), window.pixel(RENDER_X, ROW_Y)
-        window.click(RENDER_X, ROW_Y, count=2)
-        expect_fill(window, PARSE_X, render, "render to fill the row")
-        window.drag(100, ROW_Y, 800, ROW_Y)
-        expect_fill(window, PARSE_X, parse, "parse to come into view")
+        window.click(window.find(GRAPH, box="render"), count=2)
+        assert fills_the_row(window, "render")
+        assert not window.locate(GRAPH, "box", "parse")
+        render = window.find(GRAPH, box="render")
+        window.drag(render.at(0.1), render.at(0.6))
+        assert window.locate(GRAPH, "box", "parse")
         assert window.state("selection") == "render"
 
 
 def test_ctrl_click_selects_without_zooming(folder):
     with Window(write_folded(folder)) as window:
-        window.activate("show-details")
-        parse = window.pixel(PARSE_X, ROW_Y)
-        window.xdotool("keydown", "ctrl")
-        window.click(RENDER_X, ROW_Y)
-        window.xdotool("keyup", "ctrl")
-        window.expect("selection", "render")
-        assert window.pixel(PARSE_X, ROW_Y) == parse
+        render = window.find(GRAPH, box="render")
+        with window.holding("ctrl"):
+            window.click(render)
+        assert window.state("selection") == "render"
+        assert window.find(GRAPH, box="render") == render
+
+        # However soon it follows, this is a click of its own, and so it zooms.
+        window.click(render)
+        assert fills_the_row(window, "render")
 
 
 def test_a_deep_graph_scrolls_to_the_selection_and_keeps_its_root(folder):
     stack = ";".join(f"f{depth}" for depth in range(2000))
     with Window(write_folded(folder, text=f"{stack} 1\n")) as window:
-        root_y = ROW_Y - 40
-        root = window.pixel(PARSE_X, root_y)
-        window.click(PARSE_X, root_y)
+        root = window.find(GRAPH, box="")
+        root_color = window.pixel(root)
+        window.click(root)
         window.key("End")
         window.expect("selection", "f1999")
-        window.settle(0.4)
-        assert window.pixel(PARSE_X, root_y) == root
-        window.click(PARSE_X, 400)
-        wait_until(lambda: "f1960" < window.state("selection") < "f1999", "a box near the end")
+        assert window.find(GRAPH, box="") == root and window.pixel(root) == root_color
+        window.click(window.find(GRAPH, box="f1990"))
+        window.expect("selection", "f1990")
 
 
 def test_keys_select_a_range_in_the_timeline(folder):
     with Window(write_cpuprofile(folder)) as window:
         window.activate("metric", "samples")
         window.activate("hide-idle")
-        window.click(600, 55)
+        window.click(window.find("Timeline", time=50, row=0))
         window.key("Right")
         window.expect("shown", "10 samples shown, 10.0% of all")
         window.key("shift+Right")

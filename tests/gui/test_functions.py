@@ -6,7 +6,6 @@ from pathlib import Path
 import tap
 from harness import Window
 from profiles import write_folded
-from spoken import SpokenWindow
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "data/examples"
 GO = EXAMPLES / "go-wordcount.pprof"
@@ -65,16 +64,12 @@ def test_a_long_file_opens_at_a_late_line(folder):
 
 
 def test_a_missing_file_is_found_in_a_chosen_folder():
-    with SpokenWindow(GO) as window:
+    with Window(GO) as window:
         select(window, "main.distinct")
         window.activate("show-source")
         assert "was not found" in window.state("source")
-        window.click_on("Source Folder")
-        window.xdotool("windowfocus", window.find_x_window("--name", "^Choose the Source"))
-        window.key("ctrl+l")
-        window.type(f"{SOURCES}")
-        window.settle(0.5)
-        window.key("Return")
+        window.click(window.find("Source Folder…"))
+        window.choose_file("Choose the Source", SOURCES)
         window.expect("source", f"{SOURCES}/main.go:25")
 
 
@@ -82,8 +77,7 @@ def test_a_pattern_is_asked_for_and_a_bad_one_is_not_applied(folder):
     with Window(write_folded(folder)) as window:
         window.activate("search", "read_")
         window.activate("transform", "fold")
-        dialog = window.find_x_window("--name", "^Fold Frames")
-        window.xdotool("windowfocus", dialog)
+        window.enter_dialog("Fold Frames")
         window.type("/read(/")
         window.key("Return")
         assert not window.is_enabled("undo")

@@ -39,7 +39,7 @@ def test_a_trace(folder):
         for view in ("flame", "chart", "markers", "backtrack"):
             window.activate("view", view)
             window.key("Down", "Down", "Right")
-            window.hover(400, 300)
+            window.hover(window.find(f"Bd{view.title()}Page").at(0.4, 0.2))
             check_popup(window, view, key="Menu")
         for action in ("choose-threads", "show-warnings"):
             check_popup(window, action, action)
@@ -65,7 +65,7 @@ def test_long_names_and_errors(folder):
     path = hostile.write_long_names(folder)
     with SpokenWindow(path) as window:
         pick_heaviest(window)
-        window.hover(400, 115)
+        window.hover(window.find("Flame graph", box="").at(down=1.5))
         check(window, "long")
         window.activate("show-source")
         window.activate("transform", "focus")

@@ -6,9 +6,6 @@ import tap
 from harness import Window
 from profiles import write_folded
 
-# With one thread in the timeline.
-HEADER_Y, FIRST_ROW_Y, ROW_HEIGHT, DURATION_X, NAME_X = 194, 219, 23, 160, 260
-
 
 def write_trace(folder):
     def event(name, start_ms, **more):
@@ -32,7 +29,7 @@ def write_trace(folder):
 
 
 def click_row(window, row, count=1):
-    window.click(NAME_X, FIRST_ROW_Y + row * ROW_HEIGHT, count=count)
+    window.click(window.find("BdTableBody", row=row), count=count)
 
 
 def assert_shown(window, amount):
@@ -70,7 +67,7 @@ def test_a_row_selects_its_range(folder):
 
 def test_sorting(folder):
     with Window(write_trace(folder), view="markers") as window:
-        window.click(DURATION_X, HEADER_Y)
+        window.click(window.find("Duration"))
         click_row(window, 0)
         window.key("Down", "Down", "Return")
         assert_shown(window, "35.0 ms")

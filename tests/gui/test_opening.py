@@ -3,7 +3,7 @@
 import subprocess
 
 import tap
-from harness import BUILD, EXAMPLES, Window, wait_until
+from harness import BUILD, EXAMPLES, TIMEOUT_S, Window, wait_until
 from profiles import FOLDED, write_folded
 
 
@@ -43,15 +43,8 @@ def test_an_unreadable_file_is_an_error_and_keeps_what_was_open(folder):
 def test_the_file_chooser_opens_a_file(folder):
     with Window() as window:
         window.key("ctrl+o")
-        chooser = window.find_x_window("--name", "^Open Profile$")
-        window.xdotool("windowfocus", chooser, "sleep", 0.5, "key", "ctrl+l", "sleep", 0.3)
-        window.type(write_folded(folder))
-
-        def is_open():
-            window.key("Return")
-            return window.state("status") == "ready"
-
-        wait_until(is_open, "the chosen file")
+        window.choose_file("Open Profile", write_folded(folder))
+        window.expect("status", "ready")
         assert window.title() == "small.folded"
 
 
@@ -85,7 +78,7 @@ def test_closing_during_a_load_ends_the_program():
     with Window("-", stdin=subprocess.PIPE, wait=False) as window:
         assert window.state("status") == "loading"
         window.key("ctrl+w")
-        assert window.process.wait(30) == 0
+        assert window.process.wait(TIMEOUT_S) == 0
 
 
 def test_a_second_start_opens_a_window_in_the_first(folder):

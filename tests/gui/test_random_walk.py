@@ -5,7 +5,7 @@ import random
 import re
 
 import tap
-from harness import EXAMPLES, Window
+from harness import EXAMPLES, Area, Window
 from profiles import write_cpuprofile, write_folded
 
 # These end the walk, or open a dialog that would wait for an answer.
@@ -62,7 +62,7 @@ def test_random_actions(folder):
                 value = choose(values[action]) if action in values else None
                 window.activate(action, value, check=False)
                 if step % 20 == 9:
-                    window.click(choose(range(900)), choose(range(250, 500)))
+                    window.click(Area(choose(range(900)), choose(range(250, 500))))
                     window.key(choose(KEYS), choose(KEYS))
 
         window.activate("open-path", values["open-path"][0])

@@ -6,12 +6,7 @@ import tap
 from harness import Window
 from profiles import write_folded
 
-# In a profile with no timeline.
-HEADER_Y, FIRST_ROW_Y, ROW_HEIGHT, NAME_X = 99, 123, 23, 700
-
-
-def row_y(row):
-    return FIRST_ROW_Y + row * ROW_HEIGHT
+TREE = "Call tree"
 
 
 def walk(window, *steps):
@@ -22,7 +17,7 @@ def walk(window, *steps):
 
 def test_keys_walk_the_tree(folder):
     with Window(write_folded(folder), view="tree") as window:
-        window.click(NAME_X, row_y(2))
+        window.click(window.find(TREE, row=2))
         window.expect("selection", "read_body")
         walk(
             window,
@@ -39,22 +34,22 @@ def test_keys_walk_the_tree(folder):
 
 def test_the_pointer_opens_and_sorts(folder):
     with Window(write_folded(folder), view="tree") as window:
-        window.click(NAME_X, row_y(4), count=2)
+        window.click(window.find(TREE, row=4), count=2)
         walk(window, ("Down", "draw"))
 
         # Closing parse by its arrow moves render up, and leaves the selection alone.
-        window.click(298, row_y(1))
+        window.click(window.find(TREE, expander=1))
         walk(window, ("Up Up", "parse"))
 
-        window.click(NAME_X, HEADER_Y)
-        window.click(NAME_X, row_y(1))
+        window.click(window.find("Function"))
+        window.click(window.find(TREE, row=1))
         window.expect("selection", "cleanup")
 
 
 def test_a_deep_tree_opens_at_its_end(folder):
     stack = ";".join(f"level{depth}" for depth in range(2000))
     with Window(write_folded(folder, text=f"{stack} 1\n"), view="tree") as window:
-        window.click(NAME_X, row_y(5))
+        window.click(window.find(TREE, row=5))
         assert window.state("selection").startswith("level19")
         walk(window, ("End", "level1999"), ("Left", "level1998"), ("Home", "level0"))
 
