@@ -1,6 +1,7 @@
 """Saving, converting and batches."""
 
 import gzip
+import hashlib
 import json
 import os
 import re
@@ -214,6 +215,24 @@ def test_a_batch_replaces_only_what_a_batch_wrote(folder):
     output.write_bytes(output.read_bytes()[::-1])
     os.utime(output, ns=(status.st_atime_ns, status.st_mtime_ns))
     assert_kept()
+
+
+def test_a_damaged_line_of_the_batch_record_vouches_for_nothing(folder):
+    source, out = put(folder / os.fsdecode(b"run [\xff].folded")), folder / "out"
+    record, output = out / ".backdraft-batch", out / f"{source.stem}.json.gz"
+    run("convert", source, "--out-dir", out)
+    line = record.read_text()
+    assert json.loads(line)["output"] == "run%20%5B%FF%5D.json.gz"
+    assert json.loads(line)["sha256"] == hashlib.sha256(output.read_bytes()).hexdigest()
+
+    other_name = line.replace("run%20", "walk%20")
+    record.write_text(f'{other_name}{{"output":7,"sha256":{{}}}}\n{{"origin":null}}\n{{"a":{"[" * 10**6}\n{line[:-3]}')
+    run("convert", source, "--out-dir", out, "--force", status=3)
+
+    output.unlink()
+    record.write_text(line[:-3])
+    run("convert", source, "--out-dir", out)
+    assert "up to date: 1" in run("convert", source, "--out-dir", out).stdout
 
 
 def test_a_batch_takes_profiles_by_their_content_and_names_the_rest(folder):

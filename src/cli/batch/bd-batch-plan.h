@@ -3,6 +3,7 @@
 #include "cli/bd-loading.h"
 #include "formats/bd-export.h"
 
+/* The plan of a batch: which inputs it converts, and the name of the output of each. */
 typedef struct
 {
   char *input;

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "cli/bd-command.h"
+#include "cli/bd-invocation.h"
 
-/* Remembers, in a hidden file of the output folder, what was made from what. An output is up to
- * date while it, its input, the options, the files that they name and the program's version are
- * all unchanged. It may be replaced only while it holds the very bytes that a batch wrote under its
- * name. Safe from any thread.
+/* The batch record remembers, in a hidden file of the output folder, what was made from what. An
+ * output is up to date while it, its input, the options, the files that they name and the program's
+ * version are all unchanged. It may be replaced only while it holds the very bytes that a batch
+ * wrote under its name. Safe from any thread.
  */
 typedef struct BdBatchRecord BdBatchRecord;
 
-/* Fails if the ledger cannot be written, since the next batch would not know its own outputs. */
+/* Fails if the record cannot be written, since the next batch would not know its own outputs. */
 BdBatchRecord *
 bd_batch_record_open (const char *folder, const BdInvocation *invocation, GError **error);
 void bd_batch_record_free (BdBatchRecord *self);
