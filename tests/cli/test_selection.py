@@ -1,7 +1,7 @@
 """The options that choose threads, time, metric and frames."""
 
 import tap
-from cli import EXAMPLES, ask, costs, naming, refusal, run, span, trace
+from cli import EXAMPLES, ask, browser, costs, naming, refusal, run, span, trace
 
 PAGE = EXAMPLES / "firefox-page.json.gz"
 TRACE = trace(
@@ -89,6 +89,32 @@ def test_frames_change_stacks_but_not_the_total():
         rows = ask("top", PAGE, "--frames", frames, "--limit", 0)["functions"]
         assert any(row["name"] == "fitBars" for row in rows) == (frames == "js")
         assert sum(row["self"] for row in rows) == total
+
+
+def test_other_options_replace_parts_of_the_windows_choice():
+    def self_costs(*options):
+        found = costs("-", "--as-window", "--metric", "samples", *options, stdin=browser())
+        return {name: own for name, (own, _) in found.items() if own}, "engine0" in found
+
+    assert self_costs() == ({"draw": 30}, False)
+    assert self_costs("--frames", "all") == ({"draw": 30}, True)
+    assert self_costs("--frames", "all", "--keep-idle") == ({"draw": 30, "wait": 20}, True)
+    assert self_costs("--frames", "all", "--thread", "Socket") == ({"work": 50}, True)
+    assert self_costs("--frames", "all", "--pid", 1) == ({"draw": 30, "work": 150}, True)
+
+
+def test_a_comparison_can_start_from_the_windows_choice(folder):
+    (folder / "a.json").write_text(browser())
+    (folder / "b.json").write_text(browser(n_draws=45, first_tid=11))
+
+    def totals(*options):
+        words = "diff", folder / "a.json", folder / "b.json", "--metric", "samples", "--as-window"
+        total = ask(*words, *options)["total"]
+        return total["before"], total["after"]
+
+    assert totals() == (30, 45)
+    assert totals("--keep-idle") == (50, 65)
+    assert totals("--after-thread", "Timer") == (30, 50)
 
 
 tap.main()

@@ -63,3 +63,37 @@ def naming(kind, name, pid=1, tid=1):
 def trace(*events):
     """The text of a Chrome trace."""
     return json.dumps({"traceEvents": events})
+
+
+def browser(n_draws=30, first_tid=1):
+    """The text of a Gecko profile on which the window chooses a thread, frames and idle samples.
+
+    Each of four threads has a sample a millisecond: busy ones below eight frames of the engine, and
+    then 20 idle ones. Only "Page" runs a script, which is `draw`; the others spend 50 in `work`.
+    """
+
+    def table(columns, rows):
+        return {"schema": {name: i for i, name in enumerate(columns)}, "data": rows}
+
+    def thread(tid, name, leaf, n_busy):
+        names = [f"engine{depth}" for depth in range(8)] + [leaf, "wait"]
+        return {
+            "name": name,
+            "pid": 1,
+            "tid": tid,
+            "stringTable": names,
+            "frameTable": table(["location", "category"], [[i, int(i == 9)] for i in range(10)]),
+            "stackTable": table(["prefix", "frame"], [[i - 1 if i % 9 else None, i] for i in range(10)]),
+            "samples": table(["stack", "time"], [[8 if ms < n_busy else 9, ms] for ms in range(n_busy + 20)]),
+        }
+
+    threads = [(name, "work", 50) for name in ("Main", "Socket", "Timer")]
+    threads.append(("Page", "draw (https://example.org/app.js:3:1)", n_draws))
+    categories = [{"name": "Other", "color": "grey"}, {"name": "Idle", "color": "transparent"}]
+    return json.dumps(
+        {
+            "meta": {"version": 27, "interval": 1, "startTime": 0, "categories": categories},
+            "libs": [],
+            "threads": [thread(tid, *facts) for tid, facts in enumerate(threads, first_tid)],
+        }
+    )
