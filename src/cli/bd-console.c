@@ -8,6 +8,7 @@
 
 #include "base/bd-error.h"
 #include "profile/bd-format.h"
+#include "report/wording/bd-diagnostic-text.h"
 
 #define PROGRESS_DELAY_US (250 * G_TIME_SPAN_MILLISECOND)
 #define PROGRESS_PERIOD_US (100 * G_TIME_SPAN_MILLISECOND)
@@ -35,6 +36,17 @@ bd_console_warn (const char *format, ...)
   g_autofree char *line = g_strdup_printf (_ ("warning: %s"), message);
 
   print_between (BD_CLI_NAME ": ", line, "\n");
+}
+
+void
+bd_console_print_warning (const char *name, const BdDiagnostic *warning)
+{
+  g_autofree char *sentence = bd_diagnostic_describe (warning);
+
+  if (name != NULL)
+    bd_console_warn ("%s: %s", name, sentence);
+  else
+    bd_console_warn ("%s", sentence);
 }
 
 void

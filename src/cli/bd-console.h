@@ -2,12 +2,17 @@
 
 #include <glib.h>
 
+#include "profile/bd-diagnostic.h"
+
 /* Standard error: warnings, errors and progress. Any text is safe to pass. */
 
 #define BD_CLI_NAME "backdraft-cli"
 
 /* Each prints one line. A hint follows an error, without the program's name. */
 void bd_console_warn (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* @name is that of the file that @warning is about, or NULL. */
+void bd_console_print_warning (const char *name, const BdDiagnostic *warning);
 void bd_console_print_error (const char *message);
 void bd_console_print_hint (const char *hint);
 

@@ -72,10 +72,10 @@ bd_loading_prefix_error (GError **error, const char *path)
 }
 
 void
-bd_loading_warn (const char *path, const char *const *sentences)
+bd_loading_warn (const char *path, const BdDiagnostic *const *warnings)
 {
-  for (; *sentences != NULL; sentences++)
-    bd_console_warn ("%s: %s", bd_loading_get_name (path), *sentences);
+  for (; *warnings != NULL; warnings++)
+    bd_console_print_warning (bd_loading_get_name (path), *warnings);
 }
 
 typedef enum
@@ -259,9 +259,10 @@ print_warnings (const char *path, const BdProfile *profile, gpointer data)
   bd_progress_line_clear (&self->line);
   self->line = bd_progress_line ();
 
-  for (const char *const *warning = profile->warnings; *warning != NULL; warning++)
-    if (g_hash_table_add (self->warnings, g_strdup (*warning)) || path != NULL)
-      bd_console_warn ("%s: %s", name, *warning);
+  for (const BdDiagnostic *const *warning = profile->warnings; *warning != NULL; warning++)
+    if (g_hash_table_add (self->warnings, g_strdup (bd_diagnostic_get_json (*warning))) ||
+        path != NULL)
+      bd_console_print_warning (name, *warning);
 }
 
 gboolean

@@ -64,6 +64,6 @@ GStrv bd_loading_expand_archives (const BdLoadSettings *settings,
 /* Returns what messages call the file at @path. */
 const char *bd_loading_get_name (const char *path);
 
-/* Both put that name in front: of the message, and of each of the NULL-terminated @sentences. */
+/* Both put that name in front: of the message, and of each of the NULL-terminated @warnings. */
 void bd_loading_prefix_error (GError **error, const char *path);
-void bd_loading_warn (const char *path, const char *const *sentences);
+void bd_loading_warn (const char *path, const BdDiagnostic *const *warnings);

@@ -7,6 +7,7 @@
 #include "cli/bd-console.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
+#include "report/wording/bd-diagnostic-text.h"
 
 #define NS_TO_MS_DECIMALS 6
 
@@ -106,8 +107,10 @@ bd_report_print_total (BdOutput *output, const BdBreakdown *breakdown)
       bd_report_print_line (output, "%s", base);
     }
 
-  if (metric->note != 0)
-    bd_report_print_line (output, "%s", bd_profile_get_string (profile, metric->note));
+  g_autofree char *note = bd_metric_describe_note (profile, breakdown->metric);
+
+  if (*note != '\0')
+    bd_report_print_line (output, "%s", note);
 }
 
 char *
@@ -219,16 +222,17 @@ bd_report_add_cost (BdJsonWriter *json, BdCost cost)
 void
 bd_report_add_warnings (BdJsonWriter *json, const BdProfile *profile)
 {
-  bd_report_add_more_warnings (json, profile, NULL);
+  bd_diagnostics_write_json (profile->warnings, json);
 }
 
 void
-bd_report_add_more_warnings (BdJsonWriter *json, const BdProfile *profile, const char *const *more)
+bd_report_add_more_warnings (BdJsonWriter *json,
+                             const BdProfile *profile,
+                             const BdDiagnostic *const *more)
 {
-  bd_json_writer_begin_array (json, "warnings");
-  for (const char *const *warning = profile->warnings; *warning != NULL; warning++)
-    bd_json_writer_add_string (json, NULL, *warning);
-  for (; more != NULL && *more != NULL; more++)
-    bd_json_writer_add_string (json, NULL, *more);
-  bd_json_writer_end_array (json);
+  g_autoptr (GPtrArray) all = bd_diagnostics_new ();
+
+  bd_diagnostics_add_all (all, profile->warnings);
+  bd_diagnostics_add_all (all, more);
+  bd_diagnostics_write_json (bd_diagnostics_get (all), json);
 }

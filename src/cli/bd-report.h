@@ -51,9 +51,10 @@ void bd_report_add_node (BdJsonWriter *json, const BdProfile *profile, const BdT
 /* "self", "total". */
 void bd_report_add_cost (BdJsonWriter *json, BdCost cost);
 
-/* "warnings". */
+/* "warnings", "diagnostics". */
 void bd_report_add_warnings (BdJsonWriter *json, const BdProfile *profile);
 
 /* The same, followed by @more, which is NULL or NULL-terminated. */
-void
-bd_report_add_more_warnings (BdJsonWriter *json, const BdProfile *profile, const char *const *more);
+void bd_report_add_more_warnings (BdJsonWriter *json,
+                                  const BdProfile *profile,
+                                  const BdDiagnostic *const *more);

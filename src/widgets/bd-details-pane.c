@@ -8,6 +8,7 @@
 #include "analysis/calls/bd-function-table.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
+#include "report/wording/bd-diagnostic-text.h"
 #include "session/bd-job.h"
 #include "widgets/bd-details-parts.h"
 
@@ -102,7 +103,7 @@ add_overview (BdDetailsPane *self, GtkBox *box, const Subject *subject)
 {
   const BdBreakdown *breakdown = subject->breakdown;
   const BdProfile *profile = breakdown->profile;
-  const char *note = bd_profile_get_string (profile, profile->metrics[breakdown->metric].note);
+  g_autofree char *note = bd_metric_describe_note (profile, breakdown->metric);
   g_autofree char *total = bd_wording_amount (profile, breakdown->metric, breakdown->total);
   g_autofree char *amount =
       bd_label_with_samples (total, subject->samples != NULL ? subject->samples->total : 0);
@@ -135,8 +136,7 @@ add_overview (BdDetailsPane *self, GtkBox *box, const Subject *subject)
 
   if (profile->warnings[0] != NULL)
     bd_details_add_heading (box, _ ("Warnings"));
-  for (const char *const *warning = profile->warnings; *warning != NULL; warning++)
-    bd_details_add_warning (box, *warning);
+  bd_details_add_warnings (box, profile->warnings);
 }
 
 static void

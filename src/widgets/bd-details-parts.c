@@ -7,6 +7,7 @@
 #include "profile/bd-excerpt.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
+#include "report/wording/bd-diagnostic-text.h"
 #include "symbols/names/bd-symbol-name.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/bd-style.h"
@@ -114,6 +115,15 @@ bd_details_add_warning (GtkBox *self, const char *text)
   gtk_box_append (GTK_BOX (box), icon);
   gtk_box_append (GTK_BOX (box), new_paragraph (text, CLASSES ("caption")));
   append (self, box, 6);
+}
+
+void
+bd_details_add_warnings (GtkBox *self, const BdDiagnostic *const *warnings)
+{
+  g_auto (GStrv) sentences = bd_diagnostics_describe (warnings);
+
+  for (GStrv sentence = sentences; *sentence != NULL; sentence++)
+    bd_details_add_warning (self, *sentence);
 }
 
 void

@@ -2,6 +2,7 @@
 
 #include <gtk/gtk.h>
 
+#include "profile/bd-diagnostic.h"
 #include "report/table/bd-cell.h"
 
 /* What details are put together from, so that those of all pages look alike. Each adds to the end
@@ -13,6 +14,7 @@ void bd_details_add_title (GtkBox *self, const char *text);
 void bd_details_add_heading (GtkBox *self, const char *text);
 void bd_details_add_note (GtkBox *self, const char *text);
 void bd_details_add_warning (GtkBox *self, const char *text);
+void bd_details_add_warnings (GtkBox *self, const BdDiagnostic *const *warnings);
 
 /* Fields that follow one another line up. An empty @value adds nothing. */
 void bd_details_add_field (GtkBox *self, const char *name, const char *value);

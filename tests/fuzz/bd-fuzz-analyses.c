@@ -27,6 +27,7 @@
 #include "analysis/query/bd-search.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
+#include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-pause-sentences.h"
 #include "session/bd-first-query.h"
 
@@ -188,7 +189,10 @@ walk_back (const BdProfile *profile, const BdCausalGraph *graph, BdWalker *walke
   bd_critical_path_summary_add (summary, profile, graph, path, NULL);
   bd_critical_path_summary_rank_blockers (summary, &n_blockers);
   discard_text (bd_critical_path_dup_answer (path, graph));
-  discard_text (bd_critical_path_dup_warning (path, graph));
+
+  g_autoptr (BdDiagnostic) warning = bd_critical_path_dup_warning (path, graph);
+
+  discard_text (bd_diagnostic_describe (warning));
 }
 
 static void

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "bd-test.h"
+#include "report/wording/bd-diagnostic-text.h"
 #include "widgets/bd-details-pane.h"
 #include "widgets/bd-details-parts.h"
 #include "widgets/table/bd-call-tree-view.h"
@@ -267,7 +268,10 @@ test_details_give_warnings (void)
 
   g_assert_nonnull (profile->warnings[0]);
   bd_details_pane_show_node (pane, tree, BD_NONE);
-  assert_details (pane, profile->warnings[0]);
+
+  g_autofree char *sentence = bd_diagnostic_describe (profile->warnings[0]);
+
+  assert_details (pane, sentence);
   gtk_window_destroy (window);
 }
 

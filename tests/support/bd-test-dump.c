@@ -159,8 +159,8 @@ bd_test_dump_profile (const BdProfile *profile)
 
   g_string_append_printf (out, "%s %" TIME "..%" TIME "\n", profile->format,
                           profile->range.start_ns, profile->range.end_ns);
-  for (const char *const *warning = profile->warnings; *warning != NULL; warning++)
-    g_string_append_printf (out, "warning %s\n", *warning);
+  for (const BdDiagnostic *const *warning = profile->warnings; *warning != NULL; warning++)
+    g_string_append_printf (out, "warning %s\n", bd_diagnostic_get_json (*warning));
 
   for (BdMetricIndex i = 0; i < profile->n_metrics; i++)
     g_string_append_printf (out, "metric %s %.17g %s\n", STRING (profile->metrics[i].id),

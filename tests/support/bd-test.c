@@ -1,5 +1,7 @@
 #include "bd-test.h"
 
+#include "report/wording/bd-diagnostic-text.h"
+
 GBytes *
 bd_test_bytes (const char *text)
 {
@@ -68,7 +70,8 @@ bd_test_assert_refused (const char *text, const char *part)
 void
 bd_test_assert_warning (const BdProfile *profile, const char *part)
 {
-  g_autofree char *all = g_strjoinv ("\n", bd_unconst (profile->warnings));
+  g_auto (GStrv) sentences = bd_diagnostics_describe (profile->warnings);
+  g_autofree char *all = g_strjoinv ("\n", sentences);
 
   if (strstr (all, part) == NULL)
     g_error ("'%s' is not in the warnings '%s'", part, all);

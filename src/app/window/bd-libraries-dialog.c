@@ -9,6 +9,7 @@
 #include "app/window/bd-symbol-places.h"
 #include "profile/bd-excerpt.h"
 #include "profile/bd-format.h"
+#include "report/wording/bd-diagnostic-text.h"
 #include "session/bd-job.h"
 #include "symbols/bd-library-list.h"
 #include "widgets/bd-plain-text.h"

@@ -11,6 +11,7 @@
 #include "app/window/bd-window-save.h"
 #include "app/window/bd-window-symbols.h"
 #include "profile/bd-excerpt.h"
+#include "report/wording/bd-diagnostic-text.h"
 
 static GSimpleAction *
 find_action (BdWindow *self, const char *name)
@@ -140,7 +141,8 @@ show_warnings_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 
   for (guint i = 0; profile->warnings[i] != NULL; i++)
     {
-      g_autofree char *warning = bd_excerpt_line (profile->warnings[i]);
+      g_autofree char *sentence = bd_diagnostic_describe (profile->warnings[i]);
+      g_autofree char *warning = bd_excerpt_line (sentence);
 
       g_string_append_printf (text, "%s%s", i > 0 ? "\n\n" : "", warning);
     }

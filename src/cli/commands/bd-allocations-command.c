@@ -10,6 +10,7 @@
 #include "cli/bd-report.h"
 #include "cli/bd-text-table.h"
 #include "profile/bd-wording.h"
+#include "report/wording/bd-diagnostic-text.h"
 
 #define DEFAULT_DEPTH 3
 #define HELD_WORDS "end|peak"
@@ -40,7 +41,7 @@ begin_json (BdOutput *output, const BdAllocationTree *tree)
   BdJsonWriter json = bd_report_begin_json (output);
 
   bd_report_add_metric (&json, profile, tree->bytes->metric);
-  bd_report_add_string (&json, "note", profile, profile->metrics[tree->bytes->metric].note);
+  bd_metric_write_note_json (profile, tree->bytes->metric, &json);
   bd_json_writer_add_double (&json, "total_bytes", tree->bytes->total);
   add_count (&json, "total_count", tree, tree->counts != NULL ? tree->counts->total : 0);
 

@@ -8,6 +8,8 @@
 #include "cli/backtrack/bd-goal-options.h"
 #include "cli/bd-console.h"
 #include "cli/bd-option-values.h"
+#include "profile/bd-diagnostic-codes.h"
+#include "report/wording/bd-diagnostic-text.h"
 
 #define DEFAULT_LIMIT 25
 
@@ -37,30 +39,11 @@ findings_clear (Findings *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Findings, findings_clear)
 
-/* Returns FALSE for a sentence that was noted already. */
-static gboolean
-note_warning (Findings *findings, const char *sentence)
-{
-  if (sentence == NULL ||
-      g_ptr_array_find_with_equal_func (findings->warnings, sentence, g_str_equal, NULL))
-    return FALSE;
-
-  g_ptr_array_add (findings->warnings, g_strdup (sentence));
-  return TRUE;
-}
-
 static void
-note_warnings (Findings *findings, const char *const *sentences)
+warn (Findings *findings, const BdRecording *recording, const BdDiagnostic *warning)
 {
-  for (; *sentences != NULL; sentences++)
-    note_warning (findings, *sentences);
-}
-
-static void
-warn (Findings *findings, const BdRecording *recording, const char *sentence)
-{
-  if (note_warning (findings, sentence))
-    bd_console_warn ("%s: %s", recording->name, sentence);
+  if (bd_diagnostics_add (findings->warnings, warning))
+    bd_console_print_warning (recording->name, warning);
 }
 
 static gboolean
@@ -79,17 +62,17 @@ warn_of_path (Findings *findings,
               const BdCriticalPath *path,
               const BdGoal *goal)
 {
-  g_autofree char *dead_end = bd_critical_path_dup_warning (path, recording->graph);
+  g_autoptr (BdDiagnostic) dead_end = bd_critical_path_dup_warning (path, recording->graph);
 
   warn (findings, recording, dead_end);
   for (guint32 i = 0; i < goal->n_needs; i++)
     if (!has_need (path, goal->needs[i]))
       {
-        g_autofree char *sentence = g_strdup_printf (
-            _ ("The sub-objective “%s” does not occur during a path, and was left out of it."),
-            bd_causal_graph_get_name (recording->graph, goal->needs[i]));
+        g_autoptr (BdDiagnostic) absence =
+            bd_diagnostic_new (BD_WARN_SUB_OBJECTIVE_ABSENT,
+                               bd_causal_graph_get_name (recording->graph, goal->needs[i]));
 
-        warn (findings, recording, sentence);
+        warn (findings, recording, absence);
       }
 }
 
@@ -121,8 +104,8 @@ add_file (Findings *findings,
       return FALSE;
     }
 
-  note_warnings (findings, recording->profile->warnings);
-  note_warnings (findings, recording->graph->warnings);
+  bd_diagnostics_add_all (findings->warnings, recording->profile->warnings);
+  bd_diagnostics_add_all (findings->warnings, recording->graph->warnings);
 
   for (guint i = 0; i < goals->len; i++)
     {
@@ -157,10 +140,7 @@ write_json (BdOutput *output, const Findings *findings, const BdBudgets *budgets
   bd_critical_path_report_add_summary (&json, findings->summary, budgets->counted);
   bd_budgets_add_json (budgets, findings->summary, &json);
 
-  bd_json_writer_begin_array (&json, "warnings");
-  for (guint i = 0; i < findings->warnings->len; i++)
-    bd_json_writer_add_string (&json, NULL, g_ptr_array_index (findings->warnings, i));
-  bd_json_writer_end_array (&json);
+  bd_diagnostics_write_json (bd_diagnostics_get (findings->warnings), &json);
   bd_report_end_json (&json);
 }
 
@@ -198,7 +178,7 @@ static gboolean
 run (BdInvocation *invocation, GError **error)
 {
   g_auto (Findings) findings = { .summary = bd_critical_path_summary_new (),
-                                 .warnings = g_ptr_array_new_with_free_func (g_free) };
+                                 .warnings = bd_diagnostics_new () };
   BdBudgets budgets;
   guint32 limit = DEFAULT_LIMIT;
 

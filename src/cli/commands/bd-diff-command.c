@@ -11,6 +11,7 @@
 #include "cli/bd-option-values.h"
 #include "cli/diff/bd-diff-gate.h"
 #include "cli/diff/bd-diff-report.h"
+#include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-series-lookup.h"
 #include "report/wording/bd-comparison-text.h"
 
@@ -193,37 +194,35 @@ compare (BdInvocation *invocation, Settings *settings, GError **error)
   return g_steal_pointer (&result);
 }
 
-static void
-add_warning (GStrvBuilder *warnings, const char *warning)
+/* Returns @file_warnings, which were printed as the files were read, and then prints the rest. */
+static GPtrArray *
+finish_warnings (const BdDiffReport *report,
+                 Format format,
+                 const BdDiagnostic *const *file_warnings)
 {
-  bd_console_warn ("%s", warning);
-  g_strv_builder_add (warnings, warning);
-}
-
-static GStrv
-finish_warnings (const BdDiffReport *report, Format format, const char *const *file_warnings)
-{
-  g_autoptr (GStrvBuilder) warnings = g_strv_builder_new ();
+  GPtrArray *warnings = bd_diagnostics_new ();
   const BdComparison *comparison = report->comparison;
   g_autofree char *method = bd_comparison_dup_method (comparison);
+  guint n_printed = 0;
 
-  /* These were printed as the files were read. */
-  g_strv_builder_addv (warnings, bd_unconst (file_warnings));
+  for (; file_warnings[n_printed] != NULL; n_printed++)
+    g_ptr_array_add (warnings, bd_diagnostic_copy (file_warnings[n_printed]));
 
-  for (GStrv warning = comparison->warnings; *warning != NULL; warning++)
-    add_warning (warnings, *warning);
+  bd_diagnostics_add_all (warnings, comparison->warnings);
   if (report->paths != NULL && report->paths->n_incomplete > 0)
-    add_warning (warnings, _ ("Not every path could be followed back to an input, so its time is "
-                              "only a lower bound. “backtrack” tells why."));
+    bd_diagnostics_add_new (warnings, BD_WARN_PATHS_INCOMPLETE);
   if (report->groups != NULL && report->groups->n_rows == 0)
-    add_warning (warnings, _ ("No group has a cost."));
+    bd_diagnostics_add_new (warnings, BD_WARN_GROUPS_EMPTY);
 
   /* The other formats open with this. */
   if (comparison->judge.method != BD_METHOD_WELCH &&
       (format == FORMAT_JSON || format == FORMAT_CSV))
-    add_warning (warnings, method);
+    bd_diagnostics_add_new (warnings, BD_WARN_NOT_TESTED_BY_RUNS, method);
 
-  return g_strv_builder_end (warnings);
+  for (guint i = n_printed; i < warnings->len; i++)
+    bd_console_print_warning (NULL, warnings->pdata[i]);
+
+  return warnings;
 }
 
 static gboolean
@@ -265,9 +264,10 @@ answer (BdInvocation *invocation, Settings *settings, BdOutput *output, GError *
                                       comparison, typed.objective, error)) == NULL)
     return FALSE;
 
-  g_auto (GStrv) warnings = finish_warnings (&report, settings->format, result->file_warnings);
+  g_autoptr (GPtrArray) warnings =
+      finish_warnings (&report, settings->format, result->file_warnings);
 
-  report.warnings = (const char *const *) warnings;
+  report.warnings = bd_diagnostics_get (warnings);
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     report.files[side] = (const char *const *) typed.files[side];
 

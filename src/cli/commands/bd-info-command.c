@@ -9,6 +9,7 @@
 #include "profile/bd-format.h"
 #include "profile/bd-series-cursor.h"
 #include "profile/bd-wording.h"
+#include "report/wording/bd-diagnostic-text.h"
 
 typedef struct
 {
@@ -48,7 +49,7 @@ add_metrics (BdJsonWriter *json, const BdProfile *profile, const BdQuery *query)
       bd_report_add_string (json, "id", profile, profile->metrics[metric].id);
       bd_report_add_string (json, "unit", profile, profile->metrics[metric].unit_name);
       bd_json_writer_add_double (json, "total", sum_metric (profile, query, metric).total);
-      bd_report_add_string (json, "note", profile, profile->metrics[metric].note);
+      bd_metric_write_note_json (profile, metric, json);
       bd_json_writer_end_object (json);
     }
   bd_json_writer_end_array (json);
@@ -144,10 +145,10 @@ print_facts (BdOutput *output, const BdProfile *profile)
 static char *
 describe_metric (const BdProfile *profile, BdMetricIndex metric)
 {
-  const char *note = bd_profile_get_string (profile, profile->metrics[metric].note);
+  g_autofree char *note = bd_metric_describe_note (profile, metric);
 
   if (metric != profile->default_metric)
-    return g_strdup (note);
+    return g_steal_pointer (&note);
 
   /* Translators: this marks the metric that is used when none is chosen. */
   return g_strchomp (g_strjoin (" ", _ ("The default."), note, NULL));

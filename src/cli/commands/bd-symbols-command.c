@@ -5,6 +5,7 @@
 #include "cli/bd-report.h"
 #include "cli/bd-text-table.h"
 #include "profile/bd-format.h"
+#include "report/wording/bd-diagnostic-text.h"
 #include "symbols/bd-library-list.h"
 
 static void
@@ -26,7 +27,10 @@ write_json (BdOutput *output, const BdLibraryList *list)
       bd_json_writer_add_double (&json, "unnamed", row->unnamed);
       bd_json_writer_add_string (&json, "status", bd_symbol_status_get_id (row->outcome.status));
       bd_json_writer_add_string (&json, "source", row->outcome.file);
-      bd_json_writer_add_string (&json, "problem", row->outcome.problem);
+
+      g_autofree char *problem = bd_diagnostic_describe (row->outcome.problem);
+
+      bd_json_writer_add_string (&json, "problem", row->outcome.problem != NULL ? problem : NULL);
       bd_json_writer_add_boolean (&json, "unchecked", row->outcome.is_unchecked);
       bd_json_writer_end_object (&json);
     }

@@ -5,6 +5,7 @@
 #include "cli/diff/bd-diff-sheets.h"
 #include "profile/bd-format.h"
 #include "report/wording/bd-comparison-text.h"
+#include "report/wording/bd-diagnostic-text.h"
 
 #define GRAPH_WIDTH 1000 /* so that a pixel of the layout is a thousandth of the page's width */
 #define ROW_HEIGHT 20
@@ -160,7 +161,10 @@ bd_diff_write_html (const BdDiffReport *report, BdOutput *output, GError **error
   print_escaped (output, "<h1>", _ ("Profile comparison"), "</h1>\n");
   for (guint i = 0; sentences[i] != NULL; i++)
     print_escaped (output, "<p>", sentences[i], "</p>\n");
-  for (const char *const *warning = report->warnings; *warning != NULL; warning++)
+
+  g_auto (GStrv) warnings = bd_diagnostics_describe (report->warnings);
+
+  for (GStrv warning = warnings; *warning != NULL; warning++)
     print_escaped (output, "<p class=\"warning\">", *warning, "</p>\n");
 
   print_escaped (output, "<h2>", _ ("Flame graph of the change in total cost"), "</h2>\n");

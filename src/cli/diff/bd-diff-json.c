@@ -2,6 +2,7 @@
 #include "cli/bd-report.h"
 #include "cli/diff/bd-diff-report.h"
 #include "report/wording/bd-comparison-text.h"
+#include "report/wording/bd-diagnostic-text.h"
 
 #define NS_PER_MS 1e6
 
@@ -154,6 +155,6 @@ bd_diff_write_json (const BdDiffReport *report, BdOutput *output)
       bd_json_writer_end_object (&json);
     }
 
-  bd_report_add_more_warnings (&json, comparison->catalog, report->warnings);
+  bd_diagnostics_write_json (report->warnings, &json);
   bd_report_end_json (&json);
 }

@@ -17,8 +17,8 @@ typedef struct
   const BdGroupChanges *groups;          /* may be NULL */
   const BdCriticalPathComparison *paths; /* may be NULL */
   BdGcChanges collections;
-  const char *const *warnings; /* the profiles' too */
-  guint32 limit;               /* on the rows of each list */
+  const BdDiagnostic *const *warnings; /* the profiles' too */
+  guint32 limit;                       /* on the rows of each list */
   BdDiffColors colors;
 } BdDiffReport;
 

@@ -5,6 +5,7 @@
 #include "cli/bd-report.h"
 #include "cli/diff/bd-diff-sheets.h"
 #include "profile/bd-format.h"
+#include "report/wording/bd-diagnostic-text.h"
 
 static void
 print_sheet (const BdSheet *sheet, BdOutput *output)
@@ -90,12 +91,13 @@ void
 bd_diff_write_markdown (const BdDiffReport *report, BdOutput *output)
 {
   g_auto (GStrv) sentences = bd_diff_list_sentences (report);
+  g_auto (GStrv) warnings = bd_diagnostics_describe (report->warnings);
   g_autoptr (GPtrArray) sheets = bd_diff_list_sheets (report);
 
   print_markdown (output, "## ", _ ("Profile comparison"), "\n");
   for (guint i = 0; sentences[i] != NULL; i++)
     print_markdown (output, "\n", sentences[i], "\n");
-  for (const char *const *warning = report->warnings; *warning != NULL; warning++)
+  for (GStrv warning = warnings; *warning != NULL; warning++)
     {
       /* At the start of a line, a file's name could open a list or a block of code. */
       g_autofree char *line = g_strdup_printf (_ ("warning: %s"), *warning);

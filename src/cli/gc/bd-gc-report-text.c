@@ -8,6 +8,7 @@
 #include "cli/bd-text-table.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
+#include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-gc-text.h"
 #include "report/wording/bd-pause-sentences.h"
 
@@ -92,7 +93,7 @@ print_causes (const BdGcReport *self, BdOutput *output)
   const BdProfile *profile = self->profile;
   g_autoptr (BdTextTable) table = bd_text_table_new (output, columns, G_N_ELEMENTS (columns));
   g_autofree char *text = bd_describe_pause_blame (self->blame);
-  BdStringId note = profile->metrics[self->blame->pauses->metric].note;
+  g_autofree char *note = bd_metric_describe_note (profile, self->blame->pauses->metric);
 
   bd_output_put (output, '\n');
   for (guint32 i = 0, n_causes = bd_gc_report_count_causes (self); i < n_causes; i++)
@@ -107,8 +108,8 @@ print_causes (const BdGcReport *self, BdOutput *output)
 
   bd_output_put (output, '\n');
   bd_report_print_line (output, "%s", text);
-  if (note != 0)
-    bd_report_print_line (output, "%s", bd_profile_get_string (profile, note));
+  if (*note != '\0')
+    bd_report_print_line (output, "%s", note);
 }
 
 void

@@ -15,3 +15,15 @@ typedef enum
 } BdError;
 
 GQuark bd_error_quark (void);
+
+/* An error with BD_ERROR_CUT_SHORT is quoted by a warning, which may be saved, and saved files are
+ * in no reader's language. So these translate the @format, which N_() marks, and keep the English
+ * message too.
+ */
+GError *bd_error_new (BdError code, const char *format, ...) G_GNUC_PRINTF (2, 3);
+GError *bd_error_new_valist (BdError code, const char *format, va_list arguments)
+    G_GNUC_PRINTF (2, 0);
+void bd_error_take_english (GError *error, char *english);
+
+/* Gives the error's own message if it was made in another way. */
+const char *bd_error_get_english (const GError *error);

@@ -45,6 +45,11 @@ bd_language_use_neutral (void)
 void
 bd_language_set_thread_neutral (gboolean is_neutral)
 {
+  static _Thread_local guint depth;
+
+  if (is_neutral ? depth++ > 0 : --depth > 0)
+    return;
+
   locale_t previous =
       uselocale (is_neutral ? newlocale (LC_ALL_MASK, "C", NULL) : LC_GLOBAL_LOCALE);
 

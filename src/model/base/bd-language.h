@@ -6,9 +6,9 @@
 void bd_language_init (void);
 
 /* Goes back to English and to the C locale for the rest of the process, before any thread starts.
- * Files and output for programs need it, as warnings are worded while a profile is read.
+ * Files and output for programs need it.
  */
 void bd_language_use_neutral (void);
 
-/* The same for the calling thread alone, until it passes FALSE. */
+/* The same for the calling thread alone, until it has passed FALSE as often as TRUE. */
 void bd_language_set_thread_neutral (gboolean is_neutral);

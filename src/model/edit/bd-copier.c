@@ -57,7 +57,7 @@ bd_copier_new (void)
   self->parts = g_array_sized_new (FALSE, FALSE, sizeof (BdCopyPart), 1);
   self->part_starts = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->cuts_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
-  self->warnings = g_ptr_array_new_with_free_func (g_free);
+  self->warnings = bd_diagnostics_new ();
   self->texts = g_string_chunk_new (1024);
   self->scratch = g_string_new (NULL);
 
@@ -171,13 +171,9 @@ bd_copier_take_scrubber (BdCopier *self, BdScrubber *scrubber)
 }
 
 void
-bd_copier_warn (BdCopier *self, const char *format, ...)
+bd_copier_warn (BdCopier *self, const char *signature)
 {
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_ptr_array_add (self->warnings, g_strdup_vprintf (format, arguments));
-  va_end (arguments);
+  g_ptr_array_add (self->warnings, bd_diagnostic_new_plain (signature));
 }
 
 char *
@@ -244,8 +240,7 @@ copy_metrics (BdCopySource *source, GPtrArray *units, GError **error)
       const char *unit = bd_profile_get_string (profile, metric->unit_name);
       g_autofree char *clean_id = bd_copier_dup_text (self, BD_TEXT_FREE, id);
       g_autofree char *clean_unit = bd_copier_dup_text (self, BD_TEXT_FREE, unit);
-      g_autofree char *note =
-          bd_copier_dup_text (self, BD_TEXT_FREE, bd_profile_get_string (profile, metric->note));
+
       g_autofree char *alias =
           bd_copier_dup_text (self, BD_TEXT_FREE, bd_profile_get_string (profile, metric->alias));
       BdMetricIndex copy = bd_builder_add_metric (self->builder, clean_id, metric->unit);
@@ -258,7 +253,9 @@ copy_metrics (BdCopySource *source, GPtrArray *units, GError **error)
         {
           g_ptr_array_add (units, bd_unconst (unit));
           bd_builder_set_metric_unit_name (self->builder, copy, clean_unit);
-          bd_builder_set_metric_note (self->builder, copy, note);
+          bd_builder_take_metric_note (
+              self->builder, copy,
+              bd_scrubber_scrub_diagnostic (self->scrubber, bd_profile_get_note (profile, i)));
           bd_builder_set_metric_alias (self->builder, copy, alias);
         }
       else if (!g_str_equal (unit, units->pdata[copy]))
@@ -303,11 +300,11 @@ include_range (BdCopySource *source, GError **error)
 }
 
 static void
-add_warning (BdCopier *self, const char *warning)
+add_warnings (BdCopier *self, const BdDiagnostic *const *warnings)
 {
-  g_autofree char *clean = bd_copier_dup_text (self, BD_TEXT_FREE, warning);
-
-  bd_builder_warn (self->builder, "%s", clean);
+  for (; *warnings != NULL; warnings++)
+    bd_builder_take_warning (self->builder,
+                             bd_scrubber_scrub_diagnostic (self->scrubber, *warnings));
 }
 
 static void
@@ -327,11 +324,9 @@ describe (BdCopier *self)
       duration_ns += MIN (source->profile->duration_ns, BD_TIME_LIMIT - duration_ns);
       has_baseline = has_baseline && source->profile->has_baseline;
       clock = source->shift_ns == 0 ? clock : BD_CLOCK_UNKNOWN;
-      for (const char *const *warning = source->profile->warnings; *warning != NULL; warning++)
-        add_warning (self, *warning);
+      add_warnings (self, source->profile->warnings);
     }
-  for (guint i = 0; i < self->warnings->len; i++)
-    add_warning (self, self->warnings->pdata[i]);
+  add_warnings (self, bd_diagnostics_get (self->warnings));
 
   bd_builder_set_format (self->builder, first->profile->format, first->profile->format_title);
   bd_builder_set_product (self->builder,

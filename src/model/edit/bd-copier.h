@@ -2,6 +2,7 @@
 
 #include "analysis/query/bd-query.h"
 #include "edit/bd-scrubber.h"
+#include "profile/bd-diagnostic-codes.h"
 
 /* Makes one profile of the threads of others. It copies only the table rows that something
  * reaches. Collections, requests, jank, the causal graph and the marks of runs come along; for the
@@ -54,8 +55,8 @@ void bd_copier_start_run (BdCopier *self, gint64 time_ns);
 /* All text of the copy passes through @scrubber, and screenshots are left out. */
 void bd_copier_take_scrubber (BdCopier *self, BdScrubber *scrubber);
 
-/* Adds to the warnings of the sources. */
-void bd_copier_warn (BdCopier *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Adds to the warnings of the sources. @signature has no arguments. */
+void bd_copier_warn (BdCopier *self, const char *signature);
 
 /* Call it once. Fails with BD_ERROR_BAD_QUERY if sources measure one metric in different units or
  * the range holds nothing, and as bd_builder_finish() and bd_call_path_table_new() do.

@@ -190,21 +190,16 @@ move_objectives (const Mover *self)
 }
 
 static void
-move_sentences (const Mover *self)
+move_diagnostics (const Mover *self)
 {
-  g_autofree char *advice =
-      bd_copier_dup_text (self->source->copier, BD_TEXT_FREE,
-                          bd_causal_graph_get_name (self->graph, self->graph->advice));
+  BdScrubber *scrubber = self->source->copier->scrubber;
 
-  if (self->graph->advice != 0)
-    bd_causal_builder_set_advice (self->builder, advice);
-
-  for (const char *const *warning = self->graph->warnings; *warning != NULL; warning++)
-    {
-      g_autofree char *clean = bd_copier_dup_text (self->source->copier, BD_TEXT_FREE, *warning);
-
-      bd_causal_builder_warn (self->builder, "%s", clean);
-    }
+  bd_causal_builder_take_advice (
+      self->builder,
+      bd_scrubber_scrub_diagnostic (scrubber, bd_causal_graph_get_advice (self->graph)));
+  for (const BdDiagnostic *const *warning = self->graph->warnings; *warning != NULL; warning++)
+    bd_causal_builder_take_warning (self->builder,
+                                    bd_scrubber_scrub_diagnostic (scrubber, *warning));
 }
 
 static void
@@ -238,7 +233,7 @@ translate (const BdProfile *profile, BdCausalBuilder *builder)
       move_waits (mover);
       move_origins (mover);
       move_objectives (mover);
-      move_sentences (mover);
+      move_diagnostics (mover);
     }
 }
 

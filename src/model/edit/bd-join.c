@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "edit/bd-join.h"
-
-#include <glib/gi18n.h>
 
 #include "edit/bd-copier.h"
 #include "profile/bd-runs.h"
@@ -158,9 +154,7 @@ find_timeline (Join *self, guint index)
   for (guint i = 0; i < index; i++)
     if (seem_simultaneous (file, &self->files[i]))
       {
-        bd_copier_warn (self->copier, _ ("Joined files were lined up by their time stamps, but do "
-                                         "not say that they have the same clock, so they may be a "
-                                         "little off. Record perf with “-k mono”."));
+        bd_copier_warn (self->copier, BD_WARN_JOIN_CLOCKS_UNKNOWN);
         return self->files[i].timeline;
       }
 

@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "edit/bd-label-match.h"
-
-#include <glib/gi18n.h>
 
 typedef struct
 {
@@ -173,14 +169,13 @@ warn_of_idle_rules (const Matching *self, BdBuilder *builder)
 
       /* A starter set covers a whole browser, so most recordings leave some of its rules idle. */
       if (!matched && !self->rules->is_starter_set)
-        bd_builder_warn (builder, _ ("The label “%s” (%s, line %u) matched no function."),
-                         rule->name, self->rules->source, rule->line);
+        bd_builder_warn (builder, BD_WARN_LABEL_UNMATCHED, rule->name, self->rules->source,
+                         rule->line);
       any_matched = any_matched || matched;
     }
 
   if (!any_matched && self->rules->is_starter_set)
-    bd_builder_warn (builder, _ ("No label of the set “%s” matched any function."),
-                     self->rules->source);
+    bd_builder_warn (builder, BD_WARN_LABEL_SET_UNMATCHED, self->rules->source);
 }
 
 static void

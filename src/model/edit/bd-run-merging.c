@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "edit/bd-run-merging.h"
-
-#include <glib/gi18n.h>
 
 #include "base/bd-id-map.h"
 #include "base/bd-time-sort.h"
@@ -308,11 +304,9 @@ bd_run_merging_apply (const BdProfile *profile, GError **error)
     return bd_copier_finish (copier, error);
 
   if (threads.sets.len == threads.members.len)
-    bd_copier_warn (copier, _ ("There are no runs to merge: no processes or threads of one name "
-                               "follow one another in time."));
+    bd_copier_warn (copier, BD_WARN_NO_RUNS_TO_MERGE);
   else if (!mark_runs (&processes, copier))
-    bd_copier_warn (copier, _ ("Threads were merged, but their processes are not runs that follow "
-                               "one another, so a comparison takes the profile as one run."));
+    bd_copier_warn (copier, BD_WARN_MERGED_WITHOUT_RUNS);
 
   return bd_copier_finish (copier, error);
 }

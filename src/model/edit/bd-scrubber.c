@@ -308,6 +308,25 @@ learn_string (BdScrubber *self,
   bd_scrubber_scrub (self, kind, bd_interner_get (strings, id), g_string_truncate (waste, 0));
 }
 
+static char *
+scrub_argument (const char *name, const char *text, gpointer self)
+{
+  BdTextKind kind = g_str_equal (name, "file") ? BD_TEXT_FILE_NAME : BD_TEXT_FREE;
+  GString *clean = g_string_new (NULL);
+
+  bd_scrubber_scrub (self, kind, bd_slice_from_string (text), clean);
+  return g_string_free (clean, FALSE);
+}
+
+BdDiagnostic *
+bd_scrubber_scrub_diagnostic (BdScrubber *self, const BdDiagnostic *diagnostic)
+{
+  if (self == NULL || diagnostic == NULL)
+    return bd_diagnostic_copy (diagnostic);
+
+  return bd_diagnostic_map_texts (diagnostic, scrub_argument, self);
+}
+
 static void
 learn_tables (BdScrubber *self, const BdProfile *profile, GString *waste)
 {
@@ -328,8 +347,8 @@ learn_tables (BdScrubber *self, const BdProfile *profile, GString *waste)
       learn_string (self, strings, row->name, bd_scrubber_classify_library (profile, row), waste);
     }
 
-  for (const char *const *warning = profile->warnings; *warning != NULL; warning++)
-    bd_scrubber_scrub (self, BD_TEXT_FREE, bd_slice_from_string (*warning), waste);
+  for (const BdDiagnostic *const *warning = profile->warnings; *warning != NULL; warning++)
+    bd_diagnostic_free (bd_scrubber_scrub_diagnostic (self, *warning));
 }
 
 static void

@@ -26,6 +26,9 @@ void bd_scrubber_free (BdScrubber *self);
 void bd_scrubber_scrub (BdScrubber *self, BdTextKind kind, BdSlice text, GString *out);
 void bd_scrubber_scrub_json (BdScrubber *self, BdPayloadOwner owner, BdSlice json, GString *out);
 
+/* Returns a copy of @diagnostic with its texts scrubbed. @self and @diagnostic may be NULL. */
+BdDiagnostic *bd_scrubber_scrub_diagnostic (BdScrubber *self, const BdDiagnostic *diagnostic);
+
 /* Tells what the value of @key is, by the marker's schema or else by the key itself. */
 BdTextKind bd_scrubber_classify_field (const BdScrubber *self, BdPayloadOwner owner, BdSlice key);
 

@@ -32,8 +32,7 @@ finish (BdInput *input, BdBuilder *builder, GError **error)
 
   if (g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT))
     {
-      bd_builder_warn (builder, _ ("The file is cut short, so only its start is shown (%s)."),
-                       input->error->message);
+      bd_builder_warn (builder, BD_WARN_FILE_CUT_SHORT, bd_error_get_english (input->error));
 
       g_autoptr (BdProfile) profile = bd_builder_finish (builder, NULL);
 

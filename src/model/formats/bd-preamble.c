@@ -1,7 +1,5 @@
 #include "formats/bd-preamble.h"
 
-#include <glib/gi18n.h>
-
 #include "base/bd-tokens.h"
 #include "io/bd-decode.h"
 
@@ -58,10 +56,7 @@ bd_preamble_skip_above (BdInput *input, gsize size_bytes, BdBuilder *builder)
     n_lines += trim (bd_tokens_take_line (&text)).len > 0;
 
   if (n_lines > 0)
-    bd_builder_warn (builder,
-                     ngettext ("%lu line of text above the JSON was skipped.",
-                               "%lu lines of text above the JSON were skipped.", n_lines),
-                     n_lines);
+    bd_builder_warn (builder, BD_WARN_TEXT_ABOVE_JSON, n_lines);
 }
 
 static gboolean
@@ -105,8 +100,5 @@ bd_preamble_skip_below (BdJson *json, BdBuilder *builder)
 
   bd_json_expect_end (json);
   if (n_lines > 0)
-    bd_builder_warn (builder,
-                     ngettext ("%lu line of text below the JSON was skipped.",
-                               "%lu lines of text below the JSON were skipped.", n_lines),
-                     n_lines);
+    bd_builder_warn (builder, BD_WARN_TEXT_BELOW_JSON, n_lines);
 }

@@ -66,8 +66,9 @@ void
 bd_decode_set_cut_short (GError **error, const char *encoding, guint64 size_bytes)
 {
   /* Translators: %s is the name of an encoding, such as gzip or UTF-16LE. */
-  g_set_error (error, BD_ERROR, BD_ERROR_CUT_SHORT, _ ("the %s data stops early, after %llu bytes"),
-               encoding, (unsigned long long) size_bytes);
+  g_propagate_error (error, bd_error_new (BD_ERROR_CUT_SHORT,
+                                          N_ ("the %s data stops early, after %llu bytes"),
+                                          encoding, (unsigned long long) size_bytes));
 }
 
 void

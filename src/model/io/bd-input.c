@@ -87,18 +87,17 @@ bd_input_fail (BdInput *self, BdError code, const char *format, ...)
     return;
 
   va_start (arguments, format);
-  g_autofree char *cause = g_strdup_vprintf (format, arguments);
+  g_autoptr (GError) cause = bd_error_new_valist (code, format, arguments);
   va_end (arguments);
 
-  GError *error;
+  gboolean has_lines = self->line_number > 0;
+  unsigned long long position = has_lines ? self->line_number : bd_input_get_offset (self);
+  GError *error =
+      g_error_new (BD_ERROR, (int) code, has_lines ? _ ("line %llu: %s") : _ ("byte %llu: %s"),
+                   position, cause->message);
 
-  if (self->line_number > 0)
-    error = g_error_new (BD_ERROR, (int) code, _ ("line %llu: %s"),
-                         (unsigned long long) self->line_number, cause);
-  else
-    error = g_error_new (BD_ERROR, (int) code, _ ("byte %llu: %s"),
-                         (unsigned long long) bd_input_get_offset (self), cause);
-
+  bd_error_take_english (error, g_strdup_printf (has_lines ? "line %llu: %s" : "byte %llu: %s",
+                                                 position, bd_error_get_english (cause)));
   bd_input_take_error (self, error);
 }
 
@@ -205,7 +204,7 @@ bd_input_refill (BdInput *self)
 static void
 fail_in_record (BdInput *self)
 {
-  bd_input_fail (self, BD_ERROR_CUT_SHORT, _ ("the file ends in the middle of a record"));
+  bd_input_fail (self, BD_ERROR_CUT_SHORT, N_ ("the file ends in the middle of a record"));
 }
 
 const guint8 *

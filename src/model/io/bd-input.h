@@ -104,7 +104,9 @@ guint64 bd_input_get_line_number (const BdInput *self);
 /* Of BdInput.pos, in the decoded stream. */
 guint64 bd_input_get_offset (const BdInput *self);
 
-/* Records a failure at the current position, unless there is one already. */
+/* Records a failure at the current position, unless there is one already. Mark the @format of a
+ * BD_ERROR_CUT_SHORT with N_(), for the reason that bd_error_new() gives.
+ */
 void bd_input_fail (BdInput *self, BdError code, const char *format, ...) G_GNUC_PRINTF (3, 4);
 
 /* Takes @error as it is, unless there is a failure already. */

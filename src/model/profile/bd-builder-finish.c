@@ -227,7 +227,7 @@ bd_builder_release (BdBuilder *self, GError **error)
   if (!bd_allocator_check (&self->allocator, error))
     return NULL;
 
-  self->profile->warnings = (const char *const *) self->profile->storage->warnings->pdata;
+  self->profile->warnings = bd_diagnostics_get (self->profile->storage->warnings);
   return g_steal_pointer (&self->profile);
 }
 

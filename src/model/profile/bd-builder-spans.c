@@ -1,7 +1,5 @@
 #include "profile/bd-builder-private.h"
 
-#include <glib/gi18n.h>
-
 #include "base/bd-time-sort.h"
 #include "profile/bd-span-crossings.h"
 
@@ -347,9 +345,5 @@ bd_builder_nest_spans (BdBuilder *self, BdTrack *tracks)
     }
 
   if (n_cut > 0)
-    bd_builder_warn (
-        self,
-        ngettext ("%lu span overlaps too many others on its thread, and was cut short.",
-                  "%lu spans overlap too many others on their thread, and were cut short.", n_cut),
-        n_cut);
+    bd_builder_warn (self, BD_WARN_SPANS_CUT, n_cut);
 }

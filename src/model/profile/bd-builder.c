@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 /* More would bury the ones that matter. */
-#define MAX_WARNINGS 100
 
 G_STATIC_ASSERT (sizeof (BdFrame) == sizeof (guint64) + 8 * sizeof (guint32));
 
@@ -181,26 +180,20 @@ bd_builder_attach (BdBuilder *self, const char *kind, gpointer data, GDestroyNot
 }
 
 void
-bd_builder_warn (BdBuilder *self, const char *format, ...)
+bd_builder_take_warning (BdBuilder *self, BdDiagnostic *warning)
 {
-  GPtrArray *warnings = self->profile->storage->warnings;
+  bd_diagnostics_add_limited (self->profile->storage->warnings, warning);
+  bd_diagnostic_free (warning);
+}
+
+void
+bd_builder_warn (BdBuilder *self, const char *signature, ...)
+{
   va_list arguments;
 
-  if (warnings->len > MAX_WARNINGS)
-    return;
-
-  va_start (arguments, format);
-  g_autofree char *raw = g_strdup_vprintf (format, arguments);
+  va_start (arguments, signature);
+  bd_builder_take_warning (self, bd_diagnostic_new_valist (signature, arguments));
   va_end (arguments);
-
-  g_autofree char *text = g_utf8_make_valid (raw, -1);
-
-  if (g_ptr_array_find_with_equal_func (warnings, text, g_str_equal, NULL))
-    return;
-
-  g_ptr_array_add (warnings, g_strdup (warnings->len < MAX_WARNINGS
-                                           ? text
-                                           : _ ("There are more warnings than can be listed.")));
 }
 
 BdStringId
@@ -400,10 +393,18 @@ bd_builder_set_metric_alias (BdBuilder *self, BdMetricIndex metric, const char *
 }
 
 void
-bd_builder_set_metric_note (BdBuilder *self, BdMetricIndex metric, const char *note)
+bd_builder_take_metric_note (BdBuilder *self, BdMetricIndex metric, BdDiagnostic *note)
 {
-  if (metric < self->metrics.len)
-    self->metrics.items[metric].note = bd_builder_add_string (self, note);
+  if (metric < self->metrics.len && note != NULL)
+    self->metrics.items[metric].note_json =
+        bd_builder_add_string (self, bd_diagnostic_get_json (note));
+  bd_diagnostic_free (note);
+}
+
+void
+bd_builder_set_metric_note (BdBuilder *self, BdMetricIndex metric, const char *signature)
+{
+  bd_builder_take_metric_note (self, metric, bd_diagnostic_new_plain (signature));
 }
 
 void

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-profile.h"
 #include "profile/bd-track-builder.h"
 
@@ -50,8 +51,9 @@ void bd_builder_set_hook (BdBuilder *self, const char *kind, gconstpointer hook)
 /* Like a hook, but it is data that only this profile has, and that is freed with it. */
 void bd_builder_attach (BdBuilder *self, const char *kind, gpointer data, GDestroyNotify free_data);
 
-/* Adds a sentence for the user, unless it is there already. Count repeated faults and warn once. */
-void bd_builder_warn (BdBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Adds a warning for the user, unless it is there already. Count repeated faults and warn once. */
+void bd_builder_warn (BdBuilder *self, const char *signature, ...) G_GNUC_PRINTF (2, 3);
+void bd_builder_take_warning (BdBuilder *self, BdDiagnostic *warning);
 
 /* Invalid UTF-8 is replaced. @text must not point into the builder. */
 BdStringId bd_builder_add_slice (BdBuilder *self, BdSlice text);
@@ -106,7 +108,10 @@ BdFrameIndex bd_builder_get_stack_frame (const BdBuilder *self, BdStackIndex sta
 BdMetricIndex bd_builder_add_metric (BdBuilder *self, const char *id, BdUnit unit);
 void bd_builder_set_metric_unit_name (BdBuilder *self, BdMetricIndex metric, const char *unit_name);
 void bd_builder_set_metric_alias (BdBuilder *self, BdMetricIndex metric, const char *alias);
-void bd_builder_set_metric_note (BdBuilder *self, BdMetricIndex metric, const char *note);
+
+/* The first is for a @signature without arguments. @note may be NULL. */
+void bd_builder_set_metric_note (BdBuilder *self, BdMetricIndex metric, const char *signature);
+void bd_builder_take_metric_note (BdBuilder *self, BdMetricIndex metric, BdDiagnostic *note);
 
 /* Without this the default is `sample-time`, else `time`, else `samples`, else the first. */
 void bd_builder_set_default_metric (BdBuilder *self, BdMetricIndex metric);

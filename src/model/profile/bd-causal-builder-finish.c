@@ -194,8 +194,7 @@ bd_causal_builder_finish (BdCausalBuilder *self, GError **error)
   HAND_OVER (self, sub_objectives);
   HAND_OVER (self, requests);
 
-  g_ptr_array_add (self->warnings, NULL);
-  self->graph->warnings = (gconstpointer) g_ptr_array_steal (self->warnings, NULL);
+  self->graph->warnings = bd_diagnostics_steal (g_steal_pointer (&self->warnings));
 
   return bd_allocator_check (&self->allocator, error) ? g_steal_pointer (&self->graph) : NULL;
 }

@@ -14,7 +14,7 @@ bd_causal_builder_new (guint32 n_tracks)
   self->graph = g_new0 (BdCausalGraph, 1);
   self->graph->n_tracks = n_tracks;
   self->graph->track_starts = g_new0 (BdTaskIndex, n_tracks + 1);
-  self->warnings = g_ptr_array_new_with_free_func (g_free);
+  self->warnings = bd_diagnostics_new ();
   bd_interner_add (&self->graph->names, &self->allocator, BD_SLICE_EMPTY);
 
   return self;
@@ -24,7 +24,7 @@ void
 bd_causal_builder_free (BdCausalBuilder *self)
 {
   g_clear_pointer (&self->graph, bd_causal_graph_free);
-  g_ptr_array_unref (self->warnings);
+  g_clear_pointer (&self->warnings, g_ptr_array_unref);
   bd_column_clear (&self->tasks);
   bd_column_clear (&self->edges);
   bd_column_clear (&self->waits);
@@ -62,19 +62,18 @@ bd_causal_builder_add_name (BdCausalBuilder *self, const char *text)
 }
 
 void
-bd_causal_builder_set_advice (BdCausalBuilder *self, const char *sentence)
+bd_causal_builder_take_advice (BdCausalBuilder *self, BdDiagnostic *advice)
 {
-  self->graph->advice = bd_causal_builder_add_name (self, sentence);
+  if (advice != NULL)
+    self->graph->advice_json = bd_causal_builder_add_name (self, bd_diagnostic_get_json (advice));
+  bd_diagnostic_free (advice);
 }
 
 void
-bd_causal_builder_warn (BdCausalBuilder *self, const char *format, ...)
+bd_causal_builder_take_warning (BdCausalBuilder *self, BdDiagnostic *warning)
 {
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_ptr_array_add (self->warnings, g_strdup_vprintf (format, arguments));
-  va_end (arguments);
+  bd_diagnostics_add_limited (self->warnings, warning);
+  bd_diagnostic_free (warning);
 }
 
 void

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "profile/bd-causal-graph.h"
+#include "profile/bd-diagnostic-codes.h"
 
 /* A causal graph under construction. First add all tasks, then seal them, which numbers them; then
  * add the other rows, in any order.
@@ -29,8 +30,9 @@ BdAllocator *bd_causal_builder_get_allocator (BdCausalBuilder *self);
 BdCausalName bd_causal_builder_add_slice (BdCausalBuilder *self, BdSlice text);
 BdCausalName bd_causal_builder_add_name (BdCausalBuilder *self, const char *text);
 
-void bd_causal_builder_set_advice (BdCausalBuilder *self, const char *sentence);
-void bd_causal_builder_warn (BdCausalBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* These take their diagnostic, which may be NULL. */
+void bd_causal_builder_take_advice (BdCausalBuilder *self, BdDiagnostic *advice);
+void bd_causal_builder_take_warning (BdCausalBuilder *self, BdDiagnostic *warning);
 
 /* In any order. Tasks that overlap become one, which has the name of the first that has any. So
  * does a task of no length with one that holds it.

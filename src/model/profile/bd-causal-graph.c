@@ -32,7 +32,7 @@ void
 bd_causal_graph_free (BdCausalGraph *self)
 {
   bd_interner_clear (&self->names);
-  g_strfreev (bd_unconst (self->warnings));
+  bd_diagnostics_free (self->warnings);
   g_free (bd_unconst (self->tasks));
   g_free (bd_unconst (self->track_starts));
   g_free (bd_unconst (self->edges));

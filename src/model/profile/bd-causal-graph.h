@@ -1,5 +1,6 @@
 #pragma once
 
+#include "profile/bd-diagnostic.h"
 #include "profile/bd-profile.h"
 
 /* What caused what in a profile, in terms that know no format. Importers translate their events
@@ -133,8 +134,8 @@ typedef struct
 typedef struct
 {
   BdInterner names;
-  BdCausalName advice;         /* a sentence: how to record so that fewer origins are unknown */
-  const char *const *warnings; /* NULL-terminated sentences */
+  BdCausalName advice_json;            /* see bd_causal_graph_get_advice() */
+  const BdDiagnostic *const *warnings; /* NULL-terminated */
 
   const BdTask *tasks; /* by track, then by time */
   guint32 n_tasks;
@@ -167,6 +168,13 @@ static inline const char *
 bd_causal_graph_get_name (const BdCausalGraph *self, BdCausalName name)
 {
   return bd_interner_get (&self->names, name).data;
+}
+
+/* Says how to record so that fewer origins are unknown. May be NULL. */
+static inline const BdDiagnostic *
+bd_causal_graph_get_advice (const BdCausalGraph *self)
+{
+  return bd_diagnostic_from_json (bd_causal_graph_get_name (self, self->advice_json));
 }
 
 /* Returns the task that holds @time_ns, or BD_NONE. Of two that touch there, it is the later. */

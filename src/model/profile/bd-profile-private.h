@@ -14,7 +14,7 @@ struct BdProfileStorage
 {
   gatomicrefcount ref_count;
   GPtrArray *blocks;             /* the memory of its tables */
-  GPtrArray *warnings;           /* NULL-terminated */
+  GPtrArray *warnings;           /* diagnostics */
   GHashTable *hooks;             /* from kind to BdHook */
   BdProfile *base;               /* the profile whose columns and hooks it shares, if any */
   const BdStackIndex *stack_map; /* from the stacks of @base; NULL if they are the same */

@@ -34,7 +34,7 @@ bd_profile_new (void)
 
   g_atomic_ref_count_init (&storage->ref_count);
   storage->blocks = g_ptr_array_new_with_free_func (g_free);
-  storage->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  storage->warnings = bd_diagnostics_new ();
   storage->hooks = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, hook_free);
   storage->derived = g_hash_table_new_full (NULL, NULL, NULL, derived_free);
   g_mutex_init (&storage->lock);

@@ -2,6 +2,7 @@
 
 #include "base/bd-interner.h"
 #include "base/bd-slice.h"
+#include "profile/bd-diagnostic.h"
 #include "profile/bd-tables.h"
 
 typedef struct BdProfileStorage BdProfileStorage;
@@ -11,8 +12,8 @@ typedef struct
 {
   const char *format; /* the importer's id, for reports only: never branch on it */
   const char *format_title;
-  BdStringId product;          /* what was recorded, if the file says */
-  const char *const *warnings; /* NULL-terminated sentences */
+  BdStringId product;                  /* what was recorded, if the file says */
+  const BdDiagnostic *const *warnings; /* NULL-terminated */
   BdProvenance provenance;
 
   gboolean has_time;
@@ -84,6 +85,13 @@ BdSlice bd_profile_get_payload (const BdProfile *self, BdPayloadId id);
 
 /* Returns BD_NONE for a metric that the profile does not have. */
 BdMetricIndex bd_profile_find_metric (const BdProfile *self, const char *id);
+
+/* Says what the numbers of @metric are, where they could be misread. May be NULL. */
+static inline const BdDiagnostic *
+bd_profile_get_note (const BdProfile *self, BdMetricIndex metric)
+{
+  return bd_diagnostic_from_json (bd_profile_get_string (self, self->metrics[metric].note_json));
+}
 
 /* Returns what counts as 100% among weights that add up to @total, and without their signs to
  * @magnitude. As in pprof, that is the baseline if there is one, and otherwise @magnitude.

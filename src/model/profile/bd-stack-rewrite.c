@@ -36,8 +36,7 @@ bd_stack_rewrite_begin (const BdProfile *base)
     bd_builder_add_function (builder, &base->functions[i]);
   for (guint32 i = 0; i < base->n_frames; i++)
     bd_builder_add_frame (builder, &base->frames[i]);
-  for (const char *const *warning = base->warnings; *warning != NULL; warning++)
-    bd_builder_warn (builder, "%s", *warning);
+  bd_diagnostics_add_all (builder->profile->storage->warnings, base->warnings);
 
   return builder;
 }
@@ -160,7 +159,7 @@ bd_stack_rewrite_map_stack (const BdProfile *profile, const char *kind, BdStackI
 
 BdProfile *
 bd_stack_rewrite_annotate (const BdProfile *base,
-                           const char *const *warnings,
+                           const BdDiagnostic *const *warnings,
                            const char *kind,
                            gpointer data,
                            GDestroyNotify free_data,
@@ -169,7 +168,7 @@ bd_stack_rewrite_annotate (const BdProfile *base,
   g_autoptr (BdBuilder) builder = share_tables (base);
 
   for (; *warnings != NULL; warnings++)
-    bd_builder_warn (builder, "%s", *warnings);
+    bd_builder_take_warning (builder, bd_diagnostic_copy (*warnings));
   bd_builder_attach (builder, kind, data, free_data);
 
   return bd_builder_release (builder, error);

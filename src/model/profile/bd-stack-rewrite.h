@@ -30,7 +30,7 @@ bd_stack_rewrite_map_stack (const BdProfile *profile, const char *kind, BdStackI
  * @data attached as by bd_builder_attach(). Takes @data.
  */
 BdProfile *bd_stack_rewrite_annotate (const BdProfile *base,
-                                      const char *const *warnings,
+                                      const BdDiagnostic *const *warnings,
                                       const char *kind,
                                       gpointer data,
                                       GDestroyNotify free_data,

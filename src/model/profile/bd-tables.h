@@ -159,7 +159,7 @@ typedef struct
   BdStringId id;
   BdUnit unit;
   BdStringId unit_name; /* "none", "count", "ns", "bytes" or the file's own word */
-  BdStringId note;      /* a sentence on what the numbers are, where they could be misread */
+  BdStringId note_json; /* see bd_profile_get_note() */
   BdStringId alias;     /* the file's own name for it, which users may give in place of the id */
   double total;         /* of all rows that have a stack */
   double magnitude;     /* the same, with each weight taken without its sign */

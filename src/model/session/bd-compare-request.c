@@ -8,6 +8,7 @@
 #include "analysis/compare/bd-shared-transforms.h"
 #include "analysis/query/bd-transform-choice.h"
 #include "base/bd-error.h"
+#include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-format.h"
 
 typedef struct
@@ -237,9 +238,7 @@ share_transforms (const BdCompareRequest *self, BdSide *const sides[BD_N_SIDES],
         continue;
       if (shared != NULL)
         {
-          g_ptr_array_add (
-              warnings,
-              g_strdup_printf (_ ("The other transforms of %s do not apply."), file->name));
+          bd_diagnostics_add_new (warnings, BD_WARN_TRANSFORMS_IGNORED, file->name);
           continue;
         }
 
@@ -247,9 +246,7 @@ share_transforms (const BdCompareRequest *self, BdSide *const sides[BD_N_SIDES],
         return FALSE;
 
       shared = g_steal_pointer (&own);
-      g_ptr_array_add (warnings,
-                       g_strdup_printf (_ ("The transforms of %s apply to both sides (%s)."),
-                                        file->name, shared));
+      bd_diagnostics_add_new (warnings, BD_WARN_TRANSFORMS_SHARED, file->name, shared);
     }
 
   return TRUE;
@@ -284,10 +281,7 @@ warn_of_repeats (const BdCompareRequest *self, GPtrArray *warnings)
 
       if (g_hash_table_lookup_extended (last_sides, file->path, NULL, &side) &&
           GPOINTER_TO_UINT (side) == file->side)
-        g_ptr_array_add (warnings,
-                         g_strdup_printf (_ ("“%s” is on one side twice, which makes the runs "
-                                             "look steadier than they are."),
-                                          file->name));
+        bd_diagnostics_add_new (warnings, BD_WARN_FILE_REPEATED, file->name);
       g_hash_table_insert (last_sides, file->path, GUINT_TO_POINTER (file->side));
     }
 }
@@ -295,28 +289,23 @@ warn_of_repeats (const BdCompareRequest *self, GPtrArray *warnings)
 static void
 list_warnings (const BdCompareRequest *self, BdCompareResult *result)
 {
-  g_autoptr (GStrvBuilder) warnings = g_strv_builder_new ();
+  GPtrArray *warnings = bd_diagnostics_new ();
   g_autoptr (GHashTable) profiles = g_hash_table_new (NULL, NULL);
 
-  g_strv_builder_addv (warnings, bd_unconst (result->comparison->warnings));
+  bd_diagnostics_add_all (warnings, result->comparison->warnings);
+
+  guint n_own = warnings->len;
+
   for (guint i = 0; i < self->files->len; i++)
     {
       const File *file = get_file (self, i);
 
-      if (!g_hash_table_add (profiles, file->profile))
-        continue;
-
-      for (const char *const *warning = file->profile->warnings; *warning != NULL; warning++)
-        {
-          g_autofree char *line = g_strdup_printf ("%s: %s", file->name, *warning);
-
-          g_strv_builder_add (warnings, line);
-        }
+      if (g_hash_table_add (profiles, file->profile))
+        bd_diagnostics_add_about (warnings, file->profile->warnings, file->name);
     }
 
-  result->warnings = g_strv_builder_end (warnings);
-  result->file_warnings =
-      (const char *const *) result->warnings + g_strv_length (result->comparison->warnings);
+  result->warnings = bd_diagnostics_steal (warnings);
+  result->file_warnings = result->warnings + n_own;
 }
 
 BdCompareResult *
@@ -346,6 +335,6 @@ void
 bd_compare_result_free (BdCompareResult *self)
 {
   g_clear_pointer (&self->comparison, bd_comparison_unref);
-  g_strfreev (self->warnings);
+  bd_diagnostics_free (self->warnings);
   g_free (self);
 }

@@ -24,8 +24,8 @@ typedef struct
 {
   BdComparison *comparison;
   BdGcChanges gcs;
-  GStrv warnings;                   /* the comparison's, then those of the files */
-  const char *const *file_warnings; /* the second part of @warnings */
+  const BdDiagnostic *const *warnings;      /* the comparison's, then those of the files */
+  const BdDiagnostic *const *file_warnings; /* the second part of @warnings */
 } BdCompareResult;
 
 /* Add at least one file to each side, and those of A first. @name is what messages call it. */

@@ -1,5 +1,6 @@
 #include "symbols/bd-library-lookup.h"
 
+#include "base/bd-language.h"
 #include "symbols/bd-sidecar.h"
 #include "symbols/bd-trust.h"
 #include "symbols/breakpad/bd-breakpad.h"
@@ -234,17 +235,20 @@ bd_library_lookup_run (BdLibraryLookup *self,
     .outcome.status = BD_SYMBOLS_NOT_FOUND,
   };
 
+  /* Errors become the causes in diagnostics, which are English. */
+  bd_language_set_thread_neutral (TRUE);
   if (is_runtime_code (&attempt.id))
     look_up_runtime_code (&attempt);
   else
     look_up_file_code (&attempt, bd_elf_source_get (search, &attempt.id, cancellable));
+  bd_language_set_thread_neutral (FALSE);
 
   if (attempt.refusal.kind != BD_REFUSAL_NONE &&
       !bd_symbol_status_has_names (attempt.outcome.status))
     attempt.outcome.status =
         attempt.refusal.kind == BD_REFUSAL_BROKEN ? BD_SYMBOLS_BROKEN : BD_SYMBOLS_OTHER_BUILD;
 
-  attempt.outcome.problem = attempt.refusal.sentence;
+  attempt.outcome.problem = attempt.refusal.reason;
   return attempt.outcome;
 }
 

@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "symbols/bd-refusal.h"
-
-#include <glib/gi18n.h>
 
 void
 bd_refusal_merge (BdRefusal *self, const BdRefusal *other)
@@ -10,8 +6,8 @@ bd_refusal_merge (BdRefusal *self, const BdRefusal *other)
   if (other->kind <= self->kind)
     return;
 
-  g_free (self->sentence);
-  *self = (BdRefusal){ other->kind, g_utf8_make_valid (other->sentence, -1) };
+  bd_diagnostic_free (self->reason);
+  *self = (BdRefusal){ other->kind, bd_diagnostic_copy (other->reason) };
 }
 
 void
@@ -21,15 +17,11 @@ bd_refusal_add_other_build (BdRefusal *self,
                             const char *recorded_id)
 {
   g_autofree char *label = bd_symbol_file_dup_label (file);
-  g_autofree char *sentence =
-      *found_id != '\0'
-          /* Translators: a file, and two build ids. */
-          ? g_strdup_printf (_ ("%s is another build: its build id is %s, but %s was recorded."),
-                             label, found_id, recorded_id)
-          : g_strdup_printf (_ ("%s is another build: it has no build id, but %s was recorded."),
-                             label, recorded_id);
+  g_autoptr (BdDiagnostic) reason =
+      *found_id != '\0' ? bd_diagnostic_new (BD_REASON_OTHER_BUILD_ID, label, found_id, recorded_id)
+                        : bd_diagnostic_new (BD_REASON_NO_BUILD_ID, label, recorded_id);
 
-  bd_refusal_merge (self, &(BdRefusal){ BD_REFUSAL_OTHER_BUILD, sentence });
+  bd_refusal_merge (self, &(BdRefusal){ BD_REFUSAL_OTHER_BUILD, reason });
 }
 
 void
@@ -39,15 +31,15 @@ bd_refusal_add_error (BdRefusal *self, const BdSymbolFile *file, const GError *e
     return;
 
   g_autofree char *label = bd_symbol_file_dup_label (file);
-  /* Translators: a file, and the cause. */
-  g_autofree char *sentence = g_strdup_printf (_ ("%s cannot be read: %s."), label, error->message);
+  g_autoptr (BdDiagnostic) reason =
+      bd_diagnostic_new (BD_REASON_FILE_UNREADABLE, label, error->message);
 
-  bd_refusal_merge (self, &(BdRefusal){ BD_REFUSAL_BROKEN, sentence });
+  bd_refusal_merge (self, &(BdRefusal){ BD_REFUSAL_BROKEN, reason });
 }
 
 void
 bd_refusal_clear (BdRefusal *self)
 {
-  g_clear_pointer (&self->sentence, g_free);
+  g_clear_pointer (&self->reason, bd_diagnostic_free);
   self->kind = BD_REFUSAL_NONE;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "profile/bd-diagnostic-codes.h"
+#include "profile/bd-diagnostic.h"
 #include "symbols/bd-library-id.h"
 #include "symbols/bd-symbol-file.h"
 
@@ -17,7 +19,7 @@ typedef enum
 typedef struct
 {
   BdRefusalKind kind;
-  char *sentence;
+  BdDiagnostic *reason;
 } BdRefusal;
 
 void bd_refusal_add_other_build (BdRefusal *self,

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "profile/bd-diagnostic-codes.h"
+
 /* A profile from another machine mismatches dozens of system libraries. */
 #define MAX_SPELLED_OUT 3
 
@@ -35,19 +37,10 @@ bd_symbol_status_get_id (BdSymbolStatus status)
   return statuses[status].id;
 }
 
-char *
-bd_symbol_outcome_describe (const BdSymbolOutcome *self)
+const char *
+bd_symbol_status_get_label (BdSymbolStatus status)
 {
-  const char *label = _ (statuses[self->status].label);
-
-  if (self->problem != NULL && !bd_symbol_status_has_names (self->status))
-    return g_strdup (self->problem);
-  if (self->file == NULL)
-    return g_strdup (label);
-
-  /* Translators: a kind of symbols, such as “Source map”, and a file. */
-  return self->is_unchecked ? g_strdup_printf (_ ("%s: %s (build not checked)"), label, self->file)
-                            : g_strdup_printf (_ ("%s: %s"), label, self->file);
+  return _ (statuses[status].label);
 }
 
 const BdSymbolReport *
@@ -62,7 +55,7 @@ outcome_clear (gpointer data)
   BdSymbolOutcome *outcome = data;
 
   g_free (outcome->file);
-  g_free (outcome->problem);
+  bd_diagnostic_free (outcome->problem);
 }
 
 static void
@@ -87,8 +80,10 @@ bd_symbol_report_new (const BdProfile *profile)
   g_array_set_clear_func (self->scripts, script_outcome_clear);
 
   self->n_recorded_frames = earlier != NULL ? earlier->n_recorded_frames : profile->n_frames;
-  self->recorded_warnings =
-      g_strdupv (earlier != NULL ? earlier->recorded_warnings : bd_unconst (profile->warnings));
+  self->recorded_warnings = bd_diagnostics_new ();
+  bd_diagnostics_add_all (self->recorded_warnings,
+                          earlier != NULL ? bd_diagnostics_get (earlier->recorded_warnings)
+                                          : profile->warnings);
 
   return self;
 }
@@ -98,82 +93,90 @@ bd_symbol_report_free (BdSymbolReport *self)
 {
   g_array_unref (self->libraries);
   g_array_unref (self->scripts);
-  g_strfreev (self->recorded_warnings);
+  g_ptr_array_unref (self->recorded_warnings);
   g_free (self->origins);
   g_free (self);
 }
 
 typedef struct
 {
-  GPtrArray *sentences;
+  GPtrArray *warnings;
   guint n_problems;
   guint n_unchecked;
-} Warnings;
+
+  /* The names of what was looked up. An open one was neither named nor refused, so whatever an
+   * earlier search said of it still holds.
+   */
+  GHashTable *settled;
+  GHashTable *open;
+} Survey;
 
 static void
-add_outcome (Warnings *self, const char *name, const BdSymbolOutcome *outcome)
+survey_outcome (Survey *self, const char *name, const BdSymbolOutcome *outcome)
 {
+  gboolean has_names = bd_symbol_status_has_names (outcome->status);
+
+  if (outcome->status != BD_SYMBOLS_RECORDED)
+    g_hash_table_add (has_names || outcome->problem != NULL ? self->settled : self->open,
+                      bd_unconst (name));
+
   self->n_unchecked += outcome->is_unchecked;
-  if (outcome->problem == NULL || self->n_problems++ >= MAX_SPELLED_OUT)
-    return;
-
-  g_ptr_array_add (
-      self->sentences,
-      bd_symbol_status_has_names (outcome->status)
-          /* Translators: a library, and a sentence that says why. */
-          ? g_strdup_printf (_ ("%s has only some of its symbols. %s"), name, outcome->problem)
-          /* Translators: a library, and a sentence that says why. */
-          : g_strdup_printf (_ ("%s has no symbols. %s"), name, outcome->problem));
+  if (outcome->problem != NULL && self->n_problems++ < MAX_SPELLED_OUT)
+    bd_diagnostics_add_new (self->warnings,
+                            has_names ? BD_WARN_SYMBOLS_INCOMPLETE : BD_WARN_SYMBOLS_MISSING, name,
+                            outcome->problem);
 }
 
-static void
-add_counts (Warnings *self)
+static gboolean
+is_outdated (const Survey *self, const BdDiagnostic *warning)
 {
-  guint n_more = self->n_problems - MIN (self->n_problems, MAX_SPELLED_OUT);
+  if (bd_diagnostic_is (warning, BD_WARN_SYMBOLS_MISSING) ||
+      bd_diagnostic_is (warning, BD_WARN_SYMBOLS_INCOMPLETE))
+    {
+      g_autoptr (GArray) arguments = bd_diagnostic_list_arguments (warning);
+      const BdArgument *library = bd_arguments_find (arguments, "library", BD_ARGUMENT_TEXT);
 
-  if (n_more > 0)
-    g_ptr_array_add (
-        self->sentences,
-        g_strdup_printf (
-            ngettext ("Files for %u more library were refused; the list of libraries says why.",
-                      "Files for %u more libraries were refused; the list of libraries says why.",
-                      n_more),
-            n_more));
+      return library != NULL && g_hash_table_contains (self->settled, library->value) &&
+             !g_hash_table_contains (self->open, library->value);
+    }
 
-  if (self->n_unchecked > 0)
-    g_ptr_array_add (
-        self->sentences,
-        g_strdup_printf (
-            ngettext (
-                "The recording has no build id for %u library. Its names are wrong if it was rebuilt since.",
-                "The recording has no build ids for %u libraries. Their names are wrong if they were rebuilt since.",
-                self->n_unchecked),
-            self->n_unchecked));
+  /* These do not say which libraries they are about. */
+  return g_hash_table_size (self->open) == 0 && g_hash_table_size (self->settled) > 0 &&
+         (bd_diagnostic_is (warning, BD_WARN_MORE_SYMBOLS_REFUSED) ||
+          bd_diagnostic_is (warning, BD_WARN_DEBUGINFOD_WITHOUT_SERVER) ||
+          bd_diagnostic_is (warning, BD_WARN_DEBUGINFOD_NOT_INSTALLED));
 }
 
-GStrv
-bd_symbol_report_dup_warnings (const BdSymbolReport *self, const BdProfile *profile)
+GPtrArray *
+bd_symbol_report_list_warnings (const BdSymbolReport *self, const BdProfile *profile)
 {
-  Warnings warnings = { g_ptr_array_new () };
-
-  for (GStrv recorded = self->recorded_warnings; *recorded != NULL; recorded++)
-    g_ptr_array_add (warnings.sentences, g_strdup (*recorded));
+  g_autoptr (GPtrArray) found = bd_diagnostics_new ();
+  g_autoptr (GHashTable) settled = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) open = g_hash_table_new (g_str_hash, g_str_equal);
+  Survey survey = { found, .settled = settled, .open = open };
+  GPtrArray *all = bd_diagnostics_new ();
 
   for (BdLibraryIndex i = 0; i < self->libraries->len; i++)
-    add_outcome (&warnings, bd_profile_get_string (profile, profile->libraries[i].name),
-                 &g_array_index (self->libraries, BdSymbolOutcome, i));
+    survey_outcome (&survey, bd_profile_get_string (profile, profile->libraries[i].name),
+                    &g_array_index (self->libraries, BdSymbolOutcome, i));
 
   for (guint i = 0; i < self->scripts->len; i++)
     {
       const BdScriptOutcome *script = &g_array_index (self->scripts, BdScriptOutcome, i);
 
-      add_outcome (&warnings, bd_profile_get_string (profile, script->script), &script->outcome);
+      survey_outcome (&survey, bd_profile_get_string (profile, script->script), &script->outcome);
     }
 
-  add_counts (&warnings);
-  if (self->notice != NULL)
-    g_ptr_array_add (warnings.sentences, g_strdup (self->notice));
+  if (survey.n_problems > MAX_SPELLED_OUT)
+    bd_diagnostics_add_new (found, BD_WARN_MORE_SYMBOLS_REFUSED,
+                            survey.n_problems - MAX_SPELLED_OUT);
+  if (survey.n_unchecked > 0)
+    bd_diagnostics_add_new (found, BD_WARN_BUILDS_UNCHECKED, survey.n_unchecked);
 
-  g_ptr_array_add (warnings.sentences, NULL);
-  return (GStrv) g_ptr_array_free (warnings.sentences, FALSE);
+  for (guint i = 0; i < self->recorded_warnings->len; i++)
+    if (!is_outdated (&survey, self->recorded_warnings->pdata[i]))
+      bd_diagnostics_add (all, self->recorded_warnings->pdata[i]);
+
+  bd_diagnostics_add_all (all, bd_diagnostics_get (found));
+  return all;
 }

@@ -28,7 +28,7 @@ typedef struct
 {
   BdSymbolStatus status;
   char *file;            /* that the symbols came from, for people to read; or NULL */
-  char *problem;         /* a sentence on a file that was refused, or NULL */
+  BdDiagnostic *problem; /* why a file was refused, or NULL */
   gboolean is_unchecked; /* the file was taken by its name, as the recording has no build id */
 } BdSymbolOutcome;
 
@@ -42,13 +42,12 @@ typedef struct
 /* What symbolication did. It is attached to the profile that came of it. */
 typedef struct
 {
-  GArray *libraries;  /* a BdSymbolOutcome for each library of the profile */
-  GArray *scripts;    /* a BdScriptOutcome for each script that has a source map */
-  const char *notice; /* a static sentence on the search as a whole, or NULL */
+  GArray *libraries; /* a BdSymbolOutcome for each library of the profile */
+  GArray *scripts;   /* a BdScriptOutcome for each script that has a source map */
 
   /* What the profile had before it was first symbolicated. */
   guint32 n_recorded_frames;
-  GStrv recorded_warnings;
+  GPtrArray *recorded_warnings;
 
   BdFrameIndex *origins; /* see bd_symbol_report_get_origin() */
   guint32 n_origins;
@@ -63,8 +62,10 @@ const BdSymbolReport *bd_symbol_report_get (const BdProfile *profile);
 BdSymbolReport *bd_symbol_report_new (const BdProfile *profile);
 void bd_symbol_report_free (BdSymbolReport *self);
 
-/* Returns the recorded warnings, and then sentences on files that were refused or not checked. */
-GStrv bd_symbol_report_dup_warnings (const BdSymbolReport *self, const BdProfile *profile);
+/* Returns the recorded warnings that still hold, and then diagnostics on files that were refused or
+ * not checked. A saved profile may have recorded warnings from an earlier search.
+ */
+GPtrArray *bd_symbol_report_list_warnings (const BdSymbolReport *self, const BdProfile *profile);
 
 /* Returns the recorded frame that @frame replaced, BD_NONE if it was added as inlined, and @frame
  * itself if symbolication did not make it. @self may be NULL.
@@ -84,7 +85,7 @@ bd_symbol_status_has_names (BdSymbolStatus status)
 /* A word for programs. */
 const char *bd_symbol_status_get_id (BdSymbolStatus status);
 
-/* Says where the symbols came from, or why none did. Free the result with g_free(). */
-char *bd_symbol_outcome_describe (const BdSymbolOutcome *self);
+/* Words for people, translated. */
+const char *bd_symbol_status_get_label (BdSymbolStatus status);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdSymbolReport, bd_symbol_report_free)

@@ -2,6 +2,8 @@
 
 #include <dirent.h>
 
+#include "base/bd-language.h"
+
 /* Bounds the walk through a place such as a home folder. Paths by build id need no walk. */
 #define MAX_WALKED_ENTRIES 100000
 
@@ -165,7 +167,10 @@ bd_symbol_search_ensure (BdSymbolSearch *self,
 
   if (!entry->is_made)
     {
+      /* Its errors become the causes in diagnostics, which are English. */
+      bd_language_set_thread_neutral (TRUE);
       entry->value = create (create_data);
+      bd_language_set_thread_neutral (FALSE);
       entry->free_value = free_value;
       entry->is_made = TRUE;
     }

@@ -129,12 +129,15 @@ bd_symbolicate (const BdProfile *profile,
 
   if (renamed == NULL)
     return NULL;
-  if ((bd_symbol_search_get_flags (search) & BD_SYMBOL_SEARCH_DEBUGINFOD) != 0)
-    self.report->notice = bd_debuginfod_get_obstacle ();
 
-  g_auto (GStrv) warnings = bd_symbol_report_dup_warnings (self.report, renamed);
+  g_autoptr (GPtrArray) warnings = bd_symbol_report_list_warnings (self.report, renamed);
+  gboolean may_download = (bd_symbol_search_get_flags (search) & BD_SYMBOL_SEARCH_DEBUGINFOD) != 0;
+  const char *obstacle = may_download ? bd_debuginfod_get_obstacle () : NULL;
 
-  return bd_stack_rewrite_annotate (renamed, (const char *const *) warnings, BD_SYMBOL_REPORT_HOOK,
+  if (obstacle != NULL)
+    g_ptr_array_add (warnings, bd_diagnostic_new_plain (obstacle));
+
+  return bd_stack_rewrite_annotate (renamed, bd_diagnostics_get (warnings), BD_SYMBOL_REPORT_HOOK,
                                     g_steal_pointer (&self.report),
                                     (GDestroyNotify) bd_symbol_report_free, error);
 }

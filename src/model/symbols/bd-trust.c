@@ -1,8 +1,5 @@
-#include "config.h"
-
 #include "symbols/bd-trust.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 #include <time.h>
 #include <unistd.h>
@@ -313,7 +310,7 @@ bd_trust_check_jit_file (const BdSymbolSearch *search,
   return judge_jit_times (&self, pid);
 }
 
-static char *
+static BdDiagnostic *
 explain (BdDoubt doubt, const BdSymbolFile *file)
 {
   g_autofree char *label = bd_symbol_file_dup_label (file);
@@ -321,28 +318,15 @@ explain (BdDoubt doubt, const BdSymbolFile *file)
   switch (doubt)
     {
     case BD_DOUBT_NEWER:
-      return g_strdup_printf (
-          _ ("%s was refused, because it was written after the recording. Record "
-             "again, or give the right file to --symbols."),
-          label);
+      return bd_diagnostic_new (BD_REASON_FILE_NEWER, label);
     case BD_DOUBT_OLDER:
-      return g_strdup_printf (
-          _ ("%s was refused, because an earlier process with the same id wrote "
-             "it. Record again, or give the right file to --symbols."),
-          label);
+      return bd_diagnostic_new (BD_REASON_FILE_OF_EARLIER_PROCESS, label);
     case BD_DOUBT_OTHER_FILE:
-      return g_strdup_printf (_ ("%s was refused, because another file was at that path during the "
-                                 "recording. If it is a copy of that one, give it to --symbols."),
-                              label);
+      return bd_diagnostic_new (BD_REASON_FILE_REPLACED, label);
     case BD_DOUBT_OTHER_OWNER:
-      return g_strdup_printf (_ ("%s was refused, because it belongs to another user. If you trust "
-                                 "it, give it to --symbols."),
-                              label);
+      return bd_diagnostic_new (BD_REASON_FILE_OF_OTHER_USER, label);
     case BD_DOUBT_OTHER_SIZE:
-      return g_strdup_printf (
-          _ ("%s is another build: the recorded code does not fit into it. Record "
-             "again, or give the right file to --symbols."),
-          label);
+      return bd_diagnostic_new (BD_REASON_OTHER_SIZE, label);
     case BD_DOUBT_NONE:
     default:
       g_return_val_if_reached (NULL);
@@ -352,7 +336,7 @@ explain (BdDoubt doubt, const BdSymbolFile *file)
 void
 bd_refusal_add_doubt (BdRefusal *refusal, const BdSymbolFile *file, BdDoubt doubt)
 {
-  g_autofree char *sentence = explain (doubt, file);
+  g_autoptr (BdDiagnostic) reason = explain (doubt, file);
 
-  bd_refusal_merge (refusal, &(BdRefusal){ BD_REFUSAL_OTHER_BUILD, sentence });
+  bd_refusal_merge (refusal, &(BdRefusal){ BD_REFUSAL_OTHER_BUILD, reason });
 }

@@ -5,6 +5,7 @@
 #include "paint/backtrack/bd-critical-path-overlay.h"
 #include "paint/backtrack/bd-kind-bar.h"
 #include "profile/bd-format.h"
+#include "report/wording/bd-diagnostic-text.h"
 
 #define MARGIN 14
 #define SPACING 8
@@ -99,11 +100,12 @@ paint_parts (const BdCriticalPathPicture *self, cairo_t *cr, int width)
 {
   const BdCriticalPath *path = self->lanes->path;
   g_autofree char *answer = bd_critical_path_dup_answer (path, self->lanes->graph);
-  g_autofree char *warning = bd_critical_path_dup_warning (path, self->lanes->graph);
+  g_autoptr (BdDiagnostic) dead_end = bd_critical_path_dup_warning (path, self->lanes->graph);
+  g_autofree char *warning = bd_diagnostic_describe (dead_end);
   int y = MARGIN;
 
   y += paint_paragraph (cr, answer, "Sans Bold 15px", self->palette->text, y, width);
-  if (warning != NULL)
+  if (dead_end != NULL)
     y += paint_paragraph (cr, warning, "Sans 13px", self->palette->dim_text, y, width);
   if (path->segments.len == 0)
     return y + MARGIN - SPACING;

@@ -7,6 +7,7 @@
 #include "analysis/query/bd-transform-choice.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
+#include "report/wording/bd-diagnostic-text.h"
 
 #define MAX_WARNINGS 2
 
@@ -117,14 +118,15 @@ bd_image_describe_side (BdImage *self,
 }
 
 void
-bd_image_add_warnings (BdImage *self, const char *const *warnings)
+bd_image_add_warnings (BdImage *self, const BdDiagnostic *const *warnings)
 {
   guint n_warnings = 0;
 
   for (; warnings[n_warnings] != NULL; n_warnings++)
     if (n_warnings < MAX_WARNINGS)
       {
-        g_autofree char *line = g_strdup_printf (_ ("Warning: %s"), warnings[n_warnings]);
+        g_autofree char *sentence = bd_diagnostic_describe (warnings[n_warnings]);
+        g_autofree char *line = g_strdup_printf (_ ("Warning: %s"), sentence);
 
         bd_image_add_caption (self, line);
       }

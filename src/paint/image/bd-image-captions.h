@@ -19,4 +19,4 @@ void bd_image_describe_side (BdImage *self,
                              const BdBreakdown *mean);
 
 /* Adds the first few of the NULL-terminated @warnings, and counts the others. */
-void bd_image_add_warnings (BdImage *self, const char *const *warnings);
+void bd_image_add_warnings (BdImage *self, const BdDiagnostic *const *warnings);

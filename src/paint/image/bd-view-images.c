@@ -110,7 +110,7 @@ describe (BdImage *image,
           GError **error)
 {
   bd_image_describe_query (image, subject->profile, subject->query, breakdown);
-  bd_image_add_warnings (image, (const char *const *) subject->profile->warnings);
+  bd_image_add_warnings (image, subject->profile->warnings);
   if (breakdown == NULL)
     return TRUE;
 
@@ -257,8 +257,8 @@ bd_image_new_backtrack (const BdImageSubject *subject, BdCriticalPathLanes *lane
   BdImage *image = start_image (subject, _ ("Backtrack"));
   BdCriticalPathPicture picture = { lanes, image->palette, image->labels };
 
-  bd_image_add_warnings (image, (const char *const *) subject->profile->warnings);
-  bd_image_add_warnings (image, (const char *const *) lanes->graph->warnings);
+  bd_image_add_warnings (image, subject->profile->warnings);
+  bd_image_add_warnings (image, lanes->graph->warnings);
   bd_image_add_part (image, paint_path, &picture, sizeof picture);
   return image;
 }
@@ -276,7 +276,7 @@ describe_comparison (BdImage *image, const BdDiffStyle *style)
   bd_image_describe_side (
       image, diff->widths == BD_AFTER ? _ ("Widths from B") : _ ("Widths from A"), run,
       diff->comparison->judge.n_runs[diff->widths], bd_call_tree_get_breakdown (diff->tree));
-  bd_image_add_warnings (image, (const char *const *) diff->comparison->warnings);
+  bd_image_add_warnings (image, diff->comparison->warnings);
 
   bd_image_add_key (image, bd_diff_get_fill (image->palette, style->colors, 1),
                     diff->measure == BD_DIFF_SELF ? _ ("+ more self cost in B")

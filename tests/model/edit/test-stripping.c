@@ -123,8 +123,8 @@ translate (const BdProfile *profile, BdCausalBuilder *builder)
       builder, &(BdWait){ MS, 2 * MS, 0, BD_SEGMENT_IO, NAME (2), BD_NONE, BD_NONE });
   bd_causal_builder_add_origin (builder, &(BdOrigin){ 0, 0, 0, NAME (3) });
   bd_causal_builder_add_sub_objective (builder, &(BdSubObjective){ MS, objective, 0, NAME (4) });
-  bd_causal_builder_set_advice (builder, found_texts[5]);
-  bd_causal_builder_warn (builder, "%s", found_texts[6]);
+  bd_causal_builder_take_advice (builder, bd_diagnostic_parse (found_texts[5]));
+  bd_causal_builder_take_warning (builder, bd_diagnostic_parse (found_texts[6]));
 #undef NAME
 }
 
@@ -171,7 +171,10 @@ add_stack (void)
   BdStackIndex root =
       bd_builder_add_stack (builder, BD_NONE, bd_builder_add_frame (builder, &frame));
 
-  bd_builder_warn (builder, "No symbols for “%s”.", program);
+  g_autoptr (BdDiagnostic) reason =
+      bd_diagnostic_new (BD_REASON_FILE_UNREADABLE, plant ("@ @/@.sym"), plant_text ());
+
+  bd_builder_warn (builder, BD_WARN_SYMBOLS_MISSING, program, reason);
   bd_builder_add_function (builder, &(BdFunction){ add ("unused function") });
   return bd_builder_add_stack (
       builder, root, bd_builder_add_plain_frame (builder, &(BdFunction){ add (unresolved) }, 0));
@@ -246,7 +249,8 @@ add_track (BdStackIndex stack)
                                  add_payload ("{`cwd`:`@/@`}") });
 
   bd_builder_set_metric_unit_name (builder, metric, plant_text ());
-  bd_builder_set_metric_note (builder, metric, plant_text ());
+  bd_builder_take_metric_note (builder, metric,
+                               bd_diagnostic_new (BD_NOTE_SAMPLES_OF_EVENT, plant_text ()));
   bd_builder_set_metric_alias (builder, metric, plant_text ());
   bd_builder_set_default_metric (builder, metric);
   bd_rows_measure_uniformly (rows, metric, 3);
@@ -281,7 +285,9 @@ plant_profile (void)
                              &(BdProvenance){ 1, add_text (), add_payload ("{`sourceURL`:`@`}") });
   bd_builder_add_page (
       builder, &(BdWebPage){ add ("7"), .url = add (plant ("@:@")), .icon = add (plant ("@")) });
-  bd_builder_warn (builder, "%s", plant_text ());
+  bd_builder_warn (builder, BD_WARN_SAVED_SENTENCE, plant_text ());
+  bd_builder_take_warning (builder, bd_diagnostic_parse (plant ("{`code`:`future`,`new`:`/@/@`}")));
+  bd_builder_take_warning (builder, bd_diagnostic_parse (plant ("{`code`:`/@/@`,`/@/@`:1}")));
   bd_runtime_code_set_kernel_anchor (builder, plant_text (), 1);
   bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &causal_hook);
   bd_builder_set_hook (builder, BD_REQUEST_HOOK, &request_hook);

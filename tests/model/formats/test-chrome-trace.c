@@ -4,7 +4,7 @@
 static void
 assert_no_warnings (const BdProfile *profile)
 {
-  g_assert_cmpstr (profile->warnings[0], ==, NULL);
+  g_assert_cmpstr (bd_diagnostic_get_json (profile->warnings[0]), ==, NULL);
 }
 
 static void

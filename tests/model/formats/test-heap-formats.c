@@ -25,7 +25,7 @@ static void
 assert_all_have_notes (const BdProfile *profile)
 {
   for (BdMetricIndex metric = 0; metric < profile->n_metrics; metric++)
-    g_assert_cmpuint (profile->metrics[metric].note, !=, 0);
+    g_assert_nonnull (bd_profile_get_note (profile, metric));
 }
 
 static void

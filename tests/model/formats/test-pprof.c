@@ -137,7 +137,8 @@ test_metric_names (void)
   bd_test_assert_folded (profile, "retained-bytes", "main 3\n");
   bd_test_assert_folded (profile, "cpu-cycles", "main 4\n");
   bd_test_assert_folded (profile, "cpu-2", "main 5\n");
-  g_assert_nonnull (strstr (bd_profile_get_string (profile, profile->metrics[0].note), "scaled"));
+  g_assert_nonnull (
+      strstr (bd_diagnostic_get_json (bd_profile_get_note (profile, 0)), "sampling-scaled"));
 }
 
 static void

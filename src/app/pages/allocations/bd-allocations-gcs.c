@@ -7,6 +7,7 @@
 #include "paint/lanes/bd-gc-marks.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
+#include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-gc-text.h"
 #include "report/wording/bd-pause-sentences.h"
 #include "widgets/bd-plain-text.h"
@@ -236,7 +237,9 @@ show_summary (BdAllocationsPage *self)
       bd_describe_gcs (&result->summary, result->collections, result->profile);
   g_autoptr (GString) text = g_string_new (summary);
 
-  for (const char *const *warning = result->collections->warnings; *warning != NULL; warning++)
+  g_auto (GStrv) warnings = bd_diagnostics_describe (result->collections->warnings);
+
+  for (GStrv warning = warnings; *warning != NULL; warning++)
     g_string_append_printf (text, " %s", *warning);
 
   bd_show_lines (self->summary, text->str);

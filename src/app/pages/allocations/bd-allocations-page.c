@@ -5,6 +5,7 @@
 #include "app/pages/allocations/bd-allocation-recipes.h"
 #include "app/pages/allocations/bd-allocations-page-private.h"
 #include "paint/lanes/bd-gc-marks.h"
+#include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-pause-sentences.h"
 #include "widgets/bd-plain-text.h"
 
@@ -18,7 +19,7 @@ describe_numbers (const BdAllocationsResult *result, const char *view)
   if (g_str_equal (view, "causes"))
     return bd_describe_pause_blame (result->blame);
   if (result->allocations != NULL)
-    return g_strdup (bd_profile_get_string (profile, profile->metrics[result->query->metric].note));
+    return bd_metric_describe_note (profile, result->query->metric);
   if (bd_allocations_find_metric (profile) != BD_NONE)
     return g_strdup (_ ("These functions were running. They need not be what allocated."));
 

@@ -313,8 +313,7 @@ describe_path (GtkBox *details, const BdWalk *walk)
   bd_details_take_field (details, _ ("Inferred links"),
                          bd_format_value (path->n_inferred_links, BD_UNIT_COUNT));
 
-  for (const char *const *warning = walk->graph->warnings; *warning != NULL; warning++)
-    bd_details_add_warning (details, *warning);
+  bd_details_add_warnings (details, walk->graph->warnings);
 }
 
 GtkWidget *

@@ -10,6 +10,7 @@
 #include "profile/bd-excerpt.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
+#include "report/wording/bd-diagnostic-text.h"
 #include "widgets/bd-plain-text.h"
 
 G_DEFINE_FINAL_TYPE (BdBacktrackPage, bd_backtrack_page, BD_TYPE_PAGE)
@@ -124,12 +125,13 @@ show_answer (BdBacktrackPage *self)
 {
   const BdWalk *walk = self->walk;
   g_autofree char *caption = dup_caption (self);
-  g_autofree char *warning = bd_critical_path_dup_warning (walk->path, walk->graph);
+  g_autoptr (BdDiagnostic) dead_end = bd_critical_path_dup_warning (walk->path, walk->graph);
+  g_autofree char *warning = bd_diagnostic_describe (dead_end);
 
   bd_show_line (self->caption, caption);
   bd_show_line (self->answer, walk->answer);
-  bd_show_line (self->warning, warning != NULL ? warning : "");
-  gtk_widget_set_visible (self->warning_box, warning != NULL);
+  bd_show_line (self->warning, warning);
+  gtk_widget_set_visible (self->warning_box, dead_end != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->bar), walk->path->segments.len > 0);
   gtk_widget_set_child_visible (GTK_WIDGET (self->view), walk->path->segments.len > 0);
   bd_lane_view_set_bounds (self->view, walk->path->range);
@@ -336,13 +338,14 @@ suggest_group (const BdObjectiveList *list)
 static void
 explain_no_objectives (BdBacktrackPage *self)
 {
-  const BdCausalGraph *graph = self->catalog->graph;
+  g_autofree char *advice =
+      bd_diagnostic_describe (bd_causal_graph_get_advice (self->catalog->graph));
   g_autofree char *text = g_strjoin (
-      graph->advice != 0 ? "\n\n" : "",
+      *advice != '\0' ? "\n\n" : "",
       _ ("Backtrack starts at a mark, a paint or the end of an interaction, and this recording has "
          "none. Call performance.mark() where the result shows, or choose “Backtrack from Here” "
          "at any point of the chart."),
-      bd_causal_graph_get_name (graph, graph->advice), NULL);
+      advice, NULL);
 
   show_message (self, _ ("No Objectives"), text);
 }

@@ -12,6 +12,7 @@
 #include "app/workspace/bd-wrap-layout.h"
 #include "profile/bd-excerpt.h"
 #include "report/wording/bd-comparison-text.h"
+#include "report/wording/bd-diagnostic-text.h"
 #include "widgets/bd-plain-text.h"
 
 #define MAX_SHOWN_WARNINGS 2
@@ -99,8 +100,9 @@ show_view (BdComparePage *self)
 }
 
 static void
-show_warnings (BdComparePage *self, GStrv warnings)
+show_warnings (BdComparePage *self, const BdCompareResult *result)
 {
+  g_auto (GStrv) warnings = result != NULL ? bd_diagnostics_describe (result->warnings) : NULL;
   guint n_warnings = warnings != NULL ? g_strv_length (warnings) : 0;
   g_autoptr (GString) first = g_string_new (NULL);
   g_autofree char *all = warnings != NULL ? g_strjoinv ("\n\n", warnings) : g_strdup ("");
@@ -146,7 +148,7 @@ show_outcome (BdComparePage *self)
   bd_show_lines (self->headline, headline);
   bd_show_lines (self->method, method);
   gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->headline)), error == NULL);
-  show_warnings (self, result != NULL ? result->warnings : NULL);
+  show_warnings (self, result);
   bd_page_set_action_text (BD_PAGE (self), "compare-summary",
                            error != NULL ? error->message : headline);
 

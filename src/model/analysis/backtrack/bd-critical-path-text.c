@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-format.h"
 
 /* The answer names unrelated work once it takes a twentieth of the path. */
@@ -198,23 +199,19 @@ bd_critical_path_dup_answer (const BdCriticalPath *self, const BdCausalGraph *gr
                           bd_causal_graph_get_name (graph, culprit), unrelated);
 }
 
-static char *
+static BdDiagnostic *
 dup_dead_end (const BdCriticalPath *self, const BdCausalGraph *graph)
 {
   if (self->objective.task == BD_NONE && graph->n_tasks > 0)
-    return g_strdup (_ ("There is nothing to follow: choose a point at which the thread runs."));
+    return bd_diagnostic_new (BD_WARN_NOTHING_TO_FOLLOW);
 
-  const char *advice = graph->advice != 0
-                           ? bd_causal_graph_get_name (graph, graph->advice)
-                           : _ ("Links come from browser traces, flow events, the probe and the "
-                                "scheduler’s wake-ups.");
+  const BdDiagnostic *advice = bd_causal_graph_get_advice (graph);
+  g_autoptr (BdDiagnostic) general = bd_diagnostic_new (BD_ADVICE_RECORD_LINKS);
 
-  return g_strdup_printf (_ ("The origin is unknown: nothing records what started the first task "
-                             "of the path. %s"),
-                          advice);
+  return bd_diagnostic_new (BD_WARN_ORIGIN_UNLINKED, advice != NULL ? advice : general);
 }
 
-char *
+BdDiagnostic *
 bd_critical_path_dup_warning (const BdCriticalPath *self, const BdCausalGraph *graph)
 {
   switch (self->end)
@@ -222,10 +219,9 @@ bd_critical_path_dup_warning (const BdCriticalPath *self, const BdCausalGraph *g
     case BD_WALK_NO_LINK:
       return dup_dead_end (self, graph);
     case BD_WALK_CYCLE:
-      return g_strdup (_ ("The origin is unknown: the recorded links form a cycle."));
+      return bd_diagnostic_new (BD_WARN_ORIGIN_IN_CYCLE);
     case BD_WALK_BACKWARDS:
-      return g_strdup (_ ("The origin is unknown: a cause is stamped later than its effect, so the "
-                          "clocks of the threads disagree."));
+      return bd_diagnostic_new (BD_WARN_ORIGIN_AFTER_EFFECT);
     case BD_WALK_ORIGIN:
     case BD_WALK_LIMIT:
     default:

@@ -22,4 +22,4 @@ const char *bd_objective_get_title (const BdObjective *self, const BdCausalGraph
 char *bd_critical_path_dup_answer (const BdCriticalPath *self, const BdCausalGraph *graph);
 
 /* Says why the origin is unknown and what would supply it. Returns NULL if nothing is amiss. */
-char *bd_critical_path_dup_warning (const BdCriticalPath *self, const BdCausalGraph *graph);
+BdDiagnostic *bd_critical_path_dup_warning (const BdCriticalPath *self, const BdCausalGraph *graph);

@@ -69,7 +69,7 @@ typedef enum
 {
   BD_WALK_ORIGIN,
   BD_WALK_LIMIT,   /* it reached BdGoal.from_ns */
-  BD_WALK_NO_LINK, /* show BdCausalGraph.advice */
+  BD_WALK_NO_LINK, /* show bd_causal_graph_get_advice() */
   BD_WALK_CYCLE,
   BD_WALK_BACKWARDS, /* a cause is stamped after its effect */
 } BdWalkEnd;

@@ -7,4 +7,4 @@
 /* Marks the renames among the rows, which are judged but not yet sorted. */
 void bd_comparison_find_renames (BdComparison *self, BdAllocator *allocator);
 
-GStrv bd_comparison_list_warnings (const BdComparison *self);
+const BdDiagnostic *const *bd_comparison_list_warnings (const BdComparison *self);

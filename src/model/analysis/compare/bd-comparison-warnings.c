@@ -1,11 +1,8 @@
-#include "config.h"
-
-#include <glib/gi18n.h>
 #include <math.h>
 
 #include "analysis/compare/bd-comparison-private.h"
 #include "analysis/compare/bd-sampling-pace.h"
-#include "profile/bd-format.h"
+#include "profile/bd-diagnostic-codes.h"
 
 #define FEW_MATCHED 0.5
 #define GREAT_RATIO 2.0
@@ -13,21 +10,6 @@
 #define MIN_MINIFIED 5
 #define MINIFIED_SHARE 0.3
 #define UNRESOLVED_SHARE 0.1
-
-static void warn (GPtrArray *warnings, const char *format, ...) G_GNUC_PRINTF (2, 3);
-
-static void
-warn (GPtrArray *warnings, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_autofree char *text = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
-
-  if (!g_ptr_array_find_with_equal_func (warnings, text, g_str_equal, NULL))
-    g_ptr_array_add (warnings, g_steal_pointer (&text));
-}
 
 static void
 check_totals (const BdComparison *self, GPtrArray *warnings)
@@ -45,16 +27,13 @@ check_totals (const BdComparison *self, GPtrArray *warnings)
     }
 
   if (!has_before && !has_after)
-    warn (warnings, _ ("Neither side has a cost in this metric and selection."));
+    bd_diagnostics_add_new (warnings, BD_WARN_BOTH_SIDES_EMPTY);
   else if (!has_before)
-    warn (warnings, _ ("A has no cost in this metric and selection."));
+    bd_diagnostics_add_new (warnings, BD_WARN_SIDE_A_EMPTY);
   else if (!has_after)
-    warn (warnings, _ ("B has no cost in this metric and selection."));
+    bd_diagnostics_add_new (warnings, BD_WARN_SIDE_B_EMPTY);
   else if (isfinite (ratio) && ratio >= GREAT_RATIO && !self->options.normalize)
-    warn (warnings,
-          _ ("The totals differ greatly, by a factor of %.1f. If the sides did different amounts "
-             "of work, normalize them to compare shares."),
-          ratio);
+    bd_diagnostics_add_new (warnings, BD_WARN_TOTALS_DIFFER, ratio);
 }
 
 static void
@@ -63,32 +42,34 @@ check_pace (const BdComparison *self, GPtrArray *warnings)
   if (!bd_run_counts_samples (bd_side_get_run (self->sides[BD_BEFORE], 0)))
     return;
 
-  g_autofree char *intervals =
+  g_autoptr (BdDiagnostic) intervals =
       bd_sides_describe_uneven_pace (self->sides[BD_BEFORE], self->sides[BD_AFTER]);
 
   if (intervals != NULL)
-    warn (warnings,
-          _ ("The sampling intervals differ (%s), so the same work gives different numbers of "
-             "samples, and these verdicts may be wrong. Compare a metric of time."),
-          intervals);
+    bd_diagnostics_add_new (warnings, BD_WARN_INTERVALS_DIFFER, intervals);
 }
 
-static const char *
+static const BdDiagnostic *
 get_note (const BdRun *run)
 {
-  return bd_profile_get_string (run->profile, run->profile->metrics[run->query->metric].note);
+  return bd_profile_get_note (run->profile, run->query->metric);
 }
 
 /* One id can stand for samples of different events, or for bytes that are scaled or not. */
 static void
 check_meanings (const BdComparison *self, GPtrArray *warnings)
 {
-  const char *before = get_note (bd_side_get_run (self->sides[BD_BEFORE], 0));
-  const char *after = get_note (bd_side_get_run (self->sides[BD_AFTER], 0));
+  const BdDiagnostic *before = get_note (bd_side_get_run (self->sides[BD_BEFORE], 0));
+  const BdDiagnostic *after = get_note (bd_side_get_run (self->sides[BD_AFTER], 0));
 
-  if (bd_comparison_get_unit (self) != BD_UNIT_NS && before[0] != '\0' && after[0] != '\0' &&
-      !g_str_equal (before, after))
-    warn (warnings, _ ("The sides may not measure the same thing. A: %s B: %s"), before, after);
+  if (bd_comparison_get_unit (self) == BD_UNIT_NS || before == NULL || after == NULL)
+    return;
+
+  /* A saved sentence may say just what the other side's code does. */
+  if (bd_diagnostic_is (before, BD_WARN_SAVED_SENTENCE) ==
+          bd_diagnostic_is (after, BD_WARN_SAVED_SENTENCE) &&
+      !bd_diagnostic_equal (before, after))
+    bd_diagnostics_add_new (warnings, BD_WARN_MEANINGS_DIFFER, before, after);
 }
 
 static void
@@ -105,13 +86,9 @@ check_runs (const BdComparison *self, GPtrArray *warnings)
     }
 
   if (n_sampled > 0 && n_sampled + n_empty < ledger->n_runs)
-    warn (warnings, _ ("Some runs are sampled and others are not, so they may not measure the same "
-                       "thing."));
+    bd_diagnostics_add_new (warnings, BD_WARN_RUNS_PARTLY_SAMPLED);
   if (n_empty > 0 && self->total.before != 0 && self->total.after != 0)
-    warn (warnings,
-          ngettext ("%u run is empty, which lowers its side’s mean.",
-                    "%u runs are empty, which lowers the means.", n_empty),
-          n_empty);
+    bd_diagnostics_add_new (warnings, BD_WARN_RUNS_EMPTY, n_empty);
 }
 
 static void
@@ -141,38 +118,27 @@ check_names (const BdComparison *self, GPtrArray *warnings)
                  bd_interner_get (&self->catalog->strings, function->name).len <= MINIFIED_LENGTH;
     }
 
-  g_autofree char *matched_share = bd_format_share (matched, all);
-  g_autofree char *unresolved_share = bd_format_share (unresolved, all);
-
   if (self->total.before != 0 && self->total.after != 0 && matched < FEW_MATCHED * all)
     {
       if (n_matched == 0)
-        warn (warnings, _ ("No functions match. Are these profiles of the same program, and do "
-                           "both have symbols?"));
+        bd_diagnostics_add_new (warnings, BD_WARN_NO_FUNCTIONS_MATCH);
       else
-        warn (warnings,
-              _ ("Few functions match: those on both sides have %s of the cost. Are these profiles "
-                 "of the same program, and do both have symbols?"),
-              matched_share);
+        bd_diagnostics_add_new (warnings, BD_WARN_FEW_FUNCTIONS_MATCH, matched / all);
     }
 
   if (unresolved > UNRESOLVED_SHARE * all)
-    warn (warnings,
-          _ ("%s of the cost is in code without symbols, which is compared only by library."),
-          unresolved_share);
+    bd_diagnostics_add_new (warnings, BD_WARN_CODE_WITHOUT_SYMBOLS, unresolved / all);
   if (n_short >= MIN_MINIFIED && n_short >= MINIFIED_SHARE * n_scripted)
-    warn (warnings, _ ("Many names look minified. A minifier gives one name to different functions "
-                       "in each build, so matches may be wrong. Compare builds that keep names."));
+    bd_diagnostics_add_new (warnings, BD_WARN_NAMES_MINIFIED);
 }
 
-GStrv
+const BdDiagnostic *const *
 bd_comparison_list_warnings (const BdComparison *self)
 {
-  GPtrArray *warnings = g_ptr_array_new ();
+  GPtrArray *warnings = bd_diagnostics_new ();
 
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    for (guint i = 0; i < self->sides[side]->warnings->len; i++)
-      warn (warnings, "%s", (const char *) self->sides[side]->warnings->pdata[i]);
+    bd_diagnostics_add_all (warnings, bd_diagnostics_get (self->sides[side]->warnings));
 
   check_meanings (self, warnings);
   check_pace (self, warnings);
@@ -180,6 +146,5 @@ bd_comparison_list_warnings (const BdComparison *self)
   check_totals (self, warnings);
   check_runs (self, warnings);
 
-  g_ptr_array_add (warnings, NULL);
-  return (GStrv) g_ptr_array_free (warnings, FALSE);
+  return bd_diagnostics_steal (warnings);
 }

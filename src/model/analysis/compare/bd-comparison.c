@@ -241,7 +241,7 @@ comparison_clear (gpointer data)
 {
   BdComparison *self = data;
 
-  g_strfreev (self->warnings);
+  bd_diagnostics_free (self->warnings);
   g_free (self->function_rows);
   g_free (self->functions);
   g_clear_pointer (&self->ledger, bd_compare_ledger_free);

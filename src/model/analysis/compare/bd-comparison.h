@@ -42,7 +42,7 @@ typedef struct
   guint32 n_functions;
   guint32 *function_rows; /* for each of the catalog's functions: its row, or BD_NONE */
 
-  GStrv warnings; /* sentences about the comparison, apart from the profiles' own */
+  const BdDiagnostic *const *warnings; /* NULL-terminated; apart from the profiles' own */
 } BdComparison;
 
 /* Each side has a run. The runs' queries say what counts, so set hide_idle in them, and choose

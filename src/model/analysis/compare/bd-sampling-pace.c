@@ -1,11 +1,8 @@
-#include "config.h"
-
 #include "analysis/compare/bd-sampling-pace.h"
 
-#include <glib/gi18n.h>
-
 #include "analysis/query/bd-row-filter.h"
-#include "profile/bd-format.h"
+
+#include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-series-lookup.h"
 
 #define TOLERANCE 1.05
@@ -140,7 +137,7 @@ find_uneven_function (const Survey *self)
   return found;
 }
 
-static char *
+static BdDiagnostic *
 describe_observed (const BdSide *const sides[BD_N_SIDES])
 {
   g_autoptr (GHashTable) by_name = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
@@ -158,16 +155,15 @@ describe_observed (const BdSide *const sides[BD_N_SIDES])
     return NULL;
 
   const Pace *paces = is_all_over ? survey.whole : g_hash_table_lookup (by_name, name);
-  g_autofree char *before = bd_format_duration (get_interval_ns (paces[BD_BEFORE]));
-  g_autofree char *after = bd_format_duration (get_interval_ns (paces[BD_AFTER]));
+  double before_ns = get_interval_ns (paces[BD_BEFORE]);
+  double after_ns = get_interval_ns (paces[BD_AFTER]);
 
-  /* Translators: the mean time between two samples on each side. */
-  return is_all_over ? g_strdup_printf (_ ("%s in A, %s in B"), before, after)
-                     /* Translators: the same, within one function. */
-                     : g_strdup_printf (_ ("%s in A, %s in B, within %s"), before, after, name);
+  return is_all_over
+             ? bd_diagnostic_new (BD_REASON_MEAN_INTERVALS, before_ns, after_ns)
+             : bd_diagnostic_new (BD_REASON_MEAN_INTERVALS_IN_FUNCTION, before_ns, after_ns, name);
 }
 
-static char *
+static BdDiagnostic *
 describe_settings (const BdSide *const sides[BD_N_SIDES])
 {
   gint64 shortest_ns = G_MAXINT64;
@@ -186,18 +182,15 @@ describe_settings (const BdSide *const sides[BD_N_SIDES])
   if ((double) longest_ns <= (double) shortest_ns * TOLERANCE)
     return NULL;
 
-  g_autofree char *shortest = bd_format_duration ((double) shortest_ns);
-  g_autofree char *longest = bd_format_duration ((double) longest_ns);
-
-  /* Translators: the shortest and the longest sampling interval among the runs. */
-  return g_strdup_printf (_ ("from %s to %s"), shortest, longest);
+  return bd_diagnostic_new (BD_REASON_CONFIGURED_INTERVALS, (double) shortest_ns,
+                            (double) longest_ns);
 }
 
-char *
+BdDiagnostic *
 bd_sides_describe_uneven_pace (const BdSide *before, const BdSide *after)
 {
   const BdSide *const sides[] = { before, after };
-  char *observed = describe_observed (sides);
+  BdDiagnostic *observed = describe_observed (sides);
 
   return observed != NULL ? observed : describe_settings (sides);
 }

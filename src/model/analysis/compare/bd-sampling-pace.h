@@ -6,10 +6,10 @@
  * another interval, and it falls behind on a busy machine whatever its setting.
  */
 
-/* Returns two intervals that differ, in words such as "335 µs in A, 201 µs in B", or NULL. It looks
- * at the samples that the runs select, and then at the profilers' settings.
+/* Returns a diagnostic with two intervals that differ, or NULL. It looks at the samples that the
+ * runs select, and then at the profilers' settings.
  */
-char *bd_sides_describe_uneven_pace (const BdSide *before, const BdSide *after);
+BdDiagnostic *bd_sides_describe_uneven_pace (const BdSide *before, const BdSide *after);
 
 /* Tells whether the run's metric is the number of its samples. */
 gboolean bd_run_counts_samples (const BdRun *self);

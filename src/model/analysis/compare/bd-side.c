@@ -7,6 +7,7 @@
 #include "base/bd-error.h"
 #include "base/bd-time-sort.h"
 #include "io/json/bd-json-path.h"
+#include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-runs.h"
 #include "profile/bd-series-cursor.h"
 
@@ -48,7 +49,7 @@ bd_side_new (void)
 
   self->runs = g_array_new (FALSE, FALSE, sizeof (BdRun));
   g_array_set_clear_func (self->runs, run_clear);
-  self->warnings = g_ptr_array_new_with_free_func (g_free);
+  self->warnings = bd_diagnostics_new ();
 
   return self;
 }
@@ -134,9 +135,7 @@ split_by_process (BdSide *self, const BdProfile *profile, const BdQuery *query, 
     }
 
   if (!are_alike)
-    g_ptr_array_add (self->warnings,
-                     g_strdup (_ ("The processes that count as runs have different names, so they "
-                                  "may not be repetitions. Select those of one name.")));
+    bd_diagnostics_add_new (self->warnings, BD_WARN_RUNS_NAMED_DIFFERENTLY);
   if (first_run == NULL)
     g_set_error_literal (error, BD_ERROR, BD_ERROR_BAD_QUERY,
                          _ ("No process has a cost in the selection, so there are no runs."));
@@ -286,9 +285,7 @@ split_by_own_runs (BdSide *self, const BdProfile *profile, const BdQuery *query,
     }
 
   if (bd_query_has_range (query))
-    g_ptr_array_add (self->warnings,
-                     g_strdup (_ ("The range reaches over several merged runs, so the first and "
-                                  "the last may count only in part.")));
+    bd_diagnostics_add_new (self->warnings, BD_WARN_RUNS_CUT_BY_RANGE);
   return TRUE;
 }
 

@@ -14,7 +14,7 @@ typedef struct
 typedef struct
 {
   GArray *runs;        /* of BdRun */
-  GPtrArray *warnings; /* sentences about how files were split */
+  GPtrArray *warnings; /* diagnostics on how files were split */
 } BdSide;
 
 typedef enum

@@ -1,11 +1,9 @@
-#include "config.h"
-
 #include "analysis/memory/bd-gc-list.h"
 
-#include <glib/gi18n.h>
 #include <stdlib.h>
 
 #include "base/bd-time-sort.h"
+#include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-runs.h"
 #include "profile/bd-series-lookup.h"
 
@@ -230,20 +228,9 @@ add_warnings (Storage *self)
     }
 
   if (n_aborted > 0)
-    g_ptr_array_add (
-        self->warnings,
-        g_strdup_printf (ngettext ("%u collection was aborted. Only its recorded slices count.",
-                                   "%u collections were aborted. Only their recorded slices count.",
-                                   n_aborted),
-                         n_aborted));
+    bd_diagnostics_add_new (self->warnings, BD_WARN_GCS_ABORTED, n_aborted);
   if (n_unfinished > 0)
-    g_ptr_array_add (
-        self->warnings,
-        g_strdup_printf (
-            ngettext ("%u collection is unfinished. Only the part within the recording counts.",
-                      "%u collections are unfinished. Only the parts within the recording count.",
-                      n_unfinished),
-            n_unfinished));
+    bd_diagnostics_add_new (self->warnings, BD_WARN_GCS_UNFINISHED, n_unfinished);
 }
 
 static gpointer
@@ -257,7 +244,7 @@ derive (const BdProfile *profile, GError **error)
 
   g_autoptr (Storage) self = g_new0 (Storage, 1);
 
-  self->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->warnings = bd_diagnostics_new ();
   for (BdTrackIndex track = 0; hook != NULL && track < profile->n_tracks; track++)
     read_track (profile, runs, hook, track, &self->log);
 
@@ -271,7 +258,7 @@ derive (const BdProfile *profile, GError **error)
     .n_rows = self->log.collections.len,
     .time_order = self->time_order,
     .slices = self->log.slices.items,
-    .warnings = (const char *const *) self->warnings->pdata,
+    .warnings = bd_diagnostics_get (self->warnings),
   };
   return g_steal_pointer (&self);
 }

@@ -16,7 +16,7 @@ typedef struct
   guint32 n_rows;
   const guint32 *time_order; /* the rows' indexes, by start */
   const BdRange *slices;
-  const char *const *warnings; /* NULL-terminated sentences */
+  const BdDiagnostic *const *warnings; /* NULL-terminated */
 } BdGcList;
 
 typedef struct

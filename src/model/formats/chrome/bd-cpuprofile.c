@@ -51,8 +51,7 @@ share_out_time (const BdV8Profile *profile,
   for (guint32 row = 0; row < counts->len; row++)
     bd_column_append (bd_builder_get_allocator (builder), weights,
                       counts->items[row] * interval_ns);
-  bd_builder_set_metric_note (builder, metric,
-                              _ ("Each sample counts for an equal share of the recording."));
+  bd_builder_set_metric_note (builder, metric, BD_NOTE_TIME_BY_EQUAL_SHARES);
 }
 
 /* For a file that does not say when its samples were taken, or only how many each node got. */

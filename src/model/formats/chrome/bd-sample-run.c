@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "formats/chrome/bd-sample-run.h"
-
-#include <glib/gi18n.h>
 
 #include "base/bd-time-sort.h"
 #include "profile/bd-sample-gaps.h"
@@ -83,29 +79,11 @@ bd_sample_faults_warn (const BdSampleFaults *self, BdBuilder *builder)
   gulong n;
 
   if ((n = self->n_without_stack) > 0)
-    bd_builder_warn (
-        builder,
-        ngettext ("%lu sample refers to a stack that is not in the file, and was left out.",
-                  "%lu samples refer to stacks that are not in the file, and were left out.", n),
-        n);
+    bd_builder_warn (builder, BD_WARN_SAMPLES_OF_UNKNOWN_STACKS, n);
   if ((n = self->n_without_time) > 0)
-    bd_builder_warn (builder,
-                     ngettext ("%lu sample has no usable time, and was left out.",
-                               "%lu samples have no usable time, and were left out.", n),
-                     n);
+    bd_builder_warn (builder, BD_WARN_SAMPLES_WITHOUT_TIME, n);
   if ((n = self->n_orphan_nodes) > 0)
-    bd_builder_warn (
-        builder,
-        ngettext ("%lu call has a missing or circular caller, and is shown as a root.",
-                  "%lu calls have missing or circular callers, and are shown as roots.", n),
-        n);
+    bd_builder_warn (builder, BD_WARN_CALLS_WITHOUT_CALLER, n);
   if ((n = self->n_repeated) > 0)
-    bd_builder_warn (
-        builder,
-        ngettext ("Two profilers sampled a thread at the same time. %lu sample of the "
-                  "second was left out, so that no time counts twice.",
-                  "Two profilers sampled a thread at the same time. %lu samples of the "
-                  "second were left out, so that no time counts twice.",
-                  n),
-        n);
+    bd_builder_warn (builder, BD_WARN_SAMPLES_REPEATED, n);
 }

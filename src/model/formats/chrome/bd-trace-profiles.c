@@ -132,8 +132,7 @@ bd_trace_profiles_commit (BdTraceProfiles *self,
         continue;
 
       if (!entry->has_header)
-        bd_builder_warn (builder, _ ("The start of a CPU profile is missing, so its samples may be "
-                                     "on the wrong thread and at the wrong time."));
+        bd_builder_warn (builder, BD_WARN_CPU_PROFILE_WITHOUT_START);
 
       entry->profile.start_ns = get_start_ns (entry);
       bd_v8_profile_commit (&entry->profile, builder,

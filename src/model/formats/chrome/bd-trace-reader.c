@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "formats/chrome/bd-trace-reader.h"
-
-#include <glib/gi18n.h>
 
 #include "formats/probe/bd-probe-trace.h"
 #include "io/json/bd-json-path.h"
@@ -324,33 +320,15 @@ warn_of_faults (const BdTraceReader *self)
   gulong n;
 
   if ((n = self->n_unknown_phase) > 0)
-    bd_builder_warn (self->builder,
-                     ngettext ("%lu event is of an unknown kind, and was left out.",
-                               "%lu events are of unknown kinds, and were left out.", n),
-                     n);
+    bd_builder_warn (self->builder, BD_WARN_EVENTS_OF_UNKNOWN_KIND, n);
   if ((n = self->n_without_time) > 0)
-    bd_builder_warn (self->builder,
-                     ngettext ("%lu event has no usable time, and was left out.",
-                               "%lu events have no usable time, and were left out.", n),
-                     n);
+    bd_builder_warn (self->builder, BD_WARN_EVENTS_WITHOUT_TIME, n);
   if ((n = self->n_without_duration) > 0)
-    bd_builder_warn (self->builder,
-                     ngettext ("%lu span has no usable duration, and counts for no time.",
-                               "%lu spans have no usable duration, and count for no time.", n),
-                     n);
+    bd_builder_warn (self->builder, BD_WARN_SPANS_WITHOUT_DURATION, n);
   if ((n = self->edge_faults.n_without_begin) > 0)
-    bd_builder_warn (self->builder,
-                     ngettext ("%lu span has an end but no beginning, and was left out.",
-                               "%lu spans have an end but no beginning, and were left out.", n),
-                     n);
+    bd_builder_warn (self->builder, BD_WARN_SPANS_WITHOUT_BEGINNING, n);
   if ((n = self->edge_faults.n_without_end) > 0)
-    bd_builder_warn (
-        self->builder,
-        ngettext (
-            "%lu span has a beginning but no end, and counts only until the last event in it.",
-            "%lu spans have a beginning but no end, and count only until the last event in them.",
-            n),
-        n);
+    bd_builder_warn (self->builder, BD_WARN_SPANS_WITHOUT_END, n);
 
   bd_sample_faults_warn (&self->sample_faults, self->builder);
 }

@@ -130,7 +130,7 @@ skip_system_trace (BdJson *json, BdBuilder *builder)
 {
   bd_input_prefetch (json->input, 2);
   if (!bd_slice_has_prefix (bd_input_get_window (json->input), "\"\""))
-    bd_builder_warn (builder, _ ("The kernel trace in “systemTraceEvents” was left out."));
+    bd_builder_warn (builder, BD_WARN_KERNEL_TRACE_LEFT_OUT);
 
   bd_json_skip (json);
 }
@@ -184,9 +184,7 @@ read_trace (BdInput *input, BdBuilder *builder)
   if (bd_json_peek (&json) == BD_JSON_OBJECT)
     read_object_form (&reader, &json);
   else if (!read_events (&reader, &json))
-    bd_builder_warn (builder,
-                     _ ("The list of events is not closed. The format allows that, but the "
-                        "recording may have been cut short."));
+    bd_builder_warn (builder, BD_WARN_EVENT_LIST_NOT_CLOSED);
 
   bd_preamble_skip_below (&json, builder);
   if (!bd_input_failed (input) || g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT))

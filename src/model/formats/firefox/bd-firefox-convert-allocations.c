@@ -1,6 +1,3 @@
-#include "config.h"
-
-#include <glib/gi18n.h>
 
 #include "base/bd-id-map.h"
 #include "base/bd-time-sort.h"
@@ -231,11 +228,8 @@ static void
 measure_heap (const Heap *heap)
 {
   measure_held (heap, BD_METRIC_RETAINED_BYTES, BD_METRIC_RETAINED_COUNT,
-                _ ("The sampled native allocations that were not freed by the end, not scaled."),
-                heap->sizes->len, heap->sizes->len);
-  measure_held (heap, BD_METRIC_PEAK_BYTES, BD_METRIC_PEAK_COUNT,
-                _ ("The sampled native allocations that were held when their sum was largest, not "
-                   "scaled. Each thread has a peak of its own."),
+                BD_NOTE_FIREFOX_NATIVE_RETAINED, heap->sizes->len, heap->sizes->len);
+  measure_held (heap, BD_METRIC_PEAK_BYTES, BD_METRIC_PEAK_COUNT, BD_NOTE_FIREFOX_NATIVE_PEAK,
                 heap->peak_moment, heap->peak_moment - 1);
 }
 
@@ -244,7 +238,7 @@ add_heap_counter (BdFirefoxConversion *self, const BdTrackBuilder *track)
 {
   BdCounterBuilder *counter = bd_builder_add_counter (self->builder);
 
-  counter->name = bd_builder_add_string (self->builder, _ ("Sampled native heap"));
+  counter->name = bd_builder_add_string (self->builder, "Sampled native heap");
   counter->kind = BD_COUNTER_MEMORY;
   counter->unit = BD_UNIT_BYTES;
   counter->track = track->index;
@@ -289,12 +283,9 @@ bd_firefox_convert_allocations (BdFirefoxConversion *self, BdFirefoxThread *thre
 
   bd_column_clear (&thread->js_allocations.address);
   convert (self, thread->track, &thread->js_allocations, BD_METRIC_ALLOC_BYTES,
-           BD_METRIC_ALLOC_COUNT,
-           _ ("Firefox samples about 1 JavaScript object in 100, whatever its size. The numbers "
-              "are not scaled, and frees are not recorded."));
-  convert (
-      self, thread->track, &thread->native_allocations,
-      is_apart ? "native-" BD_METRIC_ALLOC_BYTES : BD_METRIC_ALLOC_BYTES,
-      is_apart ? "native-" BD_METRIC_ALLOC_COUNT : BD_METRIC_ALLOC_COUNT,
-      _ ("Native allocations as recorded. Firefox samples them, and the numbers are not scaled."));
+           BD_METRIC_ALLOC_COUNT, BD_NOTE_FIREFOX_JS_ALLOCATIONS);
+  convert (self, thread->track, &thread->native_allocations,
+           is_apart ? "native-" BD_METRIC_ALLOC_BYTES : BD_METRIC_ALLOC_BYTES,
+           is_apart ? "native-" BD_METRIC_ALLOC_COUNT : BD_METRIC_ALLOC_COUNT,
+           BD_NOTE_FIREFOX_NATIVE_ALLOCATIONS);
 }

@@ -230,10 +230,7 @@ describe_file (BdBuilder *builder, const BdFirefoxMeta *meta, gboolean is_raw_fi
   bd_builder_set_interval (builder, meta->interval_ns);
 
   if (version > newest)
-    bd_builder_warn (builder,
-                     _ ("The file has format version %lld, and the newest known one is %d. Parts "
-                        "of it may be missing or misread."),
-                     (long long) version, newest);
+    bd_builder_warn (builder, BD_WARN_NEWER_FORMAT_VERSION, (long long) version, newest);
 }
 
 static void
@@ -242,26 +239,15 @@ warn_of_faults (const BdFirefoxConversion *self)
   unsigned long long n = self->n_dangling_stacks;
 
   if (n > 0)
-    bd_builder_warn (self->builder,
-                     ngettext ("%llu reference to a stack that is not in the file was ignored.",
-                               "%llu references to stacks that are not in the file were ignored.",
-                               n),
-                     n);
+    bd_builder_warn (self->builder, BD_WARN_STACK_REFERENCES_BROKEN, n);
 
   n = self->n_untimed_rows;
   if (n > 0)
-    bd_builder_warn (
-        self->builder,
-        ngettext ("%llu sample, marker or allocation has no time and was left out.",
-                  "%llu samples, markers or allocations have no time and were left out.", n),
-        n);
+    bd_builder_warn (self->builder, BD_WARN_ROWS_WITHOUT_TIME, n);
 
   n = self->n_unmatched_frees;
   if (n > 0)
-    bd_builder_warn (self->builder,
-                     ngettext ("%llu free has no recorded allocation and was left out.",
-                               "%llu frees have no recorded allocation and were left out.", n),
-                     n);
+    bd_builder_warn (self->builder, BD_WARN_FREES_UNMATCHED, n);
 }
 
 void

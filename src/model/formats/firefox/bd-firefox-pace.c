@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "formats/firefox/bd-firefox-pace.h"
-
-#include <glib/gi18n.h>
 
 #include "base/bd-time-sort.h"
 #include "formats/common/perf/bd-perf-event-name.h"
@@ -211,11 +207,9 @@ bd_firefox_pace_measure (BdFirefoxPace self,
 
   BdMetricIndex metric = bd_builder_add_metric (builder, BD_METRIC_TIME, BD_UNIT_NS);
 
-  bd_builder_set_metric_note (
-      builder, metric,
-      self.kind == BD_FIREFOX_PACE_FIXED
-          ? _ ("Each sample counts for one sampling interval.")
-          : _ ("Each sample counts until the next one of its thread, unless sampling had stopped."));
+  bd_builder_set_metric_note (builder, metric,
+                              self.kind == BD_FIREFOX_PACE_FIXED ? BD_NOTE_TIME_BY_INTERVAL
+                                                                 : BD_NOTE_TIME_UNTIL_NEXT_SAMPLE);
 
   if (self.kind == BD_FIREFOX_PACE_FIXED && samples->weight.len == 0)
     {

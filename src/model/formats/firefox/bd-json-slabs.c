@@ -48,7 +48,7 @@ read_entry (BdJsonSlabs *self, BdInput *header, guint64 file_bytes, BdAllocator 
     bd_input_fail (header, BD_ERROR_MALFORMED, _ ("slab %u has an unknown type or a wrong size"),
                    self->slabs.len);
   else if ((guint64) offset + size_bytes > file_bytes)
-    bd_input_fail (header, BD_ERROR_CUT_SHORT, _ ("the file ends before slab %u does"),
+    bd_input_fail (header, BD_ERROR_CUT_SHORT, N_ ("the file ends before slab %u does"),
                    self->slabs.len);
   else
     bd_column_append (allocator, &self->slabs, (BdSlab){ (BdSlabType) type, offset, size_bytes });

@@ -160,16 +160,11 @@ warn_of_messages (const Reader *self)
 
   for (guint32 i = 0; i < self->doubts.len; i++)
     if (!is_doubt_settled (self, &self->doubts.items[i]) && ++n_doubts <= MAX_NAMED_LINES)
-      bd_builder_warn (self->builder,
-                       _ ("Line %llu counts as a stack. Remove it if it is a tool’s message."),
+      bd_builder_warn (self->builder, BD_WARN_LINE_MAY_BE_MESSAGE,
                        (unsigned long long) self->doubts.items[i].line_number);
 
   if (n_doubts > MAX_NAMED_LINES)
-    bd_builder_warn (self->builder,
-                     ngettext ("%lu more line that counts as a stack may be a tool’s message.",
-                               "%lu more lines that count as stacks may be a tool’s messages.",
-                               n_doubts - MAX_NAMED_LINES),
-                     n_doubts - MAX_NAMED_LINES);
+    bd_builder_warn (self->builder, BD_WARN_MORE_LINES_MAY_BE_MESSAGES, n_doubts - MAX_NAMED_LINES);
 }
 
 static BdWeightColumn *
@@ -177,7 +172,7 @@ add_weights_before (Reader *self)
 {
   BdMetricIndex metric = bd_builder_add_metric (self->builder, METRIC_WEIGHT_BEFORE, BD_UNIT_NONE);
 
-  bd_builder_set_metric_note (self->builder, metric, _ ("The first of the file's two columns."));
+  bd_builder_set_metric_note (self->builder, metric, BD_NOTE_FIRST_COLUMN);
   return bd_rows_measure (self->rows, metric);
 }
 
@@ -235,7 +230,7 @@ read_folded (BdInput *input, BdBuilder *builder)
             input, BD_ERROR_MALFORMED,
             _ ("the comma in the weight may mark decimals or thousands. Write the file again with LC_ALL=C"));
       else if (is_stack && !terminated)
-        bd_input_fail (input, BD_ERROR_CUT_SHORT, _ ("the last stack has no weight"));
+        bd_input_fail (input, BD_ERROR_CUT_SHORT, N_ ("the last stack has no weight"));
       else
         bd_skipped_lines_add (&skipped, bd_input_get_line_number (input));
     }

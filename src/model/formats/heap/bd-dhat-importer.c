@@ -40,26 +40,16 @@ static const struct
   BdUnit unit;
   const char *note;
 } metrics[] = {
-  { MODE_HEAP, COST_BYTES, BD_METRIC_ALLOC_BYTES, BD_UNIT_BYTES,
-    N_ ("Every allocation, freed or not. A reallocation counts with its new size, where the block "
-        "was first allocated.") },
-  { MODE_HEAP, COST_BLOCKS, BD_METRIC_ALLOC_COUNT, BD_UNIT_COUNT,
-    N_ ("Every allocation, freed or not. A reallocation counts where the block was first "
-        "allocated.") },
-  { MODE_HEAP, COST_BYTES_AT_END, BD_METRIC_RETAINED_BYTES, BD_UNIT_BYTES,
-    N_ ("What was still allocated when the recording ended. Not all of it need be leaked.") },
-  { MODE_HEAP, COST_BLOCKS_AT_END, BD_METRIC_RETAINED_COUNT, BD_UNIT_COUNT,
-    N_ ("What was still allocated when the recording ended. Not all of it need be leaked.") },
-  { MODE_HEAP, COST_BYTES_AT_PEAK, BD_METRIC_PEAK_BYTES, BD_UNIT_BYTES,
-    N_ ("What was allocated at the moment when the heap was at its largest.") },
-  { MODE_HEAP, COST_BLOCKS_AT_PEAK, BD_METRIC_PEAK_COUNT, BD_UNIT_COUNT,
-    N_ ("What was allocated at the moment when the heap was at its largest.") },
-  { MODE_COPY, COST_BYTES, "copy-bytes", BD_UNIT_BYTES,
-    N_ ("Bytes copied by memcpy and its kin.") },
-  { MODE_COPY, COST_BLOCKS, "copy-count", BD_UNIT_COUNT, N_ ("Calls of memcpy and its kin.") },
-  { MODE_AD_HOC, COST_BYTES, "units", BD_UNIT_NONE,
-    N_ ("The weights that the program gave to its own events.") },
-  { MODE_AD_HOC, COST_BLOCKS, "events", BD_UNIT_COUNT, N_ ("Events that the program reported.") },
+  { MODE_HEAP, COST_BYTES, BD_METRIC_ALLOC_BYTES, BD_UNIT_BYTES, BD_NOTE_DHAT_BYTES },
+  { MODE_HEAP, COST_BLOCKS, BD_METRIC_ALLOC_COUNT, BD_UNIT_COUNT, BD_NOTE_DHAT_BLOCKS },
+  { MODE_HEAP, COST_BYTES_AT_END, BD_METRIC_RETAINED_BYTES, BD_UNIT_BYTES, BD_NOTE_HELD_AT_END },
+  { MODE_HEAP, COST_BLOCKS_AT_END, BD_METRIC_RETAINED_COUNT, BD_UNIT_COUNT, BD_NOTE_HELD_AT_END },
+  { MODE_HEAP, COST_BYTES_AT_PEAK, BD_METRIC_PEAK_BYTES, BD_UNIT_BYTES, BD_NOTE_HELD_AT_PEAK },
+  { MODE_HEAP, COST_BLOCKS_AT_PEAK, BD_METRIC_PEAK_COUNT, BD_UNIT_COUNT, BD_NOTE_HELD_AT_PEAK },
+  { MODE_COPY, COST_BYTES, "copy-bytes", BD_UNIT_BYTES, BD_NOTE_DHAT_COPIED_BYTES },
+  { MODE_COPY, COST_BLOCKS, "copy-count", BD_UNIT_COUNT, BD_NOTE_DHAT_COPIES },
+  { MODE_AD_HOC, COST_BYTES, "units", BD_UNIT_NONE, BD_NOTE_DHAT_UNITS },
+  { MODE_AD_HOC, COST_BLOCKS, "events", BD_UNIT_COUNT, BD_NOTE_DHAT_EVENTS },
 };
 
 /* All that happened at one stack. */
@@ -334,7 +324,7 @@ add_rows (Reader *self)
             bd_builder_add_metric (self->builder, metrics[m].id, metrics[m].unit);
         BdWeightColumn *weights = bd_rows_measure (rows, metric);
 
-        bd_builder_set_metric_note (self->builder, metric, _ (metrics[m].note));
+        bd_builder_set_metric_note (self->builder, metric, metrics[m].note);
         for (guint32 i = 0; i < self->points.len; i++)
           bd_column_append (self->allocator, weights, self->points.items[i].costs[metrics[m].cost]);
       }

@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "formats/heap/bd-heap-ledger.h"
-
-#include <glib/gi18n.h>
 
 #include "formats/heap/bd-heap-importers.h"
 
@@ -63,8 +59,7 @@ BdHeapLedger *
 bd_heap_ledger_new (BdBuilder *builder, BdTrackBuilder *track)
 {
   BdHeapLedger *self = g_new0 (BdHeapLedger, 1);
-  const char *note = _ ("Every allocation, freed or not; nothing is sampled or scaled. A "
-                        "reallocation counts as a free and a new allocation.");
+  const char *note = BD_NOTE_EVERY_ALLOCATION;
 
   self->builder = builder;
   self->allocator = bd_builder_get_allocator (builder);
@@ -262,19 +257,13 @@ bd_heap_ledger_finish (BdHeapLedger *self)
         record_blocks (self, batch, batch->n_held, BD_TIME_NEVER);
     }
 
-  add_held_rows (self, FALSE,
-                 _ ("What was still allocated when the recording ended. Not all of it need be "
-                    "leaked."));
-  add_held_rows (self, TRUE,
-                 _ ("What was allocated at the moment when the heap was at its largest."));
+  add_held_rows (self, FALSE, BD_NOTE_HELD_AT_END);
+  add_held_rows (self, TRUE, BD_NOTE_HELD_AT_PEAK);
 
   bd_heap_ledger_set_time (self, self->now_ns + LAST_TICK_NS);
   add_heap_size (self, self->held_bytes);
 
   if (self->n_stray_frees > 0)
-    bd_builder_warn (self->builder,
-                     ngettext ("%llu free has no allocation in the recording, and is left out.",
-                               "%llu frees have no allocation in the recording, and are left out.",
-                               self->n_stray_frees),
+    bd_builder_warn (self->builder, BD_WARN_FREES_WITHOUT_ALLOCATION,
                      (unsigned long long) self->n_stray_frees);
 }

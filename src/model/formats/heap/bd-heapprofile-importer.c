@@ -39,10 +39,7 @@ read_heapprofile (BdInput *input, BdBuilder *builder)
   g_auto (BdV8Tree) tree = { 0 };
   g_auto (BdJson) json;
 
-  bd_builder_set_metric_note (builder, metric,
-                              _ ("Estimates that V8 has scaled up from its samples. Unless the "
-                                 "recording asked for collected objects too, only those that "
-                                 "survived to its end count; the file does not say which."));
+  bd_builder_set_metric_note (builder, metric, BD_NOTE_V8_ALLOCATIONS);
 
   bd_json_init (&json, input);
   read_tree (&tree, &json, builder);

@@ -334,8 +334,7 @@ read_record (Reader *self, BdSlice line)
       self->is_in_command = TRUE;
       return TRUE;
     case 'A':
-      bd_builder_warn (self->builder, _ ("heaptrack was attached to a running program, so what "
-                                         "that had allocated before is missing."));
+      bd_builder_warn (self->builder, BD_WARN_HEAPTRACK_ATTACHED);
       return TRUE;
     case 'S': /* a pattern of leaks to hide; all are shown */
       return TRUE;
@@ -377,16 +376,14 @@ read_lines (Reader *self)
   while (bd_input_read_line (self->input, &line, &terminated) &&
          !bd_allocator_failed (self->allocator))
     if (!terminated && !self->has_trailer)
-      bd_input_fail (self->input, BD_ERROR_CUT_SHORT, _ ("the last line has no end"));
+      bd_input_fail (self->input, BD_ERROR_CUT_SHORT, N_ ("the last line has no end"));
     else if (!(self->version > 0 ? read_record (self, line) : read_version (self, line)))
       bd_skipped_lines_add (&skipped, bd_input_get_line_number (self->input));
 
   bd_skipped_lines_warn (&skipped, self->builder);
   bd_input_finish (self->input);
   if (!self->has_trailer && !bd_input_failed (self->input))
-    bd_builder_warn (self->builder,
-                     _ ("The recording lacks heaptrack's closing lines. If it was cut "
-                        "short, memory that was freed later counts as retained."));
+    bd_builder_warn (self->builder, BD_WARN_HEAPTRACK_NOT_CLOSED);
 }
 
 static void

@@ -54,7 +54,7 @@ read_header (Reader *self, BdClock clock)
   self->is_timed = clock == BD_CLOCK_MONOTONIC && !(bd_unpack_u64 (&header) & FLAG_HARDWARE_CLOCK);
 
   if (!bd_slice_is (magic, "DTiJ") || size < HEADER_BYTES)
-    bd_input_fail (self->input, BD_ERROR_MALFORMED, _ ("it is not a little-endian jitdump file"));
+    bd_input_fail (self->input, BD_ERROR_MALFORMED, N_ ("it is not a little-endian jitdump file"));
   else
     bd_input_skip (self->input, size - HEADER_BYTES);
 }
@@ -82,7 +82,7 @@ add_code (Reader *self, RecordType type, gint64 time_ns, BdUnpacker *body)
 
   load.name = bd_id_map_get (&self->names, 0, index);
   if (body->is_overrun)
-    bd_input_fail (self->input, BD_ERROR_MALFORMED, _ ("a record is too short"));
+    bd_input_fail (self->input, BD_ERROR_MALFORMED, N_ ("a record is too short"));
   else if (load.name != BD_NONE)
     bd_mappings_add (self->mappings, &load);
 }
@@ -105,11 +105,11 @@ read_record (Reader *self)
   gint64 time_ns = (gint64) bd_unpack_u64 (&header);
 
   if (size < RECORD_HEADER_BYTES)
-    bd_input_fail (self->input, BD_ERROR_MALFORMED, _ ("a record is too short"));
+    bd_input_fail (self->input, BD_ERROR_MALFORMED, N_ ("a record is too short"));
   else if (type != RECORD_LOAD && type != RECORD_MOVE)
     bd_input_skip (self->input, size - RECORD_HEADER_BYTES);
   else if (!self->has_records && !is_from_this_run (self, time_ns))
-    bd_input_fail (self->input, BD_ERROR_MALFORMED, _ ("it is from an earlier run"));
+    bd_input_fail (self->input, BD_ERROR_MALFORMED, N_ ("it is from an earlier run"));
   else
     {
       BdUnpacker body = bd_unpacker_take (self->input, size - RECORD_HEADER_BYTES);
@@ -145,18 +145,15 @@ bd_jitdump_load (const BdMapping *announcement,
         bd_refusal_add_doubt (&refusal, file, doubt);
     }
 
-  if (input == NULL && refusal.sentence != NULL)
+  if (input == NULL && refusal.reason != NULL)
     {
-      /* Translators: %s is a sentence that says why. */
-      bd_builder_warn (builder, _ ("Some JIT code has no names. %s"), refusal.sentence);
+      bd_builder_warn (builder, BD_WARN_JITDUMP_REFUSED, refusal.reason);
       return;
     }
 
   if (input == NULL)
     {
-      bd_builder_warn (builder,
-                       _ ("%s, which names JIT code, was not found. Put it beside the recording."),
-                       name);
+      bd_builder_warn (builder, BD_WARN_JITDUMP_NOT_FOUND, name);
       return;
     }
 
@@ -167,15 +164,10 @@ bd_jitdump_load (const BdMapping *announcement,
     read_record (&self);
 
   if (bd_input_failed (input))
-    /* Translators: the first %s is a file's name, and the second the cause. */
-    bd_builder_warn (
-        builder, _ ("Some JIT code may lack names, because %s could not be read to its end (%s)."),
-        name, input->error->message);
+    bd_builder_warn (builder, BD_WARN_JITDUMP_UNREADABLE, name,
+                     bd_error_get_english (input->error));
   if (!self.is_timed && self.has_records)
-    bd_builder_warn (builder,
-                     _ ("The recording and %s have different clocks, so addresses that held "
-                        "several functions have no name. Record with “perf record -k mono”."),
-                     name);
+    bd_builder_warn (builder, BD_WARN_JITDUMP_CLOCK_DIFFERS, name);
 
   bd_id_map_clear (&self.names);
 }

@@ -89,7 +89,7 @@ read_samples (BdInput *input, BdPerfSurvey *survey, BdSymbolSearch *symbols)
   bd_perf_samples_finish (samples);
 
   if (survey->has_hardware_trace)
-    bd_builder_warn (builder, _ ("The file also holds a hardware trace, which is not shown."));
+    bd_builder_warn (builder, BD_WARN_HARDWARE_TRACE_LEFT_OUT);
 }
 
 static void

@@ -418,12 +418,12 @@ read_sections (BdPerfHeader *self, BdInput *input, BdUnpacker *header, guint64 f
 
   /* perf fills in the size when it stops, so one that was killed leaves 0. */
   if (data.size == 0)
-    self->cut = g_error_new_literal (BD_ERROR, BD_ERROR_CUT_SHORT,
-                                     _ ("the recorder was stopped before it finished the file"));
+    self->cut = bd_error_new (BD_ERROR_CUT_SHORT,
+                              N_ ("the recorder was stopped before it finished the file"));
   else if (data.size > self->data_bytes)
-    self->cut = g_error_new (BD_ERROR, BD_ERROR_CUT_SHORT,
-                             _ ("%llu bytes of its records are missing, and its build ids"),
-                             (unsigned long long) (data.size - self->data_bytes));
+    self->cut = bd_error_new (BD_ERROR_CUT_SHORT,
+                              N_ ("%llu bytes of its records are missing, and its build ids"),
+                              (unsigned long long) (data.size - self->data_bytes));
   else if (!bd_input_failed (input))
     {
       self->data_bytes = data.size;

@@ -254,7 +254,7 @@ bd_perf_records_walk (BdInput *input,
     read_record (&self);
 
   if (self.unpacked.pos > 0)
-    bd_input_fail (input, BD_ERROR_CUT_SHORT, _ ("the compressed data ends within a record"));
+    bd_input_fail (input, BD_ERROR_CUT_SHORT, N_ ("the compressed data ends within a record"));
 
   ZSTD_freeDCtx (self.zstd);
   g_free (self.unpacked.dst);

@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "formats/perf-data/bd-perf-samples.h"
-
-#include <glib/gi18n.h>
 
 #include "formats/perf-data/bd-perf-stacks.h"
 #include "formats/perf-data/bd-perf-unwinder.h"
@@ -425,18 +421,10 @@ bd_perf_samples_finish (BdPerfSamples *self)
   bd_perf_unwinder_add_warnings (self->unwinder);
 
   if (self->n_unknown_events > 0)
-    bd_builder_warn (
-        self->builder,
-        ngettext (
-            "%llu sample is of an event that the file does not describe, and is not counted.",
-            "%llu samples are of events that the file does not describe, and are not counted.",
-            (gulong) self->n_unknown_events),
-        (unsigned long long) self->n_unknown_events);
+    bd_builder_warn (self->builder, BD_WARN_SAMPLES_OF_UNKNOWN_EVENTS,
+                     (unsigned long long) self->n_unknown_events);
 
   if (self->n_impossible_times > 0)
-    bd_builder_warn (self->builder,
-                     ngettext ("%llu sample has an impossible time, and is not counted.",
-                               "%llu samples have impossible times, and are not counted.",
-                               (gulong) self->n_impossible_times),
+    bd_builder_warn (self->builder, BD_WARN_SAMPLES_WITH_IMPOSSIBLE_TIME,
                      (unsigned long long) self->n_impossible_times);
 }

@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "formats/perf-data/bd-perf-unwinder.h"
-
-#include <glib/gi18n.h>
 
 #include "base/bd-swar-word.h"
 #include "formats/perf-data/bd-call-frame-rule.h"
@@ -376,32 +372,19 @@ bd_perf_unwinder_add_warnings (const BdPerfUnwinder *self)
   unsigned long long n_lost = self->n_endings[BD_STEP_IMPOSSIBLE];
 
   if (self->n_unsupported > 0)
-    bd_builder_warn (
-        builder,
-        _ ("Stacks that have no callers, because only x86-64 and AArch64 code is unwound: %llu of %llu. "
-           "Convert the file with “perf script”."),
-        (unsigned long long) self->n_unsupported, n_stacks);
+    bd_builder_warn (builder, BD_WARN_UNWINDING_UNSUPPORTED,
+                     (unsigned long long) self->n_unsupported, n_stacks);
 
   if (n_missing > 0)
     {
       g_autofree char *names = list_missing_libraries (self);
 
-      /* Translators: %s is a list of files. */
-      bd_builder_warn (
-          builder,
-          _ ("Stacks that end early, because unwinding needs the recorded build of %s: %llu of %llu."),
-          names, n_missing, n_stacks);
+      bd_builder_warn (builder, BD_WARN_UNWINDING_LACKS_BINARIES, names, n_missing, n_stacks);
     }
 
   /* A few always fail, in the kernel's page faults and exec, and are not worth a warning. */
   if (n_deep > n_stacks / 100)
-    bd_builder_warn (
-        builder,
-        _ ("Stacks that end early, because too little of them was copied: %llu of %llu. Record "
-           "more with “--call-graph dwarf,65528”."),
-        n_deep, n_stacks);
+    bd_builder_warn (builder, BD_WARN_UNWINDING_PAST_COPY, n_deep, n_stacks);
   if (n_lost > n_stacks / 100)
-    bd_builder_warn (builder,
-                     _ ("Stacks that end early, in code without unwinding tables: %llu of %llu."),
-                     n_lost, n_stacks);
+    bd_builder_warn (builder, BD_WARN_UNWINDING_LACKS_TABLES, n_lost, n_stacks);
 }

@@ -328,7 +328,7 @@ read_unterminated_line (Reader *self, BdSlice line)
   if (bd_perf_script_parse_timed_header (line, &header) ||
       (!self->has_chain && line.data[0] != '\t'))
     end_sample (self);
-  bd_input_fail (self->input, BD_ERROR_CUT_SHORT, _ ("the file ends in the middle of a sample"));
+  bd_input_fail (self->input, BD_ERROR_CUT_SHORT, N_ ("the file ends in the middle of a sample"));
 }
 
 static BdStackIndex
@@ -353,8 +353,7 @@ end_last_sample (Reader *self)
 
   /* Editors trim the last blank line too, but then the chain ends where earlier ones did. */
   if (lacks_blank && find_root (self->builder, self->sample.stack) >= n_earlier_stacks)
-    bd_builder_warn (self->builder,
-                     _ ("The file may be cut short: its last call chain seems incomplete."));
+    bd_builder_warn (self->builder, BD_WARN_LAST_STACK_INCOMPLETE);
 }
 
 static gboolean

@@ -1,8 +1,5 @@
-#include "config.h"
-
 #include "formats/pprof/bd-pprof-labels.h"
 
-#include <glib/gi18n.h>
 #include <stdlib.h>
 
 /* Of a key or a value, in a track's name. */
@@ -156,10 +153,7 @@ read_others (BdPprofDocument *document, BdBuilder *builder, BdPprofContext *cont
         {
           for (guint32 earlier = 0; earlier <= i; earlier++)
             contexts[earlier].others = 0;
-          bd_builder_warn (builder,
-                           _ ("The samples have more than %d different sets of labels, so they "
-                              "are not told apart by label."),
-                           BD_PPROF_MAX_LABEL_SETS);
+          bd_builder_warn (builder, BD_WARN_TOO_MANY_LABEL_SETS, BD_PPROF_MAX_LABEL_SETS);
           return;
         }
     }

@@ -150,35 +150,23 @@ make_own_id (const Type *types, guint n_types, const Type *type)
   return id;
 }
 
-static char *
+static BdDiagnostic *
 make_heap_note (const BdPprofDocument *document, const Type *period_type, const Type *type)
 {
   gboolean is_in_use = g_str_has_prefix (type->id, "retained-");
-  g_autofree char *sampling = NULL;
+  g_autoptr (BdDiagnostic) sampling = NULL;
 
   if (!is_in_use && !g_str_has_prefix (type->id, "alloc-"))
     return NULL;
 
   if (period_type->unit.unit != BD_UNIT_BYTES || document->period <= 0)
-    sampling = g_strdup (_ ("The file does not say how they were sampled."));
+    sampling = bd_diagnostic_new (BD_NOTE_SAMPLING_UNKNOWN);
   else if (document->period == 1)
-    sampling = g_strdup (_ ("Every allocation was recorded."));
+    sampling = bd_diagnostic_new (BD_NOTE_SAMPLING_COMPLETE);
   else
-    {
-      g_autofree char *size =
-          g_format_size_full ((guint64) document->period, G_FORMAT_SIZE_IEC_UNITS);
+    sampling = bd_diagnostic_new (BD_NOTE_SAMPLING_SCALED, (double) document->period);
 
-      /* Translators: %s is a size, such as "512.0 KiB". */
-      sampling = g_strdup_printf (
-          _ ("These are estimates, scaled up from about one sample for each %s allocated."), size);
-    }
-
-  return g_strjoin (
-      " ",
-      is_in_use ? _ ("Only the allocations that were still in use. A runtime with a garbage "
-                     "collector counts them as of its last collection.")
-                : _ ("All allocations, whether freed since or not."),
-      sampling, NULL);
+  return bd_diagnostic_new (is_in_use ? BD_NOTE_PPROF_IN_USE : BD_NOTE_PPROF_ALLOCATED, sampling);
 }
 
 static gboolean
@@ -242,8 +230,7 @@ bd_pprof_metrics_add (const BdPprofDocument *document, BdBuilder *builder)
   for (guint i = 0; i < n_types; i++)
     {
       Type *type = &types[i];
-      g_autofree char *note =
-          type->id != NULL ? make_heap_note (document, &period_type, type) : NULL;
+      BdDiagnostic *note = type->id != NULL ? make_heap_note (document, &period_type, type) : NULL;
 
       if (type->id == NULL)
         type->id = make_own_id (types, n_types, type);
@@ -254,8 +241,7 @@ bd_pprof_metrics_add (const BdPprofDocument *document, BdBuilder *builder)
         bd_builder_set_metric_unit_name (builder, metrics[i].metric, type->unit_name);
       if (!g_str_equal (type->id, type->name))
         bd_builder_set_metric_alias (builder, metrics[i].metric, type->name);
-      if (note != NULL)
-        bd_builder_set_metric_note (builder, metrics[i].metric, note);
+      bd_builder_take_metric_note (builder, metrics[i].metric, note);
     }
 
   bd_builder_set_default_metric (builder, metrics[choose_default (document, types)].metric);

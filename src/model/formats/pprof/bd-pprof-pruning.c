@@ -1,8 +1,5 @@
-#include "config.h"
-
 #include "formats/pprof/bd-pprof-pruning.h"
 
-#include <glib/gi18n.h>
 #include <time.h>
 
 #include "symbols/names/bd-demangle.h"
@@ -135,9 +132,7 @@ bd_pprof_find_dropped_functions (const BdPprofDocument *document, BdBuilder *bui
   if (drop == NULL || (keep == NULL && keep_text.len > 0) ||
       !match_functions (document, drop, keep, dropped))
     {
-      bd_builder_warn (builder,
-                       _ ("The file’s regular expression for the frames to drop is invalid or "
-                          "takes too long to match, so all frames are shown."));
+      bd_builder_warn (builder, BD_WARN_DROP_FRAMES_INVALID);
       return NULL;
     }
 

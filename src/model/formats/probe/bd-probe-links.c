@@ -1,6 +1,5 @@
 #include "formats/probe/bd-probe-events.h"
 
-#include <glib/gi18n.h>
 #include <stdlib.h>
 
 #include "base/bd-id-map.h"
@@ -337,9 +336,7 @@ bd_probe_links_translate (const BdProfile *profile, BdCausalBuilder *builder)
   Linking self = { profile, builder, bd_causal_builder_get_allocator (builder) };
   BdProbePieces pieces = { 0 };
 
-  bd_causal_builder_set_advice (
-      builder, _ ("Call bd_probe_input() where work arrives, and pass each job’s id "
-                  "from bd_probe_dispatch() to bd_probe_execute_begin()."));
+  bd_causal_builder_take_advice (builder, bd_diagnostic_new (BD_ADVICE_MARK_PROBE_INPUTS));
 
   bd_probe_events_collect (&self.events, profile, self.allocator);
   index_events (&self);

@@ -1,7 +1,5 @@
 #include "formats/probe/bd-probe-trace.h"
 
-#include <glib/gi18n.h>
-
 #include "formats/probe/bd-probe-events.h"
 #include "io/json/bd-json-path.h"
 
@@ -40,17 +38,8 @@ bd_probe_trace_finish (BdBuilder *builder, gint64 version)
   bd_builder_set_clock (builder, BD_CLOCK_MONOTONIC);
 
   if (version > NEWEST_VERSION)
-    bd_builder_warn (builder,
-                     _ ("The file has format version %lld, and the newest known one is %d. Parts "
-                        "of it may be missing or misread."),
-                     (long long) version, NEWEST_VERSION);
+    bd_builder_warn (builder, BD_WARN_NEWER_FORMAT_VERSION, (long long) version, NEWEST_VERSION);
 
   if (n_dropped > 0)
-    bd_builder_warn (builder,
-                     ngettext ("The probe dropped %llu event because a buffer was full. Raise "
-                               "BACKDRAFT_TRACE_KIB, or call bd_probe_flush() more often.",
-                               "The probe dropped %llu events because a buffer was full. Raise "
-                               "BACKDRAFT_TRACE_KIB, or call bd_probe_flush() more often.",
-                               n_dropped),
-                     n_dropped);
+    bd_builder_warn (builder, BD_WARN_PROBE_DROPPED_EVENTS, n_dropped);
 }

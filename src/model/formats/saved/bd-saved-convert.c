@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "formats/saved/bd-saved.h"
-
-#include <glib/gi18n.h>
 
 #include "base/bd-number.h"
 #include "formats/firefox/bd-firefox-convert.h"
@@ -178,12 +174,12 @@ add_metrics (Conversion *self)
     {
       g_autofree char *id = dup_string (self, rows[i].id);
       g_autofree char *unit_name = dup_string (self, rows[i].unit_name);
-      g_autofree char *note = dup_string (self, rows[i].note);
+      g_autofree char *note = dup_string (self, rows[i].note_json);
       g_autofree char *alias = dup_string (self, rows[i].alias);
       BdMetricIndex metric = bd_builder_add_metric (self->builder, id, rows[i].unit);
 
       bd_builder_set_metric_unit_name (self->builder, metric, unit_name);
-      bd_builder_set_metric_note (self->builder, metric, note);
+      bd_builder_take_metric_note (self->builder, metric, bd_diagnostic_parse (note));
       bd_builder_set_metric_alias (self->builder, metric, alias);
       bd_column_append (self->allocator, &self->metrics, metric);
     }
@@ -216,7 +212,7 @@ describe_profile (Conversion *self)
     bd_runtime_code_set_kernel_anchor (builder, profile->kernel_symbol, profile->kernel_address);
 
   for (guint32 i = 0; i < n_warnings; i++)
-    bd_builder_warn (builder, "%s", warnings[i]);
+    bd_builder_take_warning (builder, bd_diagnostic_parse (warnings[i]));
   for (guint32 i = 0; i < n_fields; i++)
     bd_builder_add_marker_field (builder, &fields[i]);
   for (guint32 i = 0; i < n_schemas; i++)
@@ -408,12 +404,10 @@ is_usable (const BdFirefoxProcess *process, BdBuilder *builder)
   const BdSaved *saved = process->saved;
 
   if (saved->version > BD_SAVED_VERSION)
-    bd_builder_warn (builder, _ ("A newer release of Backdraft saved this file. Only what the "
-                                 "Firefox Profiler would show of it is read."));
+    bd_builder_warn (builder, BD_WARN_SAVED_BY_NEWER_RELEASE);
   else if (!saved->is_whole || process->meta.processed_version != BD_SAVED_PROCESSED_VERSION ||
            process->document->processes.len != 1 || !bd_saved_check (saved, process))
-    bd_builder_warn (builder, _ ("The file was changed after Backdraft saved it. Only what the "
-                                 "Firefox Profiler would show of it is read."));
+    bd_builder_warn (builder, BD_WARN_SAVED_FILE_CHANGED);
   else
     return TRUE;
 

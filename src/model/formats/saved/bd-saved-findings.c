@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "formats/saved/bd-saved.h"
-
-#include <glib/gi18n.h>
 
 #include "profile/bd-causal-builder.h"
 #include "profile/bd-gc-log.h"
@@ -182,8 +178,8 @@ replay_graph (const BdProfile *profile, BdCausalBuilder *builder)
   for (guint32 i = 0; i < n_texts; i++)
     names[i] = bd_causal_builder_add_name (builder, texts[i]);
   for (guint32 i = 0; i < n_warnings; i++)
-    bd_causal_builder_warn (builder, "%s", warnings[i]);
-  bd_causal_builder_set_advice (builder, texts[graph->advice]);
+    bd_causal_builder_take_warning (builder, bd_diagnostic_parse (warnings[i]));
+  bd_causal_builder_take_advice (builder, bd_diagnostic_parse (texts[graph->advice_json]));
 
   for (guint32 i = 0; i < n_tasks; i++)
     {
@@ -196,7 +192,7 @@ replay_graph (const BdProfile *profile, BdCausalBuilder *builder)
   /* Tasks that overlap would have been merged, and the other rows would point at the wrong ones. */
   if (bd_causal_builder_seal_tasks (builder)->n_tasks != n_tasks)
     {
-      bd_causal_builder_warn (builder, _ ("The saved links between tasks are damaged."));
+      bd_causal_builder_take_warning (builder, bd_diagnostic_new (BD_WARN_SAVED_LINKS_DAMAGED));
       return;
     }
 

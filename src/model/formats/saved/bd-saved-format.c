@@ -206,7 +206,7 @@ static const BdSavedField metrics_fields[] = {
   { "id", offsetof (BdMetric, id), BD_SAVED_STRING },
   { "unit", offsetof (BdMetric, unit), BD_SAVED_WORD, .words = units },
   { "unitName", offsetof (BdMetric, unit_name), BD_SAVED_STRING },
-  { "note", offsetof (BdMetric, note), BD_SAVED_STRING },
+  { "note", offsetof (BdMetric, note_json), BD_SAVED_STRING },
   { "alias", offsetof (BdMetric, alias), BD_SAVED_STRING },
 };
 
@@ -303,7 +303,7 @@ static const BdSavedField requests_fields[] = {
 };
 
 static const BdSavedField graph_fields[] = {
-  { "advice", offsetof (BdCausalGraph, advice), BD_SAVED_ROW, .target = BD_SAVED_GRAPH_NAMES },
+  { "advice", offsetof (BdCausalGraph, advice_json), BD_SAVED_ROW, .target = BD_SAVED_GRAPH_NAMES },
 };
 
 static const BdSavedField tasks_fields[] = {

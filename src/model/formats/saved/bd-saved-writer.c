@@ -250,10 +250,11 @@ describe_profile (const BdProfile *profile)
   };
 }
 
+/* A diagnostic is saved as its JSON, which is the text that it points to. */
 static Rows
-list_sentences (const char *const *sentences)
+list_diagnostics (const BdDiagnostic *const *list)
 {
-  return (Rows){ sentences, g_strv_length (bd_unconst (sentences)) };
+  return (Rows){ list, g_strv_length (bd_unconst (list)) };
 }
 
 void
@@ -282,7 +283,7 @@ bd_saved_write_profile (const BdFirefoxWriter *writer, BdJsonWriter *json, BdAll
 
   bd_json_writer_add_int (json, "version", BD_SAVED_VERSION);
   write_table (writer, json, BD_SAVED_PROFILE, (Rows){ &description, 1 });
-  write_table (writer, json, BD_SAVED_WARNINGS, list_sentences (profile->warnings));
+  write_table (writer, json, BD_SAVED_WARNINGS, list_diagnostics (profile->warnings));
   write_table (writer, json, BD_SAVED_CATEGORIES,
                (Rows){ profile->categories, profile->n_categories });
   write_table (writer, json, BD_SAVED_LIBRARIES,
@@ -308,7 +309,7 @@ list_findings (const BdFindings *findings, Rows tables[BD_N_SAVED_TABLES])
   tables[BD_SAVED_REQUESTS] = COLUMN (findings->requests.rows);
   tables[BD_SAVED_GRAPH] = (Rows){ graph, 1 };
   tables[BD_SAVED_GRAPH_NAMES] = (Rows){ findings->names, bd_interner_get_size (&graph->names) };
-  tables[BD_SAVED_GRAPH_WARNINGS] = list_sentences (graph->warnings);
+  tables[BD_SAVED_GRAPH_WARNINGS] = list_diagnostics (graph->warnings);
   tables[BD_SAVED_TASKS] = (Rows){ graph->tasks, graph->n_tasks };
   tables[BD_SAVED_EDGES] = (Rows){ graph->edges, graph->n_edges };
   tables[BD_SAVED_WAITS] = (Rows){ graph->waits, graph->n_waits };
@@ -358,7 +359,7 @@ bd_saved_add_texts (BdFirefoxWriter *writer, BdFindings *findings, BdAllocator *
   guint32 n_names = bd_interner_get_size (&findings->graph->names);
   Rows tables[BD_N_SAVED_TABLES] = {
     [BD_SAVED_PROFILE] = { &description, 1 },
-    [BD_SAVED_WARNINGS] = list_sentences (profile->warnings),
+    [BD_SAVED_WARNINGS] = list_diagnostics (profile->warnings),
   };
 
   findings->names = bd_allocator_new0 (allocator, const char *, n_names);

@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "formats/speedscope/bd-speedscope-calls.h"
-
-#include <glib/gi18n.h>
 
 /* The events of one instant. */
 typedef struct
@@ -163,22 +159,11 @@ bd_speedscope_calls_warn (const BdSpeedscopeCalls *self, BdBuilder *builder)
   gulong n;
 
   if ((n = self->n_out_of_order) > 0)
-    bd_builder_warn (
-        builder,
-        ngettext ("Events are out of order in %lu place, and were paired by their frames.",
-                  "Events are out of order in %lu places, and were paired by their frames.", n),
-        n);
+    bd_builder_warn (builder, BD_WARN_EVENTS_OUT_OF_ORDER, n);
   if ((n = self->n_never_opened) > 0)
-    bd_builder_warn (builder,
-                     ngettext ("%lu event closes a frame that is not open, and was left out.",
-                               "%lu events close frames that are not open, and were left out.", n),
-                     n);
+    bd_builder_warn (builder, BD_WARN_FRAMES_NEVER_OPENED, n);
   if ((n = self->n_never_closed) > 0)
-    bd_builder_warn (builder,
-                     ngettext ("%lu frame is never closed, and lasts to the end of its profile.",
-                               "%lu frames are never closed, and last to the end of their profile.",
-                               n),
-                     n);
+    bd_builder_warn (builder, BD_WARN_FRAMES_NEVER_CLOSED, n);
 }
 
 void

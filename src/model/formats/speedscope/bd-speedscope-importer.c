@@ -204,9 +204,7 @@ add_untimed_metric (BdBuilder *builder, BdUnit unit)
 
   BdMetricIndex metric = bd_builder_add_metric (builder, BD_METRIC_ALLOC_BYTES, unit);
 
-  bd_builder_set_metric_note (builder, metric,
-                              _ ("Bytes as the file gives them. It does not say whether they are "
-                                 "sampled, or whether freed memory is included."));
+  bd_builder_set_metric_note (builder, metric, BD_NOTE_BYTES_AS_GIVEN);
   return metric;
 }
 
@@ -326,20 +324,11 @@ warn_of_slips (const Converter *self)
   gulong n;
 
   if ((n = self->n_negative_times) > 0)
-    bd_builder_warn (self->builder,
-                     ngettext ("%lu sample has a negative duration, and counts for no time.",
-                               "%lu samples have negative durations, and count for no time.", n),
-                     n);
+    bd_builder_warn (self->builder, BD_WARN_DURATIONS_NEGATIVE, n);
   if ((n = self->n_negative_weights) > 0)
-    bd_builder_warn (self->builder,
-                     ngettext ("%lu sample has a negative weight, which is subtracted.",
-                               "%lu samples have negative weights, which are subtracted.", n),
-                     n);
+    bd_builder_warn (self->builder, BD_WARN_WEIGHTS_NEGATIVE, n);
   if ((n = self->n_surplus_weights) > 0)
-    bd_builder_warn (self->builder,
-                     ngettext ("%lu weight belongs to no sample, and was left out.",
-                               "%lu weights belong to no sample, and were left out.", n),
-                     n);
+    bd_builder_warn (self->builder, BD_WARN_WEIGHTS_WITHOUT_SAMPLE, n);
 
   bd_speedscope_calls_warn (self->calls, self->builder);
 }

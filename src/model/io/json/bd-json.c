@@ -46,7 +46,7 @@ G_NO_INLINE static void
 fail_at_end (BdInput *input)
 {
   input->pos = input->end;
-  bd_input_fail (input, BD_ERROR_CUT_SHORT, _ ("the file ends in the middle of the JSON"));
+  bd_input_fail (input, BD_ERROR_CUT_SHORT, N_ ("the file ends in the middle of the JSON"));
 }
 
 G_NO_INLINE static void

@@ -15,7 +15,7 @@ take_varint (BdProtobuf *self, BdError if_it_ends, guint64 *value)
     {
       if (self->pos == self->end)
         {
-          bd_input_fail (self->input, if_it_ends, _ ("the data ends inside a field"));
+          bd_input_fail (self->input, if_it_ends, N_ ("the data ends inside a field"));
           return FALSE;
         }
 

@@ -1,11 +1,10 @@
-#include "config.h"
-
 #include "symbols/elf/bd-debuginfod.h"
 
 #include <dlfcn.h>
-#include <glib/gi18n.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "profile/bd-diagnostic-codes.h"
 
 typedef struct Client Client;
 typedef int (*FindFunc) (Client *client, const char *id, int id_bytes, char **path);
@@ -56,10 +55,9 @@ bd_debuginfod_get_obstacle (void)
   const char *urls = g_getenv ("DEBUGINFOD_URLS");
 
   if (urls == NULL || *urls == '\0')
-    return _ ("debuginfod is turned on, but DEBUGINFOD_URLS names no server.");
+    return BD_WARN_DEBUGINFOD_WITHOUT_SERVER;
 
-  return get_library () == NULL ? _ ("debuginfod is turned on, but libdebuginfod is not installed.")
-                                : NULL;
+  return get_library () == NULL ? BD_WARN_DEBUGINFOD_NOT_INSTALLED : NULL;
 }
 
 static int

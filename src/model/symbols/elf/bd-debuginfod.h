@@ -16,5 +16,5 @@ char *bd_debuginfod_fetch (const BdSymbolSearch *search,
                            const char *build_id,
                            GCancellable *cancellable);
 
-/* Returns a sentence on why no download can work, or NULL if one might. */
+/* Returns the signature of a warning on why no download can work, or NULL if one might. */
 const char *bd_debuginfod_get_obstacle (void);

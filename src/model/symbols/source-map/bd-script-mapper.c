@@ -116,7 +116,7 @@ open_map (BdScriptMapper *self, BdStringId url, BdSymbolFile *file, Script *scri
   BdScriptOutcome row = {
     .script = url,
     .outcome = { cached->map != NULL ? BD_SYMBOLS_SOURCE_MAP : BD_SYMBOLS_BROKEN,
-                 bd_symbol_file_dup_label (file), refusal.sentence },
+                 bd_symbol_file_dup_label (file), refusal.reason },
     .functions = g_array_new (FALSE, FALSE, sizeof (BdFunctionIndex)),
   };
 

@@ -350,7 +350,7 @@ test_nonsense_ends_with_a_warning (void)
         {
           BdGoal goal = bd_goal_for_objective (graph, i);
           g_autoptr (BdCriticalPath) path = bd_walker_walk (walker, &goal, NULL);
-          g_autofree char *warning = bd_critical_path_dup_warning (path, graph);
+          g_autoptr (BdDiagnostic) warning = bd_critical_path_dup_warning (path, graph);
 
           assert_tiles (path);
           assert_threads_share_the_path (graph, path);

@@ -145,8 +145,10 @@ test_broken_cycles (void)
   g_assert_cmpint (collections->rows[0].pause_ns, ==, 2 * MS);
   g_assert_cmpint (collections->rows[1].pause_ns, ==, 3 * MS);
   g_assert_true (bd_gc_is_triggered (&collections->rows[1]));
-  g_assert_nonnull (strstr (collections->warnings[0], "1 collection was aborted"));
-  g_assert_nonnull (strstr (collections->warnings[1], "1 collection is unfinished"));
+  g_assert_cmpstr (bd_diagnostic_get_json (collections->warnings[0]), ==,
+                   "{\"code\":\"gcs-aborted\",\"count\":1}");
+  g_assert_cmpstr (bd_diagnostic_get_json (collections->warnings[1]), ==,
+                   "{\"code\":\"gcs-unfinished\",\"count\":1}");
 }
 
 /* Its markers overlap in all ways, as no engine's would. */

@@ -1,6 +1,3 @@
-#include "config.h"
-
-#include <glib/gi18n.h>
 #include <stdlib.h>
 
 #include "base/bd-time-sort.h"
@@ -266,9 +263,6 @@ bd_linker_add_flows (BdLinker *self)
 
   /* A browser always has tasks in flight when recording starts. */
   if (flows.n_dangling > 0 && !self->is_chromium)
-    bd_causal_builder_warn (self->builder,
-                            ngettext ("%u flow has no start or ends in no span, and links nothing.",
-                                      "%u flows have no start or end in no span, and link nothing.",
-                                      flows.n_dangling),
-                            flows.n_dangling);
+    bd_causal_builder_take_warning (self->builder,
+                                    bd_diagnostic_new (BD_WARN_FLOWS_DANGLING, flows.n_dangling));
 }

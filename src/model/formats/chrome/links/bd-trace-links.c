@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "formats/chrome/links/bd-trace-links.h"
-
-#include <glib/gi18n.h>
 
 #include "formats/chrome/links/bd-linker.h"
 
@@ -22,15 +18,13 @@ static const char *
 choose_advice (const BdLinker *self)
 {
   if (!self->is_chromium)
-    return _ ("Flow events link the spans of this trace, but only the probe can mark an input.");
+    return BD_ADVICE_RECORD_WITH_PROBE;
   if (!self->has_task_flows)
-    return _ ("Record with the categories “toplevel” and “toplevel.flow” as well, which link "
-              "every posted task.");
+    return BD_ADVICE_RECORD_CHROMIUM_FLOWS;
   if (self->events[BD_LINK_EVENT_TIMING].len == 0)
-    return _ ("Record with the category “devtools.timeline”, and start before the input.");
+    return BD_ADVICE_RECORD_CHROMIUM_TIMELINE;
 
-  return _ ("Start recording before the input. Chromium has no category that links Web Locks, or "
-            "data that arrives on a socket.");
+  return BD_ADVICE_RECORD_BEFORE_INPUT;
 }
 
 static void
@@ -57,7 +51,7 @@ translate (const BdProfile *profile, BdCausalBuilder *builder)
   add_waits (&linker, BD_LINK_BLOCKING_SYNC, BD_SEGMENT_LOCK);
   add_waits (&linker, BD_LINK_BACKGROUND_WAIT, BD_SEGMENT_NETWORK);
   bd_linker_add_marks (&linker);
-  bd_causal_builder_set_advice (builder, choose_advice (&linker));
+  bd_causal_builder_take_advice (builder, bd_diagnostic_new_plain (choose_advice (&linker)));
 }
 
 const BdCausalHook bd_trace_causal_hook = { translate };

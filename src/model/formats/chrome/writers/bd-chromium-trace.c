@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "formats/chrome/writers/bd-chromium-trace.h"
-
-#include <glib/gi18n.h>
 
 #include "base/bd-time-sort.h"
 #include "formats/chrome/bd-trace-reader.h"
@@ -177,12 +173,7 @@ finish (BdTraceReader *reader)
   bd_trace_counters_start_at (&reader->counters, start_ns);
 
   if (n_strays > 0)
-    bd_builder_warn (
-        reader->builder,
-        ngettext ("%lu span is from long before the recording started, and was left out.",
-                  "%lu spans are from long before the recording started, and were left out.",
-                  n_strays),
-        n_strays);
+    bd_builder_warn (reader->builder, BD_WARN_SPANS_BEFORE_RECORDING, n_strays);
 }
 
 const BdTraceWriter bd_chromium_trace_writer = { .is_sign = is_sign, .finish = finish };

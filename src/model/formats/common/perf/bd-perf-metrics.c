@@ -1,8 +1,4 @@
-#include "config.h"
-
 #include "formats/common/perf/bd-perf-metrics.h"
-
-#include <glib/gi18n.h>
 
 #include "base/bd-id-map.h"
 #include "formats/common/perf/bd-perf-time.h"
@@ -52,8 +48,7 @@ add_event_metric (const BdPerfEventSamples *self, const char *name)
     bd_perf_event_samples_measure_uniformly (self, metric, 1);
 
   if (!has_periods && kind != BD_PERF_EVENT_TRACEPOINT)
-    bd_builder_set_metric_note (self->builder, metric,
-                                _ ("Samples, not events: the file does not give their periods."));
+    bd_builder_set_metric_note (self->builder, metric, BD_NOTE_SAMPLES_WITHOUT_PERIODS);
   return metric;
 }
 
@@ -61,12 +56,11 @@ static void
 add_samples (const BdPerfEventSamples *self)
 {
   BdMetricIndex metric = bd_builder_add_metric (self->builder, BD_METRIC_SAMPLES, BD_UNIT_COUNT);
-  /* Translators: %s is the name of a perf event, such as "cycles". */
-  g_autofree char *note = g_strdup_printf (_ ("Samples of %s."), get_name (self).data);
 
   bd_perf_event_samples_measure_uniformly (self, metric, 1);
   if (self->event.name != 0)
-    bd_builder_set_metric_note (self->builder, metric, note);
+    bd_builder_take_metric_note (
+        self->builder, metric, bd_diagnostic_new (BD_NOTE_SAMPLES_OF_EVENT, get_name (self).data));
 }
 
 /* Adds `time`, and the periods under @name unless that would repeat `time` or `samples`. */

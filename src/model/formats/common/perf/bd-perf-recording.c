@@ -263,15 +263,11 @@ static void
 add_warnings (BdPerfRecording *self)
 {
   if (self->n_stackless > 0)
-    bd_builder_warn (self->builder,
-                     ngettext ("%llu sample has no stack and is not counted.",
-                               "%llu samples have no stack and are not counted.",
-                               (gulong) self->n_stackless),
+    bd_builder_warn (self->builder, BD_WARN_SAMPLES_WITHOUT_STACK,
                      (unsigned long long) self->n_stackless);
 
   if (self->n_lost > 0)
-    bd_builder_warn (self->builder,
-                     _ ("About %.0f%% of the records were lost while recording (%.0f in all)."),
+    bd_builder_warn (self->builder, BD_WARN_RECORDS_LOST,
                      100 * self->n_lost / (self->n_lost + (double) self->n_samples), self->n_lost);
 }
 

@@ -1,8 +1,5 @@
-#include "config.h"
-
 #include "formats/common/perf/bd-perf-time.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 #include "base/bd-time-sort.h"
@@ -183,19 +180,15 @@ bd_perf_time_measure (const BdPerfEventSamples *samples, BdMetricIndex metric)
   if (event->frequency_hz > 0)
     {
       measure_by_frequency (samples, metric);
-      return conclude (samples, metric, BD_PERF_TIME_ESTIMATED,
-                       _ ("An estimate: each sample counts for one sampling interval."));
+      return conclude (samples, metric, BD_PERF_TIME_ESTIMATED, BD_NOTE_TIME_BY_FREQUENCY);
     }
 
   if (bd_perf_event_has_periods (event))
     return measure_by_speed (samples, metric)
-               ? conclude (samples, metric, BD_PERF_TIME_ESTIMATED,
-                           _ ("An estimate: the cycles at the speed that the samples imply."))
+               ? conclude (samples, metric, BD_PERF_TIME_ESTIMATED, BD_NOTE_TIME_BY_CYCLES)
                : BD_PERF_TIME_UNKNOWN;
 
   return measure_by_median_gap (samples, metric)
-             ? conclude (samples, metric, BD_PERF_TIME_GUESSED,
-                         _ ("A guess: each sample counts for the usual gap between samples, which "
-                            "is too much if the program slept between most of them."))
+             ? conclude (samples, metric, BD_PERF_TIME_GUESSED, BD_NOTE_TIME_BY_USUAL_GAP)
              : BD_PERF_TIME_UNKNOWN;
 }

@@ -1,7 +1,5 @@
 #include "formats/common/sched/bd-sched.h"
 
-#include <glib/gi18n.h>
-
 #include "base/bd-id-map.h"
 #include "base/bd-number.h"
 #include "base/bd-time-sort.h"
@@ -305,10 +303,7 @@ find_bystanders (Linking *self)
     }
 
   if (has_guessed)
-    bd_causal_builder_warn (
-        self->builder,
-        _ ("This file does not tell wake-ups by a thread from those by an "
-           "interrupt, so locks and timers may be confused. Open the perf.data file for certainty."));
+    bd_causal_builder_take_warning (self->builder, bd_diagnostic_new (BD_WARN_WAKE_UPS_GUESSED));
 }
 
 static void
@@ -483,9 +478,7 @@ translate (const BdProfile *profile, BdCausalBuilder *builder)
   if (track_starts == NULL)
     return;
 
-  bd_causal_builder_set_advice (builder,
-                                _ ("Record the whole run with perf record -g --switch-events "
-                                   "-e sched:sched_switch -e sched:sched_waking."));
+  bd_causal_builder_take_advice (builder, bd_diagnostic_new (BD_ADVICE_RECORD_SCHEDULER));
   collect_exits (&self);
   collect (&self);
   judge (&self);

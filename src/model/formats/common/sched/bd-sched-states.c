@@ -1,7 +1,5 @@
 #include "formats/common/sched/bd-sched.h"
 
-#include <glib/gi18n.h>
-
 #include "formats/common/sched/bd-sched-events.h"
 
 /* A thread can be woken just as it leaves, and the wake-up is then stamped first. */
@@ -114,9 +112,7 @@ add_off_cpu_row (Scheduler *self, BdTrackIndex track, gint64 end_ns)
     {
       BdMetricIndex metric = bd_builder_add_metric (self->builder, BD_METRIC_OFF_CPU, BD_UNIT_NS);
 
-      bd_builder_set_metric_note (self->builder, metric,
-                                  _ ("The time from leaving the processor to being back on one, "
-                                     "under the stack in which the thread left."));
+      bd_builder_set_metric_note (self->builder, metric, BD_NOTE_TIME_OFF_CPU);
       thread->rows = bd_track_builder_add_rows (bd_builder_get_track (self->builder, track));
       bd_rows_measure_durations (thread->rows, metric);
     }
@@ -259,8 +255,7 @@ bd_sched_add_states (BdSchedLog *log, BdBuilder *builder)
   unsigned long long n_unpaired = trial.n_unpaired;
 
   if ((double) n_unpaired > MAX_UNPAIRED_SHARE * (double) trial.n_departures)
-    bd_builder_warn (builder, _ ("The recording shows threads leaving the processor but not coming "
-                                 "back, so their waits are unknown. Record with --switch-events."));
+    bd_builder_warn (builder, BD_WARN_SWITCH_INS_MISSING);
   else if (events.rows.len > 0)
     {
       g_autoptr (BdArguments) arguments = bd_arguments_new (builder);
@@ -268,14 +263,7 @@ bd_sched_add_states (BdSchedLog *log, BdBuilder *builder)
       replay (&(Scheduler){ builder, trial.allocator, arguments }, &events);
       bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &bd_sched_causal_hook);
       if (n_unpaired > 0)
-        bd_builder_warn (
-            builder,
-            ngettext ("%llu context switch lacks its other half, so the thread’s state "
-                      "is unknown there.",
-                      "%llu context switches lack their other halves, so the threads’ "
-                      "states are unknown there.",
-                      n_unpaired),
-            n_unpaired);
+        bd_builder_warn (builder, BD_WARN_SWITCHES_UNPAIRED, n_unpaired);
     }
 
   bd_column_clear (&events.rows);

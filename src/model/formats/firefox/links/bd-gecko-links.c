@@ -1,7 +1,5 @@
 #include "formats/firefox/links/bd-gecko-links.h"
 
-#include <glib/gi18n.h>
-
 #include "formats/firefox/links/bd-gecko-linker.h"
 
 static void
@@ -9,9 +7,7 @@ translate (const BdProfile *profile, BdCausalBuilder *builder)
 {
   g_auto (BdGeckoLinker) linker;
 
-  bd_causal_builder_set_advice (
-      builder, _ ("Record with the features “js”, “flows” and “ipcmessages”, and with the thread "
-                  "“DOM Worker”. Only Firefox Nightly links every task."));
+  bd_causal_builder_take_advice (builder, bd_diagnostic_new (BD_ADVICE_RECORD_FIREFOX_FLOWS));
   if (!bd_gecko_linker_init (&linker, profile, builder))
     return;
 
