@@ -8,7 +8,6 @@
 #include "app/pages/bd-pages.h"
 #include "app/pages/functions/bd-source-pane.h"
 #include "app/window/bd-load-plan.h"
-#include "app/window/bd-window-symbols.h"
 #include "app/window/bd-window.h"
 #include "widgets/bd-locate.h"
 
@@ -122,8 +121,11 @@ static BdWindow *
 find_vacant_window (GApplication *application)
 {
   GtkWindow *active = gtk_application_get_active_window (GTK_APPLICATION (application));
+  BdOpenDocuments *documents =
+      BD_IS_WINDOW (active) ? bd_window_get_documents (BD_WINDOW (active)) : NULL;
 
-  if (BD_IS_WINDOW (active) && bd_window_is_vacant (BD_WINDOW (active)))
+  if (documents != NULL && bd_open_documents_get_front (documents) == NULL &&
+      !bd_open_documents_is_loading (documents))
     return BD_WINDOW (active);
 
   return bd_window_new (GTK_APPLICATION (application));
@@ -144,7 +146,10 @@ bd_application_open (GApplication *application, GFile **files, int n_files, cons
   for (int i = n_files; i-- > 0;)
     list = g_slist_prepend (list, files[i]);
 
-  bd_window_open_files (window, list);
+  g_auto (GStrv) paths = bd_opener_list_paths (bd_window_get_opener (window), list);
+
+  if (paths != NULL)
+    bd_opener_open (bd_window_get_opener (window), (gconstpointer) paths);
   gtk_window_present (GTK_WINDOW (window));
 }
 
@@ -168,7 +173,7 @@ open_arguments (BdWindow *window, GApplicationCommandLine *command_line, const c
   if (g_variant_dict_contains (g_application_command_line_get_options_dict (command_line),
                                "oldest-first"))
     bd_paths_sort_by_age (paths);
-  bd_window_open (window, (gconstpointer) paths);
+  bd_opener_open (bd_window_get_opener (window), (gconstpointer) paths);
 }
 
 static void
@@ -194,7 +199,7 @@ apply_symbol_options (BdWindow *window, GApplicationCommandLine *command_line, G
   g_autofree const char **places = NULL;
 
   if (g_variant_dict_contains (given, "debuginfod"))
-    bd_window_use_debuginfod (window);
+    g_object_set (bd_window_get_symbols (window), "use-debuginfod", TRUE, NULL);
 
   if (g_variant_dict_lookup (given, "symbols", "^a&ay", &places))
     for (guint i = 0; places[i] != NULL; i++)
@@ -202,7 +207,7 @@ apply_symbol_options (BdWindow *window, GApplicationCommandLine *command_line, G
         g_autofree char *path =
             g_canonicalize_filename (places[i], g_application_command_line_get_cwd (command_line));
 
-        bd_window_add_symbol_place (window, path);
+        bd_symbol_finder_add_place (bd_window_get_symbols (window), path);
       }
 }
 
@@ -218,7 +223,7 @@ bd_application_command_line (GApplication *application, GApplicationCommandLine 
   add_source_roots (command_line, given);
   apply_symbol_options (window, command_line, given);
   if (g_variant_dict_lookup (given, "view", "&s", &view))
-    bd_window_show_view (window, view);
+    g_object_set (bd_window_get_documents (window), "view", view, NULL);
   if (g_variant_dict_lookup (given, "split-runs", "&s", &split))
     g_action_group_change_action_state (G_ACTION_GROUP (window), "compare-split",
                                         g_variant_new_string (split));

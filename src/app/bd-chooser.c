@@ -24,14 +24,14 @@ response_cb (BdChooser *self, int response)
 }
 
 void
-bd_chooser_open (BdChooser *self, gpointer owner, const BdChooserRequest *request)
+bd_chooser_open (BdChooser *self, gpointer widget, gpointer owner, const BdChooserRequest *request)
 {
   if (self->dialog != NULL)
     return;
 
   /* There is no filter, since formats are told by content and not by name. */
   GtkFileChooserNative *dialog =
-      gtk_file_chooser_native_new (request->title, GTK_WINDOW (gtk_widget_get_root (owner)),
+      gtk_file_chooser_native_new (request->title, GTK_WINDOW (gtk_widget_get_root (widget)),
                                    request->action, request->accept_label, NULL);
 
   *self = (BdChooser){ dialog, owner, request->chosen, request->data };

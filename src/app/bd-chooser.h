@@ -2,6 +2,8 @@
 
 #include <gtk/gtk.h>
 
+/* The dialog that asks for files or a folder, or for a name to save under. */
+
 /* @files is a list of GFile, and NULL if the user cancelled. */
 typedef void (*BdChosenFunc) (gpointer owner, const GSList *files, gpointer data);
 
@@ -16,17 +18,18 @@ typedef struct
   gpointer data;
 } BdChooserRequest;
 
-/* A widget's place for its one file dialog. It starts as zeroes. */
+/* An owner's one file dialog. It starts as zeroes. */
 typedef struct
 {
   GtkFileChooserNative *dialog; /* NULL unless it is open */
-  GtkWidget *owner;
+  gpointer owner;
   BdChosenFunc chosen;
   gpointer data;
 } BdChooser;
 
-/* Opens the dialog over the window of @owner, unless it is open already. */
-void bd_chooser_open (BdChooser *self, gpointer owner, const BdChooserRequest *request);
+/* Opens the dialog over the window of @widget, unless it is open already. */
+void
+bd_chooser_open (BdChooser *self, gpointer widget, gpointer owner, const BdChooserRequest *request);
 
 /* Closes it without an answer. The owner calls this when it is disposed of. */
 void bd_chooser_close (BdChooser *self);

@@ -49,3 +49,37 @@ bd_settings_get (void)
   settings = g_settings_new_full (schema, NULL, NULL);
   return settings;
 }
+
+void
+bd_settings_remember (const char *key, gpointer object, const char *property)
+{
+  g_settings_bind (bd_settings_get (), key, object, property,
+                   G_SETTINGS_BIND_GET | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_SET |
+                       G_SETTINGS_BIND_NO_SENSITIVITY);
+}
+
+GStrv
+bd_settings_dup_symbol_places (void)
+{
+  GStrv places;
+
+  g_settings_get (bd_settings_get (), "symbol-places", "^aay", &places);
+  return places;
+}
+
+void
+bd_settings_remember_symbol_place (const char *path, gboolean is_remembered)
+{
+  g_auto (GStrv) old = bd_settings_dup_symbol_places ();
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (guint i = 0; old[i] != NULL; i++)
+    if (!g_str_equal (old[i], path))
+      g_strv_builder_add (builder, old[i]);
+  if (is_remembered)
+    g_strv_builder_add (builder, path);
+
+  g_auto (GStrv) places = g_strv_builder_end (builder);
+
+  g_settings_set (bd_settings_get (), "symbol-places", "^aay", places);
+}

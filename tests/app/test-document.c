@@ -17,7 +17,7 @@ open_text (const char *text)
 static const BdQueryResult *
 await_answer (BdDocument *document)
 {
-  while (bd_job_group_is_busy (bd_document_get_jobs (document)))
+  while (bd_base_document_is_busy (document))
     g_main_context_iteration (NULL, TRUE);
 
   return bd_document_get_result (document);
@@ -176,7 +176,7 @@ static void
 test_closing_drops_the_answer (void)
 {
   BdDocument *document = open_text (STACKS);
-  g_autoptr (BdJobGroup) jobs = g_object_ref (bd_document_get_jobs (document));
+  g_autoptr (BdJobGroup) jobs = g_object_ref (bd_base_document_get_jobs (document));
   guint n_changes = 0;
 
   g_signal_connect_swapped (document, "changed", G_CALLBACK (count_cb), &n_changes);

@@ -5,9 +5,7 @@
 #include <unistd.h>
 
 #include "app/bd-application.h"
-#include "app/document/bd-symbolicator.h"
-#include "app/window/bd-window-private.h"
-#include "app/window/bd-window-symbols.h"
+#include "app/window/bd-window.h"
 #include "bd-census.h"
 
 #define POLL_MS 10
@@ -33,6 +31,12 @@ turn_loop (void)
 
   g_main_context_iteration (NULL, TRUE);
   g_source_remove (source);
+}
+
+static BdDocument *
+get_front (BdWindow *window)
+{
+  return bd_open_documents_get_front (bd_window_get_documents (window));
 }
 
 static void
@@ -86,7 +90,7 @@ start_loading (BdWindow *window, const char *example)
 {
   g_autofree char *path = find_example (example);
 
-  bd_window_open (window, (const char *[]){ path, NULL });
+  bd_opener_open (bd_window_get_opener (window), (const char *[]){ path, NULL });
 }
 
 static BdWindow *
@@ -317,7 +321,7 @@ static void
 start_load (BdWindow *window)
 {
   start_loading (window, ALLOCATIONS);
-  g_assert_nonnull (window->loader);
+  g_assert_true (bd_open_documents_is_loading (bd_window_get_documents (window)));
 }
 
 static void
@@ -325,28 +329,29 @@ start_query (BdWindow *window)
 {
   activate (window, "invert");
   activate (window, "view::chart");
-  g_assert_true (bd_job_group_is_busy (bd_document_get_jobs (window->document)));
+  g_assert_true (bd_base_document_is_busy (get_front (window)));
 }
 
 static void
 start_symbolication (BdWindow *window)
 {
-  bd_window_symbolicate (window);
-  g_assert_true (bd_document_is_symbolicating (window->document));
+  bd_symbol_finder_start (bd_window_get_symbols (window));
+  g_assert_true (bd_document_is_symbolicating (get_front (window)));
 }
 
 static void
 start_edit (BdWindow *window)
 {
   activate (window, "merge-runs");
-  g_assert_true (bd_job_group_is_busy (bd_document_get_jobs (window->document)));
+  g_assert_true (bd_base_document_is_busy (get_front (window)));
 }
 
 static void
 start_comparison (BdWindow *window)
 {
   activate (window, "compare-ranges");
-  g_assert_true (bd_job_group_is_busy (bd_comparison_document_get_jobs (window->pairing)));
+  g_assert_true (bd_base_document_is_busy (
+      bd_open_documents_get_comparison (bd_window_get_documents (window))));
 }
 
 typedef struct
@@ -381,24 +386,24 @@ test_open_during (gconstpointer data)
   const Work *work = data;
   g_autoptr (BdCensus) before = bd_census_take ();
   BdWindow *window = open_window (TRACE);
-  const BdProfile *profile = bd_document_get_profile (window->document);
+  const BdProfile *profile = bd_document_get_profile (get_front (window));
   g_autoptr (BdQuery) query = bd_query_new (profile);
   BdDocument *other = bd_document_new (TRACE, profile, query);
 
   work->start (window);
-  bd_window_stop_loading (window);
-  bd_window_set_document (window, other);
+  g_action_group_activate_action (G_ACTION_GROUP (window), "cancel", NULL);
+  bd_open_documents_show (bd_window_get_documents (window), other);
   g_object_unref (other);
   settle (window);
-  g_assert_true (window->document == other);
+  g_assert_true (get_front (window) == other);
   g_assert_true (bd_query_equal (bd_document_get_result (other)->query, query));
 
   work->start (window);
   start_loading (window, PPROF);
   settle (window);
   g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, PPROF);
-  g_assert_true (bd_document_get_result (window->document)->breakdown->profile ==
-                 bd_document_get_profile (window->document));
+  g_assert_true (bd_document_get_result (get_front (window))->breakdown->profile ==
+                 bd_document_get_profile (get_front (window)));
   close_and_count (window, before);
 }
 

@@ -1,10 +1,10 @@
 #include "app/document/bd-compare-settings.h"
 
-#include <math.h>
+#include "app/bd-actions.h"
 
 typedef struct
 {
-  const char *action;
+  const char *name;
   gsize offset;
   BdComparisonDocumentChanges changes;
   const char *first;    /* in GVariant's text format, which also gives the type */
@@ -14,16 +14,16 @@ typedef struct
 #define AT(field) offsetof (BdCompareSettings, field)
 
 static const Setting settings[] = {
-  { "compare-metric", AT (metric), BD_COMPARISON_DOCUMENT_QUESTION, "''" },
-  { "compare-split", AT (split), BD_COMPARISON_DOCUMENT_QUESTION, "''" },
+  { "compare-metric", AT (metric), BD_COMPARISON_DOCUMENT_REQUEST, "''" },
+  { "compare-split", AT (split), BD_COMPARISON_DOCUMENT_REQUEST, "''" },
   { "compare-frames",
     AT (frames),
-    BD_COMPARISON_DOCUMENT_QUESTION,
+    BD_COMPARISON_DOCUMENT_REQUEST,
     "'all'",
     { [BD_FRAMES_ALL] = "all", [BD_FRAMES_JS] = "js", [BD_FRAMES_NATIVE] = "native" } },
-  { "compare-normalize", AT (normalize), BD_COMPARISON_DOCUMENT_QUESTION, "false" },
-  { "compare-threshold", AT (threshold), BD_COMPARISON_DOCUMENT_QUESTION, "0.0" },
-  { "compare-min-effect", AT (min_effect_percent), BD_COMPARISON_DOCUMENT_QUESTION, "0.5" },
+  { "compare-normalize", AT (normalize), BD_COMPARISON_DOCUMENT_REQUEST, "false" },
+  { "compare-threshold", AT (threshold), BD_COMPARISON_DOCUMENT_REQUEST, "0.0" },
+  { "compare-min-effect", AT (min_effect_percent), BD_COMPARISON_DOCUMENT_REQUEST, "0.5" },
   { "compare-view",
     AT (view),
     BD_COMPARISON_DOCUMENT_LAYOUT,
@@ -52,109 +52,83 @@ static const Setting settings[] = {
   { "compare-objective", AT (objective), BD_COMPARISON_DOCUMENT_CHOICES, "''" },
 };
 
-typedef struct
+static GParamSpec *
+create_property (const Setting *setting)
 {
-  const Setting *setting;
-  gpointer field;
-  BdSettingsChangedFunc changed;
-  gpointer owner;
-} Binding;
+  GParamFlags flags = BD_PARAM_SETTING | G_PARAM_CONSTRUCT;
+  g_autoptr (GVariant) first = g_variant_parse (NULL, setting->first, NULL, NULL, NULL);
 
-static gboolean
-store_nick (const Binding *self, const char *nick)
-{
-  for (guint i = 0; self->setting->nicks[i] != NULL; i++)
-    if (g_str_equal (self->setting->nicks[i], nick))
-      {
-        *(guint *) self->field = i;
-        return TRUE;
-      }
+  if (g_variant_is_of_type (first, G_VARIANT_TYPE_BOOLEAN))
+    return g_param_spec_boolean (setting->name, NULL, NULL, g_variant_get_boolean (first), flags);
+  if (g_variant_is_of_type (first, G_VARIANT_TYPE_DOUBLE))
+    return g_param_spec_double (setting->name, NULL, NULL, 0, G_MAXDOUBLE,
+                                g_variant_get_double (first), flags);
 
-  return FALSE;
+  return g_param_spec_string (setting->name, NULL, NULL, g_variant_get_string (first, NULL), flags);
 }
 
-/* Returns FALSE for a value that the setting cannot have. */
-static gboolean
-store (const Binding *self, GVariant *value)
+guint
+bd_compare_settings_install (GObjectClass *klass)
 {
-  if (self->setting->nicks[0] != NULL)
-    return store_nick (self, g_variant_get_string (value, NULL));
+  for (guint i = 0; i < G_N_ELEMENTS (settings); i++)
+    g_object_class_install_property (klass, i + 1, create_property (&settings[i]));
 
-  if (g_variant_is_of_type (value, G_VARIANT_TYPE_DOUBLE))
-    {
-      double number = g_variant_get_double (value);
-
-      if (!isfinite (number) || number < 0)
-        return FALSE;
-      *(double *) self->field = number;
-    }
-  else if (g_variant_is_of_type (value, G_VARIANT_TYPE_BOOLEAN))
-    *(gboolean *) self->field = g_variant_get_boolean (value);
-  else
-    {
-      g_free (*(char **) self->field);
-      *(char **) self->field = g_variant_dup_string (value, NULL);
-    }
-
-  return TRUE;
-}
-
-static void
-change_state_cb (GSimpleAction *action, GVariant *value, const Binding *self)
-{
-  g_autoptr (GVariant) old = g_action_get_state (G_ACTION (action));
-
-  if (g_variant_equal (old, value) || !store (self, value))
-    return;
-
-  g_simple_action_set_state (action, value);
-  self->changed (self->owner, self->setting->changes);
-}
-
-static GVariant *
-parse_first (const Setting *setting)
-{
-  return g_variant_parse (NULL, setting->first, NULL, NULL, NULL);
-}
-
-static void
-binding_free (gpointer data, GClosure *closure)
-{
-  g_free (data);
-}
-
-GSimpleActionGroup *
-bd_compare_settings_bind (BdCompareSettings *self, BdSettingsChangedFunc changed, gpointer owner)
-{
-  GSimpleActionGroup *actions = g_simple_action_group_new ();
-
-  for (const Setting *setting = settings; setting < settings + G_N_ELEMENTS (settings); setting++)
-    {
-      Binding binding = { setting, G_STRUCT_MEMBER_P (self, setting->offset), changed, owner };
-      g_autoptr (GVariant) first = parse_first (setting);
-      gboolean is_toggle = g_variant_is_of_type (first, G_VARIANT_TYPE_BOOLEAN);
-      g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (
-          setting->action, is_toggle ? NULL : g_variant_get_type (first), first);
-
-      store (&binding, first);
-      g_signal_connect_data (action, "change-state", G_CALLBACK (change_state_cb),
-                             g_memdup2 (&binding, sizeof binding), binding_free, 0);
-      g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (action));
-    }
-
-  return actions;
+  return G_N_ELEMENTS (settings) + 1;
 }
 
 void
-bd_compare_settings_reset (GSimpleActionGroup *actions)
+bd_compare_settings_get (const BdCompareSettings *self, guint id, GValue *value)
+{
+  const Setting *setting = &settings[id - 1];
+  gconstpointer field = (const char *) self + setting->offset;
+
+  if (setting->nicks[0] != NULL)
+    g_value_set_string (value, setting->nicks[*(const guint *) field]);
+  else if (G_VALUE_HOLDS_DOUBLE (value))
+    g_value_set_double (value, *(const double *) field);
+  else if (G_VALUE_HOLDS_BOOLEAN (value))
+    g_value_set_boolean (value, *(const gboolean *) field);
+  else
+    g_value_set_string (value, *(char *const *) field);
+}
+
+BdComparisonDocumentChanges
+bd_compare_settings_set (BdCompareSettings *self, guint id, const GValue *value)
+{
+  const Setting *setting = &settings[id - 1];
+  gpointer field = G_STRUCT_MEMBER_P (self, setting->offset);
+
+  for (guint i = 0; setting->nicks[i] != NULL; i++)
+    if (g_str_equal (setting->nicks[i], g_value_get_string (value)))
+      {
+        *(guint *) field = i;
+        return setting->changes;
+      }
+
+  if (setting->nicks[0] != NULL)
+    return 0;
+
+  if (G_VALUE_HOLDS_DOUBLE (value))
+    *(double *) field = g_value_get_double (value);
+  else if (G_VALUE_HOLDS_BOOLEAN (value))
+    *(gboolean *) field = g_value_get_boolean (value);
+  else
+    {
+      g_free (*(char **) field);
+      *(char **) field = g_value_dup_string (value);
+    }
+
+  return setting->changes;
+}
+
+void
+bd_compare_settings_reset (gpointer document)
 {
   for (const Setting *setting = settings; setting < settings + G_N_ELEMENTS (settings); setting++)
-    {
-      g_autoptr (GVariant) first = parse_first (setting);
-
-      if (setting->changes != BD_COMPARISON_DOCUMENT_COLORS)
-        g_action_group_change_action_state (G_ACTION_GROUP (actions), setting->action, first);
-    }
+    if (setting->changes != BD_COMPARISON_DOCUMENT_COLORS)
+      g_object_set_property (document, setting->name,
+                             g_param_spec_get_default_value (g_object_class_find_property (
+                                 G_OBJECT_GET_CLASS (document), setting->name)));
 }
 
 void

@@ -4,6 +4,8 @@
 
 #include "paint/flame/bd-diff-painter.h"
 
+/* The settings of a comparison, and what a change to each of them calls for. */
+
 typedef enum
 {
   BD_COMPARE_TABLE,
@@ -24,8 +26,8 @@ typedef enum
 
 typedef enum
 {
-  BD_COMPARISON_DOCUMENT_SIDES = 1 << 0,    /* which documents are on them */
-  BD_COMPARISON_DOCUMENT_QUESTION = 1 << 1, /* at once: whatever calls for a new comparison */
+  BD_COMPARISON_DOCUMENT_SIDES = 1 << 0,   /* which documents are on them */
+  BD_COMPARISON_DOCUMENT_REQUEST = 1 << 1, /* at once: whatever calls for a new comparison */
   BD_COMPARISON_DOCUMENT_RESULT = 1 << 2,
   BD_COMPARISON_DOCUMENT_MATCHES = 1 << 3,
   BD_COMPARISON_DOCUMENT_SELECTION = 1 << 4,
@@ -35,7 +37,7 @@ typedef enum
   BD_COMPARISON_DOCUMENT_ALL = (1 << 8) - 1,
 } BdComparisonDocumentChanges;
 
-/* What the user has chosen about a comparison. Each field is the state of an action. */
+/* What the user has chosen about a comparison. Each field is a property of its document. */
 typedef struct
 {
   char *metric; /* an id; empty for the profiles' default */
@@ -58,12 +60,17 @@ typedef struct
   gboolean shows_brief_steps;
 } BdCompareSettings;
 
-typedef void (*BdSettingsChangedFunc) (gpointer owner, BdComparisonDocumentChanges changes);
+/* Gives @klass a property for each setting, with the ids from 1 on, and returns the next id. */
+guint bd_compare_settings_install (GObjectClass *klass);
 
-/* Returns the actions, which keep the zeroed @self up to date. @self must outlive their use. */
-GSimpleActionGroup *
-bd_compare_settings_bind (BdCompareSettings *self, BdSettingsChangedFunc changed, gpointer owner);
+void bd_compare_settings_get (const BdCompareSettings *self, guint id, GValue *value);
 
-/* Takes back all that was chosen for particular files. The colours stay. */
-void bd_compare_settings_reset (GSimpleActionGroup *actions);
+/* Returns what follows from the change, which is nothing for an unknown name. */
+BdComparisonDocumentChanges
+bd_compare_settings_set (BdCompareSettings *self, guint id, const GValue *value);
+
+/* Takes back all that was chosen for particular files, through the properties of @document. The
+ * colours stay.
+ */
+void bd_compare_settings_reset (gpointer document);
 void bd_compare_settings_clear (BdCompareSettings *self);

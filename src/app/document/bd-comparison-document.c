@@ -4,42 +4,30 @@
 
 #include <glib/gi18n.h>
 
-#include "app/document/bd-symbolicator.h"
 #include "profile/bd-wording.h"
-#include "session/bd-job.h"
 
 struct _BdComparisonDocument
 {
-  GObject parent_instance;
+  BdBaseDocument parent_instance;
 
   GPtrArray *sides[BD_N_SIDES];
   BdCompareSettings settings;
-  GSimpleActionGroup *actions;
+  GHashTable *scopes; /* each document -> the part of its query that matters here */
   gboolean is_active;
   gboolean is_stale;
 
   BdCompareResult *result;
   GError *error;
   BdFunctionIndex selected;
-  char *search_text;
   BdSearch *search;
 
-  BdJobGroup *jobs;
   BdJob *compare_job;
   BdJob *search_job;
 };
 
-G_DEFINE_FINAL_TYPE (BdComparisonDocument, bd_comparison_document, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (BdComparisonDocument, bd_comparison_document, BD_TYPE_BASE_DOCUMENT)
 
-#define PAIRING_KEY "bd-pairing"
-
-static guint changed_signal;
-
-static void
-emit_changed (BdComparisonDocument *self, BdComparisonDocumentChanges changes)
-{
-  g_signal_emit (self, changed_signal, 0, changes);
-}
+static GParamSpec *result_property;
 
 typedef struct
 {
@@ -71,7 +59,6 @@ run_search (gpointer data, GCancellable *cancellable, GError **error)
                                                 : NULL;
 }
 
-/* The search entry reports a bad expression by itself. */
 static void
 searched_cb (gpointer owner, gpointer search, const GError *error)
 {
@@ -79,7 +66,8 @@ searched_cb (gpointer owner, gpointer search, const GError *error)
 
   g_clear_pointer (&self->search, bd_search_unref);
   self->search = search;
-  emit_changed (self, BD_COMPARISON_DOCUMENT_MATCHES);
+  g_object_set (self, "search-problem", error != NULL ? error->message : NULL, NULL);
+  bd_base_document_emit_changed (self, BD_COMPARISON_DOCUMENT_MATCHES);
 }
 
 static const BdJobKind search_job = {
@@ -92,17 +80,27 @@ static const BdJobKind search_job = {
 static void
 start_search (BdComparisonDocument *self)
 {
-  if (self->result == NULL || self->search_text == NULL)
+  const char *text = bd_base_document_get_search (self);
+
+  if (self->result == NULL || text[0] == '\0')
     {
       bd_job_cancel (self->search_job);
       g_clear_pointer (&self->search, bd_search_unref);
+      g_object_set (self, "search-problem", NULL, NULL);
       return;
     }
 
-  SearchInput input = { bd_comparison_ref (self->result->comparison),
-                        g_strdup (self->search_text) };
+  SearchInput input = { bd_comparison_ref (self->result->comparison), g_strdup (text) };
 
   bd_job_start (self->search_job, g_memdup2 (&input, sizeof input));
+}
+
+static void
+search_changed_cb (BdComparisonDocument *self)
+{
+  start_search (self);
+  if (!bd_job_is_running (self->search_job))
+    bd_base_document_emit_changed (self, BD_COMPARISON_DOCUMENT_MATCHES);
 }
 
 /* Each comparison numbers its functions anew. */
@@ -138,6 +136,7 @@ take_outcome (BdComparisonDocument *self, BdCompareResult *result, const GError 
   self->error = error != NULL ? g_error_copy (error) : NULL;
   g_clear_pointer (&self->search, bd_search_unref);
   start_search (self);
+  g_object_notify_by_pspec (G_OBJECT (self), result_property);
 }
 
 #define NEW_OUTCOME                                                                                \
@@ -167,7 +166,7 @@ compared_cb (gpointer owner, gpointer data, const GError *error)
     return;
 
   take_outcome (self, g_steal_pointer (&result), error);
-  emit_changed (self, NEW_OUTCOME);
+  bd_base_document_emit_changed (self, NEW_OUTCOME);
 }
 
 static const BdJobKind compare_job = {
@@ -195,7 +194,7 @@ make_request (BdComparisonDocument *self)
         BdDocument *document = self->sides[side]->pdata[i];
 
         bd_compare_request_add_file (
-            request, side, bd_document_get_path (document), bd_document_get_title (document),
+            request, side, bd_document_get_path (document), bd_base_document_get_title (document),
             bd_document_get_profile (document), bd_document_get_query (document));
       }
 
@@ -219,37 +218,34 @@ compare_if_due (BdComparisonDocument *self)
 }
 
 static void
-note_changes (gpointer owner, BdComparisonDocumentChanges changes)
+note_changes (BdComparisonDocument *self, BdComparisonDocumentChanges changes)
 {
-  BdComparisonDocument *self = owner;
-
-  self->is_stale |= (changes & BD_COMPARISON_DOCUMENT_QUESTION) != 0;
+  self->is_stale |= (changes & BD_COMPARISON_DOCUMENT_REQUEST) != 0;
   compare_if_due (self);
-  emit_changed (self, changes);
+  bd_base_document_emit_changed (self, changes);
 }
-
-#define SCOPE_KEY "bd-pairing-scope"
 
 /* Returns whether the parts of the document's query that matter here are new. */
 static gboolean
-note_scope (BdDocument *document)
+note_scope (BdComparisonDocument *self, BdDocument *document)
 {
-  const BdQuery *old = g_object_get_data (G_OBJECT (document), SCOPE_KEY);
+  const BdQuery *old = g_hash_table_lookup (self->scopes, document);
   BdQuery *scope = bd_document_dup_query (document);
 
   bd_query_set_search (scope, NULL);
 
   gboolean is_new = old == NULL || !bd_query_equal (old, scope);
 
-  g_object_set_data_full (G_OBJECT (document), SCOPE_KEY, scope, (GDestroyNotify) bd_query_free);
+  g_hash_table_insert (self->scopes, document, scope);
   return is_new;
 }
 
 static void
 document_changed_cb (BdComparisonDocument *self, BdChanges changes, BdDocument *document)
 {
-  if (((changes & BD_CHANGED_QUERY) && note_scope (document)) || (changes & BD_CHANGED_PROFILE))
-    note_changes (self, BD_COMPARISON_DOCUMENT_QUESTION);
+  if (((changes & BD_CHANGED_QUERY) && note_scope (self, document)) ||
+      (changes & BD_CHANGED_PROFILE))
+    note_changes (self, BD_COMPARISON_DOCUMENT_REQUEST);
 }
 
 static void
@@ -261,8 +257,7 @@ release_documents (BdComparisonDocument *self)
         g_autoptr (GObject) document = g_ptr_array_steal_index_fast (self->sides[side], 0);
 
         g_signal_handlers_disconnect_by_data (document, self);
-        g_signal_handlers_disconnect_by_data (bd_document_get_jobs (BD_DOCUMENT (document)), self);
-        g_object_set_data (document, PAIRING_KEY, NULL);
+        g_hash_table_remove (self->scopes, document);
       }
 }
 
@@ -274,12 +269,38 @@ adopt_documents (BdComparisonDocument *self, BdSideIndex side, const GPtrArray *
       BdDocument *document = documents->pdata[i];
 
       g_ptr_array_add (self->sides[side], g_object_ref (document));
-      g_object_set_data (G_OBJECT (document), PAIRING_KEY, self);
-      note_scope (document);
+      note_scope (self, document);
       g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed_cb), self);
-      g_signal_connect_swapped (bd_document_get_jobs (document), "changed",
-                                G_CALLBACK (compare_if_due), self);
+      g_signal_connect_swapped (document, "notify::busy", G_CALLBACK (compare_if_due), self);
     }
+}
+
+static void
+bd_comparison_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  BdComparisonDocument *self = BD_COMPARISON_DOCUMENT (object);
+
+  if (spec == result_property)
+    g_value_set_pointer (value, self->result);
+  else
+    bd_compare_settings_get (&self->settings, id, value);
+}
+
+static void
+bd_comparison_document_set_property (GObject *object,
+                                     guint id,
+                                     const GValue *value,
+                                     GParamSpec *spec)
+{
+  BdComparisonDocument *self = BD_COMPARISON_DOCUMENT (object);
+  g_auto (GValue) old = G_VALUE_INIT;
+
+  bd_compare_settings_get (&self->settings, id, g_value_init (&old, spec->value_type));
+  if (g_param_values_cmp (spec, &old, value) == 0)
+    return;
+
+  note_changes (self, bd_compare_settings_set (&self->settings, id, value));
+  g_object_notify_by_pspec (object, spec);
 }
 
 static void
@@ -287,16 +308,16 @@ bd_comparison_document_finalize (GObject *object)
 {
   BdComparisonDocument *self = BD_COMPARISON_DOCUMENT (object);
 
-  take_outcome (self, NULL, NULL);
+  g_clear_pointer (&self->result, bd_compare_result_free);
+  g_clear_error (&self->error);
+  g_clear_pointer (&self->search, bd_search_unref);
   bd_job_free (self->compare_job);
   bd_job_free (self->search_job);
-  g_object_unref (self->jobs);
   release_documents (self);
   g_ptr_array_unref (self->sides[BD_BEFORE]);
   g_ptr_array_unref (self->sides[BD_AFTER]);
-  g_object_unref (self->actions);
+  g_hash_table_unref (self->scopes);
   bd_compare_settings_clear (&self->settings);
-  g_free (self->search_text);
 
   G_OBJECT_CLASS (bd_comparison_document_parent_class)->finalize (object);
 }
@@ -304,10 +325,15 @@ bd_comparison_document_finalize (GObject *object)
 static void
 bd_comparison_document_class_init (BdComparisonDocumentClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = bd_comparison_document_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
-  changed_signal = g_signal_new ("changed", BD_TYPE_COMPARISON_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL,
-                                 NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  object_class->get_property = bd_comparison_document_get_property;
+  object_class->set_property = bd_comparison_document_set_property;
+  object_class->finalize = bd_comparison_document_finalize;
+
+  result_property = g_param_spec_pointer ("result", NULL, NULL, G_PARAM_READABLE);
+  g_object_class_install_property (object_class, bd_compare_settings_install (object_class),
+                                   result_property);
 }
 
 static void
@@ -315,30 +341,28 @@ bd_comparison_document_init (BdComparisonDocument *self)
 {
   self->sides[BD_BEFORE] = g_ptr_array_new_with_free_func (g_object_unref);
   self->sides[BD_AFTER] = g_ptr_array_new_with_free_func (g_object_unref);
-  self->actions = bd_compare_settings_bind (&self->settings, note_changes, self);
+  self->scopes = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) bd_query_free);
   self->selected = BD_NONE;
-  self->jobs = bd_job_group_new ();
-  self->compare_job = bd_job_new (&compare_job, self->jobs, self);
-  self->search_job = bd_job_new (&search_job, self->jobs, self);
+  self->compare_job = bd_job_new (&compare_job, bd_base_document_get_jobs (self), self);
+  self->search_job = bd_job_new (&search_job, bd_base_document_get_jobs (self), self);
+  g_signal_connect (self, "notify::search", G_CALLBACK (search_changed_cb), NULL);
 }
 
 BdComparisonDocument *
-bd_comparison_document_new (GActionMap *actions)
+bd_comparison_document_new (void)
 {
-  BdComparisonDocument *self = g_object_new (BD_TYPE_COMPARISON_DOCUMENT, NULL);
-  g_auto (GStrv) names = g_action_group_list_actions (G_ACTION_GROUP (self->actions));
-
-  for (GStrv name = names; *name != NULL; name++)
-    g_action_map_add_action (actions,
-                             g_action_map_lookup_action (G_ACTION_MAP (self->actions), *name));
-
-  return self;
+  return g_object_new (BD_TYPE_COMPARISON_DOCUMENT, NULL);
 }
 
-BdComparisonDocument *
-bd_comparison_document_from_document (BdDocument *document)
+static void
+name_after_sides (BdComparisonDocument *self)
 {
-  return g_object_get_data (G_OBJECT (document), PAIRING_KEY);
+  g_autofree char *before = bd_comparison_document_dup_title (self, BD_BEFORE);
+  g_autofree char *after = bd_comparison_document_dup_title (self, BD_AFTER);
+  /* Translators: the title of a comparison, from the file before to the file after. */
+  g_autofree char *title = g_strdup_printf (_ ("%s → %s"), before, after);
+
+  g_object_set (self, "title", title, NULL);
 }
 
 void
@@ -349,12 +373,13 @@ bd_comparison_document_set_sides (BdComparisonDocument *self, GPtrArray *before,
     {
       adopt_documents (self, BD_BEFORE, before);
       adopt_documents (self, BD_AFTER, after);
+      name_after_sides (self);
     }
 
   /* The old numbers must not stand under the new names, even for a moment. */
   bd_job_cancel (self->compare_job);
   take_outcome (self, NULL, NULL);
-  note_changes (self, BD_COMPARISON_DOCUMENT_SIDES | BD_COMPARISON_DOCUMENT_QUESTION | NEW_OUTCOME);
+  note_changes (self, BD_COMPARISON_DOCUMENT_SIDES | BD_COMPARISON_DOCUMENT_REQUEST | NEW_OUTCOME);
 }
 
 gboolean
@@ -380,10 +405,21 @@ bd_comparison_document_dup_side (BdComparisonDocument *self, BdSideIndex side)
   return copy;
 }
 
+BdSideIndex
+bd_comparison_document_find_side (BdComparisonDocument *self, BdDocument *document)
+{
+  BdSideIndex side = 0;
+
+  while (side < BD_N_SIDES && !g_ptr_array_find (self->sides[side], document, NULL))
+    side++;
+
+  return side;
+}
+
 char *
 bd_comparison_document_dup_title (BdComparisonDocument *self, BdSideIndex side)
 {
-  const char *first = bd_document_get_title (self->sides[side]->pdata[0]);
+  const char *first = bd_base_document_get_title (self->sides[side]->pdata[0]);
   guint n_more = self->sides[side]->len - 1;
 
   if (n_more == 0)
@@ -400,28 +436,10 @@ bd_comparison_document_get_settings (BdComparisonDocument *self)
 }
 
 void
-bd_comparison_document_choose (BdComparisonDocument *self, const char *action, GVariant *value)
-{
-  g_action_group_change_action_state (G_ACTION_GROUP (self->actions), action, value);
-}
-
-void
-bd_comparison_document_reset_settings (BdComparisonDocument *self)
-{
-  bd_compare_settings_reset (self->actions);
-}
-
-void
 bd_comparison_document_set_active (BdComparisonDocument *self, gboolean active)
 {
   self->is_active = active;
   compare_if_due (self);
-}
-
-BdJobGroup *
-bd_comparison_document_get_jobs (BdComparisonDocument *self)
-{
-  return self->jobs;
 }
 
 const BdCompareResult *
@@ -434,19 +452,6 @@ const GError *
 bd_comparison_document_get_error (BdComparisonDocument *self)
 {
   return self->error;
-}
-
-void
-bd_comparison_document_set_search (BdComparisonDocument *self, const char *text)
-{
-  if (g_strcmp0 (text, self->search_text) == 0)
-    return;
-
-  g_free (self->search_text);
-  self->search_text = g_strdup (text);
-  start_search (self);
-  if (text == NULL)
-    emit_changed (self, BD_COMPARISON_DOCUMENT_MATCHES);
 }
 
 const BdSearch *
@@ -463,7 +468,7 @@ bd_comparison_document_select (BdComparisonDocument *self, BdFunctionIndex funct
       (self->result != NULL && function < self->result->comparison->catalog->n_functions));
 
   self->selected = function;
-  emit_changed (self, BD_COMPARISON_DOCUMENT_SELECTION);
+  bd_base_document_emit_changed (self, BD_COMPARISON_DOCUMENT_SELECTION);
 }
 
 BdFunctionIndex

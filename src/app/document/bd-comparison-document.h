@@ -4,8 +4,10 @@
 #include "app/document/bd-document.h"
 #include "session/bd-compare-request.h"
 
-/* The documents that a window compares, with the settings, the result and the selection that the
- * views of a comparison share. Either both sides have documents or neither has. Main thread only.
+/* A comparison of the documents on two sides, with the settings, the result and the selection that
+ * its pages share. Either both sides have documents or neither has. The settings outlast the sides.
+ *
+ * Properties: one for each setting of bd-compare-settings.c, which is also an action, and `result`.
  *
  * Signal: changed (BdComparisonDocumentChanges changes)
  */
@@ -14,14 +16,9 @@ G_DECLARE_FINAL_TYPE (BdComparisonDocument,
                       bd_comparison_document,
                       BD,
                       COMPARISON_DOCUMENT,
-                      GObject)
+                      BdBaseDocument)
 
-/* Adds the actions of the settings to @actions, which must not use them once the pairing is gone.
- */
-BdComparisonDocument *bd_comparison_document_new (GActionMap *actions);
-
-/* Returns NULL for a document that is on neither side of any pairing. */
-BdComparisonDocument *bd_comparison_document_from_document (BdDocument *document);
+BdComparisonDocument *bd_comparison_document_new (void);
 
 /* Copies two arrays of BdDocument. If either is NULL or empty, nothing is compared. */
 void
@@ -32,21 +29,16 @@ gboolean bd_comparison_document_is_empty (BdComparisonDocument *self);
 const GPtrArray *bd_comparison_document_get_side (BdComparisonDocument *self, BdSideIndex side);
 GPtrArray *bd_comparison_document_dup_side (BdComparisonDocument *self, BdSideIndex side);
 
+/* Returns BD_N_SIDES for a document that is on neither side. */
+BdSideIndex bd_comparison_document_find_side (BdComparisonDocument *self, BdDocument *document);
+
 /* The first document's title, and how many more there are. */
 char *bd_comparison_document_dup_title (BdComparisonDocument *self, BdSideIndex side);
 
 const BdCompareSettings *bd_comparison_document_get_settings (BdComparisonDocument *self);
 
-/* Sets the state of a setting's action, and consumes a floating @value. */
-void
-bd_comparison_document_choose (BdComparisonDocument *self, const char *action, GVariant *value);
-
-/* The settings for a new pair of files. */
-void bd_comparison_document_reset_settings (BdComparisonDocument *self);
-
-/* A pairing compares only while it is on show. */
+/* It compares only while it is on show. */
 void bd_comparison_document_set_active (BdComparisonDocument *self, gboolean active);
-BdJobGroup *bd_comparison_document_get_jobs (BdComparisonDocument *self);
 
 /* Whether a comparison has yet to start, as it waits until all runs have their symbols. */
 gboolean bd_comparison_document_is_due (BdComparisonDocument *self);
@@ -55,8 +47,7 @@ gboolean bd_comparison_document_is_due (BdComparisonDocument *self);
 const BdCompareResult *bd_comparison_document_get_result (BdComparisonDocument *self);
 const GError *bd_comparison_document_get_error (BdComparisonDocument *self);
 
-/* @text may be NULL. The matches are of the result's catalog, and NULL without a search. */
-void bd_comparison_document_set_search (BdComparisonDocument *self, const char *text);
+/* The matches are of the result's catalog, and NULL without a search. */
 const BdSearch *bd_comparison_document_get_search (BdComparisonDocument *self);
 
 /* A function of the result's catalog, or BD_NONE. */

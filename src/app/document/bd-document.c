@@ -5,106 +5,250 @@
 #include <glib/gi18n.h>
 
 #include "app/document/bd-selection.h"
+#include "app/document/bd-summary.h"
 #include "profile/bd-excerpt.h"
-#include "session/bd-job.h"
 
 struct _BdDocument
 {
-  GObject parent_instance;
+  BdBaseDocument parent_instance;
 
   char *path;
-  char *title;
   GPtrArray *inputs;
   BdProfile *profile;
   BdHistory history;
-  BdQueryResult *answer;
+  BdQueryResult *result;
   BdSelection selection;
   BdColorBy color_by;
 
-  BdJobGroup *jobs;
   BdJob *job;
+  BdJob *symbols_job;
 };
 
-G_DEFINE_FINAL_TYPE (BdDocument, bd_document, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (BdDocument, bd_document, BD_TYPE_BASE_DOCUMENT)
 
-static guint changed_signal;
+enum
+{
+  PROP_INVERT = 1,
+  PROP_HIDE_IDLE,
+  PROP_FRAMES,
+  PROP_METRIC,
+  PROP_COLOR_BY,
+  PROP_SHOWN,
+  PROP_MATCHES,
+  PROP_SELECTION,
+  N_PROPS,
+};
+
+/* The changes that may give each property a new value. */
+static const BdChanges causes[N_PROPS] = {
+  [PROP_INVERT] = BD_CHANGED_QUERY,
+  [PROP_HIDE_IDLE] = BD_CHANGED_QUERY,
+  [PROP_FRAMES] = BD_CHANGED_QUERY,
+  [PROP_METRIC] = BD_CHANGED_QUERY,
+  [PROP_COLOR_BY] = BD_CHANGED_COLORS,
+  [PROP_SHOWN] = BD_CHANGED_QUERY | BD_CHANGED_COSTS,
+  [PROP_MATCHES] = BD_CHANGED_QUERY | BD_CHANGED_MATCHES,
+  [PROP_SELECTION] = BD_CHANGED_QUERY | BD_CHANGED_COSTS | BD_CHANGED_SELECTION,
+};
+
+static const char *const frames_names[] = {
+  [BD_FRAMES_ALL] = "all",
+  [BD_FRAMES_JS] = "js",
+  [BD_FRAMES_NATIVE] = "native",
+};
+
+static const char *const color_by_names[] = {
+  [BD_COLOR_BY_CATEGORY] = "category",
+  [BD_COLOR_BY_LIBRARY] = "library",
+};
+
+static GParamSpec *properties[N_PROPS];
 static guint failed_signal;
 
 typedef struct
 {
   BdJobInput *input;
   BdQueryResult *previous; /* may be NULL */
-} Question;
+} Request;
 
 static void
-question_free (gpointer data)
+request_free (gpointer data)
 {
-  Question *question = data;
+  Request *request = data;
 
-  bd_job_input_free (question->input);
-  g_clear_pointer (&question->previous, bd_query_result_unref);
-  g_free (question);
+  bd_job_input_free (request->input);
+  g_clear_pointer (&request->previous, bd_query_result_unref);
+  g_free (request);
 }
 
 static gpointer
-answer_question (gpointer data, GCancellable *cancellable, GError **error)
+run_query (gpointer data, GCancellable *cancellable, GError **error)
 {
-  const Question *question = data;
+  const Request *request = data;
 
-  return bd_query_result_new (question->input->profile, question->input->query, question->previous,
+  return bd_query_result_new (request->input->profile, request->input->query, request->previous,
                               cancellable, error);
 }
 
 static void
 emit_changed (BdDocument *self, BdChanges changes)
 {
-  g_signal_emit (self, changed_signal, 0, changes);
+  const GError *problem = self->result != NULL ? self->result->search_error : NULL;
+
+  if (changes & BD_CHANGED_PROFILE)
+    {
+      g_autofree char *summary = bd_summarize_profile (self->profile);
+
+      g_object_set (self, "summary", summary, NULL);
+    }
+  if (changes & BD_CHANGED_QUERY)
+    g_object_set (self, "search", bd_document_get_query (self)->search, NULL);
+  if (changes & BD_CHANGED_MATCHES)
+    g_object_set (self, "search-problem", problem != NULL ? problem->message : NULL, NULL);
+
+  for (guint id = 1; id < N_PROPS; id++)
+    if (changes & causes[id])
+      g_object_notify_by_pspec (G_OBJECT (self), properties[id]);
+  bd_base_document_emit_changed (self, changes);
 }
 
 static void
-answered_cb (gpointer owner, gpointer result, const GError *error)
+query_done_cb (gpointer owner, gpointer result, const GError *error)
 {
   BdDocument *self = owner;
 
   if (error != NULL)
     {
       /* The numbers on show must be those of the query on show. */
-      if (self->answer != NULL)
+      if (self->result != NULL)
         {
-          bd_history_push (&self->history, self->answer->query);
+          bd_history_push (&self->history, self->result->query);
           emit_changed (self, BD_CHANGED_QUERY);
         }
       g_signal_emit (self, failed_signal, 0, error->message);
       return;
     }
 
-  g_autoptr (BdQueryResult) previous = g_steal_pointer (&self->answer);
+  g_autoptr (BdQueryResult) previous = g_steal_pointer (&self->result);
   BdChanges changes = BD_CHANGED_MATCHES;
 
-  self->answer = result;
-  if (previous == NULL || previous->breakdown != self->answer->breakdown)
+  self->result = result;
+  if (previous == NULL || previous->breakdown != self->result->breakdown)
     changes |= BD_CHANGED_COSTS;
-  if (previous == NULL || previous->tree != self->answer->tree)
+  if (previous == NULL || previous->tree != self->result->tree)
     changes |= BD_CHANGED_TREE;
   emit_changed (self, changes);
 }
 
-static const BdJobKind answer_job = {
-  .run = answer_question,
-  .done = answered_cb,
-  .free_input = question_free,
+static const BdJobKind query_job = {
+  .run = run_query,
+  .done = query_done_cb,
+  .free_input = request_free,
   .free_result = (GDestroyNotify) bd_query_result_unref,
 };
 
 static void
-ask (BdDocument *self, BdChanges changes)
+start_query (BdDocument *self, BdChanges changes)
 {
-  Question *question = g_new (Question, 1);
+  Request *request = g_new (Request, 1);
 
-  question->input = bd_job_input_new (self->profile, bd_document_get_query (self));
-  question->previous = self->answer != NULL ? bd_query_result_ref (self->answer) : NULL;
-  bd_job_start (self->job, question);
+  request->input = bd_job_input_new (self->profile, bd_document_get_query (self));
+  request->previous = self->result != NULL ? bd_query_result_ref (self->result) : NULL;
+  bd_job_start (self->job, request);
   emit_changed (self, changes);
+}
+
+static void
+symbols_found_cb (gpointer self, gpointer data, const GError *error)
+{
+  g_autoptr (BdSymbolResult) result = data;
+
+  if (error != NULL)
+    g_signal_emit (self, failed_signal, 0, error->message);
+  else if (result->profile != NULL)
+    bd_document_replace_profile (self, result->profile, result->function_map);
+}
+
+static const BdJobKind symbols_job = {
+  .run = (BdJobFunc) bd_symbol_request_run,
+  .done = symbols_found_cb,
+  .free_input = (GDestroyNotify) bd_symbol_request_free,
+  .free_result = (GDestroyNotify) bd_symbol_result_free,
+};
+
+static void
+search_changed_cb (BdDocument *self)
+{
+  const char *text = bd_base_document_get_search (self);
+  g_autoptr (BdQuery) query = bd_document_dup_query (self);
+
+  bd_query_set_search (query, text[0] != '\0' ? text : NULL);
+  bd_document_set_query (self, query);
+}
+
+static gboolean
+has_selection (gpointer data)
+{
+  BdDocument *self = data;
+
+  return self->result != NULL && self->selection.function != BD_NONE;
+}
+
+static void
+bd_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  BdDocument *self = BD_DOCUMENT (object);
+  const BdProfile *profile = self->profile;
+  const BdQuery *query = bd_document_get_query (self);
+
+  if (id == PROP_INVERT)
+    g_value_set_boolean (value, query->inverted);
+  else if (id == PROP_HIDE_IDLE)
+    g_value_set_boolean (value, query->hide_idle);
+  else if (id == PROP_FRAMES)
+    g_value_set_string (value, frames_names[query->frames]);
+  else if (id == PROP_METRIC)
+    g_value_set_string (value, bd_profile_get_string (profile, profile->metrics[query->metric].id));
+  else if (id == PROP_COLOR_BY)
+    g_value_set_string (value, color_by_names[self->color_by]);
+  else if (id == PROP_SHOWN && self->result != NULL)
+    g_value_take_string (value, bd_summarize_costs (self->result));
+  else if (id == PROP_MATCHES && self->result != NULL)
+    g_value_take_string (value, bd_summarize_matches (self->result));
+  else if (id == PROP_SELECTION && has_selection (self))
+    g_value_set_string (value, bd_profile_get_function_name (profile, self->selection.function));
+  else
+    g_value_set_string (value, "");
+}
+
+/* A name that is unknown changes nothing. */
+static void
+bd_document_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  BdDocument *self = BD_DOCUMENT (object);
+  g_autoptr (BdQuery) query = bd_document_dup_query (self);
+
+  if (id == PROP_INVERT)
+    query->inverted = g_value_get_boolean (value);
+  else if (id == PROP_HIDE_IDLE)
+    query->hide_idle = g_value_get_boolean (value);
+  else if (id == PROP_METRIC)
+    query->metric = bd_profile_find_metric (self->profile, g_value_get_string (value));
+
+  for (BdFrameFilter frames = 0; id == PROP_FRAMES && frames < G_N_ELEMENTS (frames_names);
+       frames++)
+    if (g_str_equal (frames_names[frames], g_value_get_string (value)))
+      query->frames = frames;
+
+  for (BdColorBy by = 0; id == PROP_COLOR_BY && by < G_N_ELEMENTS (color_by_names); by++)
+    if (g_str_equal (color_by_names[by], g_value_get_string (value)))
+      {
+        self->color_by = by;
+        emit_changed (self, BD_CHANGED_COLORS);
+      }
+
+  if (query->metric != BD_NONE)
+    bd_document_set_query (self, query);
 }
 
 static void
@@ -113,13 +257,12 @@ bd_document_finalize (GObject *object)
   BdDocument *self = BD_DOCUMENT (object);
 
   bd_job_free (self->job);
-  g_object_unref (self->jobs);
+  bd_job_free (self->symbols_job);
   bd_selection_set_function (&self->selection, BD_NONE);
-  g_clear_pointer (&self->answer, bd_query_result_unref);
+  g_clear_pointer (&self->result, bd_query_result_unref);
   bd_history_clear (&self->history);
   bd_profile_unref (self->profile);
   g_ptr_array_unref (self->inputs);
-  g_free (self->title);
   g_free (self->path);
 
   G_OBJECT_CLASS (bd_document_parent_class)->finalize (object);
@@ -128,10 +271,24 @@ bd_document_finalize (GObject *object)
 static void
 bd_document_class_init (BdDocumentClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = bd_document_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
-  changed_signal = g_signal_new ("changed", BD_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  object_class->get_property = bd_document_get_property;
+  object_class->set_property = bd_document_set_property;
+  object_class->finalize = bd_document_finalize;
+
+  properties[PROP_INVERT] = g_param_spec_boolean ("invert", NULL, NULL, FALSE, BD_PARAM_SETTING);
+  properties[PROP_HIDE_IDLE] =
+      g_param_spec_boolean ("hide-idle", NULL, NULL, FALSE, BD_PARAM_SETTING);
+  properties[PROP_FRAMES] = g_param_spec_string ("frames", NULL, NULL, "all", BD_PARAM_SETTING);
+  properties[PROP_METRIC] = g_param_spec_string ("metric", NULL, NULL, "", BD_PARAM_SETTING);
+  properties[PROP_COLOR_BY] =
+      g_param_spec_string ("color-by", NULL, NULL, "category", BD_PARAM_SETTING);
+  properties[PROP_SHOWN] = g_param_spec_string ("shown", NULL, NULL, "", BD_PARAM_READING);
+  properties[PROP_MATCHES] = g_param_spec_string ("matches", NULL, NULL, "", BD_PARAM_READING);
+  properties[PROP_SELECTION] = g_param_spec_string ("selection", NULL, NULL, "", BD_PARAM_READING);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+
   failed_signal = g_signal_new ("failed", BD_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                 G_TYPE_NONE, 1, G_TYPE_STRING);
 }
@@ -141,8 +298,9 @@ bd_document_init (BdDocument *self)
 {
   self->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_file_version_unref);
   self->selection = BD_SELECTION_NONE;
-  self->jobs = bd_job_group_new ();
-  self->job = bd_job_new (&answer_job, self->jobs, self);
+  self->job = bd_job_new (&query_job, bd_base_document_get_jobs (self), self);
+  self->symbols_job = bd_job_new (&symbols_job, bd_base_document_get_jobs (self), self);
+  g_signal_connect (self, "notify::search", G_CALLBACK (search_changed_cb), NULL);
 }
 
 char *
@@ -156,14 +314,14 @@ bd_document_title_for_path (const char *path)
 BdDocument *
 bd_document_new (const char *path, const BdProfile *profile, const BdQuery *query)
 {
-  BdDocument *self = g_object_new (BD_TYPE_DOCUMENT, NULL);
+  g_autofree char *title = bd_document_title_for_path (path);
+  BdDocument *self = g_object_new (BD_TYPE_DOCUMENT, "title", title, NULL);
 
   self->path = g_strdup (path);
-  self->title = bd_document_title_for_path (path);
   self->profile = bd_profile_ref (profile);
   self->color_by = bd_color_by_suggest (profile);
   bd_history_init (&self->history, query);
-  ask (self, BD_CHANGED_QUERY);
+  start_query (self, BD_CHANGED_PROFILE | BD_CHANGED_QUERY);
   return self;
 }
 
@@ -196,22 +354,10 @@ bd_document_get_path (BdDocument *self)
   return self->path;
 }
 
-const char *
-bd_document_get_title (BdDocument *self)
-{
-  return self->title;
-}
-
 const BdProfile *
 bd_document_get_profile (BdDocument *self)
 {
   return self->profile;
-}
-
-BdJobGroup *
-bd_document_get_jobs (BdDocument *self)
-{
-  return self->jobs;
 }
 
 void
@@ -222,11 +368,23 @@ bd_document_replace_profile (BdDocument *self,
   g_autoptr (BdProfile) old = self->profile;
 
   self->profile = bd_profile_ref (profile);
-  g_clear_pointer (&self->answer, bd_query_result_unref);
+  g_clear_pointer (&self->result, bd_query_result_unref);
   for (guint i = 0; i < self->history.queries->len; i++)
     bd_query_remap (self->history.queries->pdata[i], function_map);
   bd_selection_remap (&self->selection, function_map);
-  ask (self, BD_CHANGED_PROFILE | BD_CHANGED_QUERY | BD_CHANGED_SELECTION);
+  start_query (self, BD_CHANGED_PROFILE | BD_CHANGED_QUERY | BD_CHANGED_SELECTION);
+}
+
+void
+bd_document_symbolicate (BdDocument *self, BdSession *session)
+{
+  bd_job_start (self->symbols_job, bd_symbol_request_new (session, self->path, self->profile));
+}
+
+gboolean
+bd_document_is_symbolicating (BdDocument *self)
+{
+  return bd_job_is_running (self->symbols_job);
 }
 
 const BdQuery *
@@ -248,7 +406,7 @@ bd_document_set_query (BdDocument *self, const BdQuery *query)
     return;
 
   bd_history_push (&self->history, query);
-  ask (self, BD_CHANGED_QUERY);
+  start_query (self, BD_CHANGED_QUERY);
 }
 
 void
@@ -268,8 +426,8 @@ bd_document_swap_measure (BdDocument *self, BdMeasure measure)
 
   bd_history_set_measure (&self->history, measure);
   if (old.metric != measure.metric || old.inverted != measure.inverted)
-    g_clear_pointer (&self->answer, bd_query_result_unref);
-  ask (self, BD_CHANGED_QUERY);
+    g_clear_pointer (&self->result, bd_query_result_unref);
+  start_query (self, BD_CHANGED_QUERY);
 
   return old;
 }
@@ -284,16 +442,16 @@ void
 bd_document_step (BdDocument *self, int step)
 {
   bd_history_step (&self->history, step);
-  ask (self, BD_CHANGED_QUERY);
+  start_query (self, BD_CHANGED_QUERY);
 }
 
 const BdQueryResult *
 bd_document_get_result (BdDocument *self)
 {
-  return self->answer;
+  return self->result;
 }
 
-/* A page shows a replaced profile's tree until the new answer is in. */
+/* A page shows a replaced profile's tree until the new result is in. */
 static gboolean
 is_own_tree (BdDocument *self, const BdCallTree *tree)
 {
@@ -337,9 +495,125 @@ bd_document_get_color_by (BdDocument *self)
   return self->color_by;
 }
 
-void
-bd_document_set_color_by (BdDocument *self, BdColorBy color_by)
+static void
+all_threads_cb (gpointer self, GVariant *parameter)
 {
-  self->color_by = color_by;
-  emit_changed (self, BD_CHANGED_COLORS);
+  g_autoptr (BdQuery) query = bd_document_dup_query (self);
+
+  bd_query_set_tracks (query, NULL, 0);
+  bd_document_set_query (self, query);
 }
+
+/* In milliseconds from the start of the profile. */
+static void
+select_range_cb (gpointer self, GVariant *parameter)
+{
+  const BdProfile *profile = bd_document_get_profile (self);
+  double length_ns = (double) (profile->range.end_ns - profile->range.start_ns);
+  double from_ms;
+  double to_ms;
+
+  g_variant_get (parameter, "(dd)", &from_ms, &to_ms);
+
+  double from_ns = CLAMP (from_ms * 1e6, 0, length_ns);
+  double to_ns = CLAMP (to_ms * 1e6, 0, length_ns);
+
+  if (profile->has_time && from_ns < to_ns)
+    bd_document_set_range (self, (BdRange){ profile->range.start_ns + (gint64) (from_ns + 0.5),
+                                            profile->range.start_ns + (gint64) (to_ns + 0.5) });
+}
+
+static void
+clear_range_cb (gpointer self, GVariant *parameter)
+{
+  bd_document_set_range (self, BD_RANGE_ALL);
+}
+
+static void
+undo_cb (gpointer self, GVariant *parameter)
+{
+  bd_document_step (self, -1);
+}
+
+static void
+redo_cb (gpointer self, GVariant *parameter)
+{
+  bd_document_step (self, 1);
+}
+
+static void
+remove_transform_cb (gpointer self, GVariant *parameter)
+{
+  g_autoptr (BdQuery) query = bd_document_dup_query (self);
+  guint position = (guint) g_variant_get_int32 (parameter);
+
+  if (position < bd_query_get_n_transforms (query))
+    bd_query_remove_transform (query, position);
+  bd_document_set_query (self, query);
+}
+
+static void
+step_match (BdDocument *self, int step)
+{
+  BdFunctionIndex match = bd_query_result_step_match (self->result, self->selection.function, step);
+
+  if (match != BD_NONE)
+    bd_document_select_function (self, match);
+}
+
+static void
+next_match_cb (gpointer self, GVariant *parameter)
+{
+  step_match (self, 1);
+}
+
+static void
+previous_match_cb (gpointer self, GVariant *parameter)
+{
+  step_match (self, -1);
+}
+
+static void
+clear_selection_cb (gpointer self, GVariant *parameter)
+{
+  bd_document_select_function (self, BD_NONE);
+}
+
+static gboolean
+has_range (gpointer self)
+{
+  return bd_query_has_range (bd_document_get_query (self));
+}
+
+static gboolean
+can_undo (gpointer self)
+{
+  return bd_document_can_step (self, -1);
+}
+
+static gboolean
+can_redo (gpointer self)
+{
+  return bd_document_can_step (self, 1);
+}
+
+static gboolean
+has_matches (gpointer self)
+{
+  const BdQueryResult *result = bd_document_get_result (self);
+
+  return result != NULL && result->search != NULL && result->search->n_matches > 0;
+}
+
+const BdCommand bd_document_commands[] = {
+  { "all-threads", all_threads_cb },
+  { "select-range", select_range_cb, "(dd)" },
+  { "clear-range", clear_range_cb, NULL, has_range },
+  { "undo", undo_cb, NULL, can_undo },
+  { "redo", redo_cb, NULL, can_redo },
+  { "remove-transform", remove_transform_cb, "i" },
+  { "next-match", next_match_cb, NULL, has_matches },
+  { "previous-match", previous_match_cb, NULL, has_matches },
+  { "clear-selection", clear_selection_cb, NULL, has_selection },
+  { NULL },
+};

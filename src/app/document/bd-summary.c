@@ -56,9 +56,9 @@ bd_summarize_profile (const BdProfile *profile)
 }
 
 char *
-bd_summarize_costs (const BdQueryResult *answer)
+bd_summarize_costs (const BdQueryResult *result)
 {
-  const BdBreakdown *shown = answer->breakdown;
+  const BdBreakdown *shown = result->breakdown;
   double all = shown->profile->metrics[shown->metric].total;
 
   if (bd_breakdown_is_signed (shown))
@@ -74,11 +74,11 @@ bd_summarize_costs (const BdQueryResult *answer)
 }
 
 char *
-bd_summarize_matches (const BdQueryResult *answer)
+bd_summarize_matches (const BdQueryResult *result)
 {
-  const BdSearch *search = answer->search;
+  const BdSearch *search = result->search;
 
-  if (answer->search_error != NULL)
+  if (result->search_error != NULL)
     return g_strdup (_ ("Bad expression"));
   if (search == NULL)
     return g_strdup ("");
@@ -86,7 +86,7 @@ bd_summarize_matches (const BdQueryResult *answer)
     return g_strdup (_ ("No matches"));
 
   g_autofree char *count = bd_format_value (search->n_matches, BD_UNIT_COUNT);
-  g_autofree char *share = bd_format_share (search->weight, answer->breakdown->share_base);
+  g_autofree char *share = bd_format_share (search->weight, result->breakdown->share_base);
 
   /* Translators: a number of functions, and the share of the cost that passes through them. */
   return g_strdup_printf (ngettext ("%s match, %s", "%s matches, %s", search->n_matches), count,

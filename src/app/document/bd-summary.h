@@ -8,7 +8,7 @@
 char *bd_summarize_profile (const BdProfile *profile);
 
 /* "738 ms" when all of the profile is shown; otherwise "738 ms shown, 12.0% of all". */
-char *bd_summarize_costs (const BdQueryResult *answer);
+char *bd_summarize_costs (const BdQueryResult *result);
 
 /* "12 matches, 34.2%". Empty without a search. */
-char *bd_summarize_matches (const BdQueryResult *answer);
+char *bd_summarize_matches (const BdQueryResult *result);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/pages/bd-page.h"
+#include "widgets/flame/bd-flame-graph-scene.h"
 #include "widgets/flame/bd-flame-graph.h"
 
 G_DECLARE_FINAL_TYPE (BdFlamePage, bd_flame_page, BD, FLAME_PAGE, BdPage)
@@ -21,18 +22,18 @@ bd_flame_page_update (BdPage *page, BdChanges changes)
 {
   BdFlameGraph *graph = BD_FLAME_PAGE (page)->graph;
   BdDocument *document = bd_page_get_document (page);
-  const BdQueryResult *answer = bd_document_get_result (document);
+  const BdQueryResult *result = bd_document_get_result (document);
 
   if (changes & BD_CHANGED_TREE)
-    bd_flame_graph_set_tree (graph, answer->tree);
+    bd_flame_graph_set_tree (graph, result->tree);
   if (changes & BD_CHANGED_MATCHES)
-    bd_flame_graph_set_search (graph, answer->search);
+    bd_flame_graph_set_search (graph, result->search);
   if (changes & BD_CHANGED_COLORS)
     bd_flame_graph_set_color_by (graph, bd_document_get_color_by (document));
 
   if (changes & (BD_CHANGED_TREE | BD_CHANGED_SELECTION))
     {
-      BdNodeIndex node = bd_document_find_selected_node (document, answer->tree);
+      BdNodeIndex node = bd_document_find_selected_node (document, result->tree);
       BdNodeIndex shown = bd_flame_graph_get_selected (graph);
 
       /* The document cannot select the root, but the arrow keys pass through it. */
@@ -87,11 +88,21 @@ bd_flame_page_grab_focus (GtkWidget *widget)
   return gtk_widget_grab_focus (GTK_WIDGET (BD_FLAME_PAGE (widget)->graph));
 }
 
+static BdImage *
+bd_flame_page_create_image (BdPage *page, GError **error)
+{
+  BdImageSubject subject = bd_page_get_image_subject (page);
+  BdFlameScene scene = bd_flame_graph_get_scene (BD_FLAME_PAGE (page)->graph);
+
+  return bd_image_new_flame (&subject, &scene, error);
+}
+
 static void
 bd_flame_page_class_init (BdFlamePageClass *klass)
 {
   GTK_WIDGET_CLASS (klass)->grab_focus = bd_flame_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_flame_page_update;
+  BD_PAGE_CLASS (klass)->create_image = bd_flame_page_create_image;
 }
 
 static void

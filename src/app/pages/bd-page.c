@@ -1,15 +1,23 @@
+#include "config.h"
+
 #include "app/pages/bd-page.h"
 
+#include <glib/gi18n.h>
+
 #include "app/bd-menus.h"
-#include "app/pages/bd-page-layout.h"
+#include "base/bd-error.h"
+#include "base/bd-language.h"
 #include "widgets/bd-focus.h"
+#include "widgets/bd-style.h"
 
 typedef struct
 {
-  BdDocument *document;
-  BdChanges pending;
-  gboolean is_current;
+  const BdPageInfo *info;
+  gpointer document;
+  guint pending;
   gboolean is_updating;
+  GHashTable *jobs;  /* by their BdJobKind */
+  BdMeasure measure; /* the page's own while it is hidden, and else that of the other pages */
   GtkWidget *details;
   GtkWidget *popover;
 } BdPagePrivate;
@@ -18,7 +26,8 @@ G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (BdPage, bd_page, ADW_TYPE_BIN)
 
 enum
 {
-  PROP_DOCUMENT = 1,
+  PROP_INFO = 1,
+  PROP_DOCUMENT,
 };
 
 static guint hint_signal;
@@ -30,10 +39,10 @@ flush_changes (BdPage *self)
   BdPagePrivate *priv = bd_page_get_instance_private (self);
 
   /* What an update itself changes in the document comes back in the next round, never nested. */
-  while (!priv->is_updating && priv->is_current && priv->pending != 0 &&
-         bd_document_get_result (priv->document) != NULL)
+  while (!priv->is_updating && priv->pending != 0 && gtk_widget_get_mapped (GTK_WIDGET (self)) &&
+         (!BD_IS_DOCUMENT (priv->document) || bd_document_get_result (priv->document) != NULL))
     {
-      BdChanges changes = priv->pending;
+      guint changes = priv->pending;
 
       priv->pending = 0;
       priv->is_updating = TRUE;
@@ -43,7 +52,7 @@ flush_changes (BdPage *self)
 }
 
 static void
-document_changed_cb (BdPage *self, BdChanges changes)
+document_changed_cb (BdPage *self, guint changes)
 {
   BdPagePrivate *priv = bd_page_get_instance_private (self);
 
@@ -52,13 +61,102 @@ document_changed_cb (BdPage *self, BdChanges changes)
 }
 
 static void
+swap_measure (BdPage *self)
+{
+  BdPagePrivate *priv = bd_page_get_instance_private (self);
+
+  if (BD_PAGE_GET_CLASS (self)->choose_measure != NULL)
+    priv->measure = bd_document_swap_measure (priv->document, priv->measure);
+}
+
+static void
+bd_page_map (GtkWidget *widget)
+{
+  swap_measure (BD_PAGE (widget));
+  GTK_WIDGET_CLASS (bd_page_parent_class)->map (widget);
+  flush_changes (BD_PAGE (widget));
+}
+
+static void
+bd_page_unmap (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (bd_page_parent_class)->unmap (widget);
+  swap_measure (BD_PAGE (widget));
+}
+
+static void
+bd_page_root (GtkWidget *widget)
+{
+  const BdPageInfo *info = bd_page_get_info (BD_PAGE (widget));
+
+  g_action_map_add_action_entries (G_ACTION_MAP (gtk_widget_get_root (widget)), info->actions,
+                                   (int) info->n_actions, widget);
+  GTK_WIDGET_CLASS (bd_page_parent_class)->root (widget);
+}
+
+/* GTK may hold on to a page that had the focus, but its work and its actions must end now. */
+static void
+bd_page_unroot (GtkWidget *widget)
+{
+  BdPagePrivate *priv = bd_page_get_instance_private (BD_PAGE (widget));
+
+  g_hash_table_remove_all (priv->jobs);
+  for (guint i = 0; i < priv->info->n_actions; i++)
+    g_action_map_remove_action (G_ACTION_MAP (gtk_widget_get_root (widget)),
+                                priv->info->actions[i].name);
+  GTK_WIDGET_CLASS (bd_page_parent_class)->unroot (widget);
+}
+
+static GtkSizeRequestMode
+get_request_mode (GtkWidget *widget)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+/* This never asks which width a height would need. Newer GTKs ask that for a pane, and warn at the
+ * reply of a label that wraps and ellipsizes.
+ */
+static void
+measure (GtkWidget *widget,
+         GtkOrientation orientation,
+         int for_size,
+         int *minimum,
+         int *natural,
+         int *minimum_baseline,
+         int *natural_baseline)
+{
+  GtkWidget *child = adw_bin_get_child (ADW_BIN (widget));
+
+  *minimum = *natural = 0;
+  if (child != NULL)
+    gtk_widget_measure (child, orientation, orientation == GTK_ORIENTATION_VERTICAL ? for_size : -1,
+                        minimum, natural, NULL, NULL);
+}
+
+static void
+allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  GtkWidget *child = adw_bin_get_child (ADW_BIN (widget));
+
+  if (child != NULL && gtk_widget_should_layout (child))
+    gtk_widget_allocate (child, width, height, baseline, NULL);
+}
+
+static void
 bd_page_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
   BdPagePrivate *priv = bd_page_get_instance_private (BD_PAGE (object));
+  BdPageClass *klass = BD_PAGE_GET_CLASS (object);
 
-  g_assert (id == PROP_DOCUMENT);
+  if (id == PROP_INFO)
+    {
+      priv->info = g_value_get_pointer (value);
+      return;
+    }
 
   priv->document = g_value_dup_object (value);
+  if (klass->choose_measure != NULL)
+    priv->measure = klass->choose_measure (bd_document_get_profile (priv->document));
   g_signal_connect_object (priv->document, "changed", G_CALLBACK (document_changed_cb), object,
                            G_CONNECT_SWAPPED);
 }
@@ -68,7 +166,7 @@ bd_page_dispose (GObject *object)
 {
   BdPagePrivate *priv = bd_page_get_instance_private (BD_PAGE (object));
 
-  priv->is_current = FALSE;
+  g_hash_table_remove_all (priv->jobs);
   g_clear_pointer (&priv->popover, gtk_widget_unparent);
   g_clear_object (&priv->details);
 
@@ -80,6 +178,7 @@ bd_page_finalize (GObject *object)
 {
   BdPagePrivate *priv = bd_page_get_instance_private (BD_PAGE (object));
 
+  g_hash_table_unref (priv->jobs);
   g_object_unref (priv->document);
 
   G_OBJECT_CLASS (bd_page_parent_class)->finalize (object);
@@ -89,16 +188,23 @@ static void
 bd_page_class_init (BdPageClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  GParamFlags flags = G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY;
 
   object_class->set_property = bd_page_set_property;
   object_class->dispose = bd_page_dispose;
   object_class->finalize = bd_page_finalize;
-  GTK_WIDGET_CLASS (klass)->focus = bd_focus_children_in_order;
+  widget_class->map = bd_page_map;
+  widget_class->unmap = bd_page_unmap;
+  widget_class->root = bd_page_root;
+  widget_class->unroot = bd_page_unroot;
+  widget_class->focus = bd_focus_children_in_order;
 
+  g_object_class_install_property (object_class, PROP_INFO,
+                                   g_param_spec_pointer ("info", NULL, NULL, flags));
   g_object_class_install_property (
       object_class, PROP_DOCUMENT,
-      g_param_spec_object ("document", NULL, NULL, BD_TYPE_DOCUMENT,
-                           G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
+      g_param_spec_object ("document", NULL, NULL, BD_TYPE_BASE_DOCUMENT, flags));
 
   hint_signal = g_signal_new ("hint", BD_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                               G_TYPE_NONE, 1, G_TYPE_STRING);
@@ -111,14 +217,33 @@ bd_page_init (BdPage *self)
 {
   BdPagePrivate *priv = bd_page_get_instance_private (self);
 
-  priv->pending = BD_CHANGED_ALL;
-  gtk_widget_set_layout_manager (GTK_WIDGET (self), bd_page_layout_new ());
+  priv->pending = G_MAXUINT;
+  priv->jobs = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) bd_job_free);
+  gtk_widget_set_layout_manager (GTK_WIDGET (self),
+                                 gtk_custom_layout_new (get_request_mode, measure, allocate));
 }
 
 BdPage *
-bd_page_new (const BdPageInfo *info, BdDocument *document)
+bd_page_show (GtkStack *stack, const BdPageInfo *info, gpointer document)
 {
-  return g_object_new (info->get_type (), "document", document, NULL);
+  GtkWidget *page = gtk_stack_get_child_by_name (stack, info->name);
+
+  if (page == NULL)
+    {
+      page = g_object_new (info->get_type (), "info", info, "document", document, NULL);
+      gtk_stack_add_named (stack, page, info->name);
+    }
+
+  gtk_stack_set_visible_child (stack, page);
+  return BD_PAGE (page);
+}
+
+const BdPageInfo *
+bd_page_get_info (BdPage *self)
+{
+  BdPagePrivate *priv = bd_page_get_instance_private (self);
+
+  return priv->info;
 }
 
 BdDocument *
@@ -126,24 +251,84 @@ bd_page_get_document (BdPage *self)
 {
   BdPagePrivate *priv = bd_page_get_instance_private (self);
 
-  return priv->document;
+  return BD_DOCUMENT (priv->document);
 }
 
-void
-bd_page_set_current (BdPage *self, gboolean current)
+BdComparisonDocument *
+bd_page_get_comparison (BdPage *self)
 {
   BdPagePrivate *priv = bd_page_get_instance_private (self);
 
-  priv->is_current = current;
-  flush_changes (self);
+  return BD_COMPARISON_DOCUMENT (priv->document);
+}
+
+BdJob *
+bd_page_get_job (gpointer self, const BdJobKind *kind)
+{
+  BdPagePrivate *priv = bd_page_get_instance_private (self);
+
+  if (!g_hash_table_contains (priv->jobs, kind))
+    g_hash_table_insert (priv->jobs, bd_unconst (kind),
+                         bd_job_new (kind, bd_base_document_get_jobs (priv->document), self));
+
+  return g_hash_table_lookup (priv->jobs, kind);
 }
 
 gboolean
 bd_page_is_busy (BdPage *self)
 {
+  BdPagePrivate *priv = bd_page_get_instance_private (self);
   BdPageClass *klass = BD_PAGE_GET_CLASS (self);
 
-  return klass->is_busy != NULL && klass->is_busy (self);
+  return bd_base_document_is_busy (priv->document) ||
+         (klass->is_busy != NULL && klass->is_busy (self));
+}
+
+BdImageSubject
+bd_page_get_image_subject (BdPage *self)
+{
+  BdDocument *document = bd_page_get_document (self);
+
+  return (BdImageSubject){ bd_base_document_get_title (document),
+                           bd_document_get_profile (document),
+                           bd_document_get_result (document)->query, bd_style_get_palette (),
+                           bd_document_get_color_by (document) };
+}
+
+static void
+set_neutral (BdPage *self, gboolean is_neutral)
+{
+  bd_language_set_thread_neutral (is_neutral);
+  if (BD_PAGE_GET_CLASS (self)->reword != NULL)
+    BD_PAGE_GET_CLASS (self)->reword (self);
+}
+
+gboolean
+bd_page_write_image (BdPage *self, const BdImageOptions *options, BdOutput *output, GError **error)
+{
+  BdPagePrivate *priv = bd_page_get_instance_private (self);
+
+  /* The captions would be of one query and the picture of another. */
+  if (priv->pending != 0 || bd_page_is_busy (self))
+    {
+      g_set_error_literal (error, BD_ERROR, BD_ERROR_BAD_QUERY,
+                           _ ("The view is still being worked out. Try again once it is drawn."));
+      return FALSE;
+    }
+
+  /* The reason for a refusal is in the user's language. */
+  g_autoptr (BdImage) trial = BD_PAGE_GET_CLASS (self)->create_image (self, error);
+
+  if (trial == NULL || output == NULL)
+    return trial != NULL;
+
+  set_neutral (self, TRUE);
+
+  g_autoptr (BdImage) image = BD_PAGE_GET_CLASS (self)->create_image (self, error);
+  gboolean is_written = image != NULL && bd_image_write (image, options, output, error);
+
+  set_neutral (self, FALSE);
+  return is_written;
 }
 
 static GSimpleAction *
@@ -180,27 +365,38 @@ bd_page_enable_action (BdPage *self, const char *name, gboolean enabled)
     g_simple_action_set_enabled (action, enabled);
 }
 
+static BdPage *
+find_outermost (BdPage *self)
+{
+  for (GtkWidget *widget = GTK_WIDGET (self); widget != NULL;
+       widget = gtk_widget_get_parent (widget))
+    if (BD_IS_PAGE (widget))
+      self = BD_PAGE (widget);
+
+  return self;
+}
+
 void
 bd_page_set_hint (BdPage *self, const char *text)
 {
-  g_signal_emit (self, hint_signal, 0, text);
+  g_signal_emit (find_outermost (self), hint_signal, 0, text);
 }
 
 void
 bd_page_set_details (BdPage *self, GtkWidget *details)
 {
-  BdPagePrivate *priv = bd_page_get_instance_private (self);
+  BdPagePrivate *priv = bd_page_get_instance_private (find_outermost (self));
   g_autoptr (GtkWidget) old = priv->details;
 
   priv->details = details != NULL ? g_object_ref_sink (details) : NULL;
   if (old != details)
-    g_signal_emit (self, details_changed_signal, 0);
+    g_signal_emit (find_outermost (self), details_changed_signal, 0);
 }
 
 GtkWidget *
 bd_page_get_details (BdPage *self)
 {
-  BdPagePrivate *priv = bd_page_get_instance_private (self);
+  BdPagePrivate *priv = bd_page_get_instance_private (find_outermost (self));
 
   return priv->details;
 }

@@ -2,13 +2,18 @@
 
 #include <adwaita.h>
 
+#include "app/document/bd-comparison-document.h"
 #include "app/document/bd-document.h"
+#include "paint/image/bd-image-file.h"
+#include "paint/image/bd-view-images.h"
 #include "widgets/table/bd-table.h"
 
-/* One view of a document. A page is built when it is first shown and lives as long as the document
- * is open. To add one, derive from BdPage, define a BdPageInfo, and list that in bd-pages.c.
+/* One view of a document, or of a comparison. A page is built when it is first shown, lives as long
+ * as its document is open, and works only while it is on show. A page may hold pages of its own, as
+ * the Compare view does. To add a view, derive from BdPage, define a BdPageInfo, and list that in
+ * bd-pages.c.
  *
- * Signals, for the workspace:
+ * Signals, which only the outermost page emits:
  *   hint (const char *text)
  *   details-changed ()
  */
@@ -19,56 +24,66 @@ struct _BdPageClass
 {
   AdwBinClass parent_class;
 
-  /* Brings the page up to date. It is called only while the page is on show and the document has
-   * an answer, with all the changes since the last call; the first call has BD_CHANGED_ALL.
+  /* Brings the page up to date with all of its document's changes since the last call, and with
+   * every flag the first time. It is called only while the page is on show, and for a BdDocument
+   * only while that has a result.
    */
-  void (*update) (BdPage *self, BdChanges changes);
+  void (*update) (BdPage *self, guint changes);
 
-  /* Optional. Whether a widget of the page is working without a BdJob. */
+  /* The rest are optional. This tells whether a widget of the page is working without a BdJob. */
   gboolean (*is_busy) (BdPage *self);
 
-  /* For a page that stands alone. */
-  void (*focus_search) (BdPage *self);
+  /* The page keeps a metric and a direction apart from those of the other pages, and these are its
+   * first. They are in the document's query for as long as the page is on show.
+   */
+  BdMeasure (*choose_measure) (const BdProfile *profile);
+
+  /* For a page that is a picture. It fails with a sentence on why there is no image now. */
+  BdImage *(*create_image) (BdPage *self, GError **error);
+
+  /* Words any text that the picture keeps again, since an image is in English. */
+  void (*reword) (BdPage *self);
 };
 
+/* What is known of a page before it is built. */
 typedef struct
 {
-  const char *name;  /* for --view and the `view` action */
-  const char *title; /* one word, marked with N_() */
+  const char *name;  /* for the action that shows it */
+  const char *title; /* short, and marked with N_() */
   GType (*get_type) (void);
   gboolean has_legend;      /* it fills boxes by bd_document_get_color_by() */
   gboolean has_own_matches; /* it searches other things than functions, and counts them itself */
 
-  /* It is about more than the document, so it has no timeline, query row, details or keys for
-   * transforms around it.
-   */
-  gboolean stands_alone;
-
-  /* Optional. Whether the document has anything for this page. It must be quick. */
-  gboolean (*is_available) (BdDocument *document);
-
-  /* Optional. The page keeps a metric and a direction apart from those of the other pages, and
-   * these are its first.
-   */
-  BdMeasure (*choose_measure) (const BdProfile *profile);
-
-  /* Optional. Appends BdTimeMarks for the timeline, in a worker, even if the page is never built.
-   */
-  void (*add_marks) (const BdProfile *profile, GArray *marks, GCancellable *cancellable);
+  /* Optional. Whether the profile has anything for this page. It must be quick. */
+  gboolean (*is_available) (const BdProfile *profile);
 
   /* Optional. The window has these from when the page is built, with the page as their data. */
   const GActionEntry *actions;
   guint n_actions;
 } BdPageInfo;
 
-BdPage *bd_page_new (const BdPageInfo *info, BdDocument *document);
+/* Shows the page of @info in @stack, and first builds it for @document if it is not there. */
+BdPage *bd_page_show (GtkStack *stack, const BdPageInfo *info, gpointer document);
 
-/* Set from `constructed` on, so that is the place for bd_job_new(). */
+/* These are set from `constructed` on. Call the one that fits the page's document. */
+const BdPageInfo *bd_page_get_info (BdPage *self);
 BdDocument *bd_page_get_document (BdPage *self);
+BdComparisonDocument *bd_page_get_comparison (BdPage *self);
 
-/* Only the current page gets updates. */
-void bd_page_set_current (BdPage *self, gboolean current);
+/* Returns the page's one job of this kind, whose owner is the page. It ends with the page. */
+BdJob *bd_page_get_job (gpointer self, const BdJobKind *kind);
+
+/* Whether the page or its document still waits for a worker. */
 gboolean bd_page_is_busy (BdPage *self);
+
+/* What the image of a page of a BdDocument is about. */
+BdImageSubject bd_page_get_image_subject (BdPage *self);
+
+/* For a page whose class has `create_image`. Without an @output, it only checks that there is an
+ * image now. The image is in English, whatever the locale.
+ */
+gboolean
+bd_page_write_image (BdPage *self, const BdImageOptions *options, BdOutput *output, GError **error);
 
 /* For the page's own actions. These do nothing while the page is in no window, as when it is being
  * built. A NULL @text is the empty string.

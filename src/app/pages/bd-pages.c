@@ -1,7 +1,5 @@
 #include "app/pages/bd-pages.h"
 
-#include "paint/lanes/bd-time-mark.h"
-
 extern const BdPageInfo bd_chart_page_info;
 extern const BdPageInfo bd_flame_page_info;
 extern const BdPageInfo bd_tree_page_info;
@@ -9,7 +7,6 @@ extern const BdPageInfo bd_functions_page_info;
 extern const BdPageInfo bd_markers_page_info;
 extern const BdPageInfo bd_allocations_page_info;
 extern const BdPageInfo bd_backtrack_page_info;
-extern const BdPageInfo bd_compare_page_info;
 
 const BdPageInfo *const bd_pages[] = {
   &bd_flame_page_info,     &bd_tree_page_info,    &bd_functions_page_info,
@@ -25,22 +22,4 @@ bd_pages_find (const char *name)
       return bd_pages[i];
 
   return NULL;
-}
-
-gboolean
-bd_page_info_is_available (const BdPageInfo *self, BdDocument *document)
-{
-  return self->is_available == NULL || self->is_available (document);
-}
-
-gpointer
-bd_pages_collect_marks (gpointer profile, GCancellable *cancellable, GError **error)
-{
-  GArray *marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
-
-  for (guint i = 0; bd_pages[i] != NULL; i++)
-    if (bd_pages[i]->add_marks != NULL)
-      bd_pages[i]->add_marks (profile, marks, cancellable);
-
-  return marks;
 }

@@ -2,13 +2,11 @@
 
 #include "app/pages/bd-page.h"
 
-/* All pages, in the order of the view switcher, and then NULL. The first is always available. */
+/* The views of a window, in the order of its switcher, and then NULL. The first is available for
+ * every profile. The Compare view is the only one whose document is a comparison.
+ */
 extern const BdPageInfo *const bd_pages[];
+extern const BdPageInfo bd_compare_page_info;
 
 /* Returns NULL for an unknown name. */
 const BdPageInfo *bd_pages_find (const char *name);
-
-gboolean bd_page_info_is_available (const BdPageInfo *self, BdDocument *document);
-
-/* Returns a GArray of the BdTimeMarks that all pages give for @profile. It fits BdJobKind.run. */
-gpointer bd_pages_collect_marks (gpointer profile, GCancellable *cancellable, GError **error);

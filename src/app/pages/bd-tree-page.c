@@ -21,16 +21,16 @@ bd_tree_page_update (BdPage *page, BdChanges changes)
 {
   BdCallTreeView *view = BD_TREE_PAGE (page)->view;
   BdDocument *document = bd_page_get_document (page);
-  const BdQueryResult *answer = bd_document_get_result (document);
+  const BdQueryResult *result = bd_document_get_result (document);
 
   if (changes & BD_CHANGED_TREE)
-    bd_call_tree_view_set_tree (view, answer->tree);
+    bd_call_tree_view_set_tree (view, result->tree);
   if (changes & BD_CHANGED_MATCHES)
-    bd_call_tree_view_set_search (view, answer->search);
+    bd_call_tree_view_set_search (view, result->search);
 
   if (changes & (BD_CHANGED_TREE | BD_CHANGED_SELECTION))
     {
-      BdNodeIndex node = bd_document_find_selected_node (document, answer->tree);
+      BdNodeIndex node = bd_document_find_selected_node (document, result->tree);
 
       if (node != bd_call_tree_view_get_selected (view))
         bd_call_tree_view_select (view, node);

@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "app/bd-chooser.h"
-#include "app/window/bd-window-edits.h"
 #include "edit/bd-label-rules.h"
 #include "profile/bd-excerpt.h"
 
@@ -16,6 +15,9 @@ struct _BdEditDialog
 {
   AdwWindow parent_instance;
 
+  BdQuery *query;
+  BdEditChosenFunc chosen;
+  gpointer owner;
   char *join_path;
   char *labels_path;
   BdChooser chooser;
@@ -43,11 +45,7 @@ dup_as_list (const char *path)
 static gboolean
 can_keep_shown (BdEditDialog *self, const BdEditPlan *plan)
 {
-  BdDocument *document =
-      bd_window_get_document (BD_WINDOW (gtk_window_get_transient_for (GTK_WINDOW (self))));
-
-  return document != NULL && bd_query_hides_anything (bd_document_get_query (document)) &&
-         bd_edit_plan_preserves_query (plan, bd_document_get_query (document));
+  return bd_query_hides_anything (self->query) && bd_edit_plan_preserves_query (plan, self->query);
 }
 
 static BdEditRequest *
@@ -112,7 +110,7 @@ chosen_cb (gpointer owner, const GSList *files, gpointer data)
 static void
 choose_file (BdEditDialog *self, const char *title, char **path)
 {
-  bd_chooser_open (&self->chooser, self,
+  bd_chooser_open (&self->chooser, self, self,
                    &(BdChooserRequest){ title, GTK_FILE_CHOOSER_ACTION_OPEN, .chosen = chosen_cb,
                                         .data = path });
 }
@@ -136,8 +134,9 @@ choose_join_cb (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 apply_cb (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  bd_window_edit (BD_WINDOW (gtk_window_get_transient_for (GTK_WINDOW (widget))),
-                  read_request (BD_EDIT_DIALOG (widget)));
+  BdEditDialog *self = BD_EDIT_DIALOG (widget);
+
+  self->chosen (self->owner, read_request (self));
   gtk_window_close (GTK_WINDOW (widget));
 }
 
@@ -147,6 +146,7 @@ bd_edit_dialog_dispose (GObject *object)
   BdEditDialog *self = BD_EDIT_DIALOG (object);
 
   bd_chooser_close (&self->chooser);
+  g_clear_pointer (&self->query, bd_query_free);
   g_clear_pointer (&self->join_path, g_free);
   g_clear_pointer (&self->labels_path, g_free);
   G_OBJECT_CLASS (bd_edit_dialog_parent_class)->dispose (object);
@@ -183,10 +183,16 @@ bd_edit_dialog_init (BdEditDialog *self)
 }
 
 GtkWindow *
-bd_edit_dialog_new (BdWindow *window)
+bd_edit_dialog_new (GtkWindow *parent,
+                    const BdQuery *query,
+                    BdEditChosenFunc chosen,
+                    gpointer owner)
 {
-  BdEditDialog *self = g_object_new (BD_TYPE_EDIT_DIALOG, "transient-for", window, NULL);
+  BdEditDialog *self = g_object_new (BD_TYPE_EDIT_DIALOG, "transient-for", parent, NULL);
 
+  self->chosen = chosen;
+  self->owner = owner;
+  self->query = bd_query_copy (query);
   refresh (self);
   return GTK_WINDOW (self);
 }

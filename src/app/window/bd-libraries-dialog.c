@@ -5,8 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "app/bd-chooser.h"
-#include "app/document/bd-symbolicator.h"
-#include "app/window/bd-symbol-places.h"
+#include "app/bd-settings.h"
 #include "profile/bd-excerpt.h"
 #include "profile/bd-format.h"
 #include "report/wording/bd-diagnostic-text.h"
@@ -157,7 +156,7 @@ chosen_cb (gpointer self, const GSList *files, gpointer data)
 static void
 choose (BdLibrariesDialog *self, const char *title, GtkFileChooserAction action)
 {
-  bd_chooser_open (&self->chooser, self,
+  bd_chooser_open (&self->chooser, self, self,
                    &(BdChooserRequest){ title, action, _ ("_Add"), .chosen = chosen_cb });
 }
 
@@ -176,6 +175,59 @@ add_file_cb (GtkWidget *widget, const char *name, GVariant *parameter)
 }
 
 static void
+forget_cb (GObject *button)
+{
+  bd_settings_remember_symbol_place (g_object_get_data (button, "path"), FALSE);
+}
+
+static GtkWidget *
+create_place_row (const char *path)
+{
+  g_autofree char *name = g_filename_display_name (path);
+  g_autofree char *markup = bd_excerpt_markup (name);
+  /* Translators: %s is a folder or a file with symbols. */
+  g_autofree char *label = g_strdup_printf (_ ("Forget %s"), name);
+  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", markup, NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "icon-name", "list-remove-symbolic", "has-frame", FALSE,
+                    "valign", GTK_ALIGN_CENTER, "tooltip-text", _ ("Forget"), NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                  -1);
+  g_object_set_data_full (G_OBJECT (button), "path", g_strdup (path), g_free);
+  g_signal_connect (button, "clicked", G_CALLBACK (forget_cb), NULL);
+  adw_action_row_add_suffix (ADW_ACTION_ROW (row), button);
+
+  return row;
+}
+
+static void
+fill_places (AdwBin *list)
+{
+  g_auto (GStrv) places = bd_settings_dup_symbol_places ();
+  AdwPreferencesGroup *group =
+      g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Searched for Every Profile"), NULL);
+
+  for (guint i = 0; places[i] != NULL; i++)
+    adw_preferences_group_add (group, create_place_row (places[i]));
+
+  adw_bin_set_child (list, GTK_WIDGET (group));
+  gtk_widget_set_visible (GTK_WIDGET (list), places[0] != NULL);
+}
+
+/* The symbol places that are remembered. The list hides while there are none. */
+static GtkWidget *
+create_places_list (void)
+{
+  GtkWidget *list = adw_bin_new ();
+
+  g_signal_connect_object (bd_settings_get (), "changed::symbol-places", G_CALLBACK (fill_places),
+                           list, G_CONNECT_SWAPPED);
+  fill_places (ADW_BIN (list));
+  return list;
+}
+
+static void
 bd_libraries_dialog_dispose (GObject *object)
 {
   BdLibrariesDialog *self = BD_LIBRARIES_DIALOG (object);
@@ -183,7 +235,7 @@ bd_libraries_dialog_dispose (GObject *object)
   if (self->document != NULL)
     {
       g_signal_handlers_disconnect_by_data (self->document, self);
-      g_signal_handlers_disconnect_by_data (bd_document_get_jobs (self->document), self);
+      g_signal_handlers_disconnect_by_data (bd_base_document_get_jobs (self->document), self);
     }
 
   g_clear_pointer (&self->job, bd_job_free);
@@ -215,7 +267,7 @@ bd_libraries_dialog_init (BdLibrariesDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_box_prepend (GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->list))),
-                   bd_symbol_places_create_list ());
+                   create_places_list ());
 }
 
 /* To insert the window itself would keep it, and its profile, alive for as long as the dialog. */
@@ -234,7 +286,7 @@ GtkWindow *
 bd_libraries_dialog_new (GtkApplicationWindow *parent, BdDocument *document)
 {
   BdLibrariesDialog *self = g_object_new (BD_TYPE_LIBRARIES_DIALOG, "transient-for", parent, NULL);
-  BdJobGroup *jobs = bd_document_get_jobs (document);
+  BdJobGroup *jobs = bd_base_document_get_jobs (document);
 
   self->document = g_object_ref (document);
   self->job = bd_job_new (&list_job, jobs, self);

@@ -1,35 +1,27 @@
 #pragma once
 
-#include "app/pages/bd-page.h"
+#include "app/window/bd-opener.h"
 
-/* Shows one document, or what stands in its place: the start page, a load's progress or an error.
+/* Shows what its BdOpenDocuments says: a profile, a comparison, the start page, a load's progress
+ * or an error. It only follows that object. Opening, saving, editing and the like are objects of
+ * their own, which bring their actions and do not know this type.
+ *
+ * Properties, which are also actions:
+ *   status                       empty, loading, error, or ready once a frame has been painted with
+ *                                no work left
+ *   show-timeline, show-details
  */
 #define BD_TYPE_WINDOW (bd_window_get_type ())
 G_DECLARE_FINAL_TYPE (BdWindow, bd_window, BD, WINDOW, AdwApplicationWindow)
 
 BdWindow *bd_window_new (GtkApplication *application);
 
-/* Reads the files in the background, and shows one or compares several. What was open stays open if
- * none can be read. A path may be "-" for standard input.
- */
-void bd_window_open (BdWindow *self, const char *const *paths);
+BdOpenDocuments *bd_window_get_documents (BdWindow *self);
+BdOpener *bd_window_get_opener (BdWindow *self);
+BdSymbolFinder *bd_window_get_symbols (BdWindow *self);
 
-/* The same for a list of GFile. */
-void bd_window_open_files (BdWindow *self, const GSList *files);
+/* NULL unless a document is on show. */
+BdPage *bd_window_get_page (BdWindow *self);
 
-/* Takes the place of the open document, if any. */
-void bd_window_set_document (BdWindow *self, BdDocument *document);
-
-/* NULL when nothing is open. */
-BdDocument *bd_window_get_document (BdWindow *self);
-
-/* Whether it neither shows nor loads a document. */
-gboolean bd_window_is_vacant (BdWindow *self);
-
-/* Switches to the view, and returns its page. That is NULL if the document has nothing for it, or
- * if there is no document yet; the next one then opens on this view.
- */
-BdPage *bd_window_show_view (BdWindow *self, const char *name);
-
-/* Shows plain text for a moment. */
-void bd_window_notify (BdWindow *self, const char *message);
+/* Whether it loads a file, or anything on show still waits for a worker. */
+gboolean bd_window_is_busy (BdWindow *self);

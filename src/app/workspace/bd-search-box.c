@@ -2,14 +2,13 @@
 
 #include "app/workspace/bd-search-box.h"
 
-#include "app/document/bd-summary.h"
+#include <glib/gi18n.h>
 
 struct _BdSearchBox
 {
   GtkBox parent_instance;
 
-  BdDocument *document;
-  gboolean is_setting_text;
+  GObject *document;
   gboolean counts_functions;
 
   GtkWidget *entry;
@@ -20,52 +19,26 @@ struct _BdSearchBox
 G_DEFINE_FINAL_TYPE (BdSearchBox, bd_search_box, GTK_TYPE_BOX)
 
 static void
-show_text (BdSearchBox *self, const char *text)
+show_matches (BdSearchBox *self)
 {
-  if (g_str_equal (text, gtk_editable_get_text (GTK_EDITABLE (self->entry))))
-    return;
+  g_autofree char *problem = NULL;
+  g_autofree char *summary = NULL;
 
-  self->is_setting_text = TRUE;
-  gtk_editable_set_text (GTK_EDITABLE (self->entry), text);
-  self->is_setting_text = FALSE;
-}
-
-static void
-show_matches (BdSearchBox *self, const BdQueryResult *answer)
-{
-  const GError *error = answer->search_error;
-  g_autofree char *summary =
-      self->counts_functions || error != NULL ? bd_summarize_matches (answer) : g_strdup ("");
+  g_object_get (self->document, "search-problem", &problem, NULL);
+  if (self->counts_functions)
+    g_object_get (self->document, "matches", &summary, NULL);
+  else
+    summary = g_strdup (problem[0] != '\0' ? _ ("Bad expression") : "");
 
   gtk_label_set_text (GTK_LABEL (self->result), summary);
-  gtk_widget_set_tooltip_text (self->result, error != NULL ? error->message : NULL);
+  gtk_widget_set_tooltip_text (self->result, problem[0] != '\0' ? problem : NULL);
   gtk_widget_set_visible (self->result, summary[0] != '\0');
   gtk_widget_set_visible (self->steps, summary[0] != '\0');
 
-  if (error != NULL)
+  if (problem[0] != '\0')
     gtk_widget_add_css_class (self->entry, "error");
   else
     gtk_widget_remove_css_class (self->entry, "error");
-}
-
-static void
-document_changed_cb (BdSearchBox *self, BdChanges changes)
-{
-  const char *search = bd_document_get_query (self->document)->search;
-  const BdQueryResult *answer = bd_document_get_result (self->document);
-
-  if (changes & BD_CHANGED_QUERY)
-    show_text (self, search != NULL ? search : "");
-  if ((changes & BD_CHANGED_MATCHES) && answer != NULL)
-    show_matches (self, answer);
-}
-
-static void
-text_changed_cb (BdSearchBox *self)
-{
-  if (!self->is_setting_text)
-    gtk_widget_activate_action (GTK_WIDGET (self), "win.search", "s",
-                                gtk_editable_get_text (GTK_EDITABLE (self->entry)));
 }
 
 static void
@@ -77,7 +50,7 @@ next_cb (BdSearchBox *self)
 static void
 stop_cb (BdSearchBox *self)
 {
-  gtk_widget_activate_action (GTK_WIDGET (self), "win.search", "s", "");
+  gtk_editable_set_text (GTK_EDITABLE (self->entry), "");
   gtk_widget_activate_action (GTK_WIDGET (self), "win.focus-view", NULL);
 }
 
@@ -101,7 +74,6 @@ bd_search_box_class_init (BdSearchBoxClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdSearchBox, entry);
   gtk_widget_class_bind_template_child (widget_class, BdSearchBox, result);
   gtk_widget_class_bind_template_child (widget_class, BdSearchBox, steps);
-  gtk_widget_class_bind_template_callback (widget_class, text_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, next_cb);
   gtk_widget_class_bind_template_callback (widget_class, stop_cb);
 }
@@ -113,24 +85,39 @@ bd_search_box_init (BdSearchBox *self)
 }
 
 void
-bd_search_box_bind (BdSearchBox *self, BdDocument *document)
+bd_search_box_bind (BdSearchBox *self, gpointer document)
 {
   self->document = g_object_ref (document);
-  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
+  g_object_bind_property (document, "search", self->entry, "text",
+                          G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
+  g_signal_connect_object (document, "notify::search-problem", G_CALLBACK (show_matches), self,
                            G_CONNECT_SWAPPED);
-  document_changed_cb (self, BD_CHANGED_ALL);
+  g_signal_connect_object (document, "notify::matches", G_CALLBACK (show_matches), self,
+                           G_CONNECT_SWAPPED);
+  show_matches (self);
 }
 
-void
-bd_search_box_focus (BdSearchBox *self)
+gboolean
+bd_search_box_focus_within (GtkWidget *widget)
 {
-  gtk_widget_grab_focus (self->entry);
-  gtk_editable_select_region (GTK_EDITABLE (self->entry), 0, -1);
+  if (BD_IS_SEARCH_BOX (widget))
+    {
+      gtk_widget_grab_focus (BD_SEARCH_BOX (widget)->entry);
+      gtk_editable_select_region (GTK_EDITABLE (BD_SEARCH_BOX (widget)->entry), 0, -1);
+      return TRUE;
+    }
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (gtk_widget_get_mapped (child) && bd_search_box_focus_within (child))
+      return TRUE;
+
+  return FALSE;
 }
 
 void
 bd_search_box_set_counts_functions (BdSearchBox *self, gboolean counts_functions)
 {
   self->counts_functions = counts_functions;
-  document_changed_cb (self, BD_CHANGED_MATCHES);
+  show_matches (self);
 }

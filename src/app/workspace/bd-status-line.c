@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 #include "app/document/bd-summary.h"
-#include "app/workspace/bd-legend.h"
+#include "paint/bd-color-keys.h"
 #include "profile/bd-excerpt.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/bd-style.h"
@@ -18,7 +18,6 @@ struct _BdStatusLine
   BdDocument *document;
 
   gboolean has_legend;
-  gboolean only_hints;
 
   GtkStack *texts;
   GtkLabel *legend;
@@ -30,16 +29,37 @@ struct _BdStatusLine
 
 G_DEFINE_FINAL_TYPE (BdStatusLine, bd_status_line, GTK_TYPE_BOX)
 
+/* Names the most prominent colours. */
+static char *
+create_legend_markup (const BdQueryResult *result, BdColorBy color_by, const BdPalette *palette)
+{
+  g_autoptr (GArray) keys =
+      bd_color_keys_list (result->breakdown, result->functions, color_by, palette);
+  GString *markup = g_string_new (NULL);
+
+  for (guint i = 0; keys->len > 1 && i < keys->len; i++)
+    {
+      const BdColorKey *key = &g_array_index (keys, BdColorKey, i);
+      g_autofree char *name = bd_excerpt_line (key->name);
+      g_autofree char *item =
+          g_markup_printf_escaped ("<span color='#%06x'>■</span> %s\u2003", key->fill, name);
+
+      g_string_append (markup, item);
+    }
+
+  return g_string_free (markup, FALSE);
+}
+
 static void
 show_legend (BdStatusLine *self)
 {
-  const BdQueryResult *answer = bd_document_get_result (self->document);
+  const BdQueryResult *result = bd_document_get_result (self->document);
 
-  if (answer == NULL)
+  if (result == NULL)
     return;
 
-  g_autofree char *markup = bd_legend_create_markup (
-      answer, bd_document_get_color_by (self->document), bd_style_get_palette ());
+  g_autofree char *markup = create_legend_markup (result, bd_document_get_color_by (self->document),
+                                                  bd_style_get_palette ());
 
   gtk_label_set_markup (self->legend, markup);
 }
@@ -56,22 +76,22 @@ show_warnings (BdStatusLine *self, const BdProfile *profile)
       g_strdup_printf (ngettext ("%u warning", "%u warnings", n_warnings), n_warnings);
 
   gtk_label_set_text (self->warnings_label, text);
-  gtk_widget_set_visible (self->warnings_button, n_warnings > 0 && !self->only_hints);
+  gtk_widget_set_visible (self->warnings_button, n_warnings > 0);
 }
 
 static void
 document_changed_cb (BdStatusLine *self, BdChanges changes)
 {
-  const BdQueryResult *answer = bd_document_get_result (self->document);
+  const BdQueryResult *result = bd_document_get_result (self->document);
 
   if (changes & BD_CHANGED_PROFILE)
     show_warnings (self, bd_document_get_profile (self->document));
   if (changes & (BD_CHANGED_COSTS | BD_CHANGED_COLORS))
     show_legend (self);
 
-  if ((changes & BD_CHANGED_COSTS) && answer != NULL)
+  if ((changes & BD_CHANGED_COSTS) && result != NULL)
     {
-      g_autofree char *summary = bd_summarize_costs (answer);
+      g_autofree char *summary = bd_summarize_costs (result);
 
       bd_show_line (self->shown, summary);
       bd_status_line_set_hint (self, NULL);
@@ -113,6 +133,7 @@ void
 bd_status_line_bind (BdStatusLine *self, BdDocument *document)
 {
   self->document = g_object_ref (document);
+  gtk_widget_set_visible (GTK_WIDGET (self->shown), TRUE);
   g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (show_legend),
@@ -137,12 +158,4 @@ bd_status_line_set_has_legend (BdStatusLine *self, gboolean has_legend)
 {
   self->has_legend = has_legend;
   bd_status_line_set_hint (self, NULL);
-}
-
-void
-bd_status_line_set_only_hints (BdStatusLine *self, gboolean only_hints)
-{
-  self->only_hints = only_hints;
-  gtk_widget_set_visible (GTK_WIDGET (self->shown), !only_hints);
-  show_warnings (self, bd_document_get_profile (self->document));
 }

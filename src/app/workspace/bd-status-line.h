@@ -10,7 +10,7 @@
 #define BD_TYPE_STATUS_LINE (bd_status_line_get_type ())
 G_DECLARE_FINAL_TYPE (BdStatusLine, bd_status_line, BD, STATUS_LINE, GtkBox)
 
-/* Call it once. */
+/* Call it at most once. Without a document, the line shows only hints. */
 void bd_status_line_bind (BdStatusLine *self, BdDocument *document);
 
 /* Plain text, or NULL. It lasts until the costs change. */
@@ -18,6 +18,3 @@ void bd_status_line_set_hint (BdStatusLine *self, const char *text);
 
 /* Also clears the hint. */
 void bd_status_line_set_has_legend (BdStatusLine *self, gboolean has_legend);
-
-/* Hides what is about the document. */
-void bd_status_line_set_only_hints (BdStatusLine *self, gboolean only_hints);

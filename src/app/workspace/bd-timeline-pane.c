@@ -1,6 +1,7 @@
 #include "app/workspace/bd-timeline-pane.h"
 
-#include "app/pages/bd-pages.h"
+#include "analysis/events/bd-jank.h"
+#include "paint/lanes/bd-gc-marks.h"
 #include "session/bd-job.h"
 #include "widgets/time/bd-timeline.h"
 
@@ -16,6 +17,30 @@ struct _BdTimelinePane
 G_DEFINE_FINAL_TYPE (BdTimelinePane, bd_timeline_pane, ADW_TYPE_BIN)
 
 static void
+add_jank_marks (const BdProfile *profile, GArray *marks)
+{
+  const BdJanks *janks = bd_janks_get (profile, NULL);
+
+  for (guint32 i = 0; janks != NULL && i < janks->rows.len; i++)
+    {
+      BdTimeMark mark = { janks->rows.items[i].range, janks->rows.items[i].track,
+                          BD_TIME_MARK_WARNING };
+
+      g_array_append_val (marks, mark);
+    }
+}
+
+gpointer
+bd_timeline_pane_collect_marks (gpointer profile, GCancellable *cancellable, GError **error)
+{
+  GArray *marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
+
+  add_jank_marks (profile, marks);
+  bd_gc_marks_add_all (profile, marks, cancellable);
+  return marks;
+}
+
+static void
 marks_collected_cb (gpointer owner, gpointer result, const GError *error)
 {
   BdTimelinePane *self = owner;
@@ -25,7 +50,7 @@ marks_collected_cb (gpointer owner, gpointer result, const GError *error)
 }
 
 static const BdJobKind marks_job = {
-  .run = bd_pages_collect_marks,
+  .run = bd_timeline_pane_collect_marks,
   .done = marks_collected_cb,
   .free_input = (GDestroyNotify) bd_profile_unref,
   .free_result = (GDestroyNotify) g_array_unref,
@@ -99,7 +124,7 @@ void
 bd_timeline_pane_bind (BdTimelinePane *self, BdDocument *document)
 {
   self->document = g_object_ref (document);
-  self->marks_job = bd_job_new (&marks_job, bd_document_get_jobs (document), self);
+  self->marks_job = bd_job_new (&marks_job, bd_base_document_get_jobs (document), self);
   g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
                            G_CONNECT_SWAPPED);
   document_changed_cb (self, BD_CHANGED_ALL);

@@ -4,7 +4,7 @@
 
 #include "app/document/bd-document.h"
 
-/* The timeline of a document, with the marks of all its pages. */
+/* The timeline of a document, with marks for its janks and garbage collections. */
 #define BD_TYPE_TIMELINE_PANE (bd_timeline_pane_get_type ())
 G_DECLARE_FINAL_TYPE (BdTimelinePane, bd_timeline_pane, BD, TIMELINE_PANE, AdwBin)
 
@@ -15,3 +15,7 @@ void bd_timeline_pane_bind (BdTimelinePane *self, BdDocument *document);
 void bd_timeline_pane_link_gcs (BdTimelinePane *self);
 
 gboolean bd_timeline_pane_is_busy (BdTimelinePane *self);
+
+/* Returns those marks as a GArray of BdTimeMark. It fits BdJobKind.run. */
+gpointer
+bd_timeline_pane_collect_marks (gpointer profile, GCancellable *cancellable, GError **error);

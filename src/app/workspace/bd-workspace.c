@@ -2,12 +2,17 @@
 
 #include "app/workspace/bd-workspace.h"
 
-#include "app/pages/bd-pages.h"
-#include "app/workspace/bd-pane-width.h"
+#include <glib/gi18n.h>
+
+#include "app/bd-messages.h"
+#include "app/bd-settings.h"
 #include "app/workspace/bd-query-bar.h"
 #include "app/workspace/bd-search-box.h"
 #include "app/workspace/bd-status-line.h"
 #include "app/workspace/bd-timeline-pane.h"
+#include "app/workspace/bd-transform-prompt.h"
+#include "profile/bd-excerpt.h"
+#include "report/wording/bd-diagnostic-text.h"
 #include "widgets/bd-details-pane.h"
 
 struct _BdWorkspace
@@ -15,21 +20,8 @@ struct _BdWorkspace
   GtkBox parent_instance;
 
   BdDocument *document;
-  GActionMap *actions; /* borrowed from the window */
-  BdPage *page;        /* the current one */
+  GSignalGroup *page_signals; /* of the page on show */
 
-  /* The page whose own measure is in force, and the measures that are not: of such pages by their
-   * BdPageInfo, and of all others under NULL.
-   */
-  const BdPageInfo *measure_owner;
-  GHashTable *measures;
-
-  gboolean stands_alone; /* the current page does */
-  gboolean wants_timeline;
-  gboolean wants_details;
-
-  GtkWidget *query_row;
-  GtkEventController *page_keys;
   GtkWidget *timeline_button;
   BdTimelinePane *timeline;
   BdQueryBar *query_bar;
@@ -45,17 +37,17 @@ G_DEFINE_FINAL_TYPE (BdWorkspace, bd_workspace, GTK_TYPE_BOX)
 static void
 show_details (BdWorkspace *self)
 {
-  const BdQueryResult *answer = bd_document_get_result (self->document);
+  const BdQueryResult *result = bd_document_get_result (self->document);
 
-  if (answer == NULL || !gtk_widget_get_visible (GTK_WIDGET (self->details)))
+  if (result == NULL || !gtk_widget_get_visible (GTK_WIDGET (self->details)))
     return;
 
-  BdNodeIndex node = bd_document_find_selected_node (self->document, answer->tree);
+  BdNodeIndex node = bd_document_find_selected_node (self->document, result->tree);
 
   if (node != BD_NONE)
-    bd_details_pane_show_node (self->details, answer->tree, node);
+    bd_details_pane_show_node (self->details, result->tree, node);
   else
-    bd_details_pane_show_function (self->details, answer->breakdown,
+    bd_details_pane_show_function (self->details, result->breakdown,
                                    bd_document_get_selected_function (self->document));
 }
 
@@ -69,7 +61,7 @@ document_changed_cb (BdWorkspace *self, BdChanges changes)
 static void
 function_activated_cb (BdWorkspace *self, BdFunctionIndex function)
 {
-  /* Without an answer, the pane still lists the functions of a profile that was replaced. */
+  /* Without a result, the pane still lists the functions of a profile that was replaced. */
   if (bd_document_get_result (self->document) != NULL)
     bd_document_select_function (self->document, function);
 }
@@ -77,38 +69,34 @@ function_activated_cb (BdWorkspace *self, BdFunctionIndex function)
 static void
 show_page_details (BdWorkspace *self)
 {
-  bd_details_pane_set_custom (self->details, bd_page_get_details (self->page));
+  bd_details_pane_set_custom (
+      self->details, bd_page_get_details (BD_PAGE (gtk_stack_get_visible_child (self->pages))));
 }
 
-static BdPage *
-build_page (BdWorkspace *self, const BdPageInfo *info)
+/* A position counts from the start, so this has to wait until the paned has a size. */
+static gboolean
+restore_details_width (GtkWidget *paned, GdkFrameClock *clock, gpointer data)
 {
-  BdPage *page = bd_page_new (info, self->document);
+  int whole_width = gtk_widget_get_width (paned);
+  int width = g_settings_get_int (bd_settings_get (), "details-width");
 
-  gtk_stack_add_named (self->pages, GTK_WIDGET (page), info->name);
-  if (info->actions != NULL)
-    g_action_map_add_action_entries (self->actions, info->actions, (int) info->n_actions, page);
+  if (whole_width == 0)
+    return G_SOURCE_CONTINUE;
 
-  g_signal_connect_object (page, "hint", G_CALLBACK (bd_status_line_set_hint), self->status_line,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (page, "details-changed", G_CALLBACK (show_page_details), self,
-                           G_CONNECT_SWAPPED);
-  return page;
+  if (width > 0 && width < whole_width)
+    gtk_paned_set_position (GTK_PANED (paned), whole_width - width);
+  return G_SOURCE_REMOVE;
 }
 
 static void
-release_page (BdWorkspace *self, const BdPageInfo *info)
+save_details_width (GtkPaned *paned)
 {
-  BdPage *page = bd_workspace_get_page (self, info);
+  int width = gtk_widget_get_width (GTK_WIDGET (paned)) - gtk_paned_get_position (paned);
+  gboolean was_moved;
 
-  if (page == NULL)
-    return;
-
-  bd_page_set_current (page, FALSE);
-  g_signal_handlers_disconnect_by_data (page, self);
-  g_signal_handlers_disconnect_by_data (page, self->status_line);
-  for (guint i = 0; i < info->n_actions; i++)
-    g_action_map_remove_action (self->actions, info->actions[i].name);
+  g_object_get (paned, "position-set", &was_moved, NULL);
+  if (was_moved && width > 0 && gtk_widget_get_visible (gtk_paned_get_end_child (paned)))
+    g_settings_set_int (bd_settings_get (), "details-width", width);
 }
 
 static void
@@ -116,11 +104,8 @@ bd_workspace_dispose (GObject *object)
 {
   BdWorkspace *self = BD_WORKSPACE (object);
 
-  if (self->document != NULL)
-    for (guint i = 0; bd_pages[i] != NULL; i++)
-      release_page (self, bd_pages[i]);
+  g_clear_object (&self->page_signals);
   g_clear_object (&self->document);
-  g_clear_pointer (&self->measures, g_hash_table_unref);
 
   G_OBJECT_CLASS (bd_workspace_parent_class)->dispose (object);
 }
@@ -139,8 +124,6 @@ bd_workspace_class_init (BdWorkspaceClass *klass)
   g_type_ensure (BD_TYPE_TIMELINE_PANE);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/workspace/bd-workspace.ui");
-  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, query_row);
-  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, page_keys);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, timeline_button);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, timeline);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, query_bar);
@@ -157,17 +140,24 @@ bd_workspace_init (BdWorkspace *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   bd_timeline_pane_link_gcs (self->timeline);
-  bd_remember_pane_width (self->paned, "details-width");
-  self->measures = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self->paned), restore_details_width, NULL, NULL);
+  g_signal_connect (self->paned, "unmap", G_CALLBACK (save_details_width), NULL);
+
+  g_autoptr (GTypeClass) page_class = g_type_class_ref (BD_TYPE_PAGE); /* for its signals */
+
+  self->page_signals = g_signal_group_new (BD_TYPE_PAGE);
+  g_signal_group_connect_swapped (self->page_signals, "hint", G_CALLBACK (bd_status_line_set_hint),
+                                  self->status_line);
+  g_signal_group_connect_swapped (self->page_signals, "details-changed",
+                                  G_CALLBACK (show_page_details), self);
 }
 
 BdWorkspace *
-bd_workspace_new (BdDocument *document, GActionMap *actions)
+bd_workspace_new (BdDocument *document)
 {
   BdWorkspace *self = g_object_new (BD_TYPE_WORKSPACE, NULL);
 
   self->document = g_object_ref (document);
-  self->actions = actions;
 
   bd_query_bar_bind (self->query_bar, document);
   bd_search_box_bind (self->search_box, document);
@@ -181,70 +171,18 @@ bd_workspace_new (BdDocument *document, GActionMap *actions)
   return self;
 }
 
-static void
-take_up_measure (BdWorkspace *self, const BdPageInfo *info)
-{
-  const BdPageInfo *owner = info->choose_measure != NULL ? info : NULL;
-
-  if (owner == self->measure_owner)
-    return;
-
-  const BdMeasure *kept = g_hash_table_lookup (self->measures, owner);
-  BdMeasure old = bd_document_swap_measure (
-      self->document,
-      kept != NULL ? *kept : info->choose_measure (bd_document_get_profile (self->document)));
-
-  g_hash_table_insert (self->measures, bd_unconst (self->measure_owner),
-                       g_memdup2 (&old, sizeof old));
-  self->measure_owner = owner;
-}
-
-void
-bd_workspace_restore_measure (BdWorkspace *self)
-{
-  if (self->page != NULL)
-    bd_page_set_current (self->page, FALSE);
-
-  take_up_measure (self, bd_pages[0]);
-}
-
-static void
-set_stands_alone (BdWorkspace *self, gboolean stands_alone)
-{
-  if (stands_alone == self->stands_alone)
-    return;
-
-  self->stands_alone = stands_alone;
-  gtk_widget_set_visible (self->query_row, !stands_alone);
-  gtk_event_controller_set_propagation_phase (self->page_keys,
-                                              stands_alone ? GTK_PHASE_NONE : GTK_PHASE_BUBBLE);
-  bd_status_line_set_only_hints (self->status_line, stands_alone);
-  bd_workspace_set_panes (self, self->wants_timeline, self->wants_details);
-}
-
-void
+BdPage *
 bd_workspace_show_page (BdWorkspace *self, const BdPageInfo *info)
 {
-  if (self->page != NULL)
-    bd_page_set_current (self->page, FALSE);
-
-  take_up_measure (self, info);
-  self->page = bd_workspace_get_page (self, info);
-  if (self->page == NULL)
-    self->page = build_page (self, info);
-
-  set_stands_alone (self, info->stands_alone);
+  g_signal_group_set_target (self->page_signals, NULL);
   bd_status_line_set_has_legend (self->status_line, info->has_legend);
   bd_search_box_set_counts_functions (self->search_box, !info->has_own_matches);
-  gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->page));
-  bd_page_set_current (self->page, TRUE);
-  show_page_details (self);
-}
 
-BdPage *
-bd_workspace_get_page (BdWorkspace *self, const BdPageInfo *info)
-{
-  return BD_PAGE (gtk_stack_get_child_by_name (self->pages, info->name));
+  BdPage *page = bd_page_show (self->pages, info, self->document);
+
+  g_signal_group_set_target (self->page_signals, page);
+  show_page_details (self);
+  return page;
 }
 
 void
@@ -252,43 +190,110 @@ bd_workspace_set_panes (BdWorkspace *self, gboolean timeline, gboolean details)
 {
   gboolean has_time = bd_document_get_profile (self->document)->has_time;
 
-  self->wants_timeline = timeline;
-  self->wants_details = details;
   gtk_widget_set_visible (self->timeline_button, has_time);
-  gtk_widget_set_visible (GTK_WIDGET (self->timeline), has_time && timeline && !self->stands_alone);
-  gtk_widget_set_visible (GTK_WIDGET (self->details), details && !self->stands_alone);
+  gtk_widget_set_visible (GTK_WIDGET (self->timeline), has_time && timeline);
+  gtk_widget_set_visible (GTK_WIDGET (self->details), details);
   show_details (self);
-}
-
-void
-bd_workspace_focus_page (BdWorkspace *self)
-{
-  GtkWidget *page = GTK_WIDGET (self->page);
-
-  if (!gtk_widget_grab_focus (page))
-    gtk_widget_child_focus (page, GTK_DIR_TAB_FORWARD);
-}
-
-void
-bd_workspace_focus_search (BdWorkspace *self)
-{
-  if (self->stands_alone)
-    BD_PAGE_GET_CLASS (self->page)->focus_search (self->page);
-  else
-    bd_search_box_focus (self->search_box);
-}
-
-void
-bd_workspace_choose_threads (BdWorkspace *self)
-{
-  if (!self->stands_alone)
-    bd_query_bar_choose_threads (self->query_bar);
 }
 
 gboolean
 bd_workspace_is_busy (BdWorkspace *self)
 {
-  return bd_job_group_is_busy (bd_document_get_jobs (self->document)) ||
-         bd_page_is_busy (self->page) || bd_timeline_pane_is_busy (self->timeline) ||
-         bd_details_pane_is_busy (self->details);
+  return bd_timeline_pane_is_busy (self->timeline) || bd_details_pane_is_busy (self->details);
 }
+
+static void
+copy_name_cb (gpointer self, GVariant *parameter)
+{
+  g_autofree char *name = NULL;
+
+  g_object_get (BD_WORKSPACE (self)->document, "selection", &name, NULL);
+  bd_copy_and_notify (self, name, _ ("Name copied"));
+}
+
+/* Innermost first, as a debugger prints it, whichever way the tree runs. */
+static void
+copy_stack_cb (gpointer self, GVariant *parameter)
+{
+  BdDocument *document = BD_WORKSPACE (self)->document;
+  BdCallTree *tree = bd_document_get_result (document)->tree;
+  BdNodeIndex node = bd_document_find_selected_node (document, tree);
+
+  if (node == BD_NONE)
+    return;
+
+  g_autoptr (GArray) functions = bd_call_tree_dup_functions (tree, node);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < functions->len; i++)
+    {
+      guint position = bd_call_tree_is_inverted (tree) ? i : functions->len - 1 - i;
+
+      g_string_append_printf (
+          text, "%s\n",
+          bd_profile_get_function_name (bd_document_get_profile (document),
+                                        g_array_index (functions, BdFunctionIndex, position)));
+    }
+
+  bd_copy_and_notify (self, text->str, _ ("Stack copied"));
+}
+
+static void
+show_warnings_cb (gpointer self, GVariant *parameter)
+{
+  const BdProfile *profile = bd_document_get_profile (BD_WORKSPACE (self)->document);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; profile->warnings[i] != NULL; i++)
+    {
+      g_autofree char *sentence = bd_diagnostic_describe (profile->warnings[i]);
+      g_autofree char *warning = bd_excerpt_line (sentence);
+
+      g_string_append_printf (text, "%s%s", i > 0 ? "\n\n" : "", warning);
+    }
+
+  bd_tell (self, _ ("Warnings from Reading the File"),
+           text->len > 0 ? text->str : _ ("There were none."));
+}
+
+static void
+show_source_cb (gpointer self, GVariant *parameter)
+{
+  gtk_widget_activate_action (self, "win.view", "s", "functions");
+  gtk_widget_activate_action (self, "win.functions-pane", "s", "source");
+}
+
+static void
+choose_threads_cb (gpointer self, GVariant *parameter)
+{
+  bd_query_bar_choose_threads (BD_WORKSPACE (self)->query_bar);
+}
+
+static void
+transform_cb (gpointer self, GVariant *id)
+{
+  bd_transform_prompt (self, BD_WORKSPACE (self)->document, g_variant_get_string (id, NULL));
+}
+
+static gboolean
+has_result (gpointer self)
+{
+  return bd_document_get_result (BD_WORKSPACE (self)->document) != NULL;
+}
+
+static gboolean
+has_selection (gpointer self)
+{
+  return has_result (self) &&
+         bd_document_get_selected_function (BD_WORKSPACE (self)->document) != BD_NONE;
+}
+
+const BdCommand bd_workspace_commands[] = {
+  { "copy-name", copy_name_cb, NULL, has_selection },
+  { "copy-stack", copy_stack_cb, NULL, has_selection },
+  { "show-source", show_source_cb, NULL, has_selection },
+  { "show-warnings", show_warnings_cb },
+  { "choose-threads", choose_threads_cb },
+  { "transform", transform_cb, "s", has_result },
+  { NULL },
+};

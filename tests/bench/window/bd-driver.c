@@ -2,7 +2,6 @@
 
 #include <time.h>
 
-#include "app/window/bd-window-private.h"
 #include "widgets/bd-canvas.h"
 
 #define POLL_US 500
@@ -133,11 +132,14 @@ bd_driver_init (BdWindow *window, gboolean counts_cpu)
   g_main_context_set_poll_func (NULL, poll_between_stalls);
 }
 
-static gboolean
-is_busy (void)
+BdPage *
+bd_driver_show_view (const char *name)
 {
-  return driver.window->loader != NULL ||
-         (driver.window->workspace != NULL && bd_workspace_is_busy (driver.window->workspace));
+  g_object_set (bd_window_get_documents (driver.window), "view", name, NULL);
+
+  BdPage *page = bd_window_get_page (driver.window);
+
+  return page != NULL && g_str_equal (bd_page_get_info (page)->name, name) ? page : NULL;
 }
 
 void
@@ -156,17 +158,17 @@ bd_driver_settle (void)
 {
   do
     {
-      while (is_busy ())
+      while (bd_window_is_busy (driver.window))
         g_main_context_iteration (NULL, TRUE);
       bd_driver_draw_frame ();
     }
-  while (is_busy ());
+  while (bd_window_is_busy (driver.window));
 }
 
 static gboolean
 hold_back_frames (gpointer data)
 {
-  if (is_busy ())
+  if (bd_window_is_busy (driver.window))
     g_usleep (POLL_US);
 
   return G_SOURCE_CONTINUE;
@@ -177,7 +179,7 @@ wait_for_workers (void)
 {
   guint source = g_idle_add_full (GDK_PRIORITY_REDRAW - 1, hold_back_frames, NULL, NULL);
 
-  while (is_busy ())
+  while (bd_window_is_busy (driver.window))
     g_main_context_iteration (NULL, TRUE);
   g_source_remove (source);
 }
@@ -208,7 +210,7 @@ bd_driver_end_step (void)
       cost.gtk_ms += read_clock_ms (CLOCK_THREAD_CPUTIME_ID) - start_ms - driver.painting_ms;
       driver.step_start_ms = bd_driver_get_now_ms ();
     }
-  while (is_busy ());
+  while (bd_window_is_busy (driver.window));
 
   return cost;
 }

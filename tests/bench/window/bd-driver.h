@@ -14,6 +14,9 @@ typedef struct
 void bd_driver_init (BdWindow *window, gboolean counts_cpu);
 double bd_driver_get_now_ms (void);
 
+/* Returns NULL if the profile has nothing for the view. */
+BdPage *bd_driver_show_view (const char *name);
+
 void bd_driver_draw_frame (void);
 
 /* Runs the main loop until the window has drawn with no work left. */

@@ -139,7 +139,7 @@ measure_steps (const char *part,
 static GtkWidget *
 show_main_widget (BdWindow *window, const char *view)
 {
-  BdPage *page = bd_window_show_view (window, view);
+  BdPage *page = bd_driver_show_view (view);
 
   bd_driver_settle ();
   return page != NULL ? find_main_widget (GTK_WIDGET (page)) : NULL;

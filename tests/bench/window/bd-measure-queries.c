@@ -144,10 +144,10 @@ void
 bd_measure_queries (BdWindow *window)
 {
   static const char *const views[] = { "flame", "tree", "functions", "chart", "markers" };
-  BdDocument *document = bd_window_get_document (window);
+  BdDocument *document = bd_open_documents_get_front (bd_window_get_documents (window));
 
   for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
-    if (bd_window_show_view (window, views[i]) != NULL)
+    if (bd_driver_show_view (views[i]) != NULL)
       {
         bd_driver_settle ();
 

@@ -10,7 +10,7 @@
 
 #include "app/bd-application.h"
 #include "app/pages/bd-pages.h"
-#include "app/window/bd-window-symbols.h"
+#include "app/window/bd-window.h"
 #include "bd-driver.h"
 
 #define WIDTH 1920
@@ -33,7 +33,7 @@ measure_views (BdWindow *window)
       double start_ms = bd_driver_get_now_ms ();
 
       bd_driver_take_stall_ms ();
-      if (bd_window_show_view (window, bd_pages[i]->name) == NULL)
+      if (bd_driver_show_view (bd_pages[i]->name) == NULL)
         continue;
 
       bd_driver_settle ();
@@ -49,12 +49,12 @@ measure_load (BdWindow *window, const char *path)
   gtk_window_present (GTK_WINDOW (window));
   bd_driver_settle ();
   for (guint i = 0; symbol_places != NULL && symbol_places[i] != NULL; i++)
-    bd_window_add_symbol_place (window, symbol_places[i]);
+    bd_symbol_finder_add_place (bd_window_get_symbols (window), symbol_places[i]);
 
   double start_ms = bd_driver_get_now_ms ();
 
   bd_driver_take_stall_ms ();
-  bd_window_open (window, (const char *[]){ path, NULL });
+  bd_opener_open (bd_window_get_opener (window), (const char *[]){ path, NULL });
   bd_driver_settle ();
   bd_driver_report ("stall", "", bd_driver_take_stall_ms (), bd_driver_get_now_ms () - start_ms);
 }
@@ -62,17 +62,16 @@ measure_load (BdWindow *window, const char *path)
 static gboolean
 awaits_answer (BdWindow *window)
 {
-  BdDocument *document = bd_window_get_document (window);
+  BdDocument *document = bd_open_documents_get_front (bd_window_get_documents (window));
 
-  return document != NULL ? bd_document_get_result (document) == NULL
-                          : !bd_window_is_vacant (window);
+  return document != NULL ? bd_document_get_result (document) == NULL : bd_window_is_busy (window);
 }
 
 /* In the order of the application's own command line. */
 static void
 start (BdWindow *window, const char *path)
 {
-  bd_window_open (window, (const char *[]){ path, NULL });
+  bd_opener_open (bd_window_get_opener (window), (const char *[]){ path, NULL });
   gtk_window_present (GTK_WINDOW (window));
   while (awaits_answer (window))
     g_main_context_iteration (NULL, TRUE);
@@ -88,7 +87,7 @@ run (BdWindow *window, const char *const *parts, const char *path)
   else
     measure_load (window, path);
 
-  if (bd_window_get_document (window) == NULL)
+  if (bd_open_documents_get_front (bd_window_get_documents (window)) == NULL)
     {
       g_printerr ("The window could not open %s\n", path);
       return 3;

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/bd-copy-button.h"
+#include "app/bd-messages.h"
 #include "widgets/bd-plain-text.h"
 
 typedef struct

@@ -409,7 +409,7 @@ bd_allocations_page_init_gcs (BdAllocationsPage *self)
 
   self->selected = self->wanted.track = BD_NONE;
   self->listed = g_array_new (FALSE, FALSE, sizeof (guint32));
-  self->details_job = bd_job_new (&details_job, bd_document_get_jobs (document), self);
+  self->details_job = bd_job_new (&details_job, bd_base_document_get_jobs (document), self);
   self->list = create_list ();
   gtk_box_append (GTK_BOX (self->collections_pane), GTK_WIDGET (self->list));
 

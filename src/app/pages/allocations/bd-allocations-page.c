@@ -4,10 +4,10 @@
 
 #include "app/pages/allocations/bd-allocation-recipes.h"
 #include "app/pages/allocations/bd-allocations-page-private.h"
-#include "paint/lanes/bd-gc-marks.h"
 #include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-pause-sentences.h"
 #include "widgets/bd-plain-text.h"
+#include "widgets/flame/bd-flame-graph-scene.h"
 
 G_DEFINE_FINAL_TYPE (BdAllocationsPage, bd_allocations_page, BD_TYPE_PAGE)
 
@@ -172,7 +172,7 @@ bd_allocations_page_constructed (GObject *object)
 
   G_OBJECT_CLASS (bd_allocations_page_parent_class)->constructed (object);
 
-  self->job = bd_job_new (&result_job, bd_document_get_jobs (document), self);
+  self->job = bd_job_new (&result_job, bd_base_document_get_jobs (document), self);
   bd_allocations_page_init_views (self);
   bd_allocations_page_init_gcs (self);
 }
@@ -198,6 +198,23 @@ bd_allocations_page_finalize (GObject *object)
   G_OBJECT_CLASS (bd_allocations_page_parent_class)->finalize (object);
 }
 
+static BdMeasure
+bd_allocations_page_choose_measure (const BdProfile *profile)
+{
+  BdMetricIndex metric = bd_allocations_find_metric (profile);
+
+  return (BdMeasure){ metric != BD_NONE ? metric : profile->default_metric, TRUE };
+}
+
+static BdImage *
+bd_allocations_page_create_image (BdPage *page, GError **error)
+{
+  BdImageSubject subject = bd_page_get_image_subject (page);
+  BdFlameScene scene = bd_flame_graph_get_scene (BD_ALLOCATIONS_PAGE (page)->flame);
+
+  return bd_image_new_allocations (&subject, &scene, error);
+}
+
 static void
 bd_allocations_page_class_init (BdAllocationsPageClass *klass)
 {
@@ -209,6 +226,8 @@ bd_allocations_page_class_init (BdAllocationsPageClass *klass)
   object_class->finalize = bd_allocations_page_finalize;
   widget_class->grab_focus = bd_allocations_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_allocations_page_update;
+  BD_PAGE_CLASS (klass)->choose_measure = bd_allocations_page_choose_measure;
+  BD_PAGE_CLASS (klass)->create_image = bd_allocations_page_create_image;
 
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_bracketright, 0, "win.next-collection",
                                        NULL);
@@ -300,21 +319,11 @@ static const GActionEntry actions[] = {
   { "show-allocation-triggers", show_triggers_cb },
 };
 
-static BdMeasure
-choose_measure (const BdProfile *profile)
-{
-  BdMetricIndex metric = bd_allocations_find_metric (profile);
-
-  return (BdMeasure){ metric != BD_NONE ? metric : profile->default_metric, TRUE };
-}
-
 const BdPageInfo bd_allocations_page_info = {
   .name = "allocations",
   /* Translators: the view of memory allocations and garbage collections. Keep it short. */
   .title = N_ ("Allocations"),
   .get_type = bd_allocations_page_get_type,
-  .choose_measure = choose_measure,
-  .add_marks = bd_gc_marks_add_all,
   .actions = actions,
   .n_actions = G_N_ELEMENTS (actions),
 };

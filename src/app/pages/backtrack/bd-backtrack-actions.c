@@ -3,17 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "analysis/backtrack/bd-critical-path-text.h"
-#include "app/bd-state-action.h"
+#include "app/bd-actions.h"
+#include "app/bd-messages.h"
 #include "app/pages/backtrack/bd-backtrack-page-private.h"
-#include "app/window/bd-window.h"
 #include "profile/bd-causal-builder.h"
 #include "report/wording/bd-critical-path-box-text.h"
-
-static BdWindow *
-get_window (gpointer page)
-{
-  return BD_WINDOW (gtk_widget_get_root (page));
-}
 
 static const BdCriticalPathBox *
 get_selected_box (BdBacktrackPage *self)
@@ -58,7 +52,7 @@ choose_objective_cb (GSimpleAction *action, GVariant *name, gpointer page)
 
   if (group == NULL)
     {
-      bd_window_notify (get_window (page), error->message);
+      bd_notify (page, error->message);
       return;
     }
 
@@ -138,7 +132,7 @@ show_in_view_cb (GSimpleAction *action, GVariant *view, gpointer page)
     query->metric = track->series[0].metric;
 
   bd_document_set_query (document, query);
-  bd_window_show_view (get_window (page), g_variant_get_string (view, NULL));
+  gtk_widget_activate_action_variant (page, "win.view", view);
 }
 
 /* Its very end could belong to the next task. */
@@ -150,8 +144,24 @@ walk_from_selection_cb (GSimpleAction *action, GVariant *parameter, gpointer pag
                                  get_selected_work (page).end_ns - 1);
 }
 
+/* The point is a track and a time in nanoseconds. */
+static void
+walk_from_point_cb (GSimpleAction *action, GVariant *point, gpointer page)
+{
+  BdTrackIndex track;
+  gint64 time_ns;
+
+  g_variant_get (point, "(ux)", &track, &time_ns);
+
+  const BdProfile *profile = bd_document_get_profile (bd_page_get_document (page));
+
+  if (track < profile->n_tracks)
+    bd_backtrack_page_walk_from (page, track,
+                                 CLAMP (time_ns, profile->range.start_ns, profile->range.end_ns));
+}
+
 static const GActionEntry actions[] = {
-  { "backtrack-objective", choose_objective_cb, "s", "''", bd_state_action_ignore },
+  { "backtrack-objective", choose_objective_cb, "s", "''", bd_action_ignore },
   { "backtrack-step-occurrence", step_occurrence_cb, "i" },
   { "backtrack-toggle-need", toggle_need_cb, "s" },
   { "backtrack-section", NULL, "s", "'blockers'", show_section_cb },
@@ -159,6 +169,7 @@ static const GActionEntry actions[] = {
   { "backtrack-zoom-to-selection", zoom_to_selection_cb },
   { "backtrack-show-in", show_in_view_cb, "s" },
   { "backtrack-from-selection", walk_from_selection_cb },
+  { "backtrack-from-point", walk_from_point_cb, "(ux)" },
   BD_STATE_ACTION ("backtrack-answer", "''"),
   BD_STATE_ACTION ("backtrack-selection", "''"),
 };
@@ -234,10 +245,8 @@ bd_backtrack_page_add_shortcuts (BdBacktrackPage *self)
 }
 
 static gboolean
-is_available (BdDocument *document)
+is_available (const BdProfile *profile)
 {
-  const BdProfile *profile = bd_document_get_profile (document);
-
   return profile->has_time && bd_profile_get_hook (profile, BD_CAUSAL_HOOK) != NULL;
 }
 

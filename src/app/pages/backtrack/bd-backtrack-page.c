@@ -6,6 +6,7 @@
 #include "app/bd-menus.h"
 #include "app/pages/backtrack/bd-backtrack-details.h"
 #include "app/pages/backtrack/bd-backtrack-page-private.h"
+#include "base/bd-error.h"
 #include "paint/backtrack/bd-critical-path-overlay.h"
 #include "profile/bd-excerpt.h"
 #include "profile/bd-format.h"
@@ -439,7 +440,7 @@ static void
 bd_backtrack_page_constructed (GObject *object)
 {
   BdBacktrackPage *self = BD_BACKTRACK_PAGE (object);
-  BdJobGroup *jobs = bd_document_get_jobs (bd_page_get_document (BD_PAGE (self)));
+  BdJobGroup *jobs = bd_base_document_get_jobs (bd_page_get_document (BD_PAGE (self)));
 
   G_OBJECT_CLASS (bd_backtrack_page_parent_class)->constructed (object);
 
@@ -472,6 +473,26 @@ bd_backtrack_page_dispose (GObject *object)
   G_OBJECT_CLASS (bd_backtrack_page_parent_class)->dispose (object);
 }
 
+static BdImage *
+bd_backtrack_page_create_image (BdPage *page, GError **error)
+{
+  BdImageSubject subject = bd_page_get_image_subject (page);
+  const BdWalk *walk = BD_BACKTRACK_PAGE (page)->walk;
+
+  if (walk != NULL)
+    return bd_image_new_backtrack (&subject, walk->lanes);
+
+  g_set_error_literal (error, BD_ERROR, BD_ERROR_BAD_QUERY, _ ("Choose an objective first."));
+  return NULL;
+}
+
+static void
+bd_backtrack_page_reword (BdPage *page)
+{
+  bd_critical_path_lanes_reword (BD_BACKTRACK_PAGE (page)->walk->lanes,
+                                 bd_document_get_profile (bd_page_get_document (page)));
+}
+
 static void
 bd_backtrack_page_class_init (BdBacktrackPageClass *klass)
 {
@@ -481,6 +502,8 @@ bd_backtrack_page_class_init (BdBacktrackPageClass *klass)
   G_OBJECT_CLASS (klass)->dispose = bd_backtrack_page_dispose;
   widget_class->grab_focus = bd_backtrack_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_backtrack_page_update;
+  BD_PAGE_CLASS (klass)->create_image = bd_backtrack_page_create_image;
+  BD_PAGE_CLASS (klass)->reword = bd_backtrack_page_reword;
 
   g_type_ensure (BD_TYPE_LANE_VIEW);
   g_type_ensure (BD_TYPE_CALL_PATH_BAR);

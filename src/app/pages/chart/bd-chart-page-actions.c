@@ -2,11 +2,10 @@
 
 #include <glib/gi18n.h>
 
-#include "app/bd-state-action.h"
+#include "app/bd-actions.h"
+#include "app/bd-messages.h"
 #include "app/pages/backtrack/bd-backtrack-page.h"
-#include "app/pages/bd-pages.h"
 #include "app/pages/chart/bd-chart-page-private.h"
-#include "app/window/bd-window.h"
 
 static BdTrackIndex
 get_selected_track (BdChartPage *self)
@@ -113,10 +112,8 @@ backtrack_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
   if (time_ns == range.start_ns)
     time_ns = MAX (range.start_ns, range.end_ns - 1);
 
-  BdPage *backtrack = bd_window_show_view (BD_WINDOW (gtk_widget_get_root (page)), "backtrack");
-
-  if (backtrack != NULL)
-    bd_backtrack_page_walk_from (BD_BACKTRACK_PAGE (backtrack), track, time_ns);
+  gtk_widget_activate_action (page, "win.view", "s", bd_backtrack_page_info.name);
+  gtk_widget_activate_action (page, "win.backtrack-from-point", "(ux)", track, time_ns);
 }
 
 static void
@@ -200,8 +197,8 @@ bd_chart_page_refresh_actions (BdChartPage *self)
   bd_page_enable_action (page, "chart-hide-thread", has_thread);
   bd_page_enable_action (page, "chart-choose-thread", has_thread);
   bd_page_enable_action (page, "chart-backtrack",
-                         has_thread && bd_page_info_is_available (&bd_backtrack_page_info,
-                                                                  bd_page_get_document (page)));
+                         has_thread && bd_backtrack_page_info.is_available (
+                                           bd_document_get_profile (bd_page_get_document (page))));
   bd_page_set_action_state (page, "chart-pin-thread",
                             g_variant_new_boolean (has_thread && spot.lane->is_pinned));
   bd_page_set_action_text (page, "chart-selection", selection);
@@ -216,11 +213,8 @@ copy_stack_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   g_autofree char *stack = bd_chart_page_format_stack (page);
 
-  if (stack == NULL)
-    return;
-
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (page), stack);
-  bd_window_notify (BD_WINDOW (gtk_widget_get_root (page)), _ ("Stack copied"));
+  if (stack != NULL)
+    bd_copy_and_notify (page, stack, _ ("Stack copied"));
 }
 
 static gboolean
@@ -256,9 +250,9 @@ bd_chart_page_add_shortcuts (BdChartPage *self)
 }
 
 static gboolean
-is_available (BdDocument *document)
+is_available (const BdProfile *profile)
 {
-  return bd_document_get_profile (document)->has_time;
+  return profile->has_time;
 }
 
 const BdPageInfo bd_chart_page_info = {

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "app/bd-menus.h"
-#include "app/pages/bd-pages.h"
 #include "app/pages/chart/bd-chart-page-private.h"
+#include "app/workspace/bd-timeline-pane.h"
 #include "profile/bd-excerpt.h"
 #include "widgets/time/bd-minimap.h"
 
@@ -175,7 +175,7 @@ marks_collected_cb (gpointer owner, gpointer result, const GError *error)
 }
 
 static const BdJobKind marks_job = {
-  .run = bd_pages_collect_marks,
+  .run = bd_timeline_pane_collect_marks,
   .done = marks_collected_cb,
   .free_input = (GDestroyNotify) bd_profile_unref,
   .free_result = (GDestroyNotify) g_array_unref,
@@ -322,7 +322,7 @@ static void
 bd_chart_page_constructed (GObject *object)
 {
   BdChartPage *self = BD_CHART_PAGE (object);
-  BdJobGroup *jobs = bd_document_get_jobs (bd_page_get_document (BD_PAGE (self)));
+  BdJobGroup *jobs = bd_base_document_get_jobs (bd_page_get_document (BD_PAGE (self)));
 
   G_OBJECT_CLASS (bd_chart_page_parent_class)->constructed (object);
 
@@ -348,6 +348,22 @@ bd_chart_page_dispose (GObject *object)
   G_OBJECT_CLASS (bd_chart_page_parent_class)->dispose (object);
 }
 
+static BdImage *
+bd_chart_page_create_image (BdPage *page, GError **error)
+{
+  BdImageSubject subject = bd_page_get_image_subject (page);
+  BdLaneView *view = BD_CHART_PAGE (page)->view;
+
+  return bd_image_new_chart (&subject, bd_lane_view_get_lanes (view),
+                             bd_lane_view_get_axis (view)->visible, error);
+}
+
+static void
+bd_chart_page_reword (BdPage *page)
+{
+  bd_chart_lanes_reword (BD_CHART_PAGE (page)->lanes);
+}
+
 static void
 bd_chart_page_class_init (BdChartPageClass *klass)
 {
@@ -357,6 +373,8 @@ bd_chart_page_class_init (BdChartPageClass *klass)
   G_OBJECT_CLASS (klass)->dispose = bd_chart_page_dispose;
   widget_class->grab_focus = bd_chart_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_chart_page_update;
+  BD_PAGE_CLASS (klass)->create_image = bd_chart_page_create_image;
+  BD_PAGE_CLASS (klass)->reword = bd_chart_page_reword;
 
   g_type_ensure (BD_TYPE_LANE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,

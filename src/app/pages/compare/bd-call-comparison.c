@@ -106,7 +106,7 @@ selected_cb (BdCallComparison *self, BdLaneView *chart)
       self->anchors_ns[other] = get_call (self, other, anchor)->start_ns;
     }
   view_changed_cb (self, chart);
-  bd_compare_view_set_hint (BD_COMPARE_VIEW (self), text);
+  bd_page_set_hint (BD_PAGE (self), text);
 }
 
 static void
@@ -129,8 +129,8 @@ change_selected_cb (BdCallComparison *self, const BdChangeRow *row)
 static void
 run_changed_cb (BdCompareView *self, GtkSpinButton *button)
 {
-  bd_comparison_document_choose (bd_compare_view_get_pairing (self), "compare-run",
-                                 g_variant_new_double (gtk_spin_button_get_value (button)));
+  g_object_set (bd_page_get_comparison (BD_PAGE (self)), "compare-run",
+                gtk_spin_button_get_value (button), NULL);
 }
 
 static void
@@ -230,7 +230,7 @@ create_chart (BdCallComparison *self, BdSideIndex side)
   self->charts[side] = BD_LANE_VIEW (chart);
   gtk_accessible_update_property (GTK_ACCESSIBLE (chart), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   bd_side_get_caption (side), -1);
-  g_signal_connect_object (chart, "hovered", G_CALLBACK (bd_compare_view_set_hint), self,
+  g_signal_connect_object (chart, "hovered", G_CALLBACK (bd_page_set_hint), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (chart, "selected", G_CALLBACK (selected_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (chart, "view-changed", G_CALLBACK (view_changed_cb), self,

@@ -2,14 +2,16 @@
 
 #include <glib/gi18n.h>
 
-#include "app/bd-state-action.h"
+#include "app/bd-actions.h"
 #include "app/pages/bd-page.h"
 #include "app/pages/compare/bd-compare-parts.h"
 #include "app/pages/compare/bd-compare-tools.h"
 #include "app/pages/compare/bd-compare-view.h"
 #include "app/pages/compare/bd-side-bar.h"
 #include "app/workspace/bd-search-box.h"
+#include "app/workspace/bd-status-line.h"
 #include "app/workspace/bd-wrap-layout.h"
+#include "base/bd-error.h"
 #include "profile/bd-excerpt.h"
 #include "report/wording/bd-comparison-text.h"
 #include "report/wording/bd-diagnostic-text.h"
@@ -23,7 +25,7 @@ struct _BdComparePage
 {
   BdPage parent_instance;
 
-  BdComparisonDocument *pairing;
+  BdComparisonDocument *document; /* borrowed from the page */
 
   AdwBin *before_bin;
   AdwBin *after_bin;
@@ -38,31 +40,23 @@ struct _BdComparePage
   BdSearchBox *search_box;
   GtkStack *views;
   AdwStatusPage *refusal;
+  BdStatusLine *status_line;
 };
 
 G_DEFINE_FINAL_TYPE (BdComparePage, bd_compare_page, BD_TYPE_PAGE)
 
-static const BdChoice view_choices[] = {
-  [BD_COMPARE_TABLE] = { "table", N_ ("Table") },
-  [BD_COMPARE_FLAME] = { "flame", N_ ("Flame Graph") },
-  [BD_COMPARE_STACKED] = { "stacked", N_ ("Stacked") },
-  [BD_COMPARE_CALLS] = { "calls", N_ ("Per Call") },
-  [BD_COMPARE_PATH] = { "path", N_ ("Critical Path") },
-  { NULL },
-};
-
-static GType (*const view_types[]) (void) = {
-  [BD_COMPARE_TABLE] = bd_table_comparison_get_type,
-  [BD_COMPARE_FLAME] = bd_flame_comparison_get_type,
-  [BD_COMPARE_STACKED] = bd_stacked_comparison_get_type,
-  [BD_COMPARE_CALLS] = bd_call_comparison_get_type,
-  [BD_COMPARE_PATH] = bd_critical_comparison_get_type,
+static const BdPageInfo views[] = {
+  [BD_COMPARE_TABLE] = { "table", N_ ("Table"), bd_table_comparison_get_type },
+  [BD_COMPARE_FLAME] = { "flame", N_ ("Flame Graph"), bd_flame_comparison_get_type },
+  [BD_COMPARE_STACKED] = { "stacked", N_ ("Stacked"), bd_stacked_comparison_get_type },
+  [BD_COMPARE_CALLS] = { "calls", N_ ("Per Call"), bd_call_comparison_get_type },
+  [BD_COMPARE_PATH] = { "path", N_ ("Critical Path"), bd_critical_comparison_get_type },
 };
 
 static void
 hint_cb (BdComparePage *self, const char *text)
 {
-  bd_page_set_hint (BD_PAGE (self), text);
+  bd_status_line_set_hint (self->status_line, text);
   bd_page_set_action_text (BD_PAGE (self), "compare-hint", text);
 }
 
@@ -75,28 +69,24 @@ has_focus_in (GtkWidget *widget)
 static void
 show_view (BdComparePage *self)
 {
-  BdCompareViewId id = bd_comparison_document_get_settings (self->pairing)->view;
-  GtkWidget *view = gtk_stack_get_child_by_name (self->views, view_choices[id].target);
+  const BdPageInfo *info = &views[bd_comparison_document_get_settings (self->document)->view];
+  gboolean is_refused = bd_comparison_document_get_error (self->document) != NULL;
   gboolean had_focus = has_focus_in (GTK_WIDGET (self->views));
+  GtkWidget *shown = gtk_stack_get_visible_child (self->views);
 
-  if (bd_comparison_document_get_error (self->pairing) != NULL)
-    view = GTK_WIDGET (self->refusal);
-  else if (view == NULL)
-    {
-      view = GTK_WIDGET (bd_compare_view_new (view_types[id](), self->pairing));
-      g_signal_connect_object (view, "hint", G_CALLBACK (hint_cb), self, G_CONNECT_SWAPPED);
-      gtk_stack_add_named (self->views, view, view_choices[id].target);
-    }
-
-  if (view == gtk_stack_get_visible_child (self->views))
+  if (is_refused ? shown == GTK_WIDGET (self->refusal)
+                 : shown == gtk_stack_get_child_by_name (self->views, info->name))
     return;
 
   hint_cb (self, NULL);
   if (had_focus)
-    gtk_root_set_focus (gtk_widget_get_root (view), NULL);
-  gtk_stack_set_visible_child (self->views, view);
+    gtk_root_set_focus (gtk_widget_get_root (shown), NULL);
+  if (is_refused)
+    gtk_stack_set_visible_child (self->views, GTK_WIDGET (self->refusal));
+  else
+    bd_page_show (self->views, info, self->document);
   if (had_focus)
-    gtk_widget_grab_focus (view);
+    gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
 static void
@@ -139,8 +129,8 @@ describe_method (const BdCompareResult *result)
 static void
 show_outcome (BdComparePage *self)
 {
-  const BdCompareResult *result = bd_comparison_document_get_result (self->pairing);
-  const GError *error = bd_comparison_document_get_error (self->pairing);
+  const BdCompareResult *result = bd_comparison_document_get_result (self->document);
+  const GError *error = bd_comparison_document_get_error (self->document);
   g_autofree char *method = result != NULL ? describe_method (result) : g_strdup ("");
   g_autofree char *headline = result != NULL ? bd_comparison_dup_headline (result->comparison)
                                              : g_strdup (error != NULL ? "" : _ ("Comparing…"));
@@ -166,14 +156,16 @@ show_side (BdComparePage *self, AdwBin *bin, BdSideIndex side)
   if (has_focus_in (GTK_WIDGET (bin)))
     gtk_widget_grab_focus (GTK_WIDGET (self));
 
-  adw_bin_set_child (bin, bd_comparison_document_is_empty (self->pairing)
+  adw_bin_set_child (bin, bd_comparison_document_is_empty (self->document)
                               ? NULL
-                              : bd_side_bar_new (self->pairing, side));
+                              : bd_side_bar_new (self->document, side));
 }
 
 static void
-pairing_changed_cb (BdComparePage *self, BdComparisonDocumentChanges changes)
+bd_compare_page_update (BdPage *page, guint changes)
 {
+  BdComparePage *self = BD_COMPARE_PAGE (page);
+
   if (changes & BD_COMPARISON_DOCUMENT_SIDES)
     {
       show_side (self, self->before_bin, BD_BEFORE);
@@ -183,19 +175,6 @@ pairing_changed_cb (BdComparePage *self, BdComparisonDocumentChanges changes)
     show_outcome (self);
   if (changes & (BD_COMPARISON_DOCUMENT_RESULT | BD_COMPARISON_DOCUMENT_LAYOUT))
     show_view (self);
-}
-
-static void
-bd_compare_page_update (BdPage *page, BdChanges changes)
-{
-  BdComparePage *self = BD_COMPARE_PAGE (page);
-
-  /* The page had no window to publish to while it was built. */
-  if (changes & BD_CHANGED_PROFILE)
-    show_outcome (self);
-
-  bd_comparison_document_set_search (self->pairing,
-                                     bd_document_get_query (bd_page_get_document (page))->search);
 }
 
 static gboolean
@@ -210,15 +189,29 @@ bd_compare_page_is_busy (BdPage *page)
 {
   BdComparePage *self = BD_COMPARE_PAGE (page);
 
-  return bd_job_group_is_busy (bd_comparison_document_get_jobs (self->pairing)) ||
-         bd_comparison_document_is_due (self->pairing) || is_side_busy (self->before_bin) ||
+  return bd_comparison_document_is_due (self->document) || is_side_busy (self->before_bin) ||
          is_side_busy (self->after_bin);
 }
 
-static void
-bd_compare_page_focus_search (BdPage *page)
+static BdImage *
+bd_compare_page_create_image (BdPage *page, GError **error)
 {
-  bd_search_box_focus (BD_COMPARE_PAGE (page)->search_box);
+  GtkWidget *view = gtk_stack_get_visible_child (BD_COMPARE_PAGE (page)->views);
+
+  if (BD_IS_COMPARE_VIEW (view) && bd_compare_view_is_fresh (BD_COMPARE_VIEW (view)) &&
+      BD_PAGE_GET_CLASS (view)->create_image != NULL)
+    return BD_PAGE_GET_CLASS (view)->create_image (BD_PAGE (view), error);
+
+  g_set_error_literal (error, BD_ERROR, BD_ERROR_BAD_QUERY,
+                       _ ("A comparison’s image is its flame graph. Show that first."));
+  return NULL;
+}
+
+/* The legends hold the theme's colours. */
+static void
+theme_changed_cb (BdComparePage *self)
+{
+  bd_base_document_emit_changed (self->document, BD_COMPARISON_DOCUMENT_COLORS);
 }
 
 static gboolean
@@ -232,13 +225,13 @@ bd_compare_page_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (bd_compare_page_parent_class)->map (widget);
 
-  bd_comparison_document_set_active (BD_COMPARE_PAGE (widget)->pairing, TRUE);
+  bd_comparison_document_set_active (BD_COMPARE_PAGE (widget)->document, TRUE);
 }
 
 static void
 bd_compare_page_unmap (GtkWidget *widget)
 {
-  bd_comparison_document_set_active (BD_COMPARE_PAGE (widget)->pairing, FALSE);
+  bd_comparison_document_set_active (BD_COMPARE_PAGE (widget)->document, FALSE);
 
   GTK_WIDGET_CLASS (bd_compare_page_parent_class)->unmap (widget);
 }
@@ -247,32 +240,14 @@ static void
 bd_compare_page_constructed (GObject *object)
 {
   BdComparePage *self = BD_COMPARE_PAGE (object);
-  BdDocument *document = bd_page_get_document (BD_PAGE (self));
 
   G_OBJECT_CLASS (bd_compare_page_parent_class)->constructed (object);
 
-  self->pairing = g_object_ref (bd_comparison_document_from_document (document));
-  bd_compare_tools_bind (self->tools, self->pairing);
-  bd_search_box_bind (self->search_box, document);
-  bd_search_box_set_counts_functions (self->search_box, FALSE);
-  g_signal_connect_swapped (self->pairing, "changed", G_CALLBACK (pairing_changed_cb), self);
-  pairing_changed_cb (self, BD_COMPARISON_DOCUMENT_ALL);
-}
-
-static void
-bd_compare_page_dispose (GObject *object)
-{
-  g_signal_handlers_disconnect_by_data (BD_COMPARE_PAGE (object)->pairing, object);
-
-  G_OBJECT_CLASS (bd_compare_page_parent_class)->dispose (object);
-}
-
-static void
-bd_compare_page_finalize (GObject *object)
-{
-  g_object_unref (BD_COMPARE_PAGE (object)->pairing);
-
-  G_OBJECT_CLASS (bd_compare_page_parent_class)->finalize (object);
+  self->document = bd_page_get_comparison (BD_PAGE (self));
+  bd_compare_tools_bind (self->tools, self->document);
+  bd_search_box_bind (self->search_box, self->document);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify",
+                           G_CALLBACK (theme_changed_cb), self, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -281,17 +256,16 @@ bd_compare_page_class_init (BdComparePageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = bd_compare_page_constructed;
-  G_OBJECT_CLASS (klass)->dispose = bd_compare_page_dispose;
-  G_OBJECT_CLASS (klass)->finalize = bd_compare_page_finalize;
   widget_class->map = bd_compare_page_map;
   widget_class->unmap = bd_compare_page_unmap;
   widget_class->grab_focus = bd_compare_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_compare_page_update;
   BD_PAGE_CLASS (klass)->is_busy = bd_compare_page_is_busy;
-  BD_PAGE_CLASS (klass)->focus_search = bd_compare_page_focus_search;
+  BD_PAGE_CLASS (klass)->create_image = bd_compare_page_create_image;
 
   g_type_ensure (BD_TYPE_COMPARE_TOOLS);
   g_type_ensure (BD_TYPE_SEARCH_BOX);
+  g_type_ensure (BD_TYPE_STATUS_LINE);
   g_type_ensure (BD_TYPE_WRAP_LAYOUT);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/pages/compare/bd-compare-page.ui");
@@ -308,10 +282,12 @@ bd_compare_page_class_init (BdComparePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdComparePage, search_box);
   gtk_widget_class_bind_template_child (widget_class, BdComparePage, views);
   gtk_widget_class_bind_template_child (widget_class, BdComparePage, refusal);
+  gtk_widget_class_bind_template_child (widget_class, BdComparePage, status_line);
+  gtk_widget_class_bind_template_callback (widget_class, hint_cb);
 
-  for (guint i = 0; view_choices[i].target != NULL; i++)
+  for (guint i = 0; i < G_N_ELEMENTS (views); i++)
     gtk_widget_class_add_binding_action (widget_class, GDK_KEY_1 + i, GDK_CONTROL_MASK,
-                                         "win.compare-view", "s", view_choices[i].target);
+                                         "win.compare-view", "s", views[i].name);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_slash, 0, "win.find", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_x, 0, "win.swap-sides", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_n, 0, "win.compare-normalize", NULL);
@@ -321,16 +297,15 @@ bd_compare_page_class_init (BdComparePageClass *klass)
 static void
 bd_compare_page_init (BdComparePage *self)
 {
-  gtk_widget_init_template (GTK_WIDGET (self));
-  adw_bin_set_child (self->switcher_bin,
-                     bd_create_choice_buttons (_ ("Views of the Comparison"), FALSE,
-                                               "win.compare-view", view_choices));
-}
+  BdChoice choices[G_N_ELEMENTS (views) + 1] = { 0 };
 
-static gboolean
-is_available (BdDocument *document)
-{
-  return bd_comparison_document_from_document (document) != NULL;
+  for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
+    choices[i] = (BdChoice){ views[i].name, views[i].title };
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  adw_bin_set_child (
+      self->switcher_bin,
+      bd_create_choice_buttons (_ ("Views of the Comparison"), FALSE, "win.compare-view", choices));
 }
 
 static const GActionEntry actions[] = {
@@ -344,9 +319,6 @@ const BdPageInfo bd_compare_page_info = {
   /* Translators: the view that sets two profiles against each other. Keep it short. */
   .title = N_ ("Compare"),
   .get_type = bd_compare_page_get_type,
-  .has_own_matches = TRUE,
-  .stands_alone = TRUE,
-  .is_available = is_available,
   .actions = actions,
   .n_actions = G_N_ELEMENTS (actions),
 };

@@ -16,7 +16,7 @@ struct _BdCompareTools
 {
   GtkBox parent_instance;
 
-  BdComparisonDocument *pairing;
+  BdComparisonDocument *document;
   gboolean is_showing;
   double threshold_step; /* the metric's units in one of those that the user types */
 
@@ -34,13 +34,13 @@ struct _BdCompareTools
 G_DEFINE_FINAL_TYPE (BdCompareTools, bd_compare_tools, GTK_TYPE_BOX)
 
 static GPtrArray *
-list_profiles (BdComparisonDocument *pairing)
+list_profiles (BdComparisonDocument *document)
 {
   GPtrArray *profiles = g_ptr_array_new ();
 
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     {
-      const GPtrArray *documents = bd_comparison_document_get_side (pairing, side);
+      const GPtrArray *documents = bd_comparison_document_get_side (document, side);
 
       for (guint i = 0; i < documents->len; i++)
         g_ptr_array_add (profiles, bd_unconst (bd_document_get_profile (documents->pdata[i])));
@@ -52,7 +52,7 @@ list_profiles (BdComparisonDocument *pairing)
 static void
 show_profiles (BdCompareTools *self)
 {
-  g_autoptr (GPtrArray) profiles = list_profiles (self->pairing);
+  g_autoptr (GPtrArray) profiles = list_profiles (self->document);
   const BdProfile *first = profiles->pdata[0];
   g_auto (GStrv) ids = bd_common_metric_list ((gconstpointer) profiles->pdata, profiles->len);
   g_autoptr (GMenu) menu = g_menu_new ();
@@ -68,14 +68,14 @@ show_profiles (BdCompareTools *self)
   gtk_widget_set_visible (GTK_WIDGET (self->metric_button), ids[0] != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->frames_button),
                           bd_query_labels_offer_frames (first) ||
-                              bd_comparison_document_get_settings (self->pairing)->frames !=
+                              bd_comparison_document_get_settings (self->document)->frames !=
                                   BD_FRAMES_ALL);
 }
 
 static void
 show_metric (BdCompareTools *self)
 {
-  const BdCompareResult *result = bd_comparison_document_get_result (self->pairing);
+  const BdCompareResult *result = bd_comparison_document_get_result (self->document);
 
   if (result == NULL)
     {
@@ -97,7 +97,7 @@ show_metric (BdCompareTools *self)
 static void
 show_settings (BdCompareTools *self)
 {
-  const BdCompareSettings *settings = bd_comparison_document_get_settings (self->pairing);
+  const BdCompareSettings *settings = bd_comparison_document_get_settings (self->document);
   gboolean is_by_marker = g_str_has_prefix (settings->split, MARKER_PREFIX);
 
   self->is_showing = TRUE;
@@ -114,61 +114,60 @@ show_settings (BdCompareTools *self)
 }
 
 static void
-pairing_changed_cb (BdCompareTools *self, BdComparisonDocumentChanges changes)
+document_changed_cb (BdCompareTools *self, BdComparisonDocumentChanges changes)
 {
-  if (bd_comparison_document_is_empty (self->pairing))
+  if (bd_comparison_document_is_empty (self->document))
     return;
 
   if (changes & BD_COMPARISON_DOCUMENT_SIDES)
     show_profiles (self);
   if (changes & BD_COMPARISON_DOCUMENT_RESULT)
     show_metric (self);
-  if (changes & (BD_COMPARISON_DOCUMENT_QUESTION | BD_COMPARISON_DOCUMENT_RESULT))
+  if (changes & (BD_COMPARISON_DOCUMENT_REQUEST | BD_COMPARISON_DOCUMENT_RESULT))
     show_settings (self);
 }
 
-static void
-choose (BdCompareTools *self, const char *action, GVariant *value)
+static gboolean
+is_choosing (BdCompareTools *self)
 {
-  g_autoptr (GVariant) held = g_variant_ref_sink (value);
-
-  if (!self->is_showing && self->pairing != NULL)
-    bd_comparison_document_choose (self->pairing, action, held);
+  return !self->is_showing && self->document != NULL;
 }
 
 static void
 threshold_changed_cb (BdCompareTools *self)
 {
-  choose (
-      self, "compare-threshold",
-      g_variant_new_double (gtk_spin_button_get_value (self->threshold) * self->threshold_step));
+  if (is_choosing (self))
+    g_object_set (self->document, "compare-threshold",
+                  gtk_spin_button_get_value (self->threshold) * self->threshold_step, NULL);
 }
 
 static void
 min_effect_changed_cb (BdCompareTools *self)
 {
-  choose (self, "compare-min-effect",
-          g_variant_new_double (gtk_spin_button_get_value (self->min_effect)));
+  if (is_choosing (self))
+    g_object_set (self->document, "compare-min-effect",
+                  gtk_spin_button_get_value (self->min_effect), NULL);
 }
 
 static void
 marker_entered_cb (BdCompareTools *self)
 {
   const char *name = gtk_editable_get_text (self->marker);
+  g_autofree char *split = g_strconcat (MARKER_PREFIX, name, NULL);
 
-  if (name[0] != '\0')
-    choose (self, "compare-split", g_variant_new_printf (MARKER_PREFIX "%s", name));
+  if (name[0] != '\0' && is_choosing (self))
+    g_object_set (self->document, "compare-split", split, NULL);
 }
 
 static void
 split_toggled_cb (BdCompareTools *self, GtkCheckButton *button)
 {
-  if (self->is_showing || !gtk_check_button_get_active (button))
+  if (!is_choosing (self) || !gtk_check_button_get_active (button))
     return;
 
   if (button != self->split_marker)
-    choose (self, "compare-split",
-            g_variant_new_string (button == self->split_process ? "process" : ""));
+    g_object_set (self->document, "compare-split", button == self->split_process ? "process" : "",
+                  NULL);
   else
     {
       gtk_widget_grab_focus (GTK_WIDGET (self->marker));
@@ -181,9 +180,9 @@ bd_compare_tools_dispose (GObject *object)
 {
   BdCompareTools *self = BD_COMPARE_TOOLS (object);
 
-  if (self->pairing != NULL)
-    g_signal_handlers_disconnect_by_data (self->pairing, self);
-  g_clear_object (&self->pairing);
+  if (self->document != NULL)
+    g_signal_handlers_disconnect_by_data (self->document, self);
+  g_clear_object (&self->document);
 
   G_OBJECT_CLASS (bd_compare_tools_parent_class)->dispose (object);
 }
@@ -220,9 +219,9 @@ bd_compare_tools_init (BdCompareTools *self)
 }
 
 void
-bd_compare_tools_bind (BdCompareTools *self, BdComparisonDocument *pairing)
+bd_compare_tools_bind (BdCompareTools *self, BdComparisonDocument *document)
 {
-  self->pairing = g_object_ref (pairing);
-  g_signal_connect_swapped (pairing, "changed", G_CALLBACK (pairing_changed_cb), self);
-  pairing_changed_cb (self, BD_COMPARISON_DOCUMENT_ALL);
+  self->document = g_object_ref (document);
+  g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed_cb), self);
+  document_changed_cb (self, BD_COMPARISON_DOCUMENT_ALL);
 }

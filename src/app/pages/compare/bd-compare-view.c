@@ -2,16 +2,12 @@
 
 #include "app/workspace/bd-wrap-layout.h"
 #include "widgets/bd-canvas.h"
-#include "widgets/bd-focus.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/table/bd-table.h"
 
 typedef struct
 {
-  BdComparisonDocument *pairing;
-  BdJob *job;
-  BdComparisonDocumentChanges pending;
-  gboolean is_fresh; /* what the subclass holds is of the pairing's comparison */
+  gboolean is_fresh; /* what the subclass holds is of the document's result */
 
   GtkWidget *tools;
   AdwBin *content;
@@ -19,22 +15,15 @@ typedef struct
   GtkLabel *message;
 } BdCompareViewPrivate;
 
-G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (BdCompareView, bd_compare_view, ADW_TYPE_BIN)
-
-enum
-{
-  PROP_PAIRING = 1,
-};
-
-static guint hint_signal;
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (BdCompareView, bd_compare_view, BD_TYPE_PAGE)
 
 static BdCompareInput *
-input_new (BdComparisonDocument *pairing)
+input_new (BdComparisonDocument *document)
 {
-  const BdCompareResult *result = bd_comparison_document_get_result (pairing);
-  const BdSearch *search = bd_comparison_document_get_search (pairing);
+  const BdCompareResult *result = bd_comparison_document_get_result (document);
+  const BdSearch *search = bd_comparison_document_get_search (document);
   BdCompareInput input = { bd_comparison_ref (result->comparison), result->gcs,
-                           *bd_comparison_document_get_settings (pairing),
+                           *bd_comparison_document_get_settings (document),
                            search != NULL ? bd_search_ref (search) : NULL };
 
   input.settings.metric = input.settings.split = NULL;
@@ -74,7 +63,7 @@ prepared_cb (gpointer owner, gpointer result, const GError *error)
   if (error != NULL)
     {
       bd_show_lines (priv->message, error->message);
-      bd_compare_view_set_hint (self, error->message);
+      bd_page_set_hint (BD_PAGE (self), error->message);
       return;
     }
 
@@ -83,51 +72,29 @@ prepared_cb (gpointer owner, gpointer result, const GError *error)
 }
 
 static void
-flush_changes (BdCompareView *self)
+bd_compare_view_update (BdPage *page, guint changes)
 {
+  BdCompareView *self = BD_COMPARE_VIEW (page);
   BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (self);
   BdCompareViewClass *klass = BD_COMPARE_VIEW_GET_CLASS (self);
-  BdComparisonDocumentChanges changes = priv->pending;
+  BdComparisonDocument *document = bd_page_get_comparison (page);
 
-  if (!gtk_widget_get_mapped (GTK_WIDGET (self)) ||
-      bd_comparison_document_get_result (priv->pairing) == NULL)
+  if (bd_comparison_document_get_result (document) == NULL)
     return;
 
-  priv->pending = 0;
   if (changes & (BD_COMPARISON_DOCUMENT_RESULT | klass->job_changes))
-    bd_job_start (priv->job, input_new (priv->pairing));
-  else if (priv->is_fresh && changes != 0)
+    bd_job_start (bd_page_get_job (self, &klass->job), input_new (document));
+  else if (priv->is_fresh)
     klass->update (self, changes);
 }
 
+/* This cannot wait until the page is on show, as its job may be running. */
 static void
-pairing_changed_cb (BdCompareView *self, BdComparisonDocumentChanges changes)
+result_changed_cb (BdCompareView *self)
 {
-  BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (self);
-
-  if (changes & BD_COMPARISON_DOCUMENT_RESULT)
-    {
-      bd_job_cancel (priv->job);
-      set_fresh (self, FALSE);
-      bd_compare_view_set_hint (self, NULL);
-    }
-
-  priv->pending |= changes;
-  flush_changes (self);
-}
-
-static void
-theme_changed_cb (BdCompareView *self)
-{
-  pairing_changed_cb (self, BD_COMPARISON_DOCUMENT_COLORS);
-}
-
-static void
-bd_compare_view_map (GtkWidget *widget)
-{
-  GTK_WIDGET_CLASS (bd_compare_view_parent_class)->map (widget);
-
-  flush_changes (BD_COMPARE_VIEW (widget));
+  bd_job_cancel (bd_page_get_job (self, &BD_COMPARE_VIEW_GET_CLASS (self)->job));
+  set_fresh (self, FALSE);
+  bd_page_set_hint (BD_PAGE (self), NULL);
 }
 
 /* Tab goes by position, which the widgets of a new view do not have yet. */
@@ -154,63 +121,21 @@ bd_compare_view_grab_focus (GtkWidget *widget)
 }
 
 static void
-bd_compare_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+bd_compare_view_constructed (GObject *object)
 {
-  BdCompareView *self = BD_COMPARE_VIEW (object);
-  BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (self);
+  G_OBJECT_CLASS (bd_compare_view_parent_class)->constructed (object);
 
-  g_assert (id == PROP_PAIRING);
-
-  priv->pairing = g_value_dup_object (value);
-  priv->job = bd_job_new (&BD_COMPARE_VIEW_GET_CLASS (self)->job,
-                          bd_comparison_document_get_jobs (priv->pairing), self);
-  g_signal_connect_swapped (priv->pairing, "changed", G_CALLBACK (pairing_changed_cb), self);
-  g_signal_connect_swapped (adw_style_manager_get_default (), "notify",
-                            G_CALLBACK (theme_changed_cb), self);
-}
-
-static void
-bd_compare_view_dispose (GObject *object)
-{
-  BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (BD_COMPARE_VIEW (object));
-
-  g_signal_handlers_disconnect_by_data (priv->pairing, object);
-  g_signal_handlers_disconnect_by_data (adw_style_manager_get_default (), object);
-  g_clear_pointer (&priv->job, bd_job_free);
-
-  G_OBJECT_CLASS (bd_compare_view_parent_class)->dispose (object);
-}
-
-static void
-bd_compare_view_finalize (GObject *object)
-{
-  BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (BD_COMPARE_VIEW (object));
-
-  g_object_unref (priv->pairing);
-
-  G_OBJECT_CLASS (bd_compare_view_parent_class)->finalize (object);
+  g_signal_connect_object (bd_page_get_comparison (BD_PAGE (object)), "notify::result",
+                           G_CALLBACK (result_changed_cb), object, G_CONNECT_SWAPPED);
 }
 
 static void
 bd_compare_view_class_init (BdCompareViewClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
-
-  object_class->set_property = bd_compare_view_set_property;
-  object_class->dispose = bd_compare_view_dispose;
-  object_class->finalize = bd_compare_view_finalize;
-  GTK_WIDGET_CLASS (klass)->map = bd_compare_view_map;
+  G_OBJECT_CLASS (klass)->constructed = bd_compare_view_constructed;
   GTK_WIDGET_CLASS (klass)->grab_focus = bd_compare_view_grab_focus;
-  GTK_WIDGET_CLASS (klass)->focus = bd_focus_children_in_order;
+  BD_PAGE_CLASS (klass)->update = bd_compare_view_update;
   klass->job = (BdJobKind){ .done = prepared_cb, .free_input = input_free };
-
-  g_object_class_install_property (
-      object_class, PROP_PAIRING,
-      g_param_spec_object ("pairing", NULL, NULL, BD_TYPE_COMPARISON_DOCUMENT,
-                           G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
-
-  hint_signal = g_signal_new ("hint", BD_TYPE_COMPARE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                              G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 static void
@@ -219,7 +144,6 @@ bd_compare_view_init (BdCompareView *self)
   BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (self);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
-  priv->pending = BD_COMPARISON_DOCUMENT_ALL;
   priv->tools = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   priv->content = ADW_BIN (adw_bin_new ());
   priv->stack = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL);
@@ -236,24 +160,18 @@ bd_compare_view_init (BdCompareView *self)
   adw_bin_set_child (ADW_BIN (self), box);
 }
 
-BdCompareView *
-bd_compare_view_new (GType type, BdComparisonDocument *pairing)
-{
-  return g_object_new (type, "pairing", pairing, NULL);
-}
-
-BdComparisonDocument *
-bd_compare_view_get_pairing (BdCompareView *self)
+gboolean
+bd_compare_view_is_fresh (BdCompareView *self)
 {
   BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (self);
 
-  return priv->pairing;
+  return priv->is_fresh;
 }
 
 const BdCompareSettings *
 bd_compare_view_get_settings (BdCompareView *self)
 {
-  return bd_comparison_document_get_settings (bd_compare_view_get_pairing (self));
+  return bd_comparison_document_get_settings (bd_page_get_comparison (BD_PAGE (self)));
 }
 
 void
@@ -275,9 +193,9 @@ bd_compare_view_add_tool (BdCompareView *self, GtkWidget *tool)
 BdFunctionIndex
 bd_compare_view_get_path_function (BdCompareView *self)
 {
-  BdComparisonDocument *pairing = bd_compare_view_get_pairing (self);
-  const BdComparison *comparison = bd_comparison_document_get_result (pairing)->comparison;
-  BdFunctionIndex function = bd_comparison_document_get_selected (pairing);
+  BdComparisonDocument *document = bd_page_get_comparison (BD_PAGE (self));
+  const BdComparison *comparison = bd_comparison_document_get_result (document)->comparison;
+  BdFunctionIndex function = bd_comparison_document_get_selected (document);
 
   if (function == BD_NONE || comparison->function_rows[function] == BD_NONE)
     return function;
@@ -295,12 +213,6 @@ bd_compare_view_select (BdCompareView *self, BdFunctionIndex function, const cha
   if (!priv->is_fresh)
     return;
 
-  bd_comparison_document_select (priv->pairing, function);
-  bd_compare_view_set_hint (self, description);
-}
-
-void
-bd_compare_view_set_hint (BdCompareView *self, const char *text)
-{
-  g_signal_emit (self, hint_signal, 0, text);
+  bd_comparison_document_select (bd_page_get_comparison (BD_PAGE (self)), function);
+  bd_page_set_hint (BD_PAGE (self), description);
 }

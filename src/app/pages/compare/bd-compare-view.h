@@ -1,17 +1,12 @@
 #pragma once
 
-#include <adwaita.h>
+#include "app/pages/bd-page.h"
 
-#include "app/document/bd-comparison-document.h"
-#include "session/bd-job.h"
-
-/* One way to look at a comparison. It prepares what it shows in a worker, and only while it is on
- * show; until that is in, and if it fails, it shows no numbers of another comparison.
- *
- * Signal: hint (const char *text), for the status line
+/* A page within the Compare view: a row of tools above content that is prepared in a worker. Until
+ * that is in, and if it fails, the page shows no numbers of another comparison.
  */
 #define BD_TYPE_COMPARE_VIEW (bd_compare_view_get_type ())
-G_DECLARE_DERIVABLE_TYPE (BdCompareView, bd_compare_view, BD, COMPARE_VIEW, AdwBin)
+G_DECLARE_DERIVABLE_TYPE (BdCompareView, bd_compare_view, BD, COMPARE_VIEW, BdPage)
 
 /* What a view is prepared from. Of the settings' strings it has only the objective. */
 typedef struct
@@ -24,7 +19,7 @@ typedef struct
 
 struct _BdCompareViewClass
 {
-  AdwBinClass parent_class;
+  BdPageClass parent_class;
 
   /* Its input is a BdCompareInput. Set `run` and `free_result`. */
   BdJobKind job;
@@ -36,15 +31,14 @@ struct _BdCompareViewClass
   void (*take) (BdCompareView *self, gpointer result);
 
   /* Follows the selection, the matches and the colours. It is called only while what the view has
-   * taken is of the pairing's comparison, and with BD_COMPARISON_DOCUMENT_ALL after `take`.
+   * taken is of the document's result, and with BD_COMPARISON_DOCUMENT_ALL after `take`.
    */
   void (*update) (BdCompareView *self, BdComparisonDocumentChanges changes);
 };
 
-BdCompareView *bd_compare_view_new (GType type, BdComparisonDocument *pairing);
+/* Whether the page shows the document's result. */
+gboolean bd_compare_view_is_fresh (BdCompareView *self);
 
-/* From `constructed` on. */
-BdComparisonDocument *bd_compare_view_get_pairing (BdCompareView *self);
 const BdCompareSettings *bd_compare_view_get_settings (BdCompareView *self);
 
 /* A view has a row of tools above its content. Each is set up in `init`. */
@@ -54,12 +48,9 @@ void bd_compare_view_add_tool (BdCompareView *self, GtkWidget *tool);
 /* The selected function as the comparison's paths have it: a renamed one by its new name. */
 BdFunctionIndex bd_compare_view_get_path_function (BdCompareView *self);
 
-/* Passes the user's choice on to the pairing and the status line. @function may be BD_NONE. */
+/* Passes the user's choice on to the document and the status line. @function may be BD_NONE. */
 void
 bd_compare_view_select (BdCompareView *self, BdFunctionIndex function, const char *description);
-
-/* Plain text, or NULL. */
-void bd_compare_view_set_hint (BdCompareView *self, const char *text);
 
 /* The views. */
 GType bd_table_comparison_get_type (void);

@@ -278,7 +278,7 @@ selected_cb (BdCompareView *self, const BdChangeRow *row, BdChangeTable *table)
 {
   g_autofree char *text = bd_change_table_describe (table, row);
 
-  bd_compare_view_set_hint (self, text);
+  bd_page_set_hint (BD_PAGE (self), text);
 }
 
 static void

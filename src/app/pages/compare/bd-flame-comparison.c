@@ -8,6 +8,8 @@
 #include "app/pages/compare/bd-compare-view.h"
 #include "report/wording/bd-comparison-text.h"
 #include "widgets/bd-plain-text.h"
+#include "widgets/bd-style.h"
+#include "widgets/flame/bd-flame-graph-scene.h"
 #include "widgets/flame/bd-flame-graph.h"
 
 G_DECLARE_FINAL_TYPE (BdFlameComparison, bd_flame_comparison, BD, FLAME_COMPARISON, BdCompareView)
@@ -46,19 +48,19 @@ static void
 bd_flame_comparison_update (BdCompareView *view, BdComparisonDocumentChanges changes)
 {
   BdFlameComparison *self = BD_FLAME_COMPARISON (view);
-  BdComparisonDocument *pairing = bd_compare_view_get_pairing (view);
+  BdComparisonDocument *document = bd_page_get_comparison (BD_PAGE (view));
 
   if (changes & BD_COMPARISON_DOCUMENT_COLORS)
     {
       gboolean is_tested = self->style.diff->comparison->judge.method != BD_METHOD_NONE;
 
-      self->style.colors = bd_comparison_document_get_settings (pairing)->colors;
+      self->style.colors = bd_comparison_document_get_settings (document)->colors;
       bd_flame_graph_set_style_func (self->graph, bd_diff_style_node, &self->style, NULL);
       bd_show_diff_legend (self->legend, self->style.colors,
                            is_tested ? _ ("noise") : _ ("too small"));
     }
   if (changes & BD_COMPARISON_DOCUMENT_MATCHES)
-    bd_flame_graph_set_search (self->graph, bd_comparison_document_get_search (pairing));
+    bd_flame_graph_set_search (self->graph, bd_comparison_document_get_search (document));
   if (changes & BD_COMPARISON_DOCUMENT_SELECTION)
     bd_select_function_in_graph (self->graph, bd_compare_view_get_path_function (view));
 }
@@ -89,7 +91,7 @@ hovered_cb (BdFlameComparison *self, BdNodeIndex node)
 {
   g_autofree char *text = describe (self, node);
 
-  bd_compare_view_set_hint (BD_COMPARE_VIEW (self), text);
+  bd_page_set_hint (BD_PAGE (self), text);
 }
 
 static void
@@ -99,6 +101,19 @@ selected_cb (BdFlameComparison *self, BdNodeIndex node)
 
   bd_compare_view_select (BD_COMPARE_VIEW (self), bd_get_function_in_graph (self->graph), text);
   bd_speak_description (self->graph, text != NULL ? text : "");
+}
+
+static BdImage *
+bd_flame_comparison_create_image (BdPage *page, GError **error)
+{
+  BdFlameComparison *self = BD_FLAME_COMPARISON (page);
+  g_autofree char *before =
+      bd_comparison_document_dup_title (bd_page_get_comparison (page), BD_BEFORE);
+  g_autofree char *after =
+      bd_comparison_document_dup_title (bd_page_get_comparison (page), BD_AFTER);
+
+  return bd_image_new_compare ((const char *[]){ before, after }, bd_style_get_palette (),
+                               &self->style, bd_flame_graph_get_scene (self->graph).extent, error);
 }
 
 static void
@@ -115,6 +130,7 @@ bd_flame_comparison_class_init (BdFlameComparisonClass *klass)
   BdCompareViewClass *view_class = BD_COMPARE_VIEW_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = bd_flame_comparison_finalize;
+  BD_PAGE_CLASS (klass)->create_image = bd_flame_comparison_create_image;
   view_class->job.run = make_tree;
   view_class->job.free_result = (GDestroyNotify) bd_diff_tree_free;
   view_class->job_changes = BD_COMPARISON_DOCUMENT_CHOICES;

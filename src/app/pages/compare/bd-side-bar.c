@@ -16,7 +16,7 @@ struct _BdSideBar
 {
   GtkBox parent_instance;
 
-  BdComparisonDocument *pairing;
+  BdComparisonDocument *document;
   BdDocument *lead;
   BdSideIndex side;
 
@@ -39,10 +39,10 @@ get_side_id (BdSideBar *self)
 }
 
 static void
-add_run_menu (BdSideBar *self, GMenu *section, BdDocument *document, int run)
+add_run_menu (BdSideBar *self, GMenu *section, BdDocument *run_document, int run)
 {
   g_autoptr (GMenu) menu = g_menu_new ();
-  g_autofree char *label = bd_excerpt_menu_label (bd_document_get_title (document));
+  g_autofree char *label = bd_excerpt_menu_label (bd_base_document_get_title (run_document));
   g_autoptr (GVariant) target =
       g_variant_ref_sink (g_variant_new ("(si)", get_side_id (self), run));
 
@@ -56,7 +56,7 @@ add_run_menu (BdSideBar *self, GMenu *section, BdDocument *document, int run)
 static GMenuModel *
 create_menu (BdSideBar *self)
 {
-  const GPtrArray *documents = bd_comparison_document_get_side (self->pairing, self->side);
+  const GPtrArray *documents = bd_comparison_document_get_side (self->document, self->side);
   g_autoptr (GVariant) side = g_variant_ref_sink (g_variant_new_string (get_side_id (self)));
   g_autoptr (GMenu) runs = g_menu_new ();
   g_autoptr (GMenu) last = g_menu_new ();
@@ -106,7 +106,7 @@ show_query (BdSideBar *self)
 static void
 show_runs (BdSideBar *self)
 {
-  const BdCompareResult *result = bd_comparison_document_get_result (self->pairing);
+  const BdCompareResult *result = bd_comparison_document_get_result (self->document);
   guint n_runs = result != NULL ? result->comparison->judge.n_runs[self->side] : 0;
   g_autofree char *text = g_strdup_printf (ngettext ("%u run", "%u runs", n_runs), n_runs);
 
@@ -117,7 +117,7 @@ show_runs (BdSideBar *self)
 static void
 show_timeline (BdSideBar *self)
 {
-  gboolean visible = bd_comparison_document_get_settings (self->pairing)->shows_timelines &&
+  gboolean visible = bd_comparison_document_get_settings (self->document)->shows_timelines &&
                      bd_document_get_profile (self->lead)->has_time;
 
   if (visible && self->timeline == NULL)
@@ -131,9 +131,9 @@ show_timeline (BdSideBar *self)
 }
 
 static void
-pairing_changed_cb (BdSideBar *self, BdComparisonDocumentChanges changes)
+document_changed_cb (BdSideBar *self, BdComparisonDocumentChanges changes)
 {
-  if (changes & BD_COMPARISON_DOCUMENT_QUESTION)
+  if (changes & BD_COMPARISON_DOCUMENT_REQUEST)
     show_query (self);
   if (changes & BD_COMPARISON_DOCUMENT_RESULT)
     show_runs (self);
@@ -161,9 +161,9 @@ bd_side_bar_dispose (GObject *object)
 {
   BdSideBar *self = BD_SIDE_BAR (object);
 
-  if (self->pairing != NULL)
-    g_signal_handlers_disconnect_by_data (self->pairing, self);
-  g_clear_object (&self->pairing);
+  if (self->document != NULL)
+    g_signal_handlers_disconnect_by_data (self->document, self);
+  g_clear_object (&self->document);
   g_clear_object (&self->lead);
 
   G_OBJECT_CLASS (bd_side_bar_parent_class)->dispose (object);
@@ -197,15 +197,15 @@ bd_side_bar_init (BdSideBar *self)
 }
 
 GtkWidget *
-bd_side_bar_new (BdComparisonDocument *pairing, BdSideIndex side)
+bd_side_bar_new (BdComparisonDocument *document, BdSideIndex side)
 {
   BdSideBar *self = g_object_new (BD_TYPE_SIDE_BAR, NULL);
 
-  self->pairing = g_object_ref (pairing);
-  self->lead = g_object_ref (bd_comparison_document_get_side (pairing, side)->pdata[0]);
+  self->document = g_object_ref (document);
+  self->lead = g_object_ref (bd_comparison_document_get_side (document, side)->pdata[0]);
   self->side = side;
 
-  g_autofree char *title = bd_comparison_document_dup_title (pairing, side);
+  g_autofree char *title = bd_comparison_document_dup_title (document, side);
   g_autofree char *name = g_strdup_printf ("%s: %s", bd_side_get_caption (side), title);
   g_autofree char *path = g_filename_display_name (bd_document_get_path (self->lead));
 
@@ -216,14 +216,14 @@ bd_side_bar_new (BdComparisonDocument *pairing, BdSideIndex side)
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->chip), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
                                   -1);
 
-  g_signal_connect_swapped (pairing, "changed", G_CALLBACK (pairing_changed_cb), self);
-  pairing_changed_cb (self, BD_COMPARISON_DOCUMENT_ALL);
+  g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed_cb), self);
+  document_changed_cb (self, BD_COMPARISON_DOCUMENT_ALL);
   return GTK_WIDGET (self);
 }
 
 gboolean
 bd_side_bar_is_busy (BdSideBar *self)
 {
-  return bd_job_group_is_busy (bd_document_get_jobs (self->lead)) ||
+  return bd_base_document_is_busy (self->lead) ||
          (self->timeline != NULL && bd_timeline_pane_is_busy (self->timeline));
 }

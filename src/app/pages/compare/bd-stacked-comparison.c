@@ -29,7 +29,6 @@ struct _BdStackedComparison
   BdCompareView parent_instance;
 
   Trees *trees;
-  BdJob *neighbors_job;
   gboolean is_linking;
 
   BdFlameGraph *graphs[BD_N_SIDES];
@@ -180,7 +179,7 @@ show_function (BdStackedComparison *self, BdFunctionIndex function)
     {
       bd_show_lines (self->summary,
                      _ ("Select a function to see its callers and callees on both sides"));
-      bd_job_cancel (self->neighbors_job);
+      bd_job_cancel (bd_page_get_job (self, &neighbors_job));
       neighbors_listed_cb (self, NULL, NULL);
       return;
     }
@@ -195,7 +194,7 @@ show_function (BdStackedComparison *self, BdFunctionIndex function)
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     input.breakdowns[side] =
         bd_breakdown_ref (bd_call_tree_get_breakdown (self->trees->diffs[side]->tree));
-  bd_job_start (self->neighbors_job, g_memdup2 (&input, sizeof input));
+  bd_job_start (bd_page_get_job (self, &neighbors_job), g_memdup2 (&input, sizeof input));
   bd_show_lines (self->summary, summary);
 }
 
@@ -274,7 +273,7 @@ hovered_cb (BdStackedComparison *self, BdNodeIndex node, BdFlameGraph *graph)
 {
   g_autofree char *text = describe (self, graph, node);
 
-  bd_compare_view_set_hint (BD_COMPARE_VIEW (self), text);
+  bd_page_set_hint (BD_PAGE (self), text);
 }
 
 static void
@@ -299,10 +298,6 @@ bd_stacked_comparison_take (BdCompareView *view, gpointer trees)
 {
   BdStackedComparison *self = BD_STACKED_COMPARISON (view);
   g_autoptr (Trees) old = self->trees;
-
-  if (self->neighbors_job == NULL)
-    self->neighbors_job = bd_job_new (
-        &neighbors_job, bd_comparison_document_get_jobs (bd_compare_view_get_pairing (view)), self);
 
   self->trees = trees;
   self->is_linking = TRUE;
@@ -331,18 +326,18 @@ static void
 bd_stacked_comparison_update (BdCompareView *view, BdComparisonDocumentChanges changes)
 {
   BdStackedComparison *self = BD_STACKED_COMPARISON (view);
-  BdComparisonDocument *pairing = bd_compare_view_get_pairing (view);
+  BdComparisonDocument *document = bd_page_get_comparison (BD_PAGE (view));
 
   if (changes & BD_COMPARISON_DOCUMENT_MATCHES)
     for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-      bd_flame_graph_set_search (self->graphs[side], bd_comparison_document_get_search (pairing));
+      bd_flame_graph_set_search (self->graphs[side], bd_comparison_document_get_search (document));
 
   if (changes & BD_COMPARISON_DOCUMENT_COLORS)
     {
       bd_change_table_set_colors (self->callers,
-                                  bd_comparison_document_get_settings (pairing)->colors);
+                                  bd_comparison_document_get_settings (document)->colors);
       bd_change_table_set_colors (self->callees,
-                                  bd_comparison_document_get_settings (pairing)->colors);
+                                  bd_comparison_document_get_settings (document)->colors);
     }
 
   if (changes & BD_COMPARISON_DOCUMENT_SELECTION)
@@ -359,8 +354,6 @@ static void
 bd_stacked_comparison_dispose (GObject *object)
 {
   BdStackedComparison *self = BD_STACKED_COMPARISON (object);
-
-  g_clear_pointer (&self->neighbors_job, bd_job_free);
 
   G_OBJECT_CLASS (bd_stacked_comparison_parent_class)->dispose (object);
 

@@ -133,7 +133,7 @@ bd_table_comparison_update (BdCompareView *view, BdComparisonDocumentChanges cha
     bd_change_table_set_colors (table, bd_compare_view_get_settings (view)->colors);
   if (changes & BD_COMPARISON_DOCUMENT_SELECTION)
     bd_change_table_select_function (
-        table, bd_comparison_document_get_selected (bd_compare_view_get_pairing (view)));
+        table, bd_comparison_document_get_selected (bd_page_get_comparison (BD_PAGE (view))));
 }
 
 static void
@@ -149,8 +149,7 @@ static void
 activated_cb (BdCompareView *self, const BdChangeRow *row)
 {
   if (row->function != BD_NONE)
-    bd_comparison_document_choose (bd_compare_view_get_pairing (self), "compare-view",
-                                   g_variant_new_string ("stacked"));
+    g_object_set (bd_page_get_comparison (BD_PAGE (self)), "compare-view", "stacked", NULL);
 }
 
 static void

@@ -205,6 +205,7 @@ bd_calls_pane_new (BdPage *page)
   BdCallsPane *self = g_object_new (BD_TYPE_CALLS_PANE, NULL);
 
   self->page = page;
-  self->job = bd_job_new (&trees_job, bd_document_get_jobs (bd_page_get_document (page)), self);
+  self->job =
+      bd_job_new (&trees_job, bd_base_document_get_jobs (bd_page_get_document (page)), self);
   return self;
 }

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/calls/bd-function-calls.h"
-#include "app/bd-state-action.h"
+#include "app/bd-actions.h"
 #include "app/pages/functions/bd-calls-pane.h"
 #include "app/pages/functions/bd-source-pane.h"
 #include "session/bd-job.h"
@@ -263,8 +263,8 @@ bd_functions_page_constructed (GObject *object)
 
   G_OBJECT_CLASS (bd_functions_page_parent_class)->constructed (object);
 
-  self->job =
-      bd_job_new (&count_job, bd_document_get_jobs (bd_page_get_document (BD_PAGE (self))), self);
+  self->job = bd_job_new (&count_job,
+                          bd_base_document_get_jobs (bd_page_get_document (BD_PAGE (self))), self);
   build_table (self);
   adw_bin_set_child (ADW_BIN (self),
                      g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL,

@@ -259,7 +259,7 @@ folder_chosen_cb (gpointer self, const GSList *files, gpointer data)
 static void
 choose_folder_cb (BdSourcePane *self)
 {
-  bd_chooser_open (&self->chooser, self,
+  bd_chooser_open (&self->chooser, self, self,
                    &(BdChooserRequest){ _ ("Choose the Source Folder"),
                                         GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
                                         .chosen = folder_chosen_cb });
@@ -322,6 +322,6 @@ bd_source_pane_new (BdDocument *document)
   BdSourcePane *self = g_object_new (BD_TYPE_SOURCE_PANE, NULL);
 
   self->document = g_object_ref (document);
-  self->job = bd_job_new (&listing_job, bd_document_get_jobs (document), self);
+  self->job = bd_job_new (&listing_job, bd_base_document_get_jobs (document), self);
   return self;
 }

@@ -2,10 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "app/bd-state-action.h"
+#include "app/bd-actions.h"
 #include "app/pages/bd-page.h"
 #include "app/pages/markers/bd-section.h"
-#include "paint/lanes/bd-time-mark.h"
 #include "session/bd-job.h"
 #include "widgets/bd-details-parts.h"
 
@@ -311,8 +310,8 @@ bd_markers_page_constructed (GObject *object)
   BdMarkersPage *self = BD_MARKERS_PAGE (object);
 
   G_OBJECT_CLASS (bd_markers_page_parent_class)->constructed (object);
-  self->job =
-      bd_job_new (&fill_job, bd_document_get_jobs (bd_page_get_document (BD_PAGE (self))), self);
+  self->job = bd_job_new (&fill_job,
+                          bd_base_document_get_jobs (bd_page_get_document (BD_PAGE (self))), self);
 }
 
 static void
@@ -412,29 +411,13 @@ bd_markers_page_init (BdMarkersPage *self)
 }
 
 static gboolean
-is_available (BdDocument *document)
+is_available (const BdProfile *profile)
 {
-  const BdProfile *profile = bd_document_get_profile (document);
-
   for (guint32 i = 0; i < profile->n_counters; i++)
     if (profile->counters[i].kind == BD_COUNTER_INPUT_DELAY)
       return TRUE;
 
   return bd_profile_has_markers (profile);
-}
-
-static void
-add_marks (const BdProfile *profile, GArray *marks, GCancellable *cancellable)
-{
-  const BdJanks *janks = bd_janks_get (profile, NULL);
-
-  for (guint32 i = 0; janks != NULL && i < janks->rows.len; i++)
-    {
-      BdTimeMark mark = { janks->rows.items[i].range, janks->rows.items[i].track,
-                          BD_TIME_MARK_WARNING };
-
-      g_array_append_val (marks, mark);
-    }
 }
 
 static const GActionEntry actions[] = {
@@ -450,7 +433,6 @@ const BdPageInfo bd_markers_page_info = {
   .get_type = bd_markers_page_get_type,
   .has_own_matches = TRUE,
   .is_available = is_available,
-  .add_marks = add_marks,
   .actions = actions,
   .n_actions = G_N_ELEMENTS (actions),
 };

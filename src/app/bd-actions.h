@@ -1,0 +1,47 @@
+#pragma once
+
+#include <gio/gio.h>
+
+/* The actions of one object, in the action map of a window. Menus, keys and scripts all go through
+ * them. There are two kinds: the commands of a table, and the object's own properties.
+ *
+ * Nobody refreshes an action. Its state and whether it is enabled follow `notify`. The actions stay
+ * in the map while their owner is replaced, and are disabled while there is none.
+ */
+typedef struct BdActions BdActions;
+
+/* Flags for a string, boolean or double property that is also the state of an action of the same
+ * name. Activating a setting sets it, or toggles a boolean. A reading is only there to be read.
+ */
+#define BD_PARAM_ACTION (1 << G_PARAM_USER_SHIFT)
+#define BD_PARAM_READING (G_PARAM_READABLE | G_PARAM_STATIC_STRINGS | BD_PARAM_ACTION)
+#define BD_PARAM_SETTING (BD_PARAM_READING | G_PARAM_WRITABLE | G_PARAM_EXPLICIT_NOTIFY)
+
+/* A command that has the name of a reading takes its state from that reading. */
+typedef struct
+{
+  const char *name;
+  void (*activate) (gpointer owner, GVariant *parameter);
+  const char *parameter_type;              /* NULL for none */
+  gboolean (*is_enabled) (gpointer owner); /* optional; it must be quick */
+} BdCommand;
+
+/* @commands is static and ends with an empty one, or is NULL. @owner_type is G_TYPE_NONE for an
+ * owner that is no GObject.
+ */
+BdActions *bd_actions_new (GActionMap *map, GType owner_type, const BdCommand *commands);
+void bd_actions_free (BdActions *self);
+
+/* Both are borrowed until the next call, and may be NULL. @source is another GObject whose
+ * properties decide which commands are enabled.
+ */
+void bd_actions_bind (BdActions *self, gpointer owner, gpointer source);
+
+/* For a page: the GActionEntry of a reading. @state is in GVariant's text format. */
+#define BD_STATE_ACTION(name, state)                                                               \
+  {                                                                                                \
+    name, bd_action_ignore, NULL, state, bd_action_ignore                                          \
+  }
+
+/* Without a handler, GSimpleAction would take any state that it is asked to. */
+void bd_action_ignore (GSimpleAction *action, GVariant *value, gpointer data);

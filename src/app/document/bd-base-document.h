@@ -1,0 +1,36 @@
+#pragma once
+
+#include "session/bd-job.h"
+
+/* What a window can show: either one profile, which is a BdDocument, or a BdComparisonDocument.
+ * Main thread only.
+ *
+ * A control follows a single property. A page has to apply related changes together, so it follows
+ * `changed`, whose flags the derived type defines. That comes after the properties' notifications.
+ *
+ * Properties, whose strings are plain text and never NULL:
+ *   title, summary   for the header bar
+ *   search           what the user searches for; the only one that others set
+ *   search-problem   what is wrong with that expression
+ *   busy             whether any of its jobs is running
+ *
+ * Signal: changed (guint changes)
+ */
+#define BD_TYPE_BASE_DOCUMENT (bd_base_document_get_type ())
+G_DECLARE_DERIVABLE_TYPE (BdBaseDocument, bd_base_document, BD, BASE_DOCUMENT, GObject)
+
+struct _BdBaseDocumentClass
+{
+  GObjectClass parent_class;
+};
+
+/* These take a document of either type. */
+const char *bd_base_document_get_title (gpointer self);
+const char *bd_base_document_get_search (gpointer self);
+
+/* For bd_job_new(). */
+BdJobGroup *bd_base_document_get_jobs (gpointer self);
+gboolean bd_base_document_is_busy (gpointer self);
+
+/* For the derived types. */
+void bd_base_document_emit_changed (gpointer self, guint changes);

@@ -1,0 +1,223 @@
+#include "config.h"
+
+#include "app/window/bd-editor.h"
+
+#include <glib/gi18n.h>
+
+#include "app/bd-messages.h"
+#include "app/window/bd-edit-dialog.h"
+
+struct BdEditor
+{
+  AdwToastOverlay *toasts;
+  BdOpenDocuments *documents;
+  BdSymbolFinder *symbols;
+  BdActions *actions;
+
+  BdJob *job;
+  BdDocument *subject;   /* of the job */
+  BdFileVersion *joined; /* the file that the job joins to it, or NULL */
+  BdDocument *before;    /* the last edit made @after of this */
+  BdDocument *after;
+};
+
+static BdDocument *
+get_front (BdEditor *self)
+{
+  return bd_open_documents_get_front (self->documents);
+}
+
+static void
+show_edited (BdEditor *self, const BdJobInput *edited)
+{
+  g_autoptr (BdDocument) document =
+      bd_document_new_derived (get_front (self), edited->profile, edited->query);
+  AdwToast *toast = adw_toast_new (_ ("Edited. The file is unchanged."));
+
+  if (self->joined != NULL)
+    bd_document_add_input (document, self->joined);
+
+  g_set_object (&self->before, get_front (self));
+  g_set_object (&self->after, document);
+  bd_open_documents_show (self->documents, document);
+
+  adw_toast_set_button_label (toast, _ ("_Undo"));
+  adw_toast_set_action_name (toast, "win.undo-edit");
+  adw_toast_overlay_add_toast (self->toasts, toast);
+}
+
+static void
+done (gpointer owner, gpointer result, const GError *error)
+{
+  BdEditor *self = owner;
+  g_autoptr (BdDocument) subject = g_steal_pointer (&self->subject);
+
+  if (error != NULL && subject == get_front (self))
+    bd_notify (self->toasts, error->message);
+  else if (subject == get_front (self))
+    show_edited (self, result);
+
+  if (result != NULL)
+    bd_job_input_free (result);
+}
+
+/* Takes @request, and fills in what it applies to. */
+static void
+start_edit (gpointer data, BdEditRequest *request)
+{
+  static const BdJobKind kind = { (BdJobFunc) bd_edit_request_run, done,
+                                  (GDestroyNotify) bd_edit_request_free,
+                                  (GDestroyNotify) bd_job_input_free };
+  BdEditor *self = data;
+  g_autoptr (BdEditRequest) owned = request;
+
+  /* The names that are on their way would miss the edited profile. */
+  if (bd_document_is_symbolicating (get_front (self)))
+    {
+      bd_notify (self->toasts,
+                 _ ("Symbols are still being read. Edit the profile once they are in."));
+      return;
+    }
+
+  request->shown = bd_job_input_new (bd_document_get_profile (get_front (self)),
+                                     bd_document_get_query (get_front (self)));
+  request->session = bd_session_ref (bd_symbol_finder_renew_session (self->symbols));
+  g_clear_pointer (&self->job, bd_job_free);
+  g_set_object (&self->subject, get_front (self));
+  g_clear_pointer (&self->joined, bd_file_version_unref);
+  if (request->edits.joined_paths != NULL)
+    self->joined = bd_file_version_new (request->edits.joined_paths[0]);
+  self->job = bd_job_new (&kind, bd_base_document_get_jobs (get_front (self)), self);
+  bd_job_start (self->job, g_steal_pointer (&owned));
+}
+
+static void
+start_plan (BdEditor *self, BdEditPlan plan)
+{
+  start_edit (self, g_memdup2 (&(BdEditRequest){ .edits = plan }, sizeof (BdEditRequest)));
+}
+
+static GStrv
+dup_as_list (const char *text)
+{
+  return g_strdupv ((char *[]){ bd_unconst (text), NULL });
+}
+
+static void
+join_cb (gpointer self, GVariant *path)
+{
+  start_plan (self, (BdEditPlan){ .joined_paths = dup_as_list (g_variant_get_bytestring (path)) });
+}
+
+static void
+apply_labels_cb (gpointer self, GVariant *source)
+{
+  start_plan (self,
+              (BdEditPlan){ .label_sources = dup_as_list (g_variant_get_string (source, NULL)) });
+}
+
+static void
+keep_threads_cb (gpointer self, GVariant *markers)
+{
+  start_plan (self, (BdEditPlan){ .thread_markers = g_variant_dup_string (markers, NULL) });
+}
+
+static void
+keep_shown_cb (gpointer self, GVariant *parameter)
+{
+  start_plan (self, (BdEditPlan){ .keep_shown = TRUE });
+}
+
+static void
+merge_runs_cb (gpointer self, GVariant *parameter)
+{
+  start_plan (self, (BdEditPlan){ .merge_runs = TRUE });
+}
+
+static void
+strip_cb (gpointer self, GVariant *parameter)
+{
+  start_plan (self, (BdEditPlan){ .strip = BD_STRIP_URLS | BD_STRIP_PATHS });
+}
+
+static void
+show_dialog_cb (gpointer data, GVariant *parameter)
+{
+  BdEditor *self = data;
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self->toasts)));
+
+  gtk_window_present (
+      bd_edit_dialog_new (window, bd_document_get_query (get_front (self)), start_edit, self));
+}
+
+static void
+undo_cb (gpointer data, GVariant *parameter)
+{
+  BdEditor *self = data;
+
+  bd_open_documents_show (self->documents, self->before);
+}
+
+static gboolean
+has_document (gpointer self)
+{
+  return get_front (self) != NULL;
+}
+
+static gboolean
+can_undo (gpointer data)
+{
+  BdEditor *self = data;
+
+  return self->before != NULL && self->after == get_front (self);
+}
+
+static const BdCommand commands[] = {
+  { "edit", show_dialog_cb, NULL, has_document },
+  { "join", join_cb, "ay", has_document },
+  { "apply-labels", apply_labels_cb, "s", has_document },
+  { "keep-shown", keep_shown_cb, NULL, has_document },
+  { "keep-threads", keep_threads_cb, "s", has_document },
+  { "merge-runs", merge_runs_cb, NULL, has_document },
+  { "strip", strip_cb, NULL, has_document },
+  { "undo-edit", undo_cb, NULL, can_undo },
+  { NULL },
+};
+
+static void
+forget_last_edit (BdEditor *self)
+{
+  g_clear_object (&self->before);
+  g_clear_object (&self->after);
+}
+
+static void
+document_changed_cb (BdEditor *self)
+{
+  if (self->after != get_front (self))
+    forget_last_edit (self);
+}
+
+BdEditor *
+bd_editor_new (AdwToastOverlay *toasts, BdOpenDocuments *documents, BdSymbolFinder *symbols)
+{
+  BdEditor *self = g_new (BdEditor, 1);
+  GActionMap *window = G_ACTION_MAP (gtk_widget_get_root (GTK_WIDGET (toasts)));
+
+  *self = (BdEditor){ toasts, documents, symbols, bd_actions_new (window, G_TYPE_NONE, commands) };
+  bd_actions_bind (self->actions, self, documents);
+  g_signal_connect_swapped (documents, "notify::document", G_CALLBACK (document_changed_cb), self);
+  return self;
+}
+
+void
+bd_editor_free (BdEditor *self)
+{
+  g_signal_handlers_disconnect_by_data (self->documents, self);
+  bd_actions_free (self->actions);
+  g_clear_pointer (&self->job, bd_job_free);
+  g_clear_object (&self->subject);
+  g_clear_pointer (&self->joined, bd_file_version_unref);
+  forget_last_edit (self);
+  g_free (self);
+}

@@ -1,0 +1,523 @@
+#include "config.h"
+
+#include "app/window/bd-opener.h"
+
+#include <glib/gi18n.h>
+
+#include "app/bd-chooser.h"
+#include "app/bd-messages.h"
+#include "app/document/bd-loader.h"
+#include "app/pages/bd-pages.h"
+#include "app/window/bd-archive-dialog.h"
+#include "app/window/bd-file-lists.h"
+#include "base/bd-error.h"
+#include "profile/bd-format.h"
+
+#define PROGRESS_MS 80
+
+typedef void (*PathsChosenFunc) (BdOpener *self, const char *const *paths, gpointer data);
+
+struct BdOpener
+{
+  BdOpenerWidgets widgets;
+  BdOpenDocuments *documents;
+  BdSymbolFinder *symbols;
+  BdActions *actions;
+
+  BdLoader *loader; /* NULL unless files are being read */
+  BdLoadPlan *plan; /* of that load */
+  guint progress_source;
+
+  BdChooser chooser;
+  PathsChosenFunc paths_chosen;
+};
+
+static void load (BdOpener *self, BdLoadPlan *plan);
+
+static BdDocument *
+get_front (BdOpener *self)
+{
+  return bd_open_documents_get_front (self->documents);
+}
+
+static const GPtrArray *
+get_side (BdOpener *self, BdSideIndex side)
+{
+  return bd_comparison_document_get_side (bd_open_documents_get_comparison (self->documents), side);
+}
+
+static gboolean
+show_progress (gpointer data)
+{
+  BdOpener *self = data;
+  guint64 read_bytes;
+  guint64 size_bytes;
+
+  bd_loader_get_progress (self->loader, &read_bytes, &size_bytes);
+
+  g_autofree char *name = bd_document_title_for_path (bd_loader_get_path (self->loader));
+  g_autofree char *read = bd_format_value ((double) read_bytes, BD_UNIT_BYTES);
+  g_autofree char *size = bd_format_value ((double) size_bytes, BD_UNIT_BYTES);
+  /* Translators: how much of a file has been read, as in “12 MB of 159 MB”. */
+  g_autofree char *part = g_strdup_printf (_ ("%s of %s"), read, size);
+
+  gtk_label_set_text (self->widgets.title, name);
+  gtk_progress_bar_set_text (self->widgets.progress, size_bytes > 0 ? part : read);
+  if (size_bytes > 0)
+    gtk_progress_bar_set_fraction (self->widgets.progress,
+                                   (double) read_bytes / (double) size_bytes);
+  else
+    gtk_progress_bar_pulse (self->widgets.progress);
+
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+stop_loading (BdOpener *self)
+{
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+  g_clear_pointer (&self->loader, bd_loader_free);
+  g_clear_pointer (&self->plan, bd_load_plan_free);
+}
+
+/* Goes back to what was there before the load, or shows an @error. */
+static void
+give_up (BdOpener *self, const char *error)
+{
+  stop_loading (self);
+  bd_open_documents_cover (self->documents, FALSE, error);
+}
+
+/* The load has surveyed the archive, so this reads nothing. */
+static gboolean
+reopen (BdOpener *self, BdArchivePath *archive, const char *path, const GError *error)
+{
+  g_autofree char *inside =
+      g_str_has_suffix (path, "/") ? g_strdup (path) : g_strconcat (path, "/", NULL);
+
+  return g_error_matches (error, BD_ERROR, BD_ERROR_BAD_QUERY) &&
+         bd_archive_path_open (archive, bd_symbol_finder_get_session (self->symbols)->archives,
+                               inside, NULL, NULL);
+}
+
+/* Returns the plan with its archives' members in their place, or NULL if it has none. */
+static BdLoadPlan *
+expand_plan (BdOpener *self, const GPtrArray *documents, const GPtrArray *errors)
+{
+  const BdLoadPlan *plan = self->plan;
+  g_autoptr (BdLoadPlan) expanded = bd_load_plan_new ();
+  guint n_read = 0;
+
+  for (guint i = 0; i < plan->paths->len; i++)
+    {
+      const char *path = plan->paths->pdata[i];
+      BdSideIndex side = i < plan->n_before ? BD_BEFORE : BD_AFTER;
+      gboolean was_read = n_read < documents->len &&
+                          g_str_equal (path, bd_document_get_path (documents->pdata[n_read]));
+      g_auto (BdArchivePath) archive = { 0 };
+
+      n_read += was_read;
+      if (was_read || !reopen (self, &archive, path, errors->pdata[i - n_read]))
+        bd_load_plan_add (expanded, side, path);
+      else
+        for (guint j = 0; j < archive.profiles->len; j++)
+          {
+            g_autofree char *member =
+                bd_archive_path_dup_path (&archive, archive.profiles->pdata[j]);
+
+            bd_load_plan_add (expanded, side, member);
+          }
+    }
+
+  expanded->continues = plan->continues;
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    for (guint i = 0; i < plan->kept[side]->len; i++)
+      bd_load_plan_keep (expanded, side, plan->kept[side]->pdata[i]);
+
+  return expanded->paths->len > plan->paths->len ? g_steal_pointer (&expanded) : NULL;
+}
+
+/* Takes over a load whose @errors tell of archives with several profiles, and returns FALSE if
+ * there are none. One that was opened alone has its members offered; on a side of a comparison
+ * they all become runs.
+ */
+static gboolean
+follow_archives (BdOpener *self, const GPtrArray *documents, const GPtrArray *errors)
+{
+  const BdLoadPlan *plan = self->plan;
+  g_auto (BdArchivePath) archive = { 0 };
+
+  if (errors->len == 0)
+    return FALSE;
+
+  if (plan->paths->len + plan->kept[BD_BEFORE]->len + plan->kept[BD_AFTER]->len > 1)
+    {
+      BdLoadPlan *expanded = expand_plan (self, documents, errors);
+
+      if (expanded != NULL)
+        load (self, expanded);
+      return expanded != NULL;
+    }
+
+  if (!reopen (self, &archive, plan->paths->pdata[0], errors->pdata[0]))
+    return FALSE;
+
+  give_up (self, NULL);
+  bd_archive_dialog_present (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self->widgets.toasts))),
+                             &archive);
+  return TRUE;
+}
+
+static char *
+join_messages (const GPtrArray *errors)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < errors->len; i++)
+    g_string_append_printf (text, "%s%s", i > 0 ? "\n\n" : "",
+                            ((const GError *) errors->pdata[i])->message);
+
+  return g_string_free (text, FALSE);
+}
+
+static void
+loaded_cb (gpointer owner, GPtrArray *documents, GPtrArray *errors)
+{
+  BdOpener *self = owner;
+  g_autofree char *messages = join_messages (errors);
+
+  if (follow_archives (self, documents, errors))
+    return;
+
+  if (documents->len == 0 &&
+      self->plan->kept[BD_BEFORE]->len + self->plan->kept[BD_AFTER]->len == 0)
+    {
+      give_up (self, messages);
+      return;
+    }
+
+  g_autoptr (BdLoadPlan) plan = g_steal_pointer (&self->plan);
+
+  for (guint i = 0; i < documents->len; i++)
+    bd_remember_file (bd_document_get_path (documents->pdata[i]));
+
+  bd_load_plan_fulfil (plan, documents);
+  stop_loading (self);
+  if (documents->len > 0)
+    bd_open_documents_show_plan (self->documents, plan);
+  else
+    give_up (self, NULL);
+
+  bd_symbol_finder_start (self->symbols);
+  if (errors->len > 0)
+    bd_notify (self->widgets.toasts, messages);
+}
+
+/* Takes @plan. */
+static void
+load (BdOpener *self, BdLoadPlan *plan)
+{
+  BdLoader *loader =
+      bd_loader_new ((gconstpointer) plan->paths->pdata,
+                     bd_symbol_finder_renew_session (self->symbols), loaded_cb, self);
+
+  stop_loading (self);
+  self->loader = loader;
+  self->plan = plan;
+  self->progress_source = g_timeout_add (PROGRESS_MS, show_progress, self);
+  gtk_progress_bar_set_fraction (self->widgets.progress, 0);
+  show_progress (self);
+  bd_open_documents_cover (self->documents, TRUE, NULL);
+}
+
+void
+bd_opener_open (BdOpener *self, const char *const *paths)
+{
+  load (self, bd_load_plan_new_for_paths (paths));
+}
+
+/* Takes @plan. */
+static void
+load_onto (BdOpener *self, BdLoadPlan *plan, BdSideIndex side, const char *const *paths)
+{
+  for (guint i = 0; paths[i] != NULL; i++)
+    bd_load_plan_add (plan, side, paths[i]);
+
+  load (self, plan);
+}
+
+void
+bd_opener_compare_with (BdOpener *self, const char *const *paths)
+{
+  /* A file that is still being read would have been the open one. */
+  if (get_front (self) == NULL && self->plan != NULL)
+    load_onto (self, g_steal_pointer (&self->plan), BD_AFTER, paths);
+  else if (get_front (self) == NULL)
+    bd_opener_open (self, paths);
+  else
+    {
+      BdLoadPlan *plan = bd_load_plan_new ();
+
+      if (bd_open_documents_get_view (self->documents) == &bd_compare_page_info &&
+          get_side (self, BD_BEFORE)->len > 0)
+        for (guint i = 0; i < get_side (self, BD_BEFORE)->len; i++)
+          bd_load_plan_keep (plan, BD_BEFORE, get_side (self, BD_BEFORE)->pdata[i]);
+      else
+        bd_load_plan_keep (plan, BD_BEFORE, get_front (self));
+      load_onto (self, plan, BD_AFTER, paths);
+    }
+}
+
+void
+bd_opener_add_runs (BdOpener *self, BdSideIndex side, const char *const *paths)
+{
+  if (get_side (self, side)->len > 0)
+    load_onto (self, bd_open_documents_plan_sides (self->documents), side, paths);
+}
+
+GStrv
+bd_opener_list_paths (BdOpener *self, const GSList *files)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+
+  for (const GSList *link = files; link != NULL; link = link->next)
+    {
+      char *path = g_file_get_path (link->data);
+
+      if (path == NULL)
+        {
+          g_autofree char *uri = g_file_get_uri (link->data);
+          g_autofree char *message =
+              g_strdup_printf (_ ("%s is not a file on this computer. Download it first."), uri);
+
+          give_up (self, message);
+          return NULL;
+        }
+      g_ptr_array_add (paths, path);
+    }
+
+  return paths->len > 0 ? g_strdupv ((GStrv) paths->pdata) : NULL;
+}
+
+static void
+files_chosen_cb (gpointer owner, const GSList *files, gpointer data)
+{
+  BdOpener *self = owner;
+  g_auto (GStrv) paths = bd_opener_list_paths (self, files);
+
+  if (paths == NULL)
+    return;
+
+  bd_paths_sort_by_age (paths);
+  self->paths_chosen (self, (gconstpointer) paths, data);
+}
+
+static void
+choose_paths (BdOpener *self, const char *title, PathsChosenFunc chosen, gpointer data)
+{
+  const BdChooserRequest request = { title, GTK_FILE_CHOOSER_ACTION_OPEN, .takes_several = TRUE,
+                                     .chosen = files_chosen_cb, .data = data };
+
+  if (self->chooser.dialog != NULL)
+    return;
+
+  self->paths_chosen = chosen;
+  bd_chooser_open (&self->chooser, self->widgets.toasts, self, &request);
+}
+
+static void
+open_chosen_cb (BdOpener *self, const char *const *paths, gpointer data)
+{
+  bd_opener_open (self, paths);
+}
+
+static void
+open_cb (gpointer self, GVariant *parameter)
+{
+  choose_paths (self, _ ("Open Profile"), open_chosen_cb, NULL);
+}
+
+static void
+open_path_cb (gpointer self, GVariant *path)
+{
+  bd_opener_open (self, (const char *[]){ g_variant_get_bytestring (path), NULL });
+}
+
+static void
+open_paths_cb (gpointer self, GVariant *parameter)
+{
+  g_autofree const char **paths = g_variant_get_bytestring_array (parameter, NULL);
+
+  if (paths[0] != NULL)
+    bd_opener_open (self, paths);
+}
+
+static void
+cancel_cb (gpointer self, GVariant *parameter)
+{
+  give_up (self, NULL);
+}
+
+/* Standard input cannot be read again, nor can the version of a file that B has replaced. */
+static gboolean
+can_read_again (BdOpener *self, BdSideIndex side, BdDocument *document)
+{
+  const char *path = bd_document_get_path (document);
+  BdDocument *after = get_side (self, BD_AFTER)->pdata[0];
+
+  return !g_str_equal (path, "-") &&
+         (side == BD_AFTER || !g_str_equal (path, bd_document_get_path (after)));
+}
+
+static void
+reload_cb (gpointer self, GVariant *parameter)
+{
+  BdLoadPlan *plan = bd_load_plan_new ();
+
+  plan->continues = TRUE;
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    {
+      const GPtrArray *documents = get_side (self, side);
+
+      for (guint i = 0; i < documents->len; i++)
+        if (can_read_again (self, side, documents->pdata[i]))
+          bd_load_plan_renew (plan, side, documents->pdata[i]);
+        else
+          bd_load_plan_keep (plan, side, documents->pdata[i]);
+    }
+
+  if (get_side (self, BD_BEFORE)->len == 0)
+    bd_load_plan_add (plan, BD_BEFORE, bd_document_get_path (get_front (self)));
+
+  if (plan->paths->len > 0)
+    load (self, plan);
+  else
+    bd_load_plan_free (plan);
+}
+
+static void
+compare_chosen_cb (BdOpener *self, const char *const *paths, gpointer data)
+{
+  gboolean needs_another = get_front (self) == NULL && paths[1] == NULL;
+
+  bd_opener_compare_with (self, paths);
+  if (needs_another)
+    choose_paths (self, _ ("Compare With"), compare_chosen_cb, NULL);
+}
+
+static void
+compare_cb (gpointer data, GVariant *parameter)
+{
+  BdOpener *self = data;
+
+  choose_paths (self, get_front (self) != NULL ? _ ("Compare With") : _ ("Profiles to Compare"),
+                compare_chosen_cb, NULL);
+}
+
+static void
+compare_path_cb (gpointer self, GVariant *path)
+{
+  bd_opener_compare_with (self, (const char *[]){ g_variant_get_bytestring (path), NULL });
+}
+
+/* The document in front holds the previous version of its file and becomes A. */
+static void
+compare_versions_cb (gpointer self, GVariant *parameter)
+{
+  BdLoadPlan *plan = bd_load_plan_new ();
+
+  bd_load_plan_keep (plan, BD_BEFORE, get_front (self));
+  bd_load_plan_add (plan, BD_AFTER, bd_document_get_path (get_front (self)));
+  load (self, plan);
+}
+
+static void
+runs_chosen_cb (BdOpener *self, const char *const *paths, gpointer side)
+{
+  bd_opener_add_runs (self, GPOINTER_TO_UINT (side), paths);
+}
+
+static void
+add_runs_cb (gpointer self, GVariant *id)
+{
+  BdSideIndex side = bd_side_from_id (g_variant_get_string (id, NULL));
+
+  choose_paths (self, side == BD_BEFORE ? _ ("Add Runs to A") : _ ("Add Runs to B"), runs_chosen_cb,
+                GUINT_TO_POINTER (side));
+}
+
+static void
+replacement_chosen_cb (BdOpener *self, const char *const *paths, gpointer data)
+{
+  BdSideIndex side = GPOINTER_TO_UINT (data);
+  BdLoadPlan *plan = bd_open_documents_plan_sides (self->documents);
+
+  g_ptr_array_set_size (plan->kept[side], 0);
+  load_onto (self, plan, side, paths);
+}
+
+static void
+replace_side_cb (gpointer self, GVariant *id)
+{
+  BdSideIndex side = bd_side_from_id (g_variant_get_string (id, NULL));
+
+  choose_paths (self, side == BD_BEFORE ? _ ("Replace A") : _ ("Replace B"), replacement_chosen_cb,
+                GUINT_TO_POINTER (side));
+}
+
+static gboolean
+can_cancel (gpointer data)
+{
+  BdOpener *self = data;
+
+  return self->loader != NULL || bd_open_documents_has_failed (self->documents);
+}
+
+static gboolean
+has_file (gpointer self)
+{
+  return get_front (self) != NULL && !g_str_equal (bd_document_get_path (get_front (self)), "-");
+}
+
+static gboolean
+is_comparing (gpointer data)
+{
+  BdOpener *self = data;
+
+  return self->loader == NULL && get_side (self, BD_BEFORE)->len > 0;
+}
+
+static const BdCommand commands[] = {
+  { "open", open_cb },
+  { "open-path", open_path_cb, "ay" },
+  { "open-paths", open_paths_cb, "aay" },
+  { "cancel", cancel_cb, NULL, can_cancel },
+  { "reload", reload_cb, NULL, has_file },
+  { "compare", compare_cb },
+  { "compare-path", compare_path_cb, "ay" },
+  { "compare-versions", compare_versions_cb, NULL, has_file },
+  { "add-runs", add_runs_cb, "s", is_comparing },
+  { "replace-side", replace_side_cb, "s", is_comparing },
+  { NULL },
+};
+
+BdOpener *
+bd_opener_new (const BdOpenerWidgets *widgets, BdOpenDocuments *documents, BdSymbolFinder *symbols)
+{
+  BdOpener *self = g_new (BdOpener, 1);
+  GActionMap *window = G_ACTION_MAP (gtk_widget_get_root (GTK_WIDGET (widgets->toasts)));
+
+  *self =
+      (BdOpener){ *widgets, documents, symbols, bd_actions_new (window, G_TYPE_NONE, commands) };
+  bd_actions_bind (self->actions, self, documents);
+  return self;
+}
+
+void
+bd_opener_free (BdOpener *self)
+{
+  stop_loading (self);
+  bd_chooser_close (&self->chooser);
+  bd_actions_free (self->actions);
+  g_free (self);
+}

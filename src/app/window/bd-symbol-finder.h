@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/window/bd-open-documents.h"
+#include "session/bd-session.h"
+
+/* Knows where a window looks for symbols, and finds those of its open documents. The window's own
+ * places are searched before those that are remembered in the settings.
+ *
+ * Property, and also an action: use-debuginfod
+ */
+#define BD_TYPE_SYMBOL_FINDER (bd_symbol_finder_get_type ())
+G_DECLARE_FINAL_TYPE (BdSymbolFinder, bd_symbol_finder, BD, SYMBOL_FINDER, GObject)
+
+/* Both are borrowed. */
+BdSymbolFinder *bd_symbol_finder_new (GtkApplicationWindow *window, BdOpenDocuments *documents);
+
+/* The window's session is borrowed, and NULL before the first renewal. A renewed one has today's
+ * places for symbols, and nothing cached of them.
+ */
+BdSession *bd_symbol_finder_get_session (BdSymbolFinder *self);
+BdSession *bd_symbol_finder_renew_session (BdSymbolFinder *self);
+
+/* Looks for the symbols of all open documents again. Adding a place does so too. */
+void bd_symbol_finder_start (BdSymbolFinder *self);
+void bd_symbol_finder_add_place (BdSymbolFinder *self, const char *path);
