@@ -169,7 +169,7 @@ def test_events_that_share_their_ids():
 
 
 def test_running_out_of_memory():
-    names = "".join(f"{i:01000}" + " 1\n" for i in range(120000))
+    names = "".join(f"main;f{i:01000}" + " 1\n" for i in range(120000))
     assert_refused(names, "not enough memory", memory_mib=160)
 
 
