@@ -64,6 +64,16 @@ test_parts_of_an_event_add_up (void)
 }
 
 static void
+test_raw_event_on_two_kinds_of_core (void)
+{
+  g_autoptr (BdProfile) profile =
+      bd_test_load ("app 7 1.000000: 5 cpu_atom/event=0x3c,umask=0/: \n" START
+                    "app 7 1.001000: 70 cpu_core/event=0x3c,umask=0/: \n" WORK);
+
+  bd_test_assert_folded (profile, NULL, "start 5\nwork 70\n");
+}
+
+static void
 test_overlapping_events_stay_apart (void)
 {
   g_autoptr (BdProfile) cycles =
@@ -281,6 +291,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/sample-weights/periods-are-the-default", test_periods_are_the_default);
   g_test_add_func ("/sample-weights/parts-of-an-event-add-up", test_parts_of_an_event_add_up);
+  g_test_add_func ("/sample-weights/raw-event", test_raw_event_on_two_kinds_of_core);
   g_test_add_func ("/sample-weights/overlapping-events", test_overlapping_events_stay_apart);
   g_test_add_func ("/sample-weights/cycles-as-text", test_cycles_as_text);
   g_test_add_func ("/sample-weights/cycles-by-frequency", test_cycles_by_frequency);

@@ -35,10 +35,20 @@ are_modifiers (BdSlice text)
   return TRUE;
 }
 
-/* Returns `cpu_core` for `cpu_core/cycles/`, and nothing for `cycles/period=9/u`. Only terms have a
- * value, and a PMU whose first term has one counts a raw event, whose code means nothing on
- * another.
- */
+static BdSlice
+get_terms (BdSlice name, BdSlice first)
+{
+  return take_until (bd_slice_between (bd_slice_end (first) + 1, bd_slice_end (name)), ":/");
+}
+
+/* A raw event is given by its codes, as in `cpu/event=0xd1,umask=1/`. */
+static gboolean
+are_raw_terms (BdSlice terms)
+{
+  return bd_slice_has_prefix (terms, "event=") || bd_slice_has_prefix (terms, "config=");
+}
+
+/* Returns `cpu_core` for `cpu_core/cycles/`, and nothing for `page-faults/period=9/u`. */
 static BdSlice
 get_pmu (BdSlice name)
 {
@@ -48,10 +58,10 @@ get_pmu (BdSlice name)
       classify_plain_name (first) != BD_PERF_EVENT_OTHER)
     return BD_SLICE_EMPTY;
 
-  BdSlice term =
-      take_until (bd_slice_between (bd_slice_end (first) + 1, bd_slice_end (name)), ":/,");
+  BdSlice term = take_until (get_terms (name, first), ",");
+  gboolean is_event = term.len > 0 && bd_slice_find (term, "=") == NULL;
 
-  return term.len > 0 && take_until (term, "=").len == term.len ? first : BD_SLICE_EMPTY;
+  return is_event || are_raw_terms (term) ? first : BD_SLICE_EMPTY;
 }
 
 BdSlice
@@ -62,7 +72,9 @@ bd_perf_event_name_get_base (BdSlice name)
   if (pmu.len == 0)
     return take_until (name, ":/");
 
-  return take_until (bd_slice_between (bd_slice_end (pmu) + 1, bd_slice_end (name)), ":/,");
+  BdSlice terms = get_terms (name, pmu);
+
+  return are_raw_terms (terms) ? terms : take_until (terms, ",");
 }
 
 BdPerfEventKind
@@ -108,10 +120,6 @@ bd_perf_event_names_are_disjoint (BdSlice name, BdSlice other)
 {
   BdSlice pmu = get_pmu (name);
   BdSlice other_pmu = get_pmu (other);
-
-  /* Raw events of one PMU have its name as their base, and are different events. */
-  if (bd_slice_find (name, "event=") != NULL || bd_slice_find (other, "event=") != NULL)
-    return FALSE;
 
   return (pmu.len > 0 && other_pmu.len > 0 && !bd_slice_equal (pmu, other_pmu)) ||
          (get_modes (name) & get_modes (other)) == 0;

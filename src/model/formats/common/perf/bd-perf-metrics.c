@@ -223,7 +223,7 @@ find_family (const BdPerfEventSamples *event, const BdPerfEventSamples *all, gui
         family.overlaps |=
             !bd_perf_event_names_are_disjoint (get_name (family.parts[i]), get_name (other));
 
-      /* Other events that share a base name, such as two raw ones, may be unrelated. */
+      /* Other events that overlap may differ in terms that change what they count. */
       if (family.n_parts == MAX_PARTS || (family.overlaps && !is_cpu_event (&event->event)))
         return alone;
 
