@@ -52,7 +52,10 @@ add_shared_entries (GArray *entries, BdSharedOptions groups, BdInvocation *invoc
     { BD_OPTIONS_FRAMES,
       { "frames", 0, 0, BD_OPTION_TEXT, &invocation->frames,
         N_ ("Which frames to keep (default: all)"), "all|js|native" } },
-    { BD_OPTIONS_JSON,
+    { BD_OPTIONS_FORMAT,
+      { "format", 0, 0, BD_OPTION_TEXT, &invocation->format, N_ ("What to write (default: text)"),
+        BD_REPORT_FORMAT_IDS } },
+    { BD_OPTIONS_FORMAT,
       { "json", 0, 0, G_OPTION_ARG_NONE, &invocation->json, N_ ("Write one JSON document") } },
     { BD_OPTIONS_LOAD,
       { "member", 0, 0, BD_OPTION_TEXTS, &invocation->load.members,
@@ -92,9 +95,18 @@ collect_entries (const BdCommand *self, BdInvocation *invocation, gboolean *want
     { "help", 'h', 0, G_OPTION_ARG_NONE, wants_help, N_ ("Show this help") },
     { G_OPTION_REMAINING, 0, G_OPTION_FLAG_HIDDEN, BD_OPTION_TEXTS, &invocation->files },
   };
+  const GOptionEntry table = { "table",
+                               0,
+                               0,
+                               BD_OPTION_TEXT,
+                               &invocation->table,
+                               N_ ("Write this table as CSV (default: the first)"),
+                               self->tables };
 
   for (const GOptionEntry *own = self->options; own != NULL && own->long_name != NULL; own++)
     g_array_append_vals (entries, own, 1);
+  if (self->tables != NULL)
+    g_array_append_val (entries, table);
   add_shared_entries (entries, self->shared_options, invocation);
   if (self->shared_options & BD_OPTIONS_FRAMES)
     bd_transform_options_add_entries (entries);
@@ -149,6 +161,34 @@ check_query (BdInvocation *invocation, GError **error)
   return query->range == NULL || bd_parse_range (query->range, &range, error);
 }
 
+static gboolean
+choose_format (const BdCommand *self, BdInvocation *invocation, GError **error)
+{
+  guint format = invocation->json            ? BD_REPORT_JSON
+                 : invocation->table != NULL ? BD_REPORT_CSV
+                                             : BD_REPORT_TEXT;
+
+  if (!bd_option_parse_word ("--format", invocation->format, BD_REPORT_FORMAT_IDS, &format,
+                             error) ||
+      !bd_option_parse_word ("--table", invocation->table, self->tables, &(guint){ 0 }, error))
+    return FALSE;
+  if (invocation->json && format != BD_REPORT_JSON)
+    return bd_option_refuse (error, _ ("--json and --format ask for different formats."));
+  if (invocation->table != NULL && format != BD_REPORT_CSV)
+    return bd_option_refuse (error, _ ("--table is for CSV. The other formats have all tables."));
+
+  if (invocation->table == NULL && self->tables != NULL)
+    invocation->table = g_strndup (self->tables, strcspn (self->tables, "|"));
+  invocation->report =
+      (BdReport){ invocation->output, format, self->name, .csv_table = invocation->table };
+
+  /* All but text is for files and programs, which must not depend on who made them. */
+  if (format != BD_REPORT_TEXT)
+    bd_language_use_neutral ();
+
+  return TRUE;
+}
+
 gboolean
 bd_command_invoke (const BdCommand *self,
                    GStrv arguments,
@@ -171,12 +211,10 @@ bd_command_invoke (const BdCommand *self,
       return TRUE;
     }
 
-  if (invocation.json)
-    bd_language_use_neutral ();
-
   invocation.n_files = invocation.files != NULL ? g_strv_length (invocation.files) : 0;
-  if (!check_files (self, &invocation, error) || !bd_loading_prepare (&invocation.load, error) ||
-      !check_query (&invocation, error) || !self->run (&invocation, error))
+  if (!choose_format (self, &invocation, error) || !check_files (self, &invocation, error) ||
+      !bd_loading_prepare (&invocation.load, error) || !check_query (&invocation, error) ||
+      !self->run (&invocation, error))
     return FALSE;
 
   *gate_failed = invocation.gate_failed;

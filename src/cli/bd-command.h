@@ -11,7 +11,7 @@ typedef enum
   BD_OPTIONS_METRIC = 1 << 3,
   BD_OPTIONS_IDLE = 1 << 4,
   BD_OPTIONS_FRAMES = 1 << 5, /* all that reshapes stacks */
-  BD_OPTIONS_JSON = 1 << 6,
+  BD_OPTIONS_FORMAT = 1 << 6, /* --format and --json */
 
   BD_OPTIONS_QUERY = BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_METRIC | BD_OPTIONS_IDLE |
                      BD_OPTIONS_FRAMES,
@@ -35,6 +35,11 @@ typedef struct
   guint max_files;
   BdSharedOptions shared_options;
   const GOptionEntry *options; /* its own; may be NULL. See bd-option-values.h */
+
+  /* For a report with several tables, their ids as in "threads|metrics". CSV has the first, unless
+   * --table names another.
+   */
+  const char *tables;
 
   /* A G_OPTION_ERROR or a BD_ERROR_BAD_QUERY is wrong usage; any other error is a failure to read
    * or write.

@@ -6,19 +6,16 @@
 
 #include "cli/bd-console.h"
 #include "cli/bd-option-spelling.h"
-#include "cli/bd-text-table.h"
 
-/* Starts a list of terms and their meanings. */
-static BdTextTable *
-begin_list (BdOutput *output, const char *title)
+/* Takes @terms, which has each term and then its meaning. */
+static void
+print_list (BdOutput *output, const char *title, GPtrArray *terms)
 {
-  static const BdTextColumn columns[] = { { NULL, BD_ALIGN_LEFT }, { NULL, BD_ALIGN_LEFT } };
-  BdTextTable *table = bd_text_table_new (output, columns, G_N_ELEMENTS (columns));
+  g_auto (BdReport) report = { output, BD_REPORT_TEXT };
 
-  bd_output_printf (output, "\n%s\n", title);
-  bd_text_table_set_indent (table, 2);
-
-  return table;
+  bd_report_add_heading (&report, title);
+  bd_report_add_terms (&report, terms, 2);
+  g_ptr_array_unref (terms);
 }
 
 static void
@@ -31,14 +28,14 @@ print_example (BdOutput *output, const BdCommand *command, const BdExample *exam
 static void
 print_commands (BdOutput *output)
 {
-  g_autoptr (BdTextTable) table = begin_list (output, _ ("Commands:"));
+  GPtrArray *terms = g_ptr_array_new_with_free_func (g_free);
 
   for (const BdCommand *const *command = bd_commands_get_all (); *command != NULL; command++)
     {
-      bd_text_table_add (table, (*command)->name);
-      bd_text_table_add (table, _ ((*command)->summary));
+      g_ptr_array_add (terms, g_strdup ((*command)->name));
+      g_ptr_array_add (terms, g_strdup (_ ((*command)->summary)));
     }
-  bd_text_table_finish (table);
+  print_list (output, _ ("Commands:"), terms);
 }
 
 static void
@@ -51,14 +48,14 @@ print_exit_statuses (BdOutput *output)
     N_ ("Wrong usage"),
     N_ ("The input could not be read, or the output written"),
   };
-  g_autoptr (BdTextTable) table = begin_list (output, _ ("Exit status:"));
+  GPtrArray *terms = g_ptr_array_new_with_free_func (g_free);
 
   for (guint status = 0; status < G_N_ELEMENTS (meanings); status++)
     {
-      bd_text_table_take (table, g_strdup_printf ("%u", status));
-      bd_text_table_add (table, _ (meanings[status]));
+      g_ptr_array_add (terms, g_strdup_printf ("%u", status));
+      g_ptr_array_add (terms, g_strdup (_ (meanings[status])));
     }
-  bd_text_table_finish (table);
+  print_list (output, _ ("Exit status:"), terms);
 }
 
 void
@@ -99,15 +96,15 @@ describe_option (const GOptionEntry *entry)
 static void
 print_options (BdOutput *output, const GOptionEntry *entries)
 {
-  g_autoptr (BdTextTable) table = begin_list (output, _ ("Options:"));
+  GPtrArray *terms = g_ptr_array_new_with_free_func (g_free);
 
   for (const GOptionEntry *entry = entries; entry->long_name != NULL; entry++)
     if (!(entry->flags & G_OPTION_FLAG_HIDDEN))
       {
-        bd_text_table_take (table, describe_option (entry));
-        bd_text_table_add (table, _ (entry->description));
+        g_ptr_array_add (terms, describe_option (entry));
+        g_ptr_array_add (terms, g_strdup (_ (entry->description)));
       }
-  bd_text_table_finish (table);
+  print_list (output, _ ("Options:"), terms);
 }
 
 void

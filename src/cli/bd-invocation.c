@@ -103,6 +103,9 @@ void
 bd_invocation_clear (BdInvocation *self)
 {
   g_strfreev (self->files);
+  g_free (self->format);
+  g_free (self->table);
+  bd_report_clear (&self->report);
   g_free (self->frames);
   bd_loading_clear (&self->load);
   bd_query_choice_clear (&self->query);

@@ -2,6 +2,7 @@
 
 #include "cli/bd-loading.h"
 #include "formats/bd-export.h"
+#include "report/bd-report.h"
 #include "session/bd-compare-request.h"
 
 /* What a command is asked to do, and where its result goes. The functions below turn it into the
@@ -15,9 +16,12 @@ typedef struct
   BdLoadSettings load;
   BdQueryChoice query;
   char *frames; /* as it was typed; @query has it once the options are checked */
+  char *format; /* these three too, and @report has them then */
   gboolean json;
+  char *table;
 
   BdOutput *output; /* standard output; the caller flushes it and reports a failure */
+  BdReport report;  /* to there; the command begins and finishes it */
 
   /* A command sets this when a check that the user asked for fails. */
   gboolean gate_failed;

@@ -6,100 +6,190 @@
 
 #include "cli/bd-option-values.h"
 #include "profile/bd-format.h"
+#include "profile/bd-wording.h"
+#include "report/wording/bd-diagnostic-text.h"
 
-gboolean
-bd_listing_open (BdListing *self,
-                 const BdInvocation *invocation,
-                 const char *limit_text,
-                 guint32 default_limit,
-                 GError **error)
+typedef struct
 {
-  *self = (BdListing){ invocation->output, invocation->json,
-                       .limit = invocation->json ? 0 : default_limit };
+  const BdCallTree *tree;
+  double min_cost;
+} NodeFilter;
 
-  if (!bd_option_parse_count ("--limit", limit_text, &self->limit, error))
-    return FALSE;
+static gboolean
+is_empty (const BdBreakdown *breakdown)
+{
+  for (BdCallPathIndex path = 0; path < bd_call_path_table_get_size (breakdown->paths); path++)
+    if (breakdown->costs[path].self != 0)
+      return FALSE;
 
-  self->query = bd_invocation_load (invocation, &self->profile, error);
-  return self->query != NULL;
+  return TRUE;
+}
+
+static void
+explain_emptiness (const BdProfile *profile, const BdQuery *query)
+{
+  if (query->range.start_ns >= profile->range.end_ns ||
+      query->range.end_ns <= profile->range.start_ns)
+    {
+      g_autofree char *duration =
+          bd_format_duration ((double) (profile->range.end_ns - profile->range.start_ns));
+
+      bd_console_warn (_ ("The range lies outside the profile, which lasts %s."), duration);
+    }
+  else
+    bd_console_warn (_ ("The selection holds nothing in the metric “%s”."),
+                     bd_profile_get_string (profile, profile->metrics[query->metric].id));
+}
+
+BdBreakdown *
+bd_listing_load_breakdown (const BdInvocation *invocation, GError **error)
+{
+  g_autoptr (BdProfile) profile = NULL;
+  g_autoptr (BdQuery) query = bd_invocation_load (invocation, &profile, error);
+  if (query == NULL)
+    return NULL;
+
+  BdBreakdown *breakdown = bd_breakdown_new (profile, query, NULL, error);
+
+  if (breakdown != NULL && is_empty (breakdown))
+    explain_emptiness (profile, query);
+
+  return breakdown;
 }
 
 void
-bd_listing_clear (BdListing *self)
+bd_listing_add_total (BdReport *report, const BdBreakdown *breakdown)
 {
-  g_clear_pointer (&self->query, bd_query_free);
-  g_clear_pointer (&self->profile, bd_profile_unref);
+  if (!bd_report_format_is_for_people (report->format))
+    return;
+
+  const BdProfile *profile = breakdown->profile;
+  const BdMetric *metric = &profile->metrics[breakdown->metric];
+  g_autofree char *label = bd_wording_metric (profile, breakdown->metric);
+  g_autofree char *amount = metric->unit == BD_UNIT_OTHER
+                                ? bd_wording_amount (profile, breakdown->metric, breakdown->total)
+                                : bd_format_value (breakdown->total, metric->unit);
+  g_autoptr (BdBreakdown) samples = NULL;
+
+  /* If memory runs out for the samples, the line does without them. */
+  bd_breakdown_count_samples (breakdown, &samples, NULL);
+
+  g_autofree char *total = bd_label_with_samples (amount, samples != NULL ? samples->total : 0);
+
+  /* A part of a sum with signs can exceed the whole, so it is no share of it. */
+  if (breakdown->total == metric->total || bd_breakdown_is_signed (breakdown))
+    /* Translators: as in "CPU time: 738 ms". */
+    bd_report_add_line (report, C_ ("metric and total", "%s: %s"), label, total);
+  else
+    {
+      g_autofree char *share = bd_format_share (breakdown->total, metric->total);
+
+      /* Translators: as in "CPU time: 738 ms (34.2% of the profile)". */
+      bd_report_add_line (report, _ ("%s: %s (%s of the profile)"), label, total, share);
+    }
+
+  if (bd_breakdown_is_signed (breakdown))
+    {
+      g_autofree char *base =
+          bd_label_share_base (profile, breakdown->metric, breakdown->share_base);
+
+      bd_report_add_line (report, "%s", base);
+    }
+
+  g_autofree char *note = bd_metric_describe_note (profile, breakdown->metric);
+
+  if (*note != '\0')
+    bd_report_add_line (report, "%s", note);
 }
 
-guint32
-bd_listing_count_shown (const BdListing *self, guint32 n_rows)
+BdJsonWriter *
+bd_listing_begin (BdReport *report, const BdBreakdown *breakdown)
 {
-  return self->limit == 0 ? n_rows : MIN (self->limit, n_rows);
-}
+  BdJsonWriter *json = bd_report_begin (report);
 
-BdJsonWriter
-bd_listing_begin_json (const BdListing *self, const char *key, guint32 n_rows)
-{
-  BdJsonWriter json = bd_report_begin_json (self->output);
+  if (json != NULL)
+    {
+      bd_report_add_metric (json, breakdown->profile, breakdown->metric);
+      bd_json_writer_add_double (json, "total", breakdown->total);
+    }
+  bd_listing_add_total (report, breakdown);
 
-  bd_json_writer_add_uint (&json, "count", n_rows);
-  bd_json_writer_begin_array (&json, key);
   return json;
 }
 
-void
-bd_listing_end_json (const BdListing *self, BdJsonWriter *json)
+/* The allowance keeps a row of exactly that share, though 0.07 * 100 is a little over 7. */
+double
+bd_listing_get_min_cost (const BdBreakdown *breakdown, double min_share)
 {
-  bd_json_writer_end_array (json);
-  bd_report_add_warnings (json, self->profile);
-  bd_report_end_json (json);
+  return min_share * breakdown->share_base * (1 - 1e-12);
 }
 
-void
-bd_listing_add_track (const BdListing *self, BdJsonWriter *json, BdTrackIndex track)
+/* Once memory has run out, a node that could not be expanded would pass for a leaf. */
+static gboolean
+keeps_node (gconstpointer filter, BdItem node)
 {
-  const BdTrack *row = &self->profile->tracks[track];
+  const NodeFilter *self = filter;
 
-  bd_report_add_string (json, "pid", self->profile,
-                        bd_profile_get_track_process (self->profile, track)->pid);
-  bd_report_add_string (json, "tid", self->profile, row->tid);
-  bd_report_add_string (json, "thread", self->profile, row->name);
+  return bd_call_tree_check (self->tree, NULL) &&
+         bd_call_tree_get_node (self->tree, node)->magnitude >= self->min_cost;
 }
 
-void
-bd_listing_add_start (const BdListing *self, BdTextTable *table, gint64 time_ns)
+gboolean
+bd_listing_finish_tree (BdReport *report, BdReportTable table, double min_share, GError **error)
 {
-  gint64 offset_ns = time_ns - self->profile->range.start_ns;
+  const BdTreeRows *rows = table.data;
+  const BdBreakdown *breakdown = bd_call_tree_get_breakdown (rows->tree);
+  const NodeFilter filter = { rows->tree, bd_listing_get_min_cost (breakdown, min_share) };
 
-  bd_text_table_take (table, g_strdup_printf ("%.3f", (double) offset_ns / 1e6));
+  table.keeps = keeps_node;
+  table.filter = &filter;
+  table.shows_details = TRUE;
+  bd_report_add_gap (report);
+  bd_report_add_table (report, &table);
+
+  return bd_call_tree_check (rows->tree, error) &&
+         bd_report_finish (report, breakdown->profile, NULL, error);
 }
 
-void
-bd_listing_add_part (BdTextTable *table, gint64 duration_ns)
+gboolean
+bd_listing_parse_limit (const BdReport *report,
+                        const char *text,
+                        guint32 default_limit,
+                        guint32 *limit,
+                        GError **error)
 {
-  bd_text_table_take (table, duration_ns != 0 ? bd_format_duration ((double) duration_ns)
-                                              : g_strdup ("-"));
+  *limit = bd_report_format_is_for_people (report->format) ? default_limit : 0;
+
+  return bd_option_parse_count ("--limit", text, limit, error);
 }
 
-void
-bd_listing_end_text (const BdListing *self,
-                     BdTextTable *table,
-                     guint32 n_rows,
-                     const char *empty_text)
+gboolean
+bd_listing_write_events (BdReport *report,
+                         BdReportTable table,
+                         const char *empty_text,
+                         GError **error)
 {
-  guint32 n_more = n_rows - bd_listing_count_shown (self, n_rows);
+  const BdEventRows *rows = table.data;
+  guint32 n_more = table.limit > 0 ? rows->n_rows - MIN (table.limit, rows->n_rows) : 0;
+  BdJsonWriter *json = bd_report_begin (report);
 
-  if (n_rows == 0)
-    bd_report_print_line (self->output, "%s", empty_text);
+  if (json != NULL)
+    bd_json_writer_add_uint (json, "count", rows->n_rows);
+
+  table.n_items = rows->n_rows;
+  if (bd_report_skips (report, rows->n_rows))
+    bd_report_add_line (report, "%s", empty_text);
   else
-    bd_text_table_finish (table);
+    bd_report_add_table (report, &table);
 
   if (n_more > 0)
     {
-      bd_output_put (self->output, '\n');
-      bd_report_print_line (self->output,
-                            ngettext ("%'u more row is not shown; --limit 0 lists all.",
-                                      "%'u more rows are not shown; --limit 0 lists all.", n_more),
-                            n_more);
+      bd_report_add_gap (report);
+      bd_report_add_line (report,
+                          ngettext ("%'u more row is not shown; --limit 0 lists all.",
+                                    "%'u more rows are not shown; --limit 0 lists all.", n_more),
+                          n_more);
     }
+
+  return bd_report_finish (report, rows->profile, NULL, error);
 }

@@ -1,47 +1,38 @@
 #pragma once
 
-#include "cli/bd-report.h"
-#include "cli/bd-text-table.h"
+#include "cli/bd-command.h"
+#include "report/results/bd-call-tables.h"
+#include "report/results/bd-event-tables.h"
 
-/* What the commands that list moments of a recording have in common. */
-typedef struct
-{
-  BdOutput *output;
-  gboolean json;
-  BdProfile *profile;
-  BdQuery *query;
-  guint32 limit; /* 0 for none */
-} BdListing;
+/* What the commands that list costs or moments have in common. */
 
-/* Loads the invocation's first file. Without @limit_text, JSON has all rows
- * and text the first @default_limit. Clear @self even after a failure.
+/* Loads the invocation's first file and answers its query. Warns if nothing is left. */
+BdBreakdown *bd_listing_load_breakdown (const BdInvocation *invocation, GError **error);
+
+/* Tells people what is measured and how much of it there is. */
+void bd_listing_add_total (BdReport *report, const BdBreakdown *breakdown);
+
+/* Begins a report with those sentences, or with "metric", "unit" and "total". Returns what
+ * bd_report_begin() does.
  */
-gboolean bd_listing_open (BdListing *self,
-                          const BdInvocation *invocation,
-                          const char *limit_text,
-                          guint32 default_limit,
-                          GError **error);
-void bd_listing_clear (BdListing *self);
+BdJsonWriter *bd_listing_begin (BdReport *report, const BdBreakdown *breakdown);
 
-guint32 bd_listing_count_shown (const BdListing *self, guint32 n_rows);
+/* The least cost that --min-share keeps. */
+double bd_listing_get_min_cost (const BdBreakdown *breakdown, double min_share);
 
-/* Opens the document, with "count" for all rows and then the array @key. */
-BdJsonWriter bd_listing_begin_json (const BdListing *self, const char *key, guint32 n_rows);
-void bd_listing_end_json (const BdListing *self, BdJsonWriter *json);
+/* Adds the nodes of the call tree in @table that reach @min_share, and finishes the report. */
+gboolean
+bd_listing_finish_tree (BdReport *report, BdReportTable table, double min_share, GError **error);
 
-/* "pid", "tid", "thread". */
-void bd_listing_add_track (const BdListing *self, BdJsonWriter *json, BdTrackIndex track);
+/* Reads --limit. Without it, programs get all rows and people the first @default_limit. */
+gboolean bd_listing_parse_limit (const BdReport *report,
+                                 const char *text,
+                                 guint32 default_limit,
+                                 guint32 *limit,
+                                 GError **error);
 
-/* Fills a cell with milliseconds from the profile's start, as --range takes them. */
-void bd_listing_add_start (const BdListing *self, BdTextTable *table, gint64 time_ns);
-
-/* Fills a cell with a duration, or a dash for 0. */
-void bd_listing_add_part (BdTextTable *table, gint64 duration_ns);
-
-/* Finishes the table and says how many rows it leaves out. With no rows, prints @empty_text. */
-void bd_listing_end_text (const BdListing *self,
-                          BdTextTable *table,
-                          guint32 n_rows,
-                          const char *empty_text);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdListing, bd_listing_clear)
+/* Writes a whole report of the BdEventRows in @table, which says how many rows it leaves out. */
+gboolean bd_listing_write_events (BdReport *report,
+                                  BdReportTable table,
+                                  const char *empty_text,
+                                  GError **error);

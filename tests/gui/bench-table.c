@@ -113,19 +113,21 @@ get_cell (gpointer data, BdItem item, guint column)
 static void
 time_flat (void)
 {
-  static const BdTableSource source = { get_cell };
-  BdTable *table = bd_table_new ("Rows");
+  static const BdTableColumn columns[] = { { "total", 0, BD_TABLE_COST, "Total" },
+                                           { "self", 1, BD_TABLE_COST, "Self" },
+                                           { "name", 2, BD_TABLE_TEXT, "Name" },
+                                           { NULL } };
+  static const BdShownColumn shown[] = { { "total" }, { "self" }, { "name" }, { NULL } };
+  static const BdTableSource source = { get_cell, .columns = columns };
+  BdTable *table = bd_table_new ("Rows", &source, shown);
 
-  bd_table_add_column (table, "Total", BD_TABLE_COST, 0);
-  bd_table_add_column (table, "Self", BD_TABLE_COST, 0);
-  bd_table_add_column (table, "Name", BD_TABLE_TEXT, 0);
   gtk_window_set_child (window, GTK_WIDGET (table));
   draw_frame ();
   g_print ("1,000,000 rows\n");
 
   double start_ms = now_ms ();
 
-  bd_table_set_rows (table, &source, NULL, 1000000);
+  bd_table_set_rows (table, NULL, 1000000);
   report ("open", start_ms);
 
   start_ms = now_ms ();

@@ -93,16 +93,18 @@ get_numbered_cell (gpointer data, BdItem item, guint column)
 static void
 test_table_asks_only_for_rows_in_view (void)
 {
-  static const BdTableSource source = { get_numbered_cell };
-  BdTable *table = bd_table_new ("Items");
+  static const BdTableColumn columns[] = { { "value", 0, BD_TABLE_NUMBER, "Value" },
+                                           { "name", 1, BD_TABLE_TEXT, "Name" },
+                                           { NULL } };
+  static const BdShownColumn shown[] = { { "value" }, { "name" }, { NULL } };
+  static const BdTableSource source = { get_numbered_cell, .columns = columns };
+  BdTable *table = bd_table_new ("Items", &source, shown);
   guint n_asked = 0;
 
-  bd_table_add_column (table, "Value", BD_TABLE_NUMBER, 0);
-  bd_table_add_column (table, "Name", BD_TABLE_TEXT, 0);
   bd_table_set_empty_text (table, "No items.");
   assert_taken (bd_table_dup_description (table), "No items.");
 
-  bd_table_set_rows (table, &source, &n_asked, 1000000);
+  bd_table_set_rows (table, &n_asked, 1000000);
   bd_table_select (table, 900123);
 
   GtkWindow *window = show (table);

@@ -8,7 +8,7 @@
 #include "analysis/query/bd-choices.h"
 #include "cli/bd-console.h"
 #include "cli/bd-option-values.h"
-#include "cli/bd-report.h"
+#include "report/bd-report.h"
 
 #define KIND_WORDS "run|queue|network|timer|frame|lock|io"
 #define TOTAL BD_N_SEGMENT_KINDS

@@ -2,28 +2,21 @@
 
 #include "analysis/backtrack/bd-critical-path-summary.h"
 #include "cli/backtrack/bd-recording.h"
-#include "cli/bd-report.h"
+#include "report/bd-report.h"
 
-/* Critical paths for people and for programs. The JSON functions add members to the open object.
- * @counted are the kinds that --without leaves.
- */
+/* What `backtrack` reports: the longest path, and the summary of all paths. */
+typedef struct
+{
+  const BdRecording *recording; /* of the path */
+  const BdCriticalPath *path;
+  BdCriticalPathSummary *summary;
+  BdSegmentKinds counted; /* the kinds that --without leaves */
+  guint32 limit;          /* on the rows of each table; 0 also lists the tiny ones */
+} BdCriticalPathReport;
 
-/* Lists the @limit longest segments, or all for 0. */
-void bd_critical_path_report_print (BdOutput *output,
-                                    const BdRecording *recording,
-                                    const BdCriticalPath *path,
-                                    guint32 limit);
-void bd_critical_path_report_print_summary (BdOutput *output,
-                                            BdCriticalPathSummary *summary,
-                                            BdSegmentKinds counted,
-                                            guint32 limit);
+#define BD_CRITICAL_PATH_TABLE_IDS "segments|blockers|kinds|sub_objectives"
 
-void bd_critical_path_report_add (BdJsonWriter *json,
-                                  const BdRecording *recording,
-                                  const BdCriticalPath *path,
-                                  BdSegmentKinds counted);
-
-/* "summary". */
-void bd_critical_path_report_add_summary (BdJsonWriter *json,
-                                          BdCriticalPathSummary *summary,
-                                          BdSegmentKinds counted);
+/* @json is what bd_report_begin() returned. */
+void bd_critical_path_report_add (const BdCriticalPathReport *self,
+                                  BdReport *report,
+                                  BdJsonWriter *json);

@@ -24,11 +24,3 @@ bd_recording_free (BdRecording *self)
   g_clear_pointer (&self->profile, bd_profile_unref);
   g_free (self);
 }
-
-const char *
-bd_recording_get_origin_name (const BdRecording *self, guint32 origin)
-{
-  return origin != BD_NONE
-             ? bd_causal_graph_get_name (self->graph, self->graph->origins[origin].name)
-             : NULL;
-}

@@ -17,7 +17,4 @@ typedef struct
 BdRecording *bd_recording_open (const BdLoadSettings *settings, const char *path, GError **error);
 void bd_recording_free (BdRecording *self);
 
-/* Returns NULL for BD_NONE. */
-const char *bd_recording_get_origin_name (const BdRecording *self, guint32 origin);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdRecording, bd_recording_free)

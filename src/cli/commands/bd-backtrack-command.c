@@ -6,10 +6,10 @@
 #include "cli/backtrack/bd-budgets.h"
 #include "cli/backtrack/bd-critical-path-report.h"
 #include "cli/backtrack/bd-goal-options.h"
+#include "cli/bd-command.h"
 #include "cli/bd-console.h"
 #include "cli/bd-option-values.h"
 #include "profile/bd-diagnostic-codes.h"
-#include "report/wording/bd-diagnostic-text.h"
 
 #define DEFAULT_LIMIT 25
 
@@ -131,47 +131,22 @@ add_file (Findings *findings,
   return TRUE;
 }
 
-static void
-write_json (BdOutput *output, const Findings *findings, const BdBudgets *budgets)
+static gboolean
+write_report (BdReport *report,
+              const Findings *findings,
+              const BdBudgets *budgets,
+              guint32 limit,
+              GError **error)
 {
-  BdJsonWriter json = bd_report_begin_json (output);
+  const BdCriticalPathReport paths = { findings->recording, findings->longest, findings->summary,
+                                       budgets->counted, limit };
+  BdJsonWriter *json = bd_report_begin (report);
 
-  bd_critical_path_report_add (&json, findings->recording, findings->longest, budgets->counted);
-  bd_critical_path_report_add_summary (&json, findings->summary, budgets->counted);
-  bd_budgets_add_json (budgets, findings->summary, &json);
+  bd_critical_path_report_add (&paths, report, json);
+  if (json != NULL)
+    bd_budgets_add_json (budgets, findings->summary, json);
 
-  bd_diagnostics_write_json (bd_diagnostics_get (findings->warnings), &json);
-  bd_report_end_json (&json);
-}
-
-static void
-write_text (BdOutput *output, const Findings *findings, BdSegmentKinds counted, guint32 limit)
-{
-  const BdRecording *recording = findings->recording;
-  guint32 n_paths = bd_critical_path_summary_get_n_paths (findings->summary);
-  guint32 n_incomplete = bd_critical_path_summary_get_n_incomplete (findings->summary);
-
-  if (n_paths > 1)
-    bd_report_print_line (
-        output, _ ("The longest path ends at %.3f ms in %s:"),
-        (double) (findings->longest->range.end_ns - recording->profile->range.start_ns) / 1e6,
-        recording->name);
-
-  bd_critical_path_report_print (output, recording, findings->longest, limit);
-  if (findings->longest->segments.len == 0)
-    return;
-
-  bd_output_put (output, '\n');
-  if (n_paths > 1)
-    bd_report_print_line (output, ngettext ("Over %'u path:", "Over %'u paths:", n_paths), n_paths);
-  if (n_paths > 1 && n_incomplete > 0)
-    bd_report_print_line (output,
-                          ngettext ("%'u has an unknown origin, so these times are lower bounds.",
-                                    "%'u have an unknown origin, so these times are lower bounds.",
-                                    n_incomplete),
-                          n_incomplete);
-
-  bd_critical_path_report_print_summary (output, findings->summary, counted, limit);
+  return bd_report_finish (report, NULL, bd_diagnostics_get (findings->warnings), error);
 }
 
 static gboolean
@@ -196,10 +171,10 @@ run (BdInvocation *invocation, GError **error)
     if (!add_file (&findings, invocation, files[i], files[1] != NULL, error))
       return FALSE;
 
-  if (invocation->json)
-    write_json (invocation->output, &findings, &budgets);
-  else
-    write_text (invocation->output, &findings, budgets.counted, limit);
+  if (!bd_report_format_is_for_people (invocation->report.format))
+    limit = 0;
+  if (!write_report (&invocation->report, &findings, &budgets, limit, error))
+    return FALSE;
 
   invocation->gate_failed = !bd_budgets_check (&budgets, findings.summary);
   return TRUE;
@@ -242,7 +217,8 @@ const BdCommand bd_backtrack_command = {
   .examples = examples,
   .min_files = 1,
   .max_files = G_MAXUINT,
-  .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_JSON,
+  .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_FORMAT,
   .options = options,
+  .tables = BD_CRITICAL_PATH_TABLE_IDS,
   .run = run,
 };

@@ -9,30 +9,15 @@
 #include "cli/bd-console.h"
 #include "cli/bd-option-spelling.h"
 #include "cli/bd-option-values.h"
-#include "cli/diff/bd-diff-gate.h"
 #include "cli/diff/bd-diff-report.h"
 #include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-series-lookup.h"
 #include "report/wording/bd-comparison-text.h"
 
-#define FORMAT_WORDS "text|markdown|csv|html|json"
-
-typedef enum
-{
-  FORMAT_TEXT,
-  FORMAT_MARKDOWN,
-  FORMAT_CSV,
-  FORMAT_HTML,
-  FORMAT_JSON,
-} Format;
-
-static const struct
-{
-  const char *suffix;
-  guint32 default_limit;
-} formats[] = {
-  [FORMAT_TEXT] = { ".txt", 20 },   [FORMAT_MARKDOWN] = { ".md", 20 }, [FORMAT_CSV] = { ".csv", 0 },
-  [FORMAT_HTML] = { ".html", 200 }, [FORMAT_JSON] = { ".json", 0 },
+/* For each format; 0 is all rows. */
+static const guint32 default_limits[] = {
+  [BD_REPORT_TEXT] = 20,  [BD_REPORT_MARKDOWN] = 20, [BD_REPORT_CSV] = 0,
+  [BD_REPORT_HTML] = 200, [BD_REPORT_JSON] = 0,
 };
 
 static struct
@@ -45,7 +30,6 @@ static struct
   char *threshold;
   char *min_effect;
   char *gate; /* empty without a percentage */
-  char *format;
   char *colors;
   char *output;
   char *limit;
@@ -56,7 +40,7 @@ static struct
 typedef struct
 {
   BdCompareOptions compare;
-  guint format;
+  BdReportFormat format;
   guint grouping;
   guint colors;
   guint32 limit;
@@ -111,28 +95,16 @@ parse_threshold (double *threshold, BdUnit *unit, GError **error)
 }
 
 static gboolean
-choose_format (const BdInvocation *invocation, Settings *settings, GError **error)
-{
-  for (Format format = 0; typed.output != NULL && format < G_N_ELEMENTS (formats); format++)
-    if (g_str_has_suffix (typed.output, formats[format].suffix))
-      settings->format = format;
-  if (invocation->json)
-    settings->format = FORMAT_JSON;
-
-  if (!bd_option_parse_word ("--format", typed.format, FORMAT_WORDS, &settings->format, error))
-    return FALSE;
-
-  settings->limit = formats[settings->format].default_limit;
-  return !invocation->json || settings->format == FORMAT_JSON ||
-         bd_option_refuse (error, _ ("--json and --format ask for different formats."));
-}
-
-static gboolean
 parse_settings (const BdInvocation *invocation, Settings *settings, GError **error)
 {
   const char *gate_share = typed.gate != NULL && typed.gate[0] != '\0' ? typed.gate : NULL;
 
-  return assign_files (invocation, error) && choose_format (invocation, settings, error) &&
+  settings->format = invocation->report.format;
+  if (typed.output != NULL && invocation->format == NULL && !invocation->json)
+    bd_report_format_guess (typed.output, &settings->format);
+  settings->limit = default_limits[settings->format];
+
+  return assign_files (invocation, error) &&
          (typed.split == NULL || bd_split_parse (typed.split, &(BdSplit){ 0 }, error)) &&
          bd_option_parse_count ("--limit", typed.limit, &settings->limit, error) &&
          bd_option_parse_word ("--by", typed.grouping, BD_GROUPING_IDS, &settings->grouping,
@@ -197,7 +169,7 @@ compare (BdInvocation *invocation, Settings *settings, GError **error)
 /* Returns @file_warnings, which were printed as the files were read, and then prints the rest. */
 static GPtrArray *
 finish_warnings (const BdDiffReport *report,
-                 Format format,
+                 BdReportFormat format,
                  const BdDiagnostic *const *file_warnings)
 {
   GPtrArray *warnings = bd_diagnostics_new ();
@@ -215,31 +187,13 @@ finish_warnings (const BdDiffReport *report,
     bd_diagnostics_add_new (warnings, BD_WARN_GROUPS_EMPTY);
 
   /* The other formats open with this. */
-  if (comparison->judge.method != BD_METHOD_WELCH &&
-      (format == FORMAT_JSON || format == FORMAT_CSV))
+  if (comparison->judge.method != BD_METHOD_WELCH && !bd_report_format_is_for_people (format))
     bd_diagnostics_add_new (warnings, BD_WARN_NOT_TESTED_BY_RUNS, method);
 
   for (guint i = n_printed; i < warnings->len; i++)
     bd_console_print_warning (NULL, warnings->pdata[i]);
 
   return warnings;
-}
-
-static gboolean
-write_report (const BdDiffReport *report, Format format, BdOutput *output, GError **error)
-{
-  static void (*const writers[]) (const BdDiffReport *, BdOutput *) = {
-    [FORMAT_TEXT] = bd_diff_write_text,
-    [FORMAT_MARKDOWN] = bd_diff_write_markdown,
-    [FORMAT_CSV] = bd_diff_write_csv,
-    [FORMAT_JSON] = bd_diff_write_json,
-  };
-
-  if (format == FORMAT_HTML)
-    return bd_diff_write_html (report, output, error);
-
-  writers[format](report, output);
-  return TRUE;
 }
 
 static gboolean
@@ -253,7 +207,7 @@ answer (BdInvocation *invocation, Settings *settings, BdOutput *output, GError *
   BdComparison *comparison = result->comparison;
   g_autoptr (BdGroupChanges) groups = NULL;
   g_autoptr (BdCriticalPathComparison) paths = NULL;
-  BdDiffReport report = { comparison, .collections = result->gcs,
+  BdDiffReport report = { comparison, .gcs = result->gcs,
                           .limit = settings->limit > 0 ? settings->limit : G_MAXUINT32,
                           .colors = settings->colors };
 
@@ -273,7 +227,7 @@ answer (BdInvocation *invocation, Settings *settings, BdOutput *output, GError *
 
   invocation->gate_failed =
       typed.gate != NULL && bd_diff_has_regression (&report, settings->gate_share);
-  return write_report (&report, settings->format, output, error);
+  return bd_diff_write (&report, output, settings->format, error);
 }
 
 static BdOutputFile *
@@ -300,7 +254,7 @@ run (BdInvocation *invocation, GError **error)
 
   gboolean is_to_file = typed.output != NULL && !g_str_equal (typed.output, "-");
 
-  if (is_to_file || settings.format != FORMAT_TEXT)
+  if (is_to_file || settings.format != BD_REPORT_TEXT)
     bd_language_use_neutral ();
   if (!is_to_file)
     return answer (invocation, &settings, invocation->output, error);
@@ -352,12 +306,10 @@ static const GOptionEntry options[] = {
     N_ ("Leave them out, as is the default here") },
   { "fail-on-regression", 0, BD_OPTION_MAY_BE_BARE, BD_OPTION_TEXT, &typed.gate,
     N_ ("Exit with 1 if anything costs more, by this share of A’s total"), N_ ("PERCENT") },
-  { "format", 0, 0, BD_OPTION_TEXT, &typed.format,
-    N_ ("What to write (default: by the output’s suffix, or text)"), FORMAT_WORDS },
   { "colors", 0, 0, BD_OPTION_TEXT, &typed.colors, N_ ("The colours of the HTML report"),
     BD_DIFF_COLOR_IDS },
-  { "output", 'o', 0, BD_OPTION_TEXT, &typed.output, N_ ("Write the report to this file"),
-    N_ ("FILE") },
+  { "output", 'o', 0, BD_OPTION_TEXT, &typed.output,
+    N_ ("Write the report to this file, in the format of its suffix"), N_ ("FILE") },
   { "limit", 'n', 0, BD_OPTION_TEXT, &typed.limit, N_ ("How many rows of each list; 0 for all"),
     N_ ("N") },
   G_OPTION_ENTRY_NULL,
@@ -378,7 +330,7 @@ const BdCommand bd_diff_command = {
   .examples = examples,
   .min_files = 0,
   .max_files = G_MAXUINT, /* assign_files() says how to name more than two */
-  .shared_options = BD_OPTIONS_LOAD | (BD_OPTIONS_QUERY & ~BD_OPTIONS_IDLE) | BD_OPTIONS_JSON,
+  .shared_options = BD_OPTIONS_LOAD | (BD_OPTIONS_QUERY & ~BD_OPTIONS_IDLE) | BD_OPTIONS_FORMAT,
   .options = options,
   .run = run,
 };

@@ -4,7 +4,10 @@
 
 #include "cli/bd-command.h"
 #include "cli/bd-option-values.h"
-#include "cli/gc/bd-gc-report.h"
+#include "report/results/bd-call-tables.h"
+#include "report/results/bd-event-tables.h"
+#include "report/wording/bd-diagnostic-text.h"
+#include "report/wording/bd-pause-sentences.h"
 
 #define DEFAULT_TOP 10
 #define KIND_WORDS "minor|major"
@@ -12,29 +15,158 @@
 static char *kind_text;
 static char *top_text;
 
+/* The collections that are listed. */
+typedef struct
+{
+  const BdGcList *gcs;
+  const BdQuery *query;
+  guint kind; /* or BD_NONE */
+} GcFilter;
+
+static void
+add_pause (BdJsonWriter *json, const char *key, double pause_ns)
+{
+  bd_json_writer_add_double (json, key, bd_pause_to_ms (pause_ns));
+}
+
+static void
+add_summary (BdJsonWriter *json, const BdGcSummary *summary, const BdGcList *gcs)
+{
+  double thread_time_ns = bd_gc_summary_get_thread_time (summary);
+
+  bd_json_writer_begin_object (json, "summary");
+  bd_json_writer_add_uint (json, "major", summary->n_collections[BD_GC_MAJOR]);
+  bd_json_writer_add_uint (json, "minor", summary->n_collections[BD_GC_MINOR]);
+  bd_json_writer_add_uint (json, "allocation_triggered", summary->n_triggered);
+  bd_json_writer_add_uint (json, "threads", summary->n_tracks);
+  add_pause (json, "pause_ms", summary->pause_ns);
+  bd_json_writer_add_double (json, "pause_share",
+                             thread_time_ns > 0 ? summary->pause_ns / thread_time_ns : 0);
+  bd_report_add_duration (json, "worst_pause_ms",
+                          summary->worst != BD_NONE ? gcs->rows[summary->worst].longest_slice_ns
+                                                    : 0);
+  bd_json_writer_end_object (json);
+}
+
+static void
+add_attribution (BdJsonWriter *json, const BdPauseBlame *blame)
+{
+  bd_json_writer_begin_object (json, "attribution");
+  add_pause (json, "attributed_ms", blame->attributed_ns);
+  add_pause (json, "unattributed_ms", bd_pause_blame_get_unattributed (blame));
+  add_pause (json, "untriggered_ms", blame->untriggered_ns);
+  add_pause (json, "unsampled_ms", blame->unsampled_ns);
+  add_pause (json, "filtered_ms", blame->filtered_ns);
+  bd_json_writer_add_double (json, "bytes", blame->bytes);
+  bd_json_writer_add_double (json, "bytes_during_cycles", blame->bytes_during_cycles);
+  bd_json_writer_add_double (json, "bytes_in_no_window", blame->bytes_in_no_window);
+  bd_json_writer_end_object (json);
+}
+
+static gboolean
+keeps_gc (gconstpointer filter, BdItem item)
+{
+  const GcFilter *self = filter;
+  const BdGc *gc = &self->gcs->rows[self->gcs->time_order[item]];
+
+  return bd_gc_is_in_query (gc, self->query) && (self->kind == BD_NONE || self->kind == gc->kind);
+}
+
+static void
+add_gcs (BdReport *report, BdGcRows *rows, const GcFilter *filter)
+{
+  static const BdShownColumn shown[] = {
+    { "range_start" }, { "tid" },          { "kind" },
+    { "duration_ms" }, { "pause_ms" },     { "longest_slice_ms" },
+    { "heap" },        { "window.bytes" }, { "reason" },
+    { "trigger" },     { NULL },
+  };
+
+  bd_report_add_gap (report);
+  bd_report_add_table (report,
+                       &(BdReportTable){ "collections", &bd_gc_source, rows, rows->gcs->n_rows,
+                                         shown, .keeps = keeps_gc, .filter = filter });
+}
+
+/* The table of causes lists callers too, after the functions that allocated. */
+static gboolean
+keeps_cause (gconstpointer causes, BdItem item)
+{
+  return ((const BdFunctionTable *) causes)->rows[item].cost.self > 0;
+}
+
+static void
+add_causes (BdReport *report, BdCauseRows rows, guint32 n_top)
+{
+  const BdShownColumn shown[] = {
+    { "pause_ms", _ ("Pause Caused") }, { "name" }, { "origin" }, { NULL }
+  };
+  const BdBreakdown *pauses = rows.blame->pauses;
+  g_autofree char *text = bd_describe_pause_blame (rows.blame);
+  g_autofree char *note = bd_metric_describe_note (pauses->profile, pauses->metric);
+
+  bd_report_add_gap (report);
+  bd_report_add_table (report, &(BdReportTable){ "causes", &bd_cause_source, &rows,
+                                                 rows.causes->n_rows, shown, .keeps = keeps_cause,
+                                                 .filter = rows.causes, .limit = n_top });
+  bd_report_add_gap (report);
+  bd_report_add_line (report, "%s", text);
+  if (*note != '\0')
+    bd_report_add_line (report, "%s", note);
+}
+
+static gboolean
+write_report (BdReport *report, BdGcRows *rows, const GcFilter *filter, GError **error)
+{
+  g_autoptr (BdPauseBlame) blame = bd_pause_blame_new (rows->profile, filter->query, NULL, error);
+  g_autoptr (BdFunctionTable) causes =
+      blame != NULL ? bd_function_table_new (blame->pauses, BD_SORT_BY_SELF, error) : NULL;
+
+  if (causes == NULL)
+    return FALSE;
+
+  BdGcSummary summary = bd_gc_list_summarize (rows->gcs, rows->profile, filter->query);
+  g_autofree char *sentences = bd_describe_gcs (&summary, rows->gcs, rows->profile);
+  gboolean has_gcs = summary.worst != BD_NONE;
+  BdJsonWriter *json = bd_report_begin (report);
+
+  if (json != NULL)
+    add_summary (json, &summary, rows->gcs);
+  bd_report_add_line (report, "%s", sentences);
+  if (!bd_report_skips (report, has_gcs))
+    add_gcs (report, rows, filter);
+
+  if (json != NULL)
+    add_attribution (json, blame);
+  if (!bd_report_skips (report, has_gcs && (blame->bytes > 0 || blame->attributed_ns > 0)))
+    add_causes (report, (BdCauseRows){ blame, causes }, rows->n_top);
+
+  return bd_report_finish (report, rows->profile, rows->gcs->warnings, error);
+}
+
 static gboolean
 run (BdInvocation *invocation, GError **error)
 {
-  g_auto (BdGcReport) report = { .kind = BD_NONE, .n_top = DEFAULT_TOP };
+  guint kind = BD_NONE;
+  guint32 n_top = DEFAULT_TOP;
 
-  if (!bd_option_parse_word ("--kind", kind_text, KIND_WORDS, &report.kind, error) ||
-      !bd_option_parse_count ("--top", top_text, &report.n_top, error))
-    return FALSE;
-  if (report.n_top == 0)
-    report.n_top = G_MAXUINT32;
-
-  report.query = bd_invocation_load (invocation, &report.profile, error);
-  if (report.query == NULL || !bd_gc_report_analyze (&report, error))
+  if (!bd_option_parse_word ("--kind", kind_text, KIND_WORDS, &kind, error) ||
+      !bd_option_parse_count ("--top", top_text, &n_top, error))
     return FALSE;
 
-  bd_loading_warn (invocation->files[0], report.collections->warnings);
+  g_autoptr (BdProfile) profile = NULL;
+  g_autoptr (BdQuery) query = bd_invocation_load (invocation, &profile, error);
+  const BdGcList *gcs = query != NULL ? bd_gc_list_get (profile, error) : NULL;
+  g_autoptr (BdWindowRanker) ranker =
+      gcs != NULL ? bd_window_ranker_new (profile, query, error) : NULL;
 
-  if (invocation->json)
-    bd_gc_report_write_json (&report, invocation->output);
-  else
-    bd_gc_report_write_text (&report, invocation->output);
+  if (ranker == NULL)
+    return FALSE;
 
-  return TRUE;
+  BdGcRows rows = { profile, gcs, gcs->time_order, ranker, n_top > 0 ? n_top : G_MAXUINT32 };
+
+  bd_loading_warn (invocation->files[0], gcs->warnings);
+  return write_report (&invocation->report, &rows, &(GcFilter){ gcs, query, kind }, error);
 }
 
 static const GOptionEntry options[] = {
@@ -58,8 +190,9 @@ const BdCommand bd_gc_command = {
   .examples = examples,
   .min_files = 1,
   .max_files = 1,
-  .shared_options =
-      BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_FRAMES | BD_OPTIONS_JSON,
+  .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_FRAMES |
+                    BD_OPTIONS_FORMAT,
   .options = options,
+  .tables = "collections|causes",
   .run = run,
 };

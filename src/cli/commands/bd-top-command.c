@@ -2,11 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/calls/bd-function-table.h"
+#include "cli/bd-listing.h"
 #include "cli/bd-option-values.h"
-#include "cli/bd-report.h"
-#include "cli/bd-text-table.h"
-#include "profile/bd-wording.h"
 
 #define DEFAULT_LIMIT 20
 #define SORT_WORDS "self|total"
@@ -14,110 +11,49 @@
 static char *sort_text;
 static char *limit_text;
 
-static void
-add_sample_counts (BdJsonWriter *json, const BdFunctionTable *counts, BdFunctionIndex function)
-{
-  guint32 row = counts->function_rows[function];
-
-  bd_json_writer_begin_object (json, "samples");
-  bd_report_add_cost (json, row != BD_NONE ? counts->rows[row].cost : (BdCost){ 0 });
-  bd_json_writer_end_object (json);
-}
-
 static gboolean
-write_json (BdOutput *output,
-            const BdBreakdown *breakdown,
-            const BdFunctionTable *functions,
-            guint32 n_shown,
-            GError **error)
+write_report (BdReport *report, BdFunctionRows rows, guint32 limit, GError **error)
 {
-  g_autoptr (BdBreakdown) samples = NULL;
-
-  if (!bd_breakdown_count_samples (breakdown, &samples, error))
-    return FALSE;
-
-  g_autoptr (BdFunctionTable) counts =
-      samples != NULL ? bd_function_table_new (samples, BD_SORT_BY_SELF, error) : NULL;
-
-  if (samples != NULL && counts == NULL)
-    return FALSE;
-
-  const BdProfile *profile = breakdown->profile;
-  BdJsonWriter json = bd_report_begin_json (output);
-
-  bd_report_add_metric (&json, profile, breakdown->metric);
-  bd_json_writer_add_double (&json, "total", breakdown->total);
-  if (samples != NULL)
-    bd_json_writer_add_double (&json, "samples", samples->total);
-  bd_json_writer_add_uint (&json, "function_count", functions->n_rows);
-
-  bd_json_writer_begin_array (&json, "functions");
-  for (const BdFunctionRow *row = functions->rows; row < functions->rows + n_shown; row++)
-    {
-      bd_json_writer_begin_object (&json, NULL);
-      bd_report_add_function (&json, profile, row->function);
-      bd_report_add_string (&json, "category", profile, profile->categories[row->category].name);
-      bd_report_add_cost (&json, row->cost);
-      if (counts != NULL)
-        add_sample_counts (&json, counts, row->function);
-      bd_json_writer_end_object (&json);
-    }
-  bd_json_writer_end_array (&json);
-
-  bd_report_add_warnings (&json, profile);
-  bd_report_end_json (&json);
-  return TRUE;
-}
-
-static void
-print_functions (BdOutput *output,
-                 const BdBreakdown *breakdown,
-                 const BdFunctionRow *rows,
-                 guint32 n_rows)
-{
-  static const BdTextColumn columns[] = {
-    { N_ ("Self"), BD_ALIGN_RIGHT },    { NULL, BD_ALIGN_RIGHT },
-    { N_ ("Total"), BD_ALIGN_RIGHT },   { NULL, BD_ALIGN_RIGHT },
-    { N_ ("Function"), BD_ALIGN_LEFT }, { N_ ("Origin"), BD_ALIGN_LEFT },
+  static const BdShownColumn shown[] = {
+    { "self" }, { "total" }, { "name" }, { "origin" }, { NULL }
   };
-  const BdProfile *profile = breakdown->profile;
-  BdUnit unit = profile->metrics[breakdown->metric].unit;
-  g_autoptr (BdTextTable) table = bd_text_table_new (output, columns, G_N_ELEMENTS (columns));
+  guint32 n_rows = rows.functions->n_rows;
+  guint32 n_more = limit > 0 ? n_rows - MIN (limit, n_rows) : 0;
+  g_autoptr (BdBreakdown) samples = NULL;
+  g_autoptr (BdFunctionTable) counts = NULL;
 
-  for (const BdFunctionRow *row = rows; row < rows + n_rows && !bd_output_failed (output); row++)
+  if (!bd_report_format_is_for_people (report->format) &&
+      !bd_breakdown_count_samples (rows.breakdown, &samples, error))
+    return FALSE;
+  if (samples != NULL &&
+      (rows.samples = counts = bd_function_table_new (samples, BD_SORT_BY_SELF, error)) == NULL)
+    return FALSE;
+
+  BdJsonWriter *json = bd_listing_begin (report, rows.breakdown);
+
+  if (json != NULL && samples != NULL)
+    bd_json_writer_add_double (json, "samples", samples->total);
+  if (json != NULL)
+    bd_json_writer_add_uint (json, "function_count", n_rows);
+
+  if (!bd_report_skips (report, n_rows))
     {
-      bd_text_table_add_cost (table, row->cost.self, breakdown->share_base, unit);
-      bd_text_table_add_cost (table, row->cost.total, breakdown->share_base, unit);
-      bd_text_table_add (table, bd_profile_get_function_name (profile, row->function));
-      bd_text_table_take (table, bd_wording_origin (profile, row->function));
-    }
-  bd_text_table_finish (table);
-}
-
-static void
-write_text (BdOutput *output,
-            const BdBreakdown *breakdown,
-            const BdFunctionTable *functions,
-            guint32 n_shown)
-{
-  guint32 n_more = functions->n_rows - n_shown;
-
-  bd_report_print_total (output, breakdown);
-  if (n_shown > 0)
-    {
-      bd_output_put (output, '\n');
-      print_functions (output, breakdown, functions->rows, n_shown);
+      bd_report_add_gap (report);
+      bd_report_add_table (report, &(BdReportTable){ "functions", &bd_function_source, &rows,
+                                                     n_rows, shown, .limit = limit });
     }
 
   if (n_more > 0)
     {
-      bd_output_put (output, '\n');
-      bd_report_print_line (output,
-                            ngettext ("%'u more function is not shown; --limit 0 lists all.",
-                                      "%'u more functions are not shown; --limit 0 lists all.",
-                                      n_more),
-                            n_more);
+      bd_report_add_gap (report);
+      bd_report_add_line (report,
+                          ngettext ("%'u more function is not shown; --limit 0 lists all.",
+                                    "%'u more functions are not shown; --limit 0 lists all.",
+                                    n_more),
+                          n_more);
     }
+
+  return bd_report_finish (report, rows.breakdown->profile, NULL, error);
 }
 
 static gboolean
@@ -131,21 +67,14 @@ run (BdInvocation *invocation, GError **error)
       !bd_option_parse_count ("--limit", limit_text, &limit, error))
     return FALSE;
 
-  g_autoptr (BdBreakdown) breakdown = bd_report_load_breakdown (invocation, error);
+  g_autoptr (BdBreakdown) breakdown = bd_listing_load_breakdown (invocation, error);
   if (breakdown == NULL)
     return FALSE;
 
   g_autoptr (BdFunctionTable) functions = bd_function_table_new (breakdown, orders[sort], error);
-  if (functions == NULL)
-    return FALSE;
 
-  guint32 n_shown = limit == 0 ? functions->n_rows : MIN (limit, functions->n_rows);
-
-  if (invocation->json)
-    return write_json (invocation->output, breakdown, functions, n_shown, error);
-
-  write_text (invocation->output, breakdown, functions, n_shown);
-  return TRUE;
+  return functions != NULL &&
+         write_report (&invocation->report, (BdFunctionRows){ breakdown, functions }, limit, error);
 }
 
 static const GOptionEntry options[] = {
@@ -172,7 +101,7 @@ const BdCommand bd_top_command = {
   .examples = examples,
   .min_files = 1,
   .max_files = 1,
-  .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_QUERY | BD_OPTIONS_JSON,
+  .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_QUERY | BD_OPTIONS_FORMAT,
   .options = options,
   .run = run,
 };

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "cli/diff/bd-diff-gate.h"
+#include "cli/diff/bd-diff-report.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

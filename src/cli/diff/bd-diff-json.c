@@ -1,8 +1,7 @@
 #include "analysis/backtrack/bd-critical-path-text.h"
-#include "cli/bd-report.h"
 #include "cli/diff/bd-diff-report.h"
+#include "report/results/bd-call-tables.h"
 #include "report/wording/bd-comparison-text.h"
-#include "report/wording/bd-diagnostic-text.h"
 
 #define NS_PER_MS 1e6
 
@@ -125,36 +124,32 @@ add_paths (BdJsonWriter *json, const BdCriticalPathComparison *paths)
 }
 
 void
-bd_diff_write_json (const BdDiffReport *report, BdOutput *output)
+bd_diff_add_json (const BdDiffReport *report, BdJsonWriter *json)
 {
   const BdComparison *comparison = report->comparison;
-  BdJsonWriter json = bd_report_begin_json (output);
   g_autofree char *note = bd_comparison_dup_method (comparison);
 
-  bd_report_add_metric (&json, comparison->catalog, 0);
-  bd_json_writer_begin_object (&json, "runs");
-  bd_json_writer_add_uint (&json, "before", comparison->judge.n_runs[BD_BEFORE]);
-  bd_json_writer_add_uint (&json, "after", comparison->judge.n_runs[BD_AFTER]);
-  bd_json_writer_end_object (&json);
-  add_change (&json, "total", &comparison->total, 1);
-  bd_json_writer_add_string (&json, "method", bd_method_get_id (comparison->judge.method));
-  bd_json_writer_add_string (&json, "method_note", note);
-  bd_json_writer_add_double (&json, "min_effect", comparison->judge.min_change);
-  bd_json_writer_add_boolean (&json, "normalized", comparison->options.normalize);
+  bd_report_add_metric (json, comparison->catalog, 0);
+  bd_json_writer_begin_object (json, "runs");
+  bd_json_writer_add_uint (json, "before", comparison->judge.n_runs[BD_BEFORE]);
+  bd_json_writer_add_uint (json, "after", comparison->judge.n_runs[BD_AFTER]);
+  bd_json_writer_end_object (json);
+  add_change (json, "total", &comparison->total, 1);
+  bd_json_writer_add_string (json, "method", bd_method_get_id (comparison->judge.method));
+  bd_json_writer_add_string (json, "method_note", note);
+  bd_json_writer_add_double (json, "min_effect", comparison->judge.min_change);
+  bd_json_writer_add_boolean (json, "normalized", comparison->options.normalize);
 
-  add_functions (&json, comparison, report->limit);
+  add_functions (json, comparison, report->limit);
   if (report->groups != NULL)
-    add_groups (&json, report->groups, report->limit);
+    add_groups (json, report->groups, report->limit);
   if (report->paths != NULL)
-    add_paths (&json, report->paths);
-  if (report->collections.has_collections)
+    add_paths (json, report->paths);
+  if (report->gcs.has_collections)
     {
-      bd_json_writer_begin_object (&json, "collections");
-      add_change (&json, "count", &report->collections.count, 1);
-      add_change (&json, "pause_ms", &report->collections.pause_ns, NS_PER_MS);
-      bd_json_writer_end_object (&json);
+      bd_json_writer_begin_object (json, "collections");
+      add_change (json, "count", &report->gcs.count, 1);
+      add_change (json, "pause_ms", &report->gcs.pause_ns, NS_PER_MS);
+      bd_json_writer_end_object (json);
     }
-
-  bd_diagnostics_write_json (report->warnings, &json);
-  bd_report_end_json (&json);
 }

@@ -3,8 +3,8 @@
 #include "analysis/compare/bd-critical-path-comparison.h"
 #include "analysis/compare/bd-gc-changes.h"
 #include "analysis/compare/bd-group-changes.h"
-#include "io/bd-output.h"
 #include "paint/flame/bd-diff-painter.h"
+#include "report/bd-report.h"
 
 /* In the order of BdDiffColors. */
 #define BD_DIFF_COLOR_IDS "red-green|red-blue"
@@ -16,16 +16,27 @@ typedef struct
   const char *const *files[BD_N_SIDES];
   const BdGroupChanges *groups;          /* may be NULL */
   const BdCriticalPathComparison *paths; /* may be NULL */
-  BdGcChanges collections;
+  BdGcChanges gcs;
   const BdDiagnostic *const *warnings; /* the profiles' too */
   guint32 limit;                       /* on the rows of each list */
   BdDiffColors colors;
 } BdDiffReport;
 
-void bd_diff_write_text (const BdDiffReport *report, BdOutput *output);
-void bd_diff_write_markdown (const BdDiffReport *report, BdOutput *output);
-void bd_diff_write_json (const BdDiffReport *report, BdOutput *output);
-void bd_diff_write_csv (const BdDiffReport *report, BdOutput *output);
-
 /* Fails only when memory runs out. */
-gboolean bd_diff_write_html (const BdDiffReport *report, BdOutput *output, GError **error);
+gboolean
+bd_diff_write (const BdDiffReport *self, BdOutput *output, BdReportFormat format, GError **error);
+
+/* bd-diff-json.c: all members but the warnings. */
+void bd_diff_add_json (const BdDiffReport *report, BdJsonWriter *json);
+
+/* bd-diff-html.c: the flame graphs of a page, and the CSS for them and for verdicts. */
+gboolean bd_diff_add_graphs (const BdDiffReport *report, BdReport *page, GError **error);
+char *bd_diff_dup_style (const BdDiffReport *report);
+
+/* bd-diff-gate.c: the check of --fail-on-regression. Says on standard error what failed it.
+ *
+ * A regression is a total, a function, a group or a path that costs more, by its verdict and by at
+ * least @min_share of A's total. With a negative @min_share any size will do. A change that could
+ * not be tested counts only where a share is given.
+ */
+gboolean bd_diff_has_regression (const BdDiffReport *report, double min_share);

@@ -7,6 +7,7 @@
 
 #include "analysis/calls/bd-node-finder.h"
 #include "profile/bd-wording.h"
+#include "report/results/bd-call-tables.h"
 #include "widgets/bd-focus.h"
 
 #define MIN_HOT_SHARE 0.05
@@ -20,10 +21,6 @@ typedef enum
   COLUMN_FUNCTION,
 } Column;
 
-/* What the columns of a view of allocations hold, from the left. */
-static const Column allocation_columns[] = { COLUMN_SECOND_SELF, COLUMN_SELF, COLUMN_SECOND_TOTAL,
-                                             COLUMN_TOTAL, COLUMN_FUNCTION };
-
 struct _BdCallTreeView
 {
   GtkWidget parent_instance;
@@ -31,77 +28,13 @@ struct _BdCallTreeView
   BdTable *table;
   BdCallTree *tree;
   BdBreakdown *second;
+  BdTreeRows rows;
   BdSearch *search;
   gboolean is_for_allocations;
   gboolean explored; /* the user has opened, closed or selected a row of this tree or one before */
 };
 
 G_DEFINE_FINAL_TYPE (BdCallTreeView, bd_call_tree_view, GTK_TYPE_WIDGET)
-
-static BdCell
-get_cost_cell (const BdBreakdown *breakdown, double cost)
-{
-  if (breakdown == NULL)
-    return BD_CELL_NOTHING;
-
-  return bd_cell_metric_cost (breakdown->profile, breakdown->metric, cost, breakdown->share_base);
-}
-
-static BdCell
-get_cell (gpointer data, BdItem item, guint column)
-{
-  BdCallTreeView *self = data;
-  const BdBreakdown *breakdown = bd_call_tree_get_breakdown (self->tree);
-  const BdCallNode *node = bd_call_tree_get_node (self->tree, item);
-
-  switch (self->is_for_allocations ? allocation_columns[column] : (Column) column)
-    {
-    case COLUMN_TOTAL:
-      return get_cost_cell (breakdown, node->cost.total);
-    case COLUMN_SELF:
-      return get_cost_cell (breakdown, node->cost.self);
-    case COLUMN_SECOND_TOTAL:
-      return get_cost_cell (self->second, node->second_cost.total);
-    case COLUMN_SECOND_SELF:
-      return get_cost_cell (self->second, node->second_cost.self);
-    case COLUMN_FUNCTION:
-      break;
-    }
-
-  BdCell cell = bd_cell_function (breakdown->profile, node->function, node->category);
-
-  if (self->search != NULL)
-    cell.flags = self->search->matches[node->function] ? BD_CELL_MATCH : BD_CELL_DIM;
-
-  return cell;
-}
-
-static guint32
-get_children (gpointer data, BdItem item, BdItem *first)
-{
-  BdCallTreeView *self = data;
-
-  return bd_call_tree_expand (self->tree, item != BD_NONE ? item : BD_NODE_ROOT, first);
-}
-
-static gboolean
-has_children (gpointer data, BdItem item)
-{
-  BdCallTreeView *self = data;
-
-  return bd_call_tree_get_node (self->tree, item)->has_children;
-}
-
-static BdItem
-get_parent (gpointer data, BdItem item)
-{
-  BdCallTreeView *self = data;
-  BdNodeIndex parent = bd_call_tree_get_node (self->tree, item)->parent;
-
-  return parent != BD_NODE_ROOT ? parent : BD_NONE;
-}
-
-static const BdTableSource source = { get_cell, get_children, has_children, get_parent };
 
 static void
 set_titles (BdCallTreeView *self, const BdBreakdown *breakdown, Column total, Column own)
@@ -131,8 +64,6 @@ update_allocation_columns (BdCallTreeView *self, gboolean has_turned)
     TOTAL_COUNT,
     TOTAL_BYTES,
   };
-  const char *const titles[] = { _ ("Self Count"), _ ("Self Bytes"), _ ("Total Count"),
-                                 _ ("Total Bytes") };
   gboolean inverted = bd_call_tree_is_inverted (self->tree);
   const char *total_tooltip = inverted ? _ ("What the top row allocated by way of this caller")
                                        : _ ("What this call and all that it calls allocated");
@@ -141,11 +72,9 @@ update_allocation_columns (BdCallTreeView *self, gboolean has_turned)
     {
       gboolean is_shown = self->second != NULL || column == SELF_BYTES || column == TOTAL_BYTES;
 
-      bd_table_set_column_title (self->table, column, titles[column]);
       bd_table_set_column_visible (self->table, column, is_shown);
-      bd_table_set_column_tooltip (self->table, column,
-                                   column < TOTAL_COUNT ? _ ("What the function itself allocated")
-                                                        : total_tooltip);
+      if (column >= TOTAL_COUNT)
+        bd_table_set_column_tooltip (self->table, column, total_tooltip);
       has_turned |= !is_shown && bd_table_get_sort (self->table).column == column;
     }
 
@@ -237,7 +166,9 @@ check_tree (BdCallTreeView *self)
 static void
 show_tree_at (BdCallTreeView *self, const Place *place)
 {
-  bd_table_set_tree (self->table, &source, self);
+  self->rows = (BdTreeRows){ self->tree, self->second };
+  bd_table_set_rows (self->table, &self->rows, 0);
+  bd_table_set_search (self->table, self->search);
   bd_table_expand (self->table, place->open.items, place->open.len);
   bd_table_set_top_item (self->table, place->top);
   bd_table_select (self->table, place->selected);
@@ -317,7 +248,7 @@ bd_call_tree_view_set_search (BdCallTreeView *self, const BdSearch *search)
   g_autoptr (BdSearch) old = self->search;
 
   self->search = search != NULL && self->tree != NULL ? bd_search_ref (search) : NULL;
-  bd_table_refresh (self->table);
+  bd_table_set_search (self->table, self->search);
 
   /* The same search comes again with each new tree, and must not move the view then. */
   if (self->search != NULL && (old == NULL || memcmp (old->matches, search->matches,
@@ -442,18 +373,15 @@ bd_call_tree_view_class_init (BdCallTreeViewClass *klass)
 static void
 bd_call_tree_view_init (BdCallTreeView *self)
 {
-  BdTable *table = self->table = bd_table_new (_ ("Call tree"));
+}
 
-  for (Column column = COLUMN_TOTAL; column < COLUMN_FUNCTION; column += 2)
-    {
-      /* Translators: a column of costs that include those of the functions called. */
-      bd_table_add_column (table, _ ("Total"), BD_TABLE_COST, 0);
-      /* Translators: a column of costs that leave out those of the functions called. */
-      bd_table_add_column (table, _ ("Self"), BD_TABLE_COST, 0);
-    }
-  bd_table_add_column (table, _ ("Function"), BD_TABLE_TEXT, 0);
-  bd_table_set_column_visible (table, COLUMN_SECOND_TOTAL, FALSE);
-  bd_table_set_column_visible (table, COLUMN_SECOND_SELF, FALSE);
+static GtkWidget *
+new_view (const BdTableSource *source, const BdShownColumn *shown)
+{
+  BdCallTreeView *self = g_object_new (BD_TYPE_CALL_TREE_VIEW, NULL);
+  BdTable *table = self->table = bd_table_new (_ ("Call tree"), source, shown);
+
+  self->is_for_allocations = source == &bd_allocation_tree_source;
   bd_table_set_sort (table, (BdSortOrder){ COLUMN_TOTAL, TRUE });
   bd_table_set_empty_text (table, _ ("Nothing was recorded for these threads in this time range."));
 
@@ -462,19 +390,30 @@ bd_call_tree_view_init (BdCallTreeView *self)
   g_signal_connect (table, "activated", G_CALLBACK (activated_cb), NULL);
   g_signal_connect_swapped (table, "context-menu", G_CALLBACK (context_menu_cb), self);
   gtk_widget_set_parent (GTK_WIDGET (table), GTK_WIDGET (self));
+  return GTK_WIDGET (self);
 }
 
 GtkWidget *
 bd_call_tree_view_new (void)
 {
-  return g_object_new (BD_TYPE_CALL_TREE_VIEW, NULL);
+  static const BdShownColumn shown[] = {
+    { "total" },
+    { "self" },
+    { "second.total", .is_hidden = TRUE },
+    { "second.self", .is_hidden = TRUE },
+    { "name" },
+    { NULL },
+  };
+
+  return new_view (&bd_call_tree_source, shown);
 }
 
 GtkWidget *
 bd_call_tree_view_new_for_allocations (void)
 {
-  BdCallTreeView *self = g_object_new (BD_TYPE_CALL_TREE_VIEW, NULL);
+  static const BdShownColumn shown[] = {
+    { "self_count" }, { "self_bytes" }, { "total_count" }, { "total_bytes" }, { "name" }, { NULL },
+  };
 
-  self->is_for_allocations = TRUE;
-  return GTK_WIDGET (self);
+  return new_view (&bd_allocation_tree_source, shown);
 }

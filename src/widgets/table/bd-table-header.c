@@ -10,16 +10,22 @@
 #define VALUE_WIDTH 9
 #define TEXT_WIDTH 36
 
+static gboolean
+is_sortable (const BdHeaderColumn *column)
+{
+  return !(column->described->flags & BD_UNSORTABLE);
+}
+
 static void
 title_clicked_cb (GtkWidget *button, BdTable *self)
 {
   for (guint i = 0; i < self->columns->len; i++)
     {
-      const BdTableColumn *column = bd_table_get_column (self, i);
-      gboolean descending =
-          self->order.column == i ? !self->order.descending : column->kind != BD_TABLE_TEXT;
+      const BdHeaderColumn *column = bd_table_get_column (self, i);
+      gboolean descending = self->order.column == i ? !self->order.descending
+                                                    : column->described->kind != BD_TABLE_TEXT;
 
-      if (column->button == button && column->sortable)
+      if (column->button == button && is_sortable (column))
         bd_table_set_sort (self, (BdSortOrder){ i, descending });
     }
 }
@@ -31,7 +37,8 @@ describe_sorting (BdTable *self, guint column)
     return self->order.descending ? _ ("Sorted in descending order")
                                   : _ ("Sorted in ascending order");
 
-  return bd_table_get_column (self, column)->sortable ? _ ("Sorts the rows by this column") : "";
+  return is_sortable (bd_table_get_column (self, column)) ? _ ("Sorts the rows by this column")
+                                                          : "";
 }
 
 void
@@ -39,7 +46,7 @@ bd_table_header_update (BdTable *self)
 {
   for (guint i = 0; i < self->columns->len; i++)
     {
-      const BdTableColumn *column = bd_table_get_column (self, i);
+      const BdHeaderColumn *column = bd_table_get_column (self, i);
       gboolean sorted = self->order.column == i;
 
       gtk_image_set_from_icon_name (column->arrow, self->order.descending ? "pan-down-symbolic"
@@ -47,8 +54,8 @@ bd_table_header_update (BdTable *self)
       gtk_widget_set_visible (GTK_WIDGET (column->arrow), sorted);
       gtk_widget_set_css_classes (column->button,
                                   (const char *[]){ "flat", sorted ? "sorted" : NULL, NULL });
-      gtk_widget_set_focusable (column->button, column->sortable);
-      gtk_widget_set_can_target (column->button, column->sortable);
+      gtk_widget_set_focusable (column->button, is_sortable (column));
+      gtk_widget_set_can_target (column->button, is_sortable (column));
       gtk_accessible_update_property (
           GTK_ACCESSIBLE (column->button), GTK_ACCESSIBLE_PROPERTY_LABEL,
           gtk_label_get_text (column->title), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
@@ -81,20 +88,21 @@ bd_table_header_get_height (BdTable *self)
 }
 
 static int
-get_natural_width (const BdTableColumn *column, const BdCellPainter *painter)
+get_natural_width (const BdHeaderColumn *column, const BdCellPainter *painter)
 {
   static const int default_chars[] = {
     [BD_TABLE_TEXT] = TEXT_WIDTH,
     [BD_TABLE_NUMBER] = NUMBER_WIDTH,
     [BD_TABLE_COST] = VALUE_WIDTH,
   };
-  int n_chars = column->width_chars > 0 ? column->width_chars : default_chars[column->kind];
+  int n_chars =
+      column->width_chars > 0 ? column->width_chars : default_chars[column->described->kind];
   int width = n_chars * painter->digit_width + 2 * BD_CELL_PADDING;
   int title_width;
 
   if (!gtk_widget_get_visible (column->button))
     return 0;
-  if (column->kind == BD_TABLE_COST)
+  if (column->described->kind == BD_TABLE_COST)
     width += painter->share_width;
 
   measure (column->button, GTK_ORIENTATION_HORIZONTAL, &title_width);
@@ -110,10 +118,10 @@ bd_table_header_allocate (BdTable *self, int width)
 
   for (guint i = 0; i < self->columns->len; i++)
     {
-      const BdTableColumn *column = bd_table_get_column (self, i);
+      const BdHeaderColumn *column = bd_table_get_column (self, i);
 
       spans[i].natural_width = get_natural_width (column, painter);
-      spans[i].expands = column->kind == BD_TABLE_TEXT && column->width_chars == 0;
+      spans[i].expands = column->described->kind == BD_TABLE_TEXT && column->width_chars == 0;
       spans[i].is_optional = column->is_optional && self->order.column != i;
     }
 
@@ -131,15 +139,17 @@ bd_table_header_allocate (BdTable *self, int width)
     }
 }
 
-guint
-bd_table_add_column (BdTable *self, const char *title, BdTableColumnKind kind, int width_chars)
+void
+bd_table_header_add (BdTable *self, const BdShownColumn *shown)
 {
-  gboolean is_text = kind == BD_TABLE_TEXT;
+  const BdTableColumn *described = bd_table_source_find (self->source, shown->id);
+  const char *title = bd_shown_column_get_title (shown, described);
+  gboolean is_text = described->kind == BD_TABLE_TEXT;
   GtkBox *box = g_object_new (GTK_TYPE_BOX, "spacing", 3, NULL);
-  BdTableColumn column = {
-    .kind = kind,
-    .width_chars = width_chars,
-    .sortable = TRUE,
+  BdHeaderColumn column = {
+    .described = described,
+    .width_chars = shown->width_chars,
+    .is_optional = shown->is_optional,
     .button = g_object_new (GTK_TYPE_BUTTON, "child", box, "focus-on-click", FALSE, NULL),
     .title = g_object_new (GTK_TYPE_LABEL, "label", title, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
     .arrow =
@@ -152,11 +162,12 @@ bd_table_add_column (BdTable *self, const char *title, BdTableColumnKind kind, i
   gtk_box_append (box, GTK_WIDGET (column.arrow));
   gtk_widget_insert_before (column.button, GTK_WIDGET (self), self->scroller);
   g_signal_connect (column.button, "clicked", G_CALLBACK (title_clicked_cb), self);
+  gtk_widget_set_visible (column.button, !shown->is_hidden);
+  if (described->tooltip != NULL)
+    bd_show_tooltip (column.button, _ (described->tooltip));
 
   g_array_append_val (self->columns, column);
   g_array_set_size (self->spans, self->columns->len);
-  bd_table_header_update (self);
-  return self->columns->len - 1;
 }
 
 void
@@ -183,22 +194,4 @@ bd_table_set_column_visible (BdTable *self, guint column, gboolean visible)
 
   gtk_widget_set_visible (bd_table_get_column (self, column)->button, visible);
   gtk_widget_queue_resize (GTK_WIDGET (self));
-}
-
-void
-bd_table_set_column_sortable (BdTable *self, guint column, gboolean sortable)
-{
-  g_return_if_fail (column < self->columns->len);
-
-  bd_table_get_column (self, column)->sortable = sortable;
-  bd_table_header_update (self);
-}
-
-void
-bd_table_set_column_optional (BdTable *self, guint column)
-{
-  g_return_if_fail (column < self->columns->len);
-
-  bd_table_get_column (self, column)->is_optional = TRUE;
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
 }

@@ -271,6 +271,12 @@ toggle_expanded_action (GSimpleAction *action, GVariant *parameter, gpointer dat
     toggle_expanded (self, self->selected_row);
 }
 
+static void
+note_use (BdTable *self)
+{
+  self->used_us = g_get_monotonic_time ();
+}
+
 void
 bd_table_input_install (GtkWidgetClass *widget_class)
 {
@@ -291,6 +297,7 @@ bd_table_input_attach (BdTable *self)
   };
   GtkGesture *click = gtk_gesture_click_new ();
   GtkEventController *keys = gtk_event_controller_key_new ();
+  GtkEventController *focus = gtk_event_controller_focus_new ();
 
   self->actions = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
@@ -298,11 +305,15 @@ bd_table_input_attach (BdTable *self)
   gtk_widget_insert_action_group (GTK_WIDGET (self), "table", G_ACTION_GROUP (self->actions));
 
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (note_use), self);
   g_signal_connect (click, "pressed", G_CALLBACK (pressed_cb), self);
   gtk_widget_add_controller (GTK_WIDGET (self->body), GTK_EVENT_CONTROLLER (click));
 
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (key_pressed_cb), self);
   gtk_widget_add_controller (GTK_WIDGET (self->body), keys);
+
+  g_signal_connect_swapped (focus, "enter", G_CALLBACK (note_use), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), focus);
 }
 
 static void

@@ -6,15 +6,14 @@
 
 typedef struct
 {
-  BdTableColumnKind kind;
+  const BdTableColumn *described;
   int width_chars;
-  gboolean sortable;
   gboolean is_optional;
   BdTablePaintFunc paint;
   GtkWidget *button; /* its visibility is the column's */
   GtkLabel *title;
   GtkImage *arrow;
-} BdTableColumn;
+} BdHeaderColumn;
 
 #define BD_TYPE_TABLE_BODY (bd_table_body_get_type ())
 G_DECLARE_FINAL_TYPE (BdTableBody, bd_table_body, BD, TABLE_BODY, GtkWidget)
@@ -29,7 +28,9 @@ struct _BdTable
   char *empty_text;
   GSimpleActionGroup *actions;
 
-  GArray *columns; /* of BdTableColumn */
+  char *label;
+  const BdTableSource *source;
+  GArray *columns; /* of BdHeaderColumn */
   GArray *spans;   /* of BdColumnSpan, one for each column */
   BdSortOrder order;
   gboolean presorted;
@@ -38,12 +39,14 @@ struct _BdTable
   BdItem selected;
   guint32 selected_row; /* BD_NONE also when the item lies under a closed one */
   gboolean single_click;
+  BdSearch *search;
+  gint64 used_us; /* when it last had a click or the focus */
 };
 
-static inline BdTableColumn *
+static inline BdHeaderColumn *
 bd_table_get_column (BdTable *self, guint column)
 {
-  return &g_array_index (self->columns, BdTableColumn, column);
+  return &g_array_index (self->columns, BdHeaderColumn, column);
 }
 
 static inline const BdColumnSpan *
@@ -53,6 +56,9 @@ bd_table_get_span (BdTable *self, guint column)
 }
 
 /* bd-table.c */
+
+/* With the marks of the search. */
+BdCell bd_table_get_cell (BdTable *self, BdItem item, guint column);
 
 /* Follows any change to the outline's rows. */
 void bd_table_rows_changed (BdTable *self);
@@ -65,6 +71,7 @@ guint bd_table_get_name_column (BdTable *self);
 
 /* bd-table-header.c */
 
+void bd_table_header_add (BdTable *self, const BdShownColumn *shown);
 void bd_table_header_update (BdTable *self);
 int bd_table_header_get_height (BdTable *self);
 

@@ -63,7 +63,7 @@ bd_table_paint_row (BdTable *self, BdOutlineRow row, guint32 base_depth)
           continue;
         }
 
-      g_auto (BdCell) cell = bd_outline_get_cell (self->outline, row.item, i);
+      g_auto (BdCell) cell = bd_table_get_cell (self, row.item, i);
 
       if (i == name_column)
         {
@@ -73,7 +73,7 @@ bd_table_paint_row (BdTable *self, BdOutlineRow row, guint32 base_depth)
           painted->has_check = cell.check != BD_CHECK_NONE;
         }
 
-      gboolean fits = bd_table_get_column (self, i)->kind == BD_TABLE_TEXT
+      gboolean fits = bd_table_get_column (self, i)->described->kind == BD_TABLE_TEXT
                           ? bd_cell_painter_add_text (painter, snapshot, &cell, x, end - x)
                           : bd_cell_painter_add_number (painter, snapshot, &cell, x, end - x);
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "base/bd-language.h"
 #include "widgets/table/bd-table-private.h"
 
 /* Past this, indentation would grow with the square of the depth. */
@@ -23,7 +24,7 @@ get_title (BdTable *self, guint column)
 char *
 bd_table_dup_cell_text (BdTable *self, BdItem item, guint column)
 {
-  g_auto (BdCell) cell = bd_outline_get_cell (self->outline, item, column);
+  g_auto (BdCell) cell = bd_table_get_cell (self, item, column);
   g_autofree char *text = bd_cell_format_text (&cell);
   g_autofree char *detail = bd_cell_format_detail (&cell);
 
@@ -45,8 +46,8 @@ append_row (BdTable *self, GString *out, BdOutlineRow row)
       int indent = i == name_column ? 2 * (int) MIN (row.depth, MAX_COPIED_INDENT) : 0;
 
       /* A spreadsheet would run such a name as a formula. */
-      gboolean quote = bd_table_get_column (self, i)->kind == BD_TABLE_TEXT && *text != '\0' &&
-                       strchr ("=+-@", *text) != NULL;
+      gboolean quote = bd_table_get_column (self, i)->described->kind == BD_TABLE_TEXT &&
+                       *text != '\0' && strchr ("=+-@", *text) != NULL;
 
       g_string_append_printf (out, "%s%*s%s%s", separator, indent, "", quote ? "'" : "", text);
       separator = "\t";
@@ -80,10 +81,37 @@ bd_table_dup_text (BdTable *self)
   return g_string_free (out, FALSE);
 }
 
+gboolean
+bd_table_export (BdTable *self,
+                 const BdProfile *profile,
+                 BdReportFormat format,
+                 BdOutput *output,
+                 GError **error)
+{
+  g_autofree BdShownColumn *shown = g_new0 (BdShownColumn, self->columns->len + 1);
+  g_auto (BdReport) report = { output, format, self->label };
+
+  for (guint i = 0; i < self->columns->len; i++)
+    shown[i] = (BdShownColumn){ bd_table_get_column (self, i)->described->id, get_title (self, i),
+                                .is_hidden = !is_visible (self, i) };
+
+  /* What is written for programs is the same in every language. */
+  bd_language_set_thread_neutral (!bd_report_format_is_for_people (format));
+  bd_report_begin (&report);
+  bd_report_add_table (&report,
+                       &(BdReportTable){ "rows", self->source, self->data, .shown = shown,
+                                         .outline = self->outline, .shows_details = TRUE });
+
+  gboolean is_whole = bd_report_finish (&report, profile, NULL, error);
+
+  bd_language_set_thread_neutral (FALSE);
+  return is_whole;
+}
+
 static void
 describe_name (BdTable *self, guint column, GStrvBuilder *parts)
 {
-  g_auto (BdCell) cell = bd_outline_get_cell (self->outline, self->selected, column);
+  g_auto (BdCell) cell = bd_table_get_cell (self, self->selected, column);
   g_autofree char *text = bd_table_dup_cell_text (self, self->selected, column);
 
   g_strv_builder_add (parts, text);

@@ -30,6 +30,18 @@ set_selected_row (BdTable *self, guint32 row)
   gtk_widget_queue_draw (GTK_WIDGET (self->body));
 }
 
+BdCell
+bd_table_get_cell (BdTable *self, BdItem item, guint column)
+{
+  BdCell cell = bd_outline_get_cell (self->outline, item,
+                                     bd_table_get_column (self, column)->described->field);
+
+  if (self->search != NULL && cell.kind == BD_CELL_FUNCTION)
+    cell.flags = self->search->matches[cell.function] ? BD_CELL_MATCH : BD_CELL_DIM;
+
+  return cell;
+}
+
 void
 bd_table_rows_changed (BdTable *self)
 {
@@ -59,9 +71,9 @@ bd_table_get_name_column (BdTable *self)
 {
   for (guint i = 0; i < self->columns->len; i++)
     {
-      const BdTableColumn *column = bd_table_get_column (self, i);
+      const BdHeaderColumn *column = bd_table_get_column (self, i);
 
-      if (column->kind == BD_TABLE_TEXT && gtk_widget_get_visible (column->button))
+      if (column->described->kind == BD_TABLE_TEXT && gtk_widget_get_visible (column->button))
         return i;
     }
 
@@ -141,6 +153,7 @@ bd_table_finalize (GObject *object)
   bd_outline_free (self->outline);
   g_array_unref (self->columns);
   g_array_unref (self->spans);
+  g_free (self->label);
   g_free (self->empty_text);
   g_object_unref (self->actions);
 
@@ -182,7 +195,7 @@ bd_table_init (BdTable *self)
   GtkWidget *widget = GTK_WIDGET (self);
 
   bd_style_ensure ();
-  self->columns = g_array_new (FALSE, TRUE, sizeof (BdTableColumn));
+  self->columns = g_array_new (FALSE, TRUE, sizeof (BdHeaderColumn));
   self->spans = g_array_new (FALSE, TRUE, sizeof (BdColumnSpan));
   self->order = BD_UNSORTED;
   self->empty_text = g_strdup (_ ("Nothing to show."));
@@ -207,13 +220,41 @@ bd_table_init (BdTable *self)
 }
 
 BdTable *
-bd_table_new (const char *label)
+bd_table_new (const char *label, const BdTableSource *source, const BdShownColumn *shown)
 {
   BdTable *self = g_object_new (BD_TYPE_TABLE, NULL);
+
+  self->label = g_strdup (label);
+  self->source = source;
+  for (; shown->id != NULL; shown++)
+    bd_table_header_add (self, shown);
+  bd_table_header_update (self);
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->body), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
                                   -1);
   return self;
+}
+
+BdTable *
+bd_table_find_current (GtkWidget *root)
+{
+  BdTable *current = NULL;
+
+  if (!gtk_widget_get_mapped (root) || GTK_IS_POPOVER (root))
+    return NULL;
+  if (BD_IS_TABLE (root))
+    return BD_TABLE (root);
+
+  for (GtkWidget *child = gtk_widget_get_first_child (root); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    {
+      BdTable *table = bd_table_find_current (child);
+
+      if (table != NULL && (current == NULL || table->used_us > current->used_us))
+        current = table;
+    }
+
+  return current;
 }
 
 void
@@ -228,12 +269,23 @@ bd_table_set_presorted (BdTable *self)
   self->presorted = TRUE;
 }
 
-void
-bd_table_set_rows (BdTable *self, const BdTableSource *source, gpointer data, guint32 n_items)
+/* The outline sorts by the source's field, not by the position of the column. */
+static BdSortOrder
+get_field_order (BdTable *self)
 {
+  if (self->presorted || self->order.column == BD_NONE)
+    return BD_UNSORTED;
+
+  return (BdSortOrder){ bd_table_get_column (self, self->order.column)->described->field,
+                        self->order.descending };
+}
+
+static void
+replace_rows (BdTable *self, const BdTableSource *source, gpointer data, guint32 n_items)
+{
+  g_clear_pointer (&self->search, bd_search_unref);
   g_clear_pointer (&self->outline, bd_outline_free);
-  self->outline =
-      bd_outline_new (source, data, n_items, self->presorted ? BD_UNSORTED : self->order);
+  self->outline = bd_outline_new (source, data, n_items, get_field_order (self));
   self->data = data;
   self->selected = BD_NONE;
   bd_table_rows_changed (self);
@@ -241,17 +293,15 @@ bd_table_set_rows (BdTable *self, const BdTableSource *source, gpointer data, gu
 }
 
 void
-bd_table_set_tree (BdTable *self, const BdTableSource *source, gpointer data)
+bd_table_set_rows (BdTable *self, gpointer data, guint32 n_items)
 {
-  g_return_if_fail (source->get_children && source->has_children && source->get_parent);
-
-  bd_table_set_rows (self, source, data, 0);
+  replace_rows (self, self->source, data, n_items);
 }
 
 void
 bd_table_clear (BdTable *self)
 {
-  bd_table_set_rows (self, &no_source, NULL, 0);
+  replace_rows (self, &no_source, NULL, 0);
 }
 
 void
@@ -267,6 +317,15 @@ bd_table_refresh (BdTable *self)
 {
   describe_selection (self);
   bd_table_body_invalidate (self->body);
+}
+
+void
+bd_table_set_search (BdTable *self, const BdSearch *search)
+{
+  g_autoptr (BdSearch) old = self->search;
+
+  self->search = search != NULL ? bd_search_ref (search) : NULL;
+  bd_table_refresh (self);
 }
 
 void
@@ -302,7 +361,7 @@ bd_table_set_sort (BdTable *self, BdSortOrder order)
       return;
     }
 
-  bd_outline_sort (self->outline, order);
+  bd_outline_sort (self->outline, get_field_order (self));
   bd_table_rows_changed (self);
 
   /* People sort a list to see what comes first, but in a tree they would lose their place. */

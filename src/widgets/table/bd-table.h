@@ -2,20 +2,18 @@
 
 #include <gtk/gtk.h>
 
-#include "report/table/bd-table-source.h"
+#include "analysis/query/bd-search.h"
+#include "report/bd-report.h"
 
-/* A sortable table or tree that asks only for the rows in view:
+/* A sortable table or tree that shows a BdTableSource, and asks only for the rows in view:
  *
- *   static BdCell
- *   get_cell (gpointer data, BdItem item, guint column) { ... return bd_cell_cost (...); }
+ *   static const BdShownColumn shown[] = { { "self" }, { "name" }, { NULL } };
  *
- *   static const BdTableSource source = { get_cell };
- *
- *   table = bd_table_new (_("Functions"));
- *   bd_table_add_column (table, _("Self"), BD_TABLE_COST, 0);
- *   bd_table_add_column (table, _("Function"), BD_TABLE_TEXT, 0);
+ *   table = bd_table_new (_("Functions"), &bd_function_source, shown);
  *   bd_table_set_sort (table, (BdSortOrder){ 0, TRUE });
- *   bd_table_set_rows (table, &source, self, n_functions);
+ *   bd_table_set_rows (table, &rows, n_functions);
+ *
+ * A column's number is its position among those that were given as shown.
  *
  * Signals, which tell only of what the user did. An item is a guint.
  *   selection-changed (item)   BD_NONE when Escape cleared it
@@ -30,29 +28,12 @@
 #define BD_TYPE_TABLE (bd_table_get_type ())
 G_DECLARE_FINAL_TYPE (BdTable, bd_table, BD, TABLE, GtkWidget)
 
-typedef enum
-{
-  BD_TABLE_TEXT,   /* the first of these carries a tree's indentation */
-  BD_TABLE_NUMBER, /* aligned right, and sorted largest first */
-  BD_TABLE_COST,   /* the same, with room for a share */
-} BdTableColumnKind;
+/* @label names the table for screen readers. @source is static. */
+BdTable *bd_table_new (const char *label, const BdTableSource *source, const BdShownColumn *shown);
 
-/* @label names the table for screen readers. */
-BdTable *bd_table_new (const char *label);
-
-/* Returns the column's number, counting from 0. With a @width_chars of 0, text columns share the
- * spare width and the others fit a usual value.
- */
-guint
-bd_table_add_column (BdTable *self, const char *title, BdTableColumnKind kind, int width_chars);
 void bd_table_set_column_title (BdTable *self, guint column, const char *title);
 void bd_table_set_column_tooltip (BdTable *self, guint column, const char *tooltip);
 void bd_table_set_column_visible (BdTable *self, guint column, gboolean visible);
-void bd_table_set_column_sortable (BdTable *self, guint column, gboolean sortable);
-
-/* The column is left out where the table is too narrow for all, unless the rows are sorted by it.
- */
-void bd_table_set_column_optional (BdTable *self, guint column);
 
 /* Paints a cell within @area. @data is that of the rows. */
 typedef void (*BdTablePaintFunc) (gpointer data,
@@ -68,11 +49,10 @@ void bd_table_set_column_painter (BdTable *self, guint column, BdTablePaintFunc 
  */
 void bd_table_set_presorted (BdTable *self);
 
-/* These replace all rows and clear the selection. The sort order stays. @source is static, and
- * @data must live until the rows are replaced or the table is disposed.
+/* These replace all rows, and clear the selection and the search. The sort order stays. @data must
+ * live until the rows are replaced or the table is disposed. A tree ignores @n_items.
  */
-void bd_table_set_rows (BdTable *self, const BdTableSource *source, gpointer data, guint32 n_items);
-void bd_table_set_tree (BdTable *self, const BdTableSource *source, gpointer data);
+void bd_table_set_rows (BdTable *self, gpointer data, guint32 n_items);
 void bd_table_clear (BdTable *self);
 
 /* Clears the table, and gives the reason until its rows are next changed. */
@@ -80,6 +60,9 @@ void bd_table_show_error (BdTable *self, const GError *error);
 
 /* Asks for the cells in view again. The rows and their order stay. */
 void bd_table_refresh (BdTable *self);
+
+/* Marks the functions that match, and dims the others. @search is of their profile, or NULL. */
+void bd_table_set_search (BdTable *self, const BdSearch *search);
 
 /* Shown when there are no rows. */
 void bd_table_set_empty_text (BdTable *self, const char *text);
@@ -117,6 +100,19 @@ GMenuModel *bd_table_new_menu (BdTable *self, GMenuModel *first, GtkWidget *host
 /* Tab-separated lines, as they are copied: one row, or the titles and all rows. */
 char *bd_table_dup_row_text (BdTable *self, BdItem item);
 char *bd_table_dup_text (BdTable *self);
+
+/* Writes the rows on show, in their order. People get the visible columns, and programs all.
+ * There must be rows. @profile, whose warnings JSON ends with, may be NULL. Fails only when memory
+ * runs out.
+ */
+gboolean bd_table_export (BdTable *self,
+                          const BdProfile *profile,
+                          BdReportFormat format,
+                          BdOutput *output,
+                          GError **error);
+
+/* Of the tables on screen within @root, the one that was used last, or else the first; or NULL. */
+BdTable *bd_table_find_current (GtkWidget *root);
 
 /* What a screen reader is told about the selection. */
 char *bd_table_dup_description (BdTable *self);

@@ -67,7 +67,7 @@ show_matches (BdThreadPicker *self)
     if (open_all || bd_thread_list_get_check (self->list, item) != BD_CHECK_OFF)
       open[n_open++] = item;
 
-  bd_table_set_tree (self->table, &bd_thread_list_source, self->list);
+  bd_table_set_rows (self->table, self->list, 0);
   bd_table_expand (self->table, open, n_open);
 }
 
@@ -181,10 +181,10 @@ build_search_row (BdThreadPicker *self)
 static GtkWidget *
 build_table (BdThreadPicker *self)
 {
-  BdTable *table = self->table = bd_table_new (_ ("Threads by process"));
+  static const BdShownColumn shown[] = { { "name" }, { "total" }, { NULL } };
+  BdTable *table = self->table =
+      bd_table_new (_ ("Threads by process"), &bd_thread_list_source, shown);
 
-  bd_table_add_column (table, _ ("Thread"), BD_TABLE_TEXT, 0);
-  bd_table_add_column (table, "", BD_TABLE_COST, 0);
   bd_table_set_sort (table, (BdSortOrder){ BD_THREAD_COLUMN_COST, TRUE });
   bd_table_set_single_click (table, TRUE);
   bd_table_set_empty_text (table, _ ("No thread matches the search."));

@@ -6,24 +6,13 @@
 #include "app/pages/allocations/bd-gc-details.h"
 #include "paint/lanes/bd-gc-marks.h"
 #include "profile/bd-format.h"
-#include "profile/bd-wording.h"
 #include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-gc-text.h"
 #include "report/wording/bd-pause-sentences.h"
 #include "widgets/bd-plain-text.h"
 
-typedef enum
-{
-  COLUMN_START,
-  COLUMN_DURATION,
-  COLUMN_PAUSED,
-  COLUMN_LONGEST,
-  COLUMN_HEAP,
-  COLUMN_ALLOCATED,
-  COLUMN_THREAD,
-  COLUMN_KIND,
-  COLUMN_REASON,
-} Column;
+#define COLUMN_START 0
+#define COLUMN_THREAD 6
 
 static const BdGc *
 get_row (BdAllocationsPage *self, guint32 row)
@@ -46,67 +35,6 @@ find_item (BdAllocationsPage *self, guint32 row)
 
   return BD_NONE;
 }
-
-static BdCell
-get_reason_cell (const BdGc *row)
-{
-  const char *remark = bd_wording_gc_remark (row);
-  const char *cause = bd_wording_gc_cause (row->cause);
-
-  return bd_cell_take_text (g_strdup (bd_wording_gc_reason (row)),
-                            *remark != '\0' ? g_strdup_printf ("%s · %s", remark, cause)
-                                            : g_strdup (cause));
-}
-
-/* With fixed decimals, since late in a recording three digits would not tell rows apart. */
-static BdCell
-get_start_cell (double start_ns)
-{
-  return bd_cell_take_number (start_ns, g_strdup_printf (_ ("%.3f s"), start_ns / 1e9));
-}
-
-static BdCell
-get_plain_cell (const BdProfile *profile, const BdGc *row, Column column)
-{
-  switch (column)
-    {
-    case COLUMN_START:
-      return get_start_cell ((double) (row->range.start_ns - profile->range.start_ns));
-    case COLUMN_DURATION:
-      return bd_cell_value ((double) (row->range.end_ns - row->range.start_ns), BD_UNIT_NS);
-    case COLUMN_PAUSED:
-      return bd_cell_value ((double) row->pause_ns, BD_UNIT_NS);
-    case COLUMN_LONGEST:
-      return bd_cell_value ((double) row->longest_slice_ns, BD_UNIT_NS);
-    case COLUMN_HEAP:
-      return bd_cell_take_number (row->heap_before_bytes, bd_wording_gc_heap (row));
-    case COLUMN_ALLOCATED:
-      return row->window_bytes != BD_BYTES_UNKNOWN
-                 ? bd_cell_value (row->window_bytes, BD_UNIT_BYTES)
-                 : BD_CELL_NOTHING;
-    case COLUMN_THREAD:
-      return bd_cell_take_text (bd_wording_track (profile, row->track), NULL);
-    case COLUMN_KIND:
-      return bd_cell_text (bd_wording_gc_kind (row->kind));
-    default:
-      return get_reason_cell (row);
-    }
-}
-
-static BdCell
-get_cell (gpointer data, BdItem item, guint column)
-{
-  BdAllocationsPage *self = data;
-  const BdGc *row = get_row (self, get_listed (self, item));
-  BdCell cell = get_plain_cell (self->result->profile, row, column);
-
-  if (row->kind == BD_GC_MAJOR && column == COLUMN_KIND)
-    cell.flags |= BD_CELL_STRONG;
-
-  return cell;
-}
-
-static const BdTableSource source = { get_cell };
 
 static gpointer
 rank_window (gpointer facts, GCancellable *cancellable, GError **error)
@@ -266,7 +194,8 @@ bd_allocations_page_fill_gcs (BdAllocationsPage *self)
 
   gtk_widget_set_visible (self->collections_pane, collections->n_rows > 0);
   bd_table_set_column_visible (self->list, COLUMN_THREAD, result->summary.n_tracks > 1);
-  bd_table_set_rows (self->list, &source, self, self->listed->len);
+  self->gc_rows = (BdGcRows){ result->profile, collections, (const guint32 *) self->listed->data };
+  bd_table_set_rows (self->list, &self->gc_rows, self->listed->len);
   bd_table_set_top_item (self->list, find_item (self, top));
   show_summary (self);
 
@@ -365,37 +294,20 @@ context_menu_cb (BdAllocationsPage *self, BdItem item, double x, double y)
 static BdTable *
 create_list (void)
 {
-  static const struct
-  {
-    const char *title;
-    BdTableColumnKind kind;
-    int width_chars;
-    const char *tooltip;
-  } columns[] = {
-    [COLUMN_START] = { N_ ("Start"), BD_TABLE_NUMBER, 8 },
-    [COLUMN_DURATION] = { N_ ("Duration"), BD_TABLE_NUMBER, 7,
-                          N_ ("From start to end, with the script that ran between slices") },
-    [COLUMN_PAUSED] = { N_ ("Paused"), BD_TABLE_NUMBER, 7, N_ ("The sum of its slices") },
-    [COLUMN_LONGEST] = { N_ ("Longest"), BD_TABLE_NUMBER, 7, N_ ("The longest slice") },
-    [COLUMN_HEAP] = { N_ ("Heap"), BD_TABLE_NUMBER, 16,
-                      N_ ("Before and after. For some minor collections it is the nursery only") },
-    [COLUMN_ALLOCATED] = { N_ ("Allocated"), BD_TABLE_NUMBER, 8,
-                           N_ ("The bytes recorded since the previous collection") },
-    [COLUMN_THREAD] = { N_ ("Thread"), BD_TABLE_TEXT, 12 },
-    [COLUMN_KIND] = { N_ ("Kind"), BD_TABLE_TEXT, 8 },
-    [COLUMN_REASON] = { N_ ("Reason"), BD_TABLE_TEXT, 0 },
+  static const BdShownColumn shown[] = {
+    [COLUMN_START] = { "start", .width_chars = 8 },
+    { "duration_ms", .width_chars = 7, .is_optional = TRUE },
+    { "pause_ms", .width_chars = 7 },
+    { "longest_slice_ms", .width_chars = 7 },
+    { "heap", .width_chars = 16, .is_optional = TRUE },
+    { "window.bytes", .width_chars = 8 },
+    [COLUMN_THREAD] = { "thread", .width_chars = 12 },
+    { "kind", .width_chars = 8 },
+    { "explained_reason" },
+    { NULL },
   };
-  BdTable *table = bd_table_new (_ ("Garbage collections"));
+  BdTable *table = bd_table_new (_ ("Garbage collections"), &bd_gc_source, shown);
 
-  for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
-    {
-      bd_table_add_column (table, _ (columns[i].title), columns[i].kind, columns[i].width_chars);
-      if (columns[i].tooltip != NULL)
-        bd_table_set_column_tooltip (table, i, _ (columns[i].tooltip));
-    }
-
-  bd_table_set_column_optional (table, COLUMN_DURATION);
-  bd_table_set_column_optional (table, COLUMN_HEAP);
   bd_table_set_sort (table, (BdSortOrder){ COLUMN_START, FALSE });
   bd_table_set_empty_text (table, _ ("These threads have no such collections."));
   gtk_widget_set_vexpand (GTK_WIDGET (table), TRUE);

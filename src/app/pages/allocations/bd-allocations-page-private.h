@@ -3,6 +3,8 @@
 #include "app/pages/allocations/bd-allocations-result.h"
 #include "app/pages/bd-page.h"
 #include "paint/lanes/bd-time-mark.h"
+#include "report/results/bd-call-tables.h"
+#include "report/results/bd-event-tables.h"
 #include "widgets/flame/bd-flame-graph.h"
 #include "widgets/table/bd-call-tree-view.h"
 #include "widgets/time/bd-memory-graph.h"
@@ -15,7 +17,6 @@ struct _BdAllocationsPage
 
   BdJob *job;
   BdAllocationsResult *result; /* NULL until the first is in */
-  BdSearch *search;            /* NULL, or of the result's profile */
 
   GtkStack *screens;
   BdMemoryGraph *graph;
@@ -31,11 +32,14 @@ struct _BdAllocationsPage
   BdFlameGraph *flame;
   BdTable *classes;
   BdTable *causes;
+  BdClassRows class_rows;
+  BdCauseRows cause_rows;
 
   GtkWidget *collections_pane;
   GtkLabel *summary;
   GtkToggleButton *major_only;
   BdTable *list;
+  BdGcRows gc_rows;
   GArray *listed;    /* the row of the collections for each item of the list */
   guint32 selected;  /* a row of the collections, or BD_NONE */
   BdTimeMark wanted; /* was clicked, and waits for the result; its track is BD_NONE if none was */

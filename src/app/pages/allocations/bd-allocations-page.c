@@ -118,7 +118,6 @@ result_made_cb (gpointer owner, gpointer result, const GError *error)
   g_autoptr (BdAllocationsResult) old = self->result;
   gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
 
-  g_clear_pointer (&self->search, bd_search_unref);
   self->result = result;
   show_result (self);
 
@@ -192,7 +191,6 @@ bd_allocations_page_finalize (GObject *object)
   BdAllocationsPage *self = BD_ALLOCATIONS_PAGE (object);
 
   g_array_unref (self->listed);
-  g_clear_pointer (&self->search, bd_search_unref);
   g_clear_pointer (&self->result, bd_allocations_result_free);
 
   G_OBJECT_CLASS (bd_allocations_page_parent_class)->finalize (object);

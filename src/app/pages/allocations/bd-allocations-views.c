@@ -9,79 +9,7 @@ enum
 {
   COLUMN_FIRST,
   COLUMN_SECOND,
-  COLUMN_NAME,
 };
-
-static BdCell
-get_function_cell (BdAllocationsPage *self, BdFunctionIndex function, BdCategoryIndex category)
-{
-  BdCell cell = bd_cell_function (self->result->profile, function, category);
-
-  if (self->search != NULL)
-    cell.flags = self->search->matches[function] ? BD_CELL_MATCH : BD_CELL_DIM;
-
-  return cell;
-}
-
-static BdCell
-get_class_cell (gpointer data, BdItem item, guint column)
-{
-  BdAllocationsPage *self = data;
-  const BdClassTable *classes = self->result->classes;
-  const BdClassRow *row = &classes->rows[item];
-  const BdAllocationTree *tree = self->result->allocations;
-  const BdBreakdown *all = column == COLUMN_FIRST ? tree->counts : tree->bytes;
-
-  if (column == COLUMN_FIRST || column == COLUMN_SECOND)
-    return all == NULL ? BD_CELL_NOTHING
-                       : bd_cell_metric_cost (all->profile, all->metric,
-                                              column == COLUMN_FIRST ? row->count : row->bytes,
-                                              all->share_base);
-  if (row->function != BD_NONE)
-    return get_function_cell (self, row->function, row->category);
-
-  return bd_cell_text (bd_class_row_get_name (row, self->result->profile));
-}
-
-static guint32
-get_class_children (gpointer data, BdItem item, BdItem *first)
-{
-  const BdClassTable *classes = BD_ALLOCATIONS_PAGE (data)->result->classes;
-
-  *first = item != BD_NONE ? classes->rows[item].first_child : 0;
-  return item != BD_NONE ? classes->rows[item].n_children : classes->n_classes;
-}
-
-static gboolean
-class_has_children (gpointer data, BdItem item)
-{
-  return BD_ALLOCATIONS_PAGE (data)->result->classes->rows[item].n_children > 0;
-}
-
-static BdItem
-get_class_parent (gpointer data, BdItem item)
-{
-  return BD_ALLOCATIONS_PAGE (data)->result->classes->rows[item].parent;
-}
-
-static const BdTableSource class_source = { get_class_cell, get_class_children, class_has_children,
-                                            get_class_parent };
-
-static BdCell
-get_cause_cell (gpointer data, BdItem item, guint column)
-{
-  BdAllocationsPage *self = data;
-  const BdPauseBlame *blame = self->result->blame;
-  const BdFunctionRow *row = &self->result->causes->rows[item];
-
-  if (column == COLUMN_NAME)
-    return get_function_cell (self, row->function, row->category);
-
-  return bd_cell_cost (column == COLUMN_FIRST ? row->cost.self : row->cost.total,
-                       blame->attributed_ns + bd_pause_blame_get_unattributed (blame), BD_UNIT_NS);
-}
-
-static const BdTableSource cause_source = { get_cause_cell };
 
 void
 bd_allocations_page_clear_views (BdAllocationsPage *self)
@@ -99,10 +27,14 @@ bd_allocations_page_fill_views (BdAllocationsPage *self)
     bd_call_tree_view_set_tree_with_second (self->tree, result->allocations->tree,
                                             result->allocations->counts);
   if (result->causes != NULL)
-    bd_table_set_rows (self->causes, &cause_source, self, result->causes->n_rows);
+    {
+      self->cause_rows = (BdCauseRows){ result->blame, result->causes };
+      bd_table_set_rows (self->causes, &self->cause_rows, result->causes->n_rows);
+    }
   if (result->classes != NULL)
     {
-      bd_table_set_tree (self->classes, &class_source, self);
+      self->class_rows = (BdClassRows){ result->allocations, result->classes };
+      bd_table_set_rows (self->classes, &self->class_rows, 0);
       bd_table_set_column_visible (self->classes, COLUMN_FIRST,
                                    result->allocations->counts != NULL);
     }
@@ -137,10 +69,7 @@ void
 bd_allocations_page_show_search (BdAllocationsPage *self)
 {
   const BdQueryResult *answer = bd_document_get_result (get_document (self));
-
-  g_clear_pointer (&self->search, bd_search_unref);
-  if (answer != NULL && answer->search != NULL && is_current (self))
-    self->search = bd_search_ref (answer->search);
+  const BdSearch *search = answer != NULL && is_current (self) ? answer->search : NULL;
 
   bd_call_tree_view_set_search (self->tree,
                                 get_search_for (self, bd_call_tree_view_get_tree (self->tree)));
@@ -148,8 +77,8 @@ bd_allocations_page_show_search (BdAllocationsPage *self)
                                 get_search_for (self, bd_call_tree_view_get_tree (self->running)));
   bd_flame_graph_set_search (self->flame,
                              get_search_for (self, bd_flame_graph_get_tree (self->flame)));
-  bd_table_refresh (self->classes);
-  bd_table_refresh (self->causes);
+  bd_table_set_search (self->classes, search);
+  bd_table_set_search (self->causes, search);
 }
 
 static void
@@ -245,11 +174,11 @@ add_view (BdAllocationsPage *self, gpointer view, const char *name)
 static BdTable *
 create_class_table (void)
 {
-  BdTable *table = bd_table_new (_ ("Allocations by class"));
+  const BdShownColumn shown[] = {
+    { "count" }, { "bytes" }, { "name", _ ("Class and the Functions That Allocated It") }, { NULL }
+  };
+  BdTable *table = bd_table_new (_ ("Allocations by class"), &bd_class_source, shown);
 
-  bd_table_add_column (table, _ ("Count"), BD_TABLE_COST, 0);
-  bd_table_add_column (table, _ ("Bytes"), BD_TABLE_COST, 0);
-  bd_table_add_column (table, _ ("Class and the Functions That Allocated It"), BD_TABLE_TEXT, 0);
   bd_table_set_sort (table, (BdSortOrder){ COLUMN_SECOND, TRUE });
   bd_table_set_empty_text (table, _ ("Nothing was recorded for these threads in this time range."));
   g_signal_connect (table, "activated", G_CALLBACK (class_activated_cb), NULL);
@@ -260,15 +189,12 @@ create_class_table (void)
 static BdTable *
 create_cause_table (void)
 {
-  BdTable *table = bd_table_new (_ ("Functions by the pause that they caused"));
+  static const BdShownColumn shown[] = {
+    { "pause_ms" }, { "total_pause_ms" }, { "name" }, { NULL }
+  };
+  BdTable *table =
+      bd_table_new (_ ("Functions by the pause that they caused"), &bd_cause_source, shown);
 
-  bd_table_add_column (table, _ ("Self Pause"), BD_TABLE_COST, 0);
-  bd_table_add_column (table, _ ("Total Pause"), BD_TABLE_COST, 0);
-  bd_table_add_column (table, _ ("Function"), BD_TABLE_TEXT, 0);
-  bd_table_set_column_tooltip (table, COLUMN_FIRST,
-                               _ ("The pause caused by what the function itself allocated"));
-  bd_table_set_column_tooltip (table, COLUMN_SECOND,
-                               _ ("The pause caused by the function and all that it calls"));
   bd_table_set_sort (table, (BdSortOrder){ COLUMN_FIRST, TRUE });
   bd_table_set_empty_text (table,
                            _ ("No recorded allocation triggered a collection in this time range."));

@@ -33,7 +33,7 @@ get_length (BdRange range)
 static void
 add_share_figure (GtkBox *details, const BdWalk *walk, const char *name, gint64 time_ns)
 {
-  BdCell cell = bd_cell_cost ((double) time_ns, (double) walk->tally->total_ns, BD_UNIT_NS);
+  BdCell cell = bd_cell_cost ((double) time_ns, (double) walk->tally->ranking.total_ns, BD_UNIT_NS);
 
   bd_details_add_figure (details, name, &cell);
 }

@@ -53,6 +53,9 @@ struct _BdBacktrackPage
   BdTable *segments;
   BdTable *kinds;
   BdTable *needs;
+  BdObjectiveRows objective_rows;
+  BdCriticalPathRows path_rows; /* of the segments and the sub-objectives */
+  BdCriticalPathRows kind_rows;
 };
 
 /* NULL when a point or nothing is chosen. */

@@ -94,21 +94,16 @@ tally_add (BdCriticalPathTally *self,
            const BdCriticalPath *path,
            GError **error)
 {
-  self->total_ns += path->range.end_ns - path->range.start_ns;
+  self->ranking.total_ns += path->range.end_ns - path->range.start_ns;
   return bd_critical_path_summary_add (self->summary, profile, graph, path, error);
 }
 
 static void
 tally_finish (BdCriticalPathTally *self)
 {
-  self->blockers = bd_critical_path_summary_rank_blockers (self->summary, &self->n_blockers);
-  for (guint kind = 0; kind <= BD_N_SEGMENT_KINDS; kind++)
-    {
-      BdSegmentKinds kinds = kind < BD_N_SEGMENT_KINDS ? 1u << kind : BD_SEGMENT_KINDS_ALL;
-
-      self->median_ns[kind] = bd_critical_path_summary_get_percentile (self->summary, kinds, 50);
-      self->p95_ns[kind] = bd_critical_path_summary_get_percentile (self->summary, kinds, 95);
-    }
+  self->ranking.blockers =
+      bd_critical_path_summary_rank_blockers (self->summary, &self->ranking.n_blockers);
+  self->times = bd_kind_times (self->summary, BD_SEGMENT_KINDS_ALL);
 }
 
 gpointer

@@ -2,9 +2,8 @@
 
 #include <gio/gio.h>
 
-#include "analysis/backtrack/bd-critical-path-summary.h"
-#include "analysis/backtrack/bd-objective-list.h"
 #include "paint/backtrack/bd-critical-path-lanes.h"
+#include "report/results/bd-backtrack-tables.h"
 
 /* What the page has worked out in the background. Each `_make` is the `run` of a BdJobKind. */
 
@@ -37,26 +36,12 @@ void bd_walk_order_free (BdWalkOrder *self);
 typedef struct
 {
   BdCriticalPathSummary *summary;
-  const BdRankedBlocker *blockers;
-  guint32 n_blockers;
-  gint64 total_ns; /* of all paths */
-
-  /* Of each kind, and then of whole paths. */
-  gint64 median_ns[BD_N_SEGMENT_KINDS + 1];
-  gint64 p95_ns[BD_N_SEGMENT_KINDS + 1];
+  BdBlockerRows ranking;
+  BdKindTimes times;
 } BdCriticalPathTally;
 
 gpointer bd_critical_path_tally_make (gpointer input, GCancellable *cancellable, GError **error);
 void bd_critical_path_tally_free (BdCriticalPathTally *self);
-
-/* A sub-objective of a path, or a mark during the path that could be made one. */
-typedef struct
-{
-  gint64 time_ns;
-  BdCausalName name;
-  guint32 need; /* in the path, or BD_NONE */
-  gboolean is_optional;
-} BdNeedChoice;
 
 /* The path of an order's first goal, ready to be shown. */
 typedef struct

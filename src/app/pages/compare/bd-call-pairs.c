@@ -232,11 +232,9 @@ list_changes (BdCallPairs *self, const BdCallLane *lane, BdChangeRows *rows)
           size_ns < self->threshold_ns)
         continue;
 
-      BdChangeRow *row = bd_change_rows_add (rows, change, BD_UNIT_NS, NULL, NULL);
-
-      row->name = get_name (lane, call);
-      row->verdict = get_word (&change);
-      row->key = call * BD_N_SIDES + lane->side;
+      bd_change_rows_add (rows, (BdChangeRow){ change, BD_UNIT_NS, "call", get_name (lane, call),
+                                               .function = BD_NONE, .verdict = get_word (&change),
+                                               .key = call * BD_N_SIDES + lane->side });
     }
 }
 
@@ -270,7 +268,7 @@ bd_call_pairs_new (const BdComparison *comparison, guint32 run, GError **error)
   list_changes (self, &self->sides[BD_AFTER], self->changes);
   list_changes (self, &self->sides[BD_BEFORE], self->changes);
   bd_change_rows_sort (self->changes);
-  g_array_set_size (self->changes->rows, MIN (self->changes->rows->len, MAX_LISTED_CALLS));
+  self->changes->rows.len = MIN (self->changes->rows.len, MAX_LISTED_CALLS);
   self->largest_ns = self->changes->largest;
   return g_steal_pointer (&self);
 }

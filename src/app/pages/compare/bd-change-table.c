@@ -6,8 +6,6 @@
 #include <math.h>
 
 #include "app/pages/compare/bd-compare-parts.h"
-#include "profile/bd-wording.h"
-#include "report/wording/bd-comparison-text.h"
 #include "widgets/bd-style.h"
 
 /* The figures of a change. The table has them twice: for self cost, and for totals. */
@@ -42,96 +40,17 @@ static guint activated_signal;
 static const BdChangeRow *
 get_row (BdChangeTable *self, BdItem item)
 {
-  return item != BD_NONE ? &g_array_index (self->rows->rows, BdChangeRow, item) : NULL;
+  return item != BD_NONE ? &self->rows->rows.items[item] : NULL;
 }
 
-static const char *
-get_verdict (const BdChangeRow *row)
+static guint32
+get_color (const BdChange *change, gpointer data)
 {
-  return row->verdict != NULL ? row->verdict
-                              : bd_verdict_get_title (row->change.verdict, row->unit);
+  const BdChangeTable *self = data;
+
+  return bd_diff_get_text_color (bd_style_get_palette (), self->colors,
+                                 bd_diff_get_strength (change, 0));
 }
-
-static BdCell
-tint (BdChangeTable *self, BdCell cell, const BdChange *change)
-{
-  double strength = bd_diff_get_strength (change, 0);
-
-  cell.color = bd_diff_get_text_color (bd_style_get_palette (), self->colors, strength);
-  return cell;
-}
-
-static BdCell
-get_figure (BdChangeTable *self, const BdChange *change, BdUnit unit, Figure figure, double largest)
-{
-  double difference = bd_change_get_difference (change);
-  BdCell cell;
-
-  switch (figure)
-    {
-    case FIGURE_BEFORE:
-      return bd_cell_value (change->before, unit);
-    case FIGURE_AFTER:
-      return bd_cell_value (change->after, unit);
-    case FIGURE_CHANGE:
-      return tint (self, bd_cell_change (difference, largest, unit), change);
-    case FIGURE_MARGIN:
-      if (isnan (change->p))
-        return BD_CELL_NOTHING;
-      cell = bd_cell_take_number (bd_change_get_margin (change),
-                                  bd_change_format_margin (change, unit));
-      cell.flags |= BD_CELL_DIM;
-      return cell;
-    default:
-      if (change->before == 0)
-        return BD_CELL_NOTHING;
-      return tint (self,
-                   bd_cell_take_number (fabs (difference / change->before),
-                                        bd_change_format_percent (change)),
-                   change);
-    }
-}
-
-static BdCell
-get_name (BdChangeTable *self, const BdChangeRow *row)
-{
-  const BdComparison *comparison = self->rows->comparison;
-
-  if (row->name != NULL)
-    {
-      BdCell cell = bd_cell_text (row->name);
-
-      cell.detail = row->detail;
-      return cell;
-    }
-
-  char *name = g_strdup (bd_profile_get_function_name (comparison->catalog, row->function));
-  gboolean is_renamed = row->source != NULL && row->change.verdict == BD_VERDICT_RENAMED;
-
-  return bd_cell_take_text (name, is_renamed
-                                      ? bd_comparison_dup_verdict (comparison, row->source)
-                                      : bd_wording_origin (comparison->catalog, row->function));
-}
-
-static BdCell
-get_cell (gpointer data, BdItem item, guint column)
-{
-  BdChangeTable *self = data;
-  const BdChangeRow *row = get_row (self, item);
-
-  if (column == COLUMN_NAME)
-    return get_name (self, row);
-  if (column == COLUMN_VERDICT)
-    return tint (self, bd_cell_text (get_verdict (row)), &row->change);
-  if (column < N_FIGURES)
-    return get_figure (self, &row->change, row->unit, column, self->rows->largest);
-
-  return row->source != NULL
-             ? get_figure (self, &row->source->total, row->unit, column - N_FIGURES, 0)
-             : BD_CELL_NOTHING;
-}
-
-static const BdTableSource source = { get_cell };
 
 static void
 selection_changed_cb (BdChangeTable *self, BdItem item)
@@ -192,33 +111,28 @@ bd_change_table_init (BdChangeTable *self)
 {
 }
 
-static void
-add_figure_columns (BdTable *table, const char *before, const char *after)
-{
-  bd_table_add_column (table, before, BD_TABLE_NUMBER, 8);
-  bd_table_add_column (table, after, BD_TABLE_NUMBER, 8);
-  bd_table_add_column (table, _ ("Change"), BD_TABLE_NUMBER, 9);
-  bd_table_set_column_tooltip (table, bd_table_add_column (table, "±", BD_TABLE_NUMBER, 8),
-                               /* xgettext:no-c-format */
-                               _ ("The 95% interval of the change"));
-  bd_table_set_column_tooltip (table, bd_table_add_column (table, "%", BD_TABLE_NUMBER, 8),
-                               _ ("The change in percent of A"));
-}
-
 BdChangeTable *
 bd_change_table_new (const char *label, const char *empty_text)
 {
+  const BdShownColumn shown[] = {
+    { "before", .width_chars = 8 },
+    { "after", .width_chars = 8 },
+    { "change", .width_chars = 9 },
+    { "margin", "±", .width_chars = 8 },
+    { "percent", "%", .width_chars = 8 },
+    { "total_before", _ ("Total A"), .width_chars = 8 },
+    { "total_after", _ ("Total B"), .width_chars = 8 },
+    { "total_change", .width_chars = 9 },
+    { "total_margin", "±", .width_chars = 8, .is_optional = TRUE },
+    { "total_percent", "%", .width_chars = 8, .is_optional = TRUE },
+    { "verdict", .width_chars = 10 },
+    { "full_name" },
+    { NULL },
+  };
   BdChangeTable *self = g_object_new (BD_TYPE_CHANGE_TABLE, NULL);
 
-  self->table = bd_table_new (label);
-  add_figure_columns (self->table, "", "");
-  add_figure_columns (self->table, _ ("Total A"), _ ("Total B"));
-  bd_table_set_column_optional (self->table, N_FIGURES + FIGURE_MARGIN);
-  bd_table_set_column_optional (self->table, N_FIGURES + FIGURE_PERCENT);
-  bd_table_add_column (self->table, _ ("Verdict"), BD_TABLE_TEXT, 10);
-  bd_table_add_column (self->table, "", BD_TABLE_TEXT, 0);
+  self->table = bd_table_new (label, &bd_change_source, shown);
   bd_table_set_empty_text (self->table, empty_text);
-  bd_table_set_sort (self->table, BD_UNSORTED);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->table));
 
   g_signal_connect_object (self->table, "selection-changed", G_CALLBACK (selection_changed_cb),
@@ -233,8 +147,8 @@ bd_change_table_new (const char *label, const char *empty_text)
 static gboolean
 has_tests (const BdChangeRows *rows)
 {
-  for (guint i = 0; i < rows->rows->len; i++)
-    if (!isnan (g_array_index (rows->rows, BdChangeRow, i).change.p))
+  for (guint i = 0; i < rows->rows.len; i++)
+    if (!isnan (rows->rows.items[i].change.p))
       return TRUE;
 
   return FALSE;
@@ -266,6 +180,7 @@ bd_change_table_take_rows (BdChangeTable *self,
                            BdChangeColumns columns)
 {
   guint sorted = bd_table_get_sort (self->table).column;
+  g_autoptr (GError) error = NULL;
 
   bd_table_clear (self->table);
   g_clear_pointer (&self->rows, bd_change_rows_free);
@@ -275,7 +190,12 @@ bd_change_table_take_rows (BdChangeTable *self,
     bd_table_set_sort (self->table, BD_UNSORTED);
   show_columns (self->table, has_tests (rows) ? columns : columns & ~BD_SHOW_MARGIN);
   bd_table_set_column_title (self->table, COLUMN_NAME, subject);
-  bd_table_set_rows (self->table, &source, self, rows->rows->len);
+  rows->get_color = get_color;
+  rows->color_data = self;
+  if (bd_allocator_check (&rows->allocator, &error))
+    bd_table_set_rows (self->table, rows, rows->rows.len);
+  else
+    bd_table_show_error (self->table, error);
 }
 
 void
@@ -294,7 +214,7 @@ bd_change_table_select_function (BdChangeTable *self, BdFunctionIndex function)
   if (selected != BD_NONE && get_row (self, selected)->function == function)
     return;
 
-  for (BdItem item = 0; function != BD_NONE && item < self->rows->rows->len && found == BD_NONE;
+  for (BdItem item = 0; function != BD_NONE && item < self->rows->rows.len && found == BD_NONE;
        item++)
     if (get_row (self, item)->function == function)
       found = item;
@@ -308,9 +228,10 @@ bd_change_table_describe (BdChangeTable *self, const BdChangeRow *row)
   if (row == NULL)
     return NULL;
 
-  g_auto (BdCell) cell = get_name (self, row);
+  g_auto (BdCell) cell = bd_table_source_get_cell (
+      &bd_change_source, self->rows, (BdItem) (row - self->rows->rows.items), "full_name");
   g_autofree char *name = bd_cell_format_text (&cell);
-  const char *verdict = get_verdict (row);
+  const char *verdict = bd_change_row_get_verdict (row);
   g_autofree char *change =
       bd_describe_change (&row->change, row->unit, verdict[0] != '\0' ? verdict : NULL);
 

@@ -2,8 +2,8 @@
 
 #include <adwaita.h>
 
-#include "app/pages/compare/bd-change-rows.h"
 #include "paint/flame/bd-diff-painter.h"
+#include "report/results/bd-change-rows.h"
 #include "widgets/table/bd-table.h"
 
 /* Before, after and the signed change, in the order of the rows until the user sorts them.

@@ -125,25 +125,17 @@ list_kinds (const BdCriticalPathComparison *paths)
 
   for (BdSegmentKind kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
     if (paths->by_kind_ns[kind].before != 0 || paths->by_kind_ns[kind].after != 0)
-      bd_change_rows_add (rows, paths->by_kind_ns[kind], BD_UNIT_NS,
-                          bd_segment_kind_get_title (kind), NULL);
+      bd_change_rows_add (rows, bd_change_row_for_kind (paths, kind));
 
   bd_change_rows_sort (rows);
   return rows;
 }
 
 static void
-add_stretch (BdChangeRows *rows,
-             double least_ns,
-             BdChange change,
-             const char *name,
-             const char *detail)
+add_stretch (BdChangeRows *rows, double least_ns, BdChangeRow row)
 {
-  if (MAX (change.before, change.after) >= least_ns)
-    bd_change_rows_add (rows, change, BD_UNIT_NS, name, detail)->verdict =
-        change.before == 0  ? _ ("new")
-        : change.after == 0 ? _ ("gone")
-                            : "";
+  if (MAX (row.change.before, row.change.after) >= least_ns)
+    bd_change_rows_add (rows, row);
 }
 
 static BdChangeRows *
@@ -151,17 +143,8 @@ list_steps (const BdCriticalPathComparison *paths, double least_ns)
 {
   BdChangeRows *rows = bd_change_rows_new (paths->comparison);
 
-  for (const BdCriticalPathStep *step = paths->steps.items;
-       step < paths->steps.items + paths->steps.len; step++)
-    {
-      g_autofree char *name =
-          g_strdup_printf ("%s: %s", bd_segment_kind_get_title (step->kind), step->name);
-
-      add_stretch (rows, least_ns,
-                   bd_change_untested ((double) step->durations_ns[BD_BEFORE],
-                                       (double) step->durations_ns[BD_AFTER]),
-                   name, step->thread);
-    }
+  for (guint32 i = 0; i < paths->steps.len; i++)
+    add_stretch (rows, least_ns, bd_change_row_for_step (&paths->steps.items[i]));
 
   return rows;
 }
@@ -172,17 +155,7 @@ list_blockers (const BdCriticalPathComparison *paths, double least_ns)
   BdChangeRows *rows = bd_change_rows_new (paths->comparison);
 
   for (guint32 i = 0; i < paths->blockers.len; i++)
-    {
-      const BdBlockerChange *blocker = &paths->blockers.items[i];
-      gboolean has_function = blocker->function[0] != '\0';
-      g_autofree char *detail =
-          g_strjoin (" · ", blocker->thread, has_function ? blocker->function : NULL, NULL);
-
-      add_stretch (
-          rows, least_ns,
-          bd_change_untested (blocker->blocked_ns[BD_BEFORE], blocker->blocked_ns[BD_AFTER]),
-          blocker->name, detail);
-    }
+    add_stretch (rows, least_ns, bd_change_row_for_blocker (&paths->blockers.items[i]));
 
   return rows;
 }

@@ -117,9 +117,10 @@ join_neighbors (const BdComparison *comparison,
       const double *pair = &weights[BD_N_SIDES * (gsize) function];
 
       if (pair[BD_BEFORE] != 0 || pair[BD_AFTER] != 0)
-        bd_change_rows_add (rows, bd_change_untested (pair[BD_BEFORE], pair[BD_AFTER]),
-                            bd_comparison_get_unit (comparison), NULL, NULL)
-            ->function = function;
+        bd_change_rows_add (rows,
+                            (BdChangeRow){ bd_change_untested (pair[BD_BEFORE], pair[BD_AFTER]),
+                                           bd_comparison_get_unit (comparison), "function",
+                                           .function = function });
     }
 
   bd_change_rows_sort (rows);

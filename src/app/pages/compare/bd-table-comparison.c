@@ -49,11 +49,7 @@ add_functions (BdChangeRows *rows, const BdCompareInput *input)
           (input->search != NULL && !input->search->matches[source->function]))
         continue;
 
-      BdChangeRow *row =
-          bd_change_rows_add (rows, source->self, bd_comparison_get_unit (comparison), NULL, NULL);
-
-      row->source = source;
-      row->function = source->function;
+      bd_change_rows_add (rows, bd_change_row_for_function (comparison, i));
     }
 }
 
@@ -78,8 +74,8 @@ add_groups (BdChangeRows *rows,
   for (const BdGroupChange *group = groups->rows; group < groups->rows + groups->n_rows; group++)
     if (is_wanted (input, &group->change) &&
         fabs (bd_change_get_difference (&group->change)) >= comparison->options.threshold)
-      bd_change_rows_add (rows, group->change, bd_comparison_get_unit (comparison),
-                          group->name[0] != '\0' ? group->name : _ ("(none)"), NULL);
+      bd_change_rows_add (
+          rows, bd_change_row_for_group (comparison, groups, (guint32) (group - groups->rows)));
 
   return TRUE;
 }
@@ -90,9 +86,9 @@ add_collections (BdChangeRows *rows, const BdCompareInput *input)
   const BdGcChanges *collections = &input->collections;
 
   if (collections->has_collections && is_wanted (input, &collections->count))
-    bd_change_rows_add (rows, collections->count, BD_UNIT_COUNT, _ ("Count"), NULL);
+    bd_change_rows_add (rows, bd_change_row_for_gc_count (collections));
   if (collections->has_collections && is_wanted (input, &collections->pause_ns))
-    bd_change_rows_add (rows, collections->pause_ns, BD_UNIT_NS, _ ("Pause"), NULL);
+    bd_change_rows_add (rows, bd_change_row_for_gc_pause (collections));
 
   /* Bars would set a count against a time. */
   rows->largest = 0;

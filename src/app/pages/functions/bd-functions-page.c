@@ -6,6 +6,7 @@
 #include "app/bd-actions.h"
 #include "app/pages/functions/bd-calls-pane.h"
 #include "app/pages/functions/bd-source-pane.h"
+#include "report/results/bd-call-tables.h"
 #include "session/bd-job.h"
 #include "widgets/table/bd-table.h"
 
@@ -30,6 +31,7 @@ struct _BdFunctionsPage
   guint32 *calls;        /* for each function, under that answer's query */
 
   BdTable *table;
+  BdFunctionRows rows;
   GtkStack *panes;
   BdCallsPane *calls_pane;
   BdSourcePane *source_pane;
@@ -76,29 +78,12 @@ get_live_answer (BdFunctionsPage *self)
              : NULL;
 }
 
-static BdCell
-get_cell (gpointer data, BdItem item, guint column)
+static void
+show_search (BdFunctionsPage *self)
 {
-  BdFunctionsPage *self = data;
-  const BdBreakdown *breakdown = self->answer->breakdown;
-  const BdFunctionRow *row = &self->answer->functions->rows[item];
-
-  if (column == COLUMN_CALLS)
-    return self->calls[row->function] > 0
-               ? bd_cell_value (self->calls[row->function], BD_UNIT_COUNT)
-               : BD_CELL_NOTHING;
-  if (column != COLUMN_FUNCTION)
-    return bd_cell_metric_cost (breakdown->profile, breakdown->metric,
-                                column == COLUMN_SELF ? row->cost.self : row->cost.total,
-                                breakdown->share_base);
-
   const BdQueryResult *live = get_live_answer (self);
-  BdCell cell = bd_cell_function (breakdown->profile, row->function, row->category);
 
-  if (live != NULL && live->search != NULL)
-    cell.flags = live->search->matches[row->function] ? BD_CELL_MATCH : BD_CELL_DIM;
-
-  return cell;
+  bd_table_set_search (self->table, live != NULL ? live->search : NULL);
 }
 
 static void
@@ -126,7 +111,6 @@ forget_rows (BdFunctionsPage *self)
 static void
 counted_cb (gpointer owner, gpointer result, const GError *error)
 {
-  static const BdTableSource source = { get_cell };
   BdFunctionsPage *self = owner;
   g_autofree Counts *counts = result;
 
@@ -146,7 +130,9 @@ counted_cb (gpointer owner, gpointer result, const GError *error)
   self->answer = counts->answer;
   self->calls = counts->calls;
   bd_table_set_column_visible (self->table, COLUMN_CALLS, has_calls);
-  bd_table_set_rows (self->table, &source, self, functions->n_rows);
+  self->rows = (BdFunctionRows){ self->answer->breakdown, functions, self->calls };
+  bd_table_set_rows (self->table, &self->rows, functions->n_rows);
+  show_search (self);
   follow_selection (self);
 }
 
@@ -171,7 +157,7 @@ bd_functions_page_update (BdPage *page, BdChanges changes)
   if (changes & BD_CHANGED_COSTS)
     bd_job_start (self->job, bd_query_result_ref (bd_unconst (answer)));
   if (changes & BD_CHANGED_MATCHES)
-    bd_table_refresh (self->table);
+    show_search (self);
   if (changes & BD_CHANGED_SELECTION)
     follow_selection (self);
 
@@ -219,11 +205,11 @@ context_menu_cb (BdFunctionsPage *self, BdItem item, double x, double y)
 static void
 build_table (BdFunctionsPage *self)
 {
-  self->table = bd_table_new (_ ("Functions"));
-  bd_table_add_column (self->table, _ ("Self"), BD_TABLE_COST, 0);
-  bd_table_add_column (self->table, _ ("Total"), BD_TABLE_COST, 0);
-  bd_table_add_column (self->table, _ ("Calls"), BD_TABLE_NUMBER, 0);
-  bd_table_add_column (self->table, _ ("Function"), BD_TABLE_TEXT, 0);
+  static const BdShownColumn shown[] = {
+    { "self" }, { "total" }, { "calls" }, { "name" }, { NULL }
+  };
+
+  self->table = bd_table_new (_ ("Functions"), &bd_function_source, shown);
   bd_table_set_sort (self->table, (BdSortOrder){ COLUMN_SELF, TRUE });
   bd_table_set_empty_text (self->table, _ ("No function has a cost here"));
 

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "app/bd-chooser.h"
+#include "report/results/bd-call-tables.h"
 #include "session/bd-job.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/bd-source-view.h"
@@ -43,6 +44,7 @@ struct _BdSourcePane
   BdChooser chooser;
 
   BdTable *table;
+  BdLineRows rows;
   GtkLabel *heading;
   GtkStack *stack;
   BdSourceView *view;
@@ -123,24 +125,6 @@ make_listing (gpointer data, GCancellable *cancellable, GError **error)
   return listing;
 }
 
-static BdCell
-get_cell (gpointer data, BdItem item, guint column)
-{
-  const Listing *listing = data;
-  const BdLineRow *row = &listing->lines->rows.items[item];
-
-  if (column == COLUMN_LINE)
-    /* Translators: in place of a line's number. */
-    return bd_cell_take_number (row->line, row->line != 0 ? g_strdup_printf ("%u", row->line)
-                                                          : g_strdup (_ ("none")));
-
-  BdCell cell = bd_cell_cost (column == COLUMN_SELF ? row->cost.self : row->cost.total,
-                              listing->lines->share_base, listing->unit);
-
-  cell.flags = listing->lines->is_signed && cell.value != 0 ? BD_CELL_SIGNED : 0;
-  return cell;
-}
-
 static void
 forget_listing (BdSourcePane *self)
 {
@@ -189,7 +173,6 @@ show_source (BdSourcePane *self, const Listing *listing)
 static void
 listed_cb (gpointer owner, gpointer result, const GError *error)
 {
-  static const BdTableSource source = { get_cell };
   BdSourcePane *self = owner;
   Listing *listing = result;
 
@@ -204,7 +187,8 @@ listed_cb (gpointer owner, gpointer result, const GError *error)
   const BdLineRow *first = bd_line_table_find (lines, listing->first_line);
 
   self->listing = listing;
-  bd_table_set_rows (self->table, &source, listing,
+  self->rows = (BdLineRows){ lines, listing->unit, BD_NONE };
+  bd_table_set_rows (self->table, &self->rows,
                      bd_line_table_find_hottest (lines) != 0 ? lines->rows.len : 0);
   if (first != NULL && first->line != 0)
     bd_table_select (self->table, (BdItem) (first - lines->rows.items));
@@ -302,12 +286,13 @@ bd_source_pane_class_init (BdSourcePaneClass *klass)
 static void
 bd_source_pane_init (BdSourcePane *self)
 {
+  static const BdShownColumn shown[] = {
+    { "line", .width_chars = 7 }, { "self" }, { "total" }, { NULL }
+  };
+
   gtk_widget_init_template (GTK_WIDGET (self));
 
-  self->table = bd_table_new (_ ("Lines"));
-  bd_table_add_column (self->table, _ ("Line"), BD_TABLE_NUMBER, 5);
-  bd_table_add_column (self->table, _ ("Self"), BD_TABLE_COST, 0);
-  bd_table_add_column (self->table, _ ("Total"), BD_TABLE_COST, 0);
+  self->table = bd_table_new (_ ("Lines"), &bd_line_source, shown);
   bd_table_set_sort (self->table, (BdSortOrder){ COLUMN_TOTAL, TRUE });
   bd_table_set_empty_text (self->table, _ ("No costs by line"));
   gtk_widget_set_hexpand (GTK_WIDGET (self->table), FALSE);

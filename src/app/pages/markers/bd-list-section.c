@@ -5,7 +5,6 @@
 #include "analysis/events/bd-marker-fields.h"
 #include "app/pages/markers/bd-section.h"
 #include "profile/bd-excerpt.h"
-#include "profile/bd-wording.h"
 #include "widgets/bd-details-parts.h"
 
 /* Of the fields, and of the stack: more would make each step through the table slow. */
@@ -21,16 +20,19 @@ enum
   COLUMN_THREAD,
 };
 
+static const BdShownColumn shown[] = {
+  { "start", .width_chars = 12 },
+  { "duration_ms", .width_chars = 8 },
+  { "name", .width_chars = 24 },
+  { "details" },
+  { "category", .width_chars = 9 },
+  { "thread", .width_chars = 13 },
+  { NULL },
+};
+
 static void
-add_columns (BdTable *table)
+prepare (BdTable *table)
 {
-  bd_table_add_column (table, _ ("Start"), BD_TABLE_NUMBER, 12);
-  bd_table_add_column (table, _ ("Duration"), BD_TABLE_NUMBER, 8);
-  bd_table_add_column (table, _ ("Name"), BD_TABLE_TEXT, 24);
-  bd_table_add_column (table, _ ("Details"), BD_TABLE_TEXT, 0);
-  bd_table_add_column (table, _ ("Category"), BD_TABLE_TEXT, 9);
-  bd_table_add_column (table, _ ("Thread"), BD_TABLE_TEXT, 13);
-  bd_table_set_column_sortable (table, COLUMN_DETAILS, FALSE);
   bd_table_set_presorted (table);
   bd_table_set_sort (table, (BdSortOrder){ COLUMN_START, FALSE });
 }
@@ -48,68 +50,25 @@ fill (BdSectionRows *rows,
     [COLUMN_THREAD] = BD_MARKERS_BY_THREAD,
   };
 
-  rows->list = bd_marker_list_new (rows->profile, query, orders[order.column], order.descending,
-                                   cancellable, error);
-  if (rows->list == NULL)
+  if (!bd_event_rows_list_markers (&rows->events, query, orders[order.column], order.descending,
+                                   cancellable, error))
     return FALSE;
 
-  rows->n_rows = rows->list->n_rows;
-  rows->count =
-      g_strdup_printf (ngettext ("%'u marker", "%'u markers", rows->n_rows), rows->n_rows);
+  rows->count = g_strdup_printf (ngettext ("%'u marker", "%'u markers", rows->events.n_rows),
+                                 rows->events.n_rows);
   return TRUE;
-}
-
-static BdCell
-get_duration_cell (const BdMarker *marker)
-{
-  if (marker->flags & BD_MARKER_INSTANT)
-    return BD_CELL_NOTHING;
-
-  return bd_cell_take_number ((double) (marker->end_ns - marker->start_ns),
-                              bd_marker_format_duration (marker));
-}
-
-static BdCell
-get_cell (gpointer data, BdItem item, guint column)
-{
-  const BdSectionRows *rows = data;
-  const BdProfile *profile = rows->profile;
-  BdMarkerRef ref = rows->list->rows[item];
-  BdMarker marker = bd_marker_ref_get (ref, profile);
-  BdCell cell;
-
-  switch (column)
-    {
-    case COLUMN_START:
-      return bd_section_cell_start (profile, marker.start_ns);
-    case COLUMN_DURATION:
-      return get_duration_cell (&marker);
-    case COLUMN_NAME:
-      return bd_section_cell_name (profile, marker.name, marker.category);
-    case COLUMN_DETAILS:
-      return bd_cell_take_text (bd_marker_describe (&marker, profile, ref.track), NULL);
-    case COLUMN_CATEGORY:
-      cell =
-          bd_cell_text (bd_profile_get_string (profile, profile->categories[marker.category].name));
-      break;
-    default:
-      cell = bd_cell_take_text (bd_wording_track (profile, ref.track), NULL);
-    }
-
-  cell.flags = BD_CELL_DIM;
-  return cell;
 }
 
 static guint64
 get_key (const BdSectionRows *rows, BdItem item)
 {
-  return (guint64) rows->list->rows[item].track << 32 | rows->list->rows[item].index;
+  return (guint64) rows->events.list->rows[item].track << 32 | rows->events.list->rows[item].index;
 }
 
 static BdRange
 get_range (const BdSectionRows *rows, BdItem item)
 {
-  BdMarker marker = bd_marker_ref_get (rows->list->rows[item], rows->profile);
+  BdMarker marker = bd_marker_ref_get (rows->events.list->rows[item], rows->events.profile);
 
   return (BdRange){ marker.start_ns, marker.end_ns };
 }
@@ -175,8 +134,8 @@ add_stack (GtkBox *details, const BdProfile *profile, BdStackIndex stack)
 static void
 add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
 {
-  const BdProfile *profile = rows->profile;
-  BdMarkerRef ref = rows->list->rows[item];
+  const BdProfile *profile = rows->events.profile;
+  BdMarkerRef ref = rows->events.list->rows[item];
   BdMarker marker = bd_marker_ref_get (ref, profile);
   g_autofree char *duration = bd_marker_format_duration (&marker);
   g_autoptr (GArray) fields = bd_marker_list_fields (&marker, profile, ref.track);
@@ -203,8 +162,9 @@ const BdSection bd_list_section = {
   .title = N_ ("List"),
   .tooltip = N_ ("Every marker and span"),
   .empty_text = N_ ("No markers for these threads, this range and this search"),
-  .source = { get_cell },
-  .add_columns = add_columns,
+  .source = &bd_marker_source,
+  .shown = shown,
+  .prepare = prepare,
   .fill = fill,
   .get_key = get_key,
   .get_range = get_range,

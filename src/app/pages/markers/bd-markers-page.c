@@ -80,11 +80,11 @@ fill_rows (gpointer data, GCancellable *cancellable, GError **error)
   const Question *question = data;
   g_autoptr (BdSectionRows) rows = g_new0 (BdSectionRows, 1);
 
-  rows->profile = bd_profile_ref (question->input->profile);
+  rows->events.profile = bd_profile_ref (question->input->profile);
   if (!question->section->fill (rows, question->input->query, question->order, cancellable, error))
     return NULL;
 
-  rows->n_janks = count_janks (rows->profile, question->input->query);
+  rows->n_janks = count_janks (rows->events.profile, question->input->query);
   return g_steal_pointer (&rows);
 }
 
@@ -129,7 +129,7 @@ clear_tab (Tab *tab)
 static void
 restore_selection (Tab *tab)
 {
-  for (BdItem item = 0; tab->selected_key != NO_KEY && item < tab->rows->n_rows; item++)
+  for (BdItem item = 0; tab->selected_key != NO_KEY && item < tab->rows->events.n_rows; item++)
     if (tab->section->get_key (tab->rows, item) == tab->selected_key)
       {
         bd_table_select (tab->table, item);
@@ -149,7 +149,7 @@ rows_filled_cb (gpointer owner, gpointer result, const GError *error)
 
   if (tab->rows != NULL)
     {
-      bd_table_set_rows (tab->table, &tab->section->source, tab->rows, tab->rows->n_rows);
+      bd_table_set_rows (tab->table, tab->rows, tab->rows->events.n_rows);
       restore_selection (tab);
       announce_janks (self, tab->rows->n_janks);
     }
@@ -257,7 +257,7 @@ select_range (BdMarkersPage *self)
     return;
 
   BdRange range = self->tab->section->get_range (self->tab->rows, item);
-  BdRange limits = self->tab->rows->profile->range;
+  BdRange limits = self->tab->rows->events.profile->range;
   gint64 margin_ns = range.start_ns == range.end_ns ? INSTANT_MARGIN_NS : 0;
 
   bd_document_set_range (bd_page_get_document (BD_PAGE (self)),
@@ -358,9 +358,9 @@ new_section_button (const BdSection *section)
 static BdTable *
 new_table (BdMarkersPage *self, const BdSection *section)
 {
-  BdTable *table = bd_table_new (_ (section->tooltip));
+  BdTable *table = bd_table_new (_ (section->tooltip), section->source, section->shown);
 
-  section->add_columns (table);
+  section->prepare (table);
   bd_table_set_empty_text (table, _ (section->empty_text));
   bd_table_set_single_click (table, section->picks_ranges);
 

@@ -7,21 +7,8 @@
 #include "widgets/bd-details-parts.h"
 #include "widgets/bd-style.h"
 
-enum
-{
-  COLUMN_START,
-  COLUMN_DURATION,
-  COLUMN_REQUEST,
-  COLUMN_STATUS,
-  COLUMN_SIZE,
-  COLUMN_WATERFALL,
-};
-
-static const BdRequest *
-get_request (const BdSectionRows *rows, BdItem item)
-{
-  return &rows->requests->rows.items[rows->chosen.items[item]];
-}
+#define COLUMN_START 0
+#define COLUMN_WATERFALL 5
 
 static const char *
 get_part_label (guint part)
@@ -51,7 +38,7 @@ static void
 paint_waterfall (gpointer data, BdItem item, GtkSnapshot *snapshot, const graphene_rect_t *area)
 {
   const BdSectionRows *rows = data;
-  const BdRequest *request = get_request (rows, item);
+  const BdRequest *request = bd_event_rows_get_request (&rows->events, item);
   graphene_rect_t bar;
 
   /* A line remains where the file gives no phases. */
@@ -71,20 +58,20 @@ paint_waterfall (gpointer data, BdItem item, GtkSnapshot *snapshot, const graphe
     }
 }
 
+static const BdShownColumn shown[] = {
+  { "start", .width_chars = 12 },
+  { "duration_ms", .width_chars = 8 },
+  { "request" },
+  { "status", .width_chars = 9 },
+  { "bytes", .width_chars = 7 },
+  { "waterfall" },
+  { NULL },
+};
+
 static void
-add_columns (BdTable *table)
+prepare (BdTable *table)
 {
-  bd_table_add_column (table, _ ("Start"), BD_TABLE_NUMBER, 12);
-  bd_table_add_column (table, _ ("Duration"), BD_TABLE_NUMBER, 8);
-  bd_table_add_column (table, _ ("Request"), BD_TABLE_TEXT, 0);
-  bd_table_add_column (table, _ ("Status"), BD_TABLE_TEXT, 9);
-  bd_table_add_column (table, _ ("Size"), BD_TABLE_NUMBER, 7);
-  bd_table_add_column (table, _ ("Waterfall"), BD_TABLE_TEXT, 0);
   bd_table_set_column_painter (table, COLUMN_WATERFALL, paint_waterfall);
-  bd_table_set_column_sortable (table, COLUMN_WATERFALL, FALSE);
-  bd_table_set_column_tooltip (
-      table, COLUMN_WATERFALL,
-      _ ("From the first of these requests to the last, within the selected range"));
   bd_table_set_sort (table, (BdSortOrder){ COLUMN_START, FALSE });
 }
 
@@ -93,10 +80,12 @@ fit_axis (const BdSectionRows *rows, BdRange limits)
 {
   BdRange axis = { BD_TIME_LIMIT, -BD_TIME_LIMIT };
 
-  for (BdItem item = 0; item < rows->n_rows; item++)
+  for (BdItem item = 0; item < rows->events.n_rows; item++)
     {
-      axis.start_ns = MIN (axis.start_ns, get_request (rows, item)->range.start_ns);
-      axis.end_ns = MAX (axis.end_ns, get_request (rows, item)->range.end_ns + 1);
+      axis.start_ns =
+          MIN (axis.start_ns, bd_event_rows_get_request (&rows->events, item)->range.start_ns);
+      axis.end_ns =
+          MAX (axis.end_ns, bd_event_rows_get_request (&rows->events, item)->range.end_ns + 1);
     }
 
   return (BdRange){ MAX (axis.start_ns, limits.start_ns), MIN (axis.end_ns, limits.end_ns) };
@@ -109,88 +98,27 @@ fill (BdSectionRows *rows,
       GCancellable *cancellable,
       GError **error)
 {
-  rows->requests = bd_requests_get (rows->profile, error);
-  if (rows->requests == NULL || !bd_requests_select (rows->requests, query, &rows->chosen, error))
+  if (!bd_event_rows_list_requests (&rows->events, query, error))
     return FALSE;
 
-  guint n_all = rows->requests->rows.len;
+  guint n_all = rows->events.requests->rows.len;
 
-  rows->n_rows = rows->chosen.len;
   rows->axis = fit_axis (rows, query->range);
   rows->count = g_strdup_printf (ngettext ("%'u of %'u request", "%'u of %'u requests", n_all),
-                                 rows->n_rows, n_all);
+                                 rows->events.n_rows, n_all);
   return TRUE;
-}
-
-/* The file's name comes first, since many URLs begin alike. */
-static BdCell
-get_url_cell (const char *url)
-{
-  g_autofree char *path = g_strndup (url, strcspn (url, "?#"));
-  const char *slash = strrchr (path, '/');
-
-  if (*url == '\0')
-    return bd_cell_text (_ ("Sent before the recording"));
-  if (slash == NULL || slash[1] == '\0' || strstr (path, "://") == NULL)
-    return bd_cell_text (url);
-
-  gsize n_before = (gsize) (slash + 1 - path);
-
-  return bd_cell_take_text (g_strdup (url + n_before), g_strndup (url, n_before));
-}
-
-static char *
-describe_phases (const BdRequest *request)
-{
-  GString *text = g_string_new (NULL);
-
-  for (BdPhase phase = 0; phase < BD_N_PHASES; phase++)
-    {
-      gint64 length_ns = bd_request_get_phase_ns (request, phase);
-      g_autofree char *length = bd_format_duration ((double) length_ns);
-
-      if (length_ns > 0)
-        g_string_append_printf (text, "%s%s %s", text->len > 0 ? ", " : "",
-                                bd_phase_get_label (phase), length);
-    }
-
-  return g_string_free (text, FALSE);
-}
-
-static BdCell
-get_cell (gpointer data, BdItem item, guint column)
-{
-  const BdSectionRows *rows = data;
-  const BdRequest *request = get_request (rows, item);
-
-  switch (column)
-    {
-    case COLUMN_START:
-      return bd_section_cell_start (rows->profile, request->range.start_ns);
-    case COLUMN_DURATION:
-      return bd_section_cell_part (request->range.end_ns - request->range.start_ns);
-    case COLUMN_REQUEST:
-      return get_url_cell (request->url);
-    case COLUMN_STATUS:
-      return bd_cell_take_text (bd_request_format_status (request), NULL);
-    case COLUMN_SIZE:
-      return request->size_bytes >= 0 ? bd_cell_value ((double) request->size_bytes, BD_UNIT_BYTES)
-                                      : BD_CELL_NOTHING;
-    default:
-      return bd_cell_take_text (describe_phases (request), NULL);
-    }
 }
 
 static guint64
 get_key (const BdSectionRows *rows, BdItem item)
 {
-  return rows->chosen.items[item];
+  return rows->events.chosen.items[item];
 }
 
 static BdRange
 get_range (const BdSectionRows *rows, BdItem item)
 {
-  return get_request (rows, item)->range;
+  return bd_event_rows_get_request (&rows->events, item)->range;
 }
 
 static void
@@ -212,9 +140,9 @@ add_phases (GtkBox *details, const BdRequest *request)
 static void
 add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
 {
-  const BdRequest *request = get_request (rows, item);
-  g_auto (BdCell) name = get_url_cell (request->url);
-  g_auto (BdCell) size = get_cell (bd_unconst (rows), item, COLUMN_SIZE);
+  const BdRequest *request = bd_event_rows_get_request (&rows->events, item);
+  g_auto (BdCell) name = bd_table_source_get_cell (&bd_request_source, rows, item, "request");
+  g_auto (BdCell) size = bd_table_source_get_cell (&bd_request_source, rows, item, "bytes");
   g_autofree char *size_text = bd_cell_format_text (&size);
   g_autofree char *status = bd_request_format_status (request);
   g_autofree char *duration =
@@ -222,7 +150,8 @@ add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
 
   bd_details_add_title (details, name.text);
   bd_details_add_field (details, _ ("Duration"), duration);
-  bd_section_add_place (details, rows->profile, request->last.track, request->range.start_ns);
+  bd_section_add_place (details, rows->events.profile, request->last.track,
+                        request->range.start_ns);
   if (request->outcome == BD_REQUEST_UNFINISHED)
     bd_details_add_note (details, _ ("The recording does not have its end."));
   bd_section_add_range_button (details, _ ("Select This Range"));
@@ -242,8 +171,9 @@ const BdSection bd_network_section = {
   .title = N_ ("Network"),
   .tooltip = N_ ("Requests and their phases"),
   .empty_text = N_ ("No requests for these threads, this range and this search"),
-  .source = { get_cell },
-  .add_columns = add_columns,
+  .source = &bd_request_source,
+  .shown = shown,
+  .prepare = prepare,
   .fill = fill,
   .get_key = get_key,
   .get_range = get_range,

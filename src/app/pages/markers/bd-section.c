@@ -15,11 +15,7 @@
 void
 bd_section_rows_free (BdSectionRows *self)
 {
-  g_clear_pointer (&self->list, bd_marker_list_free);
-  g_clear_pointer (&self->summary, bd_marker_summary_free);
-  g_clear_pointer (&self->janks, bd_janks_free);
-  bd_column_clear (&self->chosen);
-  bd_profile_unref (self->profile);
+  bd_event_rows_clear (&self->events);
   g_free (self->count);
   g_free (self);
 }
@@ -72,31 +68,6 @@ bd_section_new_legend (const BdSection *self)
   return legend;
 }
 
-BdCell
-bd_section_cell_start (const BdProfile *profile, gint64 time_ns)
-{
-  double start_ms = (double) (time_ns - profile->range.start_ns) / 1e6;
-
-  /* Translators: a point in time, in milliseconds. */
-  return bd_cell_take_number (start_ms, g_strdup_printf (_ ("%'.3f ms"), start_ms));
-}
-
-BdCell
-bd_section_cell_part (gint64 duration_ns)
-{
-  return duration_ns != 0 ? bd_cell_value ((double) duration_ns, BD_UNIT_NS) : BD_CELL_NOTHING;
-}
-
-BdCell
-bd_section_cell_name (const BdProfile *profile, BdStringId name, BdCategoryIndex category)
-{
-  BdCell cell = bd_cell_text (bd_profile_get_string (profile, name));
-
-  cell.profile = profile;
-  cell.category = category;
-  return cell;
-}
-
 void
 bd_section_paint_bar (GtkSnapshot *snapshot,
                       graphene_rect_t area,
@@ -123,7 +94,7 @@ bd_section_add_place (GtkBox *details,
                       BdTrackIndex track,
                       gint64 start_ns)
 {
-  g_auto (BdCell) start = bd_section_cell_start (profile, start_ns);
+  g_auto (BdCell) start = bd_cell_start (profile, start_ns);
 
   bd_details_add_field (details, _ ("Start"), start.text);
   bd_details_add_thread (details, profile, track);

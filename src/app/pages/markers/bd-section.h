@@ -1,25 +1,16 @@
 #pragma once
 
-#include "analysis/events/bd-jank.h"
-#include "analysis/events/bd-marker-summary.h"
-#include "analysis/events/bd-requests.h"
 #include "paint/bd-palette.h"
+#include "report/results/bd-event-tables.h"
 #include "widgets/table/bd-table.h"
 
-/* What a section shows for one query. Each fills in the members that it needs. */
+/* What a section shows for one query. */
 typedef struct
 {
-  BdProfile *profile;
-  guint32 n_rows;
-  char *count;     /* "4 of 19 requests" */
-  guint32 n_janks; /* on the query's threads, for the page to announce */
-
-  BdMarkerList *list;
-  BdMarkerSummary *summary;
-  const BdRequests *requests;
-  BdJanks *janks;
-  BdIndexColumn chosen; /* of @requests or @janks */
-  BdRange axis;         /* of the bars */
+  BdEventRows events; /* comes first, so that its table's source and painters share one pointer */
+  char *count;        /* "4 of 19 requests" */
+  guint32 n_janks;    /* on the query's threads, for the page to announce */
+  BdRange axis;       /* of the bars */
 } BdSectionRows;
 
 /* One table of the Markers page. Its source and painters get the BdSectionRows as their data. */
@@ -29,13 +20,15 @@ typedef struct
   const char *title; /* these three are marked with N_() */
   const char *tooltip;
   const char *empty_text;
-  BdTableSource source;
+  const BdTableSource *source;
+  const BdShownColumn *shown;
 
   /* A click selects the row's range, so the rows must not depend on the range, nor on the search.
    */
   gboolean picks_ranges;
 
-  void (*add_columns) (BdTable *table);
+  /* Sets the first order, and any painters. */
+  void (*prepare) (BdTable *table);
 
   /* Runs in a worker. @order matters only to a table that is presorted. */
   gboolean (*fill) (BdSectionRows *rows,
@@ -66,15 +59,6 @@ void bd_section_rows_free (BdSectionRows *self);
 GtkWidget *bd_section_new_legend (const BdSection *self);
 
 /* The rest are the parts that sections share. */
-
-/* "1,204.337 ms", from the start of the profile. */
-BdCell bd_section_cell_start (const BdProfile *profile, gint64 time_ns);
-
-/* Empty for 0. */
-BdCell bd_section_cell_part (gint64 duration_ns);
-
-/* A name with the dot of its category. */
-BdCell bd_section_cell_name (const BdProfile *profile, BdStringId name, BdCategoryIndex category);
 
 /* Fills the part of @area that @stretch has of @axis, and at least one pixel. */
 void bd_section_paint_bar (GtkSnapshot *snapshot,

@@ -5,30 +5,16 @@
 #include "app/pages/markers/bd-section.h"
 #include "widgets/bd-details-parts.h"
 
-enum
-{
-  COLUMN_COUNT,
-  COLUMN_TOTAL,
-  COLUMN_MEDIAN,
-  COLUMN_P99,
-  COLUMN_MAX,
-  COLUMN_NAME,
-};
+#define COLUMN_TOTAL 1
+#define COLUMN_NAME 5
 
-static const char *const titles[] = {
-  N_ ("Count"), N_ ("Total"), N_ ("Median"), N_ ("99th Pct."), N_ ("Maximum"), N_ ("Name"),
+static const BdShownColumn shown[] = {
+  { "count" }, { "total_ms" }, { "median_ms" }, { "p99_ms" }, { "max_ms" }, { "name" }, { NULL },
 };
 
 static void
-add_columns (BdTable *table)
+prepare (BdTable *table)
 {
-  for (guint column = 0; column <= COLUMN_NAME; column++)
-    bd_table_add_column (table, _ (titles[column]),
-                         column == COLUMN_NAME ? BD_TABLE_TEXT : BD_TABLE_NUMBER, 0);
-
-  bd_table_set_column_tooltip (table, COLUMN_TOTAL,
-                               _ ("The sum of the durations, even where they overlap"));
-  bd_table_set_column_tooltip (table, COLUMN_P99, _ ("The duration that 99 in 100 do not exceed"));
   bd_table_set_sort (table, (BdSortOrder){ COLUMN_TOTAL, TRUE });
 }
 
@@ -39,51 +25,25 @@ fill (BdSectionRows *rows,
       GCancellable *cancellable,
       GError **error)
 {
-  g_autoptr (BdMarkerList) list =
-      bd_marker_list_new (rows->profile, query, BD_MARKERS_AS_STORED, FALSE, cancellable, error);
-
-  if (list == NULL || (rows->summary = bd_marker_summary_new (list, error)) == NULL)
+  if (!bd_event_rows_summarize (&rows->events, query, cancellable, error))
     return FALSE;
 
-  rows->n_rows = rows->summary->groups.len;
-  rows->count = g_strdup_printf (ngettext ("%'u name", "%'u names", rows->n_rows), rows->n_rows);
+  rows->count = g_strdup_printf (ngettext ("%'u name", "%'u names", rows->events.n_rows),
+                                 rows->events.n_rows);
   return TRUE;
-}
-
-static BdCell
-get_cell (gpointer data, BdItem item, guint column)
-{
-  const BdSectionRows *rows = data;
-  const BdMarkerGroup *groups = rows->summary->groups.items;
-  const BdMarkerGroup *group = &groups[item];
-
-  if (column == COLUMN_NAME)
-    return bd_section_cell_name (rows->profile, group->name, group->category);
-  if (column == COLUMN_COUNT)
-    return bd_cell_value (group->count, BD_UNIT_COUNT);
-  if (group->n_timed == 0)
-    return BD_CELL_NOTHING;
-  if (column == COLUMN_TOTAL)
-    return (BdCell){ BD_CELL_VALUE, .value = group->total_ns, .total = groups[0].total_ns,
-                     .unit = BD_UNIT_NS };
-
-  gint64 duration_ns = column == COLUMN_MEDIAN ? group->median_ns
-                       : column == COLUMN_P99  ? group->p99_ns
-                                               : group->max_ns;
-
-  return bd_cell_value ((double) duration_ns, BD_UNIT_NS);
 }
 
 static guint64
 get_key (const BdSectionRows *rows, BdItem item)
 {
-  return rows->summary->groups.items[item].name;
+  return rows->events.summary->groups.items[item].name;
 }
 
 static BdRange
 get_range (const BdSectionRows *rows, BdItem item)
 {
-  BdMarker marker = bd_marker_ref_get (rows->summary->groups.items[item].longest, rows->profile);
+  BdMarker marker =
+      bd_marker_ref_get (rows->events.summary->groups.items[item].longest, rows->events.profile);
 
   return (BdRange){ marker.start_ns, marker.end_ns };
 }
@@ -91,16 +51,18 @@ get_range (const BdSectionRows *rows, BdItem item)
 static void
 add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
 {
-  const BdMarkerGroup *group = &rows->summary->groups.items[item];
+  const BdMarkerGroup *group = &rows->events.summary->groups.items[item];
   guint n_untimed = group->count - group->n_timed;
 
-  bd_details_add_title (details, bd_profile_get_string (rows->profile, group->name));
+  bd_details_add_title (details, bd_profile_get_string (rows->events.profile, group->name));
   for (guint column = 0; column < COLUMN_NAME; column++)
     {
-      g_auto (BdCell) cell = get_cell (bd_unconst (rows), item, column);
+      const BdTableSource *source = &bd_marker_summary_source;
+      const char *id = shown[column].id;
+      g_auto (BdCell) cell = bd_table_source_get_cell (source, rows, item, id);
       g_autofree char *text = bd_cell_format_text (&cell);
 
-      bd_details_add_field (details, _ (titles[column]), text);
+      bd_details_add_field (details, _ (bd_table_source_find (source, id)->title), text);
     }
 
   if (n_untimed > 0)
@@ -114,7 +76,7 @@ add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
     }
 
   bd_details_add_heading (details, group->n_timed > 0 ? _ ("The Longest") : _ ("One of Them"));
-  bd_section_add_place (details, rows->profile, group->longest.track,
+  bd_section_add_place (details, rows->events.profile, group->longest.track,
                         get_range (rows, item).start_ns);
   bd_section_add_range_button (details, _ ("Select Its Range"));
 }
@@ -124,8 +86,9 @@ const BdSection bd_summary_section = {
   .title = N_ ("Summary"),
   .tooltip = N_ ("Counts and durations by name"),
   .empty_text = N_ ("No markers for these threads, this range and this search"),
-  .source = { get_cell },
-  .add_columns = add_columns,
+  .source = &bd_marker_summary_source,
+  .shown = shown,
+  .prepare = prepare,
   .fill = fill,
   .get_key = get_key,
   .get_range = get_range,

@@ -11,6 +11,18 @@ typedef struct BdCriticalPathSummary BdCriticalPathSummary;
 typedef guint BdSegmentKinds;
 #define BD_SEGMENT_KINDS_ALL ((1u << BD_N_SEGMENT_KINDS) - 1)
 
+/* The time that @kinds take on @path. */
+static inline gint64
+bd_critical_path_sum_kinds (const BdCriticalPath *path, BdSegmentKinds kinds)
+{
+  gint64 sum_ns = 0;
+
+  for (BdSegmentKind kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
+    sum_ns += kinds >> kind & 1 ? path->by_kind_ns[kind] : 0;
+
+  return sum_ns;
+}
+
 /* The blockers that share a name, a thread's name, an input's name and whether they are related. */
 typedef struct
 {

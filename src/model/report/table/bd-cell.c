@@ -1,5 +1,8 @@
+#include "config.h"
+
 #include "report/table/bd-cell.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 #include <string.h>
 
@@ -9,7 +12,37 @@
 BdCell
 bd_cell_text (const char *text)
 {
-  return (BdCell){ .kind = BD_CELL_TEXT, .text = text };
+  return (BdCell){ .kind = text != NULL ? BD_CELL_TEXT : BD_CELL_EMPTY, .text = text };
+}
+
+BdCell
+bd_cell_string (const BdProfile *profile, BdStringId string)
+{
+  BdSlice text = bd_interner_get (&profile->strings, string);
+
+  return (BdCell){ BD_CELL_TEXT, .text = text.data, .datum = { BD_DATUM_TEXT, .text = text } };
+}
+
+BdCell
+bd_cell_word (const char *word, const char *text)
+{
+  return (BdCell){ BD_CELL_TEXT, .text = text,
+                   .datum = { BD_DATUM_WORD, .text = bd_slice_from_string (word) } };
+}
+
+BdCell
+bd_cell_take_word (const char *word, char *text)
+{
+  BdCell cell = bd_cell_word (word, text);
+
+  cell.owned_text = text;
+  return cell;
+}
+
+BdCell
+bd_cell_boolean (gboolean is_true)
+{
+  return (BdCell){ BD_CELL_TEXT, .datum = { BD_DATUM_BOOLEAN, .is_true = is_true } };
 }
 
 BdCell
@@ -27,12 +60,15 @@ bd_cell_take_text (char *text, char *detail)
 BdCell
 bd_cell_function (const BdProfile *profile, BdFunctionIndex function, BdCategoryIndex category)
 {
+  BdSlice name = bd_interner_get (&profile->strings, profile->functions[function].name);
+
   return (BdCell){
     .kind = BD_CELL_FUNCTION,
-    .text = bd_profile_get_function_name (profile, function),
+    .text = name.data,
     .profile = profile,
     .category = category,
     .function = function,
+    .datum = { BD_DATUM_TEXT, .text = name },
   };
 }
 
@@ -40,6 +76,25 @@ BdCell
 bd_cell_value (double value, BdUnit unit)
 {
   return (BdCell){ .kind = BD_CELL_VALUE, .value = value, .unit = unit };
+}
+
+BdCell
+bd_cell_nonzero (guint32 count)
+{
+  return count != 0 ? bd_cell_value (count, BD_UNIT_COUNT) : BD_CELL_NOTHING;
+}
+
+BdCell
+bd_cell_duration (gint64 duration_ns)
+{
+  return (BdCell){ BD_CELL_VALUE, .value = (double) duration_ns, .unit = BD_UNIT_NS,
+                   .datum = bd_datum_duration (duration_ns) };
+}
+
+BdCell
+bd_cell_time (const BdProfile *profile, gint64 time_ns)
+{
+  return bd_cell_duration (time_ns - profile->range.start_ns);
 }
 
 BdCell
@@ -71,12 +126,25 @@ bd_cell_take_number (double value, char *text)
   return (BdCell){ .kind = BD_CELL_VALUE, .value = value, .text = text, .owned_text = text };
 }
 
+BdDatum
+bd_cell_get_datum (const BdCell *self)
+{
+  if (self->datum.kind != BD_DATUM_AS_SHOWN)
+    return self->datum;
+  if (bd_cell_is_number (self))
+    return bd_datum_number (self->value);
+  if (self->text != NULL)
+    return (BdDatum){ BD_DATUM_TEXT, .text = bd_slice_from_string (self->text) };
+
+  return (BdDatum){ BD_DATUM_NULL };
+}
+
 void
 bd_cell_clear (BdCell *self)
 {
   g_free (self->owned_text);
   g_free (self->owned_detail);
-  *self = BD_CELL_NOTHING;
+  self->text = self->detail = self->owned_text = self->owned_detail = NULL;
 }
 
 gboolean
@@ -94,6 +162,8 @@ bd_cell_format_text (const BdCell *self)
     return bd_format_change (self->value, self->unit);
   if (bd_cell_is_number (self))
     return bd_format_value (self->value, self->unit);
+  if (self->datum.kind == BD_DATUM_BOOLEAN)
+    return g_strdup (self->datum.is_true ? _ ("yes") : _ ("no"));
 
   return g_strdup ("");
 }

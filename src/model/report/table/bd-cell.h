@@ -2,6 +2,11 @@
 
 #include "profile/bd-profile.h"
 
+/* A cell is what a table holds at one row and column, before it is formatted. Making one costs next
+ * to nothing, so a table sorts by its cells and formats only those in view. Make it with a function
+ * below, then set any further fields.
+ */
+
 typedef enum
 {
   BD_CELL_EMPTY, /* sorts last in either direction */
@@ -28,10 +33,43 @@ typedef enum
   BD_CELL_SIGNED = 1 << 3, /* a cost among gains and losses, which shows even a plus */
 } BdCellFlags;
 
-/* What one cell of a table holds, before it is formatted. Making one costs next to nothing, so a
- * table sorts by its cells and formats only those in view. Make it with a function below, then set
- * any further fields.
- */
+typedef enum
+{
+  BD_DATUM_AS_SHOWN, /* the cell's value or text, or null */
+  BD_DATUM_ABSENT,   /* a row of this kind has no such member */
+  BD_DATUM_NULL,
+  BD_DATUM_TEXT,
+  BD_DATUM_WORD,     /* one of Backdraft's own ids, which needs no quotes in CSV */
+  BD_DATUM_NUMBER,   /* null unless it is finite */
+  BD_DATUM_DURATION, /* written exactly, in milliseconds */
+  BD_DATUM_BOOLEAN,
+} BdDatumKind;
+
+/* What JSON and CSV get of a cell. */
+typedef struct
+{
+  BdDatumKind kind;
+  union
+  {
+    BdSlice text; /* followed by a NUL */
+    double number;
+    gint64 duration_ns;
+    gboolean is_true;
+  };
+} BdDatum;
+
+static inline BdDatum
+bd_datum_number (double number)
+{
+  return (BdDatum){ BD_DATUM_NUMBER, .number = number };
+}
+
+static inline BdDatum
+bd_datum_duration (gint64 duration_ns)
+{
+  return (BdDatum){ BD_DATUM_DURATION, .duration_ns = duration_ns };
+}
+
 typedef struct
 {
   BdCellKind kind;
@@ -51,11 +89,23 @@ typedef struct
   const BdProfile *profile; /* if not NULL, a dot in the colour of @category goes before a text */
   BdCategoryIndex category;
   BdFunctionIndex function;
+
+  BdDatum datum;
 } BdCell;
 
 #define BD_CELL_NOTHING ((BdCell){ .kind = BD_CELL_EMPTY })
+#define BD_CELL_ABSENT ((BdCell){ .datum.kind = BD_DATUM_ABSENT })
 
+/* Empty for NULL. */
 BdCell bd_cell_text (const char *text);
+BdCell bd_cell_string (const BdProfile *profile, BdStringId string);
+
+/* Programs get the id @word, and people @text, which may be NULL. The second takes @text. */
+BdCell bd_cell_word (const char *word, const char *text);
+BdCell bd_cell_take_word (const char *word, char *text);
+
+/* "yes" or "no". */
+BdCell bd_cell_boolean (gboolean is_true);
 
 /* For text that is made on demand. The cell takes both; @detail may be NULL. */
 BdCell bd_cell_take_text (char *text, char *detail);
@@ -66,6 +116,13 @@ bd_cell_function (const BdProfile *profile, BdFunctionIndex function, BdCategory
 
 /* "738 ms". */
 BdCell bd_cell_value (double value, BdUnit unit);
+
+/* A count that is empty for 0. */
+BdCell bd_cell_nonzero (guint32 count);
+
+/* Programs get these two in milliseconds. The second is counted from the profile's start. */
+BdCell bd_cell_duration (gint64 duration_ns);
+BdCell bd_cell_time (const BdProfile *profile, gint64 time_ns);
 
 /* "738 ms  34.2%", over a bar. It sorts by its size whatever its sign. */
 BdCell bd_cell_cost (double value, double total, BdUnit unit);
@@ -79,6 +136,17 @@ BdCell bd_cell_change (double change, double total, BdUnit unit);
 
 /* A number shown in the caller's own words, such as "1.5×". The cell takes @text. */
 BdCell bd_cell_take_number (double value, char *text);
+
+/* Returns @cell with @datum for programs. */
+static inline BdCell
+bd_cell_with_datum (BdCell cell, BdDatum datum)
+{
+  cell.datum = datum;
+  return cell;
+}
+
+/* Never of the kind BD_DATUM_AS_SHOWN. It borrows from the cell. */
+BdDatum bd_cell_get_datum (const BdCell *self);
 
 void bd_cell_clear (BdCell *self);
 

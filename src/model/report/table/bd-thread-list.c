@@ -356,4 +356,11 @@ get_parent (gpointer data, BdItem item)
   return process;
 }
 
-const BdTableSource bd_thread_list_source = { get_cell, get_children, has_children, get_parent };
+static const BdTableColumn columns[] = {
+  { "name", BD_THREAD_COLUMN_NAME, BD_TABLE_TEXT, N_ ("Thread") },
+  { "total", BD_THREAD_COLUMN_COST, BD_TABLE_COST },
+  { NULL },
+};
+
+const BdTableSource bd_thread_list_source = { get_cell, get_children, has_children, get_parent,
+                                              columns };

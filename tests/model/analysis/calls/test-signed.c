@@ -5,7 +5,6 @@
 #include "analysis/calls/bd-flame-layout.h"
 #include "analysis/calls/bd-function-summary.h"
 #include "analysis/calls/bd-line-table.h"
-#include "analysis/calls/bd-tree-walk.h"
 #include "formats/bd-export.h"
 
 #define N_SEEDS 200
@@ -122,21 +121,24 @@ check_flame_graph (const BdBreakdown *breakdown, gboolean inverted)
   g_autoptr (BdCallTree) tree = bd_call_tree_new (breakdown, NULL, inverted, NULL);
   BdFlameView view = { BD_FLAME_EXTENT_ALL, pixels_per_unit * (int) breakdown->magnitude, 100, 10 };
   g_autoptr (BdFlameLayout) layout = bd_flame_layout_new (tree, &view);
-  g_auto (BdTreeWalk) walk = bd_tree_walk (tree);
   double top_total = 0, top_magnitude = 0;
 
-  while (bd_tree_walk_next (&walk))
+  for (BdNodeIndex index = BD_NODE_ROOT; index < bd_call_tree_get_n_nodes (tree); index++)
+    bd_call_tree_expand (tree, index, &(BdNodeIndex){ 0 });
+
+  for (BdNodeIndex index = BD_NODE_ROOT + 1; index < bd_call_tree_get_n_nodes (tree); index++)
     {
-      const BdFlameBox *box = bd_flame_layout_find (layout, walk.index);
-      const BdFlameBox *parent = bd_flame_layout_find (layout, walk.node.parent);
+      const BdCallNode *node = bd_call_tree_get_node (tree, index);
+      const BdFlameBox *box = bd_flame_layout_find (layout, index);
+      const BdFlameBox *parent = bd_flame_layout_find (layout, node->parent);
 
       g_assert_nonnull (box);
-      g_assert_cmpfloat (box->width, ==, pixels_per_unit * walk.node.magnitude);
+      g_assert_cmpfloat (box->width, ==, pixels_per_unit * node->magnitude);
       g_assert_cmpint (box->x, >=, parent->x);
       g_assert_cmpint (box->x + box->width, <=, parent->x + parent->width);
-      g_assert_cmpfloat (fabs (walk.node.cost.total), <=, walk.node.magnitude);
-      top_total += walk.node.depth == 1 ? walk.node.cost.total : 0;
-      top_magnitude += walk.node.depth == 1 ? walk.node.magnitude : 0;
+      g_assert_cmpfloat (fabs (node->cost.total), <=, node->magnitude);
+      top_total += node->depth == 1 ? node->cost.total : 0;
+      top_magnitude += node->depth == 1 ? node->magnitude : 0;
     }
 
   g_assert_cmpfloat (top_total, ==, breakdown->total);
@@ -215,12 +217,16 @@ test_net_of_zero (void)
   g_autoptr (BdLineTable) lines =
       bd_line_table_new (profile, query, 3, BD_LINES_OF_FUNCTION, NULL, NULL);
   g_autoptr (BdCallTree) tree = bd_call_tree_new (breakdown, NULL, FALSE, NULL);
-  g_auto (BdTreeWalk) walk = bd_tree_walk (tree);
   g_autoptr (GString) visited = g_string_new (NULL);
 
-  walk.min_total = 2;
-  while (bd_tree_walk_next (&walk))
-    g_string_append (visited, bd_profile_get_function_name (profile, walk.node.function));
+  for (BdNodeIndex index = BD_NODE_ROOT; index < bd_call_tree_get_n_nodes (tree); index++)
+    {
+      BdCallNode node = *bd_call_tree_get_node (tree, index);
+
+      bd_call_tree_expand (tree, index, &(BdNodeIndex){ 0 });
+      if (index != BD_NODE_ROOT && node.magnitude >= 2)
+        g_string_append (visited, bd_profile_get_function_name (profile, node.function));
+    }
 
   g_assert_cmpstr (visited->str, ==, "abcd");
   g_assert_cmpuint (root->callees.len, ==, 2);

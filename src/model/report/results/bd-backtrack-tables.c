@@ -1,0 +1,752 @@
+#include "config.h"
+
+#include "report/results/bd-backtrack-tables.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/backtrack/bd-critical-path-functions.h"
+#include "analysis/backtrack/bd-critical-path-text.h"
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
+#include "report/bd-report.h"
+#include "report/wording/bd-critical-path-box-text.h"
+
+#define N_FUNCTIONS_SHOWN 3
+
+const char *
+bd_origin_get_name (const BdCausalGraph *graph, guint32 origin)
+{
+  return origin != BD_NONE ? bd_causal_graph_get_name (graph, graph->origins[origin].name) : NULL;
+}
+
+void
+bd_report_add_thread (BdJsonWriter *json, const BdProfile *profile, BdTrackIndex track)
+{
+  g_autofree char *label = bd_wording_track (profile, track);
+
+  bd_report_add_string (json, "tid", profile, profile->tracks[track].tid);
+  bd_json_writer_add_string (json, "thread", label);
+}
+
+static BdCell
+get_share_cell (gint64 part_ns, gint64 total_ns)
+{
+  return bd_cell_with_datum (bd_cell_cost ((double) part_ns, (double) total_ns, BD_UNIT_NS),
+                             bd_datum_duration (part_ns));
+}
+
+enum
+{
+  OBJECTIVE_NAME,
+  OBJECTIVE_KIND,
+  OBJECTIVE_COUNT,
+  OBJECTIVE_MEDIAN,
+  OBJECTIVE_P95,
+  OBJECTIVE_WORST,
+  OBJECTIVE_ORIGINS,
+  OBJECTIVE_TIME,
+  OBJECTIVE_TID,
+  OBJECTIVE_ORIGIN,
+  OBJECTIVE_LATENCY,
+};
+
+static const BdTableColumn objective_columns[] = {
+  { "name", OBJECTIVE_NAME, BD_TABLE_TEXT, N_ ("Objective") },
+  { "kind", OBJECTIVE_KIND, BD_TABLE_TEXT, N_ ("Kind") },
+  { "count", OBJECTIVE_COUNT, BD_TABLE_NUMBER, N_ ("Count") },
+  { "median_ms", OBJECTIVE_MEDIAN, BD_TABLE_NUMBER, N_ ("Median"), BD_DASH_IF_EMPTY,
+    N_ ("The time since the input, where that is known") },
+  /* Translators: the 95th percentile. Keep it short. */
+  { "p95_ms", OBJECTIVE_P95, BD_TABLE_NUMBER, N_ ("95th"), BD_DASH_IF_EMPTY },
+  { "worst_ms", OBJECTIVE_WORST, BD_TABLE_NUMBER, N_ ("Worst"), BD_DASH_IF_EMPTY },
+  { "origins", OBJECTIVE_ORIGINS, BD_TABLE_TEXT, N_ ("Origin"), BD_FOR_PEOPLE },
+  { "time_ms", OBJECTIVE_TIME },
+  { "tid", OBJECTIVE_TID },
+  { "origin", OBJECTIVE_ORIGIN },
+  { "latency_ms", OBJECTIVE_LATENCY },
+  { NULL },
+};
+
+static BdItem
+get_first_occurrence (const BdObjectiveRows *self, guint32 group)
+{
+  return self->n_listed +
+         (guint32) (self->list->groups.items[group].occurrences - self->list->occurrences);
+}
+
+guint32
+bd_objective_rows_get_group (const BdObjectiveRows *self, BdItem item, guint32 *occurrence)
+{
+  *occurrence = BD_NONE;
+  if (item < self->n_listed)
+    return self->listed != NULL ? self->listed[item] : item;
+
+  guint32 group = self->group_of_occurrence[item - self->n_listed];
+
+  *occurrence = item - get_first_occurrence (self, group);
+  return group;
+}
+
+static const BdObjectiveGroup *
+get_listed_group (const BdObjectiveRows *self, BdItem item)
+{
+  return &self->list->groups.items[self->listed != NULL ? self->listed[item] : item];
+}
+
+static gboolean
+has_occurrences (gpointer data, BdItem item)
+{
+  const BdObjectiveRows *self = data;
+
+  return item < self->n_listed &&
+         (self->listed == NULL || get_listed_group (self, item)->n_occurrences > 1);
+}
+
+static int
+compare_indexes (const void *a, const void *b)
+{
+  guint32 left = *(const guint32 *) a, right = *(const guint32 *) b;
+
+  return (left > right) - (left < right);
+}
+
+BdItem
+bd_objective_rows_find (const BdObjectiveRows *self, guint32 group, guint32 occurrence)
+{
+  const guint32 *found = self->n_listed > 0 ? bsearch (&group, self->listed, self->n_listed,
+                                                       sizeof group, compare_indexes)
+                                            : NULL;
+
+  if (found == NULL)
+    return BD_NONE;
+  if (occurrence == BD_NONE || self->list->groups.items[group].n_occurrences == 1)
+    return (BdItem) (found - self->listed);
+
+  return get_first_occurrence (self, group) + occurrence;
+}
+
+static guint32
+get_occurrences (gpointer data, BdItem item, BdItem *first)
+{
+  const BdObjectiveRows *self = data;
+
+  *first = 0;
+  if (item == BD_NONE)
+    return self->n_listed;
+  if (!has_occurrences (data, item))
+    return 0;
+
+  *first = get_first_occurrence (self, self->listed != NULL ? self->listed[item] : item);
+  return get_listed_group (self, item)->n_occurrences;
+}
+
+static BdItem
+get_objective_parent (gpointer data, BdItem item)
+{
+  guint32 occurrence;
+  guint32 group = bd_objective_rows_get_group (data, item, &occurrence);
+
+  return occurrence != BD_NONE ? bd_objective_rows_find (data, group, BD_NONE) : BD_NONE;
+}
+
+static BdCell
+get_latency_cell (gint64 latency_ns)
+{
+  return latency_ns >= 0 ? bd_cell_duration (latency_ns) : BD_CELL_NOTHING;
+}
+
+static char *
+describe_origin (const BdCausalGraph *graph, guint32 origin)
+{
+  if (origin == BD_NONE)
+    return g_strdup (_ ("unknown origin"));
+
+  /* Translators: %s is an input, such as "click". */
+  return g_strdup_printf (_ ("after %s"), bd_origin_get_name (graph, origin));
+}
+
+static char *
+describe_origins (const BdCausalGraph *graph, const BdObjectiveGroup *group)
+{
+  const char *name = bd_origin_get_name (graph, group->occurrences[group->worst].origin);
+  guint32 n_unknown = group->n_occurrences - group->n_known;
+
+  if (name == NULL)
+    return g_strdup (C_ ("origin", "unknown"));
+  if (n_unknown == 0)
+    return g_strdup (name);
+
+  /* Translators: an input's name, and how many occurrences have no known origin. */
+  return g_strdup_printf (ngettext ("%s (%'u unknown)", "%s (%'u unknown)", n_unknown), name,
+                          n_unknown);
+}
+
+static BdCell
+get_group_cell (const BdCausalGraph *graph, const BdObjectiveGroup *group, guint field)
+{
+  switch (field)
+    {
+    case OBJECTIVE_NAME:
+      return bd_cell_take_text (g_strdup (bd_causal_graph_get_name (graph, group->name)),
+                                describe_origin (graph, group->occurrences[group->worst].origin));
+    case OBJECTIVE_KIND:
+      return bd_cell_word (bd_objective_kind_get_id (group->kind),
+                           bd_objective_kind_get_title (group->kind));
+    case OBJECTIVE_COUNT:
+      return bd_cell_value (group->n_occurrences, BD_UNIT_COUNT);
+    case OBJECTIVE_MEDIAN:
+      return get_latency_cell (group->median_ns);
+    case OBJECTIVE_P95:
+      return get_latency_cell (group->p95_ns);
+    case OBJECTIVE_WORST:
+      return get_latency_cell (group->worst_ns);
+    case OBJECTIVE_ORIGINS:
+      return bd_cell_take_text (describe_origins (graph, group), NULL);
+    default:
+      return BD_CELL_ABSENT;
+    }
+}
+
+static BdCell
+get_occurrence_name (const BdObjectiveRows *self, BdItem item, gint64 time_ns, guint32 origin)
+{
+  g_autofree char *time = bd_format_duration ((double) (time_ns - self->profile->range.start_ns));
+  guint32 position;
+
+  bd_objective_rows_get_group (self, item, &position);
+
+  /* Translators: the number of an occurrence, and its time. */
+  return bd_cell_take_text (g_strdup_printf (_ ("#%u at %s"), position + 1, time),
+                            describe_origin (self->graph, origin));
+}
+
+/* In the window, an occurrence puts its name and its latency in the columns of its group. */
+static BdCell
+get_objective_cell (gpointer data, BdItem item, guint field)
+{
+  const BdObjectiveRows *self = data;
+
+  /* The window has no use for the percentile of a single occurrence. */
+  if (item < self->n_listed && field == OBJECTIVE_P95 && !has_occurrences (data, item))
+    return (BdCell){ .datum = get_latency_cell (get_listed_group (self, item)->p95_ns).datum };
+  if (item < self->n_listed)
+    return get_group_cell (self->graph, get_listed_group (self, item), field);
+
+  const BdOccurrence *occurrence = &self->list->occurrences[item - self->n_listed];
+  const BdObjective *objective = &self->graph->objectives[occurrence->objective];
+  BdTrackIndex track = self->graph->tasks[objective->task].track;
+  BdCell cell = BD_CELL_NOTHING;
+
+  if (field == OBJECTIVE_TIME)
+    return bd_cell_time (self->profile, objective->time_ns);
+  if (field == OBJECTIVE_TID)
+    return bd_cell_string (self->profile, self->profile->tracks[track].tid);
+  if (field == OBJECTIVE_ORIGIN)
+    return bd_cell_text (bd_origin_get_name (self->graph, occurrence->origin));
+  if (field == OBJECTIVE_LATENCY)
+    return get_latency_cell (occurrence->latency_ns);
+
+  if (field == OBJECTIVE_MEDIAN)
+    cell = get_latency_cell (occurrence->latency_ns);
+  else if (field == OBJECTIVE_NAME && self->listed != NULL)
+    cell = get_occurrence_name (self, item, objective->time_ns, occurrence->origin);
+
+  return bd_cell_with_datum (cell, (BdDatum){ BD_DATUM_ABSENT });
+}
+
+const BdTableSource bd_objective_source = { get_objective_cell, get_occurrences,
+                                            has_occurrences,    get_objective_parent,
+                                            objective_columns,  .children_id = "occurrences" };
+
+enum
+{
+  SEGMENT_KIND,
+  SEGMENT_START,
+  SEGMENT_END,
+  SEGMENT_DURATION,
+  SEGMENT_TID,
+  SEGMENT_THREAD,
+  SEGMENT_NAME,
+  SEGMENT_WHAT,
+  SEGMENT_SHORT_NAME,
+  SEGMENT_FUNCTIONS,
+  SEGMENT_INFERRED,
+  SEGMENT_PHASES,
+  SEGMENT_BLOCKERS,
+};
+
+static const BdTableColumn segment_columns[] = {
+  { "kind", SEGMENT_KIND, BD_TABLE_TEXT, N_ ("Kind") },
+  { "start_ms", SEGMENT_START, BD_TABLE_NUMBER, N_ ("Start") },
+  { "end_ms", SEGMENT_END },
+  { "duration_ms", SEGMENT_DURATION, BD_TABLE_COST, N_ ("Duration") },
+  { "tid", SEGMENT_TID },
+  { "thread", SEGMENT_THREAD, BD_TABLE_TEXT, N_ ("Thread") },
+  { "name", SEGMENT_NAME },
+  { "what", SEGMENT_WHAT, BD_TABLE_TEXT, N_ ("What"), BD_FOR_PEOPLE },
+  { "short_name", SEGMENT_SHORT_NAME, BD_TABLE_TEXT, N_ ("What"), BD_FOR_PEOPLE },
+  { "functions", SEGMENT_FUNCTIONS, BD_TABLE_NESTED },
+  { "inferred", SEGMENT_INFERRED },
+  { "phases_ms", SEGMENT_PHASES, BD_TABLE_NESTED },
+  { "blockers", SEGMENT_BLOCKERS, BD_TABLE_NESTED, .flags = BD_NOT_IN_CSV },
+  { NULL },
+};
+
+static void
+append_detail (GString *details, const char *detail)
+{
+  g_string_append (details, details->len > 0 ? ", " : "");
+  g_string_append (details, detail);
+}
+
+static void
+append_phases (GString *details, const BdCausalGraph *graph, const BdSegment *segment)
+{
+  gint64 phases_ns[BD_N_NETWORK_PHASES];
+
+  bd_segment_get_phases (segment, graph, phases_ns);
+  for (BdNetworkPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
+    if (phases_ns[phase] > 0)
+      {
+        g_autofree char *duration = bd_format_duration ((double) phases_ns[phase]);
+
+        append_detail (details, bd_network_phase_get_title (phase));
+        g_string_append_printf (details, " %s", duration);
+      }
+}
+
+/* A scheduler's tasks are named after their threads, so there the samples say more. */
+static const char *
+name_work (const BdCriticalPathRows *self, const BdBlocker *blocker)
+{
+  const BdProfile *profile = self->profile;
+  const char *title = bd_task_get_title (self->graph, blocker->task);
+
+  if (!g_str_equal (title, bd_profile_get_string (profile, profile->tracks[blocker->track].name)))
+    return title;
+
+  BdCriticalPathFunctions functions =
+      bd_critical_path_functions_for_range (profile, blocker->track, blocker->range);
+
+  return functions.len > 0 ? bd_profile_get_function_name (profile, functions.items[0]) : title;
+}
+
+static void
+append_blockers (GString *details, const BdCriticalPathRows *self, const BdSegment *segment)
+{
+  const BdBlocker *longest = NULL;
+  gint64 longest_ns = 0;
+  gint64 idle_ns = segment->end_ns - segment->start_ns;
+
+  for (guint32 i = 0; i < segment->n_blockers; i++)
+    {
+      const BdBlocker *blocker = &self->path->blockers.items[segment->first_blocker + i];
+      gint64 blocked_ns = blocker->range.end_ns - blocker->range.start_ns;
+
+      idle_ns -= blocked_ns;
+      if (blocked_ns > longest_ns)
+        {
+          longest = blocker;
+          longest_ns = blocked_ns;
+        }
+    }
+
+  if (segment->kind == BD_SEGMENT_QUEUE && segment->wait == BD_NONE && idle_ns > longest_ns)
+    {
+      g_autofree char *duration = bd_format_duration ((double) idle_ns);
+      g_autofree char *text = g_strdup_printf (_ ("thread idle for %s"), duration);
+
+      append_detail (details, text);
+    }
+  else if (longest != NULL)
+    {
+      const char *name = name_work (self, longest);
+      g_autofree char *thread = bd_wording_track (self->profile, longest->track);
+      g_autofree char *text = segment->wait != BD_NONE
+                                  ? g_strdup_printf (_ ("held by %s in %s"), thread, name)
+                                  : g_strdup_printf (_ ("behind %s"), name);
+
+      append_detail (details, text);
+    }
+}
+
+static char *
+describe_segment (const BdCriticalPathRows *self, const BdSegment *segment)
+{
+  const char *name = bd_causal_graph_get_name (self->graph, segment->name);
+  BdCriticalPathFunctions functions =
+      bd_critical_path_functions_for_segment (self->profile, self->graph, segment);
+  g_autoptr (GString) details = g_string_new (NULL);
+
+  for (guint32 i = 0; i < MIN (functions.len, N_FUNCTIONS_SHOWN); i++)
+    append_detail (details, bd_profile_get_function_name (self->profile, functions.items[i]));
+  append_phases (details, self->graph, segment);
+  append_blockers (details, self, segment);
+
+  /* Translators: marks a link that is a guess from timing. */
+  const char *mark = segment->is_inferred ? _ (" [inferred]") : "";
+
+  return details->len > 0 ? g_strdup_printf ("%s (%s)%s", name, details->str, mark)
+                          : g_strconcat (name, mark, NULL);
+}
+
+/* People count from the start of the path, and programs from that of the profile. */
+static BdCell
+get_moment_cell (const BdCriticalPathRows *self, gint64 time_ns)
+{
+  return bd_cell_with_datum (bd_cell_duration (time_ns - self->path->range.start_ns),
+                             bd_cell_time (self->profile, time_ns).datum);
+}
+
+static BdCell
+get_short_name_cell (const BdCriticalPathRows *self, const BdSegment *segment)
+{
+  g_autofree char *name = bd_causal_name_dup_short (self->graph, segment->name);
+
+  return bd_cell_take_text (g_strconcat (name, segment->is_inferred ? _ (" [inferred]") : "", NULL),
+                            bd_wording_track (self->profile, segment->track));
+}
+
+static BdCell
+get_segment_cell (gpointer data, BdItem item, guint field)
+{
+  const BdCriticalPathRows *self = data;
+  const BdSegment *segment = &self->path->segments.items[item];
+
+  switch (field)
+    {
+    case SEGMENT_KIND:
+      return bd_cell_word (bd_segment_kind_get_id (segment->kind),
+                           bd_segment_kind_get_title (segment->kind));
+    case SEGMENT_START:
+      return get_moment_cell (self, segment->start_ns);
+    case SEGMENT_END:
+      return get_moment_cell (self, segment->end_ns);
+    case SEGMENT_DURATION:
+      return get_share_cell (segment->end_ns - segment->start_ns,
+                             self->path->range.end_ns - self->path->range.start_ns);
+    case SEGMENT_TID:
+      return bd_cell_string (self->profile, self->profile->tracks[segment->track].tid);
+    case SEGMENT_THREAD:
+      return bd_cell_take_text (bd_wording_track (self->profile, segment->track), NULL);
+    case SEGMENT_NAME:
+      return bd_cell_text (bd_causal_graph_get_name (self->graph, segment->name));
+    case SEGMENT_WHAT:
+      return bd_cell_take_text (describe_segment (self, segment), NULL);
+    case SEGMENT_SHORT_NAME:
+      return get_short_name_cell (self, segment);
+    default:
+      return bd_cell_boolean (segment->is_inferred);
+    }
+}
+
+static void
+add_functions (BdJsonWriter *json,
+               const char *key,
+               const BdProfile *profile,
+               BdCriticalPathFunctions functions)
+{
+  bd_json_writer_begin_array (json, key);
+  for (guint32 i = 0; i < functions.len; i++)
+    bd_json_writer_add_string (json, NULL,
+                               bd_profile_get_function_name (profile, functions.items[i]));
+  bd_json_writer_end_array (json);
+}
+
+static void
+add_blocker (BdJsonWriter *json, const BdCriticalPathRows *self, const BdBlocker *blocker)
+{
+  const BdProfile *profile = self->profile;
+
+  bd_json_writer_begin_object (json, NULL);
+  bd_json_writer_add_string (json, "name", bd_task_get_title (self->graph, blocker->task));
+  bd_report_add_thread (json, profile, blocker->track);
+  add_functions (json, "functions", profile,
+                 bd_critical_path_functions_for_range (profile, blocker->track, blocker->range));
+  bd_report_add_time (json, "start_ms", profile, blocker->range.start_ns);
+  bd_report_add_duration (json, "blocked_ms", blocker->range.end_ns - blocker->range.start_ns);
+  bd_json_writer_add_boolean (json, "related", blocker->is_related);
+  bd_json_writer_add_string (json, "started_by", bd_origin_get_name (self->graph, blocker->origin));
+  bd_json_writer_add_string (
+      json, "scheduled_by",
+      blocker->scheduler != BD_NONE ? bd_task_get_title (self->graph, blocker->scheduler) : NULL);
+  bd_json_writer_end_object (json);
+}
+
+static void
+add_phases (BdJsonWriter *json,
+            const char *key,
+            const BdCausalGraph *graph,
+            const BdSegment *segment)
+{
+  gint64 phases_ns[BD_N_NETWORK_PHASES];
+
+  if (!bd_segment_get_phases (segment, graph, phases_ns))
+    return;
+
+  bd_json_writer_begin_object (json, key);
+  for (BdNetworkPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
+    bd_report_add_duration (json, bd_network_phase_get_id (phase), phases_ns[phase]);
+  bd_json_writer_end_object (json);
+}
+
+static void
+add_segment_nested (gpointer data, BdItem item, guint field, BdJsonWriter *json, const char *key)
+{
+  const BdCriticalPathRows *self = data;
+  const BdSegment *segment = &self->path->segments.items[item];
+
+  if (field == SEGMENT_FUNCTIONS)
+    add_functions (json, key, self->profile,
+                   bd_critical_path_functions_for_segment (self->profile, self->graph, segment));
+  else if (field == SEGMENT_PHASES)
+    add_phases (json, key, self->graph, segment);
+  else
+    {
+      bd_json_writer_begin_array (json, key);
+      for (guint32 i = 0; i < segment->n_blockers; i++)
+        add_blocker (json, self, &self->path->blockers.items[segment->first_blocker + i]);
+      bd_json_writer_end_array (json);
+    }
+}
+
+const BdTableSource bd_segment_source = { get_segment_cell, .columns = segment_columns,
+                                          .add_nested = add_segment_nested };
+
+enum
+{
+  NEED_NAME,
+  NEED_TIME,
+  NEED_SLACK,
+  NEED_ON_PATH,
+};
+
+static const BdTableColumn need_columns[] = {
+  { "name", NEED_NAME, BD_TABLE_TEXT, N_ ("Sub-objective") },
+  { "time_ms", NEED_TIME, BD_TABLE_NUMBER, N_ ("Done") },
+  { "slack_ms", NEED_SLACK, BD_TABLE_NUMBER, N_ ("Slack") },
+  { "on_path", NEED_ON_PATH },
+  { NULL },
+};
+
+static BdCell
+get_choice_cell (const BdCausalGraph *graph, const BdNeedChoice *choice)
+{
+  gboolean is_need = choice->need != BD_NONE;
+  BdCell cell = bd_cell_take_text (bd_causal_name_dup_short (graph, choice->name),
+                                   is_need ? NULL : g_strdup (_ ("tick it if it is needed")));
+
+  cell.datum =
+      (BdDatum){ BD_DATUM_TEXT,
+                 .text = bd_slice_from_string (bd_causal_graph_get_name (graph, choice->name)) };
+  if (choice->is_optional)
+    cell.check = is_need ? BD_CHECK_ON : BD_CHECK_OFF;
+  return cell;
+}
+
+static BdCell
+get_need_cell (gpointer data, BdItem item, guint field)
+{
+  const BdCriticalPathRows *self = data;
+  const BdNeedChoice *choice = self->choices != NULL ? &self->choices[item] : NULL;
+
+  if (choice != NULL && field == NEED_NAME)
+    return get_choice_cell (self->graph, choice);
+  if (choice != NULL && choice->need == BD_NONE)
+    return field == NEED_TIME ? get_moment_cell (self, choice->time_ns) : BD_CELL_NOTHING;
+
+  const BdNeed *need = &self->path->needs.items[choice != NULL ? choice->need : item];
+
+  if (field == NEED_NAME)
+    return bd_cell_text (bd_causal_graph_get_name (self->graph, need->name));
+  if (field == NEED_TIME)
+    return get_moment_cell (self, need->time_ns);
+  if (field == NEED_ON_PATH)
+    return bd_cell_boolean (need->is_on_path);
+
+  BdCell slack = bd_cell_duration (need->slack_ns);
+
+  slack.text = need->is_on_path ? _ ("on the path") : NULL;
+  return slack;
+}
+
+const BdTableSource bd_need_source = { get_need_cell, .columns = need_columns };
+
+enum
+{
+  KIND_NAME,
+  KIND_TIME,
+  KIND_MEDIAN,
+  KIND_P95,
+};
+
+static const BdTableColumn kind_columns[] = {
+  { "kind", KIND_NAME, BD_TABLE_TEXT, N_ ("Kind") },
+  { "path_ms", KIND_TIME, BD_TABLE_COST, N_ ("This Path") },
+  { "median_ms", KIND_MEDIAN, BD_TABLE_NUMBER, N_ ("Median") },
+  { "p95_ms", KIND_P95, BD_TABLE_NUMBER, N_ ("95th") },
+  { NULL },
+};
+
+static BdSegmentKinds
+get_kinds (guint row, BdSegmentKinds counted)
+{
+  return row < BD_ALL_KINDS ? 1u << row : row == BD_ALL_KINDS ? BD_SEGMENT_KINDS_ALL : counted;
+}
+
+BdKindTimes
+bd_kind_times (BdCriticalPathSummary *summary, BdSegmentKinds counted)
+{
+  BdKindTimes self = { .counted = counted,
+                       .is_lower_bound = bd_critical_path_summary_get_n_incomplete (summary) > 0 };
+
+  for (guint row = 0; row <= BD_COUNTED_KINDS; row++)
+    {
+      BdSegmentKinds kinds = get_kinds (row, counted);
+
+      self.median_ns[row] = bd_critical_path_summary_get_percentile (summary, kinds, 50);
+      self.p95_ns[row] = bd_critical_path_summary_get_percentile (summary, kinds, 95);
+      if (row < BD_ALL_KINDS && bd_critical_path_summary_get_percentile (summary, kinds, 100) > 0)
+        self.occurring |= kinds;
+    }
+
+  return self;
+}
+
+/* Fills @rows with the row of BdKindTimes for each item, and returns their number. */
+static guint32
+list_kinds (const BdCriticalPathRows *self, guint rows[BD_COUNTED_KINDS + 1])
+{
+  guint32 n_rows = 0;
+
+  for (guint kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
+    if (self->path->by_kind_ns[kind] > 0 ||
+        (self->times != NULL && self->times->occurring >> kind & 1))
+      rows[n_rows++] = kind;
+
+  rows[n_rows++] = BD_ALL_KINDS;
+  if (self->times != NULL && self->times->counted != BD_SEGMENT_KINDS_ALL)
+    rows[n_rows++] = BD_COUNTED_KINDS;
+
+  return n_rows;
+}
+
+guint32
+bd_critical_path_rows_count_kinds (const BdCriticalPathRows *self)
+{
+  guint rows[BD_COUNTED_KINDS + 1];
+
+  return list_kinds (self, rows);
+}
+
+static BdCell
+get_kind_name (const BdCriticalPathRows *self, guint row)
+{
+  if (row < BD_ALL_KINDS)
+    return bd_cell_word (bd_segment_kind_get_id (row), bd_segment_kind_get_title (row));
+
+  if (row == BD_ALL_KINDS)
+    {
+      BdCell cell = bd_cell_word ("total", _ ("Total"));
+
+      if (self->times != NULL && self->times->is_lower_bound)
+        cell.detail = _ ("at least: some origins are unknown");
+      return cell;
+    }
+
+  g_autoptr (GString) left_out = g_string_new (NULL);
+
+  for (BdSegmentKind kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
+    if (!(self->times->counted >> kind & 1))
+      append_detail (left_out, bd_segment_kind_get_id (kind));
+
+  return bd_cell_take_word ("counted", g_strdup_printf (_ ("Total without %s"), left_out->str));
+}
+
+static BdCell
+get_kind_cell (gpointer data, BdItem item, guint field)
+{
+  const BdCriticalPathRows *self = data;
+  const BdKindTimes *times = self->times;
+  guint rows[BD_COUNTED_KINDS + 1];
+
+  list_kinds (self, rows);
+
+  guint row = rows[item];
+  BdSegmentKinds kinds = get_kinds (row, times != NULL ? times->counted : 0);
+  BdCell cell = BD_CELL_NOTHING;
+
+  if (field == KIND_NAME)
+    cell = get_kind_name (self, row);
+  else if (field == KIND_TIME)
+    cell = get_share_cell (bd_critical_path_sum_kinds (self->path, kinds),
+                           bd_critical_path_sum_kinds (self->path, BD_SEGMENT_KINDS_ALL));
+  else if (times != NULL)
+    cell = bd_cell_duration ((field == KIND_MEDIAN ? times->median_ns : times->p95_ns)[row]);
+
+  cell.flags = row >= BD_ALL_KINDS ? BD_CELL_STRONG : 0;
+  return cell;
+}
+
+const BdTableSource bd_kind_source = { get_kind_cell, .columns = kind_columns };
+
+enum
+{
+  BLOCKER_NAME,
+  BLOCKER_THREAD,
+  BLOCKER_DELAY,
+  BLOCKER_PATHS,
+  BLOCKER_RELATED,
+  BLOCKER_RELATION,
+  BLOCKER_STARTED_BY,
+};
+
+static const BdTableColumn blocker_columns[] = {
+  { "name", BLOCKER_NAME, BD_TABLE_TEXT, N_ ("Blocker") },
+  { "thread", BLOCKER_THREAD, BD_TABLE_TEXT, N_ ("Thread") },
+  { "blocked_ms", BLOCKER_DELAY, BD_TABLE_COST, N_ ("Delay") },
+  { "paths", BLOCKER_PATHS, BD_TABLE_NUMBER, N_ ("Paths") },
+  { "related", BLOCKER_RELATED, BD_TABLE_TEXT, N_ ("Related") },
+  { "relation", BLOCKER_RELATION, BD_TABLE_TEXT, N_ ("Relation"), BD_FOR_PEOPLE,
+    N_ ("Whether the objective needs this work too") },
+  { "started_by", BLOCKER_STARTED_BY, BD_TABLE_TEXT, N_ ("Started by") },
+  { NULL },
+};
+
+static BdCell
+get_blocker_cell (gpointer data, BdItem item, guint field)
+{
+  const BdBlockerRows *self = data;
+  const BdRankedBlocker *blocker = &self->blockers[item];
+  BdCell cell;
+
+  switch (field)
+    {
+    case BLOCKER_THREAD:
+      return bd_cell_text (blocker->thread);
+    case BLOCKER_DELAY:
+      return get_share_cell (blocker->blocked_ns, self->total_ns);
+    case BLOCKER_PATHS:
+      return bd_cell_value (blocker->n_paths, BD_UNIT_COUNT);
+    case BLOCKER_RELATED:
+      return bd_cell_boolean (blocker->is_related);
+    case BLOCKER_RELATION:
+      cell = bd_cell_text (blocker->is_related ? _ ("Related") : _ ("Unrelated"));
+      cell.flags = blocker->is_related ? BD_CELL_DIM : 0;
+      return cell;
+    case BLOCKER_STARTED_BY:
+      if (blocker->started_by != NULL)
+        return bd_cell_text (blocker->started_by);
+      return bd_cell_with_datum (bd_cell_text (C_ ("origin", "unknown")),
+                                 (BdDatum){ BD_DATUM_NULL });
+    default:
+      return bd_cell_take_text (
+          g_strdup (blocker->name),
+          blocker->started_by != NULL
+              /* Translators: an input and a thread, as in "after click, on Main". */
+              ? g_strdup_printf (_ ("after %s, on %s"), blocker->started_by, blocker->thread)
+              : g_strdup_printf (C_ ("thread", "on %s"), blocker->thread));
+    }
+}
+
+const BdTableSource bd_blocker_source = { get_blocker_cell, .columns = blocker_columns };

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "analysis/compare/bd-critical-path-comparison.h"
+#include "analysis/compare/bd-gc-changes.h"
+#include "analysis/compare/bd-group-changes.h"
+#include "report/table/bd-table-source.h"
+
+/* The description of all of Compare's tables. Whatever was compared, a row is a cost before, a cost
+ * after and a verdict, so one table can also hold rows of several kinds.
+ */
+
+typedef struct
+{
+  BdChange change;
+  BdUnit unit;
+  const char *kind;               /* "function", "library", "path" and the like, for programs */
+  const char *name;               /* NULL for that of the function */
+  const char *id;                 /* the name for programs, where that differs */
+  BdFunctionIndex function;       /* in the catalog, or BD_NONE */
+  const BdFunctionChange *source; /* for a row with totals */
+  const char *verdict;            /* static; NULL for the usual word */
+
+  /* Only for a step of a critical path, or a blocker. */
+  const char *thread;
+  const char *subject; /* the title of the step's kind, or the blocker's function */
+  gboolean is_step;
+
+  guint32 key; /* the owner's */
+} BdChangeRow;
+
+/* The data of bd_change_source. It may be put together in a worker. */
+typedef struct
+{
+  BdComparison *comparison;
+  BD_COLUMN (BdChangeRow) rows;
+  double largest; /* the change that fills a bar; 0 for no bars */
+
+  /* The window's colour for a change, as in BdCell. It may be NULL. */
+  guint32 (*get_color) (const BdChange *change, gpointer data);
+  gpointer color_data;
+
+  BdAllocator allocator; /* if it has failed, rows are missing */
+  GStringChunk *strings;
+  gboolean has_threads;
+} BdChangeRows;
+
+extern const BdTableSource bd_change_source;
+
+BdChangeRows *bd_change_rows_new (const BdComparison *comparison);
+void bd_change_rows_free (BdChangeRows *self);
+
+/* Copies the name, the thread and the subject. */
+void bd_change_rows_add (BdChangeRows *self, BdChangeRow row);
+
+/* Puts the largest change first. */
+void bd_change_rows_sort (BdChangeRows *self);
+
+/* The rows of each result. They borrow from it. */
+BdChangeRow bd_change_row_for_function (const BdComparison *comparison, guint32 index);
+BdChangeRow bd_change_row_for_group (const BdComparison *comparison,
+                                     const BdGroupChanges *groups,
+                                     guint32 index);
+BdChangeRow bd_change_row_for_gc_count (const BdGcChanges *gcs);
+BdChangeRow bd_change_row_for_gc_pause (const BdGcChanges *gcs);
+BdChangeRow bd_change_row_for_kind (const BdCriticalPathComparison *paths, BdSegmentKind kind);
+BdChangeRow bd_change_row_for_step (const BdCriticalPathStep *step);
+BdChangeRow bd_change_row_for_blocker (const BdBlockerChange *blocker);
+
+/* The verdict as people read it. It may be empty. */
+const char *bd_change_row_get_verdict (const BdChangeRow *row);
+
+/* A change that nothing has tested. */
+BdChange bd_change_untested (double before, double after);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdChangeRows, bd_change_rows_free)
