@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/bd-keys.h"
 #include "app/bd-spoken-names.h"
 #include "app/pages/bd-pages.h"
 #include "app/pages/functions/bd-source-pane.h"
@@ -37,31 +38,6 @@ static const GOptionEntry options[] = {
   { NULL },
 };
 
-/* These work wherever the focus is. Keys that an entry needs are in bd-workspace.ui instead. */
-static const struct
-{
-  const char *action;
-  const char *keys[3];
-} shortcuts[] = {
-  { "app.new-window", { "<Control>n" } },
-  { "app.quit", { "<Control>q" } },
-  { "win.open", { "<Control>o" } },
-  { "win.compare", { "<Control><Shift>o" } },
-  { "win.save-as", { "<Control>s" } },
-  { "win.reload", { "<Control>r" } },
-  { "win.close", { "<Control>w" } },
-  { "win.cancel", { "Escape" } },
-  { "win.show-shortcuts", { "<Control>question" } },
-  { "win.find", { "<Control>f" } },
-  { "win.next-match", { "<Control>g" } },
-  { "win.previous-match", { "<Control><Shift>g" } },
-  { "win.choose-threads", { "<Control>t" } },
-  { "win.undo", { "<Alt>Left" } },
-  { "win.redo", { "<Alt>Right" } },
-  { "win.show-timeline", { "F8" } },
-  { "win.show-details", { "F9" } },
-};
-
 static void
 new_window_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
@@ -84,21 +60,6 @@ static const GActionEntry actions[] = {
 };
 
 static void
-add_shortcuts (GtkApplication *application)
-{
-  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
-    gtk_application_set_accels_for_action (application, shortcuts[i].action, shortcuts[i].keys);
-
-  for (int n = 1; n <= 9; n++)
-    {
-      g_autofree char *action = g_strdup_printf ("win.nth-view(%d)", n);
-      g_autofree char *key = g_strdup_printf ("<Alt>%d", n);
-
-      gtk_application_set_accels_for_action (application, action, (const char *[]){ key, NULL });
-    }
-}
-
-static void
 bd_application_startup (GApplication *application)
 {
   G_APPLICATION_CLASS (bd_application_parent_class)->startup (application);
@@ -112,7 +73,7 @@ bd_application_startup (GApplication *application)
       g_action_map_add_action (G_ACTION_MAP (application), locate);
     }
 
-  add_shortcuts (GTK_APPLICATION (application));
+  bd_keys_install (GTK_APPLICATION (application));
   bd_spoken_names_install ();
   gtk_window_set_default_icon_name (BD_APP_ID);
 }

@@ -2,13 +2,18 @@
 
 #include <gtk/gtk.h>
 
+#include "app/bd-keys.h"
 #include "profile/bd-excerpt.h"
 
 GMenuModel *
 bd_menus_get (const char *id)
 {
-  return G_MENU_MODEL (
-      gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()), id));
+  GMenu *menu = gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()), id);
+
+  if (g_object_get_data (G_OBJECT (menu), "has-keys") == NULL)
+    bd_keys_label_menu (menu);
+  g_object_set_data (G_OBJECT (menu), "has-keys", menu);
+  return G_MENU_MODEL (menu);
 }
 
 void

@@ -4,5 +4,3 @@ foreach source : run_command(list_sources, 'test-*.c', check: true).stdout().spl
   program = executable(name, source, dependencies: [support_dep, app_dep], build_by_default: false)
   test(name, program, env: test_env, protocol: 'tap', suite: 'app', timeout: 120)
 endforeach
-
-test('test_shortcuts', python, args: files('test_shortcuts.py'), env: test_env, protocol: 'tap', suite: 'app')

@@ -46,7 +46,8 @@ flush_changes (BdPage *self)
 
       priv->pending = 0;
       priv->is_updating = TRUE;
-      BD_PAGE_GET_CLASS (self)->update (self, changes);
+      if (BD_PAGE_GET_CLASS (self)->update != NULL)
+        BD_PAGE_GET_CLASS (self)->update (self, changes);
       priv->is_updating = FALSE;
     }
 }

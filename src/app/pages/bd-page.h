@@ -10,8 +10,8 @@
 
 /* One view of a document, or of a comparison. A page is built when it is first shown, lives as long
  * as its document is open, and works only while it is on show. A page may hold pages of its own, as
- * the Compare view does. To add a view, derive from BdPage, define a BdPageInfo, and list that in
- * bd-pages.c.
+ * the Markers and Compare views do. To add a view, derive from BdPage, define a BdPageInfo, and
+ * list that in bd-pages.c.
  *
  * Signals, which only the outermost page emits:
  *   hint (const char *text)
@@ -24,13 +24,15 @@ struct _BdPageClass
 {
   AdwBinClass parent_class;
 
-  /* Brings the page up to date with all of its document's changes since the last call, and with
+  /* All of these are optional.
+   *
+   * Brings the page up to date with all of its document's changes since the last call, and with
    * every flag the first time. It is called only while the page is on show, and for a BdDocument
    * only while that has a result.
    */
   void (*update) (BdPage *self, guint changes);
 
-  /* The rest are optional. This tells whether a widget of the page is working without a BdJob. */
+  /* Whether a widget of the page is working without a BdJob. */
   gboolean (*is_busy) (BdPage *self);
 
   /* The page keeps a metric and a direction apart from those of the other pages, and these are its

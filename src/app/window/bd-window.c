@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/bd-keys.h"
 #include "app/bd-menus.h"
 #include "app/bd-messages.h"
 #include "app/bd-settings.h"
@@ -15,7 +16,6 @@
 #include "app/window/bd-file-lists.h"
 #include "app/window/bd-focus-keeper.h"
 #include "app/window/bd-saver.h"
-#include "app/window/bd-shortcuts-window.h"
 #include "app/window/bd-spare-layout.h"
 #include "app/window/bd-start-page.h"
 #include "app/workspace/bd-search-box.h"
@@ -308,7 +308,7 @@ show_shortcuts_cb (gpointer self, GVariant *parameter)
 {
   static GtkWindow *dialog;
 
-  present_shared (&dialog, bd_shortcuts_window_new, self);
+  present_shared (&dialog, bd_keys_create_window, self);
 }
 
 static void

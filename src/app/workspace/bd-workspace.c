@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/bd-keys.h"
 #include "app/bd-messages.h"
 #include "app/bd-settings.h"
 #include "app/workspace/bd-query-bar.h"
@@ -139,6 +140,8 @@ static void
 bd_workspace_init (BdWorkspace *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  bd_keys_add (self, BD_KEYS_WORKSPACE);
+  bd_keys_add (self->pages, BD_KEYS_PAGES);
   bd_timeline_pane_link_gcs (self->timeline);
   gtk_widget_add_tick_callback (GTK_WIDGET (self->paned), restore_details_width, NULL, NULL);
   g_signal_connect (self->paned, "unmap", G_CALLBACK (save_details_width), NULL);

@@ -73,15 +73,16 @@ static const BdJobKind details_job = {
 static void
 show_details (BdAllocationsPage *self)
 {
-  bd_job_start (self->details_job, bd_gc_facts_new (self->result->profile, self->result->query,
-                                                    get_row (self, self->selected)));
+  bd_job_start (
+      bd_page_get_job (self, &details_job),
+      bd_gc_facts_new (self->result->profile, self->result->query, get_row (self, self->selected)));
 }
 
 void
 bd_allocations_page_hide_details (BdAllocationsPage *self)
 {
   self->wants_top_function = FALSE;
-  bd_job_cancel (self->details_job);
+  bd_job_cancel (bd_page_get_job (self, &details_job));
   bd_page_set_details (BD_PAGE (self), NULL);
 }
 
@@ -200,8 +201,8 @@ bd_allocations_page_fill_gcs (BdAllocationsPage *self)
   show_summary (self);
 
   /* The details are of the same collection, but the query may have changed its functions. */
-  gboolean has_details =
-      bd_page_get_details (BD_PAGE (self)) != NULL || bd_job_is_running (self->details_job);
+  gboolean has_details = bd_page_get_details (BD_PAGE (self)) != NULL ||
+                         bd_job_is_running (bd_page_get_job (self, &details_job));
   gboolean wants_top_function = self->wants_top_function;
 
   bd_allocations_page_select_gc (self, self->selected);
@@ -317,11 +318,8 @@ create_list (void)
 void
 bd_allocations_page_init_gcs (BdAllocationsPage *self)
 {
-  BdDocument *document = bd_page_get_document (BD_PAGE (self));
-
   self->selected = self->wanted.track = BD_NONE;
   self->listed = g_array_new (FALSE, FALSE, sizeof (guint32));
-  self->details_job = bd_job_new (&details_job, bd_base_document_get_jobs (document), self);
   self->list = create_list ();
   gtk_box_append (GTK_BOX (self->collections_pane), GTK_WIDGET (self->list));
 

@@ -15,7 +15,6 @@ struct _BdAllocationsPage
 {
   BdPage parent_instance;
 
-  BdJob *job;
   BdAllocationsResult *result; /* NULL until the first is in */
 
   GtkStack *screens;
@@ -43,7 +42,6 @@ struct _BdAllocationsPage
   GArray *listed;    /* the row of the collections for each item of the list */
   guint32 selected;  /* a row of the collections, or BD_NONE */
   BdTimeMark wanted; /* was clicked, and waits for the result; its track is BD_NONE if none was */
-  BdJob *details_job;
   gboolean wants_top_function; /* to be selected when the details are in */
 };
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/bd-keys.h"
 #include "app/pages/allocations/bd-allocation-recipes.h"
 #include "app/pages/allocations/bd-allocations-page-private.h"
 #include "report/wording/bd-diagnostic-text.h"
@@ -142,7 +143,8 @@ bd_allocations_page_update (BdPage *page, BdChanges changes)
 
   if (changes & BD_CHANGED_TREE)
     {
-      bd_job_start (self->job, bd_job_input_new (answer->breakdown->profile, answer->query));
+      bd_job_start (bd_page_get_job (self, &result_job),
+                    bd_job_input_new (answer->breakdown->profile, answer->query));
       bd_call_tree_view_set_tree (self->running, answer->tree);
       bd_flame_graph_set_tree (self->flame, answer->tree);
     }
@@ -167,22 +169,11 @@ static void
 bd_allocations_page_constructed (GObject *object)
 {
   BdAllocationsPage *self = BD_ALLOCATIONS_PAGE (object);
-  BdDocument *document = bd_page_get_document (BD_PAGE (self));
 
   G_OBJECT_CLASS (bd_allocations_page_parent_class)->constructed (object);
 
-  self->job = bd_job_new (&result_job, bd_base_document_get_jobs (document), self);
   bd_allocations_page_init_views (self);
   bd_allocations_page_init_gcs (self);
-}
-
-static void
-bd_allocations_page_dispose (GObject *object)
-{
-  g_clear_pointer (&BD_ALLOCATIONS_PAGE (object)->job, bd_job_free);
-  g_clear_pointer (&BD_ALLOCATIONS_PAGE (object)->details_job, bd_job_free);
-
-  G_OBJECT_CLASS (bd_allocations_page_parent_class)->dispose (object);
 }
 
 static void
@@ -220,19 +211,11 @@ bd_allocations_page_class_init (BdAllocationsPageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   object_class->constructed = bd_allocations_page_constructed;
-  object_class->dispose = bd_allocations_page_dispose;
   object_class->finalize = bd_allocations_page_finalize;
   widget_class->grab_focus = bd_allocations_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_allocations_page_update;
   BD_PAGE_CLASS (klass)->choose_measure = bd_allocations_page_choose_measure;
   BD_PAGE_CLASS (klass)->create_image = bd_allocations_page_create_image;
-
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_bracketright, 0, "win.next-collection",
-                                       NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_bracketleft, 0,
-                                       "win.previous-collection", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_t, 0, "win.show-allocation-triggers",
-                                       NULL);
 
   g_type_ensure (BD_TYPE_MEMORY_GRAPH);
   gtk_widget_class_set_template_from_resource (widget_class, BD_RESOURCES
@@ -258,6 +241,7 @@ bd_allocations_page_init (BdAllocationsPage *self)
   static const char *const holders[] = { "page_recipes", "popover_recipes" };
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  bd_keys_add (self, BD_KEYS_ALLOCATIONS);
   for (gsize i = 0; i < G_N_ELEMENTS (holders); i++)
     g_object_set (
         gtk_widget_get_template_child (GTK_WIDGET (self), G_OBJECT_TYPE (self), holders[i]),

@@ -66,35 +66,9 @@ bd_backtrack_page_list_objectives (BdBacktrackPage *self)
 }
 
 static void
-selection_changed_cb (BdBacktrackPage *self, BdItem item)
-{
-  if (item == BD_NONE)
-    return;
-
-  guint32 occurrence;
-  guint32 group = bd_objective_rows_get_group (&self->objective_rows, item, &occurrence);
-
-  bd_backtrack_page_choose (self, group, occurrence);
-}
-
-static void
 context_menu_cb (BdBacktrackPage *self, BdItem item, double x, double y)
 {
   bd_page_popup_table_menu (BD_PAGE (self), NULL, self->objectives, x, y);
-}
-
-static void
-take_first_match_cb (BdBacktrackPage *self)
-{
-  if (bd_table_get_n_rows (self->objectives) == 0)
-    return;
-
-  if (bd_table_get_selected (self->objectives) == BD_NONE)
-    {
-      selection_changed_cb (self, bd_table_get_item (self->objectives, 0));
-      bd_backtrack_page_mark_choice (self);
-    }
-  gtk_widget_grab_focus (GTK_WIDGET (self->objectives));
 }
 
 static void
@@ -118,11 +92,9 @@ bd_backtrack_page_add_objectives (BdBacktrackPage *self)
 
   gtk_box_append (self->objectives_box, GTK_WIDGET (table));
 
-  g_signal_connect_swapped (table, "selection-changed", G_CALLBACK (selection_changed_cb), self);
   g_signal_connect_swapped (table, "context-menu", G_CALLBACK (context_menu_cb), self);
   g_signal_connect_swapped (table, "activated", G_CALLBACK (gtk_widget_grab_focus), self);
   g_signal_connect_swapped (self->filter, "changed", G_CALLBACK (bd_backtrack_page_list_objectives),
                             self);
-  g_signal_connect_swapped (self->filter, "activate", G_CALLBACK (take_first_match_cb), self);
   g_signal_connect_swapped (self->filter, "stop-search", G_CALLBACK (stop_filter_cb), self);
 }

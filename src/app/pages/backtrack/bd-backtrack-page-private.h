@@ -1,11 +1,13 @@
 #pragma once
 
-#include "app/pages/backtrack/bd-backtrack-page.h"
 #include "app/pages/backtrack/bd-backtrack-work.h"
-#include "session/bd-job.h"
+#include "app/pages/bd-page.h"
 #include "widgets/flame/bd-call-path-bar.h"
 #include "widgets/table/bd-table.h"
 #include "widgets/time/bd-lane-view.h"
+
+/* The Backtrack view: the critical path that led to an objective, with tables about it. */
+G_DECLARE_FINAL_TYPE (BdBacktrackPage, bd_backtrack_page, BD, BACKTRACK_PAGE, BdPage)
 
 /* What the page walks back from: an occurrence of a group, a point, or nothing yet. */
 typedef struct
@@ -20,10 +22,6 @@ typedef struct
 struct _BdBacktrackPage
 {
   BdPage parent_instance;
-
-  BdJob *catalog_job;
-  BdJob *walk_job;
-  BdJob *tally_job;
 
   /* Each is NULL until it is in. */
   BdCatalog *catalog;
@@ -58,20 +56,6 @@ struct _BdBacktrackPage
   BdCriticalPathRows kind_rows;
 };
 
-/* NULL when a point or nothing is chosen. */
-const BdObjectiveGroup *bd_backtrack_page_get_group (BdBacktrackPage *self);
-
-/* An @occurrence of BD_NONE is the whole group, of which the slowest is drawn. */
-void bd_backtrack_page_choose (BdBacktrackPage *self, guint32 group, guint32 occurrence);
-
-/* Selects a blocker on the path of an occurrence of the chosen group, walking to it if need be. */
-void bd_backtrack_page_seek_blocker (BdBacktrackPage *self, guint32 occurrence, BdRange range);
-
-/* Adds or removes one of the user's own sub-objectives. */
-void bd_backtrack_page_toggle_need (BdBacktrackPage *self, const char *name);
-
-void bd_backtrack_page_select (BdBacktrackPage *self, BdLaneSpot spot);
-
 /* bd-backtrack-objectives.c */
 void bd_backtrack_page_add_objectives (BdBacktrackPage *self);
 void bd_backtrack_page_list_objectives (BdBacktrackPage *self);
@@ -81,7 +65,3 @@ void bd_backtrack_page_mark_choice (BdBacktrackPage *self);
 void bd_backtrack_page_add_tables (BdBacktrackPage *self);
 void bd_backtrack_page_fill_path_tables (BdBacktrackPage *self);
 void bd_backtrack_page_fill_tally_tables (BdBacktrackPage *self);
-
-/* bd-backtrack-actions.c */
-void bd_backtrack_page_add_shortcuts (BdBacktrackPage *self);
-void bd_backtrack_page_refresh_actions (BdBacktrackPage *self);

@@ -3,14 +3,19 @@
 #include <glib/gi18n.h>
 
 #include "analysis/backtrack/bd-critical-path-text.h"
+#include "app/bd-actions.h"
+#include "app/bd-keys.h"
 #include "app/bd-menus.h"
+#include "app/bd-messages.h"
 #include "app/pages/backtrack/bd-backtrack-details.h"
 #include "app/pages/backtrack/bd-backtrack-page-private.h"
 #include "base/bd-error.h"
 #include "paint/backtrack/bd-critical-path-overlay.h"
+#include "profile/bd-causal-builder.h"
 #include "profile/bd-excerpt.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
+#include "report/wording/bd-critical-path-box-text.h"
 #include "report/wording/bd-diagnostic-text.h"
 #include "widgets/bd-plain-text.h"
 
@@ -18,11 +23,62 @@ G_DEFINE_FINAL_TYPE (BdBacktrackPage, bd_backtrack_page, BD_TYPE_PAGE)
 
 #define NO_CHOICE ((BdBacktrackChoice){ .group = BD_NONE, .track = BD_NONE })
 
-const BdObjectiveGroup *
-bd_backtrack_page_get_group (BdBacktrackPage *self)
+/* NULL when a point or nothing is chosen. */
+static const BdObjectiveGroup *
+get_chosen_group (BdBacktrackPage *self)
 {
   return self->choice.group != BD_NONE ? &self->catalog->list->groups.items[self->choice.group]
                                        : NULL;
+}
+
+static const BdCriticalPathBox *
+get_selected_box (BdBacktrackPage *self)
+{
+  return bd_critical_path_lanes_get_box (bd_lane_view_get_selected (self->view));
+}
+
+static BdTrackIndex
+get_selected_track (BdBacktrackPage *self)
+{
+  const BdCriticalPathBox *box = get_selected_box (self);
+
+  return box != NULL ? bd_critical_path_box_get_track (box, self->walk->graph, self->walk->path)
+                     : BD_NONE;
+}
+
+/* Work that a thread ran has causes of its own. A wait is on this path already. */
+static gboolean
+is_work (const BdWalk *walk, const BdCriticalPathBox *box)
+{
+  if (box->type == BD_CRITICAL_PATH_BOX_SEGMENT)
+    return walk->path->segments.items[box->index].kind == BD_SEGMENT_RUN;
+
+  return box->type != BD_CRITICAL_PATH_BOX_PHASE;
+}
+
+static void
+show_in_actions (BdBacktrackPage *self)
+{
+  BdPage *page = BD_PAGE (self);
+  const BdWalk *walk = self->walk;
+
+  if (walk == NULL)
+    return;
+
+  gboolean has_track = get_selected_track (self) != BD_NONE;
+  g_autofree char *selection = bd_lane_spot_describe (bd_lane_view_get_selected (self->view));
+
+  bd_page_enable_action (page, "backtrack-zoom-to-selection", get_selected_box (self) != NULL);
+  bd_page_enable_action (page, "backtrack-show-in", has_track);
+  bd_page_enable_action (page, "backtrack-from-selection",
+                         has_track && is_work (walk, get_selected_box (self)));
+  bd_page_set_action_state (
+      page, "backtrack-threads",
+      g_variant_new_boolean (walk->lanes->whole.lane.fold != BD_LANE_COLLAPSED));
+  bd_page_set_action_text (page, "backtrack-objective",
+                           bd_objective_get_title (&walk->path->objective, walk->graph));
+  bd_page_set_action_text (page, "backtrack-answer", walk->answer);
+  bd_page_set_action_text (page, "backtrack-selection", selection);
 }
 
 static const char *
@@ -44,7 +100,7 @@ show_message (BdBacktrackPage *self, const char *title, const char *description)
 static char *
 dup_caption (BdBacktrackPage *self)
 {
-  const BdObjectiveGroup *group = bd_backtrack_page_get_group (self);
+  const BdObjectiveGroup *group = get_chosen_group (self);
   const BdWalk *walk = self->walk;
   const char *kind = bd_objective_kind_get_title (walk->path->objective.kind);
   g_autofree char *thread = bd_wording_track (walk->profile, walk->path->track);
@@ -75,11 +131,11 @@ show_selection (BdBacktrackPage *self)
 
   bd_table_select (self->segments, is_segment ? box->index : BD_NONE);
   bd_page_set_details (BD_PAGE (self), bd_backtrack_details_new (self->walk, box));
-  bd_backtrack_page_refresh_actions (self);
+  show_in_actions (self);
 }
 
-void
-bd_backtrack_page_select (BdBacktrackPage *self, BdLaneSpot spot)
+static void
+select_spot (BdBacktrackPage *self, BdLaneSpot spot)
 {
   bd_lane_view_set_selected (self->view, spot);
   bd_lane_view_reveal_selected (self->view);
@@ -145,10 +201,9 @@ select_wanted_blocker (BdBacktrackPage *self)
   BdRange range = self->wanted_blocker;
 
   self->wanted_blocker = (BdRange){ 0 };
-  bd_backtrack_page_select (self,
-                            range.start_ns < range.end_ns
-                                ? bd_critical_path_lanes_find_blocker (self->walk->lanes, range)
-                                : BD_LANE_SPOT_NONE);
+  select_spot (self, range.start_ns < range.end_ns
+                         ? bd_critical_path_lanes_find_blocker (self->walk->lanes, range)
+                         : BD_LANE_SPOT_NONE);
 }
 
 /* While the page had nothing to show, it held the focus itself. */
@@ -233,7 +288,7 @@ static BdWalkOrder *
 new_order (BdBacktrackPage *self, guint32 first_occurrence, guint32 n_occurrences)
 {
   const BdObjectiveList *list = self->catalog->list;
-  const BdObjectiveGroup *group = bd_backtrack_page_get_group (self);
+  const BdObjectiveGroup *group = get_chosen_group (self);
   GHashTable *needs = get_own_needs (self);
   BdWalkOrder *order = bd_walk_order_new (self->catalog->profile);
 
@@ -251,23 +306,24 @@ new_order (BdBacktrackPage *self, guint32 first_occurrence, guint32 n_occurrence
 static void
 start_walk (BdBacktrackPage *self)
 {
-  bd_job_start (self->walk_job, new_order (self, self->choice.occurrence, 1));
+  bd_job_start (bd_page_get_job (self, &walk_job), new_order (self, self->choice.occurrence, 1));
 }
 
 static void
 start_tally (BdBacktrackPage *self)
 {
-  const BdObjectiveGroup *group = bd_backtrack_page_get_group (self);
+  const BdObjectiveGroup *group = get_chosen_group (self);
 
   if (group != NULL && group->n_occurrences > 1)
-    bd_job_start (self->tally_job, new_order (self, 0, group->n_occurrences));
+    bd_job_start (bd_page_get_job (self, &tally_job), new_order (self, 0, group->n_occurrences));
   else
-    bd_job_cancel (self->tally_job);
+    bd_job_cancel (bd_page_get_job (self, &tally_job));
   take_tally (self, NULL);
 }
 
-void
-bd_backtrack_page_choose (BdBacktrackPage *self, guint32 group, guint32 occurrence)
+/* An @occurrence of BD_NONE is the whole group, of which the slowest is drawn. */
+static void
+choose (BdBacktrackPage *self, guint32 group, guint32 occurrence)
 {
   const BdObjectiveGroup *row = &self->catalog->list->groups.items[group];
   gboolean is_new_group = group != self->choice.group;
@@ -282,8 +338,9 @@ bd_backtrack_page_choose (BdBacktrackPage *self, guint32 group, guint32 occurren
     bd_backtrack_page_fill_tally_tables (self);
 }
 
-void
-bd_backtrack_page_walk_from (BdBacktrackPage *self, BdTrackIndex track, gint64 time_ns)
+/* Shows the path that led to what @track ran at that time. */
+static void
+walk_from (BdBacktrackPage *self, BdTrackIndex track, gint64 time_ns)
 {
   self->choice = (BdBacktrackChoice){ .group = BD_NONE, .track = track, .time_ns = time_ns };
   self->wanted_blocker = (BdRange){ 0 };
@@ -295,8 +352,9 @@ bd_backtrack_page_walk_from (BdBacktrackPage *self, BdTrackIndex track, gint64 t
   start_tally (self);
 }
 
-void
-bd_backtrack_page_seek_blocker (BdBacktrackPage *self, guint32 occurrence, BdRange range)
+/* Selects a blocker on the path of an occurrence of the chosen group, walking to it if need be. */
+static void
+seek_blocker (BdBacktrackPage *self, guint32 occurrence, BdRange range)
 {
   self->wanted_blocker = range;
   if (occurrence != self->choice.occurrence)
@@ -304,12 +362,13 @@ bd_backtrack_page_seek_blocker (BdBacktrackPage *self, guint32 occurrence, BdRan
       self->choice.occurrence = occurrence;
       start_walk (self);
     }
-  else if (!bd_job_is_running (self->walk_job))
+  else if (!bd_job_is_running (bd_page_get_job (self, &walk_job)))
     select_wanted_blocker (self);
 }
 
-void
-bd_backtrack_page_toggle_need (BdBacktrackPage *self, const char *name)
+/* Adds or removes one of the user's own sub-objectives. */
+static void
+toggle_need (BdBacktrackPage *self, const char *name)
 {
   if (self->walk == NULL)
     return;
@@ -362,12 +421,12 @@ restore_choice (BdBacktrackPage *self, const BdCatalog *old, BdBacktrackChoice c
                               : NULL;
 
   if (choice.track != BD_NONE)
-    bd_backtrack_page_walk_from (self, choice.track, choice.time_ns);
+    walk_from (self, choice.track, choice.time_ns);
   else if (group != NULL && choice.occurrence < group->n_occurrences)
-    bd_backtrack_page_choose (self, (guint32) (group - list->groups.items),
-                              choice.is_whole_group ? BD_NONE : choice.occurrence);
+    choose (self, (guint32) (group - list->groups.items),
+            choice.is_whole_group ? BD_NONE : choice.occurrence);
   else if (list->groups.len > 0)
-    bd_backtrack_page_choose (self, suggest_group (list), BD_NONE);
+    choose (self, suggest_group (list), BD_NONE);
   else
     explain_no_objectives (self);
 }
@@ -406,7 +465,7 @@ bd_backtrack_page_update (BdPage *page, BdChanges changes)
   BdBacktrackPage *self = BD_BACKTRACK_PAGE (page);
 
   if (changes & BD_CHANGED_PROFILE)
-    bd_job_start (self->catalog_job,
+    bd_job_start (bd_page_get_job (self, &catalog_job),
                   bd_profile_ref (bd_document_get_profile (bd_page_get_document (page))));
   follow_range (self);
 }
@@ -424,6 +483,70 @@ context_menu_cb (BdBacktrackPage *self, double x, double y)
                       y);
 }
 
+static void
+objective_selected_cb (BdBacktrackPage *self, BdItem item)
+{
+  if (item == BD_NONE)
+    return;
+
+  guint32 occurrence;
+  guint32 group = bd_objective_rows_get_group (&self->objective_rows, item, &occurrence);
+
+  choose (self, group, occurrence);
+}
+
+static void
+take_first_match_cb (BdBacktrackPage *self)
+{
+  if (bd_table_get_n_rows (self->objectives) == 0)
+    return;
+
+  if (bd_table_get_selected (self->objectives) == BD_NONE)
+    {
+      objective_selected_cb (self, bd_table_get_item (self->objectives, 0));
+      bd_backtrack_page_mark_choice (self);
+    }
+  gtk_widget_grab_focus (GTK_WIDGET (self->objectives));
+}
+
+static void
+blocker_selected_cb (BdBacktrackPage *self, BdItem item)
+{
+  if (item == BD_NONE || self->walk == NULL)
+    return;
+
+  const BdRankedBlocker *blocker = &self->ranked->ranking.blockers[item];
+
+  seek_blocker (self, self->choice.is_whole_group ? blocker->worst_path : self->choice.occurrence,
+                blocker->worst.range);
+}
+
+static void
+segment_selected_cb (BdBacktrackPage *self, BdItem item)
+{
+  select_spot (self, item != BD_NONE ? bd_critical_path_lanes_find_segment (self->walk->lanes, item)
+                                     : BD_LANE_SPOT_NONE);
+}
+
+static void
+need_selected_cb (BdBacktrackPage *self, BdItem item)
+{
+  guint32 need = item != BD_NONE ? self->walk->choices.items[item].need : BD_NONE;
+
+  select_spot (self, need != BD_NONE && self->walk->path->segments.len > 0
+                         ? bd_critical_path_lanes_find_need (self->walk->lanes, need)
+                         : BD_LANE_SPOT_NONE);
+}
+
+static void
+need_toggled_cb (BdBacktrackPage *self, BdItem item)
+{
+  const BdNeedChoice *choice = &self->walk->choices.items[item];
+
+  if (choice->is_optional)
+    toggle_need (self, bd_causal_graph_get_name (self->walk->graph, choice->name));
+}
+
 static gboolean
 bd_backtrack_page_grab_focus (GtkWidget *widget)
 {
@@ -437,24 +560,11 @@ bd_backtrack_page_grab_focus (GtkWidget *widget)
 }
 
 static void
-bd_backtrack_page_constructed (GObject *object)
-{
-  BdBacktrackPage *self = BD_BACKTRACK_PAGE (object);
-  BdJobGroup *jobs = bd_base_document_get_jobs (bd_page_get_document (BD_PAGE (self)));
-
-  G_OBJECT_CLASS (bd_backtrack_page_parent_class)->constructed (object);
-
-  self->catalog_job = bd_job_new (&catalog_job, jobs, self);
-  self->walk_job = bd_job_new (&walk_job, jobs, self);
-  self->tally_job = bd_job_new (&tally_job, jobs, self);
-}
-
-static void
 bd_backtrack_page_dispose (GObject *object)
 {
   BdBacktrackPage *self = BD_BACKTRACK_PAGE (object);
 
-  if (self->catalog_job != NULL)
+  if (self->own_needs != NULL)
     {
       g_signal_handlers_disconnect_by_data (self->view, self);
       self->choice = NO_CHOICE;
@@ -463,9 +573,6 @@ bd_backtrack_page_dispose (GObject *object)
       take_tally (self, NULL);
     }
 
-  g_clear_pointer (&self->catalog_job, bd_job_free);
-  g_clear_pointer (&self->walk_job, bd_job_free);
-  g_clear_pointer (&self->tally_job, bd_job_free);
   g_clear_pointer (&self->catalog, bd_catalog_free);
   g_clear_pointer (&self->own_needs, g_hash_table_unref);
   g_clear_pointer (&self->listed_groups, g_array_unref);
@@ -498,7 +605,6 @@ bd_backtrack_page_class_init (BdBacktrackPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->constructed = bd_backtrack_page_constructed;
   G_OBJECT_CLASS (klass)->dispose = bd_backtrack_page_dispose;
   widget_class->grab_focus = bd_backtrack_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_backtrack_page_update;
@@ -521,7 +627,7 @@ bd_backtrack_page_class_init (BdBacktrackPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, objectives_box);
   gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, sections);
   gtk_widget_class_bind_template_callback (widget_class, bd_page_set_hint);
-  gtk_widget_class_bind_template_callback (widget_class, bd_backtrack_page_refresh_actions);
+  gtk_widget_class_bind_template_callback (widget_class, show_in_actions);
   gtk_widget_class_bind_template_callback (widget_class, show_selection);
   gtk_widget_class_bind_template_callback (widget_class, range_selected_cb);
   gtk_widget_class_bind_template_callback (widget_class, context_menu_cb);
@@ -538,5 +644,186 @@ bd_backtrack_page_init (BdBacktrackPage *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   bd_backtrack_page_add_objectives (self);
   bd_backtrack_page_add_tables (self);
-  bd_backtrack_page_add_shortcuts (self);
+  bd_keys_add (self, BD_KEYS_BACKTRACK);
+
+  g_signal_connect_swapped (self->objectives, "selection-changed",
+                            G_CALLBACK (objective_selected_cb), self);
+  g_signal_connect_swapped (self->filter, "activate", G_CALLBACK (take_first_match_cb), self);
+  g_signal_connect_swapped (self->blockers, "selection-changed", G_CALLBACK (blocker_selected_cb),
+                            self);
+  g_signal_connect_swapped (self->segments, "selection-changed", G_CALLBACK (segment_selected_cb),
+                            self);
+  g_signal_connect_swapped (self->needs, "selection-changed", G_CALLBACK (need_selected_cb), self);
+  g_signal_connect_swapped (self->needs, "toggled", G_CALLBACK (need_toggled_cb), self);
 }
+
+/* The box of a sub-objective is its slack, but its work is in the task before that. */
+static BdRange
+get_selected_work (BdBacktrackPage *self)
+{
+  const BdCriticalPathBox *box = get_selected_box (self);
+
+  if (box->type != BD_CRITICAL_PATH_BOX_NEED)
+    return (BdRange){ box->start_ns, box->end_ns };
+
+  const BdTask *task = &self->walk->graph->tasks[self->walk->path->needs.items[box->index].task];
+
+  return (BdRange){ task->start_ns, MAX (task->end_ns, task->start_ns + 1) };
+}
+
+static void
+choose_objective_cb (GSimpleAction *action, GVariant *name, gpointer page)
+{
+  BdBacktrackPage *self = page;
+  g_autoptr (GError) error = NULL;
+
+  if (self->catalog == NULL)
+    return;
+
+  const BdObjectiveGroup *group = bd_objective_list_find (
+      self->catalog->list, self->catalog->graph, g_variant_get_string (name, NULL), &error);
+
+  if (group == NULL)
+    {
+      bd_notify (page, error->message);
+      return;
+    }
+
+  choose (self, (guint32) (group - self->catalog->list->groups.items), BD_NONE);
+  bd_backtrack_page_mark_choice (self);
+}
+
+static void
+step_occurrence_cb (GSimpleAction *action, GVariant *step, gpointer page)
+{
+  BdBacktrackPage *self = page;
+  const BdObjectiveGroup *group = get_chosen_group (self);
+  gint64 occurrence = (gint64) self->choice.occurrence + g_variant_get_int32 (step);
+
+  if (group == NULL || occurrence < 0 || occurrence >= group->n_occurrences)
+    return;
+
+  choose (self, self->choice.group, (guint32) occurrence);
+  bd_backtrack_page_mark_choice (self);
+}
+
+static void
+toggle_need_cb (GSimpleAction *action, GVariant *name, gpointer page)
+{
+  toggle_need (page, g_variant_get_string (name, NULL));
+}
+
+static void
+show_section_cb (GSimpleAction *action, GVariant *name, gpointer page)
+{
+  GtkStack *sections = BD_BACKTRACK_PAGE (page)->sections;
+  GtkWidget *table = gtk_stack_get_child_by_name (sections, g_variant_get_string (name, NULL));
+
+  if (table == NULL)
+    return;
+
+  gtk_stack_set_visible_child (sections, table);
+  g_simple_action_set_state (action, name);
+}
+
+static void
+show_threads_cb (GSimpleAction *action, GVariant *state, gpointer page)
+{
+  BdBacktrackPage *self = page;
+
+  if (self->walk != NULL)
+    bd_lane_view_set_fold (self->view, &self->walk->lanes->whole.lane,
+                           g_variant_get_boolean (state) ? BD_LANE_OPEN : BD_LANE_COLLAPSED);
+}
+
+static void
+zoom_to_selection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  const BdCriticalPathBox *box = get_selected_box (page);
+
+  if (box != NULL)
+    bd_lane_view_zoom_to (BD_BACKTRACK_PAGE (page)->view, (BdRange){ box->start_ns, box->end_ns });
+}
+
+/* A thread that has nothing in the current metric, as when it was not sampled, gets one of its own.
+ */
+static void
+show_in_view_cb (GSimpleAction *action, GVariant *view, gpointer page)
+{
+  BdDocument *document = bd_page_get_document (page);
+  BdTrackIndex index = get_selected_track (page);
+
+  if (index == BD_NONE)
+    return;
+
+  const BdTrack *track = &bd_document_get_profile (document)->tracks[index];
+  g_autoptr (BdQuery) query = bd_document_dup_query (document);
+
+  bd_query_set_tracks (query, &index, 1);
+  query->range = get_selected_work (page);
+  if (bd_track_get_series (track, query->metric) == NULL && track->n_series > 0)
+    query->metric = track->series[0].metric;
+
+  bd_document_set_query (document, query);
+  gtk_widget_activate_action_variant (page, "win.view", view);
+}
+
+/* Its very end could belong to the next task. */
+static void
+walk_from_selection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  if (get_selected_track (page) != BD_NONE)
+    walk_from (page, get_selected_track (page), get_selected_work (page).end_ns - 1);
+}
+
+/* The point is a track and a time in nanoseconds. */
+static void
+walk_from_point_cb (GSimpleAction *action, GVariant *point, gpointer page)
+{
+  BdTrackIndex track;
+  gint64 time_ns;
+
+  g_variant_get (point, "(ux)", &track, &time_ns);
+
+  const BdProfile *profile = bd_document_get_profile (bd_page_get_document (page));
+
+  if (track < profile->n_tracks)
+    walk_from (page, track, CLAMP (time_ns, profile->range.start_ns, profile->range.end_ns));
+}
+
+static void
+focus_filter_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (BD_BACKTRACK_PAGE (page)->filter));
+}
+
+static const GActionEntry actions[] = {
+  { "backtrack-focus-filter", focus_filter_cb },
+  { "backtrack-objective", choose_objective_cb, "s", "''", bd_action_ignore },
+  { "backtrack-step-occurrence", step_occurrence_cb, "i" },
+  { "backtrack-toggle-need", toggle_need_cb, "s" },
+  { "backtrack-section", NULL, "s", "'blockers'", show_section_cb },
+  { "backtrack-threads", NULL, NULL, "true", show_threads_cb },
+  { "backtrack-zoom-to-selection", zoom_to_selection_cb },
+  { "backtrack-show-in", show_in_view_cb, "s" },
+  { "backtrack-from-selection", walk_from_selection_cb },
+  { "backtrack-from-point", walk_from_point_cb, "(ux)" },
+  BD_STATE_ACTION ("backtrack-answer", "''"),
+  BD_STATE_ACTION ("backtrack-selection", "''"),
+};
+
+static gboolean
+is_available (const BdProfile *profile)
+{
+  return profile->has_time && bd_profile_get_hook (profile, BD_CAUSAL_HOOK) != NULL;
+}
+
+const BdPageInfo bd_backtrack_page_info = {
+  .name = "backtrack",
+  /* Translators: the view of the critical path from an input to its result. Keep it short. */
+  .title = N_ ("Backtrack"),
+  .get_type = bd_backtrack_page_get_type,
+  .is_available = is_available,
+  .actions = actions,
+  .n_actions = G_N_ELEMENTS (actions),
+};

@@ -82,47 +82,6 @@ bd_backtrack_page_fill_tally_tables (BdBacktrackPage *self)
 }
 
 static void
-blocker_selected_cb (BdBacktrackPage *self, BdItem item)
-{
-  if (item == BD_NONE || self->walk == NULL)
-    return;
-
-  const BdRankedBlocker *blocker = &self->ranked->ranking.blockers[item];
-
-  bd_backtrack_page_seek_blocker (
-      self, self->choice.is_whole_group ? blocker->worst_path : self->choice.occurrence,
-      blocker->worst.range);
-}
-
-static void
-segment_selected_cb (BdBacktrackPage *self, BdItem item)
-{
-  bd_backtrack_page_select (
-      self, item != BD_NONE ? bd_critical_path_lanes_find_segment (self->walk->lanes, item)
-                            : BD_LANE_SPOT_NONE);
-}
-
-static void
-need_selected_cb (BdBacktrackPage *self, BdItem item)
-{
-  guint32 need = item != BD_NONE ? self->walk->choices.items[item].need : BD_NONE;
-
-  bd_backtrack_page_select (self, need != BD_NONE && self->walk->path->segments.len > 0
-                                      ? bd_critical_path_lanes_find_need (self->walk->lanes, need)
-                                      : BD_LANE_SPOT_NONE);
-}
-
-static void
-need_toggled_cb (BdBacktrackPage *self, BdItem item)
-{
-  const BdNeedChoice *choice = &self->walk->choices.items[item];
-
-  if (choice->is_optional)
-    bd_backtrack_page_toggle_need (self,
-                                   bd_causal_graph_get_name (self->walk->graph, choice->name));
-}
-
-static void
 activated_cb (GtkWidget *page)
 {
   gtk_widget_activate_action (page, "win.backtrack-zoom-to-selection", NULL);
@@ -136,15 +95,12 @@ context_menu_cb (BdBacktrackPage *self, BdItem item, double x, double y, BdTable
 }
 
 static BdTable *
-add_table (BdBacktrackPage *self, const char *name, BdTable *table, GCallback selected_cb)
+add_table (BdBacktrackPage *self, const char *name, BdTable *table)
 {
   gtk_stack_add_named (self->sections, GTK_WIDGET (table), name);
   g_signal_connect_swapped (table, "context-menu", G_CALLBACK (context_menu_cb), self);
-  if (selected_cb != NULL)
-    {
-      g_signal_connect_swapped (table, "selection-changed", selected_cb, self);
-      g_signal_connect_swapped (table, "activated", G_CALLBACK (activated_cb), self);
-    }
+  if (!g_str_equal (name, "kinds"))
+    g_signal_connect_swapped (table, "activated", G_CALLBACK (activated_cb), self);
 
   return table;
 }
@@ -175,15 +131,11 @@ bd_backtrack_page_add_tables (BdBacktrackPage *self)
   };
 
   self->blockers =
-      add_table (self, "blockers", bd_table_new (_ ("Blockers"), &bd_blocker_source, blockers),
-                 G_CALLBACK (blocker_selected_cb));
+      add_table (self, "blockers", bd_table_new (_ ("Blockers"), &bd_blocker_source, blockers));
   self->segments =
-      add_table (self, "segments", bd_table_new (_ ("Segments"), &bd_segment_source, segments),
-                 G_CALLBACK (segment_selected_cb));
-  self->kinds = add_table (self, "kinds", bd_table_new (_ ("Kinds"), &bd_kind_source, kinds), NULL);
+      add_table (self, "segments", bd_table_new (_ ("Segments"), &bd_segment_source, segments));
+  self->kinds = add_table (self, "kinds", bd_table_new (_ ("Kinds"), &bd_kind_source, kinds));
   self->needs =
-      add_table (self, "needs", bd_table_new (_ ("Sub-objectives"), &bd_need_source, needs),
-                 G_CALLBACK (need_selected_cb));
+      add_table (self, "needs", bd_table_new (_ ("Sub-objectives"), &bd_need_source, needs));
   bd_table_set_empty_text (self->needs, _ ("Marks set during the path can be added here."));
-  g_signal_connect_swapped (self->needs, "toggled", G_CALLBACK (need_toggled_cb), self);
 }

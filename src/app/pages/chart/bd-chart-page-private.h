@@ -2,17 +2,15 @@
 
 #include "app/pages/bd-page.h"
 #include "paint/lanes/bd-chart-lanes.h"
-#include "session/bd-job.h"
 #include "widgets/time/bd-lane-view.h"
 
+/* The Chart view: each thread's calls and markers in time order. */
 G_DECLARE_FINAL_TYPE (BdChartPage, bd_chart_page, BD, CHART_PAGE, BdPage)
 
 struct _BdChartPage
 {
   BdPage parent_instance;
 
-  BdJob *chart_job;
-  BdJob *marks_job;
   BdChartLanes *lanes; /* NULL until the first chart is in */
   BdQuery *asked;      /* what the chart job was last started for */
   GArray *marks;
@@ -27,12 +25,11 @@ struct _BdChartPage
   GtkMenuButton *menu_button;
 };
 
-/* Shows the lanes again after a change to them. */
-void bd_chart_page_list_lanes (BdChartPage *self);
+/* The rest is bd-chart-page-selection.c. This is BD_NONE without a selection. */
+BdTrackIndex bd_chart_page_get_selected_track (BdChartPage *self);
 
 /* Brings the states of the actions in line with the view. */
 void bd_chart_page_refresh_actions (BdChartPage *self);
-void bd_chart_page_add_shortcuts (BdChartPage *self);
 
 /* The selection's two ways between the view and the document. */
 void bd_chart_page_share_selection (BdChartPage *self);

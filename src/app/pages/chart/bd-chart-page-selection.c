@@ -1,6 +1,8 @@
 #include "app/pages/chart/bd-chart-details.h"
 #include "app/pages/chart/bd-chart-page-private.h"
 
+extern const BdPageInfo bd_backtrack_page_info;
+
 /* Of the document's profile, and so fit to exchange indices with it. */
 static const BdChart *
 get_current_chart (BdChartPage *self)
@@ -43,6 +45,38 @@ find_node (BdCallTree *tree, const GArray *functions)
   BdNodeIndex node = bd_call_tree_follow (tree, functions);
 
   return bd_call_tree_get_node (tree, node)->depth == functions->len ? node : BD_NONE;
+}
+
+BdTrackIndex
+bd_chart_page_get_selected_track (BdChartPage *self)
+{
+  const BdLane *lane = bd_lane_view_get_selected (self->view).lane;
+
+  return lane != NULL ? bd_chart_lane_from_lane (lane)->track : BD_NONE;
+}
+
+void
+bd_chart_page_refresh_actions (BdChartPage *self)
+{
+  BdPage *page = BD_PAGE (self);
+  BdLaneSpot spot = bd_lane_view_get_selected (self->view);
+  const BdTimeAxis *axis = bd_lane_view_get_axis (self->view);
+  gboolean has_thread = bd_chart_page_get_selected_track (self) != BD_NONE;
+  g_autofree char *selection = bd_lane_spot_describe (spot);
+
+  bd_page_enable_action (page, "chart-pin-thread", has_thread);
+  bd_page_enable_action (page, "chart-hide-thread", has_thread);
+  bd_page_enable_action (page, "chart-choose-thread", has_thread);
+  bd_page_enable_action (page, "chart-backtrack",
+                         has_thread && bd_backtrack_page_info.is_available (
+                                           bd_document_get_profile (bd_page_get_document (page))));
+  bd_page_set_action_state (page, "chart-pin-thread",
+                            g_variant_new_boolean (has_thread && spot.lane->is_pinned));
+  bd_page_set_action_text (page, "chart-selection", selection);
+  bd_page_set_action_state (
+      page, "chart-visible",
+      g_variant_new ("(dd)", (double) (axis->visible.start_ns - axis->bounds.start_ns) / 1e6,
+                     (double) (axis->visible.end_ns - axis->bounds.start_ns) / 1e6));
 }
 
 static void

@@ -2,7 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "app/bd-actions.h"
+#include "app/bd-keys.h"
 #include "app/bd-menus.h"
+#include "app/bd-messages.h"
 #include "app/pages/chart/bd-chart-page-private.h"
 #include "app/workspace/bd-timeline-pane.h"
 #include "profile/bd-excerpt.h"
@@ -61,8 +64,9 @@ show_message (BdChartPage *self, const char *title, const char *description, gbo
   gtk_widget_set_visible (GTK_WIDGET (self->message), TRUE);
 }
 
-void
-bd_chart_page_list_lanes (BdChartPage *self)
+/* Shows the lanes again after a change to them. */
+static void
+list_lanes (BdChartPage *self)
 {
   g_autoptr (GPtrArray) lanes = bd_chart_lanes_list (self->lanes);
   guint n_hidden = bd_chart_lanes_count_hidden (self->lanes);
@@ -148,7 +152,7 @@ chart_made_cb (gpointer owner, gpointer result, const GError *error)
   bd_chart_lanes_set_color_by (self->lanes, bd_document_get_color_by (document));
   bd_chart_lanes_set_filter (self->lanes, gtk_editable_get_text (self->thread_filter));
   bd_chart_lanes_follow_query (self->lanes, bd_document_get_query (document));
-  bd_chart_page_list_lanes (self);
+  list_lanes (self);
   if (is_new)
     bd_chart_page_follow_selection (self);
 }
@@ -171,7 +175,7 @@ marks_collected_cb (gpointer owner, gpointer result, const GError *error)
     return;
 
   bd_chart_lanes_set_marks (self->lanes, self->marks);
-  bd_chart_page_list_lanes (self);
+  list_lanes (self);
 }
 
 static const BdJobKind marks_job = {
@@ -181,16 +185,16 @@ static const BdJobKind marks_job = {
   .free_result = (GDestroyNotify) g_array_unref,
 };
 
-/* Goes by the answer, whose query is known to be sound. */
+/* Goes by the result, whose query is known to be sound. */
 static void
-ask_for_chart (BdChartPage *self, const BdQueryResult *answer)
+ask_for_chart (BdChartPage *self, const BdQueryResult *result)
 {
   const BdChart *chart = self->lanes != NULL ? bd_chart_lanes_get_chart (self->lanes) : NULL;
   g_autoptr (Order) order = g_new0 (Order, 1);
 
-  order->profile = bd_profile_ref (answer->breakdown->profile);
-  order->query = bd_query_copy (answer->query);
-  if (answer->search == NULL)
+  order->profile = bd_profile_ref (result->breakdown->profile);
+  order->query = bd_query_copy (result->query);
+  if (result->search == NULL)
     bd_query_set_search (order->query, NULL);
 
   if (self->asked != NULL && bd_chart_is_same (self->asked, order->query) &&
@@ -203,7 +207,7 @@ ask_for_chart (BdChartPage *self, const BdQueryResult *answer)
 
   g_clear_pointer (&self->asked, bd_query_free);
   self->asked = bd_query_copy (order->query);
-  bd_job_start (self->chart_job, g_steal_pointer (&order));
+  bd_job_start (bd_page_get_job (self, &chart_job), g_steal_pointer (&order));
 }
 
 /* A range that is selected elsewhere is zoomed to; one that is selected here is in view already. */
@@ -234,7 +238,7 @@ bd_chart_page_update (BdPage *page, BdChanges changes)
       g_clear_pointer (&self->asked, bd_query_free);
       bd_lane_view_set_selected (self->view, BD_LANE_SPOT_NONE);
       bd_lane_view_set_bounds (self->view, bd_chart_get_bounds (profile));
-      bd_job_start (self->marks_job, bd_profile_ref (profile));
+      bd_job_start (bd_page_get_job (self, &marks_job), bd_profile_ref (profile));
     }
 
   ask_for_chart (self, bd_document_get_result (document));
@@ -247,7 +251,7 @@ bd_chart_page_update (BdPage *page, BdChanges changes)
   if (changes & (BD_CHANGED_QUERY | BD_CHANGED_COLORS))
     {
       bd_chart_lanes_follow_query (self->lanes, bd_document_get_query (document));
-      bd_chart_page_list_lanes (self);
+      list_lanes (self);
     }
   if (changes & BD_CHANGED_SELECTION && !self->is_selecting)
     bd_chart_page_follow_selection (self);
@@ -296,7 +300,7 @@ filter_changed_cb (BdChartPage *self)
 
   bd_chart_lanes_set_filter (self->lanes, gtk_editable_get_text (self->thread_filter));
   bd_canvas_set_scroll (BD_CANVAS (self->view), 0);
-  bd_chart_page_list_lanes (self);
+  list_lanes (self);
 }
 
 static void
@@ -319,24 +323,10 @@ bd_chart_page_grab_focus (GtkWidget *widget)
 }
 
 static void
-bd_chart_page_constructed (GObject *object)
-{
-  BdChartPage *self = BD_CHART_PAGE (object);
-  BdJobGroup *jobs = bd_base_document_get_jobs (bd_page_get_document (BD_PAGE (self)));
-
-  G_OBJECT_CLASS (bd_chart_page_parent_class)->constructed (object);
-
-  self->chart_job = bd_job_new (&chart_job, jobs, self);
-  self->marks_job = bd_job_new (&marks_job, jobs, self);
-}
-
-static void
 bd_chart_page_dispose (GObject *object)
 {
   BdChartPage *self = BD_CHART_PAGE (object);
 
-  g_clear_pointer (&self->chart_job, bd_job_free);
-  g_clear_pointer (&self->marks_job, bd_job_free);
   if (self->lanes != NULL)
     {
       g_signal_handlers_disconnect_by_data (self->view, self);
@@ -369,7 +359,6 @@ bd_chart_page_class_init (BdChartPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->constructed = bd_chart_page_constructed;
   G_OBJECT_CLASS (klass)->dispose = bd_chart_page_dispose;
   widget_class->grab_focus = bd_chart_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_chart_page_update;
@@ -396,6 +385,26 @@ bd_chart_page_class_init (BdChartPageClass *klass)
 }
 
 static void
+copy_stack_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  g_autofree char *stack = bd_chart_page_format_stack (page);
+
+  if (stack != NULL)
+    bd_copy_and_notify (page, stack, _ ("Stack copied"));
+}
+
+/* The window copies from the call tree, which lacks markers and the threads outside the query. */
+static void
+override_copy_stack (BdChartPage *self)
+{
+  static const GActionEntry overrides[] = { { "copy-stack", copy_stack_cb } };
+  g_autoptr (GSimpleActionGroup) group = g_simple_action_group_new ();
+
+  g_action_map_add_action_entries (G_ACTION_MAP (group), overrides, G_N_ELEMENTS (overrides), self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "win", G_ACTION_GROUP (group));
+}
+
+static void
 bd_chart_page_init (BdChartPage *self)
 {
   self->marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
@@ -405,5 +414,200 @@ bd_chart_page_init (BdChartPage *self)
   gtk_menu_button_set_menu_model (self->menu_button, bd_menus_get ("chart-thread-menu"));
   gtk_box_prepend (GTK_BOX (adw_bin_get_child (ADW_BIN (self))),
                    bd_minimap_new (self->view, self->minimap_corner));
-  bd_chart_page_add_shortcuts (self);
+  override_copy_stack (self);
+  bd_keys_add (self->view, BD_KEYS_CHART);
 }
+
+static BdRange
+get_selected_range (BdChartPage *self)
+{
+  BdLaneSpot spot = bd_lane_view_get_selected (self->view);
+
+  return spot.item != BD_NONE ? bd_lane_get_range (spot.lane, spot.item)
+                              : bd_lane_view_get_axis (self->view)->visible;
+}
+
+static void
+zoom_to_selection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  bd_lane_view_zoom_to (BD_CHART_PAGE (page)->view, get_selected_range (page));
+}
+
+static void
+reset_zoom_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  bd_lane_view_set_visible_range (BD_CHART_PAGE (page)->view, BD_RANGE_ALL);
+}
+
+static void
+select_range_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  BdChartPage *self = page;
+
+  self->range = get_selected_range (self);
+  self->range.end_ns = MAX (self->range.end_ns, self->range.start_ns + 1);
+  bd_document_set_range (bd_page_get_document (page), self->range);
+}
+
+static void
+pin_thread_cb (GSimpleAction *action, GVariant *state, gpointer page)
+{
+  BdChartPage *self = page;
+
+  if (bd_chart_page_get_selected_track (self) == BD_NONE)
+    return;
+
+  bd_chart_lanes_set_pinned (self->lanes, bd_chart_page_get_selected_track (self),
+                             g_variant_get_boolean (state));
+  list_lanes (self);
+  bd_lane_view_reveal_selected (self->view);
+}
+
+/* The selection moves to the thread that takes its place, so that several can be hidden in turn. */
+static void
+hide_thread_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  BdChartPage *self = page;
+  BdTrackIndex track = bd_chart_page_get_selected_track (self);
+  guint position = 0;
+
+  if (track == BD_NONE)
+    return;
+
+  g_ptr_array_find (bd_unconst (bd_lane_view_get_lanes (self->view)),
+                    bd_chart_lanes_get_thread (self->lanes, track), &position);
+  bd_chart_lanes_set_hidden (self->lanes, track, TRUE);
+  list_lanes (self);
+
+  const GPtrArray *lanes = bd_lane_view_get_lanes (self->view);
+
+  if (position < lanes->len)
+    bd_lane_view_set_selected (self->view, (BdLaneSpot){ lanes->pdata[position], 0, BD_NONE });
+  bd_chart_page_share_selection (self);
+}
+
+static void
+choose_thread_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  BdDocument *document = bd_page_get_document (page);
+  g_autoptr (BdQuery) query = bd_document_dup_query (document);
+  BdTrackIndex track = bd_chart_page_get_selected_track (page);
+
+  if (track == BD_NONE)
+    return;
+
+  bd_query_set_tracks (query, &track, 1);
+  bd_document_set_query (document, query);
+  bd_lane_view_reveal_selected (BD_CHART_PAGE (page)->view);
+}
+
+/* A box that was reached by keyboard is followed from its end, so that the path includes it. */
+static void
+backtrack_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  BdChartPage *self = page;
+  BdTrackIndex track = bd_chart_page_get_selected_track (self);
+  BdRange range = get_selected_range (self);
+  gint64 time_ns = bd_lane_view_get_anchor (self->view);
+
+  if (track == BD_NONE)
+    return;
+
+  if (time_ns == range.start_ns)
+    time_ns = MAX (range.start_ns, range.end_ns - 1);
+
+  gtk_widget_activate_action (page, "win.view", "s", "backtrack");
+  gtk_widget_activate_action (page, "win.backtrack-from-point", "(ux)", track, time_ns);
+}
+
+static void
+show_threads_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  BdChartPage *self = page;
+
+  if (self->lanes == NULL)
+    return;
+
+  for (BdTrackIndex track = 0; track < bd_chart_lanes_get_chart (self->lanes)->profile->n_tracks;
+       track++)
+    bd_chart_lanes_set_hidden (self->lanes, track, FALSE);
+
+  gtk_editable_set_text (self->thread_filter, "");
+  list_lanes (self);
+  gtk_widget_grab_focus (GTK_WIDGET (self->view));
+}
+
+static void
+find_threads_cb (GSimpleAction *action, GVariant *text, gpointer page)
+{
+  gtk_editable_set_text (BD_CHART_PAGE (page)->thread_filter, g_variant_get_string (text, NULL));
+}
+
+static void
+fold_threads (BdChartPage *self, BdLaneFold fold)
+{
+  const GPtrArray *lanes = bd_lane_view_get_lanes (self->view);
+
+  for (guint i = 0; i < lanes->len; i++)
+    {
+      BdLane *lane = lanes->pdata[i];
+
+      if (lane->parent == NULL)
+        lane->fold = fold;
+    }
+
+  if (self->lanes != NULL)
+    list_lanes (self);
+}
+
+static void
+expand_all_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  fold_threads (page, BD_LANE_OPEN);
+}
+
+static void
+collapse_all_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  fold_threads (page, BD_LANE_COLLAPSED);
+}
+
+static void
+focus_filter_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (BD_CHART_PAGE (page)->thread_filter));
+}
+
+static const GActionEntry actions[] = {
+  { "chart-focus-filter", focus_filter_cb },
+  { "chart-zoom-to-selection", zoom_to_selection_cb },
+  { "chart-reset-zoom", reset_zoom_cb },
+  { "chart-select-range", select_range_cb },
+  { "chart-pin-thread", NULL, NULL, "false", pin_thread_cb },
+  { "chart-hide-thread", hide_thread_cb },
+  { "chart-choose-thread", choose_thread_cb },
+  { "chart-backtrack", backtrack_cb },
+  { "chart-show-threads", show_threads_cb },
+  { "chart-find-threads", find_threads_cb, "s" },
+  { "chart-expand-all", expand_all_cb },
+  { "chart-collapse-all", collapse_all_cb },
+  BD_STATE_ACTION ("chart-selection", "''"),
+  BD_STATE_ACTION ("chart-visible", "(0.0, 0.0)"),
+};
+
+static gboolean
+is_available (const BdProfile *profile)
+{
+  return profile->has_time;
+}
+
+const BdPageInfo bd_chart_page_info = {
+  .name = "chart",
+  /* Translators: the view with calls in time order. Keep it short. */
+  .title = N_ ("Chart"),
+  .get_type = bd_chart_page_get_type,
+  .has_legend = TRUE,
+  .is_available = is_available,
+  .actions = actions,
+  .n_actions = G_N_ELEMENTS (actions),
+};

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/bd-actions.h"
+#include "app/bd-keys.h"
 #include "app/pages/bd-page.h"
 #include "app/pages/compare/bd-compare-parts.h"
 #include "app/pages/compare/bd-compare-tools.h"
@@ -284,14 +285,6 @@ bd_compare_page_class_init (BdComparePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdComparePage, refusal);
   gtk_widget_class_bind_template_child (widget_class, BdComparePage, status_line);
   gtk_widget_class_bind_template_callback (widget_class, hint_cb);
-
-  for (guint i = 0; i < G_N_ELEMENTS (views); i++)
-    gtk_widget_class_add_binding_action (widget_class, GDK_KEY_1 + i, GDK_CONTROL_MASK,
-                                         "win.compare-view", "s", views[i].name);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_slash, 0, "win.find", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_x, 0, "win.swap-sides", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_n, 0, "win.compare-normalize", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_t, 0, "win.compare-timelines", NULL);
 }
 
 static void
@@ -303,12 +296,24 @@ bd_compare_page_init (BdComparePage *self)
     choices[i] = (BdChoice){ views[i].name, views[i].title };
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  bd_keys_add (self, BD_KEYS_COMPARE);
   adw_bin_set_child (
       self->switcher_bin,
       bd_create_choice_buttons (_ ("Views of the Comparison"), FALSE, "win.compare-view", choices));
 }
 
+/* Counts from 1. */
+static void
+nth_view_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+{
+  guint index = (guint) g_variant_get_int32 (parameter) - 1;
+
+  if (index < G_N_ELEMENTS (views))
+    g_object_set (bd_page_get_comparison (page), "compare-view", views[index].name, NULL);
+}
+
 static const GActionEntry actions[] = {
+  { "compare-nth-view", nth_view_cb, "i" },
   BD_STATE_ACTION ("compare-summary", "''"),
   BD_STATE_ACTION ("compare-warnings", "''"),
   BD_STATE_ACTION ("compare-hint", "''"),

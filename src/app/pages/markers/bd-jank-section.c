@@ -122,14 +122,14 @@ add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
 }
 
 const BdSection bd_jank_section = {
-  .name = "jank",
   /* Translators: moments in which a page did not respond. */
-  .title = N_ ("Jank"),
+  .page = { "jank", N_ ("Jank"), bd_section_page_get_type },
   .tooltip = N_ ("Long tasks, input delay and dropped frames"),
   .empty_text = N_ ("No long tasks, input delay or dropped frames are recorded for these threads"),
   .source = &bd_jank_source,
   .shown = shown,
   .picks_ranges = TRUE,
+  .follows_transforms = TRUE,
   .prepare = prepare,
   .fill = fill,
   .get_key = get_key,

@@ -157,9 +157,8 @@ add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
 }
 
 const BdSection bd_list_section = {
-  .name = "list",
   /* Translators: the section with all markers. */
-  .title = N_ ("List"),
+  .page = { "list", N_ ("List"), bd_section_page_get_type },
   .tooltip = N_ ("Every marker and span"),
   .empty_text = N_ ("No markers for these threads, this range and this search"),
   .source = &bd_marker_source,

@@ -167,8 +167,7 @@ add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
 }
 
 const BdSection bd_network_section = {
-  .name = "network",
-  .title = N_ ("Network"),
+  .page = { "network", N_ ("Network"), bd_section_page_get_type },
   .tooltip = N_ ("Requests and their phases"),
   .empty_text = N_ ("No requests for these threads, this range and this search"),
   .source = &bd_request_source,

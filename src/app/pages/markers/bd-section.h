@@ -1,8 +1,16 @@
 #pragma once
 
+#include "app/pages/bd-page.h"
 #include "paint/bd-palette.h"
 #include "report/results/bd-event-tables.h"
 #include "widgets/table/bd-table.h"
+
+/* A page within the Markers view: one table, which its BdSection describes.
+ *
+ * Signal: rows-changed ()
+ */
+#define BD_TYPE_SECTION_PAGE (bd_section_page_get_type ())
+G_DECLARE_FINAL_TYPE (BdSectionPage, bd_section_page, BD, SECTION_PAGE, BdPage)
 
 /* What a section shows for one query. */
 typedef struct
@@ -13,12 +21,11 @@ typedef struct
   BdRange axis;       /* of the bars */
 } BdSectionRows;
 
-/* One table of the Markers page. Its source and painters get the BdSectionRows as their data. */
+/* The source and painters get the BdSectionRows as their data. */
 typedef struct
 {
-  const char *name;
-  const char *title; /* these three are marked with N_() */
-  const char *tooltip;
+  BdPageInfo page;
+  const char *tooltip; /* these two are marked with N_() */
   const char *empty_text;
   const BdTableSource *source;
   const BdShownColumn *shown;
@@ -26,6 +33,7 @@ typedef struct
   /* A click selects the row's range, so the rows must not depend on the range, nor on the search.
    */
   gboolean picks_ranges;
+  gboolean follows_transforms;
 
   /* Sets the first order, and any painters. */
   void (*prepare) (BdTable *table);
@@ -53,10 +61,11 @@ extern const BdSection bd_summary_section;
 extern const BdSection bd_network_section;
 extern const BdSection bd_jank_section;
 
-void bd_section_rows_free (BdSectionRows *self);
+/* NULL until they are in. */
+const BdSectionRows *bd_section_page_get_rows (BdSectionPage *self);
 
-/* Returns a key to the colours of the section's bars. */
-GtkWidget *bd_section_new_legend (const BdSection *self);
+/* Makes the range of the selected row that of the query. */
+void bd_section_page_select_range (BdSectionPage *self);
 
 /* The rest are the parts that sections share. */
 
@@ -76,5 +85,3 @@ void bd_section_add_place (GtkBox *details,
 /* Adds a field for a share of @total_ns, unless it is 0. */
 void bd_section_add_part (GtkBox *details, const char *name, gint64 part_ns, gint64 total_ns);
 void bd_section_add_range_button (GtkBox *details, const char *label);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdSectionRows, bd_section_rows_free)

@@ -82,8 +82,7 @@ add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
 }
 
 const BdSection bd_summary_section = {
-  .name = "summary",
-  .title = N_ ("Summary"),
+  .page = { "summary", N_ ("Summary"), bd_section_page_get_type },
   .tooltip = N_ ("Counts and durations by name"),
   .empty_text = N_ ("No markers for these threads, this range and this search"),
   .source = &bd_marker_summary_source,

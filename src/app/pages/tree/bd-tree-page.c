@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/bd-keys.h"
 #include "app/pages/bd-page.h"
 #include "widgets/table/bd-call-tree-view.h"
 
@@ -67,15 +68,8 @@ bd_tree_page_class_init (BdTreePageClass *klass)
 static void
 bd_tree_page_init (BdTreePage *self)
 {
-  GtkEventController *keys = gtk_shortcut_controller_new ();
-
   /* As in the flame graph, Ctrl+C copies the stack. The table would copy its row. */
-  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
-  gtk_shortcut_controller_add_shortcut (
-      GTK_SHORTCUT_CONTROLLER (keys),
-      gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_c, GDK_CONTROL_MASK),
-                        gtk_named_action_new ("win.copy-stack")));
-  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+  gtk_event_controller_set_propagation_phase (bd_keys_add (self, BD_KEYS_TREE), GTK_PHASE_CAPTURE);
 
   self->view = BD_CALL_TREE_VIEW (bd_call_tree_view_new ());
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->view));
