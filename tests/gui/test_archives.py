@@ -33,4 +33,12 @@ def test_two_archives_are_the_sides_of_a_comparison(folder):
         assert "the mean of 3 runs" in (folder / "change.svg").read_text()
 
 
+def test_standard_input_is_compared_with_an_archive(folder):
+    (folder / "old.txt").write_text("main;work 50\n")
+    runs = write_zip(folder / "new.zip", "1.txt", "2.txt", "3.txt")
+    with open(folder / "old.txt") as old, Window("-", runs, stdin=old) as window:
+        window.expect("view", "compare")
+        assert "from 50 to 101" in window.state("compare-summary"), window.state("compare-summary")
+
+
 tap.main()

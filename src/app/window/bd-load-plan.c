@@ -156,8 +156,8 @@ take_over_scope (BdDocument *document, BdDocument *old)
   bd_document_set_query (document, query);
 }
 
-static void
-keep_new (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
+void
+bd_load_plan_fulfil (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
 {
   GPtrArray *renewed = self->renewed[side];
 
@@ -168,14 +168,6 @@ keep_new (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
         take_over_scope (document, renewed->pdata[i]);
         return;
       }
-}
-
-void
-bd_load_plan_fulfil (BdLoadPlan *self, const GPtrArray *documents)
-{
-  for (guint i = 0, next = 0; i < self->paths->len && next < documents->len; i++)
-    if (g_str_equal (self->paths->pdata[i], bd_document_get_path (documents->pdata[next])))
-      keep_new (self, i < self->n_before ? BD_BEFORE : BD_AFTER, documents->pdata[next++]);
 }
 
 static gint64

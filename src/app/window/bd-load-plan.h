@@ -27,8 +27,8 @@ void bd_load_plan_keep (BdLoadPlan *self, BdSideIndex side, BdDocument *document
 /* Reads the file of @document again. The new document takes over its threads and range. */
 void bd_load_plan_renew (BdLoadPlan *self, BdSideIndex side, BdDocument *document);
 
-/* Adds the @documents that could be read, in the order of their paths, to those that are kept. */
-void bd_load_plan_fulfil (BdLoadPlan *self, const GPtrArray *documents);
+/* Keeps a @document that was read for the plan. */
+void bd_load_plan_fulfil (BdLoadPlan *self, BdSideIndex side, BdDocument *document);
 
 /* Sorts paths from the oldest file to the newest, and by name among those of one age. */
 void bd_paths_sort_by_age (GStrv paths);

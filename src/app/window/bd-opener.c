@@ -6,11 +6,10 @@
 
 #include "app/bd-chooser.h"
 #include "app/bd-messages.h"
-#include "app/document/bd-loader.h"
 #include "app/pages/bd-pages.h"
 #include "app/window/bd-archive-dialog.h"
 #include "app/window/bd-file-lists.h"
-#include "base/bd-error.h"
+#include "app/window/bd-loader.h"
 #include "profile/bd-format.h"
 
 #define PROGRESS_MS 80
@@ -31,8 +30,6 @@ struct BdOpener
   BdChooser chooser;
   PathsChosenFunc paths_chosen;
 };
-
-static void load (BdOpener *self, BdLoadPlan *plan);
 
 static BdDocument *
 get_front (BdOpener *self)
@@ -88,129 +85,46 @@ give_up (BdOpener *self, const char *error)
   bd_open_documents_cover (self->documents, FALSE, error);
 }
 
-/* The load has surveyed the archive, so this reads nothing. */
-static gboolean
-reopen (BdOpener *self, BdArchivePath *archive, const char *path, const GError *error)
-{
-  g_autofree char *inside =
-      g_str_has_suffix (path, "/") ? g_strdup (path) : g_strconcat (path, "/", NULL);
-
-  return g_error_matches (error, BD_ERROR, BD_ERROR_BAD_QUERY) &&
-         bd_archive_path_open (archive, bd_symbol_finder_get_session (self->symbols)->archives,
-                               inside, NULL, NULL);
-}
-
-/* Returns the plan with its archives' members in their place, or NULL if it has none. */
-static BdLoadPlan *
-expand_plan (BdOpener *self, const GPtrArray *documents, const GPtrArray *errors)
-{
-  const BdLoadPlan *plan = self->plan;
-  g_autoptr (BdLoadPlan) expanded = bd_load_plan_new ();
-  guint n_read = 0;
-
-  for (guint i = 0; i < plan->paths->len; i++)
-    {
-      const char *path = plan->paths->pdata[i];
-      BdSideIndex side = i < plan->n_before ? BD_BEFORE : BD_AFTER;
-      gboolean was_read = n_read < documents->len &&
-                          g_str_equal (path, bd_document_get_path (documents->pdata[n_read]));
-      g_auto (BdArchivePath) archive = { 0 };
-
-      n_read += was_read;
-      if (was_read || !reopen (self, &archive, path, errors->pdata[i - n_read]))
-        bd_load_plan_add (expanded, side, path);
-      else
-        for (guint j = 0; j < archive.profiles->len; j++)
-          {
-            g_autofree char *member =
-                bd_archive_path_dup_path (&archive, archive.profiles->pdata[j]);
-
-            bd_load_plan_add (expanded, side, member);
-          }
-    }
-
-  expanded->continues = plan->continues;
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    for (guint i = 0; i < plan->kept[side]->len; i++)
-      bd_load_plan_keep (expanded, side, plan->kept[side]->pdata[i]);
-
-  return expanded->paths->len > plan->paths->len ? g_steal_pointer (&expanded) : NULL;
-}
-
-/* Takes over a load whose @errors tell of archives with several profiles, and returns FALSE if
- * there are none. One that was opened alone has its members offered; on a side of a comparison
- * they all become runs.
- */
-static gboolean
-follow_archives (BdOpener *self, const GPtrArray *documents, const GPtrArray *errors)
-{
-  const BdLoadPlan *plan = self->plan;
-  g_auto (BdArchivePath) archive = { 0 };
-
-  if (errors->len == 0)
-    return FALSE;
-
-  if (plan->paths->len + plan->kept[BD_BEFORE]->len + plan->kept[BD_AFTER]->len > 1)
-    {
-      BdLoadPlan *expanded = expand_plan (self, documents, errors);
-
-      if (expanded != NULL)
-        load (self, expanded);
-      return expanded != NULL;
-    }
-
-  if (!reopen (self, &archive, plan->paths->pdata[0], errors->pdata[0]))
-    return FALSE;
-
-  give_up (self, NULL);
-  bd_archive_dialog_present (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self->widgets.toasts))),
-                             &archive);
-  return TRUE;
-}
-
-static char *
-join_messages (const GPtrArray *errors)
-{
-  GString *text = g_string_new (NULL);
-
-  for (guint i = 0; i < errors->len; i++)
-    g_string_append_printf (text, "%s%s", i > 0 ? "\n\n" : "",
-                            ((const GError *) errors->pdata[i])->message);
-
-  return g_string_free (text, FALSE);
-}
-
 static void
-loaded_cb (gpointer owner, GPtrArray *documents, GPtrArray *errors)
+loaded_cb (gpointer owner, BdLoaded *loaded)
 {
   BdOpener *self = owner;
-  g_autofree char *messages = join_messages (errors);
+  g_autoptr (BdLoader) loader = g_steal_pointer (&self->loader);
+  g_autoptr (BdLoadPlan) plan = g_steal_pointer (&self->plan);
+  guint n_read = 0;
 
-  if (follow_archives (self, documents, errors))
-    return;
-
-  if (documents->len == 0 &&
-      self->plan->kept[BD_BEFORE]->len + self->plan->kept[BD_AFTER]->len == 0)
+  if (loaded->archive.profiles != NULL)
     {
-      give_up (self, messages);
+      give_up (self, NULL);
+      bd_archive_dialog_present (
+          GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self->widgets.toasts))), &loaded->archive);
       return;
     }
 
-  g_autoptr (BdLoadPlan) plan = g_steal_pointer (&self->plan);
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    for (guint i = 0; i < loaded->documents[side]->len; i++, n_read++)
+      {
+        BdDocument *document = loaded->documents[side]->pdata[i];
 
-  for (guint i = 0; i < documents->len; i++)
-    bd_remember_file (bd_document_get_path (documents->pdata[i]));
+        bd_remember_file (bd_document_get_path (document));
+        bd_load_plan_fulfil (plan, side, document);
+      }
 
-  bd_load_plan_fulfil (plan, documents);
+  if (plan->kept[BD_BEFORE]->len + plan->kept[BD_AFTER]->len == 0)
+    {
+      give_up (self, loaded->errors->str);
+      return;
+    }
+
   stop_loading (self);
-  if (documents->len > 0)
+  if (n_read > 0)
     bd_open_documents_show_plan (self->documents, plan);
   else
     give_up (self, NULL);
 
   bd_symbol_finder_start (self->symbols);
-  if (errors->len > 0)
-    bd_notify (self->widgets.toasts, messages);
+  if (loaded->errors->len > 0)
+    bd_notify (self->widgets.toasts, loaded->errors->str);
 }
 
 /* Takes @plan. */
@@ -218,8 +132,7 @@ static void
 load (BdOpener *self, BdLoadPlan *plan)
 {
   BdLoader *loader =
-      bd_loader_new ((gconstpointer) plan->paths->pdata,
-                     bd_symbol_finder_renew_session (self->symbols), loaded_cb, self);
+      bd_loader_new (plan, bd_symbol_finder_renew_session (self->symbols), loaded_cb, self);
 
   stop_loading (self);
   self->loader = loader;

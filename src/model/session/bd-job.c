@@ -29,14 +29,14 @@ bd_job_group_new (void)
   return g_object_new (BD_TYPE_JOB_GROUP, NULL);
 }
 
-void
+static void
 bd_job_group_begin (BdJobGroup *self)
 {
   if (self->n_running++ == 0)
     g_signal_emit (self, changed_signal, 0);
 }
 
-void
+static void
 bd_job_group_end (BdJobGroup *self)
 {
   g_return_if_fail (self->n_running > 0);

@@ -16,11 +16,6 @@
 G_DECLARE_FINAL_TYPE (BdJobGroup, bd_job_group, BD, JOB_GROUP, GObject)
 
 BdJobGroup *bd_job_group_new (void);
-
-/* These come in pairs. A BdJob calls them by itself. */
-void bd_job_group_begin (BdJobGroup *self);
-void bd_job_group_end (BdJobGroup *self);
-
 gboolean bd_job_group_is_busy (BdJobGroup *self);
 
 /* Runs in a worker thread, and returns NULL only with @error set. Each request's function is one.
