@@ -4,7 +4,7 @@
 
 #include "analysis/memory/bd-allocations.h"
 #include "analysis/memory/bd-pause-blame.h"
-#include "formats/firefox/bd-firefox-gcs.h"
+#include "formats/firefox/bd-firefox-finders.h"
 #include "profile/bd-builder.h"
 
 #define MAX_ALLOCATIONS 5000000
@@ -59,7 +59,7 @@ make_profile (gint64 n_allocations)
 
   bd_rows_measure_uniformly (
       rows, bd_builder_add_metric (builder, BD_METRIC_ALLOC_COUNT, BD_UNIT_COUNT), 1);
-  bd_builder_set_hook (builder, BD_GC_HOOK, &bd_firefox_gc_hook);
+  bd_builder_set_gc_finder (builder, bd_firefox_find_gcs);
   add_stacks (builder, rand, stacks);
 
   for (gint64 i = 1; i <= n_allocations; i++)

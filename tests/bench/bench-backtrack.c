@@ -43,13 +43,10 @@ measure (const char *file, const char *name, GError **error)
   if (graph == NULL)
     return FALSE;
 
-  double graph_mb = (double) bd_causal_graph_get_size (graph) / 1e6;
+  g_print ("graph  %6.0f ms, %u tasks, %u edges, peak +%.0f%%\n", lap (timer), graph->n_tasks,
+           graph->n_edges, 100 * (get_peak_mb () / load_mb - 1));
 
-  g_print ("graph  %6.0f ms, %u tasks, %u edges, %.1f MB (%.0f%% of the load), peak +%.0f%%\n",
-           lap (timer), graph->n_tasks, graph->n_edges, graph_mb, 100 * graph_mb / load_mb,
-           100 * (get_peak_mb () / load_mb - 1));
-
-  BdCausalName wanted = bd_interner_find (&graph->names, bd_slice_from_string (name));
+  BdCausalName wanted = bd_interner_find (&graph->side.names, bd_slice_from_string (name));
 
   for (guint32 i = 0; i < graph->n_objectives; i++)
     if (graph->objectives[i].name == wanted)

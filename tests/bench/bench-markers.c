@@ -39,7 +39,7 @@ static void
 time_derivations (const BdProfile *profile)
 {
   gint64 start_us = g_get_monotonic_time ();
-  guint32 n_rows = bd_requests_get (profile, NULL)->rows.len;
+  guint32 n_rows = bd_request_log_get (profile, NULL)->rows.len;
 
   report ("requests", n_rows, g_get_monotonic_time () - start_us);
 

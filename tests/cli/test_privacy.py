@@ -129,5 +129,11 @@ def test_stripping_a_trace_leaves_no_title_picture_or_last_part():
             stripped = save(text, "--strip-urls", *options)
             assert "RunTask" in stripped and "hush" not in stripped and "Screenshot" not in stripped
 
+    # The cut drops the event that has the URL, but keeps the task that is named after it.
+    cut = save(events, "--range", "5..8")
+    assert "EvaluateScript hushed" in cut and "a.test" not in cut
+    assert "hush" not in save(cut, "--strip-urls")
+    assert "hush" not in save(save(cut, "--range", "1..2"), "--strip-urls")
+
 
 tap.main()

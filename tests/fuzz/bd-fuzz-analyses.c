@@ -108,7 +108,7 @@ analyse_markers (const BdProfile *profile, const BdQuery *query)
   BdMarkerOrder order = make_choice (profile) % (BD_MARKERS_BY_THREAD + 1);
   g_autoptr (BdMarkerList) list = bd_marker_list_new (profile, query, order, TRUE, NULL, NULL);
   const BdJanks *janks = bd_janks_get (profile, NULL);
-  const BdRequests *requests = bd_requests_get (profile, NULL);
+  const BdRequestLog *requests = bd_request_log_get (profile, NULL);
 
   bd_marker_summary_free (bd_marker_summary_new (list, NULL));
   for (guint32 i = 0; i < MIN (list->n_rows, MAX_ROWS); i++)

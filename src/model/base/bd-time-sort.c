@@ -118,6 +118,17 @@ permute (BdAllocator *allocator, const guint32 *order, guint32 n_rows, char *byt
     }
 }
 
+guint32 *
+bd_time_sort_invert (BdAllocator *allocator, const guint32 *order, guint32 n_rows)
+{
+  guint32 *positions = order != NULL ? bd_allocator_new0 (allocator, guint32, n_rows) : NULL;
+
+  for (guint32 position = 0; positions != NULL && position < n_rows; position++)
+    positions[order[position]] = position;
+
+  return positions;
+}
+
 void
 bd_time_sort_apply (BdAllocator *allocator,
                     const guint32 *order,

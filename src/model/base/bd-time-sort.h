@@ -10,6 +10,11 @@
 guint32 *
 bd_time_sort_order (BdAllocator *allocator, const gint64 *times, gsize stride, guint32 n_rows);
 
+/* Returns where each row comes to stand in @order, for g_free(). Returns NULL if @order is NULL, or
+ * on failure.
+ */
+guint32 *bd_time_sort_invert (BdAllocator *allocator, const guint32 *order, guint32 n_rows);
+
 /* Rearranges @items, which may be NULL, into that @order. */
 void bd_time_sort_apply (BdAllocator *allocator,
                          const guint32 *order,

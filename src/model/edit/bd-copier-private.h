@@ -3,11 +3,10 @@
 #include "analysis/query/bd-row-filter.h"
 #include "base/bd-id-map.h"
 #include "edit/bd-copier.h"
-#include "profile/bd-gc-log.h"
 #include "profile/bd-runs.h"
+#include "profile/bd-side-tables.h"
 
-/* The copier is attached to the copy under this kind. */
-#define BD_COPIER_HOOK "copier"
+/* What the files of the copier share. */
 
 struct BdCopySource
 {
@@ -35,6 +34,12 @@ struct BdCopySource
   guint32 *frames;
   guint32 *stacks;
   BdIdMap window_stacks; /* from a window and a path: it is copied once for each of its windows */
+
+  /* For each track that stays: where each of its markers and then each of its spans stands among
+   * the markers or the spans of the target, or BD_NONE. A span that is hidden has its nearest
+   * ancestor's.
+   */
+  guint32 **event_copies;
 };
 
 /* One thread of a source. */
@@ -63,7 +68,6 @@ struct BdCopier
   GStringChunk *texts;
   BdScrubber *scrubber;
   BdRange range; /* of the copy */
-  BdGcHook collection_hook;
 
   /* These last only while it finishes. */
   BdBuilder *builder;
@@ -114,15 +118,6 @@ bd_copy_clipped (const BdCopySource *source, BdRange range)
                                            CLAMP (range.end_ns, bounds.start_ns, bounds.end_ns) });
 }
 
-static inline gboolean
-bd_copy_holds (const BdCopySource *source, BdRange range)
-{
-  BdRange bounds = source->query->range;
-
-  return range.start_ns >= bounds.start_ns && range.start_ns < bounds.end_ns &&
-         range.end_ns <= bounds.end_ns;
-}
-
 /* Returns @text as the copy is to have it, for g_free(). Safe from any thread. */
 char *bd_copier_dup_text (const BdCopier *self, BdTextKind kind, const char *text);
 
@@ -140,8 +135,8 @@ BdPayloadId bd_copy_payload (BdCopySource *source, BdPayloadId payload);
 BdPayloadId
 bd_copy_marker_payload (BdCopySource *source, const BdMarker *marker, const BdTrack *track);
 
-/* Adds nothing: gives BD_NONE for a stack that was not copied. */
-BdStackIndex bd_copy_find_stack (const BdCopySource *source, BdStackIndex stack);
+/* Whether bd_copy_stack() would give a stack. This adds nothing. */
+gboolean bd_copy_keeps_stack (const BdCopySource *source, BdStackIndex stack);
 
 /* bd-copy-pages.c */
 void bd_copy_pages_prepare (BdCopySource *source);
@@ -157,6 +152,5 @@ void bd_copy_events (BdCopier *self, BdTrackBuilder *target);
 void bd_copy_counters (BdCopier *self);
 void bd_copy_schemas (BdCopier *self);
 
-/* bd-copy-hooks.c and bd-copy-graph.c */
-void bd_copy_set_hooks (BdCopier *self);
-void bd_copy_set_causal_hook (BdCopier *self);
+/* bd-copy-side-tables.c. It comes last, when the copy has all its markers. */
+gboolean bd_copy_side_tables (BdCopier *self, GError **error);

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "base/bd-error.h"
+#include "base/bd-parallel.h"
 #include "base/bd-time-sort.h"
 
 BdThreadIdentity
@@ -28,6 +29,9 @@ free_source (gpointer data)
 {
   BdCopySource *self = data;
 
+  for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
+    g_free (self->event_copies[track]);
+  g_free (self->event_copies);
   g_clear_pointer (&self->filter, bd_row_filter_free);
   g_clear_pointer (&self->paths, bd_call_path_table_unref);
   bd_query_free (self->query);
@@ -50,7 +54,7 @@ free_source (gpointer data)
 BdCopier *
 bd_copier_new (void)
 {
-  BdCopier *self = g_atomic_rc_box_new0 (BdCopier);
+  BdCopier *self = g_new0 (BdCopier, 1);
 
   self->sources = g_ptr_array_new_with_free_func (free_source);
   self->identities = g_array_new (FALSE, FALSE, sizeof (BdThreadIdentity));
@@ -64,11 +68,9 @@ bd_copier_new (void)
   return self;
 }
 
-static void
-copier_clear (gpointer data)
+void
+bd_copier_free (BdCopier *self)
 {
-  BdCopier *self = data;
-
   g_ptr_array_unref (self->sources);
   g_array_unref (self->identities);
   g_array_unref (self->parts);
@@ -80,12 +82,7 @@ copier_clear (gpointer data)
   bd_id_map_clear (&self->payload_string_indexes);
   bd_column_clear (&self->pending_stacks);
   g_string_free (self->scratch, TRUE);
-}
-
-void
-bd_copier_unref (BdCopier *self)
-{
-  g_atomic_rc_box_release_full (self, copier_clear);
+  g_free (self);
 }
 
 BdCopySource *
@@ -102,6 +99,7 @@ bd_copier_add_source (BdCopier *self, const BdProfile *profile, gint64 shift_ns)
     .metric_ids = g_new0 (const char *, profile->n_metrics),
     .metrics = g_new0 (BdMetricIndex, profile->n_metrics),
     .targets = g_new (BdTrackIndex, profile->n_tracks),
+    .event_copies = g_new0 (guint32 *, profile->n_tracks),
   };
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     source->targets[track] = BD_NONE;
@@ -369,6 +367,23 @@ copy_track (BdCopier *self, const BdThreadIdentity *identity)
   bd_copy_events (self, track);
 }
 
+/* The first step copies the tracks. The others meanwhile have each source find its side tables, and
+ * leave any failure for bd_copy_side_tables() to meet again.
+ */
+static void
+do_long_step (guint32 step, BdAllocator *allocator, gpointer data)
+{
+  BdCopier *self = data;
+
+  if (step == 0)
+    for (guint i = 0; i < self->identities->len; i++)
+      copy_track (self, &g_array_index (self->identities, BdThreadIdentity, i));
+  else
+    BD_FOR_EACH_SIDE_TYPE (type)
+      bd_profile_get_side_tables (((BdCopySource *) self->sources->pdata[step - 1])->profile, *type,
+                                  NULL);
+}
+
 static void
 mark_runs (BdCopier *self)
 {
@@ -402,8 +417,8 @@ bd_copier_finish (BdCopier *self, GError **error)
         return NULL;
     }
 
-  for (guint i = 0; i < self->identities->len; i++)
-    copy_track (self, &g_array_index (self->identities, BdThreadIdentity, i));
+  bd_parallel_for (self->sources->len + 1, bd_parallel_get_n_threads (), &(BdAllocator){ 0 },
+                   do_long_step, self);
   if (!bd_allocator_check (self->allocator, error))
     return NULL;
 
@@ -413,10 +428,6 @@ bd_copier_finish (BdCopier *self, GError **error)
   bd_copy_counters (self);
   bd_copy_schemas (self);
   mark_runs (self);
-  bd_copy_set_hooks (self);
-  bd_copy_set_causal_hook (self);
-  bd_builder_attach (builder, BD_COPIER_HOOK, g_atomic_rc_box_acquire (self),
-                     (GDestroyNotify) bd_copier_unref);
 
-  return bd_builder_finish (builder, error);
+  return bd_copy_side_tables (self, error) ? bd_builder_finish (builder, error) : NULL;
 }

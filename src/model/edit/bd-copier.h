@@ -5,8 +5,8 @@
 #include "profile/bd-diagnostic-codes.h"
 
 /* Makes one profile of the threads of others. It copies only the table rows that something
- * reaches. Collections, requests, jank, the causal graph and the marks of runs come along; for the
- * first four the copy keeps its sources alive, and translates theirs on first use.
+ * reaches. The side tables and the marks of runs come along. The copy shares nothing with its
+ * sources, which can be freed once the copier is.
  *
  * Add the sources and the tracks of the copy, route each thread that is to stay, and finish.
  */
@@ -26,7 +26,7 @@ typedef struct
 BdThreadIdentity bd_thread_identity (const BdProfile *profile, BdTrackIndex track);
 
 BdCopier *bd_copier_new (void);
-void bd_copier_unref (BdCopier *self);
+void bd_copier_free (BdCopier *self);
 
 /* @shift_ns is added to all its times. The first source gives the format, the clock and the
  * default metric. The result belongs to the copier.
@@ -63,4 +63,4 @@ void bd_copier_warn (BdCopier *self, const char *signature);
  */
 BdProfile *bd_copier_finish (BdCopier *self, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCopier, bd_copier_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCopier, bd_copier_free)

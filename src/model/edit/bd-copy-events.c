@@ -29,13 +29,11 @@ keeps_frame (const BdCopySource *source, const BdTrack *track, const BdSpan *spa
          (span->parent == BD_NONE || paths->stack_paths[track->spans[span->parent].stack] != path);
 }
 
+/* @copies gets for each span its copy, or that of its nearest ancestor to have one. */
 static void
-copy_spans (BdCopySource *source, const BdTrack *track, BdTrackBuilder *target)
+copy_spans (BdCopySource *source, const BdTrack *track, BdTrackBuilder *target, guint32 *copies)
 {
   BdAllocator *allocator = source->copier->allocator;
-
-  /* For each span: its copy, or that of its nearest ancestor to have one. */
-  g_autofree guint32 *copies = bd_allocator_new0 (allocator, guint32, track->n_spans);
 
   for (guint32 i = 0; i < track->n_spans && !bd_allocator_failed (allocator); i++)
     {
@@ -83,13 +81,15 @@ get_flags (const BdCopySource *source, const BdMarker *marker)
 }
 
 static void
-copy_markers (BdCopySource *source, const BdTrack *track, BdTrackBuilder *target)
+copy_markers (BdCopySource *source, const BdTrack *track, BdTrackBuilder *target, guint32 *copies)
 {
   BdStringId run_type = bd_profile_find_string (source->profile, BD_RUN_MARKER_TYPE);
 
   for (guint32 i = 0; i < track->n_markers; i++)
     {
       const BdMarker *marker = &track->markers[i];
+
+      copies[i] = BD_NONE;
 
       /* The copier marks the runs anew, whichever threads stay. */
       if (marker->type == run_type || !touches (source, marker->start_ns, marker->end_ns))
@@ -106,6 +106,7 @@ copy_markers (BdCopySource *source, const BdTrack *track, BdTrackBuilder *target
       copy.type = bd_copy_string (source, marker->type);
       copy.stack = bd_copy_stack (source, marker->stack);
       copy.payload = bd_copy_marker_payload (source, marker, track);
+      copies[i] = target->markers.len;
       bd_column_append (source->copier->allocator, &target->markers, copy);
     }
 }
@@ -135,9 +136,16 @@ bd_copy_events (BdCopier *self, BdTrackBuilder *target)
   target->nested_cut_ns = BD_TIME_NEVER;
   for (const BdCopyPart *part = parts.items; part < parts.items + parts.len; part++)
     {
-      copy_spans (part->source, bd_copy_part_get_track (part), target);
-      copy_markers (part->source, bd_copy_part_get_track (part), target);
-      copy_flow_events (part->source, bd_copy_part_get_track (part), target);
+      const BdTrack *track = bd_copy_part_get_track (part);
+      guint32 *copies = part->source->event_copies[part->track] =
+          bd_allocator_new0 (self->allocator, guint32, (gsize) track->n_markers + track->n_spans);
+
+      if (copies != NULL)
+        {
+          copy_spans (part->source, track, target, copies + track->n_markers);
+          copy_markers (part->source, track, target, copies);
+        }
+      copy_flow_events (part->source, track, target);
     }
 }
 

@@ -209,10 +209,10 @@ find_node_copy (const BdCopySource *source, guint32 node, BdStringId window)
                      : source->stacks[node] - 1;
 }
 
-BdStackIndex
-bd_copy_find_stack (const BdCopySource *source, BdStackIndex stack)
+gboolean
+bd_copy_keeps_stack (const BdCopySource *source, BdStackIndex stack)
 {
-  return find_node_copy (source, get_node (source, stack), get_window (source, stack));
+  return get_node (source, stack) != BD_NONE;
 }
 
 BdStackIndex

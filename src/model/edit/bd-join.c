@@ -62,7 +62,7 @@ join_clear (Join *self)
   g_hash_table_unref (self->taken_pids);
   g_hash_table_unref (self->taken_tids);
   g_ptr_array_unref (self->occupants);
-  bd_copier_unref (self->copier);
+  bd_copier_free (self->copier);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Join, join_clear)

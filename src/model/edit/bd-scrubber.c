@@ -3,7 +3,7 @@
 #include "base/bd-id-map.h"
 #include "edit/bd-phrases.h"
 #include "edit/bd-url-finder.h"
-#include "profile/bd-causal-graph.h"
+#include "profile/bd-side-tables.h"
 
 /* Linux names a thread after this many bytes of its program's name. */
 #define THREAD_NAME_BYTES 15
@@ -236,6 +236,16 @@ scrub_part (BdScrubber *self, BdTextKind kind, BdSlice text, GString *out)
 void
 bd_scrubber_scrub (BdScrubber *self, BdTextKind kind, BdSlice text, GString *out)
 {
+  if (kind == BD_TEXT_DIAGNOSTIC && text.len > 0)
+    {
+      g_autofree char *json = bd_slice_dup (text);
+      g_autoptr (BdDiagnostic) clean =
+          bd_scrubber_scrub_diagnostic (self, bd_diagnostic_from_json (json));
+
+      g_string_append (out, bd_diagnostic_get_json (clean));
+      return;
+    }
+
   BdSlice titles =
       kind == BD_TEXT_PROCESS_NAME ? bd_private_fields_find_titles (text) : BD_SLICE_EMPTY;
 
@@ -311,7 +321,7 @@ learn_string (BdScrubber *self,
 static char *
 scrub_argument (const char *name, const char *text, gpointer self)
 {
-  BdTextKind kind = g_str_equal (name, "file") ? BD_TEXT_FILE_NAME : BD_TEXT_FREE;
+  BdTextKind kind = g_str_equal (name, "file") ? BD_TEXT_FILE_NAME : BD_TEXT_NAME;
   GString *clean = g_string_new (NULL);
 
   bd_scrubber_scrub (self, kind, bd_slice_from_string (text), clean);
@@ -368,14 +378,35 @@ learn_track (BdScrubber *self, const BdProfile *profile, const BdTrack *track, G
                             g_string_truncate (waste, 0));
 }
 
+/* In a profile that was cut to a range, these may have a URL that no event has any more. */
+static void
+learn_side_tables (BdScrubber *self, const BdSideTables *tables, GString *waste)
+{
+  g_autofree guint16 *uses = bd_side_tables_find_name_uses (tables, &self->allocator);
+
+  for (guint32 name = 0; uses != NULL && name < bd_interner_get_size (&tables->names); name++)
+    for (BdTextKind kind = 0; uses[name] >> kind != 0; kind++)
+      if (uses[name] & 1 << kind)
+        learn_string (self, &tables->names, name, kind, waste);
+
+  BD_FOR_EACH_SCHEMA (schema, tables)
+    BD_FOR_EACH_FIELD (field, schema)
+      {
+        const BdRowColumn *rows = bd_side_tables_get_rows (tables, schema);
+
+        for (guint32 row = 0; field->type == BD_SCHEMA_TEXT && row < rows->len; row++)
+          {
+            const char *const *text = bd_schema_get_cell (schema, field, rows->items, row);
+
+            bd_scrubber_scrub (self, field->text_kind, bd_slice_from_string (*text),
+                               g_string_truncate (waste, 0));
+          }
+      }
+}
+
 BdScrubber *
 bd_scrubber_new (const BdProfile *profile, BdStripFlags flags, GError **error)
 {
-  const BdCausalGraph *graph = bd_causal_graph_get (profile, error);
-
-  if (graph == NULL)
-    return NULL;
-
   g_autoptr (BdScrubber) self = g_new0 (BdScrubber, 1);
   g_autoptr (GString) waste = g_string_new (NULL);
 
@@ -388,9 +419,15 @@ bd_scrubber_new (const BdProfile *profile, BdStripFlags flags, GError **error)
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     learn_track (self, profile, &profile->tracks[track], waste);
 
-  /* In a file that was cut to a range, the graph may have a URL that no event has any more. */
-  for (BdCausalName name = 0; name < bd_interner_get_size (&graph->names); name++)
-    learn_string (self, &graph->names, name, BD_TEXT_FREE, waste);
+  BD_FOR_EACH_SIDE_TYPE (type)
+    {
+      const BdSideTables *tables = bd_profile_get_side_tables (profile, *type, error);
+
+      if (tables == NULL)
+        return NULL;
+
+      learn_side_tables (self, tables, waste);
+    }
   self->is_learning = FALSE;
 
   if (!bd_allocator_check (&self->allocator, error) ||

@@ -20,7 +20,7 @@ struct BdBuilder
 {
   BdAllocator allocator;
   GCancellable *cancellable;
-  BdProfile *profile; /* holds the strings, warnings and hooks from the start */
+  BdProfile *profile; /* holds the strings, warnings and side tables from the start */
 
   BdPayloadStore payloads;
   BdIndexColumn payload_strings;

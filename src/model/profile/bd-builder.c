@@ -142,6 +142,20 @@ bd_builder_set_provenance (BdBuilder *self, const BdProvenance *provenance)
 }
 
 void
+bd_builder_set_kernel_anchor (BdBuilder *self, const char *symbol, guint64 address)
+{
+  if (address == 0)
+    return;
+
+  gsize size = strlen (symbol) + 1;
+  BdKernelAnchor *anchor = bd_profile_keep (self->profile, g_malloc (sizeof *anchor + size));
+
+  anchor->address = address;
+  memcpy (anchor->symbol, symbol, size);
+  self->profile->kernel_anchor = anchor;
+}
+
+void
 bd_builder_set_duration (BdBuilder *self, gint64 duration_ns)
 {
   self->profile->duration_ns = CLAMP (duration_ns, 0, BD_TIME_LIMIT);
@@ -158,25 +172,6 @@ bd_builder_include_time (BdBuilder *self, gint64 time_ns)
 {
   self->first_ns = MIN (self->first_ns, time_ns);
   self->last_ns = MAX (self->last_ns, time_ns);
-}
-
-static void
-add_hook (BdBuilder *self, const char *kind, BdHook hook)
-{
-  g_hash_table_insert (self->profile->storage->hooks, bd_unconst (kind),
-                       g_memdup2 (&hook, sizeof hook));
-}
-
-void
-bd_builder_set_hook (BdBuilder *self, const char *kind, gconstpointer hook)
-{
-  add_hook (self, kind, (BdHook){ .data = hook });
-}
-
-void
-bd_builder_attach (BdBuilder *self, const char *kind, gpointer data, GDestroyNotify free_data)
-{
-  add_hook (self, kind, (BdHook){ data, data, free_data });
 }
 
 void

@@ -36,6 +36,9 @@ void bd_builder_set_clock (BdBuilder *self, BdClock clock);
 void bd_builder_set_interval (BdBuilder *self, gint64 interval_ns);
 void bd_builder_set_provenance (BdBuilder *self, const BdProvenance *provenance);
 
+/* An @address of 0, which users who may not see the kernel's addresses record, sets nothing. */
+void bd_builder_set_kernel_anchor (BdBuilder *self, const char *symbol, guint64 address);
+
 /* How long the recording ran. It is used only if no row has a time. */
 void bd_builder_set_duration (BdBuilder *self, gint64 duration_ns);
 
@@ -44,12 +47,6 @@ void bd_builder_set_has_baseline (BdBuilder *self, gboolean has_baseline);
 
 /* Makes the profile's range hold @time_ns, as it does the time of each row. */
 void bd_builder_include_time (BdBuilder *self, gint64 time_ns);
-
-/* See bd_profile_get_hook(). @kind and @hook are static. */
-void bd_builder_set_hook (BdBuilder *self, const char *kind, gconstpointer hook);
-
-/* Like a hook, but it is data that only this profile has, and that is freed with it. */
-void bd_builder_attach (BdBuilder *self, const char *kind, gpointer data, GDestroyNotify free_data);
 
 /* Adds a warning for the user, unless it is there already. Count repeated faults and warn once. */
 void bd_builder_warn (BdBuilder *self, const char *signature, ...) G_GNUC_PRINTF (2, 3);

@@ -9,28 +9,29 @@
  * Rows need no checking: one whose task is BD_NONE is dropped (but for the source of an edge), and
  * times are clamped to BD_TIME_LIMIT. Failure is sticky, as in BdBuilder.
  */
-typedef struct BdCausalBuilder BdCausalBuilder;
+typedef BdCausalGraph BdCausalBuilder;
 
-/* An importer registers one with bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &hook). It runs on
- * first use of the graph, on any thread, and reads the finished profile. Without a hook, the graph
- * is that of bd_causal_builder_add_spans() and bd_causal_builder_add_long_tasks().
+/* Runs on first use of the graph, on any thread, and reads the finished profile. Without a finder,
+ * the graph is that of bd_causal_builder_add_spans() and bd_causal_builder_add_long_tasks().
  */
-#define BD_CAUSAL_HOOK "causal-graph"
+typedef void (*BdCauseFinder) (const BdProfile *profile, BdCausalBuilder *builder);
 
-typedef struct
+static inline void
+bd_builder_set_cause_finder (BdBuilder *builder, BdCauseFinder finder)
 {
-  void (*translate) (const BdProfile *profile, BdCausalBuilder *builder);
-} BdCausalHook;
+  bd_builder_set_finder (builder, &bd_causal_graph_type, G_CALLBACK (finder));
+}
 
-BdCausalBuilder *bd_causal_builder_new (guint32 n_tracks);
-void bd_causal_builder_free (BdCausalBuilder *self);
 BdAllocator *bd_causal_builder_get_allocator (BdCausalBuilder *self);
 
 /* Invalid UTF-8 is replaced. The text must not point into the builder. */
 BdCausalName bd_causal_builder_add_slice (BdCausalBuilder *self, BdSlice text);
 BdCausalName bd_causal_builder_add_name (BdCausalBuilder *self, const char *text);
 
-/* These take their diagnostic, which may be NULL. */
+/* Returns a name made of @action, which may be NULL, and the last part of @url. */
+BdCausalName
+bd_causal_builder_add_file_name (BdCausalBuilder *self, const char *action, const char *url);
+
 void bd_causal_builder_take_advice (BdCausalBuilder *self, BdDiagnostic *advice);
 void bd_causal_builder_take_warning (BdCausalBuilder *self, BdDiagnostic *warning);
 
@@ -43,7 +44,7 @@ void bd_causal_builder_add_task (BdCausalBuilder *self, const BdTask *task);
 void bd_causal_builder_add_spans (BdCausalBuilder *self, const BdProfile *profile);
 
 /* Returns the graph so far, for its tasks and for bd_causal_graph_find_task(). Its other tables
- * are empty. It stays valid until the builder is finished.
+ * are not in order yet.
  */
 const BdCausalGraph *bd_causal_builder_seal_tasks (BdCausalBuilder *self);
 
@@ -79,8 +80,3 @@ void bd_causal_builder_add_sub_objective (BdCausalBuilder *self,
 /* Makes an objective of the end of each task of @track that lasts BD_LONG_TASK_NS or more. */
 #define BD_LONG_TASK_NS (50 * 1000 * 1000)
 void bd_causal_builder_add_long_tasks (BdCausalBuilder *self, BdTrackIndex track);
-
-/* The builder can then only be freed. Fails when memory ran out. */
-BdCausalGraph *bd_causal_builder_finish (BdCausalBuilder *self, GError **error);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCausalBuilder, bd_causal_builder_free)

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "profile/bd-diagnostic.h"
-#include "profile/bd-profile.h"
+#include "profile/bd-side-tables.h"
 
-/* What caused what in a profile, in terms that know no format. Importers translate their events
- * into it (profile/bd-causal-builder.h), and Backtrack walks it (analysis/backtrack).
+/* The side tables that say what caused what, in terms that know no format. Importers translate
+ * their events into this graph (profile/bd-causal-builder.h), and Backtrack walks it
+ * (analysis/backtrack).
  */
 
 typedef guint32 BdTaskIndex;
@@ -130,44 +131,69 @@ typedef struct
   BdCausalName url;
 } BdCausalRequest;
 
-/* Immutable. A profile that records no causes has a graph all the same, with no edges. */
+/* The two fields of a schema for one phase of a request. */
+#define BD_PHASE_FIELDS(key, Type, phase)                                                          \
+  { key "Start", offsetof (Type, phase.start_ns), BD_SCHEMA_TIME, BD_SCHEMA_OPTIONAL },            \
+  {                                                                                                \
+    key "End", offsetof (Type, phase.end_ns), BD_SCHEMA_TIME, BD_SCHEMA_OPTIONAL                   \
+  }
+
+/* Says that @name ends in the last part of a URL. Stripping can then recognise that part even after
+ * a cut has dropped every event that had the URL.
+ */
 typedef struct
 {
-  BdInterner names;
-  BdCausalName advice_json;            /* see bd_causal_graph_get_advice() */
-  const BdDiagnostic *const *warnings; /* NULL-terminated */
+  BdCausalName name;
+  BdCausalName url; /* only its scheme and its last part, as in "https:///app.js" */
+} BdNameSource;
 
-  const BdTask *tasks; /* by track, then by time */
-  guint32 n_tasks;
-  const BdTaskIndex *track_starts; /* the first task of each track, and then n_tasks */
+/* Readers see the rows of @table and their number, and the builder sees a column. */
+#define BD_CAUSAL_TABLE(Type, table)                                                               \
+  union                                                                                            \
+  {                                                                                                \
+    struct                                                                                         \
+    {                                                                                              \
+      Type const *table;                                                                           \
+      guint32 n_##table;                                                                           \
+    };                                                                                             \
+    BD_COLUMN (Type) table##_column;                                                               \
+  }
+
+/* A profile that records no causes has a graph all the same, with no edges. */
+typedef struct
+{
+  BdSideTables side;
+  BdCausalName advice_json; /* see bd_causal_graph_get_advice() */
+
+  BD_CAUSAL_TABLE (BdTask, tasks); /* by track, then by time */
+  BD_CAUSAL_TABLE (BdEdge, edges); /* by target, then by rank, the scope's start and readiness */
+  BD_CAUSAL_TABLE (BdWait, waits); /* by task, then by time; they lie in their task, and apart */
+  BD_CAUSAL_TABLE (BdOrigin, origins);              /* by task, then by dispatch */
+  BD_CAUSAL_TABLE (BdObjective, objectives);        /* by time */
+  BD_CAUSAL_TABLE (BdSubObjective, sub_objectives); /* by objective, then by time */
+  BD_CAUSAL_TABLE (BdCausalRequest, requests);
+  BD_CAUSAL_TABLE (BdNameSource, name_sources);
+  BD_CAUSAL_TABLE (const BdDiagnostic *, warnings); /* followed by NULL */
+  BD_COLUMN (BdCausalName) advice_column; /* what each joined file advises, until it is finished */
+
   guint32 n_tracks;
-
-  const BdEdge *edges; /* by target, then by rank, the start of the scope and readiness */
-  guint32 n_edges;
-  const guint32 *edge_starts; /* the first edge into each task, and then n_edges */
-
-  const BdWait *waits; /* by task, then by time; they lie in their task and do not overlap */
-  guint32 n_waits;
-  const BdOrigin *origins; /* by task, then by dispatch */
-  guint32 n_origins;
-  const BdObjective *objectives; /* by time */
-  guint32 n_objectives;
-  const BdSubObjective *sub_objectives; /* by objective, then by time */
-  guint32 n_sub_objectives;
-  const BdCausalRequest *requests;
-  guint32 n_requests;
+  BdTaskIndex *track_starts; /* the first task of each track, and then n_tasks */
+  guint32 *edge_starts;      /* the first edge into each task, and then n_edges */
 } BdCausalGraph;
 
-/* Returns the graph, which is made on first use and belongs to @profile, or NULL on failure. */
-const BdCausalGraph *bd_causal_graph_get (const BdProfile *profile, GError **error);
+extern const BdSideTablesType bd_causal_graph_type;
 
-/* Only for a graph from bd_causal_builder_finish(). */
-void bd_causal_graph_free (BdCausalGraph *self);
+/* Returns the graph, which is made on first use and belongs to @profile, or NULL on failure. */
+static inline const BdCausalGraph *
+bd_causal_graph_get (const BdProfile *profile, GError **error)
+{
+  return bd_profile_get_side_tables (profile, &bd_causal_graph_type, error);
+}
 
 static inline const char *
 bd_causal_graph_get_name (const BdCausalGraph *self, BdCausalName name)
 {
-  return bd_interner_get (&self->names, name).data;
+  return bd_interner_get (&self->side.names, name).data;
 }
 
 /* Says how to record so that fewer origins are unknown. May be NULL. */
@@ -184,8 +210,3 @@ bd_causal_graph_find_task (const BdCausalGraph *self, BdTrackIndex track, gint64
 /* Returns the first task of @track that ends after @time_ns, or track_starts[track + 1]. */
 BdTaskIndex
 bd_causal_graph_seek_task (const BdCausalGraph *self, BdTrackIndex track, gint64 time_ns);
-
-/* The bytes that the graph holds. */
-gsize bd_causal_graph_get_size (const BdCausalGraph *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCausalGraph, bd_causal_graph_free)

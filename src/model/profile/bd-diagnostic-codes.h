@@ -84,7 +84,6 @@
 /* Saved profiles */
 #define BD_WARN_SAVED_BY_NEWER_RELEASE "saved-by-newer-release"
 #define BD_WARN_SAVED_FILE_CHANGED "saved-file-changed"
-#define BD_WARN_SAVED_LINKS_DAMAGED "saved-links-damaged"
 
 /* Symbols */
 #define BD_WARN_SYMBOLS_MISSING "symbols-missing library=%s reason=%p"

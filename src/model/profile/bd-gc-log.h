@@ -1,12 +1,11 @@
 #pragma once
 
-#include "profile/bd-profile.h"
+#include "profile/bd-side-tables.h"
 
-/* Garbage collections, in the same terms for every engine. An importer that knows its engine's
- * events registers a BdGcHook; analysis/memory/bd-gc-list.h does the rest.
+/* The side tables of garbage collections and their slices, in the same terms for every engine. An
+ * importer that knows its engine's events gives a BdGcFinder, and analysis/memory/bd-gc-list.h
+ * works out the rest.
  */
-
-#define BD_GC_HOOK "collections"
 
 /* For a number of bytes that the file does not give. */
 #define BD_BYTES_UNKNOWN (-1.0)
@@ -80,6 +79,9 @@ typedef struct
   double heap_after_bytes;
   gboolean heap_is_nursery; /* the two are the nursery's contents, and what survived of them */
 
+  gboolean window_spans_minors;  /* a major cycle has a budget that no minor collection resets */
+  gboolean growth_is_allocation; /* the heap grew by what was allocated since the GC before */
+
   /* The analysis fills in the rest. */
   gint64 own_pause_ns;        /* less what lies in another's slice, so that these add up */
   BdRange window;             /* in which the memory that it collects was allocated */
@@ -95,23 +97,21 @@ bd_gc_is_triggered (const BdGc *self)
 
 typedef struct
 {
-  BdAllocator allocator;
-  BD_COLUMN (BdGc) collections;
+  BdSideTables side;
+  BD_COLUMN (BdGc) gcs; /* by track */
   BD_COLUMN (BdRange) slices;
-  GStringChunk *words;
 } BdGcLog;
 
-typedef struct
+extern const BdSideTablesType bd_gc_log_type;
+
+/* Adds the GCs of @track to @log, in any order. */
+typedef void (*BdGcFinder) (const BdProfile *profile, BdTrackIndex track, BdGcLog *log);
+
+static inline void
+bd_builder_set_gc_finder (BdBuilder *builder, BdGcFinder finder)
 {
-  /* Adds the collections of @track to @log, in any order. */
-  void (*read_track) (const BdProfile *profile, BdTrackIndex track, BdGcLog *log);
-
-  /* Major cycles have a budget of their own, which a minor collection does not reset. */
-  gboolean major_windows_span_minors;
-
-  /* What the heap grew by between two collections is what was allocated. */
-  gboolean heap_growth_is_allocation;
-} BdGcHook;
+  bd_builder_set_finder (builder, &bd_gc_log_type, G_CALLBACK (finder));
+}
 
 /* A row of an engine's table of reasons. */
 typedef struct
@@ -119,11 +119,6 @@ typedef struct
   const char *word;
   BdGcCause cause;
 } BdGcReason;
-
-void bd_gc_log_clear (BdGcLog *self);
-
-/* Returns the text at @path in @payload, or the empty string. It lives as long as the log. */
-const char *bd_gc_log_read_word (BdGcLog *self, BdSlice payload, const char *path);
 
 /* Returns the size at @path in @payload, or BD_BYTES_UNKNOWN. */
 double bd_gc_read_bytes (BdSlice payload, const char *path);
@@ -140,5 +135,3 @@ void bd_gc_log_add_slice (BdGcLog *self, BdGc *collection, BdRange slice);
 /* Early slices must come before the others. */
 void bd_gc_log_add_early_slice (BdGcLog *self, BdGc *collection, BdRange slice);
 void bd_gc_log_add (BdGcLog *self, const BdGc *collection);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdGcLog, bd_gc_log_clear)

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "profile/bd-marker-ref.h"
+#include "profile/bd-side-tables.h"
 
-/* The stretches in which a program did not respond, as an importer reports them. */
+/* The side table of long tasks and dropped frames. analysis/events/bd-jank.h adds input delay,
+ * which is a counter, and works out what each stretch was spent on.
+ */
 
 /* A task or a wait longer than this is jank, as on the web platform. */
 #define BD_JANK_THRESHOLD_NS (50 * G_GINT64_CONSTANT (1000000))
@@ -34,38 +37,40 @@ typedef struct
   gint64 delay_ns;  /* the length of @range; for input delay, the longest wait within it */
   guint32 n_frames; /* that were dropped */
 
+  /* The analysis fills in the rest. */
   gint64 work_ns[BD_N_WORKS]; /* these add up to the length of @range */
   gboolean is_sampled;        /* @work_ns is estimated from samples */
   BdFunctionIndex hottest;    /* ran most, with native code counted for its script; or BD_NONE */
 } BdJank;
 
-/* All jank of a profile, the longest delay first. */
+typedef BD_COLUMN (BdJank) BdJankColumn;
+
 typedef struct
 {
-  BD_COLUMN (BdJank) rows;
+  BdSideTables side;
+  BdJankColumn rows; /* by track, then by start */
+} BdJankLog;
 
-  /* private */
-  BdAllocator allocator;
-} BdJanks;
+extern const BdSideTablesType bd_jank_log_type;
 
-/* An importer registers this under BD_JANK_HOOK. Input delay needs no hook: it is a counter. */
-typedef struct
+/* Adds the tasks and the frames of @track to @log, each in order of start. */
+typedef void (*BdJankFinder) (const BdProfile *profile, BdTrackIndex track, BdJankLog *log);
+
+static inline void
+bd_builder_set_jank_finder (BdBuilder *builder, BdJankFinder finder)
 {
-  /* Reports the tasks and frames of one track, each in order of start. */
-  void (*find) (const BdProfile *profile, BdTrackIndex track, BdJanks *janks);
-} BdJankHook;
-
-#define BD_JANK_HOOK "jank"
+  bd_builder_set_finder (builder, &bd_jank_log_type, G_CALLBACK (finder));
+}
 
 /* Keeps the task if it is long. */
-void bd_janks_add_task (BdJanks *self, BdTrackIndex track, BdRange range);
+void bd_jank_log_add_task (BdJankLog *self, BdTrackIndex track, BdRange range);
 
 /* @track is the thread to blame. A frame of no length is taken to last 1/60 s, and frames that
  * follow one another become one stretch.
  */
-void bd_janks_add_dropped_frame (BdJanks *self, BdTrackIndex track, BdRange range);
+void bd_jank_log_add_dropped_frame (BdJankLog *self, BdTrackIndex track, BdRange range);
 
 /* Takes off the newest row, if it is like @jank and ends within @gap_ns of it, and widens @jank to
  * hold it.
  */
-gboolean bd_janks_absorb_last (BdJanks *self, BdJank *jank, gint64 gap_ns);
+gboolean bd_jank_column_absorb_last (BdJankColumn *self, BdJank *jank, gint64 gap_ns);

@@ -2,12 +2,9 @@
 
 #include "profile/bd-profile.h"
 
-typedef struct
-{
-  gconstpointer data;
-  gpointer owned_data;
-  GDestroyNotify free_data;
-} BdHook;
+typedef struct BdSideSlot BdSideSlot;
+
+void bd_side_slot_free (BdSideSlot *self);
 
 /* What a profile owns. */
 struct BdProfileStorage
@@ -15,14 +12,15 @@ struct BdProfileStorage
   gatomicrefcount ref_count;
   GPtrArray *blocks;             /* the memory of its tables */
   GPtrArray *warnings;           /* diagnostics */
-  GHashTable *hooks;             /* from kind to BdHook */
-  BdProfile *base;               /* the profile whose columns and hooks it shares, if any */
+  BdProfile *base;               /* the profile whose columns and side tables it shares, if any */
   const BdStackIndex *stack_map; /* from the stacks of @base; NULL if they are the same */
   gboolean has_base_strings;     /* they are then not its own to free */
   gboolean is_in_place;          /* see bd_stack_rewrite_set_in_place() */
+  GDestroyNotify free_symbol_report; /* NULL unless the report is its own */
 
   GMutex lock;
-  GHashTable *derived;
+  GHashTable *derived;    /* by BdDerivation */
+  GHashTable *side_slots; /* from BdSideTablesType to BdSideSlot */
 };
 
 /* Returns a profile with no tables, for the builder to fill. */

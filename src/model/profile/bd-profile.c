@@ -17,15 +17,6 @@ derived_free (gpointer data)
   g_free (derived);
 }
 
-static void
-hook_free (gpointer data)
-{
-  BdHook *hook = data;
-
-  g_clear_pointer (&hook->owned_data, hook->free_data);
-  g_free (hook);
-}
-
 BdProfile *
 bd_profile_new (void)
 {
@@ -35,7 +26,8 @@ bd_profile_new (void)
   g_atomic_ref_count_init (&storage->ref_count);
   storage->blocks = g_ptr_array_new_with_free_func (g_free);
   storage->warnings = bd_diagnostics_new ();
-  storage->hooks = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, hook_free);
+  storage->side_slots =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) bd_side_slot_free);
   storage->derived = g_hash_table_new_full (NULL, NULL, NULL, derived_free);
   g_mutex_init (&storage->lock);
 
@@ -68,7 +60,9 @@ bd_profile_unref (BdProfile *self)
       BdProfileStorage *storage = self->storage;
 
       g_hash_table_unref (storage->derived);
-      g_hash_table_unref (storage->hooks);
+      g_hash_table_unref (storage->side_slots);
+      if (storage->free_symbol_report != NULL)
+        storage->free_symbol_report (bd_unconst (self->symbol_report));
       g_ptr_array_unref (storage->warnings);
       g_ptr_array_unref (storage->blocks);
       g_mutex_clear (&storage->lock);
@@ -160,20 +154,6 @@ bd_profile_get_derived (const BdProfile *self, const BdDerivation *derivation, G
 
   g_mutex_unlock (&derived->lock);
   return table;
-}
-
-gconstpointer
-bd_profile_get_hook (const BdProfile *self, const char *kind)
-{
-  for (const BdProfile *profile = self; profile != NULL; profile = profile->storage->base)
-    {
-      const BdHook *hook = g_hash_table_lookup (profile->storage->hooks, kind);
-
-      if (hook != NULL)
-        return hook->data;
-    }
-
-  return NULL;
 }
 
 int

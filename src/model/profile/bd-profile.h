@@ -6,6 +6,7 @@
 #include "profile/bd-tables.h"
 
 typedef struct BdProfileStorage BdProfileStorage;
+typedef struct BdSymbolReport BdSymbolReport;
 
 /* A loaded recording. It is immutable and reference-counted, so threads share it without locks. */
 typedef struct
@@ -15,6 +16,8 @@ typedef struct
   BdStringId product;                  /* what was recorded, if the file says */
   const BdDiagnostic *const *warnings; /* NULL-terminated */
   BdProvenance provenance;
+  const BdKernelAnchor *kernel_anchor; /* NULL if the recording has none */
+  const BdSymbolReport *symbol_report; /* NULL unless symbolication had anything to look up */
 
   gboolean has_time;
   BdClock clock;
@@ -148,13 +151,5 @@ typedef struct
  */
 gconstpointer
 bd_profile_get_derived (const BdProfile *self, const BdDerivation *derivation, GError **error);
-
-/* Returns what the importer registered for @kind with bd_builder_set_hook() or
- * bd_builder_attach(), or NULL.
- *
- * Some tables need knowledge of the format, such as which markers are collections. The header of
- * such a table declares its kind and the type of its hook, which is a static struct of functions.
- */
-gconstpointer bd_profile_get_hook (const BdProfile *self, const char *kind);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdProfile, bd_profile_unref)

@@ -1,9 +1,64 @@
 #include "profile/bd-request-log.h"
 
-#include "base/bd-time-sort.h"
-#include "io/json/bd-json-path.h"
-
 #define NO_PHASE ((BdRange){ BD_TIME_NEVER, BD_TIME_NEVER })
+
+static const char *const outcomes[] = {
+  [BD_REQUEST_UNFINISHED] = "unfinished",
+  [BD_REQUEST_DONE] = "done",
+  [BD_REQUEST_REDIRECTED] = "redirected",
+  [BD_REQUEST_FAILED] = "failed",
+  NULL,
+};
+
+static const BdSchemaField fields[] = {
+  { "start", offsetof (BdRequest, range.start_ns), BD_SCHEMA_TIME, BD_SCHEMA_START, .sort_key = 1 },
+  { "end", offsetof (BdRequest, range.end_ns), BD_SCHEMA_TIME, BD_SCHEMA_END },
+  BD_PHASE_FIELDS ("queueing", BdRequest, phases[BD_PHASE_QUEUEING]),
+  BD_PHASE_FIELDS ("dns", BdRequest, phases[BD_PHASE_DNS]),
+  BD_PHASE_FIELDS ("connect", BdRequest, phases[BD_PHASE_CONNECT]),
+  BD_PHASE_FIELDS ("tls", BdRequest, phases[BD_PHASE_TLS]),
+  BD_PHASE_FIELDS ("server", BdRequest, phases[BD_PHASE_SERVER]),
+  BD_PHASE_FIELDS ("download", BdRequest, phases[BD_PHASE_DOWNLOAD]),
+  BD_PHASE_FIELDS ("delivery", BdRequest, phases[BD_PHASE_DELIVERY]),
+  { "url", offsetof (BdRequest, url), BD_SCHEMA_TEXT, .text_kind = BD_TEXT_URL },
+  { "method", offsetof (BdRequest, method), BD_SCHEMA_TEXT },
+  { "mimeType", offsetof (BdRequest, mime_type), BD_SCHEMA_TEXT },
+  { "outcome", offsetof (BdRequest, outcome), BD_SCHEMA_WORD, .words = outcomes },
+  { "status", offsetof (BdRequest, status), BD_SCHEMA_UINT },
+  { "size", offsetof (BdRequest, size_bytes), BD_SCHEMA_INT64 },
+  { "firstThread", offsetof (BdRequest, first.track), BD_SCHEMA_MARKER_TRACK },
+  { "firstMarker", offsetof (BdRequest, first.index), BD_SCHEMA_MARKER },
+  { "lastThread", offsetof (BdRequest, last.track), BD_SCHEMA_MARKER_TRACK },
+  { "lastMarker", offsetof (BdRequest, last.index), BD_SCHEMA_MARKER },
+};
+
+static const BdSchema schema = {
+  BD_SCHEMA_OF_STRUCTS ("requests", BdRequest, fields),
+  .offset = offsetof (BdRequestLog, rows),
+  .cut = BD_CUT_KEEPS_WHOLE,
+};
+
+static void
+find (gpointer set, const BdProfile *profile, GCallback finder)
+{
+  if (finder != NULL)
+    ((BdRequestFinder) finder) (profile, set);
+}
+
+static void
+finish (gpointer set, guint32 n_tracks)
+{
+  BdRequestLog *self = set;
+
+  for (guint32 i = 0; i < self->rows.len; i++)
+    bd_request_settle_phases (&self->rows.items[i]);
+
+  bd_side_tables_sort (&self->side, &schema);
+}
+
+const BdSideTablesType bd_request_log_type = {
+  sizeof (BdRequestLog), &schema, 1, .find = find, .finish = finish,
+};
 
 BdRequest
 bd_request_for_range (BdRange range)
@@ -17,23 +72,14 @@ bd_request_for_range (BdRange range)
 }
 
 guint32
-bd_requests_add (BdRequests *self, const BdProfile *profile, BdMarkerRef marker)
+bd_request_log_add (BdRequestLog *self, const BdProfile *profile, BdMarkerRef marker)
 {
   BdMarker row = bd_marker_ref_get (marker, profile);
   BdRequest request = bd_request_for_range ((BdRange){ row.start_ns, row.end_ns });
 
   request.first = request.last = marker;
-  bd_column_append (&self->allocator, &self->rows, request);
-  return bd_allocator_failed (&self->allocator) ? BD_NONE : self->rows.len - 1;
-}
-
-void
-bd_requests_read_text (BdRequests *self, BdSlice payload, const char *path, const char **text)
-{
-  g_autofree char *value = bd_json_path_dup_string (payload, path);
-
-  if (value != NULL && *value != '\0')
-    *text = g_string_chunk_insert_const (self->texts, value);
+  bd_column_append (&self->side.allocator, &self->rows, request);
+  return bd_allocator_failed (&self->side.allocator) ? BD_NONE : self->rows.len - 1;
 }
 
 void
@@ -78,7 +124,7 @@ bd_request_settle_phases (BdRequest *self)
   BdRange *phases = self->phases;
   gint64 reached_ns = self->range.start_ns;
 
-  if (self->outcome != BD_REQUEST_UNFINISHED)
+  if (self->outcome != BD_REQUEST_UNFINISHED && phases[BD_PHASE_DELIVERY].start_ns == BD_TIME_NEVER)
     bd_request_set_phase (self, BD_PHASE_DELIVERY, phases[BD_PHASE_DOWNLOAD].end_ns,
                           self->range.end_ns);
 
@@ -110,43 +156,4 @@ bd_request_to_causal (const BdRequest *self, BdCausalName url)
       queueing->end_ns = MIN (queueing->end_ns, row.phases[phase].start_ns);
 
   return row;
-}
-
-static void
-free_requests (gpointer data)
-{
-  BdRequests *self = data;
-
-  bd_column_clear (&self->rows);
-  bd_allocator_clear (&self->allocator);
-  g_string_chunk_free (self->texts);
-  g_free (self);
-}
-
-static gpointer
-derive_requests (const BdProfile *profile, GError **error)
-{
-  const BdRequestHook *hook = bd_profile_get_hook (profile, BD_REQUEST_HOOK);
-  BdRequests *self = g_new0 (BdRequests, 1);
-
-  self->texts = g_string_chunk_new (4096);
-  if (hook != NULL)
-    hook->find (profile, self);
-
-  for (guint32 i = 0; i < self->rows.len; i++)
-    bd_request_settle_phases (&self->rows.items[i]);
-
-  bd_time_sort_rows (&self->allocator, self->rows.items, self->rows.len, sizeof (BdRequest));
-  if (!bd_allocator_check (&self->allocator, error))
-    g_clear_pointer (&self, free_requests);
-
-  return self;
-}
-
-const BdRequests *
-bd_requests_get (const BdProfile *profile, GError **error)
-{
-  static const BdDerivation derivation = { derive_requests, free_requests };
-
-  return bd_profile_get_derived (profile, &derivation, error);
 }

@@ -3,7 +3,7 @@
 #include "profile/bd-causal-graph.h"
 #include "profile/bd-marker-ref.h"
 
-/* The network requests of a profile, in the same terms for every browser. */
+/* The side table of network requests, in the same terms for every browser. */
 
 /* In order of time. */
 typedef enum
@@ -52,35 +52,34 @@ typedef struct
 /* Queueing is given without the phases inside it, so with full timings they add up to the whole. */
 gint64 bd_request_get_phase_ns (const BdRequest *self, BdPhase phase);
 
-/* All requests of a profile, in order of start. */
 typedef struct
 {
-  BD_COLUMN (BdRequest) rows;
+  BdSideTables side;
+  BD_COLUMN (BdRequest) rows; /* by start */
+} BdRequestLog;
 
-  /* for hooks */
-  BdAllocator allocator;
-  GStringChunk *texts;
-} BdRequests;
+extern const BdSideTablesType bd_request_log_type;
 
 /* Borrowed from @profile, and empty for a format without requests. */
-const BdRequests *bd_requests_get (const BdProfile *profile, GError **error);
-
-/* An importer registers this under BD_REQUEST_HOOK. */
-typedef struct
+static inline const BdRequestLog *
+bd_request_log_get (const BdProfile *profile, GError **error)
 {
-  /* Adds requests in any order. It sets the phases that the file gives with bd_request_set_phase();
-   * queueing and delivery are worked out afterwards.
-   */
-  void (*find) (const BdProfile *profile, BdRequests *requests);
-} BdRequestHook;
+  return bd_profile_get_side_tables (profile, &bd_request_log_type, error);
+}
 
-#define BD_REQUEST_HOOK "requests"
+/* Adds requests in any order. It sets the phases that the file gives with bd_request_set_phase();
+ * queueing and delivery are worked out afterwards.
+ */
+typedef void (*BdRequestFinder) (const BdProfile *profile, BdRequestLog *log);
+
+static inline void
+bd_builder_set_request_finder (BdBuilder *builder, BdRequestFinder finder)
+{
+  bd_builder_set_finder (builder, &bd_request_log_type, G_CALLBACK (finder));
+}
 
 /* Adds a request that so far has just @marker. Returns its row, or BD_NONE on failure. */
-guint32 bd_requests_add (BdRequests *self, const BdProfile *profile, BdMarkerRef marker);
-
-/* Sets @text to the string at @path of @payload, if there is one. */
-void bd_requests_read_text (BdRequests *self, BdSlice payload, const char *path, const char **text);
+guint32 bd_request_log_add (BdRequestLog *self, const BdProfile *profile, BdMarkerRef marker);
 
 /* Makes the request's range hold @marker. */
 void bd_request_include (BdRequest *self, const BdProfile *profile, BdMarkerRef marker);

@@ -145,31 +145,19 @@ bd_stack_rewrite_finish (BdBuilder *builder, const BdStackIndex *stack_map, GErr
   return bd_builder_release (builder, error);
 }
 
-BdStackIndex
-bd_stack_rewrite_map_stack (const BdProfile *profile, const char *kind, BdStackIndex stack)
-{
-  const BdProfileStorage *storage = profile->storage;
-
-  if (storage->base == NULL || g_hash_table_contains (storage->hooks, kind))
-    return stack;
-
-  stack = bd_stack_rewrite_map_stack (storage->base, kind, stack);
-  return storage->stack_map != NULL ? map_stack (storage->stack_map, stack) : stack;
-}
-
 BdProfile *
 bd_stack_rewrite_annotate (const BdProfile *base,
                            const BdDiagnostic *const *warnings,
-                           const char *kind,
-                           gpointer data,
-                           GDestroyNotify free_data,
+                           BdSymbolReport *report,
+                           GDestroyNotify free_report,
                            GError **error)
 {
   g_autoptr (BdBuilder) builder = share_tables (base);
 
   for (; *warnings != NULL; warnings++)
     bd_builder_take_warning (builder, bd_diagnostic_copy (*warnings));
-  bd_builder_attach (builder, kind, data, free_data);
+  builder->profile->symbol_report = report;
+  builder->profile->storage->free_symbol_report = free_report;
 
   return bd_builder_release (builder, error);
 }

@@ -20,20 +20,13 @@ BdStackIndex bd_stack_rewrite_append (BdBuilder *builder, BdStackIndex parent, B
 BdProfile *
 bd_stack_rewrite_finish (BdBuilder *builder, const BdStackIndex *stack_map, GError **error);
 
-/* For data of an importer that holds stacks. @stack is one of the profile to which @kind was
- * attached; returns what it has become in @profile. BD_NONE stays.
- */
-BdStackIndex
-bd_stack_rewrite_map_stack (const BdProfile *profile, const char *kind, BdStackIndex stack);
-
-/* Returns a profile that shares all tables with @base, but has @warnings in place of its own, and
- * @data attached as by bd_builder_attach(). Takes @data.
+/* Returns a profile that shares all tables with @base, but has @warnings and @report in place of
+ * its own. Takes @report.
  */
 BdProfile *bd_stack_rewrite_annotate (const BdProfile *base,
                                       const BdDiagnostic *const *warnings,
-                                      const char *kind,
-                                      gpointer data,
-                                      GDestroyNotify free_data,
+                                      BdSymbolReport *report,
+                                      GDestroyNotify free_report,
                                       GError **error);
 
 /* While this is set, bd_stack_rewrite_finish() rewrites the rows of @profile in place, which saves

@@ -19,6 +19,12 @@ typedef guint32 BdTrackIndex;
 #define BD_TIME_LIMIT (G_MAXINT64 / 2)
 #define BD_TIME_NEVER G_MAXINT64
 
+static inline gint64
+bd_time_limit (gint64 time_ns)
+{
+  return CLAMP (time_ns, -BD_TIME_LIMIT, BD_TIME_LIMIT);
+}
+
 /* Includes its start and excludes its end. */
 typedef struct
 {
@@ -123,6 +129,15 @@ typedef enum
   BD_CLOCK_BOOTTIME,
   BD_CLOCK_REALTIME,
 } BdClock;
+
+/* Where a symbol of the kernel lay during the recording. The kernel moves at each boot, and this
+ * lets a kallsyms copy from another boot be moved to match.
+ */
+typedef struct
+{
+  guint64 address;
+  char symbol[];
+} BdKernelAnchor;
 
 /* When and where a profile was recorded, as far as the file says. */
 typedef struct

@@ -152,7 +152,7 @@ bd_library_list_new (const BdProfile *profile, BdMetricIndex metric, GError **er
 {
   g_auto (BdAllocator) allocator = { 0 };
   g_autoptr (BdLibraryList) self = g_new0 (BdLibraryList, 1);
-  const BdSymbolReport *report = bd_symbol_report_get (profile);
+  const BdSymbolReport *report = profile->symbol_report;
   g_autofree guint32 *frame_rows = assign_frames (profile, report, &allocator);
 
   self->profile = bd_profile_ref (profile);

@@ -114,8 +114,7 @@ look_up_kernel_code (Attempt *self)
   BdLibraryId kernel = in_module ? find_kernel (self->profile) : self->id;
 
   return bd_kallsyms_look_up (self->search, &kernel, in_module ? self->id.name : NULL,
-                              bd_runtime_code_get_kernel_anchor (self->profile), &self->work->found,
-                              &self->refusal);
+                              self->profile->kernel_anchor, &self->work->found, &self->refusal);
 }
 
 static void

@@ -141,7 +141,7 @@ bd_renaming_apply_source_maps (BdRenaming *self, BdSymbolSearch *search)
 static void
 record_origins (BdRenaming *self)
 {
-  const BdSymbolReport *earlier = bd_symbol_report_get (self->profile);
+  const BdSymbolReport *earlier = self->profile->symbol_report;
   BdSymbolReport *report = self->report;
   guint32 n_origins = self->profile->n_frames + self->frames.len;
 

@@ -43,12 +43,6 @@ bd_symbol_status_get_label (BdSymbolStatus status)
   return _ (statuses[status].label);
 }
 
-const BdSymbolReport *
-bd_symbol_report_get (const BdProfile *profile)
-{
-  return bd_profile_get_hook (profile, BD_SYMBOL_REPORT_HOOK);
-}
-
 static void
 outcome_clear (gpointer data)
 {
@@ -70,7 +64,7 @@ script_outcome_clear (gpointer data)
 BdSymbolReport *
 bd_symbol_report_new (const BdProfile *profile)
 {
-  const BdSymbolReport *earlier = bd_symbol_report_get (profile);
+  const BdSymbolReport *earlier = profile->symbol_report;
   BdSymbolReport *self = g_new0 (BdSymbolReport, 1);
 
   self->libraries = g_array_new (FALSE, TRUE, sizeof (BdSymbolOutcome));

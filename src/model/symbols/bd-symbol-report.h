@@ -39,8 +39,8 @@ typedef struct
   GArray *functions; /* the BdFunctionIndex of each that the map gave */
 } BdScriptOutcome;
 
-/* What symbolication did. It is attached to the profile that came of it. */
-typedef struct
+/* What symbolication did. It belongs to the profile that came of it. */
+struct BdSymbolReport
 {
   GArray *libraries; /* a BdSymbolOutcome for each library of the profile */
   GArray *scripts;   /* a BdScriptOutcome for each script that has a source map */
@@ -51,12 +51,7 @@ typedef struct
 
   BdFrameIndex *origins; /* see bd_symbol_report_get_origin() */
   guint32 n_origins;
-} BdSymbolReport;
-
-#define BD_SYMBOL_REPORT_HOOK "symbol-report"
-
-/* Returns NULL if @profile was not symbolicated, or had nothing to look up. */
-const BdSymbolReport *bd_symbol_report_get (const BdProfile *profile);
+};
 
 /* Starts an empty report on @profile, which may have one already. */
 BdSymbolReport *bd_symbol_report_new (const BdProfile *profile);

@@ -91,8 +91,7 @@ has_new_names (const Step *self)
 static BdProfile *
 rename_frames (Step *self, GError **error)
 {
-  if (!has_new_names (self) && !may_have_source_maps (self) &&
-      bd_symbol_report_get (self->profile) == NULL)
+  if (!has_new_names (self) && !may_have_source_maps (self) && self->profile->symbol_report == NULL)
     return bd_profile_ref (self->profile);
 
   g_autoptr (BdRenaming) renaming = bd_renaming_new (self->profile, self->report);
@@ -137,7 +136,7 @@ bd_symbolicate (const BdProfile *profile,
   if (obstacle != NULL)
     g_ptr_array_add (warnings, bd_diagnostic_new_plain (obstacle));
 
-  return bd_stack_rewrite_annotate (renamed, bd_diagnostics_get (warnings), BD_SYMBOL_REPORT_HOOK,
+  return bd_stack_rewrite_annotate (renamed, bd_diagnostics_get (warnings),
                                     g_steal_pointer (&self.report),
                                     (GDestroyNotify) bd_symbol_report_free, error);
 }
@@ -146,7 +145,7 @@ bd_symbolicate (const BdProfile *profile,
 static BdFunctionIndex *
 list_functions_by_origin (const BdProfile *profile, BdAllocator *allocator)
 {
-  const BdSymbolReport *report = bd_symbol_report_get (profile);
+  const BdSymbolReport *report = profile->symbol_report;
   BdFunctionIndex *functions = bd_allocator_new0 (allocator, BdFunctionIndex, profile->n_frames);
 
   for (BdFrameIndex i = 0; functions != NULL && i < profile->n_frames; i++)
@@ -167,7 +166,7 @@ BdFunctionIndex *
 bd_symbolicate_map_functions (const BdProfile *before, const BdProfile *after, GError **error)
 {
   g_auto (BdAllocator) allocator = { 0 };
-  const BdSymbolReport *report = bd_symbol_report_get (before);
+  const BdSymbolReport *report = before->symbol_report;
   g_autofree BdFunctionIndex *successors = list_functions_by_origin (after, &allocator);
   g_autofree guint8 *is_settled = bd_allocator_new0 (&allocator, guint8, after->n_functions);
   g_autofree BdFunctionIndex *map =

@@ -252,8 +252,8 @@ test_merging_keeps_counters_and_requests (void)
   g_autoptr (BdProfile) profile = bd_test_load_fixture ("firefox-seats.json.gz");
   g_autoptr (BdProfile) joined = bd_join ((const BdProfile *[]){ profile, profile }, 2, NULL);
   g_autoptr (BdProfile) merged = edit (joined, (BdEdits){ .merge_runs = TRUE });
-  const BdRequests *before = bd_requests_get (profile, NULL);
-  const BdRequests *after = bd_requests_get (merged, NULL);
+  const BdRequestLog *before = bd_request_log_get (profile, NULL);
+  const BdRequestLog *after = bd_request_log_get (merged, NULL);
 
   g_assert_cmpuint (count_points (profile), >, 0);
   g_assert_cmpuint (count_points (merged), ==, 2 * count_points (profile));

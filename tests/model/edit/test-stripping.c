@@ -7,7 +7,6 @@
 #include "formats/saved/bd-saved-format.h"
 #include "profile/bd-causal-builder.h"
 #include "profile/bd-gc-log.h"
-#include "symbols/jit/bd-runtime-code.h"
 
 #define N_SEEDS 40
 #define STRIP_ALL (BD_STRIP_URLS | BD_STRIP_PATHS)
@@ -16,7 +15,7 @@
 /* Each secret is this, a number, and a letter that ends it. */
 #define SECRET "hush"
 
-/* Makes texts with secrets in them. Hooks get no data of their own, so there is just one. */
+/* Makes texts with secrets in them. Finders get no data of their own, so there is just one. */
 static struct
 {
   GRand *rand;
@@ -98,11 +97,12 @@ name_after_last_part (const char *action)
   return g_string_chunk_insert (garden.texts, name);
 }
 
-/* A hook may run more than once, and must find the same each time. */
+/* Finders run when the profile is finished, so their texts are planted ahead. */
 static const char *found_texts[13];
+static const char *cut_url; /* no event has it, as after a cut */
 
 static void
-translate (const BdProfile *profile, BdCausalBuilder *builder)
+find_causes (const BdProfile *profile, BdCausalBuilder *builder)
 {
 #define NAME(i) bd_causal_builder_add_name (builder, found_texts[i])
   bd_causal_builder_add_name (builder, "unused name");
@@ -110,6 +110,10 @@ translate (const BdProfile *profile, BdCausalBuilder *builder)
       builder,
       &(BdTask){ 0, 4 * MS, 0,
                  bd_causal_builder_add_name (builder, name_after_last_part ("Evaluate ")) });
+  bd_causal_builder_add_task (
+      builder,
+      &(BdTask){ 5 * MS, 6 * MS, 0, bd_causal_builder_add_file_name (builder, "Parse", cut_url) });
+  bd_causal_builder_add_file_name (builder, "Parse", "https://a.test/unused.js");
   bd_causal_builder_seal_tasks (builder);
 
   BdEdge edge = bd_edge (BD_NONE, 0, 0);
@@ -129,9 +133,9 @@ translate (const BdProfile *profile, BdCausalBuilder *builder)
 }
 
 static void
-find_requests (const BdProfile *profile, BdRequests *requests)
+find_requests (const BdProfile *profile, BdRequestLog *requests)
 {
-  guint32 row = bd_requests_add (requests, profile, (BdMarkerRef){ 0, 0 });
+  guint32 row = bd_request_log_add (requests, profile, (BdMarkerRef){ 0, 0 });
 
   requests->rows.items[row].url = found_texts[7];
   requests->rows.items[row].method = found_texts[8];
@@ -139,7 +143,7 @@ find_requests (const BdProfile *profile, BdRequests *requests)
 }
 
 static void
-read_collections (const BdProfile *profile, BdTrackIndex track, BdGcLog *log)
+find_gcs (const BdProfile *profile, BdTrackIndex track, BdGcLog *log)
 {
   BdGc row = bd_gc_log_begin (log, track, BD_GC_MINOR, (BdRange){ 0, MS });
 
@@ -267,9 +271,6 @@ add_track (BdStackIndex stack)
 static BdProfile *
 plant_profile (void)
 {
-  static const BdCausalHook causal_hook = { translate };
-  static const BdRequestHook request_hook = { find_requests };
-  static const BdGcHook collection_hook = { read_collections };
   static const char *const last_parts[] = { "@", "@.js", "@ @", "@-é" };
   g_autoptr (BdBuilder) builder = garden.builder = bd_builder_new ();
   g_autoptr (GError) error = NULL;
@@ -278,6 +279,7 @@ plant_profile (void)
   garden.last_part = PLANT_ANY (last_parts);
   for (gsize i = 0; i < G_N_ELEMENTS (found_texts); i++)
     found_texts[i] = plant_text ();
+  cut_url = plant ("https://a.test/a/@?a");
 
   bd_builder_set_format (builder, "test", "Test");
   bd_builder_set_product (builder, add_text ());
@@ -288,10 +290,10 @@ plant_profile (void)
   bd_builder_warn (builder, BD_WARN_SAVED_SENTENCE, plant_text ());
   bd_builder_take_warning (builder, bd_diagnostic_parse (plant ("{`code`:`future`,`new`:`/@/@`}")));
   bd_builder_take_warning (builder, bd_diagnostic_parse (plant ("{`code`:`/@/@`,`/@/@`:1}")));
-  bd_runtime_code_set_kernel_anchor (builder, plant_text (), 1);
-  bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &causal_hook);
-  bd_builder_set_hook (builder, BD_REQUEST_HOOK, &request_hook);
-  bd_builder_set_hook (builder, BD_GC_HOOK, &collection_hook);
+  bd_builder_set_kernel_anchor (builder, plant_text (), 1);
+  bd_builder_set_cause_finder (builder, find_causes);
+  bd_builder_set_request_finder (builder, find_requests);
+  bd_builder_set_gc_finder (builder, find_gcs);
   add_track (add_stack ());
 
   BdProfile *profile = bd_builder_finish (builder, &error);
@@ -363,8 +365,8 @@ has_secret (JsonNode *cells, JsonArray *strings)
 
 static gboolean
 column_has_secret (JsonObject *section,
-                   const BdSavedTable *table,
-                   const BdSavedField *field,
+                   const BdSchema *table,
+                   const BdSchemaField *field,
                    JsonArray *strings)
 {
   JsonNode *node = json_object_get_member (section, table->key);
@@ -375,7 +377,45 @@ column_has_secret (JsonObject *section,
   return has_secret (node, strings);
 }
 
-/* The saved form holds all that a profile does. So this fails for a new kind of string until a
+static gboolean
+side_column_has_secret (const BdSideTables *tables,
+                        const BdSchema *schema,
+                        const BdSchemaField *field)
+{
+  const BdRowColumn *rows = bd_side_tables_get_rows (tables, schema);
+
+  for (guint32 row = 0; row < rows->len; row++)
+    {
+      gconstpointer cell = bd_schema_get_cell (schema, field, rows->items, row);
+      const char *text = field->type == BD_SCHEMA_TEXT
+                             ? *(const char *const *) cell
+                             : bd_interner_get (&tables->names, *(const guint32 *) cell).data;
+
+      if (strstr (text, SECRET) != NULL)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* This fails for a new text or name in any side table until a secret is planted in it. */
+static void
+assert_all_side_columns_have_secrets (const BdProfile *profile)
+{
+  BD_FOR_EACH_SIDE_TYPE (type)
+    {
+      const BdSideTables *tables = bd_profile_get_side_tables (profile, *type, NULL);
+
+      BD_FOR_EACH_SCHEMA (schema, tables)
+        BD_FOR_EACH_FIELD (field, schema)
+          if ((field->type == BD_SCHEMA_TEXT || field->type == BD_SCHEMA_NAME) &&
+              !side_column_has_secret (tables, schema, field))
+            g_error ("No secret is planted in %s.%s", schema->key,
+                     field->key != NULL ? field->key : "");
+    }
+}
+
+/* The saved form holds all the rest of a profile. So this fails for a new kind of string until a
  * secret is planted in it.
  */
 static void
@@ -387,12 +427,12 @@ assert_all_columns_have_secrets (const GString *saved)
   JsonArray *strings = json_object_get_array_member (
       json_object_get_object_member (json_node_get_object (root), "shared"), "stringArray");
 
-  for (const BdSavedTable *table = bd_saved_tables; table < bd_saved_tables + BD_N_SAVED_TABLES;
+  for (const BdSchema *table = bd_saved_tables; table < bd_saved_tables + BD_N_SAVED_TABLES;
        table++)
-    for (const BdSavedField *field = table->fields; field < table->fields + table->n_fields;
+    for (const BdSchemaField *field = table->fields; field < table->fields + table->n_fields;
          field++)
       {
-        if (field->type != BD_SAVED_STRING && field->type != BD_SAVED_TEXT)
+        if (field->type != BD_SCHEMA_STRING && field->type != BD_SCHEMA_TEXT)
           continue;
 
         gboolean is_planted = column_has_secret (key, table, field, strings);
@@ -431,6 +471,7 @@ test_no_secret_stays (void)
           g_assert_nonnull (find (saved, secret));
         }
       assert_all_columns_have_secrets (saved);
+      assert_all_side_columns_have_secrets (reopened);
 
       /* The Firefox Profiler would upload this key uncleaned. */
       g_assert_null (strstr (find (saved, "\"" BD_SAVED_KEY "\":"), SECRET));

@@ -204,7 +204,7 @@ test_kallsyms_of_another_boot (void)
   const guint64 text = KERNEL_TEXT + 0x200000;
   g_autoptr (BdBuilder) builder = bd_builder_new ();
 
-  bd_runtime_code_set_kernel_anchor (builder, "_text", text);
+  bd_builder_set_kernel_anchor (builder, "_text", text);
 
   g_autoptr (BdProfile) recorded =
       sample (builder, bd_runtime_code_add_kernel (builder, ""), BD_ADDRESS_ABSOLUTE,

@@ -815,7 +815,7 @@ static const GActionEntry actions[] = {
 static gboolean
 is_available (const BdProfile *profile)
 {
-  return profile->has_time && bd_profile_get_hook (profile, BD_CAUSAL_HOOK) != NULL;
+  return profile->has_time && bd_profile_has_side_tables (profile, &bd_causal_graph_type);
 }
 
 const BdPageInfo bd_backtrack_page_info = {

@@ -156,7 +156,7 @@ list_choices (BdWalk *self, const BdGoal *goal, GError **error)
   const BdCriticalPath *path = self->path;
   g_auto (BdAllocator) allocator = { 0 };
   g_autofree guint8 *is_listed =
-      bd_allocator_new0 (&allocator, guint8, bd_interner_get_size (&graph->names));
+      bd_allocator_new0 (&allocator, guint8, bd_interner_get_size (&graph->side.names));
 
   if (!bd_allocator_check (&allocator, error))
     return FALSE;

@@ -153,7 +153,7 @@ find_culprit (const BdCriticalPath *self, const BdCausalGraph *graph, gint64 *bl
 {
   g_auto (BdAllocator) allocator = { 0 };
   g_autofree gint64 *sums_ns =
-      bd_allocator_new0 (&allocator, gint64, bd_interner_get_size (&graph->names));
+      bd_allocator_new0 (&allocator, gint64, bd_interner_get_size (&graph->side.names));
   BdCausalName culprit = 0;
 
   for (guint32 i = 0; sums_ns != NULL && i < self->blockers.len; i++)

@@ -29,7 +29,7 @@ count_groups (BdObjectiveList *self,
               const BdCausalGraph *graph,
               const BdQuery *query)
 {
-  guint32 n_names = bd_interner_get_size (&graph->names);
+  guint32 n_names = bd_interner_get_size (&graph->side.names);
   guint32 *places = bd_allocator_new0 (allocator, guint32, n_names);
 
   if (places == NULL)
@@ -210,7 +210,7 @@ bd_objective_list_find (const BdObjectiveList *self,
                         const char *name,
                         GError **error)
 {
-  BdCausalName wanted = bd_interner_find (&graph->names, bd_slice_from_string (name));
+  BdCausalName wanted = bd_interner_find (&graph->side.names, bd_slice_from_string (name));
 
   for (guint32 i = 0; i < self->groups.len; i++)
     if (self->groups.items[i].name == wanted)

@@ -98,7 +98,7 @@ add_input_delays (BdJanks *self, const BdProfile *profile, const BdCounter *coun
       BdRange range = { MAX (end_ns - delay_ns, profile->range.start_ns), end_ns };
       BdJank jank = { range, counter->track, BD_JANK_INPUT_DELAY, delay_ns };
 
-      while (bd_janks_absorb_last (self, &jank, 0))
+      while (bd_jank_column_absorb_last (&self->rows, &jank, 0))
         continue;
       bd_column_append (&self->allocator, &self->rows, jank);
     }
@@ -184,11 +184,14 @@ bd_janks_free (BdJanks *self)
 static gpointer
 derive_janks (const BdProfile *profile, GError **error)
 {
-  const BdJankHook *hook = bd_profile_get_hook (profile, BD_JANK_HOOK);
+  const BdJankLog *log = bd_profile_get_side_tables (profile, &bd_jank_log_type, error);
+
+  if (log == NULL)
+    return NULL;
+
   BdJanks *self = g_new0 (BdJanks, 1);
 
-  for (BdTrackIndex track = 0; hook != NULL && track < profile->n_tracks; track++)
-    hook->find (profile, track, self);
+  bd_column_extend (&self->allocator, &self->rows, log->rows.items, log->rows.len);
 
   /* Other threads have event queues too, but no input waits in them. */
   for (guint32 i = 0; i < profile->n_counters; i++)

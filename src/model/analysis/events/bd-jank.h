@@ -3,6 +3,15 @@
 #include "analysis/query/bd-query.h"
 #include "profile/bd-jank-log.h"
 
+/* All jank of a profile, the longest delay first, with what each stretch was spent on. */
+typedef struct
+{
+  BdJankColumn rows;
+
+  /* private */
+  BdAllocator allocator;
+} BdJanks;
+
 /* Borrowed from @profile. These rows have no hottest function. */
 const BdJanks *bd_janks_get (const BdProfile *profile, GError **error);
 

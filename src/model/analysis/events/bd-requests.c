@@ -56,10 +56,10 @@ matches (const BdRequest *self, const BdMatcher *matcher)
 }
 
 gboolean
-bd_requests_select (const BdRequests *self,
-                    const BdQuery *query,
-                    BdIndexColumn *rows,
-                    GError **error)
+bd_request_log_select (const BdRequestLog *self,
+                       const BdQuery *query,
+                       BdIndexColumn *rows,
+                       GError **error)
 {
   g_auto (BdAllocator) allocator = { 0 };
   g_autoptr (BdMatcher) matcher = NULL;

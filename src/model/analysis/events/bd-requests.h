@@ -8,10 +8,10 @@
 /* Appends the rows that touch the query's range and threads, and whose URL, method, type or status
  * matches its search.
  */
-gboolean bd_requests_select (const BdRequests *self,
-                             const BdQuery *query,
-                             BdIndexColumn *rows,
-                             GError **error);
+gboolean bd_request_log_select (const BdRequestLog *self,
+                                const BdQuery *query,
+                                BdIndexColumn *rows,
+                                GError **error);
 
 /* "dns", for machines; and "DNS", for people. */
 const char *bd_phase_get_id (BdPhase phase);

@@ -10,7 +10,7 @@
 typedef struct
 {
   BdGcList table;
-  BdGcLog log;
+  BdGc *rows;
   guint32 *time_order;
   GPtrArray *warnings;
 } Storage;
@@ -18,7 +18,7 @@ typedef struct
 static void
 storage_free (Storage *self)
 {
-  bd_gc_log_clear (&self->log);
+  g_free (self->rows);
   g_free (self->time_order);
   g_ptr_array_unref (self->warnings);
   g_free (self);
@@ -68,14 +68,14 @@ find_ended (const Recent *recent, gint64 time_ns)
 }
 
 static const BdGc *
-find_previous (const BdGcHook *hook, const Recent *recent, const BdGc *collection)
+find_previous (const Recent *recent, const BdGc *collection)
 {
   gboolean is_major = collection->kind == BD_GC_MAJOR;
   const BdGc *same = recent[collection->kind].last;
   const BdGc *other =
       find_ended (&recent[is_major ? BD_GC_MINOR : BD_GC_MAJOR], collection->range.start_ns);
 
-  if (other == NULL || (is_major && hook->major_windows_span_minors))
+  if (other == NULL || (is_major && collection->window_spans_minors))
     return same;
 
   return same != NULL && same->range.end_ns >= other->range.end_ns ? same : other;
@@ -93,17 +93,13 @@ measure_growth (const BdGc *previous, const BdGc *collection)
 }
 
 static void
-open_windows (const BdProfile *profile,
-              const BdRuns *runs,
-              const BdGcHook *hook,
-              BdGc *rows,
-              guint32 n_rows)
+open_windows (const BdProfile *profile, const BdRuns *runs, BdGc *rows, guint32 n_rows)
 {
   Recent recent[BD_N_GC_KINDS] = { 0 };
 
   for (BdGc *row = rows; row < rows + n_rows; row++)
     {
-      const BdGc *previous = find_previous (hook, recent, row);
+      const BdGc *previous = find_previous (recent, row);
       BdRange run = bd_runs_get_range (runs, bd_runs_find (runs, row->range.start_ns));
 
       /* Each of merged runs had a heap of its own. */
@@ -114,8 +110,8 @@ open_windows (const BdProfile *profile,
           previous != NULL ? previous->range.end_ns : MAX (run.start_ns, profile->range.start_ns);
 
       row->window = (BdRange){ MIN (start_ns, row->range.start_ns), row->range.start_ns };
-      if (hook->heap_growth_is_allocation)
-        row->window_bytes = measure_growth (previous, row);
+      row->window_bytes =
+          row->growth_is_allocation ? measure_growth (previous, row) : BD_BYTES_UNKNOWN;
 
       recent[row->kind] = (Recent){ row, recent[row->kind].last };
     }
@@ -170,45 +166,35 @@ separate_pauses (const BdRange *slices, BdGc *rows, guint32 n_rows)
     }
 }
 
+/* @rows are all those of one track. */
 static void
-read_track (const BdProfile *profile,
-            const BdRuns *runs,
-            const BdGcHook *hook,
-            BdTrackIndex track,
-            BdGcLog *log)
+analyse_track (const BdProfile *profile,
+               const BdRuns *runs,
+               const BdRange *slices,
+               BdGc *rows,
+               guint32 n_rows)
 {
-  guint32 first = log->collections.len;
-
-  hook->read_track (profile, track, log);
-  if (log->collections.len == first || bd_allocator_failed (&log->allocator))
-    return;
-
-  BdGc *rows = log->collections.items + first;
-  guint32 n_rows = log->collections.len - first;
-  const BdSeries *allocations = bd_gc_list_find_allocations (profile, track);
+  const BdSeries *allocations = bd_gc_list_find_allocations (profile, rows->track);
 
   qsort (rows, n_rows, sizeof *rows, compare_starts);
-  separate_pauses (log->slices.items, rows, n_rows);
-  open_windows (profile, runs, hook, rows, n_rows);
+  separate_pauses (slices, rows, n_rows);
+  open_windows (profile, runs, rows, n_rows);
   if (allocations != NULL)
     fill_windows (allocations, rows, n_rows);
 }
 
 static guint32 *
-order_by_time (BdGcLog *log)
+order_by_time (const BdGc *rows, guint32 n_rows, BdAllocator *allocator)
 {
-  guint32 n_rows = log->collections.len;
-
   if (n_rows == 0)
     return NULL;
 
-  guint32 *order = bd_time_sort_order (&log->allocator, &log->collections.items->range.start_ns,
-                                       sizeof (BdGc), n_rows);
+  guint32 *order = bd_time_sort_order (allocator, &rows->range.start_ns, sizeof (BdGc), n_rows);
 
   if (order != NULL)
     return order;
 
-  order = bd_allocator_new0 (&log->allocator, guint32, n_rows);
+  order = bd_allocator_new0 (allocator, guint32, n_rows);
   for (guint32 row = 0; order != NULL && row < n_rows; row++)
     order[row] = row;
 
@@ -221,10 +207,10 @@ add_warnings (Storage *self)
   guint n_aborted = 0;
   guint n_unfinished = 0;
 
-  for (guint32 row = 0; row < self->log.collections.len; row++)
+  for (guint32 row = 0; row < self->table.n_rows; row++)
     {
-      n_aborted += self->log.collections.items[row].status == BD_GC_ABORTED;
-      n_unfinished += self->log.collections.items[row].status == BD_GC_UNFINISHED;
+      n_aborted += self->rows[row].status == BD_GC_ABORTED;
+      n_unfinished += self->rows[row].status == BD_GC_UNFINISHED;
     }
 
   if (n_aborted > 0)
@@ -236,30 +222,35 @@ add_warnings (Storage *self)
 static gpointer
 derive (const BdProfile *profile, GError **error)
 {
-  const BdGcHook *hook = bd_profile_get_hook (profile, BD_GC_HOOK);
-  const BdRuns *runs = bd_runs_get (profile, error);
+  const BdGcLog *log = bd_profile_get_side_tables (profile, &bd_gc_log_type, error);
+  const BdRuns *runs = log != NULL ? bd_runs_get (profile, error) : NULL;
 
   if (runs == NULL)
     return NULL;
 
+  g_auto (BdAllocator) allocator = { 0 };
   g_autoptr (Storage) self = g_new0 (Storage, 1);
+  guint32 n_rows = log->gcs.len;
 
   self->warnings = bd_diagnostics_new ();
-  for (BdTrackIndex track = 0; hook != NULL && track < profile->n_tracks; track++)
-    read_track (profile, runs, hook, track, &self->log);
-
-  self->time_order = order_by_time (&self->log);
-  if (!bd_allocator_check (&self->log.allocator, error))
+  self->rows = bd_allocator_dup (&allocator, log->gcs.items, n_rows, sizeof (BdGc));
+  if (!bd_allocator_check (&allocator, error))
     return NULL;
 
+  for (guint32 first = 0, end = 0; first < n_rows; first = end)
+    {
+      while (end < n_rows && self->rows[end].track == self->rows[first].track)
+        end++;
+      analyse_track (profile, runs, log->slices.items, self->rows + first, end - first);
+    }
+
+  self->time_order = order_by_time (self->rows, n_rows, &allocator);
+  if (!bd_allocator_check (&allocator, error))
+    return NULL;
+
+  self->table = (BdGcList){ self->rows, n_rows, self->time_order, log->slices.items };
   add_warnings (self);
-  self->table = (BdGcList){
-    .rows = self->log.collections.items,
-    .n_rows = self->log.collections.len,
-    .time_order = self->time_order,
-    .slices = self->log.slices.items,
-    .warnings = bd_diagnostics_get (self->warnings),
-  };
+  self->table.warnings = bd_diagnostics_get (self->warnings);
   return g_steal_pointer (&self);
 }
 

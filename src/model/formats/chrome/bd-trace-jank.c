@@ -1,4 +1,4 @@
-#include "formats/chrome/bd-trace-hooks.h"
+#include "formats/chrome/bd-trace-finders.h"
 #include "formats/chrome/writers/bd-chromium-trace.h"
 #include "io/json/bd-json-path.h"
 
@@ -23,7 +23,7 @@ is_task (const BdProfile *profile, const BdSpan *span)
 }
 
 static void
-find_tasks (const BdProfile *profile, BdTrackIndex index, BdJanks *janks)
+find_tasks (const BdProfile *profile, BdTrackIndex index, BdJankLog *log)
 {
   const BdTrack *track = &profile->tracks[index];
   gint64 covered_ns = -BD_TIME_LIMIT;
@@ -39,7 +39,7 @@ find_tasks (const BdProfile *profile, BdTrackIndex index, BdJanks *janks)
 
       covered_ns = span->end_ns;
       if (!bd_span_is_unfinished (span, track))
-        bd_janks_add_task (janks, index, (BdRange){ span->start_ns, span->end_ns });
+        bd_jank_log_add_task (log, index, (BdRange){ span->start_ns, span->end_ns });
     }
 }
 
@@ -75,7 +75,7 @@ read_dropped_frame (BdSlice payload)
 
 /* Returns FALSE if the thread reports no dropped frame in this way. */
 static gboolean
-find_reported_frames (const BdProfile *profile, BdTrackIndex index, BdJanks *janks)
+find_reported_frames (const BdProfile *profile, BdTrackIndex index, BdJankLog *log)
 {
   const BdTrack *track = &profile->tracks[index];
   BdStringId name = bd_profile_find_string (profile, "PipelineReporter");
@@ -97,7 +97,7 @@ find_reported_frames (const BdProfile *profile, BdTrackIndex index, BdJanks *jan
       if (blamed == BD_NONE)
         blamed = find_main_thread (profile, index);
 
-      bd_janks_add_dropped_frame (janks, blamed, (BdRange){ marker->start_ns, marker->end_ns });
+      bd_jank_log_add_dropped_frame (log, blamed, (BdRange){ marker->start_ns, marker->end_ns });
       previous = frame;
     }
 
@@ -105,7 +105,7 @@ find_reported_frames (const BdProfile *profile, BdTrackIndex index, BdJanks *jan
 }
 
 static void
-find_marked_frames (const BdProfile *profile, BdTrackIndex index, BdJanks *janks)
+find_marked_frames (const BdProfile *profile, BdTrackIndex index, BdJankLog *log)
 {
   const BdTrack *track = &profile->tracks[index];
   BdStringId name = bd_profile_find_string (profile, "DroppedFrame");
@@ -120,17 +120,15 @@ find_marked_frames (const BdProfile *profile, BdTrackIndex index, BdJanks *janks
       if (blamed == BD_NONE)
         blamed = find_main_thread (profile, index);
 
-      bd_janks_add_dropped_frame (janks, blamed, (BdRange){ marker->start_ns, marker->start_ns });
+      bd_jank_log_add_dropped_frame (log, blamed, (BdRange){ marker->start_ns, marker->start_ns });
     }
 }
 
-static void
-find_jank (const BdProfile *profile, BdTrackIndex track, BdJanks *janks)
+void
+bd_trace_find_jank (const BdProfile *profile, BdTrackIndex track, BdJankLog *log)
 {
   if (handles_input (profile, track))
-    find_tasks (profile, track, janks);
-  if (!find_reported_frames (profile, track, janks))
-    find_marked_frames (profile, track, janks);
+    find_tasks (profile, track, log);
+  if (!find_reported_frames (profile, track, log))
+    find_marked_frames (profile, track, log);
 }
-
-const BdJankHook bd_trace_jank_hook = { find_jank };

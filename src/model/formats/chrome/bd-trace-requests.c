@@ -1,5 +1,5 @@
 #include "base/bd-time-sort.h"
-#include "formats/chrome/bd-trace-hooks.h"
+#include "formats/chrome/bd-trace-finders.h"
 #include "formats/chrome/bd-trace-timing.h"
 #include "io/json/bd-json-path.h"
 
@@ -78,23 +78,21 @@ read_finish (BdRequest *request, BdSlice data)
 }
 
 static void
-read_step (BdRequests *requests,
-           BdRequest *request,
-           Step step,
-           BdSlice data,
-           const BdProfile *profile)
+read_step (BdRequestLog *log, BdRequest *request, Step step, BdSlice data, const BdProfile *profile)
 {
   if (step == STEP_SEND)
     {
-      bd_requests_read_text (requests, data, "url", &request->url);
-      bd_requests_read_text (requests, data, "requestMethod", &request->method);
+      request->url = bd_side_tables_read_text (&log->side, data, "url", request->url);
+      request->method =
+          bd_side_tables_read_text (&log->side, data, "requestMethod", request->method);
     }
   else if (step == STEP_RESPONSE)
     {
       gint64 status = bd_json_path_get_int (data, "statusCode", 0);
 
       request->status = status > 0 && status < 1000 ? (guint) status : 0;
-      bd_requests_read_text (requests, data, "mimeType", &request->mime_type);
+      request->mime_type =
+          bd_side_tables_read_text (&log->side, data, "mimeType", request->mime_type);
       read_timing (request, data, profile);
     }
   else if (step == STEP_FINISH)
@@ -103,7 +101,7 @@ read_step (BdRequests *requests,
 
 /* @rows maps an id to its newest request, plus one. */
 static void
-add_event (BdRequests *requests, GHashTable *rows, const Event *event, const BdProfile *profile)
+add_event (BdRequestLog *log, GHashTable *rows, const Event *event, const BdProfile *profile)
 {
   BdPayloadId payload = bd_marker_ref_get (event->ref, profile).payload;
   BdSlice data = bd_json_path_find (bd_profile_get_payload (profile, payload), "data");
@@ -115,9 +113,9 @@ add_event (BdRequests *requests, GHashTable *rows, const Event *event, const BdP
   guint32 row = GPOINTER_TO_UINT (g_hash_table_lookup (rows, id)) - 1;
 
   /* Each hop of a redirect is sent under the same id. */
-  if (row != BD_NONE && event->step == STEP_SEND && *requests->rows.items[row].url != '\0')
+  if (row != BD_NONE && event->step == STEP_SEND && *log->rows.items[row].url != '\0')
     {
-      BdRequest *hop = &requests->rows.items[row];
+      BdRequest *hop = &log->rows.items[row];
 
       if (hop->outcome == BD_REQUEST_UNFINISHED)
         {
@@ -127,24 +125,22 @@ add_event (BdRequests *requests, GHashTable *rows, const Event *event, const BdP
       row = BD_NONE;
     }
 
-  if (row == BD_NONE && (row = bd_requests_add (requests, profile, event->ref)) == BD_NONE)
+  if (row == BD_NONE && (row = bd_request_log_add (log, profile, event->ref)) == BD_NONE)
     return;
 
   g_hash_table_insert (rows, g_steal_pointer (&id), GUINT_TO_POINTER (row + 1));
-  bd_request_include (&requests->rows.items[row], profile, event->ref);
-  read_step (requests, &requests->rows.items[row], event->step, data, profile);
+  bd_request_include (&log->rows.items[row], profile, event->ref);
+  read_step (log, &log->rows.items[row], event->step, data, profile);
 }
 
-static void
-find_requests (const BdProfile *profile, BdRequests *requests)
+void
+bd_trace_find_requests (const BdProfile *profile, BdRequestLog *log)
 {
   g_autoptr (GHashTable) rows = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  EventColumn events = collect_events (profile, &requests->allocator);
+  EventColumn events = collect_events (profile, &log->side.allocator);
 
   for (guint32 i = 0; i < events.len; i++)
-    add_event (requests, rows, &events.items[i], profile);
+    add_event (log, rows, &events.items[i], profile);
 
   bd_column_clear (&events);
 }
-
-const BdRequestHook bd_trace_request_hook = { find_requests };

@@ -4,10 +4,9 @@
 
 #include "formats/bd-preamble.h"
 #include "formats/chrome/bd-chrome.h"
-#include "formats/chrome/bd-trace-hooks.h"
+#include "formats/chrome/bd-trace-finders.h"
 #include "formats/chrome/bd-trace-queue.h"
 #include "formats/chrome/bd-trace-reader.h"
-#include "formats/chrome/bd-v8-gcs.h"
 #include "formats/chrome/links/bd-trace-links.h"
 
 static BdMatch
@@ -176,10 +175,10 @@ read_trace (BdInput *input, BdBuilder *builder)
 
   bd_json_init (&json, input);
   bd_trace_reader_init (&reader, builder);
-  bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &bd_trace_causal_hook);
-  bd_builder_set_hook (builder, BD_REQUEST_HOOK, &bd_trace_request_hook);
-  bd_builder_set_hook (builder, BD_JANK_HOOK, &bd_trace_jank_hook);
-  bd_builder_set_hook (builder, BD_GC_HOOK, &bd_v8_gc_hook);
+  bd_builder_set_cause_finder (builder, bd_trace_find_causes);
+  bd_builder_set_request_finder (builder, bd_trace_find_requests);
+  bd_builder_set_jank_finder (builder, bd_trace_find_jank);
+  bd_builder_set_gc_finder (builder, bd_v8_find_gcs);
 
   if (bd_json_peek (&json) == BD_JSON_OBJECT)
     read_object_form (&reader, &json);

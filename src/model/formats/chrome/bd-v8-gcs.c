@@ -1,4 +1,4 @@
-#include "formats/chrome/bd-v8-gcs.h"
+#include "formats/chrome/bd-trace-finders.h"
 
 static const BdGcReason reasons[] = {
   { "allocation failure", BD_CAUSE_HEAP_LIMIT },
@@ -52,10 +52,11 @@ begin_at_span (Reader *self, BdGcKind kind, const BdSpan *span)
   BdGc collection =
       bd_gc_log_begin (self->log, self->track, kind, (BdRange){ span->start_ns, span->end_ns });
 
-  collection.reason = bd_gc_log_read_word (self->log, args, "type");
+  collection.reason = bd_side_tables_read_text (&self->log->side, args, "type", "");
   collection.cause = bd_gc_find_cause (reasons, collection.reason);
   collection.heap_before_bytes = bd_gc_read_bytes (args, "usedHeapSizeBefore");
   collection.heap_after_bytes = bd_gc_read_bytes (args, "usedHeapSizeAfter");
+  collection.growth_is_allocation = TRUE;
 
   /* A span that was never closed lasts to the end, and lacks what its end event would say. */
   if (collection.heap_after_bytes == BD_BYTES_UNKNOWN &&
@@ -82,9 +83,9 @@ static const char *
 read_start_reason (Reader *self)
 {
   BdSlice args = bd_profile_get_payload (self->profile, self->marking_start->payload);
-  const char *reason = bd_gc_log_read_word (self->log, args, "value.gc_reason");
+  const char *reason = bd_side_tables_read_text (&self->log->side, args, "value.gc_reason", "");
 
-  return *reason != '\0' ? reason : bd_gc_log_read_word (self->log, args, "reason");
+  return *reason != '\0' ? reason : bd_side_tables_read_text (&self->log->side, args, "reason", "");
 }
 
 static void
@@ -108,8 +109,8 @@ read_major (Reader *self, const BdSpan *span)
   self->marking_steps.len = 0;
 }
 
-static void
-read_track (const BdProfile *profile, BdTrackIndex index, BdGcLog *log)
+void
+bd_v8_find_gcs (const BdProfile *profile, BdTrackIndex index, BdGcLog *log)
 {
   const BdTrack *track = &profile->tracks[index];
   BdStringId minor = bd_profile_find_string (profile, "MinorGC");
@@ -139,15 +140,10 @@ read_track (const BdProfile *profile, BdTrackIndex index, BdGcLog *log)
         {
           if (name == marking_start)
             self.marking_start = span;
-          bd_column_append (&log->allocator, &self.marking_steps,
+          bd_column_append (&log->side.allocator, &self.marking_steps,
                             (BdRange){ span->start_ns, span->end_ns });
         }
     }
 
   bd_column_clear (&self.marking_steps);
 }
-
-const BdGcHook bd_v8_gc_hook = {
-  .read_track = read_track,
-  .heap_growth_is_allocation = TRUE,
-};

@@ -4,8 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "formats/firefox/bd-firefox-gcs.h"
-#include "formats/firefox/bd-firefox-hooks.h"
+#include "formats/firefox/bd-firefox-finders.h"
 #include "formats/firefox/bd-firefox-shared-stacks.h"
 #include "formats/saved/bd-saved.h"
 #include "profile/bd-builder-cancel.h"
@@ -256,7 +255,7 @@ bd_firefox_convert (BdFirefoxDocument *document, BdInput *input, BdBuilder *buil
   BdFirefoxConversion self = { builder, bd_builder_get_allocator (builder) };
   gboolean is_cut_short = g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT);
 
-  bd_firefox_set_marker_hooks (builder);
+  bd_firefox_set_finders (builder);
   if (document->processes.len == 0 || (bd_input_failed (input) && !is_cut_short))
     return;
 
@@ -273,7 +272,6 @@ bd_firefox_convert (BdFirefoxDocument *document, BdInput *input, BdBuilder *buil
   if (root->saved != NULL && bd_saved_convert (root, builder))
     return;
 
-  bd_builder_set_hook (builder, BD_GC_HOOK, &bd_firefox_gc_hook);
   survey (&self, document);
 
   for (guint32 i = 0; i < document->processes.len; i++)

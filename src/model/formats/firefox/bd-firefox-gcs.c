@@ -1,4 +1,4 @@
-#include "formats/firefox/bd-firefox-gcs.h"
+#include "formats/firefox/bd-firefox-finders.h"
 
 #include "io/json/bd-json-path.h"
 
@@ -115,8 +115,9 @@ begin_at_marker (BdGcLog *log,
 {
   BdGc collection = bd_gc_log_begin (log, track, kind, get_range (markers));
 
-  collection.reason = bd_gc_log_read_word (log, details, "reason");
+  collection.reason = bd_side_tables_read_text (&log->side, details, "reason", "");
   collection.cause = find_cause (collection.reason);
+  collection.window_spans_minors = TRUE;
   if (markers->marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END))
     collection.status = BD_GC_UNFINISHED;
 
@@ -154,7 +155,8 @@ read_major (BdGcLog *log, BdTrackIndex track, const Markers *majors, Markers *sl
 {
   BdSlice timings = get_details (majors, "timings");
   BdGc major = begin_at_marker (log, track, BD_GC_MAJOR, majors, timings);
-  const char *obstacle = bd_gc_log_read_word (log, timings, "nonincremental_reason");
+  const char *obstacle =
+      bd_side_tables_read_text (&log->side, timings, "nonincremental_reason", "");
 
   if (bd_slice_is (bd_json_path_get_text (timings, "status"), "aborted"))
     major.status = BD_GC_ABORTED;
@@ -219,8 +221,8 @@ read_lone_slices (BdGcLog *log, BdTrackIndex track, Markers *slices, gint64 unti
     }
 }
 
-static void
-read_track (const BdProfile *profile, BdTrackIndex track, BdGcLog *log)
+void
+bd_firefox_find_gcs (const BdProfile *profile, BdTrackIndex track, BdGcLog *log)
 {
   Markers minors = find_markers (profile, track, "GCMinor");
   Markers majors = find_markers (profile, track, "GCMajor");
@@ -237,8 +239,3 @@ read_track (const BdProfile *profile, BdTrackIndex track, BdGcLog *log)
 
   read_lone_slices (log, track, &slices, BD_TIME_NEVER);
 }
-
-const BdGcHook bd_firefox_gc_hook = {
-  .read_track = read_track,
-  .major_windows_span_minors = TRUE,
-};

@@ -67,7 +67,7 @@ read_kernel_mapping (BdPerfSurvey *self, BdMapping *mapping, BdSlice path)
       bd_slice_between (path.data + strlen (BD_KERNEL_LIBRARY_NAME), bd_slice_end (path)));
 
   if (symbol[0] != '\0')
-    bd_runtime_code_set_kernel_anchor (builder, symbol, mapping->file_offset);
+    bd_builder_set_kernel_anchor (builder, symbol, mapping->file_offset);
 
   self->kernel_build_id = mapping->build_id;
 }

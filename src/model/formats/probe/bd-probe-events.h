@@ -71,4 +71,4 @@ void bd_probe_pieces_cut (BdProbePieces *self,
                           guint32 n_tracks,
                           BdAllocator *allocator);
 
-void bd_probe_links_translate (const BdProfile *profile, BdCausalBuilder *builder);
+void bd_probe_find_causes (const BdProfile *profile, BdCausalBuilder *builder);

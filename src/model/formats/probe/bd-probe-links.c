@@ -331,7 +331,7 @@ link_event (const Linking *self, const BdProbeEvent *event)
 }
 
 void
-bd_probe_links_translate (const BdProfile *profile, BdCausalBuilder *builder)
+bd_probe_find_causes (const BdProfile *profile, BdCausalBuilder *builder)
 {
   Linking self = { profile, builder, bd_causal_builder_get_allocator (builder) };
   BdProbePieces pieces = { 0 };

@@ -31,10 +31,9 @@ count_dropped (BdBuilder *builder)
 void
 bd_probe_trace_finish (BdBuilder *builder, gint64 version)
 {
-  static const BdCausalHook hook = { bd_probe_links_translate };
   unsigned long long n_dropped = count_dropped (builder);
 
-  bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &hook);
+  bd_builder_set_cause_finder (builder, bd_probe_find_causes);
   bd_builder_set_clock (builder, BD_CLOCK_MONOTONIC);
 
   if (version > NEWEST_VERSION)

@@ -1,10 +1,7 @@
 #include "formats/saved/bd-saved.h"
 
 #include "base/bd-id-map.h"
-#include "profile/bd-causal-graph.h"
-#include "profile/bd-gc-log.h"
-#include "profile/bd-jank-log.h"
-#include "profile/bd-request-log.h"
+#include "profile/bd-marker-ref.h"
 
 typedef struct
 {
@@ -18,54 +15,82 @@ is_time (gint64 time_ns)
   return time_ns >= -BD_TIME_LIMIT && time_ns <= BD_TIME_LIMIT;
 }
 
+/* Returns what the indexes of a column must stay below. */
 static guint32
-get_limit (const Check *self, const BdSavedField *field)
+get_limit (const Check *self, const BdSavedColumn *column)
 {
-  if (field->type == BD_SAVED_STRING)
-    return self->process->shared.strings.len;
-  if (field->type == BD_SAVED_STACK)
-    return self->process->shared.stacks.n_rows;
-  if (field->type == BD_SAVED_TRACK)
-    return self->process->threads.len;
+  const BdSchemaField *field = column->field;
+  const BdSavedSet *set = column->set;
 
-  return field->type == BD_SAVED_ROW ? self->saved->top.tables[field->target].len : BD_NONE;
+  if (field->type == BD_SCHEMA_STRING)
+    return self->process->shared.strings.len;
+  if (field->type == BD_SCHEMA_NAME)
+    return set->names.len;
+  if (field->type == BD_SCHEMA_STACK)
+    return self->process->shared.stacks.n_rows;
+  if (field->type == BD_SCHEMA_TRACK || field->type == BD_SCHEMA_MARKER_TRACK)
+    return self->process->threads.len;
+  if (field->type != BD_SCHEMA_ROW && field->type != BD_SCHEMA_FIRST_ROW)
+    return BD_NONE;
+
+  return set != NULL
+             ? bd_side_tables_get_rows (set->tables, &set->tables->type->schemas[field->target])
+                   ->len
+             : self->saved->top.tables[field->target].len;
+}
+
+/* Runs that together are longer than their table would make a copy grow without bound. */
+static gboolean
+check_runs (const BdSavedColumn *column, guint32 limit)
+{
+  guint64 total = 0;
+
+  for (guint32 row = 0; row < column->rows->len; row++)
+    {
+      const guint32 *run = bd_saved_column_get_cell (column, row);
+
+      total += run[1];
+      if ((guint64) run[0] + run[1] > limit)
+        return FALSE;
+    }
+
+  return total <= limit;
 }
 
 static gboolean
-check_field (const Check *self, const BdSavedField *field, gsize row_size, const BdSavedRows *rows)
+check_column (const BdSavedColumn *column, gpointer data)
 {
-  guint32 limit = get_limit (self, field);
+  const Check *self = data;
+  const BdSchemaField *field = column->field;
+  const BdSchemaField *start =
+      field->flags & BD_SCHEMA_END ? bd_schema_find_field (column->schema, BD_SCHEMA_START) : NULL;
+  gboolean is_optional = (field->flags & BD_SCHEMA_OPTIONAL) != 0;
+  guint32 limit = get_limit (self, column);
   gboolean is_fit = TRUE;
 
-  for (guint32 row = 0; row < rows->len && is_fit; row++)
-    {
-      gconstpointer cell = (const char *) rows->items + row * row_size + field->offset;
+  if (field->type == BD_SCHEMA_FIRST_ROW)
+    return check_runs (column, limit);
 
-      if (field->type >= BD_SAVED_UINT)
-        is_fit = *(const guint32 *) cell < limit ||
-                 (field->may_be_null && *(const guint32 *) cell == BD_NONE);
-      else if (field->type == BD_SAVED_TIME || field->type == BD_SAVED_INT64)
-        is_fit = is_time (*(const gint64 *) cell) ||
-                 (field->may_be_null && *(const gint64 *) cell == BD_TIME_NEVER);
+  for (guint32 row = 0; row < column->rows->len && is_fit; row++)
+    {
+      gconstpointer cell = bd_saved_column_get_cell (column, row);
+      const guint32 *index = cell;
+      const gint64 *number = cell;
+      const BdMarkerRef *ref = cell;
+
+      if (field->type >= BD_SCHEMA_UINT)
+        is_fit = *index < limit || (is_optional && *index == BD_NONE);
+      else if (field->type == BD_SCHEMA_TIME || field->type == BD_SCHEMA_INT64)
+        is_fit = is_time (*number) || (is_optional && *number == BD_TIME_NEVER);
+
+      if (is_fit && field->type == BD_SCHEMA_MARKER_TRACK)
+        is_fit = ref->index < self->process->threads.items[ref->track]->markers.len;
+      if (is_fit && start != NULL)
+        is_fit = *number >=
+                 *(gint64 *) bd_schema_get_cell (column->schema, start, column->rows->items, row);
     }
 
   return is_fit;
-}
-
-static gboolean
-check_cells (const Check *self, const BdSavedSection *sections, guint32 n_sections)
-{
-  for (guint32 i = 0; i < n_sections; i++)
-    for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
-      {
-        const BdSavedTable *table = &bd_saved_tables[id];
-
-        for (guint f = 0; sections[i].tables[id].len > 0 && f < table->n_fields; f++)
-          if (!check_field (self, &table->fields[f], table->row_size, &sections[i].tables[id]))
-            return FALSE;
-      }
-
-  return TRUE;
 }
 
 /* Null cells pass. */
@@ -83,7 +108,7 @@ static gboolean
 check_shared_tables (const Check *self)
 {
   const BdFirefoxTables *shared = &self->process->shared;
-  const BdSavedRows *tables = self->saved->top.tables;
+  const BdRowColumn *tables = self->saved->top.tables;
 
   if (tables[BD_SAVED_FUNCTIONS].len != shared->funcs.n_rows ||
       tables[BD_SAVED_FRAMES].len != shared->frames.n_rows ||
@@ -251,42 +276,6 @@ check_series (const Check *self, const BdSavedSection *section, BdIdMap *claims)
 }
 
 static gboolean
-check_marker_ref (const Check *self, BdMarkerRef ref)
-{
-  return ref.index < self->process->threads.items[ref.track]->markers.len;
-}
-
-/* The hooks that replay these tables look a thread's rows up by bisection. */
-static gboolean
-check_findings (const Check *self)
-{
-  const BdSavedSection *top = &self->saved->top;
-  BD_SAVED_ROWS (const BdGc, collections, top, BD_SAVED_GCS);
-  BD_SAVED_ROWS (const BdRequest, requests, top, BD_SAVED_REQUESTS);
-  BD_SAVED_ROWS (const BdJank, janks, top, BD_SAVED_JANKS);
-
-  for (guint32 i = 0; i < n_collections; i++)
-    if ((i > 0 && collections[i].track < collections[i - 1].track) ||
-        collections[i].range.end_ns < collections[i].range.start_ns ||
-        collections[i].n_early_slices > collections[i].n_slices ||
-        (guint64) collections[i].first_slice + collections[i].n_slices >
-            top->tables[BD_SAVED_SLICES].len)
-      return FALSE;
-
-  for (guint32 i = 0; i < n_janks; i++)
-    if ((i > 0 && janks[i].track < janks[i - 1].track) ||
-        janks[i].range.end_ns < janks[i].range.start_ns)
-      return FALSE;
-
-  for (guint32 i = 0; i < n_requests; i++)
-    if (!check_marker_ref (self, requests[i].first) || !check_marker_ref (self, requests[i].last) ||
-        requests[i].range.end_ns < requests[i].range.start_ns)
-      return FALSE;
-
-  return TRUE;
-}
-
-static gboolean
 check_sections (const Check *self)
 {
   const BdSaved *saved = self->saved;
@@ -308,7 +297,7 @@ check_sections (const Check *self)
 
   for (guint32 i = 0; i < saved->counters.len; i++)
     {
-      const BdSavedRows *tables = saved->counters.items[i].tables;
+      const BdRowColumn *tables = saved->counters.items[i].tables;
 
       if (tables[BD_SAVED_COUNTER].len != 1 ||
           tables[BD_SAVED_TIMES].len != tables[BD_SAVED_VALUES].len)
@@ -326,9 +315,6 @@ bd_saved_check (const BdSaved *saved, const BdFirefoxProcess *process)
   return !saved->is_irregular && process->shared_is_whole &&
          saved->threads.len == process->threads.len &&
          saved->top.tables[BD_SAVED_PROFILE].len == 1 &&
-         saved->top.tables[BD_SAVED_GRAPH].len == 1 && check_cells (&self, &saved->top, 1) &&
-         check_cells (&self, saved->threads.items, saved->threads.len) &&
-         check_cells (&self, saved->series.items, saved->series.len) &&
-         check_cells (&self, saved->counters.items, saved->counters.len) &&
-         check_shared_tables (&self) && check_sections (&self) && check_findings (&self);
+         bd_saved_for_each_column (saved, check_column, &self) && check_shared_tables (&self) &&
+         check_sections (&self);
 }

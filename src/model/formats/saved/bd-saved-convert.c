@@ -2,9 +2,10 @@
 
 #include "base/bd-number.h"
 #include "formats/firefox/bd-firefox-convert.h"
+#include "io/json/bd-json-path.h"
 #include "profile/bd-builder-cancel.h"
 #include "profile/bd-builder-times.h"
-#include "symbols/jit/bd-runtime-code.h"
+#include "profile/bd-gc-log.h"
 
 typedef struct
 {
@@ -23,62 +24,60 @@ get_string (const Conversion *self, guint32 index)
   return bd_cell_get_or_zero (&self->process->shared.strings, index);
 }
 
+typedef struct
+{
+  BdSchemaType type;
+  const BdIndexColumn *map;
+} CellMap;
+
+static gboolean
+map_cells (const BdSavedColumn *column, gpointer data)
+{
+  const CellMap *cells = data;
+
+  for (guint32 row = 0; column->field->type == cells->type && row < column->rows->len; row++)
+    {
+      guint32 *cell = bd_saved_column_get_cell (column, row);
+
+      *cell = bd_cell_get_index (cells->map, *cell);
+    }
+
+  return TRUE;
+}
+
 /* Rewrites every cell of @type through @map. */
 static void
-map_cells (BdSavedSection *sections, guint32 n_sections, BdSavedType type, const BdIndexColumn *map)
+map_all_cells (BdSaved *saved, BdSchemaType type, const BdIndexColumn *map)
 {
-  for (guint32 i = 0; i < n_sections; i++)
-    for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
-      {
-        const BdSavedTable *table = &bd_saved_tables[id];
-        const BdSavedRows *rows = &sections[i].tables[id];
-
-        for (guint f = 0; f < table->n_fields; f++)
-          for (guint32 row = 0; table->fields[f].type == type && row < rows->len; row++)
-            {
-              guint32 *cell = (gpointer) ((char *) rows->items + row * table->row_size +
-                                          table->fields[f].offset);
-
-              *cell = bd_cell_get_index (map, *cell);
-            }
-      }
+  bd_saved_for_each_column (saved, map_cells, &(CellMap){ type, map });
 }
 
-static void
-map_all_cells (BdSaved *saved, BdSavedType type, const BdIndexColumn *map)
-{
-  map_cells (&saved->top, 1, type, map);
-  map_cells (saved->threads.items, saved->threads.len, type, map);
-  map_cells (saved->series.items, saved->series.len, type, map);
-  map_cells (saved->counters.items, saved->counters.len, type, map);
-}
-
-/* The tables of the top level are the only ones with texts. An index that leads nowhere gives the
- * empty text.
+/* An index that leads nowhere gives the empty text. Side tables outlive the key, so they get copies
+ * of their own.
  */
-static void
-look_up_texts (const Conversion *self)
+static gboolean
+look_up_texts (const BdSavedColumn *column, gpointer data)
 {
-  for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
+  const Conversion *self = data;
+
+  for (guint32 row = 0; column->field->type == BD_SCHEMA_TEXT && row < column->rows->len; row++)
     {
-      const BdSavedTable *table = &bd_saved_tables[id];
-      const BdSavedRows *rows = &self->saved->top.tables[id];
+      const char **cell = bd_saved_column_get_cell (column, row);
+      guint64 index = BD_NONE;
 
-      for (guint f = 0; f < table->n_fields; f++)
-        for (guint32 row = 0; table->fields[f].type == BD_SAVED_TEXT && row < rows->len; row++)
-          {
-            const char **cell =
-                (gpointer) ((char *) rows->items + row * table->row_size + table->fields[f].offset);
-            guint64 index = BD_NONE;
+      if (self->saved->version >= BD_SAVED_FIRST_VERSION_WITH_INDEXED_TEXTS)
+        {
+          bd_number_scan_decimal (bd_slice_from_string (*cell), &index);
+          *cell = bd_builder_get_string (self->builder,
+                                         get_string (self, (guint32) MIN (index, BD_NONE)))
+                      .data;
+        }
 
-            bd_number_scan_decimal (bd_slice_from_string (*cell), &index);
-
-            BdStringId string = get_string (self, (guint32) MIN (index, BD_NONE));
-
-            *cell = g_string_chunk_insert_const (
-                self->saved->texts, bd_builder_get_string (self->builder, string).data);
-          }
+      *cell = column->set != NULL ? bd_side_tables_add_text (column->set->tables, *cell)
+                                  : g_string_chunk_insert_const (self->saved->texts, *cell);
     }
+
+  return TRUE;
 }
 
 static void
@@ -208,8 +207,7 @@ describe_profile (Conversion *self)
       bd_builder_include_time (builder, profile->open_end_ns);
       bd_builder_set_end (builder, profile->range.end_ns);
     }
-  if (*profile->kernel_symbol != '\0')
-    bd_runtime_code_set_kernel_anchor (builder, profile->kernel_symbol, profile->kernel_address);
+  bd_builder_set_kernel_anchor (builder, profile->kernel_symbol, profile->kernel_address);
 
   for (guint32 i = 0; i < n_warnings; i++)
     bd_builder_take_warning (builder, bd_diagnostic_parse (warnings[i]));
@@ -223,6 +221,60 @@ describe_profile (Conversion *self)
           builder,
           &(BdMarkerSchema){ schemas[i].type, bd_builder_add_payload (builder, definition) });
     }
+}
+
+/* Gives the string at @key of a payload, which lives until @json is cleared. */
+static BdSlice
+read_member (BdJson *json, BdInput *input, BdSlice payload, const char *key)
+{
+  bd_input_init_for_slice (input, bd_json_path_find (payload, key));
+  bd_json_init (json, input);
+
+  return bd_json_peek (json) == BD_JSON_STRING ? bd_json_read_string (json) : BD_SLICE_EMPTY;
+}
+
+/* Copies to @text, since adding to the builder moves its payloads. */
+static BdSlice
+copy_member (BdBuilder *builder, BdPayloadId payload, const char *key, BdByteColumn *text)
+{
+  g_auto (BdInput) input;
+  g_auto (BdJson) json;
+  BdSlice value = read_member (&json, &input, bd_builder_get_payload (builder, payload), key);
+
+  text->len = 0;
+  bd_column_extend (bd_builder_get_allocator (builder), text, value.data, value.len);
+  return text->len > 0 ? (BdSlice){ (const char *) text->items, text->len } : BD_SLICE_EMPTY;
+}
+
+/* Gives @thread's markers back their own payloads. */
+static void
+restore_payloads (BdFirefoxThread *thread, BdBuilder *builder)
+{
+  BdStringId wrapper = bd_builder_add_string (builder, BD_SAVED_WRAPPER_TYPE);
+  BdStringId major = bd_builder_add_string (builder, "GCMajor");
+  BdStringId slice = bd_builder_add_string (builder, "GCSlice");
+  BdByteColumn text = { 0 };
+
+  for (guint32 i = 0; i < thread->markers.len; i++)
+    {
+      BdMarker *marker = &thread->markers.items[i];
+      gboolean is_wrapped = marker->type == wrapper;
+
+      if (!is_wrapped && marker->type != major && marker->type != slice)
+        continue;
+
+      if (is_wrapped)
+        marker->type = bd_builder_add_slice (
+            builder, copy_member (builder, marker->payload, BD_SAVED_TYPE_KEY, &text));
+
+      BdSlice details = copy_member (builder, marker->payload, BD_SAVED_DETAILS_KEY, &text);
+
+      /* A NUL would end the payload early. */
+      if (memchr (details.data, '\0', details.len) == NULL && (is_wrapped || details.len > 0))
+        marker->payload = bd_builder_add_payload (builder, details);
+    }
+
+  bd_column_clear (&text);
 }
 
 /* @markers has the times and payloads of the spans. */
@@ -268,7 +320,7 @@ add_track (Conversion *self, BdSavedSection *section, BdFirefoxThread *thread)
   track->nested_cut_ns = row->cut_ns;
   bd_firefox_move_column (&track->flow_events, &section->tables[BD_SAVED_FLOW_EVENTS]);
 
-  bd_saved_restore_payloads (thread, self->builder);
+  restore_payloads (thread, self->builder);
   for (guint32 i = 0; i < row->n_markers; i++)
     {
       markers[i].name = get_string (self, markers[i].name);
@@ -320,7 +372,7 @@ add_measures (Conversion *self, BdSavedSection *section, const BdSavedSource *so
 static void
 add_series (Conversion *self, BdSavedSection *section)
 {
-  BdSavedRows *tables = section->tables;
+  BdRowColumn *tables = section->tables;
   const BdSavedSeries *series = tables[BD_SAVED_SERIES].items;
   BdSavedSource source =
       bd_saved_find_source (self->process->threads.items[series->track], series->source);
@@ -371,19 +423,48 @@ add_counter (Conversion *self, BdSavedSection *section)
 }
 
 static void
+upgrade_gcs (BdGcLog *log, const BdSavedProfile *profile)
+{
+  for (guint32 i = 0; i < log->gcs.len; i++)
+    {
+      log->gcs.items[i].window_spans_minors |= profile->major_windows_span_minors;
+      log->gcs.items[i].growth_is_allocation |= profile->heap_growth_is_allocation;
+    }
+}
+
+static void
+add_side_tables (Conversion *self, BdSavedSet *set)
+{
+  const char *const *texts = set->names.items;
+  g_auto (BdIndexColumn) names = { 0 };
+
+  for (guint32 i = 0; i < set->names.len; i++)
+    bd_column_append (self->allocator, &names,
+                      bd_side_tables_add_name (set->tables, bd_slice_from_string (texts[i])));
+
+  BD_FOR_EACH_SCHEMA (schema, set->tables)
+    BD_FOR_EACH_FIELD (field, schema)
+      map_cells (&(BdSavedColumn){ schema, field, bd_side_tables_get_rows (set->tables, schema) },
+                 &(CellMap){ BD_SCHEMA_NAME, &names });
+
+  if (set->tables->type == &bd_gc_log_type)
+    upgrade_gcs ((BdGcLog *) set->tables, self->saved->top.tables[BD_SAVED_PROFILE].items);
+  bd_builder_take_side_tables (self->builder, g_steal_pointer (&set->tables));
+}
+
+static void
 convert (Conversion *self)
 {
   BdSaved *saved = self->saved;
 
-  if (saved->version >= BD_SAVED_FIRST_VERSION_WITH_INDEXED_TEXTS)
-    look_up_texts (self);
-  map_all_cells (saved, BD_SAVED_STRING, &self->process->shared.strings);
+  bd_saved_for_each_column (saved, look_up_texts, self);
+  map_all_cells (saved, BD_SCHEMA_STRING, &self->process->shared.strings);
   add_stack_tables (self);
   add_metrics (self);
   if (bd_builder_should_stop (self->builder))
     return;
 
-  map_all_cells (saved, BD_SAVED_STACK, &self->stacks);
+  map_all_cells (saved, BD_SCHEMA_STACK, &self->stacks);
   describe_profile (self);
 
   for (guint32 i = 0; i < saved->threads.len && !bd_builder_should_stop (self->builder); i++)
@@ -395,7 +476,8 @@ convert (Conversion *self)
 
   bd_firefox_move_column (bd_builder_get_payload_strings (self->builder),
                           &self->process->shared.strings);
-  bd_saved_attach_findings (saved, self->builder);
+  for (guint i = 0; i < saved->sets->len && !bd_builder_should_stop (self->builder); i++)
+    add_side_tables (self, &g_array_index (saved->sets, BdSavedSet, i));
 }
 
 static gboolean

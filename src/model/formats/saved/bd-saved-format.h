@@ -1,9 +1,15 @@
 #pragma once
 
 #include "profile/bd-builder.h"
+#include "profile/bd-side-tables.h"
 
 /* The `backdraft` key of a saved profile: what the Firefox format has no place for. The writer and
- * the reader both follow the tables described here, and docs/saving.md explains them.
+ * the reader both follow the schemas listed here and those of the side tables, which stand at the
+ * key's top level. docs/saving.md explains them.
+ *
+ * A time is written as its difference from the row before, a text as its index in
+ * `shared.stringArray`, and 64 bits as hex digits, since JSON readers keep only 53. BD_NONE and
+ * BD_TIME_NEVER are null.
  *
  * Every later release must read what was ever written. So a key or a word is never renamed or given
  * a new meaning. A new table or column needs no new version: older readers skip it, and it reads as
@@ -35,26 +41,6 @@ extern const char *const bd_saved_machine_keys[];
 
 typedef enum
 {
-  BD_SAVED_TIME,    /* gint64, as its difference from the row before; BD_TIME_NEVER is null */
-  BD_SAVED_INT64,   /* gint64 */
-  BD_SAVED_INT16,   /* gint16 */
-  BD_SAVED_BYTE,    /* guint8, 0 or 1 */
-  BD_SAVED_BOOLEAN, /* gboolean, 0 or 1 */
-  BD_SAVED_DOUBLE,
-  BD_SAVED_HEX,  /* guint64, as text, since JSON readers keep only 53 bits; 0 is 0 */
-  BD_SAVED_TEXT, /* const char *, as its index in `shared.stringArray` */
-  BD_SAVED_WORD, /* an enum, as a word */
-
-  /* The rest are guint32, with null for BD_NONE. */
-  BD_SAVED_UINT,
-  BD_SAVED_STRING, /* in `shared.stringArray` */
-  BD_SAVED_STACK,  /* in `shared.stackTable` */
-  BD_SAVED_TRACK,  /* in `threads` */
-  BD_SAVED_ROW,    /* in another table of the key's top level */
-} BdSavedType;
-
-typedef enum
-{
   /* The top level */
   BD_SAVED_PROFILE,
   BD_SAVED_WARNINGS,
@@ -65,20 +51,6 @@ typedef enum
   BD_SAVED_METRICS,
   BD_SAVED_SCHEMAS,
   BD_SAVED_FIELDS,
-  BD_SAVED_GCS,
-  BD_SAVED_SLICES,
-  BD_SAVED_JANKS,
-  BD_SAVED_REQUESTS,
-  BD_SAVED_GRAPH,
-  BD_SAVED_GRAPH_NAMES,
-  BD_SAVED_GRAPH_WARNINGS,
-  BD_SAVED_TASKS,
-  BD_SAVED_EDGES,
-  BD_SAVED_WAITS,
-  BD_SAVED_ORIGINS,
-  BD_SAVED_OBJECTIVES,
-  BD_SAVED_SUB_OBJECTIVES,
-  BD_SAVED_GRAPH_REQUESTS,
 
   /* An element of `threads` */
   BD_SAVED_THREAD,
@@ -101,27 +73,7 @@ typedef enum
 
 #define BD_N_SAVED_TABLES (BD_SAVED_VALUES + 1)
 
-/* One member of a table's rows, which the file holds as a column. */
-typedef struct
-{
-  const char *key; /* NULL for the only one, where the table is a plain array */
-  gsize offset;
-  BdSavedType type;
-  gboolean may_be_null;
-  BdSavedTableId target;    /* of a BD_SAVED_ROW */
-  const char *const *words; /* by value, and NULL-terminated; an unknown word reads as 0 */
-} BdSavedField;
-
-typedef struct
-{
-  const char *key;
-  gsize row_size;
-  const BdSavedField *fields;
-  guint n_fields;
-  gboolean is_single; /* it has one row, whose cells stand without arrays around them */
-} BdSavedTable;
-
-extern const BdSavedTable bd_saved_tables[BD_N_SAVED_TABLES];
+extern const BdSchema bd_saved_tables[BD_N_SAVED_TABLES];
 
 /* The rows of the tables that have no struct in the model. */
 
@@ -136,8 +88,7 @@ typedef struct
   BdClock clock;
   BdStringId product;
   BdMetricIndex default_metric;
-  gboolean has_collections;
-  gboolean major_windows_span_minors;
+  gboolean major_windows_span_minors; /* version 1 said these two once for all GCs */
   gboolean heap_growth_is_allocation;
   const char *kernel_symbol;
   guint64 kernel_address;

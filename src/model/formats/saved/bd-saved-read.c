@@ -7,6 +7,8 @@ typedef struct
   BdAllocator *allocator;
 } Reading;
 
+static const BdSchema names_schema = { BD_SCHEMA_OF_VALUES (NULL, const char *, BD_SCHEMA_TEXT) };
+
 static guint32
 read_word (BdJson *json, const char *const *words)
 {
@@ -63,44 +65,48 @@ read_time (BdJson *json, gint64 *previous_ns)
 }
 
 static void
-read_cell (const Reading *self, const BdSavedField *field, gpointer cell, gint64 *previous_ns)
+read_cell (const Reading *self, const BdSchemaField *field, gpointer cell, gint64 *previous_ns)
 {
   BdJson *json = self->json;
 
   switch (field->type)
     {
-    case BD_SAVED_TIME:
+    case BD_SCHEMA_TIME:
       *(gint64 *) cell = read_time (json, previous_ns);
       break;
-    case BD_SAVED_INT64:
+    case BD_SCHEMA_INT64:
       *(gint64 *) cell = bd_json_read_int (json, 0);
       break;
-    case BD_SAVED_INT16:
+    case BD_SCHEMA_INT16:
       *(gint16 *) cell = (gint16) bd_json_read_int (json, 0);
       break;
-    case BD_SAVED_BYTE:
+    case BD_SCHEMA_BYTE:
       *(guint8 *) cell = bd_json_read_int (json, 0) != 0;
       break;
-    case BD_SAVED_BOOLEAN:
+    case BD_SCHEMA_BOOLEAN:
       *(gboolean *) cell = bd_json_read_int (json, 0) != 0;
       break;
-    case BD_SAVED_DOUBLE:
+    case BD_SCHEMA_DOUBLE:
       *(double *) cell = bd_json_read_double (json, 0);
       break;
-    case BD_SAVED_HEX:
+    case BD_SCHEMA_HEX:
       *(guint64 *) cell = read_hex (json);
       break;
-    case BD_SAVED_TEXT:
+    case BD_SCHEMA_TEXT:
       *(const char **) cell = read_text (self);
       break;
-    case BD_SAVED_WORD:
+    case BD_SCHEMA_WORD:
       *(guint32 *) cell = read_word (json, field->words);
       break;
-    case BD_SAVED_UINT:
-    case BD_SAVED_STRING:
-    case BD_SAVED_STACK:
-    case BD_SAVED_TRACK:
-    case BD_SAVED_ROW:
+    case BD_SCHEMA_UINT:
+    case BD_SCHEMA_STRING:
+    case BD_SCHEMA_STACK:
+    case BD_SCHEMA_TRACK:
+    case BD_SCHEMA_NAME:
+    case BD_SCHEMA_MARKER_TRACK:
+    case BD_SCHEMA_MARKER:
+    case BD_SCHEMA_ROW:
+    case BD_SCHEMA_FIRST_ROW:
     default:
       *(guint32 *) cell = read_index (json);
       break;
@@ -109,21 +115,19 @@ read_cell (const Reading *self, const BdSavedField *field, gpointer cell, gint64
 
 /* Returns NULL when memory has run out. */
 static char *
-ensure_row (const Reading *self, const BdSavedTable *table, BdSavedRows *rows, guint32 row)
+ensure_row (const Reading *self, const BdSchema *table, BdRowColumn *rows, guint32 row)
 {
-  if (row == rows->capacity && !bd_column_grow (self->allocator, &rows->items, &rows->capacity,
-                                                rows->len, 1, table->row_size))
+  if (row < rows->len)
+    return (char *) rows->items + row * table->row_size;
+
+  char *start = bd_schema_add_row (table, rows, self->allocator);
+
+  if (start == NULL)
     return NULL;
 
-  char *start = (char *) rows->items + row * table->row_size;
-
-  if (row < rows->len)
-    return start;
-
-  rows->len++;
   memset (start, 0, table->row_size);
   for (guint i = 0; i < table->n_fields; i++)
-    if (table->fields[i].type == BD_SAVED_TEXT)
+    if (table->fields[i].type == BD_SCHEMA_TEXT)
       memcpy (start + table->fields[i].offset, &(const char *){ "" }, sizeof (const char *));
 
   return start;
@@ -131,9 +135,9 @@ ensure_row (const Reading *self, const BdSavedTable *table, BdSavedRows *rows, g
 
 static void
 read_column (const Reading *self,
-             const BdSavedTable *table,
-             const BdSavedField *field,
-             BdSavedRows *rows)
+             const BdSchema *table,
+             const BdSchemaField *field,
+             BdRowColumn *rows)
 {
   gboolean is_first = rows->len == 0;
   guint32 n_before = rows->len;
@@ -157,9 +161,9 @@ read_column (const Reading *self,
 }
 
 static void
-read_table (const Reading *self, const BdSavedTable *table, BdSavedRows *rows)
+read_table (const Reading *self, const BdSchema *table, BdRowColumn *rows)
 {
-  const BdSavedField *end = table->fields + table->n_fields;
+  const BdSchemaField *end = table->fields + table->n_fields;
   BdSlice key;
 
   if (table->fields->key == NULL)
@@ -167,7 +171,7 @@ read_table (const Reading *self, const BdSavedTable *table, BdSavedRows *rows)
   else if (bd_json_enter_object (self->json))
     while (bd_json_next_member (self->json, &key))
       {
-        const BdSavedField *field = table->fields;
+        const BdSchemaField *field = table->fields;
 
         while (field < end && !bd_slice_is (key, field->key))
           field++;
@@ -216,6 +220,32 @@ read_sections (const Reading *self, BdSavedSections *sections)
     }
 }
 
+/* Returns FALSE, and reads nothing, if @key is not that of a side table. */
+static gboolean
+read_side_table (const Reading *self, BdSlice key)
+{
+  for (guint i = 0; i < self->saved->sets->len; i++)
+    {
+      BdSavedSet *set = &g_array_index (self->saved->sets, BdSavedSet, i);
+      const char *names_key = set->tables->type->names_key;
+
+      if (names_key != NULL && bd_slice_is (key, names_key))
+        {
+          read_table (self, &names_schema, &set->names);
+          return TRUE;
+        }
+
+      BD_FOR_EACH_SCHEMA (schema, set->tables)
+        if (bd_slice_is (key, schema->key))
+          {
+            read_table (self, schema, bd_side_tables_get_rows (set->tables, schema));
+            return TRUE;
+          }
+    }
+
+  return FALSE;
+}
+
 static void
 read_member (const Reading *self, BdSlice key)
 {
@@ -231,8 +261,17 @@ read_member (const Reading *self, BdSlice key)
     read_sections (self, &saved->series);
   else if (bd_slice_is (key, "counters"))
     read_sections (self, &saved->counters);
-  else
+  else if (!read_side_table (self, key))
     read_section_member (self, key, &saved->top);
+}
+
+static void
+clear_set (gpointer data)
+{
+  BdSavedSet *set = data;
+
+  g_clear_pointer (&set->tables, bd_side_tables_free);
+  bd_column_clear (&set->names);
 }
 
 BdSaved *
@@ -242,6 +281,10 @@ bd_saved_read (BdFirefoxReader *reader)
   BdSlice key;
 
   self.saved->texts = g_string_chunk_new (4096);
+  self.saved->sets = g_array_new (FALSE, FALSE, sizeof (BdSavedSet));
+  g_array_set_clear_func (self.saved->sets, clear_set);
+  BD_FOR_EACH_SIDE_TYPE (type)
+    g_array_append_vals (self.saved->sets, &(BdSavedSet){ bd_side_tables_new (*type) }, 1);
 
   /* Slabs are Mozilla's tools' doing, so there the key is out of date, and may be in pieces. */
   if (reader->slabs != NULL || bd_json_peek (self.json) != BD_JSON_OBJECT)
@@ -277,8 +320,62 @@ bd_saved_free (BdSaved *self)
   clear_sections (&self->threads);
   clear_sections (&self->series);
   clear_sections (&self->counters);
-  g_clear_pointer (&self->texts, g_string_chunk_free);
+  g_array_unref (self->sets);
+  g_string_chunk_free (self->texts);
   g_free (self);
+}
+
+typedef struct
+{
+  BdSavedColumnFunc func;
+  gpointer data;
+} Visitor;
+
+static gboolean
+visit_table (Visitor visitor,
+             const BdSchema *schema,
+             const BdRowColumn *rows,
+             const BdSavedSet *set)
+{
+  BD_FOR_EACH_FIELD (field, schema)
+    if (rows->len > 0 && !visitor.func (&(BdSavedColumn){ schema, field, rows, set }, visitor.data))
+      return FALSE;
+
+  return TRUE;
+}
+
+static gboolean
+visit_sections (Visitor visitor, const BdSavedSection *sections, guint32 n_sections)
+{
+  for (guint32 i = 0; i < n_sections; i++)
+    for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
+      if (!visit_table (visitor, &bd_saved_tables[id], &sections[i].tables[id], NULL))
+        return FALSE;
+
+  return TRUE;
+}
+
+gboolean
+bd_saved_for_each_column (const BdSaved *self, BdSavedColumnFunc func, gpointer data)
+{
+  Visitor visitor = { func, data };
+
+  for (guint i = 0; i < self->sets->len; i++)
+    {
+      const BdSavedSet *set = &g_array_index (self->sets, BdSavedSet, i);
+
+      if (!visit_table (visitor, &names_schema, &set->names, NULL))
+        return FALSE;
+
+      BD_FOR_EACH_SCHEMA (schema, set->tables)
+        if (!visit_table (visitor, schema, bd_side_tables_get_rows (set->tables, schema), set))
+          return FALSE;
+    }
+
+  return visit_sections (visitor, &self->top, 1) &&
+         visit_sections (visitor, self->threads.items, self->threads.len) &&
+         visit_sections (visitor, self->series.items, self->series.len) &&
+         visit_sections (visitor, self->counters.items, self->counters.len);
 }
 
 BdSavedSource

@@ -1,7 +1,5 @@
 #include "formats/saved/bd-saved-writer.h"
 
-#include "symbols/jit/bd-runtime-code.h"
-
 /* A table to write: all of @items, or those that @kept lists. */
 typedef struct
 {
@@ -55,12 +53,12 @@ static void
 write_reference (const BdFirefoxWriter *writer,
                  BdJsonWriter *json,
                  const char *key,
-                 BdSavedType type,
+                 BdSchemaType type,
                  guint32 index)
 {
-  if (type == BD_SAVED_STRING)
+  if (type == BD_SCHEMA_STRING)
     index = bd_renumbering_get (&writer->strings, index);
-  else if (type == BD_SAVED_STACK)
+  else if (type == BD_SCHEMA_STACK)
     index = bd_renumbering_get (&writer->reach.stacks, index);
 
   if (index == BD_NONE)
@@ -85,44 +83,48 @@ static inline void
 write_cell (const BdFirefoxWriter *writer,
             BdJsonWriter *json,
             const char *key,
-            const BdSavedField *field,
+            const BdSchemaField *field,
             gconstpointer cell,
             gint64 *previous_ns)
 {
   switch (field->type)
     {
-    case BD_SAVED_TIME:
+    case BD_SCHEMA_TIME:
       write_time (json, key, *(const gint64 *) cell, previous_ns);
       break;
-    case BD_SAVED_INT64:
+    case BD_SCHEMA_INT64:
       bd_json_writer_add_int (json, key, *(const gint64 *) cell);
       break;
-    case BD_SAVED_INT16:
+    case BD_SCHEMA_INT16:
       bd_json_writer_add_int (json, key, *(const gint16 *) cell);
       break;
-    case BD_SAVED_BYTE:
+    case BD_SCHEMA_BYTE:
       bd_json_writer_add_int (json, key, *(const guint8 *) cell != 0);
       break;
-    case BD_SAVED_BOOLEAN:
+    case BD_SCHEMA_BOOLEAN:
       bd_json_writer_add_int (json, key, *(const gboolean *) cell != FALSE);
       break;
-    case BD_SAVED_DOUBLE:
+    case BD_SCHEMA_DOUBLE:
       bd_json_writer_add_double (json, key, *(const double *) cell);
       break;
-    case BD_SAVED_HEX:
+    case BD_SCHEMA_HEX:
       write_hex (json, key, *(const guint64 *) cell);
       break;
-    case BD_SAVED_TEXT:
+    case BD_SCHEMA_TEXT:
       bd_json_writer_add_uint (json, key, find_text (writer, *(const char *const *) cell));
       break;
-    case BD_SAVED_WORD:
+    case BD_SCHEMA_WORD:
       bd_json_writer_add_string (json, key, get_word (field->words, *(const guint32 *) cell));
       break;
-    case BD_SAVED_UINT:
-    case BD_SAVED_STRING:
-    case BD_SAVED_STACK:
-    case BD_SAVED_TRACK:
-    case BD_SAVED_ROW:
+    case BD_SCHEMA_UINT:
+    case BD_SCHEMA_STRING:
+    case BD_SCHEMA_STACK:
+    case BD_SCHEMA_TRACK:
+    case BD_SCHEMA_NAME:
+    case BD_SCHEMA_MARKER_TRACK:
+    case BD_SCHEMA_MARKER:
+    case BD_SCHEMA_ROW:
+    case BD_SCHEMA_FIRST_ROW:
     default:
       write_reference (writer, json, key, field->type, *(const guint32 *) cell);
       break;
@@ -130,18 +132,15 @@ write_cell (const BdFirefoxWriter *writer,
 }
 
 static gconstpointer
-get_cell (const BdSavedTable *table, const BdSavedField *field, Rows rows, guint32 row)
+get_cell (const BdSchema *table, const BdSchemaField *field, Rows rows, guint32 row)
 {
-  gsize position = rows.kept != NULL ? rows.kept[row] : row;
-
-  return (const char *) rows.items + position * table->row_size + field->offset;
+  return bd_schema_get_cell (table, field, rows.items, rows.kept != NULL ? rows.kept[row] : row);
 }
 
 /* A table without rows is left out. */
 static void
-write_table (const BdFirefoxWriter *writer, BdJsonWriter *json, BdSavedTableId id, Rows rows)
+write_columns (const BdFirefoxWriter *writer, BdJsonWriter *json, const BdSchema *table, Rows rows)
 {
-  const BdSavedTable *table = &bd_saved_tables[id];
   gboolean is_array = table->fields->key == NULL;
 
   if (rows.items == NULL || rows.n_rows == 0)
@@ -150,9 +149,12 @@ write_table (const BdFirefoxWriter *writer, BdJsonWriter *json, BdSavedTableId i
   if (!is_array)
     bd_json_writer_begin_object (json, table->key);
 
-  for (const BdSavedField *field = table->fields; field < table->fields + table->n_fields; field++)
+  BD_FOR_EACH_FIELD (field, table)
     {
       gint64 previous_ns = 0;
+
+      if (field->flags & BD_SCHEMA_RETIRED)
+        continue;
 
       if (table->is_single)
         write_cell (writer, json, field->key, field, get_cell (table, field, rows, 0),
@@ -168,14 +170,42 @@ write_table (const BdFirefoxWriter *writer, BdJsonWriter *json, BdSavedTableId i
 }
 
 static void
+write_table (const BdFirefoxWriter *writer, BdJsonWriter *json, BdSavedTableId id, Rows rows)
+{
+  write_columns (writer, json, &bd_saved_tables[id], rows);
+}
+
+/* Marks in @marks what the cells of @type refer to. */
+static void
+mark_cells (BdRenumbering *marks, BdSchemaType type, const BdSchema *table, Rows rows)
+{
+  BD_FOR_EACH_FIELD (field, table)
+    for (guint32 row = 0; field->type == type && rows.items != NULL && row < rows.n_rows; row++)
+      bd_renumbering_mark (marks, *(const guint32 *) get_cell (table, field, rows, row));
+}
+
+gboolean
+bd_saved_mark_side_stacks (BdFirefoxWriter *writer, GError **error)
+{
+  BD_FOR_EACH_SIDE_TYPE (type)
+    {
+      const BdSideTables *tables = bd_profile_get_side_tables (writer->profile, *type, error);
+
+      if (tables == NULL)
+        return FALSE;
+
+      BD_FOR_EACH_SCHEMA (schema, tables)
+        mark_cells (&writer->reach.stacks, BD_SCHEMA_STACK, schema,
+                    COLUMN (*bd_side_tables_get_rows (tables, schema)));
+    }
+
+  return TRUE;
+}
+
+static void
 mark_table (BdFirefoxWriter *writer, BdSavedTableId id, Rows rows)
 {
-  const BdSavedTable *table = &bd_saved_tables[id];
-
-  for (const BdSavedField *field = table->fields; field < table->fields + table->n_fields; field++)
-    for (guint32 row = 0; field->type == BD_SAVED_STRING && rows.items != NULL && row < rows.n_rows;
-         row++)
-      bd_renumbering_mark (&writer->strings, *(const guint32 *) get_cell (table, field, rows, row));
+  mark_cells (&writer->strings, BD_SCHEMA_STRING, &bd_saved_tables[id], rows);
 }
 
 static BdSavedThread
@@ -229,8 +259,7 @@ find_open_end (const BdProfile *profile)
 static BdSavedProfile
 describe_profile (const BdProfile *profile)
 {
-  const BdGcHook *hook = bd_profile_get_hook (profile, BD_GC_HOOK);
-  const BdKernelAnchor *anchor = bd_runtime_code_get_kernel_anchor (profile);
+  const BdKernelAnchor *anchor = profile->kernel_anchor;
 
   return (BdSavedProfile){
     .range = profile->range,
@@ -242,9 +271,6 @@ describe_profile (const BdProfile *profile)
     .clock = profile->clock,
     .product = profile->product,
     .default_metric = profile->default_metric,
-    .has_collections = hook != NULL,
-    .major_windows_span_minors = hook != NULL && hook->major_windows_span_minors,
-    .heap_growth_is_allocation = hook != NULL && hook->heap_growth_is_allocation,
     .kernel_symbol = anchor != NULL ? anchor->symbol : "",
     .kernel_address = anchor != NULL ? anchor->address : 0,
   };
@@ -255,6 +281,59 @@ static Rows
 list_diagnostics (const BdDiagnostic *const *list)
 {
   return (Rows){ list, g_strv_length (bd_unconst (list)) };
+}
+
+/* Returns the names of @tables, for g_free(). Those that no row has, such as the names of rows that
+ * were dropped, must not reach the file, and are empty.
+ */
+static const char **
+list_names (const BdSideTables *tables, BdAllocator *allocator, Rows *rows)
+{
+  guint32 n_names = tables->type->names_key != NULL ? bd_interner_get_size (&tables->names) : 0;
+  g_autofree guint16 *uses = bd_side_tables_find_name_uses (tables, allocator);
+  const char **names = uses != NULL ? bd_allocator_new0 (allocator, const char *, n_names) : NULL;
+
+  for (guint32 name = 0; names != NULL && name < n_names; name++)
+    names[name] = uses[name] != 0 ? bd_interner_get (&tables->names, name).data : "";
+
+  *rows = (Rows){ names, names != NULL ? n_names : 0 };
+  return names;
+}
+
+typedef void (*TableFunc) (const BdSchema *table, Rows rows, gpointer data);
+
+/* The names of a set count as one of its tables. */
+static void
+for_each_side_table (const BdProfile *profile,
+                     BdAllocator *allocator,
+                     TableFunc func,
+                     gpointer data)
+{
+  BD_FOR_EACH_SIDE_TYPE (type)
+    {
+      const BdSideTables *tables = bd_profile_get_side_tables (profile, *type, NULL);
+      Rows name_rows;
+      g_autofree const char **names = list_names (tables, allocator, &name_rows);
+
+      func (&(BdSchema){ BD_SCHEMA_OF_VALUES ((*type)->names_key, const char *, BD_SCHEMA_TEXT) },
+            name_rows, data);
+      BD_FOR_EACH_SCHEMA (schema, tables)
+        func (schema, COLUMN (*bd_side_tables_get_rows (tables, schema)), data);
+    }
+}
+
+typedef struct
+{
+  const BdFirefoxWriter *writer;
+  BdJsonWriter *json;
+} Writing;
+
+static void
+write_side_table (const BdSchema *table, Rows rows, gpointer data)
+{
+  const Writing *writing = data;
+
+  write_columns (writing->writer, writing->json, table, rows);
 }
 
 void
@@ -295,100 +374,43 @@ bd_saved_write_profile (const BdFirefoxWriter *writer, BdJsonWriter *json, BdAll
   write_table (writer, json, BD_SAVED_SCHEMAS, (Rows){ schemas, profile->n_marker_schemas });
   write_table (writer, json, BD_SAVED_FIELDS,
                (Rows){ profile->marker_fields, profile->n_marker_fields });
+  for_each_side_table (profile, allocator, write_side_table, &(Writing){ writer, json });
 }
 
-/* Fills the elements of @tables that hold findings. */
-static void
-list_findings (const BdFindings *findings, Rows tables[BD_N_SAVED_TABLES])
+typedef struct
 {
-  const BdCausalGraph *graph = findings->graph;
+  BdFirefoxWriter *writer;
+  BdAllocator *allocator;
+} TextAdder;
 
-  tables[BD_SAVED_GCS] = COLUMN (findings->log.collections);
-  tables[BD_SAVED_SLICES] = COLUMN (findings->log.slices);
-  tables[BD_SAVED_JANKS] = COLUMN (findings->janks.rows);
-  tables[BD_SAVED_REQUESTS] = COLUMN (findings->requests.rows);
-  tables[BD_SAVED_GRAPH] = (Rows){ graph, 1 };
-  tables[BD_SAVED_GRAPH_NAMES] = (Rows){ findings->names, bd_interner_get_size (&graph->names) };
-  tables[BD_SAVED_GRAPH_WARNINGS] = list_diagnostics (graph->warnings);
-  tables[BD_SAVED_TASKS] = (Rows){ graph->tasks, graph->n_tasks };
-  tables[BD_SAVED_EDGES] = (Rows){ graph->edges, graph->n_edges };
-  tables[BD_SAVED_WAITS] = (Rows){ graph->waits, graph->n_waits };
-  tables[BD_SAVED_ORIGINS] = (Rows){ graph->origins, graph->n_origins };
-  tables[BD_SAVED_OBJECTIVES] = (Rows){ graph->objectives, graph->n_objectives };
-  tables[BD_SAVED_SUB_OBJECTIVES] = (Rows){ graph->sub_objectives, graph->n_sub_objectives };
-  tables[BD_SAVED_GRAPH_REQUESTS] = (Rows){ graph->requests, graph->n_requests };
-}
-
-/* A graph also has the names of rows that were dropped, which must not reach the file. */
 static void
-keep_used_names (BdFindings *findings, BdSavedTableId id, Rows rows)
+add_text (const TextAdder *self, const char *text)
 {
-  const BdSavedTable *table = &bd_saved_tables[id];
-
-  for (const BdSavedField *field = table->fields; field < table->fields + table->n_fields; field++)
-    for (guint32 row = 0; field->target == BD_SAVED_GRAPH_NAMES && row < rows.n_rows; row++)
-      {
-        BdCausalName name = *(const guint32 *) get_cell (table, field, rows, row);
-
-        findings->names[name] = bd_causal_graph_get_name (findings->graph, name);
-      }
+  if (find_text (self->writer, text) == BD_NONE)
+    bd_interner_add (&self->writer->texts, self->allocator, bd_slice_from_string (text));
 }
 
 static void
-add_text (BdFirefoxWriter *writer, const char *text, BdAllocator *allocator)
+add_texts_of_table (const BdSchema *table, Rows rows, gpointer adder)
 {
-  if (find_text (writer, text) == BD_NONE)
-    bd_interner_add (&writer->texts, allocator, bd_slice_from_string (text));
-}
-
-static void
-add_texts_of_table (BdFirefoxWriter *writer, BdSavedTableId id, Rows rows, BdAllocator *allocator)
-{
-  const BdSavedTable *table = &bd_saved_tables[id];
-
-  for (const BdSavedField *field = table->fields; field < table->fields + table->n_fields; field++)
-    for (guint32 row = 0; field->type == BD_SAVED_TEXT && row < rows.n_rows; row++)
-      add_text (writer, *(const char *const *) get_cell (table, field, rows, row), allocator);
+  BD_FOR_EACH_FIELD (field, table)
+    for (guint32 row = 0; field->type == BD_SCHEMA_TEXT && row < rows.n_rows; row++)
+      add_text (adder, *(const char *const *) get_cell (table, field, rows, row));
 }
 
 void
-bd_saved_add_texts (BdFirefoxWriter *writer, BdFindings *findings, BdAllocator *allocator)
+bd_saved_add_texts (BdFirefoxWriter *writer, BdAllocator *allocator)
 {
   const BdProfile *profile = writer->profile;
   BdSavedProfile description = describe_profile (profile);
-  guint32 n_names = bd_interner_get_size (&findings->graph->names);
-  Rows tables[BD_N_SAVED_TABLES] = {
-    [BD_SAVED_PROFILE] = { &description, 1 },
-    [BD_SAVED_WARNINGS] = list_diagnostics (profile->warnings),
-  };
+  TextAdder adder = { writer, allocator };
 
-  findings->names = bd_allocator_new0 (allocator, const char *, n_names);
-  if (findings->names == NULL)
-    return;
-
-  list_findings (findings, tables);
-  for (BdCausalName name = 0; name < n_names; name++)
-    findings->names[name] = "";
-  for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
-    keep_used_names (findings, id, tables[id]);
-
-  for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
-    add_texts_of_table (writer, id, tables[id], allocator);
+  add_texts_of_table (&bd_saved_tables[BD_SAVED_PROFILE], (Rows){ &description, 1 }, &adder);
+  add_texts_of_table (&bd_saved_tables[BD_SAVED_WARNINGS], list_diagnostics (profile->warnings),
+                      &adder);
+  for_each_side_table (profile, allocator, add_texts_of_table, &adder);
   for (guint32 i = 0; i < profile->n_marker_schemas; i++)
-    add_text (writer, bd_profile_get_payload (profile, profile->marker_schemas[i].definition).data,
-              allocator);
-}
-
-void
-bd_saved_write_findings (const BdFirefoxWriter *writer,
-                         BdJsonWriter *json,
-                         const BdFindings *findings)
-{
-  Rows tables[BD_N_SAVED_TABLES] = { 0 };
-
-  list_findings (findings, tables);
-  for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
-    write_table (writer, json, id, tables[id]);
+    add_text (&adder, bd_profile_get_payload (profile, profile->marker_schemas[i].definition).data);
 }
 
 void

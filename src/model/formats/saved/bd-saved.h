@@ -5,20 +5,20 @@
 
 /* The `backdraft` key as it was read. Its rows hold the file's indexes until it is converted. */
 
-typedef struct
-{
-  gpointer items;
-  guint32 len;
-  guint32 capacity;
-} BdSavedRows;
-
 /* One object of the key. */
 typedef struct
 {
-  BdSavedRows tables[BD_N_SAVED_TABLES];
+  BdRowColumn tables[BD_N_SAVED_TABLES];
 } BdSavedSection;
 
 typedef BD_COLUMN (BdSavedSection) BdSavedSections;
+
+/* One set of side tables. */
+typedef struct
+{
+  BdSideTables *tables;
+  BdRowColumn names; /* texts, which the cells that are names index */
+} BdSavedSet;
 
 struct BdSaved
 {
@@ -27,8 +27,28 @@ struct BdSaved
   gboolean is_irregular; /* the columns of some table differ in length */
   BdSavedSection top;
   BdSavedSections threads, series, counters;
+  GArray *sets; /* a BdSavedSet for each type */
   GStringChunk *texts;
 };
+
+/* One column of one table of the key. */
+typedef struct
+{
+  const BdSchema *schema;
+  const BdSchemaField *field;
+  const BdRowColumn *rows;
+  const BdSavedSet *set; /* NULL unless it is of a side table */
+} BdSavedColumn;
+
+static inline gpointer
+bd_saved_column_get_cell (const BdSavedColumn *self, guint32 row)
+{
+  return bd_schema_get_cell (self->schema, self->field, self->rows->items, row);
+}
+
+/* Calls @func for each column that has rows, and returns FALSE as soon as that does. */
+typedef gboolean (*BdSavedColumnFunc) (const BdSavedColumn *column, gpointer data);
+gboolean bd_saved_for_each_column (const BdSaved *self, BdSavedColumnFunc func, gpointer data);
 
 /* Defines @name as the rows of a table, and n_@name as their number. */
 #define BD_SAVED_ROWS(Type, name, section, id)                                                     \
@@ -45,16 +65,8 @@ void bd_saved_section_clear (BdSavedSection *self);
  */
 gboolean bd_saved_convert (BdFirefoxProcess *process, BdBuilder *builder);
 
-/* The steps of that which have a file of their own. */
-
-/* Tells whether every count and index of the key fits @process. The other steps rely on it. */
+/* Tells whether every count and index of the key fits @process. Converting relies on it. */
 gboolean bd_saved_check (const BdSaved *saved, const BdFirefoxProcess *process);
-
-/* Gives @thread's markers back their own payloads. */
-void bd_saved_restore_payloads (BdFirefoxThread *thread, BdBuilder *builder);
-
-/* Hands the top level to @builder, as the source of collections, requests, jank and causes. */
-void bd_saved_attach_findings (BdSaved *saved, BdBuilder *builder);
 
 /* What a thread's Firefox tables hold of a set of rows. Columns that they lack are NULL. */
 typedef struct

@@ -351,8 +351,9 @@ static const BdTableColumn request_columns[] = {
 gboolean
 bd_event_rows_list_requests (BdEventRows *self, const BdQuery *query, GError **error)
 {
-  self->requests = bd_requests_get (self->profile, error);
-  if (self->requests == NULL || !bd_requests_select (self->requests, query, &self->chosen, error))
+  self->requests = bd_request_log_get (self->profile, error);
+  if (self->requests == NULL ||
+      !bd_request_log_select (self->requests, query, &self->chosen, error))
     return FALSE;
 
   self->n_rows = self->chosen.len;

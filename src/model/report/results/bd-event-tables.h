@@ -20,7 +20,7 @@ typedef struct
 
   BdMarkerList *list;
   BdMarkerSummary *summary;
-  const BdRequests *requests;
+  const BdRequestLog *requests;
   BdJanks *janks;
   BdIndexColumn chosen; /* for each item, its row of @requests or @janks */
 } BdEventRows;

@@ -177,7 +177,6 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   { BD_WARN_SAVED_FILE_CHANGED,
     N_ ("The file was changed after Backdraft saved it. Only what the Firefox Profiler would "
         "show of it is read.") },
-  { BD_WARN_SAVED_LINKS_DAMAGED, N_ ("The saved links between tasks are damaged.") },
 
   /* Symbols */
   { BD_WARN_SYMBOLS_MISSING,

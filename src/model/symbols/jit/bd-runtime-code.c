@@ -1,6 +1,5 @@
 #include "symbols/jit/bd-runtime-code.h"
 
-#define KERNEL_ANCHOR_HOOK "kernel-anchor"
 #define PERF_MAP_PREFIX "/tmp/perf-"
 
 BdLibraryIndex
@@ -44,26 +43,6 @@ bd_runtime_code_add_module (BdBuilder *builder,
   library.debug_name = bd_builder_add_string (builder, BD_KERNEL_LIBRARY_NAME);
   library.build_id = bd_builder_add_string (builder, build_id);
   return bd_builder_add_library (builder, &library);
-}
-
-void
-bd_runtime_code_set_kernel_anchor (BdBuilder *builder, const char *symbol, guint64 address)
-{
-  gsize size = strlen (symbol) + 1;
-  BdKernelAnchor *anchor = g_malloc (sizeof *anchor + size);
-
-  anchor->address = address;
-  memcpy (anchor->symbol, symbol, size);
-  bd_builder_attach (builder, KERNEL_ANCHOR_HOOK, anchor, g_free);
-}
-
-const BdKernelAnchor *
-bd_runtime_code_get_kernel_anchor (const BdProfile *profile)
-{
-  const BdKernelAnchor *anchor = bd_profile_get_hook (profile, KERNEL_ANCHOR_HOOK);
-
-  /* Users who may not see the kernel's addresses record zeros. */
-  return anchor != NULL && anchor->address != 0 ? anchor : NULL;
 }
 
 BdLibraryIndex

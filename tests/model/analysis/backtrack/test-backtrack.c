@@ -22,6 +22,30 @@ typedef struct
   gboolean is_blocker_needed;
 } Hop;
 
+static BdCausalBuilder *
+begin_graph (void)
+{
+  BdCausalBuilder *builder = bd_side_tables_new (&bd_causal_graph_type);
+
+  builder->n_tracks = N_TRACKS;
+  return builder;
+}
+
+static BdCausalGraph *
+finish_graph (BdCausalBuilder *builder)
+{
+  bd_causal_graph_type.finish (builder, N_TRACKS);
+  return builder;
+}
+
+static void
+free_graph (BdCausalGraph *graph)
+{
+  bd_side_tables_free (&graph->side);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCausalGraph, free_graph)
+
 static BdTaskIndex
 find (const BdCausalGraph *graph, BdTrackIndex track, gint64 time_ns)
 {
@@ -101,7 +125,7 @@ add_decoys (BdCausalBuilder *builder, GRand *rand, const BdCausalGraph *graph, c
 static BdCausalGraph *
 simulate (GRand *rand, const Hop *hops, guint n_hops)
 {
-  g_autoptr (BdCausalBuilder) builder = bd_causal_builder_new (N_TRACKS);
+  BdCausalBuilder *builder = begin_graph ();
   const Hop *last = &hops[n_hops - 1];
 
   for (guint i = n_hops; i-- > 0;)
@@ -137,7 +161,7 @@ simulate (GRand *rand, const Hop *hops, guint n_hops)
       bd_causal_builder_add_edge (builder, &edge);
     }
 
-  return bd_causal_builder_finish (builder, NULL);
+  return finish_graph (builder);
 }
 
 static BdCriticalPath *
@@ -299,7 +323,7 @@ draw_time (GRand *rand)
 static BdCausalGraph *
 make_nonsense (GRand *rand)
 {
-  g_autoptr (BdCausalBuilder) builder = bd_causal_builder_new (N_TRACKS);
+  BdCausalBuilder *builder = begin_graph ();
 
   for (guint i = 0; i < 12; i++)
     {
@@ -332,7 +356,7 @@ make_nonsense (GRand *rand)
         bd_causal_builder_add_origin (builder, &(BdOrigin){ time_ns, draw_time (rand), task, 0 });
     }
 
-  return bd_causal_builder_finish (builder, NULL);
+  return finish_graph (builder);
 }
 
 static void

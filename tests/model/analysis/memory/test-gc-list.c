@@ -1,7 +1,7 @@
 #include "analysis/memory/bd-class-table.h"
 #include "analysis/memory/bd-pause-blame.h"
 #include "bd-test.h"
-#include "formats/firefox/bd-firefox-gcs.h"
+#include "formats/firefox/bd-firefox-finders.h"
 
 #define MS G_GINT64_CONSTANT (1000000)
 #define N_SEEDS 60
@@ -22,7 +22,7 @@ add_thread (Recording *self)
   if (self->builder == NULL)
     self->builder = bd_builder_new ();
 
-  bd_builder_set_hook (self->builder, BD_GC_HOOK, &bd_firefox_gc_hook);
+  bd_builder_set_gc_finder (self->builder, bd_firefox_find_gcs);
   bd_builder_include_time (self->builder, 0);
   self->track = bd_builder_add_track (self->builder);
   self->rows = bd_track_builder_add_rows (self->track);

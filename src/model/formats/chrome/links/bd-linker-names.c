@@ -35,14 +35,7 @@ bd_linker_add_file_name (BdLinker *self, const char *action, BdSlice json, const
   if (url == NULL || *url == '\0')
     return action != NULL ? bd_causal_builder_add_name (self->builder, action) : 0;
 
-  /* A data URL is its content. */
-  url[g_str_has_prefix (url, "data:") ? strcspn (url, ";,") : strcspn (url, "?#")] = '\0';
-
-  const char *slash = strrchr (url, '/');
-  const char *file = slash != NULL && slash[1] != '\0' ? slash + 1 : url;
-  g_autofree char *name = action != NULL ? g_strconcat (action, " ", file, NULL) : g_strdup (file);
-
-  return bd_causal_builder_add_name (self->builder, name);
+  return bd_causal_builder_add_file_name (self->builder, action, url);
 }
 
 static BdCausalName

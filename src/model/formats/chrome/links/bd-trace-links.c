@@ -27,8 +27,8 @@ choose_advice (const BdLinker *self)
   return BD_ADVICE_RECORD_BEFORE_INPUT;
 }
 
-static void
-translate (const BdProfile *profile, BdCausalBuilder *builder)
+void
+bd_trace_find_causes (const BdProfile *profile, BdCausalBuilder *builder)
 {
   g_auto (BdLinker) linker;
 
@@ -53,5 +53,3 @@ translate (const BdProfile *profile, BdCausalBuilder *builder)
   bd_linker_add_marks (&linker);
   bd_causal_builder_take_advice (builder, bd_diagnostic_new_plain (choose_advice (&linker)));
 }
-
-const BdCausalHook bd_trace_causal_hook = { translate };

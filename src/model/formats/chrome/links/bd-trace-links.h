@@ -5,4 +5,4 @@
 /* Translates a trace into the causal graph: Chromium's by the events that it is known to write, and
  * any other by its flow events.
  */
-extern const BdCausalHook bd_trace_causal_hook;
+void bd_trace_find_causes (const BdProfile *profile, BdCausalBuilder *builder);

@@ -459,8 +459,8 @@ add_ends (const Linking *self, const BdCausalGraph *graph, BdTrackIndex track)
                                                    BD_OBJECTIVE_MILESTONE });
 }
 
-static void
-translate (const BdProfile *profile, BdCausalBuilder *builder)
+void
+bd_sched_find_causes (const BdProfile *profile, BdCausalBuilder *builder)
 {
   BdAllocator *allocator = bd_causal_builder_get_allocator (builder);
   g_autofree guint32 *track_starts = bd_allocator_new0 (allocator, guint32, profile->n_tracks + 1);
@@ -501,5 +501,3 @@ translate (const BdProfile *profile, BdCausalBuilder *builder)
   bd_column_clear (&self.wake_ups);
   bd_column_clear (&self.exits);
 }
-
-const BdCausalHook bd_sched_causal_hook = { translate };

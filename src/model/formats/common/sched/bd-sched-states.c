@@ -261,7 +261,7 @@ bd_sched_add_states (BdSchedLog *log, BdBuilder *builder)
       g_autoptr (BdArguments) arguments = bd_arguments_new (builder);
 
       replay (&(Scheduler){ builder, trial.allocator, arguments }, &events);
-      bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &bd_sched_causal_hook);
+      bd_builder_set_cause_finder (builder, bd_sched_find_causes);
       if (n_unpaired > 0)
         bd_builder_warn (builder, BD_WARN_SWITCHES_UNPAIRED, n_unpaired);
     }

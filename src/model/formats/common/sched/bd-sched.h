@@ -58,4 +58,4 @@ void bd_sched_log_add (BdSchedLog *self,
 void bd_sched_add_states (BdSchedLog *log, BdBuilder *builder);
 
 /* Translates thread states into the causal graph. */
-extern const BdCausalHook bd_sched_causal_hook;
+void bd_sched_find_causes (const BdProfile *profile, BdCausalBuilder *builder);

@@ -55,7 +55,7 @@ get_id (const BdProfile *profile, const BdMarker *marker)
 }
 
 static void
-collect (BdGeckoLinker *self, const BdRequests *requests, BdGeckoFetches *fetches)
+collect (BdGeckoLinker *self, const BdRequestLog *requests, BdGeckoFetches *fetches)
 {
   const BdGeckoEvents *events = &self->events[BD_GECKO_NETWORK];
   g_auto (BdIdMap) starts = { 0 };
@@ -115,7 +115,7 @@ void
 bd_gecko_link_fetches (BdGeckoLinker *self, BdGeckoFetches *fetches)
 {
   g_autoptr (GError) error = NULL;
-  const BdRequests *requests = bd_requests_get (self->profile, &error);
+  const BdRequestLog *requests = bd_request_log_get (self->profile, &error);
 
   if (requests == NULL)
     {

@@ -2,8 +2,8 @@
 
 #include "formats/firefox/links/bd-gecko-linker.h"
 
-static void
-translate (const BdProfile *profile, BdCausalBuilder *builder)
+void
+bd_gecko_find_causes (const BdProfile *profile, BdCausalBuilder *builder)
 {
   g_auto (BdGeckoLinker) linker;
 
@@ -17,5 +17,3 @@ translate (const BdProfile *profile, BdCausalBuilder *builder)
   bd_gecko_link_loading (&linker);
   bd_gecko_guess_links (&linker);
 }
-
-const BdCausalHook bd_gecko_causal_hook = { translate };

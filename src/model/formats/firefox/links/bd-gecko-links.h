@@ -3,4 +3,4 @@
 #include "profile/bd-causal-builder.h"
 
 /* Translates Firefox's markers into the causal graph. docs/backtrack-firefox.md lists the links. */
-extern const BdCausalHook bd_gecko_causal_hook;
+void bd_gecko_find_causes (const BdProfile *profile, BdCausalBuilder *builder);

@@ -35,8 +35,7 @@ typedef struct
 typedef struct
 {
   BdFirefoxWriter writer;
-  BdFindings findings;
-  GError *findings_error;
+  GError *side_error;
   BD_COLUMN (Part) parts;
 } Export;
 
@@ -54,14 +53,13 @@ export_clear (Export *self)
   bd_renumbering_clear (&self->writer.strings);
   bd_renumbering_clear (&self->writer.files);
   g_hash_table_unref (self->writer.indexed);
-  bd_findings_clear (&self->findings);
-  g_clear_error (&self->findings_error);
+  g_clear_error (&self->side_error);
   bd_column_clear (&self->parts);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Export, export_clear)
 
-/* The first item, which takes the longest, is the findings. The rest are the tracks. */
+/* The first item, which takes the longest, is the side tables. The rest are the tracks. */
 static void
 survey (guint32 item, BdAllocator *allocator, gpointer data)
 {
@@ -70,9 +68,7 @@ survey (guint32 item, BdAllocator *allocator, gpointer data)
 
   if (item == 0)
     {
-      if (bd_findings_collect (&self->findings, writer->profile, &self->findings_error))
-        for (guint32 i = 0; i < self->findings.graph->n_waits; i++)
-          bd_renumbering_mark (&writer->reach.stacks, self->findings.graph->waits[i].stack);
+      bd_saved_mark_side_stacks (writer, &self->side_error);
       return;
     }
 
@@ -155,8 +151,8 @@ prepare (Export *self, const BdExportJob *job, BdAllocator *allocator)
 
   bd_parallel_for (profile->n_tracks + 1, job->n_threads, allocator, survey, self);
   seal (writer, allocator);
-  if (self->findings_error == NULL && !bd_allocator_failed (allocator))
-    bd_saved_add_texts (writer, &self->findings, allocator);
+  if (self->side_error == NULL && !bd_allocator_failed (allocator))
+    bd_saved_add_texts (writer, allocator);
 }
 
 static void
@@ -258,7 +254,6 @@ write_part (guint32 number, BdOutput *output, gpointer data)
     case PART_SAVED_HEAD:
       bd_json_writer_begin_object (&json, BD_SAVED_KEY);
       bd_saved_write_profile (writer, &json, &allocator);
-      bd_saved_write_findings (writer, &json, &self->findings);
       bd_json_writer_begin_array (&json, "threads");
       break;
     case PART_SAVED_THREAD:
@@ -290,9 +285,9 @@ write_profile (const BdExportJob *job, GError **error)
   if (!bd_allocator_check (&allocator, error))
     return FALSE;
 
-  if (self.findings_error != NULL)
+  if (self.side_error != NULL)
     {
-      g_propagate_error (error, g_steal_pointer (&self.findings_error));
+      g_propagate_error (error, g_steal_pointer (&self.side_error));
       return FALSE;
     }
 

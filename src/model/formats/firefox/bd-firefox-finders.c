@@ -1,4 +1,4 @@
-#include "formats/firefox/bd-firefox-hooks.h"
+#include "formats/firefox/bd-firefox-finders.h"
 
 #include "base/bd-id-map.h"
 #include "formats/firefox/links/bd-gecko-links.h"
@@ -59,14 +59,16 @@ read_outcome (BdSlice payload)
 }
 
 static void
-read_marker (BdRequests *requests, BdRequest *request, BdSlice payload)
+read_marker (BdRequestLog *log, BdRequest *request, BdSlice payload)
 {
   BdRequestOutcome outcome = read_outcome (payload);
   gint64 status = bd_json_path_get_int (payload, "responseStatus", request->status);
 
-  bd_requests_read_text (requests, payload, "URI", &request->url);
-  bd_requests_read_text (requests, payload, "requestMethod", &request->method);
-  bd_requests_read_text (requests, payload, "contentType", &request->mime_type);
+  request->url = bd_side_tables_read_text (&log->side, payload, "URI", request->url);
+  request->method =
+      bd_side_tables_read_text (&log->side, payload, "requestMethod", request->method);
+  request->mime_type =
+      bd_side_tables_read_text (&log->side, payload, "contentType", request->mime_type);
   request->status = status > 0 && status < 1000 ? (guint) status : 0;
   request->size_bytes = MAX (request->size_bytes, bd_json_path_get_int (payload, "count", -1));
   request->outcome = MAX (request->outcome, outcome);
@@ -77,7 +79,7 @@ read_marker (BdRequests *requests, BdRequest *request, BdSlice payload)
  * the parent process that fetched. All have one id.
  */
 static void
-find_requests (const BdProfile *profile, BdRequests *requests)
+find_requests (const BdProfile *profile, BdRequestLog *log)
 {
   BdStringId network = bd_profile_find_string (profile, "Network");
   g_auto (BdIdMap) rows = { 0 };
@@ -95,17 +97,17 @@ find_requests (const BdProfile *profile, BdRequests *requests)
         guint64 id = (guint64) bd_json_path_get_int (payload, "id", 0);
         guint32 row = bd_id_map_get (&rows, g_str_hash (url), id);
 
-        if (row == BD_NONE && (row = bd_requests_add (requests, profile, ref)) == BD_NONE)
+        if (row == BD_NONE && (row = bd_request_log_add (log, profile, ref)) == BD_NONE)
           return;
 
-        bd_id_map_set (&rows, &requests->allocator, g_str_hash (url), id, row);
-        bd_request_include (&requests->rows.items[row], profile, ref);
-        read_marker (requests, &requests->rows.items[row], payload);
+        bd_id_map_set (&rows, &log->side.allocator, g_str_hash (url), id, row);
+        bd_request_include (&log->rows.items[row], profile, ref);
+        read_marker (log, &log->rows.items[row], payload);
       }
 }
 
 static void
-find_jank (const BdProfile *profile, BdTrackIndex index, BdJanks *janks)
+find_jank (const BdProfile *profile, BdTrackIndex index, BdJankLog *log)
 {
   const BdTrack *track = &profile->tracks[index];
   BdStringId long_task = bd_profile_find_string (profile, "MainThreadLongTask");
@@ -117,19 +119,17 @@ find_jank (const BdProfile *profile, BdTrackIndex index, BdJanks *janks)
       BdRange range = { marker->start_ns, marker->end_ns };
 
       if (marker->type == long_task && bd_marker_has_duration (marker))
-        bd_janks_add_task (janks, index, range);
+        bd_jank_log_add_task (log, index, range);
       else if (marker->name == skipped)
-        bd_janks_add_dropped_frame (janks, index, range);
+        bd_jank_log_add_dropped_frame (log, index, range);
     }
 }
 
 void
-bd_firefox_set_marker_hooks (BdBuilder *builder)
+bd_firefox_set_finders (BdBuilder *builder)
 {
-  static const BdRequestHook request_hook = { find_requests };
-  static const BdJankHook jank_hook = { find_jank };
-
-  bd_builder_set_hook (builder, BD_REQUEST_HOOK, &request_hook);
-  bd_builder_set_hook (builder, BD_JANK_HOOK, &jank_hook);
-  bd_builder_set_hook (builder, BD_CAUSAL_HOOK, &bd_gecko_causal_hook);
+  bd_builder_set_gc_finder (builder, bd_firefox_find_gcs);
+  bd_builder_set_request_finder (builder, find_requests);
+  bd_builder_set_jank_finder (builder, find_jank);
+  bd_builder_set_cause_finder (builder, bd_gecko_find_causes);
 }

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "profile/bd-gc-log.h"
+
+/* The finders that fill a profile's side tables from Firefox's markers. */
+
+/* Sets those of GCs, requests, jank and causes. */
+void bd_firefox_set_finders (BdBuilder *builder);
+
+/* Reads SpiderMonkey's GCMajor, GCSlice and GCMinor markers. */
+void bd_firefox_find_gcs (const BdProfile *profile, BdTrackIndex track, BdGcLog *log);
