@@ -7,7 +7,6 @@
 #include "formats/chrome/bd-trace-finders.h"
 #include "formats/chrome/bd-trace-queue.h"
 #include "formats/chrome/bd-trace-reader.h"
-#include "formats/chrome/links/bd-trace-links.h"
 
 static BdMatch
 sniff (const BdHead *head)

@@ -1,7 +1,6 @@
 #include "formats/firefox/bd-firefox-finders.h"
 
 #include "base/bd-id-map.h"
-#include "formats/firefox/links/bd-gecko-links.h"
 #include "io/json/bd-json-path.h"
 #include "profile/bd-jank-log.h"
 #include "profile/bd-request-log.h"

@@ -9,13 +9,13 @@
 #define MAX_CHECKPOINT_GAP_NS (BD_GECKO_MS / 10)
 
 static BdEdge
-edge_from_time (const BdGeckoLinker *self, BdTrackIndex track, gint64 at_ns, BdTaskIndex target)
+edge_from_time (const BdLinker *self, BdTrackIndex track, gint64 at_ns, BdTaskIndex target)
 {
   return bd_edge (bd_causal_graph_find_task (self->graph, track, at_ns), at_ns, target);
 }
 
 static BdEdge
-guess_edge (const BdGeckoLinker *self, BdTaskIndex source, BdTaskIndex target)
+guess_edge (const BdLinker *self, BdTaskIndex source, BdTaskIndex target)
 {
   const BdTask *tasks = self->graph->tasks;
   BdEdge edge = bd_edge (source, MIN (tasks[source].end_ns, tasks[target].start_ns), target);
@@ -40,17 +40,17 @@ read_delay (BdSlice text)
 
 /* @firings maps an interval timer to its last firing, from which the next one is set. */
 static void
-link_timer (BdGeckoLinker *self, const BdGeckoEvent *event, BdIdMap *firings)
+link_timer (BdLinker *self, const BdLinkEvent *event, BdIdMap *firings)
 {
-  BdSlice text = bd_gecko_get_text (self, event, "name");
+  BdSlice text = bd_linker_get_text (self, event, "name");
   gint64 set_ns = bd_gecko_get_cause_time (self, event);
   gint64 delay_ns = read_delay (text);
-  BdTaskIndex task = bd_gecko_get_task (self, event);
+  BdTaskIndex task = event->task;
   gboolean is_inferred = set_ns == BD_TIME_NEVER;
 
   if (bd_slice_has_prefix (text, "setInterval"))
     {
-      const BdGeckoEvent *timers = self->events[BD_GECKO_TIMER].items;
+      const BdLinkEvent *timers = self->events[BD_GECKO_TIMER].items;
       guint64 key = bd_hash_mix (bd_hash_bytes (text), (guint64) set_ns);
       guint32 last = bd_id_map_get (firings, event->track, key);
 
@@ -71,11 +71,11 @@ link_timer (BdGeckoLinker *self, const BdGeckoEvent *event, BdIdMap *firings)
   edge.kind = BD_SEGMENT_TIMER;
   edge.name = self->graph->tasks[task].name;
   edge.is_inferred = (guint8) is_inferred;
-  bd_gecko_add_edge (self, &edge, BD_GECKO_RANK_CALLBACK);
+  bd_gecko_add_edge (self, &edge, BD_RANK_CALLBACK);
 }
 
 static void
-add_frame_edge (BdGeckoLinker *self, BdEdge edge, BdGeckoRank rank)
+add_frame_edge (BdLinker *self, BdEdge edge, BdLinkRank rank)
 {
   edge.kind = BD_SEGMENT_FRAME;
   edge.ready_ns = MAX (edge.at_ns, bd_gecko_get_busy_since (self, edge.target));
@@ -84,57 +84,56 @@ add_frame_edge (BdGeckoLinker *self, BdEdge edge, BdGeckoRank rank)
 
 /* What follows a restyle or a reflow in a frame is due to the change that called for it. */
 static void
-link_restyle (BdGeckoLinker *self, const BdGeckoEvent *event)
+link_restyle (BdLinker *self, const BdLinkEvent *event)
 {
-  BdTaskIndex task = bd_gecko_get_task (self, event);
+  BdTaskIndex task = event->task;
   gint64 cause_ns = bd_gecko_get_cause_time (self, event);
 
-  if (cause_ns == BD_TIME_NEVER || !bd_gecko_task_has (self, task, BD_GECKO_TASK_IS_TICK))
+  if (cause_ns == BD_TIME_NEVER || !bd_linker_task_has (self, task, BD_TASK_IS_FRAME))
     return;
 
   BdEdge edge = edge_from_time (self, event->track, cause_ns, task);
 
   edge.scope_start_ns = event->start_ns;
   if (edge.source != BD_NONE)
-    add_frame_edge (self, edge, BD_GECKO_RANK_CALLBACK);
+    add_frame_edge (self, edge, BD_RANK_CALLBACK);
 }
 
 /* A tick's cause is what started the frame timer, so it explains only the first tick after it. */
 static void
-link_tick (BdGeckoLinker *self, const BdGeckoEvent *event)
+link_tick (BdLinker *self, const BdLinkEvent *event)
 {
-  BdTaskIndex task = bd_gecko_get_task (self, event);
+  BdTaskIndex task = event->task;
   gint64 cause_ns = bd_gecko_get_cause_time (self, event);
 
   if (task == BD_NONE || cause_ns == BD_TIME_NEVER)
     return;
 
-  BdTaskIndex last_tick =
-      bd_gecko_find_recent_task (self, task, BD_GECKO_TASK_IS_TICK, BD_TIME_LIMIT);
+  BdTaskIndex last_tick = bd_gecko_find_recent_task (self, task, BD_TASK_IS_FRAME, BD_TIME_LIMIT);
   BdEdge edge = edge_from_time (self, event->track, cause_ns, task);
 
   if (edge.source != BD_NONE && (last_tick == BD_NONE || edge.source >= last_tick))
-    add_frame_edge (self, edge, BD_GECKO_RANK_FLOW);
+    add_frame_edge (self, edge, BD_RANK_FLOW);
 }
 
 /* requestAnimationFrame() has no marker. A script ran it since the last frame, or in it. */
 static void
-link_frame_callbacks (BdGeckoLinker *self, const BdGeckoEvent *event)
+link_frame_callbacks (BdLinker *self, const BdLinkEvent *event)
 {
-  BdTaskIndex task = bd_gecko_get_task (self, event);
+  BdTaskIndex task = event->task;
 
   if (task == BD_NONE)
     return;
 
   BdTaskIndex script =
-      bd_gecko_find_recent_task (self, task, BD_GECKO_TASK_RUNS_SCRIPT, MAX_FRAME_IDLE_NS);
+      bd_gecko_find_recent_task (self, task, BD_TASK_HAS_SCRIPT, MAX_FRAME_IDLE_NS);
 
   if (script != BD_NONE)
-    add_frame_edge (self, guess_edge (self, script, task), BD_GECKO_RANK_GUESS);
+    add_frame_edge (self, guess_edge (self, script, task), BD_RANK_GUESS);
 }
 
 static gboolean
-is_worker (const BdGeckoLinker *self, BdTrackIndex track)
+is_worker (const BdLinker *self, BdTrackIndex track)
 {
   return g_str_has_prefix (bd_profile_get_string (self->profile, self->profile->tracks[track].name),
                            "DOM Worker");
@@ -142,9 +141,7 @@ is_worker (const BdGeckoLinker *self, BdTrackIndex track)
 
 /* Returns the task of a worker in the same process that ran a script last, or BD_NONE. */
 static BdTaskIndex
-find_worker_task (const BdGeckoLinker *self,
-                  const BdIndexColumn *workers,
-                  const BdGeckoEvent *event)
+find_worker_task (const BdLinker *self, const BdIndexColumn *workers, const BdLinkEvent *event)
 {
   const BdCausalGraph *graph = self->graph;
   const BdTrack *tracks = self->profile->tracks;
@@ -161,8 +158,8 @@ find_worker_task (const BdGeckoLinker *self,
           task + 1 <= graph->track_starts[worker])
         continue;
 
-      if (!bd_gecko_task_has (self, task, BD_GECKO_TASK_RUNS_SCRIPT))
-        task = bd_gecko_find_recent_task (self, task, BD_GECKO_TASK_RUNS_SCRIPT, BD_TIME_LIMIT);
+      if (!bd_linker_task_has (self, task, BD_TASK_HAS_SCRIPT))
+        task = bd_gecko_find_recent_task (self, task, BD_TASK_HAS_SCRIPT, BD_TIME_LIMIT);
       if (task != BD_NONE &&
           (latest == BD_NONE || graph->tasks[task].end_ns > graph->tasks[latest].end_ns))
         latest = task;
@@ -173,10 +170,10 @@ find_worker_task (const BdGeckoLinker *self,
 
 /* A worker's postMessage() has no marker, so it is taken to be the last thing that it did. */
 static void
-link_reply (BdGeckoLinker *self, const BdIndexColumn *workers, const BdGeckoEvent *event)
+link_reply (BdLinker *self, const BdIndexColumn *workers, const BdLinkEvent *event)
 {
   BdTaskIndex source = find_worker_task (self, workers, event);
-  BdTaskIndex task = bd_gecko_get_task (self, event);
+  BdTaskIndex task = event->task;
 
   if (source == BD_NONE || task == BD_NONE ||
       self->graph->tasks[source].end_ns + MAX_MESSAGE_IDLE_NS <
@@ -186,23 +183,23 @@ link_reply (BdGeckoLinker *self, const BdIndexColumn *workers, const BdGeckoEven
   BdEdge edge = guess_edge (self, source, task);
 
   edge.name = self->graph->tasks[task].name;
-  bd_gecko_add_edge (self, &edge, BD_GECKO_RANK_GUESS);
+  bd_gecko_add_edge (self, &edge, BD_RANK_GUESS);
 }
 
 static void
-link_post (BdGeckoLinker *self, const BdGeckoEvent *post, const BdGeckoEvent *event)
+link_post (BdLinker *self, const BdLinkEvent *post, const BdLinkEvent *event)
 {
-  BdEdge edge = edge_from_time (self, post->track, post->start_ns, bd_gecko_get_task (self, event));
+  BdEdge edge = edge_from_time (self, post->track, post->start_ns, event->task);
 
-  edge.name = bd_causal_builder_add_slice (self->builder, bd_gecko_get_text (self, post, "name"));
+  edge.name = bd_causal_builder_add_slice (self->builder, bd_linker_get_text (self, post, "name"));
   edge.is_inferred = TRUE;
-  bd_gecko_add_edge (self, &edge, BD_GECKO_RANK_GUESS);
+  bd_gecko_add_edge (self, &edge, BD_RANK_GUESS);
 }
 
 static void
-link_messages (BdGeckoLinker *self)
+link_messages (BdLinker *self)
 {
-  const BdGeckoEvents *posts = &self->events[BD_GECKO_POST_TO_WORKER];
+  const BdLinkEvents *posts = &self->events[BD_GECKO_POST_TO_WORKER];
   const BdTrack *tracks = self->profile->tracks;
   g_auto (BdIndexColumn) workers = { 0 };
   g_auto (BdIdMap) latest_posts = { 0 };
@@ -212,10 +209,10 @@ link_messages (BdGeckoLinker *self)
     if (is_worker (self, track))
       bd_column_append (self->allocator, &workers, track);
 
-  BD_GECKO_FOR_EACH (event, self, BD_GECKO_DOM_EVENT)
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_DOM_EVENT)
     {
       if (event->is_in_script ||
-          !bd_slice_is (bd_gecko_get_text (self, event, "eventType"), "message"))
+          !bd_slice_is (bd_linker_get_text (self, event, "eventType"), "message"))
         continue;
 
       for (; n_posted < posts->len && posts->items[n_posted].start_ns <= event->start_ns;
@@ -233,17 +230,17 @@ link_messages (BdGeckoLinker *self)
 }
 
 void
-bd_gecko_link_callbacks (BdGeckoLinker *self)
+bd_gecko_link_callbacks (BdLinker *self)
 {
   g_auto (BdIdMap) firings = { 0 };
 
-  BD_GECKO_FOR_EACH (event, self, BD_GECKO_TIMER)
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_TIMER)
     link_timer (self, event, &firings);
-  BD_GECKO_FOR_EACH (event, self, BD_GECKO_TICK)
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_TICK)
     link_tick (self, event);
-  BD_GECKO_FOR_EACH (event, self, BD_GECKO_RESTYLE)
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_RESTYLE)
     link_restyle (self, event);
-  BD_GECKO_FOR_EACH (event, self, BD_GECKO_FRAME_CALLBACKS)
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_FRAME_CALLBACKS)
     link_frame_callbacks (self, event);
   link_messages (self);
 }
@@ -252,29 +249,29 @@ bd_gecko_link_callbacks (BdGeckoLinker *self)
  * promise, and just after a response that is the reading of its body.
  */
 static void
-guess_microtasks (BdGeckoLinker *self, BdTaskIndex task)
+guess_microtasks (BdLinker *self, BdTaskIndex task)
 {
   BdTaskIndex source =
-      bd_gecko_find_recent_task (self, task, BD_GECKO_TASK_RUNS_SCRIPT, MAX_CHECKPOINT_GAP_NS);
+      bd_gecko_find_recent_task (self, task, BD_TASK_HAS_SCRIPT, MAX_CHECKPOINT_GAP_NS);
 
   if (source != task - 1 || source == BD_NONE)
-    source = bd_gecko_find_recent_task (self, task, BD_GECKO_TASK_GETS_RESPONSE, 2 * BD_GECKO_MS);
+    source = bd_gecko_find_recent_task (self, task, BD_TASK_HAS_RESPONSE, 2 * BD_GECKO_MS);
   if (source == BD_NONE)
     return;
 
   BdEdge edge = guess_edge (self, source, task);
 
-  bd_gecko_add_edge (self, &edge, BD_GECKO_RANK_GUESS);
+  bd_gecko_add_edge (self, &edge, BD_RANK_GUESS);
 }
 
 void
-bd_gecko_guess_links (BdGeckoLinker *self)
+bd_gecko_guess_links (BdLinker *self)
 {
-  BD_GECKO_FOR_EACH (event, self, BD_GECKO_MICROTASKS)
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_MICROTASKS)
     {
-      BdTaskIndex task = bd_gecko_get_task (self, event);
+      BdTaskIndex task = event->task;
 
-      if (task != BD_NONE && !bd_gecko_task_has (self, task, BD_GECKO_TASK_IS_LINKED) &&
+      if (task != BD_NONE && !bd_linker_task_has (self, task, BD_TASK_IS_EXPLAINED) &&
           event->start_ns - self->graph->tasks[task].start_ns < BD_GECKO_MS)
         guess_microtasks (self, task);
     }

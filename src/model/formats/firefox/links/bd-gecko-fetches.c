@@ -2,7 +2,6 @@
 
 #include "base/bd-id-map.h"
 #include "base/bd-time-sort.h"
-#include "io/json/bd-json-path.h"
 #include "profile/bd-request-log.h"
 
 /* How many of the latest requests are searched for one that is still coming in. */
@@ -10,7 +9,7 @@
 
 BdEdge
 bd_gecko_fetch_make_edge (const BdGeckoFetch *fetch,
-                          const BdGeckoLinker *linker,
+                          const BdLinker *linker,
                           gint64 arrived_ns,
                           BdTaskIndex target)
 {
@@ -24,7 +23,7 @@ bd_gecko_fetch_make_edge (const BdGeckoFetch *fetch,
 }
 
 static BdGeckoFetch
-make_fetch (BdGeckoLinker *self, const BdRequest *request, const BdGeckoEvent *start, gint64 end_ns)
+make_fetch (BdLinker *self, const BdRequest *request, const BdLinkEvent *start, gint64 end_ns)
 {
   BdRange server = request->phases[BD_PHASE_SERVER];
   BdRange download = request->phases[BD_PHASE_DOWNLOAD];
@@ -38,7 +37,7 @@ make_fetch (BdGeckoLinker *self, const BdRequest *request, const BdGeckoEvent *s
     .last_byte_ns = download.start_ns < download.end_ns ? download.end_ns : first_byte_ns,
     .delivered_ns = end_ns,
     .track = start->track,
-    .sender = bd_gecko_get_task (self, start),
+    .sender = start->task,
     .receiver = bd_causal_graph_find_task (self->graph, start->track, end_ns),
     .request = bd_causal_builder_add_request (self->builder, &row),
     .name = name,
@@ -48,27 +47,27 @@ make_fetch (BdGeckoLinker *self, const BdRequest *request, const BdGeckoEvent *s
 }
 
 static guint64
-get_id (const BdProfile *profile, const BdMarker *marker)
+get_id (const BdProfile *profile, BdPayloadId payload)
 {
-  return (guint64) bd_json_path_get_int (bd_profile_get_payload (profile, marker->payload), "id",
-                                         0);
+  return (guint64) bd_json_path_get_int (bd_profile_get_payload (profile, payload), "id", 0);
 }
 
 static void
-collect (BdGeckoLinker *self, const BdRequestLog *requests, BdGeckoFetches *fetches)
+collect (BdLinker *self, const BdRequestLog *requests, BdGeckoFetches *fetches)
 {
-  const BdGeckoEvents *events = &self->events[BD_GECKO_NETWORK];
+  const BdLinkEvents *events = &self->events[BD_GECKO_NETWORK];
   g_auto (BdIdMap) starts = { 0 };
 
   for (guint32 i = events->len; i-- > 0;)
     bd_id_map_set (&starts, self->allocator, events->items[i].track,
-                   get_id (self->profile, events->items[i].marker), i);
+                   get_id (self->profile, events->items[i].payload), i);
 
   for (guint32 i = 0; i < requests->rows.len; i++)
     {
       const BdRequest *request = &requests->rows.items[i];
       BdMarker last = bd_marker_ref_get (request->last, self->profile);
-      guint32 start = bd_id_map_get (&starts, request->last.track, get_id (self->profile, &last));
+      guint32 start =
+          bd_id_map_get (&starts, request->last.track, get_id (self->profile, last.payload));
 
       if (start != BD_NONE && request->outcome != BD_REQUEST_UNFINISHED)
         bd_column_append (self->allocator, fetches,
@@ -80,12 +79,12 @@ collect (BdGeckoLinker *self, const BdRequestLog *requests, BdGeckoFetches *fetc
 
 /* A channel event does not say whose it is. It is taken to be for the response that began last. */
 static void
-link_channel_event (BdGeckoLinker *self, const BdGeckoFetches *fetches, const BdGeckoEvent *event)
+link_channel_event (BdLinker *self, const BdGeckoFetches *fetches, const BdLinkEvent *event)
 {
-  BdTaskIndex task = bd_gecko_get_task (self, event);
+  BdTaskIndex task = event->task;
   const BdGeckoFetch *latest = NULL;
 
-  if (task == BD_NONE || bd_gecko_task_has (self, task, BD_GECKO_TASK_GETS_RESPONSE))
+  if (task == BD_NONE || bd_linker_task_has (self, task, BD_TASK_HAS_RESPONSE))
     return;
 
   guint32 end = bd_time_lower_bound (&fetches->items[0].start_ns, sizeof *fetches->items,
@@ -107,12 +106,12 @@ link_channel_event (BdGeckoLinker *self, const BdGeckoFetches *fetches, const Bd
   BdEdge edge = bd_gecko_fetch_make_edge (latest, self, latest->first_byte_ns, task);
 
   edge.is_inferred = TRUE;
-  self->task_flags[task] |= BD_GECKO_TASK_GETS_RESPONSE;
-  bd_gecko_add_edge (self, &edge, BD_GECKO_RANK_GUESS);
+  bd_linker_mark_task (self, task, BD_TASK_HAS_RESPONSE);
+  bd_gecko_add_edge (self, &edge, BD_RANK_GUESS);
 }
 
 void
-bd_gecko_link_fetches (BdGeckoLinker *self, BdGeckoFetches *fetches)
+bd_gecko_link_fetches (BdLinker *self, BdGeckoFetches *fetches)
 {
   g_autoptr (GError) error = NULL;
   const BdRequestLog *requests = bd_request_log_get (self->profile, &error);
@@ -132,10 +131,10 @@ bd_gecko_link_fetches (BdGeckoLinker *self, BdGeckoFetches *fetches)
       {
         BdEdge edge = bd_gecko_fetch_make_edge (fetch, self, fetch->last_byte_ns, fetch->receiver);
 
-        self->task_flags[fetch->receiver] |= BD_GECKO_TASK_GETS_RESPONSE;
-        bd_gecko_add_edge (self, &edge, BD_GECKO_RANK_LOADING);
+        bd_linker_mark_task (self, fetch->receiver, BD_TASK_HAS_RESPONSE);
+        bd_gecko_add_edge (self, &edge, BD_RANK_LOADING);
       }
 
-  BD_GECKO_FOR_EACH (event, self, BD_GECKO_CHANNEL_EVENT)
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_CHANNEL_EVENT)
     link_channel_event (self, fetches, event);
 }

@@ -21,10 +21,10 @@ typedef struct
 typedef BD_COLUMN (BdGeckoFetch) BdGeckoFetches;
 
 /* Fills @fetches, by start, and links each response to its request. */
-void bd_gecko_link_fetches (BdGeckoLinker *self, BdGeckoFetches *fetches);
+void bd_gecko_link_fetches (BdLinker *self, BdGeckoFetches *fetches);
 
 /* An edge to @target, which needed the bytes of @fetch that had come by @arrived_ns. */
 BdEdge bd_gecko_fetch_make_edge (const BdGeckoFetch *fetch,
-                                 const BdGeckoLinker *linker,
+                                 const BdLinker *linker,
                                  gint64 arrived_ns,
                                  BdTaskIndex target);

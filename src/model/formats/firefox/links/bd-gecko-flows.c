@@ -2,45 +2,42 @@
 
 #include "base/bd-id-map.h"
 #include "base/bd-number.h"
-#include "io/json/bd-json-path.h"
 
 /* The marker of a job or a message opens about this long before or after its task's does. */
 #define SAME_TASK_NS (BD_GECKO_MS / 10)
 
 static void
-link_job (BdGeckoLinker *self, const BdGeckoEvent *start, const BdGeckoEvent *job)
+link_job (BdLinker *self, const BdLinkEvent *start, const BdLinkEvent *job)
 {
-  BdEdge edge =
-      bd_edge (bd_gecko_get_task (self, start), start->start_ns, bd_gecko_get_task (self, job));
+  BdEdge edge = bd_edge (start->task, start->start_ns, job->task);
 
   if (edge.target == BD_NONE)
     return;
 
   if (job->start_ns - self->graph->tasks[edge.target].start_ns > SAME_TASK_NS)
     edge.scope_start_ns = job->start_ns;
-  bd_gecko_add_edge (self, &edge, BD_GECKO_RANK_FLOW);
+  bd_gecko_add_edge (self, &edge, BD_RANK_FLOW);
 }
 
 /* A flow's id is an address that is used again and again, so a job belongs to the latest start. */
 static void
-link_jobs (BdGeckoLinker *self)
+link_jobs (BdLinker *self)
 {
-  const BdGeckoEvents *starts = &self->events[BD_GECKO_FLOW_START];
+  const BdLinkEvents *starts = &self->events[BD_GECKO_FLOW_START];
   g_auto (BdIdMap) open_flows = { 0 };
   guint32 n_started = 0;
 
-  BD_GECKO_FOR_EACH (job, self, BD_GECKO_JOB)
+  BD_FOR_EACH_EVENT (job, self, BD_GECKO_JOB)
     {
       for (; n_started < starts->len && starts->items[n_started].start_ns <= job->start_ns;
            n_started++)
         bd_id_map_set (&open_flows, self->allocator, 0,
-                       bd_hash_bytes (bd_gecko_get_text (self, &starts->items[n_started], "flow")),
-                       n_started);
+                       bd_linker_get_key (self, &starts->items[n_started], "flow"), n_started);
 
-      BdSlice id = bd_gecko_get_text (self, job, "runnable");
+      BdSlice id = bd_linker_get_text (self, job, "runnable");
 
       if (id.len == 0)
-        id = bd_gecko_get_text (self, job, "flow");
+        id = bd_linker_get_text (self, job, "flow");
 
       guint32 start = id.len > 0 ? bd_id_map_get (&open_flows, 0, bd_hash_bytes (id)) : BD_NONE;
 
@@ -54,9 +51,9 @@ link_jobs (BdGeckoLinker *self)
 
 /* Gives the same key at both ends of a message. */
 static guint64
-hash_message (const BdGeckoLinker *self, const BdGeckoEvent *event, gboolean is_sending)
+hash_message (const BdLinker *self, const BdLinkEvent *event, gboolean is_sending)
 {
-  BdSlice payload = bd_gecko_get_payload (self, event);
+  BdSlice payload = bd_linker_get_payload (self, event);
   BdStringId pid = bd_profile_get_track_process (self->profile, event->track)->pid;
   guint64 other = (guint64) bd_json_path_get_int (payload, "otherPid", 0);
   guint64 own = 0;
@@ -68,7 +65,7 @@ hash_message (const BdGeckoLinker *self, const BdGeckoEvent *event, gboolean is_
 }
 
 static void
-link_message (BdGeckoLinker *self, const BdGeckoEvent *sent, const BdGeckoEvent *received)
+link_message (BdLinker *self, const BdLinkEvent *sent, const BdLinkEvent *received)
 {
   const BdCausalGraph *graph = self->graph;
   BdTaskIndex task = bd_causal_graph_seek_task (graph, received->track, received->start_ns);
@@ -77,29 +74,29 @@ link_message (BdGeckoLinker *self, const BdGeckoEvent *sent, const BdGeckoEvent 
       graph->tasks[task].start_ns - received->start_ns > SAME_TASK_NS)
     return;
 
-  BdEdge edge = bd_edge (bd_gecko_get_task (self, sent), sent->start_ns, task);
+  BdEdge edge = bd_edge (sent->task, sent->start_ns, task);
 
   if (received->start_ns - graph->tasks[task].start_ns > SAME_TASK_NS)
     edge.scope_start_ns = received->start_ns;
   edge.name =
-      bd_causal_builder_add_slice (self->builder, bd_gecko_get_text (self, sent, "messageType"));
-  bd_gecko_add_edge (self, &edge, BD_GECKO_RANK_IPC);
+      bd_causal_builder_add_slice (self->builder, bd_linker_get_text (self, sent, "messageType"));
+  bd_gecko_add_edge (self, &edge, BD_RANK_SEQUENCE);
 }
 
 static void
-link_ipc (BdGeckoLinker *self)
+link_ipc (BdLinker *self)
 {
-  const BdGeckoEvent *events = self->events[BD_GECKO_IPC].items;
+  const BdLinkEvent *events = self->events[BD_GECKO_IPC].items;
   g_auto (BdIdMap) sent = { 0 };
 
-  BD_GECKO_FOR_EACH (event, self, BD_GECKO_IPC)
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_IPC)
     {
       /* The display's tick is periodic, and says nothing of why a frame was needed. */
-      if (!bd_slice_is (bd_gecko_get_text (self, event, "phase"), "endpoint") ||
-          bd_slice_has_prefix (bd_gecko_get_text (self, event, "messageType"), "PVsync"))
+      if (!bd_slice_is (bd_linker_get_text (self, event, "phase"), "endpoint") ||
+          bd_slice_has_prefix (bd_linker_get_text (self, event, "messageType"), "PVsync"))
         continue;
 
-      gboolean is_sending = bd_slice_is (bd_gecko_get_text (self, event, "direction"), "sending");
+      gboolean is_sending = bd_slice_is (bd_linker_get_text (self, event, "direction"), "sending");
       guint64 key = hash_message (self, event, is_sending);
 
       if (is_sending)
@@ -110,7 +107,7 @@ link_ipc (BdGeckoLinker *self)
 }
 
 void
-bd_gecko_link_flows (BdGeckoLinker *self)
+bd_gecko_link_flows (BdLinker *self)
 {
   link_jobs (self);
   link_ipc (self);

@@ -1,9 +1,6 @@
 #include "formats/firefox/links/bd-gecko-linker.h"
 
-#include "base/bd-id-map.h"
-#include "base/bd-number.h"
-#include "base/bd-time-sort.h"
-#include "io/json/bd-json-path.h"
+#include "formats/firefox/bd-firefox-finders.h"
 
 /* Searches back through a thread's tasks stop here, which keeps linking linear. */
 #define MAX_LOOK_BACK 64
@@ -62,46 +59,20 @@ static const struct
   { "FirstContentfulPaint", BD_GECKO_FIRST_PAINT },
 };
 
-BdSlice
-bd_gecko_get_payload (const BdGeckoLinker *self, const BdGeckoEvent *event)
-{
-  return bd_profile_get_payload (self->profile, event->marker->payload);
-}
-
-BdSlice
-bd_gecko_get_text (const BdGeckoLinker *self, const BdGeckoEvent *event, const char *key)
-{
-  const BdTrack *track = &self->profile->tracks[event->track];
-  BdSlice value = bd_json_path_find (bd_gecko_get_payload (self, event), key);
-  gint64 index;
-
-  if (bd_number_scan_scaled (value, 0, &index) > 0 && index >= 0 &&
-      index < track->n_payload_strings)
-    return bd_interner_get (&self->profile->strings, track->payload_strings[index]);
-
-  return bd_json_path_get_text (value, "");
-}
-
 gint64
-bd_gecko_get_cause_time (const BdGeckoLinker *self, const BdGeckoEvent *event)
+bd_gecko_get_cause_time (const BdLinker *self, const BdLinkEvent *event)
 {
   gint64 time_ns =
-      bd_json_path_get_scaled (bd_gecko_get_payload (self, event), "cause.time", 6, BD_TIME_NEVER);
+      bd_json_path_get_scaled (bd_linker_get_payload (self, event), "cause.time", 6, BD_TIME_NEVER);
 
   return time_ns >= self->profile->range.start_ns && time_ns <= event->start_ns ? time_ns
                                                                                 : BD_TIME_NEVER;
 }
 
 BdTaskIndex
-bd_gecko_get_task (const BdGeckoLinker *self, const BdGeckoEvent *event)
-{
-  return bd_causal_graph_find_task (self->graph, event->track, event->start_ns);
-}
-
-BdTaskIndex
-bd_gecko_find_recent_task (const BdGeckoLinker *self,
+bd_gecko_find_recent_task (const BdLinker *self,
                            BdTaskIndex task,
-                           BdGeckoTaskFlags flags,
+                           BdTaskTraits traits,
                            gint64 max_idle_ns)
 {
   const BdTask *tasks = self->graph->tasks;
@@ -113,7 +84,7 @@ bd_gecko_find_recent_task (const BdGeckoLinker *self,
       idle_ns += tasks[later].start_ns - tasks[later - 1].end_ns;
       if (idle_ns > max_idle_ns)
         break;
-      if (bd_gecko_task_has (self, later - 1, flags))
+      if (bd_linker_task_has (self, later - 1, traits))
         return later - 1;
     }
 
@@ -121,7 +92,7 @@ bd_gecko_find_recent_task (const BdGeckoLinker *self,
 }
 
 gint64
-bd_gecko_get_busy_since (const BdGeckoLinker *self, BdTaskIndex task)
+bd_gecko_get_busy_since (const BdLinker *self, BdTaskIndex task)
 {
   const BdTask *tasks = self->graph->tasks;
   BdTaskIndex first = self->graph->track_starts[tasks[task].track];
@@ -135,18 +106,10 @@ bd_gecko_get_busy_since (const BdGeckoLinker *self, BdTaskIndex task)
 }
 
 void
-bd_gecko_add_edge (BdGeckoLinker *self, const BdEdge *edge, BdGeckoRank rank)
+bd_gecko_add_edge (BdLinker *self, const BdEdge *edge, BdLinkRank rank)
 {
-  BdEdge ranked = *edge;
-
-  if (edge->target == BD_NONE || edge->source == edge->target ||
-      (edge->source == BD_NONE && edge->kind == BD_SEGMENT_QUEUE))
-    return;
-
-  ranked.rank = (gint16) rank;
-  if (edge->scope_start_ns <= self->graph->tasks[edge->target].start_ns)
-    self->task_flags[edge->target] |= BD_GECKO_TASK_IS_LINKED;
-  bd_causal_builder_add_edge (self->builder, &ranked);
+  if (edge->source != edge->target && (edge->source != BD_NONE || edge->kind != BD_SEGMENT_QUEUE))
+    bd_linker_add_edge (self, edge, rank);
 }
 
 static gboolean
@@ -157,7 +120,7 @@ runs_script (BdGeckoKind kind)
 }
 
 static void
-collect_track (BdGeckoLinker *self, BdTrackIndex index, const BdIdMap *kinds)
+collect_track (BdLinker *self, BdTrackIndex index)
 {
   const BdTrack *track = &self->profile->tracks[index];
   BdStringId network = bd_profile_find_string (self->profile, "Network");
@@ -167,17 +130,17 @@ collect_track (BdGeckoLinker *self, BdTrackIndex index, const BdIdMap *kinds)
   for (guint32 i = 0; i < track->n_markers; i++)
     {
       const BdMarker *marker = &track->markers[i];
-      guint32 kind = marker->type == network ? BD_GECKO_NETWORK
-                     : marker->type == ipc   ? BD_GECKO_IPC
-                                             : bd_id_map_get (kinds, 0, marker->name);
+      BdGeckoKind kind = marker->type == network ? BD_GECKO_NETWORK
+                         : marker->type == ipc   ? BD_GECKO_IPC
+                                                 : self->kinds[marker->name];
 
       /* Half an interval would cover everything up to the edge of the recording. */
-      if (kind == BD_NONE || marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END))
+      if (kind == BD_GECKO_NOTHING || marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END))
         continue;
 
-      bd_column_append (
-          self->allocator, &self->events[kind],
-          (BdGeckoEvent){ marker->start_ns, marker, index, marker->start_ns < script_end_ns });
+      bd_column_append (self->allocator, &self->events[kind],
+                        (BdLinkEvent){ marker->start_ns, marker->end_ns, index, marker->name,
+                                       marker->payload, marker->start_ns < script_end_ns });
       if (runs_script (kind))
         script_end_ns = MAX (script_end_ns, marker->end_ns);
     }
@@ -199,19 +162,19 @@ cut_between (BdSlice text, const char *opener, const char *closer)
 }
 
 static BdCausalName
-name_task (BdGeckoLinker *self, BdGeckoKind kind, const BdGeckoEvent *event)
+name_task (BdLinker *self, BdGeckoKind kind, const BdLinkEvent *event)
 {
-  BdSlice name = bd_interner_get (&self->profile->strings, event->marker->name);
+  BdSlice name = bd_interner_get (&self->profile->strings, event->name);
   BdSlice detail = BD_SLICE_EMPTY;
 
   if (kind == BD_GECKO_DOM_EVENT)
-    detail = bd_gecko_get_text (self, event, "eventType");
+    detail = bd_linker_get_text (self, event, "eventType");
   else if (kind == BD_GECKO_TIMER)
-    detail = cut_between (bd_gecko_get_text (self, event, "name"), "ms: ", " (");
+    detail = cut_between (bd_linker_get_text (self, event, "name"), "ms: ", " (");
   else if (kind == BD_GECKO_SCRIPT_STEP)
-    detail = cut_between (bd_gecko_get_text (self, event, "name"), "src=\\\"", "\\\"");
+    detail = cut_between (bd_linker_get_text (self, event, "name"), "src=\\\"", "\\\"");
   else if (kind == BD_GECKO_JOB)
-    detail = bd_gecko_get_text (self, event, "name");
+    detail = bd_linker_get_text (self, event, "name");
   else if (bd_slice_has_prefix (name, "Long"))
     return 0; /* it only wraps the task, whose own marker says more */
 
@@ -219,93 +182,85 @@ name_task (BdGeckoLinker *self, BdGeckoKind kind, const BdGeckoEvent *event)
 }
 
 static void
-add_moment (BdGeckoLinker *self, BdTrackIndex track, gint64 time_ns, gint64 duration_ns)
+add_moment (BdLinker *self, BdTrackIndex track, gint64 time_ns, gint64 duration_ns)
 {
   bd_causal_builder_add_task (self->builder, &(BdTask){ time_ns, time_ns + duration_ns, track, 0 });
 }
 
 /* Release builds mark no runnables, so what is known to have happened gets a task of its own. */
 static void
-add_tasks (BdGeckoLinker *self)
+add_tasks (BdLinker *self)
 {
   for (BdGeckoKind kind = BD_GECKO_WORK; kind <= BD_GECKO_LAST_TASK_KIND; kind++)
-    BD_GECKO_FOR_EACH (event, self, kind)
+    BD_FOR_EACH_EVENT (event, self, kind)
       bd_causal_builder_add_task (
-          self->builder, &(BdTask){ event->start_ns, event->marker->end_ns, event->track,
+          self->builder, &(BdTask){ event->start_ns, event->end_ns, event->track,
                                     kind != BD_GECKO_WORK ? name_task (self, kind, event) : 0 });
 
-  BD_GECKO_FOR_EACH (event, self, BD_GECKO_NETWORK)
-    if (bd_slice_is (bd_gecko_get_text (self, event, "status"), "STATUS_START"))
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_NETWORK)
+    if (bd_slice_is (bd_linker_get_text (self, event, "status"), "STATUS_START"))
       add_moment (self, event->track, event->start_ns, 0);
     else
-      add_moment (self, event->track, event->marker->end_ns, RESPONSE_LEAD_NS);
+      add_moment (self, event->track, event->end_ns, RESPONSE_LEAD_NS);
 
-  BD_GECKO_FOR_EACH (event, self, BD_GECKO_MARK)
-    add_moment (self, event->track, event->marker->end_ns, 0);
-  BD_GECKO_FOR_EACH (event, self, BD_GECKO_FIRST_PAINT)
-    add_moment (self, event->track, event->marker->end_ns, 0);
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_MARK)
+    add_moment (self, event->track, event->end_ns, 0);
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_FIRST_PAINT)
+    add_moment (self, event->track, event->end_ns, 0);
 }
 
 /* The browser's own work names only the tasks that nothing else has named. */
 static void
-name_other_tasks (BdGeckoLinker *self)
+name_other_tasks (BdLinker *self)
 {
-  BD_GECKO_FOR_EACH (event, self, BD_GECKO_WORK)
-    {
-      BdTaskIndex task = bd_gecko_get_task (self, event);
-
-      if (task != BD_NONE && self->graph->tasks[task].name == 0)
-        bd_causal_builder_name_task (self->builder, task, name_task (self, BD_GECKO_WORK, event));
-    }
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_WORK)
+    if (event->task != BD_NONE && self->graph->tasks[event->task].name == 0)
+      bd_causal_builder_name_task (self->builder, event->task,
+                                   name_task (self, BD_GECKO_WORK, event));
 }
 
 static void
-flag_tasks (BdGeckoLinker *self, BdGeckoKind kind, BdGeckoTaskFlags flags)
+mark_tasks (BdLinker *self, BdGeckoKind kind, BdTaskTraits traits)
 {
-  BD_GECKO_FOR_EACH (event, self, kind)
-    {
-      BdTaskIndex task = bd_gecko_get_task (self, event);
-
-      if (task != BD_NONE)
-        self->task_flags[task] |= (guint8) flags;
-    }
+  BD_FOR_EACH_EVENT (event, self, kind)
+    bd_linker_mark_task (self, event->task, traits);
 }
 
-gboolean
-bd_gecko_linker_init (BdGeckoLinker *self, const BdProfile *profile, BdCausalBuilder *builder)
+/* Sorts the markers into kinds, and makes the tasks. Returns FALSE when memory runs out. */
+static gboolean
+prepare (BdLinker *self)
 {
-  g_auto (BdIdMap) kinds = { 0 };
-
-  *self = (BdGeckoLinker){ profile, builder, bd_causal_builder_get_allocator (builder) };
   for (gsize i = 0; i < G_N_ELEMENTS (known_markers); i++)
-    bd_id_map_set (&kinds, self->allocator, 0,
-                   bd_profile_find_string (profile, known_markers[i].name), known_markers[i].kind);
-
-  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
-    collect_track (self, track, &kinds);
-  for (BdGeckoKind kind = 0; kind < BD_GECKO_N_KINDS; kind++)
-    bd_time_sort_rows (self->allocator, self->events[kind].items, self->events[kind].len,
-                       sizeof (BdGeckoEvent));
+    bd_linker_define (self, known_markers[i].name, known_markers[i].kind);
+  for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
+    collect_track (self, track);
+  bd_linker_sort_events (self);
 
   add_tasks (self);
-  self->graph = bd_causal_builder_seal_tasks (builder);
-  self->task_flags = bd_allocator_new0 (self->allocator, guint8, self->graph->n_tasks);
-  if (bd_allocator_failed (self->allocator))
+  if (!bd_linker_seal_tasks (self))
     return FALSE;
 
   for (BdGeckoKind kind = 0; kind < BD_GECKO_N_KINDS; kind++)
     if (runs_script (kind))
-      flag_tasks (self, kind, BD_GECKO_TASK_RUNS_SCRIPT);
+      mark_tasks (self, kind, BD_TASK_HAS_SCRIPT);
   name_other_tasks (self);
-  flag_tasks (self, BD_GECKO_TICK, BD_GECKO_TASK_IS_TICK);
-  flag_tasks (self, BD_GECKO_PAINT, BD_GECKO_TASK_PAINTS);
+  mark_tasks (self, BD_GECKO_TICK, BD_TASK_IS_FRAME);
+  mark_tasks (self, BD_GECKO_PAINT, BD_TASK_PAINTS);
   return TRUE;
 }
 
 void
-bd_gecko_linker_clear (BdGeckoLinker *self)
+bd_gecko_find_causes (const BdProfile *profile, BdCausalBuilder *builder)
 {
-  for (BdGeckoKind kind = 0; kind < BD_GECKO_N_KINDS; kind++)
-    bd_column_clear (&self->events[kind]);
-  g_free (self->task_flags);
+  g_auto (BdLinker) linker;
+
+  bd_causal_builder_take_advice (builder, bd_diagnostic_new (BD_ADVICE_RECORD_FIREFOX_FLOWS));
+  if (!bd_linker_init (&linker, profile, builder, BD_GECKO_N_KINDS) || !prepare (&linker))
+    return;
+
+  bd_gecko_add_inputs_and_marks (&linker);
+  bd_gecko_link_callbacks (&linker);
+  bd_gecko_link_flows (&linker);
+  bd_gecko_link_loading (&linker);
+  bd_gecko_guess_links (&linker);
 }

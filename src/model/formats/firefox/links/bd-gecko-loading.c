@@ -2,7 +2,6 @@
 
 #include "base/bd-id-map.h"
 #include "base/bd-time-sort.h"
-#include "io/json/bd-json-path.h"
 
 /* A page's request is stamped a little before its navigation is. */
 #define MAX_NAVIGATION_LEAD_NS (200 * BD_GECKO_MS)
@@ -26,46 +25,38 @@ typedef struct
   StepKind kind;
   BdTrackIndex track;
   const BdGeckoFetch *fetch;
-  const BdGeckoEvent *event;
+  const BdLinkEvent *event;
 } Step;
-
-/* Work that a page's parsing or first paint had to wait for. */
-typedef struct
-{
-  gint64 time_ns;
-  BdTaskIndex task;
-  BdCausalName name;
-} Gate;
 
 /* The page that a thread is loading. */
 typedef struct
 {
   const BdGeckoFetch *document;
   gboolean is_loaded;
-  BD_COLUMN (Gate) gates;
-  Gate last_response;
+  BdGates gates;
+  BdGate last_response;
 } Page;
 
 typedef struct
 {
-  BdGeckoLinker *linker;
+  BdLinker *linker;
   BD_COLUMN (Step) steps;
   Page *pages;       /* for each track */
   BdIdMap url_steps; /* from a track and a URL to its latest step */
 } Loading;
 
 static gboolean
-is_document (const BdGeckoLinker *linker, const BdGeckoFetch *fetch)
+is_document (const BdLinker *linker, const BdGeckoFetch *fetch)
 {
-  const BdGeckoEvents *starts = &linker->events[BD_GECKO_NAVIGATION];
+  const BdLinkEvents *starts = &linker->events[BD_GECKO_NAVIGATION];
 
-  if (starts->len == 0 || !g_str_has_prefix (fetch->mime_type, "text/html"))
+  if (!g_str_has_prefix (fetch->mime_type, "text/html"))
     return FALSE;
 
   gint64 end_ns = MIN (fetch->start_ns + MAX_NAVIGATION_LEAD_NS, fetch->delivered_ns);
 
-  for (guint32 i = bd_time_lower_bound (&starts->items[0].start_ns, sizeof *starts->items,
-                                        starts->len, fetch->start_ns - MAX_NAVIGATION_LEAD_NS);
+  for (guint32 i =
+           bd_linker_seek (linker, BD_GECKO_NAVIGATION, fetch->start_ns - MAX_NAVIGATION_LEAD_NS);
        i < starts->len && starts->items[i].start_ns <= end_ns; i++)
     if (starts->items[i].track == fetch->track)
       return TRUE;
@@ -76,9 +67,9 @@ is_document (const BdGeckoLinker *linker, const BdGeckoFetch *fetch)
 static void
 add_event_steps (Loading *self, BdGeckoKind events, StepKind kind)
 {
-  BD_GECKO_FOR_EACH (event, self->linker, events)
+  BD_FOR_EACH_EVENT (event, self->linker, events)
     bd_column_append (self->linker->allocator, &self->steps,
-                      (Step){ kind == STEP_PAINT ? event->marker->end_ns : event->start_ns, kind,
+                      (Step){ kind == STEP_PAINT ? event->end_ns : event->start_ns, kind,
                               event->track, .event = event });
 }
 
@@ -106,10 +97,12 @@ collect_steps (Loading *self, const BdGeckoFetches *fetches)
   bd_time_sort_rows (allocator, self->steps.items, self->steps.len, sizeof (Step));
 }
 
-static Gate
+static BdGate
 gate_of (const Loading *self, BdTaskIndex task, BdCausalName name)
 {
-  return (Gate){ self->linker->graph->tasks[task].end_ns, task, name };
+  gint64 end_ns = self->linker->graph->tasks[task].end_ns;
+
+  return (BdGate){ end_ns, end_ns, task, name };
 }
 
 static void
@@ -125,9 +118,9 @@ link_to_page (Loading *self,
               const Page *page,
               BdTaskIndex task,
               BdSegmentKind kind,
-              BdGeckoRank rank)
+              BdLinkRank rank)
 {
-  BdGeckoLinker *linker = self->linker;
+  BdLinker *linker = self->linker;
   guint32 n_gates = page->gates.len;
 
   if (page->document == NULL || task == BD_NONE)
@@ -140,7 +133,7 @@ link_to_page (Loading *self,
 
   if (n_gates > 0)
     {
-      Gate gate = page->gates.items[n_gates - 1];
+      BdGate gate = page->gates.items[n_gates - 1];
 
       edge = bd_edge (gate.task, gate.time_ns, task);
       edge.kind = kind;
@@ -159,7 +152,7 @@ link_to_page (Loading *self,
 static void
 start_page (Loading *self, Page *page, const BdGeckoFetch *fetch)
 {
-  BdGeckoLinker *linker = self->linker;
+  BdLinker *linker = self->linker;
 
   page->document = fetch;
   page->is_loaded = FALSE;
@@ -167,7 +160,7 @@ start_page (Loading *self, Page *page, const BdGeckoFetch *fetch)
   page->last_response.task = BD_NONE;
 
   /* After a click on a link, the path goes on to the click. */
-  if (!bd_gecko_task_has (linker, fetch->sender, BD_GECKO_TASK_HAS_INPUT))
+  if (!bd_linker_task_has (linker, fetch->sender, BD_TASK_HAS_INPUT))
     bd_causal_builder_add_origin (
         linker->builder, &(BdOrigin){ fetch->start_ns, fetch->start_ns, fetch->sender,
                                       bd_causal_builder_add_name (linker->builder, "navigation") });
@@ -177,9 +170,9 @@ start_page (Loading *self, Page *page, const BdGeckoFetch *fetch)
 static void
 add_request (Loading *self, const Page *page, const BdGeckoFetch *fetch)
 {
-  if (!page->is_loaded && !bd_gecko_task_has (self->linker, fetch->sender,
-                                              BD_GECKO_TASK_RUNS_SCRIPT | BD_GECKO_TASK_IS_LINKED))
-    link_to_page (self, page, fetch->sender, BD_SEGMENT_QUEUE, BD_GECKO_RANK_GUESS);
+  if (!page->is_loaded &&
+      !bd_linker_task_has (self->linker, fetch->sender, BD_TASK_HAS_SCRIPT | BD_TASK_IS_EXPLAINED))
+    link_to_page (self, page, fetch->sender, BD_SEGMENT_QUEUE, BD_RANK_GUESS);
 }
 
 static void
@@ -204,10 +197,10 @@ add_response (Loading *self, Page *page, guint32 index)
 static void
 add_script_step (Loading *self, Page *page, guint32 index)
 {
-  BdGeckoLinker *linker = self->linker;
+  BdLinker *linker = self->linker;
   const Step *step = &self->steps.items[index];
   g_autofree char *tag =
-      bd_json_path_dup_string (bd_gecko_get_payload (linker, step->event), "name");
+      bd_json_path_dup_string (bd_linker_get_payload (linker, step->event), "name");
   const char *url = tag != NULL ? strstr (tag, "src=\"") : NULL;
 
   if (url == NULL)
@@ -217,9 +210,9 @@ add_script_step (Loading *self, Page *page, guint32 index)
 
   BdSlice address = bd_slice_between (url, strchrnul (url, '"'));
   guint32 before = bd_id_map_get (&self->url_steps, step->track, bd_hash_bytes (address));
-  BdTaskIndex task = bd_gecko_get_task (linker, step->event);
+  BdTaskIndex task = step->event->task;
   gboolean is_last =
-      step->event->marker->name == bd_profile_find_string (linker->profile, "ScriptExecution");
+      step->event->name == bd_profile_find_string (linker->profile, "ScriptExecution");
   BdCausalName name = bd_causal_builder_add_slice (linker->builder, address);
 
   bd_id_map_set (&self->url_steps, linker->allocator, step->track, bd_hash_bytes (address),
@@ -227,45 +220,26 @@ add_script_step (Loading *self, Page *page, guint32 index)
   if (before != BD_NONE && task != BD_NONE)
     {
       const Step *earlier = &self->steps.items[before];
-      gint64 at_ns =
-          earlier->kind == STEP_SCRIPT ? earlier->event->marker->end_ns : earlier->time_ns;
+      gint64 at_ns = earlier->kind == STEP_SCRIPT ? earlier->event->end_ns : earlier->time_ns;
       BdEdge edge = bd_edge (
           bd_causal_graph_find_task (linker->graph, step->track, earlier->time_ns), at_ns, task);
 
       edge.name = earlier->kind == STEP_COMPILE
                       ? bd_causal_builder_add_name (linker->builder, "background compile")
                       : name;
-      bd_gecko_add_edge (linker, &edge, BD_GECKO_RANK_LOADING);
+      bd_gecko_add_edge (linker, &edge, BD_RANK_LOADING);
     }
 
   if (is_last && g_str_has_prefix (tag, "<script src="))
     add_gate (self, page, task, name);
 }
 
-static void
-add_milestone (Loading *self, const Page *page, const char *name, BdTaskIndex task, gint64 time_ns)
-{
-  BdCausalBuilder *builder = self->linker->builder;
-  guint32 objective = bd_causal_builder_add_objective (
-      builder, &(BdObjective){ time_ns, time_ns, task, bd_causal_builder_add_name (builder, name),
-                               BD_OBJECTIVE_MILESTONE });
-
-  for (guint32 i = 0; objective != BD_NONE && i < page->gates.len; i++)
-    {
-      Gate gate = page->gates.items[i];
-
-      if (gate.name != 0 && gate.time_ns <= time_ns)
-        bd_causal_builder_add_sub_objective (
-            builder, &(BdSubObjective){ gate.time_ns, objective, gate.task, gate.name });
-    }
-}
-
 /* The load event also waits for images and the like, so it follows the last response. */
 static void
-add_stage (Loading *self, Page *page, const BdGeckoEvent *event)
+add_stage (Loading *self, Page *page, const BdLinkEvent *event)
 {
-  BdTaskIndex task = bd_gecko_get_task (self->linker, event);
-  gboolean is_load = event->marker->name == bd_profile_find_string (self->linker->profile, "Load");
+  BdTaskIndex task = event->task;
+  gboolean is_load = event->name == bd_profile_find_string (self->linker->profile, "Load");
 
   if (page->document == NULL || page->is_loaded || page->document->first_byte_ns > event->start_ns)
     return;
@@ -275,9 +249,9 @@ add_stage (Loading *self, Page *page, const BdGeckoEvent *event)
        page->gates.items[page->gates.len - 1].task < page->last_response.task))
     add_gate (self, page, page->last_response.task, page->last_response.name);
 
-  link_to_page (self, page, task, BD_SEGMENT_QUEUE, BD_GECKO_RANK_GUESS);
-  add_milestone (self, page, is_load ? "loadEventEnd" : "domContentLoadedEventEnd", task,
-                 event->marker->end_ns);
+  link_to_page (self, page, task, BD_SEGMENT_QUEUE, BD_RANK_GUESS);
+  bd_linker_add_milestone (self->linker, task, event->end_ns,
+                           is_load ? "loadEventEnd" : "domContentLoadedEventEnd", &page->gates);
   add_gate (self, page, task, 0);
   page->is_loaded = is_load;
 }
@@ -286,13 +260,13 @@ add_stage (Loading *self, Page *page, const BdGeckoEvent *event)
 static void
 add_paint (Loading *self, const Page *page, const Step *step, BdTaskIndex task)
 {
-  BdSlice text = bd_gecko_get_text (self->linker, step->event, "name");
+  BdSlice text = bd_linker_get_text (self->linker, step->event, "name");
 
   if (bd_slice_find (text, "URL chrome:") != NULL || bd_slice_find (text, "URL about:") != NULL)
     return;
 
-  link_to_page (self, page, task, BD_SEGMENT_FRAME, BD_GECKO_RANK_INTERACTION);
-  add_milestone (self, page, "firstContentfulPaint", task, step->time_ns);
+  link_to_page (self, page, task, BD_SEGMENT_FRAME, BD_RANK_INTERACTION);
+  bd_linker_add_milestone (self->linker, task, step->time_ns, "firstContentfulPaint", &page->gates);
 }
 
 static void
@@ -319,7 +293,7 @@ take_step (Loading *self, guint32 index)
       break;
     case STEP_PARSE:
       if (!page->is_loaded)
-        link_to_page (self, page, task, BD_SEGMENT_QUEUE, BD_GECKO_RANK_GUESS);
+        link_to_page (self, page, task, BD_SEGMENT_QUEUE, BD_RANK_GUESS);
       add_gate (self, page, task, 0);
       break;
     case STEP_STAGE:
@@ -332,7 +306,7 @@ take_step (Loading *self, guint32 index)
 }
 
 void
-bd_gecko_link_loading (BdGeckoLinker *self)
+bd_gecko_link_loading (BdLinker *self)
 {
   g_autofree Page *pages = bd_allocator_new0 (self->allocator, Page, self->profile->n_tracks);
   Loading loading = { self, .pages = pages };

@@ -1,12 +1,12 @@
 #include "base/bd-id-map.h"
-#include "formats/chrome/links/bd-linker.h"
+#include "formats/chrome/links/bd-trace-linker.h"
 
 /* A function of the web platform that calls back later, with an id that joins the two events. */
 typedef struct
 {
   const char *name;
-  BdLinkType schedule;
-  BdLinkType fire;
+  BdLinkKind schedule;
+  BdLinkKind fire;
   const char *id_path;
   const char *delay_path; /* in milliseconds; may be NULL */
   BdSegmentKind kind;
@@ -44,19 +44,18 @@ add_callback (BdLinker *self,
 {
   BdSlice payload = bd_linker_get_payload (self, schedule);
   gboolean repeats = bd_slice_is (bd_json_path_find (payload, "data.singleShot"), "false");
-  BdEdge edge = bd_edge (cause->task, cause->time_ns, fire->task);
+  BdEdge edge = bd_edge (cause->task, cause->start_ns, fire->task);
 
   edge.name = bd_causal_builder_add_name (self->builder, repeats ? "setInterval" : callback->name);
   edge.kind = callback->kind;
-  edge.rank = BD_RANK_CALLBACK;
-  edge.scope_start_ns = fire->time_ns;
+  edge.scope_start_ns = fire->start_ns;
 
   if (callback->delay_path != NULL)
-    edge.ready_ns += MAX (bd_link_get_time (payload, callback->delay_path, BD_DECIMALS_MS), 0);
+    edge.ready_ns += MAX (bd_trace_get_time (payload, callback->delay_path, BD_DECIMALS_MS), 0);
   else if (callback->kind == BD_SEGMENT_FRAME)
     edge.ready_ns = self->graph->tasks[fire->task].start_ns;
 
-  bd_linker_add_edge (self, &edge);
+  bd_linker_add_edge (self, &edge, BD_RANK_CALLBACK);
 }
 
 static void
@@ -76,7 +75,7 @@ add_callbacks (BdLinker *self, const Callback *callback)
        * id is unique, and its receiver can start before the sender has written the event.
        */
       for (; next < schedules->len &&
-             (callback->crosses_threads || schedules->items[next].time_ns <= fire->time_ns);
+             (callback->crosses_threads || schedules->items[next].start_ns <= fire->start_ns);
            next++)
         bd_id_map_set (&pending, self->allocator,
                        get_scope (self, callback, &schedules->items[next]),
@@ -100,7 +99,7 @@ add_callbacks (BdLinker *self, const Callback *callback)
 }
 
 void
-bd_linker_add_callbacks (BdLinker *self)
+bd_trace_link_callbacks (BdLinker *self)
 {
   for (guint i = 0; i < G_N_ELEMENTS (callbacks); i++)
     add_callbacks (self, &callbacks[i]);
@@ -111,25 +110,25 @@ bd_linker_add_callbacks (BdLinker *self)
  */
 static void
 note_invalidations (const BdLinker *self,
-                    BdLinkType type,
+                    BdLinkKind kind,
                     guint32 *next,
                     gint64 until_ns,
                     const BdLinkEvent **firsts)
 {
-  for (; *next < self->events[type].len && self->events[type].items[*next].time_ns < until_ns;
+  for (; *next < self->events[kind].len && self->events[kind].items[*next].start_ns < until_ns;
        ++*next)
     {
-      const BdLinkEvent *event = &self->events[type].items[*next];
+      const BdLinkEvent *event = &self->events[kind].items[*next];
       const BdLinkEvent **first = &firsts[event->track];
 
       if (event->task != BD_NONE && !bd_linker_task_has (self, event->task, BD_TASK_IS_FRAME) &&
-          (*first == NULL || event->time_ns < (*first)->time_ns))
+          (*first == NULL || event->start_ns < (*first)->start_ns))
         *first = event;
     }
 }
 
 void
-bd_linker_add_frames (BdLinker *self)
+bd_trace_link_frames (BdLinker *self)
 {
   g_autofree const BdLinkEvent **firsts =
       bd_allocator_new0 (self->allocator, const BdLinkEvent *, self->profile->n_tracks);
@@ -141,21 +140,20 @@ bd_linker_add_frames (BdLinker *self)
 
   BD_FOR_EACH_EVENT (frame, self, BD_LINK_BEGIN_FRAME)
     {
-      note_invalidations (self, BD_LINK_INVALIDATE_STYLE, &next_style, frame->time_ns, firsts);
-      note_invalidations (self, BD_LINK_INVALIDATE_LAYOUT, &next_layout, frame->time_ns, firsts);
+      note_invalidations (self, BD_LINK_INVALIDATE_STYLE, &next_style, frame->start_ns, firsts);
+      note_invalidations (self, BD_LINK_INVALIDATE_LAYOUT, &next_layout, frame->start_ns, firsts);
 
       const BdLinkEvent *cause = g_steal_pointer (&firsts[frame->track]);
 
       if (cause == NULL || frame->task == BD_NONE)
         continue;
 
-      BdEdge edge = bd_edge (cause->task, cause->time_ns, frame->task);
+      BdEdge edge = bd_edge (cause->task, cause->start_ns, frame->task);
 
       edge.ready_ns = self->graph->tasks[frame->task].start_ns;
       edge.name = bd_causal_builder_add_name (self->builder, "reflow");
       edge.kind = BD_SEGMENT_FRAME;
-      edge.rank = BD_RANK_LOADING;
       edge.is_inferred = TRUE;
-      bd_linker_add_edge (self, &edge);
+      bd_linker_add_edge (self, &edge, BD_RANK_LOADING);
     }
 }

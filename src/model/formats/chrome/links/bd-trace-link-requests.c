@@ -1,6 +1,6 @@
 #include "base/bd-id-map.h"
 #include "formats/chrome/bd-trace-timing.h"
-#include "formats/chrome/links/bd-linker.h"
+#include "formats/chrome/links/bd-trace-linker.h"
 
 /* The promise of a body settles within this many tasks of its last byte, with no longer gaps. */
 #define MAX_BODY_TASKS 8
@@ -78,14 +78,14 @@ find_navigator (BdLinker *self, const BdLinkEvent *navigation)
 
   for (BdTrackIndex track = 0; track < self->graph->n_tracks; track++)
     {
-      BdTaskIndex task = bd_causal_graph_find_task (self->graph, track, navigation->time_ns);
+      BdTaskIndex task = bd_causal_graph_find_task (self->graph, track, navigation->start_ns);
 
       if (bd_linker_task_has (self, task, BD_TASK_HAS_INPUT))
         return task;
     }
 
   bd_causal_builder_add_origin (
-      self->builder, &(BdOrigin){ navigation->time_ns, navigation->time_ns, navigation->task,
+      self->builder, &(BdOrigin){ navigation->start_ns, navigation->start_ns, navigation->task,
                                   bd_causal_builder_add_name (self->builder, "navigationStart") });
   return navigation->task;
 }
@@ -117,21 +117,20 @@ describe (BdLinker *self, Request *request)
   /* A document's request is written only when it commits, after the response. */
   request->edge = request->navigation != NULL
                       ? bd_edge (find_navigator (self, request->navigation),
-                                 request->navigation->time_ns, BD_NONE)
-                      : bd_edge (request->send->task, request->send->time_ns, BD_NONE);
+                                 request->navigation->start_ns, BD_NONE)
+                      : bd_edge (request->send->task, request->send->start_ns, BD_NONE);
   request->edge.name =
-      bd_linker_add_field (self, bd_linker_get_payload (self, request->send), "data.url");
+      bd_trace_add_field (self, bd_linker_get_payload (self, request->send), "data.url");
   request->headers_ns = request->finish_ns = -1;
 
   if (request->finish != NULL)
-    request->finish_ns = bd_link_get_time (bd_linker_get_payload (self, request->finish),
-                                           "data.finishTime", BD_DECIMALS_S);
+    request->finish_ns = bd_trace_get_time (bd_linker_get_payload (self, request->finish),
+                                            "data.finishTime", BD_DECIMALS_S);
 
   BdCausalRequest row = measure_phases (self, request);
 
   request->edge.request = bd_causal_builder_add_request (self->builder, &row);
   request->edge.kind = BD_SEGMENT_NETWORK;
-  request->edge.rank = BD_RANK_LOADING;
 }
 
 /* The events mark delivery to the thread. What lies between @arrival_ns and that is queueing. */
@@ -146,7 +145,7 @@ add_delivery (BdLinker *self, const Request *request, const BdLinkEvent *event, 
 
   edge.target = event->task;
   edge.ready_ns = arrival_ns >= edge.at_ns ? MIN (arrival_ns, start_ns) : start_ns;
-  bd_linker_add_edge (self, &edge);
+  bd_linker_add_edge (self, &edge, BD_RANK_LOADING);
 }
 
 /* Links what was done with a script, from the end of @before to @after. */
@@ -160,12 +159,11 @@ add_script_step (BdLinker *self,
     return;
 
   BdEdge edge = bd_edge (
-      before->task, MIN (self->graph->tasks[before->task].end_ns, after->time_ns), after->task);
+      before->task, MIN (self->graph->tasks[before->task].end_ns, after->start_ns), after->task);
 
   edge.name = request->edge.name;
-  edge.rank = BD_RANK_SCRIPT;
-  if (before->time_ns <= after->time_ns)
-    bd_linker_add_edge (self, &edge);
+  if (before->start_ns <= after->start_ns)
+    bd_linker_add_edge (self, &edge, BD_RANK_SEQUENCE);
 }
 
 /* A script can be streamed straight to a parser thread. The page then hears of the response only
@@ -179,16 +177,15 @@ add_background_parse (BdLinker *self, const Request *request)
 
   add_delivery (self, request, parse, request->headers_ns);
   if (parse == NULL || finish == NULL || request->response == NULL ||
-      parse->end_ns > request->response->time_ns)
+      parse->end_ns > request->response->start_ns)
     return;
 
   BdEdge edge = bd_edge (parse->task, parse->end_ns, finish->task);
 
   edge.name = request->edge.name;
   edge.request = request->edge.request;
-  edge.rank = BD_RANK_LOADING;
   edge.is_inferred = TRUE;
-  bd_linker_add_edge (self, &edge);
+  bd_linker_add_edge (self, &edge, BD_RANK_LOADING);
 }
 
 /* A script is run from the latest earlier request for its URL. */
@@ -201,8 +198,8 @@ match_evaluations (Requests *requests)
 
   BD_FOR_EACH_EVENT (event, linker, BD_LINK_EVALUATE_SCRIPT)
     {
-      for (;
-           next < requests->rows.len && requests->rows.items[next].send->time_ns <= event->time_ns;
+      for (; next < requests->rows.len &&
+             requests->rows.items[next].send->start_ns <= event->start_ns;
            next++)
         if (requests->rows.items[next].navigation == NULL)
           bd_id_map_set (&by_url, linker->allocator, requests->rows.items[next].send->track,
@@ -218,7 +215,7 @@ match_evaluations (Requests *requests)
 }
 
 static void
-add_request (BdLinker *self, Request *request)
+add_request (BdLinker *self, Request *request, BdBlockingResources *resources)
 {
   BdSlice blocking = bd_linker_get_text (self, request->send, "data.renderBlocking");
 
@@ -230,12 +227,12 @@ add_request (BdLinker *self, Request *request)
   add_script_step (self, request, request->finish, request->evaluation);
 
   if (bd_slice_is (blocking, "blocking") || bd_slice_is (blocking, "in_body_parser_blocking"))
-    bd_column_append (self->allocator, &self->blocking_resources,
+    bd_column_append (self->allocator, resources,
                       (BdBlockingResource){ request->send, request->finish, request->evaluation });
 }
 
 void
-bd_linker_add_requests (BdLinker *self)
+bd_trace_link_requests (BdLinker *self, BdBlockingResources *resources)
 {
   Requests requests = { .linker = self };
   const Request *request;
@@ -243,7 +240,7 @@ bd_linker_add_requests (BdLinker *self)
   gather (&requests);
   match_evaluations (&requests);
   for (guint32 i = 0; i < requests.rows.len; i++)
-    add_request (self, &requests.rows.items[i]);
+    add_request (self, &requests.rows.items[i], resources);
 
   BD_FOR_EACH_EVENT (event, self, BD_LINK_DATA)
     if ((request = find_request (&requests, event, "data.requestId")) != NULL)
@@ -263,7 +260,7 @@ find_body_reader (const BdLinker *self, const BdLinkEvent *finish)
   for (BdTaskIndex task = finish->task + 1;
        task < end && tasks[task].start_ns - tasks[task - 1].end_ns < MAX_BODY_GAP_NS; task++)
     if (bd_linker_task_has (self, task, BD_TASK_HAS_MICROTASKS) &&
-        !bd_linker_task_has (self, task, BD_TASK_IS_LINKED | BD_TASK_HAS_INPUT))
+        !bd_linker_task_has (self, task, BD_TASK_HAS_EDGE | BD_TASK_HAS_INPUT))
       return task;
 
   return BD_NONE;
@@ -271,7 +268,7 @@ find_body_reader (const BdLinker *self, const BdLinkEvent *finish)
 
 /* Without flows, nothing joins `await response.json()` to its response but how soon it follows. */
 void
-bd_linker_guess_body_reads (BdLinker *self)
+bd_trace_guess_body_reads (BdLinker *self)
 {
   BD_FOR_EACH_EVENT (finish, self, BD_LINK_FINISH)
     if (finish->task != BD_NONE)
@@ -280,8 +277,7 @@ bd_linker_guess_body_reads (BdLinker *self)
                                find_body_reader (self, finish));
 
         edge.name = bd_causal_builder_add_name (self->builder, "response body");
-        edge.rank = BD_RANK_GUESS;
         edge.is_inferred = TRUE;
-        bd_linker_add_edge (self, &edge);
+        bd_linker_add_edge (self, &edge, BD_RANK_GUESS);
       }
 }

@@ -1,24 +1,17 @@
 #include "base/bd-id-map.h"
 #include "base/bd-time-sort.h"
-#include "formats/chrome/links/bd-linker.h"
+#include "formats/chrome/links/bd-trace-linker.h"
 
 /* A page load has no ids that join its steps. But the parser and the first paint wait for known
  * things, the gates, and each step is taken to follow from the last gate to open before it.
  */
-typedef struct
-{
-  gint64 time_ns; /* the end of its task */
-  gint64 done_ns; /* the end of its own work */
-  BdTaskIndex task;
-  BdCausalName name; /* as a sub-objective; 0 if it is none */
-} Gate;
 
 typedef struct
 {
   const BdLinkEvent *commit;
   guint32 previous; /* the frame's document before it, or BD_NONE */
   gint64 parsed_ns;
-  BD_COLUMN (Gate) gates;
+  BdGates gates;
   BdIndexColumn steps; /* the tasks that wait for gates */
 
   const BdLinkEvent *first_paint;
@@ -40,7 +33,7 @@ find_document (const Documents *documents, const BdLinkEvent *event, const char 
   guint32 row = bd_id_map_get (&documents->latest, event->track,
                                bd_linker_get_key (documents->linker, event, frame_path));
 
-  while (row < documents->rows.len && documents->rows.items[row].commit->time_ns > event->time_ns)
+  while (row < documents->rows.len && documents->rows.items[row].commit->start_ns > event->start_ns)
     row = documents->rows.items[row].previous;
 
   return row < documents->rows.len ? &documents->rows.items[row] : NULL;
@@ -52,7 +45,7 @@ add_gate (BdLinker *self, Document *document, const BdLinkEvent *event, BdCausal
   if (event != NULL && event->task != BD_NONE)
     bd_column_append (
         self->allocator, &document->gates,
-        (Gate){ self->graph->tasks[event->task].end_ns, event->end_ns, event->task, name });
+        (BdGate){ self->graph->tasks[event->task].end_ns, event->end_ns, event->task, name });
 }
 
 static void
@@ -79,8 +72,8 @@ gather_documents (Documents *documents)
         return;
 
       add_gate (linker, &row, commit,
-                bd_linker_add_file_name (linker, NULL, bd_linker_get_payload (linker, commit),
-                                         "data.url"));
+                bd_trace_add_file_name (linker, NULL, bd_linker_get_payload (linker, commit),
+                                        "data.url"));
       bd_id_map_set (&documents->latest, linker->allocator, commit->track, frame,
                      documents->rows.len);
       documents->rows.items[documents->rows.len++] = row;
@@ -90,7 +83,7 @@ gather_documents (Documents *documents)
     if ((document = find_document (documents, event, "data.frame")) != NULL &&
         document->parsed_ns == BD_TIME_NEVER)
       {
-        document->parsed_ns = event->time_ns;
+        document->parsed_ns = event->start_ns;
         add_step (linker, document, event);
       }
 
@@ -106,7 +99,7 @@ gather_documents (Documents *documents)
 
 /* Scripts parse HTML and send requests too, but for reasons of their own. */
 static void
-gather_gates (Documents *documents)
+gather_gates (Documents *documents, const BdBlockingResources *resources)
 {
   BdLinker *linker = documents->linker;
   Document *document;
@@ -114,7 +107,7 @@ gather_gates (Documents *documents)
   BD_FOR_EACH_EVENT (event, linker, BD_LINK_PARSE)
     if (!event->is_in_script &&
         (document = find_document (documents, event, "beginData.frame")) != NULL &&
-        event->time_ns <= document->parsed_ns)
+        event->start_ns <= document->parsed_ns)
       {
         add_gate (linker, document, event, 0);
         add_step (linker, document, event);
@@ -123,21 +116,21 @@ gather_gates (Documents *documents)
   BD_FOR_EACH_EVENT (event, linker, BD_LINK_SEND_REQUEST)
     if (!bd_linker_task_has (linker, event->task, BD_TASK_HAS_SCRIPT | BD_TASK_HAS_MICROTASKS) &&
         (document = find_document (documents, event, "data.frame")) != NULL &&
-        event->time_ns <= document->parsed_ns)
+        event->start_ns <= document->parsed_ns)
       add_step (linker, document, event);
 
-  for (guint32 i = 0; i < linker->blocking_resources.len; i++)
+  for (guint32 i = 0; i < resources->len; i++)
     {
-      const BdBlockingResource *resource = &linker->blocking_resources.items[i];
+      const BdBlockingResource *resource = &resources->items[i];
       BdSlice payload = bd_linker_get_payload (linker, resource->send);
 
       if ((document = find_document (documents, resource->send, "data.frame")) == NULL)
         continue;
 
       add_gate (linker, document, resource->finish,
-                bd_linker_add_file_name (linker, NULL, payload, "data.url"));
+                bd_trace_add_file_name (linker, NULL, payload, "data.url"));
       add_gate (linker, document, resource->evaluation,
-                bd_linker_add_file_name (linker, "EvaluateScript", payload, "data.url"));
+                bd_trace_add_file_name (linker, "EvaluateScript", payload, "data.url"));
       add_step (linker, document, resource->evaluation);
     }
 }
@@ -146,16 +139,15 @@ gather_gates (Documents *documents)
 static BdEdge
 make_gate_edge (BdLinker *self, const Document *document, BdTaskIndex task)
 {
-  const Gate *gates = document->gates.items;
+  const BdGate *gates = document->gates.items;
   guint32 n_open = document->gates.len == 0
                        ? 0
-                       : bd_time_lower_bound (&gates->time_ns, sizeof (Gate), document->gates.len,
+                       : bd_time_lower_bound (&gates->time_ns, sizeof (BdGate), document->gates.len,
                                               self->graph->tasks[task].start_ns + 1);
   BdEdge edge = n_open > 0 ? bd_edge (gates[n_open - 1].task, gates[n_open - 1].time_ns, task)
                            : bd_edge (BD_NONE, 0, task);
 
   edge.name = bd_causal_builder_add_name (self->builder, "document");
-  edge.rank = BD_RANK_LOADING;
   edge.is_inferred = TRUE;
   return edge;
 }
@@ -163,33 +155,33 @@ make_gate_edge (BdLinker *self, const Document *document, BdTaskIndex task)
 static void
 link_steps (BdLinker *self, Document *document)
 {
-  bd_time_sort_rows (self->allocator, document->gates.items, document->gates.len, sizeof (Gate));
+  bd_time_sort_rows (self->allocator, document->gates.items, document->gates.len, sizeof (BdGate));
 
   for (guint32 i = 0; i < document->steps.len; i++)
     {
       BdEdge edge = make_gate_edge (self, document, document->steps.items[i]);
 
       if (edge.source != BD_NONE && edge.source != edge.target)
-        bd_linker_add_edge (self, &edge);
+        bd_linker_add_edge (self, &edge, BD_RANK_LOADING);
     }
 }
 
 /* Lets the last script to change the page after the last gate take the gate's place. */
 static void
-prefer_later_script (const BdLinker *self, BdLinkType type, BdEdge *edge)
+prefer_later_script (const BdLinker *self, BdLinkKind kind, BdEdge *edge)
 {
   const BdTask *paint = &self->graph->tasks[edge->target];
 
-  for (guint32 i = bd_linker_seek (self, type, paint->start_ns);
-       i-- > 0 && self->events[type].items[i].time_ns > edge->at_ns;)
+  for (guint32 i = bd_linker_seek (self, kind, paint->start_ns);
+       i-- > 0 && self->events[kind].items[i].start_ns > edge->at_ns;)
     {
-      const BdLinkEvent *event = &self->events[type].items[i];
+      const BdLinkEvent *event = &self->events[kind].items[i];
 
       if (event->track == paint->track &&
           bd_linker_task_has (self, event->task, BD_TASK_HAS_SCRIPT | BD_TASK_HAS_MICROTASKS))
         {
           edge->source = event->task;
-          edge->at_ns = event->time_ns;
+          edge->at_ns = event->start_ns;
           edge->ready_ns = paint->start_ns;
           edge->kind = BD_SEGMENT_FRAME;
         }
@@ -208,7 +200,7 @@ link_first_paint (BdLinker *self, const Document *document, const BdLinkEvent *p
     return;
 
   /* A blank first paint waits for gates alone; content that comes later may be a script's doing. */
-  if (document->first_paint != NULL && paint->time_ns > document->parsed_ns &&
+  if (document->first_paint != NULL && paint->start_ns > document->parsed_ns &&
       (paint->task != document->first_paint->task ||
        self->graph->tasks[paint->task].start_ns - edge.at_ns > BD_LONG_TASK_NS))
     {
@@ -216,8 +208,7 @@ link_first_paint (BdLinker *self, const Document *document, const BdLinkEvent *p
       prefer_later_script (self, BD_LINK_INVALIDATE_LAYOUT, &edge);
     }
 
-  edge.rank = BD_RANK_FIRST_PAINT;
-  bd_linker_add_edge (self, &edge);
+  bd_linker_add_edge (self, &edge, BD_RANK_FIRST_PAINT);
 }
 
 static void
@@ -227,35 +218,22 @@ add_milestone (BdLinker *self,
                const BdLinkEvent *shown,
                const BdLinkEvent *work)
 {
-  if (work == NULL || work->time_ns > shown->time_ns)
-    return;
-
-  BdObjective objective = { shown->time_ns, shown->time_ns, work->task,
-                            bd_causal_builder_add_name (self->builder, name),
-                            BD_OBJECTIVE_MILESTONE };
-  guint32 index = bd_causal_builder_add_objective (self->builder, &objective);
-
-  for (guint32 i = 0; document != NULL && i < document->gates.len; i++)
-    {
-      const Gate *gate = &document->gates.items[i];
-
-      if (gate->name != 0 && gate->time_ns <= shown->time_ns)
-        bd_causal_builder_add_sub_objective (
-            self->builder, &(BdSubObjective){ gate->done_ns, index, gate->task, gate->name });
-    }
+  if (work != NULL && work->start_ns <= shown->start_ns)
+    bd_linker_add_milestone (self, work->task, shown->start_ns, name,
+                             document != NULL ? &document->gates : NULL);
 }
 
 /* Returns the last painting of @document before @shown, or NULL. */
 static const BdLinkEvent *
 find_last_paint (const Documents *documents,
                  const Document *document,
-                 BdLinkType type,
+                 BdLinkKind kind,
                  const BdLinkEvent *shown)
 {
-  const BdLinkEvent *events = documents->linker->events[type].items;
+  const BdLinkEvent *events = documents->linker->events[kind].items;
 
-  for (guint32 i = bd_linker_seek (documents->linker, type, shown->time_ns);
-       i-- > 0 && events[i].time_ns >= document->commit->time_ns;)
+  for (guint32 i = bd_linker_seek (documents->linker, kind, shown->start_ns);
+       i-- > 0 && events[i].start_ns >= document->commit->start_ns;)
     if (find_document (documents, &events[i], "data.frame") == document)
       return &events[i];
 
@@ -264,17 +242,17 @@ find_last_paint (const Documents *documents,
 
 /* For a document that was committed before recording began, there are no gates to go by. */
 static void
-add_stray_paints (const Documents *documents, BdLinkType type, const char *name)
+add_stray_paints (const Documents *documents, BdLinkKind kind, const char *name)
 {
   BdLinker *linker = documents->linker;
   const BdLinkEvent *paints = linker->events[BD_LINK_PAINT].items;
 
-  BD_FOR_EACH_EVENT (shown, linker, type)
+  BD_FOR_EACH_EVENT (shown, linker, kind)
     {
       if (find_document (documents, shown, "frame") != NULL)
         continue;
 
-      guint32 end = bd_linker_seek (linker, BD_LINK_PAINT, shown->time_ns);
+      guint32 end = bd_linker_seek (linker, BD_LINK_PAINT, shown->start_ns);
 
       while (end > 0 && paints[end - 1].track != shown->track)
         end--;
@@ -296,10 +274,10 @@ add_paints (Documents *documents)
   BD_FOR_EACH_EVENT (shown, linker, BD_LINK_FIRST_CONTENT)
     if ((document = find_document (documents, shown, "frame")) != NULL)
       {
-        if (document->first_content == NULL || document->first_content->time_ns > shown->time_ns)
+        if (document->first_content == NULL || document->first_content->start_ns > shown->start_ns)
           document->first_content = document->first_paint;
 
-        document->first_content_shown_ns = shown->time_ns;
+        document->first_content_shown_ns = shown->start_ns;
         add_milestone (linker, document, "firstContentfulPaint", shown, document->first_content);
       }
 
@@ -307,7 +285,7 @@ add_paints (Documents *documents)
     if ((document = find_document (documents, shown, "frame")) != NULL)
       {
         const BdLinkEvent *paint =
-            shown->time_ns == document->first_content_shown_ns
+            shown->start_ns == document->first_content_shown_ns
                 ? document->first_content
                 : find_last_paint (documents, document, BD_LINK_PAINT_CONTENT, shown);
 
@@ -319,9 +297,9 @@ add_paints (Documents *documents)
 
 /* The empty document that a new frame starts with loads too, but is never committed. */
 static void
-add_load_events (const Documents *documents, BdLinkType type, const char *name)
+add_load_events (const Documents *documents, BdLinkKind kind, const char *name)
 {
-  BD_FOR_EACH_EVENT (event, documents->linker, type)
+  BD_FOR_EACH_EVENT (event, documents->linker, kind)
     {
       const Document *document = find_document (documents, event, "frame");
 
@@ -331,12 +309,12 @@ add_load_events (const Documents *documents, BdLinkType type, const char *name)
 }
 
 void
-bd_linker_add_documents (BdLinker *self)
+bd_trace_link_documents (BdLinker *self, const BdBlockingResources *resources)
 {
   Documents documents = { .linker = self };
 
   gather_documents (&documents);
-  gather_gates (&documents);
+  gather_gates (&documents, resources);
   for (guint32 i = 0; i < documents.rows.len; i++)
     link_steps (self, &documents.rows.items[i]);
 

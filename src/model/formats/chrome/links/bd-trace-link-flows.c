@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "base/bd-time-sort.h"
-#include "formats/chrome/links/bd-linker.h"
+#include "formats/chrome/links/bd-trace-linker.h"
 
 /* Most of Chromium's flows follow an object through its life, and are no causes. These are. */
 static const struct
@@ -39,6 +39,8 @@ typedef BD_COLUMN (Reference) References;
 typedef struct
 {
   BdLinker *linker;
+  gboolean is_chromium;
+  gboolean has_task_flows;
   BdStringId names[N_CAUSAL_FLOWS];
   guint32 n_dangling;
 } Flows;
@@ -108,7 +110,7 @@ find_delay (const BdProfile *profile, const BdTrack *track, const BdSpan *span)
       BdSlice payload = bd_profile_get_payload (profile, span->payload);
 
       if (bd_slice_find (payload, "task_delay_us") != NULL)
-        return bd_link_get_time (payload, "chrome_task_annotator.task_delay_us", BD_DECIMALS_US);
+        return bd_trace_get_time (payload, "chrome_task_annotator.task_delay_us", BD_DECIMALS_US);
       if (span->parent == BD_NONE)
         break;
     }
@@ -131,7 +133,7 @@ shape_chromium_edge (Flows *flows, BdEdge *edge, const Reference *end, const BdS
 
   gint64 delay_ns = find_delay (linker->profile, &linker->profile->tracks[end->track], receiver);
 
-  linker->has_task_flows = TRUE;
+  flows->has_task_flows = TRUE;
   if (delay_ns > 0)
     {
       edge->kind = BD_SEGMENT_TIMER;
@@ -171,15 +173,14 @@ add_arrow (Flows *flows, const Reference *start, const Reference *end)
   gint64 at_ns = start != NULL ? get_event (profile, start)->time_ns : receiver->start_ns;
   BdEdge edge = bd_edge (start != NULL ? start->task : BD_NONE, at_ns, end->receiver_task);
 
-  if (!linker->is_chromium)
+  if (!flows->is_chromium)
     shape_plain_edge (&edge, arrival, receiver);
   else if (!shape_chromium_edge (flows, &edge, end, receiver))
     return;
 
-  edge.rank = BD_RANK_FLOW;
   edge.name = bd_causal_builder_add_slice (linker->builder,
                                            bd_interner_get (&profile->strings, arrival->name));
-  bd_linker_add_edge (linker, &edge);
+  bd_linker_add_edge (linker, &edge, BD_RANK_FLOW);
 }
 
 /* Takes the events of one key, in order of time. A key can be used again once its flow has ended.
@@ -234,15 +235,15 @@ collect_references (const Flows *flows, References *references)
       const BdTrack *track = &linker->profile->tracks[index];
 
       for (guint32 row = 0; row < track->n_flow_events; row++)
-        if (!linker->is_chromium || classify (flows, &track->flow_events[row]) < N_CAUSAL_FLOWS)
+        if (!flows->is_chromium || classify (flows, &track->flow_events[row]) < N_CAUSAL_FLOWS)
           bd_column_append (linker->allocator, references, make_reference (linker, index, row));
     }
 }
 
-void
-bd_linker_add_flows (BdLinker *self)
+gboolean
+bd_trace_link_flows (BdLinker *self, gboolean is_chromium)
 {
-  Flows flows = { .linker = self };
+  Flows flows = { self, is_chromium };
   References references = { 0 };
 
   for (guint i = 0; i < N_CAUSAL_FLOWS; i++)
@@ -262,7 +263,9 @@ bd_linker_add_flows (BdLinker *self)
   bd_column_clear (&references);
 
   /* A browser always has tasks in flight when recording starts. */
-  if (flows.n_dangling > 0 && !self->is_chromium)
+  if (flows.n_dangling > 0 && !is_chromium)
     bd_causal_builder_take_warning (self->builder,
                                     bd_diagnostic_new (BD_WARN_FLOWS_DANGLING, flows.n_dangling));
+
+  return flows.has_task_flows;
 }

@@ -1,4 +1,4 @@
-#include "formats/chrome/links/bd-linker.h"
+#include "formats/chrome/links/bd-trace-linker.h"
 
 /* A script says more about a task than the events around it, which always last a little longer. */
 #define SCRIPT_WEIGHT 4
@@ -13,7 +13,7 @@ typedef struct
 } Candidates;
 
 BdCausalName
-bd_linker_add_field (BdLinker *self, BdSlice json, const char *path)
+bd_trace_add_field (BdLinker *self, BdSlice json, const char *path)
 {
   BdSlice text = bd_json_path_get_text (json, path);
 
@@ -28,7 +28,7 @@ bd_linker_add_field (BdLinker *self, BdSlice json, const char *path)
 }
 
 BdCausalName
-bd_linker_add_file_name (BdLinker *self, const char *action, BdSlice json, const char *path)
+bd_trace_add_file_name (BdLinker *self, const char *action, BdSlice json, const char *path)
 {
   g_autofree char *url = bd_json_path_dup_string (json, path);
 
@@ -41,22 +41,22 @@ bd_linker_add_file_name (BdLinker *self, const char *action, BdSlice json, const
 static BdCausalName
 name_after_span (BdLinker *self, const BdSpan *span)
 {
-  BdStringId id = bd_linker_get_function (self, span)->name;
+  BdStringId id = bd_trace_get_function (self, span)->name;
   const char *name = bd_profile_get_string (self->profile, id);
   BdSlice payload = bd_profile_get_payload (self->profile, span->payload);
-  BdLinkType type = self->types[id];
+  BdLinkKind kind = self->kinds[id];
 
-  if (type == BD_LINK_FUNCTION_CALL)
+  if (kind == BD_LINK_FUNCTION_CALL)
     {
-      BdCausalName function = bd_linker_add_field (self, payload, "data.functionName");
+      BdCausalName function = bd_trace_add_field (self, payload, "data.functionName");
 
       return function != 0 ? function
-                           : bd_linker_add_file_name (self, "(anonymous)", payload, "data.url");
+                           : bd_trace_add_file_name (self, "(anonymous)", payload, "data.url");
     }
-  if (type == BD_LINK_EVALUATE_SCRIPT || type == BD_LINK_COMMIT || type == BD_LINK_BACKGROUND_PARSE)
-    return bd_linker_add_file_name (self, name, payload, "data.url");
-  if (type == BD_LINK_PARSE)
-    return bd_linker_add_file_name (self, name, payload, "beginData.url");
+  if (kind == BD_LINK_EVALUATE_SCRIPT || kind == BD_LINK_COMMIT || kind == BD_LINK_BACKGROUND_PARSE)
+    return bd_trace_add_file_name (self, name, payload, "data.url");
+  if (kind == BD_LINK_PARSE)
+    return bd_trace_add_file_name (self, name, payload, "beginData.url");
 
   return bd_causal_builder_add_name (self->builder, name);
 }
@@ -69,7 +69,7 @@ choose_name (BdLinker *self, const Candidates *candidates)
 
   if (candidates->posted != NULL)
     {
-      BdCausalName poster = bd_linker_add_field (
+      BdCausalName poster = bd_trace_add_field (
           self, bd_profile_get_payload (self->profile, candidates->posted->payload), "src_func");
 
       if (poster != 0)
@@ -82,8 +82,8 @@ choose_name (BdLinker *self, const Candidates *candidates)
 static void
 consider (const BdLinker *self, Candidates *candidates, const BdSpan *span)
 {
-  const BdFunction *function = bd_linker_get_function (self, span);
-  BdLinkType type = self->types[function->name];
+  const BdFunction *function = bd_trace_get_function (self, span);
+  BdLinkKind kind = self->kinds[function->name];
   double score = (double) (span->end_ns - span->start_ns) + 1;
 
   if (candidates->outermost == NULL)
@@ -91,9 +91,9 @@ consider (const BdLinker *self, Candidates *candidates, const BdSpan *span)
   if (candidates->posted == NULL && span->payload != 0)
     candidates->posted = span;
 
-  if (type == BD_LINK_FUNCTION_CALL || type == BD_LINK_EVALUATE_SCRIPT)
+  if (kind == BD_LINK_FUNCTION_CALL || kind == BD_LINK_EVALUATE_SCRIPT)
     score *= SCRIPT_WEIGHT;
-  else if (type != BD_LINK_BACKGROUND_PARSE && !(function->flags & BD_FUNCTION_RELEVANT_FOR_JS))
+  else if (kind != BD_LINK_BACKGROUND_PARSE && !(function->flags & BD_FUNCTION_RELEVANT_FOR_JS))
     return;
 
   if (score > candidates->score)
@@ -125,7 +125,7 @@ name_tasks_of_track (BdLinker *self, BdTrackIndex index)
 }
 
 void
-bd_linker_name_tasks (BdLinker *self)
+bd_trace_name_tasks (BdLinker *self)
 {
   for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
     name_tasks_of_track (self, track);

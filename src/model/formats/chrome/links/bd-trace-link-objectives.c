@@ -1,18 +1,8 @@
 #include "base/bd-id-map.h"
-#include "formats/chrome/links/bd-linker.h"
+#include "formats/chrome/links/bd-trace-linker.h"
 
 /* A page's clock is coarsened by less than this. */
 #define MAX_CLOCK_JITTER_NS (1000 * 1000)
-
-static gboolean
-is_one_of (BdSlice text, const char *const *words)
-{
-  for (; *words != NULL; words++)
-    if (bd_slice_is (text, *words))
-      return TRUE;
-
-  return FALSE;
-}
 
 /* An EventTiming starts at the input's time stamp, and has its other times on the page's clock.
  * Gives BD_TIME_NEVER for one that is absent.
@@ -21,10 +11,10 @@ static gint64
 get_stage (const BdLinker *self, const BdLinkEvent *timing, const char *path)
 {
   BdSlice payload = bd_linker_get_payload (self, timing);
-  gint64 input_ns = bd_link_get_time (payload, "data.timeStamp", BD_DECIMALS_MS);
-  gint64 stage_ns = bd_link_get_time (payload, path, BD_DECIMALS_MS);
+  gint64 input_ns = bd_trace_get_time (payload, "data.timeStamp", BD_DECIMALS_MS);
+  gint64 stage_ns = bd_trace_get_time (payload, path, BD_DECIMALS_MS);
 
-  return input_ns >= 0 && stage_ns >= input_ns ? timing->time_ns + (stage_ns - input_ns)
+  return input_ns >= 0 && stage_ns >= input_ns ? timing->start_ns + (stage_ns - input_ns)
                                                : BD_TIME_NEVER;
 }
 
@@ -40,8 +30,8 @@ add_origin (BdLinker *self, const BdLinkEvent *event, BdOrigin origin)
   if (origin.task == BD_NONE)
     return;
 
-  origin.name = bd_linker_add_field (self, bd_linker_get_payload (self, event), "data.type");
-  self->traits[origin.task] |= BD_TASK_HAS_INPUT;
+  origin.name = bd_trace_add_field (self, bd_linker_get_payload (self, event), "data.type");
+  bd_linker_mark_task (self, origin.task, BD_TASK_HAS_INPUT);
   bd_causal_builder_add_origin (self->builder, &origin);
 }
 
@@ -55,12 +45,12 @@ add_timed_input (BdLinker *self, const BdLinkEvent *timing)
 
   /* Hovering is dispatched at the start of a frame, which it did not cause. */
   if (bd_linker_task_has (self, task, BD_TASK_IS_FRAME) &&
-      is_one_of (bd_linker_get_text (self, timing, "data.type"), hovers))
+      bd_linker_is_one_of (bd_linker_get_text (self, timing, "data.type"), hovers))
     return;
 
   add_origin (
       self, timing,
-      (BdOrigin){ timing->time_ns, get_stage (self, timing, "data.processingStart"), task, 0 });
+      (BdOrigin){ timing->start_ns, get_stage (self, timing, "data.processingStart"), task, 0 });
 }
 
 /* An interaction ends when the first frame after its handlers is on screen. */
@@ -76,7 +66,7 @@ add_interaction (BdLinker *self, const BdLinkEvent *timing)
                             bd_causal_builder_add_name (self->builder, name),
                             BD_OBJECTIVE_INTERACTION };
 
-  if (handler == BD_NONE || timing->end_ns == timing->time_ns)
+  if (handler == BD_NONE || timing->end_ns == timing->start_ns)
     return;
 
   if (frame != BD_NONE && frame > handler)
@@ -90,8 +80,7 @@ add_interaction (BdLinker *self, const BdLinkEvent *timing)
       edge.ready_ns = self->graph->tasks[frame].start_ns;
       edge.name = bd_causal_builder_add_name (self->builder, "next paint");
       edge.kind = BD_SEGMENT_FRAME;
-      edge.rank = BD_RANK_INTERACTION;
-      bd_linker_add_edge (self, &edge);
+      bd_linker_add_edge (self, &edge, BD_RANK_INTERACTION);
     }
 
   bd_causal_builder_add_objective (self->builder, &objective);
@@ -107,13 +96,13 @@ add_interactions (BdLinker *self)
   for (guint32 i = 0; i < timings->len; i++)
     {
       const BdLinkEvent *timing = &timings->items[i];
-      guint32 last = bd_id_map_get (&lasts, timing->track, (guint64) timing->time_ns);
+      guint32 last = bd_id_map_get (&lasts, timing->track, (guint64) timing->start_ns);
 
       if (bd_json_path_get_int (bd_linker_get_payload (self, timing), "data.interactionId", 0) >
               0 &&
           (last == BD_NONE || get_stage (self, timing, "data.processingStart") >=
                                   get_stage (self, &timings->items[last], "data.processingStart")))
-        bd_id_map_set (&lasts, self->allocator, timing->track, (guint64) timing->time_ns, i);
+        bd_id_map_set (&lasts, self->allocator, timing->track, (guint64) timing->start_ns, i);
     }
 
   for (guint32 i = 0; i < lasts.entries.len; i++)
@@ -121,7 +110,7 @@ add_interactions (BdLinker *self)
 }
 
 void
-bd_linker_add_inputs (BdLinker *self)
+bd_trace_link_inputs (BdLinker *self)
 {
   static const char *const inputs[] = { "click",      "mousedown", "mouseup", "keydown", "keyup",
                                         "touchstart", "touchend",  "wheel",   NULL };
@@ -134,10 +123,10 @@ bd_linker_add_inputs (BdLinker *self)
   if (self->events[BD_LINK_EVENT_TIMING].len == 0)
     BD_FOR_EACH_EVENT (event, self, BD_LINK_EVENT_DISPATCH)
       if (event->task != BD_NONE && !event->is_in_script &&
-          is_one_of (bd_linker_get_text (self, event, "data.type"), inputs))
-        add_origin (
-            self, event,
-            (BdOrigin){ self->graph->tasks[event->task].start_ns, event->time_ns, event->task, 0 });
+          bd_linker_is_one_of (bd_linker_get_text (self, event, "data.type"), inputs))
+        add_origin (self, event,
+                    (BdOrigin){ self->graph->tasks[event->task].start_ns, event->start_ns,
+                                event->task, 0 });
 }
 
 static void
@@ -147,19 +136,17 @@ add_objective (BdLinker *self,
                BdCausalName name,
                BdObjectiveKind kind)
 {
-  BdObjective objective = { time_ns, time_ns,
-                            bd_causal_graph_find_task (self->graph, track, time_ns), name, kind };
-
   if (name != 0)
-    bd_causal_builder_add_objective (self->builder, &objective);
+    bd_linker_add_objective (self, bd_causal_graph_find_task (self->graph, track, time_ns), time_ns,
+                             name, kind);
 }
 
 /* A mark is stamped by the page's coarse clock, which can put it before the task that set it. */
 static gint64
 get_mark_time (const BdLinker *self, BdTrackIndex track, const BdMarker *marker)
 {
-  gint64 call_ns = bd_link_get_time (bd_profile_get_payload (self->profile, marker->payload),
-                                     "data.callTime", BD_DECIMALS_US);
+  gint64 call_ns = bd_trace_get_time (bd_profile_get_payload (self->profile, marker->payload),
+                                      "data.callTime", BD_DECIMALS_US);
 
   return call_ns >= 0 && ABS (call_ns - marker->end_ns) < MAX_CLOCK_JITTER_NS &&
                  bd_causal_graph_find_task (self->graph, track, call_ns) != BD_NONE
@@ -168,14 +155,14 @@ get_mark_time (const BdLinker *self, BdTrackIndex track, const BdMarker *marker)
 }
 
 static void
-add_marks_of_track (BdLinker *self, BdTrackIndex index)
+add_marks_of_track (BdLinker *self, BdTrackIndex index, gboolean is_chromium)
 {
   const BdProfile *profile = self->profile;
   const BdTrack *track = &profile->tracks[index];
   const char *thread = bd_profile_get_string (profile, track->name);
 
   for (guint32 i = 0; i < track->n_markers; i++)
-    if (bd_linker_is_user_mark (self, &track->markers[i]))
+    if (bd_trace_is_user_mark (profile, is_chromium, &track->markers[i]))
       add_objective (
           self, index, get_mark_time (self, index, &track->markers[i]),
           bd_causal_builder_add_slice (self->builder,
@@ -183,24 +170,24 @@ add_marks_of_track (BdLinker *self, BdTrackIndex index)
           BD_OBJECTIVE_MARK);
 
   /* In a browser, only the threads that serve the user can jank. */
-  if (!self->is_chromium || g_str_equal (thread, "CrRendererMain") ||
+  if (!is_chromium || g_str_equal (thread, "CrRendererMain") ||
       g_str_equal (thread, "CrBrowserMain"))
     bd_causal_builder_add_long_tasks (self->builder, index);
 }
 
 void
-bd_linker_add_marks (BdLinker *self)
+bd_trace_add_marks (BdLinker *self, gboolean is_chromium)
 {
   for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
-    add_marks_of_track (self, track);
+    add_marks_of_track (self, track, is_chromium);
 
   BD_FOR_EACH_EVENT (stamp, self, BD_LINK_TIME_STAMP)
-    add_objective (self, stamp->track, stamp->time_ns,
-                   bd_linker_add_field (self, bd_linker_get_payload (self, stamp), "data.message"),
+    add_objective (self, stamp->track, stamp->start_ns,
+                   bd_trace_add_field (self, bd_linker_get_payload (self, stamp), "data.message"),
                    BD_OBJECTIVE_MARK);
 
   BD_FOR_EACH_EVENT (frame, self, BD_LINK_ANIMATION_FRAME)
-    if (frame->end_ns - frame->time_ns >= BD_LONG_TASK_NS)
+    if (frame->end_ns - frame->start_ns >= BD_LONG_TASK_NS)
       add_objective (self, frame->track, frame->end_ns,
                      bd_causal_builder_add_name (self->builder, "long-frame"),
                      BD_OBJECTIVE_LONG_FRAME);

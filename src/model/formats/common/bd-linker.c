@@ -1,0 +1,149 @@
+#include "formats/common/bd-linker.h"
+
+#include "base/bd-number.h"
+#include "base/bd-time-sort.h"
+
+gboolean
+bd_linker_init (BdLinker *self, const BdProfile *profile, BdCausalBuilder *builder, guint n_kinds)
+{
+  *self = (BdLinker){ profile, builder, bd_causal_builder_get_allocator (builder) };
+  self->kinds =
+      bd_allocator_new0 (self->allocator, guint8, bd_interner_get_size (&profile->strings));
+  self->events = g_new0 (BdLinkEvents, n_kinds);
+  self->n_kinds = n_kinds;
+  return self->kinds != NULL;
+}
+
+void
+bd_linker_clear (BdLinker *self)
+{
+  for (guint kind = 0; kind < self->n_kinds; kind++)
+    bd_column_clear (&self->events[kind]);
+
+  g_free (self->events);
+  g_free (self->kinds);
+  g_free (self->traits);
+}
+
+void
+bd_linker_define (BdLinker *self, const char *name, guint kind)
+{
+  BdStringId id = bd_profile_find_string (self->profile, name);
+
+  if (id != BD_NONE)
+    self->kinds[id] = (guint8) kind;
+}
+
+gboolean
+bd_linker_seal_tasks (BdLinker *self)
+{
+  self->graph = bd_causal_builder_seal_tasks (self->builder);
+  self->traits = bd_allocator_new0 (self->allocator, guint8, self->graph->n_tasks);
+  if (bd_allocator_failed (self->allocator))
+    return FALSE;
+
+  for (guint kind = 0; kind < self->n_kinds; kind++)
+    for (guint32 i = 0; i < self->events[kind].len; i++)
+      {
+        BdLinkEvent *event = &self->events[kind].items[i];
+
+        event->task = bd_causal_graph_find_task (self->graph, event->track, event->start_ns);
+      }
+
+  return TRUE;
+}
+
+void
+bd_linker_sort_events (BdLinker *self)
+{
+  for (guint kind = 0; kind < self->n_kinds; kind++)
+    bd_time_sort_rows (self->allocator, self->events[kind].items, self->events[kind].len,
+                       sizeof (BdLinkEvent));
+}
+
+guint32
+bd_linker_seek (const BdLinker *self, guint kind, gint64 time_ns)
+{
+  const BdLinkEvents *events = &self->events[kind];
+
+  if (events->len == 0)
+    return 0;
+
+  return bd_time_lower_bound (&events->items->start_ns, sizeof (BdLinkEvent), events->len, time_ns);
+}
+
+BdSlice
+bd_linker_get_text (const BdLinker *self, const BdLinkEvent *event, const char *path)
+{
+  const BdTrack *track = &self->profile->tracks[event->track];
+
+  if (track->n_payload_strings == 0)
+    return bd_json_path_get_text (bd_linker_get_payload (self, event), path);
+
+  BdSlice value = bd_json_path_find (bd_linker_get_payload (self, event), path);
+  gint64 index;
+
+  if (bd_number_scan_scaled (value, 0, &index) > 0 && index >= 0 &&
+      index < track->n_payload_strings)
+    return bd_interner_get (&self->profile->strings, track->payload_strings[index]);
+
+  return bd_json_path_get_text (value, "");
+}
+
+gboolean
+bd_linker_is_one_of (BdSlice text, const char *const *words)
+{
+  for (; *words != NULL; words++)
+    if (bd_slice_is (text, *words))
+      return TRUE;
+
+  return FALSE;
+}
+
+void
+bd_linker_add_edge (BdLinker *self, const BdEdge *edge, BdLinkRank rank)
+{
+  BdEdge ranked = *edge;
+
+  if (edge->target == BD_NONE)
+    return;
+
+  bd_linker_mark_task (self, edge->target, BD_TASK_HAS_EDGE);
+  if (edge->scope_start_ns <= self->graph->tasks[edge->target].start_ns)
+    bd_linker_mark_task (self, edge->target, BD_TASK_IS_EXPLAINED);
+
+  ranked.rank = (gint16) rank;
+  bd_causal_builder_add_edge (self->builder, &ranked);
+}
+
+guint32
+bd_linker_add_objective (BdLinker *self,
+                         BdTaskIndex task,
+                         gint64 time_ns,
+                         BdCausalName name,
+                         BdObjectiveKind kind)
+{
+  return bd_causal_builder_add_objective (self->builder,
+                                          &(BdObjective){ time_ns, time_ns, task, name, kind });
+}
+
+void
+bd_linker_add_milestone (BdLinker *self,
+                         BdTaskIndex task,
+                         gint64 time_ns,
+                         const char *name,
+                         const BdGates *gates)
+{
+  guint32 objective = bd_linker_add_objective (self, task, time_ns,
+                                               bd_causal_builder_add_name (self->builder, name),
+                                               BD_OBJECTIVE_MILESTONE);
+
+  for (guint32 i = 0; gates != NULL && i < gates->len; i++)
+    {
+      const BdGate *gate = &gates->items[i];
+
+      if (gate->name != 0 && gate->time_ns <= time_ns)
+        bd_causal_builder_add_sub_objective (
+            self->builder, &(BdSubObjective){ gate->done_ns, objective, gate->task, gate->name });
+    }
+}
