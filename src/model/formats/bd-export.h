@@ -3,6 +3,10 @@
 #include "formats/bd-exporter.h"
 #include "io/bd-output-file.h"
 
+/* Writing a profile to a file: the choice of format and compression, the file's name, and what the
+ * format would lose.
+ */
+
 /* NULL-terminated. The first is our own way to save, and loses nothing. */
 extern const BdExporter *const bd_exporters[];
 

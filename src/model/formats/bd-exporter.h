@@ -3,6 +3,10 @@
 #include "io/bd-splicer.h"
 #include "profile/bd-profile.h"
 
+/* An exporter writes a profile in one format. It cuts the file into parts, which workers fill at
+ * the same time and a splicer puts in order.
+ */
+
 /* What a format can hold beside stacks and their weights in one metric. */
 typedef enum
 {

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "formats/bd-foreign-formats.h"
+#include "formats/bd-head.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "formats/bd-foreign-formats.h"
 #include "formats/bd-preamble.h"
 #include "io/json/bd-json.h"
 
@@ -13,6 +12,17 @@
 #define MAX_OTHER_HEAD_BYTES ((gsize) 1 << 20)
 
 #define MAX_KEYS 1000
+
+/* NULL-terminated. The first of equally good matches wins. */
+static const BdImporter *const importers[] = {
+  &bd_perf_data_importer,    &bd_simpleperf_importer,
+  &bd_firefox_importer,      &bd_json_slabs_importer,
+  &bd_chrome_trace_importer, &bd_cpuprofile_importer,
+  &bd_heapprofile_importer,  &bd_speedscope_importer,
+  &bd_dhat_importer,         &bd_pprof_importer,
+  &bd_heaptrack_importer,    &bd_perf_script_importer,
+  &bd_folded_importer,       NULL,
+};
 
 typedef struct
 {
@@ -78,7 +88,7 @@ sniff (BdSlice bytes, gboolean is_whole_file)
   choice.has_open_object =
       choice.is_json_object && g_error_matches (choice.json_error, BD_ERROR, BD_ERROR_CUT_SHORT);
 
-  for (const BdImporter *const *importer = bd_importers; *importer != NULL; importer++)
+  for (const BdImporter *const *importer = importers; *importer != NULL; importer++)
     {
       BdMatch match = (*importer)->sniff (&head);
 

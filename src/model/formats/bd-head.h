@@ -2,6 +2,8 @@
 
 #include "formats/bd-importer.h"
 
+/* The choice of an importer. Each is shown the head of the file, and the surest one wins. */
+
 /* What the start of a file tells besides its format. */
 typedef struct
 {
@@ -19,3 +21,8 @@ bd_head_choose_importer (BdByteSource **source, BdHeadFindings *findings, GError
 /* Only JSON can tell its format late. This gives the part of @self that is worth reading by lines.
  */
 BdHead bd_head_shorten (const BdHead *self);
+
+/* If @head starts a well-known kind of file that no importer reads, returns a translated message
+ * that says what it is and how to get a profile from it. Otherwise returns NULL.
+ */
+const char *bd_foreign_formats_explain (const BdHead *head);

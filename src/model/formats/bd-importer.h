@@ -4,6 +4,10 @@
 #include "profile/bd-builder.h"
 #include "symbols/bd-symbol-search.h"
 
+/* An importer tells one format from the start of a file, and reads a whole file of it into a
+ * builder. A new one is declared at the end of this header, and listed in bd-head.c.
+ */
+
 /* The start of a decoded file, for telling its format. The loader tries again with more of the
  * file while no importer is certain.
  */
@@ -42,5 +46,41 @@ typedef struct
   void (*read_with_symbols) (BdInput *input, BdBuilder *builder, BdSymbolSearch *symbols);
 } BdImporter;
 
-/* NULL-terminated. The first of equally good matches wins. */
-extern const BdImporter *const bd_importers[];
+/* The Trace Event Format, which Chromium, Node and many other tools write. */
+extern const BdImporter bd_chrome_trace_importer;
+
+/* V8's CPU profile. */
+extern const BdImporter bd_cpuprofile_importer;
+
+/* Raw (Gecko) and processed profiles as JSON. One reader serves both: see bd-firefox-document.h. */
+extern const BdImporter bd_firefox_importer;
+
+/* Processed profiles as JsonSlabs. */
+extern const BdImporter bd_json_slabs_importer;
+
+/* Lines of `root;caller;leaf weight`, as flame graph scripts and many profilers write them. */
+extern const BdImporter bd_folded_importer;
+
+/* V8's sampling heap profile, .heapprofile. */
+extern const BdImporter bd_heapprofile_importer;
+
+/* heaptrack's interpreted log of every allocation and free. */
+extern const BdImporter bd_heaptrack_importer;
+
+/* The JSON of Valgrind's DHAT, and of the Rust crate of that name. */
+extern const BdImporter bd_dhat_importer;
+
+/* The files and pipes of `perf record`, and simpleperf's files of the same name. */
+extern const BdImporter bd_perf_data_importer;
+
+/* The text of `perf script`, and of simpleperf's `report_sample.py`. */
+extern const BdImporter bd_perf_script_importer;
+
+/* pprof's profile.proto, which Go and many continuous profilers write. */
+extern const BdImporter bd_pprof_importer;
+
+/* The output of `simpleperf report-sample --protobuf`, which Android Studio saves as `.trace`. */
+extern const BdImporter bd_simpleperf_importer;
+
+/* speedscope's own JSON, sampled or evented, which py-spy, rbspy and dotnet-trace write. */
+extern const BdImporter bd_speedscope_importer;

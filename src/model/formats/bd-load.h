@@ -5,6 +5,10 @@
 #include "profile/bd-profile.h"
 #include "symbols/bd-symbol-search.h"
 
+/* Loading makes a profile of a file: it undoes compression and text encodings, chooses the importer
+ * by the file's head, and runs it.
+ */
+
 typedef struct
 {
   BdProgressFunc progress;

@@ -2,6 +2,8 @@
 
 #include "io/bd-archive.h"
 
+/* The list of an archive's files, which says which of them are profiles. */
+
 /* A file in an archive. Immutable and reference-counted. */
 typedef struct
 {

@@ -1,5 +1,5 @@
 #include "bd-test.h"
-#include "formats/chrome/bd-v8-tree.h"
+#include "formats/v8/bd-v8-tree.h"
 
 #define NODES                                                                                      \
   "`nodes`:["                                                                                      \

@@ -1,4 +1,4 @@
-#include "formats/common/bd-line-relay.h"
+#include "formats/common/bd-lines.h"
 
 typedef struct
 {

@@ -1,5 +1,5 @@
 #include "bd-test.h"
-#include "formats/perf-script/bd-perf-script-fields.h"
+#include "formats/perf-script/bd-perf-script.h"
 
 #define LEAF "\t            1070 leaf+0x1c (/bin/app)\n"
 #define MAIN "\t            1050 main+0x8 (/bin/app)\n"

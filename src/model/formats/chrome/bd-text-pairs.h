@@ -3,6 +3,8 @@
 #include "base/bd-hash-index.h"
 #include "base/bd-swar-word.h"
 
+/* An interner for pairs of short texts, made for the inner loop of the trace reader. */
+
 typedef struct
 {
   BdSlice first;

@@ -4,6 +4,8 @@
 
 #include "profile/bd-builder.h"
 
+/* A trace's asynchronous events, which wait until the end of the file to be paired into markers. */
+
 /* The begin or the end of an asynchronous operation. */
 typedef struct
 {

@@ -4,6 +4,8 @@
 #include "formats/chrome/bd-trace-event.h"
 #include "profile/bd-builder.h"
 
+/* The counters of a trace, found by their owner and name as their events come in. */
+
 /* A zeroed table is empty. */
 typedef struct
 {

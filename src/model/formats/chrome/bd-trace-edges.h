@@ -2,6 +2,10 @@
 
 #include "profile/bd-builder.h"
 
+/* The spans that a trace gives as a begin and an end. Both wait until the end of the file to be
+ * paired, because events need not come in order.
+ */
+
 /* A `B` or `E` event. */
 typedef struct
 {

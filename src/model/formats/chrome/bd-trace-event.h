@@ -3,6 +3,11 @@
 #include "base/bd-column.h"
 #include "io/json/bd-json.h"
 
+/* The parser of single trace events. An event that lies whole in the read window, with no escapes
+ * in its names, is scanned in place. Any other goes through the general JSON reader, with the same
+ * result.
+ */
+
 /* The members of a trace event that matter to us, grouped by the kind of their value. */
 typedef enum
 {

@@ -1,5 +1,5 @@
 #include "formats/chrome/bd-trace-finders.h"
-#include "formats/chrome/writers/bd-chromium-trace.h"
+#include "formats/chrome/writers/bd-trace-writer.h"
 #include "io/json/bd-json-path.h"
 
 static gboolean

@@ -4,6 +4,10 @@
 #include "formats/chrome/bd-trace-event.h"
 #include "formats/chrome/writers/bd-trace-writer.h"
 
+/* A trace has few distinct names and categories, so what each pair of them means is worked out once
+ * and kept in this table.
+ */
+
 /* What an event's `name` and `cat` become. */
 typedef struct
 {

@@ -1,7 +1,11 @@
 #pragma once
 
 #include "formats/chrome/bd-trace-threads.h"
-#include "formats/chrome/bd-v8-profile.h"
+#include "formats/v8/bd-v8-profile.h"
+
+/* The CPU profiles that V8 writes into a trace, in chunks. They are gathered by process and id, and
+ * become samples once the file has ended.
+ */
 
 typedef struct
 {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "formats/chrome/bd-trace-threads.h"
-#include "formats/chrome/bd-v8-tree.h"
+#include "formats/v8/bd-v8-tree.h"
+
+/* The samples that the trace format itself defines, as opposed to V8's profiles within a trace. */
 
 /* The samples of one thread for one event, such as "cycles". */
 typedef struct

@@ -1,10 +1,13 @@
 #pragma once
 
 #include "base/bd-id-map.h"
-#include "formats/chrome/bd-sample-run.h"
 #include "formats/chrome/bd-text-pairs.h"
 #include "formats/chrome/bd-trace-edges.h"
 #include "formats/chrome/bd-trace-event.h"
+#include "formats/common/bd-sample-run.h"
+
+/* The threads and processes of a trace, with what waits for each thread until the file has ended.
+ */
 
 /* A (pid, tid) that the trace mentions. Many are only named, and get no track. */
 typedef struct

@@ -1,4 +1,3 @@
-
 #include "base/bd-id-map.h"
 #include "base/bd-time-sort.h"
 #include "formats/firefox/bd-firefox-convert.h"

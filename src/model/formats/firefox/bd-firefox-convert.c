@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "formats/firefox/bd-firefox-finders.h"
-#include "formats/firefox/bd-firefox-shared-stacks.h"
+#include "formats/firefox/bd-firefox-stacks.h"
 #include "formats/saved/bd-saved.h"
 #include "profile/bd-builder-cancel.h"
 

@@ -3,6 +3,10 @@
 #include "formats/firefox/bd-firefox-pace.h"
 #include "formats/firefox/bd-firefox-stacks.h"
 
+/* The second half of reading a Firefox profile, which turns the document's columns into the
+ * model's.
+ */
+
 /* Resolves a document's indexes and moves its columns into @builder. Faults go to @input. If that
  * was cut short, threads that lack a part are left out.
  */

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "formats/firefox/bd-firefox-pace.h"
-#include "formats/firefox/bd-firefox-shared-stacks.h"
+#include "formats/firefox/bd-firefox-stacks.h"
 #include "formats/saved/bd-saved.h"
 #include "io/json/bd-json-path.h"
 

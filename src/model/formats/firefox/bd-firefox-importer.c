@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "formats/firefox/bd-firefox-importer.h"
+#include "formats/bd-importer.h"
 
 #include <glib/gi18n.h>
 

@@ -2,6 +2,8 @@
 
 #include "base/bd-slice.h"
 
+/* The parser of locations: the strings that name frames in a raw Firefox profile. */
+
 typedef enum
 {
   BD_LOCATION_LABEL,  /* js::RunScript */

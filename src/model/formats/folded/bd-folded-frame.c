@@ -1,7 +1,7 @@
-#include "formats/folded/bd-folded-frame.h"
+#include "formats/folded/bd-folded.h"
 
 #include "base/bd-tokens.h"
-#include "formats/common/bd-symbol-frame.h"
+#include "formats/common/bd-native-frame.h"
 #include "symbols/names/bd-name-syntax.h"
 #include "symbols/names/bd-script-name.h"
 #include "symbols/names/bd-symbol-name.h"
@@ -100,14 +100,14 @@ bd_folded_frame_parse (BdBuilder *builder, BdSlice text, BdIndexColumn *frames)
       return;
     }
 
-  BdSymbolPlace place = {
+  BdSymbolSite site = {
     .library = take_bcc_module (builder, &text),
     .is_kernel = annotation == 'k',
     .inline_depth = frame.inline_depth,
   };
 
-  if (place.library == 0)
-    place.library = take_dtrace_module (builder, &text);
+  if (site.library == 0)
+    site.library = take_dtrace_module (builder, &text);
 
-  bd_symbol_frame_add_all (builder, text, &place, frames);
+  bd_symbol_frame_add_all (builder, text, &site, frames);
 }

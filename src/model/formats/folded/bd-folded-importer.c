@@ -1,11 +1,9 @@
 #include "config.h"
 
-#include "formats/folded/bd-folded-importer.h"
+#include "formats/bd-importer.h"
 
-#include "formats/common/bd-skipped-lines.h"
-#include "formats/folded/bd-folded-frame.h"
-#include "formats/folded/bd-folded-line.h"
-#include "formats/folded/bd-folded-sniff.h"
+#include "formats/common/bd-lines.h"
+#include "formats/folded/bd-folded.h"
 
 #include <glib/gi18n.h>
 

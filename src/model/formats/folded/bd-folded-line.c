@@ -1,7 +1,6 @@
-#include "formats/folded/bd-folded-line.h"
+#include "formats/folded/bd-folded.h"
 
 #include "base/bd-tokens.h"
-#include "formats/folded/bd-folded-frame.h"
 #include "symbols/names/bd-jvm-name.h"
 #include "symbols/names/bd-name-syntax.h"
 

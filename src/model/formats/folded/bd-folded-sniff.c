@@ -1,9 +1,6 @@
-#include "formats/folded/bd-folded-sniff.h"
-
 #include "base/bd-tokens.h"
 #include "formats/bd-head.h"
-#include "formats/folded/bd-folded-frame.h"
-#include "formats/folded/bd-folded-line.h"
+#include "formats/folded/bd-folded.h"
 #include "symbols/names/bd-name-syntax.h"
 #include "symbols/names/bd-symbol-name.h"
 

@@ -5,6 +5,8 @@
 #include "base/bd-column.h"
 #include "base/bd-slice.h"
 
+/* DWARF's call frame information, as rules that each take one step from a frame to its caller. */
+
 /* Enough for the general registers of x86-64 and AArch64, by their DWARF numbers. */
 #define BD_N_REGISTERS 32
 

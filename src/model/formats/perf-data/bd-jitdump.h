@@ -5,6 +5,8 @@
 #include "symbols/bd-evidence.h"
 #include "symbols/bd-symbol-search.h"
 
+/* The reader of jitdump files, in which a JIT compiler says when it put which code where. */
+
 /* A JIT compiler announces its `jit-PID.dump` by mapping it. */
 gboolean bd_jitdump_is_path (BdSlice path);
 

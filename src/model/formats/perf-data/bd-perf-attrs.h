@@ -4,6 +4,8 @@
 #include "formats/perf-data/bd-perf-records.h"
 #include "profile/bd-builder.h"
 
+/* The events that a perf.data file recorded. Each has its own layout of records. */
+
 /* What is needed of a `perf_event_attr`: an event, and the layout of its records. */
 typedef struct
 {

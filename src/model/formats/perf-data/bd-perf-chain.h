@@ -2,6 +2,8 @@
 
 #include "formats/perf-data/bd-perf-fields.h"
 
+/* The call chain of one sample, from whichever of its fields hold one. */
+
 /* A record has at most 64 KiB, so no chain is longer. */
 #define BD_PERF_CHAIN_MAX_DEPTH (G_MAXUINT16 / 8 + 2)
 

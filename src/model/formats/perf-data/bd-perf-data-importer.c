@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "formats/perf-data/bd-perf-data-importer.h"
+#include "formats/bd-importer.h"
 
 #include <glib/gi18n.h>
 

@@ -3,6 +3,8 @@
 #include "formats/common/perf/bd-perf-recording.h"
 #include "formats/perf-data/bd-perf-attrs.h"
 
+/* The fields of perf's records, taken apart by the layout that their event declares. */
+
 /* Who caused a record, and when. */
 typedef struct
 {

@@ -1,8 +1,7 @@
 #include "formats/perf-data/bd-perf-frames.h"
 
 #include "formats/common/bd-native-frame.h"
-#include "formats/common/bd-symbol-frame.h"
-#include "formats/simpleperf/bd-android-frame.h"
+#include "formats/simpleperf/bd-simpleperf-symbols.h"
 #include "symbols/jit/bd-runtime-code.h"
 
 #define CACHE_SLOTS (1 << 15)

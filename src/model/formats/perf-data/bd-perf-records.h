@@ -6,6 +6,8 @@
 #include "io/bd-input.h"
 #include "io/bd-unpacker.h"
 
+/* The stream of records that makes up the body of a perf.data file. */
+
 /* The types that <linux/perf_event.h> lacks: newer ones, perf's own, and simpleperf's. */
 enum
 {

@@ -2,8 +2,7 @@
 
 #include "base/bd-tokens.h"
 #include "formats/common/bd-native-frame.h"
-#include "formats/common/bd-symbol-frame.h"
-#include "formats/perf-script/bd-perf-script-line.h"
+#include "formats/perf-script/bd-perf-script.h"
 #include "symbols/jit/bd-runtime-code.h"
 
 /* Known lines and paths are forgotten past this size, since garbage addresses never repeat. */
@@ -81,7 +80,7 @@ add_frames (BdBuilder *builder, const BdPerfScriptFrame *parsed, BdIndexColumn *
   if (!is_unnamed)
     {
       bd_symbol_frame_add_all (builder, parsed->symbol,
-                               &(BdSymbolPlace){ .library = library, .is_kernel = is_kernel },
+                               &(BdSymbolSite){ .library = library, .is_kernel = is_kernel },
                                frames);
       return;
     }

@@ -1,4 +1,4 @@
-#include "formats/perf-script/bd-perf-script-fields.h"
+#include "formats/perf-script/bd-perf-script.h"
 
 #include "base/bd-number.h"
 

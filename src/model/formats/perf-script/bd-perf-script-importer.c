@@ -1,15 +1,13 @@
 #include "config.h"
 
-#include "formats/perf-script/bd-perf-script-importer.h"
+#include "formats/bd-importer.h"
 
 #include "base/bd-number.h"
 #include "base/bd-tokens.h"
 #include "formats/bd-preamble.h"
-#include "formats/common/bd-line-relay.h"
-#include "formats/common/bd-skipped-lines.h"
+#include "formats/common/bd-lines.h"
 #include "formats/perf-script/bd-perf-script-chain.h"
-#include "formats/perf-script/bd-perf-script-fields.h"
-#include "formats/perf-script/bd-perf-script-sniff.h"
+#include "formats/perf-script/bd-perf-script.h"
 
 #include <glib/gi18n.h>
 

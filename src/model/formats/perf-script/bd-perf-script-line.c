@@ -1,4 +1,4 @@
-#include "formats/perf-script/bd-perf-script-line.h"
+#include "formats/perf-script/bd-perf-script.h"
 
 #include "base/bd-tokens.h"
 

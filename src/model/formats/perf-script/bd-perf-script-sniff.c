@@ -1,8 +1,6 @@
-#include "formats/perf-script/bd-perf-script-sniff.h"
-
 #include "formats/bd-head.h"
 #include "formats/bd-preamble.h"
-#include "formats/perf-script/bd-perf-script-line.h"
+#include "formats/perf-script/bd-perf-script.h"
 
 /* So many samples are no accident and no quotation, whatever else the file holds. */
 #define ENOUGH_SAMPLES 10

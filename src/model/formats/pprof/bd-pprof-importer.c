@@ -1,13 +1,11 @@
 #include "config.h"
 
-#include "formats/pprof/bd-pprof-importer.h"
+#include "formats/bd-importer.h"
 
 #include <glib/gi18n.h>
 
 #include "formats/common/bd-native-frame.h"
-#include "formats/pprof/bd-pprof-labels.h"
-#include "formats/pprof/bd-pprof-metrics.h"
-#include "formats/pprof/bd-pprof-stacks.h"
+#include "formats/pprof/bd-pprof-convert.h"
 #include "io/protobuf/bd-protobuf.h"
 
 typedef struct

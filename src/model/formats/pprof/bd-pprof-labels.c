@@ -1,4 +1,4 @@
-#include "formats/pprof/bd-pprof-labels.h"
+#include "formats/pprof/bd-pprof-convert.h"
 
 #include <stdlib.h>
 

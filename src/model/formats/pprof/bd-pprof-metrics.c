@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "formats/pprof/bd-pprof-metrics.h"
+#include "formats/pprof/bd-pprof-convert.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,4 @@
-#include "formats/pprof/bd-pprof-pruning.h"
+#include "formats/pprof/bd-pprof-convert.h"
 
 #include <time.h>
 

@@ -1,11 +1,62 @@
-#include "formats/pprof/bd-pprof-stacks.h"
-
-#include "formats/common/bd-inline-budget.h"
 #include "formats/common/bd-native-frame.h"
-#include "formats/common/bd-symbol-frame.h"
-#include "formats/pprof/bd-pprof-go.h"
-#include "formats/pprof/bd-pprof-pruning.h"
+#include "formats/pprof/bd-pprof-convert.h"
+#include "formats/pprof/bd-pprof-document.h"
 #include "symbols/bd-named-frame.h"
+
+static gboolean
+is_go (const BdPprofDocument *document, const BdPprofFunction *function)
+{
+  return bd_slice_has_suffix (bd_pprof_document_get_string (document, function->file), ".go");
+}
+
+/* A Go name belongs to one function. But when `go tool pprof` names addresses, it lists a function
+ * again for each file whose code was inlined into it, and its reports merge those entries by name.
+ *
+ * Returns the row that stands for each of the document's functions, for g_free(): for Go, the
+ * most used namesake that starts on the same line. Returns NULL if there are none or after a
+ * failure.
+ */
+static guint32 *
+unite_go_functions (const BdPprofDocument *document)
+{
+  const BdPprofFunction *functions = document->functions.items;
+  guint32 n_functions = document->functions.len;
+  g_autofree guint32 *n_uses = bd_allocator_new0 (document->allocator, guint32, n_functions);
+  guint32 *rows =
+      n_uses != NULL ? bd_allocator_new0 (document->allocator, guint32, n_functions) : NULL;
+  g_auto (BdIdMap) most_used = { 0 }; /* by first line and name */
+
+  if (rows == NULL)
+    return NULL;
+
+  for (guint32 i = 0; i < document->lines.len; i++)
+    {
+      guint64 id = document->lines.items[i].function_id;
+      guint32 row =
+          id != 0 ? bd_pprof_document_find_row (document, BD_PPROF_FUNCTION, id) : BD_NONE;
+
+      if (row == BD_NONE || functions[row].name == 0 || !is_go (document, &functions[row]))
+        continue;
+
+      guint32 rival = bd_id_map_get (&most_used, functions[row].line, functions[row].name);
+
+      n_uses[row]++;
+      if (rival == BD_NONE || n_uses[row] > n_uses[rival])
+        bd_id_map_set (&most_used, document->allocator, functions[row].line, functions[row].name,
+                       row);
+    }
+
+  for (guint32 row = 0; row < n_functions; row++)
+    {
+      guint32 chosen = n_uses[row] > 0
+                           ? bd_id_map_get (&most_used, functions[row].line, functions[row].name)
+                           : BD_NONE;
+
+      rows[row] = chosen != BD_NONE ? chosen : row;
+    }
+
+  return rows;
+}
 
 typedef struct
 {
@@ -229,7 +280,7 @@ bd_pprof_stacks_resolve (BdPprofDocument *document, BdBuilder *builder)
     bd_column_append (self.allocator, &self.modules,
                       convert_mapping (&self, &document->mappings.items[i]));
 
-  self.united_rows = bd_pprof_unite_go_functions (document);
+  self.united_rows = unite_go_functions (document);
   self.dropped = bd_pprof_find_dropped_functions (document, builder);
   bd_column_append (self.allocator, &self.first_frames, 0);
   for (guint32 i = 0; i < document->locations.len && !bd_allocator_failed (self.allocator); i++)

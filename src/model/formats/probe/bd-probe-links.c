@@ -1,4 +1,4 @@
-#include "formats/probe/bd-probe-events.h"
+#include "formats/probe/bd-probe-trace.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "formats/probe/bd-probe-events.h"
+#include "formats/probe/bd-probe-trace.h"
 
 /* What a thread does this soon after a job is taken to finish that job. */
 #define AFTER_JOB_NS (1000 * 1000)

@@ -1,14 +1,13 @@
 #include "config.h"
 
-#include "formats/simpleperf/bd-simpleperf-importer.h"
+#include "formats/bd-importer.h"
 
 #include <glib/gi18n.h>
 
 #include "formats/common/bd-native-frame.h"
-#include "formats/common/bd-symbol-frame.h"
 #include "formats/common/perf/bd-perf-recording.h"
-#include "formats/simpleperf/bd-android-frame.h"
 #include "formats/simpleperf/bd-simpleperf-report.h"
+#include "formats/simpleperf/bd-simpleperf-symbols.h"
 
 typedef struct
 {

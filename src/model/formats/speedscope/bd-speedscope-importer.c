@@ -1,19 +1,58 @@
 #include "config.h"
 
-#include "formats/speedscope/bd-speedscope-importer.h"
-
 #include <glib/gi18n.h>
 
+#include "formats/bd-importer.h"
+#include "formats/common/bd-dotnet-leaves.h"
 #include "formats/speedscope/bd-speedscope-calls.h"
-#include "formats/speedscope/bd-speedscope-writers.h"
+#include "formats/speedscope/bd-speedscope-document.h"
 #include "io/json/bd-json-path.h"
+
+/* What the programs that write speedscope files mean by a frame, which the format leaves open. */
+typedef struct
+{
+  BdFrameIndex frame;
+  gboolean is_self_time; /* it is no function, and stands for its caller's own time */
+  gboolean is_cpu_time;  /* it also says that the thread was running */
+} Meaning;
+
+static Meaning
+interpret_frame (const BdSpeedscopeDocument *document,
+                 const BdSpeedscopeFrame *frame,
+                 BdBuilder *builder)
+{
+  BdFunction function = { frame->name, frame->file, .column = frame->column };
+  BdFrame row = { 0 };
+  BdSlice name = bd_builder_get_string (builder, frame->name);
+  BdDotnetLeaf leaf = frame->file == 0 ? bd_dotnet_leaf_from_name (name) : BD_DOTNET_LEAF_NONE;
+  gboolean is_pyinstrument =
+      bd_slice_has_prefix (bd_builder_get_string (builder, document->exporter), "pyinstrument");
+
+  /* pyinstrument gives a function's own time as a child, if the function has other children. */
+  gboolean is_pyinstrument_self = is_pyinstrument && bd_slice_is (name, "[self]");
+
+  /* JavaScript tools and Backdraft give the line and the column of the definition. pyinstrument
+   * gives only its line. py-spy and rbspy give the line being executed, and no column.
+   */
+  if (frame->has_column || is_pyinstrument)
+    function.line = frame->line;
+  else
+    row.line = frame->line;
+
+  row.function = bd_builder_add_function (builder, &function);
+  return (Meaning){
+    .frame = bd_builder_add_frame (builder, &row),
+    .is_self_time = leaf != BD_DOTNET_LEAF_NONE || is_pyinstrument_self,
+    .is_cpu_time = leaf == BD_DOTNET_LEAF_MANAGED,
+  };
+}
 
 typedef struct
 {
   BdSpeedscopeDocument *document;
   BdBuilder *builder;
   BdAllocator *allocator;
-  BdSpeedscopeMeaning *meanings; /* of each of the file's frames */
+  Meaning *meanings; /* of each of the file's frames */
   BdSpeedscopeCalls *calls;
   gboolean has_spans;
   guint64 n_negative_times;
@@ -36,7 +75,7 @@ static BdStackIndex
 push_frame (gpointer user_data, BdStackIndex caller, guint64 index)
 {
   Converter *self = user_data;
-  const BdSpeedscopeMeaning *meaning = &self->meanings[index];
+  const Meaning *meaning = &self->meanings[index];
 
   if (meaning->is_self_time && caller != BD_NONE)
     return caller;
@@ -353,8 +392,8 @@ read_speedscope (BdInput *input, BdBuilder *builder)
       return;
     }
 
-  g_autofree BdSpeedscopeMeaning *meanings = self.meanings =
-      bd_allocator_new0 (self.allocator, BdSpeedscopeMeaning, document.frames.len);
+  g_autofree Meaning *meanings = self.meanings =
+      bd_allocator_new0 (self.allocator, Meaning, document.frames.len);
 
   if (bd_allocator_failed (self.allocator))
     return;
@@ -362,7 +401,7 @@ read_speedscope (BdInput *input, BdBuilder *builder)
   self.has_spans = has_spans (&document);
   bd_builder_set_product (builder, document.exporter);
   for (guint32 i = 0; i < document.frames.len; i++)
-    meanings[i] = bd_speedscope_writers_interpret (&document, &document.frames.items[i], builder);
+    meanings[i] = interpret_frame (&document, &document.frames.items[i], builder);
 
   bd_pending_stacks_resolve (&document.stacks, self.allocator, push_frame, &self);
   for (guint32 i = 0; i < document.profiles.len && !bd_allocator_failed (self.allocator); i++)

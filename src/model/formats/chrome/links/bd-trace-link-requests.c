@@ -1,5 +1,5 @@
 #include "base/bd-id-map.h"
-#include "formats/chrome/bd-trace-timing.h"
+#include "formats/chrome/bd-trace-finders.h"
 #include "formats/chrome/links/bd-trace-linker.h"
 
 /* The promise of a body settles within this many tasks of its last byte, with no longer gaps. */

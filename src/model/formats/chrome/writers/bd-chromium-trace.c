@@ -1,4 +1,4 @@
-#include "formats/chrome/writers/bd-chromium-trace.h"
+#include "formats/chrome/writers/bd-trace-writer.h"
 
 #include "base/bd-time-sort.h"
 #include "formats/chrome/bd-trace-reader.h"

@@ -4,7 +4,7 @@
 
 #include "base/bd-number.h"
 #include "formats/chrome/bd-trace-reader.h"
-#include "formats/chrome/writers/bd-span-details.h"
+#include "formats/chrome/writers/bd-trace-writer.h"
 #include "io/json/bd-json-path.h"
 #include "symbols/names/bd-demangle.h"
 

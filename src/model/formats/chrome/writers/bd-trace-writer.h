@@ -1,7 +1,13 @@
 #pragma once
 
+#include <glib.h>
+
 #include "formats/chrome/bd-trace-event.h"
 #include "profile/bd-builder.h"
+
+/* The programs that write trace events each bend the format in their own way. This is where those
+ * habits are undone.
+ */
 
 typedef struct BdTraceReader BdTraceReader;
 
@@ -26,15 +32,26 @@ typedef struct
   void (*finish) (BdTraceReader *reader);
 } BdTraceWriter;
 
+/* These two have enough habits for a file of their own. */
 extern const BdTraceWriter bd_chromium_trace_writer;
-extern const BdTraceWriter bd_dotnet_trace_writer;
 extern const BdTraceWriter bd_llvm_trace_writer;
-extern const BdTraceWriter bd_py_spy_trace_writer;
-extern const BdTraceWriter bd_pytorch_trace_writer;
-extern const BdTraceWriter bd_typescript_trace_writer;
 
 /* Returns the writer that watches these events, or NULL. */
 const BdTraceWriter *bd_trace_writers_find_watcher (BdSlice category, BdSlice name);
 
 /* Lets each writer finish that has left a sign. */
 void bd_trace_writers_finish (BdTraceReader *reader);
+
+/* Tells spans of one name apart by a detail in their `args`, such as the header that is parsed. */
+
+/* Puts @detail into @function, which is a copy of the span's own. */
+typedef void (*BdDetailFunc) (BdBuilder *builder, const char *detail, BdFunction *function);
+
+/* A BdDetailFunc for a detail that is the span's subject as it stands. */
+void bd_span_details_set_subject (BdBuilder *builder, const char *detail, BdFunction *function);
+
+/* Gives each span that has one of the NULL-terminated @keys the function that @func makes. */
+void bd_span_details_apply (BdBuilder *builder, const char *const *keys, BdDetailFunc func);
+
+/* Tells whether a span of this name is one turn of the event loop of a thread of Chromium's. */
+gboolean bd_chromium_trace_is_task (const char *name);

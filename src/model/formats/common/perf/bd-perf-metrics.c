@@ -1,7 +1,6 @@
 #include "formats/common/perf/bd-perf-metrics.h"
 
 #include "base/bd-id-map.h"
-#include "formats/common/perf/bd-perf-time.h"
 
 /* An event in parts has one for each kind of core and each mode, at most. */
 #define MAX_PARTS 16

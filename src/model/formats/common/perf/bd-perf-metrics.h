@@ -1,6 +1,75 @@
 #pragma once
 
-#include "formats/common/perf/bd-perf-event-samples.h"
+#include "formats/common/perf/bd-perf-recording.h"
+
+/* The samples of a recording, by event and thread, before they are weighed. */
+
+typedef struct
+{
+  BdStringId name;
+  BdPerfEventKind kind;
+  BdSchedRecordKind sched_kind;
+  guint64 frequency_hz; /* at which it was sampled; 0 if unknown, or if its period was fixed */
+  guint64 n_samples;    /* that have a stack */
+  guint64 n_periods;    /* how many of them have a period */
+  gboolean lacks_times; /* in some of them */
+} BdPerfEvent;
+
+/* The samples of one event on one thread. */
+typedef struct
+{
+  BdPerfEventIndex event;
+  BdTrackBuilder *track;
+  BdRows *rows;
+  BdWeightColumn periods;
+} BdPerfStream;
+
+/* The samples of one event on all threads. It borrows the streams. */
+typedef struct
+{
+  BdBuilder *builder;
+  BdPerfEvent event;
+  BdPerfStream *streams;
+  guint32 n_streams;
+} BdPerfEventSamples;
+
+static inline gboolean
+bd_perf_event_has_periods (const BdPerfEvent *self)
+{
+  return self->n_periods == self->n_samples;
+}
+
+static inline double
+bd_perf_event_samples_sum_periods (const BdPerfEventSamples *self)
+{
+  double sum = 0;
+
+  for (guint32 i = 0; i < self->n_streams; i++)
+    for (guint32 row = 0; row < self->streams[i].periods.len; row++)
+      sum += self->streams[i].periods.items[row];
+
+  return sum;
+}
+
+static inline void
+bd_perf_event_samples_measure_uniformly (const BdPerfEventSamples *self,
+                                         BdMetricIndex metric,
+                                         double weight)
+{
+  for (guint32 i = 0; i < self->n_streams; i++)
+    bd_rows_measure_uniformly (self->streams[i].rows, metric, weight);
+}
+
+/* Hands the periods over, so it works only once. */
+static inline void
+bd_perf_event_samples_measure_periods (const BdPerfEventSamples *self, BdMetricIndex metric)
+{
+  for (guint32 i = 0; i < self->n_streams; i++)
+    {
+      *bd_rows_measure (self->streams[i].rows, metric) = self->streams[i].periods;
+      self->streams[i].periods = (BdWeightColumn){ 0 };
+    }
+}
 
 /* Gives a recording its metrics. It reorders the streams, and may take their periods.
  *
@@ -17,3 +86,26 @@ void bd_perf_metrics_add (BdBuilder *builder,
                           const BdPerfEvent *events,
                           BdPerfStream *streams,
                           guint32 n_streams);
+
+/* Works out the CPU time that the samples of a clock or of cycles stand for.
+ *
+ * perf samples only threads that run, so the gap between two samples may hold a sleep and is never
+ * a sample's length. In order of preference:
+ *
+ *   The file gives              A sample stands for
+ *   a clock's periods           its period
+ *   the sampling frequency      1 / frequency, or the time since the last sample if that is less
+ *   the periods of cycles       its period at the processor's speed, as seen where no sleep came
+ *   neither                     the median gap, which is only a guess
+ */
+
+typedef enum
+{
+  BD_PERF_TIME_UNKNOWN, /* the samples were not measured */
+  BD_PERF_TIME_GUESSED,
+  BD_PERF_TIME_ESTIMATED,
+  BD_PERF_TIME_EXACT, /* the periods were taken from the streams */
+} BdPerfTimeQuality;
+
+/* Measures the samples in @metric, and sets the metric's note and the profile's interval. */
+BdPerfTimeQuality bd_perf_time_measure (const BdPerfEventSamples *samples, BdMetricIndex metric);

@@ -3,7 +3,7 @@
 #include "formats/common/perf/bd-perf-recording.h"
 
 #include "base/bd-id-map.h"
-#include "formats/common/bd-symbol-frame.h"
+#include "formats/common/bd-native-frame.h"
 #include "formats/common/perf/bd-perf-metrics.h"
 
 #include <glib/gi18n.h>

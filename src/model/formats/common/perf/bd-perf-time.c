@@ -1,4 +1,4 @@
-#include "formats/common/perf/bd-perf-time.h"
+#include "formats/common/perf/bd-perf-metrics.h"
 
 #include <math.h>
 

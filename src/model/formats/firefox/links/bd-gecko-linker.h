@@ -61,6 +61,33 @@ gint64 bd_gecko_get_busy_since (const BdLinker *self, BdTaskIndex task);
 /* Adds @edge, unless it leads nowhere or stays within one task. */
 void bd_gecko_add_edge (BdLinker *self, const BdEdge *edge, BdLinkRank rank);
 
+/* A request, as the thread that made it saw it. */
+typedef struct
+{
+  gint64 start_ns;
+  gint64 first_byte_ns;
+  gint64 last_byte_ns;
+  gint64 delivered_ns;
+  BdTrackIndex track;
+  BdTaskIndex sender;
+  BdTaskIndex receiver;
+  guint32 request; /* in the graph */
+  BdCausalName name;
+  const char *url;
+  const char *mime_type;
+} BdGeckoFetch;
+
+typedef BD_COLUMN (BdGeckoFetch) BdGeckoFetches;
+
+/* Fills @fetches, by start, and links each response to its request. */
+void bd_gecko_link_fetches (BdLinker *self, BdGeckoFetches *fetches);
+
+/* An edge to @target, which needed the bytes of @fetch that had come by @arrived_ns. */
+BdEdge bd_gecko_fetch_make_edge (const BdGeckoFetch *fetch,
+                                 const BdLinker *linker,
+                                 gint64 arrived_ns,
+                                 BdTaskIndex target);
+
 /* The steps of the translation, in order. */
 void bd_gecko_add_inputs_and_marks (BdLinker *self);
 void bd_gecko_link_callbacks (BdLinker *self);

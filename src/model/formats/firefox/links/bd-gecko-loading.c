@@ -1,4 +1,4 @@
-#include "formats/firefox/links/bd-gecko-fetches.h"
+#include "formats/firefox/links/bd-gecko-linker.h"
 
 #include "base/bd-id-map.h"
 #include "base/bd-time-sort.h"

@@ -1,0 +1,250 @@
+#include "formats/v8/bd-v8-profile.h"
+
+#include "base/bd-number.h"
+#include "base/bd-time-sort.h"
+
+/* `startTime` or `endTime`, whose unit is known only once the tree's shape is. */
+typedef struct
+{
+  gint64 if_microseconds_ns;
+  gint64 if_seconds_ns;
+} Bound;
+
+typedef struct
+{
+  BdV8Profile *profile;
+  BdJson *json;
+  BdBuilder *builder;
+  BdAllocator *allocator;
+  gint64 time_ns;
+
+  BdIndexColumn lines;
+  Bound start;
+  Bound end;
+  gboolean has_nested_tree;
+} Chunk;
+
+void
+bd_v8_profile_init (BdV8Profile *self)
+{
+  *self = (BdV8Profile){ .start_ns = BD_TIME_NEVER, .end_ns = BD_TIME_NEVER };
+}
+
+void
+bd_v8_profile_clear (BdV8Profile *self)
+{
+  bd_v8_tree_clear (&self->tree);
+  bd_column_clear (&self->samples);
+  bd_column_clear (&self->times);
+}
+
+static gboolean
+is_time (gint64 time_ns)
+{
+  return time_ns >= -BD_TIME_LIMIT && time_ns <= BD_TIME_LIMIT;
+}
+
+static gint64
+scan_time (BdSlice text, guint decimals)
+{
+  gint64 time_ns;
+
+  return bd_number_scan_scaled (text, decimals, &time_ns) > 0 && is_time (time_ns) ? time_ns
+                                                                                   : BD_TIME_NEVER;
+}
+
+static Bound
+read_bound (BdJson *json)
+{
+  BdSlice text = bd_json_read_text (json);
+
+  return (Bound){ scan_time (text, 3), scan_time (text, 9) };
+}
+
+/* Reads the next number of an array. One that the end of the file may have cut does not count. */
+static gboolean
+read_next_number (BdJson *json, guint decimals, gint64 fallback, gint64 *value)
+{
+  if (!bd_json_next_element (json))
+    return FALSE;
+
+  *value = bd_json_read_scaled (json, decimals, fallback);
+  return bd_input_prefetch (json->input, 1) || bd_json_next_element (json);
+}
+
+static void
+read_samples (Chunk *chunk)
+{
+  gint64 id;
+
+  if (bd_json_enter_array (chunk->json))
+    while (read_next_number (chunk->json, 0, BD_V8_NO_ID, &id))
+      bd_column_append (chunk->allocator, &chunk->profile->samples,
+                        (BdV8Sample){ chunk->time_ns, id });
+}
+
+static void
+read_times (Chunk *chunk, gboolean are_deltas)
+{
+  BdV8Profile *profile = chunk->profile;
+  gint64 value_ns;
+
+  /* Where a file has both kinds, either will do. */
+  if (profile->times.len > 0 && profile->times_are_deltas != are_deltas)
+    {
+      bd_json_skip (chunk->json);
+      return;
+    }
+
+  profile->times_are_deltas = are_deltas;
+  if (bd_json_enter_array (chunk->json))
+    while (read_next_number (chunk->json, 3, 0, &value_ns))
+      bd_column_append (chunk->allocator, &profile->times,
+                        (BdV8SampleTime){ chunk->time_ns, value_ns });
+}
+
+static void
+read_lines (Chunk *chunk)
+{
+  gint64 line;
+
+  if (bd_json_enter_array (chunk->json))
+    while (read_next_number (chunk->json, 0, 0, &line))
+      bd_column_append (chunk->allocator, &chunk->lines,
+                        line > 0 && line <= G_MAXINT32 ? (guint32) line : 0);
+}
+
+static void
+read_member (Chunk *chunk, BdSlice key)
+{
+  if (bd_slice_is (key, "nodes"))
+    bd_v8_tree_read_list (&chunk->profile->tree, chunk->json, chunk->builder);
+  else if (bd_slice_is (key, "head"))
+    {
+      chunk->has_nested_tree = TRUE;
+      bd_v8_tree_read_nested (&chunk->profile->tree, chunk->json, chunk->builder);
+    }
+  else if (bd_slice_is (key, "samples"))
+    read_samples (chunk);
+  else if (bd_slice_is (key, "timeDeltas"))
+    read_times (chunk, TRUE);
+  else if (bd_slice_is (key, "timestamps"))
+    read_times (chunk, FALSE);
+  else if (bd_slice_is (key, "lines"))
+    read_lines (chunk);
+  else if (bd_slice_is (key, "startTime"))
+    chunk->start = read_bound (chunk->json);
+  else if (bd_slice_is (key, "endTime"))
+    chunk->end = read_bound (chunk->json);
+  else
+    bd_json_skip (chunk->json);
+}
+
+static gboolean
+is_wrapper (BdSlice key)
+{
+  return bd_slice_is (key, "data") || bd_slice_is (key, "cpuProfile") ||
+         bd_slice_is (key, "result") || bd_slice_is (key, "profile");
+}
+
+static void
+apply_bound (const Chunk *chunk, Bound bound, gint64 *time_ns)
+{
+  gint64 value_ns = chunk->has_nested_tree ? bound.if_seconds_ns : bound.if_microseconds_ns;
+
+  if (value_ns != BD_TIME_NEVER)
+    *time_ns = value_ns;
+}
+
+void
+bd_v8_profile_read (BdV8Profile *self, BdJson *json, BdBuilder *builder, gint64 chunk_ns)
+{
+  guint32 first_sample = self->samples.len;
+  Chunk chunk = {
+    .profile = self,
+    .json = json,
+    .builder = builder,
+    .allocator = bd_builder_get_allocator (builder),
+    .time_ns = chunk_ns,
+    .start = { BD_TIME_NEVER, BD_TIME_NEVER },
+    .end = { BD_TIME_NEVER, BD_TIME_NEVER },
+  };
+
+  for (guint64 depth = bd_json_enter_object (json) ? 1 : 0; depth > 0;)
+    {
+      BdSlice key;
+
+      if (!bd_json_next_member (json, &key))
+        depth--;
+      else if (!is_wrapper (key))
+        read_member (&chunk, key);
+      else if (bd_json_peek (json) != BD_JSON_OBJECT)
+        bd_json_skip (json);
+      else if (bd_json_enter_object (json))
+        depth++;
+    }
+
+  apply_bound (&chunk, chunk.start, &self->start_ns);
+  apply_bound (&chunk, chunk.end, &self->end_ns);
+
+  if (chunk.lines.len == self->samples.len - first_sample)
+    for (guint32 i = 0; i < chunk.lines.len; i++)
+      self->samples.items[first_sample + i].line = chunk.lines.items[i];
+
+  bd_column_clear (&chunk.lines);
+}
+
+/* Returns the sample's stack, with the line being executed in its last frame. */
+static BdStackIndex
+find_sample_stack (const BdV8Profile *self, BdBuilder *builder, const BdV8Sample *sample)
+{
+  BdStackIndex stack = bd_v8_tree_find_stack (&self->tree, sample->node_id);
+
+  if (stack == BD_NONE || sample->line == 0)
+    return stack;
+
+  BdFrame frame = bd_builder_get_frame (builder, bd_builder_get_stack_frame (builder, stack));
+
+  /* A built-in gets the line of its caller, which is no line of its own. */
+  if (bd_builder_get_function (builder, frame.function).file == 0)
+    return stack;
+
+  frame.line = sample->line;
+  return bd_builder_add_stack (builder, bd_builder_get_stack_parent (builder, stack),
+                               bd_builder_add_frame (builder, &frame));
+}
+
+void
+bd_v8_profile_commit (BdV8Profile *self,
+                      BdBuilder *builder,
+                      BdTrackBuilder *track,
+                      BdSampleSink *sink,
+                      BdSampleFaults *faults)
+{
+  BdAllocator *allocator = bd_builder_get_allocator (builder);
+  gint64 time_ns = self->start_ns != BD_TIME_NEVER ? self->start_ns : 0;
+  BdSampleRun run = { 0 };
+
+  faults->n_orphan_nodes += bd_v8_tree_resolve (&self->tree, builder);
+  bd_time_sort_rows (allocator, self->samples.items, self->samples.len, sizeof (BdV8Sample));
+  bd_time_sort_rows (allocator, self->times.items, self->times.len, sizeof (BdV8SampleTime));
+
+  for (guint32 i = 0; i < MIN (self->samples.len, self->times.len); i++)
+    {
+      gint64 value_ns = self->times.items[i].value_ns;
+
+      if (bd_allocator_failed (allocator) || !is_time (value_ns))
+        break;
+
+      time_ns = self->times_are_deltas ? time_ns + value_ns : value_ns;
+      if (!is_time (time_ns))
+        break;
+
+      BdStackIndex stack = find_sample_stack (self, builder, &self->samples.items[i]);
+
+      bd_column_append (allocator, &run, (BdTimedSample){ time_ns, 1, stack });
+    }
+
+  faults->n_without_time += self->samples.len - run.len;
+  bd_sample_run_commit (&run, BD_SAMPLE_GAP_COUNTS, builder, track, sink, faults);
+}

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "base/bd-id-map.h"
+#include "formats/v8/bd-v8-call-frame.h"
+
+/* The reader of V8's trees of nodes, which turns them into stacks. */
+
+#define BD_V8_NO_ID G_MININT64
+
+typedef struct
+{
+  gint64 id;
+  gint64 parent_id;
+  BdV8CallFrame call_frame;
+  double hit_count;
+  double self_bytes;
+
+  /* These two are complete after bd_v8_tree_resolve(). */
+  guint32 parent; /* a row, or BD_NONE */
+  BdStackIndex stack;
+} BdV8Node;
+
+/* The call tree of a CPU or heap profile. Nodes may come in any order and in several pieces, linked
+ * by `parent`, by `children` or by nesting. A zeroed tree is empty.
+ */
+typedef struct
+{
+  BD_COLUMN (BdV8Node) nodes;
+
+  /* private */
+  BdIdMap rows;        /* by id */
+  BdIdMap parent_rows; /* by the ids that `children` lists */
+} BdV8Tree;
+
+void bd_v8_tree_clear (BdV8Tree *self);
+
+/* Adds the one thread of a file that holds nothing but such a tree. */
+BdTrackBuilder *bd_v8_add_lone_track (BdBuilder *builder);
+
+/* Reads an array of nodes that refer to each other by id, as `nodes` is. */
+void bd_v8_tree_read_list (BdV8Tree *self, BdJson *json, BdBuilder *builder);
+
+/* Reads a node that holds its children, as `head` does. */
+void bd_v8_tree_read_nested (BdV8Tree *self, BdJson *json, BdBuilder *builder);
+
+void bd_v8_tree_add (BdV8Tree *self,
+                     BdBuilder *builder,
+                     gint64 id,
+                     gint64 parent_id,
+                     const BdV8CallFrame *call_frame);
+
+/* Gives each node its stack. The root is left out of its descendants' stacks. A node whose parent
+ * is missing, or which is its own ancestor, becomes a root; returns how many did.
+ */
+guint32 bd_v8_tree_resolve (BdV8Tree *self, BdBuilder *builder);
+
+/* Returns BD_NONE for an id that no node has. */
+BdStackIndex bd_v8_tree_find_stack (const BdV8Tree *self, gint64 id);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdV8Tree, bd_v8_tree_clear)
