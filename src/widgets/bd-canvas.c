@@ -4,8 +4,6 @@
 
 #include "widgets/bd-style.h"
 
-#define ROWS_PER_WHEEL_STEP 3
-
 typedef struct
 {
   GskRenderNode *picture; /* NULL when it has to be painted */
@@ -106,6 +104,15 @@ bd_canvas_set_scroll (BdCanvas *self, int scroll_y)
   gtk_adjustment_set_value (priv->adjustment, scroll_y);
 }
 
+gboolean
+bd_canvas_scroll_by (BdCanvas *self, double dy)
+{
+  BdCanvasPrivate *priv = bd_canvas_get_instance_private (self);
+
+  gtk_adjustment_set_value (priv->adjustment, gtk_adjustment_get_value (priv->adjustment) + dy);
+  return can_scroll (priv);
+}
+
 /* With GTK's cairo renderer, only a cairo node that is reused from frame to frame makes hovering
  * free; a texture is converted anew each time.
  */
@@ -154,6 +161,21 @@ bd_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     bd_snapshot_outline (snapshot, bd_canvas_get_palette (self)->accent, 1,
                          (cairo_rectangle_int_t){ 0, 0, priv->width, priv->height });
   gtk_widget_snapshot_child (widget, priv->scrollbar, snapshot);
+}
+
+static void
+bd_canvas_measure (GtkWidget *widget,
+                   GtkOrientation orientation,
+                   int for_size,
+                   int *minimum,
+                   int *natural,
+                   int *minimum_baseline,
+                   int *natural_baseline)
+{
+  BdCanvasClass *klass = BD_CANVAS_GET_CLASS (widget);
+
+  if (orientation == GTK_ORIENTATION_VERTICAL && klass->measure_height != NULL)
+    *minimum = *natural = klass->measure_height (BD_CANVAS (widget), for_size);
 }
 
 static void
@@ -219,21 +241,6 @@ bd_canvas_realize (GtkWidget *widget)
   drop_labels (BD_CANVAS (widget));
 }
 
-static gboolean
-scroll_cb (BdCanvas *self, double dx, double dy, GtkEventControllerScroll *controller)
-{
-  BdCanvasPrivate *priv = bd_canvas_get_instance_private (self);
-
-  if (!can_scroll (priv))
-    return GDK_EVENT_PROPAGATE;
-
-  if (gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL)
-    dy *= MIN (ROWS_PER_WHEEL_STEP * bd_canvas_get_row_height (self), priv->height / 3);
-
-  gtk_adjustment_set_value (priv->adjustment, gtk_adjustment_get_value (priv->adjustment) + dy);
-  return GDK_EVENT_STOP;
-}
-
 static void
 bd_canvas_dispose (GObject *object)
 {
@@ -267,6 +274,7 @@ bd_canvas_class_init (BdCanvasClass *klass)
 
   object_class->dispose = bd_canvas_dispose;
   object_class->finalize = bd_canvas_finalize;
+  widget_class->measure = bd_canvas_measure;
   widget_class->realize = bd_canvas_realize;
   widget_class->size_allocate = bd_canvas_size_allocate;
   widget_class->snapshot = bd_canvas_snapshot;
@@ -286,8 +294,6 @@ bd_canvas_init (BdCanvas *self)
 {
   BdCanvasPrivate *priv = bd_canvas_get_instance_private (self);
   GtkWidget *widget = GTK_WIDGET (self);
-  GtkEventController *scroll =
-      gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
 
   priv->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
   priv->scrollbar = gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, priv->adjustment);
@@ -297,8 +303,6 @@ bd_canvas_init (BdCanvas *self)
 
   gtk_widget_set_focusable (widget, TRUE);
   gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
-  g_signal_connect_swapped (scroll, "scroll", G_CALLBACK (scroll_cb), self);
-  gtk_widget_add_controller (widget, scroll);
 
   invalidate_on (self, priv->adjustment, "value-changed");
   invalidate_on (self, adw_style_manager_get_default (), "notify::dark");

@@ -5,9 +5,9 @@
 #include "paint/bd-palette.h"
 #include "paint/bd-text-cache.h"
 
-/* The base of widgets that a painter draws. It keeps the picture until that is invalidated or the
- * size, scale, font or theme changes, so that gtk_widget_queue_draw() costs only the overlay. It
- * scrolls up and down by itself: do not put it in a scrolled window.
+/* A canvas is the base of the widgets that a painter draws. It keeps the picture until that is
+ * invalidated or the size, scale, font or theme changes, so that gtk_widget_queue_draw() costs only
+ * the overlay. It scrolls up and down by itself: do not put it in a scrolled window.
  */
 #define BD_TYPE_CANVAS (bd_canvas_get_type ())
 G_DECLARE_DERIVABLE_TYPE (BdCanvas, bd_canvas, BD, CANVAS, GtkWidget)
@@ -15,6 +15,9 @@ G_DECLARE_DERIVABLE_TYPE (BdCanvas, bd_canvas, BD, CANVAS, GtkWidget)
 struct _BdCanvasClass
 {
   GtkWidgetClass parent_class;
+
+  /* Optional. Returns the height that the widget needs at @width, which is -1 if it is unknown. */
+  int (*measure_height) (BdCanvas *self, int width);
 
   /* Optional. Lays out for this size and the scroll position, and returns the content's height. It
    * runs again if that height moves the scroll position.
@@ -41,6 +44,9 @@ int bd_canvas_get_row_height (BdCanvas *self);
 /* In pixels. A position past the content's end is pulled back when the widget is next arranged. */
 int bd_canvas_get_scroll (BdCanvas *self);
 void bd_canvas_set_scroll (BdCanvas *self, int scroll_y);
+
+/* Stops at the content's end. Returns FALSE if all of the content is in view. */
+gboolean bd_canvas_scroll_by (BdCanvas *self, double dy);
 
 /* For overlays. An outline lies inside @area. */
 void

@@ -2,8 +2,7 @@
 
 #include "widgets/flame/bd-flame-graph-private.h"
 #include "widgets/table/bd-table-private.h"
-#include "widgets/time/bd-lane-view-private.h"
-#include "widgets/time/bd-timeline-private.h"
+#include "widgets/time/bd-lane-view.h"
 
 #define NOWHERE ((GdkRectangle){ 0 })
 
@@ -83,27 +82,18 @@ locate_time (const BdTimeAxis *axis, int x, double time_ms, GdkRectangle whole)
 }
 
 static GdkRectangle
-locate_in_timeline (BdTimeline *timeline, const char *kind, double number, GdkRectangle whole)
-{
-  BdTimelinePainter painter = _bd_timeline_get_painter (timeline);
-
-  if (g_str_equal (kind, "time"))
-    return locate_time (&painter.time.axis, painter.time.x, number, whole);
-
-  return (GdkRectangle){ painter.time.x, bd_timeline_painter_get_lane_y (&painter, (guint) number),
-                         whole.width - painter.time.x, painter.lane_height };
-}
-
-static GdkRectangle
 locate_in_lanes (BdLaneView *lanes, const char *kind, double number, GdkRectangle whole)
 {
-  const BdLaneLayout *layout = _bd_lane_view_get_layout (lanes);
+  const BdLaneLayout *layout = bd_lane_view_get_layout (lanes);
   const BdLaneViewport *view = &layout->view;
 
   if (g_str_equal (kind, "time"))
     return locate_time (&view->axis, view->titles_width, number, whole);
   if (layout->n_places == 0)
     return NOWHERE;
+  if (layout->places[0].lane->band_height > 0 && number >= 0 && number < layout->n_places)
+    return (GdkRectangle){ view->titles_width, layout->places[(int) number].y,
+                           (int) view->axis.width, layout->places[(int) number].height };
 
   int y = number < 0 ? 0 : layout->places[0].rows_y + (int) number * view->row_height;
 
@@ -122,8 +112,6 @@ locate_part (GtkWidget *widget, const char *kind, const char *which)
     return locate_box (BD_FLAME_GRAPH (widget), which);
   if (BD_IS_TABLE_BODY (widget))
     return locate_in_table (BD_TABLE_BODY (widget), kind, (int) number, whole);
-  if (BD_IS_TIMELINE (widget))
-    return locate_in_timeline (BD_TIMELINE (widget), kind, number, whole);
   if (BD_IS_LANE_VIEW (widget))
     return locate_in_lanes (BD_LANE_VIEW (widget), kind, number, whole);
 

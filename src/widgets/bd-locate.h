@@ -13,8 +13,8 @@
  *   a flame graph  box        the name of a function, or "" for the root
  *   a table        row        its number among those in view, from 0
  *                  expander   likewise
- *   the timeline   row, time  the number of a thread; milliseconds from the start
- *   a lane view    row, time  a row of the first lane, or -1 for the ruler; likewise
+ *   a lane view    row        a row of the first lane, the number of a band, or -1 for the ruler
+ *                  time       milliseconds from the start
  *
  * Its state is then the x, y, width and height of that part in the window's surface. The width is 0
  * if there is no such thing.

@@ -1,10 +1,9 @@
-/* Times the layout and painters of the flame graph and the timeline on a profile, without GTK. */
+/* Times the layout and the painter of the flame graph on a profile, without GTK. */
 
 #include <time.h>
 
 #include "formats/bd-load.h"
 #include "paint/flame/bd-flame-painter.h"
-#include "paint/lanes/bd-timeline-painter.h"
 
 #define WIDTH 1920
 #define HEIGHT 1080
@@ -68,31 +67,6 @@ measure_flame_graph (const BdBreakdown *breakdown, gboolean inverted, cairo_t *c
            inverted ? "inverted" : "top-down", first_ms, sum_ms / N_FRAMES, worst_ms, pick_ms);
 }
 
-static void
-measure_timeline (const BdProfile *profile, const BdQuery *query, cairo_t *cr)
-{
-  g_autoptr (BdTextCache) labels = bd_text_cache_new (NULL);
-  double start_ms = now_ms ();
-  g_autoptr (BdActivity) activity = bd_activity_new_for_query (profile, query, NULL, NULL);
-  double summarized_ms = now_ms ();
-  BdTimelinePainter painter = {
-    .time = { bd_palette_get (FALSE, FALSE), labels, bd_time_axis (profile->range, WIDTH - 200),
-              200 },
-    .profile = profile,
-    .query = query,
-    .activity = activity,
-    .height = 120,
-    .ruler_height = 20,
-    .lane_height = 20,
-  };
-
-  for (int frame = 0; frame < N_FRAMES; frame++)
-    bd_timeline_painter_paint (&painter, cr);
-
-  g_print ("timeline  summary %.1f ms, frame %.1f ms\n", summarized_ms - start_ms,
-           (now_ms () - summarized_ms) / N_FRAMES);
-}
-
 int
 main (int argc, char **argv)
 {
@@ -115,7 +89,6 @@ main (int argc, char **argv)
 
   measure_flame_graph (breakdown, FALSE, cr);
   measure_flame_graph (breakdown, TRUE, cr);
-  measure_timeline (profile, query, cr);
 
   cairo_destroy (cr);
   cairo_surface_destroy (image);

@@ -132,6 +132,41 @@ def test_the_pointer_zooms_pans_and_selects(folder):
         wait_until(lambda: "shown" in window.state("shown"), "a range")
 
 
+def test_the_minimap_steers_the_chart(folder):
+    with open_chart(folder) as window:
+
+        def at(ms):
+            return window.find("Minimap", time=ms)
+
+        for start_ms, end_ms, expected in [
+            (40, 60, (40, 60)),  # a new frame
+            (50, 30, (20, 40)),  # the whole frame
+            (40, 70, (20, 70)),  # its end
+            (20, 50, (50, 70)),  # its start
+            (60, 5, (0, 20)),  # the whole frame, which stops at the edge
+        ]:
+            window.drag(at(start_ms), at(end_ms))
+            expect_visible(window, *expected)
+
+        window.click(at(80))
+        expect_visible(window, 70, 90)
+        window.key("0")
+        expect_visible(window, 0, 100)
+
+
+def test_the_wheel_zooms_and_pans(folder):
+    wheel_up, wheel_down = 4, 5
+    with open_chart(folder) as window:
+        with window.holding("ctrl"):
+            window.click(window.find(CHART, time=50, row=0), button=wheel_up)
+        expect_visible(window, 13, 87)
+        with window.holding("shift"):
+            window.click(window.find(CHART, time=50, row=0), button=wheel_down, count=3)
+        expect_visible(window, 26, 100)
+        window.click(window.find("Minimap", time=10), button=wheel_up)
+        expect_visible(window, 35.5, 90.4)
+
+
 def test_the_minimap_shows_calls_and_not_states(folder):
     """The thread runs all the time, but its samples end halfway."""
     switches = [f"app 1/1 [000] {time}: PERF_RECORD_SWITCH {way}\n" for time, way in [("1.000", "IN"), ("1.100", "OUT")]]

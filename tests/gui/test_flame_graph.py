@@ -82,4 +82,22 @@ def test_keys_select_a_range_in_the_timeline(folder):
         window.expect("shown", "100 samples")
 
 
+def test_a_handle_moves_one_end_of_the_range(folder):
+    with Window(write_cpuprofile(folder)) as window:
+
+        def at(ms):
+            return window.find("Timeline", time=ms, row=0)
+
+        window.activate("metric", "samples")
+        window.activate("hide-idle")
+        window.drag(at(20.5), at(40.5))
+        window.expect("shown", "20 samples shown, 20.0% of all")
+        window.drag(at(40.5), at(70.5))
+        window.expect("shown", "50 samples shown, 50.0% of all")
+        window.drag(at(20.5), at(80.5))
+        window.expect("shown", "10 samples shown, 10.0% of all")
+        window.click(at(10))
+        window.expect("shown", "100 samples")
+
+
 tap.main()

@@ -2,7 +2,7 @@
 
 #include "bd-test.h"
 #include "paint/flame/bd-flame-painter.h"
-#include "paint/lanes/bd-time-painter.h"
+#include "paint/lanes/bd-lane.h"
 
 #define N_THEMES 4
 #define WIDTH 200
@@ -195,9 +195,13 @@ test_marks (Fixture *fixture, gconstpointer data)
   };
   BdTimePainter painter = { get_theme (0), fixture->labels,
                             bd_time_axis ((BdRange){ 0, 200000 }, WIDTH) };
+  g_autoptr (GArray) sorted = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
+  BdLane lane = { 0 };
 
-  qsort (marks, G_N_ELEMENTS (marks), sizeof *marks, bd_time_mark_compare);
-  bd_time_painter_paint_marks (&painter, fixture->cr, marks, G_N_ELEMENTS (marks), 1, 0, HEIGHT);
+  g_array_append_vals (sorted, marks, G_N_ELEMENTS (marks));
+  g_array_sort (sorted, bd_time_mark_compare);
+  bd_lane_set_marks (&lane, sorted, 1);
+  bd_time_painter_paint_marks (&painter, fixture->cr, lane.marks, lane.n_marks, 0, HEIGHT);
   g_assert_cmphex (get_pixel (fixture, 50, 0), ==, painter.palette->alert);
   g_assert_cmphex (get_pixel (fixture, 51, 0), ==, 0);
   g_assert_cmphex (get_pixel (fixture, 155, 0), ==, 0);

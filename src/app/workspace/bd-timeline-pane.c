@@ -1,7 +1,7 @@
 #include "app/workspace/bd-timeline-pane.h"
 
 #include "analysis/events/bd-jank.h"
-#include "paint/lanes/bd-gc-marks.h"
+#include "paint/lanes/bd-time-mark.h"
 #include "session/bd-job.h"
 #include "widgets/time/bd-timeline.h"
 

@@ -9,7 +9,7 @@
 #include "base/bd-error.h"
 #include "paint/image/bd-image-captions.h"
 #include "paint/lanes/bd-chart-lanes.h"
-#include "paint/lanes/bd-gc-marks.h"
+#include "paint/lanes/bd-time-mark.h"
 #include "profile/bd-format.h"
 
 /* The first file, and the query that is put to it. */

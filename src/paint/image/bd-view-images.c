@@ -10,7 +10,7 @@
 #include "paint/image/bd-image-captions.h"
 #include "paint/image/bd-image-file.h"
 #include "paint/lanes/bd-lane-painter.h"
-#include "paint/lanes/bd-memory-painter.h"
+#include "paint/lanes/bd-memory-lanes.h"
 #include "profile/bd-format.h"
 #include "report/wording/bd-comparison-text.h"
 
@@ -23,6 +23,12 @@ typedef struct
   BdRange bounds;
   BdRange visible;
 } ChartScene;
+
+typedef struct
+{
+  const BdProfile *profile;
+  const BdQuery *query;
+} HeapScene;
 
 static int
 paint_flame (const BdImage *image, gconstpointer data, cairo_t *cr, int width, int height)
@@ -63,21 +69,25 @@ paint_chart (const BdImage *image, gconstpointer data, cairo_t *cr, int width, i
 static int
 paint_heap (const BdImage *image, gconstpointer data, cairo_t *cr, int width, int height)
 {
-  BdMemoryPainter painter = *(const BdMemoryPainter *) data;
+  const HeapScene *scene = data;
+  g_autoptr (BdMemoryLanes) lanes = bd_memory_lanes_new (scene->profile, scene->query);
   int row_height = bd_text_cache_get_row_height (image->labels);
+  int titles_width = MIN (HEAP_TITLES_ROWS * row_height, width / 3);
+  BdLaneViewport view = { bd_time_axis (scene->profile->range, width - titles_width), titles_width,
+                          bd_memory_lanes_fit (lanes, row_height), row_height,
+                          .hides_ruler = TRUE };
 
-  painter.time.x = MIN (HEAP_TITLES_ROWS * row_height, width / 3);
-  painter.time.axis.width = width - painter.time.x;
-
-  int bands_height = bd_memory_painter_get_band_y (&painter, BD_N_MEMORY_BANDS);
-
+  bd_time_axis_show (&view.axis, scene->query->range);
   if (cr != NULL)
     {
-      bd_memory_painter_paint (&painter, cr);
-      bd_time_painter_paint_ruler (&painter.time, cr, bands_height, row_height);
+      g_autoptr (BdLaneLayout) layout = bd_lane_layout_new (lanes->list, &view);
+      BdTimePainter time = { image->palette, image->labels, view.axis, titles_width };
+
+      bd_lane_painter_paint (&(BdLanePainter){ image->palette, image->labels }, cr, layout);
+      bd_time_painter_paint_ruler (&time, cr, view.height, row_height);
     }
 
-  return bands_height + row_height + PART_SPACING;
+  return view.height + row_height + PART_SPACING;
 }
 
 static int
@@ -224,17 +234,14 @@ BdImage *
 bd_image_new_allocations (const BdImageSubject *subject, const BdFlameScene *flame, GError **error)
 {
   g_autoptr (BdImage) image = start_image (subject, _ ("Allocations"));
-  BdMemoryPainter heap = {
-    .time = { image->palette, image->labels, bd_time_axis (subject->profile->range, 1) },
-    .query = subject->query,
-  };
+  HeapScene heap = { subject->profile, subject->query };
 
-  if ((heap.curves = bd_memory_curves_get (subject->profile, error)) == NULL ||
-      (heap.collections = bd_gc_list_get (subject->profile, error)) == NULL ||
+  if (bd_memory_curves_get (subject->profile, error) == NULL ||
       !describe (image, subject, get_costs (flame), error))
     return NULL;
 
-  gboolean has_bands = bd_memory_painter_get_band_y (&heap, BD_N_MEMORY_BANDS) > 0;
+  g_autoptr (BdMemoryLanes) lanes = bd_memory_lanes_new (subject->profile, subject->query);
+  gboolean has_bands = lanes->list->len > 0;
 
   if (!has_bands && get_costs (flame) == NULL)
     return refuse (subject,
@@ -242,7 +249,6 @@ bd_image_new_allocations (const BdImageSubject *subject, const BdFlameScene *fla
                       "threads, so there is nothing to draw"),
                    error);
 
-  bd_time_axis_show (&heap.time.axis, subject->query->range);
   if (has_bands)
     bd_image_add_part (image, paint_heap, &heap, sizeof heap);
   if (get_costs (flame) != NULL)

@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "paint/lanes/bd-chart-lanes.h"
-#include "paint/lanes/bd-time-painter.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
 #include "report/wording/bd-box-labels.h"
@@ -401,22 +400,12 @@ bd_chart_lanes_take_matches (BdChartLanes *self, BdChartMatches *matches)
 void
 bd_chart_lanes_set_marks (BdChartLanes *self, const GArray *marks)
 {
-  guint32 n_tracks = self->chart->profile->n_tracks;
-
   g_array_set_size (self->marks, 0);
   g_array_append_vals (self->marks, marks->data, marks->len);
   g_array_sort (self->marks, bd_time_mark_compare);
 
-  for (BdTrackIndex track = 0; track < n_tracks; track++)
-    self->threads[track].calls.lane.n_marks = 0;
-
-  for (guint i = 0; i < self->marks->len; i++)
-    {
-      const BdTimeMark *mark = &g_array_index (self->marks, BdTimeMark, i);
-
-      if (mark->track < n_tracks && self->threads[mark->track].calls.lane.n_marks++ == 0)
-        self->threads[mark->track].calls.lane.marks = mark;
-    }
+  for (BdTrackIndex track = 0; track < self->chart->profile->n_tracks; track++)
+    bd_lane_set_marks (&self->threads[track].calls.lane, self->marks, track);
 }
 
 void

@@ -23,6 +23,9 @@ bd_lane_layout_get_rows_height (const BdLaneLayout *self, const BdLane *lane)
 static BdLanePlace
 place_lane (const BdLaneLayout *self, BdLane *lane, int y)
 {
+  if (lane->band_height > 0)
+    return (BdLanePlace){ lane, y, y, lane->band_height };
+
   int above = LANE_PADDING + lane->padding + (lane->n_marks > 0 ? MARKS_HEIGHT : 0);
   int below = LANE_PADDING + lane->padding + (bd_lane_has_fold (lane) ? self->view.row_height : 0);
 
@@ -50,10 +53,12 @@ count_fixed (const BdLaneLayout *self)
 BdLaneLayout *
 bd_lane_layout_new (const GPtrArray *lanes, const BdLaneViewport *view)
 {
-  BdLaneLayout *self = g_new (BdLaneLayout, 1);
+  BdLaneLayout *self = g_new0 (BdLaneLayout, 1);
 
-  *self = (BdLaneLayout){ *view, g_new (BdLanePlace, lanes->len), 0, view->row_height,
-                          view->row_height };
+  self->view = *view;
+  self->places = g_new (BdLanePlace, lanes->len);
+  self->ruler_height = view->hides_ruler ? 0 : view->row_height;
+  self->fixed_height = self->content_height = self->ruler_height;
 
   for (guint i = 0; i < lanes->len && self->content_height < MAX_HEIGHT; i++)
     {
@@ -152,7 +157,7 @@ bd_lane_layout_pick (const BdLaneLayout *self, double x, double y, BdLaneSpot *s
   const BdLaneViewport *view = &self->view;
 
   *spot = BD_LANE_SPOT_NONE;
-  if (y < view->row_height)
+  if (y < self->ruler_height)
     return x >= view->titles_width ? BD_LANE_PART_RULER : BD_LANE_PART_NONE;
 
   for (const BdLanePlace *place = self->places; place < self->places + self->n_places; place++)

@@ -2,16 +2,19 @@
 
 #include "paint/lanes/bd-lane.h"
 
-/* A view of lanes: a ruler along the top, titles at the left, and the time axis in the rest.
- * Lengths are pixels.
+/* A lane layout says where each lane lies in a view that has a ruler along the top, titles at the
+ * left, and the time axis in the rest. Making one takes time linear in the lanes, whatever they
+ * hold. Lengths are pixels.
  */
+
 typedef struct
 {
   BdTimeAxis axis; /* its width is the view's, less the titles */
   int titles_width;
   int height;
-  int row_height; /* also the ruler's */
+  int row_height;
   int scroll_y;
+  gboolean hides_ruler;
 } BdLaneViewport;
 
 typedef struct
@@ -23,12 +26,12 @@ typedef struct
   gboolean is_fixed;
 } BdLanePlace;
 
-/* Where each lane is. Making one takes time linear in the lanes, whatever they hold. */
 typedef struct
 {
   BdLaneViewport view;
   BdLanePlace *places; /* of the lanes that are shown, from the top down */
   guint n_places;
+  int ruler_height;
   int fixed_height; /* of the ruler and the lanes that do not scroll */
   int content_height;
 } BdLaneLayout;

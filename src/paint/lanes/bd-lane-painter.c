@@ -4,9 +4,9 @@
 
 #include "paint/lanes/bd-lane-painter.h"
 #include "paint/lanes/bd-row-painter.h"
-#include "paint/lanes/bd-time-painter.h"
 
 #define MARGIN 6
+#define BAND_MARGIN 8
 #define INDENT 14
 #define MIN_SUBTITLE_ROOM 40
 #define FOLDED_HINT_HEIGHT 3
@@ -130,17 +130,40 @@ paint_lane (Pass *pass, const BdLanePlace *place)
 
   bd_color_fill (pass->time.palette->rule, pass->cr, rule_x, place->y - 1, rule_end - rule_x, 1);
   if (lane->n_marks > 0)
-    bd_time_painter_paint_marks (&pass->time, pass->cr, lane->marks, lane->n_marks,
-                                 lane->marks->track, place->y + 1, place->rows_y - place->y - 2);
+    bd_time_painter_paint_marks (&pass->time, pass->cr, lane->marks, lane->n_marks, place->y + 1,
+                                 place->rows_y - place->y - 2);
 
   if (lane->graph != NULL)
-    bd_row_painter_paint_graph (pass->rows, lane, place->rows_y, rows_height - 1);
+    bd_time_painter_paint_counter (&pass->time, pass->cr, lane->graph,
+                                   lane->kind->get_fill (lane, 0, pass->time.palette),
+                                   place->rows_y, rows_height - 1);
   else
     paint_rows (pass, place);
 
   if (bd_lane_has_fold (lane) && place->rows_y + rows_height < pass->bottom)
     paint_fold (pass, lane, place->rows_y + rows_height);
   paint_title (pass, place);
+}
+
+static void
+paint_band (Pass *pass, const BdLanePlace *place)
+{
+  const BdPalette *palette = pass->time.palette;
+  const BdLane *lane = place->lane;
+  cairo_rectangle_int_t room = { BAND_MARGIN, place->y, pass->time.x - BAND_MARGIN * 3 / 2,
+                                 place->height - 1 };
+  g_autofree char *scale =
+      lane->kind->paint_band (lane, &pass->time, pass->cr, room.y, room.height);
+  const char *subtitle = scale != NULL ? scale : lane->subtitle;
+  int used =
+      paint_text (pass, lane->title, lane->is_faded ? palette->dim_text : palette->text, room);
+
+  room.x += used + BAND_MARGIN;
+  room.width -= used + BAND_MARGIN;
+  if (subtitle != NULL)
+    paint_text (pass, subtitle, palette->dim_text, room);
+
+  bd_color_fill (palette->rule, pass->cr, 0, room.y + room.height, get_width (pass->layout), 1);
 }
 
 static void
@@ -156,8 +179,15 @@ paint_lanes (Pass *pass, gboolean fixed, int top, int bottom)
 
   for (const BdLanePlace *place = layout->places; place < layout->places + layout->n_places;
        place++)
-    if (place->is_fixed == fixed && place->y < bottom && place->y + place->height > top)
-      paint_lane (pass, place);
+    {
+      if (place->is_fixed != fixed || place->y >= bottom || place->y + place->height <= top)
+        continue;
+
+      if (place->lane->band_height > 0)
+        paint_band (pass, place);
+      else
+        paint_lane (pass, place);
+    }
 
   cairo_restore (pass->cr);
 }
@@ -168,11 +198,38 @@ paint_overlay (const BdLanePainter *self, cairo_t *cr, const BdLaneLayout *layou
   const BdLaneViewport *view = &layout->view;
 
   cairo_save (cr);
-  cairo_rectangle (cr, view->titles_width, view->row_height, view->axis.width,
-                   view->height - view->row_height);
+  cairo_rectangle (cr, view->titles_width, layout->ruler_height, view->axis.width,
+                   view->height - layout->ruler_height);
   cairo_clip (cr);
   self->overlay_func (layout, cr, self, self->overlay_data);
   cairo_restore (cr);
+}
+
+static void
+paint_backdrop (Pass *pass)
+{
+  const BdLaneViewport *view = &pass->layout->view;
+  const BdPalette *palette = pass->time.palette;
+  cairo_t *cr = pass->cr;
+  int width = get_width (pass->layout);
+  int ruler_height = pass->layout->ruler_height;
+  int content_end_y = pass->layout->content_height - view->scroll_y;
+  int end_y = MIN (content_end_y, view->height);
+
+  if (view->hides_ruler)
+    {
+      bd_color_set_source (palette->background, cr);
+      cairo_paint (cr);
+      bd_time_painter_paint_grid (&pass->time, cr, 0, end_y);
+      return;
+    }
+
+  bd_color_fill (palette->background, cr, 0, 0, width, view->height);
+  bd_time_painter_paint_ruler (&pass->time, cr, 0, ruler_height);
+  bd_time_painter_paint_grid (&pass->time, cr, ruler_height, end_y - ruler_height);
+  bd_color_fill (palette->rule, cr, view->titles_width - 1, 0, 1, end_y);
+  bd_color_fill (palette->rule, cr, 0, ruler_height - 1, width, 1);
+  bd_color_fill (palette->rule, cr, 0, content_end_y - 1, width, 1);
 }
 
 void
@@ -180,33 +237,25 @@ bd_lane_painter_paint (const BdLanePainter *self, cairo_t *cr, const BdLaneLayou
 {
   const BdLaneViewport *view = &layout->view;
   const BdPalette *palette = self->palette;
-  g_autoptr (BdRowPainter) rows =
-      bd_row_painter_new (cr, palette, self->labels, &view->axis, view->titles_width);
-  Pass pass = { cr, layout, { palette, self->labels, view->axis, view->titles_width }, rows };
-  int width = get_width (layout);
-  int end_y = MIN (layout->content_height - view->scroll_y, view->height);
+  BdTimePainter time = { palette, self->labels, view->axis, view->titles_width };
+  g_autoptr (BdRowPainter) rows = bd_row_painter_new (&time, cr);
+  Pass pass = { cr, layout, time, rows };
 
-  bd_color_fill (palette->background, cr, 0, 0, width, view->height);
-  bd_time_painter_paint_ruler (&pass.time, cr, 0, view->row_height);
-  bd_time_painter_paint_grid (&pass.time, cr, view->row_height, end_y - view->row_height);
-  bd_color_fill (palette->rule, cr, view->titles_width - 1, 0, 1, end_y);
-  bd_color_fill (palette->rule, cr, 0, view->row_height - 1, width, 1);
-  bd_color_fill (palette->rule, cr, 0, layout->content_height - view->scroll_y - 1, width, 1);
-
-  paint_lanes (&pass, TRUE, view->row_height, layout->fixed_height);
+  paint_backdrop (&pass);
+  paint_lanes (&pass, TRUE, layout->ruler_height, layout->fixed_height);
   paint_lanes (&pass, FALSE, layout->fixed_height, view->height);
-  if (layout->fixed_height > view->row_height)
-    bd_color_fill (palette->dim_text, cr, 0, layout->fixed_height - 1, width, 1);
+  if (layout->fixed_height > layout->ruler_height)
+    bd_color_fill (palette->dim_text, cr, 0, layout->fixed_height - 1, get_width (layout), 1);
   if (self->overlay_func != NULL)
     paint_overlay (self, cr, layout);
 }
 
 void
-bd_lane_painter_paint_overview (const BdLanePainter *self,
-                                cairo_t *cr,
-                                const BdLane *lane,
-                                const BdTimeAxis *axis,
-                                int height)
+bd_lane_paint_overview (const BdLane *lane,
+                        const BdTimePainter *time,
+                        cairo_t *cr,
+                        int y,
+                        int height)
 {
   guint32 n_rows = lane->boxes != NULL ? lane->boxes->n_rows : 0;
 
@@ -215,11 +264,12 @@ bd_lane_painter_paint_overview (const BdLanePainter *self,
   if (n_rows == 0 || height <= 0)
     return;
 
-  g_autoptr (BdRowPainter) rows = bd_row_painter_new (cr, self->palette, NULL, axis, 0);
+  g_autoptr (BdRowPainter) rows =
+      bd_row_painter_new (&(BdTimePainter){ time->palette, NULL, time->axis, time->x }, cr);
   guint32 n_lines = MIN (n_rows, (guint32) height);
   int line_height = MIN (height / (int) n_lines, MAX_OVERVIEW_ROW_HEIGHT);
 
   for (guint32 line = 0; line < n_lines; line++)
     bd_row_painter_paint_boxes (rows, lane, (guint32) ((guint64) line * n_rows / n_lines),
-                                (int) line * line_height, line_height);
+                                y + (int) line * line_height, line_height);
 }

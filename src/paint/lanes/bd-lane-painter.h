@@ -2,6 +2,9 @@
 
 #include "paint/lanes/bd-lane-layout.h"
 
+/* A lane painter paints a layout of lanes with its ruler, grid and titles. It serves the widgets
+ * and the image files alike.
+ */
 typedef struct BdLanePainter BdLanePainter;
 
 /* Paints over the lanes, such as arrows between areas from bd_lane_layout_get_area(). */
@@ -22,9 +25,9 @@ struct BdLanePainter
 /* Paints the whole view of @layout, background included, on any kind of surface. */
 void bd_lane_painter_paint (const BdLanePainter *self, cairo_t *cr, const BdLaneLayout *layout);
 
-/* Paints the boxes of @lane along all of @axis, squeezed into @height, with no background. */
-void bd_lane_painter_paint_overview (const BdLanePainter *self,
-                                     cairo_t *cr,
-                                     const BdLane *lane,
-                                     const BdTimeAxis *axis,
-                                     int height);
+/* Paints the boxes of @lane along the axis of @time, squeezed into @height, with no background. */
+void bd_lane_paint_overview (const BdLane *lane,
+                             const BdTimePainter *time,
+                             cairo_t *cr,
+                             int y,
+                             int height);

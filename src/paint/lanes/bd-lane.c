@@ -4,6 +4,33 @@
 
 #include "paint/lanes/bd-lane.h"
 
+static guint
+count_marks_before (const GArray *marks, BdTrackIndex track)
+{
+  guint low = 0;
+
+  for (guint high = marks->len; low < high;)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (g_array_index (marks, BdTimeMark, middle).track < track)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  return low;
+}
+
+void
+bd_lane_set_marks (BdLane *self, const GArray *marks, BdTrackIndex track)
+{
+  guint first = count_marks_before (marks, track);
+
+  self->n_marks = count_marks_before (marks, track + 1) - first;
+  self->marks = self->n_marks > 0 ? &g_array_index (marks, BdTimeMark, first) : NULL;
+}
+
 guint32
 bd_lane_get_n_rows (const BdLane *self)
 {

@@ -1,16 +1,15 @@
 #pragma once
 
 #include "analysis/chart/bd-box-rows.h"
-#include "analysis/chart/bd-peak-index.h"
-#include "paint/bd-palette.h"
-#include "paint/bd-text-cache.h"
-#include "paint/lanes/bd-time-mark.h"
+#include "paint/lanes/bd-time-painter.h"
 
+/* A lane is a named strip along a time axis. Every view of time is a list of lanes. A lane holds
+ * one of three things: rows of boxes, the graph of a counter, or a band that its kind paints. Boxes
+ * and a graph's points are items, which can be picked and selected.
+ */
 typedef struct BdLane BdLane;
 
-/* How the items of a lane look and read. Define it statically. An item is a box or, in a graph, a
- * point.
- */
+/* How a lane looks and reads. Define it statically. */
 typedef struct
 {
   /* It is asked for each pixel, so it must be quick. A graph's colour is that of item 0. */
@@ -22,6 +21,12 @@ typedef struct
 
   /* One line of plain text, for the status line and for screen readers. Free it with g_free(). */
   char *(*describe) (const BdLane *lane, guint32 item);
+
+  /* All that a band needs. Paints from @y down, before the title is painted. Returns NULL, or a
+   * subtitle for g_free() if that depends on what is in view.
+   */
+  char *(
+      *paint_band) (const BdLane *lane, const BdTimePainter *time, cairo_t *cr, int y, int height);
 } BdLaneKind;
 
 typedef enum
@@ -31,8 +36,8 @@ typedef enum
   BD_LANE_COLLAPSED, /* the top row alone, and no lanes under it */
 } BdLaneFold;
 
-/* A named band along a time axis, with rows of boxes or a graph. Its owner fills it in, and may
- * embed it in a struct of its own for the functions of its kind. All fields are borrowed.
+/* Its owner fills it in, and may embed it in a struct of its own for the functions of its kind. All
+ * fields are borrowed.
  */
 struct BdLane
 {
@@ -44,9 +49,10 @@ struct BdLane
   const BdBoxRows *boxes;      /* may be NULL */
   const BdBoxRows *highlights; /* NULL, or a subset of the boxes; the others are then dimmed */
   const BdPeakIndex *graph;    /* NULL, or in place of boxes */
-  const BdTimeMark *marks;     /* of one track, sorted by bd_time_mark_compare() */
+  const BdTimeMark *marks;     /* sorted by kind and start */
   guint n_marks;
 
+  int band_height;       /* in pixels, with the rule under it; 0 unless the lane is a band */
   int padding;           /* more room above and below its rows, in pixels */
   guint32 n_usual_rows;  /* 0 for all */
   BdLaneFold fold;       /* a BdLaneView changes it */
@@ -66,7 +72,10 @@ typedef struct
 
 #define BD_LANE_SPOT_NONE ((BdLaneSpot){ .item = BD_NONE })
 
-/* A graph has one row. */
+/* Lends the lane those of @marks that are of @track. They are sorted by bd_time_mark_compare(). */
+void bd_lane_set_marks (BdLane *self, const GArray *marks, BdTrackIndex track);
+
+/* A graph has one row, and a band has none. */
 guint32 bd_lane_get_n_rows (const BdLane *self);
 guint32 bd_lane_get_n_shown_rows (const BdLane *self);
 

@@ -1,7 +1,5 @@
 #include "paint/lanes/bd-row-painter.h"
 
-#include "paint/lanes/bd-time-painter.h"
-
 #define PADDING 4
 #define MIN_LABELLED_WIDTH 40
 #define MIN_GAPPED_WIDTH 4
@@ -30,10 +28,7 @@ typedef struct
 struct BdRowPainter
 {
   cairo_t *cr;
-  const BdPalette *palette;
-  BdTextCache *labels;
-  BdTimeAxis axis;
-  int x;
+  BdTimePainter time;
   int width;
   Layer boxes;
   Layer highlights;
@@ -48,10 +43,10 @@ create_scanline (BdRowPainter *self)
   cairo_surface_t *line = cairo_image_surface_create (CAIRO_FORMAT_RGB24, self->width, 1);
   cairo_t *cr = cairo_create (line);
 
-  bd_color_fill (self->palette->background, cr, 0, 0, self->width, 1);
-  if (self->labels != NULL)
-    bd_time_painter_paint_grid (&(BdTimePainter){ self->palette, self->labels, self->axis }, cr, 0,
-                                1);
+  bd_color_fill (self->time.palette->background, cr, 0, 0, self->width, 1);
+  if (self->time.labels != NULL)
+    bd_time_painter_paint_grid (
+        &(BdTimePainter){ self->time.palette, self->time.labels, self->time.axis }, cr, 0, 1);
   cairo_destroy (cr);
   cairo_surface_flush (line);
 
@@ -65,16 +60,12 @@ create_scanline (BdRowPainter *self)
 }
 
 BdRowPainter *
-bd_row_painter_new (cairo_t *cr,
-                    const BdPalette *palette,
-                    BdTextCache *labels,
-                    const BdTimeAxis *axis,
-                    int x)
+bd_row_painter_new (const BdTimePainter *time, cairo_t *cr)
 {
   BdRowPainter *self = g_new (BdRowPainter, 1);
-  int width = (int) axis->width;
+  int width = (int) time->axis.width;
 
-  *self = (BdRowPainter){ cr, palette, labels, *axis, x, width };
+  *self = (BdRowPainter){ cr, *time, width };
   self->boxes = (Layer){ TONE_PLAIN, 0, g_new (BdBoxPiece, width), g_new (BdColor, width) };
   self->highlights =
       (Layer){ TONE_HIGHLIGHT, 0, g_new (BdBoxPiece, width), g_new (BdColor, width) };
@@ -109,7 +100,7 @@ blend (BdColor color, BdColor other, guint32 eighths)
 static BdColor
 get_fill (const BdRowPainter *self, const BdLane *lane, const BdBoxPiece *piece, Tone tone)
 {
-  const BdPalette *palette = self->palette;
+  const BdPalette *palette = self->time.palette;
   BdColor fill = lane->kind->get_fill (lane, piece->item, palette);
 
   if (tone == TONE_DIM)
@@ -153,7 +144,7 @@ prepare_layer (const BdRowPainter *self,
                guint32 row)
 {
   layer->n_pieces =
-      rows != NULL ? bd_box_rows_get_pieces (rows, row, &self->axis, layer->pieces) : 0;
+      rows != NULL ? bd_box_rows_get_pieces (rows, row, &self->time.axis, layer->pieces) : 0;
   if (!lane->is_nested)
     widen_instants (self, layer);
 
@@ -172,7 +163,7 @@ static void
 fill_by_rectangles (const BdRowPainter *self, const Layer *layer, int y, int height)
 {
   for (guint i = 0; i < layer->n_pieces; i++)
-    bd_color_fill (layer->fills[i], self->cr, self->x + layer->pieces[i].x, y,
+    bd_color_fill (layer->fills[i], self->cr, self->time.x + layer->pieces[i].x, y,
                    get_drawn_width (self, &layer->pieces[i]), height);
 }
 
@@ -200,10 +191,10 @@ fill_by_scanline (BdRowPainter *self, int y, int height)
   write_pixels (self, &self->highlights, pixels);
 
   cairo_surface_mark_dirty (self->scanline);
-  cairo_set_source_surface (self->cr, self->scanline, self->x, y);
+  cairo_set_source_surface (self->cr, self->scanline, self->time.x, y);
   cairo_pattern_set_extend (cairo_get_source (self->cr), CAIRO_EXTEND_REPEAT);
   cairo_pattern_set_filter (cairo_get_source (self->cr), CAIRO_FILTER_NEAREST);
-  cairo_rectangle (self->cr, self->x, y, self->width, height);
+  cairo_rectangle (self->cr, self->time.x, y, self->width, height);
   cairo_fill (self->cr);
 }
 
@@ -212,17 +203,18 @@ paint_label (BdRowPainter *self, const BdLane *lane, const Layer *layer, guint i
 {
   const BdBoxPiece *piece = &layer->pieces[i];
   const char *label = lane->kind->get_label (lane, piece->item);
-  cairo_rectangle_int_t room = { self->x + piece->x + PADDING, y,
+  cairo_rectangle_int_t room = { self->time.x + piece->x + PADDING, y,
                                  piece->width - PADDING - PADDING / 2, height };
 
   /* An underline tells a highlight apart even where its hue is faint. */
   if (layer->tone == TONE_HIGHLIGHT)
-    bd_color_fill (self->palette->text, self->cr, self->x + piece->x, y + height - 1,
+    bd_color_fill (self->time.palette->text, self->cr, self->time.x + piece->x, y + height - 1,
                    get_drawn_width (self, piece), 1);
   if (label != NULL)
     bd_text_cache_draw (
-        self->labels, self->cr, label, lane->kind->label_kind,
-        bd_palette_get_label_color (self->palette, layer->fills[i], layer->tone == TONE_DIM), room);
+        self->time.labels, self->cr, label, lane->kind->label_kind,
+        bd_palette_get_label_color (self->time.palette, layer->fills[i], layer->tone == TONE_DIM),
+        room);
 }
 
 /* A box that is wide enough for a label is the same piece in both layers. */
@@ -263,47 +255,6 @@ bd_row_painter_paint_boxes (BdRowPainter *self, const BdLane *lane, guint32 row,
       fill_by_rectangles (self, &self->highlights, y, height);
     }
 
-  if (self->labels != NULL && lane->kind->get_label != NULL && height >= MIN_LABELLED_HEIGHT)
+  if (self->time.labels != NULL && lane->kind->get_label != NULL && height >= MIN_LABELLED_HEIGHT)
     paint_labels (self, lane, y, height);
-}
-
-/* In pixels from the top. */
-static int
-to_level (const BdPeakIndex *graph, double value, int height)
-{
-  double top = MAX (graph->highest, 0);
-  double share = (top - value) / (top - MIN (graph->lowest, 0));
-
-  /* A flat counter gives no number here, and lies on the baseline. */
-  return share >= 0 && share <= 1 ? (int) (share * (height - 1) + 0.5) : height - 1;
-}
-
-void
-bd_row_painter_paint_graph (BdRowPainter *self, const BdLane *lane, int y, int height)
-{
-  int zero = to_level (lane->graph, 0, height);
-  int level = -1;
-  g_autofree guint32 *points = g_new (guint32, self->width);
-
-  bd_peak_index_find_for_pixels (lane->graph, &self->axis, points);
-  bd_color_set_source (lane->kind->get_fill (lane, 0, self->palette), self->cr);
-  for (int start = 0, x = 0; x <= self->width; x++)
-    {
-      int next = x < self->width && points[x] != BD_NONE
-                     ? to_level (lane->graph, lane->graph->counter->values[points[x]], height)
-                     : -1;
-
-      if (next == level)
-        continue;
-
-      if (level >= 0)
-        {
-          cairo_rectangle (self->cr, self->x + start, y + MIN (level, zero), x - start,
-                           ABS (level - zero) + 1);
-          cairo_fill (self->cr);
-        }
-
-      start = x;
-      level = next;
-    }
 }

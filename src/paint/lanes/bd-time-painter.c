@@ -63,58 +63,57 @@ bd_time_painter_paint_grid (const BdTimePainter *self, cairo_t *cr, int y, int h
                    height);
 }
 
-/* The pixel rows that the top of each role reaches in one column, in stacking order. */
+/* The part of a column of pixels that a graph fills. */
 typedef struct
 {
-  guint16 tops[BD_ACTIVITY_N_ROLES];
+  int top;
+  int bottom;
 } Column;
 
-static Column
-stack_column (BdActivityBin levels, int height)
+/* Neighbouring columns that are alike become one rectangle. */
+static void
+fill_columns (const BdTimePainter *self, cairo_t *cr, const Column *columns, BdColor color, int y)
 {
-  Column column;
+  int width = (int) self->axis.width;
+
+  bd_color_set_source (color, cr);
+  for (int start = 0, end = 1; start < width; start = end++)
+    {
+      Column column = columns[start];
+
+      while (end < width && columns[end].top == column.top && columns[end].bottom == column.bottom)
+        end++;
+
+      if (column.top < column.bottom)
+        {
+          cairo_rectangle (cr, self->x + start, y + column.top, end - start,
+                           column.bottom - column.top);
+          cairo_fill (cr);
+        }
+    }
+}
+
+/* Sets the column of each layer at one pixel, upwards from 0. The layers lie @stride apart. */
+static void
+stack_roles (const BdActivityBin *levels, int height, Column *columns, gsize stride)
+{
   double level = 0;
+  int top = 0;
   gsize strongest = 0;
 
   for (gsize i = 0; i < BD_ACTIVITY_N_ROLES; i++)
     {
-      level += levels.weights[stacking_order[i]];
-      column.tops[i] = (guint16) (level * height + 0.5);
-      if (levels.weights[stacking_order[i]] > levels.weights[stacking_order[strongest]])
+      int bottom = top;
+
+      level += levels->weights[stacking_order[i]];
+      top = -(int) (level * height + 0.5);
+      columns[i * stride] = (Column){ top, bottom };
+      if (levels->weights[stacking_order[i]] > levels->weights[stacking_order[strongest]])
         strongest = i;
     }
 
-  if (level > 0 && column.tops[BD_ACTIVITY_N_ROLES - 1] == 0)
-    {
-      for (gsize i = strongest; i < BD_ACTIVITY_N_ROLES; i++)
-        column.tops[i] = 1;
-    }
-
-  return column;
-}
-
-/* Neighbouring columns of equal height become one rectangle. */
-static void
-paint_layer (cairo_t *cr, const Column *columns, int n_columns, gsize layer, int x, int baseline)
-{
-  for (int start = 0, end; start < n_columns; start = end)
-    {
-      int top = columns[start].tops[layer];
-      int bottom = layer > 0 ? columns[start].tops[layer - 1] : 0;
-
-      for (end = start + 1; end < n_columns; end++)
-        {
-          if (columns[end].tops[layer] != top ||
-              (layer > 0 && columns[end].tops[layer - 1] != bottom))
-            break;
-        }
-
-      if (top > bottom)
-        {
-          cairo_rectangle (cr, x + start, baseline - top, end - start, top - bottom);
-          cairo_fill (cr);
-        }
-    }
+  if (level > 0 && top == 0)
+    columns[strongest * stride].top = -1;
 }
 
 void
@@ -125,37 +124,53 @@ bd_time_painter_paint_activity (const BdTimePainter *self,
                                 int y,
                                 int height)
 {
-  int n_columns = (int) self->axis.width;
-  g_autofree Column *columns = g_new (Column, n_columns);
+  gsize width = (gsize) self->axis.width;
+  g_autofree BdActivityBin *levels = g_new (BdActivityBin, width);
+  g_autofree Column *columns = g_new (Column, (BD_ACTIVITY_N_ROLES * width));
 
-  for (int x = 0; x < n_columns; x++)
-    {
-      BdRange range = { bd_time_axis_to_time (&self->axis, x),
-                        bd_time_axis_to_time (&self->axis, x + 1) };
-
-      columns[x] = stack_column (bd_activity_get_levels (activity, lane, range), height);
-    }
+  bd_activity_get_levels (activity, lane, &self->axis, levels);
+  for (gsize x = 0; x < width; x++)
+    stack_roles (&levels[x], height, &columns[x], width);
 
   for (gsize layer = 0; layer < BD_ACTIVITY_N_ROLES; layer++)
-    {
-      bd_color_set_source (bd_palette_get_role_color (self->palette, stacking_order[layer]), cr);
-      paint_layer (cr, columns, n_columns, layer, self->x, y + height);
-    }
+    fill_columns (self, cr, &columns[layer * width],
+                  bd_palette_get_role_color (self->palette, stacking_order[layer]), y + height);
 }
 
-int
-bd_time_mark_compare (const void *a, const void *b)
+/* In pixels from the top. */
+static int
+to_level (const BdPeakIndex *graph, double value, int height)
 {
-  const BdTimeMark *first = a;
-  const BdTimeMark *second = b;
+  double top = MAX (graph->highest, 0);
+  double share = (top - value) / (top - MIN (graph->lowest, 0));
 
-  if (first->track != second->track)
-    return first->track < second->track ? -1 : 1;
-  if (first->kind != second->kind)
-    return first->kind < second->kind ? -1 : 1;
+  /* A flat counter gives no number here, and lies on the baseline. */
+  return share >= 0 && share <= 1 ? (int) (share * (height - 1) + 0.5) : height - 1;
+}
 
-  return (first->range.start_ns > second->range.start_ns) -
-         (first->range.start_ns < second->range.start_ns);
+void
+bd_time_painter_paint_counter (const BdTimePainter *self,
+                               cairo_t *cr,
+                               const BdPeakIndex *graph,
+                               BdColor color,
+                               int y,
+                               int height)
+{
+  int width = (int) self->axis.width;
+  int zero = to_level (graph, 0, height);
+  g_autofree guint32 *points = g_new (guint32, width);
+  g_autofree Column *columns = g_new0 (Column, width);
+
+  bd_peak_index_find_for_pixels (graph, &self->axis, points);
+  for (int x = 0; x < width; x++)
+    if (points[x] != BD_NONE)
+      {
+        int level = to_level (graph, graph->counter->values[points[x]], height);
+
+        columns[x] = (Column){ MIN (level, zero), MAX (level, zero) + 1 };
+      }
+
+  fill_columns (self, cr, columns, color, y);
 }
 
 /* The dashes tell a warning from a graph of a like colour behind it. */
@@ -200,17 +215,16 @@ bd_time_painter_paint_marks (const BdTimePainter *self,
                              cairo_t *cr,
                              const BdTimeMark *marks,
                              guint n_marks,
-                             BdTrackIndex track,
                              int y,
                              int height)
 {
   int painted_to[BD_TIME_MARK_WARNING + 1] = { 0 };
 
-  for (guint i = 0; i < n_marks && marks[i].track <= track; i++)
+  for (guint i = 0; i < n_marks; i++)
     {
       const BdTimeMark *mark = &marks[i];
 
-      if (mark->track != track || mark->range.end_ns < self->axis.visible.start_ns ||
+      if (mark->range.end_ns < self->axis.visible.start_ns ||
           mark->range.start_ns >= self->axis.visible.end_ns)
         continue;
 
@@ -232,7 +246,6 @@ const BdTimeMark *
 bd_time_painter_pick_gc (const BdTimePainter *self,
                          const BdTimeMark *marks,
                          guint n_marks,
-                         BdTrackIndex track,
                          double x,
                          double y,
                          int height)
@@ -240,11 +253,11 @@ bd_time_painter_pick_gc (const BdTimePainter *self,
   const BdTimeMark *best = NULL;
   double best_distance = MARK_REACH;
 
-  for (guint i = 0; i < n_marks && marks[i].track <= track; i++)
+  for (guint i = 0; i < n_marks; i++)
     {
       const BdTimeMark *mark = &marks[i];
 
-      if (mark->track != track || mark->kind == BD_TIME_MARK_WARNING ||
+      if (mark->kind == BD_TIME_MARK_WARNING ||
           y > get_mark_height (mark->kind, height) + MARK_REACH)
         continue;
 

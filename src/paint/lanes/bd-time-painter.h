@@ -1,12 +1,14 @@
 #pragma once
 
 #include "analysis/chart/bd-activity.h"
-#include "analysis/chart/bd-time-axis.h"
+#include "analysis/chart/bd-peak-index.h"
 #include "paint/bd-palette.h"
 #include "paint/bd-text-cache.h"
 #include "paint/lanes/bd-time-mark.h"
 
-/* Paints the parts that views along a time axis share. Its fields are borrowed. */
+/* A time painter paints rulers, grids, activity, counters and marks along a time axis, on any kind
+ * of surface. Its fields are borrowed, and lengths are pixels.
+ */
 typedef struct
 {
   const BdPalette *palette;
@@ -27,27 +29,28 @@ void bd_time_painter_paint_activity (const BdTimePainter *self,
                                      int y,
                                      int height);
 
-/* Paints those of @marks that belong to @track. They are sorted by bd_time_mark_compare(). Kinds
- * differ in shape as well as in colour.
- */
+/* Each pixel shows its peak. The scale takes in zero and the whole counter. */
+void bd_time_painter_paint_counter (const BdTimePainter *self,
+                                    cairo_t *cr,
+                                    const BdPeakIndex *graph,
+                                    BdColor color,
+                                    int y,
+                                    int height);
+
+/* @marks are sorted by kind and start. Kinds differ in shape as well as in colour. */
 void bd_time_painter_paint_marks (const BdTimePainter *self,
                                   cairo_t *cr,
                                   const BdTimeMark *marks,
                                   guint n_marks,
-                                  BdTrackIndex track,
                                   int y,
                                   int height);
 
-/* Returns the nearest mark of a collection of @track at a point of a band, or NULL. @y counts from
+/* Returns the nearest mark of a garbage collection at a point of a band, or NULL. @y counts from
  * the band's top.
  */
 const BdTimeMark *bd_time_painter_pick_gc (const BdTimePainter *self,
                                            const BdTimeMark *marks,
                                            guint n_marks,
-                                           BdTrackIndex track,
                                            double x,
                                            double y,
                                            int height);
-
-/* For qsort(): by track, kind and start. */
-int bd_time_mark_compare (const void *a, const void *b);

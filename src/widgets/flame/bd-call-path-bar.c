@@ -40,19 +40,10 @@ bd_call_path_bar_get_request_mode (GtkWidget *widget)
   return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
 }
 
-static void
-bd_call_path_bar_measure (GtkWidget *widget,
-                          GtkOrientation orientation,
-                          int for_size,
-                          int *minimum,
-                          int *natural,
-                          int *minimum_baseline,
-                          int *natural_baseline)
+static int
+bd_call_path_bar_measure_height (BdCanvas *canvas, int width)
 {
-  *minimum = *natural =
-      orientation == GTK_ORIENTATION_VERTICAL
-          ? paint_bar (BD_CANVAS (widget), NULL, for_size < 0 ? G_MAXINT : for_size)
-          : 0;
+  return paint_bar (canvas, NULL, width < 0 ? G_MAXINT : width);
 }
 
 static void
@@ -62,7 +53,7 @@ bd_call_path_bar_class_init (BdCallPathBarClass *klass)
 
   BD_CANVAS_CLASS (klass)->paint = bd_call_path_bar_paint;
   widget_class->get_request_mode = bd_call_path_bar_get_request_mode;
-  widget_class->measure = bd_call_path_bar_measure;
+  BD_CANVAS_CLASS (klass)->measure_height = bd_call_path_bar_measure_height;
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 }
 

@@ -16,15 +16,13 @@ to_share (BdFlameGraph *self, double x)
   return x / MAX (1, gtk_widget_get_width (GTK_WIDGET (self)));
 }
 
-static void
-hover (gpointer view)
+static const char *
+hover (BdNavigator *navigator, const BdPointer *pointer)
 {
-  BdFlameGraph *self = view;
-  const BdNavigator *navigator = &self->navigator;
-  gboolean is_pointing = navigator->has_pointer && !navigator->is_dragging;
+  BdFlameGraph *self = BD_FLAME_GRAPH (navigator);
 
-  _bd_flame_graph_hover (self, is_pointing ? pick (self, navigator->pointer_x, navigator->pointer_y)
-                                           : BD_NONE);
+  _bd_flame_graph_hover (self, pointer != NULL ? pick (self, pointer->x, pointer->y) : BD_NONE);
+  return NULL;
 }
 
 static void
@@ -38,82 +36,59 @@ open_menu (BdFlameGraph *self, BdNodeIndex node, double x, double y)
 }
 
 static void
-open_menu_at (gpointer self, double x, double y)
+open_menu_at (BdNavigator *navigator, double x, double y)
 {
+  BdFlameGraph *self = BD_FLAME_GRAPH (navigator);
+
   open_menu (self, pick (self, x, y), x, y);
 }
 
 static void
-click (gpointer view, int n_presses, double x, double y, GdkModifierType state)
+click (BdNavigator *navigator, const BdPointer *pointer, int n_presses)
 {
-  BdFlameGraph *self = view;
+  BdFlameGraph *self = BD_FLAME_GRAPH (navigator);
 
   /* The first click of a double click has zoomed, and may have put another box in its place. */
   if (n_presses > 1)
     return;
 
-  _bd_flame_graph_select (self, pick (self, x, y));
-  if ((state & GDK_CONTROL_MASK) == 0)
+  _bd_flame_graph_select (self, pick (self, pointer->x, pointer->y));
+  if ((pointer->modifiers & GDK_CONTROL_MASK) == 0)
     bd_flame_graph_zoom_to (self, self->selected);
 }
 
 static void
-note_start (gpointer view)
+note_start (BdNavigator *navigator)
 {
-  BdFlameGraph *self = view;
+  BdFlameGraph *self = BD_FLAME_GRAPH (navigator);
 
   self->gesture_extent = self->extent;
 }
 
 static void
-drag (gpointer view, double x, double dx, double dy)
+move_view (BdNavigator *navigator, const BdMove *move)
 {
-  BdFlameGraph *self = view;
+  BdFlameGraph *self = BD_FLAME_GRAPH (navigator);
+  BdFlameExtent extent = move->is_from_start ? self->gesture_extent : self->extent;
 
-  _bd_flame_graph_magnify (self, bd_flame_extent_pan (self->gesture_extent, -to_share (self, dx)));
-  bd_canvas_set_scroll (view, self->navigator.start_scroll_y - (int) dy);
+  extent = bd_flame_extent_zoom (extent, move->factor, to_share (self, move->x));
+  _bd_flame_graph_magnify (self, bd_flame_extent_pan (extent, to_share (self, move->dx)));
 }
 
-static void
-pinch (gpointer view, double scale, double x)
+static double
+get_selection_x (BdNavigator *navigator)
 {
-  BdFlameGraph *self = view;
-
-  _bd_flame_graph_magnify (self,
-                           bd_flame_extent_zoom (self->gesture_extent, scale, to_share (self, x)));
-}
-
-static void
-pan (gpointer view, double share)
-{
-  BdFlameGraph *self = view;
-
-  _bd_flame_graph_magnify (self, bd_flame_extent_pan (self->extent, share));
-}
-
-static void
-zoom_at (gpointer view, double factor, double x)
-{
-  BdFlameGraph *self = view;
-
-  _bd_flame_graph_magnify (self, bd_flame_extent_zoom (self->extent, factor, to_share (self, x)));
-}
-
-static void
-zoom_on_selection (gpointer view, double factor)
-{
-  BdFlameGraph *self = view;
+  BdFlameGraph *self = BD_FLAME_GRAPH (navigator);
   const BdFlameBox *box =
       self->layout != NULL ? bd_flame_layout_find (self->layout, self->selected) : NULL;
 
-  zoom_at (self, factor,
-           box != NULL ? box->x + box->width / 2.0 : gtk_widget_get_width (view) / 2.0);
+  return box != NULL ? box->x + box->width / 2.0 : gtk_widget_get_width (GTK_WIDGET (self)) / 2.0;
 }
 
 static void
-reset_zoom (gpointer self)
+reset_zoom (BdNavigator *navigator)
 {
-  bd_flame_graph_zoom_to (self, BD_NODE_ROOT);
+  bd_flame_graph_zoom_to (BD_FLAME_GRAPH (navigator), BD_NODE_ROOT);
 }
 
 static void
@@ -170,9 +145,9 @@ back_out (BdFlameGraph *self)
 }
 
 static gboolean
-press_key (gpointer view, guint key, gboolean has_shift)
+press_key (BdNavigator *navigator, guint key, GdkModifierType modifiers)
 {
-  BdFlameGraph *self = view;
+  BdFlameGraph *self = BD_FLAME_GRAPH (navigator);
 
   if (self->layout == NULL)
     return FALSE;
@@ -180,19 +155,15 @@ press_key (gpointer view, guint key, gboolean has_shift)
   switch (key)
     {
     case GDK_KEY_Up:
-    case GDK_KEY_KP_Up:
       step (self, BD_FLAME_STEP_PARENT);
       return TRUE;
     case GDK_KEY_Down:
-    case GDK_KEY_KP_Down:
       step (self, BD_FLAME_STEP_CHILD);
       return TRUE;
     case GDK_KEY_Left:
-    case GDK_KEY_KP_Left:
       step (self, BD_FLAME_STEP_PREVIOUS);
       return TRUE;
     case GDK_KEY_Right:
-    case GDK_KEY_KP_Right:
       step (self, BD_FLAME_STEP_NEXT);
       return TRUE;
     case GDK_KEY_Home:
@@ -202,7 +173,6 @@ press_key (gpointer view, guint key, gboolean has_shift)
       select_and_reveal (self, bd_call_tree_find_hot_node (self->tree, get_current_node (self)));
       return TRUE;
     case GDK_KEY_Return:
-    case GDK_KEY_KP_Enter:
       bd_flame_graph_zoom_to (self, self->selected);
       return TRUE;
     case GDK_KEY_Escape:
@@ -216,22 +186,15 @@ press_key (gpointer view, guint key, gboolean has_shift)
 }
 
 void
-_bd_flame_graph_init_input (BdFlameGraph *self)
+_bd_flame_graph_class_init_input (BdNavigatorClass *klass)
 {
-  static const BdNavigatorKind kind = {
-    .zoom_per_wheel_step = 1.25,
-    .hover = hover,
-    .click = click,
-    .open_menu = open_menu_at,
-    .note_start = note_start,
-    .drag = drag,
-    .pinch = pinch,
-    .zoom_at = zoom_at,
-    .zoom_on_selection = zoom_on_selection,
-    .reset_zoom = reset_zoom,
-    .pan = pan,
-    .press_key = press_key,
-  };
-
-  bd_navigator_init (&self->navigator, &kind, BD_CANVAS (self));
+  klass->zoom_per_wheel_step = 1.25;
+  klass->hover = hover;
+  klass->click = click;
+  klass->open_menu = open_menu_at;
+  klass->press_key = press_key;
+  klass->note_start = note_start;
+  klass->move = move_view;
+  klass->reset_zoom = reset_zoom;
+  klass->get_selection_x = get_selection_x;
 }

@@ -3,7 +3,8 @@
 #include <adwaita.h>
 
 #include "widgets/flame/bd-flame-graph.h"
-#include "widgets/time/bd-navigator.h"
+
+/* What the files of the flame graph share: it draws, zooms and takes input in one each. */
 
 /* Where the graph looks. */
 typedef struct
@@ -14,7 +15,7 @@ typedef struct
 
 struct _BdFlameGraph
 {
-  BdCanvas parent_instance;
+  BdNavigator parent_instance;
 
   BdCallTree *tree;
   BdSearch *search;
@@ -37,7 +38,6 @@ struct _BdFlameGraph
   BdFlameCamera glide_to;
 
   /* bd-flame-graph-input.c */
-  BdNavigator navigator;
   BdFlameExtent gesture_extent; /* when the gesture began */
 };
 
@@ -58,4 +58,4 @@ void _bd_flame_graph_magnify (BdFlameGraph *self, BdFlameExtent extent);
 BdNodeIndex
 _bd_flame_graph_carry_over (BdFlameGraph *self, const BdCallTree *old_tree, BdNodeIndex node);
 
-void _bd_flame_graph_init_input (BdFlameGraph *self);
+void _bd_flame_graph_class_init_input (BdNavigatorClass *klass);

@@ -18,7 +18,7 @@ enum
 
 static guint signals[N_SIGNALS];
 
-G_DEFINE_FINAL_TYPE (BdFlameGraph, bd_flame_graph, BD_TYPE_CANVAS)
+G_DEFINE_FINAL_TYPE (BdFlameGraph, bd_flame_graph, BD_TYPE_NAVIGATOR)
 
 static char *
 describe_function (const BdProfile *profile, BdFunctionIndex function)
@@ -230,24 +230,32 @@ bd_flame_graph_arrange (BdCanvas *canvas, int width, int height)
     return 0;
 
   self->layout = bd_flame_layout_new (self->tree, &view);
-  bd_navigator_queue_hover (&self->navigator);
+  bd_navigator_queue_hover (BD_NAVIGATOR (self));
   return (int) (self->layout->n_rows + 1) * view.row_height;
 }
 
-static void
-bd_flame_graph_paint (BdCanvas *canvas, cairo_t *cr, int width, int height)
+BdFlameScene
+bd_flame_graph_get_scene (BdFlameGraph *self)
 {
-  BdFlameGraph *self = BD_FLAME_GRAPH (canvas);
   BdFlamePainter painter = {
     .tree = self->tree,
-    .palette = bd_canvas_get_palette (canvas),
-    .labels = bd_canvas_get_labels (canvas),
     .color_by = self->color_by,
     .search = self->search,
     .style_func = self->style_func,
     .style_data = self->style_data,
   };
 
+  return (BdFlameScene){ painter, self->extent };
+}
+
+static void
+bd_flame_graph_paint (BdCanvas *canvas, cairo_t *cr, int width, int height)
+{
+  BdFlameGraph *self = BD_FLAME_GRAPH (canvas);
+  BdFlamePainter painter = bd_flame_graph_get_scene (self).painter;
+
+  painter.palette = bd_canvas_get_palette (canvas);
+  painter.labels = bd_canvas_get_labels (canvas);
   if (self->layout != NULL)
     bd_flame_painter_paint (&painter, cr, self->layout);
   else
@@ -321,16 +329,10 @@ bd_flame_graph_map (GtkWidget *widget)
     gtk_widget_add_tick_callback (widget, reveal_cb, NULL, NULL);
 }
 
-static void
-bd_flame_graph_measure (GtkWidget *widget,
-                        GtkOrientation orientation,
-                        int for_size,
-                        int *minimum,
-                        int *natural,
-                        int *minimum_baseline,
-                        int *natural_baseline)
+static int
+bd_flame_graph_measure_height (BdCanvas *canvas, int width)
 {
-  *minimum = *natural = 3 * bd_canvas_get_row_height (BD_CANVAS (widget));
+  return 3 * bd_canvas_get_row_height (canvas);
 }
 
 static void
@@ -341,7 +343,6 @@ bd_flame_graph_dispose (GObject *object)
   if (self->glide != NULL)
     adw_animation_pause (self->glide);
   g_clear_object (&self->glide);
-  bd_navigator_stop (&self->navigator);
   bd_flame_graph_set_style_func (self, NULL, NULL, NULL);
 
   G_OBJECT_CLASS (bd_flame_graph_parent_class)->dispose (object);
@@ -371,10 +372,11 @@ bd_flame_graph_class_init (BdFlameGraphClass *klass)
   object_class->dispose = bd_flame_graph_dispose;
   object_class->finalize = bd_flame_graph_finalize;
   widget_class->map = bd_flame_graph_map;
-  widget_class->measure = bd_flame_graph_measure;
+  canvas_class->measure_height = bd_flame_graph_measure_height;
   canvas_class->arrange = bd_flame_graph_arrange;
   canvas_class->paint = bd_flame_graph_paint;
   canvas_class->overlay = bd_flame_graph_overlay;
+  _bd_flame_graph_class_init_input (BD_NAVIGATOR_CLASS (klass));
 
   signals[HOVERED] = g_signal_new ("hovered", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                    G_TYPE_NONE, 1, G_TYPE_UINT);
@@ -399,7 +401,6 @@ bd_flame_graph_init (BdFlameGraph *self)
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Flame graph"), -1);
   _bd_flame_graph_init_zoom (self);
-  _bd_flame_graph_init_input (self);
 }
 
 GtkWidget *

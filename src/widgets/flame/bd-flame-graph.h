@@ -1,7 +1,7 @@
 #pragma once
 
-#include "paint/flame/bd-flame-painter.h"
-#include "widgets/bd-canvas.h"
+#include "paint/image/bd-view-images.h"
+#include "widgets/bd-navigator.h"
 
 /* A call tree as a flame graph with its root at the top. For the inverted graph, give it an
  * inverted tree. It scrolls by itself.
@@ -19,7 +19,7 @@
  * A popover may be given the graph as its parent.
  */
 #define BD_TYPE_FLAME_GRAPH (bd_flame_graph_get_type ())
-G_DECLARE_FINAL_TYPE (BdFlameGraph, bd_flame_graph, BD, FLAME_GRAPH, BdCanvas)
+G_DECLARE_FINAL_TYPE (BdFlameGraph, bd_flame_graph, BD, FLAME_GRAPH, BdNavigator)
 
 GtkWidget *bd_flame_graph_new (void);
 
@@ -51,6 +51,9 @@ BdNodeIndex bd_flame_graph_get_zoomed (BdFlameGraph *self);
 
 /* Goes back to the zoom before. Returns FALSE if the whole graph was on show already. */
 gboolean bd_flame_graph_zoom_out (BdFlameGraph *self);
+
+/* What the graph shows, with its zoom. It is borrowed until the graph next changes. */
+BdFlameScene bd_flame_graph_get_scene (BdFlameGraph *self);
 
 /* One line of plain text with the node's name, origin and costs. Free it with g_free(). */
 char *bd_flame_graph_describe (BdFlameGraph *self, BdNodeIndex node);

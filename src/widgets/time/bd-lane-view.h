@@ -1,10 +1,14 @@
 #pragma once
 
 #include "paint/lanes/bd-lane-painter.h"
-#include "widgets/bd-canvas.h"
+#include "widgets/bd-navigator.h"
 
-/* Lanes on a time axis that zooms and pans. It knows nothing of what they hold: see BdLane. Its
- * keys are listed in docs/chart.md. Give it an accessible label; its description is the selection.
+/* A lane view shows lanes on a time axis, with a selected range over them. It knows nothing of what
+ * they hold: see BdLane. As it is, it zooms, pans and selects items as docs/chart.md says. Give it
+ * an accessible label; its description is the selection.
+ *
+ * The timeline, the minimap and the memory graph derive from it. Each brings its own lanes, sets
+ * the fields of its class, and replaces the hover, click and keys of BdNavigatorClass.
  *
  * Signals, only for what the user does:
  *   hovered (const char *text)                       a description, or NULL
@@ -16,9 +20,42 @@
  *   lanes-changed ()  of the lanes, their folds or their looks
  */
 #define BD_TYPE_LANE_VIEW (bd_lane_view_get_type ())
-G_DECLARE_FINAL_TYPE (BdLaneView, bd_lane_view, BD, LANE_VIEW, BdCanvas)
+G_DECLARE_DERIVABLE_TYPE (BdLaneView, bd_lane_view, BD, LANE_VIEW, BdNavigator)
+
+/* What a drag does. */
+typedef enum
+{
+  BD_LANE_DRAG_PANS,    /* but selects a range from the ruler, or with Shift */
+  BD_LANE_DRAG_SELECTS, /* a new range */
+  BD_LANE_DRAG_ADJUSTS, /* moves a handle of the range, or else selects a new one */
+
+  /* The view is an overview. It always shows the whole of its axis, and its range is the part that
+   * the other views of that axis show. A drag adjusts the range or moves it whole.
+   */
+  BD_LANE_DRAG_STEERS,
+} BdLaneDrag;
+
+struct _BdLaneViewClass
+{
+  BdNavigatorClass parent_class;
+
+  BdLaneDrag drag;
+  gboolean hides_ruler;
+  int frame_thickness; /* round the range; 0 draws a line at each end instead */
+
+  /* Returns the room for titles in a view of that @width. */
+  int (*get_titles_width) (int width, int row_height);
+
+  /* Optional. Returns the accessible description, for g_free(). */
+  char *(*describe) (BdLaneView *self);
+};
 
 GtkWidget *bd_lane_view_new (void);
+
+/* Gives @self the axis of @other, for good. They then zoom and pan together, and leave the same
+ * room for titles, so at equal widths their graphs line up. No view may have the axis of @self yet.
+ */
+void bd_lane_view_share_axis (BdLaneView *self, BdLaneView *other);
 
 /* Other bounds than before are shown whole. */
 void bd_lane_view_set_bounds (BdLaneView *self, BdRange bounds);
@@ -36,12 +73,18 @@ void bd_lane_view_set_overlay (BdLaneView *self, BdLaneOverlayFunc func, gpointe
 /* Shades the time outside @range. BD_RANGE_ALL shades nothing. */
 void bd_lane_view_set_range (BdLaneView *self, BdRange range);
 
-/* To link two views, pass the visible range of one to the other. */
+/* The range as it is drawn, which follows the pointer during a drag. */
+BdRange bd_lane_view_get_range (BdLaneView *self);
+
+/* The axis as this view draws it. */
 const BdTimeAxis *bd_lane_view_get_axis (BdLaneView *self);
 void bd_lane_view_set_visible_range (BdLaneView *self, BdRange range);
 
 /* Shows @range with a margin on each side. */
 void bd_lane_view_zoom_to (BdLaneView *self, BdRange range);
+
+/* Pans until @time_ns is in the middle, as far as the bounds allow. */
+void bd_lane_view_center_on (BdLaneView *self, gint64 time_ns);
 
 BdLaneSpot bd_lane_view_get_selected (BdLaneView *self);
 void bd_lane_view_set_selected (BdLaneView *self, BdLaneSpot spot);
@@ -53,3 +96,19 @@ gint64 bd_lane_view_get_anchor (BdLaneView *self);
 void bd_lane_view_reveal_selected (BdLaneView *self);
 
 void bd_lane_view_set_fold (BdLaneView *self, BdLane *lane, BdLaneFold fold);
+
+/* The rest is for subclasses. */
+
+/* Borrowed until the view is next arranged. */
+const BdLaneLayout *bd_lane_view_get_layout (BdLaneView *self);
+BdTimePainter bd_lane_view_get_painter (BdLaneView *self);
+
+/* Of a position in the widget. The time is cut to the bounds. */
+gint64 bd_lane_view_to_time (BdLaneView *self, double x);
+
+/* Where the range is drawn. Returns FALSE if there is none. */
+gboolean bd_lane_view_get_range_area (BdLaneView *self, cairo_rectangle_int_t *area);
+
+/* Emits `range-selected`. */
+void bd_lane_view_select_range (BdLaneView *self, BdRange range);
+void bd_lane_view_update_description (BdLaneView *self);

@@ -1,77 +1,74 @@
 #include "config.h"
 
+#include "widgets/time/bd-timeline.h"
+
 #include <glib/gi18n.h>
 
-#include "analysis/query/bd-row-filter.h"
+#include "paint/lanes/bd-activity-lanes.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
-#include "widgets/bd-plain-text.h"
-#include "widgets/time/bd-timeline-private.h"
+#include "session/bd-job.h"
 
 #define MAX_HEIGHT 120
 #define MIN_LANES_HEIGHT 40
 #define USUAL_LANE_HEIGHT 26
 #define NAMES_WIDTH_IN_ROWS 12
+#define HEADING_MARGIN 8
+#define BADGE_PADDING 6
 
-G_DEFINE_FINAL_TYPE (BdTimeline, bd_timeline, BD_TYPE_CANVAS)
+/* One key press moves by this share of the range. */
+#define KEY_STEP 0.1
 
-static guint
-get_n_lanes (BdTimeline *self)
+struct _BdTimeline
 {
-  return self->activity != NULL ? self->activity->n_lanes : 0;
+  BdLaneView parent_instance;
+
+  BdProfile *profile;
+  BdQuery *query;
+  BdActivity *activity; /* NULL until the job is done */
+  GArray *marks;
+  BdJob *job;
+  guint cursor; /* the lane that the keys act on */
+};
+
+G_DEFINE_FINAL_TYPE (BdTimeline, bd_timeline, BD_TYPE_LANE_VIEW)
+
+static const BdLaneLayout *
+get_layout (BdTimeline *self)
+{
+  return bd_lane_view_get_layout (BD_LANE_VIEW (self));
 }
 
-static int
-get_lane_height (BdTimeline *self, int lanes_height)
+/* Returns NULL where there is no lane. */
+static const BdLanePlace *
+pick_place (BdTimeline *self, double y)
 {
-  int n_that_fit = lanes_height / bd_canvas_get_row_height (BD_CANVAS (self));
+  BdLaneSpot spot;
 
-  return MAX (2, lanes_height / MAX (1, MIN ((int) get_n_lanes (self), n_that_fit)));
+  bd_lane_layout_pick (get_layout (self), 0, y, &spot);
+  return bd_lane_layout_find (get_layout (self), spot.lane);
 }
 
-BdTimelinePainter
-_bd_timeline_get_painter (BdTimeline *self)
+static gboolean
+is_over_names (BdTimeline *self, double x)
 {
-  BdCanvas *canvas = BD_CANVAS (self);
-  int width = gtk_widget_get_width (GTK_WIDGET (self));
-  int height = gtk_widget_get_height (GTK_WIDGET (self));
-  int row_height = bd_canvas_get_row_height (canvas);
-  int names_width = MIN (NAMES_WIDTH_IN_ROWS * row_height, width / 4);
-
-  return (BdTimelinePainter){
-    .time.palette = bd_canvas_get_palette (canvas),
-    .time.labels = bd_canvas_get_labels (canvas),
-    .time.axis = bd_time_axis (self->profile->range, width - names_width),
-    .time.x = names_width,
-    .profile = self->profile,
-    .query = self->query,
-    .activity = self->activity,
-    .marks = (const BdTimeMark *) self->marks->data,
-    .n_marks = self->marks->len,
-    .height = height,
-    .ruler_height = row_height,
-    .lane_height = get_lane_height (self, height - row_height),
-    .scroll_y = bd_canvas_get_scroll (canvas),
-  };
+  return x < get_layout (self)->view.titles_width;
 }
 
-gboolean
-_bd_timeline_has_range (BdTimeline *self)
+/* Sets @range to the part of the recording that is selected, and returns whether a range is. */
+static gboolean
+get_range (BdTimeline *self, BdRange *range)
 {
-  return self->range.start_ns != BD_RANGE_ALL.start_ns || self->range.end_ns != BD_RANGE_ALL.end_ns;
+  BdTimeAxis axis = *bd_lane_view_get_axis (BD_LANE_VIEW (self));
+  BdRange selected = bd_lane_view_get_range (BD_LANE_VIEW (self));
+
+  bd_time_axis_show (&axis, selected);
+  *range = axis.visible;
+  return !bd_range_is_same (selected, BD_RANGE_ALL);
 }
 
-BdRange
-_bd_timeline_get_range (BdTimeline *self)
-{
-  BdTimeAxis axis = bd_time_axis (self->profile->range, 1);
-
-  bd_time_axis_show (&axis, self->range);
-  return axis.visible;
-}
-
-char *
-_bd_timeline_describe_lane (BdTimeline *self, guint lane)
+static char *
+describe_lane (BdTimeline *self, guint lane)
 {
   const BdActivityLane *row = &self->activity->lanes[lane];
   g_autofree char *name = bd_wording_track (self->profile, row->track);
@@ -86,10 +83,11 @@ _bd_timeline_describe_lane (BdTimeline *self, guint lane)
 static char *
 describe_range (BdTimeline *self)
 {
-  if (!_bd_timeline_has_range (self))
+  BdRange range;
+
+  if (!get_range (self, &range))
     return g_strdup (_ ("The whole recording is selected."));
 
-  BdRange range = _bd_timeline_get_range (self);
   gint64 origin_ns = self->profile->range.start_ns;
   g_autofree char *start = bd_format_duration ((double) (range.start_ns - origin_ns));
   g_autofree char *end = bd_format_duration ((double) (range.end_ns - origin_ns));
@@ -98,181 +96,125 @@ describe_range (BdTimeline *self)
   return g_strdup_printf (_ ("The time from %s to %s is selected."), start, end);
 }
 
-static void
-update_description (BdTimeline *self)
+static char *
+bd_timeline_describe (BdLaneView *view)
 {
+  BdTimeline *self = BD_TIMELINE (view);
   g_autofree char *range = describe_range (self);
-  g_autofree char *lane = self->cursor_lane < get_n_lanes (self)
-                              ? _bd_timeline_describe_lane (self, self->cursor_lane)
+  g_autofree char *lane = self->cursor < bd_lane_view_get_lanes (BD_LANE_VIEW (self))->len
+                              ? describe_lane (self, self->cursor)
                               : NULL;
-  g_autofree char *description = g_strjoin (" ", range, lane, NULL);
 
-  bd_speak_description (self, description);
+  return g_strjoin (" ", range, lane, NULL);
 }
 
-void
-_bd_timeline_show_range (BdTimeline *self, BdRange range)
+/* Scrolls to @lane too. Does nothing if there is no such lane. */
+static void
+move_cursor (BdTimeline *self, guint lane)
 {
-  self->range = range;
-  update_description (self);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-}
+  const BdLaneLayout *layout = get_layout (self);
 
-void
-_bd_timeline_move_cursor (BdTimeline *self, guint lane)
-{
-  BdTimelinePainter painter = _bd_timeline_get_painter (self);
-  int y = bd_timeline_painter_get_lane_y (&painter, lane);
-  int below = y + painter.lane_height - painter.height;
+  if (lane >= layout->n_places)
+    return;
 
-  if (y < painter.ruler_height)
-    bd_canvas_set_scroll (BD_CANVAS (self), painter.scroll_y + y - painter.ruler_height);
-  else if (below > 0 && painter.height > 0)
-    bd_canvas_set_scroll (BD_CANVAS (self), painter.scroll_y + below);
+  int above = layout->ruler_height - layout->places[lane].y;
+  int below = layout->places[lane].y + layout->places[lane].height - layout->view.height;
 
-  self->cursor_lane = lane;
-  update_description (self);
+  if (above > 0)
+    bd_canvas_set_scroll (BD_CANVAS (self), layout->view.scroll_y - above);
+  else if (below > 0 && layout->view.height > 0)
+    bd_canvas_set_scroll (BD_CANVAS (self), layout->view.scroll_y + below);
+
+  self->cursor = lane;
+  bd_lane_view_update_description (BD_LANE_VIEW (self));
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 static void
 reveal_lone_track (BdTimeline *self)
 {
-  const GArray *tracks = self->query->tracks;
+  const GArray *tracks = self->activity != NULL ? self->query->tracks : NULL;
 
-  if (self->activity == NULL || tracks == NULL || tracks->len != 1)
-    return;
-
-  guint lane = bd_activity_find_lane (self->activity, g_array_index (tracks, BdTrackIndex, 0));
-
-  if (lane != BD_NONE)
-    _bd_timeline_move_cursor (self, lane);
-}
-
-typedef struct
-{
-  BdProfile *profile;
-  BdQuery *query;
-} Job;
-
-static void
-job_free (gpointer data)
-{
-  Job *job = data;
-
-  bd_query_free (job->query);
-  bd_profile_unref (job->profile);
-  g_free (job);
+  if (tracks != NULL && tracks->len == 1)
+    move_cursor (self,
+                 bd_activity_find_lane (self->activity, g_array_index (tracks, BdTrackIndex, 0)));
 }
 
 static void
-summarize_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+update_lanes (BdTimeline *self)
 {
-  const Job *job = data;
-  GError *error = NULL;
-  BdActivity *activity = bd_activity_new_for_query (job->profile, job->query, cancellable, &error);
+  g_autoptr (GPtrArray) lanes = bd_activity_lanes_new (self->activity, self->query, self->marks);
 
-  if (activity != NULL)
-    g_task_return_pointer (task, activity, (GDestroyNotify) bd_activity_free);
-  else
-    g_task_return_error (task, error);
-}
-
-/* The task holds no reference to the widget, which must not be finalized in the worker. A widget
- * that is gone has cancelled the task.
- */
-static void
-summarized_cb (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
-    return;
-
-  BdTimeline *self = user_data;
-
-  g_clear_object (&self->cancellable);
-  g_clear_pointer (&self->activity, bd_activity_free);
-
-  /* If memory ran out there are no lanes, but the ruler still selects ranges. */
-  self->activity = g_task_propagate_pointer (G_TASK (result), NULL);
-  self->cursor_lane = 0;
-
-  bd_canvas_invalidate (BD_CANVAS (self));
-  update_description (self);
+  bd_lane_view_set_lanes (BD_LANE_VIEW (self), lanes);
   reveal_lone_track (self);
 }
 
 static void
-cancel_summary (BdTimeline *self)
+take_activity (BdTimeline *self, BdActivity *activity)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  g_autoptr (BdActivity) old = self->activity;
+
+  self->activity = activity;
+  self->cursor = 0;
+  update_lanes (self);
 }
 
+static gpointer
+summarize (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const BdJobInput *input = data;
+
+  return bd_activity_new_for_query (input->profile, input->query, cancellable, error);
+}
+
+/* If memory ran out there are no lanes, but the ruler still selects ranges. */
 static void
-restart_summary (BdTimeline *self)
+summarized_cb (gpointer self, gpointer activity, const GError *error)
 {
-  cancel_summary (self);
-
-  if (self->profile != NULL)
-    {
-      Job job = { bd_profile_ref (self->profile), bd_query_copy (self->query) };
-
-      self->cancellable = g_cancellable_new ();
-
-      g_autoptr (GTask) task = g_task_new (NULL, self->cancellable, summarized_cb, self);
-
-      g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
-      g_task_run_in_thread (task, summarize_in_thread);
-    }
+  take_activity (self, activity);
 }
 
-static gboolean
-have_same_tracks (const BdQuery *a, const BdQuery *b)
-{
-  if (a->tracks == NULL || b->tracks == NULL)
-    return a->tracks == b->tracks;
-
-  return a->tracks->len == b->tracks->len &&
-         (a->tracks->len == 0 ||
-          memcmp (a->tracks->data, b->tracks->data, a->tracks->len * sizeof (BdTrackIndex)) == 0);
-}
+static const BdJobKind summary_job = {
+  .run = summarize,
+  .done = summarized_cb,
+  .free_input = (GDestroyNotify) bd_job_input_free,
+  .free_result = (GDestroyNotify) bd_activity_free,
+};
 
 void
 bd_timeline_set_query (BdTimeline *self, const BdProfile *profile, const BdQuery *query)
 {
   g_return_if_fail (BD_IS_TIMELINE (self));
+  g_return_if_fail (profile != NULL && query != NULL);
 
-  if (profile == NULL || query == NULL)
-    profile = NULL;
-  if (profile == NULL && self->profile == NULL)
-    return;
-
+  BdLaneView *view = BD_LANE_VIEW (self);
   g_autoptr (BdProfile) old_profile = self->profile;
   g_autoptr (BdQuery) old_query = self->query;
   gboolean is_new_metric = profile != old_profile || query->metric != old_query->metric;
 
-  self->profile = profile != NULL ? bd_profile_ref (profile) : NULL;
-  self->query = profile != NULL ? bd_query_copy (query) : NULL;
+  self->profile = bd_profile_ref (profile);
+  self->query = bd_query_copy (query);
+  bd_lane_view_set_bounds (view, profile->range);
+  bd_lane_view_set_range (view, query->range);
 
   if (profile != old_profile)
     g_array_set_size (self->marks, 0);
+
+  /* Copies of a query share their array of tracks, so a change of range keeps the picture. */
   if (is_new_metric)
     {
-      g_clear_pointer (&self->activity, bd_activity_free);
+      take_activity (self, NULL);
       bd_canvas_set_scroll (BD_CANVAS (self), 0);
-      bd_canvas_invalidate (BD_CANVAS (self));
       gtk_widget_queue_resize (GTK_WIDGET (self));
     }
-  else if (!have_same_tracks (query, old_query))
+  else if (query->tracks != old_query->tracks)
     {
-      bd_canvas_invalidate (BD_CANVAS (self));
-      reveal_lone_track (self);
+      update_lanes (self);
     }
 
-  if (!self->is_dragging || profile != old_profile)
-    _bd_timeline_show_range (self, profile != NULL ? query->range : BD_RANGE_ALL);
+  bd_lane_view_update_description (view);
   if (is_new_metric || !bd_row_filter_is_same (query, old_query))
-    restart_summary (self);
+    bd_job_start (self->job, bd_job_input_new (profile, query));
 }
 
 void
@@ -283,7 +225,7 @@ bd_timeline_set_marks (BdTimeline *self, const BdTimeMark *marks, guint n_marks)
   g_array_set_size (self->marks, 0);
   g_array_append_vals (self->marks, marks, n_marks);
   g_array_sort (self->marks, bd_time_mark_compare);
-  bd_canvas_invalidate (BD_CANVAS (self));
+  update_lanes (self);
 }
 
 gboolean
@@ -291,71 +233,288 @@ bd_timeline_is_busy (BdTimeline *self)
 {
   g_return_val_if_fail (BD_IS_TIMELINE (self), FALSE);
 
-  return self->cancellable != NULL;
+  return bd_job_is_running (self->job);
+}
+
+static int
+get_names_width (int width, int row_height)
+{
+  return MIN (NAMES_WIDTH_IN_ROWS * row_height, width / 4);
 }
 
 static int
 bd_timeline_arrange (BdCanvas *canvas, int width, int height)
 {
-  BdTimeline *self = BD_TIMELINE (canvas);
-  int ruler_height = bd_canvas_get_row_height (canvas);
+  int row_height = bd_canvas_get_row_height (canvas);
+  const GPtrArray *lanes = bd_lane_view_get_lanes (BD_LANE_VIEW (canvas));
+  int n_in_view = MAX (1, MIN ((int) lanes->len, height / row_height - 1));
 
-  return ruler_height + (int) get_n_lanes (self) * get_lane_height (self, height - ruler_height);
+  for (guint i = 0; i < lanes->len; i++)
+    ((BdLane *) lanes->pdata[i])->band_height = MAX (2, (height - row_height) / n_in_view);
+
+  return BD_CANVAS_CLASS (bd_timeline_parent_class)->arrange (canvas, width, height);
 }
 
 static void
 bd_timeline_paint (BdCanvas *canvas, cairo_t *cr, int width, int height)
 {
   BdTimeline *self = BD_TIMELINE (canvas);
+  BdTimePainter time = bd_lane_view_get_painter (BD_LANE_VIEW (self));
 
+  BD_CANVAS_CLASS (bd_timeline_parent_class)->paint (canvas, cr, width, height);
   if (self->profile == NULL)
-    {
-      bd_color_fill (bd_canvas_get_palette (canvas)->background, cr, 0, 0, width, height);
-      return;
-    }
+    return;
 
-  BdTimelinePainter painter = _bd_timeline_get_painter (self);
+  g_autofree char *metric = bd_wording_metric (self->profile, self->query->metric);
 
-  bd_timeline_painter_paint (&painter, cr);
+  /* Translators: heads a list of threads. %s is what they are ranked by, such as "CPU time". */
+  g_autofree char *heading = g_strdup_printf (_ ("Threads · %s"), metric);
+
+  bd_text_cache_draw (time.labels, cr, heading, BD_TEXT_STYLE_PLAIN, time.palette->dim_text,
+                      (cairo_rectangle_int_t){ HEADING_MARGIN, 0, time.x - 2 * HEADING_MARGIN,
+                                               get_layout (self)->ruler_height });
 }
 
-/* Counted apart from the summary, so that the strip does not jump when that arrives. */
-static int
-count_threads (BdTimeline *self, int limit)
+/* Writes a duration on the ruler, centred on @x. */
+static void
+show_badge (BdTimeline *self, GtkSnapshot *snapshot, gint64 ns, int x, BdColor fill)
 {
-  int n_threads = 0;
+  BdTimePainter time = bd_lane_view_get_painter (BD_LANE_VIEW (self));
+  g_autofree char *text = bd_format_duration ((double) ns);
+  int text_width = bd_text_cache_measure (time.labels, text);
+  int width = text_width + 2 * BADGE_PADDING;
+  int left = MAX (time.x, MIN (x - width / 2, time.x + (int) time.axis.width - width));
+  int height = get_layout (self)->ruler_height - 1;
+  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (left, 0, width, height));
 
-  for (BdTrackIndex track = 0;
-       self->profile != NULL && track < self->profile->n_tracks && n_threads < limit; track++)
-    n_threads += bd_track_get_series (&self->profile->tracks[track], self->query->metric) != NULL;
+  bd_color_fill (fill, cr, left, 0, width, height);
+  bd_text_cache_draw (time.labels, cr, text, BD_TEXT_STYLE_PLAIN,
+                      bd_palette_get_label_color (time.palette, fill, FALSE),
+                      (cairo_rectangle_int_t){ left + BADGE_PADDING, 0, text_width, height });
+  cairo_destroy (cr);
+}
 
-  return n_threads;
+/* The part of a lane's name that the ruler does not cover. */
+static cairo_rectangle_int_t
+get_name_area (const BdLaneLayout *layout, const BdLanePlace *place)
+{
+  int top = MAX (place->y, layout->ruler_height);
+
+  return (cairo_rectangle_int_t){ 0, top, layout->view.titles_width,
+                                  place->y + place->height - 1 - top };
 }
 
 static void
-bd_timeline_measure (GtkWidget *widget,
-                     GtkOrientation orientation,
-                     int for_size,
-                     int *minimum,
-                     int *natural,
-                     int *minimum_baseline,
-                     int *natural_baseline)
+show_pointer (BdTimeline *self, GtkSnapshot *snapshot, const BdPointer *pointer)
 {
-  if (orientation == GTK_ORIENTATION_HORIZONTAL)
+  const BdPalette *palette = bd_canvas_get_palette (BD_CANVAS (self));
+  const BdLaneLayout *layout = get_layout (self);
+  const BdLanePlace *place = pick_place (self, pointer->y);
+  int x = (int) pointer->x;
+
+  if (!is_over_names (self, x))
+    {
+      gint64 time_ns = bd_lane_view_to_time (BD_LANE_VIEW (self), x);
+
+      bd_snapshot_fill (snapshot, palette->text, 0.5f,
+                        (cairo_rectangle_int_t){ x, 0, 1, layout->view.height });
+      show_badge (self, snapshot, time_ns - layout->view.axis.bounds.start_ns, x, palette->neutral);
+    }
+  else if (place != NULL)
+    {
+      bd_snapshot_fill (snapshot, palette->text, 0.07f, get_name_area (layout, place));
+    }
+}
+
+static void
+bd_timeline_overlay (BdCanvas *canvas, GtkSnapshot *snapshot)
+{
+  BdTimeline *self = BD_TIMELINE (canvas);
+  const BdPalette *palette = bd_canvas_get_palette (canvas);
+  const BdPointer *pointer = bd_navigator_get_pointer (BD_NAVIGATOR (self));
+  const BdLaneLayout *layout = get_layout (self);
+  cairo_rectangle_int_t area;
+  BdRange range;
+  gboolean has_range =
+      get_range (self, &range) && bd_lane_view_get_range_area (BD_LANE_VIEW (self), &area);
+
+  /* The range's length takes the place of the ruler's labels. */
+  if (has_range)
+    bd_snapshot_fill (snapshot, palette->background, 1,
+                      (cairo_rectangle_int_t){ area.x, 0, area.width, layout->ruler_height - 1 });
+  BD_CANVAS_CLASS (bd_timeline_parent_class)->overlay (canvas, snapshot);
+  if (has_range)
+    show_badge (self, snapshot, range.end_ns - range.start_ns, area.x + area.width / 2,
+                palette->accent);
+
+  if (pointer != NULL)
+    show_pointer (self, snapshot, pointer);
+  if (gtk_widget_has_visible_focus (GTK_WIDGET (self)) && self->cursor < layout->n_places &&
+      (area = get_name_area (layout, &layout->places[self->cursor])).height > 0)
+    bd_snapshot_outline (snapshot, palette->accent, 2, area);
+}
+
+/* The marks of a faded thread are not listed anywhere, so a click there picks the thread. */
+static const BdTimeMark *
+pick_gc (BdTimeline *self, const BdPointer *pointer)
+{
+  BdTimePainter time = bd_lane_view_get_painter (BD_LANE_VIEW (self));
+  const BdLanePlace *place = pick_place (self, pointer->y);
+  guint signal_id = g_signal_lookup ("collection-activated", BD_TYPE_TIMELINE);
+
+  if (place == NULL || place->lane->is_faded || is_over_names (self, pointer->x) ||
+      !g_signal_has_handler_pending (self, signal_id, 0, FALSE))
+    return NULL;
+
+  return bd_time_painter_pick_gc (&time, place->lane->marks, place->lane->n_marks, pointer->x,
+                                  pointer->y - place->y, place->height - 1);
+}
+
+static const char *
+bd_timeline_hover (BdNavigator *navigator, const BdPointer *pointer)
+{
+  BdTimeline *self = BD_TIMELINE (navigator);
+
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  if (pointer == NULL)
+    return NULL;
+  if (is_over_names (self, pointer->x))
+    return "default";
+
+  return pick_gc (self, pointer) != NULL ? "pointer" : NULL;
+}
+
+static void
+activate_lane (BdTimeline *self, guint lane, GdkModifierType modifiers)
+{
+  if (lane >= bd_lane_view_get_lanes (BD_LANE_VIEW (self))->len)
     return;
 
-  int row_height = bd_canvas_get_row_height (BD_CANVAS (widget));
+  move_cursor (self, lane);
+  g_signal_emit_by_name (self, "track-activated", self->activity->lanes[lane].track,
+                         (modifiers & GDK_CONTROL_MASK) != 0);
+}
+
+static void
+bd_timeline_click (BdNavigator *navigator, const BdPointer *pointer, int n_presses)
+{
+  BdTimeline *self = BD_TIMELINE (navigator);
+  BdRange range = bd_lane_view_get_range (BD_LANE_VIEW (self));
+  gint64 time_ns = bd_lane_view_to_time (BD_LANE_VIEW (self), pointer->x);
+  const BdLanePlace *place = pick_place (self, pointer->y);
+  const BdTimeMark *mark = pick_gc (self, pointer);
+
+  if (n_presses > 1)
+    return;
+
+  if (mark != NULL)
+    g_signal_emit_by_name (self, "collection-activated", mark->track, mark->range.start_ns);
+  else if (!is_over_names (self, pointer->x) &&
+           (time_ns < range.start_ns || time_ns > range.end_ns))
+    bd_lane_view_select_range (BD_LANE_VIEW (self), BD_RANGE_ALL);
+  else if (place != NULL)
+    activate_lane (self, (guint) (place - get_layout (self)->places), pointer->modifiers);
+}
+
+/* With nothing selected, a plain arrow starts with a stretch at the end that it points away from.
+ */
+static void
+nudge_range (BdTimeline *self, int direction, GdkModifierType modifiers)
+{
+  BdTimeAxis axis = bd_time_axis (bd_lane_view_get_axis (BD_LANE_VIEW (self))->bounds, 1);
+  BdRange range;
+  gboolean has_range = get_range (self, &range);
+  gint64 step_ns =
+      direction * MAX (1, (gint64) ((double) (range.end_ns - range.start_ns) * KEY_STEP));
+
+  bd_time_axis_show (&axis, range);
+  if (modifiers & GDK_SHIFT_MASK)
+    bd_time_axis_show (&axis, (BdRange){ range.start_ns, range.end_ns + step_ns });
+  else if (modifiers & GDK_CONTROL_MASK)
+    bd_time_axis_show (&axis, (BdRange){ range.start_ns + step_ns, range.end_ns });
+  else if (has_range)
+    bd_time_axis_pan (&axis, direction * 0.5);
+  else
+    bd_time_axis_zoom (&axis, 1 / KEY_STEP, direction > 0 ? 0 : 1);
+
+  if (!bd_range_is_same (axis.visible, range))
+    bd_lane_view_select_range (BD_LANE_VIEW (self), axis.visible);
+}
+
+static gboolean
+bd_timeline_press_key (BdNavigator *navigator, guint key, GdkModifierType modifiers)
+{
+  BdTimeline *self = BD_TIMELINE (navigator);
+  BdRange range;
+
+  switch (key)
+    {
+    case GDK_KEY_Left:
+    case GDK_KEY_Right:
+      nudge_range (self, key == GDK_KEY_Left ? -1 : 1, modifiers);
+      return TRUE;
+    case GDK_KEY_Up:
+    case GDK_KEY_Down:
+      move_cursor (self, key == GDK_KEY_Up ? MAX (self->cursor, 1) - 1 : self->cursor + 1);
+      return TRUE;
+    case GDK_KEY_Return:
+    case GDK_KEY_space:
+      activate_lane (self, self->cursor, modifiers);
+      return TRUE;
+    case GDK_KEY_Escape:
+      if (!get_range (self, &range))
+        return FALSE;
+      bd_lane_view_select_range (BD_LANE_VIEW (self), BD_RANGE_ALL);
+      return TRUE;
+    default:
+      return FALSE;
+    }
+}
+
+static gboolean
+bd_timeline_query_tooltip (GtkWidget *widget,
+                           int x,
+                           int y,
+                           gboolean by_keyboard,
+                           GtkTooltip *tooltip)
+{
+  BdTimeline *self = BD_TIMELINE (widget);
+  const BdLanePlace *place = pick_place (self, y);
+
+  if (by_keyboard || place == NULL || !is_over_names (self, x))
+    return FALSE;
+
+  g_autofree char *text = describe_lane (self, (guint) (place - get_layout (self)->places));
+
+  gtk_tooltip_set_text (tooltip, text);
+  return TRUE;
+}
+
+/* The threads are counted apart from the summary, so that the strip does not jump when that
+ * arrives. */
+static int
+bd_timeline_measure_height (BdCanvas *canvas, int width)
+{
+  BdTimeline *self = BD_TIMELINE (canvas);
+  int row_height = bd_canvas_get_row_height (canvas);
   int room = MAX_HEIGHT - row_height;
-  int n_lanes = MAX (1, count_threads (BD_TIMELINE (widget), room / row_height));
+  int n_lanes = 0;
+
+  for (BdTrackIndex track = 0;
+       self->profile != NULL && track < self->profile->n_tracks && n_lanes < room / row_height;
+       track++)
+    n_lanes += bd_track_get_series (&self->profile->tracks[track], self->query->metric) != NULL;
+  n_lanes = MAX (n_lanes, 1);
+
   int lanes_height = MIN (MAX (MIN_LANES_HEIGHT, n_lanes * USUAL_LANE_HEIGHT), room);
 
-  *minimum = *natural = row_height + lanes_height / n_lanes * n_lanes;
+  return row_height + lanes_height / n_lanes * n_lanes;
 }
 
 static void
 bd_timeline_dispose (GObject *object)
 {
-  cancel_summary (BD_TIMELINE (object));
+  g_clear_pointer (&BD_TIMELINE (object)->job, bd_job_free);
 
   G_OBJECT_CLASS (bd_timeline_parent_class)->dispose (object);
 }
@@ -366,9 +525,9 @@ bd_timeline_finalize (GObject *object)
   BdTimeline *self = BD_TIMELINE (object);
 
   g_clear_pointer (&self->activity, bd_activity_free);
+  g_array_unref (self->marks);
   g_clear_pointer (&self->query, bd_query_free);
   g_clear_pointer (&self->profile, bd_profile_unref);
-  g_clear_pointer (&self->marks, g_array_unref);
 
   G_OBJECT_CLASS (bd_timeline_parent_class)->finalize (object);
 }
@@ -379,17 +538,28 @@ bd_timeline_class_init (BdTimelineClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   BdCanvasClass *canvas_class = BD_CANVAS_CLASS (klass);
+  BdNavigatorClass *navigator_class = BD_NAVIGATOR_CLASS (klass);
+  BdLaneViewClass *view_class = BD_LANE_VIEW_CLASS (klass);
   GType type = G_TYPE_FROM_CLASS (klass);
 
   object_class->dispose = bd_timeline_dispose;
   object_class->finalize = bd_timeline_finalize;
-  widget_class->measure = bd_timeline_measure;
+  widget_class->query_tooltip = bd_timeline_query_tooltip;
+  canvas_class->measure_height = bd_timeline_measure_height;
   canvas_class->arrange = bd_timeline_arrange;
   canvas_class->paint = bd_timeline_paint;
-  canvas_class->overlay = _bd_timeline_overlay;
+  canvas_class->overlay = bd_timeline_overlay;
+  navigator_class->zoom_per_wheel_step = 0;
+  navigator_class->takes_ctrl_keys = TRUE;
+  navigator_class->hover = bd_timeline_hover;
+  navigator_class->click = bd_timeline_click;
+  navigator_class->open_menu = NULL;
+  navigator_class->press_key = bd_timeline_press_key;
+  view_class->drag = BD_LANE_DRAG_ADJUSTS;
+  view_class->frame_thickness = 1;
+  view_class->get_titles_width = get_names_width;
+  view_class->describe = bd_timeline_describe;
 
-  g_signal_new ("range-selected", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
-                G_TYPE_INT64, G_TYPE_INT64);
   g_signal_new ("track-activated", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                 G_TYPE_UINT, G_TYPE_BOOLEAN);
   g_signal_new ("collection-activated", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
@@ -402,13 +572,13 @@ bd_timeline_class_init (BdTimelineClass *klass)
 static void
 bd_timeline_init (BdTimeline *self)
 {
-  self->range = BD_RANGE_ALL;
   self->marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
+  self->job = bd_job_new (&summary_job, NULL, self);
 
-  gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
+  gtk_widget_set_vexpand (GTK_WIDGET (self), FALSE);
+  gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Timeline"), -1);
-  _bd_timeline_init_input (self);
 }
 
 GtkWidget *

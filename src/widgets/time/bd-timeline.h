@@ -1,11 +1,10 @@
 #pragma once
 
 #include "analysis/query/bd-query.h"
-#include "paint/lanes/bd-time-mark.h"
-#include "widgets/bd-canvas.h"
+#include "widgets/time/bd-lane-view.h"
 
-/* The whole recording as a strip of threads, busiest first. It asks for at most 120 px and scrolls
- * by itself. Hide it for a profile without `has_time`.
+/* The timeline shows the whole recording as a strip of threads, busiest first. It asks for at most
+ * 120 px and scrolls by itself. Hide it for a profile without `has_time`.
  *
  * A drag selects a range, or moves an edge of the selected one; a click beside the range clears it.
  * Any other click picks the thread. From the keyboard, Left and Right move the range,
@@ -17,17 +16,17 @@
  *   collection-activated (guint track, gint64 start_ns)  a click on its mark, if this is connected
  */
 #define BD_TYPE_TIMELINE (bd_timeline_get_type ())
-G_DECLARE_FINAL_TYPE (BdTimeline, bd_timeline, BD, TIMELINE, BdCanvas)
+G_DECLARE_FINAL_TYPE (BdTimeline, bd_timeline, BD, TIMELINE, BdLaneView)
 
 GtkWidget *bd_timeline_new (void);
 
-/* Shows the metric of @query, and marks its range and threads. Both may be NULL, and are not
- * taken. Call it on every change: it starts a worker only for a new profile, metric or idle filter.
+/* Shows the metric of @query, and marks its range and threads. Neither is
+ * taken. Call it on every change: it starts a job only for a new profile, metric or idle filter.
  */
 void bd_timeline_set_query (BdTimeline *self, const BdProfile *profile, const BdQuery *query);
 
 /* Copies @marks, in any order. Another profile drops them. */
 void bd_timeline_set_marks (BdTimeline *self, const BdTimeMark *marks, guint n_marks);
 
-/* Whether the worker is still summing up the threads. */
+/* Whether the job is still summing up the threads. */
 gboolean bd_timeline_is_busy (BdTimeline *self);

@@ -4,7 +4,7 @@
 
 #include "app/pages/allocations/bd-allocations-page-private.h"
 #include "app/pages/allocations/bd-gc-details.h"
-#include "paint/lanes/bd-gc-marks.h"
+#include "paint/lanes/bd-time-mark.h"
 #include "profile/bd-format.h"
 #include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-gc-text.h"
@@ -330,6 +330,6 @@ bd_allocations_page_init_gcs (BdAllocationsPage *self)
   g_signal_connect_swapped (self->major_only, "toggled", G_CALLBACK (major_only_cb), self);
   g_signal_connect_swapped (self->graph, "picked", G_CALLBACK (picked_cb), self);
   g_signal_connect_swapped (self->graph, "activated", G_CALLBACK (activated_cb), self);
-  g_signal_connect_swapped (self->graph, "hovered", G_CALLBACK (hovered_cb), self);
+  g_signal_connect_swapped (self->graph, "gc-hovered", G_CALLBACK (hovered_cb), self);
   g_signal_connect_swapped (self->graph, "range-selected", G_CALLBACK (range_selected_cb), self);
 }

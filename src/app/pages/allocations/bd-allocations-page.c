@@ -8,7 +8,7 @@
 #include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-pause-sentences.h"
 #include "widgets/bd-plain-text.h"
-#include "widgets/flame/bd-flame-graph-scene.h"
+#include "widgets/flame/bd-flame-graph.h"
 
 G_DEFINE_FINAL_TYPE (BdAllocationsPage, bd_allocations_page, BD_TYPE_PAGE)
 

@@ -9,7 +9,6 @@
 #include "report/wording/bd-comparison-text.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/bd-style.h"
-#include "widgets/flame/bd-flame-graph-scene.h"
 #include "widgets/flame/bd-flame-graph.h"
 
 G_DECLARE_FINAL_TYPE (BdFlameComparison, bd_flame_comparison, BD, FLAME_COMPARISON, BdCompareView)

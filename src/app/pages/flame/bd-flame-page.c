@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "app/pages/bd-page.h"
-#include "widgets/flame/bd-flame-graph-scene.h"
 #include "widgets/flame/bd-flame-graph.h"
 
 G_DECLARE_FINAL_TYPE (BdFlamePage, bd_flame_page, BD, FLAME_PAGE, BdPage)

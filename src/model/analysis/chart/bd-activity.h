@@ -2,7 +2,18 @@
 
 #include <gio/gio.h>
 
-#include "analysis/query/bd-query.h"
+#include "analysis/chart/bd-time-axis.h"
+#include "analysis/query/bd-row-filter.h"
+
+/* An activity says when each thread was busy, and with what. It is immutable, and answers for any
+ * range without reading all rows: it keeps the sums of blocks of rows, and reads only the blocks
+ * that a boundary between two bins cuts.
+ *
+ * A row's weight is spread evenly over the time that BdSampleClock gives it. Weights are counted in
+ * whole quanta, so that the order of adding cannot matter, and blocks give exactly what a pass over
+ * the rows would. For example, a row of 10 quanta that lasts from bin 0.5 to bin 2.0 has 3 of them
+ * before bin 1 and all 10 before bin 2. It adds 3 to bin 0 and 7 to bin 1.
+ */
 
 #define BD_ACTIVITY_N_BINS 1024
 #define BD_ACTIVITY_N_ROLES (BD_ROLE_KERNEL + 1)
@@ -14,25 +25,30 @@ typedef struct
   float weights[BD_ACTIVITY_N_ROLES];
 } BdActivityBin;
 
+typedef struct BdActivitySummary BdActivitySummary;
+
 typedef struct
 {
   BdTrackIndex track;
-  double busy_weight;  /* of the rows that are not idle */
-  BdActivityBin *bins; /* BD_ACTIVITY_N_BINS equal parts of the range */
+  double busy_weight;         /* of the rows that are not idle */
+  BdActivitySummary *summary; /* private */
 } BdActivityLane;
 
-/* When each thread was busy, and with what, in a size that does not depend on the recording's. */
 typedef struct
 {
-  BdRange range;
+  BdRange range;         /* the profile's, but never empty */
   BdActivityLane *lanes; /* busiest first, for the tracks that have timed rows in the metric */
   guint n_lanes;         /* at most BD_ACTIVITY_MAX_LANES */
-  double full_weight;    /* of a bin that is drawn at full height; rare peaks are above it */
+  double full_weight;    /* of a bin of @range that is drawn at full height; rare peaks are above */
+  double quantum;        /* a power of two, of which the metric's whole weight has under 2^52 */
+
+  BdProfile *profile;
+  BdRowFilter *filter;
 } BdActivity;
 
-/* The rows that @query leaves in, on all tracks and over the profile's whole range. A row's weight
- * is spread over the time that BdSampleClock gives it. Fails when cancelled, and as
- * bd_row_filter_new() does.
+/* Sums up the rows that @query leaves in, on all tracks and over the profile's whole range, in time
+ * linear in the rows. Fails when it is cancelled or memory runs out, and as bd_row_filter_new()
+ * does.
  */
 BdActivity *bd_activity_new_for_query (const BdProfile *profile,
                                        const BdQuery *query,
@@ -40,10 +56,18 @@ BdActivity *bd_activity_new_for_query (const BdProfile *profile,
                                        GError **error);
 void bd_activity_free (BdActivity *self);
 
-/* Gives the mean bin of @lane within @range, as a share of the full weight. The roles add up to at
- * most 1.
+/* Cuts @range, which is not empty, into BD_ACTIVITY_N_BINS equal parts, and returns the weight of
+ * @lane in each. Free the result with g_free().
  */
-BdActivityBin bd_activity_get_levels (const BdActivity *self, guint lane, BdRange range);
+BdActivityBin *bd_activity_sum_bins (const BdActivity *self, guint lane, BdRange range);
+
+/* Sets @levels to the height of the graph of @lane at each pixel of @axis. The roles of a pixel add
+ * up to at most 1.
+ */
+void bd_activity_get_levels (const BdActivity *self,
+                             guint lane,
+                             const BdTimeAxis *axis,
+                             BdActivityBin *levels);
 
 /* Returns BD_NONE for a track that has no lane. */
 guint bd_activity_find_lane (const BdActivity *self, BdTrackIndex track);

@@ -85,6 +85,14 @@ bd_time_axis_pan (BdTimeAxis *self, double dx)
   move_view (self, dx * get_ns_per_pixel (self), get_length (self->visible));
 }
 
+BdRange
+bd_time_axis_shift (const BdTimeAxis *self, BdRange range, gint64 distance_ns)
+{
+  distance_ns = CLAMP (distance_ns, self->bounds.start_ns - range.start_ns,
+                       self->bounds.end_ns - range.end_ns);
+  return (BdRange){ range.start_ns + distance_ns, range.end_ns + distance_ns };
+}
+
 static gint64
 choose_step (double min_ns)
 {

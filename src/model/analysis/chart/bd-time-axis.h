@@ -32,6 +32,9 @@ void bd_time_axis_show (BdTimeAxis *self, BdRange range);
 void bd_time_axis_zoom (BdTimeAxis *self, double factor, double x);
 void bd_time_axis_pan (BdTimeAxis *self, double dx);
 
+/* Moves @range, which lies within the bounds, by @distance_ns or until it meets one of them. */
+BdRange bd_time_axis_shift (const BdTimeAxis *self, BdRange range, gint64 distance_ns);
+
 /* The visible ticks, at least @min_spacing pixels apart, in steps of 1, 2 or 5 times a power of 10.
  */
 BdTimeTicks bd_time_axis_get_ticks (const BdTimeAxis *self, double min_spacing);
@@ -40,6 +43,12 @@ BdTimeTicks bd_time_axis_get_ticks (const BdTimeAxis *self, double min_spacing);
  * it with g_free().
  */
 char *bd_time_axis_format_tick (const BdTimeAxis *self, const BdTimeTicks *ticks, guint tick);
+
+static inline gboolean
+bd_range_is_same (BdRange range, BdRange other)
+{
+  return range.start_ns == other.start_ns && range.end_ns == other.end_ns;
+}
 
 static inline gint64
 bd_time_ticks_get (const BdTimeTicks *self, guint tick)

@@ -1,4 +1,19 @@
-#include "paint/lanes/bd-gc-marks.h"
+#include "paint/lanes/bd-time-mark.h"
+
+int
+bd_time_mark_compare (const void *a, const void *b)
+{
+  const BdTimeMark *first = a;
+  const BdTimeMark *second = b;
+
+  if (first->track != second->track)
+    return first->track < second->track ? -1 : 1;
+  if (first->kind != second->kind)
+    return first->kind < second->kind ? -1 : 1;
+
+  return (first->range.start_ns > second->range.start_ns) -
+         (first->range.start_ns < second->range.start_ns);
+}
 
 void
 bd_gc_add_marks (const BdGc *collection, const BdGcList *collections, GArray *marks)
