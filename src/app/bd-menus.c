@@ -1,7 +1,5 @@
 #include "app/bd-menus.h"
 
-#include <gtk/gtk.h>
-
 #include "app/bd-keys.h"
 #include "profile/bd-excerpt.h"
 
@@ -24,4 +22,22 @@ bd_menu_append_text (GMenu *menu, const char *label, const char *action, GVarian
 
   g_menu_item_set_action_and_target_value (item, action, target);
   g_menu_append_item (menu, item);
+}
+
+GtkWidget *
+bd_add_choice (gpointer box,
+               const char *action,
+               const char *target,
+               const char *label,
+               const char *tooltip)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", label, "tooltip-text", tooltip,
+                                    "focus-on-click", FALSE, NULL);
+
+  if (!gtk_widget_has_css_class (box, "linked"))
+    gtk_widget_add_css_class (button, "flat");
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", target);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
+  gtk_box_append (box, button);
+  return button;
 }

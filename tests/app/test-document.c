@@ -15,7 +15,7 @@ open_text (const char *text)
 }
 
 static const BdQueryResult *
-await_answer (BdDocument *document)
+await_result (BdDocument *document)
 {
   while (bd_base_document_is_busy (document))
     g_main_context_iteration (NULL, TRUE);
@@ -78,7 +78,7 @@ test_answer_is_of_last_query (void)
       for (int n_changes = g_rand_int_range (rand, 1, 4); n_changes > 0; n_changes--)
         change_at_random (document, rand);
 
-      const BdQueryResult *answer = await_answer (document);
+      const BdQueryResult *answer = await_result (document);
       const BdQuery *query = bd_document_get_query (document);
       g_autofree char *shown = bd_test_fold_breakdown (bd_call_tree_get_breakdown (answer->tree));
       g_autofree char *expected = bd_test_fold (profile, query);
@@ -94,7 +94,7 @@ test_selection_survives_replacement (void)
 {
   g_autoptr (BdDocument) document = open_text (STACKS);
   g_autoptr (BdProfile) named = bd_test_load ("main;C 1\nmain;B;LEAF 2\nmain;A;LEAF 5\n");
-  g_autoptr (BdCallTree) old_tree = bd_call_tree_ref (await_answer (document)->tree);
+  g_autoptr (BdCallTree) old_tree = bd_call_tree_ref (await_result (document)->tree);
   const BdProfile *profile = bd_document_get_profile (document);
   g_autofree BdFunctionIndex *map = g_new0 (BdFunctionIndex, profile->n_functions);
   const char *const names[][2] = { { "main", "main" }, { "b", "B" }, { "leaf", "LEAF" } };
@@ -114,7 +114,7 @@ test_selection_survives_replacement (void)
   /* A click in a page that still shows the old tree means nothing in the new profile. */
   bd_document_select_node (document, old_tree, 1);
 
-  BdCallTree *tree = await_answer (document)->tree;
+  BdCallTree *tree = await_result (document)->tree;
   const BdCallNode *node =
       bd_call_tree_get_node (tree, bd_document_find_selected_node (document, tree));
 
@@ -136,7 +136,7 @@ add_transform (BdDocument *document, BdTransformKind kind, const char *name)
 static char *
 fold_answer (BdDocument *document)
 {
-  return bd_test_fold_breakdown (bd_call_tree_get_breakdown (await_answer (document)->tree));
+  return bd_test_fold_breakdown (bd_call_tree_get_breakdown (await_result (document)->tree));
 }
 
 /* Symbols arrive as a new profile. A transform follows its function, in the history too. */

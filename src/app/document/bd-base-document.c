@@ -123,6 +123,14 @@ bd_base_document_is_busy (gpointer self)
 }
 
 void
+bd_base_document_follow (gpointer self, GCallback changed, gpointer follower)
+{
+  g_object_set_data_full (follower, "bd-followed", g_object_ref (self), g_object_unref);
+  g_signal_connect_object (self, "changed", changed, follower, G_CONNECT_SWAPPED);
+  ((void (*) (gpointer, guint)) changed) (follower, G_MAXUINT);
+}
+
+void
 bd_base_document_emit_changed (gpointer self, guint changes)
 {
   g_signal_emit (self, changed_signal, 0, changes);

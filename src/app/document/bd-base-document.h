@@ -32,5 +32,10 @@ const char *bd_base_document_get_search (gpointer self);
 BdJobGroup *bd_base_document_get_jobs (gpointer self);
 gboolean bd_base_document_is_busy (gpointer self);
 
+/* Calls @changed (follower, changes) now, with every flag, and then on each `changed` for as long
+ * as the GObject @follower lives. That keeps the document alive, and may follow only one.
+ */
+void bd_base_document_follow (gpointer self, GCallback changed, gpointer follower);
+
 /* For the derived types. */
 void bd_base_document_emit_changed (gpointer self, guint changes);

@@ -3,10 +3,12 @@
 #include "app/document/bd-document.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-#include "app/document/bd-selection.h"
-#include "app/document/bd-summary.h"
 #include "profile/bd-excerpt.h"
+#include "profile/bd-format.h"
+#include "profile/bd-wording.h"
+#include "session/bd-query-result.h"
 
 struct _BdDocument
 {
@@ -17,8 +19,12 @@ struct _BdDocument
   BdProfile *profile;
   BdHistory history;
   BdQueryResult *result;
-  BdSelection selection;
   BdColorBy color_by;
+
+  /* The selection is named in a way that outlasts a tree. */
+  BdFunctionIndex selected;
+  GArray *call_path; /* the functions down to the selected call; NULL for the heaviest one */
+  gboolean call_path_is_inverted;
 
   BdJob *job;
   BdJob *symbols_job;
@@ -65,6 +71,94 @@ static const char *const color_by_names[] = {
 static GParamSpec *properties[N_PROPS];
 static guint failed_signal;
 
+static char *
+describe_net (const BdProfile *profile, BdMetricIndex metric, double total)
+{
+  g_autofree char *amount = bd_wording_amount (profile, metric, total);
+
+  /* Translators: %s is what is left of increases and decreases, such as "-3 MB". */
+  return g_strdup_printf (_ ("%s net"), amount);
+}
+
+static char *
+describe_total (const BdProfile *profile, BdMetricIndex metric)
+{
+  g_autofree char *amount = bd_wording_amount (profile, metric, profile->metrics[metric].total);
+
+  if (bd_metric_is_signed (&profile->metrics[metric]))
+    return describe_net (profile, metric, profile->metrics[metric].total);
+  if (profile->metrics[metric].unit != BD_UNIT_NONE)
+    return g_steal_pointer (&amount);
+
+  /* Translators: %s is a number that has no unit. */
+  return g_strdup_printf (_ ("%s in all"), amount);
+}
+
+/* "perf script · 4.20 s · 12,522 samples". */
+static char *
+summarize_profile (const BdProfile *profile)
+{
+  const BdMetric *metric = &profile->metrics[profile->default_metric];
+  GString *text = g_string_new (profile->format_title);
+
+  if (profile->duration_ns > 0)
+    {
+      g_autofree char *duration = bd_format_duration ((double) profile->duration_ns);
+
+      g_string_append_printf (text, " · %s", duration);
+    }
+
+  /* A second duration beside the recording's would only confuse. */
+  if (profile->duration_ns == 0 || metric->unit != BD_UNIT_NS)
+    {
+      g_autofree char *amount = describe_total (profile, profile->default_metric);
+
+      g_string_append_printf (text, " · %s", amount);
+    }
+
+  return g_string_free (text, FALSE);
+}
+
+/* "738 ms" when all of the profile is shown; otherwise "738 ms shown, 12.0% of all". */
+static char *
+summarize_costs (const BdQueryResult *result)
+{
+  const BdBreakdown *shown = result->breakdown;
+  double all = shown->profile->metrics[shown->metric].total;
+
+  if (bd_breakdown_is_signed (shown))
+    return describe_net (shown->profile, shown->metric, shown->total);
+  if (fabs (all - shown->total) <= 1e-9 * fabs (all))
+    return describe_total (shown->profile, shown->metric);
+
+  g_autofree char *amount = bd_wording_amount (shown->profile, shown->metric, shown->total);
+  g_autofree char *share = bd_format_share (shown->total, all);
+
+  /* Translators: as in “738 samples shown, 12.0% of all”. */
+  return g_strdup_printf (_ ("%s shown, %s of all"), amount, share);
+}
+
+/* "12 matches, 34.2%". Empty without a search. */
+static char *
+summarize_matches (const BdQueryResult *result)
+{
+  const BdSearch *search = result->search;
+
+  if (result->search_error != NULL)
+    return g_strdup (_ ("Bad expression"));
+  if (search == NULL)
+    return g_strdup ("");
+  if (search->n_matches == 0)
+    return g_strdup (_ ("No matches"));
+
+  g_autofree char *count = bd_format_value (search->n_matches, BD_UNIT_COUNT);
+  g_autofree char *share = bd_format_share (search->weight, result->breakdown->share_base);
+
+  /* Translators: a number of functions, and the share of the cost that passes through them. */
+  return g_strdup_printf (ngettext ("%s match, %s", "%s matches, %s", search->n_matches), count,
+                          share);
+}
+
 typedef struct
 {
   BdJobInput *input;
@@ -97,7 +191,7 @@ emit_changed (BdDocument *self, BdChanges changes)
 
   if (changes & BD_CHANGED_PROFILE)
     {
-      g_autofree char *summary = bd_summarize_profile (self->profile);
+      g_autofree char *summary = summarize_profile (self->profile);
 
       g_object_set (self, "summary", summary, NULL);
     }
@@ -191,7 +285,7 @@ has_selection (gpointer data)
 {
   BdDocument *self = data;
 
-  return self->result != NULL && self->selection.function != BD_NONE;
+  return self->result != NULL && self->selected != BD_NONE;
 }
 
 static void
@@ -212,11 +306,11 @@ bd_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *
   else if (id == PROP_COLOR_BY)
     g_value_set_string (value, color_by_names[self->color_by]);
   else if (id == PROP_SHOWN && self->result != NULL)
-    g_value_take_string (value, bd_summarize_costs (self->result));
+    g_value_take_string (value, summarize_costs (self->result));
   else if (id == PROP_MATCHES && self->result != NULL)
-    g_value_take_string (value, bd_summarize_matches (self->result));
+    g_value_take_string (value, summarize_matches (self->result));
   else if (id == PROP_SELECTION && has_selection (self))
-    g_value_set_string (value, bd_profile_get_function_name (profile, self->selection.function));
+    g_value_set_string (value, bd_profile_get_function_name (profile, self->selected));
   else
     g_value_set_string (value, "");
 }
@@ -258,7 +352,7 @@ bd_document_finalize (GObject *object)
 
   bd_job_free (self->job);
   bd_job_free (self->symbols_job);
-  bd_selection_set_function (&self->selection, BD_NONE);
+  g_clear_pointer (&self->call_path, g_array_unref);
   g_clear_pointer (&self->result, bd_query_result_unref);
   bd_history_clear (&self->history);
   bd_profile_unref (self->profile);
@@ -297,7 +391,7 @@ static void
 bd_document_init (BdDocument *self)
 {
   self->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_file_version_unref);
-  self->selection = BD_SELECTION_NONE;
+  self->selected = BD_NONE;
   self->job = bd_job_new (&query_job, bd_base_document_get_jobs (self), self);
   self->symbols_job = bd_job_new (&symbols_job, bd_base_document_get_jobs (self), self);
   g_signal_connect (self, "notify::search", G_CALLBACK (search_changed_cb), NULL);
@@ -360,6 +454,23 @@ bd_document_get_profile (BdDocument *self)
   return self->profile;
 }
 
+static void
+remap_selection (BdDocument *self, const BdFunctionIndex *function_map)
+{
+  if (self->selected == BD_NONE)
+    return;
+
+  self->selected = function_map[self->selected];
+  for (guint i = 0; self->call_path != NULL && i < self->call_path->len; i++)
+    {
+      BdFunctionIndex *function = &g_array_index (self->call_path, BdFunctionIndex, i);
+
+      *function = function_map[*function];
+      if (*function == BD_NONE)
+        g_clear_pointer (&self->call_path, g_array_unref);
+    }
+}
+
 void
 bd_document_replace_profile (BdDocument *self,
                              const BdProfile *profile,
@@ -371,7 +482,7 @@ bd_document_replace_profile (BdDocument *self,
   g_clear_pointer (&self->result, bd_query_result_unref);
   for (guint i = 0; i < self->history.queries->len; i++)
     bd_query_remap (self->history.queries->pdata[i], function_map);
-  bd_selection_remap (&self->selection, function_map);
+  remap_selection (self, function_map);
   start_query (self, BD_CHANGED_PROFILE | BD_CHANGED_QUERY | BD_CHANGED_SELECTION);
 }
 
@@ -461,13 +572,24 @@ is_own_tree (BdDocument *self, const BdCallTree *tree)
 BdFunctionIndex
 bd_document_get_selected_function (BdDocument *self)
 {
-  return self->selection.function;
+  return self->selected;
 }
 
 BdNodeIndex
 bd_document_find_selected_node (BdDocument *self, BdCallTree *tree)
 {
-  return is_own_tree (self, tree) ? bd_selection_find_node (&self->selection, tree) : BD_NONE;
+  if (self->selected == BD_NONE || !is_own_tree (self, tree))
+    return BD_NONE;
+
+  if (self->call_path != NULL && self->call_path_is_inverted == bd_call_tree_is_inverted (tree))
+    {
+      BdNodeIndex node = bd_call_tree_follow (tree, self->call_path);
+
+      if (bd_call_tree_get_node (tree, node)->depth == self->call_path->len)
+        return node;
+    }
+
+  return bd_call_tree_find_function (tree, self->selected);
 }
 
 void
@@ -475,7 +597,8 @@ bd_document_select_function (BdDocument *self, BdFunctionIndex function)
 {
   g_return_if_fail (function == BD_NONE || function < self->profile->n_functions);
 
-  bd_selection_set_function (&self->selection, function);
+  g_clear_pointer (&self->call_path, g_array_unref);
+  self->selected = function;
   emit_changed (self, BD_CHANGED_SELECTION);
 }
 
@@ -485,7 +608,12 @@ bd_document_select_node (BdDocument *self, const BdCallTree *tree, BdNodeIndex n
   if (!is_own_tree (self, tree))
     return;
 
-  bd_selection_set_node (&self->selection, tree, node);
+  gboolean is_call = node != BD_NONE && node != BD_NODE_ROOT;
+
+  g_clear_pointer (&self->call_path, g_array_unref);
+  self->selected = is_call ? bd_call_tree_get_node (tree, node)->function : BD_NONE;
+  self->call_path = is_call ? bd_call_tree_dup_functions (tree, node) : NULL;
+  self->call_path_is_inverted = bd_call_tree_is_inverted (tree);
   emit_changed (self, BD_CHANGED_SELECTION);
 }
 
@@ -493,15 +621,6 @@ BdColorBy
 bd_document_get_color_by (BdDocument *self)
 {
   return self->color_by;
-}
-
-static void
-all_threads_cb (gpointer self, GVariant *parameter)
-{
-  g_autoptr (BdQuery) query = bd_document_dup_query (self);
-
-  bd_query_set_tracks (query, NULL, 0);
-  bd_document_set_query (self, query);
 }
 
 /* In milliseconds from the start of the profile. */
@@ -555,7 +674,7 @@ remove_transform_cb (gpointer self, GVariant *parameter)
 static void
 step_match (BdDocument *self, int step)
 {
-  BdFunctionIndex match = bd_query_result_step_match (self->result, self->selection.function, step);
+  BdFunctionIndex match = bd_query_result_step_match (self->result, self->selected, step);
 
   if (match != BD_NONE)
     bd_document_select_function (self, match);
@@ -606,7 +725,6 @@ has_matches (gpointer self)
 }
 
 const BdCommand bd_document_commands[] = {
-  { "all-threads", all_threads_cb },
   { "select-range", select_range_cb, "(dd)" },
   { "clear-range", clear_range_cb, NULL, has_range },
   { "undo", undo_cb, NULL, can_undo },

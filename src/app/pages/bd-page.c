@@ -7,6 +7,7 @@
 #include "app/bd-menus.h"
 #include "base/bd-error.h"
 #include "base/bd-language.h"
+#include "widgets/bd-canvas.h"
 #include "widgets/bd-focus.h"
 #include "widgets/bd-style.h"
 
@@ -83,6 +84,22 @@ bd_page_unmap (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (bd_page_parent_class)->unmap (widget);
   swap_measure (BD_PAGE (widget));
+}
+
+/* Tab goes by position, which the widgets of a new page do not have yet. */
+static gboolean
+focus_first (GtkWidget *widget)
+{
+  if (BD_IS_TABLE (widget) || BD_IS_CANVAS (widget))
+    return gtk_widget_grab_focus (widget);
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (gtk_widget_get_visible (child) &&
+        (!BD_IS_PAGE (child) || gtk_widget_get_child_visible (child)) && focus_first (child))
+      return TRUE;
+
+  return FALSE;
 }
 
 static void
@@ -199,6 +216,7 @@ bd_page_class_init (BdPageClass *klass)
   widget_class->unmap = bd_page_unmap;
   widget_class->root = bd_page_root;
   widget_class->unroot = bd_page_unroot;
+  widget_class->grab_focus = focus_first;
   widget_class->focus = bd_focus_children_in_order;
 
   g_object_class_install_property (object_class, PROP_INFO,
@@ -232,7 +250,7 @@ bd_page_show (GtkStack *stack, const BdPageInfo *info, gpointer document)
   if (page == NULL)
     {
       page = g_object_new (info->get_type (), "info", info, "document", document, NULL);
-      gtk_stack_add_named (stack, page, info->name);
+      gtk_stack_add_titled (stack, page, info->name, _ (info->title));
     }
 
   gtk_stack_set_visible_child (stack, page);

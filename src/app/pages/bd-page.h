@@ -10,8 +10,9 @@
 
 /* One view of a document, or of a comparison. A page is built when it is first shown, lives as long
  * as its document is open, and works only while it is on show. A page may hold pages of its own, as
- * the Markers and Compare views do. To add a view, derive from BdPage, define a BdPageInfo, and
- * list that in bd-pages.c.
+ * Functions, Markers and Compare do. To add a view, derive from BdPage, define a BdPageInfo, and
+ * list that in bd-pages.c. Unless a page says otherwise, the focus goes to its first table or
+ * canvas.
  *
  * Signals, which only the outermost page emits:
  *   hint (const char *text)

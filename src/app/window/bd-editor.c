@@ -159,27 +159,19 @@ undo_cb (gpointer data, GVariant *parameter)
 }
 
 static gboolean
-has_document (gpointer self)
-{
-  return get_front (self) != NULL;
-}
-
-static gboolean
 can_undo (gpointer data)
 {
-  BdEditor *self = data;
-
-  return self->before != NULL && self->after == get_front (self);
+  return ((BdEditor *) data)->before != NULL;
 }
 
 static const BdCommand commands[] = {
-  { "edit", show_dialog_cb, NULL, has_document },
-  { "join", join_cb, "ay", has_document },
-  { "apply-labels", apply_labels_cb, "s", has_document },
-  { "keep-shown", keep_shown_cb, NULL, has_document },
-  { "keep-threads", keep_threads_cb, "s", has_document },
-  { "merge-runs", merge_runs_cb, NULL, has_document },
-  { "strip", strip_cb, NULL, has_document },
+  { "edit", show_dialog_cb },
+  { "join", join_cb, "ay" },
+  { "apply-labels", apply_labels_cb, "s" },
+  { "keep-shown", keep_shown_cb },
+  { "keep-threads", keep_threads_cb, "s" },
+  { "merge-runs", merge_runs_cb },
+  { "strip", strip_cb },
   { "undo-edit", undo_cb, NULL, can_undo },
   { NULL },
 };
@@ -196,6 +188,7 @@ document_changed_cb (BdEditor *self)
 {
   if (self->after != get_front (self))
     forget_last_edit (self);
+  bd_actions_bind (self->actions, self, NULL);
 }
 
 BdEditor *
@@ -205,7 +198,6 @@ bd_editor_new (AdwToastOverlay *toasts, BdOpenDocuments *documents, BdSymbolFind
   GActionMap *window = G_ACTION_MAP (gtk_widget_get_root (GTK_WIDGET (toasts)));
 
   *self = (BdEditor){ toasts, documents, symbols, bd_actions_new (window, G_TYPE_NONE, commands) };
-  bd_actions_bind (self->actions, self, documents);
   g_signal_connect_swapped (documents, "notify::document", G_CALLBACK (document_changed_cb), self);
   return self;
 }

@@ -261,16 +261,10 @@ export_image_path_cb (gpointer self, GVariant *path)
   export_image_to (self, g_variant_get_bytestring (path));
 }
 
-static gboolean
-has_document (gpointer self)
-{
-  return get_front (self) != NULL;
-}
-
 static const BdCommand commands[] = {
-  { "save-as", save_as_cb, NULL, has_document },
-  { "export-as", export_as_cb, "s", has_document },
-  { "save-path", save_path_cb, "ay", has_document },
+  { "save-as", save_as_cb },
+  { "export-as", export_as_cb, "s" },
+  { "save-path", save_path_cb, "ay" },
   { "export-image", export_image_cb, NULL, has_image },
   { "export-image-path", export_image_path_cb, "ay", has_image },
   { NULL },
@@ -283,7 +277,6 @@ bd_saver_new (AdwToastOverlay *toasts, BdOpenDocuments *documents)
   GActionMap *window = G_ACTION_MAP (gtk_widget_get_root (GTK_WIDGET (toasts)));
 
   *self = (BdSaver){ toasts, documents, bd_actions_new (window, G_TYPE_NONE, commands) };
-  bd_saver_set_page (self, NULL);
   return self;
 }
 
@@ -299,5 +292,5 @@ void
 bd_saver_set_page (BdSaver *self, BdPage *page)
 {
   self->page = page;
-  bd_actions_bind (self->actions, self, self->documents);
+  bd_actions_bind (self->actions, get_front (self) != NULL ? self : NULL, NULL);
 }

@@ -9,14 +9,12 @@
 #include "app/bd-messages.h"
 #include "app/bd-settings.h"
 #include "app/pages/bd-pages.h"
-#include "app/window/bd-about.h"
 #include "app/window/bd-change-bar.h"
 #include "app/window/bd-drop-zones.h"
 #include "app/window/bd-editor.h"
 #include "app/window/bd-file-lists.h"
 #include "app/window/bd-focus-keeper.h"
 #include "app/window/bd-saver.h"
-#include "app/window/bd-spare-layout.h"
 #include "app/window/bd-start-page.h"
 #include "app/workspace/bd-search-box.h"
 #include "app/workspace/bd-workspace.h"
@@ -287,6 +285,33 @@ has_page (gpointer self)
   return BD_WINDOW (self)->page != NULL;
 }
 
+/* What a report of a fault should say. */
+static char *
+describe_system (GtkWindow *parent)
+{
+  g_autofree char *system = g_get_os_info (G_OS_INFO_KEY_PRETTY_NAME);
+
+  return g_strdup_printf ("Backdraft %s\nGTK %u.%u.%u\nlibadwaita %u.%u.%u\n%s\n%s, scale %d\n",
+                          BD_VERSION, gtk_get_major_version (), gtk_get_minor_version (),
+                          gtk_get_micro_version (), adw_get_major_version (),
+                          adw_get_minor_version (), adw_get_micro_version (),
+                          system != NULL ? system : "Linux",
+                          G_OBJECT_TYPE_NAME (gtk_widget_get_display (GTK_WIDGET (parent))),
+                          gtk_widget_get_scale_factor (GTK_WIDGET (parent)));
+}
+
+static GtkWindow *
+create_about_window (GtkWindow *parent)
+{
+  g_autofree char *system = describe_system (parent);
+
+  return g_object_new (ADW_TYPE_ABOUT_WINDOW, "title", _ ("About Backdraft"), "transient-for",
+                       parent, "application-name", _ ("Backdraft"), "application-icon", BD_APP_ID,
+                       "version", BD_VERSION, "developer-name", _ ("The Backdraft contributors"),
+                       "comments", _ ("Find where the time and memory went"), "license-type",
+                       GTK_LICENSE_MIT_X11, "debug-info", system, NULL);
+}
+
 /* All windows share one such dialog, because libadwaita 1.2 does not free all of a closed one. */
 static void
 present_shared (GtkWindow **dialog, GtkWindow *(*create) (GtkWindow *parent), GtkWindow *parent)
@@ -316,7 +341,7 @@ about_cb (gpointer self, GVariant *parameter)
 {
   static GtkWindow *dialog;
 
-  present_shared (&dialog, bd_about_window_new, self);
+  present_shared (&dialog, create_about_window, self);
 }
 
 static const BdCommand commands[] = {
@@ -329,6 +354,34 @@ static const BdCommand commands[] = {
   { "about", about_cb },
   { NULL },
 };
+
+/* The title can be spared: it asks for no width, and is left out when there is too little. */
+static void
+measure_title (GtkWidget *widget,
+               GtkOrientation orientation,
+               int for_size,
+               int *minimum,
+               int *natural,
+               int *minimum_baseline,
+               int *natural_baseline)
+{
+  gtk_widget_measure (gtk_widget_get_first_child (widget), orientation, -1, minimum, natural, NULL,
+                      NULL);
+  if (orientation == GTK_ORIENTATION_HORIZONTAL)
+    *minimum = 0;
+}
+
+static void
+allocate_title (GtkWidget *widget, int width, int height, int baseline)
+{
+  GtkWidget *child = gtk_widget_get_first_child (widget);
+  int minimum;
+
+  gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &minimum, NULL, NULL, NULL);
+  gtk_widget_set_child_visible (child, width >= minimum);
+  if (width >= minimum)
+    gtk_widget_allocate (child, width, height, -1, NULL);
+}
 
 static GtkWidget *
 create_view_button (const BdPageInfo *info)
@@ -468,7 +521,6 @@ bd_window_class_init (BdWindowClass *klass)
   g_object_class_install_properties (object_class, N_PROPS, properties);
 
   g_type_ensure (BD_TYPE_CHANGE_BAR);
-  g_type_ensure (BD_TYPE_SPARE_LAYOUT);
   gtk_widget_class_set_template_from_resource (widget_class, BD_RESOURCES "/window/bd-window.ui");
   gtk_widget_class_bind_template_child (widget_class, BdWindow, title);
   gtk_widget_class_bind_template_child (widget_class, BdWindow, subtitle);
@@ -533,8 +585,12 @@ static void
 bd_window_init (BdWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_set_layout_manager (gtk_widget_get_ancestor (GTK_WIDGET (self->title), ADW_TYPE_BIN),
+                                 gtk_custom_layout_new (NULL, measure_title, allocate_title));
   for (guint i = 0; bd_pages[i] != NULL; i++)
     gtk_box_append (self->switcher, create_view_button (bd_pages[i]));
+  bd_add_choice (self->sides, "win.side", "a", _ ("A"), _ ("Explore A"));
+  bd_add_choice (self->sides, "win.side", "b", _ ("B"), _ ("Explore B"));
   gtk_menu_button_set_menu_model (self->menu_button, bd_menus_get ("main-menu"));
   gtk_menu_button_set_create_popup_func (self->recent_button, create_recent_menu, NULL, NULL);
 

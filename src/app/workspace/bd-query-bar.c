@@ -15,7 +15,7 @@
 
 struct _BdQueryBar
 {
-  GtkWidget parent_instance;
+  GtkBox parent_instance;
 
   BdDocument *document;
 
@@ -25,7 +25,7 @@ struct _BdQueryBar
   GtkMenuButton *frames_button;
 };
 
-G_DEFINE_FINAL_TYPE (BdQueryBar, bd_query_bar, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE (BdQueryBar, bd_query_bar, GTK_TYPE_BOX)
 
 static GMenuModel *
 create_metric_menu (const BdProfile *profile)
@@ -139,26 +139,9 @@ threads_changed_cb (BdQueryBar *self)
 }
 
 static void
-bd_query_bar_dispose (GObject *object)
-{
-  GtkWidget *child;
-
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (object))) != NULL)
-    gtk_widget_unparent (child);
-  g_clear_object (&BD_QUERY_BAR (object)->document);
-
-  G_OBJECT_CLASS (bd_query_bar_parent_class)->dispose (object);
-}
-
-static void
 bd_query_bar_class_init (BdQueryBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->dispose = bd_query_bar_dispose;
-
-  /* A chip that was out of sight would leave its filter unexplained. */
-  gtk_widget_class_set_layout_manager_type (widget_class, BD_TYPE_WRAP_LAYOUT);
 
   g_type_ensure (BD_TYPE_THREAD_PICKER);
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -174,15 +157,16 @@ static void
 bd_query_bar_init (BdQueryBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+
+  /* A chip that was out of sight would leave its filter unexplained. */
+  bd_wrap_children (self);
 }
 
 void
 bd_query_bar_bind (BdQueryBar *self, BdDocument *document)
 {
-  self->document = g_object_ref (document);
-  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
-                           G_CONNECT_SWAPPED);
-  document_changed_cb (self, BD_CHANGED_ALL);
+  self->document = document;
+  bd_base_document_follow (document, G_CALLBACK (document_changed_cb), self);
 }
 
 void

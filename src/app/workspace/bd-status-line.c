@@ -5,7 +5,6 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-#include "app/document/bd-summary.h"
 #include "paint/bd-color-keys.h"
 #include "profile/bd-excerpt.h"
 #include "widgets/bd-plain-text.h"
@@ -91,27 +90,18 @@ document_changed_cb (BdStatusLine *self, BdChanges changes)
 
   if ((changes & BD_CHANGED_COSTS) && result != NULL)
     {
-      g_autofree char *summary = bd_summarize_costs (result);
+      g_autofree char *summary = NULL;
 
+      g_object_get (self->document, "shown", &summary, NULL);
       bd_show_line (self->shown, summary);
       bd_status_line_set_hint (self, NULL);
     }
 }
 
 static void
-bd_status_line_dispose (GObject *object)
-{
-  g_clear_object (&BD_STATUS_LINE (object)->document);
-
-  G_OBJECT_CLASS (bd_status_line_parent_class)->dispose (object);
-}
-
-static void
 bd_status_line_class_init (BdStatusLineClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->dispose = bd_status_line_dispose;
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/workspace/bd-status-line.ui");
@@ -132,13 +122,11 @@ bd_status_line_init (BdStatusLine *self)
 void
 bd_status_line_bind (BdStatusLine *self, BdDocument *document)
 {
-  self->document = g_object_ref (document);
+  self->document = document;
   gtk_widget_set_visible (GTK_WIDGET (self->shown), TRUE);
-  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
-                           G_CONNECT_SWAPPED);
   g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (show_legend),
                            self, G_CONNECT_SWAPPED);
-  document_changed_cb (self, BD_CHANGED_ALL);
+  bd_base_document_follow (document, G_CALLBACK (document_changed_cb), self);
 }
 
 void

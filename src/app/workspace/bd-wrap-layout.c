@@ -3,13 +3,6 @@
 #define COLUMN_GAP 6
 #define LINE_GAP 4
 
-struct _BdWrapLayout
-{
-  GtkLayoutManager parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE (BdWrapLayout, bd_wrap_layout, GTK_TYPE_LAYOUT_MANAGER)
-
 /* Finds the largest minimum size among the children. */
 static int
 measure_largest (GtkWidget *widget, GtkOrientation orientation)
@@ -30,7 +23,7 @@ measure_largest (GtkWidget *widget, GtkOrientation orientation)
 
 /* Returns the size that the lines take up. */
 static GtkRequisition
-flow (GtkWidget *widget, int width, gboolean allocate)
+flow (GtkWidget *widget, int width, gboolean allocates)
 {
   int line_height = measure_largest (widget, GTK_ORIENTATION_VERTICAL);
   gboolean is_rtl = gtk_widget_get_direction (widget) == GTK_TEXT_DIR_RTL;
@@ -56,7 +49,7 @@ flow (GtkWidget *widget, int width, gboolean allocate)
       const GtkAllocation place = { is_rtl ? width - x - child_width : x, size.height - line_height,
                                     child_width, line_height };
 
-      if (allocate)
+      if (allocates)
         gtk_widget_size_allocate (child, &place, -1);
       size.width = MAX (size.width, x + child_width);
       x += child_width + COLUMN_GAP;
@@ -66,20 +59,19 @@ flow (GtkWidget *widget, int width, gboolean allocate)
 }
 
 static GtkSizeRequestMode
-bd_wrap_layout_get_request_mode (GtkLayoutManager *layout, GtkWidget *widget)
+get_request_mode (GtkWidget *widget)
 {
   return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
 }
 
 static void
-bd_wrap_layout_measure (GtkLayoutManager *layout,
-                        GtkWidget *widget,
-                        GtkOrientation orientation,
-                        int for_size,
-                        int *minimum,
-                        int *natural,
-                        int *minimum_baseline,
-                        int *natural_baseline)
+measure (GtkWidget *widget,
+         GtkOrientation orientation,
+         int for_size,
+         int *minimum,
+         int *natural,
+         int *minimum_baseline,
+         int *natural_baseline)
 {
   if (orientation == GTK_ORIENTATION_HORIZONTAL)
     {
@@ -91,26 +83,14 @@ bd_wrap_layout_measure (GtkLayoutManager *layout,
 }
 
 static void
-bd_wrap_layout_allocate (GtkLayoutManager *layout,
-                         GtkWidget *widget,
-                         int width,
-                         int height,
-                         int baseline)
+allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   flow (widget, width, TRUE);
 }
 
-static void
-bd_wrap_layout_class_init (BdWrapLayoutClass *klass)
+void
+bd_wrap_children (gpointer widget)
 {
-  GtkLayoutManagerClass *layout_class = GTK_LAYOUT_MANAGER_CLASS (klass);
-
-  layout_class->get_request_mode = bd_wrap_layout_get_request_mode;
-  layout_class->measure = bd_wrap_layout_measure;
-  layout_class->allocate = bd_wrap_layout_allocate;
-}
-
-static void
-bd_wrap_layout_init (BdWrapLayout *self)
-{
+  gtk_widget_set_layout_manager (widget,
+                                 gtk_custom_layout_new (get_request_mode, measure, allocate));
 }

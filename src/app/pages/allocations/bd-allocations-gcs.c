@@ -36,12 +36,6 @@ find_item (BdAllocationsPage *self, guint32 row)
   return BD_NONE;
 }
 
-static gpointer
-rank_window (gpointer facts, GCancellable *cancellable, GError **error)
-{
-  return bd_gc_facts_rank (facts, error);
-}
-
 static void
 window_ranked_cb (gpointer owner, gpointer result, const GError *error)
 {
@@ -64,7 +58,7 @@ window_ranked_cb (gpointer owner, gpointer result, const GError *error)
 }
 
 static const BdJobKind details_job = {
-  .run = rank_window,
+  .run = (BdJobFunc) bd_gc_facts_rank,
   .done = window_ranked_cb,
   .free_input = (GDestroyNotify) bd_gc_facts_free,
   .free_result = (GDestroyNotify) bd_gc_facts_free,

@@ -9,6 +9,7 @@
 #include "widgets/table/bd-call-tree-view.h"
 #include "widgets/time/bd-memory-graph.h"
 
+/* The Allocations view: what allocated, above the list of garbage collections. */
 G_DECLARE_FINAL_TYPE (BdAllocationsPage, bd_allocations_page, BD, ALLOCATIONS_PAGE, BdPage)
 
 struct _BdAllocationsPage
@@ -20,6 +21,7 @@ struct _BdAllocationsPage
   GtkStack *screens;
   BdMemoryGraph *graph;
   GtkStack *views;
+  GtkWidget *view_buttons;
   GtkWidget *classes_button;
   GtkWidget *causes_button;
   GtkWidget *sets;

@@ -3,7 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "app/bd-keys.h"
-#include "app/pages/allocations/bd-allocation-recipes.h"
+#include "app/bd-menus.h"
+#include "app/bd-messages.h"
 #include "app/pages/allocations/bd-allocations-page-private.h"
 #include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-pause-sentences.h"
@@ -95,12 +96,6 @@ show_result (BdAllocationsPage *self)
   show_view (self, view);
 }
 
-static gpointer
-make_result (gpointer input, GCancellable *cancellable, GError **error)
-{
-  return bd_allocations_result_new (input, cancellable, error);
-}
-
 static void
 result_made_cb (gpointer owner, gpointer result, const GError *error)
 {
@@ -128,7 +123,7 @@ result_made_cb (gpointer owner, gpointer result, const GError *error)
 }
 
 static const BdJobKind result_job = {
-  .run = make_result,
+  .run = (BdJobFunc) bd_allocations_result_new,
   .done = result_made_cb,
   .free_input = (GDestroyNotify) bd_job_input_free,
   .free_result = (GDestroyNotify) bd_allocations_result_free,
@@ -139,14 +134,14 @@ bd_allocations_page_update (BdPage *page, BdChanges changes)
 {
   BdAllocationsPage *self = BD_ALLOCATIONS_PAGE (page);
   BdDocument *document = bd_page_get_document (page);
-  const BdQueryResult *answer = bd_document_get_result (document);
+  const BdQueryResult *query_result = bd_document_get_result (document);
 
   if (changes & BD_CHANGED_TREE)
     {
       bd_job_start (bd_page_get_job (self, &result_job),
-                    bd_job_input_new (answer->breakdown->profile, answer->query));
-      bd_call_tree_view_set_tree (self->running, answer->tree);
-      bd_flame_graph_set_tree (self->flame, answer->tree);
+                    bd_job_input_new (query_result->breakdown->profile, query_result->query));
+      bd_call_tree_view_set_tree (self->running, query_result->tree);
+      bd_flame_graph_set_tree (self->flame, query_result->tree);
     }
   if (changes & BD_CHANGED_COLORS)
     bd_flame_graph_set_color_by (self->flame, bd_document_get_color_by (document));
@@ -223,8 +218,7 @@ bd_allocations_page_class_init (BdAllocationsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, screens);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, graph);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, views);
-  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, classes_button);
-  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, causes_button);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, view_buttons);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, sets);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, note);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, how_button);
@@ -235,17 +229,111 @@ bd_allocations_page_class_init (BdAllocationsPageClass *klass)
   gtk_widget_class_bind_template_child_full (widget_class, "popover_recipes", FALSE, 0);
 }
 
+typedef struct
+{
+  const char *title;
+  const char *advice;
+  const char *command; /* may be NULL */
+} Recipe;
+
+static const Recipe recipes[] = {
+  { N_ ("Firefox"), N_ ("Allocation stacks and collections, written when Firefox quits."),
+    "MOZ_PROFILER_STARTUP=1 MOZ_PROFILER_STARTUP_FEATURES=js,jsallocations "
+    "MOZ_PROFILER_SHUTDOWN=profile.json firefox" },
+  { N_ ("Chrome"), N_ ("In DevTools, save a recording from the Performance panel for collections, "
+                       "or “Allocation sampling” from the Memory panel for stacks.") },
+  { N_ ("Node.js: collections"), N_ ("With the functions that were running before each."),
+    "node --cpu-prof --trace-event-categories v8,devtools.timeline,disabled-by-default-v8.cpu_profiler "
+    "app.js" },
+  { N_ ("Node.js: allocation stacks"), N_ ("Of the objects that are still alive at the end."),
+    "node --heap-prof app.js" },
+  { N_ ("A native program"), N_ ("Every allocation and free. Valgrind’s DHAT works too."),
+    "heaptrack ./program" },
+};
+
+static GtkWidget *
+create_label (const char *text, const char *css_class)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
+                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL);
+
+  gtk_widget_add_css_class (label, css_class);
+  return label;
+}
+
+static GtkWidget *
+create_row (const Recipe *recipe)
+{
+  GtkGrid *grid =
+      g_object_new (GTK_TYPE_GRID, "row-spacing", 2, "column-spacing", 8, "margin-start", 12,
+                    "margin-end", 8, "margin-top", 6, "margin-bottom", 6, NULL);
+
+  gtk_grid_attach (grid, create_label (_ (recipe->title), "heading"), 0, 0, 1, 1);
+  gtk_grid_attach (grid, create_label (_ (recipe->advice), "dim-label"), 0, 1, 1, 1);
+  if (recipe->command != NULL)
+    {
+      GtkWidget *command = create_label (recipe->command, "monospace");
+
+      gtk_widget_add_css_class (command, "caption");
+      gtk_grid_attach (grid, command, 0, 2, 1, 1);
+      gtk_grid_attach (grid, bd_copy_button_new (recipe->command), 1, 0, 1, 3);
+    }
+
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", grid, "activatable", FALSE, NULL);
+
+  bd_speak_name (row, _ (recipe->title));
+  bd_speak_description (row, _ (recipe->advice));
+  return row;
+}
+
+/* A list of the ways to record allocations, with commands to copy. */
+static GtkWidget *
+create_recipes (void)
+{
+  GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "valign",
+                                  GTK_ALIGN_START, NULL);
+
+  gtk_widget_add_css_class (list, "boxed-list");
+  for (gsize i = 0; i < G_N_ELEMENTS (recipes); i++)
+    gtk_list_box_append (GTK_LIST_BOX (list), create_row (&recipes[i]));
+
+  return list;
+}
+
+static void
+add_choices (BdAllocationsPage *self)
+{
+  bd_add_choice (self->view_buttons, "win.allocations-view", "tree", _ ("Tree"),
+                 _ ("Functions with Their Counts and Bytes"));
+  bd_add_choice (self->view_buttons, "win.allocations-view", "flame", _ ("Flame"),
+                 _ ("A Flame Graph of the Chosen Metric"));
+  self->classes_button = bd_add_choice (self->view_buttons, "win.allocations-view", "classes",
+                                        _ ("Classes"), _ ("Group by the Class of the Objects"));
+  self->causes_button =
+      bd_add_choice (self->view_buttons, "win.allocations-view", "causes", _ ("Pause Caused"),
+                     _ ("Rank Functions by the Pause That They Caused"));
+  gtk_widget_set_visible (self->classes_button, FALSE);
+  gtk_widget_set_visible (self->causes_button, FALSE);
+
+  bd_add_choice (self->sets, "win.metric", "alloc-bytes", _ ("All"), _ ("All That Was Allocated"));
+  bd_add_choice (self->sets, "win.metric", "retained-bytes", _ ("At End"),
+                 _ ("What Was Still Held at the End"));
+  bd_add_choice (self->sets, "win.metric", "peak-bytes", _ ("At Peak"),
+                 _ ("What Was Held When the Heap Was Largest"));
+}
+
 static void
 bd_allocations_page_init (BdAllocationsPage *self)
 {
-  static const char *const holders[] = { "page_recipes", "popover_recipes" };
+  static const char *const parents[] = { "page_recipes", "popover_recipes" };
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  add_choices (self);
   bd_keys_add (self, BD_KEYS_ALLOCATIONS);
-  for (gsize i = 0; i < G_N_ELEMENTS (holders); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (parents); i++)
     g_object_set (
-        gtk_widget_get_template_child (GTK_WIDGET (self), G_OBJECT_TYPE (self), holders[i]),
-        "child", bd_allocation_recipes_new (), NULL);
+        gtk_widget_get_template_child (GTK_WIDGET (self), G_OBJECT_TYPE (self), parents[i]),
+        "child", create_recipes (), NULL);
 }
 
 static void

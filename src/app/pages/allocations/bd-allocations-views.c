@@ -57,19 +57,19 @@ is_current (BdAllocationsPage *self)
 static const BdSearch *
 get_search_for (BdAllocationsPage *self, BdCallTree *tree)
 {
-  const BdQueryResult *answer = bd_document_get_result (get_document (self));
+  const BdQueryResult *query_result = bd_document_get_result (get_document (self));
 
-  return answer != NULL && tree != NULL &&
-                 bd_call_tree_get_breakdown (tree)->profile == answer->breakdown->profile
-             ? answer->search
+  return query_result != NULL && tree != NULL &&
+                 bd_call_tree_get_breakdown (tree)->profile == query_result->breakdown->profile
+             ? query_result->search
              : NULL;
 }
 
 void
 bd_allocations_page_show_search (BdAllocationsPage *self)
 {
-  const BdQueryResult *answer = bd_document_get_result (get_document (self));
-  const BdSearch *search = answer != NULL && is_current (self) ? answer->search : NULL;
+  const BdQueryResult *query_result = bd_document_get_result (get_document (self));
+  const BdSearch *search = query_result != NULL && is_current (self) ? query_result->search : NULL;
 
   bd_call_tree_view_set_search (self->tree,
                                 get_search_for (self, bd_call_tree_view_get_tree (self->tree)));

@@ -21,7 +21,7 @@ bd_gc_facts_new (const BdProfile *profile, const BdQuery *query, const BdGc *col
 }
 
 BdGcFacts *
-bd_gc_facts_rank (const BdGcFacts *self, GError **error)
+bd_gc_facts_rank (const BdGcFacts *self, GCancellable *cancellable, GError **error)
 {
   g_autoptr (BdWindowRanker) ranker = bd_window_ranker_new (self->profile, self->query, error);
 

@@ -5,9 +5,10 @@
 #include "analysis/memory/bd-window-ranking.h"
 #include "app/document/bd-document.h"
 
+/* What the details pane says about one garbage collection. */
+
 #define BD_GC_DETAILS_N_TOP 4
 
-/* What the details pane says about one collection. */
 typedef struct
 {
   BdProfile *profile;
@@ -20,7 +21,7 @@ typedef struct
 
 /* The ranking is empty until bd_gc_facts_rank() has run, which belongs in a worker. */
 BdGcFacts *bd_gc_facts_new (const BdProfile *profile, const BdQuery *query, const BdGc *collection);
-BdGcFacts *bd_gc_facts_rank (const BdGcFacts *self, GError **error);
+BdGcFacts *bd_gc_facts_rank (const BdGcFacts *self, GCancellable *cancellable, GError **error);
 void bd_gc_facts_free (BdGcFacts *self);
 
 /* Returns NULL if there are allocation triggers to show, or else a sentence on why not. */

@@ -44,6 +44,7 @@ struct _BdBacktrackPage
   BdLaneView *view;
   GtkEditable *filter;
   GtkBox *objectives_box;
+  GtkBox *section_buttons;
   GtkStack *sections;
 
   BdTable *objectives;
@@ -56,12 +57,10 @@ struct _BdBacktrackPage
   BdCriticalPathRows kind_rows;
 };
 
-/* bd-backtrack-objectives.c */
+/* bd-backtrack-tables.c */
 void bd_backtrack_page_add_objectives (BdBacktrackPage *self);
 void bd_backtrack_page_list_objectives (BdBacktrackPage *self);
 void bd_backtrack_page_mark_choice (BdBacktrackPage *self);
-
-/* bd-backtrack-tables.c */
 void bd_backtrack_page_add_tables (BdBacktrackPage *self);
 void bd_backtrack_page_fill_path_tables (BdBacktrackPage *self);
 void bd_backtrack_page_fill_tally_tables (BdBacktrackPage *self);

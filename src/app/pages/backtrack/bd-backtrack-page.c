@@ -625,6 +625,7 @@ bd_backtrack_page_class_init (BdBacktrackPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, view);
   gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, filter);
   gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, objectives_box);
+  gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, section_buttons);
   gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, sections);
   gtk_widget_class_bind_template_callback (widget_class, bd_page_set_hint);
   gtk_widget_class_bind_template_callback (widget_class, show_in_actions);

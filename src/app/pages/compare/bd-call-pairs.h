@@ -4,6 +4,7 @@
 #include "app/pages/compare/bd-change-table.h"
 #include "paint/lanes/bd-lane.h"
 
+/* The calls of a thread on each side, each set against its counterpart. */
 typedef struct BdCallPairs BdCallPairs;
 
 /* A lane whose items are one side's calls. */
@@ -19,7 +20,6 @@ typedef struct
   char *title;
 } BdCallLane;
 
-/* The calls of a thread on each side, each set against its counterpart. */
 struct BdCallPairs
 {
   BdComparison *comparison;

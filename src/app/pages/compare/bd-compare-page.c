@@ -267,7 +267,6 @@ bd_compare_page_class_init (BdComparePageClass *klass)
   g_type_ensure (BD_TYPE_COMPARE_TOOLS);
   g_type_ensure (BD_TYPE_SEARCH_BOX);
   g_type_ensure (BD_TYPE_STATUS_LINE);
-  g_type_ensure (BD_TYPE_WRAP_LAYOUT);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/pages/compare/bd-compare-page.ui");
   gtk_widget_class_bind_template_child (widget_class, BdComparePage, before_bin);
@@ -296,6 +295,7 @@ bd_compare_page_init (BdComparePage *self)
     choices[i] = (BdChoice){ views[i].name, views[i].title };
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  bd_wrap_children (gtk_widget_get_parent (GTK_WIDGET (self->tools)));
   bd_keys_add (self, BD_KEYS_COMPARE);
   adw_bin_set_child (
       self->switcher_bin,

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/bd-menus.h"
 #include "profile/bd-format.h"
 #include "report/wording/bd-comparison-text.h"
 #include "widgets/bd-style.h"
@@ -19,17 +20,10 @@ bd_create_choice_buttons (const char *caption,
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *buttons = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
 
-  for (const BdChoice *choice = choices; choice->target != NULL; choice++)
-    {
-      GtkWidget *button = gtk_toggle_button_new_with_label (_ (choice->label));
-
-      gtk_widget_set_focus_on_click (button, FALSE);
-      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", choice->target);
-      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
-      gtk_box_append (GTK_BOX (buttons), button);
-    }
-
   gtk_widget_add_css_class (buttons, "linked");
+  for (const BdChoice *choice = choices; choice->target != NULL; choice++)
+    bd_add_choice (buttons, action, choice->target, _ (choice->label), NULL);
+
   gtk_accessible_update_property (GTK_ACCESSIBLE (buttons), GTK_ACCESSIBLE_PROPERTY_LABEL, caption,
                                   -1);
   if (shows_caption)
@@ -164,6 +158,26 @@ bd_describe_change (const BdChange *change, BdUnit unit, const char *verdict)
     g_string_append_printf (text, ", %s", verdict);
 
   return g_string_free (text, FALSE);
+}
+
+char *
+bd_describe_node_change (BdDiffTree *diff, BdNodeIndex node, gboolean has_verdict)
+{
+  if (node == BD_NONE)
+    return NULL;
+
+  BdFunctionIndex function = bd_call_tree_get_node (diff->tree, node)->function;
+  BdChange change = bd_diff_tree_get_change (diff, node);
+  BdUnit unit = bd_comparison_get_unit (diff->comparison);
+  g_autofree char *text = bd_describe_change (
+      &change, unit, has_verdict ? bd_verdict_get_title (change.verdict, unit) : NULL);
+
+  if (function == BD_NONE)
+    return g_steal_pointer (&text);
+
+  /* Translators: a function's name, and how its cost changed. */
+  return g_strdup_printf (diff->measure == BD_DIFF_SELF ? _ ("%s: self %s") : _ ("%s: total %s"),
+                          bd_profile_get_function_name (diff->comparison->catalog, function), text);
 }
 
 const char *

@@ -47,5 +47,8 @@ void bd_show_diff_legend (GtkLabel *label, BdDiffColors colors, const char *grey
 /* "410 ms → 520 ms, +110 ms ±30 ms (+26.8%), slower". @verdict may be NULL. */
 char *bd_describe_change (const BdChange *change, BdUnit unit, const char *verdict);
 
+/* The same for a node of @diff, after its function's name. It is NULL for BD_NONE. */
+char *bd_describe_node_change (BdDiffTree *diff, BdNodeIndex node, gboolean has_verdict);
+
 /* "A before" or "B after". */
 const char *bd_side_get_caption (BdSideIndex side);

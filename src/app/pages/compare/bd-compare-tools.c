@@ -17,7 +17,7 @@ struct _BdCompareTools
   GtkBox parent_instance;
 
   BdComparisonDocument *document;
-  gboolean is_showing;
+  gboolean is_showing;   /* the controls are being set, and the user has chosen nothing */
   double threshold_step; /* the metric's units in one of those that the user types */
 
   GtkMenuButton *metric_button;
@@ -127,16 +127,10 @@ document_changed_cb (BdCompareTools *self, BdComparisonDocumentChanges changes)
     show_settings (self);
 }
 
-static gboolean
-is_choosing (BdCompareTools *self)
-{
-  return !self->is_showing && self->document != NULL;
-}
-
 static void
 threshold_changed_cb (BdCompareTools *self)
 {
-  if (is_choosing (self))
+  if (!self->is_showing)
     g_object_set (self->document, "compare-threshold",
                   gtk_spin_button_get_value (self->threshold) * self->threshold_step, NULL);
 }
@@ -144,7 +138,7 @@ threshold_changed_cb (BdCompareTools *self)
 static void
 min_effect_changed_cb (BdCompareTools *self)
 {
-  if (is_choosing (self))
+  if (!self->is_showing)
     g_object_set (self->document, "compare-min-effect",
                   gtk_spin_button_get_value (self->min_effect), NULL);
 }
@@ -155,14 +149,14 @@ marker_entered_cb (BdCompareTools *self)
   const char *name = gtk_editable_get_text (self->marker);
   g_autofree char *split = g_strconcat (MARKER_PREFIX, name, NULL);
 
-  if (name[0] != '\0' && is_choosing (self))
+  if (name[0] != '\0' && !self->is_showing)
     g_object_set (self->document, "compare-split", split, NULL);
 }
 
 static void
 split_toggled_cb (BdCompareTools *self, GtkCheckButton *button)
 {
-  if (!is_choosing (self) || !gtk_check_button_get_active (button))
+  if (self->is_showing || !gtk_check_button_get_active (button))
     return;
 
   if (button != self->split_marker)
@@ -176,23 +170,9 @@ split_toggled_cb (BdCompareTools *self, GtkCheckButton *button)
 }
 
 static void
-bd_compare_tools_dispose (GObject *object)
-{
-  BdCompareTools *self = BD_COMPARE_TOOLS (object);
-
-  if (self->document != NULL)
-    g_signal_handlers_disconnect_by_data (self->document, self);
-  g_clear_object (&self->document);
-
-  G_OBJECT_CLASS (bd_compare_tools_parent_class)->dispose (object);
-}
-
-static void
 bd_compare_tools_class_init (BdCompareToolsClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->dispose = bd_compare_tools_dispose;
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/pages/compare/bd-compare-tools.ui");
@@ -215,13 +195,13 @@ static void
 bd_compare_tools_init (BdCompareTools *self)
 {
   self->threshold_step = 1;
+  self->is_showing = TRUE; /* until there is a document to choose for */
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
 void
 bd_compare_tools_bind (BdCompareTools *self, BdComparisonDocument *document)
 {
-  self->document = g_object_ref (document);
-  g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed_cb), self);
-  document_changed_cb (self, BD_COMPARISON_DOCUMENT_ALL);
+  self->document = document;
+  bd_base_document_follow (document, G_CALLBACK (document_changed_cb), self);
 }

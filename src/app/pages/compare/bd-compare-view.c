@@ -1,9 +1,7 @@
 #include "app/pages/compare/bd-compare-view.h"
 
 #include "app/workspace/bd-wrap-layout.h"
-#include "widgets/bd-canvas.h"
 #include "widgets/bd-plain-text.h"
-#include "widgets/table/bd-table.h"
 
 typedef struct
 {
@@ -97,29 +95,6 @@ result_changed_cb (BdCompareView *self)
   bd_page_set_hint (BD_PAGE (self), NULL);
 }
 
-/* Tab goes by position, which the widgets of a new view do not have yet. */
-static gboolean
-focus_first (GtkWidget *widget)
-{
-  if (BD_IS_TABLE (widget) || BD_IS_CANVAS (widget))
-    return gtk_widget_grab_focus (widget);
-
-  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
-       child = gtk_widget_get_next_sibling (child))
-    if (gtk_widget_get_visible (child) && focus_first (child))
-      return TRUE;
-
-  return FALSE;
-}
-
-static gboolean
-bd_compare_view_grab_focus (GtkWidget *widget)
-{
-  BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (BD_COMPARE_VIEW (widget));
-
-  return focus_first (GTK_WIDGET (priv->content));
-}
-
 static void
 bd_compare_view_constructed (GObject *object)
 {
@@ -133,7 +108,6 @@ static void
 bd_compare_view_class_init (BdCompareViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = bd_compare_view_constructed;
-  GTK_WIDGET_CLASS (klass)->grab_focus = bd_compare_view_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_compare_view_update;
   klass->job = (BdJobKind){ .done = prepared_cb, .free_input = input_free };
 }
@@ -150,7 +124,7 @@ bd_compare_view_init (BdCompareView *self)
   priv->message = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER,
                                 "halign", GTK_ALIGN_CENTER, "max-width-chars", 70, NULL);
 
-  gtk_widget_set_layout_manager (priv->tools, g_object_new (BD_TYPE_WRAP_LAYOUT, NULL));
+  bd_wrap_children (priv->tools);
   gtk_widget_add_css_class (priv->tools, "query-row");
   gtk_widget_add_css_class (GTK_WIDGET (priv->message), "dim-label");
   gtk_stack_add_named (priv->stack, GTK_WIDGET (priv->content), "content");

@@ -6,7 +6,6 @@
 
 #include "app/pages/compare/bd-compare-parts.h"
 #include "app/pages/compare/bd-compare-view.h"
-#include "report/wording/bd-comparison-text.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/bd-style.h"
 #include "widgets/flame/bd-flame-graph.h"
@@ -64,31 +63,10 @@ bd_flame_comparison_update (BdCompareView *view, BdComparisonDocumentChanges cha
     bd_select_function_in_graph (self->graph, bd_compare_view_get_path_function (view));
 }
 
-static char *
-describe (BdFlameComparison *self, BdNodeIndex node)
-{
-  if (node == BD_NONE)
-    return NULL;
-
-  BdDiffTree *diff = self->style.diff;
-  BdFunctionIndex function = bd_call_tree_get_node (diff->tree, node)->function;
-  BdChange change = bd_diff_tree_get_change (diff, node);
-  BdUnit unit = bd_comparison_get_unit (diff->comparison);
-  g_autofree char *text =
-      bd_describe_change (&change, unit, bd_verdict_get_title (change.verdict, unit));
-
-  if (function == BD_NONE)
-    return g_steal_pointer (&text);
-
-  /* Translators: a function's name, and how its cost changed. */
-  return g_strdup_printf (diff->measure == BD_DIFF_SELF ? _ ("%s: self %s") : _ ("%s: total %s"),
-                          bd_profile_get_function_name (diff->comparison->catalog, function), text);
-}
-
 static void
 hovered_cb (BdFlameComparison *self, BdNodeIndex node)
 {
-  g_autofree char *text = describe (self, node);
+  g_autofree char *text = bd_describe_node_change (self->style.diff, node, TRUE);
 
   bd_page_set_hint (BD_PAGE (self), text);
 }
@@ -96,7 +74,7 @@ hovered_cb (BdFlameComparison *self, BdNodeIndex node)
 static void
 selected_cb (BdFlameComparison *self, BdNodeIndex node)
 {
-  g_autofree char *text = describe (self, node);
+  g_autofree char *text = bd_describe_node_change (self->style.diff, node, TRUE);
 
   bd_compare_view_select (BD_COMPARE_VIEW (self), bd_get_function_in_graph (self->graph), text);
   bd_speak_description (self->graph, text != NULL ? text : "");

@@ -159,12 +159,7 @@ clear_range_cb (BdSideBar *self)
 static void
 bd_side_bar_dispose (GObject *object)
 {
-  BdSideBar *self = BD_SIDE_BAR (object);
-
-  if (self->document != NULL)
-    g_signal_handlers_disconnect_by_data (self->document, self);
-  g_clear_object (&self->document);
-  g_clear_object (&self->lead);
+  g_clear_object (&BD_SIDE_BAR (object)->lead);
 
   G_OBJECT_CLASS (bd_side_bar_parent_class)->dispose (object);
 }
@@ -201,7 +196,7 @@ bd_side_bar_new (BdComparisonDocument *document, BdSideIndex side)
 {
   BdSideBar *self = g_object_new (BD_TYPE_SIDE_BAR, NULL);
 
-  self->document = g_object_ref (document);
+  self->document = document;
   self->lead = g_object_ref (bd_comparison_document_get_side (document, side)->pdata[0]);
   self->side = side;
 
@@ -216,8 +211,7 @@ bd_side_bar_new (BdComparisonDocument *document, BdSideIndex side)
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->chip), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
                                   -1);
 
-  g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed_cb), self);
-  document_changed_cb (self, BD_COMPARISON_DOCUMENT_ALL);
+  bd_base_document_follow (document, G_CALLBACK (document_changed_cb), self);
   return GTK_WIDGET (self);
 }
 

@@ -253,20 +253,9 @@ zoom_changed_cb (BdStackedComparison *self, BdFlameGraph *graph)
 static char *
 describe (BdStackedComparison *self, BdFlameGraph *graph, BdNodeIndex node)
 {
-  if (node == BD_NONE)
-    return NULL;
+  BdSideIndex side = graph == self->graphs[BD_BEFORE] ? BD_BEFORE : BD_AFTER;
 
-  BdDiffTree *diff = self->trees->diffs[graph == self->graphs[BD_BEFORE] ? BD_BEFORE : BD_AFTER];
-  BdFunctionIndex function = bd_call_tree_get_node (diff->tree, node)->function;
-  BdChange change = bd_diff_tree_get_change (diff, node);
-  g_autofree char *text =
-      bd_describe_change (&change, bd_comparison_get_unit (diff->comparison), NULL);
-
-  if (function == BD_NONE)
-    return g_steal_pointer (&text);
-
-  return g_strdup_printf (_ ("%s: total %s"),
-                          bd_profile_get_function_name (diff->comparison->catalog, function), text);
+  return node != BD_NONE ? bd_describe_node_change (self->trees->diffs[side], node, FALSE) : NULL;
 }
 
 static void

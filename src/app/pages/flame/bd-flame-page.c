@@ -72,21 +72,6 @@ zoom_to_selection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
     bd_flame_graph_zoom_to (graph, node);
 }
 
-static void
-reset_zoom_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-  BdFlameGraph *graph = BD_FLAME_PAGE (page)->graph;
-
-  if (bd_flame_graph_get_tree (graph) != NULL)
-    bd_flame_graph_zoom_to (graph, BD_NODE_ROOT);
-}
-
-static gboolean
-bd_flame_page_grab_focus (GtkWidget *widget)
-{
-  return gtk_widget_grab_focus (GTK_WIDGET (BD_FLAME_PAGE (widget)->graph));
-}
-
 static BdImage *
 bd_flame_page_create_image (BdPage *page, GError **error)
 {
@@ -99,7 +84,6 @@ bd_flame_page_create_image (BdPage *page, GError **error)
 static void
 bd_flame_page_class_init (BdFlamePageClass *klass)
 {
-  GTK_WIDGET_CLASS (klass)->grab_focus = bd_flame_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_flame_page_update;
   BD_PAGE_CLASS (klass)->create_image = bd_flame_page_create_image;
 }
@@ -117,7 +101,6 @@ bd_flame_page_init (BdFlamePage *self)
 
 static const GActionEntry actions[] = {
   { "zoom-to-selection", zoom_to_selection_cb },
-  { "reset-zoom", reset_zoom_cb },
 };
 
 const BdPageInfo bd_flame_page_info = {

@@ -1,11 +1,13 @@
-#include "config.h"
+/* A page within the Functions view: the callers and the callees of the selected function, as two
+ * flame graphs.
+ */
 
-#include "app/pages/functions/bd-calls-pane.h"
+#include "config.h"
 
 #include <glib/gi18n.h>
 
 #include "analysis/calls/bd-function-calls.h"
-#include "session/bd-job.h"
+#include "app/pages/bd-page.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/flame/bd-flame-graph.h"
 
@@ -16,19 +18,19 @@ enum
   N_SIDES,
 };
 
+G_DECLARE_FINAL_TYPE (BdCallsPane, bd_calls_pane, BD, CALLS_PANE, BdPage)
+
 struct _BdCallsPane
 {
-  AdwBin parent_instance;
+  BdPage parent_instance;
 
-  BdPage *page;
-  BdJob *job;
   GtkStack *stack;
   GtkWidget *sides;
   GtkLabel *message;
   BdFlameGraph *graphs[N_SIDES];
 };
 
-G_DEFINE_FINAL_TYPE (BdCallsPane, bd_calls_pane, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (BdCallsPane, bd_calls_pane, BD_TYPE_PAGE)
 
 typedef struct
 {
@@ -73,16 +75,16 @@ show_message (BdCallsPane *self, const char *message)
 static void
 decorate (BdCallsPane *self)
 {
-  BdDocument *document = bd_page_get_document (self->page);
-  const BdQueryResult *answer = bd_document_get_result (document);
+  BdDocument *document = bd_page_get_document (BD_PAGE (self));
+  const BdQueryResult *result = bd_document_get_result (document);
 
-  for (guint side = 0; answer != NULL && side < N_SIDES; side++)
+  for (guint side = 0; result != NULL && side < N_SIDES; side++)
     {
       BdCallTree *tree = bd_flame_graph_get_tree (self->graphs[side]);
 
       bd_flame_graph_set_color_by (self->graphs[side], bd_document_get_color_by (document));
-      if (tree != NULL && bd_call_tree_get_breakdown (tree)->profile == answer->breakdown->profile)
-        bd_flame_graph_set_search (self->graphs[side], answer->search);
+      if (tree != NULL && bd_call_tree_get_breakdown (tree)->profile == result->breakdown->profile)
+        bd_flame_graph_set_search (self->graphs[side], result->search);
     }
 }
 
@@ -107,27 +109,28 @@ trees_made_cb (gpointer owner, gpointer result, const GError *error)
 static const BdJobKind trees_job = { make_trees, trees_made_cb, request_free,
                                      (GDestroyNotify) g_ptr_array_unref };
 
-void
-bd_calls_pane_update (BdCallsPane *self, BdChanges changes)
+static void
+bd_calls_pane_update (BdPage *page, BdChanges changes)
 {
-  BdDocument *document = bd_page_get_document (self->page);
-  const BdQueryResult *answer = bd_document_get_result (document);
+  BdCallsPane *self = BD_CALLS_PANE (page);
+  BdDocument *document = bd_page_get_document (page);
+  const BdQueryResult *result = bd_document_get_result (document);
   BdFunctionIndex function = bd_document_get_selected_function (document);
 
   decorate (self);
   if (!(changes & (BD_CHANGED_COSTS | BD_CHANGED_SELECTION)))
     return;
 
-  if (function == BD_NONE || answer->functions->function_rows[function] == BD_NONE)
+  if (function == BD_NONE || result->functions->function_rows[function] == BD_NONE)
     {
-      bd_job_cancel (self->job);
+      bd_job_cancel (bd_page_get_job (self, &trees_job));
       show_message (self, _ ("Select a function to see its callers and callees."));
       return;
     }
 
-  Request request = { bd_breakdown_ref (answer->breakdown), function };
+  Request request = { bd_breakdown_ref (result->breakdown), function };
 
-  bd_job_start (self->job, g_memdup2 (&request, sizeof request));
+  bd_job_start (bd_page_get_job (self, &trees_job), g_memdup2 (&request, sizeof request));
 }
 
 static void
@@ -135,20 +138,20 @@ hovered_cb (BdFlameGraph *graph, BdNodeIndex node, BdCallsPane *self)
 {
   g_autofree char *text = node != BD_NONE ? bd_flame_graph_describe (graph, node) : NULL;
 
-  bd_page_set_hint (self->page, text);
+  bd_page_set_hint (BD_PAGE (self), text);
 }
 
 /* A plain click only zooms, or the graphs would change under the pointer. */
 static void
 context_menu_cb (BdFlameGraph *graph, BdNodeIndex node, double x, double y, BdCallsPane *self)
 {
-  BdDocument *document = bd_page_get_document (self->page);
+  BdDocument *document = bd_page_get_document (BD_PAGE (self));
   const BdCallTree *tree = bd_flame_graph_get_tree (graph);
 
   if (node != BD_NONE && node != BD_NODE_ROOT &&
       bd_call_tree_get_breakdown (tree)->profile == bd_document_get_profile (document))
     bd_document_select_function (document, bd_call_tree_get_node (tree, node)->function);
-  bd_page_popup_menu (self->page, NULL, GTK_WIDGET (graph), x, y);
+  bd_page_popup_menu (BD_PAGE (self), NULL, GTK_WIDGET (graph), x, y);
 }
 
 static void
@@ -171,17 +174,9 @@ add_side (BdCallsPane *self, guint side, const char *title)
 }
 
 static void
-bd_calls_pane_dispose (GObject *object)
-{
-  g_clear_pointer (&BD_CALLS_PANE (object)->job, bd_job_free);
-
-  G_OBJECT_CLASS (bd_calls_pane_parent_class)->dispose (object);
-}
-
-static void
 bd_calls_pane_class_init (BdCallsPaneClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = bd_calls_pane_dispose;
+  BD_PAGE_CLASS (klass)->update = bd_calls_pane_update;
 }
 
 static void
@@ -199,13 +194,5 @@ bd_calls_pane_init (BdCallsPane *self)
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->stack));
 }
 
-BdCallsPane *
-bd_calls_pane_new (BdPage *page)
-{
-  BdCallsPane *self = g_object_new (BD_TYPE_CALLS_PANE, NULL);
-
-  self->page = page;
-  self->job =
-      bd_job_new (&trees_job, bd_base_document_get_jobs (bd_page_get_document (page)), self);
-  return self;
-}
+const BdPageInfo bd_calls_pane_info = { "calls", N_ ("Callers and Callees"),
+                                        bd_calls_pane_get_type };

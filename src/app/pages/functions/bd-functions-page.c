@@ -4,13 +4,13 @@
 
 #include "analysis/calls/bd-function-calls.h"
 #include "app/bd-actions.h"
-#include "app/pages/functions/bd-calls-pane.h"
 #include "app/pages/functions/bd-source-pane.h"
 #include "report/results/bd-call-tables.h"
-#include "session/bd-job.h"
 #include "widgets/table/bd-table.h"
 
 #define TABLE_HEIGHT 200
+
+extern const BdPageInfo bd_calls_pane_info;
 
 typedef enum
 {
@@ -26,22 +26,19 @@ struct _BdFunctionsPage
 {
   BdPage parent_instance;
 
-  BdJob *job;
-  BdQueryResult *answer; /* that the table shows; may be NULL */
-  guint32 *calls;        /* for each function, under that answer's query */
+  BdQueryResult *result; /* that the table shows; may be NULL */
+  guint32 *calls;        /* for each function, under that result's query */
 
   BdTable *table;
   BdFunctionRows rows;
   GtkStack *panes;
-  BdCallsPane *calls_pane;
-  BdSourcePane *source_pane;
 };
 
 G_DEFINE_FINAL_TYPE (BdFunctionsPage, bd_functions_page, BD_TYPE_PAGE)
 
 typedef struct
 {
-  BdQueryResult *answer;
+  BdQueryResult *result;
   guint32 *calls;
 } Counts;
 
@@ -50,7 +47,7 @@ counts_free (gpointer data)
 {
   Counts *counts = data;
 
-  g_clear_pointer (&counts->answer, bd_query_result_unref);
+  g_clear_pointer (&counts->result, bd_query_result_unref);
   g_free (counts->calls);
   g_free (counts);
 }
@@ -58,30 +55,30 @@ counts_free (gpointer data)
 static gpointer
 count_calls (gpointer data, GCancellable *cancellable, GError **error)
 {
-  BdQueryResult *answer = data;
-  guint32 *calls = bd_function_calls_count (answer->breakdown->profile, answer->query, error);
+  BdQueryResult *result = data;
+  guint32 *calls = bd_function_calls_count (result->breakdown->profile, result->query, error);
 
   return calls != NULL
-             ? g_memdup2 (&(Counts){ bd_query_result_ref (answer), calls }, sizeof (Counts))
+             ? g_memdup2 (&(Counts){ bd_query_result_ref (result), calls }, sizeof (Counts))
              : NULL;
 }
 
-/* The document's answer, unless it is of another profile than the rows on show. */
+/* The document's result, unless it is of another profile than the rows on show. */
 static const BdQueryResult *
-get_live_answer (BdFunctionsPage *self)
+get_live_result (BdFunctionsPage *self)
 {
-  const BdQueryResult *answer = bd_document_get_result (bd_page_get_document (BD_PAGE (self)));
+  const BdQueryResult *result = bd_document_get_result (bd_page_get_document (BD_PAGE (self)));
 
-  return answer != NULL && self->answer != NULL &&
-                 answer->breakdown->profile == self->answer->breakdown->profile
-             ? answer
+  return result != NULL && self->result != NULL &&
+                 result->breakdown->profile == self->result->breakdown->profile
+             ? result
              : NULL;
 }
 
 static void
 show_search (BdFunctionsPage *self)
 {
-  const BdQueryResult *live = get_live_answer (self);
+  const BdQueryResult *live = get_live_result (self);
 
   bd_table_set_search (self->table, live != NULL ? live->search : NULL);
 }
@@ -89,12 +86,12 @@ show_search (BdFunctionsPage *self)
 static void
 follow_selection (BdFunctionsPage *self)
 {
-  if (get_live_answer (self) == NULL)
+  if (get_live_result (self) == NULL)
     return;
 
   BdFunctionIndex function =
       bd_document_get_selected_function (bd_page_get_document (BD_PAGE (self)));
-  BdItem item = function != BD_NONE ? self->answer->functions->function_rows[function] : BD_NONE;
+  BdItem item = function != BD_NONE ? self->result->functions->function_rows[function] : BD_NONE;
 
   if (item != bd_table_get_selected (self->table))
     bd_table_select (self->table, item);
@@ -104,15 +101,15 @@ static void
 forget_rows (BdFunctionsPage *self)
 {
   bd_table_clear (self->table);
-  g_clear_pointer (&self->answer, bd_query_result_unref);
+  g_clear_pointer (&self->result, bd_query_result_unref);
   g_clear_pointer (&self->calls, g_free);
 }
 
 static void
-counted_cb (gpointer owner, gpointer result, const GError *error)
+counted_cb (gpointer owner, gpointer data, const GError *error)
 {
   BdFunctionsPage *self = owner;
-  g_autofree Counts *counts = result;
+  g_autofree Counts *counts = data;
 
   forget_rows (self);
   if (counts == NULL)
@@ -121,16 +118,16 @@ counted_cb (gpointer owner, gpointer result, const GError *error)
       return;
     }
 
-  const BdFunctionTable *functions = counts->answer->functions;
+  const BdFunctionTable *functions = counts->result->functions;
   gboolean has_calls = FALSE;
 
   for (guint32 i = 0; i < functions->n_rows; i++)
     has_calls |= counts->calls[functions->rows[i].function] > 0;
 
-  self->answer = counts->answer;
+  self->result = counts->result;
   self->calls = counts->calls;
   bd_table_set_column_visible (self->table, COLUMN_CALLS, has_calls);
-  self->rows = (BdFunctionRows){ self->answer->breakdown, functions, self->calls };
+  self->rows = (BdFunctionRows){ self->result->breakdown, functions, self->calls };
   bd_table_set_rows (self->table, &self->rows, functions->n_rows);
   show_search (self);
   follow_selection (self);
@@ -140,60 +137,39 @@ static const BdJobKind count_job = { count_calls, counted_cb,
                                      (GDestroyNotify) bd_query_result_unref, counts_free };
 
 static void
-update_pane (BdFunctionsPage *self, BdChanges changes)
-{
-  if (gtk_stack_get_visible_child (self->panes) == GTK_WIDGET (self->calls_pane))
-    bd_calls_pane_update (self->calls_pane, changes);
-  else if (changes & (BD_CHANGED_COSTS | BD_CHANGED_SELECTION))
-    bd_source_pane_update (self->source_pane);
-}
-
-static void
 bd_functions_page_update (BdPage *page, BdChanges changes)
 {
   BdFunctionsPage *self = BD_FUNCTIONS_PAGE (page);
-  const BdQueryResult *answer = bd_document_get_result (bd_page_get_document (page));
+  const BdQueryResult *result = bd_document_get_result (bd_page_get_document (page));
 
   if (changes & BD_CHANGED_COSTS)
-    bd_job_start (self->job, bd_query_result_ref (bd_unconst (answer)));
+    bd_job_start (bd_page_get_job (self, &count_job), bd_query_result_ref (bd_unconst (result)));
   if (changes & BD_CHANGED_MATCHES)
     show_search (self);
   if (changes & BD_CHANGED_SELECTION)
     follow_selection (self);
-
-  update_pane (self, changes);
 }
 
 static void
 pane_switched_cb (BdFunctionsPage *self)
 {
-  if (self->job == NULL || bd_document_get_result (bd_page_get_document (BD_PAGE (self))) == NULL)
-    return;
-
   bd_page_set_action_text (BD_PAGE (self), "functions-pane",
                            gtk_stack_get_visible_child_name (self->panes));
-  update_pane (self, BD_CHANGED_ALL);
-}
-
-static void
-line_shown_cb (BdFunctionsPage *self, const char *place)
-{
-  bd_page_set_action_text (BD_PAGE (self), "source", place);
 }
 
 static void
 selection_changed_cb (BdFunctionsPage *self, BdItem item)
 {
-  if (get_live_answer (self) != NULL)
+  if (get_live_result (self) != NULL)
     bd_document_select_function (bd_page_get_document (BD_PAGE (self)),
-                                 item != BD_NONE ? self->answer->functions->rows[item].function
+                                 item != BD_NONE ? self->result->functions->rows[item].function
                                                  : BD_NONE);
 }
 
 static void
 activated_cb (BdFunctionsPage *self)
 {
-  gtk_stack_set_visible_child (self->panes, GTK_WIDGET (self->source_pane));
+  gtk_stack_set_visible_child_name (self->panes, bd_source_pane_info.name);
 }
 
 static void
@@ -225,11 +201,9 @@ build_panes (BdFunctionsPage *self)
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
   self->panes = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, "hhomogeneous", FALSE, NULL);
-  self->calls_pane = bd_calls_pane_new (BD_PAGE (self));
-  self->source_pane = bd_source_pane_new (bd_page_get_document (BD_PAGE (self)));
-  gtk_stack_add_titled (self->panes, GTK_WIDGET (self->calls_pane), "calls",
-                        _ ("Callers and Callees"));
-  gtk_stack_add_titled (self->panes, GTK_WIDGET (self->source_pane), "source", _ ("Source"));
+  bd_page_show (self->panes, &bd_calls_pane_info, bd_page_get_document (BD_PAGE (self)));
+  bd_page_show (self->panes, &bd_source_pane_info, bd_page_get_document (BD_PAGE (self)));
+  gtk_stack_set_visible_child_name (self->panes, bd_calls_pane_info.name);
 
   gtk_box_append (GTK_BOX (box),
                   g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->panes, "halign",
@@ -238,7 +212,6 @@ build_panes (BdFunctionsPage *self)
 
   g_signal_connect_swapped (self->panes, "notify::visible-child", G_CALLBACK (pane_switched_cb),
                             self);
-  g_signal_connect_swapped (self->source_pane, "line-shown", G_CALLBACK (line_shown_cb), self);
   return box;
 }
 
@@ -249,8 +222,6 @@ bd_functions_page_constructed (GObject *object)
 
   G_OBJECT_CLASS (bd_functions_page_parent_class)->constructed (object);
 
-  self->job = bd_job_new (&count_job,
-                          bd_base_document_get_jobs (bd_page_get_document (BD_PAGE (self))), self);
   build_table (self);
   adw_bin_set_child (ADW_BIN (self),
                      g_object_new (GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL,
@@ -263,19 +234,10 @@ bd_functions_page_dispose (GObject *object)
 {
   BdFunctionsPage *self = BD_FUNCTIONS_PAGE (object);
 
-  if (self->job != NULL)
+  if (self->result != NULL)
     forget_rows (self);
-  g_clear_pointer (&self->job, bd_job_free);
 
   G_OBJECT_CLASS (bd_functions_page_parent_class)->dispose (object);
-}
-
-static gboolean
-bd_functions_page_grab_focus (GtkWidget *widget)
-{
-  GtkWidget *table = GTK_WIDGET (BD_FUNCTIONS_PAGE (widget)->table);
-
-  return gtk_widget_grab_focus (table) || gtk_widget_child_focus (table, GTK_DIR_TAB_FORWARD);
 }
 
 static void
@@ -283,7 +245,6 @@ bd_functions_page_class_init (BdFunctionsPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = bd_functions_page_constructed;
   G_OBJECT_CLASS (klass)->dispose = bd_functions_page_dispose;
-  GTK_WIDGET_CLASS (klass)->grab_focus = bd_functions_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_functions_page_update;
 }
 

@@ -6,7 +6,6 @@
 
 #include "app/bd-chooser.h"
 #include "report/results/bd-call-tables.h"
-#include "session/bd-job.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/bd-source-view.h"
 #include "widgets/table/bd-table.h"
@@ -34,12 +33,12 @@ typedef struct
   GError *problem;
 } Listing;
 
+G_DECLARE_FINAL_TYPE (BdSourcePane, bd_source_pane, BD, SOURCE_PANE, BdPage)
+
 struct _BdSourcePane
 {
-  GtkBox parent_instance;
+  BdPage parent_instance;
 
-  BdDocument *document;
-  BdJob *job;
   Listing *listing; /* may be NULL */
   BdChooser chooser;
 
@@ -51,9 +50,8 @@ struct _BdSourcePane
   GtkLabel *message;
 };
 
-G_DEFINE_FINAL_TYPE (BdSourcePane, bd_source_pane, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (BdSourcePane, bd_source_pane, BD_TYPE_PAGE)
 
-static guint line_shown_signal;
 static GSList *source_roots;
 
 void
@@ -139,7 +137,7 @@ show_message (BdSourcePane *self, const char *message)
 {
   bd_show_lines (self->message, message);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->message));
-  g_signal_emit (self, line_shown_signal, 0, message);
+  bd_page_set_action_text (BD_PAGE (self), "source", message);
 }
 
 static void
@@ -152,7 +150,7 @@ show_line (BdSourcePane *self, guint32 line)
   g_autofree char *place = g_strdup_printf ("%s:%u", path, MAX (line, 1));
 
   bd_source_view_go_to_line (self->view, MAX (line, 1));
-  g_signal_emit (self, line_shown_signal, 0, place);
+  bd_page_set_action_text (BD_PAGE (self), "source", place);
 }
 
 static void
@@ -201,24 +199,28 @@ listed_cb (gpointer owner, gpointer result, const GError *error)
 
 static const BdJobKind listing_job = { make_listing, listed_cb, request_free, listing_free };
 
-void
-bd_source_pane_update (BdSourcePane *self)
+static void
+bd_source_pane_update (BdPage *page, BdChanges changes)
 {
-  const BdQueryResult *answer = bd_document_get_result (self->document);
-  BdFunctionIndex function = bd_document_get_selected_function (self->document);
+  BdSourcePane *self = BD_SOURCE_PANE (page);
+  const BdQueryResult *result = bd_document_get_result (bd_page_get_document (page));
+  BdFunctionIndex function = bd_document_get_selected_function (bd_page_get_document (page));
 
-  if (answer == NULL || function == BD_NONE)
+  if (!(changes & (BD_CHANGED_COSTS | BD_CHANGED_SELECTION)))
+    return;
+
+  if (result == NULL || function == BD_NONE)
     {
-      bd_job_cancel (self->job);
+      bd_job_cancel (bd_page_get_job (self, &listing_job));
       forget_listing (self);
       show_message (self, _ ("Select a function to see its source."));
       return;
     }
 
-  Request request = { bd_job_input_new (answer->breakdown->profile, answer->query), function,
+  Request request = { bd_job_input_new (result->breakdown->profile, result->query), function,
                       dup_roots () };
 
-  bd_job_start (self->job, g_memdup2 (&request, sizeof request));
+  bd_job_start (bd_page_get_job (self, &listing_job), g_memdup2 (&request, sizeof request));
 }
 
 static void
@@ -237,7 +239,7 @@ folder_chosen_cb (gpointer self, const GSList *files, gpointer data)
     return;
 
   bd_source_pane_add_root (folder);
-  bd_source_pane_update (self);
+  bd_source_pane_update (self, BD_CHANGED_ALL);
 }
 
 static void
@@ -254,11 +256,9 @@ bd_source_pane_dispose (GObject *object)
 {
   BdSourcePane *self = BD_SOURCE_PANE (object);
 
-  if (self->job != NULL)
+  if (self->listing != NULL)
     forget_listing (self);
-  g_clear_pointer (&self->job, bd_job_free);
   bd_chooser_close (&self->chooser);
-  g_clear_object (&self->document);
 
   G_OBJECT_CLASS (bd_source_pane_parent_class)->dispose (object);
 }
@@ -269,9 +269,7 @@ bd_source_pane_class_init (BdSourcePaneClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = bd_source_pane_dispose;
-
-  line_shown_signal = g_signal_new ("line-shown", BD_TYPE_SOURCE_PANE, G_SIGNAL_RUN_LAST, 0, NULL,
-                                    NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  BD_PAGE_CLASS (klass)->update = bd_source_pane_update;
 
   g_type_ensure (BD_TYPE_SOURCE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -297,16 +295,8 @@ bd_source_pane_init (BdSourcePane *self)
   bd_table_set_empty_text (self->table, _ ("No costs by line"));
   gtk_widget_set_hexpand (GTK_WIDGET (self->table), FALSE);
   gtk_widget_set_size_request (GTK_WIDGET (self->table), 330, -1);
-  gtk_box_prepend (GTK_BOX (self), GTK_WIDGET (self->table));
+  gtk_box_prepend (GTK_BOX (adw_bin_get_child (ADW_BIN (self))), GTK_WIDGET (self->table));
   g_signal_connect_swapped (self->table, "selection-changed", G_CALLBACK (row_selected_cb), self);
 }
 
-BdSourcePane *
-bd_source_pane_new (BdDocument *document)
-{
-  BdSourcePane *self = g_object_new (BD_TYPE_SOURCE_PANE, NULL);
-
-  self->document = g_object_ref (document);
-  self->job = bd_job_new (&listing_job, bd_base_document_get_jobs (document), self);
-  return self;
-}
+const BdPageInfo bd_source_pane_info = { "source", N_ ("Source"), bd_source_pane_get_type };

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/bd-actions.h"
+#include "app/bd-menus.h"
 #include "app/pages/markers/bd-section.h"
 
 static const BdSection *const sections[] = {
@@ -98,30 +99,10 @@ bd_markers_page_constructed (GObject *object)
   show_section (BD_MARKERS_PAGE (object), sections[0]);
 }
 
-static gboolean
-bd_markers_page_grab_focus (GtkWidget *widget)
-{
-  return gtk_widget_grab_focus (GTK_WIDGET (get_shown (BD_MARKERS_PAGE (widget))));
-}
-
 static void
 bd_markers_page_class_init (BdMarkersPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = bd_markers_page_constructed;
-  GTK_WIDGET_CLASS (klass)->grab_focus = bd_markers_page_grab_focus;
-}
-
-static GtkWidget *
-new_section_button (const BdSection *section)
-{
-  GtkWidget *button = gtk_toggle_button_new_with_label (_ (section->page.title));
-
-  gtk_widget_add_css_class (button, "flat");
-  gtk_widget_set_focus_on_click (button, FALSE);
-  gtk_widget_set_tooltip_text (button, _ (section->tooltip));
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", section->page.name);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.markers-section");
-  return button;
 }
 
 static void
@@ -138,9 +119,9 @@ bd_markers_page_init (BdMarkersPage *self)
 
   for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
     {
-      GtkWidget *button = new_section_button (sections[i]);
+      GtkWidget *button = bd_add_choice (bar, "win.markers-section", sections[i]->page.name,
+                                         _ (sections[i]->page.title), _ (sections[i]->tooltip));
 
-      gtk_box_append (bar, button);
       if (sections[i] == &bd_jank_section)
         self->jank_button = GTK_BUTTON (button);
     }

@@ -295,12 +295,6 @@ bd_section_page_map (GtkWidget *widget)
   show_details (BD_SECTION_PAGE (widget));
 }
 
-static gboolean
-bd_section_page_grab_focus (GtkWidget *widget)
-{
-  return gtk_widget_grab_focus (GTK_WIDGET (BD_SECTION_PAGE (widget)->table));
-}
-
 static void
 bd_section_page_constructed (GObject *object)
 {
@@ -335,7 +329,6 @@ bd_section_page_class_init (BdSectionPageClass *klass)
   G_OBJECT_CLASS (klass)->constructed = bd_section_page_constructed;
   G_OBJECT_CLASS (klass)->dispose = bd_section_page_dispose;
   GTK_WIDGET_CLASS (klass)->map = bd_section_page_map;
-  GTK_WIDGET_CLASS (klass)->grab_focus = bd_section_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_section_page_update;
 
   rows_changed_signal = g_signal_new ("rows-changed", BD_TYPE_SECTION_PAGE, G_SIGNAL_RUN_LAST, 0,

@@ -52,16 +52,9 @@ context_menu_cb (BdTreePage *self, BdNodeIndex node, double x, double y)
                             bd_call_tree_view_get_table (self->view), x, y);
 }
 
-static gboolean
-bd_tree_page_grab_focus (GtkWidget *widget)
-{
-  return gtk_widget_grab_focus (GTK_WIDGET (BD_TREE_PAGE (widget)->view));
-}
-
 static void
 bd_tree_page_class_init (BdTreePageClass *klass)
 {
-  GTK_WIDGET_CLASS (klass)->grab_focus = bd_tree_page_grab_focus;
   BD_PAGE_CLASS (klass)->update = bd_tree_page_update;
 }
 
