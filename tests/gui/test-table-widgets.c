@@ -121,6 +121,33 @@ test_table_asks_only_for_rows_in_view (void)
   gtk_window_destroy (window);
 }
 
+/* If a scroll bar's coming is a surprise to the layout, GTK warns of a widget with no allocation.
+ */
+static void
+test_table_foresees_its_scroll_bar (void)
+{
+  g_autoptr (GString) text = g_string_new ("hot 1000\n");
+
+  for (guint i = 0; i < 100; i++)
+    g_string_append_printf (text, "cold;callee%u 1\n", i);
+
+  g_autoptr (BdProfile) profile = bd_test_load (text->str);
+  BdCallTreeView *view = BD_CALL_TREE_VIEW (bd_call_tree_view_new ());
+  BdTable *table = bd_call_tree_view_get_table (view);
+  GtkWindow *window = show (view);
+
+  show_new_tree (view, profile, FALSE);
+  draw_frame (window);
+  g_assert_cmpuint (bd_table_get_n_rows (table), ==, 2);
+
+  /* A row opens in the frame in which the table is laid out for another reason. */
+  bd_table_expand (table, (BdItem[]){ bd_table_get_item (table, 1) }, 1);
+  gtk_widget_queue_resize (GTK_WIDGET (table));
+  draw_frame (window);
+  g_assert_cmpuint (bd_table_get_n_rows (table), ==, 102);
+  gtk_window_destroy (window);
+}
+
 static void
 test_tree_opens_on_the_hottest_path (void)
 {
@@ -320,6 +347,7 @@ main (int argc, char **argv)
   gtk_test_init (&argc, &argv, NULL);
   adw_init ();
   g_test_add_func ("/table/asks-only-for-rows-in-view", test_table_asks_only_for_rows_in_view);
+  g_test_add_func ("/table/foresees-its-scroll-bar", test_table_foresees_its_scroll_bar);
   g_test_add_func ("/call-tree-view/opens-on-the-hottest-path",
                    test_tree_opens_on_the_hottest_path);
   g_test_add_func ("/call-tree-view/keeps-its-place", test_tree_keeps_its_place);

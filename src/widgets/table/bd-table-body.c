@@ -190,6 +190,25 @@ configure_adjustment (BdTableBody *self)
   self->wanted_row = BD_NONE;
 }
 
+/* The scrolled window tells from the natural height whether it needs a scroll bar. If it learned
+ * that only from the adjustment, it would ask for a new layout in the middle of one. GTK drops such
+ * a request, and leaves the table out of the frame.
+ */
+static void
+bd_table_body_measure (GtkWidget *widget,
+                       GtkOrientation orientation,
+                       int for_size,
+                       int *minimum,
+                       int *natural,
+                       int *minimum_baseline,
+                       int *natural_baseline)
+{
+  BdTableBody *self = BD_TABLE_BODY (widget);
+
+  if (orientation == GTK_ORIENTATION_VERTICAL)
+    *natural = (int) MIN (bd_table_get_n_rows (self->table), G_MAXINT16) * get_row_height (self);
+}
+
 static void
 bd_table_body_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
@@ -301,7 +320,7 @@ bd_table_body_get_property (GObject *object, guint id, GValue *value, GParamSpec
   if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
     g_value_set_object (value, id == PROP_HADJUSTMENT ? self->hadjustment : self->vadjustment);
   else
-    g_value_set_enum (value, GTK_SCROLL_MINIMUM);
+    g_value_set_enum (value, GTK_SCROLL_NATURAL);
 }
 
 static void
@@ -327,6 +346,7 @@ bd_table_body_class_init (BdTableBodyClass *klass)
   object_class->get_property = bd_table_body_get_property;
   object_class->finalize = bd_table_body_finalize;
   widget_class->snapshot = bd_table_body_snapshot;
+  widget_class->measure = bd_table_body_measure;
   widget_class->size_allocate = bd_table_body_size_allocate;
   widget_class->query_tooltip = bd_table_body_query_tooltip;
   widget_class->css_changed = bd_table_body_css_changed;

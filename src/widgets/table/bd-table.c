@@ -50,7 +50,7 @@ bd_table_rows_changed (BdTable *self)
   self->selected_row = bd_outline_find (self->outline, self->selected);
   gtk_label_set_text (GTK_LABEL (self->empty_label), error ? error->message : self->empty_text);
   gtk_widget_set_visible (self->empty_label, bd_table_get_n_rows (self) == 0);
-  gtk_widget_queue_allocate (GTK_WIDGET (self->body));
+  gtk_widget_queue_resize (GTK_WIDGET (self->body));
   bd_table_refresh (self);
 }
 
