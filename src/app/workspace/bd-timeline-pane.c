@@ -1,8 +1,5 @@
 #include "app/workspace/bd-timeline-pane.h"
 
-#include "analysis/events/bd-jank.h"
-#include "paint/lanes/bd-time-mark.h"
-#include "session/bd-job.h"
 #include "widgets/time/bd-timeline.h"
 
 struct _BdTimelinePane
@@ -11,50 +8,9 @@ struct _BdTimelinePane
 
   BdTimeline *timeline;
   BdDocument *document;
-  BdJob *marks_job;
 };
 
 G_DEFINE_FINAL_TYPE (BdTimelinePane, bd_timeline_pane, ADW_TYPE_BIN)
-
-static void
-add_jank_marks (const BdProfile *profile, GArray *marks)
-{
-  const BdJanks *janks = bd_janks_get (profile, NULL);
-
-  for (guint32 i = 0; janks != NULL && i < janks->rows.len; i++)
-    {
-      BdTimeMark mark = { janks->rows.items[i].range, janks->rows.items[i].track,
-                          BD_TIME_MARK_WARNING };
-
-      g_array_append_val (marks, mark);
-    }
-}
-
-gpointer
-bd_timeline_pane_collect_marks (gpointer profile, GCancellable *cancellable, GError **error)
-{
-  GArray *marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
-
-  add_jank_marks (profile, marks);
-  bd_gc_marks_add_all (profile, marks, cancellable);
-  return marks;
-}
-
-static void
-marks_collected_cb (gpointer owner, gpointer result, const GError *error)
-{
-  BdTimelinePane *self = owner;
-  g_autoptr (GArray) marks = result;
-
-  bd_timeline_set_marks (self->timeline, (gconstpointer) marks->data, marks->len);
-}
-
-static const BdJobKind marks_job = {
-  .run = bd_timeline_pane_collect_marks,
-  .done = marks_collected_cb,
-  .free_input = (GDestroyNotify) bd_profile_unref,
-  .free_result = (GDestroyNotify) g_array_unref,
-};
 
 static void
 document_changed_cb (BdTimelinePane *self, BdChanges changes)
@@ -63,8 +19,6 @@ document_changed_cb (BdTimelinePane *self, BdChanges changes)
 
   if (changes & BD_CHANGED_QUERY)
     bd_timeline_set_query (self->timeline, profile, bd_document_get_query (self->document));
-  if (changes & BD_CHANGED_PROFILE)
-    bd_job_start (self->marks_job, bd_profile_ref (profile));
 }
 
 static void
@@ -97,7 +51,6 @@ bd_timeline_pane_dispose (GObject *object)
 {
   BdTimelinePane *self = BD_TIMELINE_PANE (object);
 
-  g_clear_pointer (&self->marks_job, bd_job_free);
   g_clear_object (&self->document);
 
   G_OBJECT_CLASS (bd_timeline_pane_parent_class)->dispose (object);
@@ -124,7 +77,6 @@ void
 bd_timeline_pane_bind (BdTimelinePane *self, BdDocument *document)
 {
   self->document = g_object_ref (document);
-  self->marks_job = bd_job_new (&marks_job, bd_base_document_get_jobs (document), self);
   g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
                            G_CONNECT_SWAPPED);
   document_changed_cb (self, BD_CHANGED_ALL);

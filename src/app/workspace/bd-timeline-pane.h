@@ -15,7 +15,3 @@ void bd_timeline_pane_bind (BdTimelinePane *self, BdDocument *document);
 void bd_timeline_pane_link_gcs (BdTimelinePane *self);
 
 gboolean bd_timeline_pane_is_busy (BdTimelinePane *self);
-
-/* Returns those marks as a GArray of BdTimeMark. It fits BdJobKind.run. */
-gpointer
-bd_timeline_pane_collect_marks (gpointer profile, GCancellable *cancellable, GError **error);

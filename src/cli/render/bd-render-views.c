@@ -4,12 +4,10 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/events/bd-jank.h"
 #include "analysis/memory/bd-allocations.h"
 #include "base/bd-error.h"
 #include "paint/image/bd-image-captions.h"
 #include "paint/lanes/bd-chart-lanes.h"
-#include "paint/lanes/bd-time-mark.h"
 #include "profile/bd-format.h"
 
 /* The first file, and the query that is put to it. */
@@ -126,22 +124,6 @@ bd_render_allocations (const BdRendering *self, GError **error)
   return write_flame (self, &input, bd_image_new_allocations, error);
 }
 
-static void
-add_marks (BdChartLanes *lanes, const BdProfile *profile)
-{
-  g_autoptr (GArray) marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
-  const BdJanks *janks = bd_janks_get (profile, NULL);
-
-  for (guint32 i = 0; janks != NULL && i < janks->rows.len; i++)
-    g_array_append_vals (marks,
-                         &(BdTimeMark){ janks->rows.items[i].range, janks->rows.items[i].track,
-                                        BD_TIME_MARK_WARNING },
-                         1);
-
-  bd_gc_marks_add_all (profile, marks, NULL);
-  bd_chart_lanes_set_marks (lanes, marks);
-}
-
 gboolean
 bd_render_chart (const BdRendering *self, GError **error)
 {
@@ -160,7 +142,6 @@ bd_render_chart (const BdRendering *self, GError **error)
 
   bd_chart_lanes_take_matches (lanes, g_steal_pointer (&matches));
   bd_chart_lanes_set_color_by (lanes, input.subject.color_by);
-  add_marks (lanes, input.profile);
   for (BdTrackIndex track = 0; track < input.profile->n_tracks; track++)
     bd_chart_lanes_set_hidden (lanes, track, !bd_query_has_track (input.query, track));
 

@@ -73,7 +73,8 @@ bd_activity_lanes_new (const BdActivity *activity, const BdQuery *query, const G
         thread.lane.subtitle = process;
       thread.lane.is_faded = !bd_query_has_track (query, track);
       thread.is_chosen = query->tracks != NULL && !thread.lane.is_faded;
-      bd_lane_set_marks (&thread.lane, marks, track);
+      if (marks != NULL)
+        bd_lane_set_marks (&thread.lane, marks, track);
       g_ptr_array_add (lanes, g_memdup2 (&thread, sizeof thread));
     }
 

@@ -7,7 +7,7 @@
  */
 
 /* Returns an array that owns a BdLane for each lane of @activity, or none for NULL. Threads outside
- * @query are faded. The lanes borrow @activity and @marks, which are sorted as for
+ * @query are faded. The lanes borrow @activity and @marks, which is NULL or as for
  * bd_lane_set_marks(). Give them a `band_height` before they are laid out.
  */
 GPtrArray *

@@ -16,7 +16,7 @@ typedef struct
   BdChartLane calls;
   BdChartLane states;
   BdChartLane markers;
-  BdChartLane rate; /* of allocation. It is listed above the calls and their collections */
+  BdChartLane rate; /* of allocation. It is listed above the calls and their garbage collections */
   GSList *counters; /* of BdLane */
   const char *search_key;
   gboolean is_hidden;
@@ -33,7 +33,6 @@ struct BdChartLanes
 {
   BdChart *chart;
   BdChartMatches *matches;
-  GArray *marks;
   GStringChunk *texts;
   GStrv filter_words;
 
@@ -315,7 +314,6 @@ bd_chart_lanes_new (const BdChart *chart)
   const BdProfile *profile = chart->profile;
   BdChartLanes *self = g_new0 (BdChartLanes, 1);
 
-  self->marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
   self->texts = g_string_chunk_new (4096);
   self->filter_words = g_new0 (char *, 1);
   self->threads = g_new0 (Thread, profile->n_tracks);
@@ -341,7 +339,6 @@ bd_chart_lanes_free (BdChartLanes *self)
 
   g_clear_pointer (&self->matches, bd_chart_matches_free);
   bd_chart_unref (self->chart);
-  g_array_unref (self->marks);
   g_string_chunk_free (self->texts);
   g_strfreev (self->filter_words);
   g_free (self->threads);
@@ -365,6 +362,7 @@ bd_chart_lanes_set_chart (BdChartLanes *self, const BdChart *chart)
       Thread *thread = &self->threads[track];
       gboolean is_alone = chart->profile->n_tracks == 1 && !thread->calls.lane.has_children;
 
+      bd_lane_set_marks (&thread->calls.lane, chart->marks, track);
       thread->calls.lane.boxes = source->call_rows;
       thread->calls.lane.n_usual_rows =
           is_alone ? 0 : MAX (source->usual_depth, MIN_USUAL_CALL_ROWS);
@@ -395,17 +393,6 @@ bd_chart_lanes_take_matches (BdChartLanes *self, BdChartMatches *matches)
       self->threads[track].markers.lane.highlights =
           matches != NULL ? matches->markers[track] : NULL;
     }
-}
-
-void
-bd_chart_lanes_set_marks (BdChartLanes *self, const GArray *marks)
-{
-  g_array_set_size (self->marks, 0);
-  g_array_append_vals (self->marks, marks->data, marks->len);
-  g_array_sort (self->marks, bd_time_mark_compare);
-
-  for (BdTrackIndex track = 0; track < self->chart->profile->n_tracks; track++)
-    bd_lane_set_marks (&self->threads[track].calls.lane, self->marks, track);
 }
 
 void

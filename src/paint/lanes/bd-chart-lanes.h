@@ -3,9 +3,9 @@
 #include "analysis/chart/bd-chart.h"
 #include "paint/lanes/bd-lane.h"
 
-/* The lanes of a chart: each thread's calls, with its markers and counters under them. It keeps
- * what is pinned, hidden and collapsed from one chart of a profile to the next, and its lanes never
- * move in memory.
+/* The chart lanes are those of the Chart view: each thread's calls, with its markers and counters
+ * under them. It keeps what is pinned, hidden and collapsed from one chart of a profile to the
+ * next, and its lanes never move in memory.
  *
  * Pinned threads come first, then those of the query, then the others, which start collapsed.
  */
@@ -39,8 +39,6 @@ void bd_chart_lanes_reword (BdChartLanes *self);
 /* Takes @matches, which are of the current chart. NULL dims nothing. */
 void bd_chart_lanes_take_matches (BdChartLanes *self, BdChartMatches *matches);
 
-/* Copies BdTimeMarks, in any order. */
-void bd_chart_lanes_set_marks (BdChartLanes *self, const GArray *marks);
 void bd_chart_lanes_set_color_by (BdChartLanes *self, BdColorBy color_by);
 
 /* Opens the threads that join the query, and collapses those that leave it. */

@@ -2,9 +2,9 @@
 
 #include "analysis/chart/bd-activity.h"
 #include "analysis/chart/bd-peak-index.h"
+#include "analysis/chart/bd-time-mark.h"
 #include "paint/bd-palette.h"
 #include "paint/bd-text-cache.h"
-#include "paint/lanes/bd-time-mark.h"
 
 /* A time painter paints rulers, grids, activity, counters and marks along a time axis, on any kind
  * of surface. Its fields are borrowed, and lengths are pixels.

@@ -3,8 +3,8 @@
 #include "paint/image/bd-view-images.h"
 #include "widgets/bd-navigator.h"
 
-/* A call tree as a flame graph with its root at the top. For the inverted graph, give it an
- * inverted tree. It scrolls by itself.
+/* A flame graph widget shows a call tree with its root at the top. For the inverted graph, give it
+ * an inverted tree. It scrolls by itself.
  *
  * A click selects and zooms; Ctrl+click only selects. Arrows walk the tree, Enter zooms, Escape
  * backs out and 0 resets. Ctrl+wheel, pinch, + and - magnify; a drag and Shift+W, A, S, D pan.

@@ -278,20 +278,16 @@ bd_thread_picker_new (void)
 void
 bd_thread_picker_set_query (BdThreadPicker *self, const BdProfile *profile, const BdQuery *query)
 {
-  if (query == NULL)
-    profile = NULL;
-  if (profile == self->profile && (profile == NULL || bd_query_equal (query, self->query)))
+  if (profile == self->profile && bd_query_equal (query, self->query))
     return;
 
   g_autoptr (BdProfile) old_profile = self->profile;
   g_autoptr (BdQuery) old_query = self->query;
 
-  self->profile = profile != NULL ? bd_profile_ref (profile) : NULL;
-  self->query = profile != NULL ? bd_query_copy (query) : NULL;
+  self->profile = bd_profile_ref (profile);
+  self->query = bd_query_copy (query);
   update_label (self);
 
-  if (profile == NULL)
-    gtk_menu_button_popdown (self->button);
   if (self->list != NULL)
     make_list (self);
 }

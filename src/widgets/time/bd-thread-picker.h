@@ -4,7 +4,8 @@
 
 #include "analysis/query/bd-query.h"
 
-/* A button that names the chosen threads, and opens a searchable list of all, grouped by process.
+/* A thread picker is a button that names the chosen threads, and opens a searchable list of all,
+ * grouped by process.
  *
  * Signal: changed (), when the user has chosen. See bd_thread_picker_apply().
  */
@@ -14,7 +15,7 @@ G_DECLARE_FINAL_TYPE (BdThreadPicker, bd_thread_picker, BD, THREAD_PICKER, GtkWi
 GtkWidget *bd_thread_picker_new (void);
 
 /* Shows the query's tracks as chosen, and each thread's share under its metric, range and idle
- * setting. Cheap while the list is closed. Both may be NULL.
+ * setting. Cheap while the list is closed.
  */
 void
 bd_thread_picker_set_query (BdThreadPicker *self, const BdProfile *profile, const BdQuery *query);

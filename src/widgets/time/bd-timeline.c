@@ -25,9 +25,10 @@ struct _BdTimeline
 
   BdProfile *profile;
   BdQuery *query;
-  BdActivity *activity; /* NULL until the job is done */
-  GArray *marks;
-  BdJob *job;
+  BdActivity *activity; /* NULL until its job is done */
+  const GArray *marks;  /* likewise; borrowed from the profile */
+  BdJob *summary_job;
+  BdJob *marks_job;
   guint cursor; /* the lane that the keys act on */
 };
 
@@ -181,6 +182,31 @@ static const BdJobKind summary_job = {
   .free_result = (GDestroyNotify) bd_activity_free,
 };
 
+/* The marks have a job of their own, so that the graphs need not wait for them. */
+static gpointer
+find_marks (gpointer profile, GCancellable *cancellable, GError **error)
+{
+  bd_time_marks_get (profile);
+  return bd_profile_ref (profile);
+}
+
+static void
+marks_found_cb (gpointer owner, gpointer result, const GError *error)
+{
+  BdTimeline *self = owner;
+  g_autoptr (BdProfile) profile = result;
+
+  self->marks = bd_time_marks_get (profile);
+  update_lanes (self);
+}
+
+static const BdJobKind marks_job = {
+  .run = find_marks,
+  .done = marks_found_cb,
+  .free_input = (GDestroyNotify) bd_profile_unref,
+  .free_result = (GDestroyNotify) bd_profile_unref,
+};
+
 void
 bd_timeline_set_query (BdTimeline *self, const BdProfile *profile, const BdQuery *query)
 {
@@ -198,7 +224,10 @@ bd_timeline_set_query (BdTimeline *self, const BdProfile *profile, const BdQuery
   bd_lane_view_set_range (view, query->range);
 
   if (profile != old_profile)
-    g_array_set_size (self->marks, 0);
+    {
+      self->marks = NULL;
+      bd_job_start (self->marks_job, bd_profile_ref (profile));
+    }
 
   /* Copies of a query share their array of tracks, so a change of range keeps the picture. */
   if (is_new_metric)
@@ -214,18 +243,7 @@ bd_timeline_set_query (BdTimeline *self, const BdProfile *profile, const BdQuery
 
   bd_lane_view_update_description (view);
   if (is_new_metric || !bd_row_filter_is_same (query, old_query))
-    bd_job_start (self->job, bd_job_input_new (profile, query));
-}
-
-void
-bd_timeline_set_marks (BdTimeline *self, const BdTimeMark *marks, guint n_marks)
-{
-  g_return_if_fail (BD_IS_TIMELINE (self));
-
-  g_array_set_size (self->marks, 0);
-  g_array_append_vals (self->marks, marks, n_marks);
-  g_array_sort (self->marks, bd_time_mark_compare);
-  update_lanes (self);
+    bd_job_start (self->summary_job, bd_job_input_new (profile, query));
 }
 
 gboolean
@@ -233,7 +251,7 @@ bd_timeline_is_busy (BdTimeline *self)
 {
   g_return_val_if_fail (BD_IS_TIMELINE (self), FALSE);
 
-  return bd_job_is_running (self->job);
+  return bd_job_is_running (self->summary_job) || bd_job_is_running (self->marks_job);
 }
 
 static int
@@ -514,7 +532,8 @@ bd_timeline_measure_height (BdCanvas *canvas, int width)
 static void
 bd_timeline_dispose (GObject *object)
 {
-  g_clear_pointer (&BD_TIMELINE (object)->job, bd_job_free);
+  g_clear_pointer (&BD_TIMELINE (object)->summary_job, bd_job_free);
+  g_clear_pointer (&BD_TIMELINE (object)->marks_job, bd_job_free);
 
   G_OBJECT_CLASS (bd_timeline_parent_class)->dispose (object);
 }
@@ -525,7 +544,6 @@ bd_timeline_finalize (GObject *object)
   BdTimeline *self = BD_TIMELINE (object);
 
   g_clear_pointer (&self->activity, bd_activity_free);
-  g_array_unref (self->marks);
   g_clear_pointer (&self->query, bd_query_free);
   g_clear_pointer (&self->profile, bd_profile_unref);
 
@@ -572,8 +590,8 @@ bd_timeline_class_init (BdTimelineClass *klass)
 static void
 bd_timeline_init (BdTimeline *self)
 {
-  self->marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
-  self->job = bd_job_new (&summary_job, NULL, self);
+  self->summary_job = bd_job_new (&summary_job, NULL, self);
+  self->marks_job = bd_job_new (&marks_job, NULL, self);
 
   gtk_widget_set_vexpand (GTK_WIDGET (self), FALSE);
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);

@@ -3,7 +3,8 @@
 #include "analysis/query/bd-query.h"
 #include "widgets/time/bd-lane-view.h"
 
-/* The timeline shows the whole recording as a strip of threads, busiest first. It asks for at most
+/* The timeline shows the whole recording as a strip of threads, busiest first, with marks for
+ * their janks and garbage collections. It asks for at most
  * 120 px and scrolls by itself. Hide it for a profile without `has_time`.
  *
  * A drag selects a range, or moves an edge of the selected one; a click beside the range clears it.
@@ -25,8 +26,5 @@ GtkWidget *bd_timeline_new (void);
  */
 void bd_timeline_set_query (BdTimeline *self, const BdProfile *profile, const BdQuery *query);
 
-/* Copies @marks, in any order. Another profile drops them. */
-void bd_timeline_set_marks (BdTimeline *self, const BdTimeMark *marks, guint n_marks);
-
-/* Whether the job is still summing up the threads. */
+/* Whether a job is still summing up the threads or finding the marks. */
 gboolean bd_timeline_is_busy (BdTimeline *self);

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/chart/bd-time-mark.h"
 #include "app/pages/allocations/bd-allocations-page-private.h"
 #include "app/pages/allocations/bd-gc-details.h"
-#include "paint/lanes/bd-time-mark.h"
 #include "profile/bd-format.h"
 #include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-gc-text.h"

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "analysis/chart/bd-time-mark.h"
 #include "app/pages/allocations/bd-allocations-result.h"
 #include "app/pages/bd-page.h"
-#include "paint/lanes/bd-time-mark.h"
 #include "report/results/bd-call-tables.h"
 #include "report/results/bd-event-tables.h"
 #include "widgets/flame/bd-flame-graph.h"

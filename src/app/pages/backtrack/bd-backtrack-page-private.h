@@ -2,8 +2,8 @@
 
 #include "app/pages/backtrack/bd-backtrack-work.h"
 #include "app/pages/bd-page.h"
-#include "widgets/flame/bd-call-path-bar.h"
 #include "widgets/table/bd-table.h"
+#include "widgets/time/bd-critical-path-bar.h"
 #include "widgets/time/bd-lane-view.h"
 
 /* The Backtrack view: the critical path that led to an objective, with tables about it. */
@@ -40,7 +40,7 @@ struct _BdBacktrackPage
   GtkLabel *answer;
   GtkWidget *warning_box;
   GtkLabel *warning;
-  BdCallPathBar *bar;
+  BdCriticalPathBar *bar;
   BdLaneView *view;
   GtkEditable *filter;
   GtkBox *objectives_box;

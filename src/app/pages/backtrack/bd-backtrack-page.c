@@ -172,7 +172,7 @@ take_walk (BdBacktrackPage *self, BdWalk *walk)
                           lanes != NULL && walk->path->segments.len > 0 ? lanes->list : none);
   bd_lane_view_set_overlay (self->view, lanes != NULL ? bd_critical_path_overlay_paint : NULL,
                             lanes);
-  bd_call_path_bar_set_lanes (self->bar, lanes);
+  bd_critical_path_bar_set_lanes (self->bar, lanes);
   bd_backtrack_page_fill_path_tables (self);
   bd_backtrack_page_fill_tally_tables (self);
 }
@@ -612,7 +612,7 @@ bd_backtrack_page_class_init (BdBacktrackPageClass *klass)
   BD_PAGE_CLASS (klass)->reword = bd_backtrack_page_reword;
 
   g_type_ensure (BD_TYPE_LANE_VIEW);
-  g_type_ensure (BD_TYPE_CALL_PATH_BAR);
+  g_type_ensure (BD_TYPE_CRITICAL_PATH_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, BD_RESOURCES
                                                "/pages/backtrack/bd-backtrack-page.ui");
   gtk_widget_class_bind_template_child (widget_class, BdBacktrackPage, states);

@@ -13,8 +13,7 @@ struct _BdChartPage
 
   BdChartLanes *lanes; /* NULL until the first chart is in */
   BdQuery *asked;      /* what the chart job was last started for */
-  GArray *marks;
-  BdRange range; /* the query's, as last seen */
+  BdRange range;       /* the query's, as last seen */
   gboolean is_selecting;
 
   BdLaneView *view;

@@ -7,7 +7,6 @@
 #include "app/bd-menus.h"
 #include "app/bd-messages.h"
 #include "app/pages/chart/bd-chart-page-private.h"
-#include "app/workspace/bd-timeline-pane.h"
 #include "profile/bd-excerpt.h"
 #include "widgets/time/bd-minimap.h"
 
@@ -148,7 +147,6 @@ chart_made_cb (gpointer owner, gpointer result, const GError *error)
     replace_chart (self, order->chart);
 
   bd_chart_lanes_take_matches (self->lanes, g_steal_pointer (&order->matches));
-  bd_chart_lanes_set_marks (self->lanes, self->marks);
   bd_chart_lanes_set_color_by (self->lanes, bd_document_get_color_by (document));
   bd_chart_lanes_set_filter (self->lanes, gtk_editable_get_text (self->thread_filter));
   bd_chart_lanes_follow_query (self->lanes, bd_document_get_query (document));
@@ -162,27 +160,6 @@ static const BdJobKind chart_job = {
   .done = chart_made_cb,
   .free_input = (GDestroyNotify) order_free,
   .free_result = (GDestroyNotify) order_free,
-};
-
-static void
-marks_collected_cb (gpointer owner, gpointer result, const GError *error)
-{
-  BdChartPage *self = owner;
-
-  g_array_unref (self->marks);
-  self->marks = result;
-  if (self->lanes == NULL)
-    return;
-
-  bd_chart_lanes_set_marks (self->lanes, self->marks);
-  list_lanes (self);
-}
-
-static const BdJobKind marks_job = {
-  .run = bd_timeline_pane_collect_marks,
-  .done = marks_collected_cb,
-  .free_input = (GDestroyNotify) bd_profile_unref,
-  .free_result = (GDestroyNotify) g_array_unref,
 };
 
 /* Goes by the result, whose query is known to be sound. */
@@ -238,7 +215,6 @@ bd_chart_page_update (BdPage *page, BdChanges changes)
       g_clear_pointer (&self->asked, bd_query_free);
       bd_lane_view_set_selected (self->view, BD_LANE_SPOT_NONE);
       bd_lane_view_set_bounds (self->view, bd_chart_get_bounds (profile));
-      bd_job_start (bd_page_get_job (self, &marks_job), bd_profile_ref (profile));
     }
 
   ask_for_chart (self, bd_document_get_result (document));
@@ -333,7 +309,6 @@ bd_chart_page_dispose (GObject *object)
       drop_lanes (self);
     }
   g_clear_pointer (&self->asked, bd_query_free);
-  g_clear_pointer (&self->marks, g_array_unref);
 
   G_OBJECT_CLASS (bd_chart_page_parent_class)->dispose (object);
 }
@@ -407,7 +382,6 @@ override_copy_stack (BdChartPage *self)
 static void
 bd_chart_page_init (BdChartPage *self)
 {
-  self->marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
   self->range = BD_RANGE_ALL;
 
   gtk_widget_init_template (GTK_WIDGET (self));

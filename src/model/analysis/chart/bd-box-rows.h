@@ -2,8 +2,8 @@
 
 #include "analysis/chart/bd-time-axis.h"
 
-/* An index that sorts stretches of time into rows, so that a row can be drawn in time that depends
- * on its pixels and not on its boxes. Immutable.
+/* Box rows are an index that sorts stretches of time into rows, so that a row can be drawn in time
+ * that depends on its pixels and not on its boxes. Immutable.
  *
  * The boxes are borrowed: an array of any struct that begins with `gint64 start_ns, end_ns`, such
  * as BdCall, BdMarker or BdRange. An *item* is an index into it.

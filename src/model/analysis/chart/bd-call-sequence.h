@@ -2,6 +2,14 @@
 
 #include "analysis/query/bd-row-filter.h"
 
+/* A call sequence holds one thread's calls as a tree in time order. A call is followed by all that
+ * it calls, and lies within its parent; calls of one depth do not overlap. Immutable.
+ *
+ * From spans, each span is a call. From samples, a call is a run of samples whose stacks are equal
+ * down to it, so calls in quick succession cannot be told from one. In both, a call is cut in two
+ * where the query leaves time out.
+ */
+
 typedef guint32 BdCallIndex;
 
 typedef struct
@@ -14,13 +22,6 @@ typedef struct
   guint32 depth;
 } BdCall;
 
-/* One thread's calls as a tree in time order. A call is followed by all that it calls, and lies
- * within its parent; calls of one depth do not overlap. Immutable.
- *
- * From spans, each span is a call. From samples, a call is a run of samples whose stacks are equal
- * down to it, so calls in quick succession cannot be told from one. In both, a call is cut in two
- * where the query leaves time out.
- */
 typedef struct
 {
   BdCall *calls;

@@ -157,6 +157,7 @@ bd_chart_new (const BdProfile *profile,
 
   self->profile = bd_profile_ref (profile);
   self->query = bd_query_copy (query);
+  self->marks = bd_time_marks_get (profile);
   self->paths = bd_call_path_table_new (profile, query, error);
   if (self->paths == NULL)
     return NULL;

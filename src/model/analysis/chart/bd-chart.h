@@ -3,7 +3,12 @@
 #include "analysis/chart/bd-box-rows.h"
 #include "analysis/chart/bd-call-sequence.h"
 #include "analysis/chart/bd-peak-index.h"
+#include "analysis/chart/bd-time-mark.h"
 #include "analysis/query/bd-search.h"
+
+/* A chart is all that a query shows of a recording in time order, indexed for drawing at any zoom.
+ * It does not depend on the query's threads, range or search. Immutable and reference-counted.
+ */
 
 typedef struct
 {
@@ -17,9 +22,6 @@ typedef struct
   gint64 busy_ns;               /* in calls */
 } BdChartThread;
 
-/* All that a query shows of a recording in time order, indexed for drawing at any zoom. It does not
- * depend on the query's threads, range or search. Immutable and reference-counted.
- */
 typedef struct
 {
   BdProfile *profile;
@@ -29,6 +31,7 @@ typedef struct
   BdChartThread *threads; /* for each track */
   BdTrackIndex *order;    /* all tracks, busiest first */
   BdPeakIndex **counters; /* for each counter */
+  const GArray *marks;    /* from bd_time_marks_get() */
 } BdChart;
 
 /* The calls and markers of a chart that match a search. Immutable. */

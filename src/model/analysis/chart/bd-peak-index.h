@@ -2,7 +2,8 @@
 
 #include "analysis/chart/bd-time-axis.h"
 
-/* Finds a counter's highest value in any stretch of time, in logarithmic time. Immutable. */
+/* A peak index finds a counter's highest value in any stretch of time, in logarithmic time.
+ * Immutable. */
 typedef struct
 {
   const BdCounter *counter; /* borrowed */

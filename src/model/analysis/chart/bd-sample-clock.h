@@ -4,8 +4,8 @@
 #include "profile/bd-sample-gaps.h"
 #include "profile/bd-series-cursor.h"
 
-/* Says until when each sample of a thread is taken to hold. A small value that borrows from the
- * profile.
+/* A sample clock says until when each sample of a thread is taken to hold. A small value that
+ * borrows from the profile.
  */
 typedef struct
 {

@@ -2,7 +2,7 @@
 
 #include "profile/bd-tables.h"
 
-/* Maps a stretch of a recording to pixels, from 0 to @width. A small value. */
+/* A time axis maps a stretch of a recording to pixels, from 0 to @width. A small value. */
 typedef struct
 {
   BdRange bounds;  /* the whole recording, whose start is time zero on the ticks */

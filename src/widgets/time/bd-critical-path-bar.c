@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "widgets/flame/bd-call-path-bar.h"
+#include "widgets/time/bd-critical-path-bar.h"
 
 #include <glib/gi18n.h>
 
@@ -9,56 +9,56 @@
 #include "profile/bd-format.h"
 #include "widgets/bd-plain-text.h"
 
-struct _BdCallPathBar
+struct _BdCriticalPathBar
 {
   BdCanvas parent_instance;
 
   BdCriticalPathLanes *lanes;
 };
 
-G_DEFINE_FINAL_TYPE (BdCallPathBar, bd_call_path_bar, BD_TYPE_CANVAS)
+G_DEFINE_FINAL_TYPE (BdCriticalPathBar, bd_critical_path_bar, BD_TYPE_CANVAS)
 
 static int
 paint_bar (BdCanvas *canvas, cairo_t *cr, int width)
 {
-  BdCriticalPathPicture picture = { BD_CALL_PATH_BAR (canvas)->lanes,
+  BdCriticalPathPicture picture = { BD_CRITICAL_PATH_BAR (canvas)->lanes,
                                     bd_canvas_get_palette (canvas), bd_canvas_get_labels (canvas) };
 
   return picture.lanes != NULL ? bd_critical_path_picture_paint_bar (&picture, cr, 0, 0, width) : 0;
 }
 
 static void
-bd_call_path_bar_paint (BdCanvas *canvas, cairo_t *cr, int width, int height)
+bd_critical_path_bar_paint (BdCanvas *canvas, cairo_t *cr, int width, int height)
 {
   bd_color_fill (bd_canvas_get_palette (canvas)->background, cr, 0, 0, width, height);
   paint_bar (canvas, cr, width);
 }
 
 static GtkSizeRequestMode
-bd_call_path_bar_get_request_mode (GtkWidget *widget)
+bd_critical_path_bar_get_request_mode (GtkWidget *widget)
 {
   return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
 }
 
 static int
-bd_call_path_bar_measure_height (BdCanvas *canvas, int width)
+bd_critical_path_bar_measure_height (BdCanvas *canvas, int width)
 {
   return paint_bar (canvas, NULL, width < 0 ? G_MAXINT : width);
 }
 
 static void
-bd_call_path_bar_class_init (BdCallPathBarClass *klass)
+bd_critical_path_bar_class_init (BdCriticalPathBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  BD_CANVAS_CLASS (klass)->paint = bd_call_path_bar_paint;
-  widget_class->get_request_mode = bd_call_path_bar_get_request_mode;
-  BD_CANVAS_CLASS (klass)->measure_height = bd_call_path_bar_measure_height;
+  BD_CANVAS_CLASS (klass)->paint = bd_critical_path_bar_paint;
+  widget_class->get_request_mode = bd_critical_path_bar_get_request_mode;
+  BD_CANVAS_CLASS (klass)->measure_height = bd_critical_path_bar_measure_height;
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 }
 
 static void
-bd_call_path_bar_init (BdCallPathBar *self)
+bd_critical_path_bar_init (BdCriticalPathBar *self)
 {
   gtk_widget_set_focusable (GTK_WIDGET (self), FALSE);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
@@ -66,7 +66,7 @@ bd_call_path_bar_init (BdCallPathBar *self)
 }
 
 void
-bd_call_path_bar_set_lanes (BdCallPathBar *self, BdCriticalPathLanes *lanes)
+bd_critical_path_bar_set_lanes (BdCriticalPathBar *self, BdCriticalPathLanes *lanes)
 {
   g_autoptr (GString) description = g_string_new (NULL);
 
