@@ -9,7 +9,7 @@ from harness import EXAMPLES, Area, Window
 from profiles import write_cpuprofile, write_folded
 
 # These end the walk, or open a dialog that would wait for an answer.
-LEFT_OUT = {"close", "open", "compare", "export-image", "show-warnings", "choose-threads"}
+LEFT_OUT = {"close", "open", "compare", "export-image", "export-table", "show-warnings", "choose-threads"}
 VIEWS = ["flame", "tree", "functions", "chart", "markers", "allocations", "backtrack", "compare"]
 KEYS = ["Up", "Down", "Left", "Right", "Return", "Escape", "Tab", "End", "plus"]
 

@@ -8,6 +8,7 @@
 #include "app/bd-messages.h"
 #include "base/bd-error.h"
 #include "session/bd-save-request.h"
+#include "widgets/table/bd-table.h"
 
 #define MIN_IMAGE_WIDTH 600
 #define PNG_SCALE 2 /* so that it is sharp on any screen */
@@ -168,36 +169,10 @@ save_path_cb (gpointer self, GVariant *path)
   save_to (self, g_variant_get_bytestring (path), bd_exporters[0]);
 }
 
-static void
-tell_image_failure (BdSaver *self, const char *message)
-{
-  bd_tell (self->toasts, _ ("Could Not Export the Image"), message);
-}
-
-/* The trees belong to the main thread, and painting takes time only by the pixel. */
 static gboolean
-write_image (BdSaver *self, const char *path, GError **error)
+has_page (gpointer self)
 {
-  BdImageOptions options = { .width = MAX (gtk_widget_get_width (GTK_WIDGET (self->page)),
-                                           MIN_IMAGE_WIDTH),
-                             .scale = PNG_SCALE };
-
-  if (!bd_image_guess_format (path, &options.format))
-    {
-      g_set_error_literal (error, BD_ERROR, BD_ERROR_UNKNOWN_FORMAT,
-                           _ ("The name must end in .svg, .png or .pdf."));
-      return FALSE;
-    }
-
-  if (!bd_page_write_image (self->page, NULL, NULL, error))
-    return FALSE;
-
-  g_auto (GStrv) inputs = dup_open_paths (self);
-  g_autoptr (BdOutputFile) file = bd_output_file_new (path, (gconstpointer) inputs, error);
-
-  return file != NULL &&
-         bd_page_write_image (self->page, &options, bd_output_file_get_output (file), error) &&
-         bd_output_file_commit (file, error);
+  return ((BdSaver *) self)->page != NULL;
 }
 
 static gboolean
@@ -208,57 +183,126 @@ has_image (gpointer data)
   return self->page != NULL && BD_PAGE_GET_CLASS (self->page)->create_image != NULL;
 }
 
-static void
-export_image_to (BdSaver *self, const char *path)
+static gboolean
+refuse (GError **error, const char *message)
 {
+  g_set_error_literal (error, BD_ERROR, BD_ERROR_BAD_QUERY, message);
+  return FALSE;
+}
+
+/* The trees belong to the main thread, and painting takes time only by the pixel. */
+static gboolean
+write_image (BdPage *page, const char *path, BdOutput *output, GError **error)
+{
+  BdImageOptions options = { .width =
+                                 MAX (gtk_widget_get_width (GTK_WIDGET (page)), MIN_IMAGE_WIDTH),
+                             .scale = PNG_SCALE };
+
+  if (path != NULL && !bd_image_guess_format (path, &options.format))
+    return refuse (error, _ ("The name must end in .svg, .png or .pdf."));
+
+  return bd_page_write_image (page, output != NULL ? &options : NULL, output, error);
+}
+
+/* The rows belong to the main thread too, as they do when they are copied. */
+static gboolean
+write_table (BdPage *page, const char *path, BdOutput *output, GError **error)
+{
+  BdTable *table = bd_table_find_current (GTK_WIDGET (page));
+  BdReportFormat format = BD_REPORT_CSV;
+
+  if (table == NULL || bd_table_get_n_rows (table) == 0)
+    return refuse (error, _ ("No table with rows is on show."));
+  if (path != NULL && !bd_report_format_guess (path, &format))
+    return refuse (error, _ ("The name must end in .csv, .json, .md, .html or .txt."));
+
+  return output == NULL || bd_table_export (table, format, output, error);
+}
+
+/* Something on the page that can be written to a file. Its texts are marked with N_(). */
+typedef struct
+{
+  const char *question;
+  const char *failure;
+  const char *usual_suffix;
+
+  /* Without @output, and perhaps without @path, it only checks that it could write. */
+  gboolean (*write) (BdPage *page, const char *path, BdOutput *output, GError **error);
+} Export;
+
+static const Export image_export = { N_ ("Export Image as SVG, PNG or PDF"),
+                                     N_ ("Could Not Export the Image"), ".svg", write_image };
+static const Export table_export = { N_ ("Export Table as CSV, JSON, Markdown, HTML or Text"),
+                                     N_ ("Could Not Export the Table"), ".csv", write_table };
+
+static void
+export_to (BdSaver *self, const Export *kind, const char *path)
+{
+  g_auto (GStrv) inputs = dup_open_paths (self);
+  g_autoptr (BdOutputFile) file = NULL;
   g_autoptr (GError) error = NULL;
   g_autofree char *name = g_filename_display_basename (path);
   g_autofree char *message = g_strdup_printf (_ ("Exported “%s”"), name);
 
-  if (has_image (self) && write_image (self, path, &error))
+  if (kind->write (self->page, path, NULL, &error))
+    file = bd_output_file_new (path, (gconstpointer) inputs, &error);
+
+  if (file != NULL && kind->write (self->page, path, bd_output_file_get_output (file), &error) &&
+      bd_output_file_commit (file, &error))
     bd_notify (self->toasts, message);
-  else if (error != NULL)
-    tell_image_failure (self, error->message);
+  else
+    bd_tell (self->toasts, _ (kind->failure), error->message);
 }
 
+/* A script can change the page while the chooser is open. */
 static void
-image_chosen_cb (gpointer self, const GSList *files, gpointer data)
+export_chosen_cb (gpointer owner, const GSList *files, gpointer data)
 {
+  BdSaver *self = owner;
+  const Export *kind = data;
   const char *path = bd_chooser_peek_path (files);
 
-  if (path != NULL)
-    export_image_to (self, path);
-  else if (files != NULL)
-    tell_image_failure (self, _ ("Only a folder of this computer can be saved to."));
+  if (path != NULL && (kind == &image_export ? has_image (self) : has_page (self)))
+    export_to (self, kind, path);
+  else if (path == NULL && files != NULL)
+    bd_tell (self->toasts, _ (kind->failure),
+             _ ("Only a folder of this computer can be saved to."));
 }
 
 static void
-export_image_cb (gpointer data, GVariant *parameter)
+choose_export (BdSaver *self, const Export *kind)
 {
-  BdSaver *self = data;
+  const char *title = bd_base_document_get_title (get_front (self));
+  g_autofree char *name = g_strdup_printf ("%.*s-%s%s", (int) strcspn (title, "."), title,
+                                           bd_page_get_info (self->page)->name, kind->usual_suffix);
   g_autoptr (GError) error = NULL;
 
   /* Nobody is to choose a name only to hear that there is nothing to write. */
-  if (!bd_page_write_image (self->page, NULL, NULL, &error))
-    {
-      tell_image_failure (self, error->message);
-      return;
-    }
-
-  const char *title = bd_base_document_get_title (get_front (self));
-  g_autofree char *name = g_strdup_printf ("%.*s-%s.svg", (int) strcspn (title, "."), title,
-                                           bd_page_get_info (self->page)->name);
-
-  bd_chooser_open (&self->chooser, self->toasts, self,
-                   &(BdChooserRequest){ _ ("Export Image as SVG, PNG or PDF"),
-                                        GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), name,
-                                        .chosen = image_chosen_cb });
+  if (!kind->write (self->page, NULL, NULL, &error))
+    bd_tell (self->toasts, _ (kind->failure), error->message);
+  else
+    bd_chooser_open (&self->chooser, self->toasts, self,
+                     &(BdChooserRequest){ _ (kind->question), GTK_FILE_CHOOSER_ACTION_SAVE,
+                                          _ ("_Export"), name, .chosen = export_chosen_cb,
+                                          .data = bd_unconst (kind) });
 }
 
 static void
-export_image_path_cb (gpointer self, GVariant *path)
+export_image_cb (gpointer self, GVariant *path)
 {
-  export_image_to (self, g_variant_get_bytestring (path));
+  if (path != NULL)
+    export_to (self, &image_export, g_variant_get_bytestring (path));
+  else
+    choose_export (self, &image_export);
+}
+
+static void
+export_table_cb (gpointer self, GVariant *path)
+{
+  if (path != NULL)
+    export_to (self, &table_export, g_variant_get_bytestring (path));
+  else
+    choose_export (self, &table_export);
 }
 
 static const BdCommand commands[] = {
@@ -266,7 +310,9 @@ static const BdCommand commands[] = {
   { "export-as", export_as_cb, "s" },
   { "save-path", save_path_cb, "ay" },
   { "export-image", export_image_cb, NULL, has_image },
-  { "export-image-path", export_image_path_cb, "ay", has_image },
+  { "export-image-path", export_image_cb, "ay", has_image },
+  { "export-table", export_table_cb, NULL, has_page },
+  { "export-table-path", export_table_cb, "ay", has_page },
   { NULL },
 };
 

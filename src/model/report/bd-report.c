@@ -502,6 +502,19 @@ bd_report_begin (BdReport *self)
   return &self->json;
 }
 
+static void
+add_warnings (BdJsonWriter *json, const BdProfile *profile, const BdDiagnostic *const *more)
+{
+  g_autoptr (GPtrArray) warnings = bd_diagnostics_new ();
+
+  if (profile != NULL)
+    bd_diagnostics_add_all (warnings, profile->warnings);
+  for (; more != NULL && *more != NULL; more++)
+    g_ptr_array_add (warnings, bd_diagnostic_copy (*more));
+
+  bd_diagnostics_write_json (bd_diagnostics_get (warnings), json);
+}
+
 gboolean
 bd_report_finish (BdReport *self,
                   const BdProfile *profile,
@@ -513,14 +526,8 @@ bd_report_finish (BdReport *self,
   if (self->format != BD_REPORT_JSON)
     return TRUE;
 
-  g_autoptr (GPtrArray) warnings = bd_diagnostics_new ();
-
-  if (profile != NULL)
-    bd_diagnostics_add_all (warnings, profile->warnings);
-  for (; more != NULL && *more != NULL; more++)
-    g_ptr_array_add (warnings, bd_diagnostic_copy (*more));
-
-  bd_diagnostics_write_json (bd_diagnostics_get (warnings), &self->json);
+  if (profile != NULL || more != NULL)
+    add_warnings (&self->json, profile, more);
   bd_json_writer_end_object (&self->json);
   bd_output_put (self->output, '\n');
   return TRUE;

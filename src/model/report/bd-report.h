@@ -79,7 +79,7 @@ typedef struct
 BdJsonWriter *bd_report_begin (BdReport *self);
 
 /* Ends JSON with the "warnings" of @profile and then @more, which is NULL-terminated. Either may be
- * NULL. Fails if memory ran out for a table.
+ * NULL, and with both NULL the document has no such member. Fails if memory ran out for a table.
  */
 gboolean bd_report_finish (BdReport *self,
                            const BdProfile *profile,

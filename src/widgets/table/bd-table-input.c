@@ -339,6 +339,7 @@ get_own_section (gboolean can_expand, gboolean owns_copy_key)
         append_item (*section, _ ("Expand All Below"), "table.expand-subtree", "asterisk");
       append_item (*section, _ ("Copy Row"), "table.copy-row", owns_copy_key ? "<Control>c" : "");
       append_item (*section, _ ("Copy Table"), "table.copy-all", "<Control><Shift>c");
+      append_item (*section, _ ("Export Table…"), "win.export-table", "");
     }
 
   return G_MENU_MODEL (*section);

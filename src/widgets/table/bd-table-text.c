@@ -82,11 +82,7 @@ bd_table_dup_text (BdTable *self)
 }
 
 gboolean
-bd_table_export (BdTable *self,
-                 const BdProfile *profile,
-                 BdReportFormat format,
-                 BdOutput *output,
-                 GError **error)
+bd_table_export (BdTable *self, BdReportFormat format, BdOutput *output, GError **error)
 {
   g_autofree BdShownColumn *shown = g_new0 (BdShownColumn, self->columns->len + 1);
   g_auto (BdReport) report = { output, format, self->label };
@@ -102,7 +98,7 @@ bd_table_export (BdTable *self,
                        &(BdReportTable){ "rows", self->source, self->data, .shown = shown,
                                          .outline = self->outline, .shows_details = TRUE });
 
-  gboolean is_whole = bd_report_finish (&report, profile, NULL, error);
+  gboolean is_whole = bd_report_finish (&report, NULL, NULL, error);
 
   bd_language_set_thread_neutral (FALSE);
   return is_whole;

@@ -23,7 +23,8 @@
  *   sort-changed ()            only in a presorted table
  *   context-menu (item, x, y)  at doubles in the table's coordinates; the item is selected first
  *
- * Actions: table.copy-row, table.copy-all, table.expand-subtree, table.toggle-expanded.
+ * Actions: table.copy-row, table.copy-all, table.expand-subtree, table.toggle-expanded. Its menu
+ * also has win.export-table, which the window answers with bd_table_find_current().
  */
 #define BD_TYPE_TABLE (bd_table_get_type ())
 G_DECLARE_FINAL_TYPE (BdTable, bd_table, BD, TABLE, GtkWidget)
@@ -102,14 +103,9 @@ char *bd_table_dup_row_text (BdTable *self, BdItem item);
 char *bd_table_dup_text (BdTable *self);
 
 /* Writes the rows on show, in their order. People get the visible columns, and programs all.
- * There must be rows. @profile, whose warnings JSON ends with, may be NULL. Fails only when memory
- * runs out.
+ * There must be rows. Fails only when memory runs out.
  */
-gboolean bd_table_export (BdTable *self,
-                          const BdProfile *profile,
-                          BdReportFormat format,
-                          BdOutput *output,
-                          GError **error);
+gboolean bd_table_export (BdTable *self, BdReportFormat format, BdOutput *output, GError **error);
 
 /* Of the tables on screen within @root, the one that was used last, or else the first; or NULL. */
 BdTable *bd_table_find_current (GtkWidget *root);
