@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "formats/bd-preamble.h"
-#include "io/json/bd-json.h"
 
 #define FIRST_HEAD_BYTES ((gsize) 64 << 10)
 

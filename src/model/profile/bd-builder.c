@@ -218,6 +218,15 @@ bd_builder_add_string (BdBuilder *self, const char *text)
   return bd_builder_add_slice (self, bd_slice_from_string (text));
 }
 
+BdStringId
+bd_builder_add_number (BdBuilder *self, gint64 number)
+{
+  char text[24];
+
+  g_snprintf (text, sizeof text, "%" G_GINT64_FORMAT, number);
+  return bd_builder_add_string (self, text);
+}
+
 BdSlice
 bd_builder_get_string (const BdBuilder *self, BdStringId id)
 {
@@ -423,7 +432,7 @@ bd_builder_add_process (BdBuilder *self, BdStringId pid, BdStringId name)
       self->processes.items[index] = (BdProcess){ pid, name };
       bd_id_map_set (&self->process_ids, &self->allocator, pid, name_key, index);
     }
-  else if (self->processes.items[index].name == 0)
+  else if (name != 0)
     self->processes.items[index].name = name;
 
   return index;

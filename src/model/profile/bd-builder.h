@@ -56,6 +56,9 @@ void bd_builder_take_warning (BdBuilder *self, BdDiagnostic *warning);
 BdStringId bd_builder_add_slice (BdBuilder *self, BdSlice text);
 BdStringId bd_builder_add_string (BdBuilder *self, const char *text);
 
+/* Adds @number in decimal digits, as for an id. */
+BdStringId bd_builder_add_number (BdBuilder *self, gint64 number);
+
 /* NUL-terminated, and valid until the next string is added. */
 BdSlice bd_builder_get_string (const BdBuilder *self, BdStringId id);
 
@@ -113,8 +116,9 @@ void bd_builder_take_metric_note (BdBuilder *self, BdMetricIndex metric, BdDiagn
 /* Without this the default is `sample-time`, else `time`, else `samples`, else the first. */
 void bd_builder_set_default_metric (BdBuilder *self, BdMetricIndex metric);
 
-/* Finds or adds the process with @pid, which keeps the first name that it is given. Either may be
- * 0. Only their names tell processes without a pid apart, and with neither the result is 0.
+/* Finds or adds the process with @pid. A later @name replaces an earlier one, as after an exec.
+ * Either may be 0. Only their names tell processes without a pid apart, and with neither the result
+ * is 0.
  */
 BdProcessIndex bd_builder_add_process (BdBuilder *self, BdStringId pid, BdStringId name);
 

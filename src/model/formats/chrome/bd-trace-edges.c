@@ -2,7 +2,6 @@
 
 #include "base/bd-time-sort.h"
 #include "formats/chrome/writers/bd-trace-writer.h"
-#include "profile/bd-builder.h"
 
 /* A span that has a begin and no end: either the end was lost, or the recording stopped first. */
 typedef struct

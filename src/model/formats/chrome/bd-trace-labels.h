@@ -1,7 +1,6 @@
 #pragma once
 
 #include "formats/chrome/bd-text-pairs.h"
-#include "formats/chrome/bd-trace-event.h"
 #include "formats/chrome/writers/bd-trace-writer.h"
 
 /* A trace has few distinct names and categories, so what each pair of them means is worked out once

@@ -1,8 +1,6 @@
 #pragma once
 
 #include "formats/bd-importer.h"
-#include "io/bd-input.h"
-#include "profile/bd-builder.h"
 
 /* What the formats that are lines of text share: a relay that reads lines on one thread and has
  * them parsed on another, in order, and a count of the lines that could not be read. Fetching and

@@ -46,6 +46,3 @@ void bd_reach_mark_series (BdReach *self, const BdSeries *series);
 
 /* Marks all that the marked stacks lead to, and seals. Library 0, which is none, is dropped. */
 void bd_reach_seal (BdReach *self, BdAllocator *allocator, const BdProfile *profile);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdRenumbering, bd_renumbering_clear)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdReach, bd_reach_clear)

@@ -7,7 +7,6 @@
 #include "formats/bd-preamble.h"
 #include "formats/common/bd-native-frame.h"
 #include "formats/common/bd-pending-stacks.h"
-#include "io/json/bd-json.h"
 
 #define FILE_VERSION 2
 

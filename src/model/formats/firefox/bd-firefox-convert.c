@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "formats/firefox/bd-firefox-finders.h"
-#include "formats/firefox/bd-firefox-stacks.h"
 #include "formats/saved/bd-saved.h"
 #include "profile/bd-builder-cancel.h"
 
@@ -35,25 +34,16 @@ is_raw (const BdFirefoxDocument *document)
   return root->meta.processed_version == 0;
 }
 
-static BdStringId
-add_number (BdBuilder *builder, guint32 number)
-{
-  char text[16];
-
-  g_snprintf (text, sizeof text, "%u", number);
-  return bd_builder_add_string (builder, text);
-}
-
 static BdTrackBuilder *
 add_track (const ProcessState *state, const BdFirefoxThread *thread)
 {
   BdBuilder *builder = state->conversion->builder;
   BdTrackBuilder *track = bd_builder_add_track (builder);
-  BdStringId pid = thread->pid != 0 ? thread->pid : add_number (builder, state->number);
+  BdStringId pid = thread->pid != 0 ? thread->pid : bd_builder_add_number (builder, state->number);
   BdStringId process_name = thread->process_name;
 
   track->name = thread->name;
-  track->tid = thread->tid != 0 ? thread->tid : add_number (builder, track->index + 1);
+  track->tid = thread->tid != 0 ? thread->tid : bd_builder_add_number (builder, track->index + 1);
   track->is_private = thread->is_private;
   track->user_context = thread->user_context;
   track->is_main =

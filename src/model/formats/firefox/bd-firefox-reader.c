@@ -148,15 +148,6 @@ bd_firefox_read_string (BdFirefoxReader *self)
   return bd_builder_add_slice (self->builder, bd_json_read_text (self->json));
 }
 
-static BdStringId
-add_digits (BdBuilder *builder, gint64 number)
-{
-  char text[24];
-
-  g_snprintf (text, sizeof text, "%" G_GINT64_FORMAT, number);
-  return bd_builder_add_string (builder, text);
-}
-
 BdStringId
 bd_firefox_read_id (BdFirefoxReader *self)
 {
@@ -167,7 +158,7 @@ bd_firefox_read_id (BdFirefoxReader *self)
 
   if (is_number && bd_number_scan_scaled (text, 0, &whole) > 0 &&
       bd_number_scan_double (text, &exact) > 0 && exact == (double) whole)
-    return add_digits (self->builder, whole);
+    return bd_builder_add_number (self->builder, whole);
 
   return bd_builder_add_slice (self->builder, text);
 }
@@ -175,7 +166,7 @@ bd_firefox_read_id (BdFirefoxReader *self)
 BdStringId
 bd_firefox_add_window_id (BdBuilder *builder, double id)
 {
-  return id >= 1 && id <= 0x1p53 ? add_digits (builder, (gint64) id) : 0;
+  return id >= 1 && id <= 0x1p53 ? bd_builder_add_number (builder, (gint64) id) : 0;
 }
 
 BdStringId

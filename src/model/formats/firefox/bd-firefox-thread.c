@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "formats/firefox/bd-firefox-document.h"
 #include "formats/firefox/bd-firefox-pace.h"
 
 static void

@@ -2,7 +2,6 @@
 
 #include "base/bd-slice.h"
 #include "formats/bd-importer.h"
-#include "profile/bd-builder.h"
 
 /* The grammar of one line of folded stacks, `main;parse;read_token 120`. Lines come trimmed. */
 

@@ -28,5 +28,3 @@ gint64 bd_live_blocks_get_time (const BdLiveBlocks *self);
 
 /* Adds what is held at the end and at the peak, and warns of frees that had no allocation. */
 void bd_live_blocks_finish (BdLiveBlocks *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdLiveBlocks, bd_live_blocks_free)

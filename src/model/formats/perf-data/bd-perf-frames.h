@@ -19,5 +19,3 @@ BdFrameIndex bd_perf_frames_find_kernel (BdPerfFrames *self, guint64 address);
 
 /* For code whose addresses mean nothing here, as a guest's. */
 BdFrameIndex bd_perf_frames_add_label (BdPerfFrames *self, const char *label);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdPerfFrames, bd_perf_frames_free)

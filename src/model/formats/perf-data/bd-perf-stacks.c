@@ -60,7 +60,7 @@ struct BdPerfStacks
   BdBuilder *builder;
   BdPerfFrames *frames;
 
-  BdStackCache paths;
+  BdStackCache known_callers;
 
   BdFingerprint
       fingerprints[BD_PERF_CHAIN_MAX_DEPTH]; /* of the chain at hand, up to each address */
@@ -80,7 +80,7 @@ bd_perf_stacks_new (BdBuilder *builder, BdPerfFrames *frames)
 void
 bd_perf_stacks_free (BdPerfStacks *self)
 {
-  bd_stack_cache_clear (&self->paths);
+  bd_stack_cache_clear (&self->known_callers);
   g_free (self);
 }
 
@@ -88,15 +88,15 @@ bd_perf_stacks_free (BdPerfStacks *self)
 static void
 fingerprint_callers (BdPerfStacks *self, BdEpoch epoch, BdStackIndex base, const BdPerfChain *chain)
 {
-  BdFingerprint path = bd_fingerprint_start ((guint64) epoch << 32 | base);
+  BdFingerprint callers = bd_fingerprint_start ((guint64) epoch << 32 | base);
 
   for (guint32 i = chain->n_addresses; i-- > 1;)
     {
       if (G_UNLIKELY (i + 1 == chain->n_kernel))
-        path = bd_fingerprint_extend (path, PERF_CONTEXT_KERNEL);
+        callers = bd_fingerprint_extend (callers, PERF_CONTEXT_KERNEL);
 
-      path = bd_fingerprint_extend (path, chain->addresses[i]);
-      self->fingerprints[i] = path;
+      callers = bd_fingerprint_extend (callers, chain->addresses[i]);
+      self->fingerprints[i] = callers;
     }
 }
 
@@ -108,7 +108,7 @@ bd_perf_stacks_add (BdPerfStacks *self, BdEpoch epoch, BdStackIndex base, const 
 
   fingerprint_callers (self, epoch, base, chain);
   while (n_new < chain->n_addresses &&
-         (stack = bd_stack_cache_find (&self->paths, self->fingerprints[n_new])) == BD_NONE)
+         (stack = bd_stack_cache_find (&self->known_callers, self->fingerprints[n_new])) == BD_NONE)
     n_new++;
 
   if (stack == BD_NONE)
@@ -123,7 +123,7 @@ bd_perf_stacks_add (BdPerfStacks *self, BdEpoch epoch, BdStackIndex base, const 
 
       stack = bd_builder_add_stack (self->builder, stack, frame);
       if (i > 0)
-        bd_stack_cache_add (&self->paths, bd_builder_get_allocator (self->builder),
+        bd_stack_cache_add (&self->known_callers, bd_builder_get_allocator (self->builder),
                             self->fingerprints[i], stack);
     }
 

@@ -101,5 +101,3 @@ void bd_stack_cache_add (BdStackCache *self,
                          BdFingerprint key,
                          BdStackIndex stack);
 void bd_stack_cache_clear (BdStackCache *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdPerfStacks, bd_perf_stacks_free)

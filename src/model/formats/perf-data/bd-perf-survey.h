@@ -1,6 +1,5 @@
 #pragma once
 
-#include "formats/perf-data/bd-perf-evidence.h"
 #include "formats/perf-data/bd-perf-header.h"
 
 /* The first pass over the records, which takes in all that the samples depend on. Set the pointers,

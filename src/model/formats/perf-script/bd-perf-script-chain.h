@@ -19,5 +19,3 @@ BdStackIndex bd_perf_script_chain_take_stack (BdPerfScriptChain *self);
 
 /* Starts a new chain. */
 void bd_perf_script_chain_discard (BdPerfScriptChain *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdPerfScriptChain, bd_perf_script_chain_free)

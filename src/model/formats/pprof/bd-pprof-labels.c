@@ -67,13 +67,10 @@ classify (BdSlice name)
 static BdStringId
 add_value (const BdPprofDocument *document, BdBuilder *builder, const BdPprofLabel *label)
 {
-  char digits[24];
-
   if (label->text != 0)
     return bd_builder_add_slice (builder, bd_pprof_document_get_string (document, label->text));
 
-  g_snprintf (digits, sizeof digits, "%" G_GINT64_FORMAT, label->number);
-  return bd_builder_add_string (builder, digits);
+  return bd_builder_add_number (builder, label->number);
 }
 
 static BdPprofContext

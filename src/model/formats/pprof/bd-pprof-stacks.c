@@ -1,6 +1,5 @@
 #include "formats/common/bd-native-frame.h"
 #include "formats/pprof/bd-pprof-convert.h"
-#include "formats/pprof/bd-pprof-document.h"
 #include "symbols/bd-named-frame.h"
 
 static gboolean

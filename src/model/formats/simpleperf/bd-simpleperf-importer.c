@@ -1,18 +1,302 @@
 #include "config.h"
 
-#include "formats/bd-importer.h"
-
 #include <glib/gi18n.h>
 
+#include "formats/bd-importer.h"
 #include "formats/common/bd-native-frame.h"
+#include "formats/common/bd-pending-stacks.h"
 #include "formats/common/perf/bd-perf-recording.h"
-#include "formats/simpleperf/bd-simpleperf-report.h"
 #include "formats/simpleperf/bd-simpleperf-symbols.h"
+#include "io/bd-unpacker.h"
+#include "io/protobuf/bd-protobuf.h"
+
+/* The records of a simpleperf report. Samples come before the files and threads that they refer
+ * to, so all is gathered first. A zeroed report is empty.
+ */
+
+typedef struct
+{
+  guint64 time_ns;
+  guint64 period;
+  guint32 tid;
+  guint32 event;
+  guint32 stack;                 /* in Report.stacks */
+  BdSchedRecordKind switch_kind; /* BD_SCHED_RECORD_NONE for a sample */
+} Row;
+
+typedef struct
+{
+  guint32 pid;
+  guint32 name;
+} Thread;
+
+typedef struct
+{
+  guint32 path;
+  guint32 first_symbol; /* in Report.symbols */
+  guint32 n_symbols;
+} SymbolFile;
+
+/* Paths and names are numbers in @strings. */
+typedef struct
+{
+  BdInterner strings;
+  BD_COLUMN (Row) rows;
+  BdPendingStacks stacks; /* a frame's id has its file's id above its symbol's index */
+  BD_COLUMN (Thread) threads;
+  BdIdMap thread_indexes; /* by tid */
+  BD_COLUMN (SymbolFile) files;
+  BdIdMap file_indexes; /* by id */
+  BdIndexColumn symbols;
+  BdIndexColumn event_names;
+  guint64 n_lost;
+
+  BD_COLUMN (guint64) chain; /* of the sample in hand */
+} Report;
+
+#define MAGIC_BYTES 10
+#define VERSION 1
+
+/* The field numbers of cmd_report_sample.proto. */
+enum
+{
+  RECORD_SAMPLE = 1,
+  RECORD_LOST = 2,
+  RECORD_FILE = 3,
+  RECORD_THREAD = 4,
+  RECORD_META = 5,
+  RECORD_SWITCH = 6,
+
+  SAMPLE_TIME = 1,
+  SAMPLE_THREAD = 2,
+  SAMPLE_FRAME = 3,
+  SAMPLE_PERIOD = 4,
+  SAMPLE_EVENT = 5,
+
+  FRAME_FILE = 2,
+  FRAME_SYMBOL = 3,
+
+  LOST_COUNT = 2,
+
+  FILE_ID = 1,
+  FILE_PATH = 2,
+  FILE_SYMBOL = 3,
+
+  THREAD_ID = 1,
+  THREAD_PROCESS = 2,
+  THREAD_NAME = 3,
+
+  META_EVENT = 1,
+  META_PACKAGE = 2,
+
+  SWITCH_IS_ON = 1,
+  SWITCH_TIME = 2,
+  SWITCH_THREAD = 3,
+};
+
+static guint32
+get_u32 (const BdProtobufField *field)
+{
+  return (guint32) bd_protobuf_get_number (field);
+}
+
+static guint32
+add_string (Report *self, BdAllocator *allocator, const BdProtobufField *field)
+{
+  return bd_interner_add (&self->strings, allocator, bd_protobuf_get_bytes (field));
+}
+
+static void
+keep_row (Report *self, BdAllocator *allocator, BdInput *input, Row row)
+{
+  if (row.time_ns > BD_TIME_LIMIT)
+    bd_input_fail (input, BD_ERROR_MALFORMED, _ ("a time is out of range"));
+  if (!bd_input_failed (input))
+    bd_column_append (allocator, &self->rows, row);
+}
+
+static guint64
+read_frame_id (BdProtobuf message)
+{
+  guint32 file = 0, symbol = BD_NONE;
+
+  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
+    if (field.number == FRAME_FILE)
+      file = get_u32 (&field);
+    else if (field.number == FRAME_SYMBOL)
+      symbol = get_u32 (&field);
+
+  return (guint64) file << 32 | symbol;
+}
+
+static void
+read_sample (Report *self, BdAllocator *allocator, BdProtobuf message)
+{
+  Row row = { .stack = BD_NONE };
+
+  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
+    if (field.number == SAMPLE_FRAME)
+      bd_column_append (allocator, &self->chain, read_frame_id (bd_protobuf_enter (&field)));
+    else if (field.number == SAMPLE_TIME)
+      row.time_ns = bd_protobuf_get_number (&field);
+    else if (field.number == SAMPLE_THREAD)
+      row.tid = get_u32 (&field);
+    else if (field.number == SAMPLE_PERIOD)
+      row.period = bd_protobuf_get_number (&field);
+    else if (field.number == SAMPLE_EVENT)
+      row.event = get_u32 (&field);
+
+  while (self->chain.len > 0)
+    row.stack = bd_pending_stacks_push (&self->stacks, allocator, row.stack,
+                                        self->chain.items[--self->chain.len]);
+
+  keep_row (self, allocator, message.input, row);
+}
+
+static void
+read_switch (Report *self, BdAllocator *allocator, BdProtobuf message)
+{
+  Row row = { .switch_kind = BD_SCHED_RECORD_SWITCH_OUT };
+
+  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
+    if (field.number == SWITCH_IS_ON && bd_protobuf_get_number (&field) != 0)
+      row.switch_kind = BD_SCHED_RECORD_SWITCH_IN;
+    else if (field.number == SWITCH_TIME)
+      row.time_ns = bd_protobuf_get_number (&field);
+    else if (field.number == SWITCH_THREAD)
+      row.tid = get_u32 (&field);
+
+  keep_row (self, allocator, message.input, row);
+}
+
+static void
+read_file (Report *self, BdAllocator *allocator, BdProtobuf message)
+{
+  SymbolFile file = { BD_NONE, self->symbols.len };
+  guint32 id = 0;
+
+  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
+    if (field.number == FILE_ID)
+      id = get_u32 (&field);
+    else if (field.number == FILE_PATH)
+      file.path = add_string (self, allocator, &field);
+    else if (field.number == FILE_SYMBOL)
+      bd_column_append (allocator, &self->symbols, add_string (self, allocator, &field));
+
+  file.n_symbols = self->symbols.len - file.first_symbol;
+  bd_id_map_set (&self->file_indexes, allocator, 0, id, self->files.len);
+  bd_column_append (allocator, &self->files, file);
+}
+
+static void
+read_thread (Report *self, BdAllocator *allocator, BdProtobuf message)
+{
+  Thread thread = { .name = BD_NONE };
+  guint32 tid = 0;
+
+  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
+    if (field.number == THREAD_ID)
+      tid = get_u32 (&field);
+    else if (field.number == THREAD_PROCESS)
+      thread.pid = get_u32 (&field);
+    else if (field.number == THREAD_NAME)
+      thread.name = add_string (self, allocator, &field);
+
+  bd_id_map_set (&self->thread_indexes, allocator, 0, tid, self->threads.len);
+  bd_column_append (allocator, &self->threads, thread);
+}
+
+static void
+read_meta (Report *self, BdBuilder *builder, BdProtobuf message)
+{
+  BdAllocator *allocator = bd_builder_get_allocator (builder);
+
+  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
+    if (field.number == META_EVENT)
+      bd_column_append (allocator, &self->event_names, add_string (self, allocator, &field));
+    else if (field.number == META_PACKAGE)
+      bd_builder_set_product (builder,
+                              bd_builder_add_slice (builder, bd_protobuf_get_bytes (&field)));
+}
+
+static void
+read_lost (Report *self, BdProtobuf message)
+{
+  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
+    if (field.number == LOST_COUNT)
+      self->n_lost = bd_protobuf_get_number (&field);
+}
+
+static void
+read_record (Report *self, BdBuilder *builder, BdProtobuf message)
+{
+  BdAllocator *allocator = bd_builder_get_allocator (builder);
+
+  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
+    if (field.number == RECORD_SAMPLE)
+      read_sample (self, allocator, bd_protobuf_enter (&field));
+    else if (field.number == RECORD_SWITCH)
+      read_switch (self, allocator, bd_protobuf_enter (&field));
+    else if (field.number == RECORD_FILE)
+      read_file (self, allocator, bd_protobuf_enter (&field));
+    else if (field.number == RECORD_THREAD)
+      read_thread (self, allocator, bd_protobuf_enter (&field));
+    else if (field.number == RECORD_META)
+      read_meta (self, builder, bd_protobuf_enter (&field));
+    else if (field.number == RECORD_LOST)
+      read_lost (self, bd_protobuf_enter (&field));
+}
+
+/* Reads from the first byte, and sets the builder's product. Failures go to @input. */
+static void
+read_records (Report *self, BdInput *input, BdBuilder *builder)
+{
+  BdUnpacker header = bd_unpacker_take (input, MAGIC_BYTES + 2);
+
+  bd_unpack_bytes (&header, MAGIC_BYTES);
+
+  guint version = bd_unpack_u16 (&header);
+
+  if (version != VERSION)
+    bd_input_fail (input, BD_ERROR_MALFORMED, _ ("version %u of the format is not supported"),
+                   version);
+
+  /* A length of 0 ends the file, and is what a failed input gives. */
+  for (;;)
+    {
+      BdUnpacker prefix = bd_unpacker_take (input, 4);
+      guint32 size = bd_unpack_u32 (&prefix);
+
+      if (size == 0)
+        return;
+
+      BdUnpacker record = bd_unpacker_take (input, size);
+
+      read_record (self, builder, bd_protobuf_start (input, bd_unpacker_get_rest (&record)));
+    }
+}
+
+static void
+report_clear (Report *self)
+{
+  bd_interner_clear (&self->strings);
+  bd_column_clear (&self->rows);
+  bd_pending_stacks_clear (&self->stacks);
+  bd_column_clear (&self->threads);
+  bd_id_map_clear (&self->thread_indexes);
+  bd_column_clear (&self->files);
+  bd_id_map_clear (&self->file_indexes);
+  bd_column_clear (&self->symbols);
+  bd_column_clear (&self->event_names);
+  bd_column_clear (&self->chain);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Report, report_clear)
 
 typedef struct
 {
   BdBuilder *builder;
-  const BdSimpleperfReport *report;
+  const Report *report;
   BdIdMap frames; /* by the report's ids */
 } Frames;
 
@@ -27,7 +311,7 @@ sniff (const BdHead *head)
 }
 
 static BdSlice
-get_string (const BdSimpleperfReport *report, guint32 id)
+get_string (const Report *report, guint32 id)
 {
   return id != BD_NONE ? bd_interner_get (&report->strings, id) : BD_SLICE_EMPTY;
 }
@@ -36,10 +320,9 @@ get_string (const BdSimpleperfReport *report, guint32 id)
 static BdFrame
 describe_frame (const Frames *self, guint32 file_id, guint32 symbol)
 {
-  const BdSimpleperfReport *report = self->report;
+  const Report *report = self->report;
   guint32 index = bd_id_map_get (&report->file_indexes, 0, file_id);
-  BdSimpleperfSymbolFile file =
-      index != BD_NONE ? report->files.items[index] : (BdSimpleperfSymbolFile){ BD_NONE };
+  SymbolFile file = index != BD_NONE ? report->files.items[index] : (SymbolFile){ BD_NONE };
   BdSlice path = get_string (report, file.path);
 
   if (symbol < file.n_symbols)
@@ -75,20 +358,20 @@ push_frame (gpointer user_data, BdStackIndex caller, guint64 id)
 }
 
 static BdPerfThread
-describe_thread (const BdSimpleperfReport *report, guint32 tid)
+describe_thread (const Report *report, guint32 tid)
 {
   guint32 index = bd_id_map_get (&report->thread_indexes, 0, tid);
 
   if (index == BD_NONE)
     return (BdPerfThread){ BD_PERF_NO_ID, tid, BD_SLICE_EMPTY };
 
-  const BdSimpleperfThread *thread = &report->threads.items[index];
+  const Thread *thread = &report->threads.items[index];
 
   return (BdPerfThread){ thread->pid, tid, get_string (report, thread->name) };
 }
 
 static BdPerfEventIndex
-add_event (BdPerfRecording *recording, const BdSimpleperfReport *report, guint32 event)
+add_event (BdPerfRecording *recording, const Report *report, guint32 event)
 {
   char name[32];
 
@@ -101,33 +384,29 @@ add_event (BdPerfRecording *recording, const BdSimpleperfReport *report, guint32
 }
 
 static void
-add_row (BdPerfRecording *recording, const BdSimpleperfReport *report, const BdSimpleperfRow *row)
+add_row (BdPerfRecording *recording, const Report *report, const Row *row)
 {
   BdPerfThread thread = describe_thread (report, row->tid);
   gint64 time_ns = (gint64) row->time_ns;
 
-  if (row->kind == BD_SIMPLEPERF_SAMPLE)
+  if (row->switch_kind == BD_SCHED_RECORD_NONE)
     bd_perf_recording_add_sample (
         recording,
         &(BdPerfSample){ thread, add_event (recording, report, row->event), time_ns, row->period,
                          bd_pending_stacks_get (&report->stacks, row->stack) });
   else
-    bd_perf_recording_add_task_record (recording, &thread, time_ns,
-                                       row->kind == BD_SIMPLEPERF_SWITCH_IN
-                                           ? BD_SCHED_RECORD_SWITCH_IN
-                                           : BD_SCHED_RECORD_SWITCH_OUT,
-                                       NULL);
+    bd_perf_recording_add_task_record (recording, &thread, time_ns, row->switch_kind, NULL);
 }
 
 static void
 read_report (BdInput *input, BdBuilder *builder)
 {
   BdAllocator *allocator = bd_builder_get_allocator (builder);
-  g_auto (BdSimpleperfReport) report = { 0 };
+  g_auto (Report) report = { 0 };
   g_autoptr (BdPerfRecording) recording = bd_perf_recording_new (builder);
   Frames frames = { builder, &report };
 
-  bd_simpleperf_report_read (&report, input, builder);
+  read_records (&report, input, builder);
   if (bd_allocator_failed (allocator))
     return;
 

@@ -5,7 +5,6 @@
 #include "formats/bd-importer.h"
 #include "formats/common/bd-dotnet-leaves.h"
 #include "formats/speedscope/bd-speedscope-calls.h"
-#include "formats/speedscope/bd-speedscope-document.h"
 #include "io/json/bd-json-path.h"
 
 /* What the programs that write speedscope files mean by a frame, which the format leaves open. */
@@ -340,9 +339,8 @@ static void
 add_profile (Converter *self, const BdSpeedscopeProfile *profile)
 {
   BdTrackBuilder *track = bd_builder_add_track (self->builder);
-  g_autofree char *number = g_strdup_printf ("%u", track->index + 1);
 
-  track->tid = bd_builder_add_string (self->builder, number);
+  track->tid = bd_builder_add_number (self->builder, track->index + 1);
   track->name = profile->name;
 
   /* rbspy gives each process the weights of all, which are equal. */

@@ -2,7 +2,7 @@
  * They come from llvm/lib/Support/TimeProfiler.cpp.
  */
 
-#include "base/bd-number.h"
+#include "base/bd-tokens.h"
 #include "formats/chrome/bd-trace-reader.h"
 #include "formats/chrome/writers/bd-trace-writer.h"
 #include "io/json/bd-json-path.h"
@@ -48,26 +48,6 @@ is_sign (BdSlice category, BdSlice name)
           (bd_slice_is (name, "ExecuteCompiler") || bd_slice_is (name, "ExecuteLinker")));
 }
 
-/* Removes a colon and a number from the end of @text. Returns the number, or 0 if there is none. */
-static guint32
-take_last_number (BdSlice *text)
-{
-  const char *colon = memrchr (text->data, ':', text->len);
-  gint64 number = 0;
-
-  if (colon == NULL)
-    return 0;
-
-  BdSlice digits = bd_slice_between (colon + 1, bd_slice_end (*text));
-
-  if (bd_number_scan_scaled (digits, 0, &number) != digits.len || number <= 0 ||
-      number > G_MAXINT32)
-    return 0;
-
-  *text = bd_slice_between (text->data, colon);
-  return (guint32) number;
-}
-
 /* A detail is a path, a place such as `a.h:3:1 <Spelling=b.h:9:2>`, or a name. The optimizer's
  * names are mangled, and stand in parentheses for a cycle of the call graph.
  */
@@ -77,10 +57,10 @@ set_subject (BdBuilder *builder, const char *detail, BdFunction *function)
   const char *spelling = strstr (detail, " <Spelling=");
   BdSlice text =
       spelling != NULL ? bd_slice_between (detail, spelling) : bd_slice_from_string (detail);
-  guint32 column = take_last_number (&text);
-  guint32 line = take_last_number (&text);
+  guint32 column, line;
 
-  if (line != 0)
+  if (bd_tokens_take_last_number (&text, &column) && bd_tokens_take_last_number (&text, &line) &&
+      line != 0)
     {
       function->line = line;
       function->column = column;

@@ -96,13 +96,7 @@ bd_perf_recording_set_frequency (BdPerfRecording *self,
 static BdStringId
 add_id (BdBuilder *builder, gint64 id)
 {
-  char text[24];
-
-  if (id == BD_PERF_NO_ID)
-    return 0;
-
-  g_snprintf (text, sizeof text, "%" G_GINT64_FORMAT, id);
-  return bd_builder_add_string (builder, text);
+  return id != BD_PERF_NO_ID ? bd_builder_add_number (builder, id) : 0;
 }
 
 /* Returns NULL once the allocator has failed. */

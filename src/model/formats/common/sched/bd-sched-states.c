@@ -1,4 +1,3 @@
-#include "formats/common/sched/bd-sched.h"
 
 #include "formats/common/sched/bd-sched-events.h"
 

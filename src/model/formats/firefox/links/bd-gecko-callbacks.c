@@ -268,11 +268,7 @@ void
 bd_gecko_guess_links (BdLinker *self)
 {
   BD_FOR_EACH_EVENT (event, self, BD_GECKO_MICROTASKS)
-    {
-      BdTaskIndex task = event->task;
-
-      if (task != BD_NONE && !bd_linker_task_has (self, task, BD_TASK_IS_EXPLAINED) &&
-          event->start_ns - self->graph->tasks[task].start_ns < BD_GECKO_MS)
-        guess_microtasks (self, task);
-    }
+    if (event->task != BD_NONE && !bd_linker_task_has (self, event->task, BD_TASK_IS_EXPLAINED) &&
+        event->start_ns - self->graph->tasks[event->task].start_ns < BD_GECKO_MS)
+      guess_microtasks (self, event->task);
 }
