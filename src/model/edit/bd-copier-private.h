@@ -69,7 +69,7 @@ struct BdCopier
   BdScrubber *scrubber;
   BdRange range; /* of the copy */
 
-  /* These last only while it finishes. */
+  /* These are set while it finishes. */
   BdBuilder *builder;
   BdAllocator *allocator;
   BdIdMap payload_string_indexes;
@@ -102,23 +102,22 @@ bd_copy_time (const BdCopySource *source, gint64 time_ns)
   return CLAMP (time_ns + source->shift_ns, -BD_TIME_LIMIT, BD_TIME_LIMIT);
 }
 
-static inline BdRange
-bd_copy_range (const BdCopySource *source, BdRange range)
+/* Gives the copy's time, cut to the range that is copied. */
+static inline gint64
+bd_copy_clipped_time (const BdCopySource *source, gint64 time_ns)
 {
-  return (BdRange){ bd_copy_time (source, range.start_ns), bd_copy_time (source, range.end_ns) };
+  return bd_copy_time (source,
+                       CLAMP (time_ns, source->query->range.start_ns, source->query->range.end_ns));
 }
 
-/* Like bd_copy_range(), but cut to what is copied. */
 static inline BdRange
 bd_copy_clipped (const BdCopySource *source, BdRange range)
 {
-  BdRange bounds = source->query->range;
-
-  return bd_copy_range (source, (BdRange){ CLAMP (range.start_ns, bounds.start_ns, bounds.end_ns),
-                                           CLAMP (range.end_ns, bounds.start_ns, bounds.end_ns) });
+  return (BdRange){ bd_copy_clipped_time (source, range.start_ns),
+                    bd_copy_clipped_time (source, range.end_ns) };
 }
 
-/* Returns @text as the copy is to have it, for g_free(). Safe from any thread. */
+/* Returns @text as the copy is to have it, for g_free(). */
 char *bd_copier_dup_text (const BdCopier *self, BdTextKind kind, const char *text);
 
 /* bd-copy-tables.c. Each returns the copy's row, which it adds on first use. */

@@ -197,7 +197,7 @@ copy_cell (SetCopier *self, const BdSchemaField *field, gpointer cell)
   const char **text = cell;
 
   if (field->type == BD_SCHEMA_TIME && *time_ns != BD_TIME_NEVER)
-    *time_ns = bd_copy_clipped (self->source, (BdRange){ *time_ns, *time_ns }).start_ns;
+    *time_ns = bd_copy_clipped_time (self->source, *time_ns);
   else if (field->type == BD_SCHEMA_TEXT)
     *text = copy_text (self, field->text_kind, *text);
   else if (field->type == BD_SCHEMA_NAME)

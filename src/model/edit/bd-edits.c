@@ -51,12 +51,6 @@ select_parts (const BdEdits *self, const BdProfile *profile, GError **error)
   return NULL;
 }
 
-static BdProfile *
-merge_runs (const BdEdits *self, const BdProfile *profile, GError **error)
-{
-  return self->merge_runs ? bd_run_merging_apply (profile, error) : bd_profile_ref (profile);
-}
-
 /* A name may outlast the event that has its URL, so the scrubber learns from the @whole profile. */
 static BdProfile *
 strip (const BdEdits *self, const BdProfile *whole, const BdProfile *profile, GError **error)
@@ -93,7 +87,8 @@ bd_edits_apply (const BdEdits *self,
   if (selected == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
 
-  g_autoptr (BdProfile) merged = merge_runs (self, selected, error);
+  g_autoptr (BdProfile) merged =
+      self->merge_runs ? bd_run_merging_apply (selected, error) : bd_profile_ref (selected);
 
   if (merged == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;

@@ -30,16 +30,15 @@ struct BdScrubber
   BdUrlParts known;
   BdPhrases phrases;
 
-  GMutex lock;
   BdAllocator allocator;
   BdInterner seen[SECRET_NONE];
 };
 
 static void
-learn_last_part (BdScrubber *self, Secret kind, BdSlice locator)
+learn_last_part (BdScrubber *self, Secret kind, BdSlice address)
 {
-  BdSlice part = kind == SECRET_URL ? bd_url_finder_get_url_name (locator)
-                                    : bd_url_finder_get_path_name (locator);
+  BdSlice part = kind == SECRET_URL ? bd_url_finder_get_url_name (address)
+                                    : bd_url_finder_get_path_name (address);
 
   bd_phrases_add (&self->phrases, part, kind);
   if (kind == SECRET_PATH && part.len > THREAD_NAME_BYTES)
@@ -81,8 +80,6 @@ append_placeholder (BdScrubber *self, Secret kind, BdSlice secret, GString *out)
       return;
     }
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
   /* Without memory the number is 0, and the text is gone all the same. */
   g_string_append_printf (out, "<%s %u>", nouns[kind],
                           bd_interner_add (&self->seen[kind], &self->allocator, secret) + 1);
@@ -96,7 +93,7 @@ append_between (GString *out, const char *start, const char *end)
 
 /* Returns the kind of what comes first in @word. */
 static Secret
-find_locator (BdScrubber *self, BdSlice word, const char **start)
+find_address (BdScrubber *self, BdSlice word, const char **start)
 {
   const char *url =
       self->flags & BD_STRIP_URLS ? bd_url_finder_find_url (word, &self->known) : NULL;
@@ -111,13 +108,13 @@ find_locator (BdScrubber *self, BdSlice word, const char **start)
 
 /* Returns the first URL or path of @text, or the empty slice at its end. */
 static BdSlice
-find_next_locator (BdScrubber *self, BdSlice text, Secret *kind)
+find_next_address (BdScrubber *self, BdSlice text, Secret *kind)
 {
   const char *end = bd_slice_end (text);
   const char *start = NULL;
 
   for (*kind = SECRET_NONE; *kind == SECRET_NONE && text.len > 0;)
-    *kind = find_locator (self, bd_url_finder_take_word (&text), &start);
+    *kind = find_address (self, bd_url_finder_take_word (&text), &start);
 
   if (*kind == SECRET_NONE)
     return (BdSlice){ end, 0 };
@@ -133,23 +130,24 @@ scrub_free_text (BdScrubber *self, BdSlice text, gboolean is_name, GString *out)
   for (const char *copied = text.data; copied < end;)
     {
       Secret kind;
-      BdSlice locator = find_next_locator (self, bd_slice_between (copied, end), &kind);
-      const char *locator_end = bd_slice_end (locator);
+      BdSlice address = find_next_address (self, bd_slice_between (copied, end), &kind);
+      const char *address_end = bd_slice_end (address);
       BdPhraseMatch match;
 
-      /* A phrase may reach past the locator that it starts in, as a file's name with spaces does.
+      /* A phrase may reach past the URL or path that it starts in, as a file's name with spaces
+       * does.
        */
       for (const char *from = copied;
-           !self->is_learning && from < bd_slice_end (locator) &&
-           bd_phrases_find (&self->phrases, text, bd_slice_between (from, bd_slice_end (locator)),
+           !self->is_learning && from < bd_slice_end (address) &&
+           bd_phrases_find (&self->phrases, text, bd_slice_between (from, bd_slice_end (address)),
                             is_name, &match);)
         {
           from = bd_slice_end (match.text);
-          if (from > locator.data)
+          if (from > address.data)
             {
-              locator =
-                  bd_slice_between (MIN (locator.data, match.text.data), bd_slice_end (locator));
-              locator_end = MAX (locator_end, from);
+              address =
+                  bd_slice_between (MIN (address.data, match.text.data), bd_slice_end (address));
+              address_end = MAX (address_end, from);
               continue;
             }
 
@@ -158,10 +156,10 @@ scrub_free_text (BdScrubber *self, BdSlice text, gboolean is_name, GString *out)
           copied = from;
         }
 
-      append_between (out, copied, locator.data);
+      append_between (out, copied, address.data);
       if (kind != SECRET_NONE)
-        append_placeholder (self, kind, bd_slice_between (locator.data, locator_end), out);
-      copied = locator_end;
+        append_placeholder (self, kind, bd_slice_between (address.data, address_end), out);
+      copied = address_end;
     }
 }
 
@@ -171,7 +169,7 @@ classify_start (BdScrubber *self, BdSlice text)
 {
   BdSlice rest = text;
   const char *start = NULL;
-  Secret kind = find_locator (self, bd_url_finder_take_word (&rest), &start);
+  Secret kind = find_address (self, bd_url_finder_take_word (&rest), &start);
 
   return start == text.data ? kind : SECRET_NONE;
 }
@@ -286,7 +284,6 @@ bd_scrubber_free (BdScrubber *self)
   for (Secret kind = 0; kind < SECRET_NONE; kind++)
     bd_interner_clear (&self->seen[kind]);
   bd_allocator_clear (&self->allocator);
-  g_mutex_clear (&self->lock);
   g_free (self);
 }
 
@@ -411,7 +408,6 @@ bd_scrubber_new (const BdProfile *profile, BdStripFlags flags, GError **error)
   g_autoptr (GString) waste = g_string_new (NULL);
 
   self->flags = flags;
-  g_mutex_init (&self->lock);
   learn_schemas (self, profile);
 
   self->is_learning = TRUE;

@@ -12,7 +12,6 @@ typedef enum
 
 /* Replaces what is private in text with numbered placeholders: "<URL 1>", "<path 1>" and
  * "<text 1>". Equal secrets get one number and others another, so no two functions become one.
- * Safe from any thread.
  */
 typedef struct BdScrubber BdScrubber;
 

@@ -5,7 +5,6 @@
 #include "formats/bd-head.h"
 #include "formats/bd-preamble.h"
 #include "io/bd-decode.h"
-#include "profile/bd-builder-cancel.h"
 #include "symbols/elf/bd-prefetch.h"
 
 static gboolean

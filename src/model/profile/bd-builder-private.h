@@ -3,7 +3,7 @@
 #include "base/bd-id-map.h"
 #include "base/bd-parallel.h"
 #include "base/bd-prefix-tree.h"
-#include "profile/bd-builder-cancel.h"
+#include "profile/bd-builder.h"
 #include "profile/bd-payload-store.h"
 #include "profile/bd-profile-private.h"
 #include "profile/bd-rows-private.h"

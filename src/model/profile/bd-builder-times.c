@@ -4,7 +4,6 @@
 
 #include "base/bd-error.h"
 #include "base/bd-time-sort.h"
-#include "profile/bd-builder-times.h"
 
 typedef struct
 {

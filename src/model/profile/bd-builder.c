@@ -111,6 +111,19 @@ bd_builder_get_allocator (BdBuilder *self)
 }
 
 void
+bd_builder_set_cancellable (BdBuilder *self, GCancellable *cancellable)
+{
+  self->cancellable = cancellable;
+}
+
+gboolean
+bd_builder_should_stop (BdBuilder *self)
+{
+  return bd_allocator_failed (&self->allocator) ||
+         g_cancellable_set_error_if_cancelled (self->cancellable, &self->allocator.error);
+}
+
+void
 bd_builder_set_format (BdBuilder *self, const char *id, const char *title)
 {
   self->profile->format = id;
@@ -532,4 +545,34 @@ void
 bd_builder_add_marker_field (BdBuilder *self, const BdMarkerField *field)
 {
   bd_column_append (&self->allocator, &self->marker_fields, *field);
+}
+
+static void
+move_payloads (BdBuilder *to, BdBuilder *from)
+{
+  to->payloads = from->payloads;
+  memset (&from->payloads, 0, sizeof from->payloads);
+}
+
+BdBuilder *
+bd_builder_split (BdBuilder *self)
+{
+  BdBuilder *side = bd_builder_new ();
+
+  move_payloads (side, self);
+  return side;
+}
+
+void
+bd_builder_rejoin (BdBuilder *self, BdBuilder *side, BdIndexColumn *strings)
+{
+  move_payloads (self, side);
+  if (bd_allocator_failed (&side->allocator))
+    bd_allocator_fail (&self->allocator, side->allocator.error->message);
+
+  for (BdStringId id = 0; id < bd_interner_get_size (&side->profile->strings); id++)
+    bd_column_append (&self->allocator, strings,
+                      bd_builder_add_slice (self, bd_builder_get_string (side, id)));
+
+  bd_builder_free (side);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gio/gio.h>
+
 #include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-profile.h"
 #include "profile/bd-track-builder.h"
@@ -29,6 +31,14 @@ void bd_builder_free (BdBuilder *self);
 /* For the columns of the builder's tracks, and for the importer's own. */
 BdAllocator *bd_builder_get_allocator (BdBuilder *self);
 
+/* Reading stops when it is cancelled, but much of a large load comes after it. There, cancelling is
+ * a failure of the allocator, which every step is prepared for. @cancellable is borrowed.
+ */
+void bd_builder_set_cancellable (BdBuilder *self, GCancellable *cancellable);
+
+/* Call this between long steps. Tells whether the allocator has failed, as by cancelling. */
+gboolean bd_builder_should_stop (BdBuilder *self);
+
 /* Both strings are static. @title is marked with N_(). */
 void bd_builder_set_format (BdBuilder *self, const char *id, const char *title);
 void bd_builder_set_product (BdBuilder *self, BdStringId product);
@@ -47,6 +57,11 @@ void bd_builder_set_has_baseline (BdBuilder *self, gboolean has_baseline);
 
 /* Makes the profile's range hold @time_ns, as it does the time of each row. */
 void bd_builder_include_time (BdBuilder *self, gint64 time_ns);
+
+/* For a profile whose range is known already: makes it end no earlier than @end_ns. Unlike
+ * bd_builder_include_time(), this does not prolong the spans and markers that are still open.
+ */
+void bd_builder_set_end (BdBuilder *self, gint64 end_ns);
 
 /* Adds a warning for the user, unless it is there already. Count repeated faults and warn once. */
 void bd_builder_warn (BdBuilder *self, const char *signature, ...) G_GNUC_PRINTF (2, 3);
@@ -141,6 +156,17 @@ BdTrackBuilder *bd_builder_get_track (BdBuilder *self, BdTrackIndex track);
 /* Returns FALSE, and adds nothing, if a schema of that type is there already. */
 gboolean bd_builder_add_marker_schema (BdBuilder *self, const BdMarkerSchema *schema);
 void bd_builder_add_marker_field (BdBuilder *self, const BdMarkerField *field);
+
+/* Lets two threads build one profile: one adds functions, frames and stacks to the builder, while
+ * the other adds payloads and strings to a side builder. No id depends on which is quicker. The
+ * side builder has the payloads of @self, and strings and an allocator of its own.
+ */
+BdBuilder *bd_builder_split (BdBuilder *self);
+
+/* Takes the payloads back, with any failure of @side, and frees that. @strings, which is empty,
+ * gets the id in @self of each string that @side had.
+ */
+void bd_builder_rejoin (BdBuilder *self, BdBuilder *side, BdIndexColumn *strings);
 
 /* Sorts, nests and hands over the tables; the builder can then only be freed. Fails when memory
  * ran out, when a time is past BD_TIME_LIMIT or when the weights add up to infinity. With no rows

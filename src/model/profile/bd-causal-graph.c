@@ -87,12 +87,12 @@ static const BdSchemaField sub_objective_fields[] = {
 };
 
 static const BdSchemaField request_fields[] = {
-  BD_PHASE_FIELDS ("queueing", BdCausalRequest, phases[BD_NETWORK_QUEUEING]),
-  BD_PHASE_FIELDS ("dns", BdCausalRequest, phases[BD_NETWORK_DNS]),
-  BD_PHASE_FIELDS ("connect", BdCausalRequest, phases[BD_NETWORK_CONNECT]),
-  BD_PHASE_FIELDS ("tls", BdCausalRequest, phases[BD_NETWORK_TLS]),
-  BD_PHASE_FIELDS ("server", BdCausalRequest, phases[BD_NETWORK_SERVER]),
-  BD_PHASE_FIELDS ("download", BdCausalRequest, phases[BD_NETWORK_DOWNLOAD]),
+  BD_PHASE_FIELDS ("queueing", BdCausalRequest, phases[BD_PHASE_QUEUEING]),
+  BD_PHASE_FIELDS ("dns", BdCausalRequest, phases[BD_PHASE_DNS]),
+  BD_PHASE_FIELDS ("connect", BdCausalRequest, phases[BD_PHASE_CONNECT]),
+  BD_PHASE_FIELDS ("tls", BdCausalRequest, phases[BD_PHASE_TLS]),
+  BD_PHASE_FIELDS ("server", BdCausalRequest, phases[BD_PHASE_SERVER]),
+  BD_PHASE_FIELDS ("download", BdCausalRequest, phases[BD_PHASE_DOWNLOAD]),
   { "url", offsetof (BdCausalRequest, url), BD_SCHEMA_NAME, .text_kind = BD_TEXT_URL },
 };
 
@@ -388,7 +388,7 @@ clear (gpointer set)
 }
 
 const BdSideTablesType bd_causal_graph_type = {
-  sizeof (BdCausalGraph), schemas, G_N_ELEMENTS (schemas), "graphNames", find, finish, clear,
+  sizeof (BdCausalGraph), schemas, G_N_ELEMENTS (schemas), find, finish, clear,
 };
 
 BdTaskIndex

@@ -113,17 +113,22 @@ typedef struct
   BdCausalName name;
 } BdSubObjective;
 
+/* The phases of a network request, in order of time. */
 typedef enum
 {
-  BD_NETWORK_QUEUEING,
-  BD_NETWORK_DNS,
-  BD_NETWORK_CONNECT,
-  BD_NETWORK_TLS,
-  BD_NETWORK_SERVER,
-  BD_NETWORK_DOWNLOAD,
-} BdNetworkPhase;
+  BD_PHASE_QUEUEING, /* until the request is sent, when in none of the next three */
+  BD_PHASE_DNS,
+  BD_PHASE_CONNECT,
+  BD_PHASE_TLS,
+  BD_PHASE_SERVER, /* from sending the request until the first byte of the response */
+  BD_PHASE_DOWNLOAD,
+  BD_PHASE_DELIVERY, /* all has arrived, and waits for the thread that asked */
+} BdPhase;
 
-#define BD_N_NETWORK_PHASES (BD_NETWORK_DOWNLOAD + 1)
+#define BD_N_PHASES (BD_PHASE_DELIVERY + 1)
+
+/* The graph has no delivery, as the wait for the thread is its edge's own queueing. */
+#define BD_N_NETWORK_PHASES (BD_PHASE_DOWNLOAD + 1)
 
 typedef struct
 {

@@ -97,7 +97,7 @@ finish (gpointer set, guint32 n_tracks)
 }
 
 const BdSideTablesType bd_gc_log_type = {
-  sizeof (BdGcLog), schemas, G_N_ELEMENTS (schemas), .find = find, .finish = finish,
+  sizeof (BdGcLog), schemas, G_N_ELEMENTS (schemas), find, finish,
 };
 
 double
@@ -134,44 +134,44 @@ bd_gc_log_begin (BdGcLog *self, BdTrackIndex track, BdGcKind kind, BdRange range
   };
 }
 
-/* Appends what is left of @slice after the collection's last one, and returns its length. So the
- * slices of a collection never overlap, whatever the file says, and their sum cannot overflow.
+/* Appends what is left of @slice after the GC's last one, and returns its length. So the
+ * slices of a GC never overlap, whatever the file says, and their sum cannot overflow.
  */
 static gint64
-append_slice (BdGcLog *self, BdGc *collection, BdRange slice)
+append_slice (BdGcLog *self, BdGc *gc, BdRange slice)
 {
-  if (collection->n_slices > 0)
+  if (gc->n_slices > 0)
     slice.start_ns = MAX (slice.start_ns, self->slices.items[self->slices.len - 1].end_ns);
   slice.end_ns = MAX (slice.start_ns, slice.end_ns);
 
   bd_column_append (&self->side.allocator, &self->slices, slice);
-  collection->n_slices = self->slices.len - collection->first_slice;
+  gc->n_slices = self->slices.len - gc->first_slice;
   return slice.end_ns - slice.start_ns;
 }
 
 void
-bd_gc_log_add_slice (BdGcLog *self, BdGc *collection, BdRange slice)
+bd_gc_log_add_slice (BdGcLog *self, BdGc *gc, BdRange slice)
 {
-  BdRange range = collection->range;
-  gint64 pause_ns = append_slice (self, collection,
+  BdRange range = gc->range;
+  gint64 pause_ns = append_slice (self, gc,
                                   (BdRange){ CLAMP (slice.start_ns, range.start_ns, range.end_ns),
                                              MIN (slice.end_ns, range.end_ns) });
 
-  collection->pause_ns += pause_ns;
-  collection->longest_slice_ns = MAX (collection->longest_slice_ns, pause_ns);
+  gc->pause_ns += pause_ns;
+  gc->longest_slice_ns = MAX (gc->longest_slice_ns, pause_ns);
 }
 
 void
-bd_gc_log_add_early_slice (BdGcLog *self, BdGc *collection, BdRange slice)
+bd_gc_log_add_early_slice (BdGcLog *self, BdGc *gc, BdRange slice)
 {
-  slice.end_ns = MIN (slice.end_ns, collection->range.start_ns);
+  slice.end_ns = MIN (slice.end_ns, gc->range.start_ns);
   slice.start_ns = MIN (slice.start_ns, slice.end_ns);
-  collection->early_ns += append_slice (self, collection, slice);
-  collection->n_early_slices = collection->n_slices;
+  gc->early_ns += append_slice (self, gc, slice);
+  gc->n_early_slices = gc->n_slices;
 }
 
 void
-bd_gc_log_add (BdGcLog *self, const BdGc *collection)
+bd_gc_log_add (BdGcLog *self, const BdGc *gc)
 {
-  bd_column_append (&self->side.allocator, &self->gcs, *collection);
+  bd_column_append (&self->side.allocator, &self->gcs, *gc);
 }

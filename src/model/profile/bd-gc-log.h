@@ -79,7 +79,7 @@ typedef struct
   double heap_after_bytes;
   gboolean heap_is_nursery; /* the two are the nursery's contents, and what survived of them */
 
-  gboolean window_spans_minors;  /* a major cycle has a budget that no minor collection resets */
+  gboolean window_spans_minors;  /* a major cycle has a budget that no minor GC resets */
   gboolean growth_is_allocation; /* the heap grew by what was allocated since the GC before */
 
   /* The analysis fills in the rest. */
@@ -126,12 +126,12 @@ double bd_gc_read_bytes (BdSlice payload, const char *path);
 /* @reasons ends with an empty row. */
 BdGcCause bd_gc_find_cause (const BdGcReason *reasons, const char *word);
 
-/* Returns a completed collection of which nothing else is known yet. Its slices are those that
+/* Returns a completed GC of which nothing else is known yet. Its slices are those that
  * are added from now until it is itself.
  */
 BdGc bd_gc_log_begin (BdGcLog *self, BdTrackIndex track, BdGcKind kind, BdRange range);
-void bd_gc_log_add_slice (BdGcLog *self, BdGc *collection, BdRange slice);
+void bd_gc_log_add_slice (BdGcLog *self, BdGc *gc, BdRange slice);
 
 /* Early slices must come before the others. */
-void bd_gc_log_add_early_slice (BdGcLog *self, BdGc *collection, BdRange slice);
-void bd_gc_log_add (BdGcLog *self, const BdGc *collection);
+void bd_gc_log_add_early_slice (BdGcLog *self, BdGc *gc, BdRange slice);
+void bd_gc_log_add (BdGcLog *self, const BdGc *gc);

@@ -38,8 +38,14 @@ finish (gpointer set, guint32 n_tracks)
 }
 
 const BdSideTablesType bd_jank_log_type = {
-  sizeof (BdJankLog), &schema, 1, .find = find, .finish = finish,
+  sizeof (BdJankLog), &schema, 1, find, finish,
 };
+
+const char *
+bd_jank_get_id (const BdJank *self)
+{
+  return kinds[self->kind];
+}
 
 gboolean
 bd_jank_column_absorb_last (BdJankColumn *self, BdJank *jank, gint64 gap_ns)

@@ -43,6 +43,9 @@ typedef struct
   BdFunctionIndex hottest;    /* ran most, with native code counted for its script; or BD_NONE */
 } BdJank;
 
+/* "long-task", for machines. */
+const char *bd_jank_get_id (const BdJank *self);
+
 typedef BD_COLUMN (BdJank) BdJankColumn;
 
 typedef struct

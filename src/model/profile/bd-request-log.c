@@ -57,7 +57,7 @@ finish (gpointer set, guint32 n_tracks)
 }
 
 const BdSideTablesType bd_request_log_type = {
-  sizeof (BdRequestLog), &schema, 1, .find = find, .finish = finish,
+  sizeof (BdRequestLog), &schema, 1, find, finish,
 };
 
 BdRequest
@@ -146,12 +146,11 @@ BdCausalRequest
 bd_request_to_causal (const BdRequest *self, BdCausalName url)
 {
   BdCausalRequest row = { .url = url };
-  BdRange *queueing = &row.phases[BD_NETWORK_QUEUEING];
+  BdRange *queueing = &row.phases[BD_PHASE_QUEUEING];
 
-  G_STATIC_ASSERT ((int) BD_PHASE_DOWNLOAD == (int) BD_NETWORK_DOWNLOAD);
   memcpy (row.phases, self->phases, sizeof row.phases);
 
-  for (BdNetworkPhase phase = BD_NETWORK_DNS; phase <= BD_NETWORK_TLS; phase++)
+  for (BdPhase phase = BD_PHASE_DNS; phase <= BD_PHASE_TLS; phase++)
     if (row.phases[phase].start_ns < row.phases[phase].end_ns)
       queueing->end_ns = MIN (queueing->end_ns, row.phases[phase].start_ns);
 

@@ -5,20 +5,6 @@
 
 /* The side table of network requests, in the same terms for every browser. */
 
-/* In order of time. */
-typedef enum
-{
-  BD_PHASE_QUEUEING, /* until the request is sent, when in none of the next three */
-  BD_PHASE_DNS,
-  BD_PHASE_CONNECT,
-  BD_PHASE_TLS,
-  BD_PHASE_SERVER, /* from sending the request until the first byte of the response */
-  BD_PHASE_DOWNLOAD,
-  BD_PHASE_DELIVERY, /* all has arrived, and waits for the thread that asked */
-} BdPhase;
-
-#define BD_N_PHASES (BD_PHASE_DELIVERY + 1)
-
 typedef enum
 {
   BD_REQUEST_UNFINISHED, /* the recording has no end for it, so it ends with its last event */

@@ -134,6 +134,16 @@ bd_schema_add_row (const BdSchema *self, BdRowColumn *rows, BdAllocator *allocat
   return (char *) rows->items + rows->len++ * self->row_size;
 }
 
+static inline gboolean
+bd_schema_has_type (const BdSchema *self, BdSchemaType type)
+{
+  BD_FOR_EACH_FIELD (field, self)
+    if (field->type == type)
+      return TRUE;
+
+  return FALSE;
+}
+
 /* Returns NULL if no field has @flag. */
 static inline const BdSchemaField *
 bd_schema_find_field (const BdSchema *self, BdSchemaFlags flag)

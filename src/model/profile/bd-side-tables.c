@@ -199,16 +199,6 @@ struct BdSideSlot
   BdSideTables *tables;
 };
 
-static gboolean
-has_stacks (const BdSchema *schema)
-{
-  BD_FOR_EACH_FIELD (field, schema)
-    if (field->type == BD_SCHEMA_STACK)
-      return TRUE;
-
-  return FALSE;
-}
-
 static void
 clear_slot_tables (BdSideSlot *slot)
 {
@@ -219,7 +209,7 @@ clear_slot_tables (BdSideSlot *slot)
     }
 
   BD_FOR_EACH_SCHEMA (schema, slot->tables)
-    if (has_stacks (schema))
+    if (bd_schema_has_type (schema, BD_SCHEMA_STACK))
       g_free (bd_side_tables_get_rows (slot->tables, schema)->items);
   bd_allocator_clear (&slot->tables->allocator);
   g_clear_pointer (&slot->tables, g_free);
@@ -296,7 +286,7 @@ share_tables (const BdSideTables *base, const BdStackIndex *stack_map)
     {
       BdRowColumn *rows = bd_side_tables_get_rows (self, schema);
 
-      if (has_stacks (schema))
+      if (bd_schema_has_type (schema, BD_SCHEMA_STACK))
         rows->items = bd_allocator_dup (&self->allocator, rows->items, rows->len, schema->row_size);
 
       BD_FOR_EACH_FIELD (field, schema)

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <glib-object.h>
-
 #include "profile/bd-builder.h"
 #include "profile/bd-schema.h"
 
@@ -21,7 +19,6 @@ typedef struct
   /* A table comes after those that it refers to, unless they are BD_CUT_KEEPS_REFERENCED. */
   const BdSchema *schemas;
   guint n_schemas;
-  const char *names_key; /* under which its names are saved; NULL if no field is a name */
 
   /* Runs @finder, which has the type that the set's header declares, or is NULL. */
   void (*find) (gpointer set, const BdProfile *profile, GCallback finder);

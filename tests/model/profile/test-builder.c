@@ -1,7 +1,6 @@
 #include "base/bd-time-sort.h"
 #include "bd-test.h"
 #include "io/json/bd-json-path.h"
-#include "profile/bd-builder-cancel.h"
 #include "profile/bd-stack-rewrite.h"
 
 static BdFrameIndex

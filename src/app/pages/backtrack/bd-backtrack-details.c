@@ -6,6 +6,7 @@
 
 #include "analysis/backtrack/bd-critical-path-functions.h"
 #include "analysis/backtrack/bd-critical-path-text.h"
+#include "analysis/events/bd-requests.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
 #include "report/wording/bd-critical-path-box-text.h"
@@ -130,10 +131,10 @@ add_phases (GtkBox *details, const BdWalk *walk, const BdSegment *segment)
     return;
 
   bd_details_add_heading (details, _ ("Phases"));
-  for (BdNetworkPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
+  for (BdPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
     if (phases_ns[phase] > 0)
       {
-        add_time_line (details, bd_network_phase_get_title (phase), phases_ns[phase]);
+        add_time_line (details, bd_phase_get_label (phase), phases_ns[phase]);
         rest_ns -= phases_ns[phase];
       }
 
@@ -219,8 +220,7 @@ describe_segment (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *
                                         "recording has no id that joins its ends."));
 
   add_figures (details, walk,
-               box->type == BD_CRITICAL_PATH_BOX_PHASE ? bd_network_phase_get_title (box->phase)
-                                                       : kind,
+               box->type == BD_CRITICAL_PATH_BOX_PHASE ? bd_phase_get_label (box->phase) : kind,
                box);
   if (segment->kind == BD_SEGMENT_LOCK)
     bd_details_take_field (details, _ ("Held by"),

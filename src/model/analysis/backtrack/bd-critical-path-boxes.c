@@ -35,7 +35,7 @@ add_phases (Cutter *self, guint32 index)
   if (segment->kind != BD_SEGMENT_NETWORK || segment->request == BD_NONE)
     return;
 
-  for (BdNetworkPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
+  for (BdPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
     {
       BdRange range = self->graph->requests[segment->request].phases[phase];
       BdCriticalPathBox box = { MAX (range.start_ns, segment->start_ns),

@@ -19,7 +19,7 @@ typedef struct
   gint64 end_ns;
   guint32 index; /* of the path's segment, blocker or need, or of the graph's task */
   guint8 type;   /* a BdCriticalPathBoxType */
-  guint8 phase;  /* a BdNetworkPhase */
+  guint8 phase;  /* a BdPhase */
 } BdCriticalPathBox;
 
 /* Segments lie in one row, and what went on meanwhile in the next. */

@@ -26,15 +26,6 @@ static const Words segment_words[] = {
   [BD_SEGMENT_IO] = { "io", NC_ ("backtrack", "I/O") },
 };
 
-static const Words phase_words[] = {
-  [BD_NETWORK_QUEUEING] = { "queueing", NC_ ("backtrack", "Queueing") },
-  [BD_NETWORK_DNS] = { "dns", NC_ ("backtrack", "DNS") },
-  [BD_NETWORK_CONNECT] = { "connect", NC_ ("backtrack", "Connect") },
-  [BD_NETWORK_TLS] = { "tls", NC_ ("backtrack", "TLS") },
-  [BD_NETWORK_SERVER] = { "server", NC_ ("backtrack", "Server") },
-  [BD_NETWORK_DOWNLOAD] = { "download", NC_ ("backtrack", "Download") },
-};
-
 static const Words objective_words[] = {
   [BD_OBJECTIVE_MARK] = { "mark", NC_ ("backtrack", "Mark") },
   [BD_OBJECTIVE_MILESTONE] = { "milestone", NC_ ("backtrack", "Milestone") },
@@ -65,18 +56,6 @@ const char *
 bd_segment_kind_get_title (BdSegmentKind kind)
 {
   return g_dpgettext2 (NULL, "backtrack", segment_words[kind].title);
-}
-
-const char *
-bd_network_phase_get_id (BdNetworkPhase phase)
-{
-  return phase_words[phase].id;
-}
-
-const char *
-bd_network_phase_get_title (BdNetworkPhase phase)
-{
-  return g_dpgettext2 (NULL, "backtrack", phase_words[phase].title);
 }
 
 const char *

@@ -6,8 +6,6 @@
 
 const char *bd_segment_kind_get_id (BdSegmentKind kind);
 const char *bd_segment_kind_get_title (BdSegmentKind kind);
-const char *bd_network_phase_get_id (BdNetworkPhase phase);
-const char *bd_network_phase_get_title (BdNetworkPhase phase);
 const char *bd_objective_kind_get_id (BdObjectiveKind kind);
 const char *bd_objective_kind_get_title (BdObjectiveKind kind);
 

@@ -25,11 +25,9 @@ void bd_janks_free (BdJanks *self);
 gboolean
 bd_janks_select (const BdJanks *self, const BdQuery *query, BdIndexColumn *rows, GError **error);
 
-/* "long-task", for machines; and "3 dropped frames", for people, to be freed with g_free(). */
-const char *bd_jank_get_id (const BdJank *self);
+/* "3 dropped frames". Free it with g_free(). */
 char *bd_jank_format_title (const BdJank *self);
 
-const char *bd_work_get_id (BdWork work);
 const char *bd_work_get_label (BdWork work);
 BdRole bd_work_get_role (BdWork work);
 

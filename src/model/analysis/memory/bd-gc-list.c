@@ -7,24 +7,16 @@
 #include "profile/bd-runs.h"
 #include "profile/bd-series-lookup.h"
 
-typedef struct
-{
-  BdGcList table;
-  BdGc *rows;
-  guint32 *time_order;
-  GPtrArray *warnings;
-} Storage;
-
 static void
-storage_free (Storage *self)
+gc_list_free (BdGcList *self)
 {
-  g_free (self->rows);
-  g_free (self->time_order);
-  g_ptr_array_unref (self->warnings);
+  g_free (bd_unconst (self->rows));
+  g_free (bd_unconst (self->time_order));
+  bd_diagnostics_free (self->warnings);
   g_free (self);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Storage, storage_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdGcList, gc_list_free)
 
 const BdSeries *
 bd_gc_list_find_allocations (const BdProfile *profile, BdTrackIndex track)
@@ -32,7 +24,7 @@ bd_gc_list_find_allocations (const BdProfile *profile, BdTrackIndex track)
   return bd_series_find_timed (profile, &profile->tracks[track], BD_METRIC_ALLOC_BYTES);
 }
 
-/* A major cycle comes before the minor collection that it starts with. */
+/* A major cycle comes before the minor GC that it starts with. */
 static int
 compare_starts (const void *first, const void *second)
 {
@@ -47,7 +39,7 @@ compare_starts (const void *first, const void *second)
   return (a->first_slice > b->first_slice) - (a->first_slice < b->first_slice);
 }
 
-/* The latest collections of one kind. A cycle may still be under way when one of the other kind
+/* The latest GCs of one kind. A cycle may still be under way when one of the other kind
  * starts, and then it is the one before it that counts.
  */
 typedef struct
@@ -68,28 +60,28 @@ find_ended (const Recent *recent, gint64 time_ns)
 }
 
 static const BdGc *
-find_previous (const Recent *recent, const BdGc *collection)
+find_previous (const Recent *recent, const BdGc *gc)
 {
-  gboolean is_major = collection->kind == BD_GC_MAJOR;
-  const BdGc *same = recent[collection->kind].last;
+  gboolean is_major = gc->kind == BD_GC_MAJOR;
+  const BdGc *same = recent[gc->kind].last;
   const BdGc *other =
-      find_ended (&recent[is_major ? BD_GC_MINOR : BD_GC_MAJOR], collection->range.start_ns);
+      find_ended (&recent[is_major ? BD_GC_MINOR : BD_GC_MAJOR], gc->range.start_ns);
 
-  if (other == NULL || (is_major && collection->window_spans_minors))
+  if (other == NULL || (is_major && gc->window_spans_minors))
     return same;
 
   return same != NULL && same->range.end_ns >= other->range.end_ns ? same : other;
 }
 
 static double
-measure_growth (const BdGc *previous, const BdGc *collection)
+measure_growth (const BdGc *previous, const BdGc *gc)
 {
   /* Sweeping in the background can shrink the heap, and then the difference says nothing. */
   if (previous == NULL || previous->heap_after_bytes == BD_BYTES_UNKNOWN ||
-      collection->heap_before_bytes < previous->heap_after_bytes)
+      gc->heap_before_bytes < previous->heap_after_bytes)
     return BD_BYTES_UNKNOWN;
 
-  return collection->heap_before_bytes - previous->heap_after_bytes;
+  return gc->heap_before_bytes - previous->heap_after_bytes;
 }
 
 static void
@@ -201,22 +193,25 @@ order_by_time (const BdGc *rows, guint32 n_rows, BdAllocator *allocator)
   return order;
 }
 
-static void
-add_warnings (Storage *self)
+static const BdDiagnostic *const *
+list_warnings (const BdGcList *self)
 {
+  GPtrArray *warnings = bd_diagnostics_new ();
   guint n_aborted = 0;
   guint n_unfinished = 0;
 
-  for (guint32 row = 0; row < self->table.n_rows; row++)
+  for (guint32 row = 0; row < self->n_rows; row++)
     {
       n_aborted += self->rows[row].status == BD_GC_ABORTED;
       n_unfinished += self->rows[row].status == BD_GC_UNFINISHED;
     }
 
   if (n_aborted > 0)
-    bd_diagnostics_add_new (self->warnings, BD_WARN_GCS_ABORTED, n_aborted);
+    bd_diagnostics_add_new (warnings, BD_WARN_GCS_ABORTED, n_aborted);
   if (n_unfinished > 0)
-    bd_diagnostics_add_new (self->warnings, BD_WARN_GCS_UNFINISHED, n_unfinished);
+    bd_diagnostics_add_new (warnings, BD_WARN_GCS_UNFINISHED, n_unfinished);
+
+  return bd_diagnostics_steal (warnings);
 }
 
 static gpointer
@@ -229,46 +224,35 @@ derive (const BdProfile *profile, GError **error)
     return NULL;
 
   g_auto (BdAllocator) allocator = { 0 };
-  g_autoptr (Storage) self = g_new0 (Storage, 1);
-  guint32 n_rows = log->gcs.len;
+  g_autoptr (BdGcList) self = g_new0 (BdGcList, 1);
+  BdGc *rows = bd_allocator_dup (&allocator, log->gcs.items, log->gcs.len, sizeof *rows);
 
-  self->warnings = bd_diagnostics_new ();
-  self->rows = bd_allocator_dup (&allocator, log->gcs.items, n_rows, sizeof (BdGc));
-  if (!bd_allocator_check (&allocator, error))
-    return NULL;
-
-  for (guint32 first = 0, end = 0; first < n_rows; first = end)
+  *self = (BdGcList){ rows, rows != NULL ? log->gcs.len : 0, .slices = log->slices.items };
+  for (guint32 first = 0, end = 0; first < self->n_rows; first = end)
     {
-      while (end < n_rows && self->rows[end].track == self->rows[first].track)
+      while (end < self->n_rows && rows[end].track == rows[first].track)
         end++;
-      analyse_track (profile, runs, log->slices.items, self->rows + first, end - first);
+      analyse_track (profile, runs, self->slices, rows + first, end - first);
     }
 
-  self->time_order = order_by_time (self->rows, n_rows, &allocator);
-  if (!bd_allocator_check (&allocator, error))
-    return NULL;
-
-  self->table = (BdGcList){ self->rows, n_rows, self->time_order, log->slices.items };
-  add_warnings (self);
-  self->table.warnings = bd_diagnostics_get (self->warnings);
-  return g_steal_pointer (&self);
+  self->time_order = order_by_time (rows, self->n_rows, &allocator);
+  self->warnings = list_warnings (self);
+  return bd_allocator_check (&allocator, error) ? g_steal_pointer (&self) : NULL;
 }
 
 const BdGcList *
 bd_gc_list_get (const BdProfile *profile, GError **error)
 {
-  static const BdDerivation derivation = { derive, (GDestroyNotify) storage_free };
-  const Storage *storage = bd_profile_get_derived (profile, &derivation, error);
+  static const BdDerivation derivation = { derive, (GDestroyNotify) gc_list_free };
 
-  return storage != NULL ? &storage->table : NULL;
+  return bd_profile_get_derived (profile, &derivation, error);
 }
 
 gboolean
-bd_gc_is_in_query (const BdGc *collection, const BdQuery *query)
+bd_gc_is_in_query (const BdGc *gc, const BdQuery *query)
 {
-  return collection->range.start_ns >= query->range.start_ns &&
-         collection->range.start_ns < query->range.end_ns &&
-         bd_query_has_track (query, collection->track);
+  return gc->range.start_ns >= query->range.start_ns && gc->range.start_ns < query->range.end_ns &&
+         bd_query_has_track (query, gc->track);
 }
 
 BdGcSummary
@@ -294,7 +278,7 @@ bd_gc_list_summarize (const BdGcList *self, const BdProfile *profile, const BdQu
       summary.n_tracks += row->track != last_track;
       last_track = row->track;
 
-      /* A collection counts whole, so the time that it is a share of must hold it. */
+      /* A GC counts whole, so the time that it is a share of must hold it. */
       end_ns = MAX (end_ns, row->range.end_ns);
       if (summary.worst == BD_NONE ||
           row->longest_slice_ns > self->rows[summary.worst].longest_slice_ns)

@@ -6,8 +6,8 @@
 /* The garbage collections of a profile, each with its window: the time in which the memory that it
  * collects was allocated.
  *
- * A window ends where its collection starts. It opens at the end of the thread's previous
- * collection, or with the recording; where major cycles have a budget of their own, theirs open at
+ * A window ends where its GC starts. It opens at the end of the thread's previous
+ * GC, or with the recording; where major cycles have a budget of their own, theirs open at
  * the end of the previous major one. On one thread, windows of one kind never overlap.
  */
 typedef struct
@@ -23,7 +23,7 @@ typedef struct
 {
   guint32 n_collections[BD_N_GC_KINDS];
   guint32 n_triggered;
-  double pause_ns; /* a minor collection within a major one's slice counts once */
+  double pause_ns; /* a minor GC within a major one's slice counts once */
   double kind_pause_ns[BD_N_GC_KINDS];
   double early_ns; /* of the marking that led up to cycles; no part of the pause */
   guint32 worst;   /* the row with the longest slice, or BD_NONE */
@@ -34,13 +34,13 @@ typedef struct
 } BdGcSummary;
 
 /* Borrowed from @profile, and empty if it records none. The first call takes time linear in the
- * markers, spans and allocations, apart from sorting the collections. Fails only when memory runs
+ * markers, spans and allocations, apart from sorting the GCs. Fails only when memory runs
  * out.
  */
 const BdGcList *bd_gc_list_get (const BdProfile *profile, GError **error);
 
-/* Whether @collection is on one of the query's threads and starts within its range. */
-gboolean bd_gc_is_in_query (const BdGc *collection, const BdQuery *query);
+/* Whether @gc is on one of the query's threads and starts within its range. */
+gboolean bd_gc_is_in_query (const BdGc *gc, const BdQuery *query);
 
 BdGcSummary
 bd_gc_list_summarize (const BdGcList *self, const BdProfile *profile, const BdQuery *query);

@@ -2,7 +2,6 @@
 
 #include "formats/probe/bd-probe-trace.h"
 #include "io/json/bd-json-path.h"
-#include "profile/bd-builder-cancel.h"
 
 /* An event with what all phases need to know of it. */
 typedef struct

@@ -49,21 +49,20 @@ static BdGc
 begin_at_span (Reader *self, BdGcKind kind, const BdSpan *span)
 {
   BdSlice args = bd_profile_get_payload (self->profile, span->payload);
-  BdGc collection =
+  BdGc gc =
       bd_gc_log_begin (self->log, self->track, kind, (BdRange){ span->start_ns, span->end_ns });
 
-  collection.reason = bd_side_tables_read_text (&self->log->side, args, "type", "");
-  collection.cause = bd_gc_find_cause (reasons, collection.reason);
-  collection.heap_before_bytes = bd_gc_read_bytes (args, "usedHeapSizeBefore");
-  collection.heap_after_bytes = bd_gc_read_bytes (args, "usedHeapSizeAfter");
-  collection.growth_is_allocation = TRUE;
+  gc.reason = bd_side_tables_read_text (&self->log->side, args, "type", "");
+  gc.cause = bd_gc_find_cause (reasons, gc.reason);
+  gc.heap_before_bytes = bd_gc_read_bytes (args, "usedHeapSizeBefore");
+  gc.heap_after_bytes = bd_gc_read_bytes (args, "usedHeapSizeAfter");
+  gc.growth_is_allocation = TRUE;
 
   /* A span that was never closed lasts to the end, and lacks what its end event would say. */
-  if (collection.heap_after_bytes == BD_BYTES_UNKNOWN &&
-      span->end_ns >= self->profile->range.end_ns - 1)
-    collection.status = BD_GC_UNFINISHED;
+  if (gc.heap_after_bytes == BD_BYTES_UNKNOWN && span->end_ns >= self->profile->range.end_ns - 1)
+    gc.status = BD_GC_UNFINISHED;
 
-  return collection;
+  return gc;
 }
 
 static void

@@ -6,7 +6,6 @@
 
 #include "formats/firefox/bd-firefox-finders.h"
 #include "formats/saved/bd-saved.h"
-#include "profile/bd-builder-cancel.h"
 
 #define NEWEST_RAW_VERSION 36
 #define NEWEST_PROCESSED_VERSION 75

@@ -113,15 +113,15 @@ begin_at_marker (BdGcLog *log,
                  const Markers *markers,
                  BdSlice details)
 {
-  BdGc collection = bd_gc_log_begin (log, track, kind, get_range (markers));
+  BdGc gc = bd_gc_log_begin (log, track, kind, get_range (markers));
 
-  collection.reason = bd_side_tables_read_text (&log->side, details, "reason", "");
-  collection.cause = find_cause (collection.reason);
-  collection.window_spans_minors = TRUE;
+  gc.reason = bd_side_tables_read_text (&log->side, details, "reason", "");
+  gc.cause = find_cause (gc.reason);
+  gc.window_spans_minors = TRUE;
   if (markers->marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END))
-    collection.status = BD_GC_UNFINISHED;
+    gc.status = BD_GC_UNFINISHED;
 
-  return collection;
+  return gc;
 }
 
 static void

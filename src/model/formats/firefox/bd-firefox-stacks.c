@@ -4,9 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "profile/bd-builder-cancel.h"
-#include "profile/bd-builder-split.h"
-
 /* In BdFirefoxStacks.callers, between the check of the table and the adding of its stacks. */
 #define HAS_CALLEES 0
 

@@ -20,12 +20,12 @@ static guint32
 get_limit (const Check *self, const BdSavedColumn *column)
 {
   const BdSchemaField *field = column->field;
-  const BdSavedSet *set = column->set;
+  const BdSideTables *set = column->set;
 
   if (field->type == BD_SCHEMA_STRING)
     return self->process->shared.strings.len;
   if (field->type == BD_SCHEMA_NAME)
-    return set->names.len;
+    return self->saved->top.tables[BD_SAVED_NAMES].len;
   if (field->type == BD_SCHEMA_STACK)
     return self->process->shared.stacks.n_rows;
   if (field->type == BD_SCHEMA_TRACK || field->type == BD_SCHEMA_MARKER_TRACK)
@@ -33,10 +33,8 @@ get_limit (const Check *self, const BdSavedColumn *column)
   if (field->type != BD_SCHEMA_ROW && field->type != BD_SCHEMA_FIRST_ROW)
     return BD_NONE;
 
-  return set != NULL
-             ? bd_side_tables_get_rows (set->tables, &set->tables->type->schemas[field->target])
-                   ->len
-             : self->saved->top.tables[field->target].len;
+  return set != NULL ? bd_side_tables_get_rows (set, &set->type->schemas[field->target])->len
+                     : self->saved->top.tables[field->target].len;
 }
 
 /* Runs that together are longer than their table would make a copy grow without bound. */
@@ -58,9 +56,8 @@ check_runs (const BdSavedColumn *column, guint32 limit)
 }
 
 static gboolean
-check_column (const BdSavedColumn *column, gpointer data)
+check_column (const Check *self, const BdSavedColumn *column)
 {
-  const Check *self = data;
   const BdSchemaField *field = column->field;
   const BdSchemaField *start =
       field->flags & BD_SCHEMA_END ? bd_schema_find_field (column->schema, BD_SCHEMA_START) : NULL;
@@ -312,9 +309,12 @@ bd_saved_check (const BdSaved *saved, const BdFirefoxProcess *process)
 {
   Check self = { saved, process };
 
+  for (guint32 i = 0; i < saved->columns.len; i++)
+    if (!check_column (&self, &saved->columns.items[i]))
+      return FALSE;
+
   return !saved->is_irregular && process->shared_is_whole &&
          saved->threads.len == process->threads.len &&
-         saved->top.tables[BD_SAVED_PROFILE].len == 1 &&
-         bd_saved_for_each_column (saved, check_column, &self) && check_shared_tables (&self) &&
+         saved->top.tables[BD_SAVED_PROFILE].len == 1 && check_shared_tables (&self) &&
          check_sections (&self);
 }

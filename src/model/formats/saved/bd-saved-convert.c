@@ -3,8 +3,6 @@
 #include "base/bd-number.h"
 #include "formats/firefox/bd-firefox-convert.h"
 #include "io/json/bd-json-path.h"
-#include "profile/bd-builder-cancel.h"
-#include "profile/bd-builder-times.h"
 #include "profile/bd-gc-log.h"
 
 typedef struct
@@ -24,42 +22,33 @@ get_string (const Conversion *self, guint32 index)
   return bd_cell_get_or_zero (&self->process->shared.strings, index);
 }
 
-typedef struct
-{
-  BdSchemaType type;
-  const BdIndexColumn *map;
-} CellMap;
-
-static gboolean
-map_cells (const BdSavedColumn *column, gpointer data)
-{
-  const CellMap *cells = data;
-
-  for (guint32 row = 0; column->field->type == cells->type && row < column->rows->len; row++)
-    {
-      guint32 *cell = bd_saved_column_get_cell (column, row);
-
-      *cell = bd_cell_get_index (cells->map, *cell);
-    }
-
-  return TRUE;
-}
-
-/* Rewrites every cell of @type through @map. */
+/* Rewrites every cell of @type through @map, in the tables of @set or in all if that is NULL. */
 static void
-map_all_cells (BdSaved *saved, BdSchemaType type, const BdIndexColumn *map)
+map_cells (const BdSaved *saved,
+           const BdSideTables *set,
+           BdSchemaType type,
+           const BdIndexColumn *map)
 {
-  bd_saved_for_each_column (saved, map_cells, &(CellMap){ type, map });
+  for (guint32 i = 0; i < saved->columns.len; i++)
+    {
+      const BdSavedColumn *column = &saved->columns.items[i];
+
+      if (column->field->type == type && (set == NULL || column->set == set))
+        for (guint32 row = 0; row < column->rows->len; row++)
+          {
+            guint32 *cell = bd_saved_column_get_cell (column, row);
+
+            *cell = bd_cell_get_index (map, *cell);
+          }
+    }
 }
 
 /* An index that leads nowhere gives the empty text. Side tables outlive the key, so they get copies
  * of their own.
  */
-static gboolean
-look_up_texts (const BdSavedColumn *column, gpointer data)
+static void
+look_up_texts (const Conversion *self, const BdSavedColumn *column)
 {
-  const Conversion *self = data;
-
   for (guint32 row = 0; column->field->type == BD_SCHEMA_TEXT && row < column->rows->len; row++)
     {
       const char **cell = bd_saved_column_get_cell (column, row);
@@ -73,11 +62,9 @@ look_up_texts (const BdSavedColumn *column, gpointer data)
                       .data;
         }
 
-      *cell = column->set != NULL ? bd_side_tables_add_text (column->set->tables, *cell)
+      *cell = column->set != NULL ? bd_side_tables_add_text (column->set, *cell)
                                   : g_string_chunk_insert_const (self->saved->texts, *cell);
     }
-
-  return TRUE;
 }
 
 static void
@@ -432,24 +419,24 @@ upgrade_gcs (BdGcLog *log, const BdSavedProfile *profile)
     }
 }
 
+/* Takes @set. */
 static void
-add_side_tables (Conversion *self, BdSavedSet *set)
+add_side_tables (Conversion *self, BdSideTables *set)
 {
-  const char *const *texts = set->names.items;
+  BD_SAVED_ROWS (const char *const, texts, &self->saved->top, BD_SAVED_NAMES);
   g_auto (BdIndexColumn) names = { 0 };
+  gboolean has_names = FALSE;
 
-  for (guint32 i = 0; i < set->names.len; i++)
+  BD_FOR_EACH_SCHEMA (schema, set)
+    has_names = has_names || bd_schema_has_type (schema, BD_SCHEMA_NAME);
+  for (guint32 i = 0; has_names && i < n_texts; i++)
     bd_column_append (self->allocator, &names,
-                      bd_side_tables_add_name (set->tables, bd_slice_from_string (texts[i])));
+                      bd_side_tables_add_name (set, bd_slice_from_string (texts[i])));
+  map_cells (self->saved, set, BD_SCHEMA_NAME, &names);
 
-  BD_FOR_EACH_SCHEMA (schema, set->tables)
-    BD_FOR_EACH_FIELD (field, schema)
-      map_cells (&(BdSavedColumn){ schema, field, bd_side_tables_get_rows (set->tables, schema) },
-                 &(CellMap){ BD_SCHEMA_NAME, &names });
-
-  if (set->tables->type == &bd_gc_log_type)
-    upgrade_gcs ((BdGcLog *) set->tables, self->saved->top.tables[BD_SAVED_PROFILE].items);
-  bd_builder_take_side_tables (self->builder, g_steal_pointer (&set->tables));
+  if (set->type == &bd_gc_log_type)
+    upgrade_gcs ((BdGcLog *) set, self->saved->top.tables[BD_SAVED_PROFILE].items);
+  bd_builder_take_side_tables (self->builder, set);
 }
 
 static void
@@ -457,14 +444,15 @@ convert (Conversion *self)
 {
   BdSaved *saved = self->saved;
 
-  bd_saved_for_each_column (saved, look_up_texts, self);
-  map_all_cells (saved, BD_SCHEMA_STRING, &self->process->shared.strings);
+  for (guint32 i = 0; i < saved->columns.len; i++)
+    look_up_texts (self, &saved->columns.items[i]);
+  map_cells (saved, NULL, BD_SCHEMA_STRING, &self->process->shared.strings);
   add_stack_tables (self);
   add_metrics (self);
   if (bd_builder_should_stop (self->builder))
     return;
 
-  map_all_cells (saved, BD_SCHEMA_STACK, &self->stacks);
+  map_cells (saved, NULL, BD_SCHEMA_STACK, &self->stacks);
   describe_profile (self);
 
   for (guint32 i = 0; i < saved->threads.len && !bd_builder_should_stop (self->builder); i++)
@@ -476,8 +464,8 @@ convert (Conversion *self)
 
   bd_firefox_move_column (bd_builder_get_payload_strings (self->builder),
                           &self->process->shared.strings);
-  for (guint i = 0; i < saved->sets->len && !bd_builder_should_stop (self->builder); i++)
-    add_side_tables (self, &g_array_index (saved->sets, BdSavedSet, i));
+  while (saved->sets->len > 0 && !bd_builder_should_stop (self->builder))
+    add_side_tables (self, g_ptr_array_steal_index (saved->sets, 0));
 }
 
 static gboolean

@@ -209,6 +209,7 @@ const BdSchema bd_saved_tables[BD_N_SAVED_TABLES] = {
   [BD_SAVED_METRICS] = { BD_SCHEMA_OF_STRUCTS ("metrics", BdMetric, metrics_fields) },
   [BD_SAVED_SCHEMAS] = { BD_SCHEMA_OF_STRUCTS ("markerSchemas", BdSavedSchema, schemas_fields) },
   [BD_SAVED_FIELDS] = { BD_SCHEMA_OF_STRUCTS ("markerFields", BdMarkerField, marker_field_fields) },
+  [BD_SAVED_NAMES] = { BD_SCHEMA_OF_VALUES ("graphNames", const char *, BD_SCHEMA_TEXT) },
   [BD_SAVED_THREAD] = { BD_SCHEMA_OF_STRUCTS ("thread", BdSavedThread, thread_fields),
                         .is_single = TRUE },
   [BD_SAVED_OPEN_MARKERS] = { BD_SCHEMA_OF_STRUCTS ("openMarkers",

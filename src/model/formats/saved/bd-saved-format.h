@@ -51,6 +51,7 @@ typedef enum
   BD_SAVED_METRICS,
   BD_SAVED_SCHEMAS,
   BD_SAVED_FIELDS,
+  BD_SAVED_NAMES, /* of all side tables */
 
   /* An element of `threads` */
   BD_SAVED_THREAD,

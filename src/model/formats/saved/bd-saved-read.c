@@ -7,8 +7,6 @@ typedef struct
   BdAllocator *allocator;
 } Reading;
 
-static const BdSchema names_schema = { BD_SCHEMA_OF_VALUES (NULL, const char *, BD_SCHEMA_TEXT) };
-
 static guint32
 read_word (BdJson *json, const char *const *words)
 {
@@ -69,48 +67,26 @@ read_cell (const Reading *self, const BdSchemaField *field, gpointer cell, gint6
 {
   BdJson *json = self->json;
 
-  switch (field->type)
-    {
-    case BD_SCHEMA_TIME:
-      *(gint64 *) cell = read_time (json, previous_ns);
-      break;
-    case BD_SCHEMA_INT64:
-      *(gint64 *) cell = bd_json_read_int (json, 0);
-      break;
-    case BD_SCHEMA_INT16:
-      *(gint16 *) cell = (gint16) bd_json_read_int (json, 0);
-      break;
-    case BD_SCHEMA_BYTE:
-      *(guint8 *) cell = bd_json_read_int (json, 0) != 0;
-      break;
-    case BD_SCHEMA_BOOLEAN:
-      *(gboolean *) cell = bd_json_read_int (json, 0) != 0;
-      break;
-    case BD_SCHEMA_DOUBLE:
-      *(double *) cell = bd_json_read_double (json, 0);
-      break;
-    case BD_SCHEMA_HEX:
-      *(guint64 *) cell = read_hex (json);
-      break;
-    case BD_SCHEMA_TEXT:
-      *(const char **) cell = read_text (self);
-      break;
-    case BD_SCHEMA_WORD:
-      *(guint32 *) cell = read_word (json, field->words);
-      break;
-    case BD_SCHEMA_UINT:
-    case BD_SCHEMA_STRING:
-    case BD_SCHEMA_STACK:
-    case BD_SCHEMA_TRACK:
-    case BD_SCHEMA_NAME:
-    case BD_SCHEMA_MARKER_TRACK:
-    case BD_SCHEMA_MARKER:
-    case BD_SCHEMA_ROW:
-    case BD_SCHEMA_FIRST_ROW:
-    default:
-      *(guint32 *) cell = read_index (json);
-      break;
-    }
+  if (field->type >= BD_SCHEMA_UINT)
+    *(guint32 *) cell = read_index (json);
+  else if (field->type == BD_SCHEMA_TIME)
+    *(gint64 *) cell = read_time (json, previous_ns);
+  else if (field->type == BD_SCHEMA_INT64)
+    *(gint64 *) cell = bd_json_read_int (json, 0);
+  else if (field->type == BD_SCHEMA_INT16)
+    *(gint16 *) cell = (gint16) bd_json_read_int (json, 0);
+  else if (field->type == BD_SCHEMA_BYTE)
+    *(guint8 *) cell = bd_json_read_int (json, 0) != 0;
+  else if (field->type == BD_SCHEMA_BOOLEAN)
+    *(gboolean *) cell = bd_json_read_int (json, 0) != 0;
+  else if (field->type == BD_SCHEMA_DOUBLE)
+    *(double *) cell = bd_json_read_double (json, 0);
+  else if (field->type == BD_SCHEMA_HEX)
+    *(guint64 *) cell = read_hex (json);
+  else if (field->type == BD_SCHEMA_TEXT)
+    *(const char **) cell = read_text (self);
+  else
+    *(guint32 *) cell = read_word (json, field->words);
 }
 
 /* Returns NULL when memory has run out. */
@@ -226,19 +202,12 @@ read_side_table (const Reading *self, BdSlice key)
 {
   for (guint i = 0; i < self->saved->sets->len; i++)
     {
-      BdSavedSet *set = &g_array_index (self->saved->sets, BdSavedSet, i);
-      const char *names_key = set->tables->type->names_key;
+      BdSideTables *set = self->saved->sets->pdata[i];
 
-      if (names_key != NULL && bd_slice_is (key, names_key))
-        {
-          read_table (self, &names_schema, &set->names);
-          return TRUE;
-        }
-
-      BD_FOR_EACH_SCHEMA (schema, set->tables)
+      BD_FOR_EACH_SCHEMA (schema, set)
         if (bd_slice_is (key, schema->key))
           {
-            read_table (self, schema, bd_side_tables_get_rows (set->tables, schema));
+            read_table (self, schema, bd_side_tables_get_rows (set, schema));
             return TRUE;
           }
     }
@@ -266,12 +235,38 @@ read_member (const Reading *self, BdSlice key)
 }
 
 static void
-clear_set (gpointer data)
+list_table (const Reading *self, const BdSchema *schema, const BdRowColumn *rows, BdSideTables *set)
 {
-  BdSavedSet *set = data;
+  BD_FOR_EACH_FIELD (field, schema)
+    if (rows->len > 0)
+      bd_column_append (self->allocator, &self->saved->columns,
+                        (BdSavedColumn){ schema, field, rows, set });
+}
 
-  g_clear_pointer (&set->tables, bd_side_tables_free);
-  bd_column_clear (&set->names);
+static void
+list_sections (const Reading *self, const BdSavedSection *sections, guint32 n_sections)
+{
+  for (guint32 i = 0; i < n_sections; i++)
+    for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
+      list_table (self, &bd_saved_tables[id], &sections[i].tables[id], NULL);
+}
+
+static void
+list_columns (const Reading *self)
+{
+  const BdSaved *saved = self->saved;
+
+  list_sections (self, &saved->top, 1);
+  list_sections (self, saved->threads.items, saved->threads.len);
+  list_sections (self, saved->series.items, saved->series.len);
+  list_sections (self, saved->counters.items, saved->counters.len);
+  for (guint i = 0; i < saved->sets->len; i++)
+    {
+      BdSideTables *set = saved->sets->pdata[i];
+
+      BD_FOR_EACH_SCHEMA (schema, set)
+        list_table (self, schema, bd_side_tables_get_rows (set, schema), set);
+    }
 }
 
 BdSaved *
@@ -281,10 +276,9 @@ bd_saved_read (BdFirefoxReader *reader)
   BdSlice key;
 
   self.saved->texts = g_string_chunk_new (4096);
-  self.saved->sets = g_array_new (FALSE, FALSE, sizeof (BdSavedSet));
-  g_array_set_clear_func (self.saved->sets, clear_set);
+  self.saved->sets = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_side_tables_free);
   BD_FOR_EACH_SIDE_TYPE (type)
-    g_array_append_vals (self.saved->sets, &(BdSavedSet){ bd_side_tables_new (*type) }, 1);
+    g_ptr_array_add (self.saved->sets, bd_side_tables_new (*type));
 
   /* Slabs are Mozilla's tools' doing, so there the key is out of date, and may be in pieces. */
   if (reader->slabs != NULL || bd_json_peek (self.json) != BD_JSON_OBJECT)
@@ -294,6 +288,7 @@ bd_saved_read (BdFirefoxReader *reader)
       read_member (&self, key);
 
   self.saved->is_whole = !bd_json_failed (self.json);
+  list_columns (&self);
   return self.saved;
 }
 
@@ -320,62 +315,10 @@ bd_saved_free (BdSaved *self)
   clear_sections (&self->threads);
   clear_sections (&self->series);
   clear_sections (&self->counters);
-  g_array_unref (self->sets);
+  g_ptr_array_unref (self->sets);
+  bd_column_clear (&self->columns);
   g_string_chunk_free (self->texts);
   g_free (self);
-}
-
-typedef struct
-{
-  BdSavedColumnFunc func;
-  gpointer data;
-} Visitor;
-
-static gboolean
-visit_table (Visitor visitor,
-             const BdSchema *schema,
-             const BdRowColumn *rows,
-             const BdSavedSet *set)
-{
-  BD_FOR_EACH_FIELD (field, schema)
-    if (rows->len > 0 && !visitor.func (&(BdSavedColumn){ schema, field, rows, set }, visitor.data))
-      return FALSE;
-
-  return TRUE;
-}
-
-static gboolean
-visit_sections (Visitor visitor, const BdSavedSection *sections, guint32 n_sections)
-{
-  for (guint32 i = 0; i < n_sections; i++)
-    for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
-      if (!visit_table (visitor, &bd_saved_tables[id], &sections[i].tables[id], NULL))
-        return FALSE;
-
-  return TRUE;
-}
-
-gboolean
-bd_saved_for_each_column (const BdSaved *self, BdSavedColumnFunc func, gpointer data)
-{
-  Visitor visitor = { func, data };
-
-  for (guint i = 0; i < self->sets->len; i++)
-    {
-      const BdSavedSet *set = &g_array_index (self->sets, BdSavedSet, i);
-
-      if (!visit_table (visitor, &names_schema, &set->names, NULL))
-        return FALSE;
-
-      BD_FOR_EACH_SCHEMA (schema, set->tables)
-        if (!visit_table (visitor, schema, bd_side_tables_get_rows (set->tables, schema), set))
-          return FALSE;
-    }
-
-  return visit_sections (visitor, &self->top, 1) &&
-         visit_sections (visitor, self->threads.items, self->threads.len) &&
-         visit_sections (visitor, self->series.items, self->series.len) &&
-         visit_sections (visitor, self->counters.items, self->counters.len);
 }
 
 BdSavedSource

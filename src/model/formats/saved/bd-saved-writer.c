@@ -6,7 +6,25 @@ typedef struct
   gconstpointer items;
   guint32 n_rows;
   const guint32 *kept;
+  guint32 first_name; /* where the names of its set start among those of all sets */
 } Rows;
+
+typedef struct
+{
+  const BdSchema *schema;
+  Rows rows;
+} Table;
+
+struct BdSavedTop
+{
+  BD_COLUMN (Table) tables;
+
+  /* The rows that the profile does not have in this form. */
+  BdSavedProfile profile;
+  BD_COLUMN (BdSavedFrame) frames;
+  BD_COLUMN (BdSavedSchema) schemas;
+  BD_COLUMN (const char *) names;
+};
 
 #define KEPT(table, renumbering) ((Rows){ table, (renumbering).kept.len, (renumbering).kept.items })
 #define COLUMN(column) ((Rows){ (column).items, (column).len })
@@ -49,22 +67,15 @@ get_word (const char *const *words, guint32 value)
   g_return_val_if_reached ("");
 }
 
-static void
-write_reference (const BdFirefoxWriter *writer,
-                 BdJsonWriter *json,
-                 const char *key,
-                 BdSchemaType type,
-                 guint32 index)
+static guint32
+renumber (const BdFirefoxWriter *writer, BdSchemaType type, Rows rows, guint32 index)
 {
   if (type == BD_SCHEMA_STRING)
-    index = bd_renumbering_get (&writer->strings, index);
-  else if (type == BD_SCHEMA_STACK)
-    index = bd_renumbering_get (&writer->reach.stacks, index);
+    return bd_renumbering_get (&writer->strings, index);
+  if (type == BD_SCHEMA_STACK)
+    return bd_renumbering_get (&writer->reach.stacks, index);
 
-  if (index == BD_NONE)
-    bd_json_writer_add_null (json, key);
-  else
-    bd_json_writer_add_uint (json, key, index);
+  return type == BD_SCHEMA_NAME ? rows.first_name + index : index;
 }
 
 /* Returns the index of @text in `stringArray`, or BD_NONE. */
@@ -79,56 +90,33 @@ find_text (const BdFirefoxWriter *writer, const char *text)
   return bd_renumbering_get (&writer->strings, bd_profile_find_string (writer->profile, text));
 }
 
+/* Writes a cell that is no index. */
 static inline void
-write_cell (const BdFirefoxWriter *writer,
-            BdJsonWriter *json,
-            const char *key,
-            const BdSchemaField *field,
-            gconstpointer cell,
-            gint64 *previous_ns)
+write_value (const BdFirefoxWriter *writer,
+             BdJsonWriter *json,
+             const char *key,
+             const BdSchemaField *field,
+             gconstpointer cell,
+             gint64 *previous_ns)
 {
-  switch (field->type)
-    {
-    case BD_SCHEMA_TIME:
-      write_time (json, key, *(const gint64 *) cell, previous_ns);
-      break;
-    case BD_SCHEMA_INT64:
-      bd_json_writer_add_int (json, key, *(const gint64 *) cell);
-      break;
-    case BD_SCHEMA_INT16:
-      bd_json_writer_add_int (json, key, *(const gint16 *) cell);
-      break;
-    case BD_SCHEMA_BYTE:
-      bd_json_writer_add_int (json, key, *(const guint8 *) cell != 0);
-      break;
-    case BD_SCHEMA_BOOLEAN:
-      bd_json_writer_add_int (json, key, *(const gboolean *) cell != FALSE);
-      break;
-    case BD_SCHEMA_DOUBLE:
-      bd_json_writer_add_double (json, key, *(const double *) cell);
-      break;
-    case BD_SCHEMA_HEX:
-      write_hex (json, key, *(const guint64 *) cell);
-      break;
-    case BD_SCHEMA_TEXT:
-      bd_json_writer_add_uint (json, key, find_text (writer, *(const char *const *) cell));
-      break;
-    case BD_SCHEMA_WORD:
-      bd_json_writer_add_string (json, key, get_word (field->words, *(const guint32 *) cell));
-      break;
-    case BD_SCHEMA_UINT:
-    case BD_SCHEMA_STRING:
-    case BD_SCHEMA_STACK:
-    case BD_SCHEMA_TRACK:
-    case BD_SCHEMA_NAME:
-    case BD_SCHEMA_MARKER_TRACK:
-    case BD_SCHEMA_MARKER:
-    case BD_SCHEMA_ROW:
-    case BD_SCHEMA_FIRST_ROW:
-    default:
-      write_reference (writer, json, key, field->type, *(const guint32 *) cell);
-      break;
-    }
+  if (field->type == BD_SCHEMA_TIME)
+    write_time (json, key, *(const gint64 *) cell, previous_ns);
+  else if (field->type == BD_SCHEMA_INT64)
+    bd_json_writer_add_int (json, key, *(const gint64 *) cell);
+  else if (field->type == BD_SCHEMA_INT16)
+    bd_json_writer_add_int (json, key, *(const gint16 *) cell);
+  else if (field->type == BD_SCHEMA_BYTE)
+    bd_json_writer_add_int (json, key, *(const guint8 *) cell != 0);
+  else if (field->type == BD_SCHEMA_BOOLEAN)
+    bd_json_writer_add_int (json, key, *(const gboolean *) cell != FALSE);
+  else if (field->type == BD_SCHEMA_DOUBLE)
+    bd_json_writer_add_double (json, key, *(const double *) cell);
+  else if (field->type == BD_SCHEMA_HEX)
+    write_hex (json, key, *(const guint64 *) cell);
+  else if (field->type == BD_SCHEMA_TEXT)
+    bd_json_writer_add_uint (json, key, find_text (writer, *(const char *const *) cell));
+  else
+    bd_json_writer_add_string (json, key, get_word (field->words, *(const guint32 *) cell));
 }
 
 static gconstpointer
@@ -137,42 +125,58 @@ get_cell (const BdSchema *table, const BdSchemaField *field, Rows rows, guint32 
   return bd_schema_get_cell (table, field, rows.items, rows.kept != NULL ? rows.kept[row] : row);
 }
 
-/* A table without rows is left out. */
 static void
-write_columns (const BdFirefoxWriter *writer, BdJsonWriter *json, const BdSchema *table, Rows rows)
+write_column (const BdFirefoxWriter *writer,
+              BdJsonWriter *json,
+              Table table,
+              const BdSchemaField *field)
 {
-  gboolean is_array = table->fields->key == NULL;
+  const char *cell_key = table.schema->is_single ? field->key : NULL;
+  gint64 previous_ns = 0;
 
-  if (rows.items == NULL || rows.n_rows == 0)
-    return;
+  if (!table.schema->is_single)
+    bd_json_writer_begin_array (json, field->key != NULL ? field->key : table.schema->key);
 
-  if (!is_array)
-    bd_json_writer_begin_object (json, table->key);
-
-  BD_FOR_EACH_FIELD (field, table)
+  for (guint32 row = 0; row < table.rows.n_rows; row++)
     {
-      gint64 previous_ns = 0;
+      gconstpointer cell = get_cell (table.schema, field, table.rows, row);
+      guint32 index;
 
-      if (field->flags & BD_SCHEMA_RETIRED)
-        continue;
-
-      if (table->is_single)
-        write_cell (writer, json, field->key, field, get_cell (table, field, rows, 0),
-                    &previous_ns);
+      if (field->type < BD_SCHEMA_UINT)
+        write_value (writer, json, cell_key, field, cell, &previous_ns);
+      else if ((index = renumber (writer, field->type, table.rows, *(const guint32 *) cell)) !=
+               BD_NONE)
+        bd_json_writer_add_uint (json, cell_key, index);
       else
-        BD_WRITE_COLUMN (json, is_array ? table->key : field->key, rows.n_rows,
-                         write_cell (writer, json, NULL, field, get_cell (table, field, rows, row),
-                                     &previous_ns));
+        bd_json_writer_add_null (json, cell_key);
     }
 
-  if (!is_array)
+  if (!table.schema->is_single)
+    bd_json_writer_end_array (json);
+}
+
+/* A table without rows is left out. */
+static void
+write_columns (const BdFirefoxWriter *writer, BdJsonWriter *json, Table table)
+{
+  gboolean is_object = table.schema->fields->key != NULL;
+
+  if (table.rows.items == NULL || table.rows.n_rows == 0)
+    return;
+
+  if (is_object)
+    bd_json_writer_begin_object (json, table.schema->key);
+  BD_FOR_EACH_FIELD (field, table.schema)
+    if (!(field->flags & BD_SCHEMA_RETIRED))
+      write_column (writer, json, table, field);
+  if (is_object)
     bd_json_writer_end_object (json);
 }
 
 static void
 write_table (const BdFirefoxWriter *writer, BdJsonWriter *json, BdSavedTableId id, Rows rows)
 {
-  write_columns (writer, json, &bd_saved_tables[id], rows);
+  write_columns (writer, json, (Table){ &bd_saved_tables[id], rows });
 }
 
 /* Marks in @marks what the cells of @type refer to. */
@@ -215,23 +219,15 @@ describe_thread (const BdProfile *profile, const BdTrack *track)
                           track->n_markers, track->cut_ns };
 }
 
-void
-bd_saved_mark_strings (BdFirefoxWriter *writer)
+static void
+mark_strings (const BdSavedTop *self, BdFirefoxWriter *writer)
 {
   const BdProfile *profile = writer->profile;
-  const BdIndexColumn *frames = &writer->reach.frames.kept;
 
-  bd_renumbering_mark (&writer->strings, profile->product);
-  mark_table (writer, BD_SAVED_CATEGORIES, (Rows){ profile->categories, profile->n_categories });
-  mark_table (writer, BD_SAVED_LIBRARIES, KEPT (profile->libraries, writer->reach.libraries));
-  mark_table (writer, BD_SAVED_METRICS, (Rows){ profile->metrics, profile->n_metrics });
-  mark_table (writer, BD_SAVED_FIELDS, (Rows){ profile->marker_fields, profile->n_marker_fields });
+  for (guint32 i = 0; i < self->tables.len; i++)
+    mark_cells (&writer->strings, BD_SCHEMA_STRING, self->tables.items[i].schema,
+                self->tables.items[i].rows);
   mark_table (writer, BD_SAVED_COUNTER, (Rows){ profile->counters, profile->n_counters });
-
-  for (guint32 i = 0; i < profile->n_marker_schemas; i++)
-    bd_renumbering_mark (&writer->strings, profile->marker_schemas[i].type);
-  for (guint32 i = 0; i < frames->len; i++)
-    bd_renumbering_mark (&writer->strings, profile->frames[frames->items[i]].tier);
 
   for (const BdTrack *track = profile->tracks; track < profile->tracks + profile->n_tracks; track++)
     {
@@ -276,141 +272,118 @@ describe_profile (const BdProfile *profile)
   };
 }
 
-/* A diagnostic is saved as its JSON, which is the text that it points to. */
-static Rows
-list_diagnostics (const BdDiagnostic *const *list)
-{
-  return (Rows){ list, g_strv_length (bd_unconst (list)) };
-}
-
-/* Returns the names of @tables, for g_free(). Those that no row has, such as the names of rows that
- * were dropped, must not reach the file, and are empty.
- */
-static const char **
-list_names (const BdSideTables *tables, BdAllocator *allocator, Rows *rows)
-{
-  guint32 n_names = tables->type->names_key != NULL ? bd_interner_get_size (&tables->names) : 0;
-  g_autofree guint16 *uses = bd_side_tables_find_name_uses (tables, allocator);
-  const char **names = uses != NULL ? bd_allocator_new0 (allocator, const char *, n_names) : NULL;
-
-  for (guint32 name = 0; names != NULL && name < n_names; name++)
-    names[name] = uses[name] != 0 ? bd_interner_get (&tables->names, name).data : "";
-
-  *rows = (Rows){ names, names != NULL ? n_names : 0 };
-  return names;
-}
-
-typedef void (*TableFunc) (const BdSchema *table, Rows rows, gpointer data);
-
-/* The names of a set count as one of its tables. */
 static void
-for_each_side_table (const BdProfile *profile,
-                     BdAllocator *allocator,
-                     TableFunc func,
-                     gpointer data)
-{
-  BD_FOR_EACH_SIDE_TYPE (type)
-    {
-      const BdSideTables *tables = bd_profile_get_side_tables (profile, *type, NULL);
-      Rows name_rows;
-      g_autofree const char **names = list_names (tables, allocator, &name_rows);
-
-      func (&(BdSchema){ BD_SCHEMA_OF_VALUES ((*type)->names_key, const char *, BD_SCHEMA_TEXT) },
-            name_rows, data);
-      BD_FOR_EACH_SCHEMA (schema, tables)
-        func (schema, COLUMN (*bd_side_tables_get_rows (tables, schema)), data);
-    }
-}
-
-typedef struct
-{
-  const BdFirefoxWriter *writer;
-  BdJsonWriter *json;
-} Writing;
-
-static void
-write_side_table (const BdSchema *table, Rows rows, gpointer data)
-{
-  const Writing *writing = data;
-
-  write_columns (writing->writer, writing->json, table, rows);
-}
-
-void
-bd_saved_write_profile (const BdFirefoxWriter *writer, BdJsonWriter *json, BdAllocator *allocator)
+list_profile_tables (BdSavedTop *self, const BdFirefoxWriter *writer, BdAllocator *allocator)
 {
   const BdProfile *profile = writer->profile;
-  const BdIndexColumn *kept_frames = &writer->reach.frames.kept;
-  BdSavedProfile description = describe_profile (profile);
-  g_autofree BdSavedFrame *frames = bd_allocator_new0 (allocator, BdSavedFrame, kept_frames->len);
-  g_autofree BdSavedSchema *schemas =
-      bd_allocator_new0 (allocator, BdSavedSchema, profile->n_marker_schemas);
 
-  for (guint32 i = 0; frames != NULL && i < kept_frames->len; i++)
+  self->profile = describe_profile (profile);
+  for (guint32 i = 0; i < writer->reach.frames.kept.len; i++)
     {
-      const BdFrame *frame = &profile->frames[kept_frames->items[i]];
+      const BdFrame *frame = &profile->frames[writer->reach.frames.kept.items[i]];
 
-      frames[i] = (BdSavedFrame){ bd_frame_has_firefox_address (frame) ? 0 : frame->address,
-                                  frame->address_kind, frame->tier };
+      bd_column_append (allocator, &self->frames,
+                        (BdSavedFrame){ bd_frame_has_firefox_address (frame) ? 0 : frame->address,
+                                        frame->address_kind, frame->tier });
     }
 
-  for (guint32 i = 0; schemas != NULL && i < profile->n_marker_schemas; i++)
-    schemas[i] = (BdSavedSchema){
-      profile->marker_schemas[i].type,
-      bd_profile_get_payload (profile, profile->marker_schemas[i].definition).data,
-    };
-
-  bd_json_writer_add_int (json, "version", BD_SAVED_VERSION);
-  write_table (writer, json, BD_SAVED_PROFILE, (Rows){ &description, 1 });
-  write_table (writer, json, BD_SAVED_WARNINGS, list_diagnostics (profile->warnings));
-  write_table (writer, json, BD_SAVED_CATEGORIES,
-               (Rows){ profile->categories, profile->n_categories });
-  write_table (writer, json, BD_SAVED_LIBRARIES,
-               KEPT (profile->libraries, writer->reach.libraries));
-  write_table (writer, json, BD_SAVED_FUNCTIONS,
-               KEPT (profile->functions, writer->reach.functions));
-  write_table (writer, json, BD_SAVED_FRAMES, (Rows){ frames, kept_frames->len });
-  write_table (writer, json, BD_SAVED_METRICS, (Rows){ profile->metrics, profile->n_metrics });
-  write_table (writer, json, BD_SAVED_SCHEMAS, (Rows){ schemas, profile->n_marker_schemas });
-  write_table (writer, json, BD_SAVED_FIELDS,
-               (Rows){ profile->marker_fields, profile->n_marker_fields });
-  for_each_side_table (profile, allocator, write_side_table, &(Writing){ writer, json });
-}
-
-typedef struct
-{
-  BdFirefoxWriter *writer;
-  BdAllocator *allocator;
-} TextAdder;
-
-static void
-add_text (const TextAdder *self, const char *text)
-{
-  if (find_text (self->writer, text) == BD_NONE)
-    bd_interner_add (&self->writer->texts, self->allocator, bd_slice_from_string (text));
-}
-
-static void
-add_texts_of_table (const BdSchema *table, Rows rows, gpointer adder)
-{
-  BD_FOR_EACH_FIELD (field, table)
-    for (guint32 row = 0; field->type == BD_SCHEMA_TEXT && row < rows.n_rows; row++)
-      add_text (adder, *(const char *const *) get_cell (table, field, rows, row));
-}
-
-void
-bd_saved_add_texts (BdFirefoxWriter *writer, BdAllocator *allocator)
-{
-  const BdProfile *profile = writer->profile;
-  BdSavedProfile description = describe_profile (profile);
-  TextAdder adder = { writer, allocator };
-
-  add_texts_of_table (&bd_saved_tables[BD_SAVED_PROFILE], (Rows){ &description, 1 }, &adder);
-  add_texts_of_table (&bd_saved_tables[BD_SAVED_WARNINGS], list_diagnostics (profile->warnings),
-                      &adder);
-  for_each_side_table (profile, allocator, add_texts_of_table, &adder);
   for (guint32 i = 0; i < profile->n_marker_schemas; i++)
-    add_text (&adder, bd_profile_get_payload (profile, profile->marker_schemas[i].definition).data);
+    {
+      const BdMarkerSchema *schema = &profile->marker_schemas[i];
+
+      bd_column_append (
+          allocator, &self->schemas,
+          (BdSavedSchema){ schema->type,
+                           bd_profile_get_payload (profile, schema->definition).data });
+    }
+
+  /* A diagnostic is saved as its JSON, which is the text that it points to. */
+  const Rows rows[] = {
+    [BD_SAVED_PROFILE] = { &self->profile, 1 },
+    [BD_SAVED_WARNINGS] = { profile->warnings, g_strv_length (bd_unconst (profile->warnings)) },
+    [BD_SAVED_CATEGORIES] = { profile->categories, profile->n_categories },
+    [BD_SAVED_LIBRARIES] = KEPT (profile->libraries, writer->reach.libraries),
+    [BD_SAVED_FUNCTIONS] = KEPT (profile->functions, writer->reach.functions),
+    [BD_SAVED_FRAMES] = COLUMN (self->frames),
+    [BD_SAVED_METRICS] = { profile->metrics, profile->n_metrics },
+    [BD_SAVED_SCHEMAS] = COLUMN (self->schemas),
+    [BD_SAVED_FIELDS] = { profile->marker_fields, profile->n_marker_fields },
+    [BD_SAVED_NAMES] = COLUMN (self->names),
+  };
+
+  for (BdSavedTableId id = 0; id < G_N_ELEMENTS (rows); id++)
+    bd_column_append (allocator, &self->tables, (Table){ &bd_saved_tables[id], rows[id] });
+}
+
+/* Names that no row has, such as those of rows that were dropped, must not reach the file. */
+static void
+list_side_tables (BdSavedTop *self, const BdSideTables *tables, BdAllocator *allocator)
+{
+  g_autofree guint16 *uses = bd_side_tables_find_name_uses (tables, allocator);
+  guint32 n_names = uses != NULL ? bd_interner_get_size (&tables->names) : 0;
+
+  BD_FOR_EACH_SCHEMA (schema, tables)
+    {
+      const BdRowColumn *rows = bd_side_tables_get_rows (tables, schema);
+
+      bd_column_append (
+          allocator, &self->tables,
+          (Table){ schema, { rows->items, rows->len, .first_name = self->names.len } });
+    }
+
+  while (n_names > 0 && uses[n_names - 1] == 0)
+    n_names--;
+  for (guint32 name = 0; name < n_names; name++)
+    bd_column_append (allocator, &self->names,
+                      uses[name] != 0 ? bd_interner_get (&tables->names, name).data : "");
+}
+
+static void
+add_texts (BdFirefoxWriter *writer, Table table, BdAllocator *allocator)
+{
+  BD_FOR_EACH_FIELD (field, table.schema)
+    for (guint32 row = 0; field->type == BD_SCHEMA_TEXT && row < table.rows.n_rows; row++)
+      {
+        const char *text = *(const char *const *) get_cell (table.schema, field, table.rows, row);
+
+        if (find_text (writer, text) == BD_NONE)
+          bd_interner_add (&writer->texts, allocator, bd_slice_from_string (text));
+      }
+}
+
+BdSavedTop *
+bd_saved_top_new (BdFirefoxWriter *writer, BdAllocator *allocator)
+{
+  BdSavedTop *self = g_new0 (BdSavedTop, 1);
+
+  BD_FOR_EACH_SIDE_TYPE (type)
+    list_side_tables (self, bd_profile_get_side_tables (writer->profile, *type, NULL), allocator);
+  list_profile_tables (self, writer, allocator);
+
+  mark_strings (self, writer);
+  bd_renumbering_seal (&writer->strings, allocator);
+  for (guint32 i = 0; i < self->tables.len && !bd_allocator_failed (allocator); i++)
+    add_texts (writer, self->tables.items[i], allocator);
+
+  return self;
+}
+
+void
+bd_saved_top_free (BdSavedTop *self)
+{
+  bd_column_clear (&self->tables);
+  bd_column_clear (&self->frames);
+  bd_column_clear (&self->schemas);
+  bd_column_clear (&self->names);
+  g_free (self);
+}
+
+void
+bd_saved_top_write (const BdSavedTop *self, const BdFirefoxWriter *writer, BdJsonWriter *json)
+{
+  bd_json_writer_add_int (json, "version", BD_SAVED_VERSION);
+  for (guint32 i = 0; i < self->tables.len; i++)
+    write_columns (writer, json, self->tables.items[i]);
 }
 
 void

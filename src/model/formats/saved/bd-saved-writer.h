@@ -9,15 +9,15 @@
  */
 gboolean bd_saved_mark_side_stacks (BdFirefoxWriter *writer, GError **error);
 
-/* Marks the strings that the key refers to. The writer's reach must be sealed. */
-void bd_saved_mark_strings (BdFirefoxWriter *writer);
+/* The tables at the key's top level. */
+typedef struct BdSavedTop BdSavedTop;
 
-/* Adds the key's texts that are not among those strings, which must be sealed. */
-void bd_saved_add_texts (BdFirefoxWriter *writer, BdAllocator *allocator);
-
-/* The members of the key's top level. */
-void
-bd_saved_write_profile (const BdFirefoxWriter *writer, BdJsonWriter *json, BdAllocator *allocator);
+/* The writer's reach must be sealed. This marks the strings that the key refers to, seals the
+ * strings, and adds the key's texts that are not among them.
+ */
+BdSavedTop *bd_saved_top_new (BdFirefoxWriter *writer, BdAllocator *allocator);
+void bd_saved_top_free (BdSavedTop *self);
+void bd_saved_top_write (const BdSavedTop *self, const BdFirefoxWriter *writer, BdJsonWriter *json);
 
 /* The elements that a track or a counter adds to `threads`, `series` and `counters`. */
 void bd_saved_write_thread (const BdFirefoxWriter *writer,

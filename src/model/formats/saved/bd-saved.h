@@ -13,12 +13,14 @@ typedef struct
 
 typedef BD_COLUMN (BdSavedSection) BdSavedSections;
 
-/* One set of side tables. */
+/* One column that has rows, of any table of the key. */
 typedef struct
 {
-  BdSideTables *tables;
-  BdRowColumn names; /* texts, which the cells that are names index */
-} BdSavedSet;
+  const BdSchema *schema;
+  const BdSchemaField *field;
+  const BdRowColumn *rows;
+  BdSideTables *set; /* NULL unless it is of a side table */
+} BdSavedColumn;
 
 struct BdSaved
 {
@@ -27,28 +29,16 @@ struct BdSaved
   gboolean is_irregular; /* the columns of some table differ in length */
   BdSavedSection top;
   BdSavedSections threads, series, counters;
-  GArray *sets; /* a BdSavedSet for each type */
+  GPtrArray *sets; /* the BdSideTables of each type */
+  BD_COLUMN (BdSavedColumn) columns;
   GStringChunk *texts;
 };
-
-/* One column of one table of the key. */
-typedef struct
-{
-  const BdSchema *schema;
-  const BdSchemaField *field;
-  const BdRowColumn *rows;
-  const BdSavedSet *set; /* NULL unless it is of a side table */
-} BdSavedColumn;
 
 static inline gpointer
 bd_saved_column_get_cell (const BdSavedColumn *self, guint32 row)
 {
   return bd_schema_get_cell (self->schema, self->field, self->rows->items, row);
 }
-
-/* Calls @func for each column that has rows, and returns FALSE as soon as that does. */
-typedef gboolean (*BdSavedColumnFunc) (const BdSavedColumn *column, gpointer data);
-gboolean bd_saved_for_each_column (const BdSaved *self, BdSavedColumnFunc func, gpointer data);
 
 /* Defines @name as the rows of a table, and n_@name as their number. */
 #define BD_SAVED_ROWS(Type, name, section, id)                                                     \

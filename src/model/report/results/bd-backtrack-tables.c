@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "analysis/events/bd-requests.h"
 #include "report/results/bd-backtrack-tables.h"
 
 #include <glib/gi18n.h>
@@ -305,12 +306,12 @@ append_phases (GString *details, const BdCausalGraph *graph, const BdSegment *se
   gint64 phases_ns[BD_N_NETWORK_PHASES];
 
   bd_segment_get_phases (segment, graph, phases_ns);
-  for (BdNetworkPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
+  for (BdPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
     if (phases_ns[phase] > 0)
       {
         g_autofree char *duration = bd_format_duration ((double) phases_ns[phase]);
 
-        append_detail (details, bd_network_phase_get_title (phase));
+        append_detail (details, bd_phase_get_label (phase));
         g_string_append_printf (details, " %s", duration);
       }
 }
@@ -485,8 +486,8 @@ add_phases (BdJsonWriter *json,
     return;
 
   bd_json_writer_begin_object (json, key);
-  for (BdNetworkPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
-    bd_report_add_duration (json, bd_network_phase_get_id (phase), phases_ns[phase]);
+  for (BdPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
+    bd_report_add_duration (json, bd_phase_get_id (phase), phases_ns[phase]);
   bd_json_writer_end_object (json);
 }
 

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "analysis/events/bd-requests.h"
 #include "report/wording/bd-critical-path-box-text.h"
 
 #include <glib/gi18n.h>
@@ -73,7 +74,7 @@ dup_raw_label (const BdCriticalPathBox *self,
     case BD_CRITICAL_PATH_BOX_BLOCKER:
       return dup_blocker_label (&path->blockers.items[self->index], graph);
     case BD_CRITICAL_PATH_BOX_PHASE:
-      return g_strdup (bd_network_phase_get_title (self->phase));
+      return g_strdup (bd_phase_get_label (self->phase));
     case BD_CRITICAL_PATH_BOX_NEED:
       return dup_need_label (&path->needs.items[self->index], graph);
     default:

@@ -3,7 +3,6 @@
 #include "formats/chrome/bd-trace-reader.h"
 #include "formats/common/bd-dotnet-leaves.h"
 #include "io/json/bd-json-path.h"
-#include "profile/bd-builder-cancel.h"
 
 void
 bd_span_details_set_subject (BdBuilder *builder, const char *detail, BdFunction *function)

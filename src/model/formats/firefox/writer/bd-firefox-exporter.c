@@ -35,6 +35,7 @@ typedef struct
 typedef struct
 {
   BdFirefoxWriter writer;
+  BdSavedTop *saved_top;
   GError *side_error;
   BD_COLUMN (Part) parts;
 } Export;
@@ -53,6 +54,7 @@ export_clear (Export *self)
   bd_renumbering_clear (&self->writer.strings);
   bd_renumbering_clear (&self->writer.files);
   g_hash_table_unref (self->writer.indexed);
+  g_clear_pointer (&self->saved_top, bd_saved_top_free);
   g_clear_error (&self->side_error);
   bd_column_clear (&self->parts);
 }
@@ -120,8 +122,6 @@ seal (BdFirefoxWriter *writer, BdAllocator *allocator)
     }
 
   bd_renumbering_mark (&writer->strings, 0);
-  bd_saved_mark_strings (writer);
-  bd_renumbering_seal (&writer->strings, allocator);
   bd_renumbering_seal (&writer->files, allocator);
 }
 
@@ -152,7 +152,7 @@ prepare (Export *self, const BdExportJob *job, BdAllocator *allocator)
   bd_parallel_for (profile->n_tracks + 1, job->n_threads, allocator, survey, self);
   seal (writer, allocator);
   if (self->side_error == NULL && !bd_allocator_failed (allocator))
-    bd_saved_add_texts (writer, allocator);
+    self->saved_top = bd_saved_top_new (writer, allocator);
 }
 
 static void
@@ -253,7 +253,7 @@ write_part (guint32 number, BdOutput *output, gpointer data)
       break;
     case PART_SAVED_HEAD:
       bd_json_writer_begin_object (&json, BD_SAVED_KEY);
-      bd_saved_write_profile (writer, &json, &allocator);
+      bd_saved_top_write (self->saved_top, writer, &json);
       bd_json_writer_begin_array (&json, "threads");
       break;
     case PART_SAVED_THREAD:
