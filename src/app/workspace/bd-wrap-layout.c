@@ -46,11 +46,11 @@ flow (GtkWidget *widget, int width, gboolean allocates)
           size.height += LINE_GAP + line_height;
         }
 
-      const GtkAllocation place = { is_rtl ? width - x - child_width : x, size.height - line_height,
-                                    child_width, line_height };
+      const GtkAllocation area = { is_rtl ? width - x - child_width : x, size.height - line_height,
+                                   child_width, line_height };
 
       if (allocates)
-        gtk_widget_size_allocate (child, &place, -1);
+        gtk_widget_size_allocate (child, &area, -1);
       size.width = MAX (size.width, x + child_width);
       x += child_width + COLUMN_GAP;
     }

@@ -344,7 +344,7 @@ view_cb (GSimpleAction *action, GVariant *name, gpointer page)
 
 /* The state is the position in the list when that is in order of time, or -1. */
 static void
-collection_cb (GSimpleAction *action, GVariant *position, gpointer page)
+select_gc_cb (GSimpleAction *action, GVariant *position, gpointer page)
 {
   BdAllocationsPage *self = page;
   guint item = (guint) g_variant_get_int32 (position);
@@ -354,7 +354,7 @@ collection_cb (GSimpleAction *action, GVariant *position, gpointer page)
 }
 
 static void
-pick_collection_cb (GSimpleAction *action, GVariant *mark, gpointer page)
+pick_gc_cb (GSimpleAction *action, GVariant *mark, gpointer page)
 {
   BdAllocationsPage *self = page;
 
@@ -363,13 +363,13 @@ pick_collection_cb (GSimpleAction *action, GVariant *mark, gpointer page)
 }
 
 static void
-next_collection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+next_gc_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   bd_allocations_page_step_gc (page, 1);
 }
 
 static void
-previous_collection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+previous_gc_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
   bd_allocations_page_step_gc (page, -1);
 }
@@ -382,10 +382,10 @@ show_triggers_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
 
 static const GActionEntry actions[] = {
   { "allocations-view", NULL, "s", "'tree'", view_cb },
-  { "collection", NULL, "i", "-1", collection_cb },
-  { "pick-collection", pick_collection_cb, "(ux)" },
-  { "next-collection", next_collection_cb },
-  { "previous-collection", previous_collection_cb },
+  { "collection", NULL, "i", "-1", select_gc_cb },
+  { "pick-collection", pick_gc_cb, "(ux)" },
+  { "next-collection", next_gc_cb },
+  { "previous-collection", previous_gc_cb },
   { "show-allocation-triggers", show_triggers_cb },
 };
 

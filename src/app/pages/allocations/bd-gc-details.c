@@ -10,13 +10,13 @@
 #include "widgets/bd-details-parts.h"
 
 BdGcFacts *
-bd_gc_facts_new (const BdProfile *profile, const BdQuery *query, const BdGc *collection)
+bd_gc_facts_new (const BdProfile *profile, const BdQuery *query, const BdGc *gc)
 {
   BdGcFacts *self = g_new0 (BdGcFacts, 1);
 
   self->profile = bd_profile_ref (profile);
   self->query = bd_query_copy (query);
-  self->collection = collection;
+  self->gc = gc;
   return self;
 }
 
@@ -28,8 +28,8 @@ bd_gc_facts_rank (const BdGcFacts *self, GCancellable *cancellable, GError **err
   if (ranker == NULL)
     return NULL;
 
-  BdGcFacts *ranked = bd_gc_facts_new (self->profile, self->query, self->collection);
-  BdWindowRanking ranking = bd_window_ranker_rank (ranker, self->collection);
+  BdGcFacts *ranked = bd_gc_facts_new (self->profile, self->query, self->gc);
+  BdWindowRanking ranking = bd_window_ranker_rank (ranker, self->gc);
 
   ranking.n_functions = MIN (ranking.n_functions, BD_GC_DETAILS_N_TOP);
   for (guint32 i = 0; i < ranking.n_functions; i++)
@@ -49,17 +49,16 @@ bd_gc_facts_free (BdGcFacts *self)
 }
 
 const char *
-bd_gc_explain_no_triggers (const BdGc *collection, const BdProfile *profile)
+bd_gc_explain_no_triggers (const BdGc *gc, const BdProfile *profile)
 {
-  if (collection->cause == BD_CAUSE_UNKNOWN || collection->cause == BD_CAUSE_UNRECORDED_START)
+  if (gc->cause == BD_CAUSE_UNKNOWN || gc->cause == BD_CAUSE_UNRECORDED_START)
     return _ ("It is not known that allocation caused this collection, so no triggers are shown.");
-  if (!bd_gc_is_triggered (collection))
+  if (!bd_gc_is_triggered (gc))
     return _ ("Allocation did not cause this collection, so it has no triggers.");
-  if (collection->window.start_ns == collection->window.end_ns)
+  if (gc->window.start_ns == gc->window.end_ns)
     return _ ("Nothing lies between the previous collection and this one, so there are no "
               "triggers to show.");
-  if (!collection->window_has_stacks &&
-      bd_window_find_running_metric (profile, collection->track) == BD_NONE)
+  if (!gc->window_has_stacks && bd_window_find_running_metric (profile, gc->track) == BD_NONE)
     return _ ("No stacks were recorded on this thread, so the triggers are not known.");
 
   return NULL;
@@ -75,29 +74,28 @@ describe_slices (guint n_slices, gint64 duration_ns)
 }
 
 static void
-add_fields (GtkBox *box, const BdProfile *profile, const BdGc *collection)
+add_fields (GtkBox *box, const BdProfile *profile, const BdGc *gc)
 {
-  gint64 start_ns = collection->range.start_ns;
-  const char *remark = bd_wording_gc_remark (collection);
+  gint64 start_ns = gc->range.start_ns;
+  const char *remark = bd_wording_gc_remark (gc);
 
-  bd_details_add_field (box, _ ("Reason"), collection->reason);
-  bd_details_add_field (box, _ ("Begun by"), collection->start_reason);
-  bd_details_take_field (box, _ ("Thread"), bd_wording_track (profile, collection->track));
+  bd_details_add_field (box, _ ("Reason"), gc->reason);
+  bd_details_add_field (box, _ ("Begun by"), gc->start_reason);
+  bd_details_take_field (box, _ ("Thread"), bd_wording_track (profile, gc->track));
   bd_details_take_field (box, _ ("Start"),
                          bd_format_duration ((double) (start_ns - profile->range.start_ns)));
-  bd_details_take_field (box, _ ("Duration"),
-                         describe_slices (collection->n_slices - collection->n_early_slices,
-                                          collection->range.end_ns - start_ns));
-  if (collection->n_early_slices > 0)
-    bd_details_take_field (box, _ ("Marking before"),
-                           describe_slices (collection->n_early_slices, collection->early_ns));
-  bd_details_take_field (box, collection->heap_is_nursery ? _ ("Nursery") : _ ("Heap"),
-                         bd_wording_gc_heap (collection));
   bd_details_take_field (
-      box, _ ("Remark"),
-      *collection->nonincremental_reason != '\0'
-          ? g_strdup_printf ("%s (%s)", remark, collection->nonincremental_reason)
-          : g_strdup (remark));
+      box, _ ("Duration"),
+      describe_slices (gc->n_slices - gc->n_early_slices, gc->range.end_ns - start_ns));
+  if (gc->n_early_slices > 0)
+    bd_details_take_field (box, _ ("Marking before"),
+                           describe_slices (gc->n_early_slices, gc->early_ns));
+  bd_details_take_field (box, gc->heap_is_nursery ? _ ("Nursery") : _ ("Heap"),
+                         bd_wording_gc_heap (gc));
+  bd_details_take_field (box, _ ("Remark"),
+                         *gc->nonincremental_reason != '\0'
+                             ? g_strdup_printf ("%s (%s)", remark, gc->nonincremental_reason)
+                             : g_strdup (remark));
 }
 
 static void
@@ -132,16 +130,15 @@ add_ranking (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
 }
 
 static char *
-describe_window (const BdGc *collection)
+describe_window (const BdGc *gc)
 {
-  g_autofree char *length =
-      bd_format_duration ((double) (collection->window.end_ns - collection->window.start_ns));
-  g_autofree char *bytes = bd_format_value (collection->window_bytes, BD_UNIT_BYTES);
+  g_autofree char *length = bd_format_duration ((double) (gc->window.end_ns - gc->window.start_ns));
+  g_autofree char *bytes = bd_format_value (gc->window_bytes, BD_UNIT_BYTES);
 
-  if (collection->window_has_stacks)
+  if (gc->window_has_stacks)
     return g_strdup_printf (_ ("%s of allocations were recorded in the %s before it."), bytes,
                             length);
-  if (collection->window_bytes == BD_BYTES_UNKNOWN)
+  if (gc->window_bytes == BD_BYTES_UNKNOWN)
     return g_strdup_printf (_ ("What ran in the %s before it need not be what allocated."), length);
 
   return g_strdup_printf (
@@ -152,7 +149,7 @@ describe_window (const BdGc *collection)
 static void
 add_triggers (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
 {
-  const char *obstacle = bd_gc_explain_no_triggers (facts->collection, facts->profile);
+  const char *obstacle = bd_gc_explain_no_triggers (facts->gc, facts->profile);
 
   if (obstacle != NULL)
     {
@@ -161,7 +158,7 @@ add_triggers (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
       return;
     }
 
-  g_autofree char *window = describe_window (facts->collection);
+  g_autofree char *window = describe_window (facts->gc);
   GtkWidget *link =
       g_object_new (GTK_TYPE_BUTTON, "label", _ ("Show Allocation Triggers"), "action-name",
                     "win.show-allocation-triggers", "margin-top", 12, "tooltip-text",
@@ -179,16 +176,16 @@ add_triggers (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
 GtkWidget *
 bd_gc_details_new (const BdGcFacts *facts, BdDocument *document)
 {
-  const BdGc *collection = facts->collection;
+  const BdGc *gc = facts->gc;
   GtkBox *box = bd_details_new ();
 
-  bd_details_add_title (box, collection->kind == BD_GC_MAJOR ? _ ("Major Collection")
-                                                             : _ ("Minor Collection"));
-  bd_details_add_note (box, bd_wording_gc_cause (collection->cause));
-  bd_details_add_duration (box, _ ("Paused"), collection->pause_ns);
-  bd_details_add_duration (box, _ ("Longest slice"), collection->longest_slice_ns);
-  add_fields (box, facts->profile, collection);
-  if (collection->own_pause_ns < collection->pause_ns)
+  bd_details_add_title (box,
+                        gc->kind == BD_GC_MAJOR ? _ ("Major Collection") : _ ("Minor Collection"));
+  bd_details_add_note (box, bd_wording_gc_cause (gc->cause));
+  bd_details_add_duration (box, _ ("Paused"), gc->pause_ns);
+  bd_details_add_duration (box, _ ("Longest slice"), gc->longest_slice_ns);
+  add_fields (box, facts->profile, gc);
+  if (gc->own_pause_ns < gc->pause_ns)
     bd_details_add_note (box, _ ("It ran within a slice of a major collection, which counts its "
                                  "pause."));
   add_triggers (box, facts, document);

@@ -13,19 +13,19 @@ typedef struct
 {
   BdProfile *profile;
   BdQuery *query;
-  const BdGc *collection;
+  const BdGc *gc;
 
   BdWindowRanking ranking; /* its functions are those below */
   BdWindowFunction top[BD_GC_DETAILS_N_TOP];
 } BdGcFacts;
 
 /* The ranking is empty until bd_gc_facts_rank() has run, which belongs in a worker. */
-BdGcFacts *bd_gc_facts_new (const BdProfile *profile, const BdQuery *query, const BdGc *collection);
+BdGcFacts *bd_gc_facts_new (const BdProfile *profile, const BdQuery *query, const BdGc *gc);
 BdGcFacts *bd_gc_facts_rank (const BdGcFacts *self, GCancellable *cancellable, GError **error);
 void bd_gc_facts_free (BdGcFacts *self);
 
 /* Returns NULL if there are allocation triggers to show, or else a sentence on why not. */
-const char *bd_gc_explain_no_triggers (const BdGc *collection, const BdProfile *profile);
+const char *bd_gc_explain_no_triggers (const BdGc *gc, const BdProfile *profile);
 
 /* A click on one of the functions selects it in @document. */
 GtkWidget *bd_gc_details_new (const BdGcFacts *facts, BdDocument *document);

@@ -113,14 +113,14 @@ show_warnings (BdComparePage *self, const BdCompareResult *result)
 static char *
 describe_method (const BdCompareResult *result)
 {
-  const BdGcChanges *collections = &result->gcs;
+  const BdGcChanges *gcs = &result->gcs;
   g_autofree char *method = bd_comparison_dup_method (result->comparison);
 
-  if (!collections->has_collections)
+  if (!gcs->has_collections)
     return g_steal_pointer (&method);
 
-  g_autofree char *count = bd_describe_change (&collections->count, BD_UNIT_COUNT, NULL);
-  g_autofree char *pause = bd_describe_change (&collections->pause_ns, BD_UNIT_NS, NULL);
+  g_autofree char *count = bd_describe_change (&gcs->count, BD_UNIT_COUNT, NULL);
+  g_autofree char *pause = bd_describe_change (&gcs->pause_ns, BD_UNIT_NS, NULL);
   g_autofree char *sentence =
       g_strdup_printf (_ ("Garbage collections: %s. Their pauses: %s."), count, pause);
 

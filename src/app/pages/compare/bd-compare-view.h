@@ -12,7 +12,7 @@ G_DECLARE_DERIVABLE_TYPE (BdCompareView, bd_compare_view, BD, COMPARE_VIEW, BdPa
 typedef struct
 {
   BdComparison *comparison;
-  BdGcChanges collections;
+  BdGcChanges gcs;
   BdCompareSettings settings;
   BdSearch *search; /* may be NULL */
 } BdCompareInput;

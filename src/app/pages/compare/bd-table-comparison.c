@@ -81,14 +81,14 @@ add_groups (BdChangeRows *rows,
 }
 
 static void
-add_collections (BdChangeRows *rows, const BdCompareInput *input)
+add_gcs (BdChangeRows *rows, const BdCompareInput *input)
 {
-  const BdGcChanges *collections = &input->collections;
+  const BdGcChanges *gcs = &input->gcs;
 
-  if (collections->has_collections && is_wanted (input, &collections->count))
-    bd_change_rows_add (rows, bd_change_row_for_gc_count (collections));
-  if (collections->has_collections && is_wanted (input, &collections->pause_ns))
-    bd_change_rows_add (rows, bd_change_row_for_gc_pause (collections));
+  if (gcs->has_collections && is_wanted (input, &gcs->count))
+    bd_change_rows_add (rows, bd_change_row_for_gc_count (gcs));
+  if (gcs->has_collections && is_wanted (input, &gcs->pause_ns))
+    bd_change_rows_add (rows, bd_change_row_for_gc_pause (gcs));
 
   /* Bars would set a count against a time. */
   rows->largest = 0;
@@ -103,7 +103,7 @@ list_rows (gpointer data, GCancellable *cancellable, GError **error)
   if (input->settings.rows == BD_COMPARE_FUNCTIONS)
     add_functions (rows, input);
   else if (input->settings.rows == BD_COMPARE_GCS)
-    add_collections (rows, input);
+    add_gcs (rows, input);
   else if (!add_groups (rows, input, cancellable, error))
     return NULL;
 
