@@ -30,7 +30,7 @@ def list_on_show(window, page=None):
     """The pages of a stack stay in the tree while they are hidden."""
 
     def is_hidden(node):
-        is_other_page = re.fullmatch(r"Bd\w+Page", node.name) and node.name != page
+        is_other_page = re.fullmatch(r"Bd(?!Section)\w+Page", node.name) and node.name != page
         return is_other_page or node.area is not None and 0 in node.area[2:]
 
     return [node for node in window.nodes() if node.area and not any(map(is_hidden, lineage(node)))]

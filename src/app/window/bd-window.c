@@ -199,6 +199,10 @@ screen_changed_cb (BdWindow *self)
   else
     set_page (self, shown != NULL ? bd_page_show (self->comparison_stack, view, shown) : NULL);
 
+  /* GTK 4.8 would let a screen reader find the workspace behind the comparison. */
+  if (self->workspace != NULL)
+    gtk_widget_set_visible (GTK_WIDGET (self->workspace), !BD_IS_COMPARISON_DOCUMENT (shown));
+
   gtk_stack_set_visible_child_name (self->stack, screen);
   if (compare_page != NULL &&
       bd_comparison_document_is_empty (bd_open_documents_get_comparison (self->documents)))
