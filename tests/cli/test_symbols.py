@@ -174,6 +174,19 @@ def test_another_build_gives_no_names_and_a_warning():
     assert ask("info", PROFILE, *both)["warnings"] == []
 
 
+def test_a_saved_warning_lasts_until_the_symbols_are_found():
+    stale = build(folder(), source=native.PROGRAM.replace("digest", "imposter"))
+    saved = folder() / "saved.json"
+    run("convert", PROFILE, "--symbols", stale.parent, "-o", saved)
+
+    def codes(*words):
+        return [(row["code"], row["reason"]["code"]) for row in ask("info", saved, *words)["diagnostics"]]
+
+    assert codes() == codes("--symbols", stale.parent) == [("symbols-missing", "other-build-id")]
+    assert codes("--symbols", folder({"app": APP.read_bytes()[:2000]})) == [("symbols-missing", "file-unreadable")]
+    assert codes("--symbols", APP.parent) == []
+
+
 def test_a_broken_file_costs_only_its_library():
     other = build(folder(), "-O1").rename(WORK / "other")
     profile = write_profile(folder() / "profile.json", APP, other)

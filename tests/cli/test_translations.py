@@ -68,5 +68,17 @@ def test_reports_images_and_converted_files_are_the_same(scratch):
         assert written(scratch / name, *words, env=german()) == written(scratch / name, *words), words
 
 
+def test_a_saved_file_warns_in_the_language_of_its_reader(scratch):
+    cut, saved = scratch / "cut.json", scratch / "saved.json"
+    cut.write_text('{"traceEvents":[{"ph":"X","name":"a","ts":0,"dur":5,"pid":1,"tid":1},{"ph"')
+    run("convert", cut, "-o", saved, env=german())
+
+    assert ask("info", saved)["diagnostics"] == [
+        {"code": "file-cut-short", "cause": "byte 74: the file ends in the middle of the JSON"}
+    ]
+    warning = run("top", saved, env=german()).stderr
+    assert "Datei" in warning and "file" not in warning.replace(str(saved), ""), warning
+
+
 if __name__ == "__main__":
     tap.main()

@@ -14,9 +14,6 @@
  *   file                       the name or the path of a file, which stripping removes
  */
 
-/* A sentence that a file of version 1 holds in place of a code. */
-#define BD_WARN_SAVED_SENTENCE "saved-sentence text=%s"
-
 /* Reading any file */
 #define BD_WARN_FILE_CUT_SHORT "file-cut-short cause=%s"
 #define BD_WARN_TEXT_ABOVE_JSON "text-above-json count=%lu"
@@ -84,6 +81,7 @@
 /* Saved profiles */
 #define BD_WARN_SAVED_BY_NEWER_RELEASE "saved-by-newer-release"
 #define BD_WARN_SAVED_FILE_CHANGED "saved-file-changed"
+#define BD_WARN_SAVED_SENTENCE "saved-sentence text=%s" /* version 1 has no codes */
 
 /* Symbols */
 #define BD_WARN_SYMBOLS_MISSING "symbols-missing library=%s reason=%p"

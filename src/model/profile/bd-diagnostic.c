@@ -42,10 +42,13 @@ draft_end (Draft *self)
 static void
 draft_add (Draft *self, const char *name, BdArgumentKind kind, const char *value)
 {
+  /* The writer would repair it with an escape, and equal diagnostics must have equal bytes. */
+  g_autofree char *valid = g_utf8_make_valid (value, -1);
+
   if (kind == BD_ARGUMENT_TEXT)
-    bd_json_writer_add_string (&self->json, name, value);
+    bd_json_writer_add_string (&self->json, name, valid);
   else
-    bd_json_writer_add_raw (&self->json, name, bd_slice_from_string (value));
+    bd_json_writer_add_raw (&self->json, name, bd_slice_from_string (valid));
 }
 
 /* JSON has no number that is not finite. */

@@ -14,8 +14,6 @@
  * sentence has no place for follows it.
  */
 const BdDiagnosticSentence bd_diagnostic_sentences[] = {
-  { BD_WARN_SAVED_SENTENCE, "%s" },
-
   /* Reading any file */
   { BD_WARN_FILE_CUT_SHORT, N_ ("The file is cut short, so only its start is shown (%s).") },
   { BD_WARN_TEXT_ABOVE_JSON, NN_ ("%lu line of text above the JSON was skipped.",
@@ -171,6 +169,7 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
         "freed later counts as retained.") },
 
   /* Saved profiles */
+  { BD_WARN_SAVED_SENTENCE, "%s" },
   { BD_WARN_SAVED_BY_NEWER_RELEASE,
     N_ ("A newer release of Backdraft saved this file. Only what the Firefox Profiler would "
         "show of it is read.") },
