@@ -5,9 +5,12 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
+#include "analysis/query/bd-transform.h"
 #include "widgets/bd-plain-text.h"
 
-const BdKey bd_keys[] = {
+static const char transforms_title[] = N_ ("Transforms");
+
+static const BdKey fixed_keys[] = {
   { N_ ("Files and Windows") },
   { N_ ("Open"), "<Control>o", "win.open", BD_KEYS_WINDOW },
   { N_ ("Compare with another file"), "<Control><Shift>o", "win.compare", BD_KEYS_WINDOW },
@@ -42,22 +45,7 @@ const BdKey bd_keys[] = {
   { N_ ("Context menu"), "Menu <Shift>F10" },
   { N_ ("Back out of a zoom or a selection"), "Escape", "win.clear-selection", BD_KEYS_PAGES },
 
-  { N_ ("Transforms") },
-  { N_ ("Focus on the function"), "f", "win.transform::focus", BD_KEYS_PAGES },
-  { N_ ("Focus on the subtree"), "<Shift>f", "win.transform::focus-subtree", BD_KEYS_PAGES },
-  { N_ ("Focus on self cost"), "e", "win.transform::focus-self", BD_KEYS_PAGES },
-  { N_ ("Focus on the category"), "g", "win.transform::focus-category", BD_KEYS_PAGES },
-  { N_ ("Merge the function"), "m", "win.transform::merge", BD_KEYS_PAGES },
-  { N_ ("Merge this call"), "<Shift>m", "win.transform::merge-node", BD_KEYS_PAGES },
-  { N_ ("Drop samples with the function"), "d", "win.transform::drop", BD_KEYS_PAGES },
-  { N_ ("Collapse the subtree"), "c", "win.transform::collapse", BD_KEYS_PAGES },
-  { N_ ("Collapse the library"), "<Shift>c", "win.transform::collapse-library", BD_KEYS_PAGES },
-  { N_ ("Collapse recursion"), "r", "win.transform::collapse-recursion", BD_KEYS_PAGES },
-  { N_ ("Collapse direct recursion"), "<Shift>r", "win.transform::collapse-direct-recursion",
-    BD_KEYS_PAGES },
-  { N_ ("Only my code"), "o", "win.transform::only", BD_KEYS_PAGES },
-  { N_ ("Fold matching frames"), "<Shift>o", "win.transform::fold", BD_KEYS_PAGES },
-  { N_ ("Only inside markers"), "k", "win.transform::within-markers", BD_KEYS_PAGES },
+  { transforms_title },
 
   { N_ ("Flame Graphs and Charts") },
   { N_ ("Caller or callee"), "Up Down" },
@@ -124,8 +112,40 @@ const BdKey bd_keys[] = {
   { N_ ("Clear the range"), "Escape" },
   { N_ ("Previous or next thread"), "Up Down" },
   { N_ ("Pick the thread"), "Return space" },
-  { NULL },
 };
+
+static void
+append_transforms (GArray *rows)
+{
+  for (BdTransformKind kind = 0; kind < BD_N_TRANSFORM_KINDS; kind++)
+    {
+      const BdTransformType *type = &bd_transform_types[kind];
+      g_autofree char *action = g_strconcat ("win.transform::", type->id, NULL);
+      BdKey row = { type->key_title, type->key, g_intern_string (action), BD_KEYS_PAGES };
+
+      if (type->key != NULL)
+        g_array_append_val (rows, row);
+    }
+}
+
+const BdKey *
+bd_keys_get (void)
+{
+  static GArray *rows;
+
+  if (rows == NULL)
+    {
+      rows = g_array_new (TRUE, FALSE, sizeof (BdKey));
+      for (gsize i = 0; i < G_N_ELEMENTS (fixed_keys); i++)
+        {
+          g_array_append_val (rows, fixed_keys[i]);
+          if (fixed_keys[i].title == transforms_title)
+            append_transforms (rows);
+        }
+    }
+
+  return &g_array_index (rows, BdKey, 0);
+}
 
 static gboolean
 is_end (const BdKey *row)
@@ -138,7 +158,7 @@ typedef void (*BindFunc) (gpointer target, const char *key, const char *detailed
 static void
 bind_scope (BdKeyScopes scope, BindFunc bind, gpointer target)
 {
-  for (const BdKey *row = bd_keys; !is_end (row); row++)
+  for (const BdKey *row = bd_keys_get (); !is_end (row); row++)
     {
       if (!(row->scopes & scope))
         continue;
@@ -272,7 +292,7 @@ bd_keys_create_window (GtkWindow *parent)
   AdwPreferencesPage *page = ADW_PREFERENCES_PAGE (adw_preferences_page_new ());
   AdwPreferencesGroup *group = NULL;
 
-  for (const BdKey *row = bd_keys; !is_end (row); row++)
+  for (const BdKey *row = bd_keys_get (); !is_end (row); row++)
     if (row->keys == NULL)
       {
         group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ (row->title), NULL);

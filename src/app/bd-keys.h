@@ -34,8 +34,9 @@ typedef struct
   BdKeyScopes scopes;
 } BdKey;
 
-/* Ends with a row that has neither title nor keys. */
-extern const BdKey bd_keys[];
+/* Ends with a row that has neither title nor keys. Those of transforms are from bd_transform_types.
+ */
+const BdKey *bd_keys_get (void);
 
 /* Sets the accelerators of BD_KEYS_WINDOW. */
 void bd_keys_install (GtkApplication *application);

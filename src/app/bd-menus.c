@@ -1,16 +1,56 @@
+#include "config.h"
+
 #include "app/bd-menus.h"
 
+#include <glib/gi18n.h>
+
+#include "analysis/query/bd-transform.h"
 #include "app/bd-keys.h"
 #include "profile/bd-excerpt.h"
+
+/* Submenus come first, in the order in which the table first names them. */
+static void
+prepend_transforms (GMenu *menu)
+{
+  g_autoptr (GMenu) section = g_menu_new ();
+  g_autoptr (GHashTable) submenus = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (BdTransformKind kind = 0; kind < BD_N_TRANSFORM_KINDS; kind++)
+    {
+      const BdTransformType *type = &bd_transform_types[kind];
+      g_autofree char *action = g_strconcat ("win.transform::", type->id, NULL);
+
+      if (type->submenu != NULL && !g_hash_table_contains (submenus, type->submenu))
+        {
+          g_autoptr (GMenu) submenu = g_menu_new ();
+
+          g_menu_insert_submenu (section, (int) g_hash_table_size (submenus), _ (type->submenu),
+                                 G_MENU_MODEL (submenu));
+          g_hash_table_insert (submenus, bd_unconst (type->submenu), submenu);
+        }
+
+      if (type->label != NULL)
+        g_menu_append (type->submenu != NULL ? g_hash_table_lookup (submenus, type->submenu)
+                                             : section,
+                       _ (type->label), action);
+    }
+
+  g_menu_prepend_section (menu, NULL, G_MENU_MODEL (section));
+}
 
 GMenuModel *
 bd_menus_get (const char *id)
 {
   GMenu *menu = gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()), id);
 
-  if (g_object_get_data (G_OBJECT (menu), "has-keys") == NULL)
-    bd_keys_label_menu (menu);
-  g_object_set_data (G_OBJECT (menu), "has-keys", menu);
+  if (g_object_get_data (G_OBJECT (menu), "is-complete") == NULL)
+    {
+      if (g_str_equal (id, "function-menu"))
+        prepend_transforms (menu);
+      bd_keys_label_menu (menu);
+      g_object_set_data (G_OBJECT (menu), "is-complete", menu);
+    }
+
   return G_MENU_MODEL (menu);
 }
 

@@ -8,7 +8,6 @@
 #include "cli/bd-help.h"
 #include "cli/bd-option-spelling.h"
 #include "cli/bd-option-values.h"
-#include "cli/bd-transform-options.h"
 
 /* An option, and the commands that have it. */
 typedef struct
@@ -86,6 +85,54 @@ add_shared_entries (GArray *entries, BdSharedOptions groups, BdInvocation *invoc
       g_array_append_val (entries, shared[i].entry);
 }
 
+static const char *const operand_names[] = {
+  [BD_OPERAND_NODE] = N_ ("PATH"),       [BD_OPERAND_FUNCTIONS] = N_ ("FUNCTION"),
+  [BD_OPERAND_CATEGORY] = N_ ("NAME"),   [BD_OPERAND_LIBRARY] = N_ ("NAME"),
+  [BD_OPERAND_PATTERN] = N_ ("PATTERN"),
+};
+
+static void
+transform_choice_clear (gpointer option)
+{
+  g_free (((BdTransformChoice *) option)->operand);
+}
+
+/* The order of the command line is kept, since each transform works on what the last one left. */
+static gboolean
+transform_option_cb (const char *name, const char *value, gpointer data, GError **error)
+{
+  GArray **options = data;
+  BdTransformChoice option = { .operand = g_utf8_make_valid (value, -1) };
+
+  if (*options == NULL)
+    {
+      *options = g_array_new (FALSE, FALSE, sizeof option);
+      g_array_set_clear_func (*options, transform_choice_clear);
+    }
+
+  bd_transform_kind_from_id (name + strlen ("--"), &option.kind);
+  g_array_append_val (*options, option);
+  return TRUE;
+}
+
+static void
+add_transform_entries (GArray *entries)
+{
+  for (BdTransformKind kind = 0; kind < BD_N_TRANSFORM_KINDS; kind++)
+    {
+      GOptionEntry entry = {
+        .long_name = bd_transform_types[kind].id,
+        .flags = G_OPTION_FLAG_FILENAME,
+        .arg = G_OPTION_ARG_CALLBACK,
+        .arg_data = G_GNUC_EXTENSION (gpointer) transform_option_cb,
+        .description = bd_transform_types[kind].help,
+        .arg_description = operand_names[bd_transform_types[kind].operand],
+      };
+
+      g_array_append_val (entries, entry);
+    }
+}
+
 /* Returns all of a command's options, zero-terminated. */
 static GArray *
 collect_entries (const BdCommand *self, BdInvocation *invocation, gboolean *wants_help)
@@ -109,7 +156,7 @@ collect_entries (const BdCommand *self, BdInvocation *invocation, gboolean *want
     g_array_append_val (entries, table);
   add_shared_entries (entries, self->shared_options, invocation);
   if (self->shared_options & BD_OPTIONS_FRAMES)
-    bd_transform_options_add_entries (entries);
+    add_transform_entries (entries);
 
   return g_array_append_vals (entries, common, G_N_ELEMENTS (common));
 }

@@ -85,10 +85,10 @@ static void
 analyse_transformed (const BdProfile *profile, const BdQuery *whole)
 {
   guint32 choice = make_choice (profile);
-  BdTransformKind kind = choice % (BD_TRANSFORM_WITHIN_MARKERS + 1);
+  BdTransformKind kind = choice % BD_N_TRANSFORM_KINDS;
   BdFunctionIndex function = choice % profile->n_functions;
   g_autoptr (BdQuery) query = bd_query_copy (whole);
-  g_autoptr (BdTransform) transform = bd_transform_kind_get_operand (kind) <= BD_OPERAND_FUNCTIONS
+  g_autoptr (BdTransform) transform = bd_transform_types[kind].operand <= BD_OPERAND_FUNCTIONS
                                           ? bd_transform_new (kind, BD_FRAMES_ALL, &function, 1)
                                           : bd_transform_new_for_text (kind, BD_FRAMES_ALL, "e");
 

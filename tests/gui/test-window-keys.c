@@ -41,7 +41,7 @@ static void
 list_keys (void)
 {
   listed = g_hash_table_new (NULL, NULL);
-  for (const BdKey *row = bd_keys; row->title != NULL || row->keys != NULL; row++)
+  for (const BdKey *row = bd_keys_get (); row->title != NULL || row->keys != NULL; row++)
     {
       g_auto (GStrv) keys = g_strsplit (row->keys != NULL ? row->keys : "", " ", -1);
 
@@ -61,7 +61,7 @@ list_keys (void)
 static void
 test_actions_exist (void)
 {
-  for (const BdKey *row = bd_keys; row->title != NULL || row->keys != NULL; row++)
+  for (const BdKey *row = bd_keys_get (); row->title != NULL || row->keys != NULL; row++)
     {
       g_assert_true ((row->action != NULL) == (row->scopes != 0));
       if (row->action == NULL)
@@ -88,8 +88,8 @@ test_actions_exist (void)
 static void
 test_no_key_is_bound_twice (void)
 {
-  for (const BdKey *row = bd_keys; row->title != NULL || row->keys != NULL; row++)
-    for (const BdKey *other = bd_keys; row->action != NULL && other < row; other++)
+  for (const BdKey *row = bd_keys_get (); row->title != NULL || row->keys != NULL; row++)
+    for (const BdKey *other = bd_keys_get (); row->action != NULL && other < row; other++)
       if ((row->scopes & other->scopes) && g_str_equal (row->keys, other->keys))
         g_error ("%s is both %s and %s", row->keys, row->action, other->action);
 }

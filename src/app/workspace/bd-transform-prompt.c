@@ -20,13 +20,13 @@ static BdTransform *
 transform_node (BdCallTree *tree, BdNodeIndex node, BdTransformKind kind, BdFrameFilter frames)
 {
   g_autoptr (GArray) call_path = bd_call_tree_dup_functions (tree, node);
+  gboolean is_inverted = bd_call_tree_is_inverted (tree);
 
-  /* A node of the inverted tree is many calls. */
-  if (bd_call_tree_is_inverted (tree) && kind == BD_TRANSFORM_MERGE_NODE)
+  /* A node of the inverted tree is many calls, and all that applies to it is a focus. */
+  if (kind == BD_TRANSFORM_FOCUS_SUBTREE || kind == BD_TRANSFORM_FOCUS_CALLERS)
+    kind = is_inverted ? BD_TRANSFORM_FOCUS_CALLERS : BD_TRANSFORM_FOCUS_SUBTREE;
+  else if (is_inverted)
     return NULL;
-  if (kind != BD_TRANSFORM_MERGE_NODE)
-    kind =
-        bd_call_tree_is_inverted (tree) ? BD_TRANSFORM_FOCUS_CALLERS : BD_TRANSFORM_FOCUS_SUBTREE;
 
   return bd_transform_new (kind, frames, &g_array_index (call_path, BdFunctionIndex, 0),
                            call_path->len);
@@ -40,21 +40,22 @@ transform_selection (BdDocument *document, BdTransformKind kind)
   const BdProfile *profile = bd_document_get_profile (document);
   BdFunctionIndex function = bd_document_get_selected_function (document);
   BdFrameFilter frames = result->query->frames;
+  BdOperandKind operand = bd_transform_types[kind].operand;
 
   if (function == BD_NONE || result->functions->function_rows[function] == BD_NONE)
     return NULL;
-  if (bd_transform_kind_get_operand (kind) == BD_OPERAND_FUNCTIONS)
+  if (operand == BD_OPERAND_FUNCTIONS)
     return bd_transform_new (kind, frames, &function, 1);
 
   BdNodeIndex node = bd_document_find_selected_node (document, result->tree);
   BdStringId name = 0;
 
-  if (node != BD_NONE && bd_transform_kind_get_operand (kind) == BD_OPERAND_NODE)
+  if (node != BD_NONE && operand == BD_OPERAND_NODE)
     return transform_node (result->tree, node, kind, frames);
 
-  if (kind == BD_TRANSFORM_COLLAPSE_LIBRARY)
+  if (operand == BD_OPERAND_LIBRARY)
     name = bd_function_get_home (profile, function);
-  else if (kind == BD_TRANSFORM_FOCUS_CATEGORY && node != BD_NONE)
+  else if (operand == BD_OPERAND_CATEGORY && node != BD_NONE)
     name = profile->categories[bd_call_tree_get_node (result->tree, node)->category].name;
 
   return name != 0 ? bd_transform_new_for_text (kind, frames, bd_profile_get_string (profile, name))
@@ -99,22 +100,12 @@ prompt_applied_cb (const Prompt *prompt)
     add_transform (prompt->document, transform);
 }
 
-static const char *
-get_prompt_title (BdTransformKind kind)
-{
-  if (kind == BD_TRANSFORM_WITHIN_MARKERS)
-    return _ ("Keep Samples Inside Markers That Match");
-
-  return kind == BD_TRANSFORM_ONLY ? _ ("Keep Frames Whose Name, File or Library Matches")
-                                   : _ ("Fold Frames Whose Name, File or Library Matches");
-}
-
 static void
 ask_for_pattern (GtkWidget *widget, BdDocument *document, BdTransformKind kind)
 {
-  GtkWidget *dialog =
-      adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)), get_prompt_title (kind),
-                              _ ("Type text, or a /regular expression/."));
+  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)),
+                                              _ (bd_transform_types[kind].prompt),
+                                              _ ("Type text, or a /regular expression/."));
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
   GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "activates-default", TRUE, NULL);
   GtkWidget *problem = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "max-width-chars", 36, NULL);
@@ -150,7 +141,7 @@ bd_transform_prompt (GtkWidget *widget, BdDocument *document, const char *id)
   if (!bd_transform_kind_from_id (id, &kind))
     return;
 
-  if (bd_transform_kind_get_operand (kind) == BD_OPERAND_PATTERN)
+  if (bd_transform_types[kind].operand == BD_OPERAND_PATTERN)
     {
       ask_for_pattern (widget, document, kind);
       return;

@@ -12,6 +12,7 @@
  *   *_ns, *_bytes and *_share  a duration, a size, and a fraction of 1
  *   cause                      the English message of an error
  *   file                       the name or the path of a file, which stripping removes
+ *   title                      an English text that is marked for translation
  */
 
 /* Reading any file */
@@ -147,13 +148,15 @@
 #define BD_WARN_CODE_WITHOUT_SYMBOLS "code-without-symbols unnamed_share=%f"
 #define BD_WARN_NAMES_MINIFIED "names-minified"
 #define BD_WARN_FILE_REPEATED "file-repeated file=%s"
-#define BD_WARN_TRANSFORMS_SHARED "transforms-shared file=%s transforms=%s"
+#define BD_WARN_TRANSFORMS_SHARED "transforms-shared file=%s transforms=%p"
 #define BD_WARN_TRANSFORMS_IGNORED "transforms-ignored file=%s"
 #define BD_WARN_PATHS_INCOMPLETE "paths-incomplete"
 #define BD_WARN_GROUPS_EMPTY "groups-empty"
 #define BD_WARN_NOT_TESTED_BY_RUNS "not-tested-by-runs method=%s"
 
-/* How the sampling intervals of a comparison differ */
+/* Parts of the warnings about comparisons */
+#define BD_REASON_TRANSFORM "transform title=%s subject=%s"
+#define BD_REASON_TRANSFORMS "transforms earlier=%p last=%p"
 #define BD_REASON_MEAN_INTERVALS "mean-intervals a_ns=%f b_ns=%f"
 #define BD_REASON_MEAN_INTERVALS_IN_FUNCTION                                                       \
   "mean-intervals-in-function a_ns=%f b_ns=%f function=%s"

@@ -206,20 +206,25 @@ fill_sides (const BdCompareRequest *self, BdSide *const sides[BD_N_SIDES], GErro
   return metric != NULL;
 }
 
-static char *
+/* Returns NULL if the file has none. */
+static BdDiagnostic *
 list_transforms (const File *file)
 {
-  GString *list = g_string_new (NULL);
+  BdDiagnostic *list = NULL;
 
   for (guint i = 0; i < bd_query_get_n_transforms (file->query); i++)
     {
-      g_autofree char *step =
-          bd_transform_describe (bd_query_get_transform (file->query, i), file->profile);
+      const BdTransform *step = bd_query_get_transform (file->query, i);
+      const char *title = bd_transform_types[step->kind].title;
+      const char *subject = bd_transform_get_subject (step, file->profile);
+      g_autoptr (BdDiagnostic) earlier = list;
+      g_autoptr (BdDiagnostic) last = bd_diagnostic_new (BD_REASON_TRANSFORM, title, subject);
 
-      g_string_append_printf (list, "%s%s", i > 0 ? "; " : "", step);
+      list = earlier != NULL ? bd_diagnostic_new (BD_REASON_TRANSFORMS, earlier, last)
+                             : g_steal_pointer (&last);
     }
 
-  return g_string_free (list, FALSE);
+  return list;
 }
 
 /* The first file that has transforms gives them to all. */
@@ -227,14 +232,14 @@ static gboolean
 share_transforms (const BdCompareRequest *self, BdSide *const sides[BD_N_SIDES], GError **error)
 {
   GPtrArray *warnings = sides[BD_BEFORE]->warnings;
-  g_autofree char *shared = NULL;
+  g_autoptr (BdDiagnostic) shared = NULL;
 
   for (guint i = 0; i < self->files->len; i++)
     {
       const File *file = get_file (self, i);
-      g_autofree char *own = list_transforms (file);
+      g_autoptr (BdDiagnostic) own = list_transforms (file);
 
-      if (own[0] == '\0' || g_strcmp0 (own, shared) == 0)
+      if (own == NULL || bd_diagnostic_equal (own, shared))
         continue;
       if (shared != NULL)
         {
@@ -261,7 +266,7 @@ choose_transforms (const GArray *choices, BdSide *const sides[BD_N_SIDES], GErro
 
       if (!bd_sides_choose_transform (sides, choice->kind, choice->operand, error))
         {
-          g_prefix_error (error, "--%s: ", bd_transform_kind_get_id (choice->kind));
+          g_prefix_error (error, "--%s: ", bd_transform_types[choice->kind].id);
           return FALSE;
         }
     }

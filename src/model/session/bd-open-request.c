@@ -47,7 +47,7 @@ gboolean
 bd_edit_plan_preserves_query (const BdEditPlan *self, const BdQuery *query)
 {
   for (guint i = 0; self->label_sources != NULL && i < bd_query_get_n_transforms (query); i++)
-    if (bd_transform_kind_get_operand (bd_query_get_transform (query, i)->kind) == BD_OPERAND_NODE)
+    if (bd_transform_types[bd_query_get_transform (query, i)->kind].operand == BD_OPERAND_NODE)
       return FALSE;
 
   return self->joined_paths == NULL;

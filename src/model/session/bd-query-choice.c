@@ -40,7 +40,7 @@ apply_transforms (const BdQueryChoice *self,
 
       if (transform == NULL)
         {
-          g_prefix_error (error, "--%s: ", bd_transform_kind_get_id (choice->kind));
+          g_prefix_error (error, "--%s: ", bd_transform_types[choice->kind].id);
           return FALSE;
         }
       bd_query_add_transform (query, transform);

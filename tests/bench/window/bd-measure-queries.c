@@ -79,10 +79,10 @@ make_transform (const BdBreakdown *breakdown, BdTransformKind kind)
   const BdCallNode *node = bd_call_tree_get_node (tree, hot);
   BdStringId text = profile->functions[node->function].name;
 
-  if (bd_transform_kind_get_operand (kind) == BD_OPERAND_NODE)
+  if (bd_transform_types[kind].operand == BD_OPERAND_NODE)
     return bd_transform_new (kind, BD_FRAMES_ALL, &g_array_index (path, BdFunctionIndex, 0),
                              path->len);
-  if (bd_transform_kind_get_operand (kind) == BD_OPERAND_FUNCTIONS)
+  if (bd_transform_types[kind].operand == BD_OPERAND_FUNCTIONS)
     return bd_transform_new (kind, BD_FRAMES_ALL, &node->function, 1);
   if (kind == BD_TRANSFORM_WITHIN_MARKERS)
     return bd_transform_new_for_text (kind, BD_FRAMES_ALL, "task");
@@ -107,7 +107,7 @@ measure_transforms (const Bench *bench)
       BdQuery *query = bd_query_copy (bench->plain);
 
       bd_query_add_transform (query, transform);
-      measure (bench, bd_transform_kind_get_id (kind), query);
+      measure (bench, bd_transform_types[kind].id, query);
     }
 }
 

@@ -30,7 +30,7 @@ add_to_runs (BdSide *side, const BdProfile *profile, BdTransformKind kind, BdTra
 
       if (run->profile == profile && transform != NULL)
         bd_query_add_transform (run->query, transform);
-      else if (run->profile == profile && bd_transform_kind_is_focus (kind))
+      else if (run->profile == profile && bd_transform_types[kind].keeps == BD_KEEPS_OPERAND)
         leave_nothing (run);
     }
 }
@@ -110,16 +110,17 @@ carry_library (const BdTransform *transform,
 static BdTransform *
 carry (const BdTransform *transform, const BdMatchedProfile *from, const BdMatchedProfile *to)
 {
-  switch (bd_transform_kind_get_operand (transform->kind))
+  switch (bd_transform_types[transform->kind].operand)
     {
     case BD_OPERAND_NODE:
       return from->profile == to->profile ? bd_transform_ref (transform)
                                           : carry_node (transform, from, to);
     case BD_OPERAND_FUNCTIONS:
       return carry_functions (transform, from, to);
+    case BD_OPERAND_LIBRARY:
+      return carry_library (transform, from, to);
     default:
-      return transform->kind == BD_TRANSFORM_COLLAPSE_LIBRARY ? carry_library (transform, from, to)
-                                                              : bd_transform_ref (transform);
+      return bd_transform_ref (transform);
     }
 }
 

@@ -1,11 +1,15 @@
+#include "config.h"
+
 #include "analysis/query/bd-call-path-rewrite.h"
+
+#include <glib/gi18n.h>
 
 #include "analysis/query/bd-matcher.h"
 
 /* Each rule below goes once through the old paths, parents first, and gives each its image: the
  * new path at which its samples end, or BD_NONE to drop them.
  */
-typedef struct
+struct BdCallPathRewrite
 {
   const BdProfile *profile;
   const BdCallPathTable *old;
@@ -19,7 +23,9 @@ typedef struct
 
   BdCallPathTable *new;
   BdAllocator allocator;
-} Rewrite;
+};
+
+typedef BdCallPathRewrite Rewrite;
 
 static void
 rewrite_clear (Rewrite *self)
@@ -241,7 +247,8 @@ collapse_subtree (Rewrite *self)
 static void
 collapse_runs (Rewrite *self)
 {
-  gboolean mixes_functions = self->transform->kind == BD_TRANSFORM_COLLAPSE_LIBRARY;
+  gboolean mixes_functions =
+      bd_transform_types[self->transform->kind].operand == BD_OPERAND_LIBRARY;
 
   for (BdCallPathIndex path = 0; path < self->n_paths; path++)
     {
@@ -294,13 +301,99 @@ focus_category (Rewrite *self)
     }
 }
 
+static const char focus_menu[] = N_ ("_Focus");
+static const char collapse_menu[] = N_ ("_Collapse");
+static const char filter_menu[] = N_ ("F_ilter");
+
+/* clang-format off */
+const BdTransformType bd_transform_types[BD_N_TRANSFORM_KINDS] = {
+  [BD_TRANSFORM_FOCUS_FUNCTION] = {
+    "focus", BD_OPERAND_FUNCTIONS, BD_KEEPS_OPERAND, focus_function,
+    N_ ("Focus"), N_ ("Only stacks with this function, from it down"),
+    "f", N_ ("Focus on the function"), N_ ("Focus on Function"), focus_menu,
+  },
+  [BD_TRANSFORM_FOCUS_SUBTREE] = {
+    "focus-subtree", BD_OPERAND_NODE, BD_KEEPS_OPERAND, focus_subtree,
+    N_ ("Subtree"), N_ ("Only this call, as in “main;parse”, and all below it"),
+    "<Shift>f", N_ ("Focus on the subtree"), N_ ("Focus on Subtree"), focus_menu,
+  },
+  [BD_TRANSFORM_FOCUS_CALLERS] = {
+    "focus-callers", BD_OPERAND_NODE, BD_KEEPS_OPERAND, focus_callers,
+    N_ ("Callers"), N_ ("Only stacks that end so, innermost function first"),
+  },
+  [BD_TRANSFORM_FOCUS_SELF] = {
+    "focus-self", BD_OPERAND_FUNCTIONS, BD_KEEPS_OPERAND, focus_self,
+    N_ ("Self only"), N_ ("Only this function’s self cost"),
+    "e", N_ ("Focus on self cost"), N_ ("Focus on Self Cost"), focus_menu,
+  },
+  [BD_TRANSFORM_FOCUS_CATEGORY] = {
+    "focus-category", BD_OPERAND_CATEGORY, BD_KEEPS_SOME, focus_category,
+    N_ ("Category"), N_ ("Only the frames of this category"),
+    "g", N_ ("Focus on the category"), N_ ("Focus on Category"), focus_menu,
+  },
+  [BD_TRANSFORM_MERGE_FUNCTION] = {
+    "merge", BD_OPERAND_FUNCTIONS, BD_KEEPS_ALL, merge_functions,
+    N_ ("Merged"), N_ ("Give this function’s cost and callees to its callers"),
+    "m", N_ ("Merge the function"), N_ ("Merge Function"),
+  },
+  [BD_TRANSFORM_MERGE_NODE] = {
+    "merge-node", BD_OPERAND_NODE, BD_KEEPS_ALL, merge_node,
+    N_ ("Call merged"), N_ ("Give this one call’s cost and callees to its caller"),
+    "<Shift>m", N_ ("Merge this call"), N_ ("Merge This Call"),
+  },
+  [BD_TRANSFORM_DROP_FUNCTION] = {
+    "drop", BD_OPERAND_FUNCTIONS, BD_KEEPS_SOME, drop_function,
+    N_ ("Dropped"), N_ ("Leave out stacks with this function"),
+    "d", N_ ("Drop samples with the function"), N_ ("Drop Samples with Function"),
+  },
+  [BD_TRANSFORM_COLLAPSE_SUBTREE] = {
+    "collapse", BD_OPERAND_FUNCTIONS, BD_KEEPS_ALL, collapse_subtree,
+    N_ ("Collapsed"), N_ ("Count all below this function as its self cost"),
+    "c", N_ ("Collapse the subtree"), N_ ("Collapse Subtree"), collapse_menu,
+  },
+  [BD_TRANSFORM_COLLAPSE_LIBRARY] = {
+    "collapse-library", BD_OPERAND_LIBRARY, BD_KEEPS_ALL, collapse_runs,
+    N_ ("Library collapsed"), N_ ("Show only the entries into this library or script"),
+    "<Shift>c", N_ ("Collapse the library"), N_ ("Collapse Library"), collapse_menu,
+  },
+  [BD_TRANSFORM_COLLAPSE_RECURSION] = {
+    "collapse-recursion", BD_OPERAND_FUNCTIONS, BD_KEEPS_ALL, collapse_recursion,
+    N_ ("No recursion"), N_ ("Join all nested calls of this function"),
+    "r", N_ ("Collapse recursion"), N_ ("Collapse Recursion"), collapse_menu,
+  },
+  [BD_TRANSFORM_COLLAPSE_DIRECT_RECURSION] = {
+    "collapse-direct-recursion", BD_OPERAND_FUNCTIONS, BD_KEEPS_ALL, collapse_runs,
+    N_ ("No direct recursion"), N_ ("Join this function’s direct calls of itself"),
+    "<Shift>r", N_ ("Collapse direct recursion"), N_ ("Collapse Direct Recursion"), collapse_menu,
+  },
+  [BD_TRANSFORM_ONLY] = {
+    "only", BD_OPERAND_PATTERN, BD_KEEPS_ALL, merge_functions,
+    N_ ("Only"), N_ ("Fold all other frames into their callers"),
+    "o", N_ ("Only my code"), N_ ("Only My Code…"), filter_menu,
+    N_ ("Keep Frames Whose Name, File or Library Matches"),
+  },
+  [BD_TRANSFORM_FOLD] = {
+    "fold", BD_OPERAND_PATTERN, BD_KEEPS_ALL, merge_functions,
+    N_ ("Folded"), N_ ("Fold frames with this name, file or library into their callers"),
+    "<Shift>o", N_ ("Fold matching frames"), N_ ("Fold Matching Frames…"), filter_menu,
+    N_ ("Fold Frames Whose Name, File or Library Matches"),
+  },
+  [BD_TRANSFORM_WITHIN_MARKERS] = {
+    "within-markers", BD_OPERAND_PATTERN, BD_KEEPS_SOME, NULL,
+    N_ ("In markers"), N_ ("Only samples inside markers or spans that match"),
+    "k", N_ ("Only inside markers"), N_ ("Only Inside Markers…"), filter_menu,
+    N_ ("Keep Samples Inside Markers That Match"),
+  },
+};
+/* clang-format on */
+
 /* The stand-in of a frame filter is in no table yet: it means the stacks with no frame to show. */
 static void
 transform_stand_in (Rewrite *self)
 {
   BdTransformKind kind = self->transform->kind;
   gboolean drops = kind == BD_TRANSFORM_DROP_FUNCTION;
-  gboolean focuses = bd_transform_kind_is_focus (kind);
+  gboolean focuses = bd_transform_types[kind].keeps == BD_KEEPS_OPERAND;
 
   find_shown_paths (self);
   for (BdCallPathIndex path = 0; path < self->n_paths; path++)
@@ -335,10 +428,10 @@ mark_targets (Rewrite *self, GError **error)
 {
   const BdTransform *transform = self->transform;
 
-  if (bd_transform_kind_get_operand (transform->kind) == BD_OPERAND_PATTERN)
+  if (bd_transform_types[transform->kind].operand == BD_OPERAND_PATTERN)
     return mark_matches (self, error);
 
-  if (transform->kind == BD_TRANSFORM_COLLAPSE_LIBRARY)
+  if (bd_transform_types[transform->kind].operand == BD_OPERAND_LIBRARY)
     {
       BdStringId home = bd_profile_find_string (self->profile, transform->text);
 
@@ -404,25 +497,9 @@ bd_call_path_rewrite_transform (const BdProfile *profile,
                                 const BdTransform *transform,
                                 GError **error)
 {
-  static void (*const rules[BD_N_TRANSFORM_KINDS]) (Rewrite *) = {
-    [BD_TRANSFORM_FOCUS_SUBTREE] = focus_subtree,
-    [BD_TRANSFORM_FOCUS_CALLERS] = focus_callers,
-    [BD_TRANSFORM_MERGE_NODE] = merge_node,
-    [BD_TRANSFORM_FOCUS_FUNCTION] = focus_function,
-    [BD_TRANSFORM_FOCUS_SELF] = focus_self,
-    [BD_TRANSFORM_MERGE_FUNCTION] = merge_functions,
-    [BD_TRANSFORM_DROP_FUNCTION] = drop_function,
-    [BD_TRANSFORM_COLLAPSE_SUBTREE] = collapse_subtree,
-    [BD_TRANSFORM_COLLAPSE_DIRECT_RECURSION] = collapse_runs,
-    [BD_TRANSFORM_COLLAPSE_RECURSION] = collapse_recursion,
-    [BD_TRANSFORM_FOCUS_CATEGORY] = focus_category,
-    [BD_TRANSFORM_COLLAPSE_LIBRARY] = collapse_runs,
-    [BD_TRANSFORM_FOLD] = merge_functions,
-    [BD_TRANSFORM_ONLY] = merge_functions,
-  };
+  const BdTransformType *type = &bd_transform_types[transform->kind];
 
-  /* This one picks samples by their time; see BdRowFilter. */
-  if (transform->kind == BD_TRANSFORM_WITHIN_MARKERS)
+  if (type->rule == NULL)
     return bd_call_path_table_ref (paths);
 
   g_auto (Rewrite) self = { .profile = profile, .old = paths, .transform = transform };
@@ -434,7 +511,7 @@ bd_call_path_rewrite_transform (const BdProfile *profile,
   if (is_about_stand_in (profile, transform))
     transform_stand_in (&self);
   else
-    rules[transform->kind](&self);
+    type->rule (&self);
 
   return finish (&self, error);
 }

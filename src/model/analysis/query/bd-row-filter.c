@@ -66,19 +66,8 @@ bd_row_filter_get_windows (const BdRowFilter *self, BdTrackIndex track, guint32 
 static gboolean
 may_drop_rows (const BdQuery *query)
 {
-  static const gboolean keeps_all[BD_N_TRANSFORM_KINDS] = {
-    [BD_TRANSFORM_MERGE_NODE] = TRUE,
-    [BD_TRANSFORM_MERGE_FUNCTION] = TRUE,
-    [BD_TRANSFORM_COLLAPSE_SUBTREE] = TRUE,
-    [BD_TRANSFORM_COLLAPSE_DIRECT_RECURSION] = TRUE,
-    [BD_TRANSFORM_COLLAPSE_RECURSION] = TRUE,
-    [BD_TRANSFORM_COLLAPSE_LIBRARY] = TRUE,
-    [BD_TRANSFORM_FOLD] = TRUE,
-    [BD_TRANSFORM_ONLY] = TRUE,
-  };
-
   for (guint i = 0; i < bd_query_get_n_transforms (query); i++)
-    if (!keeps_all[bd_query_get_transform (query, i)->kind])
+    if (bd_transform_types[bd_query_get_transform (query, i)->kind].keeps != BD_KEEPS_ALL)
       return TRUE;
 
   return FALSE;

@@ -58,11 +58,11 @@ fail_with_names (const BdProfile *profile,
 
 /* The name of each category, or of each function or its home. */
 static GArray *
-list_names (const BdProfile *profile, BdTransformKind kind)
+list_names (const BdProfile *profile, BdOperandKind operand)
 {
   GArray *names = g_array_new (FALSE, FALSE, sizeof (BdStringId));
 
-  if (kind == BD_TRANSFORM_FOCUS_CATEGORY)
+  if (operand == BD_OPERAND_CATEGORY)
     {
       for (BdCategoryIndex category = 0; category < profile->n_categories; category++)
         g_array_append_vals (names, &profile->categories[category].name, 1);
@@ -71,9 +71,8 @@ list_names (const BdProfile *profile, BdTransformKind kind)
 
   for (BdFunctionIndex function = 0; function < profile->n_functions; function++)
     {
-      BdStringId name = kind == BD_TRANSFORM_COLLAPSE_LIBRARY
-                            ? bd_function_get_home (profile, function)
-                            : profile->functions[function].name;
+      BdStringId name = operand == BD_OPERAND_LIBRARY ? bd_function_get_home (profile, function)
+                                                      : profile->functions[function].name;
 
       g_array_append_val (names, name);
     }
@@ -82,11 +81,11 @@ list_names (const BdProfile *profile, BdTransformKind kind)
 }
 
 static char *
-describe_absence (BdTransformKind kind, const char *text)
+describe_absence (BdOperandKind operand, const char *text)
 {
-  if (kind == BD_TRANSFORM_FOCUS_CATEGORY)
+  if (operand == BD_OPERAND_CATEGORY)
     return g_strdup_printf (_ ("There is no category “%s”."), text);
-  if (kind == BD_TRANSFORM_COLLAPSE_LIBRARY)
+  if (operand == BD_OPERAND_LIBRARY)
     return g_strdup_printf (_ ("There is no library or script “%s”."), text);
   return g_strdup_printf (_ ("There is no function “%s”."), text);
 }
@@ -98,7 +97,8 @@ choose_by_name (const BdProfile *profile,
                 const char *text,
                 GError **error)
 {
-  g_autoptr (GArray) names = list_names (profile, kind);
+  BdOperandKind operand = bd_transform_types[kind].operand;
+  g_autoptr (GArray) names = list_names (profile, operand);
   g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (guint32));
   BdStringId wanted = bd_profile_find_string (profile, text);
 
@@ -108,11 +108,11 @@ choose_by_name (const BdProfile *profile,
 
   if (found->len == 0)
     {
-      fail_with_names (profile, describe_absence (kind, text), names, text, error);
+      fail_with_names (profile, describe_absence (operand, text), names, text, error);
       return NULL;
     }
 
-  if (bd_transform_kind_get_operand (kind) == BD_OPERAND_NAME)
+  if (operand != BD_OPERAND_FUNCTIONS)
     return bd_transform_new_for_text (kind, frames, text);
   return bd_transform_new (kind, frames, &g_array_index (found, guint32, 0), found->len);
 }
@@ -180,9 +180,9 @@ bd_choose_transform (const BdProfile *profile,
       return NULL;
     }
 
-  if (bd_transform_kind_get_operand (kind) == BD_OPERAND_NODE)
+  if (bd_transform_types[kind].operand == BD_OPERAND_NODE)
     return choose_node (profile, query, kind, text, error);
-  if (bd_transform_kind_get_operand (kind) != BD_OPERAND_PATTERN)
+  if (bd_transform_types[kind].operand != BD_OPERAND_PATTERN)
     return choose_by_name (profile, query->frames, kind, text, error);
 
   g_autoptr (BdMatcher) matcher = bd_matcher_new (text, error);
@@ -193,28 +193,7 @@ bd_choose_transform (const BdProfile *profile,
 char *
 bd_transform_describe (const BdTransform *self, const BdProfile *profile)
 {
-  static const char *const titles[BD_N_TRANSFORM_KINDS] = {
-    [BD_TRANSFORM_FOCUS_SUBTREE] = N_ ("Subtree"),
-    [BD_TRANSFORM_FOCUS_CALLERS] = N_ ("Callers"),
-    [BD_TRANSFORM_MERGE_NODE] = N_ ("Call merged"),
-    [BD_TRANSFORM_FOCUS_FUNCTION] = N_ ("Focus"),
-    [BD_TRANSFORM_FOCUS_SELF] = N_ ("Self only"),
-    [BD_TRANSFORM_MERGE_FUNCTION] = N_ ("Merged"),
-    [BD_TRANSFORM_DROP_FUNCTION] = N_ ("Dropped"),
-    [BD_TRANSFORM_COLLAPSE_SUBTREE] = N_ ("Collapsed"),
-    [BD_TRANSFORM_COLLAPSE_DIRECT_RECURSION] = N_ ("No direct recursion"),
-    [BD_TRANSFORM_COLLAPSE_RECURSION] = N_ ("No recursion"),
-    [BD_TRANSFORM_FOCUS_CATEGORY] = N_ ("Category"),
-    [BD_TRANSFORM_COLLAPSE_LIBRARY] = N_ ("Library collapsed"),
-    [BD_TRANSFORM_FOLD] = N_ ("Folded"),
-    [BD_TRANSFORM_ONLY] = N_ ("Only"),
-    [BD_TRANSFORM_WITHIN_MARKERS] = N_ ("In markers"),
-  };
-  const char *operand =
-      self->text != NULL
-          ? self->text
-          : bd_profile_get_function_name (profile, self->functions[self->n_functions - 1]);
-
   /* Translators: a transform and what it is about, as in “Focus: parse”. */
-  return g_strdup_printf (_ ("%s: %s"), _ (titles[self->kind]), operand);
+  return g_strdup_printf (_ ("%s: %s"), _ (bd_transform_types[self->kind].title),
+                          bd_transform_get_subject (self, profile));
 }

@@ -1,27 +1,5 @@
 #include "analysis/query/bd-transform.h"
 
-static const struct
-{
-  const char *id;
-  BdOperandKind operand;
-} kinds[BD_N_TRANSFORM_KINDS] = {
-  [BD_TRANSFORM_FOCUS_SUBTREE] = { "focus-subtree", BD_OPERAND_NODE },
-  [BD_TRANSFORM_FOCUS_CALLERS] = { "focus-callers", BD_OPERAND_NODE },
-  [BD_TRANSFORM_MERGE_NODE] = { "merge-node", BD_OPERAND_NODE },
-  [BD_TRANSFORM_FOCUS_FUNCTION] = { "focus", BD_OPERAND_FUNCTIONS },
-  [BD_TRANSFORM_FOCUS_SELF] = { "focus-self", BD_OPERAND_FUNCTIONS },
-  [BD_TRANSFORM_MERGE_FUNCTION] = { "merge", BD_OPERAND_FUNCTIONS },
-  [BD_TRANSFORM_DROP_FUNCTION] = { "drop", BD_OPERAND_FUNCTIONS },
-  [BD_TRANSFORM_COLLAPSE_SUBTREE] = { "collapse", BD_OPERAND_FUNCTIONS },
-  [BD_TRANSFORM_COLLAPSE_DIRECT_RECURSION] = { "collapse-direct-recursion", BD_OPERAND_FUNCTIONS },
-  [BD_TRANSFORM_COLLAPSE_RECURSION] = { "collapse-recursion", BD_OPERAND_FUNCTIONS },
-  [BD_TRANSFORM_FOCUS_CATEGORY] = { "focus-category", BD_OPERAND_NAME },
-  [BD_TRANSFORM_COLLAPSE_LIBRARY] = { "collapse-library", BD_OPERAND_NAME },
-  [BD_TRANSFORM_FOLD] = { "fold", BD_OPERAND_PATTERN },
-  [BD_TRANSFORM_ONLY] = { "only", BD_OPERAND_PATTERN },
-  [BD_TRANSFORM_WITHIN_MARKERS] = { "within-markers", BD_OPERAND_PATTERN },
-};
-
 BdTransform *
 bd_transform_new (BdTransformKind kind,
                   BdFrameFilter frames,
@@ -95,30 +73,20 @@ bd_transform_equal (const BdTransform *self, const BdTransform *other)
                                             self->n_functions * sizeof *self->functions) == 0);
 }
 
-BdOperandKind
-bd_transform_kind_get_operand (BdTransformKind kind)
-{
-  return kinds[kind].operand;
-}
-
-gboolean
-bd_transform_kind_is_focus (BdTransformKind kind)
-{
-  return kind == BD_TRANSFORM_FOCUS_SUBTREE || kind == BD_TRANSFORM_FOCUS_CALLERS ||
-         kind == BD_TRANSFORM_FOCUS_FUNCTION || kind == BD_TRANSFORM_FOCUS_SELF;
-}
-
 const char *
-bd_transform_kind_get_id (BdTransformKind kind)
+bd_transform_get_subject (const BdTransform *self, const BdProfile *profile)
 {
-  return kinds[kind].id;
+  if (self->text != NULL)
+    return self->text;
+
+  return bd_profile_get_function_name (profile, self->functions[self->n_functions - 1]);
 }
 
 gboolean
 bd_transform_kind_from_id (const char *id, BdTransformKind *kind)
 {
   for (*kind = 0; *kind < BD_N_TRANSFORM_KINDS; (*kind)++)
-    if (g_str_equal (kinds[*kind].id, id))
+    if (g_str_equal (bd_transform_types[*kind].id, id))
       return TRUE;
 
   return FALSE;

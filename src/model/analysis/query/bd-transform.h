@@ -9,42 +9,72 @@ typedef enum
   BD_FRAMES_NATIVE,
 } BdFrameFilter;
 
-/* docs/transforms.md shows each on an example. */
+/* In the order of the help, the menu and the shortcuts window. docs/transforms.md shows each on an
+ * example. A new one needs a name here, and a rule and a row in bd-call-path-rewrite.c.
+ */
 typedef enum
 {
-  /* Of a node. */
+  BD_TRANSFORM_FOCUS_FUNCTION,
   BD_TRANSFORM_FOCUS_SUBTREE,
   BD_TRANSFORM_FOCUS_CALLERS, /* the subtree of a node in the inverted tree */
-  BD_TRANSFORM_MERGE_NODE,
-
-  /* Of functions. */
-  BD_TRANSFORM_FOCUS_FUNCTION,
   BD_TRANSFORM_FOCUS_SELF,
+  BD_TRANSFORM_FOCUS_CATEGORY,
   BD_TRANSFORM_MERGE_FUNCTION,
+  BD_TRANSFORM_MERGE_NODE,
   BD_TRANSFORM_DROP_FUNCTION,
   BD_TRANSFORM_COLLAPSE_SUBTREE,
-  BD_TRANSFORM_COLLAPSE_DIRECT_RECURSION,
+  BD_TRANSFORM_COLLAPSE_LIBRARY,
   BD_TRANSFORM_COLLAPSE_RECURSION,
-
-  /* Of a name. */
-  BD_TRANSFORM_FOCUS_CATEGORY,
-  BD_TRANSFORM_COLLAPSE_LIBRARY, /* see bd_function_get_home() */
-
-  /* Of a pattern for BdMatcher. */
-  BD_TRANSFORM_FOLD,
+  BD_TRANSFORM_COLLAPSE_DIRECT_RECURSION,
   BD_TRANSFORM_ONLY,
+  BD_TRANSFORM_FOLD,
   BD_TRANSFORM_WITHIN_MARKERS,
 } BdTransformKind;
 
 #define BD_N_TRANSFORM_KINDS (BD_TRANSFORM_WITHIN_MARKERS + 1)
 
+/* The first two are held as functions, and the others as text. */
 typedef enum
 {
   BD_OPERAND_NODE,
   BD_OPERAND_FUNCTIONS,
-  BD_OPERAND_NAME,
-  BD_OPERAND_PATTERN,
+  BD_OPERAND_CATEGORY,
+  BD_OPERAND_LIBRARY, /* see bd_function_get_home() */
+  BD_OPERAND_PATTERN, /* for BdMatcher */
 } BdOperandKind;
+
+/* Which samples a transform leaves. */
+typedef enum
+{
+  BD_KEEPS_ALL,
+  BD_KEEPS_OPERAND, /* only those whose stacks have the node or the functions that it names */
+  BD_KEEPS_SOME,
+} BdTransformKeeps;
+
+typedef struct BdCallPathRewrite BdCallPathRewrite;
+
+/* All that differs between kinds of transform. The command line's options, and the window's menu
+ * and keys, follow from it. Its words are marked with N_().
+ */
+typedef struct
+{
+  const char *id; /* of its option, and in the window's action */
+  BdOperandKind operand;
+  BdTransformKeeps keeps;
+  void (*rule) (BdCallPathRewrite *rewrite); /* NULL if it picks samples by time: see BdRowFilter */
+
+  const char *title; /* of a step that was taken, as in "Focus: parse" */
+  const char *help;  /* of its option */
+
+  /* These are NULL for a kind that the window reaches through another. */
+  const char *key;       /* as for gtk_accelerator_parse() */
+  const char *key_title; /* in the shortcuts window */
+  const char *label;     /* in the menu */
+  const char *submenu;   /* NULL for the menu itself */
+  const char *prompt;    /* the title of the dialog that asks for a pattern */
+} BdTransformType;
+
+extern const BdTransformType bd_transform_types[BD_N_TRANSFORM_KINDS];
 
 /* One step that reshapes stacks or leaves samples out. Immutable and reference-counted.
  *
@@ -80,13 +110,9 @@ BdTransform *bd_transform_ref (const BdTransform *self);
 void bd_transform_unref (BdTransform *self);
 gboolean bd_transform_equal (const BdTransform *self, const BdTransform *other);
 
-BdOperandKind bd_transform_kind_get_operand (BdTransformKind kind);
+/* The name or pattern, or else the name of the last function. */
+const char *bd_transform_get_subject (const BdTransform *self, const BdProfile *profile);
 
-/* Whether it keeps only stacks that have the node or the functions that it names. */
-gboolean bd_transform_kind_is_focus (BdTransformKind kind);
-
-/* The name of its command-line option and in the window's actions, such as "focus-self". */
-const char *bd_transform_kind_get_id (BdTransformKind kind);
 gboolean bd_transform_kind_from_id (const char *id, BdTransformKind *kind);
 
 gboolean bd_frame_filter_shows (BdFrameFilter self, const BdFunction *function);

@@ -322,7 +322,9 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   { BD_WARN_GROUPS_EMPTY, N_ ("No group has a cost.") },
   { BD_WARN_NOT_TESTED_BY_RUNS, "%s" },
 
-  /* How the sampling intervals of a comparison differ */
+  /* Parts of the warnings about comparisons */
+  { BD_REASON_TRANSFORM, N_ ("%s: %s") },
+  { BD_REASON_TRANSFORMS, "%s; %s" },
   { BD_REASON_MEAN_INTERVALS,
     /* Translators: the mean time between two samples on each side. */
     N_ ("%s in A, %s in B") },
@@ -400,9 +402,10 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   { NULL },
 };
 
-/* Translates as much of an error's English @message as holds no other number than its position. */
+/* Translates an English @message, unless it has been filled in with more than an error's position.
+ */
 static char *
-describe_cause (const char *message)
+translate_message (const char *message)
 {
   gboolean is_line = g_str_has_prefix (message, "line ");
 
@@ -426,8 +429,9 @@ describe_argument (const BdArgument *argument, int decimals)
   if (argument->kind == BD_ARGUMENT_DIAGNOSTIC)
     return bd_diagnostic_describe (bd_diagnostic_from_json (argument->value));
   if (argument->kind == BD_ARGUMENT_TEXT)
-    return g_str_equal (argument->name, "cause") ? describe_cause (argument->value)
-                                                 : g_strdup (argument->value);
+    return g_str_equal (argument->name, "cause") || g_str_equal (argument->name, "title")
+               ? translate_message (argument->value)
+               : g_strdup (argument->value);
 
   double number = g_ascii_strtod (argument->value, NULL);
 

@@ -189,8 +189,12 @@ add_random_transform (GRand *rand, const BdProfile *profile, BdQuery *query, gbo
 {
   g_autofree char *name = g_strdup_printf ("f%d", g_rand_int_range (rand, 0, 4));
   BdFunctionIndex function = bd_test_find_function (profile, name);
-  BdTransformKind kind =
-      g_rand_int_range (rand, BD_TRANSFORM_FOCUS_FUNCTION, BD_TRANSFORM_COLLAPSE_RECURSION + 1);
+  BdTransformKind kind;
+
+  do
+    kind = g_rand_int_range (rand, 0, BD_N_TRANSFORM_KINDS);
+  while (bd_transform_types[kind].operand != BD_OPERAND_FUNCTIONS);
+
   g_autoptr (BdTransform) transform =
       of_spans && g_rand_int_range (rand, 0, 4) == 0
           ? bd_transform_new_for_text (BD_TRANSFORM_WITHIN_MARKERS, BD_FRAMES_ALL, name)
