@@ -56,9 +56,15 @@ def test_images_do_not_depend_on_the_locale(folder):
             window.activate("open-path", EXAMPLES / "chromium-click.json.gz")
             window.activate("view", "backtrack")
             said["backtrack"] = export(window, folder / f"{name}-backtrack.svg")
+            window.activate("open-path", damaged)
+            window.activate("view", "flame")
+            said["warning"] = export(window, folder / f"{name}-warning.svg")
         return said
 
+    damaged = folder / "damaged.folded"
+    damaged.write_text("main;a 1\n" * 50 + "no weight here\n" + "main;b 1\n" * 50)
     english, in_german = write_all("en", {}), write_all("de", german())
+    assert any(text.startswith("Warning: Skipped") for text in english["warning"]), english["warning"]
     for view, texts in english.items():
         assert in_german[view] == texts, (view, set(in_german[view]) ^ set(texts))
 

@@ -4,7 +4,9 @@ import gzip
 import json
 
 import tap
-from harness import Window, wait_until
+from cli import run
+from harness import EXAMPLES, Window, wait_until
+from locales import german
 from profiles import write_folded
 
 
@@ -24,6 +26,18 @@ def test_the_suffix_chooses_the_format_and_the_input_is_safe(folder):
         window.activate("open-path", saved)
         assert window.state("shown") == shown
     assert profile.read_bytes() == original
+
+
+def test_a_german_window_saves_what_convert_writes(folder):
+    cut = folder / "cut.json.gz"
+    cut.write_bytes((EXAMPLES / "chromium-click.json.gz").read_bytes()[:-5000])
+    for profile in cut, EXAMPLES / "firefox-gc.json.gz":
+        saved, converted = folder / f"saved-{profile.name}", folder / f"converted-{profile.name}"
+        run("convert", profile, "-o", converted)
+        with Window(profile, env=german()) as window:
+            window.activate("save-path", saved)
+            wait_until(saved.exists, "the saved file")
+        assert saved.read_bytes() == converted.read_bytes(), profile
 
 
 tap.main()
