@@ -67,6 +67,7 @@ adwaita_dep = dependency(
 
 list_sources = find_program('build-aux/list-sources')
 
+subdir('tests/sanitizers')
 subdir('data')
 subdir('src/model')
 subdir('src/probe')
@@ -89,6 +90,7 @@ if adwaita_dep.found()
   backdraft = executable(
     'backdraft',
     'src/app/main.c',
+    leak_rules,
     c_args: strict_args,
     dependencies: app_dep,
     install: true,

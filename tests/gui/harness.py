@@ -49,12 +49,14 @@ BUS_CONFIG = """<busconfig>
 
 # GTK counts clicks by a timer, so a slow machine would split a double click, and a fast one would
 # join two clicks. With these settings, clicks count together just when they are on the same pixel.
+# GTK 4.8 leaks a date whenever it looks for recent files that are too old.
 SETTINGS = """[Settings]
 gtk-double-click-time=3600000
 gtk-double-click-distance=1
 gtk-enable-animations=0
 gtk-cursor-blink=0
 gtk-font-name=Cantarell 11
+gtk-recent-files-max-age=-1
 """
 
 # Without a compositor, GTK draws a thick frame and black shadows, which no desktop shows.
@@ -155,6 +157,8 @@ class Desktop(ExitStack):
             "GTK_A11Y": "test",
             "G_DEBUG": "fatal-warnings",
             "HOME": str(self.home),
+            # GTK draws icons in threads, through libraries whose locks ThreadSanitizer cannot see.
+            "TSAN_OPTIONS": "ignore_noninstrumented_modules=1 " + os.environ.get("TSAN_OPTIONS", ""),
             "XDG_RUNTIME_DIR": str(self.home),
             **(env or {}),
         }

@@ -2,7 +2,8 @@
 
 #include <sys/mman.h>
 
-#if defined(__GLIBC__) && defined(MADV_POPULATE_WRITE) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__GLIBC__) && defined(MADV_POPULATE_WRITE) && !defined(__SANITIZE_ADDRESS__) &&        \
+    !defined(__SANITIZE_THREAD__)
 
 #include <malloc.h>
 #include <unistd.h>
