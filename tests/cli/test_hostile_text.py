@@ -1,5 +1,6 @@
 """Nothing in a profile, or in its file's name, can command a terminal."""
 
+import csv
 import os
 import pty
 from xml.etree import ElementTree
@@ -19,7 +20,7 @@ def list_commands():
 
 def check(*words, status=0):
     done = run(*words, status=status)
-    text = done.stdout + done.stderr
+    text = (done.stdout.replace("\r\n", "\n") if "csv" in words else done.stdout) + done.stderr
     found = hostile.RAW.search(text)
     assert not found, f"{words}: {text[max(0, found.start() - 60):found.end() + 20]!r}"
     assert "\\r\n" not in text, f"{words}: a name broke a line"
@@ -48,6 +49,10 @@ def test_every_command_prints_names_as_text(folder):
     for words in calls:
         check(*words)
         check(*words, "--json")
+        check(*words, "--format", "csv")
+        for form in ("markdown", "html"):
+            check(*words, "--format", form)
+            assert "<b>" not in run(*words, "--format", form).stdout
 
     files = [
         ["render", firefox, *PICTURE],
@@ -68,6 +73,16 @@ def test_reports_and_images_hold_names_as_text(folder):
 
     ElementTree.fromstring(check("render", v8, *PICTURE))
     check("render", v8, "--title", hostile.taint("title"), "-o", folder / "flame.pdf")
+
+
+def test_no_cell_is_a_formula_and_no_name_is_markdown():
+    formulas = ["=1+1", "+1", "-1", "@SUM(A1)", '=a","b']
+    spans = write_events(*(span(name, i, 1) for i, name in enumerate([*formulas, "a|b [c](d) `e` *f* http://g"])))
+    for words in (["top"], ["tree"], ["markers"], ["markers", "--summary"]):
+        rows = csv.DictReader(run(*words, "-", "--format", "csv", stdin=spans).stdout.splitlines())
+        assert {row["name"] for row in rows} >= {"'" + name for name in formulas}, words
+        text = run(*words, "-", "--format", "markdown", stdin=spans).stdout
+        assert r"a\|b \[c\](d) \`e\` \*f\* http\://g" in text, words
 
 
 def test_a_regression_is_reported_on_one_line(folder):

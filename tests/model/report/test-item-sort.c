@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "report/table/bd-item-sort.h"
+#include "report/table/bd-outline.h"
 
 static BdCell
 get_value (gpointer values, BdItem item, guint column)
