@@ -28,7 +28,7 @@
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
 #include "report/wording/bd-diagnostic-text.h"
-#include "report/wording/bd-pause-sentences.h"
+#include "report/wording/bd-gc-text.h"
 #include "session/bd-first-query.h"
 
 /* Of each list, no more rows than these are looked at closely. */

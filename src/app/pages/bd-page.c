@@ -453,3 +453,17 @@ bd_page_popup_table_menu (BdPage *self, const char *first, BdTable *table, doubl
 
   bd_page_popup_menu (self, menu, GTK_WIDGET (table), x, y);
 }
+
+static void
+table_menu_cb (BdTable *table, BdItem item, double x, double y, const char *first)
+{
+  GtkWidget *page = gtk_widget_get_ancestor (GTK_WIDGET (table), BD_TYPE_PAGE);
+
+  bd_page_popup_table_menu (BD_PAGE (page), first, table, x, y);
+}
+
+void
+bd_page_give_table_menu (BdTable *table, const char *first)
+{
+  g_signal_connect (table, "context-menu", G_CALLBACK (table_menu_cb), bd_unconst (first));
+}

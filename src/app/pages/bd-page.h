@@ -111,3 +111,6 @@ void bd_page_popup_menu (BdPage *self, GMenuModel *menu, GtkWidget *widget, doub
  * @first, if that is not NULL.
  */
 void bd_page_popup_table_menu (BdPage *self, const char *first, BdTable *table, double x, double y);
+
+/* Has @table, which will lie within a page, always open that menu. @first is static. */
+void bd_page_give_table_menu (BdTable *table, const char *first);

@@ -7,7 +7,7 @@
 #include "report/results/bd-call-tables.h"
 #include "report/results/bd-event-tables.h"
 #include "report/wording/bd-diagnostic-text.h"
-#include "report/wording/bd-pause-sentences.h"
+#include "report/wording/bd-gc-text.h"
 
 #define DEFAULT_TOP 10
 #define KIND_WORDS "minor|major"

@@ -32,11 +32,3 @@ void bd_diff_add_json (const BdDiffReport *report, BdJsonWriter *json);
 /* bd-diff-html.c: the flame graphs of a page, and the CSS for them and for verdicts. */
 gboolean bd_diff_add_graphs (const BdDiffReport *report, BdReport *page, GError **error);
 char *bd_diff_dup_style (const BdDiffReport *report);
-
-/* bd-diff-gate.c: the check of --fail-on-regression. Says on standard error what failed it.
- *
- * A regression is a total, a function, a group or a path that costs more, by its verdict and by at
- * least @min_share of A's total. With a negative @min_share any size will do. A change that could
- * not be tested counts only where a share is given.
- */
-gboolean bd_diff_has_regression (const BdDiffReport *report, double min_share);

@@ -317,12 +317,6 @@ activated_cb (GtkWidget *table)
   gtk_widget_activate_action (table, "table.toggle-expanded", NULL);
 }
 
-static void
-context_menu_cb (BdCallTreeView *self, guint node, double x, double y)
-{
-  g_signal_emit_by_name (self, "context-menu", node, x, y);
-}
-
 static gboolean
 step_match_cb (GtkWidget *widget, GVariant *forward, gpointer data)
 {
@@ -366,8 +360,6 @@ bd_call_tree_view_class_init (BdCallTreeViewClass *klass)
 
   g_signal_new ("selection-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_UINT);
-  g_signal_new ("context-menu", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
-                G_TYPE_UINT, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
 }
 
 static void
@@ -388,7 +380,6 @@ new_view (const BdTableSource *source, const BdShownColumn *shown)
   g_signal_connect_swapped (table, "expansion-changed", G_CALLBACK (expansion_changed_cb), self);
   g_signal_connect_swapped (table, "selection-changed", G_CALLBACK (selection_changed_cb), self);
   g_signal_connect (table, "activated", G_CALLBACK (activated_cb), NULL);
-  g_signal_connect_swapped (table, "context-menu", G_CALLBACK (context_menu_cb), self);
   gtk_widget_set_parent (GTK_WIDGET (table), GTK_WIDGET (self));
   return GTK_WIDGET (self);
 }

@@ -8,7 +8,6 @@
  *
  * Signals, which tell only of what the user did. A node is a guint.
  *   selection-changed (node)   BD_NONE when the selection was cleared
- *   context-menu (node, x, y)  at doubles in the view's coordinates
  */
 #define BD_TYPE_CALL_TREE_VIEW (bd_call_tree_view_get_type ())
 G_DECLARE_FINAL_TYPE (BdCallTreeView, bd_call_tree_view, BD, CALL_TREE_VIEW, GtkWidget)

@@ -4,6 +4,18 @@
 #include "widgets/bd-style.h"
 #include "widgets/table/bd-table-private.h"
 
+#define INDENT 12
+
+/* A row as last painted. Scrolling, hover and selection reuse it. */
+typedef struct
+{
+  GskRenderNode *node; /* NULL for a blank row */
+  int expander_x;
+  int text_x;
+  gboolean has_check;
+  guint64 cut_columns; /* a bit for each column whose text does not fit */
+} PaintedRow;
+
 struct _BdTableBody
 {
   GtkWidget parent_instance;
@@ -42,6 +54,98 @@ bd_table_body_get_painter (BdTableBody *self)
   return self->painter;
 }
 
+/* Indentation takes at most two fifths of the name's column. */
+static guint32
+count_indent_levels (BdTable *self)
+{
+  guint column = bd_table_get_name_column (self);
+
+  return column != BD_NONE ? bd_table_get_span (self, column)->width * 2 / 5 / INDENT : 0;
+}
+
+/* Paints what goes before a name in a tree, and returns where the name begins. */
+static int
+paint_indent (BdTable *self,
+              GtkSnapshot *snapshot,
+              BdOutlineRow row,
+              guint32 base_depth,
+              int x,
+              PaintedRow *painted)
+{
+  BdCellPainter *painter = bd_table_body_get_painter (self->body);
+  const BdOutline *outline = self->outline;
+  guint32 depth = CLAMP (row.depth, base_depth, base_depth + count_indent_levels (self));
+
+  painted->expander_x = x - BD_CELL_PADDING / 2 + (int) (depth - base_depth) * INDENT;
+  if (bd_outline_has_children (outline, row.item))
+    bd_cell_painter_add_expander (painter, snapshot, bd_outline_is_expanded (outline, row.item),
+                                  painted->expander_x);
+
+  x = painted->expander_x + BD_CELL_ICON_WIDTH;
+  if (depth != row.depth)
+    x += bd_cell_painter_add_depth (painter, snapshot, row.depth, x);
+
+  return x;
+}
+
+/* A row at @base_depth has no indentation. */
+static PaintedRow *
+paint_row (BdTable *self, BdOutlineRow row, guint32 base_depth)
+{
+  BdCellPainter *painter = bd_table_body_get_painter (self->body);
+  PaintedRow *painted = g_new0 (PaintedRow, 1);
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+  guint name_column = bd_table_get_name_column (self);
+
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      int x = bd_table_get_span (self, i)->x + BD_CELL_PADDING;
+      int end =
+          bd_table_get_span (self, i)->x + bd_table_get_span (self, i)->width - BD_CELL_PADDING;
+
+      if (end <= x)
+        continue;
+
+      if (bd_table_get_column (self, i)->paint != NULL)
+        {
+          bd_table_get_column (self, i)->paint (
+              self->data, row.item, snapshot,
+              &GRAPHENE_RECT_INIT (x, 0, end - x, painter->row_height));
+          /* So that its text is the tooltip. */
+          painted->cut_columns |= (guint64) 1 << i % 64;
+          continue;
+        }
+
+      g_auto (BdCell) cell = bd_table_get_cell (self, row.item, i);
+
+      if (i == name_column)
+        {
+          if (bd_outline_is_tree (self->outline))
+            x = paint_indent (self, snapshot, row, base_depth, x, painted);
+          painted->text_x = x;
+          painted->has_check = cell.check != BD_CHECK_NONE;
+        }
+
+      gboolean fits = bd_table_get_column (self, i)->described->kind == BD_TABLE_TEXT
+                          ? bd_cell_painter_add_text (painter, snapshot, &cell, x, end - x)
+                          : bd_cell_painter_add_number (painter, snapshot, &cell, x, end - x);
+
+      painted->cut_columns |= (guint64) !fits << i % 64;
+    }
+
+  painted->node = gtk_snapshot_free_to_node (snapshot);
+  return painted;
+}
+
+static void
+painted_row_free (gpointer data)
+{
+  PaintedRow *self = data;
+
+  g_clear_pointer (&self->node, gsk_render_node_unref);
+  g_free (self);
+}
+
 static int
 get_row_height (BdTableBody *self)
 {
@@ -60,15 +164,15 @@ get_row_y (BdTableBody *self, guint32 row)
   return (float) ((double) row * get_row_height (self) - get_scroll (self));
 }
 
-static BdPaintedRow *
+static PaintedRow *
 ensure_painted (BdTableBody *self, guint32 row)
 {
-  BdPaintedRow *painted = g_hash_table_lookup (self->painted, GUINT_TO_POINTER (row));
+  PaintedRow *painted = g_hash_table_lookup (self->painted, GUINT_TO_POINTER (row));
 
   if (painted == NULL)
     {
-      painted = bd_table_paint_row (self->table, bd_outline_get_rows (self->table->outline)[row],
-                                    self->base_depth);
+      painted = paint_row (self->table, bd_outline_get_rows (self->table->outline)[row],
+                           self->base_depth);
       g_hash_table_insert (self->painted, GUINT_TO_POINTER (row), painted);
     }
 
@@ -133,7 +237,7 @@ bd_table_body_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       MIN (first + bd_table_body_get_page_rows (self) + 2, bd_table_get_n_rows (self->table));
   guint32 base_depth =
       bd_table_layout_base_depth (bd_outline_get_rows (self->table->outline) + first, end - first,
-                                  bd_table_count_indent_levels (self->table));
+                                  count_indent_levels (self->table));
 
   if (base_depth != self->base_depth)
     g_hash_table_remove_all (self->painted);
@@ -368,7 +472,7 @@ bd_table_body_init (BdTableBody *self)
   GtkWidget *widget = GTK_WIDGET (self);
   GtkEventController *motion = gtk_event_controller_motion_new ();
 
-  self->painted = g_hash_table_new_full (NULL, NULL, NULL, bd_painted_row_free);
+  self->painted = g_hash_table_new_full (NULL, NULL, NULL, painted_row_free);
   self->pointer_y = -1;
   self->wanted_row = BD_NONE;
 
@@ -416,7 +520,7 @@ bd_table_body_pick (BdTableBody *self, double x, double y, BdRowPart *part)
 
   if (part != NULL)
     {
-      const BdPaintedRow *painted = ensure_painted (self, (guint32) row);
+      const PaintedRow *painted = ensure_painted (self, (guint32) row);
       BdItem item = bd_table_get_item (self->table, (guint32) row);
 
       *part = BD_ROW_PART_OTHER;

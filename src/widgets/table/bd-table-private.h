@@ -4,6 +4,8 @@
 #include "widgets/table/bd-cell-painter.h"
 #include "widgets/table/bd-table.h"
 
+/* What the files of BdTable share: its state, and the calls between its header, body and input. */
+
 typedef struct
 {
   const BdTableColumn *described;
@@ -82,23 +84,6 @@ void bd_table_header_allocate (BdTable *self, int width);
 
 void bd_table_input_install (GtkWidgetClass *widget_class);
 void bd_table_input_attach (BdTable *self);
-
-/* bd-table-row.c */
-
-/* A row as last painted. Scrolling, hover and selection reuse it. */
-typedef struct
-{
-  GskRenderNode *node; /* NULL for a blank row */
-  int expander_x;
-  int text_x;
-  gboolean has_check;
-  guint64 cut_columns; /* a bit for each column whose text does not fit */
-} BdPaintedRow;
-
-/* A row at @base_depth has no indentation. */
-BdPaintedRow *bd_table_paint_row (BdTable *self, BdOutlineRow row, guint32 base_depth);
-void bd_painted_row_free (gpointer data);
-guint32 bd_table_count_indent_levels (BdTable *self);
 
 /* bd-table-text.c */
 

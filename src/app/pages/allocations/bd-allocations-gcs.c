@@ -8,7 +8,6 @@
 #include "profile/bd-format.h"
 #include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-gc-text.h"
-#include "report/wording/bd-pause-sentences.h"
 #include "widgets/bd-plain-text.h"
 
 #define COLUMN_START 0

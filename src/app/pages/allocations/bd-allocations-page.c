@@ -7,7 +7,7 @@
 #include "app/bd-messages.h"
 #include "app/pages/allocations/bd-allocations-page-private.h"
 #include "report/wording/bd-diagnostic-text.h"
-#include "report/wording/bd-pause-sentences.h"
+#include "report/wording/bd-gc-text.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/flame/bd-flame-graph.h"
 

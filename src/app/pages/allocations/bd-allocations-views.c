@@ -153,22 +153,16 @@ class_activated_cb (BdTable *table)
 }
 
 static void
-context_menu_cb (BdPage *self, guint item, double x, double y, GtkWidget *view)
+flame_menu_cb (BdAllocationsPage *self, BdNodeIndex node, double x, double y)
 {
-  if (BD_IS_CALL_TREE_VIEW (view))
-    view = GTK_WIDGET (bd_call_tree_view_get_table (BD_CALL_TREE_VIEW (view)));
-
-  if (BD_IS_TABLE (view))
-    bd_page_popup_table_menu (self, "function-menu", BD_TABLE (view), x, y);
-  else
-    bd_page_popup_menu (self, NULL, view, x, y);
+  bd_page_popup_menu (BD_PAGE (self), NULL, GTK_WIDGET (self->flame), x, y);
 }
 
 static void
-add_view (BdAllocationsPage *self, gpointer view, const char *name)
+add_table (BdAllocationsPage *self, gpointer view, BdTable *table, const char *name)
 {
   gtk_stack_add_named (self->views, view, name);
-  g_signal_connect_swapped (view, "context-menu", G_CALLBACK (context_menu_cb), self);
+  bd_page_give_table_menu (table, "function-menu");
 }
 
 static BdTable *
@@ -211,16 +205,17 @@ bd_allocations_page_init_views (BdAllocationsPage *self)
   self->classes = create_class_table ();
   self->causes = create_cause_table ();
 
-  add_view (self, self->tree, "tree");
-  add_view (self, self->running, "running");
-  add_view (self, self->flame, "flame");
-  add_view (self, self->classes, "classes");
-  add_view (self, self->causes, "causes");
+  add_table (self, self->tree, bd_call_tree_view_get_table (self->tree), "tree");
+  add_table (self, self->running, bd_call_tree_view_get_table (self->running), "running");
+  gtk_stack_add_named (self->views, GTK_WIDGET (self->flame), "flame");
+  add_table (self, self->classes, self->classes, "classes");
+  add_table (self, self->causes, self->causes, "causes");
 
   g_signal_connect_swapped (self->tree, "selection-changed", G_CALLBACK (tree_selected_cb), self);
   g_signal_connect_swapped (self->running, "selection-changed", G_CALLBACK (tree_selected_cb),
                             self);
   g_signal_connect_swapped (self->flame, "selected", G_CALLBACK (flame_selected_cb), self);
+  g_signal_connect_swapped (self->flame, "context-menu", G_CALLBACK (flame_menu_cb), self);
   g_signal_connect_swapped (self->flame, "hovered", G_CALLBACK (flame_hovered_cb), self);
   g_signal_connect_swapped (self->classes, "selection-changed", G_CALLBACK (row_selected_cb), self);
   g_signal_connect_swapped (self->causes, "selection-changed", G_CALLBACK (row_selected_cb), self);

@@ -89,13 +89,6 @@ activated_cb (GtkWidget *page)
   gtk_widget_activate_action (page, "win.backtrack-zoom-to-selection", NULL);
 }
 
-static void
-context_menu_cb (BdBacktrackPage *self, BdItem item, double x, double y, BdTable *table)
-{
-  bd_page_popup_table_menu (BD_PAGE (self), table != self->kinds ? "backtrack-menu" : NULL, table,
-                            x, y);
-}
-
 static BdTable *
 add_table (BdBacktrackPage *self,
            const char *name,
@@ -107,7 +100,7 @@ add_table (BdBacktrackPage *self,
 
   bd_add_choice (self->section_buttons, "win.backtrack-section", name, title, NULL);
   gtk_stack_add_named (self->sections, GTK_WIDGET (table), name);
-  g_signal_connect_swapped (table, "context-menu", G_CALLBACK (context_menu_cb), self);
+  bd_page_give_table_menu (table, g_str_equal (name, "kinds") ? NULL : "backtrack-menu");
   if (!g_str_equal (name, "kinds"))
     g_signal_connect_swapped (table, "activated", G_CALLBACK (activated_cb), self);
 
@@ -207,12 +200,6 @@ bd_backtrack_page_list_objectives (BdBacktrackPage *self)
 }
 
 static void
-objectives_menu_cb (BdBacktrackPage *self, BdItem item, double x, double y)
-{
-  bd_page_popup_table_menu (BD_PAGE (self), NULL, self->objectives, x, y);
-}
-
-static void
 stop_filter_cb (BdBacktrackPage *self)
 {
   gtk_editable_set_text (self->filter, "");
@@ -233,7 +220,7 @@ bd_backtrack_page_add_objectives (BdBacktrackPage *self)
 
   gtk_box_append (self->objectives_box, GTK_WIDGET (table));
 
-  g_signal_connect_swapped (table, "context-menu", G_CALLBACK (objectives_menu_cb), self);
+  bd_page_give_table_menu (table, NULL);
   g_signal_connect_swapped (table, "activated", G_CALLBACK (gtk_widget_grab_focus), self);
   g_signal_connect_swapped (self->filter, "changed", G_CALLBACK (bd_backtrack_page_list_objectives),
                             self);

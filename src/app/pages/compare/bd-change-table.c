@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "app/pages/bd-page.h"
 #include "app/pages/compare/bd-compare-parts.h"
 #include "widgets/bd-style.h"
 
@@ -29,7 +30,6 @@ struct _BdChangeTable
   BdTable *table;
   BdChangeRows *rows;
   BdDiffColors colors;
-  GtkWidget *popover;
 };
 
 G_DEFINE_FINAL_TYPE (BdChangeTable, bd_change_table, ADW_TYPE_BIN)
@@ -65,29 +65,10 @@ activated_cb (BdChangeTable *self, BdItem item)
 }
 
 static void
-context_menu_cb (BdChangeTable *self, BdItem item, double x, double y)
-{
-  if (self->popover == NULL)
-    {
-      g_autoptr (GMenuModel) menu = bd_table_new_menu (self->table, NULL, GTK_WIDGET (self));
-
-      self->popover = gtk_popover_menu_new_from_model (menu);
-      gtk_widget_set_parent (self->popover, GTK_WIDGET (self));
-      g_signal_connect_object (self->popover, "closed", G_CALLBACK (gtk_widget_grab_focus),
-                               self->table, G_CONNECT_SWAPPED);
-    }
-
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->popover),
-                               &(GdkRectangle){ (int) x, (int) y, 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (self->popover));
-}
-
-static void
 bd_change_table_dispose (GObject *object)
 {
   BdChangeTable *self = BD_CHANGE_TABLE (object);
 
-  g_clear_pointer (&self->popover, gtk_widget_unparent);
   if (self->rows != NULL)
     bd_table_clear (self->table);
   g_clear_pointer (&self->rows, bd_change_rows_free);
@@ -139,8 +120,7 @@ bd_change_table_new (const char *label, const char *empty_text)
                            self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->table, "activated", G_CALLBACK (activated_cb), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->table, "context-menu", G_CALLBACK (context_menu_cb), self,
-                           G_CONNECT_SWAPPED);
+  bd_page_give_table_menu (self->table, NULL);
   return self;
 }
 

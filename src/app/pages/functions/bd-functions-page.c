@@ -173,12 +173,6 @@ activated_cb (BdFunctionsPage *self)
 }
 
 static void
-context_menu_cb (BdFunctionsPage *self, BdItem item, double x, double y)
-{
-  bd_page_popup_table_menu (BD_PAGE (self), "function-menu", self->table, x, y);
-}
-
-static void
 build_table (BdFunctionsPage *self)
 {
   static const BdShownColumn shown[] = {
@@ -192,7 +186,7 @@ build_table (BdFunctionsPage *self)
   g_signal_connect_swapped (self->table, "selection-changed", G_CALLBACK (selection_changed_cb),
                             self);
   g_signal_connect_swapped (self->table, "activated", G_CALLBACK (activated_cb), self);
-  g_signal_connect_swapped (self->table, "context-menu", G_CALLBACK (context_menu_cb), self);
+  bd_page_give_table_menu (self->table, "function-menu");
 }
 
 static GtkWidget *

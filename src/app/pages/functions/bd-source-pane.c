@@ -283,14 +283,6 @@ bd_source_pane_class_init (BdSourcePaneClass *klass)
 }
 
 static void
-context_menu_cb (BdTable *table, BdItem item, double x, double y)
-{
-  GtkWidget *page = gtk_widget_get_ancestor (GTK_WIDGET (table), BD_TYPE_PAGE);
-
-  bd_page_popup_table_menu (BD_PAGE (page), NULL, table, x, y);
-}
-
-static void
 bd_source_pane_init (BdSourcePane *self)
 {
   static const BdShownColumn shown[] = {
@@ -306,7 +298,7 @@ bd_source_pane_init (BdSourcePane *self)
   gtk_widget_set_size_request (GTK_WIDGET (self->table), 330, -1);
   gtk_box_prepend (GTK_BOX (adw_bin_get_child (ADW_BIN (self))), GTK_WIDGET (self->table));
   g_signal_connect_swapped (self->table, "selection-changed", G_CALLBACK (row_selected_cb), self);
-  g_signal_connect (self->table, "context-menu", G_CALLBACK (context_menu_cb), NULL);
+  bd_page_give_table_menu (self->table, NULL);
 }
 
 const BdPageInfo bd_source_pane_info = { "source", N_ ("Source"), bd_source_pane_get_type };

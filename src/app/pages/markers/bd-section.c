@@ -265,12 +265,6 @@ bd_section_page_select_range (BdSectionPage *self)
                                     MIN (range.end_ns + margin_ns, limits.end_ns) });
 }
 
-static void
-context_menu_cb (BdSectionPage *self, BdItem item, double x, double y)
-{
-  bd_page_popup_table_menu (BD_PAGE (self), "marker-menu", self->table, x, y);
-}
-
 static BdTable *
 new_table (BdSectionPage *self, const BdSection *section)
 {
@@ -283,7 +277,7 @@ new_table (BdSectionPage *self, const BdSection *section)
   g_signal_connect_swapped (table, "sort-changed", G_CALLBACK (sort_changed_cb), self);
   g_signal_connect_swapped (table, "selection-changed", G_CALLBACK (selection_changed_cb), self);
   g_signal_connect_swapped (table, "activated", G_CALLBACK (bd_section_page_select_range), self);
-  g_signal_connect_swapped (table, "context-menu", G_CALLBACK (context_menu_cb), self);
+  bd_page_give_table_menu (table, "marker-menu");
   return table;
 }
 

@@ -46,13 +46,6 @@ selection_changed_cb (BdTreePage *self, BdNodeIndex node)
 }
 
 static void
-context_menu_cb (BdTreePage *self, BdNodeIndex node, double x, double y)
-{
-  bd_page_popup_table_menu (BD_PAGE (self), "function-menu",
-                            bd_call_tree_view_get_table (self->view), x, y);
-}
-
-static void
 bd_tree_page_class_init (BdTreePageClass *klass)
 {
   BD_PAGE_CLASS (klass)->update = bd_tree_page_update;
@@ -69,7 +62,7 @@ bd_tree_page_init (BdTreePage *self)
 
   g_signal_connect_swapped (self->view, "selection-changed", G_CALLBACK (selection_changed_cb),
                             self);
-  g_signal_connect_swapped (self->view, "context-menu", G_CALLBACK (context_menu_cb), self);
+  bd_page_give_table_menu (bd_call_tree_view_get_table (self->view), "function-menu");
 }
 
 const BdPageInfo bd_tree_page_info = {

@@ -1,4 +1,4 @@
-#include "report/table/bd-item-sort.h"
+#include "report/table/bd-outline.h"
 
 #include <math.h>
 #include <stdlib.h>

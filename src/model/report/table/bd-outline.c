@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "report/table/bd-item-sort.h"
-
 typedef BD_COLUMN (BdOutlineRow) RowColumn;
 
 struct BdOutline

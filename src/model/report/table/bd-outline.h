@@ -2,16 +2,16 @@
 
 #include "report/table/bd-table-source.h"
 
+/* The rows of a table, in order: its items sorted and, in a tree, flattened as far as they are
+ * open. An item stays open while an ancestor is closed.
+ */
+typedef struct BdOutline BdOutline;
+
 typedef struct
 {
   BdItem item;
   guint32 depth; /* 0 for a top row */
 } BdOutlineRow;
-
-/* The rows of a table, in order: its items sorted and, in a tree, flattened as far as they are
- * open. An item stays open while an ancestor is closed.
- */
-typedef struct BdOutline BdOutline;
 
 /* One call of bd_outline_expand_subtree() opens no more items once it has made this many rows. An
  * inverted call tree can hold hundreds of millions.
@@ -50,5 +50,15 @@ void bd_outline_expand_items (BdOutline *self, const BdItem *items, guint32 n_it
 
 /* Opens the item's ancestors and returns its row, or BD_NONE if it is not of this source. */
 guint32 bd_outline_reveal (BdOutline *self, BdItem item);
+
+/* Sorts @items by their cells in the order's column: numbers by value, changes by size, and text
+ * without regard to ASCII case. If the allocator fails, they stay as they are.
+ */
+void bd_item_sort (BdAllocator *allocator,
+                   const BdTableSource *source,
+                   gpointer data,
+                   BdSortOrder order,
+                   BdItem *items,
+                   guint32 n_items);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdOutline, bd_outline_free)

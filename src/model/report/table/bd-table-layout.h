@@ -2,6 +2,9 @@
 
 #include "report/table/bd-outline.h"
 
+/* The geometry of a table in the window: the widths of its columns, and the indentation of a tree.
+ */
+
 /* A column's place across a table, in pixels. */
 typedef struct
 {

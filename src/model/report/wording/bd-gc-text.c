@@ -69,3 +69,86 @@ bd_wording_gc_heap (const BdGc *collection)
   /* Translators: the size of the heap before and after a garbage collection. */
   return g_strdup_printf (C_ ("heap sizes", "%s → %s"), before, after);
 }
+
+G_GNUC_PRINTF (2, 3)
+static void
+add_sentence (GString *text, const char *format, ...)
+{
+  va_list arguments;
+
+  if (text->len > 0)
+    g_string_append_c (text, ' ');
+
+  va_start (arguments, format);
+  g_string_append_vprintf (text, format, arguments);
+  va_end (arguments);
+}
+
+char *
+bd_describe_gcs (const BdGcSummary *summary, const BdGcList *collections, const BdProfile *profile)
+{
+  if (summary->worst == BD_NONE)
+    return g_strdup (_ ("No garbage collections."));
+
+  const BdGc *worst = &collections->rows[summary->worst];
+  guint n_major = summary->n_collections[BD_GC_MAJOR];
+  guint n_all = n_major + summary->n_collections[BD_GC_MINOR];
+  g_autofree char *pause = bd_format_duration (summary->pause_ns);
+  g_autofree char *share =
+      bd_format_share (summary->pause_ns, bd_gc_summary_get_thread_time (summary));
+  g_autofree char *duration = bd_format_duration ((double) summary->duration_ns);
+  g_autofree char *longest = bd_format_duration ((double) worst->longest_slice_ns);
+  g_autofree char *time =
+      bd_format_duration ((double) (worst->range.start_ns - profile->range.start_ns));
+  g_autofree char *marking = bd_format_duration (summary->early_ns);
+  GString *text = g_string_new (NULL);
+
+  add_sentence (text,
+                ngettext ("%'u collection (%'u major) paused for %s.",
+                          "%'u collections (%'u major) paused for %s.", n_all),
+                n_all, n_major, pause);
+  add_sentence (text,
+                /* Translators: as in "That is 4.2% of 1.50 s on each of 3 threads." */
+                summary->n_tracks > 1
+                    ? ngettext ("That is %s of %s on each of %u thread.",
+                                "That is %s of %s on each of %u threads.", summary->n_tracks)
+                    : _ ("That is %s of %s on %u thread."),
+                share, duration, summary->n_tracks);
+  add_sentence (text, _ ("The worst pause is %s, in the collection at %s."), longest, time);
+  if (summary->early_ns > 0)
+    add_sentence (text, _ ("Incremental marking took another %s."), marking);
+
+  return g_string_free (text, FALSE);
+}
+
+char *
+bd_describe_pause_blame (const BdPauseBlame *blame)
+{
+  double total_ns = blame->attributed_ns + bd_pause_blame_get_unattributed (blame);
+  g_autofree char *total = bd_format_duration (total_ns);
+  g_autofree char *attributed = bd_format_duration (blame->attributed_ns);
+  g_autofree char *untriggered = bd_format_duration (blame->untriggered_ns);
+  g_autofree char *unsampled = bd_format_duration (blame->unsampled_ns);
+  g_autofree char *filtered = bd_format_duration (blame->filtered_ns);
+  g_autofree char *during = bd_format_value (blame->bytes_during_cycles, BD_UNIT_BYTES);
+  g_autofree char *during_share = bd_format_share (blame->bytes_during_cycles, blame->bytes);
+  g_autofree char *outside = bd_format_value (blame->bytes_in_no_window, BD_UNIT_BYTES);
+  g_autofree char *outside_share = bd_format_share (blame->bytes_in_no_window, blame->bytes);
+  GString *text = g_string_new (NULL);
+
+  add_sentence (text, _ ("%s of the %s of pause is shared out by the bytes in each window."),
+                attributed, total);
+  if (blame->untriggered_ns > 0)
+    add_sentence (text, _ ("%s had other causes than allocation."), untriggered);
+  if (blame->unsampled_ns > 0)
+    add_sentence (text, _ ("%s has no allocation stacks in its windows."), unsampled);
+  if (blame->filtered_ns > 0)
+    add_sentence (text, _ ("%s comes from stacks that are filtered out."), filtered);
+  if (blame->bytes_during_cycles > 0)
+    add_sentence (text, _ ("%s (%s) was allocated during major cycles, and is in no major window."),
+                  during, during_share);
+  if (blame->bytes_in_no_window > 0)
+    add_sentence (text, _ ("%s (%s) is in no window at all."), outside, outside_share);
+
+  return g_string_free (text, FALSE);
+}

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profile/bd-gc-log.h"
+#include "analysis/memory/bd-pause-blame.h"
 
 /* The words for a garbage collection. They are static, translated, plain text. */
 
@@ -18,3 +18,12 @@ const char *bd_wording_gc_reason (const BdGc *collection);
 
 /* "14.2 MB → 10.4 MB", or the empty string. Free it with g_free(). */
 char *bd_wording_gc_heap (const BdGc *collection);
+
+/* What the window and the command line say about pauses, as plain text. Free each with g_free(). */
+
+/* How many collections there were, their pause with its share, and the worst one. */
+char *
+bd_describe_gcs (const BdGcSummary *summary, const BdGcList *collections, const BdProfile *profile);
+
+/* How much of the pause has a cause, why the rest has none, and which bytes are in no window. */
+char *bd_describe_pause_blame (const BdPauseBlame *blame);
