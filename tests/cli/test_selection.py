@@ -103,6 +103,11 @@ def test_other_options_replace_parts_of_the_windows_choice():
     assert self_costs("--frames", "all", "--pid", 1) == ({"draw": 30, "work": 150}, True)
 
 
+def test_labels_leave_the_windows_choice_as_it_is():
+    for labels in ([], ["--labels", "firefox"]):
+        assert ask("tree", PAGE, "--as-window", *labels) == ask("tree", PAGE, "--hide-idle", *labels)
+
+
 def test_a_comparison_can_start_from_the_windows_choice(folder):
     (folder / "a.json").write_text(browser())
     (folder / "b.json").write_text(browser(n_draws=45, first_tid=11))

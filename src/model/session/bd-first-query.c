@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "profile/bd-label-frames.h"
 #include "profile/bd-series-cursor.h"
 
 /* With fewer busy threads than this, all of them together are still easy to read. */
@@ -55,16 +56,20 @@ survey_stacks (const BdProfile *profile, StackFacts *stacks)
 {
   for (BdStackIndex stack = 0; stack < profile->n_stacks; stack++)
     {
-      const BdFunction *function =
-          &profile->functions[bd_profile_get_stack_function (profile, stack)];
+      const BdFrame *frame = &profile->frames[profile->stack_frames[stack]];
+      const BdFunction *function = &profile->functions[frame->function];
       BdStackIndex parent = profile->stack_parents[stack];
       StackFacts facts = parent != BD_NONE ? stacks[parent] : (StackFacts){ 0 };
       Level level = get_frame_level (profile, function, profile->stack_categories[stack]);
 
+      /* Labels must not sway the choice, since the window makes it before they are applied. */
+      gboolean is_label =
+          (function->flags & BD_FUNCTION_RELEVANT_FOR_JS) && bd_frame_is_label (frame, profile);
+
       facts.level = MAX (facts.level, level);
       if (function->flags & BD_FUNCTION_JS)
         facts.has_js = TRUE;
-      else if (facts.n_native_frames < G_MAXUINT8)
+      else if (!is_label && facts.n_native_frames < G_MAXUINT8)
         facts.n_native_frames++;
       stacks[stack] = facts;
     }
