@@ -40,4 +40,13 @@ def test_a_german_window_saves_what_convert_writes(folder):
         assert saved.read_bytes() == converted.read_bytes(), profile
 
 
+def test_a_joined_file_is_safe_too(folder):
+    joined = write_folded(folder, "joined.folded", "main;paint 9\n")
+    with Window(write_folded(folder)) as window:
+        window.activate("join", joined)
+        window.activate("save-path", joined)
+        window.find_dialog("Could Not Save")
+    assert joined.read_text() == "main;paint 9\n"
+
+
 tap.main()

@@ -44,7 +44,12 @@ dup_open_paths (BdSaver *self)
   g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
 
   for (guint i = 0; i < documents->len; i++)
-    g_strv_builder_add (paths, bd_document_get_path (documents->pdata[i]));
+    {
+      const GPtrArray *inputs = bd_document_get_inputs (documents->pdata[i]);
+
+      for (guint j = 0; j < inputs->len; j++)
+        g_strv_builder_add (paths, ((const BdFileVersion *) inputs->pdata[j])->path);
+    }
 
   return g_strv_builder_end (paths);
 }
