@@ -1,7 +1,6 @@
 #include "cli/bd-invocation.h"
 
 #include "session/bd-first-query.h"
-#include "session/bd-save-request.h"
 
 BdQuery *
 bd_invocation_load (const BdInvocation *self, BdProfile **profile, GError **error)
@@ -61,31 +60,6 @@ bd_invocation_compare (const BdInvocation *self,
 
   g_clear_pointer (&request.files, g_array_unref);
   return result;
-}
-
-char *
-bd_invocation_convert (const BdInvocation *self,
-                       const char *const *inputs,
-                       const char *path,
-                       const BdExportOptions *options,
-                       GError **error)
-{
-  g_auto (GStrv) all_inputs = bd_loading_list_inputs (&self->load, inputs);
-  BdOpening opening;
-  const BdSaveRequest request = {
-    .open = &opening.request,
-    .path = bd_unconst (path),
-    .inputs = all_inputs,
-    .options = *options,
-    .output = g_str_equal (path, "-") ? self->output : NULL,
-  };
-  char *loss = NULL;
-
-  if (bd_opening_begin (&opening, &self->load, inputs, &self->query, error))
-    loss = bd_save_request_run (&request, NULL, error);
-  bd_opening_end (&opening, error);
-
-  return loss;
 }
 
 BdOutputFile *

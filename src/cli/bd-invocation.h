@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cli/bd-loading.h"
-#include "formats/bd-export.h"
 #include "report/bd-report.h"
 #include "session/bd-compare-request.h"
 
@@ -39,15 +38,6 @@ BdCompareResult *bd_invocation_compare (const BdInvocation *self,
                                         const GStrv files[BD_N_SIDES],
                                         BdCompareRequest request,
                                         GError **error);
-
-/* Joins and edits the NULL-terminated @inputs, and writes @path, which is "-" for standard output.
- * Returns what bd_save_request_run() does. Several threads may convert at once.
- */
-char *bd_invocation_convert (const BdInvocation *self,
-                             const char *const *inputs,
-                             const char *path,
-                             const BdExportOptions *options,
-                             GError **error);
 
 /* Refuses a @path that is among the NULL-terminated @inputs, or that an option names as one. */
 BdOutputFile *bd_invocation_create_file (const BdInvocation *self,

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "cli/bd-console.h"
 #include "cli/bd-option-values.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "base/bd-error.h"
+#include "cli/bd-console.h"
 #include "cli/bd-option-values.h"
 #include "profile/bd-format.h"
 
@@ -230,10 +231,18 @@ choose_members (const BdLoadSettings *settings,
   return TRUE;
 }
 
+typedef struct
+{
+  BdOpenRequest request;
+  guint n_unread;
+  BdProgressLine line;
+  GHashTable *warnings; /* that have been printed */
+} Opening;
+
 static void
 show_progress (guint64 consumed_bytes, guint64 size_bytes, gpointer data)
 {
-  BdOpening *self = data;
+  Opening *self = data;
 
   if (!bd_progress_line_is_due (&self->line))
     return;
@@ -252,7 +261,7 @@ show_progress (guint64 consumed_bytes, guint64 size_bytes, gpointer data)
 static void
 print_warnings (const char *path, const BdProfile *profile, gpointer data)
 {
-  BdOpening *self = data;
+  Opening *self = data;
   const char *name = bd_loading_get_name (path != NULL ? path : self->request.paths[0]);
 
   self->n_unread -= path != NULL;
@@ -265,17 +274,18 @@ print_warnings (const char *path, const BdProfile *profile, gpointer data)
       bd_console_print_warning (name, *warning);
 }
 
-gboolean
-bd_opening_begin (BdOpening *self,
-                  const BdLoadSettings *settings,
-                  const char *const *paths,
-                  const BdQueryChoice *choice,
-                  GError **error)
+/* Call opening_end() even if this fails. */
+static gboolean
+opening_begin (Opening *self,
+               const BdLoadSettings *settings,
+               const char *const *paths,
+               const BdQueryChoice *choice,
+               GError **error)
 {
   BdOpenRequest *request = &self->request;
   const char *const *joined = (const char *const *) settings->edits.joined_paths;
 
-  *self = (BdOpening){
+  *self = (Opening){
     .request = { .session = settings->session,
                  .skip_symbols = settings->skip_symbols,
                  .edits = settings->edits,
@@ -296,8 +306,8 @@ bd_opening_begin (BdOpening *self,
   return TRUE;
 }
 
-void
-bd_opening_end (BdOpening *self, GError **error)
+static void
+opening_end (Opening *self, GError **error)
 {
   /* While files are being read, this error is that of an archive with several profiles. */
   if (self->n_unread > 0 && error != NULL && g_error_matches (*error, BD_ERROR, BD_ERROR_BAD_QUERY))
@@ -316,12 +326,32 @@ bd_opening_end (BdOpening *self, GError **error)
 BdProfile *
 bd_loading_open (const BdLoadSettings *settings, const char *path, GError **error)
 {
-  BdOpening opening;
+  Opening opening;
   g_autoptr (BdJobInput) opened = NULL;
 
-  if (bd_opening_begin (&opening, settings, (const char *[]){ path, NULL }, NULL, error))
+  if (opening_begin (&opening, settings, (const char *[]){ path, NULL }, NULL, error))
     opened = bd_open_request_run (&opening.request, NULL, error);
-  bd_opening_end (&opening, error);
+  opening_end (&opening, error);
 
   return opened != NULL ? bd_profile_ref (opened->profile) : NULL;
+}
+
+char *
+bd_loading_convert (const BdLoadSettings *settings,
+                    const char *const *paths,
+                    const BdQueryChoice *choice,
+                    BdSaveRequest save,
+                    GError **error)
+{
+  g_auto (GStrv) inputs = bd_loading_list_inputs (settings, paths);
+  Opening opening;
+  char *loss = NULL;
+
+  save.open = &opening.request;
+  save.inputs = inputs;
+  if (opening_begin (&opening, settings, paths, choice, error))
+    loss = bd_save_request_run (&save, NULL, error);
+  opening_end (&opening, error);
+
+  return loss;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "cli/bd-console.h"
-#include "session/bd-open-request.h"
+#include "session/bd-save-request.h"
 
 /* Turns the options that say how files become profiles into the session's open requests, and shows
  * on the console what happens while those run.
@@ -27,27 +26,19 @@ void bd_loading_clear (BdLoadSettings *settings);
 /* Returns the NULL-terminated @paths and all that the options name: what no output may replace. */
 GStrv bd_loading_list_inputs (const BdLoadSettings *settings, const char *const *paths);
 
-/* An open request that shows its progress on a terminal, and prints each warning once. */
-typedef struct
-{
-  BdOpenRequest request;
-  guint n_unread;
-  BdProgressLine line;
-  GHashTable *warnings; /* that have been printed */
-} BdOpening;
+/* Both run an open request that shows its progress on a terminal, and prints each warning once. */
 
-/* Fills in the request for the NULL-terminated @paths. It borrows from @settings, and from @choice,
- * which may be NULL. End it even after a failure, with the error of the work if there was one.
- */
-gboolean bd_opening_begin (BdOpening *self,
-                           const BdLoadSettings *settings,
-                           const char *const *paths,
-                           const BdQueryChoice *choice,
-                           GError **error);
-void bd_opening_end (BdOpening *self, GError **error);
-
-/* Runs such a request for one file. @path may be "-". */
+/* Opens one file. @path may be "-". */
 BdProfile *bd_loading_open (const BdLoadSettings *settings, const char *path, GError **error);
+
+/* Joins and edits the NULL-terminated @paths, and saves the result by @save, of which it fills in
+ * the source and the inputs. Returns what bd_save_request_run() does. Safe from any thread.
+ */
+char *bd_loading_convert (const BdLoadSettings *settings,
+                          const char *const *paths,
+                          const BdQueryChoice *choice,
+                          BdSaveRequest save,
+                          GError **error);
 
 /* Enough of the files that are left out of an archive to tell what they are. */
 #define BD_LOADING_FEW_NAMED 3

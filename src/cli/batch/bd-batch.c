@@ -52,6 +52,7 @@ convert (Batch *self, BdBatchItem *item, char **loss)
   g_autofree char *output = g_build_filename (self->options.folder, item->name, NULL);
   g_autofree char *folder = g_path_get_dirname (output);
   g_autofree char *input_state = bd_batch_record_describe (item->input);
+  const BdSaveRequest save = { .path = output, .options = self->options.format };
 
   if (item->error != NULL)
     return OUTCOME_FAILED;
@@ -59,8 +60,8 @@ convert (Batch *self, BdBatchItem *item, char **loss)
     return OUTCOME_UP_TO_DATE;
   if (!bd_batch_record_check_replaceable (self->record, item->name, &item->error) ||
       !make_folder (folder, &item->error) ||
-      (*loss = bd_invocation_convert (self->invocation, (const char *[]){ item->input, NULL },
-                                      output, &self->options.format, &item->error)) == NULL ||
+      (*loss = bd_loading_convert (&self->invocation->load, (const char *[]){ item->input, NULL },
+                                   &self->invocation->query, save, &item->error)) == NULL ||
       !bd_batch_record_add (self->record, input_state, item->name, &item->error))
     return OUTCOME_FAILED;
 

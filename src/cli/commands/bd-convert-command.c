@@ -54,8 +54,12 @@ convert_one (const BdInvocation *invocation, const BdExportOptions *options, GEr
     return bd_option_refuse (
         error, _ ("a profile is not written to a terminal; name a file, or use a pipe"));
 
-  g_autofree char *loss = bd_invocation_convert (
-      invocation, (const char *const *) invocation->files, output_path, options, error);
+  const BdSaveRequest save = { .path = output_path,
+                               .options = *options,
+                               .output =
+                                   g_str_equal (output_path, "-") ? invocation->output : NULL };
+  g_autofree char *loss = bd_loading_convert (
+      &invocation->load, (const char *const *) invocation->files, &invocation->query, save, error);
 
   if (loss != NULL && loss[0] != '\0')
     bd_console_warn ("%s", loss);
