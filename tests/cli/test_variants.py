@@ -34,6 +34,7 @@ def read(format_name):
 def answer(data):
     """Return the call tree and the warnings."""
     tree = cli.ask("tree", "-", "--no-symbols", stdin=data)
+    del tree["diagnostics"]
     return tree, tree.pop("warnings")
 
 
