@@ -175,15 +175,21 @@ test_gecko_writers (void)
     { "`toolkit`:`gtk`", "", "0 1 2 3 5000", 5 },
     { "`toolkit`:`gtk`", "`pausedRanges`:[{`startTime`:3.5,`endTime`:7.5}],", "0 1 2 3 8", 5 },
     { "`toolkit`:`gtk`", "", "0 4 8 12 30", 34 },
+    { "`toolkit`:`gtk`", "", "0 1 3000 6000 9000", 5 },
 
     { "`product`:`simpleperf record -g`", "", "0 0.25 0.5 0.75 3", 1.25 },
     { "`product`:`simpleperf record -g`", "", "0 20 40 60", 4 },
     { "`product`:`/bin/simpleperf record -f 100 -e cpu-clock:u`", "", "0 20 40 60", 40 },
+    { "`product`:`simpleperf record -e cpu-clock -c 2000000`", "", "0 20 40 60", 8 },
+    { "`product`:`simpleperf record -f 1000 -g ./app -f 2 -e x`", "", "0 20 40 60", 4 },
+    { "`product`:`simpleperf record -g -- app -f 2`", "", "0 20 40 60", 4 },
     { "`product`:`simpleperf record -e page-faults`", "", "0 1 2 3", 0 },
 
     /* An unknown converter's interval holds, unless the samples show another. */
     { "`product`:`perf`", "", "0 1 9 30 32", 5 },
     { "`product`:`perf`", "", "0 10 20 30 40 50 900", 70 },
+    { "`product`:`perf`", "", "0 100 200 300", 4 },
+    { "`product`:`perf`", "`pausedRanges`:[{`startTime`:1},{`startTime`:11}],", "0 10 20", 3 },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -195,6 +201,20 @@ test_gecko_writers (void)
       if (cases[i].total_ms > 0)
         g_assert_cmpfloat (get_time (profile), ==, cases[i].total_ms * MS);
     }
+}
+
+static void
+test_the_fastest_thread_shows_the_pace (void)
+{
+#define THREAD(name, times)                                                                        \
+  "{`samples`:{`stack`:[0,0,0,0,0,0,0,0],`time`:[" times                                           \
+  "]},`stackTable`:{`frame`:[0],`prefix`:[null]},"                                                 \
+  "`frameTable`:{`func`:[0]},`funcTable`:{`name`:[0]},`stringArray`:[`" name "`]}"
+  g_autoptr (BdProfile) profile =
+      bd_test_load ("{`meta`:{`preprocessedProfileVersion`:48,`interval`:1},`threads`:[" THREAD (
+          "tick", "0,10,20,30,40,50,60,70") "," THREAD ("work", "0,1,2,3,4,5,6,7") "]}");
+
+  bd_test_assert_folded (profile, NULL, "tick 8000000\nwork 8000000\n");
 }
 
 static void
@@ -274,7 +294,7 @@ test_sleeps_weigh_nothing (void)
       g_string_append_printf (trace, "{`ph`:`P`,`name`:`cycles`,`ts`:%d000,`sf`:1}]}", time_ms + 1);
 
       BdProfile *profiles[] = { bd_test_perf_file_load (file), bd_test_load (script->str),
-                                load_gecko ("`product`:`simpleperf record`", "", times->str),
+                                load_gecko ("`product`:`simpleperf record -g`", "", times->str),
                                 bd_test_load (trace->str) };
 
       for (gsize i = 0; i < G_N_ELEMENTS (profiles); i++)
@@ -296,6 +316,7 @@ main (int argc, char **argv)
   g_test_add_func ("/sample-weights/cycles-as-text", test_cycles_as_text);
   g_test_add_func ("/sample-weights/cycles-by-frequency", test_cycles_by_frequency);
   g_test_add_func ("/sample-weights/gecko-writers", test_gecko_writers);
+  g_test_add_func ("/sample-weights/fastest-thread", test_the_fastest_thread_shows_the_pace);
   g_test_add_func ("/sample-weights/vernier", test_vernier);
   g_test_add_func ("/sample-weights/v8", test_v8);
   g_test_add_func ("/sample-weights/common-metric", test_common_metric);

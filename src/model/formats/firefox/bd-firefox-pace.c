@@ -6,6 +6,7 @@
 
 #define NS_PER_S 1e9
 #define MS_DECIMALS 6
+#define SIMPLEPERF_COMMAND "simpleperf record "
 
 /* Gecko samples all threads, asleep or not, and falls behind on a busy machine: there, more than
  * half of the time can lie in gaps of several intervals. Beyond this factor it had stopped.
@@ -14,6 +15,14 @@
 
 /* Gaps whose quartiles are this close come from a timer, and hold no sleeps. */
 #define STEADY_SPREAD 1.1
+
+/* Hardly anyone samples more slowly than this, so a longer steady gap is the program's own timer.
+ */
+#define MAX_STEADY_NS 25000000
+
+/* A thread needs this many samples, and this share of the busiest one's, to show the pace. */
+#define MIN_PACE_SAMPLES 8
+#define MIN_PACE_SHARE 0.1
 
 static void
 read_pause_member (BdFirefoxReader *reader, BdSlice key, gpointer starts_ns)
@@ -66,6 +75,40 @@ find_busiest (const BdFirefoxProcess *process)
   return busiest;
 }
 
+/* Sleeps only make gaps longer, so the thread whose samples come fastest shows the sampler's pace.
+ */
+static BdSampleGaps
+find_shortest_gaps (const BdFirefoxProcess *process, const BdFirefoxSamples *busiest)
+{
+  BdSampleGaps shortest =
+      bd_sample_gaps_probe (busiest->time.items, sizeof (gint64), busiest->time.len);
+
+  for (guint32 i = 0; i < process->threads.len; i++)
+    {
+      const BdTimeColumn *times = &process->threads.items[i]->samples.time;
+
+      if (times->len < MIN_PACE_SAMPLES || times->len < MIN_PACE_SHARE * busiest->time.len)
+        continue;
+
+      BdSampleGaps gaps = bd_sample_gaps_probe (times->items, sizeof (gint64), times->len);
+
+      if (gaps.median_ns > 0 && gaps.median_ns < shortest.median_ns)
+        shortest = gaps;
+    }
+
+  return shortest;
+}
+
+static gboolean
+was_paused (const BdFirefoxProcess *process)
+{
+  for (guint32 i = 0; i < process->threads.len; i++)
+    if (process->threads.items[i]->pauses_ns.len > 0)
+      return TRUE;
+
+  return process->pauses_ns.len > 0;
+}
+
 /* Vernier samples sleeping threads too, merges equal samples into one row, and always states an
  * interval of 1 ms (lib/vernier/output/firefox.rb). Its profiles of retained memory have no times.
  */
@@ -90,25 +133,56 @@ find_vernier_pace (const BdFirefoxSamples *samples, gint64 stated_ns)
                           (gint64) MIN (length_ns / weight, (double) BD_TIME_LIMIT) };
 }
 
+/* Returns the value of @option, or NULL. The recorded program's own arguments come after the first
+ * word that is neither an option nor the value of one.
+ */
+static const char *
+find_simpleperf_option (const char *const *words, const char *option)
+{
+  static const char *const flags[] = { "-a", "-b", "-g", "--trace-offcpu", NULL };
+
+  while (words[0] != NULL && words[1] != NULL && words[0][0] == '-' &&
+         !g_str_equal (words[0], "--"))
+    {
+      if (g_str_equal (words[0], option))
+        return words[1];
+
+      words += words[1][0] == '-' || g_strv_contains (flags, words[0]) ? 1 : 2;
+    }
+
+  return NULL;
+}
+
+static guint64
+parse_count (const char *text)
+{
+  guint64 count;
+
+  return text != NULL && g_ascii_string_to_unsigned (text, 10, 1, (guint64) NS_PER_S, &count, NULL)
+             ? count
+             : 0;
+}
+
 /* simpleperf samples only threads that run. Its gecko_profile_generator.py always states an
  * interval of 1 ms, but gives the command line of the recording as the product.
  */
 static BdFirefoxPace
-find_simpleperf_pace (const char *command, gint64 interval_ns)
+find_simpleperf_pace (const char *arguments, gint64 interval_ns)
 {
-  g_auto (GStrv) words = g_strsplit (command, " ", 256);
+  g_auto (GStrv) words = g_strsplit (arguments, " ", 256);
+  const char *event = find_simpleperf_option ((const char *const *) words, "-e");
+  guint64 frequency_hz = parse_count (find_simpleperf_option ((const char *const *) words, "-f"));
+  guint64 period = parse_count (find_simpleperf_option ((const char *const *) words, "-c"));
+  BdPerfEventKind kind = event != NULL ? bd_perf_event_name_classify (bd_slice_from_string (event))
+                                       : BD_PERF_EVENT_CYCLES;
 
-  for (GStrv word = words; word[0] != NULL && word[1] != NULL; word++)
-    {
-      BdPerfEventKind kind = bd_perf_event_name_classify (bd_slice_from_string (word[1]));
-      guint64 frequency_hz;
+  if (kind != BD_PERF_EVENT_CLOCK && kind != BD_PERF_EVENT_CYCLES)
+    return (BdFirefoxPace){ BD_FIREFOX_PACE_NONE };
 
-      if (g_str_equal (*word, "-e") && kind != BD_PERF_EVENT_CLOCK && kind != BD_PERF_EVENT_CYCLES)
-        return (BdFirefoxPace){ BD_FIREFOX_PACE_NONE };
-      if (g_str_equal (*word, "-f") &&
-          g_ascii_string_to_unsigned (word[1], 10, 1, (guint64) NS_PER_S, &frequency_hz, NULL))
-        interval_ns = (gint64) (NS_PER_S / (double) frequency_hz);
-    }
+  if (frequency_hz > 0)
+    interval_ns = (gint64) (NS_PER_S / (double) frequency_hz);
+  else if (period > 0 && kind == BD_PERF_EVENT_CLOCK)
+    interval_ns = (gint64) period;
 
   return (BdFirefoxPace){ BD_FIREFOX_PACE_FIXED, interval_ns };
 }
@@ -119,8 +193,7 @@ bd_firefox_pace_find (const BdFirefoxProcess *process, const BdBuilder *builder)
   const BdFirefoxMeta *meta = &process->meta;
   const char *product = bd_builder_get_string (builder, meta->product).data;
   const BdFirefoxSamples *busiest = find_busiest (process);
-  BdSampleGaps gaps =
-      bd_sample_gaps_probe (busiest->time.items, sizeof (gint64), busiest->time.len);
+  BdSampleGaps gaps = find_shortest_gaps (process, busiest);
   gint64 stated_ns = meta->interval_ns;
 
   if (meta->time_is_bytes)
@@ -131,16 +204,27 @@ bd_firefox_pace_find (const BdFirefoxProcess *process, const BdBuilder *builder)
   /* samply gives a sleep as the weight of a sample, and states its real interval. */
   if (busiest->weight.len > 0)
     return (BdFirefoxPace){ BD_FIREFOX_PACE_FIXED, stated_ns };
+
+  /* If the usual gap is that long, it is a stop and not a late sample. */
   if (meta->is_from_gecko || meta->has_configuration)
-    return (BdFirefoxPace){ BD_FIREFOX_PACE_LATE, MAX (stated_ns, gaps.median_ns) };
+    {
+      gint64 usual_ns =
+          stated_ns > 0 ? bd_sample_get_length_ns (gaps.median_ns, stated_ns, MAX_GECKO_LATENESS)
+                        : gaps.median_ns;
+
+      return (BdFirefoxPace){ BD_FIREFOX_PACE_LATE, MAX (stated_ns, usual_ns) };
+    }
 
   /* Converters often state 1 ms whatever the interval was, and a longer gap may hold a sleep. */
   gboolean is_faster = gaps.median_ns > 0 && (stated_ns == 0 || gaps.median_ns < stated_ns);
-  gboolean is_steady =
-      gaps.low_ns > 0 && (double) gaps.high_ns <= STEADY_SPREAD * (double) gaps.low_ns;
+  gboolean is_steady = gaps.low_ns > 0 && gaps.high_ns <= MAX_STEADY_NS &&
+                       (double) gaps.high_ns <= STEADY_SPREAD * (double) gaps.low_ns &&
+                       !was_paused (process);
+  const char *command = strstr (product, SIMPLEPERF_COMMAND);
 
-  if (strstr (product, "simpleperf record") != NULL)
-    return find_simpleperf_pace (product, is_faster ? gaps.median_ns : stated_ns);
+  if (command != NULL)
+    return find_simpleperf_pace (command + strlen (SIMPLEPERF_COMMAND),
+                                 is_faster ? gaps.median_ns : stated_ns);
 
   return (BdFirefoxPace){ BD_FIREFOX_PACE_FIXED,
                           is_faster || is_steady ? gaps.median_ns : stated_ns };
