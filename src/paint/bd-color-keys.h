@@ -3,6 +3,8 @@
 #include "analysis/calls/bd-function-table.h"
 #include "paint/bd-palette.h"
 
+/* The legend that says what a view's colours mean. */
+
 /* One entry of a legend. */
 typedef struct
 {

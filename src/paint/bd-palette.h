@@ -3,6 +3,8 @@
 #include "paint/bd-color.h"
 #include "profile/bd-profile.h"
 
+/* The colours of the light and the dark theme, and the rule that gives a function its own. */
+
 /* What decides a function's hue. Its lightness comes from its name, so neighbours differ and a
  * function keeps its colour from file to file.
  */

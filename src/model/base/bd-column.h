@@ -3,6 +3,11 @@
 #include <glib.h>
 #include <string.h>
 
+/* Columns, which are growable arrays of plain values, and the allocator that they grow from.
+ * Memory that grows with the input comes from here, because running out of it must be an error and
+ * not an abort.
+ */
+
 /* "No row", for any 32-bit index. */
 #define BD_NONE G_MAXUINT32
 

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+/* Backdraft's error domain. Its codes decide the exit status of the command line. */
+
 #define BD_ERROR (bd_error_quark ())
 
 /* Cancellation and failures of the operating system use G_IO_ERROR instead. */

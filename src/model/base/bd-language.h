@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+/* The language and locale in which text and numbers are written. */
+
 /* Adopts the user's locale and language. Call it first in main(), before any thread starts. */
 void bd_language_init (void);
 

@@ -2,6 +2,8 @@
 
 #include "base/bd-column.h"
 
+/* A loop whose items run on several threads. */
+
 /* The number of processors, or that in the environment variable BACKDRAFT_THREADS. No result may
  * depend on it.
  */

@@ -3,6 +3,8 @@
 #include "base/bd-slice.h"
 #include "io/bd-byte-source.h"
 
+/* The stack of decoders that turns a file's bytes into its content. */
+
 /* How many times over a file may be compressed. */
 #define BD_DECODE_MAX_LAYERS 4
 

@@ -2,6 +2,8 @@
 
 #include "io/bd-byte-source.h"
 
+/* Byte sources for files that a profile names, such as source code and symbols. */
+
 /* For paths that a profile names, which may be anything: all but regular files count as absent
  * (G_IO_ERROR_NOT_FOUND). Returns a new read-only descriptor, or -1.
  */

@@ -4,6 +4,10 @@
 #include "base/bd-slice.h"
 #include "io/bd-byte-source.h"
 
+/* A reader's window on a byte source. Importers parse straight from the window, and report their
+ * faults to it, so that each error names its place in the file.
+ */
+
 /* Bytes that may be read, though not used, past BdInput.end. */
 #define BD_INPUT_PADDING 64
 

@@ -4,6 +4,8 @@
 
 #include "base/bd-slice.h"
 
+/* The buffer through which every report and converted file is written. */
+
 #define BD_OUTPUT_BUFFER_BYTES (64 * 1024)
 
 /* Takes all of @bytes, or fails. */

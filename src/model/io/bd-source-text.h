@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+/* Finds and reads the source code that is shown beside the costs of its lines. */
+
 #define BD_SOURCE_TEXT_MAX_BYTES (8 * 1024 * 1024)
 #define BD_SOURCE_TEXT_MAX_LINE_CHARS 1000
 

@@ -2,6 +2,10 @@
 
 #include "symbols/bd-symbol-report.h"
 
+/* The libraries of a profile, each with its cost and with the source of its names. It answers "why
+ * does this code have no names?".
+ */
+
 /* A library that has frames, or a script that has a source map. Text belongs to the profile. */
 typedef struct
 {

@@ -4,6 +4,8 @@
 #include "symbols/bd-symbol-report.h"
 #include "symbols/bd-symbol-search.h"
 
+/* Names the frames of one library, by trying each kind of symbol file in turn. */
+
 /* A frame that wants a name. */
 typedef struct
 {

@@ -2,6 +2,10 @@
 
 #include "base/bd-interner.h"
 
+/* A look-up is a batch of addresses in one library, with what has been found for each. Every kind
+ * of symbol file fills in the same struct.
+ */
+
 /* One function of those that an address lies in. Strings are numbers in BdLookup.strings. */
 typedef struct
 {

@@ -2,6 +2,8 @@
 
 #include "profile/bd-builder.h"
 
+/* Turns a symbol into a frame of a profile, with the name trimmed by the rules of its language. */
+
 /* Adds the bare name of a function in any language. @symbol may be mangled. */
 BdStringId bd_named_frame_add_name (BdBuilder *builder, BdSlice symbol);
 

@@ -5,6 +5,8 @@
 #include "symbols/bd-library-id.h"
 #include "symbols/bd-symbol-file.h"
 
+/* A refusal records that a symbol file was found and not used, so that the user can be told why. */
+
 /* In order of how much they tell the user. */
 typedef enum
 {

@@ -2,6 +2,10 @@
 
 #include "symbols/bd-lookup.h"
 
+/* Matches the addresses of a look-up with a list of symbols, as from an ELF symbol table or a perf
+ * map.
+ */
+
 typedef struct
 {
   guint64 start;

@@ -2,6 +2,8 @@
 
 #include "profile/bd-profile.h"
 
+/* What symbolication did for each library: where its names came from, or why it has none. */
+
 typedef enum
 {
   BD_SYMBOLS_RECORDED, /* the profile came with the names */

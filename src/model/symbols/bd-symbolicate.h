@@ -3,6 +3,10 @@
 #include "symbols/bd-symbol-report.h"
 #include "symbols/bd-symbol-search.h"
 
+/* Symbolication, which replaces the addresses and minified names in a profile with the program's
+ * own names.
+ */
+
 /* Returns @profile with names for its addresses and minified functions, as far as @search leads to
  * them, and with a BdSymbolReport. All indexes but those of stacks stay valid. With nothing to look
  * up, the result is @profile itself. A profile that was symbolicated before is done anew, from what

@@ -3,6 +3,8 @@
 #include "analysis/backtrack/bd-critical-path-boxes.h"
 #include "paint/lanes/bd-lane.h"
 
+/* The lanes in which Backtrack shows a critical path. */
+
 typedef struct BdCriticalPathLanes BdCriticalPathLanes;
 
 typedef struct

@@ -4,6 +4,10 @@
 #include "paint/bd-text-cache.h"
 #include "profile/bd-causal-graph.h"
 
+/* The bar that splits a critical path into running, queueing, the network and its other kinds of
+ * time.
+ */
+
 /* A fill that can carry a label. It is a table look-up. */
 BdColor bd_segment_kind_get_color (BdSegmentKind kind, const BdPalette *palette);
 

@@ -3,6 +3,8 @@
 #include "analysis/compare/bd-diff-tree.h"
 #include "paint/flame/bd-flame-painter.h"
 
+/* The colours that show more and less, in comparisons and in profiles of differences. */
+
 typedef enum
 {
   BD_DIFF_RED_GREEN,

@@ -5,6 +5,8 @@
 #include "paint/bd-palette.h"
 #include "paint/bd-text-cache.h"
 
+/* Paints a flame graph with cairo, for the window and for image files alike. */
+
 /* How one node looks. The strings are borrowed until the next node is styled. */
 typedef struct
 {

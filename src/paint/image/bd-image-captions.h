@@ -3,6 +3,8 @@
 #include "analysis/compare/bd-side.h"
 #include "paint/image/bd-image.h"
 
+/* The captions under an image's title, which let it be read without the window. */
+
 /* Says what @query selects of @profile, and how it reshapes the stacks. @breakdown gives the
  * amount, and may be NULL.
  */

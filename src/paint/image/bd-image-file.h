@@ -3,6 +3,8 @@
 #include "io/bd-output.h"
 #include "paint/image/bd-image.h"
 
+/* Writes an image as SVG, PNG or PDF. */
+
 typedef enum
 {
   BD_IMAGE_SVG,

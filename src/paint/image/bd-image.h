@@ -3,6 +3,8 @@
 #include "paint/bd-color-keys.h"
 #include "paint/bd-text-cache.h"
 
+/* An image is a view as it is exported or rendered to a file. */
+
 /* An image is no taller than this unless its height is given. */
 #define BD_IMAGE_MAX_OWN_HEIGHT 4000
 

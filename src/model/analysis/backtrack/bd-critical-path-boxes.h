@@ -3,6 +3,10 @@
 #include "analysis/backtrack/bd-critical-path.h"
 #include "analysis/chart/bd-box-rows.h"
 
+/* A critical path cut into the boxes of its picture: segments, network phases, blockers and
+ * sub-objectives. It draws nothing.
+ */
+
 typedef enum
 {
   BD_CRITICAL_PATH_BOX_SEGMENT,

@@ -2,6 +2,23 @@
 
 #include "profile/bd-causal-graph.h"
 
+/* A critical path is the one chain of work and waiting that led to an objective. The walk finds it
+ * by going backwards through the causal graph: from a point in a task, to the edge that made that
+ * task run, to the point in the task that the edge comes from, until it meets an input.
+ *
+ * A click comes at 0 ms. Its handler starts at 2 and sends a request at 5. The response is ready
+ * at 40, but an unrelated timer holds the thread until 50. The callback sets the mark at 58. The
+ * walk starts at the mark and makes these segments, from the last to the first:
+ *
+ *   50 to 58  run      the callback, back to its start
+ *   40 to 50  queue    it was ready and had to wait; the timer is a blocker
+ *    5 to 40  network  the edge from the handler to the callback
+ *    2 to 5   run      the handler, from the point where it sent the request
+ *    0 to 2   queue    the click waited for the thread; this is the origin
+ *
+ * Whatever the handler did after 5 ms is not on the path, because the mark did not wait for it.
+ */
+
 /* A point in a task. */
 typedef struct
 {

@@ -3,6 +3,10 @@
 #include "analysis/backtrack/bd-critical-path.h"
 #include "analysis/query/bd-query.h"
 
+/* The objectives that a user can walk back from, such as marks, paints and interactions, grouped
+ * by name.
+ */
+
 /* One time that an objective was reached. */
 typedef struct
 {

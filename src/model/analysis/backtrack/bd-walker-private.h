@@ -2,6 +2,8 @@
 
 #include "analysis/backtrack/bd-critical-path.h"
 
+/* The state and the steps that the stages of a walk share. bd-critical-path.h explains the walk. */
+
 /* Marks rows for the length of one walk, with no need to clear them for the next. */
 typedef struct
 {

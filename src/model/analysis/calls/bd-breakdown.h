@@ -4,6 +4,10 @@
 
 #include "analysis/query/bd-call-path-table.h"
 
+/* A breakdown gives the cost of each call path under a query. It is the step between a profile's
+ * rows and every tree and table of functions.
+ */
+
 typedef struct
 {
   double self;  /* of the stacks that end here */

@@ -2,6 +2,21 @@
 
 #include "analysis/calls/bd-breakdown.h"
 
+/* A call tree arranges the call paths of a breakdown, top-down or inverted.
+ *
+ * Inversion builds no second table of paths. Each path with a self cost starts a walk at its last
+ * function. Expanding a node moves that node's walks one caller up, and groups them by the
+ * function that they reach. Take these three paths:
+ *
+ *   main > parse > copy   5        copy   8    both walks that start at copy
+ *   main > draw > copy    3          parse  5  the first walk, one step up
+ *   main > draw           2          draw   3  the second walk, one step up
+ *                                  draw   2    the third walk
+ *
+ * The top rows on the right cost one pass over the paths. The callers of `copy` are made only when
+ * it is expanded, from its two walks alone.
+ */
+
 typedef guint32 BdNodeIndex;
 
 /* Stands for the whole breakdown. It has no function, and its children are the tree's top rows. */

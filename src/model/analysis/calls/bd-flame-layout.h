@@ -2,6 +2,10 @@
 
 #include "analysis/calls/bd-call-tree.h"
 
+/* The geometry of a flame graph: which boxes of a call tree are on show, and where. It draws
+ * nothing.
+ */
+
 /* A stretch across a flame graph, in shares of its whole width. */
 typedef struct
 {

@@ -2,6 +2,8 @@
 
 #include "analysis/calls/bd-call-tree.h"
 
+/* The calls of one function: the tree of its callers, the tree of its callees, and their number. */
+
 /* Both trees have @function as their only top row, with its total cost. Under recursion they start
  * at its outermost call, so each stack counts once. They fail only when memory runs out.
  */

@@ -2,6 +2,8 @@
 
 #include "analysis/calls/bd-breakdown.h"
 
+/* A function's costs with its direct callers and callees, as the details pane shows them. */
+
 typedef struct
 {
   BdFunctionIndex function;

@@ -2,6 +2,8 @@
 
 #include "analysis/calls/bd-breakdown.h"
 
+/* The flat list of functions with their self and total costs, as `top` prints it. */
+
 typedef struct
 {
   BdFunctionIndex function;

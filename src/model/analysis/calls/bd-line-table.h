@@ -2,6 +2,8 @@
 
 #include "analysis/calls/bd-breakdown.h"
 
+/* The costs of the lines of a function or of a source file. */
+
 typedef struct
 {
   guint32 line;             /* from 1; 0 for the frames that name none */

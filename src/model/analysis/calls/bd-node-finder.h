@@ -3,6 +3,8 @@
 #include "analysis/calls/bd-call-tree.h"
 #include "analysis/query/bd-search.h"
 
+/* Finds nodes in a call tree: the next match of a search, or the nodes that another tree showed. */
+
 /* Returns the match after or before @node, wrapping around, or BD_NONE if the tree has none. A
  * @node of BD_NONE gives the first or the last.
  *

@@ -3,6 +3,19 @@
 #include "analysis/chart/bd-call-sequence.h"
 #include "analysis/compare/bd-comparison.h"
 
+/* A call alignment pairs each call of one recording with its counterpart in another, as a text
+ * diff pairs lines. Here B has gained a call of `layout`, and its `paint` no longer calls `blur`:
+ *
+ *   A: frame (style, paint (blur, fill))
+ *   B: frame (style, layout, paint (fill))
+ *
+ * The best alignment has four pairs: frame, style, paint and fill. `layout` is inserted and `blur`
+ * is removed. For two calls, the most pairs that they and their later siblings can make is the
+ * best of three choices: skip the one, skip the other, or pair them and add what their callees and
+ * their later siblings can make. A table of that number for all two calls is filled from the last
+ * calls backwards, and then read forwards.
+ */
+
 /* The calls of one side, and how its functions are numbered in terms common to both. */
 typedef struct
 {

@@ -2,6 +2,10 @@
 
 #include "base/bd-column.h"
 
+/* A change is the difference in one cost between the two sides, with the test that tells it from
+ * noise. docs/compare.md explains the tests.
+ */
+
 typedef enum
 {
   BD_BEFORE, /* A */

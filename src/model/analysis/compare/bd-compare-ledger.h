@@ -5,6 +5,10 @@
 #include "analysis/compare/bd-function-match.h"
 #include "analysis/query/bd-call-path-table.h"
 
+/* The ledger holds the cost of every call path in every run. Each table and tree of a comparison
+ * is a tally of it.
+ */
+
 /* A path in which stacks of a run end. A run may have several entries for one path. */
 typedef struct
 {

@@ -2,6 +2,10 @@
 
 #include "analysis/compare/bd-compare-ledger.h"
 
+/* A comparison sets the runs of A against those of B, and gives the total and each function a
+ * verdict.
+ */
+
 typedef struct
 {
   /* Scales each run to the mean total of A, for runs that did different amounts of work. */

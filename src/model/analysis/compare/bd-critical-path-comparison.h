@@ -3,6 +3,8 @@
 #include "analysis/backtrack/bd-critical-path.h"
 #include "analysis/compare/bd-comparison.h"
 
+/* Compares the critical paths that lead to one objective in A and in B. */
+
 /* A segment of one path, with its counterpart in the other if it has one. */
 typedef struct
 {

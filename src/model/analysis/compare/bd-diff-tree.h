@@ -3,6 +3,8 @@
 #include "analysis/calls/bd-call-tree.h"
 #include "analysis/compare/bd-comparison.h"
 
+/* The call tree behind the red and green flame graph of a comparison. */
+
 typedef enum
 {
   BD_DIFF_SELF,  /* marks where the change arises */

@@ -2,6 +2,8 @@
 
 #include "analysis/compare/bd-side.h"
 
+/* Matching decides which function of one build is which function of another. */
+
 /* What one profile's rows are in the catalog. */
 typedef struct
 {

@@ -2,6 +2,8 @@
 
 #include "analysis/compare/bd-comparison.h"
 
+/* The changes of a comparison by library, category, marker or label. */
+
 /* A slowdown that is spread thinly passes no function's test, but may pass that of a group. */
 typedef enum
 {

@@ -2,6 +2,8 @@
 
 #include "base/bd-column.h"
 
+/* Aligns two flat lists, such as the callees of two calls, in the manner of a text diff. */
+
 typedef struct
 {
   guint32 key;   /* only items with equal keys can be paired */

@@ -3,6 +3,8 @@
 #include "analysis/compare/bd-change.h"
 #include "analysis/query/bd-query.h"
 
+/* A side of a comparison is the set of runs of one build, and a run is a query on a profile. */
+
 /* One repetition of what is measured: a profile, or some threads or a stretch of one. */
 typedef struct
 {

@@ -3,6 +3,8 @@
 #include "io/json/bd-json-leaves.h"
 #include "profile/bd-marker-ref.h"
 
+/* The fields of a marker: its payload as labelled values for people to read. */
+
 /* One value of a marker's payload. All texts are plain UTF-8. */
 typedef struct
 {

@@ -5,6 +5,8 @@
 #include "analysis/query/bd-query.h"
 #include "profile/bd-marker-ref.h"
 
+/* The list of markers and spans that a query selects, in a chosen order. */
+
 typedef enum
 {
   BD_MARKERS_AS_STORED, /* the quickest: by track, with markers before spans */

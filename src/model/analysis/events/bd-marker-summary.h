@@ -2,6 +2,8 @@
 
 #include "analysis/events/bd-marker-list.h"
 
+/* The markers of a list grouped by name, with their number and their durations. */
+
 /* The markers and spans of one name. */
 typedef struct
 {

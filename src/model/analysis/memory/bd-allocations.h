@@ -2,6 +2,8 @@
 
 #include "analysis/calls/bd-call-tree.h"
 
+/* The allocations of a profile, in bytes and in number together. */
+
 /* Which allocations are meant. */
 typedef enum
 {

@@ -2,6 +2,8 @@
 
 #include "analysis/memory/bd-allocations.h"
 
+/* The table that says which classes of object were allocated, and by whom. */
+
 typedef struct
 {
   BdStringId name;          /* of the class; 0 where the file names none */

@@ -3,6 +3,10 @@
 #include "analysis/query/bd-query.h"
 #include "base/bd-prefix-tree.h"
 
+/* A call path is a chain of functions from a root to a callee. A query maps each of the profile's
+ * stacks to one, and many stacks may share it.
+ */
+
 typedef guint32 BdCallPathIndex;
 
 /* The profile's stacks as a query shows them: chains of functions, not of frames, with hidden

@@ -2,6 +2,8 @@
 
 #include "analysis/query/bd-query.h"
 
+/* The stretches of time that the transform `--within-markers` keeps. */
+
 typedef BD_COLUMN (BdRange) BdRangeColumn;
 
 /* When each track is inside a matching marker or span, for each of a query's transforms about

@@ -5,6 +5,22 @@
 #include "base/bd-column.h"
 #include "base/bd-slice.h"
 
+/* Unwinding finds the callers of a sample from its registers and a copy of its stack. For each
+ * address, a binary's call frame information has a rule that says where the caller's registers
+ * were saved. The rule first gives the CFA, which is the stack pointer as it was before the call.
+ *
+ * On x86-64, a function that has pushed rbx and taken 16 more bytes has this rule. It is applied
+ * to a sample in which rsp is 0x7000:
+ *
+ *   CFA             rsp + 32     0x7020
+ *   return address  at CFA - 8   the word at 0x7018, say 0x4011a5
+ *   rbx             at CFA - 16  the word at 0x7010
+ *
+ * The caller's state is then rsp = 0x7020 and pc = 0x4011a5. Its own rule is looked up at
+ * 0x4011a4, which lies inside the call instruction, and so on until a rule has no return address
+ * or the copy of the stack ends.
+ */
+
 /* DWARF's call frame information, as rules that each take one step from a frame to its caller. */
 
 /* Enough for the general registers of x86-64 and AArch64, by their DWARF numbers. */

@@ -2,6 +2,8 @@
 
 #include "base/bd-slice.h"
 
+/* The escapes in JSON strings, such as \n and \u00e9. */
+
 /* Decodes the inside of a JSON string into @buffer, which is at least as long as @escaped, and
  * returns the length. A lone surrogate becomes U+FFFD.
  *

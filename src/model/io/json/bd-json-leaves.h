@@ -2,6 +2,8 @@
 
 #include "io/json/bd-json.h"
 
+/* A walk over the leaves of a piece of JSON, which are its values other than objects and arrays. */
+
 typedef struct
 {
   const char *path; /* "data.headers.0.name"; empty for a bare value */

@@ -2,6 +2,10 @@
 
 #include <glib.h>
 
+/* The JSON reader's search for the ends of strings and containers, which looks at many bytes at
+ * once.
+ */
+
 /* Where a scan for the end of a container stands when it runs out of bytes. */
 typedef struct
 {

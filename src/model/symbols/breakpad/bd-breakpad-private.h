@@ -3,6 +3,8 @@
 #include "base/bd-id-map.h"
 #include "symbols/breakpad/bd-breakpad.h"
 
+/* The index of a Breakpad file, which its reader makes and its look-up uses. */
+
 typedef enum
 {
   BD_BREAKPAD_FILE,

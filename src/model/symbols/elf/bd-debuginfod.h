@@ -2,6 +2,8 @@
 
 #include "symbols/bd-symbol-search.h"
 
+/* The client for debuginfod servers, which hand out binaries and debug files by build id. */
+
 typedef enum
 {
   BD_DEBUGINFOD_BINARY,

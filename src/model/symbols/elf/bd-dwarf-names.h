@@ -3,6 +3,8 @@
 #include <elfutils/libdw.h>
 #include <glib.h>
 
+/* Reads the names of functions and source files from DWARF entries. */
+
 /* Returns the entry that a reference attribute of @die leads to in @result, or NULL. */
 Dwarf_Die *bd_dwarf_follow (Dwarf_Die *die, guint attribute, Dwarf_Die *result);
 

@@ -4,6 +4,8 @@
 
 #include "symbols/bd-lookup.h"
 
+/* Finds the functions and inlined calls that hold each address, in one pass over the DWARF. */
+
 /* A function, a call that was inlined, or a unit for the code that it gives no function. */
 typedef struct
 {

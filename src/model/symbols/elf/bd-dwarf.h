@@ -5,6 +5,8 @@
 #include "symbols/bd-symbol-match.h"
 #include "symbols/elf/bd-elf-file.h"
 
+/* Names addresses from DWARF debug information, with inlined calls and lines. */
+
 /* Returns NULL if @file has no usable DWARF. This is libdw without libdwfl, which has no way to the
  * network. Sections that naming never reads are hidden in @file, so that they are not decompressed.
  */

@@ -5,6 +5,8 @@
 #include "symbols/bd-symbol-search.h"
 #include "symbols/jit/bd-runtime-code.h"
 
+/* kallsyms is the Linux kernel's list of its symbols and their addresses. */
+
 /* Names run-time addresses of the kernel from a kallsyms copy: one in the places or beside the
  * profile, the one in perf's cache, or that of the running kernel if it has the recorded build id.
  * @anchor may be NULL. Returns the file, or NULL if none was usable.
