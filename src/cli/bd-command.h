@@ -2,6 +2,8 @@
 
 #include "cli/bd-invocation.h"
 
+/* A command of `backdraft-cli`: its name, options and examples, and the function that runs it. */
+
 /* The options that commands share. */
 typedef enum
 {

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+/* Reads the values of options, such as counts, shares and words from a list. */
+
 /* Options take their values as they were typed. GLib's strings would refuse UTF-8 in the C locale,
  * and its numbers follow the locale and read 010 as 8.
  */

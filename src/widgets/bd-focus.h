@@ -2,6 +2,8 @@
 
 #include <gtk/gtk.h>
 
+/* Keyboard focus for containers. */
+
 /* A GtkWidgetClass.focus for a container that overrides grab_focus. GTK would enter it through
  * that function, and so take Tab past all the controls before the main one, and Shift+Tab would
  * never leave it.

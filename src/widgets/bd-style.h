@@ -4,6 +4,8 @@
 
 #include "paint/bd-palette.h"
 
+/* The CSS that the widgets need. */
+
 /* Loads the rules for the widgets of this folder, once. */
 void bd_style_ensure (void);
 

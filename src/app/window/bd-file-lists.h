@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+/* The lists of profiles that the window offers: the recent ones, and the examples. */
+
 /* Adds @path to the desktop's recent files, unless it is a pipe or the like. */
 void bd_remember_file (const char *path);
 

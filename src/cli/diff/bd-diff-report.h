@@ -6,6 +6,8 @@
 #include "paint/flame/bd-diff-painter.h"
 #include "report/bd-report.h"
 
+/* What `diff` reports of a comparison, and the functions that write it in each format. */
+
 /* In the order of BdDiffColors. */
 #define BD_DIFF_COLOR_IDS "red-green|red-blue"
 

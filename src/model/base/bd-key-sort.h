@@ -2,6 +2,8 @@
 
 #include "base/bd-column.h"
 
+/* A radix sort for pairs of a 64-bit key and a value. */
+
 typedef struct
 {
   gint64 key;

@@ -2,6 +2,8 @@
 
 #include "profile/bd-profile.h"
 
+/* Joining makes one profile of several files of the same run. */
+
 /* Returns one profile with the threads of all @profiles, of which there is at least one.
  *
  * Profiles on one clock keep their times, and a thread that two of them recorded in different

@@ -2,6 +2,8 @@
 
 #include "profile/bd-profile.h"
 
+/* The terms by which `--keep-threads-with-markers` chooses threads. */
+
 /* Returns a flag for each track: whether a marker or a span on it matches @text. Free it with
  * g_free().
  *

@@ -3,6 +3,8 @@
 #include "edit/bd-private-fields.h"
 #include "profile/bd-profile.h"
 
+/* The scrubber is the part of stripping that finds and replaces private text. */
+
 /* Either of these also removes titles, screenshots and the other content of pages. */
 typedef enum
 {

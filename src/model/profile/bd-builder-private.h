@@ -8,6 +8,8 @@
 #include "profile/bd-profile-private.h"
 #include "profile/bd-rows-private.h"
 
+/* The state of a builder, and the steps of finishing it that have files of their own. */
+
 /* A column in which equal rows are one. Rows are compared as bytes, so they have no padding. */
 #define BD_INTERNED(Type)                                                                          \
   struct                                                                                           \

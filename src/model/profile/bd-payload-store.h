@@ -3,6 +3,8 @@
 #include "base/bd-slice.h"
 #include "profile/bd-tables.h"
 
+/* The store for the payloads of a profile's markers and spans. */
+
 #define BD_PAYLOAD_STORE_N_RECENT 4096
 
 /* Pieces of JSON, one after another and each ended by a NUL. A payload's id is its offset. Zeroes

@@ -2,6 +2,8 @@
 
 #include "profile/bd-profile.h"
 
+/* The memory behind a profile, which only its builders see. */
+
 typedef struct BdSideSlot BdSideSlot;
 
 void bd_side_slot_free (BdSideSlot *self);

@@ -5,6 +5,8 @@
 #include "profile/bd-diagnostic.h"
 #include "profile/bd-tables.h"
 
+/* The profile is what every format is read into, and what every analysis reads. */
+
 typedef struct BdProfileStorage BdProfileStorage;
 typedef struct BdSymbolReport BdSymbolReport;
 

@@ -2,6 +2,8 @@
 
 #include "profile/bd-track-builder.h"
 
+/* How a builder turns a set of rows into one series for each metric. */
+
 typedef enum
 {
   BD_MEASURE_UNIFORM,

@@ -286,7 +286,7 @@ static void
 bd_source_pane_init (BdSourcePane *self)
 {
   static const BdShownColumn shown[] = {
-    { "line", .width_chars = 7 }, { "self" }, { "total" }, { NULL }
+    { "line", .width_chars = 10 }, { "self" }, { "total" }, { NULL }
   };
 
   gtk_widget_init_template (GTK_WIDGET (self));

@@ -2,6 +2,8 @@
 
 #include "analysis/query/bd-query.h"
 
+/* Finds the function, call path or pattern that a transform is to apply to. */
+
 /* Turns what a user typed into a transform that can follow those of @query. A function is its
  * exact name, which stands for all functions of that name; a node is names joined by semicolons.
  * What the profile does not have is a BD_ERROR_BAD_QUERY that lists what comes close.

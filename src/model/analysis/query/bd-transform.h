@@ -2,6 +2,10 @@
 
 #include "profile/bd-profile.h"
 
+/* A transform is one step of a query that reshapes stacks or leaves some out, such as a focus or a
+ * merge.
+ */
+
 typedef enum
 {
   BD_FRAMES_ALL,
