@@ -5,6 +5,9 @@
 #define X(name, ts, dur, rest) "{`ph`:`X`,`name`:`" name "`,`ts`:" #ts ",`dur`:" #dur rest "},"
 #define EVENT(ph, name, ts, rest) "{`ph`:`" #ph "`,`name`:`" name "`,`ts`:" #ts rest "},"
 #define DETAIL(text) ",`args`:{`detail`:`" text "`}"
+#define INCLUDE(header, start, end)                                                                \
+  EVENT (b, "Source", start, ",`cat`:`Source`,`id`:0" DETAIL (header))                             \
+  EVENT (e, "Source", end, ",`cat`:`Source`,`id`:0")
 #define STARTED(ts) EVENT (I, "TracingStartedInBrowser", ts, "")
 
 /* Compares lines of "name origin length", in microseconds, for the spans of the first thread. */
@@ -65,6 +68,10 @@ test_ends_match_by_name (void)
     { "Ba0 Bb1 Ex4 Ey9", "a 6\na;b 3\n", FALSE },
     { "Ba0 Bb1 Ea4 Eb9", "a 1\nb 5\nb;a 3\n", FALSE },
     { "Ba0 Ba1 Ea2 Ea4", "a 3\na;a 1\n", FALSE },
+    { "Ba0 Ba1 Ex2 Ea4", "a 3\na;a 1\n", FALSE },
+    { "Ba0 Bb1 Ex4 E-9", "a 6\na;b 3\n", FALSE },
+    { "Ba0 Ex2 Ba5 Ea6", "a 3\n", FALSE },
+    { "Ba0 Bb1 Bc4 Ea4 E-6 Bd7 Ed8", "a 4\nc 2\nd 1\n", TRUE },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -91,6 +98,39 @@ test_many_lost_ends (void)
 
   bd_test_assert_folded (profile, "time", "a 2400\na;b 600\n");
   bd_test_assert_warning (profile, "300 spans have a beginning but no end");
+}
+
+static void
+test_lost_ends_in_a_row (void)
+{
+  g_autoptr (GString) events = g_string_new ("Ba0");
+
+  for (guint i = 0; i < 1000; i++)
+    g_string_append (events, " Bb1");
+
+  g_autoptr (BdProfile) profile = load_edges (g_string_append (events, " Ea9 Bc50 Ec51")->str);
+
+  bd_test_assert_folded (profile, "time", "a 9\nc 1\n");
+  bd_test_assert_warning (profile, "1000 spans have a beginning but no end");
+}
+
+static void
+test_lost_begins (void)
+{
+  static const char *const cases[] = {
+    "Ba0 Ex1 Bb2 Eb5 Ea9",
+    "Ba0 Ex1 Bb2 E-5 E-9",
+    "Ba0 Bb2 Ex3 Eb5 Ea9",
+    "Ba0 Ex1 Bb2 Eb5 Ea9 Ba20",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (BdProfile) profile = load_edges (cases[i]);
+
+      bd_test_assert_folded (profile, "time", "a 6\na;b 3\n");
+      bd_test_assert_warning (profile, "1 span has an end but no beginning");
+    }
 }
 
 /* clang-format off */
@@ -134,6 +174,27 @@ test_chromium_strays (void)
 }
 
 static void
+test_chromium_kinds_of_strays (void)
+{
+  static const char *const starts[] = {
+    EVENT (B, "open", 5, "") STARTED (9000000),
+    X ("long", 5, 3000000, "") STARTED (9000000),
+    X ("short", 5, 40, "") EVENT (I, "TracingStartedInPage", 9000000, ""),
+    X ("short", 5, 40, "") EVENT (I, "TracingStartedInPage", 1, "") STARTED (9000000),
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
+    {
+      g_autofree char *text = g_strconcat ("[", starts[i], X ("task", 9000010, 90, "") "]", NULL);
+      g_autoptr (BdProfile) profile = bd_test_load (text);
+
+      bd_test_assert_folded (profile, "time", "task 90000\n");
+      bd_test_assert_warning (profile, "1 span is from long before the recording");
+      g_assert_cmpint (profile->range.end_ns - profile->range.start_ns, ==, 100000);
+    }
+}
+
+static void
 test_chromium_work_before_start (void)
 {
   g_autoptr (BdProfile) profile =
@@ -167,6 +228,29 @@ test_clang (void)
                 "Source [old.h] 5\nParse [a.cc:12] 5\nInstantiate [Grid<2>::operator/] 5\n"
                 "Backend [] 5\nPass [Grid::fill] 5\n");
   assert_robust (text);
+}
+
+static void
+test_clang_includes_that_start_together (void)
+{
+  g_autoptr (BdProfile) profile = bd_test_load ("["
+    INCLUDE ("c.h", 10, 12) INCLUDE ("b.h", 10, 30) INCLUDE ("a.h", 10, 30)
+    INCLUDE ("e.h", 30, 31) INCLUDE ("d.h", 30, 35) "]");
+
+  assert_spans (profile,
+                "Source [a.h] 20\nSource [b.h] 20\nSource [c.h] 2\n"
+                "Source [d.h] 5\nSource [e.h] 1\n");
+}
+
+static void
+test_llvm_is_known_by_shifted_sums (void)
+{
+  g_autoptr (BdProfile) profile = bd_test_load ("["
+    X ("Pass", 100, 3, DETAIL ("f")) X ("Pass", 105, 4, DETAIL ("g"))
+    X ("Total Pass", 100, 7, ",`tid`:1,`args`:{`count`:2,`avg ms`:0}") "]");
+
+  g_assert_cmpuint (profile->n_tracks, ==, 1);
+  assert_spans (profile, "Pass [f] 3\nPass [g] 4\n");
 }
 
 static void
@@ -237,10 +321,17 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/trace-writers/ends-match-by-name", test_ends_match_by_name);
   g_test_add_func ("/trace-writers/many-lost-ends", test_many_lost_ends);
+  g_test_add_func ("/trace-writers/lost-ends-in-a-row", test_lost_ends_in_a_row);
+  g_test_add_func ("/trace-writers/lost-begins", test_lost_begins);
   g_test_add_func ("/trace-writers/open-spans-invent-no-time", test_open_spans_invent_no_time);
   g_test_add_func ("/trace-writers/chromium-strays", test_chromium_strays);
+  g_test_add_func ("/trace-writers/chromium-kinds-of-strays", test_chromium_kinds_of_strays);
   g_test_add_func ("/trace-writers/chromium-work-before-start", test_chromium_work_before_start);
   g_test_add_func ("/trace-writers/clang", test_clang);
+  g_test_add_func ("/trace-writers/clang-includes-that-start-together",
+                   test_clang_includes_that_start_together);
+  g_test_add_func ("/trace-writers/llvm-is-known-by-shifted-sums",
+                   test_llvm_is_known_by_shifted_sums);
   g_test_add_func ("/trace-writers/habits-stay-with-their-writers",
                    test_habits_stay_with_their_writers);
   g_test_add_func ("/trace-writers/files-of-spans", test_files_of_spans);

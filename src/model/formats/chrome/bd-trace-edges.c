@@ -1,5 +1,6 @@
 #include "formats/chrome/bd-trace-edges.h"
 
+#include "base/bd-id-map.h"
 #include "base/bd-time-sort.h"
 #include "formats/chrome/writers/bd-trace-writer.h"
 
@@ -157,41 +158,222 @@ settle_open_spans (const OpenSpans *self, BdBuilder *builder, BdTrackBuilder *tr
   bd_column_clear (&entries);
 }
 
-/* How far down the stack an end looks for its name. This keeps pairing linear. */
-#define MAX_SEARCH_DEPTH 64
+/* Which end the rest of the thread has for a begin. */
+typedef enum
+{
+  OWN_END_NONE,
+  OWN_END_NAMED,
+  OWN_END_NAMELESS,
+} OwnEnd;
+
+/* A span is passed over when one that began before it ends. It has then most likely lost its end.
+ * But it may also outlast the span around it, so it is the last choice of an end that names it.
+ */
+typedef enum
+{
+  LIST_ON_STACK,
+  LIST_PASSED_OVER,
+} List;
 
 typedef struct
 {
-  const BdTraceEdge *begin;
-  OpenSpan open;
-  gboolean is_passed_over; /* a span that began before it has ended */
+  guint32 edge;
+  guint32 span;
+  guint32 link; /* BD_NONE until the span is listed by its name */
 } Begun;
 
-typedef BD_COLUMN (Begun) BegunSpans;
-
-/* A span that was passed over has most likely lost its end. But it may also outlast the span around
- * it, so it is the last choice of an end that names it.
- */
-static guint32
-find_closed_span (const BegunSpans *begun, const BdTraceEdge *end)
+/* A member of a list of the spans of one name, which starts at the innermost. */
+typedef struct
 {
-  guint32 innermost = BD_NONE;
-  guint32 passed_over = BD_NONE;
+  Begun begun;
+  guint32 outer;
+  gboolean has_moved; /* to LIST_PASSED_OVER */
+  gboolean awaits_own_end;
+} Link;
 
-  for (guint32 i = begun->len; i-- > 0 && begun->len - i <= MAX_SEARCH_DEPTH;)
+/* Nearly every end closes the top of the stack. So spans are listed by name only once an end does
+ * not, and a closed span leaves the stack and its list only when it comes to their top.
+ */
+typedef struct
+{
+  BdAllocator *allocator;
+  const BdTraceEdges *edges;
+  BdRawSpans *spans;
+  BD_COLUMN (Begun) stack;
+  BD_COLUMN (Link) links;
+  BdIdMap lists;    /* from a List and a name to the first link */
+  guint8 *own_ends; /* an OwnEnd for each edge; NULL until a span is listed */
+  BdRange closed;   /* what began strictly inside is still to be passed over */
+} Pairing;
+
+#define NOTHING_CLOSED ((BdRange){ BD_TIME_NEVER, BD_TIME_NEVER })
+
+static inline const BdTraceEdge *
+get_begin (const Pairing *self, const Begun *begun)
+{
+  return &self->edges->items[begun->edge];
+}
+
+static inline gboolean
+is_closed (const Pairing *self, const Begun *begun)
+{
+  return self->spans->items[begun->span].end_ns != BD_TIME_NEVER;
+}
+
+static gboolean
+take_end (BdIdMap *counts, BdAllocator *allocator, BdStringId name)
+{
+  guint32 count = bd_id_map_get (counts, 0, name);
+
+  if (count == BD_NONE || count == 0)
+    return FALSE;
+
+  bd_id_map_set (counts, allocator, 0, name, count - 1);
+  return TRUE;
+}
+
+static guint8 *
+find_own_ends (const BdTraceEdges *edges, BdAllocator *allocator)
+{
+  guint8 *own_ends = bd_allocator_new0 (allocator, guint8, edges->len);
+  g_auto (BdIdMap) counts = { 0 }; /* of the later ends that no begin has taken, by name */
+
+  for (guint32 i = edges->len; own_ends != NULL && i-- > 0;)
     {
-      const Begun *span = &begun->items[i];
-      gboolean is_named = end->name != 0 && span->begin->name == end->name;
+      BdStringId name = edges->items[i].name;
 
-      if (span->is_passed_over && span->open.limit_ns != end->time_ns)
-        passed_over = is_named && passed_over == BD_NONE ? i : passed_over;
-      else if (is_named || end->name == 0)
-        return i;
-      else if (innermost == BD_NONE)
-        innermost = i;
+      if (edges->items[i].frame == BD_NONE)
+        {
+          guint32 count = bd_id_map_get (&counts, 0, name);
+
+          bd_id_map_set (&counts, allocator, 0, name, count != BD_NONE ? count + 1 : 1);
+        }
+      else if (take_end (&counts, allocator, name))
+        own_ends[i] = OWN_END_NAMED;
+      else if (take_end (&counts, allocator, 0))
+        own_ends[i] = OWN_END_NAMELESS;
     }
 
-  return passed_over != BD_NONE ? passed_over : innermost;
+  return own_ends;
+}
+
+/* Returns the link of the innermost open span of @name, or BD_NONE. */
+static guint32
+find_in_list (Pairing *self, List list, BdStringId name)
+{
+  guint32 first = bd_id_map_get (&self->lists, list, name);
+  guint32 link = first;
+
+  while (link != BD_NONE &&
+         (self->links.items[link].has_moved || is_closed (self, &self->links.items[link].begun)))
+    link = self->links.items[link].outer;
+  if (link != first)
+    bd_id_map_set (&self->lists, self->allocator, list, name, link);
+
+  return link;
+}
+
+/* Returns the new link, which is valid until the next call, or NULL on failure. */
+static Link *
+add_to_list (Pairing *self, List list, Begun *begun)
+{
+  BdStringId name = get_begin (self, begun)->name;
+
+  if (!bd_column_reserve (self->allocator, &self->links, 1))
+    return NULL;
+
+  begun->link = self->links.len++;
+  self->links.items[begun->link] = (Link){ *begun, find_in_list (self, list, name) };
+  bd_id_map_set (&self->lists, self->allocator, list, name, begun->link);
+  return &self->links.items[begun->link];
+}
+
+/* Lists the spans of the stack that are not listed yet. Returns FALSE on failure. */
+static gboolean
+list_stack (Pairing *self)
+{
+  guint32 first = self->stack.len;
+
+  while (first > 0 && self->stack.items[first - 1].link == BD_NONE)
+    first--;
+  if (self->own_ends == NULL &&
+      (self->own_ends = find_own_ends (self->edges, self->allocator)) == NULL)
+    return FALSE;
+
+  for (guint32 i = first; i < self->stack.len; i++)
+    {
+      OwnEnd own_end = self->own_ends[self->stack.items[i].edge];
+      Link *link = add_to_list (self, LIST_ON_STACK, &self->stack.items[i]);
+
+      if (link == NULL)
+        return FALSE;
+
+      /* The end is not surely this span's if an outer one that it could close has none. */
+      guint32 parent = i > 0 ? self->stack.items[i - 1].link : BD_NONE;
+      guint32 rival = own_end == OWN_END_NAMED ? link->outer : parent;
+
+      link->awaits_own_end =
+          own_end != OWN_END_NONE && (rival == BD_NONE || self->links.items[rival].awaits_own_end);
+    }
+
+  return TRUE;
+}
+
+/* Returns NULL if the begin of @end was lost. The result is valid until the next edge. */
+static const Begun *
+find_closed_span (Pairing *self, const BdTraceEdge *end)
+{
+  while (self->stack.len > 0 && is_closed (self, &self->stack.items[self->stack.len - 1]))
+    self->stack.len--;
+
+  const Begun *top = self->stack.len > 0 ? &self->stack.items[self->stack.len - 1] : NULL;
+
+  if (end->name == 0 || (top != NULL && get_begin (self, top)->name == end->name))
+    {
+      self->stack.len -= top != NULL;
+      return top;
+    }
+
+  if (!list_stack (self))
+    return NULL;
+
+  guint32 link = find_in_list (self, LIST_ON_STACK, end->name);
+
+  if (link == BD_NONE)
+    link = find_in_list (self, LIST_PASSED_OVER, end->name);
+  if (link == BD_NONE)
+    return top != NULL && !self->links.items[top->link].awaits_own_end ? top : NULL;
+
+  const Begun *named = &self->links.items[link].begun;
+
+  self->closed.start_ns = MIN (self->closed.start_ns, get_begin (self, named)->time_ns);
+  self->closed.end_ns = end->time_ns;
+  return named;
+}
+
+/* Where times are equal, the order in the file need not be the true one. So this waits until time
+ * has moved on, and passes over only the spans that began strictly inside a closed one.
+ */
+static void
+pass_over (Pairing *self)
+{
+  Begun *stack = self->stack.items;
+  guint32 n_kept = self->stack.len;
+
+  while (n_kept > 0 && get_begin (self, &stack[n_kept - 1])->time_ns > self->closed.start_ns)
+    n_kept--;
+
+  for (guint32 i = n_kept; i < self->stack.len; i++)
+    if (get_begin (self, &stack[i])->time_ns == self->closed.end_ns)
+      stack[n_kept++] = stack[i];
+    else if (!is_closed (self, &stack[i]))
+      {
+        self->links.items[stack[i].link].has_moved = TRUE;
+        add_to_list (self, LIST_PASSED_OVER, &stack[i]);
+      }
+
+  self->stack.len = n_kept;
+  self->closed = NOTHING_CLOSED;
 }
 
 static void
@@ -203,43 +385,29 @@ close_span (BdRawSpan *span, BdBuilder *builder, const BdTraceEdge *begin, const
     span->cpu_ns = end->cpu_time_ns - begin->cpu_time_ns;
 }
 
-/* Where times are equal, the order in the file need not be the true one. So only the spans that
- * began strictly inside the closed one are passed over.
+/* Lists the open spans from @first on, which are in the order of their begins. Of spans that begin
+ * together, an open one is taken to lie inside those that were written before it.
  */
-static void
-remove_closed (BegunSpans *begun, guint32 closed, gint64 end_ns)
+static OpenSpans
+list_open_spans (const BdRawSpans *spans, guint32 first, BdAllocator *allocator)
 {
-  gint64 start_ns = begun->items[closed].begin->time_ns;
+  OpenSpans open = { 0 };
+  gint64 limit_ns = BD_TIME_NEVER;
 
-  for (guint32 i = closed + 1; i < begun->len; i++)
+  for (guint32 i = first; i < spans->len; i++)
     {
-      Begun span = begun->items[i];
+      const BdRawSpan *span = &spans->items[i];
 
-      if (span.begin->time_ns < end_ns)
-        {
-          span.open.limit_ns = MIN (span.open.limit_ns, end_ns);
-          span.is_passed_over |= span.begin->time_ns > start_ns;
-        }
-      begun->items[i - 1] = span;
+      if (i > first && span->start_ns != spans->items[i - 1].start_ns)
+        limit_ns = BD_TIME_NEVER;
+
+      if (span->end_ns == BD_TIME_NEVER)
+        bd_column_append (allocator, &open, (OpenSpan){ i, limit_ns });
+      else if (span->end_ns > span->start_ns)
+        limit_ns = MIN (limit_ns, span->end_ns);
     }
 
-  begun->len--;
-}
-
-/* Spans that were passed over must not pile up until they hide the open ones from the search. */
-static void
-give_up_oldest (BegunSpans *begun, OpenSpans *lost, BdAllocator *allocator)
-{
-  guint32 first = begun->len - MIN (begun->len, MAX_SEARCH_DEPTH);
-  guint32 n_kept = first;
-
-  for (guint32 i = first; i < begun->len; i++)
-    if (begun->items[i].is_passed_over && begun->len - i > MAX_SEARCH_DEPTH / 2)
-      bd_column_append (allocator, lost, begun->items[i].open);
-    else
-      begun->items[n_kept++] = begun->items[i];
-
-  begun->len = n_kept;
+  return open;
 }
 
 void
@@ -248,44 +416,46 @@ bd_trace_edges_pair (BdTraceEdges *self,
                      BdTrackBuilder *track,
                      BdEdgeFaults *faults)
 {
+  /* A thread that is only named has no track. */
+  if (track == NULL)
+    return;
+
   BdAllocator *allocator = bd_builder_get_allocator (builder);
-  BegunSpans begun = { 0 };
-  OpenSpans endless = { 0 };
+  Pairing pairing = { allocator, self, &track->spans, .closed = NOTHING_CLOSED };
+  guint32 first_span = track->spans.len;
 
   bd_time_sort_rows (allocator, self->items, self->len, sizeof *self->items);
 
   for (guint32 i = 0; i < self->len && !bd_allocator_failed (allocator); i++)
     {
       const BdTraceEdge *edge = &self->items[i];
-      guint32 closed;
+      const Begun *begun;
+
+      if (edge->time_ns > pairing.closed.end_ns)
+        pass_over (&pairing);
 
       if (edge->frame != BD_NONE)
         {
-          bd_column_append (allocator, &begun,
-                            (Begun){ edge, { track->spans.len, BD_TIME_NEVER } });
+          bd_column_append (allocator, &pairing.stack, (Begun){ i, track->spans.len, BD_NONE });
           bd_column_append (
               allocator, &track->spans,
               (BdRawSpan){ edge->time_ns, BD_TIME_NEVER, -1, edge->frame, edge->payload });
         }
-      else if ((closed = find_closed_span (&begun, edge)) == BD_NONE)
-        faults->n_without_begin++;
+      else if ((begun = find_closed_span (&pairing, edge)) != NULL)
+        close_span (&track->spans.items[begun->span], builder, get_begin (&pairing, begun), edge);
       else
-        {
-          const Begun *span = &begun.items[closed];
-
-          close_span (&track->spans.items[span->open.span], builder, span->begin, edge);
-          remove_closed (&begun, closed, edge->time_ns);
-          if (closed < begun.len)
-            give_up_oldest (&begun, &endless, allocator);
-        }
+        faults->n_without_begin++;
     }
 
-  for (guint32 i = 0; i < begun.len; i++)
-    bd_column_append (allocator, &endless, begun.items[i].open);
+  OpenSpans endless = list_open_spans (&track->spans, first_span, allocator);
+
   settle_open_spans (&endless, builder, track);
   faults->n_without_end += endless.len;
 
   bd_column_clear (&endless);
-  bd_column_clear (&begun);
+  bd_column_clear (&pairing.stack);
+  bd_column_clear (&pairing.links);
+  bd_id_map_clear (&pairing.lists);
+  g_free (pairing.own_ends);
   bd_column_clear (self);
 }

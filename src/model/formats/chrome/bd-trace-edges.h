@@ -27,8 +27,8 @@ typedef struct
 } BdEdgeFaults;
 
 /* Turns the edges into spans of @track, and empties @self. An end closes the innermost open span of
- * its name, or else the innermost of all. Call this once the track has its other spans, which tell
- * how long a begin without an end can have lasted.
+ * its name, or else the innermost of all, unless that has an end of its own to come. Call this once
+ * the track has its other spans, which tell how long a begin without an end can have lasted.
  */
 void bd_trace_edges_pair (BdTraceEdges *self,
                           BdBuilder *builder,

@@ -16,6 +16,7 @@ typedef struct
   BdFunctionFlags flags;
   BdFrameIndex frame;           /* BD_NONE until a span needs it */
   const BdTraceWriter *watcher; /* NULL for nearly all */
+  gboolean is_claimed;          /* the watcher has left out one of its events */
 } BdTraceLabel;
 
 /* A zeroed table is empty. */

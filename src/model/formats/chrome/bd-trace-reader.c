@@ -286,7 +286,10 @@ bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *fields)
 
   if (G_UNLIKELY (event.label->watcher != NULL) &&
       (phase = event.label->watcher->amend (self, fields, phase)) == BD_PHASE_LEFT_OUT)
-    return;
+    {
+      event.label->is_claimed = TRUE;
+      return;
+    }
 
   add_by_phase (self, &event, phase);
   if (bd_trace_event_has (fields, BD_FIELD_BIND_ID))

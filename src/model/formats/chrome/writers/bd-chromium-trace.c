@@ -8,11 +8,17 @@
  */
 #define START_EVENT "TracingStartedInBrowser"
 
+/* Older versions write this one instead. */
+#define OLD_START_EVENT "TracingStartedInPage"
+
 /* Real work precedes the event too, since each process starts to trace on its own. So spans are
  * strays only if a silence follows them that is this long, and this many times as long as they are.
  */
 #define MIN_SILENCE_NS ((gint64) 100 * 1000 * 1000)
 #define MIN_SILENCE_PER_WORK 10
+
+/* A browser that is starting to trace is not silent for this long, whatever work came before. */
+#define SURE_SILENCE_NS ((gint64) 5 * 1000 * 1000 * 1000)
 
 gboolean
 bd_chromium_trace_is_task (const char *name)
@@ -32,15 +38,14 @@ bd_chromium_trace_is_task (const char *name)
 static gboolean
 is_sign (BdSlice category, BdSlice name)
 {
-  return bd_slice_is (name, START_EVENT);
+  return bd_slice_is (name, START_EVENT) || bd_slice_is (name, OLD_START_EVENT);
 }
 
-/* Returns the time of the start event, or of a sample that precedes it, since no sample is a stray.
- */
+/* Returns the time of @start_event, or of a sample that precedes it, since no sample is a stray. */
 static gint64
-find_latest_start (const BdTraceReader *reader)
+find_latest_start (const BdTraceReader *reader, const char *start_event)
 {
-  BdStringId name = bd_builder_add_string (reader->builder, START_EVENT);
+  BdStringId name = bd_builder_add_string (reader->builder, start_event);
   gint64 event_ns = BD_TIME_NEVER;
   gint64 sample_ns = BD_TIME_NEVER;
 
@@ -68,7 +73,8 @@ skip_strays (const BdRange *spans, guint32 n_spans)
     {
       gint64 silence_ns = span->start_ns - covered_ns;
 
-      if (silence_ns >= MIN_SILENCE_NS && silence_ns / MIN_SILENCE_PER_WORK >= work_ns)
+      if (silence_ns >= SURE_SILENCE_NS ||
+          (silence_ns >= MIN_SILENCE_NS && silence_ns / MIN_SILENCE_PER_WORK >= work_ns))
         {
           start_ns = span->start_ns;
           work_ns = 0;
@@ -79,6 +85,15 @@ skip_strays (const BdRange *spans, guint32 n_spans)
     }
 
   return start_ns;
+}
+
+/* A span without an end shows no work but that of the spans inside it. */
+static BdRange
+get_work_before (const BdRawSpan *span, gint64 latest_ns)
+{
+  gint64 end_ns = span->end_ns != BD_TIME_NEVER ? span->end_ns : span->start_ns;
+
+  return (BdRange){ span->start_ns, MIN (end_ns, latest_ns) };
 }
 
 static gint64
@@ -92,8 +107,7 @@ find_start (const BdTraceReader *reader, gint64 latest_ns)
 
       for (const BdRawSpan *span = spans->items; span < spans->items + spans->len; span++)
         if (span->start_ns < latest_ns)
-          bd_column_append (reader->allocator, &early,
-                            (BdRange){ span->start_ns, MIN (span->end_ns, latest_ns) });
+          bd_column_append (reader->allocator, &early, get_work_before (span, latest_ns));
     }
 
   bd_column_append (reader->allocator, &early, (BdRange){ latest_ns, latest_ns });
@@ -154,9 +168,11 @@ drop_early_flows (BdTrackBuilder *track, gint64 start_ns)
 static void
 finish (BdTraceReader *reader)
 {
-  gint64 latest_ns = find_latest_start (reader);
+  gint64 latest_ns = find_latest_start (reader, START_EVENT);
   gulong n_strays = 0;
 
+  if (latest_ns == BD_TIME_NEVER)
+    latest_ns = find_latest_start (reader, OLD_START_EVENT);
   if (latest_ns == BD_TIME_NEVER)
     return;
 

@@ -20,12 +20,37 @@ watches (BdSlice category, BdSlice name)
   return is_include (category, name) || (category.len == 0 && bd_slice_has_prefix (name, "Total "));
 }
 
-/* The file ends with the sum of the spans of each name, each on a made-up thread of its own. */
+/* The file ends with the sum of the spans of each name, each on a made-up thread of its own. The
+ * sums start at 0, but tools that merge the traces of a build shift them.
+ */
 static gboolean
 is_sum (const BdTraceEvent *event)
 {
-  return bd_trace_event_get_time (event, BD_FIELD_TIME, 0) == 0 &&
-         bd_json_path_find (bd_trace_event_get_text (event, BD_FIELD_ARGS), "avg ms").len > 0;
+  return bd_json_path_find (bd_trace_event_get_text (event, BD_FIELD_ARGS), "avg ms").len > 0;
+}
+
+/* The end of an include is written right after its begin. Only that order tells whose end it is,
+ * since includes share their name and id, and may start in the same microsecond.
+ */
+static gboolean
+close_include (BdTraceReader *reader, const BdTraceEvent *end)
+{
+  BdTraceThread *thread = bd_trace_threads_ensure (&reader->threads, reader->builder, end);
+  gint64 end_ns = bd_trace_event_get_time (end, BD_FIELD_TIME, 0);
+
+  if (thread == NULL || thread->edges.len == 0)
+    return FALSE;
+
+  const BdTraceEdge *begin = &thread->edges.items[thread->edges.len - 1];
+
+  if (begin->frame == BD_NONE || begin->time_ns > end_ns ||
+      !bd_slice_is (bd_builder_get_string (reader->builder, begin->name), "Source"))
+    return FALSE;
+
+  bd_column_append (reader->allocator, &thread->track->spans,
+                    (BdRawSpan){ begin->time_ns, end_ns, -1, begin->frame, begin->payload });
+  thread->edges.len--;
+  return TRUE;
 }
 
 /* Since clang 19 an include is asynchronous, because it can cross the edge of a declaration. It is
@@ -36,6 +61,8 @@ amend (BdTraceReader *reader, const BdTraceEvent *event, char phase)
 {
   if (bd_trace_event_get_text (event, BD_FIELD_CATEGORY).len == 0)
     return is_sum (event) ? BD_PHASE_LEFT_OUT : phase;
+  if (phase == 'e' && close_include (reader, event))
+    return BD_PHASE_LEFT_OUT;
 
   return phase == 'b' || phase == 'e' ? g_ascii_toupper (phase) : phase;
 }

@@ -161,6 +161,8 @@ has_left_a_sign (const BdTraceWriter *writer, const BdTraceReader *reader)
     {
       const BdTraceLabel *label = &reader->labels.labels.items[i];
 
+      if (label->watcher == writer && label->is_claimed)
+        return TRUE;
       if (writer->is_sign (bd_builder_get_string (reader->builder, label->categories),
                            bd_builder_get_string (reader->builder, label->name)))
         return TRUE;

@@ -26,7 +26,8 @@ typedef struct
   gboolean (*watches) (BdSlice category, BdSlice name);
   char (*amend) (BdTraceReader *reader, const BdTraceEvent *event, char phase);
 
-  /* Both or neither. @finish runs once all rows are on their tracks, if @is_sign accepts any event.
+  /* Both or neither. @finish runs once all rows are on their tracks, if @is_sign accepts any event
+   * or @amend has left one out.
    */
   gboolean (*is_sign) (BdSlice category, BdSlice name);
   void (*finish) (BdTraceReader *reader);
