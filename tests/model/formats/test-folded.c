@@ -147,6 +147,55 @@ test_messages_that_end_in_a_number (void)
 }
 
 static void
+test_lone_frame_is_doubtful (void)
+{
+  g_autoptr (BdProfile) profile =
+      bd_test_load ("app;a 6\nIndexed 700\nBound to [::1] 443\nDaemon (pid) 81\napp 2\n");
+
+  bd_test_assert_warning (profile, "Line 2 counts as a stack");
+  bd_test_assert_warning (profile, "Line 3 counts as a stack");
+  bd_test_assert_warning (profile, "Line 4 counts as a stack");
+  g_assert_null (profile->warnings[3]);
+  assert_reads_as ("a;b 1\n(garbage collector) 2\n[unknown] 3\nidle_[k] 4\n",
+                   "(garbage collector) 2\n[unknown] 3\na;b 1\nidle 4\n");
+}
+
+static void
+test_time_of_day_in_a_root (void)
+{
+  g_autoptr (BdProfile) logged = bd_test_load ("a;b 1\na;c 2\n"
+                                               "[09:30:00] miss;retry 3\n"
+                                               "May 4 09:30:00 host app: miss;retry 3\n"
+                                               "INFO 09:30:00 on port 80\n");
+
+  assert_reads_as ("backup 09:30:00 CET;copy 7\n", "backup 09:30:00 CET;copy 7\n");
+  bd_test_assert_folded (logged, NULL, "a;b 1\na;c 2\n");
+  bd_test_assert_warning (logged, "Skipped 3 lines");
+}
+
+static void
+test_header (void)
+{
+  g_autoptr (BdProfile) profile = bd_test_load ("Frames;Samples\napp;a 1\napp;b 2\n");
+
+  bd_test_assert_folded (profile, NULL, "app;a 1\napp;b 2\n");
+  bd_test_assert_warning (profile, "line 1");
+}
+
+static void
+test_like_other_text (void)
+{
+  assert_reads_as ("a 2\nb 0\nc 1\n", "a 2\nc 1\n");
+  assert_reads_as ("Layout 22\nPaint 6\nsetTimeout 9\n", "Layout 22\nPaint 6\nsetTimeout 9\n");
+  assert_reads_as ("setInterval 2\nsetTimeout 1\n", "setInterval 2\nsetTimeout 1\n");
+  assert_reads_as ("Port::open 2\nstd::max 1\n", "Port::open 2\nstd::max 1\n");
+  assert_reads_as ("export 2\nimport 1\n", "export 2\nimport 1\n");
+  assert_reads_as ("a;User#name= 1\n", "a;User#name= 1\n");
+  assert_reads_as ("a;operator += 1\n", "a;operator += 1\n");
+  assert_reads_as ("a 1\na; b 2\n", "a 1\na;b 2\n");
+}
+
+static void
 test_deep_stack (void)
 {
   g_autoptr (GString) text = g_string_new (NULL);
@@ -182,6 +231,10 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/bad-lines", test_bad_lines);
   g_test_add_func ("/folded/decimal-commas", test_decimal_commas);
   g_test_add_func ("/folded/messages", test_messages_that_end_in_a_number);
+  g_test_add_func ("/folded/lone-frame", test_lone_frame_is_doubtful);
+  g_test_add_func ("/folded/time-of-day", test_time_of_day_in_a_root);
+  g_test_add_func ("/folded/header", test_header);
+  g_test_add_func ("/folded/like-other-text", test_like_other_text);
   g_test_add_func ("/folded/deep-stack", test_deep_stack);
   g_test_add_func ("/folded/robust", test_robust);
 

@@ -106,7 +106,7 @@ read_row (Reader *self, BdSlice line, guint64 line_number)
   if (stack == BD_NONE && line.len == 0)
     return FALSE;
 
-  if (is_wordy)
+  if (is_wordy || (stack == BD_NONE && !bd_folded_line_is_marked_frame (line)))
     bd_column_append (self->allocator, &self->doubts, (Doubt){ self->leaves.len, line_number });
   bd_column_append (self->allocator, &self->rows->stacks, stack);
   bd_column_append (self->allocator, self->weights, weight);
@@ -145,8 +145,8 @@ is_doubt_settled (const Reader *self, const Doubt *doubt)
          bd_interner_find (&self->frame_texts, text) != BD_NONE;
 }
 
-/* Nothing tells `Attaching to pid 1234` from a thread that was sampled without a stack. So a few
- * plain words that call nothing count, but not silently.
+/* Nothing tells `Processed 5000` from a thread that was sampled without a stack. So a lone frame
+ * that calls nothing on any other line counts, but not silently.
  */
 static void
 warn_of_messages (const Reader *self)

@@ -3,6 +3,7 @@
 #include "base/bd-tokens.h"
 #include "symbols/names/bd-jvm-name.h"
 #include "symbols/names/bd-name-syntax.h"
+#include "symbols/names/bd-symbol-name.h"
 
 /* awk and printf write the decimal comma of their locale. */
 static BdFoldedWeight
@@ -130,6 +131,22 @@ bd_folded_line_is_wordy (BdSlice stack)
          !bd_folded_frame_split_source (stack, &name, &file, &line);
 }
 
+gboolean
+bd_folded_line_is_marked_frame (BdSlice frame)
+{
+  BdSlice rest = frame;
+  BdSlice name, file;
+  BdJitName parts;
+  guint32 line;
+
+  if (bd_slice_has_suffix (frame, ")") || bd_slice_has_suffix (frame, "]"))
+    if (bd_name_take_until (&rest, ' ').len == frame.len)
+      return TRUE;
+
+  return bd_folded_frame_split_source (frame, &name, &file, &line) ||
+         bd_symbol_name_split_jit (frame, &parts);
+}
+
 /* @colon is the first of the two in `12:00:01`, and has those bytes around it. */
 static gboolean
 is_in_time_of_day (const char *colon)
@@ -138,15 +155,28 @@ is_in_time_of_day (const char *colon)
          colon[3] == ':' && g_ascii_isdigit (colon[4]) && g_ascii_isdigit (colon[5]);
 }
 
+/* A log puts its time first, perhaps in brackets, or else ends its prefix with a colon. */
+static gboolean
+is_like_log_prefix (BdSlice root)
+{
+  return g_ascii_isdigit (root.data[0]) || root.data[0] == '[' ||
+         bd_slice_find (root, ": ") != NULL;
+}
+
 gboolean
 bd_folded_line_is_logged (BdSlice stack)
 {
   const gsize max_time_offset = 32;
-  BdSlice root = bd_tokens_take_until (&stack, ';');
+  BdSlice rest = stack;
+  BdSlice root = bd_tokens_take_until (&rest, ';');
+
+  if (bd_name_has_char (root, '\033'))
+    return TRUE;
 
   for (gsize i = 1; i + 5 < root.len && i < max_time_offset; i++)
     if (root.data[i] == ':' && is_in_time_of_day (root.data + i))
-      return bd_name_has_char (bd_slice_between (root.data + i, bd_slice_end (root)), ' ');
+      return bd_name_has_char (bd_slice_between (root.data + i, bd_slice_end (root)), ' ') &&
+             (is_like_log_prefix (root) || !bd_folded_line_has_call (stack));
 
-  return bd_name_has_char (root, '\033');
+  return FALSE;
 }

@@ -16,19 +16,39 @@
 /* The readings of a clock grow by less than this factor from one line to the next. */
 #define MAX_CLOCK_STEP 1.01
 
+/* Beyond its first zero, a flat profile has this many names for each further one. */
+#define MIN_NAMES_PER_ZERO 10
+
+/* Only their words tell `MaxAuthTries 6` and `port 22` from functions and their samples. */
+static const char *const setting_words[] = {
+  "interval", "limit", "max", "port", "retries", "timeout", NULL,
+};
+
+/* With one of these, as in `setTimeout`, the name is a function's after all. */
+static const char *const accessor_words[] = { "clear", "get", "set", NULL };
+
+/* A header with one of these is about stacks. A table would give such a number its own cell. */
+static const char *const header_words[] = {
+  "count", "frames", "samples", "stack", "stacks", "weight", NULL,
+};
+
 typedef struct
 {
   guint n_stacks;  /* of several frames */
+  guint n_spaced;  /* lines of several names, with a space after each semicolon */
   guint n_names;   /* lines of one frame that looks like a function or a thread */
   guint n_phrases; /* other lines that end in a number */
   guint n_others;
 
+  guint n_named_leaves; /* of @n_stacks, those whose leaf looks like a function or a span */
+
   guint n_columns;    /* in a first line that could head a table, or 0 */
   guint n_table_rows; /* the stacks that have as many frames */
 
-  guint n_zeros;   /* of @n_names, those that weigh nothing */
-  guint n_repeats; /* of @n_names, those that were seen before and weigh other than 1 */
-  guint n_rises;   /* of @n_names, those that weigh a little more than the one before */
+  guint n_settings; /* of @n_names, those that look like settings */
+  guint n_zeros;    /* of @n_names, those that weigh nothing */
+  guint n_repeats;  /* of @n_names, those that were seen before and weigh other than 1 */
+  guint n_rises;    /* of @n_names, those that weigh a little more than the one before */
   double last_weight;
   GHashTable *hashes; /* of the names */
 } Tally;
@@ -37,6 +57,51 @@ static gboolean
 is_number (BdSlice word)
 {
   return word.len > 0 && g_ascii_isdigit (word.data[0]) && !bd_slice_has_prefix (word, "0x");
+}
+
+/* Tells whether @text has one of @words, in any case. `max_size` and `MaxSize` are two words. */
+static gboolean
+has_word (BdSlice text, const char *const *words)
+{
+  for (gsize start = 0, end; start < text.len; start = end)
+    {
+      end = start + 1;
+      if (!g_ascii_isalpha (text.data[start]))
+        continue;
+
+      while (end < text.len && g_ascii_isalpha (text.data[end]) &&
+             !(g_ascii_islower (text.data[end - 1]) && g_ascii_isupper (text.data[end])))
+        end++;
+
+      for (const char *const *word = words; *word != NULL; word++)
+        if (strlen (*word) == end - start &&
+            g_ascii_strncasecmp (*word, text.data + start, end - start) == 0)
+          return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* The number after `close(3) =` or `x +=` is a value. Ruby's `name=` has no space before it. */
+static gboolean
+ends_in_assignment (BdSlice stack)
+{
+  if (!bd_name_drop_suffix (&stack, "="))
+    return FALSE;
+
+  while (stack.len > 0 && strchr ("+-*/%&|^<>!=:", stack.data[stack.len - 1]) != NULL)
+    stack.len--;
+
+  return bd_slice_has_suffix (stack, " ") && !bd_slice_has_suffix (stack, "operator ");
+}
+
+static BdSlice
+get_leaf (BdSlice stack)
+{
+  for (const char *separator; (separator = bd_folded_line_find_separator (stack)) != NULL;)
+    stack = bd_slice_between (separator + 1, bd_slice_end (stack));
+
+  return bd_slice_trim (stack);
 }
 
 /* Outside its brackets, a name has a word or two. It has no columns, numbers or punctuation. */
@@ -89,6 +154,14 @@ is_like_span (BdSlice name, double weight)
          bd_slice_find (name, "  ") == NULL;
 }
 
+static gboolean
+is_like_setting (BdSlice name, double weight)
+{
+  return weight < MIN_SPAN_NS && has_word (name, setting_words) &&
+         !has_word (name, accessor_words) && bd_slice_find (name, "::") == NULL &&
+         !bd_folded_line_is_marked_frame (name);
+}
+
 static void
 count_name (Tally *self, BdSlice name, double weight)
 {
@@ -96,6 +169,7 @@ count_name (Tally *self, BdSlice name, double weight)
   gboolean is_new = g_hash_table_add (self->hashes, GUINT_TO_POINTER (g_str_hash (text)));
 
   self->n_names++;
+  self->n_settings += is_like_setting (name, weight);
   self->n_zeros += weight == 0;
   self->n_repeats += !is_new && weight != 1;
   self->n_rises += weight > self->last_weight && weight < self->last_weight * MAX_CLOCK_STEP;
@@ -120,9 +194,10 @@ count_line (Tally *self, BdSlice line)
 
   /* What a carriage return divides, such as a progress bar, is several lines and not one stack. */
   if (bd_folded_line_take_weight (&line, &weight) == BD_FOLDED_WEIGHT_NONE ||
-      bd_folded_line_is_logged (line) || bd_name_has_char (line, '\r'))
+      bd_folded_line_is_logged (line) || ends_in_assignment (line) || bd_name_has_char (line, '\r'))
     {
-      if (self->n_others + self->n_stacks == 0 && bd_folded_line_has_call (line))
+      if (self->n_others + self->n_stacks + self->n_spaced == 0 && bd_folded_line_has_call (line) &&
+          !has_word (line, header_words))
         self->n_columns = count_fields (line);
       self->n_others++;
       return;
@@ -132,25 +207,50 @@ count_line (Tally *self, BdSlice line)
 
   bd_folded_line_take_weight (&line, &weight_before);
   if (bd_folded_line_has_call (line))
-    self->n_stacks++;
+    {
+      BdSlice leaf = get_leaf (line);
+
+      self->n_stacks++;
+      self->n_named_leaves += is_like_name (leaf) || is_like_span (leaf, weight);
+    }
   else if (!are_like_names (line) && !is_like_span (line, weight))
     self->n_phrases++;
   else if (bd_folded_line_find_separator (line) != NULL)
-    self->n_stacks++;
+    self->n_spaced++;
   else
     count_name (self, line, weight + weight_before);
 }
 
-/* Without any caller, a profile is a list of names and numbers. Lists of counters differ from it in
- * having zeros, since a profiler lists only what it has seen.
- */
+/* `Done; took 3` is prose, unless other stacks or at least half of the lines bear it out. */
+static void
+settle_spaced_lines (Tally *self)
+{
+  if (self->n_stacks > 0 || self->n_spaced >= self->n_names + self->n_phrases + self->n_others)
+    {
+      self->n_stacks += self->n_spaced;
+      self->n_named_leaves += self->n_spaced;
+    }
+  else
+    self->n_others += self->n_spaced;
+}
+
+/* Lists of counters have many zeros, whereas a profiler lists little but what it has seen. */
+static gboolean
+is_like_counters (const Tally *self)
+{
+  return 2 * self->n_zeros >= self->n_names ||
+         self->n_zeros > 1 + self->n_names / MIN_NAMES_PER_ZERO;
+}
+
+/* Without any caller, a profile is a list of names and numbers, as many other files are. */
 static gboolean
 is_flat_profile (const Tally *self)
 {
   gboolean has_time_stamps = self->n_rises > 1 && self->n_rises == self->n_names - 1;
+  gboolean has_settings = self->n_settings > 1 && 2 * self->n_settings > self->n_names;
 
   return !has_time_stamps && self->n_others == 0 && self->n_names > self->n_phrases &&
-         self->n_zeros == 0 &&
+         !has_settings && !is_like_counters (self) &&
          self->n_names <= MAX_LINES_PER_NAME * (self->n_names - self->n_repeats);
 }
 
@@ -169,8 +269,14 @@ judge (const Tally *self)
     return BD_MATCH_CERTAIN;
 
   /* Threads that were sampled without a stack give phrases, so those count for less. */
-  if (self->n_others + self->n_phrases / MAX_OTHERS_PER_STACK <=
-      MAX_OTHERS_PER_STACK * self->n_stacks + self->n_names - self->n_zeros)
+  guint n_messages = self->n_others + self->n_phrases / MAX_OTHERS_PER_STACK;
+
+  if (n_messages < self->n_stacks)
+    return BD_MATCH_POSSIBLE;
+
+  /* Source code has semicolons too, so stacks that are outnumbered must end in names. */
+  if (self->n_named_leaves > 0 &&
+      n_messages <= MAX_OTHERS_PER_STACK * self->n_stacks + self->n_names - self->n_zeros)
     return BD_MATCH_POSSIBLE;
 
   return BD_MATCH_NO;
@@ -197,5 +303,6 @@ bd_folded_sniff (const BdHead *whole_head)
         count_line (&tally, line);
     }
 
+  settle_spaced_lines (&tally);
   return judge (&tally);
 }

@@ -28,8 +28,14 @@ gboolean bd_folded_line_has_call (BdSlice stack);
 /* Tells whether @stack could just as well be a sentence, as in `Listening on port 8080`. */
 gboolean bd_folded_line_is_wordy (BdSlice stack);
 
+/* Tells whether @frame has what only a profiler writes: a source file, a JIT's tier, or brackets
+ * that end its only word, as in `(idle)`, `read_[k]` and `f(int, char)`.
+ */
+gboolean bd_folded_line_is_marked_frame (BdSlice frame);
+
 /* Tells whether @stack starts as the lines of a log do: with a time of day and more words, or with
- * a terminal's colour, `ESC[1;31m`. A time that is a whole frame, as in `12:00:01;main`, does not.
+ * a terminal's colour, `ESC[1;31m`. A time that is a whole frame, as in `12:00:01;main`, does not,
+ * and neither does one within the name of a caller, as in `job 12:00:01 UTC;main`.
  */
 gboolean bd_folded_line_is_logged (BdSlice stack);
 
