@@ -161,6 +161,16 @@ test_lone_frame_is_doubtful (void)
 }
 
 static void
+test_stray_sample_is_not_doubtful (void)
+{
+  g_autoptr (BdProfile) profile = bd_test_load ("a;b 900\nstrcmp 1\nRetried 1\nrequests 70\n");
+
+  bd_test_assert_warning (profile, "Line 3 counts as a stack");
+  bd_test_assert_warning (profile, "Line 4 counts as a stack");
+  g_assert_null (profile->warnings[2]);
+}
+
+static void
 test_time_of_day_in_a_root (void)
 {
   g_autoptr (BdProfile) logged = bd_test_load ("a;b 1\na;c 2\n"
@@ -232,6 +242,7 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/decimal-commas", test_decimal_commas);
   g_test_add_func ("/folded/messages", test_messages_that_end_in_a_number);
   g_test_add_func ("/folded/lone-frame", test_lone_frame_is_doubtful);
+  g_test_add_func ("/folded/stray-sample", test_stray_sample_is_not_doubtful);
   g_test_add_func ("/folded/time-of-day", test_time_of_day_in_a_root);
   g_test_add_func ("/folded/header", test_header);
   g_test_add_func ("/folded/like-other-text", test_like_other_text);

@@ -6,11 +6,15 @@
 #include "formats/folded/bd-folded.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define METRIC_WEIGHT_BEFORE "weight-before"
 
 /* How many doubtful lines get a warning of their own. */
 #define MAX_NAMED_LINES 5
+
+/* A line with less than this share of the weight hardly changes the picture. */
+#define MIN_TELLING_SHARE 0.01
 
 /* A row that may be a tool's message. */
 typedef struct
@@ -38,6 +42,7 @@ typedef struct
   guint32 n_wordy_single_weights;
 
   gboolean has_calls;
+  double absolute_weight; /* of all rows */
   BD_COLUMN (Doubt) doubts;
 } Reader;
 
@@ -113,6 +118,7 @@ read_row (Reader *self, BdSlice line, guint64 line_number)
   bd_column_append (self->allocator, &self->leaves,
                     bd_interner_add (&self->leaf_texts, self->allocator, line));
   self->has_calls |= has_call;
+  self->absolute_weight += fabs (weight);
 
   if (bd_folded_line_take_weight (&line, &weight) != BD_FOLDED_WEIGHT_TAKEN)
     {
@@ -130,6 +136,16 @@ has_two_weights (const Reader *self)
   return self->n_single_weights == (self->has_calls ? self->n_wordy_single_weights : 0);
 }
 
+/* Where unwinding fails now and then, real profiles have light lines such as `strcmp 1`. A message
+ * has several words, or starts with a capital.
+ */
+static gboolean
+is_stray_sample (const Reader *self, BdSlice frame, double weight)
+{
+  return fabs (weight) < MIN_TELLING_SHARE * self->absolute_weight && frame.len > 0 &&
+         !g_ascii_isupper (frame.data[0]) && memchr (frame.data, ' ', frame.len) == NULL;
+}
+
 static gboolean
 is_doubt_settled (const Reader *self, const Doubt *doubt)
 {
@@ -140,9 +156,12 @@ is_doubt_settled (const Reader *self, const Doubt *doubt)
       bd_folded_line_take_weight (&text, &weight) == BD_FOLDED_WEIGHT_TAKEN)
     return TRUE;
 
-  /* It is a caller on another line. */
-  return self->rows->stacks.items[doubt->row] == BD_NONE &&
-         bd_interner_find (&self->frame_texts, text) != BD_NONE;
+  if (self->rows->stacks.items[doubt->row] != BD_NONE)
+    return FALSE;
+
+  gboolean is_caller_elsewhere = bd_interner_find (&self->frame_texts, text) != BD_NONE;
+
+  return is_caller_elsewhere || is_stray_sample (self, text, self->weights->items[doubt->row]);
 }
 
 /* Nothing tells `Processed 5000` from a thread that was sampled without a stack. So a lone frame
