@@ -1,5 +1,6 @@
 /* A small window from which the files named on the command line can be dragged, as they would be
  * from a file manager. Its title tells how far the drag has come, and it ends with the drag.
+ * Its exit status is 2 if the drag was cancelled.
  */
 
 #include <gtk/gtk.h>
@@ -43,6 +44,12 @@ drag_begin_cb (GtkDragSource *source, GdkDrag *drag, GtkWindow *window)
 }
 
 static void
+drag_cancel_cb (void)
+{
+  _Exit (2);
+}
+
+static void
 drag_end_cb (void)
 {
   _Exit (EXIT_SUCCESS);
@@ -65,6 +72,7 @@ main (int argc, char **argv)
   gtk_widget_add_controller (label, motion);
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (pointed_at_cb), window);
   g_signal_connect (source, "drag-begin", G_CALLBACK (drag_begin_cb), window);
+  g_signal_connect (source, "drag-cancel", G_CALLBACK (drag_cancel_cb), NULL);
   g_signal_connect (source, "drag-end", G_CALLBACK (drag_end_cb), NULL);
   gtk_window_present (window);
 

@@ -429,8 +429,12 @@ class Window(Desktop):
         jiggle_until(handle.moved(40), "begun")
         jiggle_until(Area(0, 0, *self.size).at(across), "accepted")
         if release:
+            # The window answers each move, and it shows its zones. A release that comes before its
+            # last answer could go by an earlier one.
+            self.settle()
+            wait_until(lambda: self.x.get_title(source_id) == "accepted", "the window's last answer")
             self.x.set_button(1, False)
-            assert source.wait(TIMEOUT_S) == 0
+            assert source.wait(TIMEOUT_S) == 0, "the drag was cancelled"
         self.focus_on(self.id)
 
     def title(self):

@@ -69,7 +69,8 @@ bd_slice_has_suffix (BdSlice self, const char *suffix)
 static inline const char *
 bd_slice_find (BdSlice self, const char *needle)
 {
-  return memmem (self.data, self.len, needle, strlen (needle));
+  /* A zeroed slice has no data, which memmem() does not allow. */
+  return self.data != NULL ? memmem (self.data, self.len, needle, strlen (needle)) : NULL;
 }
 
 /* Leaves out ASCII white space at both ends. */
