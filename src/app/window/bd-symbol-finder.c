@@ -18,12 +18,6 @@ struct _BdSymbolFinder
 G_DEFINE_FINAL_TYPE (BdSymbolFinder, bd_symbol_finder, G_TYPE_OBJECT)
 
 BdSession *
-bd_symbol_finder_get_session (BdSymbolFinder *self)
-{
-  return self->session;
-}
-
-BdSession *
 bd_symbol_finder_renew_session (BdSymbolFinder *self)
 {
   g_autoptr (BdSession) previous = self->session;

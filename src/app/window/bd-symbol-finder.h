@@ -14,10 +14,9 @@ G_DECLARE_FINAL_TYPE (BdSymbolFinder, bd_symbol_finder, BD, SYMBOL_FINDER, GObje
 /* Both are borrowed. */
 BdSymbolFinder *bd_symbol_finder_new (GtkApplicationWindow *window, BdOpenDocuments *documents);
 
-/* The window's session is borrowed, and NULL before the first renewal. A renewed one has today's
- * places for symbols, and nothing cached of them.
+/* Starts the window's session anew, with today's places for symbols and nothing cached of them. The
+ * result is borrowed.
  */
-BdSession *bd_symbol_finder_get_session (BdSymbolFinder *self);
 BdSession *bd_symbol_finder_renew_session (BdSymbolFinder *self);
 
 /* Looks for the symbols of all open documents again. Adding a place does so too. */

@@ -6,6 +6,7 @@
 #include "app/pages/chart/bd-chart-details.h"
 #include "profile/bd-excerpt.h"
 #include "profile/bd-format.h"
+#include "profile/bd-series-lookup.h"
 #include "profile/bd-wording.h"
 #include "report/wording/bd-chart-text.h"
 #include "widgets/bd-details-parts.h"
@@ -75,10 +76,13 @@ add_payload (GtkBox *box, const BdProfile *profile, BdTrackIndex track, const Bd
 
 /* The rows within a call's time are all its own, or its callees'. */
 static void
-add_weight (GtkBox *box, const BdChart *chart, BdTrackIndex track, const BdCall *call)
+add_weight (GtkBox *box,
+            const BdChart *chart,
+            BdTrackIndex track,
+            BdMetricIndex metric,
+            const BdCall *call)
 {
   const BdProfile *profile = chart->profile;
-  BdMetricIndex metric = chart->query->metric;
   const BdSeries *series = bd_track_get_series (&profile->tracks[track], metric);
   BdSeriesCursor cursor =
       bd_row_filter_walk (chart->filter, track, metric, (BdRange){ call->start_ns, call->end_ns });
@@ -96,6 +100,17 @@ add_weight (GtkBox *box, const BdChart *chart, BdTrackIndex track, const BdCall 
     bd_details_take_field (box, name, bd_format_value (weight, profile->metrics[metric].unit));
 }
 
+/* The number of samples tells how far to trust a time that comes from them. */
+static void
+add_weights (GtkBox *box, const BdChart *chart, BdTrackIndex track, const BdCall *call)
+{
+  BdMetricIndex samples = bd_metric_find_sample_count (chart->profile, chart->query->metric);
+
+  add_weight (box, chart, track, chart->query->metric, call);
+  if (samples != BD_NONE)
+    add_weight (box, chart, track, samples, call);
+}
+
 static void
 add_call (GtkBox *box, const BdChart *chart, BdTrackIndex track, BdCallIndex index)
 {
@@ -108,7 +123,7 @@ add_call (GtkBox *box, const BdChart *chart, BdTrackIndex track, BdCallIndex ind
   bd_details_add_duration (box, _ ("Duration"), call->end_ns - call->start_ns);
   bd_details_add_duration (box, _ ("Self"), bd_call_sequence_get_self_ns (calls, index));
   bd_details_take_field (box, _ ("Start"), bd_chart_text_format_time (profile, call->start_ns));
-  add_weight (box, chart, track, call);
+  add_weights (box, chart, track, call);
   bd_details_take_field (box, _ ("Origin"), bd_wording_origin (profile, call->function));
   add_category (box, profile, chart->paths->categories.items[call->path]);
   bd_details_add_thread (box, profile, track);
