@@ -139,7 +139,8 @@ bd_folded_line_is_marked_frame (BdSlice frame)
   BdJitName parts;
   guint32 line;
 
-  if (bd_slice_has_suffix (frame, ")") || bd_slice_has_suffix (frame, "]"))
+  if (bd_slice_has_suffix (frame, ")") || bd_slice_has_suffix (frame, "]") ||
+      bd_slice_find (frame, "::") != NULL)
     if (bd_name_take_until (&rest, ' ').len == frame.len)
       return TRUE;
 
