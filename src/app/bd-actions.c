@@ -4,12 +4,14 @@ typedef struct
 {
   BdActions *actions;
   GSimpleAction *action;
-  const BdCommand *command; /* either of these two may be NULL */
-  GParamSpec *property;
+  const BdCommand *command; /* an empty one for a mere property */
+  GParamSpec *property;     /* or NULL */
 } Entry;
 
+/* Reference-counted, because a command may end its own owner. */
 struct BdActions
 {
+  GActionMap *map; /* weak */
   GPtrArray *entries;
   gpointer owner;
   gpointer source;
@@ -26,14 +28,31 @@ entry_free (gpointer data)
 {
   Entry *entry = data;
 
+  if (entry->actions->map != NULL)
+    g_action_map_remove_action (entry->actions->map, g_action_get_name (G_ACTION (entry->action)));
   g_signal_handlers_disconnect_by_data (entry->action, entry);
   g_object_unref (entry->action);
   g_free (entry);
 }
 
+static gboolean
+is_setting (const GParamSpec *property)
+{
+  return property != NULL && (property->flags & G_PARAM_WRITABLE);
+}
+
+static gboolean
+is_enabled (const Entry *entry)
+{
+  gpointer owner = entry->actions->owner;
+
+  return owner != NULL &&
+         (entry->command->is_enabled == NULL || entry->command->is_enabled (owner));
+}
+
 /* Without an @owner, the property has its default value. */
 static GVariant *
-dup_state (GParamSpec *property, gpointer owner)
+dup_property (GParamSpec *property, gpointer owner)
 {
   g_auto (GValue) value = G_VALUE_INIT;
   const char *type = G_IS_PARAM_SPEC_STRING (property)    ? "s"
@@ -49,12 +68,18 @@ dup_state (GParamSpec *property, gpointer owner)
   return g_dbus_gvalue_to_gvariant (&value, G_VARIANT_TYPE (type));
 }
 
-static void
-follow_state (const Entry *entry)
+/* Returns NULL unless the state is derived from the owner. */
+static GVariant *
+dup_state (const Entry *entry)
 {
-  g_autoptr (GVariant) state = dup_state (entry->property, entry->actions->owner);
+  gpointer owner = entry->actions->owner;
 
-  g_simple_action_set_state (entry->action, state);
+  if (entry->property != NULL)
+    return dup_property (entry->property, owner);
+
+  return entry->command->get_state != NULL && owner != NULL
+             ? g_variant_take_ref (entry->command->get_state (owner))
+             : NULL;
 }
 
 static void
@@ -63,21 +88,31 @@ notify_cb (BdActions *self, GParamSpec *changed)
   for (guint i = 0; i < self->entries->len; i++)
     {
       const Entry *entry = self->entries->pdata[i];
-      const BdCommand *command = entry->command;
+      gboolean is_stale = entry->property == NULL || changed == NULL || changed == entry->property;
+      g_autoptr (GVariant) state = is_stale ? dup_state (entry) : NULL;
 
-      if (entry->property != NULL && (changed == NULL || changed == entry->property))
-        follow_state (entry);
-      g_simple_action_set_enabled (
-          entry->action, self->owner != NULL && (command == NULL || command->is_enabled == NULL ||
-                                                 command->is_enabled (self->owner)));
+      if (state != NULL)
+        g_simple_action_set_state (entry->action, state);
+      g_simple_action_set_enabled (entry->action, is_enabled (entry));
     }
+}
+
+void
+bd_actions_refresh (BdActions *self)
+{
+  notify_cb (self, NULL);
 }
 
 static void
 activate_cb (const Entry *entry, GVariant *parameter)
 {
-  if (entry->command != NULL)
-    entry->command->activate (entry->actions->owner, parameter);
+  BdActions *self = g_rc_box_acquire (entry->actions);
+
+  if (entry->command->activate != NULL && is_enabled (entry))
+    entry->command->activate (self->owner, parameter);
+  if (self->owner != NULL)
+    bd_actions_refresh (self);
+  g_rc_box_release (self);
 }
 
 /* The session bus can ask for any state, even while the action is disabled. */
@@ -86,48 +121,58 @@ change_state_cb (const Entry *entry, GVariant *state)
 {
   g_auto (GValue) value = G_VALUE_INIT;
 
-  g_dbus_gvariant_to_gvalue (state, &value);
-  if (entry->actions->owner != NULL && (entry->property->flags & G_PARAM_WRITABLE) &&
-      g_param_value_is_valid (entry->property, &value))
-    g_object_set_property (entry->actions->owner, entry->property->name, &value);
+  if (entry->command->get_state != NULL)
+    activate_cb (entry, state);
+  else if (entry->actions->owner != NULL && is_setting (entry->property))
+    {
+      g_dbus_gvariant_to_gvalue (state, &value);
+      if (g_param_value_is_valid (entry->property, &value))
+        g_object_set_property (entry->actions->owner, entry->property->name, &value);
+    }
 }
 
 static void
-add_entry (BdActions *self, GActionMap *map, const BdCommand *command, GParamSpec *property)
+add_entry (BdActions *self, const char *name, const BdCommand *command, GParamSpec *property)
 {
-  Entry *entry = g_new (Entry, 1);
-  g_autoptr (GVariant) state = property != NULL ? dup_state (property, NULL) : NULL;
-  gboolean is_setting = property != NULL && (property->flags & G_PARAM_WRITABLE);
-  const char *name = command != NULL ? command->name : property->name;
-  const char *type = command != NULL ? command->parameter_type : NULL;
+  Entry *entry = g_memdup2 (&(Entry){ self, NULL, command, property }, sizeof *entry);
+  g_autoptr (GVariant) state = dup_state (entry);
+  const char *type = command->parameter_type;
 
-  if (is_setting && !G_IS_PARAM_SPEC_BOOLEAN (property))
+  if (state == NULL && command->activate == NULL)
+    state = g_variant_ref_sink (g_variant_new_string (""));
+  if (is_setting (property) && !G_IS_PARAM_SPEC_BOOLEAN (property))
     type = g_variant_get_type_string (state);
 
-  *entry = (Entry){ self,
-                    g_object_new (G_TYPE_SIMPLE_ACTION, "name", name, "parameter-type", type,
-                                  "state", state, "enabled", FALSE, NULL),
-                    command, property };
-  if (!is_setting)
+  entry->action = g_object_new (G_TYPE_SIMPLE_ACTION, "name", name, "parameter-type", type, "state",
+                                state, "enabled", FALSE, NULL);
+
+  /* Without a handler, GSimpleAction turns an activation into a request for a state. */
+  if (!is_setting (property) && (command->get_state == NULL || command->activate == NULL))
     g_signal_connect_swapped (entry->action, "activate", G_CALLBACK (activate_cb), entry);
-  if (property != NULL)
-    g_signal_connect_swapped (entry->action, "change-state", G_CALLBACK (change_state_cb), entry);
+  g_signal_connect_swapped (entry->action, "change-state", G_CALLBACK (change_state_cb), entry);
 
   g_ptr_array_add (self->entries, entry);
-  g_action_map_add_action (map, G_ACTION (entry->action));
+  g_action_map_add_action (self->map, G_ACTION (entry->action));
 }
 
 BdActions *
-bd_actions_new (GActionMap *map, GType owner_type, const BdCommand *commands)
+bd_actions_new (gpointer map,
+                GType owner_type,
+                const BdCommand *commands,
+                gpointer owner,
+                gpointer source)
 {
-  BdActions *self = g_new0 (BdActions, 1);
+  static const BdCommand no_command;
+  BdActions *self = g_rc_box_new0 (BdActions);
   g_autoptr (GTypeClass) type = owner_type != G_TYPE_NONE ? g_type_class_ref (owner_type) : NULL;
   guint n_properties = 0;
   g_autofree GParamSpec **properties =
       type != NULL ? g_object_class_list_properties (G_OBJECT_CLASS (type), &n_properties) : NULL;
 
+  g_set_weak_pointer (&self->map, map);
   self->entries = g_ptr_array_new_with_free_func (entry_free);
   self->is_object = type != NULL;
+  bd_actions_bind (self, owner, source);
 
   for (const BdCommand *command = commands; command != NULL && command->name != NULL; command++)
     {
@@ -137,14 +182,15 @@ bd_actions_new (GActionMap *map, GType owner_type, const BdCommand *commands)
         if ((properties[i]->flags & BD_PARAM_ACTION) &&
             g_str_equal (properties[i]->name, command->name))
           reading = properties[i];
-      add_entry (self, map, command, reading);
+      add_entry (self, command->name, command, reading);
     }
 
   for (guint i = 0; i < n_properties; i++)
     if ((properties[i]->flags & BD_PARAM_ACTION) &&
         g_action_map_lookup_action (map, properties[i]->name) == NULL)
-      add_entry (self, map, NULL, properties[i]);
+      add_entry (self, properties[i]->name, &no_command, properties[i]);
 
+  bd_actions_refresh (self);
   return self;
 }
 
@@ -162,7 +208,8 @@ bd_actions_free (BdActions *self)
 {
   bd_actions_bind (self, NULL, NULL);
   g_ptr_array_unref (self->entries);
-  g_free (self);
+  g_clear_weak_pointer (&self->map);
+  g_rc_box_release (self);
 }
 
 void
@@ -173,5 +220,5 @@ bd_actions_bind (BdActions *self, gpointer owner, gpointer source)
   follow (self, self->source, source);
   self->owner = owner;
   self->source = source;
-  notify_cb (self, NULL);
+  bd_actions_refresh (self);
 }

@@ -5,8 +5,9 @@
 /* The actions of one object, in the action map of a window. Menus, keys and scripts all go through
  * them. There are two kinds: the commands of a table, and the object's own properties.
  *
- * Nobody refreshes an action. Its state and whether it is enabled follow `notify`. The actions stay
- * in the map while their owner is replaced, and are disabled while there is none.
+ * An action's state and whether it is enabled are derived from its owner, on each `notify` and
+ * after each command. The actions stay in the map while their owner is replaced, and are disabled
+ * while there is none.
  */
 typedef struct BdActions BdActions;
 
@@ -17,25 +18,42 @@ typedef struct BdActions BdActions;
 #define BD_PARAM_READING (G_PARAM_READABLE | G_PARAM_STATIC_STRINGS | BD_PARAM_ACTION)
 #define BD_PARAM_SETTING (BD_PARAM_READING | G_PARAM_WRITABLE | G_PARAM_EXPLICIT_NOTIFY)
 
-/* A command that has the name of a reading takes its state from that reading. */
+/* A command that has the name of a reading takes its state from that reading. One that has nothing
+ * but a name holds a text, which bd_page_set_action_text() sets.
+ */
 typedef struct
 {
   const char *name;
-  void (*activate) (gpointer owner, GVariant *parameter);
-  const char *parameter_type;              /* NULL for none */
-  gboolean (*is_enabled) (gpointer owner); /* optional; it must be quick */
+  void (*activate) (gpointer owner, GVariant *parameter); /* NULL if it is only there to be read */
+  const char *parameter_type;                             /* NULL for none */
+  gboolean (*is_enabled) (gpointer owner);                /* optional; it must be quick */
+
+  /* Optional, and quick too. A request for another state goes to `activate` as its parameter. A
+   * boolean state needs no `parameter_type`: activating the action asks for the opposite.
+   */
+  GVariant *(*get_state) (gpointer owner);
 } BdCommand;
 
 /* @commands is static and ends with an empty one, or is NULL. @owner_type is G_TYPE_NONE for an
- * owner that is no GObject.
+ * owner that is no GObject. @owner and @source are as below, but commands with `get_state` need an
+ * owner from the start.
  */
-BdActions *bd_actions_new (GActionMap *map, GType owner_type, const BdCommand *commands);
+BdActions *bd_actions_new (gpointer map,
+                           GType owner_type,
+                           const BdCommand *commands,
+                           gpointer owner,
+                           gpointer source);
+
+/* Takes the actions out of their map. */
 void bd_actions_free (BdActions *self);
 
 /* Both are borrowed until the next call, and may be NULL. @source is another GObject whose
  * properties decide which commands are enabled.
  */
 void bd_actions_bind (BdActions *self, gpointer owner, gpointer source);
+
+/* Asks `is_enabled` and `get_state` again, for a change that no property tells of. */
+void bd_actions_refresh (BdActions *self);
 
 /* For a page: the GActionEntry of a reading. @state is in GVariant's text format. */
 #define BD_STATE_ACTION(name, state)                                                               \

@@ -112,12 +112,11 @@ test_random_moves (void)
   g_autoptr (GSimpleActionGroup) group = g_simple_action_group_new ();
   g_autoptr (BdOpenDocuments) documents = bd_open_documents_new ();
   BdActions *own =
-      bd_actions_new (G_ACTION_MAP (group), BD_TYPE_OPEN_DOCUMENTS, bd_open_documents_commands);
-  BdActions *compared = bd_actions_new (G_ACTION_MAP (group), BD_TYPE_COMPARISON_DOCUMENT, NULL);
-  BdActions *front = bd_actions_new (G_ACTION_MAP (group), BD_TYPE_DOCUMENT, bd_document_commands);
+      bd_actions_new (group, BD_TYPE_OPEN_DOCUMENTS, bd_open_documents_commands, documents, NULL);
+  BdActions *compared = bd_actions_new (group, BD_TYPE_COMPARISON_DOCUMENT, NULL,
+                                        bd_open_documents_get_comparison (documents), NULL);
+  BdActions *front = bd_actions_new (group, BD_TYPE_DOCUMENT, bd_document_commands, NULL, NULL);
 
-  bd_actions_bind (own, documents, NULL);
-  bd_actions_bind (compared, bd_open_documents_get_comparison (documents), NULL);
   g_signal_connect (documents, "notify::document", G_CALLBACK (follow_front_cb), front);
 
   for (int step = 0; step < N_STEPS; step++)

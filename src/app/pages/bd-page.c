@@ -15,6 +15,7 @@ typedef struct
 {
   const BdPageInfo *info;
   gpointer document;
+  BdActions *actions; /* NULL while it is in no window */
   guint pending;
   gboolean is_updating;
   GHashTable *jobs;  /* by their BdJobKind */
@@ -50,6 +51,7 @@ flush_changes (BdPage *self)
       if (BD_PAGE_GET_CLASS (self)->update != NULL)
         BD_PAGE_GET_CLASS (self)->update (self, changes);
       priv->is_updating = FALSE;
+      bd_page_refresh_actions (self);
     }
 }
 
@@ -105,8 +107,11 @@ focus_first (GtkWidget *widget)
 static void
 bd_page_root (GtkWidget *widget)
 {
-  const BdPageInfo *info = bd_page_get_info (BD_PAGE (widget));
+  BdPagePrivate *priv = bd_page_get_instance_private (BD_PAGE (widget));
+  const BdPageInfo *info = priv->info;
 
+  priv->actions = bd_actions_new (gtk_widget_get_root (widget), G_OBJECT_TYPE (widget),
+                                  info->commands, widget, NULL);
   g_action_map_add_action_entries (G_ACTION_MAP (gtk_widget_get_root (widget)), info->actions,
                                    (int) info->n_actions, widget);
   GTK_WIDGET_CLASS (bd_page_parent_class)->root (widget);
@@ -119,6 +124,7 @@ bd_page_unroot (GtkWidget *widget)
   BdPagePrivate *priv = bd_page_get_instance_private (BD_PAGE (widget));
 
   g_hash_table_remove_all (priv->jobs);
+  g_clear_pointer (&priv->actions, bd_actions_free);
   for (guint i = 0; i < priv->info->n_actions; i++)
     g_action_map_remove_action (G_ACTION_MAP (gtk_widget_get_root (widget)),
                                 priv->info->actions[i].name);
@@ -348,6 +354,15 @@ bd_page_write_image (BdPage *self, const BdImageOptions *options, BdOutput *outp
 
   set_neutral (self, FALSE);
   return is_written;
+}
+
+void
+bd_page_refresh_actions (gpointer self)
+{
+  BdPagePrivate *priv = bd_page_get_instance_private (self);
+
+  if (priv->actions != NULL)
+    bd_actions_refresh (priv->actions);
 }
 
 static GSimpleAction *

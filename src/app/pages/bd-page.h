@@ -60,7 +60,11 @@ typedef struct
   /* Optional. Whether the profile has anything for this page. It must be quick. */
   gboolean (*is_available) (const BdProfile *profile);
 
-  /* Optional. The window has these from when the page is built, with the page as their data. */
+  /* Optional. The window has these, and the page's own BD_PARAM_SETTING and BD_PARAM_READING
+   * properties, from when the page is built. They are first asked for their states before the first
+   * update.
+   */
+  const BdCommand *commands;
   const GActionEntry *actions;
   guint n_actions;
 } BdPageInfo;
@@ -87,6 +91,11 @@ BdImageSubject bd_page_get_image_subject (BdPage *self);
  */
 gboolean
 bd_page_write_image (BdPage *self, const BdImageOptions *options, BdOutput *output, GError **error);
+
+/* Derives the states of the page's commands again, and which are enabled. That happens by itself
+ * after each update and each command.
+ */
+void bd_page_refresh_actions (gpointer self);
 
 /* For the page's own actions. These do nothing while the page is in no window, as when it is being
  * built. A NULL @text is the empty string.

@@ -235,9 +235,8 @@ void
 bd_change_bar_bind (BdChangeBar *self, BdOpenDocuments *documents)
 {
   self->documents = g_object_ref (documents);
-  self->actions = bd_actions_new (G_ACTION_MAP (gtk_widget_get_root (GTK_WIDGET (self))),
-                                  BD_TYPE_CHANGE_BAR, commands);
-  bd_actions_bind (self->actions, self, NULL);
+  self->actions = bd_actions_new (gtk_widget_get_root (GTK_WIDGET (self)), BD_TYPE_CHANGE_BAR,
+                                  commands, self, NULL);
   g_signal_connect_object (documents, "notify::screen", G_CALLBACK (documents_changed_cb), self,
                            G_CONNECT_SWAPPED);
 }

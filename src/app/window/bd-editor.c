@@ -197,7 +197,8 @@ bd_editor_new (AdwToastOverlay *toasts, BdOpenDocuments *documents, BdSymbolFind
   BdEditor *self = g_new (BdEditor, 1);
   GActionMap *window = G_ACTION_MAP (gtk_widget_get_root (GTK_WIDGET (toasts)));
 
-  *self = (BdEditor){ toasts, documents, symbols, bd_actions_new (window, G_TYPE_NONE, commands) };
+  *self = (BdEditor){ toasts, documents, symbols,
+                      bd_actions_new (window, G_TYPE_NONE, commands, NULL, NULL) };
   g_signal_connect_swapped (documents, "notify::document", G_CALLBACK (document_changed_cb), self);
   return self;
 }

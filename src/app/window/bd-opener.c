@@ -420,8 +420,8 @@ bd_opener_new (const BdOpenerWidgets *widgets, BdOpenDocuments *documents, BdSym
   BdOpener *self = g_new (BdOpener, 1);
   GActionMap *window = G_ACTION_MAP (gtk_widget_get_root (GTK_WIDGET (widgets->toasts)));
 
-  *self =
-      (BdOpener){ *widgets, documents, symbols, bd_actions_new (window, G_TYPE_NONE, commands) };
+  *self = (BdOpener){ *widgets, documents, symbols,
+                      bd_actions_new (window, G_TYPE_NONE, commands, NULL, NULL) };
   bd_actions_bind (self->actions, self, documents);
   return self;
 }

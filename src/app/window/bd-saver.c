@@ -327,7 +327,8 @@ bd_saver_new (AdwToastOverlay *toasts, BdOpenDocuments *documents)
   BdSaver *self = g_new (BdSaver, 1);
   GActionMap *window = G_ACTION_MAP (gtk_widget_get_root (GTK_WIDGET (toasts)));
 
-  *self = (BdSaver){ toasts, documents, bd_actions_new (window, G_TYPE_NONE, commands) };
+  *self =
+      (BdSaver){ toasts, documents, bd_actions_new (window, G_TYPE_NONE, commands, NULL, NULL) };
   return self;
 }
 

@@ -132,7 +132,7 @@ bd_symbol_finder_new (GtkApplicationWindow *window, BdOpenDocuments *documents)
 
   self->window = window;
   self->documents = documents;
-  self->actions = bd_actions_new (G_ACTION_MAP (window), BD_TYPE_SYMBOL_FINDER, commands);
-  bd_actions_bind (self->actions, self, documents);
+  self->actions =
+      bd_actions_new (G_ACTION_MAP (window), BD_TYPE_SYMBOL_FINDER, commands, self, documents);
   return self;
 }

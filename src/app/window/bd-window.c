@@ -548,9 +548,8 @@ bd_window_class_init (BdWindowClass *klass)
 static BdActions *
 add_actions (BdWindow *self, GType type, const BdCommand *table, gpointer owner)
 {
-  BdActions *actions = bd_actions_new (G_ACTION_MAP (self), type, table);
+  BdActions *actions = bd_actions_new (self, type, table, owner, NULL);
 
-  bd_actions_bind (actions, owner, NULL);
   g_ptr_array_add (self->actions, actions);
   return actions;
 }
