@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "io/bd-outer-file.h"
+#include "io/bd-file-facts.h"
 
 struct _BdFileWatch
 {

@@ -7,7 +7,7 @@
 #include "cli/bd-console.h"
 #include "formats/bd-archive-path.h"
 #include "formats/bd-head.h"
-#include "io/bd-outer-file.h"
+#include "io/bd-file-facts.h"
 
 typedef struct
 {

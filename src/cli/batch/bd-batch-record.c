@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "cli/batch/bd-batch-plan.h"
+#include "io/bd-file-facts.h"
 #include "io/bd-file-source.h"
-#include "io/bd-outer-file.h"
 
 /* Each output has a line of JSON, which is appended as soon as the output is done, so that neither
  * an interrupt nor a second batch in the same folder loses one:

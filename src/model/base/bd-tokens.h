@@ -42,8 +42,6 @@ bd_tokens_skip (BdSlice *line, const char *prefix)
   return TRUE;
 }
 
-/* These return FALSE unless the whole word is a number. */
-
 /* These four return FALSE unless the whole word is a number. */
 static inline gboolean
 bd_tokens_parse_hex (BdSlice word, guint64 *value)

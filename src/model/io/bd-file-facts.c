@@ -2,15 +2,14 @@
 
 #include "io/bd-file-facts.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/fs.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "io/bd-file-source.h"
-#include "io/bd-outer-file.h"
 
 static double
 to_seconds (struct statx_timestamp time)
@@ -46,8 +45,8 @@ bd_file_facts_read (const char *path)
   if (g_str_equal (path, "-"))
     return read_descriptor (STDIN_FILENO);
 
-  g_autofree char *holder = bd_outer_file_dup_path (path);
-  int fd = bd_open_regular_file (holder, NULL);
+  g_autofree char *outer = bd_outer_file_dup_path (path);
+  int fd = bd_open_regular_file (outer, NULL);
 
   if (fd < 0)
     return (BdFileFacts){ 0 };
@@ -56,4 +55,25 @@ bd_file_facts_read (const char *path)
 
   close (fd);
   return facts;
+}
+
+char *
+bd_outer_file_dup_path (const char *path)
+{
+  char *start = g_strdup (path);
+  struct stat status;
+  char *slash;
+
+  while (stat (start, &status) < 0 && errno == ENOTDIR && (slash = strrchr (start, '/')) != NULL)
+    *slash = '\0';
+
+  return start;
+}
+
+int
+bd_outer_file_stat (const char *path, struct stat *status)
+{
+  g_autofree char *outer = bd_outer_file_dup_path (path);
+
+  return stat (outer, status);
 }

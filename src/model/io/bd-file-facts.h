@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glib.h>
+#include <sys/stat.h>
 
 /* What the file system says about a regular file. Times are seconds since 1970. A zeroed value
  * stands for no file.
@@ -29,3 +30,10 @@ bd_file_facts_are_of_one_file (const BdFileFacts *a, const BdFileFacts *b)
 {
   return bd_file_facts_exist (a) && a->device == b->device && a->inode == b->inode;
 }
+
+/* The outer file holds the bytes at @path. For a path that goes on into an archive, as
+ * "runs.zip/1.json" does, that is the archive. These give the start of @path that names it, and its
+ * stat().
+ */
+char *bd_outer_file_dup_path (const char *path);
+int bd_outer_file_stat (const char *path, struct stat *status);

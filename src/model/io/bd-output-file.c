@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/bd-outer-file.h"
+#include "io/bd-file-facts.h"
 
 #define NEW_FILE_MODE 0666
 #define PERMISSIONS 0777

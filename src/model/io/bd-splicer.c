@@ -8,9 +8,9 @@
 #include <zstd.h>
 
 #include "base/bd-error.h"
+#include "base/bd-parallel.h"
 
 #define MAX_QUEUED_BYTES (8 * 1024 * 1024)
-#define MAX_THREADS 16
 
 /* Higher levels take twice the time for a few percent. */
 #define GZIP_LEVEL 5
@@ -247,8 +247,9 @@ begin_part (BdSplicer *self)
   return part;
 }
 
-static gpointer
-make_parts (gpointer data)
+/* Each worker takes parts in their order, since a part may wait for those before it. */
+static void
+make_parts (guint32 worker, BdAllocator *allocator, gpointer data)
 {
   BdSplicer *self = data;
 
@@ -270,27 +271,18 @@ make_parts (gpointer data)
         }
       end_part (self, part);
     }
-
-  return NULL;
 }
 
 void
 bd_splicer_add (BdSplicer *self, guint32 n_parts, guint n_threads, BdPartFunc func, gpointer data)
 {
-  GThread *threads[MAX_THREADS] = { NULL };
+  g_auto (BdAllocator) allocator = { 0 };
 
   self->func = func;
   self->data = data;
   self->next_part = 0;
   self->n_parts = n_parts;
-
-  /* The parts of a thread that cannot start are taken by the others. */
-  for (guint i = 1; i < n_threads && i < n_parts && i < MAX_THREADS; i++)
-    threads[i] = g_thread_try_new ("splicer", make_parts, self, NULL);
-
-  make_parts (self);
-  for (guint i = 1; i < MAX_THREADS; i++)
-    g_clear_pointer (&threads[i], g_thread_join);
+  bd_parallel_for (MIN (MAX (n_threads, 1), n_parts), n_threads, &allocator, make_parts, self);
 }
 
 BdSplicer *

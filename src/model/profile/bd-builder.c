@@ -2,8 +2,6 @@
 
 #include <glib/gi18n.h>
 
-/* More would bury the ones that matter. */
-
 G_STATIC_ASSERT (sizeof (BdFrame) == sizeof (guint64) + 8 * sizeof (guint32));
 
 static inline gboolean

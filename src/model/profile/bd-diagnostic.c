@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/bd-column.h"
+#include "io/json/bd-json-leaves.h"
 #include "io/json/bd-json-writer.h"
-#include "io/json/bd-json.h"
 #include "profile/bd-diagnostic-codes.h"
 
 #define CODE_START "{\"code\":\""
@@ -12,6 +12,7 @@
 /* How deep a file may nest diagnostics. Our own stay well below it. */
 #define MAX_DEPTH 8
 
+/* More would bury the ones that matter. */
 #define MAX_LISTED 100
 
 typedef struct
@@ -130,14 +131,6 @@ is_identifier (const char *text)
   return *text != '\0' && text[strspn (text, "abcdefghijklmnopqrstuvwxyz0123456789-_")] == '\0';
 }
 
-/* A number is copied into reports as it is written, so it must be one by JSON's strict rules. */
-static gboolean
-is_number (const char *text)
-{
-  return g_regex_match_simple ("^-?(0|[1-9][0-9]*)(\\.[0-9]+)?([eE][-+]?[0-9]+)?$", text,
-                               G_REGEX_DOLLAR_ENDONLY, 0);
-}
-
 /* Returns FALSE for a member that no diagnostic can have. */
 static gboolean
 read_argument (BdJson *json, BdSlice name, BdArgument *argument)
@@ -155,7 +148,8 @@ read_argument (BdJson *json, BdSlice name, BdArgument *argument)
                    : kind == BD_JSON_OBJECT ? BD_ARGUMENT_DIAGNOSTIC
                                             : BD_ARGUMENT_NUMBER;
 
-  return argument->kind != BD_ARGUMENT_NUMBER || is_number (argument->value);
+  /* A number is copied into reports as it is written. */
+  return argument->kind != BD_ARGUMENT_NUMBER || bd_json_is_number (argument->value);
 }
 
 /* Returns NULL unless @text is an object that starts with a code. */

@@ -39,8 +39,6 @@ bd_job_group_begin (BdJobGroup *self)
 static void
 bd_job_group_end (BdJobGroup *self)
 {
-  g_return_if_fail (self->n_running > 0);
-
   if (--self->n_running == 0)
     g_signal_emit (self, changed_signal, 0);
 }

@@ -1,6 +1,6 @@
 #include "session/bd-session.h"
 
-#include "io/bd-outer-file.h"
+#include "io/bd-file-facts.h"
 #include "symbols/bd-symbolicate.h"
 
 BdSession *

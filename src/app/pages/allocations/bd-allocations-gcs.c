@@ -16,7 +16,7 @@
 static const BdGc *
 get_row (BdAllocationsPage *self, guint32 row)
 {
-  return &self->result->collections->rows[row];
+  return &self->result->gcs->rows[row];
 }
 
 static guint32
@@ -155,11 +155,10 @@ static void
 show_summary (BdAllocationsPage *self)
 {
   const BdAllocationsResult *result = self->result;
-  g_autofree char *summary =
-      bd_describe_gcs (&result->summary, result->collections, result->profile);
+  g_autofree char *summary = bd_describe_gcs (&result->summary, result->gcs, result->profile);
   g_autoptr (GString) text = g_string_new (summary);
 
-  g_auto (GStrv) warnings = bd_diagnostics_describe (result->collections->warnings);
+  g_auto (GStrv) warnings = bd_diagnostics_describe (result->gcs->warnings);
 
   for (GStrv warning = warnings; *warning != NULL; warning++)
     g_string_append_printf (text, " %s", *warning);
@@ -171,24 +170,24 @@ void
 bd_allocations_page_fill_gcs (BdAllocationsPage *self)
 {
   const BdAllocationsResult *result = self->result;
-  const BdGcList *collections = result->collections;
+  const BdGcList *gcs = result->gcs;
   gboolean major_only = gtk_toggle_button_get_active (self->major_only);
   guint32 top = get_listed (self, bd_table_get_top_item (self->list));
 
   bd_table_clear (self->list);
   g_array_set_size (self->listed, 0);
-  for (guint32 i = 0; i < collections->n_rows; i++)
+  for (guint32 i = 0; i < gcs->n_rows; i++)
     {
-      const BdGc *row = get_row (self, collections->time_order[i]);
+      const BdGc *row = get_row (self, gcs->time_order[i]);
 
       if (bd_query_has_track (result->query, row->track) &&
           (!major_only || row->kind == BD_GC_MAJOR))
-        g_array_append_val (self->listed, collections->time_order[i]);
+        g_array_append_val (self->listed, gcs->time_order[i]);
     }
 
-  gtk_widget_set_visible (self->collections_pane, collections->n_rows > 0);
+  gtk_widget_set_visible (self->gc_pane, gcs->n_rows > 0);
   bd_table_set_column_visible (self->list, COLUMN_THREAD, result->summary.n_tracks > 1);
-  self->gc_rows = (BdGcRows){ result->profile, collections, (const guint32 *) self->listed->data };
+  self->gc_rows = (BdGcRows){ result->profile, gcs, (const guint32 *) self->listed->data };
   bd_table_set_rows (self->list, &self->gc_rows, self->listed->len);
   bd_table_set_top_item (self->list, find_item (self, top));
   show_summary (self);
@@ -236,7 +235,7 @@ bd_allocations_page_pick_wanted (BdAllocationsPage *self)
     return;
 
   guint32 row =
-      bd_gc_marks_find (self->result->collections, self->wanted.track, self->wanted.range.start_ns);
+      bd_gc_marks_find (self->result->gcs, self->wanted.track, self->wanted.range.start_ns);
 
   self->wanted.track = BD_NONE;
   if (row != BD_NONE)
@@ -257,12 +256,12 @@ hovered_cb (BdAllocationsPage *self, guint row)
 
   if (row != BD_NONE)
     {
-      const BdGc *collection = get_row (self, row);
-      g_autofree char *pause = bd_format_duration ((double) collection->pause_ns);
-      g_autofree char *reason = bd_format_printable (bd_wording_gc_reason (collection));
+      const BdGc *gc = get_row (self, row);
+      g_autofree char *pause = bd_format_duration ((double) gc->pause_ns);
+      g_autofree char *reason = bd_format_printable (bd_wording_gc_reason (gc));
 
-      text = g_strjoin (" · ", bd_wording_gc_kind (collection->kind), pause, reason,
-                        bd_wording_gc_cause (collection->cause), NULL);
+      text = g_strjoin (" · ", bd_wording_gc_kind (gc->kind), pause, reason,
+                        bd_wording_gc_cause (gc->cause), NULL);
     }
 
   bd_page_set_hint (BD_PAGE (self), text);
@@ -314,7 +313,7 @@ bd_allocations_page_init_gcs (BdAllocationsPage *self)
   self->selected = self->wanted.track = BD_NONE;
   self->listed = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->list = create_list ();
-  gtk_box_append (GTK_BOX (self->collections_pane), GTK_WIDGET (self->list));
+  gtk_box_append (GTK_BOX (self->gc_pane), GTK_WIDGET (self->list));
 
   g_signal_connect_swapped (self->list, "selection-changed", G_CALLBACK (item_selected_cb), self);
   g_signal_connect_swapped (self->list, "activated", G_CALLBACK (bd_allocations_page_show_triggers),

@@ -36,7 +36,7 @@ struct _BdAllocationsPage
   BdClassRows class_rows;
   BdCauseRows cause_rows;
 
-  GtkWidget *collections_pane;
+  GtkWidget *gc_pane;
   GtkLabel *summary;
   GtkToggleButton *major_only;
   BdTable *list;
@@ -47,9 +47,11 @@ struct _BdAllocationsPage
   gboolean wants_top_function; /* to be selected when the details are in */
 };
 
+/* bd-allocation-recipes.c: a list of the ways to record allocations, with commands to copy. */
+GtkWidget *bd_allocation_recipes_new (void);
+
 /* bd-allocations-views.c: the tree, the flame graph and the two rankings. */
 void bd_allocations_page_init_views (BdAllocationsPage *self);
-void bd_allocations_page_clear_views (BdAllocationsPage *self);
 void bd_allocations_page_fill_views (BdAllocationsPage *self);
 void bd_allocations_page_show_search (BdAllocationsPage *self);
 void bd_allocations_page_show_selection (BdAllocationsPage *self);

@@ -4,7 +4,6 @@
 
 #include "app/bd-keys.h"
 #include "app/bd-menus.h"
-#include "app/bd-messages.h"
 #include "app/pages/allocations/bd-allocations-page-private.h"
 #include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-gc-text.h"
@@ -78,8 +77,7 @@ show_result (BdAllocationsPage *self)
 {
   const BdAllocationsResult *result = self->result;
   gboolean has_allocations = bd_allocations_find_metric (result->profile) != BD_NONE;
-  gboolean has_data =
-      has_allocations || result->allocations != NULL || result->collections->n_rows > 0;
+  gboolean has_data = has_allocations || result->allocations != NULL || result->gcs->n_rows > 0;
   g_autofree char *view = g_strdup (gtk_stack_get_visible_child_name (self->views));
 
   gtk_stack_set_visible_child_name (self->screens, has_data ? "data" : "recipes");
@@ -101,7 +99,8 @@ result_made_cb (gpointer owner, gpointer result, const GError *error)
 {
   BdAllocationsPage *self = owner;
 
-  bd_allocations_page_clear_views (self);
+  bd_table_clear (self->classes);
+  bd_table_clear (self->causes);
   if (error != NULL)
     {
       bd_table_show_error (bd_call_tree_view_get_table (self->tree), error);
@@ -222,82 +221,11 @@ bd_allocations_page_class_init (BdAllocationsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, sets);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, note);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, how_button);
-  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, collections_pane);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, gc_pane);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, summary);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, major_only);
   gtk_widget_class_bind_template_child_full (widget_class, "page_recipes", FALSE, 0);
   gtk_widget_class_bind_template_child_full (widget_class, "popover_recipes", FALSE, 0);
-}
-
-typedef struct
-{
-  const char *title;
-  const char *advice;
-  const char *command; /* may be NULL */
-} Recipe;
-
-static const Recipe recipes[] = {
-  { N_ ("Firefox"), N_ ("Allocation stacks and collections, written when Firefox quits."),
-    "MOZ_PROFILER_STARTUP=1 MOZ_PROFILER_STARTUP_FEATURES=js,jsallocations "
-    "MOZ_PROFILER_SHUTDOWN=profile.json firefox" },
-  { N_ ("Chrome"), N_ ("In DevTools, save a recording from the Performance panel for collections, "
-                       "or “Allocation sampling” from the Memory panel for stacks.") },
-  { N_ ("Node.js: collections"), N_ ("With the functions that were running before each."),
-    "node --cpu-prof --trace-event-categories v8,devtools.timeline,disabled-by-default-v8.cpu_profiler "
-    "app.js" },
-  { N_ ("Node.js: allocation stacks"), N_ ("Of the objects that are still alive at the end."),
-    "node --heap-prof app.js" },
-  { N_ ("A native program"), N_ ("Every allocation and free. Valgrind’s DHAT works too."),
-    "heaptrack ./program" },
-};
-
-static GtkWidget *
-create_label (const char *text, const char *css_class)
-{
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
-                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL);
-
-  gtk_widget_add_css_class (label, css_class);
-  return label;
-}
-
-static GtkWidget *
-create_row (const Recipe *recipe)
-{
-  GtkGrid *grid =
-      g_object_new (GTK_TYPE_GRID, "row-spacing", 2, "column-spacing", 8, "margin-start", 12,
-                    "margin-end", 8, "margin-top", 6, "margin-bottom", 6, NULL);
-
-  gtk_grid_attach (grid, create_label (_ (recipe->title), "heading"), 0, 0, 1, 1);
-  gtk_grid_attach (grid, create_label (_ (recipe->advice), "dim-label"), 0, 1, 1, 1);
-  if (recipe->command != NULL)
-    {
-      GtkWidget *command = create_label (recipe->command, "monospace");
-
-      gtk_widget_add_css_class (command, "caption");
-      gtk_grid_attach (grid, command, 0, 2, 1, 1);
-      gtk_grid_attach (grid, bd_copy_button_new (recipe->command), 1, 0, 1, 3);
-    }
-
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", grid, "activatable", FALSE, NULL);
-
-  bd_speak_name (row, _ (recipe->title));
-  bd_speak_description (row, _ (recipe->advice));
-  return row;
-}
-
-/* A list of the ways to record allocations, with commands to copy. */
-static GtkWidget *
-create_recipes (void)
-{
-  GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "valign",
-                                  GTK_ALIGN_START, NULL);
-
-  gtk_widget_add_css_class (list, "boxed-list");
-  for (gsize i = 0; i < G_N_ELEMENTS (recipes); i++)
-    gtk_list_box_append (GTK_LIST_BOX (list), create_row (&recipes[i]));
-
-  return list;
 }
 
 static void
@@ -333,7 +261,7 @@ bd_allocations_page_init (BdAllocationsPage *self)
   for (gsize i = 0; i < G_N_ELEMENTS (parents); i++)
     g_object_set (
         gtk_widget_get_template_child (GTK_WIDGET (self), G_OBJECT_TYPE (self), parents[i]),
-        "child", create_recipes (), NULL);
+        "child", bd_allocation_recipes_new (), NULL);
 }
 
 static void

@@ -21,17 +21,17 @@ add_allocations (BdAllocationsResult *self, GCancellable *cancellable, GError **
 }
 
 static gboolean
-add_collections (BdAllocationsResult *self, GCancellable *cancellable, GError **error)
+add_gcs (BdAllocationsResult *self, GCancellable *cancellable, GError **error)
 {
   g_autoptr (BdQuery) all_time = bd_query_copy (self->query);
 
-  self->collections = bd_gc_list_get (self->profile, error);
-  if (self->collections == NULL)
+  self->gcs = bd_gc_list_get (self->profile, error);
+  if (self->gcs == NULL)
     return FALSE;
 
   all_time->range = BD_RANGE_ALL;
-  self->summary = bd_gc_list_summarize (self->collections, self->profile, all_time);
-  if (self->collections->n_rows == 0 ||
+  self->summary = bd_gc_list_summarize (self->gcs, self->profile, all_time);
+  if (self->gcs->n_rows == 0 ||
       bd_profile_find_metric (self->profile, BD_METRIC_ALLOC_BYTES) == BD_NONE)
     return TRUE;
 
@@ -52,7 +52,7 @@ bd_allocations_result_new (const BdJobInput *input, GCancellable *cancellable, G
   self->query = bd_query_copy (input->query);
 
   /* The curves are kept with the profile, where the graph finds them. */
-  if (!add_allocations (self, cancellable, error) || !add_collections (self, cancellable, error) ||
+  if (!add_allocations (self, cancellable, error) || !add_gcs (self, cancellable, error) ||
       bd_memory_curves_get (self->profile, error) == NULL)
     return NULL;
 

@@ -14,7 +14,7 @@ typedef struct
   BdAllocationTree *allocations; /* NULL when the query's metric is not one of allocations */
   BdClassTable *classes;         /* NULL where the file has none */
 
-  const BdGcList *collections;
+  const BdGcList *gcs;
   BdGcSummary summary; /* of the query's threads, over the whole recording */
 
   /* NULL without both collections and timed allocations. */

@@ -12,13 +12,6 @@ enum
 };
 
 void
-bd_allocations_page_clear_views (BdAllocationsPage *self)
-{
-  bd_table_clear (self->classes);
-  bd_table_clear (self->causes);
-}
-
-void
 bd_allocations_page_fill_views (BdAllocationsPage *self)
 {
   const BdAllocationsResult *result = self->result;

@@ -15,7 +15,7 @@ typedef struct
   BdCallPathTable *paths;
   BdRowFilter *filter;
   BdAllocator allocator;
-  BdIdMap places; /* of a class and a function */
+  BdIdMap positions; /* of a class and a function */
   BD_COLUMN (BdClassRow) rows;
 } Tally;
 
@@ -25,7 +25,7 @@ tally_clear (Tally *self)
   g_clear_pointer (&self->paths, bd_call_path_table_unref);
   g_clear_pointer (&self->filter, bd_row_filter_free);
   bd_allocator_clear (&self->allocator);
-  bd_id_map_clear (&self->places);
+  bd_id_map_clear (&self->positions);
   bd_column_clear (&self->rows);
 }
 
@@ -49,17 +49,17 @@ bd_class_table_is_available (const BdProfile *profile, BdMetricIndex metric)
 static BdClassRow *
 ensure_row (Tally *self, BdStringId name, BdFunctionIndex function, BdCategoryIndex category)
 {
-  guint32 place = bd_id_map_get (&self->places, name, function);
+  guint32 position = bd_id_map_get (&self->positions, name, function);
 
-  if (place == BD_NONE)
+  if (position == BD_NONE)
     {
-      place = self->rows.len;
+      position = self->rows.len;
       bd_column_append (&self->allocator, &self->rows,
                         (BdClassRow){ name, function, category, .parent = BD_NONE });
-      bd_id_map_set (&self->places, &self->allocator, name, function, place);
+      bd_id_map_set (&self->positions, &self->allocator, name, function, position);
     }
 
-  return bd_allocator_failed (&self->allocator) ? NULL : &self->rows.items[place];
+  return bd_allocator_failed (&self->allocator) ? NULL : &self->rows.items[position];
 }
 
 static void
@@ -138,13 +138,13 @@ arrange (BdClassTable *self, Tally *tally)
   g_qsort_with_data (rows, (int) self->n_rows, sizeof *rows, compare_rows, profile);
   for (guint32 i = 0; i < self->n_classes; i++)
     {
-      bd_id_map_set (&tally->places, &tally->allocator, rows[i].name, BD_NONE, i);
+      bd_id_map_set (&tally->positions, &tally->allocator, rows[i].name, BD_NONE, i);
       rows[i].first_child = next_child;
       next_child += rows[i].n_children;
     }
 
   for (guint32 i = self->n_classes; i < self->n_rows; i++)
-    rows[i].parent = bd_id_map_get (&tally->places, rows[i].name, BD_NONE);
+    rows[i].parent = bd_id_map_get (&tally->positions, rows[i].name, BD_NONE);
   g_qsort_with_data (rows, (int) self->n_rows, sizeof *rows, compare_rows, profile);
 }
 

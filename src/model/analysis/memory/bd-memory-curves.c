@@ -164,9 +164,9 @@ add_recorded_sizes (Storage *self, const BdProfile *profile)
 static gpointer
 derive (const BdProfile *profile, GError **error)
 {
-  const BdGcList *collections = bd_gc_list_get (profile, error);
+  const BdGcList *gcs = bd_gc_list_get (profile, error);
 
-  if (collections == NULL)
+  if (gcs == NULL)
     return NULL;
 
   g_autoptr (Storage) self = g_new0 (Storage, 1);
@@ -181,17 +181,17 @@ derive (const BdProfile *profile, GError **error)
       const BdSeries *allocations = bd_gc_list_find_allocations (profile, track);
       guint32 first = end;
 
-      while (end < collections->n_rows && collections->rows[end].track == track)
+      while (end < gcs->n_rows && gcs->rows[end].track == track)
         end++;
 
       if (allocations != NULL)
         add_sampled_rate (self, allocations, profile->range);
       else if (first < end)
-        add_growth_rate (self, collections->rows + first, end - first);
+        add_growth_rate (self, gcs->rows + first, end - first);
       finish_curve (self, &self->rates, track);
 
       if (self->table.sizes_are_sparse && first < end)
-        add_collected_sizes (self, collections->rows + first, end - first);
+        add_collected_sizes (self, gcs->rows + first, end - first);
       finish_curve (self, &self->sizes, track);
     }
 

@@ -12,25 +12,24 @@ typedef struct
 } Sharing;
 
 static void
-share_pause (const Sharing *self, const BdGc *collection)
+share_pause (const Sharing *self, const BdGc *gc)
 {
   BdPauseBlame *blame = self->blame;
-  double pause_ns = (double) collection->own_pause_ns;
+  double pause_ns = (double) gc->own_pause_ns;
 
-  if (!bd_gc_is_triggered (collection))
+  if (!bd_gc_is_triggered (gc))
     {
       blame->untriggered_ns += pause_ns;
       return;
     }
-  if (!collection->window_has_stacks || collection->window_bytes <= 0)
+  if (!gc->window_has_stacks || gc->window_bytes <= 0)
     {
       blame->unsampled_ns += pause_ns;
       return;
     }
 
-  BdSeriesCursor cursor =
-      bd_row_filter_walk (self->filter, collection->track, self->metric, collection->window);
-  double ns_per_byte = pause_ns / collection->window_bytes;
+  BdSeriesCursor cursor = bd_row_filter_walk (self->filter, gc->track, self->metric, gc->window);
+  double ns_per_byte = pause_ns / gc->window_bytes;
   double kept_bytes = 0;
 
   while (bd_series_cursor_next (&cursor))
@@ -39,7 +38,7 @@ share_pause (const Sharing *self, const BdGc *collection)
       kept_bytes += cursor.weight;
     }
 
-  double kept_ns = pause_ns * MIN (kept_bytes / collection->window_bytes, 1);
+  double kept_ns = pause_ns * MIN (kept_bytes / gc->window_bytes, 1);
 
   blame->attributed_ns += kept_ns;
   blame->filtered_ns += pause_ns - kept_ns;
@@ -98,10 +97,10 @@ share_all (const Sharing *sharing,
            GCancellable *cancellable,
            GError **error)
 {
-  const BdGcList *collections = bd_gc_list_get (profile, error);
+  const BdGcList *gcs = bd_gc_list_get (profile, error);
   guint32 end = 0;
 
-  if (collections == NULL)
+  if (gcs == NULL)
     return FALSE;
 
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
@@ -111,11 +110,11 @@ share_all (const Sharing *sharing,
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
 
-      for (; end < collections->n_rows && collections->rows[end].track == track; end++)
-        if (bd_gc_is_in_query (&collections->rows[end], query))
-          share_pause (sharing, &collections->rows[end]);
+      for (; end < gcs->n_rows && gcs->rows[end].track == track; end++)
+        if (bd_gc_is_in_query (&gcs->rows[end], query))
+          share_pause (sharing, &gcs->rows[end]);
 
-      const BdGc *rows = first < end ? collections->rows + first : NULL;
+      const BdGc *rows = first < end ? gcs->rows + first : NULL;
 
       if (bd_query_has_track (query, track))
         count_bytes (sharing->blame, bd_gc_list_find_allocations (profile, track), query->range,

@@ -12,7 +12,7 @@ struct BdWindowRanker
   BdMetricIndex count_metric;
 
   /* A function's place is valid if the row there names it, so no window has to clear them all. */
-  guint32 *places;
+  guint32 *positions;
   BdWindowFunction *rows;
   guint32 n_rows;
 };
@@ -26,7 +26,7 @@ bd_window_ranker_new (const BdProfile *profile, const BdQuery *query, GError **e
   self->profile = profile;
   self->bytes_metric = bd_profile_find_metric (profile, BD_METRIC_ALLOC_BYTES);
   self->count_metric = bd_profile_find_metric (profile, BD_METRIC_ALLOC_COUNT);
-  self->places = bd_allocator_new0 (&allocator, guint32, profile->n_functions);
+  self->positions = bd_allocator_new0 (&allocator, guint32, profile->n_functions);
   self->rows = bd_allocator_new0 (&allocator, BdWindowFunction, profile->n_functions);
   if (!bd_allocator_check (&allocator, error))
     return NULL;
@@ -44,7 +44,7 @@ bd_window_ranker_free (BdWindowRanker *self)
 {
   g_clear_pointer (&self->paths, bd_call_path_table_unref);
   g_clear_pointer (&self->filter, bd_row_filter_free);
-  g_free (self->places);
+  g_free (self->positions);
   g_free (self->rows);
   g_free (self);
 }
@@ -70,15 +70,15 @@ ensure_row (BdWindowRanker *self, BdStackIndex stack)
 {
   BdFunctionIndex function =
       bd_call_path_table_get_function (self->paths, self->paths->stack_paths[stack]);
-  guint32 *place = &self->places[function];
+  guint32 *position = &self->positions[function];
 
-  if (*place >= self->n_rows || self->rows[*place].function != function)
+  if (*position >= self->n_rows || self->rows[*position].function != function)
     {
-      *place = self->n_rows++;
-      self->rows[*place] = (BdWindowFunction){ function };
+      *position = self->n_rows++;
+      self->rows[*position] = (BdWindowFunction){ function };
     }
 
-  return &self->rows[*place];
+  return &self->rows[*position];
 }
 
 static int
@@ -102,14 +102,14 @@ is_program (const BdProfile *profile, const BdSeries *series, guint32 row)
 }
 
 BdWindowRanking
-bd_window_ranker_rank (BdWindowRanker *self, const BdGc *collection)
+bd_window_ranker_rank (BdWindowRanker *self, const BdGc *gc)
 {
   const BdProfile *profile = self->profile;
-  BdTrackIndex track = collection->track;
+  BdTrackIndex track = gc->track;
   BdWindowRanking ranking = {
-    .is_running = !collection->window_has_stacks,
-    .metric = collection->window_has_stacks ? self->bytes_metric
-                                            : bd_window_find_running_metric (profile, track),
+    .is_running = !gc->window_has_stacks,
+    .metric =
+        gc->window_has_stacks ? self->bytes_metric : bd_window_find_running_metric (profile, track),
     .functions = self->rows,
   };
   const BdSeries *series = bd_track_get_series (&profile->tracks[track], ranking.metric);
@@ -117,8 +117,7 @@ bd_window_ranker_rank (BdWindowRanker *self, const BdGc *collection)
   if (series == NULL)
     return ranking;
 
-  BdSeriesCursor cursor =
-      bd_row_filter_walk (self->filter, track, ranking.metric, collection->window);
+  BdSeriesCursor cursor = bd_row_filter_walk (self->filter, track, ranking.metric, gc->window);
 
   self->n_rows = 0;
   while (bd_series_cursor_next (&cursor))
@@ -130,7 +129,7 @@ bd_window_ranker_rank (BdWindowRanker *self, const BdGc *collection)
 
   if (!ranking.is_running)
     {
-      cursor = bd_row_filter_walk (self->filter, track, self->count_metric, collection->window);
+      cursor = bd_row_filter_walk (self->filter, track, self->count_metric, gc->window);
       while (bd_series_cursor_next (&cursor))
         ensure_row (self, cursor.stack)->count += cursor.weight;
     }

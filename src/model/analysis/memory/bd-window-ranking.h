@@ -32,7 +32,7 @@ bd_window_ranker_new (const BdProfile *profile, const BdQuery *query, GError **e
 void bd_window_ranker_free (BdWindowRanker *self);
 
 /* The result is valid until the next call. */
-BdWindowRanking bd_window_ranker_rank (BdWindowRanker *self, const BdGc *collection);
+BdWindowRanking bd_window_ranker_rank (BdWindowRanker *self, const BdGc *gc);
 
 /* Returns the metric that best tells what ran on @track, or BD_NONE. */
 BdMetricIndex bd_window_find_running_metric (const BdProfile *profile, BdTrackIndex track);

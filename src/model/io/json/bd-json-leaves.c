@@ -21,12 +21,6 @@ typedef struct
 static void
 append_valid (GString *string, BdSlice text)
 {
-  if (g_utf8_validate_len (text.data, text.len, NULL))
-    {
-      g_string_append_len (string, text.data, (gssize) text.len);
-      return;
-    }
-
   g_autofree char *valid = g_utf8_make_valid (text.data, (gssize) text.len);
 
   g_string_append (string, valid);
@@ -72,8 +66,8 @@ skip_digits (const char *pos)
   return g_ascii_isdigit (*pos) ? pos + strspn (pos, "0123456789") : NULL;
 }
 
-static gboolean
-is_number (const char *text)
+gboolean
+bd_json_is_number (const char *text)
 {
   const char *pos = text + (*text == '-');
 
@@ -118,7 +112,7 @@ visit_value (Walk *self, BdJsonLeafFunc func, gpointer data)
     return FALSE;
 
   append_valid (g_string_truncate (self->text, 0), value);
-  if (is_bare && !is_number (self->text->str))
+  if (is_bare && !bd_json_is_number (self->text->str))
     kind = BD_JSON_STRING;
 
   return func (&(BdJsonLeaf){ self->path->str, kind, self->text->str }, data);

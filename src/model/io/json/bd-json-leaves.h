@@ -19,3 +19,6 @@ typedef gboolean (*BdJsonLeafFunc) (const BdJsonLeaf *leaf, gpointer data);
  * bd_input_init_for_slice() says.
  */
 gboolean bd_json_visit_leaves (BdSlice text, BdJsonLeafFunc func, gpointer data);
+
+/* Whether all of @text is a number by JSON's strict rules. */
+gboolean bd_json_is_number (const char *text);

@@ -40,31 +40,30 @@ bd_wording_gc_cause (BdGcCause cause)
 }
 
 const char *
-bd_wording_gc_remark (const BdGc *collection)
+bd_wording_gc_remark (const BdGc *gc)
 {
-  if (collection->status == BD_GC_ABORTED)
+  if (gc->status == BD_GC_ABORTED)
     return C_ ("garbage collection", "Aborted");
-  if (collection->status == BD_GC_UNFINISHED)
+  if (gc->status == BD_GC_UNFINISHED)
     return C_ ("garbage collection", "Unfinished");
 
-  return collection->is_nonincremental ? C_ ("garbage collection", "Non-incremental") : "";
+  return gc->is_nonincremental ? C_ ("garbage collection", "Non-incremental") : "";
 }
 
 const char *
-bd_wording_gc_reason (const BdGc *collection)
+bd_wording_gc_reason (const BdGc *gc)
 {
-  return *collection->start_reason != '\0' ? collection->start_reason : collection->reason;
+  return *gc->start_reason != '\0' ? gc->start_reason : gc->reason;
 }
 
 char *
-bd_wording_gc_heap (const BdGc *collection)
+bd_wording_gc_heap (const BdGc *gc)
 {
-  if (collection->heap_before_bytes == BD_BYTES_UNKNOWN ||
-      collection->heap_after_bytes == BD_BYTES_UNKNOWN)
+  if (gc->heap_before_bytes == BD_BYTES_UNKNOWN || gc->heap_after_bytes == BD_BYTES_UNKNOWN)
     return g_strdup ("");
 
-  g_autofree char *before = bd_format_value (collection->heap_before_bytes, BD_UNIT_BYTES);
-  g_autofree char *after = bd_format_value (collection->heap_after_bytes, BD_UNIT_BYTES);
+  g_autofree char *before = bd_format_value (gc->heap_before_bytes, BD_UNIT_BYTES);
+  g_autofree char *after = bd_format_value (gc->heap_after_bytes, BD_UNIT_BYTES);
 
   /* Translators: the size of the heap before and after a garbage collection. */
   return g_strdup_printf (C_ ("heap sizes", "%s → %s"), before, after);
@@ -85,12 +84,12 @@ add_sentence (GString *text, const char *format, ...)
 }
 
 char *
-bd_describe_gcs (const BdGcSummary *summary, const BdGcList *collections, const BdProfile *profile)
+bd_describe_gcs (const BdGcSummary *summary, const BdGcList *gcs, const BdProfile *profile)
 {
   if (summary->worst == BD_NONE)
     return g_strdup (_ ("No garbage collections."));
 
-  const BdGc *worst = &collections->rows[summary->worst];
+  const BdGc *worst = &gcs->rows[summary->worst];
   guint n_major = summary->n_collections[BD_GC_MAJOR];
   guint n_all = n_major + summary->n_collections[BD_GC_MINOR];
   g_autofree char *pause = bd_format_duration (summary->pause_ns);
