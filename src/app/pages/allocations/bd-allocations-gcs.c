@@ -89,8 +89,7 @@ bd_allocations_page_select_gc (BdAllocationsPage *self, guint32 row)
   if (bd_table_get_selected (self->list) != item)
     bd_table_select (self->list, item);
   bd_memory_graph_set_selected (self->graph, self->selected);
-  bd_page_set_action_state (BD_PAGE (self), "collection",
-                            g_variant_new_int32 (item != BD_NONE ? (int) item : -1));
+  bd_page_refresh_actions (self);
 
   if (item != BD_NONE)
     show_details (self);

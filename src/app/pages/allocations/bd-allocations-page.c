@@ -49,8 +49,7 @@ show_view (BdAllocationsPage *self, const char *view)
 
       bd_show_lines (self->note, note);
     }
-
-  bd_page_set_action_state (BD_PAGE (self), "allocations-view", g_variant_new_string (view));
+  bd_page_refresh_actions (self);
 }
 
 /* The buttons are in the order of BdAllocationSet, and each sets the metric. */
@@ -265,14 +264,21 @@ bd_allocations_page_init (BdAllocationsPage *self)
 }
 
 static void
-view_cb (GSimpleAction *action, GVariant *name, gpointer page)
+view_cb (gpointer self, GVariant *name)
 {
-  show_view (page, g_variant_get_string (name, NULL));
+  show_view (self, g_variant_get_string (name, NULL));
 }
 
-/* The state is the position in the list when that is in order of time, or -1. */
+static GVariant *
+get_view (gpointer page)
+{
+  const char *view = gtk_stack_get_visible_child_name (BD_ALLOCATIONS_PAGE (page)->views);
+
+  return g_variant_new_string (g_str_equal (view, "running") ? "tree" : view);
+}
+
 static void
-select_gc_cb (GSimpleAction *action, GVariant *position, gpointer page)
+select_gc_cb (gpointer page, GVariant *position)
 {
   BdAllocationsPage *self = page;
   guint item = (guint) g_variant_get_int32 (position);
@@ -281,8 +287,15 @@ select_gc_cb (GSimpleAction *action, GVariant *position, gpointer page)
       self, item < self->listed->len ? g_array_index (self->listed, guint32, item) : BD_NONE);
 }
 
+/* The position in the list when that is in order of time, or -1. */
+static GVariant *
+get_gc_position (gpointer page)
+{
+  return g_variant_new_int32 ((gint32) bd_table_get_selected (BD_ALLOCATIONS_PAGE (page)->list));
+}
+
 static void
-pick_gc_cb (GSimpleAction *action, GVariant *mark, gpointer page)
+pick_gc_cb (gpointer page, GVariant *mark)
 {
   BdAllocationsPage *self = page;
 
@@ -291,30 +304,31 @@ pick_gc_cb (GSimpleAction *action, GVariant *mark, gpointer page)
 }
 
 static void
-next_gc_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+next_gc_cb (gpointer self, GVariant *parameter)
 {
-  bd_allocations_page_step_gc (page, 1);
+  bd_allocations_page_step_gc (self, 1);
 }
 
 static void
-previous_gc_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+previous_gc_cb (gpointer self, GVariant *parameter)
 {
-  bd_allocations_page_step_gc (page, -1);
+  bd_allocations_page_step_gc (self, -1);
 }
 
 static void
-show_triggers_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+show_triggers_cb (gpointer self, GVariant *parameter)
 {
-  bd_allocations_page_show_triggers (page);
+  bd_allocations_page_show_triggers (self);
 }
 
-static const GActionEntry actions[] = {
-  { "allocations-view", NULL, "s", "'tree'", view_cb },
-  { "collection", NULL, "i", "-1", select_gc_cb },
+static const BdCommand commands[] = {
+  { "allocations-view", view_cb, "s", .get_state = get_view },
+  { "collection", select_gc_cb, "i", .get_state = get_gc_position },
   { "pick-collection", pick_gc_cb, "(ux)" },
   { "next-collection", next_gc_cb },
   { "previous-collection", previous_gc_cb },
   { "show-allocation-triggers", show_triggers_cb },
+  { NULL },
 };
 
 const BdPageInfo bd_allocations_page_info = {
@@ -322,6 +336,5 @@ const BdPageInfo bd_allocations_page_info = {
   /* Translators: the view of memory allocations and garbage collections. Keep it short. */
   .title = N_ ("Allocations"),
   .get_type = bd_allocations_page_get_type,
-  .actions = actions,
-  .n_actions = G_N_ELEMENTS (actions),
+  .commands = commands,
 };
