@@ -202,36 +202,29 @@ lies_below (const char *name, const char *folder)
 static void
 set_doubtful_aside (BdArchivePath *self)
 {
-  g_autoptr (GPtrArray) sure = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_member_unref);
+  guint n_sure = 0;
 
   for (guint i = 0; i < self->profiles->len; i++)
-    if (!((const BdMember *) self->profiles->pdata[i])->is_doubtful)
-      g_ptr_array_add (sure, bd_member_ref (self->profiles->pdata[i]));
-  if (sure->len == 0)
-    return;
+    n_sure += !((const BdMember *) self->profiles->pdata[i])->is_doubtful;
 
-  for (guint i = 0; i < self->profiles->len; i++)
+  for (guint i = 0; n_sure > 0 && i < self->profiles->len; i++)
     if (((const BdMember *) self->profiles->pdata[i])->is_doubtful)
-      g_ptr_array_add (self->others, bd_member_ref (self->profiles->pdata[i]));
-
-  g_ptr_array_unref (self->profiles);
-  self->profiles = g_steal_pointer (&sure);
+      g_ptr_array_add (self->others, g_ptr_array_steal_index (self->profiles, i--));
 }
 
 static gboolean
-choose_members (BdArchivePath *self, const GPtrArray *members, const char *inside, GError **error)
+choose_members (BdArchivePath *self, const char *inside, GError **error)
 {
-  self->profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_member_unref);
-  self->others = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_member_unref);
+  self->profiles = g_ptr_array_new ();
+  self->others = g_ptr_array_new ();
 
-  for (guint i = 0; i < members->len; i++)
+  for (guint i = 0; i < self->members->len; i++)
     {
-      BdMember *member = members->pdata[i];
+      BdMember *member = self->members->pdata[i];
       gboolean is_named = g_str_equal (member->name, inside);
 
       if (is_named || lies_below (member->name, inside))
-        g_ptr_array_add (member->is_profile ? self->profiles : self->others,
-                         bd_member_ref (member));
+        g_ptr_array_add (member->is_profile ? self->profiles : self->others, member);
 
       /* It sorts before any folder of the same name. */
       if (is_named)
@@ -263,16 +256,16 @@ bd_archive_path_open (BdArchivePath *self,
 {
   const char *inside;
   g_autofree char *file = split_path (path, &inside);
-  g_autoptr (GPtrArray) members = NULL;
 
   *self = (BdArchivePath){ 0 };
-  if (!open_file (archives, file, inside != NULL, &members, &self->source, cancellable, error))
+  if (!open_file (archives, file, inside != NULL, &self->members, &self->source, cancellable,
+                  error))
     return FALSE;
 
-  if (members != NULL)
+  if (self->members != NULL)
     {
       self->archive_path = g_steal_pointer (&file);
-      return choose_members (self, members, inside != NULL ? inside : "", error);
+      return choose_members (self, inside != NULL ? inside : "", error);
     }
 
   if (inside != NULL)
@@ -307,6 +300,7 @@ bd_archive_path_clear (BdArchivePath *self)
   g_clear_pointer (&self->archive_path, g_free);
   g_clear_pointer (&self->profiles, g_ptr_array_unref);
   g_clear_pointer (&self->others, g_ptr_array_unref);
+  g_clear_pointer (&self->members, g_ptr_array_unref);
 }
 
 char *

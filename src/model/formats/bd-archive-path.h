@@ -24,6 +24,7 @@ typedef struct
   char *archive_path;
   GPtrArray *profiles; /* the BdMembers at or below the path: at least one */
   GPtrArray *others;   /* those that are no profiles */
+  GPtrArray *members;  /* all of the archive, which the other two lists borrow from */
 } BdArchivePath;
 
 /* @path may be "-". An error does not name it. Clear @self even after a failure. */

@@ -80,24 +80,6 @@ is_perfetto (const BdHead *head)
 }
 
 static gboolean
-is_sysprof (const BdHead *head)
-{
-  return HAS_BYTES_AT (head, 0, "\x5e\x97\xca\xfd");
-}
-
-static gboolean
-is_jfr (const BdHead *head)
-{
-  return HAS_BYTES_AT (head, 0, "FLR\0");
-}
-
-static gboolean
-is_nettrace (const BdHead *head)
-{
-  return HAS_BYTES_AT (head, 0, "Nettrace\x14\0") || HAS_BYTES_AT (head, 0, "Nettrace\0");
-}
-
-static gboolean
 has_line (BdSlice text, const char *start)
 {
   g_autofree char *after_newline = g_strconcat ("\n", start, NULL);
@@ -122,13 +104,6 @@ is_massif (const BdHead *head)
   return has_line (text, "time_unit: ") && has_line (text, "mem_heap_B=");
 }
 
-/* Activity Monitor puts a line of its own above what `sample` writes. */
-static gboolean
-is_macos_sample (const BdHead *head)
-{
-  return has_line (get_text_start (head), "Analysis of sampling ");
-}
-
 /* A capture is a zip file. This is its Symbols.txt, of lines like `sym0 "app" "main" "app.c" 2`. */
 static gboolean
 is_very_sleepy (const BdHead *head)
@@ -141,19 +116,6 @@ is_very_sleepy (const BdHead *head)
          bd_slice_find (bd_tokens_take_line (&text), "\" \"") != NULL;
 }
 
-static gboolean
-is_perf_report (const BdHead *head)
-{
-  return has_line (get_text_start (head), "# Event count (approx.): ");
-}
-
-static gboolean
-is_gprof (const BdHead *head)
-{
-  return HAS_BYTES_AT (head, 0, "gmon\1\0\0\0") ||
-         bd_slice_has_prefix (get_text_start (head), "Flat profile:");
-}
-
 /* A map whose keys are stacks: `@[`, a frame on each line, and `]: 12`. */
 static gboolean
 is_bpftrace (const BdHead *head)
@@ -162,30 +124,6 @@ is_bpftrace (const BdHead *head)
 
   return has_line (text, "@") &&
          (has_line (text, "]: ") || (has_line (text, ", ") && bd_slice_find (text, "]: ") != NULL));
-}
-
-static gboolean
-is_v8_log (const BdHead *head)
-{
-  return bd_slice_has_prefix (head->bytes, "v8-version,");
-}
-
-/* gperftools' CPU profile starts with the words 0, 3 and 0. */
-static gboolean
-is_legacy_pprof (const BdHead *head)
-{
-  BdSlice text = get_text_start (head);
-
-  return HAS_BYTES_AT (head, 0, "\0\0\0\0\0\0\0\0\x03\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0") ||
-         bd_slice_has_prefix (text, "heap profile:") ||
-         bd_slice_has_prefix (text, "goroutine profile:") ||
-         bd_slice_has_prefix (text, "--- contention:") || bd_slice_has_prefix (text, "--- mutex:");
-}
-
-static gboolean
-is_elf (const BdHead *head)
-{
-  return HAS_BYTES_AT (head, 0, "\177ELF");
 }
 
 static gboolean
@@ -205,72 +143,101 @@ is_svg (const BdHead *head)
   return bd_slice_has_prefix (text, "<") && bd_slice_find (text, "<svg") != NULL;
 }
 
-static gboolean
-is_lz4 (const BdHead *head)
+/* A format is known by any one of its signs. */
+typedef struct
 {
-  return HAS_BYTES_AT (head, 0, "\x04\x22\x4d\x18") || HAS_BYTES_AT (head, 0, "\x02\x21\x4c\x18");
-}
-
-/* Each message follows the file's name and a colon. */
-static const struct
-{
+  const char *message; /* it follows the file's name and a colon */
   gboolean (*matches) (const BdHead *head);
-  const char *message;
-} formats[] = {
-  { is_etl,
-    N_ ("this is a Windows event trace (.etl), which Backdraft does not read. On Windows, "
-        "convert it with “samply import --save-only FILE”, or record with “samply record”") },
-  { is_heap_snapshot,
-    N_ ("this is a V8 heap snapshot, a graph of objects that Backdraft does not read. Record a "
-        ".heapprofile instead, with “node --heap-prof” or “Allocation sampling” in DevTools") },
-  { is_perfetto, N_ ("this is a Perfetto trace in protobuf form, which Backdraft does not read. "
-                     "Convert it with “traceconv json FILE trace.json”") },
-  { is_sysprof, N_ ("this is a Sysprof capture (.syscap), which Backdraft does not read. Record "
-                    "with “perf record -g” or “samply record” instead") },
-  { is_jfr, N_ ("this is a Java Flight Recorder file (JFR), which Backdraft does not read. Convert "
-                "it with async-profiler's “jfrconv -o collapsed FILE stacks.txt”") },
-  { is_nettrace, N_ ("this is a .NET trace (.nettrace), which Backdraft does not read. Convert it "
-                     "with “dotnet-trace convert --format speedscope FILE”") },
-  { is_callgrind,
-    N_ ("this is callgrind data, which holds no whole stacks, so Backdraft does not read it. Open "
-        "it in KCachegrind, or record with “perf record -g” or “samply record” instead") },
-  { is_massif, N_ ("this is Massif's output, which Backdraft does not read. Record with “valgrind "
-                   "--tool=dhat” or heaptrack instead") },
-  { is_macos_sample,
-    N_ ("this is the output of macOS's sample, which Backdraft does not read. Convert it with "
-        "“inferno-collapse-sample FILE > stacks.txt”, or record with “samply record”") },
-  { is_very_sleepy,
-    N_ ("this is part of a Very Sleepy capture, which Backdraft does not read. Record with "
-        "“samply record” instead") },
-  { is_perf_report,
-    N_ ("this is a summary from “perf report”, not a recording. Open the perf.data file, or "
-        "the text of “perf script”") },
-  { is_gprof,
-    N_ ("this is gprof's data, which holds no whole stacks, so Backdraft does not read it. "
-        "Record with “perf record -g” or “samply record” instead") },
-  { is_bpftrace,
-    N_ ("this is a map of stacks from bpftrace, which Backdraft does not read. Convert it with "
-        "FlameGraph's “stackcollapse-bpftrace.pl FILE > stacks.txt”") },
-  { is_v8_log, N_ ("this is a log of V8's “--prof”, which Backdraft does not read. Record with "
-                   "“node --cpu-prof” instead") },
-  { is_legacy_pprof, N_ ("this is one of pprof's older formats, which Backdraft does not read. "
-                         "Convert it with “pprof -proto -output profile.pb.gz PROGRAM FILE”") },
-  { is_elf, N_ ("this is a program, library or core dump (ELF), not a profile. To profile a "
-                "program, run “perf record -g PROGRAM” or “samply record PROGRAM”") },
-  { is_html,
-    N_ ("this is an HTML page, not a profile. If it came from a link, download the raw "
-        "file; if a profiler wrote it, ask that for speedscope or folded stacks instead") },
-  { is_svg, N_ ("this is an SVG picture, not a profile. If it is a flame graph, open the folded "
-                "stacks or the recording that it was drawn from") },
-  { is_lz4, N_ ("this is compressed with LZ4, which Backdraft does not read. Unpack it "
-                "with “lz4 -dc FILE > profile”") },
+  BdSlice magic[2]; /* the first bytes of the file */
+  const char *first_words[4];
+  const char *line; /* the start of any early line */
+} Format;
+
+static const Format formats[] = {
+  { N_ ("this is a Windows event trace (.etl), which Backdraft does not read. On Windows, "
+        "convert it with “samply import --save-only FILE”, or record with “samply record”"),
+    is_etl },
+  { N_ ("this is a V8 heap snapshot, a graph of objects that Backdraft does not read. Record a "
+        ".heapprofile instead, with “node --heap-prof” or “Allocation sampling” in DevTools"),
+    is_heap_snapshot },
+  { N_ ("this is a Perfetto trace in protobuf form, which Backdraft does not read. "
+        "Convert it with “traceconv json FILE trace.json”"),
+    is_perfetto },
+  { N_ ("this is a Sysprof capture (.syscap), which Backdraft does not read. Record "
+        "with “perf record -g” or “samply record” instead"),
+    .magic = { BD_SLICE_LITERAL ("\x5e\x97\xca\xfd") } },
+  { N_ ("this is a Java Flight Recorder file (JFR), which Backdraft does not read. Convert "
+        "it with async-profiler's “jfrconv -o collapsed FILE stacks.txt”"),
+    .magic = { BD_SLICE_LITERAL ("FLR\0") } },
+  { N_ ("this is a .NET trace (.nettrace), which Backdraft does not read. Convert it "
+        "with “dotnet-trace convert --format speedscope FILE”"),
+    .magic = { BD_SLICE_LITERAL ("Nettrace\x14\0"), BD_SLICE_LITERAL ("Nettrace\0") } },
+  { N_ ("this is callgrind data, which holds no whole stacks, so Backdraft does not read it. Open "
+        "it in KCachegrind, or record with “perf record -g” or “samply record” instead"),
+    is_callgrind },
+  { N_ ("this is Massif's output, which Backdraft does not read. Record with “valgrind "
+        "--tool=dhat” or heaptrack instead"),
+    is_massif },
+  /* Activity Monitor puts a line of its own above what `sample` writes. */
+  { N_ ("this is the output of macOS's sample, which Backdraft does not read. Convert it with "
+        "“inferno-collapse-sample FILE > stacks.txt”, or record with “samply record”"),
+    .line = "Analysis of sampling " },
+  { N_ ("this is part of a Very Sleepy capture, which Backdraft does not read. Record with "
+        "“samply record” instead"),
+    is_very_sleepy },
+  { N_ ("this is a summary from “perf report”, not a recording. Open the perf.data file, or "
+        "the text of “perf script”"),
+    .line = "# Event count (approx.): " },
+  { N_ ("this is gprof's data, which holds no whole stacks, so Backdraft does not read it. "
+        "Record with “perf record -g” or “samply record” instead"),
+    .magic = { BD_SLICE_LITERAL ("gmon\1\0\0\0") }, .first_words = { "Flat profile:" } },
+  { N_ ("this is a map of stacks from bpftrace, which Backdraft does not read. Convert it with "
+        "FlameGraph's “stackcollapse-bpftrace.pl FILE > stacks.txt”"),
+    is_bpftrace },
+  { N_ ("this is a log of V8's “--prof”, which Backdraft does not read. Record with "
+        "“node --cpu-prof” instead"),
+    .magic = { BD_SLICE_LITERAL ("v8-version,") } },
+  /* gperftools' CPU profile starts with the words 0, 3 and 0. */
+  { N_ ("this is one of pprof's older formats, which Backdraft does not read. "
+        "Convert it with “pprof -proto -output profile.pb.gz PROGRAM FILE”"),
+    .magic = { BD_SLICE_LITERAL ("\0\0\0\0\0\0\0\0\x03\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0") },
+    .first_words = { "heap profile:", "goroutine profile:", "--- contention:", "--- mutex:" } },
+  { N_ ("this is a program, library or core dump (ELF), not a profile. To profile a "
+        "program, run “perf record -g PROGRAM” or “samply record PROGRAM”"),
+    .magic = { BD_SLICE_LITERAL ("\177ELF") } },
+  { N_ ("this is an HTML page, not a profile. If it came from a link, download the raw "
+        "file; if a profiler wrote it, ask that for speedscope or folded stacks instead"),
+    is_html },
+  { N_ ("this is an SVG picture, not a profile. If it is a flame graph, open the folded "
+        "stacks or the recording that it was drawn from"),
+    is_svg },
+  { N_ ("this is compressed with LZ4, which Backdraft does not read. Unpack it "
+        "with “lz4 -dc FILE > profile”"),
+    .magic = { BD_SLICE_LITERAL ("\x04\x22\x4d\x18"), BD_SLICE_LITERAL ("\x02\x21\x4c\x18") } },
 };
+
+static gboolean
+has_sign (const BdHead *head, const Format *format)
+{
+  BdSlice text = get_text_start (head);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (format->magic) && format->magic[i].len > 0; i++)
+    if (has_bytes_at (head, 0, format->magic[i].data, format->magic[i].len))
+      return TRUE;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (format->first_words) && format->first_words[i] != NULL; i++)
+    if (bd_slice_has_prefix (text, format->first_words[i]))
+      return TRUE;
+
+  return (format->line != NULL && has_line (text, format->line)) ||
+         (format->matches != NULL && format->matches (head));
+}
 
 const char *
 bd_foreign_formats_explain (const BdHead *head)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    if (formats[i].matches (head))
+    if (has_sign (head, &formats[i]))
       return _ (formats[i].message);
 
   return NULL;

@@ -7,6 +7,8 @@
 #include "io/bd-decode.h"
 #include "symbols/elf/bd-prefetch.h"
 
+static const BdLoadOptions default_options;
+
 static gboolean
 has_data (const BdProfile *profile)
 {
@@ -43,41 +45,6 @@ finish (BdInput *input, BdBuilder *builder, GError **error)
   return NULL;
 }
 
-/* Takes @source. */
-static BdProfile *
-import (const BdImporter *importer,
-        BdByteSource *source,
-        gsize preamble_bytes,
-        BdInputOptions options,
-        BdSymbolSearch *symbols,
-        GError **error)
-{
-  g_autoptr (BdBuilder) builder = bd_builder_new ();
-
-  options.sink_error = &bd_builder_get_allocator (builder)->error;
-  bd_builder_set_cancellable (builder, options.cancellable);
-  bd_builder_set_format (builder, importer->id, importer->title);
-  bd_prefetch_symbols (symbols, builder);
-
-  g_autoptr (BdInput) input = bd_input_new (source, &options);
-
-  bd_preamble_skip_above (input, preamble_bytes, builder);
-
-  if (importer->read_with_symbols != NULL)
-    importer->read_with_symbols (input, builder, symbols);
-  else
-    importer->read (input, builder);
-
-  g_autoptr (GError) failure = NULL;
-  BdProfile *profile = finish (input, builder, &failure);
-
-  /* Steps that were left out may have caused faults of their own. */
-  if (profile == NULL && !g_cancellable_set_error_if_cancelled (options.cancellable, error))
-    g_propagate_error (error, g_steal_pointer (&failure));
-
-  return profile;
-}
-
 /* Takes @source, which is decoded, or NULL after a failure. @path is NULL where it is no file. */
 static BdProfile *
 load (BdByteSource *source,
@@ -87,7 +54,6 @@ load (BdByteSource *source,
       GCancellable *cancellable,
       GError **error)
 {
-  BdInputOptions input_options = { .cancellable = cancellable };
   g_autoptr (BdByteSource) decoded = source;
   BdHeadFindings findings = { 0 };
   const BdImporter *importer =
@@ -99,22 +65,39 @@ load (BdByteSource *source,
       return NULL;
     }
 
-  if (options != NULL)
-    {
-      input_options.window_bytes = options->window_bytes;
-      input_options.progress = options->progress;
-      input_options.progress_data = options->progress_data;
-    }
+  g_autoptr (BdSymbolSearch) symbols = bd_symbol_search_new_for_profile (options->symbols, path);
+  g_autoptr (BdBuilder) builder = bd_builder_new ();
 
-  g_autoptr (BdSymbolSearch) symbols =
-      bd_symbol_search_new_for_profile (options != NULL ? options->symbols : NULL, path);
-  BdProfile *profile = import (importer, g_steal_pointer (&decoded), findings.preamble_bytes,
-                               input_options, symbols, error);
+  bd_builder_set_cancellable (builder, cancellable);
+  bd_builder_set_format (builder, importer->id, importer->title);
+  bd_prefetch_symbols (symbols, builder);
 
-  if (profile == NULL)
-    g_prefix_error (error, "%s (%s): ", name, _ (importer->title));
+  BdInputOptions input_options = {
+    .cancellable = cancellable,
+    .window_bytes = options->window_bytes,
+    .progress = options->progress,
+    .progress_data = options->progress_data,
+    .sink_error = &bd_builder_get_allocator (builder)->error,
+  };
+  g_autoptr (BdInput) input = bd_input_new (g_steal_pointer (&decoded), &input_options);
 
-  return profile;
+  bd_preamble_skip_above (input, findings.preamble_bytes, builder);
+  if (importer->read_with_symbols != NULL)
+    importer->read_with_symbols (input, builder, symbols);
+  else
+    importer->read (input, builder);
+
+  g_autoptr (GError) failure = NULL;
+  BdProfile *profile = finish (input, builder, &failure);
+
+  if (profile != NULL)
+    return profile;
+
+  /* Steps that were left out may have caused faults of their own. */
+  if (!g_cancellable_set_error_if_cancelled (cancellable, error))
+    g_propagate_error (error, g_steal_pointer (&failure));
+  g_prefix_error (error, "%s (%s): ", name, _ (importer->title));
+  return NULL;
 }
 
 BdProfile *
@@ -124,7 +107,8 @@ bd_load_source (BdByteSource *source,
                 GCancellable *cancellable,
                 GError **error)
 {
-  return load (bd_byte_source_decode (source, error), name, NULL, options, cancellable, error);
+  return load (bd_byte_source_decode (source, error), name, NULL,
+               options != NULL ? options : &default_options, cancellable, error);
 }
 
 BdProfile *
@@ -143,7 +127,8 @@ bd_load_file (const char *path,
                              ? bd_archive_path_steal_source (&found, error)
                              : NULL;
 
-  return load (source, name, path, options, cancellable, error);
+  return load (source, name, path, options != NULL ? options : &default_options, cancellable,
+               error);
 }
 
 BdProfile *

@@ -13,25 +13,14 @@ typedef struct
   GCancellable *cancellable;
 } Survey;
 
-BdMember *
-bd_member_ref (BdMember *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
-member_clear (gpointer data)
+member_free (gpointer data)
 {
   BdMember *self = data;
 
   g_free (self->name);
   g_clear_pointer (&self->archive, bd_archive_unref);
-}
-
-void
-bd_member_unref (BdMember *self)
-{
-  g_atomic_rc_box_release_full (self, member_clear);
+  g_free (self);
 }
 
 /* An archive may hold a name twice, and neither file is to hide the other. */
@@ -80,7 +69,7 @@ add_entry (const BdArchiveEntry *entry, BdByteSource *content, gpointer data, GE
   if (failure == NULL)
     importer = bd_head_choose_importer (&source, &findings, &failure);
 
-  BdMember *member = g_atomic_rc_box_new0 (BdMember);
+  BdMember *member = g_new0 (BdMember, 1);
 
   member->name = g_steal_pointer (&name);
   member->size_bytes = entry->size_bytes;
@@ -103,7 +92,7 @@ compare_names (gconstpointer a, gconstpointer b)
 GPtrArray *
 bd_members_list (BdArchive *archive, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GPtrArray) members = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_member_unref);
+  g_autoptr (GPtrArray) members = g_ptr_array_new_with_free_func (member_free);
   g_autoptr (GHashTable) name_counts =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 

@@ -4,7 +4,7 @@
 
 /* The list of an archive's files, which says which of them are profiles. */
 
-/* A file in an archive. Immutable and reference-counted. */
+/* A file in an archive. It is immutable, and belongs to its list. */
 typedef struct
 {
   char *name; /* unique in the archive; see BdArchiveEntry */
@@ -24,9 +24,6 @@ typedef struct
  * is listed like a folder. It reads the start of each file.
  */
 GPtrArray *bd_members_list (BdArchive *archive, GCancellable *cancellable, GError **error);
-
-BdMember *bd_member_ref (BdMember *self);
-void bd_member_unref (BdMember *self);
 
 /* Returns the names of the first @limit @members, each on a new, indented line with any advice. */
 char *bd_members_format (const GPtrArray *members, guint limit);

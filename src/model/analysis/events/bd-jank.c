@@ -4,7 +4,6 @@
 
 #include <glib/gi18n.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "analysis/query/bd-row-filter.h"
 #include "profile/bd-series-cursor.h"
@@ -56,12 +55,6 @@ bd_janks_select (const BdJanks *self, const BdQuery *query, BdIndexColumn *rows,
   return bd_allocator_check (&allocator, error);
 }
 
-static gint64
-get_length (BdRange range)
-{
-  return range.end_ns - range.start_ns;
-}
-
 /* The counter climbs while an event would wait and falls when it would be served, so each peak
  * ends a wait that began that long before.
  */
@@ -101,10 +94,14 @@ get_work (const BdProfile *profile, BdStackIndex stack)
 }
 
 static void
-split_by_work (BdJank *self, const BdProfile *profile, const BdSeries *series)
+split_by_work (BdJank *self, const BdProfile *profile)
 {
-  BdSeriesCursor cursor = bd_series_cursor (series, self->range, FALSE);
-  gint64 length_ns = get_length (self->range);
+  const BdTrack *track = &profile->tracks[self->track];
+  const BdSeries *time = bd_series_find_timed (profile, track, BD_METRIC_TIME);
+  BdSeriesCursor cursor = bd_series_cursor (
+      time != NULL ? time : bd_series_find_timed (profile, track, BD_METRIC_SAMPLE_TIME),
+      self->range, FALSE);
+  gint64 length_ns = self->range.end_ns - self->range.start_ns;
   double sums[BD_N_WORKS] = { 0 };
   double total = 0;
 
@@ -115,7 +112,7 @@ split_by_work (BdJank *self, const BdProfile *profile, const BdSeries *series)
     }
 
   /* A sampler falls behind under load, so samples give only the shares. */
-  self->is_sampled = total > 0 && profile->tracks[self->track].n_spans == 0;
+  self->is_sampled = total > 0 && track->n_spans == 0;
   double scale = self->is_sampled ? (double) length_ns / total : 1;
 
   for (BdWork work = 0; work < BD_WORK_OTHER; work++)
@@ -124,25 +121,11 @@ split_by_work (BdJank *self, const BdProfile *profile, const BdSeries *series)
       length_ns -= self->work_ns[work];
     }
   self->work_ns[BD_WORK_OTHER] = length_ns;
-}
-
-static void
-split_all (BdJanks *self, const BdProfile *profile)
-{
-  for (BdJank *jank = self->rows.items; jank < self->rows.items + self->rows.len; jank++)
-    {
-      const BdTrack *track = &profile->tracks[jank->track];
-      const BdSeries *time = bd_series_find_timed (profile, track, BD_METRIC_TIME);
-
-      split_by_work (jank, profile,
-                     time != NULL ? time
-                                  : bd_series_find_timed (profile, track, BD_METRIC_SAMPLE_TIME));
-      jank->hottest = BD_NONE;
-    }
+  self->hottest = BD_NONE;
 }
 
 static int
-compare_worst_first (const void *first, const void *second)
+compare_worst_first (const void *first, const void *second, gpointer data)
 {
   const BdJank *a = first;
   const BdJank *b = second;
@@ -187,11 +170,10 @@ derive_janks (const BdProfile *profile, GError **error)
         add_input_delays (self, profile, counter);
     }
 
-  if (self->rows.len > 0)
-    {
-      split_all (self, profile);
-      qsort (self->rows.items, self->rows.len, sizeof (BdJank), compare_worst_first);
-    }
+  for (guint32 i = 0; i < self->rows.len; i++)
+    split_by_work (&self->rows.items[i], profile);
+  g_qsort_with_data (self->rows.items, (int) self->rows.len, sizeof (BdJank), compare_worst_first,
+                     NULL);
 
   if (!bd_allocator_check (&self->allocator, error))
     g_clear_pointer (&self, bd_janks_free);

@@ -14,7 +14,6 @@ typedef struct
   const BdTrack *track;
   BdStringId type;
   GArray *fields;
-  GArray *ranks; /* the place in the schema of each field that has one; those come first */
 } Listing;
 
 const BdMarkerField *
@@ -86,19 +85,6 @@ get_label (const BdProfile *profile, const BdMarkerField *entry, const char *key
   return g_str_has_prefix (key, "data.") ? key + strlen ("data.") : key;
 }
 
-static void
-insert_in_schema_order (Listing *self, const BdField *field, const BdMarkerField *entry)
-{
-  guint32 rank = (guint32) (entry - self->profile->marker_fields);
-  guint place = self->ranks->len;
-
-  while (place > 0 && g_array_index (self->ranks, guint32, place - 1) > rank)
-    place--;
-
-  g_array_insert_val (self->ranks, place, rank);
-  g_array_insert_vals (self->fields, place, field, 1);
-}
-
 static gboolean
 add_field (const BdJsonLeaf *leaf, gpointer data)
 {
@@ -117,6 +103,7 @@ add_field (const BdJsonLeaf *leaf, gpointer data)
     .label = g_strdup (get_label (profile, entry, leaf->path)),
     .value = g_strdup (string != BD_NONE ? bd_profile_get_string (profile, string) : leaf->text),
     .is_string = string != BD_NONE || leaf->kind == BD_JSON_STRING,
+    .rank = entry != NULL ? (guint32) (entry - profile->marker_fields) : BD_NONE,
   };
 
   if (entry != NULL && !field.is_string && leaf->kind == BD_JSON_NUMBER)
@@ -124,10 +111,11 @@ add_field (const BdJsonLeaf *leaf, gpointer data)
   else
     field.text = g_strdup (field.value);
 
-  if (entry != NULL)
-    insert_in_schema_order (self, &field, entry);
-  else
-    g_array_append_val (self->fields, field);
+  guint place = self->fields->len;
+
+  while (place > 0 && g_array_index (self->fields, BdField, place - 1).rank > field.rank)
+    place--;
+  g_array_insert_val (self->fields, place, field);
 
   return FALSE;
 }
@@ -146,12 +134,11 @@ clear_field (gpointer data)
 GArray *
 bd_marker_list_fields (const BdMarker *self, const BdProfile *profile, BdTrackIndex track)
 {
-  g_autoptr (GArray) ranks = g_array_new (FALSE, FALSE, sizeof (guint32));
   GArray *fields = g_array_new (FALSE, FALSE, sizeof (BdField));
 
   g_array_set_clear_func (fields, clear_field);
   bd_json_visit_leaves (bd_profile_get_payload (profile, self->payload), add_field,
-                        &(Listing){ profile, &profile->tracks[track], self->type, fields, ranks });
+                        &(Listing){ profile, &profile->tracks[track], self->type, fields });
   return fields;
 }
 

@@ -13,6 +13,7 @@ typedef struct
   char *value;        /* as the file has it, with a string index looked up */
   char *text;         /* for people, in the schema's format and the locale */
   gboolean is_string; /* otherwise @value is JSON */
+  guint32 rank;       /* its place in the schema, or BD_NONE */
 } BdField;
 
 /* Returns the BdFields of a marker on @track: first those of its schema in that order, then all

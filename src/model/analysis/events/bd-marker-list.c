@@ -185,12 +185,10 @@ rank_texts (Listing *self)
       ranks[text] = 1;
     }
 
-  g_autoptr (GArray) sorted = g_array_new (FALSE, FALSE, sizeof (BdStringId));
-
-  g_array_append_vals (sorted, texts.items, texts.len);
-  g_array_sort_with_data (sorted, compare_strings, bd_unconst (self->profile));
-  for (guint32 i = 0; i < sorted->len; i++)
-    ranks[g_array_index (sorted, BdStringId, i)] = i + 1;
+  g_qsort_with_data (texts.items, (int) texts.len, sizeof *texts.items, compare_strings,
+                     bd_unconst (self->profile));
+  for (guint32 i = 0; ranks != NULL && i < texts.len; i++)
+    ranks[texts.items[i]] = i + 1;
 
   return ranks;
 }

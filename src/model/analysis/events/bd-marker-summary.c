@@ -1,7 +1,5 @@
 #include "analysis/events/bd-marker-summary.h"
 
-#include <stdlib.h>
-
 #include "base/bd-key-sort.h"
 
 typedef BD_COLUMN (BdKeyed) Durations; /* the values are groups */
@@ -76,7 +74,7 @@ pick_ranks (BdMarkerSummary *self, Durations *durations, BdAllocator *allocator)
 }
 
 static int
-compare_groups (const void *first, const void *second)
+compare_groups (const void *first, const void *second, gpointer data)
 {
   const BdMarkerGroup *a = first;
   const BdMarkerGroup *b = second;
@@ -98,8 +96,8 @@ bd_marker_summary_new (const BdMarkerList *list, GError **error)
 
   pick_ranks (self, &durations, &allocator);
   bd_column_clear (&durations);
-  if (self->groups.len > 0)
-    qsort (self->groups.items, self->groups.len, sizeof (BdMarkerGroup), compare_groups);
+  g_qsort_with_data (self->groups.items, (int) self->groups.len, sizeof (BdMarkerGroup),
+                     compare_groups, NULL);
 
   return bd_allocator_check (&allocator, error) ? g_steal_pointer (&self) : NULL;
 }

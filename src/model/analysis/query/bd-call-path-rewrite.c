@@ -1,20 +1,20 @@
 #include "config.h"
 
-#include "analysis/query/bd-call-path-rewrite.h"
+#include "analysis/query/bd-call-path-table.h"
 
 #include <glib/gi18n.h>
 
 #include "analysis/query/bd-matcher.h"
 
-/* Each rule below goes once through the old paths, parents first, and gives each its image: the
- * new path at which its samples end, or BD_NONE to drop them.
+/* A rule is called once for each old path, parents first, and returns its image: the new path at
+ * which its samples end, or BD_NONE to drop them.
  */
 struct BdCallPathRewrite
 {
   const BdProfile *profile;
   const BdCallPathTable *old;
-  guint32 n_paths;
   const BdTransform *transform;
+  BdStringId name; /* the transform's text, if it names a category or a library */
 
   guint8 *targets; /* for each function: whether the transform is about it */
   guint8 *shown;   /* for each function: whether the transform's frame filter shows it */
@@ -34,7 +34,6 @@ rewrite_clear (Rewrite *self)
   g_free (self->shown);
   g_free (self->states);
   g_free (self->images);
-  g_clear_pointer (&self->new, bd_call_path_table_unref);
   bd_allocator_clear (&self->allocator);
 }
 
@@ -81,30 +80,14 @@ keep (Rewrite *self, BdCallPathIndex path)
   return graft (self, path, of_parent (self, self->images, path));
 }
 
-/* For rules whose images are old paths: each keeps its index. */
+/* For rules whose images are old paths: @path keeps its index. Its state becomes the nearest path
+ * that is shown, counting from itself.
+ */
 static void
-keep_all (Rewrite *self)
+keep_in_place (Rewrite *self, BdCallPathIndex path)
 {
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    graft (self, path, bd_call_path_table_get_parent (self->old, path));
-}
-
-/* Hiding frames must not hide cost. */
-static void
-rescue_empty_stacks (Rewrite *self, BdFunctionIndex stand_in)
-{
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    if (self->images[path] == BD_NONE)
-      self->images[path] =
-          bd_call_path_table_add (self->new, &self->allocator, BD_NONE, stand_in, 0);
-}
-
-/* Sets each state to the nearest path that is shown, counting from the path itself. */
-static void
-find_shown_paths (Rewrite *self)
-{
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    self->states[path] = is_shown (self, path) ? path : of_parent (self, self->states, path);
+  graft (self, path, bd_call_path_table_get_parent (self->old, path));
+  self->states[path] = is_shown (self, path) ? path : of_parent (self, self->states, path);
 }
 
 /* Sets the state of @path to how much of the node's path it has matched, or BD_NONE once it has
@@ -126,24 +109,23 @@ match_node (Rewrite *self, BdCallPathIndex path)
   return self->states[path] == transform->n_functions;
 }
 
-static void
-focus_subtree (Rewrite *self)
+static BdCallPathIndex
+focus_subtree (Rewrite *self, BdCallPathIndex path)
 {
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    {
-      gboolean is_inside =
-          match_node (self, path) || of_parent (self, self->images, path) != BD_NONE;
+  gboolean is_inside = match_node (self, path) || of_parent (self, self->images, path) != BD_NONE;
 
-      self->images[path] = is_inside ? keep (self, path) : BD_NONE;
-    }
+  return is_inside ? keep (self, path) : BD_NONE;
 }
 
-/* Returns the caller at which the node's path, read from the end of @path, runs out. */
+/* Stacks are cut off at the caller at which the node's path, read from their end, runs out. That
+ * makes the node the top row of the inverted tree.
+ */
 static BdCallPathIndex
-match_callers (const Rewrite *self, BdCallPathIndex path)
+focus_callers (Rewrite *self, BdCallPathIndex path)
 {
   const BdTransform *transform = self->transform;
 
+  keep_in_place (self, path);
   for (guint32 i = 0; i < transform->n_functions; i++)
     {
       path = i == 0 ? self->states[path] : of_parent (self, self->states, path);
@@ -154,151 +136,99 @@ match_callers (const Rewrite *self, BdCallPathIndex path)
   return path;
 }
 
-/* Stacks are cut off at the node, which makes it the top row of the inverted tree. */
-static void
-focus_callers (Rewrite *self)
+static BdCallPathIndex
+merge_node (Rewrite *self, BdCallPathIndex path)
 {
-  find_shown_paths (self);
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    self->images[path] = match_callers (self, path);
-
-  keep_all (self);
+  return match_node (self, path) ? of_parent (self, self->images, path) : keep (self, path);
 }
 
-static void
-merge_node (Rewrite *self)
+static BdCallPathIndex
+focus_function (Rewrite *self, BdCallPathIndex path)
 {
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    self->images[path] =
-        match_node (self, path) ? of_parent (self, self->images, path) : keep (self, path);
+  gboolean is_inside = is_target (self, path) || of_parent (self, self->images, path) != BD_NONE;
 
-  rescue_empty_stacks (self, self->profile->hidden_function);
-}
-
-static void
-focus_function (Rewrite *self)
-{
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    {
-      gboolean is_inside =
-          is_target (self, path) || of_parent (self, self->images, path) != BD_NONE;
-
-      self->images[path] = is_inside ? keep (self, path) : BD_NONE;
-    }
+  return is_inside ? keep (self, path) : BD_NONE;
 }
 
 /* The hidden frames below the function stay, so that showing them breaks its self cost down. */
-static void
-focus_self (Rewrite *self)
+static BdCallPathIndex
+focus_self (Rewrite *self, BdCallPathIndex path)
 {
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    {
-      if (is_target (self, path))
-        self->images[path] = graft (self, path, BD_NONE);
-      else if (!is_shown (self, path) && of_parent (self, self->images, path) != BD_NONE)
-        self->images[path] = keep (self, path);
-      else
-        self->images[path] = BD_NONE;
-    }
+  if (is_target (self, path))
+    return graft (self, path, BD_NONE);
+
+  return !is_shown (self, path) && of_parent (self, self->images, path) != BD_NONE
+             ? keep (self, path)
+             : BD_NONE;
 }
 
-static void
-leave_out_targets (Rewrite *self)
+static BdCallPathIndex
+merge_functions (Rewrite *self, BdCallPathIndex path)
 {
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    self->images[path] =
-        is_target (self, path) ? of_parent (self, self->images, path) : keep (self, path);
+  return is_target (self, path) ? of_parent (self, self->images, path) : keep (self, path);
 }
 
-static void
-merge_functions (Rewrite *self)
+static BdCallPathIndex
+drop_function (Rewrite *self, BdCallPathIndex path)
 {
-  leave_out_targets (self);
-  rescue_empty_stacks (self, self->profile->hidden_function);
-}
+  BdCallPathIndex parent = bd_call_path_table_get_parent (self->old, path);
+  gboolean is_dropped =
+      is_target (self, path) || (parent != BD_NONE && self->images[parent] == BD_NONE);
 
-static void
-drop_function (Rewrite *self)
-{
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    {
-      BdCallPathIndex parent = bd_call_path_table_get_parent (self->old, path);
-      gboolean is_dropped =
-          is_target (self, path) || (parent != BD_NONE && self->images[parent] == BD_NONE);
-
-      self->images[path] = is_dropped ? BD_NONE : keep (self, path);
-    }
+  return is_dropped ? BD_NONE : keep (self, path);
 }
 
 /* A state is the image of the outermost call of a target. */
-static void
-collapse_subtree (Rewrite *self)
+static BdCallPathIndex
+collapse_subtree (Rewrite *self, BdCallPathIndex path)
 {
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    {
-      BdCallPathIndex outermost = of_parent (self, self->states, path);
+  BdCallPathIndex outermost = of_parent (self, self->states, path);
+  BdCallPathIndex image = outermost != BD_NONE ? outermost : keep (self, path);
 
-      self->images[path] = outermost != BD_NONE ? outermost : keep (self, path);
-      self->states[path] = is_target (self, path) ? self->images[path] : outermost;
-    }
+  self->states[path] = is_target (self, path) ? image : outermost;
+  return image;
 }
 
 /* Makes one frame of each run of targets. A state is the first path of the run that is going on. */
-static void
-collapse_runs (Rewrite *self)
+static BdCallPathIndex
+collapse_runs (Rewrite *self, BdCallPathIndex path)
 {
   gboolean mixes_functions =
       bd_transform_types[self->transform->kind].operand == BD_OPERAND_LIBRARY;
+  BdCallPathIndex first = of_parent (self, self->states, path);
+  gboolean goes_on = first != BD_NONE && is_target (self, path) &&
+                     (mixes_functions || get_function (self, first) == get_function (self, path));
 
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    {
-      BdCallPathIndex first = of_parent (self, self->states, path);
-      gboolean goes_on =
-          first != BD_NONE && is_target (self, path) &&
-          (mixes_functions || get_function (self, first) == get_function (self, path));
+  if (goes_on || !is_shown (self, path))
+    self->states[path] = first;
+  else
+    self->states[path] = is_target (self, path) ? path : BD_NONE;
 
-      self->images[path] = goes_on ? self->images[first] : keep (self, path);
-      if (goes_on || !is_shown (self, path))
-        self->states[path] = first;
-      else
-        self->states[path] = is_target (self, path) ? path : BD_NONE;
-    }
+  return goes_on ? self->images[first] : keep (self, path);
 }
 
 /* A state is the nearest target that is still in the stack. Following them upwards meets each
  * target once at most.
  */
-static void
-collapse_recursion (Rewrite *self)
+static BdCallPathIndex
+collapse_recursion (Rewrite *self, BdCallPathIndex path)
 {
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    {
-      BdCallPathIndex nearest = of_parent (self, self->states, path);
-      BdCallPathIndex earlier = is_target (self, path) ? nearest : BD_NONE;
+  BdCallPathIndex nearest = of_parent (self, self->states, path);
+  BdCallPathIndex earlier = is_target (self, path) ? nearest : BD_NONE;
 
-      while (earlier != BD_NONE && get_function (self, earlier) != get_function (self, path))
-        earlier = of_parent (self, self->states, earlier);
+  while (earlier != BD_NONE && get_function (self, earlier) != get_function (self, path))
+    earlier = of_parent (self, self->states, earlier);
 
-      self->images[path] = earlier != BD_NONE ? self->images[earlier] : keep (self, path);
-      if (earlier != BD_NONE)
-        self->states[path] = earlier;
-      else
-        self->states[path] = is_target (self, path) ? path : nearest;
-    }
+  self->states[path] = earlier != BD_NONE ? earlier : is_target (self, path) ? path : nearest;
+  return earlier != BD_NONE ? self->images[earlier] : keep (self, path);
 }
 
-static void
-focus_category (Rewrite *self)
+static BdCallPathIndex
+focus_category (Rewrite *self, BdCallPathIndex path)
 {
-  BdStringId name = bd_profile_find_string (self->profile, self->transform->text);
+  const BdCategory *category = &self->profile->categories[self->old->categories.items[path]];
 
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    {
-      const BdCategory *category = &self->profile->categories[self->old->categories.items[path]];
-
-      self->images[path] =
-          category->name == name ? keep (self, path) : of_parent (self, self->images, path);
-    }
+  return category->name == self->name ? keep (self, path) : of_parent (self, self->images, path);
 }
 
 static const char focus_menu[] = N_ ("_Focus");
@@ -388,18 +318,15 @@ const BdTransformType bd_transform_types[BD_N_TRANSFORM_KINDS] = {
 /* clang-format on */
 
 /* The stand-in of a frame filter is in no table yet: it means the stacks with no frame to show. */
-static void
-transform_stand_in (Rewrite *self)
+static BdCallPathIndex
+transform_stand_in (Rewrite *self, BdCallPathIndex path)
 {
   BdTransformKind kind = self->transform->kind;
   gboolean drops = kind == BD_TRANSFORM_DROP_FUNCTION;
   gboolean focuses = bd_transform_types[kind].keeps == BD_KEEPS_OPERAND;
 
-  find_shown_paths (self);
-  for (BdCallPathIndex path = 0; path < self->n_paths; path++)
-    self->images[path] = (self->states[path] == BD_NONE ? drops : focuses) ? BD_NONE : path;
-
-  keep_all (self);
+  keep_in_place (self, path);
+  return (self->states[path] == BD_NONE ? drops : focuses) ? BD_NONE : path;
 }
 
 static gboolean
@@ -431,57 +358,16 @@ mark_targets (Rewrite *self, GError **error)
   if (bd_transform_types[transform->kind].operand == BD_OPERAND_PATTERN)
     return mark_matches (self, error);
 
+  if (transform->text != NULL)
+    self->name = bd_profile_find_string (self->profile, transform->text);
   if (bd_transform_types[transform->kind].operand == BD_OPERAND_LIBRARY)
-    {
-      BdStringId home = bd_profile_find_string (self->profile, transform->text);
-
-      for (BdFunctionIndex function = 0; function < self->profile->n_functions; function++)
-        self->targets[function] = bd_function_get_home (self->profile, function) == home;
-    }
+    for (BdFunctionIndex function = 0; function < self->profile->n_functions; function++)
+      self->targets[function] = bd_function_get_home (self->profile, function) == self->name;
 
   for (guint32 i = 0; i < transform->n_functions; i++)
     self->targets[transform->functions[i]] = TRUE;
 
   return TRUE;
-}
-
-static gboolean
-begin (Rewrite *self, BdFrameFilter frames, GError **error)
-{
-  const BdProfile *profile = self->profile;
-
-  self->n_paths = bd_call_path_table_get_size (self->old);
-  self->targets = bd_allocator_new0 (&self->allocator, guint8, profile->n_functions);
-  self->shown = bd_allocator_new0 (&self->allocator, guint8, profile->n_functions);
-  self->states = bd_allocator_new0 (&self->allocator, guint32, self->n_paths);
-  self->images = bd_allocator_new0 (&self->allocator, BdCallPathIndex, self->n_paths);
-  if (!bd_allocator_check (&self->allocator, error))
-    return FALSE;
-
-  for (BdFunctionIndex function = 0; function < profile->n_functions; function++)
-    self->shown[function] = (guint8) bd_frame_filter_shows (frames, &profile->functions[function]);
-
-  return TRUE;
-}
-
-static BdCallPathTable *
-finish (Rewrite *self, GError **error)
-{
-  guint32 n_stacks = self->profile->n_stacks;
-  BdCallPathIndex *stack_paths = bd_allocator_new0 (&self->allocator, BdCallPathIndex, n_stacks);
-
-  self->new->stack_paths = stack_paths;
-  if (!bd_allocator_check (&self->allocator, error))
-    return NULL;
-
-  for (BdStackIndex stack = 0; stack < n_stacks; stack++)
-    {
-      BdCallPathIndex path = self->old->stack_paths[stack];
-
-      stack_paths[stack] = path != BD_NONE ? self->images[path] : BD_NONE;
-    }
-
-  return g_steal_pointer (&self->new);
 }
 
 static gboolean
@@ -491,48 +377,70 @@ is_about_stand_in (const BdProfile *profile, const BdTransform *transform)
                                          transform->functions[0] == profile->no_native_function);
 }
 
-BdCallPathTable *
-bd_call_path_rewrite_transform (const BdProfile *profile,
-                                const BdCallPathTable *paths,
-                                const BdTransform *transform,
-                                GError **error)
+/* Hiding frames must not hide cost. So a path that the rule leaves without frames goes to
+ * @stand_in, unless that is BD_NONE.
+ */
+static BdCallPathTable *
+apply (Rewrite *self, BdTransformRule rule, BdFunctionIndex stand_in, GError **error)
 {
-  const BdTransformType *type = &bd_transform_types[transform->kind];
+  guint32 n_paths = bd_call_path_table_get_size (self->old);
+  guint32 n_stacks = self->profile->n_stacks;
+  g_autoptr (BdCallPathTable) new = self->new = bd_call_path_table_new_empty ();
 
-  if (type->rule == NULL)
-    return bd_call_path_table_ref (paths);
+  for (BdCallPathIndex path = 0; path < n_paths; path++)
+    self->images[path] = rule (self, path);
+  for (BdCallPathIndex path = 0; stand_in != BD_NONE && path < n_paths; path++)
+    if (self->images[path] == BD_NONE)
+      self->images[path] = bd_call_path_table_add (new, &self->allocator, BD_NONE, stand_in, 0);
 
-  g_auto (Rewrite) self = { .profile = profile, .old = paths, .transform = transform };
+  new->stack_paths = bd_allocator_new0 (&self->allocator, BdCallPathIndex, n_stacks);
+  for (BdStackIndex stack = 0; new->stack_paths != NULL &&stack < n_stacks; stack++)
+    {
+      BdCallPathIndex path = self->old->stack_paths[stack];
 
-  if (!begin (&self, transform->frames, error) || !mark_targets (&self, error))
-    return NULL;
+      new->stack_paths[stack] = path != BD_NONE ? self->images[path] : BD_NONE;
+    }
 
-  self.new = bd_call_path_table_new_empty ();
-  if (is_about_stand_in (profile, transform))
-    transform_stand_in (&self);
-  else
-    type->rule (&self);
-
-  return finish (&self, error);
+  return bd_allocator_check (&self->allocator, error) ? g_steal_pointer (&new) : NULL;
 }
 
 BdCallPathTable *
-bd_call_path_rewrite_filter (const BdProfile *profile,
-                             const BdCallPathTable *paths,
-                             BdFrameFilter frames,
-                             GError **error)
+bd_call_path_table_rewrite (const BdCallPathTable *old,
+                            const BdProfile *profile,
+                            const BdTransform *transform,
+                            BdFrameFilter frames,
+                            GError **error)
 {
-  g_auto (Rewrite) self = { .profile = profile, .old = paths };
+  const BdTransformType *type = transform != NULL ? &bd_transform_types[transform->kind] : NULL;
+  guint32 n_paths = bd_call_path_table_get_size (old);
 
-  if (!begin (&self, frames, error))
+  if (type != NULL && type->rule == NULL)
+    return bd_call_path_table_ref (old);
+
+  g_auto (Rewrite) self = { profile, old, transform };
+
+  self.targets = bd_allocator_new0 (&self.allocator, guint8, profile->n_functions);
+  self.shown = bd_allocator_new0 (&self.allocator, guint8, profile->n_functions);
+  self.states = bd_allocator_new0 (&self.allocator, guint32, n_paths);
+  self.images = bd_allocator_new0 (&self.allocator, BdCallPathIndex, n_paths);
+  if (!bd_allocator_check (&self.allocator, error))
     return NULL;
 
   for (BdFunctionIndex function = 0; function < profile->n_functions; function++)
-    self.targets[function] = !self.shown[function];
+    {
+      self.shown[function] = (guint8) bd_frame_filter_shows (frames, &profile->functions[function]);
+      self.targets[function] = type == NULL && !self.shown[function];
+    }
 
-  self.new = bd_call_path_table_new_empty ();
-  leave_out_targets (&self);
-  rescue_empty_stacks (&self, frames == BD_FRAMES_JS ? profile->no_js_function
-                                                     : profile->no_native_function);
-  return finish (&self, error);
+  if (type == NULL)
+    return apply (&self, merge_functions,
+                  frames == BD_FRAMES_JS ? profile->no_js_function : profile->no_native_function,
+                  error);
+  if (is_about_stand_in (profile, transform))
+    return apply (&self, transform_stand_in, BD_NONE, error);
+  if (!mark_targets (&self, error))
+    return NULL;
+
+  return apply (&self, type->rule, type->keeps == BD_KEEPS_ALL ? profile->hidden_function : BD_NONE,
+                error);
 }

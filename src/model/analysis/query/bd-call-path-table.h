@@ -25,6 +25,15 @@ typedef struct
 BdCallPathTable *
 bd_call_path_table_new (const BdProfile *profile, const BdQuery *query, GError **error);
 
+/* One step of bd_call_path_table_new(), in time linear in the paths plus the stacks. It applies
+ * @transform or, if that is NULL, hides the frames that @frames does not show.
+ */
+BdCallPathTable *bd_call_path_table_rewrite (const BdCallPathTable *old,
+                                             const BdProfile *profile,
+                                             const BdTransform *transform,
+                                             BdFrameFilter frames,
+                                             GError **error);
+
 /* For tables that are put together by bd_call_path_table_add(). */
 BdCallPathTable *bd_call_path_table_new_empty (void);
 BdCallPathIndex bd_call_path_table_add (BdCallPathTable *self,

@@ -69,14 +69,14 @@ typedef struct
 {
   const BdProfile *profile;
   const char *const *patterns; /* known to be good */
-  BdMarkerWindows *windows;
+  GArray *windows;
 } Search;
 
 static void
 search_track (guint32 track, BdAllocator *allocator, gpointer data)
 {
   const Search *self = data;
-  BdRangeColumn *windows = &self->windows->tracks[track];
+  BdRangeColumn *windows = &g_array_index (self->windows, BdRangeColumn, track);
 
   if (self->profile->tracks[track].n_markers == 0 && self->profile->tracks[track].n_spans == 0)
     return;
@@ -95,7 +95,13 @@ search_track (guint32 track, BdAllocator *allocator, gpointer data)
     }
 }
 
-static BdMarkerWindows *
+static void
+clear_windows (gpointer windows)
+{
+  bd_column_clear ((BdRangeColumn *) windows);
+}
+
+static GArray *
 search_tracks (const BdProfile *profile, const char *const *patterns, GError **error)
 {
   for (guint i = 0; patterns[i] != NULL; i++)
@@ -107,11 +113,11 @@ search_tracks (const BdProfile *profile, const char *const *patterns, GError **e
     }
 
   g_auto (BdAllocator) allocator = { 0 };
-  g_autoptr (BdMarkerWindows) self = g_atomic_rc_box_new0 (BdMarkerWindows);
+  g_autoptr (GArray) self = g_array_new (FALSE, TRUE, sizeof (BdRangeColumn));
 
-  self->tracks = bd_allocator_new0 (&allocator, BdRangeColumn, profile->n_tracks);
-  self->n_tracks = self->tracks != NULL ? profile->n_tracks : 0;
-  bd_parallel_for (self->n_tracks, bd_parallel_get_n_threads (), &allocator, search_track,
+  g_array_set_clear_func (self, clear_windows);
+  g_array_set_size (self, profile->n_tracks);
+  bd_parallel_for (profile->n_tracks, bd_parallel_get_n_threads (), &allocator, search_track,
                    &(Search){ profile, patterns, self });
 
   return bd_allocator_check (&allocator, error) ? g_steal_pointer (&self) : NULL;
@@ -121,7 +127,7 @@ typedef struct
 {
   GMutex mutex; /* held during a search, so that views which ask at once share it */
   GStrv patterns;
-  BdMarkerWindows *windows; /* may be NULL */
+  GArray *windows; /* may be NULL */
 } LastResult;
 
 static gpointer
@@ -138,7 +144,7 @@ last_result_free (gpointer data)
 {
   LastResult *last = data;
 
-  g_clear_pointer (&last->windows, bd_marker_windows_unref);
+  g_clear_pointer (&last->windows, g_array_unref);
   g_strfreev (last->patterns);
   g_mutex_clear (&last->mutex);
   g_free (last);
@@ -159,7 +165,7 @@ dup_patterns (const BdQuery *query)
 gboolean
 bd_marker_windows_find (const BdProfile *profile,
                         const BdQuery *query,
-                        BdMarkerWindows **windows,
+                        GArray **windows,
                         GError **error)
 {
   static const BdDerivation derivation = { last_result_new, last_result_free };
@@ -175,29 +181,12 @@ bd_marker_windows_find (const BdProfile *profile,
 
   if (last->windows == NULL || !g_strv_equal (wanted, (const char *const *) last->patterns))
     {
-      g_clear_pointer (&last->windows, bd_marker_windows_unref);
+      g_clear_pointer (&last->windows, g_array_unref);
       g_strfreev (last->patterns);
       last->patterns = g_steal_pointer (&patterns);
       last->windows = search_tracks (profile, wanted, error);
     }
 
-  *windows = last->windows != NULL ? g_atomic_rc_box_acquire (last->windows) : NULL;
+  *windows = last->windows != NULL ? g_array_ref (last->windows) : NULL;
   return *windows != NULL;
-}
-
-static void
-windows_clear (gpointer data)
-{
-  BdMarkerWindows *self = data;
-
-  for (BdTrackIndex track = 0; track < self->n_tracks; track++)
-    bd_column_clear (&self->tracks[track]);
-
-  g_free (self->tracks);
-}
-
-void
-bd_marker_windows_unref (BdMarkerWindows *self)
-{
-  g_atomic_rc_box_release_full (self, windows_clear);
 }

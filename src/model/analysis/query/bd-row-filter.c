@@ -6,8 +6,8 @@ struct BdRowFilter
 {
   BdProfile *profile;
   gboolean hide_idle;
-  BdCallPathTable *paths;   /* NULL without transforms */
-  BdMarkerWindows *windows; /* NULL for the whole time */
+  BdCallPathTable *paths; /* NULL without transforms */
+  GArray *windows;        /* NULL for the whole time */
 };
 
 BdRowFilter *
@@ -30,10 +30,16 @@ bd_row_filter_new (const BdProfile *profile, const BdQuery *query, GError **erro
 void
 bd_row_filter_free (BdRowFilter *self)
 {
-  g_clear_pointer (&self->windows, bd_marker_windows_unref);
+  g_clear_pointer (&self->windows, g_array_unref);
   g_clear_pointer (&self->paths, bd_call_path_table_unref);
   bd_profile_unref (self->profile);
   g_free (self);
+}
+
+static const BdRangeColumn *
+get_windows (const BdRowFilter *self, BdTrackIndex track)
+{
+  return &g_array_index (self->windows, BdRangeColumn, track);
 }
 
 BdSeriesCursor
@@ -48,8 +54,8 @@ bd_row_filter_walk (const BdRowFilter *self,
   if (self->paths != NULL)
     cursor.stack_paths = self->paths->stack_paths;
   if (self->windows != NULL)
-    bd_series_cursor_confine (&cursor, self->windows->tracks[track].items,
-                              self->windows->tracks[track].len);
+    bd_series_cursor_confine (&cursor, get_windows (self, track)->items,
+                              get_windows (self, track)->len);
 
   return cursor;
 }
@@ -59,8 +65,8 @@ bd_row_filter_get_windows (const BdRowFilter *self, BdTrackIndex track, guint32 
 {
   static const BdRange whole_time = { -BD_TIME_LIMIT, BD_TIME_LIMIT + 1 };
 
-  *n_windows = self->windows != NULL ? self->windows->tracks[track].len : 1;
-  return self->windows != NULL ? self->windows->tracks[track].items : &whole_time;
+  *n_windows = self->windows != NULL ? get_windows (self, track)->len : 1;
+  return self->windows != NULL ? get_windows (self, track)->items : &whole_time;
 }
 
 static gboolean

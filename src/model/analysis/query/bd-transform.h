@@ -56,6 +56,7 @@ typedef enum
 } BdTransformKeeps;
 
 typedef struct BdCallPathRewrite BdCallPathRewrite;
+typedef guint32 (*BdTransformRule) (BdCallPathRewrite *rewrite, guint32 call_path);
 
 /* All that differs between kinds of transform. The command line's options, and the window's menu
  * and keys, follow from it. Its words are marked with N_().
@@ -65,7 +66,7 @@ typedef struct
   const char *id; /* of its option, and in the window's action */
   BdOperandKind operand;
   BdTransformKeeps keeps;
-  void (*rule) (BdCallPathRewrite *rewrite); /* NULL if it picks samples by time: see BdRowFilter */
+  BdTransformRule rule; /* NULL if it picks samples by time: see BdRowFilter */
 
   const char *title; /* of a step that was taken, as in "Focus: parse" */
   const char *help;  /* of its option */

@@ -3,7 +3,7 @@
 #include "base/bd-hash-index.h"
 #include "base/bd-swar-word.h"
 
-/* An interner for pairs of short texts, made for the inner loop of the trace reader. */
+/* A map from pairs of short texts to numbers, made for the inner loop of the trace reader. */
 
 typedef struct
 {
@@ -16,10 +16,11 @@ typedef struct
   guint32 offset;
   guint32 first_len;
   guint32 second_len;
+  guint32 value;
 } BdTextPairRow;
 
-/* Numbers distinct pairs of texts from 0, such as (pid, tid). Every event of a trace looks up two
- * pairs, so this is inlined and works by words: the texts must be padded. A zeroed table is empty.
+/* Every event of a trace looks up two pairs, such as (pid, tid). So this is inlined and works by
+ * words: the texts must be padded. A zeroed table is empty.
  */
 typedef struct
 {
@@ -28,8 +29,11 @@ typedef struct
   BdHashIndex index;
 } BdTextPairs;
 
-/* Adds a pair that is not there yet. Returns its number, or BD_NONE on failure. */
-guint32 bd_text_pairs_add (BdTextPairs *self, BdAllocator *allocator, const BdTextPair *pair);
+/* Adds a pair that is not there yet. */
+void bd_text_pairs_add (BdTextPairs *self,
+                        BdAllocator *allocator,
+                        const BdTextPair *pair,
+                        guint32 value);
 void bd_text_pairs_clear (BdTextPairs *self);
 
 static inline guint64
@@ -82,6 +86,8 @@ bd_text_pairs_row_matches (gconstpointer table, guint32 index, gconstpointer key
 static inline guint32
 bd_text_pairs_find (const BdTextPairs *self, const BdTextPair *pair)
 {
-  return bd_hash_index_find (&self->index, bd_text_pairs_hash (pair), bd_text_pairs_row_matches,
-                             self, pair);
+  guint32 row = bd_hash_index_find (&self->index, bd_text_pairs_hash (pair),
+                                    bd_text_pairs_row_matches, self, pair);
+
+  return row != BD_NONE ? self->rows.items[row].value : BD_NONE;
 }

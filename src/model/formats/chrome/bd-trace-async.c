@@ -1,6 +1,5 @@
-#include "formats/chrome/bd-trace-async.h"
+#include "formats/chrome/bd-trace-reader.h"
 
-#include "base/bd-id-map.h"
 #include "base/bd-time-sort.h"
 
 /* What a begin and its end have in common, besides their id. The format makes a plain `id` global,
@@ -52,14 +51,14 @@ add_marker (BdBuilder *builder,
 }
 
 static void
-pair_by_rule (BdAsyncEdges *self, BdBuilder *builder, Rule rule)
+pair_by_rule (BdTraceReader *self, Rule rule)
 {
-  BdAllocator *allocator = bd_builder_get_allocator (builder);
+  BdBuilder *builder = self->builder;
   g_auto (BdIdMap) innermost = { 0 };
 
-  for (guint32 i = 0; i < self->len; i++)
+  for (guint32 i = 0; i < self->async_edges.len; i++)
     {
-      BdAsyncEdge *edge = &self->items[i];
+      BdAsyncEdge *edge = &self->async_edges.items[i];
 
       if (!rule_applies (rule, edge))
         continue;
@@ -70,41 +69,39 @@ pair_by_rule (BdAsyncEdges *self, BdBuilder *builder, Rule rule)
       if (edge->is_begin)
         {
           edge->outer = open;
-          bd_id_map_set (&innermost, allocator, scope, edge->id, i);
+          bd_id_map_set (&innermost, self->allocator, scope, edge->id, i);
         }
       else if (open != BD_NONE)
         {
-          BdAsyncEdge *begin = &self->items[open];
+          BdAsyncEdge *begin = &self->async_edges.items[open];
 
           begin->is_paired = edge->is_paired = TRUE;
           add_marker (builder, begin, edge->time_ns,
                       bd_builder_join_payloads (builder, begin->payload, edge->payload), 0);
-          bd_id_map_set (&innermost, allocator, scope, edge->id, begin->outer);
+          bd_id_map_set (&innermost, self->allocator, scope, edge->id, begin->outer);
         }
     }
 }
 
 void
-bd_async_edges_pair (BdAsyncEdges *self, BdBuilder *builder)
+bd_trace_reader_pair_async_edges (BdTraceReader *self)
 {
-  BdAllocator *allocator = bd_builder_get_allocator (builder);
+  bd_time_sort_rows (self->allocator, self->async_edges.items, self->async_edges.len,
+                     sizeof *self->async_edges.items);
+  if (bd_allocator_failed (self->allocator))
+    self->async_edges.len = 0;
 
-  bd_time_sort_rows (allocator, self->items, self->len, sizeof *self->items);
-  if (bd_allocator_failed (allocator))
-    self->len = 0;
+  for (Rule rule = SAME_PROCESS_AND_NAME; rule <= SAME_PROCESS; rule++)
+    pair_by_rule (self, rule);
 
-  pair_by_rule (self, builder, SAME_PROCESS_AND_NAME);
-  pair_by_rule (self, builder, SAME_NAME);
-  pair_by_rule (self, builder, SAME_PROCESS);
-
-  for (guint32 i = 0; i < self->len; i++)
+  for (guint32 i = 0; i < self->async_edges.len; i++)
     {
-      const BdAsyncEdge *edge = &self->items[i];
+      const BdAsyncEdge *edge = &self->async_edges.items[i];
 
       if (!edge->is_paired)
-        add_marker (builder, edge, edge->time_ns, edge->payload,
+        add_marker (self->builder, edge, edge->time_ns, edge->payload,
                     edge->is_begin ? BD_MARKER_NO_END : BD_MARKER_NO_START);
     }
 
-  bd_column_clear (self);
+  bd_column_clear (&self->async_edges);
 }

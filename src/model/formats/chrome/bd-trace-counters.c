@@ -1,4 +1,4 @@
-#include "formats/chrome/bd-trace-counters.h"
+#include "formats/chrome/bd-trace-reader.h"
 
 #include "base/bd-number.h"
 #include "io/json/bd-json-path.h"
@@ -6,15 +6,13 @@
 /* Tells an owner that is a track's index from one that is a process's. */
 #define OWNED_BY_THREAD (G_GUINT64_CONSTANT (1) << 32)
 
-typedef struct
+static const struct
 {
   const char *key;
   const char *name;
   BdCounterKind kind;
   BdUnit unit;
-} PageCounter;
-
-static const PageCounter page_counters[] = {
+} page_counters[] = {
   { "jsHeapSizeUsed", "JS heap", BD_COUNTER_MEMORY, BD_UNIT_BYTES },
   { "documents", "Documents", BD_COUNTER_OTHER, BD_UNIT_COUNT },
   { "nodes", "DOM nodes", BD_COUNTER_OTHER, BD_UNIT_COUNT },
@@ -23,19 +21,18 @@ static const PageCounter page_counters[] = {
 
 /* @model gives the fields of a counter that is new. */
 static void
-add_point (BdTraceCounters *self,
-           BdBuilder *builder,
+add_point (BdTraceReader *self,
            guint64 owner,
            const BdCounterBuilder *model,
            const BdTraceEvent *event,
            double value)
 {
-  BdAllocator *allocator = bd_builder_get_allocator (builder);
-  guint32 index = bd_id_map_get (&self->indexes, owner, model->name);
+  BdAllocator *allocator = self->allocator;
+  guint32 index = bd_id_map_get (&self->counter_indexes, owner, model->name);
 
   if (index == BD_NONE)
     {
-      BdCounterBuilder *added = bd_builder_add_counter (builder);
+      BdCounterBuilder *added = bd_builder_add_counter (self->builder);
 
       if (bd_allocator_failed (allocator) || !bd_column_reserve (allocator, &self->counters, 1))
         return;
@@ -43,7 +40,7 @@ add_point (BdTraceCounters *self,
       *added = *model;
       index = self->counters.len++;
       self->counters.items[index] = added;
-      bd_id_map_set (&self->indexes, allocator, owner, model->name, index);
+      bd_id_map_set (&self->counter_indexes, allocator, owner, model->name, index);
     }
 
   BdCounterBuilder *counter = self->counters.items[index];
@@ -84,109 +81,47 @@ read_number (BdJson *json, double *value)
   return text.len > 0 && bd_number_scan_double (text, value) == text.len;
 }
 
-void
-bd_trace_counters_add_event (BdTraceCounters *self,
-                             BdBuilder *builder,
-                             const BdTrackBuilder *track,
-                             const BdTraceEvent *event)
-{
-  g_auto (BdInput) input;
-  g_auto (BdJson) json;
-  BdSlice key;
-
-  bd_input_init_for_slice (&input, bd_trace_event_get_text (event, BD_FIELD_ARGS));
-  bd_json_init (&json, &input);
-  if (!bd_trace_event_has (event, BD_FIELD_ARGS) || !bd_json_enter_object (&json))
-    return;
-
-  while (bd_json_next_member (&json, &key))
-    {
-      BdCounterBuilder model = { .name = add_series_name (builder, event, key),
-                                 .track = track->index };
-      double value;
-
-      if (read_number (&json, &value))
-        add_point (self, builder, track->process, &model, event, value);
-    }
-}
-
-static const PageCounter *
-find_page_counter (BdSlice key)
+/* Returns FALSE for a member of `UpdateCounters` that is of no interest. */
+static gboolean
+describe_page_counter (BdBuilder *builder, BdSlice key, BdCounterBuilder *model)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (page_counters); i++)
     if (bd_slice_is (key, page_counters[i].key))
-      return &page_counters[i];
+      {
+        model->name = bd_builder_add_string (builder, page_counters[i].name);
+        model->kind = page_counters[i].kind;
+        model->unit = page_counters[i].unit;
+        return TRUE;
+      }
 
-  return NULL;
+  return FALSE;
 }
 
 void
-bd_trace_counters_add_update (BdTraceCounters *self,
-                              BdBuilder *builder,
-                              const BdTrackBuilder *track,
-                              const BdTraceEvent *event)
+bd_trace_reader_add_counters (BdTraceReader *self, BdTraceThread *thread, const BdTraceEvent *event)
 {
+  const BdTrackBuilder *track = bd_trace_reader_ensure_track (self, thread);
+  gboolean is_update = bd_trace_event_get_phase (event) != 'C';
+  guint64 owner = is_update ? OWNED_BY_THREAD | track->index : track->process;
+  BdSlice args = bd_trace_event_get_text (event, BD_FIELD_ARGS);
   g_auto (BdInput) input;
   g_auto (BdJson) json;
   BdSlice key;
 
-  bd_input_init_for_slice (
-      &input, bd_json_path_find (bd_trace_event_get_text (event, BD_FIELD_ARGS), "data"));
+  bd_input_init_for_slice (&input, is_update ? bd_json_path_find (args, "data") : args);
   bd_json_init (&json, &input);
   if (bd_json_peek (&json) != BD_JSON_OBJECT || !bd_json_enter_object (&json))
     return;
 
   while (bd_json_next_member (&json, &key))
     {
-      const PageCounter *known = find_page_counter (key);
+      BdCounterBuilder model = { .track = track->index };
+      gboolean is_wanted = !is_update || describe_page_counter (self->builder, key, &model);
       double value;
 
-      if (!read_number (&json, &value) || known == NULL)
-        continue;
-
-      BdCounterBuilder model = {
-        .name = bd_builder_add_string (builder, known->name),
-        .kind = known->kind,
-        .unit = known->unit,
-        .track = track->index,
-      };
-
-      add_point (self, builder, OWNED_BY_THREAD | track->index, &model, event, value);
+      if (!is_update)
+        model.name = add_series_name (self->builder, event, key);
+      if (read_number (&json, &value) && is_wanted)
+        add_point (self, owner, &model, event, value);
     }
-}
-
-static void
-start_counter_at (BdCounterBuilder *counter, gint64 start_ns)
-{
-  gint64 *times_ns = counter->times_ns.items;
-  guint32 n_points = MIN (counter->times_ns.len, counter->values.len);
-  gint64 holding_ns = G_MININT64;
-  guint32 n_kept = 0;
-
-  for (guint32 i = 0; i < n_points; i++)
-    if (times_ns[i] <= start_ns)
-      holding_ns = MAX (holding_ns, times_ns[i]);
-
-  for (guint32 i = 0; i < n_points; i++)
-    if (times_ns[i] >= holding_ns)
-      {
-        times_ns[n_kept] = MAX (times_ns[i], start_ns);
-        counter->values.items[n_kept++] = counter->values.items[i];
-      }
-
-  counter->times_ns.len = counter->values.len = n_kept;
-}
-
-void
-bd_trace_counters_start_at (BdTraceCounters *self, gint64 start_ns)
-{
-  for (guint32 i = 0; i < self->counters.len; i++)
-    start_counter_at (self->counters.items[i], start_ns);
-}
-
-void
-bd_trace_counters_clear (BdTraceCounters *self)
-{
-  bd_id_map_clear (&self->indexes);
-  bd_column_clear (&self->counters);
 }

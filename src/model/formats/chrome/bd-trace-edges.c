@@ -1,8 +1,6 @@
-#include "formats/chrome/bd-trace-edges.h"
+#include "formats/chrome/bd-trace-reader.h"
 
-#include "base/bd-id-map.h"
 #include "base/bd-time-sort.h"
-#include "formats/chrome/writers/bd-trace-writer.h"
 
 /* A span that has a begin and no end: either the end was lost, or the recording stopped first. */
 typedef struct
@@ -411,24 +409,20 @@ list_open_spans (const BdRawSpans *spans, guint32 first, BdAllocator *allocator)
 }
 
 void
-bd_trace_edges_pair (BdTraceEdges *self,
-                     BdBuilder *builder,
-                     BdTrackBuilder *track,
-                     BdEdgeFaults *faults)
+bd_trace_reader_pair_edges (BdTraceReader *self, BdTraceThread *thread)
 {
-  /* A thread that is only named has no track. */
-  if (track == NULL)
-    return;
-
-  BdAllocator *allocator = bd_builder_get_allocator (builder);
-  Pairing pairing = { allocator, self, &track->spans, .closed = NOTHING_CLOSED };
+  BdBuilder *builder = self->builder;
+  BdAllocator *allocator = self->allocator;
+  BdTrackBuilder *track = thread->track;
+  BdTraceEdges *edges = &thread->edges;
+  Pairing pairing = { allocator, edges, &track->spans, .closed = NOTHING_CLOSED };
   guint32 first_span = track->spans.len;
 
-  bd_time_sort_rows (allocator, self->items, self->len, sizeof *self->items);
+  bd_time_sort_rows (allocator, edges->items, edges->len, sizeof *edges->items);
 
-  for (guint32 i = 0; i < self->len && !bd_allocator_failed (allocator); i++)
+  for (guint32 i = 0; i < edges->len && !bd_allocator_failed (allocator); i++)
     {
-      const BdTraceEdge *edge = &self->items[i];
+      const BdTraceEdge *edge = &edges->items[i];
       const Begun *begun;
 
       if (edge->time_ns > pairing.closed.end_ns)
@@ -444,18 +438,18 @@ bd_trace_edges_pair (BdTraceEdges *self,
       else if ((begun = find_closed_span (&pairing, edge)) != NULL)
         close_span (&track->spans.items[begun->span], builder, get_begin (&pairing, begun), edge);
       else
-        faults->n_without_begin++;
+        self->n_without_begin++;
     }
 
   OpenSpans endless = list_open_spans (&track->spans, first_span, allocator);
 
   settle_open_spans (&endless, builder, track);
-  faults->n_without_end += endless.len;
+  self->n_without_end += endless.len;
 
   bd_column_clear (&endless);
   bd_column_clear (&pairing.stack);
   bd_column_clear (&pairing.links);
   bd_id_map_clear (&pairing.lists);
   g_free (pairing.own_ends);
-  bd_column_clear (self);
+  bd_column_clear (edges);
 }

@@ -5,7 +5,6 @@
 #include "formats/bd-importer.h"
 #include "formats/bd-preamble.h"
 #include "formats/chrome/bd-trace-finders.h"
-#include "formats/chrome/bd-trace-queue.h"
 #include "formats/chrome/bd-trace-reader.h"
 
 static BdMatch
@@ -37,64 +36,6 @@ sniff (const BdHead *head)
     return BD_MATCH_CERTAIN;
 
   return head->is_whole_file ? BD_MATCH_NO : BD_MATCH_POSSIBLE;
-}
-
-static gboolean
-add_event (const BdTraceEvent *event, gpointer reader)
-{
-  bd_trace_reader_add_event (reader, event);
-  return !bd_trace_reader_failed (reader);
-}
-
-/* Returns FALSE if the input ends between two events. Writers that append as they go leave that. */
-static gboolean
-parse_events (BdTraceReader *reader, BdJson *json, BdAllocator *allocator)
-{
-  g_autoptr (BdTraceQueue) queue = bd_trace_queue_new (allocator, add_event, reader);
-  g_auto (BdTraceEvent) event = { 0 };
-
-  if (!bd_json_enter_array (json))
-    return TRUE;
-
-  while (bd_json_peek (json) != BD_JSON_END)
-    {
-      if (!bd_json_next_element (json))
-        return TRUE;
-
-      BdJsonKind kind = bd_json_peek (json);
-
-      /* Writers that put a comma before or after every event leave an empty place in the list. */
-      if (kind == BD_JSON_END ||
-          (kind == BD_JSON_OTHER && (*json->input->pos == ']' || *json->input->pos == ',')))
-        continue;
-      if (bd_trace_event_read (&event, json, allocator) && !bd_trace_queue_push (queue, &event))
-        return TRUE;
-    }
-
-  return bd_json_failed (json);
-}
-
-/* The builder is lent to the queue's thread meanwhile, so the parser has an allocator of its own.
- */
-static gboolean
-read_events (BdTraceReader *reader, BdJson *json)
-{
-  g_auto (BdAllocator) allocator = { 0 };
-  GError *const *sink_error = bd_input_swap_sink_error (json->input, &allocator.error);
-  gboolean is_closed = parse_events (reader, json, &allocator);
-
-  bd_input_swap_sink_error (json->input, sink_error);
-  if (bd_allocator_failed (&allocator))
-    bd_allocator_fail (reader->allocator, allocator.error->message);
-
-  /* The parser runs ahead, so any failure of its own lies later in the file. */
-  if (bd_trace_reader_failed (reader))
-    {
-      g_clear_error (&json->input->error);
-      bd_input_take_error (json->input, bd_trace_reader_dup_error (reader));
-    }
-
-  return is_closed;
 }
 
 static void
@@ -146,7 +87,7 @@ read_object_form (BdTraceReader *reader, BdJson *json)
     if (bd_slice_is (key, "traceEvents"))
       {
         has_events = TRUE;
-        read_events (reader, json);
+        bd_trace_reader_read_events (reader, json);
       }
     else if (bd_slice_is (key, "samples"))
       {
@@ -154,7 +95,7 @@ read_object_form (BdTraceReader *reader, BdJson *json)
         read_samples (reader, json);
       }
     else if (bd_slice_is (key, "stackFrames"))
-      bd_stack_samples_read_frames (&reader->stack_samples, json, reader->builder);
+      bd_trace_reader_read_stack_frames (reader, json);
     else if (bd_slice_is (key, "metadata") && bd_json_peek (json) == BD_JSON_OBJECT)
       read_metadata (json, reader->builder);
     else if (bd_slice_is (key, "systemTraceEvents") && bd_json_peek (json) == BD_JSON_STRING)
@@ -170,10 +111,9 @@ static void
 read_trace (BdInput *input, BdBuilder *builder)
 {
   g_auto (BdJson) json;
-  g_auto (BdTraceReader) reader;
+  g_auto (BdTraceReader) reader = { builder, bd_builder_get_allocator (builder) };
 
   bd_json_init (&json, input);
-  bd_trace_reader_init (&reader, builder);
   bd_builder_set_cause_finder (builder, bd_trace_find_causes);
   bd_builder_set_request_finder (builder, bd_trace_find_requests);
   bd_builder_set_jank_finder (builder, bd_trace_find_jank);
@@ -181,7 +121,7 @@ read_trace (BdInput *input, BdBuilder *builder)
 
   if (bd_json_peek (&json) == BD_JSON_OBJECT)
     read_object_form (&reader, &json);
-  else if (!read_events (&reader, &json))
+  else if (!bd_trace_reader_read_events (&reader, &json))
     bd_builder_warn (builder, BD_WARN_EVENT_LIST_NOT_CLOSED);
 
   bd_preamble_skip_below (&json, builder);

@@ -3,15 +3,11 @@
 #include "io/json/bd-json-path.h"
 
 static gboolean
-has_name (const BdProfile *profile, BdTrackIndex track, const char *name)
-{
-  return g_str_equal (bd_profile_get_string (profile, profile->tracks[track].name), name);
-}
-
-static gboolean
 handles_input (const BdProfile *profile, BdTrackIndex track)
 {
-  return has_name (profile, track, "CrRendererMain") || has_name (profile, track, "CrBrowserMain");
+  const char *name = bd_profile_get_string (profile, profile->tracks[track].name);
+
+  return g_str_equal (name, "CrRendererMain") || g_str_equal (name, "CrBrowserMain");
 }
 
 static gboolean
@@ -73,12 +69,15 @@ read_dropped_frame (BdSlice payload)
   return bd_json_path_get_int (report, "frame_sequence", 0);
 }
 
-/* Returns FALSE if the thread reports no dropped frame in this way. */
+/* A frame has a report with its state, or else a mere mark if it was dropped. Returns FALSE if the
+ * thread tells of no dropped frame in the way that is asked for.
+ */
 static gboolean
-find_reported_frames (const BdProfile *profile, BdTrackIndex index, BdJankLog *log)
+find_frames (const BdProfile *profile, BdTrackIndex index, gboolean by_reports, BdJankLog *log)
 {
   const BdTrack *track = &profile->tracks[index];
-  BdStringId name = bd_profile_find_string (profile, "PipelineReporter");
+  BdStringId name =
+      bd_profile_find_string (profile, by_reports ? "PipelineReporter" : "DroppedFrame");
   BdTrackIndex blamed = BD_NONE;
   gint64 previous = -1;
 
@@ -86,10 +85,11 @@ find_reported_frames (const BdProfile *profile, BdTrackIndex index, BdJankLog *l
     {
       const BdMarker *marker = &track->markers[i];
 
-      if (marker->name != name || !bd_marker_has_duration (marker))
+      if (marker->name != name || (by_reports && !bd_marker_has_duration (marker)))
         continue;
 
-      gint64 frame = read_dropped_frame (bd_profile_get_payload (profile, marker->payload));
+      gint64 frame =
+          by_reports ? read_dropped_frame (bd_profile_get_payload (profile, marker->payload)) : 0;
 
       /* A frame has two reports when the compositor went ahead without the main thread. */
       if (frame < 0 || (frame > 0 && frame == previous))
@@ -104,31 +104,11 @@ find_reported_frames (const BdProfile *profile, BdTrackIndex index, BdJankLog *l
   return blamed != BD_NONE;
 }
 
-static void
-find_marked_frames (const BdProfile *profile, BdTrackIndex index, BdJankLog *log)
-{
-  const BdTrack *track = &profile->tracks[index];
-  BdStringId name = bd_profile_find_string (profile, "DroppedFrame");
-  BdTrackIndex blamed = BD_NONE;
-
-  for (guint32 i = 0; i < track->n_markers; i++)
-    {
-      const BdMarker *marker = &track->markers[i];
-
-      if (marker->name != name)
-        continue;
-      if (blamed == BD_NONE)
-        blamed = find_main_thread (profile, index);
-
-      bd_jank_log_add_dropped_frame (log, blamed, (BdRange){ marker->start_ns, marker->start_ns });
-    }
-}
-
 void
 bd_trace_find_jank (const BdProfile *profile, BdTrackIndex track, BdJankLog *log)
 {
   if (handles_input (profile, track))
     find_tasks (profile, track, log);
-  if (!find_reported_frames (profile, track, log))
-    find_marked_frames (profile, track, log);
+  if (!find_frames (profile, track, TRUE, log))
+    find_frames (profile, track, FALSE, log);
 }

@@ -1,4 +1,4 @@
-#include "formats/chrome/bd-trace-labels.h"
+#include "formats/chrome/bd-trace-reader.h"
 
 #include "base/bd-tokens.h"
 
@@ -80,15 +80,12 @@ find_name_role (const Rule *rules, gsize n_rules, BdSlice name)
 static BdRole
 find_category_role (BdSlice categories)
 {
-  static const char optional[] = "disabled-by-default-";
-
   for (gsize i = 0; i < G_N_ELEMENTS (category_rules); i++)
     for (BdSlice rest = categories; rest.len > 0;)
       {
         BdSlice category = bd_tokens_take_until (&rest, ',');
 
-        if (bd_slice_has_prefix (category, optional))
-          category = bd_slice_between (category.data + strlen (optional), bd_slice_end (category));
+        bd_tokens_skip (&category, "disabled-by-default-");
         if (rule_matches (&category_rules[i], category))
           return category_rules[i].role;
       }
@@ -121,29 +118,21 @@ make_label (BdBuilder *builder, BdSlice categories, BdSlice name)
 }
 
 BdTraceLabel *
-bd_trace_labels_ensure (BdTraceLabels *self, BdBuilder *builder, const BdTraceEvent *event)
+bd_trace_reader_ensure_label (BdTraceReader *self, const BdTraceEvent *event)
 {
   BdTextPair key = { bd_trace_event_get_text (event, BD_FIELD_CATEGORY),
                      bd_trace_event_get_text (event, BD_FIELD_NAME) };
-  guint32 index = bd_text_pairs_find (&self->keys, &key);
+  guint32 index = bd_text_pairs_find (&self->label_keys, &key);
 
   if (G_UNLIKELY (index == BD_NONE))
     {
-      BdAllocator *allocator = bd_builder_get_allocator (builder);
-
-      if (!bd_column_reserve (allocator, &self->labels, 1) ||
-          (index = bd_text_pairs_add (&self->keys, allocator, &key)) == BD_NONE)
+      if (!bd_column_reserve (self->allocator, &self->labels, 1))
         return NULL;
 
-      self->labels.items[self->labels.len++] = make_label (builder, key.first, key.second);
+      index = self->labels.len++;
+      self->labels.items[index] = make_label (self->builder, key.first, key.second);
+      bd_text_pairs_add (&self->label_keys, self->allocator, &key, index);
     }
 
   return &self->labels.items[index];
-}
-
-void
-bd_trace_labels_clear (BdTraceLabels *self)
-{
-  bd_text_pairs_clear (&self->keys);
-  bd_column_clear (&self->labels);
 }

@@ -1,69 +1,60 @@
 #include "config.h"
 
-#include "formats/chrome/bd-trace-profiles.h"
+#include "formats/chrome/bd-trace-reader.h"
 
 #include <glib/gi18n.h>
 
 #include "io/json/bd-json-path.h"
 
-/* Returns BD_NONE on failure. */
-static guint32
-add_profile (BdTraceProfiles *self, BdBuilder *builder, const BdTraceThread *thread, gint64 time_ns)
+/* Returns NULL on failure. A profile that is whole in one event has no id. */
+static BdTraceProfile *
+ensure_profile (BdTraceReader *self,
+                const BdTraceThread *thread,
+                const BdTraceEvent *event,
+                gboolean is_header)
 {
-  if (!bd_column_reserve (bd_builder_get_allocator (builder), &self->profiles, 1))
-    return BD_NONE;
-
-  BdTraceProfile *added = &self->profiles.items[self->profiles.len];
-
-  *added = (BdTraceProfile){ .thread = thread->index, .fallback_start_ns = time_ns };
-  bd_v8_profile_init (&added->profile);
-  return self->profiles.len++;
-}
-
-static guint32
-ensure_chunked_profile (BdTraceProfiles *self,
-                        BdBuilder *builder,
-                        const BdTraceThread *thread,
-                        const BdTraceEvent *event,
-                        gboolean is_header)
-{
-  gint64 time_ns = bd_trace_event_get_time (event, BD_FIELD_TIME, 0);
+  gboolean has_id = bd_trace_event_get_phase (event) == 'P';
   gboolean is_local;
   guint64 id = bd_trace_event_hash_id (event, &is_local);
-  guint32 index = bd_id_map_get (&self->latest, thread->pid, id);
+  guint32 index = has_id ? bd_id_map_get (&self->latest_profiles, thread->pid, id) : BD_NONE;
 
   /* A second header starts a new profile under the same id. */
-  if (index == BD_NONE || (is_header && self->profiles.items[index].has_header))
+  gboolean is_new = index == BD_NONE || (is_header && self->profiles.items[index].has_header);
+
+  if (is_new)
     {
-      index = add_profile (self, builder, thread, time_ns);
-      bd_id_map_set (&self->latest, bd_builder_get_allocator (builder), thread->pid, id, index);
+      if (!bd_column_reserve (self->allocator, &self->profiles, 1))
+        return NULL;
+
+      index = self->profiles.len++;
+      self->profiles.items[index].profile = BD_V8_PROFILE_INIT;
+      if (has_id)
+        bd_id_map_set (&self->latest_profiles, self->allocator, thread->pid, id, index);
     }
+
+  BdTraceProfile *profile = &self->profiles.items[index];
 
   /* Chunks are written by the profiler's own thread; only the header is on the sampled one. */
-  if (index != BD_NONE && is_header)
+  if (is_new || is_header)
     {
-      BdTraceProfile *profile = &self->profiles.items[index];
-
       profile->thread = thread->index;
-      profile->has_header = TRUE;
-      profile->fallback_start_ns = time_ns;
+      profile->has_header = is_header;
+      profile->fallback_start_ns = bd_trace_event_get_time (event, BD_FIELD_TIME, 0);
     }
 
-  return index;
+  return profile;
 }
 
 static void
-read_arguments (BdTraceProfiles *self,
-                BdV8Profile *profile,
-                BdBuilder *builder,
-                const BdTraceEvent *event)
+read_arguments (BdTraceReader *self, BdV8Profile *profile, const BdTraceEvent *event)
 {
   g_auto (BdInput) input;
   g_auto (BdJson) json;
 
   bd_input_init_for_slice (&input, bd_trace_event_get_text (event, BD_FIELD_ARGS));
   bd_json_init (&json, &input);
-  bd_v8_profile_read (profile, &json, builder, bd_trace_event_get_time (event, BD_FIELD_TIME, 0));
+  bd_v8_profile_read (profile, &json, self->builder,
+                      bd_trace_event_get_time (event, BD_FIELD_TIME, 0));
 
   if (bd_input_failed (&input) && self->error == NULL)
     self->error =
@@ -74,30 +65,24 @@ read_arguments (BdTraceProfiles *self,
 }
 
 gboolean
-bd_trace_profiles_add_event (BdTraceProfiles *self,
-                             BdBuilder *builder,
+bd_trace_reader_add_profile (BdTraceReader *self,
                              const BdTraceThread *thread,
                              const BdTraceEvent *event)
 {
   BdSlice name = bd_trace_event_get_text (event, BD_FIELD_NAME);
   BdSlice args = bd_trace_event_get_text (event, BD_FIELD_ARGS);
-  gboolean is_chunked = bd_trace_event_get_phase (event) == 'P';
-  guint32 index;
+  gboolean is_chunk = bd_slice_is (name, "ProfileChunk");
+  gboolean is_piece =
+      bd_trace_event_get_phase (event) == 'P' && (is_chunk || bd_slice_is (name, "Profile"));
 
-  if (is_chunked && (bd_slice_is (name, "Profile") || bd_slice_is (name, "ProfileChunk")))
-    index = ensure_chunked_profile (self, builder, thread, event, bd_slice_is (name, "Profile"));
-  else if (bd_slice_is (name, "CpuProfile") && bd_json_path_find (args, "data.cpuProfile").len > 0)
-    {
-      index =
-          add_profile (self, builder, thread, bd_trace_event_get_time (event, BD_FIELD_TIME, 0));
-      if (index != BD_NONE)
-        self->profiles.items[index].has_header = TRUE;
-    }
-  else
+  if (!is_piece &&
+      !(bd_slice_is (name, "CpuProfile") && bd_json_path_find (args, "data.cpuProfile").len > 0))
     return FALSE;
 
-  if (index != BD_NONE && args.len > 0)
-    read_arguments (self, &self->profiles.items[index].profile, builder, event);
+  BdTraceProfile *profile = ensure_profile (self, thread, event, !is_chunk);
+
+  if (profile != NULL && args.len > 0)
+    read_arguments (self, &profile->profile, event);
 
   return TRUE;
 }
@@ -115,10 +100,7 @@ compare_starts (gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
 }
 
 void
-bd_trace_profiles_commit (BdTraceProfiles *self,
-                          BdBuilder *builder,
-                          BdTraceThreads *threads,
-                          BdSampleFaults *faults)
+bd_trace_reader_commit_profiles (BdTraceReader *self)
 {
   g_qsort_with_data (self->profiles.items, (int) self->profiles.len, sizeof (BdTraceProfile),
                      compare_starts, NULL);
@@ -126,29 +108,18 @@ bd_trace_profiles_commit (BdTraceProfiles *self,
   for (guint32 i = 0; i < self->profiles.len; i++)
     {
       BdTraceProfile *entry = &self->profiles.items[i];
-      BdTraceThread *thread = &threads->threads.items[entry->thread];
+      BdTraceThread *thread = &self->threads.items[entry->thread];
 
       if (entry->profile.samples.len == 0)
         continue;
 
       if (!entry->has_header)
-        bd_builder_warn (builder, BD_WARN_CPU_PROFILE_WITHOUT_START);
+        bd_builder_warn (self->builder, BD_WARN_CPU_PROFILE_WITHOUT_START);
 
       entry->profile.start_ns = get_start_ns (entry);
-      bd_v8_profile_commit (&entry->profile, builder,
-                            bd_trace_thread_ensure_track (thread, builder), &thread->samples,
-                            faults);
+      bd_v8_profile_commit (&entry->profile, self->builder,
+                            bd_trace_reader_ensure_track (self, thread), &thread->samples,
+                            &self->sample_faults);
       bd_v8_profile_clear (&entry->profile);
     }
-}
-
-void
-bd_trace_profiles_clear (BdTraceProfiles *self)
-{
-  for (guint32 i = 0; i < self->profiles.len; i++)
-    bd_v8_profile_clear (&self->profiles.items[i].profile);
-
-  bd_column_clear (&self->profiles);
-  bd_id_map_clear (&self->latest);
-  g_clear_error (&self->error);
 }

@@ -1,4 +1,8 @@
-#include "formats/chrome/bd-trace-queue.h"
+/* The queue hands events in their order to a second thread, so that one core parses while the other
+ * builds. It is bounded, and a short trace never starts the thread.
+ */
+
+#include "formats/chrome/bd-trace-reader.h"
 
 #include "base/bd-batch-ring.h"
 
@@ -16,16 +20,13 @@
 #define HEADER_BYTES                                                                               \
   (sizeof (guint32) + sizeof (guint64) + G_SIZEOF_MEMBER (BdTraceEvent, times_ns))
 
-struct BdTraceQueue
+typedef struct
 {
-  BdAllocator *allocator;
-  BdTraceEventFunc func;
-  gpointer user_data;
-
+  BdAllocator allocator; /* of the parser, since the builder is lent to the other thread */
   BdBatchRing *ring;
   BdByteColumn batches[N_BATCHES];
   BdByteColumn *filling;
-};
+} Queue;
 
 /* Unlike mempcpy(), which strict C makes a call of, this becomes a move or two. */
 static inline guint8 *
@@ -93,41 +94,35 @@ unpack (const guint8 *pos, BdTraceEvent *event)
   return pos;
 }
 
-static gboolean
-deliver (gpointer batch, gpointer data)
+static inline GError *
+get_failure (const BdTraceReader *reader)
 {
-  /* Copies, because the other thread keeps writing to the cache lines that these lie in. */
-  const BdTraceQueue *self = data;
-  BdTraceEventFunc func = self->func;
-  gpointer user_data = self->user_data;
+  return reader->error != NULL ? reader->error : reader->allocator->error;
+}
+
+static gboolean
+deliver (gpointer batch, gpointer reader)
+{
+  /* A copy, because the other thread keeps writing to the cache line that this lies in. */
   BdByteColumn bytes = *(const BdByteColumn *) batch;
   BdTraceEvent event = { 0 };
 
   for (gsize done = 0; done < bytes.len;)
     {
       done = (gsize) (unpack (bytes.items + done, &event) - bytes.items);
-      if (!func (&event, user_data))
+      bd_trace_reader_add_event (reader, &event);
+      if (get_failure (reader) != NULL)
         return FALSE;
     }
 
   return TRUE;
 }
 
-BdTraceQueue *
-bd_trace_queue_new (BdAllocator *allocator, BdTraceEventFunc func, gpointer user_data)
+/* Returns FALSE some time after the reader has failed. */
+static gboolean
+push (Queue *self, const BdTraceEvent *event)
 {
-  BdTraceQueue *self = g_new (BdTraceQueue, 1);
-
-  *self = (BdTraceQueue){ allocator, func, user_data, .filling = self->batches };
-  self->ring = bd_batch_ring_new ("trace-events", self->batches, N_BATCHES, sizeof *self->batches,
-                                  deliver, self);
-  return self;
-}
-
-gboolean
-bd_trace_queue_push (BdTraceQueue *self, const BdTraceEvent *event)
-{
-  pack (self->filling, self->allocator, event);
+  pack (self->filling, &self->allocator, event);
   if (G_LIKELY (self->filling->len < BATCH_BYTES))
     return TRUE;
 
@@ -141,13 +136,59 @@ bd_trace_queue_push (BdTraceQueue *self, const BdTraceEvent *event)
   return !bd_batch_ring_has_stopped (self->ring);
 }
 
-void
-bd_trace_queue_free (BdTraceQueue *self)
+static gboolean
+parse_events (Queue *self, BdJson *json)
 {
-  if (bd_batch_ring_finish (self->ring))
-    deliver (self->filling, self);
+  g_auto (BdTraceEvent) event = { 0 };
 
+  if (!bd_json_enter_array (json))
+    return TRUE;
+
+  while (bd_json_peek (json) != BD_JSON_END)
+    {
+      if (!bd_json_next_element (json))
+        return TRUE;
+
+      BdJsonKind kind = bd_json_peek (json);
+
+      /* Writers that put a comma before or after every event leave an empty place in the list. */
+      if (kind == BD_JSON_END ||
+          (kind == BD_JSON_OTHER && (*json->input->pos == ']' || *json->input->pos == ',')))
+        continue;
+      if (bd_trace_event_read (&event, json, &self->allocator) && !push (self, &event))
+        return TRUE;
+    }
+
+  return bd_json_failed (json);
+}
+
+gboolean
+bd_trace_reader_read_events (BdTraceReader *self, BdJson *json)
+{
+  Queue queue = { .filling = queue.batches };
+  GError *const *sink_error = bd_input_swap_sink_error (json->input, &queue.allocator.error);
+
+  queue.ring = bd_batch_ring_new ("trace-events", queue.batches, N_BATCHES, sizeof *queue.batches,
+                                  deliver, self);
+
+  gboolean is_closed = parse_events (&queue, json);
+
+  if (bd_batch_ring_finish (queue.ring))
+    deliver (queue.filling, self);
   for (gsize i = 0; i < N_BATCHES; i++)
-    bd_column_clear (&self->batches[i]);
-  g_free (self);
+    bd_column_clear (&queue.batches[i]);
+
+  bd_input_swap_sink_error (json->input, sink_error);
+  if (bd_allocator_failed (&queue.allocator))
+    bd_allocator_fail (self->allocator, queue.allocator.error->message);
+  bd_allocator_clear (&queue.allocator);
+
+  /* The parser runs ahead, so any failure of its own lies later in the file. */
+  if (get_failure (self) != NULL)
+    {
+      g_clear_error (&json->input->error);
+      bd_input_take_error (json->input, g_error_copy (get_failure (self)));
+    }
+
+  return is_closed;
 }

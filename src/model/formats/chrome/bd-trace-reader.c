@@ -13,23 +13,31 @@ typedef struct
 } Event;
 
 void
-bd_trace_reader_init (BdTraceReader *self, BdBuilder *builder)
-{
-  *self = (BdTraceReader){
-    .builder = builder,
-    .allocator = bd_builder_get_allocator (builder),
-  };
-}
-
-void
 bd_trace_reader_clear (BdTraceReader *self)
 {
-  bd_trace_threads_clear (&self->threads);
-  bd_trace_labels_clear (&self->labels);
+  for (guint32 i = 0; i < self->threads.len; i++)
+    bd_column_clear (&self->threads.items[i].edges);
+  for (guint32 i = 0; i < self->profiles.len; i++)
+    bd_v8_profile_clear (&self->profiles.items[i].profile);
+  for (guint32 i = 0; i < self->sample_groups.len; i++)
+    bd_column_clear (&self->sample_groups.items[i].run);
+
+  g_clear_error (&self->error);
+  bd_column_clear (&self->threads);
+  bd_text_pairs_clear (&self->thread_keys);
+  bd_id_map_clear (&self->threads_by_ids);
+  bd_id_map_clear (&self->process_texts);
+  bd_column_clear (&self->labels);
+  bd_text_pairs_clear (&self->label_keys);
   bd_column_clear (&self->async_edges);
-  bd_trace_counters_clear (&self->counters);
-  bd_trace_profiles_clear (&self->profiles);
-  bd_stack_samples_clear (&self->stack_samples);
+  bd_column_clear (&self->counters);
+  bd_id_map_clear (&self->counter_indexes);
+  bd_column_clear (&self->profiles);
+  bd_id_map_clear (&self->latest_profiles);
+  bd_column_clear (&self->sample_groups);
+  bd_id_map_clear (&self->sample_group_indexes);
+  bd_interner_clear (&self->frame_ids);
+  bd_v8_tree_clear (&self->stack_frames);
 }
 
 static inline gboolean
@@ -40,10 +48,15 @@ has_usable_time (const BdTraceEvent *event)
   return time_ns >= -BD_TIME_LIMIT && time_ns <= BD_TIME_LIMIT;
 }
 
-static inline BdTrackBuilder *
-ensure_track (BdTraceReader *self, const Event *event)
+static inline BdFrameIndex
+ensure_frame (BdTraceReader *self, BdTraceLabel *label)
 {
-  return bd_trace_thread_ensure_track (event->thread, self->builder);
+  if (G_UNLIKELY (label->frame == BD_NONE))
+    label->frame = bd_builder_add_plain_frame (
+        self->builder, &(BdFunction){ .name = label->name, .flags = label->flags },
+        label->category);
+
+  return label->frame;
 }
 
 static inline BdPayloadId
@@ -57,7 +70,7 @@ add_payload (BdTraceReader *self, const Event *event)
 static void
 add_complete (BdTraceReader *self, const Event *event)
 {
-  BdTrackBuilder *track = ensure_track (self, event);
+  BdTrackBuilder *track = bd_trace_reader_ensure_track (self, event->thread);
   gint64 duration_ns = bd_trace_event_get_time (event->fields, BD_FIELD_DURATION, -1);
   gint64 cpu_ns = bd_trace_event_get_time (event->fields, BD_FIELD_CPU_DURATION, -1);
 
@@ -72,7 +85,7 @@ add_complete (BdTraceReader *self, const Event *event)
     .start_ns = event->time_ns,
     .end_ns = event->time_ns + duration_ns,
     .cpu_ns = CLAMP (cpu_ns, -1, BD_TIME_LIMIT),
-    .frame = bd_trace_label_ensure_frame (event->label, self->builder),
+    .frame = ensure_frame (self, event->label),
     .payload = add_payload (self, event),
   };
 
@@ -86,18 +99,18 @@ add_edge (BdTraceReader *self, const Event *event, gboolean is_begin)
     .time_ns = event->time_ns,
     .cpu_time_ns = bd_trace_event_get_time (event->fields, BD_FIELD_CPU_TIME, -1),
     .name = event->label->name,
-    .frame = is_begin ? bd_trace_label_ensure_frame (event->label, self->builder) : BD_NONE,
+    .frame = is_begin ? ensure_frame (self, event->label) : BD_NONE,
     .payload = add_payload (self, event),
   };
 
-  ensure_track (self, event);
+  bd_trace_reader_ensure_track (self, event->thread);
   bd_column_append (self->allocator, &event->thread->edges, edge);
 }
 
 static void
 add_instant (BdTraceReader *self, const Event *event)
 {
-  BdTrackBuilder *track = ensure_track (self, event);
+  BdTrackBuilder *track = bd_trace_reader_ensure_track (self, event->thread);
   BdMarker marker = {
     .start_ns = event->time_ns,
     .end_ns = event->time_ns,
@@ -117,15 +130,11 @@ add_instant_or_content (BdTraceReader *self, const Event *event)
 {
   BdSlice name = bd_trace_event_get_text (event->fields, BD_FIELD_NAME);
 
-  if (bd_slice_is (name, "CpuProfile") &&
-      bd_trace_profiles_add_event (&self->profiles, self->builder, event->thread, event->fields))
-    return;
-
   if (bd_slice_is (name, "UpdateCounters"))
-    bd_trace_counters_add_update (&self->counters, self->builder, ensure_track (self, event),
-                                  event->fields);
-
-  add_instant (self, event);
+    bd_trace_reader_add_counters (self, event->thread, event->fields);
+  if (!bd_slice_is (name, "CpuProfile") ||
+      !bd_trace_reader_add_profile (self, event->thread, event->fields))
+    add_instant (self, event);
 }
 
 static void
@@ -136,7 +145,7 @@ add_async_edge (BdTraceReader *self, const Event *event, gboolean is_begin)
   BdAsyncEdge edge = {
     .time_ns = event->time_ns,
     .id = bd_hash_mix (id, event->label->categories),
-    .track = ensure_track (self, event)->index,
+    .track = bd_trace_reader_ensure_track (self, event->thread)->index,
     .name = event->label->name,
     .category = event->label->category,
     .payload = add_payload (self, event),
@@ -150,7 +159,7 @@ add_async_edge (BdTraceReader *self, const Event *event, gboolean is_begin)
 static void
 add_flow_event (BdTraceReader *self, const Event *event, guint64 key, BdFlowPhase phase)
 {
-  BdTrackBuilder *track = ensure_track (self, event);
+  BdTrackBuilder *track = bd_trace_reader_ensure_track (self, event->thread);
 
   bd_column_append (self->allocator, &track->flow_events,
                     (BdFlowEvent){ event->time_ns, key, event->label->name, phase });
@@ -198,11 +207,11 @@ add_bound_flow (BdTraceReader *self, const Event *event)
 static void
 add_sample_event (BdTraceReader *self, const Event *event)
 {
-  if (bd_trace_profiles_add_event (&self->profiles, self->builder, event->thread, event->fields))
+  if (bd_trace_reader_add_profile (self, event->thread, event->fields))
     return;
 
   if (bd_trace_event_has (event->fields, BD_FIELD_STACK_FRAME))
-    bd_stack_samples_add (&self->stack_samples, self->builder, event->thread, event->fields);
+    bd_trace_reader_add_stack_sample (self, event->thread, event->fields);
   else
     add_instant (self, event);
 }
@@ -241,8 +250,7 @@ add_by_phase (BdTraceReader *self, const Event *event, char phase)
       add_flow (self, event, get_flow_end_phase (event->fields));
       break;
     case 'C':
-      bd_trace_counters_add_event (&self->counters, self->builder, ensure_track (self, event),
-                                   event->fields);
+      bd_trace_reader_add_counters (self, event->thread, event->fields);
       break;
     case 'P':
       add_sample_event (self, event);
@@ -266,7 +274,7 @@ bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *fields)
       if (bd_slice_is (bd_trace_event_get_text (fields, BD_FIELD_NAME), "backdraft_probe"))
         self->probe_version =
             bd_json_path_get_int (bd_trace_event_get_text (fields, BD_FIELD_ARGS), "version", 1);
-      bd_trace_threads_add_metadata (&self->threads, self->builder, fields);
+      bd_trace_reader_add_metadata (self, fields);
       return;
     }
 
@@ -279,8 +287,8 @@ bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *fields)
 
   Event event = { fields, bd_trace_event_get_time (fields, BD_FIELD_TIME, 0) };
 
-  event.thread = bd_trace_threads_ensure (&self->threads, self->builder, fields);
-  event.label = bd_trace_labels_ensure (&self->labels, self->builder, fields);
+  event.thread = bd_trace_reader_ensure_thread (self, fields);
+  event.label = bd_trace_reader_ensure_label (self, fields);
   if (G_UNLIKELY (event.thread == NULL || event.label == NULL))
     return;
 
@@ -296,24 +304,15 @@ bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *fields)
     add_bound_flow (self, &event);
 }
 
-GError *
-bd_trace_reader_dup_error (const BdTraceReader *self)
-{
-  const GError *error =
-      self->profiles.error != NULL ? self->profiles.error : self->allocator->error;
-
-  return error != NULL ? g_error_copy (error) : NULL;
-}
-
 void
 bd_trace_reader_add_sample (BdTraceReader *self, const BdTraceEvent *event)
 {
-  const BdTraceThread *thread = bd_trace_threads_ensure (&self->threads, self->builder, event);
+  const BdTraceThread *thread = bd_trace_reader_ensure_thread (self, event);
 
   if (!has_usable_time (event))
     self->sample_faults.n_without_time++;
   else if (thread != NULL)
-    bd_stack_samples_add (&self->stack_samples, self->builder, thread, event);
+    bd_trace_reader_add_stack_sample (self, thread, event);
 }
 
 static void
@@ -327,9 +326,9 @@ warn_of_faults (const BdTraceReader *self)
     bd_builder_warn (self->builder, BD_WARN_EVENTS_WITHOUT_TIME, n);
   if ((n = self->n_without_duration) > 0)
     bd_builder_warn (self->builder, BD_WARN_SPANS_WITHOUT_DURATION, n);
-  if ((n = self->edge_faults.n_without_begin) > 0)
+  if ((n = self->n_without_begin) > 0)
     bd_builder_warn (self->builder, BD_WARN_SPANS_WITHOUT_BEGINNING, n);
-  if ((n = self->edge_faults.n_without_end) > 0)
+  if ((n = self->n_without_end) > 0)
     bd_builder_warn (self->builder, BD_WARN_SPANS_WITHOUT_END, n);
 
   bd_sample_faults_warn (&self->sample_faults, self->builder);
@@ -341,18 +340,14 @@ bd_trace_reader_finish (BdTraceReader *self)
   if (bd_builder_should_stop (self->builder))
     return;
 
-  for (guint32 i = 0; i < self->threads.threads.len; i++)
-    {
-      BdTraceThread *thread = &self->threads.threads.items[i];
+  for (guint32 i = 0; i < self->threads.len; i++)
+    if (self->threads.items[i].track != NULL)
+      bd_trace_reader_pair_edges (self, &self->threads.items[i]);
 
-      bd_trace_edges_pair (&thread->edges, self->builder, thread->track, &self->edge_faults);
-    }
-
-  bd_async_edges_pair (&self->async_edges, self->builder);
-  bd_trace_profiles_commit (&self->profiles, self->builder, &self->threads, &self->sample_faults);
-  bd_stack_samples_commit (&self->stack_samples, self->builder, &self->threads,
-                           &self->sample_faults);
-  bd_trace_threads_name_tracks (&self->threads, self->builder);
+  bd_trace_reader_pair_async_edges (self);
+  bd_trace_reader_commit_profiles (self);
+  bd_trace_reader_commit_stack_samples (self);
+  bd_trace_reader_name_tracks (self);
   bd_trace_writers_finish (self);
   warn_of_faults (self);
   if (self->probe_version > 0)

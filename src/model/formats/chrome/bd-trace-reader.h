@@ -1,56 +1,181 @@
 #pragma once
 
-#include "formats/chrome/bd-trace-async.h"
-#include "formats/chrome/bd-trace-counters.h"
-#include "formats/chrome/bd-trace-labels.h"
-#include "formats/chrome/bd-trace-profiles.h"
-#include "formats/chrome/bd-trace-stack-samples.h"
+#include "formats/chrome/bd-text-pairs.h"
+#include "formats/chrome/writers/bd-trace-writer.h"
+#include "formats/v8/bd-v8-profile.h"
 
-/* Turns trace events into rows. An event that is whole in itself goes straight to its track; those
- * that need a partner or a table wait for bd_trace_reader_finish().
+/* The reader turns trace events into rows. An event that is whole in itself goes straight to its
+ * track. Those that need a partner or a table wait for bd_trace_reader_finish(), because events
+ * need not come in order. Each kind of event has a source file of its own.
  */
+
+/* A `B` or `E` event. */
+typedef struct
+{
+  gint64 time_ns;
+  gint64 cpu_time_ns; /* the thread's own clock; -1 if unknown */
+  BdStringId name;
+  BdFrameIndex frame; /* BD_NONE for an end */
+  BdPayloadId payload;
+} BdTraceEdge;
+
+typedef BD_COLUMN (BdTraceEdge) BdTraceEdges;
+
+/* The begin or the end of an asynchronous operation. */
+typedef struct
+{
+  gint64 time_ns;
+  guint64 id; /* a hash of the id, its scope and its category */
+  BdTrackIndex track;
+  BdStringId name;
+  BdCategoryIndex category;
+  BdPayloadId payload;
+  guint8 is_begin;
+  guint8 has_local_id;
+  guint8 is_paired;
+  guint32 outer; /* the begin with the same key that was open before this one */
+} BdAsyncEdge;
+
+/* A (pid, tid) that the trace mentions. Many are only named, and get no track. */
+typedef struct
+{
+  guint32 index;
+  BdProcessIndex process;
+  BdStringId pid;
+  BdStringId tid;
+  BdStringId name;
+  BdTrackBuilder *track; /* see bd_trace_reader_ensure_track() */
+  BdTraceEdges edges;
+  BdSampleSink samples;
+} BdTraceThread;
+
+/* What an event's `name` and `cat` become. A trace has few distinct pairs of them. */
+typedef struct
+{
+  BdStringId name;
+  BdStringId categories; /* the whole of `cat` */
+  BdCategoryIndex category;
+  BdFunctionFlags flags;
+  BdFrameIndex frame;           /* BD_NONE until a span needs it */
+  const BdTraceWriter *watcher; /* NULL for nearly all */
+  gboolean is_claimed;          /* the watcher has left out one of its events */
+} BdTraceLabel;
+
+/* A CPU profile that V8 writes into a trace, in chunks. */
+typedef struct
+{
+  BdV8Profile profile;
+  guint32 thread;
+  gboolean has_header;      /* its `Profile` event was seen */
+  gint64 fallback_start_ns; /* for one that gives no `startTime` */
+} BdTraceProfile;
+
+/* The format's own samples of one thread for one event, such as "cycles". They refer by `sf` to the
+ * table `stackFrames`. Hermes and perf converters write them.
+ */
+typedef struct
+{
+  guint32 thread;
+  BdStringId event_name;
+  BdSampleRun run; /* whose stacks are numbers of frame ids until the commit */
+} BdStackSampleGroup;
+
+/* Set the first two members, and zero the rest. */
 struct BdTraceReader
 {
   /* The parser's state lies next to this on the stack, and is written from another core. */
   _Alignas(64) BdBuilder *builder;
   BdAllocator *allocator;
+  GError *error; /* the first malformed content of an event */
 
-  BdTraceThreads threads;
-  BdTraceLabels labels;
-  BdAsyncEdges async_edges;
-  BdTraceCounters counters;
-  BdTraceProfiles profiles;
-  BdStackSamples stack_samples;
+  BD_COLUMN (BdTraceThread) threads;
+  BdTextPairs thread_keys; /* by `pid` and `tid` as they are written */
+  BdIdMap threads_by_ids;
+  BdIdMap process_texts;
+  BD_COLUMN (BdTraceLabel) labels;
+  BdTextPairs label_keys;
+  BD_COLUMN (BdAsyncEdge) async_edges;
+  BD_COLUMN (BdCounterBuilder *) counters;
+  BdIdMap counter_indexes; /* by owner and name */
+  BD_COLUMN (BdTraceProfile) profiles;
+  BdIdMap latest_profiles; /* by pid and id */
+  BD_COLUMN (BdStackSampleGroup) sample_groups;
+  BdIdMap sample_group_indexes;
+  BdInterner frame_ids;
+  BdV8Tree stack_frames;
 
   gint64 probe_version; /* 0 unless Backdraft's probe wrote the trace */
 
   BdSampleFaults sample_faults;
-  BdEdgeFaults edge_faults;
+  guint64 n_without_begin;
+  guint64 n_without_end;
   guint64 n_unknown_phase;
   guint64 n_without_time;
   guint64 n_without_duration;
 };
 
-void bd_trace_reader_init (BdTraceReader *self, BdBuilder *builder);
 void bd_trace_reader_clear (BdTraceReader *self);
 
-/* For an element of `traceEvents`. */
+/* Reads the list `traceEvents`, with one core parsing while another builds. Returns FALSE if the
+ * input ends between two events, as writers that append as they go leave it.
+ */
+gboolean bd_trace_reader_read_events (BdTraceReader *self, BdJson *json);
+
+/* These add an element of `traceEvents`, and one of `samples`. */
 void bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *fields);
-
-/* For an element of `samples`. */
 void bd_trace_reader_add_sample (BdTraceReader *self, const BdTraceEvent *event);
-
-/* Tells whether there is no point in adding more events. */
-static inline gboolean
-bd_trace_reader_failed (const BdTraceReader *self)
-{
-  return self->profiles.error != NULL || bd_allocator_failed (self->allocator);
-}
-
-/* Returns why, or NULL. */
-GError *bd_trace_reader_dup_error (const BdTraceReader *self);
 
 /* Pairs and resolves what has waited, and warns of what was left out. */
 void bd_trace_reader_finish (BdTraceReader *self);
+
+/* These give the event's thread and label, valid until the next call, or NULL after the allocator
+ * has failed. A missing id is 0.
+ */
+BdTraceThread *bd_trace_reader_ensure_thread (BdTraceReader *self, const BdTraceEvent *event);
+BdTraceLabel *bd_trace_reader_ensure_label (BdTraceReader *self, const BdTraceEvent *event);
+
+static inline BdTrackBuilder *
+bd_trace_reader_ensure_track (BdTraceReader *self, BdTraceThread *thread)
+{
+  if (G_UNLIKELY (thread->track == NULL))
+    thread->track = bd_builder_ensure_track (self->builder, thread->process, thread->tid);
+
+  return thread->track;
+}
+
+/* The first takes note of an `M` event. The second names the tracks once all events are read. */
+void bd_trace_reader_add_metadata (BdTraceReader *self, const BdTraceEvent *event);
+void bd_trace_reader_name_tracks (BdTraceReader *self);
+
+/* Adds a point for each number in a `C` event, whose counters belong to its process, or in
+ * DevTools' `UpdateCounters` instant, whose counters belong to its thread.
+ */
+void bd_trace_reader_add_counters (BdTraceReader *self,
+                                   BdTraceThread *thread,
+                                   const BdTraceEvent *event);
+
+/* Takes a `Profile`, `ProfileChunk` or `CpuProfile` event, and returns FALSE for any other. */
+gboolean bd_trace_reader_add_profile (BdTraceReader *self,
+                                      const BdTraceThread *thread,
+                                      const BdTraceEvent *event);
+void bd_trace_reader_commit_profiles (BdTraceReader *self);
+
+/* The value of `stackFrames` may be read before or after the samples that refer to it. */
+void bd_trace_reader_read_stack_frames (BdTraceReader *self, BdJson *json);
+void bd_trace_reader_add_stack_sample (BdTraceReader *self,
+                                       const BdTraceThread *thread,
+                                       const BdTraceEvent *event);
+void bd_trace_reader_commit_stack_samples (BdTraceReader *self);
+
+/* Turns the edges of @thread, which has a track, into spans. An end closes the innermost open span
+ * of its name, or else the innermost of all, unless that has an end of its own to come. Call this
+ * once the track has its other spans, which tell how long a begin without an end can have lasted.
+ */
+void bd_trace_reader_pair_edges (BdTraceReader *self, BdTraceThread *thread);
+
+/* Turns the asynchronous edges into markers on the tracks where they began. An edge that has no
+ * partner gives a marker that is open at its other side.
+ */
+void bd_trace_reader_pair_async_edges (BdTraceReader *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdTraceReader, bd_trace_reader_clear)

@@ -1,12 +1,12 @@
-#include "formats/chrome/bd-trace-stack-samples.h"
+#include "formats/chrome/bd-trace-reader.h"
 
 #include "base/bd-tokens.h"
 
 /* Numbers the ids, which may be any text, from 1 as V8 does. */
 static guint32
-add_frame_id (BdStackSamples *self, BdBuilder *builder, BdSlice id)
+add_frame_id (BdTraceReader *self, BdSlice id)
 {
-  return bd_interner_add (&self->frame_ids, bd_builder_get_allocator (builder), id) + 1;
+  return bd_interner_add (&self->frame_ids, self->allocator, id) + 1;
 }
 
 /* Hermes names a frame "function(url:line:column)", by the position being executed. */
@@ -33,10 +33,9 @@ parse_frame_name (BdBuilder *builder, BdSlice name)
 }
 
 static void
-read_frame (BdStackSamples *self, BdJson *json, BdBuilder *builder, guint32 id)
+read_frame (BdTraceReader *self, BdJson *json, guint32 id)
 {
-  BdV8CallFrame call_frame = { 0 };
-  gint64 parent_id = BD_V8_NO_ID;
+  BdV8Node node = BD_V8_NODE_INIT;
   gboolean is_script = FALSE;
   BdSlice key;
 
@@ -45,21 +44,22 @@ read_frame (BdStackSamples *self, BdJson *json, BdBuilder *builder, guint32 id)
 
   while (bd_json_next_member (json, &key))
     if (bd_slice_is (key, "name"))
-      call_frame = parse_frame_name (builder, bd_json_read_text (json));
+      node.call_frame = parse_frame_name (self->builder, bd_json_read_text (json));
     else if (bd_slice_is (key, "category"))
       is_script = bd_slice_is (bd_json_read_text (json), "JavaScript");
     else if (bd_slice_is (key, "parent") && bd_json_peek (json) != BD_JSON_NULL)
-      parent_id = add_frame_id (self, builder, bd_json_read_text (json));
+      node.parent_id = add_frame_id (self, bd_json_read_text (json));
     else
       bd_json_skip (json);
 
-  call_frame.has_script = is_script;
+  node.id = id;
+  node.call_frame.has_script = is_script;
   if (!bd_json_failed (json))
-    bd_v8_tree_add (&self->tree, builder, id, parent_id, &call_frame);
+    bd_column_append (self->allocator, &self->stack_frames.nodes, node);
 }
 
 void
-bd_stack_samples_read_frames (BdStackSamples *self, BdJson *json, BdBuilder *builder)
+bd_trace_reader_read_stack_frames (BdTraceReader *self, BdJson *json)
 {
   BdSlice id;
 
@@ -67,29 +67,30 @@ bd_stack_samples_read_frames (BdStackSamples *self, BdJson *json, BdBuilder *bui
     bd_json_skip (json);
   else if (bd_json_enter_object (json))
     while (bd_json_next_member (json, &id))
-      read_frame (self, json, builder, add_frame_id (self, builder, id));
+      read_frame (self, json, add_frame_id (self, id));
 }
 
 void
-bd_stack_samples_add (BdStackSamples *self,
-                      BdBuilder *builder,
-                      const BdTraceThread *thread,
-                      const BdTraceEvent *event)
+bd_trace_reader_add_stack_sample (BdTraceReader *self,
+                                  const BdTraceThread *thread,
+                                  const BdTraceEvent *event)
 {
-  BdAllocator *allocator = bd_builder_get_allocator (builder);
-  BdStringId name = bd_builder_add_slice (builder, bd_trace_event_get_text (event, BD_FIELD_NAME));
-  guint32 group = bd_id_map_get (&self->group_indexes, thread->index, name);
+  BdAllocator *allocator = self->allocator;
+  BdStringId name =
+      bd_builder_add_slice (self->builder, bd_trace_event_get_text (event, BD_FIELD_NAME));
+  guint32 group = bd_id_map_get (&self->sample_group_indexes, thread->index, name);
 
   if (group == BD_NONE)
     {
-      group = self->groups.len;
-      bd_column_append (allocator, &self->groups, (BdStackSampleGroup){ thread->index, name });
-      bd_id_map_set (&self->group_indexes, allocator, thread->index, name, group);
+      group = self->sample_groups.len;
+      bd_column_append (allocator, &self->sample_groups,
+                        (BdStackSampleGroup){ thread->index, name });
+      bd_id_map_set (&self->sample_group_indexes, allocator, thread->index, name, group);
     }
 
   BdTimedSample sample = {
     .time_ns = bd_trace_event_get_time (event, BD_FIELD_TIME, 0),
-    .stack = add_frame_id (self, builder, bd_trace_event_get_text (event, BD_FIELD_STACK_FRAME)),
+    .stack = add_frame_id (self, bd_trace_event_get_text (event, BD_FIELD_STACK_FRAME)),
   };
 
   if (bd_number_scan_double (bd_trace_event_get_text (event, BD_FIELD_WEIGHT), &sample.count) ==
@@ -98,18 +99,15 @@ bd_stack_samples_add (BdStackSamples *self,
     sample.count = 1;
 
   if (!bd_allocator_failed (allocator))
-    bd_column_append (allocator, &self->groups.items[group].run, sample);
+    bd_column_append (allocator, &self->sample_groups.items[group].run, sample);
 }
 
 /* Samples of different events are never added together, so all but the first get their own metric.
  */
 static void
-commit_other_event (const BdStackSampleGroup *group,
-                    BdBuilder *builder,
-                    BdTrackBuilder *track,
-                    BdSampleFaults *faults)
+commit_other_event (BdTraceReader *self, const BdStackSampleGroup *group, BdTrackBuilder *track)
 {
-  BdAllocator *allocator = bd_builder_get_allocator (builder);
+  BdBuilder *builder = self->builder;
   g_autofree char *id =
       g_strconcat ("event:", bd_builder_get_string (builder, group->event_name).data, NULL);
   BdRows *rows = bd_track_builder_add_samples (track);
@@ -120,49 +118,35 @@ commit_other_event (const BdStackSampleGroup *group,
     {
       const BdTimedSample *sample = &group->run.items[i];
 
-      faults->n_without_stack += sample->stack == BD_NONE;
-      bd_column_append (allocator, &rows->stacks, sample->stack);
-      bd_column_append (allocator, &rows->times_ns, sample->time_ns);
-      bd_column_append (allocator, counts, sample->count);
+      self->sample_faults.n_without_stack += sample->stack == BD_NONE;
+      bd_column_append (self->allocator, &rows->stacks, sample->stack);
+      bd_column_append (self->allocator, &rows->times_ns, sample->time_ns);
+      bd_column_append (self->allocator, counts, sample->count);
     }
 }
 
 void
-bd_stack_samples_commit (BdStackSamples *self,
-                         BdBuilder *builder,
-                         BdTraceThreads *threads,
-                         BdSampleFaults *faults)
+bd_trace_reader_commit_stack_samples (BdTraceReader *self)
 {
-  if (self->groups.len == 0)
+  if (self->sample_groups.len == 0)
     return;
 
-  faults->n_orphan_nodes += bd_v8_tree_resolve (&self->tree, builder);
+  self->sample_faults.n_orphan_nodes += bd_v8_tree_resolve (&self->stack_frames, self->builder);
 
-  for (guint32 i = 0; i < self->groups.len; i++)
+  for (guint32 i = 0; i < self->sample_groups.len; i++)
     {
-      BdStackSampleGroup *group = &self->groups.items[i];
-      BdTraceThread *thread = &threads->threads.items[group->thread];
-      BdTrackBuilder *track = bd_trace_thread_ensure_track (thread, builder);
+      BdStackSampleGroup *group = &self->sample_groups.items[i];
+      BdTraceThread *thread = &self->threads.items[group->thread];
+      BdTrackBuilder *track = bd_trace_reader_ensure_track (self, thread);
 
       for (guint32 j = 0; j < group->run.len; j++)
-        group->run.items[j].stack = bd_v8_tree_find_stack (&self->tree, group->run.items[j].stack);
+        group->run.items[j].stack =
+            bd_v8_tree_find_stack (&self->stack_frames, group->run.items[j].stack);
 
-      if (group->event_name == self->groups.items[0].event_name)
-        bd_sample_run_commit (&group->run, BD_SAMPLE_GAP_MAY_BE_SLEEP, builder, track,
-                              &thread->samples, faults);
+      if (group->event_name == self->sample_groups.items[0].event_name)
+        bd_sample_run_commit (&group->run, BD_SAMPLE_GAP_MAY_BE_SLEEP, self->builder, track,
+                              &thread->samples, &self->sample_faults);
       else
-        commit_other_event (group, builder, track, faults);
+        commit_other_event (self, group, track);
     }
-}
-
-void
-bd_stack_samples_clear (BdStackSamples *self)
-{
-  for (guint32 i = 0; i < self->groups.len; i++)
-    bd_column_clear (&self->groups.items[i].run);
-
-  bd_interner_clear (&self->frame_ids);
-  bd_v8_tree_clear (&self->tree);
-  bd_column_clear (&self->groups);
-  bd_id_map_clear (&self->group_indexes);
 }

@@ -1,15 +1,15 @@
-#include "formats/chrome/bd-trace-threads.h"
+#include "formats/chrome/bd-trace-reader.h"
 
 #include "io/json/bd-json-path.h"
 
-/* Scopes of BdTraceThreads.process_texts. */
+/* Scopes of BdTraceReader.process_texts. */
 enum
 {
   PROCESS_NAME,
   PROCESS_LABELS,
 };
 
-/* The scope of BdTraceThreads.threads_by_ids for the first thread with a tid, in any process. */
+/* The scope of BdTraceReader.threads_by_ids for the first thread with a tid, in any process. */
 #define ANY_PROCESS G_MAXUINT64
 
 static BdStringId
@@ -20,9 +20,10 @@ add_id (BdBuilder *builder, BdSlice text)
 
 /* Several keys can mean one thread: the entries of `samples` leave out the pid. */
 static guint32
-resolve_key (BdTraceThreads *self, BdBuilder *builder, const BdTextPair *key)
+resolve_key (BdTraceReader *self, const BdTextPair *key)
 {
-  BdAllocator *allocator = bd_builder_get_allocator (builder);
+  BdBuilder *builder = self->builder;
+  BdAllocator *allocator = self->allocator;
   BdTraceThread thread = { .index = self->threads.len };
 
   thread.pid = add_id (builder, key->first);
@@ -44,25 +45,21 @@ resolve_key (BdTraceThreads *self, BdBuilder *builder, const BdTextPair *key)
 }
 
 BdTraceThread *
-bd_trace_threads_ensure (BdTraceThreads *self, BdBuilder *builder, const BdTraceEvent *event)
+bd_trace_reader_ensure_thread (BdTraceReader *self, const BdTraceEvent *event)
 {
   BdTextPair key = { bd_trace_event_get_text (event, BD_FIELD_PID),
                      bd_trace_event_get_text (event, BD_FIELD_TID) };
-  guint32 row = bd_text_pairs_find (&self->keys, &key);
+  guint32 thread = bd_text_pairs_find (&self->thread_keys, &key);
 
-  if (G_UNLIKELY (row == BD_NONE))
+  if (G_UNLIKELY (thread == BD_NONE))
     {
-      BdAllocator *allocator = bd_builder_get_allocator (builder);
-      guint32 thread = resolve_key (self, builder, &key);
-
-      if (thread == BD_NONE || !bd_column_reserve (allocator, &self->threads_by_key, 1) ||
-          (row = bd_text_pairs_add (&self->keys, allocator, &key)) == BD_NONE)
+      if ((thread = resolve_key (self, &key)) == BD_NONE)
         return NULL;
 
-      self->threads_by_key.items[self->threads_by_key.len++] = thread;
+      bd_text_pairs_add (&self->thread_keys, self->allocator, &key, thread);
     }
 
-  return &self->threads.items[self->threads_by_key.items[row]];
+  return &self->threads.items[thread];
 }
 
 static BdStringId
@@ -75,11 +72,11 @@ add_argument (BdBuilder *builder, const BdTraceEvent *event, const char *key)
 }
 
 void
-bd_trace_threads_add_metadata (BdTraceThreads *self, BdBuilder *builder, const BdTraceEvent *event)
+bd_trace_reader_add_metadata (BdTraceReader *self, const BdTraceEvent *event)
 {
-  BdAllocator *allocator = bd_builder_get_allocator (builder);
+  BdBuilder *builder = self->builder;
   BdSlice name = bd_trace_event_get_text (event, BD_FIELD_NAME);
-  BdTraceThread *thread = bd_trace_threads_ensure (self, builder, event);
+  BdTraceThread *thread = bd_trace_reader_ensure_thread (self, event);
 
   if (thread == NULL)
     return;
@@ -87,15 +84,15 @@ bd_trace_threads_add_metadata (BdTraceThreads *self, BdBuilder *builder, const B
   if (bd_slice_is (name, "thread_name"))
     thread->name = add_argument (builder, event, "name");
   else if (bd_slice_is (name, "process_name"))
-    bd_id_map_set (&self->process_texts, allocator, PROCESS_NAME, thread->pid,
+    bd_id_map_set (&self->process_texts, self->allocator, PROCESS_NAME, thread->pid,
                    add_argument (builder, event, "name"));
   else if (bd_slice_is (name, "process_labels"))
-    bd_id_map_set (&self->process_texts, allocator, PROCESS_LABELS, thread->pid,
+    bd_id_map_set (&self->process_texts, self->allocator, PROCESS_LABELS, thread->pid,
                    add_argument (builder, event, "labels"));
 }
 
 static BdStringId
-get_process_text (const BdTraceThreads *self, guint64 which, BdStringId pid)
+get_process_text (const BdTraceReader *self, guint64 which, BdStringId pid)
 {
   BdStringId text = bd_id_map_get (&self->process_texts, which, pid);
 
@@ -105,8 +102,9 @@ get_process_text (const BdTraceThreads *self, guint64 which, BdStringId pid)
 /* Every renderer is called "Renderer"; its labels say which pages it shows. Stripping knows them by
  * their brackets. */
 static BdStringId
-add_process_name (const BdTraceThreads *self, BdBuilder *builder, BdStringId pid)
+add_process_name (const BdTraceReader *self, BdStringId pid)
 {
+  BdBuilder *builder = self->builder;
   BdStringId name = get_process_text (self, PROCESS_NAME, pid);
   BdStringId labels = get_process_text (self, PROCESS_LABELS, pid);
 
@@ -130,7 +128,7 @@ is_main_thread (const BdTraceThread *thread, const BdBuilder *builder)
 }
 
 void
-bd_trace_threads_name_tracks (BdTraceThreads *self, BdBuilder *builder)
+bd_trace_reader_name_tracks (BdTraceReader *self)
 {
   for (guint32 i = 0; i < self->threads.len; i++)
     {
@@ -140,20 +138,7 @@ bd_trace_threads_name_tracks (BdTraceThreads *self, BdBuilder *builder)
         continue;
 
       thread->track->name = thread->name;
-      bd_builder_add_process (builder, thread->pid, add_process_name (self, builder, thread->pid));
-      thread->track->is_main = is_main_thread (thread, builder);
+      bd_builder_add_process (self->builder, thread->pid, add_process_name (self, thread->pid));
+      thread->track->is_main = is_main_thread (thread, self->builder);
     }
-}
-
-void
-bd_trace_threads_clear (BdTraceThreads *self)
-{
-  for (guint32 i = 0; i < self->threads.len; i++)
-    bd_column_clear (&self->threads.items[i].edges);
-
-  bd_column_clear (&self->threads);
-  bd_text_pairs_clear (&self->keys);
-  bd_column_clear (&self->threads_by_key);
-  bd_id_map_clear (&self->threads_by_ids);
-  bd_id_map_clear (&self->process_texts);
 }

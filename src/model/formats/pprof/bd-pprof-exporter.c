@@ -6,12 +6,11 @@
 #include "base/bd-id-map.h"
 #include "formats/bd-exporter.h"
 #include "formats/common/bd-renumbering.h"
+#include "formats/pprof/bd-pprof-document.h"
 #include "io/protobuf/bd-protobuf-writer.h"
 
-/* The field numbers of profile.proto. */
+/* The field numbers of the inner messages of profile.proto. */
 /* clang-format off */
-enum { PROFILE_SAMPLE_TYPE = 1, PROFILE_SAMPLE, PROFILE_MAPPING, PROFILE_LOCATION, PROFILE_FUNCTION,
-       PROFILE_STRING, PROFILE_DURATION = 10, PROFILE_DEFAULT_TYPE = 14 };
 enum { TYPE_NAME = 1, TYPE_UNIT };
 enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
 enum { LABEL_KEY = 1, LABEL_TEXT };
@@ -28,39 +27,19 @@ enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4, FUNCTION_LINE };
 #define BASELINE_BIT (G_GUINT64_CONSTANT (1) << 32)
 
 /* The string table starts with these, and goes on with the profile's own. */
-typedef enum
-{
-  WORD_EMPTY,
-  WORD_PID,
-  WORD_TID,
-  WORD_PROCESS,
-  WORD_THREAD,
-  WORD_CLASS,
-  WORD_NANOSECONDS,
-  WORD_ALLOC_OBJECTS,
-  WORD_ALLOC_SPACE,
-  WORD_INUSE_OBJECTS,
-  WORD_INUSE_SPACE,
-  WORD_BASELINE,
-  WORD_TRUE,
-  N_WORDS,
-} Word;
-
-static const char *const words[N_WORDS] = {
-  "",
-  "pid",
-  "tid",
-  "process",
-  "thread",
-  "allocation_class",
-  "nanoseconds",
-  "alloc_objects",
-  "alloc_space",
-  "inuse_objects",
-  "inuse_space",
-  "pprof::base",
-  "true",
-};
+static const char *const words[] = { "",
+                                     "pid",
+                                     "tid",
+                                     "process",
+                                     "thread",
+                                     "allocation_class",
+                                     "nanoseconds",
+                                     "alloc_objects",
+                                     "alloc_space",
+                                     "inuse_objects",
+                                     "inuse_space",
+                                     "pprof::base",
+                                     "true" };
 
 typedef struct
 {
@@ -78,10 +57,22 @@ typedef struct
   GString *top, *middle, *inner;
 } Buffers;
 
+/* @text is one of the words. */
+static guint64
+get_word (const char *text)
+{
+  guint64 word = 0;
+
+  while (!g_str_equal (words[word], text))
+    word++;
+
+  return word;
+}
+
 static guint64
 get_string (const Export *self, BdStringId id)
 {
-  return id != 0 ? N_WORDS + (guint64) bd_renumbering_get (&self->strings, id) : WORD_EMPTY;
+  return id != 0 ? G_N_ELEMENTS (words) + (guint64) bd_renumbering_get (&self->strings, id) : 0;
 }
 
 /* Ids count from 1, and 0 is none. */
@@ -106,13 +97,14 @@ name_metric (const Export *self, BdMetricIndex metric)
   const char *text = bd_profile_get_string (self->profile, id);
 
   if (g_str_equal (text, BD_METRIC_ALLOC_COUNT))
-    return WORD_ALLOC_OBJECTS;
+    return get_word ("alloc_objects");
   if (g_str_equal (text, BD_METRIC_ALLOC_BYTES))
-    return WORD_ALLOC_SPACE;
+    return get_word ("alloc_space");
   if (g_str_equal (text, BD_METRIC_RETAINED_COUNT))
-    return WORD_INUSE_OBJECTS;
+    return get_word ("inuse_objects");
 
-  return g_str_equal (text, BD_METRIC_RETAINED_BYTES) ? WORD_INUSE_SPACE : get_string (self, id);
+  return g_str_equal (text, BD_METRIC_RETAINED_BYTES) ? get_word ("inuse_space")
+                                                      : get_string (self, id);
 }
 
 static void
@@ -124,9 +116,9 @@ write_sample_types (const Export *self, const Buffers *buffers)
 
       bd_protobuf_append_number (buffers->middle, TYPE_NAME, name_metric (self, i));
       bd_protobuf_append_number (buffers->middle, TYPE_UNIT,
-                                 metric->unit == BD_UNIT_NS ? WORD_NANOSECONDS
+                                 metric->unit == BD_UNIT_NS ? get_word ("nanoseconds")
                                                             : get_string (self, metric->unit_name));
-      end_record (buffers, PROFILE_SAMPLE_TYPE);
+      end_record (buffers, BD_PPROF_SAMPLE_TYPE);
     }
 }
 
@@ -148,7 +140,7 @@ write_mappings (const Export *self, const Buffers *buffers)
 
       /* pprof looks up symbols only for a mapping that does not claim to have them. */
       bd_protobuf_append_number (buffers->middle, MAPPING_HAS_FUNCTIONS, self->has_names[index]);
-      end_record (buffers, PROFILE_MAPPING);
+      end_record (buffers, BD_PPROF_MAPPING);
     }
 }
 
@@ -183,7 +175,7 @@ write_locations (const Export *self, const Buffers *buffers)
           bd_protobuf_append_number (buffers->inner, LINE_NUMBER, frame->line);
           bd_protobuf_append_message (buffers->middle, LOCATION_LINE, buffers->inner);
         }
-      end_record (buffers, PROFILE_LOCATION);
+      end_record (buffers, BD_PPROF_LOCATION);
     }
 }
 
@@ -198,7 +190,7 @@ write_functions (const Export *self, const Buffers *buffers)
       bd_protobuf_append_number (buffers->middle, FUNCTION_NAME, get_string (self, function->name));
       bd_protobuf_append_number (buffers->middle, FUNCTION_FILE, get_string (self, function->file));
       bd_protobuf_append_number (buffers->middle, FUNCTION_LINE, function->line);
-      end_record (buffers, PROFILE_FUNCTION);
+      end_record (buffers, BD_PPROF_FUNCTION);
     }
 }
 
@@ -211,28 +203,28 @@ write_tail (const Export *self, const Buffers *buffers)
   write_locations (self, buffers);
   write_functions (self, buffers);
 
-  for (Word word = 0; word < N_WORDS; word++)
-    bd_protobuf_append_bytes (buffers->top, PROFILE_STRING, bd_slice_from_string (words[word]));
+  for (gsize word = 0; word < G_N_ELEMENTS (words); word++)
+    bd_protobuf_append_bytes (buffers->top, BD_PPROF_STRING, bd_slice_from_string (words[word]));
   for (guint32 i = 0; i < self->strings.kept.len; i++)
     {
-      bd_protobuf_append_bytes (buffers->top, PROFILE_STRING,
+      bd_protobuf_append_bytes (buffers->top, BD_PPROF_STRING,
                                 bd_interner_get (&profile->strings, self->strings.kept.items[i]));
       bd_protobuf_flush (buffers->top, buffers->output);
     }
 
-  bd_protobuf_append_number (buffers->top, PROFILE_DURATION, (guint64) profile->duration_ns);
-  bd_protobuf_append_number (buffers->top, PROFILE_DEFAULT_TYPE,
+  bd_protobuf_append_number (buffers->top, BD_PPROF_DURATION, (guint64) profile->duration_ns);
+  bd_protobuf_append_number (buffers->top, BD_PPROF_DEFAULT_SAMPLE_TYPE,
                              name_metric (self, self->default_metric));
   bd_protobuf_flush (buffers->top, buffers->output);
 }
 
 static void
-add_label (const Buffers *buffers, Word key, guint64 text)
+add_label (const Buffers *buffers, const char *key, guint64 text)
 {
-  if (text == WORD_EMPTY)
+  if (text == 0)
     return;
 
-  bd_protobuf_append_number (buffers->inner, LABEL_KEY, key);
+  bd_protobuf_append_number (buffers->inner, LABEL_KEY, get_word (key));
   bd_protobuf_append_number (buffers->inner, LABEL_TEXT, text);
   bd_protobuf_append_message (buffers->middle, SAMPLE_LABEL, buffers->inner);
 }
@@ -258,13 +250,13 @@ write_sample (const Export *self,
                                (guint64) llround (CLAMP (values[metric], -0x1p62, 0x1p62)));
   bd_protobuf_append_message (buffers->middle, SAMPLE_VALUES, buffers->inner);
 
-  add_label (buffers, WORD_PID, get_string (self, profile->processes[track->process].pid));
-  add_label (buffers, WORD_TID, get_string (self, track->tid));
-  add_label (buffers, WORD_PROCESS, get_string (self, profile->processes[track->process].name));
-  add_label (buffers, WORD_THREAD, get_string (self, track->name));
-  add_label (buffers, WORD_CLASS, get_string (self, (BdStringId) sample->id));
-  add_label (buffers, WORD_BASELINE, sample->id & BASELINE_BIT ? WORD_TRUE : WORD_EMPTY);
-  end_record (buffers, PROFILE_SAMPLE);
+  add_label (buffers, "pid", get_string (self, profile->processes[track->process].pid));
+  add_label (buffers, "tid", get_string (self, track->tid));
+  add_label (buffers, "process", get_string (self, profile->processes[track->process].name));
+  add_label (buffers, "thread", get_string (self, track->name));
+  add_label (buffers, "allocation_class", get_string (self, (BdStringId) sample->id));
+  add_label (buffers, "pprof::base", sample->id & BASELINE_BIT ? get_word ("true") : 0);
+  end_record (buffers, BD_PPROF_SAMPLE);
 }
 
 /* Adds @series to the sums, which have a row of all metrics for each of @samples. */

@@ -106,18 +106,6 @@ add_sample (Converter *self, guint32 sample)
 }
 
 static void
-add_samples (Converter *self)
-{
-  survey_contexts (self);
-  for (guint32 i = 0; i < self->document->samples.len && !bd_allocator_failed (self->allocator);
-       i++)
-    add_sample (self, i);
-
-  bd_column_clear (&self->rows);
-  bd_column_clear (&self->weights);
-}
-
-static void
 read_pprof (BdInput *input, BdBuilder *builder)
 {
   BdAllocator *allocator = bd_builder_get_allocator (builder);
@@ -132,9 +120,17 @@ read_pprof (BdInput *input, BdBuilder *builder)
   g_autofree BdPprofMetric *metrics = bd_pprof_metrics_add (&document, builder);
   g_autofree BdPprofContext *contexts = bd_pprof_labels_interpret (&document, builder);
 
-  if (metrics != NULL && contexts != NULL && !bd_input_failed (input))
-    add_samples (
-        &(Converter){ &document, builder, allocator, .metrics = metrics, .contexts = contexts });
+  Converter self = { &document, builder, allocator, metrics, contexts };
+
+  if (metrics == NULL || contexts == NULL || bd_input_failed (input))
+    return;
+
+  survey_contexts (&self);
+  for (guint32 i = 0; i < document.samples.len && !bd_allocator_failed (allocator); i++)
+    add_sample (&self, i);
+
+  bd_column_clear (&self.rows);
+  bd_column_clear (&self.weights);
 }
 
 static gboolean

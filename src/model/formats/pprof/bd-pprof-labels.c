@@ -6,38 +6,30 @@
 #define MAX_SHOWN_BYTES 200
 #define MAX_SHOWN_LABELS 32
 
-typedef enum
-{
-  KEY_OTHER,
-  KEY_PID,
-  KEY_TID,
-  KEY_PROCESS_NAME,
-  KEY_THREAD_NAME,
-  KEY_CLASS,
-  KEY_TIME,
-  KEY_BASELINE,
-} Key;
+/* The keys whose value is a member of a BdPprofContext. */
+#define MEMBER(name) G_STRUCT_OFFSET (BdPprofContext, name)
+#define NO_MEMBER (-1)
 
 static const struct
 {
   const char *name;
-  Key key;
+  glong member;
 } known_keys[] = {
-  { "pid", KEY_PID },
-  { "process_id", KEY_PID },
-  { "tid", KEY_TID },
-  { "thread_id", KEY_TID },
-  { "process", KEY_PROCESS_NAME },
-  { "process_name", KEY_PROCESS_NAME },
-  { "comm", KEY_PROCESS_NAME },
-  { "thread", KEY_THREAD_NAME },
-  { "thread_name", KEY_THREAD_NAME },
-  { "thread_comm", KEY_THREAD_NAME },
-  { "allocation_class", KEY_CLASS },
-  { "object_type", KEY_CLASS },
-  { "timestamp_ns", KEY_TIME },
-  { "end_timestamp_ns", KEY_TIME },
-  { "pprof::base", KEY_BASELINE },
+  { "pid", MEMBER (pid) },
+  { "process_id", MEMBER (pid) },
+  { "tid", MEMBER (tid) },
+  { "thread_id", MEMBER (tid) },
+  { "process", MEMBER (process_name) },
+  { "process_name", MEMBER (process_name) },
+  { "comm", MEMBER (process_name) },
+  { "thread", MEMBER (thread_name) },
+  { "thread_name", MEMBER (thread_name) },
+  { "thread_comm", MEMBER (thread_name) },
+  { "allocation_class", MEMBER (object_class) },
+  { "object_type", MEMBER (object_class) },
+  { "timestamp_ns", MEMBER (time_ns) },
+  { "end_timestamp_ns", MEMBER (time_ns) },
+  { "pprof::base", MEMBER (is_baseline) },
 };
 
 typedef struct
@@ -47,21 +39,21 @@ typedef struct
 } Pair;
 
 /* Writers join the words of a key with `_`, `.`, `-` or a space. */
-static Key
+static glong
 classify (BdSlice name)
 {
   char plain[24];
 
   if (name.len >= sizeof plain)
-    return KEY_OTHER;
+    return NO_MEMBER;
 
   g_strlcpy (plain, name.data, sizeof plain);
   g_strdelimit (plain, " .-", '_');
   for (gsize i = 0; i < G_N_ELEMENTS (known_keys); i++)
     if (g_ascii_strcasecmp (plain, known_keys[i].name) == 0)
-      return known_keys[i].key;
+      return known_keys[i].member;
 
-  return KEY_OTHER;
+  return NO_MEMBER;
 }
 
 static BdStringId
@@ -77,25 +69,18 @@ static BdPprofContext
 read_known (const BdPprofDocument *document, BdBuilder *builder, const BdPprofSample *sample)
 {
   BdPprofContext context = { .time_ns = BD_TIME_NEVER };
-  BdStringId *fields[] = {
-    [KEY_PID] = &context.pid,
-    [KEY_TID] = &context.tid,
-    [KEY_PROCESS_NAME] = &context.process_name,
-    [KEY_THREAD_NAME] = &context.thread_name,
-    [KEY_CLASS] = &context.object_class,
-  };
 
   for (guint32 i = 0; i < sample->n_labels; i++)
     {
       const BdPprofLabel *label = &document->labels.items[sample->first_label + i];
-      Key key = classify (bd_pprof_document_get_string (document, label->key));
+      glong member = classify (bd_pprof_document_get_string (document, label->key));
 
-      if (key == KEY_TIME && label->text == 0)
+      if (member == MEMBER (time_ns) && label->text == 0)
         context.time_ns = label->number;
-      else if (key == KEY_BASELINE)
+      else if (member == MEMBER (is_baseline))
         context.is_baseline = TRUE;
-      else if (key != KEY_TIME && key != KEY_OTHER)
-        *fields[key] = add_value (document, builder, label);
+      else if (member != MEMBER (time_ns) && member != NO_MEMBER)
+        G_STRUCT_MEMBER (BdStringId, &context, member) = add_value (document, builder, label);
     }
 
   return context;
@@ -122,7 +107,7 @@ join_others (const BdPprofDocument *document, const BdPprofSample *sample, GStri
       const BdPprofLabel *label = &document->labels.items[sample->first_label + i];
       BdSlice key = bd_pprof_document_get_string (document, label->key);
 
-      if (label->text != 0 && classify (key) == KEY_OTHER)
+      if (label->text != 0 && classify (key) == NO_MEMBER)
         pairs[n_pairs++] =
             (Pair){ key.data, bd_pprof_document_get_string (document, label->text).data };
     }

@@ -2,10 +2,13 @@
 #include "formats/pprof/bd-pprof-convert.h"
 #include "symbols/bd-named-frame.h"
 
-static gboolean
-is_go (const BdPprofDocument *document, const BdPprofFunction *function)
+/* Returns BD_NONE for the id 0, which is none. */
+static guint32
+find_function (const BdPprofDocument *document, guint32 line)
 {
-  return bd_slice_has_suffix (bd_pprof_document_get_string (document, function->file), ".go");
+  guint64 id = document->lines.items[line].function_id;
+
+  return id != 0 ? bd_pprof_document_find_row (document, BD_PPROF_FUNCTION, id) : BD_NONE;
 }
 
 /* A Go name belongs to one function. But when `go tool pprof` names addresses, it lists a function
@@ -30,11 +33,11 @@ unite_go_functions (const BdPprofDocument *document)
 
   for (guint32 i = 0; i < document->lines.len; i++)
     {
-      guint64 id = document->lines.items[i].function_id;
-      guint32 row =
-          id != 0 ? bd_pprof_document_find_row (document, BD_PPROF_FUNCTION, id) : BD_NONE;
+      guint32 row = find_function (document, i);
 
-      if (row == BD_NONE || functions[row].name == 0 || !is_go (document, &functions[row]))
+      if (row == BD_NONE || functions[row].name == 0 ||
+          !bd_slice_has_suffix (bd_pprof_document_get_string (document, functions[row].file),
+                                ".go"))
         continue;
 
       guint32 rival = bd_id_map_get (&most_used, functions[row].line, functions[row].name);
@@ -147,12 +150,10 @@ describe_address (Converter *self, const Module *module, guint64 address)
 }
 
 static BdFrame
-describe_line (Converter *self, const Module *module, const BdPprofLine *line, guint64 address)
+describe_line (Converter *self, const Module *module, guint32 line, guint64 address)
 {
   const BdPprofDocument *document = self->document;
-  guint32 row = line->function_id != 0
-                    ? bd_pprof_document_find_row (document, BD_PPROF_FUNCTION, line->function_id)
-                    : BD_NONE;
+  guint32 row = find_function (document, line);
 
   if (row == BD_NONE)
     return describe_address (self, module, address);
@@ -172,7 +173,7 @@ describe_line (Converter *self, const Module *module, const BdPprofLine *line, g
                                                     : bd_named_frame_add_name (self->builder, name);
   function.file = bd_builder_add_slice (self->builder, file);
   return (BdFrame){ .function = bd_builder_add_function (self->builder, &function),
-                    .line = is_in_own_file ? line->line : 0 };
+                    .line = is_in_own_file ? document->lines.items[line].line : 0 };
 }
 
 /* Returns how many of the location's lines, from the outermost on, precede a dropped function. */
@@ -181,10 +182,8 @@ count_kept_lines (const Converter *self, const BdPprofLocation *location)
 {
   for (guint32 depth = 0; depth < location->n_lines; depth++)
     {
-      guint64 id = self->document->lines.items[location->first_line + location->n_lines - 1 - depth]
-                       .function_id;
       guint32 row =
-          id != 0 ? bd_pprof_document_find_row (self->document, BD_PPROF_FUNCTION, id) : BD_NONE;
+          find_function (self->document, location->first_line + location->n_lines - 1 - depth);
 
       if (row != BD_NONE && self->dropped[row])
         return depth;
@@ -216,8 +215,7 @@ convert_location (Converter *self, const BdPprofLocation *location)
       guint32 line = location->first_line + location->n_lines - 1 - depth;
       BdFrame frame = location->n_lines == 0
                           ? describe_address (self, &module, location->address)
-                          : describe_line (self, &module, &self->document->lines.items[line],
-                                           location->address);
+                          : describe_line (self, &module, line, location->address);
 
       frame.inline_depth = depth;
       if (module.is_kernel)

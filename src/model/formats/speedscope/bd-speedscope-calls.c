@@ -154,19 +154,6 @@ bd_speedscope_calls_pair (BdSpeedscopeCalls *self,
 }
 
 void
-bd_speedscope_calls_warn (const BdSpeedscopeCalls *self, BdBuilder *builder)
-{
-  gulong n;
-
-  if ((n = self->n_out_of_order) > 0)
-    bd_builder_warn (builder, BD_WARN_EVENTS_OUT_OF_ORDER, n);
-  if ((n = self->n_never_opened) > 0)
-    bd_builder_warn (builder, BD_WARN_FRAMES_NEVER_OPENED, n);
-  if ((n = self->n_never_closed) > 0)
-    bd_builder_warn (builder, BD_WARN_FRAMES_NEVER_CLOSED, n);
-}
-
-void
 bd_speedscope_calls_clear (BdSpeedscopeCalls *self)
 {
   bd_column_clear (&self->rows);

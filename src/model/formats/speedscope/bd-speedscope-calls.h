@@ -39,7 +39,6 @@ void bd_speedscope_calls_pair (BdSpeedscopeCalls *self,
                                const BdSpeedscopeProfile *profile,
                                guint32 n_frames,
                                BdAllocator *allocator);
-void bd_speedscope_calls_warn (const BdSpeedscopeCalls *self, BdBuilder *builder);
 void bd_speedscope_calls_clear (BdSpeedscopeCalls *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdSpeedscopeCalls, bd_speedscope_calls_clear)

@@ -30,6 +30,7 @@ typedef struct
   BdJson *json;
   BdBuilder *builder;
   BdAllocator *allocator;
+  BdSpeedscopeProfile profile; /* the one that is being read */
 } Reader;
 
 double
@@ -94,7 +95,15 @@ read_frame_index (Reader *self)
   return (guint32) index;
 }
 
-static guint32
+static void
+read_each (Reader *self, void (*read_element) (Reader *self))
+{
+  if (bd_json_enter_array (self->json))
+    while (bd_json_next_element (self->json))
+      read_element (self);
+}
+
+static void
 read_sample (Reader *self)
 {
   guint32 node = BD_NONE;
@@ -104,10 +113,18 @@ read_sample (Reader *self)
       node = bd_pending_stacks_push (&self->document->stacks, self->allocator, node,
                                      read_frame_index (self));
 
-  return node;
+  bd_column_append (self->allocator, &self->profile.samples, node);
 }
 
-static BdSpeedscopeEvent
+static void
+read_weight (Reader *self)
+{
+  BdSpeedscopeValue weight = read_value (self);
+
+  bd_column_append (self->allocator, &self->profile.weights, weight);
+}
+
+static void
 read_event (Reader *self)
 {
   BdSpeedscopeEvent event = { .frame = BD_NONE };
@@ -139,7 +156,7 @@ read_event (Reader *self)
   if (!has_time || !has_type || event.frame == BD_NONE)
     fail (self, _ ("an event needs “at”, “frame” and a “type” of O or C"));
 
-  return event;
+  bd_column_append (self->allocator, &self->profile.events, event);
 }
 
 static void
@@ -181,35 +198,11 @@ read_profile_member (Reader *self, BdSpeedscopeProfile *profile, BdSlice key)
   else if (bd_slice_is (key, "endValue"))
     read_bound (self, &profile->end);
   else if (bd_slice_is (key, "samples"))
-    {
-      if (bd_json_enter_array (json))
-        while (bd_json_next_element (json))
-          {
-            guint32 node = read_sample (self);
-
-            bd_column_append (self->allocator, &profile->samples, node);
-          }
-    }
+    read_each (self, read_sample);
   else if (bd_slice_is (key, "weights"))
-    {
-      if (bd_json_enter_array (json))
-        while (bd_json_next_element (json))
-          {
-            BdSpeedscopeValue weight = read_value (self);
-
-            bd_column_append (self->allocator, &profile->weights, weight);
-          }
-    }
+    read_each (self, read_weight);
   else if (bd_slice_is (key, "events"))
-    {
-      if (bd_json_enter_array (json))
-        while (bd_json_next_element (json))
-          {
-            BdSpeedscopeEvent event = read_event (self);
-
-            bd_column_append (self->allocator, &profile->events, event);
-          }
-    }
+    read_each (self, read_event);
   else
     bd_json_skip (json);
 }
@@ -225,23 +218,24 @@ clear_profile (BdSpeedscopeProfile *profile)
 static void
 read_profile (Reader *self)
 {
-  BdSpeedscopeProfile profile = { .unit = BD_UNIT_NONE };
+  BdSpeedscopeProfile *profile = &self->profile;
   BdSlice key;
 
+  *profile = (BdSpeedscopeProfile){ .unit = BD_UNIT_NONE };
   if (bd_json_enter_object (self->json))
     while (bd_json_next_member (self->json, &key))
-      read_profile_member (self, &profile, key);
+      read_profile_member (self, profile, key);
 
-  if (profile.samples.len > profile.weights.len && !bd_allocator_failed (self->allocator))
+  if (profile->samples.len > profile->weights.len && !bd_allocator_failed (self->allocator))
     fail (self, _ ("a profile does not have one weight for each sample"));
-  if (profile.samples.len > 0 && profile.events.len > 0)
+  if (profile->samples.len > 0 && profile->events.len > 0)
     fail (self, _ ("a profile has both samples and events"));
 
   if (bd_json_failed (self->json) ||
       !bd_column_reserve (self->allocator, &self->document->profiles, 1))
-    clear_profile (&profile);
+    clear_profile (profile);
   else
-    bd_column_append (self->allocator, &self->document->profiles, profile);
+    bd_column_append (self->allocator, &self->document->profiles, *profile);
 }
 
 static guint32
@@ -278,14 +272,6 @@ read_frame (Reader *self)
 
   if (!bd_json_failed (self->json))
     bd_column_append (self->allocator, &self->document->frames, frame);
-}
-
-static void
-read_each (Reader *self, void (*read_element) (Reader *self))
-{
-  if (bd_json_enter_array (self->json))
-    while (bd_json_next_element (self->json))
-      read_element (self);
 }
 
 static void

@@ -366,8 +366,12 @@ warn_of_slips (const Converter *self)
     bd_builder_warn (self->builder, BD_WARN_WEIGHTS_NEGATIVE, n);
   if ((n = self->n_surplus_weights) > 0)
     bd_builder_warn (self->builder, BD_WARN_WEIGHTS_WITHOUT_SAMPLE, n);
-
-  bd_speedscope_calls_warn (self->calls, self->builder);
+  if ((n = self->calls->n_out_of_order) > 0)
+    bd_builder_warn (self->builder, BD_WARN_EVENTS_OUT_OF_ORDER, n);
+  if ((n = self->calls->n_never_opened) > 0)
+    bd_builder_warn (self->builder, BD_WARN_FRAMES_NEVER_OPENED, n);
+  if ((n = self->calls->n_never_closed) > 0)
+    bd_builder_warn (self->builder, BD_WARN_FRAMES_NEVER_CLOSED, n);
 }
 
 static void

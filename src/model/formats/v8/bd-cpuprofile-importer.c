@@ -96,12 +96,11 @@ static void
 read_cpuprofile (BdInput *input, BdBuilder *builder)
 {
   g_auto (BdJson) json;
-  g_auto (BdV8Profile) profile;
+  g_auto (BdV8Profile) profile = BD_V8_PROFILE_INIT;
   BdSampleSink sink = { 0 };
   BdSampleFaults faults = { 0 };
 
   bd_json_init (&json, input);
-  bd_v8_profile_init (&profile);
   bd_v8_profile_read (&profile, &json, builder, 0);
   bd_preamble_skip_below (&json, builder);
 

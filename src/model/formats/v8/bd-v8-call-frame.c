@@ -1,4 +1,4 @@
-#include "formats/v8/bd-v8-call-frame.h"
+#include "formats/v8/bd-v8-tree.h"
 
 /* What the engine was doing when no script ran. The last two are the words of Hermes. */
 static const struct
@@ -32,7 +32,7 @@ read_has_script (BdJson *json)
   return id.len > 0 && !bd_slice_is (id, "0") && id.data[0] != '-';
 }
 
-gboolean
+void
 bd_v8_call_frame_read_member (BdV8CallFrame *self,
                               BdJson *json,
                               BdBuilder *builder,
@@ -50,31 +50,7 @@ bd_v8_call_frame_read_member (BdV8CallFrame *self,
   else if (bd_slice_is (key, "scriptId"))
     self->has_script = read_has_script (json);
   else
-    return FALSE;
-
-  return TRUE;
-}
-
-BdV8CallFrame
-bd_v8_call_frame_read (BdJson *json, BdBuilder *builder)
-{
-  BdV8CallFrame call_frame = { 0 };
-  BdSlice key;
-
-  if (bd_json_enter_object (json))
-    while (bd_json_next_member (json, &key))
-      if (!bd_v8_call_frame_read_member (&call_frame, json, builder, key, 0))
-        bd_json_skip (json);
-
-  return call_frame;
-}
-
-gboolean
-bd_v8_call_frame_is_root (const BdV8CallFrame *self, const BdBuilder *builder)
-{
-  BdSlice name = bd_builder_get_string (builder, self->name);
-
-  return bd_slice_is (name, "(root)") || bd_slice_is (name, "[root]");
+    bd_json_skip (json);
 }
 
 /* Returns the npm package, the web host or the runtime that a script belongs to, or NULL. */

@@ -25,12 +25,6 @@ typedef struct
 } Chunk;
 
 void
-bd_v8_profile_init (BdV8Profile *self)
-{
-  *self = (BdV8Profile){ .start_ns = BD_TIME_NEVER, .end_ns = BD_TIME_NEVER };
-}
-
-void
 bd_v8_profile_clear (BdV8Profile *self)
 {
   bd_v8_tree_clear (&self->tree);

@@ -34,7 +34,8 @@ typedef struct
   gboolean times_are_deltas;
 } BdV8Profile;
 
-void bd_v8_profile_init (BdV8Profile *self);
+#define BD_V8_PROFILE_INIT ((BdV8Profile){ .start_ns = BD_TIME_NEVER, .end_ns = BD_TIME_NEVER })
+
 void bd_v8_profile_clear (BdV8Profile *self);
 
 /* Reads an object with all or part of a profile, at its top or under `data`, `cpuProfile`, `result`

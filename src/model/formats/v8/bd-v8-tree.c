@@ -3,13 +3,6 @@
 /* The stack of a node that waits for those of its ancestors. */
 #define STACK_PENDING (BD_NONE - 1)
 
-static const BdV8Node blank_node = {
-  .id = BD_V8_NO_ID,
-  .parent_id = BD_V8_NO_ID,
-  .parent = BD_NONE,
-  .stack = BD_NONE,
-};
-
 void
 bd_v8_tree_clear (BdV8Tree *self)
 {
@@ -30,21 +23,6 @@ bd_v8_add_lone_track (BdBuilder *builder)
   return track;
 }
 
-void
-bd_v8_tree_add (BdV8Tree *self,
-                BdBuilder *builder,
-                gint64 id,
-                gint64 parent_id,
-                const BdV8CallFrame *call_frame)
-{
-  BdV8Node node = blank_node;
-
-  node.id = id;
-  node.parent_id = parent_id;
-  node.call_frame = *call_frame;
-  bd_column_append (bd_builder_get_allocator (builder), &self->nodes, node);
-}
-
 /* Reads any member but `children`. */
 static void
 read_member (BdV8Node *node, BdJson *json, BdBuilder *builder, BdSlice key)
@@ -54,14 +32,16 @@ read_member (BdV8Node *node, BdJson *json, BdBuilder *builder, BdSlice key)
   else if (bd_slice_is (key, "parent"))
     node->parent_id = bd_json_read_int (json, BD_V8_NO_ID);
   else if (bd_slice_is (key, "callFrame"))
-    node->call_frame = bd_v8_call_frame_read (json, builder);
+    for (gboolean is_object = bd_json_enter_object (json);
+         is_object && bd_json_next_member (json, &key);)
+      bd_v8_call_frame_read_member (&node->call_frame, json, builder, key, 0);
   else if (bd_slice_is (key, "hitCount"))
     node->hit_count = bd_json_read_double (json, 0);
   else if (bd_slice_is (key, "selfSize"))
     node->self_bytes = bd_json_read_double (json, 0);
   /* Old files have the call frame's members in the node itself, and count lines from 1. */
-  else if (!bd_v8_call_frame_read_member (&node->call_frame, json, builder, key, 1))
-    bd_json_skip (json);
+  else
+    bd_v8_call_frame_read_member (&node->call_frame, json, builder, key, 1);
 }
 
 static void
@@ -82,7 +62,7 @@ bd_v8_tree_read_list (BdV8Tree *self, BdJson *json, BdBuilder *builder)
 
   while (bd_json_next_element (json))
     {
-      BdV8Node node = blank_node;
+      BdV8Node node = BD_V8_NODE_INIT;
       BdSlice key;
 
       if (!bd_json_enter_object (json))
@@ -112,7 +92,7 @@ enter_nested_node (BdV8Tree *self, BdJson *json, BdAllocator *allocator, guint32
   if (!bd_json_enter_object (json))
     return BD_NONE;
 
-  self->nodes.items[self->nodes.len] = blank_node;
+  self->nodes.items[self->nodes.len] = BD_V8_NODE_INIT;
   self->nodes.items[self->nodes.len].parent = parent;
   return self->nodes.len++;
 }
@@ -189,8 +169,10 @@ get_caller_stack (const BdV8Tree *self, const BdBuilder *builder, const BdV8Node
     return BD_NONE;
 
   const BdV8Node *parent = &self->nodes.items[node->parent];
+  BdSlice name = bd_builder_get_string (builder, parent->call_frame.name);
 
-  if (parent->parent == BD_NONE && bd_v8_call_frame_is_root (&parent->call_frame, builder))
+  /* The root stands for no function. */
+  if (parent->parent == BD_NONE && (bd_slice_is (name, "(root)") || bd_slice_is (name, "[root]")))
     return BD_NONE;
 
   return parent->stack;

@@ -1,9 +1,32 @@
 #pragma once
 
 #include "base/bd-id-map.h"
-#include "formats/v8/bd-v8-call-frame.h"
+#include "io/json/bd-json.h"
+#include "profile/bd-builder.h"
 
 /* The reader of V8's trees of nodes, which turns them into stacks. */
+
+/* A function as V8 describes it, in CPU profiles, heap profiles and stack traces. */
+typedef struct
+{
+  BdStringId name;
+  BdStringId url;
+  guint32 line; /* from 1; 0 if unknown */
+  guint32 column;
+  gboolean has_script;
+  gboolean is_foreign; /* not from V8: without a script it is native code, and no built-in */
+} BdV8CallFrame;
+
+/* Reads the value of @key, or skips it if it is no part of a call frame. @first_line is the
+ * number that the file gives to the first line and the first column.
+ */
+void bd_v8_call_frame_read_member (BdV8CallFrame *self,
+                                   BdJson *json,
+                                   BdBuilder *builder,
+                                   BdSlice key,
+                                   guint first_line);
+
+BdFrameIndex bd_v8_call_frame_add (const BdV8CallFrame *self, BdBuilder *builder);
 
 #define BD_V8_NO_ID G_MININT64
 
@@ -19,6 +42,9 @@ typedef struct
   guint32 parent; /* a row, or BD_NONE */
   BdStackIndex stack;
 } BdV8Node;
+
+#define BD_V8_NODE_INIT                                                                            \
+  ((BdV8Node){ BD_V8_NO_ID, BD_V8_NO_ID, .parent = BD_NONE, .stack = BD_NONE })
 
 /* The call tree of a CPU or heap profile. Nodes may come in any order and in several pieces, linked
  * by `parent`, by `children` or by nesting. A zeroed tree is empty.
@@ -42,12 +68,6 @@ void bd_v8_tree_read_list (BdV8Tree *self, BdJson *json, BdBuilder *builder);
 
 /* Reads a node that holds its children, as `head` does. */
 void bd_v8_tree_read_nested (BdV8Tree *self, BdJson *json, BdBuilder *builder);
-
-void bd_v8_tree_add (BdV8Tree *self,
-                     BdBuilder *builder,
-                     gint64 id,
-                     gint64 parent_id,
-                     const BdV8CallFrame *call_frame);
 
 /* Gives each node its stack. The root is left out of its descendants' stacks. A node whose parent
  * is missing, or which is its own ancestor, becomes a root; returns how many did.

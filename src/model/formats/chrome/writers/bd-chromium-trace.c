@@ -165,6 +165,30 @@ drop_early_flows (BdTrackBuilder *track, gint64 start_ns)
   track->flow_events.len = n_kept;
 }
 
+/* Moves the last value before @start_ns to that time, since it still holds, and drops the earlier.
+ */
+static void
+start_counter_at (BdCounterBuilder *counter, gint64 start_ns)
+{
+  gint64 *times_ns = counter->times_ns.items;
+  guint32 n_points = MIN (counter->times_ns.len, counter->values.len);
+  gint64 holding_ns = G_MININT64;
+  guint32 n_kept = 0;
+
+  for (guint32 i = 0; i < n_points; i++)
+    if (times_ns[i] <= start_ns)
+      holding_ns = MAX (holding_ns, times_ns[i]);
+
+  for (guint32 i = 0; i < n_points; i++)
+    if (times_ns[i] >= holding_ns)
+      {
+        times_ns[n_kept] = MAX (times_ns[i], start_ns);
+        counter->values.items[n_kept++] = counter->values.items[i];
+      }
+
+  counter->times_ns.len = counter->values.len = n_kept;
+}
+
 static void
 finish (BdTraceReader *reader)
 {
@@ -186,7 +210,8 @@ finish (BdTraceReader *reader)
       drop_early_markers (track, start_ns);
       drop_early_flows (track, start_ns);
     }
-  bd_trace_counters_start_at (&reader->counters, start_ns);
+  for (guint32 i = 0; i < reader->counters.len; i++)
+    start_counter_at (reader->counters.items[i], start_ns);
 
   if (n_strays > 0)
     bd_builder_warn (reader->builder, BD_WARN_SPANS_BEFORE_RECORDING, n_strays);

@@ -35,7 +35,7 @@ is_sum (const BdTraceEvent *event)
 static gboolean
 close_include (BdTraceReader *reader, const BdTraceEvent *end)
 {
-  BdTraceThread *thread = bd_trace_threads_ensure (&reader->threads, reader->builder, end);
+  BdTraceThread *thread = bd_trace_reader_ensure_thread (reader, end);
   gint64 end_ns = bd_trace_event_get_time (end, BD_FIELD_TIME, 0);
 
   if (thread == NULL || thread->edges.len == 0)

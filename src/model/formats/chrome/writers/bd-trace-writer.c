@@ -157,9 +157,9 @@ bd_trace_writers_find_watcher (BdSlice category, BdSlice name)
 static gboolean
 has_left_a_sign (const BdTraceWriter *writer, const BdTraceReader *reader)
 {
-  for (guint32 i = 0; i < reader->labels.labels.len; i++)
+  for (guint32 i = 0; i < reader->labels.len; i++)
     {
-      const BdTraceLabel *label = &reader->labels.labels.items[i];
+      const BdTraceLabel *label = &reader->labels.items[i];
 
       if (label->watcher == writer && label->is_claimed)
         return TRUE;
