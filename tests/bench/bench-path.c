@@ -94,7 +94,7 @@ run (const char *file, const char *png, GError **error)
   const BdCausalGraph *graph = profile != NULL ? bd_causal_graph_get (profile, error) : NULL;
   g_autoptr (BdWalker) walker = graph != NULL ? bd_walker_new (graph, error) : NULL;
   g_autoptr (BdObjectiveList) list =
-      walker != NULL ? bd_objective_list_new (graph, walker, error) : NULL;
+      walker != NULL ? bd_objective_list_new (graph, walker, NULL, error) : NULL;
 
   if (list == NULL || list->groups.len == 0)
     return FALSE;

@@ -205,7 +205,7 @@ analyse_causes (const BdProfile *profile)
 
   g_autoptr (BdWalker) walker = bd_walker_new (graph, NULL);
 
-  bd_objective_list_free (bd_objective_list_new (graph, walker, NULL));
+  bd_objective_list_free (bd_objective_list_new (graph, walker, NULL, NULL));
   for (guint32 i = 0; i < MIN (graph->n_objectives, MAX_ROWS); i++)
     walk_back (profile, graph, walker, bd_goal_for_objective (graph, i));
   for (BdTrackIndex track = 0; track < MIN (profile->n_tracks, 3); track++)

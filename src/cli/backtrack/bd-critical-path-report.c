@@ -1,11 +1,11 @@
 #include "config.h"
 
+#include "base/bd-key-sort.h"
 #include "cli/backtrack/bd-critical-path-report.h"
 
 #include <glib/gi18n.h>
 
 #include "analysis/backtrack/bd-critical-path-text.h"
-#include "base/bd-percentile.h"
 #include "profile/bd-format.h"
 #include "report/results/bd-backtrack-tables.h"
 
@@ -32,42 +32,28 @@ get_duration (const BdCriticalPath *path, guint32 segment)
   return path->segments.items[segment].end_ns - path->segments.items[segment].start_ns;
 }
 
-/* Returns the least duration that is among the @limit longest and worth a line. */
-static gint64
-choose_threshold (const BdCriticalPath *path, guint32 limit)
-{
-  guint32 n = path->segments.len;
-  gint64 least_ns = limit > 0 ? (path->range.end_ns - path->range.start_ns) / LEAST_SHARE : 0;
-
-  if (limit == 0 || n <= limit)
-    return least_ns;
-
-  g_autofree gint64 *durations_ns = g_try_new (gint64, n);
-
-  if (durations_ns == NULL)
-    return least_ns;
-
-  for (guint32 i = 0; i < n; i++)
-    durations_ns[i] = get_duration (path, i);
-
-  gint64 longest_ns = bd_percentile_select (durations_ns, n, 100);
-
-  /* A path of many tiny segments still shows its longest. */
-  return MAX (durations_ns[n - limit], longest_ns > least_ns ? least_ns : 0);
-}
-
+/* Chooses those of the @limit longest that are worth a line. With a @limit of 0 it chooses all. */
 static SegmentFilter
 choose_segments (const BdCriticalPath *path, guint32 limit)
 {
-  SegmentFilter self = { path, choose_threshold (path, limit) };
-  gint64 room_for_ties = limit;
+  gint64 least_ns = limit > 0 ? (path->range.end_ns - path->range.start_ns) / LEAST_SHARE : 0;
+  guint32 n = path->segments.len;
+  g_auto (BdAllocator) allocator = { 0 };
+  g_autofree BdKeyed *order =
+      limit > 0 && n > limit ? bd_allocator_new0 (&allocator, BdKeyed, n) : NULL;
 
-  for (guint32 i = 0; i < path->segments.len; i++)
-    room_for_ties -= get_duration (path, i) > self.threshold_ns;
-  while (self.end_of_ties < path->segments.len && room_for_ties > 0)
-    room_for_ties -= get_duration (path, self.end_of_ties++) == self.threshold_ns;
+  if (order == NULL)
+    return (SegmentFilter){ path, least_ns, n };
 
-  return self;
+  for (guint32 i = 0; i < n; i++)
+    order[i] = (BdKeyed){ -get_duration (path, i), i };
+  bd_key_sort (&allocator, order, n);
+
+  /* A path of many tiny segments still shows its longest. */
+  if (-order[0].key > least_ns && -order[limit - 1].key < least_ns)
+    return (SegmentFilter){ path, least_ns, n };
+
+  return (SegmentFilter){ path, -order[limit - 1].key, (guint32) order[limit - 1].value + 1 };
 }
 
 static gboolean
@@ -93,11 +79,11 @@ add_segments (BdReport *report, BdCriticalPathRows *rows, guint32 limit)
   guint32 n_hidden = 0;
 
   bd_report_add_gap (report);
-  bd_report_add_table (report, &(BdReportTable){ "segments", &bd_segment_source, rows,
-                                                 path->segments.len, shown, .filter = &filter,
-                                                 .keeps = limit > 0 ? keeps_segment : NULL });
+  bd_report_add_table (report,
+                       &(BdReportTable){ "segments", &bd_segment_source, rows, path->segments.len,
+                                         shown, .filter = &filter, .keeps = keeps_segment });
 
-  for (guint32 i = 0; limit > 0 && i < path->segments.len; i++)
+  for (guint32 i = 0; i < path->segments.len; i++)
     if (!keeps_segment (&filter, i))
       {
         hidden_ns += get_duration (path, i);

@@ -77,31 +77,6 @@ has_track (GArray *tracks, BdTrackIndex track)
   return FALSE;
 }
 
-/* Leaves the one occurrence that is nearest to --at, or else the worst. */
-static void
-keep_best (const BdGoalOptions *self, const BdRecording *recording, gint64 at_ns, GArray *goals)
-{
-  const BdCausalGraph *graph = recording->graph;
-  gint64 best_score = G_MININT64;
-
-  for (guint i = 0; i < goals->len; i++)
-    {
-      BdGoal goal = g_array_index (goals, BdGoal, i);
-      guint32 origin = bd_walker_find_origin (recording->walker, goal.index);
-      gint64 latency_ns =
-          origin != BD_NONE ? goal.objective.time_ns - graph->origins[origin].time_ns : -1;
-      gint64 score = self->at != NULL ? -ABS (goal.objective.time_ns - at_ns) : latency_ns;
-
-      if (score > best_score)
-        {
-          best_score = score;
-          g_array_index (goals, BdGoal, 0) = goal;
-        }
-    }
-
-  g_array_set_size (goals, 1);
-}
-
 /* @tracks is NULL for all. */
 static gboolean
 choose_occurrences (const BdGoalOptions *self,
@@ -113,21 +88,34 @@ choose_occurrences (const BdGoalOptions *self,
 {
   const BdObjectiveGroup *group =
       bd_objective_list_find (recording->objectives, recording->graph, self->objective, error);
+  gint64 best_score = G_MININT64;
   guint64 number = 1;
 
   if (group == NULL)
     return FALSE;
 
+  if (self->occurrence != NULL && g_ascii_isdigit (*self->occurrence))
+    parse_number (self->occurrence, &number);
+
   for (guint32 i = 0; i < group->n_occurrences; i++)
     {
       BdGoal goal = bd_goal_for_objective (recording->graph, group->occurrences[i].objective);
+      gint64 score = self->at != NULL ? -ABS (goal.objective.time_ns - at_ns)
+                                      : group->occurrences[i].latency_ns;
 
-      if (tracks == NULL || has_track (tracks, goal.track))
-        g_array_append_val (goals, goal);
+      if (tracks != NULL && !has_track (tracks, goal.track))
+        continue;
+
+      g_array_append_val (goals, goal);
+
+      /* The one that is nearest to --at, or else the worst. */
+      if (score > best_score && (self->at != NULL || g_strcmp0 (self->occurrence, "worst") == 0))
+        {
+          best_score = score;
+          number = goals->len;
+        }
     }
 
-  if (self->occurrence != NULL && g_ascii_isdigit (*self->occurrence))
-    parse_number (self->occurrence, &number);
   if (number > goals->len)
     {
       g_set_error (error, BD_ERROR, BD_ERROR_BAD_QUERY,
@@ -137,9 +125,7 @@ choose_occurrences (const BdGoalOptions *self,
       return FALSE;
     }
 
-  if (self->at != NULL || g_strcmp0 (self->occurrence, "worst") == 0)
-    keep_best (self, recording, at_ns, goals);
-  else if (g_strcmp0 (self->occurrence, "all") != 0)
+  if (g_strcmp0 (self->occurrence, "all") != 0)
     g_array_set_size (g_array_remove_range (goals, 0, (guint) number - 1), 1);
 
   return TRUE;

@@ -9,7 +9,7 @@ bd_recording_open (const BdLoadSettings *settings, const char *path, GError **er
   if ((self->profile = bd_loading_open (settings, path, error)) == NULL ||
       (self->graph = bd_causal_graph_get (self->profile, error)) == NULL ||
       (self->walker = bd_walker_new (self->graph, error)) == NULL ||
-      (self->objectives = bd_objective_list_new (self->graph, self->walker, error)) == NULL)
+      (self->objectives = bd_objective_list_new (self->graph, self->walker, NULL, error)) == NULL)
     return NULL;
 
   bd_loading_warn (path, self->graph->warnings);

@@ -22,9 +22,8 @@ run (BdInvocation *invocation, GError **error)
   g_autoptr (BdQuery) query =
       bd_query_choice_resolve (&invocation->query, recording->profile, error);
   g_autoptr (BdObjectiveList) list =
-      query != NULL
-          ? bd_objective_list_new_for_query (recording->graph, recording->walker, query, error)
-          : NULL;
+      query != NULL ? bd_objective_list_new (recording->graph, recording->walker, query, error)
+                    : NULL;
 
   if (list == NULL)
     return FALSE;

@@ -42,6 +42,17 @@ bd_tokens_skip (BdSlice *line, const char *prefix)
   return TRUE;
 }
 
+/* Consumes @text up to the end of the first @lead, or all of it if that is absent. */
+static inline gboolean
+bd_tokens_skip_past (BdSlice *text, const char *lead)
+{
+  const char *found = bd_slice_find (*text, lead);
+  const char *end = bd_slice_end (*text);
+
+  *text = bd_slice_between (found != NULL ? found + strlen (lead) : end, end);
+  return found != NULL;
+}
+
 /* These four return FALSE unless the whole word is a number. */
 static inline gboolean
 bd_tokens_parse_hex (BdSlice word, guint64 *value)

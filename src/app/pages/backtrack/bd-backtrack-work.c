@@ -18,7 +18,8 @@ bd_catalog_make (gpointer profile, GCancellable *cancellable, GError **error)
   g_autoptr (BdWalker) walker = new_walker (profile, &self->graph, error);
 
   self->profile = bd_profile_ref (profile);
-  if (walker == NULL || (self->list = bd_objective_list_new (self->graph, walker, error)) == NULL)
+  if (walker == NULL ||
+      (self->list = bd_objective_list_new (self->graph, walker, NULL, error)) == NULL)
     return NULL;
 
   self->group_of_occurrence = bd_allocator_new0 (&allocator, guint32, self->graph->n_objectives);

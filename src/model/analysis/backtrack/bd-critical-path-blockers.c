@@ -69,21 +69,6 @@ add_overlapping_tasks (BdWalker *self,
 }
 
 static void
-add_holder (BdWalker *self,
-            BdAllocator *allocator,
-            BdCriticalPath *path,
-            BdTrackIndex holder,
-            BdRange range)
-{
-  guint32 n_before = path->blockers.len;
-
-  add_overlapping_tasks (self, allocator, path, holder, range, TRUE);
-  if (path->blockers.len == n_before)
-    bd_column_append (allocator, &path->blockers,
-                      (BdBlocker){ range, BD_NONE, holder, BD_NONE, BD_NONE, TRUE });
-}
-
-static void
 add_for_segment (BdWalker *self,
                  BdAllocator *allocator,
                  BdCriticalPath *path,
@@ -96,7 +81,10 @@ add_for_segment (BdWalker *self,
       BdTrackIndex holder = self->graph->waits[segment->wait].holder;
 
       if (holder != BD_NONE)
-        add_holder (self, allocator, path, holder, range);
+        add_overlapping_tasks (self, allocator, path, holder, range, TRUE);
+      if (holder != BD_NONE && path->blockers.len == segment->first_blocker)
+        bd_column_append (allocator, &path->blockers,
+                          (BdBlocker){ range, BD_NONE, holder, BD_NONE, BD_NONE, TRUE });
     }
   else if (segment->kind == BD_SEGMENT_QUEUE)
     add_overlapping_tasks (self, allocator, path, segment->track, range, FALSE);

@@ -69,22 +69,16 @@ count_series (Counter *counter, const BdSeries *series, BdRange range, BdFunctio
     count_row (counter, &cursor, required);
 }
 
-/* Callees are met first, so among equals the earlier tally is the inner function. */
-static Tally *
-find_heaviest (const Counter *counter)
+/* The sort is stable and callees are met first, so among equals the inner function comes first. */
+static int
+compare_tallies (gconstpointer a, gconstpointer b, gpointer data)
 {
-  Tally *best = NULL;
+  const Tally *first = a;
+  const Tally *second = b;
+  double excess =
+      first->self != second->self ? first->self - second->self : first->total - second->total;
 
-  for (guint32 i = 0; i < counter->tallies.len; i++)
-    {
-      Tally *tally = &counter->tallies.items[i];
-
-      if (tally->function != BD_NONE && (best == NULL || tally->self > best->self ||
-                                         (tally->self == best->self && tally->total > best->total)))
-        best = tally;
-    }
-
-  return best;
+  return (excess < 0) - (excess > 0);
 }
 
 BdCriticalPathFunctions
@@ -94,18 +88,16 @@ bd_critical_path_functions_for_range (const BdProfile *profile, BdTrackIndex tra
   const BdSeries *samples = bd_series_find (profile, thread, BD_METRIC_SAMPLES);
   Counter counter = { .profile = profile };
   BdCriticalPathFunctions functions = { .len = 0 };
-  Tally *heaviest;
 
   count_series (&counter, samples, range, BD_FUNCTION_JS);
   count_series (&counter, samples, range, 0);
   if (samples == NULL && thread->n_spans > 0)
     count_series (&counter, bd_series_find (profile, thread, BD_METRIC_TIME), range, 0);
 
-  while (functions.len < BD_MAX_PATH_FUNCTIONS && (heaviest = find_heaviest (&counter)) != NULL)
-    {
-      functions.items[functions.len++] = heaviest->function;
-      heaviest->function = BD_NONE;
-    }
+  g_qsort_with_data (counter.tallies.items, (int) counter.tallies.len, sizeof (Tally),
+                     compare_tallies, NULL);
+  for (guint32 i = 0; i < MIN (counter.tallies.len, BD_MAX_PATH_FUNCTIONS); i++)
+    functions.items[functions.len++] = counter.tallies.items[i].function;
 
   bd_column_clear (&counter.tallies);
   bd_id_map_clear (&counter.places);

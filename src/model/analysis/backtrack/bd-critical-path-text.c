@@ -14,16 +14,18 @@ typedef struct
 {
   const char *id;
   const char *title;
+  const char *spent_format;
 } Words;
 
+/* Translators: the last of each row holds a duration, as in "131 ms on the network". */
 static const Words segment_words[] = {
-  [BD_SEGMENT_RUN] = { "run", NC_ ("backtrack", "Run") },
-  [BD_SEGMENT_QUEUE] = { "queue", NC_ ("backtrack", "Queue") },
-  [BD_SEGMENT_NETWORK] = { "network", NC_ ("backtrack", "Network") },
-  [BD_SEGMENT_TIMER] = { "timer", NC_ ("backtrack", "Timer") },
-  [BD_SEGMENT_FRAME] = { "frame", NC_ ("backtrack", "Frame") },
-  [BD_SEGMENT_LOCK] = { "lock", NC_ ("backtrack", "Lock") },
-  [BD_SEGMENT_IO] = { "io", NC_ ("backtrack", "I/O") },
+  [BD_SEGMENT_RUN] = { "run", NC_ ("backtrack", "Run"), N_ ("%s running") },
+  [BD_SEGMENT_QUEUE] = { "queue", NC_ ("backtrack", "Queue"), N_ ("%s in queues") },
+  [BD_SEGMENT_NETWORK] = { "network", NC_ ("backtrack", "Network"), N_ ("%s on the network") },
+  [BD_SEGMENT_TIMER] = { "timer", NC_ ("backtrack", "Timer"), N_ ("%s on timers") },
+  [BD_SEGMENT_FRAME] = { "frame", NC_ ("backtrack", "Frame"), N_ ("%s waiting for frames") },
+  [BD_SEGMENT_LOCK] = { "lock", NC_ ("backtrack", "Lock"), N_ ("%s on locks") },
+  [BD_SEGMENT_IO] = { "io", NC_ ("backtrack", "I/O"), N_ ("%s on I/O") },
 };
 
 static const Words objective_words[] = {
@@ -33,17 +35,6 @@ static const Words objective_words[] = {
   [BD_OBJECTIVE_LONG_TASK] = { "long-task", NC_ ("backtrack", "Long task") },
   [BD_OBJECTIVE_LONG_FRAME] = { "long-frame", NC_ ("backtrack", "Long frame") },
   [BD_OBJECTIVE_POINT] = { "point", NC_ ("backtrack", "Chosen point") },
-};
-
-/* Translators: these follow a duration, as in "131 ms on the network". */
-static const char *const spent_formats[] = {
-  [BD_SEGMENT_RUN] = N_ ("%s running"),
-  [BD_SEGMENT_QUEUE] = N_ ("%s in queues"),
-  [BD_SEGMENT_NETWORK] = N_ ("%s on the network"),
-  [BD_SEGMENT_TIMER] = N_ ("%s on timers"),
-  [BD_SEGMENT_FRAME] = N_ ("%s waiting for frames"),
-  [BD_SEGMENT_LOCK] = N_ ("%s on locks"),
-  [BD_SEGMENT_IO] = N_ ("%s on I/O"),
 };
 
 const char *
@@ -87,12 +78,6 @@ bd_objective_get_title (const BdObjective *self, const BdCausalGraph *graph)
 }
 
 static char *
-dup_duration (gint64 duration_ns)
-{
-  return bd_format_duration ((double) duration_ns);
-}
-
-static char *
 dup_main_cost (const BdCriticalPath *self)
 {
   BdSegmentKind largest = BD_SEGMENT_RUN;
@@ -101,8 +86,8 @@ dup_main_cost (const BdCriticalPath *self)
     if (self->by_kind_ns[kind] > self->by_kind_ns[largest])
       largest = kind;
 
-  g_autofree char *duration = dup_duration (self->by_kind_ns[largest]);
-  g_auto (GStrv) parts = g_strsplit (_ (spent_formats[largest]), "%s", 2);
+  g_autofree char *duration = bd_format_duration ((double) self->by_kind_ns[largest]);
+  g_auto (GStrv) parts = g_strsplit (_ (segment_words[largest].spent_format), "%s", 2);
 
   return g_strjoinv (duration, parts);
 }
@@ -111,7 +96,8 @@ static char *
 dup_extent (const BdCriticalPath *self, const BdCausalGraph *graph)
 {
   const char *objective = bd_objective_get_title (&self->objective, graph);
-  g_autofree char *total = dup_duration (self->range.end_ns - self->range.start_ns);
+  g_autofree char *total =
+      bd_format_duration ((double) (self->range.end_ns - self->range.start_ns));
   g_autofree char *cost = dup_main_cost (self);
 
   if (self->end == BD_WALK_ORIGIN)
@@ -169,7 +155,7 @@ bd_critical_path_dup_answer (const BdCriticalPath *self, const BdCausalGraph *gr
 
   gint64 culprit_ns = 0;
   BdCausalName culprit = find_culprit (self, graph, &culprit_ns);
-  g_autofree char *unrelated = dup_duration (self->unrelated_ns);
+  g_autofree char *unrelated = bd_format_duration ((double) self->unrelated_ns);
 
   if (culprit == 0 || culprit_ns <= self->unrelated_ns / 2)
     return g_strdup_printf (_ ("%s; unrelated work held it up for %s."), extent, unrelated);
@@ -178,9 +164,15 @@ bd_critical_path_dup_answer (const BdCriticalPath *self, const BdCausalGraph *gr
                           bd_causal_graph_get_name (graph, culprit), unrelated);
 }
 
-static BdDiagnostic *
-dup_dead_end (const BdCriticalPath *self, const BdCausalGraph *graph)
+BdDiagnostic *
+bd_critical_path_dup_warning (const BdCriticalPath *self, const BdCausalGraph *graph)
 {
+  if (self->end == BD_WALK_CYCLE)
+    return bd_diagnostic_new (BD_WARN_ORIGIN_IN_CYCLE);
+  if (self->end == BD_WALK_BACKWARDS)
+    return bd_diagnostic_new (BD_WARN_ORIGIN_AFTER_EFFECT);
+  if (self->end != BD_WALK_NO_LINK)
+    return NULL;
   if (self->objective.task == BD_NONE && graph->n_tasks > 0)
     return bd_diagnostic_new (BD_WARN_NOTHING_TO_FOLLOW);
 
@@ -188,22 +180,4 @@ dup_dead_end (const BdCriticalPath *self, const BdCausalGraph *graph)
   g_autoptr (BdDiagnostic) general = bd_diagnostic_new (BD_ADVICE_RECORD_LINKS);
 
   return bd_diagnostic_new (BD_WARN_ORIGIN_UNLINKED, advice != NULL ? advice : general);
-}
-
-BdDiagnostic *
-bd_critical_path_dup_warning (const BdCriticalPath *self, const BdCausalGraph *graph)
-{
-  switch (self->end)
-    {
-    case BD_WALK_NO_LINK:
-      return dup_dead_end (self, graph);
-    case BD_WALK_CYCLE:
-      return bd_diagnostic_new (BD_WARN_ORIGIN_IN_CYCLE);
-    case BD_WALK_BACKWARDS:
-      return bd_diagnostic_new (BD_WARN_ORIGIN_AFTER_EFFECT);
-    case BD_WALK_ORIGIN:
-    case BD_WALK_LIMIT:
-    default:
-      return NULL;
-    }
 }

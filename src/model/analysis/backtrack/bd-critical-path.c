@@ -183,9 +183,9 @@ bd_walker_walk (BdWalker *self, const BdGoal *goal, GError **error)
   if (objective->task == BD_NONE)
     return g_steal_pointer (&path);
 
-  bd_marks_reset (&self->taken_edges);
-  bd_marks_reset (&self->related_tasks);
-  bd_marks_reset (&self->related_requests);
+  self->taken_edges.current++;
+  self->related_tasks.current++;
+  self->related_requests.current++;
 
   extend (&walk, objective->task_time_ns, segment_in (&walk, objective->task, BD_SEGMENT_FRAME, 0));
   path->end = walk_back (&walk, (BdTaskPoint){ objective->task, objective->task_time_ns });

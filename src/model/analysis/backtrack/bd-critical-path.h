@@ -104,9 +104,8 @@ typedef struct
   guint32 n_inferred_links;
 
   BD_COLUMN (BdSegment) segments; /* by time */
-  BD_COLUMN (BdBlocker)
-  blockers;                 /* by time; what they leave of a queue segment, the thread idled */
-  BD_COLUMN (BdNeed) needs; /* by time */
+  BD_COLUMN (BdBlocker) blockers; /* by time; for the rest of a queue segment the thread was idle */
+  BD_COLUMN (BdNeed) needs;       /* by time */
 } BdCriticalPath;
 
 /* Walks a graph. It remembers what it has learnt, so keep one for many walks. It is for one thread

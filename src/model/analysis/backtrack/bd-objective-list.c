@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "base/bd-error.h"
+#include "base/bd-key-sort.h"
 #include "base/bd-percentile.h"
 #include "profile/bd-format.h"
 
@@ -109,16 +110,10 @@ measure_group (BdObjectiveGroup *group, gint64 *latencies_ns)
 }
 
 BdObjectiveList *
-bd_objective_list_new (const BdCausalGraph *graph, BdWalker *walker, GError **error)
-{
-  return bd_objective_list_new_for_query (graph, walker, NULL, error);
-}
-
-BdObjectiveList *
-bd_objective_list_new_for_query (const BdCausalGraph *graph,
-                                 BdWalker *walker,
-                                 const BdQuery *query,
-                                 GError **error)
+bd_objective_list_new (const BdCausalGraph *graph,
+                       BdWalker *walker,
+                       const BdQuery *query,
+                       GError **error)
 {
   g_auto (BdAllocator) allocator = { 0 };
   g_autoptr (BdObjectiveList) self = g_new0 (BdObjectiveList, 1);
@@ -181,26 +176,25 @@ append_nearest (GString *message,
                 const BdCausalGraph *graph,
                 const char *typed)
 {
-  guint64 least_allowed = 0;
+  g_auto (BdAllocator) allocator = { 0 };
+  g_autofree BdKeyed *order = bd_allocator_new0 (&allocator, BdKeyed, self->groups.len);
+  guint32 n_names = order != NULL ? self->groups.len : 0;
 
-  for (guint n = 0; n < MIN (N_SUGGESTIONS, self->groups.len); n++)
+  for (guint32 i = 0; i < n_names; i++)
     {
-      guint64 best = G_MAXUINT64;
+      BdCausalName name = self->groups.items[i].name;
 
-      for (guint32 i = 0; i < self->groups.len; i++)
-        {
-          const char *name = bd_causal_graph_get_name (graph, self->groups.items[i].name);
-          guint64 rank = (guint64) measure_distance (typed, name) << 32 | i;
+      order[i] =
+          (BdKeyed){ measure_distance (typed, bd_causal_graph_get_name (graph, name)), name };
+    }
 
-          if (rank >= least_allowed)
-            best = MIN (best, rank);
-        }
-
-      g_autofree char *printable = bd_format_printable (
-          bd_causal_graph_get_name (graph, self->groups.items[(guint32) best].name));
+  bd_key_sort (&allocator, order, n_names);
+  for (guint32 i = 0; i < MIN (N_SUGGESTIONS, n_names); i++)
+    {
+      g_autofree char *printable =
+          bd_format_printable (bd_causal_graph_get_name (graph, (BdCausalName) order[i].value));
 
       g_string_append_printf (message, "\n  %s", printable);
-      least_allowed = best + 1;
     }
 }
 

@@ -36,14 +36,11 @@ typedef struct
   BdOccurrence *occurrences;
 } BdObjectiveList;
 
-BdObjectiveList *
-bd_objective_list_new (const BdCausalGraph *graph, BdWalker *walker, GError **error);
-
-/* Only those on the query's threads and in its range. */
-BdObjectiveList *bd_objective_list_new_for_query (const BdCausalGraph *graph,
-                                                  BdWalker *walker,
-                                                  const BdQuery *query,
-                                                  GError **error);
+/* Lists those on the threads and in the range of @query, or all if that is NULL. */
+BdObjectiveList *bd_objective_list_new (const BdCausalGraph *graph,
+                                        BdWalker *walker,
+                                        const BdQuery *query,
+                                        GError **error);
 void bd_objective_list_free (BdObjectiveList *self);
 
 /* Fails with BD_ERROR_BAD_QUERY, whose message lists the nearest names. */

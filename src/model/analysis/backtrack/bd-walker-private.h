@@ -1,18 +1,16 @@
 #pragma once
 
 #include "analysis/backtrack/bd-critical-path.h"
+#include "base/bd-bisect.h"
 
 /* The state and the steps that the stages of a walk share. bd-critical-path.h explains the walk. */
 
 /* Marks rows for the length of one walk, with no need to clear them for the next. */
 typedef struct
 {
-  guint32 *stamps;
-  guint32 n_rows;
-  guint32 current;
+  guint64 *stamps;
+  guint64 current; /* the next value forgets all marks */
 } BdMarks;
-
-void bd_marks_reset (BdMarks *self);
 
 static inline gboolean
 bd_marks_has (const BdMarks *self, guint32 row)
@@ -36,8 +34,7 @@ struct BdWalker
   const BdCausalGraph *graph;
 
   /* For each edge. */
-  guint32
-      *outer_edges; /* the last before it, of the same target and rank, whose scope ends later */
+  guint32 *outer_edges;   /* the last before it of its target and rank whose scope ends later */
   guint32 *known_origins; /* where a walk through it ends, encoded so that 0 is "not tried" */
   BdMarks taken_edges;
 
@@ -66,23 +63,3 @@ void bd_walker_add_needs (BdWalker *self,
                           const BdGoal *goal,
                           BdCriticalPath *path);
 void bd_walker_add_blockers (BdWalker *self, BdAllocator *allocator, BdCriticalPath *path);
-
-/* Sets @result to the first index from @low up to @high for which @is_before, an expression in
- * `probe`, is false.
- */
-#define BD_BISECT(result, low, high, is_before)                                                    \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    guint32 bisect_end = (high);                                                                   \
-                                                                                                   \
-    for ((result) = (low); (result) < bisect_end;)                                                 \
-      {                                                                                            \
-        guint32 probe = (result) + (bisect_end - (result)) / 2;                                    \
-                                                                                                   \
-        if (is_before)                                                                             \
-          (result) = probe + 1;                                                                    \
-        else                                                                                       \
-          bisect_end = probe;                                                                      \
-      }                                                                                            \
-  }                                                                                                \
-  G_STMT_END

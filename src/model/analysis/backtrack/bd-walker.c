@@ -9,18 +9,7 @@
 static BdMarks
 marks_new (BdAllocator *allocator, guint32 n_rows)
 {
-  return (BdMarks){ bd_allocator_new0 (allocator, guint32, n_rows), n_rows, 1 };
-}
-
-void
-bd_marks_reset (BdMarks *self)
-{
-  if (++self->current != 0)
-    return;
-
-  for (guint32 row = 0; row < self->n_rows; row++)
-    self->stamps[row] = 0;
-  self->current = 1;
+  return (BdMarks){ bd_allocator_new0 (allocator, guint64, n_rows), 1 };
 }
 
 static void
@@ -162,7 +151,7 @@ bd_walker_trace (BdWalker *self, BdTaskPoint point)
   guint32 origin = BD_NONE;
   guint32 n_steps = 0;
 
-  bd_marks_reset (&self->taken_edges);
+  self->taken_edges.current++;
   for (;; step = bd_walker_step (self, step.cause), n_steps++)
     {
       origin = step.origin;

@@ -26,8 +26,11 @@ get_base_name (BdSlice path)
   return bd_slice_between (start, bd_slice_end (path));
 }
 
-static BdLibraryIndex
-add_library (BdBuilder *builder, BdSlice path, BdSlice build_id, BdStringId evidence)
+BdLibraryIndex
+bd_native_frame_add_library_with_evidence (BdBuilder *builder,
+                                           BdSlice path,
+                                           BdSlice build_id,
+                                           BdStringId evidence)
 {
   BdLibrary library = { .name = bd_builder_add_slice (builder, get_base_name (path)) };
 
@@ -43,13 +46,7 @@ add_library (BdBuilder *builder, BdSlice path, BdSlice build_id, BdStringId evid
 BdLibraryIndex
 bd_native_frame_add_library (BdBuilder *builder, BdSlice path, BdSlice build_id)
 {
-  return add_library (builder, path, build_id, 0);
-}
-
-BdLibraryIndex
-bd_native_frame_add_unidentified_library (BdBuilder *builder, BdSlice path, BdStringId evidence)
-{
-  return add_library (builder, path, BD_SLICE_EMPTY, evidence);
+  return bd_native_frame_add_library_with_evidence (builder, path, build_id, 0);
 }
 
 BdStringId
@@ -83,15 +80,18 @@ bd_native_frame_describe_address (BdBuilder *builder,
 }
 
 BdStackIndex
-bd_native_frame_ensure_stack (BdBuilder *builder, BdStackIndex stack)
+bd_native_frame_add_placeholder (BdBuilder *builder, const char *name)
 {
-  if (stack != BD_NONE)
-    return stack;
-
-  BdFunction function = { .name = bd_builder_add_string (builder, "(no stack)") };
+  BdFunction function = { .name = bd_builder_add_string (builder, name) };
 
   return bd_builder_add_stack (builder, BD_NONE,
                                bd_builder_add_plain_frame (builder, &function, 0));
+}
+
+BdStackIndex
+bd_native_frame_ensure_stack (BdBuilder *builder, BdStackIndex stack)
+{
+  return stack != BD_NONE ? stack : bd_native_frame_add_placeholder (builder, "(no stack)");
 }
 
 BdCategoryIndex

@@ -15,9 +15,11 @@ BdLibraryIndex bd_native_frame_add_library (BdBuilder *builder, BdSlice path, Bd
 /* Adds the bare name of a function whose @symbol comes from a binary, and may be mangled. */
 BdStringId bd_native_frame_add_name (BdBuilder *builder, BdSlice symbol);
 
-/* Adds a library that has BdLibrary.evidence in place of a build id. */
-BdLibraryIndex
-bd_native_frame_add_unidentified_library (BdBuilder *builder, BdSlice path, BdStringId evidence);
+/* The same, with the BdLibrary.evidence that stands in for an empty @build_id. */
+BdLibraryIndex bd_native_frame_add_library_with_evidence (BdBuilder *builder,
+                                                          BdSlice path,
+                                                          BdSlice build_id,
+                                                          BdStringId evidence);
 
 /* Returns a frame, not yet added, for code without a name. Until it gets symbols, all such code in
  * a library is one function, `[libc.so.6]`.
@@ -27,6 +29,9 @@ BdFrame bd_native_frame_describe_address (BdBuilder *builder,
                                           BdSlice library_path,
                                           guint64 address,
                                           BdAddressKind kind);
+
+/* Returns a stack of one frame, whose @name says why there is no real one. */
+BdStackIndex bd_native_frame_add_placeholder (BdBuilder *builder, const char *name);
 
 /* Returns @stack, or for BD_NONE one that stands in for it, so that its cost stays in the total. */
 BdStackIndex bd_native_frame_ensure_stack (BdBuilder *builder, BdStackIndex stack);

@@ -267,10 +267,3 @@ bd_call_frame_rule_apply (const BdCallFrameRule *self,
   state->pc = state->registers[self->return_register];
   return BD_STEP_OK;
 }
-
-void
-bd_call_frame_store_clear (BdCallFrameStore *self)
-{
-  bd_column_clear (&self->recipes);
-  bd_column_clear (&self->operations);
-}

@@ -21,8 +21,6 @@
  * or the copy of the stack ends.
  */
 
-/* DWARF's call frame information, as rules that each take one step from a frame to its caller. */
-
 /* Enough for the general registers of x86-64 and AArch64, by their DWARF numbers. */
 #define BD_N_REGISTERS 32
 
@@ -56,8 +54,7 @@ typedef struct
   gboolean is_root;
 } BdCallFrameRule;
 
-/* Holds the expressions of rules, copied from libdw's far larger frames. A zeroed value is empty.
- */
+/* Holds the expressions of rules, copied from libdw's far larger frames. */
 typedef struct
 {
   BD_COLUMN (struct BdRegisterRecipe) recipes;
@@ -78,5 +75,3 @@ BdStepResult bd_call_frame_rule_apply (const BdCallFrameRule *self,
                                        BdMachineState *state);
 
 gboolean bd_machine_state_read (const BdMachineState *self, guint64 address, guint64 *value);
-
-void bd_call_frame_store_clear (BdCallFrameStore *self);

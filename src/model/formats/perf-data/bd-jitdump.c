@@ -145,15 +145,12 @@ bd_jitdump_load (const BdMapping *announcement,
         bd_refusal_add_doubt (&refusal, file, doubt);
     }
 
-  if (input == NULL && refusal.reason != NULL)
-    {
-      bd_builder_warn (builder, BD_WARN_JITDUMP_REFUSED, refusal.reason);
-      return;
-    }
-
   if (input == NULL)
     {
-      bd_builder_warn (builder, BD_WARN_JITDUMP_NOT_FOUND, name);
+      if (refusal.reason != NULL)
+        bd_builder_warn (builder, BD_WARN_JITDUMP_REFUSED, refusal.reason);
+      else
+        bd_builder_warn (builder, BD_WARN_JITDUMP_NOT_FOUND, name);
       return;
     }
 

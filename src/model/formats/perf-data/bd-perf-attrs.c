@@ -62,27 +62,13 @@ bd_perf_attrs_add (BdPerfAttrs *self, BdAllocator *allocator, BdSlice bytes)
   return bd_unpacker_get_rest (&all);
 }
 
-void
-bd_perf_attrs_add_id (BdPerfAttrs *self, BdAllocator *allocator, guint64 index, guint64 id)
-{
-  if (index < self->list.len)
-    bd_id_map_set (&self->by_id, allocator, 0, id, (guint32) index);
-}
-
-guint32
-bd_perf_attrs_find_id (const BdPerfAttrs *self, guint64 id)
-{
-  return bd_id_map_get (&self->by_id, 0, id);
-}
-
 static gsize
 count_fields (guint64 sample_type, guint64 mask)
 {
   return (gsize) __builtin_popcountll (sample_type & mask);
 }
 
-/* Events may differ in layout, but all keep their id in the same place. Returns 0 if it is absent.
- */
+/* Events may differ in layout, but all keep their id in one place. Returns 0 if it is absent. */
 static guint64
 read_id (const BdPerfAttr *first, const BdPerfRecord *record)
 {
@@ -116,7 +102,7 @@ bd_perf_attrs_find_for_record (const BdPerfAttrs *self, const BdPerfRecord *reco
   guint64 id = read_id (&self->list.items[0], record);
 
   /* The records that perf makes up have the first event's layout, and no id. */
-  return id == 0 ? 0 : bd_perf_attrs_find_id (self, id);
+  return id == 0 ? 0 : bd_id_map_get (&self->by_id, 0, id);
 }
 
 char *
@@ -151,11 +137,4 @@ bd_perf_attr_dup_standard_name (const BdPerfAttr *self)
     return g_strdup_printf ("tracepoint:%" G_GUINT64_FORMAT, self->config);
 
   return g_strdup_printf ("event-%u-0x%" G_GINT64_MODIFIER "x", self->type, self->config);
-}
-
-void
-bd_perf_attrs_clear (BdPerfAttrs *self)
-{
-  bd_column_clear (&self->list);
-  bd_id_map_clear (&self->by_id);
 }

@@ -27,22 +27,14 @@ typedef struct
 typedef struct
 {
   BD_COLUMN (BdPerfAttr) list;
-
-  /* private */
-  BdIdMap by_id;
+  BdIdMap by_id; /* an event has an id for each CPU or thread that it was opened on */
 } BdPerfAttrs;
 
 /* Adds the event that @bytes starts with, and returns what follows its struct. */
 BdSlice bd_perf_attrs_add (BdPerfAttrs *self, BdAllocator *allocator, BdSlice bytes);
 
-/* An event has an id for each CPU or thread that it was opened on. */
-void bd_perf_attrs_add_id (BdPerfAttrs *self, BdAllocator *allocator, guint64 index, guint64 id);
-
-/* These return an index, or BD_NONE for an event that the file does not describe. */
-guint32 bd_perf_attrs_find_id (const BdPerfAttrs *self, guint64 id);
+/* Returns an index, or BD_NONE for an event that the file does not describe. */
 guint32 bd_perf_attrs_find_for_record (const BdPerfAttrs *self, const BdPerfRecord *record);
 
 /* Returns the name that perf would give an event that the file does not name. */
 char *bd_perf_attr_dup_standard_name (const BdPerfAttr *self);
-
-void bd_perf_attrs_clear (BdPerfAttrs *self);

@@ -100,7 +100,7 @@ replace_user_callers (BdPerfChain *self, BdSlice branches)
 
 void
 bd_perf_chain_read (BdPerfChain *self,
-                    const BdPerfAttr *attr,
+
                     const BdPerfFields *fields,
                     gboolean is_adjusted)
 {
@@ -111,12 +111,6 @@ bd_perf_chain_read (BdPerfChain *self,
 
   if (fields->ip != 0)
     set_leaf (self, fields->ip, is_kernel, is_adjusted);
-  if (fields->branches.len > 0 && attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK)
+  if (fields->branches.len > 0)
     replace_user_callers (self, fields->branches);
-}
-
-void
-bd_perf_chain_read_deferred (BdPerfChain *self, BdSlice addresses)
-{
-  read_runs (self, addresses, PERF_CONTEXT_USER, 1);
 }

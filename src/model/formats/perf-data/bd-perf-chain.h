@@ -21,9 +21,6 @@ typedef struct
  * @is_adjusted, the recorder has already moved return addresses into their calls.
  */
 void bd_perf_chain_read (BdPerfChain *self,
-                         const BdPerfAttr *attr,
+
                          const BdPerfFields *fields,
                          gboolean is_adjusted);
-
-/* For the @addresses of a deferred chain's record. */
-void bd_perf_chain_read_deferred (BdPerfChain *self, BdSlice addresses);

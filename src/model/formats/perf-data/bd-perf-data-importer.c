@@ -24,26 +24,6 @@ sniff (const BdHead *head)
   return BD_MATCH_NO;
 }
 
-/* A cut is kept for the end, so that later passes read the records before it. */
-static void
-walk (BdInput *input, BdPerfHeader *header, BdPerfRecordFunc func, gpointer user_data)
-{
-  if (bd_input_failed (input))
-    return;
-
-  g_autoptr (BdInput) records =
-      bd_input_new_for_range (input, header->data_offset, header->data_bytes);
-
-  bd_perf_records_walk (records, bd_builder_get_allocator (header->builder), func, user_data);
-  if (!bd_input_failed (records))
-    return;
-
-  if (!g_error_matches (records->error, BD_ERROR, BD_ERROR_CUT_SHORT))
-    bd_input_take_error (input, g_error_copy (records->error));
-  else if (header->cut == NULL)
-    header->cut = g_error_copy (records->error);
-}
-
 /* Returns why a file without samples has none, or NULL if it is simply empty. */
 static const char *
 explain_emptiness (const BdPerfSurvey *survey)
@@ -78,16 +58,8 @@ read_samples (BdInput *input, BdPerfSurvey *survey, BdSymbolSearch *symbols)
     }
 
   bd_perf_survey_seal (survey);
-  if (bd_allocator_failed (bd_builder_get_allocator (builder)))
-    return;
-
-  g_autoptr (BdPerfSamples) samples = bd_perf_samples_new (survey, symbols);
-
-  if (survey->has_deferred_chains)
-    walk (input, header, bd_perf_samples_add_deferred_chain, samples);
-  walk (input, header, bd_perf_samples_add_record, samples);
-  bd_perf_samples_finish (samples);
-
+  if (!bd_allocator_failed (bd_builder_get_allocator (builder)))
+    bd_perf_samples_read (survey, input, symbols);
   if (survey->has_hardware_trace)
     bd_builder_warn (builder, BD_WARN_HARDWARE_TRACE_LEFT_OUT);
 }
@@ -95,18 +67,18 @@ read_samples (BdInput *input, BdPerfSurvey *survey, BdSymbolSearch *symbols)
 static void
 read_with_symbols (BdInput *input, BdBuilder *builder, BdSymbolSearch *symbols)
 {
-  g_autoptr (BdMappings) mappings = bd_mappings_new (bd_builder_get_allocator (builder));
   BdPerfHeader header = { builder };
-  BdPerfSurvey survey = { &header, mappings };
   guint64 file_bytes;
 
   if (bd_input_make_seekable (input, &file_bytes) < 0)
     return;
 
+  BdPerfSurvey survey = { &header, bd_mappings_new (bd_builder_get_allocator (builder)) };
+
   if (symbols != NULL)
-    survey.installed.recorded_s = bd_symbol_search_get_profile_facts (symbols)->modified_s;
+    header.evidence.recorded_s = bd_symbol_search_get_profile_facts (symbols)->modified_s;
   bd_perf_header_read (&header, input, file_bytes);
-  walk (input, &header, bd_perf_survey_add_record, &survey);
+  bd_perf_header_walk (&header, input, bd_perf_survey_add_record, &survey);
 
   if (survey.n_samples == 0 && explain_emptiness (&survey) != NULL)
     bd_input_take_error (

@@ -64,8 +64,11 @@ find_life (const BdPerfEvidence *self, gint32 pid)
   return index < self->lives.len ? &self->lives.items[index] : NULL;
 }
 
-static void
-extend_life (BdPerfEvidence *self, BdAllocator *allocator, gint32 pid, BdPerfLife seen)
+void
+bd_perf_evidence_extend_life (BdPerfEvidence *self,
+                              BdAllocator *allocator,
+                              gint32 pid,
+                              BdPerfLife seen)
 {
   BdPerfLife *life = find_life (self, pid);
 
@@ -78,24 +81,6 @@ extend_life (BdPerfEvidence *self, BdAllocator *allocator, gint32 pid, BdPerfLif
       bd_id_map_set (&self->life_numbers, allocator, 0, (guint32) pid, self->lives.len);
       bd_column_append (allocator, &self->lives, seen);
     }
-}
-
-void
-bd_perf_evidence_add_start (BdPerfEvidence *self,
-                            BdAllocator *allocator,
-                            gint32 pid,
-                            guint64 time_ns)
-{
-  extend_life (self, allocator, pid, (BdPerfLife){ .started_ns = time_ns });
-}
-
-void
-bd_perf_evidence_add_exit (BdPerfEvidence *self,
-                           BdAllocator *allocator,
-                           gint32 pid,
-                           guint64 time_ns)
-{
-  extend_life (self, allocator, pid, (BdPerfLife){ .exited_ns = time_ns });
 }
 
 static guint64
@@ -148,12 +133,7 @@ bd_perf_evidence_clear (BdPerfEvidence *self)
   bd_id_map_clear (&self->file_numbers);
   bd_column_clear (&self->lives);
   bd_id_map_clear (&self->life_numbers);
-}
-
-void
-bd_installed_files_clear (BdInstalledFiles *self)
-{
-  bd_id_map_clear (&self->build_ids);
+  bd_id_map_clear (&self->installed_ids);
 }
 
 static gboolean
@@ -167,7 +147,7 @@ is_installed (const char *path)
  * the file. So only its creation tells a newer file that reuses the inode.
  */
 static gboolean
-is_unchanged (const BdInstalledFiles *self, const char *path, const BdEvidence *seen)
+is_unchanged (const BdPerfEvidence *self, const char *path, const BdEvidence *seen)
 {
   BdFileFacts file = bd_file_facts_read (path);
 
@@ -186,12 +166,12 @@ read_build_id (BdBuilder *builder, const char *path)
 }
 
 BdStringId
-bd_installed_files_find_build_id (BdInstalledFiles *self,
-                                  BdBuilder *builder,
-                                  BdStringId path,
-                                  const BdEvidence *seen)
+bd_perf_evidence_find_installed_build_id (BdPerfEvidence *self,
+                                          BdBuilder *builder,
+                                          BdStringId path,
+                                          const BdEvidence *seen)
 {
-  BdStringId build_id = bd_id_map_get (&self->build_ids, path, seen->inode);
+  BdStringId build_id = bd_id_map_get (&self->installed_ids, path, seen->inode);
 
   if (build_id != BD_NONE)
     return build_id;
@@ -200,6 +180,7 @@ bd_installed_files_find_build_id (BdInstalledFiles *self,
 
   build_id =
       is_installed (text) && is_unchanged (self, text, seen) ? read_build_id (builder, text) : 0;
-  bd_id_map_set (&self->build_ids, bd_builder_get_allocator (builder), path, seen->inode, build_id);
+  bd_id_map_set (&self->installed_ids, bd_builder_get_allocator (builder), path, seen->inode,
+                 build_id);
   return build_id;
 }

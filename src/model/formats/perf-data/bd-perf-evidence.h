@@ -22,12 +22,14 @@ typedef struct
    * it. */
   guint64 reference_wall_ns;
   guint64 reference_ns;
+  double recorded_s; /* when the recording was written; 0 if that is not known */
 
   /* private */
   BD_COLUMN (BdEvidence) files;
   BdIdMap file_numbers; /* by path, generation and inode */
   BD_COLUMN (BdPerfLife) lives;
-  BdIdMap life_numbers; /* by pid */
+  BdIdMap life_numbers;  /* by pid */
+  BdIdMap installed_ids; /* build ids, by path and inode */
   guint64 first_ns;
   guint64 last_ns;
 } BdPerfEvidence;
@@ -38,15 +40,11 @@ guint32 bd_perf_evidence_add_file (BdPerfEvidence *self,
                                    BdStringId path,
                                    const BdEvidence *seen);
 
-/* A process starts with a fork or an exec. */
-void bd_perf_evidence_add_start (BdPerfEvidence *self,
-                                 BdAllocator *allocator,
-                                 gint32 pid,
-                                 guint64 time_ns);
-void bd_perf_evidence_add_exit (BdPerfEvidence *self,
-                                BdAllocator *allocator,
-                                gint32 pid,
-                                guint64 time_ns);
+/* Takes in the start of a process, which is a fork or an exec, or its exit. */
+void bd_perf_evidence_extend_life (BdPerfEvidence *self,
+                                   BdAllocator *allocator,
+                                   gint32 pid,
+                                   BdPerfLife seen);
 
 /* For the file of @mapping. All mappings of one file give the same. */
 BdEvidence bd_perf_evidence_describe_binary (const BdPerfEvidence *self, const BdMapping *mapping);
@@ -60,20 +58,11 @@ void bd_perf_evidence_clear (BdPerfEvidence *self);
 /* perf saves the build ids only of files in which a sample ended, so the loader and the C library
  * often lack one. An installed file that is still the very one that was mapped can supply it.
  * Other files cannot: a linker may rewrite them in place, and a copy of the recording looks newer.
- * Set @recorded_s and zero the rest.
- */
-typedef struct
-{
-  double recorded_s; /* when the recording was written; 0 if that is not known */
-  BdIdMap build_ids; /* by path and inode */
-} BdInstalledFiles;
-
-void bd_installed_files_clear (BdInstalledFiles *self);
-
-/* Returns 0 unless @path is an installed file, is the one that was @seen, and is older than the
+ *
+ * Returns 0 unless @path is an installed file, is the one that was @seen, and is older than the
  * recording.
  */
-BdStringId bd_installed_files_find_build_id (BdInstalledFiles *self,
-                                             BdBuilder *builder,
-                                             BdStringId path,
-                                             const BdEvidence *seen);
+BdStringId bd_perf_evidence_find_installed_build_id (BdPerfEvidence *self,
+                                                     BdBuilder *builder,
+                                                     BdStringId path,
+                                                     const BdEvidence *seen);

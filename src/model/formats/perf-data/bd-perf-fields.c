@@ -72,7 +72,7 @@ unpack_branches (BdUnpacker *body, guint64 branch_sample_type)
   if (branch_sample_type & BRANCH_COUNTERS)
     bd_unpack_array (body, n_branches, 8);
 
-  return branches;
+  return branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK ? branches : BD_SLICE_EMPTY;
 }
 
 static BdSlice
@@ -129,4 +129,14 @@ bd_perf_origin_from_trailer (const BdPerfAttrs *attrs, const BdPerfRecord *recor
 
   bd_unpack_bytes (&body, record->body.len - 8 * (gsize) __builtin_popcountll (type));
   return unpack_origin (&body, body.is_overrun ? 0 : type);
+}
+
+BdPerfLineage
+bd_perf_lineage_unpack (BdUnpacker *body)
+{
+  guint64 pids = bd_unpack_u64 (body);
+  guint64 tids = bd_unpack_u64 (body);
+
+  return (BdPerfLineage){ (gint32) pids, (gint32) (pids >> 32), (gint32) tids,
+                          (gint32) (tids >> 32) };
 }

@@ -23,7 +23,7 @@ typedef struct
   BdSlice counters; /* for bd_perf_fields_next_counter() */
   BdSlice chain;    /* 64-bit addresses and context markers, leaf first */
   BdSlice raw;      /* a tracepoint's fields */
-  BdSlice branches; /* 64-bit source, target and flags of each, latest first */
+  BdSlice branches; /* source, target and flags of each open call, latest first */
   guint64 user_abi;
   BdSlice user_registers; /* one for each bit of BdPerfAttr.user_register_mask */
   BdSlice user_stack;     /* the valid bytes from the stack pointer up */
@@ -41,3 +41,12 @@ gboolean bd_perf_fields_next_counter (BdUnpacker *counters,
 
 /* Reads the end of a kernel record that is no sample. */
 BdPerfOrigin bd_perf_origin_from_trailer (const BdPerfAttrs *attrs, const BdPerfRecord *record);
+
+/* The thread that a FORK or EXIT record is about, and its parent. */
+typedef struct
+{
+  gint32 pid, parent_pid;
+  gint32 tid, parent_tid;
+} BdPerfLineage;
+
+BdPerfLineage bd_perf_lineage_unpack (BdUnpacker *body);

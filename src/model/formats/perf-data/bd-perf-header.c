@@ -12,6 +12,7 @@
 #define SECTION_BYTES 16
 #define N_FEATURES 256
 
+#define MAX_COMMAND_BYTES 4096
 #define BUILD_ID_BYTES 20
 #define MISC_BUILD_ID_SIZE (1 << 15)
 #define EVENT_UPDATE_NAME 2
@@ -46,9 +47,10 @@ bd_perf_add_build_id (BdBuilder *builder, BdSlice bytes)
 }
 
 BdStringId
-bd_perf_header_get_build_id (const BdPerfHeader *self, BdStringId path)
+bd_perf_header_get_build_id (const BdPerfHeader *self, const BdMapping *mapping)
 {
-  BdStringId id = bd_id_map_get (&self->build_ids, 0, path);
+  BdStringId id = mapping->build_id != 0 ? mapping->build_id
+                                         : bd_id_map_get (&self->build_ids, 0, mapping->name);
 
   return id != BD_NONE ? id : 0;
 }
@@ -66,10 +68,11 @@ unpack_text (BdUnpacker *bytes)
 }
 
 static void
-add_ids (BdPerfHeader *self, guint32 index, BdSlice ids)
+add_ids (BdPerfHeader *self, guint64 index, BdSlice ids)
 {
-  for (BdUnpacker rest = bd_unpacker (ids); rest.pos < rest.end;)
-    bd_perf_attrs_add_id (&self->attrs, get_allocator (self), index, bd_unpack_u64 (&rest));
+  for (BdUnpacker rest = bd_unpacker (ids); index < self->attrs.list.len && rest.pos < rest.end;)
+    bd_id_map_set (&self->attrs.by_id, get_allocator (self), 0, bd_unpack_u64 (&rest),
+                   (guint32) index);
 }
 
 static void
@@ -123,18 +126,16 @@ read_build_ids (BdPerfHeader *self, BdUnpacker *bytes)
 static void
 read_command_line (BdPerfHeader *self, BdUnpacker *bytes)
 {
-  enum
-  {
-    MAX_BYTES = 4096
-  };
+
   g_autoptr (GString) line = g_string_new (NULL);
 
-  for (guint32 n = bd_unpack_u32 (bytes); n > 0 && !bytes->is_overrun && line->len < MAX_BYTES; n--)
+  for (guint32 n = bd_unpack_u32 (bytes);
+       n > 0 && !bytes->is_overrun && line->len < MAX_COMMAND_BYTES; n--)
     {
       BdSlice word = unpack_text (bytes);
 
       g_string_append (line, line->len > 0 ? " " : "");
-      g_string_append_len (line, word.data, (gssize) MIN (word.len, MAX_BYTES));
+      g_string_append_len (line, word.data, (gssize) MIN (word.len, MAX_COMMAND_BYTES));
     }
 
   bd_builder_set_product (self->builder, bd_builder_add_string (self->builder, line->str));
@@ -154,7 +155,7 @@ read_event_names (BdPerfHeader *self, BdUnpacker *bytes)
       BdSlice name = unpack_text (bytes);
       BdUnpacker ids = bd_unpacker (bd_unpack_array (bytes, n_ids, 8));
 
-      name_event (self, n_ids > 0 ? bd_perf_attrs_find_id (&self->attrs, bd_unpack_u64 (&ids)) : i,
+      name_event (self, n_ids > 0 ? bd_id_map_get (&self->attrs.by_id, 0, bd_unpack_u64 (&ids)) : i,
                   name);
     }
 }
@@ -220,15 +221,14 @@ read_feature (BdPerfHeader *self, guint64 feature, BdSlice content)
       self->evidence.reference_ns = bd_unpack_u64 (&bytes);
       break;
     case FEATURE_SIMPLEPERF_FILES:
+    case FEATURE_SIMPLEPERF_FILES2:
       self->is_simpleperf = TRUE;
-      return bd_simpleperf_symbols_read_packed (&self->symbols, self->builder, content);
+      return bd_simpleperf_symbols_read (&self->symbols, self->builder, content,
+                                         feature == FEATURE_SIMPLEPERF_FILES2);
     case FEATURE_SIMPLEPERF_META:
       self->is_simpleperf = TRUE;
       read_simpleperf_meta (self, &bytes);
       break;
-    case FEATURE_SIMPLEPERF_FILES2:
-      self->is_simpleperf = TRUE;
-      return bd_simpleperf_symbols_read_protobuf (&self->symbols, self->builder, content);
     default:
       break;
     }
@@ -240,7 +240,7 @@ static void
 read_event_update (BdPerfHeader *self, BdUnpacker *body)
 {
   guint64 kind = bd_unpack_u64 (body);
-  guint32 index = bd_perf_attrs_find_id (&self->attrs, bd_unpack_u64 (body));
+  guint32 index = bd_id_map_get (&self->attrs.by_id, 0, bd_unpack_u64 (body));
 
   if (kind == EVENT_UPDATE_NAME)
     name_event (self, index, bd_slice_until_nul (bd_unpacker_get_rest (body)));
@@ -253,7 +253,7 @@ read_simpleperf_ids (BdPerfHeader *self, BdUnpacker *body)
     {
       guint64 index = bd_unpack_u64 (body);
 
-      bd_perf_attrs_add_id (&self->attrs, get_allocator (self), index, bd_unpack_u64 (body));
+      add_ids (self, index, bd_unpack_bytes (body, 8));
     }
 }
 
@@ -284,8 +284,7 @@ bd_perf_header_add_record (BdPerfHeader *self, const BdPerfRecord *record)
     case BD_PERF_RECORD_FEATURE:
       word = bd_unpack_u64 (&body);
 
-      /* The list ends with an empty record, numbered one past the features that the writer knows.
-       */
+      /* The list ends with an empty record, numbered one past the writer's last feature. */
       return body.pos == body.end || word >= FEATURE_SIMPLEPERF_FILES ||
              read_feature (self, word, bd_unpacker_get_rest (&body));
     case BD_SIMPLEPERF_RECORD_EVENT_ID:
@@ -363,9 +362,9 @@ read_attrs (BdPerfHeader *self,
     }
 }
 
-/* The records come before the features, and are worth showing without them. */
+/* Where the file is cut short, the records before the cut are still worth showing. */
 static gboolean
-check_feature_part (BdPerfHeader *self, BdInput *input, const BdInput *part)
+check_dispensable_part (BdPerfHeader *self, BdInput *input, const BdInput *part)
 {
   if (!g_error_matches (part->error, BD_ERROR, BD_ERROR_CUT_SHORT))
     return !pass_on_failure (input, part);
@@ -388,7 +387,7 @@ read_features (BdPerfHeader *self, BdInput *input, BdSlice mask)
   g_autoptr (BdInput) table_part = load_section (input, table, &entries);
   BdUnpacker rest = bd_unpacker (entries);
 
-  if (!check_feature_part (self, input, table_part))
+  if (!check_dispensable_part (self, input, table_part))
     return;
 
   for (guint feature = 0; feature < 8 * mask.len && !bd_input_failed (input); feature++)
@@ -400,7 +399,7 @@ read_features (BdPerfHeader *self, BdInput *input, BdSlice mask)
         if (!bd_input_failed (part) && !read_feature (self, feature, content))
           bd_input_fail (part, BD_ERROR_MALFORMED, _ ("feature section %u is damaged"), feature);
 
-        check_feature_part (self, input, part);
+        check_dispensable_part (self, input, part);
       }
 }
 
@@ -466,10 +465,23 @@ bd_perf_header_read (BdPerfHeader *self, BdInput *input, guint64 file_bytes)
 }
 
 void
+bd_perf_header_walk (BdPerfHeader *self, BdInput *input, BdPerfRecordFunc func, gpointer user_data)
+{
+  if (bd_input_failed (input))
+    return;
+
+  g_autoptr (BdInput) records = bd_input_new_for_range (input, self->data_offset, self->data_bytes);
+
+  bd_perf_records_walk (records, get_allocator (self), func, user_data);
+  check_dispensable_part (self, input, records);
+}
+
+void
 bd_perf_header_clear (BdPerfHeader *self)
 {
   g_clear_error (&self->cut);
-  bd_perf_attrs_clear (&self->attrs);
+  bd_column_clear (&self->attrs.list);
+  bd_id_map_clear (&self->attrs.by_id);
   bd_tracepoint_formats_clear (&self->tracepoints);
   bd_simpleperf_symbols_clear (&self->symbols);
   bd_perf_evidence_clear (&self->evidence);

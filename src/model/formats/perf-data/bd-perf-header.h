@@ -8,9 +8,6 @@
 /* What a perf.data file says about its recording. A file keeps this in sections around its records,
  * and a pipe in records of their own. Set @builder and zero the rest.
  */
-/* The process that holds the mappings of the kernel's modules. */
-#define BD_PERF_KERNEL_PID (-1)
-
 typedef struct
 {
   BdBuilder *builder;
@@ -32,14 +29,23 @@ typedef struct
   BdIdMap build_ids; /* by path */
 } BdPerfHeader;
 
+/* The process that holds the mappings of the kernel's modules. */
+#define BD_PERF_KERNEL_PID (-1)
+
 /* Reads all but the records of a seekable @input. Failures go to @input. */
 void bd_perf_header_read (BdPerfHeader *self, BdInput *input, guint64 file_bytes);
+
+/* Passes the records of @input to @func. A cut is kept in @self, so that later passes still read
+ * the records before it.
+ */
+void
+bd_perf_header_walk (BdPerfHeader *self, BdInput *input, BdPerfRecordFunc func, gpointer user_data);
 
 /* Ignores a record that says nothing about the recording. Returns FALSE if it is malformed. */
 gboolean bd_perf_header_add_record (BdPerfHeader *self, const BdPerfRecord *record);
 
-/* Returns hex digits, or 0 if the file lists no build id for @path. */
-BdStringId bd_perf_header_get_build_id (const BdPerfHeader *self, BdStringId path);
+/* Returns hex digits from @mapping itself or else from the file's list, or 0. */
+BdStringId bd_perf_header_get_build_id (const BdPerfHeader *self, const BdMapping *mapping);
 
 /* Returns @bytes as hex digits, or 0 if they are all zeros. */
 BdStringId bd_perf_add_build_id (BdBuilder *builder, BdSlice bytes);

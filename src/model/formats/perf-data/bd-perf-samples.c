@@ -1,7 +1,10 @@
 #include "formats/perf-data/bd-perf-samples.h"
 
+#include "base/bd-swar-word.h"
+#include "formats/common/bd-native-frame.h"
 #include "formats/perf-data/bd-perf-stacks.h"
 #include "formats/perf-data/bd-perf-unwinder.h"
+#include "formats/perf-data/bd-stack-cache.h"
 
 /* The kernel's limit is 16 bytes, but simpleperf gives whole package names. */
 #define MAX_THREAD_NAME_BYTES 256
@@ -16,13 +19,12 @@ typedef struct
   char chain[G_MAXUINT16];
 } Waiting;
 
-struct BdPerfSamples
+typedef struct
 {
   BdBuilder *builder;
   BdPerfHeader *header;
   const BdPerfSurvey *survey;
   BdPerfRecording *recording;
-  BdPerfFrames *frames;
   BdPerfStacks *stacks;
   BdPerfUnwinder *unwinder;
   BdArguments *arguments;    /* of the tracepoint in hand */
@@ -34,17 +36,17 @@ struct BdPerfSamples
   BdIdMap counter_indexes; /* by event id, and by tid where each thread has its own total */
   BD_COLUMN (guint64) counter_totals;
 
-  guint64 n_unknown_events;
-  guint64 n_impossible_times;
+  unsigned long long n_unknown_events;
+  unsigned long long n_impossible_times;
 
   BdPerfThread thread; /* of the last record */
   char thread_name[MAX_THREAD_NAME_BYTES];
   BdPerfChain chain;
   Waiting waiting;
-};
+} Reader;
 
 static char *
-dup_event_name (const BdPerfSamples *self, const BdPerfAttr *attr)
+dup_event_name (const Reader *self, const BdPerfAttr *attr)
 {
   BdStringId name = attr->name;
 
@@ -55,19 +57,18 @@ dup_event_name (const BdPerfSamples *self, const BdPerfAttr *attr)
                    : bd_perf_attr_dup_standard_name (attr);
 }
 
-BdPerfSamples *
-bd_perf_samples_new (const BdPerfSurvey *survey, BdSymbolSearch *search)
+static Reader *
+reader_new (const BdPerfSurvey *survey, BdSymbolSearch *search)
 {
-  BdPerfSamples *self = g_new0 (BdPerfSamples, 1);
+  Reader *self = g_new0 (Reader, 1);
   BdPerfHeader *header = survey->header;
 
   self->builder = header->builder;
   self->header = header;
   self->survey = survey;
   self->recording = bd_perf_recording_new (self->builder);
-  self->frames = bd_perf_frames_new (header, survey->mappings, survey->kernel_build_id);
-  self->stacks = bd_perf_stacks_new (self->builder, self->frames);
-  self->unwinder = bd_perf_unwinder_new (header, survey->mappings, search);
+  self->stacks = bd_perf_stacks_new (survey);
+  self->unwinder = bd_perf_unwinder_new (survey, search);
   self->thread = (BdPerfThread){ BD_PERF_NO_ID, BD_PERF_NO_ID, BD_SLICE_EMPTY };
   self->arguments = bd_arguments_new (self->builder);
   self->is_timed = TRUE;
@@ -76,25 +77,24 @@ bd_perf_samples_new (const BdPerfSurvey *survey, BdSymbolSearch *search)
     {
       const BdPerfAttr *attr = &header->attrs.list.items[i];
       g_autofree char *name = dup_event_name (self, attr);
-      BdPerfEventIndex event =
-          bd_perf_recording_add_event (self->recording, bd_slice_from_string (name));
+      BdPerfEventIndex event = bd_perf_recording_add_event (
+          self->recording, bd_slice_from_string (name), attr->frequency_hz);
 
       self->is_timed &= (attr->sample_type & PERF_SAMPLE_TIME) != 0;
-      bd_perf_recording_set_frequency (self->recording, event, attr->frequency_hz);
       bd_column_append (bd_builder_get_allocator (self->builder), &self->events, event);
     }
 
-  bd_perf_recording_add_lost (self->recording, bd_perf_survey_count_lost (survey));
+  bd_perf_recording_add_lost (self->recording,
+                              MAX (survey->n_lost_records, survey->n_lost_samples));
   return self;
 }
 
-void
-bd_perf_samples_free (BdPerfSamples *self)
+static void
+reader_free (Reader *self)
 {
   bd_perf_unwinder_free (self->unwinder);
   bd_arguments_free (self->arguments);
   bd_perf_stacks_free (self->stacks);
-  bd_perf_frames_free (self->frames);
   bd_perf_recording_free (self->recording);
   bd_stack_cache_clear (&self->known_chains);
   bd_column_clear (&self->events);
@@ -106,7 +106,7 @@ bd_perf_samples_free (BdPerfSamples *self)
 
 /* Has a name only when the thread differs from the last one, which the recording has named. */
 static BdPerfThread
-describe_thread (BdPerfSamples *self, gint64 pid, gint64 tid)
+describe_thread (Reader *self, gint64 pid, gint64 tid)
 {
   if (pid == self->thread.pid && tid == self->thread.tid)
     return self->thread;
@@ -121,17 +121,18 @@ describe_thread (BdPerfSamples *self, gint64 pid, gint64 tid)
 }
 
 static BdEpoch
-find_epoch (const BdPerfSamples *self, const BdPerfRecord *record, const BdPerfOrigin *origin)
+find_epoch (const Reader *self, const BdPerfRecord *record, const BdPerfOrigin *origin)
 {
   return bd_mappings_find_epoch (
       self->survey->mappings, origin->pid,
       bd_perf_get_moment (&self->header->attrs, record, origin->time_ns));
 }
 
-gboolean
-bd_perf_samples_add_deferred_chain (gpointer samples, const BdPerfRecord *record)
+/* A deferred chain comes after its samples, so it needs an earlier pass. */
+static gboolean
+add_deferred_chain (gpointer reader, const BdPerfRecord *record)
 {
-  BdPerfSamples *self = samples;
+  Reader *self = reader;
 
   if (record->type != BD_PERF_RECORD_CALLCHAIN_DEFERRED)
     return TRUE;
@@ -139,8 +140,9 @@ bd_perf_samples_add_deferred_chain (gpointer samples, const BdPerfRecord *record
   BdPerfOrigin origin = bd_perf_origin_from_trailer (&self->header->attrs, record);
   BdUnpacker body = bd_unpacker (record->body);
   guint64 cookie = bd_unpack_u64 (&body);
+  BdSlice addresses = bd_unpack_array (&body, bd_unpack_u64 (&body), 8);
 
-  bd_perf_chain_read_deferred (&self->chain, bd_unpack_array (&body, bd_unpack_u64 (&body), 8));
+  bd_perf_chain_read (&self->chain, &(BdPerfFields){ .chain = addresses }, FALSE);
   bd_id_map_set (
       &self->deferred_stacks, bd_builder_get_allocator (self->builder), (guint64) origin.tid,
       cookie,
@@ -150,21 +152,17 @@ bd_perf_samples_add_deferred_chain (gpointer samples, const BdPerfRecord *record
 }
 
 static BdStackIndex
-add_stack (BdPerfSamples *self, BdEpoch epoch, const BdPerfAttr *attr, const BdPerfFields *fields)
+add_stack (Reader *self, BdEpoch epoch, const BdPerfAttr *attr, const BdPerfFields *fields)
 {
   BdPerfChain *chain = &self->chain;
   BdStackIndex base = BD_NONE;
 
   if (G_UNLIKELY (fields->cpu_mode >= PERF_RECORD_MISC_HYPERVISOR))
-    {
-      const char *label =
-          fields->cpu_mode == PERF_RECORD_MISC_HYPERVISOR ? "[hypervisor]" : "[guest]";
+    return bd_native_frame_add_placeholder (
+        self->builder,
+        fields->cpu_mode == PERF_RECORD_MISC_HYPERVISOR ? "[hypervisor]" : "[guest]");
 
-      return bd_builder_add_stack (self->builder, BD_NONE,
-                                   bd_perf_frames_add_label (self->frames, label));
-    }
-
-  bd_perf_chain_read (chain, attr, fields, self->header->is_simpleperf);
+  bd_perf_chain_read (chain, fields, self->header->is_simpleperf);
   if (fields->user_registers.len > 0 && attr->sample_type & PERF_SAMPLE_STACK_USER)
     bd_perf_unwinder_complete (self->unwinder, epoch, attr, fields, chain);
 
@@ -180,7 +178,7 @@ add_stack (BdPerfSamples *self, BdEpoch epoch, const BdPerfAttr *attr, const BdP
 
 /* Returns by how much a counter has grown since it was last read. */
 static guint64
-advance_counter (BdPerfSamples *self, guint64 id, gint64 tid, guint64 total)
+advance_counter (Reader *self, guint64 id, gint64 tid, guint64 total)
 {
   BdAllocator *allocator = bd_builder_get_allocator (self->builder);
   guint32 index = bd_id_map_get (&self->counter_indexes, id, (guint64) tid);
@@ -201,17 +199,14 @@ advance_counter (BdPerfSamples *self, guint64 id, gint64 tid, guint64 total)
 
 /* With `:S` one event samples, and the others of its group are read at each of its samples. */
 static void
-add_counters (BdPerfSamples *self,
-              const BdPerfAttr *attr,
-              const BdPerfFields *fields,
-              BdPerfSample sample)
+add_counters (Reader *self, const BdPerfAttr *attr, const BdPerfFields *fields, BdPerfSample sample)
 {
   BdUnpacker counters = bd_unpacker (fields->counters);
   guint64 id, total;
 
   while (bd_perf_fields_next_counter (&counters, attr, &id, &total))
     {
-      guint32 index = bd_perf_attrs_find_id (&self->header->attrs, id);
+      guint32 index = bd_id_map_get (&self->header->attrs.by_id, 0, id);
 
       sample.period =
           advance_counter (self, id, attr->is_inherited ? fields->origin.tid : 0, total);
@@ -225,10 +220,7 @@ add_counters (BdPerfSamples *self,
 }
 
 static void
-deliver (BdPerfSamples *self,
-         const BdPerfAttr *attr,
-         const BdPerfFields *fields,
-         BdStackIndex stack)
+deliver (Reader *self, const BdPerfAttr *attr, const BdPerfFields *fields, BdStackIndex stack)
 {
   BdPerfSample sample = {
     .event = self->events.items[attr - self->header->attrs.list.items],
@@ -256,7 +248,7 @@ deliver (BdPerfSamples *self,
 }
 
 static void
-deliver_waiting (BdPerfSamples *self)
+deliver_waiting (Reader *self)
 {
   Waiting *waiting = &self->waiting;
 
@@ -277,16 +269,15 @@ deliver_waiting (BdPerfSamples *self)
 
 /* Most samples repeat an earlier one's chain, and are answered without being taken apart. */
 static void
-add_plain_sample (BdPerfSamples *self,
-                  BdEpoch epoch,
-                  const BdPerfAttr *attr,
-                  const BdPerfFields *fields)
+add_plain_sample (Reader *self, BdEpoch epoch, const BdPerfAttr *attr, const BdPerfFields *fields)
 {
   Waiting *waiting = &self->waiting;
   BdFingerprint key =
       bd_fingerprint_start ((guint64) epoch << 32 | fields->chain.len << 8 | fields->cpu_mode);
 
-  key = bd_fingerprint_extend_all (bd_fingerprint_extend (key, fields->ip), fields->chain);
+  key = bd_fingerprint_extend (key, fields->ip);
+  for (gsize i = 0; i < fields->chain.len; i += BD_SWAR_WORD_BYTES)
+    key = bd_fingerprint_extend (key, bd_swar_word_load (fields->chain.data + i));
   bd_stack_cache_prefetch (&self->known_chains, key);
   deliver_waiting (self);
 
@@ -299,7 +290,7 @@ add_plain_sample (BdPerfSamples *self,
 
 /* Tells whether the chain is all that a sample refers to. */
 static gboolean
-is_plain (const BdPerfSamples *self, const BdPerfFields *fields)
+is_plain (const Reader *self, const BdPerfFields *fields)
 {
   return fields->user_registers.len == 0 && fields->branches.len == 0 &&
          fields->counters.len == 0 && fields->raw.len == 0 &&
@@ -307,7 +298,7 @@ is_plain (const BdPerfSamples *self, const BdPerfFields *fields)
 }
 
 static gboolean
-add_sample (BdPerfSamples *self, const BdPerfRecord *record)
+add_sample (Reader *self, const BdPerfRecord *record)
 {
   guint32 index = bd_perf_attrs_find_for_record (&self->header->attrs, record);
   BdPerfFields fields;
@@ -342,7 +333,7 @@ add_sample (BdPerfSamples *self, const BdPerfRecord *record)
 }
 
 static void
-add_task_record (BdPerfSamples *self,
+add_task_record (Reader *self,
                  BdPerfOrigin origin,
                  BdSchedRecordKind kind,
                  const BdPerfThread *child)
@@ -360,7 +351,7 @@ add_task_record (BdPerfSamples *self,
 }
 
 static void
-add_switch (BdPerfSamples *self, const BdPerfRecord *record)
+add_switch (Reader *self, const BdPerfRecord *record)
 {
   BdSchedRecordKind kind = BD_SCHED_RECORD_SWITCH_IN;
 
@@ -372,58 +363,60 @@ add_switch (BdPerfSamples *self, const BdPerfRecord *record)
 }
 
 static gboolean
-add_fork_or_exit (BdPerfSamples *self, const BdPerfRecord *record)
+add_fork_or_exit (Reader *self, const BdPerfRecord *record)
 {
   guint64 time_ns = bd_perf_origin_from_trailer (&self->header->attrs, record).time_ns;
   BdUnpacker body = bd_unpacker (record->body);
-  gint32 pid = (gint32) bd_unpack_u32 (&body);
-  gint32 parent_pid = (gint32) bd_unpack_u32 (&body);
-  gint32 tid = (gint32) bd_unpack_u32 (&body);
-  gint32 parent_tid = (gint32) bd_unpack_u32 (&body);
+  BdPerfLineage ids = bd_perf_lineage_unpack (&body);
 
   if (body.is_overrun)
     return FALSE;
 
   if (record->type == PERF_RECORD_EXIT)
-    add_task_record (self, (BdPerfOrigin){ pid, tid, time_ns }, BD_SCHED_RECORD_EXIT, NULL);
+    add_task_record (self, (BdPerfOrigin){ ids.pid, ids.tid, time_ns }, BD_SCHED_RECORD_EXIT, NULL);
   else
-    add_task_record (self, (BdPerfOrigin){ parent_pid, parent_tid, time_ns }, BD_SCHED_RECORD_FORK,
-                     &(BdPerfThread){ pid, tid });
+    add_task_record (self, (BdPerfOrigin){ ids.parent_pid, ids.parent_tid, time_ns },
+                     BD_SCHED_RECORD_FORK, &(BdPerfThread){ ids.pid, ids.tid });
 
   return TRUE;
 }
 
-gboolean
-bd_perf_samples_add_record (gpointer samples, const BdPerfRecord *record)
+static gboolean
+add_record (gpointer reader, const BdPerfRecord *record)
 {
   switch (record->type)
     {
     case PERF_RECORD_SAMPLE:
-      return add_sample (samples, record);
+      return add_sample (reader, record);
     case PERF_RECORD_SWITCH:
     case PERF_RECORD_SWITCH_CPU_WIDE:
-      add_switch (samples, record);
+      add_switch (reader, record);
       return TRUE;
     case PERF_RECORD_FORK:
     case PERF_RECORD_EXIT:
-      return add_fork_or_exit (samples, record);
+      return add_fork_or_exit (reader, record);
     default:
       return TRUE;
     }
 }
 
 void
-bd_perf_samples_finish (BdPerfSamples *self)
+bd_perf_samples_read (const BdPerfSurvey *survey, BdInput *input, BdSymbolSearch *search)
 {
+  Reader *self = reader_new (survey, search);
+
+  if (survey->has_deferred_chains)
+    bd_perf_header_walk (self->header, input, add_deferred_chain, self);
+  bd_perf_header_walk (self->header, input, add_record, self);
   deliver_waiting (self);
   bd_perf_recording_finish (self->recording);
   bd_perf_unwinder_add_warnings (self->unwinder);
 
   if (self->n_unknown_events > 0)
-    bd_builder_warn (self->builder, BD_WARN_SAMPLES_OF_UNKNOWN_EVENTS,
-                     (unsigned long long) self->n_unknown_events);
+    bd_builder_warn (self->builder, BD_WARN_SAMPLES_OF_UNKNOWN_EVENTS, self->n_unknown_events);
 
   if (self->n_impossible_times > 0)
-    bd_builder_warn (self->builder, BD_WARN_SAMPLES_WITH_IMPOSSIBLE_TIME,
-                     (unsigned long long) self->n_impossible_times);
+    bd_builder_warn (self->builder, BD_WARN_SAMPLES_WITH_IMPOSSIBLE_TIME, self->n_impossible_times);
+
+  reader_free (self);
 }

@@ -1,78 +1,44 @@
 #include "formats/perf-data/bd-perf-stacks.h"
 
-#define FIRST_SLOTS (1 << 6)
-#define MAX_SLOTS (1 << 21)
+#include "formats/common/bd-native-frame.h"
+#include "formats/perf-data/bd-stack-cache.h"
+#include "symbols/jit/bd-runtime-code.h"
 
-static void
-place (BdStackCache *self, BdStackSlot slot)
+#define CACHE_SLOTS (1 << 15)
+#define KERNEL_EPOCH (BD_NONE - 1)
+
+typedef struct
 {
-  guint64 i = slot.first;
-
-  while (self->slots[i & (self->n_slots - 1)].stack_plus_one != 0)
-    i++;
-
-  self->slots[i & (self->n_slots - 1)] = slot;
-  self->n_used++;
-}
-
-static void
-make_room (BdStackCache *self, BdAllocator *allocator)
-{
-  if (self->n_slots == MAX_SLOTS)
-    bd_stack_cache_clear (self);
-
-  g_autofree BdStackSlot *old = self->slots;
-  guint32 n_old = self->n_slots;
-  guint32 n_slots = n_old == 0 ? FIRST_SLOTS : MIN (n_old * 4, MAX_SLOTS);
-
-  *self = (BdStackCache){ bd_allocator_alloc_table (allocator, n_slots, sizeof *old) };
-  if (self->slots == NULL)
-    return;
-
-  self->n_slots = n_slots;
-  for (guint32 i = 0; i < n_old; i++)
-    if (old[i].stack_plus_one != 0)
-      place (self, old[i]);
-}
-
-void
-bd_stack_cache_add (BdStackCache *self,
-                    BdAllocator *allocator,
-                    BdFingerprint key,
-                    BdStackIndex stack)
-{
-  if (self->n_used >= self->n_slots / 4 * 3)
-    make_room (self, allocator);
-
-  if (self->slots != NULL && stack != BD_NONE)
-    place (self, (BdStackSlot){ key.first, (guint32) key.second, stack + 1 });
-}
-
-void
-bd_stack_cache_clear (BdStackCache *self)
-{
-  g_free (self->slots);
-  *self = (BdStackCache){ 0 };
-}
+  guint64 address;
+  BdEpoch epoch;
+  guint32 frame_plus_one;
+} Slot;
 
 struct BdPerfStacks
 {
   BdBuilder *builder;
-  BdPerfFrames *frames;
+  const BdPerfHeader *header;
+  const BdMappings *mappings;
+  BdMapping kernel; /* only its name and its build id */
+  BdIdMap known;    /* frames by the mapping that put the code there, and the address */
+
+  /* Spares most look-ups the search for that mapping. A newer address evicts an older one. */
+  Slot cache[CACHE_SLOTS];
 
   BdStackCache known_callers;
-
-  BdFingerprint
-      fingerprints[BD_PERF_CHAIN_MAX_DEPTH]; /* of the chain at hand, up to each address */
+  BdFingerprint fingerprints[BD_PERF_CHAIN_MAX_DEPTH]; /* of the chain, up to each address */
 };
 
 BdPerfStacks *
-bd_perf_stacks_new (BdBuilder *builder, BdPerfFrames *frames)
+bd_perf_stacks_new (const BdPerfSurvey *survey)
 {
   BdPerfStacks *self = g_new0 (BdPerfStacks, 1);
 
-  self->builder = builder;
-  self->frames = frames;
+  self->builder = survey->header->builder;
+  self->header = survey->header;
+  self->mappings = survey->mappings;
+  self->kernel.name = bd_builder_add_string (self->builder, BD_KERNEL_LIBRARY_NAME);
+  self->kernel.build_id = survey->kernel_build_id;
 
   return self;
 }
@@ -80,8 +46,163 @@ bd_perf_stacks_new (BdBuilder *builder, BdPerfFrames *frames)
 void
 bd_perf_stacks_free (BdPerfStacks *self)
 {
+  bd_id_map_clear (&self->known);
   bd_stack_cache_clear (&self->known_callers);
   g_free (self);
+}
+
+/* The builder's strings move as it grows. */
+static char *
+dup_string (const BdPerfStacks *self, BdStringId id)
+{
+  return bd_slice_dup (bd_builder_get_string (self->builder, id));
+}
+
+static char *
+dup_build_id (const BdPerfStacks *self, const BdMapping *mapping)
+{
+  return dup_string (self, bd_perf_header_get_build_id (self->header, mapping));
+}
+
+static BdStringId
+add_evidence (BdPerfStacks *self, BdEvidence evidence)
+{
+  g_autofree char *text = bd_evidence_format (&evidence);
+
+  return bd_builder_add_string (self->builder, text);
+}
+
+static BdFrame
+describe_kernel (BdPerfStacks *self, guint64 address)
+{
+  BdEpoch epoch = bd_mappings_find_epoch (self->mappings, BD_PERF_KERNEL_PID, G_MAXINT64);
+  const BdMapping *module = bd_mappings_find (self->mappings, epoch, address);
+  g_autofree char *kernel_build_id = dup_build_id (self, &self->kernel);
+  BdLibraryIndex library = bd_runtime_code_add_kernel (self->builder, kernel_build_id);
+
+  /* Users who may not see the kernel's addresses record each module at 0. */
+  g_autofree char *path =
+      module != NULL && module->start != 0 ? dup_string (self, module->name) : NULL;
+  g_autofree char *name = path != NULL ? bd_runtime_code_dup_module_name (path) : NULL;
+
+  if (name != NULL)
+    {
+      g_autofree char *build_id = dup_build_id (self, module);
+
+      library = bd_runtime_code_add_module (self->builder, name, path, build_id);
+    }
+
+  BdSlice symbol = bd_simpleperf_symbols_find (&self->header->symbols,
+                                               module != NULL ? module : &self->kernel, address);
+
+  if (symbol.len > 0)
+    return bd_symbol_frame_describe (self->builder, symbol, library, TRUE);
+
+  BdFrame frame = bd_native_frame_describe_address (
+      self->builder, library, bd_slice_from_string (name != NULL ? name : BD_KERNEL_LIBRARY_NAME),
+      address, BD_ADDRESS_ABSOLUTE);
+
+  frame.category = bd_symbol_frame_add_kernel_category (self->builder);
+  return frame;
+}
+
+static BdFrame
+describe_anonymous (BdPerfStacks *self, const BdMapping *mapping, guint64 address)
+{
+  BdStringId evidence =
+      add_evidence (self, bd_perf_evidence_describe_jit_file (&self->header->evidence, mapping));
+  BdLibraryIndex library =
+      bd_runtime_code_add_jit (self->builder, (guint32) mapping->pid, evidence);
+
+  return bd_native_frame_describe_address (self->builder, library,
+                                           bd_slice_from_string (BD_JIT_LIBRARY_NAME), address,
+                                           BD_ADDRESS_ABSOLUTE);
+}
+
+static BdFrame
+describe_mapped (BdPerfStacks *self, const BdMapping *mapping, guint64 address)
+{
+  BdSlice symbol = bd_simpleperf_symbols_find (&self->header->symbols, mapping, address);
+
+  if (symbol.len == 0 && mapping->flags & BD_MAPPING_ANONYMOUS)
+    return describe_anonymous (self, mapping, address);
+
+  g_autofree char *path = dup_string (self, mapping->name);
+  g_autofree char *build_id = dup_build_id (self, mapping);
+
+  if (symbol.len > 0)
+    return bd_android_frame_describe (self->builder, symbol, bd_slice_from_string (path),
+                                      bd_slice_from_string (build_id));
+
+  BdEvidence evidence = bd_perf_evidence_describe_binary (&self->header->evidence, mapping);
+  BdLibraryIndex library = bd_native_frame_add_library_with_evidence (
+      self->builder, bd_slice_from_string (path), bd_slice_from_string (build_id),
+      *build_id == '\0' ? add_evidence (self, evidence) : 0);
+
+  return bd_native_frame_describe_address (self->builder, library, bd_slice_from_string (path),
+                                           address - mapping->start + mapping->file_offset,
+                                           BD_ADDRESS_FILE_OFFSET);
+}
+
+static BdFrame
+describe_user (BdPerfStacks *self, const BdMapping *mapping, guint64 address)
+{
+  if (mapping == NULL)
+    return bd_native_frame_describe_address (self->builder, 0, BD_SLICE_EMPTY, 0, BD_ADDRESS_NONE);
+  if (!(mapping->flags & BD_MAPPING_JIT))
+    return describe_mapped (self, mapping, address);
+
+  g_autofree char *name = dup_string (self, mapping->name);
+
+  return bd_symbol_frame_describe (self->builder, bd_slice_from_string (name), 0, FALSE);
+}
+
+/* Returns the mapping or the JIT compiler's load that holds @address, or NULL. */
+static const BdMapping *
+find_code (const BdPerfStacks *self, BdEpoch epoch, guint64 address)
+{
+  const BdMapping *mapping = bd_mappings_find (self->mappings, epoch, address);
+
+  if (mapping != NULL && !(mapping->flags & BD_MAPPING_ANONYMOUS))
+    return mapping;
+
+  const BdMapping *load = bd_mappings_find_jit (self->mappings, epoch, address);
+
+  return load != NULL ? load : mapping;
+}
+
+static BdFrameIndex
+ensure_frame (BdPerfStacks *self, BdEpoch epoch, guint64 address)
+{
+  gboolean is_kernel = epoch == KERNEL_EPOCH;
+  const BdMapping *mapping = is_kernel ? NULL : find_code (self, epoch, address);
+  guint64 scope = is_kernel ? 1 : (guintptr) mapping;
+
+  /* Chains through code without frame pointers hold arbitrary numbers, which are all one frame. */
+  guint64 id = scope != 0 ? address : 0;
+  BdFrameIndex index = bd_id_map_get (&self->known, scope, id);
+
+  if (index == BD_NONE)
+    {
+      BdFrame frame =
+          is_kernel ? describe_kernel (self, address) : describe_user (self, mapping, address);
+
+      index = bd_builder_add_frame (self->builder, &frame);
+      bd_id_map_set (&self->known, bd_builder_get_allocator (self->builder), scope, id, index);
+    }
+
+  return index;
+}
+
+static inline BdFrameIndex
+find_frame (BdPerfStacks *self, BdEpoch epoch, guint64 address)
+{
+  Slot *slot = &self->cache[bd_hash_mix ((guint64) epoch << 32, address) % CACHE_SLOTS];
+
+  if (G_UNLIKELY (slot->address != address || slot->epoch != epoch || slot->frame_plus_one == 0))
+    *slot = (Slot){ address, epoch, ensure_frame (self, epoch, address) + 1 };
+
+  return slot->frame_plus_one - 1;
 }
 
 /* Leaves out the leaf, which differs far more often than its callers do. */
@@ -116,10 +237,8 @@ bd_perf_stacks_add (BdPerfStacks *self, BdEpoch epoch, BdStackIndex base, const 
 
   for (guint32 i = n_new; i-- > 0;)
     {
-      guint64 address = chain->addresses[i];
-      BdFrameIndex frame = i < chain->n_kernel
-                               ? bd_perf_frames_find_kernel (self->frames, address)
-                               : bd_perf_frames_find_user (self->frames, epoch, address);
+      BdFrameIndex frame =
+          find_frame (self, i < chain->n_kernel ? KERNEL_EPOCH : epoch, chain->addresses[i]);
 
       stack = bd_builder_add_stack (self->builder, stack, frame);
       if (i > 0)

@@ -17,9 +17,8 @@
 typedef struct BdPerfNaming
 {
   gint64 time_ns;
-  gint32 pid, tid;
+  BdPerfLineage ids;
   BdStringId name; /* BD_NONE at a fork */
-  gint32 parent_pid, parent_tid;
 } Naming;
 
 gint64
@@ -138,9 +137,9 @@ read_mapping (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
     return;
 
   mapping.name = bd_builder_add_slice (builder, path);
-  if (seen.inode != 0 && bd_perf_header_get_build_id (self->header, mapping.name) == 0)
-    mapping.build_id =
-        bd_installed_files_find_build_id (&self->installed, builder, mapping.name, &seen);
+  if (seen.inode != 0 && bd_perf_header_get_build_id (self->header, &mapping) == 0)
+    mapping.build_id = bd_perf_evidence_find_installed_build_id (&self->header->evidence, builder,
+                                                                 mapping.name, &seen);
   if (is_anonymous (path))
     mapping.flags |= BD_MAPPING_ANONYMOUS;
   else
@@ -159,11 +158,10 @@ read_mapping (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
 }
 
 static void
-note_start (BdPerfSurvey *self, const BdPerfRecord *record, gint32 pid)
+extend_life (BdPerfSurvey *self, gint32 pid, BdPerfLife seen)
 {
-  bd_perf_evidence_add_start (&self->header->evidence,
-                              bd_builder_get_allocator (self->header->builder), pid,
-                              read_time (self, record));
+  bd_perf_evidence_extend_life (&self->header->evidence,
+                                bd_builder_get_allocator (self->header->builder), pid, seen);
 }
 
 static void
@@ -172,47 +170,38 @@ read_name (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
   BdBuilder *builder = self->header->builder;
   Naming naming = { read_moment (self, record) };
 
-  naming.pid = (gint32) bd_unpack_u32 (body);
-  naming.tid = (gint32) bd_unpack_u32 (body);
+  naming.ids.pid = (gint32) bd_unpack_u32 (body);
+  naming.ids.tid = (gint32) bd_unpack_u32 (body);
   naming.name = bd_builder_add_slice (builder, bd_unpack_string (body));
   bd_column_append (bd_builder_get_allocator (builder), &self->namings, naming);
 
   if (record->misc & PERF_RECORD_MISC_COMM_EXEC)
     {
-      bd_mappings_add_exec (self->mappings, naming.time_ns, naming.pid);
-      note_start (self, record, naming.pid);
+      bd_mappings_add_exec (self->mappings, naming.time_ns, naming.ids.pid);
+      extend_life (self, naming.ids.pid, (BdPerfLife){ .started_ns = read_time (self, record) });
     }
 }
 
 static void
-read_fork (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
+read_fork_or_exit (BdPerfSurvey *self, const BdPerfRecord *record, BdPerfLineage ids)
 {
-  Naming naming = { read_moment (self, record), .name = BD_NONE };
+  Naming naming = { read_moment (self, record), ids, BD_NONE };
 
-  naming.pid = (gint32) bd_unpack_u32 (body);
-  naming.parent_pid = (gint32) bd_unpack_u32 (body);
-  naming.tid = (gint32) bd_unpack_u32 (body);
-  naming.parent_tid = (gint32) bd_unpack_u32 (body);
+  if (record->type == PERF_RECORD_EXIT)
+    {
+      if (ids.tid == ids.pid)
+        extend_life (self, ids.pid, (BdPerfLife){ .exited_ns = read_time (self, record) });
+      return;
+    }
+
   bd_column_append (bd_builder_get_allocator (self->header->builder), &self->namings, naming);
 
   /* perf makes up forks for running processes, and lists their mappings itself. */
-  if (!(record->misc & PERF_RECORD_MISC_FORK_EXEC) && naming.pid != naming.parent_pid)
+  if (!(record->misc & PERF_RECORD_MISC_FORK_EXEC) && ids.pid != ids.parent_pid)
     {
-      bd_mappings_add_fork (self->mappings, naming.time_ns, naming.pid, naming.parent_pid);
-      note_start (self, record, naming.pid);
+      bd_mappings_add_fork (self->mappings, naming.time_ns, ids.pid, ids.parent_pid);
+      extend_life (self, ids.pid, (BdPerfLife){ .started_ns = read_time (self, record) });
     }
-}
-
-static void
-read_exit (BdPerfSurvey *self, const BdPerfRecord *record, BdUnpacker *body)
-{
-  guint32 pid = bd_unpack_u32 (body);
-
-  bd_unpack_u32 (body); /* the parent */
-  if (bd_unpack_u32 (body) == pid)
-    bd_perf_evidence_add_exit (&self->header->evidence,
-                               bd_builder_get_allocator (self->header->builder), (gint32) pid,
-                               read_time (self, record));
 }
 
 gboolean
@@ -234,10 +223,8 @@ bd_perf_survey_add_record (gpointer survey, const BdPerfRecord *record)
       read_name (self, record, &body);
       break;
     case PERF_RECORD_FORK:
-      read_fork (self, record, &body);
-      break;
     case PERF_RECORD_EXIT:
-      read_exit (self, record, &body);
+      read_fork_or_exit (self, record, bd_perf_lineage_unpack (&body));
       break;
     case PERF_RECORD_LOST:
       bd_unpack_u64 (&body); /* the event */
@@ -271,9 +258,10 @@ bd_perf_survey_seal (BdPerfSurvey *self)
       Naming naming = self->namings.items[i];
 
       if (naming.name == BD_NONE)
-        naming.name = bd_perf_survey_get_thread_name (self, naming.parent_pid, naming.parent_tid);
-      bd_id_map_set (&self->thread_names, allocator, (guint64) naming.pid, (guint64) naming.tid,
-                     naming.name);
+        naming.name =
+            bd_perf_survey_get_thread_name (self, naming.ids.parent_pid, naming.ids.parent_tid);
+      bd_id_map_set (&self->thread_names, allocator, (guint64) naming.ids.pid,
+                     (guint64) naming.ids.tid, naming.name);
     }
 }
 
@@ -285,17 +273,10 @@ bd_perf_survey_get_thread_name (const BdPerfSurvey *self, gint64 pid, gint64 tid
   return name != BD_NONE ? name : 0;
 }
 
-guint64
-bd_perf_survey_count_lost (const BdPerfSurvey *self)
-{
-  /* The kernel reports overflows as they end, and newer perf adds their total when it stops. */
-  return MAX (self->n_lost_records, self->n_lost_samples);
-}
-
 void
 bd_perf_survey_clear (BdPerfSurvey *self)
 {
-  bd_installed_files_clear (&self->installed);
+  bd_mappings_free (self->mappings);
   bd_column_clear (&self->jitdumps);
   bd_column_clear (&self->namings);
   bd_id_map_clear (&self->thread_names);

@@ -2,24 +2,23 @@
 
 #include "formats/perf-data/bd-perf-header.h"
 
-/* The first pass over the records, which takes in all that the samples depend on. Set the pointers,
- * initialize @installed and zero the rest.
+/* The first pass over the records, which takes in all that the samples depend on. Set the pointers
+ * and zero the rest.
  */
 typedef struct
 {
   BdPerfHeader *header;
-  BdMappings *mappings;
-  BdInstalledFiles installed;
+  BdMappings *mappings; /* owned */
 
   BD_COLUMN (BdMapping) jitdumps; /* the mappings that announce them */
   BdStringId kernel_build_id;     /* if its mapping gives one */
   guint64 n_samples;
+  guint64 n_lost_records; /* as the kernel reports each overflow */
+  guint64 n_lost_samples; /* the total of the same, which newer perf adds when it stops */
   gboolean has_deferred_chains;
   gboolean has_hardware_trace;
 
   /* private */
-  guint64 n_lost_records;
-  guint64 n_lost_samples;
   BdIdMap known_jitdumps;
   BD_COLUMN (struct BdPerfNaming) namings;
   BdIdMap thread_names; /* by pid and tid */
@@ -33,8 +32,6 @@ void bd_perf_survey_seal (BdPerfSurvey *self);
 
 /* Returns the thread's last name, or 0. */
 BdStringId bd_perf_survey_get_thread_name (const BdPerfSurvey *self, gint64 pid, gint64 tid);
-
-guint64 bd_perf_survey_count_lost (const BdPerfSurvey *self);
 
 /* Returns where a record lies in the history of the processes: at @time_ns, or in a recording
  * without times at its place in the file.

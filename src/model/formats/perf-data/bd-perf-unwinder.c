@@ -59,22 +59,20 @@ struct BdPerfUnwinder
   BdIdMap rule_indexes; /* by library and file offset */
   BdCallFrameStore store;
 
-  guint64 n_stacks;
-  guint64 n_unsupported;
-  guint64 n_endings[BD_STEP_IMPOSSIBLE + 1];
+  unsigned long long n_stacks;
+  unsigned long long n_unsupported;
+  unsigned long long n_endings[BD_STEP_IMPOSSIBLE + 1];
 };
 
 BdPerfUnwinder *
-bd_perf_unwinder_new (const BdPerfHeader *header,
-                      const BdMappings *mappings,
-                      BdSymbolSearch *search)
+bd_perf_unwinder_new (const BdPerfSurvey *survey, BdSymbolSearch *search)
 {
   BdPerfUnwinder *self = g_new0 (BdPerfUnwinder, 1);
 
-  self->header = header;
-  self->mappings = mappings;
+  self->header = survey->header;
+  self->mappings = survey->mappings;
   self->search = search;
-  self->allocator = bd_builder_get_allocator (header->builder);
+  self->allocator = bd_builder_get_allocator (self->header->builder);
 
   return self;
 }
@@ -95,7 +93,8 @@ bd_perf_unwinder_free (BdPerfUnwinder *self)
   bd_id_map_clear (&self->library_indexes);
   bd_column_clear (&self->rules);
   bd_id_map_clear (&self->rule_indexes);
-  bd_call_frame_store_clear (&self->store);
+  bd_column_clear (&self->store.recipes);
+  bd_column_clear (&self->store.operations);
   g_free (self);
 }
 
@@ -106,7 +105,7 @@ get_string (const BdPerfUnwinder *self, BdStringId id)
 }
 
 static Library
-open_library (const BdPerfUnwinder *self, const BdMapping *mapping, BdStringId build_id)
+open_library (const BdPerfUnwinder *self, const BdMapping *mapping)
 {
   BdStringId path = mapping->name;
   BdEvidence known = bd_perf_evidence_describe_binary (&self->header->evidence, mapping);
@@ -114,7 +113,8 @@ open_library (const BdPerfUnwinder *self, const BdMapping *mapping, BdStringId b
   g_autofree char *name = g_path_get_basename (get_string (self, path));
   BdLibraryId id = { .name = name,
                      .path = get_string (self, path),
-                     .build_id = get_string (self, build_id),
+                     .build_id =
+                         get_string (self, bd_perf_header_get_build_id (self->header, mapping)),
                      .evidence = evidence };
   Library library = { path, bd_elf_files_find (self->search, &id, NULL) };
 
@@ -133,12 +133,8 @@ ensure_library (BdPerfUnwinder *self, const BdMapping *mapping)
   if (index != BD_NONE)
     return index;
 
-  BdStringId build_id = mapping->build_id != 0
-                            ? mapping->build_id
-                            : bd_perf_header_get_build_id (self->header, mapping->name);
-
   index = self->libraries.len;
-  bd_column_append (self->allocator, &self->libraries, open_library (self, mapping, build_id));
+  bd_column_append (self->allocator, &self->libraries, open_library (self, mapping));
   bd_id_map_set (&self->library_indexes, self->allocator, mapping->file, mapping->build_id, index);
 
   return index;
@@ -372,8 +368,7 @@ bd_perf_unwinder_add_warnings (const BdPerfUnwinder *self)
   unsigned long long n_lost = self->n_endings[BD_STEP_IMPOSSIBLE];
 
   if (self->n_unsupported > 0)
-    bd_builder_warn (builder, BD_WARN_UNWINDING_UNSUPPORTED,
-                     (unsigned long long) self->n_unsupported, n_stacks);
+    bd_builder_warn (builder, BD_WARN_UNWINDING_UNSUPPORTED, self->n_unsupported, n_stacks);
 
   if (n_missing > 0)
     {

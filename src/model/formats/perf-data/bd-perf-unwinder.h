@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/perf-data/bd-perf-chain.h"
-#include "formats/perf-data/bd-perf-header.h"
+#include "formats/perf-data/bd-perf-survey.h"
 #include "symbols/bd-symbol-search.h"
 
 /* Finds the callers in the registers and stack dumps of `--call-graph dwarf`, for x86-64 and
@@ -10,9 +10,7 @@
 typedef struct BdPerfUnwinder BdPerfUnwinder;
 
 /* The arguments must outlive the result. */
-BdPerfUnwinder *bd_perf_unwinder_new (const BdPerfHeader *header,
-                                      const BdMappings *mappings,
-                                      BdSymbolSearch *search);
+BdPerfUnwinder *bd_perf_unwinder_new (const BdPerfSurvey *survey, BdSymbolSearch *search);
 void bd_perf_unwinder_free (BdPerfUnwinder *self);
 
 /* Gives @chain the user's frames, as far as they can be found, unless it has callers there. */

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "base/bd-tokens.h"
 #include "io/bd-unpacker.h"
 
 #define MAGIC "\027\010\104tracing"
@@ -56,13 +57,13 @@ typedef struct BdTracepoint
 static BdSlice
 take_between (BdSlice *text, const char *lead, const char *stop)
 {
-  const char *found = bd_slice_find (*text, lead);
-  const char *end = bd_slice_end (*text);
-  const char *start = found != NULL ? found + strlen (lead) : end;
-  const char *last = bd_slice_find (bd_slice_between (start, end), stop);
+  bd_tokens_skip_past (text, lead);
 
-  *text = bd_slice_between (last != NULL ? last + strlen (stop) : end, end);
-  return bd_slice_trim (bd_slice_between (start, last != NULL ? last : start));
+  const char *start = text->data;
+
+  return bd_tokens_skip_past (text, stop)
+             ? bd_slice_trim (bd_slice_between (start, text->data - strlen (stop)))
+             : BD_SLICE_EMPTY;
 }
 
 static guint64
@@ -125,13 +126,10 @@ parse_declaration (BdSlice declaration, Field *field)
 static void
 read_states (BdTracepointFormats *self, BdAllocator *allocator, BdSlice text)
 {
-  const char *table = bd_slice_find (text, "__print_flags(REC->prev_state");
-  BdSlice rest =
-      bd_slice_between (table != NULL ? table : bd_slice_end (text), bd_slice_end (text));
-
-  for (guint i = 0; i < MAX_STATES && rest.len > 0; i++)
+  bd_tokens_skip_past (&text, "__print_flags(REC->prev_state");
+  for (guint i = 0; i < MAX_STATES && text.len > 0; i++)
     {
-      BdSlice entry = take_between (&rest, "{", "}");
+      BdSlice entry = take_between (&text, "{", "}");
       guint64 bit = parse_number (entry);
       BdSlice letter = take_between (&entry, "\"", "\"");
 
@@ -144,9 +142,9 @@ static void
 read_format (BdTracepointFormats *self, BdBuilder *builder, BdSlice system, BdSlice text)
 {
   BdAllocator *allocator = bd_builder_get_allocator (builder);
-  g_autofree char *prefix = bd_slice_dup (system);
   g_autofree char *event = bd_slice_dup (take_between (&text, "name:", "\n"));
-  g_autofree char *name = g_strconcat (prefix, ":", event, NULL);
+  g_autofree char *name =
+      g_strdup_printf ("%.*s:%s", (int) MIN (system.len, NAME_MAX), system.data, event);
   guint64 id = parse_number (take_between (&text, "ID:", "\n"));
   Tracepoint tracepoint = {
     .name = bd_builder_add_string (builder, name),
@@ -194,19 +192,16 @@ static void
 read_system (BdTracepointFormats *self, BdBuilder *builder, BdSlice system, BdUnpacker *bytes)
 {
   for (guint32 n = bd_unpack_u32 (bytes); n > 0 && !bytes->is_overrun; n--)
-    read_format (self, builder, (BdSlice){ system.data, MIN (system.len, NAME_MAX) },
-                 unpack_file (bytes));
+    read_format (self, builder, system, unpack_file (bytes));
 }
 
 gboolean
 bd_tracepoint_formats_read (BdTracepointFormats *self, BdBuilder *builder, BdSlice bytes)
 {
-  const char *start = bd_slice_find (bytes, MAGIC);
-
-  if (start == NULL)
+  if (!bd_tokens_skip_past (&bytes, MAGIC))
     return FALSE;
 
-  BdUnpacker rest = bd_unpacker (bd_slice_between (start + strlen (MAGIC), bd_slice_end (bytes)));
+  BdUnpacker rest = bd_unpacker (bytes);
 
   bd_unpack_string (&rest);   /* the version */
   bd_unpack_bytes (&rest, 6); /* the byte order, and the sizes of a long and a page */
@@ -338,9 +333,6 @@ add_field (const BdTracepointFormats *self,
       add_task_state (arguments, key, &self->states.items[tracepoint->first_state],
                       tracepoint->n_states, bd_unpack_uint (value, field->item_size));
       break;
-
-    default:
-      g_assert_not_reached ();
     }
 }
 
@@ -355,8 +347,7 @@ bd_tracepoint_formats_decode (const BdTracepointFormats *self,
 
   for (guint32 i = 0; tracepoint != NULL && i < tracepoint->n_fields; i++)
     {
-      /* The first field is `common_flags`. It goes last, so that a summary starts with the others.
-       */
+      /* `common_flags` is first, and goes last so that a summary starts with the others. */
       const Field *field =
           &self->fields.items[tracepoint->first_field + (i + 1) % tracepoint->n_fields];
       BdUnpacker value;

@@ -235,13 +235,6 @@ bd_perf_script_chain_take_stack (BdPerfScriptChain *self)
   return stack;
 }
 
-static void
-forget (BdInterner *interner)
-{
-  bd_interner_clear (interner);
-  *interner = (BdInterner){ 0 };
-}
-
 void
 bd_perf_script_chain_discard (BdPerfScriptChain *self)
 {
@@ -249,13 +242,13 @@ bd_perf_script_chain_discard (BdPerfScriptChain *self)
 
   if (G_UNLIKELY (self->texts.bytes.len > MAX_KNOWN_BYTES))
     {
-      forget (&self->texts);
+      bd_interner_clear (&self->texts);
       self->lines.len = 0;
       self->frames.len = 0;
     }
   if (G_UNLIKELY (self->paths.bytes.len > MAX_KNOWN_BYTES))
     {
-      forget (&self->paths);
+      bd_interner_clear (&self->paths);
       self->stacks.len = 0;
     }
 }

@@ -1,6 +1,6 @@
 #include "formats/perf-script/bd-perf-script.h"
 
-#include "base/bd-number.h"
+#include "base/bd-tokens.h"
 
 /* The kernel prints at most a few pages for one event. */
 #define MAX_TEXT_BYTES (64 << 10)
@@ -8,13 +8,11 @@
 static gboolean
 parse_integer (BdSlice text, gint64 *value)
 {
-  gboolean is_negative = bd_slice_has_prefix (text, "-");
-  BdSlice digits = { text.data + is_negative, text.len - (gsize) is_negative };
+  gboolean is_negative = bd_tokens_skip (&text, "-");
   guint64 magnitude;
 
   /* Sixteen digits may be a pointer that happens to have no letters. */
-  if (digits.len == 0 || digits.len >= 16 ||
-      bd_number_scan_decimal (digits, &magnitude) != digits.len)
+  if (text.len >= 16 || !bd_tokens_parse_decimal (text, &magnitude))
     return FALSE;
 
   *value = is_negative ? -(gint64) magnitude : (gint64) magnitude;
@@ -88,13 +86,7 @@ bd_perf_script_read_fields (BdSlice text, BdArguments *arguments)
 static gboolean
 take_number_after (BdSlice *text, const char *lead, guint64 *number)
 {
-  const char *start = bd_slice_find (*text, lead);
-
-  if (start == NULL)
-    return FALSE;
-
-  *text = bd_slice_between (start + strlen (lead), bd_slice_end (*text));
-  return bd_number_scan_decimal (*text, number) > 0;
+  return bd_tokens_skip_past (text, lead) && bd_number_scan_decimal (*text, number) > 0;
 }
 
 /* `PERF_RECORD_FORK(pid:tid):(parent's pid:parent's tid)` */

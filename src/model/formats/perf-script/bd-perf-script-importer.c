@@ -52,17 +52,6 @@ typedef struct
 } Reader;
 
 static void
-reader_clear (Reader *self)
-{
-  bd_perf_recording_free (self->recording);
-  bd_perf_script_chain_free (self->chain);
-  g_string_free (self->thread_name, TRUE);
-  bd_arguments_free (self->arguments);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
-
-static void
 end_sample (Reader *self)
 {
   if (self->state == STATE_NO_SAMPLE)
@@ -104,8 +93,7 @@ read_fields (Reader *self, BdSlice fields, BdSlice frame)
 static void
 begin_sample (Reader *self, const BdPerfScriptHeader *header, Layout layout)
 {
-  g_string_truncate (self->thread_name, 0);
-  g_string_append_len (self->thread_name, header->thread.name.data,
+  g_string_append_len (g_string_truncate (self->thread_name, 0), header->thread.name.data,
                        (gssize) header->thread.name.len);
 
   self->state = STATE_AFTER_HEADER;
@@ -116,7 +104,7 @@ begin_sample (Reader *self, const BdPerfScriptHeader *header, Layout layout)
     .thread = { header->thread.pid,
                 header->thread.tid,
                 { self->thread_name->str, self->thread_name->len } },
-    .event = bd_perf_recording_add_event (self->recording, header->event),
+    .event = bd_perf_recording_add_event (self->recording, header->event, 0),
     .time_ns = header->time_ns,
     .period = header->period,
   };
@@ -226,15 +214,11 @@ read_frame (Reader *self, BdSlice line)
 static BdSlice
 find_attribute (BdSlice line, const char *key)
 {
-  const char *start = bd_slice_find (line, key);
+  bd_tokens_skip_past (&line, key);
 
-  if (start == NULL)
-    return BD_SLICE_EMPTY;
+  const char *end = bd_slice_find (line, ", ");
 
-  BdSlice rest = bd_slice_between (start + strlen (key), bd_slice_end (line));
-  const char *end = bd_slice_find (rest, ", ");
-
-  return bd_slice_trim (end != NULL ? bd_slice_between (rest.data, end) : rest);
+  return bd_slice_trim (end != NULL ? bd_slice_between (line.data, end) : line);
 }
 
 static void
@@ -246,26 +230,18 @@ read_event_description (Reader *self, BdSlice line)
   if (name.len > 0 && bd_slice_is (find_attribute (line, ", freq = "), "1") &&
       bd_number_scan_scaled (find_attribute (line, "sample_freq } = "), 0, &frequency_hz) > 0 &&
       frequency_hz > 0)
-    bd_perf_recording_set_frequency (self->recording,
-                                     bd_perf_recording_add_event (self->recording, name),
-                                     (guint64) frequency_hz);
+    bd_perf_recording_add_event (self->recording, name, (guint64) frequency_hz);
 }
 
 /* These come from `perf script --header`. */
 static void
 read_comment (Reader *self, BdSlice line)
 {
-  const char *key = "# cmdline : ";
-
   if (bd_slice_has_prefix (line, "# event : "))
     read_event_description (self, line);
-  else if (bd_slice_has_prefix (line, key))
-    {
-      BdSlice command =
-          bd_slice_trim (bd_slice_between (line.data + strlen (key), bd_slice_end (line)));
-
-      bd_builder_set_product (self->builder, bd_builder_add_slice (self->builder, command));
-    }
+  else if (bd_tokens_skip (&line, "# cmdline : "))
+    bd_builder_set_product (self->builder,
+                            bd_builder_add_slice (self->builder, bd_slice_trim (line)));
 }
 
 static void
@@ -385,7 +361,7 @@ foresee_layout (BdInput *input)
 static void
 read_perf_script (BdInput *input, BdBuilder *builder)
 {
-  g_auto (Reader) self = {
+  Reader self = {
     .input = input,
     .builder = builder,
     .recording = bd_perf_recording_new (builder),
@@ -402,6 +378,11 @@ read_perf_script (BdInput *input, BdBuilder *builder)
   end_last_sample (&self);
   bd_perf_recording_finish (self.recording);
   bd_skipped_lines_warn (&self.skipped, builder);
+
+  bd_perf_recording_free (self.recording);
+  bd_perf_script_chain_free (self.chain);
+  g_string_free (self.thread_name, TRUE);
+  bd_arguments_free (self.arguments);
 }
 
 const BdImporter bd_perf_script_importer = {

@@ -176,10 +176,10 @@ parse_thread (BdSlice text, BdPerfThread *thread)
   thread->name = bd_slice_trim (text);
 
   /* perf writes `:1234` for a thread whose name it does not know. */
+  BdSlice name = thread->name;
   gint64 id;
 
-  if (bd_slice_has_prefix (thread->name, ":") &&
-      parse_id ((BdSlice){ thread->name.data + 1, thread->name.len - 1 }, &id))
+  if (bd_tokens_skip (&name, ":") && parse_id (name, &id))
     thread->name = BD_SLICE_EMPTY;
 }
 

@@ -20,12 +20,6 @@ typedef struct
 } Tally;
 
 static gboolean
-has_time_and_thread (const BdPerfScriptHeader *header)
-{
-  return header->is_timed && header->thread.tid != BD_PERF_NO_ID;
-}
-
-static gboolean
 has_known_event (const BdPerfScriptHeader *header)
 {
   return bd_perf_event_name_classify (header->event) != BD_PERF_EVENT_OTHER;
@@ -61,8 +55,9 @@ note_frame (Tally *self, const BdPerfScriptFrame *frame)
 static gboolean
 count_sample (Tally *self, const BdPerfScriptHeader *header, const BdPerfScriptFrame *frame)
 {
-  gboolean is_sure = is_sure_header (header) ||
-                     (frame != NULL && (frame->has_path || has_time_and_thread (header)));
+  gboolean has_time_and_thread = header->is_timed && header->thread.tid != BD_PERF_NO_ID;
+  gboolean is_sure =
+      is_sure_header (header) || (frame != NULL && (frame->has_path || has_time_and_thread));
 
   /* ftrace's text has the same time stamps, but neither frames nor such event names. */
   if (frame == NULL && !is_sure && !(header->is_timed && has_known_event (header)))

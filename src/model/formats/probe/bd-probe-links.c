@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/bd-bisect.h"
 #include "base/bd-id-map.h"
 #include "io/json/bd-json-path.h"
 
@@ -70,25 +71,23 @@ index_events (Linking *self)
     qsort_r (self->by_key.items, self->by_key.len, sizeof (guint32), compare_events, self);
 }
 
+static gboolean
+starts_by (Key own, Key key)
+{
+  int order = compare_ids (own, key);
+
+  return order < 0 || (order == 0 && own.time_ns <= key.time_ns);
+}
+
 /* Returns the position in @by_key after the last event of @key that starts by its time. */
 static guint32
 seek (const Linking *self, Key key)
 {
-  guint32 low = 0;
+  guint32 position;
 
-  for (guint32 high = self->by_key.len; low < high;)
-    {
-      guint32 middle = low + (high - low) / 2;
-      Key other = get_own_key (self, self->by_key.items[middle]);
-      int order = compare_ids (other, key);
-
-      if (order < 0 || (order == 0 && other.time_ns <= key.time_ns))
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
+  BD_BISECT (position, 0, self->by_key.len,
+             starts_by (get_own_key (self, self->by_key.items[probe]), key));
+  return position;
 }
 
 /* Returns the event at @position, which may be out of range, if it is one of @key. */
@@ -100,12 +99,6 @@ get_if (const Linking *self, guint32 position, Key key)
     return NULL;
 
   return &self->events.items[self->by_key.items[position]];
-}
-
-static BdProbeEvent *
-find_latest (const Linking *self, Key key)
-{
-  return get_if (self, seek (self, key) - 1, key);
 }
 
 static BdCausalName
@@ -196,38 +189,32 @@ make_edge (const Linking *self, const BdProbeEvent *source, BdTaskIndex target)
   return edge;
 }
 
-/* A job that runs within another explains only its own part of the task. */
+/* Links the execution of a job to its dispatch, or a response to its request. */
 static void
-link_execution (const Linking *self, const BdProbeEvent *event)
+link_to_latest (const Linking *self, const BdProbeEvent *event, BdProbeKind kind)
 {
-  const BdProbeEvent *dispatch =
-      find_latest (self, get_key (self, event, BD_PROBE_DISPATCH, event->start_ns));
+  Key key = get_key (self, event, kind, event->start_ns);
+  const BdProbeEvent *cause = get_if (self, seek (self, key) - 1, key);
 
-  if (dispatch == NULL)
+  if (cause == NULL)
     return;
 
-  BdEdge edge = make_edge (self, dispatch, find_task (self, event));
+  BdEdge edge = make_edge (self, cause, find_task (self, event));
 
-  edge.scope_start_ns = event->start_ns;
-  edge.scope_end_ns = event->end_ns;
-  if (edge.source != edge.target)
+  if (kind == BD_PROBE_REQUEST)
+    {
+      edge.kind = BD_SEGMENT_NETWORK;
+      edge.ready_ns = event->start_ns;
+    }
+  else
+    {
+      /* A job that runs within another explains only its own part of the task. */
+      edge.scope_start_ns = event->start_ns;
+      edge.scope_end_ns = event->end_ns;
+    }
+
+  if (kind == BD_PROBE_REQUEST || edge.source != edge.target)
     bd_causal_builder_add_edge (self->builder, &edge);
-}
-
-static void
-link_response (const Linking *self, const BdProbeEvent *event)
-{
-  const BdProbeEvent *request =
-      find_latest (self, get_key (self, event, BD_PROBE_REQUEST, event->start_ns));
-
-  if (request == NULL)
-    return;
-
-  BdEdge edge = make_edge (self, request, find_task (self, event));
-
-  edge.kind = BD_SEGMENT_NETWORK;
-  edge.ready_ns = event->start_ns;
-  bd_causal_builder_add_edge (self->builder, &edge);
 }
 
 /* A waiter tests its condition once it is awake, so it acts on the last signal before that. With no
@@ -323,9 +310,9 @@ link_event (const Linking *self, const BdProbeEvent *event)
   if (event->kind == BD_PROBE_INPUT)
     add_origin (self, event);
   else if (event->kind == BD_PROBE_EXECUTE)
-    link_execution (self, event);
+    link_to_latest (self, event, BD_PROBE_DISPATCH);
   else if (event->kind == BD_PROBE_RESPONSE)
-    link_response (self, event);
+    link_to_latest (self, event, BD_PROBE_REQUEST);
   else if (event->kind == BD_PROBE_LOCK || event->kind == BD_PROBE_IO)
     add_wait (self, event);
 }

@@ -11,7 +11,7 @@
 #include "io/protobuf/bd-protobuf.h"
 
 /* The records of a simpleperf report. Samples come before the files and threads that they refer
- * to, so all is gathered first. A zeroed report is empty.
+ * to, so all is gathered first.
  */
 
 typedef struct
@@ -40,6 +40,8 @@ typedef struct
 /* Paths and names are numbers in @strings. */
 typedef struct
 {
+  BdBuilder *builder;
+  BdAllocator *allocator;
   BdInterner strings;
   BD_COLUMN (Row) rows;
   BdPendingStacks stacks; /* a frame's id has its file's id above its symbol's index */
@@ -50,6 +52,7 @@ typedef struct
   BdIndexColumn symbols;
   BdIndexColumn event_names;
   guint64 n_lost;
+  BdIdMap frames; /* the builder's, by the report's ids */
 
   BD_COLUMN (guint64) chain; /* of the sample in hand */
 } Report;
@@ -101,18 +104,18 @@ get_u32 (const BdProtobufField *field)
 }
 
 static guint32
-add_string (Report *self, BdAllocator *allocator, const BdProtobufField *field)
+add_string (Report *self, const BdProtobufField *field)
 {
-  return bd_interner_add (&self->strings, allocator, bd_protobuf_get_bytes (field));
+  return bd_interner_add (&self->strings, self->allocator, bd_protobuf_get_bytes (field));
 }
 
 static void
-keep_row (Report *self, BdAllocator *allocator, BdInput *input, Row row)
+keep_row (Report *self, BdInput *input, Row row)
 {
   if (row.time_ns > BD_TIME_LIMIT)
     bd_input_fail (input, BD_ERROR_MALFORMED, _ ("a time is out of range"));
   if (!bd_input_failed (input))
-    bd_column_append (allocator, &self->rows, row);
+    bd_column_append (self->allocator, &self->rows, row);
 }
 
 static guint64
@@ -130,13 +133,13 @@ read_frame_id (BdProtobuf message)
 }
 
 static void
-read_sample (Report *self, BdAllocator *allocator, BdProtobuf message)
+read_sample (Report *self, BdProtobuf message)
 {
   Row row = { .stack = BD_NONE };
 
   for (BdProtobufField field; bd_protobuf_next (&message, &field);)
     if (field.number == SAMPLE_FRAME)
-      bd_column_append (allocator, &self->chain, read_frame_id (bd_protobuf_enter (&field)));
+      bd_column_append (self->allocator, &self->chain, read_frame_id (bd_protobuf_enter (&field)));
     else if (field.number == SAMPLE_TIME)
       row.time_ns = bd_protobuf_get_number (&field);
     else if (field.number == SAMPLE_THREAD)
@@ -147,30 +150,25 @@ read_sample (Report *self, BdAllocator *allocator, BdProtobuf message)
       row.event = get_u32 (&field);
 
   while (self->chain.len > 0)
-    row.stack = bd_pending_stacks_push (&self->stacks, allocator, row.stack,
+    row.stack = bd_pending_stacks_push (&self->stacks, self->allocator, row.stack,
                                         self->chain.items[--self->chain.len]);
 
-  keep_row (self, allocator, message.input, row);
+  keep_row (self, message.input, row);
 }
 
 static void
-read_switch (Report *self, BdAllocator *allocator, BdProtobuf message)
+read_switch (Report *self, BdProtobuf message)
 {
-  Row row = { .switch_kind = BD_SCHED_RECORD_SWITCH_OUT };
+  gboolean is_on = bd_protobuf_find_number (message, SWITCH_IS_ON) != 0;
+  Row row = { .time_ns = bd_protobuf_find_number (message, SWITCH_TIME),
+              .tid = (guint32) bd_protobuf_find_number (message, SWITCH_THREAD),
+              .switch_kind = is_on ? BD_SCHED_RECORD_SWITCH_IN : BD_SCHED_RECORD_SWITCH_OUT };
 
-  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
-    if (field.number == SWITCH_IS_ON && bd_protobuf_get_number (&field) != 0)
-      row.switch_kind = BD_SCHED_RECORD_SWITCH_IN;
-    else if (field.number == SWITCH_TIME)
-      row.time_ns = bd_protobuf_get_number (&field);
-    else if (field.number == SWITCH_THREAD)
-      row.tid = get_u32 (&field);
-
-  keep_row (self, allocator, message.input, row);
+  keep_row (self, message.input, row);
 }
 
 static void
-read_file (Report *self, BdAllocator *allocator, BdProtobuf message)
+read_file (Report *self, BdProtobuf message)
 {
   SymbolFile file = { BD_NONE, self->symbols.len };
   guint32 id = 0;
@@ -179,17 +177,17 @@ read_file (Report *self, BdAllocator *allocator, BdProtobuf message)
     if (field.number == FILE_ID)
       id = get_u32 (&field);
     else if (field.number == FILE_PATH)
-      file.path = add_string (self, allocator, &field);
+      file.path = add_string (self, &field);
     else if (field.number == FILE_SYMBOL)
-      bd_column_append (allocator, &self->symbols, add_string (self, allocator, &field));
+      bd_column_append (self->allocator, &self->symbols, add_string (self, &field));
 
   file.n_symbols = self->symbols.len - file.first_symbol;
-  bd_id_map_set (&self->file_indexes, allocator, 0, id, self->files.len);
-  bd_column_append (allocator, &self->files, file);
+  bd_id_map_set (&self->file_indexes, self->allocator, 0, id, self->files.len);
+  bd_column_append (self->allocator, &self->files, file);
 }
 
 static void
-read_thread (Report *self, BdAllocator *allocator, BdProtobuf message)
+read_thread (Report *self, BdProtobuf message)
 {
   Thread thread = { .name = BD_NONE };
   guint32 tid = 0;
@@ -200,56 +198,44 @@ read_thread (Report *self, BdAllocator *allocator, BdProtobuf message)
     else if (field.number == THREAD_PROCESS)
       thread.pid = get_u32 (&field);
     else if (field.number == THREAD_NAME)
-      thread.name = add_string (self, allocator, &field);
+      thread.name = add_string (self, &field);
 
-  bd_id_map_set (&self->thread_indexes, allocator, 0, tid, self->threads.len);
-  bd_column_append (allocator, &self->threads, thread);
+  bd_id_map_set (&self->thread_indexes, self->allocator, 0, tid, self->threads.len);
+  bd_column_append (self->allocator, &self->threads, thread);
 }
 
 static void
-read_meta (Report *self, BdBuilder *builder, BdProtobuf message)
+read_meta (Report *self, BdProtobuf message)
 {
-  BdAllocator *allocator = bd_builder_get_allocator (builder);
-
   for (BdProtobufField field; bd_protobuf_next (&message, &field);)
     if (field.number == META_EVENT)
-      bd_column_append (allocator, &self->event_names, add_string (self, allocator, &field));
+      bd_column_append (self->allocator, &self->event_names, add_string (self, &field));
     else if (field.number == META_PACKAGE)
-      bd_builder_set_product (builder,
-                              bd_builder_add_slice (builder, bd_protobuf_get_bytes (&field)));
+      bd_builder_set_product (self->builder,
+                              bd_builder_add_slice (self->builder, bd_protobuf_get_bytes (&field)));
 }
 
 static void
-read_lost (Report *self, BdProtobuf message)
+read_record (Report *self, BdProtobuf message)
 {
-  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
-    if (field.number == LOST_COUNT)
-      self->n_lost = bd_protobuf_get_number (&field);
-}
-
-static void
-read_record (Report *self, BdBuilder *builder, BdProtobuf message)
-{
-  BdAllocator *allocator = bd_builder_get_allocator (builder);
-
   for (BdProtobufField field; bd_protobuf_next (&message, &field);)
     if (field.number == RECORD_SAMPLE)
-      read_sample (self, allocator, bd_protobuf_enter (&field));
+      read_sample (self, bd_protobuf_enter (&field));
     else if (field.number == RECORD_SWITCH)
-      read_switch (self, allocator, bd_protobuf_enter (&field));
+      read_switch (self, bd_protobuf_enter (&field));
     else if (field.number == RECORD_FILE)
-      read_file (self, allocator, bd_protobuf_enter (&field));
+      read_file (self, bd_protobuf_enter (&field));
     else if (field.number == RECORD_THREAD)
-      read_thread (self, allocator, bd_protobuf_enter (&field));
+      read_thread (self, bd_protobuf_enter (&field));
     else if (field.number == RECORD_META)
-      read_meta (self, builder, bd_protobuf_enter (&field));
+      read_meta (self, bd_protobuf_enter (&field));
     else if (field.number == RECORD_LOST)
-      read_lost (self, bd_protobuf_enter (&field));
+      self->n_lost = bd_protobuf_find_number (bd_protobuf_enter (&field), LOST_COUNT);
 }
 
 /* Reads from the first byte, and sets the builder's product. Failures go to @input. */
 static void
-read_records (Report *self, BdInput *input, BdBuilder *builder)
+read_records (Report *self, BdInput *input)
 {
   BdUnpacker header = bd_unpacker_take (input, MAGIC_BYTES + 2);
 
@@ -272,7 +258,7 @@ read_records (Report *self, BdInput *input, BdBuilder *builder)
 
       BdUnpacker record = bd_unpacker_take (input, size);
 
-      read_record (self, builder, bd_protobuf_start (input, bd_unpacker_get_rest (&record)));
+      read_record (self, bd_protobuf_start (input, bd_unpacker_get_rest (&record)));
     }
 }
 
@@ -289,16 +275,10 @@ report_clear (Report *self)
   bd_column_clear (&self->symbols);
   bd_column_clear (&self->event_names);
   bd_column_clear (&self->chain);
+  bd_id_map_clear (&self->frames);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Report, report_clear)
-
-typedef struct
-{
-  BdBuilder *builder;
-  const Report *report;
-  BdIdMap frames; /* by the report's ids */
-} Frames;
 
 static BdMatch
 sniff (const BdHead *head)
@@ -311,23 +291,22 @@ sniff (const BdHead *head)
 }
 
 static BdSlice
-get_string (const Report *report, guint32 id)
+get_string (const Report *self, guint32 id)
 {
-  return id != BD_NONE ? bd_interner_get (&report->strings, id) : BD_SLICE_EMPTY;
+  return id != BD_NONE ? bd_interner_get (&self->strings, id) : BD_SLICE_EMPTY;
 }
 
 /* The report has no build ids, so frames without names keep no address to be named by. */
 static BdFrame
-describe_frame (const Frames *self, guint32 file_id, guint32 symbol)
+describe_frame (const Report *self, guint32 file_id, guint32 symbol)
 {
-  const Report *report = self->report;
-  guint32 index = bd_id_map_get (&report->file_indexes, 0, file_id);
-  SymbolFile file = index != BD_NONE ? report->files.items[index] : (SymbolFile){ BD_NONE };
-  BdSlice path = get_string (report, file.path);
+  guint32 index = bd_id_map_get (&self->file_indexes, 0, file_id);
+  SymbolFile file = index != BD_NONE ? self->files.items[index] : (SymbolFile){ BD_NONE };
+  BdSlice path = get_string (self, file.path);
 
   if (symbol < file.n_symbols)
     return bd_android_frame_describe (
-        self->builder, get_string (report, report->symbols.items[file.first_symbol + symbol]), path,
+        self->builder, get_string (self, self->symbols.items[file.first_symbol + symbol]), path,
         BD_SLICE_EMPTY);
 
   BdLibraryIndex library = bd_native_frame_add_library (self->builder, path, BD_SLICE_EMPTY);
@@ -343,7 +322,7 @@ describe_frame (const Frames *self, guint32 file_id, guint32 symbol)
 static BdStackIndex
 push_frame (gpointer user_data, BdStackIndex caller, guint64 id)
 {
-  Frames *self = user_data;
+  Report *self = user_data;
   BdFrameIndex index = bd_id_map_get (&self->frames, 0, id);
 
   if (index == BD_NONE)
@@ -351,49 +330,49 @@ push_frame (gpointer user_data, BdStackIndex caller, guint64 id)
       BdFrame frame = describe_frame (self, (guint32) (id >> 32), (guint32) id);
 
       index = bd_builder_add_frame (self->builder, &frame);
-      bd_id_map_set (&self->frames, bd_builder_get_allocator (self->builder), 0, id, index);
+      bd_id_map_set (&self->frames, self->allocator, 0, id, index);
     }
 
   return bd_builder_add_stack (self->builder, caller, index);
 }
 
 static BdPerfThread
-describe_thread (const Report *report, guint32 tid)
+describe_thread (const Report *self, guint32 tid)
 {
-  guint32 index = bd_id_map_get (&report->thread_indexes, 0, tid);
+  guint32 index = bd_id_map_get (&self->thread_indexes, 0, tid);
 
   if (index == BD_NONE)
     return (BdPerfThread){ BD_PERF_NO_ID, tid, BD_SLICE_EMPTY };
 
-  const Thread *thread = &report->threads.items[index];
+  const Thread *thread = &self->threads.items[index];
 
-  return (BdPerfThread){ thread->pid, tid, get_string (report, thread->name) };
+  return (BdPerfThread){ thread->pid, tid, get_string (self, thread->name) };
 }
 
 static BdPerfEventIndex
-add_event (BdPerfRecording *recording, const Report *report, guint32 event)
+add_event (const Report *self, BdPerfRecording *recording, guint32 event)
 {
   char name[32];
 
-  if (event < report->event_names.len)
+  if (event < self->event_names.len)
     return bd_perf_recording_add_event (recording,
-                                        get_string (report, report->event_names.items[event]));
+                                        get_string (self, self->event_names.items[event]), 0);
 
   g_snprintf (name, sizeof name, "event-%u", event);
-  return bd_perf_recording_add_event (recording, bd_slice_from_string (name));
+  return bd_perf_recording_add_event (recording, bd_slice_from_string (name), 0);
 }
 
 static void
-add_row (BdPerfRecording *recording, const Report *report, const Row *row)
+add_row (const Report *self, BdPerfRecording *recording, const Row *row)
 {
-  BdPerfThread thread = describe_thread (report, row->tid);
+  BdPerfThread thread = describe_thread (self, row->tid);
   gint64 time_ns = (gint64) row->time_ns;
 
   if (row->switch_kind == BD_SCHED_RECORD_NONE)
     bd_perf_recording_add_sample (
         recording,
-        &(BdPerfSample){ thread, add_event (recording, report, row->event), time_ns, row->period,
-                         bd_pending_stacks_get (&report->stacks, row->stack) });
+        &(BdPerfSample){ thread, add_event (self, recording, row->event), time_ns, row->period,
+                         bd_pending_stacks_get (&self->stacks, row->stack) });
   else
     bd_perf_recording_add_task_record (recording, &thread, time_ns, row->switch_kind, NULL);
 }
@@ -401,20 +380,16 @@ add_row (BdPerfRecording *recording, const Report *report, const Row *row)
 static void
 read_report (BdInput *input, BdBuilder *builder)
 {
-  BdAllocator *allocator = bd_builder_get_allocator (builder);
-  g_auto (Report) report = { 0 };
+  g_auto (Report) report = { builder, bd_builder_get_allocator (builder) };
   g_autoptr (BdPerfRecording) recording = bd_perf_recording_new (builder);
-  Frames frames = { builder, &report };
 
-  read_records (&report, input, builder);
-  if (bd_allocator_failed (allocator))
+  read_records (&report, input);
+  if (bd_allocator_failed (report.allocator))
     return;
 
-  bd_pending_stacks_resolve (&report.stacks, allocator, push_frame, &frames);
-  bd_id_map_clear (&frames.frames);
-
+  bd_pending_stacks_resolve (&report.stacks, report.allocator, push_frame, &report);
   for (guint32 i = 0; i < report.rows.len; i++)
-    add_row (recording, &report, &report.rows.items[i]);
+    add_row (&report, recording, &report.rows.items[i]);
 
   bd_builder_set_clock (builder, BD_CLOCK_MONOTONIC);
   bd_perf_recording_add_lost (recording, report.n_lost);

@@ -110,18 +110,6 @@ read_protobuf_symbol (BdSimpleperfSymbols *self,
   add_symbol (self, allocator, file, address, size, name);
 }
 
-static guint64
-read_protobuf_offset (BdProtobuf message)
-{
-  guint64 offset = 0;
-
-  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
-    if (field.number == 1)
-      offset = bd_protobuf_get_number (&field);
-
-  return offset;
-}
-
 static gboolean
 read_protobuf_file (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice bytes)
 {
@@ -133,6 +121,7 @@ read_protobuf_file (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice bytes
     SYMBOL = 4,
     ELF_FILE = 6,
     KERNEL_MODULE = 7,
+    LOWEST_OFFSET = 1, /* within either of those two */
   };
   g_auto (BdInput) input;
   File file = { .lowest_offset = NO_OFFSET };
@@ -153,37 +142,29 @@ read_protobuf_file (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice bytes
       read_protobuf_symbol (self, bd_builder_get_allocator (builder), &file,
                             bd_protobuf_enter (&field));
     else if (field.number == ELF_FILE || field.number == KERNEL_MODULE)
-      file.lowest_offset = read_protobuf_offset (bd_protobuf_enter (&field));
+      file.lowest_offset = bd_protobuf_find_number (bd_protobuf_enter (&field), LOWEST_OFFSET);
 
   add_file (self, builder, path, &file);
   return !bd_input_failed (&input);
 }
 
-static gboolean
-read_files (BdSimpleperfSymbols *self,
-            BdBuilder *builder,
-            BdSlice bytes,
-            gboolean (*read_file) (BdSimpleperfSymbols *, BdBuilder *, BdSlice))
+gboolean
+bd_simpleperf_symbols_read (BdSimpleperfSymbols *self,
+                            BdBuilder *builder,
+                            BdSlice bytes,
+                            gboolean is_protobuf)
 {
   BdUnpacker rest = bd_unpacker (bytes);
 
   while (rest.pos < rest.end)
-    if (!read_file (self, builder, bd_unpack_bytes (&rest, bd_unpack_u32 (&rest))))
-      return FALSE;
+    {
+      BdSlice file = bd_unpack_bytes (&rest, bd_unpack_u32 (&rest));
+
+      if (!(is_protobuf ? read_protobuf_file : read_packed_file) (self, builder, file))
+        return FALSE;
+    }
 
   return !rest.is_overrun;
-}
-
-gboolean
-bd_simpleperf_symbols_read_packed (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice bytes)
-{
-  return read_files (self, builder, bytes, read_packed_file);
-}
-
-gboolean
-bd_simpleperf_symbols_read_protobuf (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice bytes)
-{
-  return read_files (self, builder, bytes, read_protobuf_file);
 }
 
 static guint64

@@ -14,11 +14,11 @@ typedef struct
   BdInterner names;
 } BdSimpleperfSymbols;
 
-/* These read the older and the newer feature section, and return FALSE if it is malformed. */
-gboolean
-bd_simpleperf_symbols_read_packed (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice bytes);
-gboolean
-bd_simpleperf_symbols_read_protobuf (BdSimpleperfSymbols *self, BdBuilder *builder, BdSlice bytes);
+/* Reads a feature section, whose newer kind @is_protobuf. Gives FALSE if it is malformed. */
+gboolean bd_simpleperf_symbols_read (BdSimpleperfSymbols *self,
+                                     BdBuilder *builder,
+                                     BdSlice bytes,
+                                     gboolean is_protobuf);
 
 /* Returns the symbol, still mangled, at the run-time @address in @mapping, or the empty slice. */
 BdSlice bd_simpleperf_symbols_find (const BdSimpleperfSymbols *self,

@@ -151,6 +151,18 @@ bd_protobuf_enter (const BdProtobufField *field)
   return bd_protobuf_start (field->input, bd_protobuf_get_bytes (field));
 }
 
+guint64
+bd_protobuf_find_number (BdProtobuf message, guint32 number)
+{
+  guint64 value = 0;
+
+  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
+    if (field.number == number)
+      value = bd_protobuf_get_number (&field);
+
+  return value;
+}
+
 BdProtobuf
 bd_protobuf_enter_numbers (const BdProtobufField *field)
 {

@@ -59,6 +59,9 @@ guint64 bd_protobuf_get_number (const BdProtobufField *field);
 BdSlice bd_protobuf_get_bytes (const BdProtobufField *field);
 BdProtobuf bd_protobuf_enter (const BdProtobufField *field);
 
+/* Returns the last value of the field @number in @message, or 0. */
+guint64 bd_protobuf_find_number (BdProtobuf message, guint32 number);
+
 /* For a repeated field of varints, which writers may pack or not. */
 BdProtobuf bd_protobuf_enter_numbers (const BdProtobufField *field);
 gboolean bd_protobuf_next_number (BdProtobuf *self, guint64 *value);

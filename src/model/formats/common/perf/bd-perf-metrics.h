@@ -1,11 +1,21 @@
 #pragma once
 
+#include "base/bd-id-map.h"
 #include "formats/common/perf/bd-perf-recording.h"
 
 /* The samples of a recording, by event and thread, before they are weighed. */
 
+/* The samples of one event on one thread. */
 typedef struct
 {
+  BdTrackBuilder *track;
+  BdRows *rows;
+  BdWeightColumn periods;
+} BdPerfStream;
+
+typedef struct
+{
+  BdBuilder *builder;
   BdStringId name;
   BdPerfEventKind kind;
   BdSchedRecordKind sched_kind;
@@ -13,25 +23,13 @@ typedef struct
   guint64 n_samples;    /* that have a stack */
   guint64 n_periods;    /* how many of them have a period */
   gboolean lacks_times; /* in some of them */
+  BD_COLUMN (BdPerfStream) streams;
+  BdIdMap stream_indexes; /* by track */
 } BdPerfEvent;
 
-/* The samples of one event on one thread. */
-typedef struct
-{
-  BdPerfEventIndex event;
-  BdTrackBuilder *track;
-  BdRows *rows;
-  BdWeightColumn periods;
-} BdPerfStream;
-
-/* The samples of one event on all threads. It borrows the streams. */
-typedef struct
-{
-  BdBuilder *builder;
-  BdPerfEvent event;
-  BdPerfStream *streams;
-  guint32 n_streams;
-} BdPerfEventSamples;
+/* Finds or adds the stream of @track. Returns NULL once the allocator has failed. */
+BdPerfStream *bd_perf_event_ensure_stream (BdPerfEvent *self, BdTrackBuilder *track);
+void bd_perf_event_clear (BdPerfEvent *self);
 
 static inline gboolean
 bd_perf_event_has_periods (const BdPerfEvent *self)
@@ -40,38 +38,36 @@ bd_perf_event_has_periods (const BdPerfEvent *self)
 }
 
 static inline double
-bd_perf_event_samples_sum_periods (const BdPerfEventSamples *self)
+bd_perf_event_sum_periods (const BdPerfEvent *self)
 {
   double sum = 0;
 
-  for (guint32 i = 0; i < self->n_streams; i++)
-    for (guint32 row = 0; row < self->streams[i].periods.len; row++)
-      sum += self->streams[i].periods.items[row];
+  for (guint32 i = 0; i < self->streams.len; i++)
+    for (guint32 row = 0; row < self->streams.items[i].periods.len; row++)
+      sum += self->streams.items[i].periods.items[row];
 
   return sum;
 }
 
 static inline void
-bd_perf_event_samples_measure_uniformly (const BdPerfEventSamples *self,
-                                         BdMetricIndex metric,
-                                         double weight)
+bd_perf_event_measure_uniformly (const BdPerfEvent *self, BdMetricIndex metric, double weight)
 {
-  for (guint32 i = 0; i < self->n_streams; i++)
-    bd_rows_measure_uniformly (self->streams[i].rows, metric, weight);
+  for (guint32 i = 0; i < self->streams.len; i++)
+    bd_rows_measure_uniformly (self->streams.items[i].rows, metric, weight);
 }
 
 /* Hands the periods over, so it works only once. */
 static inline void
-bd_perf_event_samples_measure_periods (const BdPerfEventSamples *self, BdMetricIndex metric)
+bd_perf_event_measure_periods (const BdPerfEvent *self, BdMetricIndex metric)
 {
-  for (guint32 i = 0; i < self->n_streams; i++)
+  for (guint32 i = 0; i < self->streams.len; i++)
     {
-      *bd_rows_measure (self->streams[i].rows, metric) = self->streams[i].periods;
-      self->streams[i].periods = (BdWeightColumn){ 0 };
+      *bd_rows_measure (self->streams.items[i].rows, metric) = self->streams.items[i].periods;
+      self->streams.items[i].periods = (BdWeightColumn){ 0 };
     }
 }
 
-/* Gives a recording its metrics. It reorders the streams, and may take their periods.
+/* Gives a recording its metrics. It may take the streams' periods.
  *
  * Each event has a metric under its own name, which is the sum of its periods. Different events are
  * never added together, but the parts of one event are: `cycles:u` and `cycles:k`, or the two kinds
@@ -82,10 +78,7 @@ bd_perf_event_samples_measure_periods (const BdPerfEventSamples *self, BdMetricI
  * `samples` and, if it is a CPU event, `time`. The default metric is `time` for a clock, and the
  * periods for any other event, as in `perf report`.
  */
-void bd_perf_metrics_add (BdBuilder *builder,
-                          const BdPerfEvent *events,
-                          BdPerfStream *streams,
-                          guint32 n_streams);
+void bd_perf_metrics_add (const BdPerfEvent *events, guint32 n_events);
 
 /* Works out the CPU time that the samples of a clock or of cycles stand for.
  *
@@ -98,7 +91,6 @@ void bd_perf_metrics_add (BdBuilder *builder,
  *   the periods of cycles       its period at the processor's speed, as seen where no sleep came
  *   neither                     the median gap, which is only a guess
  */
-
 typedef enum
 {
   BD_PERF_TIME_UNKNOWN, /* the samples were not measured */
@@ -108,4 +100,4 @@ typedef enum
 } BdPerfTimeQuality;
 
 /* Measures the samples in @metric, and sets the metric's note and the profile's interval. */
-BdPerfTimeQuality bd_perf_time_measure (const BdPerfEventSamples *samples, BdMetricIndex metric);
+BdPerfTimeQuality bd_perf_time_measure (const BdPerfEvent *event, BdMetricIndex metric);

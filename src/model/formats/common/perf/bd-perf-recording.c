@@ -22,14 +22,12 @@ struct BdPerfRecording
 
   BdInterner event_names;
   BD_COLUMN (BdPerfEvent) events;
-  BD_COLUMN (BdPerfStream) streams;
-  BdIdMap track_indexes;  /* by pid and tid */
-  BdIdMap stream_indexes; /* by track and event */
-  BdSchedLog *sched_log;
+  BdIdMap track_indexes; /* by pid and tid */
+  BdSchedLog sched_log;
   BdArguments *child_ids;
 
   guint64 n_samples;
-  guint64 n_stackless;
+  unsigned long long n_stackless;
   double n_lost;
 };
 
@@ -40,7 +38,7 @@ bd_perf_recording_new (BdBuilder *builder)
 
   self->builder = builder;
   self->allocator = bd_builder_get_allocator (builder);
-  self->sched_log = bd_sched_log_new (builder);
+  self->sched_log = (BdSchedLog){ builder };
   self->child_ids = bd_arguments_new (builder);
 
   return self;
@@ -49,21 +47,19 @@ bd_perf_recording_new (BdBuilder *builder)
 void
 bd_perf_recording_free (BdPerfRecording *self)
 {
-  for (guint32 i = 0; i < self->streams.len; i++)
-    bd_column_clear (&self->streams.items[i].periods);
+  for (guint32 i = 0; i < self->events.len; i++)
+    bd_perf_event_clear (&self->events.items[i]);
 
   bd_interner_clear (&self->event_names);
   bd_column_clear (&self->events);
-  bd_column_clear (&self->streams);
   bd_id_map_clear (&self->track_indexes);
-  bd_id_map_clear (&self->stream_indexes);
-  bd_sched_log_free (self->sched_log);
+  bd_column_clear (&self->sched_log.records);
   bd_arguments_free (self->child_ids);
   g_free (self);
 }
 
 BdPerfEventIndex
-bd_perf_recording_add_event (BdPerfRecording *self, BdSlice name)
+bd_perf_recording_add_event (BdPerfRecording *self, BdSlice name, guint64 frequency_hz)
 {
   BdPerfEventIndex index = bd_interner_add (&self->event_names, self->allocator, name);
 
@@ -71,9 +67,12 @@ bd_perf_recording_add_event (BdPerfRecording *self, BdSlice name)
     bd_allocator_fail (self->allocator, _ ("the recording has too many kinds of event"));
   else if (index == self->events.len)
     bd_column_append (self->allocator, &self->events,
-                      (BdPerfEvent){ .name = bd_builder_add_slice (self->builder, name),
+                      (BdPerfEvent){ self->builder,
+                                     .name = bd_builder_add_slice (self->builder, name),
                                      .kind = bd_perf_event_name_classify (name),
                                      .sched_kind = bd_sched_classify_tracepoint (name) });
+  if (index < self->events.len && frequency_hz > 0)
+    self->events.items[index].frequency_hz = frequency_hz;
 
   return index;
 }
@@ -82,15 +81,6 @@ BdPerfEventKind
 bd_perf_recording_get_event_kind (const BdPerfRecording *self, BdPerfEventIndex event)
 {
   return event < self->events.len ? self->events.items[event].kind : BD_PERF_EVENT_OTHER;
-}
-
-void
-bd_perf_recording_set_frequency (BdPerfRecording *self,
-                                 BdPerfEventIndex event,
-                                 guint64 frequency_hz)
-{
-  if (event < self->events.len)
-    self->events.items[event].frequency_hz = frequency_hz;
 }
 
 static BdStringId
@@ -132,25 +122,6 @@ ensure_track (BdPerfRecording *self, const BdPerfThread *thread)
   return bd_allocator_failed (self->allocator) ? NULL : track;
 }
 
-/* Returns NULL once the allocator has failed. */
-static BdPerfStream *
-ensure_stream (BdPerfRecording *self, BdTrackBuilder *track, BdPerfEventIndex event)
-{
-  guint32 index = bd_id_map_get (&self->stream_indexes, track->index, event);
-
-  if (index == BD_NONE)
-    {
-      index = self->streams.len;
-      bd_column_append (self->allocator, &self->streams,
-                        (BdPerfStream){ .event = event,
-                                        .track = track,
-                                        .rows = bd_track_builder_add_samples (track) });
-      bd_id_map_set (&self->stream_indexes, self->allocator, track->index, event, index);
-    }
-
-  return bd_allocator_failed (self->allocator) ? NULL : &self->streams.items[index];
-}
-
 static void
 add_marker (BdPerfRecording *self,
             BdTrackBuilder *track,
@@ -168,14 +139,18 @@ add_marker (BdPerfRecording *self,
   marker.category = bd_symbol_frame_add_kernel_category (self->builder);
   marker.payload = bd_arguments_store (arguments);
   bd_column_append (self->allocator, &track->markers, marker);
-  bd_sched_log_add (self->sched_log, sched_kind, track->index, marker.start_ns, marker.stack,
+  bd_sched_log_add (&self->sched_log, sched_kind, track->index, marker.start_ns, marker.stack,
                     arguments);
 }
 
 static void
-add_row (BdPerfRecording *self, BdPerfStream *stream, const BdPerfSample *sample)
+add_row (BdPerfRecording *self, BdTrackBuilder *track, const BdPerfSample *sample)
 {
   BdPerfEvent *event = &self->events.items[sample->event];
+  BdPerfStream *stream = bd_perf_event_ensure_stream (event, track);
+
+  if (stream == NULL)
+    return;
 
   event->n_samples++;
   event->n_periods += sample->period > 0;
@@ -208,16 +183,10 @@ bd_perf_recording_add_sample (BdPerfRecording *self, const BdPerfSample *sample)
     add_marker (self, track, TYPE_TRACEPOINT, event->sched_kind, sample->arguments,
                 (BdMarker){ sample->time_ns, .name = event->name, .stack = sample->stack });
 
-  if (sample->stack == BD_NONE)
-    {
-      self->n_stackless += !is_marker;
-      return;
-    }
-
-  BdPerfStream *stream = ensure_stream (self, track, sample->event);
-
-  if (stream != NULL)
-    add_row (self, stream, sample);
+  if (sample->stack != BD_NONE)
+    add_row (self, track, sample);
+  else
+    self->n_stackless += !is_marker;
 }
 
 void
@@ -253,30 +222,27 @@ bd_perf_recording_add_lost (BdPerfRecording *self, guint64 n_records)
   self->n_lost += (double) n_records;
 }
 
-static void
-add_warnings (BdPerfRecording *self)
-{
-  if (self->n_stackless > 0)
-    bd_builder_warn (self->builder, BD_WARN_SAMPLES_WITHOUT_STACK,
-                     (unsigned long long) self->n_stackless);
-
-  if (self->n_lost > 0)
-    bd_builder_warn (self->builder, BD_WARN_RECORDS_LOST,
-                     100 * self->n_lost / (self->n_lost + (double) self->n_samples), self->n_lost);
-}
-
 void
 bd_perf_recording_finish (BdPerfRecording *self)
 {
   if (bd_allocator_failed (self->allocator))
     return;
 
-  for (guint32 i = 0; i < self->streams.len; i++)
-    if (self->events.items[self->streams.items[i].event].lacks_times)
-      bd_column_clear (&self->streams.items[i].rows->times_ns);
+  for (guint32 i = 0; i < self->events.len; i++)
+    {
+      const BdPerfEvent *event = &self->events.items[i];
 
-  bd_perf_metrics_add (self->builder, self->events.items, self->streams.items, self->streams.len);
-  bd_sched_add_states (self->sched_log, self->builder);
+      for (guint32 k = 0; event->lacks_times && k < event->streams.len; k++)
+        bd_column_clear (&event->streams.items[k].rows->times_ns);
+    }
+
+  bd_perf_metrics_add (self->events.items, self->events.len);
+  bd_sched_add_states (&self->sched_log);
   bd_builder_name_processes_after_threads (self->builder);
-  add_warnings (self);
+
+  if (self->n_stackless > 0)
+    bd_builder_warn (self->builder, BD_WARN_SAMPLES_WITHOUT_STACK, self->n_stackless);
+  if (self->n_lost > 0)
+    bd_builder_warn (self->builder, BD_WARN_RECORDS_LOST,
+                     100 * self->n_lost / (self->n_lost + (double) self->n_samples), self->n_lost);
 }

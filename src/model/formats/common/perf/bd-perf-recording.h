@@ -35,15 +35,13 @@ typedef struct
 BdPerfRecording *bd_perf_recording_new (BdBuilder *builder);
 void bd_perf_recording_free (BdPerfRecording *self);
 
-/* Finds or adds an event. @name is empty if the file does not give it. */
-BdPerfEventIndex bd_perf_recording_add_event (BdPerfRecording *self, BdSlice name);
+/* Finds or adds an event. @name is empty if the file does not give it. @frequency_hz is 0
+ * unless it is known that the event was sampled so many times a second.
+ */
+BdPerfEventIndex
+bd_perf_recording_add_event (BdPerfRecording *self, BdSlice name, guint64 frequency_hz);
 BdPerfEventKind bd_perf_recording_get_event_kind (const BdPerfRecording *self,
                                                   BdPerfEventIndex event);
-
-/* For an event that was sampled so many times a second, and not at a fixed period. */
-void bd_perf_recording_set_frequency (BdPerfRecording *self,
-                                      BdPerfEventIndex event,
-                                      guint64 frequency_hz);
 
 /* A tracepoint's sample also becomes a marker. */
 void bd_perf_recording_add_sample (BdPerfRecording *self, const BdPerfSample *sample);

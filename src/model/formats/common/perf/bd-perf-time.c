@@ -19,6 +19,10 @@
 /* Enough for a steady quartile, and few enough to sort in no time. */
 #define MAX_SPEED_PROBES 16384
 
+#define FOR_EACH_STREAM(stream, event)                                                             \
+  for (const BdPerfStream *stream = (event)->streams.items;                                        \
+       stream < (event)->streams.items + (event)->streams.len; stream++)
+
 /* The idle task's samples come from all CPUs at once, so their gaps mean nothing. */
 static gboolean
 has_own_gaps (const BdPerfStream *stream)
@@ -27,10 +31,10 @@ has_own_gaps (const BdPerfStream *stream)
 }
 
 static void
-set_mean_interval (const BdPerfEventSamples *self, double total_ns)
+set_mean_interval (const BdPerfEvent *self, double total_ns)
 {
-  bd_builder_set_interval (self->builder, (gint64) MIN (total_ns / (double) self->event.n_samples,
-                                                        (double) BD_TIME_LIMIT));
+  bd_builder_set_interval (
+      self->builder, (gint64) MIN (total_ns / (double) self->n_samples, (double) BD_TIME_LIMIT));
 }
 
 static void
@@ -62,43 +66,43 @@ measure_stream_by_interval (BdAllocator *allocator,
     }
 }
 
-static void
-measure_by_frequency (const BdPerfEventSamples *self, BdMetricIndex metric)
+static BdPerfTimeQuality
+measure_by_frequency (const BdPerfEvent *self, BdMetricIndex metric)
 {
-  gint64 interval_ns = (gint64) MAX (NS_PER_S / (double) self->event.frequency_hz, 1);
+  gint64 interval_ns = (gint64) MAX (NS_PER_S / (double) self->frequency_hz, 1);
 
-  for (const BdPerfStream *stream = self->streams; stream < self->streams + self->n_streams;
-       stream++)
-    if (self->event.kind == BD_PERF_EVENT_CYCLES && has_own_gaps (stream))
-      measure_stream_by_interval (bd_builder_get_allocator (self->builder), stream, metric,
-                                  (double) interval_ns);
-    else
-      bd_rows_measure_uniformly (stream->rows, metric, (double) interval_ns);
+  FOR_EACH_STREAM (stream, self)
+  if (self->kind == BD_PERF_EVENT_CYCLES && has_own_gaps (stream))
+    measure_stream_by_interval (bd_builder_get_allocator (self->builder), stream, metric,
+                                (double) interval_ns);
+  else
+    bd_rows_measure_uniformly (stream->rows, metric, (double) interval_ns);
 
   bd_builder_set_interval (self->builder, interval_ns);
+  bd_builder_set_metric_note (self->builder, metric, BD_NOTE_TIME_BY_FREQUENCY);
+  return BD_PERF_TIME_ESTIMATED;
 }
 
 /* Returns 0 if the threads slept between all their samples. Short sleeps make the processor seem
  * slower than it is, so this takes the upper quartile and not the median.
  */
 static double
-estimate_cycles_per_ns (const BdPerfEventSamples *self)
+estimate_cycles_per_ns (const BdPerfEvent *self)
 {
   BdAllocator *allocator = bd_builder_get_allocator (self->builder);
-  guint64 stride = 1 + self->event.n_samples / MAX_SPEED_PROBES;
+  guint64 stride = 1 + self->n_samples / MAX_SPEED_PROBES;
   BD_COLUMN (gint64) speeds_hz = { 0 };
 
-  for (const BdPerfStream *stream = self->streams; stream < self->streams + self->n_streams;
-       stream++)
-    for (guint64 row = 1; has_own_gaps (stream) && row < stream->periods.len; row += stride)
-      {
-        const gint64 *time_ns = &stream->rows->times_ns.items[row];
-        double gap_ns = (double) time_ns[0] - (double) time_ns[-1];
-        double speed = gap_ns > 0 ? stream->periods.items[row] / gap_ns : 0;
+  FOR_EACH_STREAM (stream, self)
+  for (guint64 row = 1; has_own_gaps (stream) && row < stream->periods.len; row += stride)
+    {
+      const gint64 *time_ns = &stream->rows->times_ns.items[row];
+      double gap_ns = (double) time_ns[0] - (double) time_ns[-1];
+      double speed = gap_ns > 0 ? stream->periods.items[row] / gap_ns : 0;
 
-        if (speed >= MIN_CYCLES_PER_NS && speed <= MAX_CYCLES_PER_NS)
-          bd_column_append (allocator, &speeds_hz, (gint64) (speed * NS_PER_S));
-      }
+      if (speed >= MIN_CYCLES_PER_NS && speed <= MAX_CYCLES_PER_NS)
+        bd_column_append (allocator, &speeds_hz, (gint64) (speed * NS_PER_S));
+    }
 
   bd_time_sort_rows (allocator, speeds_hz.items, speeds_hz.len, sizeof *speeds_hz.items);
 
@@ -108,87 +112,66 @@ estimate_cycles_per_ns (const BdPerfEventSamples *self)
   return (double) speed_hz / NS_PER_S;
 }
 
-static gboolean
-measure_by_speed (const BdPerfEventSamples *self, BdMetricIndex metric)
+static BdPerfTimeQuality
+measure_by_speed (const BdPerfEvent *self, BdMetricIndex metric)
 {
   BdAllocator *allocator = bd_builder_get_allocator (self->builder);
   double cycles_per_ns = estimate_cycles_per_ns (self);
 
   if (cycles_per_ns == 0)
-    return FALSE;
+    return BD_PERF_TIME_UNKNOWN;
 
-  for (const BdPerfStream *stream = self->streams; stream < self->streams + self->n_streams;
-       stream++)
-    {
-      BdWeightColumn *weights = bd_rows_measure (stream->rows, metric);
+  FOR_EACH_STREAM (stream, self)
+  {
+    BdWeightColumn *weights = bd_rows_measure (stream->rows, metric);
 
-      for (guint32 row = 0; row < stream->periods.len; row++)
-        bd_column_append (allocator, weights, round (stream->periods.items[row] / cycles_per_ns));
-    }
+    for (guint32 row = 0; row < stream->periods.len; row++)
+      bd_column_append (allocator, weights, round (stream->periods.items[row] / cycles_per_ns));
+  }
 
-  set_mean_interval (self, bd_perf_event_samples_sum_periods (self) / cycles_per_ns);
-  return TRUE;
+  set_mean_interval (self, bd_perf_event_sum_periods (self) / cycles_per_ns);
+  bd_builder_set_metric_note (self->builder, metric, BD_NOTE_TIME_BY_CYCLES);
+  return BD_PERF_TIME_ESTIMATED;
 }
 
 /* The thread with the most samples is the likeliest to have run without a break. */
-static gboolean
-measure_by_median_gap (const BdPerfEventSamples *self, BdMetricIndex metric)
+static BdPerfTimeQuality
+measure_by_median_gap (const BdPerfEvent *self, BdMetricIndex metric)
 {
   BdTimeColumn busiest = { 0 };
 
-  for (const BdPerfStream *stream = self->streams; stream < self->streams + self->n_streams;
-       stream++)
-    if (has_own_gaps (stream) && stream->rows->times_ns.len > busiest.len)
-      busiest = stream->rows->times_ns;
+  FOR_EACH_STREAM (stream, self)
+  if (has_own_gaps (stream) && stream->rows->times_ns.len > busiest.len)
+    busiest = stream->rows->times_ns;
 
   gint64 gap_ns =
       bd_sample_gaps_probe (busiest.items, sizeof *busiest.items, busiest.len).median_ns;
 
   if (gap_ns == 0)
-    return FALSE;
+    return BD_PERF_TIME_UNKNOWN;
 
-  bd_perf_event_samples_measure_uniformly (self, metric, (double) gap_ns);
+  bd_perf_event_measure_uniformly (self, metric, (double) gap_ns);
   bd_builder_set_interval (self->builder, gap_ns);
-  return TRUE;
-}
-
-static BdPerfTimeQuality
-conclude (const BdPerfEventSamples *self,
-          BdMetricIndex metric,
-          BdPerfTimeQuality quality,
-          const char *note)
-{
-  bd_builder_set_metric_note (self->builder, metric, note);
-  return quality;
+  bd_builder_set_metric_note (self->builder, metric, BD_NOTE_TIME_BY_USUAL_GAP);
+  return BD_PERF_TIME_GUESSED;
 }
 
 BdPerfTimeQuality
-bd_perf_time_measure (const BdPerfEventSamples *samples, BdMetricIndex metric)
+bd_perf_time_measure (const BdPerfEvent *event, BdMetricIndex metric)
 {
-  const BdPerfEvent *event = &samples->event;
-
   if (event->kind != BD_PERF_EVENT_CLOCK && event->kind != BD_PERF_EVENT_CYCLES)
     return BD_PERF_TIME_UNKNOWN;
 
   if (event->kind == BD_PERF_EVENT_CLOCK && bd_perf_event_has_periods (event))
     {
-      set_mean_interval (samples, bd_perf_event_samples_sum_periods (samples));
-      bd_perf_event_samples_measure_periods (samples, metric);
+      set_mean_interval (event, bd_perf_event_sum_periods (event));
+      bd_perf_event_measure_periods (event, metric);
       return BD_PERF_TIME_EXACT;
     }
 
   if (event->frequency_hz > 0)
-    {
-      measure_by_frequency (samples, metric);
-      return conclude (samples, metric, BD_PERF_TIME_ESTIMATED, BD_NOTE_TIME_BY_FREQUENCY);
-    }
+    return measure_by_frequency (event, metric);
 
-  if (bd_perf_event_has_periods (event))
-    return measure_by_speed (samples, metric)
-               ? conclude (samples, metric, BD_PERF_TIME_ESTIMATED, BD_NOTE_TIME_BY_CYCLES)
-               : BD_PERF_TIME_UNKNOWN;
-
-  return measure_by_median_gap (samples, metric)
-             ? conclude (samples, metric, BD_PERF_TIME_GUESSED, BD_NOTE_TIME_BY_USUAL_GAP)
-             : BD_PERF_TIME_UNKNOWN;
+  return bd_perf_event_has_periods (event) ? measure_by_speed (event, metric)
+                                           : measure_by_median_gap (event, metric);
 }

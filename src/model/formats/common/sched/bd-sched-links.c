@@ -1,6 +1,8 @@
 #include "formats/common/sched/bd-sched.h"
 
+#include "base/bd-bisect.h"
 #include "base/bd-id-map.h"
+#include "base/bd-key-sort.h"
 #include "base/bd-number.h"
 #include "base/bd-time-sort.h"
 #include "io/json/bd-json-path.h"
@@ -40,12 +42,6 @@ typedef struct
 
 typedef struct
 {
-  gint64 time_ns;
-  BdTrackIndex track;
-} Exit;
-
-typedef struct
-{
   const BdProfile *profile;
   BdCausalBuilder *builder;
   BdAllocator *allocator;
@@ -53,7 +49,7 @@ typedef struct
 
   BD_COLUMN (WakeUp) wake_ups; /* by track, then by time */
   guint32 *track_starts;       /* the first wake-up of each track, and then their number */
-  BD_COLUMN (Exit) exits;      /* by time */
+  BD_COLUMN (BdKeyed) exits;   /* the times and their tracks, in order */
   guint steps_left;
 } Linking;
 
@@ -80,33 +76,34 @@ get_name (const BdProfile *profile, BdStackIndex stack)
   return bd_profile_get_function_name (profile, bd_profile_get_stack_function (profile, stack));
 }
 
+/* Tells whether a function near the leaf of @stack has any of the NULL-terminated @parts in its
+ * name. */
+static gboolean
+stack_has (const BdProfile *profile, BdStackIndex stack, const char *const *parts)
+{
+  for (guint depth = 0; stack != BD_NONE && depth < MAX_TELLING_FRAMES;
+       depth++, stack = profile->stack_parents[stack])
+    for (const char *const *part = parts; *part != NULL; part++)
+      if (strstr (get_name (profile, stack), *part) != NULL)
+        return TRUE;
+
+  return FALSE;
+}
+
 static Verdict
 judge_by_stack (const BdProfile *profile, BdStackIndex stack)
 {
-  static const struct
-  {
-    const char *part;
-    Verdict verdict;
-  } signs[] = {
-    { "lll_lock_wait", VERDICT_LOCK },     { "pthread_mutex_", VERDICT_LOCK },
-    { "pthread_rwlock_", VERDICT_LOCK },   { "lock_contended", VERDICT_LOCK },
-    { "pthread_cond_", VERDICT_HAND_OFF }, { "sem_wait", VERDICT_HAND_OFF },
-    { "pthread_join", VERDICT_HAND_OFF },  { "pthread_clockjoin", VERDICT_HAND_OFF },
-    { "epoll_wait", VERDICT_HAND_OFF },    { "do_sys_poll", VERDICT_HAND_OFF },
-    { "do_select", VERDICT_HAND_OFF },     { "pipe_read", VERDICT_HAND_OFF },
-    { "eventfd_read", VERDICT_HAND_OFF },  { "recvmsg", VERDICT_HAND_OFF },
-    { "kernel_wait4", VERDICT_HAND_OFF },
-  };
+  static const char *const locks[] = { "lll_lock_wait", "pthread_mutex_", "pthread_rwlock_",
+                                       "lock_contended", NULL };
+  static const char *const hand_offs[] = { "pthread_cond_",     "sem_wait",     "pthread_join",
+                                           "pthread_clockjoin", "epoll_wait",   "do_sys_poll",
+                                           "do_select",         "pipe_read",    "eventfd_read",
+                                           "recvmsg",           "kernel_wait4", NULL };
 
-  for (guint depth = 0; stack != BD_NONE && depth < MAX_TELLING_FRAMES; depth++)
-    {
-      for (gsize i = 0; i < G_N_ELEMENTS (signs); i++)
-        if (strstr (get_name (profile, stack), signs[i].part) != NULL)
-          return signs[i].verdict;
-      stack = profile->stack_parents[stack];
-    }
+  if (stack_has (profile, stack, locks))
+    return VERDICT_LOCK;
 
-  return VERDICT_OPEN;
+  return stack_has (profile, stack, hand_offs) ? VERDICT_HAND_OFF : VERDICT_OPEN;
 }
 
 static void
@@ -120,31 +117,22 @@ collect_exits (Linking *self)
         last = state;
 
       if (last != NULL && last->name == self->running && !(last->flags & BD_MARKER_NO_END))
-        bd_column_append (self->allocator, &self->exits, ((Exit){ last->end_ns, track }));
+        bd_column_append (self->allocator, &self->exits, (BdKeyed){ last->end_ns, track });
     }
 
-  bd_time_sort_rows (self->allocator, self->exits.items, self->exits.len, sizeof (Exit));
+  bd_key_sort (self->allocator, self->exits.items, self->exits.len);
 }
 
 /* Without frame pointers in the C library, the stack of a join shows only its futex. */
 static gboolean
 may_be_join (const BdProfile *profile, BdStackIndex stack, gint64 delay_ns)
 {
-  static const char *const signs[] = { "pthread_join", "pthread_clockjoin", "kernel_wait" };
-  gboolean has_futex = FALSE;
-  BdStackIndex frame = stack;
+  static const char *const joins[] = { "pthread_join", "pthread_clockjoin", "kernel_wait", NULL };
+  static const char *const futex[] = { "futex", NULL };
 
-  for (guint depth = 0; frame != BD_NONE && depth < MAX_TELLING_FRAMES; depth++)
-    {
-      for (gsize i = 0; i < G_N_ELEMENTS (signs); i++)
-        if (strstr (get_name (profile, frame), signs[i]) != NULL)
-          return TRUE;
-      has_futex |= strstr (get_name (profile, frame), "futex") != NULL;
-      frame = profile->stack_parents[frame];
-    }
-
-  return has_futex && delay_ns <= MAX_JOIN_DELAY_NS &&
-         judge_by_stack (profile, stack) == VERDICT_OPEN;
+  return stack_has (profile, stack, joins) ||
+         (delay_ns <= MAX_JOIN_DELAY_NS && stack_has (profile, stack, futex) &&
+          judge_by_stack (profile, stack) == VERDICT_OPEN);
 }
 
 /* The kernel stops recording a thread before it wakes those that wait for its end. So a @sleep
@@ -153,22 +141,25 @@ may_be_join (const BdProfile *profile, BdStackIndex stack, gint64 delay_ns)
 static void
 infer_join (Linking *self, BdTrackIndex track, const BdMarker *sleep)
 {
-  guint32 n_earlier = self->exits.len > 0
-                          ? bd_time_lower_bound (&self->exits.items->time_ns, sizeof (Exit),
-                                                 self->exits.len, sleep->end_ns)
-                          : 0;
+  guint32 n_earlier;
 
+  BD_BISECT (n_earlier, 0, self->exits.len, self->exits.items[probe].key < sleep->end_ns);
   if (n_earlier == 0)
     return;
 
-  const Exit *last = &self->exits.items[n_earlier - 1];
-  WakeUp wake_up = {
-    sleep->end_ns,    sleep->start_ns, sleep->end_ns,           track, last->track, sleep->stack,
-    VERDICT_HAND_OFF, .is_join = TRUE, .exit_ns = last->time_ns
-  };
+  const BdKeyed *last = &self->exits.items[n_earlier - 1];
+  WakeUp wake_up = { sleep->end_ns,
+                     sleep->start_ns,
+                     sleep->end_ns,
+                     track,
+                     (BdTrackIndex) last->value,
+                     sleep->stack,
+                     VERDICT_HAND_OFF,
+                     .is_join = TRUE,
+                     .exit_ns = last->key };
 
-  if (last->time_ns > sleep->start_ns &&
-      may_be_join (self->profile, sleep->stack, sleep->end_ns - last->time_ns))
+  if (last->key > sleep->start_ns &&
+      may_be_join (self->profile, sleep->stack, sleep->end_ns - last->key))
     bd_column_append (self->allocator, &self->wake_ups, wake_up);
 }
 
@@ -233,23 +224,31 @@ collect (Linking *self)
     }
 }
 
+/* Returns the first wake-up of @track at or after @time_ns, or the first of the next track. */
+static guint32
+seek_wake_up (const Linking *self, BdTrackIndex track, gint64 time_ns)
+{
+  guint32 i;
+
+  BD_BISECT (i, self->track_starts[track], self->track_starts[track + 1],
+             self->wake_ups.items[probe].time_ns < time_ns);
+  return i;
+}
+
 /* Tells whether, going back from the wake-up @effect to no earlier than @limit_ns, its waker had
  * itself been woken by @waiter, directly or not. The wake-ups on that way become hand-offs.
  */
 static gboolean
 leads_back (Linking *self, const WakeUp *effect, BdTrackIndex waiter, gint64 limit_ns, guint depth)
 {
-  guint32 first = self->track_starts[effect->waker];
-  guint32 n_wake_ups = self->track_starts[effect->waker + 1] - first;
+  WakeUp *wake_ups = self->wake_ups.items;
 
-  if (n_wake_ups == 0 || depth > MAX_SEARCH_DEPTH)
+  if (depth > MAX_SEARCH_DEPTH)
     return FALSE;
 
-  WakeUp *wake_ups = &self->wake_ups.items[first];
-
-  for (guint32 i =
-           bd_time_lower_bound (&wake_ups->time_ns, sizeof *wake_ups, n_wake_ups, effect->time_ns);
-       i-- > 0 && wake_ups[i].time_ns >= limit_ns && self->steps_left > 0;)
+  for (guint32 i = seek_wake_up (self, effect->waker, effect->time_ns);
+       i-- > self->track_starts[effect->waker] && wake_ups[i].time_ns >= limit_ns &&
+       self->steps_left > 0;)
     {
       WakeUp *cause = &wake_ups[i];
 
@@ -274,11 +273,9 @@ static gboolean
 was_asleep (const Linking *self, BdTrackIndex index, gint64 time_ns)
 {
   const BdTrack *track = &self->profile->tracks[index];
-  guint32 end = track->n_markers > 0
-                    ? bd_time_lower_bound (&track->markers->start_ns, sizeof (BdMarker),
-                                           track->n_markers, time_ns)
-                    : 0;
+  guint32 end;
 
+  BD_BISECT (end, 0, track->n_markers, track->markers[probe].start_ns < time_ns);
   for (guint32 i = end; i-- > 0 && end - i < MAX_SEARCH_STEPS;)
     if (track->markers[i].type == self->type)
       return track->markers[i].name == self->sleeping;
@@ -329,19 +326,15 @@ judge (Linking *self)
 static const WakeUp *
 find_wake_up (const Linking *self, BdTrackIndex track, const BdMarker *state)
 {
-  guint32 first = self->track_starts[track];
-  guint32 n_wake_ups = self->track_starts[track + 1] - first;
+  guint32 i = seek_wake_up (self, track, state->end_ns);
 
-  if (n_wake_ups == 0 || state->name != self->sleeping)
+  if (i == self->track_starts[track + 1] || state->name != self->sleeping)
     return NULL;
 
-  const WakeUp *wake_ups = &self->wake_ups.items[first];
-  guint32 i = bd_time_lower_bound (&wake_ups->time_ns, sizeof *wake_ups, n_wake_ups, state->end_ns);
+  const WakeUp *wake_up = &self->wake_ups.items[i];
 
-  return i < n_wake_ups && wake_ups[i].time_ns == state->end_ns &&
-                 wake_ups[i].verdict != VERDICT_BYSTANDER
-             ? &wake_ups[i]
-             : NULL;
+  return wake_up->time_ns == state->end_ns && wake_up->verdict != VERDICT_BYSTANDER ? wake_up
+                                                                                    : NULL;
 }
 
 /* A task runs from one hand-off to the next, and holds all other waits. It also ends where the

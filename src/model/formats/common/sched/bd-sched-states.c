@@ -1,5 +1,9 @@
+#include "formats/common/sched/bd-sched.h"
 
-#include "formats/common/sched/bd-sched-events.h"
+#include "base/bd-id-map.h"
+#include "base/bd-number.h"
+#include "base/bd-time-sort.h"
+#include "formats/common/bd-native-frame.h"
 
 /* A thread can be woken just as it leaves, and the wake-up is then stamped first. */
 #define SAME_SWITCH_NS (100 * 1000)
@@ -20,9 +24,9 @@ typedef struct
   State state;
   gint64 since_ns;
   gint64 last_seen_ns; /* doing anything, such as waking another */
-  BdSchedEvent departure;
+  BdSchedRecord departure;
   gboolean has_departure_record;
-  const BdSchedEvent *wake_up; /* or its start */
+  const BdSchedRecord *wake_up; /* or its start */
   BdRows *rows;
 } Thread;
 
@@ -31,11 +35,37 @@ typedef struct
   BdBuilder *builder;
   BdAllocator *allocator;
   BdArguments *arguments; /* scratch */
+  BdIdMap tracks;         /* by tid */
   Thread *threads;
+  gint64 now_ns;
   gboolean is_trial; /* only count */
   guint64 n_departures;
-  guint64 n_unpaired;
+  unsigned long long n_unpaired;
 } Scheduler;
+
+static gboolean
+is_start (const BdSchedRecord *record)
+{
+  return record->kind == BD_SCHED_RECORD_FORK || record->kind == BD_SCHED_RECORD_WAKEUP_NEW;
+}
+
+/* Thread 0 is the idle task of every processor at once, so it has no states. */
+static gboolean
+is_idle (const Scheduler *self, BdTrackIndex track)
+{
+  BdStringId tid = bd_builder_get_track (self->builder, track)->tid;
+
+  return bd_slice_is (bd_builder_get_string (self->builder, tid), "0");
+}
+
+/* Returns the thread whose doing @wake_up was, or BD_NONE. */
+static BdTrackIndex
+get_waker (const Scheduler *self, const BdSchedRecord *wake_up)
+{
+  gboolean is_interrupt = !is_start (wake_up) && wake_up->context == BD_WAKE_CONTEXT_INTERRUPT;
+
+  return is_interrupt || is_idle (self, wake_up->track) ? BD_NONE : wake_up->track;
+}
 
 static void
 add_state (Scheduler *self, BdTrackIndex track, const char *name, BdMarker marker)
@@ -75,14 +105,14 @@ add_runnable (Scheduler *self, BdTrackIndex track, gint64 start_ns, gint64 end_n
   if (thread->state == STATE_OFF_CPU)
     marker.stack = thread->departure.stack;
 
-  if (thread->wake_up != NULL && thread->wake_up->waker != BD_NONE && !self->is_trial)
+  if (thread->wake_up != NULL && get_waker (self, thread->wake_up) != BD_NONE && !self->is_trial)
     {
-      BdStringId tid = bd_builder_get_track (self->builder, thread->wake_up->waker)->tid;
+      BdStringId tid = bd_builder_get_track (self->builder, thread->wake_up->track)->tid;
       BdArguments *arguments = bd_arguments_reset (self->arguments);
 
       bd_arguments_add_text (arguments, bd_slice_from_string ("waker"),
                              bd_builder_get_string (self->builder, tid));
-      if (thread->wake_up->is_doubtful)
+      if (!is_start (thread->wake_up) && thread->wake_up->context == BD_WAKE_CONTEXT_UNKNOWN)
         bd_arguments_add_boolean (arguments, bd_slice_from_string ("doubtful"), TRUE);
       marker.payload = bd_arguments_store (arguments);
     }
@@ -100,12 +130,7 @@ add_off_cpu_row (Scheduler *self, BdTrackIndex track, gint64 end_ns)
     return;
 
   if (stack == BD_NONE)
-    {
-      BdFunction unknown = { .name = bd_builder_add_string (self->builder, "(no stack recorded)") };
-
-      stack = bd_builder_add_stack (self->builder, BD_NONE,
-                                    bd_builder_add_plain_frame (self->builder, &unknown, 0));
-    }
+    stack = bd_native_frame_add_placeholder (self->builder, "(no stack recorded)");
 
   if (thread->rows == NULL)
     {
@@ -126,18 +151,18 @@ static void
 end_absence (Scheduler *self, BdTrackIndex track, gint64 end_ns)
 {
   Thread *thread = &self->threads[track];
-  BdSchedEventKind kind = thread->departure.kind;
+  BdDeparture kind = thread->departure.departure;
   gint64 ready_ns =
       thread->wake_up != NULL ? MAX (thread->wake_up->time_ns, thread->since_ns) : end_ns;
 
-  if (kind == BD_SCHED_EVENT_PREEMPTED)
+  if (kind == BD_DEPARTURE_PREEMPTED)
     {
       thread->wake_up = NULL;
       add_runnable (self, track, thread->since_ns, end_ns);
     }
   else
     {
-      add_state (self, track, kind == BD_SCHED_EVENT_IO ? BD_SCHED_IO : BD_SCHED_SLEEPING,
+      add_state (self, track, kind == BD_DEPARTURE_IO ? BD_SCHED_IO : BD_SCHED_SLEEPING,
                  (BdMarker){ thread->since_ns, ready_ns, .stack = thread->departure.stack });
       if (thread->wake_up != NULL)
         add_runnable (self, track, ready_ns, end_ns);
@@ -147,36 +172,38 @@ end_absence (Scheduler *self, BdTrackIndex track, gint64 end_ns)
 }
 
 static void
-arrive (Scheduler *self, const BdSchedEvent *event)
+arrive (Scheduler *self, BdTrackIndex track, gint64 time_ns)
 {
-  Thread *thread = &self->threads[event->track];
+  Thread *thread = &self->threads[track];
 
   if (thread->state == STATE_OFF_CPU)
-    end_absence (self, event->track, event->time_ns);
+    end_absence (self, track, time_ns);
   else if (thread->state == STATE_ON_CPU)
     self->n_unpaired++;
   else if (thread->wake_up != NULL)
-    add_runnable (self, event->track, thread->wake_up->time_ns, event->time_ns);
+    add_runnable (self, track, thread->wake_up->time_ns, time_ns);
 
   thread->state = STATE_ON_CPU;
-  thread->since_ns = thread->last_seen_ns = event->time_ns;
+  thread->since_ns = thread->last_seen_ns = self->now_ns = time_ns;
   thread->wake_up = NULL;
 }
 
 static void
-depart (Scheduler *self, const BdSchedEvent *event)
+depart (Scheduler *self, const BdSchedRecord *record)
 {
-  Thread *thread = &self->threads[event->track];
+  Thread *thread = &self->threads[record->track];
+  gboolean is_record = record->kind != BD_SCHED_RECORD_SWITCH;
 
+  self->now_ns = record->time_ns;
   if (thread->state == STATE_GONE)
     return;
 
   /* One departure can be both a tracepoint and, just after it, a record. */
-  if (thread->state == STATE_OFF_CPU && event->is_record && !thread->has_departure_record)
+  if (thread->state == STATE_OFF_CPU && is_record && !thread->has_departure_record)
     {
       thread->has_departure_record = TRUE;
-      if (thread->departure.kind == BD_SCHED_EVENT_OUT)
-        thread->departure.kind = event->kind;
+      if (thread->departure.departure == BD_DEPARTURE_UNKNOWN)
+        thread->departure.departure = record->departure;
       return;
     }
 
@@ -184,86 +211,111 @@ depart (Scheduler *self, const BdSchedEvent *event)
   if (thread->state == STATE_OFF_CPU || (thread->state == STATE_UNSEEN && thread->wake_up != NULL))
     self->n_unpaired++;
   else
-    add_running (self, event->track, event->time_ns, 0);
+    add_running (self, record->track, record->time_ns, 0);
 
-  if (thread->wake_up != NULL &&
-      (thread->state != STATE_ON_CPU || event->time_ns - thread->wake_up->time_ns > SAME_SWITCH_NS))
+  if (thread->wake_up != NULL && (thread->state != STATE_ON_CPU ||
+                                  record->time_ns - thread->wake_up->time_ns > SAME_SWITCH_NS))
     thread->wake_up = NULL;
 
-  thread->state = event->kind == BD_SCHED_EVENT_EXIT ? STATE_GONE : STATE_OFF_CPU;
-  thread->since_ns = event->time_ns;
-  thread->departure = *event;
-  thread->has_departure_record = event->is_record;
+  thread->state = record->departure == BD_DEPARTURE_EXIT ? STATE_GONE : STATE_OFF_CPU;
+  thread->since_ns = record->time_ns;
+  thread->departure = *record;
+  thread->has_departure_record = is_record;
 }
 
 /* The first wake-up after the departure is the one that counts. */
 static void
-wake (Scheduler *self, const BdSchedEvent *event)
+wake (Scheduler *self, BdTrackIndex track, const BdSchedRecord *record)
 {
-  Thread *thread = &self->threads[event->track];
+  Thread *thread = &self->threads[track];
 
-  if (event->waker != BD_NONE)
-    self->threads[event->waker].last_seen_ns = event->time_ns;
-  if (event->kind == BD_SCHED_EVENT_START && thread->state == STATE_GONE)
+  self->now_ns = record->time_ns;
+  if (get_waker (self, record) != BD_NONE)
+    self->threads[record->track].last_seen_ns = record->time_ns;
+  if (is_start (record) && thread->state == STATE_GONE)
     *thread = (Thread){ .rows = thread->rows };
 
   if (thread->wake_up == NULL || thread->state == STATE_ON_CPU ||
       (thread->state == STATE_OFF_CPU && thread->wake_up->time_ns < thread->since_ns))
-    thread->wake_up = event;
+    thread->wake_up = record;
 }
 
 static void
-replay (Scheduler *self, const BdSchedEvents *events)
+apply (Scheduler *self, const BdSchedLog *log, const BdSchedRecord *record)
+{
+  BdSchedRecordKind kind = record->kind;
+  BdTrackIndex other = bd_id_map_get (&self->tracks, 0, record->other_tid);
+  gboolean is_wake_up = is_start (record) || kind >= BD_SCHED_RECORD_WAKING;
+
+  if (kind == BD_SCHED_RECORD_SWITCH_IN && !is_idle (self, record->track))
+    arrive (self, record->track, record->time_ns);
+  else if (!is_wake_up && !is_idle (self, record->track))
+    depart (self, record);
+
+  /* Without perf's own records, an arrival is known only from another thread's departure. */
+  if (other != BD_NONE && !is_wake_up && !log->is_seen[BD_SCHED_RECORD_SWITCH_IN])
+    arrive (self, other, record->time_ns);
+  if (other != BD_NONE && is_wake_up &&
+      (kind != BD_SCHED_RECORD_WAKEUP || !log->is_seen[BD_SCHED_RECORD_WAKING]))
+    wake (self, other, record);
+}
+
+static void
+replay (Scheduler *self, const BdSchedLog *log)
 {
   guint32 n_tracks = bd_builder_get_n_tracks (self->builder);
   g_autofree Thread *threads = bd_allocator_new0 (self->allocator, Thread, n_tracks);
-  gint64 end_ns = events->rows.items[events->rows.len - 1].time_ns;
+  gboolean has_exits = log->is_seen[BD_SCHED_RECORD_EXIT] || log->is_seen[BD_SCHED_RECORD_FORK];
 
   if (threads == NULL)
     return;
 
   self->threads = threads;
-  for (const BdSchedEvent *event = events->rows.items;
-       event < events->rows.items + events->rows.len; event++)
-    if (event->kind == BD_SCHED_EVENT_IN)
-      arrive (self, event);
-    else if (event->kind == BD_SCHED_EVENT_WAKE || event->kind == BD_SCHED_EVENT_START)
-      wake (self, event);
-    else
-      depart (self, event);
+  self->n_departures = self->n_unpaired = 0;
+  for (guint32 i = 0; i < log->records.len; i++)
+    apply (self, log, &log->records.items[i]);
 
   /* Without exits, a thread that is never seen to leave may simply have ended. */
   for (BdTrackIndex track = 0; track < n_tracks; track++)
     if (threads[track].state == STATE_OFF_CPU)
-      end_absence (self, track, end_ns);
+      end_absence (self, track, self->now_ns);
     else if (threads[track].state == STATE_ON_CPU)
-      add_running (self, track, threads[track].last_seen_ns,
-                   events->has_exits ? BD_MARKER_NO_END : 0);
+      add_running (self, track, threads[track].last_seen_ns, has_exits ? BD_MARKER_NO_END : 0);
 }
 
 void
-bd_sched_add_states (BdSchedLog *log, BdBuilder *builder)
+bd_sched_add_states (BdSchedLog *log)
 {
-  Scheduler trial = { builder, bd_builder_get_allocator (builder), .is_trial = TRUE };
-  BdSchedEvents events = { 0 };
+  BdBuilder *builder = log->builder;
 
-  bd_sched_events_collect (&events, log);
-  if (events.rows.len > 0)
-    replay (&trial, &events);
+  if (!log->is_seen[BD_SCHED_RECORD_SWITCH_IN] && !log->is_seen[BD_SCHED_RECORD_SWITCH])
+    return;
 
-  unsigned long long n_unpaired = trial.n_unpaired;
+  g_autoptr (BdArguments) arguments = bd_arguments_new (builder);
+  Scheduler self = { builder, bd_builder_get_allocator (builder), arguments, .is_trial = TRUE };
 
-  if ((double) n_unpaired > MAX_UNPAIRED_SHARE * (double) trial.n_departures)
-    bd_builder_warn (builder, BD_WARN_SWITCH_INS_MISSING);
-  else if (events.rows.len > 0)
+  for (BdTrackIndex track = 0; track < bd_builder_get_n_tracks (builder); track++)
     {
-      g_autoptr (BdArguments) arguments = bd_arguments_new (builder);
+      guint64 tid = 0;
 
-      replay (&(Scheduler){ builder, trial.allocator, arguments }, &events);
-      bd_builder_set_cause_finder (builder, bd_sched_find_causes);
-      if (n_unpaired > 0)
-        bd_builder_warn (builder, BD_WARN_SWITCHES_UNPAIRED, n_unpaired);
+      bd_number_scan_decimal (
+          bd_builder_get_string (builder, bd_builder_get_track (builder, track)->tid), &tid);
+      if (tid != 0)
+        bd_id_map_set (&self.tracks, self.allocator, 0, tid, track);
     }
 
-  bd_column_clear (&events.rows);
+  bd_time_sort_rows (self.allocator, log->records.items, log->records.len, sizeof (BdSchedRecord));
+  replay (&self, log);
+  if ((double) self.n_unpaired > MAX_UNPAIRED_SHARE * (double) self.n_departures)
+    bd_builder_warn (builder, BD_WARN_SWITCH_INS_MISSING);
+  else
+    {
+      self.is_trial = FALSE;
+      replay (&self, log);
+      bd_builder_set_cause_finder (builder, bd_sched_find_causes);
+      if (self.n_unpaired > 0)
+        bd_builder_warn (builder, BD_WARN_SWITCHES_UNPAIRED, self.n_unpaired);
+    }
+
+  bd_id_map_clear (&self.tracks);
 }

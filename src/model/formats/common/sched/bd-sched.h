@@ -8,7 +8,6 @@
  * An importer logs each record as it reads it, in any order. Once all are in, they are replayed in
  * order of time into markers that say when each thread ran, waited for a processor or slept.
  */
-typedef struct BdSchedLog BdSchedLog;
 
 typedef enum
 {
@@ -28,6 +27,43 @@ typedef enum
   BD_SCHED_RECORD_WAKEUP_NEW,
 } BdSchedRecordKind;
 
+/* Why a thread left the processor. */
+typedef enum
+{
+  BD_DEPARTURE_UNKNOWN,
+  BD_DEPARTURE_PREEMPTED,
+  BD_DEPARTURE_SLEEP,
+  BD_DEPARTURE_IO,
+  BD_DEPARTURE_EXIT,
+} BdDeparture;
+
+/* What the processor was doing when it woke a thread. */
+typedef enum
+{
+  BD_WAKE_CONTEXT_UNKNOWN,
+  BD_WAKE_CONTEXT_THREAD,
+  BD_WAKE_CONTEXT_INTERRUPT, /* so the thread that it was running is a bystander */
+} BdWakeContext;
+
+typedef struct
+{
+  gint64 time_ns;
+  BdTrackIndex track; /* on which it was taken */
+  guint32 other_tid;  /* of the thread that it wakes, starts or switches to */
+  BdStackIndex stack;
+  guint8 kind;      /* a BdSchedRecordKind */
+  guint8 departure; /* a BdDeparture */
+  guint8 context;   /* a BdWakeContext */
+} BdSchedRecord;
+
+/* Set @builder and zero the rest. */
+typedef struct
+{
+  BdBuilder *builder;
+  BD_COLUMN (BdSchedRecord) records;
+  gboolean is_seen[BD_SCHED_RECORD_WAKEUP_NEW + 1];
+} BdSchedLog;
+
 /* The names of markers of BD_MARKER_TYPE_THREAD_STATE. The payload of a runnable one has the
  * `waker`, the id of the thread that woke or started it, where there is one. It is `doubtful` if an
  * interrupt on that thread would have looked the same.
@@ -40,10 +76,6 @@ typedef enum
 /* Tells what a tracepoint such as `sched:sched_switch` is to the scheduler. */
 BdSchedRecordKind bd_sched_classify_tracepoint (BdSlice name);
 
-/* @builder must outlive the result. */
-BdSchedLog *bd_sched_log_new (BdBuilder *builder);
-void bd_sched_log_free (BdSchedLog *self);
-
 /* @track is the thread that the record was taken on. @arguments may be NULL. */
 void bd_sched_log_add (BdSchedLog *self,
                        BdSchedRecordKind kind,
@@ -52,10 +84,10 @@ void bd_sched_log_add (BdSchedLog *self,
                        BdStackIndex stack,
                        const BdArguments *arguments);
 
-/* Empties @log into each thread's states, the off-CPU metric and the causal graph. It adds nothing
+/* Turns @log into each thread's states, the off-CPU metric and the causal graph. It adds nothing
  * where no thread is switched.
  */
-void bd_sched_add_states (BdSchedLog *log, BdBuilder *builder);
+void bd_sched_add_states (BdSchedLog *log);
 
 /* Translates thread states into the causal graph. */
 void bd_sched_find_causes (const BdProfile *profile, BdCausalBuilder *builder);
