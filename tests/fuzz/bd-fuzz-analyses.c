@@ -15,7 +15,6 @@
 #include "analysis/compare/bd-call-alignment.h"
 #include "analysis/compare/bd-critical-path-comparison.h"
 #include "analysis/compare/bd-diff-tree.h"
-#include "analysis/compare/bd-gc-changes.h"
 #include "analysis/compare/bd-group-changes.h"
 #include "analysis/events/bd-jank.h"
 #include "analysis/events/bd-marker-fields.h"
@@ -239,7 +238,6 @@ compare (const BdProfile *profile, const BdQuery *query, const BdChart *chart)
   g_autoptr (BdSide) before = bd_side_new ();
   g_autoptr (BdSide) after = bd_side_new ();
   const BdCausalGraph *graph = bd_causal_graph_get (profile, NULL);
-  BdGcChanges collections;
 
   if (!bd_side_add (before, profile, query, (BdSplit){ BD_SPLIT_NONE }, NULL) ||
       !bd_side_add (after, profile, query, (BdSplit){ BD_SPLIT_PROCESS }, NULL))
@@ -253,7 +251,6 @@ compare (const BdProfile *profile, const BdQuery *query, const BdChart *chart)
 
   bd_diff_tree_get_change (tree, bd_call_tree_find_hot_node (tree->tree, BD_NODE_ROOT));
   g_assert_true (groups != NULL || grouping == BD_GROUP_BY_LABEL);
-  bd_comparison_get_gcs (comparison, &collections, NULL);
 
   if (graph != NULL && graph->n_objectives > 0)
     {

@@ -49,11 +49,9 @@ static gpointer
 run_search (gpointer data, GCancellable *cancellable, GError **error)
 {
   const SearchInput *input = data;
-  const BdCallPathTable *paths = input->comparison->ledger->paths;
   g_auto (BdAllocator) allocator = { 0 };
-  g_autoptr (BdBreakdown) breakdown =
-      bd_breakdown_new_for_costs (input->comparison->catalog, paths, 0,
-                                  g_new0 (BdCost, bd_call_path_table_get_size (paths)), &allocator);
+  g_autoptr (BdBreakdown) breakdown = bd_compare_ledger_get_breakdown (
+      input->comparison->ledger, input->comparison->catalog, BD_AFTER, &allocator);
 
   return bd_allocator_check (&allocator, error) ? bd_search_new (breakdown, input->text, error)
                                                 : NULL;
@@ -397,12 +395,7 @@ bd_comparison_document_get_side (BdComparisonDocument *self, BdSideIndex side)
 GPtrArray *
 bd_comparison_document_dup_side (BdComparisonDocument *self, BdSideIndex side)
 {
-  GPtrArray *copy = g_ptr_array_new_with_free_func (g_object_unref);
-
-  for (guint i = 0; i < self->sides[side]->len; i++)
-    g_ptr_array_add (copy, g_object_ref (self->sides[side]->pdata[i]));
-
-  return copy;
+  return g_ptr_array_copy (self->sides[side], (GCopyFunc) (GCallback) g_object_ref, NULL);
 }
 
 BdSideIndex

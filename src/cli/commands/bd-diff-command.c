@@ -264,8 +264,7 @@ answer (BdInvocation *invocation, Settings *settings, BdOutput *output, GError *
   BdComparison *comparison = result->comparison;
   g_autoptr (BdGroupChanges) groups = NULL;
   g_autoptr (BdCriticalPathComparison) paths = NULL;
-  BdDiffReport report = { comparison, .gcs = result->gcs,
-                          .limit = settings->limit > 0 ? settings->limit : G_MAXUINT32,
+  BdDiffReport report = { comparison, .limit = settings->limit > 0 ? settings->limit : G_MAXUINT32,
                           .colors = settings->colors };
 
   if (typed.grouping != NULL && (report.groups = groups = bd_group_changes_new (
@@ -286,20 +285,6 @@ answer (BdInvocation *invocation, Settings *settings, BdOutput *output, GError *
   return bd_diff_write (&report, output, settings->format, error);
 }
 
-static BdOutputFile *
-open_output (const BdInvocation *invocation, GError **error)
-{
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    for (GStrv file = typed.files[side]; *file != NULL; file++)
-      g_strv_builder_add (builder, *file);
-
-  g_auto (GStrv) inputs = g_strv_builder_end (builder);
-
-  return bd_invocation_create_file (invocation, typed.output, (const char *const *) inputs, error);
-}
-
 static gboolean
 run (BdInvocation *invocation, GError **error)
 {
@@ -315,7 +300,14 @@ run (BdInvocation *invocation, GError **error)
   if (!is_to_file)
     return answer (invocation, &settings, invocation->output, error);
 
-  g_autoptr (BdOutputFile) file = open_output (invocation, error);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    g_strv_builder_addv (builder, (gpointer) typed.files[side]);
+
+  g_auto (GStrv) inputs = g_strv_builder_end (builder);
+  g_autoptr (BdOutputFile) file =
+      bd_invocation_create_file (invocation, typed.output, (const char *const *) inputs, error);
 
   return file != NULL && answer (invocation, &settings, bd_output_file_get_output (file), error) &&
          bd_output_file_commit (file, error);

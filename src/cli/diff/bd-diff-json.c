@@ -101,9 +101,7 @@ add_paths (BdJsonWriter *json, const BdCriticalPathComparison *paths)
     {
       const BdCriticalPathStep *step = &paths->steps.items[i];
 
-      begin_path_row (json, step->name, step->thread,
-                      (const double[]){ (double) step->durations_ns[BD_BEFORE],
-                                        (double) step->durations_ns[BD_AFTER] });
+      begin_path_row (json, step->name, step->thread, step->durations_ns);
       bd_json_writer_add_string (json, "kind", bd_segment_kind_get_id (step->kind));
       bd_json_writer_end_object (json);
     }
@@ -145,11 +143,11 @@ bd_diff_add_json (const BdDiffReport *report, BdJsonWriter *json)
     add_groups (json, report->groups, report->limit);
   if (report->paths != NULL)
     add_paths (json, report->paths);
-  if (report->gcs.has_collections)
+  if (bd_comparison_has_gcs (comparison))
     {
       bd_json_writer_begin_object (json, "collections");
-      add_change (json, "count", &report->gcs.count, 1);
-      add_change (json, "pause_ms", &report->gcs.pause_ns, NS_PER_MS);
+      add_change (json, "count", &comparison->gc_count, 1);
+      add_change (json, "pause_ms", &comparison->gc_pause_ns, NS_PER_MS);
       bd_json_writer_end_object (json);
     }
 }

@@ -3,16 +3,12 @@
 #include "cli/diff/bd-diff-report.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #include "cli/bd-loading.h"
 #include "report/results/bd-change-rows.h"
 #include "report/wording/bd-comparison-text.h"
 
 #define MAX_NAMED_FILES 3
-
-/* Steps and blockers below this share of the longer path are left to the JSON. */
-#define MIN_PATH_SHARE 0.005
 
 /* clang-format off */
 #define CHANGE_COLUMNS { "before" }, { "after" }, { "change" }, { "margin" }, { "percent" }
@@ -53,121 +49,35 @@ flush_table (BdReport *report,
 }
 
 static void
-flush_named_table (BdReport *report,
-                   BdChangeRows *rows,
-                   const char *title,
-                   const char *subject,
-                   guint32 n_all)
+add_paths (const BdCriticalPathComparison *paths, BdReport *report, BdChangeRows *rows)
 {
-  const BdShownColumn shown[] = { CHANGE_COLUMNS, { "verdict" }, { "name", subject }, { NULL } };
-
-  flush_table (report, rows, title, shown, n_all);
-}
-
-static void
-flush_path_table (BdReport *report,
-                  BdChangeRows *rows,
-                  const char *title,
-                  const char *subject,
-                  guint32 n_all)
-{
-  const BdShownColumn shown[] = { CHANGE_COLUMNS, { "verdict", "" }, { "subject", subject },
+  const BdShownColumn kinds[] = { CHANGE_COLUMNS, { "verdict" }, { "name", _ ("Kind") }, { NULL } };
+  const BdShownColumn steps[] = { CHANGE_COLUMNS, { "verdict", "" }, { "subject", _ ("Kind") },
                                   { "thread" },   { "name" },        { NULL } };
-
-  flush_table (report, rows, title, shown, n_all);
-}
-
-static void
-add_unless_tiny (const BdDiffReport *self, BdChangeRows *rows, BdChangeRow row)
-{
-  const BdChange *total = &self->paths->total_ns;
-
-  if (self->limit == G_MAXUINT32 || MAX (row.change.before, row.change.after) >=
-                                        MIN_PATH_SHARE * MAX (total->before, total->after))
-    bd_change_rows_add (rows, row);
-}
-
-static void
-add_paths (const BdDiffReport *self, BdReport *report, BdChangeRows *rows)
-{
-  const BdCriticalPathComparison *paths = self->paths;
+  const BdShownColumn blockers[] = {
+    CHANGE_COLUMNS, { "verdict", "" }, { "subject", _ ("Function") },
+    { "thread" },   { "name" },        { NULL }
+  };
   g_autofree char *title = g_strdup_printf (_ ("Critical path to “%s”"), paths->objective);
 
   bd_change_rows_add (rows, (BdChangeRow){ paths->total_ns, BD_UNIT_NS, "path", _ ("Whole path"),
                                            .function = BD_NONE });
-  for (BdSegmentKind kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
-    if (paths->by_kind_ns[kind].before != 0 || paths->by_kind_ns[kind].after != 0)
-      bd_change_rows_add (rows, bd_change_row_for_kind (paths, kind));
-  flush_named_table (report, rows, title, _ ("Kind"), 0);
-
-  for (guint32 i = 0; i < paths->steps.len; i++)
-    add_unless_tiny (self, rows, bd_change_row_for_step (&paths->steps.items[i]));
-  flush_path_table (report, rows, _ ("Steps of the path"), _ ("Kind"), paths->steps.len);
-
-  for (guint32 i = 0; i < MIN (paths->blockers.len, self->limit); i++)
-    add_unless_tiny (self, rows, bd_change_row_for_blocker (&paths->blockers.items[i]));
-  flush_path_table (report, rows, _ ("Blockers"), _ ("Function"), paths->blockers.len);
+  bd_change_rows_add_kinds (rows, paths);
+  flush_table (report, rows, title, kinds, 0);
+  bd_change_rows_add_steps (rows, paths);
+  flush_table (report, rows, _ ("Steps of the path"), steps, paths->steps.len);
+  bd_change_rows_add_blockers (rows, paths);
+  flush_table (report, rows, _ ("Blockers"), blockers, paths->blockers.len);
 }
 
 static void
-add_groups (const BdDiffReport *self, BdReport *report, BdChangeRows *rows)
+add_groups (const BdGroupChanges *groups, BdReport *report, BdChangeRows *rows)
 {
-  const BdGroupChanges *groups = self->groups;
+  const char *subject = bd_grouping_get_title (groups->grouping);
+  const BdShownColumn shown[] = { CHANGE_COLUMNS, { "verdict" }, { "name", subject }, { NULL } };
 
-  for (guint32 i = 0; i < MIN (groups->n_rows, self->limit); i++)
-    if (fabs (bd_change_get_difference (&groups->rows[i].change)) >=
-        self->comparison->options.threshold)
-      bd_change_rows_add (rows, bd_change_row_for_group (self->comparison, groups, i));
-
-  flush_named_table (report, rows, _ ("Groups"), _ (bd_grouping_get_title (groups->grouping)),
-                     groups->n_rows);
-}
-
-/* Where the limit cuts the list short, noise gives way to the rows that have a verdict. */
-static void
-add_functions (const BdDiffReport *self, BdReport *report, BdChangeRows *rows)
-{
-  const BdShownColumn shown[] = {
-    CHANGE_COLUMNS,
-    { "total_before" },
-    { "total_after" },
-    { "total_change" },
-    { "total_percent" },
-    { "full_verdict" },
-    { "name", _ ("Function") },
-    { "origin" },
-    { NULL },
-  };
-  const BdComparison *comparison = self->comparison;
-  guint32 room_for_noise = self->limit;
-
-  for (guint32 i = 0; i < comparison->n_functions && room_for_noise > 0; i++)
-    room_for_noise -= comparison->functions[i].self.verdict != BD_VERDICT_NOISE;
-
-  for (guint32 i = 0; i < comparison->n_functions && rows->rows.len < self->limit; i++)
-    {
-      gboolean is_noise = comparison->functions[i].self.verdict == BD_VERDICT_NOISE;
-
-      if (!bd_comparison_shows (comparison, &comparison->functions[i]) ||
-          (is_noise && room_for_noise == 0))
-        continue;
-
-      room_for_noise -= is_noise ? 1 : 0;
-      bd_change_rows_add (rows, bd_change_row_for_function (comparison, i));
-    }
-
-  flush_table (report, rows, _ ("Functions, by the change in self cost"), shown,
-               comparison->n_functions);
-}
-
-static void
-list_gcs (const BdDiffReport *self, BdChangeRows *rows)
-{
-  if (!self->gcs.has_collections)
-    return;
-
-  bd_change_rows_add (rows, bd_change_row_for_gc_count (&self->gcs));
-  bd_change_rows_add (rows, bd_change_row_for_gc_pause (&self->gcs));
+  bd_change_rows_add_groups (rows, groups);
+  flush_table (report, rows, _ ("Groups"), shown, groups->n_rows);
 }
 
 static char *
@@ -212,17 +122,34 @@ add_sentences (const BdDiffReport *self, BdReport *report)
 static gboolean
 add_for_people (const BdDiffReport *self, BdReport *report, BdChangeRows *rows, GError **error)
 {
+  const BdShownColumn functions[] = { CHANGE_COLUMNS,
+                                      { "total_before" },
+                                      { "total_after" },
+                                      { "total_change" },
+                                      { "total_percent" },
+                                      { "full_verdict" },
+                                      { "name", _ ("Function") },
+                                      { "origin" },
+                                      { NULL } };
+  const BdShownColumn gcs[] = {
+    CHANGE_COLUMNS, { "verdict" }, { "name", _ ("Measure") }, { NULL }
+  };
+
   add_sentences (self, report);
   if (report->format == BD_REPORT_HTML && !bd_diff_add_graphs (self, report, error))
     return FALSE;
 
+  rows->filter.hides_small = TRUE;
+  rows->filter.hides_brief = self->limit != G_MAXUINT32;
   if (self->paths != NULL)
-    add_paths (self, report, rows);
+    add_paths (self->paths, report, rows);
   if (self->groups != NULL)
-    add_groups (self, report, rows);
-  add_functions (self, report, rows);
-  list_gcs (self, rows);
-  flush_named_table (report, rows, _ ("Garbage collections"), _ ("Measure"), 0);
+    add_groups (self->groups, report, rows);
+  bd_change_rows_add_functions (rows);
+  flush_table (report, rows, _ ("Functions, by the change in self cost"), functions,
+               self->comparison->n_functions);
+  bd_change_rows_add_gcs (rows);
+  flush_table (report, rows, _ ("Garbage collections"), gcs, 0);
 
   return TRUE;
 }
@@ -233,13 +160,12 @@ add_csv (const BdDiffReport *self, BdReport *report, BdChangeRows *rows)
 {
   const BdComparison *comparison = self->comparison;
 
-  for (guint32 i = 0; i < MIN (comparison->n_functions, self->limit); i++)
-    bd_change_rows_add (rows, bd_change_row_for_function (comparison, i));
-  for (guint32 i = 0; self->groups != NULL && i < MIN (self->groups->n_rows, self->limit); i++)
-    bd_change_rows_add (rows, bd_change_row_for_group (comparison, self->groups, i));
-  for (BdSegmentKind kind = 0; self->paths != NULL && kind < BD_N_SEGMENT_KINDS; kind++)
-    bd_change_rows_add (rows, bd_change_row_for_kind (self->paths, kind));
-  list_gcs (self, rows);
+  bd_change_rows_add_functions (rows);
+  if (self->groups != NULL)
+    bd_change_rows_add_groups (rows, self->groups);
+  if (self->paths != NULL)
+    bd_change_rows_add_kinds (rows, self->paths);
+  bd_change_rows_add_gcs (rows);
   bd_change_rows_add (rows, (BdChangeRow){ comparison->total, bd_comparison_get_unit (comparison),
                                            "total", "", .function = BD_NONE });
 
@@ -255,6 +181,7 @@ bd_diff_write (const BdDiffReport *self, BdOutput *output, BdReportFormat format
   g_autoptr (BdChangeRows) rows = bd_change_rows_new (self->comparison);
   BdJsonWriter *json = bd_report_begin (&report);
 
+  rows->filter.limit = self->limit;
   if (json != NULL)
     bd_diff_add_json (self, json);
   else if (format == BD_REPORT_CSV)

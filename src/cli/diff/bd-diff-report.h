@@ -1,7 +1,6 @@
 #pragma once
 
 #include "analysis/compare/bd-critical-path-comparison.h"
-#include "analysis/compare/bd-gc-changes.h"
 #include "analysis/compare/bd-group-changes.h"
 #include "paint/flame/bd-diff-painter.h"
 #include "report/bd-report.h"
@@ -18,9 +17,8 @@ typedef struct
   const char *const *files[BD_N_SIDES];
   const BdGroupChanges *groups;          /* may be NULL */
   const BdCriticalPathComparison *paths; /* may be NULL */
-  BdGcChanges gcs;
-  const BdDiagnostic *const *warnings; /* the profiles' too */
-  guint32 limit;                       /* on the rows of each list */
+  const BdDiagnostic *const *warnings;   /* the profiles' too */
+  guint32 limit;                         /* on the rows of each list */
   BdDiffColors colors;
 } BdDiffReport;
 

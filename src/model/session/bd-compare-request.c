@@ -328,8 +328,7 @@ bd_compare_request_run (const BdCompareRequest *self, GCancellable *cancellable,
   g_autoptr (BdCompareResult) result = g_new0 (BdCompareResult, 1);
 
   result->comparison = bd_comparison_new (before, after, &self->options, cancellable, error);
-  if (result->comparison == NULL ||
-      !bd_comparison_get_gcs (result->comparison, &result->gcs, error))
+  if (result->comparison == NULL)
     return NULL;
 
   list_warnings (self, result);

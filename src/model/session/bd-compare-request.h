@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/compare/bd-gc-changes.h"
+#include "analysis/compare/bd-comparison.h"
 #include "session/bd-query-choice.h"
 
 /* The request to compare the files of A with those of B.
@@ -23,7 +23,6 @@ typedef struct
 typedef struct
 {
   BdComparison *comparison;
-  BdGcChanges gcs;
   const BdDiagnostic *const *warnings;      /* the comparison's, then those of the files */
   const BdDiagnostic *const *file_warnings; /* the second part of @warnings */
 } BdCompareResult;

@@ -23,7 +23,7 @@ struct _BdCallComparison
   gboolean is_linking;
 
   BdLaneView *charts[BD_N_SIDES];
-  BdChangeTable *changes;
+  BdTable *changes;
   GtkSpinButton *run;
   GtkLabel *legend;
 };
@@ -45,12 +45,6 @@ get_side (BdCallComparison *self, BdLaneView *chart)
   return chart == self->charts[BD_BEFORE] ? BD_BEFORE : BD_AFTER;
 }
 
-static BdSideIndex
-get_other (BdSideIndex side)
-{
-  return side == BD_BEFORE ? BD_AFTER : BD_BEFORE;
-}
-
 static const BdCall *
 get_call (BdCallComparison *self, BdSideIndex side, BdCallIndex call)
 {
@@ -65,12 +59,11 @@ view_changed_cb (BdCallComparison *self, BdLaneView *chart)
 
   BdSideIndex side = get_side (self, chart);
   BdRange visible = bd_lane_view_get_axis (chart)->visible;
-  gint64 shift_ns = self->anchors_ns[get_other (side)] - self->anchors_ns[side];
+  gint64 shift_ns = self->anchors_ns[!side] - self->anchors_ns[side];
 
   self->is_linking = TRUE;
   bd_lane_view_set_visible_range (
-      self->charts[get_other (side)],
-      (BdRange){ visible.start_ns + shift_ns, visible.end_ns + shift_ns });
+      self->charts[!side], (BdRange){ visible.start_ns + shift_ns, visible.end_ns + shift_ns });
   self->is_linking = FALSE;
 }
 
@@ -93,7 +86,7 @@ static void
 selected_cb (BdCallComparison *self, BdLaneView *chart)
 {
   BdSideIndex side = get_side (self, chart);
-  BdSideIndex other = get_other (side);
+  BdSideIndex other = !side;
   BdLaneSpot spot = bd_lane_view_get_selected (chart);
   BdCallIndex paired = spot.item;
   BdCallIndex anchor = bd_call_pairs_find_anchor (self->pairs, side, &paired);
@@ -110,8 +103,10 @@ selected_cb (BdCallComparison *self, BdLaneView *chart)
 }
 
 static void
-change_selected_cb (BdCallComparison *self, const BdChangeRow *row)
+change_selected_cb (BdCallComparison *self, BdItem item)
 {
+  const BdChangeRow *row = bd_change_table_get_row (self->changes, item);
+
   if (row == NULL)
     return;
 
@@ -140,17 +135,15 @@ show_lanes (BdCallComparison *self)
     {
       g_autoptr (GPtrArray) lanes = g_ptr_array_new ();
 
-      if (self->pairs != NULL)
-        g_ptr_array_add (lanes, &self->pairs->sides[side].lane);
+      g_ptr_array_add (lanes, &self->pairs->sides[side].lane);
       bd_lane_view_set_lanes (self->charts[side], lanes);
     }
 }
 
 static void
-bd_call_comparison_take (BdCompareView *view, gpointer result)
+bd_call_comparison_show (BdCompareView *view, gpointer result)
 {
   BdCallComparison *self = BD_CALL_COMPARISON (view);
-  g_autoptr (BdCallPairs) old = self->pairs;
   BdCallPairs *pairs = result;
   const guint32 *n_runs = pairs->comparison->judge.n_runs;
   guint32 most_runs = MAX (n_runs[BD_BEFORE], n_runs[BD_AFTER]);
@@ -173,8 +166,7 @@ bd_call_comparison_take (BdCompareView *view, gpointer result)
   show_lanes (self);
   self->is_linking = FALSE;
 
-  bd_change_table_take_rows (self->changes, g_steal_pointer (&pairs->changes), _ ("Calls"),
-                             BD_SHOW_VERDICT);
+  bd_change_table_set_rows (self->changes, pairs->changes, _ ("Calls"), BD_SHOW_VERDICT);
   g_signal_handlers_block_by_func (self->run, run_changed_cb, self);
   gtk_spin_button_set_range (self->run, 1, most_runs);
   gtk_spin_button_set_value (self->run, bd_compare_view_get_settings (view)->run);
@@ -197,16 +189,7 @@ bd_call_comparison_update (BdCompareView *view, BdComparisonDocumentChanges chan
 
   self->pairs->colors = bd_compare_view_get_settings (view)->colors;
   bd_show_diff_legend (self->legend, self->pairs->colors, grey);
-  bd_change_table_set_colors (self->changes, self->pairs->colors);
   show_lanes (self);
-}
-
-static void
-bd_call_comparison_finalize (GObject *object)
-{
-  g_clear_pointer (&BD_CALL_COMPARISON (object)->pairs, bd_call_pairs_free);
-
-  G_OBJECT_CLASS (bd_call_comparison_parent_class)->finalize (object);
 }
 
 static void
@@ -214,11 +197,9 @@ bd_call_comparison_class_init (BdCallComparisonClass *klass)
 {
   BdCompareViewClass *view_class = BD_COMPARE_VIEW_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = bd_call_comparison_finalize;
   view_class->job.run = pair_calls;
   view_class->job.free_result = (GDestroyNotify) bd_call_pairs_free;
-  view_class->job_changes = BD_COMPARISON_DOCUMENT_CHOICES;
-  view_class->take = bd_call_comparison_take;
+  view_class->show = bd_call_comparison_show;
   view_class->update = bd_call_comparison_update;
 }
 
@@ -247,7 +228,8 @@ bd_call_comparison_init (BdCallComparison *self)
   GtkWidget *before = create_chart (self, BD_BEFORE);
   GtkWidget *after = create_chart (self, BD_AFTER);
 
-  self->changes = bd_change_table_new (_ ("Calls that changed most"), _ ("No call has changed"));
+  self->changes =
+      bd_compare_view_create_table (self, _ ("Calls that changed most"), _ ("No call has changed"));
   self->legend = bd_create_note ();
   self->run = GTK_SPIN_BUTTON (gtk_spin_button_new_with_range (1, 2, 1));
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->run), GTK_ACCESSIBLE_PROPERTY_LABEL,
@@ -263,6 +245,7 @@ bd_call_comparison_init (BdCallComparison *self)
   bd_compare_view_add_tool (view, GTK_WIDGET (remark));
   bd_compare_view_set_content (
       view, bd_create_split (bd_create_halves (before, after), GTK_WIDGET (self->changes)));
-  g_signal_connect_swapped (self->changes, "selected", G_CALLBACK (change_selected_cb), self);
+  g_signal_connect_swapped (self->changes, "selection-changed", G_CALLBACK (change_selected_cb),
+                            self);
   g_signal_connect_swapped (self->run, "value-changed", G_CALLBACK (run_changed_cb), self);
 }

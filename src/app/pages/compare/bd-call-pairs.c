@@ -7,19 +7,35 @@
 
 #include "app/pages/compare/bd-compare-parts.h"
 #include "base/bd-error.h"
-#include "profile/bd-format.h"
 #include "profile/bd-wording.h"
 
 #define MAX_LISTED_CALLS 1000
 
+/* One pair of calls cannot be tested, so the verdict is by size alone. */
 static BdChange
 get_change (const BdCallLane *lane, BdCallIndex call)
 {
   const BdCallPairs *pairs = lane->owner;
-  const BdCallSequence *calls[] = { pairs->sides[BD_BEFORE].calls, pairs->sides[BD_AFTER].calls };
+  BdCallIndex partner = pairs->alignment->partners[lane->side][call];
+  double durations_ns[BD_N_SIDES] = { 0 };
 
-  return bd_call_alignment_get_change (pairs->alignment, calls, lane->side, call,
-                                       pairs->threshold_ns);
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    if (side == lane->side || partner != BD_NONE)
+      {
+        const BdCall *own = &pairs->sides[side].calls->calls[side == lane->side ? call : partner];
+
+        durations_ns[side] = (double) (own->end_ns - own->start_ns);
+      }
+
+  BdChange change = { durations_ns[BD_BEFORE], durations_ns[BD_AFTER], NAN };
+  double difference = bd_change_get_difference (&change);
+
+  if (partner == BD_NONE)
+    change.verdict = lane->side == BD_BEFORE ? BD_VERDICT_REMOVED : BD_VERDICT_ADDED;
+  else if (difference != 0 && fabs (difference) >= pairs->threshold_ns)
+    change.verdict = difference > 0 ? BD_VERDICT_SLOWER : BD_VERDICT_FASTER;
+
+  return change;
 }
 
 static const char *
@@ -43,7 +59,7 @@ get_strength (const BdCallPairs *self, const BdChange *change)
   if (is_unpaired (change))
     return change->verdict == BD_VERDICT_ADDED ? 1 : -1;
 
-  return 0.6 * bd_diff_get_strength (change, self->largest_ns);
+  return 0.6 * bd_diff_get_strength (change, self->changes->largest);
 }
 
 static BdColor
@@ -52,9 +68,7 @@ get_fill (const BdLane *lane, guint32 call, const BdPalette *palette)
   const BdCallLane *self = (const BdCallLane *) lane;
   BdChange change = get_change (self, call);
 
-  double strength = get_strength (self->owner, &change);
-
-  return bd_diff_get_fill (palette, self->owner->colors, strength);
+  return bd_diff_get_fill (palette, self->owner->colors, get_strength (self->owner, &change));
 }
 
 static const char *
@@ -89,7 +103,7 @@ describe (const BdLane *lane, guint32 call)
   const BdCallLane *self = (const BdCallLane *) lane;
   BdChange change = get_change (self, call);
   g_autofree char *text =
-      bd_describe_change (&change, BD_UNIT_NS, is_unpaired (&change) ? get_word (&change) : NULL);
+      bd_change_describe (&change, BD_UNIT_NS, is_unpaired (&change) ? get_word (&change) : NULL);
 
   return g_strdup_printf ("%s: %s", get_name (self, call), text);
 }
@@ -269,7 +283,6 @@ bd_call_pairs_new (const BdComparison *comparison, guint32 run, GError **error)
   list_changes (self, &self->sides[BD_BEFORE], self->changes);
   bd_change_rows_sort (self->changes);
   self->changes->rows.len = MIN (self->changes->rows.len, MAX_LISTED_CALLS);
-  self->largest_ns = self->changes->largest;
   return g_steal_pointer (&self);
 }
 
@@ -283,7 +296,7 @@ bd_call_pairs_free (BdCallPairs *self)
       g_free (lane->title);
     }
 
-  g_clear_pointer (&self->changes, bd_change_rows_free);
+  g_clear_pointer (&self->changes, bd_change_rows_unref);
   g_clear_pointer (&self->alignment, bd_call_alignment_free);
   g_string_free (self->label, TRUE);
   bd_comparison_unref (self->comparison);

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "analysis/compare/bd-call-alignment.h"
-#include "app/pages/compare/bd-change-table.h"
+#include "paint/flame/bd-diff-painter.h"
 #include "paint/lanes/bd-lane.h"
+#include "report/results/bd-change-rows.h"
 
 /* The calls of a thread on each side, each set against its counterpart. */
 typedef struct BdCallPairs BdCallPairs;
@@ -26,11 +27,10 @@ struct BdCallPairs
   BdCallLane sides[BD_N_SIDES];
   BdCallAlignment *alignment;
   double threshold_ns; /* a smaller difference has no colour */
-  double largest_ns;
   BdDiffColors colors;
   GString *label; /* the last that a lane gave */
 
-  /* The largest changes, until they are stolen. A key is a call times BD_N_SIDES, plus its side. */
+  /* The largest changes. A key is a call times BD_N_SIDES, plus its side. */
   BdChangeRows *changes;
 };
 

@@ -23,76 +23,28 @@ typedef enum
 #define COLUMN_VERDICT (2 * N_FIGURES)
 #define COLUMN_NAME (COLUMN_VERDICT + 1)
 
-struct _BdChangeTable
+static BdChangeRows *
+get_rows (BdTable *table)
 {
-  AdwBin parent_instance;
+  return g_object_get_data (G_OBJECT (table), "change-rows");
+}
 
-  BdTable *table;
-  BdChangeRows *rows;
-  BdDiffColors colors;
-};
-
-G_DEFINE_FINAL_TYPE (BdChangeTable, bd_change_table, ADW_TYPE_BIN)
-
-static guint selected_signal;
-static guint activated_signal;
-
-static const BdChangeRow *
-get_row (BdChangeTable *self, BdItem item)
+const BdChangeRow *
+bd_change_table_get_row (BdTable *table, BdItem item)
 {
-  return item != BD_NONE ? &self->rows->rows.items[item] : NULL;
+  return item != BD_NONE ? &get_rows (table)->rows.items[item] : NULL;
 }
 
 static guint32
-get_color (const BdChange *change, gpointer data)
+get_color (const BdChange *change, gpointer table)
 {
-  const BdChangeTable *self = data;
+  BdPage *page = BD_PAGE (gtk_widget_get_ancestor (table, BD_TYPE_PAGE));
+  BdDiffColors colors = bd_comparison_document_get_settings (bd_page_get_comparison (page))->colors;
 
-  return bd_diff_get_text_color (bd_style_get_palette (), self->colors,
-                                 bd_diff_get_strength (change, 0));
+  return bd_diff_get_text_color (bd_style_get_palette (), colors, bd_diff_get_strength (change, 0));
 }
 
-static void
-selection_changed_cb (BdChangeTable *self, BdItem item)
-{
-  g_signal_emit (self, selected_signal, 0, get_row (self, item));
-}
-
-static void
-activated_cb (BdChangeTable *self, BdItem item)
-{
-  g_signal_emit (self, activated_signal, 0, get_row (self, item));
-}
-
-static void
-bd_change_table_dispose (GObject *object)
-{
-  BdChangeTable *self = BD_CHANGE_TABLE (object);
-
-  if (self->rows != NULL)
-    bd_table_clear (self->table);
-  g_clear_pointer (&self->rows, bd_change_rows_free);
-
-  G_OBJECT_CLASS (bd_change_table_parent_class)->dispose (object);
-}
-
-static void
-bd_change_table_class_init (BdChangeTableClass *klass)
-{
-  G_OBJECT_CLASS (klass)->dispose = bd_change_table_dispose;
-
-  selected_signal = g_signal_new ("selected", BD_TYPE_CHANGE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL,
-                                  NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
-  activated_signal = g_signal_new ("activated", BD_TYPE_CHANGE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL,
-                                   NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
-}
-
-static void
-bd_change_table_init (BdChangeTable *self)
-{
-}
-
-BdChangeTable *
+BdTable *
 bd_change_table_new (const char *label, const char *empty_text)
 {
   const BdShownColumn shown[] = {
@@ -110,18 +62,11 @@ bd_change_table_new (const char *label, const char *empty_text)
     { "full_name" },
     { NULL },
   };
-  BdChangeTable *self = g_object_new (BD_TYPE_CHANGE_TABLE, NULL);
+  BdTable *table = bd_table_new (label, &bd_change_source, shown);
 
-  self->table = bd_table_new (label, &bd_change_source, shown);
-  bd_table_set_empty_text (self->table, empty_text);
-  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->table));
-
-  g_signal_connect_object (self->table, "selection-changed", G_CALLBACK (selection_changed_cb),
-                           self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->table, "activated", G_CALLBACK (activated_cb), self,
-                           G_CONNECT_SWAPPED);
-  bd_page_give_table_menu (self->table, NULL);
-  return self;
+  bd_table_set_empty_text (table, empty_text);
+  bd_page_give_table_menu (table, NULL);
+  return table;
 }
 
 static gboolean
@@ -154,66 +99,61 @@ show_columns (BdTable *table, BdChangeColumns columns)
 }
 
 void
-bd_change_table_take_rows (BdChangeTable *self,
-                           BdChangeRows *rows,
-                           const char *subject,
-                           BdChangeColumns columns)
+bd_change_table_set_rows (BdTable *table,
+                          BdChangeRows *rows,
+                          const char *subject,
+                          BdChangeColumns columns)
 {
-  guint sorted = bd_table_get_sort (self->table).column;
+  guint sorted = bd_table_get_sort (table).column;
   g_autoptr (GError) error = NULL;
 
-  bd_table_clear (self->table);
-  g_clear_pointer (&self->rows, bd_change_rows_free);
-  self->rows = rows;
+  bd_table_clear (table);
+  g_object_set_data_full (G_OBJECT (table), "change-rows", bd_change_rows_ref (rows),
+                          (GDestroyNotify) bd_change_rows_unref);
 
   if (!(columns & BD_SHOW_TOTALS) && sorted >= N_FIGURES && sorted < COLUMN_VERDICT)
-    bd_table_set_sort (self->table, BD_UNSORTED);
-  show_columns (self->table, has_tests (rows) ? columns : columns & ~BD_SHOW_MARGIN);
-  bd_table_set_column_title (self->table, COLUMN_NAME, subject);
+    bd_table_set_sort (table, BD_UNSORTED);
+  show_columns (table, has_tests (rows) ? columns : columns & ~BD_SHOW_MARGIN);
+  bd_table_set_column_title (table, COLUMN_NAME, subject);
   rows->get_color = get_color;
-  rows->color_data = self;
+  rows->color_data = table;
   if (bd_allocator_check (&rows->allocator, &error))
-    bd_table_set_rows (self->table, rows, rows->rows.len);
+    bd_table_set_rows (table, rows, rows->rows.len);
   else
-    bd_table_show_error (self->table, error);
+    bd_table_show_error (table, error);
 }
 
 void
-bd_change_table_set_colors (BdChangeTable *self, BdDiffColors colors)
+bd_change_table_select_function (BdTable *table, BdFunctionIndex function)
 {
-  self->colors = colors;
-  bd_table_refresh (self->table);
-}
-
-void
-bd_change_table_select_function (BdChangeTable *self, BdFunctionIndex function)
-{
-  BdItem selected = bd_table_get_selected (self->table);
+  const BdChangeRows *rows = get_rows (table);
+  BdItem selected = bd_table_get_selected (table);
   BdItem found = BD_NONE;
 
-  if (selected != BD_NONE && get_row (self, selected)->function == function)
+  if (selected != BD_NONE && rows->rows.items[selected].function == function)
     return;
 
-  for (BdItem item = 0; function != BD_NONE && item < self->rows->rows.len && found == BD_NONE;
-       item++)
-    if (get_row (self, item)->function == function)
+  for (BdItem item = 0; function != BD_NONE && item < rows->rows.len && found == BD_NONE; item++)
+    if (rows->rows.items[item].function == function)
       found = item;
 
-  bd_table_select (self->table, found);
+  bd_table_select (table, found);
 }
 
 char *
-bd_change_table_describe (BdChangeTable *self, const BdChangeRow *row)
+bd_change_table_describe (BdTable *table, BdItem item)
 {
+  const BdChangeRow *row = bd_change_table_get_row (table, item);
+
   if (row == NULL)
     return NULL;
 
-  g_auto (BdCell) cell = bd_table_source_get_cell (
-      &bd_change_source, self->rows, (BdItem) (row - self->rows->rows.items), "full_name");
+  g_auto (BdCell) cell =
+      bd_table_source_get_cell (&bd_change_source, get_rows (table), item, "full_name");
   g_autofree char *name = bd_cell_format_text (&cell);
   const char *verdict = bd_change_row_get_verdict (row);
   g_autofree char *change =
-      bd_describe_change (&row->change, row->unit, verdict[0] != '\0' ? verdict : NULL);
+      bd_change_describe (&row->change, row->unit, verdict[0] != '\0' ? verdict : NULL);
 
   return g_strdup_printf ("%s: %s", name, change);
 }

@@ -1,17 +1,11 @@
 #pragma once
 
-#include <adwaita.h>
-
-#include "paint/flame/bd-diff-painter.h"
 #include "report/results/bd-change-rows.h"
 #include "widgets/table/bd-table.h"
 
-/* Before, after and the signed change, in the order of the rows until the user sorts them.
- *
- * Signals: selected (const BdChangeRow *row), where NULL is none, and activated (row)
+/* A table of before, after and the signed change, for a page of a comparison. It keeps the order of
+ * the rows until the user sorts them.
  */
-#define BD_TYPE_CHANGE_TABLE (bd_change_table_get_type ())
-G_DECLARE_FINAL_TYPE (BdChangeTable, bd_change_table, BD, CHANGE_TABLE, AdwBin)
 
 typedef enum
 {
@@ -22,17 +16,19 @@ typedef enum
 } BdChangeColumns;
 
 /* @label names the table for screen readers. */
-BdChangeTable *bd_change_table_new (const char *label, const char *empty_text);
+BdTable *bd_change_table_new (const char *label, const char *empty_text);
 
-/* Takes @rows. @subject is the title over their names. */
-void bd_change_table_take_rows (BdChangeTable *self,
-                                BdChangeRows *rows,
-                                const char *subject,
-                                BdChangeColumns columns);
-void bd_change_table_set_colors (BdChangeTable *self, BdDiffColors colors);
+/* @subject is the title over the names of the rows. */
+void bd_change_table_set_rows (BdTable *table,
+                               BdChangeRows *rows,
+                               const char *subject,
+                               BdChangeColumns columns);
+
+/* Returns NULL for BD_NONE. */
+const BdChangeRow *bd_change_table_get_row (BdTable *table, BdItem item);
 
 /* Selects the row of @function, or nothing. */
-void bd_change_table_select_function (BdChangeTable *self, BdFunctionIndex function);
+void bd_change_table_select_function (BdTable *table, BdFunctionIndex function);
 
-/* One line of plain text about a row of this table; NULL for NULL. */
-char *bd_change_table_describe (BdChangeTable *self, const BdChangeRow *row);
+/* One line of plain text about a row of this table; NULL for BD_NONE. */
+char *bd_change_table_describe (BdTable *table, BdItem item);

@@ -14,7 +14,6 @@
 #include "app/workspace/bd-wrap-layout.h"
 #include "base/bd-error.h"
 #include "profile/bd-excerpt.h"
-#include "report/wording/bd-comparison-text.h"
 #include "report/wording/bd-diagnostic-text.h"
 #include "widgets/bd-plain-text.h"
 
@@ -113,14 +112,13 @@ show_warnings (BdComparePage *self, const BdCompareResult *result)
 static char *
 describe_method (const BdCompareResult *result)
 {
-  const BdGcChanges *gcs = &result->gcs;
   g_autofree char *method = bd_comparison_dup_method (result->comparison);
 
-  if (!gcs->has_collections)
+  if (!bd_comparison_has_gcs (result->comparison))
     return g_steal_pointer (&method);
 
-  g_autofree char *count = bd_describe_change (&gcs->count, BD_UNIT_COUNT, NULL);
-  g_autofree char *pause = bd_describe_change (&gcs->pause_ns, BD_UNIT_NS, NULL);
+  g_autofree char *count = bd_change_describe (&result->comparison->gc_count, BD_UNIT_COUNT, NULL);
+  g_autofree char *pause = bd_change_describe (&result->comparison->gc_pause_ns, BD_UNIT_NS, NULL);
   g_autofree char *sentence =
       g_strdup_printf (_ ("Garbage collections: %s. Their pauses: %s."), count, pause);
 

@@ -5,8 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "app/bd-menus.h"
-#include "profile/bd-format.h"
-#include "report/wording/bd-comparison-text.h"
 #include "widgets/bd-style.h"
 
 #define ASIDE_WIDTH 470
@@ -140,27 +138,6 @@ bd_show_diff_legend (GtkLabel *label, BdDiffColors colors, const char *grey)
 }
 
 char *
-bd_describe_change (const BdChange *change, BdUnit unit, const char *verdict)
-{
-  g_autofree char *before = bd_format_value (change->before, unit);
-  g_autofree char *after = bd_format_value (change->after, unit);
-  g_autofree char *difference = bd_change_format_difference (change, unit);
-  g_autofree char *margin = bd_change_format_margin (change, unit);
-  g_autofree char *percent = bd_change_format_percent (change);
-  GString *text = g_string_new (NULL);
-
-  g_string_printf (text, "%s → %s, %s", before, after, difference);
-  if (margin[0] != '\0')
-    g_string_append_printf (text, " %s", margin);
-  if (percent[0] != '\0')
-    g_string_append_printf (text, " (%s)", percent);
-  if (verdict != NULL)
-    g_string_append_printf (text, ", %s", verdict);
-
-  return g_string_free (text, FALSE);
-}
-
-char *
 bd_describe_node_change (BdDiffTree *diff, BdNodeIndex node, gboolean has_verdict)
 {
   if (node == BD_NONE)
@@ -169,7 +146,7 @@ bd_describe_node_change (BdDiffTree *diff, BdNodeIndex node, gboolean has_verdic
   BdFunctionIndex function = bd_call_tree_get_node (diff->tree, node)->function;
   BdChange change = bd_diff_tree_get_change (diff, node);
   BdUnit unit = bd_comparison_get_unit (diff->comparison);
-  g_autofree char *text = bd_describe_change (
+  g_autofree char *text = bd_change_describe (
       &change, unit, has_verdict ? bd_verdict_get_title (change.verdict, unit) : NULL);
 
   if (function == BD_NONE)

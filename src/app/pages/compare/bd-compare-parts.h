@@ -3,6 +3,7 @@
 #include <gtk/gtk.h>
 
 #include "paint/flame/bd-diff-painter.h"
+#include "report/wording/bd-comparison-text.h"
 #include "widgets/flame/bd-flame-graph.h"
 
 /* Small pieces that the views of a comparison share. */
@@ -44,10 +45,8 @@ void bd_select_function_in_graph (BdFlameGraph *graph, BdFunctionIndex function)
 /* Fills @label with the key to the colours of changes. @grey says what is left without one. */
 void bd_show_diff_legend (GtkLabel *label, BdDiffColors colors, const char *grey);
 
-/* "410 ms → 520 ms, +110 ms ±30 ms (+26.8%), slower". @verdict may be NULL. */
-char *bd_describe_change (const BdChange *change, BdUnit unit, const char *verdict);
-
-/* The same for a node of @diff, after its function's name. It is NULL for BD_NONE. */
+/* As bd_change_describe(), for a node of @diff, after its function's name. It is NULL for BD_NONE.
+ */
 char *bd_describe_node_change (BdDiffTree *diff, BdNodeIndex node, gboolean has_verdict);
 
 /* "A before" or "B after". */

@@ -33,26 +33,19 @@ struct _BdCompareTools
 
 G_DEFINE_FINAL_TYPE (BdCompareTools, bd_compare_tools, GTK_TYPE_BOX)
 
-static GPtrArray *
-list_profiles (BdComparisonDocument *document)
+static void
+show_profiles (BdCompareTools *self)
 {
-  GPtrArray *profiles = g_ptr_array_new ();
+  g_autoptr (GPtrArray) profiles = g_ptr_array_new ();
 
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     {
-      const GPtrArray *documents = bd_comparison_document_get_side (document, side);
+      const GPtrArray *documents = bd_comparison_document_get_side (self->document, side);
 
       for (guint i = 0; i < documents->len; i++)
         g_ptr_array_add (profiles, bd_unconst (bd_document_get_profile (documents->pdata[i])));
     }
 
-  return profiles;
-}
-
-static void
-show_profiles (BdCompareTools *self)
-{
-  g_autoptr (GPtrArray) profiles = list_profiles (self->document);
   const BdProfile *first = profiles->pdata[0];
   g_auto (GStrv) ids = bd_common_metric_list ((gconstpointer) profiles->pdata, profiles->len);
   g_autoptr (GMenu) menu = g_menu_new ();
@@ -103,7 +96,6 @@ show_settings (BdCompareTools *self)
   self->is_showing = TRUE;
   gtk_menu_button_set_label (self->frames_button, bd_query_labels_get_frames (settings->frames));
   gtk_spin_button_set_value (self->threshold, settings->threshold / self->threshold_step);
-  gtk_spin_button_set_value (self->min_effect, settings->min_effect_percent);
   gtk_check_button_set_active (is_by_marker                 ? self->split_marker
                                : settings->split[0] != '\0' ? self->split_process
                                                             : self->split_none,
@@ -133,14 +125,6 @@ threshold_changed_cb (BdCompareTools *self)
   if (!self->is_showing)
     g_object_set (self->document, "compare-threshold",
                   gtk_spin_button_get_value (self->threshold) * self->threshold_step, NULL);
-}
-
-static void
-min_effect_changed_cb (BdCompareTools *self)
-{
-  if (!self->is_showing)
-    g_object_set (self->document, "compare-min-effect",
-                  gtk_spin_button_get_value (self->min_effect), NULL);
 }
 
 static void
@@ -186,7 +170,6 @@ bd_compare_tools_class_init (BdCompareToolsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdCompareTools, split_marker);
   gtk_widget_class_bind_template_child (widget_class, BdCompareTools, marker);
   gtk_widget_class_bind_template_callback (widget_class, threshold_changed_cb);
-  gtk_widget_class_bind_template_callback (widget_class, min_effect_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, marker_entered_cb);
   gtk_widget_class_bind_template_callback (widget_class, split_toggled_cb);
 }
@@ -203,5 +186,7 @@ void
 bd_compare_tools_bind (BdCompareTools *self, BdComparisonDocument *document)
 {
   self->document = document;
+  g_object_bind_property (document, "compare-min-effect", self->min_effect, "value",
+                          G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
   bd_base_document_follow (document, G_CALLBACK (document_changed_cb), self);
 }

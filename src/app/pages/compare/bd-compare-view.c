@@ -6,6 +6,8 @@
 typedef struct
 {
   gboolean is_fresh; /* what the subclass holds is of the document's result */
+  gpointer result;   /* of the job */
+  GSList *tables;
 
   GtkWidget *tools;
   AdwBin *content;
@@ -20,7 +22,7 @@ input_new (BdComparisonDocument *document)
 {
   const BdCompareResult *result = bd_comparison_document_get_result (document);
   const BdSearch *search = bd_comparison_document_get_search (document);
-  BdCompareInput input = { bd_comparison_ref (result->comparison), result->gcs,
+  BdCompareInput input = { bd_comparison_ref (result->comparison),
                            *bd_comparison_document_get_settings (document),
                            search != NULL ? bd_search_ref (search) : NULL };
 
@@ -51,6 +53,18 @@ set_fresh (BdCompareView *self, gboolean fresh)
 }
 
 static void
+follow_changes (BdCompareView *self, BdComparisonDocumentChanges changes)
+{
+  BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (self);
+
+  for (GSList *link = priv->tables; link != NULL && (changes & BD_COMPARISON_DOCUMENT_COLORS);
+       link = link->next)
+    bd_table_refresh (link->data);
+  if (BD_COMPARE_VIEW_GET_CLASS (self)->update != NULL)
+    BD_COMPARE_VIEW_GET_CLASS (self)->update (self, changes);
+}
+
+static void
 prepared_cb (gpointer owner, gpointer result, const GError *error)
 {
   BdCompareView *self = owner;
@@ -65,8 +79,10 @@ prepared_cb (gpointer owner, gpointer result, const GError *error)
       return;
     }
 
-  BD_COMPARE_VIEW_GET_CLASS (self)->take (self, result);
-  BD_COMPARE_VIEW_GET_CLASS (self)->update (self, BD_COMPARISON_DOCUMENT_ALL);
+  BD_COMPARE_VIEW_GET_CLASS (self)->show (self, result);
+  g_clear_pointer (&priv->result, BD_COMPARE_VIEW_GET_CLASS (self)->job.free_result);
+  priv->result = result;
+  follow_changes (self, BD_COMPARISON_DOCUMENT_ALL);
 }
 
 static void
@@ -83,7 +99,7 @@ bd_compare_view_update (BdPage *page, guint changes)
   if (changes & (BD_COMPARISON_DOCUMENT_RESULT | klass->job_changes))
     bd_job_start (bd_page_get_job (self, &klass->job), input_new (document));
   else if (priv->is_fresh)
-    klass->update (self, changes);
+    follow_changes (self, changes);
 }
 
 /* This cannot wait until the page is on show, as its job may be running. */
@@ -105,11 +121,24 @@ bd_compare_view_constructed (GObject *object)
 }
 
 static void
+bd_compare_view_finalize (GObject *object)
+{
+  BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (BD_COMPARE_VIEW (object));
+
+  g_clear_pointer (&priv->result, BD_COMPARE_VIEW_GET_CLASS (object)->job.free_result);
+  g_slist_free (priv->tables);
+
+  G_OBJECT_CLASS (bd_compare_view_parent_class)->finalize (object);
+}
+
+static void
 bd_compare_view_class_init (BdCompareViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = bd_compare_view_constructed;
+  G_OBJECT_CLASS (klass)->finalize = bd_compare_view_finalize;
   BD_PAGE_CLASS (klass)->update = bd_compare_view_update;
   klass->job = (BdJobKind){ .done = prepared_cb, .free_input = input_free };
+  klass->job_changes = BD_COMPARISON_DOCUMENT_CHOICES;
 }
 
 static void
@@ -164,19 +193,22 @@ bd_compare_view_add_tool (BdCompareView *self, GtkWidget *tool)
   gtk_box_append (GTK_BOX (priv->tools), tool);
 }
 
+BdTable *
+bd_compare_view_create_table (gpointer self, const char *label, const char *empty_text)
+{
+  BdCompareViewPrivate *priv = bd_compare_view_get_instance_private (self);
+
+  priv->tables = g_slist_prepend (priv->tables, bd_change_table_new (label, empty_text));
+  return priv->tables->data;
+}
+
 BdFunctionIndex
 bd_compare_view_get_path_function (BdCompareView *self)
 {
   BdComparisonDocument *document = bd_page_get_comparison (BD_PAGE (self));
-  const BdComparison *comparison = bd_comparison_document_get_result (document)->comparison;
-  BdFunctionIndex function = bd_comparison_document_get_selected (document);
 
-  if (function == BD_NONE || comparison->function_rows[function] == BD_NONE)
-    return function;
-
-  const BdFunctionChange *row = &comparison->functions[comparison->function_rows[function]];
-
-  return row->renamed != BD_NONE && row->total.after == 0 ? row->renamed : function;
+  return bd_comparison_follow_rename (bd_comparison_document_get_result (document)->comparison,
+                                      bd_comparison_document_get_selected (document));
 }
 
 void

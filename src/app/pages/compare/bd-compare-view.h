@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/pages/bd-page.h"
+#include "app/pages/compare/bd-change-table.h"
 
 /* A page within the Compare view: a row of tools above content that is prepared in a worker. Until
  * that is in, and if it fails, the page shows no numbers of another comparison.
@@ -12,7 +13,6 @@ G_DECLARE_DERIVABLE_TYPE (BdCompareView, bd_compare_view, BD, COMPARE_VIEW, BdPa
 typedef struct
 {
   BdComparison *comparison;
-  BdGcChanges gcs;
   BdCompareSettings settings;
   BdSearch *search; /* may be NULL */
 } BdCompareInput;
@@ -24,14 +24,14 @@ struct _BdCompareViewClass
   /* Its input is a BdCompareInput. Set `run` and `free_result`. */
   BdJobKind job;
 
-  /* What calls for the job, besides a new comparison. */
+  /* What calls for the job, besides a new comparison. The default is the choices. */
   BdComparisonDocumentChanges job_changes;
 
-  /* Takes the job's result. */
-  void (*take) (BdCompareView *self, gpointer result);
+  /* Shows the job's result, which lasts until the next one is shown. */
+  void (*show) (BdCompareView *self, gpointer result);
 
-  /* Follows the selection, the matches and the colours. It is called only while what the view has
-   * taken is of the document's result, and with BD_COMPARISON_DOCUMENT_ALL after `take`.
+  /* Optional. Follows the selection, the matches and the colours. It is called only while the view
+   * shows the document's result, and with BD_COMPARISON_DOCUMENT_ALL after `show`.
    */
   void (*update) (BdCompareView *self, BdComparisonDocumentChanges changes);
 };
@@ -44,6 +44,9 @@ const BdCompareSettings *bd_compare_view_get_settings (BdCompareView *self);
 /* A view has a row of tools above its content. Each is set up in `init`. */
 void bd_compare_view_set_content (BdCompareView *self, GtkWidget *content);
 void bd_compare_view_add_tool (BdCompareView *self, GtkWidget *tool);
+
+/* Returns a table for the content, which follows the choice of colours. */
+BdTable *bd_compare_view_create_table (gpointer self, const char *label, const char *empty_text);
 
 /* The selected function as the comparison's paths have it: a renamed one by its new name. */
 BdFunctionIndex bd_compare_view_get_path_function (BdCompareView *self);

@@ -8,7 +8,6 @@
 #include "app/pages/compare/bd-compare-view.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/bd-style.h"
-#include "widgets/flame/bd-flame-graph.h"
 
 G_DECLARE_FINAL_TYPE (BdFlameComparison, bd_flame_comparison, BD, FLAME_COMPARISON, BdCompareView)
 
@@ -16,7 +15,7 @@ struct _BdFlameComparison
 {
   BdCompareView parent_instance;
 
-  BdDiffStyle style; /* this owns its tree */
+  BdDiffStyle style;
   BdFlameGraph *graph;
   GtkLabel *legend;
 };
@@ -33,10 +32,9 @@ make_tree (gpointer data, GCancellable *cancellable, GError **error)
 }
 
 static void
-bd_flame_comparison_take (BdCompareView *view, gpointer diff)
+bd_flame_comparison_show (BdCompareView *view, gpointer diff)
 {
   BdFlameComparison *self = BD_FLAME_COMPARISON (view);
-  g_autoptr (BdDiffTree) old = self->style.diff;
 
   self->style.diff = diff;
   bd_flame_graph_set_tree (self->graph, self->style.diff->tree);
@@ -94,24 +92,14 @@ bd_flame_comparison_create_image (BdPage *page, GError **error)
 }
 
 static void
-bd_flame_comparison_finalize (GObject *object)
-{
-  g_clear_pointer (&BD_FLAME_COMPARISON (object)->style.diff, bd_diff_tree_free);
-
-  G_OBJECT_CLASS (bd_flame_comparison_parent_class)->finalize (object);
-}
-
-static void
 bd_flame_comparison_class_init (BdFlameComparisonClass *klass)
 {
   BdCompareViewClass *view_class = BD_COMPARE_VIEW_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = bd_flame_comparison_finalize;
   BD_PAGE_CLASS (klass)->create_image = bd_flame_comparison_create_image;
   view_class->job.run = make_tree;
   view_class->job.free_result = (GDestroyNotify) bd_diff_tree_free;
-  view_class->job_changes = BD_COMPARISON_DOCUMENT_CHOICES;
-  view_class->take = bd_flame_comparison_take;
+  view_class->show = bd_flame_comparison_show;
   view_class->update = bd_flame_comparison_update;
 }
 

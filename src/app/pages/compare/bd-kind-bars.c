@@ -4,7 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/compare/bd-change.h"
 #include "paint/backtrack/bd-kind-bar.h"
 
 #define MARGIN 8
@@ -14,8 +13,7 @@ struct _BdKindBars
 {
   BdCanvas parent_instance;
 
-  gint64 by_kind_ns[BD_N_SIDES][BD_N_SEGMENT_KINDS];
-  gint64 longest_ns;
+  const BdCriticalPathComparison *paths;
 };
 
 G_DEFINE_FINAL_TYPE (BdKindBars, bd_kind_bars, BD_TYPE_CANVAS)
@@ -27,12 +25,19 @@ bd_kind_bars_paint (BdCanvas *canvas, cairo_t *cr, int width, int height)
   const BdPalette *palette = bd_canvas_get_palette (canvas);
   int row_height = bd_canvas_get_row_height (canvas);
   int x = MARGIN + row_height;
+  gint64 sums_ns[BD_N_SIDES] = { 0 };
+
+  for (BdSideIndex side = 0; side < BD_N_SIDES && self->paths != NULL; side++)
+    for (BdSegmentKind kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
+      sums_ns[side] += self->paths->median_by_kind_ns[side][kind];
+
+  gint64 longest_ns = MAX (sums_ns[BD_BEFORE], sums_ns[BD_AFTER]);
 
   bd_color_fill (palette->background, cr, 0, 0, width, height);
-  for (BdSideIndex side = 0; side < BD_N_SIDES && self->longest_ns > 0; side++)
+  for (BdSideIndex side = 0; side < BD_N_SIDES && longest_ns > 0; side++)
     {
-      BdKindBar bar = { palette, bd_canvas_get_labels (canvas), self->by_kind_ns[side],
-                        self->longest_ns };
+      BdKindBar bar = { palette, bd_canvas_get_labels (canvas),
+                        self->paths->median_by_kind_ns[side], longest_ns };
       g_autoptr (PangoLayout) name =
           gtk_widget_create_pango_layout (GTK_WIDGET (self), side == BD_BEFORE ? _ ("A") : _ ("B"));
       int y = (int) side * (row_height + GAP);
@@ -77,16 +82,8 @@ bd_kind_bars_init (BdKindBars *self)
 }
 
 void
-bd_kind_bars_set_times (BdKindBars *self, const gint64 *before_ns, const gint64 *after_ns)
+bd_kind_bars_set_paths (BdKindBars *self, const BdCriticalPathComparison *paths)
 {
-  gint64 sums_ns[BD_N_SIDES] = { 0 };
-
-  for (BdSegmentKind kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
-    {
-      sums_ns[BD_BEFORE] += self->by_kind_ns[BD_BEFORE][kind] = before_ns[kind];
-      sums_ns[BD_AFTER] += self->by_kind_ns[BD_AFTER][kind] = after_ns[kind];
-    }
-
-  self->longest_ns = MAX (sums_ns[BD_BEFORE], sums_ns[BD_AFTER]);
+  self->paths = paths;
   bd_canvas_invalidate (BD_CANVAS (self));
 }

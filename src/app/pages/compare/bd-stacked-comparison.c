@@ -3,14 +3,11 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #include "analysis/calls/bd-function-summary.h"
-#include "app/pages/compare/bd-change-table.h"
 #include "app/pages/compare/bd-compare-parts.h"
 #include "app/pages/compare/bd-compare-view.h"
 #include "widgets/bd-plain-text.h"
-#include "widgets/flame/bd-flame-graph.h"
 
 G_DECLARE_FINAL_TYPE (BdStackedComparison,
                       bd_stacked_comparison,
@@ -18,47 +15,35 @@ G_DECLARE_FINAL_TYPE (BdStackedComparison,
                       STACKED_COMPARISON,
                       BdCompareView)
 
-/* Both are over one catalog, so the functions down to a node name it in either. */
-typedef struct
-{
-  BdDiffTree *diffs[BD_N_SIDES];
-} Trees;
-
 struct _BdStackedComparison
 {
   BdCompareView parent_instance;
 
-  Trees *trees;
+  BdDiffTree *diffs[BD_N_SIDES]; /* over one catalog, so one chain of functions fits both */
   gboolean is_linking;
 
   BdFlameGraph *graphs[BD_N_SIDES];
   GtkLabel *summary;
-  BdChangeTable *callers;
-  BdChangeTable *callees;
+  BdTable *callers;
+  BdTable *callees;
 };
 
 G_DEFINE_FINAL_TYPE (BdStackedComparison, bd_stacked_comparison, BD_TYPE_COMPARE_VIEW)
-
-static void
-trees_free (Trees *self)
-{
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    g_clear_pointer (&self->diffs[side], bd_diff_tree_free);
-  g_free (self);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Trees, trees_free)
 
 static gpointer
 make_trees (gpointer data, GCancellable *cancellable, GError **error)
 {
   const BdCompareInput *input = data;
-  g_autoptr (Trees) trees = g_new0 (Trees, 1);
+  g_autoptr (GPtrArray) trees = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_diff_tree_free);
 
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    if ((trees->diffs[side] = bd_diff_tree_new (input->comparison, BD_DIFF_TOTAL, side, error)) ==
-        NULL)
-      return NULL;
+    {
+      BdDiffTree *diff = bd_diff_tree_new (input->comparison, BD_DIFF_TOTAL, side, error);
+
+      if (diff == NULL)
+        return NULL;
+      g_ptr_array_add (trees, diff);
+    }
 
   return g_steal_pointer (&trees);
 }
@@ -70,12 +55,6 @@ typedef struct
   BdFunctionIndex function;
 } NeighborsInput;
 
-typedef struct
-{
-  BdChangeRows *callers;
-  BdChangeRows *callees;
-} Neighbors;
-
 static void
 neighbors_input_free (gpointer data)
 {
@@ -85,16 +64,6 @@ neighbors_input_free (gpointer data)
   bd_breakdown_unref (input->breakdowns[BD_AFTER]);
   bd_comparison_unref (input->comparison);
   g_free (input);
-}
-
-static void
-neighbors_free (gpointer data)
-{
-  Neighbors *neighbors = data;
-
-  bd_change_rows_free (neighbors->callers);
-  bd_change_rows_free (neighbors->callees);
-  g_free (neighbors);
 }
 
 static BdChangeRows *
@@ -127,6 +96,7 @@ join_neighbors (const BdComparison *comparison,
   return rows;
 }
 
+/* Returns the rows of the callers, and then those of the callees. */
 static gpointer
 list_neighbors (gpointer data, GCancellable *cancellable, GError **error)
 {
@@ -140,25 +110,24 @@ list_neighbors (gpointer data, GCancellable *cancellable, GError **error)
   if (after == NULL)
     return NULL;
 
-  Neighbors neighbors = { join_neighbors (input->comparison, &before->callers, &after->callers),
-                          join_neighbors (input->comparison, &before->callees, &after->callees) };
+  GPtrArray *lists = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_change_rows_unref);
 
-  return g_memdup2 (&neighbors, sizeof neighbors);
+  g_ptr_array_add (lists, join_neighbors (input->comparison, &before->callers, &after->callers));
+  g_ptr_array_add (lists, join_neighbors (input->comparison, &before->callees, &after->callees));
+  return lists;
 }
 
 static void
 neighbors_listed_cb (gpointer owner, gpointer result, const GError *error)
 {
   BdStackedComparison *self = owner;
-  const BdComparison *comparison = self->trees->diffs[BD_AFTER]->comparison;
-  g_autofree Neighbors *neighbors = result;
+  g_autoptr (GPtrArray) lists = result;
+  g_autoptr (BdChangeRows) none = bd_change_rows_new (self->diffs[BD_AFTER]->comparison);
 
-  bd_change_table_take_rows (
-      self->callers, neighbors != NULL ? neighbors->callers : bd_change_rows_new (comparison),
-      _ ("Callers"), 0);
-  bd_change_table_take_rows (
-      self->callees, neighbors != NULL ? neighbors->callees : bd_change_rows_new (comparison),
-      _ ("Callees"), 0);
+  bd_change_table_set_rows (self->callers, lists != NULL ? lists->pdata[0] : none, _ ("Callers"),
+                            0);
+  bd_change_table_set_rows (self->callees, lists != NULL ? lists->pdata[1] : none, _ ("Callees"),
+                            0);
   if (error != NULL)
     bd_show_lines (self->summary, error->message);
 }
@@ -167,13 +136,13 @@ static const BdJobKind neighbors_job = {
   .run = list_neighbors,
   .done = neighbors_listed_cb,
   .free_input = neighbors_input_free,
-  .free_result = neighbors_free,
+  .free_result = (GDestroyNotify) g_ptr_array_unref,
 };
 
 static void
 show_function (BdStackedComparison *self, BdFunctionIndex function)
 {
-  const BdComparison *comparison = self->trees->diffs[BD_AFTER]->comparison;
+  const BdComparison *comparison = self->diffs[BD_AFTER]->comparison;
   guint32 row = function != BD_NONE ? comparison->function_rows[function] : BD_NONE;
 
   if (row == BD_NONE)
@@ -186,7 +155,7 @@ show_function (BdStackedComparison *self, BdFunctionIndex function)
     }
 
   NeighborsInput input = { bd_comparison_ref (comparison), .function = function };
-  g_autofree char *change = bd_describe_change (&comparison->functions[row].total,
+  g_autofree char *change = bd_change_describe (&comparison->functions[row].total,
                                                 bd_comparison_get_unit (comparison), NULL);
   g_autofree char *summary =
       g_strdup_printf (_ ("%s in all its calls: %s"),
@@ -194,7 +163,7 @@ show_function (BdStackedComparison *self, BdFunctionIndex function)
 
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     input.breakdowns[side] =
-        bd_breakdown_ref (bd_call_tree_get_breakdown (self->trees->diffs[side]->tree));
+        bd_breakdown_ref (bd_call_tree_get_breakdown (self->diffs[side]->tree));
   bd_job_start (bd_page_get_job (self, &neighbors_job), g_memdup2 (&input, sizeof input));
   bd_show_lines (self->summary, summary);
 }
@@ -239,7 +208,7 @@ zoom_changed_cb (BdStackedComparison *self, BdFlameGraph *graph)
   BdFlameGraph *other = get_other (self, graph);
   gboolean is_exact;
 
-  if (self->is_linking || self->trees == NULL)
+  if (self->is_linking || self->diffs[BD_AFTER] == NULL)
     return;
 
   BdNodeIndex found = find_counterpart (self, graph, bd_flame_graph_get_zoomed (graph), &is_exact);
@@ -255,7 +224,7 @@ describe (BdStackedComparison *self, BdFlameGraph *graph, BdNodeIndex node)
 {
   BdSideIndex side = graph == self->graphs[BD_BEFORE] ? BD_BEFORE : BD_AFTER;
 
-  return node != BD_NONE ? bd_describe_node_change (self->trees->diffs[side], node, FALSE) : NULL;
+  return node != BD_NONE ? bd_describe_node_change (self->diffs[side], node, FALSE) : NULL;
 }
 
 static void
@@ -278,26 +247,25 @@ selected_cb (BdStackedComparison *self, BdNodeIndex node, BdFlameGraph *graph)
 }
 
 static void
-neighbor_activated_cb (BdCompareView *self, const BdChangeRow *row)
+neighbor_activated_cb (BdCompareView *self, BdItem item, BdTable *table)
 {
-  bd_compare_view_select (self, row->function, NULL);
+  bd_compare_view_select (self, bd_change_table_get_row (table, item)->function, NULL);
 }
 
 static void
-bd_stacked_comparison_take (BdCompareView *view, gpointer trees)
+bd_stacked_comparison_show (BdCompareView *view, gpointer result)
 {
   BdStackedComparison *self = BD_STACKED_COMPARISON (view);
-  g_autoptr (Trees) old = self->trees;
+  const GPtrArray *trees = result;
 
-  self->trees = trees;
   self->is_linking = TRUE;
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     {
-      bd_flame_graph_set_tree (self->graphs[side], self->trees->diffs[side]->tree);
-      bd_flame_graph_set_color_by (
-          self->graphs[side],
-          bd_color_by_suggest (
-              bd_side_get_run (self->trees->diffs[side]->comparison->sides[BD_AFTER], 0)->profile));
+      const BdDiffTree *diff = self->diffs[side] = trees->pdata[side];
+      const BdRun *run = bd_side_get_run (diff->comparison->sides[BD_AFTER], 0);
+
+      bd_flame_graph_set_tree (self->graphs[side], diff->tree);
+      bd_flame_graph_set_color_by (self->graphs[side], bd_color_by_suggest (run->profile));
     }
   self->is_linking = FALSE;
 }
@@ -322,14 +290,6 @@ bd_stacked_comparison_update (BdCompareView *view, BdComparisonDocumentChanges c
     for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
       bd_flame_graph_set_search (self->graphs[side], bd_comparison_document_get_search (document));
 
-  if (changes & BD_COMPARISON_DOCUMENT_COLORS)
-    {
-      bd_change_table_set_colors (self->callers,
-                                  bd_comparison_document_get_settings (document)->colors);
-      bd_change_table_set_colors (self->callees,
-                                  bd_comparison_document_get_settings (document)->colors);
-    }
-
   if (changes & BD_COMPARISON_DOCUMENT_SELECTION)
     {
       BdFunctionIndex function = bd_compare_view_get_path_function (view);
@@ -341,24 +301,14 @@ bd_stacked_comparison_update (BdCompareView *view, BdComparisonDocumentChanges c
 }
 
 static void
-bd_stacked_comparison_dispose (GObject *object)
-{
-  BdStackedComparison *self = BD_STACKED_COMPARISON (object);
-
-  G_OBJECT_CLASS (bd_stacked_comparison_parent_class)->dispose (object);
-
-  g_clear_pointer (&self->trees, trees_free);
-}
-
-static void
 bd_stacked_comparison_class_init (BdStackedComparisonClass *klass)
 {
   BdCompareViewClass *view_class = BD_COMPARE_VIEW_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = bd_stacked_comparison_dispose;
   view_class->job.run = make_trees;
-  view_class->job.free_result = (GDestroyNotify) trees_free;
-  view_class->take = bd_stacked_comparison_take;
+  view_class->job.free_result = (GDestroyNotify) g_ptr_array_unref;
+  view_class->job_changes = 0;
+  view_class->show = bd_stacked_comparison_show;
   view_class->update = bd_stacked_comparison_update;
 }
 
@@ -381,8 +331,8 @@ static void
 bd_stacked_comparison_init (BdStackedComparison *self)
 {
   self->summary = bd_create_note ();
-  self->callers = bd_change_table_new (_ ("Callers"), _ ("No callers"));
-  self->callees = bd_change_table_new (_ ("Callees"), _ ("No callees"));
+  self->callers = bd_compare_view_create_table (self, _ ("Callers"), _ ("No callers"));
+  self->callees = bd_compare_view_create_table (self, _ ("Callees"), _ ("No callees"));
 
   GtkWidget *before = create_graph (self, BD_BEFORE);
   GtkWidget *after = create_graph (self, BD_AFTER);

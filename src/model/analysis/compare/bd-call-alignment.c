@@ -1,7 +1,5 @@
 #include "analysis/compare/bd-call-alignment.h"
 
-#include <math.h>
-
 #include "analysis/compare/bd-sequence-alignment.h"
 
 /* Within a large tree, subtrees up to this product of sizes are still aligned exactly. */
@@ -253,13 +251,8 @@ map_functions (const BdComparison *comparison,
   BdFunctionIndex *functions =
       bd_allocator_dup (allocator, owner->functions, profile->n_functions, sizeof *functions);
 
-  for (guint32 i = 0; functions != NULL && side == BD_BEFORE && i < profile->n_functions; i++)
-    {
-      guint32 row = comparison->function_rows[functions[i]];
-
-      if (row != BD_NONE && comparison->functions[row].renamed != BD_NONE)
-        functions[i] = comparison->functions[row].renamed;
-    }
+  for (guint32 i = 0; functions != NULL && i < profile->n_functions; i++)
+    functions[i] = bd_comparison_follow_rename (comparison, functions[i]);
 
   return functions;
 }
@@ -290,30 +283,4 @@ bd_call_alignment_free (BdCallAlignment *self)
   g_free (self->partners[BD_BEFORE]);
   g_free (self->partners[BD_AFTER]);
   g_free (self);
-}
-
-static double
-get_duration_ns (const BdCallSequence *calls, BdCallIndex call)
-{
-  return call != BD_NONE ? (double) (calls->calls[call].end_ns - calls->calls[call].start_ns) : 0;
-}
-
-BdChange
-bd_call_alignment_get_change (const BdCallAlignment *self,
-                              const BdCallSequence *const calls[BD_N_SIDES],
-                              BdSideIndex side,
-                              BdCallIndex call,
-                              double threshold_ns)
-{
-  BdCallIndex partner = self->partners[side][call];
-  BdChange change = { get_duration_ns (calls[BD_BEFORE], side == BD_BEFORE ? call : partner),
-                      get_duration_ns (calls[BD_AFTER], side == BD_AFTER ? call : partner), NAN };
-  double difference = bd_change_get_difference (&change);
-
-  if (partner == BD_NONE)
-    change.verdict = side == BD_BEFORE ? BD_VERDICT_REMOVED : BD_VERDICT_ADDED;
-  else if (difference != 0 && fabs (difference) >= threshold_ns)
-    change.verdict = difference > 0 ? BD_VERDICT_SLOWER : BD_VERDICT_FASTER;
-
-  return change;
 }

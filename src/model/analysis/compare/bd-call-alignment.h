@@ -48,13 +48,4 @@ BdCallAlignment *bd_comparison_align_calls (const BdComparison *comparison,
                                             GError **error);
 void bd_call_alignment_free (BdCallAlignment *self);
 
-/* The durations of @call of @side and of its counterpart, in ns. One pair of calls cannot be
- * tested, so the verdict is by size alone: noise below @threshold_ns.
- */
-BdChange bd_call_alignment_get_change (const BdCallAlignment *self,
-                                       const BdCallSequence *const calls[BD_N_SIDES],
-                                       BdSideIndex side,
-                                       BdCallIndex call,
-                                       double threshold_ns);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCallAlignment, bd_call_alignment_free)

@@ -138,7 +138,7 @@ bd_compare_ledger_new (const BdSide *before,
         const BdMatchedProfile *owner = bd_function_match_find (match, side, run->profile);
 
         self->runs[self->n_runs++] =
-            (BdCompareLedgerRun){ side, run, .scale = 1, .has_samples = TRUE };
+            (BdCompareLedgerRun){ side, run, owner, .scale = 1, .has_samples = TRUE };
         if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
             !bridge_prepare (&bridge, owner, run->query, error) ||
             !read_run (self, &self->runs[self->n_runs - 1], &bridge, error))
@@ -182,6 +182,28 @@ bd_compare_ledger_replace_functions (BdCompareLedger *self,
        run++)
     for (guint32 i = 0; i < run->entries.len; i++)
       run->entries.items[i].path = moved[run->entries.items[i].path];
+}
+
+BdBreakdown *
+bd_compare_ledger_get_breakdown (const BdCompareLedger *self,
+                                 const BdProfile *catalog,
+                                 BdSideIndex side,
+                                 BdAllocator *allocator)
+{
+  BdCost *costs = bd_allocator_new0 (allocator, BdCost, bd_call_path_table_get_size (self->paths));
+  guint32 n_runs = 0;
+
+  if (costs == NULL)
+    return NULL;
+
+  for (const BdCompareLedgerRun *run = self->runs; run < self->runs + self->n_runs; run++)
+    n_runs += run->side == side;
+  for (const BdCompareLedgerRun *run = self->runs; run < self->runs + self->n_runs; run++)
+    for (guint32 i = 0; run->side == side && i < run->entries.len; i++)
+      costs[run->entries.items[i].path].self +=
+          run->entries.items[i].amount.value * run->scale / n_runs;
+
+  return bd_breakdown_new_for_costs (catalog, self->paths, 0, costs, allocator);
 }
 
 /* Amounts of which a run touches few. A bit for each tells which, so that emptying is quick. */

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <gio/gio.h>
-
+#include "analysis/calls/bd-breakdown.h"
 #include "analysis/compare/bd-function-match.h"
-#include "analysis/query/bd-call-path-table.h"
 
 /* The ledger holds the cost of every call path in every run. Each table and tree of a comparison
  * is a tally of it.
@@ -20,6 +18,7 @@ typedef struct
 {
   BdSideIndex side;
   const BdRun *run;
+  const BdMatchedProfile *owner;
   BD_COLUMN (BdCompareLedgerEntry) entries; /* not scaled */
   BdAmount total;                           /* likewise */
   double scale;                             /* 1 unless the runs are normalised */
@@ -48,6 +47,12 @@ void bd_compare_ledger_free (BdCompareLedger *self);
 void bd_compare_ledger_replace_functions (BdCompareLedger *self,
                                           const BdFunctionIndex *replacements,
                                           BdAllocator *allocator);
+
+/* The mean cost of each path over the runs of @side. Returns NULL if memory runs out. */
+BdBreakdown *bd_compare_ledger_get_breakdown (const BdCompareLedger *self,
+                                              const BdProfile *catalog,
+                                              BdSideIndex side,
+                                              BdAllocator *allocator);
 
 /* Tallies the self or the total cost of paths by key: @keys has one for each path, below @n_keys or
  * BD_NONE, and NULL makes each path its own. Returns BD_N_SIDES tallies for each key, for g_free().

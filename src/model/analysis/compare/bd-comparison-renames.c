@@ -79,34 +79,25 @@ add_caller (Search *self, Suspect *suspect, BdFunctionIndex function, double sha
 }
 
 static void
-list_callers (Search *self)
+list_callers (Search *self, BdSideIndex side)
 {
-  const BdCompareLedger *ledger = self->comparison->ledger;
-  const BdCallPathTable *paths = ledger->paths;
-  guint32 n_paths = bd_call_path_table_get_size (paths);
-  g_autofree double *totals = bd_allocator_new0 (self->allocator, double, n_paths);
-  g_autofree guint8 *outermost = bd_call_path_table_find_outermost (
-      paths, self->allocator, self->comparison->catalog->n_functions);
+  const BdComparison *comparison = self->comparison;
+  const BdCallPathTable *paths = comparison->ledger->paths;
+  g_autoptr (BdBreakdown) means = bd_compare_ledger_get_breakdown (
+      comparison->ledger, comparison->catalog, side, self->allocator);
+  g_autofree guint8 *outermost =
+      bd_call_path_table_find_outermost (paths, self->allocator, comparison->catalog->n_functions);
 
-  if (outermost == NULL)
-    return;
-
-  for (const BdCompareLedgerRun *run = ledger->runs; run < ledger->runs + ledger->n_runs; run++)
-    for (guint32 i = 0; i < run->entries.len; i++)
-      totals[run->entries.items[i].path] += run->entries.items[i].amount.value * run->scale /
-                                            self->comparison->judge.n_runs[run->side];
-
-  for (BdCallPathIndex path = n_paths; path-- > 0;)
+  for (BdCallPathIndex path = 0; outermost != NULL && path < bd_call_path_table_get_size (paths);
+       path++)
     {
       BdCallPathIndex parent = bd_call_path_table_get_parent (paths, path);
       guint32 number = self->suspects_plus_one[bd_call_path_table_get_function (paths, path)];
 
-      if (parent != BD_NONE)
-        totals[parent] += totals[path];
       if (number != 0 && outermost[path])
         add_caller (self, &self->suspects[number - 1],
                     parent != BD_NONE ? bd_call_path_table_get_function (paths, parent) : BD_NONE,
-                    totals[path] / get_cost (&self->suspects[number - 1].row->total));
+                    means->costs[path].total / get_cost (&self->suspects[number - 1].row->total));
     }
 }
 
@@ -179,9 +170,10 @@ find_counterpart (Search *self, const Suspect *suspect)
 }
 
 static void
-mark_renamed (BdFunctionChange *row, BdFunctionIndex other)
+mark_renamed (BdFunctionChange *row, const BdFunctionChange *other)
 {
-  row->renamed = other;
+  row->renamed = other->function;
+  row->net_change += bd_change_get_difference (&other->self);
   if (!isnan (row->total.p))
     row->self.verdict = row->total.verdict = BD_VERDICT_RENAMED;
 }
@@ -199,8 +191,8 @@ pair_suspects (Search *self)
 
       if (new != NULL && find_counterpart (self, new) == old)
         {
-          mark_renamed (old->row, new->row->function);
-          mark_renamed (new->row, old->row->function);
+          mark_renamed (old->row, new->row);
+          mark_renamed (new->row, old->row);
           self->replacements[old->row->function] = new->row->function;
           has_paired = TRUE;
         }
@@ -227,7 +219,8 @@ bd_comparison_find_renames (BdComparison *self, BdAllocator *allocator)
 
   for (BdFunctionIndex function = 0; function < n_functions; function++)
     replacements[function] = function;
-  list_callers (search);
+  list_callers (search, BD_BEFORE);
+  list_callers (search, BD_AFTER);
 
   /* A function whose caller was renamed too is found in the round after that caller. */
   while (n_rounds < MAX_ROUNDS && pair_suspects (search))

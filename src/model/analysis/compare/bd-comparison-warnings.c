@@ -1,7 +1,6 @@
 #include <math.h>
 
 #include "analysis/compare/bd-comparison-private.h"
-#include "analysis/compare/bd-sampling-pace.h"
 #include "profile/bd-diagnostic-codes.h"
 
 #define FEW_MATCHED 0.5
@@ -34,19 +33,6 @@ check_totals (const BdComparison *self, GPtrArray *warnings)
     bd_diagnostics_add_new (warnings, BD_WARN_SIDE_B_EMPTY);
   else if (isfinite (ratio) && ratio >= GREAT_RATIO && !self->options.normalize)
     bd_diagnostics_add_new (warnings, BD_WARN_TOTALS_DIFFER, ratio);
-}
-
-static void
-check_pace (const BdComparison *self, GPtrArray *warnings)
-{
-  if (!bd_run_counts_samples (bd_side_get_run (self->sides[BD_BEFORE], 0)))
-    return;
-
-  g_autoptr (BdDiagnostic) intervals =
-      bd_sides_describe_uneven_pace (self->sides[BD_BEFORE], self->sides[BD_AFTER]);
-
-  if (intervals != NULL)
-    bd_diagnostics_add_new (warnings, BD_WARN_INTERVALS_DIFFER, intervals);
 }
 
 static const BdDiagnostic *
@@ -136,12 +122,14 @@ const BdDiagnostic *const *
 bd_comparison_list_warnings (const BdComparison *self)
 {
   GPtrArray *warnings = bd_diagnostics_new ();
+  g_autoptr (BdDiagnostic) intervals = bd_comparison_describe_uneven_pace (self);
 
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     bd_diagnostics_add_all (warnings, bd_diagnostics_get (self->sides[side]->warnings));
 
   check_meanings (self, warnings);
-  check_pace (self, warnings);
+  if (intervals != NULL)
+    bd_diagnostics_add_new (warnings, BD_WARN_INTERVALS_DIFFER, intervals);
   check_names (self, warnings);
   check_totals (self, warnings);
   check_runs (self, warnings);

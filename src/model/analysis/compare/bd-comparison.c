@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "analysis/compare/bd-comparison-private.h"
+#include "analysis/memory/bd-gc-list.h"
 #include "base/bd-error.h"
 
 static const char *
@@ -105,6 +106,7 @@ judge_functions (BdComparison *self, BdAllocator *allocator)
                                bd_judge_test (&self->judge, &selves[(gsize) function * BD_N_SIDES]),
                                bd_judge_test (&self->judge, total) };
 
+      row.net_change = bd_change_get_difference (&row.self);
       note_absence (&row.self, total);
       note_absence (&row.total, total);
       self->function_rows[function] = self->n_functions;
@@ -127,68 +129,67 @@ bd_comparison_test_measure (const BdComparison *self, const BdTally tallies[BD_N
   return bd_judge_test (&judge, tallies);
 }
 
-/* The change in self cost, across a rename if there is one. */
-static double
-get_net_change (const BdComparison *self, const BdFunctionChange *row)
+static gboolean
+judge_gcs (BdComparison *self, GError **error)
 {
-  double change = bd_change_get_difference (&row->self);
+  const BdCompareLedger *ledger = self->ledger;
+  BdTally counts[BD_N_SIDES] = { 0 };
+  BdTally pauses[BD_N_SIDES] = { 0 };
 
-  if (row->renamed != BD_NONE)
-    change += bd_change_get_difference (&self->functions[self->function_rows[row->renamed]].self);
+  for (const BdCompareLedgerRun *run = ledger->runs; run < ledger->runs + ledger->n_runs; run++)
+    {
+      const BdGcList *gcs = bd_gc_list_get (run->run->profile, error);
 
-  return change;
+      if (gcs == NULL)
+        return FALSE;
+
+      BdGcSummary summary = bd_gc_list_summarize (gcs, run->run->profile, run->run->query);
+      BdAmount count = { 0 };
+
+      for (guint kind = 0; kind < BD_N_GC_KINDS; kind++)
+        count.value += summary.n_collections[kind];
+      bd_tally_add_run (&counts[run->side], count);
+      bd_tally_add_run (&pauses[run->side], (BdAmount){ summary.pause_ns });
+    }
+
+  self->gc_count = bd_comparison_test_measure (self, counts);
+  self->gc_pause_ns = bd_comparison_test_measure (self, pauses);
+  return TRUE;
 }
 
-gboolean
-bd_comparison_shows (const BdComparison *self, const BdFunctionChange *row)
+BdFunctionIndex
+bd_comparison_follow_rename (const BdComparison *self, BdFunctionIndex function)
 {
-  return fabs (bd_change_get_difference (&row->self)) >= self->options.threshold;
-}
+  if (function == BD_NONE || self->function_rows[function] == BD_NONE)
+    return function;
 
-typedef struct
-{
-  double self;
-  double total;
-  BdFunctionIndex function;
-} Rank;
+  const BdFunctionChange *row = &self->functions[self->function_rows[function]];
+
+  return row->renamed != BD_NONE && row->total.after == 0 ? row->renamed : function;
+}
 
 static int
-compare_ranks (gconstpointer a, gconstpointer b, gpointer catalog)
+compare_rows (gconstpointer a, gconstpointer b, gpointer catalog)
 {
-  const Rank *first = a;
-  const Rank *second = b;
+  const BdFunctionChange *first = a;
+  const BdFunctionChange *second = b;
+  double gap = fabs (second->net_change) - fabs (first->net_change);
 
-  if (first->self != second->self)
-    return first->self < second->self ? 1 : -1;
-  if (first->total != second->total)
-    return first->total < second->total ? 1 : -1;
+  if (gap == 0)
+    gap = fabs (bd_change_get_difference (&second->total)) -
+          fabs (bd_change_get_difference (&first->total));
 
-  return bd_profile_compare_functions (catalog, first->function, second->function);
+  return gap != 0 ? (gap > 0) - (gap < 0)
+                  : bd_profile_compare_functions (catalog, first->function, second->function);
 }
 
 static void
-sort_functions (BdComparison *self, BdAllocator *allocator)
+sort_functions (BdComparison *self)
 {
-  g_autofree Rank *ranks = bd_allocator_new0 (allocator, Rank, self->n_functions);
-  BdFunctionChange *sorted = bd_allocator_new0 (allocator, BdFunctionChange, self->n_functions);
-
-  if (sorted == NULL)
-    return;
-
+  qsort_r (self->functions, self->n_functions, sizeof *self->functions, compare_rows,
+           bd_unconst (self->catalog));
   for (guint32 i = 0; i < self->n_functions; i++)
-    ranks[i] = (Rank){ fabs (get_net_change (self, &self->functions[i])),
-                       fabs (bd_change_get_difference (&self->functions[i].total)),
-                       self->functions[i].function };
-  qsort_r (ranks, self->n_functions, sizeof *ranks, compare_ranks, bd_unconst (self->catalog));
-
-  for (guint32 i = 0; i < self->n_functions; i++)
-    {
-      sorted[i] = self->functions[self->function_rows[ranks[i].function]];
-      self->function_rows[ranks[i].function] = i;
-    }
-
-  g_free (self->functions);
-  self->functions = sorted;
+    self->function_rows[self->functions[i].function] = i;
 }
 
 BdComparison *
@@ -222,10 +223,10 @@ bd_comparison_new (const BdSide *before,
   judge_functions (self, &allocator);
   if (!bd_allocator_failed (&allocator))
     bd_comparison_find_renames (self, &allocator);
-  sort_functions (self, &allocator);
-  if (!bd_allocator_check (&allocator, error))
+  if (!bd_allocator_check (&allocator, error) || !judge_gcs (self, error))
     return NULL;
 
+  sort_functions (self);
   self->warnings = bd_comparison_list_warnings (self);
   return g_steal_pointer (&self);
 }

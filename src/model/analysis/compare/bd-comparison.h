@@ -25,6 +25,7 @@ typedef struct
   BdFunctionIndex renamed;  /* its other name, or BD_NONE */
   BdChange self;            /* its verdict is the function's */
   BdChange total;
+  double net_change; /* in self cost; for a rename, that of both names together */
 } BdFunctionChange;
 
 /* What changed from A to B. Immutable and reference-counted. */
@@ -39,9 +40,11 @@ typedef struct
 
   BdChange total; /* never normalised */
 
-  /* Each function that has a cost on either side, by the size of its self change. For a renamed
-   * one that is what the two names' changes come to together.
-   */
+  /* Garbage collections in the runs' threads and ranges. They are never normalised either. */
+  BdChange gc_count;
+  BdChange gc_pause_ns;
+
+  /* Each function that has a cost on either side, by the size of its net change. */
   BdFunctionChange *functions;
   guint32 n_functions;
   guint32 *function_rows; /* for each of the catalog's functions: its row, or BD_NONE */
@@ -67,11 +70,17 @@ bd_comparison_get_unit (const BdComparison *self)
   return self->catalog->metrics[0].unit;
 }
 
+static inline gboolean
+bd_comparison_has_gcs (const BdComparison *self)
+{
+  return self->gc_count.before != 0 || self->gc_count.after != 0;
+}
+
+/* The function as the comparison's paths have it: a renamed one by its new name. */
+BdFunctionIndex bd_comparison_follow_rename (const BdComparison *self, BdFunctionIndex function);
+
 /* Tests a figure that each run has, other than the metric. The minimum effect is of its own size.
  */
 BdChange bd_comparison_test_measure (const BdComparison *self, const BdTally tallies[BD_N_SIDES]);
-
-/* Whether the row's self change reaches the threshold. */
-gboolean bd_comparison_shows (const BdComparison *self, const BdFunctionChange *row);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdComparison, bd_comparison_unref)

@@ -29,6 +29,7 @@ typedef struct
   BdInterner step_keys;
   BdInterner blocker_keys; /* numbered as the result's blockers */
   BdTimeColumn longest_ns; /* for each of those */
+  const Walk *medians[BD_N_SIDES];
   guint32 next_segments[BD_N_SIDES];
 } Comparer;
 
@@ -47,6 +48,63 @@ comparer_clear (Comparer *self)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Comparer, comparer_clear)
+
+/* Counts @run for each name that all @n_earlier runs had too. Appends to @common, if not NULL. */
+static void
+count_objectives (const BdRun *run,
+                  const BdCausalGraph *graph,
+                  guint n_earlier,
+                  GHashTable *counts,
+                  GPtrArray *common)
+{
+  static const BdObjectiveKind kinds[] = { BD_OBJECTIVE_MARK, BD_OBJECTIVE_INTERACTION,
+                                           BD_OBJECTIVE_MILESTONE, BD_OBJECTIVE_LONG_TASK,
+                                           BD_OBJECTIVE_LONG_FRAME };
+
+  /* The last of a kind is the likeliest goal. */
+  for (guint k = 0; k < G_N_ELEMENTS (kinds); k++)
+    for (guint32 i = graph->n_objectives; i-- > 0;)
+      {
+        const BdObjective *objective = &graph->objectives[i];
+        gpointer name = bd_unconst (bd_causal_graph_get_name (graph, objective->name));
+
+        if (objective->kind != kinds[k] || objective->time_ns < run->query->range.start_ns ||
+            objective->time_ns > run->query->range.end_ns ||
+            GPOINTER_TO_UINT (g_hash_table_lookup (counts, name)) != n_earlier)
+          continue;
+
+        g_hash_table_insert (counts, name, GUINT_TO_POINTER (n_earlier + 1));
+        if (common != NULL)
+          g_ptr_array_add (common, name);
+      }
+}
+
+GPtrArray *
+bd_comparison_list_objectives (const BdComparison *comparison, GError **error)
+{
+  const BdCompareLedger *ledger = comparison->ledger;
+  g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GPtrArray) common = g_ptr_array_new ();
+
+  for (guint32 i = 0; i < ledger->n_runs; i++)
+    {
+      const BdCausalGraph *graph = bd_causal_graph_get (ledger->runs[i].run->profile, error);
+
+      if (graph == NULL)
+        return NULL;
+      count_objectives (ledger->runs[i].run, graph, i, counts,
+                        i + 1 == ledger->n_runs ? common : NULL);
+    }
+
+  if (common->len > 0)
+    return g_steal_pointer (&common);
+
+  g_set_error_literal (
+      error, BD_ERROR, BD_ERROR_BAD_QUERY,
+      _ ("No objective is in every run. A critical path leads to a mark, a paint or "
+         "the end of an interaction that both sides have."));
+  return NULL;
+}
 
 static guint32
 find_objective (const BdCausalGraph *graph, const BdQuery *query, const char *name)
@@ -212,76 +270,49 @@ compare_walks (gconstpointer a, gconstpointer b)
                                      : (gap > 0) - (gap < 0);
 }
 
-static void
-take_medians (Comparer *self)
-{
-  const guint32 *n_runs = self->result->comparison->judge.n_runs;
-
-  g_array_sort (self->walks, compare_walks);
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    {
-      guint first = side == BD_AFTER ? n_runs[BD_BEFORE] : 0;
-      Walk *median = &g_array_index (self->walks, Walk, first + (n_runs[side] - 1) / 2);
-
-      self->result->runs[side] = median->run;
-      self->result->graphs[side] = median->graph;
-      self->result->paths[side] = g_steal_pointer (&median->path);
-    }
-}
-
 static BdCriticalPathStep
-make_step (const BdCriticalPathComparison *self, guint32 before, guint32 after)
+make_step (const Comparer *self, BdSideIndex side, guint32 index)
 {
-  BdCriticalPathStep step = { { before, after } };
+  const Walk *walk = self->medians[side];
+  const BdSegment *segment = &walk->path->segments.items[index];
+  BdCriticalPathStep step = { .kind = segment->kind,
+                              .name = bd_causal_graph_get_name (walk->graph, segment->name),
+                              .thread = get_thread_name (walk->run, segment->track) };
 
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    if (step.segments[side] != BD_NONE)
-      {
-        const BdSegment *segment = &self->paths[side]->segments.items[step.segments[side]];
-
-        step.durations_ns[side] = segment->end_ns - segment->start_ns;
-        step.kind = segment->kind;
-        step.name = bd_causal_graph_get_name (self->graphs[side], segment->name);
-        step.thread = get_thread_name (self->runs[side], segment->track);
-      }
-
+  step.durations_ns[side] = (double) (segment->end_ns - segment->start_ns);
   return step;
 }
 
 static void
-add_lone_steps (Comparer *self, guint32 before_end, guint32 after_end)
+add_lone_steps (Comparer *self, BdSideIndex side, guint32 end)
 {
-  BdCriticalPathComparison *result = self->result;
-
-  for (guint32 i = self->next_segments[BD_BEFORE]; i < before_end; i++)
-    bd_column_append (&self->allocator, &result->steps, make_step (result, i, BD_NONE));
-  for (guint32 i = self->next_segments[BD_AFTER]; i < after_end; i++)
-    bd_column_append (&self->allocator, &result->steps, make_step (result, BD_NONE, i));
+  for (guint32 i = self->next_segments[side]; i < end; i++)
+    bd_column_append (&self->allocator, &self->result->steps, make_step (self, side, i));
+  self->next_segments[side] = end + 1;
 }
 
 static void
 add_paired_step (guint32 before, guint32 after, gpointer data)
 {
   Comparer *self = data;
+  BdCriticalPathStep step = make_step (self, BD_AFTER, after);
 
-  add_lone_steps (self, before, after);
-  bd_column_append (&self->allocator, &self->result->steps,
-                    make_step (self->result, before, after));
-  self->next_segments[BD_BEFORE] = before + 1;
-  self->next_segments[BD_AFTER] = after + 1;
+  step.durations_ns[BD_BEFORE] = make_step (self, BD_BEFORE, before).durations_ns[BD_BEFORE];
+  add_lone_steps (self, BD_BEFORE, before);
+  add_lone_steps (self, BD_AFTER, after);
+  bd_column_append (&self->allocator, &self->result->steps, step);
 }
 
 /* Segments weigh their time, so the many tiny ones cannot pull the large ones apart. */
 static BdAlignedItem *
 list_items (Comparer *self, BdSideIndex side)
 {
-  guint32 n_segments = self->result->paths[side]->segments.len;
+  guint32 n_segments = self->medians[side]->path->segments.len;
   BdAlignedItem *items = bd_allocator_new0 (&self->allocator, BdAlignedItem, n_segments);
 
   for (guint32 i = 0; items != NULL && i < n_segments; i++)
     {
-      BdCriticalPathStep step =
-          make_step (self->result, side == BD_BEFORE ? i : BD_NONE, side == BD_AFTER ? i : BD_NONE);
+      BdCriticalPathStep step = make_step (self, side, i);
 
       items[i] =
           (BdAlignedItem){ add_key (self, &self->step_keys, step.name, step.thread, step.kind), 0,
@@ -292,10 +323,21 @@ list_items (Comparer *self, BdSideIndex side)
 }
 
 static void
-align_steps (Comparer *self)
+align_medians (Comparer *self)
 {
-  guint32 n_before = self->result->paths[BD_BEFORE]->segments.len;
-  guint32 n_after = self->result->paths[BD_AFTER]->segments.len;
+  const guint32 *n_runs = self->result->comparison->judge.n_runs;
+
+  g_array_sort (self->walks, compare_walks);
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    {
+      self->medians[side] =
+          &g_array_index (self->walks, Walk, side * n_runs[BD_BEFORE] + (n_runs[side] - 1) / 2);
+      memcpy (self->result->median_by_kind_ns[side], self->medians[side]->path->by_kind_ns,
+              sizeof self->result->median_by_kind_ns[side]);
+    }
+
+  guint32 n_before = self->medians[BD_BEFORE]->path->segments.len;
+  guint32 n_after = self->medians[BD_AFTER]->path->segments.len;
   g_autofree BdAlignedItem *before = list_items (self, BD_BEFORE);
   g_autofree BdAlignedItem *after = list_items (self, BD_AFTER);
 
@@ -303,7 +345,8 @@ align_steps (Comparer *self)
     return;
 
   bd_sequences_align (before, n_before, after, n_after, add_paired_step, self);
-  add_lone_steps (self, n_before, n_after);
+  add_lone_steps (self, BD_BEFORE, n_before);
+  add_lone_steps (self, BD_AFTER, n_after);
 }
 
 BdCriticalPathComparison *
@@ -321,17 +364,13 @@ bd_critical_path_comparison_new (const BdComparison *comparison,
       return NULL;
 
   sum_up (&comparer);
-  take_medians (&comparer);
-  align_steps (&comparer);
+  align_medians (&comparer);
   return bd_allocator_check (&comparer.allocator, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void
 bd_critical_path_comparison_free (BdCriticalPathComparison *self)
 {
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    g_clear_pointer (&self->paths[side], bd_critical_path_free);
-
   bd_column_clear (&self->steps);
   bd_column_clear (&self->blockers);
   bd_comparison_unref (self->comparison);

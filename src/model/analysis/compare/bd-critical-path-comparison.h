@@ -8,8 +8,7 @@
 /* A segment of one path, with its counterpart in the other if it has one. */
 typedef struct
 {
-  guint32 segments[BD_N_SIDES]; /* BD_NONE on the side that lacks it */
-  gint64 durations_ns[BD_N_SIDES];
+  double durations_ns[BD_N_SIDES]; /* 0 on a side that lacks it */
   BdSegmentKind kind;
   const char *name;
   const char *thread;
@@ -34,14 +33,17 @@ typedef struct
   BdChange by_kind_ns[BD_N_SEGMENT_KINDS];
   guint32 n_incomplete; /* paths whose origin is unknown; their times are lower bounds */
 
-  /* The run of each side whose path has the median length, and those two paths step by step. */
-  const BdRun *runs[BD_N_SIDES];
-  const BdCausalGraph *graphs[BD_N_SIDES];
-  BdCriticalPath *paths[BD_N_SIDES];
+  /* The path of each side that has the median length, by kind and step by step. */
+  gint64 median_by_kind_ns[BD_N_SIDES][BD_N_SEGMENT_KINDS];
   BD_COLUMN (BdCriticalPathStep) steps; /* every segment of both, in order */
 
   BD_COLUMN (BdBlockerChange) blockers; /* by the size of the change */
 } BdCriticalPathComparison;
+
+/* The names of the objectives that every run has, the likeliest goal first. They are borrowed from
+ * the profiles. Fails with BD_ERROR_BAD_QUERY if there is none.
+ */
+GPtrArray *bd_comparison_list_objectives (const BdComparison *comparison, GError **error);
 
 /* A run's path leads to the first @objective in its range; in a run with a choice of threads, one
  * on those threads comes first. Fails with BD_ERROR_BAD_QUERY if a run has none.

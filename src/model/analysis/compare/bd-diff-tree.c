@@ -2,24 +2,6 @@
 
 #include <math.h>
 
-static BdBreakdown *
-make_breakdown (const BdComparison *comparison, BdSideIndex side, BdAllocator *allocator)
-{
-  const BdCompareLedger *ledger = comparison->ledger;
-  BdCost *costs =
-      bd_allocator_new0 (allocator, BdCost, bd_call_path_table_get_size (ledger->paths));
-
-  if (costs == NULL)
-    return NULL;
-
-  for (const BdCompareLedgerRun *run = ledger->runs; run < ledger->runs + ledger->n_runs; run++)
-    for (guint32 i = 0; run->side == side && i < run->entries.len; i++)
-      costs[run->entries.items[i].path].self +=
-          run->entries.items[i].amount.value * run->scale / comparison->judge.n_runs[side];
-
-  return bd_breakdown_new_for_costs (comparison->catalog, ledger->paths, 0, costs, allocator);
-}
-
 static void
 judge_paths (BdDiffTree *self, BdAllocator *allocator)
 {
@@ -57,9 +39,10 @@ bd_diff_tree_new (const BdComparison *comparison,
     self->root = (BdChange){ self->root.before, self->root.before, .p = NAN };
   judge_paths (self, &allocator);
 
-  g_autoptr (BdBreakdown) shown = make_breakdown (comparison, widths, &allocator);
-  g_autoptr (BdBreakdown) other =
-      make_breakdown (comparison, widths == BD_BEFORE ? BD_AFTER : BD_BEFORE, &allocator);
+  g_autoptr (BdBreakdown) shown =
+      bd_compare_ledger_get_breakdown (comparison->ledger, comparison->catalog, widths, &allocator);
+  g_autoptr (BdBreakdown) other = bd_compare_ledger_get_breakdown (
+      comparison->ledger, comparison->catalog, !widths, &allocator);
 
   if (!bd_allocator_check (&allocator, error))
     return NULL;

@@ -1,8 +1,7 @@
 #include "analysis/compare/bd-function-families.h"
 
-#include <stdlib.h>
-
 #include "analysis/compare/bd-stable-name.h"
+#include "base/bd-key-sort.h"
 
 /* Keeps the search among namesakes, which is quadratic, short on any input. */
 #define MAX_NAMESAKES 256
@@ -34,14 +33,10 @@ typedef struct
   guint32 n_members; /* in the profile at hand */
 } Origin;
 
-/* A function of a new origin has a namesake in one that is gone. */
-typedef struct
-{
-  guint32 origin;
-  guint32 former;
-} Clue;
-
-typedef BD_COLUMN (Clue) ClueColumn;
+/* A clue is a function of a new origin that has a namesake in one that is gone. Its value is the
+ * origin that is gone, and its key holds both, the new one in the upper half.
+ */
+typedef BD_COLUMN (BdKeyed) ClueColumn;
 
 typedef struct
 {
@@ -189,24 +184,18 @@ gather_clues (Intake *self,
       guint32 former = get_origin (&rows[family].key);
 
       if (former != 0 && former != latest && origins[former].n_members == 0)
-        bd_column_append (self->allocator, clues, (Clue){ get_origin (key), latest = former });
+        bd_column_append (self->allocator, clues,
+                          (BdKeyed){ (gint64) get_origin (key) << 32 | former, latest = former });
     }
-}
-
-static int
-compare_clues (const void *a, const void *b)
-{
-  const Clue *first = a;
-  const Clue *second = b;
-
-  return first->origin != second->origin
-             ? (first->origin < second->origin ? -1 : 1)
-             : (first->former > second->former) - (first->former < second->former);
 }
 
 /* Of the sorted clues about one origin, returns the former name that they prove, or 0. */
 static guint32
-weigh_clues (const Intake *self, const Clue *clues, guint32 n_clues, guint32 n_members)
+weigh_clues (const Intake *self,
+             guint32 origin,
+             const BdKeyed *clues,
+             guint32 n_clues,
+             guint32 n_members)
 {
   const BdInterner *words = &self->families->words;
   guint32 best = 0;
@@ -214,18 +203,19 @@ weigh_clues (const Intake *self, const Clue *clues, guint32 n_clues, guint32 n_m
 
   for (guint32 start = 0, n; start < n_clues; start += n)
     {
-      for (n = 1; start + n < n_clues && clues[start + n].former == clues[start].former;)
+      guint32 former = (guint32) clues[start].value;
+
+      for (n = 1; start + n < n_clues && clues[start + n].value == former;)
         n++;
 
-      gboolean is_alike =
-          bd_stable_names_may_differ_by_hash (bd_interner_get (words, clues->origin).data,
-                                              bd_interner_get (words, clues[start].former).data);
+      gboolean is_alike = bd_stable_names_may_differ_by_hash (bd_interner_get (words, origin).data,
+                                                              bd_interner_get (words, former).data);
       guint64 score = 2 * (guint64) n + (guint) is_alike;
 
       if ((n < MIN_RENAME_EVIDENCE && !is_alike) || 2 * (guint64) n < n_members)
         continue;
       if (score >= best_score)
-        best = score > best_score ? clues[start].former : 0;
+        best = score > best_score ? former : 0;
       best_score = MAX (best_score, score);
     }
 
@@ -256,18 +246,16 @@ trace_origins (Intake *self, OriginFunc get_origin)
     if (applicants[i].key.name != 0 && !origins[get_origin (&applicants[i].key)].is_known)
       gather_clues (self, &applicants[i].key, get_origin, origins, &clues);
 
-  if (clues.len > 1)
-    qsort (clues.items, clues.len, sizeof *clues.items, compare_clues);
-
+  bd_key_sort (self->allocator, clues.items, clues.len);
   for (guint32 start = 0, n; start < clues.len; start += n)
     {
-      guint32 origin = clues.items[start].origin;
+      guint32 origin = (guint32) (clues.items[start].key >> 32);
 
-      for (n = 1; start + n < clues.len && clues.items[start + n].origin == origin;)
+      for (n = 1; start + n < clues.len && clues.items[start + n].key >> 32 == origin;)
         n++;
       if (families->former_names.items[origin] == 0)
         families->former_names.items[origin] =
-            weigh_clues (self, &clues.items[start], n, origins[origin].n_members);
+            weigh_clues (self, origin, &clues.items[start], n, origins[origin].n_members);
     }
 
   bd_column_clear (&clues);

@@ -247,16 +247,6 @@ copy_metric (BdBuilder *builder, const BdRun *run)
 }
 
 static void
-matched_profile_clear (gpointer data)
-{
-  BdMatchedProfile *self = data;
-
-  bd_profile_unref (self->profile);
-  g_free (self->functions);
-  g_free (self->categories);
-}
-
-static void
 list_profiles (BdFunctionMatch *self, const BdSide *runs, BdSideIndex side)
 {
   for (guint32 i = 0; i < bd_side_get_n_runs (runs); i++)
@@ -264,8 +254,7 @@ list_profiles (BdFunctionMatch *self, const BdSide *runs, BdSideIndex side)
       const BdProfile *profile = bd_side_get_run (runs, i)->profile;
 
       if (bd_function_match_find (self, side, profile) == NULL)
-        g_array_append_vals (self->profiles, &(BdMatchedProfile){ bd_profile_ref (profile), side },
-                             1);
+        self->profiles[self->n_profiles++] = (BdMatchedProfile){ profile, side };
     }
 }
 
@@ -276,13 +265,12 @@ bd_function_match_new (const BdSide *before, const BdSide *after, GError **error
   g_autoptr (BdBuilder) builder = bd_builder_new ();
   Matcher matcher = { builder, bd_builder_get_allocator (builder) };
 
-  self->profiles = g_array_new (FALSE, FALSE, sizeof (BdMatchedProfile));
-  g_array_set_clear_func (self->profiles, matched_profile_clear);
+  self->profiles =
+      g_new (BdMatchedProfile, bd_side_get_n_runs (before) + bd_side_get_n_runs (after));
   list_profiles (self, before, BD_BEFORE);
   list_profiles (self, after, BD_AFTER);
 
-  match_profiles (&matcher, &g_array_index (self->profiles, BdMatchedProfile, 0),
-                  self->profiles->len);
+  match_profiles (&matcher, self->profiles, self->n_profiles);
   bd_families_clear (&matcher.families);
   bd_column_clear (&matcher.sites);
   bd_column_clear (&matcher.landmarks);
@@ -299,31 +287,23 @@ bd_function_match_new (const BdSide *before, const BdSide *after, GError **error
 void
 bd_function_match_free (BdFunctionMatch *self)
 {
+  for (guint32 i = 0; i < self->n_profiles; i++)
+    {
+      g_free (self->profiles[i].functions);
+      g_free (self->profiles[i].categories);
+    }
+
   g_clear_pointer (&self->catalog, bd_profile_unref);
-  g_array_unref (self->profiles);
+  g_free (self->profiles);
   g_free (self);
 }
 
 const BdMatchedProfile *
 bd_function_match_find (const BdFunctionMatch *self, BdSideIndex side, const BdProfile *profile)
 {
-  for (guint i = self->profiles->len; i-- > 0;)
-    {
-      const BdMatchedProfile *owner = &g_array_index (self->profiles, BdMatchedProfile, i);
-
-      if (owner->side == side && owner->profile == profile)
-        return owner;
-    }
+  for (guint32 i = self->n_profiles; i-- > 0;)
+    if (self->profiles[i].side == side && self->profiles[i].profile == profile)
+      return &self->profiles[i];
 
   return NULL;
-}
-
-BdFunctionIndex
-bd_matched_profile_find_function (const BdMatchedProfile *self, BdFunctionIndex function)
-{
-  for (BdFunctionIndex own = 0; own < self->profile->n_functions; own++)
-    if (self->functions[own] == function)
-      return own;
-
-  return BD_NONE;
 }

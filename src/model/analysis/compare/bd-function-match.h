@@ -7,7 +7,7 @@
 /* What one profile's rows are in the catalog. */
 typedef struct
 {
-  BdProfile *profile;
+  const BdProfile *profile;
   BdSideIndex side;
   BdFunctionIndex *functions;
   BdCategoryIndex *categories;
@@ -22,19 +22,16 @@ typedef struct
 typedef struct
 {
   BdProfile *catalog;
-  GArray *profiles; /* of BdMatchedProfile; a profile that is on both sides is there twice */
+  BdMatchedProfile *profiles; /* a profile that is on both sides is there twice */
+  guint32 n_profiles;
 } BdFunctionMatch;
 
-/* Each side has a run. Fails only when memory runs out. */
+/* Borrows the sides, each of which has a run. Fails only when memory runs out. */
 BdFunctionMatch *bd_function_match_new (const BdSide *before, const BdSide *after, GError **error);
 void bd_function_match_free (BdFunctionMatch *self);
 
 /* Returns NULL if no run of @side is of @profile. */
 const BdMatchedProfile *
 bd_function_match_find (const BdFunctionMatch *self, BdSideIndex side, const BdProfile *profile);
-
-/* Returns the first of the profile's functions that is @function of the catalog, or BD_NONE. */
-BdFunctionIndex bd_matched_profile_find_function (const BdMatchedProfile *self,
-                                                  BdFunctionIndex function);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdFunctionMatch, bd_function_match_free)

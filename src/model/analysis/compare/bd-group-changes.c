@@ -216,7 +216,7 @@ read_run (Grouper *self, const BdCompareLedgerRun *run, GError **error)
   self->run = run->run;
   self->paths = paths;
   self->filter = filter;
-  self->owner = bd_function_match_find (self->comparison->match, run->side, profile);
+  self->owner = run->owner;
 
   g_autofree guint32 *known = bd_allocator_new0 (
       &self->allocator, guint32, bd_interner_get_size (&get_key_profile (self)->strings));

@@ -1,7 +1,5 @@
-#include "analysis/compare/bd-sampling-pace.h"
-
+#include "analysis/compare/bd-comparison-private.h"
 #include "analysis/query/bd-row-filter.h"
-
 #include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-series-lookup.h"
 
@@ -17,78 +15,35 @@ typedef struct
   double time_ns;
 } Pace;
 
-typedef struct
-{
-  Pace whole[BD_N_SIDES];
-  GHashTable *by_name; /* from a function's name to BD_N_SIDES paces */
-
-  const BdProfile *profile; /* of the run at hand */
-  Pace **by_function;       /* those of its functions that were looked up */
-} Survey;
-
-gboolean
-bd_run_counts_samples (const BdRun *self)
-{
-  return self->query->metric == bd_profile_find_metric (self->profile, BD_METRIC_SAMPLES);
-}
-
-static Pace *
-ensure_paces (Survey *self, BdFunctionIndex function)
-{
-  if (self->by_function[function] != NULL)
-    return self->by_function[function];
-
-  const char *name = bd_profile_get_function_name (self->profile, function);
-  Pace *paces = g_hash_table_lookup (self->by_name, name);
-
-  if (paces == NULL)
-    {
-      paces = g_new0 (Pace, BD_N_SIDES);
-      g_hash_table_insert (self->by_name, bd_unconst (name), paces);
-    }
-
-  return self->by_function[function] = paces;
-}
-
+/* @paces has BD_N_SIDES for each function of the catalog, and then as many for the whole. */
 static void
-survey_track (Survey *self, BdSideIndex side, BdSeriesCursor rows, const BdSeries *times)
+survey_run (const BdComparison *comparison, const BdCompareLedgerRun *entry, Pace *paces)
 {
-  while (bd_series_cursor_next (&rows))
-    {
-      Pace *own =
-          &ensure_paces (self, bd_profile_get_stack_function (self->profile, rows.stack))[side];
-      double time_ns = times->durations_ns != NULL
-                           ? bd_series_clip_weight (times, rows.row, rows.range)
-                           : bd_series_get_weight (times, rows.row);
-
-      own->n_samples += rows.weight;
-      own->time_ns += time_ns;
-      self->whole[side].n_samples += rows.weight;
-      self->whole[side].time_ns += time_ns;
-    }
-}
-
-/* A query that fails here fails the comparison too, which reports it. */
-static void
-survey_run (Survey *self, BdSideIndex side, const BdRun *run)
-{
-  const BdProfile *profile = run->profile;
-  BdMetricIndex samples = bd_profile_find_metric (profile, BD_METRIC_SAMPLES);
+  const BdProfile *profile = entry->run->profile;
+  const BdQuery *query = entry->run->query;
   BdMetricIndex time = bd_metric_find_sample_time (profile);
   g_autoptr (BdRowFilter) filter =
-      time != BD_NONE ? bd_row_filter_new (profile, run->query, NULL) : NULL;
-
-  if (profile != self->profile)
-    {
-      g_free (self->by_function);
-      self->by_function = g_new0 (Pace *, profile->n_functions);
-      self->profile = profile;
-    }
+      time != BD_NONE ? bd_row_filter_new (profile, query, NULL) : NULL;
+  Pace *whole = &paces[(gsize) comparison->catalog->n_functions * BD_N_SIDES + entry->side];
 
   for (BdTrackIndex track = 0; filter != NULL && track < profile->n_tracks; track++)
-    if (bd_query_has_track (run->query, track))
-      survey_track (self, side, bd_row_filter_walk (filter, track, samples, run->query->range),
-                    bd_track_get_series (&profile->tracks[track], time));
+    {
+      const BdSeries *times = bd_track_get_series (&profile->tracks[track], time);
+      BdSeriesCursor rows = bd_row_filter_walk (filter, track, query->metric, query->range);
+
+      while (bd_query_has_track (query, track) && bd_series_cursor_next (&rows))
+        {
+          gsize function =
+              entry->owner->functions[bd_profile_get_stack_function (profile, rows.stack)];
+          Pace *own = &paces[function * BD_N_SIDES + entry->side];
+          double time_ns = times->durations_ns != NULL
+                               ? bd_series_clip_weight (times, rows.row, rows.range)
+                               : bd_series_get_weight (times, rows.row);
+
+          *own = (Pace){ own->n_samples + rows.weight, own->time_ns + time_ns };
+          *whole = (Pace){ whole->n_samples + rows.weight, whole->time_ns + time_ns };
+        }
+    }
 }
 
 static double
@@ -110,74 +65,49 @@ get_ratio (const Pace paces[BD_N_SIDES])
   return MAX (ratio, 1 / ratio);
 }
 
-/* Returns the name of the costliest function whose pace differs, or NULL. */
-static const char *
-find_uneven_function (const Survey *self)
-{
-  double most_ns =
-      MIN_FUNCTION_SHARE * (self->whole[BD_BEFORE].time_ns + self->whole[BD_AFTER].time_ns);
-  const char *found = NULL;
-  GHashTableIter iter;
-  gpointer name;
-  gpointer value;
-
-  g_hash_table_iter_init (&iter, self->by_name);
-  while (g_hash_table_iter_next (&iter, &name, &value))
-    {
-      const Pace *paces = value;
-      double time_ns = paces[BD_BEFORE].time_ns + paces[BD_AFTER].time_ns;
-
-      if (time_ns > most_ns && get_ratio (paces) > FUNCTION_TOLERANCE)
-        {
-          most_ns = time_ns;
-          found = name;
-        }
-    }
-
-  return found;
-}
-
+/* Of the whole, or else of the costliest function whose pace differs. */
 static BdDiagnostic *
-describe_observed (const BdSide *const sides[BD_N_SIDES])
+describe_observed (const BdProfile *catalog, const Pace *paces)
 {
-  g_autoptr (GHashTable) by_name = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
-  Survey survey = { .by_name = by_name };
+  const Pace *whole = &paces[(gsize) catalog->n_functions * BD_N_SIDES];
+  double most_ns = MIN_FUNCTION_SHARE * (whole[BD_BEFORE].time_ns + whole[BD_AFTER].time_ns);
+  const Pace *found = NULL;
 
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    for (guint32 i = 0; i < bd_side_get_n_runs (sides[side]); i++)
-      survey_run (&survey, side, bd_side_get_run (sides[side], i));
-  g_free (survey.by_function);
+  if (get_ratio (whole) > TOLERANCE)
+    return bd_diagnostic_new (BD_REASON_MEAN_INTERVALS, get_interval_ns (whole[BD_BEFORE]),
+                              get_interval_ns (whole[BD_AFTER]));
 
-  gboolean is_all_over = get_ratio (survey.whole) > TOLERANCE;
-  const char *name = is_all_over ? NULL : find_uneven_function (&survey);
+  for (const Pace *own = paces; own < whole; own += BD_N_SIDES)
+    if (own[BD_BEFORE].time_ns + own[BD_AFTER].time_ns > most_ns &&
+        get_ratio (own) > FUNCTION_TOLERANCE)
+      {
+        most_ns = own[BD_BEFORE].time_ns + own[BD_AFTER].time_ns;
+        found = own;
+      }
 
-  if (!is_all_over && name == NULL)
+  if (found == NULL)
     return NULL;
 
-  const Pace *paces = is_all_over ? survey.whole : g_hash_table_lookup (by_name, name);
-  double before_ns = get_interval_ns (paces[BD_BEFORE]);
-  double after_ns = get_interval_ns (paces[BD_AFTER]);
-
-  return is_all_over
-             ? bd_diagnostic_new (BD_REASON_MEAN_INTERVALS, before_ns, after_ns)
-             : bd_diagnostic_new (BD_REASON_MEAN_INTERVALS_IN_FUNCTION, before_ns, after_ns, name);
+  return bd_diagnostic_new (
+      BD_REASON_MEAN_INTERVALS_IN_FUNCTION, get_interval_ns (found[BD_BEFORE]),
+      get_interval_ns (found[BD_AFTER]),
+      bd_profile_get_function_name (catalog, (BdFunctionIndex) ((found - paces) / BD_N_SIDES)));
 }
 
 static BdDiagnostic *
-describe_settings (const BdSide *const sides[BD_N_SIDES])
+describe_settings (const BdCompareLedger *ledger)
 {
   gint64 shortest_ns = G_MAXINT64;
   gint64 longest_ns = 0;
 
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    for (guint32 i = 0; i < bd_side_get_n_runs (sides[side]); i++)
-      {
-        gint64 interval_ns = bd_side_get_run (sides[side], i)->profile->interval_ns;
+  for (guint32 i = 0; i < ledger->n_runs; i++)
+    {
+      gint64 interval_ns = ledger->runs[i].run->profile->interval_ns;
 
-        if (interval_ns > 0)
-          shortest_ns = MIN (shortest_ns, interval_ns);
-        longest_ns = MAX (longest_ns, interval_ns);
-      }
+      if (interval_ns > 0)
+        shortest_ns = MIN (shortest_ns, interval_ns);
+      longest_ns = MAX (longest_ns, interval_ns);
+    }
 
   if ((double) longest_ns <= (double) shortest_ns * TOLERANCE)
     return NULL;
@@ -187,10 +117,19 @@ describe_settings (const BdSide *const sides[BD_N_SIDES])
 }
 
 BdDiagnostic *
-bd_sides_describe_uneven_pace (const BdSide *before, const BdSide *after)
+bd_comparison_describe_uneven_pace (const BdComparison *self)
 {
-  const BdSide *const sides[] = { before, after };
-  BdDiagnostic *observed = describe_observed (sides);
+  const BdRun *first = self->ledger->runs[0].run;
 
-  return observed != NULL ? observed : describe_settings (sides);
+  if (first->query->metric != bd_profile_find_metric (first->profile, BD_METRIC_SAMPLES))
+    return NULL;
+
+  g_autofree Pace *paces = g_new0 (Pace, ((gsize) self->catalog->n_functions + 1) * BD_N_SIDES);
+
+  for (guint32 i = 0; i < self->ledger->n_runs; i++)
+    survey_run (self, &self->ledger->runs[i], paces);
+
+  BdDiagnostic *observed = describe_observed (self->catalog, paces);
+
+  return observed != NULL ? observed : describe_settings (self->ledger);
 }

@@ -38,30 +38,26 @@ add_to_runs (BdSide *side, const BdProfile *profile, BdTransformKind kind, BdTra
 static BdTransform *
 carry_node (const BdTransform *transform, const BdMatchedProfile *from, const BdMatchedProfile *to)
 {
-  g_autofree BdFunctionIndex *path = g_new (BdFunctionIndex, transform->n_functions);
+  g_autofree BdFunctionIndex *path = g_new0 (BdFunctionIndex, transform->n_functions);
 
   for (guint32 i = 0; i < transform->n_functions; i++)
     {
-      path[i] = bd_matched_profile_find_function (to, from->functions[transform->functions[i]]);
-      if (path[i] == BD_NONE)
+      while (path[i] < to->profile->n_functions &&
+             to->functions[path[i]] != from->functions[transform->functions[i]])
+        path[i]++;
+      if (path[i] == to->profile->n_functions)
         return NULL;
     }
 
   return bd_transform_new (transform->kind, transform->frames, path, transform->n_functions);
 }
 
-/* Returns those functions of @to that match one of @functions of @from. */
+/* Returns those functions of @to whose function in the catalog is @wanted. */
 static GArray *
-find_counterparts (const BdFunctionIndex *functions,
-                   guint32 n_functions,
-                   const BdMatchedProfile *from,
-                   const BdMatchedProfile *to)
+find_counterparts (GHashTable *wanted, const BdMatchedProfile *to)
 {
-  g_autoptr (GHashTable) wanted = g_hash_table_new (NULL, NULL);
   GArray *found = g_array_new (FALSE, FALSE, sizeof (BdFunctionIndex));
 
-  for (guint32 i = 0; i < n_functions; i++)
-    g_hash_table_add (wanted, GUINT_TO_POINTER (from->functions[functions[i]]));
   for (BdFunctionIndex function = 0; function < to->profile->n_functions; function++)
     if (g_hash_table_contains (wanted, GUINT_TO_POINTER (to->functions[function])))
       g_array_append_val (found, function);
@@ -74,8 +70,12 @@ carry_functions (const BdTransform *transform,
                  const BdMatchedProfile *from,
                  const BdMatchedProfile *to)
 {
-  g_autoptr (GArray) found =
-      find_counterparts (transform->functions, transform->n_functions, from, to);
+  g_autoptr (GHashTable) wanted = g_hash_table_new (NULL, NULL);
+
+  for (guint32 i = 0; i < transform->n_functions; i++)
+    g_hash_table_add (wanted, GUINT_TO_POINTER (from->functions[transform->functions[i]]));
+
+  g_autoptr (GArray) found = find_counterparts (wanted, to);
 
   return found->len > 0 ? bd_transform_new (transform->kind, transform->frames,
                                             (gconstpointer) found->data, found->len)
@@ -89,14 +89,13 @@ carry_library (const BdTransform *transform,
                const BdMatchedProfile *to)
 {
   BdStringId home = bd_profile_find_string (from->profile, transform->text);
-  g_autoptr (GArray) members = g_array_new (FALSE, FALSE, sizeof (BdFunctionIndex));
+  g_autoptr (GHashTable) wanted = g_hash_table_new (NULL, NULL);
 
   for (BdFunctionIndex function = 0; function < from->profile->n_functions; function++)
     if (bd_function_get_home (from->profile, function) == home)
-      g_array_append_val (members, function);
+      g_hash_table_add (wanted, GUINT_TO_POINTER (from->functions[function]));
 
-  g_autoptr (GArray) found =
-      find_counterparts ((gconstpointer) members->data, members->len, from, to);
+  g_autoptr (GArray) found = find_counterparts (wanted, to);
 
   if (found->len == 0 || bd_profile_find_string (to->profile, transform->text) != BD_NONE)
     return bd_transform_ref (transform);
@@ -124,12 +123,6 @@ carry (const BdTransform *transform, const BdMatchedProfile *from, const BdMatch
     }
 }
 
-static const BdMatchedProfile *
-get_owner (const BdFunctionMatch *match, guint position)
-{
-  return &g_array_index (match->profiles, BdMatchedProfile, position);
-}
-
 gboolean
 bd_sides_share_transforms (BdSide *const sides[BD_N_SIDES],
                            BdSideIndex side,
@@ -146,10 +139,10 @@ bd_sides_share_transforms (BdSide *const sides[BD_N_SIDES],
   const BdMatchedProfile *from = bd_function_match_find (match, side, profile);
 
   for (guint step = 0; step < bd_query_get_n_transforms (query); step++)
-    for (guint i = 0; i < match->profiles->len; i++)
+    for (guint i = 0; i < match->n_profiles; i++)
       {
         const BdTransform *transform = bd_query_get_transform (query, step);
-        const BdMatchedProfile *to = get_owner (match, i);
+        const BdMatchedProfile *to = &match->profiles[i];
         g_autoptr (BdTransform) carried = carry (transform, from, to);
 
         add_to_runs (sides[to->side], to->profile, transform->kind, carried);
@@ -205,32 +198,29 @@ bd_sides_choose_transform (BdSide *const sides[BD_N_SIDES],
   if (match == NULL)
     return FALSE;
 
-  for (guint i = 0; i < match->profiles->len; i++)
+  for (guint i = 0; i < match->n_profiles; i++)
     {
-      const BdMatchedProfile *owner = get_owner (match, i);
+      const BdMatchedProfile *owner = &match->profiles[i];
 
       g_clear_error (&absence);
       g_ptr_array_add (choices,
                        choose_for (sides[owner->side], owner->profile, kind, text, &absence));
       if (absence == NULL)
         lead = MIN (lead, i);
-      else if (!g_error_matches (absence, BD_ERROR, BD_ERROR_BAD_QUERY))
-        break;
+      else if (!g_error_matches (absence, BD_ERROR, BD_ERROR_BAD_QUERY) ||
+               (lead == G_MAXUINT && i + 1 == match->n_profiles))
+        {
+          g_propagate_error (error, g_steal_pointer (&absence));
+          return FALSE;
+        }
     }
 
-  if (lead == G_MAXUINT ||
-      (absence != NULL && !g_error_matches (absence, BD_ERROR, BD_ERROR_BAD_QUERY)))
+  for (guint i = 0; i < match->n_profiles; i++)
     {
-      g_propagate_error (error, g_steal_pointer (&absence));
-      return FALSE;
-    }
-
-  for (guint i = 0; i < match->profiles->len; i++)
-    {
-      const BdMatchedProfile *owner = get_owner (match, i);
+      const BdMatchedProfile *owner = &match->profiles[i];
 
       if (choices->pdata[i] == NULL)
-        choices->pdata[i] = carry (choices->pdata[lead], get_owner (match, lead), owner);
+        choices->pdata[i] = carry (choices->pdata[lead], &match->profiles[lead], owner);
       add_to_runs (sides[owner->side], owner->profile, kind, choices->pdata[i]);
     }
 

@@ -9,24 +9,39 @@
 #include "profile/bd-wording.h"
 #include "report/wording/bd-comparison-text.h"
 
+#define MIN_PATH_SHARE 0.005
+
 BdChangeRows *
 bd_change_rows_new (const BdComparison *comparison)
 {
-  BdChangeRows *self = g_new0 (BdChangeRows, 1);
+  BdChangeRows *self = g_atomic_rc_box_new0 (BdChangeRows);
 
   self->comparison = bd_comparison_ref (comparison);
   self->strings = g_string_chunk_new (4096);
   return self;
 }
 
-void
-bd_change_rows_free (BdChangeRows *self)
+BdChangeRows *
+bd_change_rows_ref (BdChangeRows *self)
 {
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+rows_clear (gpointer data)
+{
+  BdChangeRows *self = data;
+
   bd_column_clear (&self->rows);
   bd_allocator_clear (&self->allocator);
   g_string_chunk_free (self->strings);
   bd_comparison_unref (self->comparison);
-  g_free (self);
+}
+
+void
+bd_change_rows_unref (BdChangeRows *self)
+{
+  g_atomic_rc_box_release_full (self, rows_clear);
 }
 
 static const char *
@@ -38,6 +53,9 @@ keep_string (BdChangeRows *self, const char *text)
 void
 bd_change_rows_add (BdChangeRows *self, BdChangeRow row)
 {
+  if (self->filter.hides_noise && row.change.verdict == BD_VERDICT_NOISE)
+    return;
+
   row.name = keep_string (self, row.name);
   row.thread = keep_string (self, row.thread);
   row.subject = keep_string (self, row.subject);
@@ -73,81 +91,136 @@ bd_change_untested (double before, double after)
                                                 : BD_VERDICT_UNTESTED };
 }
 
-BdChangeRow
-bd_change_row_for_function (const BdComparison *comparison, guint32 index)
+/* Cuts the rows from @first on down to the limit. */
+static void
+apply_limit (BdChangeRows *self, guint32 first)
 {
-  const BdFunctionChange *source = &comparison->functions[index];
+  BdChangeRow *rows = self->rows.items;
+  guint32 limit = self->filter.limit > 0 ? self->filter.limit : G_MAXUINT32;
+  guint32 room_for_noise = limit;
+  guint32 end = first;
 
-  return (BdChangeRow){ source->self, bd_comparison_get_unit (comparison), "function",
-                        .function = source->function, .source = source };
+  for (guint32 i = first; i < self->rows.len && room_for_noise > 0; i++)
+    room_for_noise -= rows[i].change.verdict != BD_VERDICT_NOISE;
+
+  for (guint32 i = first; i < self->rows.len && end - first < limit; i++)
+    if (rows[i].change.verdict != BD_VERDICT_NOISE || room_for_noise > 0)
+      {
+        room_for_noise -= rows[i].change.verdict == BD_VERDICT_NOISE;
+        rows[end++] = rows[i];
+      }
+
+  self->rows.len = end;
 }
 
-BdChangeRow
-bd_change_row_for_group (const BdComparison *comparison,
-                         const BdGroupChanges *groups,
-                         guint32 index)
+static void
+add_cost (BdChangeRows *self, BdChangeRow row)
 {
-  const BdGroupChange *group = &groups->rows[index];
-  gboolean has_name = group->name[0] != '\0';
-
-  return (BdChangeRow){ group->change,
-                        bd_comparison_get_unit (comparison),
-                        bd_grouping_get_id (groups->grouping),
-                        has_name ? group->name : _ ("(none)"),
-                        has_name ? NULL : "",
-                        BD_NONE };
+  row.unit = bd_comparison_get_unit (self->comparison);
+  if (!self->filter.hides_small ||
+      fabs (bd_change_get_difference (&row.change)) >= self->comparison->options.threshold)
+    bd_change_rows_add (self, row);
 }
 
-BdChangeRow
-bd_change_row_for_gc_count (const BdGcChanges *gcs)
+void
+bd_change_rows_add_functions (BdChangeRows *self)
 {
-  return (BdChangeRow){ gcs->count, BD_UNIT_COUNT, "collections", _ ("Count"), "count", BD_NONE };
+  const BdFunctionChange *functions = self->comparison->functions;
+  guint32 first = self->rows.len;
+
+  for (const BdFunctionChange *row = functions; row < functions + self->comparison->n_functions;
+       row++)
+    if (self->filter.search == NULL || self->filter.search->matches[row->function])
+      add_cost (self, (BdChangeRow){ row->self, .kind = "function", .function = row->function,
+                                     .source = row });
+  apply_limit (self, first);
 }
 
-BdChangeRow
-bd_change_row_for_gc_pause (const BdGcChanges *gcs)
+void
+bd_change_rows_add_groups (BdChangeRows *self, const BdGroupChanges *groups)
 {
-  return (BdChangeRow){ gcs->pause_ns, BD_UNIT_NS, "collections", _ ("Pause"), "pause", BD_NONE };
+  guint32 first = self->rows.len;
+
+  for (const BdGroupChange *group = groups->rows; group < groups->rows + groups->n_rows; group++)
+    add_cost (self, (BdChangeRow){ group->change, .kind = bd_grouping_get_id (groups->grouping),
+                                   .name = group->name[0] != '\0' ? group->name : _ ("(none)"),
+                                   .id = group->name[0] != '\0' ? NULL : "", .function = BD_NONE });
+  apply_limit (self, first);
 }
 
-BdChangeRow
-bd_change_row_for_kind (const BdCriticalPathComparison *paths, BdSegmentKind kind)
+void
+bd_change_rows_add_gcs (BdChangeRows *self)
 {
-  return (BdChangeRow){
-    paths->by_kind_ns[kind],       BD_UNIT_NS, "path", bd_segment_kind_get_title (kind),
-    bd_segment_kind_get_id (kind), BD_NONE
-  };
+  if (!bd_comparison_has_gcs (self->comparison))
+    return;
+
+  bd_change_rows_add (self, (BdChangeRow){ self->comparison->gc_count, BD_UNIT_COUNT, "collections",
+                                           _ ("Count"), "count", BD_NONE });
+  bd_change_rows_add (self, (BdChangeRow){ self->comparison->gc_pause_ns, BD_UNIT_NS, "collections",
+                                           _ ("Pause"), "pause", BD_NONE });
+
+  /* Bars would set a count against a time. */
+  self->largest = 0;
 }
 
-BdChangeRow
-bd_change_row_for_step (const BdCriticalPathStep *step)
+void
+bd_change_rows_add_kinds (BdChangeRows *self, const BdCriticalPathComparison *paths)
 {
-  BdChange change = bd_change_untested ((double) step->durations_ns[BD_BEFORE],
-                                        (double) step->durations_ns[BD_AFTER]);
-
-  return (BdChangeRow){ change,
-                        BD_UNIT_NS,
-                        bd_segment_kind_get_id (step->kind),
-                        step->name,
-                        .function = BD_NONE,
-                        .thread = step->thread,
-                        .subject = bd_segment_kind_get_title (step->kind),
-                        .is_step = TRUE };
+  for (BdSegmentKind kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
+    if (!self->filter.hides_small || paths->by_kind_ns[kind].before != 0 ||
+        paths->by_kind_ns[kind].after != 0)
+      bd_change_rows_add (self, (BdChangeRow){ paths->by_kind_ns[kind], BD_UNIT_NS, "path",
+                                               bd_segment_kind_get_title (kind),
+                                               bd_segment_kind_get_id (kind), BD_NONE });
 }
 
-BdChangeRow
-bd_change_row_for_blocker (const BdBlockerChange *blocker)
+static void
+add_stretch (BdChangeRows *self,
+             const BdCriticalPathComparison *paths,
+             const double *times_ns,
+             BdChangeRow row)
 {
-  BdChange change =
-      bd_change_untested (blocker->blocked_ns[BD_BEFORE], blocker->blocked_ns[BD_AFTER]);
+  row.change = bd_change_untested (times_ns[BD_BEFORE], times_ns[BD_AFTER]);
+  row.unit = BD_UNIT_NS;
+  row.function = BD_NONE;
+  if (!self->filter.hides_brief ||
+      MAX (row.change.before, row.change.after) >=
+          MIN_PATH_SHARE * MAX (paths->total_ns.before, paths->total_ns.after))
+    bd_change_rows_add (self, row);
+}
 
-  return (BdChangeRow){ change,
-                        BD_UNIT_NS,
-                        "blocker",
-                        blocker->name,
-                        .function = BD_NONE,
-                        .thread = blocker->thread,
-                        .subject = blocker->function };
+void
+bd_change_rows_add_steps (BdChangeRows *self, const BdCriticalPathComparison *paths)
+{
+  for (guint32 i = 0; i < paths->steps.len; i++)
+    {
+      const BdCriticalPathStep *step = &paths->steps.items[i];
+
+      add_stretch (self, paths, step->durations_ns,
+                   (BdChangeRow){ .kind = bd_segment_kind_get_id (step->kind),
+                                  .name = step->name,
+                                  .thread = step->thread,
+                                  .subject = bd_segment_kind_get_title (step->kind),
+                                  .is_step = TRUE });
+    }
+}
+
+void
+bd_change_rows_add_blockers (BdChangeRows *self, const BdCriticalPathComparison *paths)
+{
+  guint32 first = self->rows.len;
+
+  for (guint32 i = 0; i < paths->blockers.len; i++)
+    {
+      const BdBlockerChange *blocker = &paths->blockers.items[i];
+
+      add_stretch (self, paths, blocker->blocked_ns,
+                   (BdChangeRow){ .kind = "blocker",
+                                  .name = blocker->name,
+                                  .thread = blocker->thread,
+                                  .subject = blocker->function });
+    }
+  apply_limit (self, first);
 }
 
 enum

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/compare/bd-critical-path-comparison.h"
-#include "analysis/compare/bd-gc-changes.h"
 #include "analysis/compare/bd-group-changes.h"
+#include "analysis/query/bd-search.h"
 #include "report/table/bd-table-source.h"
 
 /* The description of all of Compare's tables. Whatever was compared, a row is a cost before, a cost
@@ -28,10 +28,21 @@ typedef struct
   guint32 key; /* the owner's */
 } BdChangeRow;
 
+/* Which rows a list keeps. A zeroed filter keeps all. */
+typedef struct
+{
+  gboolean hides_noise;
+  gboolean hides_small;   /* changes below the threshold, and kinds that took no time */
+  gboolean hides_brief;   /* steps and blockers below 0.5% of the longer path */
+  const BdSearch *search; /* for functions; it is borrowed while rows are added */
+  guint32 limit;          /* on each list but the steps. Noise gives way to the other rows */
+} BdChangeFilter;
+
 /* The data of bd_change_source. It may be put together in a worker. */
 typedef struct
 {
   BdComparison *comparison;
+  BdChangeFilter filter;
   BD_COLUMN (BdChangeRow) rows;
   double largest; /* the change that fills a bar; 0 for no bars */
 
@@ -47,24 +58,22 @@ typedef struct
 extern const BdTableSource bd_change_source;
 
 BdChangeRows *bd_change_rows_new (const BdComparison *comparison);
-void bd_change_rows_free (BdChangeRows *self);
+BdChangeRows *bd_change_rows_ref (BdChangeRows *self);
+void bd_change_rows_unref (BdChangeRows *self);
 
-/* Copies the name, the thread and the subject. */
+/* Copies the name, the thread and the subject. It leaves out noise if the filter says so. */
 void bd_change_rows_add (BdChangeRows *self, BdChangeRow row);
 
 /* Puts the largest change first. */
 void bd_change_rows_sort (BdChangeRows *self);
 
-/* The rows of each result. They borrow from it. */
-BdChangeRow bd_change_row_for_function (const BdComparison *comparison, guint32 index);
-BdChangeRow bd_change_row_for_group (const BdComparison *comparison,
-                                     const BdGroupChanges *groups,
-                                     guint32 index);
-BdChangeRow bd_change_row_for_gc_count (const BdGcChanges *gcs);
-BdChangeRow bd_change_row_for_gc_pause (const BdGcChanges *gcs);
-BdChangeRow bd_change_row_for_kind (const BdCriticalPathComparison *paths, BdSegmentKind kind);
-BdChangeRow bd_change_row_for_step (const BdCriticalPathStep *step);
-BdChangeRow bd_change_row_for_blocker (const BdBlockerChange *blocker);
+/* Each adds the rows of one result that pass the filter. */
+void bd_change_rows_add_functions (BdChangeRows *self);
+void bd_change_rows_add_groups (BdChangeRows *self, const BdGroupChanges *groups);
+void bd_change_rows_add_gcs (BdChangeRows *self);
+void bd_change_rows_add_kinds (BdChangeRows *self, const BdCriticalPathComparison *paths);
+void bd_change_rows_add_steps (BdChangeRows *self, const BdCriticalPathComparison *paths);
+void bd_change_rows_add_blockers (BdChangeRows *self, const BdCriticalPathComparison *paths);
 
 /* The verdict as people read it. It may be empty. */
 const char *bd_change_row_get_verdict (const BdChangeRow *row);
@@ -72,4 +81,4 @@ const char *bd_change_row_get_verdict (const BdChangeRow *row);
 /* A change that nothing has tested. */
 BdChange bd_change_untested (double before, double after);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdChangeRows, bd_change_rows_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdChangeRows, bd_change_rows_unref)

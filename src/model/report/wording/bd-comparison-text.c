@@ -82,6 +82,27 @@ bd_change_format_margin (const BdChange *self, BdUnit unit)
 }
 
 char *
+bd_change_describe (const BdChange *change, BdUnit unit, const char *verdict)
+{
+  g_autofree char *before = bd_format_value (change->before, unit);
+  g_autofree char *after = bd_format_value (change->after, unit);
+  g_autofree char *difference = bd_change_format_difference (change, unit);
+  g_autofree char *margin = bd_change_format_margin (change, unit);
+  g_autofree char *percent = bd_change_format_percent (change);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%s → %s, %s", before, after, difference);
+  if (margin[0] != '\0')
+    g_string_append_printf (text, " %s", margin);
+  if (percent[0] != '\0')
+    g_string_append_printf (text, " (%s)", percent);
+  if (verdict != NULL)
+    g_string_append_printf (text, ", %s", verdict);
+
+  return g_string_free (text, FALSE);
+}
+
+char *
 bd_comparison_dup_verdict (const BdComparison *self, const BdFunctionChange *row)
 {
   if (row->self.verdict != BD_VERDICT_RENAMED)

@@ -20,6 +20,9 @@ char *bd_change_format_percent (const BdChange *self);
 /* "±8 ms"; empty if it was not tested. */
 char *bd_change_format_margin (const BdChange *self, BdUnit unit);
 
+/* "410 ms → 520 ms, +110 ms ±30 ms (+26.8%), slower". @verdict may be NULL. */
+char *bd_change_describe (const BdChange *change, BdUnit unit, const char *verdict);
+
 /* The verdict, which names the other function of a rename. */
 char *bd_comparison_dup_verdict (const BdComparison *self, const BdFunctionChange *row);
 
