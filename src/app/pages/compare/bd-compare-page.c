@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "app/bd-actions.h"
 #include "app/bd-keys.h"
 #include "app/pages/bd-page.h"
 #include "app/pages/compare/bd-compare-parts.h"
@@ -302,7 +301,7 @@ bd_compare_page_init (BdComparePage *self)
 
 /* Counts from 1. */
 static void
-nth_view_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+nth_view_cb (gpointer page, GVariant *parameter)
 {
   guint index = (guint) g_variant_get_int32 (parameter) - 1;
 
@@ -310,11 +309,12 @@ nth_view_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
     g_object_set (bd_page_get_comparison (page), "compare-view", views[index].name, NULL);
 }
 
-static const GActionEntry actions[] = {
+static const BdCommand commands[] = {
   { "compare-nth-view", nth_view_cb, "i" },
-  BD_STATE_ACTION ("compare-summary", "''"),
-  BD_STATE_ACTION ("compare-warnings", "''"),
-  BD_STATE_ACTION ("compare-hint", "''"),
+  { "compare-summary" },
+  { "compare-warnings" },
+  { "compare-hint" },
+  { NULL },
 };
 
 const BdPageInfo bd_compare_page_info = {
@@ -322,6 +322,5 @@ const BdPageInfo bd_compare_page_info = {
   /* Translators: the view that sets two profiles against each other. Keep it short. */
   .title = N_ ("Compare"),
   .get_type = bd_compare_page_get_type,
-  .actions = actions,
-  .n_actions = G_N_ELEMENTS (actions),
+  .commands = commands,
 };
