@@ -18,7 +18,7 @@ typedef enum
 typedef enum
 {
   BD_COMPARE_FUNCTIONS,
-  BD_COMPARE_LIBRARIES,
+  BD_COMPARE_LIBRARIES, /* this and the next two are in the order of BdGrouping */
   BD_COMPARE_CATEGORIES,
   BD_COMPARE_MARKERS,
   BD_COMPARE_GCS,

@@ -352,17 +352,6 @@ bd_comparison_document_new (void)
   return g_object_new (BD_TYPE_COMPARISON_DOCUMENT, NULL);
 }
 
-static void
-name_after_sides (BdComparisonDocument *self)
-{
-  g_autofree char *before = bd_comparison_document_dup_title (self, BD_BEFORE);
-  g_autofree char *after = bd_comparison_document_dup_title (self, BD_AFTER);
-  /* Translators: the title of a comparison, from the file before to the file after. */
-  g_autofree char *title = g_strdup_printf (_ ("%s → %s"), before, after);
-
-  g_object_set (self, "title", title, NULL);
-}
-
 void
 bd_comparison_document_set_sides (BdComparisonDocument *self, GPtrArray *before, GPtrArray *after)
 {
@@ -371,7 +360,13 @@ bd_comparison_document_set_sides (BdComparisonDocument *self, GPtrArray *before,
     {
       adopt_documents (self, BD_BEFORE, before);
       adopt_documents (self, BD_AFTER, after);
-      name_after_sides (self);
+
+      g_autofree char *first = bd_comparison_document_dup_title (self, BD_BEFORE);
+      g_autofree char *second = bd_comparison_document_dup_title (self, BD_AFTER);
+      /* Translators: the title of a comparison, from the file before to the file after. */
+      g_autofree char *title = g_strdup_printf (_ ("%s → %s"), first, second);
+
+      g_object_set (self, "title", title, NULL);
     }
 
   /* The old numbers must not stand under the new names, even for a moment. */

@@ -86,17 +86,20 @@ static void
 selected_cb (BdCallComparison *self, BdLaneView *chart)
 {
   BdSideIndex side = get_side (self, chart);
-  BdSideIndex other = !side;
   BdLaneSpot spot = bd_lane_view_get_selected (chart);
+  const BdCallIndex *partners = self->pairs->alignment->partners[side];
   BdCallIndex paired = spot.item;
-  BdCallIndex anchor = bd_call_pairs_find_anchor (self->pairs, side, &paired);
   g_autofree char *text = bd_lane_spot_describe (spot);
 
-  mark_call (self, other, paired == spot.item ? anchor : BD_NONE);
-  if (anchor != BD_NONE)
+  mark_call (self, !side, paired != BD_NONE ? partners[paired] : BD_NONE);
+
+  /* A call without a counterpart lines up by its nearest caller that has one. */
+  while (paired != BD_NONE && partners[paired] == BD_NONE)
+    paired = get_call (self, side, paired)->parent;
+  if (paired != BD_NONE)
     {
       self->anchors_ns[side] = get_call (self, side, paired)->start_ns;
-      self->anchors_ns[other] = get_call (self, other, anchor)->start_ns;
+      self->anchors_ns[!side] = get_call (self, !side, partners[paired])->start_ns;
     }
   view_changed_cb (self, chart);
   bd_page_set_hint (BD_PAGE (self), text);
@@ -224,21 +227,20 @@ bd_call_comparison_init (BdCallComparison *self)
 {
   BdCompareView *view = BD_COMPARE_VIEW (self);
   GtkWidget *run_box = g_object_new (GTK_TYPE_BOX, "spacing", 6, "visible", FALSE, NULL);
-  GtkLabel *remark = bd_create_note ();
+  GtkLabel *remark =
+      bd_create_note (_ ("⊕ inserted   ⊖ removed   Single calls are not tested for noise."));
   GtkWidget *before = create_chart (self, BD_BEFORE);
   GtkWidget *after = create_chart (self, BD_AFTER);
 
   self->changes =
       bd_compare_view_create_table (self, _ ("Calls that changed most"), _ ("No call has changed"));
-  self->legend = bd_create_note ();
+  self->legend = bd_create_note ("");
   self->run = GTK_SPIN_BUTTON (gtk_spin_button_new_with_range (1, 2, 1));
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->run), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Run"), -1);
   /* Translators: a noun. It stands before the choice among the recordings of one side. */
   gtk_box_append (GTK_BOX (run_box), gtk_label_new (_ ("Run")));
   gtk_box_append (GTK_BOX (run_box), GTK_WIDGET (self->run));
-  gtk_label_set_text (remark,
-                      _ ("⊕ inserted   ⊖ removed   Single calls are not tested for noise."));
 
   bd_compare_view_add_tool (view, run_box);
   bd_compare_view_add_tool (view, GTK_WIDGET (self->legend));

@@ -302,14 +302,3 @@ bd_call_pairs_free (BdCallPairs *self)
   bd_comparison_unref (self->comparison);
   g_free (self);
 }
-
-BdCallIndex
-bd_call_pairs_find_anchor (const BdCallPairs *self, BdSideIndex side, BdCallIndex *call)
-{
-  const BdCallIndex *partners = self->alignment->partners[side];
-
-  while (*call != BD_NONE && partners[*call] == BD_NONE)
-    *call = self->sides[side].calls->calls[*call].parent;
-
-  return *call != BD_NONE ? partners[*call] : BD_NONE;
-}

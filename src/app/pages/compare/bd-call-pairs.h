@@ -40,10 +40,4 @@ struct BdCallPairs
 BdCallPairs *bd_call_pairs_new (const BdComparison *comparison, guint32 run, GError **error);
 void bd_call_pairs_free (BdCallPairs *self);
 
-/* The call of the other side that @call is paired with, or else that of its nearest paired caller.
- * Sets @call to the one that is paired. BD_NONE if there is none.
- */
-BdCallIndex
-bd_call_pairs_find_anchor (const BdCallPairs *self, BdSideIndex side, BdCallIndex *call);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCallPairs, bd_call_pairs_free)

@@ -25,12 +25,7 @@ bd_create_choice_buttons (const char *caption,
   gtk_accessible_update_property (GTK_ACCESSIBLE (buttons), GTK_ACCESSIBLE_PROPERTY_LABEL, caption,
                                   -1);
   if (shows_caption)
-    {
-      GtkLabel *label = bd_create_note ();
-
-      gtk_label_set_text (label, caption);
-      gtk_box_append (GTK_BOX (box), GTK_WIDGET (label));
-    }
+    gtk_box_append (GTK_BOX (box), GTK_WIDGET (bd_create_note (caption)));
   gtk_box_append (GTK_BOX (box), buttons);
   return box;
 }
@@ -43,27 +38,13 @@ bd_create_check (const char *label, const char *action)
 }
 
 GtkLabel *
-bd_create_note (void)
+bd_create_note (const char *text)
 {
-  GtkLabel *label =
-      g_object_new (GTK_TYPE_LABEL, "xalign", 0.f, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkLabel *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.f, "ellipsize",
+                                  PANGO_ELLIPSIZE_END, NULL);
 
   gtk_widget_add_css_class (GTK_WIDGET (label), "compare-note");
   return label;
-}
-
-GtkWidget *
-bd_create_section (const char *title, GtkWidget *child)
-{
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  GtkLabel *heading = bd_create_note ();
-
-  gtk_label_set_text (heading, title);
-  gtk_widget_add_css_class (GTK_WIDGET (heading), "compare-heading");
-  gtk_widget_set_vexpand (child, TRUE);
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (heading));
-  gtk_box_append (GTK_BOX (box), child);
-  return box;
 }
 
 GtkWidget *

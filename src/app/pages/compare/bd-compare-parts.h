@@ -25,10 +25,7 @@ GtkWidget *bd_create_choice_buttons (const char *caption,
 GtkWidget *bd_create_check (const char *label, const char *action);
 
 /* A small label for a key or a remark. */
-GtkLabel *bd_create_note (void);
-
-/* Puts @child under a small heading. */
-GtkWidget *bd_create_section (const char *title, GtkWidget *child);
+GtkLabel *bd_create_note (const char *text);
 
 /* One above the other, at equal heights. */
 GtkWidget *bd_create_halves (GtkWidget *top, GtkWidget *bottom);

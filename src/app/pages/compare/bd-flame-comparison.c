@@ -113,7 +113,7 @@ bd_flame_comparison_init (BdFlameComparison *self)
   BdCompareView *view = BD_COMPARE_VIEW (self);
 
   self->graph = BD_FLAME_GRAPH (bd_flame_graph_new ());
-  self->legend = bd_create_note ();
+  self->legend = bd_create_note ("");
   bd_compare_view_set_content (view, GTK_WIDGET (self->graph));
   bd_compare_view_add_tool (
       view, bd_create_choice_buttons (_ ("Change in"), TRUE, "win.compare-measure", measures));

@@ -315,8 +315,14 @@ bd_stacked_comparison_class_init (BdStackedComparisonClass *klass)
 static GtkWidget *
 create_graph (BdStackedComparison *self, BdSideIndex side)
 {
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *heading = GTK_WIDGET (bd_create_note (bd_side_get_caption (side)));
   GtkWidget *graph = bd_flame_graph_new ();
 
+  gtk_widget_add_css_class (heading, "compare-heading");
+  gtk_widget_set_vexpand (graph, TRUE);
+  gtk_box_append (GTK_BOX (box), heading);
+  gtk_box_append (GTK_BOX (box), graph);
   self->graphs[side] = BD_FLAME_GRAPH (graph);
   gtk_accessible_update_property (GTK_ACCESSIBLE (graph), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   bd_side_get_caption (side), -1);
@@ -324,13 +330,13 @@ create_graph (BdStackedComparison *self, BdSideIndex side)
   g_signal_connect_object (graph, "selected", G_CALLBACK (selected_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (graph, "zoom-changed", G_CALLBACK (zoom_changed_cb), self,
                            G_CONNECT_SWAPPED);
-  return bd_create_section (bd_side_get_caption (side), graph);
+  return box;
 }
 
 static void
 bd_stacked_comparison_init (BdStackedComparison *self)
 {
-  self->summary = bd_create_note ();
+  self->summary = bd_create_note ("");
   self->callers = bd_compare_view_create_table (self, _ ("Callers"), _ ("No callers"));
   self->callees = bd_compare_view_create_table (self, _ ("Callees"), _ ("No callees"));
 

@@ -30,11 +30,6 @@ static const BdChoice row_choices[] = {
 static gpointer
 list_rows (gpointer data, GCancellable *cancellable, GError **error)
 {
-  static const BdGrouping groupings[] = {
-    [BD_COMPARE_LIBRARIES] = BD_GROUP_BY_LIBRARY,
-    [BD_COMPARE_CATEGORIES] = BD_GROUP_BY_CATEGORY,
-    [BD_COMPARE_MARKERS] = BD_GROUP_BY_MARKER,
-  };
   const BdCompareInput *input = data;
   g_autoptr (BdChangeRows) rows = bd_change_rows_new (input->comparison);
 
@@ -47,7 +42,7 @@ list_rows (gpointer data, GCancellable *cancellable, GError **error)
   else
     {
       g_autoptr (BdGroupChanges) groups = bd_group_changes_new (
-          input->comparison, groupings[input->settings.rows], cancellable, error);
+          input->comparison, input->settings.rows - BD_COMPARE_LIBRARIES, cancellable, error);
 
       if (groups == NULL)
         return NULL;

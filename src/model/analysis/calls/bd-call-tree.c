@@ -170,6 +170,12 @@ bd_call_tree_is_inverted (const BdCallTree *self)
   return self->inverted;
 }
 
+BdCallPathIndex
+bd_call_tree_get_call_path (const BdCallTree *self, BdNodeIndex node)
+{
+  return self->nodes.items[node].start;
+}
+
 const BdCallNode *
 bd_call_tree_get_node (const BdCallTree *self, BdNodeIndex node)
 {

@@ -60,6 +60,9 @@ gboolean bd_call_tree_is_inverted (const BdCallTree *self);
 /* Valid until the next expansion. */
 const BdCallNode *bd_call_tree_get_node (const BdCallTree *self, BdNodeIndex node);
 
+/* For a node of a top-down tree, other than the root. */
+BdCallPathIndex bd_call_tree_get_call_path (const BdCallTree *self, BdNodeIndex node);
+
 /* Of the nodes made so far. */
 guint32 bd_call_tree_get_n_nodes (const BdCallTree *self);
 

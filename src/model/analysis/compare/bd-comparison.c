@@ -1,33 +1,10 @@
 #include "config.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "analysis/compare/bd-comparison-private.h"
 #include "analysis/memory/bd-gc-list.h"
-#include "base/bd-error.h"
-
-static const char *
-get_unit_name (const BdRun *run)
-{
-  return bd_profile_get_string (run->profile, run->profile->metrics[run->query->metric].unit_name);
-}
-
-static gboolean
-check_units (const BdSide *side, const char *unit, GError **error)
-{
-  for (guint32 i = 0; i < bd_side_get_n_runs (side); i++)
-    if (!g_str_equal (get_unit_name (bd_side_get_run (side, i)), unit))
-      {
-        g_set_error (error, BD_ERROR, BD_ERROR_BAD_QUERY,
-                     _ ("The units differ: “%s” cannot be compared with “%s”."), unit,
-                     get_unit_name (bd_side_get_run (side, i)));
-        return FALSE;
-      }
-
-  return TRUE;
-}
 
 static void
 judge_total (BdComparison *self)
@@ -200,11 +177,6 @@ bd_comparison_new (const BdSide *before,
                    GError **error)
 {
   g_return_val_if_fail (bd_side_get_n_runs (before) > 0 && bd_side_get_n_runs (after) > 0, NULL);
-
-  const char *unit = get_unit_name (bd_side_get_run (before, 0));
-
-  if (!check_units (before, unit, error) || !check_units (after, unit, error))
-    return NULL;
 
   g_auto (BdAllocator) allocator = { 0 };
   g_autoptr (BdComparison) self = g_atomic_rc_box_new0 (BdComparison);

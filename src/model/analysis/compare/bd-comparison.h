@@ -53,8 +53,7 @@ typedef struct
 } BdComparison;
 
 /* Each side has a run. The runs' queries say what counts, so set hide_idle in them, and choose
- * their metrics with bd_common_metric_choose(). Fails with BD_ERROR_BAD_QUERY if the units differ,
- * and as bd_breakdown_new() does.
+ * their metrics with bd_common_metric_choose(). Fails as bd_breakdown_new() does.
  */
 BdComparison *bd_comparison_new (const BdSide *before,
                                  const BdSide *after,

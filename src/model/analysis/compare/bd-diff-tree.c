@@ -56,32 +56,13 @@ bd_diff_tree_free (BdDiffTree *self)
 {
   g_clear_pointer (&self->tree, bd_call_tree_unref);
   bd_comparison_unref (self->comparison);
-  bd_column_clear (&self->node_paths);
   g_free (self->changes);
   g_free (self);
 }
 
 BdChange
-bd_diff_tree_get_change (BdDiffTree *self, BdNodeIndex node)
+bd_diff_tree_get_change (const BdDiffTree *self, BdNodeIndex node)
 {
-  const BdPrefixTree *paths = &self->comparison->ledger->paths->tree;
-  BdIndexColumn *known = &self->node_paths;
-  g_auto (BdAllocator) allocator = { 0 };
-
-  if (node == BD_NODE_ROOT)
-    return self->root;
-
-  /* Nodes are made on demand, each after its parent. */
-  while (known->len <= node && !bd_allocator_failed (&allocator))
-    {
-      const BdCallNode *next = bd_call_tree_get_node (self->tree, known->len);
-      BdCallPathIndex path =
-          next->parent == BD_NONE
-              ? BD_NONE
-              : bd_prefix_tree_find (paths, known->items[next->parent], next->function);
-
-      bd_column_append (&allocator, known, path);
-    }
-
-  return node < known->len ? self->changes[known->items[node]] : (BdChange){ .p = NAN };
+  return node == BD_NODE_ROOT ? self->root
+                              : self->changes[bd_call_tree_get_call_path (self->tree, node)];
 }

@@ -30,7 +30,6 @@ typedef struct
   /* private */
   BdChange *changes; /* for each path */
   BdChange root;
-  BdIndexColumn node_paths;
 } BdDiffTree;
 
 /* Takes time linear in the paths, so make it in a worker. Fails only when memory runs out. */
@@ -41,6 +40,6 @@ BdDiffTree *bd_diff_tree_new (const BdComparison *comparison,
 void bd_diff_tree_free (BdDiffTree *self);
 
 /* The change in the tree's measure. The root has that of the whole comparison. */
-BdChange bd_diff_tree_get_change (BdDiffTree *self, BdNodeIndex node);
+BdChange bd_diff_tree_get_change (const BdDiffTree *self, BdNodeIndex node);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdDiffTree, bd_diff_tree_free)
