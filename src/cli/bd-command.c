@@ -6,8 +6,6 @@
 
 #include "base/bd-language.h"
 #include "cli/bd-help.h"
-#include "cli/bd-option-spelling.h"
-#include "cli/bd-option-values.h"
 
 /* An option, and the commands that have it. */
 typedef struct
@@ -49,10 +47,10 @@ add_shared_entries (GArray *entries, BdSharedOptions groups, BdInvocation *invoc
     { BD_OPTIONS_IDLE,
       { "keep-idle", 0, 0, G_OPTION_ARG_NONE, &query->keep_idle, N_ ("Count idle samples too") } },
     { BD_OPTIONS_FRAMES,
-      { "frames", 0, 0, BD_OPTION_TEXT, &invocation->frames,
-        N_ ("Which frames to keep (default: all)"), "all|js|native" } },
+      { "frames", 0, 0, BD_OPTION_WORD, &query->frames, N_ ("Which frames to keep (default: all)"),
+        "all|js|native" } },
     { BD_OPTIONS_FORMAT,
-      { "format", 0, 0, BD_OPTION_TEXT, &invocation->format, N_ ("What to write (default: text)"),
+      { "format", 0, 0, BD_OPTION_WORD, &invocation->format, N_ ("What to write (default: text)"),
         BD_REPORT_FORMAT_IDS } },
     { BD_OPTIONS_FORMAT,
       { "json", 0, 0, G_OPTION_ARG_NONE, &invocation->json, N_ ("Write one JSON document") } },
@@ -162,62 +160,36 @@ collect_entries (const BdCommand *self, BdInvocation *invocation, gboolean *want
 }
 
 static gboolean
-parse (const GOptionEntry *entries, GStrv arguments, BdQueryChoice *query, GError **error)
-{
-  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
-  g_auto (GStrv) copy = bd_options_respell (entries, arguments);
-
-  /* GLib's own help would exit without checking that it was written. */
-  g_option_context_set_help_enabled (context, FALSE);
-  g_option_context_set_main_group (context,
-                                   g_option_group_new ("main", "", "", &query->transforms, NULL));
-  g_option_context_add_main_entries (context, entries, NULL);
-
-  return g_option_context_parse_strv (context, &copy, error);
-}
-
-static gboolean
 check_files (const BdCommand *self, const BdInvocation *invocation, GError **error)
 {
-  if (invocation->n_files < self->min_files)
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                         _ ("A file is missing. Name one, or “-” for standard input."));
-  else if (invocation->n_files > self->max_files)
-    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, _ ("“%s” is one file too many."),
-                 invocation->files[self->max_files]);
-  else
-    return TRUE;
+  guint max_files = self->operands != NULL ? self->max_files : 1;
 
-  return FALSE;
+  if (invocation->n_files < (self->operands != NULL ? self->min_files : 1))
+    return bd_option_refuse (error, _ ("A file is missing. Name one, or “-” for standard input."));
+
+  return invocation->n_files <= max_files ||
+         bd_option_refuse (error, _ ("“%s” is one file too many."), invocation->files[max_files]);
 }
 
 /* Finds the mistakes that show without a profile, which may take a while to load. */
 static gboolean
-check_query (BdInvocation *invocation, GError **error)
+check_query (BdQueryChoice *query, GError **error)
 {
-  static const BdFrameFilter filters[] = { BD_FRAMES_ALL, BD_FRAMES_JS, BD_FRAMES_NATIVE };
-  BdQueryChoice *query = &invocation->query;
-  guint position = 0;
-  BdRange range;
+  query->has_frames = query->frames != BD_NONE;
+  query->frames = query->has_frames ? query->frames : BD_FRAMES_ALL;
 
-  if (!bd_option_parse_word ("--frames", invocation->frames, "all|js|native", &position, error))
-    return FALSE;
-
-  query->has_frames = invocation->frames != NULL;
-  query->frames = filters[position];
-  return query->range == NULL || bd_parse_range (query->range, &range, error);
+  return query->range == NULL || bd_parse_range (query->range, &(BdRange){ 0 }, error);
 }
 
 static gboolean
 choose_format (const BdCommand *self, BdInvocation *invocation, GError **error)
 {
-  guint format = invocation->json            ? BD_REPORT_JSON
-                 : invocation->table != NULL ? BD_REPORT_CSV
-                                             : BD_REPORT_TEXT;
+  BdReportFormat format = invocation->format != BD_NONE ? invocation->format
+                          : invocation->json            ? BD_REPORT_JSON
+                          : invocation->table != NULL   ? BD_REPORT_CSV
+                                                        : BD_REPORT_TEXT;
 
-  if (!bd_option_parse_word ("--format", invocation->format, BD_REPORT_FORMAT_IDS, &format,
-                             error) ||
-      !bd_option_parse_word ("--table", invocation->table, self->tables, &(guint){ 0 }, error))
+  if (!bd_option_parse_word ("--table", invocation->table, self->tables, &(guint){ 0 }, error))
     return FALSE;
   if (invocation->json && format != BD_REPORT_JSON)
     return bd_option_refuse (error, _ ("--json and --format ask for different formats."));
@@ -244,25 +216,34 @@ bd_command_invoke (const BdCommand *self,
                    GError **error)
 {
   g_auto (GStrv) words = g_strdupv (arguments);
-  g_auto (BdInvocation) invocation = { .words = words, .output = output };
+  g_auto (BdInvocation) invocation = {
+    .words = words, .query.frames = BD_NONE, .format = BD_NONE, .output = output
+  };
   gboolean wants_help = FALSE;
   g_autoptr (GArray) entries = collect_entries (self, &invocation, &wants_help);
-  const GOptionEntry *first_entry = &g_array_index (entries, GOptionEntry, 0);
 
-  if (!parse (first_entry, arguments, &invocation.query, error))
+  if (!bd_options_parse (entries, arguments, &invocation.query.transforms, error))
     return FALSE;
 
   if (wants_help)
     {
-      bd_help_print_command (output, self, first_entry);
+      bd_help_print_command (output, self, &g_array_index (entries, GOptionEntry, 0));
       return TRUE;
     }
 
   invocation.n_files = invocation.files != NULL ? g_strv_length (invocation.files) : 0;
   if (!choose_format (self, &invocation, error) || !check_files (self, &invocation, error) ||
-      !bd_loading_prepare (&invocation.load, error) || !check_query (&invocation, error) ||
-      !self->run (&invocation, error))
+      !bd_loading_prepare (&invocation.load, error) || !check_query (&invocation.query, error) ||
+      (self->run != NULL && !self->run (&invocation, error)))
     return FALSE;
+
+  if (self->run_on_profile != NULL)
+    {
+      g_autoptr (BdQuery) query = bd_invocation_load (&invocation, error);
+
+      if (query == NULL || !self->run_on_profile (&invocation, query, error))
+        return FALSE;
+    }
 
   *gate_failed = invocation.gate_failed;
   return TRUE;

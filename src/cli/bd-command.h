@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/bd-invocation.h"
+#include "cli/bd-options.h"
 
 /* A command of `backdraft-cli`: its name, options and examples, and the function that runs it. */
 
@@ -29,24 +30,26 @@ typedef struct
 typedef struct
 {
   const char *name;
-  const char *operands; /* as the usage line shows them */
+  const char *operands; /* as the usage line shows them; NULL for exactly one file */
   const char *summary;
   const BdExample *examples; /* ends with an empty one */
 
-  guint min_files;
+  guint min_files; /* these two go with @operands */
   guint max_files;
   BdSharedOptions shared_options;
-  const GOptionEntry *options; /* its own; may be NULL. See bd-option-values.h */
+  const GOptionEntry *options; /* its own; may be NULL */
 
   /* For a report with several tables, their ids as in "threads|metrics". CSV has the first, unless
    * --table names another.
    */
   const char *tables;
 
-  /* A G_OPTION_ERROR or a BD_ERROR_BAD_QUERY is wrong usage; any other error is a failure to read
-   * or write.
+  /* In these, a G_OPTION_ERROR or a BD_ERROR_BAD_QUERY is wrong usage; any other error is a failure
+   * to read or write. A command has either or both. The second runs after the first, once the first
+   * file is loaded, and gets the query that the options put to it.
    */
   gboolean (*run) (BdInvocation *invocation, GError **error);
+  gboolean (*run_on_profile) (BdInvocation *invocation, BdQuery *query, GError **error);
 } BdCommand;
 
 /* NULL-terminated, in the order of the help. */

@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "cli/bd-console.h"
-#include "cli/bd-option-spelling.h"
 
 /* Takes @terms, which has each term and then its meaning. */
 static void
@@ -112,7 +111,7 @@ bd_help_print_command (BdOutput *output, const BdCommand *command, const GOption
 {
   /* Translators: a command, such as "top", and what it takes, such as "FILE". */
   bd_output_printf (output, _ ("Usage: backdraft-cli %s [OPTION…] %s"), command->name,
-                    _ (command->operands));
+                    command->operands != NULL ? _ (command->operands) : _ ("FILE"));
   bd_output_printf (output, "\n\n%s\n", _ (command->summary));
   print_options (output, entries);
 

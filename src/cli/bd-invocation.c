@@ -3,11 +3,12 @@
 #include "session/bd-first-query.h"
 
 BdQuery *
-bd_invocation_load (const BdInvocation *self, BdProfile **profile, GError **error)
+bd_invocation_load (BdInvocation *self, GError **error)
 {
-  *profile = bd_loading_open (&self->load, self->files[0], error);
+  self->profile = bd_loading_open (&self->load, self->files[0], error);
 
-  return *profile != NULL ? bd_query_choice_resolve (&self->query, *profile, error) : NULL;
+  return self->profile != NULL ? bd_query_choice_resolve (&self->query, self->profile, error)
+                               : NULL;
 }
 
 /* @opened keeps each path's profile, so that a file on both sides is read once. */
@@ -77,10 +78,9 @@ void
 bd_invocation_clear (BdInvocation *self)
 {
   g_strfreev (self->files);
-  g_free (self->format);
   g_free (self->table);
   bd_report_clear (&self->report);
-  g_free (self->frames);
+  g_clear_pointer (&self->profile, bd_profile_unref);
   bd_loading_clear (&self->load);
   bd_query_choice_clear (&self->query);
 }

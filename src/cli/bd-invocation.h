@@ -14,10 +14,10 @@ typedef struct
   guint n_files;
   BdLoadSettings load;
   BdQueryChoice query;
-  char *frames; /* as it was typed; @query has it once the options are checked */
-  char *format; /* these three too, and @report has them then */
+  guint format; /* a BdReportFormat if it was given, else BD_NONE. @report has these three later */
   gboolean json;
   char *table;
+  BdProfile *profile; /* of the first file, once it is loaded */
 
   BdOutput *output; /* standard output; the caller flushes it and reports a failure */
   BdReport report;  /* to there; the command begins and finishes it */
@@ -26,10 +26,8 @@ typedef struct
   gboolean gate_failed;
 } BdInvocation;
 
-/* Loads the first file into @profile, and returns the query that the options put to it. @profile
- * may be set even if that fails.
- */
-BdQuery *bd_invocation_load (const BdInvocation *self, BdProfile **profile, GError **error);
+/* Loads the first file, and returns the query that the options put to it. */
+BdQuery *bd_invocation_load (BdInvocation *self, GError **error);
 
 /* Compares the NULL-terminated @files of each side. An archive stands for all of its profiles. The
  * caller fills in the side choices, the split and the options of @request, and still owns them.

@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "cli/bd-console.h"
-#include "cli/bd-option-values.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
 #include "report/wording/bd-diagnostic-text.h"
@@ -43,13 +42,8 @@ explain_emptiness (const BdProfile *profile, const BdQuery *query)
 }
 
 BdBreakdown *
-bd_listing_load_breakdown (const BdInvocation *invocation, GError **error)
+bd_listing_new_breakdown (const BdProfile *profile, const BdQuery *query, GError **error)
 {
-  g_autoptr (BdProfile) profile = NULL;
-  g_autoptr (BdQuery) query = bd_invocation_load (invocation, &profile, error);
-  if (query == NULL)
-    return NULL;
-
   BdBreakdown *breakdown = bd_breakdown_new (profile, query, NULL, error);
 
   if (breakdown != NULL && is_empty (breakdown))
@@ -153,35 +147,31 @@ bd_listing_finish_tree (BdReport *report, BdReportTable table, double min_share,
 }
 
 gboolean
-bd_listing_parse_limit (const BdReport *report,
-                        const char *text,
-                        guint32 default_limit,
-                        guint32 *limit,
-                        GError **error)
-{
-  *limit = bd_report_format_is_for_people (report->format) ? default_limit : 0;
-
-  return bd_option_parse_count ("--limit", text, limit, error);
-}
-
-gboolean
-bd_listing_write_events (BdReport *report,
-                         BdReportTable table,
-                         const char *empty_text,
+bd_listing_write_events (BdInvocation *invocation,
+                         const BdQuery *query,
+                         BdEventListing listing,
                          GError **error)
 {
-  const BdEventRows *rows = table.data;
-  guint32 n_more = table.limit > 0 ? rows->n_rows - MIN (table.limit, rows->n_rows) : 0;
+  BdReport *report = &invocation->report;
+  g_auto (BdEventRows) rows = { 0 };
+
+  if (!bd_event_rows_init (&rows, invocation->profile, query, listing.choice, NULL, error))
+    return FALSE;
+  if (listing.limit == BD_NONE)
+    listing.limit = bd_report_format_is_for_people (report->format) ? listing.default_limit : 0;
+
+  guint32 n_more = listing.limit > 0 ? rows.n_rows - MIN (listing.limit, rows.n_rows) : 0;
   BdJsonWriter *json = bd_report_begin (report);
 
   if (json != NULL)
-    bd_json_writer_add_uint (json, "count", rows->n_rows);
+    bd_json_writer_add_uint (json, "count", rows.n_rows);
 
-  table.n_items = rows->n_rows;
-  if (bd_report_skips (report, rows->n_rows))
-    bd_report_add_line (report, "%s", empty_text);
+  if (bd_report_skips (report, rows.n_rows))
+    bd_report_add_line (report, "%s", listing.empty_text);
   else
-    bd_report_add_table (report, &table);
+    bd_report_add_table (report,
+                         &(BdReportTable){ rows.table->id, &rows.table->source, &rows, rows.n_rows,
+                                           listing.shown, .limit = listing.limit });
 
   if (n_more > 0)
     {
@@ -192,5 +182,5 @@ bd_listing_write_events (BdReport *report,
                           n_more);
     }
 
-  return bd_report_finish (report, rows->profile, NULL, error);
+  return bd_report_finish (report, rows.profile, NULL, error);
 }

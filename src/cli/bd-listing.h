@@ -6,8 +6,9 @@
 
 /* What the commands that list costs or moments have in common. */
 
-/* Loads the invocation's first file and answers its query. Warns if nothing is left. */
-BdBreakdown *bd_listing_load_breakdown (const BdInvocation *invocation, GError **error);
+/* Answers @query, and warns if nothing is left. */
+BdBreakdown *
+bd_listing_new_breakdown (const BdProfile *profile, const BdQuery *query, GError **error);
 
 /* Tells people what is measured and how much of it there is. */
 void bd_listing_add_total (BdReport *report, const BdBreakdown *breakdown);
@@ -24,15 +25,17 @@ double bd_listing_get_min_cost (const BdBreakdown *breakdown, double min_share);
 gboolean
 bd_listing_finish_tree (BdReport *report, BdReportTable table, double min_share, GError **error);
 
-/* Reads --limit. Without it, programs get all rows and people the first @default_limit. */
-gboolean bd_listing_parse_limit (const BdReport *report,
-                                 const char *text,
-                                 guint32 default_limit,
-                                 guint32 *limit,
-                                 GError **error);
+typedef struct
+{
+  BdEventChoice choice;
+  const BdShownColumn *shown;
+  const char *empty_text;
+  guint32 limit;         /* BD_NONE if none was given: programs then get all rows */
+  guint32 default_limit; /* and people this many */
+} BdEventListing;
 
-/* Writes a whole report of the BdEventRows in @table, which says how many rows it leaves out. */
-gboolean bd_listing_write_events (BdReport *report,
-                                  BdReportTable table,
-                                  const char *empty_text,
+/* Writes a whole report, which says how many rows it leaves out. */
+gboolean bd_listing_write_events (BdInvocation *invocation,
+                                  const BdQuery *query,
+                                  BdEventListing listing,
                                   GError **error);

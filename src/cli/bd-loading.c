@@ -6,7 +6,7 @@
 
 #include "base/bd-error.h"
 #include "cli/bd-console.h"
-#include "cli/bd-option-values.h"
+#include "cli/bd-options.h"
 #include "profile/bd-format.h"
 
 #define MAX_LISTED_MEMBERS 1000
@@ -213,18 +213,15 @@ choose_member (const BdLoadSettings *settings, const char *path, GError **error)
   return NULL;
 }
 
-/* Leaves *@chosen as it is if @paths is NULL. */
+/* @paths may be NULL, and *@chosen is then too. */
 static gboolean
 choose_members (const BdLoadSettings *settings,
                 const char *const *paths,
                 GStrv *chosen,
                 GError **error)
 {
-  if (paths == NULL)
-    return TRUE;
-
-  *chosen = g_new0 (char *, g_strv_length (bd_unconst (paths)) + 1);
-  for (guint i = 0; paths[i] != NULL; i++)
+  *chosen = paths != NULL ? g_new0 (char *, g_strv_length (bd_unconst (paths)) + 1) : NULL;
+  for (guint i = 0; paths != NULL && paths[i] != NULL; i++)
     if (((*chosen)[i] = choose_member (settings, paths[i], error)) == NULL)
       return FALSE;
 

@@ -7,7 +7,7 @@
 #include "analysis/backtrack/bd-critical-path-text.h"
 #include "analysis/query/bd-choices.h"
 #include "cli/bd-console.h"
-#include "cli/bd-option-values.h"
+#include "cli/bd-options.h"
 #include "report/bd-report.h"
 
 #define KIND_WORDS "run|queue|network|timer|frame|lock|io"

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "cli/bd-console.h"
+#include "cli/bd-options.h"
 #include "formats/bd-archive-path.h"
 #include "formats/bd-head.h"
 #include "io/bd-file-facts.h"
@@ -280,27 +281,17 @@ add_operand (Planning *self,
   g_autofree char *name = g_path_get_basename (absolute);
 
   if (g_str_equal (operand, "-") && is_only_input && is_archive (self, operand))
-    {
-      add_file (self, "-/", name, TRUE);
-      return TRUE;
-    }
-
-  if (g_str_equal (operand, "-"))
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                         _ ("Standard input has no name to write it under; use -o."));
+    add_file (self, "-/", name, TRUE);
+  else if (g_str_equal (operand, "-"))
+    return bd_option_refuse (error, _ ("Standard input has no name to write it under; use -o."));
   else if (is_output_folder (self, operand))
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                         _ ("The output folder is also an input; choose another."));
+    return bd_option_refuse (error, _ ("The output folder is also an input; choose another."));
+  else if (g_file_test (operand, G_FILE_TEST_IS_DIR))
+    add_folder (self, operand, is_alone ? "" : name);
   else
-    {
-      if (g_file_test (operand, G_FILE_TEST_IS_DIR))
-        add_folder (self, operand, is_alone ? "" : name);
-      else
-        add_file (self, operand, name, is_only_input);
-      return TRUE;
-    }
+    add_file (self, operand, name, is_only_input);
 
-  return FALSE;
+  return TRUE;
 }
 
 GPtrArray *

@@ -5,17 +5,15 @@
 
 #include "base/bd-error.h"
 #include "cli/bd-listing.h"
-#include "cli/bd-option-values.h"
 #include "report/wording/bd-diagnostic-text.h"
 
 #define DEFAULT_DEPTH 3
-#define HELD_WORDS "end|peak"
 
 static gboolean top_down;
 static gboolean by_class;
-static char *held_text;
-static char *depth_text;
-static char *min_share_text;
+static guint held = BD_NONE;
+static guint32 depth = BD_NONE;
+static double min_share;
 
 typedef struct
 {
@@ -44,11 +42,7 @@ begin_report (BdReport *report, const BdAllocationTree *tree)
 }
 
 static gboolean
-write_tree (BdReport *report,
-            const BdAllocationTree *tree,
-            guint32 depth,
-            double min_share,
-            GError **error)
+write_tree (BdReport *report, const BdAllocationTree *tree, GError **error)
 {
   const BdShownColumn shown[] = {
     { "self_count", .is_hidden = tree->counts == NULL },
@@ -79,12 +73,7 @@ keeps_class_row (gconstpointer filter, BdItem item)
 }
 
 static gboolean
-write_classes (BdReport *report,
-               const BdQuery *query,
-               const BdAllocationTree *tree,
-               guint32 depth,
-               double min_share,
-               GError **error)
+write_classes (BdReport *report, const BdQuery *query, const BdAllocationTree *tree, GError **error)
 {
   const BdProfile *profile = tree->bytes->profile;
   const BdShownColumn shown[] = {
@@ -118,15 +107,12 @@ write_classes (BdReport *report,
   return bd_report_finish (report, profile, NULL, error);
 }
 
-/* Returns BD_NONE on failure. @held is the position of --held's word, or BD_NONE. */
+/* Returns BD_NONE on failure. */
 static BdMetricIndex
-choose_metric (const BdInvocation *invocation,
-               const BdProfile *profile,
-               const BdQuery *query,
-               guint held,
-               GError **error)
+choose_metric (const BdInvocation *invocation, const BdQuery *query, GError **error)
 {
   static const BdAllocationSet sets[] = { BD_ALLOCATIONS_HELD_AT_END, BD_ALLOCATIONS_HELD_AT_PEAK };
+  const BdProfile *profile = invocation->profile;
   BdMetricIndex metric = bd_allocations_find_metric (profile);
   const char *complaint = _ ("This profile records no allocation stacks. For its garbage "
                              "collections, if it has any, use the command “gc”.");
@@ -149,31 +135,23 @@ choose_metric (const BdInvocation *invocation,
 }
 
 static gboolean
-run (BdInvocation *invocation, GError **error)
+check_options (BdInvocation *invocation, GError **error)
 {
+  return held == BD_NONE || invocation->query.metric == NULL ||
+         bd_option_refuse (error, _ ("--held chooses the metric, so it cannot go with --metric."));
+}
+
+static gboolean
+run (BdInvocation *invocation, BdQuery *query, GError **error)
+{
+  const BdProfile *profile = invocation->profile;
   BdReport *report = &invocation->report;
-  guint32 depth = top_down || !bd_report_format_is_for_people (report->format) ? 0 : DEFAULT_DEPTH;
-  double min_share = 0;
-  guint held = BD_NONE;
+  BdMetricIndex metric = choose_metric (invocation, query, error);
 
-  if (!bd_option_parse_count ("--depth", depth_text, &depth, error) ||
-      !bd_option_parse_share ("--min-share", min_share_text, &min_share, error) ||
-      !bd_option_parse_word ("--held", held_text, HELD_WORDS, &held, error))
-    return FALSE;
-
-  if (held != BD_NONE && invocation->query.metric != NULL)
-    return bd_option_refuse (error,
-                             _ ("--held chooses the metric, so it cannot go with --metric."));
-
-  g_autoptr (BdProfile) profile = NULL;
-  g_autoptr (BdQuery) query = bd_invocation_load (invocation, &profile, error);
-  if (query == NULL)
-    return FALSE;
-
-  BdMetricIndex metric = choose_metric (invocation, profile, query, held, error);
   if (metric == BD_NONE)
     return FALSE;
-
+  if (depth == BD_NONE)
+    depth = top_down || !bd_report_format_is_for_people (report->format) ? 0 : DEFAULT_DEPTH;
   query->inverted = !top_down;
 
   g_autoptr (BdAllocationTree) tree = bd_allocation_tree_new (
@@ -181,19 +159,18 @@ run (BdInvocation *invocation, GError **error)
   if (tree == NULL)
     return FALSE;
 
-  return by_class ? write_classes (report, query, tree, depth, min_share, error)
-                  : write_tree (report, tree, depth, min_share, error);
+  return by_class ? write_classes (report, query, tree, error) : write_tree (report, tree, error);
 }
 
 static const GOptionEntry options[] = {
   { "top-down", 0, 0, G_OPTION_ARG_NONE, &top_down,
     N_ ("Start from the roots, not from the functions that allocated") },
   { "by-class", 0, 0, G_OPTION_ARG_NONE, &by_class, N_ ("Group by the class of the objects") },
-  { "held", 0, 0, BD_OPTION_TEXT, &held_text,
-    N_ ("Only what was not yet freed at the end, or at the peak"), HELD_WORDS },
-  { "depth", 0, 0, BD_OPTION_TEXT, &depth_text,
+  { "held", 0, 0, BD_OPTION_WORD, &held,
+    N_ ("Only what was not yet freed at the end, or at the peak"), "end|peak" },
+  { "depth", 0, 0, BD_OPTION_COUNT, &depth,
     N_ ("How many levels; 0 for all (default: 3, or all in JSON, CSV and --top-down)"), N_ ("N") },
-  { "min-share", 0, 0, BD_OPTION_TEXT, &min_share_text,
+  { "min-share", 0, 0, BD_OPTION_SHARE, &min_share,
     N_ ("Leave out rows below this share of the bytes"), N_ ("PERCENT") },
   G_OPTION_ENTRY_NULL,
 };
@@ -206,13 +183,11 @@ static const BdExample examples[] = {
 
 const BdCommand bd_allocations_command = {
   .name = "allocations",
-  .operands = N_ ("FILE"),
   .summary = N_ ("List the functions that allocated, with their callers"),
   .examples = examples,
-  .min_files = 1,
-  .max_files = 1,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_METRIC |
                     BD_OPTIONS_FRAMES | BD_OPTIONS_FORMAT,
   .options = options,
-  .run = run,
+  .run = check_options,
+  .run_on_profile = run,
 };

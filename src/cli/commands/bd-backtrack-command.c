@@ -8,7 +8,6 @@
 #include "cli/backtrack/bd-goal-options.h"
 #include "cli/bd-command.h"
 #include "cli/bd-console.h"
-#include "cli/bd-option-values.h"
 #include "profile/bd-diagnostic-codes.h"
 
 #define DEFAULT_LIMIT 25

@@ -7,43 +7,34 @@
 #include "cli/batch/bd-batch.h"
 #include "cli/bd-command.h"
 #include "cli/bd-console.h"
-#include "cli/bd-option-values.h"
 
 /* In the order of bd_exporters and of BdCompression. */
 #define FORMAT_WORDS "firefox|pprof|speedscope|folded"
 #define COMPRESSION_WORDS "none|gzip|zstd"
 
-static char *format_text;
-static char *compression_text;
+static guint format = BD_NONE;
+static guint compression = BD_NONE;
 static char *output_path;
 static char *output_folder;
-static char *jobs_text;
+static guint32 n_jobs;
 static gboolean force;
 static char *thread_markers;
 static gboolean merge_runs;
 static gboolean strip_urls;
 static gboolean strip_paths;
 
-static gboolean
-choose_format (BdExportOptions *options, GError **error)
+static BdExportOptions
+choose_format (void)
 {
   const BdExporter *guess = output_path != NULL ? bd_export_guess_format (output_path) : NULL;
-  guint format = 0;
+  const BdExporter *exporter = format != BD_NONE ? bd_exporters[format]
+                               : guess != NULL   ? guess
+                                                 : bd_exporters[0];
+  BdCompression usual =
+      output_path != NULL ? bd_export_guess_compression (output_path) : exporter->usual_compression;
 
-  if (!bd_option_parse_word ("--to", format_text, FORMAT_WORDS, &format, error))
-    return FALSE;
-
-  options->exporter = format_text == NULL && guess != NULL ? guess : bd_exporters[format];
-
-  guint compression = output_path != NULL ? bd_export_guess_compression (output_path)
-                                          : options->exporter->usual_compression;
-
-  if (!bd_option_parse_word ("--compress", compression_text, COMPRESSION_WORDS, &compression,
-                             error))
-    return FALSE;
-
-  options->compression = compression;
-  return TRUE;
+  return (BdExportOptions){ .exporter = exporter,
+                            .compression = compression != BD_NONE ? compression : usual };
 }
 
 static gboolean
@@ -67,20 +58,10 @@ convert_one (const BdInvocation *invocation, const BdExportOptions *options, GEr
 }
 
 static gboolean
-convert_batch (BdInvocation *invocation, const BdExportOptions *options, GError **error)
-{
-  BdBatchOptions batch = { output_folder, *options, .force = force };
-
-  invocation->load.hide_progress = TRUE;
-  return bd_option_parse_count ("--jobs", jobs_text, &batch.n_jobs, error) &&
-         bd_batch_run (invocation, &batch, error);
-}
-
-static gboolean
 run (BdInvocation *invocation, GError **error)
 {
   BdEditPlan *edits = &invocation->load.edits;
-  BdExportOptions options = { 0 };
+  BdExportOptions options = choose_format ();
 
   edits->keep_shown = TRUE;
   edits->thread_markers = g_steal_pointer (&thread_markers);
@@ -91,24 +72,25 @@ run (BdInvocation *invocation, GError **error)
     return bd_option_refuse (error,
                              _ ("Say where to write, with either -o FILE or --out-dir FOLDER."));
 
-  if (!choose_format (&options, error))
-    return FALSE;
-
   bd_language_use_neutral ();
-  return output_folder != NULL ? convert_batch (invocation, &options, error)
-                               : convert_one (invocation, &options, error);
+  if (output_path != NULL)
+    return convert_one (invocation, &options, error);
+
+  invocation->load.hide_progress = TRUE;
+  return bd_batch_run (invocation, &(BdBatchOptions){ output_folder, options, n_jobs, force },
+                       error);
 }
 
 static const GOptionEntry options[] = {
-  { "to", 0, 0, BD_OPTION_TEXT, &format_text,
+  { "to", 0, 0, BD_OPTION_WORD, &format,
     N_ ("The format (default: by the output’s suffix, else firefox)"), FORMAT_WORDS },
   { "output", 'o', 0, BD_OPTION_TEXT, &output_path, N_ ("The file to write; - for standard output"),
     N_ ("FILE") },
-  { "compress", 0, 0, BD_OPTION_TEXT, &compression_text,
+  { "compress", 0, 0, BD_OPTION_WORD, &compression,
     N_ ("The compression (default: by the output’s suffix, .gz or .zst)"), COMPRESSION_WORDS },
   { "out-dir", 0, 0, BD_OPTION_TEXT, &output_folder,
     N_ ("Convert each file, and all in each folder, into this folder"), N_ ("FOLDER") },
-  { "jobs", 'j', 0, BD_OPTION_TEXT, &jobs_text,
+  { "jobs", 'j', 0, BD_OPTION_COUNT, &n_jobs,
     N_ ("How many files at a time (default: one for each processor)"), N_ ("N") },
   { "force", 0, 0, G_OPTION_ARG_NONE, &force, N_ ("Also convert what is up to date") },
   { "keep-threads-with-markers", 0, 0, BD_OPTION_TEXT, &thread_markers,

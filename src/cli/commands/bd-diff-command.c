@@ -7,8 +7,6 @@
 #include "base/bd-number.h"
 #include "cli/bd-command.h"
 #include "cli/bd-console.h"
-#include "cli/bd-option-spelling.h"
-#include "cli/bd-option-values.h"
 #include "cli/diff/bd-diff-report.h"
 #include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-series-lookup.h"
@@ -100,7 +98,7 @@ parse_settings (const BdInvocation *invocation, Settings *settings, GError **err
   const char *gate_share = typed.gate != NULL && typed.gate[0] != '\0' ? typed.gate : NULL;
 
   settings->format = invocation->report.format;
-  if (typed.output != NULL && invocation->format == NULL && !invocation->json)
+  if (typed.output != NULL && invocation->format == BD_NONE && !invocation->json)
     bd_report_format_guess (typed.output, &settings->format);
   settings->limit = default_limits[settings->format];
 

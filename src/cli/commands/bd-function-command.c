@@ -7,13 +7,11 @@
 #include "base/bd-error.h"
 #include "cli/bd-console.h"
 #include "cli/bd-listing.h"
-#include "cli/bd-option-values.h"
 #include "profile/bd-wording.h"
 
-#define DEFAULT_LIMIT 10
 #define INDENT 2
 
-static char *limit_text;
+static guint32 limit = 10;
 
 static void
 introduce (BdReport *report, const BdFunctionRows *rows, BdItem item)
@@ -151,25 +149,20 @@ find_namesakes (const BdBreakdown *breakdown,
 }
 
 static gboolean
-run (BdInvocation *invocation, GError **error)
+check_name (BdInvocation *invocation, GError **error)
 {
-  guint32 limit = DEFAULT_LIMIT;
+  return invocation->n_files == 2 ||
+         bd_option_refuse (error, _ ("The function’s name is missing."));
+}
 
-  if (!bd_option_parse_count ("--limit", limit_text, &limit, error))
-    return FALSE;
-
-  if (invocation->n_files < 2)
-    return bd_option_refuse (error, _ ("The function’s name is missing."));
-
-  g_autoptr (BdBreakdown) breakdown = bd_listing_load_breakdown (invocation, error);
-  if (breakdown == NULL)
-    return FALSE;
-
+static gboolean
+run (BdInvocation *invocation, BdQuery *query, GError **error)
+{
+  g_autoptr (BdBreakdown) breakdown = bd_listing_new_breakdown (invocation->profile, query, error);
   g_autofree char *name = g_utf8_make_valid (invocation->files[1], -1);
-  g_autoptr (BdQuery) query =
-      bd_query_choice_resolve (&invocation->query, breakdown->profile, error);
   g_autoptr (BdFunctionTable) functions =
-      query != NULL ? find_namesakes (breakdown, query, name, error) : NULL;
+      breakdown != NULL ? find_namesakes (breakdown, query, name, error) : NULL;
+
   if (functions == NULL)
     return FALSE;
 
@@ -190,7 +183,7 @@ run (BdInvocation *invocation, GError **error)
 }
 
 static const GOptionEntry options[] = {
-  { "limit", 'n', 0, BD_OPTION_TEXT, &limit_text,
+  { "limit", 'n', 0, BD_OPTION_COUNT, &limit,
     N_ ("How many functions of that name; 0 for all (default: 10)"), N_ ("N") },
   G_OPTION_ENTRY_NULL,
 };
@@ -210,5 +203,6 @@ const BdCommand bd_function_command = {
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_QUERY | BD_OPTIONS_FORMAT,
   .options = options,
   .tables = "functions|callers|callees|lines",
-  .run = run,
+  .run = check_name,
+  .run_on_profile = run,
 };

@@ -3,24 +3,19 @@
 #include <glib/gi18n.h>
 
 #include "cli/bd-command.h"
-#include "cli/bd-option-values.h"
 #include "report/results/bd-call-tables.h"
-#include "report/results/bd-event-tables.h"
+#include "report/results/bd-gc-table.h"
 #include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-gc-text.h"
 
-#define DEFAULT_TOP 10
-#define KIND_WORDS "minor|major"
+static guint kind = BD_NONE; /* a BdGcKind */
+static guint32 n_top = 10;
 
-static char *kind_text;
-static char *top_text;
-
-/* The collections that are listed. */
+/* The GCs that are listed. */
 typedef struct
 {
   const BdGcList *gcs;
   const BdQuery *query;
-  guint kind; /* or BD_NONE */
 } GcFilter;
 
 static void
@@ -69,7 +64,7 @@ keeps_gc (gconstpointer filter, BdItem item)
   const GcFilter *self = filter;
   const BdGc *gc = &self->gcs->rows[self->gcs->time_order[item]];
 
-  return bd_gc_is_in_query (gc, self->query) && (self->kind == BD_NONE || self->kind == gc->kind);
+  return bd_gc_is_in_query (gc, self->query) && (kind == BD_NONE || kind == gc->kind);
 }
 
 static void
@@ -96,7 +91,7 @@ keeps_cause (gconstpointer causes, BdItem item)
 }
 
 static void
-add_causes (BdReport *report, BdCauseRows rows, guint32 n_top)
+add_causes (BdReport *report, BdCauseRows rows)
 {
   const BdShownColumn shown[] = {
     { "pause_ms", _ ("Pause Caused") }, { "name" }, { "origin" }, { NULL }
@@ -139,24 +134,16 @@ write_report (BdReport *report, BdGcRows *rows, const GcFilter *filter, GError *
   if (json != NULL)
     add_attribution (json, blame);
   if (!bd_report_skips (report, has_gcs && (blame->bytes > 0 || blame->attributed_ns > 0)))
-    add_causes (report, (BdCauseRows){ blame, causes }, rows->n_top);
+    add_causes (report, (BdCauseRows){ blame, causes });
 
   return bd_report_finish (report, rows->profile, rows->gcs->warnings, error);
 }
 
 static gboolean
-run (BdInvocation *invocation, GError **error)
+run (BdInvocation *invocation, BdQuery *query, GError **error)
 {
-  guint kind = BD_NONE;
-  guint32 n_top = DEFAULT_TOP;
-
-  if (!bd_option_parse_word ("--kind", kind_text, KIND_WORDS, &kind, error) ||
-      !bd_option_parse_count ("--top", top_text, &n_top, error))
-    return FALSE;
-
-  g_autoptr (BdProfile) profile = NULL;
-  g_autoptr (BdQuery) query = bd_invocation_load (invocation, &profile, error);
-  const BdGcList *gcs = query != NULL ? bd_gc_list_get (profile, error) : NULL;
+  const BdProfile *profile = invocation->profile;
+  const BdGcList *gcs = bd_gc_list_get (profile, error);
   g_autoptr (BdWindowRanker) ranker =
       gcs != NULL ? bd_window_ranker_new (profile, query, error) : NULL;
 
@@ -166,13 +153,13 @@ run (BdInvocation *invocation, GError **error)
   BdGcRows rows = { profile, gcs, gcs->time_order, ranker, n_top > 0 ? n_top : G_MAXUINT32 };
 
   bd_loading_warn (invocation->files[0], gcs->warnings);
-  return write_report (&invocation->report, &rows, &(GcFilter){ gcs, query, kind }, error);
+  return write_report (&invocation->report, &rows, &(GcFilter){ gcs, query }, error);
 }
 
 static const GOptionEntry options[] = {
-  { "kind", 0, 0, BD_OPTION_TEXT, &kind_text,
-    N_ ("List only this kind; the totals still count both"), KIND_WORDS },
-  { "top", 0, 0, BD_OPTION_TEXT, &top_text,
+  { "kind", 0, 0, BD_OPTION_WORD, &kind, N_ ("List only this kind; the totals still count both"),
+    "minor|major" },
+  { "top", 0, 0, BD_OPTION_COUNT, &n_top,
     N_ ("How many functions in each ranking; 0 for all (default: 10)"), N_ ("N") },
   G_OPTION_ENTRY_NULL,
 };
@@ -185,14 +172,11 @@ static const BdExample examples[] = {
 
 const BdCommand bd_gc_command = {
   .name = "gc",
-  .operands = N_ ("FILE"),
   .summary = N_ ("List garbage collections and what triggered them"),
   .examples = examples,
-  .min_files = 1,
-  .max_files = 1,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_FRAMES |
                     BD_OPTIONS_FORMAT,
   .options = options,
   .tables = "collections|causes",
-  .run = run,
+  .run_on_profile = run,
 };

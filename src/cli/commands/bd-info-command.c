@@ -77,9 +77,9 @@ add_threads (BdReport *report, BdProfileRows *rows, GError **error)
       bd_outline_new (&bd_thread_source, rows, rows->profile->n_tracks,
                       bd_report_format_is_for_people (report->format) ? by_total : BD_UNSORTED);
 
-  if (bd_outline_get_error (outline) != NULL)
+  if (outline->allocator.error != NULL)
     {
-      g_propagate_error (error, g_error_copy (bd_outline_get_error (outline)));
+      g_propagate_error (error, g_error_copy (outline->allocator.error));
       return FALSE;
     }
 
@@ -91,13 +91,9 @@ add_threads (BdReport *report, BdProfileRows *rows, GError **error)
 }
 
 static gboolean
-run (BdInvocation *invocation, GError **error)
+run (BdInvocation *invocation, BdQuery *query, GError **error)
 {
-  g_autoptr (BdProfile) profile = NULL;
-  g_autoptr (BdQuery) query = bd_invocation_load (invocation, &profile, error);
-  if (query == NULL)
-    return FALSE;
-
+  const BdProfile *profile = invocation->profile;
   const BdGcList *gcs = bd_gc_list_get (profile, error);
   if (gcs == NULL)
     return FALSE;
@@ -125,12 +121,9 @@ static const BdExample examples[] = {
 
 const BdCommand bd_info_command = {
   .name = "info",
-  .operands = N_ ("FILE"),
   .summary = N_ ("Show a profile’s format, duration, metrics and threads"),
   .examples = examples,
-  .min_files = 1,
-  .max_files = 1,
   .shared_options = BD_OPTIONS_LOAD | (BD_OPTIONS_QUERY & ~BD_OPTIONS_FRAMES) | BD_OPTIONS_FORMAT,
   .tables = "threads|metrics",
-  .run = run,
+  .run_on_profile = run,
 };

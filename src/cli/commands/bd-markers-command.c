@@ -4,14 +4,12 @@
 
 #include "analysis/query/bd-matcher.h"
 #include "cli/bd-listing.h"
-#include "cli/bd-option-values.h"
 
 #define DEFAULT_LIMIT 100
-#define SORT_WORDS "start|duration|name"
 
 static char *search_text;
-static char *sort_text;
-static char *limit_text;
+static guint sort = BD_NONE;
+static guint32 limit = BD_NONE;
 static gboolean wants_summary;
 static gboolean wants_network;
 
@@ -38,40 +36,10 @@ static const BdShownColumn request_columns[] = {
   { NULL },
 };
 
-/* Fills in @rows, and what describes them in @table. */
 static gboolean
-list_rows (BdEventRows *rows,
-           const BdQuery *query,
-           guint sort,
-           BdReportTable *table,
-           GError **error)
+check_options (BdInvocation *invocation, GError **error)
 {
-  static const BdMarkerOrder orders[] = { BD_MARKERS_BY_START, BD_MARKERS_BY_DURATION,
-                                          BD_MARKERS_BY_NAME };
-
-  if (wants_network)
-    {
-      *table = (BdReportTable){ "requests", &bd_request_source, rows, .shown = request_columns };
-      return bd_event_rows_list_requests (rows, query, error);
-    }
-
-  if (wants_summary)
-    {
-      *table =
-          (BdReportTable){ "summary", &bd_marker_summary_source, rows, .shown = summary_columns };
-      return bd_event_rows_summarize (rows, query, NULL, error);
-    }
-
-  *table = (BdReportTable){ "markers", &bd_marker_source, rows, .shown = marker_columns };
-  return bd_event_rows_list_markers (rows, query, orders[sort],
-                                     orders[sort] == BD_MARKERS_BY_DURATION, NULL, error);
-}
-
-/* Finds mistakes before a load that may take a while. */
-static gboolean
-check_options (GError **error)
-{
-  if (wants_summary + wants_network + (sort_text != NULL) > 1)
+  if (wants_summary + wants_network + (sort != BD_NONE) > 1)
     return bd_option_refuse (error, _ ("give only one of --summary, --network and --sort"));
 
   g_autoptr (BdMatcher) matcher = bd_matcher_new (search_text != NULL ? search_text : "", error);
@@ -80,42 +48,39 @@ check_options (GError **error)
 }
 
 static gboolean
-run (BdInvocation *invocation, GError **error)
+run (BdInvocation *invocation, BdQuery *query, GError **error)
 {
-  g_auto (BdEventRows) rows = { 0 };
-  BdReportTable table;
-  guint sort = 0;
-  guint32 limit;
+  static const BdMarkerOrder orders[] = { BD_MARKERS_BY_START, BD_MARKERS_BY_DURATION,
+                                          BD_MARKERS_BY_NAME };
+  BdMarkerOrder order = orders[sort != BD_NONE ? sort : 0];
+  BdEventListing listing = { { &bd_marker_table, order, order == BD_MARKERS_BY_DURATION },
+                             marker_columns,
+                             _ ("No markers."),
+                             limit,
+                             DEFAULT_LIMIT };
 
-  if (!check_options (error) ||
-      !bd_option_parse_word ("--sort", sort_text, SORT_WORDS, &sort, error) ||
-      !bd_listing_parse_limit (&invocation->report, limit_text, DEFAULT_LIMIT, &limit, error))
-    return FALSE;
-
-  g_autoptr (BdQuery) query = bd_invocation_load (invocation, &rows.profile, error);
-  if (query == NULL)
-    return FALSE;
+  if (wants_network)
+    listing = (BdEventListing){
+      { &bd_request_table }, request_columns, _ ("No network requests."), limit, DEFAULT_LIMIT
+    };
+  else if (wants_summary)
+    listing = (BdEventListing){
+      { &bd_marker_summary_table }, summary_columns, _ ("No markers."), limit, DEFAULT_LIMIT
+    };
 
   bd_query_set_search (query, search_text);
-  if (!list_rows (&rows, query, sort, &table, error))
-    return FALSE;
-
-  table.limit = limit;
-  return bd_listing_write_events (&invocation->report, table,
-                                  wants_network ? _ ("No network requests.") : _ ("No markers."),
-                                  error);
+  return bd_listing_write_events (invocation, query, listing, error);
 }
 
 static const GOptionEntry options[] = {
   { "search", 0, 0, BD_OPTION_TEXT, &search_text,
     N_ ("Only those with this text or /expression/ in a name, category or field"), N_ ("TEXT") },
-  { "sort", 0, 0, BD_OPTION_TEXT, &sort_text, N_ ("The order of the list (default: start)"),
-    SORT_WORDS },
-  { "summary", 0, 0, G_OPTION_ARG_NONE, &wants_summary, N_ ("Give counts and durations by name"),
-    NULL },
+  { "sort", 0, 0, BD_OPTION_WORD, &sort, N_ ("The order of the list (default: start)"),
+    "start|duration|name" },
+  { "summary", 0, 0, G_OPTION_ARG_NONE, &wants_summary, N_ ("Give counts and durations by name") },
   { "network", 0, 0, G_OPTION_ARG_NONE, &wants_network,
-    N_ ("List network requests with their phases"), NULL },
-  { "limit", 'n', 0, BD_OPTION_TEXT, &limit_text,
+    N_ ("List network requests with their phases") },
+  { "limit", 'n', 0, BD_OPTION_COUNT, &limit,
     N_ ("How many rows; 0 for all (default: 100, and all in JSON and CSV)"), N_ ("N") },
   G_OPTION_ENTRY_NULL,
 };
@@ -130,12 +95,10 @@ static const BdExample examples[] = {
 
 const BdCommand bd_markers_command = {
   .name = "markers",
-  .operands = N_ ("FILE"),
   .summary = N_ ("List markers and spans, their summary, or network requests"),
   .examples = examples,
-  .min_files = 1,
-  .max_files = 1,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_FORMAT,
   .options = options,
-  .run = run,
+  .run = check_options,
+  .run_on_profile = run,
 };

@@ -52,11 +52,8 @@ static const BdExample examples[] = {
 
 const BdCommand bd_objectives_command = {
   .name = "objectives",
-  .operands = N_ ("FILE"),
   .summary = N_ ("List marks, paints, interactions and jank, with their latencies"),
   .examples = examples,
-  .min_files = 1,
-  .max_files = 1,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_FORMAT,
   .run = run,
 };

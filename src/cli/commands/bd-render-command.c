@@ -4,14 +4,10 @@
 #include <unistd.h>
 
 #include "base/bd-language.h"
-#include "cli/bd-option-values.h"
 #include "cli/diff/bd-diff-report.h"
 #include "cli/render/bd-render-views.h"
 
 #define VIEW_WORDS "flame|chart|allocations|backtrack|compare"
-#define COLOR_BY_WORDS "category|library"
-#define MEASURE_WORDS "self|total"
-#define WIDTHS_WORDS "before|after"
 
 #define DEFAULT_WIDTH 1200
 #define MAX_SCALE 4
@@ -25,27 +21,26 @@ typedef enum
   VIEW_COMPARE,
 } View;
 
+/* What takes more than the parser to read. */
 static struct
 {
   char *view;
   char *output;
-  char *format;
+  guint format;
   char *width;
   char *height;
   char *scale;
-  char *title;
   gboolean dark;
-  gboolean inverted;
-  char *search;
-  char *color_by;
-  BdGoalOptions goal;
-  char *split;
-  char *min_effect;
-  char *measure;
-  char *widths;
-  char *colors;
-  gboolean normalize;
-} typed;
+} typed = { .format = BD_NONE };
+
+static BdRendering rendering = {
+  .image = { .width = DEFAULT_WIDTH, .scale = 1 },
+  .color_by = BD_NONE,
+  .min_effect = -1,
+  .measure = BD_NONE,
+  .widths = BD_NONE,
+  .colors = BD_NONE,
+};
 
 /* An option that a view ignored would make its image look like an answer that it is not. */
 static gboolean
@@ -60,20 +55,20 @@ check_options (const BdQueryChoice *query, View view, GError **error)
     gboolean is_given;
     gboolean applies;
   } uses[] = {
-    { "--invert", typed.inverted, has_flame },
-    { "--search", typed.search != NULL, has_flame || view == VIEW_CHART },
-    { "--color-by", typed.color_by != NULL, has_flame || view == VIEW_CHART },
-    { "--objective", typed.goal.objective != NULL, is_backtrack },
-    { "--occurrence", typed.goal.occurrence != NULL, is_backtrack },
-    { "--at", typed.goal.at != NULL, is_backtrack },
-    { "--from", typed.goal.from != NULL, is_backtrack },
-    { "--sub-objective", typed.goal.needs != NULL, is_backtrack },
-    { "--split-runs", typed.split != NULL, is_compare },
-    { "--min-effect", typed.min_effect != NULL, is_compare },
-    { "--measure", typed.measure != NULL, is_compare },
-    { "--widths", typed.widths != NULL, is_compare },
-    { "--colors", typed.colors != NULL, is_compare },
-    { "--normalize", typed.normalize, is_compare },
+    { "--invert", rendering.inverted, has_flame },
+    { "--search", rendering.search != NULL, has_flame || view == VIEW_CHART },
+    { "--color-by", rendering.color_by != BD_NONE, has_flame || view == VIEW_CHART },
+    { "--objective", rendering.goal.objective != NULL, is_backtrack },
+    { "--occurrence", rendering.goal.occurrence != NULL, is_backtrack },
+    { "--at", rendering.goal.at != NULL, is_backtrack },
+    { "--from", rendering.goal.from != NULL, is_backtrack },
+    { "--sub-objective", rendering.goal.needs != NULL, is_backtrack },
+    { "--split-runs", rendering.split != NULL, is_compare },
+    { "--min-effect", rendering.min_effect >= 0, is_compare },
+    { "--measure", rendering.measure != BD_NONE, is_compare },
+    { "--widths", rendering.widths != BD_NONE, is_compare },
+    { "--colors", rendering.colors != BD_NONE, is_compare },
+    { "--normalize", rendering.normalize, is_compare },
     { "--as-window", query->starts_from_first, !is_backtrack },
     { "--keep-idle", query->keep_idle, !is_backtrack },
     { "--metric", query->metric != NULL, !is_backtrack },
@@ -94,9 +89,9 @@ check_options (const BdQueryChoice *query, View view, GError **error)
 static gboolean
 choose_view (const BdInvocation *invocation, guint *view, GError **error)
 {
-  *view = invocation->n_files == 2       ? VIEW_COMPARE
-          : typed.goal.objective != NULL ? VIEW_BACKTRACK
-                                         : VIEW_FLAME;
+  *view = invocation->n_files == 2           ? VIEW_COMPARE
+          : rendering.goal.objective != NULL ? VIEW_BACKTRACK
+                                             : VIEW_FLAME;
   if (!bd_option_parse_word ("--view", typed.view, VIEW_WORDS, view, error))
     return FALSE;
   if ((*view == VIEW_COMPARE) != (invocation->n_files == 2))
@@ -130,17 +125,13 @@ parse_image_options (BdImageOptions *image, GError **error)
 {
   if (typed.output == NULL)
     return bd_option_refuse (error, _ ("Say where to write, with -o FILE."));
-  if (!bd_image_guess_format (typed.output, &image->format) && typed.format == NULL)
+  if (typed.format != BD_NONE)
+    image->format = typed.format;
+  else if (!bd_image_guess_format (typed.output, &image->format))
     return bd_option_refuse (
         error, _ ("The output’s name must end in .svg, .png or .pdf, unless --format is given."));
 
-  guint format = image->format;
-
-  if (!bd_option_parse_word ("--format", typed.format, BD_IMAGE_FORMAT_IDS, &format, error))
-    return FALSE;
-
-  image->format = format;
-  if (format != BD_IMAGE_SVG && g_str_equal (typed.output, "-") && isatty (STDOUT_FILENO))
+  if (image->format != BD_IMAGE_SVG && g_str_equal (typed.output, "-") && isatty (STDOUT_FILENO))
     return bd_option_refuse (
         error, _ ("A PNG or PDF is not written to a terminal. Name a file, or use a pipe."));
 
@@ -149,20 +140,6 @@ parse_image_options (BdImageOptions *image, GError **error)
          parse_size ("--height", typed.height, BD_IMAGE_MIN_SIZE, BD_IMAGE_MAX_SIZE, &image->height,
                      error) &&
          parse_size ("--scale", typed.scale, 1, MAX_SCALE, &image->scale, error);
-}
-
-static gboolean
-parse_view_options (BdRendering *self, GError **error)
-{
-  self->compare.options.normalize = typed.normalize;
-  return (typed.split == NULL || bd_split_parse (typed.split, &(BdSplit){ 0 }, error)) &&
-         bd_option_parse_word ("--color-by", typed.color_by, COLOR_BY_WORDS, &self->color_by,
-                               error) &&
-         bd_option_parse_word ("--measure", typed.measure, MEASURE_WORDS, &self->measure, error) &&
-         bd_option_parse_word ("--widths", typed.widths, WIDTHS_WORDS, &self->widths, error) &&
-         bd_option_parse_word ("--colors", typed.colors, BD_DIFF_COLOR_IDS, &self->colors, error) &&
-         bd_option_parse_share ("--min-effect", typed.min_effect, &self->compare.options.min_effect,
-                                error);
 }
 
 static gboolean
@@ -175,26 +152,15 @@ run (BdInvocation *invocation, GError **error)
     [VIEW_BACKTRACK] = bd_render_backtrack,
     [VIEW_COMPARE] = bd_render_compare,
   };
-  BdRendering rendering = {
-    .invocation = invocation,
-    .output = invocation->output,
-    .image = { .width = DEFAULT_WIDTH, .scale = 1 },
-    .palette = bd_palette_get (typed.dark, FALSE),
-    .title = typed.title,
-    .inverted = typed.inverted,
-    .search = typed.search,
-    .color_by = BD_NONE,
-    .goal = typed.goal,
-    .compare = { .split = typed.split, .options = BD_COMPARE_OPTIONS_DEFAULT },
-    .measure = BD_DIFF_TOTAL,
-    .widths = BD_AFTER,
-  };
   guint view;
 
   if (!choose_view (invocation, &view, error) || !parse_image_options (&rendering.image, error) ||
-      !parse_view_options (&rendering, error))
+      (rendering.split != NULL && !bd_split_parse (rendering.split, &(BdSplit){ 0 }, error)))
     return FALSE;
 
+  rendering.invocation = invocation;
+  rendering.output = invocation->output;
+  rendering.palette = bd_palette_get (typed.dark, FALSE);
   bd_language_use_neutral ();
   if (g_str_equal (typed.output, "-"))
     return renderers[view](&rendering, error);
@@ -213,7 +179,7 @@ static const GOptionEntry options[] = {
     N_ ("flame (the default), chart, allocations, backtrack or compare"), N_ ("NAME") },
   { "output", 'o', 0, BD_OPTION_TEXT, &typed.output,
     N_ ("The file to write; - for standard output"), N_ ("FILE") },
-  { "format", 0, 0, BD_OPTION_TEXT, &typed.format,
+  { "format", 0, 0, BD_OPTION_WORD, &typed.format,
     N_ ("What to write (default: by the output’s suffix)"), BD_IMAGE_FORMAT_IDS },
   { "width", 0, 0, BD_OPTION_TEXT, &typed.width, N_ ("In pixels (default: 1200)"), N_ ("N") },
   { "height", 0, 0, BD_OPTION_TEXT, &typed.height,
@@ -221,35 +187,35 @@ static const GOptionEntry options[] = {
   { "scale", 0, 0, BD_OPTION_TEXT, &typed.scale,
     N_ ("Make a PNG this many times as fine (default: 1)"), N_ ("N") },
   { "dark", 0, 0, G_OPTION_ARG_NONE, &typed.dark, N_ ("Use the dark colours") },
-  { "title", 0, 0, BD_OPTION_TEXT, &typed.title, N_ ("In place of the view’s and the file’s name"),
-    N_ ("TEXT") },
-  { "invert", 0, 0, G_OPTION_ARG_NONE, &typed.inverted,
+  { "title", 0, 0, BD_OPTION_TEXT, &rendering.title,
+    N_ ("In place of the view’s and the file’s name"), N_ ("TEXT") },
+  { "invert", 0, 0, G_OPTION_ARG_NONE, &rendering.inverted,
     N_ ("flame, allocations: start where stacks end") },
-  { "search", 0, 0, BD_OPTION_TEXT, &typed.search,
+  { "search", 0, 0, BD_OPTION_TEXT, &rendering.search,
     N_ ("flame, chart, allocations: dim what does not match"), N_ ("TEXT") },
-  { "color-by", 0, 0, BD_OPTION_TEXT, &typed.color_by,
-    N_ ("flame, chart, allocations: what gives a box its hue"), COLOR_BY_WORDS },
-  { "objective", 0, 0, BD_OPTION_TEXT, &typed.goal.objective,
+  { "color-by", 0, 0, BD_OPTION_WORD, &rendering.color_by,
+    N_ ("flame, chart, allocations: what gives a box its hue"), "category|library" },
+  { "objective", 0, 0, BD_OPTION_TEXT, &rendering.goal.objective,
     N_ ("backtrack: what to walk back from"), N_ ("NAME") },
-  { "occurrence", 0, 0, BD_OPTION_TEXT, &typed.goal.occurrence,
+  { "occurrence", 0, 0, BD_OPTION_TEXT, &rendering.goal.occurrence,
     N_ ("backtrack: which of that name (default: 1)"), "N|worst" },
-  { "at", 0, 0, BD_OPTION_TEXT, &typed.goal.at, N_ ("backtrack: a point on the chosen thread"),
+  { "at", 0, 0, BD_OPTION_TEXT, &rendering.goal.at, N_ ("backtrack: a point on the chosen thread"),
     N_ ("MS") },
-  { "from", 0, 0, BD_OPTION_TEXT, &typed.goal.from,
+  { "from", 0, 0, BD_OPTION_TEXT, &rendering.goal.from,
     N_ ("backtrack: walk no further back than this"), N_ ("MS") },
-  { "sub-objective", 0, 0, BD_OPTION_TEXTS, &typed.goal.needs,
+  { "sub-objective", 0, 0, BD_OPTION_TEXTS, &rendering.goal.needs,
     N_ ("backtrack: a mark that the objective needs too; repeats"), N_ ("NAME") },
-  { "measure", 0, 0, BD_OPTION_TEXT, &typed.measure,
-    N_ ("compare: the cost whose change is coloured (default: total)"), MEASURE_WORDS },
-  { "widths", 0, 0, BD_OPTION_TEXT, &typed.widths,
-    N_ ("compare: the side that gives the widths (default: after)"), WIDTHS_WORDS },
-  { "colors", 0, 0, BD_OPTION_TEXT, &typed.colors, N_ ("compare: the colours of more and less"),
+  { "measure", 0, 0, BD_OPTION_WORD, &rendering.measure,
+    N_ ("compare: the cost whose change is coloured (default: total)"), "self|total" },
+  { "widths", 0, 0, BD_OPTION_WORD, &rendering.widths,
+    N_ ("compare: the side that gives the widths (default: after)"), "before|after" },
+  { "colors", 0, 0, BD_OPTION_WORD, &rendering.colors, N_ ("compare: the colours of more and less"),
     BD_DIFF_COLOR_IDS },
-  { "split-runs", 0, 0, BD_OPTION_TEXT, &typed.split,
+  { "split-runs", 0, 0, BD_OPTION_TEXT, &rendering.split,
     N_ ("compare: count processes or markers as runs"), "process|marker:NAME" },
-  { "normalize", 0, 0, G_OPTION_ARG_NONE, &typed.normalize,
+  { "normalize", 0, 0, G_OPTION_ARG_NONE, &rendering.normalize,
     N_ ("compare: shares, for runs that did different amounts of work") },
-  { "min-effect", 0, 0, BD_OPTION_TEXT, &typed.min_effect,
+  { "min-effect", 0, 0, BD_OPTION_SHARE, &rendering.min_effect,
     N_ ("compare: the share that a change must reach (default: 0.5)"), N_ ("PERCENT") },
   G_OPTION_ENTRY_NULL,
 };

@@ -10,12 +10,9 @@ static const BdShownColumn shown[] = { { "self" },     { "unnamed" }, { "name" }
                                        { "build_id" }, { "status" },  { NULL } };
 
 static gboolean
-run (BdInvocation *invocation, GError **error)
+run (BdInvocation *invocation, BdQuery *query, GError **error)
 {
-  g_autoptr (BdProfile) profile = bd_loading_open (&invocation->load, invocation->files[0], error);
-  if (profile == NULL)
-    return FALSE;
-
+  const BdProfile *profile = invocation->profile;
   g_autoptr (BdLibraryList) list = bd_library_list_new (profile, profile->default_metric, error);
   if (list == NULL)
     return FALSE;
@@ -47,11 +44,8 @@ static const BdExample examples[] = {
 
 const BdCommand bd_symbols_command = {
   .name = "symbols",
-  .operands = N_ ("FILE"),
   .summary = N_ ("List the libraries, and where their symbols came from"),
   .examples = examples,
-  .min_files = 1,
-  .max_files = 1,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_FORMAT,
-  .run = run,
+  .run_on_profile = run,
 };

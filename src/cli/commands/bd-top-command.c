@@ -3,16 +3,12 @@
 #include <glib/gi18n.h>
 
 #include "cli/bd-listing.h"
-#include "cli/bd-option-values.h"
 
-#define DEFAULT_LIMIT 20
-#define SORT_WORDS "self|total"
-
-static char *sort_text;
-static char *limit_text;
+static guint sort;
+static guint32 limit = 20;
 
 static gboolean
-write_report (BdReport *report, BdFunctionRows rows, guint32 limit, GError **error)
+write_report (BdReport *report, BdFunctionRows rows, GError **error)
 {
   static const BdShownColumn shown[] = {
     { "self" }, { "total" }, { "name" }, { "origin" }, { NULL }
@@ -57,31 +53,22 @@ write_report (BdReport *report, BdFunctionRows rows, guint32 limit, GError **err
 }
 
 static gboolean
-run (BdInvocation *invocation, GError **error)
+run (BdInvocation *invocation, BdQuery *query, GError **error)
 {
   static const BdCostOrder orders[] = { BD_SORT_BY_SELF, BD_SORT_BY_TOTAL };
-  guint sort = 0;
-  guint32 limit = DEFAULT_LIMIT;
-
-  if (!bd_option_parse_word ("--sort", sort_text, SORT_WORDS, &sort, error) ||
-      !bd_option_parse_count ("--limit", limit_text, &limit, error))
-    return FALSE;
-
-  g_autoptr (BdBreakdown) breakdown = bd_listing_load_breakdown (invocation, error);
-  if (breakdown == NULL)
-    return FALSE;
-
-  g_autoptr (BdFunctionTable) functions = bd_function_table_new (breakdown, orders[sort], error);
+  g_autoptr (BdBreakdown) breakdown = bd_listing_new_breakdown (invocation->profile, query, error);
+  g_autoptr (BdFunctionTable) functions =
+      breakdown != NULL ? bd_function_table_new (breakdown, orders[sort], error) : NULL;
 
   return functions != NULL &&
-         write_report (&invocation->report, (BdFunctionRows){ breakdown, functions }, limit, error);
+         write_report (&invocation->report, (BdFunctionRows){ breakdown, functions }, error);
 }
 
 static const GOptionEntry options[] = {
-  { "sort", 0, 0, BD_OPTION_TEXT, &sort_text, N_ ("Which cost to rank by (default: self)"),
-    SORT_WORDS },
-  { "limit", 'n', 0, BD_OPTION_TEXT, &limit_text,
-    N_ ("How many functions; 0 for all (default: 20)"), N_ ("N") },
+  { "sort", 0, 0, BD_OPTION_WORD, &sort, N_ ("Which cost to rank by (default: self)"),
+    "self|total" },
+  { "limit", 'n', 0, BD_OPTION_COUNT, &limit, N_ ("How many functions; 0 for all (default: 20)"),
+    N_ ("N") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -96,12 +83,9 @@ static const BdExample examples[] = {
 
 const BdCommand bd_top_command = {
   .name = "top",
-  .operands = N_ ("FILE"),
   .summary = N_ ("List the functions that cost the most"),
   .examples = examples,
-  .min_files = 1,
-  .max_files = 1,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_QUERY | BD_OPTIONS_FORMAT,
   .options = options,
-  .run = run,
+  .run_on_profile = run,
 };

@@ -10,25 +10,6 @@
 #include "paint/lanes/bd-chart-lanes.h"
 #include "profile/bd-format.h"
 
-/* The first file, and the query that is put to it. */
-typedef struct
-{
-  char *name;
-  BdProfile *profile;
-  BdQuery *query;
-  BdImageSubject subject;
-} Input;
-
-static void
-input_clear (Input *self)
-{
-  g_free (self->name);
-  g_clear_pointer (&self->query, bd_query_free);
-  g_clear_pointer (&self->profile, bd_profile_unref);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Input, input_clear)
-
 /* Without its folder, which is of no use to those who see the image. */
 static char *
 name_file (const char *path)
@@ -36,26 +17,29 @@ name_file (const char *path)
   return g_filename_display_basename (bd_loading_get_name (path));
 }
 
-static gboolean
-input_open (Input *self, const BdRendering *rendering, GError **error)
+/* Loads the first file, and returns the query that the options put to it. */
+static BdQuery *
+load (const BdRendering *self, GError **error)
 {
-  const BdInvocation *invocation = rendering->invocation;
+  BdQuery *query = bd_invocation_load (self->invocation, error);
 
-  self->name = name_file (invocation->files[0]);
-  self->query = bd_invocation_load (invocation, &self->profile, error);
-  if (self->query == NULL)
-    return FALSE;
+  if (query != NULL)
+    {
+      query->inverted = self->inverted;
+      bd_query_set_search (query, self->search);
+    }
 
-  self->query->inverted = rendering->inverted;
-  bd_query_set_search (self->query, rendering->search);
-  self->subject = (BdImageSubject){
-    self->name,
-    self->profile,
-    self->query,
-    rendering->palette,
-    rendering->color_by != BD_NONE ? rendering->color_by : bd_color_by_suggest (self->profile),
-  };
-  return TRUE;
+  return query;
+}
+
+static BdImageSubject
+get_subject (const BdRendering *self, const BdQuery *query, const char *name)
+{
+  const BdProfile *profile = self->invocation->profile;
+
+  return (BdImageSubject){ name, profile, query, self->palette,
+                           self->color_by != BD_NONE ? self->color_by
+                                                     : bd_color_by_suggest (profile) };
 }
 
 /* Takes @image, which is NULL after a failure. */
@@ -76,79 +60,90 @@ write_image (const BdRendering *self, BdImage *image, GError **error)
 typedef BdImage *(*FlameImageFunc) (const BdImageSubject *, const BdFlameScene *, GError **);
 
 static gboolean
-write_flame (const BdRendering *self, const Input *input, FlameImageFunc make_image, GError **error)
+write_flame (const BdRendering *self,
+             const BdQuery *query,
+             FlameImageFunc make_image,
+             GError **error)
 {
-  g_autoptr (BdBreakdown) breakdown = bd_breakdown_new (input->profile, input->query, NULL, error);
+  g_autofree char *name = name_file (self->invocation->files[0]);
+  BdImageSubject subject = get_subject (self, query, name);
+  g_autoptr (BdBreakdown) breakdown = bd_breakdown_new (subject.profile, query, NULL, error);
   g_autoptr (BdCallTree) tree = NULL;
   g_autoptr (BdSearch) search = NULL;
 
   if (breakdown == NULL ||
       (tree = bd_call_tree_new (breakdown, NULL, self->inverted, error)) == NULL)
     return FALSE;
-  if (input->query->search != NULL &&
-      (search = bd_search_new (breakdown, input->query->search, error)) == NULL)
+  if (query->search != NULL && (search = bd_search_new (breakdown, query->search, error)) == NULL)
     return FALSE;
 
-  BdFlameScene flame = { { tree, .color_by = input->subject.color_by, .search = search },
+  BdFlameScene flame = { { tree, .color_by = subject.color_by, .search = search },
                          BD_FLAME_EXTENT_ALL };
 
-  return write_image (self, make_image (&input->subject, &flame, error), error) &&
+  return write_image (self, make_image (&subject, &flame, error), error) &&
          bd_call_tree_check (tree, error);
 }
 
 gboolean
 bd_render_flame (const BdRendering *self, GError **error)
 {
-  g_auto (Input) input = { 0 };
+  g_autoptr (BdQuery) query = load (self, error);
 
-  return input_open (&input, self, error) && write_flame (self, &input, bd_image_new_flame, error);
+  return query != NULL && write_flame (self, query, bd_image_new_flame, error);
 }
 
 gboolean
 bd_render_allocations (const BdRendering *self, GError **error)
 {
-  g_auto (Input) input = { 0 };
-
-  if (!input_open (&input, self, error))
+  g_autoptr (BdQuery) query = load (self, error);
+  if (query == NULL)
     return FALSE;
 
   BdMetricIndex metric = self->invocation->query.metric != NULL
-                             ? input.query->metric
-                             : bd_allocations_find_metric (input.profile);
+                             ? query->metric
+                             : bd_allocations_find_metric (self->invocation->profile);
 
-  if (metric == BD_NONE)
-    return write_image (
-        self, bd_image_new_allocations (&input.subject, &(BdFlameScene){ 0 }, error), error);
+  if (metric != BD_NONE)
+    {
+      query->metric = metric;
+      return write_flame (self, query, bd_image_new_allocations, error);
+    }
 
-  input.query->metric = metric;
-  return write_flame (self, &input, bd_image_new_allocations, error);
+  g_autofree char *name = name_file (self->invocation->files[0]);
+  BdImageSubject subject = get_subject (self, query, name);
+
+  return write_image (self, bd_image_new_allocations (&subject, &(BdFlameScene){ 0 }, error),
+                      error);
 }
 
 gboolean
 bd_render_chart (const BdRendering *self, GError **error)
 {
-  g_auto (Input) input = { 0 };
-  g_autoptr (BdChart) chart = NULL;
+  g_autoptr (BdQuery) query = load (self, error);
+  if (query == NULL)
+    return FALSE;
+
+  g_autofree char *name = name_file (self->invocation->files[0]);
+  BdImageSubject subject = get_subject (self, query, name);
+  g_autoptr (BdChart) chart = bd_chart_new (subject.profile, query, NULL, error);
   g_autoptr (BdChartMatches) matches = NULL;
 
-  if (!input_open (&input, self, error) ||
-      (chart = bd_chart_new (input.profile, input.query, NULL, error)) == NULL)
+  if (chart == NULL)
     return FALSE;
-  if (input.query->search != NULL &&
-      (matches = bd_chart_matches_new (chart, input.query->search, error)) == NULL)
+  if (query->search != NULL &&
+      (matches = bd_chart_matches_new (chart, query->search, error)) == NULL)
     return FALSE;
 
   g_autoptr (BdChartLanes) lanes = bd_chart_lanes_new (chart);
 
   bd_chart_lanes_take_matches (lanes, g_steal_pointer (&matches));
-  bd_chart_lanes_set_color_by (lanes, input.subject.color_by);
-  for (BdTrackIndex track = 0; track < input.profile->n_tracks; track++)
-    bd_chart_lanes_set_hidden (lanes, track, !bd_query_has_track (input.query, track));
+  bd_chart_lanes_set_color_by (lanes, subject.color_by);
+  for (BdTrackIndex track = 0; track < subject.profile->n_tracks; track++)
+    bd_chart_lanes_set_hidden (lanes, track, !bd_query_has_track (query, track));
 
   g_autoptr (GPtrArray) list = bd_chart_lanes_list (lanes);
 
-  return write_image (self, bd_image_new_chart (&input.subject, list, input.query->range, error),
-                      error);
+  return write_image (self, bd_image_new_chart (&subject, list, query->range, error), error);
 }
 
 /* Of several goals, the one that took longest is drawn. */
@@ -205,19 +200,28 @@ bd_render_compare (const BdRendering *self, GError **error)
 {
   GStrv files = self->invocation->files;
   const GStrv sides[] = { (char *[]){ files[0], NULL }, (char *[]){ files[1], NULL } };
-  g_autoptr (BdCompareResult) result =
-      bd_invocation_compare (self->invocation, sides, self->compare, error);
-  g_autoptr (BdDiffTree) diff = NULL;
+  BdCompareRequest request = { .split = self->split, .options = BD_COMPARE_OPTIONS_DEFAULT };
 
-  if (result == NULL ||
-      (diff = bd_diff_tree_new (result->comparison, self->measure, self->widths, error)) == NULL)
+  request.options.normalize = self->normalize;
+  if (self->min_effect >= 0)
+    request.options.min_effect = self->min_effect;
+
+  g_autoptr (BdCompareResult) result =
+      bd_invocation_compare (self->invocation, sides, request, error);
+  g_autoptr (BdDiffTree) diff =
+      result != NULL ? bd_diff_tree_new (result->comparison,
+                                         self->measure != BD_NONE ? self->measure : BD_DIFF_TOTAL,
+                                         self->widths != BD_NONE ? self->widths : BD_AFTER, error)
+                     : NULL;
+
+  if (diff == NULL)
     return FALSE;
 
   g_autofree char *before = name_file (files[0]);
   g_autofree char *after = name_file (files[1]);
   gboolean needs_folders = g_str_equal (before, after);
   const char *names[] = { needs_folders ? files[0] : before, needs_folders ? files[1] : after };
-  BdDiffStyle style = { diff, self->colors };
+  BdDiffStyle style = { diff, self->colors != BD_NONE ? self->colors : 0 };
   BdImage *image = bd_image_new_compare (names, self->palette, &style, BD_FLAME_EXTENT_ALL, error);
 
   if (image != NULL)

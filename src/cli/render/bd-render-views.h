@@ -8,22 +8,24 @@
 /* What `render` was asked for, borrowed. */
 typedef struct
 {
-  const BdInvocation *invocation;
+  BdInvocation *invocation;
   BdOutput *output;
   BdImageOptions image;
   const BdPalette *palette;
-  const char *title; /* NULL for the view's own */
+  char *title; /* NULL for the view's own */
 
   gboolean inverted;
-  const char *search;
+  char *search;
   guint color_by; /* a BdColorBy, or BD_NONE for what suits the profile */
 
   BdGoalOptions goal;
 
-  BdCompareRequest compare;
-  guint measure; /* a BdDiffMeasure */
-  guint widths;  /* a BdSideIndex */
-  guint colors;  /* a BdDiffColors */
+  char *split;
+  gboolean normalize;
+  double min_effect; /* negative for the default */
+  guint measure;     /* a BdDiffMeasure. This and the next two are BD_NONE for their defaults */
+  guint widths;      /* a BdSideIndex */
+  guint colors;      /* a BdDiffColors */
 } BdRendering;
 
 /* Each reads the invocation's files and writes its view. */

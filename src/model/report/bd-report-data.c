@@ -42,10 +42,10 @@ step_in_source (BdRowWalk *self)
 static gboolean
 step_in_outline (BdRowWalk *self)
 {
-  if (self->outline_row == bd_outline_get_n_rows (self->table->outline))
+  if (self->outline_row == self->table->outline->rows.len)
     return FALSE;
 
-  self->row = bd_outline_get_rows (self->table->outline)[self->outline_row++];
+  self->row = self->table->outline->rows.items[self->outline_row++];
   if (self->row.depth == self->levels.len)
     bd_column_append (&self->report->allocator, &self->levels, (BdRowLevel){ 0 });
   return TRUE;

@@ -502,17 +502,24 @@ bd_report_begin (BdReport *self)
   return &self->json;
 }
 
+/* Adds the warnings of two NULL-terminated @lists, each of which may be NULL itself. */
 static void
-add_warnings (BdJsonWriter *json, const BdProfile *profile, const BdDiagnostic *const *more)
+add_warnings (BdJsonWriter *json, const BdDiagnostic *const *const lists[2], gboolean as_codes)
 {
-  g_autoptr (GPtrArray) warnings = bd_diagnostics_new ();
+  bd_json_writer_begin_array (json, as_codes ? "diagnostics" : "warnings");
+  for (guint i = 0; i < 2; i++)
+    for (const BdDiagnostic *const *warning = lists[i]; warning != NULL && *warning != NULL;
+         warning++)
+      if (as_codes)
+        bd_json_writer_add_raw (json, NULL,
+                                bd_slice_from_string (bd_diagnostic_get_json (*warning)));
+      else
+        {
+          g_autofree char *sentence = bd_diagnostic_describe (*warning);
 
-  if (profile != NULL)
-    bd_diagnostics_add_all (warnings, profile->warnings);
-  for (; more != NULL && *more != NULL; more++)
-    g_ptr_array_add (warnings, bd_diagnostic_copy (*more));
-
-  bd_diagnostics_write_json (bd_diagnostics_get (warnings), json);
+          bd_json_writer_add_string (json, NULL, sentence);
+        }
+  bd_json_writer_end_array (json);
 }
 
 gboolean
@@ -526,8 +533,13 @@ bd_report_finish (BdReport *self,
   if (self->format != BD_REPORT_JSON)
     return TRUE;
 
+  const BdDiagnostic *const *const lists[] = { profile != NULL ? profile->warnings : NULL, more };
+
   if (profile != NULL || more != NULL)
-    add_warnings (&self->json, profile, more);
+    {
+      add_warnings (&self->json, lists, FALSE);
+      add_warnings (&self->json, lists, TRUE);
+    }
   bd_json_writer_end_object (&self->json);
   bd_output_put (self->output, '\n');
   return TRUE;

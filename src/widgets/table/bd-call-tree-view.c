@@ -23,7 +23,7 @@ typedef enum
 
 struct _BdCallTreeView
 {
-  GtkWidget parent_instance;
+  AdwBin parent_instance;
 
   BdTable *table;
   BdCallTree *tree;
@@ -34,7 +34,7 @@ struct _BdCallTreeView
   gboolean explored; /* the user has opened, closed or selected a row of this tree or one before */
 };
 
-G_DEFINE_FINAL_TYPE (BdCallTreeView, bd_call_tree_view, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE (BdCallTreeView, bd_call_tree_view, ADW_TYPE_BIN)
 
 static void
 set_titles (BdCallTreeView *self, const BdBreakdown *breakdown, Column total, Column own)
@@ -333,13 +333,7 @@ bd_call_tree_view_grab_focus (GtkWidget *widget)
 static void
 bd_call_tree_view_dispose (GObject *object)
 {
-  BdCallTreeView *self = BD_CALL_TREE_VIEW (object);
-
-  if (self->table != NULL)
-    {
-      bd_call_tree_view_set_tree (self, NULL);
-      gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->table)));
-    }
+  bd_call_tree_view_set_tree (BD_CALL_TREE_VIEW (object), NULL);
 
   G_OBJECT_CLASS (bd_call_tree_view_parent_class)->dispose (object);
 }
@@ -353,7 +347,6 @@ bd_call_tree_view_class_init (BdCallTreeViewClass *klass)
   G_OBJECT_CLASS (klass)->dispose = bd_call_tree_view_dispose;
   widget_class->grab_focus = bd_call_tree_view_grab_focus;
   widget_class->focus = bd_focus_children_in_order;
-  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_F3, 0, step_match_cb, "b", TRUE);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_F3, GDK_SHIFT_MASK, step_match_cb, "b",
                                 FALSE);
@@ -380,7 +373,7 @@ new_view (const BdTableSource *source, const BdShownColumn *shown)
   g_signal_connect_swapped (table, "expansion-changed", G_CALLBACK (expansion_changed_cb), self);
   g_signal_connect_swapped (table, "selection-changed", G_CALLBACK (selection_changed_cb), self);
   g_signal_connect (table, "activated", G_CALLBACK (activated_cb), NULL);
-  gtk_widget_set_parent (GTK_WIDGET (table), GTK_WIDGET (self));
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (table));
   return GTK_WIDGET (self);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <adwaita.h>
+
 #include "analysis/calls/bd-call-tree.h"
 #include "analysis/query/bd-search.h"
 #include "widgets/table/bd-table.h"
@@ -10,7 +12,7 @@
  *   selection-changed (node)   BD_NONE when the selection was cleared
  */
 #define BD_TYPE_CALL_TREE_VIEW (bd_call_tree_view_get_type ())
-G_DECLARE_FINAL_TYPE (BdCallTreeView, bd_call_tree_view, BD, CALL_TREE_VIEW, GtkWidget)
+G_DECLARE_FINAL_TYPE (BdCallTreeView, bd_call_tree_view, BD, CALL_TREE_VIEW, AdwBin)
 
 GtkWidget *bd_call_tree_view_new (void);
 

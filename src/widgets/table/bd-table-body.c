@@ -99,18 +99,18 @@ paint_row (BdTable *self, BdOutlineRow row, guint32 base_depth)
 
   for (guint i = 0; i < self->columns->len; i++)
     {
-      int x = bd_table_get_span (self, i)->x + BD_CELL_PADDING;
-      int end =
-          bd_table_get_span (self, i)->x + bd_table_get_span (self, i)->width - BD_CELL_PADDING;
+      const BdHeaderColumn *column = bd_table_get_column (self, i);
+      const BdColumnSpan *span = bd_table_get_span (self, i);
+      int x = span->x + BD_CELL_PADDING;
+      int end = span->x + span->width - BD_CELL_PADDING;
 
       if (end <= x)
         continue;
 
-      if (bd_table_get_column (self, i)->paint != NULL)
+      if (column->paint != NULL)
         {
-          bd_table_get_column (self, i)->paint (
-              self->data, row.item, snapshot,
-              &GRAPHENE_RECT_INIT (x, 0, end - x, painter->row_height));
+          column->paint (self->data, row.item, snapshot,
+                         &GRAPHENE_RECT_INIT (x, 0, end - x, painter->row_height));
           /* So that its text is the tooltip. */
           painted->cut_columns |= (guint64) 1 << i % 64;
           continue;
@@ -126,7 +126,7 @@ paint_row (BdTable *self, BdOutlineRow row, guint32 base_depth)
           painted->has_check = cell.check != BD_CHECK_NONE;
         }
 
-      gboolean fits = bd_table_get_column (self, i)->described->kind == BD_TABLE_TEXT
+      gboolean fits = column->described->kind == BD_TABLE_TEXT
                           ? bd_cell_painter_add_text (painter, snapshot, &cell, x, end - x)
                           : bd_cell_painter_add_number (painter, snapshot, &cell, x, end - x);
 
@@ -171,8 +171,7 @@ ensure_painted (BdTableBody *self, guint32 row)
 
   if (painted == NULL)
     {
-      painted = paint_row (self->table, bd_outline_get_rows (self->table->outline)[row],
-                           self->base_depth);
+      painted = paint_row (self->table, self->table->outline->rows.items[row], self->base_depth);
       g_hash_table_insert (self->painted, GUINT_TO_POINTER (row), painted);
     }
 
@@ -235,9 +234,8 @@ bd_table_body_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   guint32 end =
       MIN (first + bd_table_body_get_page_rows (self) + 2, bd_table_get_n_rows (self->table));
-  guint32 base_depth =
-      bd_table_layout_base_depth (bd_outline_get_rows (self->table->outline) + first, end - first,
-                                  count_indent_levels (self->table));
+  guint32 base_depth = bd_table_layout_base_depth (self->table->outline->rows.items + first,
+                                                   end - first, count_indent_levels (self->table));
 
   if (base_depth != self->base_depth)
     g_hash_table_remove_all (self->painted);

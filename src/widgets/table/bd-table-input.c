@@ -54,6 +54,12 @@ emit_context_menu (BdTable *self, double x, double y)
 }
 
 static void
+note_use (BdTable *self)
+{
+  self->used_us = g_get_monotonic_time ();
+}
+
+static void
 pressed_cb (GtkGestureClick *gesture, int n_presses, double x, double y, BdTable *self)
 {
   GtkEventController *controller = GTK_EVENT_CONTROLLER (gesture);
@@ -63,6 +69,7 @@ pressed_cb (GtkGestureClick *gesture, int n_presses, double x, double y, BdTable
   BdRowPart part;
   guint32 row = bd_table_body_pick (self->body, x, y, &part);
 
+  note_use (self);
   gtk_widget_grab_focus (GTK_WIDGET (self));
   if (row == BD_NONE || (button != GDK_BUTTON_PRIMARY && !wants_menu))
     return;
@@ -105,39 +112,28 @@ move_selection (BdTable *self, gint64 distance)
     bd_table_choose_row (self, (guint32) CLAMP (row, 0, last));
 }
 
-static gboolean
-handle_movement (BdTable *self, guint key)
+/* Returns by how many rows @key moves the selection. */
+static gint64
+get_distance (BdTable *self, guint key)
 {
   gint64 page = MAX (bd_table_body_get_page_rows (self->body) - 1, 1);
 
   switch (key)
     {
     case GDK_KEY_Up:
-    case GDK_KEY_KP_Up:
-      move_selection (self, -1);
-      return TRUE;
+      return -1;
     case GDK_KEY_Down:
-    case GDK_KEY_KP_Down:
-      move_selection (self, 1);
-      return TRUE;
+      return 1;
     case GDK_KEY_Page_Up:
-    case GDK_KEY_KP_Page_Up:
-      move_selection (self, -page);
-      return TRUE;
+      return -page;
     case GDK_KEY_Page_Down:
-    case GDK_KEY_KP_Page_Down:
-      move_selection (self, page);
-      return TRUE;
+      return page;
     case GDK_KEY_Home:
-    case GDK_KEY_KP_Home:
-      move_selection (self, -(gint64) G_MAXUINT32);
-      return TRUE;
+      return -(gint64) G_MAXUINT32;
     case GDK_KEY_End:
-    case GDK_KEY_KP_End:
-      move_selection (self, G_MAXUINT32);
-      return TRUE;
+      return G_MAXUINT32;
     default:
-      return FALSE;
+      return 0;
     }
 }
 
@@ -192,11 +188,9 @@ handle_selection_key (BdTable *self, guint key)
   switch (key)
     {
     case GDK_KEY_Left:
-    case GDK_KEY_KP_Left:
       go_out (self);
       return TRUE;
     case GDK_KEY_Right:
-    case GDK_KEY_KP_Right:
       go_in (self);
       return TRUE;
     case GDK_KEY_asterisk:
@@ -231,8 +225,14 @@ key_pressed_cb (BdTable *self, guint key, guint code, GdkModifierType state)
   if (key == GDK_KEY_F10 && state & GDK_SHIFT_MASK)
     key = GDK_KEY_Menu;
 
-  return handle_movement (self, key) ||
-         (self->selected_row != BD_NONE && handle_selection_key (self, key));
+  /* The keypad has its eight keys of movement in the same order. */
+  if (key >= GDK_KEY_KP_Home && key <= GDK_KEY_KP_End)
+    key -= GDK_KEY_KP_Home - GDK_KEY_Home;
+  if (get_distance (self, key) == 0)
+    return self->selected_row != BD_NONE && handle_selection_key (self, key);
+
+  move_selection (self, get_distance (self, key));
+  return TRUE;
 }
 
 static void
@@ -271,21 +271,6 @@ toggle_expanded_action (GSimpleAction *action, GVariant *parameter, gpointer dat
     toggle_expanded (self, self->selected_row);
 }
 
-static void
-note_use (BdTable *self)
-{
-  self->used_us = g_get_monotonic_time ();
-}
-
-void
-bd_table_input_install (GtkWidgetClass *widget_class)
-{
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy-row",
-                                       NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
-                                       "table.copy-all", NULL);
-}
-
 void
 bd_table_input_attach (BdTable *self)
 {
@@ -305,7 +290,6 @@ bd_table_input_attach (BdTable *self)
   gtk_widget_insert_action_group (GTK_WIDGET (self), "table", G_ACTION_GROUP (self->actions));
 
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
-  g_signal_connect_swapped (click, "pressed", G_CALLBACK (note_use), self);
   g_signal_connect (click, "pressed", G_CALLBACK (pressed_cb), self);
   gtk_widget_add_controller (GTK_WIDGET (self->body), GTK_EVENT_CONTROLLER (click));
 

@@ -82,7 +82,6 @@ void bd_table_header_allocate (BdTable *self, int width);
 
 /* bd-table-input.c */
 
-void bd_table_input_install (GtkWidgetClass *widget_class);
 void bd_table_input_attach (BdTable *self);
 
 /* bd-table-text.c */

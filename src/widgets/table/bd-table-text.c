@@ -76,7 +76,7 @@ bd_table_dup_text (BdTable *self)
   g_string_append_c (out, '\n');
 
   for (guint32 row = 0; row < bd_table_get_n_rows (self); row++)
-    append_row (self, out, bd_outline_get_rows (self->outline)[row]);
+    append_row (self, out, self->outline->rows.items[row]);
 
   return g_string_free (out, FALSE);
 }
@@ -122,7 +122,7 @@ describe_name (BdTable *self, guint column, GStrvBuilder *parts)
 static void
 describe_place (BdTable *self, GStrvBuilder *parts)
 {
-  guint32 depth = bd_outline_get_rows (self->outline)[self->selected_row].depth;
+  guint32 depth = self->outline->rows.items[self->selected_row].depth;
   /* Translators: how deep a row lies in a tree, counted from 1. */
   g_autofree char *level = g_strdup_printf (_ ("level %u"), depth + 1);
   g_autofree char *row =

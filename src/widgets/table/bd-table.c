@@ -45,7 +45,7 @@ bd_table_get_cell (BdTable *self, BdItem item, guint column)
 void
 bd_table_rows_changed (BdTable *self)
 {
-  const GError *error = bd_outline_get_error (self->outline);
+  const GError *error = self->outline->allocator.error;
 
   self->selected_row = bd_outline_find (self->outline, self->selected);
   gtk_label_set_text (GTK_LABEL (self->empty_label), error ? error->message : self->empty_text);
@@ -186,7 +186,10 @@ bd_table_class_init (BdTableClass *klass)
 
   gtk_widget_class_set_css_name (widget_class, "bd-table");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
-  bd_table_input_install (widget_class);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy-row",
+                                       NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                       "table.copy-all", NULL);
 }
 
 static void
@@ -374,13 +377,13 @@ bd_table_set_sort (BdTable *self, BdSortOrder order)
 guint32
 bd_table_get_n_rows (BdTable *self)
 {
-  return bd_outline_get_n_rows (self->outline);
+  return self->outline->rows.len;
 }
 
 BdItem
 bd_table_get_item (BdTable *self, guint32 row)
 {
-  return row < bd_table_get_n_rows (self) ? bd_outline_get_rows (self->outline)[row].item : BD_NONE;
+  return row < bd_table_get_n_rows (self) ? self->outline->rows.items[row].item : BD_NONE;
 }
 
 BdItem
@@ -389,8 +392,8 @@ bd_table_get_selected (BdTable *self)
   return self->selected;
 }
 
-static guint32
-reveal (BdTable *self, BdItem item)
+guint32
+bd_table_reveal (BdTable *self, BdItem item)
 {
   guint32 row = bd_outline_reveal (self->outline, item);
 
@@ -405,13 +408,7 @@ void
 bd_table_select (BdTable *self, BdItem item)
 {
   if (item != self->selected)
-    set_selected_row (self, reveal (self, item));
-}
-
-void
-bd_table_reveal (BdTable *self, BdItem item)
-{
-  reveal (self, item);
+    set_selected_row (self, bd_table_reveal (self, item));
 }
 
 gboolean

@@ -81,8 +81,8 @@ BdItem bd_table_get_item (BdTable *self, guint32 row);
 BdItem bd_table_get_selected (BdTable *self);
 void bd_table_select (BdTable *self, BdItem item);
 
-/* Opens the item's ancestors and scrolls to it. */
-void bd_table_reveal (BdTable *self, BdItem item);
+/* Opens the item's ancestors and scrolls to it. Returns its row. */
+guint32 bd_table_reveal (BdTable *self, BdItem item);
 
 gboolean bd_table_is_expanded (BdTable *self, BdItem item);
 

@@ -89,9 +89,9 @@ static char *
 dump (const BdOutline *outline)
 {
   GString *out = g_string_new (NULL);
-  const BdOutlineRow *rows = bd_outline_get_rows (outline);
+  const BdOutlineRow *rows = outline->rows.items;
 
-  for (guint32 row = 0; row < bd_outline_get_n_rows (outline); row++)
+  for (guint32 row = 0; row < outline->rows.len; row++)
     g_string_append_printf (out, "%u@%u ", rows[row].item, rows[row].depth);
 
   return g_string_free (out, FALSE);
@@ -100,8 +100,8 @@ dump (const BdOutline *outline)
 static void
 take_random_step (GRand *rand, BdOutline *outline, Forest *forest, BdSortOrder *order)
 {
-  guint32 row = g_rand_int_range (rand, 0, bd_outline_get_n_rows (outline));
-  BdItem shown = bd_outline_get_rows (outline)[row].item;
+  guint32 row = g_rand_int_range (rand, 0, outline->rows.len);
+  BdItem shown = outline->rows.items[row].item;
   BdItem any = g_rand_int_range (rand, 0, forest->n_items);
 
   g_assert_cmpuint (bd_outline_find_parent (outline, row), ==,
@@ -121,7 +121,7 @@ take_random_step (GRand *rand, BdOutline *outline, Forest *forest, BdSortOrder *
       break;
     case 2:
       row = bd_outline_reveal (outline, any);
-      g_assert_cmpuint (bd_outline_get_rows (outline)[row].item, ==, any);
+      g_assert_cmpuint (outline->rows.items[row].item, ==, any);
       while ((any = forest->parents[any]) != BD_NONE)
         forest->open[any] = TRUE;
       break;
@@ -169,9 +169,9 @@ test_deep_chain (void)
   g_autoptr (BdOutline) outline = bd_outline_new (&forest_source, forest, 0, BD_UNSORTED);
 
   g_assert_cmpuint (bd_outline_reveal (outline, MAX_ITEMS - 1), ==, MAX_ITEMS - 1);
-  g_assert_cmpuint (bd_outline_get_rows (outline)[MAX_ITEMS - 1].depth, ==, MAX_ITEMS - 1);
+  g_assert_cmpuint (outline->rows.items[MAX_ITEMS - 1].depth, ==, MAX_ITEMS - 1);
   bd_outline_set_expanded (outline, 0, FALSE);
-  g_assert_cmpuint (bd_outline_get_n_rows (outline), ==, 1);
+  g_assert_cmpuint (outline->rows.len, ==, 1);
 }
 
 static guint32
@@ -198,7 +198,7 @@ test_subtree_limit (void)
   g_autoptr (BdOutline) outline = bd_outline_new (&endless, &n_made, 0, BD_UNSORTED);
 
   bd_outline_expand_subtree (outline, 0);
-  g_assert_cmpuint (bd_outline_get_n_rows (outline), ==, n_made);
+  g_assert_cmpuint (outline->rows.len, ==, n_made);
   g_assert_cmpuint (n_made, <, BD_OUTLINE_SUBTREE_LIMIT + 10);
 }
 

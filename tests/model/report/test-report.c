@@ -124,7 +124,7 @@ test_rows_of_random_trees (void)
                                     .limit = (guint32) g_rand_int_range (rand, 0, 2) * seed / 3,
                                     .max_depth = (guint32) g_rand_int_range (rand, 0, 5) });
 
-      for (guint32 row = bd_outline_get_n_rows (outline); row-- > 0;)
+      for (guint32 row = outline->rows.len; row-- > 0;)
         bd_outline_expand_subtree (outline, row);
       check_rows (&(BdReportTable){ "rows", &source, &forest, .outline = outline });
     }

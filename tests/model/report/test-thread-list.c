@@ -33,7 +33,7 @@ get_item (BdThreadList *list, guint32 row)
 {
   g_autoptr (BdOutline) outline = open_all (list);
 
-  return bd_outline_get_rows (outline)[row].item;
+  return outline->rows.items[row].item;
 }
 
 /* Each row is its check (- off, ~ mixed, + on), its name and its share. */
@@ -43,9 +43,9 @@ assert_rows (BdThreadList *list, const char *expected)
   g_autoptr (BdOutline) outline = open_all (list);
   g_autoptr (GString) actual = g_string_new (NULL);
 
-  for (guint32 row = 0; row < bd_outline_get_n_rows (outline); row++)
+  for (guint32 row = 0; row < outline->rows.len; row++)
     {
-      BdItem item = bd_outline_get_rows (outline)[row].item;
+      BdItem item = outline->rows.items[row].item;
       g_auto (BdCell) name = bd_outline_get_cell (outline, item, BD_THREAD_COLUMN_NAME);
       g_auto (BdCell) cost = bd_outline_get_cell (outline, item, BD_THREAD_COLUMN_COST);
 

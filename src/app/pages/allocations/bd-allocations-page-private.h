@@ -4,7 +4,7 @@
 #include "app/pages/allocations/bd-allocations-result.h"
 #include "app/pages/bd-page.h"
 #include "report/results/bd-call-tables.h"
-#include "report/results/bd-event-tables.h"
+#include "report/results/bd-gc-table.h"
 #include "widgets/flame/bd-flame-graph.h"
 #include "widgets/table/bd-call-tree-view.h"
 #include "widgets/time/bd-memory-graph.h"

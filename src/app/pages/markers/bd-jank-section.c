@@ -10,12 +10,6 @@
 #define COLUMN_DELAY 0
 #define COLUMN_SPLIT 3
 
-static const char *
-get_part_label (guint part)
-{
-  return bd_work_get_label (part);
-}
-
 static BdColor
 get_part_color (guint part)
 {
@@ -52,22 +46,8 @@ static const BdShownColumn shown[] = {
 };
 
 static void
-prepare (BdTable *table)
+measure (BdSectionRows *rows, const BdQuery *query)
 {
-  bd_table_set_column_painter (table, COLUMN_SPLIT, paint_split);
-  bd_table_set_sort (table, (BdSortOrder){ COLUMN_DELAY, TRUE });
-}
-
-static gboolean
-fill (BdSectionRows *rows,
-      const BdQuery *query,
-      BdSortOrder order,
-      GCancellable *cancellable,
-      GError **error)
-{
-  if (!bd_event_rows_list_janks (&rows->events, query, error))
-    return FALSE;
-
   guint n_all = bd_janks_get (rows->events.profile, NULL)->rows.len;
 
   rows->count = g_strdup_printf (ngettext ("%'u of %'u stretch", "%'u of %'u stretches", n_all),
@@ -79,20 +59,6 @@ fill (BdSectionRows *rows,
 
       rows->axis.end_ns = MAX (rows->axis.end_ns, range.end_ns - range.start_ns);
     }
-
-  return TRUE;
-}
-
-static guint64
-get_key (const BdSectionRows *rows, BdItem item)
-{
-  return rows->events.chosen.items[item];
-}
-
-static BdRange
-get_range (const BdSectionRows *rows, BdItem item)
-{
-  return bd_event_rows_get_jank (&rows->events, item)->range;
 }
 
 static void
@@ -101,14 +67,13 @@ add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
   const BdJank *jank = bd_event_rows_get_jank (&rows->events, item);
   gint64 length_ns = jank->range.end_ns - jank->range.start_ns;
   g_autofree char *title = bd_jank_format_title (jank);
-  g_autofree char *length = bd_format_duration ((double) length_ns);
-  g_autofree char *delay = bd_format_duration ((double) jank->delay_ns);
 
   bd_details_add_title (details, title);
   if (jank->kind == BD_JANK_INPUT_DELAY)
-    bd_details_add_field (details, _ ("Longest wait"), delay);
-  bd_details_add_field (details, _ ("Duration"), length);
-  bd_section_add_place (details, rows->events.profile, jank->track, jank->range.start_ns);
+    bd_details_take_field (details, _ ("Longest wait"),
+                           bd_format_duration ((double) jank->delay_ns));
+  bd_details_take_field (details, _ ("Duration"), bd_format_duration ((double) length_ns));
+  bd_section_add_place (details, rows, item);
   if (jank->hottest != BD_NONE)
     bd_details_add_field (details, _ ("Mostly in"),
                           bd_profile_get_function_name (rows->events.profile, jank->hottest));
@@ -122,20 +87,21 @@ add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
 }
 
 const BdSection bd_jank_section = {
+  .name = "jank",
   /* Translators: moments in which a page did not respond. */
-  .page = { "jank", N_ ("Jank"), bd_section_page_get_type },
+  .title = N_ ("Jank"),
   .tooltip = N_ ("Long tasks, input delay and dropped frames"),
   .empty_text = N_ ("No long tasks, input delay or dropped frames are recorded for these threads"),
-  .source = &bd_jank_source,
+  .table = &bd_jank_table,
   .shown = shown,
+  .first_order = { COLUMN_DELAY, TRUE },
   .picks_ranges = TRUE,
   .follows_transforms = TRUE,
-  .prepare = prepare,
-  .fill = fill,
-  .get_key = get_key,
-  .get_range = get_range,
+  .measure = measure,
   .add_details = add_details,
+  .bar_column = COLUMN_SPLIT,
+  .paint_bar = paint_split,
   .n_parts = BD_N_WORKS,
-  .get_part_label = get_part_label,
+  .get_part_label = bd_work_get_label,
   .get_part_color = get_part_color,
 };

@@ -10,16 +10,6 @@
 /* Of the fields, and of the stack: more would make each step through the table slow. */
 #define MAX_LINES 100
 
-enum
-{
-  COLUMN_START,
-  COLUMN_DURATION,
-  COLUMN_NAME,
-  COLUMN_DETAILS,
-  COLUMN_CATEGORY,
-  COLUMN_THREAD,
-};
-
 static const BdShownColumn shown[] = {
   { "start", .width_chars = 12 },
   { "duration_ms", .width_chars = 8 },
@@ -30,47 +20,16 @@ static const BdShownColumn shown[] = {
   { NULL },
 };
 
+static const BdMarkerOrder orders[] = {
+  BD_MARKERS_BY_START,  BD_MARKERS_BY_DURATION, BD_MARKERS_BY_NAME,
+  BD_MARKERS_AS_STORED, BD_MARKERS_BY_CATEGORY, BD_MARKERS_BY_THREAD,
+};
+
 static void
-prepare (BdTable *table)
+measure (BdSectionRows *rows, const BdQuery *query)
 {
-  bd_table_set_presorted (table);
-  bd_table_set_sort (table, (BdSortOrder){ COLUMN_START, FALSE });
-}
-
-static gboolean
-fill (BdSectionRows *rows,
-      const BdQuery *query,
-      BdSortOrder order,
-      GCancellable *cancellable,
-      GError **error)
-{
-  static const BdMarkerOrder orders[] = {
-    [COLUMN_START] = BD_MARKERS_BY_START,   [COLUMN_DURATION] = BD_MARKERS_BY_DURATION,
-    [COLUMN_NAME] = BD_MARKERS_BY_NAME,     [COLUMN_CATEGORY] = BD_MARKERS_BY_CATEGORY,
-    [COLUMN_THREAD] = BD_MARKERS_BY_THREAD,
-  };
-
-  if (!bd_event_rows_list_markers (&rows->events, query, orders[order.column], order.descending,
-                                   cancellable, error))
-    return FALSE;
-
   rows->count = g_strdup_printf (ngettext ("%'u marker", "%'u markers", rows->events.n_rows),
                                  rows->events.n_rows);
-  return TRUE;
-}
-
-static guint64
-get_key (const BdSectionRows *rows, BdItem item)
-{
-  return (guint64) rows->events.list->rows[item].track << 32 | rows->events.list->rows[item].index;
-}
-
-static BdRange
-get_range (const BdSectionRows *rows, BdItem item)
-{
-  BdMarker marker = bd_marker_ref_get (rows->events.list->rows[item], rows->events.profile);
-
-  return (BdRange){ marker.start_ns, marker.end_ns };
 }
 
 static void
@@ -137,14 +96,12 @@ add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
   const BdProfile *profile = rows->events.profile;
   BdMarkerRef ref = rows->events.list->rows[item];
   BdMarker marker = bd_marker_ref_get (ref, profile);
-  g_autofree char *duration = bd_marker_format_duration (&marker);
   g_autoptr (GArray) fields = bd_marker_list_fields (&marker, profile, ref.track);
 
   bd_details_add_title (details, bd_profile_get_string (profile, marker.name));
-  bd_details_add_field (details, _ ("Duration"), duration);
-  bd_section_add_place (details, profile, ref.track, marker.start_ns);
-  bd_details_add_field (details, _ ("Category"),
-                        bd_profile_get_string (profile, profile->categories[marker.category].name));
+  bd_details_take_field (details, _ ("Duration"), bd_marker_format_duration (&marker));
+  bd_section_add_place (details, rows, item);
+  bd_section_add_cell (details, rows, item, "category");
 
   if (marker.flags & BD_MARKER_NO_START)
     bd_details_add_note (details, _ ("The recording does not have its start."));
@@ -157,15 +114,14 @@ add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
 }
 
 const BdSection bd_list_section = {
+  .name = "list",
   /* Translators: the section with all markers. */
-  .page = { "list", N_ ("List"), bd_section_page_get_type },
+  .title = N_ ("List"),
   .tooltip = N_ ("Every marker and span"),
   .empty_text = N_ ("No markers for these threads, this range and this search"),
-  .source = &bd_marker_source,
+  .table = &bd_marker_table,
   .shown = shown,
-  .prepare = prepare,
-  .fill = fill,
-  .get_key = get_key,
-  .get_range = get_range,
+  .orders = orders,
+  .measure = measure,
   .add_details = add_details,
 };

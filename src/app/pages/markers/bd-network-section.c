@@ -3,18 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "app/pages/markers/bd-section.h"
-#include "profile/bd-format.h"
 #include "widgets/bd-details-parts.h"
 #include "widgets/bd-style.h"
 
-#define COLUMN_START 0
 #define COLUMN_WATERFALL 5
-
-static const char *
-get_part_label (guint part)
-{
-  return bd_phase_get_label (part);
-}
 
 static BdColor
 get_part_color (guint part)
@@ -68,13 +60,6 @@ static const BdShownColumn shown[] = {
   { NULL },
 };
 
-static void
-prepare (BdTable *table)
-{
-  bd_table_set_column_painter (table, COLUMN_WATERFALL, paint_waterfall);
-  bd_table_set_sort (table, (BdSortOrder){ COLUMN_START, FALSE });
-}
-
 static BdRange
 fit_axis (const BdSectionRows *rows, BdRange limits)
 {
@@ -82,43 +67,22 @@ fit_axis (const BdSectionRows *rows, BdRange limits)
 
   for (BdItem item = 0; item < rows->events.n_rows; item++)
     {
-      axis.start_ns =
-          MIN (axis.start_ns, bd_event_rows_get_request (&rows->events, item)->range.start_ns);
-      axis.end_ns =
-          MAX (axis.end_ns, bd_event_rows_get_request (&rows->events, item)->range.end_ns + 1);
+      BdRange range = bd_event_rows_get_request (&rows->events, item)->range;
+
+      axis = (BdRange){ MIN (axis.start_ns, range.start_ns), MAX (axis.end_ns, range.end_ns + 1) };
     }
 
   return (BdRange){ MAX (axis.start_ns, limits.start_ns), MIN (axis.end_ns, limits.end_ns) };
 }
 
-static gboolean
-fill (BdSectionRows *rows,
-      const BdQuery *query,
-      BdSortOrder order,
-      GCancellable *cancellable,
-      GError **error)
+static void
+measure (BdSectionRows *rows, const BdQuery *query)
 {
-  if (!bd_event_rows_list_requests (&rows->events, query, error))
-    return FALSE;
-
   guint n_all = rows->events.requests->rows.len;
 
   rows->axis = fit_axis (rows, query->range);
   rows->count = g_strdup_printf (ngettext ("%'u of %'u request", "%'u of %'u requests", n_all),
                                  rows->events.n_rows, n_all);
-  return TRUE;
-}
-
-static guint64
-get_key (const BdSectionRows *rows, BdItem item)
-{
-  return rows->events.chosen.items[item];
-}
-
-static BdRange
-get_range (const BdSectionRows *rows, BdItem item)
-{
-  return bd_event_rows_get_request (&rows->events, item)->range;
 }
 
 static void
@@ -141,17 +105,11 @@ static void
 add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
 {
   const BdRequest *request = bd_event_rows_get_request (&rows->events, item);
-  g_auto (BdCell) name = bd_table_source_get_cell (&bd_request_source, rows, item, "request");
-  g_auto (BdCell) size = bd_table_source_get_cell (&bd_request_source, rows, item, "bytes");
-  g_autofree char *size_text = bd_cell_format_text (&size);
-  g_autofree char *status = bd_request_format_status (request);
-  g_autofree char *duration =
-      bd_format_duration ((double) (request->range.end_ns - request->range.start_ns));
+  g_auto (BdCell) name = bd_table_source_get_cell (&bd_request_table.source, rows, item, "request");
 
   bd_details_add_title (details, name.text);
-  bd_details_add_field (details, _ ("Duration"), duration);
-  bd_section_add_place (details, rows->events.profile, request->last.track,
-                        request->range.start_ns);
+  bd_section_add_cell (details, rows, item, "duration_ms");
+  bd_section_add_place (details, rows, item);
   if (request->outcome == BD_REQUEST_UNFINISHED)
     bd_details_add_note (details, _ ("The recording does not have its end."));
   bd_section_add_range_button (details, _ ("Select This Range"));
@@ -161,23 +119,23 @@ add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
   bd_details_add_heading (details, _ ("Request"));
   bd_details_add_field (details, _ ("URL"), request->url);
   bd_details_add_field (details, _ ("Method"), request->method);
-  bd_details_add_field (details, _ ("Status"), status);
+  bd_section_add_cell (details, rows, item, "status");
   bd_details_add_field (details, _ ("Type"), request->mime_type);
-  bd_details_add_field (details, _ ("Size"), size_text);
+  bd_section_add_cell (details, rows, item, "bytes");
 }
 
 const BdSection bd_network_section = {
-  .page = { "network", N_ ("Network"), bd_section_page_get_type },
+  .name = "network",
+  .title = N_ ("Network"),
   .tooltip = N_ ("Requests and their phases"),
   .empty_text = N_ ("No requests for these threads, this range and this search"),
-  .source = &bd_request_source,
+  .table = &bd_request_table,
   .shown = shown,
-  .prepare = prepare,
-  .fill = fill,
-  .get_key = get_key,
-  .get_range = get_range,
+  .measure = measure,
   .add_details = add_details,
+  .bar_column = COLUMN_WATERFALL,
+  .paint_bar = paint_waterfall,
   .n_parts = BD_N_PHASES,
-  .get_part_label = get_part_label,
+  .get_part_label = bd_phase_get_label,
   .get_part_color = get_part_color,
 };

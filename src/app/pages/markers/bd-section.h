@@ -1,16 +1,11 @@
 #pragma once
 
-#include "app/pages/bd-page.h"
 #include "paint/bd-palette.h"
 #include "report/results/bd-event-tables.h"
+#include "session/bd-job.h"
 #include "widgets/table/bd-table.h"
 
-/* A page within the Markers view: one table, which its BdSection describes.
- *
- * Signal: rows-changed ()
- */
-#define BD_TYPE_SECTION_PAGE (bd_section_page_get_type ())
-G_DECLARE_FINAL_TYPE (BdSectionPage, bd_section_page, BD, SECTION_PAGE, BdPage)
+/* A section of the Markers view is one table, with its details and the key to its colours. */
 
 /* What a section shows for one query. */
 typedef struct
@@ -24,33 +19,27 @@ typedef struct
 /* The source and painters get the BdSectionRows as their data. */
 typedef struct
 {
-  BdPageInfo page;
-  const char *tooltip; /* these two are marked with N_() */
+  const char *name;  /* for the action that shows it */
+  const char *title; /* these three are marked with N_() */
+  const char *tooltip;
   const char *empty_text;
-  const BdTableSource *source;
+  const BdEventTable *table;
   const BdShownColumn *shown;
+  BdSortOrder first_order;
+  const BdMarkerOrder *orders; /* for each column, if the rows are to be sorted in the worker */
 
   /* A click selects the row's range, so the rows must not depend on the range, nor on the search.
    */
   gboolean picks_ranges;
   gboolean follows_transforms;
 
-  /* Sets the first order, and any painters. */
-  void (*prepare) (BdTable *table);
-
-  /* Runs in a worker. @order matters only to a table that is presorted. */
-  gboolean (*fill) (BdSectionRows *rows,
-                    const BdQuery *query,
-                    BdSortOrder order,
-                    GCancellable *cancellable,
-                    GError **error);
-
-  /* What identifies a row from one query to the next. */
-  guint64 (*get_key) (const BdSectionRows *rows, BdItem item);
-  BdRange (*get_range) (const BdSectionRows *rows, BdItem item);
+  /* Runs in a worker once the rows are listed. It sets their count, and any axis. */
+  void (*measure) (BdSectionRows *rows, const BdQuery *query);
   void (*add_details) (const BdSectionRows *rows, BdItem item, GtkBox *details);
 
-  /* Optional: the parts of its bars. */
+  /* Optional: a column of bars, and their parts. */
+  guint bar_column;
+  BdTablePaintFunc paint_bar;
   guint n_parts;
   const char *(*get_part_label) (guint part);
   BdColor (*get_part_color) (guint part);
@@ -61,11 +50,28 @@ extern const BdSection bd_summary_section;
 extern const BdSection bd_network_section;
 extern const BdSection bd_jank_section;
 
-/* NULL until they are in. */
-const BdSectionRows *bd_section_page_get_rows (BdSectionPage *self);
+/* The input of a job that lists the rows of a section. It owns @input. */
+typedef struct
+{
+  BdJobInput *input;
+  const BdSection *section;
+  BdSortOrder order;
+} BdSectionRequest;
 
-/* Makes the range of the selected row that of the query. */
-void bd_section_page_select_range (BdSectionPage *self);
+void bd_section_request_free (BdSectionRequest *self);
+
+/* A BdJobFunc, which returns BdSectionRows. */
+gpointer bd_section_request_run (gpointer self, GCancellable *cancellable, GError **error);
+void bd_section_rows_free (BdSectionRows *self);
+
+static inline BdMoment
+bd_section_rows_locate (const BdSectionRows *self, BdItem item)
+{
+  return self->events.table->locate (&self->events, item);
+}
+
+/* Returns an empty table above the key to its colours, and sets @table to the former. */
+GtkWidget *bd_section_new_view (const BdSection *self, BdTable **table);
 
 /* The rest are the parts that sections share. */
 
@@ -76,11 +82,11 @@ void bd_section_paint_bar (GtkSnapshot *snapshot,
                            BdRange stretch,
                            BdColor color);
 
-/* Start, thread and process. */
-void bd_section_add_place (GtkBox *details,
-                           const BdProfile *profile,
-                           BdTrackIndex track,
-                           gint64 start_ns);
+/* Adds the fields of the row's start, thread and process. */
+void bd_section_add_place (GtkBox *details, const BdSectionRows *rows, BdItem item);
+
+/* Adds a field with the title and the text that the table has in the column @id. */
+void bd_section_add_cell (GtkBox *details, const BdSectionRows *rows, BdItem item, const char *id);
 
 /* Adds a field for a share of @total_ns, unless it is 0. */
 void bd_section_add_part (GtkBox *details, const char *name, gint64 part_ns, gint64 total_ns);

@@ -694,20 +694,17 @@ const BdTableSource bd_kind_source = { get_kind_cell, .columns = kind_columns };
 enum
 {
   BLOCKER_NAME,
-  BLOCKER_THREAD,
   BLOCKER_DELAY,
-  BLOCKER_PATHS,
-  BLOCKER_RELATED,
   BLOCKER_RELATION,
   BLOCKER_STARTED_BY,
 };
 
 static const BdTableColumn blocker_columns[] = {
   { "name", BLOCKER_NAME, BD_TABLE_TEXT, N_ ("Blocker") },
-  { "thread", BLOCKER_THREAD, BD_TABLE_TEXT, N_ ("Thread") },
+  { "thread", BD_TEXT_OF (BdRankedBlocker, thread), BD_TABLE_TEXT, N_ ("Thread") },
   { "blocked_ms", BLOCKER_DELAY, BD_TABLE_COST, N_ ("Delay") },
-  { "paths", BLOCKER_PATHS, BD_TABLE_NUMBER, N_ ("Paths") },
-  { "related", BLOCKER_RELATED, BD_TABLE_TEXT, N_ ("Related") },
+  { "paths", BD_COUNT_OF (BdRankedBlocker, n_paths), BD_TABLE_NUMBER, N_ ("Paths") },
+  { "related", BD_BOOLEAN_OF (BdRankedBlocker, is_related), BD_TABLE_TEXT, N_ ("Related") },
   { "relation", BLOCKER_RELATION, BD_TABLE_TEXT, N_ ("Relation"), BD_FOR_PEOPLE,
     N_ ("Whether the objective needs this work too") },
   { "started_by", BLOCKER_STARTED_BY, BD_TABLE_TEXT, N_ ("Started by") },
@@ -723,14 +720,8 @@ get_blocker_cell (gpointer data, BdItem item, guint field)
 
   switch (field)
     {
-    case BLOCKER_THREAD:
-      return bd_cell_text (blocker->thread);
     case BLOCKER_DELAY:
       return get_share_cell (blocker->blocked_ns, self->total_ns);
-    case BLOCKER_PATHS:
-      return bd_cell_value (blocker->n_paths, BD_UNIT_COUNT);
-    case BLOCKER_RELATED:
-      return bd_cell_boolean (blocker->is_related);
     case BLOCKER_RELATION:
       cell = bd_cell_text (blocker->is_related ? _ ("Related") : _ ("Unrelated"));
       cell.flags = blocker->is_related ? BD_CELL_DIM : 0;
@@ -740,13 +731,15 @@ get_blocker_cell (gpointer data, BdItem item, guint field)
         return bd_cell_text (blocker->started_by);
       return bd_cell_with_datum (bd_cell_text (C_ ("origin", "unknown")),
                                  (BdDatum){ BD_DATUM_NULL });
-    default:
+    case BLOCKER_NAME:
       return bd_cell_take_text (
           g_strdup (blocker->name),
           blocker->started_by != NULL
               /* Translators: an input and a thread, as in "after click, on Main". */
               ? g_strdup_printf (_ ("after %s, on %s"), blocker->started_by, blocker->thread)
               : g_strdup_printf (C_ ("thread", "on %s"), blocker->thread));
+    default:
+      return bd_cell_of_member (blocker, field);
     }
 }
 

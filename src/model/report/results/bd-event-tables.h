@@ -3,7 +3,6 @@
 #include "analysis/events/bd-jank.h"
 #include "analysis/events/bd-marker-summary.h"
 #include "analysis/events/bd-requests.h"
-#include "analysis/memory/bd-window-ranking.h"
 #include "report/table/bd-table-source.h"
 
 /* The descriptions of the tables whose rows are moments of a recording.
@@ -12,55 +11,93 @@
  * milliseconds that --range takes.
  */
 
-/* The rows of one of the next four sources, for one query. It owns its profile and its results. */
 typedef struct
 {
-  BdProfile *profile;
-  guint32 n_rows;
+  BdTrackIndex track;
+  BdRange range;
+  guint64 key; /* identifies its row from one query to the next */
+} BdMoment;
 
+typedef struct BdEventRows BdEventRows;
+
+/* The data of @source is a BdEventRows. */
+typedef struct
+{
+  const char *id; /* in JSON */
+  BdTableSource source;
+  gboolean (*list) (BdEventRows *self, GError **error);
+  BdMoment (*locate) (const BdEventRows *self, BdItem item);
+} BdEventTable;
+
+extern const BdEventTable bd_marker_table;
+extern const BdEventTable bd_marker_summary_table; /* a row's moment is its longest marker */
+extern const BdEventTable bd_request_table;
+extern const BdEventTable bd_jank_table;
+
+typedef struct
+{
+  const BdEventTable *table;
+  BdMarkerOrder order; /* these two are for bd_marker_table */
+  gboolean descending;
+} BdEventChoice;
+
+/* The rows of one table for one query. It owns its profile and its results. */
+struct BdEventRows
+{
+  const BdEventTable *table;
+  BdProfile *profile;
+
+  /* Valid only while the rows are listed. */
+  const BdQuery *query;
+  BdEventChoice choice;
+  GCancellable *cancellable;
+
+  guint32 n_rows;
   BdMarkerList *list;
   BdMarkerSummary *summary;
   const BdRequestLog *requests;
   BdJanks *janks;
   BdIndexColumn chosen; /* for each item, its row of @requests or @janks */
-} BdEventRows;
+};
 
-extern const BdTableSource bd_marker_source;
-extern const BdTableSource bd_marker_summary_source;
-extern const BdTableSource bd_request_source;
-extern const BdTableSource bd_jank_source;
-
-/* Each fills in the rows of one source, once the profile is set. */
-gboolean bd_event_rows_list_markers (BdEventRows *self,
-                                     const BdQuery *query,
-                                     BdMarkerOrder order,
-                                     gboolean descending,
-                                     GCancellable *cancellable,
-                                     GError **error);
-gboolean bd_event_rows_summarize (BdEventRows *self,
-                                  const BdQuery *query,
-                                  GCancellable *cancellable,
-                                  GError **error);
-gboolean bd_event_rows_list_requests (BdEventRows *self, const BdQuery *query, GError **error);
-gboolean bd_event_rows_list_janks (BdEventRows *self, const BdQuery *query, GError **error);
+/* Clear @self even if this fails. */
+gboolean bd_event_rows_init (BdEventRows *self,
+                             const BdProfile *profile,
+                             const BdQuery *query,
+                             BdEventChoice choice,
+                             GCancellable *cancellable,
+                             GError **error);
 void bd_event_rows_clear (BdEventRows *self);
 
 const BdRequest *bd_event_rows_get_request (const BdEventRows *self, BdItem item);
 const BdJank *bd_event_rows_get_jank (const BdEventRows *self, BdItem item);
 
-/* "1,204.337 ms", from the start of the profile. */
-BdCell bd_cell_start (const BdProfile *profile, gint64 time_ns);
-
-/* Garbage collections. It borrows all that it points to. */
-typedef struct
+/* The fields that these tables share. Each numbers its own from BD_N_MOMENT_FIELDS on. */
+enum
 {
-  const BdProfile *profile;
-  const BdGcList *gcs;
-  const guint32 *listed;  /* for each item, its row of @gcs */
-  BdWindowRanker *ranker; /* finds what triggered each; may be NULL */
-  guint32 n_top;          /* how many functions of each ranking JSON has */
-} BdGcRows;
+  BD_MOMENT_PID,
+  BD_MOMENT_TID,
+  BD_MOMENT_THREAD,
+  BD_MOMENT_START_MS,
+  BD_MOMENT_START,
+  BD_MOMENT_RANGE_START,
+  BD_MOMENT_DURATION,
+  BD_N_MOMENT_FIELDS,
+};
 
-extern const BdTableSource bd_gc_source;
+/* clang-format off */
+#define BD_MOMENT_COLUMNS                                                                          \
+  { "pid", BD_MOMENT_PID },                                                                        \
+  { "tid", BD_MOMENT_TID },                                                                        \
+  { "thread", BD_MOMENT_THREAD, BD_TABLE_TEXT, N_ ("Thread") },                                    \
+  { "start_ms", BD_MOMENT_START_MS },                                                              \
+  { "start", BD_MOMENT_START, BD_TABLE_NUMBER, N_ ("Start"), BD_FOR_PEOPLE },                      \
+  { "range_start", BD_MOMENT_RANGE_START, BD_TABLE_NUMBER, N_ ("Start (ms)"), BD_FOR_PEOPLE }
+/* clang-format on */
+
+BdCell bd_moment_get_cell (const BdProfile *profile, BdMoment moment, guint field);
+
+/* Adds to a list such as "DNS 2 ms, Server 40 ms", unless @part_ns is 0. */
+void bd_parts_append (GString *text, const char *label, gint64 part_ns);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdEventRows, bd_event_rows_clear)

@@ -99,9 +99,6 @@ enum
   THREAD_PROCESS,
   THREAD_NAME,
   THREAD_KIND,
-  THREAD_MAIN,
-  THREAD_SPANS,
-  THREAD_MARKERS,
   THREAD_TOTALS,
   THREAD_TOTAL,
 };
@@ -112,9 +109,9 @@ static const BdTableColumn thread_columns[] = {
   { "process", THREAD_PROCESS, BD_TABLE_TEXT, N_ ("Process") },
   { "name", THREAD_NAME, BD_TABLE_TEXT, N_ ("Thread") },
   { "kind", THREAD_KIND },
-  { "main", THREAD_MAIN },
-  { "span_count", THREAD_SPANS },
-  { "marker_count", THREAD_MARKERS },
+  { "main", BD_BOOLEAN_OF (BdTrack, is_main) },
+  { "span_count", BD_COUNT_OF (BdTrack, n_spans) },
+  { "marker_count", BD_COUNT_OF (BdTrack, n_markers) },
   { "totals", THREAD_TOTALS, BD_TABLE_NESTED },
   { "total", THREAD_TOTAL, BD_TABLE_COST },
   { NULL },
@@ -143,16 +140,12 @@ get_thread_cell (gpointer data, BdItem item, guint field)
                                  bd_cell_string (profile, track->name).datum);
     case THREAD_KIND:
       return bd_cell_word (track->kind == BD_TRACK_LANE ? "lane" : "thread", NULL);
-    case THREAD_MAIN:
-      return bd_cell_boolean (track->is_main);
-    case THREAD_SPANS:
-      return bd_cell_value (track->n_spans, BD_UNIT_COUNT);
-    case THREAD_MARKERS:
-      return bd_cell_value (track->n_markers, BD_UNIT_COUNT);
-    default:
+    case THREAD_TOTAL:
       return bd_cell_metric_cost (profile, metric,
                                   bd_series_cursor_sum (select_series (self, item, metric)),
                                   self->share_base);
+    default:
+      return bd_cell_of_member (track, field);
     }
 }
 
@@ -176,27 +169,23 @@ const BdTableSource bd_thread_source = { get_thread_cell, .columns = thread_colu
 
 enum
 {
-  LIBRARY_NAME,
-  LIBRARY_PATH,
-  LIBRARY_BUILD_ID,
   LIBRARY_SELF,
   LIBRARY_UNNAMED,
   LIBRARY_STATUS,
   LIBRARY_SOURCE,
   LIBRARY_PROBLEM,
-  LIBRARY_UNCHECKED,
 };
 
 static const BdTableColumn library_columns[] = {
-  { "name", LIBRARY_NAME, BD_TABLE_TEXT, N_ ("Library") },
-  { "path", LIBRARY_PATH },
-  { "build_id", LIBRARY_BUILD_ID, BD_TABLE_TEXT, N_ ("Build id") },
+  { "name", BD_TEXT_OF (BdLibraryRow, name), BD_TABLE_TEXT, N_ ("Library") },
+  { "path", BD_TEXT_OF (BdLibraryRow, path) },
+  { "build_id", BD_TEXT_OF (BdLibraryRow, build_id), BD_TABLE_TEXT, N_ ("Build id") },
   { "self", LIBRARY_SELF, BD_TABLE_COST, N_ ("Self") },
   { "unnamed", LIBRARY_UNNAMED, BD_TABLE_NUMBER, N_ ("Unnamed") },
   { "status", LIBRARY_STATUS, BD_TABLE_TEXT, N_ ("Symbols") },
   { "source", LIBRARY_SOURCE },
   { "problem", LIBRARY_PROBLEM },
-  { "unchecked", LIBRARY_UNCHECKED },
+  { "unchecked", BD_BOOLEAN_OF (BdLibraryRow, outcome.is_unchecked) },
   { NULL },
 };
 
@@ -208,12 +197,6 @@ get_library_cell (gpointer data, BdItem item, guint field)
 
   switch (field)
     {
-    case LIBRARY_NAME:
-      return bd_cell_text (row->name);
-    case LIBRARY_PATH:
-      return bd_cell_text (row->path);
-    case LIBRARY_BUILD_ID:
-      return bd_cell_text (row->build_id);
     case LIBRARY_SELF:
       return bd_cell_metric_cost (list->profile, list->metric, row->self,
                                   bd_profile_get_metric_base (list->profile, list->metric));
@@ -229,7 +212,7 @@ get_library_cell (gpointer data, BdItem item, guint field)
                  ? bd_cell_take_text (bd_diagnostic_describe (row->outcome.problem), NULL)
                  : BD_CELL_NOTHING;
     default:
-      return bd_cell_boolean (row->outcome.is_unchecked);
+      return bd_cell_of_member (row, field);
     }
 }
 

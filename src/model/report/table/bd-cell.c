@@ -126,6 +126,33 @@ bd_cell_take_number (double value, char *text)
   return (BdCell){ .kind = BD_CELL_VALUE, .value = value, .text = text, .owned_text = text };
 }
 
+BdCell
+bd_cell_part (gint64 duration_ns)
+{
+  return duration_ns != 0 ? bd_cell_duration (duration_ns)
+                          : (BdCell){ .datum = bd_datum_duration (0) };
+}
+
+BdCell
+bd_cell_of_member (gconstpointer row, guint field)
+{
+  gconstpointer member = (const char *) row + (field & G_MAXUINT16);
+
+  switch (field & ~(guint) G_MAXUINT16)
+    {
+    case BD_MEMBER_DURATION:
+      return bd_cell_duration (*(const gint64 *) member);
+    case BD_MEMBER_PART:
+      return bd_cell_part (*(const gint64 *) member);
+    case BD_MEMBER_COUNT:
+      return bd_cell_value (*(const guint32 *) member, BD_UNIT_COUNT);
+    case BD_MEMBER_BOOLEAN:
+      return bd_cell_boolean (*(const gboolean *) member);
+    default:
+      return bd_cell_text (*(const char *const *) member);
+    }
+}
+
 BdDatum
 bd_cell_get_datum (const BdCell *self)
 {

@@ -137,6 +137,31 @@ BdCell bd_cell_change (double change, double total, BdUnit unit);
 /* A number shown in the caller's own words, such as "1.5×". The cell takes @text. */
 BdCell bd_cell_take_number (double value, char *text);
 
+/* People see nothing for 0. */
+BdCell bd_cell_part (gint64 duration_ns);
+
+/* A column that shows a member of its row's struct as it is needs no code: its field is made by one
+ * of these macros, which check the member's type, and bd_cell_of_member() gives its cell.
+ */
+typedef enum
+{
+  BD_MEMBER_DURATION = 1 << 16, /* the offset takes the lower bits */
+  BD_MEMBER_PART = 2 << 16,
+  BD_MEMBER_COUNT = 3 << 16,
+  BD_MEMBER_BOOLEAN = 4 << 16,
+  BD_MEMBER_TEXT = 5 << 16,
+} BdMemberKind;
+
+#define BD_MEMBER(kind, type, Row, member)                                                         \
+  _Generic(((Row *) NULL)->member, type : (kind) | offsetof (Row, member))
+#define BD_DURATION_OF(Row, member) BD_MEMBER (BD_MEMBER_DURATION, gint64, Row, member)
+#define BD_PART_OF(Row, member) BD_MEMBER (BD_MEMBER_PART, gint64, Row, member)
+#define BD_COUNT_OF(Row, member) BD_MEMBER (BD_MEMBER_COUNT, guint32, Row, member)
+#define BD_BOOLEAN_OF(Row, member) BD_MEMBER (BD_MEMBER_BOOLEAN, gboolean, Row, member)
+#define BD_TEXT_OF(Row, member) BD_MEMBER (BD_MEMBER_TEXT, const char *, Row, member)
+
+BdCell bd_cell_of_member (gconstpointer row, guint field);
+
 /* Returns @cell with @datum for programs. */
 static inline BdCell
 bd_cell_with_datum (BdCell cell, BdDatum datum)

@@ -2,19 +2,6 @@
 
 #include <string.h>
 
-typedef BD_COLUMN (BdOutlineRow) RowColumn;
-
-struct BdOutline
-{
-  const BdTableSource *source;
-  gpointer data;
-  guint32 n_items;
-  BdSortOrder order;
-  RowColumn rows;
-  BdByteColumn expanded; /* for each item; those past its end are closed */
-  BdAllocator allocator;
-};
-
 static void
 mark_expanded (BdOutline *self, BdItem item, gboolean expanded)
 {
@@ -33,7 +20,7 @@ mark_expanded (BdOutline *self, BdItem item, gboolean expanded)
 
 /* Pushes the children in reverse, so that they come off the stack in order. */
 static void
-push_children (BdOutline *self, BdItem parent, guint32 depth, RowColumn *stack)
+push_children (BdOutline *self, BdItem parent, guint32 depth, BdOutlineRows *stack)
 {
   BdItem first = 0;
   guint32 n_children = bd_outline_is_tree (self)
@@ -53,11 +40,11 @@ push_children (BdOutline *self, BdItem parent, guint32 depth, RowColumn *stack)
 }
 
 /* Returns the rows below @parent. Closed items are opened while fewer than @open_limit are made. */
-static RowColumn
+static BdOutlineRows
 flatten (BdOutline *self, BdItem parent, guint32 depth, guint32 open_limit)
 {
-  RowColumn rows = { 0 };
-  RowColumn stack = { 0 };
+  BdOutlineRows rows = { 0 };
+  BdOutlineRows stack = { 0 };
 
   push_children (self, parent, depth, &stack);
   while (stack.len > 0 && !bd_allocator_failed (&self->allocator))
@@ -77,7 +64,7 @@ flatten (BdOutline *self, BdItem parent, guint32 depth, guint32 open_limit)
 
 /* Puts @rows, which it takes, in place of the rows from @start up to @end. */
 static void
-splice (BdOutline *self, guint32 start, guint32 end, RowColumn rows)
+splice (BdOutline *self, guint32 start, guint32 end, BdOutlineRows rows)
 {
   guint32 n_after = self->rows.len - end;
 
@@ -108,7 +95,7 @@ static void
 rebuild_below (BdOutline *self, guint32 row, guint32 open_limit)
 {
   BdOutlineRow parent = self->rows.items[row];
-  RowColumn rows = { 0 };
+  BdOutlineRows rows = { 0 };
   guint32 end = row + 1;
 
   while (end < self->rows.len && self->rows.items[end].depth > parent.depth)
@@ -138,28 +125,10 @@ bd_outline_free (BdOutline *self)
   g_free (self);
 }
 
-const GError *
-bd_outline_get_error (const BdOutline *self)
-{
-  return self->allocator.error;
-}
-
 gboolean
 bd_outline_is_tree (const BdOutline *self)
 {
   return self->source->get_children != NULL;
-}
-
-guint32
-bd_outline_get_n_rows (const BdOutline *self)
-{
-  return self->rows.len;
-}
-
-const BdOutlineRow *
-bd_outline_get_rows (const BdOutline *self)
-{
-  return self->rows.items;
 }
 
 BdCell

@@ -2,16 +2,27 @@
 
 #include "report/table/bd-table-source.h"
 
-/* The rows of a table, in order: its items sorted and, in a tree, flattened as far as they are
- * open. An item stays open while an ancestor is closed.
- */
-typedef struct BdOutline BdOutline;
-
 typedef struct
 {
   BdItem item;
   guint32 depth; /* 0 for a top row */
 } BdOutlineRow;
+
+typedef BD_COLUMN (BdOutlineRow) BdOutlineRows;
+
+/* The rows of a table, in order: its items sorted and, in a tree, flattened as far as they are
+ * open. An item stays open while an ancestor is closed.
+ */
+typedef struct
+{
+  const BdTableSource *source;
+  gpointer data;
+  guint32 n_items;
+  BdSortOrder order;
+  BdOutlineRows rows;
+  BdByteColumn expanded; /* for each item; those past its end are closed */
+  BdAllocator allocator; /* once it has failed there are no rows */
+} BdOutline;
 
 /* One call of bd_outline_expand_subtree() opens no more items once it has made this many rows. An
  * inverted call tree can hold hundreds of millions.
@@ -23,14 +34,7 @@ BdOutline *
 bd_outline_new (const BdTableSource *source, gpointer data, guint32 n_items, BdSortOrder order);
 void bd_outline_free (BdOutline *self);
 
-/* Returns why there are no rows, if memory ran out; else NULL. */
-const GError *bd_outline_get_error (const BdOutline *self);
-
 gboolean bd_outline_is_tree (const BdOutline *self);
-guint32 bd_outline_get_n_rows (const BdOutline *self);
-
-/* Valid until the rows change. */
-const BdOutlineRow *bd_outline_get_rows (const BdOutline *self);
 BdCell bd_outline_get_cell (const BdOutline *self, BdItem item, guint column);
 
 /* Both return BD_NONE if there is no such row. */

@@ -560,22 +560,6 @@ bd_diagnostics_describe (const BdDiagnostic *const *list)
   return (GStrv) g_ptr_array_free (sentences, FALSE);
 }
 
-void
-bd_diagnostics_write_json (const BdDiagnostic *const *list, BdJsonWriter *json)
-{
-  g_auto (GStrv) sentences = bd_diagnostics_describe (list);
-
-  bd_json_writer_begin_array (json, "warnings");
-  for (guint i = 0; list[i] != NULL; i++)
-    bd_json_writer_add_string (json, NULL, sentences[i]);
-  bd_json_writer_end_array (json);
-
-  bd_json_writer_begin_array (json, "diagnostics");
-  for (guint i = 0; list[i] != NULL; i++)
-    bd_json_writer_add_raw (json, NULL, bd_slice_from_string (bd_diagnostic_get_json (list[i])));
-  bd_json_writer_end_array (json);
-}
-
 char *
 bd_metric_describe_note (const BdProfile *profile, BdMetricIndex metric)
 {

@@ -16,9 +16,6 @@ char *bd_diagnostic_describe (const BdDiagnostic *self);
 /* Free the result with g_strfreev(). */
 GStrv bd_diagnostics_describe (const BdDiagnostic *const *list);
 
-/* Adds the members "warnings", with the sentences, and "diagnostics", in the same order. */
-void bd_diagnostics_write_json (const BdDiagnostic *const *list, BdJsonWriter *json);
-
 /* Gives the empty string for a metric without a note. */
 char *bd_metric_describe_note (const BdProfile *profile, BdMetricIndex metric);
 
