@@ -14,13 +14,6 @@
 
 #define EXIT_USAGE 2
 
-struct _BdApplication
-{
-  AdwApplication parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE (BdApplication, bd_application, ADW_TYPE_APPLICATION)
-
 static const GOptionEntry options[] = {
   { "view", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Start on this view"), N_ ("NAME") },
   { "split-runs", 0, 0, G_OPTION_ARG_STRING, NULL,
@@ -60,10 +53,8 @@ static const GActionEntry actions[] = {
 };
 
 static void
-bd_application_startup (GApplication *application)
+startup_cb (GApplication *application)
 {
-  G_APPLICATION_CLASS (bd_application_parent_class)->startup (application);
-
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
   if (g_getenv ("BACKDRAFT_LOCATE") != NULL)
@@ -93,13 +84,13 @@ find_vacant_window (GApplication *application)
 }
 
 static void
-bd_application_activate (GApplication *application)
+activate_cb (GApplication *application)
 {
   gtk_window_present (GTK_WINDOW (find_vacant_window (application)));
 }
 
 static void
-bd_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
+open_cb (GApplication *application, GFile **files, int n_files, const char *hint)
 {
   BdWindow *window = find_vacant_window (application);
   g_autoptr (GSList) list = NULL;
@@ -107,10 +98,7 @@ bd_application_open (GApplication *application, GFile **files, int n_files, cons
   for (int i = n_files; i-- > 0;)
     list = g_slist_prepend (list, files[i]);
 
-  g_auto (GStrv) paths = bd_opener_list_paths (bd_window_get_opener (window), list);
-
-  if (paths != NULL)
-    bd_opener_open (bd_window_get_opener (window), (gconstpointer) paths);
+  bd_opener_open_files (bd_window_get_opener (window), list, BD_OPEN_ALONE, FALSE);
   gtk_window_present (GTK_WINDOW (window));
 }
 
@@ -137,52 +125,44 @@ open_arguments (BdWindow *window, GApplicationCommandLine *command_line, const c
   bd_opener_open (bd_window_get_opener (window), (gconstpointer) paths);
 }
 
-static void
-add_source_roots (GApplicationCommandLine *command_line, GVariantDict *given)
+/* Returns the absolute paths of an option that repeats. */
+static GStrv
+dup_option_paths (GApplicationCommandLine *command_line, const char *option)
 {
-  g_autofree const char **roots = NULL;
+  GStrv paths = NULL;
 
-  if (!g_variant_dict_lookup (given, "source-root", "^a&ay", &roots))
-    return;
+  if (!g_variant_dict_lookup (g_application_command_line_get_options_dict (command_line), option,
+                              "^aay", &paths))
+    return g_new0 (char *, 1);
 
-  for (guint i = 0; roots[i] != NULL; i++)
+  for (guint i = 0; paths[i] != NULL; i++)
     {
-      g_autofree char *folder =
-          g_canonicalize_filename (roots[i], g_application_command_line_get_cwd (command_line));
+      g_autofree char *given = paths[i];
 
-      bd_source_pane_add_root (folder);
+      paths[i] = g_canonicalize_filename (given, g_application_command_line_get_cwd (command_line));
     }
-}
 
-static void
-apply_symbol_options (BdWindow *window, GApplicationCommandLine *command_line, GVariantDict *given)
-{
-  g_autofree const char **places = NULL;
-
-  if (g_variant_dict_contains (given, "debuginfod"))
-    g_object_set (bd_window_get_symbols (window), "use-debuginfod", TRUE, NULL);
-
-  if (g_variant_dict_lookup (given, "symbols", "^a&ay", &places))
-    for (guint i = 0; places[i] != NULL; i++)
-      {
-        g_autofree char *path =
-            g_canonicalize_filename (places[i], g_application_command_line_get_cwd (command_line));
-
-        bd_symbol_finder_add_place (bd_window_get_symbols (window), path);
-      }
+  return paths;
 }
 
 static int
-bd_application_command_line (GApplication *application, GApplicationCommandLine *command_line)
+command_line_cb (GApplication *application, GApplicationCommandLine *command_line)
 {
   GVariantDict *given = g_application_command_line_get_options_dict (command_line);
   BdWindow *window = find_vacant_window (application);
   g_autofree const char **arguments = NULL;
+  g_auto (GStrv) roots = dup_option_paths (command_line, "source-root");
+  g_auto (GStrv) places = dup_option_paths (command_line, "symbols");
   const char *view;
   const char *split;
 
-  add_source_roots (command_line, given);
-  apply_symbol_options (window, command_line, given);
+  for (guint i = 0; roots[i] != NULL; i++)
+    bd_source_pane_add_root (roots[i]);
+  if (g_variant_dict_contains (given, "debuginfod"))
+    g_action_group_change_action_state (G_ACTION_GROUP (window), "use-debuginfod",
+                                        g_variant_new_boolean (TRUE));
+  for (guint i = 0; places[i] != NULL; i++)
+    bd_symbol_finder_add_place (bd_window_get_symbols (window), places[i]);
   if (g_variant_dict_lookup (given, "view", "&s", &view))
     g_object_set (bd_window_get_documents (window), "view", view, NULL);
   if (g_variant_dict_lookup (given, "split-runs", "&s", &split))
@@ -237,7 +217,7 @@ is_running_already (void)
 }
 
 static int
-bd_application_handle_local_options (GApplication *application, GVariantDict *given)
+handle_local_options_cb (GApplication *application, GVariantDict *given)
 {
   const char *view;
 
@@ -260,30 +240,20 @@ bd_application_handle_local_options (GApplication *application, GVariantDict *gi
   return -1;
 }
 
-static void
-bd_application_class_init (BdApplicationClass *klass)
-{
-  GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
-
-  application_class->startup = bd_application_startup;
-  application_class->activate = bd_application_activate;
-  application_class->open = bd_application_open;
-  application_class->command_line = bd_application_command_line;
-  application_class->handle_local_options = bd_application_handle_local_options;
-}
-
-static void
-bd_application_init (BdApplication *self)
-{
-  g_application_add_main_option_entries (G_APPLICATION (self), options);
-  g_application_set_option_context_summary (
-      G_APPLICATION (self),
-      _ ("Shows where the time went in a profile, or what changed between two. FILE may be - for standard input."));
-}
-
-BdApplication *
+AdwApplication *
 bd_application_new (void)
 {
-  return g_object_new (BD_TYPE_APPLICATION, "application-id", BD_APP_ID, "flags",
-                       G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE, NULL);
+  gpointer self = adw_application_new (BD_APP_ID, G_APPLICATION_HANDLES_OPEN |
+                                                      G_APPLICATION_HANDLES_COMMAND_LINE);
+
+  g_application_add_main_option_entries (self, options);
+  g_application_set_option_context_summary (
+      self,
+      _ ("Shows where the time went in a profile, or what changed between two. FILE may be - for standard input."));
+  g_signal_connect (self, "startup", G_CALLBACK (startup_cb), NULL);
+  g_signal_connect (self, "activate", G_CALLBACK (activate_cb), NULL);
+  g_signal_connect (self, "open", G_CALLBACK (open_cb), NULL);
+  g_signal_connect (self, "command-line", G_CALLBACK (command_line_cb), NULL);
+  g_signal_connect (self, "handle-local-options", G_CALLBACK (handle_local_options_cb), NULL);
+  return self;
 }

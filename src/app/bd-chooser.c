@@ -1,55 +1,61 @@
 #include "app/bd-chooser.h"
 
-static GSList *
-list_files (GtkFileChooser *dialog)
+/* The one open dialog of a widget, which holds it as data. */
+typedef struct
 {
-  g_autoptr (GListModel) model = gtk_file_chooser_get_files (dialog);
-  GSList *files = NULL;
+  GtkNativeDialog *dialog;
+  GObject *widget;
+  gpointer owner;
+  BdChosenFunc chosen;
+  gpointer data;
+} Chooser;
 
-  for (guint i = g_list_model_get_n_items (model); i-- > 0;)
-    files = g_slist_prepend (files, g_list_model_get_item (model, i));
-
-  return files;
+/* A desktop's own dialog holds a reference until it is answered, so to drop ours is not enough. */
+static void
+chooser_close (Chooser *self)
+{
+  g_signal_handlers_disconnect_by_data (self->widget, self);
+  g_object_set_data (self->widget, "bd-chooser", NULL);
+  gtk_native_dialog_destroy (self->dialog);
+  g_object_unref (self->dialog);
+  g_free (self);
 }
 
-/* The callback may open the chooser again. */
+/* The callback may ask again. */
 static void
-response_cb (BdChooser *self, int response)
+response_cb (Chooser *self, int response, GtkFileChooser *dialog)
 {
-  g_autoptr (GtkFileChooserNative) dialog = g_steal_pointer (&self->dialog);
-  g_autoslist (GFile) files =
-      response == GTK_RESPONSE_ACCEPT ? list_files (GTK_FILE_CHOOSER (dialog)) : NULL;
+  g_autoptr (GListModel) model = gtk_file_chooser_get_files (dialog);
+  g_autoslist (GFile) files = NULL;
+  Chooser closed = *self;
 
-  self->chosen (self->owner, files, self->data);
+  for (guint i = response == GTK_RESPONSE_ACCEPT ? g_list_model_get_n_items (model) : 0; i-- > 0;)
+    files = g_slist_prepend (files, g_list_model_get_item (model, i));
+
+  chooser_close (self);
+  closed.chosen (closed.owner, files, closed.data);
 }
 
 void
-bd_chooser_open (BdChooser *self, gpointer widget, gpointer owner, const BdChooserRequest *request)
+bd_choose_files (gpointer widget, gpointer owner, const BdChooserRequest *request)
 {
-  if (self->dialog != NULL)
+  if (g_object_get_data (widget, "bd-chooser") != NULL)
     return;
 
   /* There is no filter, since formats are told by content and not by name. */
-  GtkFileChooserNative *dialog =
+  gpointer dialog =
       gtk_file_chooser_native_new (request->title, GTK_WINDOW (gtk_widget_get_root (widget)),
                                    request->action, request->accept_label, NULL);
+  Chooser *self = g_new (Chooser, 1);
 
-  *self = (BdChooser){ dialog, owner, request->chosen, request->data };
+  *self = (Chooser){ dialog, widget, owner, request->chosen, request->data };
   if (request->name != NULL)
-    gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), request->name);
-  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (dialog), request->takes_several);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
+    gtk_file_chooser_set_current_name (dialog, request->name);
+  g_object_set (dialog, "select-multiple", request->takes_several, "modal", TRUE, NULL);
+  g_object_set_data (widget, "bd-chooser", self);
+  g_signal_connect_swapped (widget, "unrealize", G_CALLBACK (chooser_close), self);
   g_signal_connect_swapped (dialog, "response", G_CALLBACK (response_cb), self);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
-}
-
-/* A desktop's own dialog holds a reference until it is answered, so to drop ours is not enough. */
-void
-bd_chooser_close (BdChooser *self)
-{
-  if (self->dialog != NULL)
-    gtk_native_dialog_destroy (GTK_NATIVE_DIALOG (self->dialog));
-  g_clear_object (&self->dialog);
+  gtk_native_dialog_show (dialog);
 }
 
 const char *

@@ -18,21 +18,10 @@ typedef struct
   gpointer data;
 } BdChooserRequest;
 
-/* An owner's one file dialog. It starts as zeroes. */
-typedef struct
-{
-  GtkFileChooserNative *dialog; /* NULL unless it is open */
-  gpointer owner;
-  BdChosenFunc chosen;
-  gpointer data;
-} BdChooser;
-
-/* Opens the dialog over the window of @widget, unless it is open already. */
-void
-bd_chooser_open (BdChooser *self, gpointer widget, gpointer owner, const BdChooserRequest *request);
-
-/* Closes it without an answer. The owner calls this when it is disposed of. */
-void bd_chooser_close (BdChooser *self);
+/* Opens the dialog over the window of @widget, unless that widget has one open. It closes without
+ * an answer when the widget goes, so @owner need not outlast that.
+ */
+void bd_choose_files (gpointer widget, gpointer owner, const BdChooserRequest *request);
 
 /* The path of the first of @files, or NULL if there is none or it is not on this computer. */
 const char *bd_chooser_peek_path (const GSList *files);

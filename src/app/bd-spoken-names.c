@@ -34,6 +34,18 @@ is_within (GtkWidget *widget, GType type)
   return gtk_widget_get_ancestor (widget, type) != NULL;
 }
 
+static gboolean
+is_unnamed_icon (GtkWidget *widget)
+{
+  g_autofree char *icon = NULL;
+
+  if (GTK_IS_BUTTON (widget) || GTK_IS_MENU_BUTTON (widget))
+    g_object_get (widget, "icon-name", &icon, NULL);
+
+  return icon != NULL &&
+         !gtk_test_accessible_has_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL);
+}
+
 /* Returns NULL for a widget whose name is right as it is. */
 static const char *
 choose_name (GtkWidget *widget)
@@ -54,7 +66,7 @@ choose_name (GtkWidget *widget)
                                  is_within (widget, ADW_TYPE_PREFERENCES_WINDOW)))
     return find_text (widget) != NULL ? find_text (widget) : gtk_widget_get_tooltip_text (widget);
 
-  return NULL;
+  return is_unnamed_icon (widget) ? gtk_widget_get_tooltip_text (widget) : NULL;
 }
 
 static gboolean

@@ -16,7 +16,7 @@ main (int argc, char **argv)
    */
   g_setenv ("GSK_RENDERER", "cairo", FALSE);
 
-  g_autoptr (BdApplication) application = bd_application_new ();
+  g_autoptr (AdwApplication) application = bd_application_new ();
 
   return g_application_run (G_APPLICATION (application), argc, argv);
 }

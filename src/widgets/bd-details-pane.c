@@ -11,6 +11,7 @@
 #include "report/wording/bd-diagnostic-text.h"
 #include "session/bd-job.h"
 #include "widgets/bd-details-parts.h"
+#include "widgets/bd-plain-text.h"
 
 #define N_LISTED 5
 #define MIN_WIDTH 220
@@ -32,7 +33,7 @@ typedef struct
 
 struct _BdDetailsPane
 {
-  GtkWidget parent_instance;
+  AdwBin parent_instance;
 
   GtkWidget *scroller;
   GtkWidget *own; /* shown unless there is a custom child */
@@ -41,7 +42,7 @@ struct _BdDetailsPane
   Subject asked; /* without the worker's results */
 };
 
-G_DEFINE_FINAL_TYPE (BdDetailsPane, bd_details_pane, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE (BdDetailsPane, bd_details_pane, ADW_TYPE_BIN)
 
 static void
 subject_free (gpointer data)
@@ -322,66 +323,36 @@ work_done_cb (gpointer self, gpointer result, const GError *error)
 
 static const BdJobKind details_job = { work, work_done_cb, subject_free, subject_free };
 
-static void
-forget_subject (BdDetailsPane *self)
+void
+bd_details_pane_show (BdDetailsPane *self,
+                      const BdCallTree *tree,
+                      BdNodeIndex node,
+                      BdFunctionIndex function)
 {
-  bd_job_cancel (self->job);
-  g_clear_pointer (&self->asked.breakdown, bd_breakdown_unref);
-}
+  Subject subject = { bd_unconst (bd_call_tree_get_breakdown (tree)), function };
+  g_autoptr (BdBreakdown) old = self->asked.breakdown;
 
-static void
-show_subject (BdDetailsPane *self, const BdBreakdown *breakdown, Subject subject)
-{
-  g_autoptr (BdBreakdown) held = breakdown != NULL ? bd_breakdown_ref (breakdown) : NULL;
+  /* An inverted tree's top row is the function itself, and no path. */
+  if (node != BD_NONE)
+    {
+      const BdCallNode *row = bd_call_tree_get_node (tree, node);
 
-  subject.breakdown = held;
+      subject.inverted = bd_call_tree_is_inverted (tree);
+      subject.has_node = !subject.inverted || row->parent != BD_NODE_ROOT;
+      subject.node_cost = row->cost;
+    }
+
+  bd_breakdown_ref (subject.breakdown);
   if (subject_equal (&subject, &self->asked))
     return;
 
   /* The old rows stay until the new ones are ready, unless they name another profile's functions.
    */
-  if (held == NULL || self->asked.breakdown == NULL ||
-      held->profile != self->asked.breakdown->profile)
+  if (old != NULL && old->profile != subject.breakdown->profile)
     set_child (self, &self->own, NULL);
 
-  forget_subject (self);
-  if (held == NULL)
-    return;
-
   self->asked = subject;
-  self->asked.breakdown = g_steal_pointer (&held);
-  bd_job_start (self->job, subject_copy (&self->asked));
-}
-
-void
-bd_details_pane_show_function (BdDetailsPane *self,
-                               const BdBreakdown *breakdown,
-                               BdFunctionIndex function)
-{
-  g_return_if_fail (breakdown == NULL || function == BD_NONE ||
-                    function < breakdown->profile->n_functions);
-
-  show_subject (self, breakdown, (Subject){ .function = function });
-}
-
-void
-bd_details_pane_show_node (BdDetailsPane *self, BdCallTree *tree, BdNodeIndex node)
-{
-  const BdBreakdown *breakdown = tree != NULL ? bd_call_tree_get_breakdown (tree) : NULL;
-  Subject subject = { .function = BD_NONE };
-
-  if (tree != NULL && node != BD_NONE && node != BD_NODE_ROOT)
-    {
-      const BdCallNode *row = bd_call_tree_get_node (tree, node);
-
-      /* An inverted tree's top row is the function itself, and no path. */
-      subject.inverted = bd_call_tree_is_inverted (tree);
-      subject.has_node = !subject.inverted || row->parent != BD_NODE_ROOT;
-      subject.function = row->function;
-      subject.node_cost = row->cost;
-    }
-
-  show_subject (self, breakdown, subject);
+  bd_job_start (self->job, subject_copy (&subject));
 }
 
 void
@@ -401,8 +372,8 @@ bd_details_pane_dispose (GObject *object)
 {
   BdDetailsPane *self = BD_DETAILS_PANE (object);
 
-  forget_subject (self);
-  g_clear_pointer (&self->scroller, gtk_widget_unparent);
+  g_clear_pointer (&self->job, bd_job_free);
+  g_clear_pointer (&self->asked.breakdown, bd_breakdown_unref);
   g_clear_object (&self->own);
   g_clear_object (&self->custom);
 
@@ -410,19 +381,9 @@ bd_details_pane_dispose (GObject *object)
 }
 
 static void
-bd_details_pane_finalize (GObject *object)
-{
-  bd_job_free (BD_DETAILS_PANE (object)->job);
-
-  G_OBJECT_CLASS (bd_details_pane_parent_class)->finalize (object);
-}
-
-static void
 bd_details_pane_class_init (BdDetailsPaneClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = bd_details_pane_dispose;
-  G_OBJECT_CLASS (klass)->finalize = bd_details_pane_finalize;
-  gtk_widget_class_set_layout_manager_type (GTK_WIDGET_CLASS (klass), GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_GROUP);
 
   g_signal_new ("function-activated", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
@@ -437,14 +398,7 @@ bd_details_pane_init (BdDetailsPane *self)
   self->job = bd_job_new (&details_job, NULL, self);
   self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
                                  "width-request", MIN_WIDTH, "child", viewport, NULL);
-  gtk_widget_set_parent (self->scroller, GTK_WIDGET (self));
+  adw_bin_set_child (ADW_BIN (self), self->scroller);
   gtk_widget_set_hexpand (GTK_WIDGET (self), FALSE);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Details"), -1);
-}
-
-GtkWidget *
-bd_details_pane_new (void)
-{
-  return g_object_new (BD_TYPE_DETAILS_PANE, NULL);
+  bd_speak_name (self, _ ("Details"));
 }

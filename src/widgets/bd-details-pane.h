@@ -1,6 +1,6 @@
 #pragma once
 
-#include <gtk/gtk.h>
+#include <adwaita.h>
 
 #include "analysis/calls/bd-call-tree.h"
 
@@ -11,19 +11,15 @@
  * Signal: function-activated (guint function), when the user chooses one of those listed.
  */
 #define BD_TYPE_DETAILS_PANE (bd_details_pane_get_type ())
-G_DECLARE_FINAL_TYPE (BdDetailsPane, bd_details_pane, BD, DETAILS_PANE, GtkWidget)
+G_DECLARE_FINAL_TYPE (BdDetailsPane, bd_details_pane, BD, DETAILS_PANE, AdwBin)
 
-GtkWidget *bd_details_pane_new (void);
-
-/* Shows @function, or the overview for BD_NONE. A NULL @breakdown empties the pane. */
-void bd_details_pane_show_function (BdDetailsPane *self,
-                                    const BdBreakdown *breakdown,
-                                    BdFunctionIndex function);
-
-/* Shows the node's function, with the node's own costs too. BD_NONE and the root give the
- * overview. A NULL @tree empties the pane.
+/* Shows @function in the breakdown of @tree, or the overview for BD_NONE. With a @node of that
+ * function, it shows the node's own costs too.
  */
-void bd_details_pane_show_node (BdDetailsPane *self, BdCallTree *tree, BdNodeIndex node);
+void bd_details_pane_show (BdDetailsPane *self,
+                           const BdCallTree *tree,
+                           BdNodeIndex node,
+                           BdFunctionIndex function);
 
 /* Shows a page's own details in place of the above, until it is set to NULL. The parts in
  * bd-details-parts.h give it the same look.

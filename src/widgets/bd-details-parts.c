@@ -109,8 +109,7 @@ bd_details_add_warning (GtkBox *self, const char *text)
   GtkWidget *icon = g_object_new (GTK_TYPE_IMAGE, "icon-name", "dialog-warning-symbolic", "valign",
                                   GTK_ALIGN_START, NULL);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (icon), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Warning"), -1);
+  bd_speak_name (icon, _ ("Warning"));
   gtk_widget_add_css_class (box, "bd-details-warning");
   gtk_box_append (GTK_BOX (box), icon);
   gtk_box_append (GTK_BOX (box), new_paragraph (text, CLASSES ("caption")));

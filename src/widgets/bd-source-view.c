@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "profile/bd-format.h"
+#include "widgets/bd-plain-text.h"
 
 #define COST_WIDTH 84
 #define COST_PADDING 4
@@ -74,16 +75,17 @@ query_number_cb (GtkSourceGutterRendererText *column,
   gtk_source_gutter_renderer_text_set_text (column, number, -1);
 }
 
-/* The view's own line numbers always start at 1. */
-static void
-add_number_column (BdSourceView *self)
+static GtkSourceGutterRenderer *
+add_column (BdSourceView *self, GCallback query, int position)
 {
-  self->number_column = gtk_source_gutter_renderer_text_new ();
-  g_object_set (self->number_column, "xalign", 1.0, "xpad", COST_PADDING, NULL);
-  g_signal_connect (self->number_column, "query-data", G_CALLBACK (query_number_cb), self);
+  GtkSourceGutterRenderer *column = gtk_source_gutter_renderer_text_new ();
+
+  g_object_set (column, "xalign", 1.0, "xpad", COST_PADDING, NULL);
+  g_signal_connect (column, "query-data", query, self);
   gtk_source_gutter_insert (
-      gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->view), GTK_TEXT_WINDOW_LEFT),
-      self->number_column, GTK_SOURCE_VIEW_GUTTER_POSITION_LINES);
+      gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->view), GTK_TEXT_WINDOW_LEFT), column,
+      position);
+  return column;
 }
 
 static void
@@ -100,19 +102,14 @@ fit_number_column (BdSourceView *self)
 static GtkSourceGutterRenderer *
 add_cost_column (BdSourceView *self, const char *title, int position)
 {
-  GtkSourceGutterRenderer *column = gtk_source_gutter_renderer_text_new ();
+  GtkSourceGutterRenderer *column = add_column (self, G_CALLBACK (query_cost_cb), position);
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", title, "xalign", 1.0, "width-request",
                                    COST_WIDTH - COST_PADDING, "margin-end", COST_PADDING, NULL);
 
   gtk_widget_add_css_class (label, "caption-heading");
   gtk_widget_add_css_class (label, "dim-label");
   gtk_box_append (self->titles, label);
-
-  g_object_set (column, "xalign", 1.0, "xpad", COST_PADDING, "width-request", COST_WIDTH, NULL);
-  g_signal_connect (column, "query-data", G_CALLBACK (query_cost_cb), self);
-  gtk_source_gutter_insert (
-      gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->view), GTK_TEXT_WINDOW_LEFT), column,
-      position);
+  gtk_widget_set_size_request (GTK_WIDGET (column), COST_WIDTH, -1);
   return column;
 }
 
@@ -310,8 +307,7 @@ bd_source_view_init (BdSourceView *self)
                              "left-margin", 6, NULL);
   self->buffer = GTK_SOURCE_BUFFER (gtk_text_view_get_buffer (self->view));
   g_object_set (self->buffer, "enable-undo", FALSE, "highlight-matching-brackets", FALSE, NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Source"), -1);
+  bd_speak_name (self->view, _ ("Source"));
 
   for (guint heat = 0; heat < N_HEATS; heat++)
     self->heats[heat] = gtk_text_buffer_create_tag (
@@ -320,7 +316,10 @@ bd_source_view_init (BdSourceView *self)
 
   self->self_column = add_cost_column (self, _ ("Self"), GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - 2);
   add_cost_column (self, _ ("Total"), GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - 1);
-  add_number_column (self);
+
+  /* The view's own line numbers always start at 1. */
+  self->number_column =
+      add_column (self, G_CALLBACK (query_number_cb), GTK_SOURCE_VIEW_GUTTER_POSITION_LINES);
 
   follow_style (self);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",

@@ -259,18 +259,17 @@ test_details (void)
 {
   g_autoptr (BdProfile) profile = bd_test_load (stacks);
   g_autoptr (BdCallTree) tree = new_tree (profile, FALSE);
-  const BdBreakdown *breakdown = bd_call_tree_get_breakdown (tree);
-  BdDetailsPane *pane = BD_DETAILS_PANE (bd_details_pane_new ());
+  BdDetailsPane *pane = g_object_new (BD_TYPE_DETAILS_PANE, NULL);
   GtkWindow *window = show (pane);
   GtkBox *custom = bd_details_new ();
   guint activated = BD_NONE;
 
   g_signal_connect (pane, "function-activated", G_CALLBACK (remember_cb), &activated);
-  bd_details_pane_show_node (pane, tree, BD_NONE);
+  bd_details_pane_show (pane, tree, BD_NONE, BD_NONE);
   assert_details (pane, "read_body|50.0%||50|draw|30.0%||30|=cleanup<b>|");
 
-  bd_details_pane_show_function (pane, breakdown, bd_test_find_function (profile, "draw"));
-  bd_details_pane_show_function (pane, breakdown, bd_test_find_function (profile, "parse"));
+  bd_details_pane_show (pane, tree, BD_NONE, bd_test_find_function (profile, "draw"));
+  bd_details_pane_show (pane, tree, BD_NONE, bd_test_find_function (profile, "parse"));
   assert_details (pane, "parse|Total · 60.0%|60|Self|0|Callers|main|60.0%||60|Callees|read_body|");
   g_signal_emit_by_name (find (pane, GTK_TYPE_BUTTON, 2), "clicked");
   g_assert_cmpuint (activated, ==, bd_test_find_function (profile, "read_header"));
@@ -282,7 +281,7 @@ test_details (void)
   assert_details (pane, "Callers|");
 
   /* Closing must be safe while the worker runs. */
-  bd_details_pane_show_function (pane, breakdown, BD_NONE);
+  bd_details_pane_show (pane, tree, BD_NONE, BD_NONE);
   gtk_window_destroy (window);
 }
 
@@ -292,11 +291,11 @@ test_details_give_warnings (void)
   g_autoptr (BdProfile) profile =
       bd_test_load ("[{`ph`:`X`,`name`:`a`,`pid`:1,`tid`:1,`ts`:0,`dur`:5},{`ph`");
   g_autoptr (BdCallTree) tree = new_tree (profile, FALSE);
-  BdDetailsPane *pane = BD_DETAILS_PANE (bd_details_pane_new ());
+  BdDetailsPane *pane = g_object_new (BD_TYPE_DETAILS_PANE, NULL);
   GtkWindow *window = show (pane);
 
   g_assert_nonnull (profile->warnings[0]);
-  bd_details_pane_show_node (pane, tree, BD_NONE);
+  bd_details_pane_show (pane, tree, BD_NONE, BD_NONE);
 
   g_autofree char *sentence = bd_diagnostic_describe (profile->warnings[0]);
 

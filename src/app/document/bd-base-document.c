@@ -127,7 +127,7 @@ bd_base_document_follow (gpointer self, GCallback changed, gpointer follower)
 {
   g_object_set_data_full (follower, "bd-followed", g_object_ref (self), g_object_unref);
   g_signal_connect_object (self, "changed", changed, follower, G_CONNECT_SWAPPED);
-  ((void (*) (gpointer, guint)) changed) (follower, G_MAXUINT);
+  ((void (*) (gpointer, guint, gpointer)) changed) (follower, G_MAXUINT, self);
 }
 
 void

@@ -32,8 +32,8 @@ const char *bd_base_document_get_search (gpointer self);
 BdJobGroup *bd_base_document_get_jobs (gpointer self);
 gboolean bd_base_document_is_busy (gpointer self);
 
-/* Calls @changed (follower, changes) now, with every flag, and then on each `changed` for as long
- * as the GObject @follower lives. That keeps the document alive, and may follow only one.
+/* Calls @changed (follower, changes, document) now, with every flag, and then on each `changed` for
+ * as long as the GObject @follower lives. That keeps the document alive, and may follow only one.
  */
 void bd_base_document_follow (gpointer self, GCallback changed, gpointer follower);
 

@@ -3,12 +3,9 @@
 #include "app/document/bd-document.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
+#include "app/document/bd-query-labels.h"
 #include "profile/bd-excerpt.h"
-#include "profile/bd-format.h"
-#include "profile/bd-wording.h"
-#include "session/bd-query-result.h"
 
 struct _BdDocument
 {
@@ -71,94 +68,6 @@ static const char *const color_by_names[] = {
 static GParamSpec *properties[N_PROPS];
 static guint failed_signal;
 
-static char *
-describe_net (const BdProfile *profile, BdMetricIndex metric, double total)
-{
-  g_autofree char *amount = bd_wording_amount (profile, metric, total);
-
-  /* Translators: %s is what is left of increases and decreases, such as "-3 MB". */
-  return g_strdup_printf (_ ("%s net"), amount);
-}
-
-static char *
-describe_total (const BdProfile *profile, BdMetricIndex metric)
-{
-  g_autofree char *amount = bd_wording_amount (profile, metric, profile->metrics[metric].total);
-
-  if (bd_metric_is_signed (&profile->metrics[metric]))
-    return describe_net (profile, metric, profile->metrics[metric].total);
-  if (profile->metrics[metric].unit != BD_UNIT_NONE)
-    return g_steal_pointer (&amount);
-
-  /* Translators: %s is a number that has no unit. */
-  return g_strdup_printf (_ ("%s in all"), amount);
-}
-
-/* "perf script · 4.20 s · 12,522 samples". */
-static char *
-summarize_profile (const BdProfile *profile)
-{
-  const BdMetric *metric = &profile->metrics[profile->default_metric];
-  GString *text = g_string_new (profile->format_title);
-
-  if (profile->duration_ns > 0)
-    {
-      g_autofree char *duration = bd_format_duration ((double) profile->duration_ns);
-
-      g_string_append_printf (text, " · %s", duration);
-    }
-
-  /* A second duration beside the recording's would only confuse. */
-  if (profile->duration_ns == 0 || metric->unit != BD_UNIT_NS)
-    {
-      g_autofree char *amount = describe_total (profile, profile->default_metric);
-
-      g_string_append_printf (text, " · %s", amount);
-    }
-
-  return g_string_free (text, FALSE);
-}
-
-/* "738 ms" when all of the profile is shown; otherwise "738 ms shown, 12.0% of all". */
-static char *
-summarize_costs (const BdQueryResult *result)
-{
-  const BdBreakdown *shown = result->breakdown;
-  double all = shown->profile->metrics[shown->metric].total;
-
-  if (bd_breakdown_is_signed (shown))
-    return describe_net (shown->profile, shown->metric, shown->total);
-  if (fabs (all - shown->total) <= 1e-9 * fabs (all))
-    return describe_total (shown->profile, shown->metric);
-
-  g_autofree char *amount = bd_wording_amount (shown->profile, shown->metric, shown->total);
-  g_autofree char *share = bd_format_share (shown->total, all);
-
-  /* Translators: as in “738 samples shown, 12.0% of all”. */
-  return g_strdup_printf (_ ("%s shown, %s of all"), amount, share);
-}
-
-/* "12 matches, 34.2%". Empty without a search. */
-static char *
-summarize_matches (const BdQueryResult *result)
-{
-  const BdSearch *search = result->search;
-
-  if (result->search_error != NULL)
-    return g_strdup (_ ("Bad expression"));
-  if (search == NULL)
-    return g_strdup ("");
-  if (search->n_matches == 0)
-    return g_strdup (_ ("No matches"));
-
-  g_autofree char *count = bd_format_value (search->n_matches, BD_UNIT_COUNT);
-  g_autofree char *share = bd_format_share (search->weight, result->breakdown->share_base);
-
-  /* Translators: a number of functions, and the share of the cost that passes through them. */
-  return g_strdup_printf (ngettext ("%s match, %s", "%s matches, %s", search->n_matches), count,
-                          share);
-}
-
 typedef struct
 {
   BdJobInput *input;
@@ -191,7 +100,7 @@ emit_changed (BdDocument *self, BdChanges changes)
 
   if (changes & BD_CHANGED_PROFILE)
     {
-      g_autofree char *summary = summarize_profile (self->profile);
+      g_autofree char *summary = bd_summarize_profile (self->profile);
 
       g_object_set (self, "summary", summary, NULL);
     }
@@ -280,12 +189,10 @@ search_changed_cb (BdDocument *self)
   bd_document_set_query (self, query);
 }
 
-static gboolean
-has_selection (gpointer data)
+gboolean
+bd_document_has_selection (gpointer self)
 {
-  BdDocument *self = data;
-
-  return self->result != NULL && self->selected != BD_NONE;
+  return BD_DOCUMENT (self)->result != NULL && BD_DOCUMENT (self)->selected != BD_NONE;
 }
 
 static void
@@ -306,10 +213,10 @@ bd_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *
   else if (id == PROP_COLOR_BY)
     g_value_set_string (value, color_by_names[self->color_by]);
   else if (id == PROP_SHOWN && self->result != NULL)
-    g_value_take_string (value, summarize_costs (self->result));
+    g_value_take_string (value, bd_summarize_costs (self->result));
   else if (id == PROP_MATCHES && self->result != NULL)
-    g_value_take_string (value, summarize_matches (self->result));
-  else if (id == PROP_SELECTION && has_selection (self))
+    g_value_take_string (value, bd_summarize_matches (self->result));
+  else if (id == PROP_SELECTION && bd_document_has_selection (self))
     g_value_set_string (value, bd_profile_get_function_name (profile, self->selected));
   else
     g_value_set_string (value, "");
@@ -390,7 +297,7 @@ bd_document_class_init (BdDocumentClass *klass)
 static void
 bd_document_init (BdDocument *self)
 {
-  self->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_file_version_unref);
+  self->inputs = g_ptr_array_new_with_free_func (g_object_unref);
   self->selected = BD_NONE;
   self->job = bd_job_new (&query_job, bd_base_document_get_jobs (self), self);
   self->symbols_job = bd_job_new (&symbols_job, bd_base_document_get_jobs (self), self);
@@ -433,7 +340,7 @@ bd_document_new_derived (BdDocument *origin, const BdProfile *profile, const BdQ
 void
 bd_document_add_input (BdDocument *self, BdFileVersion *version)
 {
-  g_ptr_array_add (self->inputs, bd_file_version_ref (version));
+  g_ptr_array_add (self->inputs, g_object_ref (version));
 }
 
 const GPtrArray *
@@ -622,116 +529,3 @@ bd_document_get_color_by (BdDocument *self)
 {
   return self->color_by;
 }
-
-/* In milliseconds from the start of the profile. */
-static void
-select_range_cb (gpointer self, GVariant *parameter)
-{
-  const BdProfile *profile = bd_document_get_profile (self);
-  double length_ns = (double) (profile->range.end_ns - profile->range.start_ns);
-  double from_ms;
-  double to_ms;
-
-  g_variant_get (parameter, "(dd)", &from_ms, &to_ms);
-
-  double from_ns = CLAMP (from_ms * 1e6, 0, length_ns);
-  double to_ns = CLAMP (to_ms * 1e6, 0, length_ns);
-
-  if (profile->has_time && from_ns < to_ns)
-    bd_document_set_range (self, (BdRange){ profile->range.start_ns + (gint64) (from_ns + 0.5),
-                                            profile->range.start_ns + (gint64) (to_ns + 0.5) });
-}
-
-static void
-clear_range_cb (gpointer self, GVariant *parameter)
-{
-  bd_document_set_range (self, BD_RANGE_ALL);
-}
-
-static void
-undo_cb (gpointer self, GVariant *parameter)
-{
-  bd_document_step (self, -1);
-}
-
-static void
-redo_cb (gpointer self, GVariant *parameter)
-{
-  bd_document_step (self, 1);
-}
-
-static void
-remove_transform_cb (gpointer self, GVariant *parameter)
-{
-  g_autoptr (BdQuery) query = bd_document_dup_query (self);
-  guint position = (guint) g_variant_get_int32 (parameter);
-
-  if (position < bd_query_get_n_transforms (query))
-    bd_query_remove_transform (query, position);
-  bd_document_set_query (self, query);
-}
-
-static void
-step_match (BdDocument *self, int step)
-{
-  BdFunctionIndex match = bd_query_result_step_match (self->result, self->selected, step);
-
-  if (match != BD_NONE)
-    bd_document_select_function (self, match);
-}
-
-static void
-next_match_cb (gpointer self, GVariant *parameter)
-{
-  step_match (self, 1);
-}
-
-static void
-previous_match_cb (gpointer self, GVariant *parameter)
-{
-  step_match (self, -1);
-}
-
-static void
-clear_selection_cb (gpointer self, GVariant *parameter)
-{
-  bd_document_select_function (self, BD_NONE);
-}
-
-static gboolean
-has_range (gpointer self)
-{
-  return bd_query_has_range (bd_document_get_query (self));
-}
-
-static gboolean
-can_undo (gpointer self)
-{
-  return bd_document_can_step (self, -1);
-}
-
-static gboolean
-can_redo (gpointer self)
-{
-  return bd_document_can_step (self, 1);
-}
-
-static gboolean
-has_matches (gpointer self)
-{
-  const BdQueryResult *result = bd_document_get_result (self);
-
-  return result != NULL && result->search != NULL && result->search->n_matches > 0;
-}
-
-const BdCommand bd_document_commands[] = {
-  { "select-range", select_range_cb, "(dd)" },
-  { "clear-range", clear_range_cb, NULL, has_range },
-  { "undo", undo_cb, NULL, can_undo },
-  { "redo", redo_cb, NULL, can_redo },
-  { "remove-transform", remove_transform_cb, "i" },
-  { "next-match", next_match_cb, NULL, has_matches },
-  { "previous-match", previous_match_cb, NULL, has_matches },
-  { "clear-selection", clear_selection_cb, NULL, has_selection },
-  { NULL },
-};

@@ -2,7 +2,7 @@
 
 #include "app/bd-actions.h"
 #include "app/document/bd-base-document.h"
-#include "app/document/bd-file-watch.h"
+#include "app/document/bd-file-version.h"
 #include "paint/bd-palette.h"
 #include "session/bd-history.h"
 #include "session/bd-query-result.h"
@@ -96,6 +96,7 @@ const BdQueryResult *bd_document_get_result (BdDocument *self);
  * selection that a tree does not have gives BD_NONE there, and is kept.
  */
 BdFunctionIndex bd_document_get_selected_function (BdDocument *self);
+gboolean bd_document_has_selection (gpointer self); /* and a result to find it in */
 BdNodeIndex bd_document_find_selected_node (BdDocument *self, BdCallTree *tree);
 void bd_document_select_function (BdDocument *self, BdFunctionIndex function);
 void bd_document_select_node (BdDocument *self, const BdCallTree *tree, BdNodeIndex node);

@@ -107,8 +107,7 @@ create_list (Offer *self)
   GtkWidget *list = gtk_list_view_new (g_object_ref (self->selection), factory);
 
   gtk_widget_add_css_class (list, "navigation-sidebar");
-  gtk_accessible_update_property (GTK_ACCESSIBLE (list), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Profiles in the archive"), -1);
+  bd_speak_name (list, _ ("Profiles in the archive"));
   g_signal_connect_swapped (list, "activate", G_CALLBACK (row_activated_cb), self);
   return list;
 }

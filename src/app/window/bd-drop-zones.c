@@ -13,21 +13,14 @@ typedef struct
 } Zones;
 
 /* The zones of a drop, from left to right. Those that make no sense at the moment are hidden. */
-typedef enum
-{
-  ZONE_OPEN,
-  ZONE_COMPARE,
-  ZONE_ADD_BEFORE,
-  ZONE_ADD_AFTER,
-  N_ZONES,
-} Zone;
-
 static const char *const zone_titles[] = {
-  [ZONE_OPEN] = N_ ("Open"),
-  [ZONE_COMPARE] = N_ ("Compare with This"),
-  [ZONE_ADD_BEFORE] = N_ ("Add Runs to A"),
-  [ZONE_ADD_AFTER] = N_ ("Add Runs to B"),
+  [BD_OPEN_ALONE] = N_ ("Open"),
+  [BD_OPEN_COMPARED] = N_ ("Compare with This"),
+  [BD_OPEN_ADD_BEFORE] = N_ ("Add Runs to A"),
+  [BD_OPEN_ADD_AFTER] = N_ ("Add Runs to B"),
 };
+
+#define N_ZONES G_N_ELEMENTS (zone_titles)
 
 static guint
 count_zones (Zones *self)
@@ -35,12 +28,12 @@ count_zones (Zones *self)
   BdBaseDocument *shown = bd_open_documents_get_shown (self->documents);
 
   if (shown == NULL)
-    return ZONE_OPEN + 1;
+    return BD_OPEN_ALONE + 1;
 
-  return BD_IS_COMPARISON_DOCUMENT (shown) ? N_ZONES : ZONE_COMPARE + 1;
+  return BD_IS_COMPARISON_DOCUMENT (shown) ? N_ZONES : BD_OPEN_COMPARED + 1;
 }
 
-static Zone
+static BdOpenPurpose
 find_zone (Zones *self, double x)
 {
   double share = CLAMP (x / gtk_widget_get_width (self->window), 0, 0.999);
@@ -48,7 +41,7 @@ find_zone (Zones *self, double x)
   if (gtk_widget_get_direction (self->window) == GTK_TEXT_DIR_RTL)
     share = 0.999 - share;
 
-  return (Zone) (share * count_zones (self));
+  return (BdOpenPurpose) (share * count_zones (self));
 }
 
 static GdkDragAction
@@ -56,7 +49,7 @@ motion_cb (Zones *self, double x)
 {
   GtkWidget *label = gtk_widget_get_first_child (self->hint);
 
-  for (Zone zone = 0; zone < N_ZONES; zone++, label = gtk_widget_get_next_sibling (label))
+  for (BdOpenPurpose zone = 0; zone < N_ZONES; zone++, label = gtk_widget_get_next_sibling (label))
     {
       gtk_widget_set_visible (label, zone < count_zones (self));
       if (zone == find_zone (self, x))
@@ -72,23 +65,9 @@ static gboolean
 drop_cb (Zones *self, const GValue *value, double x)
 {
   const GSList *files = g_value_get_boxed (value);
-  Zone zone = find_zone (self, x);
-  g_auto (GStrv) paths = bd_opener_list_paths (self->opener, files);
 
-  if (paths == NULL)
-    return files != NULL;
-
-  /* The order of a file manager is arbitrary. */
-  bd_paths_sort_by_age (paths);
-  if (zone == ZONE_OPEN)
-    bd_opener_open (self->opener, (gconstpointer) paths);
-  else if (zone == ZONE_COMPARE)
-    bd_opener_compare_with (self->opener, (gconstpointer) paths);
-  else
-    bd_opener_add_runs (self->opener, zone == ZONE_ADD_BEFORE ? BD_BEFORE : BD_AFTER,
-                        (gconstpointer) paths);
-
-  return TRUE;
+  bd_opener_open_files (self->opener, files, find_zone (self, x), TRUE);
+  return files != NULL;
 }
 
 static void
@@ -103,7 +82,7 @@ bd_drop_zones_install (GtkWidget *hint, BdOpenDocuments *documents, BdOpener *op
   Zones *self = g_new (Zones, 1);
 
   *self = (Zones){ GTK_WIDGET (gtk_widget_get_root (hint)), hint, documents, opener };
-  for (Zone zone = 0; zone < N_ZONES; zone++)
+  for (BdOpenPurpose zone = 0; zone < N_ZONES; zone++)
     {
       GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", _ (zone_titles[zone]), "wrap", TRUE,
                                        "justify", GTK_JUSTIFY_CENTER, NULL);

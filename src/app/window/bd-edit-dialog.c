@@ -20,7 +20,6 @@ struct _BdEditDialog
   gpointer owner;
   char *join_path;
   char *labels_path;
-  BdChooser chooser;
 
   GtkWidget *shown_row;
   GtkCheckButton *keep_shown;
@@ -48,26 +47,25 @@ can_keep_shown (BdEditDialog *self, const BdEditPlan *plan)
   return bd_query_hides_anything (self->query) && bd_edit_plan_preserves_query (plan, self->query);
 }
 
-static BdEditRequest *
-read_request (BdEditDialog *self)
+static BdEditPlan
+read_plan (BdEditDialog *self)
 {
-  BdEditRequest *request = g_new0 (BdEditRequest, 1);
+  BdEditPlan plan = { 0 };
   guint labels = adw_combo_row_get_selected (self->labels_row);
   const char *markers = gtk_editable_get_text (self->markers);
 
-  request->edits.joined_paths = dup_as_list (self->join_path);
+  plan.joined_paths = dup_as_list (self->join_path);
   if (labels == LABELS_FROM_FILE)
-    request->edits.label_sources = dup_as_list (self->labels_path);
+    plan.label_sources = dup_as_list (self->labels_path);
   else if (labels > 0 && labels < LABELS_FROM_FILE)
-    request->edits.label_sources = dup_as_list (bd_label_rules_get_starter_sets ()[labels - 1]);
-  request->edits.keep_shown =
-      gtk_check_button_get_active (self->keep_shown) && can_keep_shown (self, &request->edits);
-  request->edits.thread_markers = markers[0] != '\0' ? g_strdup (markers) : NULL;
-  request->edits.merge_runs = gtk_check_button_get_active (self->merge_runs);
-  request->edits.strip = (gtk_check_button_get_active (self->strip_urls) ? BD_STRIP_URLS : 0) |
-                         (gtk_check_button_get_active (self->strip_paths) ? BD_STRIP_PATHS : 0);
+    plan.label_sources = dup_as_list (bd_label_rules_get_starter_sets ()[labels - 1]);
+  plan.keep_shown = gtk_check_button_get_active (self->keep_shown) && can_keep_shown (self, &plan);
+  plan.thread_markers = markers[0] != '\0' ? g_strdup (markers) : NULL;
+  plan.merge_runs = gtk_check_button_get_active (self->merge_runs);
+  plan.strip = (gtk_check_button_get_active (self->strip_urls) ? BD_STRIP_URLS : 0) |
+               (gtk_check_button_get_active (self->strip_paths) ? BD_STRIP_PATHS : 0);
 
-  return request;
+  return plan;
 }
 
 static void
@@ -82,15 +80,15 @@ show_path (AdwActionRow *row, const char *path)
 static void
 refresh (BdEditDialog *self)
 {
-  g_autoptr (BdEditRequest) request = read_request (self);
+  BdEditPlan plan = read_plan (self);
   gboolean uses_file = adw_combo_row_get_selected (self->labels_row) == LABELS_FROM_FILE;
 
   show_path (self->join_row, self->join_path);
   show_path (ADW_ACTION_ROW (self->labels_row), uses_file ? self->labels_path : NULL);
-  gtk_widget_set_sensitive (self->shown_row, can_keep_shown (self, &request->edits));
-  gtk_check_button_set_active (self->keep_shown, request->edits.keep_shown);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "edit.apply",
-                                 !bd_edit_plan_is_empty (&request->edits));
+  gtk_widget_set_sensitive (self->shown_row, can_keep_shown (self, &plan));
+  gtk_check_button_set_active (self->keep_shown, plan.keep_shown);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "edit.apply", !bd_edit_plan_is_empty (&plan));
+  bd_edit_plan_clear (&plan);
 }
 
 /* Cancelling takes back an earlier choice. */
@@ -110,7 +108,7 @@ chosen_cb (gpointer owner, const GSList *files, gpointer data)
 static void
 choose_file (BdEditDialog *self, const char *title, char **path)
 {
-  bd_chooser_open (&self->chooser, self, self,
+  bd_choose_files (self, self,
                    &(BdChooserRequest){ title, GTK_FILE_CHOOSER_ACTION_OPEN, .chosen = chosen_cb,
                                         .data = path });
 }
@@ -136,7 +134,7 @@ apply_cb (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   BdEditDialog *self = BD_EDIT_DIALOG (widget);
 
-  self->chosen (self->owner, read_request (self));
+  self->chosen (self->owner, read_plan (self));
   gtk_window_close (GTK_WINDOW (widget));
 }
 
@@ -145,7 +143,6 @@ bd_edit_dialog_dispose (GObject *object)
 {
   BdEditDialog *self = BD_EDIT_DIALOG (object);
 
-  bd_chooser_close (&self->chooser);
   g_clear_pointer (&self->query, bd_query_free);
   g_clear_pointer (&self->join_path, g_free);
   g_clear_pointer (&self->labels_path, g_free);

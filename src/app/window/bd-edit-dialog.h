@@ -8,8 +8,8 @@
 #define BD_TYPE_EDIT_DIALOG (bd_edit_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (BdEditDialog, bd_edit_dialog, BD, EDIT_DIALOG, AdwWindow)
 
-/* It takes @request. */
-typedef void (*BdEditChosenFunc) (gpointer owner, BdEditRequest *request);
+/* It takes what @plan holds. */
+typedef void (*BdEditChosenFunc) (gpointer owner, BdEditPlan plan);
 
 /* @query is the document's. The dialog ends with @parent, so @owner must last as long as that. */
 GtkWindow *bd_edit_dialog_new (GtkWindow *parent,

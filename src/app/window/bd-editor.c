@@ -51,50 +51,45 @@ done (gpointer owner, gpointer result, const GError *error)
 {
   BdEditor *self = owner;
   g_autoptr (BdDocument) subject = g_steal_pointer (&self->subject);
+  g_autoptr (BdJobInput) edited = result;
 
   if (error != NULL && subject == get_front (self))
     bd_notify (self->toasts, error->message);
   else if (subject == get_front (self))
-    show_edited (self, result);
-
-  if (result != NULL)
-    bd_job_input_free (result);
+    show_edited (self, edited);
 }
 
-/* Takes @request, and fills in what it applies to. */
+/* Takes what @plan holds. */
 static void
-start_edit (gpointer data, BdEditRequest *request)
+start_edit (gpointer data, BdEditPlan plan)
 {
   static const BdJobKind kind = { (BdJobFunc) bd_edit_request_run, done,
                                   (GDestroyNotify) bd_edit_request_free,
                                   (GDestroyNotify) bd_job_input_free };
   BdEditor *self = data;
-  g_autoptr (BdEditRequest) owned = request;
+  BdDocument *front = get_front (self);
 
   /* The names that are on their way would miss the edited profile. */
-  if (bd_document_is_symbolicating (get_front (self)))
+  if (bd_document_is_symbolicating (front))
     {
       bd_notify (self->toasts,
                  _ ("Symbols are still being read. Edit the profile once they are in."));
+      bd_edit_plan_clear (&plan);
       return;
     }
 
-  request->shown = bd_job_input_new (bd_document_get_profile (get_front (self)),
-                                     bd_document_get_query (get_front (self)));
-  request->session = bd_session_ref (bd_symbol_finder_renew_session (self->symbols));
-  g_clear_pointer (&self->job, bd_job_free);
-  g_set_object (&self->subject, get_front (self));
-  g_clear_pointer (&self->joined, bd_file_version_unref);
-  if (request->edits.joined_paths != NULL)
-    self->joined = bd_file_version_new (request->edits.joined_paths[0]);
-  self->job = bd_job_new (&kind, bd_base_document_get_jobs (get_front (self)), self);
-  bd_job_start (self->job, g_steal_pointer (&owned));
-}
+  BdEditRequest request = {
+    bd_session_ref (bd_symbol_finder_renew_session (self->symbols)),
+    bd_job_input_new (bd_document_get_profile (front), bd_document_get_query (front)), plan
+  };
 
-static void
-start_plan (BdEditor *self, BdEditPlan plan)
-{
-  start_edit (self, g_memdup2 (&(BdEditRequest){ .edits = plan }, sizeof (BdEditRequest)));
+  g_set_object (&self->subject, front);
+  g_clear_object (&self->joined);
+  if (plan.joined_paths != NULL)
+    self->joined = bd_file_version_new (plan.joined_paths[0]);
+  g_clear_pointer (&self->job, bd_job_free);
+  self->job = bd_job_new (&kind, bd_base_document_get_jobs (front), self);
+  bd_job_start (self->job, g_memdup2 (&request, sizeof request));
 }
 
 static GStrv
@@ -106,38 +101,38 @@ dup_as_list (const char *text)
 static void
 join_cb (gpointer self, GVariant *path)
 {
-  start_plan (self, (BdEditPlan){ .joined_paths = dup_as_list (g_variant_get_bytestring (path)) });
+  start_edit (self, (BdEditPlan){ .joined_paths = dup_as_list (g_variant_get_bytestring (path)) });
 }
 
 static void
 apply_labels_cb (gpointer self, GVariant *source)
 {
-  start_plan (self,
+  start_edit (self,
               (BdEditPlan){ .label_sources = dup_as_list (g_variant_get_string (source, NULL)) });
 }
 
 static void
 keep_threads_cb (gpointer self, GVariant *markers)
 {
-  start_plan (self, (BdEditPlan){ .thread_markers = g_variant_dup_string (markers, NULL) });
+  start_edit (self, (BdEditPlan){ .thread_markers = g_variant_dup_string (markers, NULL) });
 }
 
 static void
 keep_shown_cb (gpointer self, GVariant *parameter)
 {
-  start_plan (self, (BdEditPlan){ .keep_shown = TRUE });
+  start_edit (self, (BdEditPlan){ .keep_shown = TRUE });
 }
 
 static void
 merge_runs_cb (gpointer self, GVariant *parameter)
 {
-  start_plan (self, (BdEditPlan){ .merge_runs = TRUE });
+  start_edit (self, (BdEditPlan){ .merge_runs = TRUE });
 }
 
 static void
 strip_cb (gpointer self, GVariant *parameter)
 {
-  start_plan (self, (BdEditPlan){ .strip = BD_STRIP_URLS | BD_STRIP_PATHS });
+  start_edit (self, (BdEditPlan){ .strip = BD_STRIP_URLS | BD_STRIP_PATHS });
 }
 
 static void
@@ -195,7 +190,7 @@ BdEditor *
 bd_editor_new (AdwToastOverlay *toasts, BdOpenDocuments *documents, BdSymbolFinder *symbols)
 {
   BdEditor *self = g_new (BdEditor, 1);
-  GActionMap *window = G_ACTION_MAP (gtk_widget_get_root (GTK_WIDGET (toasts)));
+  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (toasts));
 
   *self = (BdEditor){ toasts, documents, symbols,
                       bd_actions_new (window, G_TYPE_NONE, commands, NULL, NULL) };
@@ -210,7 +205,7 @@ bd_editor_free (BdEditor *self)
   bd_actions_free (self->actions);
   g_clear_pointer (&self->job, bd_job_free);
   g_clear_object (&self->subject);
-  g_clear_pointer (&self->joined, bd_file_version_unref);
+  g_clear_object (&self->joined);
   forget_last_edit (self);
   g_free (self);
 }

@@ -22,10 +22,10 @@ struct _BdLibrariesDialog
 
   BdDocument *document;
   BdJob *job;
-  BdChooser chooser;
 
   GtkSpinner *spinner;
   GtkLabel *summary;
+  AdwBin *places; /* those that are remembered; it hides while there are none */
   GtkListBox *list;
 };
 
@@ -60,8 +60,7 @@ create_row (const BdLibraryRow *row, double share_base)
       gtk_image_new_from_icon_name (has_names ? "emblem-ok-symbolic" : "dialog-warning-symbolic");
   GtkWidget *label = gtk_label_new (share);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (icon), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  has_names ? _ ("Has symbols") : _ ("Has no symbols"), -1);
+  bd_speak_name (icon, has_names ? _ ("Has symbols") : _ ("Has no symbols"));
   gtk_widget_add_css_class (icon, has_names ? "success" : "warning");
   gtk_widget_add_css_class (label, "numeric");
   bd_show_tooltip (widget, row->path);
@@ -133,7 +132,7 @@ static const BdJobKind list_job = {
 static void
 document_changed_cb (BdLibrariesDialog *self, BdChanges changes)
 {
-  if ((changes & BD_CHANGED_PROFILE) != 0)
+  if (changes & BD_CHANGED_PROFILE)
     bd_job_start (self->job, bd_job_input_new (bd_document_get_profile (self->document),
                                                bd_document_get_query (self->document)));
 }
@@ -154,24 +153,16 @@ chosen_cb (gpointer self, const GSList *files, gpointer data)
 }
 
 static void
-choose (BdLibrariesDialog *self, const char *title, GtkFileChooserAction action)
+add_cb (GtkWidget *self, const char *name, GVariant *parameter)
 {
-  bd_chooser_open (&self->chooser, self, self,
-                   &(BdChooserRequest){ title, action, _ ("_Add"), .chosen = chosen_cb });
-}
+  gboolean is_folder = g_str_equal (name, "libraries.add-folder");
 
-static void
-add_folder_cb (GtkWidget *widget, const char *name, GVariant *parameter)
-{
-  choose (BD_LIBRARIES_DIALOG (widget), _ ("Add Symbols Folder"),
-          GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER);
-}
-
-static void
-add_file_cb (GtkWidget *widget, const char *name, GVariant *parameter)
-{
-  choose (BD_LIBRARIES_DIALOG (widget), _ ("Add Symbols File or Archive"),
-          GTK_FILE_CHOOSER_ACTION_OPEN);
+  bd_choose_files (
+      self, self,
+      &(BdChooserRequest){ is_folder ? _ ("Add Symbols Folder") : _ ("Add Symbols File or Archive"),
+                           is_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
+                                     : GTK_FILE_CHOOSER_ACTION_OPEN,
+                           _ ("_Add"), .chosen = chosen_cb });
 }
 
 static void
@@ -192,8 +183,7 @@ create_place_row (const char *path)
       g_object_new (GTK_TYPE_BUTTON, "icon-name", "list-remove-symbolic", "has-frame", FALSE,
                     "valign", GTK_ALIGN_CENTER, "tooltip-text", _ ("Forget"), NULL);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
-                                  -1);
+  bd_speak_name (button, label);
   g_object_set_data_full (G_OBJECT (button), "path", g_strdup (path), g_free);
   g_signal_connect (button, "clicked", G_CALLBACK (forget_cb), NULL);
   adw_action_row_add_suffix (ADW_ACTION_ROW (row), button);
@@ -215,32 +205,12 @@ fill_places (AdwBin *list)
   gtk_widget_set_visible (GTK_WIDGET (list), places[0] != NULL);
 }
 
-/* The symbol places that are remembered. The list hides while there are none. */
-static GtkWidget *
-create_places_list (void)
-{
-  GtkWidget *list = adw_bin_new ();
-
-  g_signal_connect_object (bd_settings_get (), "changed::symbol-places", G_CALLBACK (fill_places),
-                           list, G_CONNECT_SWAPPED);
-  fill_places (ADW_BIN (list));
-  return list;
-}
-
 static void
 bd_libraries_dialog_dispose (GObject *object)
 {
   BdLibrariesDialog *self = BD_LIBRARIES_DIALOG (object);
 
-  if (self->document != NULL)
-    {
-      g_signal_handlers_disconnect_by_data (self->document, self);
-      g_signal_handlers_disconnect_by_data (bd_base_document_get_jobs (self->document), self);
-    }
-
   g_clear_pointer (&self->job, bd_job_free);
-  bd_chooser_close (&self->chooser);
-  g_clear_object (&self->document);
 
   G_OBJECT_CLASS (bd_libraries_dialog_parent_class)->dispose (object);
 }
@@ -256,9 +226,10 @@ bd_libraries_dialog_class_init (BdLibrariesDialogClass *klass)
                                                BD_RESOURCES "/window/bd-libraries-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, BdLibrariesDialog, spinner);
   gtk_widget_class_bind_template_child (widget_class, BdLibrariesDialog, summary);
+  gtk_widget_class_bind_template_child (widget_class, BdLibrariesDialog, places);
   gtk_widget_class_bind_template_child (widget_class, BdLibrariesDialog, list);
-  gtk_widget_class_install_action (widget_class, "libraries.add-folder", NULL, add_folder_cb);
-  gtk_widget_class_install_action (widget_class, "libraries.add-file", NULL, add_file_cb);
+  gtk_widget_class_install_action (widget_class, "libraries.add-folder", NULL, add_cb);
+  gtk_widget_class_install_action (widget_class, "libraries.add-file", NULL, add_cb);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
 
@@ -266,8 +237,9 @@ static void
 bd_libraries_dialog_init (BdLibrariesDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_box_prepend (GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->list))),
-                   create_places_list ());
+  g_signal_connect_object (bd_settings_get (), "changed::symbol-places", G_CALLBACK (fill_places),
+                           self->places, G_CONNECT_SWAPPED);
+  fill_places (self->places);
 }
 
 /* To insert the window itself would keep it, and its profile, alive for as long as the dialog. */
@@ -288,13 +260,12 @@ bd_libraries_dialog_new (GtkApplicationWindow *parent, BdDocument *document)
   BdLibrariesDialog *self = g_object_new (BD_TYPE_LIBRARIES_DIALOG, "transient-for", parent, NULL);
   BdJobGroup *jobs = bd_base_document_get_jobs (document);
 
-  self->document = g_object_ref (document);
+  self->document = document;
   self->job = bd_job_new (&list_job, jobs, self);
   borrow_actions (self, G_ACTION_MAP (parent));
 
-  g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed_cb), self);
-  g_signal_connect_swapped (jobs, "changed", G_CALLBACK (jobs_changed_cb), self);
-  document_changed_cb (self, BD_CHANGED_PROFILE);
+  bd_base_document_follow (document, G_CALLBACK (document_changed_cb), self);
+  g_signal_connect_object (jobs, "changed", G_CALLBACK (jobs_changed_cb), self, G_CONNECT_SWAPPED);
   jobs_changed_cb (self);
 
   return GTK_WINDOW (self);

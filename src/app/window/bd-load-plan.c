@@ -8,7 +8,7 @@ bd_load_plan_new (void)
 {
   BdLoadPlan *self = g_new0 (BdLoadPlan, 1);
 
-  self->paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->errors = g_string_new (NULL);
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     {
       self->kept[side] = g_ptr_array_new_with_free_func (g_object_unref);
@@ -77,9 +77,10 @@ bd_load_plan_new_for_paths (const char *const *paths)
 void
 bd_load_plan_free (BdLoadPlan *self)
 {
-  g_ptr_array_unref (self->paths);
+  g_string_free (self->errors, TRUE);
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     {
+      g_queue_clear_full (&self->paths[side], g_free);
       g_ptr_array_unref (self->kept[side]);
       g_ptr_array_unref (self->renewed[side]);
     }
@@ -90,8 +91,7 @@ bd_load_plan_free (BdLoadPlan *self)
 void
 bd_load_plan_add (BdLoadPlan *self, BdSideIndex side, const char *path)
 {
-  g_ptr_array_insert (self->paths, side == BD_BEFORE ? (int) self->n_before++ : -1,
-                      g_strdup (path));
+  g_queue_push_tail (&self->paths[side], g_strdup (path));
 }
 
 void
@@ -161,6 +161,7 @@ bd_load_plan_fulfil (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
 {
   GPtrArray *renewed = self->renewed[side];
 
+  self->n_read++;
   bd_load_plan_keep (self, side, document);
   for (guint i = 0; i < renewed->len; i++)
     if (g_str_equal (bd_document_get_path (renewed->pdata[i]), bd_document_get_path (document)))

@@ -3,14 +3,18 @@
 #include "analysis/compare/bd-change.h"
 #include "app/document/bd-document.h"
 
-/* Files to read, and the sides of a comparison that they go to. */
+/* Files to read, and the sides of a comparison that they go to. A loader works the plan off: each
+ * path leaves it, and becomes a document that is kept or else an error.
+ */
 typedef struct
 {
-  GPtrArray *paths; /* ends with NULL; those of A come first */
-  guint n_before;
-  GPtrArray *kept[BD_N_SIDES];    /* open documents that stay, ahead of the new ones */
+  GQueue paths[BD_N_SIDES];
+  GPtrArray *kept[BD_N_SIDES];    /* open documents that stay, and after them the new ones */
   GPtrArray *renewed[BD_N_SIDES]; /* open documents whose files are read again */
   gboolean continues;             /* the comparison on show, whose settings then stay */
+
+  guint n_read;
+  GString *errors; /* a paragraph for each file that could not be read */
 } BdLoadPlan;
 
 BdLoadPlan *bd_load_plan_new (void);

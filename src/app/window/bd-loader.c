@@ -1,5 +1,6 @@
 #include "app/window/bd-loader.h"
 
+#include "app/window/bd-recent-files.h"
 #include "base/bd-error.h"
 #include "session/bd-open-request.h"
 
@@ -19,24 +20,13 @@ typedef struct
 
 struct BdLoader
 {
-  GQueue readings; /* those that are left, of which the first is under way */
-  gboolean is_alone;
+  BdLoadPlan *plan;
+  BdSession *session;
   BdJob *job;
-  BdLoaded loaded;
+  Reading *reading; /* of the first path that is left */
   BdLoadedFunc done;
   gpointer owner;
 };
-
-static Reading *
-reading_new (BdSession *session, const char *path, BdSideIndex side)
-{
-  Reading *reading = g_atomic_rc_box_new0 (Reading);
-
-  reading->session = bd_session_ref (session);
-  reading->path = g_strdup (path);
-  reading->side = side;
-  return reading;
-}
 
 static void
 reading_clear (gpointer data)
@@ -45,7 +35,7 @@ reading_clear (gpointer data)
 
   bd_session_unref (reading->session);
   g_free (reading->path);
-  g_clear_pointer (&reading->version, bd_file_version_unref);
+  g_clear_object (&reading->version);
   bd_archive_path_clear (&reading->archive);
 }
 
@@ -54,6 +44,8 @@ reading_unref (gpointer data)
 {
   g_atomic_rc_box_release_full (data, reading_clear);
 }
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Reading, reading_unref)
 
 static void
 progress_cb (guint64 read_bytes, guint64 size_bytes, gpointer data)
@@ -98,53 +90,62 @@ read_file (gpointer input, GCancellable *cancellable, GError **error)
 static void
 read_next (BdLoader *self)
 {
-  if (g_queue_is_empty (&self->readings))
-    self->done (self->owner, &self->loaded);
-  else
-    bd_job_start (self->job, g_atomic_rc_box_acquire (g_queue_peek_head (&self->readings)));
-}
+  BdSideIndex side = self->plan->paths[BD_BEFORE].length > 0 ? BD_BEFORE : BD_AFTER;
 
-static void
-take_members (BdLoader *self, Reading *reading)
-{
-  const GPtrArray *members = reading->archive.profiles;
-
-  if (self->is_alone)
+  if (self->plan->paths[side].length == 0)
     {
-      self->loaded.archive = reading->archive;
-      reading->archive = (BdArchivePath){ 0 };
+      self->done (self->owner, NULL);
       return;
     }
 
-  for (guint i = members->len; i-- > 0;)
-    {
-      g_autofree char *path = bd_archive_path_dup_path (&reading->archive, members->pdata[i]);
+  self->reading = g_atomic_rc_box_new0 (Reading);
+  self->reading->session = bd_session_ref (self->session);
+  self->reading->path = g_strdup (g_queue_peek_head (&self->plan->paths[side]));
+  self->reading->side = side;
+  bd_job_start (self->job, g_atomic_rc_box_acquire (self->reading));
+}
 
-      g_queue_push_head (&self->readings, reading_new (reading->session, path, reading->side));
-    }
+static gboolean
+is_empty (const BdLoadPlan *plan)
+{
+  return plan->errors->len + plan->paths[BD_BEFORE].length + plan->paths[BD_AFTER].length +
+             plan->kept[BD_BEFORE]->len + plan->kept[BD_AFTER]->len ==
+         0;
 }
 
 static void
 file_read_cb (gpointer owner, gpointer result, const GError *error)
 {
   BdLoader *self = owner;
+  BdLoadPlan *plan = self->plan;
   g_autoptr (BdJobInput) opened = result;
-  Reading *reading = g_queue_pop_head (&self->readings);
-  GString *errors = self->loaded.errors;
+  g_autoptr (Reading) reading = g_steal_pointer (&self->reading);
+  g_autoptr (BdFileVersion) version = g_steal_pointer (&reading->version);
+  const GPtrArray *members = reading->archive.profiles;
 
+  g_free (g_queue_pop_head (&plan->paths[reading->side]));
   if (opened != NULL)
     {
-      BdDocument *document = bd_document_new (reading->path, opened->profile, opened->query);
+      g_autoptr (BdDocument) document =
+          bd_document_new (reading->path, opened->profile, opened->query);
 
-      bd_document_add_input (document, reading->version);
-      g_ptr_array_add (self->loaded.documents[reading->side], document);
+      bd_document_add_input (document, version);
+      bd_remember_file (reading->path);
+      bd_load_plan_fulfil (plan, reading->side, document);
     }
-  else if (reading->archive.profiles != NULL && reading->archive.profiles->len > 1)
-    take_members (self, reading);
+  else if (members == NULL || members->len <= 1)
+    g_string_append_printf (plan->errors, "%s%s", plan->errors->len > 0 ? "\n\n" : "",
+                            error->message);
+  else if (!is_empty (plan))
+    for (guint i = members->len; i-- > 0;)
+      g_queue_push_head (&plan->paths[reading->side],
+                         bd_archive_path_dup_path (&reading->archive, members->pdata[i]));
   else
-    g_string_append_printf (errors, "%s%s", errors->len > 0 ? "\n\n" : "", error->message);
+    {
+      self->done (self->owner, &reading->archive);
+      return;
+    }
 
-  reading_unref (reading);
   read_next (self);
 }
 
@@ -156,23 +157,13 @@ static const BdJobKind read_job = {
 };
 
 BdLoader *
-bd_loader_new (const BdLoadPlan *plan, BdSession *session, BdLoadedFunc done, gpointer owner)
+bd_loader_new (BdLoadPlan *plan, BdSession *session, BdLoadedFunc done, gpointer owner)
 {
-  g_return_val_if_fail (plan->paths->len > 0, NULL);
+  BdLoader *self = g_new (BdLoader, 1);
 
-  BdLoader *self = g_new0 (BdLoader, 1);
-
-  for (guint i = 0; i < plan->paths->len; i++)
-    g_queue_push_tail (&self->readings, reading_new (session, plan->paths->pdata[i],
-                                                     i < plan->n_before ? BD_BEFORE : BD_AFTER));
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    self->loaded.documents[side] = g_ptr_array_new_with_free_func (g_object_unref);
-
-  self->is_alone = plan->paths->len + plan->kept[BD_BEFORE]->len + plan->kept[BD_AFTER]->len == 1;
-  self->job = bd_job_new (&read_job, NULL, self);
-  self->loaded.errors = g_string_new (NULL);
-  self->done = done;
-  self->owner = owner;
+  *self =
+      (BdLoader){ plan, bd_session_ref (session), bd_job_new (&read_job, NULL, self), NULL, done,
+                  owner };
   read_next (self);
   return self;
 }
@@ -181,25 +172,15 @@ void
 bd_loader_free (BdLoader *self)
 {
   bd_job_free (self->job);
-  g_queue_clear_full (&self->readings, reading_unref);
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    g_ptr_array_unref (self->loaded.documents[side]);
-  g_string_free (self->loaded.errors, TRUE);
-  bd_archive_path_clear (&self->loaded.archive);
+  g_clear_pointer (&self->reading, reading_unref);
+  bd_session_unref (self->session);
   g_free (self);
 }
 
 const char *
-bd_loader_get_path (const BdLoader *self)
-{
-  return ((const Reading *) self->readings.head->data)->path;
-}
-
-void
 bd_loader_get_progress (const BdLoader *self, guint64 *read_bytes, guint64 *size_bytes)
 {
-  const Reading *reading = self->readings.head->data;
-
-  *read_bytes = reading->read_bytes;
-  *size_bytes = reading->size_bytes;
+  *read_bytes = self->reading->read_bytes;
+  *size_bytes = self->reading->size_bytes;
+  return self->reading->path;
 }

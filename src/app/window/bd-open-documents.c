@@ -26,7 +26,6 @@ enum
 {
   PROP_DOCUMENT = 1,
   PROP_SCREEN,
-  PROP_ERROR,
   PROP_VIEW,
   PROP_SEARCH,
   PROP_SIDE,
@@ -183,8 +182,6 @@ bd_open_documents_get_property (GObject *object, guint id, GValue *value, GParam
     g_value_set_object (value, self->front);
   else if (id == PROP_SCREEN)
     g_value_set_string (value, get_screen (self));
-  else if (id == PROP_ERROR)
-    g_value_set_string (value, self->error != NULL ? self->error : "");
   else if (id == PROP_VIEW)
     g_value_set_string (value, bd_open_documents_get_view (self)->name);
   else
@@ -232,7 +229,6 @@ bd_open_documents_class_init (BdOpenDocumentsClass *klass)
   properties[PROP_DOCUMENT] =
       g_param_spec_object ("document", NULL, NULL, BD_TYPE_DOCUMENT, G_PARAM_READABLE);
   properties[PROP_SCREEN] = g_param_spec_string ("screen", NULL, NULL, "start", G_PARAM_READABLE);
-  properties[PROP_ERROR] = g_param_spec_string ("error", NULL, NULL, "", G_PARAM_READABLE);
   properties[PROP_VIEW] = g_param_spec_string ("view", NULL, NULL, "", BD_PARAM_SETTING);
   properties[PROP_SEARCH] = g_param_spec_string ("search", NULL, NULL, "", BD_PARAM_SETTING);
   properties[PROP_SIDE] = g_param_spec_string ("side", NULL, NULL, "", BD_PARAM_READING);
@@ -304,6 +300,18 @@ bd_open_documents_list (BdOpenDocuments *self)
   return documents;
 }
 
+GPtrArray *
+bd_open_documents_list_inputs (BdOpenDocuments *self)
+{
+  g_autoptr (GPtrArray) documents = bd_open_documents_list (self);
+  GPtrArray *all = g_ptr_array_new ();
+
+  for (guint i = 0; i < documents->len; i++)
+    g_ptr_array_extend (all, bd_unconst (bd_document_get_inputs (documents->pdata[i])), NULL, NULL);
+
+  return all;
+}
+
 void
 bd_open_documents_show (BdOpenDocuments *self, BdDocument *document)
 {
@@ -370,10 +378,10 @@ bd_open_documents_is_loading (BdOpenDocuments *self)
   return self->is_loading;
 }
 
-gboolean
-bd_open_documents_has_failed (BdOpenDocuments *self)
+const char *
+bd_open_documents_get_error (BdOpenDocuments *self)
 {
-  return self->error != NULL;
+  return self->error;
 }
 
 BdSideIndex
@@ -448,31 +456,12 @@ swap_cb (gpointer self, GVariant *parameter)
 }
 
 static void
-explore (BdOpenDocuments *self, BdDocument *document)
-{
-  if (self->view == &bd_compare_page_info)
-    self->view = bd_pages[0];
-
-  bd_open_documents_show (self, document);
-}
-
-static void
 close_side_cb (gpointer self, GVariant *id)
 {
   g_autoptr (BdLoadPlan) plan = bd_open_documents_plan_sides (self);
 
   g_ptr_array_set_size (plan->kept[bd_side_from_id (g_variant_get_string (id, NULL))], 0);
   bd_open_documents_show_plan (self, plan);
-}
-
-static void
-side_cb (gpointer data, GVariant *id)
-{
-  BdOpenDocuments *self = data;
-
-  explore (self, bd_comparison_document_get_side (self->comparison,
-                                                  bd_side_from_id (g_variant_get_string (id, NULL)))
-                     ->pdata[0]);
 }
 
 /* Returns NULL if the side has no such run. */
@@ -491,13 +480,26 @@ find_run (BdOpenDocuments *self, GVariant *target, BdSideIndex *side)
 }
 
 static void
-explore_run_cb (gpointer self, GVariant *target)
+explore_run_cb (gpointer data, GVariant *target)
 {
+  BdOpenDocuments *self = data;
   BdSideIndex side;
   BdDocument *document = find_run (self, target, &side);
 
-  if (document != NULL)
-    explore (self, document);
+  if (document == NULL)
+    return;
+
+  if (self->view == &bd_compare_page_info)
+    self->view = bd_pages[0];
+  bd_open_documents_show (self, document);
+}
+
+static void
+side_cb (gpointer self, GVariant *id)
+{
+  g_autoptr (GVariant) first_run = g_variant_ref_sink (g_variant_new ("(@si)", id, 0));
+
+  explore_run_cb (self, first_run);
 }
 
 static void

@@ -10,7 +10,6 @@
  *   document  the BdDocument in front, or NULL
  *   screen    what fills the window: start, loading, error, workspace or comparison. It is also
  *             notified whenever the view or the runs of the comparison may have changed
- *   error     why nothing could be shown, for the error screen
  * and these, which are also actions:
  *   view      a BdPageInfo's name. Until a document is on show, any is taken on trust
  *   search    which outlasts the documents
@@ -43,6 +42,9 @@ gboolean bd_open_documents_offer_view (BdOpenDocuments *self, const BdPageInfo *
  * references. */
 GPtrArray *bd_open_documents_list (BdOpenDocuments *self);
 
+/* Returns the BdFileVersion of each file that those were read from. They are borrowed. */
+GPtrArray *bd_open_documents_list_inputs (BdOpenDocuments *self);
+
 /* Brings @document to the front. That ends the comparison, unless it is one of its runs. */
 void bd_open_documents_show (BdOpenDocuments *self, BdDocument *document);
 
@@ -57,7 +59,7 @@ void bd_open_documents_show_plan (BdOpenDocuments *self, const BdLoadPlan *plan)
 /* Covers the documents with the loading screen, or with an @error, or with neither. */
 void bd_open_documents_cover (BdOpenDocuments *self, gboolean is_loading, const char *error);
 gboolean bd_open_documents_is_loading (BdOpenDocuments *self);
-gboolean bd_open_documents_has_failed (BdOpenDocuments *self);
+const char *bd_open_documents_get_error (BdOpenDocuments *self);
 
 /* The side that an action's parameter names, as a or b. */
 BdSideIndex bd_side_from_id (const char *id);

@@ -8,13 +8,10 @@
 #include "app/bd-messages.h"
 #include "app/pages/bd-pages.h"
 #include "app/window/bd-archive-dialog.h"
-#include "app/window/bd-file-lists.h"
 #include "app/window/bd-loader.h"
 #include "profile/bd-format.h"
 
 #define PROGRESS_MS 80
-
-typedef void (*PathsChosenFunc) (BdOpener *self, const char *const *paths, gpointer data);
 
 struct BdOpener
 {
@@ -26,9 +23,6 @@ struct BdOpener
   BdLoader *loader; /* NULL unless files are being read */
   BdLoadPlan *plan; /* of that load */
   guint progress_source;
-
-  BdChooser chooser;
-  PathsChosenFunc paths_chosen;
 };
 
 static BdDocument *
@@ -49,10 +43,8 @@ show_progress (gpointer data)
   BdOpener *self = data;
   guint64 read_bytes;
   guint64 size_bytes;
-
-  bd_loader_get_progress (self->loader, &read_bytes, &size_bytes);
-
-  g_autofree char *name = bd_document_title_for_path (bd_loader_get_path (self->loader));
+  g_autofree char *name =
+      bd_document_title_for_path (bd_loader_get_progress (self->loader, &read_bytes, &size_bytes));
   g_autofree char *read = bd_format_value ((double) read_bytes, BD_UNIT_BYTES);
   g_autofree char *size = bd_format_value ((double) size_bytes, BD_UNIT_BYTES);
   /* Translators: how much of a file has been read, as in “12 MB of 159 MB”. */
@@ -86,57 +78,44 @@ give_up (BdOpener *self, const char *error)
 }
 
 static void
-loaded_cb (gpointer owner, BdLoaded *loaded)
+loaded_cb (gpointer owner, BdArchivePath *archive)
 {
   BdOpener *self = owner;
-  g_autoptr (BdLoader) loader = g_steal_pointer (&self->loader);
   g_autoptr (BdLoadPlan) plan = g_steal_pointer (&self->plan);
-  guint n_read = 0;
 
-  if (loaded->archive.profiles != NULL)
+  if (archive != NULL)
     {
       give_up (self, NULL);
       bd_archive_dialog_present (
-          GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self->widgets.toasts))), &loaded->archive);
+          GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self->widgets.toasts))), archive);
       return;
     }
 
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    for (guint i = 0; i < loaded->documents[side]->len; i++, n_read++)
-      {
-        BdDocument *document = loaded->documents[side]->pdata[i];
-
-        bd_remember_file (bd_document_get_path (document));
-        bd_load_plan_fulfil (plan, side, document);
-      }
-
   if (plan->kept[BD_BEFORE]->len + plan->kept[BD_AFTER]->len == 0)
     {
-      give_up (self, loaded->errors->str);
+      give_up (self, plan->errors->str);
       return;
     }
 
   stop_loading (self);
-  if (n_read > 0)
+  if (plan->n_read > 0)
     bd_open_documents_show_plan (self->documents, plan);
   else
     give_up (self, NULL);
 
   bd_symbol_finder_start (self->symbols);
-  if (loaded->errors->len > 0)
-    bd_notify (self->widgets.toasts, loaded->errors->str);
+  if (plan->errors->len > 0)
+    bd_notify (self->widgets.toasts, plan->errors->str);
 }
 
 /* Takes @plan. */
 static void
 load (BdOpener *self, BdLoadPlan *plan)
 {
-  BdLoader *loader =
-      bd_loader_new (plan, bd_symbol_finder_renew_session (self->symbols), loaded_cb, self);
-
   stop_loading (self);
-  self->loader = loader;
   self->plan = plan;
+  self->loader =
+      bd_loader_new (plan, bd_symbol_finder_renew_session (self->symbols), loaded_cb, self);
   self->progress_source = g_timeout_add (PROGRESS_MS, show_progress, self);
   gtk_progress_bar_set_fraction (self->widgets.progress, 0);
   show_progress (self);
@@ -149,47 +128,44 @@ bd_opener_open (BdOpener *self, const char *const *paths)
   load (self, bd_load_plan_new_for_paths (paths));
 }
 
-/* Takes @plan. */
-static void
-load_onto (BdOpener *self, BdLoadPlan *plan, BdSideIndex side, const char *const *paths)
-{
-  for (guint i = 0; paths[i] != NULL; i++)
-    bd_load_plan_add (plan, side, paths[i]);
-
-  load (self, plan);
-}
-
-void
-bd_opener_compare_with (BdOpener *self, const char *const *paths)
+/* Returns the plan that files for @purpose are added to, or NULL if they are opened by themselves.
+ */
+static BdLoadPlan *
+start_plan (BdOpener *self, BdOpenPurpose purpose)
 {
   /* A file that is still being read would have been the open one. */
-  if (get_front (self) == NULL && self->plan != NULL)
-    load_onto (self, g_steal_pointer (&self->plan), BD_AFTER, paths);
-  else if (get_front (self) == NULL)
-    bd_opener_open (self, paths);
-  else
-    {
-      BdLoadPlan *plan = bd_load_plan_new ();
+  if (purpose == BD_OPEN_ALONE || get_front (self) == NULL)
+    return purpose == BD_OPEN_COMPARED ? g_steal_pointer (&self->plan) : NULL;
 
-      if (bd_open_documents_get_view (self->documents) == &bd_compare_page_info &&
-          get_side (self, BD_BEFORE)->len > 0)
-        for (guint i = 0; i < get_side (self, BD_BEFORE)->len; i++)
-          bd_load_plan_keep (plan, BD_BEFORE, get_side (self, BD_BEFORE)->pdata[i]);
-      else
-        bd_load_plan_keep (plan, BD_BEFORE, get_front (self));
-      load_onto (self, plan, BD_AFTER, paths);
-    }
+  BdLoadPlan *plan = bd_open_documents_plan_sides (self->documents);
+
+  plan->continues = purpose != BD_OPEN_COMPARED;
+  if (purpose == BD_OPEN_COMPARED || purpose == BD_OPEN_REPLACE_AFTER)
+    g_ptr_array_set_size (plan->kept[BD_AFTER], 0);
+  if (purpose == BD_OPEN_REPLACE_BEFORE ||
+      (purpose == BD_OPEN_COMPARED &&
+       bd_open_documents_get_view (self->documents) != &bd_compare_page_info))
+    g_ptr_array_set_size (plan->kept[BD_BEFORE], 0);
+  if (purpose == BD_OPEN_COMPARED && plan->kept[BD_BEFORE]->len == 0)
+    bd_load_plan_keep (plan, BD_BEFORE, get_front (self));
+
+  return plan;
+}
+
+static void
+open_for (BdOpener *self, BdOpenPurpose purpose, const char *const *paths)
+{
+  BdLoadPlan *plan = start_plan (self, purpose);
+  gboolean is_before = purpose == BD_OPEN_ADD_BEFORE || purpose == BD_OPEN_REPLACE_BEFORE;
+
+  for (guint i = 0; plan != NULL && paths[i] != NULL; i++)
+    bd_load_plan_add (plan, is_before ? BD_BEFORE : BD_AFTER, paths[i]);
+
+  load (self, plan != NULL ? plan : bd_load_plan_new_for_paths (paths));
 }
 
 void
-bd_opener_add_runs (BdOpener *self, BdSideIndex side, const char *const *paths)
-{
-  if (get_side (self, side)->len > 0)
-    load_onto (self, bd_open_documents_plan_sides (self->documents), side, paths);
-}
-
-GStrv
-bd_opener_list_paths (BdOpener *self, const GSList *files)
+bd_opener_open_files (BdOpener *self, const GSList *files, BdOpenPurpose purpose, gboolean by_age)
 {
   g_autoptr (GPtrArray) paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
@@ -204,50 +180,45 @@ bd_opener_list_paths (BdOpener *self, const GSList *files)
               g_strdup_printf (_ ("%s is not a file on this computer. Download it first."), uri);
 
           give_up (self, message);
-          return NULL;
+          return;
         }
       g_ptr_array_add (paths, path);
     }
 
-  return paths->len > 0 ? g_strdupv ((GStrv) paths->pdata) : NULL;
+  if (by_age)
+    bd_paths_sort_by_age ((GStrv) paths->pdata);
+  if (paths->len > 0)
+    open_for (self, purpose, (gconstpointer) paths->pdata);
 }
+
+static void choose_files (BdOpener *self, const char *title, BdOpenPurpose purpose);
 
 static void
 files_chosen_cb (gpointer owner, const GSList *files, gpointer data)
 {
   BdOpener *self = owner;
-  g_auto (GStrv) paths = bd_opener_list_paths (self, files);
+  BdOpenPurpose purpose = GPOINTER_TO_UINT (data);
+  gboolean needs_another = purpose == BD_OPEN_COMPARED && get_front (self) == NULL &&
+                           bd_chooser_peek_path (files) != NULL && files->next == NULL;
 
-  if (paths == NULL)
-    return;
-
-  bd_paths_sort_by_age (paths);
-  self->paths_chosen (self, (gconstpointer) paths, data);
+  bd_opener_open_files (self, files, purpose, TRUE);
+  if (needs_another)
+    choose_files (self, _ ("Compare With"), purpose);
 }
 
 static void
-choose_paths (BdOpener *self, const char *title, PathsChosenFunc chosen, gpointer data)
+choose_files (BdOpener *self, const char *title, BdOpenPurpose purpose)
 {
-  const BdChooserRequest request = { title, GTK_FILE_CHOOSER_ACTION_OPEN, .takes_several = TRUE,
-                                     .chosen = files_chosen_cb, .data = data };
-
-  if (self->chooser.dialog != NULL)
-    return;
-
-  self->paths_chosen = chosen;
-  bd_chooser_open (&self->chooser, self->widgets.toasts, self, &request);
-}
-
-static void
-open_chosen_cb (BdOpener *self, const char *const *paths, gpointer data)
-{
-  bd_opener_open (self, paths);
+  bd_choose_files (self->widgets.toasts, self,
+                   &(BdChooserRequest){ title, GTK_FILE_CHOOSER_ACTION_OPEN, .takes_several = TRUE,
+                                        .chosen = files_chosen_cb,
+                                        .data = GUINT_TO_POINTER (purpose) });
 }
 
 static void
 open_cb (gpointer self, GVariant *parameter)
 {
-  choose_paths (self, _ ("Open Profile"), open_chosen_cb, NULL);
+  choose_files (self, _ ("Open Profile"), BD_OPEN_ALONE);
 }
 
 static void
@@ -302,35 +273,23 @@ reload_cb (gpointer self, GVariant *parameter)
   if (get_side (self, BD_BEFORE)->len == 0)
     bd_load_plan_add (plan, BD_BEFORE, bd_document_get_path (get_front (self)));
 
-  if (plan->paths->len > 0)
+  if (plan->paths[BD_BEFORE].length + plan->paths[BD_AFTER].length > 0)
     load (self, plan);
   else
     bd_load_plan_free (plan);
 }
 
 static void
-compare_chosen_cb (BdOpener *self, const char *const *paths, gpointer data)
+compare_cb (gpointer self, GVariant *parameter)
 {
-  gboolean needs_another = get_front (self) == NULL && paths[1] == NULL;
-
-  bd_opener_compare_with (self, paths);
-  if (needs_another)
-    choose_paths (self, _ ("Compare With"), compare_chosen_cb, NULL);
-}
-
-static void
-compare_cb (gpointer data, GVariant *parameter)
-{
-  BdOpener *self = data;
-
-  choose_paths (self, get_front (self) != NULL ? _ ("Compare With") : _ ("Profiles to Compare"),
-                compare_chosen_cb, NULL);
+  choose_files (self, get_front (self) != NULL ? _ ("Compare With") : _ ("Profiles to Compare"),
+                BD_OPEN_COMPARED);
 }
 
 static void
 compare_path_cb (gpointer self, GVariant *path)
 {
-  bd_opener_compare_with (self, (const char *[]){ g_variant_get_bytestring (path), NULL });
+  open_for (self, BD_OPEN_COMPARED, (const char *[]){ g_variant_get_bytestring (path), NULL });
 }
 
 /* The document in front holds the previous version of its file and becomes A. */
@@ -345,28 +304,12 @@ compare_versions_cb (gpointer self, GVariant *parameter)
 }
 
 static void
-runs_chosen_cb (BdOpener *self, const char *const *paths, gpointer side)
-{
-  bd_opener_add_runs (self, GPOINTER_TO_UINT (side), paths);
-}
-
-static void
 add_runs_cb (gpointer self, GVariant *id)
 {
   BdSideIndex side = bd_side_from_id (g_variant_get_string (id, NULL));
 
-  choose_paths (self, side == BD_BEFORE ? _ ("Add Runs to A") : _ ("Add Runs to B"), runs_chosen_cb,
-                GUINT_TO_POINTER (side));
-}
-
-static void
-replacement_chosen_cb (BdOpener *self, const char *const *paths, gpointer data)
-{
-  BdSideIndex side = GPOINTER_TO_UINT (data);
-  BdLoadPlan *plan = bd_open_documents_plan_sides (self->documents);
-
-  g_ptr_array_set_size (plan->kept[side], 0);
-  load_onto (self, plan, side, paths);
+  choose_files (self, side == BD_BEFORE ? _ ("Add Runs to A") : _ ("Add Runs to B"),
+                BD_OPEN_ADD_BEFORE + side);
 }
 
 static void
@@ -374,8 +317,8 @@ replace_side_cb (gpointer self, GVariant *id)
 {
   BdSideIndex side = bd_side_from_id (g_variant_get_string (id, NULL));
 
-  choose_paths (self, side == BD_BEFORE ? _ ("Replace A") : _ ("Replace B"), replacement_chosen_cb,
-                GUINT_TO_POINTER (side));
+  choose_files (self, side == BD_BEFORE ? _ ("Replace A") : _ ("Replace B"),
+                BD_OPEN_REPLACE_BEFORE + side);
 }
 
 static gboolean
@@ -383,7 +326,7 @@ can_cancel (gpointer data)
 {
   BdOpener *self = data;
 
-  return self->loader != NULL || bd_open_documents_has_failed (self->documents);
+  return self->loader != NULL || bd_open_documents_get_error (self->documents) != NULL;
 }
 
 static gboolean
@@ -418,11 +361,10 @@ BdOpener *
 bd_opener_new (const BdOpenerWidgets *widgets, BdOpenDocuments *documents, BdSymbolFinder *symbols)
 {
   BdOpener *self = g_new (BdOpener, 1);
-  GActionMap *window = G_ACTION_MAP (gtk_widget_get_root (GTK_WIDGET (widgets->toasts)));
 
-  *self = (BdOpener){ *widgets, documents, symbols,
-                      bd_actions_new (window, G_TYPE_NONE, commands, NULL, NULL) };
-  bd_actions_bind (self->actions, self, documents);
+  *self = (BdOpener){ *widgets, documents, symbols };
+  self->actions = bd_actions_new (gtk_widget_get_root (GTK_WIDGET (widgets->toasts)), G_TYPE_NONE,
+                                  commands, self, documents);
   return self;
 }
 
@@ -430,7 +372,6 @@ void
 bd_opener_free (BdOpener *self)
 {
   stop_loading (self);
-  bd_chooser_close (&self->chooser);
   bd_actions_free (self->actions);
   g_free (self);
 }

@@ -24,11 +24,19 @@ void bd_opener_free (BdOpener *self);
 /* Shows one file, or compares several. */
 void bd_opener_open (BdOpener *self, const char *const *paths);
 
-/* Sets the files against what is open: that is A, and they are the runs of B. */
-void bd_opener_compare_with (BdOpener *self, const char *const *paths);
-void bd_opener_add_runs (BdOpener *self, BdSideIndex side, const char *const *paths);
+/* What files are opened for. Those up to BD_OPEN_ADD_AFTER are the zones of a drop, in order. */
+typedef enum
+{
+  BD_OPEN_ALONE,    /* as bd_opener_open() does */
+  BD_OPEN_COMPARED, /* what is open is A, and they are the runs of B */
+  BD_OPEN_ADD_BEFORE,
+  BD_OPEN_ADD_AFTER,
+  BD_OPEN_REPLACE_BEFORE,
+  BD_OPEN_REPLACE_AFTER,
+} BdOpenPurpose;
 
-/* Returns the paths of a list of GFile. That is NULL for no files, and after showing an error for
- * one that is not local.
+/* @files is a list of GFile. One that is not local is an error. A file manager's order is
+ * arbitrary, so its files are taken @by_age.
  */
-GStrv bd_opener_list_paths (BdOpener *self, const GSList *files);
+void
+bd_opener_open_files (BdOpener *self, const GSList *files, BdOpenPurpose purpose, gboolean by_age);

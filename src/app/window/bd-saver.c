@@ -19,7 +19,6 @@ struct BdSaver
   BdOpenDocuments *documents;
   BdActions *actions;
   BdPage *page;
-  BdChooser chooser;
 };
 
 /* One save. It goes on if its window closes, and keeps the application running meanwhile. */
@@ -40,16 +39,11 @@ get_front (BdSaver *self)
 static GStrv
 dup_open_paths (BdSaver *self)
 {
-  g_autoptr (GPtrArray) documents = bd_open_documents_list (self->documents);
+  g_autoptr (GPtrArray) inputs = bd_open_documents_list_inputs (self->documents);
   g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
 
-  for (guint i = 0; i < documents->len; i++)
-    {
-      const GPtrArray *inputs = bd_document_get_inputs (documents->pdata[i]);
-
-      for (guint j = 0; j < inputs->len; j++)
-        g_strv_builder_add (paths, ((const BdFileVersion *) inputs->pdata[j])->path);
-    }
+  for (guint i = 0; i < inputs->len; i++)
+    g_strv_builder_add (paths, BD_FILE_VERSION (inputs->pdata[i])->path);
 
   return g_strv_builder_end (paths);
 }
@@ -148,7 +142,7 @@ choose_file (BdSaver *self, const BdExporter *exporter)
       name = g_strconcat ("saved-", old_name, NULL);
     }
 
-  bd_chooser_open (&self->chooser, self->toasts, self,
+  bd_choose_files (self->toasts, self,
                    &(BdChooserRequest){ _ ("Save Profile"), GTK_FILE_CHOOSER_ACTION_SAVE,
                                         .name = name, .chosen = chosen_cb,
                                         .data = bd_unconst (exporter) });
@@ -274,8 +268,9 @@ export_chosen_cb (gpointer owner, const GSList *files, gpointer data)
              _ ("Only a folder of this computer can be saved to."));
 }
 
+/* Without a @path, it asks for one. */
 static void
-choose_export (BdSaver *self, const Export *kind)
+start_export (BdSaver *self, const Export *kind, GVariant *path)
 {
   const char *title = bd_base_document_get_title (get_front (self));
   g_autofree char *name = g_strdup_printf ("%.*s-%s%s", (int) strcspn (title, "."), title,
@@ -283,10 +278,12 @@ choose_export (BdSaver *self, const Export *kind)
   g_autoptr (GError) error = NULL;
 
   /* Nobody is to choose a name only to hear that there is nothing to write. */
-  if (!kind->write (self->page, NULL, NULL, &error))
+  if (path != NULL)
+    export_to (self, kind, g_variant_get_bytestring (path));
+  else if (!kind->write (self->page, NULL, NULL, &error))
     bd_tell (self->toasts, _ (kind->failure), error->message);
   else
-    bd_chooser_open (&self->chooser, self->toasts, self,
+    bd_choose_files (self->toasts, self,
                      &(BdChooserRequest){ _ (kind->question), GTK_FILE_CHOOSER_ACTION_SAVE,
                                           _ ("_Export"), name, .chosen = export_chosen_cb,
                                           .data = bd_unconst (kind) });
@@ -295,19 +292,13 @@ choose_export (BdSaver *self, const Export *kind)
 static void
 export_image_cb (gpointer self, GVariant *path)
 {
-  if (path != NULL)
-    export_to (self, &image_export, g_variant_get_bytestring (path));
-  else
-    choose_export (self, &image_export);
+  start_export (self, &image_export, path);
 }
 
 static void
 export_table_cb (gpointer self, GVariant *path)
 {
-  if (path != NULL)
-    export_to (self, &table_export, g_variant_get_bytestring (path));
-  else
-    choose_export (self, &table_export);
+  start_export (self, &table_export, path);
 }
 
 static const BdCommand commands[] = {
@@ -325,7 +316,7 @@ BdSaver *
 bd_saver_new (AdwToastOverlay *toasts, BdOpenDocuments *documents)
 {
   BdSaver *self = g_new (BdSaver, 1);
-  GActionMap *window = G_ACTION_MAP (gtk_widget_get_root (GTK_WIDGET (toasts)));
+  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (toasts));
 
   *self =
       (BdSaver){ toasts, documents, bd_actions_new (window, G_TYPE_NONE, commands, NULL, NULL) };
@@ -335,7 +326,6 @@ bd_saver_new (AdwToastOverlay *toasts, BdOpenDocuments *documents)
 void
 bd_saver_free (BdSaver *self)
 {
-  bd_chooser_close (&self->chooser);
   bd_actions_free (self->actions);
   g_free (self);
 }

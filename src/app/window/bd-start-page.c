@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "app/bd-messages.h"
-#include "app/window/bd-file-lists.h"
+#include "app/window/bd-recent-files.h"
 #include "profile/bd-excerpt.h"
 
 #define MAX_RECENT_ROWS 4
@@ -14,7 +14,6 @@ struct _BdStartPage
 {
   AdwBin parent_instance;
 
-  GtkWidget *files;
   AdwPreferencesGroup *recent;
   AdwPreferencesGroup *examples;
   AdwPreferencesGroup *recipes;
@@ -36,24 +35,12 @@ static const struct
 {
   const char *name;
   const char *purpose;
-} example_purposes[] = {
+} examples[] = {
   { "chromium-click.json.gz", N_ ("A slow click to trace back") },
   { "firefox-gc.json.gz", N_ ("Allocations and garbage collections") },
   { "firefox-page.json.gz", N_ ("A page with slow scripts and layout") },
   { "go-wordcount.pprof", N_ ("A Go program with one slow line") },
 };
-
-static const char *
-describe_example (const char *path)
-{
-  g_autofree char *name = g_path_get_basename (path);
-
-  for (guint i = 0; i < G_N_ELEMENTS (example_purposes); i++)
-    if (g_str_equal (name, example_purposes[i].name))
-      return _ (example_purposes[i].purpose);
-
-  return "";
-}
 
 static AdwActionRow *
 add_row (AdwPreferencesGroup *group, const char *title, const char *subtitle)
@@ -65,6 +52,7 @@ add_row (AdwPreferencesGroup *group, const char *title, const char *subtitle)
 
   adw_preferences_group_add (group, GTK_WIDGET (row));
   gtk_widget_set_visible (GTK_WIDGET (group), TRUE);
+  gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (group)), TRUE);
   return row;
 }
 
@@ -81,10 +69,29 @@ add_file_row (AdwPreferencesGroup *group, const char *path, const char *subtitle
   gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "win.open-path");
 }
 
+/* Looks from where the program is, so that it works both installed and in its build folder. */
+static void
+add_example_row (AdwPreferencesGroup *group, const char *name, const char *purpose)
+{
+  const char *const places[] = { "../../share/backdraft/examples", "../../data/examples" };
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+
+  for (guint i = 0; program != NULL && i < G_N_ELEMENTS (places); i++)
+    {
+      g_autofree char *folder = g_canonicalize_filename (places[i], program);
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        {
+          add_file_row (group, path, purpose);
+          return;
+        }
+    }
+}
+
 static void
 add_recipe_row (AdwPreferencesGroup *group, const char *title, const char *command)
 {
-
   AdwActionRow *row = add_row (group, title, command);
 
   gtk_widget_add_css_class (GTK_WIDGET (row), "recipe");
@@ -98,7 +105,6 @@ bd_start_page_class_init (BdStartPageClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/window/bd-start-page.ui");
-  gtk_widget_class_bind_template_child (widget_class, BdStartPage, files);
   gtk_widget_class_bind_template_child (widget_class, BdStartPage, recent);
   gtk_widget_class_bind_template_child (widget_class, BdStartPage, examples);
   gtk_widget_class_bind_template_child (widget_class, BdStartPage, recipes);
@@ -108,10 +114,8 @@ static void
 bd_start_page_init (BdStartPage *self)
 {
   g_auto (GStrv) recent = bd_list_recent_files ();
-  g_auto (GStrv) examples = bd_list_examples ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_widget_set_visible (self->files, recent[0] != NULL || examples[0] != NULL);
 
   for (guint i = 0; i < MAX_RECENT_ROWS && recent[i] != NULL; i++)
     {
@@ -121,14 +125,8 @@ bd_start_page_init (BdStartPage *self)
       add_file_row (self->recent, recent[i], folder_name);
     }
 
-  for (guint i = 0; examples[i] != NULL; i++)
-    add_file_row (self->examples, examples[i], describe_example (examples[i]));
+  for (guint i = 0; i < G_N_ELEMENTS (examples); i++)
+    add_example_row (self->examples, examples[i].name, _ (examples[i].purpose));
   for (guint i = 0; i < G_N_ELEMENTS (recipes); i++)
     add_recipe_row (self->recipes, _ (recipes[i].title), recipes[i].command);
-}
-
-GtkWidget *
-bd_start_page_new (void)
-{
-  return g_object_new (BD_TYPE_START_PAGE, NULL);
 }

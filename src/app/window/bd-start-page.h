@@ -5,5 +5,3 @@
 /* What an empty window shows: ways to open a profile, and ways to record one. */
 #define BD_TYPE_START_PAGE (bd_start_page_get_type ())
 G_DECLARE_FINAL_TYPE (BdStartPage, bd_start_page, BD, START_PAGE, AdwBin)
-
-GtkWidget *bd_start_page_new (void);

@@ -3,10 +3,8 @@
 #include "app/bd-settings.h"
 #include "app/window/bd-libraries-dialog.h"
 
-struct _BdSymbolFinder
+struct BdSymbolFinder
 {
-  GObject parent_instance;
-
   GtkApplicationWindow *window;
   BdOpenDocuments *documents;
   BdActions *actions;
@@ -14,8 +12,6 @@ struct _BdSymbolFinder
   GPtrArray *places;
   gboolean uses_debuginfod;
 };
-
-G_DEFINE_FINAL_TYPE (BdSymbolFinder, bd_symbol_finder, G_TYPE_OBJECT)
 
 BdSession *
 bd_symbol_finder_renew_session (BdSymbolFinder *self)
@@ -73,66 +69,44 @@ show_libraries_cb (gpointer data, GVariant *parameter)
 static gboolean
 has_document (gpointer self)
 {
-  return bd_open_documents_get_front (BD_SYMBOL_FINDER (self)->documents) != NULL;
+  return bd_open_documents_get_front (((BdSymbolFinder *) self)->documents) != NULL;
+}
+
+static void
+use_debuginfod_cb (gpointer self, GVariant *state)
+{
+  ((BdSymbolFinder *) self)->uses_debuginfod = g_variant_get_boolean (state);
+  bd_symbol_finder_start (self);
+}
+
+static GVariant *
+get_uses_debuginfod (gpointer self)
+{
+  return g_variant_new_boolean (((BdSymbolFinder *) self)->uses_debuginfod);
 }
 
 static const BdCommand commands[] = {
   { "add-symbols", add_symbols_cb, "ay" },
+  { "use-debuginfod", use_debuginfod_cb, .get_state = get_uses_debuginfod },
   { "show-libraries", show_libraries_cb, NULL, has_document },
   { NULL },
 };
 
-static void
-bd_symbol_finder_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  g_value_set_boolean (value, BD_SYMBOL_FINDER (object)->uses_debuginfod);
-}
-
-static void
-bd_symbol_finder_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-  BD_SYMBOL_FINDER (object)->uses_debuginfod = g_value_get_boolean (value);
-  bd_symbol_finder_start (BD_SYMBOL_FINDER (object));
-  g_object_notify_by_pspec (object, spec);
-}
-
-static void
-bd_symbol_finder_dispose (GObject *object)
-{
-  g_clear_pointer (&BD_SYMBOL_FINDER (object)->actions, bd_actions_free);
-  g_clear_pointer (&BD_SYMBOL_FINDER (object)->session, bd_session_unref);
-  g_clear_pointer (&BD_SYMBOL_FINDER (object)->places, g_ptr_array_unref);
-
-  G_OBJECT_CLASS (bd_symbol_finder_parent_class)->dispose (object);
-}
-
-static void
-bd_symbol_finder_class_init (BdSymbolFinderClass *klass)
-{
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
-
-  object_class->get_property = bd_symbol_finder_get_property;
-  object_class->set_property = bd_symbol_finder_set_property;
-  object_class->dispose = bd_symbol_finder_dispose;
-  g_object_class_install_property (
-      object_class, 1,
-      g_param_spec_boolean ("use-debuginfod", NULL, NULL, FALSE, BD_PARAM_SETTING));
-}
-
-static void
-bd_symbol_finder_init (BdSymbolFinder *self)
-{
-  self->places = g_ptr_array_new_with_free_func (g_free);
-}
-
 BdSymbolFinder *
 bd_symbol_finder_new (GtkApplicationWindow *window, BdOpenDocuments *documents)
 {
-  BdSymbolFinder *self = g_object_new (BD_TYPE_SYMBOL_FINDER, NULL);
+  BdSymbolFinder *self = g_new (BdSymbolFinder, 1);
 
-  self->window = window;
-  self->documents = documents;
-  self->actions =
-      bd_actions_new (G_ACTION_MAP (window), BD_TYPE_SYMBOL_FINDER, commands, self, documents);
+  *self = (BdSymbolFinder){ window, documents, .places = g_ptr_array_new_with_free_func (g_free) };
+  self->actions = bd_actions_new (window, G_TYPE_NONE, commands, self, documents);
   return self;
+}
+
+void
+bd_symbol_finder_free (BdSymbolFinder *self)
+{
+  bd_actions_free (self->actions);
+  g_clear_pointer (&self->session, bd_session_unref);
+  g_ptr_array_unref (self->places);
+  g_free (self);
 }

@@ -5,14 +5,12 @@
 
 /* Knows where a window looks for symbols, and finds those of its open documents. The window's own
  * places are searched before those that are remembered in the settings.
- *
- * Property, and also an action: use-debuginfod
  */
-#define BD_TYPE_SYMBOL_FINDER (bd_symbol_finder_get_type ())
-G_DECLARE_FINAL_TYPE (BdSymbolFinder, bd_symbol_finder, BD, SYMBOL_FINDER, GObject)
+typedef struct BdSymbolFinder BdSymbolFinder;
 
 /* Both are borrowed. */
 BdSymbolFinder *bd_symbol_finder_new (GtkApplicationWindow *window, BdOpenDocuments *documents);
+void bd_symbol_finder_free (BdSymbolFinder *self);
 
 /* Starts the window's session anew, with today's places for symbols and nothing cached of them. The
  * result is borrowed.

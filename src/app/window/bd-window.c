@@ -12,8 +12,8 @@
 #include "app/window/bd-change-bar.h"
 #include "app/window/bd-drop-zones.h"
 #include "app/window/bd-editor.h"
-#include "app/window/bd-file-lists.h"
 #include "app/window/bd-focus-keeper.h"
+#include "app/window/bd-recent-files.h"
 #include "app/window/bd-saver.h"
 #include "app/window/bd-start-page.h"
 #include "app/workspace/bd-search-box.h"
@@ -113,7 +113,7 @@ restart_status (BdWindow *self)
   if (self->page != NULL || bd_open_documents_is_loading (self->documents))
     set_status (self, "loading");
   else
-    set_status (self, bd_open_documents_has_failed (self->documents) ? "error" : "empty");
+    set_status (self, bd_open_documents_get_error (self->documents) != NULL ? "error" : "empty");
 }
 
 static void
@@ -184,15 +184,15 @@ screen_changed_cb (BdWindow *self)
   const BdPageInfo *view = bd_open_documents_get_view (self->documents);
   GtkWidget *compare_page = gtk_widget_get_first_child (GTK_WIDGET (self->comparison_stack));
   g_autofree char *screen = NULL;
-  g_autofree char *error = NULL;
+  const char *error = bd_open_documents_get_error (self->documents);
 
-  g_object_get (self->documents, "screen", &screen, "error", &error, NULL);
-  bd_show_lines (self->error_message, error);
+  g_object_get (self->documents, "screen", &screen, NULL);
+  bd_show_lines (self->error_message, error != NULL ? error : "");
 
   /* Built late, since it reads the list of recent files. */
   if (g_str_equal (screen, "start") && gtk_widget_get_realized (GTK_WIDGET (self)) &&
       adw_bin_get_child (self->start_bin) == NULL)
-    adw_bin_set_child (self->start_bin, bd_start_page_new ());
+    adw_bin_set_child (self->start_bin, g_object_new (BD_TYPE_START_PAGE, NULL));
 
   if (BD_IS_DOCUMENT (shown))
     set_page (self, bd_workspace_show_page (self->workspace, view));
@@ -266,6 +266,12 @@ close_cb (gpointer self, GVariant *parameter)
 }
 
 static void
+focus_view_cb (gpointer self, GVariant *parameter)
+{
+  focus_page (self);
+}
+
+static void
 copy_text_cb (gpointer self, GVariant *text)
 {
   bd_copy_and_notify (BD_WINDOW (self)->toasts, g_variant_get_string (text, NULL), _ ("Copied"));
@@ -275,12 +281,6 @@ static void
 find_cb (gpointer self, GVariant *parameter)
 {
   bd_search_box_focus_within (GTK_WIDGET (BD_WINDOW (self)->stack));
-}
-
-static void
-focus_view_cb (gpointer self, GVariant *parameter)
-{
-  focus_page (self);
 }
 
 static gboolean
@@ -396,8 +396,7 @@ create_view_button (const BdPageInfo *info)
       g_object_new (GTK_TYPE_TOGGLE_BUTTON, "child", label, "focus-on-click", FALSE, NULL);
 
   gtk_widget_add_css_class (button, "flat");
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ (info->title), -1);
+  bd_speak_name (button, _ (info->title));
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", info->name);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.view");
   return button;
@@ -500,7 +499,7 @@ bd_window_dispose (GObject *object)
   g_clear_pointer (&self->saver, bd_saver_free);
   g_clear_pointer (&self->editor, bd_editor_free);
   g_clear_pointer (&self->opener, bd_opener_free);
-  g_clear_object (&self->symbols);
+  g_clear_pointer (&self->symbols, bd_symbol_finder_free);
   g_clear_object (&self->documents);
 
   G_OBJECT_CLASS (bd_window_parent_class)->dispose (object);

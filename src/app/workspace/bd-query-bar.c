@@ -6,7 +6,7 @@
 
 #include "analysis/query/bd-transform-choice.h"
 #include "app/bd-menus.h"
-#include "app/workspace/bd-query-labels.h"
+#include "app/document/bd-query-labels.h"
 #include "app/workspace/bd-wrap-layout.h"
 #include "profile/bd-excerpt.h"
 #include "profile/bd-wording.h"
@@ -27,10 +27,10 @@ struct _BdQueryBar
 
 G_DEFINE_FINAL_TYPE (BdQueryBar, bd_query_bar, GTK_TYPE_BOX)
 
-static GMenuModel *
-create_metric_menu (const BdProfile *profile)
+static void
+show_profile (BdQueryBar *self, const BdProfile *profile)
 {
-  GMenu *menu = g_menu_new ();
+  g_autoptr (GMenu) menu = g_menu_new ();
 
   for (BdMetricIndex metric = 0; metric < profile->n_metrics; metric++)
     {
@@ -40,15 +40,7 @@ create_metric_menu (const BdProfile *profile)
       bd_menu_append_text (menu, name, "win.metric", g_variant_new_string (id));
     }
 
-  return G_MENU_MODEL (menu);
-}
-
-static void
-show_profile (BdQueryBar *self, const BdProfile *profile)
-{
-  g_autoptr (GMenuModel) metrics = create_metric_menu (profile);
-
-  gtk_menu_button_set_menu_model (self->metric_button, metrics);
+  gtk_menu_button_set_menu_model (self->metric_button, G_MENU_MODEL (menu));
   gtk_widget_set_visible (GTK_WIDGET (self->metric_button), profile->n_metrics > 1);
   gtk_widget_set_visible (GTK_WIDGET (self->thread_picker), profile->n_tracks > 1);
   gtk_widget_set_visible (GTK_WIDGET (self->frames_button), bd_query_labels_offer_frames (profile));
@@ -70,24 +62,17 @@ add_chip (GtkWidget *bar, const char *whole_text, const char *action)
                                 "max-width-chars", 32, NULL));
   gtk_box_append (GTK_BOX (content), gtk_image_new_from_icon_name ("window-close-symbolic"));
   gtk_widget_add_css_class (chip, "chip");
-  gtk_accessible_update_property (GTK_ACCESSIBLE (chip), GTK_ACCESSIBLE_PROPERTY_LABEL, purpose,
-                                  -1);
+  bd_speak_name (chip, purpose);
   gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (chip), action);
   gtk_widget_set_parent (chip, bar);
-}
-
-static void
-add_range_chip (GtkWidget *bar, const BdProfile *profile, BdRange range)
-{
-  g_autofree char *text = bd_query_labels_dup_range (profile, range);
-
-  add_chip (bar, text, "win.clear-range");
 }
 
 /* There is a chip for each thing that @query leaves out, and pressing it takes that back. */
 static void
 show_chips (GtkWidget *bar, const BdProfile *profile, const BdQuery *query)
 {
+  g_autofree char *range =
+      bd_query_has_range (query) ? bd_query_labels_dup_range (profile, query->range) : NULL;
   GtkWidget *old;
 
   while (gtk_widget_has_css_class (old = gtk_widget_get_last_child (bar), "chip"))
@@ -95,8 +80,8 @@ show_chips (GtkWidget *bar, const BdProfile *profile, const BdQuery *query)
 
   if (query->hide_idle)
     add_chip (bar, _ ("Idle hidden"), "win.hide-idle");
-  if (bd_query_has_range (query))
-    add_range_chip (bar, profile, query->range);
+  if (range != NULL)
+    add_chip (bar, range, "win.clear-range");
 
   for (guint i = 0; i < bd_query_get_n_transforms (query); i++)
     {

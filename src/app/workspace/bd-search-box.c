@@ -55,19 +55,9 @@ stop_cb (BdSearchBox *self)
 }
 
 static void
-bd_search_box_dispose (GObject *object)
-{
-  g_clear_object (&BD_SEARCH_BOX (object)->document);
-
-  G_OBJECT_CLASS (bd_search_box_parent_class)->dispose (object);
-}
-
-static void
 bd_search_box_class_init (BdSearchBoxClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->dispose = bd_search_box_dispose;
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/workspace/bd-search-box.ui");
@@ -87,14 +77,10 @@ bd_search_box_init (BdSearchBox *self)
 void
 bd_search_box_bind (BdSearchBox *self, gpointer document)
 {
-  self->document = g_object_ref (document);
+  self->document = document;
   g_object_bind_property (document, "search", self->entry, "text",
                           G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
-  g_signal_connect_object (document, "notify::search-problem", G_CALLBACK (show_matches), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "notify::matches", G_CALLBACK (show_matches), self,
-                           G_CONNECT_SWAPPED);
-  show_matches (self);
+  bd_base_document_follow (document, G_CALLBACK (show_matches), self);
 }
 
 gboolean

@@ -5,6 +5,7 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
+#include "app/document/bd-query-labels.h"
 #include "paint/bd-color-keys.h"
 #include "profile/bd-excerpt.h"
 #include "widgets/bd-plain-text.h"
@@ -29,26 +30,6 @@ struct _BdStatusLine
 G_DEFINE_FINAL_TYPE (BdStatusLine, bd_status_line, GTK_TYPE_BOX)
 
 /* Names the most prominent colours. */
-static char *
-create_legend_markup (const BdQueryResult *result, BdColorBy color_by, const BdPalette *palette)
-{
-  g_autoptr (GArray) keys =
-      bd_color_keys_list (result->breakdown, result->functions, color_by, palette);
-  GString *markup = g_string_new (NULL);
-
-  for (guint i = 0; keys->len > 1 && i < keys->len; i++)
-    {
-      const BdColorKey *key = &g_array_index (keys, BdColorKey, i);
-      g_autofree char *name = bd_excerpt_line (key->name);
-      g_autofree char *item =
-          g_markup_printf_escaped ("<span color='#%06x'>■</span> %s\u2003", key->fill, name);
-
-      g_string_append (markup, item);
-    }
-
-  return g_string_free (markup, FALSE);
-}
-
 static void
 show_legend (BdStatusLine *self)
 {
@@ -57,10 +38,21 @@ show_legend (BdStatusLine *self)
   if (result == NULL)
     return;
 
-  g_autofree char *markup = create_legend_markup (result, bd_document_get_color_by (self->document),
-                                                  bd_style_get_palette ());
+  g_autoptr (GArray) keys =
+      bd_color_keys_list (result->breakdown, result->functions,
+                          bd_document_get_color_by (self->document), bd_style_get_palette ());
+  g_autoptr (GString) markup = g_string_new (NULL);
 
-  gtk_label_set_markup (self->legend, markup);
+  for (guint i = 0; keys->len > 1 && i < keys->len; i++)
+    {
+      const BdColorKey *key = &g_array_index (keys, BdColorKey, i);
+      g_autofree char *line = bd_excerpt_line (key->name);
+      g_autofree char *name = g_markup_escape_text (line, -1);
+
+      g_string_append_printf (markup, "<span color='#%06x'>■</span> %s\u2003", key->fill, name);
+    }
+
+  gtk_label_set_markup (self->legend, markup->str);
 }
 
 static void
@@ -90,9 +82,8 @@ document_changed_cb (BdStatusLine *self, BdChanges changes)
 
   if ((changes & BD_CHANGED_COSTS) && result != NULL)
     {
-      g_autofree char *summary = NULL;
+      g_autofree char *summary = bd_summarize_costs (result);
 
-      g_object_get (self->document, "shown", &summary, NULL);
       bd_show_line (self->shown, summary);
       bd_status_line_set_hint (self, NULL);
     }

@@ -6,6 +6,7 @@
 
 #include "analysis/query/bd-transform-choice.h"
 #include "app/bd-messages.h"
+#include "widgets/bd-plain-text.h"
 
 static void
 add_transform (BdDocument *document, const BdTransform *transform)
@@ -116,8 +117,7 @@ ask_for_pattern (GtkWidget *widget, BdDocument *document, BdTransformKind kind)
   g_object_set_data_full (G_OBJECT (dialog), "prompt", prompt, g_free);
   g_object_set_data_full (G_OBJECT (dialog), "document", g_object_ref (document), g_object_unref);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Pattern"), -1);
+  bd_speak_name (entry, _ ("Pattern"));
   gtk_widget_add_css_class (problem, "error");
   gtk_box_append (GTK_BOX (box), entry);
   gtk_box_append (GTK_BOX (box), problem);

@@ -10,7 +10,7 @@
 #include "app/workspace/bd-query-bar.h"
 #include "app/workspace/bd-search-box.h"
 #include "app/workspace/bd-status-line.h"
-#include "app/workspace/bd-timeline-pane.h"
+#include "app/workspace/bd-timeline-binding.h"
 #include "app/workspace/bd-transform-prompt.h"
 #include "profile/bd-excerpt.h"
 #include "report/wording/bd-diagnostic-text.h"
@@ -24,7 +24,7 @@ struct _BdWorkspace
   GSignalGroup *page_signals; /* of the page on show */
 
   GtkWidget *timeline_button;
-  BdTimelinePane *timeline;
+  BdTimeline *timeline;
   BdQueryBar *query_bar;
   BdSearchBox *search_box;
   GtkPaned *paned;
@@ -40,16 +40,10 @@ show_details (BdWorkspace *self)
 {
   const BdQueryResult *result = bd_document_get_result (self->document);
 
-  if (result == NULL || !gtk_widget_get_visible (GTK_WIDGET (self->details)))
-    return;
-
-  BdNodeIndex node = bd_document_find_selected_node (self->document, result->tree);
-
-  if (node != BD_NONE)
-    bd_details_pane_show_node (self->details, result->tree, node);
-  else
-    bd_details_pane_show_function (self->details, result->breakdown,
-                                   bd_document_get_selected_function (self->document));
+  if (result != NULL && gtk_widget_get_visible (GTK_WIDGET (self->details)))
+    bd_details_pane_show (self->details, result->tree,
+                          bd_document_find_selected_node (self->document, result->tree),
+                          bd_document_get_selected_function (self->document));
 }
 
 static void
@@ -65,6 +59,13 @@ function_activated_cb (BdWorkspace *self, BdFunctionIndex function)
   /* Without a result, the pane still lists the functions of a profile that was replaced. */
   if (bd_document_get_result (self->document) != NULL)
     bd_document_select_function (self->document, function);
+}
+
+static void
+gc_activated_cb (GtkWidget *timeline, BdTrackIndex track, gint64 start_ns)
+{
+  gtk_widget_activate_action (timeline, "win.view", "s", "allocations");
+  gtk_widget_activate_action (timeline, "win.pick-collection", "(ux)", track, start_ns);
 }
 
 static void
@@ -122,7 +123,7 @@ bd_workspace_class_init (BdWorkspaceClass *klass)
   g_type_ensure (BD_TYPE_QUERY_BAR);
   g_type_ensure (BD_TYPE_SEARCH_BOX);
   g_type_ensure (BD_TYPE_STATUS_LINE);
-  g_type_ensure (BD_TYPE_TIMELINE_PANE);
+  g_type_ensure (BD_TYPE_TIMELINE);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/workspace/bd-workspace.ui");
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, timeline_button);
@@ -142,7 +143,7 @@ bd_workspace_init (BdWorkspace *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   bd_keys_add (self, BD_KEYS_WORKSPACE);
   bd_keys_add (self->pages, BD_KEYS_PAGES);
-  bd_timeline_pane_link_gcs (self->timeline);
+  g_signal_connect (self->timeline, "collection-activated", G_CALLBACK (gc_activated_cb), NULL);
   gtk_widget_add_tick_callback (GTK_WIDGET (self->paned), restore_details_width, NULL, NULL);
   g_signal_connect (self->paned, "unmap", G_CALLBACK (save_details_width), NULL);
 
@@ -166,11 +167,10 @@ bd_workspace_new (BdDocument *document)
   bd_search_box_bind (self->search_box, document);
   bd_status_line_bind (self->status_line, document);
   if (bd_document_get_profile (document)->has_time)
-    bd_timeline_pane_bind (self->timeline, document);
+    bd_timeline_bind (self->timeline, document);
 
   g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
                            G_CONNECT_SWAPPED);
-  document_changed_cb (self, BD_CHANGED_ALL);
   return self;
 }
 
@@ -202,7 +202,7 @@ bd_workspace_set_panes (BdWorkspace *self, gboolean timeline, gboolean details)
 gboolean
 bd_workspace_is_busy (BdWorkspace *self)
 {
-  return bd_timeline_pane_is_busy (self->timeline) || bd_details_pane_is_busy (self->details);
+  return bd_timeline_is_busy (self->timeline) || bd_details_pane_is_busy (self->details);
 }
 
 static void
@@ -287,8 +287,7 @@ has_result (gpointer self)
 static gboolean
 has_selection (gpointer self)
 {
-  return has_result (self) &&
-         bd_document_get_selected_function (BD_WORKSPACE (self)->document) != BD_NONE;
+  return bd_document_has_selection (BD_WORKSPACE (self)->document);
 }
 
 const BdCommand bd_workspace_commands[] = {

@@ -118,7 +118,7 @@ main (int argc, char **argv)
     }
 
   g_auto (GStrv) parts = g_strsplit (argv[1], ",", -1);
-  g_autoptr (BdApplication) application = bd_application_new ();
+  g_autoptr (AdwApplication) application = bd_application_new ();
 
   if (!g_application_register (G_APPLICATION (application), NULL, &error))
     {

@@ -6,8 +6,8 @@
 
 #include "analysis/compare/bd-common-metric.h"
 #include "app/bd-menus.h"
+#include "app/document/bd-query-labels.h"
 #include "app/pages/compare/bd-compare-parts.h"
-#include "app/workspace/bd-query-labels.h"
 #include "profile/bd-wording.h"
 
 #define MARKER_PREFIX "marker:"

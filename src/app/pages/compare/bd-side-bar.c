@@ -5,9 +5,9 @@
 #include <glib/gi18n.h>
 
 #include "app/bd-menus.h"
+#include "app/document/bd-query-labels.h"
 #include "app/pages/compare/bd-compare-parts.h"
-#include "app/workspace/bd-query-labels.h"
-#include "app/workspace/bd-timeline-pane.h"
+#include "app/workspace/bd-timeline-binding.h"
 #include "profile/bd-excerpt.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/time/bd-thread-picker.h"
@@ -27,7 +27,7 @@ struct _BdSideBar
   BdThreadPicker *thread_picker;
   GtkWidget *range_button;
   GtkLabel *range_label;
-  BdTimelinePane *timeline; /* NULL until it is first shown */
+  BdTimeline *timeline; /* NULL until it is first shown */
 };
 
 G_DEFINE_FINAL_TYPE (BdSideBar, bd_side_bar, GTK_TYPE_BOX)
@@ -122,8 +122,8 @@ show_timeline (BdSideBar *self)
 
   if (visible && self->timeline == NULL)
     {
-      self->timeline = g_object_new (BD_TYPE_TIMELINE_PANE, "vexpand", FALSE, NULL);
-      bd_timeline_pane_bind (self->timeline, self->lead);
+      self->timeline = g_object_new (BD_TYPE_TIMELINE, "vexpand", FALSE, NULL);
+      bd_timeline_bind (self->timeline, self->lead);
       gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->timeline));
     }
   if (self->timeline != NULL)
@@ -219,5 +219,5 @@ gboolean
 bd_side_bar_is_busy (BdSideBar *self)
 {
   return bd_base_document_is_busy (self->lead) ||
-         (self->timeline != NULL && bd_timeline_pane_is_busy (self->timeline));
+         (self->timeline != NULL && bd_timeline_is_busy (self->timeline));
 }

@@ -41,7 +41,6 @@ struct _BdSourcePane
   BdPage parent_instance;
 
   Listing *listing; /* may be NULL */
-  BdChooser chooser;
 
   BdTable *table;
   BdLineRows rows;
@@ -246,7 +245,7 @@ folder_chosen_cb (gpointer self, const GSList *files, gpointer data)
 static void
 choose_folder_cb (BdSourcePane *self)
 {
-  bd_chooser_open (&self->chooser, self, self,
+  bd_choose_files (self, self,
                    &(BdChooserRequest){ _ ("Choose the Source Folder"),
                                         GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
                                         .chosen = folder_chosen_cb });
@@ -259,7 +258,6 @@ bd_source_pane_dispose (GObject *object)
 
   if (self->listing != NULL)
     forget_listing (self);
-  bd_chooser_close (&self->chooser);
 
   G_OBJECT_CLASS (bd_source_pane_parent_class)->dispose (object);
 }

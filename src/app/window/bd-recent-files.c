@@ -1,4 +1,4 @@
-#include "app/window/bd-file-lists.h"
+#include "app/window/bd-recent-files.h"
 
 #include <gtk/gtk.h>
 
@@ -51,46 +51,4 @@ bd_list_recent_files (void)
     }
 
   return g_strv_builder_end (paths);
-}
-
-/* Looks from where the program is, so that it works both installed and in its build folder. */
-static char *
-find_examples_folder (void)
-{
-  const char *const places[] = { "../../share/backdraft/examples", "../../data/examples" };
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-
-  for (guint i = 0; program != NULL && i < G_N_ELEMENTS (places); i++)
-    {
-      g_autofree char *folder = g_canonicalize_filename (places[i], program);
-
-      if (g_file_test (folder, G_FILE_TEST_IS_DIR))
-        return g_steal_pointer (&folder);
-    }
-
-  return NULL;
-}
-
-static int
-compare_paths (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(const char *const *) a, *(const char *const *) b);
-}
-
-GStrv
-bd_list_examples (void)
-{
-  g_autofree char *folder = find_examples_folder ();
-  g_autoptr (GDir) dir = folder != NULL ? g_dir_open (folder, 0, NULL) : NULL;
-  GPtrArray *paths = g_ptr_array_new ();
-  const char *name;
-
-  while (dir != NULL && (name = g_dir_read_name (dir)) != NULL)
-    if (g_str_has_suffix (name, ".gz") || g_str_has_suffix (name, ".zst") ||
-        g_str_has_suffix (name, ".pprof"))
-      g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
-
-  g_ptr_array_sort (paths, compare_paths);
-  g_ptr_array_add (paths, NULL);
-  return (GStrv) g_ptr_array_free (paths, FALSE);
 }
