@@ -8,6 +8,10 @@
 
 #define MAX_ENTRIES 6
 #define MAX_NAME_CHARS 24
+#define SWATCH_SIZE 12
+#define PATTERN_WIDTH 18
+#define WORD_GAP 5
+#define KEY_GAP 16
 
 /* A colour is left out unless one of its functions has this share of the total. */
 #define MIN_SHARE 0.01
@@ -66,6 +70,7 @@ static void
 key_clear (gpointer key)
 {
   g_free (((BdColorKey *) key)->name);
+  g_free (((BdColorKey *) key)->value);
 }
 
 GArray *
@@ -123,4 +128,50 @@ bd_color_keys_list (const BdBreakdown *breakdown,
     }
 
   return keys;
+}
+
+int
+bd_color_keys_paint (const GArray *keys,
+                     cairo_t *cr,
+                     const BdPalette *palette,
+                     BdTextCache *labels,
+                     cairo_rectangle_int_t room)
+{
+  cairo_rectangle_int_t text = { room.x, room.y, 0, bd_text_cache_get_row_height (labels) };
+
+  for (guint i = 0; i < keys->len; i++, text.x += text.width + KEY_GAP)
+    {
+      const BdColorKey *key = &g_array_index (keys, BdColorKey, i);
+      int swatch_width = key->paint_pattern != NULL ? PATTERN_WIDTH : SWATCH_SIZE;
+      int value_width =
+          key->value != NULL ? WORD_GAP + bd_text_cache_measure (labels, key->value) : 0;
+
+      text.width = bd_text_cache_measure (labels, key->name) + value_width;
+      if (i > 0 && text.x + swatch_width + WORD_GAP + text.width > room.x + room.width)
+        {
+          text.x = room.x;
+          text.y += text.height;
+        }
+
+      cairo_rectangle_int_t swatch = { text.x, text.y + (text.height - SWATCH_SIZE) / 2,
+                                       swatch_width, SWATCH_SIZE };
+
+      text.x += swatch_width + WORD_GAP;
+      if (cr == NULL)
+        continue;
+
+      bd_color_fill (key->fill, cr, swatch.x, swatch.y, swatch.width, swatch.height);
+      if (key->paint_pattern != NULL)
+        key->paint_pattern (cr, palette, swatch);
+
+      cairo_rectangle_int_t rest = text;
+
+      rest.x += WORD_GAP +
+                bd_text_cache_draw (labels, cr, key->name, BD_TEXT_STYLE_PLAIN,
+                                    key->value != NULL ? palette->dim_text : palette->text, text);
+      if (key->value != NULL)
+        bd_text_cache_draw (labels, cr, key->value, BD_TEXT_STYLE_PLAIN, palette->text, rest);
+    }
+
+  return keys->len > 0 ? text.y + text.height - room.y : 0;
 }

@@ -4,7 +4,7 @@
 
 #include "formats/bd-load.h"
 #include "paint/lanes/bd-chart-lanes.h"
-#include "paint/lanes/bd-lane-painter.h"
+#include "paint/lanes/bd-lane-layout.h"
 
 #define WIDTH 1920
 #define HEIGHT 1080
@@ -39,7 +39,7 @@ tally_since (Tally *self, double start_ms)
 }
 
 static void
-measure_frame (const BdLanePainter *painter,
+measure_frame (BdTextCache *labels,
                cairo_t *cr,
                const GPtrArray *lanes,
                const BdLaneViewport *view,
@@ -49,7 +49,7 @@ measure_frame (const BdLanePainter *painter,
   double start_ms = now_ms ();
   g_autoptr (BdLaneLayout) layout = bd_lane_layout_new (lanes, view);
 
-  bd_lane_painter_paint (painter, cr, layout);
+  bd_lane_layout_paint (layout, cr, bd_palette_get (FALSE, FALSE), labels);
   tally_since (frames, start_ms);
 
   for (int i = 0; i < N_HOVERS; i++)
@@ -76,10 +76,7 @@ get_whole_view (const BdChart *chart, BdTextCache *labels)
 
 /* Zooms in on calls of the busiest thread, so that the view is never empty. */
 static void
-measure_zooms (const char *name,
-               BdChartLanes *chart_lanes,
-               const BdLanePainter *painter,
-               cairo_t *cr)
+measure_zooms (const char *name, BdChartLanes *chart_lanes, BdTextCache *labels, cairo_t *cr)
 {
   const BdChart *chart = bd_chart_lanes_get_chart (chart_lanes);
   const BdCallSequence *calls = chart->threads[chart->order[0]].calls;
@@ -89,11 +86,11 @@ measure_zooms (const char *name,
   for (guint64 i = 1; i <= N_ANCHORS && calls->n_calls > 0; i++)
     {
       gint64 anchor_ns = calls->calls[calls->n_calls * i / (N_ANCHORS + 1)].start_ns;
-      BdLaneViewport view = get_whole_view (chart, painter->labels);
+      BdLaneViewport view = get_whole_view (chart, labels);
 
       while (view.axis.visible.end_ns - view.axis.visible.start_ns > CLOSEST_NS)
         {
-          measure_frame (painter, cr, lanes, &view, &frames, &hovers);
+          measure_frame (labels, cr, lanes, &view, &frames, &hovers);
           bd_time_axis_zoom (&view.axis, ZOOM_PER_FRAME, bd_time_axis_to_x (&view.axis, anchor_ns));
         }
     }
@@ -116,7 +113,6 @@ measure_chart (const BdProfile *profile, const BdQuery *query, cairo_t *cr)
   g_autoptr (BdTextCache) labels = bd_text_cache_new (NULL);
   g_autoptr (BdCallPathTable) paths =
       bd_call_path_table_new (profile, query, NULL); /* the window has them */
-  BdLanePainter painter = { bd_palette_get (FALSE, FALSE), labels };
   double start_ms = now_ms ();
   g_autoptr (BdChart) chart = bd_chart_new (profile, query, NULL, NULL);
   g_autoptr (BdChartLanes) lanes = bd_chart_lanes_new (chart);
@@ -126,7 +122,7 @@ measure_chart (const BdProfile *profile, const BdQuery *query, cairo_t *cr)
   Tally first = { 0 }, hovers = { 0 };
   guint64 n_calls = 0;
 
-  measure_frame (&painter, cr, list, &view, &first, &hovers);
+  measure_frame (labels, cr, list, &view, &first, &hovers);
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     n_calls += chart->threads[track].calls->n_calls;
 
@@ -134,16 +130,16 @@ measure_chart (const BdProfile *profile, const BdQuery *query, cairo_t *cr)
            bd_profile_get_string (profile, profile->metrics[query->metric].id), n_calls,
            profile->n_tracks, built_ms - start_ms, first.worst_ms);
 
-  measure_zooms ("open", lanes, &painter, cr);
+  measure_zooms ("open", lanes, labels, cr);
   fold_threads (lanes, BD_LANE_COLLAPSED);
-  measure_zooms ("collapsed", lanes, &painter, cr);
+  measure_zooms ("collapsed", lanes, labels, cr);
   fold_threads (lanes, BD_LANE_UNFOLDED);
-  measure_zooms ("unfolded", lanes, &painter, cr);
+  measure_zooms ("unfolded", lanes, labels, cr);
 
   start_ms = now_ms ();
   bd_chart_lanes_take_matches (lanes, bd_chart_matches_new (chart, "e", NULL));
   g_print ("  searched in %.0f ms\n", now_ms () - start_ms);
-  measure_zooms ("dimmed", lanes, &painter, cr);
+  measure_zooms ("dimmed", lanes, labels, cr);
 }
 
 int

@@ -1,12 +1,11 @@
 /* Times the picture of a profile's slowest critical path: making it, and frames at every zoom.
  *
- *   bench-path PROFILE [PNG]
+ *   bench-path PROFILE
  */
 
 #include "analysis/backtrack/bd-objective-list.h"
 #include "formats/bd-load.h"
-#include "paint/backtrack/bd-critical-path-overlay.h"
-#include "paint/backtrack/bd-critical-path-picture.h"
+#include "paint/backtrack/bd-critical-path-lanes.h"
 
 #define WIDTH 1920
 #define HEIGHT 1080
@@ -32,12 +31,10 @@ find_slowest (const BdObjectiveList *list)
 }
 
 static void
-time_frames (const BdCriticalPathPicture *picture, cairo_t *cr, gint64 visible_ns)
+time_frames (const BdCriticalPathLanes *lanes, BdTextCache *labels, cairo_t *cr, gint64 visible_ns)
 {
-  BdRange bounds = picture->lanes->path->range;
-  BdLanePainter painter = { picture->palette, picture->labels, bd_critical_path_overlay_paint,
-                            picture->lanes };
-  int row_height = bd_text_cache_get_row_height (picture->labels);
+  BdRange bounds = lanes->path->range;
+  int row_height = bd_text_cache_get_row_height (labels);
   int titles_width = bd_lane_layout_suggest_titles_width (WIDTH, row_height);
   BdLaneViewport view = { bd_time_axis (bounds, WIDTH - titles_width), titles_width, HEIGHT,
                           row_height };
@@ -51,9 +48,9 @@ time_frames (const BdCriticalPathPicture *picture, cairo_t *cr, gint64 visible_n
 
       bd_time_axis_show (&view.axis, (BdRange){ start_ns, start_ns + visible_ns });
 
-      g_autoptr (BdLaneLayout) layout = bd_lane_layout_new (picture->lanes->list, &view);
+      g_autoptr (BdLaneLayout) layout = bd_lane_layout_new (lanes->list, &view);
 
-      bd_lane_painter_paint (&painter, cr, layout);
+      bd_lane_layout_paint (layout, cr, bd_palette_get (FALSE, FALSE), labels);
 
       double frame_ms = get_ms_since (start_us);
 
@@ -66,29 +63,22 @@ time_frames (const BdCriticalPathPicture *picture, cairo_t *cr, gint64 visible_n
 }
 
 static void
-time_picture (BdCriticalPathLanes *lanes, const char *png)
+time_picture (BdCriticalPathLanes *lanes)
 {
   g_autoptr (BdTextCache) labels = bd_text_cache_new (NULL);
-  BdCriticalPathPicture picture = { lanes, bd_palette_get (FALSE, FALSE), labels };
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
   cairo_t *cr = cairo_create (surface);
-  gint64 start_us = g_get_monotonic_time ();
-
-  bd_critical_path_picture_paint (&picture, cr, WIDTH);
-  g_print ("whole picture: %.1f ms\n", get_ms_since (start_us));
-  if (png != NULL)
-    cairo_surface_write_to_png (surface, png);
 
   for (gint64 visible_ns = lanes->path->range.end_ns - lanes->path->range.start_ns;
        visible_ns >= 10000; visible_ns /= ZOOM_STEP)
-    time_frames (&picture, cr, visible_ns);
+    time_frames (lanes, labels, cr, visible_ns);
 
   cairo_destroy (cr);
   cairo_surface_destroy (surface);
 }
 
 static gboolean
-run (const char *file, const char *png, GError **error)
+run (const char *file, GError **error)
 {
   g_autoptr (BdProfile) profile = bd_load_file (file, NULL, NULL, error);
   const BdCausalGraph *graph = profile != NULL ? bd_causal_graph_get (profile, error) : NULL;
@@ -110,7 +100,7 @@ run (const char *file, const char *png, GError **error)
 
   g_print ("%u segments and %u blockers in %u lanes: %.1f ms\n", path->segments.len,
            path->blockers.len, lanes->list->len, get_ms_since (start_us));
-  time_picture (lanes, png);
+  time_picture (lanes);
   return TRUE;
 }
 
@@ -121,11 +111,11 @@ main (int argc, char **argv)
 
   if (argc < 2)
     {
-      g_printerr ("Usage: bench-path PROFILE [PNG]\n");
+      g_printerr ("Usage: bench-path PROFILE\n");
       return 2;
     }
 
-  if (run (argv[1], argv[2], &error))
+  if (run (argv[1], &error))
     return 0;
 
   g_printerr ("%s\n", error != NULL ? error->message : "The profile has no objectives.");

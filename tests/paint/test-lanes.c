@@ -1,4 +1,4 @@
-#include "paint/lanes/bd-lane-painter.h"
+#include "paint/lanes/bd-lane-layout.h"
 
 #define N_ROUNDS 100
 #define MAX_BOXES 2500
@@ -166,7 +166,6 @@ test_picks_what_is_painted (gconstpointer count)
   g_autoptr (GPtrArray) lanes = g_ptr_array_new ();
   BdLane lane = { &numbered, "lane", .boxes = rows };
   BdLaneViewport view = { bd_time_axis ((BdRange){ 0, 10 * n_boxes }, 800), 100, 100, 20 };
-  BdLanePainter painter = { bd_palette_get (FALSE, FALSE), labels };
   cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 900, 100);
   cairo_t *cr = cairo_create (image);
 
@@ -174,7 +173,7 @@ test_picks_what_is_painted (gconstpointer count)
 
   g_autoptr (BdLaneLayout) layout = bd_lane_layout_new (lanes, &view);
 
-  bd_lane_painter_paint (&painter, cr, layout);
+  bd_lane_layout_paint (layout, cr, bd_palette_get (FALSE, FALSE), labels);
   cairo_surface_flush (image);
   for (guint32 item = 0; item < n_boxes; item++)
     {

@@ -81,7 +81,8 @@ describe (const BdLane *lane, guint32 item)
   return bd_critical_path_box_describe (get_box (lane, item), self->graph, self->path);
 }
 
-static const BdLaneKind path_kind = { get_fill, get_label, BD_TEXT_STYLE_PLAIN, describe };
+static const BdLaneKind path_kind = { get_fill, get_label, BD_TEXT_STYLE_PLAIN, describe,
+                                      .paint_over = bd_critical_path_lanes_paint_over };
 
 static const char *
 keep_title (BdCriticalPathLanes *self, char *title)
@@ -160,9 +161,6 @@ bd_critical_path_lanes_new (const BdProfile *profile,
                                  .list = g_ptr_array_new (),
                                  .titles = g_ptr_array_new_with_free_func (g_free) };
 
-  for (guint32 i = 0; i < path->blockers.len; i++)
-    self->has_related |= path->blockers.items[i].is_related;
-
   add_lane (self, &self->whole, &boxes->whole)->has_children = boxes->threads.len > 0;
   for (guint32 i = 0; i < boxes->threads.len; i++)
     add_thread (self, i);
@@ -188,26 +186,4 @@ const BdCriticalPathBox *
 bd_critical_path_lanes_get_box (BdLaneSpot spot)
 {
   return spot.item != BD_NONE ? get_box (spot.lane, spot.item) : NULL;
-}
-
-BdLaneSpot
-bd_critical_path_lanes_find_segment (BdCriticalPathLanes *self, guint32 segment)
-{
-  return (BdLaneSpot){ &self->whole.lane, BD_CRITICAL_PATH_ROW_SEGMENTS, segment };
-}
-
-BdLaneSpot
-bd_critical_path_lanes_find_blocker (BdCriticalPathLanes *self, BdRange range)
-{
-  gint64 middle_ns = range.start_ns + (range.end_ns - range.start_ns) / 2;
-
-  return (BdLaneSpot){ &self->whole.lane, BD_CRITICAL_PATH_ROW_MEANWHILE,
-                       bd_lane_find_nearest (&self->whole.lane, BD_CRITICAL_PATH_ROW_MEANWHILE,
-                                             middle_ns, range) };
-}
-
-BdLaneSpot
-bd_critical_path_lanes_find_need (BdCriticalPathLanes *self, guint32 need)
-{
-  return (BdLaneSpot){ &self->needs.lane, need, need };
 }

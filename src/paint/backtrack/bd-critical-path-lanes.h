@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/backtrack/bd-critical-path-boxes.h"
-#include "paint/lanes/bd-lane.h"
+#include "paint/lanes/bd-lane-layout.h"
 
 /* The lanes in which Backtrack shows a critical path. */
 
@@ -15,7 +15,6 @@ typedef struct
 } BdCriticalPathLane;
 
 /* A critical path as lanes: the whole path, which opens into its threads, and the sub-objectives.
- * Paint them with bd_critical_path_overlay_paint() as the overlay.
  */
 struct BdCriticalPathLanes
 {
@@ -28,7 +27,6 @@ struct BdCriticalPathLanes
   BdCriticalPathLane *threads; /* one for each of the boxes' threads */
   GPtrArray *list;             /* of BdLane, from the top down */
 
-  gboolean has_related; /* blockers */
   GPtrArray *titles;
   char *label; /* the last that was asked for */
 };
@@ -46,11 +44,11 @@ void bd_critical_path_lanes_reword (BdCriticalPathLanes *self, const BdProfile *
 /* Returns NULL for a lane itself, or for nothing. */
 const BdCriticalPathBox *bd_critical_path_lanes_get_box (BdLaneSpot spot);
 
-/* These give places in the lanes of the whole path and of the sub-objectives. */
-BdLaneSpot bd_critical_path_lanes_find_segment (BdCriticalPathLanes *self, guint32 segment);
-BdLaneSpot bd_critical_path_lanes_find_blocker (BdCriticalPathLanes *self, BdRange range);
-BdLaneSpot bd_critical_path_lanes_find_need (BdCriticalPathLanes *self, guint32 need);
-
 BdColor bd_blocker_get_color (gboolean is_related, const BdPalette *palette);
+
+/* The `paint_over` of these lanes. It adds the arrows between threads, the patterns of blockers and
+ * inferred links, and the sub-objectives, in time that depends only on the pixels.
+ */
+BdLanePaintOver bd_critical_path_lanes_paint_over;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCriticalPathLanes, bd_critical_path_lanes_free)

@@ -1,7 +1,5 @@
-#include "paint/backtrack/bd-critical-path-overlay.h"
-
 #include "analysis/backtrack/bd-critical-path-text.h"
-#include "paint/backtrack/bd-critical-path-marks.h"
+#include "paint/backtrack/bd-critical-path-patterns.h"
 #include "paint/backtrack/bd-kind-bar.h"
 #include "profile/bd-format.h"
 #include "report/wording/bd-critical-path-box-text.h"
@@ -59,13 +57,19 @@ get_label_room (cairo_rectangle_int_t area)
 }
 
 static void
+paint_blocker_pattern (Pass *pass, gboolean is_related, cairo_rectangle_int_t area)
+{
+  (is_related ? bd_paint_related : bd_paint_unrelated) (pass->cr, pass->palette, area);
+}
+
+static void
 paint_blocker (Pass *pass, const BdCriticalPathBox *box, cairo_rectangle_int_t area)
 {
   const BdBlocker *blocker = &pass->lanes->path->blockers.items[box->index];
   gboolean is_related = blocker->is_related;
   BdColor fill = bd_blocker_get_color (is_related, pass->palette);
 
-  bd_critical_path_mark_blocker (pass->cr, pass->palette, is_related, area);
+  paint_blocker_pattern (pass, is_related, area);
   if (area.width < MIN_LABELLED_WIDTH)
     return;
 
@@ -133,7 +137,7 @@ paint_blocker_strips (Pass *pass, const BdLanePlace *place)
       area.height = STRIP_HEIGHT;
       bd_color_fill (bd_blocker_get_color (is_related, pass->palette), pass->cr, area.x, area.y,
                      area.width, area.height);
-      bd_critical_path_mark_blocker (pass->cr, pass->palette, is_related, area);
+      paint_blocker_pattern (pass, is_related, area);
     }
 }
 
@@ -176,7 +180,7 @@ paint_band (Pass *pass, const BdLanePlace *place)
           (place->lane->parent == NULL || segment->wait == BD_NONE))
         paint_pocket (pass, segment, area);
       if (segment->is_inferred)
-        bd_critical_path_mark_inferred (pass->cr, pass->palette, area);
+        bd_paint_inferred (pass->cr, pass->palette, area);
     }
 }
 
@@ -322,45 +326,27 @@ paint_arrows (Pass *pass)
       }
 }
 
-static void
-paint_lanes (Pass *pass, gboolean fixed, int top, int bottom)
+void
+bd_critical_path_lanes_paint_over (const BdLaneLayout *layout,
+                                   const BdLanePlace *first,
+                                   const BdLanePlace *end,
+                                   const BdTimePainter *time,
+                                   cairo_t *cr)
 {
-  const BdLaneLayout *layout = pass->layout;
-  const BdLaneViewport *view = &layout->view;
+  const BdCriticalPathLanes *lanes = ((const BdCriticalPathLane *) first->lane)->owner;
+  g_autofree BdBoxPiece *pieces = g_new (BdBoxPiece, (gsize) time->axis.width);
+  Pass pass = { lanes, layout, time->palette, time->labels, cr, pieces };
 
-  cairo_save (pass->cr);
-  cairo_rectangle (pass->cr, view->titles_width, top, view->axis.width, bottom - top);
-  cairo_clip (pass->cr);
-
-  for (const BdLanePlace *place = layout->places; place < layout->places + layout->n_places;
-       place++)
+  for (const BdLanePlace *place = first; place < end; place++)
     {
-      if (place->is_fixed != fixed || place->y >= bottom || place->y + place->height <= top)
-        continue;
-
       if (place->lane->parent != NULL)
-        bd_color_fill (pass->palette->rule, pass->cr, view->titles_width, place->y - 1,
-                       view->axis.width, 1);
-      if (place->lane == &pass->lanes->needs.lane)
-        paint_needs (pass, place);
+        bd_color_fill (time->palette->rule, cr, time->x, place->y - 1, time->axis.width, 1);
+      if (place->lane == &lanes->needs.lane)
+        paint_needs (&pass, place);
       else
-        paint_band (pass, place);
+        paint_band (&pass, place);
     }
 
-  if (!fixed && pass->lanes->whole.lane.fold != BD_LANE_COLLAPSED)
-    paint_arrows (pass);
-  cairo_restore (pass->cr);
-}
-
-void
-bd_critical_path_overlay_paint (const BdLaneLayout *layout,
-                                cairo_t *cr,
-                                const BdLanePainter *painter,
-                                gpointer lanes)
-{
-  g_autofree BdBoxPiece *pieces = g_new (BdBoxPiece, (gsize) layout->view.axis.width);
-  Pass pass = { lanes, layout, painter->palette, painter->labels, cr, pieces };
-
-  paint_lanes (&pass, TRUE, layout->view.row_height, layout->fixed_height);
-  paint_lanes (&pass, FALSE, layout->fixed_height, layout->view.height);
+  if (!first->is_fixed && lanes->whole.lane.fold != BD_LANE_COLLAPSED)
+    paint_arrows (&pass);
 }

@@ -7,9 +7,6 @@
 
 #define CORNER_RADIUS 5
 #define PADDING 7
-#define SWATCH_SIZE 10
-#define WORD_GAP 5
-#define ENTRY_GAP 16
 
 BdColor
 bd_segment_kind_get_color (BdSegmentKind kind, const BdPalette *palette)
@@ -37,10 +34,9 @@ get_total_ns (const BdKindBar *self)
 }
 
 static void
-add_rounded_rectangle (cairo_t *cr, cairo_rectangle_int_t area, double radius)
+add_rounded_rectangle (cairo_t *cr, cairo_rectangle_int_t area)
 {
-  radius = MIN (radius, MIN (area.width, area.height) / 2.0);
-
+  double radius = MIN (CORNER_RADIUS, MIN (area.width, area.height) / 2.0);
   double left = area.x + radius, right = area.x + area.width - radius;
   double top = area.y + radius, bottom = area.y + area.height - radius;
 
@@ -79,7 +75,7 @@ bd_kind_bar_paint (const BdKindBar *self, cairo_t *cr, cairo_rectangle_int_t are
 
   area.width = (int) lround ((double) total_ns * pixels_per_ns);
   cairo_save (cr);
-  add_rounded_rectangle (cr, area, CORNER_RADIUS);
+  add_rounded_rectangle (cr, area);
   cairo_clip (cr);
 
   for (BdSegmentKind kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
@@ -97,55 +93,4 @@ bd_kind_bar_paint (const BdKindBar *self, cairo_t *cr, cairo_rectangle_int_t are
     }
 
   cairo_restore (cr);
-}
-
-static void
-paint_entry (const BdKindBar *self,
-             cairo_t *cr,
-             BdSegmentKind kind,
-             const char *time,
-             cairo_rectangle_int_t room)
-{
-  add_rounded_rectangle (cr,
-                         (cairo_rectangle_int_t){ room.x, room.y + (room.height - SWATCH_SIZE) / 2,
-                                                  SWATCH_SIZE, SWATCH_SIZE },
-                         2);
-  bd_color_set_source (bd_segment_kind_get_color (kind, self->palette), cr);
-  cairo_fill (cr);
-
-  room.x += SWATCH_SIZE + WORD_GAP;
-  room.x += WORD_GAP + bd_text_cache_draw (self->labels, cr, bd_segment_kind_get_title (kind),
-                                           BD_TEXT_STYLE_PLAIN, self->palette->dim_text, room);
-  bd_text_cache_draw (self->labels, cr, time, BD_TEXT_STYLE_PLAIN, self->palette->text, room);
-}
-
-int
-bd_kind_bar_paint_legend (const BdKindBar *self, cairo_t *cr, int x, int y, int width)
-{
-  int line_height = bd_text_cache_get_row_height (self->labels);
-  int height = line_height;
-  int used = 0;
-
-  for (BdSegmentKind kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
-    {
-      if (self->by_kind_ns[kind] == 0)
-        continue;
-
-      g_autofree char *time = bd_format_duration ((double) self->by_kind_ns[kind]);
-      int entry_width = SWATCH_SIZE + 2 * WORD_GAP + bd_text_cache_measure (self->labels, time) +
-                        bd_text_cache_measure (self->labels, bd_segment_kind_get_title (kind));
-
-      if (used > 0 && used + entry_width > width)
-        {
-          used = 0;
-          height += line_height;
-        }
-      if (cr != NULL)
-        paint_entry (self, cr, kind, time,
-                     (cairo_rectangle_int_t){ x + used, y + height - line_height, entry_width,
-                                              line_height });
-      used += entry_width + ENTRY_GAP;
-    }
-
-  return height;
 }

@@ -22,8 +22,3 @@ typedef struct
 
 /* Each part is named where there is room. It paints no background. */
 void bd_kind_bar_paint (const BdKindBar *self, cairo_t *cr, cairo_rectangle_int_t area);
-
-/* Names each kind that took time, with that time, in as many lines as @width calls for. Returns
- * their height. A NULL @cr only measures.
- */
-int bd_kind_bar_paint_legend (const BdKindBar *self, cairo_t *cr, int x, int y, int width);

@@ -41,13 +41,14 @@ append_cb (void *string, const unsigned char *data, unsigned int size)
   return CAIRO_STATUS_SUCCESS;
 }
 
-/* @text_layer may be NULL. */
+/* Takes @surface, and returns the first failure. @text_layer and @png may be NULL. */
 static cairo_status_t
 paint (const BdImage *self,
        const BdImageOptions *options,
        cairo_surface_t *surface,
        double scale,
-       GString *text_layer)
+       GString *text_layer,
+       BdOutput *png)
 {
   cairo_t *cr = cairo_create (surface);
 
@@ -59,13 +60,8 @@ paint (const BdImage *self,
   cairo_status_t status = cairo_status (cr);
 
   cairo_destroy (cr);
-  return status;
-}
-
-/* Takes @surface, and returns the first failure. */
-static cairo_status_t
-finish (cairo_surface_t *surface, cairo_status_t status)
-{
+  if (status == CAIRO_STATUS_SUCCESS && png != NULL)
+    status = cairo_surface_write_to_png_stream (surface, write_cb, png);
   cairo_surface_finish (surface);
   if (status == CAIRO_STATUS_SUCCESS)
     status = cairo_surface_status (surface);
@@ -85,7 +81,7 @@ write_svg (const BdImage *self, const BdImageOptions *options, BdOutput *output)
 
   cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PX);
 
-  cairo_status_t status = finish (surface, paint (self, options, surface, 1, text_layer));
+  cairo_status_t status = paint (self, options, surface, 1, text_layer, NULL);
   const char *end_tag = g_strrstr (drawing->str, "</svg>");
 
   if (status != CAIRO_STATUS_SUCCESS || end_tag == NULL)
@@ -104,12 +100,8 @@ write_png (const BdImage *self, const BdImageOptions *options, BdOutput *output)
 {
   cairo_surface_t *surface = cairo_image_surface_create (
       CAIRO_FORMAT_RGB24, options->width * options->scale, options->height * options->scale);
-  cairo_status_t status = paint (self, options, surface, options->scale, NULL);
 
-  if (status == CAIRO_STATUS_SUCCESS)
-    status = cairo_surface_write_to_png_stream (surface, write_cb, output);
-
-  return finish (surface, status);
+  return paint (self, options, surface, options->scale, NULL, output);
 }
 
 static cairo_status_t
@@ -123,7 +115,7 @@ write_pdf (const BdImage *self, const BdImageOptions *options, BdOutput *output)
 
   /* With the date of today, no two files would be the same. */
   cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
-  return finish (surface, paint (self, options, surface, POINTS_PER_PIXEL, NULL));
+  return paint (self, options, surface, POINTS_PER_PIXEL, NULL, NULL);
 }
 
 gboolean

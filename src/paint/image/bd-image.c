@@ -9,11 +9,9 @@
 
 #define MARGIN 14
 #define SPACING 3
-#define SWATCH_SIZE 12
-#define SWATCH_GAP 5
-#define KEY_GAP 16
-#define MAX_PARAGRAPH_LINES 4
+#define MAX_PARAGRAPH_LINES 6
 #define TITLE_FONT "Sans Bold 17px"
+#define LEAD_FONT "Sans Bold 15px"
 #define CAPTION_FONT "Sans 13px"
 
 typedef struct
@@ -58,6 +56,7 @@ bd_image_free (BdImage *self)
   bd_text_cache_free (self->labels);
   g_array_unref (self->keys);
   g_ptr_array_unref (self->captions);
+  g_free (self->lead);
   g_free (self->title);
   g_free (self);
 }
@@ -80,7 +79,7 @@ bd_image_add_part (BdImage *self, BdImagePartFunc func, gconstpointer data, gsiz
   g_array_append_vals (self->parts, &(Part){ func, g_memdup2 (data, size) }, 1);
 }
 
-/* This and the next two return the y below what they paint, and only measure for a NULL @cr. */
+/* This and the next return the y below what they paint, and only measure for a NULL @cr. */
 static int
 paint_paragraph (cairo_t *cr, const char *text, const char *font, BdColor color, int y, int width)
 {
@@ -111,47 +110,19 @@ paint_paragraph (cairo_t *cr, const char *text, const char *font, BdColor color,
 }
 
 static int
-paint_legend (const BdImage *self, cairo_t *cr, int y, int width)
-{
-  int row_height = bd_text_cache_get_row_height (self->labels);
-  int x = MARGIN;
-
-  for (guint i = 0; i < self->keys->len; i++)
-    {
-      const BdColorKey *key = &g_array_index (self->keys, BdColorKey, i);
-      int text_width = bd_text_cache_measure (self->labels, key->name);
-
-      if (x > MARGIN && x + SWATCH_SIZE + SWATCH_GAP + text_width > width - MARGIN)
-        {
-          x = MARGIN;
-          y += row_height;
-        }
-
-      cairo_rectangle_int_t area = { x + SWATCH_SIZE + SWATCH_GAP, y, text_width, row_height };
-
-      if (cr != NULL)
-        {
-          bd_color_fill (key->fill, cr, x, y + (row_height - SWATCH_SIZE) / 2, SWATCH_SIZE,
-                         SWATCH_SIZE);
-          bd_text_cache_draw (self->labels, cr, key->name, BD_TEXT_STYLE_PLAIN, self->palette->text,
-                              area);
-        }
-      x = area.x + text_width + KEY_GAP;
-    }
-
-  return self->keys->len > 0 ? y + row_height : y;
-}
-
-static int
 paint_heading (const BdImage *self, cairo_t *cr, int width)
 {
   int y = paint_paragraph (cr, self->title, TITLE_FONT, self->palette->text, MARGIN, width);
 
+  if (self->lead != NULL)
+    y = paint_paragraph (cr, self->lead, LEAD_FONT, self->palette->text, y + SPACING, width);
   for (guint i = 0; i < self->captions->len; i++)
     y = paint_paragraph (cr, self->captions->pdata[i], CAPTION_FONT, self->palette->dim_text, y,
                          width);
 
-  return paint_legend (self, cr, y, width) + 2 * SPACING;
+  y += bd_color_keys_paint (self->keys, cr, self->palette, self->labels,
+                            (cairo_rectangle_int_t){ MARGIN, y, width - 2 * MARGIN });
+  return y + 2 * SPACING;
 }
 
 int

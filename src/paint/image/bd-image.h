@@ -14,6 +14,7 @@
 typedef struct
 {
   char *title;
+  char *lead; /* NULL, or a printable sentence that stands out under the title */
   GPtrArray *captions;
   GArray *keys; /* of BdColorKey */
   const BdPalette *palette;

@@ -4,17 +4,16 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/backtrack/bd-critical-path-text.h"
 #include "analysis/chart/bd-chart.h"
 #include "base/bd-error.h"
-#include "paint/backtrack/bd-critical-path-picture.h"
+#include "paint/backtrack/bd-critical-path-patterns.h"
 #include "paint/image/bd-image-captions.h"
 #include "paint/image/bd-image-file.h"
-#include "paint/lanes/bd-lane-painter.h"
 #include "paint/lanes/bd-memory-lanes.h"
 #include "profile/bd-format.h"
 #include "report/wording/bd-comparison-text.h"
 
-#define HEAP_TITLES_ROWS 13
 #define PART_SPACING 10
 
 typedef struct
@@ -22,13 +21,13 @@ typedef struct
   const GPtrArray *lanes;
   BdRange bounds;
   BdRange visible;
-} ChartScene;
+} LaneScene;
 
 typedef struct
 {
   const BdProfile *profile;
   const BdQuery *query;
-} HeapScene;
+} MemoryScene;
 
 static int
 paint_flame (const BdImage *image, gconstpointer data, cairo_t *cr, int width, int height)
@@ -48,9 +47,9 @@ paint_flame (const BdImage *image, gconstpointer data, cairo_t *cr, int width, i
 }
 
 static int
-paint_chart (const BdImage *image, gconstpointer data, cairo_t *cr, int width, int height)
+paint_lanes (const BdImage *image, gconstpointer data, cairo_t *cr, int width, int height)
 {
-  const ChartScene *scene = data;
+  const LaneScene *scene = data;
   int row_height = bd_text_cache_get_row_height (image->labels);
   int titles_width = bd_lane_layout_suggest_titles_width (width, row_height);
   BdLaneViewport view = { bd_time_axis (scene->bounds, MAX (width - titles_width, 1)), titles_width,
@@ -61,39 +60,26 @@ paint_chart (const BdImage *image, gconstpointer data, cairo_t *cr, int width, i
   g_autoptr (BdLaneLayout) layout = bd_lane_layout_new (scene->lanes, &view);
 
   if (cr != NULL)
-    bd_lane_painter_paint (&(BdLanePainter){ image->palette, image->labels }, cr, layout);
+    bd_lane_layout_paint (layout, cr, image->palette, image->labels);
 
   return layout->content_height;
 }
 
 static int
-paint_heap (const BdImage *image, gconstpointer data, cairo_t *cr, int width, int height)
+paint_memory (const BdImage *image, gconstpointer data, cairo_t *cr, int width, int height)
 {
-  const HeapScene *scene = data;
+  const MemoryScene *scene = data;
   g_autoptr (BdMemoryLanes) lanes = bd_memory_lanes_new (scene->profile, scene->query);
-  int row_height = bd_text_cache_get_row_height (image->labels);
-  int titles_width = MIN (HEAP_TITLES_ROWS * row_height, width / 3);
-  BdLaneViewport view = { bd_time_axis (scene->profile->range, width - titles_width), titles_width,
-                          bd_memory_lanes_fit (lanes, row_height), row_height,
-                          .hides_ruler = TRUE };
+  LaneScene bands = { lanes->list, scene->profile->range, scene->query->range };
 
-  bd_time_axis_show (&view.axis, scene->query->range);
-  if (cr != NULL)
-    {
-      g_autoptr (BdLaneLayout) layout = bd_lane_layout_new (lanes->list, &view);
-      BdTimePainter time = { image->palette, image->labels, view.axis, titles_width };
-
-      bd_lane_painter_paint (&(BdLanePainter){ image->palette, image->labels }, cr, layout);
-      bd_time_painter_paint_ruler (&time, cr, view.height, row_height);
-    }
-
-  return view.height + row_height + PART_SPACING;
+  bd_memory_lanes_fit (lanes, bd_text_cache_get_row_height (image->labels));
+  return paint_lanes (image, &bands, cr, width, height) + PART_SPACING;
 }
 
 static int
-paint_path (const BdImage *image, gconstpointer data, cairo_t *cr, int width, int height)
+paint_kinds (const BdImage *image, gconstpointer path, cairo_t *cr, int width, int height)
 {
-  return bd_critical_path_picture_paint (data, cr, width);
+  return bd_critical_path_paint_bar (path, cr, image->palette, image->labels, width) + PART_SPACING;
 }
 
 static BdImage *
@@ -216,7 +202,7 @@ bd_image_new_chart (const BdImageSubject *subject,
 
   g_autoptr (BdImage) image = start_image (subject, _ ("Chart"));
   g_autoptr (BdBreakdown) costs = bd_breakdown_new (subject->profile, subject->query, NULL, error);
-  ChartScene scene = { lanes, bd_chart_get_bounds (subject->profile), visible };
+  LaneScene scene = { lanes, bd_chart_get_bounds (subject->profile), visible };
 
   if (costs == NULL || !describe (image, subject, costs, error))
     return NULL;
@@ -226,7 +212,7 @@ bd_image_new_chart (const BdImageSubject *subject,
   if (has_marks (lanes, BD_TIME_MARK_WARNING))
     bd_image_add_key (image, image->palette->warning, _ ("jank, above a thread"));
 
-  bd_image_add_part (image, paint_chart, &scene, sizeof scene);
+  bd_image_add_part (image, paint_lanes, &scene, sizeof scene);
   return g_steal_pointer (&image);
 }
 
@@ -234,7 +220,7 @@ BdImage *
 bd_image_new_allocations (const BdImageSubject *subject, const BdFlameScene *flame, GError **error)
 {
   g_autoptr (BdImage) image = start_image (subject, _ ("Allocations"));
-  HeapScene heap = { subject->profile, subject->query };
+  MemoryScene memory = { subject->profile, subject->query };
 
   if (bd_memory_curves_get (subject->profile, error) == NULL ||
       !describe (image, subject, get_costs (flame), error))
@@ -250,7 +236,7 @@ bd_image_new_allocations (const BdImageSubject *subject, const BdFlameScene *fla
                    error);
 
   if (has_bands)
-    bd_image_add_part (image, paint_heap, &heap, sizeof heap);
+    bd_image_add_part (image, paint_memory, &memory, sizeof memory);
   if (get_costs (flame) != NULL)
     add_flame (image, flame);
 
@@ -260,12 +246,22 @@ bd_image_new_allocations (const BdImageSubject *subject, const BdFlameScene *fla
 BdImage *
 bd_image_new_backtrack (const BdImageSubject *subject, BdCriticalPathLanes *lanes)
 {
+  const BdCriticalPath *path = lanes->path;
   BdImage *image = start_image (subject, _ ("Backtrack"));
-  BdCriticalPathPicture picture = { lanes, image->palette, image->labels };
+  g_autofree char *answer = bd_critical_path_dup_answer (path, lanes->graph);
+  g_autoptr (BdDiagnostic) dead_end = bd_critical_path_dup_warning (path, lanes->graph);
+  LaneScene scene = { lanes->list, path->range, path->range };
 
+  image->lead = bd_format_printable (answer);
+  bd_image_add_warnings (image, (const BdDiagnostic *[]){ dead_end, NULL });
   bd_image_add_warnings (image, subject->profile->warnings);
   bd_image_add_warnings (image, lanes->graph->warnings);
-  bd_image_add_part (image, paint_path, &picture, sizeof picture);
+  if (path->segments.len > 0)
+    {
+      bd_image_add_part (image, paint_kinds, path, sizeof *path);
+      bd_image_add_part (image, paint_lanes, &scene, sizeof scene);
+    }
+
   return image;
 }
 

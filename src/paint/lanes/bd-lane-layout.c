@@ -4,7 +4,7 @@
 #define MARKS_HEIGHT 10
 #define GRAPH_ROWS 2
 #define PICK_SLACK 3
-#define TITLES_WIDTH_IN_ROWS 11
+#define TITLES_WIDTH_IN_ROWS 12
 
 /* Far beyond any screen, and far from overflow. */
 #define MAX_HEIGHT (1 << 28)

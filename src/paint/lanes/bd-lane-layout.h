@@ -17,16 +17,16 @@ typedef struct
   gboolean hides_ruler;
 } BdLaneViewport;
 
-typedef struct
+struct BdLanePlace
 {
   BdLane *lane;
   int y; /* in the view, so it may be negative */
   int rows_y;
   int height;
   gboolean is_fixed;
-} BdLanePlace;
+};
 
-typedef struct
+struct BdLaneLayout
 {
   BdLaneViewport view;
   BdLanePlace *places; /* of the lanes that are shown, from the top down */
@@ -34,7 +34,7 @@ typedef struct
   int ruler_height;
   int fixed_height; /* of the ruler and the lanes that do not scroll */
   int content_height;
-} BdLaneLayout;
+};
 
 typedef enum
 {
@@ -69,5 +69,11 @@ int bd_lane_layout_to_x (const BdLaneLayout *self, gint64 time_ns);
 
 /* The height of the rows or the graph of @lane, without its marks and its fold. */
 int bd_lane_layout_get_rows_height (const BdLaneLayout *self, const BdLane *lane);
+
+/* Paints the whole view, background included, on any kind of surface. */
+void bd_lane_layout_paint (const BdLaneLayout *self,
+                           cairo_t *cr,
+                           const BdPalette *palette,
+                           BdTextCache *labels);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdLaneLayout, bd_lane_layout_free)

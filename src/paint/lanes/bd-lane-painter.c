@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "paint/lanes/bd-lane-painter.h"
+#include "paint/lanes/bd-lane-layout.h"
 #include "paint/lanes/bd-row-painter.h"
 
 #define MARGIN 6
@@ -10,7 +10,6 @@
 #define INDENT 14
 #define MIN_SUBTITLE_ROOM 40
 #define FOLDED_HINT_HEIGHT 3
-#define MAX_OVERVIEW_ROW_HEIGHT 4
 
 typedef struct
 {
@@ -170,6 +169,9 @@ static void
 paint_lanes (Pass *pass, gboolean fixed, int top, int bottom)
 {
   const BdLaneLayout *layout = pass->layout;
+  const BdLanePlace *first = layout->places;
+  const BdLanePlace *all_end = layout->places + layout->n_places;
+  const BdLanePlace *place;
 
   pass->top = top;
   pass->bottom = bottom;
@@ -177,32 +179,19 @@ paint_lanes (Pass *pass, gboolean fixed, int top, int bottom)
   cairo_rectangle (pass->cr, 0, top, get_width (layout), bottom - top);
   cairo_clip (pass->cr);
 
-  for (const BdLanePlace *place = layout->places; place < layout->places + layout->n_places;
-       place++)
-    {
-      if (place->is_fixed != fixed || place->y >= bottom || place->y + place->height <= top)
-        continue;
+  while (first < all_end && (first->is_fixed != fixed || first->y + first->height <= top))
+    first++;
+  for (place = first; place < all_end && place->is_fixed == fixed && place->y < bottom; place++)
+    (place->lane->band_height > 0 ? paint_band : paint_lane) (pass, place);
 
-      if (place->lane->band_height > 0)
-        paint_band (pass, place);
-      else
-        paint_lane (pass, place);
+  if (first < place && first->lane->kind->paint_over != NULL)
+    {
+      cairo_rectangle (pass->cr, pass->time.x, top, pass->time.axis.width, bottom - top);
+      cairo_clip (pass->cr);
+      first->lane->kind->paint_over (layout, first, place, &pass->time, pass->cr);
     }
 
   cairo_restore (pass->cr);
-}
-
-static void
-paint_overlay (const BdLanePainter *self, cairo_t *cr, const BdLaneLayout *layout)
-{
-  const BdLaneViewport *view = &layout->view;
-
-  cairo_save (cr);
-  cairo_rectangle (cr, view->titles_width, layout->ruler_height, view->axis.width,
-                   view->height - layout->ruler_height);
-  cairo_clip (cr);
-  self->overlay_func (layout, cr, self, self->overlay_data);
-  cairo_restore (cr);
 }
 
 static void
@@ -233,11 +222,13 @@ paint_backdrop (Pass *pass)
 }
 
 void
-bd_lane_painter_paint (const BdLanePainter *self, cairo_t *cr, const BdLaneLayout *layout)
+bd_lane_layout_paint (const BdLaneLayout *layout,
+                      cairo_t *cr,
+                      const BdPalette *palette,
+                      BdTextCache *labels)
 {
   const BdLaneViewport *view = &layout->view;
-  const BdPalette *palette = self->palette;
-  BdTimePainter time = { palette, self->labels, view->axis, view->titles_width };
+  BdTimePainter time = { palette, labels, view->axis, view->titles_width };
   g_autoptr (BdRowPainter) rows = bd_row_painter_new (&time, cr);
   Pass pass = { cr, layout, time, rows };
 
@@ -246,30 +237,4 @@ bd_lane_painter_paint (const BdLanePainter *self, cairo_t *cr, const BdLaneLayou
   paint_lanes (&pass, FALSE, layout->fixed_height, view->height);
   if (layout->fixed_height > layout->ruler_height)
     bd_color_fill (palette->dim_text, cr, 0, layout->fixed_height - 1, get_width (layout), 1);
-  if (self->overlay_func != NULL)
-    paint_overlay (self, cr, layout);
-}
-
-void
-bd_lane_paint_overview (const BdLane *lane,
-                        const BdTimePainter *time,
-                        cairo_t *cr,
-                        int y,
-                        int height)
-{
-  guint32 n_rows = lane->boxes != NULL ? lane->boxes->n_rows : 0;
-
-  if (lane->n_usual_rows > 0)
-    n_rows = MIN (n_rows, lane->n_usual_rows);
-  if (n_rows == 0 || height <= 0)
-    return;
-
-  g_autoptr (BdRowPainter) rows =
-      bd_row_painter_new (&(BdTimePainter){ time->palette, NULL, time->axis, time->x }, cr);
-  guint32 n_lines = MIN (n_rows, (guint32) height);
-  int line_height = MIN (height / (int) n_lines, MAX_OVERVIEW_ROW_HEIGHT);
-
-  for (guint32 line = 0; line < n_lines; line++)
-    bd_row_painter_paint_boxes (rows, lane, (guint32) ((guint64) line * n_rows / n_lines),
-                                y + (int) line * line_height, line_height);
 }

@@ -104,19 +104,13 @@ bd_lane_step (const BdLane *self, guint32 row, guint32 item, int step)
   return item + (guint32) step < self->graph->counter->n_points ? item + (guint32) step : BD_NONE;
 }
 
-gboolean
-bd_lane_spot_equal (BdLaneSpot self, BdLaneSpot other)
-{
-  return self.lane == other.lane && self.item == other.item;
-}
-
 char *
 bd_lane_spot_describe (BdLaneSpot self)
 {
   const BdLane *lane = self.lane;
 
   if (lane == NULL)
-    return NULL;
+    return g_strdup ("");
   if (self.item != BD_NONE)
     return lane->kind->describe (lane, self.item);
 

@@ -8,6 +8,17 @@
  * and a graph's points are items, which can be picked and selected.
  */
 typedef struct BdLane BdLane;
+typedef struct BdLanePlace BdLanePlace;
+typedef struct BdLaneLayout BdLaneLayout;
+
+/* Paints over the rows of the lanes from @first up to @end. They are all that is in view of either
+ * the fixed or the scrolling lanes.
+ */
+typedef void BdLanePaintOver (const BdLaneLayout *layout,
+                              const BdLanePlace *first,
+                              const BdLanePlace *end,
+                              const BdTimePainter *time,
+                              cairo_t *cr);
 
 /* How a lane looks and reads. Define it statically. */
 typedef struct
@@ -27,6 +38,8 @@ typedef struct
    */
   char *(
       *paint_band) (const BdLane *lane, const BdTimePainter *time, cairo_t *cr, int y, int height);
+
+  BdLanePaintOver *paint_over; /* optional, for a view whose lanes are all of this kind */
 } BdLaneKind;
 
 typedef enum
@@ -93,7 +106,5 @@ BdRange bd_lane_get_range (const BdLane *self, guint32 item);
 guint32 bd_lane_find_nearest (const BdLane *self, guint32 row, gint64 time_ns, BdRange within);
 guint32 bd_lane_step (const BdLane *self, guint32 row, guint32 item, int step);
 
-gboolean bd_lane_spot_equal (BdLaneSpot self, BdLaneSpot other);
-
-/* Returns NULL for nothing. Free it with g_free(). */
+/* The text is empty for nothing. Free it with g_free(). */
 char *bd_lane_spot_describe (BdLaneSpot self);

@@ -20,8 +20,15 @@ static const char *
 hover (BdNavigator *navigator, const BdPointer *pointer)
 {
   BdFlameGraph *self = BD_FLAME_GRAPH (navigator);
+  BdNodeIndex node = pointer != NULL ? pick (self, pointer->x, pointer->y) : BD_NONE;
 
-  _bd_flame_graph_hover (self, pointer != NULL ? pick (self, pointer->x, pointer->y) : BD_NONE);
+  if (node != self->hovered)
+    {
+      self->hovered = node;
+      gtk_widget_queue_draw (GTK_WIDGET (self));
+      g_signal_emit_by_name (self, "hovered", node);
+    }
+
   return NULL;
 }
 

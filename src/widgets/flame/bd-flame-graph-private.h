@@ -22,7 +22,6 @@ struct _BdFlameGraph
   BdColorBy color_by;
   BdFlameStyleFunc style_func;
   gpointer style_data;
-  GDestroyNotify style_destroy;
   BdFlameLayout *layout; /* NULL without a tree */
 
   BdNodeIndex selected;
@@ -43,7 +42,6 @@ struct _BdFlameGraph
 
 /* Selects on the user's behalf, and emits `selected`. */
 void _bd_flame_graph_select (BdFlameGraph *self, BdNodeIndex node);
-void _bd_flame_graph_hover (BdFlameGraph *self, BdNodeIndex node);
 
 void _bd_flame_graph_init_zoom (BdFlameGraph *self);
 

@@ -9,15 +9,6 @@
 
 #define MIN_OUTLINE_WIDTH 4
 
-enum
-{
-  HOVERED,
-  SELECTED,
-  N_SIGNALS,
-};
-
-static guint signals[N_SIGNALS];
-
 G_DEFINE_FINAL_TYPE (BdFlameGraph, bd_flame_graph, BD_TYPE_NAVIGATOR)
 
 static char *
@@ -66,19 +57,12 @@ bd_flame_graph_describe (BdFlameGraph *self, BdNodeIndex node)
 }
 
 static void
-update_description (BdFlameGraph *self)
-{
-  g_autofree char *description =
-      bd_flame_graph_describe (self, self->selected != BD_NONE ? self->selected : BD_NODE_ROOT);
-
-  bd_speak_description (self, description);
-}
-
-static void
 store_selection (BdFlameGraph *self, BdNodeIndex node)
 {
+  g_autofree char *text = bd_flame_graph_describe (self, node != BD_NONE ? node : BD_NODE_ROOT);
+
   self->selected = node;
-  update_description (self);
+  bd_speak_description (self, text);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -89,18 +73,7 @@ _bd_flame_graph_select (BdFlameGraph *self, BdNodeIndex node)
     return;
 
   store_selection (self, node);
-  g_signal_emit (self, signals[SELECTED], 0, node);
-}
-
-void
-_bd_flame_graph_hover (BdFlameGraph *self, BdNodeIndex node)
-{
-  if (node == self->hovered)
-    return;
-
-  self->hovered = node;
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-  g_signal_emit (self, signals[HOVERED], 0, node);
+  g_signal_emit_by_name (self, "selected", node);
 }
 
 BdNodeIndex
@@ -180,19 +153,12 @@ bd_flame_graph_set_color_by (BdFlameGraph *self, BdColorBy color_by)
 }
 
 void
-bd_flame_graph_set_style_func (BdFlameGraph *self,
-                               BdFlameStyleFunc func,
-                               gpointer user_data,
-                               GDestroyNotify destroy)
+bd_flame_graph_set_style_func (BdFlameGraph *self, BdFlameStyleFunc func, gpointer user_data)
 {
   g_return_if_fail (BD_IS_FLAME_GRAPH (self));
 
-  if (self->style_destroy != NULL)
-    self->style_destroy (self->style_data);
-
   self->style_func = func;
   self->style_data = user_data;
-  self->style_destroy = destroy;
   bd_canvas_invalidate (BD_CANVAS (self));
 }
 
@@ -343,34 +309,22 @@ bd_flame_graph_dispose (GObject *object)
   if (self->glide != NULL)
     adw_animation_pause (self->glide);
   g_clear_object (&self->glide);
-  bd_flame_graph_set_style_func (self, NULL, NULL, NULL);
-
-  G_OBJECT_CLASS (bd_flame_graph_parent_class)->dispose (object);
-}
-
-static void
-bd_flame_graph_finalize (GObject *object)
-{
-  BdFlameGraph *self = BD_FLAME_GRAPH (object);
-
   g_clear_pointer (&self->layout, bd_flame_layout_free);
   g_clear_pointer (&self->search, bd_search_unref);
   g_clear_pointer (&self->tree, bd_call_tree_unref);
   g_clear_pointer (&self->zooms, g_array_unref);
 
-  G_OBJECT_CLASS (bd_flame_graph_parent_class)->finalize (object);
+  G_OBJECT_CLASS (bd_flame_graph_parent_class)->dispose (object);
 }
 
 static void
 bd_flame_graph_class_init (BdFlameGraphClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   BdCanvasClass *canvas_class = BD_CANVAS_CLASS (klass);
   GType type = G_TYPE_FROM_CLASS (klass);
 
-  object_class->dispose = bd_flame_graph_dispose;
-  object_class->finalize = bd_flame_graph_finalize;
+  G_OBJECT_CLASS (klass)->dispose = bd_flame_graph_dispose;
   widget_class->map = bd_flame_graph_map;
   canvas_class->measure_height = bd_flame_graph_measure_height;
   canvas_class->arrange = bd_flame_graph_arrange;
@@ -378,10 +332,10 @@ bd_flame_graph_class_init (BdFlameGraphClass *klass)
   canvas_class->overlay = bd_flame_graph_overlay;
   _bd_flame_graph_class_init_input (BD_NAVIGATOR_CLASS (klass));
 
-  signals[HOVERED] = g_signal_new ("hovered", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                   G_TYPE_NONE, 1, G_TYPE_UINT);
-  signals[SELECTED] = g_signal_new ("selected", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                    G_TYPE_NONE, 1, G_TYPE_UINT);
+  g_signal_new ("hovered", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_UINT);
+  g_signal_new ("selected", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_UINT);
   g_signal_new ("context-menu", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
                 G_TYPE_UINT, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
   g_signal_new ("zoom-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);

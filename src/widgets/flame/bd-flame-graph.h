@@ -36,10 +36,9 @@ void bd_flame_graph_set_search (BdFlameGraph *self, const BdSearch *search);
 
 /* See bd_color_by_suggest() for a profile's first look. */
 void bd_flame_graph_set_color_by (BdFlameGraph *self, BdColorBy color_by);
-void bd_flame_graph_set_style_func (BdFlameGraph *self,
-                                    BdFlameStyleFunc func,
-                                    gpointer user_data,
-                                    GDestroyNotify destroy);
+
+/* @user_data is borrowed. */
+void bd_flame_graph_set_style_func (BdFlameGraph *self, BdFlameStyleFunc func, gpointer user_data);
 
 /* Selects @node, which may be BD_NONE, and brings it into view. */
 void bd_flame_graph_set_selected (BdFlameGraph *self, BdNodeIndex node);

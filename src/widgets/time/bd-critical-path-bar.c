@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/backtrack/bd-critical-path-text.h"
-#include "paint/backtrack/bd-critical-path-picture.h"
+#include "paint/backtrack/bd-critical-path-patterns.h"
 #include "profile/bd-format.h"
 #include "widgets/bd-plain-text.h"
 
@@ -13,7 +13,7 @@ struct _BdCriticalPathBar
 {
   BdCanvas parent_instance;
 
-  BdCriticalPathLanes *lanes;
+  const BdCriticalPath *path;
 };
 
 G_DEFINE_FINAL_TYPE (BdCriticalPathBar, bd_critical_path_bar, BD_TYPE_CANVAS)
@@ -21,10 +21,11 @@ G_DEFINE_FINAL_TYPE (BdCriticalPathBar, bd_critical_path_bar, BD_TYPE_CANVAS)
 static int
 paint_bar (BdCanvas *canvas, cairo_t *cr, int width)
 {
-  BdCriticalPathPicture picture = { BD_CRITICAL_PATH_BAR (canvas)->lanes,
-                                    bd_canvas_get_palette (canvas), bd_canvas_get_labels (canvas) };
+  const BdCriticalPath *path = BD_CRITICAL_PATH_BAR (canvas)->path;
 
-  return picture.lanes != NULL ? bd_critical_path_picture_paint_bar (&picture, cr, 0, 0, width) : 0;
+  return path != NULL ? bd_critical_path_paint_bar (path, cr, bd_canvas_get_palette (canvas),
+                                                    bd_canvas_get_labels (canvas), width)
+                      : 0;
 }
 
 static void
@@ -66,20 +67,20 @@ bd_critical_path_bar_init (BdCriticalPathBar *self)
 }
 
 void
-bd_critical_path_bar_set_lanes (BdCriticalPathBar *self, BdCriticalPathLanes *lanes)
+bd_critical_path_bar_set_path (BdCriticalPathBar *self, const BdCriticalPath *path)
 {
   g_autoptr (GString) description = g_string_new (NULL);
 
-  for (BdSegmentKind kind = 0; lanes != NULL && kind < BD_N_SEGMENT_KINDS; kind++)
-    if (lanes->path->by_kind_ns[kind] > 0)
+  for (BdSegmentKind kind = 0; path != NULL && kind < BD_N_SEGMENT_KINDS; kind++)
+    if (path->by_kind_ns[kind] > 0)
       {
-        g_autofree char *time = bd_format_duration ((double) lanes->path->by_kind_ns[kind]);
+        g_autofree char *time = bd_format_duration ((double) path->by_kind_ns[kind]);
 
         g_string_append_printf (description, "%s%s %s", description->len > 0 ? ", " : "",
                                 bd_segment_kind_get_title (kind), time);
       }
 
-  self->lanes = lanes;
+  self->path = path;
   bd_speak_description (self, description->str);
   bd_canvas_invalidate (BD_CANVAS (self));
   gtk_widget_queue_resize (GTK_WIDGET (self));

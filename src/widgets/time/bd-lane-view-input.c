@@ -76,7 +76,7 @@ static BdLaneSpot
 step_lane (BdLaneView *self, int step)
 {
   const BdLaneLayout *layout = bd_lane_view_get_layout (self);
-  const BdLanePlace *place = bd_lane_layout_find (layout, bd_lane_view_get_selected (self).lane);
+  const BdLanePlace *place = bd_lane_layout_find (layout, self->selected.lane);
   BdLaneSpot spot;
 
   if (place == NULL)
@@ -93,9 +93,9 @@ step_lane (BdLaneView *self, int step)
 static BdLaneSpot
 find_in_row (BdLaneView *self, guint32 row, BdRange within)
 {
-  BdLane *lane = bd_lane_view_get_selected (self).lane;
-  gint64 time_ns = CLAMP (bd_lane_view_get_anchor (self), within.start_ns,
-                          MAX (within.start_ns, within.end_ns - 1));
+  BdLane *lane = self->selected.lane;
+  gint64 time_ns =
+      CLAMP (self->anchor_ns, within.start_ns, MAX (within.start_ns, within.end_ns - 1));
 
   return (BdLaneSpot){ lane, row, bd_lane_find_nearest (lane, row, time_ns, within) };
 }
@@ -104,7 +104,7 @@ find_in_row (BdLaneView *self, guint32 row, BdRange within)
 static BdLaneSpot
 step_down (BdLaneView *self)
 {
-  BdLaneSpot from = bd_lane_view_get_selected (self);
+  BdLaneSpot from = self->selected;
   BdLaneSpot spot = BD_LANE_SPOT_NONE;
   gboolean is_item = from.item != BD_NONE;
 
@@ -116,7 +116,7 @@ step_down (BdLaneView *self)
   else
     for (guint32 row = is_item ? from.row + 1 : 0;
          spot.item == BD_NONE && row < bd_lane_get_n_rows (from.lane); row++)
-      spot = find_in_row (self, row, bd_lane_view_get_axis (self)->visible);
+      spot = find_in_row (self, row, self->axis.visible);
 
   return spot.item != BD_NONE ? spot : step_lane (self, 1);
 }
@@ -124,7 +124,7 @@ step_down (BdLaneView *self)
 static BdLaneSpot
 step_up (BdLaneView *self)
 {
-  BdLaneSpot from = bd_lane_view_get_selected (self);
+  BdLaneSpot from = self->selected;
   BdLaneSpot spot = BD_LANE_SPOT_NONE;
 
   if (from.item == BD_NONE)
@@ -133,7 +133,7 @@ step_up (BdLaneView *self)
   if (from.row > 0)
     spot = find_in_row (self, from.row - 1, bd_lane_get_range (from.lane, from.item));
   for (guint32 row = from.row; spot.item == BD_NONE && row-- > 0;)
-    spot = find_in_row (self, row, bd_lane_view_get_axis (self)->visible);
+    spot = find_in_row (self, row, self->axis.visible);
 
   return spot.item != BD_NONE ? spot : spot_of_lane (from.lane);
 }
@@ -146,7 +146,7 @@ go_to (BdLaneView *self, BdLaneSpot spot)
 
   g_autofree char *text = bd_lane_spot_describe (spot);
 
-  _bd_lane_view_select (self, spot, bd_lane_view_get_anchor (self));
+  _bd_lane_view_select (self, spot, self->anchor_ns);
   bd_lane_view_reveal_selected (self);
   g_signal_emit_by_name (self, "hovered", text);
 }
@@ -155,7 +155,7 @@ go_to (BdLaneView *self, BdLaneSpot spot)
 static void
 step_sideways (BdLaneView *self, int step)
 {
-  BdLaneSpot spot = bd_lane_view_get_selected (self);
+  BdLaneSpot spot = self->selected;
 
   if (spot.lane == NULL)
     bd_navigator_pan (BD_NAVIGATOR (self), step);
@@ -172,33 +172,24 @@ step_sideways (BdLaneView *self, int step)
 static void
 go_to_end (BdLaneView *self, int step)
 {
-  BdLaneSpot spot = bd_lane_view_get_selected (self);
+  BdLaneSpot spot = self->selected;
   gint64 time_ns = step < 0 ? -BD_TIME_LIMIT : BD_TIME_LIMIT;
 
   if (spot.item == BD_NONE)
-    spot = step_lane (self, step * (int) bd_lane_view_get_lanes (self)->len);
+    spot = step_lane (self, step * (int) self->lanes->len);
   else
     spot.item = bd_lane_find_nearest (spot.lane, spot.row, time_ns, BD_RANGE_ALL);
 
   go_to (self, spot);
 }
 
-static BdRange
-get_current_range (BdLaneView *self)
-{
-  BdLaneSpot spot = bd_lane_view_get_selected (self);
-
-  return spot.item != BD_NONE ? bd_lane_get_range (spot.lane, spot.item)
-                              : bd_lane_view_get_axis (self)->visible;
-}
-
 static void
 activate (BdLaneView *self)
 {
-  BdLaneSpot spot = bd_lane_view_get_selected (self);
+  BdLaneSpot spot = self->selected;
 
   if (spot.item != BD_NONE)
-    bd_lane_view_zoom_to (self, get_current_range (self));
+    bd_lane_view_zoom_to (self, bd_lane_view_get_current_range (self));
   else if (spot.lane != NULL)
     toggle_collapsed (self, spot.lane);
 }
@@ -209,7 +200,7 @@ open_menu_at_selection (BdLaneView *self)
   const BdLaneLayout *layout = bd_lane_view_get_layout (self);
   cairo_rectangle_int_t area = { 0 };
 
-  bd_lane_layout_get_area (layout, bd_lane_view_get_selected (self), &area);
+  bd_lane_layout_get_area (layout, self->selected, &area);
   g_signal_emit_by_name (self, "context-menu", area.x + area.width / 2.0,
                          (double) CLAMP (area.y + layout->view.row_height, 0, layout->view.height));
 }
@@ -217,12 +208,12 @@ open_menu_at_selection (BdLaneView *self)
 static gboolean
 back_out (BdLaneView *self)
 {
-  const BdTimeAxis *axis = bd_lane_view_get_axis (self);
+  const BdTimeAxis *axis = &self->axis;
 
   if (!bd_range_is_same (axis->visible, axis->bounds))
     bd_lane_view_set_visible_range (self, axis->bounds);
-  else if (bd_lane_view_get_selected (self).lane != NULL)
-    _bd_lane_view_select (self, BD_LANE_SPOT_NONE, bd_lane_view_get_anchor (self));
+  else if (self->selected.lane != NULL)
+    _bd_lane_view_select (self, BD_LANE_SPOT_NONE, self->anchor_ns);
   else if (!bd_range_is_same (bd_lane_view_get_range (self), BD_RANGE_ALL))
     bd_lane_view_select_range (self, BD_RANGE_ALL);
   else
@@ -235,7 +226,7 @@ static gboolean
 press_key (BdNavigator *navigator, guint key, GdkModifierType modifiers)
 {
   BdLaneView *self = BD_LANE_VIEW (navigator);
-  gboolean is_on_item = bd_lane_view_get_selected (self).item != BD_NONE;
+  gboolean is_on_item = self->selected.item != BD_NONE;
   gboolean has_shift = (modifiers & GDK_SHIFT_MASK) != 0;
 
   switch (key)
@@ -260,7 +251,7 @@ press_key (BdNavigator *navigator, guint key, GdkModifierType modifiers)
       activate (self);
       return TRUE;
     case GDK_KEY_space:
-      bd_lane_view_select_range (self, get_current_range (self));
+      bd_lane_view_select_range (self, bd_lane_view_get_current_range (self));
       return TRUE;
     case GDK_KEY_Menu:
       open_menu_at_selection (self);
@@ -277,7 +268,7 @@ get_selection_x (BdNavigator *navigator)
 {
   BdLaneView *self = BD_LANE_VIEW (navigator);
   const BdLaneViewport *view = &bd_lane_view_get_layout (self)->view;
-  BdRange range = get_current_range (self);
+  BdRange range = bd_lane_view_get_current_range (self);
   double start = MAX (bd_time_axis_to_x (&view->axis, range.start_ns), 0);
   double end = MIN (bd_time_axis_to_x (&view->axis, range.end_ns), view->axis.width);
 

@@ -11,29 +11,7 @@
 #define HANDLE_REACH 5
 #define VEIL_ALPHA 0.6f
 
-typedef struct
-{
-  GPtrArray *lanes;
-  BdLaneLayout *layout;   /* see bd_lane_view_get_layout() */
-  BdTimeAxis axis;        /* as this view draws it */
-  BdLaneView *axis_owner; /* NULL unless the axis is that of another view */
-  BdTimeAxis own_axis;    /* see get_shared_axis() */
-  BdRange range;
-  BdLaneOverlayFunc overlay_func;
-  gpointer overlay_data;
-
-  BdLaneSpot selected;
-  BdLaneSpot hovered;
-  gint64 anchor_ns; /* within the selection: the time that Up and Down keep to */
-  gboolean wants_reveal;
-
-  BdTimeAxis start_axis; /* the shared axis when the gesture began */
-  BdRange start_range;   /* the range then, cut to the bounds */
-  gboolean drags_range;
-  BdRange dragged_range;
-} BdLaneViewPrivate;
-
-G_DEFINE_TYPE_WITH_PRIVATE (BdLaneView, bd_lane_view, BD_TYPE_NAVIGATOR)
+G_DEFINE_TYPE (BdLaneView, bd_lane_view, BD_TYPE_NAVIGATOR)
 
 static gboolean
 is_overview (BdLaneView *self)
@@ -44,28 +22,21 @@ is_overview (BdLaneView *self)
 static BdLaneView *
 get_axis_owner (BdLaneView *self)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
-  return priv->axis_owner != NULL ? priv->axis_owner : self;
+  return self->axis_owner != NULL ? self->axis_owner : self;
 }
 
-/* The bounds and the visible time that all views of the axis have in common. Its width is unused.
- */
+/* The bounds and the visible time that all views of the axis share. Its width is unused. */
 static BdTimeAxis *
 get_shared_axis (BdLaneView *self)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (get_axis_owner (self));
-
-  return &priv->own_axis;
+  return &get_axis_owner (self)->own_axis;
 }
 
 const BdLaneLayout *
 bd_lane_view_get_layout (BdLaneView *self)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
   bd_canvas_ensure_arranged (BD_CANVAS (self));
-  return priv->layout;
+  return self->layout;
 }
 
 BdTimePainter
@@ -88,15 +59,13 @@ bd_lane_view_to_time (BdLaneView *self, double x)
 static void
 lay_out (BdLaneView *self, int width, int height)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
   int row_height = bd_canvas_get_row_height (BD_CANVAS (self));
-  int titles_width =
-      BD_LANE_VIEW_GET_CLASS (get_axis_owner (self))->get_titles_width (width, row_height);
+  int titles_width = bd_lane_layout_suggest_titles_width (width, row_height);
 
-  priv->axis.width = MAX (1, width - titles_width);
-  g_clear_pointer (&priv->layout, bd_lane_layout_free);
-  priv->layout = bd_lane_layout_new (
-      priv->lanes, &(BdLaneViewport){ priv->axis, titles_width, height, row_height,
+  self->axis.width = MAX (1, width - titles_width);
+  g_clear_pointer (&self->layout, bd_lane_layout_free);
+  self->layout = bd_lane_layout_new (
+      self->lanes, &(BdLaneViewport){ self->axis, titles_width, height, row_height,
                                       bd_canvas_get_scroll (BD_CANVAS (self)),
                                       BD_LANE_VIEW_GET_CLASS (self)->hides_ruler });
 }
@@ -104,13 +73,12 @@ lay_out (BdLaneView *self, int width, int height)
 static void
 scroll_to_selection (BdLaneView *self)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-  const BdLaneLayout *layout = priv->layout;
-  const BdLanePlace *place = bd_lane_layout_find (layout, priv->selected.lane);
+  const BdLaneLayout *layout = self->layout;
+  const BdLanePlace *place = bd_lane_layout_find (layout, self->selected.lane);
   int margin = layout->view.row_height;
   cairo_rectangle_int_t area;
 
-  if (place == NULL || place->is_fixed || !bd_lane_layout_get_area (layout, priv->selected, &area))
+  if (place == NULL || place->is_fixed || !bd_lane_layout_get_area (layout, self->selected, &area))
     return;
 
   int past_top = layout->fixed_height + margin - area.y;
@@ -124,41 +92,34 @@ static int
 bd_lane_view_arrange (BdCanvas *canvas, int width, int height)
 {
   BdLaneView *self = BD_LANE_VIEW (canvas);
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
 
   lay_out (self, width, height);
 
   /* A selection can be asked for before the widget has a size. */
-  if (priv->wants_reveal && height > 0)
+  if (self->wants_reveal && height > 0)
     {
-      priv->wants_reveal = FALSE;
+      self->wants_reveal = FALSE;
       scroll_to_selection (self);
     }
 
   bd_navigator_queue_hover (BD_NAVIGATOR (self));
-  return priv->layout->content_height;
+  return self->layout->content_height;
 }
 
 static void
 bd_lane_view_paint (BdCanvas *canvas, cairo_t *cr, int width, int height)
 {
-  BdLaneView *self = BD_LANE_VIEW (canvas);
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-  BdLanePainter painter = { bd_canvas_get_palette (canvas), bd_canvas_get_labels (canvas),
-                            priv->overlay_func, priv->overlay_data };
-
-  bd_lane_painter_paint (&painter, cr, priv->layout);
+  bd_lane_layout_paint (BD_LANE_VIEW (canvas)->layout, cr, bd_canvas_get_palette (canvas),
+                        bd_canvas_get_labels (canvas));
 }
 
 BdRange
 bd_lane_view_get_range (BdLaneView *self)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
   if (is_overview (self))
     return get_shared_axis (self)->visible;
 
-  return priv->drags_range ? priv->dragged_range : priv->range;
+  return self->drags_range ? self->dragged_range : self->range;
 }
 
 gboolean
@@ -208,8 +169,7 @@ outline_spot (BdLaneView *self,
               BdColor color,
               int thickness)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-  const BdLaneLayout *layout = priv->layout;
+  const BdLaneLayout *layout = self->layout;
   cairo_rectangle_int_t area;
 
   if (!bd_lane_layout_get_area (layout, spot, &area) || area.width == 0)
@@ -239,16 +199,15 @@ static void
 bd_lane_view_overlay (BdCanvas *canvas, GtkSnapshot *snapshot)
 {
   BdLaneView *self = BD_LANE_VIEW (canvas);
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
   const BdPalette *palette = bd_canvas_get_palette (canvas);
   cairo_rectangle_int_t area;
 
   if (bd_lane_view_get_range_area (self, &area))
     show_range (self, snapshot, area);
-  if (priv->hovered.item != BD_NONE)
-    outline_spot (self, snapshot, priv->hovered, palette->text, 1);
+  if (self->hovered.item != BD_NONE)
+    outline_spot (self, snapshot, self->hovered, palette->text, 1);
 
-  outline_spot (self, snapshot, priv->selected, palette->dark ? palette->text : palette->accent, 2);
+  outline_spot (self, snapshot, self->selected, palette->dark ? palette->text : palette->accent, 2);
 }
 
 static BdGrip
@@ -289,28 +248,26 @@ static void
 bd_lane_view_note_start (BdNavigator *navigator)
 {
   BdLaneView *self = BD_LANE_VIEW (navigator);
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-  BdTimeAxis cut = priv->axis;
+  BdTimeAxis cut = self->axis;
 
   bd_time_axis_show (&cut, bd_lane_view_get_range (self));
-  priv->start_range = cut.visible;
-  priv->start_axis = *get_shared_axis (self);
-  priv->start_axis.width = priv->axis.width;
+  self->start_range = cut.visible;
+  self->start_axis = *get_shared_axis (self);
+  self->start_axis.width = self->axis.width;
 }
 
 static BdRange
 find_dragged_range (BdLaneView *self, BdGrip grip, double from_x, double to_x)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-  BdRange range = priv->start_range;
+  BdRange range = self->start_range;
   gint64 moved_ns = bd_lane_view_to_time (self, to_x);
 
   /* The view may have zoomed since the press, but an overview never does. */
-  gint64 fixed_ns = bd_time_axis_to_time (is_overview (self) ? &priv->axis : &priv->start_axis,
-                                          from_x - priv->layout->view.titles_width);
+  gint64 fixed_ns = bd_time_axis_to_time (is_overview (self) ? &self->axis : &self->start_axis,
+                                          from_x - self->layout->view.titles_width);
 
   if (grip == BD_GRIP_RANGE)
-    return bd_time_axis_shift (&priv->axis, range, moved_ns - fixed_ns);
+    return bd_time_axis_shift (&self->axis, range, moved_ns - fixed_ns);
   if (grip != BD_GRIP_NEW_RANGE)
     fixed_ns = grip == BD_GRIP_RANGE_START ? range.end_ns : range.start_ns;
 
@@ -321,7 +278,6 @@ static void
 bd_lane_view_drag_range (BdNavigator *navigator, BdGrip grip, double from_x, double to_x)
 {
   BdLaneView *self = BD_LANE_VIEW (navigator);
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
   BdRange range = find_dragged_range (self, grip, from_x, to_x);
 
   if (range.start_ns == range.end_ns)
@@ -335,8 +291,8 @@ bd_lane_view_drag_range (BdNavigator *navigator, BdGrip grip, double from_x, dou
 
   g_autofree char *length = bd_format_duration ((double) (range.end_ns - range.start_ns));
 
-  priv->drags_range = TRUE;
-  priv->dragged_range = range;
+  self->drags_range = TRUE;
+  self->dragged_range = range;
   gtk_widget_queue_draw (GTK_WIDGET (self));
   g_signal_emit_by_name (self, "hovered", length);
 }
@@ -345,24 +301,22 @@ static void
 bd_lane_view_drop_range (BdNavigator *navigator)
 {
   BdLaneView *self = BD_LANE_VIEW (navigator);
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
 
-  if (!priv->drags_range)
+  if (!self->drags_range)
     return;
 
-  priv->drags_range = FALSE;
+  self->drags_range = FALSE;
   gtk_widget_queue_draw (GTK_WIDGET (self));
   g_signal_emit_by_name (self, "hovered", NULL);
-  bd_lane_view_select_range (self, priv->dragged_range);
+  bd_lane_view_select_range (self, self->dragged_range);
 }
 
 static void
 bd_lane_view_move (BdNavigator *navigator, const BdMove *move)
 {
   BdLaneView *self = BD_LANE_VIEW (navigator);
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
   const BdLaneViewport *view = &bd_lane_view_get_layout (self)->view;
-  BdTimeAxis axis = move->is_from_start ? priv->start_axis : *get_shared_axis (self);
+  BdTimeAxis axis = move->is_from_start ? self->start_axis : *get_shared_axis (self);
 
   /* In an overview, the time under the pointer need not be in view at all. */
   double x = is_overview (self) ? view->axis.width / 2 : move->x - view->titles_width;
@@ -383,27 +337,24 @@ bd_lane_view_reset_zoom (BdNavigator *navigator)
 static char *
 bd_lane_view_describe (BdLaneView *self)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
-  if (priv->selected.lane == NULL)
+  if (self->selected.lane == NULL)
     return g_strdup (_ ("Nothing is selected. The arrow keys go through the lanes."));
-  if (priv->selected.item == BD_NONE)
-    return bd_lane_spot_describe (priv->selected);
+  if (self->selected.item == BD_NONE)
+    return bd_lane_spot_describe (self->selected);
 
-  g_autofree char *item = bd_lane_spot_describe (priv->selected);
+  g_autofree char *item = bd_lane_spot_describe (self->selected);
 
-  return g_strjoin (" · ", item, priv->selected.lane->title, NULL);
+  return g_strjoin (" · ", item, self->selected.lane->title, NULL);
 }
 
 static void
 bd_lane_view_finalize (GObject *object)
 {
   BdLaneView *self = BD_LANE_VIEW (object);
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
 
-  g_clear_pointer (&priv->layout, bd_lane_layout_free);
-  g_clear_object (&priv->axis_owner);
-  g_ptr_array_unref (priv->lanes);
+  g_clear_pointer (&self->layout, bd_lane_layout_free);
+  g_clear_object (&self->axis_owner);
+  g_ptr_array_unref (self->lanes);
 
   G_OBJECT_CLASS (bd_lane_view_parent_class)->finalize (object);
 }
@@ -426,7 +377,6 @@ bd_lane_view_class_init (BdLaneViewClass *klass)
   navigator_class->drag_range = bd_lane_view_drag_range;
   navigator_class->drop_range = bd_lane_view_drop_range;
   _bd_lane_view_class_init_input (navigator_class);
-  klass->get_titles_width = bd_lane_layout_suggest_titles_width;
   klass->describe = bd_lane_view_describe;
 
   g_signal_new ("hovered", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
@@ -446,12 +396,10 @@ bd_lane_view_class_init (BdLaneViewClass *klass)
 static void
 bd_lane_view_init (BdLaneView *self)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
-  priv->lanes = g_ptr_array_new ();
-  priv->axis = priv->own_axis = bd_time_axis ((BdRange){ 0, 1 }, 1);
-  priv->range = BD_RANGE_ALL;
-  priv->selected = priv->hovered = BD_LANE_SPOT_NONE;
+  self->lanes = g_ptr_array_new ();
+  self->axis = self->own_axis = bd_time_axis ((BdRange){ 0, 1 }, 1);
+  self->range = BD_RANGE_ALL;
+  self->selected = self->hovered = BD_LANE_SPOT_NONE;
 
   gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
   gtk_widget_set_vexpand (GTK_WIDGET (self), TRUE);
@@ -476,11 +424,9 @@ bd_lane_view_update_description (BdLaneView *self)
 static void
 lanes_changed (BdLaneView *self)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
-  if (priv->selected.lane != NULL && (!g_ptr_array_find (priv->lanes, priv->selected.lane, NULL) ||
-                                      !bd_lane_is_shown (priv->selected.lane)))
-    priv->selected = BD_LANE_SPOT_NONE;
+  if (self->selected.lane != NULL && (!g_ptr_array_find (self->lanes, self->selected.lane, NULL) ||
+                                      !bd_lane_is_shown (self->selected.lane)))
+    self->selected = BD_LANE_SPOT_NONE;
 
   _bd_lane_view_hover (self, BD_LANE_SPOT_NONE);
   bd_lane_view_update_description (self);
@@ -492,29 +438,26 @@ lanes_changed (BdLaneView *self)
 static void
 axis_changed (BdLaneView *self)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
   const BdTimeAxis *shared = get_shared_axis (self);
   BdRange visible = is_overview (self) ? shared->bounds : shared->visible;
 
   /* An overview keeps its picture, and moves only its range. */
-  if (is_overview (self) && bd_range_is_same (visible, priv->axis.visible))
+  if (is_overview (self) && bd_range_is_same (visible, self->axis.visible))
     gtk_widget_queue_draw (GTK_WIDGET (self));
   else
     bd_canvas_invalidate (BD_CANVAS (self));
 
-  priv->axis = (BdTimeAxis){ shared->bounds, visible, priv->axis.width };
+  self->axis = (BdTimeAxis){ shared->bounds, visible, self->axis.width };
   g_signal_emit_by_name (self, "view-changed");
 }
 
 void
 bd_lane_view_share_axis (BdLaneView *self, BdLaneView *other)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
+  g_return_if_fail (self->axis_owner == NULL && get_axis_owner (other) != self);
 
-  g_return_if_fail (priv->axis_owner == NULL && get_axis_owner (other) != self);
-
-  priv->axis_owner = g_object_ref (get_axis_owner (other));
-  g_signal_connect_object (priv->axis_owner, "view-changed", G_CALLBACK (axis_changed), self,
+  self->axis_owner = g_object_ref (get_axis_owner (other));
+  g_signal_connect_object (self->axis_owner, "view-changed", G_CALLBACK (axis_changed), self,
                            G_CONNECT_SWAPPED);
   bd_canvas_invalidate (BD_CANVAS (self));
   axis_changed (self);
@@ -535,46 +478,17 @@ bd_lane_view_set_bounds (BdLaneView *self, BdRange bounds)
 void
 bd_lane_view_set_lanes (BdLaneView *self, GPtrArray *lanes)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-  g_autoptr (GPtrArray) old = priv->lanes;
+  g_autoptr (GPtrArray) old = self->lanes;
 
-  priv->lanes = g_ptr_array_ref (lanes);
+  self->lanes = lanes != NULL ? g_ptr_array_ref (lanes) : g_ptr_array_new ();
   lanes_changed (self);
-}
-
-const GPtrArray *
-bd_lane_view_get_lanes (BdLaneView *self)
-{
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
-  return priv->lanes;
-}
-
-void
-bd_lane_view_set_overlay (BdLaneView *self, BdLaneOverlayFunc func, gpointer user_data)
-{
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
-  priv->overlay_func = func;
-  priv->overlay_data = user_data;
-  bd_canvas_invalidate (BD_CANVAS (self));
 }
 
 void
 bd_lane_view_set_range (BdLaneView *self, BdRange range)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
-  priv->range = range;
+  self->range = range;
   gtk_widget_queue_draw (GTK_WIDGET (self));
-}
-
-const BdTimeAxis *
-bd_lane_view_get_axis (BdLaneView *self)
-{
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
-  return &priv->axis;
 }
 
 void
@@ -591,58 +505,46 @@ bd_lane_view_set_visible_range (BdLaneView *self, BdRange range)
 void
 bd_lane_view_zoom_to (BdLaneView *self, BdRange range)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
   gint64 length_ns = range.end_ns - range.start_ns;
   gint64 margin_ns = MAX (length_ns / ZOOM_MARGIN_SHARE, (MIN_ZOOMED_NS - length_ns) / 2);
 
   /* An instant has no size to go by, so each zoom to it comes closer. */
   if (length_ns == 0)
-    margin_ns = MAX (margin_ns, (priv->axis.visible.end_ns - priv->axis.visible.start_ns) / 20);
+    margin_ns = MAX (margin_ns, (self->axis.visible.end_ns - self->axis.visible.start_ns) / 20);
 
   bd_lane_view_set_visible_range (
       self, (BdRange){ range.start_ns - margin_ns, range.end_ns + margin_ns });
 }
 
-BdLaneSpot
-bd_lane_view_get_selected (BdLaneView *self)
-{
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
-  return priv->selected;
-}
-
 void
 bd_lane_view_set_selected (BdLaneView *self, BdLaneSpot spot)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
-  priv->selected = spot;
+  self->selected = spot;
   if (spot.item != BD_NONE)
     {
       BdRange range = bd_lane_get_range (spot.lane, spot.item);
 
-      if (priv->anchor_ns < range.start_ns || priv->anchor_ns >= range.end_ns)
-        priv->anchor_ns = range.start_ns;
+      if (self->anchor_ns < range.start_ns || self->anchor_ns >= range.end_ns)
+        self->anchor_ns = range.start_ns;
     }
 
   bd_lane_view_update_description (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-gint64
-bd_lane_view_get_anchor (BdLaneView *self)
+BdRange
+bd_lane_view_get_current_range (BdLaneView *self)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
+  BdLaneSpot spot = self->selected;
 
-  return priv->anchor_ns;
+  return spot.item != BD_NONE ? bd_lane_get_range (spot.lane, spot.item) : self->axis.visible;
 }
 
 static void
 open_to_selection (BdLaneView *self)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-  BdLane *lane = priv->selected.lane;
-  guint32 row = priv->selected.item != BD_NONE ? priv->selected.row : 0;
+  BdLane *lane = self->selected.lane;
+  guint32 row = self->selected.item != BD_NONE ? self->selected.row : 0;
 
   if (!bd_lane_is_shown (lane))
     bd_lane_view_set_fold (self, bd_unconst (lane->parent), BD_LANE_OPEN);
@@ -655,19 +557,17 @@ open_to_selection (BdLaneView *self)
 void
 bd_lane_view_reveal_selected (BdLaneView *self)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
-  if (priv->selected.lane == NULL)
+  if (self->selected.lane == NULL)
     return;
 
   open_to_selection (self);
-  priv->wants_reveal = TRUE;
+  self->wants_reveal = TRUE;
   bd_canvas_invalidate (BD_CANVAS (self));
-  if (priv->selected.item == BD_NONE)
+  if (self->selected.item == BD_NONE)
     return;
 
-  BdRange range = bd_lane_get_range (priv->selected.lane, priv->selected.item);
-  BdRange visible = priv->axis.visible;
+  BdRange range = bd_lane_get_range (self->selected.lane, self->selected.item);
+  BdRange visible = self->axis.visible;
 
   if (range.start_ns >= visible.end_ns)
     bd_lane_view_center_on (self, range.start_ns);
@@ -695,9 +595,7 @@ bd_lane_view_set_fold (BdLaneView *self, BdLane *lane, BdLaneFold fold)
 void
 _bd_lane_view_select (BdLaneView *self, BdLaneSpot spot, gint64 anchor_ns)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
-  priv->anchor_ns = anchor_ns;
+  self->anchor_ns = anchor_ns;
   bd_lane_view_set_selected (self, spot);
   g_signal_emit_by_name (self, "selected");
 }
@@ -705,14 +603,12 @@ _bd_lane_view_select (BdLaneView *self, BdLaneSpot spot, gint64 anchor_ns)
 void
 _bd_lane_view_hover (BdLaneView *self, BdLaneSpot spot)
 {
-  BdLaneViewPrivate *priv = bd_lane_view_get_instance_private (self);
-
-  if (bd_lane_spot_equal (spot, priv->hovered))
+  if (spot.lane == self->hovered.lane && spot.item == self->hovered.item)
     return;
 
-  g_autofree char *text = bd_lane_spot_describe (spot);
+  g_autofree char *text = spot.lane != NULL ? bd_lane_spot_describe (spot) : NULL;
 
-  priv->hovered = spot;
+  self->hovered = spot;
   gtk_widget_queue_draw (GTK_WIDGET (self));
   g_signal_emit_by_name (self, "hovered", text);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "paint/lanes/bd-lane-painter.h"
+#include "paint/lanes/bd-lane-layout.h"
 #include "widgets/bd-navigator.h"
 
 /* A lane view shows lanes on a time axis, with a selected range over them. It knows nothing of what
@@ -19,8 +19,31 @@
  *   view-changed ()   of the visible time
  *   lanes-changed ()  of the lanes, their folds or their looks
  */
-#define BD_TYPE_LANE_VIEW (bd_lane_view_get_type ())
-G_DECLARE_DERIVABLE_TYPE (BdLaneView, bd_lane_view, BD, LANE_VIEW, BdNavigator)
+typedef struct BdLaneView BdLaneView;
+
+/* Anyone may read the first fields. */
+struct BdLaneView
+{
+  BdNavigator parent_instance;
+
+  GPtrArray *lanes;
+  BdTimeAxis axis; /* as this view draws it */
+  BdLaneSpot selected;
+  gint64 anchor_ns; /* where the selection was clicked, or else its start; Up and Down keep to it */
+
+  /* private */
+  BdLaneLayout *layout;
+  BdLaneView *axis_owner; /* NULL unless the axis is that of another view */
+  BdTimeAxis own_axis;
+  BdRange range;
+  BdLaneSpot hovered;
+  gboolean wants_reveal;
+
+  BdTimeAxis start_axis; /* the shared axis when the gesture began */
+  BdRange start_range;   /* the range then, cut to the bounds */
+  gboolean drags_range;
+  BdRange dragged_range;
+};
 
 /* What a drag does. */
 typedef enum
@@ -35,7 +58,7 @@ typedef enum
   BD_LANE_DRAG_STEERS,
 } BdLaneDrag;
 
-struct _BdLaneViewClass
+typedef struct
 {
   BdNavigatorClass parent_class;
 
@@ -43,17 +66,23 @@ struct _BdLaneViewClass
   gboolean hides_ruler;
   int frame_thickness; /* round the range; 0 draws a line at each end instead */
 
-  /* Returns the room for titles in a view of that @width. */
-  int (*get_titles_width) (int width, int row_height);
-
   /* Optional. Returns the accessible description, for g_free(). */
   char *(*describe) (BdLaneView *self);
-};
+} BdLaneViewClass;
 
+#define BD_TYPE_LANE_VIEW (bd_lane_view_get_type ())
+#define BD_LANE_VIEW(object) G_TYPE_CHECK_INSTANCE_CAST (object, BD_TYPE_LANE_VIEW, BdLaneView)
+#define BD_IS_LANE_VIEW(object) G_TYPE_CHECK_INSTANCE_TYPE (object, BD_TYPE_LANE_VIEW)
+#define BD_LANE_VIEW_CLASS(klass)                                                                  \
+  G_TYPE_CHECK_CLASS_CAST (klass, BD_TYPE_LANE_VIEW, BdLaneViewClass)
+#define BD_LANE_VIEW_GET_CLASS(object) BD_LANE_VIEW_CLASS (G_OBJECT_GET_CLASS (object))
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdLaneView, g_object_unref)
+
+GType bd_lane_view_get_type (void);
 GtkWidget *bd_lane_view_new (void);
 
-/* Gives @self the axis of @other, for good. They then zoom and pan together, and leave the same
- * room for titles, so at equal widths their graphs line up. No view may have the axis of @self yet.
+/* Gives @self the axis of @other, for good. They then zoom and pan together. No view may have the
+ * axis of @self yet.
  */
 void bd_lane_view_share_axis (BdLaneView *self, BdLaneView *other);
 
@@ -62,13 +91,9 @@ void bd_lane_view_set_bounds (BdLaneView *self, BdRange bounds);
 
 /* Takes a reference to an array of BdLane pointers, which must live until they are replaced. Call
  * it again whenever a lane has changed. The selection stays if its lane does, so clear it first if
- * the items are numbered anew.
+ * the items are numbered anew. NULL shows no lanes.
  */
 void bd_lane_view_set_lanes (BdLaneView *self, GPtrArray *lanes);
-const GPtrArray *bd_lane_view_get_lanes (BdLaneView *self);
-
-/* @user_data is borrowed. */
-void bd_lane_view_set_overlay (BdLaneView *self, BdLaneOverlayFunc func, gpointer user_data);
 
 /* Shades the time outside @range. BD_RANGE_ALL shades nothing. */
 void bd_lane_view_set_range (BdLaneView *self, BdRange range);
@@ -76,8 +101,6 @@ void bd_lane_view_set_range (BdLaneView *self, BdRange range);
 /* The range as it is drawn, which follows the pointer during a drag. */
 BdRange bd_lane_view_get_range (BdLaneView *self);
 
-/* The axis as this view draws it. */
-const BdTimeAxis *bd_lane_view_get_axis (BdLaneView *self);
 void bd_lane_view_set_visible_range (BdLaneView *self, BdRange range);
 
 /* Shows @range with a margin on each side. */
@@ -86,11 +109,10 @@ void bd_lane_view_zoom_to (BdLaneView *self, BdRange range);
 /* Pans until @time_ns is in the middle, as far as the bounds allow. */
 void bd_lane_view_center_on (BdLaneView *self, gint64 time_ns);
 
-BdLaneSpot bd_lane_view_get_selected (BdLaneView *self);
 void bd_lane_view_set_selected (BdLaneView *self, BdLaneSpot spot);
 
-/* Where the selection was clicked, or its start if it was reached in another way. */
-gint64 bd_lane_view_get_anchor (BdLaneView *self);
+/* The time of the selected item, or else the time in view. */
+BdRange bd_lane_view_get_current_range (BdLaneView *self);
 
 /* Opens, scrolls and pans as far as it takes to show the selection. */
 void bd_lane_view_reveal_selected (BdLaneView *self);

@@ -6,7 +6,6 @@
 
 #include "paint/lanes/bd-memory-lanes.h"
 
-#define TITLES_WIDTH_IN_ROWS 12
 #define OUTLINE_MARGIN 3
 
 struct _BdMemoryGraph
@@ -19,12 +18,6 @@ struct _BdMemoryGraph
 };
 
 G_DEFINE_FINAL_TYPE (BdMemoryGraph, bd_memory_graph, BD_TYPE_LANE_VIEW)
-
-static int
-get_titles_width (int width, int row_height)
-{
-  return MIN (TITLES_WIDTH_IN_ROWS * row_height, width / 3);
-}
 
 static int
 bd_memory_graph_measure_height (BdCanvas *canvas, int width)
@@ -129,7 +122,6 @@ bd_memory_graph_class_init (BdMemoryGraphClass *klass)
   view_class->drag = BD_LANE_DRAG_SELECTS;
   view_class->hides_ruler = TRUE;
   view_class->frame_thickness = 1;
-  view_class->get_titles_width = get_titles_width;
   view_class->describe = NULL;
   gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_IMG);
 

@@ -8,7 +8,9 @@
  * the same by keyboard.
  *
  * Signals, only for what the user does, beside `range-selected`. A row of bd_gc_list_get() is a
- * guint. picked (row)      a click on a garbage collection activated (row)   a double click
+ * guint.
+ *   picked (row)      a click on a garbage collection
+ *   activated (row)   a double click
  *   gc-hovered (row)  BD_NONE for none
  */
 #define BD_TYPE_MEMORY_GRAPH (bd_memory_graph_get_type ())

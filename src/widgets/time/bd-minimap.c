@@ -2,10 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "paint/lanes/bd-row-painter.h"
 #include "widgets/time/bd-minimap.h"
 
 #define HEIGHT 40
 #define PADDING 3
+#define MAX_LINE_HEIGHT 4
 
 typedef struct
 {
@@ -47,8 +49,8 @@ prefer_calls (const GPtrArray *lanes, const BdLane *lane)
 static const BdLane *
 choose_lane (BdMinimap *self)
 {
-  const GPtrArray *lanes = bd_lane_view_get_lanes (self->view);
-  const BdLane *selected = bd_lane_view_get_selected (self->view).lane;
+  const GPtrArray *lanes = self->view->lanes;
+  const BdLane *selected = self->view->selected.lane;
   const BdLane *lane = selected != NULL ? prefer_calls (lanes, selected) : NULL;
 
   for (guint i = 0; i < lanes->len && !has_boxes (lane); i++)
@@ -65,8 +67,19 @@ paint_overview (const BdLane *lane, const BdTimePainter *time, cairo_t *cr, int 
   /* The grid would not meet that of the view below, so it is painted over. */
   bd_color_fill (time->palette->background, cr, time->x, y, time->axis.width, height);
   bd_color_fill (time->palette->rule, cr, time->x - 1, y, 1, height);
-  if (source != NULL)
-    bd_lane_paint_overview (source, time, cr, y + PADDING, height - 2 * PADDING);
+  if (!has_boxes (source) || height <= 2 * PADDING)
+    return NULL;
+
+  g_autoptr (BdRowPainter) rows =
+      bd_row_painter_new (&(BdTimePainter){ time->palette, NULL, time->axis, time->x }, cr);
+  guint32 n_rows =
+      MIN (source->boxes->n_rows, source->n_usual_rows > 0 ? source->n_usual_rows : G_MAXUINT32);
+  int n_lines = (int) MIN (n_rows, (guint32) height - 2 * PADDING);
+  int line_height = MIN ((height - 2 * PADDING) / n_lines, MAX_LINE_HEIGHT);
+
+  for (int line = 0; line < n_lines; line++)
+    bd_row_painter_paint_boxes (rows, source, (guint32) ((gint64) line * n_rows / n_lines),
+                                y + PADDING + line * line_height, line_height);
 
   return NULL;
 }

@@ -12,7 +12,6 @@
 #define MAX_HEIGHT 120
 #define MIN_LANES_HEIGHT 40
 #define USUAL_LANE_HEIGHT 26
-#define NAMES_WIDTH_IN_ROWS 12
 #define HEADING_MARGIN 8
 #define BADGE_PADDING 6
 
@@ -60,7 +59,7 @@ is_over_names (BdTimeline *self, double x)
 static gboolean
 get_range (BdTimeline *self, BdRange *range)
 {
-  BdTimeAxis axis = *bd_lane_view_get_axis (BD_LANE_VIEW (self));
+  BdTimeAxis axis = BD_LANE_VIEW (self)->axis;
   BdRange selected = bd_lane_view_get_range (BD_LANE_VIEW (self));
 
   bd_time_axis_show (&axis, selected);
@@ -102,9 +101,8 @@ bd_timeline_describe (BdLaneView *view)
 {
   BdTimeline *self = BD_TIMELINE (view);
   g_autofree char *range = describe_range (self);
-  g_autofree char *lane = self->cursor < bd_lane_view_get_lanes (BD_LANE_VIEW (self))->len
-                              ? describe_lane (self, self->cursor)
-                              : NULL;
+  g_autofree char *lane =
+      self->cursor < BD_LANE_VIEW (self)->lanes->len ? describe_lane (self, self->cursor) : NULL;
 
   return g_strjoin (" ", range, lane, NULL);
 }
@@ -132,27 +130,22 @@ move_cursor (BdTimeline *self, guint lane)
 }
 
 static void
-reveal_lone_track (BdTimeline *self)
-{
-  const GArray *tracks = self->activity != NULL ? self->query->tracks : NULL;
-
-  if (tracks != NULL && tracks->len == 1)
-    move_cursor (self,
-                 bd_activity_find_lane (self->activity, g_array_index (tracks, BdTrackIndex, 0)));
-}
-
-static void
 update_lanes (BdTimeline *self)
 {
   g_autoptr (GPtrArray) lanes = bd_activity_lanes_new (self->activity, self->query, self->marks);
+  const GArray *tracks = self->query->tracks;
 
   bd_lane_view_set_lanes (BD_LANE_VIEW (self), lanes);
-  reveal_lone_track (self);
+  for (guint i = 0; tracks != NULL && tracks->len == 1 && i < lanes->len; i++)
+    if (self->activity->lanes[i].track == g_array_index (tracks, BdTrackIndex, 0))
+      move_cursor (self, i);
 }
 
+/* If memory ran out there are no lanes, but the ruler still selects ranges. */
 static void
-take_activity (BdTimeline *self, BdActivity *activity)
+take_activity (gpointer owner, gpointer activity, const GError *error)
 {
+  BdTimeline *self = owner;
   g_autoptr (BdActivity) old = self->activity;
 
   self->activity = activity;
@@ -168,16 +161,9 @@ summarize (gpointer data, GCancellable *cancellable, GError **error)
   return bd_activity_new_for_query (input->profile, input->query, cancellable, error);
 }
 
-/* If memory ran out there are no lanes, but the ruler still selects ranges. */
-static void
-summarized_cb (gpointer self, gpointer activity, const GError *error)
-{
-  take_activity (self, activity);
-}
-
 static const BdJobKind summary_job = {
   .run = summarize,
-  .done = summarized_cb,
+  .done = take_activity,
   .free_input = (GDestroyNotify) bd_job_input_free,
   .free_result = (GDestroyNotify) bd_activity_free,
 };
@@ -232,7 +218,7 @@ bd_timeline_set_query (BdTimeline *self, const BdProfile *profile, const BdQuery
   /* Copies of a query share their array of tracks, so a change of range keeps the picture. */
   if (is_new_metric)
     {
-      take_activity (self, NULL);
+      take_activity (self, NULL, NULL);
       bd_canvas_set_scroll (BD_CANVAS (self), 0);
       gtk_widget_queue_resize (GTK_WIDGET (self));
     }
@@ -255,16 +241,10 @@ bd_timeline_is_busy (BdTimeline *self)
 }
 
 static int
-get_names_width (int width, int row_height)
-{
-  return MIN (NAMES_WIDTH_IN_ROWS * row_height, width / 4);
-}
-
-static int
 bd_timeline_arrange (BdCanvas *canvas, int width, int height)
 {
   int row_height = bd_canvas_get_row_height (canvas);
-  const GPtrArray *lanes = bd_lane_view_get_lanes (BD_LANE_VIEW (canvas));
+  const GPtrArray *lanes = BD_LANE_VIEW (canvas)->lanes;
   int n_in_view = MAX (1, MIN ((int) lanes->len, height / row_height - 1));
 
   for (guint i = 0; i < lanes->len; i++)
@@ -405,7 +385,7 @@ bd_timeline_hover (BdNavigator *navigator, const BdPointer *pointer)
 static void
 activate_lane (BdTimeline *self, guint lane, GdkModifierType modifiers)
 {
-  if (lane >= bd_lane_view_get_lanes (BD_LANE_VIEW (self))->len)
+  if (lane >= BD_LANE_VIEW (self)->lanes->len)
     return;
 
   move_cursor (self, lane);
@@ -439,7 +419,7 @@ bd_timeline_click (BdNavigator *navigator, const BdPointer *pointer, int n_press
 static void
 nudge_range (BdTimeline *self, int direction, GdkModifierType modifiers)
 {
-  BdTimeAxis axis = bd_time_axis (bd_lane_view_get_axis (BD_LANE_VIEW (self))->bounds, 1);
+  BdTimeAxis axis = bd_time_axis (BD_LANE_VIEW (self)->axis.bounds, 1);
   BdRange range;
   gboolean has_range = get_range (self, &range);
   gint64 step_ns =
@@ -532,36 +512,27 @@ bd_timeline_measure_height (BdCanvas *canvas, int width)
 static void
 bd_timeline_dispose (GObject *object)
 {
-  g_clear_pointer (&BD_TIMELINE (object)->summary_job, bd_job_free);
-  g_clear_pointer (&BD_TIMELINE (object)->marks_job, bd_job_free);
+  BdTimeline *self = BD_TIMELINE (object);
+
+  g_clear_pointer (&self->summary_job, bd_job_free);
+  g_clear_pointer (&self->marks_job, bd_job_free);
+  g_clear_pointer (&self->activity, bd_activity_free);
+  g_clear_pointer (&self->query, bd_query_free);
+  g_clear_pointer (&self->profile, bd_profile_unref);
 
   G_OBJECT_CLASS (bd_timeline_parent_class)->dispose (object);
 }
 
 static void
-bd_timeline_finalize (GObject *object)
-{
-  BdTimeline *self = BD_TIMELINE (object);
-
-  g_clear_pointer (&self->activity, bd_activity_free);
-  g_clear_pointer (&self->query, bd_query_free);
-  g_clear_pointer (&self->profile, bd_profile_unref);
-
-  G_OBJECT_CLASS (bd_timeline_parent_class)->finalize (object);
-}
-
-static void
 bd_timeline_class_init (BdTimelineClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   BdCanvasClass *canvas_class = BD_CANVAS_CLASS (klass);
   BdNavigatorClass *navigator_class = BD_NAVIGATOR_CLASS (klass);
   BdLaneViewClass *view_class = BD_LANE_VIEW_CLASS (klass);
   GType type = G_TYPE_FROM_CLASS (klass);
 
-  object_class->dispose = bd_timeline_dispose;
-  object_class->finalize = bd_timeline_finalize;
+  G_OBJECT_CLASS (klass)->dispose = bd_timeline_dispose;
   widget_class->query_tooltip = bd_timeline_query_tooltip;
   canvas_class->measure_height = bd_timeline_measure_height;
   canvas_class->arrange = bd_timeline_arrange;
@@ -575,7 +546,6 @@ bd_timeline_class_init (BdTimelineClass *klass)
   navigator_class->press_key = bd_timeline_press_key;
   view_class->drag = BD_LANE_DRAG_ADJUSTS;
   view_class->frame_thickness = 1;
-  view_class->get_titles_width = get_names_width;
   view_class->describe = bd_timeline_describe;
 
   g_signal_new ("track-activated", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,

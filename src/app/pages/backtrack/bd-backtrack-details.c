@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "app/pages/backtrack/bd-backtrack-details.h"
+#include "app/pages/backtrack/bd-backtrack-page-private.h"
 
 #include <glib/gi18n.h>
 
@@ -40,12 +40,6 @@ add_share_figure (GtkBox *details, const BdWalk *walk, const char *name, gint64 
 }
 
 static void
-add_time_field (GtkBox *details, const char *name, gint64 time_ns)
-{
-  bd_details_take_field (details, name, bd_format_duration ((double) time_ns));
-}
-
-static void
 add_figures (GtkBox *details, const BdWalk *walk, const char *name, const BdCriticalPathBox *box)
 {
   add_share_figure (details, walk, name, box->end_ns - box->start_ns);
@@ -70,19 +64,6 @@ add_button (GtkBox *details, const char *label, const char *detailed_action)
   gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), detailed_action);
   gtk_widget_set_margin_top (button, is_first ? 14 : 6);
   gtk_box_append (details, button);
-}
-
-static void
-add_flame_button (GtkBox *details)
-{
-  add_button (details, _ ("Show in Flame Graph"), "win.backtrack-show-in::flame");
-}
-
-static void
-add_work_buttons (GtkBox *details)
-{
-  add_flame_button (details);
-  add_button (details, _ ("Backtrack from Here"), "win.backtrack-from-selection");
 }
 
 static void
@@ -142,38 +123,29 @@ add_phases (GtkBox *details, const BdWalk *walk, const BdSegment *segment)
     add_time_line (details, _ ("In no recorded phase"), rest_ns);
 }
 
-/* Fills @longest with a segment's longest blockers in order, and returns the time of them all. */
-static gint64
-find_longest_blockers (const BdCriticalPath *path,
-                       const BdSegment *segment,
-                       const BdBlocker *longest[N_BLOCKERS])
+static int
+compare_longest_first (gconstpointer a, gconstpointer b)
 {
-  gint64 blocked_ns = 0;
+  gint64 first_ns = get_length ((*(const BdBlocker *const *) a)->range);
+  gint64 second_ns = get_length ((*(const BdBlocker *const *) b)->range);
 
-  for (guint32 i = 0; i < segment->n_blockers; i++)
-    {
-      const BdBlocker *blocker = &path->blockers.items[segment->first_blocker + i];
-
-      blocked_ns += get_length (blocker->range);
-      for (guint rank = 0; rank < N_BLOCKERS && blocker != NULL; rank++)
-        if (longest[rank] == NULL ||
-            get_length (blocker->range) > get_length (longest[rank]->range))
-          {
-            const BdBlocker *displaced = longest[rank];
-
-            longest[rank] = blocker;
-            blocker = displaced;
-          }
-    }
-
-  return blocked_ns;
+  return (first_ns < second_ns) - (first_ns > second_ns);
 }
 
 static void
 add_blockers (GtkBox *details, const BdWalk *walk, const BdSegment *segment)
 {
-  const BdBlocker *longest[N_BLOCKERS] = { NULL };
-  gint64 blocked_ns = find_longest_blockers (walk->path, segment, longest);
+  g_autoptr (GPtrArray) longest = g_ptr_array_new ();
+  BdBlocker *blockers = walk->path->blockers.items;
+  gint64 blocked_ns = 0;
+
+  for (guint32 i = segment->first_blocker; i < segment->first_blocker + segment->n_blockers; i++)
+    {
+      g_ptr_array_add (longest, &blockers[i]);
+      blocked_ns += get_length (blockers[i].range);
+    }
+  g_ptr_array_sort (longest, compare_longest_first);
+
   gint64 idle_ns = segment->end_ns - segment->start_ns - blocked_ns;
   gboolean has_idle = segment->kind == BD_SEGMENT_QUEUE && segment->wait == BD_NONE && idle_ns > 0;
 
@@ -181,14 +153,15 @@ add_blockers (GtkBox *details, const BdWalk *walk, const BdSegment *segment)
     bd_details_add_heading (details, segment->kind == BD_SEGMENT_LOCK ? _ ("What the Holder Ran")
                                                                       : _ ("What Ran Instead"));
 
-  for (guint rank = 0; rank < N_BLOCKERS && longest[rank] != NULL; rank++)
+  for (guint rank = 0; rank < MIN (longest->len, N_BLOCKERS); rank++)
     {
-      BdCriticalPathBox box = { .index = (guint32) (longest[rank] - walk->path->blockers.items),
+      const BdBlocker *blocker = longest->pdata[rank];
+      BdCriticalPathBox box = { .index = (guint32) (blocker - blockers),
                                 .type = BD_CRITICAL_PATH_BOX_BLOCKER };
       g_autofree char *label = bd_critical_path_box_dup_label (&box, walk->graph, walk->path);
 
-      add_time_line (details, label, get_length (longest[rank]->range));
-      blocked_ns -= get_length (longest[rank]->range);
+      add_time_line (details, label, get_length (blocker->range));
+      blocked_ns -= get_length (blocker->range);
     }
 
   if (segment->n_blockers > N_BLOCKERS)
@@ -231,7 +204,6 @@ describe_segment (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *
   add_blockers (details, walk, segment);
   add_functions (details, walk, is_run ? _ ("Functions, Heaviest First") : _ ("Blocked In"),
                  bd_critical_path_functions_for_segment (walk->profile, walk->graph, segment));
-  add_flame_button (details);
 }
 
 static void
@@ -246,16 +218,16 @@ describe_blocker (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *
                                          "here. Postponing it saves at most its delay."));
   add_figures (details, walk, _ ("Delay"), box);
   if (blocker->task != BD_NONE)
-    add_time_field (details, _ ("Whole task"),
-                    walk->graph->tasks[blocker->task].end_ns -
-                        walk->graph->tasks[blocker->task].start_ns);
+    bd_details_take_field (
+        details, _ ("Whole task"),
+        bd_format_duration ((double) (walk->graph->tasks[blocker->task].end_ns -
+                                      walk->graph->tasks[blocker->task].start_ns)));
   bd_details_add_field (details, _ ("Scheduled by"),
                         blocker->scheduler != BD_NONE
                             ? bd_task_get_title (walk->graph, blocker->scheduler)
                             : C_ ("scheduler", "unknown"));
   bd_details_add_field (details, _ ("Its input"), get_origin_name (walk->graph, blocker->origin));
   add_work_functions (details, walk, box);
-  add_work_buttons (details);
 }
 
 static void
@@ -267,7 +239,6 @@ describe_task (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *box
   bd_details_add_duration (details, _ ("Starts at"), box->start_ns - walk->path->range.start_ns);
   bd_details_add_thread (details, walk->profile, walk->graph->tasks[box->index].track);
   add_work_functions (details, walk, box);
-  add_work_buttons (details);
 }
 
 static void
@@ -283,11 +254,8 @@ describe_need (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *box
                                          "nothing until the path is shorter."));
   bd_details_add_duration (details, _ ("Slack"), need->slack_ns);
   bd_details_add_duration (details, _ ("Done at"), need->time_ns - walk->path->range.start_ns);
-  if (need->task == BD_NONE)
-    return;
-
-  bd_details_add_thread (details, walk->profile, walk->graph->tasks[need->task].track);
-  add_work_buttons (details);
+  if (need->task != BD_NONE)
+    bd_details_add_thread (details, walk->profile, walk->graph->tasks[need->task].track);
 }
 
 static void
@@ -332,5 +300,11 @@ bd_backtrack_details_new (const BdWalk *walk, const BdCriticalPathBox *box)
   else
     describe_segment (details, walk, box);
 
+  if (box == NULL || bd_critical_path_box_get_track (box, walk->graph, walk->path) == BD_NONE)
+    return GTK_WIDGET (details);
+
+  add_button (details, _ ("Show in Flame Graph"), "win.backtrack-show-in::flame");
+  if (box->type != BD_CRITICAL_PATH_BOX_SEGMENT && box->type != BD_CRITICAL_PATH_BOX_PHASE)
+    add_button (details, _ ("Backtrack from Here"), "win.backtrack-from-selection");
   return GTK_WIDGET (details);
 }

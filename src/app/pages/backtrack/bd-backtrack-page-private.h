@@ -19,6 +19,8 @@ typedef struct
   gint64 time_ns;
 } BdBacktrackChoice;
 
+#define BD_BACKTRACK_NO_CHOICE ((BdBacktrackChoice){ .group = BD_NONE, .track = BD_NONE })
+
 struct _BdBacktrackPage
 {
   BdPage parent_instance;
@@ -38,8 +40,7 @@ struct _BdBacktrackPage
   AdwStatusPage *message;
   GtkLabel *caption;
   GtkLabel *answer;
-  GtkWidget *warning_box;
-  GtkLabel *warning;
+  AdwBin *warning;
   BdCriticalPathBar *bar;
   BdLaneView *view;
   GtkEditable *filter;
@@ -57,10 +58,38 @@ struct _BdBacktrackPage
   BdCriticalPathRows kind_rows;
 };
 
+/* bd-backtrack-page.c shows a walk. It takes @walk, which may be NULL. */
+void bd_backtrack_page_take_walk (BdBacktrackPage *self, BdWalk *walk);
+void bd_backtrack_page_show_message (BdBacktrackPage *self, const char *title, const char *text);
+void bd_backtrack_page_select (BdBacktrackPage *self, BdLaneSpot spot);
+
+/* bd-backtrack-choice.c decides what to walk back from, and runs the jobs. */
+void bd_backtrack_page_load (BdBacktrackPage *self);
+
+/* NULL when a point or nothing is chosen. */
+const BdObjectiveGroup *bd_backtrack_page_get_group (BdBacktrackPage *self);
+
+/* An @occurrence of BD_NONE is the whole group, of which the slowest is drawn. */
+void bd_backtrack_page_choose (BdBacktrackPage *self, guint32 group, guint32 occurrence);
+
+/* Shows the path that led to what @track ran at that time. */
+void bd_backtrack_page_walk_from (BdBacktrackPage *self, BdTrackIndex track, gint64 time_ns);
+
+/* Selects a blocker on the path of an occurrence of the chosen group, walking to it if need be. */
+void bd_backtrack_page_seek_blocker (BdBacktrackPage *self, guint32 occurrence, BdRange range);
+
+/* Adds or removes one of the user's own sub-objectives. */
+void bd_backtrack_page_toggle_need (BdBacktrackPage *self, const char *name);
+
+/* bd-backtrack-commands.c */
+extern const BdCommand bd_backtrack_page_commands[];
+
 /* bd-backtrack-tables.c */
-void bd_backtrack_page_add_objectives (BdBacktrackPage *self);
+void bd_backtrack_page_add_tables (BdBacktrackPage *self);
 void bd_backtrack_page_list_objectives (BdBacktrackPage *self);
 void bd_backtrack_page_mark_choice (BdBacktrackPage *self);
-void bd_backtrack_page_add_tables (BdBacktrackPage *self);
 void bd_backtrack_page_fill_path_tables (BdBacktrackPage *self);
 void bd_backtrack_page_fill_tally_tables (BdBacktrackPage *self);
+
+/* bd-backtrack-details.c: the details of @box, or of the whole path if it is NULL. */
+GtkWidget *bd_backtrack_details_new (const BdWalk *walk, const BdCriticalPathBox *box);

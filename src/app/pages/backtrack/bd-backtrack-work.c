@@ -46,17 +46,6 @@ bd_catalog_free (BdCatalog *self)
   g_free (self);
 }
 
-BdWalkOrder *
-bd_walk_order_new (const BdProfile *profile)
-{
-  BdWalkOrder *self = g_new0 (BdWalkOrder, 1);
-
-  self->profile = bd_profile_ref (profile);
-  self->objectives = g_array_new (FALSE, FALSE, sizeof (guint32));
-  self->needs = g_array_new (FALSE, FALSE, sizeof (BdCausalName));
-  return self;
-}
-
 void
 bd_walk_order_free (BdWalkOrder *self)
 {

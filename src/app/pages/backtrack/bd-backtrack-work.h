@@ -29,7 +29,6 @@ typedef struct
   GArray *needs; /* of BdCausalName: the user's own sub-objectives */
 } BdWalkOrder;
 
-BdWalkOrder *bd_walk_order_new (const BdProfile *profile);
 void bd_walk_order_free (BdWalkOrder *self);
 
 /* The paths of an order taken together. */

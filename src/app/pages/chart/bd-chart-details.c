@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/events/bd-marker-fields.h"
-#include "app/pages/chart/bd-chart-details.h"
+#include "app/pages/chart/bd-chart-page-private.h"
 #include "profile/bd-excerpt.h"
 #include "profile/bd-format.h"
 #include "profile/bd-series-lookup.h"

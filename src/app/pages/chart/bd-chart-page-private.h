@@ -24,17 +24,22 @@ struct _BdChartPage
   GtkMenuButton *menu_button;
 };
 
-/* The rest is bd-chart-page-selection.c. This is BD_NONE without a selection. */
-BdTrackIndex bd_chart_page_get_selected_track (BdChartPage *self);
+/* bd-chart-page.c */
 
-/* Brings the states of the actions in line with the view. */
-void bd_chart_page_refresh_actions (BdChartPage *self);
+/* Shows the lanes again after a change to them. */
+void bd_chart_page_list_lanes (BdChartPage *self);
 
-/* The selection's two ways between the view and the document. */
+/* bd-chart-page-commands.c */
+extern const BdCommand bd_chart_page_commands[];
+
+/* bd-chart-page-selection.c: the selection's two ways between the view and the document. */
 void bd_chart_page_share_selection (BdChartPage *self);
 void bd_chart_page_follow_selection (BdChartPage *self);
 
-/* Returns the selected call's functions or the selected marker's stack as lines, innermost first,
- * or NULL.
- */
-char *bd_chart_page_format_stack (BdChartPage *self);
+/* bd-chart-details.c */
+
+/* All about a call, a marker, a counter's point or a thread. Returns NULL for nothing. */
+GtkWidget *bd_chart_details_new (const BdChart *chart, BdLaneSpot spot);
+
+/* The names in the stack of an item, innermost first. They are borrowed from the profile. */
+GPtrArray *bd_chart_details_list_stack (const BdChart *chart, BdLaneSpot spot);

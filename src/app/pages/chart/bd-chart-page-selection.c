@@ -1,7 +1,4 @@
-#include "app/pages/chart/bd-chart-details.h"
 #include "app/pages/chart/bd-chart-page-private.h"
-
-extern const BdPageInfo bd_backtrack_page_info;
 
 /* Of the document's profile, and so fit to exchange indices with it. */
 static const BdChart *
@@ -47,44 +44,11 @@ find_node (BdCallTree *tree, const GArray *functions)
   return bd_call_tree_get_node (tree, node)->depth == functions->len ? node : BD_NONE;
 }
 
-BdTrackIndex
-bd_chart_page_get_selected_track (BdChartPage *self)
-{
-  const BdLane *lane = bd_lane_view_get_selected (self->view).lane;
-
-  return lane != NULL ? bd_chart_lane_from_lane (lane)->track : BD_NONE;
-}
-
-void
-bd_chart_page_refresh_actions (BdChartPage *self)
-{
-  BdPage *page = BD_PAGE (self);
-  BdLaneSpot spot = bd_lane_view_get_selected (self->view);
-  const BdTimeAxis *axis = bd_lane_view_get_axis (self->view);
-  gboolean has_thread = bd_chart_page_get_selected_track (self) != BD_NONE;
-  g_autofree char *selection = bd_lane_spot_describe (spot);
-
-  bd_page_enable_action (page, "chart-pin-thread", has_thread);
-  bd_page_enable_action (page, "chart-hide-thread", has_thread);
-  bd_page_enable_action (page, "chart-choose-thread", has_thread);
-  bd_page_enable_action (page, "chart-backtrack",
-                         has_thread && bd_backtrack_page_info.is_available (
-                                           bd_document_get_profile (bd_page_get_document (page))));
-  bd_page_set_action_state (page, "chart-pin-thread",
-                            g_variant_new_boolean (has_thread && spot.lane->is_pinned));
-  bd_page_set_action_text (page, "chart-selection", selection);
-  bd_page_set_action_state (
-      page, "chart-visible",
-      g_variant_new ("(dd)", (double) (axis->visible.start_ns - axis->bounds.start_ns) / 1e6,
-                     (double) (axis->visible.end_ns - axis->bounds.start_ns) / 1e6));
-}
-
 static void
 show_selection (BdChartPage *self, const BdChart *chart)
 {
-  bd_page_set_details (BD_PAGE (self),
-                       bd_chart_details_new (chart, bd_lane_view_get_selected (self->view)));
-  bd_chart_page_refresh_actions (self);
+  bd_page_set_details (BD_PAGE (self), bd_chart_details_new (chart, self->view->selected));
+  bd_page_refresh_actions (self);
 }
 
 void
@@ -97,7 +61,7 @@ bd_chart_page_share_selection (BdChartPage *self)
     return;
 
   BdCallTree *tree = bd_document_get_result (document)->tree;
-  g_autoptr (GArray) functions = dup_call_functions (chart, bd_lane_view_get_selected (self->view));
+  g_autoptr (GArray) functions = dup_call_functions (chart, self->view->selected);
   BdNodeIndex node = find_node (tree, functions);
 
   self->is_selecting = TRUE;
@@ -124,7 +88,7 @@ find_selected_call (BdChartPage *self, const BdChart *chart, BdNodeIndex node)
                           bd_document_get_selected_function (document), stack, &track);
   BdLane *lane = call != BD_NONE ? bd_chart_lanes_get_thread (self->lanes, track) : NULL;
 
-  if (!g_ptr_array_find (bd_unconst (bd_lane_view_get_lanes (self->view)), lane, NULL))
+  if (!g_ptr_array_find (self->view->lanes, lane, NULL))
     return BD_LANE_SPOT_NONE;
 
   return (BdLaneSpot){ lane, chart->threads[track].calls->calls[call].depth, call };
@@ -143,7 +107,7 @@ bd_chart_page_follow_selection (BdChartPage *self)
   BdCallTree *tree = bd_document_get_result (document)->tree;
   BdFunctionIndex function = bd_document_get_selected_function (document);
   BdNodeIndex wanted = bd_document_find_selected_node (document, tree);
-  g_autoptr (GArray) functions = dup_call_functions (chart, bd_lane_view_get_selected (self->view));
+  g_autoptr (GArray) functions = dup_call_functions (chart, self->view->selected);
   BdNodeIndex shown = find_node (tree, functions);
 
   if (get_innermost (functions) != function || (shown != BD_NONE && shown != wanted))
@@ -155,26 +119,4 @@ bd_chart_page_follow_selection (BdChartPage *self)
     }
 
   show_selection (self, chart);
-}
-
-char *
-bd_chart_page_format_stack (BdChartPage *self)
-{
-  BdLaneSpot spot = bd_lane_view_get_selected (self->view);
-
-  if (spot.item == BD_NONE)
-    return NULL;
-
-  const BdChart *chart = bd_chart_lanes_get_chart (self->lanes);
-  g_autoptr (GPtrArray) names = bd_chart_details_list_stack (chart, spot);
-
-  if (names->len == 0)
-    return NULL;
-
-  GString *text = g_string_new (NULL);
-
-  for (guint i = 0; i < names->len; i++)
-    g_string_append_printf (text, "%s\n", (const char *) names->pdata[i]);
-
-  return g_string_free (text, FALSE);
 }

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "app/bd-actions.h"
 #include "app/bd-keys.h"
 #include "app/bd-menus.h"
 #include "app/bd-messages.h"
@@ -63,9 +62,8 @@ show_message (BdChartPage *self, const char *title, const char *description, gbo
   gtk_widget_set_visible (GTK_WIDGET (self->message), TRUE);
 }
 
-/* Shows the lanes again after a change to them. */
-static void
-list_lanes (BdChartPage *self)
+void
+bd_chart_page_list_lanes (BdChartPage *self)
 {
   g_autoptr (GPtrArray) lanes = bd_chart_lanes_list (self->lanes);
   guint n_hidden = bd_chart_lanes_count_hidden (self->lanes);
@@ -90,9 +88,7 @@ list_lanes (BdChartPage *self)
 static void
 drop_lanes (BdChartPage *self)
 {
-  g_autoptr (GPtrArray) none = g_ptr_array_new ();
-
-  bd_lane_view_set_lanes (self->view, none);
+  bd_lane_view_set_lanes (self->view, NULL);
   g_clear_pointer (&self->lanes, bd_chart_lanes_free);
   bd_page_set_details (BD_PAGE (self), NULL);
 }
@@ -101,7 +97,7 @@ drop_lanes (BdChartPage *self)
 static void
 replace_chart (BdChartPage *self, const BdChart *chart)
 {
-  BdLaneSpot spot = bd_lane_view_get_selected (self->view);
+  BdLaneSpot spot = self->view->selected;
 
   if (spot.item == BD_NONE || bd_chart_lane_from_lane (spot.lane)->type != BD_CHART_LANE_CALLS)
     {
@@ -150,7 +146,7 @@ chart_made_cb (gpointer owner, gpointer result, const GError *error)
   bd_chart_lanes_set_color_by (self->lanes, bd_document_get_color_by (document));
   bd_chart_lanes_set_filter (self->lanes, gtk_editable_get_text (self->thread_filter));
   bd_chart_lanes_follow_query (self->lanes, bd_document_get_query (document));
-  list_lanes (self);
+  bd_chart_page_list_lanes (self);
   if (is_new)
     bd_chart_page_follow_selection (self);
 }
@@ -192,7 +188,7 @@ static void
 follow_range (BdChartPage *self, const BdQuery *query)
 {
   bd_lane_view_set_range (self->view, query->range);
-  if (self->range.start_ns == query->range.start_ns && self->range.end_ns == query->range.end_ns)
+  if (bd_range_is_same (self->range, query->range))
     return;
 
   self->range = query->range;
@@ -227,7 +223,7 @@ bd_chart_page_update (BdPage *page, BdChanges changes)
   if (changes & (BD_CHANGED_QUERY | BD_CHANGED_COLORS))
     {
       bd_chart_lanes_follow_query (self->lanes, bd_document_get_query (document));
-      list_lanes (self);
+      bd_chart_page_list_lanes (self);
     }
   if (changes & BD_CHANGED_SELECTION && !self->is_selecting)
     bd_chart_page_follow_selection (self);
@@ -244,7 +240,7 @@ static void
 context_menu_cb (BdChartPage *self, double x, double y)
 {
   GMenuModel *thread_menu = bd_menus_get ("chart-thread-menu");
-  BdLaneSpot spot = bd_lane_view_get_selected (self->view);
+  BdLaneSpot spot = self->view->selected;
   g_autoptr (GMenu) menu = g_menu_new ();
 
   if (spot.item == BD_NONE)
@@ -276,20 +272,14 @@ filter_changed_cb (BdChartPage *self)
 
   bd_chart_lanes_set_filter (self->lanes, gtk_editable_get_text (self->thread_filter));
   bd_canvas_set_scroll (BD_CANVAS (self->view), 0);
-  list_lanes (self);
-}
-
-static void
-leave_filter_cb (BdChartPage *self)
-{
-  gtk_widget_grab_focus (GTK_WIDGET (self->view));
+  bd_chart_page_list_lanes (self);
 }
 
 static void
 stop_filter_cb (BdChartPage *self)
 {
   gtk_editable_set_text (self->thread_filter, "");
-  leave_filter_cb (self);
+  gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
 static gboolean
@@ -319,8 +309,7 @@ bd_chart_page_create_image (BdPage *page, GError **error)
   BdImageSubject subject = bd_page_get_image_subject (page);
   BdLaneView *view = BD_CHART_PAGE (page)->view;
 
-  return bd_image_new_chart (&subject, bd_lane_view_get_lanes (view),
-                             bd_lane_view_get_axis (view)->visible, error);
+  return bd_image_new_chart (&subject, view->lanes, view->axis.visible, error);
 }
 
 static void
@@ -351,21 +340,30 @@ bd_chart_page_class_init (BdChartPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdChartPage, menu_button);
   gtk_widget_class_bind_template_callback (widget_class, bd_page_set_hint);
   gtk_widget_class_bind_template_callback (widget_class, bd_chart_page_share_selection);
-  gtk_widget_class_bind_template_callback (widget_class, bd_chart_page_refresh_actions);
+  gtk_widget_class_bind_template_callback (widget_class, bd_page_refresh_actions);
   gtk_widget_class_bind_template_callback (widget_class, range_selected_cb);
   gtk_widget_class_bind_template_callback (widget_class, context_menu_cb);
   gtk_widget_class_bind_template_callback (widget_class, filter_changed_cb);
-  gtk_widget_class_bind_template_callback (widget_class, leave_filter_cb);
+  gtk_widget_class_bind_template_callback (widget_class, gtk_widget_grab_focus);
   gtk_widget_class_bind_template_callback (widget_class, stop_filter_cb);
 }
 
 static void
 copy_stack_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
 {
-  g_autofree char *stack = bd_chart_page_format_stack (page);
+  BdChartPage *self = page;
 
-  if (stack != NULL)
-    bd_copy_and_notify (page, stack, _ ("Stack copied"));
+  if (self->view->selected.item == BD_NONE)
+    return;
+
+  g_autoptr (GPtrArray) names =
+      bd_chart_details_list_stack (bd_chart_lanes_get_chart (self->lanes), self->view->selected);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < names->len; i++)
+    g_string_append_printf (text, "%s\n", (const char *) names->pdata[i]);
+  if (names->len > 0)
+    bd_copy_and_notify (page, text->str, _ ("Stack copied"));
 }
 
 /* The window copies from the call tree, which lacks markers and the threads outside the query. */
@@ -392,183 +390,6 @@ bd_chart_page_init (BdChartPage *self)
   bd_keys_add (self->view, BD_KEYS_CHART);
 }
 
-static BdRange
-get_selected_range (BdChartPage *self)
-{
-  BdLaneSpot spot = bd_lane_view_get_selected (self->view);
-
-  return spot.item != BD_NONE ? bd_lane_get_range (spot.lane, spot.item)
-                              : bd_lane_view_get_axis (self->view)->visible;
-}
-
-static void
-zoom_to_selection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-  bd_lane_view_zoom_to (BD_CHART_PAGE (page)->view, get_selected_range (page));
-}
-
-static void
-reset_zoom_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-  bd_lane_view_set_visible_range (BD_CHART_PAGE (page)->view, BD_RANGE_ALL);
-}
-
-static void
-select_range_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-  BdChartPage *self = page;
-
-  self->range = get_selected_range (self);
-  self->range.end_ns = MAX (self->range.end_ns, self->range.start_ns + 1);
-  bd_document_set_range (bd_page_get_document (page), self->range);
-}
-
-static void
-pin_thread_cb (GSimpleAction *action, GVariant *state, gpointer page)
-{
-  BdChartPage *self = page;
-
-  if (bd_chart_page_get_selected_track (self) == BD_NONE)
-    return;
-
-  bd_chart_lanes_set_pinned (self->lanes, bd_chart_page_get_selected_track (self),
-                             g_variant_get_boolean (state));
-  list_lanes (self);
-  bd_lane_view_reveal_selected (self->view);
-}
-
-/* The selection moves to the thread that takes its place, so that several can be hidden in turn. */
-static void
-hide_thread_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-  BdChartPage *self = page;
-  BdTrackIndex track = bd_chart_page_get_selected_track (self);
-  guint position = 0;
-
-  if (track == BD_NONE)
-    return;
-
-  g_ptr_array_find (bd_unconst (bd_lane_view_get_lanes (self->view)),
-                    bd_chart_lanes_get_thread (self->lanes, track), &position);
-  bd_chart_lanes_set_hidden (self->lanes, track, TRUE);
-  list_lanes (self);
-
-  const GPtrArray *lanes = bd_lane_view_get_lanes (self->view);
-
-  if (position < lanes->len)
-    bd_lane_view_set_selected (self->view, (BdLaneSpot){ lanes->pdata[position], 0, BD_NONE });
-  bd_chart_page_share_selection (self);
-}
-
-static void
-choose_thread_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-  BdDocument *document = bd_page_get_document (page);
-  g_autoptr (BdQuery) query = bd_document_dup_query (document);
-  BdTrackIndex track = bd_chart_page_get_selected_track (page);
-
-  if (track == BD_NONE)
-    return;
-
-  bd_query_set_tracks (query, &track, 1);
-  bd_document_set_query (document, query);
-  bd_lane_view_reveal_selected (BD_CHART_PAGE (page)->view);
-}
-
-/* A box that was reached by keyboard is followed from its end, so that the path includes it. */
-static void
-backtrack_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-  BdChartPage *self = page;
-  BdTrackIndex track = bd_chart_page_get_selected_track (self);
-  BdRange range = get_selected_range (self);
-  gint64 time_ns = bd_lane_view_get_anchor (self->view);
-
-  if (track == BD_NONE)
-    return;
-
-  if (time_ns == range.start_ns)
-    time_ns = MAX (range.start_ns, range.end_ns - 1);
-
-  gtk_widget_activate_action (page, "win.view", "s", "backtrack");
-  gtk_widget_activate_action (page, "win.backtrack-from-point", "(ux)", track, time_ns);
-}
-
-static void
-show_threads_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-  BdChartPage *self = page;
-
-  if (self->lanes == NULL)
-    return;
-
-  for (BdTrackIndex track = 0; track < bd_chart_lanes_get_chart (self->lanes)->profile->n_tracks;
-       track++)
-    bd_chart_lanes_set_hidden (self->lanes, track, FALSE);
-
-  gtk_editable_set_text (self->thread_filter, "");
-  list_lanes (self);
-  gtk_widget_grab_focus (GTK_WIDGET (self->view));
-}
-
-static void
-find_threads_cb (GSimpleAction *action, GVariant *text, gpointer page)
-{
-  gtk_editable_set_text (BD_CHART_PAGE (page)->thread_filter, g_variant_get_string (text, NULL));
-}
-
-static void
-fold_threads (BdChartPage *self, BdLaneFold fold)
-{
-  const GPtrArray *lanes = bd_lane_view_get_lanes (self->view);
-
-  for (guint i = 0; i < lanes->len; i++)
-    {
-      BdLane *lane = lanes->pdata[i];
-
-      if (lane->parent == NULL)
-        lane->fold = fold;
-    }
-
-  if (self->lanes != NULL)
-    list_lanes (self);
-}
-
-static void
-expand_all_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-  fold_threads (page, BD_LANE_OPEN);
-}
-
-static void
-collapse_all_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-  fold_threads (page, BD_LANE_COLLAPSED);
-}
-
-static void
-focus_filter_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
-{
-  gtk_widget_grab_focus (GTK_WIDGET (BD_CHART_PAGE (page)->thread_filter));
-}
-
-static const GActionEntry actions[] = {
-  { "chart-focus-filter", focus_filter_cb },
-  { "chart-zoom-to-selection", zoom_to_selection_cb },
-  { "chart-reset-zoom", reset_zoom_cb },
-  { "chart-select-range", select_range_cb },
-  { "chart-pin-thread", NULL, NULL, "false", pin_thread_cb },
-  { "chart-hide-thread", hide_thread_cb },
-  { "chart-choose-thread", choose_thread_cb },
-  { "chart-backtrack", backtrack_cb },
-  { "chart-show-threads", show_threads_cb },
-  { "chart-find-threads", find_threads_cb, "s" },
-  { "chart-expand-all", expand_all_cb },
-  { "chart-collapse-all", collapse_all_cb },
-  BD_STATE_ACTION ("chart-selection", "''"),
-  BD_STATE_ACTION ("chart-visible", "(0.0, 0.0)"),
-};
-
 static gboolean
 is_available (const BdProfile *profile)
 {
@@ -582,6 +403,5 @@ const BdPageInfo bd_chart_page_info = {
   .get_type = bd_chart_page_get_type,
   .has_legend = TRUE,
   .is_available = is_available,
-  .actions = actions,
-  .n_actions = G_N_ELEMENTS (actions),
+  .commands = bd_chart_page_commands,
 };

@@ -58,7 +58,7 @@ view_changed_cb (BdCallComparison *self, BdLaneView *chart)
     return;
 
   BdSideIndex side = get_side (self, chart);
-  BdRange visible = bd_lane_view_get_axis (chart)->visible;
+  BdRange visible = chart->axis.visible;
   gint64 shift_ns = self->anchors_ns[!side] - self->anchors_ns[side];
 
   self->is_linking = TRUE;
@@ -86,7 +86,7 @@ static void
 selected_cb (BdCallComparison *self, BdLaneView *chart)
 {
   BdSideIndex side = get_side (self, chart);
-  BdLaneSpot spot = bd_lane_view_get_selected (chart);
+  BdLaneSpot spot = chart->selected;
   const BdCallIndex *partners = self->pairs->alignment->partners[side];
   BdCallIndex paired = spot.item;
   g_autofree char *text = bd_lane_spot_describe (spot);

@@ -51,7 +51,7 @@ bd_flame_comparison_update (BdCompareView *view, BdComparisonDocumentChanges cha
       gboolean is_tested = self->style.diff->comparison->judge.method != BD_METHOD_NONE;
 
       self->style.colors = bd_comparison_document_get_settings (document)->colors;
-      bd_flame_graph_set_style_func (self->graph, bd_diff_style_node, &self->style, NULL);
+      bd_flame_graph_set_style_func (self->graph, bd_diff_style_node, &self->style);
       bd_show_diff_legend (self->legend, self->style.colors,
                            is_tested ? _ ("noise") : _ ("too small"));
     }

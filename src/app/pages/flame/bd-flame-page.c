@@ -63,13 +63,11 @@ context_menu_cb (BdFlamePage *self, BdNodeIndex node, double x, double y)
 }
 
 static void
-zoom_to_selection_cb (GSimpleAction *action, GVariant *parameter, gpointer page)
+zoom_to_selection (gpointer page, GVariant *parameter)
 {
   BdFlameGraph *graph = BD_FLAME_PAGE (page)->graph;
-  BdNodeIndex node = bd_flame_graph_get_selected (graph);
 
-  if (node != BD_NONE)
-    bd_flame_graph_zoom_to (graph, node);
+  bd_flame_graph_zoom_to (graph, bd_flame_graph_get_selected (graph));
 }
 
 static BdImage *
@@ -99,16 +97,11 @@ bd_flame_page_init (BdFlamePage *self)
   g_signal_connect_swapped (self->graph, "context-menu", G_CALLBACK (context_menu_cb), self);
 }
 
-static const GActionEntry actions[] = {
-  { "zoom-to-selection", zoom_to_selection_cb },
-};
-
 const BdPageInfo bd_flame_page_info = {
   .name = "flame",
   /* Translators: the view with the flame graph. Keep it short. */
   .title = N_ ("Flame"),
   .get_type = bd_flame_page_get_type,
   .has_legend = TRUE,
-  .actions = actions,
-  .n_actions = G_N_ELEMENTS (actions),
+  .commands = (const BdCommand[]){ { "zoom-to-selection", zoom_to_selection }, { NULL } },
 };

@@ -365,15 +365,3 @@ bd_activity_get_levels (const BdActivity *self,
     levels[x] = get_level (bins, x * bins_per_pixel, (x + 1) * bins_per_pixel,
                            self->full_weight * share_in_view);
 }
-
-guint
-bd_activity_find_lane (const BdActivity *self, BdTrackIndex track)
-{
-  for (guint lane = 0; lane < self->n_lanes; lane++)
-    {
-      if (self->lanes[lane].track == track)
-        return lane;
-    }
-
-  return BD_NONE;
-}

@@ -69,7 +69,4 @@ void bd_activity_get_levels (const BdActivity *self,
                              const BdTimeAxis *axis,
                              BdActivityBin *levels);
 
-/* Returns BD_NONE for a track that has no lane. */
-guint bd_activity_find_lane (const BdActivity *self, BdTrackIndex track);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdActivity, bd_activity_free)

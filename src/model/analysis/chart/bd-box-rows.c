@@ -1,5 +1,7 @@
 #include "analysis/chart/bd-box-rows.h"
 
+#include "base/bd-time-sort.h"
+
 /* Of the boxes in one pixel, this many are looked at. */
 #define N_PROBES 3
 
@@ -15,12 +17,6 @@ typedef struct
   int width;
 } Scale;
 
-static guint32
-get_first_row (gconstpointer data, guint32 item)
-{
-  return 0;
-}
-
 BdBoxRows *
 bd_box_rows_new (BdAllocator *allocator,
                  gconstpointer boxes,
@@ -32,12 +28,9 @@ bd_box_rows_new (BdAllocator *allocator,
   g_autoptr (BdBoxRows) self = g_new0 (BdBoxRows, 1);
   g_auto (BdIndexColumn) places = { 0 };
 
-  if (get_row == NULL)
-    get_row = get_first_row;
-
   for (guint32 item = 0; item < n_boxes; item++)
     {
-      guint32 row = get_row (data, item);
+      guint32 row = get_row != NULL ? get_row (data, item) : 0;
 
       if (row == BD_NONE)
         continue;
@@ -66,7 +59,7 @@ bd_box_rows_new (BdAllocator *allocator,
 
   for (guint32 item = 0; item < n_boxes; item++)
     {
-      guint32 row = get_row (data, item);
+      guint32 row = get_row != NULL ? get_row (data, item) : 0;
 
       if (row == BD_NONE)
         continue;
@@ -176,19 +169,12 @@ bd_box_rows_free (BdBoxRows *self)
 static guint32
 find_end (const BdBoxRows *self, guint32 row, gint64 time_ns)
 {
-  guint32 low = self->row_starts[row];
+  guint32 first = self->row_starts[row];
+  guint32 n_boxes = self->row_starts[row + 1] - first;
 
-  for (guint32 high = self->row_starts[row + 1]; low < high;)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (self->ranges[middle].end_ns < time_ns)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
+  return first + (n_boxes > 0 ? bd_time_lower_bound (&self->ranges[first].end_ns, sizeof (BdRange),
+                                                     n_boxes, time_ns)
+                              : 0);
 }
 
 static int
@@ -370,20 +356,13 @@ bd_box_rows_find_nearest (const BdBoxRows *self, guint32 row, gint64 time_ns, Bd
 guint32
 bd_box_rows_step (const BdBoxRows *self, guint32 row, guint32 item, int step)
 {
-  guint32 low = self->row_starts[row];
+  guint32 end = self->row_starts[row + 1];
+  guint32 at = find_end (self, row, bd_box_rows_get_range (self, item).end_ns);
 
-  for (guint32 high = self->row_starts[row + 1]; low < high;)
-    {
-      guint32 middle = low + (high - low) / 2;
+  /* Empty boxes may end at the same time. */
+  while (at < end && self->items[at] < item)
+    at++;
 
-      if (self->items[middle] < item)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  if (step < 0)
-    return low > self->row_starts[row] ? self->items[low - 1] : BD_NONE;
-
-  return low + 1 < self->row_starts[row + 1] ? self->items[low + 1] : BD_NONE;
+  at += (guint32) step;
+  return at >= self->row_starts[row] && at < end ? self->items[at] : BD_NONE;
 }

@@ -17,24 +17,21 @@ bd_time_mark_compare (const void *a, const void *b)
          (first->range.start_ns < second->range.start_ns);
 }
 
+/* Without its slices, only the start of a cycle is known to be a pause. */
+static BdRange
+get_pause (const BdGc *gc, const BdGcList *gcs, guint32 slice)
+{
+  return gc->n_slices > 0 ? gcs->slices[gc->first_slice + slice]
+                          : (BdRange){ gc->range.start_ns, gc->range.start_ns };
+}
+
 void
 bd_gc_add_marks (const BdGc *gc, const BdGcList *gcs, GArray *marks)
 {
-  BdTimeMark mark = {
-    .range = { gc->range.start_ns, gc->range.start_ns },
-    .track = gc->track,
-    .kind = gc->kind == BD_GC_MAJOR ? BD_TIME_MARK_MAJOR : BD_TIME_MARK_MINOR,
-  };
+  BdTimeMarkKind kind = gc->kind == BD_GC_MAJOR ? BD_TIME_MARK_MAJOR : BD_TIME_MARK_MINOR;
 
-  /* Without its slices, only the start of a cycle is known to be a pause. */
-  if (gc->n_slices == 0)
-    g_array_append_val (marks, mark);
-
-  for (guint32 i = 0; i < gc->n_slices; i++)
-    {
-      mark.range = gcs->slices[gc->first_slice + i];
-      g_array_append_val (marks, mark);
-    }
+  for (guint32 i = 0; i < MAX (gc->n_slices, 1); i++)
+    g_array_append_vals (marks, &(BdTimeMark){ get_pause (gc, gcs, i), gc->track, kind }, 1);
 }
 
 static gpointer
@@ -70,18 +67,10 @@ bd_time_marks_get (const BdProfile *profile)
 guint32
 bd_gc_marks_find (const BdGcList *gcs, BdTrackIndex track, gint64 start_ns)
 {
-  g_autoptr (GArray) marks = g_array_new (FALSE, FALSE, sizeof (BdTimeMark));
-
   for (guint32 row = 0; row < gcs->n_rows; row++)
-    {
-      g_array_set_size (marks, 0);
-      if (gcs->rows[row].track == track)
-        bd_gc_add_marks (&gcs->rows[row], gcs, marks);
-
-      for (guint i = 0; i < marks->len; i++)
-        if (g_array_index (marks, BdTimeMark, i).range.start_ns == start_ns)
-          return row;
-    }
+    for (guint32 i = 0; gcs->rows[row].track == track && i < MAX (gcs->rows[row].n_slices, 1); i++)
+      if (get_pause (&gcs->rows[row], gcs, i).start_ns == start_ns)
+        return row;
 
   return BD_NONE;
 }

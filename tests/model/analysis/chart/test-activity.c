@@ -80,8 +80,7 @@ test_levels (void)
   g_assert_cmpuint (all->n_lanes, ==, 2);
   g_assert_cmpuint (all->lanes[0].track, ==, 1);
   g_assert_cmpfloat (all->lanes[0].busy_weight, ==, 60);
-  g_assert_cmpuint (bd_activity_find_lane (all, 0), ==, 1);
-  g_assert_cmpuint (bd_activity_find_lane (all, 2), ==, BD_NONE);
+  g_assert_cmpuint (all->lanes[1].track, ==, 0);
 
   assert_level (all, 0, (BdRange){ 5, 6 }, BD_ROLE_SCRIPT, 1);
   assert_level (all, 0, (BdRange){ 30, 50 }, BD_ROLE_SCRIPT, 0.5);

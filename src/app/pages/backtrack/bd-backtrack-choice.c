@@ -1,0 +1,265 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "app/pages/backtrack/bd-backtrack-page-private.h"
+#include "report/wording/bd-diagnostic-text.h"
+
+const BdObjectiveGroup *
+bd_backtrack_page_get_group (BdBacktrackPage *self)
+{
+  return self->choice.group != BD_NONE ? &self->catalog->list->groups.items[self->choice.group]
+                                       : NULL;
+}
+
+static const char *
+get_group_name (const BdCatalog *catalog, guint32 group)
+{
+  return bd_causal_graph_get_name (catalog->graph, catalog->list->groups.items[group].name);
+}
+
+static void
+select_wanted_blocker (BdBacktrackPage *self)
+{
+  BdLane *lane = &self->walk->lanes->whole.lane;
+  BdRange range = self->wanted_blocker;
+  BdLaneSpot spot = BD_LANE_SPOT_NONE;
+
+  if (range.start_ns < range.end_ns)
+    spot = (BdLaneSpot){ lane, BD_CRITICAL_PATH_ROW_MEANWHILE,
+                         bd_lane_find_nearest (lane, BD_CRITICAL_PATH_ROW_MEANWHILE,
+                                               range.start_ns + (range.end_ns - range.start_ns) / 2,
+                                               range) };
+
+  self->wanted_blocker = (BdRange){ 0 };
+  bd_backtrack_page_select (self, spot);
+}
+
+static void
+walk_made_cb (gpointer self, gpointer walk, const GError *error)
+{
+  bd_backtrack_page_take_walk (self, walk);
+  if (walk != NULL)
+    select_wanted_blocker (self);
+  else
+    bd_backtrack_page_show_message (self, _ ("The Path Cannot Be Found"), error->message);
+}
+
+static const BdJobKind walk_job = {
+  .run = bd_walk_make,
+  .done = walk_made_cb,
+  .free_input = (GDestroyNotify) bd_walk_order_free,
+  .free_result = (GDestroyNotify) bd_walk_free,
+};
+
+static void
+take_tally (gpointer owner, gpointer tally, const GError *error)
+{
+  BdBacktrackPage *self = owner;
+  G_GNUC_UNUSED g_autoptr (BdCriticalPathTally) old = self->tally;
+
+  self->tally = tally;
+  bd_backtrack_page_fill_tally_tables (self);
+  if (error != NULL)
+    bd_table_show_error (self->blockers, error);
+}
+
+static const BdJobKind tally_job = {
+  .run = bd_critical_path_tally_make,
+  .done = take_tally,
+  .free_input = (GDestroyNotify) bd_walk_order_free,
+  .free_result = (GDestroyNotify) bd_critical_path_tally_free,
+};
+
+/* All points share one set. */
+static GHashTable *
+get_own_needs (BdBacktrackPage *self)
+{
+  const char *objective =
+      self->choice.group != BD_NONE ? get_group_name (self->catalog, self->choice.group) : "";
+  GHashTable *names = g_hash_table_lookup (self->own_needs, objective);
+
+  if (names == NULL)
+    {
+      names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+      g_hash_table_insert (self->own_needs, g_strdup (objective), names);
+    }
+
+  return names;
+}
+
+static BdWalkOrder *
+new_order (BdBacktrackPage *self, guint32 first_occurrence, guint32 n_occurrences)
+{
+  const BdObjectiveList *list = self->catalog->list;
+  const BdObjectiveGroup *group = bd_backtrack_page_get_group (self);
+  GHashTable *needs = get_own_needs (self);
+  BdWalkOrder *order = g_new (BdWalkOrder, 1);
+
+  *order = (BdWalkOrder){ bd_profile_ref (self->catalog->profile),
+                          g_array_new (FALSE, FALSE, sizeof (guint32)), self->choice.track,
+                          self->choice.time_ns, g_array_new (FALSE, FALSE, sizeof (BdCausalName)) };
+  for (guint32 i = 0; group != NULL && i < n_occurrences; i++)
+    g_array_append_vals (order->objectives, &group->occurrences[first_occurrence + i].objective, 1);
+  for (guint32 i = 0; g_hash_table_size (needs) > 0 && i < list->groups.len; i++)
+    if (g_hash_table_contains (needs, get_group_name (self->catalog, i)))
+      g_array_append_val (order->needs, list->groups.items[i].name);
+
+  return order;
+}
+
+static void
+start_walk (BdBacktrackPage *self)
+{
+  bd_job_start (bd_page_get_job (self, &walk_job), new_order (self, self->choice.occurrence, 1));
+}
+
+static void
+start_tally (BdBacktrackPage *self)
+{
+  const BdObjectiveGroup *group = bd_backtrack_page_get_group (self);
+
+  if (group != NULL && group->n_occurrences > 1)
+    bd_job_start (bd_page_get_job (self, &tally_job), new_order (self, 0, group->n_occurrences));
+  else
+    bd_job_cancel (bd_page_get_job (self, &tally_job));
+  take_tally (self, NULL, NULL);
+}
+
+void
+bd_backtrack_page_choose (BdBacktrackPage *self, guint32 group, guint32 occurrence)
+{
+  const BdObjectiveGroup *row = &self->catalog->list->groups.items[group];
+  gboolean is_new_group = group != self->choice.group;
+
+  self->choice = (BdBacktrackChoice){ group, occurrence != BD_NONE ? occurrence : row->worst,
+                                      occurrence == BD_NONE && row->n_occurrences > 1, BD_NONE };
+  self->wanted_blocker = (BdRange){ 0 };
+  bd_backtrack_page_mark_choice (self);
+  start_walk (self);
+  if (is_new_group)
+    start_tally (self);
+  else
+    bd_backtrack_page_fill_tally_tables (self);
+}
+
+void
+bd_backtrack_page_walk_from (BdBacktrackPage *self, BdTrackIndex track, gint64 time_ns)
+{
+  self->choice = (BdBacktrackChoice){ .group = BD_NONE, .track = track, .time_ns = time_ns };
+  self->wanted_blocker = (BdRange){ 0 };
+  if (self->catalog == NULL)
+    return;
+
+  bd_backtrack_page_mark_choice (self);
+  start_walk (self);
+  start_tally (self);
+}
+
+void
+bd_backtrack_page_seek_blocker (BdBacktrackPage *self, guint32 occurrence, BdRange range)
+{
+  self->wanted_blocker = range;
+  if (occurrence != self->choice.occurrence)
+    {
+      self->choice.occurrence = occurrence;
+      start_walk (self);
+    }
+  else if (!bd_job_is_running (bd_page_get_job (self, &walk_job)))
+    select_wanted_blocker (self);
+}
+
+void
+bd_backtrack_page_toggle_need (BdBacktrackPage *self, const char *name)
+{
+  if (!g_hash_table_remove (get_own_needs (self), name))
+    g_hash_table_add (get_own_needs (self), g_strdup (name));
+
+  start_walk (self);
+  start_tally (self);
+}
+
+/* The slowest of the most telling kind, among those that lead to an input. */
+static guint32
+suggest_group (const BdObjectiveList *list)
+{
+  const BdObjectiveGroup *groups = list->groups.items;
+  guint32 best = 0;
+
+  for (guint32 i = 1; i < list->groups.len; i++)
+    if (groups[i].median_ns > groups[best].median_ns &&
+        (groups[best].n_known == 0 || groups[i].kind == groups[best].kind))
+      best = i;
+
+  return best;
+}
+
+static void
+explain_no_objectives (BdBacktrackPage *self)
+{
+  g_autofree char *advice =
+      bd_diagnostic_describe (bd_causal_graph_get_advice (self->catalog->graph));
+  g_autofree char *text = g_strjoin (
+      *advice != '\0' ? "\n\n" : "",
+      _ ("Backtrack starts at a mark, a paint or the end of an interaction, and this recording has "
+         "none. Call performance.mark() where the result shows, or choose “Backtrack from Here” "
+         "at any point of the chart."),
+      advice, NULL);
+
+  bd_backtrack_page_show_message (self, _ ("No Objectives"), text);
+}
+
+/* A profile that replaces another is of the same recording, so the choice is found by name. */
+static void
+restore_choice (BdBacktrackPage *self, const BdCatalog *old, BdBacktrackChoice choice)
+{
+  const BdObjectiveList *list = self->catalog->list;
+  const BdObjectiveGroup *group =
+      choice.group != BD_NONE ? bd_objective_list_find (list, self->catalog->graph,
+                                                        get_group_name (old, choice.group), NULL)
+                              : NULL;
+
+  if (choice.track != BD_NONE)
+    bd_backtrack_page_walk_from (self, choice.track, choice.time_ns);
+  else if (group != NULL && choice.occurrence < group->n_occurrences)
+    bd_backtrack_page_choose (self, (guint32) (group - list->groups.items),
+                              choice.is_whole_group ? BD_NONE : choice.occurrence);
+  else if (list->groups.len > 0)
+    bd_backtrack_page_choose (self, suggest_group (list), BD_NONE);
+  else
+    explain_no_objectives (self);
+}
+
+static void
+catalog_made_cb (gpointer owner, gpointer result, const GError *error)
+{
+  BdBacktrackPage *self = owner;
+
+  if (result == NULL)
+    {
+      bd_backtrack_page_show_message (self, _ ("The Objectives Cannot Be Listed"), error->message);
+      return;
+    }
+
+  g_autoptr (BdCatalog) old = self->catalog;
+  BdBacktrackChoice choice = self->choice;
+
+  self->catalog = result;
+  self->choice = BD_BACKTRACK_NO_CHOICE;
+  bd_backtrack_page_list_objectives (self);
+  restore_choice (self, old, choice);
+}
+
+static const BdJobKind catalog_job = {
+  .run = bd_catalog_make,
+  .done = catalog_made_cb,
+  .free_input = (GDestroyNotify) bd_profile_unref,
+  .free_result = (GDestroyNotify) bd_catalog_free,
+};
+
+void
+bd_backtrack_page_load (BdBacktrackPage *self)
+{
+  bd_job_start (bd_page_get_job (self, &catalog_job),
+                bd_profile_ref (bd_document_get_profile (bd_page_get_document (BD_PAGE (self)))));
+}
