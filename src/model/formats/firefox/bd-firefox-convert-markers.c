@@ -4,18 +4,6 @@
 
 #define FIRST_RAW_VERSION_WITH_INDEXED_TEXT 36
 
-/* Returns a padded copy, since adding to the builder moves its payloads. */
-static char *
-copy_payload (BdFirefoxConversion *self, BdPayloadId id, BdSlice *copy)
-{
-  BdSlice text = bd_builder_get_payload (self->builder, id);
-  char *bytes = bd_allocator_new0 (self->allocator, char, text.len + BD_INPUT_PADDING + 1);
-
-  *copy =
-      bytes != NULL ? (BdSlice){ memcpy (bytes, text.data, text.len), text.len } : BD_SLICE_EMPTY;
-  return bytes;
-}
-
 /* For a file whose start times came after its markers. */
 static void
 shift_payloads (BdFirefoxConversion *self, BdFirefoxThread *thread, gint64 shift_ns)
@@ -25,8 +13,11 @@ shift_payloads (BdFirefoxConversion *self, BdFirefoxThread *thread, gint64 shift
   for (guint32 i = 0; i < thread->markers.len; i++)
     {
       BdMarker *marker = &thread->markers.items[i];
-      BdSlice text;
-      g_autofree char *storage = copy_payload (self, marker->payload, &text);
+
+      /* Adding to the builder moves its payloads. */
+      BdSlice text = bd_firefox_copy_text (self->allocator,
+                                           bd_builder_get_payload (self->builder, marker->payload));
+      g_autofree char *storage = bd_unconst (text.data);
 
       if (text.len == 0)
         continue;
@@ -41,10 +32,10 @@ shift_payloads (BdFirefoxConversion *self, BdFirefoxThread *thread, gint64 shift
 }
 
 void
-bd_firefox_convert_markers (BdFirefoxConversion *self,
-                            BdFirefoxThread *thread,
-                            const BdIndexColumn *strings)
+bd_firefox_convert_markers (BdFirefoxConversion *self, BdFirefoxThread *thread)
 {
+  const BdIndexColumn *strings =
+      thread->tables.has_strings ? &thread->tables.strings : &self->process->shared.strings;
   const BdIndexColumn *categories = self->stacks->frames.categories;
   BdMarker *markers = thread->markers.items;
 
@@ -113,10 +104,11 @@ add_fields (BdBuilder *builder, BdSlice schema, BdStringId type, gboolean text_i
 }
 
 void
-bd_firefox_convert_marker_schemas (BdFirefoxConversion *self, gboolean is_raw)
+bd_firefox_convert_marker_schemas (BdFirefoxConversion *self)
 {
   const BdIndexColumn *definitions = &self->meta->marker_schemas;
-  gboolean text_is_indexed = is_raw && self->meta->version >= FIRST_RAW_VERSION_WITH_INDEXED_TEXT;
+  gboolean text_is_indexed =
+      self->is_raw && self->meta->version >= FIRST_RAW_VERSION_WITH_INDEXED_TEXT;
 
   for (guint32 i = 0; i < definitions->len; i++)
     {

@@ -14,24 +14,15 @@ leave_out_untimed (BdFirefoxConversion *self, BdFirefoxSamples *samples)
 {
   guint32 n_kept = 0;
 
-  for (guint32 row = 0; row < samples->n_rows; row++)
-    {
-      gint64 time_ns = bd_cell_get_time (&samples->time, row);
-
-      if (G_UNLIKELY (time_ns == BD_NO_TIME))
-        continue;
-
-      if (G_UNLIKELY (n_kept != row))
-        {
-          keep_number (&samples->weight, n_kept, row);
-          keep_number (&samples->cpu, n_kept, row);
-          keep_number (&samples->event_delay, n_kept, row);
-        }
-
-      samples->time.items[n_kept] = time_ns;
-      samples->stack.items[n_kept] = samples->stack.items[row];
-      n_kept++;
-    }
+  for (guint32 row = 0; row < MIN (samples->n_rows, samples->time.len); row++)
+    if (samples->time.items[row] != BD_NO_TIME)
+      {
+        keep_number (&samples->weight, n_kept, row);
+        keep_number (&samples->cpu, n_kept, row);
+        keep_number (&samples->event_delay, n_kept, row);
+        samples->time.items[n_kept] = samples->time.items[row];
+        samples->stack.items[n_kept++] = samples->stack.items[row];
+      }
 
   self->n_untimed_rows += samples->n_rows - n_kept;
   samples->n_rows = samples->time.len = samples->stack.len = n_kept;
@@ -58,7 +49,6 @@ resolve (BdFirefoxConversion *self, BdFirefoxSamples *samples)
     times_ns[row] += shift_ns;
 }
 
-/* A null weight among others counts as 1. */
 static void
 measure_weights (BdFirefoxConversion *self,
                  const BdFirefoxSamples *samples,
@@ -72,24 +62,7 @@ measure_weights (BdFirefoxConversion *self,
     return;
 
   for (guint32 row = 0; row < samples->n_rows; row++)
-    {
-      double weight = bd_cell_get_number (&samples->weight, row);
-
-      weights->items[weights->len++] = (isnan (weight) ? 1 : weight) * factor;
-    }
-}
-
-static void
-measure_counts (BdFirefoxConversion *self, const BdFirefoxThread *thread, BdRows *rows)
-{
-  BdMetricIndex count = bd_builder_add_metric (self->builder, BD_METRIC_SAMPLES, BD_UNIT_COUNT);
-
-  if (thread->samples.weight.len == 0)
-    bd_rows_measure_uniformly (rows, count, 1);
-  else
-    measure_weights (self, &thread->samples, rows, count, 1);
-
-  bd_firefox_pace_measure (self->pace, self->builder, self->process, thread, rows);
+    weights->items[weights->len++] = bd_firefox_samples_get_weight (samples, row) * factor;
 }
 
 static void
@@ -97,19 +70,25 @@ measure (BdFirefoxConversion *self, const BdFirefoxThread *thread, BdRows *rows)
 {
   const BdFirefoxSamples *samples = &thread->samples;
   BdBuilder *builder = self->builder;
+  BdMetricIndex count = bd_builder_add_metric (builder, BD_METRIC_SAMPLES, BD_UNIT_COUNT);
+  gboolean has_weights = samples->weight.len > 0;
+  gboolean are_counts = !has_weights || samples->weight_type == BD_FIREFOX_WEIGHT_SAMPLES;
 
-  if (samples->weight.len == 0 || samples->weight_type == BD_FIREFOX_WEIGHT_SAMPLES)
+  if (has_weights && are_counts)
+    measure_weights (self, samples, rows, count, 1);
+  else
+    bd_rows_measure_uniformly (rows, count, 1);
+
+  if (are_counts)
     {
-      measure_counts (self, thread, rows);
+      bd_firefox_pace_measure (self->pace, builder, self->process, thread, rows);
       return;
     }
 
   gboolean is_time = samples->weight_type == BD_FIREFOX_WEIGHT_MS;
-  BdMetricIndex count = bd_builder_add_metric (builder, BD_METRIC_SAMPLES, BD_UNIT_COUNT);
   BdMetricIndex metric = is_time ? bd_builder_add_metric (builder, BD_METRIC_TIME, BD_UNIT_NS)
                                  : bd_builder_add_metric (builder, "bytes", BD_UNIT_BYTES);
 
-  bd_rows_measure_uniformly (rows, count, 1);
   measure_weights (self, samples, rows, metric, is_time ? NS_PER_MS : 1);
   bd_builder_set_default_metric (builder, metric);
 }

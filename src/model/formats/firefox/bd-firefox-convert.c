@@ -10,16 +10,6 @@
 #define NEWEST_RAW_VERSION 36
 #define NEWEST_PROCESSED_VERSION 75
 
-/* The state of one process's conversion. */
-typedef struct
-{
-  BdFirefoxConversion *conversion;
-  BdInput *input;
-  BdFirefoxProcess *process;
-  guint32 number; /* from 1, for a file without process ids */
-  gboolean is_cut_short;
-} ProcessState;
-
 static gboolean
 is_raw (const BdFirefoxDocument *document)
 {
@@ -34,11 +24,12 @@ is_raw (const BdFirefoxDocument *document)
 }
 
 static BdTrackBuilder *
-add_track (const ProcessState *state, const BdFirefoxThread *thread)
+add_track (const BdFirefoxConversion *self, const BdFirefoxThread *thread)
 {
-  BdBuilder *builder = state->conversion->builder;
+  BdBuilder *builder = self->builder;
   BdTrackBuilder *track = bd_builder_add_track (builder);
-  BdStringId pid = thread->pid != 0 ? thread->pid : bd_builder_add_number (builder, state->number);
+  BdStringId pid =
+      thread->pid != 0 ? thread->pid : bd_builder_add_number (builder, self->process_number);
   BdStringId process_name = thread->process_name;
 
   track->name = thread->name;
@@ -59,65 +50,40 @@ add_track (const ProcessState *state, const BdFirefoxThread *thread)
   return track;
 }
 
-static BdFirefoxFrames
-get_frames (const ProcessState *state,
-            const BdFirefoxTables *tables,
-            const BdFirefoxLibraries *libraries)
-{
-  const BdFirefoxProcess *process = state->process;
-
-  return (BdFirefoxFrames){
-    .builder = state->conversion->builder,
-    .meta = state->conversion->meta,
-    .categories = &process->shared_stacks->categories,
-    .libraries = libraries->rows.len > 0 ? libraries : &process->libraries,
-    .tables = tables,
-    .shared = &process->shared,
-    .strings = tables->has_strings ? &tables->strings : &process->shared.strings,
-  };
-}
-
-/* After a cut this leaves the input's error as it is, and the thread is merely left out. */
-static gboolean
-prepare_stacks (const ProcessState *state, BdFirefoxStacks *stacks, const BdFirefoxThread *thread)
-{
-  GError *error = NULL;
-
-  if (bd_firefox_stacks_prepare (stacks, &error))
-    return TRUE;
-
-  g_prefix_error (&error, _ ("byte %llu: in the thread “%s”, "),
-                  (unsigned long long) thread->offset,
-                  bd_builder_get_string (state->conversion->builder, thread->name).data);
-  bd_input_take_error (state->input, error);
-  return FALSE;
-}
-
 static void
-convert_thread (const ProcessState *state, BdFirefoxThread *thread)
+convert_thread (BdFirefoxConversion *self, BdFirefoxThread *thread)
 {
-  BdFirefoxConversion *conversion = state->conversion;
   BdFirefoxTables *tables = &thread->tables;
-  g_auto (BdFirefoxStacks) own_stacks = { get_frames (state, tables, &thread->libraries) };
-  gboolean shares_stacks = !tables->has_stacks && state->process->shared.has_stacks;
+  gboolean shares_stacks = !tables->has_stacks && self->process->shared.has_stacks;
   gboolean is_self_contained = tables->has_stacks && tables->has_strings;
 
   if (!thread->is_whole ||
-      (state->is_cut_short && !is_self_contained && !state->process->shared_is_whole))
-    return;
-  if (!shares_stacks && !prepare_stacks (state, &own_stacks, thread))
+      (self->is_cut_short && !is_self_contained && !self->process->shared_is_whole))
     return;
 
-  thread->track = add_track (state, thread);
-  if (bd_builder_should_stop (conversion->builder))
+  g_autoptr (BdFirefoxStacks) own_stacks =
+      shares_stacks ? NULL : bd_firefox_stacks_new (self->process, thread);
+
+  /* After a cut this leaves the input's error as it is, and the thread is merely left out. */
+  if (own_stacks != NULL && own_stacks->error != NULL)
+    {
+      g_prefix_error (&own_stacks->error, _ ("byte %llu: in the thread “%s”, "),
+                      (unsigned long long) thread->offset,
+                      bd_builder_get_string (self->builder, thread->name).data);
+      bd_input_take_error (self->input, g_steal_pointer (&own_stacks->error));
+      return;
+    }
+
+  thread->track = add_track (self, thread);
+  if (bd_builder_should_stop (self->builder))
     return;
 
-  conversion->stacks = shares_stacks ? &state->process->shared_stacks->stacks : &own_stacks;
-  bd_firefox_convert_samples (conversion, thread);
-  bd_firefox_convert_allocations (conversion, thread);
-  if (!bd_builder_should_stop (conversion->builder))
-    bd_firefox_convert_markers (conversion, thread, own_stacks.frames.strings);
-  conversion->stacks = NULL;
+  self->stacks = shares_stacks ? self->process->stacks : own_stacks;
+  bd_firefox_convert_samples (self, thread);
+  bd_firefox_convert_allocations (self, thread);
+  if (!bd_builder_should_stop (self->builder))
+    bd_firefox_convert_markers (self, thread);
+  self->stacks = NULL;
 
   bd_firefox_move_column (&thread->track->payload_strings, &tables->strings);
   bd_firefox_tables_clear (tables);
@@ -143,37 +109,30 @@ find_counter_track (const BdFirefoxProcess *process, const BdFirefoxCounter *cou
 }
 
 static void
-convert_process (ProcessState state, gboolean is_raw_file)
+convert_process (BdFirefoxConversion *self, BdFirefoxProcess *process)
 {
-  BdFirefoxConversion *conversion = state.conversion;
-  BdFirefoxProcess *process = state.process;
+  self->process = process;
+  self->meta = &process->meta;
+  self->pace = bd_firefox_pace_find (process, self->builder);
+  self->shift_ns = bd_firefox_process_get_shift (process);
+  bd_firefox_convert_marker_schemas (self);
+  if (self->process_number == 1 && self->pace.kind != BD_FIREFOX_PACE_LATE)
+    bd_builder_set_interval (self->builder, self->pace.interval_ns);
 
-  conversion->process = process;
-  conversion->meta = &process->meta;
-  conversion->pace = bd_firefox_pace_find (process, conversion->builder);
-  conversion->shift_ns = bd_firefox_process_get_shift (process);
-  bd_firefox_convert_marker_schemas (conversion, is_raw_file);
-  if (state.number == 1 && conversion->pace.kind != BD_FIREFOX_PACE_LATE)
-    bd_builder_set_interval (conversion->builder, conversion->pace.interval_ns);
-
-  if (process->shared_stacks == NULL)
-    process->shared_stacks = bd_firefox_shared_stacks_new (process, conversion->builder);
-
-  GError *error = g_steal_pointer (&process->shared_stacks->error);
-
-  if (error != NULL)
+  if (process->stacks == NULL)
+    process->stacks = bd_firefox_stacks_new (process, NULL);
+  if (process->stacks->error != NULL)
     {
-      g_prefix_error (&error, "%s", _ ("in the shared tables, "));
-      bd_input_take_error (state.input, error);
+      g_prefix_error (&process->stacks->error, "%s", _ ("in the shared tables, "));
+      bd_input_take_error (self->input, g_steal_pointer (&process->stacks->error));
       return;
     }
 
-  for (guint32 i = 0; i < process->threads.len && !bd_builder_should_stop (conversion->builder);
-       i++)
-    convert_thread (&state, process->threads.items[i]);
+  for (guint32 i = 0; i < process->threads.len && !bd_builder_should_stop (self->builder); i++)
+    convert_thread (self, process->threads.items[i]);
 
   for (guint32 i = 0; i < process->counters.len; i++)
-    bd_firefox_convert_counter (conversion, &process->counters.items[i],
+    bd_firefox_convert_counter (self, &process->counters.items[i],
                                 find_counter_track (process, &process->counters.items[i]));
 }
 
@@ -221,35 +180,18 @@ describe_file (BdBuilder *builder, const BdFirefoxMeta *meta, gboolean is_raw_fi
     bd_builder_warn (builder, BD_WARN_NEWER_FORMAT_VERSION, (long long) version, newest);
 }
 
-static void
-warn_of_faults (const BdFirefoxConversion *self)
-{
-  unsigned long long n = self->n_dangling_stacks;
-
-  if (n > 0)
-    bd_builder_warn (self->builder, BD_WARN_STACK_REFERENCES_BROKEN, n);
-
-  n = self->n_untimed_rows;
-  if (n > 0)
-    bd_builder_warn (self->builder, BD_WARN_ROWS_WITHOUT_TIME, n);
-
-  n = self->n_unmatched_frees;
-  if (n > 0)
-    bd_builder_warn (self->builder, BD_WARN_FREES_UNMATCHED, n);
-}
-
 void
-bd_firefox_convert (BdFirefoxDocument *document, BdInput *input, BdBuilder *builder)
+bd_firefox_convert (BdFirefoxDocument *document, BdInput *input)
 {
-  BdFirefoxConversion self = { builder, bd_builder_get_allocator (builder) };
-  gboolean is_cut_short = g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT);
+  BdBuilder *builder = document->builder;
+  BdFirefoxConversion self = { builder, bd_builder_get_allocator (builder), input,
+                               g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT) };
 
   bd_firefox_set_finders (builder);
-  if (document->processes.len == 0 || (bd_input_failed (input) && !is_cut_short))
+  if (document->processes.len == 0 || (bd_input_failed (input) && !self.is_cut_short))
     return;
 
   BdFirefoxProcess *root = document->processes.items[0];
-  gboolean is_raw_file = is_raw (document);
 
   if (!root->meta.is_whole)
     {
@@ -257,7 +199,8 @@ bd_firefox_convert (BdFirefoxDocument *document, BdInput *input, BdBuilder *buil
       return;
     }
 
-  describe_file (builder, &root->meta, is_raw_file);
+  self.is_raw = is_raw (document);
+  describe_file (builder, &root->meta, self.is_raw);
   if (root->saved != NULL && bd_saved_convert (root, builder))
     return;
 
@@ -267,13 +210,20 @@ bd_firefox_convert (BdFirefoxDocument *document, BdInput *input, BdBuilder *buil
     {
       BdFirefoxProcess *process = document->processes.items[i];
 
+      self.process_number = i + 1;
+
       /* Without its start time, a process cannot be put on the clock. */
       if (process->meta.is_whole)
-        convert_process ((ProcessState){ &self, input, process, i + 1, is_cut_short }, is_raw_file);
+        convert_process (&self, process);
       else if (process->threads.len > 0)
         bd_input_fail (input, BD_ERROR_MALFORMED, _ ("a child process has no “meta” object"));
     }
 
   bd_firefox_move_column (bd_builder_get_payload_strings (builder), &root->shared.strings);
-  warn_of_faults (&self);
+  if (self.n_dangling_stacks > 0)
+    bd_builder_warn (builder, BD_WARN_STACK_REFERENCES_BROKEN, self.n_dangling_stacks);
+  if (self.n_untimed_rows > 0)
+    bd_builder_warn (builder, BD_WARN_ROWS_WITHOUT_TIME, self.n_untimed_rows);
+  if (self.n_unmatched_frees > 0)
+    bd_builder_warn (builder, BD_WARN_FREES_UNMATCHED, self.n_unmatched_frees);
 }

@@ -34,38 +34,30 @@ read_counter_samples (BdFirefoxReader *reader, BdFirefoxCounter *counter)
       return;
     }
 
-  counter->n_rows = bd_firefox_read_table (reader, columns, NULL, NULL);
+  counter->n_rows = bd_firefox_read_table (reader, columns, NULL);
   if (columns[0].n_cells > 0)
     bd_cells_accumulate_times (&counter->time);
 }
 
-static void read_counter_member (BdFirefoxReader *reader, BdSlice key, gpointer data);
-
 static void
-read_counter_group (BdFirefoxReader *reader, gpointer counter)
+read_counter_group (BdFirefoxReader *reader, BdFirefoxCounter *counter)
 {
-  bd_firefox_read_object (reader, read_counter_member, counter);
-}
-
-static void
-read_counter_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
-{
-  BdFirefoxCounter *counter = data;
-
-  if (bd_slice_is (key, "name"))
-    counter->name = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "category"))
-    counter->category = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "mainThreadIndex"))
-    counter->main_thread = (guint32) bd_json_read_int (reader->json, BD_NONE);
-  else if (bd_slice_is (key, "samples"))
-    read_counter_samples (reader, counter);
-  else if (!bd_slice_is (key, "sampleGroups") && !bd_slice_is (key, "sample_groups"))
-    bd_json_skip (reader->json);
-  else if (bd_json_peek (reader->json) == BD_JSON_ARRAY)
-    bd_firefox_read_array (reader, read_counter_group, counter);
-  else
-    read_counter_group (reader, counter);
+  BD_FOR_EACH_MEMBER (key, reader)
+    if (bd_slice_is (key, "name"))
+      counter->name = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "category"))
+      counter->category = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "mainThreadIndex"))
+      counter->main_thread = (guint32) bd_json_read_int (reader->json, BD_NONE);
+    else if (bd_slice_is (key, "samples"))
+      read_counter_samples (reader, counter);
+    else if (!bd_slice_is (key, "sampleGroups") && !bd_slice_is (key, "sample_groups"))
+      bd_json_skip (reader->json);
+    else if (bd_json_peek (reader->json) == BD_JSON_ARRAY)
+      BD_FOR_EACH_ELEMENT (reader)
+        read_counter_group (reader, counter);
+    else
+      read_counter_group (reader, counter);
 }
 
 static void
@@ -76,9 +68,8 @@ clear_counter (BdFirefoxCounter *counter)
 }
 
 static void
-read_counter (BdFirefoxReader *reader, gpointer data)
+read_counter (BdFirefoxReader *reader, BdFirefoxProcess *process)
 {
-  BdFirefoxProcess *process = data;
   BdFirefoxCounter counter = { .main_thread = BD_NONE };
 
   read_counter_group (reader, &counter);
@@ -99,7 +90,7 @@ add_page_id (BdBuilder *builder, BdSlice page, const char *key)
  * no window, and nothing else that is read could refer to them.
  */
 static void
-read_page (BdFirefoxReader *reader, gpointer data)
+read_page (BdFirefoxReader *reader)
 {
   BdBuilder *builder = reader->builder;
   BdSlice text = bd_json_read_raw (reader->json);
@@ -135,14 +126,14 @@ admit (BdFirefoxReader *reader, guint32 n_so_far)
 }
 
 static void
-read_thread (BdFirefoxReader *reader, gpointer data)
+read_thread (BdFirefoxReader *reader, BdFirefoxProcess *process)
 {
-  BdFirefoxProcess *process = data;
-
   /* Before version 5, child processes are strings among the threads. */
   if (bd_json_peek (reader->json) == BD_JSON_STRING && process->meta.processed_version == 0)
     {
-      bd_firefox_read_embedded (reader, bd_firefox_document_read, process->document);
+      bd_firefox_take_text (
+          reader, bd_firefox_copy_text (reader->allocator, bd_json_read_string (reader->json)));
+      bd_firefox_document_read (process->document, reader);
       return;
     }
 
@@ -159,36 +150,89 @@ read_thread (BdFirefoxReader *reader, gpointer data)
   bd_firefox_thread_read (thread, reader);
 }
 
+/* A saved profile has tables of its own after the threads, which replace the shared ones. */
+static gboolean
+can_make_shared_stacks (const BdFirefoxProcess *process)
+{
+  return process->document->processes.len == 1 && process->threads.len == 0 &&
+         process->stacks == NULL && process->meta.is_whole && process->meta.processed_version > 0 &&
+         !process->meta.is_from_backdraft && process->libraries.rows.len > 0 &&
+         process->shared_is_whole && process->shared.has_stacks;
+}
+
 static void
-read_process_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
+make_shared_stacks (gpointer data)
 {
   BdFirefoxProcess *process = data;
 
+  process->stacks = bd_firefox_stacks_new (process, NULL);
+}
+
+/* A processed file has all that its stacks take before its threads, so a second processor can make
+ * them while those are read.
+ */
+static void
+read_threads (BdFirefoxReader *reader, BdFirefoxProcess *process)
+{
+  if (reader->offload == NULL || !can_make_shared_stacks (process))
+    {
+      BD_FOR_EACH_ELEMENT (reader)
+        read_thread (reader, process);
+      return;
+    }
+
+  BdFirefoxReader side = *reader;
+  g_auto (BdIndexColumn) strings = { 0 };
+
+  side.builder = bd_builder_split (reader->builder);
+  side.allocator = bd_builder_get_allocator (side.builder);
+
+  GError *const *sink_error = bd_input_swap_sink_error (side.json->input, &side.allocator->error);
+
+  bd_json_offload_call (reader->offload, make_shared_stacks, process);
+  BD_FOR_EACH_ELEMENT (&side)
+    read_thread (&side, process);
+  bd_json_offload_wait (reader->offload);
+
+  bd_input_swap_sink_error (side.json->input, sink_error);
+  bd_builder_rejoin (reader->builder, side.builder, &strings);
+  for (guint32 i = 0; i < process->threads.len; i++)
+    bd_firefox_thread_map_strings (process->threads.items[i], &strings);
+}
+
+static void
+read_process_member (BdFirefoxReader *reader, BdSlice key, BdFirefoxProcess *process)
+{
   /* A key that comes twice changes what the stacks were made of. */
   if (bd_slice_is (key, "meta") || bd_slice_is (key, "libs") || bd_slice_is (key, "shared"))
-    g_clear_pointer (&process->shared_stacks, bd_firefox_shared_stacks_free);
+    g_clear_pointer (&process->stacks, bd_firefox_stacks_free);
 
   if (bd_slice_is (key, "meta"))
     bd_firefox_meta_read (&process->meta, reader);
   else if (bd_slice_is (key, "libs"))
     bd_firefox_libraries_read (&process->libraries, reader);
   else if (bd_slice_is (key, "threads"))
-    bd_firefox_shared_stacks_make_during (process, reader, read_thread);
+    read_threads (reader, process);
   else if (bd_slice_is (key, "pages"))
-    bd_firefox_read_array (reader, read_page, NULL);
+    BD_FOR_EACH_ELEMENT (reader)
+      read_page (reader);
   else if (bd_slice_is (key, "counters"))
-    bd_firefox_read_array (reader, read_counter, process);
+    BD_FOR_EACH_ELEMENT (reader)
+      read_counter (reader, process);
   else if (bd_slice_is (key, "pausedRanges"))
     bd_firefox_pauses_read (&process->pauses_ns, reader);
   else if (bd_slice_is (key, "processes"))
-    bd_firefox_read_array (reader, bd_firefox_document_read, process->document);
+    BD_FOR_EACH_ELEMENT (reader)
+      bd_firefox_document_read (process->document, reader);
   else if (bd_slice_is (key, "profile")) /* the old DevTools wrapped their recordings */
-    bd_firefox_read_object (reader, read_process_member, process);
+    BD_FOR_EACH_MEMBER (inner, reader)
+      read_process_member (reader, inner, process);
   else if (bd_slice_is (key, BD_SAVED_KEY) && process->saved == NULL)
     process->saved = bd_saved_read (reader);
   else if (bd_slice_is (key, "shared"))
     {
-      bd_firefox_read_object (reader, bd_firefox_tables_read_member, &process->shared);
+      BD_FOR_EACH_MEMBER (table, reader)
+        bd_firefox_tables_read_member (&process->shared, reader, table);
       process->shared_is_whole = !bd_json_failed (reader->json);
     }
   else
@@ -196,9 +240,8 @@ read_process_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
 }
 
 void
-bd_firefox_document_read (BdFirefoxReader *reader, gpointer document)
+bd_firefox_document_read (BdFirefoxDocument *self, BdFirefoxReader *reader)
 {
-  BdFirefoxDocument *self = document;
   BdFirefoxProcess *process = bd_column_reserve (reader->allocator, &self->processes, 1)
                                   ? bd_allocator_new0 (reader->allocator, BdFirefoxProcess, 1)
                                   : NULL;
@@ -209,8 +252,10 @@ bd_firefox_document_read (BdFirefoxReader *reader, gpointer document)
       self->processes.items[self->processes.len++] = process;
     }
 
-  if (admit (reader, self->processes.len))
-    bd_firefox_read_object (reader, read_process_member, process);
+  /* If it is not admitted, the input has failed and the loop is empty. */
+  admit (reader, self->processes.len);
+  BD_FOR_EACH_MEMBER (key, reader)
+    read_process_member (reader, key, process);
 }
 
 static void
@@ -227,7 +272,7 @@ free_process (BdFirefoxProcess *process)
   bd_firefox_libraries_clear (&process->libraries);
   bd_firefox_tables_clear (&process->shared);
   bd_firefox_meta_clear (&process->meta);
-  g_clear_pointer (&process->shared_stacks, bd_firefox_shared_stacks_free);
+  g_clear_pointer (&process->stacks, bd_firefox_stacks_free);
   g_clear_pointer (&process->saved, bd_saved_free);
   g_free (process);
 }

@@ -58,13 +58,6 @@ typedef struct
   gboolean has_strings;
 } BdFirefoxTables;
 
-typedef enum
-{
-  BD_FIREFOX_WEIGHT_SAMPLES,
-  BD_FIREFOX_WEIGHT_MS,
-  BD_FIREFOX_WEIGHT_BYTES,
-} BdFirefoxWeightType;
-
 typedef struct
 {
   guint32 n_rows;
@@ -74,6 +67,15 @@ typedef struct
   BdFirefoxWeightType weight_type;
   gboolean are_all_timed;
 } BdFirefoxSamples;
+
+/* A null weight among others counts as 1. */
+static inline double
+bd_firefox_samples_get_weight (const BdFirefoxSamples *self, guint32 row)
+{
+  double weight = bd_cell_get_number (&self->weight, row);
+
+  return isnan (weight) ? 1 : weight;
+}
 
 typedef struct
 {
@@ -147,7 +149,7 @@ typedef struct
 } BdFirefoxMeta;
 
 typedef struct BdFirefoxDocument BdFirefoxDocument;
-typedef struct BdFirefoxSharedStacks BdFirefoxSharedStacks;
+typedef struct BdFirefoxStacks BdFirefoxStacks;
 typedef struct BdSaved BdSaved;
 
 /* One process of a raw file, or all of a processed one. */
@@ -158,7 +160,7 @@ typedef struct
   BdFirefoxLibraries libraries;
   BdFirefoxTables shared;
   gboolean shared_is_whole;
-  BdFirefoxSharedStacks *shared_stacks; /* NULL until they are made */
+  BdFirefoxStacks *stacks; /* of the shared tables; NULL until they are made */
   BD_COLUMN (BdFirefoxThread *) threads;
   BD_COLUMN (BdFirefoxCounter) counters;
   BdTimeColumn pauses_ns; /* when sampling was paused; raw files only */
@@ -167,12 +169,13 @@ typedef struct
 
 struct BdFirefoxDocument
 {
+  BdBuilder *builder;
   BD_COLUMN (BdFirefoxProcess *) processes; /* the outermost first */
   guint32 n_threads;
 };
 
-/* A BdFirefoxValueFunc that fills a zeroed BdFirefoxDocument. */
-void bd_firefox_document_read (BdFirefoxReader *reader, gpointer document);
+/* Adds the next value as a process, followed by its children. */
+void bd_firefox_document_read (BdFirefoxDocument *self, BdFirefoxReader *reader);
 void bd_firefox_document_clear (BdFirefoxDocument *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdFirefoxDocument, bd_firefox_document_clear)
@@ -190,7 +193,7 @@ void bd_firefox_meta_read (BdFirefoxMeta *self, BdFirefoxReader *reader);
 void bd_firefox_meta_clear (BdFirefoxMeta *self);
 void bd_firefox_libraries_read (BdFirefoxLibraries *self, BdFirefoxReader *reader);
 void bd_firefox_libraries_clear (BdFirefoxLibraries *self);
-void bd_firefox_tables_read_member (BdFirefoxReader *reader, BdSlice key, gpointer tables);
+void bd_firefox_tables_read_member (BdFirefoxTables *self, BdFirefoxReader *reader, BdSlice key);
 void bd_firefox_tables_clear (BdFirefoxTables *self);
 void bd_firefox_thread_read (BdFirefoxThread *self, BdFirefoxReader *reader);
 void bd_firefox_thread_free (BdFirefoxThread *self);

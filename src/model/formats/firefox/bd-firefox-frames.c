@@ -3,7 +3,6 @@
 #include "formats/firefox/bd-firefox-location.h"
 #include "symbols/names/bd-symbol-name.h"
 
-#define FIRST_VERSION_WITH_CALL_ADDRESSES 38
 #define RESOURCE_TYPE_LIBRARY 1
 #define ROOT_SCOPE_PREFIX "(root scope) "
 
@@ -170,27 +169,21 @@ describe_location (const BdFirefoxFrames *self,
 
   g_autofree char *text = bd_slice_dup (bd_builder_get_string (builder, function->name));
   BdFirefoxLocation location = bd_firefox_location_parse (bd_slice_from_string (text));
+  gboolean is_native = location.kind == BD_LOCATION_NATIVE;
 
-  switch (location.kind)
+  function->name = bd_builder_add_slice (
+      builder, is_native ? bd_symbol_name_make_native_bare (location.name) : location.name);
+  function->file = bd_builder_add_slice (builder, location.file);
+  if (is_native)
     {
-    case BD_LOCATION_NATIVE:
-      function->name =
-          bd_builder_add_slice (builder, bd_symbol_name_make_native_bare (location.name));
-      function->file = bd_builder_add_slice (builder, location.file);
       function->library = add_library_by_path (builder, location.library);
       frame->line = location.line != 0 ? location.line : frame->line;
-      break;
-    case BD_LOCATION_SCRIPT:
-      function->name = bd_builder_add_slice (builder, location.name);
-      function->file = bd_builder_add_slice (builder, location.file);
+    }
+  else if (location.kind == BD_LOCATION_SCRIPT)
+    {
       function->line = location.line;
       function->column = location.column;
       function->flags = BD_FUNCTION_JS;
-      break;
-    case BD_LOCATION_LABEL:
-    default:
-      function->name = bd_builder_add_slice (builder, location.name);
-      break;
     }
 }
 
@@ -225,24 +218,6 @@ describe_source (const BdFirefoxFrames *self,
   function->column = bd_cell_get_or_zero (&funcs->column, func);
 }
 
-/* Converters from other formats may give only a library's name, as a resource. */
-static BdLibrary
-find_library (const BdFirefoxFrames *self, guint32 row, guint32 resource, gboolean *found)
-{
-  const BdFirefoxTables *tables = self->tables;
-  guint32 lib = bd_cell_get_index (&tables->frames.lib, row);
-
-  if (lib == BD_NONE)
-    lib = bd_cell_get_index (&tables->resource_lib, resource);
-
-  *found = lib < self->libraries->rows.len ||
-           bd_cell_get_index (&tables->resource_type, resource) == RESOURCE_TYPE_LIBRARY;
-
-  return lib < self->libraries->rows.len
-             ? self->libraries->rows.items[lib].row
-             : (BdLibrary){ .name = get_string (self, &tables->resource_name, resource) };
-}
-
 static void
 describe_native (const BdFirefoxFrames *self,
                  guint32 row,
@@ -254,10 +229,20 @@ describe_native (const BdFirefoxFrames *self,
   BdBuilder *builder = self->builder;
   BdSlice name = bd_builder_get_string (builder, function->name);
   double address = bd_cell_get_number (&self->tables->frames.address, row);
-  gboolean has_library;
-  BdLibrary library = find_library (self, row, resource, &has_library);
+  guint32 lib = bd_cell_get_index (&self->tables->frames.lib, row);
   guint64 absolute;
   gboolean is_unresolved = bd_firefox_location_parse_address (name, &absolute);
+
+  if (lib == BD_NONE)
+    lib = bd_cell_get_index (&self->tables->resource_lib, resource);
+
+  /* Converters from other formats may give only a library's name, as a resource. */
+  gboolean is_listed = lib < self->libraries->rows.len;
+  gboolean has_library = is_listed || bd_cell_get_index (&self->tables->resource_type, resource) ==
+                                          RESOURCE_TYPE_LIBRARY;
+  BdLibrary library =
+      is_listed ? self->libraries->rows.items[lib].row
+                : (BdLibrary){ .name = get_string (self, &self->tables->resource_name, resource) };
 
   if (has_library && address >= 0 && address < (double) G_MAXINT64)
     {
@@ -313,8 +298,8 @@ describe_processed (const BdFirefoxFrames *self,
     function->name = 0;
 }
 
-static BdStringId
-find_name (const BdFirefoxFrames *self, guint32 row)
+BdStringId
+bd_firefox_frames_find_name (const BdFirefoxFrames *self, guint32 row)
 {
   const BdFirefoxTables *tables = self->tables;
   guint32 string =
@@ -325,17 +310,11 @@ find_name (const BdFirefoxFrames *self, guint32 row)
   return bd_cell_get_index (self->strings, string);
 }
 
-gboolean
-bd_firefox_frames_has_name (const BdFirefoxFrames *self, guint32 row)
-{
-  return find_name (self, row) != BD_NONE;
-}
-
 BdFrameIndex
 bd_firefox_frames_add (const BdFirefoxFrames *self, guint32 row, gboolean is_caller)
 {
   const BdFirefoxFrameTable *frames = &self->tables->frames;
-  BdFunction function = { .name = find_name (self, row) };
+  BdFunction function = { .name = bd_firefox_frames_find_name (self, row) };
   BdFrame frame = {
     .line = bd_cell_get_or_zero (&frames->line, row),
     .inline_depth = bd_cell_get_or_zero (&frames->inline_depth, row),
@@ -358,10 +337,4 @@ bd_firefox_frames_add (const BdFirefoxFrames *self, guint32 row, gboolean is_cal
   frame.window =
       bd_firefox_add_window_id (self->builder, bd_cell_get_number (&frames->window, row));
   return bd_builder_add_frame (self->builder, &frame);
-}
-
-gboolean
-bd_firefox_frames_have_return_addresses (const BdFirefoxFrames *self)
-{
-  return self->meta->processed_version < FIRST_VERSION_WITH_CALL_ADDRESSES;
 }

@@ -14,16 +14,13 @@ typedef struct
   const BdIndexColumn *strings;
 } BdFirefoxFrames;
 
-/* Tells whether the frame's indexes lead to a name. Its other parts are optional. */
-gboolean bd_firefox_frames_has_name (const BdFirefoxFrames *self, guint32 row);
+/* Returns BD_NONE unless the frame's indexes lead to a name. Its other parts are optional. */
+BdStringId bd_firefox_frames_find_name (const BdFirefoxFrames *self, guint32 row);
 
 /* The frame must have a name. With @is_caller, its address is one that a call returns to, and is
  * moved back into that call.
  */
 BdFrameIndex bd_firefox_frames_add (const BdFirefoxFrames *self, guint32 row, gboolean is_caller);
-
-/* Newer processed files have moved them back already. */
-gboolean bd_firefox_frames_have_return_addresses (const BdFirefoxFrames *self);
 
 /* Finds or adds the category of that name, with the role that Firefox and samply give it. */
 BdCategoryIndex bd_firefox_add_category (BdBuilder *builder, BdStringId name);

@@ -53,15 +53,6 @@ static const BdGcReason reasons[] = {
   { NULL },
 };
 
-static BdGcCause
-find_cause (const char *reason)
-{
-  if (g_str_has_prefix (reason, "FULL_") && g_str_has_suffix (reason, "_BUFFER"))
-    return BD_CAUSE_WRITE_BARRIER;
-
-  return bd_gc_find_cause (reasons, reason);
-}
-
 /* Goes through the markers of one name on a thread. */
 typedef struct
 {
@@ -116,7 +107,9 @@ begin_at_marker (BdGcLog *log,
   BdGc gc = bd_gc_log_begin (log, track, kind, get_range (markers));
 
   gc.reason = bd_side_tables_read_text (&log->side, details, "reason", "");
-  gc.cause = find_cause (gc.reason);
+  gc.cause = g_str_has_prefix (gc.reason, "FULL_") && g_str_has_suffix (gc.reason, "_BUFFER")
+                 ? BD_CAUSE_WRITE_BARRIER
+                 : bd_gc_find_cause (reasons, gc.reason);
   gc.window_spans_minors = TRUE;
   if (markers->marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END))
     gc.status = BD_GC_UNFINISHED;

@@ -38,15 +38,15 @@ static void
 read_json (BdInput *input, BdBuilder *builder)
 {
   g_auto (BdJson) json;
-  g_auto (BdFirefoxDocument) document = { 0 };
+  g_auto (BdFirefoxDocument) document = { builder };
   BdFirefoxReader reader = { &json, builder, bd_builder_get_allocator (builder) };
 
   reader.offload = bd_json_offload_new ();
   bd_json_init (&json, input);
-  bd_firefox_document_read (&reader, &document);
+  bd_firefox_document_read (&document, &reader);
   bd_preamble_skip_below (&json, builder);
   bd_json_offload_finish (reader.offload, input);
-  bd_firefox_convert (&document, input, builder);
+  bd_firefox_convert (&document, input);
 }
 
 static BdMatch
@@ -59,7 +59,7 @@ static void
 read_slabs (BdInput *input, BdBuilder *builder)
 {
   g_auto (BdJsonSlabs) slabs = { 0 };
-  g_auto (BdFirefoxDocument) document = { 0 };
+  g_auto (BdFirefoxDocument) document = { builder };
   BdJson file = { .input = input };
   BdFirefoxReader reader = { &file, builder, bd_builder_get_allocator (builder), &slabs };
   BdSlabType type;
@@ -67,13 +67,14 @@ read_slabs (BdInput *input, BdBuilder *builder)
   if (!bd_json_slabs_open (&slabs, input, reader.allocator))
     return;
 
-  g_autoptr (BdInput) root = bd_json_slabs_open_slab (&slabs, slabs.root, input, &type);
+  BdInput *root = bd_json_slabs_open_slab (&slabs, slabs.root, input, &type);
 
   if (root == NULL)
     return;
 
-  bd_firefox_read_input (&reader, root, bd_firefox_document_read, &document);
-  bd_firefox_convert (&document, input, builder);
+  bd_firefox_take_input (&reader, root);
+  bd_firefox_document_read (&document, &reader);
+  bd_firefox_convert (&document, input);
   bd_builder_set_format (builder, bd_json_slabs_importer.id, bd_json_slabs_importer.title);
 }
 

@@ -2,14 +2,6 @@
 #include "base/bd-tokens.h"
 #include "formats/firefox/bd-firefox-document.h"
 
-/* The oldest Windows profiles give the two halves of a Breakpad id. */
-typedef struct
-{
-  BdFirefoxLibrary library;
-  BdStringId pdb_signature;
-  gint64 pdb_age;
-} Entry;
-
 /* Writers that hold all numbers as doubles give 4096.0 or 1.4e14. */
 static guint64
 read_address (BdJson *json)
@@ -26,47 +18,16 @@ read_address (BdJson *json)
   return rounded < 0x1p64 ? (guint64) rounded : G_MAXUINT64;
 }
 
-static void
-read_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
-{
-  Entry *entry = data;
-  BdLibrary *row = &entry->library.row;
-
-  if (bd_slice_is (key, "start"))
-    entry->library.start = read_address (reader->json);
-  else if (bd_slice_is (key, "end"))
-    entry->library.end = read_address (reader->json);
-  else if (bd_slice_is (key, "offset"))
-    entry->library.offset = read_address (reader->json);
-  else if (bd_slice_is (key, "name"))
-    row->name = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "path"))
-    row->path = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "debugName") || bd_slice_is (key, "pdbName"))
-    row->debug_name = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "debugPath"))
-    row->debug_path = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "codeId"))
-    row->build_id = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "breakpadId"))
-    row->breakpad_id = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "pdbSignature"))
-    entry->pdb_signature = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "pdbAge"))
-    entry->pdb_age = bd_json_read_int (reader->json, 0);
-  else
-    bd_json_skip (reader->json);
-}
-
+/* The oldest Windows profiles give the two halves of a Breakpad id. */
 static BdStringId
-make_breakpad_id (BdBuilder *builder, const Entry *entry)
+make_breakpad_id (BdBuilder *builder, BdStringId pdb_signature, gint64 pdb_age)
 {
   g_autoptr (GString) id = g_string_new (NULL);
 
-  for (const char *c = bd_builder_get_string (builder, entry->pdb_signature).data; *c != '\0'; c++)
+  for (const char *c = bd_builder_get_string (builder, pdb_signature).data; *c != '\0'; c++)
     if (g_ascii_isxdigit (*c))
       g_string_append_c (id, g_ascii_toupper (*c));
-  g_string_append_printf (id, "%X", (guint) entry->pdb_age);
+  g_string_append_printf (id, "%X", (guint) pdb_age);
 
   return bd_builder_add_string (builder, id->str);
 }
@@ -85,18 +46,44 @@ add_base_name (BdBuilder *builder, BdStringId path_id)
 }
 
 static void
-read_library (BdFirefoxReader *reader, gpointer data)
+read_library (BdFirefoxLibraries *self, BdFirefoxReader *reader)
 {
-  BdFirefoxLibraries *self = data;
-  Entry entry = { 0 };
-  BdLibrary *row = &entry.library.row;
+  BdFirefoxLibrary library = { 0 };
+  BdLibrary *row = &library.row;
+  BdStringId pdb_signature = 0;
+  gint64 pdb_age = 0;
 
-  bd_firefox_read_object (reader, read_member, &entry);
+  BD_FOR_EACH_MEMBER (key, reader)
+    if (bd_slice_is (key, "start"))
+      library.start = read_address (reader->json);
+    else if (bd_slice_is (key, "end"))
+      library.end = read_address (reader->json);
+    else if (bd_slice_is (key, "offset"))
+      library.offset = read_address (reader->json);
+    else if (bd_slice_is (key, "name"))
+      row->name = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "path"))
+      row->path = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "debugName") || bd_slice_is (key, "pdbName"))
+      row->debug_name = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "debugPath"))
+      row->debug_path = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "codeId"))
+      row->build_id = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "breakpadId"))
+      row->breakpad_id = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "pdbSignature"))
+      pdb_signature = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "pdbAge"))
+      pdb_age = bd_json_read_int (reader->json, 0);
+    else
+      bd_json_skip (reader->json);
+
   if (bd_json_failed (reader->json))
     return;
 
-  if (row->breakpad_id == 0 && entry.pdb_signature != 0)
-    row->breakpad_id = make_breakpad_id (reader->builder, &entry);
+  if (row->breakpad_id == 0 && pdb_signature != 0)
+    row->breakpad_id = make_breakpad_id (reader->builder, pdb_signature, pdb_age);
 
   /* Before version 4 the name is the path. */
   if (row->path == 0)
@@ -107,26 +94,21 @@ read_library (BdFirefoxReader *reader, gpointer data)
       row->name = name;
     }
 
-  bd_column_append (reader->allocator, &self->rows, entry.library);
-  if (entry.library.start < entry.library.end && !bd_allocator_failed (reader->allocator))
-    bd_range_index_add (&self->by_address, reader->allocator, entry.library.start,
-                        entry.library.end - entry.library.start, self->rows.len - 1);
-}
-
-static void
-read_list (BdFirefoxReader *reader, gpointer self)
-{
-  bd_firefox_read_array (reader, read_library, self);
+  bd_column_append (reader->allocator, &self->rows, library);
+  if (library.start < library.end && !bd_allocator_failed (reader->allocator))
+    bd_range_index_add (&self->by_address, reader->allocator, library.start,
+                        library.end - library.start, self->rows.len - 1);
 }
 
 void
 bd_firefox_libraries_read (BdFirefoxLibraries *self, BdFirefoxReader *reader)
 {
   if (bd_json_peek (reader->json) == BD_JSON_STRING)
-    bd_firefox_read_embedded (reader, read_list, self);
-  else
-    read_list (reader, self);
+    bd_firefox_take_text (
+        reader, bd_firefox_copy_text (reader->allocator, bd_json_read_string (reader->json)));
 
+  BD_FOR_EACH_ELEMENT (reader)
+    read_library (self, reader);
   bd_range_index_seal (&self->by_address);
 }
 

@@ -3,14 +3,6 @@
 #include "formats/firefox/bd-firefox-payload.h"
 #include "io/json/bd-json-path.h"
 
-typedef enum
-{
-  PHASE_INSTANT,
-  PHASE_INTERVAL,
-  PHASE_START,
-  PHASE_END,
-} Phase;
-
 /* The marker table of one thread. Rows of @thread's markers serve as the column of payloads. */
 typedef struct
 {
@@ -106,7 +98,7 @@ time_allocations (MarkerTable *self, BdFirefoxAllocations *allocations, const Bd
 }
 
 /* Before there were phases, a marker had one time and its payload said the rest. */
-static Phase
+static BdFirefoxPhase
 infer_phase (const MarkerTable *self, BdMarker *marker)
 {
   BdSlice payload = bd_builder_get_payload (self->builder, marker->payload);
@@ -116,18 +108,18 @@ infer_phase (const MarkerTable *self, BdMarker *marker)
 
   marker->end_ns = marker->start_ns;
   if (bd_slice_is (interval, "start"))
-    return PHASE_START;
+    return BD_FIREFOX_START;
   if (bd_slice_is (interval, "end"))
-    return PHASE_END;
+    return BD_FIREFOX_END;
   if (start_ns <= -BD_TIME_LIMIT || end_ns < start_ns || end_ns >= BD_TIME_LIMIT)
-    return PHASE_INSTANT;
+    return BD_FIREFOX_INSTANT;
 
   BdSlice type = bd_builder_get_string (self->builder, marker->type);
   gint64 shift_ns = bd_firefox_payload_has_times (type) ? self->thread->payload_shift_ns : 0;
 
   marker->start_ns = CLAMP (start_ns - shift_ns, -BD_TIME_LIMIT, BD_TIME_LIMIT);
   marker->end_ns = CLAMP (end_ns - shift_ns, -BD_TIME_LIMIT, BD_TIME_LIMIT);
-  return start_ns == end_ns ? PHASE_INSTANT : PHASE_INTERVAL;
+  return start_ns == end_ns ? BD_FIREFOX_INSTANT : BD_FIREFOX_INTERVAL;
 }
 
 static void
@@ -170,15 +162,15 @@ close_marker (MarkerTable *self, const BdMarker *end)
 static gboolean
 apply_phase (BdMarker *marker, guint32 phase)
 {
-  if (phase == PHASE_END)
+  if (phase == BD_FIREFOX_END)
     {
       marker->start_ns = marker->end_ns;
       marker->flags = BD_MARKER_NO_START;
     }
-  else if (phase != PHASE_INTERVAL)
+  else if (phase != BD_FIREFOX_INTERVAL)
     {
       marker->end_ns = marker->start_ns;
-      marker->flags = phase == PHASE_START ? BD_MARKER_NO_END : BD_MARKER_INSTANT;
+      marker->flags = phase == BD_FIREFOX_START ? BD_MARKER_NO_END : BD_MARKER_INSTANT;
     }
 
   if (marker->start_ns == BD_NO_TIME || marker->end_ns == BD_NO_TIME)
@@ -214,9 +206,9 @@ assemble (MarkerTable *self, guint32 n_rows)
 
       if (!apply_phase (&marker, phase))
         thread->n_untimed_markers++;
-      else if (phase != PHASE_END || !close_marker (self, &marker))
+      else if (phase != BD_FIREFOX_END || !close_marker (self, &marker))
         {
-          if (phase == PHASE_START)
+          if (phase == BD_FIREFOX_START)
             open_marker (self, marker.name, n_markers);
           thread->markers.items[n_markers++] = marker;
         }
@@ -260,7 +252,7 @@ bd_firefox_thread_read_markers (BdFirefoxThread *self, BdFirefoxReader *reader)
 
   self->markers.len = 0;
 
-  guint32 n_rows = bd_firefox_read_table (reader, columns, NULL, NULL);
+  guint32 n_rows = bd_firefox_read_table (reader, columns, NULL);
 
   time_allocations (&table, &self->js_allocations, &table.js_rows);
   time_allocations (&table, &self->native_allocations, &table.native_rows);

@@ -4,73 +4,48 @@
 #include "io/json/bd-json-path.h"
 
 static void
-read_subcategory (BdFirefoxReader *reader, gpointer data)
+read_category (BdFirefoxMeta *self, BdFirefoxReader *reader)
 {
-  BdFirefoxMeta *self = data;
-  BdSlice text = bd_json_read_text (reader->json);
-  BdStringId name = bd_slice_is (text, "Other") ? 0 : bd_builder_add_slice (reader->builder, text);
+  BdFirefoxCategory category = { .first_subcategory = self->subcategories.len };
 
-  bd_column_append (reader->allocator, &self->subcategories, name);
+  BD_FOR_EACH_MEMBER (key, reader)
+    if (bd_slice_is (key, "name"))
+      category.name = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "subcategories"))
+      BD_FOR_EACH_ELEMENT (reader)
+        {
+          BdSlice text = bd_json_read_text (reader->json);
+          BdStringId name =
+              bd_slice_is (text, "Other") ? 0 : bd_builder_add_slice (reader->builder, text);
+
+          bd_column_append (reader->allocator, &self->subcategories, name);
+        }
+    else
+      bd_json_skip (reader->json);
+
+  category.n_subcategories = self->subcategories.len - category.first_subcategory;
+  bd_column_append (reader->allocator, &self->categories, category);
 }
 
 static void
-read_category_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
+read_units (BdFirefoxMeta *self, BdFirefoxReader *reader)
 {
-  BdFirefoxMeta *self = data;
+  static const char *const microseconds[] = { "\u00b5s", "\u03bcs", "us", NULL };
 
-  if (bd_slice_is (key, "name") && self->categories.len > 0)
-    self->categories.items[self->categories.len - 1].name = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "subcategories"))
-    bd_firefox_read_array (reader, read_subcategory, self);
-  else
-    bd_json_skip (reader->json);
-}
+  BD_FOR_EACH_MEMBER (key, reader)
+    if (bd_slice_is (key, "time"))
+      self->time_is_bytes = bd_slice_is (bd_json_read_string (reader->json), "bytes");
+    else if (bd_slice_is (key, "threadCPUDelta"))
+      {
+        g_autofree char *unit = bd_slice_dup (bd_json_read_string (reader->json));
 
-static void
-read_category (BdFirefoxReader *reader, gpointer data)
-{
-  BdFirefoxMeta *self = data;
-  guint32 first = self->subcategories.len;
-
-  bd_column_append (reader->allocator, &self->categories,
-                    (BdFirefoxCategory){ .first_subcategory = first });
-  bd_firefox_read_object (reader, read_category_member, self);
-
-  if (!bd_allocator_failed (reader->allocator))
-    self->categories.items[self->categories.len - 1].n_subcategories =
-        self->subcategories.len - first;
-}
-
-static void
-read_marker_schema (BdFirefoxReader *reader, gpointer data)
-{
-  BdFirefoxMeta *self = data;
-  BdPayloadId definition =
-      bd_builder_add_payload (reader->builder, bd_json_read_raw (reader->json));
-
-  bd_column_append (reader->allocator, &self->marker_schemas, definition);
-}
-
-static void
-read_unit (BdFirefoxReader *reader, BdSlice key, gpointer data)
-{
-  BdFirefoxMeta *self = data;
-
-  if (bd_slice_is (key, "time"))
-    self->time_is_bytes = bd_slice_is (bd_json_read_string (reader->json), "bytes");
-  else if (bd_slice_is (key, "threadCPUDelta"))
-    {
-      BdSlice unit = bd_json_read_string (reader->json);
-
-      self->cpu_is_cycles = bd_slice_has_suffix (unit, "cycles");
-      if (bd_slice_is (unit, "ns"))
-        self->cpu_unit_ns = 1;
-      else if (bd_slice_is (unit, "\u00b5s") || bd_slice_is (unit, "\u03bcs") ||
-               bd_slice_is (unit, "us"))
-        self->cpu_unit_ns = 1000;
-    }
-  else
-    bd_json_skip (reader->json);
+        self->cpu_is_cycles = g_str_has_suffix (unit, "cycles");
+        self->cpu_unit_ns = g_strv_contains (microseconds, unit) ? 1000
+                            : g_str_equal (unit, "ns")           ? 1
+                                                                 : 0;
+      }
+    else
+      bd_json_skip (reader->json);
 }
 
 /* Gives 0 for a time that is null, negative or absurd. */
@@ -116,45 +91,44 @@ read_machine_member (BdFirefoxMeta *self, BdFirefoxReader *reader, const char *k
       bd_builder_add_payload (reader->builder, bd_slice_from_string (member)));
 }
 
-static void
-read_meta_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
-{
-  BdFirefoxMeta *self = data;
-  BdJson *json = reader->json;
-  const char *machine_key = find_machine_key (key);
-
-  if (machine_key != NULL)
-    read_machine_member (self, reader, machine_key);
-  else if (bd_slice_is (key, "version"))
-    self->version = bd_json_read_int (json, 0);
-  else if (bd_slice_is (key, "preprocessedProfileVersion"))
-    self->processed_version = bd_json_read_int (json, 0);
-  else if (bd_slice_is (key, "startTime"))
-    self->start_time_ns = read_milliseconds (json);
-  else if (bd_slice_is (key, "interval"))
-    self->interval_ns = read_milliseconds (json);
-  else if (bd_slice_is (key, "product"))
-    self->product = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "updateChannel"))
-    self->update_channel = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "configuration"))
-    self->has_configuration = bd_slice_has_prefix (bd_json_read_raw (json), "{");
-  else if (bd_slice_is (key, "importedFrom"))
-    self->is_from_backdraft = bd_slice_is (bd_json_read_raw (json), "\"Backdraft\"");
-  else if (bd_slice_is (key, "sampleUnits"))
-    bd_firefox_read_object (reader, read_unit, self);
-  else if (bd_slice_is (key, "categories"))
-    bd_firefox_read_array (reader, read_category, self);
-  else if (bd_slice_is (key, "markerSchema"))
-    bd_firefox_read_array (reader, read_marker_schema, self);
-  else
-    bd_json_skip (json);
-}
-
 void
 bd_firefox_meta_read (BdFirefoxMeta *self, BdFirefoxReader *reader)
 {
-  bd_firefox_read_object (reader, read_meta_member, self);
+  BD_FOR_EACH_MEMBER (key, reader)
+    if (find_machine_key (key) != NULL)
+      read_machine_member (self, reader, find_machine_key (key));
+    else if (bd_slice_is (key, "version"))
+      self->version = bd_json_read_int (reader->json, 0);
+    else if (bd_slice_is (key, "preprocessedProfileVersion"))
+      self->processed_version = bd_json_read_int (reader->json, 0);
+    else if (bd_slice_is (key, "startTime"))
+      self->start_time_ns = read_milliseconds (reader->json);
+    else if (bd_slice_is (key, "interval"))
+      self->interval_ns = read_milliseconds (reader->json);
+    else if (bd_slice_is (key, "product"))
+      self->product = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "updateChannel"))
+      self->update_channel = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "configuration"))
+      self->has_configuration = bd_slice_has_prefix (bd_json_read_raw (reader->json), "{");
+    else if (bd_slice_is (key, "importedFrom"))
+      self->is_from_backdraft = bd_slice_is (bd_json_read_raw (reader->json), "\"Backdraft\"");
+    else if (bd_slice_is (key, "sampleUnits"))
+      read_units (self, reader);
+    else if (bd_slice_is (key, "categories"))
+      BD_FOR_EACH_ELEMENT (reader)
+        read_category (self, reader);
+    else if (bd_slice_is (key, "markerSchema"))
+      BD_FOR_EACH_ELEMENT (reader)
+        {
+          BdPayloadId schema =
+              bd_builder_add_payload (reader->builder, bd_json_read_raw (reader->json));
+
+          bd_column_append (reader->allocator, &self->marker_schemas, schema);
+        }
+    else
+      bd_json_skip (reader->json);
+
   self->is_whole = !bd_json_failed (reader->json);
   self->is_from_gecko =
       !self->is_from_backdraft &&

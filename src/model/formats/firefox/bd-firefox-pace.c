@@ -24,41 +24,22 @@
 #define MIN_PACE_SAMPLES 8
 #define MIN_PACE_SHARE 0.1
 
-static void
-read_pause_member (BdFirefoxReader *reader, BdSlice key, gpointer starts_ns)
-{
-  if (!bd_slice_is (key, "startTime"))
-    {
-      bd_json_skip (reader->json);
-      return;
-    }
-
-  gint64 start_ns = bd_json_read_scaled (reader->json, MS_DECIMALS, BD_TIME_NEVER);
-
-  if (start_ns > -BD_TIME_LIMIT && start_ns < BD_TIME_LIMIT)
-    bd_column_append (reader->allocator, (BdTimeColumn *) starts_ns, start_ns);
-}
-
-static void
-read_pause (BdFirefoxReader *reader, gpointer starts_ns)
-{
-  bd_firefox_read_object (reader, read_pause_member, starts_ns);
-}
-
 void
 bd_firefox_pauses_read (BdTimeColumn *starts_ns, BdFirefoxReader *reader)
 {
-  bd_firefox_read_array (reader, read_pause, starts_ns);
+  BD_FOR_EACH_ELEMENT (reader)
+    BD_FOR_EACH_MEMBER (key, reader)
+      if (bd_slice_is (key, "startTime"))
+        {
+          gint64 start_ns = bd_json_read_scaled (reader->json, MS_DECIMALS, BD_TIME_NEVER);
+
+          if (start_ns > -BD_TIME_LIMIT && start_ns < BD_TIME_LIMIT)
+            bd_column_append (reader->allocator, starts_ns, start_ns);
+        }
+      else
+        bd_json_skip (reader->json);
+
   bd_time_sort_rows (reader->allocator, starts_ns->items, starts_ns->len, sizeof (gint64));
-}
-
-/* A null weight among others counts as 1. */
-static double
-get_weight (const BdFirefoxSamples *samples, guint32 row)
-{
-  double weight = bd_cell_get_number (&samples->weight, row);
-
-  return isnan (weight) ? 1 : weight;
 }
 
 /* The thread with the most samples is the likeliest to have run without a break. */
@@ -122,7 +103,7 @@ find_vernier_pace (const BdFirefoxSamples *samples, gint64 stated_ns)
     return (BdFirefoxPace){ BD_FIREFOX_PACE_FIXED, stated_ns };
 
   for (guint32 row = 0; row + 1 < n_rows; row++)
-    weight += get_weight (samples, row);
+    weight += bd_firefox_samples_get_weight (samples, row);
 
   double length_ns = (double) samples->time.items[n_rows - 1] - (double) samples->time.items[0];
 
@@ -273,7 +254,7 @@ measure_gaps (BdFirefoxPace self,
       row = next;
     }
 
-  weights->items[row] = get_weight (samples, row) * (double) self.interval_ns;
+  weights->items[row] = bd_firefox_samples_get_weight (samples, row) * (double) self.interval_ns;
 }
 
 void
@@ -311,5 +292,6 @@ bd_firefox_pace_measure (BdFirefoxPace self,
     measure_gaps (self, allocator, process, thread, weights);
   else
     for (guint32 row = 0; row < samples->n_rows; row++)
-      weights->items[row] = get_weight (samples, row) * (double) self.interval_ns;
+      weights->items[row] =
+          bd_firefox_samples_get_weight (samples, row) * (double) self.interval_ns;
 }

@@ -2,6 +2,15 @@
 
 #include "formats/firefox/bd-firefox-reader.h"
 
+/* Which times a row of the marker table has. */
+typedef enum
+{
+  BD_FIREFOX_INSTANT,
+  BD_FIREFOX_INTERVAL,
+  BD_FIREFOX_START,
+  BD_FIREFOX_END,
+} BdFirefoxPhase;
+
 /* A marker's payload, taken apart. The slices point into its text.
  *
  * What the model keeps is the file's own JSON, with two changes that make raw and processed

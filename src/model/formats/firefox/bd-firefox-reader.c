@@ -13,54 +13,62 @@
 /* Enough for the start of a reference, even an indented one. */
 #define REFERENCE_LOOKAHEAD_BYTES 256
 
-typedef struct
+struct BdFirefoxPart
 {
-  BdFirefoxMemberFunc read_member;
-  BdFirefoxValueFunc read_element;
-  gpointer data;
-} Container;
+  BdJson json;
+  BdJson *outer_json;
+  BdFirefoxPart *outer;
+  guint outer_depth;
+  char *text; /* NULL for a slab */
+};
 
 void
-bd_firefox_read_input (BdFirefoxReader *self,
-                       BdInput *input,
-                       BdFirefoxValueFunc read,
-                       gpointer data)
+bd_firefox_take_input (BdFirefoxReader *self, BdInput *input)
 {
-  BdJson *outer = self->json;
-  g_auto (BdJson) json;
+  BdFirefoxPart *part = g_new (BdFirefoxPart, 1);
 
-  bd_json_init (&json, input);
-  self->json = &json;
-  read (self, data);
-  bd_json_expect_end (&json);
-  self->json = outer;
+  *part = (BdFirefoxPart){ .outer_json = self->json, self->part, self->depth++ };
+  bd_json_init (&part->json, input);
+  self->part = part;
+  self->json = &part->json;
+}
 
-  if (!bd_input_failed (input))
-    return;
+void
+bd_firefox_take_text (BdFirefoxReader *self, BdSlice copy)
+{
+  BdInput *input = g_new (BdInput, 1);
+
+  bd_input_init_for_slice (input, copy);
+  bd_firefox_take_input (self, input);
+  self->part->text = bd_unconst (copy.data);
+}
+
+static void
+close_part (BdFirefoxReader *self)
+{
+  g_autofree BdFirefoxPart *part = self->part;
+  g_autoptr (BdInput) input = part->json.input;
+
+  bd_json_expect_end (&part->json);
+  bd_json_clear (&part->json);
+  g_free (part->text);
+  self->json = part->outer_json;
+  self->part = part->outer;
+  self->depth = part->outer_depth;
 
   /* The file goes on after this part, so an early end of it is damage. */
   if (g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT))
     input->error->code = BD_ERROR_MALFORMED;
-  bd_input_take_error (outer->input, g_steal_pointer (&input->error));
+  if (bd_input_failed (input))
+    bd_input_take_error (self->json->input, g_steal_pointer (&input->error));
 }
 
-char *
-bd_firefox_copy_text (BdFirefoxReader *self, BdSlice text)
+BdSlice
+bd_firefox_copy_text (BdAllocator *allocator, BdSlice text)
 {
-  char *copy = bd_allocator_new0 (self->allocator, char, text.len + BD_INPUT_PADDING + 1);
+  char *copy = bd_allocator_new0 (allocator, char, text.len + BD_INPUT_PADDING + 1);
 
-  return copy != NULL ? memcpy (copy, text.data, text.len) : NULL;
-}
-
-void
-bd_firefox_read_embedded (BdFirefoxReader *self, BdFirefoxValueFunc read, gpointer data)
-{
-  BdSlice text = bd_json_read_string (self->json);
-  g_autofree char *copy = bd_firefox_copy_text (self, text);
-  g_auto (BdInput) input;
-
-  bd_input_init_for_slice (&input, copy != NULL ? (BdSlice){ copy, text.len } : BD_SLICE_EMPTY);
-  bd_firefox_read_input (self, &input, read, data);
+  return copy != NULL ? (BdSlice){ memcpy (copy, text.data, text.len), text.len } : (BdSlice){ 0 };
 }
 
 static gboolean
@@ -96,50 +104,41 @@ bd_firefox_open_reference (BdFirefoxReader *self, BdSlabType *type)
                                : bd_json_slabs_open_slab (self->slabs, index, json->input, type);
 }
 
-static void
-read_items (BdFirefoxReader *self, const Container *container)
-{
-  BdJson *json = self->json;
-  BdSlice key;
-
-  if (container->read_member != NULL && bd_json_enter_object (json))
-    while (bd_json_next_member (json, &key))
-      container->read_member (self, key, container->data);
-  else if (container->read_element != NULL && bd_json_enter_array (json))
-    while (bd_json_next_element (json))
-      container->read_element (self, container->data);
-}
-
-static void
-read_container (BdFirefoxReader *self, gpointer container)
+void
+bd_firefox_enter (BdFirefoxReader *self, BdJsonKind kind)
 {
   BdSlabType type;
-  g_autoptr (BdInput) slab = bd_firefox_open_reference (self, &type);
+  BdInput *slab;
+
+  while (self->depth < MAX_DEPTH && (slab = bd_firefox_open_reference (self, &type)) != NULL)
+    {
+      if (type != BD_SLAB_JSON)
+        bd_input_fail (self->json->input, BD_ERROR_MALFORMED,
+                       _ ("expected a slab of JSON, but found one of numbers"));
+      bd_firefox_take_input (self, slab);
+    }
 
   if (++self->depth > MAX_DEPTH)
     bd_input_fail (self->json->input, BD_ERROR_MALFORMED,
                    _ ("processes or slabs are nested more than %d deep"), MAX_DEPTH);
-  else if (slab == NULL)
-    read_items (self, container);
-  else if (type == BD_SLAB_JSON)
-    bd_firefox_read_input (self, slab, read_container, container);
-  else
-    bd_input_fail (self->json->input, BD_ERROR_MALFORMED,
-                   _ ("expected a slab of JSON, but found one of numbers"));
 
+  self->is_empty = kind == BD_JSON_OBJECT ? !bd_json_enter_object (self->json)
+                                          : !bd_json_enter_array (self->json);
+}
+
+gboolean
+bd_firefox_next (BdFirefoxReader *self, BdSlice *key)
+{
+  if (!self->is_empty &&
+      (key != NULL ? bd_json_next_member (self->json, key) : bd_json_next_element (self->json)))
+    return TRUE;
+
+  self->is_empty = FALSE;
   self->depth--;
-}
+  while (self->part != NULL && self->part->outer_depth + 1 == self->depth)
+    close_part (self);
 
-void
-bd_firefox_read_object (BdFirefoxReader *self, BdFirefoxMemberFunc read_member, gpointer data)
-{
-  read_container (self, &(Container){ .read_member = read_member, .data = data });
-}
-
-void
-bd_firefox_read_array (BdFirefoxReader *self, BdFirefoxValueFunc read_element, gpointer data)
-{
-  read_container (self, &(Container){ .read_element = read_element, .data = data });
+  return FALSE;
 }
 
 BdStringId

@@ -4,6 +4,8 @@
 #include "io/json/bd-json-offload.h"
 #include "profile/bd-builder.h"
 
+typedef struct BdFirefoxPart BdFirefoxPart;
+
 /* Walks a Firefox profile's JSON, and hides where a value is stored: in place, in a slab, or as
  * JSON inside a string, which the oldest versions do.
  */
@@ -14,16 +16,24 @@ typedef struct
   BdAllocator *allocator;
   BdJsonSlabs *slabs;     /* NULL for plain JSON */
   BdJsonOffload *offload; /* NULL for slabs, which one thread reads */
+
+  /* private */
+  BdFirefoxPart *part; /* the innermost value that is stored apart, or NULL */
   guint depth;
+  gboolean is_empty; /* the container that was just entered is null or faulty */
 } BdFirefoxReader;
 
-/* Each consumes one value from BdFirefoxReader.json. */
-typedef void (*BdFirefoxValueFunc) (BdFirefoxReader *reader, gpointer data);
-typedef void (*BdFirefoxMemberFunc) (BdFirefoxReader *reader, BdSlice key, gpointer data);
+/* These loop over the next value, in which null counts as empty. The body consumes one value from
+ * BdFirefoxReader.json, and must not leave the loop.
+ */
+#define BD_FOR_EACH_MEMBER(key, reader)                                                            \
+  for (BdSlice key = (bd_firefox_enter (reader, BD_JSON_OBJECT), BD_SLICE_EMPTY);                  \
+       bd_firefox_next (reader, &key);)
+#define BD_FOR_EACH_ELEMENT(reader)                                                                \
+  for (bd_firefox_enter (reader, BD_JSON_ARRAY); bd_firefox_next (reader, NULL);)
 
-/* Null counts as empty. */
-void bd_firefox_read_object (BdFirefoxReader *self, BdFirefoxMemberFunc read_member, gpointer data);
-void bd_firefox_read_array (BdFirefoxReader *self, BdFirefoxValueFunc read_element, gpointer data);
+void bd_firefox_enter (BdFirefoxReader *self, BdJsonKind kind);
+gboolean bd_firefox_next (BdFirefoxReader *self, BdSlice *key);
 
 /* Reads a string, or a number as it is written, into the builder. */
 BdStringId bd_firefox_read_string (BdFirefoxReader *self);
@@ -31,20 +41,17 @@ BdStringId bd_firefox_read_string (BdFirefoxReader *self);
 /* Like that, but a whole number gives its plain digits, even if it is written as 4096.0. */
 BdStringId bd_firefox_read_id (BdFirefoxReader *self);
 
-/* Reads the JSON that the next value, a string, holds. */
-void bd_firefox_read_embedded (BdFirefoxReader *self, BdFirefoxValueFunc read, gpointer data);
-
-/* Reads all of @input as one value, and passes its failure on. */
-void bd_firefox_read_input (BdFirefoxReader *self,
-                            BdInput *input,
-                            BdFirefoxValueFunc read,
-                            gpointer data);
+/* The next loop reads all of a slab, or of a text from bd_firefox_copy_text(), in place of the
+ * file's next value. Its failure is passed on.
+ */
+void bd_firefox_take_input (BdFirefoxReader *self, BdInput *input);
+void bd_firefox_take_text (BdFirefoxReader *self, BdSlice copy);
 
 /* If the next value refers to a slab, consumes it and returns a window on that slab. */
 BdInput *bd_firefox_open_reference (BdFirefoxReader *self, BdSlabType *type);
 
-/* Returns a padded copy of @text for g_free(), or NULL when memory has run out. */
-char *bd_firefox_copy_text (BdFirefoxReader *self, BdSlice text);
+/* Gives a padded copy of @text, whose data is NULL when memory has run out. */
+BdSlice bd_firefox_copy_text (BdAllocator *allocator, BdSlice text);
 
 /* Returns the digits of the id of a window or tab, or 0 for what is no such id. */
 BdStringId bd_firefox_add_window_id (BdBuilder *builder, double id);

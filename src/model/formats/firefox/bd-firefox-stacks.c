@@ -7,6 +7,7 @@
 /* In BdFirefoxStacks.callers, between the check of the table and the adding of its stacks. */
 #define HAS_CALLEES 0
 
+#define FIRST_VERSION_WITH_CALL_ADDRESSES 38
 #define ROWS_BETWEEN_CHECKS 16384
 
 /* A result that is not below @row, apart from BD_NONE, is a fault of the file. */
@@ -102,8 +103,8 @@ bd_firefox_stacks_add_leaf (BdFirefoxStacks *self, guint32 row)
   return self->leaves[row];
 }
 
-static gboolean
-check_row (BdFirefoxStacks *self, guint32 row, GError **error)
+static void
+check_row (BdFirefoxStacks *self, guint32 row)
 {
   const BdFirefoxTables *tables = self->frames.tables;
   guint32 parent = get_parent (&tables->stacks, row);
@@ -111,146 +112,82 @@ check_row (BdFirefoxStacks *self, guint32 row, GError **error)
   gboolean has_frame = !is_null_frame (&tables->frames, frame);
 
   if (parent != BD_NONE && parent >= row)
-    g_set_error (error, BD_ERROR, BD_ERROR_MALFORMED,
+    g_set_error (&self->error, BD_ERROR, BD_ERROR_MALFORMED,
                  _ ("the caller of stack %u does not come before it"), row);
   else if (has_frame && frame >= tables->frames.n_rows)
-    g_set_error (error, BD_ERROR, BD_ERROR_MALFORMED,
+    g_set_error (&self->error, BD_ERROR, BD_ERROR_MALFORMED,
                  _ ("the frame of stack %u is not in the frame table"), row);
-  else if (has_frame && !bd_firefox_frames_has_name (&self->frames, frame))
-    g_set_error (error, BD_ERROR, BD_ERROR_MALFORMED,
+  else if (has_frame && bd_firefox_frames_find_name (&self->frames, frame) == BD_NONE)
+    g_set_error (&self->error, BD_ERROR, BD_ERROR_MALFORMED,
                  _ ("the name of frame %u is not in the function and string tables"), frame);
-  else
-    {
-      if (parent != BD_NONE)
-        self->callers[parent] = HAS_CALLEES;
-      return TRUE;
-    }
-
-  return FALSE;
+  else if (parent != BD_NONE)
+    self->callers[parent] = HAS_CALLEES;
 }
 
-gboolean
-bd_firefox_stacks_prepare (BdFirefoxStacks *self, GError **error)
+static void
+prepare (BdFirefoxStacks *self)
 {
   const BdFirefoxTables *tables = self->frames.tables;
   BdAllocator *allocator = bd_builder_get_allocator (self->frames.builder);
 
-  self->has_return_addresses = bd_firefox_frames_have_return_addresses (&self->frames);
   self->frame_cache = new_map (allocator, (gsize) tables->frames.n_rows * 2);
   self->callers = new_map (allocator, tables->stacks.n_rows);
   self->leaves = new_map (allocator, tables->stacks.n_rows);
   if (bd_allocator_failed (allocator))
-    return TRUE;
+    return;
 
-  for (guint32 row = 0; row < tables->stacks.n_rows; row++)
-    if (!check_row (self, row, error))
-      return FALSE;
+  for (guint32 row = 0; row < tables->stacks.n_rows && self->error == NULL; row++)
+    check_row (self, row);
+  if (self->error != NULL)
+    return;
 
   for (guint32 row = 0; row < tables->stacks.n_rows; row++)
     {
       if (row % ROWS_BETWEEN_CHECKS == 0 && bd_builder_should_stop (self->frames.builder))
-        return TRUE;
+        return;
       if (self->callers[row] == HAS_CALLEES)
         self->callers[row] = add_stack (self, row, TRUE);
     }
 
   self->n_stacks = tables->stacks.n_rows;
-  return TRUE;
 }
 
-void
-bd_firefox_stacks_clear (BdFirefoxStacks *self)
+BdFirefoxStacks *
+bd_firefox_stacks_new (const BdFirefoxProcess *process, const BdFirefoxThread *thread)
 {
-  g_clear_pointer (&self->frame_cache, g_free);
-  g_clear_pointer (&self->callers, g_free);
-  g_clear_pointer (&self->leaves, g_free);
-}
+  BdFirefoxStacks *self = g_new0 (BdFirefoxStacks, 1);
+  BdBuilder *builder = process->document->builder;
+  const BdFirefoxTables *tables = thread != NULL ? &thread->tables : &process->shared;
 
-typedef struct
-{
-  BdFirefoxProcess *process;
-  BdBuilder *builder;
-} Task;
-
-BdFirefoxSharedStacks *
-bd_firefox_shared_stacks_new (const BdFirefoxProcess *process, BdBuilder *builder)
-{
-  BdFirefoxSharedStacks *self = g_new0 (BdFirefoxSharedStacks, 1);
-  const BdFirefoxMeta *meta = &process->meta;
-
-  for (guint32 i = 0; i < meta->categories.len; i++)
+  for (guint32 i = 0; thread == NULL && i < process->meta.categories.len; i++)
     bd_column_append (bd_builder_get_allocator (builder), &self->categories,
-                      bd_firefox_add_category (builder, meta->categories.items[i].name));
+                      bd_firefox_add_category (builder, process->meta.categories.items[i].name));
 
-  self->stacks.frames = (BdFirefoxFrames){
+  self->has_return_addresses = process->meta.processed_version < FIRST_VERSION_WITH_CALL_ADDRESSES;
+  self->frames = (BdFirefoxFrames){
     .builder = builder,
-    .meta = meta,
-    .categories = &self->categories,
-    .libraries = &process->libraries,
-    .tables = &process->shared,
+    .meta = &process->meta,
+    .categories = thread != NULL ? &process->stacks->categories : &self->categories,
+    .libraries =
+        thread != NULL && thread->libraries.rows.len > 0 ? &thread->libraries : &process->libraries,
+    .tables = tables,
     .shared = &process->shared,
-    .strings = &process->shared.strings,
+    .strings = tables->has_strings ? &tables->strings : &process->shared.strings,
   };
 
-  if (process->shared_is_whole)
-    bd_firefox_stacks_prepare (&self->stacks, &self->error);
+  if (thread != NULL || process->shared_is_whole)
+    prepare (self);
 
   return self;
 }
 
 void
-bd_firefox_shared_stacks_free (BdFirefoxSharedStacks *self)
+bd_firefox_stacks_free (BdFirefoxStacks *self)
 {
   bd_column_clear (&self->categories);
-  bd_firefox_stacks_clear (&self->stacks);
   g_clear_error (&self->error);
+  g_free (self->frame_cache);
+  g_free (self->callers);
+  g_free (self->leaves);
   g_free (self);
-}
-
-/* A saved profile has tables of its own after the threads, which replace these. */
-static gboolean
-can_start (const BdFirefoxProcess *process)
-{
-  return process->document->processes.len == 1 && process->threads.len == 0 &&
-         process->shared_stacks == NULL && process->meta.is_whole &&
-         process->meta.processed_version > 0 && !process->meta.is_from_backdraft &&
-         process->libraries.rows.len > 0 && process->shared_is_whole && process->shared.has_stacks;
-}
-
-static void
-run_task (gpointer data)
-{
-  Task *task = data;
-
-  task->process->shared_stacks = bd_firefox_shared_stacks_new (task->process, task->builder);
-}
-
-void
-bd_firefox_shared_stacks_make_during (BdFirefoxProcess *process,
-                                      BdFirefoxReader *reader,
-                                      BdFirefoxValueFunc read_thread)
-{
-  if (reader->offload == NULL || !can_start (process))
-    {
-      bd_firefox_read_array (reader, read_thread, process);
-      return;
-    }
-
-  Task task = { process, reader->builder };
-  BdFirefoxReader side = *reader;
-  g_auto (BdIndexColumn) strings = { 0 };
-
-  side.builder = bd_builder_split (task.builder);
-  side.allocator = bd_builder_get_allocator (side.builder);
-
-  GError *const *sink_error = bd_input_swap_sink_error (side.json->input, &side.allocator->error);
-
-  bd_json_offload_call (reader->offload, run_task, &task);
-  bd_firefox_read_array (&side, read_thread, process);
-  bd_json_offload_wait (reader->offload);
-
-  bd_input_swap_sink_error (side.json->input, sink_error);
-  bd_builder_rejoin (task.builder, side.builder, &strings);
-  for (guint32 i = 0; i < process->threads.len; i++)
-    bd_firefox_thread_map_strings (process->threads.items[i], &strings);
 }

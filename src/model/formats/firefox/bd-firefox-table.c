@@ -17,16 +17,13 @@
 typedef struct
 {
   BdFirefoxColumn *columns;
-  BdFirefoxMemberFunc other;
-  gpointer other_data;
   guint32 n_rows;
 
   gboolean has_schema;
   BdFirefoxColumn *by_position[MAX_POSITIONS + 1]; /* the last stays NULL */
 
   /* The text of rows that came before their schema, as in files with sorted keys. */
-  char *early_rows;
-  gsize early_rows_len;
+  BdSlice early_rows;
 } Table;
 
 G_ALWAYS_INLINE static inline void
@@ -340,19 +337,17 @@ has_custom_column (const Table *table)
 }
 
 static void
-read_rows (BdFirefoxReader *reader, gpointer data)
+read_rows (BdFirefoxReader *reader, Table *table)
 {
-  Table *table = data;
   gboolean has_short_rows = !has_custom_column (table);
   guint32 n_rows = 0;
 
-  if (bd_json_enter_array (reader->json))
-    while (bd_json_next_element (reader->json))
-      {
-        if (has_short_rows)
-          n_rows = read_short_rows (reader, table, n_rows);
-        read_row (reader, table, n_rows++);
-      }
+  BD_FOR_EACH_ELEMENT (reader)
+    {
+      if (has_short_rows)
+        n_rows = read_short_rows (reader, table, n_rows);
+      read_row (reader, table, n_rows++);
+    }
 
   table->n_rows = n_rows;
   for (guint i = 0; i < MAX_POSITIONS; i++)
@@ -364,17 +359,15 @@ read_rows (BdFirefoxReader *reader, gpointer data)
 }
 
 static void
-read_json_column (BdFirefoxReader *reader, gpointer data)
+read_json_column (BdFirefoxReader *reader, BdFirefoxColumn *column)
 {
-  BdFirefoxColumn *column = data;
   guint32 row = 0;
 
-  if (bd_json_enter_array (reader->json))
-    while (bd_json_next_element (reader->json))
-      {
-        row = read_short_cells (reader, column, row);
-        read_any_cell (reader, column, row++);
-      }
+  BD_FOR_EACH_ELEMENT (reader)
+    {
+      row = read_short_cells (reader, column, row);
+      read_any_cell (reader, column, row++);
+    }
 
   column->n_cells = row;
   trim_column (column);
@@ -387,10 +380,11 @@ read_column (BdFirefoxReader *reader, BdFirefoxColumn *column)
   g_autoptr (BdInput) slab = bd_firefox_open_reference (reader, &type);
   double value;
 
+  if (slab != NULL && type == BD_SLAB_JSON)
+    bd_firefox_take_input (reader, g_steal_pointer (&slab));
+
   if (slab == NULL)
     read_json_column (reader, column);
-  else if (type == BD_SLAB_JSON)
-    bd_firefox_read_input (reader, slab, read_json_column, column);
   else
     for (column->n_cells = 0; bd_slab_read_number (slab, type, &value); column->n_cells++)
       store_double (reader->allocator, column, column->n_cells, value);
@@ -410,14 +404,17 @@ find_column (const Table *table, BdSlice name)
 }
 
 static void
-read_schema_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
+read_schema (BdFirefoxReader *reader, Table *table)
 {
-  Table *table = data;
-  BdFirefoxColumn *column = find_column (table, key);
-  gint64 position = bd_json_read_int (reader->json, -1);
+  table->has_schema = TRUE;
+  BD_FOR_EACH_MEMBER (key, reader)
+    {
+      BdFirefoxColumn *column = find_column (table, key);
+      gint64 position = bd_json_read_int (reader->json, -1);
 
-  if (column != NULL && position >= 0 && position < MAX_POSITIONS)
-    table->by_position[position] = column;
+      if (column != NULL && position >= 0 && position < MAX_POSITIONS)
+        table->by_position[position] = column;
+    }
 }
 
 /* `data` is the rows of a raw table, but also a column of the processed marker table. */
@@ -441,11 +438,8 @@ read_data (BdFirefoxReader *reader, Table *table, BdFirefoxColumn *column)
     read_rows (reader, table);
   else if (is_at_rows (reader->json))
     {
-      BdSlice text = bd_json_read_raw (reader->json);
-
-      g_free (table->early_rows);
-      table->early_rows = bd_firefox_copy_text (reader, text);
-      table->early_rows_len = text.len;
+      g_free (bd_unconst (table->early_rows.data));
+      table->early_rows = bd_firefox_copy_text (reader->allocator, bd_json_read_raw (reader->json));
     }
   else if (column != NULL)
     read_column (reader, column);
@@ -453,69 +447,57 @@ read_data (BdFirefoxReader *reader, Table *table, BdFirefoxColumn *column)
     bd_json_skip (reader->json);
 }
 
-static void
-read_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
+static BdFirefoxWeightType
+parse_weight_type (BdSlice word)
 {
-  Table *table = data;
-  BdFirefoxColumn *column = find_column (table, key);
+  if (bd_slice_is (word, "tracing-ms"))
+    return BD_FIREFOX_WEIGHT_MS;
 
-  if (bd_slice_is (key, "schema"))
-    {
-      table->has_schema = TRUE;
-      bd_firefox_read_object (reader, read_schema_member, table);
-    }
-  else if (bd_slice_is (key, "data"))
-    read_data (reader, table, column);
-  else if (column != NULL)
-    read_column (reader, column);
-  else if (table->other != NULL)
-    table->other (reader, key, table->other_data);
-  else
-    bd_json_skip (reader->json);
-}
-
-static void
-read_early_rows (BdFirefoxReader *reader, Table *table)
-{
-  g_autofree char *text = g_steal_pointer (&table->early_rows);
-  g_auto (BdInput) input;
-
-  bd_input_init_for_slice (&input, (BdSlice){ text, table->early_rows_len });
-  bd_firefox_read_input (reader, &input, read_rows, table);
-}
-
-void
-bd_firefox_require_one_of (BdFirefoxReader *reader,
-                           const BdFirefoxColumn *first,
-                           const BdFirefoxColumn *second,
-                           guint32 n_rows)
-{
-  const BdFirefoxColumn *longer = second->n_cells > first->n_cells ? second : first;
-
-  if (longer->n_cells != n_rows)
-    bd_input_fail (reader->json->input, BD_ERROR_MALFORMED,
-                   _ ("a table’s length is %u, but that of its column “%s” is %u"), n_rows,
-                   longer->name, longer->n_cells);
+  return bd_slice_is (word, "bytes") ? BD_FIREFOX_WEIGHT_BYTES : BD_FIREFOX_WEIGHT_SAMPLES;
 }
 
 guint32
 bd_firefox_read_table (BdFirefoxReader *reader,
                        BdFirefoxColumn *columns,
-                       BdFirefoxMemberFunc other,
-                       gpointer other_data)
+                       BdFirefoxWeightType *weight_type)
 {
-  Table table = { .columns = columns, .other = other, .other_data = other_data };
+  Table table = { .columns = columns };
 
-  bd_firefox_read_object (reader, read_member, &table);
-  if (table.early_rows != NULL)
-    read_early_rows (reader, &table);
+  BD_FOR_EACH_MEMBER (key, reader)
+    {
+      BdFirefoxColumn *column = find_column (&table, key);
+
+      if (bd_slice_is (key, "schema"))
+        read_schema (reader, &table);
+      else if (bd_slice_is (key, "data"))
+        read_data (reader, &table, column);
+      else if (column != NULL)
+        read_column (reader, column);
+      else if (weight_type != NULL && bd_slice_is (key, "weightType"))
+        *weight_type = parse_weight_type (bd_json_read_string (reader->json));
+      else
+        bd_json_skip (reader->json);
+    }
+
+  if (table.early_rows.data != NULL)
+    {
+      bd_firefox_take_text (reader, table.early_rows);
+      read_rows (reader, &table);
+    }
 
   for (const BdFirefoxColumn *column = columns; column->name != NULL; column++)
     table.n_rows = MAX (table.n_rows, column->n_cells);
 
   for (const BdFirefoxColumn *column = columns; column->name != NULL; column++)
-    if (column->is_required)
-      bd_firefox_require_one_of (reader, column, column, table.n_rows);
+    {
+      const BdFirefoxColumn *longer =
+          column->or_next && column[1].n_cells > column->n_cells ? column + 1 : column;
+
+      if (column->is_required && longer->n_cells != table.n_rows)
+        bd_input_fail (reader->json->input, BD_ERROR_MALFORMED,
+                       _ ("a table’s length is %u, but that of its column “%s” is %u"),
+                       table.n_rows, longer->name, longer->n_cells);
+    }
 
   return table.n_rows;
 }

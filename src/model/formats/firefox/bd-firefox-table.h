@@ -28,6 +28,7 @@ typedef struct
   BdCellType type;
   gpointer cells;
   gboolean is_required; /* the table is malformed unless each row has this cell, if only null */
+  gboolean or_next;     /* the next column stands for this one, and may have the cells instead */
 
   /* For BD_CELL_CUSTOM: consumes the cell's value. */
   void (*read) (BdFirefoxReader *reader, guint32 row, gpointer cells);
@@ -35,19 +36,17 @@ typedef struct
   guint32 n_cells; /* set by reading */
 } BdFirefoxColumn;
 
-/* Returns the number of rows. @columns ends with one that has no name. @other, which may be NULL,
- * is called for the table's members that are no columns.
- */
+typedef enum
+{
+  BD_FIREFOX_WEIGHT_SAMPLES,
+  BD_FIREFOX_WEIGHT_MS,
+  BD_FIREFOX_WEIGHT_BYTES,
+} BdFirefoxWeightType;
+
+/* Returns the number of rows. @columns ends with one that has no name. @weight_type may be NULL. */
 guint32 bd_firefox_read_table (BdFirefoxReader *reader,
                                BdFirefoxColumn *columns,
-                               BdFirefoxMemberFunc other,
-                               gpointer other_data);
-
-/* Fails unless one of two columns that stand for each other has all @n_rows cells. */
-void bd_firefox_require_one_of (BdFirefoxReader *reader,
-                                const BdFirefoxColumn *first,
-                                const BdFirefoxColumn *second,
-                                guint32 n_rows);
+                               BdFirefoxWeightType *weight_type);
 
 static inline guint32
 bd_cell_get_index (const BdIndexColumn *cells, guint32 row)

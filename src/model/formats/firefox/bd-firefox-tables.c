@@ -1,4 +1,5 @@
 #include "formats/firefox/bd-firefox-document.h"
+#include "profile/bd-schema.h"
 
 /* From version 71 for frames and 75 for functions, a flag tells whether a cell holds a value. */
 enum
@@ -19,6 +20,51 @@ enum
   FUNC_HAS_LINE = 1 << 4,
   FUNC_HAS_COLUMN = 1 << 5,
   FUNC_HAS_ORIGINAL = 1 << 6,
+};
+
+static const struct
+{
+  const char *table;
+  const char *name;
+  gsize offset;
+  BdCellType type; /* indexes, unless it is given */
+  gboolean is_required;
+  gboolean or_next;
+} known_columns[] = {
+  { "stackTable", "frame", offsetof (BdFirefoxTables, stacks.frame), .is_required = TRUE },
+  { "stackTable", "prefix", offsetof (BdFirefoxTables, stacks.prefix), .is_required = TRUE,
+    .or_next = TRUE },
+  { "stackTable", "prefixOffset", offsetof (BdFirefoxTables, stacks.prefix_offset) },
+  { "frameTable", "location", offsetof (BdFirefoxTables, frames.location) },
+  { "frameTable", "func", offsetof (BdFirefoxTables, frames.func) },
+  { "frameTable", "lib", offsetof (BdFirefoxTables, frames.lib) },
+  { "frameTable", "address", offsetof (BdFirefoxTables, frames.address), BD_CELL_NUMBER },
+  { "frameTable", "relevantForJS", offsetof (BdFirefoxTables, frames.relevant_for_js) },
+  { "frameTable", "implementation", offsetof (BdFirefoxTables, frames.implementation) },
+  { "frameTable", "line", offsetof (BdFirefoxTables, frames.line) },
+  { "frameTable", "inlineDepth", offsetof (BdFirefoxTables, frames.inline_depth) },
+  { "frameTable", "category", offsetof (BdFirefoxTables, frames.category) },
+  { "frameTable", "subcategory", offsetof (BdFirefoxTables, frames.subcategory) },
+  { "frameTable", "innerWindowID", offsetof (BdFirefoxTables, frames.window), BD_CELL_NUMBER },
+  { "frameTable", "originalLocation", offsetof (BdFirefoxTables, frames.original_location) },
+  { "frameTable", "flags", offsetof (BdFirefoxTables, frames.flags) },
+  { "funcTable", "name", offsetof (BdFirefoxTables, funcs.name), .is_required = TRUE },
+  { "funcTable", "isJS", offsetof (BdFirefoxTables, funcs.is_js) },
+  { "funcTable", "relevantForJS", offsetof (BdFirefoxTables, funcs.relevant_for_js) },
+  { "funcTable", "resource", offsetof (BdFirefoxTables, funcs.resource) },
+  { "funcTable", "fileName", offsetof (BdFirefoxTables, funcs.file_name) },
+  { "funcTable", "source", offsetof (BdFirefoxTables, funcs.source) },
+  { "funcTable", "lineNumber", offsetof (BdFirefoxTables, funcs.line) },
+  { "funcTable", "columnNumber", offsetof (BdFirefoxTables, funcs.column) },
+  { "funcTable", "originalLocation", offsetof (BdFirefoxTables, funcs.original_location) },
+  { "funcTable", "flags", offsetof (BdFirefoxTables, funcs.flags) },
+  { "resourceTable", "name", offsetof (BdFirefoxTables, resource_name) },
+  { "resourceTable", "lib", offsetof (BdFirefoxTables, resource_lib) },
+  { "resourceTable", "type", offsetof (BdFirefoxTables, resource_type) },
+  { "sources", "filename", offsetof (BdFirefoxTables, source_file) },
+  { "sourceLocationTable", "source", offsetof (BdFirefoxTables, original_source) },
+  { "sourceLocationTable", "line", offsetof (BdFirefoxTables, original_line) },
+  { "sourceLocationTable", "column", offsetof (BdFirefoxTables, original_column) },
 };
 
 static void
@@ -63,188 +109,77 @@ unpack_func_flags (BdFirefoxFuncTable *funcs, BdAllocator *allocator)
   nullify_unless (&funcs->original_location, &funcs->flags, FUNC_HAS_ORIGINAL);
 }
 
-static void
-read_stacks (BdFirefoxTables *self, BdFirefoxReader *reader)
+/* Returns the number of rows. A table that is not known is skipped. */
+static guint32
+read_table (BdFirefoxTables *self, BdFirefoxReader *reader, BdSlice key)
 {
-  BdFirefoxColumn columns[] = {
-    { "frame", BD_CELL_INDEX, &self->stacks.frame, .is_required = TRUE },
-    { "prefix", BD_CELL_INDEX, &self->stacks.prefix },
-    { "prefixOffset", BD_CELL_INDEX, &self->stacks.prefix_offset },
-    { NULL },
-  };
+  BdFirefoxColumn columns[G_N_ELEMENTS (known_columns)] = { 0 };
+  guint n_columns = 0;
 
-  self->stacks.n_rows = bd_firefox_read_table (reader, columns, NULL, NULL);
-  self->has_stacks = TRUE;
-  bd_firefox_require_one_of (reader, &columns[1], &columns[2], self->stacks.n_rows);
+  for (guint i = 0; i < G_N_ELEMENTS (known_columns); i++)
+    if (bd_slice_is (key, known_columns[i].table))
+      columns[n_columns++] =
+          (BdFirefoxColumn){ known_columns[i].name, known_columns[i].type,
+                             G_STRUCT_MEMBER_P (self, known_columns[i].offset),
+                             known_columns[i].is_required, known_columns[i].or_next };
+
+  if (n_columns > 0)
+    return bd_firefox_read_table (reader, columns, NULL);
+
+  bd_json_skip (reader->json);
+  return 0;
 }
 
 static void
-read_frames (BdFirefoxFrameTable *frames, BdFirefoxReader *reader)
+read_strings (BdFirefoxTables *self, BdFirefoxReader *reader)
 {
-  BdFirefoxColumn columns[] = {
-    { "location", BD_CELL_INDEX, &frames->location },
-    { "func", BD_CELL_INDEX, &frames->func },
-    { "lib", BD_CELL_INDEX, &frames->lib },
-    { "address", BD_CELL_NUMBER, &frames->address },
-    { "relevantForJS", BD_CELL_INDEX, &frames->relevant_for_js },
-    { "implementation", BD_CELL_INDEX, &frames->implementation },
-    { "line", BD_CELL_INDEX, &frames->line },
-    { "inlineDepth", BD_CELL_INDEX, &frames->inline_depth },
-    { "category", BD_CELL_INDEX, &frames->category },
-    { "subcategory", BD_CELL_INDEX, &frames->subcategory },
-    { "innerWindowID", BD_CELL_NUMBER, &frames->window },
-    { "originalLocation", BD_CELL_INDEX, &frames->original_location },
-    { "flags", BD_CELL_INDEX, &frames->flags },
-    { NULL },
-  };
+  BD_FOR_EACH_ELEMENT (reader)
+    {
+      BdStringId id = bd_firefox_read_string (reader);
 
-  frames->n_rows = bd_firefox_read_table (reader, columns, NULL, NULL);
-  if (frames->flags.len > 0)
-    unpack_frame_flags (frames, reader->allocator);
-}
-
-static void
-read_funcs (BdFirefoxFuncTable *funcs, BdFirefoxReader *reader)
-{
-  BdFirefoxColumn columns[] = {
-    { "name", BD_CELL_INDEX, &funcs->name, .is_required = TRUE },
-    { "isJS", BD_CELL_INDEX, &funcs->is_js },
-    { "relevantForJS", BD_CELL_INDEX, &funcs->relevant_for_js },
-    { "resource", BD_CELL_INDEX, &funcs->resource },
-    { "fileName", BD_CELL_INDEX, &funcs->file_name },
-    { "source", BD_CELL_INDEX, &funcs->source },
-    { "lineNumber", BD_CELL_INDEX, &funcs->line },
-    { "columnNumber", BD_CELL_INDEX, &funcs->column },
-    { "originalLocation", BD_CELL_INDEX, &funcs->original_location },
-    { "flags", BD_CELL_INDEX, &funcs->flags },
-    { NULL },
-  };
-
-  funcs->n_rows = bd_firefox_read_table (reader, columns, NULL, NULL);
-  if (funcs->flags.len > 0)
-    unpack_func_flags (funcs, reader->allocator);
-}
-
-static void
-read_resources (BdFirefoxTables *self, BdFirefoxReader *reader)
-{
-  BdFirefoxColumn columns[] = {
-    { "name", BD_CELL_INDEX, &self->resource_name },
-    { "lib", BD_CELL_INDEX, &self->resource_lib },
-    { "type", BD_CELL_INDEX, &self->resource_type },
-    { NULL },
-  };
-
-  bd_firefox_read_table (reader, columns, NULL, NULL);
-}
-
-static void
-read_sources (BdFirefoxTables *self, BdFirefoxReader *reader)
-{
-  BdFirefoxColumn columns[] = { { "filename", BD_CELL_INDEX, &self->source_file }, { NULL } };
-
-  bd_firefox_read_table (reader, columns, NULL, NULL);
-}
-
-static void
-read_original_locations (BdFirefoxTables *self, BdFirefoxReader *reader)
-{
-  BdFirefoxColumn columns[] = {
-    { "source", BD_CELL_INDEX, &self->original_source },
-    { "line", BD_CELL_INDEX, &self->original_line },
-    { "column", BD_CELL_INDEX, &self->original_column },
-    { NULL },
-  };
-
-  bd_firefox_read_table (reader, columns, NULL, NULL);
-}
-
-static void
-read_string (BdFirefoxReader *reader, gpointer data)
-{
-  BdFirefoxTables *self = data;
-  BdStringId id = bd_firefox_read_string (reader);
-
-  bd_column_append (reader->allocator, &self->strings, id);
-  self->has_strings = TRUE;
-}
-
-static void
-read_string_table_member (BdFirefoxReader *reader, BdSlice key, gpointer self)
-{
-  if (bd_slice_is (key, "_array"))
-    bd_firefox_read_array (reader, read_string, self);
-  else
-    bd_json_skip (reader->json);
+      bd_column_append (reader->allocator, &self->strings, id);
+      self->has_strings = TRUE;
+    }
 }
 
 void
-bd_firefox_tables_read_member (BdFirefoxReader *reader, BdSlice key, gpointer tables)
+bd_firefox_tables_read_member (BdFirefoxTables *self, BdFirefoxReader *reader, BdSlice key)
 {
-  BdFirefoxTables *self = tables;
-
   if (bd_slice_is (key, "stackTable"))
-    read_stacks (self, reader);
+    {
+      self->stacks.n_rows = read_table (self, reader, key);
+      self->has_stacks = TRUE;
+    }
   else if (bd_slice_is (key, "frameTable"))
-    read_frames (&self->frames, reader);
+    {
+      self->frames.n_rows = read_table (self, reader, key);
+      if (self->frames.flags.len > 0)
+        unpack_frame_flags (&self->frames, reader->allocator);
+    }
   else if (bd_slice_is (key, "funcTable"))
-    read_funcs (&self->funcs, reader);
-  else if (bd_slice_is (key, "resourceTable"))
-    read_resources (self, reader);
-  else if (bd_slice_is (key, "sources"))
-    read_sources (self, reader);
-  else if (bd_slice_is (key, "sourceLocationTable"))
-    read_original_locations (self, reader);
+    {
+      self->funcs.n_rows = read_table (self, reader, key);
+      if (self->funcs.flags.len > 0)
+        unpack_func_flags (&self->funcs, reader->allocator);
+    }
   else if (bd_slice_is (key, "stringArray"))
-    bd_firefox_read_array (reader, read_string, self);
+    read_strings (self, reader);
   else if (!bd_slice_is (key, "stringTable"))
-    bd_json_skip (reader->json);
-  else if (bd_json_peek (reader->json) == BD_JSON_OBJECT) /* the viewer's own object, serialised */
-    bd_firefox_read_object (reader, read_string_table_member, self);
-  else
-    bd_firefox_read_array (reader, read_string, self);
+    read_table (self, reader, key);
+  else if (bd_json_peek (reader->json) != BD_JSON_OBJECT)
+    read_strings (self, reader);
+  else /* the viewer's own object, serialised */
+    BD_FOR_EACH_MEMBER (member, reader)
+      if (bd_slice_is (member, "_array"))
+        read_strings (self, reader);
+      else
+        bd_json_skip (reader->json);
 }
 
 void
 bd_firefox_tables_clear (BdFirefoxTables *self)
 {
-  BdIndexColumn *columns[] = {
-    &self->stacks.frame,
-    &self->stacks.prefix,
-    &self->stacks.prefix_offset,
-    &self->frames.location,
-    &self->frames.func,
-    &self->frames.lib,
-    &self->frames.relevant_for_js,
-    &self->frames.implementation,
-    &self->frames.line,
-    &self->frames.inline_depth,
-    &self->frames.category,
-    &self->frames.subcategory,
-    &self->frames.original_location,
-    &self->frames.flags,
-    &self->funcs.name,
-    &self->funcs.is_js,
-    &self->funcs.relevant_for_js,
-    &self->funcs.resource,
-    &self->funcs.file_name,
-    &self->funcs.source,
-    &self->funcs.line,
-    &self->funcs.column,
-    &self->funcs.original_location,
-    &self->funcs.flags,
-    &self->resource_name,
-    &self->resource_lib,
-    &self->resource_type,
-    &self->source_file,
-    &self->original_source,
-    &self->original_line,
-    &self->original_column,
-    &self->strings,
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
-    bd_column_clear (columns[i]);
-  bd_column_clear (&self->frames.address);
-  bd_column_clear (&self->frames.window);
+  for (guint i = 0; i < G_N_ELEMENTS (known_columns); i++)
+    bd_column_clear (&G_STRUCT_MEMBER (BdRowColumn, self, known_columns[i].offset));
+  bd_column_clear (&self->strings);
 }

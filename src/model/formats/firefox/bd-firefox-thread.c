@@ -4,25 +4,6 @@
 
 #include "formats/firefox/bd-firefox-pace.h"
 
-static void
-read_weight_type (BdFirefoxReader *reader, BdSlice key, gpointer data)
-{
-  BdFirefoxSamples *samples = data;
-
-  if (!bd_slice_is (key, "weightType"))
-    {
-      bd_json_skip (reader->json);
-      return;
-    }
-
-  BdSlice type = bd_json_read_string (reader->json);
-
-  if (bd_slice_is (type, "tracing-ms"))
-    samples->weight_type = BD_FIREFOX_WEIGHT_MS;
-  else if (bd_slice_is (type, "bytes"))
-    samples->weight_type = BD_FIREFOX_WEIGHT_BYTES;
-}
-
 static gboolean
 are_all_timed (const BdFirefoxSamples *samples)
 {
@@ -36,30 +17,23 @@ are_all_timed (const BdFirefoxSamples *samples)
 static void
 read_samples (BdFirefoxSamples *samples, BdFirefoxReader *reader)
 {
-  enum
-  {
-    TIME,
-    TIME_DELTAS,
-    DURATION
-  };
   BdFirefoxColumn columns[] = {
-    [TIME] = { "time", BD_CELL_TIME, &samples->time },
-    [TIME_DELTAS] = { "timeDeltas", BD_CELL_TIME, &samples->time },
-    [DURATION] = { "duration", BD_CELL_NUMBER, &samples->weight },
+    { "duration", BD_CELL_NUMBER, &samples->weight },
     { "stack", BD_CELL_INDEX, &samples->stack, .is_required = TRUE },
+    { "time", BD_CELL_TIME, &samples->time, .is_required = TRUE, .or_next = TRUE },
+    { "timeDeltas", BD_CELL_TIME, &samples->time },
     { "weight", BD_CELL_NUMBER, &samples->weight },
     { "threadCPUDelta", BD_CELL_NUMBER, &samples->cpu },
     { "eventDelay", BD_CELL_NUMBER, &samples->event_delay },
     { "responsiveness", BD_CELL_NUMBER, &samples->event_delay },
     { NULL },
   };
+  const BdFirefoxColumn *duration = &columns[0], *time = &columns[2];
 
-  samples->n_rows = bd_firefox_read_table (reader, columns, read_weight_type, samples);
-  bd_firefox_require_one_of (reader, &columns[TIME], &columns[TIME_DELTAS], samples->n_rows);
-
-  if (columns[TIME].n_cells == 0)
+  samples->n_rows = bd_firefox_read_table (reader, columns, &samples->weight_type);
+  if (time->n_cells == 0)
     bd_cells_accumulate_times (&samples->time);
-  if (columns[DURATION].n_cells > 0 && samples->weight.len > 0)
+  if (duration->n_cells > 0 && samples->weight.len > 0)
     samples->weight_type = BD_FIREFOX_WEIGHT_MS;
   samples->are_all_timed = are_all_timed (samples);
 }
@@ -94,64 +68,58 @@ static void
 read_allocations (BdFirefoxAllocations *allocations, BdFirefoxReader *reader)
 {
   BdFirefoxColumn columns[] = {
-    { "weight", BD_CELL_NUMBER, &allocations->size },
-    { "duration", BD_CELL_NUMBER, &allocations->size }, /* its name before version 29 */
     { "time", BD_CELL_TIME, &allocations->time, .is_required = TRUE },
     { "stack", BD_CELL_INDEX, &allocations->stack, .is_required = TRUE },
+    { "weight", BD_CELL_NUMBER, &allocations->size, .is_required = TRUE, .or_next = TRUE },
+    { "duration", BD_CELL_NUMBER, &allocations->size }, /* its name before version 29 */
     { "className", BD_CELL_STRING, &allocations->class_name },
     { "memoryAddress", BD_CELL_NUMBER, &allocations->address },
     { NULL },
   };
 
-  allocations->n_rows = bd_firefox_read_table (reader, columns, NULL, NULL);
-  bd_firefox_require_one_of (reader, &columns[0], &columns[1], allocations->n_rows);
-}
-
-static void
-read_member (BdFirefoxReader *reader, BdSlice key, gpointer data)
-{
-  BdFirefoxThread *self = data;
-
-  if (bd_slice_is (key, "name"))
-    self->name = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "processName"))
-    self->process_name = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "processType"))
-    self->process_type = bd_firefox_read_string (reader);
-  else if (bd_slice_is (key, "pid"))
-    self->pid = bd_firefox_read_id (reader);
-  else if (bd_slice_is (key, "tid"))
-    self->tid = bd_firefox_read_id (reader);
-  else if (bd_slice_is (key, "isPrivateBrowsing"))
-    self->is_private = bd_json_read_boolean (reader->json);
-  else if (bd_slice_is (key, "userContextId"))
-    self->user_context = (guint32) bd_json_read_int (reader->json, 0);
-  else if (bd_slice_is (key, "samples"))
-    start_reading_samples (self, reader);
-  else if (bd_slice_is (key, "pausedRanges"))
-    bd_firefox_pauses_read (&self->pauses_ns, reader);
-  else if (bd_slice_is (key, "markers"))
-    bd_firefox_thread_read_markers (self, reader);
-  else if (bd_slice_is (key, "jsAllocations"))
-    read_allocations (&self->js_allocations, reader);
-  else if (bd_slice_is (key, "nativeAllocations"))
-    read_allocations (&self->native_allocations, reader);
-  else if (bd_slice_is (key, "libs"))
-    bd_firefox_libraries_read (&self->libraries, reader);
-  else if (bd_slice_is (key, "isMainThread"))
-    {
-      self->is_main = bd_json_read_boolean (reader->json);
-      self->says_if_main = TRUE;
-    }
-  else
-    bd_firefox_tables_read_member (reader, key, &self->tables);
+  allocations->n_rows = bd_firefox_read_table (reader, columns, NULL);
 }
 
 void
 bd_firefox_thread_read (BdFirefoxThread *self, BdFirefoxReader *reader)
 {
   self->offset = bd_input_get_offset (reader->json->input);
-  bd_firefox_read_object (reader, read_member, self);
+
+  BD_FOR_EACH_MEMBER (key, reader)
+    if (bd_slice_is (key, "name"))
+      self->name = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "processName"))
+      self->process_name = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "processType"))
+      self->process_type = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "pid"))
+      self->pid = bd_firefox_read_id (reader);
+    else if (bd_slice_is (key, "tid"))
+      self->tid = bd_firefox_read_id (reader);
+    else if (bd_slice_is (key, "isPrivateBrowsing"))
+      self->is_private = bd_json_read_boolean (reader->json);
+    else if (bd_slice_is (key, "userContextId"))
+      self->user_context = (guint32) bd_json_read_int (reader->json, 0);
+    else if (bd_slice_is (key, "samples"))
+      start_reading_samples (self, reader);
+    else if (bd_slice_is (key, "pausedRanges"))
+      bd_firefox_pauses_read (&self->pauses_ns, reader);
+    else if (bd_slice_is (key, "markers"))
+      bd_firefox_thread_read_markers (self, reader);
+    else if (bd_slice_is (key, "jsAllocations"))
+      read_allocations (&self->js_allocations, reader);
+    else if (bd_slice_is (key, "nativeAllocations"))
+      read_allocations (&self->native_allocations, reader);
+    else if (bd_slice_is (key, "libs"))
+      bd_firefox_libraries_read (&self->libraries, reader);
+    else if (bd_slice_is (key, "isMainThread"))
+      {
+        self->is_main = bd_json_read_boolean (reader->json);
+        self->says_if_main = TRUE;
+      }
+    else
+      bd_firefox_tables_read_member (&self->tables, reader, key);
+
   self->is_whole = !bd_json_failed (reader->json);
 }
 

@@ -1,19 +1,11 @@
 #include "formats/firefox/writer/bd-firefox-writer.h"
 
+#include "formats/firefox/bd-firefox-payload.h"
 #include "io/json/bd-json-path.h"
-#include "io/json/bd-json.h"
 #include "profile/bd-marker-ref.h"
 
 #define US_PER_MS 1000
 #define PERCENT 100
-
-typedef enum
-{
-  PHASE_INSTANT,
-  PHASE_INTERVAL,
-  PHASE_START,
-  PHASE_END,
-} Phase;
 
 /* Goes through the members of an object, and tells where each stands. */
 typedef struct
@@ -140,16 +132,16 @@ get_row (const BdFirefoxWriter *self, const BdTrack *track, guint32 row)
 static void
 write_phase (BdJsonWriter *json, BdMarkerFlags flags, gboolean *has_start)
 {
-  Phase phase = PHASE_INTERVAL;
+  BdFirefoxPhase phase = BD_FIREFOX_INTERVAL;
 
   if (flags == BD_MARKER_INSTANT)
-    phase = PHASE_INSTANT;
+    phase = BD_FIREFOX_INSTANT;
   else if (flags == BD_MARKER_NO_END)
-    phase = PHASE_START;
+    phase = BD_FIREFOX_START;
   else if (flags == BD_MARKER_NO_START && !*has_start)
-    phase = PHASE_END;
+    phase = BD_FIREFOX_END;
 
-  *has_start |= phase == PHASE_START;
+  *has_start |= phase == BD_FIREFOX_START;
   bd_write_index (json, phase);
 }
 
