@@ -4,12 +4,17 @@
 #include "base/bd-time-sort.h"
 
 gboolean
-bd_linker_init (BdLinker *self, const BdProfile *profile, BdCausalBuilder *builder, guint n_kinds)
+bd_linker_init (BdLinker *self,
+                const BdProfile *profile,
+                BdCausalBuilder *builder,
+                const BdTaskTraits *kind_traits,
+                guint n_kinds)
 {
   *self = (BdLinker){ profile, builder, bd_causal_builder_get_allocator (builder) };
   self->kinds =
       bd_allocator_new0 (self->allocator, guint8, bd_interner_get_size (&profile->strings));
   self->events = g_new0 (BdLinkEvents, n_kinds);
+  self->kind_traits = kind_traits;
   self->n_kinds = n_kinds;
   return self->kinds != NULL;
 }
@@ -43,22 +48,19 @@ bd_linker_seal_tasks (BdLinker *self)
     return FALSE;
 
   for (guint kind = 0; kind < self->n_kinds; kind++)
-    for (guint32 i = 0; i < self->events[kind].len; i++)
-      {
-        BdLinkEvent *event = &self->events[kind].items[i];
+    {
+      BdLinkEvent *events = self->events[kind].items;
 
-        event->task = bd_causal_graph_find_task (self->graph, event->track, event->start_ns);
-      }
+      for (guint32 i = 0; i < self->events[kind].len; i++)
+        {
+          events[i].task =
+              bd_causal_graph_find_task (self->graph, events[i].track, events[i].start_ns);
+          bd_linker_mark_task (self, events[i].task, self->kind_traits[kind]);
+        }
+      bd_time_sort_rows (self->allocator, events, self->events[kind].len, sizeof *events);
+    }
 
-  return TRUE;
-}
-
-void
-bd_linker_sort_events (BdLinker *self)
-{
-  for (guint kind = 0; kind < self->n_kinds; kind++)
-    bd_time_sort_rows (self->allocator, self->events[kind].items, self->events[kind].len,
-                       sizeof (BdLinkEvent));
+  return !bd_allocator_failed (self->allocator);
 }
 
 guint32
@@ -90,6 +92,21 @@ bd_linker_get_text (const BdLinker *self, const BdLinkEvent *event, const char *
   return bd_json_path_get_text (value, "");
 }
 
+BdCausalName
+bd_linker_add_field (BdLinker *self, BdSlice json, const char *path)
+{
+  BdSlice text = bd_json_path_get_text (json, path);
+
+  if (text.len == 0)
+    return 0;
+  if (memchr (text.data, '\\', text.len) == NULL)
+    return bd_causal_builder_add_slice (self->builder, text);
+
+  g_autofree char *decoded = bd_json_path_dup_string (json, path);
+
+  return decoded != NULL ? bd_causal_builder_add_name (self->builder, decoded) : 0;
+}
+
 gboolean
 bd_linker_is_one_of (BdSlice text, const char *const *words)
 {
@@ -116,15 +133,52 @@ bd_linker_add_edge (BdLinker *self, const BdEdge *edge, BdLinkRank rank)
   bd_causal_builder_add_edge (self->builder, &ranked);
 }
 
-guint32
-bd_linker_add_objective (BdLinker *self,
-                         BdTaskIndex task,
-                         gint64 time_ns,
-                         BdCausalName name,
-                         BdObjectiveKind kind)
+void
+bd_linker_add_origin (BdLinker *self,
+                      BdTaskIndex task,
+                      gint64 time_ns,
+                      gint64 dispatch_ns,
+                      BdSlice type)
 {
-  return bd_causal_builder_add_objective (self->builder,
-                                          &(BdObjective){ time_ns, time_ns, task, name, kind });
+  bd_causal_builder_add_origin (
+      self->builder,
+      &(BdOrigin){ time_ns, dispatch_ns, task, bd_causal_builder_add_slice (self->builder, type) });
+}
+
+void
+bd_linker_add_interaction (BdLinker *self,
+                           BdSlice type,
+                           BdTaskIndex handler,
+                           gint64 ready_ns,
+                           BdObjective shown)
+{
+  g_autofree char *name = g_strdup_printf ("interaction:%.*s", (int) type.len, type.data);
+  BdEdge edge = bd_edge (handler, self->graph->tasks[handler].end_ns, shown.task);
+
+  edge.scope_start_ns = edge.scope_end_ns = shown.task_time_ns;
+  edge.ready_ns = MAX (edge.at_ns, ready_ns);
+  edge.kind = BD_SEGMENT_FRAME;
+  edge.name = bd_causal_builder_add_name (self->builder, "next paint");
+  if (shown.task != handler)
+    bd_linker_add_edge (self, &edge, BD_RANK_INTERACTION);
+
+  shown.name = bd_causal_builder_add_name (self->builder, name);
+  shown.kind = BD_OBJECTIVE_INTERACTION;
+  bd_causal_builder_add_objective (self->builder, &shown);
+}
+
+void
+bd_linker_add_mark (BdLinker *self,
+                    BdTrackIndex track,
+                    gint64 time_ns,
+                    BdCausalName name,
+                    BdObjectiveKind kind)
+{
+  BdTaskIndex task = bd_causal_graph_find_task (self->graph, track, time_ns);
+
+  if (name != 0)
+    bd_causal_builder_add_objective (self->builder,
+                                     &(BdObjective){ time_ns, time_ns, task, name, kind });
 }
 
 void
@@ -134,9 +188,10 @@ bd_linker_add_milestone (BdLinker *self,
                          const char *name,
                          const BdGates *gates)
 {
-  guint32 objective = bd_linker_add_objective (self, task, time_ns,
-                                               bd_causal_builder_add_name (self->builder, name),
-                                               BD_OBJECTIVE_MILESTONE);
+  guint32 objective = bd_causal_builder_add_objective (
+      self->builder,
+      &(BdObjective){ time_ns, time_ns, task, bd_causal_builder_add_name (self->builder, name),
+                      BD_OBJECTIVE_MILESTONE });
 
   for (guint32 i = 0; gates != NULL && i < gates->len; i++)
     {

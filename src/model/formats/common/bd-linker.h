@@ -5,8 +5,8 @@
 
 /* The frame in which a format turns the events of a finished profile into its causal graph.
  *
- * The format numbers the kinds of event that it knows, from 1. It collects its events by kind, adds
- * and seals the tasks, and sorts the events. Each of its stages then goes through the events of a
+ * The format numbers the kinds of event that it knows, from 1. It collects its events by kind, and
+ * adds and seals the tasks. Each of its stages then goes through the events of a
  * few kinds and adds edges and objectives. What a stage learns about a task, it leaves in the
  * task's traits for the stages after it.
  */
@@ -68,6 +68,7 @@ typedef struct
 
   guint8 *kinds;        /* of the events that are named by each of the profile's strings, or 0 */
   BdLinkEvents *events; /* for each kind */
+  const BdTaskTraits *kind_traits; /* what an event of each kind tells about its task */
   guint n_kinds;
 
   /* These are set once the tasks are sealed. */
@@ -81,18 +82,20 @@ typedef struct
        event++)
 
 /* Returns FALSE when memory runs out. Clear @self in either case. @n_kinds is at most 256. */
-gboolean
-bd_linker_init (BdLinker *self, const BdProfile *profile, BdCausalBuilder *builder, guint n_kinds);
+gboolean bd_linker_init (BdLinker *self,
+                         const BdProfile *profile,
+                         BdCausalBuilder *builder,
+                         const BdTaskTraits *kind_traits,
+                         guint n_kinds);
 void bd_linker_clear (BdLinker *self);
 
 /* Notes in BdLinker.kinds that events called @name are of @kind. */
 void bd_linker_define (BdLinker *self, const char *name, guint kind);
 
-/* Also gives the events so far their tasks. Returns FALSE when memory runs out. */
+/* Also sorts the events of each kind by start, and gives them their tasks. Returns FALSE when
+ * memory runs out.
+ */
 gboolean bd_linker_seal_tasks (BdLinker *self);
-
-/* Puts the events of each kind in order of start. */
-void bd_linker_sort_events (BdLinker *self);
 
 /* Returns the index of the first event of @kind that starts at or after @time_ns. */
 guint32 bd_linker_seek (const BdLinker *self, guint kind, gint64 time_ns);
@@ -101,18 +104,37 @@ guint32 bd_linker_seek (const BdLinker *self, guint kind, gint64 time_ns);
  */
 BdSlice bd_linker_get_text (const BdLinker *self, const BdLinkEvent *event, const char *path);
 
+/* A payload's string as a name of the graph; 0 if it is absent. */
+BdCausalName bd_linker_add_field (BdLinker *self, BdSlice json, const char *path);
+
 /* Whether @text is one of the NULL-terminated @words. */
 gboolean bd_linker_is_one_of (BdSlice text, const char *const *words);
 
 /* Does nothing if the target of @edge is BD_NONE. */
 void bd_linker_add_edge (BdLinker *self, const BdEdge *edge, BdLinkRank rank);
 
-/* An objective that @task reaches at @time_ns. Returns as bd_causal_builder_add_objective(). */
-guint32 bd_linker_add_objective (BdLinker *self,
-                                 BdTaskIndex task,
-                                 gint64 time_ns,
-                                 BdCausalName name,
-                                 BdObjectiveKind kind);
+/* An input of @type that @task began to handle at @dispatch_ns. */
+void bd_linker_add_origin (BdLinker *self,
+                           BdTaskIndex task,
+                           gint64 time_ns,
+                           gint64 dispatch_ns,
+                           BdSlice type);
+
+/* The response to an input of @type ends at @shown. If that is in a later task than @handler, it is
+ * in a frame that could have begun at @ready_ns. The name and the kind of @shown are filled in.
+ */
+void bd_linker_add_interaction (BdLinker *self,
+                                BdSlice type,
+                                BdTaskIndex handler,
+                                gint64 ready_ns,
+                                BdObjective shown);
+
+/* An objective in the task that runs at @time_ns. One without a name is left out. */
+void bd_linker_add_mark (BdLinker *self,
+                         BdTrackIndex track,
+                         gint64 time_ns,
+                         BdCausalName name,
+                         BdObjectiveKind kind);
 
 /* Its sub-objectives are the named @gates that had opened by @time_ns. @gates may be NULL. */
 void bd_linker_add_milestone (BdLinker *self,

@@ -224,27 +224,6 @@ measure_held (const Heap *heap,
 }
 
 static void
-measure_heap (const Heap *heap)
-{
-  measure_held (heap, BD_METRIC_RETAINED_BYTES, BD_METRIC_RETAINED_COUNT,
-                BD_NOTE_FIREFOX_NATIVE_RETAINED, heap->sizes->len, heap->sizes->len);
-  measure_held (heap, BD_METRIC_PEAK_BYTES, BD_METRIC_PEAK_COUNT, BD_NOTE_FIREFOX_NATIVE_PEAK,
-                heap->peak_moment, heap->peak_moment - 1);
-}
-
-static BdCounterBuilder *
-add_heap_counter (BdFirefoxConversion *self, const BdTrackBuilder *track)
-{
-  BdCounterBuilder *counter = bd_builder_add_counter (self->builder);
-
-  counter->name = bd_builder_add_string (self->builder, "Sampled native heap");
-  counter->kind = BD_COUNTER_MEMORY;
-  counter->unit = BD_UNIT_BYTES;
-  counter->track = track->index;
-  return counter;
-}
-
-static void
 convert (BdFirefoxConversion *self,
          BdTrackBuilder *track,
          const BdFirefoxAllocations *table,
@@ -261,12 +240,23 @@ convert (BdFirefoxConversion *self,
   Heap heap = { self, table, rows, bd_rows_measure (rows, bytes) };
 
   if (table->address.len > 0)
-    heap.counter = add_heap_counter (self, track);
+    {
+      heap.counter = bd_builder_add_counter (self->builder);
+      heap.counter->name = bd_builder_add_string (self->builder, "Sampled native heap");
+      heap.counter->kind = BD_COUNTER_MEMORY;
+      heap.counter->unit = BD_UNIT_BYTES;
+      heap.counter->track = track->index;
+    }
 
   replay (&heap);
   bd_rows_measure_uniformly (rows, count, 1);
   if (table->address.len > 0)
-    measure_heap (&heap);
+    {
+      measure_held (&heap, BD_METRIC_RETAINED_BYTES, BD_METRIC_RETAINED_COUNT,
+                    BD_NOTE_FIREFOX_NATIVE_RETAINED, heap.sizes->len, heap.sizes->len);
+      measure_held (&heap, BD_METRIC_PEAK_BYTES, BD_METRIC_PEAK_COUNT, BD_NOTE_FIREFOX_NATIVE_PEAK,
+                    heap.peak_moment, heap.peak_moment - 1);
+    }
   bd_column_clear (&heap.freed_moments);
 
   if (!bd_allocator_failed (self->allocator))

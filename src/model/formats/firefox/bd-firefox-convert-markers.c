@@ -24,7 +24,7 @@ shift_payloads (BdFirefoxConversion *self, BdFirefoxThread *thread, gint64 shift
 
       BdFirefoxPayload payload = bd_firefox_payload_parse (text);
 
-      if (payload.stack_member.len > 0 || bd_firefox_payload_has_times (payload.type))
+      if (payload.stack_member.len > 0 || bd_firefox_payload_count_times (payload.type) > 0)
         marker->payload = bd_firefox_payload_add (&payload, self->builder, shift_ns, &scratch);
     }
 

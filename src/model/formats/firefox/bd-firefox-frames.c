@@ -1,5 +1,6 @@
 #include "formats/firefox/bd-firefox-frames.h"
 
+#include "base/bd-tokens.h"
 #include "formats/firefox/bd-firefox-location.h"
 #include "symbols/names/bd-symbol-name.h"
 
@@ -99,14 +100,13 @@ add_part (BdBuilder *builder, BdStringId whole, BdSlice part)
 static BdLibraryIndex
 add_library_by_path (BdBuilder *builder, BdSlice path)
 {
-  const char *slash = memrchr (path.data, '/', path.len);
+  BdSlice name = bd_tokens_get_base_name (path);
   BdLibrary library = { .name = bd_builder_add_slice (builder, path) };
 
-  if (slash != NULL && path.data[0] != '[')
+  if (name.len < path.len && path.data[0] != '[')
     {
       library.path = library.name;
-      library.name =
-          bd_builder_add_slice (builder, bd_slice_between (slash + 1, bd_slice_end (path)));
+      library.name = bd_builder_add_slice (builder, name);
     }
 
   return bd_builder_add_library (builder, &library);

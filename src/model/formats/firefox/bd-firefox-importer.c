@@ -58,24 +58,24 @@ sniff_slabs (const BdHead *head)
 static void
 read_slabs (BdInput *input, BdBuilder *builder)
 {
-  g_auto (BdJsonSlabs) slabs = { 0 };
+  BdJsonSlabs slabs = { 0 };
   g_auto (BdFirefoxDocument) document = { builder };
   BdJson file = { .input = input };
   BdFirefoxReader reader = { &file, builder, bd_builder_get_allocator (builder), &slabs };
   BdSlabType type;
+  BdInput *root = bd_json_slabs_open (&slabs, input, reader.allocator)
+                      ? bd_json_slabs_open_slab (&slabs, slabs.root, input, &type)
+                      : NULL;
 
-  if (!bd_json_slabs_open (&slabs, input, reader.allocator))
-    return;
+  if (root != NULL)
+    {
+      bd_firefox_take_input (&reader, root);
+      bd_firefox_document_read (&document, &reader);
+      bd_firefox_convert (&document, input);
+      bd_builder_set_format (builder, bd_json_slabs_importer.id, bd_json_slabs_importer.title);
+    }
 
-  BdInput *root = bd_json_slabs_open_slab (&slabs, slabs.root, input, &type);
-
-  if (root == NULL)
-    return;
-
-  bd_firefox_take_input (&reader, root);
-  bd_firefox_document_read (&document, &reader);
-  bd_firefox_convert (&document, input);
-  bd_builder_set_format (builder, bd_json_slabs_importer.id, bd_json_slabs_importer.title);
+  bd_column_clear (&slabs.slabs);
 }
 
 const BdImporter bd_firefox_importer = { "firefox", N_ ("Firefox profile"), sniff_json, read_json };

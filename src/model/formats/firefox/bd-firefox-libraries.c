@@ -32,19 +32,6 @@ make_breakpad_id (BdBuilder *builder, BdStringId pdb_signature, gint64 pdb_age)
   return bd_builder_add_string (builder, id->str);
 }
 
-static BdStringId
-add_base_name (BdBuilder *builder, BdStringId path_id)
-{
-  g_autofree char *path = bd_slice_dup (bd_builder_get_string (builder, path_id));
-  const char *name = path;
-
-  for (const char *c = path; *c != '\0'; c++)
-    if (*c == '/' || *c == '\\')
-      name = c + 1;
-
-  return bd_builder_add_string (builder, name);
-}
-
 static void
 read_library (BdFirefoxLibraries *self, BdFirefoxReader *reader)
 {
@@ -88,7 +75,10 @@ read_library (BdFirefoxLibraries *self, BdFirefoxReader *reader)
   /* Before version 4 the name is the path. */
   if (row->path == 0)
     {
-      BdStringId name = add_base_name (reader->builder, row->name);
+      g_autofree char *path = g_strdelimit (
+          bd_slice_dup (bd_builder_get_string (reader->builder, row->name)), "\\", '/');
+      BdStringId name = bd_builder_add_slice (
+          reader->builder, bd_tokens_get_base_name (bd_slice_from_string (path)));
 
       row->path = name != row->name ? row->name : 0;
       row->name = name;

@@ -115,20 +115,11 @@ infer_phase (const MarkerTable *self, BdMarker *marker)
     return BD_FIREFOX_INSTANT;
 
   BdSlice type = bd_builder_get_string (self->builder, marker->type);
-  gint64 shift_ns = bd_firefox_payload_has_times (type) ? self->thread->payload_shift_ns : 0;
+  gint64 shift_ns = bd_firefox_payload_count_times (type) > 0 ? self->thread->payload_shift_ns : 0;
 
   marker->start_ns = CLAMP (start_ns - shift_ns, -BD_TIME_LIMIT, BD_TIME_LIMIT);
   marker->end_ns = CLAMP (end_ns - shift_ns, -BD_TIME_LIMIT, BD_TIME_LIMIT);
   return start_ns == end_ns ? BD_FIREFOX_INSTANT : BD_FIREFOX_INTERVAL;
-}
-
-static void
-open_marker (MarkerTable *self, guint32 name, guint32 index)
-{
-  guint32 previous = bd_id_map_get (&self->last_open, 0, name);
-
-  bd_cells_store (self->allocator, &self->previous_open, index, BD_NONE, previous);
-  bd_id_map_set (&self->last_open, self->allocator, 0, name, index);
 }
 
 /* Ends the latest open marker of the same name. Returns FALSE if there is none. */
@@ -209,7 +200,11 @@ assemble (MarkerTable *self, guint32 n_rows)
       else if (phase != BD_FIREFOX_END || !close_marker (self, &marker))
         {
           if (phase == BD_FIREFOX_START)
-            open_marker (self, marker.name, n_markers);
+            {
+              bd_cells_store (self->allocator, &self->previous_open, n_markers, BD_NONE,
+                              bd_id_map_get (&self->last_open, 0, marker.name));
+              bd_id_map_set (&self->last_open, self->allocator, 0, marker.name, n_markers);
+            }
           thread->markers.items[n_markers++] = marker;
         }
     }

@@ -229,11 +229,7 @@ bd_firefox_payload_parse (BdSlice text)
 G_ALWAYS_INLINE static inline void
 append (Rewrite *rewrite, BdSlice text)
 {
-  if (text.len > 0 && bd_column_reserve (rewrite->allocator, rewrite->bytes, text.len))
-    {
-      memcpy (rewrite->bytes->items + rewrite->bytes->len, text.data, text.len);
-      rewrite->bytes->len += (guint32) text.len;
-    }
+  bd_column_extend (rewrite->allocator, rewrite->bytes, text.data, text.len);
 }
 
 static void
@@ -316,13 +312,13 @@ rewrite_times (const BdFirefoxPayload *self, Rewrite *rewrite, gsize n_keys, gin
     }
 }
 
-/* Returns how many of network_times apply. */
-static gsize
-count_time_keys (BdSlice type)
+gsize
+bd_firefox_payload_count_times (BdSlice type)
 {
   if (bd_slice_is (type, "Network"))
     return G_N_ELEMENTS (network_times);
 
+  /* It has the first two. */
   return bd_slice_is (type, "IPC") ? 2 : 0;
 }
 
@@ -332,7 +328,7 @@ bd_firefox_payload_add (const BdFirefoxPayload *self,
                         gint64 shift_ns,
                         BdByteColumn *scratch)
 {
-  gsize n_time_keys = shift_ns != 0 ? count_time_keys (self->type) : 0;
+  gsize n_time_keys = shift_ns != 0 ? bd_firefox_payload_count_times (self->type) : 0;
 
   if (n_time_keys == 0 && self->stack_member.len == 0)
     return bd_builder_add_payload (builder, self->text);
@@ -350,10 +346,4 @@ bd_firefox_payload_add (const BdFirefoxPayload *self,
     return 0;
 
   return bd_builder_add_payload (builder, (BdSlice){ (const char *) scratch->items, scratch->len });
-}
-
-gboolean
-bd_firefox_payload_has_times (BdSlice type)
-{
-  return count_time_keys (type) > 0;
 }

@@ -35,5 +35,5 @@ BdPayloadId bd_firefox_payload_add (const BdFirefoxPayload *self,
                                     gint64 shift_ns,
                                     BdByteColumn *scratch);
 
-/* Tells whether payloads of @type have times of their own, which a shift moves. */
-gboolean bd_firefox_payload_has_times (BdSlice type);
+/* How many times of their own payloads of @type have, which a shift moves. */
+gsize bd_firefox_payload_count_times (BdSlice type);

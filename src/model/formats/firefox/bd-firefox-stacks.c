@@ -42,18 +42,13 @@ is_null_frame (const BdFirefoxFrameTable *frames, guint32 row)
 }
 
 static BdFrameIndex
-add_unknown_frame (BdBuilder *builder)
-{
-  BdFunction function = { bd_builder_add_string (builder, "(unknown)") };
-
-  return bd_builder_add_plain_frame (builder, &function, BD_NONE);
-}
-
-static BdFrameIndex
 get_frame (BdFirefoxStacks *self, guint32 row, gboolean is_caller)
 {
+  BdBuilder *builder = self->frames.builder;
+
   if (G_UNLIKELY (is_null_frame (&self->frames.tables->frames, row)))
-    return add_unknown_frame (self->frames.builder);
+    return bd_builder_add_plain_frame (
+        builder, &(BdFunction){ bd_builder_add_string (builder, "(unknown)") }, BD_NONE);
 
   is_caller = is_caller && self->has_return_addresses;
 

@@ -20,6 +20,7 @@ typedef struct
   guint32 n_rows;
 
   gboolean has_schema;
+  gboolean has_custom_column;                      /* then no row is short */
   BdFirefoxColumn *by_position[MAX_POSITIONS + 1]; /* the last stays NULL */
 
   /* The text of rows that came before their schema, as in files with sorted keys. */
@@ -172,18 +173,6 @@ count_repeats (const char *pos, const char *end, guint32 size)
   return n_equal < size ? 0 : n_equal / size;
 }
 
-static void
-repeat_index (BdAllocator *allocator, BdIndexColumn *cells, guint32 n_rows, guint32 value)
-{
-  bd_cells_pad (allocator, cells, n_rows, value);
-}
-
-static void
-repeat_number (BdAllocator *allocator, BdWeightColumn *cells, guint32 n_rows, double value)
-{
-  bd_cells_pad (allocator, cells, n_rows, value);
-}
-
 /* Consumes short cells, each with its comma, and returns the row that comes next. A thread that
  * sleeps has the same stack and CPU use for thousands of rows, which are then only compared.
  */
@@ -210,9 +199,9 @@ read_short_cells_of_type (BdFirefoxReader *reader, BdCellType type, gpointer cel
       if (n_repeats > 0 && scan_integer (pos, &value) != NULL)
         {
           if (type == BD_CELL_INDEX)
-            repeat_index (allocator, cells, row + 1, (guint32) value);
+            bd_cells_pad (allocator, (BdIndexColumn *) cells, row + 1, (guint32) value);
           else
-            repeat_number (allocator, cells, row + 1, (double) value);
+            bd_cells_pad (allocator, (BdWeightColumn *) cells, row + 1, (double) value);
         }
 
       pos = comma + 1 + (gsize) n_repeats * size;
@@ -326,25 +315,14 @@ trim_column (const BdFirefoxColumn *column)
     bd_cells_trim ((BdIndexColumn *) column->cells);
 }
 
-static gboolean
-has_custom_column (const Table *table)
-{
-  for (const BdFirefoxColumn *column = table->columns; column->name != NULL; column++)
-    if (column->type == BD_CELL_CUSTOM)
-      return TRUE;
-
-  return FALSE;
-}
-
 static void
 read_rows (BdFirefoxReader *reader, Table *table)
 {
-  gboolean has_short_rows = !has_custom_column (table);
   guint32 n_rows = 0;
 
   BD_FOR_EACH_ELEMENT (reader)
     {
-      if (has_short_rows)
+      if (!table->has_custom_column)
         n_rows = read_short_rows (reader, table, n_rows);
       read_row (reader, table, n_rows++);
     }
@@ -412,6 +390,7 @@ read_schema (BdFirefoxReader *reader, Table *table)
       BdFirefoxColumn *column = find_column (table, key);
       gint64 position = bd_json_read_int (reader->json, -1);
 
+      table->has_custom_column |= column != NULL && column->type == BD_CELL_CUSTOM;
       if (column != NULL && position >= 0 && position < MAX_POSITIONS)
         table->by_position[position] = column;
     }

@@ -83,12 +83,6 @@ bd_json_slabs_open (BdJsonSlabs *self, BdInput *file, BdAllocator *allocator)
   return !bd_input_failed (file);
 }
 
-void
-bd_json_slabs_clear (BdJsonSlabs *self)
-{
-  bd_column_clear (&self->slabs);
-}
-
 BdInput *
 bd_json_slabs_open_slab (BdJsonSlabs *self, gint64 index, BdInput *referrer, BdSlabType *type)
 {

@@ -37,9 +37,10 @@ typedef struct
 
 gboolean bd_json_slabs_sniff (BdSlice head);
 
-/* Reads the table of slabs into the zeroed @self. Failures go to @file. */
+/* Reads the table of slabs into the zeroed @self. Failures go to @file. Clear
+ * BdJsonSlabs.slabs in either case.
+ */
 gboolean bd_json_slabs_open (BdJsonSlabs *self, BdInput *file, BdAllocator *allocator);
-void bd_json_slabs_clear (BdJsonSlabs *self);
 
 /* Returns a window on a slab, or NULL after failing @referrer. */
 BdInput *
@@ -47,5 +48,3 @@ bd_json_slabs_open_slab (BdJsonSlabs *self, gint64 index, BdInput *referrer, BdS
 
 /* Reads the next element of a typed slab. Returns FALSE at its end. */
 gboolean bd_slab_read_number (BdInput *slab, BdSlabType type, double *value);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdJsonSlabs, bd_json_slabs_clear)

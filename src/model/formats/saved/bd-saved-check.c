@@ -3,12 +3,6 @@
 #include "base/bd-id-map.h"
 #include "profile/bd-marker-ref.h"
 
-typedef struct
-{
-  const BdSaved *saved;
-  const BdFirefoxProcess *process;
-} Check;
-
 static gboolean
 is_time (gint64 time_ns)
 {
@@ -17,24 +11,24 @@ is_time (gint64 time_ns)
 
 /* Returns what the indexes of a column must stay below. */
 static guint32
-get_limit (const Check *self, const BdSavedColumn *column)
+get_limit (const BdFirefoxProcess *process, const BdSavedColumn *column)
 {
   const BdSchemaField *field = column->field;
   const BdSideTables *set = column->set;
 
   if (field->type == BD_SCHEMA_STRING)
-    return self->process->shared.strings.len;
+    return process->shared.strings.len;
   if (field->type == BD_SCHEMA_NAME)
-    return self->saved->top.tables[BD_SAVED_NAMES].len;
+    return process->saved->top.tables[BD_SAVED_NAMES].len;
   if (field->type == BD_SCHEMA_STACK)
-    return self->process->shared.stacks.n_rows;
+    return process->shared.stacks.n_rows;
   if (field->type == BD_SCHEMA_TRACK || field->type == BD_SCHEMA_MARKER_TRACK)
-    return self->process->threads.len;
+    return process->threads.len;
   if (field->type != BD_SCHEMA_ROW && field->type != BD_SCHEMA_FIRST_ROW)
     return BD_NONE;
 
   return set != NULL ? bd_side_tables_get_rows (set, &set->type->schemas[field->target])->len
-                     : self->saved->top.tables[field->target].len;
+                     : process->saved->top.tables[field->target].len;
 }
 
 /* Runs that together are longer than their table would make a copy grow without bound. */
@@ -56,13 +50,13 @@ check_runs (const BdSavedColumn *column, guint32 limit)
 }
 
 static gboolean
-check_column (const Check *self, const BdSavedColumn *column)
+check_column (const BdFirefoxProcess *process, const BdSavedColumn *column)
 {
   const BdSchemaField *field = column->field;
   const BdSchemaField *start =
       field->flags & BD_SCHEMA_END ? bd_schema_find_field (column->schema, BD_SCHEMA_START) : NULL;
   gboolean is_optional = (field->flags & BD_SCHEMA_OPTIONAL) != 0;
-  guint32 limit = get_limit (self, column);
+  guint32 limit = get_limit (process, column);
   gboolean is_fit = TRUE;
 
   if (field->type == BD_SCHEMA_FIRST_ROW)
@@ -81,7 +75,7 @@ check_column (const Check *self, const BdSavedColumn *column)
         is_fit = is_time (*number) || (is_optional && *number == BD_TIME_NEVER);
 
       if (is_fit && field->type == BD_SCHEMA_MARKER_TRACK)
-        is_fit = ref->index < self->process->threads.items[ref->track]->markers.len;
+        is_fit = ref->index < process->threads.items[ref->track]->markers.len;
       if (is_fit && start != NULL)
         is_fit = *number >=
                  *(gint64 *) bd_schema_get_cell (column->schema, start, column->rows->items, row);
@@ -102,10 +96,10 @@ are_below (const BdIndexColumn *cells, guint32 limit)
 }
 
 static gboolean
-check_shared_tables (const Check *self)
+check_shared_tables (const BdFirefoxProcess *process)
 {
-  const BdFirefoxTables *shared = &self->process->shared;
-  const BdRowColumn *tables = self->saved->top.tables;
+  const BdFirefoxTables *shared = &process->shared;
+  const BdRowColumn *tables = process->saved->top.tables;
 
   if (tables[BD_SAVED_FUNCTIONS].len != shared->funcs.n_rows ||
       tables[BD_SAVED_FRAMES].len != shared->frames.n_rows ||
@@ -155,9 +149,11 @@ check_nesting (const BdSpan *spans, const BdMarker *markers, guint32 n_spans, Bd
 }
 
 static gboolean
-check_thread (const Check *self, const BdSavedSection *section, const BdFirefoxThread *thread)
+check_thread (const BdFirefoxProcess *process,
+              const BdSavedSection *section,
+              const BdFirefoxThread *thread)
 {
-  const BdSavedProfile *profile = self->saved->top.tables[BD_SAVED_PROFILE].items;
+  const BdSavedProfile *profile = process->saved->top.tables[BD_SAVED_PROFILE].items;
   BD_SAVED_ROWS (const BdSavedThread, track, section, BD_SAVED_THREAD);
   BD_SAVED_ROWS (const BdSpan, spans, section, BD_SAVED_SPANS);
   BD_SAVED_ROWS (const BdSavedOpenMarker, open, section, BD_SAVED_OPEN_MARKERS);
@@ -171,7 +167,7 @@ check_thread (const Check *self, const BdSavedSection *section, const BdFirefoxT
       return FALSE;
 
   for (guint32 i = 0; i < thread->markers.len; i++)
-    if (thread->markers.items[i].stack + 1 > self->process->shared.stacks.n_rows)
+    if (thread->markers.items[i].stack + 1 > process->shared.stacks.n_rows)
       return FALSE;
 
   return n_spans == 0 ||
@@ -192,10 +188,10 @@ has_numbers (const BdWeightColumn *cells, guint32 n_rows)
 }
 
 static gboolean
-check_source (const Check *self, const BdSavedSource *source)
+check_source (const BdFirefoxProcess *process, const BdSavedSource *source)
 {
   if (source->times->len != source->n_rows || source->stacks->len > source->n_rows ||
-      !are_below (source->stacks, self->process->shared.stacks.n_rows))
+      !are_below (source->stacks, process->shared.stacks.n_rows))
     return FALSE;
 
   for (guint32 row = 0; row < source->n_rows; row++)
@@ -242,9 +238,9 @@ claim (BdIdMap *claims, BdTrackIndex track, guint64 thing)
 }
 
 static gboolean
-check_series (const Check *self, const BdSavedSection *section, BdIdMap *claims)
+check_series (const BdFirefoxProcess *process, const BdSavedSection *section, BdIdMap *claims)
 {
-  const BdMetric *metrics = self->saved->top.tables[BD_SAVED_METRICS].items;
+  const BdMetric *metrics = process->saved->top.tables[BD_SAVED_METRICS].items;
   BD_SAVED_ROWS (const BdSavedSeries, series, section, BD_SAVED_SERIES);
   BD_SAVED_ROWS (const BdSavedMeasure, measures, section, BD_SAVED_MEASURES);
 
@@ -252,17 +248,17 @@ check_series (const Check *self, const BdSavedSection *section, BdIdMap *claims)
     return FALSE;
 
   BdSavedSource source =
-      bd_saved_find_source (self->process->threads.items[series->track], series->source);
+      bd_saved_find_source (process->threads.items[series->track], series->source);
   gboolean is_own = series->source == BD_SAVED_ROWS_OWN;
   guint32 n_rows = is_own ? section->tables[BD_SAVED_STACKS].len : source.n_rows;
 
   if (!is_own && (!claim (claims, series->track, (guint64) series->source << 32) ||
-                  !check_source (self, &source)))
+                  !check_source (process, &source)))
     return FALSE;
 
   for (guint32 i = 0; i < n_measures; i++)
     if (!claim (claims, series->track,
-                self->process->shared.strings.items[metrics[measures[i].metric].id]))
+                process->shared.strings.items[metrics[measures[i].metric].id]))
       return FALSE;
 
   for (BdSavedTableId id = BD_SAVED_TIMES; id <= BD_SAVED_FREES; id++)
@@ -273,22 +269,22 @@ check_series (const Check *self, const BdSavedSection *section, BdIdMap *claims)
 }
 
 static gboolean
-check_sections (const Check *self)
+check_sections (const BdFirefoxProcess *process)
 {
-  const BdSaved *saved = self->saved;
+  const BdSaved *saved = process->saved;
   g_auto (BdIdMap) claims = { 0 };
 
   for (guint32 i = 0; i < saved->threads.len; i++)
-    if (!check_thread (self, &saved->threads.items[i], self->process->threads.items[i]))
+    if (!check_thread (process, &saved->threads.items[i], process->threads.items[i]))
       return FALSE;
 
   for (guint32 i = 0; i < saved->series.len; i++)
-    if (!check_series (self, &saved->series.items[i], &claims))
+    if (!check_series (process, &saved->series.items[i], &claims))
       return FALSE;
 
   /* Samples that no set of rows accounts for would be dropped without a word. */
   for (guint32 i = 0; i < saved->threads.len; i++)
-    if (self->process->threads.items[i]->samples.n_rows > 0 &&
+    if (process->threads.items[i]->samples.n_rows > 0 &&
         claim (&claims, i, (guint64) BD_SAVED_ROWS_SAMPLES << 32))
       return FALSE;
 
@@ -305,16 +301,16 @@ check_sections (const Check *self)
 }
 
 gboolean
-bd_saved_check (const BdSaved *saved, const BdFirefoxProcess *process)
+bd_saved_check (const BdFirefoxProcess *process)
 {
-  Check self = { saved, process };
+  const BdSaved *saved = process->saved;
 
   for (guint32 i = 0; i < saved->columns.len; i++)
-    if (!check_column (&self, &saved->columns.items[i]))
+    if (!check_column (process, &saved->columns.items[i]))
       return FALSE;
 
   return !saved->is_irregular && process->shared_is_whole &&
          saved->threads.len == process->threads.len &&
-         saved->top.tables[BD_SAVED_PROFILE].len == 1 && check_shared_tables (&self) &&
-         check_sections (&self);
+         saved->top.tables[BD_SAVED_PROFILE].len == 1 && check_shared_tables (process) &&
+         check_sections (process);
 }

@@ -145,12 +145,6 @@ add_stack_tables (Conversion *self)
     }
 }
 
-static char *
-dup_string (const Conversion *self, BdStringId id)
-{
-  return bd_slice_dup (bd_builder_get_string (self->builder, id));
-}
-
 static void
 add_metrics (Conversion *self)
 {
@@ -158,10 +152,12 @@ add_metrics (Conversion *self)
 
   for (guint32 i = 0; i < n_rows; i++)
     {
-      g_autofree char *id = dup_string (self, rows[i].id);
-      g_autofree char *unit_name = dup_string (self, rows[i].unit_name);
-      g_autofree char *note = dup_string (self, rows[i].note_json);
-      g_autofree char *alias = dup_string (self, rows[i].alias);
+      g_autofree char *id = bd_slice_dup (bd_builder_get_string (self->builder, rows[i].id));
+      g_autofree char *unit_name =
+          bd_slice_dup (bd_builder_get_string (self->builder, rows[i].unit_name));
+      g_autofree char *note =
+          bd_slice_dup (bd_builder_get_string (self->builder, rows[i].note_json));
+      g_autofree char *alias = bd_slice_dup (bd_builder_get_string (self->builder, rows[i].alias));
       BdMetricIndex metric = bd_builder_add_metric (self->builder, id, rows[i].unit);
 
       bd_builder_set_metric_unit_name (self->builder, metric, unit_name);
@@ -210,23 +206,20 @@ describe_profile (Conversion *self)
     }
 }
 
-/* Gives the string at @key of a payload, which lives until @json is cleared. */
-static BdSlice
-read_member (BdJson *json, BdInput *input, BdSlice payload, const char *key)
-{
-  bd_input_init_for_slice (input, bd_json_path_find (payload, key));
-  bd_json_init (json, input);
-
-  return bd_json_peek (json) == BD_JSON_STRING ? bd_json_read_string (json) : BD_SLICE_EMPTY;
-}
-
-/* Copies to @text, since adding to the builder moves its payloads. */
+/* Copies the string at @key of a payload to @text, since adding to the builder moves its payloads.
+ */
 static BdSlice
 copy_member (BdBuilder *builder, BdPayloadId payload, const char *key, BdByteColumn *text)
 {
   g_auto (BdInput) input;
   g_auto (BdJson) json;
-  BdSlice value = read_member (&json, &input, bd_builder_get_payload (builder, payload), key);
+
+  bd_input_init_for_slice (&input,
+                           bd_json_path_find (bd_builder_get_payload (builder, payload), key));
+  bd_json_init (&json, &input);
+
+  BdSlice value =
+      bd_json_peek (&json) == BD_JSON_STRING ? bd_json_read_string (&json) : BD_SLICE_EMPTY;
 
   text->len = 0;
   bd_column_extend (bd_builder_get_allocator (builder), text, value.data, value.len);
@@ -409,16 +402,6 @@ add_counter (Conversion *self, BdSavedSection *section)
   bd_firefox_move_column (&counter->values, &section->tables[BD_SAVED_VALUES]);
 }
 
-static void
-upgrade_gcs (BdGcLog *log, const BdSavedProfile *profile)
-{
-  for (guint32 i = 0; i < log->gcs.len; i++)
-    {
-      log->gcs.items[i].window_spans_minors |= profile->major_windows_span_minors;
-      log->gcs.items[i].growth_is_allocation |= profile->heap_growth_is_allocation;
-    }
-}
-
 /* Takes @set. */
 static void
 add_side_tables (Conversion *self, BdSideTables *set)
@@ -434,8 +417,15 @@ add_side_tables (Conversion *self, BdSideTables *set)
                       bd_side_tables_add_name (set, bd_slice_from_string (texts[i])));
   map_cells (self->saved, set, BD_SCHEMA_NAME, &names);
 
-  if (set->type == &bd_gc_log_type)
-    upgrade_gcs ((BdGcLog *) set, self->saved->top.tables[BD_SAVED_PROFILE].items);
+  const BdSavedProfile *profile = self->saved->top.tables[BD_SAVED_PROFILE].items;
+  BdGcLog *log = set->type == &bd_gc_log_type ? (BdGcLog *) set : NULL;
+
+  for (guint32 i = 0; log != NULL && i < log->gcs.len; i++)
+    {
+      log->gcs.items[i].window_spans_minors |= profile->major_windows_span_minors;
+      log->gcs.items[i].growth_is_allocation |= profile->heap_growth_is_allocation;
+    }
+
   bd_builder_take_side_tables (self->builder, set);
 }
 
@@ -468,29 +458,24 @@ convert (Conversion *self)
     add_side_tables (self, g_ptr_array_steal_index (saved->sets, 0));
 }
 
-static gboolean
-is_usable (const BdFirefoxProcess *process, BdBuilder *builder)
-{
-  const BdSaved *saved = process->saved;
-
-  if (saved->version > BD_SAVED_VERSION)
-    bd_builder_warn (builder, BD_WARN_SAVED_BY_NEWER_RELEASE);
-  else if (!saved->is_whole || process->meta.processed_version != BD_SAVED_PROCESSED_VERSION ||
-           process->document->processes.len != 1 || !bd_saved_check (saved, process))
-    bd_builder_warn (builder, BD_WARN_SAVED_FILE_CHANGED);
-  else
-    return TRUE;
-
-  return FALSE;
-}
-
 gboolean
 bd_saved_convert (BdFirefoxProcess *process, BdBuilder *builder)
 {
   Conversion self = { process->saved, process, builder, bd_builder_get_allocator (builder) };
+  gboolean is_newer = self.saved->version > BD_SAVED_VERSION;
 
-  if (bd_allocator_failed (self.allocator) || !is_usable (process, builder))
+  if (bd_allocator_failed (self.allocator))
     return FALSE;
+
+  if (is_newer || !self.saved->is_whole ||
+      process->meta.processed_version != BD_SAVED_PROCESSED_VERSION ||
+      process->document->processes.len != 1 || !bd_saved_check (process))
+    {
+      bd_builder_take_warning (builder,
+                               bd_diagnostic_new_plain (is_newer ? BD_WARN_SAVED_BY_NEWER_RELEASE
+                                                                 : BD_WARN_SAVED_FILE_CHANGED));
+      return FALSE;
+    }
 
   convert (&self);
 

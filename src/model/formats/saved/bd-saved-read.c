@@ -159,17 +159,31 @@ read_table (const Reading *self, const BdSchema *table, BdRowColumn *rows)
       }
 }
 
+/* Side tables stand only in the top section. */
 static void
 read_section_member (const Reading *self, BdSlice key, BdSavedSection *section)
 {
-  for (BdSavedTableId id = 0; id < BD_N_SAVED_TABLES; id++)
-    if (bd_slice_is (key, bd_saved_tables[id].key))
-      {
-        read_table (self, &bd_saved_tables[id], &section->tables[id]);
-        return;
-      }
+  for (guint i = 0; section == &self->saved->top && i < self->saved->sets->len; i++)
+    {
+      BdSideTables *set = self->saved->sets->pdata[i];
 
-  bd_json_skip (self->json);
+      BD_FOR_EACH_SCHEMA (schema, set)
+        if (bd_slice_is (key, schema->key))
+          {
+            read_table (self, schema, bd_side_tables_get_rows (set, schema));
+            return;
+          }
+    }
+
+  BdSavedTableId id = 0;
+
+  while (id < BD_N_SAVED_TABLES && !bd_slice_is (key, bd_saved_tables[id].key))
+    id++;
+
+  if (id < BD_N_SAVED_TABLES)
+    read_table (self, &bd_saved_tables[id], &section->tables[id]);
+  else
+    bd_json_skip (self->json);
 }
 
 static void
@@ -196,25 +210,6 @@ read_sections (const Reading *self, BdSavedSections *sections)
     }
 }
 
-/* Returns FALSE, and reads nothing, if @key is not that of a side table. */
-static gboolean
-read_side_table (const Reading *self, BdSlice key)
-{
-  for (guint i = 0; i < self->saved->sets->len; i++)
-    {
-      BdSideTables *set = self->saved->sets->pdata[i];
-
-      BD_FOR_EACH_SCHEMA (schema, set)
-        if (bd_slice_is (key, schema->key))
-          {
-            read_table (self, schema, bd_side_tables_get_rows (set, schema));
-            return TRUE;
-          }
-    }
-
-  return FALSE;
-}
-
 static void
 read_member (const Reading *self, BdSlice key)
 {
@@ -230,7 +225,7 @@ read_member (const Reading *self, BdSlice key)
     read_sections (self, &saved->series);
   else if (bd_slice_is (key, "counters"))
     read_sections (self, &saved->counters);
-  else if (!read_side_table (self, key))
+  else
     read_section_member (self, key, &saved->top);
 }
 

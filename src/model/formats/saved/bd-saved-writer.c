@@ -9,21 +9,10 @@ typedef struct
   guint32 first_name; /* where the names of its set start among those of all sets */
 } Rows;
 
-typedef struct
+struct BdSavedTable
 {
   const BdSchema *schema;
   Rows rows;
-} Table;
-
-struct BdSavedTop
-{
-  BD_COLUMN (Table) tables;
-
-  /* The rows that the profile does not have in this form. */
-  BdSavedProfile profile;
-  BD_COLUMN (BdSavedFrame) frames;
-  BD_COLUMN (BdSavedSchema) schemas;
-  BD_COLUMN (const char *) names;
 };
 
 #define KEPT(table, renumbering) ((Rows){ table, (renumbering).kept.len, (renumbering).kept.items })
@@ -128,7 +117,7 @@ get_cell (const BdSchema *table, const BdSchemaField *field, Rows rows, guint32 
 static void
 write_column (const BdFirefoxWriter *writer,
               BdJsonWriter *json,
-              Table table,
+              BdSavedTable table,
               const BdSchemaField *field)
 {
   const char *cell_key = table.schema->is_single ? field->key : NULL;
@@ -157,7 +146,7 @@ write_column (const BdFirefoxWriter *writer,
 
 /* A table without rows is left out. */
 static void
-write_columns (const BdFirefoxWriter *writer, BdJsonWriter *json, Table table)
+write_columns (const BdFirefoxWriter *writer, BdJsonWriter *json, BdSavedTable table)
 {
   gboolean is_object = table.schema->fields->key != NULL;
 
@@ -176,7 +165,7 @@ write_columns (const BdFirefoxWriter *writer, BdJsonWriter *json, Table table)
 static void
 write_table (const BdFirefoxWriter *writer, BdJsonWriter *json, BdSavedTableId id, Rows rows)
 {
-  write_columns (writer, json, (Table){ &bd_saved_tables[id], rows });
+  write_columns (writer, json, (BdSavedTable){ &bd_saved_tables[id], rows });
 }
 
 /* Marks in @marks what the cells of @type refer to. */
@@ -188,22 +177,21 @@ mark_cells (BdRenumbering *marks, BdSchemaType type, const BdSchema *table, Rows
       bd_renumbering_mark (marks, *(const guint32 *) get_cell (table, field, rows, row));
 }
 
-gboolean
-bd_saved_mark_side_stacks (BdFirefoxWriter *writer, GError **error)
+void
+bd_saved_mark_side_stacks (BdFirefoxWriter *writer, BdAllocator *allocator)
 {
   BD_FOR_EACH_SIDE_TYPE (type)
     {
-      const BdSideTables *tables = bd_profile_get_side_tables (writer->profile, *type, error);
+      const BdSideTables *tables =
+          bd_profile_get_side_tables (writer->profile, *type, &allocator->error);
 
       if (tables == NULL)
-        return FALSE;
+        return;
 
       BD_FOR_EACH_SCHEMA (schema, tables)
         mark_cells (&writer->reach.stacks, BD_SCHEMA_STACK, schema,
                     COLUMN (*bd_side_tables_get_rows (tables, schema)));
     }
-
-  return TRUE;
 }
 
 static void
@@ -312,7 +300,7 @@ list_profile_tables (BdSavedTop *self, const BdFirefoxWriter *writer, BdAllocato
   };
 
   for (BdSavedTableId id = 0; id < G_N_ELEMENTS (rows); id++)
-    bd_column_append (allocator, &self->tables, (Table){ &bd_saved_tables[id], rows[id] });
+    bd_column_append (allocator, &self->tables, (BdSavedTable){ &bd_saved_tables[id], rows[id] });
 }
 
 /* Names that no row has, such as those of rows that were dropped, must not reach the file. */
@@ -328,7 +316,7 @@ list_side_tables (BdSavedTop *self, const BdSideTables *tables, BdAllocator *all
 
       bd_column_append (
           allocator, &self->tables,
-          (Table){ schema, { rows->items, rows->len, .first_name = self->names.len } });
+          (BdSavedTable){ schema, { rows->items, rows->len, .first_name = self->names.len } });
     }
 
   while (n_names > 0 && uses[n_names - 1] == 0)
@@ -339,7 +327,7 @@ list_side_tables (BdSavedTop *self, const BdSideTables *tables, BdAllocator *all
 }
 
 static void
-add_texts (BdFirefoxWriter *writer, Table table, BdAllocator *allocator)
+add_texts (BdFirefoxWriter *writer, BdSavedTable table, BdAllocator *allocator)
 {
   BD_FOR_EACH_FIELD (field, table.schema)
     for (guint32 row = 0; field->type == BD_SCHEMA_TEXT && row < table.rows.n_rows; row++)
@@ -351,11 +339,9 @@ add_texts (BdFirefoxWriter *writer, Table table, BdAllocator *allocator)
       }
 }
 
-BdSavedTop *
-bd_saved_top_new (BdFirefoxWriter *writer, BdAllocator *allocator)
+void
+bd_saved_top_init (BdSavedTop *self, BdFirefoxWriter *writer, BdAllocator *allocator)
 {
-  BdSavedTop *self = g_new0 (BdSavedTop, 1);
-
   BD_FOR_EACH_SIDE_TYPE (type)
     list_side_tables (self, bd_profile_get_side_tables (writer->profile, *type, NULL), allocator);
   list_profile_tables (self, writer, allocator);
@@ -364,18 +350,15 @@ bd_saved_top_new (BdFirefoxWriter *writer, BdAllocator *allocator)
   bd_renumbering_seal (&writer->strings, allocator);
   for (guint32 i = 0; i < self->tables.len && !bd_allocator_failed (allocator); i++)
     add_texts (writer, self->tables.items[i], allocator);
-
-  return self;
 }
 
 void
-bd_saved_top_free (BdSavedTop *self)
+bd_saved_top_clear (BdSavedTop *self)
 {
   bd_column_clear (&self->tables);
   bd_column_clear (&self->frames);
   bd_column_clear (&self->schemas);
   bd_column_clear (&self->names);
-  g_free (self);
 }
 
 void

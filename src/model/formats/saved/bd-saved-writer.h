@@ -7,16 +7,27 @@
 /* Has the profile find its side tables, and marks the stacks that they refer to. The functions
  * below need this to have succeeded.
  */
-gboolean bd_saved_mark_side_stacks (BdFirefoxWriter *writer, GError **error);
+void bd_saved_mark_side_stacks (BdFirefoxWriter *writer, BdAllocator *allocator);
 
-/* The tables at the key's top level. */
-typedef struct BdSavedTop BdSavedTop;
+typedef struct BdSavedTable BdSavedTable;
+
+/* The tables at the key's top level. It starts zeroed. */
+typedef struct
+{
+  BD_COLUMN (BdSavedTable) tables;
+
+  /* The rows that the profile does not have in this form. */
+  BdSavedProfile profile;
+  BD_COLUMN (BdSavedFrame) frames;
+  BD_COLUMN (BdSavedSchema) schemas;
+  BD_COLUMN (const char *) names;
+} BdSavedTop;
 
 /* The writer's reach must be sealed. This marks the strings that the key refers to, seals the
  * strings, and adds the key's texts that are not among them.
  */
-BdSavedTop *bd_saved_top_new (BdFirefoxWriter *writer, BdAllocator *allocator);
-void bd_saved_top_free (BdSavedTop *self);
+void bd_saved_top_init (BdSavedTop *self, BdFirefoxWriter *writer, BdAllocator *allocator);
+void bd_saved_top_clear (BdSavedTop *self);
 void bd_saved_top_write (const BdSavedTop *self, const BdFirefoxWriter *writer, BdJsonWriter *json);
 
 /* The elements that a track or a counter adds to `threads`, `series` and `counters`. */

@@ -56,7 +56,7 @@ void bd_saved_section_clear (BdSavedSection *self);
 gboolean bd_saved_convert (BdFirefoxProcess *process, BdBuilder *builder);
 
 /* Tells whether every count and index of the key fits @process. Converting relies on it. */
-gboolean bd_saved_check (const BdSaved *saved, const BdFirefoxProcess *process);
+gboolean bd_saved_check (const BdFirefoxProcess *process);
 
 /* What a thread's Firefox tables hold of a set of rows. Columns that they lack are NULL. */
 typedef struct

@@ -105,43 +105,29 @@ bd_trace_link_callbacks (BdLinker *self)
     add_callbacks (self, &callbacks[i]);
 }
 
-/* Notes the first invalidation of each thread among those from *@next up to @until_ns. Those that a
- * frame makes itself, it also lays out.
- */
-static void
-note_invalidations (const BdLinker *self,
-                    BdLinkKind kind,
-                    guint32 *next,
-                    gint64 until_ns,
-                    const BdLinkEvent **firsts)
-{
-  for (; *next < self->events[kind].len && self->events[kind].items[*next].start_ns < until_ns;
-       ++*next)
-    {
-      const BdLinkEvent *event = &self->events[kind].items[*next];
-      const BdLinkEvent **first = &firsts[event->track];
-
-      if (event->task != BD_NONE && !bd_linker_task_has (self, event->task, BD_TASK_IS_FRAME) &&
-          (*first == NULL || event->start_ns < (*first)->start_ns))
-        *first = event;
-    }
-}
-
+/* A frame is due to the first invalidation on its thread since the frame before. */
 void
 bd_trace_link_frames (BdLinker *self)
 {
   g_autofree const BdLinkEvent **firsts =
       bd_allocator_new0 (self->allocator, const BdLinkEvent *, self->profile->n_tracks);
-  guint32 next_style = 0;
-  guint32 next_layout = 0;
+  const BdLinkEvents *changes = &self->events[BD_LINK_INVALIDATE];
+  guint32 next = 0;
 
   if (firsts == NULL)
     return;
 
   BD_FOR_EACH_EVENT (frame, self, BD_LINK_BEGIN_FRAME)
     {
-      note_invalidations (self, BD_LINK_INVALIDATE_STYLE, &next_style, frame->start_ns, firsts);
-      note_invalidations (self, BD_LINK_INVALIDATE_LAYOUT, &next_layout, frame->start_ns, firsts);
+      /* What a frame invalidates itself, it also lays out. */
+      for (; next < changes->len && changes->items[next].start_ns < frame->start_ns; next++)
+        {
+          const BdLinkEvent *change = &changes->items[next];
+
+          if (firsts[change->track] == NULL && change->task != BD_NONE &&
+              !bd_linker_task_has (self, change->task, BD_TASK_IS_FRAME))
+            firsts[change->track] = change;
+        }
 
       const BdLinkEvent *cause = g_steal_pointer (&firsts[frame->track]);
 

@@ -168,24 +168,21 @@ link_steps (BdLinker *self, Document *document)
 
 /* Lets the last script to change the page after the last gate take the gate's place. */
 static void
-prefer_later_script (const BdLinker *self, BdLinkKind kind, BdEdge *edge)
+prefer_later_script (const BdLinker *self, BdEdge *edge)
 {
+  const BdLinkEvent *changes = self->events[BD_LINK_INVALIDATE].items;
   const BdTask *paint = &self->graph->tasks[edge->target];
 
-  for (guint32 i = bd_linker_seek (self, kind, paint->start_ns);
-       i-- > 0 && self->events[kind].items[i].start_ns > edge->at_ns;)
-    {
-      const BdLinkEvent *event = &self->events[kind].items[i];
-
-      if (event->track == paint->track &&
-          bd_linker_task_has (self, event->task, BD_TASK_HAS_SCRIPT | BD_TASK_HAS_MICROTASKS))
-        {
-          edge->source = event->task;
-          edge->at_ns = event->start_ns;
-          edge->ready_ns = paint->start_ns;
-          edge->kind = BD_SEGMENT_FRAME;
-        }
-    }
+  for (guint32 i = bd_linker_seek (self, BD_LINK_INVALIDATE, paint->start_ns);
+       i-- > 0 && changes[i].start_ns > edge->at_ns;)
+    if (changes[i].track == paint->track &&
+        bd_linker_task_has (self, changes[i].task, BD_TASK_HAS_SCRIPT | BD_TASK_HAS_MICROTASKS))
+      {
+        edge->source = changes[i].task;
+        edge->at_ns = changes[i].start_ns;
+        edge->ready_ns = paint->start_ns;
+        edge->kind = BD_SEGMENT_FRAME;
+      }
 }
 
 static void
@@ -203,10 +200,7 @@ link_first_paint (BdLinker *self, const Document *document, const BdLinkEvent *p
   if (document->first_paint != NULL && paint->start_ns > document->parsed_ns &&
       (paint->task != document->first_paint->task ||
        self->graph->tasks[paint->task].start_ns - edge.at_ns > BD_LONG_TASK_NS))
-    {
-      prefer_later_script (self, BD_LINK_INVALIDATE_STYLE, &edge);
-      prefer_later_script (self, BD_LINK_INVALIDATE_LAYOUT, &edge);
-    }
+    prefer_later_script (self, &edge);
 
   bd_linker_add_edge (self, &edge, BD_RANK_FIRST_PAINT);
 }
@@ -240,59 +234,54 @@ find_last_paint (const Documents *documents,
   return NULL;
 }
 
-/* For a document that was committed before recording began, there are no gates to go by. */
-static void
-add_stray_paints (const Documents *documents, BdLinkKind kind, const char *name)
+/* Returns the painting that @shown, an event of @kind, tells of; or NULL. */
+static const BdLinkEvent *
+find_paint (const Documents *documents,
+            Document *document,
+            BdLinkKind kind,
+            const BdLinkEvent *shown)
 {
-  BdLinker *linker = documents->linker;
-  const BdLinkEvent *paints = linker->events[BD_LINK_PAINT].items;
-
-  BD_FOR_EACH_EVENT (shown, linker, kind)
+  /* For a document that was committed before recording began, there are no gates to go by. */
+  if (document == NULL)
     {
-      if (find_document (documents, shown, "frame") != NULL)
-        continue;
-
-      guint32 end = bd_linker_seek (linker, BD_LINK_PAINT, shown->start_ns);
+      const BdLinkEvent *paints = documents->linker->events[BD_LINK_PAINT].items;
+      guint32 end = bd_linker_seek (documents->linker, BD_LINK_PAINT, shown->start_ns);
 
       while (end > 0 && paints[end - 1].track != shown->track)
         end--;
-      add_milestone (linker, NULL, name, shown, end > 0 ? &paints[end - 1] : NULL);
+      return end > 0 ? &paints[end - 1] : NULL;
     }
+
+  if (kind == BD_LINK_FIRST_PAINT)
+    return document->first_paint;
+
+  if (kind == BD_LINK_FIRST_CONTENT)
+    {
+      if (document->first_content == NULL || document->first_content->start_ns > shown->start_ns)
+        document->first_content = document->first_paint;
+      document->first_content_shown_ns = shown->start_ns;
+      return document->first_content;
+    }
+
+  const BdLinkEvent *paint =
+      shown->start_ns == document->first_content_shown_ns
+          ? document->first_content
+          : find_last_paint (documents, document, BD_LINK_PAINT_CONTENT, shown);
+
+  return paint != NULL ? paint : find_last_paint (documents, document, BD_LINK_PAINT, shown);
 }
 
 /* A paint is stamped when it is on screen, so the task around it has nothing to do with it. */
 static void
-add_paints (Documents *documents)
+add_paints (const Documents *documents, BdLinkKind kind, const char *name)
 {
-  BdLinker *linker = documents->linker;
-  Document *document;
+  BD_FOR_EACH_EVENT (shown, documents->linker, kind)
+    {
+      Document *document = find_document (documents, shown, "frame");
 
-  BD_FOR_EACH_EVENT (shown, linker, BD_LINK_FIRST_PAINT)
-    if ((document = find_document (documents, shown, "frame")) != NULL)
-      add_milestone (linker, document, "firstPaint", shown, document->first_paint);
-
-  BD_FOR_EACH_EVENT (shown, linker, BD_LINK_FIRST_CONTENT)
-    if ((document = find_document (documents, shown, "frame")) != NULL)
-      {
-        if (document->first_content == NULL || document->first_content->start_ns > shown->start_ns)
-          document->first_content = document->first_paint;
-
-        document->first_content_shown_ns = shown->start_ns;
-        add_milestone (linker, document, "firstContentfulPaint", shown, document->first_content);
-      }
-
-  BD_FOR_EACH_EVENT (shown, linker, BD_LINK_LARGEST_CONTENT)
-    if ((document = find_document (documents, shown, "frame")) != NULL)
-      {
-        const BdLinkEvent *paint =
-            shown->start_ns == document->first_content_shown_ns
-                ? document->first_content
-                : find_last_paint (documents, document, BD_LINK_PAINT_CONTENT, shown);
-
-        add_milestone (linker, document, "largestContentfulPaint", shown,
-                       paint != NULL ? paint
-                                     : find_last_paint (documents, document, BD_LINK_PAINT, shown));
-      }
+      add_milestone (documents->linker, document, name, shown,
+                     find_paint (documents, document, kind, shown));
+    }
 }
 
 /* The empty document that a new frame starts with loads too, but is never committed. */
@@ -318,10 +307,9 @@ bd_trace_link_documents (BdLinker *self, const BdBlockingResources *resources)
   for (guint32 i = 0; i < documents.rows.len; i++)
     link_steps (self, &documents.rows.items[i]);
 
-  add_paints (&documents);
-  add_stray_paints (&documents, BD_LINK_FIRST_PAINT, "firstPaint");
-  add_stray_paints (&documents, BD_LINK_FIRST_CONTENT, "firstContentfulPaint");
-  add_stray_paints (&documents, BD_LINK_LARGEST_CONTENT, "largestContentfulPaint");
+  add_paints (&documents, BD_LINK_FIRST_PAINT, "firstPaint");
+  add_paints (&documents, BD_LINK_FIRST_CONTENT, "firstContentfulPaint");
+  add_paints (&documents, BD_LINK_LARGEST_CONTENT, "largestContentfulPaint");
   add_load_events (&documents, BD_LINK_CONTENT_LOADED, "domContentLoadedEventEnd");
   add_load_events (&documents, BD_LINK_LOADED, "loadEventEnd");
 

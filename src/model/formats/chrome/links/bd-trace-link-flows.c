@@ -27,14 +27,12 @@ static const struct
 typedef struct
 {
   guint64 key;
+  const BdFlowEvent *event;
   BdTrackIndex track;
-  guint32 row;
   BdTaskIndex task;          /* that runs at the event */
   BdTaskIndex receiver_task; /* that runs once the receiver has the event */
   const BdSpan *receiver;    /* NULL for a start, and if there is none */
 } Reference;
-
-typedef BD_COLUMN (Reference) References;
 
 typedef struct
 {
@@ -44,12 +42,6 @@ typedef struct
   BdStringId names[N_CAUSAL_FLOWS];
   guint32 n_dangling;
 } Flows;
-
-static const BdFlowEvent *
-get_event (const BdProfile *profile, const Reference *reference)
-{
-  return &profile->tracks[reference->track].flow_events[reference->row];
-}
 
 /* Returns N_CAUSAL_FLOWS for any other. */
 static guint
@@ -64,21 +56,17 @@ classify (const Flows *flows, const BdFlowEvent *event)
 }
 
 static int
-compare_references (const void *a, const void *b, void *profile)
+compare_references (const void *a, const void *b)
 {
   const Reference *first = a;
   const Reference *second = b;
 
   if (first->key != second->key)
     return first->key < second->key ? -1 : 1;
+  if (first->event->time_ns != second->event->time_ns)
+    return first->event->time_ns < second->event->time_ns ? -1 : 1;
 
-  const BdFlowEvent *earlier = get_event (profile, first);
-  const BdFlowEvent *later = get_event (profile, second);
-
-  if (earlier->time_ns != later->time_ns)
-    return earlier->time_ns < later->time_ns ? -1 : 1;
-
-  return (int) earlier->phase - (int) later->phase;
+  return (int) first->event->phase - (int) second->event->phase;
 }
 
 /* Returns the span that a flow's end binds to, or NULL. */
@@ -124,7 +112,7 @@ shape_chromium_edge (Flows *flows, BdEdge *edge, const Reference *end, const BdS
 {
   BdLinker *linker = flows->linker;
 
-  if (!causal_flows[classify (flows, get_event (linker->profile, end))].posts_task)
+  if (!causal_flows[classify (flows, end->event)].posts_task)
     {
       edge->scope_start_ns = receiver->start_ns;
       edge->scope_end_ns = receiver->end_ns;
@@ -162,24 +150,22 @@ static void
 add_arrow (Flows *flows, const Reference *start, const Reference *end)
 {
   BdLinker *linker = flows->linker;
-  const BdProfile *profile = linker->profile;
-  const BdFlowEvent *arrival = get_event (profile, end);
   const BdSpan *receiver = end->receiver;
 
   flows->n_dangling += start == NULL || receiver == NULL;
   if (receiver == NULL)
     return;
 
-  gint64 at_ns = start != NULL ? get_event (profile, start)->time_ns : receiver->start_ns;
+  gint64 at_ns = start != NULL ? start->event->time_ns : receiver->start_ns;
   BdEdge edge = bd_edge (start != NULL ? start->task : BD_NONE, at_ns, end->receiver_task);
 
   if (!flows->is_chromium)
-    shape_plain_edge (&edge, arrival, receiver);
+    shape_plain_edge (&edge, end->event, receiver);
   else if (!shape_chromium_edge (flows, &edge, end, receiver))
     return;
 
-  edge.name = bd_causal_builder_add_slice (linker->builder,
-                                           bd_interner_get (&profile->strings, arrival->name));
+  edge.name = bd_causal_builder_add_slice (
+      linker->builder, bd_interner_get (&linker->profile->strings, end->event->name));
   bd_linker_add_edge (linker, &edge, BD_RANK_FLOW);
 }
 
@@ -188,12 +174,11 @@ add_arrow (Flows *flows, const Reference *start, const Reference *end)
 static void
 add_arrows (Flows *flows, const Reference *events, guint32 n_events)
 {
-  const BdProfile *profile = flows->linker->profile;
   const Reference *last = NULL;
 
   /* An end can be stamped before its start. The walk judges how much of that is too much. */
-  if (n_events == 2 && get_event (profile, &events[0])->phase != BD_FLOW_START &&
-      get_event (profile, &events[1])->phase == BD_FLOW_START)
+  if (n_events == 2 && events[0].event->phase != BD_FLOW_START &&
+      events[1].event->phase == BD_FLOW_START)
     {
       add_arrow (flows, &events[1], &events[0]);
       return;
@@ -201,7 +186,7 @@ add_arrows (Flows *flows, const Reference *events, guint32 n_events)
 
   for (const Reference *event = events; event < events + n_events; event++)
     {
-      BdFlowPhase phase = get_event (profile, event)->phase;
+      BdFlowPhase phase = event->event->phase;
 
       if (phase != BD_FLOW_START)
         add_arrow (flows, last, event);
@@ -217,7 +202,7 @@ make_reference (const BdLinker *linker, BdTrackIndex index, guint32 row)
   const BdFlowEvent *event = &track->flow_events[row];
   BdTaskIndex task = bd_causal_graph_find_task (linker->graph, index, event->time_ns);
   const BdSpan *receiver = event->phase != BD_FLOW_START ? find_receiver (track, event) : NULL;
-  Reference reference = { event->key, index, row, task, task, receiver };
+  Reference reference = { event->key, event, index, task, task, receiver };
 
   if (receiver != NULL && receiver->start_ns > event->time_ns)
     reference.receiver_task = bd_causal_graph_find_task (linker->graph, index, receiver->start_ns);
@@ -225,34 +210,23 @@ make_reference (const BdLinker *linker, BdTrackIndex index, guint32 row)
   return reference;
 }
 
-static void
-collect_references (const Flows *flows, References *references)
-{
-  const BdLinker *linker = flows->linker;
-
-  for (BdTrackIndex index = 0; index < linker->profile->n_tracks; index++)
-    {
-      const BdTrack *track = &linker->profile->tracks[index];
-
-      for (guint32 row = 0; row < track->n_flow_events; row++)
-        if (!flows->is_chromium || classify (flows, &track->flow_events[row]) < N_CAUSAL_FLOWS)
-          bd_column_append (linker->allocator, references, make_reference (linker, index, row));
-    }
-}
-
 gboolean
 bd_trace_link_flows (BdLinker *self, gboolean is_chromium)
 {
   Flows flows = { self, is_chromium };
-  References references = { 0 };
+  BD_COLUMN (Reference) references = { 0 };
 
   for (guint i = 0; i < N_CAUSAL_FLOWS; i++)
     flows.names[i] = bd_profile_find_string (self->profile, causal_flows[i].name);
 
-  collect_references (&flows, &references);
+  for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
+    for (guint32 row = 0; row < self->profile->tracks[track].n_flow_events; row++)
+      if (!is_chromium ||
+          classify (&flows, &self->profile->tracks[track].flow_events[row]) < N_CAUSAL_FLOWS)
+        bd_column_append (self->allocator, &references, make_reference (self, track, row));
+
   if (references.len > 0)
-    qsort_r (references.items, references.len, sizeof (Reference), compare_references,
-             bd_unconst (self->profile));
+    qsort (references.items, references.len, sizeof (Reference), compare_references);
 
   for (guint32 first = 0, end = 0; first < references.len; first = end)
     {

@@ -13,21 +13,6 @@ typedef struct
 } Candidates;
 
 BdCausalName
-bd_trace_add_field (BdLinker *self, BdSlice json, const char *path)
-{
-  BdSlice text = bd_json_path_get_text (json, path);
-
-  if (text.len == 0)
-    return 0;
-  if (memchr (text.data, '\\', text.len) == NULL)
-    return bd_causal_builder_add_slice (self->builder, text);
-
-  g_autofree char *decoded = bd_json_path_dup_string (json, path);
-
-  return decoded != NULL ? bd_causal_builder_add_name (self->builder, decoded) : 0;
-}
-
-BdCausalName
 bd_trace_add_file_name (BdLinker *self, const char *action, BdSlice json, const char *path)
 {
   g_autofree char *url = bd_json_path_dup_string (json, path);
@@ -48,7 +33,7 @@ name_after_span (BdLinker *self, const BdSpan *span)
 
   if (kind == BD_LINK_FUNCTION_CALL)
     {
-      BdCausalName function = bd_trace_add_field (self, payload, "data.functionName");
+      BdCausalName function = bd_linker_add_field (self, payload, "data.functionName");
 
       return function != 0 ? function
                            : bd_trace_add_file_name (self, "(anonymous)", payload, "data.url");
@@ -59,24 +44,6 @@ name_after_span (BdLinker *self, const BdSpan *span)
     return bd_trace_add_file_name (self, name, payload, "beginData.url");
 
   return bd_causal_builder_add_name (self->builder, name);
-}
-
-static BdCausalName
-choose_name (BdLinker *self, const Candidates *candidates)
-{
-  if (candidates->telling != NULL)
-    return name_after_span (self, candidates->telling);
-
-  if (candidates->posted != NULL)
-    {
-      BdCausalName poster = bd_trace_add_field (
-          self, bd_profile_get_payload (self->profile, candidates->posted->payload), "src_func");
-
-      if (poster != 0)
-        return poster;
-    }
-
-  return candidates->outermost != NULL ? name_after_span (self, candidates->outermost) : 0;
 }
 
 static void
@@ -103,8 +70,8 @@ consider (const BdLinker *self, Candidates *candidates, const BdSpan *span)
     }
 }
 
-static void
-name_tasks_of_track (BdLinker *self, BdTrackIndex index)
+void
+bd_trace_name_tasks (BdLinker *self, BdTrackIndex index)
 {
   const BdTrack *track = &self->profile->tracks[index];
   const BdCausalGraph *graph = self->graph;
@@ -120,13 +87,14 @@ name_tasks_of_track (BdLinker *self, BdTrackIndex index)
             track->spans[next].end_ns <= row->end_ns)
           consider (self, &candidates, &track->spans[next]);
 
-      bd_causal_builder_name_task (self->builder, task, choose_name (self, &candidates));
-    }
-}
+      const BdSpan *span = candidates.telling != NULL ? candidates.telling : candidates.outermost;
+      BdCausalName name = 0;
 
-void
-bd_trace_name_tasks (BdLinker *self)
-{
-  for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
-    name_tasks_of_track (self, track);
+      if (candidates.telling == NULL && candidates.posted != NULL)
+        name = bd_linker_add_field (
+            self, bd_profile_get_payload (self->profile, candidates.posted->payload), "src_func");
+      if (name == 0 && span != NULL)
+        name = name_after_span (self, span);
+      bd_causal_builder_name_task (self->builder, task, name);
+    }
 }

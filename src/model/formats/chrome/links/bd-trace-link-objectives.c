@@ -25,14 +25,15 @@ find_stage_task (const BdLinker *self, const BdLinkEvent *timing, const char *pa
 }
 
 static void
-add_origin (BdLinker *self, const BdLinkEvent *event, BdOrigin origin)
+add_input (BdLinker *self,
+           const BdLinkEvent *event,
+           BdTaskIndex task,
+           gint64 time_ns,
+           gint64 dispatch_ns)
 {
-  if (origin.task == BD_NONE)
-    return;
-
-  origin.name = bd_trace_add_field (self, bd_linker_get_payload (self, event), "data.type");
-  bd_linker_mark_task (self, origin.task, BD_TASK_HAS_INPUT);
-  bd_causal_builder_add_origin (self->builder, &origin);
+  bd_linker_mark_task (self, task, BD_TASK_HAS_INPUT);
+  bd_linker_add_origin (self, task, time_ns, dispatch_ns,
+                        bd_linker_get_text (self, event, "data.type"));
 }
 
 static void
@@ -48,42 +49,29 @@ add_timed_input (BdLinker *self, const BdLinkEvent *timing)
       bd_linker_is_one_of (bd_linker_get_text (self, timing, "data.type"), hovers))
     return;
 
-  add_origin (
-      self, timing,
-      (BdOrigin){ timing->start_ns, get_stage (self, timing, "data.processingStart"), task, 0 });
+  add_input (self, timing, task, timing->start_ns,
+             get_stage (self, timing, "data.processingStart"));
 }
 
 /* An interaction ends when the first frame after its handlers is on screen. */
 static void
 add_interaction (BdLinker *self, const BdLinkEvent *timing)
 {
-  g_autofree char *type =
-      bd_json_path_dup_string (bd_linker_get_payload (self, timing), "data.type");
-  g_autofree char *name = g_strconcat ("interaction:", type, NULL);
   BdTaskIndex handler = find_stage_task (self, timing, "data.processingStart");
   BdTaskIndex frame = find_stage_task (self, timing, "data.commitFinishTime");
-  BdObjective objective = { timing->end_ns, timing->end_ns, handler,
-                            bd_causal_builder_add_name (self->builder, name),
-                            BD_OBJECTIVE_INTERACTION };
+  BdObjective shown = { timing->end_ns, timing->end_ns, handler };
 
   if (handler == BD_NONE || timing->end_ns == timing->start_ns)
     return;
 
   if (frame != BD_NONE && frame > handler)
     {
-      BdEdge edge = bd_edge (handler, self->graph->tasks[handler].end_ns, frame);
-
-      objective.task = frame;
-      objective.task_time_ns =
-          MIN (get_stage (self, timing, "data.commitFinishTime"), timing->end_ns);
-      edge.scope_start_ns = edge.scope_end_ns = objective.task_time_ns;
-      edge.ready_ns = self->graph->tasks[frame].start_ns;
-      edge.name = bd_causal_builder_add_name (self->builder, "next paint");
-      edge.kind = BD_SEGMENT_FRAME;
-      bd_linker_add_edge (self, &edge, BD_RANK_INTERACTION);
+      shown.task = frame;
+      shown.task_time_ns = MIN (get_stage (self, timing, "data.commitFinishTime"), timing->end_ns);
     }
 
-  bd_causal_builder_add_objective (self->builder, &objective);
+  bd_linker_add_interaction (self, bd_linker_get_text (self, timing, "data.type"), handler,
+                             self->graph->tasks[shown.task].start_ns, shown);
 }
 
 /* One release of a button is `pointerup`, `mouseup` and `click`. The last stands for them all. */
@@ -124,21 +112,8 @@ bd_trace_link_inputs (BdLinker *self)
     BD_FOR_EACH_EVENT (event, self, BD_LINK_EVENT_DISPATCH)
       if (event->task != BD_NONE && !event->is_in_script &&
           bd_linker_is_one_of (bd_linker_get_text (self, event, "data.type"), inputs))
-        add_origin (self, event,
-                    (BdOrigin){ self->graph->tasks[event->task].start_ns, event->start_ns,
-                                event->task, 0 });
-}
-
-static void
-add_objective (BdLinker *self,
-               BdTrackIndex track,
-               gint64 time_ns,
-               BdCausalName name,
-               BdObjectiveKind kind)
-{
-  if (name != 0)
-    bd_linker_add_objective (self, bd_causal_graph_find_task (self->graph, track, time_ns), time_ns,
-                             name, kind);
+        add_input (self, event, event->task, self->graph->tasks[event->task].start_ns,
+                   event->start_ns);
 }
 
 /* A mark is stamped by the page's coarse clock, which can put it before the task that set it. */
@@ -163,7 +138,7 @@ add_marks_of_track (BdLinker *self, BdTrackIndex index, gboolean is_chromium)
 
   for (guint32 i = 0; i < track->n_markers; i++)
     if (bd_trace_is_user_mark (profile, is_chromium, &track->markers[i]))
-      add_objective (
+      bd_linker_add_mark (
           self, index, get_mark_time (self, index, &track->markers[i]),
           bd_causal_builder_add_slice (self->builder,
                                        bd_interner_get (&profile->strings, track->markers[i].name)),
@@ -182,13 +157,14 @@ bd_trace_add_marks (BdLinker *self, gboolean is_chromium)
     add_marks_of_track (self, track, is_chromium);
 
   BD_FOR_EACH_EVENT (stamp, self, BD_LINK_TIME_STAMP)
-    add_objective (self, stamp->track, stamp->start_ns,
-                   bd_trace_add_field (self, bd_linker_get_payload (self, stamp), "data.message"),
-                   BD_OBJECTIVE_MARK);
+    bd_linker_add_mark (
+        self, stamp->track, stamp->start_ns,
+        bd_linker_add_field (self, bd_linker_get_payload (self, stamp), "data.message"),
+        BD_OBJECTIVE_MARK);
 
   BD_FOR_EACH_EVENT (frame, self, BD_LINK_ANIMATION_FRAME)
     if (frame->end_ns - frame->start_ns >= BD_LONG_TASK_NS)
-      add_objective (self, frame->track, frame->end_ns,
-                     bd_causal_builder_add_name (self->builder, "long-frame"),
-                     BD_OBJECTIVE_LONG_FRAME);
+      bd_linker_add_mark (self, frame->track, frame->end_ns,
+                          bd_causal_builder_add_name (self->builder, "long-frame"),
+                          BD_OBJECTIVE_LONG_FRAME);
 }

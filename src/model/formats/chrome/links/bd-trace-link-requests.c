@@ -84,17 +84,21 @@ find_navigator (BdLinker *self, const BdLinkEvent *navigation)
         return task;
     }
 
-  bd_causal_builder_add_origin (
-      self->builder, &(BdOrigin){ navigation->start_ns, navigation->start_ns, navigation->task,
-                                  bd_causal_builder_add_name (self->builder, "navigationStart") });
+  bd_linker_add_origin (self, navigation->task, navigation->start_ns, navigation->start_ns,
+                        bd_slice_from_string ("navigationStart"));
   return navigation->task;
 }
 
 /* The phases count from the first hop, or from the navigation, where the edges start. */
-static BdCausalRequest
-measure_phases (BdLinker *self, Request *request)
+static guint32
+add_phases (BdLinker *self, Request *request)
 {
   BdRequest row = bd_request_for_range ((BdRange){ request->edge.at_ns, BD_TIME_LIMIT });
+
+  request->headers_ns = request->finish_ns = -1;
+  if (request->finish != NULL)
+    request->finish_ns = bd_trace_get_time (bd_linker_get_payload (self, request->finish),
+                                            "data.finishTime", BD_DECIMALS_S);
 
   if (request->response != NULL)
     {
@@ -108,29 +112,10 @@ measure_phases (BdLinker *self, Request *request)
     }
 
   bd_request_settle_phases (&row);
-  return bd_request_to_causal (&row, request->edge.name);
-}
 
-static void
-describe (BdLinker *self, Request *request)
-{
-  /* A document's request is written only when it commits, after the response. */
-  request->edge = request->navigation != NULL
-                      ? bd_edge (find_navigator (self, request->navigation),
-                                 request->navigation->start_ns, BD_NONE)
-                      : bd_edge (request->send->task, request->send->start_ns, BD_NONE);
-  request->edge.name =
-      bd_trace_add_field (self, bd_linker_get_payload (self, request->send), "data.url");
-  request->headers_ns = request->finish_ns = -1;
+  BdCausalRequest causal = bd_request_to_causal (&row, request->edge.name);
 
-  if (request->finish != NULL)
-    request->finish_ns = bd_trace_get_time (bd_linker_get_payload (self, request->finish),
-                                            "data.finishTime", BD_DECIMALS_S);
-
-  BdCausalRequest row = measure_phases (self, request);
-
-  request->edge.request = bd_causal_builder_add_request (self->builder, &row);
-  request->edge.kind = BD_SEGMENT_NETWORK;
+  return bd_causal_builder_add_request (self->builder, &causal);
 }
 
 /* The events mark delivery to the thread. What lies between @arrival_ns and that is queueing. */
@@ -219,7 +204,16 @@ add_request (BdLinker *self, Request *request, BdBlockingResources *resources)
 {
   BdSlice blocking = bd_linker_get_text (self, request->send, "data.renderBlocking");
 
-  describe (self, request);
+  /* A document's request is written only when it commits, after the response. */
+  request->edge = request->navigation != NULL
+                      ? bd_edge (find_navigator (self, request->navigation),
+                                 request->navigation->start_ns, BD_NONE)
+                      : bd_edge (request->send->task, request->send->start_ns, BD_NONE);
+  request->edge.name =
+      bd_linker_add_field (self, bd_linker_get_payload (self, request->send), "data.url");
+  request->edge.kind = BD_SEGMENT_NETWORK;
+  request->edge.request = add_phases (self, request);
+
   add_delivery (self, request, request->response, request->headers_ns);
   add_delivery (self, request, request->finish, request->finish_ns);
   add_background_parse (self, request);
@@ -250,34 +244,26 @@ bd_trace_link_requests (BdLinker *self, BdBlockingResources *resources)
   bd_id_map_clear (&requests.by_id);
 }
 
-static BdTaskIndex
-find_body_reader (const BdLinker *self, const BdLinkEvent *finish)
-{
-  const BdTask *tasks = self->graph->tasks;
-  BdTaskIndex end =
-      MIN (finish->task + 1 + MAX_BODY_TASKS, self->graph->track_starts[finish->track + 1]);
-
-  for (BdTaskIndex task = finish->task + 1;
-       task < end && tasks[task].start_ns - tasks[task - 1].end_ns < MAX_BODY_GAP_NS; task++)
-    if (bd_linker_task_has (self, task, BD_TASK_HAS_MICROTASKS) &&
-        !bd_linker_task_has (self, task, BD_TASK_HAS_EDGE | BD_TASK_HAS_INPUT))
-      return task;
-
-  return BD_NONE;
-}
-
 /* Without flows, nothing joins `await response.json()` to its response but how soon it follows. */
 void
 bd_trace_guess_body_reads (BdLinker *self)
 {
-  BD_FOR_EACH_EVENT (finish, self, BD_LINK_FINISH)
-    if (finish->task != BD_NONE)
-      {
-        BdEdge edge = bd_edge (finish->task, self->graph->tasks[finish->task].end_ns,
-                               find_body_reader (self, finish));
+  const BdTask *tasks = self->graph->tasks;
 
-        edge.name = bd_causal_builder_add_name (self->builder, "response body");
-        edge.is_inferred = TRUE;
-        bd_linker_add_edge (self, &edge, BD_RANK_GUESS);
-      }
+  BD_FOR_EACH_EVENT (finish, self, BD_LINK_FINISH)
+    for (BdTaskIndex task = finish->task + 1;
+         finish->task != BD_NONE && task - finish->task <= MAX_BODY_TASKS &&
+         task < self->graph->track_starts[finish->track + 1] &&
+         tasks[task].start_ns - tasks[task - 1].end_ns < MAX_BODY_GAP_NS;
+         task++)
+      if (bd_linker_task_has (self, task, BD_TASK_HAS_MICROTASKS) &&
+          !bd_linker_task_has (self, task, BD_TASK_HAS_EDGE | BD_TASK_HAS_INPUT))
+        {
+          BdEdge edge = bd_edge (finish->task, tasks[finish->task].end_ns, task);
+
+          edge.name = bd_causal_builder_add_name (self->builder, "response body");
+          edge.is_inferred = TRUE;
+          bd_linker_add_edge (self, &edge, BD_RANK_GUESS);
+          break;
+        }
 }

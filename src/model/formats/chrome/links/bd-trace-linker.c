@@ -5,6 +5,16 @@
 /* Chromium's own wrappers around a task nest no deeper than this. */
 #define MAX_WRAPPER_DEPTH 4
 
+#define NAME(id, name) [BD_LINK_##id] = name,
+static const char *const event_names[BD_N_LINK_KINDS] = { BD_FOR_EACH_LINK_EVENT (NAME) };
+#undef NAME
+
+static const BdTaskTraits kind_traits[BD_N_LINK_KINDS] = {
+  [BD_LINK_FUNCTION_CALL] = BD_TASK_HAS_SCRIPT,  [BD_LINK_EVALUATE_SCRIPT] = BD_TASK_HAS_SCRIPT,
+  [BD_LINK_MICROTASKS] = BD_TASK_HAS_MICROTASKS, [BD_LINK_BEGIN_FRAME] = BD_TASK_IS_FRAME,
+  [BD_LINK_FIRE_FRAME] = BD_TASK_IS_FRAME,
+};
+
 static gboolean
 is_from_chromium (const BdProfile *profile)
 {
@@ -17,17 +27,6 @@ is_from_chromium (const BdProfile *profile)
       return TRUE;
 
   return FALSE;
-}
-
-static void
-classify_names (BdLinker *self)
-{
-#define NAME(id, name) [BD_LINK_##id] = name,
-  static const char *const names[BD_N_LINK_KINDS] = { BD_FOR_EACH_LINK_EVENT (NAME) };
-#undef NAME
-
-  for (guint kind = BD_LINK_NOTHING + 1; kind < BD_N_LINK_KINDS; kind++)
-    bd_linker_define (self, names[kind], kind);
 }
 
 /* A task whose end was lost seems to last to the end of the profile, and to hold all later ones. */
@@ -73,29 +72,23 @@ add_chromium_tasks (BdLinker *self, BdTrackIndex index)
 }
 
 /* The browser writes these in the category of marks. A page may not use their names. */
-static gboolean
-is_navigation_timing (const char *name)
-{
-  static const char *const names[] = { "navigationStart",
-                                       "unloadEventStart",
-                                       "unloadEventEnd",
-                                       "redirectStart",
-                                       "redirectEnd",
-                                       "fetchStart",
-                                       "requestStart",
-                                       "responseStart",
-                                       "responseEnd",
-                                       "domLoading",
-                                       "domInteractive",
-                                       "domContentLoadedEventStart",
-                                       "domContentLoadedEventEnd",
-                                       "domComplete",
-                                       "loadEventStart",
-                                       "loadEventEnd",
-                                       NULL };
-
-  return g_strv_contains (names, name);
-}
+static const char *const navigation_timings[] = { "navigationStart",
+                                                  "unloadEventStart",
+                                                  "unloadEventEnd",
+                                                  "redirectStart",
+                                                  "redirectEnd",
+                                                  "fetchStart",
+                                                  "requestStart",
+                                                  "responseStart",
+                                                  "responseEnd",
+                                                  "domLoading",
+                                                  "domInteractive",
+                                                  "domContentLoadedEventStart",
+                                                  "domContentLoadedEventEnd",
+                                                  "domComplete",
+                                                  "loadEventStart",
+                                                  "loadEventEnd",
+                                                  NULL };
 
 gboolean
 bd_trace_is_user_mark (const BdProfile *profile, gboolean is_chromium, const BdMarker *marker)
@@ -112,7 +105,7 @@ bd_trace_is_user_mark (const BdProfile *profile, gboolean is_chromium, const BdM
   return (strstr (category, "blink.user_timing") != NULL ||
           g_str_equal (category, "blink.console")) &&
          bd_json_path_find (bd_profile_get_payload (profile, marker->payload), "frame").len == 0 &&
-         !is_navigation_timing (bd_profile_get_string (profile, marker->name));
+         !g_strv_contains (navigation_timings, bd_profile_get_string (profile, marker->name));
 }
 
 /* A mark or a navigation needs a task even where no span surrounds it. */
@@ -132,27 +125,6 @@ add_instant_tasks (BdLinker *self, BdTrackIndex index, gboolean is_chromium)
     }
 }
 
-static BdTaskTraits
-get_traits (BdLinkKind kind)
-{
-  if (kind == BD_LINK_FUNCTION_CALL || kind == BD_LINK_EVALUATE_SCRIPT)
-    return BD_TASK_HAS_SCRIPT;
-  if (kind == BD_LINK_MICROTASKS)
-    return BD_TASK_HAS_MICROTASKS;
-
-  return kind == BD_LINK_BEGIN_FRAME || kind == BD_LINK_FIRE_FRAME ? BD_TASK_IS_FRAME : 0;
-}
-
-static void
-collect (BdLinker *self, BdLinkKind kind, BdLinkEvent event)
-{
-  event.task = bd_causal_graph_find_task (self->graph, event.track, event.start_ns);
-  bd_linker_mark_task (self, event.task, get_traits (kind));
-
-  if (kind != BD_LINK_FUNCTION_CALL && kind != BD_LINK_MICROTASKS)
-    bd_column_append (self->allocator, &self->events[kind], event);
-}
-
 static void
 collect_events (BdLinker *self, BdTrackIndex index)
 {
@@ -168,10 +140,10 @@ collect_events (BdLinker *self, BdTrackIndex index)
       if (kind == BD_LINK_NOTHING)
         continue;
 
-      collect (self, kind,
-               (BdLinkEvent){ span->start_ns, span->end_ns, index, name, span->payload,
-                              span->start_ns < script_end_ns });
-      if (get_traits (kind) & (BD_TASK_HAS_SCRIPT | BD_TASK_HAS_MICROTASKS))
+      bd_column_append (self->allocator, &self->events[kind],
+                        (BdLinkEvent){ span->start_ns, span->end_ns, index, name, span->payload,
+                                       span->start_ns < script_end_ns });
+      if (kind_traits[kind] & (BD_TASK_HAS_SCRIPT | BD_TASK_HAS_MICROTASKS))
         script_end_ns = MAX (script_end_ns, span->end_ns);
     }
 
@@ -180,38 +152,26 @@ collect_events (BdLinker *self, BdTrackIndex index)
       const BdMarker *marker = &track->markers[i];
 
       if (self->kinds[marker->name] != BD_LINK_NOTHING && !(marker->flags & BD_MARKER_NO_START))
-        collect (
-            self, self->kinds[marker->name],
+        bd_column_append (
+            self->allocator, &self->events[self->kinds[marker->name]],
             (BdLinkEvent){ marker->start_ns,
                            marker->flags & BD_MARKER_NO_END ? marker->start_ns : marker->end_ns,
                            index, marker->name, marker->payload });
     }
 }
 
-/* Makes the tasks and collects the events. Returns FALSE when memory runs out. */
-static gboolean
-prepare (BdLinker *self, gboolean is_chromium)
+static void
+collect_chromium_events (BdLinker *self)
 {
-  if (is_chromium)
-    classify_names (self);
-  else
-    bd_causal_builder_add_spans (self->builder, self->profile);
+  for (guint kind = BD_LINK_NOTHING + 1; kind < BD_N_LINK_KINDS; kind++)
+    bd_linker_define (self, event_names[kind], kind);
+  bd_linker_define (self, "ScheduleStyleRecalculation", BD_LINK_INVALIDATE);
 
   for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
     {
-      if (is_chromium)
-        add_chromium_tasks (self, track);
-      add_instant_tasks (self, track, is_chromium);
+      add_chromium_tasks (self, track);
+      collect_events (self, track);
     }
-
-  if (!bd_linker_seal_tasks (self))
-    return FALSE;
-
-  for (BdTrackIndex track = 0; is_chromium && track < self->profile->n_tracks; track++)
-    collect_events (self, track);
-  bd_linker_sort_events (self);
-
-  return !bd_allocator_failed (self->allocator);
 }
 
 static void
@@ -223,7 +183,7 @@ add_waits (BdLinker *self, BdLinkKind kind, BdSegmentKind segment_kind)
         event->start_ns, event->end_ns, event->task, segment_kind, 0, BD_NONE, BD_NONE
       };
 
-      wait.name = bd_trace_add_field (self, bd_linker_get_payload (self, event), "function_name");
+      wait.name = bd_linker_add_field (self, bd_linker_get_payload (self, event), "function_name");
       bd_causal_builder_add_wait (self->builder, &wait);
     }
 }
@@ -248,12 +208,20 @@ bd_trace_find_causes (const BdProfile *profile, BdCausalBuilder *builder)
   BdBlockingResources resources = { 0 };
   g_auto (BdLinker) linker;
 
-  if (!bd_linker_init (&linker, profile, builder, BD_N_LINK_KINDS) ||
-      !prepare (&linker, is_chromium))
+  if (!bd_linker_init (&linker, profile, builder, kind_traits, BD_N_LINK_KINDS))
     return;
 
   if (is_chromium)
-    bd_trace_name_tasks (&linker);
+    collect_chromium_events (&linker);
+  else
+    bd_causal_builder_add_spans (builder, profile);
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    add_instant_tasks (&linker, track, is_chromium);
+  if (!bd_linker_seal_tasks (&linker))
+    return;
+
+  for (BdTrackIndex track = 0; is_chromium && track < profile->n_tracks; track++)
+    bd_trace_name_tasks (&linker, track);
   bd_trace_link_inputs (&linker);
 
   gboolean has_task_flows = bd_trace_link_flows (&linker, is_chromium);

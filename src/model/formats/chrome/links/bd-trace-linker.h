@@ -34,8 +34,7 @@
   DO (COMMIT, "CommitLoad") \
   DO (PARSE, "ParseHTML") \
   DO (PARSED, "MarkDOMContent") \
-  DO (INVALIDATE_STYLE, "ScheduleStyleRecalculation") \
-  DO (INVALIDATE_LAYOUT, "InvalidateLayout") \
+  DO (INVALIDATE, "InvalidateLayout") \
   DO (BEGIN_FRAME, "BeginMainThreadFrame") \
   DO (ANIMATION_FRAME, "AnimationFrame") \
   DO (PAINT, "Paint") \
@@ -91,15 +90,12 @@ bd_trace_get_time (BdSlice json, const char *path, guint decimals)
   return time_ns >= 0 && time_ns <= BD_TIME_LIMIT / 2 ? time_ns : -1;
 }
 
-/* A payload's string as a name of the graph; 0 if it is absent. */
-BdCausalName bd_trace_add_field (BdLinker *self, BdSlice json, const char *path);
-
 /* "@action app.js", after the URL at @path; or the file's name alone if @action is NULL. */
 BdCausalName
 bd_trace_add_file_name (BdLinker *self, const char *action, BdSlice json, const char *path);
 
 /* The stages, in order. */
-void bd_trace_name_tasks (BdLinker *self);
+void bd_trace_name_tasks (BdLinker *self, BdTrackIndex index);
 void bd_trace_link_inputs (BdLinker *self);
 
 /* Returns whether the trace has Chromium's flows for posted tasks. */

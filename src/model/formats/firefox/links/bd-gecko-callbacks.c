@@ -116,22 +116,6 @@ link_tick (BdLinker *self, const BdLinkEvent *event)
     add_frame_edge (self, edge, BD_RANK_FLOW);
 }
 
-/* requestAnimationFrame() has no marker. A script ran it since the last frame, or in it. */
-static void
-link_frame_callbacks (BdLinker *self, const BdLinkEvent *event)
-{
-  BdTaskIndex task = event->task;
-
-  if (task == BD_NONE)
-    return;
-
-  BdTaskIndex script =
-      bd_gecko_find_recent_task (self, task, BD_TASK_HAS_SCRIPT, MAX_FRAME_IDLE_NS);
-
-  if (script != BD_NONE)
-    add_frame_edge (self, guess_edge (self, script, task), BD_RANK_GUESS);
-}
-
 static gboolean
 is_worker (const BdLinker *self, BdTrackIndex track)
 {
@@ -187,16 +171,6 @@ link_reply (BdLinker *self, const BdIndexColumn *workers, const BdLinkEvent *eve
 }
 
 static void
-link_post (BdLinker *self, const BdLinkEvent *post, const BdLinkEvent *event)
-{
-  BdEdge edge = edge_from_time (self, post->track, post->start_ns, event->task);
-
-  edge.name = bd_causal_builder_add_slice (self->builder, bd_linker_get_text (self, post, "name"));
-  edge.is_inferred = TRUE;
-  bd_gecko_add_edge (self, &edge, BD_RANK_GUESS);
-}
-
-static void
 link_messages (BdLinker *self)
 {
   const BdLinkEvents *posts = &self->events[BD_GECKO_POST_TO_WORKER];
@@ -225,7 +199,14 @@ link_messages (BdLinker *self)
       if (!is_worker (self, event->track))
         link_reply (self, &workers, event);
       else if (post != BD_NONE)
-        link_post (self, &posts->items[post], event);
+        {
+          BdEdge edge = bd_edge (posts->items[post].task, posts->items[post].start_ns, event->task);
+
+          edge.name = bd_causal_builder_add_slice (
+              self->builder, bd_linker_get_text (self, &posts->items[post], "name"));
+          edge.is_inferred = TRUE;
+          bd_gecko_add_edge (self, &edge, BD_RANK_GUESS);
+        }
     }
 }
 
@@ -240,8 +221,17 @@ bd_gecko_link_callbacks (BdLinker *self)
     link_tick (self, event);
   BD_FOR_EACH_EVENT (event, self, BD_GECKO_RESTYLE)
     link_restyle (self, event);
+
+  /* requestAnimationFrame() has no marker. A script ran it since the last frame, or in it. */
   BD_FOR_EACH_EVENT (event, self, BD_GECKO_FRAME_CALLBACKS)
-    link_frame_callbacks (self, event);
+    {
+      BdTaskIndex script =
+          bd_gecko_find_recent_task (self, event->task, BD_TASK_HAS_SCRIPT, MAX_FRAME_IDLE_NS);
+
+      if (script != BD_NONE)
+        add_frame_edge (self, guess_edge (self, script, event->task), BD_RANK_GUESS);
+    }
+
   link_messages (self);
 }
 

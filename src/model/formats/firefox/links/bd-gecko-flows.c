@@ -6,22 +6,26 @@
 /* The marker of a job or a message opens about this long before or after its task's does. */
 #define SAME_TASK_NS (BD_GECKO_MS / 10)
 
+/* A job or a message that begins in the middle of @task explains only the rest of it. */
 static void
-link_job (BdLinker *self, const BdLinkEvent *start, const BdLinkEvent *job)
+add_edge (BdLinker *self,
+          const BdLinkEvent *start,
+          const BdLinkEvent *end,
+          BdTaskIndex task,
+          BdCausalName name,
+          BdLinkRank rank)
 {
-  BdEdge edge = bd_edge (start->task, start->start_ns, job->task);
+  BdEdge edge = bd_edge (start->task, start->start_ns, task);
 
-  if (edge.target == BD_NONE)
-    return;
-
-  if (job->start_ns - self->graph->tasks[edge.target].start_ns > SAME_TASK_NS)
-    edge.scope_start_ns = job->start_ns;
-  bd_gecko_add_edge (self, &edge, BD_RANK_FLOW);
+  if (task != BD_NONE && end->start_ns - self->graph->tasks[task].start_ns > SAME_TASK_NS)
+    edge.scope_start_ns = end->start_ns;
+  edge.name = name;
+  bd_gecko_add_edge (self, &edge, rank);
 }
 
 /* A flow's id is an address that is used again and again, so a job belongs to the latest start. */
-static void
-link_jobs (BdLinker *self)
+void
+bd_gecko_link_jobs (BdLinker *self)
 {
   const BdLinkEvents *starts = &self->events[BD_GECKO_FLOW_START];
   g_auto (BdIdMap) open_flows = { 0 };
@@ -41,11 +45,11 @@ link_jobs (BdLinker *self)
 
       guint32 start = id.len > 0 ? bd_id_map_get (&open_flows, 0, bd_hash_bytes (id)) : BD_NONE;
 
-      if (start != BD_NONE)
-        {
-          link_job (self, &starts->items[start], job);
-          bd_id_map_set (&open_flows, self->allocator, 0, bd_hash_bytes (id), BD_NONE);
-        }
+      if (start == BD_NONE)
+        continue;
+
+      add_edge (self, &starts->items[start], job, job->task, 0, BD_RANK_FLOW);
+      bd_id_map_set (&open_flows, self->allocator, 0, bd_hash_bytes (id), BD_NONE);
     }
 }
 
@@ -70,21 +74,16 @@ link_message (BdLinker *self, const BdLinkEvent *sent, const BdLinkEvent *receiv
   const BdCausalGraph *graph = self->graph;
   BdTaskIndex task = bd_causal_graph_seek_task (graph, received->track, received->start_ns);
 
-  if (task == graph->track_starts[received->track + 1] ||
-      graph->tasks[task].start_ns - received->start_ns > SAME_TASK_NS)
-    return;
-
-  BdEdge edge = bd_edge (sent->task, sent->start_ns, task);
-
-  if (received->start_ns - graph->tasks[task].start_ns > SAME_TASK_NS)
-    edge.scope_start_ns = received->start_ns;
-  edge.name =
-      bd_causal_builder_add_slice (self->builder, bd_linker_get_text (self, sent, "messageType"));
-  bd_gecko_add_edge (self, &edge, BD_RANK_SEQUENCE);
+  if (task < graph->track_starts[received->track + 1] &&
+      graph->tasks[task].start_ns - received->start_ns <= SAME_TASK_NS)
+    add_edge (
+        self, sent, received, task,
+        bd_causal_builder_add_slice (self->builder, bd_linker_get_text (self, sent, "messageType")),
+        BD_RANK_SEQUENCE);
 }
 
-static void
-link_ipc (BdLinker *self)
+void
+bd_gecko_link_ipc (BdLinker *self)
 {
   const BdLinkEvent *events = self->events[BD_GECKO_IPC].items;
   g_auto (BdIdMap) sent = { 0 };
@@ -104,11 +103,4 @@ link_ipc (BdLinker *self)
       else if (bd_id_map_get (&sent, 0, key) != BD_NONE)
         link_message (self, &events[bd_id_map_get (&sent, 0, key)], event);
     }
-}
-
-void
-bd_gecko_link_flows (BdLinker *self)
-{
-  link_jobs (self);
-  link_ipc (self);
 }

@@ -10,8 +10,9 @@ static const char *const input_types[] = {
   "pointerup", "touchend",  "touchmove",   "touchstart", "wheel",       NULL,
 };
 
+/* An interaction ends with the first paint after its handlers, or with them if none follows. */
 static BdTaskIndex
-find_next_paint (const BdLinker *self, BdTaskIndex handler)
+find_response_end (const BdLinker *self, BdTaskIndex handler)
 {
   const BdTask *tasks = self->graph->tasks;
   BdTaskIndex end = self->graph->track_starts[tasks[handler].track + 1];
@@ -27,28 +28,7 @@ find_next_paint (const BdLinker *self, BdTaskIndex handler)
         return task;
     }
 
-  return BD_NONE;
-}
-
-/* An interaction ends with the first paint after its handlers, or with them if none follows. */
-static void
-add_interaction (BdLinker *self, BdTaskIndex handler, BdSlice type)
-{
-  const BdTask *tasks = self->graph->tasks;
-  BdTaskIndex paint = find_next_paint (self, handler);
-  BdTaskIndex last = paint != BD_NONE ? paint : handler;
-  g_autofree char *name = g_strdup_printf ("interaction:%.*s", (int) type.len, type.data);
-  BdEdge edge = bd_edge (handler, tasks[handler].end_ns, last);
-
-  edge.scope_start_ns = edge.scope_end_ns = tasks[last].end_ns;
-  edge.ready_ns = MAX (edge.at_ns, bd_gecko_get_busy_since (self, last));
-  edge.kind = BD_SEGMENT_FRAME;
-  edge.name = bd_causal_builder_add_name (self->builder, "next paint");
-  bd_gecko_add_edge (self, &edge, BD_RANK_INTERACTION);
-
-  bd_linker_add_objective (self, last, tasks[last].end_ns,
-                           bd_causal_builder_add_name (self->builder, name),
-                           BD_OBJECTIVE_INTERACTION);
+  return handler;
 }
 
 /* An event that a script dispatches, as with element.click(), is no input. */
@@ -67,26 +47,16 @@ add_input (BdLinker *self, const BdLinkEvent *event)
   bd_causal_builder_name_task (self->builder, task,
                                bd_causal_builder_add_slice (self->builder, type));
   bd_linker_mark_task (self, task, BD_TASK_HAS_INPUT | BD_TASK_IS_EXPLAINED);
-  bd_causal_builder_add_origin (self->builder,
-                                &(BdOrigin){ event->start_ns - CLAMP (latency_ns, 0, BD_TIME_LIMIT),
-                                             event->start_ns, task,
-                                             bd_causal_builder_add_slice (self->builder, type) });
+  bd_linker_add_origin (self, task, event->start_ns - CLAMP (latency_ns, 0, BD_TIME_LIMIT),
+                        event->start_ns, type);
+  if (!bd_slice_is (type, "click") && !bd_slice_is (type, "keydown"))
+    return;
 
-  if (bd_slice_is (type, "click") || bd_slice_is (type, "keydown"))
-    add_interaction (self, task, type);
-}
+  BdTaskIndex last = find_response_end (self, task);
+  gint64 end_ns = self->graph->tasks[last].end_ns;
 
-/* A measure is reached when it ends. */
-static void
-add_mark (BdLinker *self, const BdLinkEvent *event)
-{
-  g_autofree char *name = bd_json_path_dup_string (bd_linker_get_payload (self, event), "name");
-  gint64 time_ns = event->end_ns;
-
-  if (name != NULL)
-    bd_linker_add_objective (self, bd_causal_graph_find_task (self->graph, event->track, time_ns),
-                             time_ns, bd_causal_builder_add_name (self->builder, name),
-                             BD_OBJECTIVE_MARK);
+  bd_linker_add_interaction (self, type, task, bd_gecko_get_busy_since (self, last),
+                             (BdObjective){ end_ns, end_ns, last });
 }
 
 void
@@ -94,8 +64,12 @@ bd_gecko_add_inputs_and_marks (BdLinker *self)
 {
   BD_FOR_EACH_EVENT (event, self, BD_GECKO_DOM_EVENT)
     add_input (self, event);
-  BD_FOR_EACH_EVENT (event, self, BD_GECKO_MARK)
-    add_mark (self, event);
+
+  /* A measure is reached when it ends. */
+  BD_FOR_EACH_EVENT (mark, self, BD_GECKO_MARK)
+    bd_linker_add_mark (self, mark->track, mark->end_ns,
+                        bd_linker_add_field (self, bd_linker_get_payload (self, mark), "name"),
+                        BD_OBJECTIVE_MARK);
 
   for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
     if (self->profile->tracks[track].is_main)

@@ -59,6 +59,13 @@ static const struct
   { "FirstContentfulPaint", BD_GECKO_FIRST_PAINT },
 };
 
+static const BdTaskTraits kind_traits[BD_GECKO_N_KINDS] = {
+  [BD_GECKO_DOM_EVENT] = BD_TASK_HAS_SCRIPT,   [BD_GECKO_TIMER] = BD_TASK_HAS_SCRIPT,
+  [BD_GECKO_MICROTASKS] = BD_TASK_HAS_SCRIPT,  [BD_GECKO_FRAME_CALLBACKS] = BD_TASK_HAS_SCRIPT,
+  [BD_GECKO_SCRIPT_STEP] = BD_TASK_HAS_SCRIPT, [BD_GECKO_TICK] = BD_TASK_IS_FRAME,
+  [BD_GECKO_PAINT] = BD_TASK_PAINTS,
+};
+
 gint64
 bd_gecko_get_cause_time (const BdLinker *self, const BdLinkEvent *event)
 {
@@ -76,7 +83,7 @@ bd_gecko_find_recent_task (const BdLinker *self,
                            gint64 max_idle_ns)
 {
   const BdTask *tasks = self->graph->tasks;
-  BdTaskIndex first = self->graph->track_starts[tasks[task].track];
+  BdTaskIndex first = task != BD_NONE ? self->graph->track_starts[tasks[task].track] : task;
   gint64 idle_ns = 0;
 
   for (BdTaskIndex later = task; later > first && task - later < MAX_LOOK_BACK; later--)
@@ -112,13 +119,6 @@ bd_gecko_add_edge (BdLinker *self, const BdEdge *edge, BdLinkRank rank)
     bd_linker_add_edge (self, edge, rank);
 }
 
-static gboolean
-runs_script (BdGeckoKind kind)
-{
-  return kind == BD_GECKO_DOM_EVENT || kind == BD_GECKO_TIMER || kind == BD_GECKO_MICROTASKS ||
-         kind == BD_GECKO_FRAME_CALLBACKS || kind == BD_GECKO_SCRIPT_STEP;
-}
-
 static void
 collect_track (BdLinker *self, BdTrackIndex index)
 {
@@ -141,7 +141,7 @@ collect_track (BdLinker *self, BdTrackIndex index)
       bd_column_append (self->allocator, &self->events[kind],
                         (BdLinkEvent){ marker->start_ns, marker->end_ns, index, marker->name,
                                        marker->payload, marker->start_ns < script_end_ns });
-      if (runs_script (kind))
+      if (kind_traits[kind] & BD_TASK_HAS_SCRIPT)
         script_end_ns = MAX (script_end_ns, marker->end_ns);
     }
 }
@@ -209,58 +209,32 @@ add_tasks (BdLinker *self)
     add_moment (self, event->track, event->end_ns, 0);
 }
 
-/* The browser's own work names only the tasks that nothing else has named. */
-static void
-name_other_tasks (BdLinker *self)
-{
-  BD_FOR_EACH_EVENT (event, self, BD_GECKO_WORK)
-    if (event->task != BD_NONE && self->graph->tasks[event->task].name == 0)
-      bd_causal_builder_name_task (self->builder, event->task,
-                                   name_task (self, BD_GECKO_WORK, event));
-}
-
-static void
-mark_tasks (BdLinker *self, BdGeckoKind kind, BdTaskTraits traits)
-{
-  BD_FOR_EACH_EVENT (event, self, kind)
-    bd_linker_mark_task (self, event->task, traits);
-}
-
-/* Sorts the markers into kinds, and makes the tasks. Returns FALSE when memory runs out. */
-static gboolean
-prepare (BdLinker *self)
-{
-  for (gsize i = 0; i < G_N_ELEMENTS (known_markers); i++)
-    bd_linker_define (self, known_markers[i].name, known_markers[i].kind);
-  for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
-    collect_track (self, track);
-  bd_linker_sort_events (self);
-
-  add_tasks (self);
-  if (!bd_linker_seal_tasks (self))
-    return FALSE;
-
-  for (BdGeckoKind kind = 0; kind < BD_GECKO_N_KINDS; kind++)
-    if (runs_script (kind))
-      mark_tasks (self, kind, BD_TASK_HAS_SCRIPT);
-  name_other_tasks (self);
-  mark_tasks (self, BD_GECKO_TICK, BD_TASK_IS_FRAME);
-  mark_tasks (self, BD_GECKO_PAINT, BD_TASK_PAINTS);
-  return TRUE;
-}
-
 void
 bd_gecko_find_causes (const BdProfile *profile, BdCausalBuilder *builder)
 {
   g_auto (BdLinker) linker;
 
   bd_causal_builder_take_advice (builder, bd_diagnostic_new (BD_ADVICE_RECORD_FIREFOX_FLOWS));
-  if (!bd_linker_init (&linker, profile, builder, BD_GECKO_N_KINDS) || !prepare (&linker))
+  if (!bd_linker_init (&linker, profile, builder, kind_traits, BD_GECKO_N_KINDS))
     return;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (known_markers); i++)
+    bd_linker_define (&linker, known_markers[i].name, known_markers[i].kind);
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    collect_track (&linker, track);
+  add_tasks (&linker);
+  if (!bd_linker_seal_tasks (&linker))
+    return;
+
+  /* The browser's own work names only the tasks that nothing else has named. */
+  BD_FOR_EACH_EVENT (event, &linker, BD_GECKO_WORK)
+    if (event->task != BD_NONE && linker.graph->tasks[event->task].name == 0)
+      bd_causal_builder_name_task (builder, event->task, name_task (&linker, BD_GECKO_WORK, event));
 
   bd_gecko_add_inputs_and_marks (&linker);
   bd_gecko_link_callbacks (&linker);
-  bd_gecko_link_flows (&linker);
+  bd_gecko_link_jobs (&linker);
+  bd_gecko_link_ipc (&linker);
   bd_gecko_link_loading (&linker);
   bd_gecko_guess_links (&linker);
 }

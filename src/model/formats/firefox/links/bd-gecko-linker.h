@@ -91,6 +91,7 @@ BdEdge bd_gecko_fetch_make_edge (const BdGeckoFetch *fetch,
 /* The steps of the translation, in order. */
 void bd_gecko_add_inputs_and_marks (BdLinker *self);
 void bd_gecko_link_callbacks (BdLinker *self);
-void bd_gecko_link_flows (BdLinker *self);
+void bd_gecko_link_jobs (BdLinker *self);
+void bd_gecko_link_ipc (BdLinker *self);
 void bd_gecko_link_loading (BdLinker *self);
 void bd_gecko_guess_links (BdLinker *self);

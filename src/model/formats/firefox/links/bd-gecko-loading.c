@@ -161,18 +161,8 @@ start_page (Loading *self, Page *page, const BdGeckoFetch *fetch)
 
   /* After a click on a link, the path goes on to the click. */
   if (!bd_linker_task_has (linker, fetch->sender, BD_TASK_HAS_INPUT))
-    bd_causal_builder_add_origin (
-        linker->builder, &(BdOrigin){ fetch->start_ns, fetch->start_ns, fetch->sender,
-                                      bd_causal_builder_add_name (linker->builder, "navigation") });
-}
-
-/* A request that no script made while a page loads is one that its parser found. */
-static void
-add_request (Loading *self, const Page *page, const BdGeckoFetch *fetch)
-{
-  if (!page->is_loaded &&
-      !bd_linker_task_has (self->linker, fetch->sender, BD_TASK_HAS_SCRIPT | BD_TASK_IS_EXPLAINED))
-    link_to_page (self, page, fetch->sender, BD_SEGMENT_QUEUE, BD_RANK_GUESS);
+    bd_linker_add_origin (linker, fetch->sender, fetch->start_ns, fetch->start_ns,
+                          bd_slice_from_string ("navigation"));
 }
 
 static void
@@ -282,7 +272,10 @@ take_step (Loading *self, guint32 index)
       start_page (self, page, step->fetch);
       break;
     case STEP_REQUEST:
-      add_request (self, page, step->fetch);
+      /* A request that no script made while a page loads is one that its parser found. */
+      if (!page->is_loaded &&
+          !bd_linker_task_has (self->linker, task, BD_TASK_HAS_SCRIPT | BD_TASK_IS_EXPLAINED))
+        link_to_page (self, page, task, BD_SEGMENT_QUEUE, BD_RANK_GUESS);
       break;
     case STEP_RESPONSE:
       add_response (self, page, index);

@@ -35,8 +35,7 @@ typedef struct
 typedef struct
 {
   BdFirefoxWriter writer;
-  BdSavedTop *saved_top;
-  GError *side_error;
+  BdSavedTop saved_top;
   BD_COLUMN (Part) parts;
 } Export;
 
@@ -53,9 +52,8 @@ export_clear (Export *self)
   bd_reach_clear (&self->writer.reach);
   bd_renumbering_clear (&self->writer.strings);
   bd_renumbering_clear (&self->writer.files);
-  g_hash_table_unref (self->writer.indexed);
-  g_clear_pointer (&self->saved_top, bd_saved_top_free);
-  g_clear_error (&self->side_error);
+  bd_id_map_clear (&self->writer.indexed);
+  bd_saved_top_clear (&self->saved_top);
   bd_column_clear (&self->parts);
 }
 
@@ -65,12 +63,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Export, export_clear)
 static void
 survey (guint32 item, BdAllocator *allocator, gpointer data)
 {
-  Export *self = data;
-  BdFirefoxWriter *writer = &self->writer;
+  BdFirefoxWriter *writer = data;
 
   if (item == 0)
     {
-      bd_saved_mark_side_stacks (writer, &self->side_error);
+      bd_saved_mark_side_stacks (writer, allocator);
       return;
     }
 
@@ -132,7 +129,7 @@ prepare (Export *self, const BdExportJob *job, BdAllocator *allocator)
   BdFirefoxWriter *writer = &self->writer;
 
   writer->profile = profile;
-  writer->indexed = bd_firefox_find_indexed_keys (profile);
+  bd_firefox_find_indexed_keys (writer, allocator);
   writer->layouts = bd_allocator_new0 (allocator, BdThreadLayout, profile->n_tracks);
   writer->subcategories = bd_allocator_new0 (allocator, BdIndexColumn, profile->n_categories);
   bd_reach_init (&writer->reach, allocator, profile);
@@ -149,10 +146,10 @@ prepare (Export *self, const BdExportJob *job, BdAllocator *allocator)
         profile->counters[i].track != BD_NONE)
       writer->layouts[profile->counters[i].track].input_delay = &profile->counters[i];
 
-  bd_parallel_for (profile->n_tracks + 1, job->n_threads, allocator, survey, self);
+  bd_parallel_for (profile->n_tracks + 1, job->n_threads, allocator, survey, writer);
   seal (writer, allocator);
-  if (self->side_error == NULL && !bd_allocator_failed (allocator))
-    self->saved_top = bd_saved_top_new (writer, allocator);
+  if (!bd_allocator_failed (allocator))
+    bd_saved_top_init (&self->saved_top, writer, allocator);
 }
 
 static void
@@ -204,22 +201,6 @@ write_payloads (const BdFirefoxWriter *writer, BdOutput *output, const Part *par
     bd_output_print (output, "]}}");
 }
 
-static void
-write_thread (const BdFirefoxWriter *writer,
-              BdJsonWriter *json,
-              const Part *part,
-              BdAllocator *allocator)
-{
-  bd_json_writer_begin_object (json, NULL);
-  bd_firefox_write_thread (writer, json, part->index, allocator);
-  bd_json_writer_begin_object (json, "markers");
-  bd_firefox_write_marker_columns (writer, json, &writer->profile->tracks[part->index]);
-  bd_json_writer_begin_array (json, "data");
-
-  /* This closes a thread that has none. */
-  write_payloads (writer, json->output, part, 0);
-}
-
 static GError *
 write_part (guint32 number, BdOutput *output, gpointer data)
 {
@@ -241,7 +222,12 @@ write_part (guint32 number, BdOutput *output, gpointer data)
       bd_json_writer_begin_array (&json, "threads");
       break;
     case PART_THREAD:
-      write_thread (writer, &json, part, &allocator);
+      bd_json_writer_begin_object (&json, NULL);
+      bd_firefox_write_thread (writer, &json, part->index, &allocator);
+      bd_json_writer_begin_object (&json, "markers");
+      bd_firefox_write_marker_columns (writer, &json, &writer->profile->tracks[part->index]);
+      bd_json_writer_begin_array (&json, "data");
+      write_payloads (writer, output, part, 0); /* this closes a thread that has none */
       break;
     case PART_PAYLOADS:
       write_payloads (writer, output, part, PAYLOADS_PER_PART);
@@ -253,7 +239,7 @@ write_part (guint32 number, BdOutput *output, gpointer data)
       break;
     case PART_SAVED_HEAD:
       bd_json_writer_begin_object (&json, BD_SAVED_KEY);
-      bd_saved_top_write (self->saved_top, writer, &json);
+      bd_saved_top_write (&self->saved_top, writer, &json);
       bd_json_writer_begin_array (&json, "threads");
       break;
     case PART_SAVED_THREAD:
@@ -284,12 +270,6 @@ write_profile (const BdExportJob *job, GError **error)
   plan_parts (&self, &allocator);
   if (!bd_allocator_check (&allocator, error))
     return FALSE;
-
-  if (self.side_error != NULL)
-    {
-      g_propagate_error (error, g_steal_pointer (&self.side_error));
-      return FALSE;
-    }
 
   bd_splicer_add (job->splicer, self.parts.len, job->n_threads, write_part, &self);
   return TRUE;

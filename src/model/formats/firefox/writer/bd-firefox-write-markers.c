@@ -46,43 +46,36 @@ members_next (Members *self)
 }
 
 static void
-add_indexed_key (GHashTable *indexed, BdStringId type, const char *key)
+add_indexed_key (BdFirefoxWriter *self, BdAllocator *allocator, BdStringId type, BdSlice key)
 {
-  GPtrArray *keys = g_hash_table_lookup (indexed, GUINT_TO_POINTER (type));
-
-  if (keys == NULL)
-    g_hash_table_insert (indexed, GUINT_TO_POINTER (type), keys = g_ptr_array_new ());
-  g_ptr_array_add (keys, bd_unconst (key));
+  bd_id_map_set (&self->indexed, allocator, type, 0, TRUE);
+  bd_id_map_set (&self->indexed, allocator, type, bd_hash_bytes (key), TRUE);
 }
 
-GHashTable *
-bd_firefox_find_indexed_keys (const BdProfile *profile)
+void
+bd_firefox_find_indexed_keys (BdFirefoxWriter *self, BdAllocator *allocator)
 {
-  GHashTable *indexed =
-      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
+  const BdProfile *profile = self->profile;
 
   for (guint32 i = 0; i < profile->n_marker_fields; i++)
     if (profile->marker_fields[i].is_string_index)
-      add_indexed_key (indexed, profile->marker_fields[i].type,
-                       bd_profile_get_string (profile, profile->marker_fields[i].key));
+      add_indexed_key (self, allocator, profile->marker_fields[i].type,
+                       bd_interner_get (&profile->strings, profile->marker_fields[i].key));
 
   /* No schema tells of this one. */
-  add_indexed_key (indexed, bd_profile_find_string (profile, "CompositorScreenshot"), "url");
-  return indexed;
+  add_indexed_key (self, allocator, bd_profile_find_string (profile, "CompositorScreenshot"),
+                   bd_slice_from_string ("url"));
 }
 
 /* Returns the string that a member refers to, or BD_NONE if it is no such member. */
 static BdStringId
-find_indexed_string (const BdTrack *track, const GPtrArray *keys, const Members *member)
+find_indexed_string (const BdFirefoxWriter *self,
+                     const BdTrack *track,
+                     BdStringId type,
+                     const Members *member)
 {
-  gboolean is_indexed = FALSE;
-
-  if (keys == NULL || !g_ascii_isdigit (member->value.data[0]))
-    return BD_NONE;
-
-  for (guint i = 0; i < keys->len && !is_indexed; i++)
-    is_indexed = bd_slice_is (member->key, keys->pdata[i]);
-  if (!is_indexed)
+  if (!g_ascii_isdigit (member->value.data[0]) ||
+      bd_id_map_get (&self->indexed, type, bd_hash_bytes (member->key)) == BD_NONE)
     return BD_NONE;
 
   gint64 index = bd_json_path_get_int (member->value, "", BD_NONE);
@@ -99,18 +92,18 @@ bd_firefox_mark_markers (BdFirefoxWriter *self, const BdTrack *track)
   for (guint32 i = 0; i < track->n_markers; i++)
     {
       const BdMarker *marker = &track->markers[i];
-      const GPtrArray *keys = g_hash_table_lookup (self->indexed, GUINT_TO_POINTER (marker->type));
 
       bd_renumbering_mark (&self->reach.stacks, marker->stack);
       bd_renumbering_mark (&self->strings, marker->name);
-      if (keys == NULL || marker->payload == 0)
+      if (marker->payload == 0 || bd_id_map_get (&self->indexed, marker->type, 0) == BD_NONE)
         continue;
 
       g_auto (Members) member;
 
       members_init (&member, bd_profile_get_payload (self->profile, marker->payload));
       while (members_next (&member))
-        bd_renumbering_mark (&self->strings, find_indexed_string (track, keys, &member));
+        bd_renumbering_mark (&self->strings,
+                             find_indexed_string (self, track, marker->type, &member));
     }
 }
 
@@ -232,7 +225,7 @@ write_cause (const Payload *self, BdSlice cause)
 
 /* Copies a payload, with its stack put back and its strings renumbered. */
 static void
-write_rewritten (const Payload *self, const GPtrArray *indexed_keys)
+write_rewritten (const Payload *self)
 {
   const char *copied_to = self->text.data;
   gboolean has_cause = FALSE;
@@ -240,7 +233,8 @@ write_rewritten (const Payload *self, const GPtrArray *indexed_keys)
 
   for (members_init (&member, self->text); members_next (&member);)
     {
-      BdStringId string = find_indexed_string (self->track, indexed_keys, &member);
+      BdStringId string =
+          find_indexed_string (self->writer, self->track, self->marker.type, &member);
       gboolean is_cause = bd_slice_is (member.key, "cause") && member.value.data[0] == '{';
       BdJsonWriter json = bd_json_writer (self->output);
 
@@ -280,9 +274,9 @@ write_phase_times (BdJsonWriter *json, BdSlice times_ms)
   bd_json_writer_end_object (json);
 }
 
-/* Processing a raw profile changes the names and units of a collection's timings. */
+/* Processing a raw profile changes the names and units of a GC's timings. */
 static void
-write_raw_collection (const Payload *self)
+write_raw_gc (const Payload *self)
 {
   BdJsonWriter json = bd_json_writer (self->output);
   g_auto (Members) member;
@@ -308,20 +302,6 @@ write_raw_collection (const Payload *self)
 }
 
 static gboolean
-is_collection (const Payload *self)
-{
-  return bd_slice_is (self->type, "GCMajor") || bd_slice_is (self->type, "GCSlice");
-}
-
-static gboolean
-is_raw_collection (const Payload *self)
-{
-  return is_collection (self) && self->marker.stack == BD_NONE &&
-         (bd_json_path_find (self->text, "timings.totals").len > 0 ||
-          bd_json_path_find (self->text, "timings.times").len > 0);
-}
-
-static gboolean
 states_its_type (const Payload *self)
 {
   static const char opener[] = "{\"type\":\"";
@@ -339,12 +319,12 @@ states_its_type (const Payload *self)
 
 /* Tells whether reading the payload as one of Firefox's gives this marker back. */
 static gboolean
-is_native (const Payload *self, gboolean has_objects)
+is_native (const Payload *self, gboolean has_objects, gboolean is_gc)
 {
   if (self->type.len == 0 || self->text.len == 0 || !states_its_type (self) ||
       bd_slice_is (self->type, BD_SAVED_WRAPPER_TYPE) ||
       bd_slice_is (self->type, "JS allocation") || bd_slice_is (self->type, "Native allocation") ||
-      (is_collection (self) && bd_json_path_find (self->text, BD_SAVED_DETAILS_KEY).len > 0))
+      (is_gc && bd_json_path_find (self->text, BD_SAVED_DETAILS_KEY).len > 0))
     return FALSE;
 
   return self->marker.stack == BD_NONE ||
@@ -356,17 +336,18 @@ write_payload (const Payload *self)
 {
   gboolean has_objects =
       self->text.len > 0 && memchr (self->text.data + 1, '{', self->text.len - 1);
-  const GPtrArray *keys =
-      g_hash_table_lookup (self->writer->indexed, GUINT_TO_POINTER (self->marker.type));
+  gboolean is_gc = bd_slice_is (self->type, "GCMajor") || bd_slice_is (self->type, "GCSlice");
 
   if (self->text.len == 0 && self->type.len == 0 && self->marker.stack == BD_NONE)
     bd_output_print (self->output, "null");
-  else if (!is_native (self, has_objects))
+  else if (!is_native (self, has_objects, is_gc))
     write_wrapped (self);
-  else if (is_raw_collection (self))
-    write_raw_collection (self);
-  else if (has_objects || keys != NULL)
-    write_rewritten (self, keys);
+  else if (is_gc && self->marker.stack == BD_NONE &&
+           (bd_json_path_find (self->text, "timings.totals").len > 0 ||
+            bd_json_path_find (self->text, "timings.times").len > 0))
+    write_raw_gc (self);
+  else if (has_objects || bd_id_map_get (&self->writer->indexed, self->marker.type, 0) != BD_NONE)
+    write_rewritten (self);
   else
     bd_output_write (self->output, self->text);
 }

@@ -14,18 +14,14 @@ static const char wrapper_schema[] =
     "{\"key\":\"" BD_SAVED_DETAILS_KEY "\",\"label\":\"Details\","
     "\"format\":\"sanitized-string\"}]}";
 
-static const char *
-get_color (BdRole role)
-{
-  static const char *const colors[] = {
-    [BD_ROLE_OTHER] = "grey",   [BD_ROLE_IDLE] = "transparent",  [BD_ROLE_SCRIPT] = "yellow",
-    [BD_ROLE_DOM] = "blue",     [BD_ROLE_LAYOUT] = "purple",     [BD_ROLE_GRAPHICS] = "green",
-    [BD_ROLE_GC] = "orange",    [BD_ROLE_NETWORK] = "lightblue", [BD_ROLE_IPC] = "lightgreen",
-    [BD_ROLE_KERNEL] = "brown",
-  };
+static const char *const colors[] = {
+  [BD_ROLE_OTHER] = "grey",   [BD_ROLE_IDLE] = "transparent",  [BD_ROLE_SCRIPT] = "yellow",
+  [BD_ROLE_DOM] = "blue",     [BD_ROLE_LAYOUT] = "purple",     [BD_ROLE_GRAPHICS] = "green",
+  [BD_ROLE_GC] = "orange",    [BD_ROLE_NETWORK] = "lightblue", [BD_ROLE_IPC] = "lightgreen",
+  [BD_ROLE_KERNEL] = "brown",
+};
 
-  return role < G_N_ELEMENTS (colors) ? colors[role] : "grey";
-}
+G_STATIC_ASSERT (G_N_ELEMENTS (colors) == BD_ROLE_KERNEL + 1);
 
 static void
 write_categories (const BdFirefoxWriter *self, BdJsonWriter *json)
@@ -35,7 +31,7 @@ write_categories (const BdFirefoxWriter *self, BdJsonWriter *json)
     {
       bd_json_writer_begin_object (json, NULL);
       bd_write_text (self, json, "name", self->profile->categories[i].name);
-      bd_json_writer_add_string (json, "color", get_color (self->profile->categories[i].role));
+      bd_json_writer_add_string (json, "color", colors[self->profile->categories[i].role]);
       bd_json_writer_begin_array (json, "subcategories");
       bd_json_writer_add_string (json, NULL, "Other");
       for (guint32 j = 0; j < self->subcategories[i].len; j++)

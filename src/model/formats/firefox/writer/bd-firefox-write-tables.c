@@ -70,15 +70,6 @@ write_frames (const BdFirefoxWriter *self, BdJsonWriter *json)
   end_table (json, n);
 }
 
-/* Each library is the resource of the same number. */
-static void
-write_resource (const BdFirefoxWriter *self, BdJsonWriter *json, BdLibraryIndex library)
-{
-  guint32 resource = bd_renumbering_get (&self->reach.libraries, library);
-
-  bd_json_writer_add_int (json, NULL, resource != BD_NONE ? (gint64) resource : -1);
-}
-
 static void
 write_flag (BdJsonWriter *json, const BdFunction *function, BdFunctionFlags flag)
 {
@@ -97,7 +88,12 @@ write_functions (const BdFirefoxWriter *self, BdJsonWriter *json)
   BD_WRITE_COLUMN (json, "isJS", n, write_flag (json, &functions[kept[row]], BD_FUNCTION_JS));
   BD_WRITE_COLUMN (json, "relevantForJS", n,
                    write_flag (json, &functions[kept[row]], BD_FUNCTION_RELEVANT_FOR_JS));
-  BD_WRITE_COLUMN (json, "resource", n, write_resource (self, json, functions[kept[row]].library));
+  /* Each library is the resource of the same number, and no resource is -1. */
+  BD_WRITE_COLUMN (
+      json, "resource", n,
+      bd_json_writer_add_int (
+          json, NULL,
+          (gint32) bd_renumbering_get (&self->reach.libraries, functions[kept[row]].library)));
   BD_WRITE_COLUMN (
       json, "source", n,
       bd_write_index (json, bd_renumbering_get (&self->files, functions[kept[row]].file)));

@@ -29,7 +29,7 @@ typedef struct
   BdRenumbering strings;
   BdInterner texts;    /* the rest of `stringArray`, which only the `backdraft` key refers to */
   BdRenumbering files; /* the strings that are rows of `sources` */
-  GHashTable *indexed; /* from a marker type to a GPtrArray of the keys that index strings */
+  BdIdMap indexed;     /* see bd_firefox_find_indexed_keys() */
   BdIndexColumn *subcategories; /* for each category: the names of those in use, but for "Other" */
   BdIdMap subcategory_indexes;  /* from a category and such a name to the file's index */
 } BdFirefoxWriter;
@@ -107,7 +107,10 @@ void bd_firefox_write_thread (const BdFirefoxWriter *self,
 void bd_firefox_write_counters (const BdFirefoxWriter *self, BdJsonWriter *json);
 
 /* bd-firefox-write-markers.c. A track's spans follow its markers in the same table. */
-GHashTable *bd_firefox_find_indexed_keys (const BdProfile *profile);
+
+/* Notes each marker type with the hash of each key that indexes strings, and with 0 if it has any.
+ */
+void bd_firefox_find_indexed_keys (BdFirefoxWriter *self, BdAllocator *allocator);
 void bd_firefox_mark_markers (BdFirefoxWriter *self, const BdTrack *track);
 
 /* All columns but `data`. */
