@@ -3,8 +3,7 @@
 #include "formats/perf-data/bd-jitdump.h"
 #include "symbols/bd-sidecar.h"
 #include "symbols/breakpad/bd-breakpad.h"
-#include "symbols/jit/bd-kallsyms.h"
-#include "symbols/jit/bd-perf-map.h"
+#include "symbols/jit/bd-runtime-code.h"
 #include "symbols/source-map/bd-source-map.h"
 
 #define BREAKPAD_ID "0123456789ABCDEF0123456789ABCDEF0"
@@ -54,7 +53,7 @@ __wrap_bd_symbol_file_map (const BdSymbolFile *self, BdSlice *text, GError **err
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
-typedef void (*LookUpFunc) (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal);
+typedef void (*LookUpFunc) (BdSymbolSearch *search, BdLookup *lookup);
 
 /* Returns whether any address got a name. */
 static gboolean
@@ -63,13 +62,11 @@ look_up (GBytes *bytes, LookUpFunc func)
   g_autoptr (BdSymbolSearch) search = bd_symbol_search_new_for_profile (NULL, "profile.json");
   g_auto (BdAllocator) allocator = { 0 };
   g_auto (BdLookup) lookup = { 0 };
-  BdRefusal refusal = { 0 };
 
   g_assert_true (bd_lookup_init (&lookup, addresses, G_N_ELEMENTS (addresses), &allocator));
   served = bytes;
-  func (search, &lookup, &refusal);
+  func (search, &lookup);
   served = NULL;
-  bd_refusal_clear (&refusal);
 
   for (guint32 i = 0; i < lookup.n_addresses; i++)
     g_assert_cmpuint (lookup.runs[i].first + lookup.runs[i].n_frames, <=, lookup.frames.len);
@@ -78,12 +75,9 @@ look_up (GBytes *bytes, LookUpFunc func)
 }
 
 static void
-look_up_in_breakpad (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal)
+look_up_in_breakpad (BdSymbolSearch *search, BdLookup *lookup)
 {
-  const BdBreakpad *breakpad = bd_breakpad_get (search, &library);
-
-  if (bd_breakpad_get_file (breakpad) != NULL)
-    bd_breakpad_look_up (breakpad, lookup);
+  bd_symbol_file_unref (bd_breakpad_look_up (search, &library, lookup));
 }
 
 gboolean
@@ -93,15 +87,14 @@ bd_fuzz_parse_breakpad (GBytes *bytes)
 }
 
 static void
-look_up_in_kallsyms (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal)
+look_up_in_kallsyms (BdSymbolSearch *search, BdLookup *lookup)
 {
   g_autofree BdKernelAnchor *anchor = g_malloc (sizeof *anchor + sizeof "_text");
 
   anchor->address = 0xffffffff81000000;
   memcpy (anchor->symbol, "_text", sizeof "_text");
 
-  g_autoptr (BdSymbolFile) file =
-      bd_kallsyms_look_up (search, &library, NULL, anchor, lookup, refusal);
+  g_autoptr (BdSymbolFile) file = bd_kallsyms_look_up (search, &library, NULL, anchor, lookup);
 
   g_assert_true (file != NULL || lookup->frames.len == 0);
 }
@@ -113,10 +106,10 @@ bd_fuzz_parse_kallsyms (GBytes *bytes)
 }
 
 static void
-look_up_in_perf_map (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal)
+look_up_in_perf_map (BdSymbolSearch *search, BdLookup *lookup)
 {
   BdLibraryId library = bd_library_id_normalize (&(BdLibraryId){ .path = "perf-7.map" });
-  g_autoptr (BdSymbolFile) file = bd_perf_map_look_up (search, &library, lookup, refusal);
+  g_autoptr (BdSymbolFile) file = bd_perf_map_look_up (search, &library, lookup);
 
   g_assert_true (file != NULL || lookup->frames.len == 0);
 }
@@ -128,9 +121,9 @@ bd_fuzz_parse_perf_map (GBytes *bytes)
 }
 
 static void
-look_up_in_sidecar (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal)
+look_up_in_sidecar (BdSymbolSearch *search, BdLookup *lookup)
 {
-  bd_sidecar_look_up (bd_sidecar_get (search), &library, lookup);
+  bd_symbol_file_unref (bd_sidecar_look_up (search, &library, lookup));
 }
 
 gboolean
@@ -140,7 +133,7 @@ bd_fuzz_parse_sidecar (GBytes *bytes)
 }
 
 static void
-look_up_in_jitdump (BdSymbolSearch *search, BdLookup *lookup, BdRefusal *refusal)
+look_up_in_jitdump (BdSymbolSearch *search, BdLookup *lookup)
 {
   g_autoptr (BdBuilder) builder = bd_builder_new ();
   g_autoptr (BdMappings) mappings = bd_mappings_new (lookup->allocator);

@@ -1,5 +1,6 @@
 """Symbols that arrive while a profile is on show."""
 
+import csv
 import socket
 
 import tap
@@ -19,6 +20,9 @@ def test_the_selection_and_the_history_outlast_new_symbols(folder):
         assert window.state("selection") in ("main", "digest")
         assert window.is_enabled("undo")
         window.activate("show-libraries")
+        window.activate("export-table-path", bytes(folder / "libraries.csv"))
+        (row,) = csv.DictReader((folder / "libraries.csv").read_text().splitlines())
+        assert (row["name"], row["status"]) == ("app", "dwarf")
 
 
 def test_a_comparison_is_ready_only_when_all_runs_have_their_names(folder):

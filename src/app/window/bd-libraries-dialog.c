@@ -8,13 +8,12 @@
 #include "app/bd-settings.h"
 #include "profile/bd-excerpt.h"
 #include "profile/bd-format.h"
+#include "report/results/bd-profile-tables.h"
 #include "report/wording/bd-diagnostic-text.h"
 #include "session/bd-job.h"
 #include "symbols/bd-library-list.h"
 #include "widgets/bd-plain-text.h"
-
-/* Each row is a widget. */
-#define MAX_ROWS 300
+#include "widgets/table/bd-table.h"
 
 struct _BdLibrariesDialog
 {
@@ -22,52 +21,33 @@ struct _BdLibrariesDialog
 
   BdDocument *document;
   BdJob *job;
+  BdLibraryList *list; /* that the table shows; may be NULL */
 
   GtkSpinner *spinner;
   GtkLabel *summary;
   AdwBin *places; /* those that are remembered; it hides while there are none */
-  GtkListBox *list;
+  BdTable *table;
+  GtkLabel *details;
 };
 
 G_DEFINE_FINAL_TYPE (BdLibrariesDialog, bd_libraries_dialog, ADW_TYPE_WINDOW)
 
-static char *
-describe_row (const BdLibraryRow *row, double share_base)
+/* A cell has no room for the whole of a path or of a reason. */
+static void
+selection_changed_cb (BdLibrariesDialog *self, BdItem item)
 {
-  g_autofree char *outcome = bd_symbol_outcome_describe (&row->outcome);
-  g_autofree char *unnamed = bd_format_share (row->unnamed, share_base);
-  g_autoptr (GString) text = g_string_new (outcome);
+  gtk_widget_set_visible (GTK_WIDGET (self->details), item != BD_NONE);
+  if (item == BD_NONE)
+    return;
 
-  if (row->unnamed != 0 && bd_symbol_status_has_names (row->outcome.status))
-    g_string_append_printf (g_string_append_c (text, '\n'),
-                            _ ("%s of the profile is still unnamed"), unnamed);
+  const BdLibraryRow *row = &self->list->rows.items[item];
+  g_autoptr (GString) text = g_string_new (*row->path != '\0' ? row->path : row->name);
+  g_autofree char *outcome = bd_symbol_outcome_describe (&row->outcome);
+
+  g_string_append_printf (text, "\n%s", outcome);
   if (*row->build_id != '\0')
     g_string_append_printf (g_string_append_c (text, '\n'), _ ("Build id %s"), row->build_id);
-
-  return bd_excerpt_markup (text->str);
-}
-
-static GtkWidget *
-create_row (const BdLibraryRow *row, double share_base)
-{
-  gboolean has_names = bd_symbol_status_has_names (row->outcome.status);
-  g_autofree char *title = bd_excerpt_markup (row->name);
-  g_autofree char *subtitle = describe_row (row, share_base);
-  g_autofree char *share = bd_format_share (row->self, share_base);
-  GtkWidget *widget =
-      g_object_new (ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, NULL);
-  GtkWidget *icon =
-      gtk_image_new_from_icon_name (has_names ? "emblem-ok-symbolic" : "dialog-warning-symbolic");
-  GtkWidget *label = gtk_label_new (share);
-
-  bd_speak_name (icon, has_names ? _ ("Has symbols") : _ ("Has no symbols"));
-  gtk_widget_add_css_class (icon, has_names ? "success" : "warning");
-  gtk_widget_add_css_class (label, "numeric");
-  bd_show_tooltip (widget, row->path);
-  adw_action_row_add_prefix (ADW_ACTION_ROW (widget), icon);
-  adw_action_row_add_suffix (ADW_ACTION_ROW (widget), label);
-
-  return widget;
+  bd_show_lines (self->details, text->str);
 }
 
 static char *
@@ -102,24 +82,14 @@ static void
 listed_cb (gpointer owner, gpointer result, const GError *error)
 {
   BdLibrariesDialog *self = owner;
-  g_autoptr (BdLibraryList) list = result;
+  BdLibraryList *list = result;
   g_autofree char *summary = list != NULL ? summarize (list) : g_strdup (error->message);
-  guint32 n_rows = list != NULL ? list->rows.len : 0;
 
-  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL;)
-    gtk_list_box_remove (self->list, GTK_WIDGET (row));
-
-  for (guint32 i = 0; i < MIN (n_rows, MAX_ROWS); i++)
-    gtk_list_box_append (self->list,
-                         create_row (&list->rows.items[i],
-                                     bd_profile_get_metric_base (list->profile, list->metric)));
-  if (n_rows > MAX_ROWS)
-    gtk_list_box_append (self->list,
-                         g_object_new (ADW_TYPE_ACTION_ROW, "title",
-                                       _ ("“backdraft-cli symbols” lists the rest."), NULL));
-
+  bd_table_set_rows (self->table, list, list != NULL ? list->rows.len : 0);
+  g_clear_pointer (&self->list, bd_library_list_free);
+  self->list = list;
+  selection_changed_cb (self, BD_NONE);
   gtk_label_set_text (self->summary, summary);
-  gtk_widget_set_visible (GTK_WIDGET (self->list), n_rows > 0);
 }
 
 static const BdJobKind list_job = {
@@ -211,6 +181,9 @@ bd_libraries_dialog_dispose (GObject *object)
   BdLibrariesDialog *self = BD_LIBRARIES_DIALOG (object);
 
   g_clear_pointer (&self->job, bd_job_free);
+  if (self->list != NULL)
+    bd_table_clear (self->table);
+  g_clear_pointer (&self->list, bd_library_list_free);
 
   G_OBJECT_CLASS (bd_libraries_dialog_parent_class)->dispose (object);
 }
@@ -227,7 +200,7 @@ bd_libraries_dialog_class_init (BdLibrariesDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdLibrariesDialog, spinner);
   gtk_widget_class_bind_template_child (widget_class, BdLibrariesDialog, summary);
   gtk_widget_class_bind_template_child (widget_class, BdLibrariesDialog, places);
-  gtk_widget_class_bind_template_child (widget_class, BdLibrariesDialog, list);
+  gtk_widget_class_bind_template_child (widget_class, BdLibrariesDialog, details);
   gtk_widget_class_install_action (widget_class, "libraries.add-folder", NULL, add_cb);
   gtk_widget_class_install_action (widget_class, "libraries.add-file", NULL, add_cb);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
@@ -236,17 +209,30 @@ bd_libraries_dialog_class_init (BdLibrariesDialogClass *klass)
 static void
 bd_libraries_dialog_init (BdLibrariesDialog *self)
 {
+  static const BdShownColumn shown[] = {
+    { "self" }, { "unnamed" }, { "name", .width_chars = 24 }, { "status" }, { NULL }
+  };
+
   gtk_widget_init_template (GTK_WIDGET (self));
   g_signal_connect_object (bd_settings_get (), "changed::symbol-places", G_CALLBACK (fill_places),
                            self->places, G_CONNECT_SWAPPED);
   fill_places (self->places);
+
+  GtkBox *box = GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->summary)));
+
+  self->table = bd_table_new (_ ("Libraries"), &bd_library_source, shown);
+  gtk_widget_add_css_class (GTK_WIDGET (self->table), "frame");
+  gtk_widget_set_size_request (GTK_WIDGET (self->table), -1, 200);
+  gtk_box_insert_child_after (box, GTK_WIDGET (self->table), GTK_WIDGET (self->summary));
+  g_signal_connect_swapped (self->table, "selection-changed", G_CALLBACK (selection_changed_cb),
+                            self);
 }
 
 /* To insert the window itself would keep it, and its profile, alive for as long as the dialog. */
 static void
 borrow_actions (BdLibrariesDialog *self, GActionMap *parent)
 {
-  static const char *const names[] = { "add-symbols", "use-debuginfod" };
+  static const char *const names[] = { "add-symbols", "use-debuginfod", "export-table" };
   g_autoptr (GSimpleActionGroup) group = g_simple_action_group_new ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)

@@ -203,11 +203,26 @@ write_image (BdPage *page, const char *path, BdOutput *output, GError **error)
   return bd_page_write_image (page, output != NULL ? &options : NULL, output, error);
 }
 
+/* Returns the dialog that shows a table over the window of @page, or else @page. */
+static GtkWidget *
+find_foremost (BdPage *page)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (const GList *window = windows; window != NULL; window = window->next)
+    if ((gpointer) gtk_window_get_transient_for (window->data) ==
+            gtk_widget_get_root (GTK_WIDGET (page)) &&
+        bd_table_find_current (window->data) != NULL)
+      return window->data;
+
+  return GTK_WIDGET (page);
+}
+
 /* The rows belong to the main thread too, as they do when they are copied. */
 static gboolean
 write_table (BdPage *page, const char *path, BdOutput *output, GError **error)
 {
-  BdTable *table = bd_table_find_current (GTK_WIDGET (page));
+  BdTable *table = bd_table_find_current (find_foremost (page));
   BdReportFormat format = BD_REPORT_CSV;
 
   if (table == NULL || bd_table_get_n_rows (table) == 0)
@@ -283,7 +298,7 @@ start_export (BdSaver *self, const Export *kind, GVariant *path)
   else if (!kind->write (self->page, NULL, NULL, &error))
     bd_tell (self->toasts, _ (kind->failure), error->message);
   else
-    bd_choose_files (self->toasts, self,
+    bd_choose_files (find_foremost (self->page), self,
                      &(BdChooserRequest){ _ (kind->question), GTK_FILE_CHOOSER_ACTION_SAVE,
                                           _ ("_Export"), name, .chosen = export_chosen_cb,
                                           .data = bd_unconst (kind) });

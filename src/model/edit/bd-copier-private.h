@@ -15,8 +15,8 @@ struct BdCopySource
   guint32 index;
   gint64 shift_ns;
   BdQuery *query;
-  const char **metric_ids; /* NULL where a metric keeps its own */
-  BdTrackIndex *targets;   /* for each track; BD_NONE if it is left out */
+  const char *const *metric_ids; /* NULL if the metrics keep their own */
+  BdTrackIndex *targets;         /* for each track; BD_NONE if it is left out */
 
   /* The rest is set when the copier finishes. */
   BdCallPathTable *paths;         /* NULL unless the query reshapes stacks */
@@ -47,8 +47,34 @@ typedef struct
 {
   BdCopySource *source;
   BdTrackIndex track;
-  BdTrackIndex target;
 } BdCopyPart;
+
+/* One track of the copy. */
+typedef struct
+{
+  BdCopyPart model; /* gives its names and its kind */
+  char *pid;
+  char *tid;
+  GArray *parts; /* of BdCopyPart; in the order of their spans once the copier finishes */
+} BdCopyTarget;
+
+struct BdCopier
+{
+  GPtrArray *sources;
+  GArray *targets; /* of BdCopyTarget */
+  GArray *cuts_ns;
+  GPtrArray *warnings;
+  BdScrubber *scrubber;
+  BdRange range; /* of the copy */
+
+  /* These are set while it finishes. */
+  BdBuilder *builder;
+  BdAllocator *allocator;
+  guint32 n_metrics;
+  BdIdMap payload_string_indexes;
+  BdIndexColumn pending_stacks;
+  GString *scratch;
+};
 
 /* The parts of one track of the copy. */
 typedef struct
@@ -57,33 +83,12 @@ typedef struct
   guint32 len;
 } BdCopyParts;
 
-struct BdCopier
-{
-  GPtrArray *sources;
-  GArray *identities;
-  GArray *parts;       /* sorted by target when the copier finishes */
-  GArray *part_starts; /* the first part of each target, and then their number */
-  GArray *cuts_ns;
-  GPtrArray *warnings;
-  GStringChunk *texts;
-  BdScrubber *scrubber;
-  BdRange range; /* of the copy */
-
-  /* These are set while it finishes. */
-  BdBuilder *builder;
-  BdAllocator *allocator;
-  BdIdMap payload_string_indexes;
-  BdIndexColumn pending_stacks;
-  GString *scratch;
-};
-
 static inline BdCopyParts
 bd_copier_get_parts (const BdCopier *self, BdTrackIndex target)
 {
-  const guint32 *starts = &g_array_index (self->part_starts, guint32, target);
+  GArray *parts = g_array_index (self->targets, BdCopyTarget, target).parts;
 
-  return (BdCopyParts){ (const BdCopyPart *) (gpointer) self->parts->data + starts[0],
-                        starts[1] - starts[0] };
+  return (BdCopyParts){ &g_array_index (parts, BdCopyPart, 0), parts->len };
 }
 
 static inline const BdTrack *
@@ -117,9 +122,6 @@ bd_copy_clipped (const BdCopySource *source, BdRange range)
                     bd_copy_clipped_time (source, range.end_ns) };
 }
 
-/* Returns @text as the copy is to have it, for g_free(). */
-char *bd_copier_dup_text (const BdCopier *self, BdTextKind kind, const char *text);
-
 /* bd-copy-tables.c. Each returns the copy's row, which it adds on first use. */
 gboolean bd_copy_tables_prepare (BdCopySource *source, GError **error);
 BdStringId bd_copy_text (BdCopier *self, BdTextKind kind, BdSlice text);
@@ -134,8 +136,9 @@ BdPayloadId bd_copy_payload (BdCopySource *source, BdPayloadId payload);
 BdPayloadId
 bd_copy_marker_payload (BdCopySource *source, const BdMarker *marker, const BdTrack *track);
 
-/* Whether bd_copy_stack() would give a stack. This adds nothing. */
-gboolean bd_copy_keeps_stack (const BdCopySource *source, BdStackIndex stack);
+/* Returns the call path of @stack if the source has any, and else @stack. It is BD_NONE if the
+ * stack is dropped. */
+guint32 bd_copy_get_node (const BdCopySource *source, BdStackIndex stack);
 
 /* bd-copy-pages.c */
 void bd_copy_pages_prepare (BdCopySource *source);

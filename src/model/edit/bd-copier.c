@@ -8,22 +8,6 @@
 #include "base/bd-parallel.h"
 #include "base/bd-time-sort.h"
 
-BdThreadIdentity
-bd_thread_identity (const BdProfile *profile, BdTrackIndex track)
-{
-  const BdTrack *thread = &profile->tracks[track];
-  const BdProcess *process = bd_profile_get_track_process (profile, track);
-
-  return (BdThreadIdentity){
-    bd_profile_get_string (profile, process->pid),
-    bd_profile_get_string (profile, thread->tid),
-    bd_profile_get_string (profile, process->name),
-    bd_profile_get_string (profile, thread->name),
-    thread->is_main,
-    thread->kind,
-  };
-}
-
 static void
 free_source (gpointer data)
 {
@@ -37,7 +21,6 @@ free_source (gpointer data)
   bd_query_free (self->query);
   bd_profile_unref (self->profile);
   bd_column_clear (&self->string_fields);
-  g_free (self->metric_ids);
   g_free (self->targets);
   g_free (self->metrics);
   g_free (self->strings);
@@ -51,18 +34,27 @@ free_source (gpointer data)
   g_free (self);
 }
 
+static void
+clear_target (gpointer data)
+{
+  BdCopyTarget *self = data;
+
+  g_free (self->pid);
+  g_free (self->tid);
+  g_array_unref (self->parts);
+}
+
 BdCopier *
-bd_copier_new (void)
+bd_copier_new (BdScrubber *scrubber)
 {
   BdCopier *self = g_new0 (BdCopier, 1);
 
   self->sources = g_ptr_array_new_with_free_func (free_source);
-  self->identities = g_array_new (FALSE, FALSE, sizeof (BdThreadIdentity));
-  self->parts = g_array_sized_new (FALSE, FALSE, sizeof (BdCopyPart), 1);
-  self->part_starts = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->targets = g_array_new (FALSE, FALSE, sizeof (BdCopyTarget));
+  g_array_set_clear_func (self->targets, clear_target);
   self->cuts_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
   self->warnings = bd_diagnostics_new ();
-  self->texts = g_string_chunk_new (1024);
+  self->scrubber = scrubber;
   self->scratch = g_string_new (NULL);
 
   return self;
@@ -72,12 +64,9 @@ void
 bd_copier_free (BdCopier *self)
 {
   g_ptr_array_unref (self->sources);
-  g_array_unref (self->identities);
-  g_array_unref (self->parts);
-  g_array_unref (self->part_starts);
+  g_array_unref (self->targets);
   g_array_unref (self->cuts_ns);
   g_ptr_array_unref (self->warnings);
-  g_string_chunk_free (self->texts);
   g_clear_pointer (&self->scrubber, bd_scrubber_free);
   bd_id_map_clear (&self->payload_string_indexes);
   bd_column_clear (&self->pending_stacks);
@@ -86,7 +75,7 @@ bd_copier_free (BdCopier *self)
 }
 
 BdCopySource *
-bd_copier_add_source (BdCopier *self, const BdProfile *profile, gint64 shift_ns)
+bd_copier_add_source (BdCopier *self, const BdProfile *profile, BdCopyOptions options)
 {
   BdCopySource *source = g_new (BdCopySource, 1);
 
@@ -94,9 +83,9 @@ bd_copier_add_source (BdCopier *self, const BdProfile *profile, gint64 shift_ns)
     .copier = self,
     .profile = bd_profile_ref (profile),
     .index = self->sources->len,
-    .shift_ns = shift_ns,
-    .query = bd_query_new (profile),
-    .metric_ids = g_new0 (const char *, profile->n_metrics),
+    .shift_ns = options.shift_ns,
+    .query = options.query != NULL ? bd_query_copy (options.query) : bd_query_new (profile),
+    .metric_ids = options.metric_ids,
     .metrics = g_new0 (BdMetricIndex, profile->n_metrics),
     .targets = g_new (BdTrackIndex, profile->n_tracks),
     .event_copies = g_new0 (guint32 *, profile->n_tracks),
@@ -109,51 +98,26 @@ bd_copier_add_source (BdCopier *self, const BdProfile *profile, gint64 shift_ns)
 }
 
 BdTrackIndex
-bd_copier_add_track (BdCopier *self, const BdThreadIdentity *identity)
+bd_copier_add_track (BdCopySource *source, BdTrackIndex track, const char *pid, const char *tid)
 {
-  BdThreadIdentity copy = {
-    g_string_chunk_insert_const (self->texts, identity->pid),
-    g_string_chunk_insert_const (self->texts, identity->tid),
-    g_string_chunk_insert_const (self->texts, identity->process_name),
-    g_string_chunk_insert_const (self->texts, identity->name),
-    identity->is_main,
-    identity->kind,
-  };
+  GArray *targets = source->copier->targets;
+  BdCopyTarget target = { { source, track },
+                          g_strdup (pid),
+                          g_strdup (tid),
+                          g_array_new (FALSE, FALSE, sizeof (BdCopyPart)) };
 
-  g_array_append_val (self->identities, copy);
-  return self->identities->len - 1;
+  g_array_append_val (targets, target);
+  bd_copier_route (source, track, targets->len - 1);
+  return targets->len - 1;
 }
 
 void
-bd_copier_route (BdCopier *self, BdCopySource *source, BdTrackIndex track, BdTrackIndex target)
+bd_copier_route (BdCopySource *source, BdTrackIndex track, BdTrackIndex target)
 {
-  BdCopyPart part = { source, track, target };
-
-  g_return_if_fail (target < self->identities->len && source->targets[track] == BD_NONE);
+  BdCopyPart part = { source, track };
 
   source->targets[track] = target;
-  g_array_append_val (self->parts, part);
-}
-
-void
-bd_copier_keep_track (BdCopier *self, BdCopySource *source, BdTrackIndex track)
-{
-  BdThreadIdentity identity = bd_thread_identity (source->profile, track);
-
-  bd_copier_route (self, source, track, bd_copier_add_track (self, &identity));
-}
-
-void
-bd_copy_source_set_query (BdCopySource *self, const BdQuery *query)
-{
-  bd_query_free (self->query);
-  self->query = bd_query_copy (query);
-}
-
-void
-bd_copy_source_rename_metric (BdCopySource *self, BdMetricIndex metric, const char *id)
-{
-  self->metric_ids[metric] = id;
+  g_array_append_val (g_array_index (source->copier->targets, BdCopyTarget, target).parts, part);
 }
 
 void
@@ -163,27 +127,9 @@ bd_copier_start_run (BdCopier *self, gint64 time_ns)
 }
 
 void
-bd_copier_take_scrubber (BdCopier *self, BdScrubber *scrubber)
-{
-  self->scrubber = scrubber;
-}
-
-void
 bd_copier_warn (BdCopier *self, const char *signature)
 {
   g_ptr_array_add (self->warnings, bd_diagnostic_new_plain (signature));
-}
-
-char *
-bd_copier_dup_text (const BdCopier *self, BdTextKind kind, const char *text)
-{
-  if (self->scrubber == NULL)
-    return g_strdup (text);
-
-  GString *clean = g_string_new (NULL);
-
-  bd_scrubber_scrub (self->scrubber, kind, bd_slice_from_string (text), clean);
-  return g_string_free (clean, FALSE);
 }
 
 static gint64
@@ -194,7 +140,8 @@ get_first_span_time (const BdCopyPart *part)
   return track->n_spans > 0 ? bd_copy_time (part->source, track->spans->start_ns) : BD_TIME_NEVER;
 }
 
-/* Nothing sorts spans again, so their parts must come in order. */
+/* Nothing sorts spans again, so their parts must come in order. Ties go by source, and then by
+ * track. */
 static int
 compare_parts (gconstpointer a, gconstpointer b)
 {
@@ -203,25 +150,10 @@ compare_parts (gconstpointer a, gconstpointer b)
   gint64 first_ns = get_first_span_time (first);
   gint64 second_ns = get_first_span_time (second);
 
-  if (first->target != second->target)
-    return first->target < second->target ? -1 : 1;
+  if (first_ns == second_ns && first->source == second->source)
+    return first->track < second->track ? -1 : 1;
 
   return (first_ns > second_ns) - (first_ns < second_ns);
-}
-
-static void
-index_parts (BdCopier *self)
-{
-  guint32 part = 0;
-
-  g_array_sort (self->parts, compare_parts);
-  for (BdTrackIndex target = 0; target <= self->identities->len; target++)
-    {
-      while (part < self->parts->len &&
-             g_array_index (self->parts, BdCopyPart, part).target < target)
-        part++;
-      g_array_append_val (self->part_starts, part);
-    }
 }
 
 static gboolean
@@ -233,14 +165,14 @@ copy_metrics (BdCopySource *source, GPtrArray *units, GError **error)
   for (BdMetricIndex i = 0; i < profile->n_metrics; i++)
     {
       const BdMetric *metric = &profile->metrics[i];
-      const char *id = source->metric_ids[i] != NULL ? source->metric_ids[i]
-                                                     : bd_profile_get_string (profile, metric->id);
+      const char *id = source->metric_ids != NULL ? source->metric_ids[i]
+                                                  : bd_profile_get_string (profile, metric->id);
       const char *unit = bd_profile_get_string (profile, metric->unit_name);
-      g_autofree char *clean_id = bd_copier_dup_text (self, BD_TEXT_FREE, id);
-      g_autofree char *clean_unit = bd_copier_dup_text (self, BD_TEXT_FREE, unit);
+      g_autofree char *clean_id = bd_scrubber_dup_text (self->scrubber, BD_TEXT_FREE, id);
+      g_autofree char *clean_unit = bd_scrubber_dup_text (self->scrubber, BD_TEXT_FREE, unit);
 
-      g_autofree char *alias =
-          bd_copier_dup_text (self, BD_TEXT_FREE, bd_profile_get_string (profile, metric->alias));
+      g_autofree char *alias = bd_scrubber_dup_text (
+          self->scrubber, BD_TEXT_FREE, bd_profile_get_string (profile, metric->alias));
       BdMetricIndex copy = bd_builder_add_metric (self->builder, clean_id, metric->unit);
 
       if (!bd_allocator_check (self->allocator, error))
@@ -336,23 +268,33 @@ describe (BdCopier *self)
   bd_builder_set_clock (self->builder, clock);
 }
 
-static void
-copy_track (BdCopier *self, const BdThreadIdentity *identity)
+static BdStringId
+copy_id (BdCopySource *source, const char *chosen, BdStringId own)
 {
+  return chosen != NULL ? bd_copy_text (source->copier, BD_TEXT_FREE, bd_slice_from_string (chosen))
+                        : bd_copy_string (source, own);
+}
+
+static void
+copy_track (BdCopier *self, const BdCopyTarget *target)
+{
+  BdCopySource *source = target->model.source;
+  const BdTrack *model = bd_copy_part_get_track (&target->model);
+  const BdProcess *process = &source->profile->processes[model->process];
   BdTrackBuilder *track = bd_builder_add_track (self->builder);
 
   if (bd_allocator_failed (self->allocator))
     return;
 
-  BdStringId pid = bd_copy_text (self, BD_TEXT_FREE, bd_slice_from_string (identity->pid));
+  BdStringId pid = copy_id (source, target->pid, process->pid);
 
-  track->kind = identity->kind;
-  track->tid = bd_copy_text (self, BD_TEXT_FREE, bd_slice_from_string (identity->tid));
+  track->kind = model->kind;
+  track->tid = copy_id (source, target->tid, model->tid);
   track->process = bd_builder_add_process (
-      self->builder, pid,
-      bd_copy_text (self, BD_TEXT_PROCESS_NAME, bd_slice_from_string (identity->process_name)));
-  track->name = bd_copy_text (self, BD_TEXT_NAME, bd_slice_from_string (identity->name));
-  track->is_main = identity->is_main;
+      self->builder, pid, bd_copy_string_as (source, BD_TEXT_PROCESS_NAME, process->name));
+  track->name = bd_copy_string_as (source, BD_TEXT_NAME, model->name);
+  track->is_main = model->is_main;
+  g_array_sort (target->parts, compare_parts);
 
   BdCopyParts parts = bd_copier_get_parts (self, track->index);
 
@@ -376,8 +318,8 @@ do_long_step (guint32 step, BdAllocator *allocator, gpointer data)
   BdCopier *self = data;
 
   if (step == 0)
-    for (guint i = 0; i < self->identities->len; i++)
-      copy_track (self, &g_array_index (self->identities, BdThreadIdentity, i));
+    for (guint i = 0; i < self->targets->len; i++)
+      copy_track (self, &g_array_index (self->targets, BdCopyTarget, i));
   else
     BD_FOR_EACH_SIDE_TYPE (type)
       bd_profile_get_side_tables (((BdCopySource *) self->sources->pdata[step - 1])->profile, *type,
@@ -399,7 +341,7 @@ mark_runs (BdCopier *self)
 BdProfile *
 bd_copier_finish (BdCopier *self, GError **error)
 {
-  g_return_val_if_fail (self->sources->len > 0 && self->part_starts->len == 0, NULL);
+  g_return_val_if_fail (self->sources->len > 0 && self->builder == NULL, NULL);
 
   g_autoptr (BdBuilder) builder = bd_builder_new ();
   g_autoptr (GPtrArray) units = g_ptr_array_new ();
@@ -407,7 +349,6 @@ bd_copier_finish (BdCopier *self, GError **error)
   self->builder = builder;
   self->allocator = bd_builder_get_allocator (builder);
   self->range = (BdRange){ G_MAXINT64, G_MININT64 };
-  index_parts (self);
   for (guint i = 0; i < self->sources->len; i++)
     {
       BdCopySource *source = self->sources->pdata[i];
@@ -417,6 +358,7 @@ bd_copier_finish (BdCopier *self, GError **error)
         return NULL;
     }
 
+  self->n_metrics = units->len;
   bd_parallel_for (self->sources->len + 1, bd_parallel_get_n_threads (), &(BdAllocator){ 0 },
                    do_long_step, self);
   if (!bd_allocator_check (self->allocator, error))

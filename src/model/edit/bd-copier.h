@@ -13,47 +13,36 @@
 typedef struct BdCopier BdCopier;
 typedef struct BdCopySource BdCopySource;
 
-typedef struct
-{
-  const char *pid;
-  const char *tid;
-  const char *process_name;
-  const char *name;
-  gboolean is_main;
-  BdTrackKind kind;
-} BdThreadIdentity;
-
-BdThreadIdentity bd_thread_identity (const BdProfile *profile, BdTrackIndex track);
-
-BdCopier *bd_copier_new (void);
+/* Takes @scrubber, which may be NULL. All text of the copy passes through it, and screenshots are
+ * then left out. */
+BdCopier *bd_copier_new (BdScrubber *scrubber);
 void bd_copier_free (BdCopier *self);
 
-/* @shift_ns is added to all its times. The first source gives the format, the clock and the
- * default metric. The result belongs to the copier.
- */
-BdCopySource *bd_copier_add_source (BdCopier *self, const BdProfile *profile, gint64 shift_ns);
+/* How a source changes on its way into the copy. Zeroed, it changes nothing. */
+typedef struct
+{
+  gint64 shift_ns;      /* is added to all its times */
+  const BdQuery *query; /* its range, hiding of idle rows, frame filter and transforms apply */
+  const char *const
+      *metric_ids; /* a new one for each metric; they must last until the copier finishes */
+} BdCopyOptions;
 
-/* The texts are copied. */
-BdTrackIndex bd_copier_add_track (BdCopier *self, const BdThreadIdentity *identity);
+/* The first source gives the format, the clock and the default metric. The result belongs to the
+ * copier. */
+BdCopySource *
+bd_copier_add_source (BdCopier *self, const BdProfile *profile, BdCopyOptions options);
 
-/* Threads with one @target must not overlap in time, unless they have no metric in common. */
-void
-bd_copier_route (BdCopier *self, BdCopySource *source, BdTrackIndex track, BdTrackIndex target);
+/* Adds a track like the source's @track, and routes that to it. Each id is copied, or is NULL for
+ * the track's own. */
+BdTrackIndex
+bd_copier_add_track (BdCopySource *source, BdTrackIndex track, const char *pid, const char *tid);
 
-/* Adds a track like the source's @track, and routes that to it. */
-void bd_copier_keep_track (BdCopier *self, BdCopySource *source, BdTrackIndex track);
-
-/* Applies the range, the hiding of idle rows, the frame filter and the transforms of @query. */
-void bd_copy_source_set_query (BdCopySource *self, const BdQuery *query);
-
-/* @id must last until the copier finishes. */
-void bd_copy_source_rename_metric (BdCopySource *self, BdMetricIndex metric, const char *id);
+/* Adds another thread to @target. The threads of one target must not overlap in time, unless they
+ * have no metric in common. */
+void bd_copier_route (BdCopySource *source, BdTrackIndex track, BdTrackIndex target);
 
 /* A run starts at @time_ns of the copy. See profile/bd-runs.h. */
 void bd_copier_start_run (BdCopier *self, gint64 time_ns);
-
-/* All text of the copy passes through @scrubber, and screenshots are left out. */
-void bd_copier_take_scrubber (BdCopier *self, BdScrubber *scrubber);
 
 /* Adds to the warnings of the sources. @signature has no arguments. */
 void bd_copier_warn (BdCopier *self, const char *signature);

@@ -18,30 +18,6 @@ typedef struct
   BdSeries columns;
 } Group;
 
-static void
-free_measure (gpointer data)
-{
-  Measure *measure = data;
-
-  g_free (measure->series);
-  g_free (measure);
-}
-
-static Measure *
-ensure_measure (GPtrArray *measures, BdMetricIndex metric, guint32 n_parts)
-{
-  for (guint i = 0; i < measures->len; i++)
-    if (((Measure *) measures->pdata[i])->metric == metric)
-      return measures->pdata[i];
-
-  Measure *measure = g_new0 (Measure, 1);
-
-  measure->metric = metric;
-  measure->series = g_new0 (const BdSeries *, n_parts);
-  g_ptr_array_add (measures, measure);
-  return measure;
-}
-
 static gboolean
 have_same_rows (const Measure *first, const Measure *second, guint32 n_parts)
 {
@@ -169,19 +145,18 @@ copy_part (const Group *group, BdCopyParts parts, guint32 part)
     copy_row (group, source, part, cursor.row, cursor.range);
 }
 
-/* Copies the measure at @first, and with it all later ones that have the same rows. */
+/* Copies the first of @measures, and with it all others that have the same rows. */
 static void
-copy_group (BdTrackBuilder *target, BdCopyParts parts, const GPtrArray *measures, guint first)
+copy_group (BdTrackBuilder *target, BdCopyParts parts, Measure *measures, guint n_measures)
 {
-  g_autofree Measure **members = g_new (Measure *, measures->len);
-  const Measure *leader = measures->pdata[first];
+  g_autofree Measure **members = g_new (Measure *, n_measures);
+  const Measure *leader = measures;
   Group group = { bd_track_builder_add_rows (target), members };
 
-  for (guint i = first; i < measures->len; i++)
-    if (have_same_rows (leader, measures->pdata[i], parts.len))
+  for (Measure *measure = measures; measure < measures + n_measures; measure++)
+    if (have_same_rows (leader, measure, parts.len))
       {
-        Measure *measure = members[group.n_measures++] = measures->pdata[i];
-
+        members[group.n_measures++] = measure;
         measure->is_done = TRUE;
         choose_weights (measure, group.rows, parts.len);
       }
@@ -198,7 +173,8 @@ void
 bd_copy_series (BdCopier *self, BdTrackBuilder *target)
 {
   BdCopyParts parts = bd_copier_get_parts (self, target->index);
-  g_autoptr (GPtrArray) measures = g_ptr_array_new_with_free_func (free_measure);
+  g_autofree Measure *measures = g_new (Measure, self->n_metrics);
+  guint n_measures = 0;
 
   for (guint32 part = 0; part < parts.len; part++)
     {
@@ -207,12 +183,20 @@ bd_copy_series (BdCopier *self, BdTrackBuilder *target)
       for (guint32 i = 0; i < track->n_series; i++)
         {
           BdMetricIndex metric = parts.items[part].source->metrics[track->series[i].metric];
+          guint known = 0;
 
-          ensure_measure (measures, metric, parts.len)->series[part] = &track->series[i];
+          while (known < n_measures && measures[known].metric != metric)
+            known++;
+          if (known == n_measures)
+            measures[n_measures++] = (Measure){ metric, g_new0 (const BdSeries *, parts.len) };
+          measures[known].series[part] = &track->series[i];
         }
     }
 
-  for (guint i = 0; i < measures->len; i++)
-    if (!((const Measure *) measures->pdata[i])->is_done)
-      copy_group (target, parts, measures, i);
+  for (guint i = 0; i < n_measures; i++)
+    {
+      if (!measures[i].is_done)
+        copy_group (target, parts, measures + i, n_measures - i);
+      g_free (measures[i].series);
+    }
 }

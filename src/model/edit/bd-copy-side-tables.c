@@ -129,7 +129,7 @@ move_references (const SetCopier *self, const BdSchema *schema, gpointer row, gb
         *cell = find_track (self->source, schema, *cell);
       else if (field->type == BD_SCHEMA_ROW && !is_copied_on_use (self, field))
         *cell = self->row_copies[field->target][*cell] - 1;
-      else if (field->type == BD_SCHEMA_STACK && !bd_copy_keeps_stack (self->source, *cell))
+      else if (field->type == BD_SCHEMA_STACK && bd_copy_get_node (self->source, *cell) == BD_NONE)
         *cell = BD_NONE;
 
       if (*cell == BD_NONE && !(field->flags & BD_SCHEMA_OPTIONAL))
@@ -147,8 +147,8 @@ copy_name (SetCopier *self, BdTextKind kind, guint32 name)
   if (copy != BD_NONE)
     return copy;
 
-  g_autofree char *text = bd_copier_dup_text (self->source->copier, kind,
-                                              bd_interner_get (&self->from->names, name).data);
+  g_autofree char *text = bd_scrubber_dup_text (self->source->copier->scrubber, kind,
+                                                bd_interner_get (&self->from->names, name).data);
 
   copy = bd_side_tables_add_name (self->to, bd_slice_from_string (text));
   bd_id_map_set (&self->names, &self->to->allocator, kind, name, copy);
@@ -158,7 +158,7 @@ copy_name (SetCopier *self, BdTextKind kind, guint32 name)
 static const char *
 copy_text (SetCopier *self, BdTextKind kind, const char *text)
 {
-  g_autofree char *clean = bd_copier_dup_text (self->source->copier, kind, text);
+  g_autofree char *clean = bd_scrubber_dup_text (self->source->copier->scrubber, kind, text);
 
   return bd_side_tables_add_text (self->to, clean);
 }
@@ -287,7 +287,7 @@ copy_set (BdCopySource *source, const BdSideTables *from, BdSideTables *to)
 gboolean
 bd_copy_side_tables (BdCopier *self, GError **error)
 {
-  for (BdTrackIndex track = 0; track < self->identities->len; track++)
+  for (BdTrackIndex track = 0; track < self->targets->len; track++)
     sort_markers (self, bd_builder_get_track (self->builder, track));
   if (!bd_allocator_check (self->allocator, error))
     return FALSE;

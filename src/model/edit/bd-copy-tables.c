@@ -186,16 +186,10 @@ copy_node_frame (BdCopySource *source, guint32 node, BdStringId window)
   return source->frames[frame] - 1;
 }
 
-static guint32
-get_node (const BdCopySource *source, BdStackIndex stack)
+guint32
+bd_copy_get_node (const BdCopySource *source, BdStackIndex stack)
 {
   return stack != BD_NONE && source->paths != NULL ? source->paths->stack_paths[stack] : stack;
-}
-
-static BdStringId
-get_window (const BdCopySource *source, BdStackIndex stack)
-{
-  return stack != BD_NONE && source->stack_windows != NULL ? source->stack_windows[stack] : 0;
 }
 
 static BdStackIndex
@@ -209,12 +203,6 @@ find_node_copy (const BdCopySource *source, guint32 node, BdStringId window)
                      : source->stacks[node] - 1;
 }
 
-gboolean
-bd_copy_keeps_stack (const BdCopySource *source, BdStackIndex stack)
-{
-  return get_node (source, stack) != BD_NONE;
-}
-
 BdStackIndex
 bd_copy_stack (BdCopySource *source, BdStackIndex stack)
 {
@@ -222,8 +210,9 @@ bd_copy_stack (BdCopySource *source, BdStackIndex stack)
   BdIndexColumn *pending = &self->pending_stacks;
   const guint32 *parents =
       source->paths != NULL ? source->paths->tree.parents.items : source->profile->stack_parents;
-  BdStringId window = get_window (source, stack);
-  guint32 node = get_node (source, stack);
+  BdStringId window =
+      stack != BD_NONE && source->stack_windows != NULL ? source->stack_windows[stack] : 0;
+  guint32 node = bd_copy_get_node (source, stack);
 
   for (; node != BD_NONE && find_node_copy (source, node, window) == BD_NONE; node = parents[node])
     bd_column_append (self->allocator, pending, node);

@@ -6,8 +6,6 @@
 
 #include "base/bd-error.h"
 #include "edit/bd-copier.h"
-#include "edit/bd-marker-terms.h"
-#include "edit/bd-run-merging.h"
 
 gboolean
 bd_query_hides_anything (const BdQuery *query)
@@ -30,17 +28,15 @@ select_parts (const BdEdits *self, const BdProfile *profile, GError **error)
       (has_markers = bd_marker_terms_find_tracks (profile, self->thread_markers, error)) == NULL)
     return NULL;
 
-  g_autoptr (BdCopier) copier = bd_copier_new ();
-  BdCopySource *source = bd_copier_add_source (copier, profile, 0);
+  g_autoptr (BdCopier) copier = bd_copier_new (NULL);
+  BdCopySource *source = bd_copier_add_source (copier, profile, (BdCopyOptions){ .query = query });
   gboolean keeps_any = FALSE;
 
-  if (query != NULL)
-    bd_copy_source_set_query (source, query);
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     if ((query == NULL || bd_query_has_track (query, track)) &&
         (has_markers == NULL || has_markers[track]))
       {
-        bd_copier_keep_track (copier, source, track);
+        bd_copier_add_track (source, track, NULL, NULL);
         keeps_any = TRUE;
       }
 
@@ -63,12 +59,11 @@ strip (const BdEdits *self, const BdProfile *whole, const BdProfile *profile, GE
   if (scrubber == NULL)
     return NULL;
 
-  g_autoptr (BdCopier) copier = bd_copier_new ();
-  BdCopySource *source = bd_copier_add_source (copier, profile, 0);
+  g_autoptr (BdCopier) copier = bd_copier_new (scrubber);
+  BdCopySource *source = bd_copier_add_source (copier, profile, (BdCopyOptions){ 0 });
 
-  bd_copier_take_scrubber (copier, scrubber);
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
-    bd_copier_keep_track (copier, source, track);
+    bd_copier_add_track (source, track, NULL, NULL);
 
   return bd_copier_finish (copier, error);
 }

@@ -15,6 +15,7 @@ typedef struct
   const char **metric_ids; /* as they are to be in the result */
   GHashTable *tids;        /* from text to the first track with it, plus one */
   GHashTable *pids;        /* from text to that in the result */
+  BdCopySource *source;
   BdTrackIndex *targets;
 } File;
 
@@ -27,6 +28,18 @@ typedef struct
   GHashTable *taken_tids;
   GPtrArray *occupants; /* for each track of the result: the set of its metrics' ids */
 } Join;
+
+static const char *
+get_tid (const BdProfile *profile, BdTrackIndex track)
+{
+  return bd_profile_get_string (profile, profile->tracks[track].tid);
+}
+
+static const char *
+get_pid (const BdProfile *profile, BdTrackIndex track)
+{
+  return bd_profile_get_string (profile, bd_profile_get_track_process (profile, track)->pid);
+}
 
 static void
 file_init (File *self, const BdProfile *profile)
@@ -42,7 +55,7 @@ file_init (File *self, const BdProfile *profile)
   for (BdTrackIndex track = profile->n_tracks; track-- > 0;)
     {
       self->has_spans = self->has_spans || profile->tracks[track].n_spans > 0;
-      g_hash_table_insert (self->tids, bd_unconst (bd_thread_identity (profile, track).tid),
+      g_hash_table_insert (self->tids, bd_unconst (get_tid (profile, track)),
                            GUINT_TO_POINTER (track + 1));
     }
 }
@@ -99,15 +112,17 @@ overlap (const File *first, const File *second)
 static BdTrackIndex
 find_namesake (const File *file, BdTrackIndex track, const File *other)
 {
-  BdThreadIdentity own = bd_thread_identity (file->profile, track);
-  BdTrackIndex found = GPOINTER_TO_UINT (g_hash_table_lookup (other->tids, own.tid)) - 1;
+  const char *tid = get_tid (file->profile, track);
+  BdTrackIndex found = GPOINTER_TO_UINT (g_hash_table_lookup (other->tids, tid)) - 1;
 
-  if (found == BD_NONE || own.tid[0] == '\0' || own.kind != other->profile->tracks[found].kind)
+  if (found == BD_NONE || tid[0] == '\0' ||
+      file->profile->tracks[track].kind != other->profile->tracks[found].kind)
     return BD_NONE;
 
-  const char *pid = bd_thread_identity (other->profile, found).pid;
+  const char *own_pid = get_pid (file->profile, track);
+  const char *pid = get_pid (other->profile, found);
 
-  return own.pid[0] == '\0' || pid[0] == '\0' || g_str_equal (own.pid, pid) ? found : BD_NONE;
+  return own_pid[0] == '\0' || pid[0] == '\0' || g_str_equal (own_pid, pid) ? found : BD_NONE;
 }
 
 static gboolean
@@ -119,13 +134,6 @@ share_a_metric (const File *first, const File *second)
         return TRUE;
 
   return FALSE;
-}
-
-static gboolean
-share_a_clock (const File *first, const File *second)
-{
-  return first->profile->clock != BD_CLOCK_UNKNOWN &&
-         first->profile->clock == second->profile->clock;
 }
 
 /* Repetitions may have the same ids and times too, but they measure the same things. */
@@ -148,7 +156,8 @@ find_timeline (Join *self, guint index)
   const File *file = &self->files[index];
 
   for (guint i = 0; i < index; i++)
-    if (share_a_clock (file, &self->files[i]))
+    if (file->profile->clock != BD_CLOCK_UNKNOWN &&
+        file->profile->clock == self->files[i].profile->clock)
       return self->files[i].timeline;
 
   for (guint i = 0; i < index; i++)
@@ -245,7 +254,7 @@ choose_pid (Join *self, File *file, const char *pid)
 
 /* Adds the new track's tid to @new_tids: within a file, processes may use the same ones. */
 static BdTrackIndex
-choose_target (Join *self, File *file, BdTrackIndex track, GPtrArray *new_tids)
+route_track (Join *self, File *file, BdTrackIndex track, GPtrArray *new_tids)
 {
   for (const File *other = self->files; other < file; other++)
     {
@@ -253,18 +262,18 @@ choose_target (Join *self, File *file, BdTrackIndex track, GPtrArray *new_tids)
           are_simultaneous (file, other) ? find_namesake (file, track, other) : BD_NONE;
 
       if (same != BD_NONE && move_in (self, file, track, other->targets[same]))
-        return other->targets[same];
+        {
+          bd_copier_route (file->source, track, other->targets[same]);
+          return other->targets[same];
+        }
     }
 
-  BdThreadIdentity identity = bd_thread_identity (file->profile, track);
-  char *tid = make_unique (self->taken_tids, identity.tid, (guint) (file - self->files) + 1);
+  char *tid = make_unique (self->taken_tids, get_tid (file->profile, track),
+                           (guint) (file - self->files) + 1);
+  BdTrackIndex target = bd_copier_add_track (
+      file->source, track, choose_pid (self, file, get_pid (file->profile, track)), tid);
 
-  identity.pid = choose_pid (self, file, identity.pid);
-  identity.tid = tid;
   g_ptr_array_add (new_tids, tid);
-
-  BdTrackIndex target = bd_copier_add_track (self->copier, &identity);
-
   g_ptr_array_add (self->occupants, g_hash_table_new (g_str_hash, g_str_equal));
   move_in (self, file, track, target);
   return target;
@@ -273,18 +282,13 @@ choose_target (Join *self, File *file, BdTrackIndex track, GPtrArray *new_tids)
 static void
 add_file (Join *self, File *file)
 {
-  const BdProfile *profile = file->profile;
-  BdCopySource *source = bd_copier_add_source (self->copier, profile, file->shift_ns);
   g_autoptr (GPtrArray) new_tids = g_ptr_array_new ();
 
-  for (BdMetricIndex metric = 0; metric < profile->n_metrics; metric++)
-    bd_copy_source_rename_metric (source, metric, file->metric_ids[metric]);
-
-  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
-    {
-      file->targets[track] = choose_target (self, file, track, new_tids);
-      bd_copier_route (self->copier, source, track, file->targets[track]);
-    }
+  file->source =
+      bd_copier_add_source (self->copier, file->profile,
+                            (BdCopyOptions){ file->shift_ns, .metric_ids = file->metric_ids });
+  for (BdTrackIndex track = 0; track < file->profile->n_tracks; track++)
+    file->targets[track] = route_track (self, file, track, new_tids);
 
   for (guint i = 0; i < new_tids->len; i++)
     g_hash_table_add (self->taken_tids, new_tids->pdata[i]);
@@ -294,7 +298,7 @@ BdProfile *
 bd_join (const BdProfile *const *profiles, guint n_profiles, GError **error)
 {
   g_auto (Join) self = {
-    .copier = bd_copier_new (),
+    .copier = bd_copier_new (NULL),
     .files = g_new0 (File, n_profiles),
     .taken_pids = g_hash_table_new (g_str_hash, g_str_equal),
     .taken_tids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),

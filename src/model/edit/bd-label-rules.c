@@ -18,8 +18,8 @@ free_rule (gpointer data)
   BdLabelRule *rule = data;
 
   g_free (rule->name);
-  g_clear_pointer (&rule->prefixes, g_ptr_array_unref);
-  g_clear_pointer (&rule->templates, g_ptr_array_unref);
+  g_ptr_array_unref (rule->prefixes);
+  g_ptr_array_unref (rule->templates);
   g_free (rule);
 }
 
@@ -63,19 +63,6 @@ require (const BdTomlTable *table, const char *key, gboolean is_array, GError **
 }
 
 static gboolean
-add_template (BdLabelRule *rule, const BdTomlString *prefix, GError **error)
-{
-  g_autoptr (GError) cause = NULL;
-  BdLabelTemplate *template = bd_label_template_new (prefix->text, rule->name, &cause);
-
-  if (template == NULL)
-    return bd_toml_refuse (prefix->place, error, "%s", cause->message);
-
-  g_ptr_array_add (rule->templates, template);
-  return TRUE;
-}
-
-static gboolean
 add_rule (BdLabelRules *self, const BdTomlTable *table, GError **error)
 {
   gboolean is_auto = g_str_equal (table->name.text, "auto_labels");
@@ -98,18 +85,20 @@ add_rule (BdLabelRules *self, const BdTomlTable *table, GError **error)
   g_ptr_array_add (self->rules, rule);
   rule->name = g_strdup (g_array_index (name, BdTomlString, 0).text);
   rule->line = table->name.place.line;
-  if (is_auto)
-    rule->templates = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_label_template_free);
-  else
-    rule->prefixes = g_ptr_array_new_with_free_func (g_free);
+  rule->templates = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_label_template_free);
+  rule->prefixes = g_ptr_array_new_with_free_func (g_free);
 
   for (guint i = 0; i < prefixes->len; i++)
     {
       const BdTomlString *prefix = &g_array_index (prefixes, BdTomlString, i);
+      BdLabelTemplate *template;
 
       if (!is_auto)
         g_ptr_array_add (rule->prefixes, g_strdup (prefix->text));
-      else if (!add_template (rule, prefix, error))
+      else if ((template =
+                    bd_label_template_new (prefix->text, rule->name, prefix->place, error)) != NULL)
+        g_ptr_array_add (rule->templates, template);
+      else
         return FALSE;
     }
 
@@ -155,14 +144,6 @@ bd_label_rules_get_starter_sets (void)
 }
 
 static GBytes *
-read_starter_set (const char *name, GError **error)
-{
-  g_autofree char *path = g_strdup_printf ("/labels/%s.toml", name);
-
-  return g_resource_lookup_data (bd_labels_get_resource (), path, 0, error);
-}
-
-static GBytes *
 read_file (const char *path, GError **error)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
@@ -184,7 +165,10 @@ BdLabelRules *
 bd_label_rules_load (const char *source, GError **error)
 {
   gboolean is_starter_set = g_strv_contains (bd_label_rules_get_starter_sets (), source);
-  g_autoptr (GBytes) bytes = (is_starter_set ? read_starter_set : read_file) (source, error);
+  g_autofree char *resource = g_strdup_printf ("/labels/%s.toml", source);
+  g_autoptr (GBytes) bytes =
+      is_starter_set ? g_resource_lookup_data (bd_labels_get_resource (), resource, 0, error)
+                     : read_file (source, error);
 
   if (bytes == NULL)
     return NULL;

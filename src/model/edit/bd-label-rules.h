@@ -3,7 +3,7 @@
 #include "base/bd-slice.h"
 #include "edit/bd-label-template.h"
 
-/* One `[[labels]]` or `[[auto_labels]]` table. Exactly one of the two arrays is set. */
+/* One `[[labels]]` or `[[auto_labels]]` table. One of the two arrays is empty. */
 typedef struct
 {
   char *name; /* or its template */

@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "base/bd-error.h"
-
 typedef enum
 {
   PIECE_TEXT,
@@ -44,15 +42,7 @@ clear_piece (gpointer data)
 }
 
 static gboolean
-refuse (GError **error, char *message)
-{
-  g_set_error_literal (error, BD_ERROR, BD_ERROR_MALFORMED, message);
-  g_free (message);
-  return FALSE;
-}
-
-static gboolean
-split (const char *template, GArray *pieces, GError **error)
+split (const char *template, GArray *pieces, BdTomlPlace place, GError **error)
 {
   g_auto (GStrv) parts = g_regex_split_simple ("\\{(\\w+(?::\\w+)?)\\}", template, 0, 0);
 
@@ -67,9 +57,9 @@ split (const char *template, GArray *pieces, GError **error)
       else if (g_strcmp0 (colon, ":blink_snake") == 0)
         piece.kind = PIECE_SNAKE;
       else if (colon != NULL)
-        return refuse (error, g_strdup_printf (_ ("the modifier of {%s} is neither “pascal” nor "
-                                                  "“blink_snake”"),
-                                               parts[i]));
+        return bd_toml_refuse (place, error,
+                               _ ("the modifier of {%s} is neither “pascal” nor “blink_snake”"),
+                               parts[i]);
 
       piece.text =
           colon != NULL ? g_strndup (parts[i], (gsize) (colon - parts[i])) : g_strdup (parts[i]);
@@ -81,11 +71,11 @@ split (const char *template, GArray *pieces, GError **error)
 
 /* Gives a variable of the name the kind and the group that it has in the prefix. */
 static gboolean
-bind (const BdLabelTemplate *self, Piece *use, GError **error)
+bind (const BdLabelTemplate *self, Piece *use, BdTomlPlace place, GError **error)
 {
   if (use->kind != PIECE_VARIABLE)
-    return refuse (error,
-                   g_strdup_printf (_ ("{%s} cannot have a modifier in nameTemplate"), use->text));
+    return bd_toml_refuse (place, error, _ ("{%s} cannot have a modifier in nameTemplate"),
+                           use->text);
 
   for (guint i = self->prefix->len; i-- > 0;)
     {
@@ -99,8 +89,8 @@ bind (const BdLabelTemplate *self, Piece *use, GError **error)
         }
     }
 
-  return refuse (
-      error, g_strdup_printf (_ ("this template lacks {%s}, which nameTemplate uses"), use->text));
+  return bd_toml_refuse (place, error, _ ("this template lacks {%s}, which nameTemplate uses"),
+                         use->text);
 }
 
 static GRegex *
@@ -127,7 +117,7 @@ compile (const GArray *pieces, GError **error)
 }
 
 BdLabelTemplate *
-bd_label_template_new (const char *prefix, const char *name, GError **error)
+bd_label_template_new (const char *prefix, const char *name, BdTomlPlace place, GError **error)
 {
   g_autoptr (BdLabelTemplate) self = g_new0 (BdLabelTemplate, 1);
 
@@ -135,11 +125,11 @@ bd_label_template_new (const char *prefix, const char *name, GError **error)
   self->name = g_array_new (FALSE, FALSE, sizeof (Piece));
   g_array_set_clear_func (self->prefix, clear_piece);
   g_array_set_clear_func (self->name, clear_piece);
-  if (!split (prefix, self->prefix, error) || !split (name, self->name, error))
+  if (!split (prefix, self->prefix, place, error) || !split (name, self->name, place, error))
     return NULL;
 
   for (guint i = 1; i < self->name->len; i += 2)
-    if (!bind (self, &g_array_index (self->name, Piece, i), error))
+    if (!bind (self, &g_array_index (self->name, Piece, i), place, error))
       return NULL;
 
   self->regex = compile (self->prefix, error);

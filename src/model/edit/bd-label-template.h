@@ -1,12 +1,14 @@
 #pragma once
 
-#include <glib.h>
+#include "io/bd-toml.h"
 
 /* The start of a function's name with `{variables}` in it, and the label that a match gives. */
 typedef struct BdLabelTemplate BdLabelTemplate;
 
-/* Fails for an unknown modifier, or if @name uses a variable that @prefix does not capture. */
-BdLabelTemplate *bd_label_template_new (const char *prefix, const char *name, GError **error);
+/* Fails at @place for an unknown modifier, or if @name uses a variable that @prefix does not
+ * capture. */
+BdLabelTemplate *
+bd_label_template_new (const char *prefix, const char *name, BdTomlPlace place, GError **error);
 void bd_label_template_free (BdLabelTemplate *self);
 
 /* Returns the label for g_free(), and how much of @subject matched; or NULL. */

@@ -89,7 +89,7 @@ set_subject (Matching *self, BdFunctionIndex function)
 static gboolean
 expand_rule (Matching *self, const BdLabelRule *rule, const char *subject)
 {
-  for (guint i = 0; rule->templates != NULL && i < rule->templates->len; i++)
+  for (guint i = 0; i < rule->templates->len; i++)
     {
       gsize len = 0;
       g_autofree char *name = bd_label_template_match (rule->templates->pdata[i], subject, &len);
@@ -167,7 +167,7 @@ warn_of_idle_rules (const Matching *self, BdBuilder *builder)
       const BdLabelRule *rule = self->rules->rules->pdata[i];
       gboolean matched = self->rule_matched[i];
 
-      for (guint j = 0; rule->prefixes != NULL && j < rule->prefixes->len; j++)
+      for (guint j = 0; j < rule->prefixes->len; j++)
         matched = matched || prefix_matched (self, rule->prefixes->pdata[j]);
 
       /* A starter set covers a whole browser, so most recordings leave some of its rules idle. */
@@ -223,7 +223,7 @@ match_functions (const BdLabelRules *rules, const BdProfile *profile, BdBuilder 
     {
       const BdLabelRule *rule = rules->rules->pdata[i];
 
-      for (guint j = 0; rule->prefixes != NULL && j < rule->prefixes->len; j++)
+      for (guint j = 0; j < rule->prefixes->len; j++)
         add_prefix (&self, rule->name, bd_slice_from_string (rule->prefixes->pdata[j]));
     }
   if (bd_allocator_failed (self.allocator))

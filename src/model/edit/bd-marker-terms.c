@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "edit/bd-marker-terms.h"
+#include "edit/bd-edits.h"
 
 #include <glib/gi18n.h>
 

@@ -37,7 +37,7 @@ find_word (const char *start, const char *end)
 }
 
 void
-bd_phrases_add (BdPhrases *self, BdSlice phrase, guint32 tag)
+bd_phrases_add (BdPhrases *self, BdAllocator *allocator, BdSlice phrase, guint32 tag)
 {
   const char *end = bd_slice_end (phrase);
   BdSlice word = find_word (phrase.data, end);
@@ -54,8 +54,8 @@ bd_phrases_add (BdPhrases *self, BdSlice phrase, guint32 tag)
       if (next == BD_NONE)
         {
           next = self->tags.len;
-          bd_column_append (&self->allocator, &self->tags, BD_NONE);
-          bd_id_map_set (&self->steps, &self->allocator, node, hash, next);
+          bd_column_append (allocator, &self->tags, BD_NONE);
+          bd_id_map_set (&self->steps, allocator, node, hash, next);
         }
       node = next;
       start = bd_slice_end (word);
@@ -70,7 +70,6 @@ bd_phrases_clear (BdPhrases *self)
 {
   bd_id_map_clear (&self->steps);
   bd_column_clear (&self->tags);
-  bd_allocator_clear (&self->allocator);
 }
 
 static gboolean

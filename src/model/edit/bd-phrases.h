@@ -17,7 +17,6 @@ typedef struct
    */
   BdIdMap steps;
   BdIndexColumn tags; /* for each node; BD_NONE where no phrase ends */
-  BdAllocator allocator;
 } BdPhrases;
 
 typedef struct
@@ -27,7 +26,7 @@ typedef struct
 } BdPhraseMatch;
 
 /* A zeroed set is empty. A phrase keeps the tag that it was first added with. */
-void bd_phrases_add (BdPhrases *self, BdSlice phrase, guint32 tag);
+void bd_phrases_add (BdPhrases *self, BdAllocator *allocator, BdSlice phrase, guint32 tag);
 void bd_phrases_clear (BdPhrases *self);
 
 /* Finds the first phrase of @text that starts in @part of it, and the longest of those, with any

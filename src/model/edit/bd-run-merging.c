@@ -1,4 +1,4 @@
-#include "edit/bd-run-merging.h"
+#include "edit/bd-edits.h"
 
 #include "base/bd-id-map.h"
 #include "base/bd-time-sort.h"
@@ -259,7 +259,7 @@ route_threads (const BdProfile *profile,
                const Packing *threads,
                BdCopier *copier)
 {
-  BdCopySource *source = bd_copier_add_source (copier, profile, 0);
+  BdCopySource *source = bd_copier_add_source (copier, profile, (BdCopyOptions){ 0 });
   g_autofree const Member **by_track = g_new (const Member *, profile->n_tracks);
   g_autofree BdTrackIndex *targets = g_new (BdTrackIndex, threads->sets.len);
 
@@ -269,22 +269,23 @@ route_threads (const BdProfile *profile,
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     if (threads->sets.items[by_track[track]->set].first_track == track)
       {
-        BdThreadIdentity identity = bd_thread_identity (profile, track);
         const Set *process = &processes->sets.items[by_track[track]->kind[0]];
+        BdStringId pid = bd_profile_get_track_process (profile, process->first_track)->pid;
 
-        identity.pid = bd_thread_identity (profile, process->first_track).pid;
-        targets[by_track[track]->set] = bd_copier_add_track (copier, &identity);
+        targets[by_track[track]->set] =
+            bd_copier_add_track (source, track, bd_profile_get_string (profile, pid), NULL);
       }
 
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
-    bd_copier_route (copier, source, track, targets[by_track[track]->set]);
+    if (threads->sets.items[by_track[track]->set].first_track != track)
+      bd_copier_route (source, track, targets[by_track[track]->set]);
 }
 
 BdProfile *
 bd_run_merging_apply (const BdProfile *profile, GError **error)
 {
   const BdRuns *runs = bd_runs_get (profile, error);
-  g_autoptr (BdCopier) copier = bd_copier_new ();
+  g_autoptr (BdCopier) copier = bd_copier_new (NULL);
   g_auto (BdAllocator) allocator = { 0 };
   g_auto (Packing) processes = { 0 };
   g_auto (Packing) threads = { 0 };

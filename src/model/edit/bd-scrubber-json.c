@@ -1,5 +1,6 @@
 #include "edit/bd-scrubber.h"
 
+#include "base/bd-tokens.h"
 #include "io/json/bd-json-escapes.h"
 
 /* Scrubs the strings of a payload, keys included, and leaves all other bytes as they are. A payload
@@ -27,23 +28,16 @@ take_string (BdSlice *json)
   return bd_slice_between (open + 1, close);
 }
 
-static void
-skip_space (BdSlice *json)
-{
-  while (json->len > 0 && g_ascii_isspace (json->data[0]))
-    *json = (BdSlice){ json->data + 1, json->len - 1 };
-}
-
 /* Moves @json past a colon and the space around it, if it starts with those. */
 static gboolean
 take_colon (BdSlice *json)
 {
-  skip_space (json);
-  if (!bd_slice_has_prefix (*json, ":"))
+  BdSlice rest = bd_slice_trim (*json);
+
+  if (!bd_tokens_skip (&rest, ":"))
     return FALSE;
 
-  *json = (BdSlice){ json->data + 1, json->len - 1 };
-  skip_space (json);
+  *json = bd_slice_between (bd_slice_trim (rest).data, bd_slice_end (*json));
   return TRUE;
 }
 

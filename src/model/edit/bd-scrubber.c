@@ -27,7 +27,8 @@ struct BdScrubber
    * all others.
    */
   gboolean is_learning;
-  BdUrlParts known;
+  GString *waste;
+  BdInterner known; /* the hosts and the paths of URLs */
   BdPhrases phrases;
 
   BdAllocator allocator;
@@ -40,16 +41,17 @@ learn_last_part (BdScrubber *self, Secret kind, BdSlice address)
   BdSlice part = kind == SECRET_URL ? bd_url_finder_get_url_name (address)
                                     : bd_url_finder_get_path_name (address);
 
-  bd_phrases_add (&self->phrases, part, kind);
+  bd_phrases_add (&self->phrases, &self->allocator, part, kind);
   if (kind == SECRET_PATH && part.len > THREAD_NAME_BYTES)
-    bd_phrases_add (&self->phrases, (BdSlice){ part.data, THREAD_NAME_BYTES }, kind);
+    bd_phrases_add (&self->phrases, &self->allocator, (BdSlice){ part.data, THREAD_NAME_BYTES },
+                    kind);
 
   if (memchr (part.data, '%', part.len) != NULL)
     {
       g_autofree char *decoded = g_uri_unescape_segment (part.data, bd_slice_end (part), NULL);
 
       if (decoded != NULL)
-        bd_phrases_add (&self->phrases, bd_slice_from_string (decoded), kind);
+        bd_phrases_add (&self->phrases, &self->allocator, bd_slice_from_string (decoded), kind);
     }
 }
 
@@ -219,9 +221,9 @@ scrub_part (BdScrubber *self, BdTextKind kind, BdSlice text, GString *out)
     }
 
   if (self->is_learning && self->flags & BD_STRIP_URLS)
-    bd_url_parts_learn (&self->known, text);
+    bd_url_finder_learn (&self->known, &self->allocator, text);
   if (self->is_learning && kind == BD_TEXT_TITLE)
-    bd_phrases_add (&self->phrases, text, SECRET_TEXT);
+    bd_phrases_add (&self->phrases, &self->allocator, text, SECRET_TEXT);
 
   Secret whole = classify_whole (self, kind, text);
 
@@ -279,7 +281,8 @@ void
 bd_scrubber_free (BdScrubber *self)
 {
   bd_id_map_clear (&self->field_kinds);
-  bd_url_parts_clear (&self->known);
+  g_string_free (self->waste, TRUE);
+  bd_interner_clear (&self->known);
   bd_phrases_clear (&self->phrases);
   for (Secret kind = 0; kind < SECRET_NONE; kind++)
     bd_interner_clear (&self->seen[kind]);
@@ -306,23 +309,28 @@ learn_schemas (BdScrubber *self, const BdProfile *profile)
 }
 
 static void
-learn_string (BdScrubber *self,
-              const BdInterner *strings,
-              guint32 id,
-              BdTextKind kind,
-              GString *waste)
+learn_string (BdScrubber *self, const BdInterner *strings, guint32 id, BdTextKind kind)
 {
-  bd_scrubber_scrub (self, kind, bd_interner_get (strings, id), g_string_truncate (waste, 0));
+  bd_scrubber_scrub (self, kind, bd_interner_get (strings, id), g_string_truncate (self->waste, 0));
+}
+
+char *
+bd_scrubber_dup_text (BdScrubber *self, BdTextKind kind, const char *text)
+{
+  if (self == NULL)
+    return g_strdup (text);
+
+  GString *clean = g_string_new (NULL);
+
+  bd_scrubber_scrub (self, kind, bd_slice_from_string (text), clean);
+  return g_string_free (clean, FALSE);
 }
 
 static char *
 scrub_argument (const char *name, const char *text, gpointer self)
 {
-  BdTextKind kind = g_str_equal (name, "file") ? BD_TEXT_FILE_NAME : BD_TEXT_NAME;
-  GString *clean = g_string_new (NULL);
-
-  bd_scrubber_scrub (self, kind, bd_slice_from_string (text), clean);
-  return g_string_free (clean, FALSE);
+  return bd_scrubber_dup_text (self, g_str_equal (name, "file") ? BD_TEXT_FILE_NAME : BD_TEXT_NAME,
+                               text);
 }
 
 BdDiagnostic *
@@ -335,23 +343,23 @@ bd_scrubber_scrub_diagnostic (BdScrubber *self, const BdDiagnostic *diagnostic)
 }
 
 static void
-learn_tables (BdScrubber *self, const BdProfile *profile, GString *waste)
+learn_tables (BdScrubber *self, const BdProfile *profile)
 {
   const BdInterner *strings = &profile->strings;
 
   for (BdStringId id = 0; id < bd_interner_get_size (strings); id++)
-    learn_string (self, strings, id, BD_TEXT_FREE, waste);
+    learn_string (self, strings, id, BD_TEXT_FREE);
   for (guint32 i = 0; i < profile->n_functions; i++)
     learn_string (self, strings, profile->functions[i].file,
-                  bd_scrubber_classify_file (&profile->functions[i]), waste);
+                  bd_scrubber_classify_file (&profile->functions[i]));
   for (guint32 i = 0; i < profile->n_pages; i++)
-    learn_string (self, strings, profile->pages[i].url, BD_TEXT_URL, waste);
+    learn_string (self, strings, profile->pages[i].url, BD_TEXT_URL);
 
   for (const BdLibrary *row = profile->libraries; row < profile->libraries + profile->n_libraries;
        row++)
     {
-      learn_string (self, strings, row->path, BD_TEXT_FILE_NAME, waste);
-      learn_string (self, strings, row->name, bd_scrubber_classify_library (profile, row), waste);
+      learn_string (self, strings, row->path, BD_TEXT_FILE_NAME);
+      learn_string (self, strings, row->name, bd_scrubber_classify_library (profile, row));
     }
 
   for (const BdDiagnostic *const *warning = profile->warnings; *warning != NULL; warning++)
@@ -359,32 +367,32 @@ learn_tables (BdScrubber *self, const BdProfile *profile, GString *waste)
 }
 
 static void
-learn_track (BdScrubber *self, const BdProfile *profile, const BdTrack *track, GString *waste)
+learn_track (BdScrubber *self, const BdProfile *profile, const BdTrack *track)
 {
   learn_string (self, &profile->strings, profile->processes[track->process].name,
-                BD_TEXT_PROCESS_NAME, waste);
+                BD_TEXT_PROCESS_NAME);
 
   for (const BdMarker *marker = track->markers; marker < track->markers + track->n_markers;
        marker++)
     bd_scrubber_scrub_json (self, bd_payload_owner (profile, marker),
                             bd_profile_get_payload (profile, marker->payload),
-                            g_string_truncate (waste, 0));
+                            g_string_truncate (self->waste, 0));
   for (const BdSpan *span = track->spans; span < track->spans + track->n_spans; span++)
     bd_scrubber_scrub_json (self, BD_NO_PAYLOAD_OWNER,
                             bd_profile_get_payload (profile, span->payload),
-                            g_string_truncate (waste, 0));
+                            g_string_truncate (self->waste, 0));
 }
 
 /* In a profile that was cut to a range, these may have a URL that no event has any more. */
 static void
-learn_side_tables (BdScrubber *self, const BdSideTables *tables, GString *waste)
+learn_side_tables (BdScrubber *self, const BdSideTables *tables)
 {
   g_autofree guint16 *uses = bd_side_tables_find_name_uses (tables, &self->allocator);
 
   for (guint32 name = 0; uses != NULL && name < bd_interner_get_size (&tables->names); name++)
     for (BdTextKind kind = 0; uses[name] >> kind != 0; kind++)
       if (uses[name] & 1 << kind)
-        learn_string (self, &tables->names, name, kind, waste);
+        learn_string (self, &tables->names, name, kind);
 
   BD_FOR_EACH_SCHEMA (schema, tables)
     BD_FOR_EACH_FIELD (field, schema)
@@ -396,7 +404,7 @@ learn_side_tables (BdScrubber *self, const BdSideTables *tables, GString *waste)
             const char *const *text = bd_schema_get_cell (schema, field, rows->items, row);
 
             bd_scrubber_scrub (self, field->text_kind, bd_slice_from_string (*text),
-                               g_string_truncate (waste, 0));
+                               g_string_truncate (self->waste, 0));
           }
       }
 }
@@ -405,15 +413,15 @@ BdScrubber *
 bd_scrubber_new (const BdProfile *profile, BdStripFlags flags, GError **error)
 {
   g_autoptr (BdScrubber) self = g_new0 (BdScrubber, 1);
-  g_autoptr (GString) waste = g_string_new (NULL);
 
   self->flags = flags;
+  self->waste = g_string_new (NULL);
   learn_schemas (self, profile);
 
   self->is_learning = TRUE;
-  learn_tables (self, profile, waste);
+  learn_tables (self, profile);
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
-    learn_track (self, profile, &profile->tracks[track], waste);
+    learn_track (self, profile, &profile->tracks[track]);
 
   BD_FOR_EACH_SIDE_TYPE (type)
     {
@@ -422,14 +430,9 @@ bd_scrubber_new (const BdProfile *profile, BdStripFlags flags, GError **error)
       if (tables == NULL)
         return NULL;
 
-      learn_side_tables (self, tables, waste);
+      learn_side_tables (self, tables);
     }
   self->is_learning = FALSE;
 
-  if (!bd_allocator_check (&self->allocator, error) ||
-      !bd_allocator_check (&self->known.allocator, error) ||
-      !bd_allocator_check (&self->phrases.allocator, error))
-    return NULL;
-
-  return g_steal_pointer (&self);
+  return bd_allocator_check (&self->allocator, error) ? g_steal_pointer (&self) : NULL;
 }

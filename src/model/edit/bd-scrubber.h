@@ -27,6 +27,9 @@ void bd_scrubber_free (BdScrubber *self);
 void bd_scrubber_scrub (BdScrubber *self, BdTextKind kind, BdSlice text, GString *out);
 void bd_scrubber_scrub_json (BdScrubber *self, BdPayloadOwner owner, BdSlice json, GString *out);
 
+/* Returns the scrubbed @text for g_free(). @self may be NULL. */
+char *bd_scrubber_dup_text (BdScrubber *self, BdTextKind kind, const char *text);
+
 /* Returns a copy of @diagnostic with its texts scrubbed. @self and @diagnostic may be NULL. */
 BdDiagnostic *bd_scrubber_scrub_diagnostic (BdScrubber *self, const BdDiagnostic *diagnostic);
 

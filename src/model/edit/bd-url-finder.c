@@ -66,34 +66,34 @@ bd_url_finder_take_word (BdSlice *text)
   return bd_slice_between (start, text->data);
 }
 
-/* Leaves out the punctuation that closes a sentence or a bracket around @locator. */
+/* Leaves out the punctuation that closes a sentence or a bracket around @address. */
 static BdSlice
-trim (BdSlice locator)
+trim (BdSlice address)
 {
-  while (locator.len > 1)
-    if (is_one_of (locator.data[locator.len - 1], ")]}>.,;:'\""))
-      locator.len--;
-    else if (bd_slice_has_suffix (locator, "”"))
-      locator.len -= strlen ("”");
+  while (address.len > 1)
+    if (is_one_of (address.data[address.len - 1], ")]}>.,;:'\""))
+      address.len--;
+    else if (bd_slice_has_suffix (address, "”"))
+      address.len -= strlen ("”");
     else
       break;
 
-  return locator;
+  return address;
 }
 
 /* A site is also named without its subdomains, as in the names of processes. */
 static void
-learn_host (BdUrlParts *self, BdSlice host)
+learn_host (BdInterner *known, BdAllocator *allocator, BdSlice host)
 {
   gboolean is_address = host.len > 0 && g_ascii_isdigit (host.data[host.len - 1]);
   const char *dot;
 
   if (bd_slice_is (host, "localhost"))
-    bd_interner_add (&self->parts, &self->allocator, host);
+    bd_interner_add (known, allocator, host);
 
   while (host.len <= MAX_HOST_LEN && (dot = memchr (host.data, '.', host.len)) != NULL)
     {
-      bd_interner_add (&self->parts, &self->allocator, host);
+      bd_interner_add (known, allocator, host);
       if (is_address)
         break;
       host = rest_from (host, dot + 1);
@@ -101,7 +101,7 @@ learn_host (BdUrlParts *self, BdSlice host)
 }
 
 void
-bd_url_parts_learn (BdUrlParts *self, BdSlice text)
+bd_url_finder_learn (BdInterner *known, BdAllocator *allocator, BdSlice text)
 {
   for (const char *mark; (mark = bd_slice_find (text, "://")) != NULL;)
     {
@@ -113,27 +113,20 @@ bd_url_parts_learn (BdUrlParts *self, BdSlice text)
       const char *slash = memchr (url.data, '/', url.len);
       const char *at = memchr (url.data, '@', slash != NULL ? (gsize) (slash - url.data) : url.len);
 
-      learn_host (self, take_host (at != NULL ? rest_from (url, at + 1) : url));
+      learn_host (known, allocator, take_host (at != NULL ? rest_from (url, at + 1) : url));
       if (slash != NULL && slash > url.data && rest_from (url, slash).len > 1)
-        bd_interner_add (&self->parts, &self->allocator, rest_from (url, slash));
+        bd_interner_add (known, allocator, rest_from (url, slash));
     }
 }
 
-void
-bd_url_parts_clear (BdUrlParts *self)
-{
-  bd_interner_clear (&self->parts);
-  bd_allocator_clear (&self->allocator);
-}
-
 static gboolean
-is_known_host (BdSlice host, const BdUrlParts *known)
+is_known_host (BdSlice host, const BdInterner *known)
 {
   while (host.len <= MAX_HOST_LEN)
     {
       const char *dot = memchr (host.data, '.', host.len);
 
-      if (bd_interner_find (&known->parts, host) != BD_NONE)
+      if (bd_interner_find (known, host) != BD_NONE)
         return TRUE;
       if (dot == NULL)
         break;
@@ -145,7 +138,7 @@ is_known_host (BdSlice host, const BdUrlParts *known)
 
 /* @text starts with a name, which may be a scheme or a host. */
 static gboolean
-starts_url (BdSlice text, const BdUrlParts *known)
+starts_url (BdSlice text, const BdInterner *known)
 {
   static const char *const separators[] = { "://", ":\\/\\/", "%3A%2F%2F", "%253A%252F", NULL };
   static const char *const bare_schemes[] = {
@@ -179,7 +172,7 @@ follows_percent_escape (BdSlice word, gsize position)
 }
 
 const char *
-bd_url_finder_find_url (BdSlice word, const BdUrlParts *known)
+bd_url_finder_find_url (BdSlice word, const BdInterner *known)
 {
   gboolean is_relative_url = has_query (word);
 
@@ -192,7 +185,7 @@ bd_url_finder_find_url (BdSlice word, const BdUrlParts *known)
       if (is_host_char (word.data[i]) && (is_relative_url || starts_url (rest, known)))
         return rest.data;
       if (word.data[i] == '/' && i <= 1 &&
-          (is_relative_url || bd_interner_find (&known->parts, trim (rest)) != BD_NONE))
+          (is_relative_url || bd_interner_find (known, trim (rest)) != BD_NONE))
         return rest.data;
     }
 
@@ -314,7 +307,8 @@ holds_document (BdSlice url)
   return starts_with_any (url, (const char *const[]){ "data:", "javascript:", NULL });
 }
 
-/* A locator with a quotation mark or a brace inside was not encoded, so it may have spaces too. */
+/* A URL or a path with a quotation mark or a brace inside was not encoded, so it may have spaces
+ * too. */
 static gboolean
 is_unencoded (BdSlice word)
 {

@@ -4,21 +4,14 @@
 
 /* Recognises URLs and paths in free text. Where it is in doubt it says yes. */
 
-/* The hosts and the paths of the URLs that have been seen. Zeroed, it is empty. */
-typedef struct
-{
-  BdInterner parts;
-  BdAllocator allocator;
-} BdUrlParts;
-
-void bd_url_parts_learn (BdUrlParts *self, BdSlice text);
-void bd_url_parts_clear (BdUrlParts *self);
+/* Adds the hosts and the paths of the URLs in @text to @known. */
+void bd_url_finder_learn (BdInterner *known, BdAllocator *allocator, BdSlice text);
 
 /* Takes the next word from @text: it ends at white space, double quotes or angle brackets. */
 BdSlice bd_url_finder_take_word (BdSlice *text);
 
 /* Both return where it starts in @word, or NULL. */
-const char *bd_url_finder_find_url (BdSlice word, const BdUrlParts *known);
+const char *bd_url_finder_find_url (BdSlice word, const BdInterner *known);
 const char *bd_url_finder_find_path (BdSlice word);
 
 /* Returns the URL or path that @text starts with, without the punctuation that closes a sentence or

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "symbols/bd-library-id.h"
+#include "base/bd-tokens.h"
 #include "symbols/bd-library-lookup.h"
 
 /* Gives a row to each library, and after those to each script. */
@@ -20,20 +20,20 @@ add_rows (BdLibraryList *self, const BdSymbolReport *report, BdAllocator *alloca
       BdLibraryRow row = { *id.name != '\0' ? id.name : _ ("(no name)"), id.path,
                            bd_library_id_get_recorded (&id) };
 
-      if (report != NULL && i < report->libraries->len)
-        row.outcome = g_array_index (report->libraries, BdSymbolOutcome, i);
+      if (report != NULL && i < report->n_libraries)
+        row.outcome = g_array_index (report->outcomes, BdSymbolOutcome, i);
       bd_column_append (allocator, &self->rows, row);
     }
 
-  for (guint i = 0; report != NULL && i < report->scripts->len; i++)
+  for (guint i = report != NULL ? report->n_libraries : 0;
+       report != NULL && i < report->outcomes->len; i++)
     {
-      const BdScriptOutcome *script = &g_array_index (report->scripts, BdScriptOutcome, i);
-      const char *url = bd_profile_get_string (profile, script->script);
-      const char *slash = strrchr (url, '/');
+      BdSymbolOutcome outcome = g_array_index (report->outcomes, BdSymbolOutcome, i);
+      BdSlice url = bd_interner_get (&profile->strings, outcome.name);
 
       bd_column_append (
           allocator, &self->rows,
-          (BdLibraryRow){ slash != NULL ? slash + 1 : url, url, "", script->outcome });
+          (BdLibraryRow){ bd_tokens_get_base_name (url).data, url.data, "", outcome });
     }
 }
 
@@ -41,26 +41,18 @@ add_rows (BdLibraryList *self, const BdSymbolReport *report, BdAllocator *alloca
 static guint32 *
 assign_frames (const BdProfile *profile, const BdSymbolReport *report, BdAllocator *allocator)
 {
-  g_autofree guint32 *script_rows = bd_allocator_new0 (allocator, guint32, profile->n_functions);
-  guint32 *rows =
-      script_rows != NULL ? bd_allocator_new0 (allocator, guint32, profile->n_frames) : NULL;
-
-  for (guint i = 0; rows != NULL && report != NULL && i < report->scripts->len; i++)
-    {
-      const GArray *functions = g_array_index (report->scripts, BdScriptOutcome, i).functions;
-
-      for (guint j = 0; j < functions->len; j++)
-        script_rows[g_array_index (functions, BdFunctionIndex, j)] = profile->n_libraries + i;
-    }
+  guint32 *rows = bd_allocator_new0 (allocator, guint32, profile->n_frames);
 
   for (BdFrameIndex i = 0; rows != NULL && i < profile->n_frames; i++)
     {
       BdFrameIndex origin = bd_symbol_report_get_origin (report, i);
       BdFunctionIndex recorded = profile->frames[origin != BD_NONE ? origin : i].function;
+      guint32 script = report != NULL ? bd_id_map_get (&report->function_outcomes, 0,
+                                                       profile->frames[i].function)
+                                      : BD_NONE;
 
-      rows[i] = script_rows[profile->frames[i].function];
-      if (rows[i] == 0)
-        rows[i] = profile->functions[recorded].library;
+      rows[i] = script != BD_NONE ? profile->n_libraries + (script - report->n_libraries)
+                                  : profile->functions[recorded].library;
     }
 
   return rows;

@@ -5,11 +5,7 @@
 #include "symbols/bd-trust.h"
 #include "symbols/breakpad/bd-breakpad.h"
 #include "symbols/elf/bd-elf-source.h"
-#include "symbols/jit/bd-kallsyms.h"
-#include "symbols/jit/bd-perf-map.h"
-
-/* Of a frame whose file offset could not be converted. It sorts last. */
-#define NO_ADDRESS G_MAXUINT64
+#include "symbols/jit/bd-runtime-code.h"
 
 typedef struct
 {
@@ -18,7 +14,6 @@ typedef struct
   BdLibraryId id;
   BdSymbolSearch *search;
   BdAllocator *allocator;
-  BdRefusal refusal;
   BdSymbolOutcome outcome;
 } Attempt;
 
@@ -66,30 +61,25 @@ list_addresses (BdLibraryLookup *self, BdAllocator *allocator)
 {
   qsort (self->wanted.items, self->wanted.len, sizeof (BdWantedFrame), compare_wanted);
 
-  for (guint32 i = 0; i < self->wanted.len && self->wanted.items[i].address != NO_ADDRESS; i++)
-    {
-      BdWantedFrame *wanted = &self->wanted.items[i];
-
-      if (i == 0 || wanted->address != wanted[-1].address)
-        bd_column_append (allocator, &self->addresses, wanted->address);
-      wanted->run = self->addresses.len - 1;
-    }
+  for (guint32 i = 0; i < self->wanted.len && self->wanted.items[i].address != BD_NO_ADDRESS; i++)
+    if (i == 0 || self->wanted.items[i].address != self->wanted.items[i - 1].address)
+      bd_column_append (allocator, &self->addresses, self->wanted.items[i].address);
 
   return self->addresses.len > 0 &&
          bd_lookup_init (&self->found, self->addresses.items, self->addresses.len, allocator);
 }
 
-/* Records that @file was consulted, and returns whether it named anything. */
+/* Takes the @file that was consulted, which may be NULL. Returns whether it named anything. */
 static gboolean
-settle (Attempt *self, BdSymbolStatus status, const BdSymbolFile *file)
+settle (Attempt *self, BdSymbolStatus status, BdSymbolFile *file)
 {
   gboolean has_names = self->work->found.frames.len > 0;
 
   if (file == NULL)
     return FALSE;
 
-  g_free (self->outcome.file);
-  self->outcome.file = bd_symbol_file_dup_label (file);
+  bd_symbol_file_unref (self->outcome.file);
+  self->outcome.file = file;
   self->outcome.status = has_names ? status : BD_SYMBOLS_STRIPPED;
   return has_names;
 }
@@ -107,71 +97,34 @@ find_kernel (const BdProfile *profile)
   return bd_library_id_normalize (&(BdLibraryId){ 0 });
 }
 
-static BdSymbolFile *
-look_up_kernel_code (Attempt *self)
+static gboolean
+look_up_runtime_code (Attempt *self)
 {
+  BdLookup *found = &self->work->found;
   gboolean in_module = is_module (&self->id);
   BdLibraryId kernel = in_module ? find_kernel (self->profile) : self->id;
 
-  return bd_kallsyms_look_up (self->search, &kernel, in_module ? self->id.name : NULL,
-                              self->profile->kernel_anchor, &self->work->found, &self->refusal);
-}
-
-static void
-look_up_runtime_code (Attempt *self)
-{
-  gboolean in_kernel = is_kernel (&self->id) || is_module (&self->id);
-
   if (!list_addresses (self->work, self->allocator))
-    return;
+    return FALSE;
+  if (!in_module && !is_kernel (&self->id))
+    return settle (self, BD_SYMBOLS_JIT_MAP, bd_perf_map_look_up (self->search, &self->id, found));
 
-  g_autoptr (BdSymbolFile) file =
-      in_kernel ? look_up_kernel_code (self)
-                : bd_perf_map_look_up (self->search, &self->id, &self->work->found, &self->refusal);
-
-  if (settle (self, in_kernel ? BD_SYMBOLS_KALLSYMS : BD_SYMBOLS_JIT_MAP, file))
-    bd_refusal_clear (&self->refusal);
+  return settle (self, BD_SYMBOLS_KALLSYMS,
+                 bd_kallsyms_look_up (self->search, &kernel, in_module ? self->id.name : NULL,
+                                      self->profile->kernel_anchor, found));
 }
 
 static gboolean
 try_elf (Attempt *self, BdElfSource *elf)
 {
-  const BdSymbolFile *binary = bd_elf_source_get_binary (elf);
+  const BdElfFile *binary = elf->files.binary;
+  gboolean has_names = settle (self, elf->dwarf != NULL ? BD_SYMBOLS_DWARF : BD_SYMBOLS_ELF,
+                               bd_elf_source_look_up (elf, &self->work->found));
 
-  bd_elf_source_look_up (elf, &self->work->found);
   self->outcome.is_unchecked =
-      self->work->found.frames.len > 0 && !bd_library_id_is_checkable (&self->id) &&
-      (binary == NULL || !bd_trust_is_proven (self->search, &self->id, binary));
-
-  return settle (self, bd_elf_source_has_dwarf (elf) ? BD_SYMBOLS_DWARF : BD_SYMBOLS_ELF,
-                 bd_elf_source_get_file (elf));
-}
-
-static gboolean
-try_breakpad (Attempt *self)
-{
-  const BdBreakpad *breakpad = bd_breakpad_get (self->search, &self->id);
-
-  bd_refusal_merge (&self->refusal, bd_breakpad_get_refusal (breakpad));
-  if (bd_breakpad_get_file (breakpad) != NULL)
-    bd_breakpad_look_up (breakpad, &self->work->found);
-
-  return settle (self, BD_SYMBOLS_BREAKPAD, bd_breakpad_get_file (breakpad));
-}
-
-static gboolean
-try_sidecar (Attempt *self)
-{
-  const BdSidecar *sidecar = bd_sidecar_get (self->search);
-
-  if (sidecar == NULL)
-    return FALSE;
-
-  bd_refusal_merge (&self->refusal, bd_sidecar_get_refusal (sidecar));
-  bd_sidecar_look_up (sidecar, &self->id, &self->work->found);
-
-  return self->work->found.frames.len > 0 &&
-         settle (self, BD_SYMBOLS_SIDECAR, bd_sidecar_get_file (sidecar));
+      has_names && !bd_library_id_is_checkable (&self->id) &&
+      (binary == NULL || !bd_trust_is_proven (self->search, &self->id, binary->file));
+  return has_names;
 }
 
 static void
@@ -183,38 +136,45 @@ convert_offsets (Attempt *self, BdElfSource *elf)
 
       if (self->profile->frames[wanted->frame].address_kind == BD_ADDRESS_FILE_OFFSET &&
           !bd_elf_source_convert_offset (elf, wanted->address, &wanted->address))
-        wanted->address = NO_ADDRESS;
+        wanted->address = BD_NO_ADDRESS;
     }
 }
 
 static void
-explain_missing_offsets (Attempt *self, BdElfSource *elf)
+explain_missing_offsets (Attempt *self, const BdElfSource *elf)
 {
-  const BdSymbolFile *file = bd_elf_source_get_file (elf);
+  const BdSymbolFile *file =
+      elf->fullest != NULL ? elf->fullest->file : bd_breakpad_get (self->search, &self->id)->file;
 
-  if (file == NULL)
-    file = bd_breakpad_get_file (bd_breakpad_get (self->search, &self->id));
-
-  settle (self, BD_SYMBOLS_STRIPPED, file);
-  if (file != NULL && bd_elf_source_get_binary (elf) == NULL)
-    self->outcome.status = BD_SYMBOLS_NO_BINARY;
+  if (file != NULL)
+    self->outcome =
+        (BdSymbolOutcome){ elf->files.binary != NULL ? BD_SYMBOLS_STRIPPED : BD_SYMBOLS_NO_BINARY,
+                           bd_symbol_file_ref (file) };
 }
 
-/* Sources with lines and inlined functions go before a bare symbol table. */
-static void
+/* Sources with lines and inlined functions go before a bare symbol table. Returns whether one of
+ * them gave names. */
+static gboolean
 look_up_file_code (Attempt *self, BdElfSource *elf)
 {
-  gboolean has_dwarf = bd_elf_source_has_dwarf (elf);
+  BdLookup *found = &self->work->found;
 
-  bd_refusal_merge (&self->refusal, bd_elf_source_get_refusal (elf));
   convert_offsets (self, elf);
 
-  if (!list_addresses (self->work, self->allocator))
+  gboolean has_addresses = list_addresses (self->work, self->allocator);
+
+  found->refusal = bd_diagnostic_copy (elf->files.refusal);
+  if (!has_addresses)
     explain_missing_offsets (self, elf);
-  else if ((has_dwarf && try_elf (self, elf)) || try_breakpad (self) || try_sidecar (self))
-    bd_refusal_clear (&self->refusal);
-  else if (!has_dwarf)
+  else if ((elf->dwarf != NULL && try_elf (self, elf)) ||
+           settle (self, BD_SYMBOLS_BREAKPAD,
+                   bd_breakpad_look_up (self->search, &self->id, found)) ||
+           settle (self, BD_SYMBOLS_SIDECAR, bd_sidecar_look_up (self->search, &self->id, found)))
+    return TRUE;
+  else if (elf->dwarf == NULL)
     try_elf (self, elf);
+
+  return FALSE;
 }
 
 BdSymbolOutcome
@@ -236,18 +196,13 @@ bd_library_lookup_run (BdLibraryLookup *self,
 
   /* Errors become the causes in diagnostics, which are English. */
   bd_language_set_thread_neutral (TRUE);
-  if (is_runtime_code (&attempt.id))
-    look_up_runtime_code (&attempt);
-  else
-    look_up_file_code (&attempt, bd_elf_source_get (search, &attempt.id, cancellable));
+  if (!(is_runtime_code (&attempt.id)
+            ? look_up_runtime_code (&attempt)
+            : look_up_file_code (&attempt, bd_elf_source_get (search, &attempt.id, cancellable))))
+    bd_symbol_outcome_refuse (&attempt.outcome, g_steal_pointer (&self->found.refusal));
   bd_language_set_thread_neutral (FALSE);
 
-  if (attempt.refusal.kind != BD_REFUSAL_NONE &&
-      !bd_symbol_status_has_names (attempt.outcome.status))
-    attempt.outcome.status =
-        attempt.refusal.kind == BD_REFUSAL_BROKEN ? BD_SYMBOLS_BROKEN : BD_SYMBOLS_OTHER_BUILD;
-
-  attempt.outcome.problem = attempt.refusal.reason;
+  attempt.outcome.name = profile->libraries[library].name;
   return attempt.outcome;
 }
 

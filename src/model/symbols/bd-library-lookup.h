@@ -6,12 +6,14 @@
 
 /* Names the frames of one library, by trying each kind of symbol file in turn. */
 
+/* Of a frame whose file offset could not be converted. It sorts last. */
+#define BD_NO_ADDRESS G_MAXUINT64
+
 /* A frame that wants a name. */
 typedef struct
 {
   guint64 address;
   BdFrameIndex frame;
-  guint32 run; /* afterwards, the number of its address in the look-up, or BD_NONE */
 } BdWantedFrame;
 
 /* The work on one library, which needs nothing of any other's. A zeroed one is empty. */

@@ -20,6 +20,7 @@ bd_lookup_clear (BdLookup *self)
   g_clear_pointer (&self->runs, g_free);
   bd_column_clear (&self->frames);
   bd_interner_clear (&self->strings);
+  g_clear_pointer (&self->refusal, bd_diagnostic_free);
 }
 
 guint32
@@ -62,7 +63,7 @@ bd_lookup_add_frame (BdLookup *self, guint32 index, BdFoundFrame frame)
 void
 bd_lookup_add_name (BdLookup *self, guint32 index, BdSlice name)
 {
-  for (guint32 n_left = bd_jvm_name_count_inlined (name); n_left > 0; n_left--)
+  for (guint32 n_left = name.len > 0 ? bd_jvm_name_count_inlined (name) : 0; n_left > 0; n_left--)
     {
       BdSlice method = bd_jvm_name_take_inlined (&name, n_left);
 

@@ -1,9 +1,12 @@
 #pragma once
 
 #include "base/bd-interner.h"
+#include "symbols/bd-refusal.h"
+#include "symbols/bd-symbol-search.h"
 
 /* A look-up is a batch of addresses in one library, with what has been found for each. Every kind
- * of symbol file fills in the same struct.
+ * of symbol file fills in the same struct, and returns a new reference to the file that it used, or
+ * NULL.
  */
 
 /* One function of those that an address lies in. Strings are numbers in BdLookup.strings. */
@@ -31,6 +34,7 @@ typedef struct
   BdFoundRun *runs; /* for each address */
   BD_COLUMN (BdFoundFrame) frames;
   BdInterner strings;
+  BdDiagnostic *refusal; /* see bd-refusal.h */
 } BdLookup;
 
 /* Borrows both pointers. Returns FALSE if memory ran out. */

@@ -1,13 +1,8 @@
 #include "symbols/bd-named-frame.h"
 
 #include "symbols/names/bd-demangle.h"
+#include "symbols/names/bd-jit-name.h"
 #include "symbols/names/bd-symbol-name.h"
-
-static BdCategoryIndex
-add_category (BdBuilder *builder, const char *name, BdRole role)
-{
-  return bd_builder_add_category (builder, bd_builder_add_string (builder, name), role);
-}
 
 /* The JIT map is not the function's library: its name holds a process id, and differs in every run.
  */
@@ -33,7 +28,8 @@ describe_jit_code (BdBuilder *builder, const BdJitName *parts)
   function.name = bd_builder_add_slice (builder, parts->name);
   function.file = bd_builder_add_slice (builder, parts->file);
   frame.function = bd_builder_add_function (builder, &function);
-  frame.category = add_category (builder, categories[parts->language], BD_ROLE_SCRIPT);
+  frame.category = bd_builder_add_category (
+      builder, bd_builder_add_string (builder, categories[parts->language]), BD_ROLE_SCRIPT);
   frame.tier = bd_builder_add_slice (builder, parts->tier);
 
   return frame;
@@ -59,7 +55,7 @@ bd_named_frame_describe (BdBuilder *builder,
 {
   BdJitName parts;
 
-  if (bd_symbol_name_split_jit (symbol, &parts))
+  if (bd_jit_name_split (symbol, &parts))
     return describe_jit_code (builder, &parts);
 
   BdFunction function = { .library = library, .line = line };

@@ -1,45 +1,37 @@
 #include "symbols/bd-refusal.h"
 
-void
-bd_refusal_merge (BdRefusal *self, const BdRefusal *other)
+static int
+rate (const BdDiagnostic *reason)
 {
-  if (other->kind <= self->kind)
-    return;
-
-  bd_diagnostic_free (self->reason);
-  *self = (BdRefusal){ other->kind, bd_diagnostic_copy (other->reason) };
+  return reason != NULL ? 1 + bd_diagnostic_is (reason, BD_REASON_FILE_UNREADABLE) : 0;
 }
 
 void
-bd_refusal_add_other_build (BdRefusal *self,
+bd_refusal_add (BdDiagnostic **refusal, BdDiagnostic *reason)
+{
+  BdDiagnostic *kept = rate (reason) > rate (*refusal) ? reason : *refusal;
+
+  bd_diagnostic_free (kept == reason ? *refusal : reason);
+  *refusal = kept;
+}
+
+void
+bd_refusal_add_other_build (BdDiagnostic **refusal,
                             const BdSymbolFile *file,
                             const char *found_id,
                             const char *recorded_id)
 {
-  g_autofree char *label = bd_symbol_file_dup_label (file);
-  g_autoptr (BdDiagnostic) reason =
-      *found_id != '\0' ? bd_diagnostic_new (BD_REASON_OTHER_BUILD_ID, label, found_id, recorded_id)
-                        : bd_diagnostic_new (BD_REASON_NO_BUILD_ID, label, recorded_id);
-
-  bd_refusal_merge (self, &(BdRefusal){ BD_REFUSAL_OTHER_BUILD, reason });
+  bd_refusal_add (
+      refusal,
+      *found_id != '\0'
+          ? bd_diagnostic_new (BD_REASON_OTHER_BUILD_ID, file->label, found_id, recorded_id)
+          : bd_diagnostic_new (BD_REASON_NO_BUILD_ID, file->label, recorded_id));
 }
 
 void
-bd_refusal_add_error (BdRefusal *self, const BdSymbolFile *file, const GError *error)
+bd_refusal_add_error (BdDiagnostic **refusal, const BdSymbolFile *file, const GError *error)
 {
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
-    return;
-
-  g_autofree char *label = bd_symbol_file_dup_label (file);
-  g_autoptr (BdDiagnostic) reason =
-      bd_diagnostic_new (BD_REASON_FILE_UNREADABLE, label, error->message);
-
-  bd_refusal_merge (self, &(BdRefusal){ BD_REFUSAL_BROKEN, reason });
-}
-
-void
-bd_refusal_clear (BdRefusal *self)
-{
-  g_clear_pointer (&self->reason, bd_diagnostic_free);
-  self->kind = BD_REFUSAL_NONE;
+  if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+    bd_refusal_add (refusal,
+                    bd_diagnostic_new (BD_REASON_FILE_UNREADABLE, file->label, error->message));
 }

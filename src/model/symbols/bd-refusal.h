@@ -2,36 +2,20 @@
 
 #include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-diagnostic.h"
-#include "symbols/bd-library-id.h"
 #include "symbols/bd-symbol-file.h"
 
-/* A refusal records that a symbol file was found and not used, so that the user can be told why. */
-
-/* In order of how much they tell the user. */
-typedef enum
-{
-  BD_REFUSAL_NONE,
-  BD_REFUSAL_OTHER_BUILD,
-  BD_REFUSAL_BROKEN,
-} BdRefusalKind;
-
-/* Why a file that was found for a library was not used. Of several, it keeps the first of the most
- * telling kind. A zeroed one is empty.
+/* A refusal is a diagnostic that says why a symbol file was found and not used. It starts as NULL.
+ * Of several reasons it keeps the first, but an unreadable file tells the user more than a file of
+ * another build, and takes its place.
  */
-typedef struct
-{
-  BdRefusalKind kind;
-  BdDiagnostic *reason;
-} BdRefusal;
 
-void bd_refusal_add_other_build (BdRefusal *self,
+/* Takes @reason, which may be NULL. */
+void bd_refusal_add (BdDiagnostic **refusal, BdDiagnostic *reason);
+
+void bd_refusal_add_other_build (BdDiagnostic **refusal,
                                  const BdSymbolFile *file,
                                  const char *found_id,
                                  const char *recorded_id);
 
 /* A file that is merely absent is no refusal. */
-void bd_refusal_add_error (BdRefusal *self, const BdSymbolFile *file, const GError *error);
-void bd_refusal_merge (BdRefusal *self, const BdRefusal *other);
-void bd_refusal_clear (BdRefusal *self);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdRefusal, bd_refusal_clear)
+void bd_refusal_add_error (BdDiagnostic **refusal, const BdSymbolFile *file, const GError *error);

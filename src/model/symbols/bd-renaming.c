@@ -3,8 +3,9 @@
 #include "base/bd-id-map.h"
 #include "profile/bd-stack-rewrite.h"
 #include "symbols/bd-named-frame.h"
+#include "symbols/source-map/bd-script-mapper.h"
 
-struct BdRenaming
+typedef struct
 {
   const BdProfile *profile;
   BdSymbolReport *report;
@@ -13,7 +14,7 @@ struct BdRenaming
 
   BdFoundRun *runs; /* for each recorded frame, its replacements in @frames; none if it stays */
   BdIndexColumn frames;
-};
+} Renaming;
 
 /* Holds what is the same for all frames of one function, since demangling is slow. */
 typedef struct
@@ -22,31 +23,8 @@ typedef struct
   BD_COLUMN (BdFrame) frames;
 } Described;
 
-BdRenaming *
-bd_renaming_new (const BdProfile *profile, BdSymbolReport *report)
-{
-  BdRenaming *self = g_new0 (BdRenaming, 1);
-
-  self->profile = profile;
-  self->report = report;
-  self->builder = bd_stack_rewrite_begin (profile);
-  self->allocator = bd_builder_get_allocator (self->builder);
-  self->runs = bd_allocator_new0 (self->allocator, BdFoundRun, report->n_recorded_frames);
-
-  return self;
-}
-
-void
-bd_renaming_free (BdRenaming *self)
-{
-  bd_builder_free (self->builder);
-  g_free (self->runs);
-  bd_column_clear (&self->frames);
-  g_free (self);
-}
-
 static BdFrame
-describe (BdRenaming *self,
+describe (Renaming *self,
           Described *described,
           const BdLookup *lookup,
           const BdFoundFrame *found,
@@ -69,14 +47,14 @@ describe (BdRenaming *self,
 }
 
 static void
-replace_frame (BdRenaming *self,
+replace_frame (Renaming *self,
                Described *described,
                const BdLookup *lookup,
                const BdWantedFrame *wanted)
 {
   const BdFrame *recorded = &self->profile->frames[wanted->frame];
   BdLibraryIndex library = self->profile->functions[recorded->function].library;
-  BdFoundRun run = lookup->runs[wanted->run];
+  BdFoundRun run = lookup->runs[bd_lookup_find_first (lookup, wanted->address)];
 
   self->runs[wanted->frame] = (BdFoundRun){ self->frames.len, run.n_frames };
   for (guint32 depth = 0; depth < run.n_frames; depth++)
@@ -96,8 +74,8 @@ replace_frame (BdRenaming *self,
     }
 }
 
-void
-bd_renaming_add_library (BdRenaming *self, const BdLibraryLookup *lookup)
+static void
+add_library (Renaming *self, const BdLibraryLookup *lookup)
 {
   Described described = { 0 };
 
@@ -105,17 +83,18 @@ bd_renaming_add_library (BdRenaming *self, const BdLibraryLookup *lookup)
     return;
 
   for (guint32 i = 0; i < lookup->wanted.len; i++)
-    if (lookup->wanted.items[i].run != BD_NONE)
+    if (lookup->wanted.items[i].address != BD_NO_ADDRESS)
       replace_frame (self, &described, &lookup->found, &lookup->wanted.items[i]);
 
   bd_id_map_clear (&described.rows);
   bd_column_clear (&described.frames);
 }
 
-void
-bd_renaming_apply_source_maps (BdRenaming *self, BdSymbolSearch *search)
+/* This comes after the libraries, since a JIT map may name minified functions. */
+static void
+apply_source_maps (Renaming *self, BdSymbolSearch *search)
 {
-  g_autoptr (BdScriptMapper) mapper = bd_script_mapper_new (search, self->builder, self->report);
+  g_auto (BdIdMap) scripts = { 0 };
 
   for (BdFrameIndex i = 0;
        i < self->report->n_recorded_frames && !bd_allocator_failed (self->allocator); i++)
@@ -123,7 +102,8 @@ bd_renaming_apply_source_maps (BdRenaming *self, BdSymbolSearch *search)
       BdFoundRun *run = &self->runs[i];
       BdFrame frame = bd_builder_get_frame (
           self->builder, run->n_frames == 1 ? self->frames.items[run->first] : i);
-      BdFunctionIndex original = bd_script_mapper_map (mapper, frame.function);
+      BdFunctionIndex original =
+          bd_script_mapper_map (search, self->builder, self->report, &scripts, frame.function);
 
       if (original == frame.function)
         continue;
@@ -139,7 +119,7 @@ bd_renaming_apply_source_maps (BdRenaming *self, BdSymbolSearch *search)
 
 /* Keeps the origins of an earlier pass, whose frames are all still in the table. */
 static void
-record_origins (BdRenaming *self)
+record_origins (Renaming *self)
 {
   const BdSymbolReport *earlier = self->profile->symbol_report;
   BdSymbolReport *report = self->report;
@@ -166,7 +146,7 @@ record_origins (BdRenaming *self)
 /* Named frames keep their addresses, so stacks that were distinct stay so, and need no interning.
  */
 static BdStackIndex
-add_stack (BdRenaming *self, BdStackIndex parent, BdFrameIndex frame)
+add_stack (Renaming *self, BdStackIndex parent, BdFrameIndex frame)
 {
   BdFrameIndex recorded = bd_symbol_report_get_origin (self->report, frame);
 
@@ -183,8 +163,8 @@ add_stack (BdRenaming *self, BdStackIndex parent, BdFrameIndex frame)
   return parent;
 }
 
-BdProfile *
-bd_renaming_finish (BdRenaming *self, GError **error)
+static BdProfile *
+rewrite_stacks (Renaming *self, GError **error)
 {
   const BdProfile *profile = self->profile;
   g_autofree BdStackIndex *stack_map =
@@ -204,4 +184,27 @@ bd_renaming_finish (BdRenaming *self, GError **error)
     }
 
   return bd_stack_rewrite_finish (self->builder, stack_map, error);
+}
+
+BdProfile *
+bd_rename_frames (const BdProfile *profile,
+                  const BdLibraryLookup *lookups,
+                  BdSymbolSearch *search,
+                  BdSymbolReport *report,
+                  GError **error)
+{
+  g_autoptr (BdBuilder) builder = bd_stack_rewrite_begin (profile);
+  Renaming self = { profile, report, builder, bd_builder_get_allocator (builder) };
+
+  self.runs = bd_allocator_new0 (self.allocator, BdFoundRun, report->n_recorded_frames);
+  for (BdLibraryIndex library = 0; library < profile->n_libraries; library++)
+    add_library (&self, &lookups[library]);
+  if (search->places[0] != NULL)
+    apply_source_maps (&self, search);
+
+  BdProfile *renamed = rewrite_stacks (&self, error);
+
+  g_free (self.runs);
+  bd_column_clear (&self.frames);
+  return renamed;
 }

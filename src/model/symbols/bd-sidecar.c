@@ -25,10 +25,10 @@ typedef struct
   guint32 n_symbols;
 } Library;
 
-struct BdSidecar
+typedef struct
 {
   BdSymbolFile *file;
-  BdRefusal refusal;
+  BdDiagnostic *refusal;
   BdAllocator allocator;
   BdInterner strings;
   BdIndexColumn string_table;
@@ -36,7 +36,7 @@ struct BdSidecar
   BD_COLUMN (Symbol) symbols;
   BD_COLUMN (Frame) frames;
   BdIdMap known; /* from a library and an address to one of that library's symbols */
-};
+} Sidecar;
 
 static guint32
 read_index (BdJson *json)
@@ -47,7 +47,7 @@ read_index (BdJson *json)
 }
 
 static void
-read_frame (BdSidecar *self, BdJson *json)
+read_frame (Sidecar *self, BdJson *json)
 {
   Frame frame = { BD_NONE, BD_NONE };
   BdSlice key;
@@ -69,7 +69,7 @@ read_frame (BdSidecar *self, BdJson *json)
 }
 
 static void
-read_each (BdSidecar *self, BdJson *json, void (*read) (BdSidecar *self, BdJson *json))
+read_each (Sidecar *self, BdJson *json, void (*read) (Sidecar *self, BdJson *json))
 {
   if (bd_json_enter_array (json))
     while (bd_json_next_element (json))
@@ -77,7 +77,7 @@ read_each (BdSidecar *self, BdJson *json, void (*read) (BdSidecar *self, BdJson 
 }
 
 static void
-read_symbol (BdSidecar *self, BdJson *json)
+read_symbol (Sidecar *self, BdJson *json)
 {
   Symbol symbol = { BD_NONE, self->frames.len };
   BdSlice key;
@@ -98,7 +98,7 @@ read_symbol (BdSidecar *self, BdJson *json)
 }
 
 static void
-read_known_address (BdSidecar *self, BdJson *json)
+read_known_address (Sidecar *self, BdJson *json)
 {
   if (!bd_json_enter_array (json) || !bd_json_next_element (json))
     return;
@@ -126,7 +126,7 @@ convert_debug_id (BdSlice debug_id)
 }
 
 static void
-read_library (BdSidecar *self, BdJson *json)
+read_library (Sidecar *self, BdJson *json)
 {
   g_autofree char *id = NULL;
   guint32 first = self->symbols.len;
@@ -150,7 +150,7 @@ read_library (BdSidecar *self, BdJson *json)
 }
 
 static void
-read_string (BdSidecar *self, BdJson *json)
+read_string (Sidecar *self, BdJson *json)
 {
   guint32 string = bd_interner_add (&self->strings, &self->allocator, bd_json_read_string (json));
 
@@ -158,7 +158,7 @@ read_string (BdSidecar *self, BdJson *json)
 }
 
 static void
-read_document (BdSidecar *self, BdInput *input)
+read_document (Sidecar *self, BdInput *input)
 {
   g_auto (BdJson) json = { 0 };
   BdSlice key;
@@ -187,8 +187,8 @@ read_document (BdSidecar *self, BdInput *input)
 static GPtrArray *
 list_candidates (BdSymbolSearch *search)
 {
-  GPtrArray *candidates = bd_symbol_candidates_new ();
-  g_autofree char *stem = g_path_get_basename (bd_symbol_search_get_profile_path (search));
+  GPtrArray *candidates = bd_symbol_files_new ();
+  g_autofree char *stem = g_path_get_basename (search->profile_path);
 
   for (char *end = stem + strlen (stem); end != NULL; end = strrchr (stem, '.'))
     {
@@ -204,7 +204,7 @@ list_candidates (BdSymbolSearch *search)
 }
 
 static gpointer
-sidecar_new (gpointer search)
+sidecar_new (BdSymbolSearch *search, gconstpointer unused)
 {
   g_autoptr (GPtrArray) candidates = list_candidates (search);
 
@@ -215,9 +215,9 @@ sidecar_new (gpointer search)
       if (input == NULL)
         continue;
 
-      BdSidecar *self = g_new0 (BdSidecar, 1);
+      Sidecar *self = g_new0 (Sidecar, 1);
 
-      self->file = bd_symbol_file_copy (candidates->pdata[i]);
+      self->file = bd_symbol_file_ref (candidates->pdata[i]);
       read_document (self, input);
       return self;
     }
@@ -228,13 +228,13 @@ sidecar_new (gpointer search)
 static void
 sidecar_free (gpointer data)
 {
-  BdSidecar *self = data;
+  Sidecar *self = data;
 
   for (guint32 i = 0; i < self->libraries.len; i++)
     g_free (self->libraries.items[i].breakpad_id);
 
-  bd_symbol_file_free (self->file);
-  bd_refusal_clear (&self->refusal);
+  bd_symbol_file_unref (self->file);
+  bd_diagnostic_free (self->refusal);
   bd_allocator_clear (&self->allocator);
   bd_interner_clear (&self->strings);
   bd_column_clear (&self->string_table);
@@ -245,33 +245,8 @@ sidecar_free (gpointer data)
   g_free (self);
 }
 
-const BdSidecar *
-bd_sidecar_get (BdSymbolSearch *search)
-{
-  const char *path = bd_symbol_search_get_profile_path (search);
-
-  if (path == NULL)
-    return NULL;
-
-  g_autofree char *key = g_strconcat ("sidecar\n", path, NULL);
-
-  return bd_symbol_search_ensure (search, key, sidecar_new, search, sidecar_free);
-}
-
-const BdSymbolFile *
-bd_sidecar_get_file (const BdSidecar *self)
-{
-  return self->file;
-}
-
-const BdRefusal *
-bd_sidecar_get_refusal (const BdSidecar *self)
-{
-  return &self->refusal;
-}
-
 static guint32
-add_string (const BdSidecar *self, BdLookup *lookup, guint32 index)
+add_string (const Sidecar *self, BdLookup *lookup, guint32 index)
 {
   if (index >= self->string_table.len)
     return BD_NONE;
@@ -281,7 +256,7 @@ add_string (const BdSidecar *self, BdLookup *lookup, guint32 index)
 }
 
 static void
-describe_address (const BdSidecar *self, const Symbol *symbol, BdLookup *lookup, guint32 index)
+describe_address (const Sidecar *self, const Symbol *symbol, BdLookup *lookup, guint32 index)
 {
   guint32 name = add_string (self, lookup, symbol->name);
 
@@ -302,7 +277,7 @@ describe_address (const BdSidecar *self, const Symbol *symbol, BdLookup *lookup,
 }
 
 static guint32
-find_library (const BdSidecar *self, const BdLibraryId *id)
+find_library (const Sidecar *self, const BdLibraryId *id)
 {
   for (guint32 i = 0; i < self->libraries.len; i++)
     if (self->libraries.items[i].breakpad_id != NULL &&
@@ -312,10 +287,18 @@ find_library (const BdSidecar *self, const BdLibraryId *id)
   return BD_NONE;
 }
 
-void
-bd_sidecar_look_up (const BdSidecar *self, const BdLibraryId *id, BdLookup *lookup)
+BdSymbolFile *
+bd_sidecar_look_up (BdSymbolSearch *search, const BdLibraryId *id, BdLookup *lookup)
 {
-  guint32 row = self->refusal.kind == BD_REFUSAL_NONE ? find_library (self, id) : BD_NONE;
+  g_autofree char *key = g_strconcat ("sidecar\n", search->profile_path, NULL);
+  const Sidecar *self = search->profile_path != NULL
+                            ? bd_symbol_search_ensure (search, key, sidecar_new, NULL, sidecar_free)
+                            : NULL;
+
+  if (self == NULL)
+    return NULL;
+
+  guint32 row = self->refusal == NULL ? find_library (self, id) : BD_NONE;
 
   for (guint32 i = 0; row != BD_NONE && i < lookup->n_addresses; i++)
     {
@@ -325,4 +308,7 @@ bd_sidecar_look_up (const BdSidecar *self, const BdLibraryId *id, BdLookup *look
       if (symbol < library->n_symbols)
         describe_address (self, &self->symbols.items[library->first_symbol + symbol], lookup, i);
     }
+
+  bd_refusal_add (&lookup->refusal, bd_diagnostic_copy (self->refusal));
+  return lookup->frames.len > 0 ? bd_symbol_file_ref (self->file) : NULL;
 }

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/bd-column.h"
 #include "io/bd-decode.h"
 #include "io/bd-file-source.h"
 
@@ -14,44 +15,51 @@ typedef struct
   GPtrArray *files;
 } Listing;
 
-BdSymbolFile *
-bd_symbol_file_new (const char *path)
+static BdSymbolFile *
+file_new (const char *path, const char *member, gboolean is_given)
 {
-  BdSymbolFile *self = g_new0 (BdSymbolFile, 1);
+  BdSymbolFile *self = g_atomic_rc_box_new (BdSymbolFile);
+  char *full_path = g_strjoin ("/", path, member, NULL);
 
-  self->path = g_strdup (path);
+  *self =
+      (BdSymbolFile){ g_strdup (path), full_path, g_filename_display_name (full_path), is_given };
   return self;
 }
 
 BdSymbolFile *
-bd_symbol_file_copy (const BdSymbolFile *self)
+bd_symbol_file_new (const char *path, gboolean is_given)
 {
-  BdSymbolFile *copy = g_new (BdSymbolFile, 1);
+  return file_new (path, NULL, is_given);
+}
 
-  *copy = (BdSymbolFile){ g_strdup (self->path), g_strdup (self->member), self->is_given,
-                          self->archive != NULL ? bd_archive_ref (self->archive) : NULL,
-                          self->position };
-  return copy;
+BdSymbolFile *
+bd_symbol_file_ref (const BdSymbolFile *self)
+{
+  return g_atomic_rc_box_acquire (bd_unconst (self));
+}
+
+static void
+file_clear (gpointer data)
+{
+  BdSymbolFile *self = data;
+
+  g_free (self->path);
+  g_free (self->full_path);
+  g_free (self->label);
+  g_clear_pointer (&self->archive, bd_archive_unref);
 }
 
 void
-bd_symbol_file_free (BdSymbolFile *self)
+bd_symbol_file_unref (BdSymbolFile *self)
 {
-  if (self == NULL)
-    return;
-
-  g_free (self->path);
-  g_free (self->member);
-  g_clear_pointer (&self->archive, bd_archive_unref);
-  g_free (self);
+  if (self != NULL)
+    g_atomic_rc_box_release_full (self, file_clear);
 }
 
-char *
-bd_symbol_file_dup_label (const BdSymbolFile *self)
+GPtrArray *
+bd_symbol_files_new (void)
 {
-  g_autofree char *whole = g_strjoin ("/", self->path, self->member, NULL);
-
-  return g_filename_display_name (whole);
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) bd_symbol_file_unref);
 }
 
 static BdByteSource *
@@ -68,9 +76,8 @@ static gboolean
 add_member (const BdArchiveEntry *entry, BdByteSource *content, gpointer data, GError **error)
 {
   const Listing *listing = data;
-  BdSymbolFile *file = bd_symbol_file_new (listing->path);
+  BdSymbolFile *file = file_new (listing->path, entry->name, TRUE);
 
-  file->member = g_strdup (entry->name);
   file->archive = bd_archive_ref (listing->archive);
   file->position = entry->position;
   g_ptr_array_add (listing->files, file);
@@ -81,15 +88,13 @@ add_member (const BdArchiveEntry *entry, BdByteSource *content, gpointer data, G
 GPtrArray *
 bd_symbol_archive_list (const char *path)
 {
-  g_autoptr (BdSymbolFile) file = bd_symbol_file_new (path);
-  g_autoptr (BdByteSource) source = open_decoded (file, NULL);
+  g_autoptr (BdByteSource) source = open_decoded (&(BdSymbolFile){ bd_unconst (path) }, NULL);
   g_autoptr (BdArchive) archive = NULL;
 
   if (source == NULL || !bd_archive_detect (&source, &archive, NULL, NULL) || archive == NULL)
     return NULL;
 
-  Listing listing = { path, archive,
-                      g_ptr_array_new_with_free_func ((GDestroyNotify) bd_symbol_file_free) };
+  Listing listing = { path, archive, bd_symbol_files_new () };
 
   /* The members before any damage are still of use. */
   bd_archive_foreach (archive, add_member, &listing, NULL);

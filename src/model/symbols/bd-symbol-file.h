@@ -7,7 +7,8 @@
 typedef struct
 {
   char *path;
-  char *member;      /* NULL unless @path is an archive */
+  char *full_path;   /* goes on into the archive, if @path is one */
+  char *label;       /* the same as valid UTF-8, for people to read */
   gboolean is_given; /* it lies in a place that the user named */
 
   /* private */
@@ -15,9 +16,12 @@ typedef struct
   guint position;
 } BdSymbolFile;
 
-BdSymbolFile *bd_symbol_file_new (const char *path);
-BdSymbolFile *bd_symbol_file_copy (const BdSymbolFile *self);
-void bd_symbol_file_free (BdSymbolFile *self);
+BdSymbolFile *bd_symbol_file_new (const char *path, gboolean is_given);
+BdSymbolFile *bd_symbol_file_ref (const BdSymbolFile *self);
+void bd_symbol_file_unref (BdSymbolFile *self);
+
+/* Returns an empty array of BdSymbolFile. */
+GPtrArray *bd_symbol_files_new (void);
 
 /* Returns a new read-only descriptor, or -1. Profiles name any path they like, so all but regular
  * files count as absent (G_IO_ERROR_NOT_FOUND). A member is unpacked to a file without a name.
@@ -31,10 +35,7 @@ BdInput *bd_symbol_file_read (const BdSymbolFile *self, GCancellable *cancellabl
  * result. */
 GBytes *bd_symbol_file_map (const BdSymbolFile *self, BdSlice *text, GError **error);
 
-/* Returns valid UTF-8 for people to read. */
-char *bd_symbol_file_dup_label (const BdSymbolFile *self);
-
-/* Returns the BdSymbolFiles of a zip or tar file, or NULL if it is neither. */
+/* Returns the BdSymbolFiles of a zip or tar file that the user gave, or NULL if it is neither. */
 GPtrArray *bd_symbol_archive_list (const char *path);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdSymbolFile, bd_symbol_file_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdSymbolFile, bd_symbol_file_unref)

@@ -4,7 +4,7 @@ gboolean
 bd_symbol_match_init (BdSymbolMatch *self, const BdLookup *lookup)
 {
   self->lookup = lookup;
-  self->sized = bd_allocator_new0 (lookup->allocator, BdSymbol, lookup->n_addresses);
+  self->symbols = bd_allocator_new0 (lookup->allocator, BdSymbol, lookup->n_addresses);
   self->nearest = bd_allocator_new0 (lookup->allocator, BdSymbol, lookup->n_addresses);
 
   return !bd_allocator_failed (lookup->allocator);
@@ -13,7 +13,7 @@ bd_symbol_match_init (BdSymbolMatch *self, const BdLookup *lookup)
 void
 bd_symbol_match_clear (BdSymbolMatch *self)
 {
-  g_clear_pointer (&self->sized, g_free);
+  g_clear_pointer (&self->symbols, g_free);
   g_clear_pointer (&self->nearest, g_free);
 }
 
@@ -55,36 +55,26 @@ bd_symbol_match_offer (BdSymbolMatch *self, const BdSymbol *symbol)
                  &(BdSymbol){ symbol->start, symbol->start, symbol->text, G_MAXUINT32 });
 
   for (; index < lookup->n_addresses && lookup->addresses[index] < symbol->end; index++)
-    keep_better (&self->sized[index], symbol);
+    keep_better (&self->symbols[index], symbol);
 }
 
 void
 bd_symbol_match_finish (BdSymbolMatch *self)
 {
-  for (guint32 i = 1; i < self->lookup->n_addresses; i++)
-    if (self->nearest[i].text.data == NULL)
-      self->nearest[i] = self->nearest[i - 1];
-}
-
-const BdSymbol *
-bd_symbol_match_get (const BdSymbolMatch *self, guint32 index)
-{
-  if (self->sized[index].text.data != NULL)
-    return &self->sized[index];
-
-  return self->lookup->addresses[index] < self->nearest[index].end ? &self->nearest[index] : NULL;
+  for (guint32 i = 0; i < self->lookup->n_addresses; i++)
+    {
+      if (i > 0 && self->nearest[i].text.data == NULL)
+        self->nearest[i] = self->nearest[i - 1];
+      if (self->symbols[i].text.data == NULL && self->lookup->addresses[i] < self->nearest[i].end)
+        self->symbols[i] = self->nearest[i];
+    }
 }
 
 void
 bd_symbol_match_add_names (const BdSymbolMatch *self, BdLookup *lookup)
 {
   for (guint32 i = 0; i < lookup->n_addresses; i++)
-    {
-      const BdSymbol *symbol = bd_symbol_match_get (self, i);
-
-      if (symbol != NULL)
-        bd_lookup_add_name (lookup, i, symbol->text);
-    }
+    bd_lookup_add_name (lookup, i, self->symbols[i].text);
 }
 
 guint32

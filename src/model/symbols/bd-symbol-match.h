@@ -20,7 +20,8 @@ typedef struct
 typedef struct
 {
   const BdLookup *lookup;
-  BdSymbol *sized;   /* for each address, the innermost symbol around it */
+  BdSymbol *symbols; /* for each address, the innermost one around it; its text is NULL if there is
+                        none */
   BdSymbol *nearest; /* for each address, the last symbol to start at or before it */
 } BdSymbolMatch;
 
@@ -38,11 +39,8 @@ void bd_symbol_match_offer (BdSymbolMatch *self, const BdSymbol *symbol);
 /* For a symbol without a size. It reaches to the next symbol, but not past its `end`. */
 void bd_symbol_match_offer_open (BdSymbolMatch *self, const BdSymbol *symbol);
 
-/* Call it once, after the last offer. */
+/* Call it once, after the last offer. It gives the open symbols their addresses. */
 void bd_symbol_match_finish (BdSymbolMatch *self);
-
-/* Returns NULL if no symbol holds address number @index. */
-const BdSymbol *bd_symbol_match_get (const BdSymbolMatch *self, guint32 index);
 
 /* Names each address of @lookup by its symbol. */
 void bd_symbol_match_add_names (const BdSymbolMatch *self, BdLookup *lookup);

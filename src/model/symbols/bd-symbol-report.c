@@ -9,11 +9,7 @@
 /* A profile from another machine mismatches dozens of system libraries. */
 #define MAX_SPELLED_OUT 3
 
-static const struct
-{
-  const char *id;
-  const char *label;
-} statuses[] = {
+const BdSymbolStatusWords bd_symbol_status_words[] = {
   [BD_SYMBOLS_RECORDED] = { "recorded", N_ ("Named in the profile") },
   [BD_SYMBOLS_DWARF] = { "dwarf", N_ ("DWARF") },
   [BD_SYMBOLS_ELF] = { "elf", N_ ("ELF symbols, without lines") },
@@ -31,16 +27,13 @@ static const struct
   [BD_SYMBOLS_NOT_SOUGHT] = { "not-sought", N_ ("Not looked up") },
 };
 
-const char *
-bd_symbol_status_get_id (BdSymbolStatus status)
+void
+bd_symbol_outcome_refuse (BdSymbolOutcome *self, BdDiagnostic *refusal)
 {
-  return statuses[status].id;
-}
-
-const char *
-bd_symbol_status_get_label (BdSymbolStatus status)
-{
-  return _ (statuses[status].label);
+  self->problem = refusal;
+  if (refusal != NULL && !bd_symbol_status_has_names (self->status))
+    self->status = bd_diagnostic_is (refusal, BD_REASON_FILE_UNREADABLE) ? BD_SYMBOLS_BROKEN
+                                                                         : BD_SYMBOLS_OTHER_BUILD;
 }
 
 static void
@@ -48,17 +41,8 @@ outcome_clear (gpointer data)
 {
   BdSymbolOutcome *outcome = data;
 
-  g_free (outcome->file);
+  bd_symbol_file_unref (outcome->file);
   bd_diagnostic_free (outcome->problem);
-}
-
-static void
-script_outcome_clear (gpointer data)
-{
-  BdScriptOutcome *script = data;
-
-  outcome_clear (&script->outcome);
-  g_array_unref (script->functions);
 }
 
 BdSymbolReport *
@@ -67,11 +51,10 @@ bd_symbol_report_new (const BdProfile *profile)
   const BdSymbolReport *earlier = profile->symbol_report;
   BdSymbolReport *self = g_new0 (BdSymbolReport, 1);
 
-  self->libraries = g_array_new (FALSE, TRUE, sizeof (BdSymbolOutcome));
-  g_array_set_clear_func (self->libraries, outcome_clear);
-  g_array_set_size (self->libraries, profile->n_libraries);
-  self->scripts = g_array_new (FALSE, TRUE, sizeof (BdScriptOutcome));
-  g_array_set_clear_func (self->scripts, script_outcome_clear);
+  self->outcomes = g_array_new (FALSE, TRUE, sizeof (BdSymbolOutcome));
+  g_array_set_clear_func (self->outcomes, outcome_clear);
+  g_array_set_size (self->outcomes, profile->n_libraries);
+  self->n_libraries = profile->n_libraries;
 
   self->n_recorded_frames = earlier != NULL ? earlier->n_recorded_frames : profile->n_frames;
   self->recorded_warnings = bd_diagnostics_new ();
@@ -85,8 +68,8 @@ bd_symbol_report_new (const BdProfile *profile)
 void
 bd_symbol_report_free (BdSymbolReport *self)
 {
-  g_array_unref (self->libraries);
-  g_array_unref (self->scripts);
+  g_array_unref (self->outcomes);
+  bd_id_map_clear (&self->function_outcomes);
   g_ptr_array_unref (self->recorded_warnings);
   g_free (self->origins);
   g_free (self);
@@ -106,8 +89,9 @@ typedef struct
 } Survey;
 
 static void
-survey_outcome (Survey *self, const char *name, const BdSymbolOutcome *outcome)
+survey_outcome (Survey *self, const BdProfile *profile, const BdSymbolOutcome *outcome)
 {
+  const char *name = bd_profile_get_string (profile, outcome->name);
   gboolean has_names = bd_symbol_status_has_names (outcome->status);
 
   if (outcome->status != BD_SYMBOLS_RECORDED)
@@ -150,16 +134,8 @@ bd_symbol_report_list_warnings (const BdSymbolReport *self, const BdProfile *pro
   Survey survey = { found, .settled = settled, .open = open };
   GPtrArray *all = bd_diagnostics_new ();
 
-  for (BdLibraryIndex i = 0; i < self->libraries->len; i++)
-    survey_outcome (&survey, bd_profile_get_string (profile, profile->libraries[i].name),
-                    &g_array_index (self->libraries, BdSymbolOutcome, i));
-
-  for (guint i = 0; i < self->scripts->len; i++)
-    {
-      const BdScriptOutcome *script = &g_array_index (self->scripts, BdScriptOutcome, i);
-
-      survey_outcome (&survey, bd_profile_get_string (profile, script->script), &script->outcome);
-    }
+  for (guint i = 0; i < self->outcomes->len; i++)
+    survey_outcome (&survey, profile, &g_array_index (self->outcomes, BdSymbolOutcome, i));
 
   if (survey.n_problems > MAX_SPELLED_OUT)
     bd_diagnostics_add_new (found, BD_WARN_MORE_SYMBOLS_REFUSED,

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "base/bd-id-map.h"
 #include "profile/bd-profile.h"
+#include "symbols/bd-symbol-file.h"
 
 /* What symbolication did for each library: where its names came from, or why it has none. */
 
@@ -25,27 +27,35 @@ typedef enum
   BD_SYMBOLS_NOT_SOUGHT,
 } BdSymbolStatus;
 
+typedef struct
+{
+  const char *id;    /* for programs */
+  const char *label; /* for people; marked with N_() */
+} BdSymbolStatusWords;
+
+extern const BdSymbolStatusWords bd_symbol_status_words[];
+
 /* How the search for one library's or one script's symbols ended. */
 typedef struct
 {
   BdSymbolStatus status;
-  char *file;            /* that the symbols came from, for people to read; or NULL */
+  BdSymbolFile *file;    /* that the symbols came from, or NULL */
   BdDiagnostic *problem; /* why a file was refused, or NULL */
   gboolean is_unchecked; /* the file was taken by its name, as the recording has no build id */
+  BdStringId name;       /* of the library, or the URL of the script */
 } BdSymbolOutcome;
 
-typedef struct
-{
-  BdStringId script;
-  BdSymbolOutcome outcome;
-  GArray *functions; /* the BdFunctionIndex of each that the map gave */
-} BdScriptOutcome;
+/* Takes @refusal, which may be NULL, as the problem. It decides the status where there are no
+ * names. */
+void bd_symbol_outcome_refuse (BdSymbolOutcome *self, BdDiagnostic *refusal);
 
 /* What symbolication did. It belongs to the profile that came of it. */
 struct BdSymbolReport
 {
-  GArray *libraries; /* a BdSymbolOutcome for each library of the profile */
-  GArray *scripts;   /* a BdScriptOutcome for each script that has a source map */
+  GArray *outcomes; /* a BdSymbolOutcome for each library, and then for each script that has a
+                       source map */
+  guint32 n_libraries;
+  BdIdMap function_outcomes; /* for each function that a source map gave, that of its script */
 
   /* What the profile had before it was first symbolicated. */
   guint32 n_recorded_frames;
@@ -78,11 +88,5 @@ bd_symbol_status_has_names (BdSymbolStatus status)
 {
   return status < BD_SYMBOLS_NOT_FOUND;
 }
-
-/* A word for programs. */
-const char *bd_symbol_status_get_id (BdSymbolStatus status);
-
-/* Words for people, translated. */
-const char *bd_symbol_status_get_label (BdSymbolStatus status);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdSymbolReport, bd_symbol_report_free)

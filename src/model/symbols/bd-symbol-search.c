@@ -3,6 +3,7 @@
 #include <dirent.h>
 
 #include "base/bd-language.h"
+#include "base/bd-tokens.h"
 
 /* Bounds the walk through a place such as a home folder. Paths by build id need no walk. */
 #define MAX_WALKED_ENTRIES 100000
@@ -15,16 +16,13 @@ typedef struct
   GDestroyNotify free_value;
 } CacheEntry;
 
-struct BdSymbolSearch
+/* What all searches with one base share. */
+typedef struct BdSymbolCache
 {
-  BdSymbolSearch *root; /* owns all that follows the path; the search itself if it has no base */
-  BdFileFacts profile_facts;
-  char *profile_path;
   GStrv places;
-  BdSymbolSearchFlags flags;
   GMutex lock;
-  GHashTable *cache;
-};
+  GHashTable *entries;
+} Cache;
 
 /* What the places hold. */
 typedef struct
@@ -44,34 +42,40 @@ cache_entry_free (gpointer data)
   g_free (entry);
 }
 
+static void
+cache_clear (gpointer data)
+{
+  Cache *cache = data;
+
+  g_strfreev (cache->places);
+  g_hash_table_unref (cache->entries);
+  g_mutex_clear (&cache->lock);
+}
+
 BdSymbolSearch *
 bd_symbol_search_new (const char *const *places, BdSymbolSearchFlags flags)
 {
-  BdSymbolSearch *self = g_atomic_rc_box_new0 (BdSymbolSearch);
-  g_autoptr (GStrvBuilder) copy = g_strv_builder_new ();
+  BdSymbolSearch *self = g_atomic_rc_box_new (BdSymbolSearch);
+  Cache *cache = g_atomic_rc_box_new (Cache);
 
-  for (; places != NULL && *places != NULL; places++)
-    g_strv_builder_add (copy, *places);
+  cache->places = places != NULL ? g_strdupv (bd_unconst (places)) : g_new0 (char *, 1);
+  cache->entries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, cache_entry_free);
+  g_mutex_init (&cache->lock);
 
-  self->root = self;
-  self->places = g_strv_builder_end (copy);
-  self->flags = flags;
-  self->cache = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, cache_entry_free);
-  g_mutex_init (&self->lock);
-
+  *self = (BdSymbolSearch){ (const char *const *) cache->places, flags, .cache = cache };
   return self;
 }
 
 BdSymbolSearch *
 bd_symbol_search_new_for_profile (BdSymbolSearch *base, const char *path)
 {
-  BdSymbolSearch *self = g_atomic_rc_box_new0 (BdSymbolSearch);
+  BdSymbolSearch *self = base != NULL ? g_atomic_rc_box_dup (sizeof *base, base)
+                                      : bd_symbol_search_new (NULL, BD_SYMBOL_SEARCH_LOCAL);
 
-  self->root = base != NULL ? bd_symbol_search_ref (base->root)
-                            : bd_symbol_search_new (NULL, BD_SYMBOL_SEARCH_LOCAL);
+  if (base != NULL)
+    g_atomic_rc_box_acquire (self->cache);
   self->profile_path = g_strcmp0 (path, "-") != 0 ? g_strdup (path) : NULL;
-  if (path != NULL)
-    self->profile_facts = bd_file_facts_read (path);
+  self->profile_facts = path != NULL ? bd_file_facts_read (path) : (BdFileFacts){ 0 };
 
   return self;
 }
@@ -83,50 +87,18 @@ bd_symbol_search_ref (BdSymbolSearch *self)
 }
 
 static void
-clear_search (gpointer data)
+search_clear (gpointer data)
 {
   BdSymbolSearch *self = data;
 
   g_free (self->profile_path);
-  if (self->root != self)
-    {
-      bd_symbol_search_unref (self->root);
-      return;
-    }
-
-  g_strfreev (self->places);
-  g_hash_table_unref (self->cache);
-  g_mutex_clear (&self->lock);
+  g_atomic_rc_box_release_full (self->cache, cache_clear);
 }
 
 void
 bd_symbol_search_unref (BdSymbolSearch *self)
 {
-  g_atomic_rc_box_release_full (self, clear_search);
-}
-
-const char *const *
-bd_symbol_search_get_places (const BdSymbolSearch *self)
-{
-  return (const char *const *) self->root->places;
-}
-
-BdSymbolSearchFlags
-bd_symbol_search_get_flags (const BdSymbolSearch *self)
-{
-  return self->root->flags;
-}
-
-const char *
-bd_symbol_search_get_profile_path (const BdSymbolSearch *self)
-{
-  return self->profile_path;
-}
-
-const BdFileFacts *
-bd_symbol_search_get_profile_facts (const BdSymbolSearch *self)
-{
-  return &self->profile_facts;
+  g_atomic_rc_box_release_full (self, search_clear);
 }
 
 char *
@@ -140,16 +112,16 @@ bd_symbol_search_dup_key (const BdSymbolSearch *self, const char *kind, const Bd
 }
 
 static CacheEntry *
-ensure_entry (BdSymbolSearch *root, const char *key)
+ensure_entry (Cache *cache, const char *key)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&root->lock);
-  CacheEntry *entry = g_hash_table_lookup (root->cache, key);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&cache->lock);
+  CacheEntry *entry = g_hash_table_lookup (cache->entries, key);
 
   if (entry == NULL)
     {
       entry = g_new0 (CacheEntry, 1);
       g_mutex_init (&entry->lock);
-      g_hash_table_insert (root->cache, g_strdup (key), entry);
+      g_hash_table_insert (cache->entries, g_strdup (key), entry);
     }
 
   return entry;
@@ -158,18 +130,18 @@ ensure_entry (BdSymbolSearch *root, const char *key)
 gpointer
 bd_symbol_search_ensure (BdSymbolSearch *self,
                          const char *key,
-                         GThreadFunc create,
-                         gpointer create_data,
+                         BdSymbolCacheFunc create,
+                         gconstpointer create_data,
                          GDestroyNotify free_value)
 {
-  CacheEntry *entry = ensure_entry (self->root, key);
+  CacheEntry *entry = ensure_entry (self->cache, key);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&entry->lock);
 
   if (!entry->is_made)
     {
       /* Its errors become the causes in diagnostics, which are English. */
       bd_language_set_thread_neutral (TRUE);
-      entry->value = create (create_data);
+      entry->value = create (self, create_data);
       bd_language_set_thread_neutral (FALSE);
       entry->free_value = free_value;
       entry->is_made = TRUE;
@@ -178,63 +150,52 @@ bd_symbol_search_ensure (BdSymbolSearch *self,
   return entry->value;
 }
 
-GPtrArray *
-bd_symbol_candidates_new (void)
-{
-  return g_ptr_array_new_with_free_func ((GDestroyNotify) bd_symbol_file_free);
-}
-
+/* Takes @file. */
 static void
-add_copy (GPtrArray *candidates, const BdSymbolFile *file)
+add_new (GPtrArray *candidates, BdSymbolFile *file)
 {
   for (guint i = 0; i < candidates->len; i++)
-    {
-      const BdSymbolFile *other = candidates->pdata[i];
-
-      if (g_str_equal (other->path, file->path) && g_strcmp0 (other->member, file->member) == 0)
+    if (g_str_equal (((BdSymbolFile *) candidates->pdata[i])->full_path, file->full_path))
+      {
+        bd_symbol_file_unref (file);
         return;
-    }
+      }
 
-  g_ptr_array_add (candidates, bd_symbol_file_copy (file));
+  g_ptr_array_add (candidates, file);
 }
 
 void
 bd_symbol_candidates_add (GPtrArray *candidates, const char *path)
 {
-  g_autoptr (BdSymbolFile) file = bd_symbol_file_new (path);
-
-  add_copy (candidates, file);
+  add_new (candidates, bd_symbol_file_new (path, FALSE));
 }
 
 static void
 add_all (GPtrArray *candidates, const GPtrArray *files)
 {
   for (guint i = 0; files != NULL && i < files->len; i++)
-    add_copy (candidates, files->pdata[i]);
+    add_new (candidates, bd_symbol_file_ref (files->pdata[i]));
 }
 
 static const char *
 get_last_part (const char *path)
 {
-  const char *slash = strrchr (path, '/');
-
-  return slash != NULL ? slash + 1 : path;
+  return bd_tokens_get_base_name (bd_slice_from_string (path)).data;
 }
 
 /* Takes @file. */
 static void
 index_file (Index *index, BdSymbolFile *file)
 {
-  const char *name = get_last_part (file->member != NULL ? file->member : file->path);
+  const char *name = get_last_part (file->full_path);
   GPtrArray *files = g_hash_table_lookup (index->by_name, name);
 
   if (files == NULL)
     {
-      files = bd_symbol_candidates_new ();
+      files = bd_symbol_files_new ();
       g_hash_table_insert (index->by_name, g_strdup (name), files);
     }
 
-  file->is_given = TRUE;
   g_ptr_array_add (files, file);
 }
 
@@ -261,7 +222,7 @@ index_folder (Index *index, const char *root)
                g_file_test (path, G_FILE_TEST_IS_DIR));
 
           if (!is_folder)
-            index_file (index, bd_symbol_file_new (path));
+            index_file (index, bd_symbol_file_new (path, TRUE));
           else if (!g_str_equal (entry->d_name, ".") && !g_str_equal (entry->d_name, "..") &&
                    !g_str_equal (entry->d_name, ".git"))
             g_ptr_array_add (folders, g_steal_pointer (&path));
@@ -275,25 +236,25 @@ index_regular_file (Index *index, const char *path)
   g_autoptr (GPtrArray) members = bd_symbol_archive_list (path);
 
   for (guint i = 0; members != NULL && i < members->len; i++)
-    index_file (index, bd_symbol_file_copy (members->pdata[i]));
+    index_file (index, bd_symbol_file_ref (members->pdata[i]));
 
   if (members == NULL)
     {
-      index_file (index, bd_symbol_file_new (path));
-      add_copy (index->single_files, &(BdSymbolFile){ bd_unconst (path), .is_given = TRUE });
+      index_file (index, bd_symbol_file_new (path, TRUE));
+      add_new (index->single_files, bd_symbol_file_new (path, TRUE));
     }
 }
 
 static gpointer
-index_new (gpointer places)
+index_new (BdSymbolSearch *search, gconstpointer unused)
 {
   Index *index = g_new (Index, 1);
 
   index->by_name =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
-  index->single_files = bd_symbol_candidates_new ();
+  index->single_files = bd_symbol_files_new ();
 
-  for (GStrv place = places; *place != NULL; place++)
+  for (const char *const *place = search->places; *place != NULL; place++)
     if (g_file_test (*place, G_FILE_TEST_IS_REGULAR))
       index_regular_file (index, *place);
     else
@@ -315,18 +276,18 @@ index_free (gpointer data)
 static const Index *
 ensure_index (BdSymbolSearch *self)
 {
-  return bd_symbol_search_ensure (self, "index", index_new, self->root->places, index_free);
+  return bd_symbol_search_ensure (self, "index", index_new, NULL, index_free);
 }
 
 void
 bd_symbol_search_add_given (BdSymbolSearch *self, const char *relative_path, GPtrArray *candidates)
 {
-  for (GStrv place = self->root->places; *place != NULL; place++)
+  for (const char *const *place = self->places; *place != NULL; place++)
     {
       g_autofree char *path = g_build_filename (*place, relative_path, NULL);
 
       if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
-        add_copy (candidates, &(BdSymbolFile){ path, .is_given = TRUE });
+        add_new (candidates, bd_symbol_file_new (path, TRUE));
     }
 
   add_all (candidates,
@@ -351,17 +312,4 @@ bd_symbol_search_add_beside (const BdSymbolSearch *self,
   g_autofree char *path = g_build_filename (folder, relative_path, NULL);
 
   bd_symbol_candidates_add (candidates, path);
-}
-
-GPtrArray *
-bd_symbol_search_list_recorded (BdSymbolSearch *self, const char *recorded_path)
-{
-  GPtrArray *candidates = bd_symbol_candidates_new ();
-
-  bd_symbol_search_add_given (self, recorded_path, candidates);
-  bd_symbol_search_add_beside (self, get_last_part (recorded_path), candidates);
-  if (g_path_is_absolute (recorded_path))
-    bd_symbol_candidates_add (candidates, recorded_path);
-
-  return candidates;
 }

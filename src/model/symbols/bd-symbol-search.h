@@ -7,7 +7,6 @@
 /* Where symbols are looked for, with a cache of what was found there. It is reference-counted and
  * safe to share between threads, and between the files of a batch.
  */
-typedef struct BdSymbolSearch BdSymbolSearch;
 
 typedef enum
 {
@@ -15,6 +14,18 @@ typedef enum
   BD_SYMBOL_SEARCH_DEBUGINFOD = 1 << 0, /* also ask the servers in DEBUGINFOD_URLS */
   BD_SYMBOL_SEARCH_PREFETCH = 1 << 1,   /* fill the cache while a profile is loaded */
 } BdSymbolSearchFlags;
+
+typedef struct BdSymbolSearch
+{
+  const char *const *places;
+  BdSymbolSearchFlags flags;
+  char *profile_path; /* NULL if the profile is no file */
+  BdFileFacts
+      profile_facts; /* zeroed if the profile is no regular file; standard input may be one */
+
+  /* private */
+  struct BdSymbolCache *cache;
+} BdSymbolSearch;
 
 /* @places, which may be NULL, are folders, zip or tar files, and single symbol files. Nothing is
  * read until it is needed.
@@ -29,17 +40,8 @@ BdSymbolSearch *bd_symbol_search_new_for_profile (BdSymbolSearch *base, const ch
 BdSymbolSearch *bd_symbol_search_ref (BdSymbolSearch *self);
 void bd_symbol_search_unref (BdSymbolSearch *self);
 
-const char *const *bd_symbol_search_get_places (const BdSymbolSearch *self);
-BdSymbolSearchFlags bd_symbol_search_get_flags (const BdSymbolSearch *self);
-
-/* NULL if the profile is no file. */
-const char *bd_symbol_search_get_profile_path (const BdSymbolSearch *self);
-
-/* Zeroed if the profile is no regular file. Standard input may be one. */
-const BdFileFacts *bd_symbol_search_get_profile_facts (const BdSymbolSearch *self);
-
-/* Returns an empty array of BdSymbolFile for the functions below. They add no file twice. */
-GPtrArray *bd_symbol_candidates_new (void);
+/* The functions below add to @candidates, an array from bd_symbol_files_new(), and add no file
+ * twice. */
 void bd_symbol_candidates_add (GPtrArray *candidates, const char *path);
 
 /* Adds @relative_path in each place that is a folder, and then each file with its last part as its
@@ -56,22 +58,19 @@ void bd_symbol_search_add_beside (const BdSymbolSearch *self,
                                   const char *relative_path,
                                   GPtrArray *candidates);
 
-/* Returns the candidates for a file that a profile names by @recorded_path, such as a jitdump:
- * those of its name in the places and beside the profile, and then the path itself.
- */
-GPtrArray *bd_symbol_search_list_recorded (BdSymbolSearch *self, const char *recorded_path);
-
 /* Returns a key for the cache that holds all on which the search for a library's files depends. */
 char *
 bd_symbol_search_dup_key (const BdSymbolSearch *self, const char *kind, const BdLibraryId *id);
+
+typedef gpointer (*BdSymbolCacheFunc) (BdSymbolSearch *search, gconstpointer data);
 
 /* Returns the value cached under @key, which the first caller makes with @create while the others
  * wait. It lives as long as the search, and may be NULL.
  */
 gpointer bd_symbol_search_ensure (BdSymbolSearch *self,
                                   const char *key,
-                                  GThreadFunc create,
-                                  gpointer create_data,
+                                  BdSymbolCacheFunc create,
+                                  gconstpointer create_data,
                                   GDestroyNotify free_value);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdSymbolSearch, bd_symbol_search_unref)

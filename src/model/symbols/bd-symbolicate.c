@@ -13,7 +13,6 @@ typedef struct
   BdAllocator allocator;
   BdSymbolReport *report;
   BdLibraryLookup *lookups; /* for each library */
-  BdIndexColumn libraries;  /* those that have frames to name */
 } Step;
 
 static void
@@ -23,17 +22,18 @@ step_clear (Step *self)
     bd_library_lookup_clear (&self->lookups[i]);
 
   g_free (self->lookups);
-  bd_column_clear (&self->libraries);
   bd_allocator_clear (&self->allocator);
   g_clear_pointer (&self->report, bd_symbol_report_free);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Step, step_clear)
 
-static void
+/* Returns the number of libraries that have frames to name. */
+static guint32
 collect_wanted (Step *self)
 {
   const BdProfile *profile = self->profile;
+  guint32 n_libraries = 0;
 
   self->lookups = bd_allocator_new0 (&self->allocator, BdLibraryLookup, profile->n_libraries);
   for (BdFrameIndex i = 0; self->lookups != NULL && i < self->report->n_recorded_frames; i++)
@@ -46,21 +46,20 @@ collect_wanted (Step *self)
           !bd_library_lookup_accepts (profile, function->library, frame->address_kind))
         continue;
 
-      if (lookup->wanted.len == 0)
-        bd_column_append (&self->allocator, &self->libraries, function->library);
-      bd_column_append (&self->allocator, &lookup->wanted,
-                        (BdWantedFrame){ frame->address, i, BD_NONE });
+      n_libraries += lookup->wanted.len == 0;
+      bd_column_append (&self->allocator, &lookup->wanted, (BdWantedFrame){ frame->address, i });
     }
+
+  return n_libraries;
 }
 
 static void
-look_up_library (guint32 item, BdAllocator *allocator, gpointer data)
+look_up_library (BdLibraryIndex library, BdAllocator *allocator, gpointer data)
 {
   Step *self = data;
-  BdLibraryIndex library = self->libraries.items[item];
 
-  if (!g_cancellable_is_cancelled (self->cancellable))
-    g_array_index (self->report->libraries, BdSymbolOutcome, library) =
+  if (self->lookups[library].wanted.len > 0 && !g_cancellable_is_cancelled (self->cancellable))
+    g_array_index (self->report->outcomes, BdSymbolOutcome, library) =
         bd_library_lookup_run (&self->lookups[library], self->profile, library, self->search,
                                allocator, self->cancellable);
 }
@@ -68,7 +67,7 @@ look_up_library (guint32 item, BdAllocator *allocator, gpointer data)
 static gboolean
 may_have_source_maps (const Step *self)
 {
-  if (bd_symbol_search_get_places (self->search)[0] == NULL)
+  if (self->search->places[0] == NULL)
     return FALSE;
 
   for (BdFunctionIndex i = 0; i < self->profile->n_functions; i++)
@@ -81,27 +80,11 @@ may_have_source_maps (const Step *self)
 static gboolean
 has_new_names (const Step *self)
 {
-  for (guint32 i = 0; i < self->libraries.len; i++)
-    if (self->lookups[self->libraries.items[i]].found.frames.len > 0)
+  for (guint32 i = 0; i < self->profile->n_libraries; i++)
+    if (self->lookups[i].found.frames.len > 0)
       return TRUE;
 
   return FALSE;
-}
-
-static BdProfile *
-rename_frames (Step *self, GError **error)
-{
-  if (!has_new_names (self) && !may_have_source_maps (self) && self->profile->symbol_report == NULL)
-    return bd_profile_ref (self->profile);
-
-  g_autoptr (BdRenaming) renaming = bd_renaming_new (self->profile, self->report);
-
-  for (guint32 i = 0; i < self->libraries.len; i++)
-    bd_renaming_add_library (renaming, &self->lookups[self->libraries.items[i]]);
-  if (bd_symbol_search_get_places (self->search)[0] != NULL)
-    bd_renaming_apply_source_maps (renaming, self->search);
-
-  return bd_renaming_finish (renaming, error);
 }
 
 BdProfile *
@@ -111,26 +94,29 @@ bd_symbolicate (const BdProfile *profile,
                 GError **error)
 {
   g_auto (Step) self = { profile, search, cancellable, .report = bd_symbol_report_new (profile) };
+  guint32 n_wanted = collect_wanted (&self);
 
-  collect_wanted (&self);
   if (!bd_allocator_check (&self.allocator, error))
     return NULL;
-  if (self.libraries.len == 0 && !may_have_source_maps (&self))
+  if (n_wanted == 0 && !may_have_source_maps (&self))
     return bd_profile_ref (profile);
 
-  bd_parallel_for (self.libraries.len, bd_parallel_get_n_threads (), &self.allocator,
-                   look_up_library, &self);
+  bd_parallel_for (profile->n_libraries, CLAMP (n_wanted, 1, bd_parallel_get_n_threads ()),
+                   &self.allocator, look_up_library, &self);
   if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
       !bd_allocator_check (&self.allocator, error))
     return NULL;
 
-  g_autoptr (BdProfile) renamed = rename_frames (&self, error);
+  g_autoptr (BdProfile) renamed =
+      has_new_names (&self) || may_have_source_maps (&self) || profile->symbol_report != NULL
+          ? bd_rename_frames (profile, self.lookups, search, self.report, error)
+          : bd_profile_ref (profile);
 
   if (renamed == NULL)
     return NULL;
 
   g_autoptr (GPtrArray) warnings = bd_symbol_report_list_warnings (self.report, renamed);
-  gboolean may_download = (bd_symbol_search_get_flags (search) & BD_SYMBOL_SEARCH_DEBUGINFOD) != 0;
+  gboolean may_download = (search->flags & BD_SYMBOL_SEARCH_DEBUGINFOD) != 0;
   const char *obstacle = may_download ? bd_debuginfod_get_obstacle () : NULL;
 
   if (obstacle != NULL)

@@ -17,6 +17,16 @@
 
 #define START_TIME_FIELD 22 /* of /proc/PID/stat */
 
+typedef enum
+{
+  DOUBT_NONE,
+  DOUBT_NEWER,       /* it was written after the recording */
+  DOUBT_OLDER,       /* it was last written before its process started */
+  DOUBT_OTHER_FILE,  /* it has taken the place of the file that was mapped */
+  DOUBT_OTHER_OWNER, /* anyone can leave a file in /tmp */
+  DOUBT_OTHER_SIZE,
+} Doubt;
+
 typedef struct
 {
   const BdEvidence *evidence;
@@ -29,9 +39,9 @@ static Case
 open_case (const BdSymbolSearch *search,
            const BdEvidence *evidence,
            const char *recorded_path,
-           const char *path)
+           const BdSymbolFile *file)
 {
-  Case self = { evidence, bd_symbol_search_get_profile_facts (search), bd_file_facts_read (path) };
+  Case self = { evidence, &search->profile_facts, bd_file_facts_read (file->path) };
 
   if (g_path_is_absolute (recorded_path))
     {
@@ -130,59 +140,86 @@ is_restored (const Case *self)
   return self->file.device != self->evidence->device;
 }
 
-static BdDoubt
+static Doubt
 judge_binary (const Case *self)
 {
   gboolean is_newer = self->file.modified_s > find_deadline (self);
 
   if (!bd_file_facts_exist (&self->file))
-    return BD_DOUBT_NONE;
+    return DOUBT_NONE;
 
   /* Packages bring their own times, so only its creation shows that one has reused the inode. */
   if (is_mapped_file (self))
-    return is_newer || was_rewritten_since_mapping (self) ? BD_DOUBT_NEWER
+    return is_newer || was_rewritten_since_mapping (self) ? DOUBT_NEWER
            : self->file.created_s > find_deadline (self) && !came_with_recording (self)
-               ? BD_DOUBT_OTHER_FILE
-               : BD_DOUBT_NONE;
+               ? DOUBT_OTHER_FILE
+               : DOUBT_NONE;
 
   if (self->is_at_recorded_path && self->evidence->inode != 0)
-    return is_restored (self) ? BD_DOUBT_NONE : is_newer ? BD_DOUBT_NEWER : BD_DOUBT_OTHER_FILE;
+    return is_restored (self) ? DOUBT_NONE : is_newer ? DOUBT_NEWER : DOUBT_OTHER_FILE;
 
   /* A linker's output tends to get the inode of the file that it replaces. That gives away a new
    * build in a folder that has another path here, as a container's has.
    */
   if (self->is_at_recorded_path || (has_recorded_inode (self) && !came_with_recording (self)))
-    return is_newer ? BD_DOUBT_NEWER : BD_DOUBT_NONE;
+    return is_newer ? DOUBT_NEWER : DOUBT_NONE;
 
   /* What is left lies beside the recording, and is a copy. */
   return is_newer && self->file.modified_s >
                          MAX (self->recording->modified_s, self->recording->created_s) + COPYING_S
-             ? BD_DOUBT_NEWER
-             : BD_DOUBT_NONE;
+             ? DOUBT_NEWER
+             : DOUBT_NONE;
 }
 
-static BdDoubt
-judge_binary_at (const BdSymbolSearch *search, const BdLibraryId *id, const char *path)
+static Doubt
+judge_binary_file (const BdSymbolSearch *search, const BdLibraryId *id, const BdSymbolFile *file)
 {
   BdEvidence evidence = bd_evidence_parse (id->evidence);
-  Case self = open_case (search, &evidence, id->path, path);
+  Case self = open_case (search, &evidence, id->path, file);
 
-  return judge_binary (&self);
+  return file->is_given ? DOUBT_NONE : judge_binary (&self);
 }
 
-BdDoubt
+/* Returns TRUE if there is no @doubt, and otherwise says why @file is refused. */
+static gboolean
+accepts (Doubt doubt, const BdSymbolFile *file, BdDiagnostic **refusal)
+{
+  if (doubt == DOUBT_NEWER)
+    bd_refusal_add (refusal, bd_diagnostic_new (BD_REASON_FILE_NEWER, file->label));
+  else if (doubt == DOUBT_OLDER)
+    bd_refusal_add (refusal, bd_diagnostic_new (BD_REASON_FILE_OF_EARLIER_PROCESS, file->label));
+  else if (doubt == DOUBT_OTHER_FILE)
+    bd_refusal_add (refusal, bd_diagnostic_new (BD_REASON_FILE_REPLACED, file->label));
+  else if (doubt == DOUBT_OTHER_OWNER)
+    bd_refusal_add (refusal, bd_diagnostic_new (BD_REASON_FILE_OF_OTHER_USER, file->label));
+  else if (doubt == DOUBT_OTHER_SIZE)
+    bd_refusal_add (refusal, bd_diagnostic_new (BD_REASON_OTHER_SIZE, file->label));
+
+  return doubt == DOUBT_NONE;
+}
+
+gboolean
 bd_trust_check_binary (const BdSymbolSearch *search,
                        const BdLibraryId *id,
-                       const BdSymbolFile *file)
+                       const BdElfFile *binary,
+                       BdDiagnostic **refusal)
 {
-  return file->is_given ? BD_DOUBT_NONE : judge_binary_at (search, id, file->path);
+  BdEvidence evidence = bd_evidence_parse (id->evidence);
+  Doubt doubt = judge_binary_file (search, id, binary->file);
+
+  /* A loader reserves room for all segments by mapping the start of the file at that size. */
+  if (doubt == DOUBT_NONE && evidence.code_offset != 0 &&
+      !bd_elf_file_has_pages (binary, evidence.code_offset, evidence.code_bytes))
+    doubt = DOUBT_OTHER_SIZE;
+
+  return accepts (doubt, binary->file, refusal);
 }
 
 gboolean
 bd_trust_is_proven (const BdSymbolSearch *search, const BdLibraryId *id, const BdSymbolFile *file)
 {
   BdEvidence evidence = bd_evidence_parse (id->evidence);
-  Case self = open_case (search, &evidence, id->path, file->path);
+  Case self = open_case (search, &evidence, id->path, file);
   gboolean is_dated =
       evidence.latest_ns > 0 || (self.recording->created_s > 0 && !is_recording_a_copy (&self));
   gboolean was_written_once = evidence.generation == self.file.generation &&
@@ -190,32 +227,20 @@ bd_trust_is_proven (const BdSymbolSearch *search, const BdLibraryId *id, const B
                               self.file.modified_s <= self.file.created_s + SLACK_S;
 
   return bd_file_facts_exist (&self.file) && is_mapped_file (&self) &&
-         judge_binary (&self) == BD_DOUBT_NONE && (is_dated || was_written_once);
-}
-
-BdDoubt
-bd_trust_check_segments (const BdLibraryId *id, const BdElfFile *file)
-{
-  BdEvidence evidence = bd_evidence_parse (id->evidence);
-
-  /* A loader reserves room for all segments by mapping the start of the file at that size. */
-  return evidence.code_offset == 0 ||
-                 bd_elf_file_has_pages (file, evidence.code_offset, evidence.code_bytes)
-             ? BD_DOUBT_NONE
-             : BD_DOUBT_OTHER_SIZE;
+         judge_binary (&self) == DOUBT_NONE && (is_dated || was_written_once);
 }
 
 char *
 bd_trust_dup_key (const BdSymbolSearch *search, const BdLibraryId *id)
 {
   BdEvidence evidence = bd_evidence_parse (id->evidence);
-  g_autoptr (GPtrArray) files = bd_symbol_candidates_new ();
+  g_autoptr (GPtrArray) files = bd_symbol_files_new ();
   GString *key = g_string_new (NULL);
 
   bd_symbol_candidates_add (files, id->path);
   bd_symbol_search_add_beside (search, id->name, files);
   for (guint i = 0; i < files->len; i++)
-    g_string_append_printf (key, "%d ", (int) bd_trust_check_binary (search, id, files->pdata[i]));
+    g_string_append_printf (key, "%d ", (int) judge_binary_file (search, id, files->pdata[i]));
 
   g_string_append_printf (key, "%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, evidence.code_offset,
                           evidence.code_bytes);
@@ -252,7 +277,7 @@ has_trusted_owner (const Case *self)
          self->file.owner == self->recording->owner;
 }
 
-static BdDoubt
+static Doubt
 judge_jit_times (const Case *self, guint32 pid)
 {
   const BdEvidence *evidence = self->evidence;
@@ -270,73 +295,62 @@ judge_jit_times (const Case *self, guint32 pid)
     started_s = MAX (started_s, running_since_s);
 
   if (written_s < started_s - slack_s)
-    return BD_DOUBT_OLDER;
+    return DOUBT_OLDER;
   if (came_with_recording (self))
-    return BD_DOUBT_NONE;
+    return DOUBT_NONE;
   if (evidence->flags & BD_EVIDENCE_SAW_EXIT)
-    return written_s > deadline_s + slack_s ? BD_DOUBT_NEWER : BD_DOUBT_NONE;
+    return written_s > deadline_s + slack_s ? DOUBT_NEWER : DOUBT_NONE;
 
   /* A process that outlives the recording goes on writing, and the JVM starts only when it is asked
    * to, afterwards. But the id may have passed to another process.
    */
   return self->file.created_s > deadline_s + COPYING_S ||
                  (running_since_s > deadline_s + SLACK_S && written_s > running_since_s - SLACK_S)
-             ? BD_DOUBT_NEWER
-             : BD_DOUBT_NONE;
+             ? DOUBT_NEWER
+             : DOUBT_NONE;
 }
 
-BdDoubt
-bd_trust_check_jit_file (const BdSymbolSearch *search,
+static Doubt
+judge_jit_file (const Case *self, guint32 pid)
+{
+  if (!bd_file_facts_exist (&self->file))
+    return DOUBT_NONE;
+  if (!is_mapped_file (self) && !has_trusted_owner (self))
+    return DOUBT_OTHER_OWNER;
+
+  /* A jitdump is mapped, so the recording knows which file it was. */
+  if (!is_mapped_file (self) && self->evidence->inode != 0 && self->is_at_recorded_path &&
+      !came_with_recording (self))
+    return DOUBT_OTHER_FILE;
+
+  return judge_jit_times (self, pid);
+}
+
+GPtrArray *
+bd_trust_list_jit_files (BdSymbolSearch *search,
                          const BdEvidence *evidence,
                          guint32 pid,
                          const char *recorded_path,
-                         const BdSymbolFile *file)
+                         BdDiagnostic **refusal)
 {
-  if (file->is_given)
-    return BD_DOUBT_NONE;
+  GPtrArray *files = bd_symbol_files_new ();
+  g_autofree char *name = g_path_get_basename (recorded_path);
 
-  Case self = open_case (search, evidence, recorded_path, file->path);
+  bd_symbol_search_add_given (search, recorded_path, files);
+  bd_symbol_search_add_beside (search, name, files);
+  if (g_path_is_absolute (recorded_path))
+    bd_symbol_candidates_add (files, recorded_path);
 
-  if (!bd_file_facts_exist (&self.file))
-    return BD_DOUBT_NONE;
-  if (!is_mapped_file (&self) && !has_trusted_owner (&self))
-    return BD_DOUBT_OTHER_OWNER;
-
-  /* A jitdump is mapped, so the recording knows which file it was. */
-  if (!is_mapped_file (&self) && evidence->inode != 0 && self.is_at_recorded_path &&
-      !came_with_recording (&self))
-    return BD_DOUBT_OTHER_FILE;
-
-  return judge_jit_times (&self, pid);
-}
-
-static BdDiagnostic *
-explain (BdDoubt doubt, const BdSymbolFile *file)
-{
-  g_autofree char *label = bd_symbol_file_dup_label (file);
-
-  switch (doubt)
+  for (guint i = 0; i < files->len;)
     {
-    case BD_DOUBT_NEWER:
-      return bd_diagnostic_new (BD_REASON_FILE_NEWER, label);
-    case BD_DOUBT_OLDER:
-      return bd_diagnostic_new (BD_REASON_FILE_OF_EARLIER_PROCESS, label);
-    case BD_DOUBT_OTHER_FILE:
-      return bd_diagnostic_new (BD_REASON_FILE_REPLACED, label);
-    case BD_DOUBT_OTHER_OWNER:
-      return bd_diagnostic_new (BD_REASON_FILE_OF_OTHER_USER, label);
-    case BD_DOUBT_OTHER_SIZE:
-      return bd_diagnostic_new (BD_REASON_OTHER_SIZE, label);
-    case BD_DOUBT_NONE:
-    default:
-      g_return_val_if_reached (NULL);
+      const BdSymbolFile *file = files->pdata[i];
+      Case self = open_case (search, evidence, recorded_path, file);
+
+      if (file->is_given || accepts (judge_jit_file (&self, pid), file, refusal))
+        i++;
+      else
+        g_ptr_array_remove_index (files, i);
     }
-}
 
-void
-bd_refusal_add_doubt (BdRefusal *refusal, const BdSymbolFile *file, BdDoubt doubt)
-{
-  g_autoptr (BdDiagnostic) reason = explain (doubt, file);
-
-  bd_refusal_merge (refusal, &(BdRefusal){ BD_REFUSAL_OTHER_BUILD, reason });
+  return files;
 }

@@ -322,15 +322,16 @@ assert_saving_keeps_rows (const BdProfile *profile)
 static BdProfile *
 cut (const BdProfile *profile, BdRange range, BdTrackIndex dropped)
 {
-  g_autoptr (BdCopier) copier = bd_copier_new ();
+  g_autoptr (BdCopier) copier = bd_copier_new (NULL);
   g_autoptr (BdQuery) query = bd_query_new (profile);
-  BdCopySource *source = bd_copier_add_source (copier, profile, 0);
 
   query->range = range;
-  bd_copy_source_set_query (source, query);
+
+  BdCopySource *source = bd_copier_add_source (copier, profile, (BdCopyOptions){ .query = query });
+
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     if (track != dropped)
-      bd_copier_keep_track (copier, source, track);
+      bd_copier_add_track (source, track, NULL, NULL);
 
   return bd_copier_finish (copier, NULL);
 }

@@ -1,4 +1,5 @@
 #include "symbols/names/bd-demangle.h"
+#include "symbols/names/bd-jit-name.h"
 #include "symbols/names/bd-jvm-name.h"
 #include "symbols/names/bd-symbol-name.h"
 
@@ -222,7 +223,7 @@ test_jit_names (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_assert_true (bd_symbol_name_split_jit (bd_slice_from_string (cases[i][0]), &parts));
+      g_assert_true (bd_jit_name_split (bd_slice_from_string (cases[i][0]), &parts));
 
       g_autofree char *text = g_strdup_printf (
           "%.*s|%.*s|%u|%u|%.*s", (int) parts.name.len, parts.name.data, (int) parts.file.len,
@@ -233,7 +234,7 @@ test_jit_names (void)
     }
 
   for (gsize i = 0; i < G_N_ELEMENTS (others); i++)
-    g_assert_false (bd_symbol_name_split_jit (bd_slice_from_string (others[i]), &parts));
+    g_assert_false (bd_jit_name_split (bd_slice_from_string (others[i]), &parts));
 }
 
 static void
@@ -301,7 +302,7 @@ test_any_text_keeps_a_name (void)
       g_assert_true (bare.data >= copy && bd_slice_end (bare) <= bd_slice_end (symbol));
       g_assert_cmpint (bare.len > 0, ==, bd_slice_trim (symbol).len > 0);
       g_assert_cmpuint (strlen (shortened), >, 0);
-      if (bd_symbol_name_split_jit (symbol, &parts))
+      if (bd_jit_name_split (symbol, &parts))
         g_assert_cmpuint (parts.name.len + parts.file.len, <, symbol.len);
     }
 }

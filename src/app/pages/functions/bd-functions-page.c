@@ -20,27 +20,25 @@ typedef enum
   COLUMN_FUNCTION,
 } Column;
 
+typedef struct
+{
+  BdQueryResult *result;
+  guint32 *calls; /* for each function, under the query of @result */
+} Counts;
+
 G_DECLARE_FINAL_TYPE (BdFunctionsPage, bd_functions_page, BD, FUNCTIONS_PAGE, BdPage)
 
 struct _BdFunctionsPage
 {
   BdPage parent_instance;
 
-  BdQueryResult *result; /* that the table shows; may be NULL */
-  guint32 *calls;        /* for each function, under that result's query */
-
+  Counts *counts; /* that the table shows; may be NULL */
   BdTable *table;
   BdFunctionRows rows;
   GtkStack *panes;
 };
 
 G_DEFINE_FINAL_TYPE (BdFunctionsPage, bd_functions_page, BD_TYPE_PAGE)
-
-typedef struct
-{
-  BdQueryResult *result;
-  guint32 *calls;
-} Counts;
 
 static void
 counts_free (gpointer data)
@@ -69,8 +67,8 @@ get_live_result (BdFunctionsPage *self)
 {
   const BdQueryResult *result = bd_document_get_result (bd_page_get_document (BD_PAGE (self)));
 
-  return result != NULL && self->result != NULL &&
-                 result->breakdown->profile == self->result->breakdown->profile
+  return result != NULL && self->counts != NULL &&
+                 result->breakdown->profile == self->counts->result->breakdown->profile
              ? result
              : NULL;
 }
@@ -91,27 +89,21 @@ follow_selection (BdFunctionsPage *self)
 
   BdFunctionIndex function =
       bd_document_get_selected_function (bd_page_get_document (BD_PAGE (self)));
-  BdItem item = function != BD_NONE ? self->result->functions->function_rows[function] : BD_NONE;
+  BdItem item =
+      function != BD_NONE ? self->counts->result->functions->function_rows[function] : BD_NONE;
 
   if (item != bd_table_get_selected (self->table))
     bd_table_select (self->table, item);
 }
 
 static void
-forget_rows (BdFunctionsPage *self)
-{
-  bd_table_clear (self->table);
-  g_clear_pointer (&self->result, bd_query_result_unref);
-  g_clear_pointer (&self->calls, g_free);
-}
-
-static void
 counted_cb (gpointer owner, gpointer data, const GError *error)
 {
   BdFunctionsPage *self = owner;
-  g_autofree Counts *counts = data;
+  Counts *counts = data;
 
-  forget_rows (self);
+  bd_table_clear (self->table);
+  g_clear_pointer (&self->counts, counts_free);
   if (counts == NULL)
     {
       bd_table_show_error (self->table, error);
@@ -124,10 +116,9 @@ counted_cb (gpointer owner, gpointer data, const GError *error)
   for (guint32 i = 0; i < functions->n_rows; i++)
     has_calls |= counts->calls[functions->rows[i].function] > 0;
 
-  self->result = counts->result;
-  self->calls = counts->calls;
+  self->counts = counts;
   bd_table_set_column_visible (self->table, COLUMN_CALLS, has_calls);
-  self->rows = (BdFunctionRows){ self->result->breakdown, functions, self->calls };
+  self->rows = (BdFunctionRows){ counts->result->breakdown, functions, counts->calls };
   bd_table_set_rows (self->table, &self->rows, functions->n_rows);
   show_search (self);
   follow_selection (self);
@@ -151,19 +142,12 @@ bd_functions_page_update (BdPage *page, BdChanges changes)
 }
 
 static void
-pane_switched_cb (BdFunctionsPage *self)
-{
-  bd_page_set_action_text (BD_PAGE (self), "functions-pane",
-                           gtk_stack_get_visible_child_name (self->panes));
-}
-
-static void
 selection_changed_cb (BdFunctionsPage *self, BdItem item)
 {
   if (get_live_result (self) != NULL)
-    bd_document_select_function (bd_page_get_document (BD_PAGE (self)),
-                                 item != BD_NONE ? self->result->functions->rows[item].function
-                                                 : BD_NONE);
+    bd_document_select_function (
+        bd_page_get_document (BD_PAGE (self)),
+        item != BD_NONE ? self->counts->result->functions->rows[item].function : BD_NONE);
 }
 
 static void
@@ -204,8 +188,8 @@ build_panes (BdFunctionsPage *self)
                                 GTK_ALIGN_CENTER, "margin-top", 4, "margin-bottom", 4, NULL));
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->panes));
 
-  g_signal_connect_swapped (self->panes, "notify::visible-child", G_CALLBACK (pane_switched_cb),
-                            self);
+  g_signal_connect_swapped (self->panes, "notify::visible-child",
+                            G_CALLBACK (bd_page_refresh_actions), self);
   return box;
 }
 
@@ -228,8 +212,9 @@ bd_functions_page_dispose (GObject *object)
 {
   BdFunctionsPage *self = BD_FUNCTIONS_PAGE (object);
 
-  if (self->result != NULL)
-    forget_rows (self);
+  if (self->counts != NULL)
+    bd_table_clear (self->table);
+  g_clear_pointer (&self->counts, counts_free);
 
   G_OBJECT_CLASS (bd_functions_page_parent_class)->dispose (object);
 }
@@ -248,7 +233,7 @@ bd_functions_page_init (BdFunctionsPage *self)
 }
 
 static void
-pane_cb (GSimpleAction *action, GVariant *name, gpointer page)
+pane_cb (gpointer page, GVariant *name)
 {
   GtkStack *panes = BD_FUNCTIONS_PAGE (page)->panes;
   GtkWidget *pane = gtk_stack_get_child_by_name (panes, g_variant_get_string (name, NULL));
@@ -257,9 +242,16 @@ pane_cb (GSimpleAction *action, GVariant *name, gpointer page)
     gtk_stack_set_visible_child (panes, pane);
 }
 
-static const GActionEntry actions[] = {
-  { "functions-pane", NULL, "s", "'calls'", pane_cb },
-  BD_STATE_ACTION ("source", "''"),
+static GVariant *
+get_pane (gpointer page)
+{
+  return g_variant_new_string (gtk_stack_get_visible_child_name (BD_FUNCTIONS_PAGE (page)->panes));
+}
+
+static const BdCommand commands[] = {
+  { "functions-pane", pane_cb, "s", .get_state = get_pane },
+  { "source" },
+  { NULL },
 };
 
 const BdPageInfo bd_functions_page_info = {
@@ -267,6 +259,5 @@ const BdPageInfo bd_functions_page_info = {
   /* Translators: the view with the list of functions. Keep it short. */
   .title = N_ ("Functions"),
   .get_type = bd_functions_page_get_type,
-  .actions = actions,
-  .n_actions = G_N_ELEMENTS (actions),
+  .commands = commands,
 };

@@ -52,23 +52,14 @@ struct _BdSourcePane
 
 G_DEFINE_FINAL_TYPE (BdSourcePane, bd_source_pane, BD_TYPE_PAGE)
 
-static GSList *source_roots;
+static GPtrArray *source_roots;
 
 void
 bd_source_pane_add_root (const char *folder)
 {
-  source_roots = g_slist_prepend (source_roots, g_strdup (folder));
-}
-
-static GStrv
-dup_roots (void)
-{
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-
-  for (const GSList *root = source_roots; root != NULL; root = root->next)
-    g_strv_builder_add (builder, root->data);
-
-  return g_strv_builder_end (builder);
+  if (source_roots == NULL)
+    source_roots = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  g_ptr_array_insert (source_roots, 0, g_strdup (folder));
 }
 
 static void
@@ -218,7 +209,8 @@ bd_source_pane_update (BdPage *page, BdChanges changes)
     }
 
   Request request = { bd_job_input_new (result->breakdown->profile, result->query), function,
-                      dup_roots () };
+                      source_roots != NULL ? g_strdupv ((GStrv) source_roots->pdata)
+                                           : g_new0 (char *, 1) };
 
   bd_job_start (bd_page_get_job (self, &listing_job), g_memdup2 (&request, sizeof request));
 }

@@ -2,9 +2,9 @@
 
 #include "base/bd-tokens.h"
 #include "formats/common/bd-native-frame.h"
+#include "symbols/names/bd-jit-name.h"
+#include "symbols/names/bd-linker-name.h"
 #include "symbols/names/bd-name-syntax.h"
-#include "symbols/names/bd-script-name.h"
-#include "symbols/names/bd-symbol-name.h"
 
 /* Takes a mark such as `_[k]` off @text and returns its letter, or 0. */
 static char
@@ -42,7 +42,7 @@ bd_folded_frame_split_source (BdSlice text, BdSlice *name, BdSlice *file, guint3
   else
     return FALSE;
 
-  if (bd_script_name_is_regexp (text) || bd_symbol_name_split_jit (text, &parts))
+  if (bd_jit_name_is_regexp (text) || bd_jit_name_split (text, &parts))
     return FALSE;
 
   return bd_tokens_take_last_number (file, line) || bd_slice_has_suffix (*file, ".py");
@@ -75,7 +75,7 @@ take_bcc_module (BdBuilder *builder, BdSlice *text)
   BdSlice module;
 
   if (!bd_name_drop_group (&symbol, '[', ']', &module) || !bd_name_drop_suffix (&symbol, " ") ||
-      bd_symbol_name_strip_offset (symbol).len == symbol.len)
+      bd_linker_name_strip_offset (symbol).len == symbol.len)
     return 0;
 
   *text = symbol;

@@ -1,9 +1,9 @@
 #include "formats/folded/bd-folded.h"
 
 #include "base/bd-tokens.h"
+#include "symbols/names/bd-jit-name.h"
 #include "symbols/names/bd-jvm-name.h"
 #include "symbols/names/bd-name-syntax.h"
-#include "symbols/names/bd-symbol-name.h"
 
 /* awk and printf write the decimal comma of their locale. */
 static BdFoldedWeight
@@ -145,7 +145,7 @@ bd_folded_line_is_marked_frame (BdSlice frame)
       return TRUE;
 
   return bd_folded_frame_split_source (frame, &name, &file, &line) ||
-         bd_symbol_name_split_jit (frame, &parts);
+         bd_jit_name_split (frame, &parts);
 }
 
 /* @colon is the first of the two in `12:00:01`, and has those bytes around it. */

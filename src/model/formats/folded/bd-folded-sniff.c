@@ -1,6 +1,7 @@
 #include "base/bd-tokens.h"
 #include "formats/bd-head.h"
 #include "formats/folded/bd-folded.h"
+#include "symbols/names/bd-jit-name.h"
 #include "symbols/names/bd-name-syntax.h"
 #include "symbols/names/bd-symbol-name.h"
 
@@ -114,7 +115,7 @@ is_like_name (BdSlice frame)
 
   if (bd_folded_frame_split_source (frame, &name, &file, &line))
     frame = name;
-  else if (bd_symbol_name_split_jit (frame, &parts))
+  else if (bd_jit_name_split (frame, &parts))
     return TRUE;
 
   frame = bd_symbol_name_make_bare (frame);

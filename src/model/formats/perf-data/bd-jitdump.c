@@ -129,26 +129,18 @@ bd_jitdump_load (const BdMapping *announcement,
 {
   g_autofree char *path = bd_slice_dup (bd_builder_get_string (builder, announcement->name));
   g_autofree char *name = g_path_get_basename (path);
-  g_autoptr (GPtrArray) candidates = bd_symbol_search_list_recorded (search, path);
+  g_autoptr (BdDiagnostic) refusal = NULL;
+  g_autoptr (GPtrArray) files =
+      bd_trust_list_jit_files (search, evidence, (guint32) announcement->pid, path, &refusal);
   g_autoptr (BdInput) input = NULL;
-  g_auto (BdRefusal) refusal = { 0 };
 
-  for (guint i = 0; i < candidates->len && input == NULL; i++)
-    {
-      const BdSymbolFile *file = g_ptr_array_index (candidates, i);
-      BdDoubt doubt =
-          bd_trust_check_jit_file (search, evidence, (guint32) announcement->pid, path, file);
-
-      if (doubt == BD_DOUBT_NONE)
-        input = bd_symbol_file_read (file, NULL, NULL);
-      else
-        bd_refusal_add_doubt (&refusal, file, doubt);
-    }
+  for (guint i = 0; i < files->len && input == NULL; i++)
+    input = bd_symbol_file_read (files->pdata[i], NULL, NULL);
 
   if (input == NULL)
     {
-      if (refusal.reason != NULL)
-        bd_builder_warn (builder, BD_WARN_JITDUMP_REFUSED, refusal.reason);
+      if (refusal != NULL)
+        bd_builder_warn (builder, BD_WARN_JITDUMP_REFUSED, refusal);
       else
         bd_builder_warn (builder, BD_WARN_JITDUMP_NOT_FOUND, name);
       return;

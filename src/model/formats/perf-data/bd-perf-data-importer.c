@@ -76,7 +76,7 @@ read_with_symbols (BdInput *input, BdBuilder *builder, BdSymbolSearch *symbols)
   BdPerfSurvey survey = { &header, bd_mappings_new (bd_builder_get_allocator (builder)) };
 
   if (symbols != NULL)
-    header.evidence.recorded_s = bd_symbol_search_get_profile_facts (symbols)->modified_s;
+    header.evidence.recorded_s = symbols->profile_facts.modified_s;
   bd_perf_header_read (&header, input, file_bytes);
   bd_perf_header_walk (&header, input, bd_perf_survey_add_record, &survey);
 

@@ -159,7 +159,7 @@ is_unchanged (const BdPerfEvidence *self, const char *path, const BdEvidence *se
 static BdStringId
 read_build_id (BdBuilder *builder, const char *path)
 {
-  g_autoptr (BdSymbolFile) file = bd_symbol_file_new (path);
+  g_autoptr (BdSymbolFile) file = bd_symbol_file_new (path, FALSE);
   g_autoptr (BdElfFile) elf = bd_elf_file_open (file, NULL);
 
   return elf != NULL ? bd_builder_add_string (builder, elf->build_id) : 0;

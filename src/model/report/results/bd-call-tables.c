@@ -245,7 +245,7 @@ const BdTableSource bd_neighbor_source = { get_neighbor_cell, .columns = neighbo
 
 static const BdTableColumn line_columns[] = {
   { "parent", PARENT, .flags = BD_NOT_IN_JSON },
-  { "line", LINE, BD_TABLE_TEXT, N_ ("Line") },
+  { "line", LINE, BD_TABLE_NUMBER, N_ ("Line") },
   { "self", SELF, BD_TABLE_COST, N_ ("Self") },
   { "total", TOTAL, BD_TABLE_COST, N_ ("Total") },
   { NULL },

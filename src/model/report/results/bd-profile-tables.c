@@ -203,10 +203,10 @@ get_library_cell (gpointer data, BdItem item, guint field)
     case LIBRARY_UNNAMED:
       return bd_cell_value (row->unnamed, list->profile->metrics[list->metric].unit);
     case LIBRARY_STATUS:
-      return bd_cell_take_word (bd_symbol_status_get_id (row->outcome.status),
+      return bd_cell_take_word (bd_symbol_status_words[row->outcome.status].id,
                                 bd_symbol_outcome_describe (&row->outcome));
     case LIBRARY_SOURCE:
-      return bd_cell_text (row->outcome.file);
+      return bd_cell_text (row->outcome.file != NULL ? row->outcome.file->label : NULL);
     case LIBRARY_PROBLEM:
       return row->outcome.problem != NULL
                  ? bd_cell_take_text (bd_diagnostic_describe (row->outcome.problem), NULL)

@@ -580,7 +580,7 @@ bd_metric_write_note_json (const BdProfile *profile, BdMetricIndex metric, BdJso
 char *
 bd_symbol_outcome_describe (const BdSymbolOutcome *self)
 {
-  const char *label = bd_symbol_status_get_label (self->status);
+  const char *label = _ (bd_symbol_status_words[self->status].label);
 
   if (self->problem != NULL && !bd_symbol_status_has_names (self->status))
     return bd_diagnostic_describe (self->problem);
@@ -588,6 +588,7 @@ bd_symbol_outcome_describe (const BdSymbolOutcome *self)
     return g_strdup (label);
 
   /* Translators: a kind of symbols, such as “Source map”, and a file. */
-  return self->is_unchecked ? g_strdup_printf (_ ("%s: %s (build not checked)"), label, self->file)
-                            : g_strdup_printf (_ ("%s: %s"), label, self->file);
+  return self->is_unchecked
+             ? g_strdup_printf (_ ("%s: %s (build not checked)"), label, self->file->label)
+             : g_strdup_printf (_ ("%s: %s"), label, self->file->label);
 }

@@ -1,6 +1,6 @@
 #include "base/bd-tokens.h"
 #include "symbols/bd-symbol-match.h"
-#include "symbols/breakpad/bd-breakpad-private.h"
+#include "symbols/breakpad/bd-breakpad.h"
 
 #define NO_FILE G_MAXUINT64
 
@@ -186,21 +186,23 @@ offer_symbols (const BdBreakpad *self, BdSymbolMatch *match)
   bd_symbol_match_finish (match);
 }
 
-void
-bd_breakpad_look_up (const BdBreakpad *self, BdLookup *lookup)
+BdSymbolFile *
+bd_breakpad_look_up (BdSymbolSearch *search, const BdLibraryId *id, BdLookup *lookup)
 {
+  const BdBreakpad *self = bd_breakpad_get (search, id);
   g_auto (BdSymbolMatch) match = { 0 };
   Reader reader = { self, lookup };
 
-  if (!bd_symbol_match_init (&match, lookup))
-    return;
+  bd_refusal_add (&lookup->refusal, bd_diagnostic_copy (self->refusal));
+  if (self->file == NULL || !bd_symbol_match_init (&match, lookup))
+    return NULL;
 
   offer_symbols (self, &match);
   for (guint32 i = 0; i < lookup->n_addresses; i++)
     {
-      const BdSymbol *symbol = bd_symbol_match_get (&match, i);
+      const BdSymbol *symbol = &match.symbols[i];
 
-      if (symbol == NULL)
+      if (symbol->text.data == NULL)
         continue;
       if (reader.function == NULL || reader.function->text.data != symbol->text.data)
         read_function (&reader, symbol);
@@ -209,4 +211,5 @@ bd_breakpad_look_up (const BdBreakpad *self, BdLookup *lookup)
 
   bd_column_clear (&reader.ranges);
   bd_column_clear (&reader.around);
+  return bd_symbol_file_ref (self->file);
 }

@@ -3,13 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/bd-tokens.h"
-#include "symbols/breakpad/bd-breakpad-private.h"
-
-typedef struct
-{
-  BdSymbolSearch *search;
-  const BdLibraryId *id;
-} Request;
+#include "symbols/breakpad/bd-breakpad.h"
 
 static gboolean
 index_name (BdBreakpad *self, BdAllocator *allocator, BdBreakpadTable table, BdSlice line)
@@ -127,7 +121,7 @@ try_file (BdBreakpad *self, const BdLibraryId *id, const BdSymbolFile *file, gbo
 
   if (matches && build_index (self, &error))
     {
-      self->file = bd_symbol_file_copy (file);
+      self->file = bd_symbol_file_ref (file);
       return;
     }
 
@@ -140,9 +134,8 @@ try_file (BdBreakpad *self, const BdLibraryId *id, const BdSymbolFile *file, gbo
 
 /* A symbol store has `libx.so/ID/libx.so.sym`, and `x.pdb/ID/x.sym` for Windows. */
 static void
-add_namesakes (const Request *request, GPtrArray *candidates)
+add_namesakes (BdSymbolSearch *search, const BdLibraryId *id, GPtrArray *candidates)
 {
-  const BdLibraryId *id = request->id;
   const char *name = *id->debug_name != '\0' ? id->debug_name : id->name;
   gsize len = strlen (name);
   gboolean is_pdb = len > 4 && g_ascii_strcasecmp (name + len - 4, ".pdb") == 0;
@@ -151,28 +144,27 @@ add_namesakes (const Request *request, GPtrArray *candidates)
   g_autofree char *breakpad_id = bd_library_id_dup_breakpad_id (id);
   g_autofree char *stored = g_build_filename (name, breakpad_id, leaf, NULL);
 
-  bd_symbol_search_add_given (request->search, stored, candidates);
-  bd_symbol_search_add_beside (request->search, stored, candidates);
-  bd_symbol_search_add_beside (request->search, leaf, candidates);
+  bd_symbol_search_add_given (search, stored, candidates);
+  bd_symbol_search_add_beside (search, stored, candidates);
+  bd_symbol_search_add_beside (search, leaf, candidates);
 }
 
 static gpointer
-breakpad_new (gpointer data)
+breakpad_new (BdSymbolSearch *search, gconstpointer id)
 {
-  const Request *request = data;
   BdBreakpad *self = g_new0 (BdBreakpad, 1);
-  g_autoptr (GPtrArray) candidates = bd_symbol_candidates_new ();
+  g_autoptr (GPtrArray) candidates = bd_symbol_files_new ();
 
-  if (!bd_library_id_is_checkable (request->id))
+  if (!bd_library_id_is_checkable (id))
     return self;
 
-  add_namesakes (request, candidates);
+  add_namesakes (search, id, candidates);
 
   guint n_namesakes = candidates->len;
 
-  bd_symbol_search_add_single_files (request->search, candidates);
+  bd_symbol_search_add_single_files (search, candidates);
   for (guint i = 0; i < candidates->len && self->file == NULL; i++)
-    try_file (self, request->id, candidates->pdata[i], i < n_namesakes);
+    try_file (self, id, candidates->pdata[i], i < n_namesakes);
 
   return self;
 }
@@ -183,8 +175,8 @@ breakpad_free (gpointer data)
   BdBreakpad *self = data;
 
   drop_file (self);
-  bd_symbol_file_free (self->file);
-  bd_refusal_clear (&self->refusal);
+  bd_symbol_file_unref (self->file);
+  bd_diagnostic_free (self->refusal);
   g_free (self);
 }
 
@@ -193,18 +185,5 @@ bd_breakpad_get (BdSymbolSearch *search, const BdLibraryId *id)
 {
   g_autofree char *key = bd_symbol_search_dup_key (search, "breakpad", id);
 
-  return bd_symbol_search_ensure (search, key, breakpad_new, &(Request){ search, id },
-                                  breakpad_free);
-}
-
-const BdSymbolFile *
-bd_breakpad_get_file (const BdBreakpad *self)
-{
-  return self->file;
-}
-
-const BdRefusal *
-bd_breakpad_get_refusal (const BdBreakpad *self)
-{
-  return &self->refusal;
+  return bd_symbol_search_ensure (search, key, breakpad_new, id, breakpad_free);
 }

@@ -1,18 +1,38 @@
 #pragma once
 
+#include "base/bd-id-map.h"
 #include "symbols/bd-lookup.h"
-#include "symbols/bd-refusal.h"
-#include "symbols/bd-symbol-search.h"
 
-/* A library's Breakpad `.sym` file, with an index of its records. Safe from any thread. */
-typedef struct BdBreakpad BdBreakpad;
+/* A library's Breakpad `.sym` file, with an index of its records. It never changes once it is made.
+ */
 
-/* Never NULL, even if no file was found. The result belongs to the cache of @search. */
+typedef enum
+{
+  BD_BREAKPAD_FILE,
+  BD_BREAKPAD_INLINE_ORIGIN,
+} BdBreakpadTable;
+
+/* A FUNC or PUBLIC record. */
+typedef struct
+{
+  guint64 start;
+  guint64 size;     /* 0 for PUBLIC */
+  const char *name; /* in the text; the records that a FUNC owns follow its line */
+} BdBreakpadSymbol;
+
+typedef struct
+{
+  BdSymbolFile *file; /* NULL if no usable file was found */
+  BdDiagnostic *refusal;
+  GBytes *bytes;
+  BdSlice text;
+  BD_COLUMN (BdBreakpadSymbol) symbols;
+  BD_COLUMN (BdSlice) names;
+  BdIdMap name_rows; /* from a BdBreakpadTable and a number to a row of @names */
+} BdBreakpad;
+
+/* Never NULL. The result belongs to the cache of @search. */
 const BdBreakpad *bd_breakpad_get (BdSymbolSearch *search, const BdLibraryId *id);
 
-/* Returns NULL if no usable file was found. */
-const BdSymbolFile *bd_breakpad_get_file (const BdBreakpad *self);
-const BdRefusal *bd_breakpad_get_refusal (const BdBreakpad *self);
-
 /* The addresses are BD_ADDRESS_RELATIVE. */
-void bd_breakpad_look_up (const BdBreakpad *self, BdLookup *lookup);
+BdSymbolFile *bd_breakpad_look_up (BdSymbolSearch *search, const BdLibraryId *id, BdLookup *lookup);

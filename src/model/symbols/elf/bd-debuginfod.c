@@ -72,8 +72,8 @@ bd_debuginfod_fetch (const BdSymbolSearch *search,
                      const char *build_id,
                      GCancellable *cancellable)
 {
-  if ((bd_symbol_search_get_flags (search) & BD_SYMBOL_SEARCH_DEBUGINFOD) == 0 ||
-      *build_id == '\0' || bd_debuginfod_get_obstacle () != NULL)
+  if ((search->flags & BD_SYMBOL_SEARCH_DEBUGINFOD) == 0 || *build_id == '\0' ||
+      bd_debuginfod_get_obstacle () != NULL)
     return NULL;
 
   const Library *library = get_library ();

@@ -1,4 +1,4 @@
-#include "symbols/elf/bd-dwarf-names.h"
+#include "symbols/elf/bd-dwarf-private.h"
 
 #include <dwarf.h>
 

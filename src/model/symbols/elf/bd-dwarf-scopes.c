@@ -1,4 +1,4 @@
-#include "symbols/elf/bd-dwarf-scopes.h"
+#include "symbols/elf/bd-dwarf-private.h"
 
 #include <dwarf.h>
 
@@ -11,7 +11,8 @@ typedef struct
 
 typedef struct
 {
-  BdDwarfScopes *result;
+  BdDwarfScopes *scopes;
+  guint32 *innermost;
   const BdLookup *lookup;
   Dwarf_Die unit;
   BD_COLUMN (Pending) pending;
@@ -48,27 +49,26 @@ static guint32
 claim_addresses (Walk *self, Dwarf_Die *die, guint32 caller)
 {
   const BdLookup *lookup = self->lookup;
-  BdDwarfScopes *result = self->result;
-  guint32 scope = result->scopes.len;
+  guint32 scope = self->scopes->len;
   gboolean has_any = FALSE;
   Dwarf_Addr base, start, end;
 
-  if (!bd_column_reserve (lookup->allocator, &result->scopes, 1))
+  if (!bd_column_reserve (lookup->allocator, self->scopes, 1))
     return BD_NONE;
 
   for (ptrdiff_t next = 0; (next = dwarf_ranges (die, next, &base, &start, &end)) > 0;)
     for (guint32 i = bd_lookup_find_first (lookup, start);
          !is_discarded (start) && i < lookup->n_addresses && lookup->addresses[i] < end; i++)
-      if (result->innermost[i] == caller)
+      if (self->innermost[i] == caller)
         {
-          result->innermost[i] = scope;
+          self->innermost[i] = scope;
           has_any = TRUE;
         }
 
   if (!has_any)
     return BD_NONE;
 
-  result->scopes.items[result->scopes.len++] = (BdDwarfScope){ *die, self->unit, caller };
+  self->scopes->items[self->scopes->len++] = (BdDwarfScope){ *die, self->unit, caller };
   return scope;
 }
 
@@ -157,19 +157,18 @@ enter_split_unit (Dwarf_Die *root)
          root->cu != NULL;
 }
 
-gboolean
-bd_dwarf_scopes_init (BdDwarfScopes *self, Dwarf *dwarf, const BdLookup *lookup)
+guint32 *
+bd_dwarf_find_scopes (Dwarf *dwarf, const BdLookup *lookup, BdDwarfScopes *scopes)
 {
-  Walk walk = { self, lookup };
+  Walk walk = { scopes, bd_allocator_new0 (lookup->allocator, guint32, lookup->n_addresses),
+                lookup };
   guint8 type;
 
-  *self = (BdDwarfScopes){ 0 };
-  self->innermost = bd_allocator_new0 (lookup->allocator, guint32, lookup->n_addresses);
-  if (self->innermost == NULL)
-    return FALSE;
+  if (walk.innermost == NULL)
+    return NULL;
 
   for (guint32 i = 0; i < lookup->n_addresses; i++)
-    self->innermost[i] = BD_NONE;
+    walk.innermost[i] = BD_NONE;
 
   /* Units are asked one by one, since Clang writes no `.debug_aranges`. */
   for (Dwarf_CU *unit = NULL;
@@ -194,12 +193,5 @@ bd_dwarf_scopes_init (BdDwarfScopes *self, Dwarf *dwarf, const BdLookup *lookup)
 
   bd_column_clear (&walk.units);
   bd_column_clear (&walk.pending);
-  return !bd_allocator_failed (lookup->allocator);
-}
-
-void
-bd_dwarf_scopes_clear (BdDwarfScopes *self)
-{
-  bd_column_clear (&self->scopes);
-  g_clear_pointer (&self->innermost, g_free);
+  return walk.innermost;
 }

@@ -3,8 +3,7 @@
 #include <dwarf.h>
 
 #include "base/bd-id-map.h"
-#include "symbols/elf/bd-dwarf-names.h"
-#include "symbols/elf/bd-dwarf-scopes.h"
+#include "symbols/elf/bd-dwarf-private.h"
 
 typedef struct
 {
@@ -15,7 +14,7 @@ typedef struct
 typedef struct
 {
   BdLookup *lookup;
-  BdDwarfScopes found;
+  BdDwarfScopes scopes;
   BdIdMap paths; /* from libdw's pointer to a file's name, to the string of its path */
   BdIdMap names; /* from the address of a function's entry, to the string of its name */
   BdIndexColumn chain;
@@ -160,13 +159,13 @@ describe_scope (Reader *self, BdDwarfScope *scope, guint32 name, Position execut
 }
 
 static void
-describe_address (Reader *self, guint32 index, const BdSymbol *symbol)
+describe_address (Reader *self, guint32 index, guint32 innermost, BdSlice symbol)
 {
-  BdDwarfScope *scopes = self->found.scopes.items;
-  guint32 name = symbol != NULL ? bd_lookup_add_string (self->lookup, symbol->text) : BD_NONE;
+  BdDwarfScope *scopes = self->scopes.items;
+  guint32 name = bd_lookup_add_string (self->lookup, symbol);
 
   self->chain.len = 0;
-  for (guint32 scope = self->found.innermost[index]; scope != BD_NONE; scope = scopes[scope].caller)
+  for (guint32 scope = innermost; scope != BD_NONE; scope = scopes[scope].caller)
     bd_column_append (self->lookup->allocator, &self->chain, scope);
 
   if (self->chain.len == 0)
@@ -188,12 +187,12 @@ void
 bd_dwarf_look_up (Dwarf *dwarf, const BdSymbolMatch *symbols, BdLookup *lookup)
 {
   Reader self = { lookup };
+  g_autofree guint32 *innermost = bd_dwarf_find_scopes (dwarf, lookup, &self.scopes);
 
-  if (bd_dwarf_scopes_init (&self.found, dwarf, lookup))
-    for (guint32 i = 0; i < lookup->n_addresses; i++)
-      describe_address (&self, i, bd_symbol_match_get (symbols, i));
+  for (guint32 i = 0; innermost != NULL && i < lookup->n_addresses; i++)
+    describe_address (&self, i, innermost[i], symbols->symbols[i].text);
 
-  bd_dwarf_scopes_clear (&self.found);
+  bd_column_clear (&self.scopes);
   bd_id_map_clear (&self.paths);
   bd_id_map_clear (&self.names);
   bd_column_clear (&self.chain);

@@ -39,7 +39,7 @@ wrap (Elf *elf, const BdSymbolFile *file)
 
   self->elf = elf;
   self->build_id = bd_elf_format_id (id, (gsize) MAX (id_bytes, 0));
-  self->file = bd_symbol_file_copy (file);
+  self->file = bd_symbol_file_ref (file);
 
   return self;
 }
@@ -167,6 +167,17 @@ bd_elf_file_open_embedded (const BdElfFile *self)
   return embedded;
 }
 
+static const char *
+get_section_name (const BdElfFile *self, const GElf_Shdr *header)
+{
+  gsize names;
+  const char *name = elf_getshdrstrndx (self->elf, &names) == 0
+                         ? elf_strptr (self->elf, names, header->sh_name)
+                         : NULL;
+
+  return name != NULL ? name : "";
+}
+
 static void
 inflate_section (BdElfFile *self,
                  Elf_Scn *section,
@@ -206,26 +217,17 @@ inflate_section (BdElfFile *self,
 void
 bd_elf_file_inflate_dwarf (BdElfFile *self)
 {
-  gsize names;
-  GElf_Shdr header;
-
-  if (elf_getshdrstrndx (self->elf, &names) != 0)
-    return;
-
   struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor ();
+  GElf_Shdr header;
 
   if (decompressor == NULL)
     return;
 
   for (Elf_Scn *section = NULL; (section = elf_nextscn (self->elf, section)) != NULL;)
     if (gelf_getshdr (section, &header) != NULL && header.sh_type == SHT_PROGBITS &&
-        (header.sh_flags & SHF_COMPRESSED) != 0)
-      {
-        const char *name = elf_strptr (self->elf, names, header.sh_name);
-
-        if (name != NULL && g_str_has_prefix (name, ".debug_"))
-          inflate_section (self, section, &header, decompressor);
-      }
+        (header.sh_flags & SHF_COMPRESSED) != 0 &&
+        g_str_has_prefix (get_section_name (self, &header), ".debug_"))
+      inflate_section (self, section, &header, decompressor);
 
   libdeflate_free_decompressor (decompressor);
 }
@@ -253,7 +255,7 @@ bd_elf_file_free (BdElfFile *self)
     return;
 
   elf_end (self->elf);
-  bd_symbol_file_free (self->file);
+  bd_symbol_file_unref (self->file);
   g_free (self->build_id);
   g_free (self->image);
   g_slist_free_full (self->inflated, g_free);
@@ -263,15 +265,11 @@ bd_elf_file_free (BdElfFile *self)
 Elf_Scn *
 bd_elf_file_find_section (const BdElfFile *self, const char *name)
 {
-  gsize names;
   GElf_Shdr header;
-
-  if (elf_getshdrstrndx (self->elf, &names) != 0)
-    return NULL;
 
   for (Elf_Scn *section = NULL; (section = elf_nextscn (self->elf, section)) != NULL;)
     if (gelf_getshdr (section, &header) != NULL && header.sh_type != SHT_NOBITS &&
-        g_strcmp0 (elf_strptr (self->elf, names, header.sh_name), name) == 0)
+        g_str_equal (get_section_name (self, &header), name))
       return section;
 
   return NULL;

@@ -2,7 +2,7 @@
 
 #include <gelf.h>
 
-#include "symbols/bd-symbol-file.h"
+#include "symbols/bd-symbol-match.h"
 
 /* An ELF file in memory. It holds no descriptor. Like all of libelf, it is for one thread at a
  * time.
@@ -57,5 +57,11 @@ char *bd_elf_file_dup_text_hash (const BdElfFile *self);
 
 /* Returns @bytes as lower-case hex digits. */
 char *bd_elf_format_id (const guint8 *bytes, gsize n_bytes);
+
+/* Offers the functions in the symbol tables of @file, whose names live as long as it does. */
+void bd_elf_symbols_offer (const BdElfFile *file, BdSymbolMatch *match);
+
+/* Gives names such as "memcpy@plt" to the unnamed addresses in the stubs of an x86-64 @binary. */
+void bd_elf_symbols_name_stubs (const BdElfFile *binary, BdLookup *lookup);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdElfFile, bd_elf_file_free)

@@ -26,16 +26,6 @@ typedef enum
   REFUSE_QUIETLY,
 } Refuse;
 
-static void
-finder_clear (Finder *self)
-{
-  g_free (self->build_id);
-  g_ptr_array_unref (self->candidates);
-  bd_elf_files_clear (&self->found);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Finder, finder_clear)
-
 static gboolean
 has_dwarf (const Finder *self)
 {
@@ -89,17 +79,11 @@ is_trusted (Finder *self, const BdElfFile *file)
   if (self->found.binary != NULL || bd_library_id_is_checkable (&self->id))
     return TRUE;
 
-  BdDoubt doubt = bd_trust_check_binary (self->search, &self->id, file->file);
+  if (!bd_trust_check_binary (self->search, &self->id, file, &self->found.refusal))
+    return FALSE;
 
-  if (doubt == BD_DOUBT_NONE)
-    doubt = bd_trust_check_segments (&self->id, file);
-
-  if (doubt == BD_DOUBT_NONE)
-    bd_refusal_clear (&self->found.refusal);
-  else
-    bd_refusal_add_doubt (&self->found.refusal, file->file, doubt);
-
-  return doubt == BD_DOUBT_NONE;
+  g_clear_pointer (&self->found.refusal, bd_diagnostic_free);
+  return TRUE;
 }
 
 static int
@@ -210,8 +194,7 @@ try_by_build_id (Finder *self)
   add_named (self, debug, "");
 
   /* A place may be a copy of perf's cache, as `perf archive` makes. */
-  for (const char *const *place = bd_symbol_search_get_places (self->search); *place != NULL;
-       place++)
+  for (const char *const *place = self->search->places; *place != NULL; place++)
     {
       add_path (self, *place, stem, "elf");
       add_path (self, *place, stem, "debug");
@@ -262,10 +245,10 @@ try_download (Finder *self, BdDebuginfodPart part)
 BdElfFiles
 bd_elf_files_find (BdSymbolSearch *search, const BdLibraryId *id, GCancellable *cancellable)
 {
-  g_auto (Finder) self = { search, cancellable, bd_library_id_normalize (id) };
+  Finder self = { search, cancellable, bd_library_id_normalize (id) };
 
   self.build_id = g_ascii_strdown (self.id.build_id, -1);
-  self.candidates = bd_symbol_candidates_new ();
+  self.candidates = bd_symbol_files_new ();
 
   try_by_name (&self);
   try_by_build_id (&self);
@@ -281,29 +264,9 @@ bd_elf_files_find (BdSymbolSearch *search, const BdLibraryId *id, GCancellable *
   if (self.found.binary == NULL)
     try_download (&self, BD_DEBUGINFOD_BINARY);
 
-  BdElfFiles found = self.found;
-
-  self.found = (BdElfFiles){ 0 };
-  return found;
-}
-
-BdElfFile *
-bd_elf_files_find_supplement (BdSymbolSearch *search,
-                              const BdElfFile *owner,
-                              const char *path,
-                              const char *build_id,
-                              GCancellable *cancellable)
-{
-  g_autofree char *folder = g_path_get_dirname (owner->file->path);
-  g_autofree char *whole_path = g_canonicalize_filename (folder, NULL);
-  g_autofree char *resolved = g_canonicalize_filename (path, whole_path);
-  g_auto (BdElfFiles) files = bd_elf_files_find (
-      search, &(BdLibraryId){ .path = resolved, .build_id = build_id }, cancellable);
-
-  if (*build_id == '\0')
-    return NULL;
-
-  return files.debug != NULL ? g_steal_pointer (&files.debug) : g_steal_pointer (&files.binary);
+  g_free (self.build_id);
+  g_ptr_array_unref (self.candidates);
+  return self.found;
 }
 
 void
@@ -311,5 +274,5 @@ bd_elf_files_clear (BdElfFiles *self)
 {
   g_clear_pointer (&self->binary, bd_elf_file_free);
   g_clear_pointer (&self->debug, bd_elf_file_free);
-  bd_refusal_clear (&self->refusal);
+  g_clear_pointer (&self->refusal, bd_diagnostic_free);
 }

@@ -11,7 +11,7 @@ typedef struct
 {
   BdElfFile *binary; /* has the segments and `.eh_frame`; may be NULL */
   BdElfFile *debug;  /* a separate debug file; NULL if none was found or the binary has DWARF */
-  BdRefusal refusal;
+  BdDiagnostic *refusal;
 } BdElfFiles;
 
 /* Looks in the places of @search, beside the profile, at the recorded path, in the system's debug
@@ -20,13 +20,6 @@ typedef struct
  */
 BdElfFiles
 bd_elf_files_find (BdSymbolSearch *search, const BdLibraryId *id, GCancellable *cancellable);
-
-/* Finds the file that dwz moved shared DWARF to, which @owner names by @path and @build_id. */
-BdElfFile *bd_elf_files_find_supplement (BdSymbolSearch *search,
-                                         const BdElfFile *owner,
-                                         const char *path,
-                                         const char *build_id,
-                                         GCancellable *cancellable);
 
 void bd_elf_files_clear (BdElfFiles *self);
 

@@ -7,18 +7,6 @@
 
 #include "symbols/bd-trust.h"
 #include "symbols/elf/bd-dwarf.h"
-#include "symbols/elf/bd-elf-symbols.h"
-
-struct BdElfSource
-{
-  GMutex lock; /* libelf and libdw fill their caches without one */
-  BdElfFiles files;
-  BdElfFile *fullest;    /* one of @files, or NULL */
-  BdElfFile *embedded;   /* MiniDebugInfo */
-  BdElfFile *supplement; /* made by dwz */
-  Dwarf *dwarf;
-  Dwarf *supplement_dwarf;
-};
 
 typedef struct
 {
@@ -27,7 +15,8 @@ typedef struct
   GCancellable *cancellable;
 } Request;
 
-/* Left to itself, libdw would take any file at the supplement's path, unchecked. */
+/* dwz moves shared DWARF to a supplement. Left to itself, libdw would take any file at its path,
+ * unchecked. */
 static gboolean
 attach_supplement (BdElfSource *self, const Request *request)
 {
@@ -39,9 +28,14 @@ attach_supplement (BdElfSource *self, const Request *request)
     return n_id_bytes == 0;
 
   g_autofree char *id = bd_elf_format_id (id_bytes, (gsize) n_id_bytes);
+  g_autofree char *folder = g_path_get_dirname (self->fullest->file->path);
+  g_autofree char *whole_folder = g_canonicalize_filename (folder, NULL);
+  g_autofree char *resolved = g_canonicalize_filename (path, whole_folder);
+  g_auto (BdElfFiles) files = bd_elf_files_find (
+      request->search, &(BdLibraryId){ .path = resolved, .build_id = id }, request->cancellable);
 
   self->supplement =
-      bd_elf_files_find_supplement (request->search, self->fullest, path, id, request->cancellable);
+      files.debug != NULL ? g_steal_pointer (&files.debug) : g_steal_pointer (&files.binary);
   self->supplement_dwarf = self->supplement != NULL ? bd_dwarf_begin (self->supplement) : NULL;
   dwarf_setalt (self->dwarf, self->supplement_dwarf);
 
@@ -77,7 +71,7 @@ drop_pages (const BdElfSource *self)
 }
 
 static gpointer
-source_new (gpointer data)
+source_new (BdSymbolSearch *search, gconstpointer data)
 {
   const Request *request = data;
   BdElfSource *self = g_new0 (BdElfSource, 1);
@@ -120,30 +114,6 @@ bd_elf_source_get (BdSymbolSearch *search, const BdLibraryId *id, GCancellable *
                                   source_free);
 }
 
-const BdSymbolFile *
-bd_elf_source_get_file (const BdElfSource *self)
-{
-  return self->fullest != NULL ? self->fullest->file : NULL;
-}
-
-const BdRefusal *
-bd_elf_source_get_refusal (const BdElfSource *self)
-{
-  return &self->files.refusal;
-}
-
-gboolean
-bd_elf_source_has_dwarf (const BdElfSource *self)
-{
-  return self->dwarf != NULL;
-}
-
-const BdSymbolFile *
-bd_elf_source_get_binary (const BdElfSource *self)
-{
-  return self->files.binary != NULL ? self->files.binary->file : NULL;
-}
-
 gboolean
 bd_elf_source_convert_offset (BdElfSource *self, guint64 offset, guint64 *address)
 {
@@ -180,7 +150,7 @@ look_up_elf_addresses (BdElfSource *self, BdLookup *lookup)
     bd_elf_symbols_name_stubs (self->files.binary, lookup);
 }
 
-void
+BdSymbolFile *
 bd_elf_source_look_up (BdElfSource *self, BdLookup *lookup)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
@@ -188,7 +158,7 @@ bd_elf_source_look_up (BdElfSource *self, BdLookup *lookup)
   g_autofree guint64 *moved = bd_allocator_new0 (lookup->allocator, guint64, lookup->n_addresses);
 
   if (moved == NULL || self->fullest == NULL)
-    return;
+    return NULL;
 
   guint64 base = bd_elf_file_get_base (self->fullest);
 
@@ -199,4 +169,5 @@ bd_elf_source_look_up (BdElfSource *self, BdLookup *lookup)
   look_up_elf_addresses (self, lookup);
   lookup->addresses = relative;
   drop_pages (self);
+  return bd_symbol_file_ref (self->fullest->file);
 }

@@ -1,4 +1,6 @@
-#include "symbols/elf/bd-elf-symbols.h"
+/* Names addresses from the symbol tables of an ELF file, which have no lines. */
+
+#include "symbols/elf/bd-elf-file.h"
 
 #define JUMP_BYTES 6 /* ff 25, and a displacement from the next instruction */
 

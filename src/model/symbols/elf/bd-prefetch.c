@@ -43,7 +43,6 @@ library_added_cb (const BdBuilder *builder, const BdLibrary *library, gpointer s
       bd_slice_is (bd_builder_get_string (builder, library->debug_name), BD_KERNEL_LIBRARY_NAME))
     return;
 
-  Request *request = g_new (Request, 1);
   GStringChunk *strings = g_string_chunk_new (512);
   BdLibraryId id = {
     .name = copy_string (strings, builder, library->name),
@@ -53,16 +52,16 @@ library_added_cb (const BdBuilder *builder, const BdLibrary *library, gpointer s
     .build_id = copy_string (strings, builder, library->build_id),
     .breakpad_id = copy_string (strings, builder, library->breakpad_id),
   };
+  Request request = { bd_symbol_search_ref (search), strings, bd_library_id_normalize (&id) };
 
-  *request = (Request){ bd_symbol_search_ref (search), strings, bd_library_id_normalize (&id) };
-  g_thread_pool_push (g_once (&pool, create_pool, NULL), request, NULL);
+  g_thread_pool_push (g_once (&pool, create_pool, NULL), g_memdup2 (&request, sizeof request),
+                      NULL);
 }
 
 void
 bd_prefetch_symbols (BdSymbolSearch *search, BdBuilder *builder)
 {
   /* Nothing is downloaded on a guess. */
-  if (bd_symbol_search_get_flags (search) == BD_SYMBOL_SEARCH_PREFETCH &&
-      bd_parallel_get_n_threads () > 1)
+  if (search->flags == BD_SYMBOL_SEARCH_PREFETCH && bd_parallel_get_n_threads () > 1)
     bd_builder_watch_libraries (builder, library_added_cb, search);
 }

@@ -1,12 +1,11 @@
 #include "config.h"
 
-#include "symbols/jit/bd-kallsyms.h"
-
 #include <glib/gi18n.h>
 
 #include "base/bd-tokens.h"
 #include "symbols/bd-symbol-match.h"
 #include "symbols/elf/bd-elf-file.h"
+#include "symbols/jit/bd-runtime-code.h"
 
 /* The list has no sizes. This keeps a symbol from naming code far away that the list lacks. */
 #define MAX_FUNCTION_BYTES (128 << 10)
@@ -43,7 +42,7 @@ parse_entry (BdSlice line, Entry *entry)
 }
 
 static gpointer
-list_new (gpointer file)
+list_new (BdSymbolSearch *search, gconstpointer file)
 {
   List *self = g_new0 (List, 1);
 
@@ -212,7 +211,7 @@ is_running_kernel (const BdLibraryId *id)
 static GPtrArray *
 list_candidates (BdSymbolSearch *search, const BdLibraryId *id, const BdKernelAnchor *anchor)
 {
-  GPtrArray *candidates = bd_symbol_candidates_new ();
+  GPtrArray *candidates = bd_symbol_files_new ();
   g_autofree char *cached = g_build_filename (g_get_home_dir (), ".debug", BD_KERNEL_LIBRARY_NAME,
                                               id->build_id, "kallsyms", NULL);
 
@@ -233,22 +232,21 @@ bd_kallsyms_look_up (BdSymbolSearch *search,
                      const BdLibraryId *id,
                      const char *module,
                      const BdKernelAnchor *anchor,
-                     BdLookup *lookup,
-                     BdRefusal *refusal)
+                     BdLookup *lookup)
 {
   g_autoptr (GPtrArray) candidates = list_candidates (search, id, anchor);
 
   for (guint i = 0; i < candidates->len; i++)
     {
       BdSymbolFile *file = candidates->pdata[i];
-      g_autofree char *key = g_strjoin ("\n", "kallsyms", file->path, file->member, NULL);
+      g_autofree char *key = g_strconcat ("kallsyms\n", file->full_path, NULL);
       List *list = bd_symbol_search_ensure (search, key, list_new, file, list_free);
       g_autoptr (GError) error = NULL;
 
       if (look_up_in_list (list, module, anchor, lookup, &error))
         return g_ptr_array_steal_index (candidates, i);
 
-      bd_refusal_add_error (refusal, file, error);
+      bd_refusal_add_error (&lookup->refusal, file, error);
     }
 
   return NULL;

@@ -1,8 +1,19 @@
-#include "symbols/jit/bd-perf-map.h"
-
 #include "base/bd-tokens.h"
 #include "symbols/bd-trust.h"
 #include "symbols/jit/bd-runtime-code.h"
+
+#define PERF_MAP_PREFIX "/tmp/perf-"
+
+BdLibraryIndex
+bd_runtime_code_add_jit (BdBuilder *builder, guint32 pid, BdStringId evidence)
+{
+  g_autofree char *path = g_strdup_printf (PERF_MAP_PREFIX "%u.map", pid);
+  BdLibrary library = { .name = bd_builder_add_string (builder, BD_JIT_LIBRARY_NAME),
+                        .evidence = evidence };
+
+  library.path = bd_builder_add_string (builder, path);
+  return bd_builder_add_library (builder, &library);
+}
 
 /* The process may still be writing, so a last line without its end is left out. */
 static void
@@ -29,37 +40,28 @@ read_map (BdSlice text, BdLookup *lookup)
 }
 
 BdSymbolFile *
-bd_perf_map_look_up (BdSymbolSearch *search,
-                     const BdLibraryId *id,
-                     BdLookup *lookup,
-                     BdRefusal *refusal)
+bd_perf_map_look_up (BdSymbolSearch *search, const BdLibraryId *id, BdLookup *lookup)
 {
-  g_autoptr (GPtrArray) candidates = bd_symbol_search_list_recorded (search, id->path);
   BdEvidence evidence = bd_evidence_parse (id->evidence);
-  guint32 pid = bd_runtime_code_get_jit_pid (id->path);
+  guint64 pid = g_str_has_prefix (id->path, PERF_MAP_PREFIX)
+                    ? g_ascii_strtoull (id->path + strlen (PERF_MAP_PREFIX), NULL, 10)
+                    : 0;
+  g_autoptr (GPtrArray) files =
+      bd_trust_list_jit_files (search, &evidence, (guint32) pid, id->path, &lookup->refusal);
 
-  for (guint i = 0; i < candidates->len; i++)
+  for (guint i = 0; i < files->len; i++)
     {
-      BdDoubt doubt =
-          bd_trust_check_jit_file (search, &evidence, pid, id->path, candidates->pdata[i]);
-
-      if (doubt != BD_DOUBT_NONE)
-        {
-          bd_refusal_add_doubt (refusal, candidates->pdata[i], doubt);
-          continue;
-        }
-
       g_autoptr (GError) error = NULL;
       BdSlice text;
-      g_autoptr (GBytes) bytes = bd_symbol_file_map (candidates->pdata[i], &text, &error);
+      g_autoptr (GBytes) bytes = bd_symbol_file_map (files->pdata[i], &text, &error);
 
       if (bytes != NULL)
         {
           read_map (text, lookup);
-          return g_ptr_array_steal_index (candidates, i);
+          return g_ptr_array_steal_index (files, i);
         }
 
-      bd_refusal_add_error (refusal, candidates->pdata[i], error);
+      bd_refusal_add_error (&lookup->refusal, files->pdata[i], error);
     }
 
   return NULL;

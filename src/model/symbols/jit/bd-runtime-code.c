@@ -1,7 +1,5 @@
 #include "symbols/jit/bd-runtime-code.h"
 
-#define PERF_MAP_PREFIX "/tmp/perf-"
-
 BdLibraryIndex
 bd_runtime_code_add_kernel (BdBuilder *builder, const char *build_id)
 {
@@ -43,23 +41,4 @@ bd_runtime_code_add_module (BdBuilder *builder,
   library.debug_name = bd_builder_add_string (builder, BD_KERNEL_LIBRARY_NAME);
   library.build_id = bd_builder_add_string (builder, build_id);
   return bd_builder_add_library (builder, &library);
-}
-
-BdLibraryIndex
-bd_runtime_code_add_jit (BdBuilder *builder, guint32 pid, BdStringId evidence)
-{
-  g_autofree char *path = g_strdup_printf (PERF_MAP_PREFIX "%u.map", pid);
-  BdLibrary library = { .name = bd_builder_add_string (builder, BD_JIT_LIBRARY_NAME),
-                        .evidence = evidence };
-
-  library.path = bd_builder_add_string (builder, path);
-  return bd_builder_add_library (builder, &library);
-}
-
-guint32
-bd_runtime_code_get_jit_pid (const char *path)
-{
-  return g_str_has_prefix (path, PERF_MAP_PREFIX)
-             ? (guint32) g_ascii_strtoull (path + strlen (PERF_MAP_PREFIX), NULL, 10)
-             : 0;
 }

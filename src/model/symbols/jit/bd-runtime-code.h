@@ -1,6 +1,7 @@
 #pragma once
 
 #include "profile/bd-builder.h"
+#include "symbols/bd-lookup.h"
 
 /* Code that lies in no file: the kernel's, and a JIT compiler's. An importer leaves it for
  * symbolication as frames with BD_ADDRESS_ABSOLUTE, whose functions have BD_FUNCTION_UNRESOLVED and
@@ -27,5 +28,20 @@ BdLibraryIndex bd_runtime_code_add_module (BdBuilder *builder,
 /* The anonymous code of one process, which its `perf-PID.map` names. */
 BdLibraryIndex bd_runtime_code_add_jit (BdBuilder *builder, guint32 pid, BdStringId evidence);
 
-/* Returns the process of such a library from its @path, or 0. */
-guint32 bd_runtime_code_get_jit_pid (const char *path);
+/* Names run-time addresses from the `perf-PID.map` in which a JIT compiler lists its code, at the
+ * path of @id. Where it reused an address, the last line wins.
+ */
+BdSymbolFile *bd_perf_map_look_up (BdSymbolSearch *search, const BdLibraryId *id, BdLookup *lookup);
+
+/* Names run-time addresses from kallsyms, the kernel's list of its symbols: a copy in the places or
+ * beside the profile, the one in perf's cache, or that of the running kernel if it has the recorded
+ * build id.
+ *
+ * @id is the kernel's, and @anchor may be NULL. With a @module, such as "[ext4]", only that
+ * module's symbols give names.
+ */
+BdSymbolFile *bd_kallsyms_look_up (BdSymbolSearch *search,
+                                   const BdLibraryId *id,
+                                   const char *module,
+                                   const BdKernelAnchor *anchor,
+                                   BdLookup *lookup);

@@ -9,3 +9,6 @@
  * descriptor. The result has no arguments, symbol version or clone suffix. Free it with g_free().
  */
 char *bd_demangle (BdSlice symbol);
+
+/* Takes the hash off the end of a half demangled Rust @name. Returns FALSE if there is none. */
+gboolean bd_drop_rust_hash (BdSlice *name);

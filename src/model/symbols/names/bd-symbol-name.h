@@ -5,7 +5,7 @@
 /* Finds the function in the text that a profiler gives for a frame.
  *
  * Nothing says which language such a text is in, and two functions that are merged by mistake give
- * wrong numbers, while a name that stays too long does no harm. So each rule in `text/names/` takes
+ * wrong numbers, while a name that stays too long does no harm. So each rule in this folder takes
  * only what fits the whole grammar of its language, and all other text stays as it was written.
  */
 
@@ -20,34 +20,6 @@ BdSlice bd_symbol_name_make_bare (BdSlice symbol);
  * whereas elsewhere it may be a label, as React's `Memo(Button)` is.
  */
 BdSlice bd_symbol_name_make_native_bare (BdSlice symbol);
-
-/* Removes only the offset. */
-BdSlice bd_symbol_name_strip_offset (BdSlice symbol);
-
-typedef enum
-{
-  BD_JIT_JAVASCRIPT,
-  BD_JIT_PYTHON,
-  BD_JIT_DOTNET,
-} BdJitLanguage;
-
-/* What a JIT compiler calls a piece of code. Parts that are unknown are empty or 0. */
-typedef struct
-{
-  BdJitLanguage language;
-  BdSlice name; /* empty for an anonymous function */
-  BdSlice file;
-  guint32 line;
-  guint32 column;
-  BdSlice library; /* a .NET assembly */
-  BdSlice tier;    /* "interpreter", "turbofan", "QuickJitted" and so on */
-} BdJitName;
-
-/* Splits `JS:*parse /app.js:1:2` (V8), `Ion: parse (/app.js:1:2)` (SpiderMonkey),
- * `py::parse:/app.py` (CPython) or `void [App] Cart::Add(int32)[QuickJitted]` (.NET). Returns FALSE
- * for other text, an engine's own stubs included.
- */
-gboolean bd_symbol_name_split_jit (BdSlice symbol, BdJitName *parts);
 
 /* Returns the fullest form of a bare @name that has at most @max_chars characters. Template
  * arguments go first, then scopes from the outermost on. The function's own name is never cut, so

@@ -9,39 +9,11 @@ typedef struct
   GError *error;
 } CachedMap;
 
-typedef struct
-{
-  const BdSourceMap *map; /* NULL if the script has none */
-  guint row;              /* in the report */
-} Script;
-
-struct BdScriptMapper
-{
-  BdSymbolSearch *search;
-  BdBuilder *builder;
-  BdSymbolReport *report;
-  GHashTable *scripts; /* from the string of an address to its Script */
-};
-
-BdScriptMapper *
-bd_script_mapper_new (BdSymbolSearch *search, BdBuilder *builder, BdSymbolReport *report)
-{
-  BdScriptMapper *self = g_new (BdScriptMapper, 1);
-
-  *self =
-      (BdScriptMapper){ search, builder, report, g_hash_table_new_full (NULL, NULL, NULL, g_free) };
-  return self;
-}
-
-void
-bd_script_mapper_free (BdScriptMapper *self)
-{
-  g_hash_table_unref (self->scripts);
-  g_free (self);
-}
+/* In the place of an outcome, for a script that has no map. */
+#define NO_MAP (BD_NONE - 1)
 
 static gpointer
-cached_map_new (gpointer file)
+cached_map_new (BdSymbolSearch *search, gconstpointer file)
 {
   CachedMap *self = g_new0 (CachedMap, 1);
   g_autoptr (BdInput) input = bd_symbol_file_read (file, NULL, &self->error);
@@ -83,15 +55,15 @@ find_map (BdSymbolSearch *search, const char *url)
   g_autofree char *plain = g_uri_unescape_string (escaped, NULL);
   g_autofree char *path = g_strconcat (plain != NULL ? plain : escaped, ".map", NULL);
   g_autofree char *name = g_path_get_basename (path);
-  g_autoptr (GPtrArray) candidates = bd_symbol_candidates_new ();
+  g_autoptr (GPtrArray) candidates = bd_symbol_files_new ();
   const BdSymbolFile *best = NULL;
   guint best_score = 0;
 
   bd_symbol_search_add_given (search, name, candidates);
   for (guint i = 0; i < candidates->len; i++)
     {
-      g_autofree char *label = bd_symbol_file_dup_label (candidates->pdata[i]);
-      g_autofree char *whole = g_canonicalize_filename (label, NULL);
+      g_autofree char *whole =
+          g_canonicalize_filename (((BdSymbolFile *) candidates->pdata[i])->full_path, NULL);
       guint score = count_shared_folders (whole, path) + 1;
 
       if (score >= best_score)
@@ -99,74 +71,71 @@ find_map (BdSymbolSearch *search, const char *url)
       best_score = MAX (score, best_score);
     }
 
-  return best != NULL ? bd_symbol_file_copy (best) : NULL;
+  return best != NULL ? bd_symbol_file_ref (best) : NULL;
 }
 
-static void
-open_map (BdScriptMapper *self, BdStringId url, BdSymbolFile *file, Script *script)
+static const CachedMap *
+get_map (BdSymbolSearch *search, const BdSymbolFile *file)
 {
-  g_autofree char *key = g_strjoin ("\n", "source-map", file->path, file->member, NULL);
-  const CachedMap *cached =
-      bd_symbol_search_ensure (self->search, key, cached_map_new, file, cached_map_free);
-  BdRefusal refusal = { 0 };
+  g_autofree char *key = g_strconcat ("source-map\n", file->full_path, NULL);
 
-  if (cached->error != NULL)
-    bd_refusal_add_error (&refusal, file, cached->error);
-
-  BdScriptOutcome row = {
-    .script = url,
-    .outcome = { cached->map != NULL ? BD_SYMBOLS_SOURCE_MAP : BD_SYMBOLS_BROKEN,
-                 bd_symbol_file_dup_label (file), refusal.reason },
-    .functions = g_array_new (FALSE, FALSE, sizeof (BdFunctionIndex)),
-  };
-
-  *script = (Script){ cached->map, self->report->scripts->len };
-  g_array_append_val (self->report->scripts, row);
+  return bd_symbol_search_ensure (search, key, cached_map_new, file, cached_map_free);
 }
 
-static const Script *
-ensure_script (BdScriptMapper *self, BdStringId url)
+/* Returns the number of the new outcome, or NO_MAP. */
+static guint32
+add_outcome (BdSymbolSearch *search, BdBuilder *builder, BdSymbolReport *report, BdStringId url)
 {
-  Script *script = g_hash_table_lookup (self->scripts, GUINT_TO_POINTER (url));
+  BdSymbolFile *file = find_map (search, bd_builder_get_string (builder, url).data);
 
-  if (script != NULL)
-    return script;
+  if (file == NULL)
+    return NO_MAP;
 
-  g_autoptr (BdSymbolFile) file =
-      find_map (self->search, bd_builder_get_string (self->builder, url).data);
+  const GError *error = get_map (search, file)->error;
+  BdSymbolOutcome outcome = { error == NULL ? BD_SYMBOLS_SOURCE_MAP : BD_SYMBOLS_BROKEN, file,
+                              .name = url };
 
-  script = g_new0 (Script, 1);
-  g_hash_table_insert (self->scripts, GUINT_TO_POINTER (url), script);
-  if (file != NULL)
-    open_map (self, url, file, script);
-
-  return script;
+  if (error != NULL)
+    bd_refusal_add_error (&outcome.problem, file, error);
+  g_array_append_val (report->outcomes, outcome);
+  return report->outcomes->len - 1;
 }
 
 BdFunctionIndex
-bd_script_mapper_map (BdScriptMapper *self, BdFunctionIndex index)
+bd_script_mapper_map (BdSymbolSearch *search,
+                      BdBuilder *builder,
+                      BdSymbolReport *report,
+                      BdIdMap *scripts,
+                      BdFunctionIndex index)
 {
-  BdFunction function = bd_builder_get_function (self->builder, index);
+  BdFunction function = bd_builder_get_function (builder, index);
+  BdAllocator *allocator = bd_builder_get_allocator (builder);
 
   if ((function.flags & BD_FUNCTION_JS) == 0 || function.file == 0 || function.column == 0)
     return index;
+  if (bd_id_map_get (scripts, 0, function.file) == BD_NONE)
+    bd_id_map_set (scripts, allocator, 0, function.file,
+                   add_outcome (search, builder, report, function.file));
 
-  const Script *script = ensure_script (self, function.file);
-  const char *name = bd_builder_get_string (self->builder, function.name).data;
+  guint32 outcome = bd_id_map_get (scripts, 0, function.file);
+  const BdSourceMap *map =
+      outcome < NO_MAP
+          ? get_map (search, g_array_index (report->outcomes, BdSymbolOutcome, outcome).file)->map
+          : NULL;
+  const char *name = bd_builder_get_string (builder, function.name).data;
   BdSourceOrigin origin;
 
-  if (script->map == NULL || !bd_source_map_find_function (script->map, *name != '(' ? name : "",
-                                                           function.line, function.column, &origin))
+  if (map == NULL || !bd_source_map_find_function (map, *name != '(' ? name : "", function.line,
+                                                   function.column, &origin))
     return index;
 
   if (origin.name != NULL)
-    function.name = bd_builder_add_string (self->builder, origin.name);
-  function.file = bd_builder_add_string (self->builder, origin.file);
+    function.name = bd_builder_add_string (builder, origin.name);
+  function.file = bd_builder_add_string (builder, origin.file);
   function.line = origin.line;
   function.column = origin.column;
-  index = bd_builder_add_function (self->builder, &function);
+  index = bd_builder_add_function (builder, &function);
 
-  g_array_append_val (g_array_index (self->report->scripts, BdScriptOutcome, script->row).functions,
-                      index);
+  bd_id_map_set (&report->function_outcomes, allocator, 0, index, outcome);
   return index;
 }

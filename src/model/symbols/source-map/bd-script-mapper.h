@@ -6,16 +6,13 @@
 
 /* Takes minified functions back to their sources, with the source maps in the places of a search.
  * The map of a script has the script's name and `.map`.
+ *
+ * Returns the function of @builder that the one at @index was before minifying, or else itself.
+ * Each script that has a map is added to @report. @scripts remembers them between calls, and starts
+ * empty.
  */
-typedef struct BdScriptMapper BdScriptMapper;
-
-/* Borrows all three, and adds each script that has a map to @report. */
-BdScriptMapper *
-bd_script_mapper_new (BdSymbolSearch *search, BdBuilder *builder, BdSymbolReport *report);
-void bd_script_mapper_free (BdScriptMapper *self);
-
-/* Returns the function of the builder that the one at @index was before minifying, or else itself.
- */
-BdFunctionIndex bd_script_mapper_map (BdScriptMapper *self, BdFunctionIndex index);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdScriptMapper, bd_script_mapper_free)
+BdFunctionIndex bd_script_mapper_map (BdSymbolSearch *search,
+                                      BdBuilder *builder,
+                                      BdSymbolReport *report,
+                                      BdIdMap *scripts,
+                                      BdFunctionIndex index);

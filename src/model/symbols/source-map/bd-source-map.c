@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "base/bd-interner.h"
+#include "io/json/bd-json-path.h"
 #include "io/json/bd-json.h"
 
 /* Lines and columns count from 0. */
@@ -208,26 +209,6 @@ read_plain_map (BdSourceMap *self, BdJson *json)
   finish_section (self, &section);
 }
 
-static Position
-read_offset (BdJson *json)
-{
-  Position offset = { 0 };
-  BdSlice key;
-
-  if (bd_json_enter_object (json))
-    while (bd_json_next_member (json, &key))
-      {
-        if (bd_slice_is (key, "line"))
-          offset.line = (guint32) bd_json_read_int (json, 0);
-        else if (bd_slice_is (key, "column"))
-          offset.column = (guint32) bd_json_read_int (json, 0);
-        else
-          bd_json_skip (json);
-      }
-
-  return offset;
-}
-
 /* An unmapped segment at its start keeps the section before from reaching into it. */
 static void
 read_section (BdSourceMap *self, BdJson *json)
@@ -242,7 +223,12 @@ read_section (BdSourceMap *self, BdJson *json)
     while (bd_json_next_member (json, &key))
       {
         if (bd_slice_is (key, "offset"))
-          offset = read_offset (json);
+          {
+            BdSlice text = bd_json_read_raw (json);
+
+            offset.line = (guint32) bd_json_path_get_int (text, "line", 0);
+            offset.column = (guint32) bd_json_path_get_int (text, "column", 0);
+          }
         else if (bd_slice_is (key, "map"))
           read_plain_map (self, json);
         else

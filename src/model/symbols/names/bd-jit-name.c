@@ -1,6 +1,7 @@
-#include "symbols/names/bd-script-name.h"
+#include "symbols/names/bd-jit-name.h"
 
 #include "base/bd-tokens.h"
+#include "symbols/names/bd-linker-name.h"
 #include "symbols/names/bd-name-syntax.h"
 
 typedef struct
@@ -66,8 +67,9 @@ take_wasm_tier (BdJitName *parts)
     parts->tier = bd_slice_from_string ("turbofan");
 }
 
-gboolean
-bd_script_name_split_v8 (BdSlice text, BdJitName *parts)
+/* `JS:*parse /app.js:1:2`, or `JS:parse-4-liftoff` for WebAssembly. See V8's `logging/log.cc`. */
+static gboolean
+split_v8 (BdSlice text, BdJitName *parts)
 {
   static const TierMark kinds[] = {
     { "JS:", "" },     { "LazyCompile:", "" }, { "Function:", "" },
@@ -99,8 +101,9 @@ bd_script_name_split_v8 (BdSlice text, BdJitName *parts)
   return TRUE;
 }
 
-gboolean
-bd_script_name_split_spidermonkey (BdSlice text, BdJitName *parts)
+/* `Ion: parse (/app.js:1:2)`. See SpiderMonkey's `jit/PerfSpewer.cpp`. */
+static gboolean
+split_spidermonkey (BdSlice text, BdJitName *parts)
 {
   static const TierMark tiers[] = {
     { "Interpreter: ", "interpreter" }, { "Baseline: ", "baseline" }, { "Ion: ", "ion" }, { NULL }
@@ -123,8 +126,9 @@ bd_script_name_split_spidermonkey (BdSlice text, BdJitName *parts)
   return TRUE;
 }
 
-gboolean
-bd_script_name_split_cpython (BdSlice text, BdJitName *parts)
+/* `py::parse:/app.py`. See CPython's `Python/perf_trampoline.c`. */
+static gboolean
+split_cpython (BdSlice text, BdJitName *parts)
 {
   if (!bd_tokens_skip (&text, "py::"))
     return FALSE;
@@ -142,9 +146,92 @@ bd_script_name_split_cpython (BdSlice text, BdJitName *parts)
 }
 
 gboolean
-bd_script_name_is_regexp (BdSlice text)
+bd_jit_name_is_regexp (BdSlice text)
 {
   return (bd_slice_has_prefix (text, "RegExp:") && !bd_slice_has_prefix (text, "RegExp::")) ||
          bd_slice_has_prefix (text, "RegExp.< src: ") ||
          bd_slice_has_prefix (text, "RegExp.> src: ");
+}
+
+static gboolean
+starts_with_il_type (BdSlice text)
+{
+  static const char *const keywords[] = {
+    "bool",  "char",   "class",  "float32", "float64",  "generic", "instance",  "int8",
+    "int16", "int32",  "int64",  "method",  "native",   "object",  "string",    "typedref",
+    "uint8", "uint16", "uint32", "uint64",  "unsigned", "void",    "valuetype", NULL,
+  };
+
+  /* `!0` and `!!0` are the first type parameters of a class and of a method. */
+  return bd_slice_has_prefix (text, "!") ||
+         bd_name_is_one_of (bd_name_take_word (&text, ""), keywords);
+}
+
+/* Consumes @text up to the class. The assembly of a returned class has no space after it. */
+static BdSlice
+take_assembly (BdSlice *text)
+{
+  for (const char *open; (open = bd_slice_find (*text, " [")) != NULL;)
+    {
+      *text = bd_slice_between (open + 2, bd_slice_end (*text));
+
+      BdSlice assembly = bd_name_take_word (text, ".- ");
+
+      if (bd_tokens_skip (text, "] "))
+        return assembly;
+    }
+
+  return BD_SLICE_EMPTY;
+}
+
+/* `instance void [App] Shop.Cart::Total(int32)[OptimizedTier1]`: a signature in IL's syntax, with
+ * the assembly before the class, and then the tier. See .NET's `vm/perfmap.cpp`. */
+gboolean
+bd_jit_name_split_dotnet (BdSlice text, BdJitName *parts)
+{
+  BdSlice tier = BD_SLICE_EMPTY;
+  BdSlice name = text;
+  BdSlice parameters;
+
+  if (bd_slice_find (text, "] ") == NULL)
+    return FALSE;
+
+  BdSlice assembly = take_assembly (&name);
+
+  bd_name_drop_group (&name, '[', ']', &tier);
+  if (assembly.len == 0 || bd_name_has_char (tier, ' ') ||
+      !bd_name_drop_group (&name, '(', ')', &parameters) || bd_slice_find (name, "::") == NULL ||
+      !(bd_name_is_word_char (name.data[0]) || name.data[0] == '<') ||
+      (tier.len == 0 && !starts_with_il_type (text)))
+    return FALSE;
+
+  parts->language = BD_JIT_DOTNET;
+  parts->name = name;
+  parts->library = assembly;
+  parts->tier = tier;
+  return TRUE;
+}
+
+gboolean
+bd_jit_name_split (BdSlice symbol, BdJitName *parts)
+{
+  static gboolean (*const rules[]) (BdSlice, BdJitName *) = {
+    split_v8,
+    split_spidermonkey,
+    split_cpython,
+    bd_jit_name_split_dotnet,
+  };
+
+  symbol = bd_linker_name_strip_offset (symbol);
+  for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
+    {
+      *parts = (BdJitName){ .name = BD_SLICE_EMPTY,
+                            .file = BD_SLICE_EMPTY,
+                            .library = BD_SLICE_EMPTY,
+                            .tier = BD_SLICE_EMPTY };
+      if (rules[i](symbol, parts))
+        return TRUE;
+    }
+
+  return FALSE;
 }
