@@ -292,6 +292,7 @@ copy_track (BdCopier *self, const BdCopyTarget *target)
   track->tid = copy_id (source, target->tid, model->tid);
   track->process = bd_builder_add_process (
       self->builder, pid, bd_copy_string_as (source, BD_TEXT_PROCESS_NAME, process->name));
+  bd_builder_get_process (self->builder, track->process)->is_browser = process->is_browser;
   track->name = bd_copy_string_as (source, BD_TEXT_NAME, model->name);
   track->is_main = model->is_main;
   g_array_sort (target->parts, compare_parts);

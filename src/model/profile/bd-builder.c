@@ -449,6 +449,39 @@ bd_builder_add_process (BdBuilder *self, BdStringId pid, BdStringId name)
   return index;
 }
 
+BdProcess *
+bd_builder_get_process (BdBuilder *self, BdProcessIndex process)
+{
+  return &self->processes.items[process];
+}
+
+/* The site keeps its scheme, by which stripping knows it for a URL. Any titles in brackets stay
+ * last, since stripping looks for them there.
+ */
+void
+bd_builder_name_process_after_site (BdBuilder *self, BdProcessIndex process, const char *url)
+{
+  g_autofree char *scheme = NULL;
+  g_autofree char *host = NULL;
+
+  /* Only the start is parsed, since browsers allow more in a path than GLib does. */
+  const char *slashes = strstr (url, "://");
+  g_autofree char *start = g_strndup (
+      url, slashes != NULL ? (gsize) (slashes + 3 - url) + strcspn (slashes + 3, "/?#^") : 0);
+
+  if (!g_uri_split_network (start, G_URI_FLAGS_NONE, &scheme, &host, NULL, NULL) || *host == '\0')
+    return;
+
+  g_autofree char *site = g_uri_join (G_URI_FLAGS_NONE, scheme, NULL, host, -1, "", NULL, NULL);
+  const char *old = bd_builder_get_string (self, self->processes.items[process].name).data;
+  const char *titles = strstr (old, " (");
+  int n_kept = (int) (titles != NULL ? (gsize) (titles - old) : strlen (old));
+  g_autofree char *name =
+      g_strdup_printf ("%.*s%s%s%s", n_kept, old, n_kept > 0 ? ": " : "", site, old + n_kept);
+
+  self->processes.items[process].name = bd_builder_add_string (self, name);
+}
+
 static void
 lend_thread_names (BdBuilder *self, gboolean are_main)
 {

@@ -137,6 +137,14 @@ void bd_builder_set_default_metric (BdBuilder *self, BdMetricIndex metric);
  */
 BdProcessIndex bd_builder_add_process (BdBuilder *self, BdStringId pid, BdStringId name);
 
+/* The process is valid until the next one is added. */
+BdProcess *bd_builder_get_process (BdBuilder *self, BdProcessIndex process);
+
+/* Appends the site of @url to the name of @process: "Renderer: https://example.com". A URL that has
+ * no host changes nothing.
+ */
+void bd_builder_name_process_after_site (BdBuilder *self, BdProcessIndex process, const char *url);
+
 /* Names each process that has no name after its main thread, or else after its first thread. */
 void bd_builder_name_processes_after_threads (BdBuilder *self);
 

@@ -113,6 +113,15 @@ bd_profile_get_track_process (const BdProfile *self, BdTrackIndex track)
   return &self->processes[self->tracks[track].process];
 }
 
+/* FALSE only for a thread of a browser's own processes, such as those of its toolbar and its GPU
+ * work. Views start without those. In a recording of anything else, this is TRUE for all tracks.
+ */
+static inline gboolean
+bd_profile_is_page_track (const BdProfile *self, BdTrackIndex track)
+{
+  return !bd_profile_get_track_process (self, track)->is_browser;
+}
+
 /* Returns NULL when the track has no rows in @metric. */
 const BdSeries *bd_track_get_series (const BdTrack *self, BdMetricIndex metric);
 

@@ -159,6 +159,7 @@ typedef enum
 #define BD_METRIC_SAMPLES "samples"
 #define BD_METRIC_TIME "time"
 #define BD_METRIC_SAMPLE_TIME "sample-time"
+#define BD_METRIC_ACTIVITY "activity" /* see profile/bd-activity-rules.h */
 #define BD_METRIC_CPU "cpu"
 #define BD_METRIC_OFF_CPU "off-cpu"
 #define BD_METRIC_ALLOC_BYTES "alloc-bytes"
@@ -238,6 +239,8 @@ typedef enum
   BD_MARKER_INSTANT = 1 << 0,
   BD_MARKER_NO_START = 1 << 1, /* began before the recording; it starts with the profile */
   BD_MARKER_NO_END = 1 << 2,   /* was still open; it ends with the profile */
+  BD_MARKER_MEASURE =
+      1 << 3, /* the page timed it and chose its name, as by performance.measure() */
 } BdMarkerFlags;
 
 /* Markers of this type say whether their thread ran or waited. Those of a thread never overlap. */
@@ -293,6 +296,7 @@ typedef struct
 {
   BdStringId pid; /* 0 if unknown */
   BdStringId name;
+  gboolean is_browser; /* one of a browser's own, as opposed to those that run the recorded page */
 } BdProcess;
 
 typedef enum

@@ -141,16 +141,18 @@ bd_query_new_first (const BdProfile *profile)
 {
   BdQuery *query = bd_query_new (profile);
   g_autofree StackFacts *stacks = g_try_new (StackFacts, profile->n_stacks);
-  g_autofree TrackFacts *tracks = g_try_new (TrackFacts, profile->n_tracks);
+  g_autofree TrackFacts *tracks = g_try_new0 (TrackFacts, profile->n_tracks);
   guint n_busy_tracks = 0;
 
   if (stacks == NULL || tracks == NULL)
     return query;
 
+  bd_query_choose_page (query, profile);
   survey_stacks (profile, stacks);
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     {
-      tracks[track] = survey_track (&profile->tracks[track], query->metric, stacks);
+      if (bd_query_has_track (query, track))
+        tracks[track] = survey_track (&profile->tracks[track], query->metric, stacks);
       n_busy_tracks += tracks[track].weights[LEVEL_ANY] > 0;
     }
 

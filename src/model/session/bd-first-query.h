@@ -3,8 +3,9 @@
 #include "analysis/query/bd-query.h"
 
 /* The query that makes a profile readable at first sight. Idle samples are hidden, unless there is
- * nothing else. A recording of a browser or a script starts on the thread that does the most for
- * the user's own code, and on JavaScript frames if the engine's would bury them.
+ * nothing else, and so are a browser's own processes. A recording of a browser or a script starts
+ * on the thread that does the most for the user's own code, and on JavaScript frames if the
+ * engine's would bury them.
  *
  * Takes time linear in the samples plus the stacks.
  */

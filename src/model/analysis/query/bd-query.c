@@ -83,6 +83,21 @@ bd_query_set_tracks (BdQuery *self, const BdTrackIndex *tracks, guint n_tracks)
   g_array_set_size (self->tracks, n_distinct);
 }
 
+gboolean
+bd_query_choose_page (BdQuery *self, const BdProfile *profile)
+{
+  g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (BdTrackIndex));
+
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    if (bd_profile_is_page_track (profile, track))
+      g_array_append_val (tracks, track);
+  if (tracks->len == 0 || tracks->len == profile->n_tracks)
+    return FALSE;
+
+  bd_query_set_tracks (self, &g_array_index (tracks, BdTrackIndex, 0), tracks->len);
+  return TRUE;
+}
+
 void
 bd_query_set_search (BdQuery *self, const char *search)
 {

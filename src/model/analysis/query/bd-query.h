@@ -25,6 +25,12 @@ gboolean bd_query_equal (const BdQuery *self, const BdQuery *other);
 
 /* @tracks is in any order; NULL selects all. */
 void bd_query_set_tracks (BdQuery *self, const BdTrackIndex *tracks, guint n_tracks);
+
+/* Selects the tracks of the page, if the profile has both those and the browser's own. Returns
+ * whether it has.
+ */
+gboolean bd_query_choose_page (BdQuery *self, const BdProfile *profile);
+
 void bd_query_set_search (BdQuery *self, const char *search);
 
 /* Transforms apply in the order in which they were added. */

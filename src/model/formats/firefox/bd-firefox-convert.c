@@ -160,6 +160,58 @@ survey (BdFirefoxConversion *self, const BdFirefoxDocument *document)
       }
 }
 
+/* Old versions give a content process no name. Extensions and `about:` pages have their own. */
+static gboolean
+is_of_page (BdSlice process_name)
+{
+  return bd_slice_find (process_name, "Web Content") != NULL ||
+         bd_slice_has_prefix (process_name, "file://") ||
+         bd_slice_has_prefix (process_name, "Isolated ") || bd_slice_is (process_name, "tab") ||
+         bd_slice_is (process_name, "Content Process");
+}
+
+static gboolean
+has_page (BdBuilder *builder)
+{
+  for (BdTrackIndex t = 0; t < bd_builder_get_n_tracks (builder); t++)
+    {
+      const BdTrackBuilder *track = bd_builder_get_track (builder, t);
+      BdStringId process_name = bd_builder_get_process (builder, track->process)->name;
+
+      if (bd_slice_is (bd_builder_get_string (builder, track->name), "GeckoMain") &&
+          is_of_page (bd_builder_get_string (builder, process_name)))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* With no page beside it, the browser is what the recording is about, and nothing is set apart. */
+static void
+tell_page_from_browser (BdBuilder *builder, const BdFirefoxDocument *document)
+{
+  if (!has_page (builder))
+    return;
+
+  for (BdTrackIndex t = 0; t < bd_builder_get_n_tracks (builder); t++)
+    {
+      BdProcess *process =
+          bd_builder_get_process (builder, bd_builder_get_track (builder, t)->process);
+
+      process->is_browser = !is_of_page (bd_builder_get_string (builder, process->name));
+    }
+
+  for (guint32 p = 0; p < document->processes.len; p++)
+    for (guint32 t = 0; t < document->processes.items[p]->threads.len; t++)
+      {
+        const BdFirefoxThread *thread = document->processes.items[p]->threads.items[t];
+
+        if (thread->track != NULL && thread->track->is_main)
+          bd_builder_name_process_after_site (builder, thread->track->process,
+                                              bd_builder_get_string (builder, thread->site).data);
+      }
+}
+
 static void
 describe_file (BdBuilder *builder, const BdFirefoxMeta *meta, gboolean is_raw_file)
 {
@@ -219,6 +271,8 @@ bd_firefox_convert (BdFirefoxDocument *document, BdInput *input)
         bd_input_fail (input, BD_ERROR_MALFORMED, _ ("a child process has no “meta” object"));
     }
 
+  if (!bd_builder_should_stop (builder))
+    tell_page_from_browser (builder, document);
   bd_firefox_move_column (bd_builder_get_payload_strings (builder), &root->shared.strings);
   if (self.n_dangling_stacks > 0)
     bd_builder_warn (builder, BD_WARN_STACK_REFERENCES_BROKEN, self.n_dangling_stacks);

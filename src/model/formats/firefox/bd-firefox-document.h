@@ -89,7 +89,7 @@ typedef struct
 
 typedef struct
 {
-  BdStringId name, process_name, process_type, pid, tid;
+  BdStringId name, process_name, process_type, site, pid, tid;
   gboolean is_main;
   gboolean says_if_main;
   gboolean is_private;

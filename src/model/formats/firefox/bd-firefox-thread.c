@@ -92,6 +92,8 @@ bd_firefox_thread_read (BdFirefoxThread *self, BdFirefoxReader *reader)
       self->process_name = bd_firefox_read_string (reader);
     else if (bd_slice_is (key, "processType"))
       self->process_type = bd_firefox_read_string (reader);
+    else if (bd_slice_is (key, "eTLD+1"))
+      self->site = bd_firefox_read_string (reader);
     else if (bd_slice_is (key, "pid"))
       self->pid = bd_firefox_read_id (reader);
     else if (bd_slice_is (key, "tid"))

@@ -292,6 +292,7 @@ add_track (Conversion *self, BdSavedSection *section, BdFirefoxThread *thread)
 
   track->kind = row->kind;
   track->process = bd_builder_add_process (self->builder, thread->pid, row->process_name);
+  bd_builder_get_process (self->builder, track->process)->is_browser = row->is_browser;
   track->tid = thread->tid;
   track->is_main = thread->is_main;
   track->is_private = thread->is_private;

@@ -6,6 +6,7 @@ G_STATIC_ASSERT (BD_FUNCTION_JS == 1 && BD_FUNCTION_RELEVANT_FOR_JS == 2 &&
 G_STATIC_ASSERT (BD_FUNCTION_HAS_SUBJECT == 16);
 G_STATIC_ASSERT (BD_SPAN_CONTINUED == 1 && BD_SPAN_ENDS_AT_CUT == 2);
 G_STATIC_ASSERT (BD_MARKER_INSTANT == 1 && BD_MARKER_NO_START == 2 && BD_MARKER_NO_END == 4);
+G_STATIC_ASSERT (BD_MARKER_MEASURE == 8);
 
 const char *const bd_saved_machine_keys[] = {
   "oscpu",      "platform", "abi",  "device",     "CPUName",   "physicalCPUs", "logicalCPUs",
@@ -159,6 +160,7 @@ static const BdSchemaField thread_fields[] = {
   { "processName", offsetof (BdSavedThread, process_name), BD_SCHEMA_STRING },
   { "markers", offsetof (BdSavedThread, n_markers), BD_SCHEMA_UINT },
   { "cut", offsetof (BdSavedThread, cut_ns), BD_SCHEMA_TIME, BD_SCHEMA_OPTIONAL },
+  { "isBrowser", offsetof (BdSavedThread, is_browser), BD_SCHEMA_BOOLEAN },
 };
 
 static const BdSchemaField open_markers_fields[] = {

@@ -115,6 +115,7 @@ typedef struct
   BdStringId process_name;
   guint32 n_markers;
   gint64 cut_ns;
+  gboolean is_browser;
 } BdSavedThread;
 
 typedef struct

@@ -203,8 +203,10 @@ mark_table (BdFirefoxWriter *writer, BdSavedTableId id, Rows rows)
 static BdSavedThread
 describe_thread (const BdProfile *profile, const BdTrack *track)
 {
-  return (BdSavedThread){ track->kind, track->name, profile->processes[track->process].name,
-                          track->n_markers, track->cut_ns };
+  return (BdSavedThread){
+    track->kind,      track->name,   profile->processes[track->process].name,
+    track->n_markers, track->cut_ns, profile->processes[track->process].is_browser
+  };
 }
 
 static void

@@ -38,7 +38,8 @@ bd_chromium_trace_is_task (const char *name)
 static gboolean
 is_sign (BdSlice category, BdSlice name)
 {
-  return bd_slice_is (name, START_EVENT) || bd_slice_is (name, OLD_START_EVENT);
+  return bd_slice_is (name, START_EVENT) || bd_slice_is (name, OLD_START_EVENT) ||
+         bd_slice_is (category, "devtools.timeline") || bd_chromium_trace_is_task (name.data);
 }
 
 /* Returns the time of @start_event, or of a sample that precedes it, since no sample is a stray. */
@@ -190,7 +191,7 @@ start_counter_at (BdCounterBuilder *counter, gint64 start_ns)
 }
 
 static void
-finish (BdTraceReader *reader)
+drop_what_precedes (BdTraceReader *reader)
 {
   gint64 latest_ns = find_latest_start (reader, START_EVENT);
   gulong n_strays = 0;
@@ -215,6 +216,13 @@ finish (BdTraceReader *reader)
 
   if (n_strays > 0)
     bd_builder_warn (reader->builder, BD_WARN_SPANS_BEFORE_RECORDING, n_strays);
+}
+
+static void
+finish (BdTraceReader *reader)
+{
+  bd_chromium_trace_find_page (reader);
+  drop_what_precedes (reader);
 }
 
 const BdTraceWriter bd_chromium_trace_writer = { .is_sign = is_sign, .finish = finish };

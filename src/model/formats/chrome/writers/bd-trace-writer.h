@@ -56,3 +56,6 @@ void bd_span_details_apply (BdBuilder *builder, const char *const *keys, BdDetai
 
 /* Tells whether a span of this name is one turn of the event loop of a thread of Chromium's. */
 gboolean bd_chromium_trace_is_task (const char *name);
+
+/* Sets BdProcess.is_browser, and names each renderer after its site. */
+void bd_chromium_trace_find_page (BdTraceReader *reader);
