@@ -51,6 +51,7 @@ static const BdSchemaField edge_fields[] = {
   { "kind", offsetof (BdEdge, kind), BD_SCHEMA_WORD, .words = segment_kinds },
   { "rank", offsetof (BdEdge, rank), BD_SCHEMA_INT16, .sort_key = 2 },
   { "isInferred", offsetof (BdEdge, is_inferred), BD_SCHEMA_BYTE },
+  { "evidence", offsetof (BdEdge, evidence), BD_SCHEMA_WORD, .words = bd_link_evidence_words },
 };
 
 static const BdSchemaField wait_fields[] = {
@@ -68,6 +69,7 @@ static const BdSchemaField origin_fields[] = {
   { "dispatch", offsetof (BdOrigin, dispatch_ns), BD_SCHEMA_TIME, .sort_key = 2 },
   { "task", offsetof (BdOrigin, task), BD_SCHEMA_ROW, .sort_key = 1, .target = TASKS },
   { "name", offsetof (BdOrigin, name), BD_SCHEMA_NAME },
+  { "handled", offsetof (BdOrigin, handled_ns), BD_SCHEMA_INT64 },
 };
 
 static const BdSchemaField objective_fields[] = {
@@ -220,6 +222,10 @@ finish_edges (BdCausalGraph *self)
       row->ready_ns = bd_time_limit (row->ready_ns);
       row->scope_start_ns = limit_to_task (self, row->target, row->scope_start_ns);
       row->scope_end_ns = limit_to_task (self, row->target, row->scope_end_ns);
+      if (row->is_inferred && row->evidence == BD_EVIDENCE_RECORDED)
+        row->evidence = BD_EVIDENCE_TIMING;
+      row->is_inferred =
+          row->evidence != BD_EVIDENCE_RECORDED && row->evidence != BD_EVIDENCE_AMBIGUOUS;
       self->edge_starts[row->target + 1]++;
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "profile/bd-diagnostic.h"
+#include "profile/bd-link-evidence.h"
 #include "profile/bd-side-tables.h"
 
 /* The side tables that say what caused what, in terms that know no format. Importers translate
@@ -54,7 +55,8 @@ typedef struct
   guint32 request;   /* that @target delivers a part of, or BD_NONE */
   BdSegmentKind kind;
   gint16 rank;
-  guint8 is_inferred; /* a guess from timing: the file has no id that joins the two */
+  guint8 is_inferred; /* it follows from @evidence, once the graph is finished */
+  BdLinkEvidence evidence;
 } BdEdge;
 
 /* A part of a task in which its thread did not run: a lock, I/O, a sleep (timer) or preemption
@@ -81,7 +83,16 @@ typedef struct
   gint64 dispatch_ns; /* when @task began to handle it */
   BdTaskIndex task;
   BdCausalName name;
+  gint64 handled_ns; /* for how long from its dispatch it explains @task; 0 for all the rest */
 } BdOrigin;
+
+/* An input that is handled in a frame, as a move of the mouse is, does not cause the rest of it. */
+static inline gboolean
+bd_origin_explains (const BdOrigin *self, gint64 time_ns)
+{
+  return time_ns >= self->dispatch_ns &&
+         (self->handled_ns == 0 || time_ns - self->dispatch_ns <= self->handled_ns);
+}
 
 typedef enum
 {

@@ -189,8 +189,7 @@ describe_segment (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *
       details, segment->name != 0 ? bd_causal_graph_get_name (walk->graph, segment->name) : kind);
   bd_details_add_note (details, _ (kind_notes[segment->kind]));
   if (segment->is_inferred)
-    bd_details_add_warning (details, _ ("This link is inferred from order and timing: the "
-                                        "recording has no id that joins its ends."));
+    bd_details_add_warning (details, bd_link_evidence_describe (segment->evidence));
 
   add_figures (details, walk,
                box->type == BD_CRITICAL_PATH_BOX_PHASE ? bd_phase_get_label (box->phase) : kind,

@@ -12,7 +12,9 @@ is_related (const BdWalker *self, BdTaskIndex task)
     return TRUE;
 
   for (guint32 i = graph->edge_starts[task]; i < graph->edge_starts[task + 1]; i++)
-    if (bd_marks_has (&self->related_requests, graph->edges[i].request))
+    if (bd_marks_has (&self->related_requests, graph->edges[i].request) ||
+        (graph->edges[i].evidence == BD_EVIDENCE_INVALIDATION &&
+         bd_marks_has (&self->related_tasks, graph->edges[i].source)))
       return TRUE;
 
   return FALSE;
@@ -86,6 +88,8 @@ add_for_segment (BdWalker *self,
         bd_column_append (allocator, &path->blockers,
                           (BdBlocker){ range, BD_NONE, holder, BD_NONE, BD_NONE, TRUE });
     }
+  else if (segment->evidence == BD_EVIDENCE_INPUT_ONLY)
+    return; /* the unknown steps are among the tasks that ran */
   else if (segment->kind == BD_SEGMENT_QUEUE)
     add_overlapping_tasks (self, allocator, path, segment->track, range, FALSE);
   else if (segment->kind == BD_SEGMENT_FRAME && range.start_ns < path->objective.task_time_ns &&

@@ -53,6 +53,7 @@ extend (Walk *walk, gint64 start_ns, BdSegment segment)
   if (segment.start_ns >= segment.end_ns)
     return;
 
+  segment.is_inferred = segment.evidence != BD_EVIDENCE_RECORDED;
   bd_column_append (walk->allocator, &path->segments, segment);
   path->by_kind_ns[segment.kind] += segment.end_ns - segment.start_ns;
   path->range.start_ns = segment.start_ns;
@@ -60,14 +61,14 @@ extend (Walk *walk, gint64 start_ns, BdSegment segment)
 
 /* Adds the run of @task from @start_ns on, with its waits carved out. */
 static void
-extend_by_run (Walk *walk, BdTaskIndex task, gint64 start_ns, gboolean is_inferred)
+extend_by_run (Walk *walk, BdTaskIndex task, gint64 start_ns, BdLinkEvidence evidence)
 {
   const BdWait *waits = walk->graph->waits;
   gint64 end_ns = walk->path->range.start_ns;
   BdSegment run = segment_in (walk, task, BD_SEGMENT_RUN, walk->graph->tasks[task].name);
   guint32 i;
 
-  run.is_inferred = is_inferred;
+  run.evidence = evidence;
   BD_BISECT (i, 0, walk->graph->n_waits,
              waits[probe].task < task ||
                  (waits[probe].task == task && waits[probe].start_ns < end_ns));
@@ -89,7 +90,7 @@ extend_to_origin (Walk *walk, const BdOrigin *origin)
 {
   gint64 start_ns = MAX (walk->graph->tasks[origin->task].start_ns, origin->time_ns);
 
-  extend_by_run (walk, origin->task, start_ns, FALSE);
+  extend_by_run (walk, origin->task, start_ns, BD_EVIDENCE_RECORDED);
   extend (walk, origin->time_ns, segment_in (walk, origin->task, BD_SEGMENT_QUEUE, origin->name));
 }
 
@@ -100,10 +101,11 @@ extend_along_edge (Walk *walk, const BdEdge *edge, gint64 at_ns)
   gint64 begin_ns = MAX (MAX (task->start_ns, at_ns), MIN (edge->ready_ns, edge->scope_start_ns));
   BdSegment wait = segment_in (walk, edge->target, BD_SEGMENT_QUEUE, edge->name);
 
-  wait.is_inferred = edge->is_inferred;
+  wait.evidence = edge->is_inferred ? edge->evidence : BD_EVIDENCE_RECORDED;
+  walk->path->is_ambiguous = edge->evidence == BD_EVIDENCE_AMBIGUOUS;
   walk->path->n_inferred_links += edge->is_inferred && walk->path->range.start_ns > walk->from_ns;
 
-  extend_by_run (walk, edge->target, begin_ns, edge->is_inferred);
+  extend_by_run (walk, edge->target, begin_ns, wait.evidence);
   if (edge->kind != BD_SEGMENT_QUEUE)
     extend (walk, MAX (edge->ready_ns, at_ns), wait);
 
@@ -135,7 +137,7 @@ walk_back (Walk *walk, BdTaskPoint point)
         }
 
       if (step.edge == BD_NONE)
-        extend_by_run (walk, point.task, graph->tasks[point.task].start_ns, FALSE);
+        extend_by_run (walk, point.task, graph->tasks[point.task].start_ns, BD_EVIDENCE_RECORDED);
       else if (!bd_marks_add (&walker->taken_edges, step.edge))
         return BD_WALK_CYCLE;
       else

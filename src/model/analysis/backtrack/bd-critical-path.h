@@ -58,6 +58,7 @@ typedef struct
   guint32 first_blocker;
   guint32 n_blockers;
   gboolean is_inferred; /* it is a part of an inferred link, or the run that such a link leads to */
+  BdLinkEvidence evidence; /* what that link rests on */
 } BdSegment;
 
 /* A task that ran while a segment waited: on its thread, or on that of a lock's holder. */
@@ -102,6 +103,7 @@ typedef struct
   gint64 by_kind_ns[BD_N_SEGMENT_KINDS];
   gint64 unrelated_ns; /* taken by unrelated blockers */
   guint32 n_inferred_links;
+  gboolean is_ambiguous; /* it has no link because the candidates lead to different origins */
 
   BD_COLUMN (BdSegment) segments; /* by time */
   BD_COLUMN (BdBlocker) blockers; /* by time; for the rest of a queue segment the thread was idle */

@@ -69,7 +69,10 @@ find_dispatched_origin (const BdCausalGraph *graph, BdTaskPoint point)
              origins[probe].task < point.task || (origins[probe].task == point.task &&
                                                   origins[probe].dispatch_ns <= point.time_ns));
 
-  return after > 0 && origins[after - 1].task == point.task ? after - 1 : BD_NONE;
+  return after > 0 && origins[after - 1].task == point.task &&
+                 bd_origin_explains (&origins[after - 1], point.time_ns)
+             ? after - 1
+             : BD_NONE;
 }
 
 /* A thread that is one long span has all its edges in one task, so they are never scanned. */

@@ -274,6 +274,7 @@ enum
   SEGMENT_INFERRED,
   SEGMENT_PHASES,
   SEGMENT_BLOCKERS,
+  SEGMENT_EVIDENCE,
 };
 
 static const BdTableColumn segment_columns[] = {
@@ -290,6 +291,7 @@ static const BdTableColumn segment_columns[] = {
   { "inferred", SEGMENT_INFERRED },
   { "phases_ms", SEGMENT_PHASES, BD_TABLE_NESTED },
   { "blockers", SEGMENT_BLOCKERS, BD_TABLE_NESTED, .flags = BD_NOT_IN_CSV },
+  { "evidence", SEGMENT_EVIDENCE },
   { NULL },
 };
 
@@ -436,6 +438,9 @@ get_segment_cell (gpointer data, BdItem item, guint field)
       return bd_cell_take_text (describe_segment (self, segment), NULL);
     case SEGMENT_SHORT_NAME:
       return get_short_name_cell (self, segment);
+    case SEGMENT_EVIDENCE:
+      return bd_cell_word (bd_link_evidence_words[segment->evidence],
+                           bd_link_evidence_describe (segment->evidence));
     default:
       return bd_cell_boolean (segment->is_inferred);
     }

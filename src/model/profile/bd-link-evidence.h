@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glib.h>
+
+/* What a link of the causal graph rests on. A link that is not recorded is inferred, and needs
+ * evidence that excludes its other candidates. Running just before is no evidence.
+ */
+typedef enum
+{
+  BD_EVIDENCE_RECORDED,
+  BD_EVIDENCE_TIMING, /* any other guess, and each one in files of older releases */
+  BD_EVIDENCE_ONLY_CANDIDATE,
+  BD_EVIDENCE_OTHERS_ACQUITTED,
+  BD_EVIDENCE_CANDIDATES_AGREE,
+  BD_EVIDENCE_ONLY_PENDING,
+  BD_EVIDENCE_QUEUE_ORDER,
+  BD_EVIDENCE_ATTRIBUTED,
+  BD_EVIDENCE_INPUT_ONLY,
+  BD_EVIDENCE_PAGE_LOAD,
+  BD_EVIDENCE_SCRIPT_URL,
+  BD_EVIDENCE_INVALIDATION, /* never followed: it makes the frame related to the change */
+  BD_EVIDENCE_AMBIGUOUS,    /* the edge has no source */
+} BdLinkEvidence;
+
+/* The word for each value, for machines and saved files. NULL-terminated. */
+extern const char *const bd_link_evidence_words[];
+
+/* Returns a translated sentence, for the details of a segment. */
+const char *bd_link_evidence_describe (BdLinkEvidence self);
