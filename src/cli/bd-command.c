@@ -86,7 +86,7 @@ add_shared_entries (GArray *entries, BdSharedOptions groups, BdInvocation *invoc
 static const char *const operand_names[] = {
   [BD_OPERAND_NODE] = N_ ("PATH"),       [BD_OPERAND_FUNCTIONS] = N_ ("FUNCTION"),
   [BD_OPERAND_CATEGORY] = N_ ("NAME"),   [BD_OPERAND_LIBRARY] = N_ ("NAME"),
-  [BD_OPERAND_PATTERN] = N_ ("PATTERN"),
+  [BD_OPERAND_PATTERN] = N_ ("PATTERN"), [BD_OPERAND_SIZES] = N_ ("BYTES"),
 };
 
 static void

@@ -153,7 +153,7 @@ analyse_collections (const BdProfile *profile, const BdQuery *query)
   if (collections->n_rows == 0)
     return;
 
-  BdGcSummary summary = bd_gc_list_summarize (collections, profile, query);
+  BdGcSummary summary = bd_gc_list_summarize (collections, query);
   g_autoptr (BdPauseBlame) blame = bd_pause_blame_new (profile, query, NULL, NULL);
   g_autoptr (BdWindowRanker) ranker = bd_window_ranker_new (profile, query, NULL);
 

@@ -75,6 +75,44 @@ def test_the_view_keeps_a_metric_of_its_own(folder):
             window.expect("allocations-view", view)
 
 
+def test_v8_triggers_are_the_callers_of_the_collector(folder):
+    names = ["(root)", "spin", "grow"]
+    nodes = [{"id": i + 1, "parent": 1, "callFrame": {"functionName": name, "url": "app.js"}}
+             for i, name in enumerate(names)]
+    del nodes[0]["parent"]
+    chunk = {"cpuProfile": {"nodes": nodes, "samples": [2] * 90 + [3] * 10}, "timeDeltas": [1000] * 100}
+    events = [{"ph": "P", "name": "Profile", "id": "1", "ts": 0, "args": {"data": {"startTime": 0}}},
+              {"ph": "P", "name": "ProfileChunk", "id": "1", "ts": 0, "args": {"data": chunk}},
+              {"ph": "X", "name": "MinorGC", "ts": 95500, "dur": 3000,
+               "args": {"type": "allocation failure"}}]
+    path = folder / "trace.json"
+    path.write_text(json.dumps([{**event, "pid": 1, "tid": 1} for event in events]))
+
+    with Window(path, view="allocations") as window:
+        window.expect("metric", "gc-pause")
+        window.activate("collection", 0)
+        window.click(window.find("Show Allocation Triggers"))
+        window.expect("selection", "grow")
+        assert window.state("shown").startswith("3.00 ms")
+
+
+def test_a_size_filters_the_tree(folder):
+    text = "v 10400 3\nX app\ns 8 /bin/app\ns 4 main\ni 10 1 2\nt 1 0\na 10 1\na 100 1\n"
+    path = write_folded(folder, "heaptrack.txt", text + "+ 0\n+ 0\n+ 1\n- 1\n\n# strings: 2\n")
+
+    with Window(path, view="allocations") as window:
+        window.click(window.find("Sizes"))
+        window.click(window.find("Allocations by size", row=0))
+        window.settle()
+        assert window.state("shown").startswith("32 B")
+        window.key("End")
+        assert window.state("shown").startswith("256 B")
+        window.key("Escape")
+        assert window.state("shown").startswith("288 B")
+        window.click(window.find("Temporary"))
+        assert window.state("shown").startswith("256 B")
+
+
 def test_a_profile_without_allocations(folder):
     with Window(write_folded(folder), view="allocations") as window:
         window.expect("view", "allocations")

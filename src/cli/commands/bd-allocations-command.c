@@ -5,12 +5,15 @@
 
 #include "base/bd-error.h"
 #include "cli/bd-listing.h"
+#include "report/results/bd-size-table.h"
 #include "report/wording/bd-diagnostic-text.h"
+#include "report/wording/bd-gc-text.h"
 
 #define DEFAULT_DEPTH 3
 
 static gboolean top_down;
 static gboolean by_class;
+static gboolean by_size;
 static guint held = BD_NONE;
 static guint32 depth = BD_NONE;
 static double min_share;
@@ -26,6 +29,7 @@ static BdJsonWriter *
 begin_report (BdReport *report, const BdAllocationTree *tree)
 {
   const BdProfile *profile = tree->bytes->profile;
+  double factor = bd_allocations_get_sampling_factor (profile, tree->bytes->metric);
   BdJsonWriter *json = bd_report_begin (report);
 
   if (json != NULL)
@@ -35,8 +39,16 @@ begin_report (BdReport *report, const BdAllocationTree *tree)
       bd_json_writer_add_double (json, "total_bytes", tree->bytes->total);
       bd_json_writer_add_double (json, "total_count",
                                  tree->counts != NULL ? tree->counts->total : (double) NAN);
+      bd_json_writer_add_double (json, "estimated_total_bytes",
+                                 factor > 0 ? factor * tree->bytes->total : (double) NAN);
     }
   bd_listing_add_total (report, tree->bytes);
+  if (factor > 0)
+    {
+      g_autofree char *estimate = bd_describe_estimate (tree->bytes->total, factor);
+
+      bd_report_add_line (report, "%s", estimate);
+    }
 
   return json;
 }
@@ -107,6 +119,28 @@ write_classes (BdReport *report, const BdQuery *query, const BdAllocationTree *t
   return bd_report_finish (report, profile, NULL, error);
 }
 
+static gboolean
+write_sizes (BdReport *report, const BdQuery *query, const BdAllocationTree *tree, GError **error)
+{
+  static const BdShownColumn shown[] = { { "sizes" }, { "count" }, { "bytes" }, { NULL } };
+  const BdProfile *profile = tree->bytes->profile;
+
+  if (!bd_block_sizes_require (profile, tree->bytes->metric, error))
+    return FALSE;
+
+  g_autofree BdSizeHistogram *sizes = bd_size_histogram_new (
+      profile, query, bd_metric_pair_for_metric (profile, tree->bytes->metric), error);
+
+  if (sizes == NULL)
+    return FALSE;
+
+  begin_report (report, tree);
+  bd_report_add_gap (report);
+  bd_report_add_table (report,
+                       &(BdReportTable){ "sizes", &bd_size_source, sizes, sizes->n_bins, shown });
+  return bd_report_finish (report, profile, NULL, error);
+}
+
 /* Returns BD_NONE on failure. */
 static BdMetricIndex
 choose_metric (const BdInvocation *invocation, const BdQuery *query, GError **error)
@@ -137,6 +171,9 @@ choose_metric (const BdInvocation *invocation, const BdQuery *query, GError **er
 static gboolean
 check_options (BdInvocation *invocation, GError **error)
 {
+  if (by_class && by_size)
+    return bd_option_refuse (error, _ ("--by-class cannot go with --by-size."));
+
   return held == BD_NONE || invocation->query.metric == NULL ||
          bd_option_refuse (error, _ ("--held chooses the metric, so it cannot go with --metric."));
 }
@@ -159,6 +196,9 @@ run (BdInvocation *invocation, BdQuery *query, GError **error)
   if (tree == NULL)
     return FALSE;
 
+  if (by_size)
+    return write_sizes (report, query, tree, error);
+
   return by_class ? write_classes (report, query, tree, error) : write_tree (report, tree, error);
 }
 
@@ -166,6 +206,7 @@ static const GOptionEntry options[] = {
   { "top-down", 0, 0, G_OPTION_ARG_NONE, &top_down,
     N_ ("Start from the roots, not from the functions that allocated") },
   { "by-class", 0, 0, G_OPTION_ARG_NONE, &by_class, N_ ("Group by the class of the objects") },
+  { "by-size", 0, 0, G_OPTION_ARG_NONE, &by_size, N_ ("Group by the size of the blocks") },
   { "held", 0, 0, BD_OPTION_WORD, &held,
     N_ ("Only what was not yet freed at the end, or at the peak"), "end|peak" },
   { "depth", 0, 0, BD_OPTION_COUNT, &depth,
@@ -178,6 +219,7 @@ static const GOptionEntry options[] = {
 static const BdExample examples[] = {
   { "profile.json.gz --min-share 1", N_ ("Who allocates, and who calls them?") },
   { "heaptrack.app.zst --held end", N_ ("What was never freed?") },
+  { "heaptrack.app.zst --metric temporary-count", N_ ("What was freed at once?") },
   { NULL },
 };
 

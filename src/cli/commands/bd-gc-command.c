@@ -27,16 +27,14 @@ add_pause (BdJsonWriter *json, const char *key, double pause_ns)
 static void
 add_summary (BdJsonWriter *json, const BdGcSummary *summary, const BdGcList *gcs)
 {
-  double thread_time_ns = bd_gc_summary_get_thread_time (summary);
-
   bd_json_writer_begin_object (json, "summary");
-  bd_json_writer_add_uint (json, "major", summary->n_collections[BD_GC_MAJOR]);
-  bd_json_writer_add_uint (json, "minor", summary->n_collections[BD_GC_MINOR]);
+  bd_json_writer_add_uint (json, "major", summary->n_gcs[BD_GC_MAJOR]);
+  bd_json_writer_add_uint (json, "minor", summary->n_gcs[BD_GC_MINOR]);
   bd_json_writer_add_uint (json, "allocation_triggered", summary->n_triggered);
   bd_json_writer_add_uint (json, "threads", summary->n_tracks);
   add_pause (json, "pause_ms", summary->pause_ns);
-  bd_json_writer_add_double (json, "pause_share",
-                             thread_time_ns > 0 ? summary->pause_ns / thread_time_ns : 0);
+  bd_json_writer_add_double (
+      json, "pause_share", summary->recorded_ns > 0 ? summary->pause_ns / summary->recorded_ns : 0);
   bd_report_add_duration (json, "worst_pause_ms",
                           summary->worst != BD_NONE ? gcs->rows[summary->worst].longest_slice_ns
                                                     : 0);
@@ -47,6 +45,7 @@ static void
 add_attribution (BdJsonWriter *json, const BdPauseBlame *blame)
 {
   bd_json_writer_begin_object (json, "attribution");
+  bd_json_writer_add_boolean (json, "inferred", blame->is_inferred);
   add_pause (json, "attributed_ms", blame->attributed_ns);
   add_pause (json, "unattributed_ms", bd_pause_blame_get_unattributed (blame));
   add_pause (json, "untriggered_ms", blame->untriggered_ns);
@@ -70,11 +69,20 @@ keeps_gc (gconstpointer filter, BdItem item)
 static void
 add_gcs (BdReport *report, BdGcRows *rows, const GcFilter *filter)
 {
-  static const BdShownColumn shown[] = {
-    { "range_start" }, { "tid" },          { "kind" },
-    { "duration_ms" }, { "pause_ms" },     { "longest_slice_ms" },
-    { "heap" },        { "window.bytes" }, { "reason" },
-    { "trigger" },     { NULL },
+  gboolean is_sampled = bd_gc_windows_get_sampling_factor (rows->profile) > 0;
+  const BdShownColumn shown[] = {
+    { "range_start" },
+    { "tid" },
+    { "kind" },
+    { "duration_ms" },
+    { "pause_ms" },
+    { "longest_slice_ms" },
+    { "heap" },
+    { "window.bytes", is_sampled ? _ ("Sampled") : NULL },
+    { "window.estimated_bytes", .is_hidden = !is_sampled },
+    { "reason" },
+    { "trigger" },
+    { NULL },
   };
 
   bd_report_add_gap (report);
@@ -120,7 +128,7 @@ write_report (BdReport *report, BdGcRows *rows, const GcFilter *filter, GError *
   if (causes == NULL)
     return FALSE;
 
-  BdGcSummary summary = bd_gc_list_summarize (rows->gcs, rows->profile, filter->query);
+  BdGcSummary summary = bd_gc_list_summarize (rows->gcs, filter->query);
   g_autofree char *sentences = bd_describe_gcs (&summary, rows->gcs, rows->profile);
   gboolean has_gcs = summary.worst != BD_NONE;
   BdJsonWriter *json = bd_report_begin (report);

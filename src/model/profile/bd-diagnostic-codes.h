@@ -184,6 +184,8 @@
 #define BD_NOTE_EVERY_ALLOCATION "every-allocation"
 #define BD_NOTE_HELD_AT_END "held-at-end"
 #define BD_NOTE_HELD_AT_PEAK "held-at-peak"
+#define BD_NOTE_TEMPORARY "temporary-allocations"
+#define BD_NOTE_GC_CALLERS "gc-callers"
 #define BD_NOTE_DHAT_BYTES "dhat-bytes"
 #define BD_NOTE_DHAT_BLOCKS "dhat-blocks"
 #define BD_NOTE_DHAT_COPIED_BYTES "dhat-copied-bytes"

@@ -63,6 +63,7 @@ static const BdSchemaField gc_fields[] = {
   { "heapIsNursery", offsetof (BdGc, heap_is_nursery), BD_SCHEMA_BOOLEAN },
   { "windowSpansMinors", offsetof (BdGc, window_spans_minors), BD_SCHEMA_BOOLEAN },
   { "growthIsAllocation", offsetof (BdGc, growth_is_allocation), BD_SCHEMA_BOOLEAN },
+  { "heapIsShared", offsetof (BdGc, heap_is_shared), BD_SCHEMA_BOOLEAN },
 };
 
 static const BdSchemaField slice_fields[] = {

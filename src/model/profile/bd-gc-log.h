@@ -81,18 +81,28 @@ typedef struct
 
   gboolean window_spans_minors;  /* a major cycle has a budget that no minor GC resets */
   gboolean growth_is_allocation; /* the heap grew by what was allocated since the GC before */
+  gboolean heap_is_shared; /* by the threads of the process, whose GCs must all be on one track */
 
   /* The analysis fills in the rest. */
   gint64 own_pause_ns;        /* less what lies in another's slice, so that these add up */
   BdRange window;             /* in which the memory that it collects was allocated */
   double window_bytes;        /* may be BD_BYTES_UNKNOWN */
   gboolean window_has_stacks; /* or else the bytes come from the heap's sizes */
+  BdStackIndex caller;        /* the stack that BD_METRIC_GC_PAUSE gives it, or BD_NONE */
+  const BdTrackIndex *heap_tracks; /* those that allocate from its heap */
+  guint32 n_heap_tracks;
 } BdGc;
+
+static inline gboolean
+bd_gc_cause_is_allocation (BdGcCause cause)
+{
+  return cause >= BD_CAUSE_NURSERY_FULL && cause <= BD_CAUSE_LAST_RESORT;
+}
 
 static inline gboolean
 bd_gc_is_triggered (const BdGc *self)
 {
-  return self->cause >= BD_CAUSE_NURSERY_FULL && self->cause <= BD_CAUSE_LAST_RESORT;
+  return bd_gc_cause_is_allocation (self->cause);
 }
 
 typedef struct

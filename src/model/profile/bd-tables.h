@@ -168,6 +168,9 @@ typedef enum
 #define BD_METRIC_RETAINED_COUNT "retained-count"
 #define BD_METRIC_PEAK_BYTES "peak-bytes" /* held when the heap was at its largest */
 #define BD_METRIC_PEAK_COUNT "peak-count"
+#define BD_METRIC_TEMPORARY_BYTES "temporary-bytes" /* freed by the very next heap event */
+#define BD_METRIC_TEMPORARY_COUNT "temporary-count"
+#define BD_METRIC_GC_PAUSE "gc-pause" /* at the start of a GC, on the stack that called for it */
 #define BD_METRIC_WEIGHT "weight"
 
 typedef struct

@@ -23,6 +23,9 @@ static const struct
   { BD_METRIC_RETAINED_COUNT, N_ ("Retained blocks") },
   { BD_METRIC_PEAK_BYTES, N_ ("Bytes at the peak") },
   { BD_METRIC_PEAK_COUNT, N_ ("Blocks at the peak") },
+  { BD_METRIC_TEMPORARY_BYTES, N_ ("Temporary bytes") },
+  { BD_METRIC_TEMPORARY_COUNT, N_ ("Temporary allocations") },
+  { BD_METRIC_GC_PAUSE, N_ ("GC pause caused") },
   { BD_METRIC_WEIGHT, N_ ("Weight") },
 };
 
@@ -128,7 +131,7 @@ bd_wording_amount (const BdProfile *profile, BdMetricIndex metric, double value)
     return g_steal_pointer (&number);
   if (g_str_equal (id, BD_METRIC_SAMPLES))
     return g_strdup_printf (ngettext ("%s sample", "%s samples", n), number);
-  if (g_str_equal (id, BD_METRIC_ALLOC_COUNT))
+  if (g_str_equal (id, BD_METRIC_ALLOC_COUNT) || g_str_equal (id, BD_METRIC_TEMPORARY_COUNT))
     return g_strdup_printf (ngettext ("%s allocation", "%s allocations", n), number);
 
   const char *noun =

@@ -19,7 +19,7 @@ static const Recipe recipes[] = {
     "MOZ_PROFILER_SHUTDOWN=profile.json firefox" },
   { N_ ("Chrome"), N_ ("In DevTools, save a recording from the Performance panel for collections, "
                        "or “Allocation sampling” from the Memory panel for stacks.") },
-  { N_ ("Node.js: collections"), N_ ("With the functions that were running before each."),
+  { N_ ("Node.js: collections"), N_ ("With the stacks that called the collector."),
     "node --cpu-prof --trace-event-categories v8,devtools.timeline,disabled-by-default-v8.cpu_profiler "
     "app.js" },
   { N_ ("Node.js: allocation stacks"), N_ ("Of the objects that are still alive at the end."),

@@ -11,7 +11,10 @@
 #include "widgets/bd-plain-text.h"
 
 #define COLUMN_START 0
-#define COLUMN_THREAD 6
+#define COLUMN_ALLOCATED 5
+#define COLUMN_ESTIMATE 6
+#define COLUMN_THREAD 7
+#define COLUMN_CALLER 9
 
 static const BdGc *
 get_row (BdAllocationsPage *self, guint32 row)
@@ -51,8 +54,7 @@ window_ranked_cb (gpointer owner, gpointer result, const GError *error)
     }
 
   if (wants_top_function && facts->profile == bd_document_get_profile (document))
-    bd_document_select_function (document,
-                                 facts->ranking.n_functions > 0 ? facts->top->function : BD_NONE);
+    bd_document_select_function (document, bd_gc_facts_get_top_function (facts));
   bd_page_set_details (owner, bd_gc_details_new (facts, document));
 }
 
@@ -123,7 +125,7 @@ bd_allocations_page_show_triggers (BdAllocationsPage *self)
 
   const BdProfile *profile = self->result->profile;
   const BdGc *row = get_row (self, self->selected);
-  const char *obstacle = bd_gc_explain_no_triggers (row, profile);
+  const char *obstacle = bd_gc_explain_no_triggers (row);
 
   if (obstacle != NULL)
     {
@@ -138,12 +140,12 @@ bd_allocations_page_show_triggers (BdAllocationsPage *self)
   BdDocument *document = bd_page_get_document (BD_PAGE (self));
   g_autoptr (BdQuery) query = bd_document_dup_query (document);
 
-  if (profile->n_tracks > 1)
-    bd_query_set_tracks (query, &row->track, 1);
-  query->range = row->window;
+  /* One sample says less than all of them do, so the other GCs' callers stay in view. */
+  query->range = row->caller != BD_NONE ? BD_RANGE_ALL : row->window;
+  query->metric = bd_gc_get_triggers (row, profile).metric;
   query->inverted = TRUE;
-  query->metric = row->window_has_stacks ? bd_profile_find_metric (profile, BD_METRIC_ALLOC_BYTES)
-                                         : bd_window_find_running_metric (profile, row->track);
+  if (profile->n_tracks > 1)
+    bd_query_set_tracks (query, row->heap_tracks, row->n_heap_tracks);
   bd_document_set_query (document, query);
 
   self->wants_top_function = TRUE;
@@ -171,6 +173,7 @@ bd_allocations_page_fill_gcs (BdAllocationsPage *self)
   const BdAllocationsResult *result = self->result;
   const BdGcList *gcs = result->gcs;
   gboolean major_only = gtk_toggle_button_get_active (self->major_only);
+  gboolean is_sampled = bd_gc_windows_get_sampling_factor (result->profile) > 0;
   guint32 top = get_listed (self, bd_table_get_top_item (self->list));
 
   bd_table_clear (self->list);
@@ -186,6 +189,11 @@ bd_allocations_page_fill_gcs (BdAllocationsPage *self)
 
   gtk_widget_set_visible (self->gc_pane, gcs->n_rows > 0);
   bd_table_set_column_visible (self->list, COLUMN_THREAD, result->summary.n_tracks > 1);
+  bd_table_set_column_visible (self->list, COLUMN_ESTIMATE, is_sampled);
+  bd_table_set_column_title (self->list, COLUMN_ALLOCATED,
+                             is_sampled ? _ ("Sampled") : _ ("Allocated"));
+  bd_table_set_column_visible (self->list, COLUMN_CALLER,
+                               result->blame != NULL && result->blame->is_inferred);
   self->gc_rows = (BdGcRows){ result->profile, gcs, (const guint32 *) self->listed->data };
   bd_table_set_rows (self->list, &self->gc_rows, self->listed->len);
   bd_table_set_top_item (self->list, find_item (self, top));
@@ -275,9 +283,8 @@ range_selected_cb (BdAllocationsPage *self, gint64 start_ns, gint64 end_ns)
 static void
 context_menu_cb (BdAllocationsPage *self, BdItem item, double x, double y)
 {
-  gboolean has_triggers =
-      self->selected != BD_NONE &&
-      bd_gc_explain_no_triggers (get_row (self, self->selected), self->result->profile) == NULL;
+  gboolean has_triggers = self->selected != BD_NONE &&
+                          bd_gc_explain_no_triggers (get_row (self, self->selected)) == NULL;
 
   bd_page_popup_table_menu (BD_PAGE (self), has_triggers ? "collection-menu" : NULL, self->list, x,
                             y);
@@ -292,9 +299,11 @@ create_list (void)
     { "pause_ms", .width_chars = 7 },
     { "longest_slice_ms", .width_chars = 7 },
     { "heap", .width_chars = 16, .is_optional = TRUE },
-    { "window.bytes", .width_chars = 8 },
+    [COLUMN_ALLOCATED] = { "window.bytes", .width_chars = 8 },
+    [COLUMN_ESTIMATE] = { "window.estimated_bytes", .width_chars = 9 },
     [COLUMN_THREAD] = { "thread", .width_chars = 12 },
     { "kind", .width_chars = 8 },
+    [COLUMN_CALLER] = { "inferred_trigger" },
     { "explained_reason" },
     { NULL },
   };

@@ -36,6 +36,11 @@ struct _BdAllocationsPage
   BdClassRows class_rows;
   BdCauseRows cause_rows;
 
+  GtkWidget *sizes_button;
+  GtkWidget *sizes_pane;
+  BdTable *sizes;
+  gboolean shows_sizes;
+
   GtkWidget *gc_pane;
   GtkLabel *summary;
   GtkToggleButton *major_only;
@@ -55,6 +60,10 @@ void bd_allocations_page_init_views (BdAllocationsPage *self);
 void bd_allocations_page_fill_views (BdAllocationsPage *self);
 void bd_allocations_page_show_search (BdAllocationsPage *self);
 void bd_allocations_page_show_selection (BdAllocationsPage *self);
+
+/* bd-allocations-sizes.c: the histogram, whose selected bin is the sizes that the query keeps. */
+void bd_allocations_page_init_sizes (BdAllocationsPage *self);
+void bd_allocations_page_fill_sizes (BdAllocationsPage *self);
 
 /* bd-allocations-gcs.c: the list of collections, and the selected one. */
 void bd_allocations_page_init_gcs (BdAllocationsPage *self);

@@ -16,11 +16,20 @@ static char *
 describe_numbers (const BdAllocationsResult *result, const char *view)
 {
   const BdProfile *profile = result->profile;
+  BdMetricIndex metric = result->query->metric;
+  double factor = bd_allocations_get_sampling_factor (profile, metric);
 
   if (g_str_equal (view, "causes"))
     return bd_describe_pause_blame (result->blame);
-  if (result->allocations != NULL)
-    return bd_metric_describe_note (profile, result->query->metric);
+  if (result->allocations != NULL && factor > 0)
+    {
+      g_autofree char *estimate = bd_describe_estimate (result->allocations->bytes->total, factor);
+      g_autofree char *note = bd_metric_describe_note (profile, metric);
+
+      return g_strjoin (" ", estimate, note, NULL);
+    }
+  if (result->allocations != NULL || metric == bd_profile_find_metric (profile, BD_METRIC_GC_PAUSE))
+    return bd_metric_describe_note (profile, metric);
   if (bd_allocations_find_metric (profile) != BD_NONE)
     return g_strdup (_ ("These functions were running. They need not be what allocated."));
 
@@ -87,6 +96,7 @@ show_result (BdAllocationsPage *self)
 
   bd_memory_graph_set_query (self->graph, result->profile, result->query);
   bd_allocations_page_fill_views (self);
+  bd_allocations_page_fill_sizes (self);
   bd_allocations_page_fill_gcs (self);
   bd_allocations_page_show_search (self);
   bd_allocations_page_show_selection (self);
@@ -100,6 +110,7 @@ result_made_cb (gpointer owner, gpointer result, const GError *error)
 
   bd_table_clear (self->classes);
   bd_table_clear (self->causes);
+  bd_table_clear (self->sizes);
   if (error != NULL)
     {
       bd_table_show_error (bd_call_tree_view_get_table (self->tree), error);
@@ -166,6 +177,7 @@ bd_allocations_page_constructed (GObject *object)
   G_OBJECT_CLASS (bd_allocations_page_parent_class)->constructed (object);
 
   bd_allocations_page_init_views (self);
+  bd_allocations_page_init_sizes (self);
   bd_allocations_page_init_gcs (self);
 }
 
@@ -184,6 +196,9 @@ static BdMeasure
 bd_allocations_page_choose_measure (const BdProfile *profile)
 {
   BdMetricIndex metric = bd_allocations_find_metric (profile);
+
+  if (metric == BD_NONE)
+    metric = bd_pause_blame_find_metric (profile);
 
   return (BdMeasure){ metric != BD_NONE ? metric : profile->default_metric, TRUE };
 }
@@ -219,6 +234,8 @@ bd_allocations_page_class_init (BdAllocationsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, view_buttons);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, sets);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, note);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, sizes_button);
+  gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, sizes_pane);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, how_button);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, gc_pane);
   gtk_widget_class_bind_template_child (widget_class, BdAllocationsPage, summary);
@@ -247,6 +264,8 @@ add_choices (BdAllocationsPage *self)
                  _ ("What Was Still Held at the End"));
   bd_add_choice (self->sets, "win.metric", "peak-bytes", _ ("At Peak"),
                  _ ("What Was Held When the Heap Was Largest"));
+  bd_add_choice (self->sets, "win.metric", "temporary-bytes", _ ("Temporary"),
+                 _ ("What Was Freed at Once"));
 }
 
 static void
@@ -275,6 +294,22 @@ get_view (gpointer page)
   const char *view = gtk_stack_get_visible_child_name (BD_ALLOCATIONS_PAGE (page)->views);
 
   return g_variant_new_string (g_str_equal (view, "running") ? "tree" : view);
+}
+
+static void
+show_sizes_cb (gpointer page, GVariant *is_shown)
+{
+  BdAllocationsPage *self = page;
+
+  self->shows_sizes = g_variant_get_boolean (is_shown);
+  if (self->result != NULL)
+    bd_allocations_page_fill_sizes (self);
+}
+
+static GVariant *
+get_shows_sizes (gpointer page)
+{
+  return g_variant_new_boolean (BD_ALLOCATIONS_PAGE (page)->shows_sizes);
 }
 
 static void
@@ -323,6 +358,7 @@ show_triggers_cb (gpointer self, GVariant *parameter)
 
 static const BdCommand commands[] = {
   { "allocations-view", view_cb, "s", .get_state = get_view },
+  { "show-sizes", show_sizes_cb, .get_state = get_shows_sizes },
   { "collection", select_gc_cb, "i", .get_state = get_gc_position },
   { "pick-collection", pick_gc_cb, "(ux)" },
   { "next-collection", next_gc_cb },

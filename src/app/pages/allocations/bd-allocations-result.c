@@ -3,6 +3,19 @@
 #include "analysis/memory/bd-memory-curves.h"
 
 static gboolean
+add_sizes (BdAllocationsResult *self, BdMetricPair pair, GError **error)
+{
+  if (!bd_block_sizes_require (self->profile, pair.bytes, NULL))
+    return TRUE;
+
+  g_autoptr (BdQuery) all_sizes = bd_query_copy (self->query);
+
+  bd_query_set_block_sizes (all_sizes, NULL);
+  self->sizes = bd_size_histogram_new (self->profile, all_sizes, pair, error);
+  return self->sizes != NULL;
+}
+
+static gboolean
 add_allocations (BdAllocationsResult *self, GCancellable *cancellable, GError **error)
 {
   BdMetricPair pair = bd_metric_pair_for_metric (self->profile, self->query->metric);
@@ -11,7 +24,7 @@ add_allocations (BdAllocationsResult *self, GCancellable *cancellable, GError **
     return TRUE;
 
   self->allocations = bd_allocation_tree_new (self->profile, self->query, pair, cancellable, error);
-  if (self->allocations == NULL)
+  if (self->allocations == NULL || !add_sizes (self, pair, error))
     return FALSE;
   if (!bd_class_table_is_available (self->profile, pair.bytes))
     return TRUE;
@@ -30,9 +43,8 @@ add_gcs (BdAllocationsResult *self, GCancellable *cancellable, GError **error)
     return FALSE;
 
   all_time->range = BD_RANGE_ALL;
-  self->summary = bd_gc_list_summarize (self->gcs, self->profile, all_time);
-  if (self->gcs->n_rows == 0 ||
-      bd_profile_find_metric (self->profile, BD_METRIC_ALLOC_BYTES) == BD_NONE)
+  self->summary = bd_gc_list_summarize (self->gcs, all_time);
+  if (self->gcs->n_rows == 0 || bd_pause_blame_find_metric (self->profile) == BD_NONE)
     return TRUE;
 
   self->blame = bd_pause_blame_new (self->profile, self->query, cancellable, error);
@@ -66,6 +78,7 @@ bd_allocations_result_free (BdAllocationsResult *self)
   g_clear_pointer (&self->blame, bd_pause_blame_free);
   g_clear_pointer (&self->classes, bd_class_table_free);
   g_clear_pointer (&self->allocations, bd_allocation_tree_free);
+  g_free (self->sizes);
   bd_query_free (self->query);
   bd_profile_unref (self->profile);
   g_free (self);

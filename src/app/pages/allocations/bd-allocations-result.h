@@ -3,6 +3,7 @@
 #include "analysis/calls/bd-function-table.h"
 #include "analysis/memory/bd-class-table.h"
 #include "analysis/memory/bd-pause-blame.h"
+#include "analysis/memory/bd-size-histogram.h"
 #include "session/bd-job.h"
 
 /* All that the Allocations page shows for one query. It is made in a worker. */
@@ -13,11 +14,12 @@ typedef struct
 
   BdAllocationTree *allocations; /* NULL when the query's metric is not one of allocations */
   BdClassTable *classes;         /* NULL where the file has none */
+  BdSizeHistogram *sizes;        /* of all blocks, whatever sizes the query keeps; NULL likewise */
 
   const BdGcList *gcs;
   BdGcSummary summary; /* of the query's threads, over the whole recording */
 
-  /* NULL without both collections and timed allocations. */
+  /* NULL without both GCs and stacks that take the blame for them. */
   BdPauseBlame *blame;
   BdFunctionTable *causes;
 } BdAllocationsResult;

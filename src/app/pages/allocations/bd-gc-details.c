@@ -9,6 +9,8 @@
 #include "report/wording/bd-gc-text.h"
 #include "widgets/bd-details-parts.h"
 
+#define MAX_CALLER_FRAMES 40
+
 BdGcFacts *
 bd_gc_facts_new (const BdProfile *profile, const BdQuery *query, const BdGc *gc)
 {
@@ -48,18 +50,30 @@ bd_gc_facts_free (BdGcFacts *self)
   g_free (self);
 }
 
-const char *
-bd_gc_explain_no_triggers (const BdGc *gc, const BdProfile *profile)
+BdFunctionIndex
+bd_gc_facts_get_top_function (const BdGcFacts *self)
 {
+  if (self->gc->caller != BD_NONE)
+    return bd_profile_get_stack_function (self->profile, self->gc->caller);
+
+  return self->ranking.n_functions > 0 ? self->top->function : BD_NONE;
+}
+
+const char *
+bd_gc_explain_no_triggers (const BdGc *gc)
+{
+  if (gc->caller != BD_NONE)
+    return NULL;
   if (gc->cause == BD_CAUSE_UNKNOWN || gc->cause == BD_CAUSE_UNRECORDED_START)
     return _ ("It is not known that allocation caused this collection, so no triggers are shown.");
   if (!bd_gc_is_triggered (gc))
     return _ ("Allocation did not cause this collection, so it has no triggers.");
+  if (!gc->window_has_stacks)
+    return _ ("Who allocated is not known. No stack was sampled just before an allocation called "
+              "the collector.");
   if (gc->window.start_ns == gc->window.end_ns)
     return _ ("Nothing lies between the previous collection and this one, so there are no "
               "triggers to show.");
-  if (!gc->window_has_stacks && bd_window_find_running_metric (profile, gc->track) == BD_NONE)
-    return _ ("No stacks were recorded on this thread, so the triggers are not known.");
 
   return NULL;
 }
@@ -107,49 +121,71 @@ function_clicked_cb (GObject *button, BdDocument *document)
 }
 
 static void
-add_ranking (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
+add_function (GtkBox *box,
+              const BdGcFacts *facts,
+              BdFunctionIndex function,
+              const BdCell *cost,
+              BdDocument *document)
+{
+  g_auto (BdCell) name = bd_cell_function (facts->profile, function, 0);
+  GObject *button = G_OBJECT (bd_details_add_row (box, &name, cost));
+
+  g_object_set_data (button, "function", GUINT_TO_POINTER (function));
+  g_object_set_data_full (button, "profile", bd_profile_ref (facts->profile),
+                          (GDestroyNotify) bd_profile_unref);
+  g_signal_connect_object (button, "clicked", G_CALLBACK (function_clicked_cb), document, 0);
+}
+
+static void
+add_allocators (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
 {
   const BdWindowRanking *ranking = &facts->ranking;
+  const BdGc *gc = facts->gc;
+  double factor = bd_gc_windows_get_sampling_factor (facts->profile);
+  g_autofree char *length = bd_format_duration ((double) (gc->window.end_ns - gc->window.start_ns));
+  g_autofree char *bytes = bd_format_value (gc->window_bytes, BD_UNIT_BYTES);
+  g_autofree char *estimate = bd_format_value (gc->window_bytes * factor, BD_UNIT_BYTES);
+  g_autofree char *note =
+      factor > 0
+          ? g_strdup_printf (_ ("%s were sampled in the %s before it, which stand for about %s."),
+                             bytes, length, estimate)
+          : g_strdup_printf (_ ("%s of allocations were recorded in the %s before it."), bytes,
+                             length);
 
-  if (ranking->n_functions == 0)
-    bd_details_add_note (box, _ ("None of the program’s functions was recorded in that time."));
-
+  bd_details_add_heading (box, _ ("Allocated Before It"));
+  bd_details_add_note (box, note);
   for (guint32 i = 0; i < ranking->n_functions; i++)
     {
-      const BdWindowFunction *row = &ranking->functions[i];
-      g_auto (BdCell) name = bd_cell_function (facts->profile, row->function, 0);
-      g_auto (BdCell) cost =
-          bd_cell_cost (row->weight, ranking->total, facts->profile->metrics[ranking->metric].unit);
-      GObject *button = G_OBJECT (bd_details_add_row (box, &name, &cost));
+      BdCell cost = bd_cell_cost (ranking->functions[i].weight, ranking->total, BD_UNIT_BYTES);
 
-      g_object_set_data (button, "function", GUINT_TO_POINTER (row->function));
-      g_object_set_data_full (button, "profile", bd_profile_ref (facts->profile),
-                              (GDestroyNotify) bd_profile_unref);
-      g_signal_connect_object (button, "clicked", G_CALLBACK (function_clicked_cb), document, 0);
+      add_function (box, facts, ranking->functions[i].function, &cost, document);
     }
 }
 
-static char *
-describe_window (const BdGc *gc)
+static void
+add_caller (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
 {
-  g_autofree char *length = bd_format_duration ((double) (gc->window.end_ns - gc->window.start_ns));
-  g_autofree char *bytes = bd_format_value (gc->window_bytes, BD_UNIT_BYTES);
+  const BdProfile *profile = facts->profile;
+  BdStackIndex stack = facts->gc->caller;
 
-  if (gc->window_has_stacks)
-    return g_strdup_printf (_ ("%s of allocations were recorded in the %s before it."), bytes,
-                            length);
-  if (gc->window_bytes == BD_BYTES_UNKNOWN)
-    return g_strdup_printf (_ ("What ran in the %s before it need not be what allocated."), length);
+  bd_details_add_heading (box, _ ("Called From"));
+  bd_details_add_note (box, _ ("Inferred: this stack was the last to be sampled before an "
+                               "allocation called the collector."));
+  for (guint i = 0; stack != BD_NONE && i < MAX_CALLER_FRAMES; i++)
+    {
+      add_function (box, facts, bd_profile_get_stack_function (profile, stack), &BD_CELL_NOTHING,
+                    document);
+      stack = profile->stack_parents[stack];
+    }
 
-  return g_strdup_printf (
-      _ ("%s were allocated in the %s before it. What ran then need not be what allocated."), bytes,
-      length);
+  if (stack != BD_NONE)
+    bd_details_add_note (box, "…");
 }
 
 static void
 add_triggers (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
 {
-  const char *obstacle = bd_gc_explain_no_triggers (facts->gc, facts->profile);
+  const char *obstacle = bd_gc_explain_no_triggers (facts->gc);
 
   if (obstacle != NULL)
     {
@@ -158,19 +194,18 @@ add_triggers (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
       return;
     }
 
-  g_autofree char *window = describe_window (facts->gc);
   GtkWidget *link =
       g_object_new (GTK_TYPE_BUTTON, "label", _ ("Show Allocation Triggers"), "action-name",
                     "win.show-allocation-triggers", "margin-top", 12, "tooltip-text",
-                    _ ("Select this thread and the time since the previous collection"), NULL);
+                    _ ("Show the Stacks That Made the Collector Run"), NULL);
 
   gtk_widget_add_css_class (link, "suggested-action");
   gtk_box_append (box, link);
 
-  bd_details_add_heading (box, facts->ranking.is_running ? _ ("Running Before It")
-                                                         : _ ("Allocated Before It"));
-  bd_details_add_note (box, window);
-  add_ranking (box, facts, document);
+  if (facts->gc->caller != BD_NONE)
+    add_caller (box, facts, document);
+  else
+    add_allocators (box, facts, document);
 }
 
 GtkWidget *

@@ -24,8 +24,11 @@ BdGcFacts *bd_gc_facts_new (const BdProfile *profile, const BdQuery *query, cons
 BdGcFacts *bd_gc_facts_rank (const BdGcFacts *self, GCancellable *cancellable, GError **error);
 void bd_gc_facts_free (BdGcFacts *self);
 
+/* The function that most likely triggered it, or BD_NONE. */
+BdFunctionIndex bd_gc_facts_get_top_function (const BdGcFacts *self);
+
 /* Returns NULL if there are allocation triggers to show, or else a sentence on why not. */
-const char *bd_gc_explain_no_triggers (const BdGc *gc, const BdProfile *profile);
+const char *bd_gc_explain_no_triggers (const BdGc *gc);
 
 /* A click on one of the functions selects it in @document. */
 GtkWidget *bd_gc_details_new (const BdGcFacts *facts, BdDocument *document);

@@ -120,11 +120,11 @@ judge_gcs (BdComparison *self, GError **error)
       if (gcs == NULL)
         return FALSE;
 
-      BdGcSummary summary = bd_gc_list_summarize (gcs, run->run->profile, run->run->query);
+      BdGcSummary summary = bd_gc_list_summarize (gcs, run->run->query);
       BdAmount count = { 0 };
 
       for (guint kind = 0; kind < BD_N_GC_KINDS; kind++)
-        count.value += summary.n_collections[kind];
+        count.value += summary.n_gcs[kind];
       bd_tally_add_run (&counts[run->side], count);
       bd_tally_add_run (&pauses[run->side], (BdAmount){ summary.pause_ns });
     }

@@ -1,5 +1,10 @@
 #include "analysis/memory/bd-allocations.h"
 
+#include "profile/bd-diagnostic-codes.h"
+
+/* The rate that the metric's note states. No file has it, since it is fixed in the engine. */
+#define OBJECTS_PER_SAMPLE 100
+
 /* The ids of a pair are "X-bytes" and "X-count", apart from these, which saved profiles hold. */
 static const struct
 {
@@ -35,6 +40,7 @@ bd_metric_pair_for_set (const BdProfile *profile, BdAllocationSet set)
     [BD_ALLOCATIONS_ALL] = BD_METRIC_ALLOC_BYTES,
     [BD_ALLOCATIONS_HELD_AT_END] = BD_METRIC_RETAINED_BYTES,
     [BD_ALLOCATIONS_HELD_AT_PEAK] = BD_METRIC_PEAK_BYTES,
+    [BD_ALLOCATIONS_TEMPORARY] = BD_METRIC_TEMPORARY_BYTES,
   };
   BdMetricIndex bytes = bd_profile_find_metric (profile, ids[set]);
 
@@ -62,6 +68,16 @@ bd_allocations_find_metric (const BdProfile *profile)
       return bd_metric_pair_for_set (profile, set).bytes;
 
   return BD_NONE;
+}
+
+double
+bd_allocations_get_sampling_factor (const BdProfile *profile, BdMetricIndex metric)
+{
+  const BdDiagnostic *note = metric != BD_NONE ? bd_profile_get_note (profile, metric) : NULL;
+
+  return note != NULL && bd_diagnostic_is (note, BD_NOTE_FIREFOX_JS_ALLOCATIONS)
+             ? OBJECTS_PER_SAMPLE
+             : 0;
 }
 
 BdAllocationTree *

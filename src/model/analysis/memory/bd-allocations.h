@@ -10,9 +10,10 @@ typedef enum
   BD_ALLOCATIONS_ALL,
   BD_ALLOCATIONS_HELD_AT_END,
   BD_ALLOCATIONS_HELD_AT_PEAK,
+  BD_ALLOCATIONS_TEMPORARY,
 } BdAllocationSet;
 
-#define BD_N_ALLOCATION_SETS 3
+#define BD_N_ALLOCATION_SETS 4
 
 /* The two metrics that measure the same allocations. Either may be BD_NONE. */
 typedef struct
@@ -30,6 +31,11 @@ BdMetricPair bd_metric_pair_for_metric (const BdProfile *profile, BdMetricIndex 
 
 /* Returns the bytes of the first set that the profile has, or BD_NONE. */
 BdMetricIndex bd_allocations_find_metric (const BdProfile *profile);
+
+/* Where @metric holds only a sample of the allocations, unscaled, this returns the factor that
+ * gives an estimate of the true amounts. For any other metric, and for BD_NONE, it returns 0.
+ */
+double bd_allocations_get_sampling_factor (const BdProfile *profile, BdMetricIndex metric);
 
 /* The call tree by bytes, with counts as its second cost. */
 typedef struct

@@ -2,9 +2,12 @@
 
 #include <stdlib.h>
 
+#include "analysis/memory/bd-allocations.h"
 #include "base/bd-time-sort.h"
 #include "profile/bd-diagnostic-codes.h"
+#include "profile/bd-marker-cursor.h"
 #include "profile/bd-runs.h"
+#include "profile/bd-series-cursor.h"
 #include "profile/bd-series-lookup.h"
 
 static void
@@ -12,6 +15,8 @@ gc_list_free (BdGcList *self)
 {
   g_free (bd_unconst (self->rows));
   g_free (bd_unconst (self->time_order));
+  g_free (bd_unconst (self->tracks));
+  g_free (bd_unconst (self->tracks_by_process));
   bd_diagnostics_free (self->warnings);
   g_free (self);
 }
@@ -22,6 +27,13 @@ const BdSeries *
 bd_gc_list_find_allocations (const BdProfile *profile, BdTrackIndex track)
 {
   return bd_series_find_timed (profile, &profile->tracks[track], BD_METRIC_ALLOC_BYTES);
+}
+
+double
+bd_gc_windows_get_sampling_factor (const BdProfile *profile)
+{
+  return bd_allocations_get_sampling_factor (
+      profile, bd_profile_find_metric (profile, BD_METRIC_ALLOC_BYTES));
 }
 
 /* A major cycle comes before the minor GC that it starts with. */
@@ -109,28 +121,93 @@ open_windows (const BdProfile *profile, const BdRuns *runs, BdGc *rows, guint32 
     }
 }
 
-/* The windows of a kind are in order and apart, so one pass over the allocations serves them all.
- */
 static void
-fill_windows (const BdSeries *allocations, BdGc *rows, guint32 n_rows)
+fill_window (const BdProfile *profile, BdMetricIndex bytes_metric, BdGc *gc)
 {
-  guint32 positions[BD_N_GC_KINDS] = { 0 };
+  double bytes = 0;
 
-  for (BdGc *row = rows; row < rows + n_rows; row++)
+  for (guint32 i = 0; i < gc->n_heap_tracks; i++)
     {
-      guint32 position = positions[row->kind];
-      double bytes = 0;
+      const BdSeries *series =
+          bd_track_get_series (&profile->tracks[gc->heap_tracks[i]], bytes_metric);
 
-      for (; position < allocations->n_rows && allocations->times_ns[position] < row->window.end_ns;
-           position++)
-        if (allocations->times_ns[position] >= row->window.start_ns &&
-            allocations->stacks[position] != BD_NONE)
-          bytes += bd_series_get_weight (allocations, position);
-
-      positions[row->kind] = position;
-      row->window_bytes = MAX (bytes, 0);
-      row->window_has_stacks = TRUE;
+      if (series != NULL && series->times_ns != NULL)
+        {
+          bytes += bd_series_cursor_sum (bd_series_cursor (series, gc->window, FALSE));
+          gc->window_has_stacks = TRUE;
+        }
     }
+
+  if (gc->window_has_stacks)
+    gc->window_bytes = MAX (bytes, 0);
+}
+
+static BdRange
+get_first_instant (const BdGc *gc)
+{
+  return (BdRange){ gc->range.start_ns, gc->range.start_ns + 1 };
+}
+
+static BdStackIndex
+find_caller (const BdSeries *callers, const BdGc *gc)
+{
+  BdSeriesCursor cursor = bd_series_cursor (callers, get_first_instant (gc), FALSE);
+
+  return bd_gc_is_triggered (gc) && !gc->window_has_stacks && bd_series_cursor_next (&cursor)
+             ? cursor.stack
+             : BD_NONE;
+}
+
+BdGcTriggers
+bd_gc_get_triggers (const BdGc *gc, const BdProfile *profile)
+{
+  if (gc->caller != BD_NONE)
+    {
+      const BdSeries *callers =
+          bd_series_find (profile, &profile->tracks[gc->track], BD_METRIC_GC_PAUSE);
+      BdRange range = get_first_instant (gc);
+
+      return (BdGcTriggers){ callers->metric, range,
+                             bd_series_cursor_sum (bd_series_cursor (callers, range, FALSE)) };
+    }
+
+  if (!gc->window_has_stacks)
+    return (BdGcTriggers){ BD_NONE };
+
+  return (BdGcTriggers){ bd_profile_find_metric (profile, BD_METRIC_ALLOC_BYTES), gc->window,
+                         gc->window_bytes };
+}
+
+static void
+include_range (BdRange *self, gint64 start_ns, gint64 end_ns)
+{
+  *self = (BdRange){ MIN (self->start_ns, start_ns), MAX (self->end_ns, end_ns) };
+}
+
+/* A thread may start late or end early, and a full buffer loses its older samples. Markers tell
+ * less, since those that are open reach to the profile's edge.
+ */
+static BdRange
+find_recorded_range (const BdProfile *profile, const BdGc *rows, guint32 n_rows)
+{
+  const BdTrack *track = &profile->tracks[rows->track];
+  const BdSeries *samples = bd_series_find_timed (profile, track, BD_METRIC_SAMPLES);
+  BdRange range = rows->range;
+
+  if (rows->heap_is_shared)
+    return profile->range;
+
+  for (guint32 i = 0; i < n_rows; i++)
+    include_range (&range, rows[i].range.start_ns, rows[i].range.end_ns);
+
+  if (samples != NULL)
+    include_range (&range, samples->times_ns[0], samples->times_ns[samples->n_rows - 1]);
+  else
+    for (BdMarkerCursor cursor = bd_marker_cursor (profile, rows->track);
+         bd_marker_cursor_next (&cursor);)
+      include_range (&range, cursor.range.start_ns, cursor.range.end_ns);
+
+  return range;
 }
 
 /* A major cycle empties the nursery within its slices, and that time must not count twice. */
@@ -158,21 +235,80 @@ separate_pauses (const BdRange *slices, BdGc *rows, guint32 n_rows)
     }
 }
 
+static int
+compare_processes (gconstpointer a, gconstpointer b, gpointer profile)
+{
+  const BdTrack *tracks = ((const BdProfile *) profile)->tracks;
+  BdProcessIndex first = tracks[*(const BdTrackIndex *) a].process;
+  BdProcessIndex second = tracks[*(const BdTrackIndex *) b].process;
+
+  return (first > second) - (first < second);
+}
+
+static const BdTrackIndex *
+sort_tracks_by_process (const BdProfile *profile, BdAllocator *allocator)
+{
+  BdTrackIndex *tracks = bd_allocator_new0 (allocator, BdTrackIndex, profile->n_tracks);
+
+  for (BdTrackIndex track = 0; tracks != NULL && track < profile->n_tracks; track++)
+    tracks[track] = track;
+  if (tracks != NULL)
+    g_qsort_with_data (tracks, (int) profile->n_tracks, sizeof *tracks, compare_processes,
+                       bd_unconst (profile));
+
+  return tracks;
+}
+
+/* Returns the tracks that allocate from the heap of @gc. */
+static const BdTrackIndex *
+find_heap_tracks (const BdGcList *self, const BdProfile *profile, const BdGc *gc, guint32 *n_tracks)
+{
+  const BdTrackIndex *first = &gc->track;
+
+  *n_tracks = gc->heap_is_shared ? 0 : 1;
+  for (guint32 i = 0; gc->heap_is_shared && i < profile->n_tracks; i++)
+    if (profile->tracks[self->tracks_by_process[i]].process == profile->tracks[gc->track].process &&
+        (*n_tracks)++ == 0)
+      first = &self->tracks_by_process[i];
+
+  return first;
+}
+
 /* @rows are all those of one track. */
 static void
-analyse_track (const BdProfile *profile,
+analyse_track (BdGcList *self,
+               const BdProfile *profile,
                const BdRuns *runs,
-               const BdRange *slices,
                BdGc *rows,
                guint32 n_rows)
 {
-  const BdSeries *allocations = bd_gc_list_find_allocations (profile, rows->track);
+  BdGcTrack *tracks = bd_unconst (self->tracks);
+  BdMetricIndex bytes_metric = bd_profile_find_metric (profile, BD_METRIC_ALLOC_BYTES);
+  const BdSeries *callers =
+      bd_series_find_timed (profile, &profile->tracks[rows->track], BD_METRIC_GC_PAUSE);
+  guint32 n_heap_tracks;
 
   qsort (rows, n_rows, sizeof *rows, compare_starts);
-  separate_pauses (slices, rows, n_rows);
+  separate_pauses (self->slices, rows, n_rows);
   open_windows (profile, runs, rows, n_rows);
-  if (allocations != NULL)
-    fill_windows (allocations, rows, n_rows);
+
+  const BdTrackIndex *heap_tracks = find_heap_tracks (self, profile, rows, &n_heap_tracks);
+
+  for (BdGc *row = rows; row < rows + n_rows; row++)
+    {
+      row->heap_tracks = heap_tracks;
+      row->n_heap_tracks = n_heap_tracks;
+      row->window_has_stacks = FALSE;
+      fill_window (profile, bytes_metric, row);
+      row->caller = find_caller (callers, row);
+    }
+
+  tracks[rows->track].recorded = find_recorded_range (profile, rows, n_rows);
+  for (guint32 i = 0; i < n_heap_tracks; i++)
+    {
+      tracks[heap_tracks[i]].first = rows;
+      tracks[heap_tracks[i]].end = rows + n_rows;
+    }
 }
 
 static guint32 *
@@ -228,11 +364,16 @@ derive (const BdProfile *profile, GError **error)
   BdGc *rows = bd_allocator_dup (&allocator, log->gcs.items, log->gcs.len, sizeof *rows);
 
   *self = (BdGcList){ rows, rows != NULL ? log->gcs.len : 0, .slices = log->slices.items };
+  self->tracks = bd_allocator_new0 (&allocator, BdGcTrack, profile->n_tracks);
+  self->tracks_by_process = sort_tracks_by_process (profile, &allocator);
+  if (!bd_allocator_check (&allocator, error))
+    return NULL;
+
   for (guint32 first = 0, end = 0; first < self->n_rows; first = end)
     {
       while (end < self->n_rows && rows[end].track == rows[first].track)
         end++;
-      analyse_track (profile, runs, self->slices, rows + first, end - first);
+      analyse_track (self, profile, runs, rows + first, end - first);
     }
 
   self->time_order = order_by_time (rows, self->n_rows, &allocator);
@@ -256,35 +397,42 @@ bd_gc_is_in_query (const BdGc *gc, const BdQuery *query)
 }
 
 BdGcSummary
-bd_gc_list_summarize (const BdGcList *self, const BdProfile *profile, const BdQuery *query)
+bd_gc_list_summarize (const BdGcList *self, const BdQuery *query)
 {
   BdGcSummary summary = { .worst = BD_NONE };
   BdTrackIndex last_track = BD_NONE;
-  gint64 start_ns = MAX (query->range.start_ns, profile->range.start_ns);
-  gint64 end_ns = MIN (query->range.end_ns, profile->range.end_ns);
+  gint64 counted_until_ns = 0;
 
   for (guint32 i = 0; i < self->n_rows; i++)
     {
       const BdGc *row = &self->rows[i];
+      BdRange recorded = self->tracks[row->track].recorded;
 
       if (!bd_gc_is_in_query (row, query))
         continue;
 
-      summary.n_collections[row->kind]++;
+      summary.n_gcs[row->kind]++;
       summary.n_triggered += bd_gc_is_triggered (row) ? 1 : 0;
       summary.pause_ns += (double) row->own_pause_ns;
       summary.kind_pause_ns[row->kind] += (double) row->own_pause_ns;
       summary.early_ns += (double) row->early_ns;
-      summary.n_tracks += row->track != last_track;
-      last_track = row->track;
-
-      /* A GC counts whole, so the time that it is a share of must hold it. */
-      end_ns = MAX (end_ns, row->range.end_ns);
       if (summary.worst == BD_NONE ||
           row->longest_slice_ns > self->rows[summary.worst].longest_slice_ns)
         summary.worst = i;
+
+      if (row->track != last_track)
+        {
+          summary.n_tracks++;
+          last_track = row->track;
+          counted_until_ns = MAX (recorded.start_ns, query->range.start_ns);
+        }
+
+      /* A GC counts whole, so the time that it is a share of must hold it. */
+      gint64 end_ns = MAX (MIN (recorded.end_ns, query->range.end_ns), row->range.end_ns);
+
+      summary.recorded_ns += (double) MAX (end_ns - counted_until_ns, 0);
+      counted_until_ns = MAX (counted_until_ns, end_ns);
     }
 
-  summary.duration_ns = MAX (end_ns - start_ns, 0);
   return summary;
 }

@@ -88,8 +88,10 @@ choose_step (const BdSeries *allocations, gint64 length_ns)
 }
 
 static void
-add_sampled_rate (Storage *self, const BdSeries *allocations, BdRange bounds)
+add_sampled_rate (Storage *self, const BdSeries *allocations, const BdProfile *profile)
 {
+  double factor = MAX (bd_gc_windows_get_sampling_factor (profile), 1);
+
   if (allocations->n_rows == 0)
     return;
 
@@ -103,17 +105,17 @@ add_sampled_rate (Storage *self, const BdSeries *allocations, BdRange bounds)
       BdRange step = { start_ns, start_ns + MIN (step_ns, BD_TIME_LIMIT + 1 - start_ns) };
       double bytes = bd_series_cursor_sum (bd_series_cursor (allocations, step, FALSE));
 
-      add_point (self, start_ns, bytes * NS_PER_S / (double) step_ns);
+      add_point (self, start_ns, factor * bytes * NS_PER_S / (double) step_ns);
       start_ns = step.end_ns;
     }
 
-  add_point (self, MIN (start_ns, bounds.end_ns), 0);
+  add_point (self, MIN (start_ns, profile->range.end_ns), 0);
 }
 
 static void
-add_growth_rate (Storage *self, const BdGc *rows, guint32 n_rows)
+add_growth_rate (Storage *self, const BdGcTrack *gcs)
 {
-  for (const BdGc *row = rows; row < rows + n_rows; row++)
+  for (const BdGc *row = gcs->first; row < gcs->end; row++)
     if (row->window_bytes != BD_BYTES_UNKNOWN && row->window.start_ns < row->window.end_ns)
       {
         add_point (self, row->window.start_ns,
@@ -124,13 +126,13 @@ add_growth_rate (Storage *self, const BdGc *rows, guint32 n_rows)
 }
 
 static void
-add_collected_sizes (Storage *self, const BdGc *rows, guint32 n_rows)
+add_collected_sizes (Storage *self, const BdGcTrack *gcs)
 {
-  for (const BdGc *row = rows; row < rows + n_rows; row++)
+  for (const BdGc *row = gcs->first; row < gcs->end; row++)
     if (row->heap_is_nursery)
       return;
 
-  for (const BdGc *row = rows; row < rows + n_rows; row++)
+  for (const BdGc *row = gcs->first; row < gcs->end; row++)
     if (row->heap_before_bytes != BD_BYTES_UNKNOWN && row->heap_after_bytes != BD_BYTES_UNKNOWN)
       {
         add_point (self, row->range.start_ns, row->heap_before_bytes);
@@ -170,7 +172,6 @@ derive (const BdProfile *profile, GError **error)
     return NULL;
 
   g_autoptr (Storage) self = g_new0 (Storage, 1);
-  guint32 end = 0;
 
   self->blocks = g_ptr_array_new_with_free_func (g_free);
   add_recorded_sizes (self, profile);
@@ -179,25 +180,24 @@ derive (const BdProfile *profile, GError **error)
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     {
       const BdSeries *allocations = bd_gc_list_find_allocations (profile, track);
-      guint32 first = end;
-
-      while (end < gcs->n_rows && gcs->rows[end].track == track)
-        end++;
+      const BdGcTrack *heap = &gcs->tracks[track];
+      gboolean has_gcs = heap->first != NULL && heap->first->track == track;
 
       if (allocations != NULL)
-        add_sampled_rate (self, allocations, profile->range);
-      else if (first < end)
-        add_growth_rate (self, gcs->rows + first, end - first);
+        add_sampled_rate (self, allocations, profile);
+      else if (has_gcs && !heap->first->window_has_stacks)
+        add_growth_rate (self, heap);
       finish_curve (self, &self->rates, track);
 
-      if (self->table.sizes_are_sparse && first < end)
-        add_collected_sizes (self, gcs->rows + first, end - first);
+      if (self->table.sizes_are_sparse && has_gcs)
+        add_collected_sizes (self, heap);
       finish_curve (self, &self->sizes, track);
     }
 
   if (!bd_allocator_check (&self->allocator, error))
     return NULL;
 
+  self->table.rates_are_estimates = bd_gc_windows_get_sampling_factor (profile) > 0;
   self->table.rates = self->rates.items;
   self->table.n_rates = self->rates.len;
   self->table.sizes = self->sizes.items;

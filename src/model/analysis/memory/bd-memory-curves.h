@@ -5,11 +5,12 @@
 /* How fast each thread allocated and how large its heap was, as counters without a name. */
 typedef struct
 {
-  /* In bytes a second. They come from the timed allocations, unscaled like those, or else from
-   * what the heap grew by between collections.
+  /* In bytes a second. They come from the timed allocations, or else from what the heap grew by
+   * between GCs.
    */
   const BdCounter *rates;
   guint32 n_rates;
+  gboolean rates_are_estimates; /* they are scaled up from a sample of the allocations */
 
   /* In bytes. They are the file's own memory counters where it records frees, or else the sizes
    * around each collection where all of them are known.

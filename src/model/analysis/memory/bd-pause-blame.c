@@ -5,9 +5,9 @@
 typedef struct
 {
   BdPauseBlame *blame;
+  const BdProfile *profile;
   const BdRowFilter *filter;
   const BdCallPathTable *paths;
-  BdMetricIndex metric;
   BdCost *costs;
 } Sharing;
 
@@ -22,23 +22,30 @@ share_pause (const Sharing *self, const BdGc *gc)
       blame->untriggered_ns += pause_ns;
       return;
     }
-  if (!gc->window_has_stacks || gc->window_bytes <= 0)
+
+  BdGcTriggers triggers = bd_gc_get_triggers (gc, self->profile);
+  double kept = 0;
+
+  if (triggers.total <= 0)
     {
       blame->unsampled_ns += pause_ns;
       return;
     }
 
-  BdSeriesCursor cursor = bd_row_filter_walk (self->filter, gc->track, self->metric, gc->window);
-  double ns_per_byte = pause_ns / gc->window_bytes;
-  double kept_bytes = 0;
-
-  while (bd_series_cursor_next (&cursor))
+  for (guint32 i = 0; i < gc->n_heap_tracks; i++)
     {
-      self->costs[self->paths->stack_paths[cursor.stack]].self += cursor.weight * ns_per_byte;
-      kept_bytes += cursor.weight;
+      BdSeriesCursor cursor =
+          bd_row_filter_walk (self->filter, gc->heap_tracks[i], triggers.metric, triggers.range);
+
+      while (bd_series_cursor_next (&cursor))
+        {
+          self->costs[self->paths->stack_paths[cursor.stack]].self +=
+              cursor.weight * (pause_ns / triggers.total);
+          kept += cursor.weight;
+        }
     }
 
-  double kept_ns = pause_ns * MIN (kept_bytes / gc->window_bytes, 1);
+  double kept_ns = pause_ns * MIN (kept / triggers.total, 1);
 
   blame->attributed_ns += kept_ns;
   blame->filtered_ns += pause_ns - kept_ns;
@@ -66,14 +73,10 @@ is_in_window (Timetable *self, gint64 time_ns)
 }
 
 static void
-count_bytes (BdPauseBlame *self,
-             const BdSeries *allocations,
-             BdRange range,
-             const BdGc *first,
-             const BdGc *end)
+count_bytes (BdPauseBlame *self, const BdSeries *allocations, BdRange range, const BdGcTrack *gcs)
 {
-  Timetable minors = { BD_GC_MINOR, first, end, -BD_TIME_LIMIT };
-  Timetable majors = { BD_GC_MAJOR, first, end, -BD_TIME_LIMIT };
+  Timetable minors = { BD_GC_MINOR, gcs->first, gcs->end, -BD_TIME_LIMIT };
+  Timetable majors = { BD_GC_MAJOR, gcs->first, gcs->end, -BD_TIME_LIMIT };
   BdSeriesCursor cursor = bd_series_cursor (allocations, range, FALSE);
 
   while (bd_series_cursor_next (&cursor))
@@ -90,38 +93,17 @@ count_bytes (BdPauseBlame *self,
     }
 }
 
-static gboolean
-share_all (const Sharing *sharing,
-           const BdProfile *profile,
-           const BdQuery *query,
-           GCancellable *cancellable,
-           GError **error)
+BdMetricIndex
+bd_pause_blame_find_metric (const BdProfile *profile)
 {
-  const BdGcList *gcs = bd_gc_list_get (profile, error);
-  guint32 end = 0;
+  BdMetricIndex bytes = bd_profile_find_metric (profile, BD_METRIC_ALLOC_BYTES);
+  BdMetricIndex callers = bd_profile_find_metric (profile, BD_METRIC_GC_PAUSE);
 
-  if (gcs == NULL)
-    return FALSE;
+  for (BdTrackIndex track = 0; bytes != BD_NONE && track < profile->n_tracks; track++)
+    if (bd_gc_list_find_allocations (profile, track) != NULL)
+      return bytes;
 
-  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
-    {
-      guint32 first = end;
-
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
-
-      for (; end < gcs->n_rows && gcs->rows[end].track == track; end++)
-        if (bd_gc_is_in_query (&gcs->rows[end], query))
-          share_pause (sharing, &gcs->rows[end]);
-
-      const BdGc *rows = first < end ? gcs->rows + first : NULL;
-
-      if (bd_query_has_track (query, track))
-        count_bytes (sharing->blame, bd_gc_list_find_allocations (profile, track), query->range,
-                     rows, rows != NULL ? rows + (end - first) : NULL);
-    }
-
-  return TRUE;
+  return callers != BD_NONE ? callers : bytes;
 }
 
 BdPauseBlame *
@@ -130,11 +112,11 @@ bd_pause_blame_new (const BdProfile *profile,
                     GCancellable *cancellable,
                     GError **error)
 {
-  g_autoptr (BdCallPathTable) paths = bd_call_path_table_new (profile, query, error);
-  if (paths == NULL)
-    return NULL;
+  const BdGcList *gcs = bd_gc_list_get (profile, error);
+  g_autoptr (BdCallPathTable) paths =
+      gcs != NULL ? bd_call_path_table_new (profile, query, error) : NULL;
+  g_autoptr (BdRowFilter) filter = paths != NULL ? bd_row_filter_new (profile, query, error) : NULL;
 
-  g_autoptr (BdRowFilter) filter = bd_row_filter_new (profile, query, error);
   if (filter == NULL)
     return NULL;
 
@@ -142,13 +124,26 @@ bd_pause_blame_new (const BdProfile *profile,
   g_autoptr (BdPauseBlame) self = g_new0 (BdPauseBlame, 1);
   g_autofree BdCost *costs =
       bd_allocator_new0 (&allocator, BdCost, bd_call_path_table_get_size (paths));
-  BdMetricIndex metric = bd_profile_find_metric (profile, BD_METRIC_ALLOC_BYTES);
-  Sharing sharing = { self, filter, paths, metric, costs };
+  BdMetricIndex metric = bd_pause_blame_find_metric (profile);
+  Sharing sharing = { self, profile, filter, paths, costs };
 
-  if (!bd_allocator_check (&allocator, error) ||
-      !share_all (&sharing, profile, query, cancellable, error))
+  if (!bd_allocator_check (&allocator, error))
     return NULL;
 
+  for (guint32 i = 0; i < gcs->n_rows && !g_cancellable_is_cancelled (cancellable); i++)
+    if (bd_gc_is_in_query (&gcs->rows[i], query))
+      share_pause (&sharing, &gcs->rows[i]);
+
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    if (bd_query_has_track (query, track))
+      count_bytes (self, bd_gc_list_find_allocations (profile, track), query->range,
+                   &gcs->tracks[track]);
+
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+
+  self->is_inferred =
+      metric != BD_NONE && metric == bd_profile_find_metric (profile, BD_METRIC_GC_PAUSE);
   self->pauses =
       bd_breakdown_new_for_costs (profile, paths, metric != BD_NONE ? metric : query->metric,
                                   g_steal_pointer (&costs), &allocator);

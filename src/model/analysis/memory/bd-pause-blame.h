@@ -4,7 +4,8 @@
 #include "analysis/memory/bd-gc-list.h"
 
 /* Which stacks caused the collector's pauses. The pause of each collection that allocation
- * triggered is shared out among the allocations in its window, by their bytes.
+ * triggered is shared out among the allocations in its window, by their bytes. Without timed
+ * allocations, all of it goes to the stack that called the collector, where that is known.
  *
  * The four times add up to the pause of bd_gc_list_summarize().
  */
@@ -12,10 +13,11 @@ typedef struct
 {
   /* Its costs are nanoseconds, whatever its metric says. */
   BdBreakdown *pauses;
+  gboolean is_inferred; /* from the stacks that called the collector */
 
   double attributed_ns;
   double untriggered_ns; /* something other than allocation caused the collection */
-  double unsampled_ns;   /* no allocation stack was recorded in the window */
+  double unsampled_ns;   /* no stack tells who allocated */
   double filtered_ns;    /* caused by stacks that the query leaves out */
 
   /* Of the allocations on the query's threads and in its range, before transforms. */
@@ -23,6 +25,9 @@ typedef struct
   double bytes_during_cycles; /* while a major cycle ran: in no major window */
   double bytes_in_no_window;  /* of either kind: during a pause, or after the last collection */
 } BdPauseBlame;
+
+/* Returns the metric whose stacks take the blame, or BD_NONE. */
+BdMetricIndex bd_pause_blame_find_metric (const BdProfile *profile);
 
 /* Counts the collections that are in @query, each with all of its window. Takes time linear in
  * the allocations, collections and stacks. Fails when cancelled or out of memory.

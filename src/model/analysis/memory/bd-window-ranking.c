@@ -49,8 +49,8 @@ bd_window_ranker_free (BdWindowRanker *self)
   g_free (self);
 }
 
-BdMetricIndex
-bd_window_find_running_metric (const BdProfile *profile, BdTrackIndex track)
+static BdMetricIndex
+find_running_metric (const BdProfile *profile, BdTrackIndex track)
 {
   static const char *const ids[] = { BD_METRIC_SAMPLES, BD_METRIC_TIME };
 
@@ -101,38 +101,56 @@ is_program (const BdProfile *profile, const BdSeries *series, guint32 row)
          profile->categories[profile->stack_categories[series->stacks[row]]].role != BD_ROLE_GC;
 }
 
+static void
+add_running (BdWindowRanker *self, const BdGc *gc, BdWindowRanking *ranking)
+{
+  const BdSeries *series = bd_track_get_series (&self->profile->tracks[gc->track], ranking->metric);
+  BdSeriesCursor cursor = bd_row_filter_walk (self->filter, gc->track, ranking->metric, gc->window);
+
+  while (bd_series_cursor_next (&cursor))
+    if (cursor.weight != 0 && is_program (self->profile, series, cursor.row))
+      {
+        ensure_row (self, cursor.stack)->weight += cursor.weight;
+        ranking->total += cursor.weight;
+      }
+}
+
+static void
+add_allocations (BdWindowRanker *self, BdTrackIndex track, BdRange window, BdWindowRanking *ranking)
+{
+  if (bd_gc_list_find_allocations (self->profile, track) == NULL)
+    return;
+
+  BdSeriesCursor bytes = bd_row_filter_walk (self->filter, track, self->bytes_metric, window);
+  BdSeriesCursor counts = bd_row_filter_walk (self->filter, track, self->count_metric, window);
+
+  while (bd_series_cursor_next (&bytes))
+    if (bytes.weight != 0)
+      {
+        ensure_row (self, bytes.stack)->weight += bytes.weight;
+        ranking->total += bytes.weight;
+      }
+
+  while (bd_series_cursor_next (&counts))
+    ensure_row (self, counts.stack)->count += counts.weight;
+}
+
 BdWindowRanking
 bd_window_ranker_rank (BdWindowRanker *self, const BdGc *gc)
 {
   const BdProfile *profile = self->profile;
-  BdTrackIndex track = gc->track;
   BdWindowRanking ranking = {
     .is_running = !gc->window_has_stacks,
-    .metric =
-        gc->window_has_stacks ? self->bytes_metric : bd_window_find_running_metric (profile, track),
+    .metric = gc->window_has_stacks ? self->bytes_metric : find_running_metric (profile, gc->track),
     .functions = self->rows,
   };
-  const BdSeries *series = bd_track_get_series (&profile->tracks[track], ranking.metric);
-
-  if (series == NULL)
-    return ranking;
-
-  BdSeriesCursor cursor = bd_row_filter_walk (self->filter, track, ranking.metric, gc->window);
 
   self->n_rows = 0;
-  while (bd_series_cursor_next (&cursor))
-    if (cursor.weight != 0 && (!ranking.is_running || is_program (profile, series, cursor.row)))
-      {
-        ensure_row (self, cursor.stack)->weight += cursor.weight;
-        ranking.total += cursor.weight;
-      }
-
-  if (!ranking.is_running)
-    {
-      cursor = bd_row_filter_walk (self->filter, track, self->count_metric, gc->window);
-      while (bd_series_cursor_next (&cursor))
-        ensure_row (self, cursor.stack)->count += cursor.weight;
-    }
+  if (ranking.is_running)
+    add_running (self, gc, &ranking);
+  else
+    for (guint32 i = 0; i < gc->n_heap_tracks; i++)
+      add_allocations (self, gc->heap_tracks[i], gc->window, &ranking);
 
   g_qsort_with_data (self->rows, (int) self->n_rows, sizeof *self->rows, compare_rows,
                      bd_unconst (profile));

@@ -34,7 +34,4 @@ void bd_window_ranker_free (BdWindowRanker *self);
 /* The result is valid until the next call. */
 BdWindowRanking bd_window_ranker_rank (BdWindowRanker *self, const BdGc *gc);
 
-/* Returns the metric that best tells what ran on @track, or BD_NONE. */
-BdMetricIndex bd_window_find_running_metric (const BdProfile *profile, BdTrackIndex track);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdWindowRanker, bd_window_ranker_free)

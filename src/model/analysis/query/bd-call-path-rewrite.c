@@ -314,6 +314,10 @@ const BdTransformType bd_transform_types[BD_N_TRANSFORM_KINDS] = {
     "k", N_ ("Only inside markers"), N_ ("Only Inside Markers…"), filter_menu,
     N_ ("Keep Samples Inside Markers That Match"),
   },
+  [BD_TRANSFORM_BLOCK_SIZE] = {
+    "block-size", BD_OPERAND_SIZES, BD_KEEPS_SOME, NULL,
+    N_ ("Bytes in a block"), N_ ("Only allocations of these sizes, as in “65..128” or “1024..”"),
+  },
 };
 /* clang-format on */
 

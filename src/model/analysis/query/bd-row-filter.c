@@ -1,13 +1,15 @@
 #include "analysis/query/bd-row-filter.h"
 
+#include "analysis/query/bd-block-sizes.h"
 #include "analysis/query/bd-marker-windows.h"
 
 struct BdRowFilter
 {
   BdProfile *profile;
   gboolean hide_idle;
-  BdCallPathTable *paths; /* NULL without transforms */
-  GArray *windows;        /* NULL for the whole time */
+  BdCallPathTable *paths;    /* NULL without transforms */
+  GArray *windows;           /* NULL for the whole time */
+  GHashTable *hidden_blocks; /* NULL for all sizes */
 };
 
 BdRowFilter *
@@ -21,7 +23,8 @@ bd_row_filter_new (const BdProfile *profile, const BdQuery *query, GError **erro
     return g_steal_pointer (&self);
 
   self->paths = bd_call_path_table_new (profile, query, error);
-  if (self->paths == NULL || !bd_marker_windows_find (profile, query, &self->windows, error))
+  if (self->paths == NULL || !bd_marker_windows_find (profile, query, &self->windows, error) ||
+      !bd_block_sizes_find_hidden (profile, query, &self->hidden_blocks, error))
     return NULL;
 
   return g_steal_pointer (&self);
@@ -30,6 +33,7 @@ bd_row_filter_new (const BdProfile *profile, const BdQuery *query, GError **erro
 void
 bd_row_filter_free (BdRowFilter *self)
 {
+  g_clear_pointer (&self->hidden_blocks, g_hash_table_unref);
   g_clear_pointer (&self->windows, g_array_unref);
   g_clear_pointer (&self->paths, bd_call_path_table_unref);
   bd_profile_unref (self->profile);
@@ -53,6 +57,8 @@ bd_row_filter_walk (const BdRowFilter *self,
 
   if (self->paths != NULL)
     cursor.stack_paths = self->paths->stack_paths;
+  if (self->hidden_blocks != NULL && series != NULL && cursor.hidden == NULL)
+    cursor.hidden = g_hash_table_lookup (self->hidden_blocks, series->stacks);
   if (self->windows != NULL)
     bd_series_cursor_confine (&cursor, get_windows (self, track)->items,
                               get_windows (self, track)->len);

@@ -4,7 +4,7 @@
 #include "profile/bd-series-cursor.h"
 
 /* The rows that a query leaves in, whatever its tracks, range and metric: those that are not idle
- * if it hides these, not dropped by a transform, and inside the markers that it asks for.
+ * if it hides these, not dropped by a transform, and of the markers and sizes that it asks for.
  *
  *   g_autoptr (BdRowFilter) filter = bd_row_filter_new (profile, query, error);
  *   BdSeriesCursor cursor = bd_row_filter_walk (filter, track, query->metric, query->range);

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/calls/bd-call-tree.h"
+#include "analysis/query/bd-block-sizes.h"
 #include "analysis/query/bd-matcher.h"
 #include "base/bd-error.h"
 #include "profile/bd-format.h"
@@ -167,6 +168,18 @@ choose_node (const BdProfile *profile,
                            path->len);
 }
 
+static BdTransform *
+choose_sizes (const BdProfile *profile, const BdQuery *query, const char *text, GError **error)
+{
+  BdMetricIndex bytes = bd_profile_find_metric (profile, BD_METRIC_ALLOC_BYTES);
+  BdSizeRange range;
+
+  if (!bd_size_range_parse (text, &range, error) || !bd_block_sizes_require (profile, bytes, error))
+    return NULL;
+
+  return bd_transform_new_for_text (BD_TRANSFORM_BLOCK_SIZE, query->frames, text);
+}
+
 BdTransform *
 bd_choose_transform (const BdProfile *profile,
                      const BdQuery *query,
@@ -182,6 +195,8 @@ bd_choose_transform (const BdProfile *profile,
 
   if (bd_transform_types[kind].operand == BD_OPERAND_NODE)
     return choose_node (profile, query, kind, text, error);
+  if (bd_transform_types[kind].operand == BD_OPERAND_SIZES)
+    return choose_sizes (profile, query, text, error);
   if (bd_transform_types[kind].operand != BD_OPERAND_PATTERN)
     return choose_by_name (profile, query->frames, kind, text, error);
 

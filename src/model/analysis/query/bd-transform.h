@@ -33,9 +33,10 @@ typedef enum
   BD_TRANSFORM_ONLY,
   BD_TRANSFORM_FOLD,
   BD_TRANSFORM_WITHIN_MARKERS,
+  BD_TRANSFORM_BLOCK_SIZE,
 } BdTransformKind;
 
-#define BD_N_TRANSFORM_KINDS (BD_TRANSFORM_WITHIN_MARKERS + 1)
+#define BD_N_TRANSFORM_KINDS (BD_TRANSFORM_BLOCK_SIZE + 1)
 
 /* The first two are held as functions, and the others as text. */
 typedef enum
@@ -45,6 +46,7 @@ typedef enum
   BD_OPERAND_CATEGORY,
   BD_OPERAND_LIBRARY, /* see bd_function_get_home() */
   BD_OPERAND_PATTERN, /* for BdMatcher */
+  BD_OPERAND_SIZES,   /* for bd_size_range_parse() */
 } BdOperandKind;
 
 /* Which samples a transform leaves. */
@@ -66,7 +68,7 @@ typedef struct
   const char *id; /* of its option, and in the window's action */
   BdOperandKind operand;
   BdTransformKeeps keeps;
-  BdTransformRule rule; /* NULL if it picks samples by time: see BdRowFilter */
+  BdTransformRule rule; /* NULL if it picks rows, not stacks: see BdRowFilter */
 
   const char *title; /* of a step that was taken, as in "Focus: parse" */
   const char *help;  /* of its option */

@@ -14,6 +14,12 @@ void bd_trace_find_causes (const BdProfile *profile, BdCausalBuilder *builder);
 /* Reads V8's MinorGC and MajorGC spans, and the incremental marking that leads up to the latter. */
 void bd_v8_find_gcs (const BdProfile *profile, BdTrackIndex index, BdGcLog *log);
 
+/* Adds the rows of BD_METRIC_GC_PAUSE. V8 records no timed allocations, but it often collects in
+ * the middle of the allocation that found no room. The last of @samples before that then most
+ * likely holds the allocator. A GC that runs as a task of its own has no caller, and gets no row.
+ */
+void bd_v8_add_gc_callers (BdBuilder *builder, BdTrackBuilder *track, const BdRows *samples);
+
 /* The `timing` of a ResourceReceiveResponse event. What it lacks is BD_TIME_NEVER. */
 typedef struct
 {

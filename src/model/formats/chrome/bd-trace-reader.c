@@ -1,5 +1,6 @@
 #include "formats/chrome/bd-trace-reader.h"
 
+#include "formats/chrome/bd-trace-finders.h"
 #include "formats/probe/bd-probe-trace.h"
 #include "io/json/bd-json-path.h"
 
@@ -346,6 +347,10 @@ bd_trace_reader_finish (BdTraceReader *self)
 
   bd_trace_reader_pair_async_edges (self);
   bd_trace_reader_commit_profiles (self);
+  for (guint32 i = 0; i < self->threads.len; i++)
+    if (self->threads.items[i].samples.rows != NULL)
+      bd_v8_add_gc_callers (self->builder, self->threads.items[i].track,
+                            self->threads.items[i].samples.rows);
   bd_trace_reader_commit_stack_samples (self);
   bd_trace_reader_name_tracks (self);
   bd_trace_writers_finish (self);

@@ -1,5 +1,11 @@
 #include "formats/chrome/bd-trace-finders.h"
 
+#include "base/bd-time-sort.h"
+#include "io/json/bd-json-path.h"
+
+/* An older sample tells little of who is allocating now. */
+#define MAX_CALLER_AGE_NS 2000000
+
 static const BdGcReason reasons[] = {
   { "allocation failure", BD_CAUSE_HEAP_LIMIT },
   { "allocation limit", BD_CAUSE_HEAP_LIMIT },
@@ -78,13 +84,26 @@ read_minor (Reader *self, const BdSpan *span)
   bd_gc_log_add (self->log, &minor);
 }
 
+/* Chromium and Node give the reason for which marking began under different keys. */
 static const char *
-read_start_reason (Reader *self)
+get_start_reason_path (BdSlice args)
+{
+  return bd_json_path_find (args, "value.gc_reason").len > 0 ? "value.gc_reason" : "reason";
+}
+
+static void
+read_start_reason (Reader *self, BdGc *major)
 {
   BdSlice args = bd_profile_get_payload (self->profile, self->marking_start->payload);
-  const char *reason = bd_side_tables_read_text (&self->log->side, args, "value.gc_reason", "");
 
-  return *reason != '\0' ? reason : bd_side_tables_read_text (&self->log->side, args, "reason", "");
+  major->start_reason =
+      bd_side_tables_read_text (&self->log->side, args, get_start_reason_path (args), "");
+
+  /* V8 posts the task that starts marking when the heap nears its allocation limit. */
+  if (g_str_equal (major->start_reason, "task"))
+    major->cause = BD_CAUSE_HEAP_LIMIT;
+  else if (*major->start_reason != '\0')
+    major->cause = bd_gc_find_cause (reasons, major->start_reason);
 }
 
 static void
@@ -94,9 +113,7 @@ read_major (Reader *self, const BdSpan *span)
   gboolean ends_marking = major.cause == BD_CAUSE_UNRECORDED_START;
 
   if (ends_marking && self->marking_start != NULL)
-    major.start_reason = read_start_reason (self);
-  if (*major.start_reason != '\0')
-    major.cause = bd_gc_find_cause (reasons, major.start_reason);
+    read_start_reason (self, &major);
   major.is_nonincremental = !ends_marking && *major.reason != '\0';
 
   for (guint32 i = 0; i < self->marking_steps.len; i++)
@@ -145,4 +162,93 @@ bd_v8_find_gcs (const BdProfile *profile, BdTrackIndex index, BdGcLog *log)
     }
 
   bd_column_clear (&self.marking_steps);
+}
+
+/* A GC, or the start of the marking that leads up to one. */
+typedef struct
+{
+  gint64 start_ns;
+  const BdRawSpan *span;
+  BdStringId name;
+} Event;
+
+static BdGcCause
+read_cause (const BdBuilder *builder, const BdRawSpan *span, gboolean is_marking)
+{
+  BdSlice args = bd_builder_get_payload (builder, span->payload);
+  g_autofree char *reason =
+      bd_json_path_dup_string (args, is_marking ? get_start_reason_path (args) : "type");
+
+  return reason != NULL ? bd_gc_find_cause (reasons, reason) : BD_CAUSE_UNKNOWN;
+}
+
+/* Returns the script's stack that was last sampled before @time_ns, or BD_NONE. */
+static BdStackIndex
+find_caller (const BdBuilder *builder, const BdRows *samples, gint64 time_ns)
+{
+  const gint64 *times_ns = samples->times_ns.items;
+  guint32 row = bd_time_lower_bound (times_ns, sizeof *times_ns, samples->times_ns.len, time_ns);
+
+  while (row-- > 0 && time_ns - times_ns[row] <= MAX_CALLER_AGE_NS)
+    {
+      BdStackIndex stack = samples->stacks.items[row];
+      BdFrame frame = bd_builder_get_frame (builder, bd_builder_get_stack_frame (builder, stack));
+      BdFunction function = bd_builder_get_function (builder, frame.function);
+
+      if (stack == BD_NONE || !(function.flags & (BD_FUNCTION_JS | BD_FUNCTION_RELEVANT_FOR_JS)))
+        break;
+      if (!bd_slice_is (bd_builder_get_string (builder, function.name), "(garbage collector)"))
+        return stack;
+    }
+
+  return BD_NONE;
+}
+
+void
+bd_v8_add_gc_callers (BdBuilder *builder, BdTrackBuilder *track, const BdRows *samples)
+{
+  BdAllocator *allocator = bd_builder_get_allocator (builder);
+  BdStringId minor = bd_builder_add_string (builder, "MinorGC");
+  BdStringId major = bd_builder_add_string (builder, "MajorGC");
+  BdStringId marking_start = bd_builder_add_string (builder, "V8.GCIncrementalMarkingStart");
+  BD_COLUMN (Event) events = { 0 };
+
+  for (guint32 i = 0; i < track->spans.len; i++)
+    {
+      const BdRawSpan *span = &track->spans.items[i];
+      BdFunctionIndex function = bd_builder_get_frame (builder, span->frame).function;
+      BdStringId name = bd_builder_get_function (builder, function).name;
+
+      if ((name == minor || name == major || name == marking_start) &&
+          span->end_ns != BD_TIME_NEVER && span->end_ns > span->start_ns)
+        bd_column_append (allocator, &events, (Event){ span->start_ns, span, name });
+    }
+  bd_time_sort_rows (allocator, events.items, events.len, sizeof (Event));
+
+  BdMetricIndex metric = bd_builder_add_metric (builder, BD_METRIC_GC_PAUSE, BD_UNIT_NS);
+  BdRows *rows = bd_track_builder_add_rows (track);
+  BdWeightColumn *pauses_ns = bd_rows_measure (rows, metric);
+  BdStackIndex marking_caller = BD_NONE;
+
+  bd_builder_set_metric_note (builder, metric, BD_NOTE_GC_CALLERS);
+  for (guint32 i = 0; i < events.len && !bd_allocator_failed (allocator); i++)
+    {
+      const Event *event = &events.items[i];
+      BdGcCause cause = read_cause (builder, event->span, event->name == marking_start);
+      BdStackIndex caller =
+          bd_gc_cause_is_allocation (cause) ? find_caller (builder, samples, event->start_ns) : BD_NONE;
+
+      if (event->name == major && cause == BD_CAUSE_UNRECORDED_START)
+        caller = marking_caller;
+      if (event->name != minor)
+        marking_caller = event->name == marking_start ? caller : BD_NONE;
+      if (event->name == marking_start || caller == BD_NONE)
+        continue;
+
+      bd_column_append (allocator, &rows->stacks, caller);
+      bd_column_append (allocator, &rows->times_ns, event->start_ns);
+      bd_column_append (allocator, pauses_ns, (double) event->span->end_ns - (double) event->start_ns);
+    }
+
+  bd_column_clear (&events);
 }

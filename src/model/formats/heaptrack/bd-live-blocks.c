@@ -20,10 +20,29 @@ typedef struct
   guint64 n_held;
   guint64 n_held_at_peak; /* as of peak number @peak */
   guint64 peak;
+  guint64 n_temporary;
   guint32 kind;
   guint32 older_held; /* the next batch of its kind that holds blocks */
   guint32 last_row;
 } Batch;
+
+/* Some of the blocks, which get metrics of their own. */
+typedef struct
+{
+  gsize count_offset; /* of their number in a Batch */
+  const char *bytes_id;
+  const char *count_id;
+  const char *note;
+} Subset;
+
+static const Subset subsets[] = {
+  { offsetof (Batch, n_held), BD_METRIC_RETAINED_BYTES, BD_METRIC_RETAINED_COUNT,
+    BD_NOTE_HELD_AT_END },
+  { offsetof (Batch, n_held_at_peak), BD_METRIC_PEAK_BYTES, BD_METRIC_PEAK_COUNT,
+    BD_NOTE_HELD_AT_PEAK },
+  { offsetof (Batch, n_temporary), BD_METRIC_TEMPORARY_BYTES, BD_METRIC_TEMPORARY_COUNT,
+    BD_NOTE_TEMPORARY },
+};
 
 struct BdLiveBlocks
 {
@@ -43,6 +62,7 @@ struct BdLiveBlocks
   double most_bytes_in_tick;
   double peak_bytes;
   guint64 n_peaks;
+  guint32 just_allocated; /* the kind, if the last event was an allocation; else BD_NONE */
   guint64 n_stray_frees;
 };
 
@@ -64,6 +84,7 @@ bd_live_blocks_new (BdBuilder *builder, BdTrackBuilder *track)
   self->builder = builder;
   self->allocator = bd_builder_get_allocator (builder);
   self->track = track;
+  self->just_allocated = BD_NONE;
   self->rows = bd_track_builder_add_rows (track);
   self->sizes = measure (self, self->rows, BD_METRIC_ALLOC_BYTES, BD_UNIT_BYTES, note);
   self->counts = measure (self, self->rows, BD_METRIC_ALLOC_COUNT, BD_UNIT_COUNT, note);
@@ -132,6 +153,7 @@ bd_live_blocks_allocate (BdLiveBlocks *self, guint64 kind_index)
       kind->newest_held = kind->newest;
     }
 
+  self->just_allocated = batch->kind;
   self->held_bytes += kind->size_bytes;
   self->most_bytes_in_tick = MAX (self->most_bytes_in_tick, self->held_bytes);
   if (self->held_bytes > self->peak_bytes)
@@ -174,7 +196,9 @@ bd_live_blocks_release (BdLiveBlocks *self, guint64 kind_index)
     return FALSE;
 
   Kind *kind = &self->kinds.items[kind_index];
+  gboolean is_temporary = self->just_allocated == kind_index;
 
+  self->just_allocated = BD_NONE;
   if (kind->newest_held == BD_NONE)
     {
       self->n_stray_frees++;
@@ -184,6 +208,7 @@ bd_live_blocks_release (BdLiveBlocks *self, guint64 kind_index)
   Batch *batch = &self->batches.items[kind->newest_held];
 
   catch_up_with_peak (self, batch);
+  batch->n_temporary += is_temporary ? 1 : 0;
   if (--batch->n_held == 0)
     kind->newest_held = batch->older_held;
 
@@ -221,19 +246,17 @@ bd_live_blocks_get_time (const BdLiveBlocks *self)
  * instead of no metric.
  */
 static void
-add_held_rows (BdLiveBlocks *self, gboolean at_peak, const char *note)
+add_subset (BdLiveBlocks *self, const Subset *subset)
 {
-  const char *bytes_id = at_peak ? BD_METRIC_PEAK_BYTES : BD_METRIC_RETAINED_BYTES;
-  const char *count_id = at_peak ? BD_METRIC_PEAK_COUNT : BD_METRIC_RETAINED_COUNT;
   BdRows *rows = bd_track_builder_add_rows (self->track);
-  BdWeightColumn *sizes = measure (self, rows, bytes_id, BD_UNIT_BYTES, note);
-  BdWeightColumn *counts = measure (self, rows, count_id, BD_UNIT_COUNT, note);
+  BdWeightColumn *sizes = measure (self, rows, subset->bytes_id, BD_UNIT_BYTES, subset->note);
+  BdWeightColumn *counts = measure (self, rows, subset->count_id, BD_UNIT_COUNT, subset->note);
 
   for (guint32 i = 0; i < self->batches.len; i++)
     {
       const Batch *batch = &self->batches.items[i];
       const Kind *kind = &self->kinds.items[batch->kind];
-      guint64 n_blocks = at_peak ? batch->n_held_at_peak : batch->n_held;
+      guint64 n_blocks = G_STRUCT_MEMBER (guint64, batch, subset->count_offset);
 
       if (n_blocks == 0 && i > 0)
         continue;
@@ -257,8 +280,8 @@ bd_live_blocks_finish (BdLiveBlocks *self)
         record_blocks (self, batch, batch->n_held, BD_TIME_NEVER);
     }
 
-  add_held_rows (self, FALSE, BD_NOTE_HELD_AT_END);
-  add_held_rows (self, TRUE, BD_NOTE_HELD_AT_PEAK);
+  for (gsize i = 0; i < G_N_ELEMENTS (subsets); i++)
+    add_subset (self, &subsets[i]);
 
   bd_live_blocks_set_time (self, self->now_ns + LAST_TICK_NS);
   add_heap_size (self, self->held_bytes);

@@ -26,5 +26,7 @@ gboolean bd_live_blocks_release (BdLiveBlocks *self, guint64 kind_index);
 void bd_live_blocks_set_time (BdLiveBlocks *self, gint64 time_ns);
 gint64 bd_live_blocks_get_time (const BdLiveBlocks *self);
 
-/* Adds what is held at the end and at the peak, and warns of frees that had no allocation. */
+/* Adds what is held at the end and at the peak, and the temporary blocks: those whose allocation
+ * and free have no other event between them. Warns of frees that had no allocation.
+ */
 void bd_live_blocks_finish (BdLiveBlocks *self);

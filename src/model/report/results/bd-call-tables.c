@@ -342,6 +342,20 @@ static const BdTableColumn cause_columns[] = {
   { NULL },
 };
 
+void
+bd_report_add_stack (BdJsonWriter *json,
+                     const char *key,
+                     const BdProfile *profile,
+                     BdStackIndex stack)
+{
+  bd_json_writer_begin_array (json, key);
+  for (; stack != BD_NONE; stack = profile->stack_parents[stack])
+    bd_json_writer_add_string (
+        json, NULL,
+        bd_profile_get_function_name (profile, bd_profile_get_stack_function (profile, stack)));
+  bd_json_writer_end_array (json);
+}
+
 double
 bd_pause_to_ms (double pause_ns)
 {

@@ -77,5 +77,11 @@ extern const BdTableSource bd_cause_source;
 void
 bd_report_add_function (BdJsonWriter *json, const BdProfile *profile, BdFunctionIndex function);
 
+/* The names of a stack's functions, innermost first. */
+void bd_report_add_stack (BdJsonWriter *json,
+                          const char *key,
+                          const BdProfile *profile,
+                          BdStackIndex stack);
+
 /* A pause that was shared out among functions. Programs get it to the nanosecond, in ms. */
 double bd_pause_to_ms (double pause_ns);

@@ -29,8 +29,11 @@ enum
   GC_WINDOW_START,
   GC_WINDOW_END,
   GC_WINDOW_BYTES,
+  GC_WINDOW_ESTIMATE,
   GC_RANKING,
   GC_TRIGGER,
+  GC_CALLER,
+  GC_CALLER_STACK,
 };
 
 static const BdTableColumn gc_columns[] = {
@@ -66,8 +69,13 @@ static const BdTableColumn gc_columns[] = {
   { "window.end_ms", GC_WINDOW_END },
   { "window.bytes", GC_WINDOW_BYTES, BD_TABLE_NUMBER, N_ ("Allocated"),
     .tooltip = N_ ("The bytes recorded since the previous collection") },
+  { "window.estimated_bytes", GC_WINDOW_ESTIMATE, BD_TABLE_NUMBER, N_ ("Estimated"),
+    .tooltip = N_ ("What the sampled bytes stand for") },
   { "window.top", GC_RANKING, BD_TABLE_NESTED, .flags = BD_NOT_IN_CSV },
   { "trigger", GC_TRIGGER, BD_TABLE_TEXT, N_ ("Trigger"), BD_NOT_IN_JSON },
+  { "trigger", GC_CALLER_STACK, BD_TABLE_NESTED, .flags = BD_NOT_IN_CSV },
+  { "inferred_trigger", GC_CALLER, BD_TABLE_TEXT, N_ ("Called From"), BD_NOT_IN_JSON,
+    N_ ("Inferred: the function that was last sampled before an allocation called the collector") },
   { NULL },
 };
 
@@ -95,13 +103,43 @@ get_gc_reason_cell (const BdGc *gc, guint field)
       (BdDatum){ BD_DATUM_TEXT, .text = bd_slice_from_string (gc->reason) });
 }
 
-/* Programs get the function that allocated most, and nothing where only what ran is known. */
+static BdCell
+get_estimate_cell (const BdProfile *profile, const BdGc *gc)
+{
+  double factor = gc->window_has_stacks ? bd_gc_windows_get_sampling_factor (profile) : 0;
+
+  if (factor == 0)
+    return BD_CELL_NOTHING;
+
+  g_autofree char *bytes = bd_format_value (factor * gc->window_bytes, BD_UNIT_BYTES);
+
+  return bd_cell_take_number (factor * gc->window_bytes, g_strconcat ("≈", bytes, NULL));
+}
+
+static BdCell
+get_caller_cell (const BdProfile *profile, const BdGc *gc)
+{
+  if (gc->caller == BD_NONE)
+    return BD_CELL_NOTHING;
+
+  return bd_cell_function (profile, bd_profile_get_stack_function (profile, gc->caller),
+                           profile->stack_categories[gc->caller]);
+}
+
+/* Programs get the function that allocated most, and what is inferred in a column of its own. */
 static BdCell
 get_trigger_cell (const BdGcRows *self, const BdGc *gc)
 {
   BdWindowRanking ranking = { 0 };
 
-  if (bd_gc_is_triggered (gc))
+  if (gc->caller != BD_NONE)
+    {
+      char *text = g_strdup_printf (_ ("inferred: %s"), get_caller_cell (self->profile, gc).text);
+
+      return bd_cell_with_datum (bd_cell_take_text (text, NULL), (BdDatum){ BD_DATUM_NULL });
+    }
+
+  if (bd_gc_is_triggered (gc) && gc->window_has_stacks)
     ranking = bd_window_ranker_rank (self->ranker, gc);
   if (ranking.n_functions == 0)
     return BD_CELL_NOTHING;
@@ -109,14 +147,8 @@ get_trigger_cell (const BdGcRows *self, const BdGc *gc)
   BdCell name = bd_cell_function (self->profile, ranking.functions->function, 0);
   g_autofree char *share = bd_format_share (ranking.functions->weight, ranking.total);
 
-  if (!ranking.is_running)
-    return bd_cell_with_datum (bd_cell_take_text (g_strjoin (" ", name.text, share, NULL), NULL),
-                               name.datum);
-
-  /* Translators: a function, and its share of the time. It need not be what allocated. */
-  char *text = g_strdup_printf (_ ("running: %s %s"), name.text, share);
-
-  return bd_cell_with_datum (bd_cell_take_text (text, NULL), (BdDatum){ BD_DATUM_NULL });
+  return bd_cell_with_datum (bd_cell_take_text (g_strjoin (" ", name.text, share, NULL), NULL),
+                             name.datum);
 }
 
 static BdCell
@@ -178,6 +210,10 @@ get_gc_cell (gpointer data, BdItem item, guint field)
       return bd_cell_time (self->profile, gc->window.end_ns);
     case GC_WINDOW_BYTES:
       return get_bytes_cell (gc->window_bytes);
+    case GC_WINDOW_ESTIMATE:
+      return get_estimate_cell (self->profile, gc);
+    case GC_CALLER:
+      return get_caller_cell (self->profile, gc);
     case GC_TRIGGER:
       return get_trigger_cell (self, gc);
     default:
@@ -215,18 +251,40 @@ add_ranked (BdJsonWriter *json, const char *key, const BdGcRows *self, BdWindowR
   bd_json_writer_end_array (json);
 }
 
-/* One ranking fills either "top" or its neighbour "running". */
 static void
-add_gc_ranking (gpointer data, BdItem item, guint field, BdJsonWriter *json, const char *key)
+add_caller (BdJsonWriter *json, const char *key, const BdProfile *profile, BdStackIndex caller)
+{
+  if (caller == BD_NONE)
+    {
+      bd_json_writer_add_null (json, key);
+      return;
+    }
+
+  bd_json_writer_begin_object (json, key);
+  bd_report_add_stack (json, "stack", profile, caller);
+  bd_json_writer_add_boolean (json, "inferred", TRUE);
+  bd_json_writer_end_object (json);
+}
+
+static void
+add_gc_nested (gpointer data, BdItem item, guint field, BdJsonWriter *json, const char *key)
 {
   static const BdWindowRanking none = { 0 };
   const BdGcRows *self = data;
-  BdWindowRanking ranking =
-      bd_window_ranker_rank (self->ranker, &self->gcs->rows[self->listed[item]]);
+  const BdGc *gc = &self->gcs->rows[self->listed[item]];
+
+  if (field == GC_CALLER_STACK)
+    {
+      add_caller (json, key, self->profile, gc->caller);
+      return;
+    }
+
+  /* One ranking fills either "top" or its neighbour "running". */
+  BdWindowRanking ranking = bd_window_ranker_rank (self->ranker, gc);
 
   add_ranked (json, key, self, ranking.is_running ? none : ranking);
   add_ranked (json, "running", self, ranking.is_running ? ranking : none);
 }
 
 const BdTableSource bd_gc_source = { get_gc_cell, .columns = gc_columns, .has_field = has_gc_field,
-                                     .add_nested = add_gc_ranking };
+                                     .add_nested = add_gc_nested };

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/events/bd-marker-fields.h"
+#include "report/results/bd-call-tables.h"
 #include "report/results/bd-event-tables.h"
 
 /* A name with the dot of its category. */
@@ -145,12 +146,7 @@ add_marker_nested (gpointer data, BdItem item, guint field, BdJsonWriter *json, 
       return;
     }
 
-  bd_json_writer_begin_array (json, key);
-  for (BdStackIndex stack = marker.stack; stack != BD_NONE; stack = profile->stack_parents[stack])
-    bd_json_writer_add_string (
-        json, NULL,
-        bd_profile_get_function_name (profile, bd_profile_get_stack_function (profile, stack)));
-  bd_json_writer_end_array (json);
+  bd_report_add_stack (json, key, profile, marker.stack);
 }
 
 const BdEventTable bd_marker_table = { "markers",

@@ -380,6 +380,11 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
     N_ ("What was still allocated when the recording ended. Not all of it need be leaked.") },
   { BD_NOTE_HELD_AT_PEAK,
     N_ ("What was allocated at the moment when the heap was at its largest.") },
+  { BD_NOTE_TEMPORARY,
+    N_ ("Blocks that were freed at once, before anything else was allocated or freed.") },
+  { BD_NOTE_GC_CALLERS,
+    N_ ("Inferred: each pause goes to the stack that was last sampled before an allocation called "
+        "the collector.") },
   { BD_NOTE_DHAT_BYTES,
     N_ ("Every allocation, freed or not. A reallocation counts with its new size, where the "
         "block was first allocated.") },

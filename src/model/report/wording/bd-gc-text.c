@@ -90,12 +90,11 @@ bd_describe_gcs (const BdGcSummary *summary, const BdGcList *gcs, const BdProfil
     return g_strdup (_ ("No garbage collections."));
 
   const BdGc *worst = &gcs->rows[summary->worst];
-  guint n_major = summary->n_collections[BD_GC_MAJOR];
-  guint n_all = n_major + summary->n_collections[BD_GC_MINOR];
+  guint n_major = summary->n_gcs[BD_GC_MAJOR];
+  guint n_all = n_major + summary->n_gcs[BD_GC_MINOR];
   g_autofree char *pause = bd_format_duration (summary->pause_ns);
-  g_autofree char *share =
-      bd_format_share (summary->pause_ns, bd_gc_summary_get_thread_time (summary));
-  g_autofree char *duration = bd_format_duration ((double) summary->duration_ns);
+  g_autofree char *share = bd_format_share (summary->pause_ns, summary->recorded_ns);
+  g_autofree char *duration = bd_format_duration (summary->recorded_ns);
   g_autofree char *longest = bd_format_duration ((double) worst->longest_slice_ns);
   g_autofree char *time =
       bd_format_duration ((double) (worst->range.start_ns - profile->range.start_ns));
@@ -107,11 +106,9 @@ bd_describe_gcs (const BdGcSummary *summary, const BdGcList *gcs, const BdProfil
                           "%'u collections (%'u major) paused for %s.", n_all),
                 n_all, n_major, pause);
   add_sentence (text,
-                /* Translators: as in "That is 4.2% of 1.50 s on each of 3 threads." */
-                summary->n_tracks > 1
-                    ? ngettext ("That is %s of %s on each of %u thread.",
-                                "That is %s of %s on each of %u threads.", summary->n_tracks)
-                    : _ ("That is %s of %s on %u thread."),
+                /* Translators: as in "That is 4.2% of the 4.50 s recorded on 3 threads." */
+                ngettext ("That is %s of the %s recorded on %u thread.",
+                          "That is %s of the %s recorded on %u threads.", summary->n_tracks),
                 share, duration, summary->n_tracks);
   add_sentence (text, _ ("The worst pause is %s, in the collection at %s."), longest, time);
   if (summary->early_ns > 0)
@@ -135,12 +132,15 @@ bd_describe_pause_blame (const BdPauseBlame *blame)
   g_autofree char *outside_share = bd_format_share (blame->bytes_in_no_window, blame->bytes);
   GString *text = g_string_new (NULL);
 
-  add_sentence (text, _ ("%s of the %s of pause is shared out by the bytes in each window."),
+  add_sentence (text,
+                blame->is_inferred
+                    ? _ ("%s of the %s of pause goes to the stacks that called the collector.")
+                    : _ ("%s of the %s of pause is shared out by the bytes in each window."),
                 attributed, total);
   if (blame->untriggered_ns > 0)
     add_sentence (text, _ ("%s had other causes than allocation."), untriggered);
   if (blame->unsampled_ns > 0)
-    add_sentence (text, _ ("%s has no allocation stacks in its windows."), unsampled);
+    add_sentence (text, _ ("For %s, no stack tells who allocated."), unsampled);
   if (blame->filtered_ns > 0)
     add_sentence (text, _ ("%s comes from stacks that are filtered out."), filtered);
   if (blame->bytes_during_cycles > 0)
@@ -150,4 +150,13 @@ bd_describe_pause_blame (const BdPauseBlame *blame)
     add_sentence (text, _ ("%s (%s) is in no window at all."), outside, outside_share);
 
   return g_string_free (text, FALSE);
+}
+
+char *
+bd_describe_estimate (double sampled_bytes, double factor)
+{
+  g_autofree char *sampled = bd_format_value (sampled_bytes, BD_UNIT_BYTES);
+  g_autofree char *estimate = bd_format_value (sampled_bytes * factor, BD_UNIT_BYTES);
+
+  return g_strdup_printf (_ ("The %s that were sampled stand for about %s."), sampled, estimate);
 }

@@ -26,3 +26,6 @@ char *bd_describe_gcs (const BdGcSummary *summary, const BdGcList *gcs, const Bd
 
 /* How much of the pause has a cause, why the rest has none, and which bytes are in no window. */
 char *bd_describe_pause_blame (const BdPauseBlame *blame);
+
+/* What @sampled_bytes stand for. @factor is from bd_allocations_get_sampling_factor(). */
+char *bd_describe_estimate (double sampled_bytes, double factor);

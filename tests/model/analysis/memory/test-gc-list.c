@@ -1,5 +1,6 @@
 #include "analysis/memory/bd-class-table.h"
 #include "analysis/memory/bd-pause-blame.h"
+#include "analysis/memory/bd-window-ranking.h"
 #include "bd-test.h"
 #include "formats/firefox/bd-firefox-finders.h"
 
@@ -118,13 +119,54 @@ test_worked_example (void)
   g_assert_cmpint (rows[2].own_pause_ns, ==, 0);
   g_assert_cmpint (rows[3].window.start_ns, ==, 40 * MS);
   g_assert_true (rows[3].is_nonincremental && !rows[1].is_nonincremental);
-  g_assert_cmpfloat (bd_gc_list_summarize (collections, profile, query).pause_ns, ==, 18 * MS);
+  g_assert_cmpfloat (bd_gc_list_summarize (collections, query).pause_ns, ==, 18 * MS);
 
   g_assert_cmpfloat_with_epsilon (get_pause_ms (blame, "a"), 3 + 3, 1e-9);
   g_assert_cmpfloat_with_epsilon (get_pause_ms (blame, "b"), 1 + 5, 1e-9);
   g_assert_cmpfloat (blame->untriggered_ns, ==, 6 * MS);
   g_assert_cmpfloat (blame->bytes_during_cycles, ==, 50);
   g_assert_cmpfloat (blame->bytes_in_no_window, ==, 50);
+}
+
+static void
+find_shared_gcs (const BdProfile *profile, BdTrackIndex track, BdGcLog *log)
+{
+  guint32 first = log->gcs.len;
+
+  bd_firefox_find_gcs (profile, track, log);
+  for (guint32 i = first; i < log->gcs.len; i++)
+    log->gcs.items[i].heap_is_shared = TRUE;
+}
+
+static void
+test_shared_heap (void)
+{
+  Recording recording = { 0 };
+
+  add_thread (&recording);
+  allocate (&recording, 1, "a", 100);
+  mark (&recording, "GCMinor", 10, 14, "`reason`:`OUT_OF_NURSERY`");
+  add_thread (&recording);
+  recording.track->process =
+      bd_builder_add_process (recording.builder, bd_builder_add_number (recording.builder, 2), 0);
+  allocate (&recording, 2, "x", 5000);
+  add_thread (&recording);
+  allocate (&recording, 3, "b", 300);
+  allocate (&recording, 20, "b", 70);
+  bd_builder_set_gc_finder (recording.builder, find_shared_gcs);
+
+  g_autoptr (BdProfile) profile = finish (&recording);
+  g_autoptr (BdQuery) query = bd_query_new (profile);
+  g_autoptr (BdPauseBlame) blame = bd_pause_blame_new (profile, query, NULL, NULL);
+  g_autoptr (BdWindowRanker) ranker = bd_window_ranker_new (profile, query, NULL);
+  const BdGc *gc = bd_gc_list_get (profile, NULL)->rows;
+
+  g_assert_cmpfloat (gc->window_bytes, ==, 400);
+  g_assert_cmpfloat (bd_window_ranker_rank (ranker, gc).functions[0].weight, ==, 300);
+  g_assert_cmpfloat (get_pause_ms (blame, "a"), ==, 1);
+  g_assert_cmpfloat (get_pause_ms (blame, "b"), ==, 3);
+  g_assert_cmpfloat (get_pause_ms (blame, "x"), ==, 0);
+  g_assert_cmpfloat (blame->bytes_in_no_window, ==, 5000 + 70);
 }
 
 static void
@@ -282,8 +324,7 @@ check_pauses_add_up (const BdProfile *profile, BdQuery *query)
 
   g_assert_cmpfloat_with_epsilon (blame->pauses->total, blame->attributed_ns, 1e-3);
   g_assert_cmpfloat_with_epsilon (blame->attributed_ns + bd_pause_blame_get_unattributed (blame),
-                                  bd_gc_list_summarize (collections, profile, query).pause_ns,
-                                  1e-3);
+                                  bd_gc_list_summarize (collections, query).pause_ns, 1e-3);
   for (guint32 i = 0; i < collections->n_rows; i++)
     g_assert_cmpint (collections->rows[i].own_pause_ns, >=, 0);
 }
@@ -322,6 +363,7 @@ main (int argc, char **argv)
 
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/collections/worked-example", test_worked_example);
+  g_test_add_func ("/collections/shared-heap", test_shared_heap);
   g_test_add_func ("/collections/broken-cycles", test_broken_cycles);
   for (gsize i = 0; i < G_N_ELEMENTS (properties); i++)
     g_test_add_data_func (properties[i].name, &properties[i], test_property);

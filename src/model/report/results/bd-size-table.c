@@ -1,0 +1,50 @@
+#include "config.h"
+
+#include "report/results/bd-size-table.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  SIZES,
+  MIN_BYTES,
+  MAX_BYTES,
+  COUNT,
+  BYTES,
+};
+
+static const BdTableColumn columns[] = {
+  { "sizes", SIZES, BD_TABLE_NUMBER, N_ ("Up To"), BD_FOR_PEOPLE,
+    N_ ("The size of a block, which is more than half of this") },
+  { "min_bytes", MIN_BYTES },
+  { "max_bytes", MAX_BYTES },
+  { "count", COUNT, BD_TABLE_COST, N_ ("Count") },
+  { "bytes", BYTES, BD_TABLE_COST, N_ ("Bytes") },
+  { NULL },
+};
+
+static BdCell
+get_cell (gpointer data, BdItem item, guint field)
+{
+  const BdSizeHistogram *self = data;
+  const BdSizeBin *bin = &self->bins[item];
+
+  switch (field)
+    {
+    case SIZES:
+      return bd_cell_take_number (
+          (double) bin->sizes.max_bytes,
+          /* Translators: a number of bytes. */
+          g_strdup_printf (_ ("%'llu B"), (unsigned long long) bin->sizes.max_bytes));
+    case MIN_BYTES:
+      return bd_cell_value ((double) bin->sizes.min_bytes, BD_UNIT_BYTES);
+    case MAX_BYTES:
+      return bd_cell_value ((double) bin->sizes.max_bytes, BD_UNIT_BYTES);
+    case COUNT:
+      return bd_cell_cost (bin->count, self->count, BD_UNIT_COUNT);
+    default:
+      return bd_cell_cost (bin->bytes, self->bytes, BD_UNIT_BYTES);
+    }
+}
+
+const BdTableSource bd_size_source = { get_cell, .columns = columns };
