@@ -53,7 +53,8 @@ paint_rate (const BdLane *lane, const BdTimePainter *time, cairo_t *cr, int y, i
   g_autofree char *highest = paint_levels (time, cr, levels, color, y, height);
 
   /* Translators: the top of a graph, as in "up to 4.20 MB/s". */
-  return g_strdup_printf (_ ("up to %s/s"), highest);
+  return g_strdup_printf (self->curves->rates_are_estimates ? _ ("up to ≈%s/s") : _ ("up to %s/s"),
+                          highest);
 }
 
 static char *

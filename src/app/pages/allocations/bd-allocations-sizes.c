@@ -33,9 +33,9 @@ bin_selected_cb (BdAllocationsPage *self, BdItem bin)
 void
 bd_allocations_page_init_sizes (BdAllocationsPage *self)
 {
-  static const BdShownColumn shown[] = {
-    { "sizes", .width_chars = 11 }, { "count" }, { "bytes", .is_optional = TRUE }, { NULL }
-  };
+  static const BdShownColumn shown[] = { { "sizes", .width_chars = 11 },
+                                         { "bar", .width_chars = 18 },
+                                         { NULL } };
 
   self->sizes = bd_table_new (_ ("Allocations by size"), &bd_size_source, shown);
   bd_table_set_sort (self->sizes, (BdSortOrder){ 0, FALSE });

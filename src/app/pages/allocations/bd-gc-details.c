@@ -121,22 +121,6 @@ function_clicked_cb (GObject *button, BdDocument *document)
 }
 
 static void
-add_function (GtkBox *box,
-              const BdGcFacts *facts,
-              BdFunctionIndex function,
-              const BdCell *cost,
-              BdDocument *document)
-{
-  g_auto (BdCell) name = bd_cell_function (facts->profile, function, 0);
-  GObject *button = G_OBJECT (bd_details_add_row (box, &name, cost));
-
-  g_object_set_data (button, "function", GUINT_TO_POINTER (function));
-  g_object_set_data_full (button, "profile", bd_profile_ref (facts->profile),
-                          (GDestroyNotify) bd_profile_unref);
-  g_signal_connect_object (button, "clicked", G_CALLBACK (function_clicked_cb), document, 0);
-}
-
-static void
 add_allocators (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
 {
   const BdWindowRanking *ranking = &facts->ranking;
@@ -156,25 +140,30 @@ add_allocators (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
   bd_details_add_note (box, note);
   for (guint32 i = 0; i < ranking->n_functions; i++)
     {
-      BdCell cost = bd_cell_cost (ranking->functions[i].weight, ranking->total, BD_UNIT_BYTES);
+      const BdWindowFunction *row = &ranking->functions[i];
+      g_auto (BdCell) name = bd_cell_function (facts->profile, row->function, 0);
+      BdCell cost = bd_cell_cost (row->weight, ranking->total, BD_UNIT_BYTES);
+      GObject *button = G_OBJECT (bd_details_add_row (box, &name, &cost));
 
-      add_function (box, facts, ranking->functions[i].function, &cost, document);
+      g_object_set_data (button, "function", GUINT_TO_POINTER (row->function));
+      g_object_set_data_full (button, "profile", bd_profile_ref (facts->profile),
+                              (GDestroyNotify) bd_profile_unref);
+      g_signal_connect_object (button, "clicked", G_CALLBACK (function_clicked_cb), document, 0);
     }
 }
 
 static void
-add_caller (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
+add_caller (GtkBox *box, const BdProfile *profile, BdStackIndex stack)
 {
-  const BdProfile *profile = facts->profile;
-  BdStackIndex stack = facts->gc->caller;
-
   bd_details_add_heading (box, _ ("Called From"));
   bd_details_add_note (box, _ ("Inferred: this stack was the last to be sampled before an "
                                "allocation called the collector."));
   for (guint i = 0; stack != BD_NONE && i < MAX_CALLER_FRAMES; i++)
     {
-      add_function (box, facts, bd_profile_get_stack_function (profile, stack), &BD_CELL_NOTHING,
-                    document);
+      BdFunctionIndex function = bd_profile_get_stack_function (profile, stack);
+      g_autofree char *origin = bd_wording_origin (profile, function);
+
+      bd_details_add_line (box, bd_profile_get_function_name (profile, function), origin);
       stack = profile->stack_parents[stack];
     }
 
@@ -203,7 +192,7 @@ add_triggers (GtkBox *box, const BdGcFacts *facts, BdDocument *document)
   gtk_box_append (box, link);
 
   if (facts->gc->caller != BD_NONE)
-    add_caller (box, facts, document);
+    add_caller (box, facts->profile, facts->gc->caller);
   else
     add_allocators (box, facts, document);
 }

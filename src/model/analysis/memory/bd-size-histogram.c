@@ -55,6 +55,7 @@ bd_size_histogram_new (const BdProfile *profile,
       bins[bin].sizes = (BdSizeRange){ bin > 0 ? max_bytes / 2 + 1 : 0, max_bytes };
       self->bins[n_added++] = bins[bin];
       self->count += bins[bin].count;
+      self->largest_count = MAX (self->largest_count, bins[bin].count);
       self->bytes += bins[bin].bytes;
       if (bins[bin].count != 0)
         self->n_bins = n_added;

@@ -22,6 +22,7 @@ typedef struct
   guint32 n_bins;
   double count;
   double bytes;
+  double largest_count; /* of one bin */
 } BdSizeHistogram;
 
 /* Answers @query in the metrics of @pair. It is empty if the sizes are not known. Free it with

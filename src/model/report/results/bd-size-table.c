@@ -11,6 +11,7 @@ enum
   MAX_BYTES,
   COUNT,
   BYTES,
+  BAR,
 };
 
 static const BdTableColumn columns[] = {
@@ -20,6 +21,7 @@ static const BdTableColumn columns[] = {
   { "max_bytes", MAX_BYTES },
   { "count", COUNT, BD_TABLE_COST, N_ ("Count") },
   { "bytes", BYTES, BD_TABLE_COST, N_ ("Bytes") },
+  { "bar", BAR, BD_TABLE_NUMBER, N_ ("Count"), BD_FOR_PEOPLE },
   { NULL },
 };
 
@@ -42,6 +44,9 @@ get_cell (gpointer data, BdItem item, guint field)
       return bd_cell_value ((double) bin->sizes.max_bytes, BD_UNIT_BYTES);
     case COUNT:
       return bd_cell_cost (bin->count, self->count, BD_UNIT_COUNT);
+    case BAR:
+      return (BdCell){ BD_CELL_VALUE, .value = bin->count, .total = self->largest_count,
+                       .unit = BD_UNIT_COUNT };
     default:
       return bd_cell_cost (bin->bytes, self->bytes, BD_UNIT_BYTES);
     }
