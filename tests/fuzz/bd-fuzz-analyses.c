@@ -221,13 +221,21 @@ analyse_chart (const BdChart *chart)
   bd_chart_matches_free (bd_chart_matches_new (chart, "e", NULL));
   for (BdTrackIndex track = 0; track < MIN (profile->n_tracks, MAX_ROWS); track++)
     {
-      const BdChartThread *thread = &chart->threads[track];
-      const BdBoxRows *kinds[] = { thread->call_rows, thread->marker_rows, thread->state_rows };
+      const BdBoxRows *rows = chart->threads[track].call_rows;
 
       discard_text (bd_wording_track (profile, track));
-      for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
-        for (guint32 row = 0; row < MIN (kinds[i]->n_rows, 3); row++)
-          bd_box_rows_get_pieces (kinds[i], row, &axis, pieces);
+      for (guint32 row = 0; row < MIN (rows->n_rows, 3); row++)
+        bd_box_rows_get_pieces (rows, row, &axis, pieces);
+    }
+
+  for (guint32 i = 0; i < MIN (chart->events->lanes.len, MAX_ROWS); i++)
+    {
+      const BdEventLane *lane = &chart->events->lanes.items[i];
+      const BdWebEvent *event = bd_event_lane_get_web_event (lane, lane->rows->items[0]);
+
+      bd_box_rows_get_pieces (lane->rows, 0, &axis, pieces);
+      if (event != NULL)
+        bd_web_event_get_picture (event, profile);
     }
 }
 

@@ -181,6 +181,44 @@ def test_the_minimap_shows_calls_and_not_states(folder):
         assert window.pixel(early.at(down=0.12)) != window.pixel(late.at(down=0.12)) == background
 
 
+def test_a_page_has_named_lanes_above_its_threads(folder):
+    def event(cat, name, phase, ms, **rest):
+        return {"pid": 1, "tid": 1, "cat": cat, "name": name, "ph": phase, "ts": ms * 1000, **rest}
+
+    timing = {"type": "click", "interactionId": 1, "timeStamp": 7, "processingStart": 9, "processingEnd": 29}
+    events = [
+        event("__metadata", "thread_name", "M", 0, args={"name": "CrRendererMain"}),
+        event("toplevel", "RunTask", "X", 0, dur=1000),
+        event("toplevel", "RunTask", "X", 12, dur=20_000),
+        event("screenshot", "Screenshot", "I", 0, args={"snapshot": "bm8gcGljdHVyZQ=="}),
+        event("devtools.timeline", "EventTiming", "b", 10, id=1, args={"data": timing}),
+        event("devtools.timeline", "EventTiming", "e", 40, id=1),
+        event("blink.user_timing", "shown", "I", 30),
+        event("loading", "a", "I", 50),
+        event("loading", "b", "I", 51),
+        event("v8", "c", "I", 52),
+        event("v8", "Nodes", "C", 0, args={"value": 5}),
+        event("v8", "Nodes", "C", 60, args={"value": 5}),
+    ]
+    path = folder / "page.json"
+    path.write_text(json.dumps(events))
+
+    with Window(path, view="chart") as window:
+        window.key("Down", "Down")
+        expect_selected(window, r"Screenshot · 60\.0 ms from 0")
+        window.key("Down", "Down")
+        expect_selected(window, r"click · 30\.0 ms .* input delay 2\.00 ms, handlers 20\.0 ms, presentation 8\.00 ms")
+        for title in ["Timings", "CrRendererMain", "loading · 2", "v8 · 1", "Nodes.* · always 5.* · collapsed"]:
+            window.key("shift+Down")
+            expect_selected(window, title)
+
+        window.activate("chart-find-threads", "timings")
+        window.key("Down", "Down")
+        expect_selected(window, "shown · at 30")
+        window.key("b")
+        window.expect("backtrack-objective", "shown")
+
+
 def test_a_file_without_times_has_no_chart(folder):
     with Window(write_folded(folder), view="chart") as window:
         assert window.state("view") == "flame"

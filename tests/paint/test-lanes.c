@@ -91,8 +91,12 @@ test_packing (void)
     {
       guint32 n_boxes = make_boxes (rand, TRUE, boxes);
       guint32 max_rows = round % 2 ? 3 : MAX_BOXES + 1;
-      g_autoptr (BdBoxRows) rows =
-          bd_box_rows_new_packed (&allocator, boxes, sizeof *boxes, n_boxes, max_rows, NULL, NULL);
+      g_auto (BdIndexColumn) items = { 0 };
+
+      for (guint32 i = 0; i < n_boxes; i++)
+        bd_column_append (&allocator, &items, i);
+
+      g_autoptr (BdBoxRows) rows = bd_box_rows_new_packed (&allocator, boxes, sizeof *boxes, &items, max_rows);
 
       g_assert_cmpuint (rows->n_rows, <=, max_rows);
       g_assert_true (rows->n_left_out == 0 || rows->n_rows == max_rows);

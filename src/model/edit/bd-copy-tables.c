@@ -329,6 +329,13 @@ bd_copy_marker_payload (BdCopySource *source, const BdMarker *marker, const BdTr
                        ? find_string_indexes (source, json, marker->type, fields)
                        : 0;
 
+  /* No schema tells that the picture of a screenshot may be a string index. */
+  if (n_fields == 0 && bd_private_fields_is_screenshot (owner))
+    {
+      fields[0] = (StringIndex){ bd_json_path_find (json, "url") };
+      n_fields = fields[0].number.len > 0 && g_ascii_isdigit (fields[0].number.data[0]);
+    }
+
   if (n_fields == 0)
     return add_payload (source->copier, owner, json);
 

@@ -9,15 +9,12 @@
 #include "report/wording/bd-chart-text.h"
 
 #define MIN_USUAL_CALL_ROWS 8
-#define USUAL_MARKER_ROWS 4
 
 typedef struct
 {
   BdChartLane calls;
-  BdChartLane states;
-  BdChartLane markers;
-  BdChartLane rate; /* of allocation. It is listed above the calls and their garbage collections */
-  GSList *counters; /* of BdLane */
+  BdChartLane rate; /* of allocation; its kind is NULL if there is none */
+  GPtrArray *lanes; /* all of the thread's, from the top down */
   const char *search_key;
   gboolean is_hidden;
 } Thread;
@@ -38,11 +35,11 @@ struct BdChartLanes
 
   Thread *threads;
   BdChartLane *counters;
+  BdChartLane *events;
 
   BdColorBy color_by;
   const BdPalette *palette; /* of the fills below; NULL when they are stale */
   RememberedFill *function_fills;
-  BdColor marker_fills[BD_ACTIVITY_N_ROLES];
 };
 
 static const BdCall *
@@ -51,30 +48,10 @@ get_call (const BdLane *lane, guint32 item)
   return (const BdCall *) lane->boxes->boxes + item;
 }
 
-static const BdMarker *
-get_marker (const BdLane *lane, guint32 item)
-{
-  return (const BdMarker *) lane->boxes->boxes + item;
-}
-
 static const BdProfile *
 get_profile (const BdLane *lane)
 {
   return bd_chart_lane_from_lane (lane)->owner->chart->profile;
-}
-
-static void
-use_palette (BdChartLanes *self, const BdPalette *palette)
-{
-  if (self->palette == palette)
-    return;
-
-  self->palette = palette;
-  g_free (self->function_fills);
-  self->function_fills = g_new0 (RememberedFill, self->chart->profile->n_functions);
-  for (BdRole role = 0; role < BD_ACTIVITY_N_ROLES; role++)
-    self->marker_fills[role] =
-        bd_color_mix (bd_palette_get_role_color (palette, role), palette->background, 0.35);
 }
 
 static BdColor
@@ -84,7 +61,12 @@ get_call_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
   const BdCall *call = get_call (lane, item);
   BdCategoryIndex category = self->chart->paths->categories.items[call->path];
 
-  use_palette (self, palette);
+  if (self->palette != palette)
+    {
+      self->palette = palette;
+      g_free (self->function_fills);
+      self->function_fills = g_new0 (RememberedFill, self->chart->profile->n_functions);
+    }
 
   RememberedFill *slot = &self->function_fills[call->function];
 
@@ -115,29 +97,6 @@ describe_call (const BdLane *lane, guint32 item)
 }
 
 static BdColor
-get_marker_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
-{
-  BdChartLanes *self = bd_chart_lane_from_lane (lane)->owner;
-  BdCategoryIndex category = get_marker (lane, item)->category;
-
-  use_palette (self, palette);
-  return self->marker_fills[category != BD_NONE ? get_profile (lane)->categories[category].role
-                                                : BD_ROLE_OTHER];
-}
-
-static const char *
-get_marker_label (const BdLane *lane, guint32 item)
-{
-  return bd_profile_get_string (get_profile (lane), get_marker (lane, item)->name);
-}
-
-static char *
-describe_marker (const BdLane *lane, guint32 item)
-{
-  return bd_chart_text_describe_marker (get_profile (lane), get_marker (lane, item));
-}
-
-static BdColor
 get_counter_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
 {
   static const BdRole roles[] = {
@@ -157,13 +116,6 @@ describe_point (const BdLane *lane, guint32 item)
   return bd_chart_text_describe_point (get_profile (lane), lane->graph->counter, item);
 }
 
-static const BdLaneKind kinds[] = {
-  [BD_CHART_LANE_CALLS] = { get_call_fill, get_call_label, BD_TEXT_STYLE_SYMBOL, describe_call },
-  [BD_CHART_LANE_MARKERS] = { get_marker_fill, get_marker_label, BD_TEXT_STYLE_PLAIN,
-                              describe_marker },
-  [BD_CHART_LANE_COUNTER] = { get_counter_fill, NULL, BD_TEXT_STYLE_PLAIN, describe_point },
-};
-
 static const char *
 keep_text (BdChartLanes *self, char *text)
 {
@@ -172,22 +124,8 @@ keep_text (BdChartLanes *self, char *text)
   return taken != NULL ? g_string_chunk_insert (self->texts, taken) : NULL;
 }
 
-static BdChartLane
-make_lane (BdChartLanes *self, BdChartLaneType type, BdTrackIndex track)
-{
-  BdLane lane = { &kinds[type] };
-
-  if (type != BD_CHART_LANE_CALLS && track != BD_NONE)
-    {
-      lane.parent = &self->threads[track].calls.lane;
-      self->threads[track].calls.lane.has_children = TRUE;
-    }
-
-  return (BdChartLane){ lane, type, track, self };
-}
-
 static char *
-count_markers (const BdBoxRows *rows)
+count_events (const BdBoxRows *rows)
 {
   guint32 n_drawn = rows->row_starts[rows->n_rows];
   g_autofree char *all = bd_format_value (n_drawn + rows->n_left_out, BD_UNIT_COUNT);
@@ -218,35 +156,53 @@ describe_rate (const BdLane *lane, guint32 item)
 static void
 init_thread (BdChartLanes *self, const BdChart *chart, BdTrackIndex index)
 {
+  static const BdLaneKind calls_kind = { get_call_fill, get_call_label, BD_TEXT_STYLE_SYMBOL, describe_call };
   static const BdLaneKind rate_kind = { get_rate_fill, NULL, BD_TEXT_STYLE_PLAIN, describe_rate };
-  const BdChartThread *source = &chart->threads[index];
   Thread *thread = &self->threads[index];
 
-  thread->calls = make_lane (self, BD_CHART_LANE_CALLS, index);
-  thread->calls.lane.is_nested = TRUE;
-
-  /* It stands above the calls, where a deep stack cannot push it out of sight. */
-  if (source->state_rows->n_rows > 0)
-    thread->states =
-        (BdChartLane){ { &kinds[BD_CHART_LANE_MARKERS] }, BD_CHART_LANE_MARKERS, index, self };
-  if (source->marker_rows->n_rows > 0)
-    thread->markers = make_lane (self, BD_CHART_LANE_MARKERS, index);
-  thread->markers.lane.n_usual_rows = USUAL_MARKER_ROWS;
-  if (source->allocation_rate != NULL)
-    thread->rate = (BdChartLane){
-      { &rate_kind }, BD_CHART_LANE_COUNTER, source->allocation_rate->counter->track, self
-    };
+  thread->lanes = g_ptr_array_new ();
+  thread->calls = (BdChartLane){ { { &calls_kind, .is_nested = TRUE } }, BD_CHART_LANE_CALLS, index, self };
+  if (chart->threads[index].allocation_rate != NULL)
+    {
+      /* It stands above the calls, next to their garbage collections. */
+      thread->rate = (BdChartLane){ { { &rate_kind } }, BD_CHART_LANE_COUNTER, index, self };
+      g_ptr_array_add (thread->lanes, &thread->rate);
+    }
+  g_ptr_array_add (thread->lanes, &thread->calls);
 }
 
 static void
-init_counter (BdChartLanes *self, const BdChart *chart, guint32 index)
+add_child (BdChartLanes *self, BdChartLane *child)
 {
-  BdTrackIndex track = chart->profile->counters[index].track;
+  Thread *thread = &self->threads[child->track];
 
-  self->counters[index] = make_lane (self, BD_CHART_LANE_COUNTER, track);
-  if (track != BD_NONE)
-    self->threads[track].counters =
-        g_slist_prepend (self->threads[track].counters, &self->counters[index].lane);
+  child->lane.parent = &thread->calls.lane;
+  thread->calls.lane.has_children = TRUE;
+  g_ptr_array_add (thread->lanes, child);
+}
+
+static void
+init_events (BdChartLanes *self, const BdEventLane *events, BdChartLane *lane)
+{
+  *lane = (BdChartLane){ .look = { { NULL } }, BD_CHART_LANE_EVENTS, events->track, self };
+
+  /* A thread's states stand above its calls, where a deep stack cannot push them out of sight. */
+  if (events->kind == BD_EVENT_LANE_STATES)
+    g_ptr_array_insert (self->threads[events->track].lanes, (int) self->threads[events->track].lanes->len - 1, lane);
+  else if (events->track != BD_NONE)
+    add_child (self, lane);
+}
+
+static void
+init_counter (BdChartLanes *self, const BdPeakIndex *graph, BdChartLane *lane)
+{
+  static const BdLaneKind kind = { get_counter_fill, NULL, BD_TEXT_STYLE_PLAIN, describe_point };
+
+  *lane = (BdChartLane){ { { &kind } }, BD_CHART_LANE_COUNTER, graph->counter->track, self };
+  if (graph->lowest == graph->highest)
+    lane->lane.fold = BD_LANE_COLLAPSED;
+  if (lane->track != BD_NONE)
+    add_child (self, lane);
 }
 
 static void
@@ -261,13 +217,6 @@ word_thread (BdChartLanes *self, BdTrackIndex index)
   calls->title = keep_text (self, bd_wording_track (profile, index));
   if (track->process != 0)
     calls->subtitle = keep_text (self, bd_wording_process (profile, index));
-
-  thread->states.lane.title = _ ("State");
-  thread->states.lane.subtitle = calls->title;
-  thread->markers.lane.title = _ ("Markers");
-  thread->markers.lane.subtitle = source->marker_rows->n_rows > 0
-                                      ? keep_text (self, count_markers (source->marker_rows))
-                                      : NULL;
 
   if (source->allocation_rate != NULL)
     {
@@ -294,8 +243,21 @@ word_counter (BdChartLanes *self, guint32 index)
   BdLane *lane = &self->counters[index].lane;
 
   lane->title = keep_text (self, g_strdup (bd_profile_get_string (profile, counter->name)));
-  /* Translators: %s is the highest value of a graph. */
-  lane->subtitle = keep_text (self, g_strdup_printf (_ ("peak %s"), peak));
+  /* Translators: %s is the one value of a flat graph, or else the highest. */
+  lane->subtitle = keep_text (self, g_strdup_printf (lane->graph->lowest == lane->graph->highest ? _ ("always %s") : _ ("peak %s"), peak));
+}
+
+static void
+word_events (BdChartLanes *self, BdChartLane *lane)
+{
+  const BdEventLane *events = lane->look.events;
+
+  lane->lane.title = bd_event_look_get_title (&lane->look);
+  lane->lane.subtitle = NULL;
+  if (events->kind == BD_EVENT_LANE_STATES)
+    lane->lane.subtitle = self->threads[lane->track].calls.lane.title;
+  else if (events->kind == BD_EVENT_LANE_MARKERS || events->rows->n_left_out > 0)
+    lane->lane.subtitle = keep_text (self, count_events (events->rows));
 }
 
 void
@@ -306,6 +268,8 @@ bd_chart_lanes_reword (BdChartLanes *self)
     word_thread (self, track);
   for (guint32 i = 0; i < self->chart->profile->n_counters; i++)
     word_counter (self, i);
+  for (guint32 i = 0; i < self->chart->events->lanes.len; i++)
+    word_events (self, &self->events[i]);
 }
 
 BdChartLanes *
@@ -318,15 +282,17 @@ bd_chart_lanes_new (const BdChart *chart)
   self->filter_words = g_new0 (char *, 1);
   self->threads = g_new0 (Thread, profile->n_tracks);
   self->counters = g_new0 (BdChartLane, profile->n_counters);
+  self->events = g_new0 (BdChartLane, chart->events->lanes.len);
   self->color_by = bd_color_by_suggest (profile);
 
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
     init_thread (self, chart, track);
-  for (guint32 i = profile->n_counters; i-- > 0;)
-    init_counter (self, chart, i);
+  for (guint32 i = 0; i < chart->events->lanes.len; i++)
+    init_events (self, &chart->events->lanes.items[i], &self->events[i]);
+  for (guint32 i = 0; i < profile->n_counters; i++)
+    init_counter (self, chart->counters[i], &self->counters[i]);
 
   bd_chart_lanes_set_chart (self, chart);
-  bd_chart_lanes_reword (self);
   bd_chart_lanes_follow_query (self, chart->query);
   return self;
 }
@@ -335,7 +301,9 @@ void
 bd_chart_lanes_free (BdChartLanes *self)
 {
   for (BdTrackIndex track = 0; track < self->chart->profile->n_tracks; track++)
-    g_slist_free (self->threads[track].counters);
+    g_ptr_array_unref (self->threads[track].lanes);
+  for (guint32 i = 0; i < self->chart->events->lanes.len; i++)
+    bd_event_look_clear (&self->events[i].look);
 
   g_clear_pointer (&self->matches, bd_chart_matches_free);
   bd_chart_unref (self->chart);
@@ -343,6 +311,7 @@ bd_chart_lanes_free (BdChartLanes *self)
   g_strfreev (self->filter_words);
   g_free (self->threads);
   g_free (self->counters);
+  g_free (self->events);
   g_free (self->function_fills);
   g_free (self);
 }
@@ -366,13 +335,15 @@ bd_chart_lanes_set_chart (BdChartLanes *self, const BdChart *chart)
       thread->calls.lane.boxes = source->call_rows;
       thread->calls.lane.n_usual_rows =
           is_alone ? 0 : MAX (source->usual_depth, MIN_USUAL_CALL_ROWS);
-      thread->states.lane.boxes = source->state_rows;
-      thread->markers.lane.boxes = source->marker_rows;
       thread->rate.lane.graph = source->allocation_rate;
     }
 
   for (guint32 i = 0; i < chart->profile->n_counters; i++)
     self->counters[i].lane.graph = chart->counters[i];
+  for (guint32 i = 0; i < chart->events->lanes.len; i++)
+    bd_event_look_set_events (&self->events[i].look, chart->profile, &chart->events->lanes.items[i]);
+
+  bd_chart_lanes_reword (self);
 }
 
 const BdChart *
@@ -388,11 +359,9 @@ bd_chart_lanes_take_matches (BdChartLanes *self, BdChartMatches *matches)
   self->matches = matches;
 
   for (BdTrackIndex track = 0; track < self->chart->profile->n_tracks; track++)
-    {
-      self->threads[track].calls.lane.highlights = matches != NULL ? matches->calls[track] : NULL;
-      self->threads[track].markers.lane.highlights =
-          matches != NULL ? matches->markers[track] : NULL;
-    }
+    self->threads[track].calls.lane.highlights = matches != NULL ? matches->calls[track] : NULL;
+  for (guint32 i = 0; i < self->chart->events->lanes.len; i++)
+    self->events[i].lane.highlights = matches != NULL ? matches->events[i] : NULL;
 }
 
 void
@@ -428,12 +397,10 @@ bd_chart_lanes_set_filter (BdChartLanes *self, const char *text)
 void
 bd_chart_lanes_set_pinned (BdChartLanes *self, BdTrackIndex track, gboolean pinned)
 {
-  Thread *thread = &self->threads[track];
+  const GPtrArray *lanes = self->threads[track].lanes;
 
-  thread->calls.lane.is_pinned = thread->markers.lane.is_pinned = pinned;
-  thread->rate.lane.is_pinned = thread->states.lane.is_pinned = pinned;
-  for (GSList *link = thread->counters; link != NULL; link = link->next)
-    ((BdLane *) link->data)->is_pinned = pinned;
+  for (guint i = 0; i < lanes->len; i++)
+    ((BdLane *) lanes->pdata[i])->is_pinned = pinned;
 }
 
 void
@@ -460,16 +427,10 @@ bd_chart_lanes_get_thread (BdChartLanes *self, BdTrackIndex track)
 }
 
 static gboolean
-is_listed (const BdChartLanes *self, const Thread *thread)
+passes_filter (const BdChartLanes *self, const char *search_key)
 {
-  const BdLane *lane = &thread->calls.lane;
-
-  if (thread->is_hidden ||
-      (lane->boxes->n_rows == 0 && !lane->has_children && thread->states.lane.kind == NULL))
-    return FALSE;
-
-  for (char **word = self->filter_words; *word != NULL && !lane->is_pinned; word++)
-    if (strstr (thread->search_key, *word) == NULL)
+  for (char **word = self->filter_words; *word != NULL; word++)
+    if (strstr (search_key, *word) == NULL)
       return FALSE;
 
   return TRUE;
@@ -480,36 +441,56 @@ typedef enum
   GROUP_PINNED,
   GROUP_QUERIED,
   GROUP_OTHER,
+  GROUP_BROWSER,
+  GROUP_UNLISTED,
 } Group;
 
 static Group
-get_group (const BdLane *lane)
+get_group (const BdChartLanes *self, const Thread *thread)
 {
+  const BdLane *lane = &thread->calls.lane;
+  gboolean is_empty = lane->boxes->n_rows == 0 && thread->lanes->len == 1 + (thread->rate.lane.kind != NULL);
+
+  if (thread->is_hidden || is_empty)
+    return GROUP_UNLISTED;
   if (lane->is_pinned)
     return GROUP_PINNED;
+  if (!passes_filter (self, thread->search_key))
+    return GROUP_UNLISTED;
+  if (!lane->is_faded)
+    return GROUP_QUERIED;
 
-  return lane->is_faded ? GROUP_OTHER : GROUP_QUERIED;
+  return bd_profile_is_page_track (self->chart->profile, thread->calls.track) ? GROUP_OTHER : GROUP_BROWSER;
 }
 
+/* What stands above the calls would not collapse with them, so it is only for the open threads. */
 static void
 list_threads (BdChartLanes *self, Group group, GPtrArray *lanes)
 {
   for (guint32 i = 0; i < self->chart->profile->n_tracks; i++)
     {
       Thread *thread = &self->threads[self->chart->order[i]];
+      guint position = 0;
 
-      if (get_group (&thread->calls.lane) != group || !is_listed (self, thread))
+      if (get_group (self, thread) != group)
         continue;
 
-      if (thread->rate.lane.kind != NULL && group != GROUP_OTHER)
-        g_ptr_array_add (lanes, &thread->rate.lane);
-      if (thread->states.lane.kind != NULL && group != GROUP_OTHER)
-        g_ptr_array_add (lanes, &thread->states.lane);
-      g_ptr_array_add (lanes, &thread->calls.lane);
-      if (thread->markers.lane.kind != NULL)
-        g_ptr_array_add (lanes, &thread->markers.lane);
-      for (GSList *link = thread->counters; link != NULL; link = link->next)
-        g_ptr_array_add (lanes, link->data);
+      if (group > GROUP_QUERIED)
+        g_ptr_array_find (thread->lanes, &thread->calls, &position);
+      for (; position < thread->lanes->len; position++)
+        g_ptr_array_add (lanes, thread->lanes->pdata[position]);
+    }
+}
+
+static void
+list_threadless (BdChartLanes *self, BdChartLane *candidates, guint32 n_candidates, GPtrArray *lanes)
+{
+  for (BdChartLane *lane = candidates; lane != NULL && lane < candidates + n_candidates; lane++)
+    {
+      g_autofree char *key = lane->track == BD_NONE ? g_utf8_casefold (lane->lane.title, -1) : NULL;
+
+      if (key != NULL && passes_filter (self, key))
+        g_ptr_array_add (lanes, lane);
     }
 }
 
@@ -519,11 +500,11 @@ bd_chart_lanes_list (BdChartLanes *self)
   GPtrArray *lanes = g_ptr_array_new ();
 
   list_threads (self, GROUP_PINNED, lanes);
+  list_threadless (self, self->events, self->chart->events->lanes.len, lanes);
   list_threads (self, GROUP_QUERIED, lanes);
-  for (guint32 i = 0; i < self->chart->profile->n_counters && self->filter_words[0] == NULL; i++)
-    if (self->counters[i].track == BD_NONE)
-      g_ptr_array_add (lanes, &self->counters[i].lane);
+  list_threadless (self, self->counters, self->chart->profile->n_counters, lanes);
   list_threads (self, GROUP_OTHER, lanes);
+  list_threads (self, GROUP_BROWSER, lanes);
 
   return lanes;
 }

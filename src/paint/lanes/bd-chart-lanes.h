@@ -1,35 +1,40 @@
 #pragma once
 
 #include "analysis/chart/bd-chart.h"
-#include "paint/lanes/bd-lane.h"
+#include "paint/lanes/bd-event-looks.h"
 
-/* The chart lanes are those of the Chart view: each thread's calls, with its markers and counters
- * under them. It keeps what is pinned, hidden and collapsed from one chart of a profile to the
- * next, and its lanes never move in memory.
+/* The chart lanes are those of the Chart view: the named lanes of a web page, and each thread's
+ * calls, with its markers and counters under them. It keeps what is pinned, hidden and collapsed
+ * from one chart of a profile to the next, and its lanes never move in memory.
  *
- * Pinned threads come first, then those of the query, then the others, which start collapsed.
+ * Pinned threads come first, then the named lanes and the threads of the query, and then the other
+ * threads, which start collapsed.
  */
 typedef struct BdChartLanes BdChartLanes;
 
 typedef enum
 {
   BD_CHART_LANE_CALLS,   /* items are the thread's calls */
-  BD_CHART_LANE_MARKERS, /* items are the track's markers */
+  BD_CHART_LANE_EVENTS, /* items are those of a BdEventLane */
   BD_CHART_LANE_COUNTER, /* items are points */
 } BdChartLaneType;
 
 typedef struct
 {
-  BdLane lane;
+  union
+  {
+    BdLane lane;
+    BdEventLook look; /* of an event lane */
+  };
   BdChartLaneType type;
-  BdTrackIndex track; /* BD_NONE for a counter of no thread */
+  BdTrackIndex track; /* BD_NONE for a named lane, or a counter of no thread */
   BdChartLanes *owner;
 } BdChartLane;
 
 BdChartLanes *bd_chart_lanes_new (const BdChart *chart);
 void bd_chart_lanes_free (BdChartLanes *self);
 
-/* @chart has the tracks and counters of the first one. This drops the matches. */
+/* @chart has the tracks, events and counters of the first one. This drops the matches. */
 void bd_chart_lanes_set_chart (BdChartLanes *self, const BdChart *chart);
 const BdChart *bd_chart_lanes_get_chart (const BdChartLanes *self);
 
@@ -44,7 +49,7 @@ void bd_chart_lanes_set_color_by (BdChartLanes *self, BdColorBy color_by);
 /* Opens the threads that join the query, and collapses those that leave it. */
 void bd_chart_lanes_follow_query (BdChartLanes *self, const BdQuery *query);
 
-/* Keeps the pinned threads, and those whose name, process or ids hold each word of @text. */
+/* Keeps the pinned threads, and the lanes whose name, process or ids hold each word of @text. */
 void bd_chart_lanes_set_filter (BdChartLanes *self, const char *text);
 
 void bd_chart_lanes_set_pinned (BdChartLanes *self, BdTrackIndex track, gboolean pinned);

@@ -16,6 +16,8 @@ bd_lane_layout_get_rows_height (const BdLaneLayout *self, const BdLane *lane)
 
   if (lane->graph != NULL && lane->fold != BD_LANE_COLLAPSED)
     n_rows = GRAPH_ROWS;
+  if (lane->n_tall_rows > 0 && lane->fold != BD_LANE_COLLAPSED)
+    n_rows = lane->n_tall_rows;
 
   return (int) MIN (n_rows * self->view.row_height, MAX_HEIGHT);
 }
@@ -136,7 +138,7 @@ pick_item (const BdLaneLayout *self, int x, int y, BdLaneSpot *spot)
 {
   const BdTimeAxis *axis = &self->view.axis;
   const BdLane *lane = spot->lane;
-  guint32 row = (guint32) (y / self->view.row_height);
+  guint32 row = lane->n_tall_rows > 0 ? 0 : (guint32) (y / self->view.row_height);
 
   if (lane->graph != NULL)
     spot->item = bd_peak_index_find (lane->graph, (BdRange){ bd_time_axis_to_time (axis, x),
@@ -214,7 +216,7 @@ bd_lane_layout_get_area (const BdLaneLayout *self, BdLaneSpot spot, cairo_rectan
   area->x = bd_lane_layout_to_x (self, range.start_ns);
   area->width = MAX (bd_lane_layout_to_x (self, range.end_ns) - area->x, is_in_view);
   area->y = place->rows_y + (int) MIN ((gint64) spot.row * view->row_height, MAX_HEIGHT);
-  area->height = spot.lane->graph != NULL ? bd_lane_layout_get_rows_height (self, spot.lane)
+  area->height = spot.lane->graph != NULL || spot.lane->n_tall_rows > 0 ? bd_lane_layout_get_rows_height (self, spot.lane)
                                           : view->row_height - 1;
   return TRUE;
 }

@@ -136,6 +136,8 @@ paint_lane (Pass *pass, const BdLanePlace *place)
     bd_time_painter_paint_counter (&pass->time, pass->cr, lane->graph,
                                    lane->kind->get_fill (lane, 0, pass->time.palette),
                                    place->rows_y, rows_height - 1);
+  else if (lane->n_tall_rows > 0)
+    g_free (lane->kind->paint_band (lane, &pass->time, pass->cr, place->rows_y, rows_height - 1));
   else
     paint_rows (pass, place);
 

@@ -33,13 +33,17 @@ typedef struct
   /* One line of plain text, for the status line and for screen readers. Free it with g_free(). */
   char *(*describe) (const BdLane *lane, guint32 item);
 
-  /* All that a band needs. Paints from @y down, before the title is painted. Returns NULL, or a
-   * subtitle for g_free() if that depends on what is in view.
+  /* All that a band needs, and how a tall row is painted. Paints from @y down, before the title is
+   * painted. Returns NULL, or a band's subtitle for g_free() if that depends on what is in view.
    */
   char *(
       *paint_band) (const BdLane *lane, const BdTimePainter *time, cairo_t *cr, int y, int height);
 
   BdLanePaintOver *paint_over; /* optional, for a view whose lanes are all of this kind */
+
+  /* Optional. The part of a box that is filled. Whiskers stand for the rest. */
+  BdRange (*get_core) (const BdLane *lane, guint32 item);
+  gboolean has_side_labels; /* the label of a narrow box stands after it, where there is room */
 } BdLaneKind;
 
 typedef enum
@@ -67,6 +71,7 @@ struct BdLane
 
   int band_height;       /* in pixels, with the rule under it; 0 unless the lane is a band */
   int padding;           /* more room above and below its rows, in pixels */
+  int n_tall_rows;  /* 0, or the height in rows of its one row of boxes */
   guint32 n_usual_rows;  /* 0 for all */
   BdLaneFold fold;       /* a BdLaneView changes it */
   gboolean is_pinned;    /* pinned lanes at the head of the list stay while the others scroll */

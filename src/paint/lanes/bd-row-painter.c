@@ -4,6 +4,7 @@
 #define MIN_LABELLED_WIDTH 40
 #define MIN_GAPPED_WIDTH 4
 #define MIN_LABELLED_HEIGHT 10
+#define MIN_WHISKERED_WIDTH 8
 #define INSTANT_WIDTH 3
 #define PREFETCH_DISTANCE 16
 
@@ -199,22 +200,69 @@ fill_by_scanline (BdRowPainter *self, int y, int height)
 }
 
 static void
-paint_label (BdRowPainter *self, const BdLane *lane, const Layer *layer, guint i, int y, int height)
+paint_whisker (BdRowPainter *self, int x, int width, int tip_x, int y, int height)
 {
+  const BdPalette *palette = self->time.palette;
+
+  if (width <= 0)
+    return;
+
+  bd_color_fill (palette->background, self->cr, x, y, width, height);
+  bd_color_fill (palette->dim_text, self->cr, x, y + height / 2, width, 1);
+  bd_color_fill (palette->dim_text, self->cr, tip_x, y + height / 4, 1, height / 2 + 1);
+}
+
+/* Turns the ends of a filled @box into whiskers, and returns what is left of it. */
+static cairo_rectangle_int_t
+paint_whiskers (BdRowPainter *self, BdRange core, cairo_rectangle_int_t box)
+{
+  int end = box.x + box.width;
+  double from = self->time.x + bd_time_axis_to_x (&self->time.axis, core.start_ns);
+  double to = self->time.x + bd_time_axis_to_x (&self->time.axis, core.end_ns);
+  int left = (int) CLAMP (from, box.x, end);
+  int right = (int) CLAMP (to, left, end);
+
+  /* A core that is in view shows, however short it is. */
+  if (left == right && to >= box.x && from <= end)
+    right = (left = MIN (left, end - 1)) + 1;
+
+  paint_whisker (self, box.x, left - box.x, box.x, box.y, box.height);
+  paint_whisker (self, right, end - right, end - 1, box.y, box.height);
+  return (cairo_rectangle_int_t){ left, box.y, right - left, box.height };
+}
+
+/* The next box of the row starts at @next_x. */
+static void
+paint_label (BdRowPainter *self, const BdLane *lane, const Layer *layer, guint i, int next_x, cairo_rectangle_int_t box)
+{
+  const BdPalette *palette = self->time.palette;
   const BdBoxPiece *piece = &layer->pieces[i];
-  const char *label = lane->kind->get_label (lane, piece->item);
-  cairo_rectangle_int_t room = { self->time.x + piece->x + PADDING, y,
-                                 piece->width - PADDING - PADDING / 2, height };
+  gboolean is_dim = layer->tone == TONE_DIM;
+
+  box.x = self->time.x + piece->x;
+  box.width = get_drawn_width (self, piece);
+
+  cairo_rectangle_int_t room = lane->kind->get_core != NULL && piece->width >= MIN_WHISKERED_WIDTH ? paint_whiskers (self, lane->kind->get_core (lane, piece->item), box) : box;
+  gboolean is_inside = room.width >= MIN_LABELLED_WIDTH - 1;
 
   /* An underline tells a highlight apart even where its hue is faint. */
-  if (layer->tone == TONE_HIGHLIGHT)
-    bd_color_fill (self->time.palette->text, self->cr, self->time.x + piece->x, y + height - 1,
-                   get_drawn_width (self, piece), 1);
+  if (layer->tone == TONE_HIGHLIGHT && is_inside)
+    bd_color_fill (palette->text, self->cr, room.x, room.y + room.height - 1, room.width, 1);
+
+  if (!is_inside)
+    {
+      room.x = box.x + box.width;
+      room.width = self->time.x + next_x - room.x;
+    }
+  if (!is_inside && (!lane->kind->has_side_labels || room.width < MIN_LABELLED_WIDTH))
+    return;
+
+  const char *label = lane->kind->get_label (lane, piece->item);
+
+  room.x += PADDING;
+  room.width -= PADDING + 1;
   if (label != NULL)
-    bd_text_cache_draw (
-        self->time.labels, self->cr, label, lane->kind->label_kind,
-        bd_palette_get_label_color (self->time.palette, layer->fills[i], layer->tone == TONE_DIM),
-        room);
+    bd_text_cache_draw (self->time.labels, self->cr, label, lane->kind->label_kind, bd_palette_get_label_color (palette, is_inside ? layer->fills[i] : palette->background, is_dim), room);
 }
 
 /* A box that is wide enough for a label is the same piece in both layers. */
@@ -222,21 +270,23 @@ static void
 paint_labels (BdRowPainter *self, const BdLane *lane, int y, int height)
 {
   const Layer *highlights = &self->highlights;
+  cairo_rectangle_int_t row = { .y = y, .height = height };
 
   for (guint i = 0, above = 0; i < self->boxes.n_pieces; i++)
     {
       const BdBoxPiece *piece = &self->boxes.pieces[i];
+      int next_x = i + 1 < self->boxes.n_pieces ? piece[1].x : self->width;
 
-      if (piece->width < MIN_LABELLED_WIDTH)
+      if (piece->width < MIN_LABELLED_WIDTH && !lane->kind->has_side_labels)
         continue;
 
       while (above < highlights->n_pieces && highlights->pieces[above].item < piece->item)
         above++;
 
       if (above < highlights->n_pieces && highlights->pieces[above].item == piece->item)
-        paint_label (self, lane, highlights, above, y, height);
+        paint_label (self, lane, highlights, above, next_x, row);
       else
-        paint_label (self, lane, &self->boxes, i, y, height);
+        paint_label (self, lane, &self->boxes, i, next_x, row);
     }
 }
 

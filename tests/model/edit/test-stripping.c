@@ -7,6 +7,7 @@
 #include "formats/saved/bd-saved-format.h"
 #include "profile/bd-causal-builder.h"
 #include "profile/bd-gc-log.h"
+#include "profile/bd-web-event-log.h"
 
 #define N_SEEDS 40
 #define STRIP_ALL (BD_STRIP_URLS | BD_STRIP_PATHS)
@@ -98,7 +99,7 @@ name_after_last_part (const char *action)
 }
 
 /* Finders run when the profile is finished, so their texts are planted ahead. */
-static const char *found_texts[13];
+static const char *found_texts[14];
 static const char *cut_url; /* no event has it, as after a cut */
 
 static void
@@ -140,6 +141,13 @@ find_requests (const BdProfile *profile, BdRequestLog *requests)
   requests->rows.items[row].url = found_texts[7];
   requests->rows.items[row].method = found_texts[8];
   requests->rows.items[row].mime_type = found_texts[9];
+}
+
+static void
+find_web_events (const BdProfile *profile, BdWebEventLog *log)
+{
+  bd_web_event_log_add (log, BD_WEB_MARK, found_texts[13], (BdMarkerRef){ 0, 0 },
+                        (BdRange){ 0, 0 });
 }
 
 static void
@@ -293,6 +301,7 @@ plant_profile (void)
   bd_builder_set_kernel_anchor (builder, plant_text (), 1);
   bd_builder_set_cause_finder (builder, find_causes);
   bd_builder_set_request_finder (builder, find_requests);
+  bd_builder_set_web_event_finder (builder, find_web_events);
   bd_builder_set_gc_finder (builder, find_gcs);
   add_track (add_stack ());
 

@@ -5,6 +5,9 @@
 #include "app/pages/backtrack/bd-backtrack-page-private.h"
 #include "report/wording/bd-diagnostic-text.h"
 
+/* A page's clock is coarsened by less than this. */
+#define SAME_TIME_NS 1000000
+
 const BdObjectiveGroup *
 bd_backtrack_page_get_group (BdBacktrackPage *self)
 {
@@ -143,12 +146,40 @@ bd_backtrack_page_choose (BdBacktrackPage *self, guint32 group, guint32 occurren
     bd_backtrack_page_fill_tally_tables (self);
 }
 
-void
-bd_backtrack_page_walk_from (BdBacktrackPage *self, BdTrackIndex track, gint64 time_ns)
+/* Returns FALSE if the chosen track reached no objective at the chosen time. */
+static gboolean
+choose_objective_at_point (BdBacktrackPage *self)
 {
-  self->choice = (BdBacktrackChoice){ .group = BD_NONE, .track = track, .time_ns = time_ns };
+  const BdCatalog *catalog = self->catalog;
+  gint64 nearest_ns = SAME_TIME_NS;
+  guint32 group = BD_NONE;
+  guint32 occurrence = 0;
+
+  for (guint32 i = 0; i < catalog->list->groups.len; i++)
+    for (guint32 j = 0; j < catalog->list->groups.items[i].n_occurrences; j++)
+      {
+        const BdObjective *objective = &catalog->graph->objectives[catalog->list->groups.items[i].occurrences[j].objective];
+        gint64 distance_ns = ABS (objective->time_ns - self->choice.time_ns);
+
+        if (distance_ns < nearest_ns && objective->kind <= BD_OBJECTIVE_INTERACTION && catalog->graph->tasks[objective->task].track == self->choice.track)
+          {
+            nearest_ns = distance_ns;
+            group = i;
+            occurrence = j;
+          }
+      }
+
+  if (group != BD_NONE)
+    bd_backtrack_page_choose (self, group, occurrence);
+  return group != BD_NONE;
+}
+
+void
+bd_backtrack_page_walk_from (BdBacktrackPage *self, BdTrackIndex track, gint64 time_ns, gboolean seeks_objective)
+{
+  self->choice = (BdBacktrackChoice){ BD_NONE, .track = track, time_ns, seeks_objective };
   self->wanted_blocker = (BdRange){ 0 };
-  if (self->catalog == NULL)
+  if (self->catalog == NULL || (seeks_objective && choose_objective_at_point (self)))
     return;
 
   bd_backtrack_page_mark_choice (self);
@@ -220,7 +251,7 @@ restore_choice (BdBacktrackPage *self, const BdCatalog *old, BdBacktrackChoice c
                               : NULL;
 
   if (choice.track != BD_NONE)
-    bd_backtrack_page_walk_from (self, choice.track, choice.time_ns);
+    bd_backtrack_page_walk_from (self, choice.track, choice.time_ns, choice.seeks_objective);
   else if (group != NULL && choice.occurrence < group->n_occurrences)
     bd_backtrack_page_choose (self, (guint32) (group - list->groups.items),
                               choice.is_whole_group ? BD_NONE : choice.occurrence);

@@ -170,12 +170,12 @@ show_in_view (gpointer page, GVariant *view)
 static void
 walk_from_selection (gpointer page, GVariant *parameter)
 {
-  bd_backtrack_page_walk_from (page, get_track (page), get_work (page).end_ns - 1);
+  bd_backtrack_page_walk_from (page, get_track (page), get_work (page).end_ns - 1, FALSE);
 }
 
 /* The point is a track and a time in nanoseconds. */
 static void
-walk_from_point (gpointer page, GVariant *point)
+walk_from (gpointer page, GVariant *point, gboolean seeks_objective)
 {
   const BdProfile *profile = bd_document_get_profile (bd_page_get_document (page));
   BdTrackIndex track;
@@ -184,7 +184,19 @@ walk_from_point (gpointer page, GVariant *point)
   g_variant_get (point, "(ux)", &track, &time_ns);
   if (track < profile->n_tracks)
     bd_backtrack_page_walk_from (page, track,
-                                 CLAMP (time_ns, profile->range.start_ns, profile->range.end_ns));
+                                 CLAMP (time_ns, profile->range.start_ns, profile->range.end_ns), seeks_objective);
+}
+
+static void
+walk_from_point (gpointer page, GVariant *point)
+{
+  walk_from (page, point, FALSE);
+}
+
+static void
+walk_from_event (gpointer page, GVariant *point)
+{
+  walk_from (page, point, TRUE);
 }
 
 static void
@@ -211,6 +223,7 @@ const BdCommand bd_backtrack_page_commands[] = {
   { "backtrack-show-in", show_in_view, "s", has_track },
   { "backtrack-from-selection", walk_from_selection, NULL, has_work },
   { "backtrack-from-point", walk_from_point, "(ux)" },
+  { "backtrack-from-event", walk_from_event, "(ux)" },
   { "backtrack-answer" },
   { "backtrack-selection", .get_state = describe_selection },
   { NULL },

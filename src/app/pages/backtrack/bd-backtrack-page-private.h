@@ -17,6 +17,7 @@ typedef struct
   gboolean is_whole_group; /* blockers are ranked across all occurrences */
   BdTrackIndex track;      /* of a point, or BD_NONE */
   gint64 time_ns;
+  gboolean seeks_objective; /* one that was reached at the point is chosen in its place */
 } BdBacktrackChoice;
 
 #define BD_BACKTRACK_NO_CHOICE ((BdBacktrackChoice){ .group = BD_NONE, .track = BD_NONE })
@@ -72,8 +73,8 @@ const BdObjectiveGroup *bd_backtrack_page_get_group (BdBacktrackPage *self);
 /* An @occurrence of BD_NONE is the whole group, of which the slowest is drawn. */
 void bd_backtrack_page_choose (BdBacktrackPage *self, guint32 group, guint32 occurrence);
 
-/* Shows the path that led to what @track ran at that time. */
-void bd_backtrack_page_walk_from (BdBacktrackPage *self, BdTrackIndex track, gint64 time_ns);
+/* Shows the path that led to what a track ran at some time. */
+void bd_backtrack_page_walk_from (BdBacktrackPage *self, BdTrackIndex track, gint64 time_ns, gboolean seeks_objective);
 
 /* Selects a blocker on the path of an occurrence of the chosen group, walking to it if need be. */
 void bd_backtrack_page_seek_blocker (BdBacktrackPage *self, guint32 occurrence, BdRange range);

@@ -3,7 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "analysis/events/bd-marker-fields.h"
+#include "analysis/events/bd-requests.h"
 #include "app/pages/chart/bd-chart-page-private.h"
+#include "paint/bd-screenshot.h"
 #include "profile/bd-excerpt.h"
 #include "profile/bd-format.h"
 #include "profile/bd-series-lookup.h"
@@ -13,6 +15,7 @@
 
 #define MAX_LISTED_FRAMES 30
 #define MAX_LISTED_FIELDS 12
+#define PICTURE_HEIGHT 400
 
 static void
 add_category (GtkBox *box, const BdProfile *profile, BdCategoryIndex category)
@@ -156,6 +159,112 @@ add_marker (GtkBox *box, const BdProfile *profile, BdTrackIndex track, guint32 i
 }
 
 static void
+add_time_line (GtkBox *box, const char *name, gint64 time_ns)
+{
+  g_autofree char *time = bd_format_duration ((double) time_ns);
+
+  bd_details_add_line (box, name, time);
+}
+
+static void
+add_stages (GtkBox *box, const BdWebEvent *event)
+{
+  bd_details_add_heading (box, _ ("Stages"));
+  add_time_line (box, _ ("Input delay"), event->handlers.start_ns - event->range.start_ns);
+  add_time_line (box, _ ("Handlers"), event->handlers.end_ns - event->handlers.start_ns);
+  if (event->handlers.end_ns < event->range.end_ns)
+    add_time_line (box, _ ("Presentation delay"), event->range.end_ns - event->handlers.end_ns);
+  else
+    bd_details_add_line (box, _ ("Presentation delay"), C_ ("duration", "unknown"));
+}
+
+static void
+add_picture (GtkBox *box, BdSlice base64)
+{
+  cairo_surface_t *image = bd_screenshot_decode (base64, PICTURE_HEIGHT);
+
+  if (image == NULL)
+    {
+      bd_details_add_note (box, _ ("This picture is damaged, too large, or no baseline JPEG."));
+      return;
+    }
+
+  int width = cairo_image_surface_get_width (image);
+  g_autoptr (GtkSnapshot) snapshot = gtk_snapshot_new ();
+  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, 0, width, PICTURE_HEIGHT));
+
+  cairo_set_source_surface (cr, image, 0, 0);
+  cairo_paint (cr);
+  cairo_destroy (cr);
+  cairo_surface_destroy (image);
+
+  g_autoptr (GdkPaintable) paintable = gtk_snapshot_to_paintable (snapshot, NULL);
+
+  gtk_box_append (box, g_object_new (GTK_TYPE_PICTURE, "paintable", paintable, "alternative-text", _ ("Screenshot"), "margin-top", 10, "height-request", PICTURE_HEIGHT / 2, NULL));
+}
+
+static void
+add_web_event (GtkBox *box, const BdProfile *profile, const BdWebEvent *event)
+{
+  BdMarker marker = bd_marker_ref_get (event->marker, profile);
+  gboolean is_frame = event->kind == BD_WEB_FRAME || event->kind == BD_WEB_PARTIAL_FRAME;
+
+  bd_details_add_title (box, bd_web_event_get_title (event));
+  if (event->range.start_ns < event->range.end_ns)
+    bd_details_add_duration (box, _ ("Duration"), event->range.end_ns - event->range.start_ns);
+  if (is_frame && marker.end_ns > event->range.end_ns)
+    bd_details_add_duration (box, _ ("On screen after"), marker.end_ns - marker.start_ns);
+  bd_details_take_field (box, _ ("Start"), bd_chart_text_format_time (profile, event->range.start_ns));
+
+  if (event->kind == BD_WEB_SCREENSHOT)
+    {
+      add_picture (box, bd_web_event_get_picture (event, profile));
+      return;
+    }
+
+  bd_details_add_thread (box, profile, event->marker.track);
+  if (event->kind == BD_WEB_INTERACTION)
+    add_stages (box, event);
+  else if (!is_frame && event->kind != BD_WEB_DROPPED_FRAME)
+    add_payload (box, profile, event->marker.track, &marker);
+}
+
+static void
+add_request (GtkBox *box, const BdProfile *profile, const BdRequest *request)
+{
+  g_autofree char *name = bd_request_dup_short_name (request);
+
+  bd_details_add_title (box, name);
+  bd_details_add_duration (box, _ ("Duration"), request->range.end_ns - request->range.start_ns);
+  bd_details_take_field (box, _ ("Start"), bd_chart_text_format_time (profile, request->range.start_ns));
+  bd_details_add_field (box, _ ("URL"), request->url);
+  bd_details_add_field (box, _ ("Method"), request->method);
+  bd_details_take_field (box, _ ("Status"), bd_request_format_status (request));
+  bd_details_add_field (box, _ ("Type"), request->mime_type);
+  if (request->size_bytes >= 0)
+    bd_details_take_field (box, _ ("Size"), bd_format_value ((double) request->size_bytes, BD_UNIT_BYTES));
+
+  for (BdPhase phase = 0, n_listed = 0; phase < BD_N_PHASES; phase++)
+    if (bd_request_get_phase_ns (request, phase) > 0)
+      {
+        if (n_listed++ == 0)
+          bd_details_add_heading (box, _ ("Phases"));
+        add_time_line (box, bd_phase_get_label (phase), bd_request_get_phase_ns (request, phase));
+      }
+}
+
+static void
+add_event (GtkBox *box, const BdProfile *profile, const BdEventLane *lane, guint32 item)
+{
+  if (bd_event_lane_get_web_event (lane, item) != NULL)
+    add_web_event (box, profile, bd_event_lane_get_web_event (lane, item));
+  else if (bd_event_lane_get_request (lane, item) != NULL)
+    add_request (box, profile, bd_event_lane_get_request (lane, item));
+  else
+    add_marker (box, profile, lane->track, item);
+}
+
+static void
 add_counter (GtkBox *box, const BdProfile *profile, const BdLane *lane, guint32 point)
 {
   const BdCounter *counter = lane->graph->counter;
@@ -209,9 +318,11 @@ bd_chart_details_list_stack (const BdChart *chart, BdLaneSpot spot)
         g_ptr_array_add (names,
                          bd_unconst (bd_profile_get_function_name (profile, calls[call].function)));
     }
-  else if (lane->type == BD_CHART_LANE_MARKERS)
+  else if (lane->type == BD_CHART_LANE_EVENTS)
     {
-      for (BdStackIndex stack = profile->tracks[lane->track].markers[spot.item].stack;
+      BdMarkerRef marker = bd_event_lane_get_marker (lane->look.events, spot.item);
+
+      for (BdStackIndex stack = bd_marker_ref_get (marker, profile).stack;
            stack != BD_NONE; stack = profile->stack_parents[stack])
         g_ptr_array_add (names, bd_unconst (bd_profile_get_function_name (
                                     profile, bd_profile_get_stack_function (profile, stack))));
@@ -223,10 +334,11 @@ bd_chart_details_list_stack (const BdChart *chart, BdLaneSpot spot)
 GtkWidget *
 bd_chart_details_new (const BdChart *chart, BdLaneSpot spot)
 {
-  if (spot.lane == NULL)
+  const BdChartLane *lane = bd_chart_lane_from_lane (spot.lane);
+
+  if (lane == NULL || (lane->type == BD_CHART_LANE_EVENTS && lane->track == BD_NONE && spot.item == BD_NONE))
     return NULL;
 
-  const BdChartLane *lane = bd_chart_lane_from_lane (spot.lane);
   GtkBox *box = bd_details_new ();
 
   if (lane->type == BD_CHART_LANE_COUNTER)
@@ -241,7 +353,7 @@ bd_chart_details_new (const BdChart *chart, BdLaneSpot spot)
       if (is_call)
         add_call (box, chart, lane->track, spot.item);
       else
-        add_marker (box, chart->profile, lane->track, spot.item);
+        add_event (box, chart->profile, lane->look.events, spot.item);
 
       add_buttons (box);
       add_stack (box, is_call ? _ ("Called From") : _ ("Stack"), names, is_call ? 1 : 0);

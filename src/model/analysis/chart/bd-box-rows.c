@@ -17,20 +17,21 @@ typedef struct
   int width;
 } Scale;
 
-BdBoxRows *
-bd_box_rows_new (BdAllocator *allocator,
+/* @get_row is given positions in @items, which is NULL for all the boxes. */
+static BdBoxRows *
+new_rows (BdAllocator *allocator,
                  gconstpointer boxes,
                  gsize box_size,
-                 guint32 n_boxes,
+                 const guint32 *items, guint32 n_boxes,
                  BdBoxRowFunc get_row,
                  gconstpointer data)
 {
   g_autoptr (BdBoxRows) self = g_new0 (BdBoxRows, 1);
   g_auto (BdIndexColumn) places = { 0 };
 
-  for (guint32 item = 0; item < n_boxes; item++)
+  for (guint32 i = 0; i < n_boxes; i++)
     {
-      guint32 row = get_row != NULL ? get_row (data, item) : 0;
+      guint32 row = get_row != NULL ? get_row (data, i) : 0;
 
       if (row == BD_NONE)
         continue;
@@ -57,18 +58,26 @@ bd_box_rows_new (BdAllocator *allocator,
       places.items[row] = self->row_starts[row];
     }
 
-  for (guint32 item = 0; item < n_boxes; item++)
+  for (guint32 i = 0; i < n_boxes; i++)
     {
-      guint32 row = get_row != NULL ? get_row (data, item) : 0;
+      guint32 row = get_row != NULL ? get_row (data, i) : 0;
 
       if (row == BD_NONE)
         continue;
+
+      guint32 item = items != NULL ? items[i] : i;
 
       self->ranges[places.items[row]] = bd_box_rows_get_range (self, item);
       self->items[places.items[row]++] = item;
     }
 
   return g_steal_pointer (&self);
+}
+
+BdBoxRows *
+bd_box_rows_new (BdAllocator *allocator, gconstpointer boxes, gsize box_size, guint32 n_boxes, BdBoxRowFunc get_row, gconstpointer data)
+{
+  return new_rows (allocator, boxes, box_size, NULL, n_boxes, get_row, data);
 }
 
 static guint32
@@ -78,16 +87,10 @@ get_listed_row (gconstpointer rows, guint32 item)
 }
 
 BdBoxRows *
-bd_box_rows_new_packed (BdAllocator *allocator,
-                        gconstpointer boxes,
-                        gsize box_size,
-                        guint32 n_boxes,
-                        guint32 max_rows,
-                        BdBoxFilterFunc filter,
-                        gconstpointer data)
+bd_box_rows_new_packed (BdAllocator *allocator, gconstpointer boxes, gsize box_size, const BdIndexColumn *items, guint32 max_rows)
 {
   const BdBoxRows all = { boxes, box_size };
-  g_autofree guint32 *rows = bd_allocator_new0 (allocator, guint32, n_boxes);
+  g_autofree guint32 *rows = bd_allocator_new0 (allocator, guint32, items->len);
   g_autofree gint64 *ends_ns = bd_allocator_new0 (allocator, gint64, max_rows);
   guint32 first_row = 0;
   guint32 n_left_out = 0;
@@ -97,29 +100,27 @@ bd_box_rows_new_packed (BdAllocator *allocator,
 
   for (guint32 row = 0; row < max_rows; row++)
     ends_ns[row] = G_MININT64;
-  for (guint32 item = 0; item < n_boxes && first_row == 0; item++)
-    first_row =
-        bd_box_rows_get_range (&all, item).start_ns == bd_box_rows_get_range (&all, item).end_ns &&
-        (filter == NULL || filter (data, item));
-
-  for (guint32 item = 0; item < n_boxes; item++)
+  for (guint32 i = 0; i < items->len && first_row == 0; i++)
     {
-      BdRange range = bd_box_rows_get_range (&all, item);
-      guint32 row = range.start_ns == range.end_ns ? 0 : first_row;
+      BdRange range = bd_box_rows_get_range (&all, items->items[i]);
 
-      rows[item] = BD_NONE;
-      if (filter != NULL && !filter (data, item))
-        continue;
+      first_row = range.start_ns == range.end_ns;
+    }
+
+  for (guint32 i = 0; i < items->len; i++)
+    {
+      BdRange range = bd_box_rows_get_range (&all, items->items[i]);
+      guint32 row = range.start_ns == range.end_ns ? 0 : first_row;
 
       while (row < max_rows && ends_ns[row] > range.start_ns)
         row++;
       if (row < max_rows)
         ends_ns[row] = range.end_ns;
-      rows[item] = row < max_rows ? row : BD_NONE;
+      rows[i] = row < max_rows ? row : BD_NONE;
       n_left_out += row >= max_rows;
     }
 
-  BdBoxRows *self = bd_box_rows_new (allocator, boxes, box_size, n_boxes, get_listed_row, rows);
+  BdBoxRows *self = new_rows (allocator, boxes, box_size, items->items, items->len, get_listed_row, rows);
 
   if (self != NULL)
     self->n_left_out = n_left_out;

@@ -42,17 +42,11 @@ BdBoxRows *bd_box_rows_new (BdAllocator *allocator,
                             BdBoxRowFunc get_row,
                             gconstpointer data);
 
-/* For boxes that are sorted by start and may overlap. Each goes into the first row with room, but
- * empty ones get the top row to themselves. What would need more than @max_rows is left out.
- * @filter may be NULL.
+/* For the @items, which are in order of start and may overlap. Each goes into the first row with
+ * room, but empty ones get the top row to themselves. What would need more than @max_rows is left
+ * out.
  */
-BdBoxRows *bd_box_rows_new_packed (BdAllocator *allocator,
-                                   gconstpointer boxes,
-                                   gsize box_size,
-                                   guint32 n_boxes,
-                                   guint32 max_rows,
-                                   BdBoxFilterFunc filter,
-                                   gconstpointer data);
+BdBoxRows *bd_box_rows_new_packed (BdAllocator *allocator, gconstpointer boxes, gsize box_size, const BdIndexColumn *items, guint32 max_rows);
 
 /* The same rows, with only the items that pass @filter. */
 BdBoxRows *bd_box_rows_new_subset (BdAllocator *allocator,

@@ -4,49 +4,8 @@
 #include "analysis/memory/bd-memory-curves.h"
 #include "analysis/query/bd-matcher.h"
 
-#define MAX_MARKER_ROWS 256
-
 /* A row counts as all but empty when its calls last less than this share of the top row's. */
 #define RARE_SHARE 0.02
-
-typedef struct
-{
-  const BdMarker *markers;
-  BdStringId state_type;
-} MarkerKinds;
-
-static gboolean
-is_plain_marker (gconstpointer data, guint32 marker)
-{
-  const MarkerKinds *kinds = data;
-
-  return kinds->markers[marker].type != kinds->state_type;
-}
-
-static gboolean
-is_state (gconstpointer data, guint32 marker)
-{
-  const BdMarker *row = &((const MarkerKinds *) data)->markers[marker];
-
-  return !is_plain_marker (data, marker) && row->start_ns < row->end_ns;
-}
-
-static void
-index_markers (BdChartThread *thread,
-               BdAllocator *allocator,
-               const BdProfile *profile,
-               const BdTrack *track)
-{
-  MarkerKinds kinds = { track->markers,
-                        bd_profile_find_string (profile, BD_MARKER_TYPE_THREAD_STATE) };
-
-  thread->marker_rows =
-      bd_box_rows_new_packed (allocator, track->markers, sizeof (BdMarker), track->n_markers,
-                              MAX_MARKER_ROWS, is_plain_marker, &kinds);
-  thread->state_rows = bd_box_rows_new_packed (allocator, track->markers, sizeof (BdMarker),
-                                               kinds.state_type != BD_NONE ? track->n_markers : 0,
-                                               1, is_state, &kinds);
-}
 
 static guint32
 get_call_depth (gconstpointer calls, guint32 call)
@@ -92,7 +51,6 @@ fill_thread (BdChart *self, BdTrackIndex index, GError **error)
       bd_series_cursor (bd_track_get_series (track, metric), BD_RANGE_ALL, TRUE));
   thread->call_rows = bd_box_rows_new (&allocator, calls, sizeof *calls, thread->calls->n_calls,
                                        get_call_depth, calls);
-  index_markers (thread, &allocator, self->profile, track);
   if (thread->call_rows != NULL)
     measure_calls (thread, &allocator);
 
@@ -158,7 +116,8 @@ bd_chart_new (const BdProfile *profile,
   self->profile = bd_profile_ref (profile);
   self->query = bd_query_copy (query);
   self->marks = bd_time_marks_get (profile);
-  self->paths = bd_call_path_table_new (profile, query, error);
+  self->events = bd_event_lanes_get (profile, error);
+  self->paths = self->events != NULL ? bd_call_path_table_new (profile, query, error) : NULL;
   if (self->paths == NULL)
     return NULL;
 
@@ -184,8 +143,6 @@ chart_clear (gpointer data)
     {
       g_clear_pointer (&self->threads[track].calls, bd_call_sequence_free);
       g_clear_pointer (&self->threads[track].call_rows, bd_box_rows_free);
-      g_clear_pointer (&self->threads[track].marker_rows, bd_box_rows_free);
-      g_clear_pointer (&self->threads[track].state_rows, bd_box_rows_free);
       g_clear_pointer (&self->threads[track].allocation_rate, bd_peak_index_free);
     }
   for (guint32 i = 0; self->counters != NULL && i < self->profile->n_counters; i++)
@@ -291,7 +248,7 @@ typedef struct
   const BdProfile *profile;
   BdMatcher *matcher;
   const guint64 *call_bits; /* whether each matches */
-  const BdMarker *markers;
+  const BdEventLane *lane;
 } Sieve;
 
 /* Returns a bit for each call. Unlike the calls, these can be read row by row from the cache. */
@@ -316,11 +273,18 @@ call_matches (gconstpointer data, guint32 call)
 }
 
 static gboolean
-marker_matches (gconstpointer data, guint32 marker)
+event_matches (gconstpointer data, guint32 item)
 {
   const Sieve *sieve = data;
+  const BdRequest *request = bd_event_lane_get_request (sieve->lane, item);
+  const BdWebEvent *event = bd_event_lane_get_web_event (sieve->lane, item);
 
-  return bd_matcher_matches_string (sieve->matcher, sieve->profile, sieve->markers[marker].name);
+  if (request != NULL)
+    return bd_matcher_matches (sieve->matcher, request->url);
+  if (event != NULL && bd_matcher_matches (sieve->matcher, event->name))
+    return TRUE;
+
+  return bd_matcher_matches_string (sieve->matcher, sieve->profile, bd_marker_ref_get (bd_event_lane_get_marker (sieve->lane, item), sieve->profile).name);
 }
 
 BdChartMatches *
@@ -338,7 +302,7 @@ bd_chart_matches_new (const BdChart *chart, const char *text, GError **error)
 
   self->chart = bd_chart_ref (chart);
   self->calls = bd_allocator_new0 (&allocator, BdBoxRows *, profile->n_tracks);
-  self->markers = bd_allocator_new0 (&allocator, BdBoxRows *, profile->n_tracks);
+  self->events = bd_allocator_new0 (&allocator, BdBoxRows *, chart->events->lanes.len);
   if (!bd_allocator_check (&allocator, error))
     return NULL;
 
@@ -349,25 +313,31 @@ bd_chart_matches_new (const BdChart *chart, const char *text, GError **error)
     {
       const BdChartThread *thread = &chart->threads[track];
       g_autofree guint64 *call_bits = flag_calls (&allocator, thread->calls, functions);
-      Sieve sieve = { profile, matcher, call_bits, profile->tracks[track].markers };
+      Sieve sieve = { profile, matcher, call_bits };
 
       if (call_bits == NULL)
         break;
 
       self->calls[track] =
           bd_box_rows_new_subset (&allocator, thread->call_rows, call_matches, &sieve);
-      self->markers[track] =
-          bd_box_rows_new_subset (&allocator, thread->marker_rows, marker_matches, &sieve);
+    }
+
+  for (guint32 i = 0; i < chart->events->lanes.len; i++)
+    {
+      Sieve sieve = { profile, matcher, .lane = &chart->events->lanes.items[i] };
+
+      if (sieve.lane->kind != BD_EVENT_LANE_SCREENSHOTS && sieve.lane->kind != BD_EVENT_LANE_STATES)
+        self->events[i] = bd_box_rows_new_subset (&allocator, sieve.lane->rows, event_matches, &sieve);
     }
 
   return bd_allocator_check (&allocator, error) ? g_steal_pointer (&self) : NULL;
 }
 
 static void
-free_rows (BdBoxRows **rows, guint32 n_tracks)
+free_rows (BdBoxRows **rows, guint32 n_lanes)
 {
-  for (BdTrackIndex track = 0; rows != NULL && track < n_tracks; track++)
-    g_clear_pointer (&rows[track], bd_box_rows_free);
+  for (guint32 i = 0; rows != NULL && i < n_lanes; i++)
+    g_clear_pointer (&rows[i], bd_box_rows_free);
 
   g_free (rows);
 }
@@ -376,7 +346,7 @@ void
 bd_chart_matches_free (BdChartMatches *self)
 {
   free_rows (self->calls, self->chart->profile->n_tracks);
-  free_rows (self->markers, self->chart->profile->n_tracks);
+  free_rows (self->events, self->chart->events->lanes.len);
   bd_chart_unref (self->chart);
   g_free (self);
 }

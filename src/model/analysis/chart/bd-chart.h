@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/chart/bd-box-rows.h"
 #include "analysis/chart/bd-call-sequence.h"
+#include "analysis/chart/bd-event-lanes.h"
 #include "analysis/chart/bd-peak-index.h"
 #include "analysis/chart/bd-time-mark.h"
 #include "analysis/query/bd-search.h"
@@ -14,8 +14,6 @@ typedef struct
 {
   BdCallSequence *calls;
   BdBoxRows *call_rows; /* a row for each depth */
-  BdBoxRows *marker_rows;
-  BdBoxRows *state_rows;        /* one row of the markers that are thread states, or none */
   BdPeakIndex *allocation_rate; /* in bytes a second; may be NULL */
   guint32 usual_depth;          /* the rows below this many are all but empty */
   double busy_weight;           /* in the metric, without idle rows */
@@ -32,14 +30,15 @@ typedef struct
   BdTrackIndex *order;    /* all tracks, busiest first */
   BdPeakIndex **counters; /* for each counter */
   const GArray *marks;    /* from bd_time_marks_get() */
+  const BdEventLanes *events;
 } BdChart;
 
-/* The calls and markers of a chart that match a search. Immutable. */
+/* The calls and events of a chart that match a search. Immutable. */
 typedef struct
 {
   BdChart *chart;
   BdBoxRows **calls; /* for each track */
-  BdBoxRows **markers;
+  BdBoxRows **events; /* for each event lane; NULL for screenshots and states */
 } BdChartMatches;
 
 /* Takes time linear in the rows, calls, markers and counters. Fails when it is cancelled, or as
@@ -68,7 +67,9 @@ BdCallIndex bd_chart_find_call (const BdChart *self,
                                 const GArray *stack,
                                 BdTrackIndex *track);
 
-/* @text is as for bd_search_new(), and is also looked for in the names of markers. */
+/* @text is as for bd_search_new(), and is also looked for in the names of events and in
+ * the URLs of requests.
+ */
 BdChartMatches *bd_chart_matches_new (const BdChart *chart, const char *text, GError **error);
 void bd_chart_matches_free (BdChartMatches *self);
 

@@ -4,12 +4,19 @@
 #include "profile/bd-gc-log.h"
 #include "profile/bd-jank-log.h"
 #include "profile/bd-request-log.h"
+#include "profile/bd-web-event-log.h"
 
 /* The finders that fill a profile's side tables from Chromium's events. */
 
 void bd_trace_find_requests (const BdProfile *profile, BdRequestLog *log);
 void bd_trace_find_jank (const BdProfile *profile, BdTrackIndex track, BdJankLog *log);
+void bd_trace_find_web_events (const BdProfile *profile, BdWebEventLog *log);
 void bd_trace_find_causes (const BdProfile *profile, BdCausalBuilder *builder);
+
+/* Tells what became of the frame of a PipelineReporter, and sets @number to its place in the
+ * sequence. Returns FALSE if it had no update that users would have seen.
+ */
+gboolean bd_trace_read_frame (BdSlice payload, BdWebEventKind *kind, gint64 *number);
 
 /* Reads V8's MinorGC and MajorGC spans, and the incremental marking that leads up to the latter. */
 void bd_v8_find_gcs (const BdProfile *profile, BdTrackIndex index, BdGcLog *log);

@@ -51,9 +51,8 @@ find_main_thread (const BdProfile *profile, BdTrackIndex reporter)
   return reporter;
 }
 
-/* Returns the frame's number if an update that users would have seen is missing from it, or -1. */
-static gint64
-read_dropped_frame (BdSlice payload)
+gboolean
+bd_trace_read_frame (BdSlice payload, BdWebEventKind *kind, gint64 *number)
 {
   BdSlice report = bd_json_path_find (payload, "frame_reporter");
 
@@ -61,12 +60,26 @@ read_dropped_frame (BdSlice payload)
     report = bd_json_path_find (payload, "chrome_frame_reporter");
 
   BdSlice state = bd_json_path_get_text (report, "state");
+  gboolean is_missed = bd_json_path_get_boolean (report, "affects_smoothness");
 
-  if ((!bd_slice_is (state, "STATE_DROPPED") && !bd_slice_is (state, "STATE_PRESENTED_PARTIAL")) ||
-      !bd_json_path_get_boolean (report, "affects_smoothness"))
-    return -1;
+  *number = bd_json_path_get_int (report, "frame_sequence", 0);
+  *kind = BD_WEB_FRAME;
+  if (bd_slice_is (state, "STATE_DROPPED"))
+    *kind = BD_WEB_DROPPED_FRAME;
+  else if (is_missed && bd_slice_is (state, "STATE_PRESENTED_PARTIAL"))
+    *kind = BD_WEB_PARTIAL_FRAME;
 
-  return bd_json_path_get_int (report, "frame_sequence", 0);
+  return *kind == BD_WEB_DROPPED_FRAME ? is_missed : bd_slice_has_prefix (state, "STATE_PRESENTED");
+}
+
+/* Returns the frame's number if an update that users would have seen is missing from it, or -1. */
+static gint64
+read_dropped_frame (BdSlice payload)
+{
+  BdWebEventKind kind;
+  gint64 number;
+
+  return bd_trace_read_frame (payload, &kind, &number) && kind != BD_WEB_FRAME ? number : -1;
 }
 
 /* A frame has a report with its state, or else a mere mark if it was dropped. Returns FALSE if the

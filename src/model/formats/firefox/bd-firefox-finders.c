@@ -130,5 +130,6 @@ bd_firefox_set_finders (BdBuilder *builder)
   bd_builder_set_gc_finder (builder, bd_firefox_find_gcs);
   bd_builder_set_request_finder (builder, find_requests);
   bd_builder_set_jank_finder (builder, find_jank);
+  bd_builder_set_web_event_finder (builder, bd_firefox_find_web_events);
   bd_builder_set_cause_finder (builder, bd_gecko_find_causes);
 }

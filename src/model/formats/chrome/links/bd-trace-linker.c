@@ -101,9 +101,9 @@ bd_trace_is_user_mark (const BdProfile *profile, gboolean is_chromium, const BdM
   const char *category =
       bd_profile_get_string (profile, profile->categories[marker->category].name);
 
-  /* Only the browser's own events name a frame. */
+  /* Only the browser's own events name a frame. Of the console's, only console.time() is the page's. */
   return (strstr (category, "blink.user_timing") != NULL ||
-          g_str_equal (category, "blink.console")) &&
+          (g_str_equal (category, "blink.console") && !(marker->flags & BD_MARKER_INSTANT))) &&
          bd_json_path_find (bd_profile_get_payload (profile, marker->payload), "frame").len == 0 &&
          !g_strv_contains (navigation_timings, bd_profile_get_string (profile, marker->name));
 }
