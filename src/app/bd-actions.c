@@ -18,11 +18,6 @@ struct BdActions
   gboolean is_object; /* the owner is */
 };
 
-void
-bd_action_ignore (GSimpleAction *action, GVariant *value, gpointer data)
-{
-}
-
 static void
 entry_free (gpointer data)
 {

@@ -54,12 +54,3 @@ void bd_actions_bind (BdActions *self, gpointer owner, gpointer source);
 
 /* Asks `is_enabled` and `get_state` again, for a change that no property tells of. */
 void bd_actions_refresh (BdActions *self);
-
-/* For a page: the GActionEntry of a reading. @state is in GVariant's text format. */
-#define BD_STATE_ACTION(name, state)                                                               \
-  {                                                                                                \
-    name, bd_action_ignore, NULL, state, bd_action_ignore                                          \
-  }
-
-/* Without a handler, GSimpleAction would take any state that it is asked to. */
-void bd_action_ignore (GSimpleAction *action, GVariant *value, gpointer data);

@@ -108,12 +108,9 @@ static void
 bd_page_root (GtkWidget *widget)
 {
   BdPagePrivate *priv = bd_page_get_instance_private (BD_PAGE (widget));
-  const BdPageInfo *info = priv->info;
 
   priv->actions = bd_actions_new (gtk_widget_get_root (widget), G_OBJECT_TYPE (widget),
-                                  info->commands, widget, NULL);
-  g_action_map_add_action_entries (G_ACTION_MAP (gtk_widget_get_root (widget)), info->actions,
-                                   (int) info->n_actions, widget);
+                                  priv->info->commands, widget, NULL);
   GTK_WIDGET_CLASS (bd_page_parent_class)->root (widget);
 }
 
@@ -125,9 +122,6 @@ bd_page_unroot (GtkWidget *widget)
 
   g_hash_table_remove_all (priv->jobs);
   g_clear_pointer (&priv->actions, bd_actions_free);
-  for (guint i = 0; i < priv->info->n_actions; i++)
-    g_action_map_remove_action (G_ACTION_MAP (gtk_widget_get_root (widget)),
-                                priv->info->actions[i].name);
   GTK_WIDGET_CLASS (bd_page_parent_class)->unroot (widget);
 }
 
@@ -365,38 +359,16 @@ bd_page_refresh_actions (gpointer self)
     bd_actions_refresh (priv->actions);
 }
 
-static GSimpleAction *
-find_action (BdPage *self, const char *name)
-{
-  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
-
-  return window != NULL ? G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (window), name))
-                        : NULL;
-}
-
-void
-bd_page_set_action_state (BdPage *self, const char *name, GVariant *state)
-{
-  g_autoptr (GVariant) held = g_variant_ref_sink (state);
-  GSimpleAction *action = find_action (self, name);
-
-  if (action != NULL)
-    g_simple_action_set_state (action, held);
-}
-
 void
 bd_page_set_action_text (BdPage *self, const char *name, const char *text)
 {
-  bd_page_set_action_state (self, name, g_variant_new_string (text != NULL ? text : ""));
-}
-
-void
-bd_page_enable_action (BdPage *self, const char *name, gboolean enabled)
-{
-  GSimpleAction *action = find_action (self, name);
+  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
+  GAction *action =
+      window != NULL ? g_action_map_lookup_action (G_ACTION_MAP (window), name) : NULL;
 
   if (action != NULL)
-    g_simple_action_set_enabled (action, enabled);
+    g_simple_action_set_state (G_SIMPLE_ACTION (action),
+                               g_variant_new_string (text != NULL ? text : ""));
 }
 
 static BdPage *

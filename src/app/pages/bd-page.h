@@ -10,7 +10,7 @@
 
 /* One view of a document, or of a comparison. A page is built when it is first shown, lives as long
  * as its document is open, and works only while it is on show. A page may hold pages of its own, as
- * Functions, Markers and Compare do. To add a view, derive from BdPage, define a BdPageInfo, and
+ * Functions and Compare do. To add a view, derive from BdPage, define a BdPageInfo, and
  * list that in bd-pages.c. Unless a page says otherwise, the focus goes to its first table or
  * canvas.
  *
@@ -65,8 +65,6 @@ typedef struct
    * update.
    */
   const BdCommand *commands;
-  const GActionEntry *actions;
-  guint n_actions;
 } BdPageInfo;
 
 /* Shows the page of @info in @stack, and first builds it for @document if it is not there. */
@@ -97,12 +95,10 @@ bd_page_write_image (BdPage *self, const BdImageOptions *options, BdOutput *outp
  */
 void bd_page_refresh_actions (gpointer self);
 
-/* For the page's own actions. These do nothing while the page is in no window, as when it is being
- * built. A NULL @text is the empty string.
+/* For a command that has only a name. It does nothing while the page is in no window, as when it is
+ * being built. A NULL @text is the empty string.
  */
-void bd_page_set_action_state (BdPage *self, const char *name, GVariant *state);
 void bd_page_set_action_text (BdPage *self, const char *name, const char *text);
-void bd_page_enable_action (BdPage *self, const char *name, gboolean enabled);
 
 /* Puts plain text in the status line, as for what is under the pointer. NULL clears it. */
 void bd_page_set_hint (BdPage *self, const char *text);
