@@ -243,6 +243,7 @@ bd_builder_finish (BdBuilder *self, GError **error)
     return NULL;
 
   bd_builder_nest_spans (self, tracks);
+  bd_builder_merge_activity (self, tracks);
   bd_builder_finish_stacks (self);
   if (!bd_allocator_check (&self->allocator, error) ||
       !bd_builder_finish_series (self, tracks, error))

@@ -3,7 +3,7 @@
 #include "base/bd-id-map.h"
 #include "base/bd-parallel.h"
 #include "base/bd-prefix-tree.h"
-#include "profile/bd-builder.h"
+#include "profile/bd-activity-rules.h"
 #include "profile/bd-payload-store.h"
 #include "profile/bd-profile-private.h"
 #include "profile/bd-rows-private.h"
@@ -39,6 +39,8 @@ struct BdBuilder
   BD_COLUMN (BdMetric) metrics;
   BdIdMap metric_ids;
   BdMetricIndex default_metric;
+  BdActivityRules activity_rules; /* NULL for none */
+  const char *task_name;
 
   BD_COLUMN (BdProcess) processes;
   BdIdMap process_ids; /* by pid; by name where that is 0 */
@@ -82,6 +84,9 @@ void bd_track_builder_close_spans (BdTrackBuilder *track);
 
 /* Turns the raw spans of each track into the spans of its element of @tracks, and into rows. */
 void bd_builder_nest_spans (BdBuilder *self, BdTrack *tracks);
+
+/* Adds the rows of the metric `activity`, from the samples and the spans of @tracks. */
+void bd_builder_merge_activity (BdBuilder *self, const BdTrack *tracks);
 
 /* Turns the rows of each track into the series of its element of @tracks, and lists the metrics. */
 gboolean bd_builder_finish_series (BdBuilder *self, BdTrack *tracks, GError **error);

@@ -208,6 +208,7 @@ bd_track_builder_free (BdTrackBuilder *self)
   bd_column_clear (&self->nested_spans);
   bd_column_clear (&self->markers);
   bd_column_clear (&self->flow_events);
+  bd_column_clear (&self->event_stacks);
   bd_column_clear (&self->payload_strings);
   g_ptr_array_unref (self->rows);
   g_free (self);

@@ -17,6 +17,13 @@ typedef struct
 
 typedef BD_COLUMN (BdRawSpan) BdRawSpans;
 
+/* The stack of script from which an event came. */
+typedef struct
+{
+  gint64 time_ns;
+  BdStackIndex stack;
+} BdEventStack;
+
 /* One track under construction. Set the fields and append to the columns directly, in any order
  * of time. Of two spans with the same start and end, the first to be appended is the parent.
  */
@@ -34,6 +41,7 @@ typedef struct
   BdRawSpans spans;
   BD_COLUMN (BdMarker) markers;
   BD_COLUMN (BdFlowEvent) flow_events;
+  BD_COLUMN (BdEventStack) event_stacks; /* only for the metric `activity` */
 
   /* Spans that are sorted and nested already, as in a copy of a profile. No rows are made of them.
    * A profile has either these or raw spans. Their times must be included by the caller.

@@ -15,6 +15,8 @@ static const struct
   { BD_METRIC_SAMPLES, N_ ("Samples") },
   { BD_METRIC_TIME, N_ ("Time") },
   { BD_METRIC_SAMPLE_TIME, N_ ("Sampled time") },
+  /* Translators: what a browser's thread was doing: its tasks, with the JavaScript in them. */
+  { BD_METRIC_ACTIVITY, N_ ("Activity") },
   { BD_METRIC_CPU, N_ ("CPU time") },
   { BD_METRIC_OFF_CPU, N_ ("Off-CPU time") },
   { BD_METRIC_ALLOC_BYTES, N_ ("Allocated bytes") },

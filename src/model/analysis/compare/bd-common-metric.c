@@ -80,11 +80,20 @@ static const char *
 choose_default (const BdProfile *const *profiles, guint n_profiles)
 {
   gboolean can_time_samples = find_dissenter (profiles, n_profiles, BD_METRIC_SAMPLE_TIME) == NULL;
+  guint n_activities = 0;
+  guint n_sample_times = 0;
+
+  for (guint i = 0; i < n_profiles; i++)
+    {
+      const char *id = get_id (profiles[i], profiles[i]->default_metric);
+
+      n_activities += g_str_equal (id, BD_METRIC_ACTIVITY);
+      n_sample_times += g_str_equal (id, BD_METRIC_SAMPLE_TIME);
+    }
 
   /* This comes first, because `time` would set one profile's samples against another's spans. */
-  for (guint i = 0; can_time_samples && i < n_profiles; i++)
-    if (g_str_equal (get_id (profiles[i], profiles[i]->default_metric), BD_METRIC_SAMPLE_TIME))
-      return BD_METRIC_SAMPLE_TIME;
+  if (can_time_samples && n_activities + n_sample_times > 0 && n_activities < n_profiles)
+    return BD_METRIC_SAMPLE_TIME;
 
   for (guint i = 0; i < n_profiles; i++)
     {

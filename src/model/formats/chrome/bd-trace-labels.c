@@ -2,7 +2,7 @@
 
 #include "base/bd-tokens.h"
 
-/* Words are separated by `|`. One that ends in `*` matches any rest. The first rule wins. */
+/* The words are for bd_trace_words_match(). The first rule wins. */
 typedef struct
 {
   BdRole role;
@@ -57,11 +57,11 @@ word_matches (BdSlice word, BdSlice text)
   return bd_slice_equal (word, text);
 }
 
-static gboolean
-rule_matches (const Rule *rule, BdSlice text)
+gboolean
+bd_trace_words_match (const char *words, BdSlice text)
 {
-  for (BdSlice words = bd_slice_from_string (rule->words); words.len > 0;)
-    if (word_matches (bd_tokens_take_until (&words, '|'), text))
+  for (BdSlice rest = bd_slice_from_string (words); rest.len > 0;)
+    if (word_matches (bd_tokens_take_until (&rest, '|'), text))
       return TRUE;
 
   return FALSE;
@@ -71,7 +71,7 @@ static BdRole
 find_name_role (const Rule *rules, gsize n_rules, BdSlice name)
 {
   for (gsize i = 0; i < n_rules; i++)
-    if (rule_matches (&rules[i], name))
+    if (bd_trace_words_match (rules[i].words, name))
       return rules[i].role;
 
   return BD_ROLE_OTHER;
@@ -86,7 +86,7 @@ find_category_role (BdSlice categories)
         BdSlice category = bd_tokens_take_until (&rest, ',');
 
         bd_tokens_skip (&category, "disabled-by-default-");
-        if (rule_matches (&category_rules[i], category))
+        if (bd_trace_words_match (category_rules[i].words, category))
           return category_rules[i].role;
       }
 

@@ -120,6 +120,14 @@ bd_trace_reader_commit_profiles (BdTraceReader *self)
       bd_v8_profile_commit (&entry->profile, self->builder,
                             bd_trace_reader_ensure_track (self, thread), &thread->samples,
                             &self->sample_faults);
+      for (guint32 j = 0; j < entry->profile.traced_samples.len; j++)
+        {
+          BdV8TracedSample traced = entry->profile.traced_samples.items[j];
+
+          bd_id_map_set (&self->traced_stacks, self->allocator, thread->track->index,
+                         traced.trace_id,
+                         bd_v8_tree_find_stack (&entry->profile.tree, traced.node_id));
+        }
       bd_v8_profile_clear (&entry->profile);
     }
 }

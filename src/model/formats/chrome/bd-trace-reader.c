@@ -35,6 +35,7 @@ bd_trace_reader_clear (BdTraceReader *self)
   bd_id_map_clear (&self->counter_indexes);
   bd_column_clear (&self->profiles);
   bd_id_map_clear (&self->latest_profiles);
+  bd_id_map_clear (&self->traced_stacks);
   bd_column_clear (&self->sample_groups);
   bd_id_map_clear (&self->sample_group_indexes);
   bd_interner_clear (&self->frame_ids);

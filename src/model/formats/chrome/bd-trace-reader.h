@@ -99,6 +99,7 @@ struct BdTraceReader
   BdIdMap counter_indexes; /* by owner and name */
   BD_COLUMN (BdTraceProfile) profiles;
   BdIdMap latest_profiles; /* by pid and id */
+  BdIdMap traced_stacks;   /* by track and `sampleTraceId` */
   BD_COLUMN (BdStackSampleGroup) sample_groups;
   BdIdMap sample_group_indexes;
   BdInterner frame_ids;
@@ -133,6 +134,10 @@ void bd_trace_reader_finish (BdTraceReader *self);
  */
 BdTraceThread *bd_trace_reader_ensure_thread (BdTraceReader *self, const BdTraceEvent *event);
 BdTraceLabel *bd_trace_reader_ensure_label (BdTraceReader *self, const BdTraceEvent *event);
+
+/* Tells whether @text is one of @words, which `|` separates. One that ends in `*` matches any rest.
+ */
+gboolean bd_trace_words_match (const char *words, BdSlice text);
 
 static inline BdTrackBuilder *
 bd_trace_reader_ensure_track (BdTraceReader *self, BdTraceThread *thread)

@@ -30,6 +30,7 @@ bd_v8_profile_clear (BdV8Profile *self)
   bd_v8_tree_clear (&self->tree);
   bd_column_clear (&self->samples);
   bd_column_clear (&self->times);
+  bd_column_clear (&self->traced_samples);
 }
 
 static gboolean
@@ -109,6 +110,23 @@ read_lines (Chunk *chunk)
 }
 
 static void
+read_trace_ids (Chunk *chunk)
+{
+  BdSlice key;
+
+  if (bd_json_enter_object (chunk->json))
+    while (bd_json_next_member (chunk->json, &key))
+      {
+        BdV8TracedSample traced;
+        gboolean has_id = bd_number_scan_decimal (key, &traced.trace_id) > 0;
+
+        traced.node_id = bd_json_read_int (chunk->json, BD_V8_NO_ID);
+        if (has_id)
+          bd_column_append (chunk->allocator, &chunk->profile->traced_samples, traced);
+      }
+}
+
+static void
 read_member (Chunk *chunk, BdSlice key)
 {
   if (bd_slice_is (key, "nodes"))
@@ -126,6 +144,8 @@ read_member (Chunk *chunk, BdSlice key)
     read_times (chunk, FALSE);
   else if (bd_slice_is (key, "lines"))
     read_lines (chunk);
+  else if (bd_slice_is (key, "trace_ids") && bd_json_peek (chunk->json) == BD_JSON_OBJECT)
+    read_trace_ids (chunk);
   else if (bd_slice_is (key, "startTime"))
     chunk->start = read_bound (chunk->json);
   else if (bd_slice_is (key, "endTime"))

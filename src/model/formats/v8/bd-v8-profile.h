@@ -21,12 +21,20 @@ typedef struct
   gint64 value_ns;
 } BdV8SampleTime;
 
+/* A sample that was taken for an event of the trace, which has its id as `sampleTraceId`. */
+typedef struct
+{
+  guint64 trace_id;
+  gint64 node_id;
+} BdV8TracedSample;
+
 /* A CPU profile as it is read: a whole .cpuprofile, or the chunks of one in a trace. */
 typedef struct
 {
   BdV8Tree tree;
   BD_COLUMN (BdV8Sample) samples;
   BD_COLUMN (BdV8SampleTime) times;
+  BD_COLUMN (BdV8TracedSample) traced_samples;
   gint64 start_ns; /* these two are BD_TIME_NEVER if unknown */
   gint64 end_ns;
 

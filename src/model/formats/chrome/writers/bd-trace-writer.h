@@ -59,3 +59,6 @@ gboolean bd_chromium_trace_is_task (const char *name);
 
 /* Sets BdProcess.is_browser, and names each renderer after its site. */
 void bd_chromium_trace_find_page (BdTraceReader *reader);
+
+/* Has the builder merge spans and samples into the metric `activity`. */
+void bd_chromium_trace_set_activity_rules (BdTraceReader *reader);

@@ -1,0 +1,98 @@
+/* What Chromium's spans and V8's samples mean for the metric `activity`. The spans that make frames
+ * are those that the Performance panel of DevTools shows.
+ */
+
+#include "base/bd-number.h"
+#include "base/bd-tokens.h"
+#include "formats/chrome/bd-trace-reader.h"
+#include "profile/bd-activity-rules.h"
+
+/* The first row that matches wins. */
+static const struct
+{
+  BdActivityKind kind;
+  const char *names; /* see bd_trace_words_match() */
+} kinds[] = {
+  { BD_ACTIVITY_NO_SCRIPT, "(program)|(root)" },
+  { BD_ACTIVITY_IDLE, "(idle)" },
+  { BD_ACTIVITY_NO_STACK, "(garbage collector)" },
+  { BD_ACTIVITY_MICROTASKS, "RunMicrotasks" },
+  { BD_ACTIVITY_SCRIPT, "FunctionCall|EvaluateScript|v8.evaluateModule|V8Console::runTask" },
+  { BD_ACTIVITY_DISPATCH,
+    "EventDispatch|TimerFire|FireAnimationFrame|FireIdleCallback|RunPostTaskCallback|"
+    "HandlePostMessage|XHRLoad|XHRReadyStateChange|EmbedderCallback|AsyncTask|"
+    "WebSocket*|Resource*|DoDecryptReply|DoDigestReply|DoEncryptReply|DoSignReply|"
+    "DoVerifyReply|v8.wasm.streamFromResponseCallback" },
+  { BD_ACTIVITY_WORK,
+    "UpdateLayoutTree|RecalculateStyles|Layout|HitTest|ComputeIntersections|PrePaint|"
+    "Layerize|UpdateLayerTree|ScrollLayer|Paint|PaintSetup|Commit|CompositeLayers|"
+    "RasterTask|Decode Image|GPUTask|ParseHTML|ParseAuthorStyleSheet" },
+  { BD_ACTIVITY_WORK, "MinorGC|MajorGC|GCEvent|BlinkGC.AtomicPhase|CppGC.IncrementalSweep" },
+  { BD_ACTIVITY_WORK, "v8.compile|V8.CompileCode|V8.CompileModule|V8.OptimizeCode|v8.produceCache|"
+                      "v8.produceModuleCache|v8.parseOnBackground*|v8.deserializeOnBackground|"
+                      "V8.FinalizeDeserialization|v8.wasm.cachedModule|v8.wasm.compiledModule|"
+                      "v8.wasm.moduleCache*|CpuProfiler::StartProfiling|"
+                      "DoDecrypt|DoDigest|DoEncrypt|DoSign|DoVerify" },
+  { BD_ACTIVITY_HIDDEN_SCRIPT,
+    "v8.callFunction|v8.run|v8.newInstance|v8.callAsConstructor|V8.Execute|V8.RunMicrotasks" },
+  { BD_ACTIVITY_SKIPPED, "V8.GC*" },
+  { BD_ACTIVITY_INTERRUPT, "V8.*|v8.*|v8::*" },
+};
+
+static BdActivityKind
+classify (const BdBuilder *builder, const BdFunction *function)
+{
+  BdSlice name = bd_builder_get_string (builder, function->name);
+
+  if (function->flags & BD_FUNCTION_JS)
+    return BD_ACTIVITY_SKIPPED;
+  if (bd_chromium_trace_is_task (name.data))
+    return BD_ACTIVITY_TASK;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (bd_trace_words_match (kinds[i].names, name))
+      return kinds[i].kind;
+
+  return BD_ACTIVITY_SKIPPED;
+}
+
+/* Chromium has V8 take a sample for some events, and puts that sample's id in their `args`. */
+static void
+add_event_stack (BdTraceReader *reader, BdTrackBuilder *track, gint64 time_ns, BdPayloadId payload)
+{
+  BdSlice args = bd_builder_get_payload (reader->builder, payload);
+  guint64 id;
+
+  if (!bd_tokens_skip_past (&args, "\"sampleTraceId\":") ||
+      bd_number_scan_decimal (bd_slice_trim (args), &id) == 0)
+    return;
+
+  BdEventStack event = { time_ns, bd_id_map_get (&reader->traced_stacks, track->index, id) };
+
+  if (event.stack != BD_NONE)
+    bd_column_append (reader->allocator, &track->event_stacks, event);
+}
+
+static void
+add_event_stacks (BdTraceReader *reader, BdTrackBuilder *track)
+{
+  for (const BdRawSpan *span = track->spans.items; span < track->spans.items + track->spans.len;
+       span++)
+    if (span->payload != 0)
+      add_event_stack (reader, track, span->start_ns, span->payload);
+
+  for (const BdMarker *marker = track->markers.items;
+       marker < track->markers.items + track->markers.len; marker++)
+    if (marker->payload != 0 && marker->flags & BD_MARKER_INSTANT)
+      add_event_stack (reader, track, marker->start_ns, marker->payload);
+}
+
+void
+bd_chromium_trace_set_activity_rules (BdTraceReader *reader)
+{
+  for (guint32 i = 0; reader->traced_stacks.entries.len > 0 && i < reader->threads.len; i++)
+    if (reader->threads.items[i].samples.rows != NULL)
+      add_event_stacks (reader, reader->threads.items[i].track);
+
+  bd_builder_set_activity_rules (reader->builder, classify, "RunTask");
+}
