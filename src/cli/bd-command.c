@@ -38,6 +38,9 @@ add_shared_entries (GArray *entries, BdSharedOptions groups, BdInvocation *invoc
     { BD_OPTIONS_THREADS,
       { "process", 0, 0, BD_OPTION_TEXTS, &query->tracks.processes,
         N_ ("Only processes with this in their name; repeats"), N_ ("TEXT") } },
+    { BD_OPTIONS_PAGE,
+      { "all-processes", 0, 0, G_OPTION_ARG_NONE, &query->all_processes,
+        N_ ("Cover a browser’s own processes too, and not only the page’s") } },
     { BD_OPTIONS_RANGE,
       { "range", 0, 0, BD_OPTION_TEXT, &query->range,
         N_ ("Only this time, in ms from the profile’s start"), N_ ("FROM..TO") } },
@@ -152,7 +155,10 @@ collect_entries (const BdCommand *self, BdInvocation *invocation, gboolean *want
     g_array_append_vals (entries, own, 1);
   if (self->tables != NULL)
     g_array_append_val (entries, table);
-  add_shared_entries (entries, self->shared_options, invocation);
+  add_shared_entries (entries,
+                      self->shared_options |
+                          (self->page_scope != BD_PAGE_SCOPE_NEVER ? BD_OPTIONS_PAGE : 0),
+                      invocation);
   if (self->shared_options & BD_OPTIONS_FRAMES)
     add_transform_entries (entries);
 
@@ -231,6 +237,7 @@ bd_command_invoke (const BdCommand *self,
       return TRUE;
     }
 
+  invocation.query.page_scope = self->page_scope;
   invocation.n_files = invocation.files != NULL ? g_strv_length (invocation.files) : 0;
   if (!choose_format (self, &invocation, error) || !check_files (self, &invocation, error) ||
       !bd_loading_prepare (&invocation.load, error) || !check_query (&invocation.query, error) ||
@@ -243,6 +250,8 @@ bd_command_invoke (const BdCommand *self,
 
       if (query == NULL || !self->run_on_profile (&invocation, query, error))
         return FALSE;
+      if (self->shared_options & BD_OPTIONS_FORMAT)
+        bd_invocation_note_page (&invocation, invocation.profile, query);
     }
 
   *gate_failed = invocation.gate_failed;

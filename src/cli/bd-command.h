@@ -15,6 +15,7 @@ typedef enum
   BD_OPTIONS_IDLE = 1 << 4,
   BD_OPTIONS_FRAMES = 1 << 5, /* all that reshapes stacks */
   BD_OPTIONS_FORMAT = 1 << 6, /* --format and --json */
+  BD_OPTIONS_PAGE = 1 << 7,   /* --all-processes; a command with a page scope has it by itself */
 
   BD_OPTIONS_QUERY = BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_METRIC | BD_OPTIONS_IDLE |
                      BD_OPTIONS_FRAMES,
@@ -37,6 +38,7 @@ typedef struct
   guint min_files; /* these two go with @operands */
   guint max_files;
   BdSharedOptions shared_options;
+  BdPageScope page_scope;
   const GOptionEntry *options; /* its own; may be NULL */
 
   /* For a report with several tables, their ids as in "threads|metrics". CSV has the first, unless

@@ -1,4 +1,8 @@
+#include "config.h"
+
 #include "cli/bd-invocation.h"
+
+#include <glib/gi18n.h>
 
 #include "session/bd-first-query.h"
 
@@ -72,6 +76,16 @@ bd_invocation_create_file (const BdInvocation *self,
   g_auto (GStrv) all = bd_loading_list_inputs (&self->load, inputs);
 
   return bd_output_file_new (path, (const char *const *) all, error);
+}
+
+void
+bd_invocation_note_page (const BdInvocation *self, const BdProfile *profile, const BdQuery *query)
+{
+  if (self->report.format == BD_REPORT_TEXT && query->tracks != NULL &&
+      !self->query.starts_from_first &&
+      bd_query_choice_prefers_page (&self->query, profile, query->metric))
+    bd_output_printf (self->output, "\n%s\n",
+                      _ ("The browser’s own processes are left out; --all-processes adds them."));
 }
 
 void

@@ -43,6 +43,12 @@ BdOutputFile *bd_invocation_create_file (const BdInvocation *self,
                                          const char *const *inputs,
                                          GError **error);
 
+/* Ends a report in plain text with a line that says so, if @query has left a browser's own
+ * processes out unasked.
+ */
+void
+bd_invocation_note_page (const BdInvocation *self, const BdProfile *profile, const BdQuery *query);
+
 void bd_invocation_clear (BdInvocation *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdInvocation, bd_invocation_clear)

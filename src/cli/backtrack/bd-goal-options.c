@@ -77,7 +77,19 @@ has_track (GArray *tracks, BdTrackIndex track)
   return FALSE;
 }
 
-/* @tracks is NULL for all. */
+static gboolean
+occurs_in_page (const BdRecording *recording, const BdObjectiveGroup *group)
+{
+  for (guint32 i = 0; i < group->n_occurrences; i++)
+    if (bd_profile_is_page_track (
+            recording->profile,
+            bd_goal_for_objective (recording->graph, group->occurrences[i].objective).track))
+      return TRUE;
+
+  return FALSE;
+}
+
+/* @tracks is NULL for the page's, or for all if only the browser has the objective. */
 static gboolean
 choose_occurrences (const BdGoalOptions *self,
                     const BdRecording *recording,
@@ -94,6 +106,8 @@ choose_occurrences (const BdGoalOptions *self,
   if (group == NULL)
     return FALSE;
 
+  gboolean is_of_page = tracks == NULL && occurs_in_page (recording, group);
+
   if (self->occurrence != NULL && g_ascii_isdigit (*self->occurrence))
     parse_number (self->occurrence, &number);
 
@@ -101,9 +115,10 @@ choose_occurrences (const BdGoalOptions *self,
     {
       BdGoal goal = bd_goal_for_objective (recording->graph, group->occurrences[i].objective);
       gint64 score = self->at != NULL ? -ABS (goal.objective.time_ns - at_ns)
-                                      : group->occurrences[i].latency_ns;
+                                      : bd_objective_group_get_time (group, i);
 
-      if (tracks != NULL && !has_track (tracks, goal.track))
+      if ((tracks != NULL && !has_track (tracks, goal.track)) ||
+          (is_of_page && !bd_profile_is_page_track (recording->profile, goal.track)))
         continue;
 
       g_array_append_val (goals, goal);

@@ -377,6 +377,7 @@ const BdCommand bd_diff_command = {
   .min_files = 0,
   .max_files = G_MAXUINT, /* assign_files() says how to name more than two */
   .shared_options = BD_OPTIONS_LOAD | (BD_OPTIONS_QUERY & ~BD_OPTIONS_IDLE) | BD_OPTIONS_FORMAT,
+  .page_scope = BD_PAGE_SCOPE_IN_ACTIVITY,
   .options = options,
   .run = run,
 };

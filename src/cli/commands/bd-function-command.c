@@ -201,6 +201,7 @@ const BdCommand bd_function_command = {
   .min_files = 1,
   .max_files = 2,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_QUERY | BD_OPTIONS_FORMAT,
+  .page_scope = BD_PAGE_SCOPE_IN_ACTIVITY,
   .options = options,
   .tables = "functions|callers|callees|lines",
   .run = check_name,

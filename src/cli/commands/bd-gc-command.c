@@ -184,6 +184,7 @@ const BdCommand bd_gc_command = {
   .examples = examples,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_FRAMES |
                     BD_OPTIONS_FORMAT,
+  .page_scope = BD_PAGE_SCOPE_ALWAYS,
   .options = options,
   .tables = "collections|causes",
   .run_on_profile = run,

@@ -50,6 +50,7 @@ const BdCommand bd_jank_command = {
   .examples = examples,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_FRAMES |
                     BD_OPTIONS_FORMAT,
+  .page_scope = BD_PAGE_SCOPE_ALWAYS,
   .options = options,
   .run_on_profile = run,
 };

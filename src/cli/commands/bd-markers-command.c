@@ -12,6 +12,7 @@ static guint sort = BD_NONE;
 static guint32 limit = BD_NONE;
 static gboolean wants_summary;
 static gboolean wants_network;
+static gboolean wants_shifts;
 
 static const BdShownColumn marker_columns[] = {
   { "range_start" }, { "duration_ms" }, { "thread" }, { "name" }, { "details" }, { NULL },
@@ -36,11 +37,21 @@ static const BdShownColumn request_columns[] = {
   { NULL },
 };
 
+static const BdShownColumn shift_columns[] = {
+  { "range_start" }, { "score" }, { "cause" }, { "elements" }, { "distance_px" }, { NULL },
+};
+
 static gboolean
 check_options (BdInvocation *invocation, GError **error)
 {
-  if (wants_summary + wants_network + (sort != BD_NONE) > 1)
-    return bd_option_refuse (error, _ ("give only one of --summary, --network and --sort"));
+  if (wants_summary + wants_network + wants_shifts + (sort != BD_NONE) > 1)
+    return bd_option_refuse (
+        error, _ ("give only one of --summary, --network, --layout-shifts and --sort"));
+  if (wants_shifts && search_text != NULL)
+    return bd_option_refuse (error, _ ("layout shifts have no text for --search to look in"));
+
+  if (wants_shifts)
+    invocation->query.page_scope = BD_PAGE_SCOPE_ALWAYS;
 
   g_autoptr (BdMatcher) matcher = bd_matcher_new (search_text != NULL ? search_text : "", error);
 
@@ -63,6 +74,10 @@ run (BdInvocation *invocation, BdQuery *query, GError **error)
     listing = (BdEventListing){
       { &bd_request_table }, request_columns, _ ("No network requests."), limit, DEFAULT_LIMIT
     };
+  else if (wants_shifts)
+    listing = (BdEventListing){
+      { &bd_shift_table }, shift_columns, _ ("No layout shifts."), limit, DEFAULT_LIMIT
+    };
   else if (wants_summary)
     listing = (BdEventListing){
       { &bd_marker_summary_table }, summary_columns, _ ("No markers."), limit, DEFAULT_LIMIT
@@ -80,6 +95,8 @@ static const GOptionEntry options[] = {
   { "summary", 0, 0, G_OPTION_ARG_NONE, &wants_summary, N_ ("Give counts and durations by name") },
   { "network", 0, 0, G_OPTION_ARG_NONE, &wants_network,
     N_ ("List network requests with their phases") },
+  { "layout-shifts", 0, 0, G_OPTION_ARG_NONE, &wants_shifts,
+    N_ ("List layout shifts with their scores") },
   { "limit", 'n', 0, BD_OPTION_COUNT, &limit,
     N_ ("How many rows; 0 for all (default: 100, and all in JSON and CSV)"), N_ ("N") },
   G_OPTION_ENTRY_NULL,
@@ -97,7 +114,8 @@ const BdCommand bd_markers_command = {
   .name = "markers",
   .summary = N_ ("List markers and spans, their summary, or network requests"),
   .examples = examples,
-  .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_FORMAT,
+  .shared_options =
+      BD_OPTIONS_LOAD | BD_OPTIONS_PAGE | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_FORMAT,
   .options = options,
   .run = check_options,
   .run_on_profile = run,

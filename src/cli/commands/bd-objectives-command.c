@@ -42,7 +42,11 @@ run (BdInvocation *invocation, GError **error)
     bd_report_add_line (report,
                         _ ("The profile has no marks, paints, interactions or long tasks."));
 
-  return bd_report_finish (report, recording->profile, recording->graph->warnings, error);
+  if (!bd_report_finish (report, recording->profile, recording->graph->warnings, error))
+    return FALSE;
+
+  bd_invocation_note_page (invocation, recording->profile, query);
+  return TRUE;
 }
 
 static const BdExample examples[] = {
@@ -55,5 +59,6 @@ const BdCommand bd_objectives_command = {
   .summary = N_ ("List marks, paints, interactions and jank, with their latencies"),
   .examples = examples,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_THREADS | BD_OPTIONS_RANGE | BD_OPTIONS_FORMAT,
+  .page_scope = BD_PAGE_SCOPE_ALWAYS,
   .run = run,
 };

@@ -236,6 +236,7 @@ const BdCommand bd_render_command = {
   .min_files = 1,
   .max_files = 2,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_QUERY,
+  .page_scope = BD_PAGE_SCOPE_IN_ACTIVITY,
   .options = options,
   .run = run,
 };

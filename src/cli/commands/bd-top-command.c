@@ -86,6 +86,7 @@ const BdCommand bd_top_command = {
   .summary = N_ ("List the functions that cost the most"),
   .examples = examples,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_QUERY | BD_OPTIONS_FORMAT,
+  .page_scope = BD_PAGE_SCOPE_IN_ACTIVITY,
   .options = options,
   .run_on_profile = run,
 };

@@ -52,6 +52,7 @@ const BdCommand bd_tree_command = {
   .summary = N_ ("Print the call tree, top-down or inverted"),
   .examples = examples,
   .shared_options = BD_OPTIONS_LOAD | BD_OPTIONS_QUERY | BD_OPTIONS_FORMAT,
+  .page_scope = BD_PAGE_SCOPE_IN_ACTIVITY,
   .options = options,
   .run_on_profile = run,
 };

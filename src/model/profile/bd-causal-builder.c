@@ -176,12 +176,14 @@ bd_causal_builder_add_long_tasks (BdCausalBuilder *self, BdTrackIndex track)
 {
   /* Scripts refer to objectives by name, so it is not translated. */
   BdObjective objective = { .name = bd_causal_builder_add_name (self, "long-task"),
-                            .kind = BD_OBJECTIVE_LONG_TASK };
+                            .kind = BD_OBJECTIVE_LONG_TASK,
+                            .has_length = TRUE };
 
   for (BdTaskIndex i = self->track_starts[track]; i < self->track_starts[track + 1]; i++)
     if (self->tasks[i].end_ns - self->tasks[i].start_ns >= BD_LONG_TASK_NS)
       {
         objective.task = i;
+        objective.length_ns = self->tasks[i].end_ns - self->tasks[i].start_ns;
         objective.time_ns = objective.task_time_ns = self->tasks[i].end_ns;
         bd_causal_builder_add_objective (self, &objective);
       }

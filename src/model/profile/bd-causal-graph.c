@@ -78,6 +78,8 @@ static const BdSchemaField objective_fields[] = {
   { "task", offsetof (BdObjective, task), BD_SCHEMA_ROW, .target = TASKS },
   { "name", offsetof (BdObjective, name), BD_SCHEMA_NAME },
   { "kind", offsetof (BdObjective, kind), BD_SCHEMA_WORD, .words = objective_kinds },
+  { "hasLength", offsetof (BdObjective, has_length), BD_SCHEMA_BOOLEAN },
+  { "length", offsetof (BdObjective, length_ns), BD_SCHEMA_INT64 },
 };
 
 static const BdSchemaField sub_objective_fields[] = {

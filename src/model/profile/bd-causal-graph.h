@@ -113,6 +113,8 @@ typedef struct
   BdTaskIndex task;
   BdCausalName name;
   BdObjectiveKind kind;
+  gboolean has_length; /* it is the end of a stretch, such as a measure or a long task */
+  gint64 length_ns;
 } BdObjective;
 
 /* Work that an objective needed, though perhaps not last. */

@@ -6,13 +6,14 @@
 #include "profile/bd-gc-log.h"
 #include "profile/bd-jank-log.h"
 #include "profile/bd-request-log.h"
+#include "profile/bd-shift-log.h"
 #include "profile/bd-web-event-log.h"
 
 #define TEXT_BLOCK_BYTES 4096
 #define MAX_SORT_KEYS 4
 
 const BdSideTablesType *const bd_side_tables_types[] = {
-  &bd_gc_log_type, &bd_jank_log_type, &bd_request_log_type, &bd_causal_graph_type, &bd_web_event_log_type, NULL,
+  &bd_gc_log_type, &bd_jank_log_type, &bd_request_log_type, &bd_causal_graph_type, &bd_web_event_log_type, &bd_shift_log_type, NULL,
 };
 
 gpointer

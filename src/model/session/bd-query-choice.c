@@ -12,11 +12,28 @@ bd_query_choice_clear (BdQueryChoice *self)
   g_clear_pointer (&self->transforms, g_array_unref);
 }
 
+gboolean
+bd_query_choice_prefers_page (const BdQueryChoice *self,
+                              const BdProfile *profile,
+                              BdMetricIndex metric)
+{
+  gboolean is_activity = metric == bd_profile_find_metric (profile, BD_METRIC_ACTIVITY);
+
+  return bd_track_choice_is_empty (&self->tracks) && !self->all_processes &&
+         self->page_scope >= (is_activity ? BD_PAGE_SCOPE_IN_ACTIVITY : BD_PAGE_SCOPE_ALWAYS);
+}
+
 static gboolean
 apply_tracks (const BdQueryChoice *self, const BdProfile *profile, BdQuery *query, GError **error)
 {
   if (bd_track_choice_is_empty (&self->tracks))
-    return TRUE;
+    {
+      if (self->all_processes)
+        bd_query_set_tracks (query, NULL, 0);
+      else if (query->tracks == NULL && bd_query_choice_prefers_page (self, profile, query->metric))
+        bd_query_choose_page (query, profile);
+      return TRUE;
+    }
 
   g_autoptr (GArray) tracks = bd_choose_tracks (profile, &self->tracks, error);
   if (tracks == NULL)

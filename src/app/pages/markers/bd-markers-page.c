@@ -14,10 +14,7 @@
 #define NO_KEY G_MAXUINT64
 
 static const BdSection *const sections[] = {
-  &bd_list_section,
-  &bd_summary_section,
-  &bd_network_section,
-  &bd_jank_section,
+  &bd_list_section, &bd_summary_section, &bd_network_section, &bd_jank_section, &bd_shift_section,
 };
 
 /* A section as it was last on show. */

@@ -49,6 +49,7 @@ extern const BdSection bd_list_section;
 extern const BdSection bd_summary_section;
 extern const BdSection bd_network_section;
 extern const BdSection bd_jank_section;
+extern const BdSection bd_shift_section;
 
 /* The input of a job that lists the rows of a section. It owns @input. */
 typedef struct

@@ -82,7 +82,11 @@ fill_groups (BdObjectiveList *self,
       BdObjectiveGroup *group = &self->groups.items[places[graph->objectives[i].name]];
       BdOccurrence *occurrence = bd_unconst (&group->occurrences[group->n_occurrences++]);
 
-      *occurrence = (BdOccurrence){ i, bd_walker_find_origin (walker, i), -1 };
+      *occurrence =
+          (BdOccurrence){ i, bd_walker_find_origin (walker, i), -1,
+                          graph->objectives[i].has_length ? graph->objectives[i].length_ns : -1 };
+      group->has_lengths |= occurrence->length_ns >= 0;
+      group->n_known += occurrence->origin != BD_NONE;
       if (occurrence->origin != BD_NONE)
         occurrence->latency_ns =
             graph->objectives[i].time_ns - graph->origins[occurrence->origin].time_ns;
@@ -90,23 +94,23 @@ fill_groups (BdObjectiveList *self,
 }
 
 static void
-measure_group (BdObjectiveGroup *group, gint64 *latencies_ns)
+measure_group (BdObjectiveGroup *group, gint64 *times_ns)
 {
+  guint32 n = 0;
+
   for (guint32 i = 0; i < group->n_occurrences; i++)
     {
-      gint64 latency_ns = group->occurrences[i].latency_ns;
+      gint64 time_ns = bd_objective_group_get_time (group, i);
 
-      if (latency_ns >= 0)
-        latencies_ns[group->n_known++] = latency_ns;
-      if (latency_ns > group->occurrences[group->worst].latency_ns)
+      if (time_ns >= 0)
+        times_ns[n++] = time_ns;
+      if (time_ns > bd_objective_group_get_time (group, group->worst))
         group->worst = i;
     }
 
-  guint32 n = group->n_known;
-
-  group->worst_ns = group->occurrences[group->worst].latency_ns;
-  group->median_ns = n > 0 ? bd_percentile_select (latencies_ns, n, 50) : -1;
-  group->p95_ns = n > 0 ? bd_percentile_select (latencies_ns, n, 95) : -1;
+  group->worst_ns = bd_objective_group_get_time (group, group->worst);
+  group->median_ns = n > 0 ? bd_percentile_select (times_ns, n, 50) : -1;
+  group->p95_ns = n > 0 ? bd_percentile_select (times_ns, n, 95) : -1;
 }
 
 BdObjectiveList *

@@ -13,21 +13,33 @@ typedef struct
   guint32 objective; /* in the graph */
   guint32 origin;    /* or BD_NONE */
   gint64 latency_ns; /* since the origin; -1 if that is unknown */
+  gint64 length_ns;  /* its own, as of a measure or a long task; -1 if it has none */
 } BdOccurrence;
 
-/* The objectives of one name. The figures are of those whose origin is known, and -1 with none. */
+/* The objectives of one name. The figures are of their own lengths, if any of them has one. Else
+ * they are of the latencies that are known, and -1 with none.
+ */
 typedef struct
 {
   BdCausalName name;
   BdObjectiveKind kind;
   const BdOccurrence *occurrences; /* by time */
   guint32 n_occurrences;
-  guint32 n_known;
-  guint32 worst; /* in @occurrences; 0 if no origin is known */
+  guint32 n_known; /* of origins */
+  gboolean has_lengths;
+  guint32 worst; /* in @occurrences; 0 if none has a figure */
   gint64 median_ns;
   gint64 p95_ns;
   gint64 worst_ns;
 } BdObjectiveGroup;
+
+/* Returns what @occurrence adds to the figures of its group, or -1. */
+static inline gint64
+bd_objective_group_get_time (const BdObjectiveGroup *self, guint32 occurrence)
+{
+  return self->has_lengths ? self->occurrences[occurrence].length_ns
+                           : self->occurrences[occurrence].latency_ns;
+}
 
 /* All objectives of a graph, with their latencies. */
 typedef struct

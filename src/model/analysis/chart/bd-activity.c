@@ -48,11 +48,15 @@ struct BdActivitySummary
 };
 
 static int
-compare_lanes (const void *a, const void *b)
+compare_lanes (gconstpointer a, gconstpointer b, gpointer profile)
 {
   const BdActivityLane *first = a;
   const BdActivityLane *second = b;
-  int order = bd_compare_doubles (&second->busy_weight, &first->busy_weight);
+  int order = bd_profile_is_page_track (profile, second->track) -
+              bd_profile_is_page_track (profile, first->track);
+
+  if (order == 0)
+    order = bd_compare_doubles (&second->busy_weight, &first->busy_weight);
 
   return order != 0 ? order : (first->track > second->track) - (first->track < second->track);
 }
@@ -245,7 +249,7 @@ choose_lanes (BdActivity *self, const BdProfile *profile, BdMetricIndex metric)
       g_array_append_val (lanes, lane);
     }
 
-  g_array_sort (lanes, compare_lanes);
+  g_array_sort_with_data (lanes, compare_lanes, bd_unconst (profile));
   self->n_lanes = MIN (lanes->len, BD_ACTIVITY_MAX_LANES);
   self->lanes = (BdActivityLane *) g_array_free (lanes, FALSE);
 }

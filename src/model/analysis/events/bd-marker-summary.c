@@ -20,7 +20,7 @@ static Durations
 count_rows (BdMarkerSummary *self, const BdMarkerList *list, BdAllocator *allocator)
 {
   guint32 n_strings = bd_interner_get_size (&list->profile->strings);
-  g_autofree guint32 *places = bd_allocator_new0 (allocator, guint32, n_strings); /* plus one */
+  g_autofree guint32 *places = bd_allocator_new0 (allocator, guint32, 2 * (gsize) n_strings);
   Durations durations = { 0 };
 
   for (guint32 row = 0; row < list->n_rows && !bd_allocator_failed (allocator); row++)
@@ -28,16 +28,20 @@ count_rows (BdMarkerSummary *self, const BdMarkerList *list, BdAllocator *alloca
       BdMarkerRef ref = list->rows[row];
       BdMarker marker = bd_marker_ref_get (ref, list->profile);
 
-      if (places[marker.name] == 0)
+      /* A page may well call a measure "Layout", or after one of its marks. */
+      guint32 *place =
+          &places[marker.name + (marker.flags & BD_MARKER_MEASURE ? (gsize) n_strings : 0)];
+
+      if (*place == 0)
         {
           if (!bd_column_reserve (allocator, &self->groups, 1))
             break;
           self->groups.items[self->groups.len++] =
               (BdMarkerGroup){ marker.name, marker.category, .longest = ref };
-          places[marker.name] = self->groups.len;
+          *place = self->groups.len;
         }
 
-      guint32 group = places[marker.name] - 1;
+      guint32 group = *place - 1;
 
       self->groups.items[group].count++;
       if (bd_marker_has_duration (&marker))

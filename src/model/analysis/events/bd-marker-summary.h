@@ -4,7 +4,7 @@
 
 /* The markers of a list grouped by name, with their number and their durations. */
 
-/* The markers and spans of one name. */
+/* The markers and spans of one name. Measures have groups of their own. */
 typedef struct
 {
   BdStringId name;

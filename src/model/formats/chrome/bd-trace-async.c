@@ -47,7 +47,7 @@ add_marker (BdBuilder *builder,
                                 .category = edge->category,
                                 .stack = BD_NONE,
                                 .payload = payload,
-                                .flags = flags });
+                                .flags = flags | (edge->is_measure ? BD_MARKER_MEASURE : 0) });
 }
 
 static void

@@ -4,12 +4,14 @@
 #include "profile/bd-gc-log.h"
 #include "profile/bd-jank-log.h"
 #include "profile/bd-request-log.h"
+#include "profile/bd-shift-log.h"
 #include "profile/bd-web-event-log.h"
 
 /* The finders that fill a profile's side tables from Chromium's events. */
 
 void bd_trace_find_requests (const BdProfile *profile, BdRequestLog *log);
 void bd_trace_find_jank (const BdProfile *profile, BdTrackIndex track, BdJankLog *log);
+void bd_trace_find_shifts (const BdProfile *profile, BdShiftLog *log);
 void bd_trace_find_web_events (const BdProfile *profile, BdWebEventLog *log);
 void bd_trace_find_causes (const BdProfile *profile, BdCausalBuilder *builder);
 

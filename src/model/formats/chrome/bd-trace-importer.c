@@ -118,6 +118,7 @@ read_trace (BdInput *input, BdBuilder *builder)
   bd_builder_set_request_finder (builder, bd_trace_find_requests);
   bd_builder_set_web_event_finder (builder, bd_trace_find_web_events);
   bd_builder_set_jank_finder (builder, bd_trace_find_jank);
+  bd_builder_set_shift_finder (builder, bd_trace_find_shifts);
   bd_builder_set_gc_finder (builder, bd_v8_find_gcs);
 
   if (bd_json_peek (&json) == BD_JSON_OBJECT)

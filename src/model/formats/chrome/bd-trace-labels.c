@@ -101,6 +101,8 @@ make_label (BdBuilder *builder, BdSlice categories, BdSlice name)
     .name = bd_builder_add_slice (builder, name),
     .categories = bd_builder_add_slice (builder, categories),
     .flags = role != BD_ROLE_OTHER ? BD_FUNCTION_RELEVANT_FOR_JS : 0,
+    .is_user_timing = bd_slice_find (categories, "blink.user_timing") != NULL ||
+                      bd_slice_find (categories, "node.perf.usertiming") != NULL,
     .frame = BD_NONE,
     .watcher = bd_trace_writers_find_watcher (categories, name),
   };

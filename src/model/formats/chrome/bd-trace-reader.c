@@ -110,7 +110,7 @@ add_edge (BdTraceReader *self, const Event *event, gboolean is_begin)
 }
 
 static void
-add_instant (BdTraceReader *self, const Event *event)
+add_marker (BdTraceReader *self, const Event *event, BdMarkerFlags flags)
 {
   BdTrackBuilder *track = bd_trace_reader_ensure_track (self, event->thread);
   BdMarker marker = {
@@ -120,7 +120,7 @@ add_instant (BdTraceReader *self, const Event *event)
     .category = event->label->category,
     .stack = BD_NONE,
     .payload = add_payload (self, event),
-    .flags = BD_MARKER_INSTANT,
+    .flags = flags,
   };
 
   bd_column_append (self->allocator, &track->markers, marker);
@@ -136,7 +136,7 @@ add_instant_or_content (BdTraceReader *self, const Event *event)
     bd_trace_reader_add_counters (self, event->thread, event->fields);
   if (!bd_slice_is (name, "CpuProfile") ||
       !bd_trace_reader_add_profile (self, event->thread, event->fields))
-    add_instant (self, event);
+    add_marker (self, event, BD_MARKER_INSTANT);
 }
 
 static void
@@ -153,6 +153,7 @@ add_async_edge (BdTraceReader *self, const Event *event, gboolean is_begin)
     .payload = add_payload (self, event),
     .is_begin = is_begin,
     .has_local_id = is_local,
+    .is_measure = event->label->is_user_timing,
   };
 
   bd_column_append (self->allocator, &self->async_edges, edge);
@@ -215,7 +216,7 @@ add_sample_event (BdTraceReader *self, const Event *event)
   if (bd_trace_event_has (event->fields, BD_FIELD_STACK_FRAME))
     bd_trace_reader_add_stack_sample (self, event->thread, event->fields);
   else
-    add_instant (self, event);
+    add_marker (self, event, BD_MARKER_INSTANT);
 }
 
 static void
@@ -257,10 +258,15 @@ add_by_phase (BdTraceReader *self, const Event *event, char phase)
     case 'P':
       add_sample_event (self, event);
       break;
+    case 'n':
+      /* Chromium writes a measure of no length as a step. */
+      add_marker (self, event,
+                  event->label->is_user_timing ? BD_MARKER_MEASURE : BD_MARKER_INSTANT);
+      break;
     default:
       /* Marks, steps of async operations, objects, memory dumps, clock syncs and contexts. */
-      if (phase != '\0' && strchr ("RnTpNODVvc()=", phase) != NULL)
-        add_instant (self, event);
+      if (phase != '\0' && strchr ("RTpNODVvc()=", phase) != NULL)
+        add_marker (self, event, BD_MARKER_INSTANT);
       else
         self->n_unknown_phase++;
     }

@@ -32,6 +32,7 @@ typedef struct
   BdPayloadId payload;
   guint8 is_begin;
   guint8 has_local_id;
+  guint8 is_measure;
   guint8 is_paired;
   guint32 outer; /* the begin with the same key that was open before this one */
 } BdAsyncEdge;
@@ -56,6 +57,7 @@ typedef struct
   BdStringId categories; /* the whole of `cat` */
   BdCategoryIndex category;
   BdFunctionFlags flags;
+  gboolean is_user_timing;
   BdFrameIndex frame;           /* BD_NONE until a span needs it */
   const BdTraceWriter *watcher; /* NULL for nearly all */
   gboolean is_claimed;          /* the watcher has left out one of its events */

@@ -171,14 +171,16 @@ void
 bd_linker_add_mark (BdLinker *self,
                     BdTrackIndex track,
                     gint64 time_ns,
+                    gint64 length_ns,
                     BdCausalName name,
                     BdObjectiveKind kind)
 {
   BdTaskIndex task = bd_causal_graph_find_task (self->graph, track, time_ns);
 
   if (name != 0)
-    bd_causal_builder_add_objective (self->builder,
-                                     &(BdObjective){ time_ns, time_ns, task, name, kind });
+    bd_causal_builder_add_objective (
+        self->builder,
+        &(BdObjective){ time_ns, time_ns, task, name, kind, length_ns >= 0, MAX (length_ns, 0) });
 }
 
 void

@@ -129,10 +129,13 @@ void bd_linker_add_interaction (BdLinker *self,
                                 gint64 ready_ns,
                                 BdObjective shown);
 
-/* An objective in the task that runs at @time_ns. One without a name is left out. */
+/* An objective in the task that runs at @time_ns. @length_ns is that of the stretch which it ends,
+ * or -1. One without a name is left out.
+ */
 void bd_linker_add_mark (BdLinker *self,
                          BdTrackIndex track,
                          gint64 time_ns,
+                         gint64 length_ns,
                          BdCausalName name,
                          BdObjectiveKind kind);
 

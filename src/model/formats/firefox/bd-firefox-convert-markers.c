@@ -31,12 +31,30 @@ shift_payloads (BdFirefoxConversion *self, BdFirefoxThread *thread, gint64 shift
   bd_column_clear (&scratch);
 }
 
+/* Firefox calls every measure "UserTiming", and has the name that the page gave it in a field. */
+static void
+name_measure (BdBuilder *builder, BdMarker *marker)
+{
+  BdSlice payload = bd_builder_get_payload (builder, marker->payload);
+
+  if (!bd_slice_is (bd_json_path_get_text (payload, "entryType"), "measure") ||
+      !bd_slice_has_prefix (bd_json_path_find (payload, "name"), "\""))
+    return;
+
+  g_autofree char *name = bd_json_path_dup_string (payload, "name");
+
+  if (name != NULL && *name != '\0')
+    marker->name = bd_builder_add_string (builder, name);
+  marker->flags = (marker->flags & ~BD_MARKER_INSTANT) | BD_MARKER_MEASURE;
+}
+
 void
 bd_firefox_convert_markers (BdFirefoxConversion *self, BdFirefoxThread *thread)
 {
   const BdIndexColumn *strings =
       thread->tables.has_strings ? &thread->tables.strings : &self->process->shared.strings;
   const BdIndexColumn *categories = self->stacks->frames.categories;
+  BdStringId user_timing = bd_builder_add_string (self->builder, "UserTiming");
   BdMarker *markers = thread->markers.items;
 
   self->n_untimed_rows += thread->n_untimed_markers;
@@ -50,6 +68,8 @@ bd_firefox_convert_markers (BdFirefoxConversion *self, BdFirefoxThread *thread)
       marker->name = bd_cell_get_or_zero (strings, marker->name);
       marker->category = bd_cell_get_or_zero (categories, marker->category);
       marker->stack = bd_firefox_stacks_get (self->stacks, marker->stack, &self->n_dangling_stacks);
+      if (G_UNLIKELY (marker->type == user_timing))
+        name_measure (self->builder, marker);
     }
 
   if (thread->payload_shift_ns != self->shift_ns)

@@ -49,6 +49,7 @@ enum
   OBJECTIVE_TID,
   OBJECTIVE_ORIGIN,
   OBJECTIVE_LATENCY,
+  OBJECTIVE_LENGTH,
 };
 
 static const BdTableColumn objective_columns[] = {
@@ -56,7 +57,7 @@ static const BdTableColumn objective_columns[] = {
   { "kind", OBJECTIVE_KIND, BD_TABLE_TEXT, N_ ("Kind") },
   { "count", OBJECTIVE_COUNT, BD_TABLE_NUMBER, N_ ("Count") },
   { "median_ms", OBJECTIVE_MEDIAN, BD_TABLE_NUMBER, N_ ("Median"), BD_DASH_IF_EMPTY,
-    N_ ("The time since the input, where that is known") },
+    N_ ("The length of a measure, a long task or a long frame; else the time since the input") },
   /* Translators: the 95th percentile. Keep it short. */
   { "p95_ms", OBJECTIVE_P95, BD_TABLE_NUMBER, N_ ("95th"), BD_DASH_IF_EMPTY },
   { "worst_ms", OBJECTIVE_WORST, BD_TABLE_NUMBER, N_ ("Worst"), BD_DASH_IF_EMPTY },
@@ -65,6 +66,7 @@ static const BdTableColumn objective_columns[] = {
   { "tid", OBJECTIVE_TID },
   { "origin", OBJECTIVE_ORIGIN },
   { "latency_ms", OBJECTIVE_LATENCY },
+  { "length_ms", OBJECTIVE_LENGTH },
   { NULL },
 };
 
@@ -169,7 +171,12 @@ describe_origin (const BdCausalGraph *graph, guint32 origin)
 static char *
 describe_origins (const BdCausalGraph *graph, const BdObjectiveGroup *group)
 {
-  const char *name = bd_origin_get_name (graph, group->occurrences[group->worst].origin);
+  guint32 origin = group->occurrences[group->worst].origin;
+
+  for (guint32 i = 0; origin == BD_NONE && i < group->n_occurrences; i++)
+    origin = group->occurrences[i].origin;
+
+  const char *name = bd_origin_get_name (graph, origin);
   guint32 n_unknown = group->n_occurrences - group->n_known;
 
   if (name == NULL)
@@ -192,7 +199,10 @@ get_group_cell (const BdCausalGraph *graph, const BdObjectiveGroup *group, guint
                                 describe_origin (graph, group->occurrences[group->worst].origin));
     case OBJECTIVE_KIND:
       return bd_cell_word (bd_objective_kind_get_id (group->kind),
-                           bd_objective_kind_get_title (group->kind));
+                           /* Translators: a noun; what performance.measure() records. */
+                           group->kind == BD_OBJECTIVE_MARK && group->has_lengths
+                               ? C_ ("backtrack", "Measure")
+                               : bd_objective_kind_get_title (group->kind));
     case OBJECTIVE_COUNT:
       return bd_cell_value (group->n_occurrences, BD_UNIT_COUNT);
     case OBJECTIVE_MEDIAN:
@@ -246,9 +256,12 @@ get_objective_cell (gpointer data, BdItem item, guint field)
     return bd_cell_text (bd_origin_get_name (self->graph, occurrence->origin));
   if (field == OBJECTIVE_LATENCY)
     return get_latency_cell (occurrence->latency_ns);
+  if (field == OBJECTIVE_LENGTH)
+    return get_latency_cell (occurrence->length_ns);
 
   if (field == OBJECTIVE_MEDIAN)
-    cell = get_latency_cell (occurrence->latency_ns);
+    cell = get_latency_cell (occurrence->length_ns >= 0 ? occurrence->length_ns
+                                                        : occurrence->latency_ns);
   else if (field == OBJECTIVE_NAME && self->listed != NULL)
     cell = get_occurrence_name (self, item, objective->time_ns, occurrence->origin);
 

@@ -3,6 +3,7 @@
 #include "analysis/events/bd-jank.h"
 #include "analysis/events/bd-marker-summary.h"
 #include "analysis/events/bd-requests.h"
+#include "profile/bd-shift-log.h"
 #include "report/table/bd-table-source.h"
 
 /* The descriptions of the tables whose rows are moments of a recording.
@@ -33,6 +34,7 @@ extern const BdEventTable bd_marker_table;
 extern const BdEventTable bd_marker_summary_table; /* a row's moment is its longest marker */
 extern const BdEventTable bd_request_table;
 extern const BdEventTable bd_jank_table;
+extern const BdEventTable bd_shift_table;
 
 typedef struct
 {
@@ -57,7 +59,8 @@ struct BdEventRows
   BdMarkerSummary *summary;
   const BdRequestLog *requests;
   BdJanks *janks;
-  BdIndexColumn chosen; /* for each item, its row of @requests or @janks */
+  const BdShiftLog *shifts;
+  BdIndexColumn chosen; /* for each item, its row of @requests, @janks or @shifts */
 };
 
 /* Clear @self even if this fails. */

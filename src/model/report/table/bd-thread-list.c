@@ -276,6 +276,12 @@ bd_thread_list_describe (const BdProfile *profile, const BdQuery *query)
   if (n_chosen == profile->n_tracks)
     return g_strdup (_ ("All Threads"));
 
+  g_autoptr (BdQuery) page = bd_query_copy (query);
+
+  if (bd_query_choose_page (page, profile) && bd_query_equal (page, query))
+    /* Translators: all threads but those of the browser's own processes. */
+    return g_strdup (_ ("The Page’s Threads"));
+
   g_autofree char *chosen = bd_format_value (n_chosen, BD_UNIT_COUNT);
   g_autofree char *all = bd_format_value (profile->n_tracks, BD_UNIT_COUNT);
 
@@ -300,7 +306,7 @@ get_name_cell (const BdThreadList *self, BdItem item)
   if ((process ? owner->name : row->name) != 0)
     cell.detail = bd_profile_get_string (self->profile, process ? owner->pid : row->tid);
 
-  cell.flags = process ? BD_CELL_STRONG : 0;
+  cell.flags = (process ? BD_CELL_STRONG : 0) | (owner->is_browser ? BD_CELL_DIM : 0);
   cell.check = bd_thread_list_get_check (self, item);
   return cell;
 }

@@ -1,5 +1,6 @@
 #include "base/bd-id-map.h"
 #include "formats/chrome/links/bd-trace-linker.h"
+#include "profile/bd-marker-ref.h"
 
 /* A page's clock is coarsened by less than this. */
 #define MAX_CLOCK_JITTER_NS (1000 * 1000)
@@ -140,6 +141,9 @@ add_marks_of_track (BdLinker *self, BdTrackIndex index, gboolean is_chromium)
     if (bd_trace_is_user_mark (profile, is_chromium, &track->markers[i]))
       bd_linker_add_mark (
           self, index, get_mark_time (self, index, &track->markers[i]),
+          bd_marker_has_duration (&track->markers[i])
+              ? track->markers[i].end_ns - track->markers[i].start_ns
+              : -1,
           bd_causal_builder_add_slice (self->builder,
                                        bd_interner_get (&profile->strings, track->markers[i].name)),
           BD_OBJECTIVE_MARK);
@@ -158,13 +162,13 @@ bd_trace_add_marks (BdLinker *self, gboolean is_chromium)
 
   BD_FOR_EACH_EVENT (stamp, self, BD_LINK_TIME_STAMP)
     bd_linker_add_mark (
-        self, stamp->track, stamp->start_ns,
+        self, stamp->track, stamp->start_ns, -1,
         bd_linker_add_field (self, bd_linker_get_payload (self, stamp), "data.message"),
         BD_OBJECTIVE_MARK);
 
   BD_FOR_EACH_EVENT (frame, self, BD_LINK_ANIMATION_FRAME)
     if (frame->end_ns - frame->start_ns >= BD_LONG_TASK_NS)
-      bd_linker_add_mark (self, frame->track, frame->end_ns,
+      bd_linker_add_mark (self, frame->track, frame->end_ns, frame->end_ns - frame->start_ns,
                           bd_causal_builder_add_name (self->builder, "long-frame"),
                           BD_OBJECTIVE_LONG_FRAME);
 }

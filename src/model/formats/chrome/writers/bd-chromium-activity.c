@@ -21,7 +21,7 @@ static const struct
   { BD_ACTIVITY_DISPATCH,
     "EventDispatch|TimerFire|FireAnimationFrame|FireIdleCallback|RunPostTaskCallback|"
     "HandlePostMessage|XHRLoad|XHRReadyStateChange|EmbedderCallback|AsyncTask|"
-    "WebSocket*|Resource*|DoDecryptReply|DoDigestReply|DoEncryptReply|DoSignReply|"
+    "WebSocketReceive|WebSocketSend|DoDecryptReply|DoDigestReply|DoEncryptReply|DoSignReply|"
     "DoVerifyReply|v8.wasm.streamFromResponseCallback" },
   { BD_ACTIVITY_WORK,
     "UpdateLayoutTree|RecalculateStyles|Layout|HitTest|ComputeIntersections|PrePaint|"

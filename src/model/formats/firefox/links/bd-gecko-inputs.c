@@ -52,6 +52,11 @@ add_input (BdLinker *self, const BdLinkEvent *event)
   if (!bd_slice_is (type, "click") && !bd_slice_is (type, "keydown"))
     return;
 
+  /* The parent sees each input of a page too, as one of the <browser> element that shows it. */
+  if (bd_slice_has_prefix (bd_linker_get_text (self, event, "target"), "browser@") &&
+      !bd_profile_is_page_track (self->profile, event->track))
+    return;
+
   BdTaskIndex last = find_response_end (self, task);
   gint64 end_ns = self->graph->tasks[last].end_ns;
 
@@ -68,6 +73,9 @@ bd_gecko_add_inputs_and_marks (BdLinker *self)
   /* A measure is reached when it ends. */
   BD_FOR_EACH_EVENT (mark, self, BD_GECKO_MARK)
     bd_linker_add_mark (self, mark->track, mark->end_ns,
+                        bd_slice_is (bd_linker_get_text (self, mark, "entryType"), "measure")
+                            ? mark->end_ns - mark->start_ns
+                            : -1,
                         bd_linker_add_field (self, bd_linker_get_payload (self, mark), "name"),
                         BD_OBJECTIVE_MARK);
 

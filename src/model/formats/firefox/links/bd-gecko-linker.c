@@ -130,9 +130,10 @@ collect_track (BdLinker *self, BdTrackIndex index)
   for (guint32 i = 0; i < track->n_markers; i++)
     {
       const BdMarker *marker = &track->markers[i];
-      BdGeckoKind kind = marker->type == network ? BD_GECKO_NETWORK
-                         : marker->type == ipc   ? BD_GECKO_IPC
-                                                 : self->kinds[marker->name];
+      BdGeckoKind kind = marker->type == network             ? BD_GECKO_NETWORK
+                         : marker->type == ipc               ? BD_GECKO_IPC
+                         : marker->flags & BD_MARKER_MEASURE ? BD_GECKO_MARK
+                                                             : self->kinds[marker->name];
 
       /* Half an interval would cover everything up to the edge of the recording. */
       if (kind == BD_GECKO_NOTHING || marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END))

@@ -161,8 +161,9 @@ bd_firefox_write_marker_columns (const BdFirefoxWriter *self,
   BD_WRITE_COLUMN (json, "name", n,
                    bd_write_string_index (self, json, get_row (self, track, row).name));
   BD_WRITE_COLUMN (json, "category", n, bd_write_index (json, get_row (self, track, row).category));
-  BD_WRITE_COLUMN (json, "phase", n,
-                   write_phase (json, get_row (self, track, row).flags, &has_start));
+  BD_WRITE_COLUMN (
+      json, "phase", n,
+      write_phase (json, get_row (self, track, row).flags & ~BD_MARKER_MEASURE, &has_start));
   BD_WRITE_COLUMN (
       json, "startTime", n,
       bd_json_writer_add_scaled (json, NULL, get_row (self, track, row).start_ns, BD_MS_DECIMALS));
