@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+import zipfile
 
 import tap
 from harness import EXAMPLES, Window, wait_until
@@ -97,6 +99,89 @@ def test_a_blocker_of_all_occurrences_leads_to_its_longest_delay(folder):
         expect(window, "backtrack-selection", r"noise</b> · unrelated · 30\.0 ms")
         window.key("b")
         window.expect("backtrack-objective", "Chosen point")
+
+
+def test_the_advice_is_the_largest_saving_among_the_counted_kinds(folder):
+    with Window(write_rounds(folder), view="backtrack") as window:
+        window.activate("backtrack-objective", "done")
+        window.key("bracketright")
+        expect(window, "backtrack-advice", r"^Postpone “<b>noise</b>”.* up to 30\.0 ms\.$")
+        window.activate("backtrack-toggle-need", "warm")
+        expect(window, "backtrack-advice", r"^Make “<b>noise</b>” faster, since .* 30\.0 ms\.$")
+
+        window.activate("backtrack-section", "kinds")
+        window.click(window.find("Kinds", row=1))
+        window.key("space")
+        window.expect("backtrack-without", "queue")
+        window.expect("backtrack-advice", "Make “post” faster. That saves up to 10.0 ms.")
+        window.expect("backtrack-summary", "Without Queue: at least 15.0 ms.")
+
+        window.activate("backtrack-budget", "total=1000")
+        expect(window, "backtrack-over-budget", "origin is unknown")
+
+
+def test_small_blockers_fold_into_one_row(folder):
+    flow = {"name": "task", "id": 1}
+    events = [
+        span(1, "post", 0, 11),
+        span(2, "large", 10, 186),
+        span(2, "small", 196, 1),
+        span(2, "smaller", 197, 0.5),
+        span(2, "job", 198, 3),
+        {"ph": "s", "tid": 1, "ts": 10_000, **flow},
+        {"ph": "f", "tid": 2, "ts": 198_001, "bp": "e", **flow},
+        {"ph": "i", "tid": 2, "name": "done", "ts": 200_000},
+    ]
+    with Window(write_trace(folder, events), view="backtrack") as window:
+        window.activate("backtrack-objective", "done")
+        window.click(window.find("Blockers", row=1))
+        assert window.locate("Blockers", "row", 2) is None
+        window.key("Right", "Down")
+        expect(window, "backtrack-selection", r"^small · unrelated · 1\.00 ms")
+
+
+def test_the_lanes_take_their_height_and_the_query_is_not_shown(folder):
+    lanes = "Critical path, with a lane for each thread"
+    with Window(write_rounds(folder), view="backtrack") as window:
+        window.activate("backtrack-objective", "done")
+        opened = window.find(lanes).height, window.find("Blockers", row=0).y
+        window.key("t")
+        closed = window.find(lanes).height, window.find("Blockers", row=0).y
+
+        assert opened[1] - closed[1] == opened[0] - closed[0] > 0, (opened, closed)
+        assert not window.locate("Timeline") and not window.locate("Invert")
+        window.key("ctrl+f")
+        window.type("warm")
+        window.key("Return")
+        window.expect("backtrack-objective", "warm")
+
+        window.activate("view", "flame")
+        assert window.find("Timeline") and window.find("Invert")
+
+
+def test_budgets_over_several_recordings(folder):
+    archive = folder / "runs.zip"
+    with zipfile.ZipFile(archive, "w") as members:
+        members.write(CLICK, "1.json.gz")
+        members.write(write_rounds(folder), "other.json")
+    copy = shutil.copy(CLICK, folder / "copy.json.gz")
+
+    with Window(CLICK, view="backtrack") as window:
+        window.activate("backtrack-section", "kinds")
+        window.click(window.find("Budget"))
+        window.type("total=250")
+        expect(window, "backtrack-over-budget", r"total is 29\d\.\d+ ms at percentile 50, and the limit is 250")
+        window.activate("backtrack-without", "network")
+        window.expect("backtrack-over-budget", "")
+        expect(window, "backtrack-summary", r"^Without Network: 21\d ms\. The budgets are met at percentile 50\.$")
+        window.type("x")
+        expect(window, "backtrack-summary", r"ms\.$")
+
+        for path in CLICK, copy, copy, archive, folder / "absent.json":
+            window.activate("backtrack-add-path", path)
+        expect(window, "backtrack-summary", r"3 paths in 4 recordings: median 21\d ms, 95th percentile 21\d ms")
+        window.activate("backtrack-remove-recordings")
+        expect(window, "backtrack-summary", r"^Without Network: 21\d ms\.$")
 
 
 def test_backtrack_from_a_box_of_the_chart_without_any_objective(folder):

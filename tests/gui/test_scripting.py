@@ -7,6 +7,7 @@ from harness import APP_ID, APP_PATH, EXAMPLES, ROOT, Window
 
 VIEWS = ["functions", "chart", "markers", "allocations", "backtrack"]
 STATES = {"": r"@av \[\]", "s": r"\[<['\"]", "b": r"\[<(true|false)>", "i": r"\[<-?\d+>", "(dd)": r"\[<\(\d"}
+STATES["d"] = r"\[<\d+\.\d"
 
 
 def list_promises():

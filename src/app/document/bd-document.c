@@ -25,6 +25,7 @@ struct _BdDocument
 
   BdJob *job;
   BdJob *symbols_job;
+  BdSession *session;
 };
 
 G_DEFINE_FINAL_TYPE (BdDocument, bd_document, BD_TYPE_BASE_DOCUMENT)
@@ -259,6 +260,7 @@ bd_document_finalize (GObject *object)
 
   bd_job_free (self->job);
   bd_job_free (self->symbols_job);
+  g_clear_pointer (&self->session, bd_session_unref);
   g_clear_pointer (&self->call_path, g_array_unref);
   g_clear_pointer (&self->result, bd_query_result_unref);
   bd_history_clear (&self->history);
@@ -396,7 +398,17 @@ bd_document_replace_profile (BdDocument *self,
 void
 bd_document_symbolicate (BdDocument *self, BdSession *session)
 {
+  G_GNUC_UNUSED g_autoptr (BdSession) old = self->session;
+
+  self->session = bd_session_ref (session);
   bd_job_start (self->symbols_job, bd_symbol_request_new (session, self->path, self->profile));
+}
+
+BdSession *
+bd_document_dup_session (BdDocument *self)
+{
+  return self->session != NULL ? bd_session_ref (self->session)
+                               : bd_session_new (NULL, BD_SYMBOL_SEARCH_LOCAL, NULL);
 }
 
 gboolean

@@ -72,6 +72,9 @@ void bd_document_replace_profile (BdDocument *self,
 void bd_document_symbolicate (BdDocument *self, BdSession *session);
 gboolean bd_document_is_symbolicating (BdDocument *self);
 
+/* The session that found its symbols, for opening further files in the same way. */
+BdSession *bd_document_dup_session (BdDocument *self);
+
 /* To change the query, set a changed copy. That is one step for undo. */
 const BdQuery *bd_document_get_query (BdDocument *self);
 BdQuery *bd_document_dup_query (BdDocument *self);

@@ -55,6 +55,7 @@ typedef struct
   const char *title; /* short, and marked with N_() */
   GType (*get_type) (void);
   gboolean has_legend;      /* it fills boxes by bd_document_get_color_by() */
+  gboolean ignores_query;   /* so the timeline and the row of the query are not shown with it */
   gboolean has_own_matches; /* it searches other things than functions, and counts them itself */
 
   /* Optional. Whether the profile has anything for this page. It must be quick. */

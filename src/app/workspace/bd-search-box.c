@@ -86,10 +86,10 @@ bd_search_box_bind (BdSearchBox *self, gpointer document)
 gboolean
 bd_search_box_focus_within (GtkWidget *widget)
 {
-  if (BD_IS_SEARCH_BOX (widget))
+  if (GTK_IS_SEARCH_ENTRY (widget))
     {
-      gtk_widget_grab_focus (BD_SEARCH_BOX (widget)->entry);
-      gtk_editable_select_region (GTK_EDITABLE (BD_SEARCH_BOX (widget)->entry), 0, -1);
+      gtk_widget_grab_focus (widget);
+      gtk_editable_select_region (GTK_EDITABLE (widget), 0, -1);
       return TRUE;
     }
 

@@ -23,6 +23,8 @@ struct _BdWorkspace
   BdDocument *document;
   GSignalGroup *page_signals; /* of the page on show */
 
+  gboolean wants_timeline;
+  GtkWidget *query_row;
   GtkWidget *timeline_button;
   BdTimeline *timeline;
   BdQueryBar *query_bar;
@@ -126,6 +128,7 @@ bd_workspace_class_init (BdWorkspaceClass *klass)
   g_type_ensure (BD_TYPE_TIMELINE);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/workspace/bd-workspace.ui");
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, query_row);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, timeline_button);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, timeline);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, query_bar);
@@ -174,10 +177,19 @@ bd_workspace_new (BdDocument *document)
   return self;
 }
 
+static void
+show_timeline (BdWorkspace *self)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->timeline),
+                          self->wants_timeline && gtk_widget_get_visible (self->query_row));
+}
+
 BdPage *
 bd_workspace_show_page (BdWorkspace *self, const BdPageInfo *info)
 {
   g_signal_group_set_target (self->page_signals, NULL);
+  gtk_widget_set_visible (self->query_row, !info->ignores_query);
+  show_timeline (self);
   bd_status_line_set_has_legend (self->status_line, info->has_legend);
   bd_search_box_set_counts_functions (self->search_box, !info->has_own_matches);
 
@@ -194,7 +206,8 @@ bd_workspace_set_panes (BdWorkspace *self, gboolean timeline, gboolean details)
   gboolean has_time = bd_document_get_profile (self->document)->has_time;
 
   gtk_widget_set_visible (self->timeline_button, has_time);
-  gtk_widget_set_visible (GTK_WIDGET (self->timeline), has_time && timeline);
+  self->wants_timeline = has_time && timeline;
+  show_timeline (self);
   gtk_widget_set_visible (GTK_WIDGET (self->details), details);
   show_details (self);
 }

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/backtrack/bd-critical-path-text.h"
-#include "cli/backtrack/bd-budgets.h"
+#include "cli/backtrack/bd-budget-options.h"
 #include "cli/backtrack/bd-critical-path-report.h"
 #include "cli/backtrack/bd-goal-options.h"
 #include "cli/bd-command.h"

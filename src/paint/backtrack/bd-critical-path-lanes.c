@@ -162,6 +162,7 @@ bd_critical_path_lanes_new (const BdProfile *profile,
                                  .titles = g_ptr_array_new_with_free_func (g_free) };
 
   add_lane (self, &self->whole, &boxes->whole)->has_children = boxes->threads.len > 0;
+  self->whole.lane.is_pinned = TRUE;
   for (guint32 i = 0; i < boxes->threads.len; i++)
     add_thread (self, i);
   if (path->needs.len > 0)

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "report/wording/bd-critical-path-advice.h"
 #include "analysis/backtrack/bd-critical-path-text.h"
 #include "analysis/chart/bd-chart.h"
 #include "base/bd-error.h"
@@ -249,10 +250,13 @@ bd_image_new_backtrack (const BdImageSubject *subject, BdCriticalPathLanes *lane
   const BdCriticalPath *path = lanes->path;
   BdImage *image = start_image (subject, _ ("Backtrack"));
   g_autofree char *answer = bd_critical_path_dup_answer (path, lanes->graph);
+  g_autofree char *advice = bd_critical_path_dup_advice (path, lanes->graph, BD_SEGMENT_KINDS_ALL);
   g_autoptr (BdDiagnostic) dead_end = bd_critical_path_dup_warning (path, lanes->graph);
   LaneScene scene = { lanes->list, path->range, path->range };
 
   image->lead = bd_format_printable (answer);
+  if (advice != NULL)
+    bd_image_add_caption (image, advice);
   bd_image_add_warnings (image, (const BdDiagnostic *[]){ dead_end, NULL });
   bd_image_add_warnings (image, subject->profile->warnings);
   bd_image_add_warnings (image, lanes->graph->warnings);

@@ -68,7 +68,7 @@ paint_title (Pass *pass, const BdLanePlace *place)
 
   if (bd_lane_can_collapse (lane))
     paint_expander (pass, lane->fold != BD_LANE_COLLAPSED, x, y + row_height / 2);
-  if (lane->is_pinned && lane->parent == NULL)
+  if (lane->is_pinned && lane->is_nested)
     {
       room.width -= INDENT;
       paint_pin (pass, room.x + room.width + MARGIN, y + row_height / 2);

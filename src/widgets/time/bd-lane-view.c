@@ -9,6 +9,7 @@
 #define ZOOM_MARGIN_SHARE 20 /* a margin is one part in this many */
 #define MIN_ZOOMED_NS 1000
 #define HANDLE_REACH 5
+#define MAX_NATURAL_ROWS 18
 #define VEIL_ALPHA 0.6f
 
 G_DEFINE_TYPE (BdLaneView, bd_lane_view, BD_TYPE_NAVIGATOR)
@@ -104,6 +105,38 @@ bd_lane_view_arrange (BdCanvas *canvas, int width, int height)
 
   bd_navigator_queue_hover (BD_NAVIGATOR (self));
   return self->layout->content_height;
+}
+
+/* A view that has no height of its own, and does not expand, asks for that of its lanes. */
+static gboolean
+fits_lanes (BdLaneView *self)
+{
+  return BD_CANVAS_GET_CLASS (self)->measure_height == NULL &&
+         !gtk_widget_get_vexpand (GTK_WIDGET (self));
+}
+
+static void
+bd_lane_view_measure (GtkWidget *widget,
+                      GtkOrientation orientation,
+                      int for_size,
+                      int *minimum,
+                      int *natural,
+                      int *minimum_baseline,
+                      int *natural_baseline)
+{
+  BdLaneView *self = BD_LANE_VIEW (widget);
+
+  GTK_WIDGET_CLASS (bd_lane_view_parent_class)
+      ->measure (widget, orientation, for_size, minimum, natural, minimum_baseline,
+                 natural_baseline);
+  if (orientation != GTK_ORIENTATION_VERTICAL || !fits_lanes (self))
+    return;
+
+  int row_height = bd_canvas_get_row_height (BD_CANVAS (self));
+  g_autoptr (BdLaneLayout) layout =
+      bd_lane_layout_new (self->lanes, &(BdLaneViewport){ self->axis, .row_height = row_height });
+
+  *natural = MIN (layout->content_height, MAX_NATURAL_ROWS * row_height);
 }
 
 static void
@@ -366,6 +399,7 @@ bd_lane_view_class_init (BdLaneViewClass *klass)
   GType type = G_TYPE_FROM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = bd_lane_view_finalize;
+  GTK_WIDGET_CLASS (klass)->measure = bd_lane_view_measure;
   BD_CANVAS_CLASS (klass)->arrange = bd_lane_view_arrange;
   BD_CANVAS_CLASS (klass)->paint = bd_lane_view_paint;
   BD_CANVAS_CLASS (klass)->overlay = bd_lane_view_overlay;
@@ -431,6 +465,8 @@ lanes_changed (BdLaneView *self)
   _bd_lane_view_hover (self, BD_LANE_SPOT_NONE);
   bd_lane_view_update_description (self);
   bd_canvas_invalidate (BD_CANVAS (self));
+  if (fits_lanes (self))
+    gtk_widget_queue_resize (GTK_WIDGET (self));
   g_signal_emit_by_name (self, "lanes-changed");
 }
 

@@ -5,7 +5,8 @@
 
 /* A lane view shows lanes on a time axis, with a selected range over them. It knows nothing of what
  * they hold: see BdLane. As it is, it zooms, pans and selects items as docs/chart.md says. Give it
- * an accessible label; its description is the selection.
+ * an accessible label; its description is the selection. Without `vexpand` it takes the height that
+ * its lanes need, up to a limit.
  *
  * The timeline, the minimap and the memory graph derive from it. Each brings its own lanes, sets
  * the fields of its class, and replaces the hover, click and keys of BdNavigatorClass.

@@ -2,18 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "app/bd-messages.h"
 #include "app/pages/backtrack/bd-backtrack-page-private.h"
 #include "report/wording/bd-diagnostic-text.h"
 
 /* A page's clock is coarsened by less than this. */
 #define SAME_TIME_NS 1000000
-
-const BdObjectiveGroup *
-bd_backtrack_page_get_group (BdBacktrackPage *self)
-{
-  return self->choice.group != BD_NONE ? &self->catalog->list->groups.items[self->choice.group]
-                                       : NULL;
-}
 
 static const char *
 get_group_name (const BdCatalog *catalog, guint32 group)
@@ -62,7 +56,7 @@ take_tally (gpointer owner, gpointer tally, const GError *error)
   G_GNUC_UNUSED g_autoptr (BdCriticalPathTally) old = self->tally;
 
   self->tally = tally;
-  bd_backtrack_page_fill_tally_tables (self);
+  bd_backtrack_page_show_summary (self);
   if (error != NULL)
     bd_table_show_error (self->blockers, error);
 }
@@ -100,8 +94,12 @@ new_order (BdBacktrackPage *self, guint32 first_occurrence, guint32 n_occurrence
   BdWalkOrder *order = g_new (BdWalkOrder, 1);
 
   *order = (BdWalkOrder){ bd_profile_ref (self->catalog->profile),
-                          g_array_new (FALSE, FALSE, sizeof (guint32)), self->choice.track,
-                          self->choice.time_ns, g_array_new (FALSE, FALSE, sizeof (BdCausalName)) };
+                          g_array_new (FALSE, FALSE, sizeof (guint32)),
+                          self->choice.track,
+                          self->choice.time_ns,
+                          g_array_new (FALSE, FALSE, sizeof (BdCausalName)),
+                          g_ptr_array_new_with_free_func ((GDestroyNotify) bd_profile_unref),
+                          self->includes_browser };
   for (guint32 i = 0; group != NULL && i < n_occurrences; i++)
     g_array_append_vals (order->objectives, &group->occurrences[first_occurrence + i].objective, 1);
   for (guint32 i = 0; g_hash_table_size (needs) > 0 && i < list->groups.len; i++)
@@ -117,16 +115,25 @@ start_walk (BdBacktrackPage *self)
   bd_job_start (bd_page_get_job (self, &walk_job), new_order (self, self->choice.occurrence, 1));
 }
 
+/* The recordings are added by path, so that ties are broken in the same way each time. */
 static void
 start_tally (BdBacktrackPage *self)
 {
-  const BdObjectiveGroup *group = bd_backtrack_page_get_group (self);
+  BdJob *job = bd_page_get_job (self, &tally_job);
 
-  if (group != NULL && group->n_occurrences > 1)
-    bd_job_start (bd_page_get_job (self, &tally_job), new_order (self, 0, group->n_occurrences));
-  else
-    bd_job_cancel (bd_page_get_job (self, &tally_job));
+  bd_job_cancel (job);
   take_tally (self, NULL, NULL);
+  if (!bd_backtrack_page_has_many_paths (self))
+    return;
+
+  BdWalkOrder *order = new_order (self, 0, bd_backtrack_page_get_group (self)->n_occurrences);
+  g_autoptr (GList) paths =
+      g_list_sort (g_hash_table_get_keys (self->recordings), (GCompareFunc) strcmp);
+
+  for (const GList *path = paths; path != NULL; path = path->next)
+    g_ptr_array_add (order->others,
+                     bd_profile_ref (g_hash_table_lookup (self->recordings, path->data)));
+  bd_job_start (job, order);
 }
 
 void
@@ -136,14 +143,15 @@ bd_backtrack_page_choose (BdBacktrackPage *self, guint32 group, guint32 occurren
   gboolean is_new_group = group != self->choice.group;
 
   self->choice = (BdBacktrackChoice){ group, occurrence != BD_NONE ? occurrence : row->worst,
-                                      occurrence == BD_NONE && row->n_occurrences > 1, BD_NONE };
+                                      .track = BD_NONE };
+  self->choice.is_whole_group = occurrence == BD_NONE && bd_backtrack_page_has_many_paths (self);
   self->wanted_blocker = (BdRange){ 0 };
   bd_backtrack_page_mark_choice (self);
   start_walk (self);
   if (is_new_group)
     start_tally (self);
   else
-    bd_backtrack_page_fill_tally_tables (self);
+    bd_backtrack_page_show_summary (self);
 }
 
 /* Returns FALSE if the chosen track reached no objective at the chosen time. */
@@ -158,10 +166,12 @@ choose_objective_at_point (BdBacktrackPage *self)
   for (guint32 i = 0; i < catalog->list->groups.len; i++)
     for (guint32 j = 0; j < catalog->list->groups.items[i].n_occurrences; j++)
       {
-        const BdObjective *objective = &catalog->graph->objectives[catalog->list->groups.items[i].occurrences[j].objective];
+        const BdObjective *objective =
+            &catalog->graph->objectives[catalog->list->groups.items[i].occurrences[j].objective];
         gint64 distance_ns = ABS (objective->time_ns - self->choice.time_ns);
 
-        if (distance_ns < nearest_ns && objective->kind <= BD_OBJECTIVE_INTERACTION && catalog->graph->tasks[objective->task].track == self->choice.track)
+        if (distance_ns < nearest_ns && objective->kind <= BD_OBJECTIVE_INTERACTION &&
+            catalog->graph->tasks[objective->task].track == self->choice.track)
           {
             nearest_ns = distance_ns;
             group = i;
@@ -175,7 +185,10 @@ choose_objective_at_point (BdBacktrackPage *self)
 }
 
 void
-bd_backtrack_page_walk_from (BdBacktrackPage *self, BdTrackIndex track, gint64 time_ns, gboolean seeks_objective)
+bd_backtrack_page_walk_from (BdBacktrackPage *self,
+                             BdTrackIndex track,
+                             gint64 time_ns,
+                             gboolean seeks_objective)
 {
   self->choice = (BdBacktrackChoice){ BD_NONE, .track = track, time_ns, seeks_objective };
   self->wanted_blocker = (BdRange){ 0 };
@@ -257,6 +270,8 @@ restore_choice (BdBacktrackPage *self, const BdCatalog *old, BdBacktrackChoice c
                               choice.is_whole_group ? BD_NONE : choice.occurrence);
   else if (list->groups.len > 0)
     bd_backtrack_page_choose (self, suggest_group (list), BD_NONE);
+  else if (!self->includes_browser && self->catalog->graph->n_objectives > 0)
+    bd_backtrack_page_include_browser (self, TRUE);
   else
     explain_no_objectives (self);
 }
@@ -284,13 +299,92 @@ catalog_made_cb (gpointer owner, gpointer result, const GError *error)
 static const BdJobKind catalog_job = {
   .run = bd_catalog_make,
   .done = catalog_made_cb,
-  .free_input = (GDestroyNotify) bd_profile_unref,
+  .free_input = (GDestroyNotify) bd_job_input_free,
   .free_result = (GDestroyNotify) bd_catalog_free,
 };
 
 void
 bd_backtrack_page_load (BdBacktrackPage *self)
 {
-  bd_job_start (bd_page_get_job (self, &catalog_job),
-                bd_profile_ref (bd_document_get_profile (bd_page_get_document (BD_PAGE (self)))));
+  const BdProfile *profile = bd_document_get_profile (bd_page_get_document (BD_PAGE (self)));
+  g_autoptr (BdQuery) query = bd_objectives_query_new (profile, self->includes_browser);
+
+  bd_job_start (bd_page_get_job (self, &catalog_job), bd_job_input_new (profile, query));
+}
+
+/* The name's own row is chosen, since only that lists the blockers of all paths. */
+static void
+follow_recordings (BdBacktrackPage *self)
+{
+  gtk_widget_set_visible (self->remove_button, g_hash_table_size (self->recordings) > 0);
+  if (self->choice.group == BD_NONE)
+    return;
+
+  start_tally (self);
+  bd_backtrack_page_choose (self, self->choice.group, BD_NONE);
+}
+
+/* A file counts once, however often it is added. */
+static void
+recordings_made_cb (gpointer owner, gpointer result, const GError *error)
+{
+  BdBacktrackPage *self = owner;
+  g_autoptr (GHashTable) opened = result;
+  g_autofree char *own =
+      g_canonicalize_filename (bd_document_get_path (bd_page_get_document (owner)), NULL);
+  GHashTableIter iter;
+  gpointer path, profile;
+
+  g_clear_pointer (&self->awaited_paths, g_strfreev);
+  if (opened == NULL)
+    {
+      bd_notify (owner, error->message);
+      return;
+    }
+
+  g_hash_table_remove (opened, own);
+  for (g_hash_table_iter_init (&iter, opened); g_hash_table_iter_next (&iter, &path, &profile);)
+    g_hash_table_insert (self->recordings, g_strdup (path), bd_profile_ref (profile));
+  follow_recordings (self);
+}
+
+static const BdJobKind recordings_job = {
+  .run = bd_recordings_make,
+  .done = recordings_made_cb,
+  .free_input = (GDestroyNotify) bd_recordings_order_free,
+  .free_result = (GDestroyNotify) g_hash_table_unref,
+};
+
+/* A new run cancels the one before, so it takes over that one's paths. */
+void
+bd_backtrack_page_add_recordings (BdBacktrackPage *self, const char *const *paths)
+{
+  BdJob *job = bd_page_get_job (self, &recordings_job);
+  g_auto (GStrv) earlier = g_steal_pointer (&self->awaited_paths);
+
+  if (paths == NULL)
+    {
+      bd_job_cancel (job);
+      g_hash_table_remove_all (self->recordings);
+      follow_recordings (self);
+      return;
+    }
+
+  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
+  BdRecordingsOrder *order = g_new (BdRecordingsOrder, 1);
+
+  if (earlier != NULL)
+    g_strv_builder_addv (all, bd_unconst (earlier));
+  g_strv_builder_addv (all, bd_unconst (paths));
+  self->awaited_paths = g_strv_builder_end (all);
+  *order = (BdRecordingsOrder){ bd_document_dup_session (bd_page_get_document (BD_PAGE (self))),
+                                g_strdupv (self->awaited_paths) };
+  bd_job_start (job, order);
+}
+
+void
+bd_backtrack_page_include_browser (BdBacktrackPage *self, gboolean includes_browser)
+{
+  self->includes_browser = includes_browser;
+  bd_backtrack_page_load (self);
 }

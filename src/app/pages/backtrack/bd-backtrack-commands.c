@@ -1,4 +1,10 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
 #include "analysis/backtrack/bd-critical-path-text.h"
+#include "app/bd-chooser.h"
 #include "app/bd-messages.h"
 #include "app/pages/backtrack/bd-backtrack-page-private.h"
 #include "report/wording/bd-critical-path-box-text.h"
@@ -184,7 +190,8 @@ walk_from (gpointer page, GVariant *point, gboolean seeks_objective)
   g_variant_get (point, "(ux)", &track, &time_ns);
   if (track < profile->n_tracks)
     bd_backtrack_page_walk_from (page, track,
-                                 CLAMP (time_ns, profile->range.start_ns, profile->range.end_ns), seeks_objective);
+                                 CLAMP (time_ns, profile->range.start_ns, profile->range.end_ns),
+                                 seeks_objective);
 }
 
 static void
@@ -212,6 +219,92 @@ describe_selection (gpointer page)
       bd_lane_spot_describe (BD_BACKTRACK_PAGE (page)->view->selected));
 }
 
+static void
+include_browser (gpointer page, GVariant *state)
+{
+  bd_backtrack_page_include_browser (page, g_variant_get_boolean (state));
+}
+
+static GVariant *
+includes_browser (gpointer page)
+{
+  return g_variant_new_boolean (BD_BACKTRACK_PAGE (page)->includes_browser);
+}
+
+static void
+set_without (gpointer page, GVariant *kinds)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (bd_budgets_parse_without (&BD_BACKTRACK_PAGE (page)->budgets, "backtrack-without",
+                                g_variant_get_string (kinds, NULL), &error))
+    bd_backtrack_page_show_summary (page);
+  else
+    bd_notify (page, error->message);
+}
+
+static GVariant *
+get_without (gpointer page)
+{
+  return g_variant_new_take_string (bd_budgets_format_without (&BD_BACKTRACK_PAGE (page)->budgets));
+}
+
+static void
+set_budget (gpointer page, GVariant *text)
+{
+  gtk_editable_set_text (BD_BACKTRACK_PAGE (page)->budget_entry, g_variant_get_string (text, NULL));
+}
+
+static GVariant *
+get_budget (gpointer page)
+{
+  return g_variant_new_string (gtk_editable_get_text (BD_BACKTRACK_PAGE (page)->budget_entry));
+}
+
+static void
+set_percentile (gpointer page, GVariant *percentile)
+{
+  if (isfinite (g_variant_get_double (percentile)))
+    gtk_adjustment_set_value (BD_BACKTRACK_PAGE (page)->percentile,
+                              g_variant_get_double (percentile));
+}
+
+static GVariant *
+get_percentile (gpointer page)
+{
+  return g_variant_new_double (BD_BACKTRACK_PAGE (page)->budgets.percentile);
+}
+
+static void
+recordings_chosen_cb (gpointer page, const GSList *files, gpointer data)
+{
+  for (; files != NULL; files = files->next)
+    if (bd_chooser_peek_path (files) != NULL)
+      bd_backtrack_page_add_recordings (page,
+                                        (const char *[]){ bd_chooser_peek_path (files), NULL });
+}
+
+static void
+choose_recordings (gpointer page, GVariant *parameter)
+{
+  bd_choose_files (page, page,
+                   &(BdChooserRequest){ _ ("Add Recordings"), GTK_FILE_CHOOSER_ACTION_OPEN,
+                                        .takes_several = TRUE, recordings_chosen_cb });
+}
+
+static void
+add_recording (gpointer page, GVariant *path)
+{
+  bd_backtrack_page_add_recordings (page,
+                                    (const char *[]){ g_variant_get_bytestring (path), NULL });
+}
+
+static void
+remove_recordings (gpointer page, GVariant *parameter)
+{
+  bd_backtrack_page_add_recordings (page, NULL);
+}
+
 const BdCommand bd_backtrack_page_commands[] = {
   { "backtrack-focus-filter", focus_filter },
   { "backtrack-objective", choose_objective, "s", has_catalog, get_objective },
@@ -224,7 +317,17 @@ const BdCommand bd_backtrack_page_commands[] = {
   { "backtrack-from-selection", walk_from_selection, NULL, has_work },
   { "backtrack-from-point", walk_from_point, "(ux)" },
   { "backtrack-from-event", walk_from_event, "(ux)" },
+  { "backtrack-browser", include_browser, NULL, NULL, includes_browser },
+  { "backtrack-without", set_without, "s", NULL, get_without },
+  { "backtrack-budget", set_budget, "s", NULL, get_budget },
+  { "backtrack-percentile", set_percentile, "d", NULL, get_percentile },
+  { "backtrack-add-recordings", choose_recordings },
+  { "backtrack-add-path", add_recording, "ay" },
+  { "backtrack-remove-recordings", remove_recordings },
   { "backtrack-answer" },
+  { "backtrack-advice" },
+  { "backtrack-summary" },
+  { "backtrack-over-budget" },
   { "backtrack-selection", .get_state = describe_selection },
   { NULL },
 };

@@ -2,6 +2,7 @@
 
 #include "analysis/backtrack/bd-critical-path-text.h"
 #include "base/bd-time-sort.h"
+#include "session/bd-open-request.h"
 
 static BdWalker *
 new_walker (const BdProfile *profile, const BdCausalGraph **graph, GError **error)
@@ -10,16 +11,28 @@ new_walker (const BdProfile *profile, const BdCausalGraph **graph, GError **erro
   return *graph != NULL ? bd_walker_new (*graph, error) : NULL;
 }
 
-gpointer
-bd_catalog_make (gpointer profile, GCancellable *cancellable, GError **error)
+BdQuery *
+bd_objectives_query_new (const BdProfile *profile, gboolean includes_browser)
 {
+  BdQuery *query = bd_query_new (profile);
+
+  if (!includes_browser)
+    bd_query_choose_page (query, profile);
+
+  return query;
+}
+
+gpointer
+bd_catalog_make (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const BdJobInput *order = input;
   g_auto (BdAllocator) allocator = { 0 };
   g_autoptr (BdCatalog) self = g_new0 (BdCatalog, 1);
-  g_autoptr (BdWalker) walker = new_walker (profile, &self->graph, error);
+  g_autoptr (BdWalker) walker = new_walker (order->profile, &self->graph, error);
 
-  self->profile = bd_profile_ref (profile);
+  self->profile = bd_profile_ref (order->profile);
   if (walker == NULL ||
-      (self->list = bd_objective_list_new (self->graph, walker, NULL, error)) == NULL)
+      (self->list = bd_objective_list_new (self->graph, walker, order->query, error)) == NULL)
     return NULL;
 
   self->group_of_occurrence = bd_allocator_new0 (&allocator, guint32, self->graph->n_objectives);
@@ -47,11 +60,74 @@ bd_catalog_free (BdCatalog *self)
 }
 
 void
+bd_recordings_order_free (BdRecordingsOrder *self)
+{
+  bd_session_unref (self->session);
+  g_strfreev (self->paths);
+  g_free (self);
+}
+
+GHashTable *
+bd_recordings_new (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) bd_profile_unref);
+}
+
+static gboolean
+open_recording (GHashTable *recordings,
+                BdSession *session,
+                char *path,
+                GCancellable *cancellable,
+                GError **error)
+{
+  BdOpenRequest request = { session, (char *[]){ path, NULL } };
+  g_autoptr (BdJobInput) opened = bd_open_request_run (&request, cancellable, error);
+
+  if (opened != NULL)
+    g_hash_table_insert (recordings, g_canonicalize_filename (path, NULL),
+                         bd_profile_ref (opened->profile));
+
+  return opened != NULL;
+}
+
+gpointer
+bd_recordings_make (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const BdRecordingsOrder *order = input;
+  g_autoptr (GHashTable) recordings = bd_recordings_new ();
+
+  for (GStrv path = order->paths; *path != NULL; path++)
+    {
+      g_auto (BdArchivePath) found = { 0 };
+
+      /* Opening what cannot be looked into gives the error, with the file's name. */
+      if (!bd_archive_path_look (&found, order->session->archives, *path, NULL) ||
+          found.profiles == NULL)
+        {
+          if (!open_recording (recordings, order->session, *path, cancellable, error))
+            return NULL;
+          continue;
+        }
+
+      for (guint i = 0; i < found.profiles->len; i++)
+        {
+          g_autofree char *member = bd_archive_path_dup_path (&found, found.profiles->pdata[i]);
+
+          if (!open_recording (recordings, order->session, member, cancellable, error))
+            return NULL;
+        }
+    }
+
+  return g_steal_pointer (&recordings);
+}
+
+void
 bd_walk_order_free (BdWalkOrder *self)
 {
   bd_profile_unref (self->profile);
   g_array_unref (self->objectives);
   g_array_unref (self->needs);
+  g_ptr_array_unref (self->others);
   g_free (self);
 }
 
@@ -74,6 +150,7 @@ tally_new (void)
   BdCriticalPathTally *self = g_new0 (BdCriticalPathTally, 1);
 
   self->summary = bd_critical_path_summary_new ();
+  self->n_recordings = 1;
   return self;
 }
 
@@ -93,29 +170,91 @@ tally_finish (BdCriticalPathTally *self)
 {
   self->ranking.blockers =
       bd_critical_path_summary_rank_blockers (self->summary, &self->ranking.n_blockers);
-  self->times = bd_kind_times (self->summary, BD_SEGMENT_KINDS_ALL);
 }
 
-gpointer
-bd_critical_path_tally_make (gpointer input, GCancellable *cancellable, GError **error)
+static gboolean
+tally_order (BdCriticalPathTally *self,
+             const BdWalkOrder *order,
+             GCancellable *cancellable,
+             GError **error)
 {
-  const BdWalkOrder *order = input;
   const BdCausalGraph *graph;
   g_autoptr (BdWalker) walker = new_walker (order->profile, &graph, error);
-  g_autoptr (BdCriticalPathTally) self = tally_new ();
 
-  if (walker == NULL)
-    return NULL;
-
-  for (guint i = 0; i < order->objectives->len; i++)
+  for (guint i = 0; walker != NULL && i < order->objectives->len; i++)
     {
       BdGoal goal = get_goal (order, graph, i);
       g_autoptr (BdCriticalPath) path = bd_walker_walk (walker, &goal, error);
 
       if (path == NULL || !tally_add (self, order->profile, graph, path, error) ||
           g_cancellable_set_error_if_cancelled (cancellable, error))
-        return NULL;
+        return FALSE;
     }
+
+  return walker != NULL;
+}
+
+/* Finds in @catalog the objectives that have the @name of one in @graph, or else returns NULL. */
+static const BdObjectiveGroup *
+find_namesakes (const BdCatalog *catalog, const BdCausalGraph *graph, BdCausalName name)
+{
+  for (guint32 i = 0; i < catalog->list->groups.len; i++)
+    if (g_str_equal (bd_causal_graph_get_name (catalog->graph, catalog->list->groups.items[i].name),
+                     bd_causal_graph_get_name (graph, name)))
+      return &catalog->list->groups.items[i];
+
+  return NULL;
+}
+
+static gboolean
+tally_other (BdCriticalPathTally *self,
+             const BdWalkOrder *order,
+             BdProfile *profile,
+             GCancellable *cancellable,
+             GError **error)
+{
+  const BdCausalGraph *graph = bd_causal_graph_get (order->profile, NULL);
+  g_autoptr (BdQuery) query = bd_objectives_query_new (profile, order->includes_browser);
+  g_autoptr (BdCatalog) catalog =
+      bd_catalog_make (&(BdJobInput){ profile, query }, cancellable, error);
+
+  if (catalog == NULL)
+    return FALSE;
+
+  const BdObjectiveGroup *group = find_namesakes (
+      catalog, graph, graph->objectives[g_array_index (order->objectives, guint32, 0)].name);
+  g_autoptr (GArray) objectives = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GArray) needs = g_array_new (FALSE, FALSE, sizeof (BdCausalName));
+
+  for (guint32 i = 0; group != NULL && i < group->n_occurrences; i++)
+    g_array_append_vals (objectives, &group->occurrences[i].objective, 1);
+  for (guint i = 0; i < order->needs->len; i++)
+    {
+      const BdObjectiveGroup *need =
+          find_namesakes (catalog, graph, g_array_index (order->needs, BdCausalName, i));
+
+      if (need != NULL)
+        g_array_append_vals (needs, &need->name, 1);
+    }
+
+  self->n_recordings++;
+  self->n_lacking += group == NULL;
+  return tally_order (self, &(BdWalkOrder){ profile, objectives, .needs = needs }, cancellable,
+                      error);
+}
+
+gpointer
+bd_critical_path_tally_make (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const BdWalkOrder *order = input;
+  g_autoptr (BdCriticalPathTally) self = tally_new ();
+
+  if (!tally_order (self, order, cancellable, error))
+    return NULL;
+
+  for (guint i = 0; i < order->others->len; i++)
+    if (!tally_other (self, order, order->others->pdata[i], cancellable, error))
+      return NULL;
 
   tally_finish (self);
   return g_steal_pointer (&self);

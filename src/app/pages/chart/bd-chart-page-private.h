@@ -24,7 +24,9 @@ struct _BdChartPage
   GtkMenuButton *menu_button;
 };
 
-/* bd-chart-page.c */
+/* bd-chart-page-lanes.c has the chart made in a worker, and shows its lanes. */
+void bd_chart_page_ask_for_chart (BdChartPage *self, const BdQueryResult *result);
+void bd_chart_page_drop_lanes (BdChartPage *self);
 
 /* Shows the lanes again after a change to them. */
 void bd_chart_page_list_lanes (BdChartPage *self);

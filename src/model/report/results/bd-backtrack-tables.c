@@ -29,13 +29,6 @@ bd_report_add_thread (BdJsonWriter *json, const BdProfile *profile, BdTrackIndex
   bd_json_writer_add_string (json, "thread", label);
 }
 
-static BdCell
-get_share_cell (gint64 part_ns, gint64 total_ns)
-{
-  return bd_cell_with_datum (bd_cell_cost ((double) part_ns, (double) total_ns, BD_UNIT_NS),
-                             bd_datum_duration (part_ns));
-}
-
 enum
 {
   OBJECTIVE_NAME,
@@ -439,8 +432,8 @@ get_segment_cell (gpointer data, BdItem item, guint field)
     case SEGMENT_END:
       return get_moment_cell (self, segment->end_ns);
     case SEGMENT_DURATION:
-      return get_share_cell (segment->end_ns - segment->start_ns,
-                             self->path->range.end_ns - self->path->range.start_ns);
+      return bd_cell_duration_share (segment->end_ns - segment->start_ns,
+                                     self->path->range.end_ns - self->path->range.start_ns);
     case SEGMENT_TID:
       return bd_cell_string (self->profile, self->profile->tracks[segment->track].tid);
     case SEGMENT_THREAD:
@@ -597,6 +590,7 @@ enum
   KIND_TIME,
   KIND_MEDIAN,
   KIND_P95,
+  KIND_BUDGET,
 };
 
 static const BdTableColumn kind_columns[] = {
@@ -604,6 +598,7 @@ static const BdTableColumn kind_columns[] = {
   { "path_ms", KIND_TIME, BD_TABLE_COST, N_ ("This Path") },
   { "median_ms", KIND_MEDIAN, BD_TABLE_NUMBER, N_ ("Median") },
   { "p95_ms", KIND_P95, BD_TABLE_NUMBER, N_ ("95th") },
+  { "budget", KIND_BUDGET, BD_TABLE_TEXT, N_ ("Budget"), BD_FOR_PEOPLE },
   { NULL },
 };
 
@@ -658,6 +653,15 @@ bd_critical_path_rows_count_kinds (const BdCriticalPathRows *self)
   return list_kinds (self, rows);
 }
 
+guint
+bd_critical_path_rows_get_kind (const BdCriticalPathRows *self, BdItem item)
+{
+  guint rows[BD_COUNTED_KINDS + 1];
+
+  list_kinds (self, rows);
+  return rows[item];
+}
+
 static BdCell
 get_kind_name (const BdCriticalPathRows *self, guint row)
 {
@@ -682,6 +686,28 @@ get_kind_name (const BdCriticalPathRows *self, guint row)
   return bd_cell_take_word ("counted", g_strdup_printf (_ ("Total without %s"), left_out->str));
 }
 
+/* The total's budget is of the counted kinds, which have the last row. */
+static BdCell
+get_budget_cell (const BdCriticalPathRows *self, guint row)
+{
+  const BdBudgets *budgets = self->budgets;
+  guint budget = MIN (row, BD_BUDGET_TOTAL);
+
+  if (budgets == NULL || budgets->limits_ns[budget] < 0 ||
+      (row == BD_ALL_KINDS && budgets->counted != BD_SEGMENT_KINDS_ALL))
+    return BD_CELL_NOTHING;
+
+  const char *verdict = NULL;
+
+  if (bd_budgets_measure (budgets, self->summary, budget) > budgets->limits_ns[budget])
+    verdict = C_ ("budget", "exceeded");
+  else if (!self->times->is_lower_bound)
+    verdict = C_ ("budget", "met");
+
+  return bd_cell_take_text (bd_format_duration ((double) budgets->limits_ns[budget]),
+                            g_strdup (verdict));
+}
+
 static BdCell
 get_kind_cell (gpointer data, BdItem item, guint field)
 {
@@ -697,68 +723,19 @@ get_kind_cell (gpointer data, BdItem item, guint field)
 
   if (field == KIND_NAME)
     cell = get_kind_name (self, row);
+  else if (field == KIND_BUDGET)
+    cell = get_budget_cell (self, row);
   else if (field == KIND_TIME)
-    cell = get_share_cell (bd_critical_path_sum_kinds (self->path, kinds),
-                           bd_critical_path_sum_kinds (self->path, BD_SEGMENT_KINDS_ALL));
+    cell = bd_cell_duration_share (bd_critical_path_sum_kinds (self->path, kinds),
+                                   bd_critical_path_sum_kinds (self->path, BD_SEGMENT_KINDS_ALL));
   else if (times != NULL)
     cell = bd_cell_duration ((field == KIND_MEDIAN ? times->median_ns : times->p95_ns)[row]);
+
+  if (field == KIND_NAME && self->budgets != NULL && row < BD_ALL_KINDS)
+    cell.check = self->budgets->counted & kinds ? BD_CHECK_ON : BD_CHECK_OFF;
 
   cell.flags = row >= BD_ALL_KINDS ? BD_CELL_STRONG : 0;
   return cell;
 }
 
 const BdTableSource bd_kind_source = { get_kind_cell, .columns = kind_columns };
-
-enum
-{
-  BLOCKER_NAME,
-  BLOCKER_DELAY,
-  BLOCKER_RELATION,
-  BLOCKER_STARTED_BY,
-};
-
-static const BdTableColumn blocker_columns[] = {
-  { "name", BLOCKER_NAME, BD_TABLE_TEXT, N_ ("Blocker") },
-  { "thread", BD_TEXT_OF (BdRankedBlocker, thread), BD_TABLE_TEXT, N_ ("Thread") },
-  { "blocked_ms", BLOCKER_DELAY, BD_TABLE_COST, N_ ("Delay") },
-  { "paths", BD_COUNT_OF (BdRankedBlocker, n_paths), BD_TABLE_NUMBER, N_ ("Paths") },
-  { "related", BD_BOOLEAN_OF (BdRankedBlocker, is_related), BD_TABLE_TEXT, N_ ("Related") },
-  { "relation", BLOCKER_RELATION, BD_TABLE_TEXT, N_ ("Relation"), BD_FOR_PEOPLE,
-    N_ ("Whether the objective needs this work too") },
-  { "started_by", BLOCKER_STARTED_BY, BD_TABLE_TEXT, N_ ("Started by") },
-  { NULL },
-};
-
-static BdCell
-get_blocker_cell (gpointer data, BdItem item, guint field)
-{
-  const BdBlockerRows *self = data;
-  const BdRankedBlocker *blocker = &self->blockers[item];
-  BdCell cell;
-
-  switch (field)
-    {
-    case BLOCKER_DELAY:
-      return get_share_cell (blocker->blocked_ns, self->total_ns);
-    case BLOCKER_RELATION:
-      cell = bd_cell_text (blocker->is_related ? _ ("Related") : _ ("Unrelated"));
-      cell.flags = blocker->is_related ? BD_CELL_DIM : 0;
-      return cell;
-    case BLOCKER_STARTED_BY:
-      if (blocker->started_by != NULL)
-        return bd_cell_text (blocker->started_by);
-      return bd_cell_with_datum (bd_cell_text (C_ ("origin", "unknown")),
-                                 (BdDatum){ BD_DATUM_NULL });
-    case BLOCKER_NAME:
-      return bd_cell_take_text (
-          g_strdup (blocker->name),
-          blocker->started_by != NULL
-              /* Translators: an input and a thread, as in "after click, on Main". */
-              ? g_strdup_printf (_ ("after %s, on %s"), blocker->started_by, blocker->thread)
-              : g_strdup_printf (C_ ("thread", "on %s"), blocker->thread));
-    default:
-      return bd_cell_of_member (blocker, field);
-    }
-}
-
-const BdTableSource bd_blocker_source = { get_blocker_cell, .columns = blocker_columns };

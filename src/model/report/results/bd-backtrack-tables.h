@@ -1,12 +1,20 @@
 #pragma once
 
-#include "analysis/backtrack/bd-critical-path-summary.h"
+#include "analysis/backtrack/bd-budgets.h"
 #include "analysis/backtrack/bd-objective-list.h"
 #include "report/table/bd-table-source.h"
 
 /* The descriptions of Backtrack's tables: objectives, and the parts of a critical path. Each source
  * follows the type of its data, which borrows all that it points to.
  */
+
+/* A time with its share of the paths. */
+static inline BdCell
+bd_cell_duration_share (gint64 part_ns, gint64 total_ns)
+{
+  return bd_cell_with_datum (bd_cell_cost ((double) part_ns, (double) total_ns, BD_UNIT_NS),
+                             bd_datum_duration (part_ns));
+}
 
 /* A tree. Its items are the listed groups, and then the occurrences of all groups. */
 typedef struct
@@ -63,6 +71,10 @@ typedef struct
   const BdCriticalPath *path;
   const BdNeedChoice *choices; /* listed in place of the path's sub-objectives; may be NULL */
   const BdKindTimes *times;    /* of the paths that this is one of; may be NULL */
+
+  /* The window sets these two. Each kind then has a check box, for whether it is counted. */
+  const BdBudgets *budgets;
+  BdCriticalPathSummary *summary;
 } BdCriticalPathRows;
 
 extern const BdTableSource bd_segment_source;
@@ -72,6 +84,9 @@ extern const BdTableSource bd_need_source;
 extern const BdTableSource bd_kind_source;
 guint32 bd_critical_path_rows_count_kinds (const BdCriticalPathRows *self);
 
+/* Returns a BdSegmentKind, BD_ALL_KINDS or BD_COUNTED_KINDS. */
+guint bd_critical_path_rows_get_kind (const BdCriticalPathRows *self, BdItem item);
+
 typedef struct
 {
   const BdRankedBlocker *blockers;
@@ -80,6 +95,21 @@ typedef struct
 } BdBlockerRows;
 
 extern const BdTableSource bd_blocker_source;
+
+/* The same as a tree, in which those that each took under 1% of the time lie below one last row. */
+typedef struct
+{
+  BdBlockerRows all;
+  guint32 n_top_rows;
+  guint32 n_folded;
+  gint64 folded_ns;
+  guint32 indexes[]; /* in @all, for each item; BD_NONE for that row */
+} BdFoldedBlockers;
+
+/* Free it with g_free(). */
+BdFoldedBlockers *bd_folded_blockers_new (const BdBlockerRows *all);
+
+extern const BdTableSource bd_folded_blocker_source;
 
 /* Returns NULL for the origin BD_NONE. */
 const char *bd_origin_get_name (const BdCausalGraph *graph, guint32 origin);

@@ -1,15 +1,9 @@
 #pragma once
 
-#include "analysis/backtrack/bd-critical-path-summary.h"
+#include "analysis/backtrack/bd-budgets.h"
 #include "io/json/bd-json-writer.h"
 
-/* Limits on the time of critical paths, for use as a gate. */
-typedef struct
-{
-  BdSegmentKinds counted; /* in the total */
-  double percentile;
-  gint64 limits_ns[BD_N_SEGMENT_KINDS + 1]; /* of each kind and then of the total; -1 for none */
-} BdBudgets;
+/* Budgets on the command line, where they are a gate. */
 
 /* Reads the texts of --budget, --without and --percentile, each of which may be NULL. */
 gboolean bd_budgets_parse (BdBudgets *self,
@@ -18,9 +12,7 @@ gboolean bd_budgets_parse (BdBudgets *self,
                            const char *percentile,
                            GError **error);
 
-/* Says on standard error which are exceeded. A path whose origin is unknown may be longer than it
- * seems, so it meets no budget.
- */
+/* Returns whether they are met, and says on standard error why not. */
 gboolean bd_budgets_check (const BdBudgets *self, BdCriticalPathSummary *summary);
 
 /* Adds "budgets" to the open object. */

@@ -1,0 +1,124 @@
+#include "config.h"
+
+#include "report/wording/bd-critical-path-advice.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/backtrack/bd-critical-path-text.h"
+#include "base/bd-id-map.h"
+#include "profile/bd-format.h"
+#include "report/wording/bd-critical-path-box-text.h"
+
+/* These follow the kinds of segment, each of which has a remedy for the time that no blocker took.
+ */
+enum
+{
+  REMEDY_UNRELATED = BD_N_SEGMENT_KINDS,
+  REMEDY_RELATED,
+  N_REMEDIES,
+};
+
+/* Translators: what to do about a slow path. %s is the name of some work, request or lock. */
+static const char *const remedies[N_REMEDIES] = {
+  [BD_SEGMENT_RUN] = N_ ("Make “%s” faster"),
+  [BD_SEGMENT_QUEUE] = N_ ("Find out why the thread stood idle while “%s” was ready"),
+  [BD_SEGMENT_NETWORK] = N_ ("Request “%s” sooner, or have it answered faster"),
+  [BD_SEGMENT_TIMER] = N_ ("Shorten the delay of “%s”"),
+  [BD_SEGMENT_FRAME] = N_ ("Wait for fewer frames before “%s”"),
+  [BD_SEGMENT_LOCK] = N_ ("Hold “%s” for less time, or do without it here"),
+  [BD_SEGMENT_IO] = N_ ("Start the input or output of “%s” sooner, or avoid it"),
+  [REMEDY_UNRELATED] = N_ ("Postpone “%s”, split it up, or move it to another thread"),
+  [REMEDY_RELATED] = N_ ("Make “%s” faster, since the path has to wait for it"),
+};
+
+typedef struct
+{
+  guint remedy;
+  BdCausalName name;
+  gint64 time_ns;
+} Candidate;
+
+typedef struct
+{
+  BdAllocator allocator;
+  BdIdMap indexes; /* (remedy, name) -> candidate */
+  BD_COLUMN (Candidate) candidates;
+  Candidate best;
+} Ranking;
+
+static void
+add_time (Ranking *self, guint remedy, BdCausalName name, gint64 time_ns)
+{
+  guint32 index = bd_id_map_get (&self->indexes, remedy, name);
+
+  if (index == BD_NONE)
+    {
+      index = self->candidates.len;
+      bd_column_append (&self->allocator, &self->candidates, (Candidate){ remedy, name });
+      bd_id_map_set (&self->indexes, &self->allocator, remedy, name, index);
+    }
+  if (bd_allocator_failed (&self->allocator))
+    return;
+
+  self->candidates.items[index].time_ns += time_ns;
+  if (self->candidates.items[index].time_ns > self->best.time_ns)
+    self->best = self->candidates.items[index];
+}
+
+static BdCausalName
+get_task_name (const BdCausalGraph *graph, BdTaskIndex task)
+{
+  return task != BD_NONE ? graph->tasks[task].name : 0;
+}
+
+/* What the holder of a lock ran belongs to the lock's own remedy. */
+static void
+add_segment (Ranking *self,
+             const BdCriticalPath *path,
+             const BdCausalGraph *graph,
+             const BdSegment *segment)
+{
+  gint64 rest_ns = segment->end_ns - segment->start_ns;
+
+  for (guint32 i = 0; i < segment->n_blockers && segment->kind != BD_SEGMENT_LOCK; i++)
+    {
+      const BdBlocker *blocker = &path->blockers.items[segment->first_blocker + i];
+      gint64 time_ns = blocker->range.end_ns - blocker->range.start_ns;
+
+      add_time (self, blocker->is_related ? REMEDY_RELATED : REMEDY_UNRELATED,
+                get_task_name (graph, blocker->task), time_ns);
+      rest_ns -= time_ns;
+    }
+
+  add_time (self, segment->kind,
+            segment->name != 0 ? segment->name : get_task_name (graph, segment->task),
+            rest_ns);
+}
+
+char *
+bd_critical_path_dup_advice (const BdCriticalPath *self,
+                             const BdCausalGraph *graph,
+                             BdSegmentKinds counted)
+{
+  Ranking ranking = { 0 };
+
+  for (guint32 i = 0; i < self->segments.len; i++)
+    if (counted >> self->segments.items[i].kind & 1)
+      add_segment (&ranking, self, graph, &self->segments.items[i]);
+
+  gboolean is_known = ranking.best.time_ns > 0 && !bd_allocator_failed (&ranking.allocator);
+
+  bd_column_clear (&ranking.candidates);
+  bd_id_map_clear (&ranking.indexes);
+  bd_allocator_clear (&ranking.allocator);
+  if (!is_known)
+    return NULL;
+
+  g_auto (GStrv) parts = g_strsplit (_ (remedies[ranking.best.remedy]), "%s", 2);
+  g_autofree char *name = bd_causal_name_dup_short (graph, ranking.best.name);
+  g_autofree char *remedy = g_strjoinv (*name != '\0' ? name : bd_task_get_title (graph, BD_NONE), parts);
+  g_autofree char *time = bd_format_duration ((double) ranking.best.time_ns);
+
+  /* Translators: as in "Make “render” faster. That saves up to 30 ms." */
+  return g_strdup_printf (_ ("%s. That saves up to %s."), remedy, time);
+}
