@@ -18,29 +18,61 @@
 
 typedef struct
 {
-  BdStringId name;
+  const char *name;
   const BdFunctionRow *row; /* the widest function of this colour */
 } Entry;
 
-static BdStringId
-get_color_name (const BdProfile *profile, BdColorBy color_by, const BdFunctionRow *row)
+/* A category's hue is that of its role. Its own name says what the hue means only if no other
+ * category has that name or that role, as in Firefox. A Chromium trace has "devtools.timeline" for
+ * script, layout and paint alike.
+ */
+static const char *
+get_category_name (const BdProfile *profile, const BdCategory *category)
+{
+  static const char *const roles[] = {
+    [BD_ROLE_OTHER] = NC_ ("kind of work", "Other"),
+    [BD_ROLE_IDLE] = NC_ ("kind of work", "Idle"),
+    [BD_ROLE_SCRIPT] = NC_ ("kind of work", "JavaScript"),
+    [BD_ROLE_DOM] = NC_ ("kind of work", "DOM"),
+    [BD_ROLE_LAYOUT] = NC_ ("kind of work", "Layout"),
+    [BD_ROLE_GRAPHICS] = NC_ ("kind of work", "Graphics"),
+    [BD_ROLE_GC] = NC_ ("kind of work", "GC"),
+    [BD_ROLE_NETWORK] = NC_ ("kind of work", "Network"),
+    [BD_ROLE_IPC] = NC_ ("kind of work", "IPC"),
+    [BD_ROLE_KERNEL] = NC_ ("kind of work", "Kernel"),
+  };
+
+  for (const BdCategory *other = profile->categories; other < profile->categories + profile->n_categories; other++)
+    if (other != category && (other->name == category->name || (other->role == category->role && other->role != BD_ROLE_OTHER)))
+      return g_dpgettext2 (NULL, "kind of work", roles[category->role]);
+
+  return bd_profile_get_string (profile, category->name);
+}
+
+/* @category_names remembers what get_category_name() gave. */
+static const char *
+get_color_name (const BdProfile *profile, BdColorBy color_by, const BdFunctionRow *row, const char **category_names)
 {
   const BdFunction *function = &profile->functions[row->function];
+  BdCategoryIndex category = row->category != BD_NONE ? row->category : 0;
 
-  if (color_by == BD_COLOR_BY_CATEGORY)
-    return profile->categories[row->category != BD_NONE ? row->category : 0].name;
+  if (color_by == BD_COLOR_BY_LIBRARY)
+    return bd_profile_get_string (profile, function->library != 0 ? profile->libraries[function->library].name : function->file);
 
-  return function->library != 0 ? profile->libraries[function->library].name : function->file;
+  if (category_names[category] == NULL)
+    category_names[category] = get_category_name (profile, &profile->categories[category]);
+
+  return category_names[category];
 }
 
 static void
-note_function (GArray *entries, BdStringId name, const BdFunctionRow *row)
+note_function (GArray *entries, const char *name, const BdFunctionRow *row)
 {
   for (guint i = 0; i < entries->len; i++)
     {
       Entry *entry = &g_array_index (entries, Entry, i);
 
-      if (entry->name != name)
+      if (!g_str_equal (entry->name, name))
         continue;
       if (row->cost.total > entry->row->cost.total)
         entry->row = row;
@@ -104,15 +136,16 @@ bd_color_keys_list (const BdBreakdown *breakdown,
 
   const BdProfile *profile = breakdown->profile;
   g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  g_autofree const char **category_names = g_new0 (const char *, profile->n_categories);
   GArray *keys = bd_color_keys_new ();
 
   for (guint32 i = 0; i < functions->n_rows; i++)
     {
       const BdFunctionRow *row = &functions->rows[i];
+      const char *name = row->cost.total >= MIN_SHARE * breakdown->total ? get_color_name (profile, color_by, row, category_names) : "";
 
-      if (row->cost.total >= MIN_SHARE * breakdown->total &&
-          get_color_name (profile, color_by, row) != 0)
-        note_function (entries, get_color_name (profile, color_by, row), row);
+      if (*name != '\0')
+        note_function (entries, name, row);
     }
 
   for (guint i = 0; i < entries->len; i++)
@@ -121,7 +154,7 @@ bd_color_keys_list (const BdBreakdown *breakdown,
       BdColorKey key = {
         bd_palette_get_fill (palette, profile, color_by, entry->row->function,
                              entry->row->category),
-        shorten (bd_profile_get_string (profile, entry->name), color_by),
+        shorten (entry->name, color_by),
       };
 
       g_array_append_val (keys, key);

@@ -93,7 +93,7 @@ describe_call (const BdLane *lane, guint32 item)
 
   return bd_chart_text_describe_call (chart->profile, call->function,
                                       (BdRange){ call->start_ns, call->end_ns },
-                                      chart->threads[chart_lane->track].calls->is_from_spans);
+                                      bd_call_sequence_is_exact (chart->threads[chart_lane->track].calls, chart->profile, item));
 }
 
 static BdColor

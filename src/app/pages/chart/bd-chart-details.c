@@ -133,7 +133,7 @@ add_call (GtkBox *box, const BdChart *chart, BdTrackIndex track, BdCallIndex ind
   if (span != NULL)
     add_payload (box, profile, track, &(BdMarker){ .payload = span->payload });
 
-  if (!calls->is_from_spans)
+  if (!bd_call_sequence_is_exact (calls, profile, index))
     bd_details_add_note (box, _ ("These times are estimated from samples. Calls in quick "
                                  "succession look like one."));
 }

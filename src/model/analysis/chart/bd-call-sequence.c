@@ -93,9 +93,49 @@ keep_calls (Recorder *self)
   self->last_kept = self->calls.len - 1;
 }
 
-static void
-record_samples (Recorder *self, BdSeriesCursor cursor, const BdSampleClock *clock)
+/* Whether a span starts just where a sibling of the same function ends. Over all spans in turn, the
+ * climbs take linear time.
+ */
+static gboolean
+follows_namesake (const BdSpan *spans, guint32 span)
 {
+  guint32 sibling = span - 1;
+
+  while (sibling != spans[span].parent && spans[sibling].parent != spans[span].parent)
+    sibling = spans[sibling].parent;
+
+  return sibling != spans[span].parent && spans[sibling].end_ns == spans[span].start_ns &&
+         spans[sibling].stack == spans[span].stack;
+}
+
+/* Rows that merge spans with samples do not change where a span follows its namesake. So at the
+ * start of such a span, the open call of its function is closed. Returns whether one was.
+ */
+static gboolean
+end_namesake (Recorder *self, const BdProfile *profile, const BdSpan *span)
+{
+  BdFunctionIndex function = bd_profile_get_stack_function (profile, span->stack);
+  BdCallIndex call = self->innermost;
+
+  while (call != BD_NONE && self->calls.items[call].function != function)
+    call = self->calls.items[call].parent;
+  if (call == BD_NONE || self->calls.items[call].start_ns >= span->start_ns)
+    return FALSE;
+
+  move_to (self, bd_call_path_table_get_parent (self->paths, self->calls.items[call].path),
+           span->start_ns);
+  return TRUE;
+}
+
+static void
+record_samples (Recorder *self,
+                const BdProfile *profile,
+                const BdTrack *track,
+                BdSeriesCursor cursor,
+                const BdSampleClock *clock)
+{
+  guint32 n_spans = clock->series->durations_ns != NULL ? track->n_spans : 0;
+  guint32 span = 0;
   gint64 end_ns = -BD_TIME_LIMIT;
 
   while (bd_series_cursor_next (&cursor))
@@ -105,7 +145,15 @@ record_samples (Recorder *self, BdSeriesCursor cursor, const BdSampleClock *cloc
       if (range.start_ns > end_ns)
         move_to (self, BD_NONE, end_ns);
 
-      move_to (self, self->paths->stack_paths[cursor.stack], range.start_ns);
+      BdCallPathIndex path = self->paths->stack_paths[cursor.stack];
+
+      move_to (self, path, range.start_ns);
+      for (; span < n_spans && track->spans[span].start_ns < range.end_ns; span++)
+        if (track->spans[span].start_ns >= range.start_ns &&
+            follows_namesake (track->spans, span) &&
+            end_namesake (self, profile, &track->spans[span]))
+          move_to (self, path, track->spans[span].start_ns);
+
       keep_calls (self);
       end_ns = range.end_ns;
     }
@@ -206,7 +254,8 @@ bd_call_sequence_new (const BdProfile *profile,
     {
       BdSampleClock clock = bd_sample_clock (profile, thread, series);
 
-      record_samples (&recorder, bd_row_filter_walk (filter, track, metric, BD_RANGE_ALL), &clock);
+      record_samples (&recorder, profile, thread,
+                      bd_row_filter_walk (filter, track, metric, BD_RANGE_ALL), &clock);
     }
 
   self->calls = recorder.calls.items;
@@ -294,7 +343,7 @@ bd_call_sequence_find_span (const BdCallSequence *self, const BdProfile *profile
   const BdTrack *track = &profile->tracks[self->track];
   const BdCall *wanted = &self->calls[call];
 
-  if (!self->is_from_spans)
+  if (track->n_spans == 0)
     return NULL;
 
   for (guint32 i = bd_time_lower_bound (&track->spans->start_ns, sizeof (BdSpan), track->n_spans,
@@ -303,10 +352,18 @@ bd_call_sequence_find_span (const BdCallSequence *self, const BdProfile *profile
     {
       const BdSpan *span = &track->spans[i];
 
-      if (span->end_ns == wanted->end_ns && span->depth >= wanted->depth &&
+      /* Where samples are merged with the spans, their frames make a call deeper than its span. */
+      if (span->end_ns == wanted->end_ns &&
+          (span->depth >= wanted->depth || !self->is_from_spans) &&
           bd_profile_get_stack_function (profile, span->stack) == wanted->function)
         return span;
     }
 
   return NULL;
+}
+
+gboolean
+bd_call_sequence_is_exact (const BdCallSequence *self, const BdProfile *profile, BdCallIndex call)
+{
+  return self->is_from_spans || bd_call_sequence_find_span (self, profile, call) != NULL;
 }

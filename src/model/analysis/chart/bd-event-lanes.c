@@ -1,5 +1,7 @@
 #include "analysis/chart/bd-event-lanes.h"
 
+#include "base/bd-id-map.h"
+
 #define MAX_ROWS 256
 
 static const BdEventLaneKind lane_of_kind[] = {
@@ -14,7 +16,7 @@ static const BdEventLaneKind lane_of_kind[] = {
   [BD_WEB_SCREENSHOT] = BD_EVENT_LANE_SCREENSHOTS,
 };
 
-/* The markers of one category on the track at hand. */
+/* The markers of the track at hand whose categories have one name. They may differ in role. */
 typedef struct
 {
   BdCategoryIndex category;
@@ -27,7 +29,7 @@ typedef struct
   BdEventLanes *result;
   BdAllocator allocator;
   guint8 **is_taken;         /* for each track and marker: a named lane shows it */
-  guint32 *group_plus_one;   /* for each category */
+  BdIdMap group_indexes; /* (track, name of a category) -> group */
   BD_COLUMN (Group) groups;
 } Maker;
 
@@ -116,18 +118,22 @@ add_named_lanes (Maker *self, const BdWebEventLog *events, const BdRequestLog *r
 }
 
 static void
-add_to_group (Maker *self, BdCategoryIndex category, guint32 marker)
+add_to_group (Maker *self, BdCategoryIndex category, BdMarkerRef marker)
 {
-  if (self->group_plus_one[category] == 0)
+  BdStringId name = self->profile->categories[category].name;
+  guint32 group = bd_id_map_get (&self->group_indexes, marker.track, name);
+
+  if (group == BD_NONE)
     {
       if (!bd_column_reserve (&self->allocator, &self->groups, 1))
         return;
 
-      self->groups.items[self->groups.len++] = (Group){ category };
-      self->group_plus_one[category] = self->groups.len;
+      group = self->groups.len++;
+      self->groups.items[group] = (Group){ category };
+      bd_id_map_set (&self->group_indexes, &self->allocator, marker.track, name, group);
     }
 
-  bd_column_append (&self->allocator, &self->groups.items[self->group_plus_one[category] - 1].markers, marker);
+  bd_column_append (&self->allocator, &self->groups.items[group].markers, marker.index);
 }
 
 static int
@@ -180,11 +186,9 @@ add_thread_lanes (Maker *self, BdTrackIndex index, BdStringId state_type)
       if (marker->type == state_type && marker->start_ns < marker->end_ns)
         bd_column_append (&self->allocator, &states, i);
       else if (marker->type != state_type && (self->is_taken[index] == NULL || !self->is_taken[index][i]))
-        add_to_group (self, marker->category != BD_NONE ? marker->category : 0, i);
+        add_to_group (self, marker->category != BD_NONE ? marker->category : 0, (BdMarkerRef){ index, i });
     }
 
-  for (guint32 i = 0; i < self->groups.len; i++)
-    self->group_plus_one[self->groups.items[i].category] = 0;
   if (self->groups.len > 1)
     qsort (self->groups.items, self->groups.len, sizeof (Group), compare_largest_first);
   if (self->groups.len > BD_MAX_MARKER_LANES)
@@ -227,7 +231,6 @@ derive (const BdProfile *profile, GError **error)
   BdStringId state_type = bd_profile_find_string (profile, BD_MARKER_TYPE_THREAD_STATE);
 
   self.is_taken = bd_allocator_new0 (&self.allocator, guint8 *, profile->n_tracks);
-  self.group_plus_one = bd_allocator_new0 (&self.allocator, guint32, profile->n_categories);
   if (!bd_allocator_failed (&self.allocator))
     {
       add_named_lanes (&self, events, requests);
@@ -239,7 +242,7 @@ derive (const BdProfile *profile, GError **error)
     }
 
   g_free (self.is_taken);
-  g_free (self.group_plus_one);
+  bd_id_map_clear (&self.group_indexes);
   bd_column_clear (&self.groups);
   if (!bd_allocator_check (&self.allocator, error))
     g_clear_pointer (&self.result, event_lanes_free);

@@ -53,6 +53,30 @@ test_equal_spans_stay_apart (void)
   g_assert_true (bd_call_sequence_find_span (calls, profile, 2) == &profile->tracks->spans[2]);
 }
 
+/* The second task has the first one's name, and starts where that ends. */
+static void
+test_spans_in_activity (void)
+{
+  g_autoptr (BdProfile) profile = bd_test_load (
+      "[{`ph`:`M`,`pid`:1,`tid`:1,`name`:`thread_name`,`args`:{`name`:`CrRendererMain`}},"
+      "{`ph`:`X`,`pid`:1,`tid`:1,`cat`:`toplevel`,`name`:`RunTask`,`ts`:0,`dur`:30},"
+      "{`ph`:`X`,`pid`:1,`tid`:1,`cat`:`devtools.timeline`,`name`:`FunctionCall`,`ts`:1,`dur`:20},"
+      "{`ph`:`X`,`pid`:1,`tid`:1,`cat`:`devtools.timeline`,`name`:`Layout`,`ts`:10,`dur`:5},"
+      "{`ph`:`X`,`pid`:1,`tid`:1,`cat`:`toplevel`,`name`:`RunTask`,`ts`:30,`dur`:10},"
+      "{`ph`:`P`,`pid`:1,`tid`:1,`name`:`Profile`,`id`:1,`ts`:0,`args`:{`data`:{`startTime`:0}}},"
+      "{`ph`:`P`,`pid`:1,`tid`:1,`name`:`ProfileChunk`,`id`:1,`ts`:40,`args`:{`data`:{`cpuProfile`:"
+      "{`nodes`:[{`id`:1,`callFrame`:{`functionName`:`(root)`}},"
+      "{`id`:2,`parent`:1,`callFrame`:{`functionName`:`f`,`url`:`a.js`}}],`samples`:[2,2]},"
+      "`timeDeltas`:[5,12]}}}]");
+  g_autoptr (BdQuery) query = bd_test_query (profile, "activity");
+  g_autoptr (BdChart) chart = make_chart (profile, query);
+  const BdCallSequence *calls = chart->threads[0].calls;
+
+  assert_calls (profile, query, "RunTask 0-30\n FunctionCall 1-21\n  f 5-21\n   Layout 10-15\nRunTask 30-40\n");
+  for (BdCallIndex call = 0; call < calls->n_calls; call++)
+    g_assert_cmpint (bd_call_sequence_is_exact (calls, profile, call), ==, call != 2);
+}
+
 /* At 1 ms each: a>b, a>b, a>c, no stack, a; then a sleep, and a again. */
 static void
 test_runs_of_samples (void)
@@ -275,5 +299,6 @@ main (int argc, char **argv)
   g_test_add_func ("/chart/a-dropped-call-cuts-its-caller", test_a_dropped_call_cuts_its_caller);
   g_test_add_func ("/chart/random-profiles", test_random_profiles);
   g_test_add_func ("/chart/finding-and-matching", test_finding_and_matching);
+  g_test_add_func ("/chart/spans-in-activity", test_spans_in_activity);
   return g_test_run ();
 }
