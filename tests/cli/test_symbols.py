@@ -287,10 +287,11 @@ def test_source_maps_plain_and_indexed():
 
     names = "spin", "parseOrders", "renderRows", "settle"
     expected = {(name, "../orders.js", line) for line, name in enumerate(names, 1)}
-    assert not expected & places()
+    assert not expected & places("--no-symbols")
     assert expected <= places("--symbols", place), places("--symbols", place)
 
     plain = json.loads((place / "out/app.js.map").read_text())
+    (place / "out/app.js.map").unlink()
     sections = [{"offset": {"line": 0, "column": 0}, "map": plain}]
     sections.append({"offset": {"line": 5, "column": 0}, "map": {**plain, "sourceRoot": "wrong"}})
     indexed = folder({"app.js.map": json.dumps({"version": 3, "sections": sections})})

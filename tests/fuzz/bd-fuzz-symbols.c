@@ -4,7 +4,7 @@
 #include "symbols/bd-sidecar.h"
 #include "symbols/breakpad/bd-breakpad.h"
 #include "symbols/jit/bd-runtime-code.h"
-#include "symbols/source-map/bd-source-map.h"
+#include "symbols/source-map/bd-map-fit.h"
 
 #define BREAKPAD_ID "0123456789ABCDEF0123456789ABCDEF0"
 #define JIT_PID 7
@@ -168,12 +168,18 @@ bd_fuzz_parse_source_map (GBytes *bytes)
   g_autoptr (BdInput) input =
       bd_input_new (bd_byte_source_new_for_bytes (bytes), &(BdInputOptions){ .window_bytes = 256 });
   g_autoptr (BdSourceMap) map = bd_source_map_read (input, NULL);
-  BdSourceOrigin origin;
+  g_auto (BdAllocator) allocator = { 0 };
+  static const char *const names[] = { "", "f", "Us/parse" };
 
-  for (guint32 line = 0; map != NULL && line < 4; line++)
-    for (guint32 column = 0; column < 40; column += 3)
-      if (bd_source_map_find_function (map, "f", line, column, &origin))
-        g_free (g_strconcat (origin.file, origin.name, NULL));
+  for (guint32 i = 0; map != NULL && i < 3 * 40; i++)
+    {
+      BdGeneratedFunction function = { names[i % G_N_ELEMENTS (names)], { i / 40, i % 40 } };
+      g_autoptr (BdMapFit) fit =
+          bd_map_fit_new (map, &function, 1, bd_slice_from_string ("function f(a){}"), &allocator);
+
+      if (fit->origins.len > 0 && fit->origins.items->fit >= BD_FIT_OPEN)
+        bd_map_fit_find_line (fit, fit->origins.items, 1, i % 2);
+    }
 
   return map != NULL;
 }

@@ -7,6 +7,7 @@
 #include "app/bd-keys.h"
 #include "app/bd-messages.h"
 #include "app/bd-settings.h"
+#include "app/workspace/bd-minified-bar.h"
 #include "app/workspace/bd-query-bar.h"
 #include "app/workspace/bd-search-box.h"
 #include "app/workspace/bd-status-line.h"
@@ -25,6 +26,7 @@ struct _BdWorkspace
 
   gboolean wants_timeline;
   GtkWidget *query_row;
+  BdMinifiedBar *minified_bar;
   GtkWidget *timeline_button;
   BdTimeline *timeline;
   BdQueryBar *query_bar;
@@ -122,6 +124,7 @@ bd_workspace_class_init (BdWorkspaceClass *klass)
   G_OBJECT_CLASS (klass)->dispose = bd_workspace_dispose;
 
   g_type_ensure (BD_TYPE_DETAILS_PANE);
+  g_type_ensure (BD_TYPE_MINIFIED_BAR);
   g_type_ensure (BD_TYPE_QUERY_BAR);
   g_type_ensure (BD_TYPE_SEARCH_BOX);
   g_type_ensure (BD_TYPE_STATUS_LINE);
@@ -129,6 +132,7 @@ bd_workspace_class_init (BdWorkspaceClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                BD_RESOURCES "/workspace/bd-workspace.ui");
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, query_row);
+  gtk_widget_class_bind_template_child (widget_class, BdWorkspace, minified_bar);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, timeline_button);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, timeline);
   gtk_widget_class_bind_template_child (widget_class, BdWorkspace, query_bar);
@@ -166,6 +170,7 @@ bd_workspace_new (BdDocument *document)
 
   self->document = g_object_ref (document);
 
+  bd_minified_bar_bind (self->minified_bar, document);
   bd_query_bar_bind (self->query_bar, document);
   bd_search_box_bind (self->search_box, document);
   bd_status_line_bind (self->status_line, document);

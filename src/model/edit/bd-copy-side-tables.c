@@ -296,7 +296,8 @@ bd_copy_side_tables (BdCopier *self, GError **error)
     {
       g_autoptr (BdSideTables) to = bd_side_tables_new (*type);
 
-      for (guint i = 0; i < self->sources->len; i++)
+      for (guint i = 0; i < self->sources->len && !(self->scrubber != NULL && (*type)->is_private);
+           i++)
         {
           BdCopySource *source = self->sources->pdata[i];
           const BdSideTables *from = bd_profile_get_side_tables (source->profile, *type, error);

@@ -15,6 +15,9 @@ static const Rule formats[] = {
 
 /* These match the end of a key, in any case. */
 static const Rule key_endings[] = {
+  /* It may be a `data:` URL that holds a source map, with all of the sources. */
+  { BD_SLICE_LITERAL ("sourceMapUrl"), BD_TEXT_CONTENT },
+
   { BD_SLICE_LITERAL ("url"), BD_TEXT_URL },
   { BD_SLICE_LITERAL ("urls"), BD_TEXT_URL },
   { BD_SLICE_LITERAL ("uri"), BD_TEXT_URL },

@@ -329,8 +329,8 @@ bd_scrubber_dup_text (BdScrubber *self, BdTextKind kind, const char *text)
 static char *
 scrub_argument (const char *name, const char *text, gpointer self)
 {
-  return bd_scrubber_dup_text (self, g_str_equal (name, "file") ? BD_TEXT_FILE_NAME : BD_TEXT_NAME,
-                               text);
+  return bd_scrubber_dup_text (
+      self, g_str_has_suffix (name, "file") ? BD_TEXT_FILE_NAME : BD_TEXT_NAME, text);
 }
 
 BdDiagnostic *
@@ -430,7 +430,8 @@ bd_scrubber_new (const BdProfile *profile, BdStripFlags flags, GError **error)
       if (tables == NULL)
         return NULL;
 
-      learn_side_tables (self, tables);
+      if (!(*type)->is_private)
+        learn_side_tables (self, tables);
     }
   self->is_learning = FALSE;
 

@@ -30,7 +30,7 @@ is_regular (const char *path)
 }
 
 static char *
-locate (const char *recorded, const char *const *roots)
+locate (const char *recorded, const char *const *roots, gboolean may_leave_roots)
 {
   g_autofree char *path = dup_path_part (recorded);
   gboolean is_local =
@@ -41,8 +41,11 @@ locate (const char *recorded, const char *const *roots)
 
   /* Profiles from Windows are looked at here too. */
   g_autofree char *slashed = g_strdelimit (g_strdup (path), "\\", '/');
+  const char *last_step_up = g_strrstr (slashed, "../");
 
-  for (const char *end = slashed + (g_str_has_prefix (slashed, "./") ? 1 : 0);
+  /* No end with a `..` in it is tried, since that would lead out of a root. */
+  for (const char *end = last_step_up != NULL ? last_step_up + 2
+                                              : slashed + g_str_has_prefix (slashed, "./");
        end != NULL && *end != '\0'; end = strchr (end + 1, '/'))
     for (guint i = 0; roots[i] != NULL; i++)
       {
@@ -52,7 +55,7 @@ locate (const char *recorded, const char *const *roots)
           return g_steal_pointer (&candidate);
       }
 
-  return is_local && is_regular (path) ? g_steal_pointer (&path) : NULL;
+  return may_leave_roots && is_local && is_regular (path) ? g_steal_pointer (&path) : NULL;
 }
 
 /* Reads no more than the size that the file declares, which is 0 for those of /proc. */
@@ -108,10 +111,10 @@ read_file (const char *path, GError **error)
 
 /* A text view would take other separators for new lines, and would stall on a minified script. */
 static void
-set_text (BdSourceText *self, const GString *bytes)
+set_text (BdSourceText *self, BdSlice bytes)
 {
-  g_autofree char *valid = g_utf8_make_valid (bytes->str, (gssize) bytes->len);
-  GString *text = g_string_sized_new (bytes->len);
+  g_autofree char *valid = g_utf8_make_valid (bytes.data, (gssize) bytes.len);
+  GString *text = g_string_sized_new (bytes.len);
   guint32 column = 0;
 
   for (const char *pos = valid; *pos != '\0'; pos = bd_utf8_next (pos))
@@ -133,11 +136,14 @@ set_text (BdSourceText *self, const GString *bytes)
 }
 
 BdSourceText *
-bd_source_text_new (const char *recorded, const char *const *roots, GError **error)
+bd_source_text_new (const char *recorded,
+                    const char *const *roots,
+                    gboolean may_leave_roots,
+                    GError **error)
 {
   g_autoptr (BdSourceText) self = g_new0 (BdSourceText, 1);
 
-  self->path = locate (recorded, roots);
+  self->path = locate (recorded, roots, may_leave_roots);
   if (self->path == NULL)
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
@@ -150,8 +156,25 @@ bd_source_text_new (const char *recorded, const char *const *roots, GError **err
   if (bytes == NULL)
     return NULL;
 
-  set_text (self, bytes);
+  set_text (self, (BdSlice){ bytes->str, bytes->len });
   return g_steal_pointer (&self);
+}
+
+BdSourceText *
+bd_source_text_new_embedded (const char *recorded, BdSlice text, GError **error)
+{
+  if (text.len > BD_SOURCE_TEXT_MAX_BYTES)
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("“%s” cannot be shown. %s."), recorded,
+                   _ ("It is too large"));
+      return NULL;
+    }
+
+  BdSourceText *self = g_new0 (BdSourceText, 1);
+
+  self->path = g_strdup (recorded);
+  set_text (self, text);
+  return self;
 }
 
 void

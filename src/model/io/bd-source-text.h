@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "base/bd-slice.h"
 
 /* Finds and reads the source code that is shown beside the costs of its lines. */
 
@@ -16,10 +16,16 @@ typedef struct
 } BdSourceText;
 
 /* @recorded is a path or a URL; nothing is ever fetched. The longest end of it that is a file below
- * one of @roots is taken, or else the recorded path itself. A profile can name any path, so all but
- * regular files count as absent. Fails with a sentence for the user.
+ * one of @roots is taken, or else, with @may_leave_roots, the recorded path itself. A profile can
+ * name any path, so all but regular files count as absent. Fails with a sentence for the user.
  */
-BdSourceText *bd_source_text_new (const char *recorded, const char *const *roots, GError **error);
+BdSourceText *bd_source_text_new (const char *recorded,
+                                  const char *const *roots,
+                                  gboolean may_leave_roots,
+                                  GError **error);
+
+/* For a text that the profile carries. It fails if that is too large. */
+BdSourceText *bd_source_text_new_embedded (const char *recorded, BdSlice text, GError **error);
 void bd_source_text_free (BdSourceText *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdSourceText, bd_source_text_free)

@@ -11,7 +11,7 @@
  *   count                      chooses between the singular and the plural
  *   *_ns, *_bytes and *_share  a duration, a size, and a fraction of 1
  *   cause                      the English message of an error
- *   file                       the name or the path of a file, which stripping removes
+ *   file and *_file            the name or the path of a file, which stripping removes
  *   title                      an English text that is marked for translation
  */
 
@@ -89,6 +89,7 @@
 #define BD_WARN_SYMBOLS_INCOMPLETE "symbols-incomplete library=%s reason=%p"
 #define BD_WARN_MORE_SYMBOLS_REFUSED "more-symbols-refused count=%u"
 #define BD_WARN_BUILDS_UNCHECKED "builds-unchecked count=%u"
+#define BD_WARN_SCRIPT_MINIFIED "script-minified file=%s"
 #define BD_WARN_DEBUGINFOD_WITHOUT_SERVER "debuginfod-without-server"
 #define BD_WARN_DEBUGINFOD_NOT_INSTALLED "debuginfod-not-installed"
 
@@ -97,6 +98,9 @@
 #define BD_REASON_NO_BUILD_ID "no-build-id file=%s recorded_id=%s"
 #define BD_REASON_OTHER_SIZE "other-size file=%s"
 #define BD_REASON_FILE_UNREADABLE "file-unreadable file=%s cause=%s"
+#define BD_REASON_MAP_OF_OTHER_BUILD "map-of-other-build file=%s"
+#define BD_REASON_MAP_FITS_PARTLY "map-fits-partly count=%u"
+#define BD_REASON_MAPS_DISAGREE "maps-disagree file=%s other_file=%s"
 #define BD_REASON_FILE_NEWER "file-newer file=%s"
 #define BD_REASON_FILE_OF_EARLIER_PROCESS "file-of-earlier-process file=%s"
 #define BD_REASON_FILE_REPLACED "file-replaced file=%s"

@@ -6,6 +6,7 @@
 #include "profile/bd-gc-log.h"
 #include "profile/bd-jank-log.h"
 #include "profile/bd-request-log.h"
+#include "profile/bd-scripts.h"
 #include "profile/bd-shift-log.h"
 #include "profile/bd-web-event-log.h"
 
@@ -13,7 +14,14 @@
 #define MAX_SORT_KEYS 4
 
 const BdSideTablesType *const bd_side_tables_types[] = {
-  &bd_gc_log_type, &bd_jank_log_type, &bd_request_log_type, &bd_causal_graph_type, &bd_web_event_log_type, &bd_shift_log_type, NULL,
+  &bd_gc_log_type,
+  &bd_jank_log_type,
+  &bd_request_log_type,
+  &bd_causal_graph_type,
+  &bd_web_event_log_type,
+  &bd_shift_log_type,
+  &bd_scripts_type,
+  NULL,
 };
 
 gpointer
@@ -241,11 +249,12 @@ ensure_slot (const BdProfile *profile, const BdSideTablesType *type)
   return slot;
 }
 
-/* A profile whose stacks were rewritten has the finders and the rows of the one that was built. */
+/* A profile whose stacks were rewritten has the finders and the rows of the one that was built,
+ * unless it was given others. */
 static const BdSideSlot *
 get_first_slot (const BdProfile *profile, const BdSideTablesType *type)
 {
-  while (profile->storage->base != NULL)
+  while (profile->storage->base != NULL && !ensure_slot (profile, type)->was_given)
     profile = profile->storage->base;
 
   return ensure_slot (profile, type);
@@ -307,7 +316,8 @@ fill_slot (BdSideSlot *slot, const BdProfile *profile, const BdSideTablesType *t
   if (!first->was_given)
     {
       slot->tables = bd_side_tables_new (type);
-      type->find (slot->tables, profile, first->finder);
+      if (type->find != NULL)
+        type->find (slot->tables, profile, first->finder);
     }
   else if (slot != first)
     {

@@ -20,7 +20,8 @@ typedef struct
   const BdSchema *schemas;
   guint n_schemas;
 
-  /* Runs @finder, which has the type that the set's header declares, or is NULL. */
+  /* Runs @finder, which has the type that the set's header declares, or is NULL. A set that is only
+   * ever given has no such function. */
   void (*find) (gpointer set, const BdProfile *profile, GCallback finder);
 
   /* Establishes what the set's header promises, such as the order of rows. They may come from a
@@ -29,6 +30,7 @@ typedef struct
    */
   void (*finish) (gpointer set, guint32 n_tracks);
   void (*clear) (gpointer set); /* frees what is no table; may be NULL */
+  gboolean is_private;          /* stripping leaves it without rows */
 } BdSideTablesType;
 
 /* NULL-terminated. */
@@ -57,7 +59,8 @@ gboolean bd_profile_has_side_tables (const BdProfile *self, const BdSideTablesTy
 /* Importers call this through the typed function in the set's header. */
 void bd_builder_set_finder (BdBuilder *self, const BdSideTablesType *type, GCallback finder);
 
-/* Takes a set that is filled, and will be finished on first use. */
+/* Takes a set that is filled, and will be finished on first use. In a stack rewrite, it takes the
+ * place of the base's. */
 void bd_builder_take_side_tables (BdBuilder *self, BdSideTables *tables);
 
 /* Returns an empty set. */

@@ -73,6 +73,7 @@ typedef enum
   BD_FUNCTION_UNRESOLVED = 1 << 2,      /* the name is only an address: symbols are missing */
   BD_FUNCTION_STAND_IN = 1 << 3,    /* not in the file: it stands for frames that a query hides */
   BD_FUNCTION_HAS_SUBJECT = 1 << 4, /* a span whose file is what it worked on, and not its code */
+  BD_FUNCTION_MAPPED = 1 << 5,      /* a source map was applied to it, and none is to be again */
 } BdFunctionFlags;
 
 /* All fields together are the function's identity. */
@@ -92,6 +93,7 @@ typedef enum
   BD_ADDRESS_RELATIVE,    /* to the library's first loaded segment */
   BD_ADDRESS_FILE_OFFSET, /* in the library's file */
   BD_ADDRESS_ABSOLUTE,    /* at run time: kernel and JIT code */
+  BD_ADDRESS_IN_SCRIPT,   /* the line and the column in the script that ran: see bd-scripts.h */
 } BdAddressKind;
 
 typedef struct

@@ -94,27 +94,22 @@ add_library (Renaming *self, const BdLibraryLookup *lookup)
 static void
 apply_source_maps (Renaming *self, BdSymbolSearch *search)
 {
-  g_auto (BdIdMap) scripts = { 0 };
+  guint32 n_frames = self->report->n_recorded_frames;
+  g_autofree BdFrameIndex *frames = bd_allocator_new0 (self->allocator, BdFrameIndex, n_frames);
 
-  for (BdFrameIndex i = 0;
-       i < self->report->n_recorded_frames && !bd_allocator_failed (self->allocator); i++)
-    {
-      BdFoundRun *run = &self->runs[i];
-      BdFrame frame = bd_builder_get_frame (
-          self->builder, run->n_frames == 1 ? self->frames.items[run->first] : i);
-      BdFunctionIndex original =
-          bd_script_mapper_map (search, self->builder, self->report, &scripts, frame.function);
+  if (bd_allocator_failed (self->allocator))
+    return;
 
-      if (original == frame.function)
-        continue;
+  for (BdFrameIndex i = 0; i < n_frames; i++)
+    frames[i] = self->runs[i].n_frames == 1 ? self->frames.items[self->runs[i].first] : i;
 
-      /* Without its column, a line of minified code leads nowhere. */
-      frame.function = original;
-      frame.line = 0;
-      *run = (BdFoundRun){ self->frames.len, 1 };
-      bd_column_append (self->allocator, &self->frames,
-                        bd_builder_add_frame (self->builder, &frame));
-    }
+  bd_script_mapper_run (self->builder, search, self->report, frames, n_frames);
+  for (BdFrameIndex i = 0; i < n_frames && !bd_allocator_failed (self->allocator); i++)
+    if (frames[i] != (self->runs[i].n_frames == 1 ? self->frames.items[self->runs[i].first] : i))
+      {
+        self->runs[i] = (BdFoundRun){ self->frames.len, 1 };
+        bd_column_append (self->allocator, &self->frames, frames[i]);
+      }
 }
 
 /* Keeps the origins of an earlier pass, whose frames are all still in the table. */
@@ -199,10 +194,13 @@ bd_rename_frames (const BdProfile *profile,
   self.runs = bd_allocator_new0 (self.allocator, BdFoundRun, report->n_recorded_frames);
   for (BdLibraryIndex library = 0; library < profile->n_libraries; library++)
     add_library (&self, &lookups[library]);
-  if (search->places[0] != NULL)
-    apply_source_maps (&self, search);
+  apply_source_maps (&self, search);
 
-  BdProfile *renamed = rewrite_stacks (&self, error);
+  /* Rewriting the rows takes far longer than all of the above. */
+  gboolean is_changed = self.frames.len > 0 || profile->symbol_report != NULL ||
+                        report->recorded_scripts->rows.len > 0 ||
+                        bd_allocator_failed (self.allocator);
+  BdProfile *renamed = is_changed ? rewrite_stacks (&self, error) : bd_profile_ref (profile);
 
   g_free (self.runs);
   bd_column_clear (&self.frames);

@@ -3,11 +3,15 @@
 #include "symbols/bd-symbol-report.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "profile/bd-diagnostic-codes.h"
 
 /* A profile from another machine mismatches dozens of system libraries. */
 #define MAX_SPELLED_OUT 3
+
+/* Of the cost of all scripts. */
+#define MIN_MINIFIED_SHARE 0.1
 
 const BdSymbolStatusWords bd_symbol_status_words[] = {
   [BD_SYMBOLS_RECORDED] = { "recorded", N_ ("Named in the profile") },
@@ -46,11 +50,19 @@ outcome_clear (gpointer data)
 }
 
 BdSymbolReport *
-bd_symbol_report_new (const BdProfile *profile)
+bd_symbol_report_new (const BdProfile *profile, GError **error)
 {
   const BdSymbolReport *earlier = profile->symbol_report;
+  const BdScripts *scripts = earlier != NULL
+                                 ? earlier->recorded_scripts
+                                 : bd_profile_get_side_tables (profile, &bd_scripts_type, error);
+
+  if (scripts == NULL)
+    return NULL;
+
   BdSymbolReport *self = g_new0 (BdSymbolReport, 1);
 
+  self->recorded_scripts = scripts;
   self->outcomes = g_array_new (FALSE, TRUE, sizeof (BdSymbolOutcome));
   g_array_set_clear_func (self->outcomes, outcome_clear);
   g_array_set_size (self->outcomes, profile->n_libraries);
@@ -118,11 +130,57 @@ is_outdated (const Survey *self, const BdDiagnostic *warning)
              !g_hash_table_contains (self->open, library->value);
     }
 
+  if (bd_diagnostic_is (warning, BD_WARN_SCRIPT_MINIFIED))
+    return TRUE;
+
   /* These do not say which libraries they are about. */
   return g_hash_table_size (self->open) == 0 && g_hash_table_size (self->settled) > 0 &&
          (bd_diagnostic_is (warning, BD_WARN_MORE_SYMBOLS_REFUSED) ||
           bd_diagnostic_is (warning, BD_WARN_DEBUGINFOD_WITHOUT_SERVER) ||
           bd_diagnostic_is (warning, BD_WARN_DEBUGINFOD_NOT_INSTALLED));
+}
+
+void
+bd_symbol_report_find_minified (BdSymbolReport *self, const BdProfile *profile)
+{
+  g_autofree double *weights = g_new0 (double, self->outcomes->len);
+  const BdSymbolOutcome *outcomes = (const BdSymbolOutcome *) (gpointer) self->outcomes->data;
+  guint32 heaviest = BD_NONE;
+  double minified = 0;
+  double scripted = 0;
+
+  for (BdTrackIndex track = 0; self->outcomes->len > self->n_libraries && track < profile->n_tracks;
+       track++)
+    {
+      const BdSeries *series =
+          bd_track_get_series (&profile->tracks[track], profile->default_metric);
+
+      for (guint32 row = 0; series != NULL && row < series->n_rows; row++)
+        {
+          BdFunctionIndex function =
+              series->stacks[row] != BD_NONE
+                  ? bd_profile_get_stack_function (profile, series->stacks[row])
+                  : BD_NONE;
+
+          if (function == BD_NONE || !(profile->functions[function].flags & BD_FUNCTION_JS) ||
+              !bd_profile_is_page_track (profile, track))
+            continue;
+
+          guint32 script = bd_id_map_get (&self->function_outcomes, 0, function);
+          double weight = fabs (bd_series_get_weight (series, row));
+
+          scripted += weight;
+          if (script == BD_NONE || !outcomes[script].is_minified ||
+              bd_symbol_status_has_names (outcomes[script].status))
+            continue;
+
+          minified += weight;
+          weights[script] += weight;
+          heaviest = heaviest == BD_NONE || weights[script] > weights[heaviest] ? script : heaviest;
+        }
+    }
+
+  self->minified = minified >= scripted * MIN_MINIFIED_SHARE ? heaviest : BD_NONE;
 }
 
 GPtrArray *
@@ -137,6 +195,11 @@ bd_symbol_report_list_warnings (const BdSymbolReport *self, const BdProfile *pro
   for (guint i = 0; i < self->outcomes->len; i++)
     survey_outcome (&survey, profile, &g_array_index (self->outcomes, BdSymbolOutcome, i));
 
+  const BdSymbolOutcome *minified = bd_symbol_report_get_minified (self);
+
+  if (minified != NULL)
+    bd_diagnostics_add_new (found, BD_WARN_SCRIPT_MINIFIED,
+                            bd_profile_get_string (profile, minified->name));
   if (survey.n_problems > MAX_SPELLED_OUT)
     bd_diagnostics_add_new (found, BD_WARN_MORE_SYMBOLS_REFUSED,
                             survey.n_problems - MAX_SPELLED_OUT);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/bd-id-map.h"
-#include "profile/bd-profile.h"
+#include "profile/bd-scripts.h"
 #include "symbols/bd-symbol-file.h"
 
 /* What symbolication did for each library: where its names came from, or why it has none. */
@@ -42,6 +42,7 @@ typedef struct
   BdSymbolFile *file;    /* that the symbols came from, or NULL */
   BdDiagnostic *problem; /* why a file was refused, or NULL */
   gboolean is_unchecked; /* the file was taken by its name, as the recording has no build id */
+  gboolean is_minified;  /* it is a script whose recorded names look so */
   BdStringId name;       /* of the library, or the URL of the script */
 } BdSymbolOutcome;
 
@@ -55,19 +56,35 @@ struct BdSymbolReport
   GArray *outcomes; /* a BdSymbolOutcome for each library, and then for each script that has a
                        source map */
   guint32 n_libraries;
+  guint32 minified;          /* see bd_symbol_report_get_minified() */
   BdIdMap function_outcomes; /* for each function that a source map gave, that of its script */
 
   /* What the profile had before it was first symbolicated. */
   guint32 n_recorded_frames;
   GPtrArray *recorded_warnings;
+  const BdScripts *recorded_scripts; /* borrowed from that profile, which lives as long */
 
   BdFrameIndex *origins; /* see bd_symbol_report_get_origin() */
   guint32 n_origins;
 };
 
-/* Starts an empty report on @profile, which may have one already. */
-BdSymbolReport *bd_symbol_report_new (const BdProfile *profile);
+/* Starts an empty report on @profile, which may have one already. Fails only when memory runs out.
+ */
+BdSymbolReport *bd_symbol_report_new (const BdProfile *profile, GError **error);
 void bd_symbol_report_free (BdSymbolReport *self);
+
+/* Finds the heaviest of the scripts that are left minified in @profile, unless they hardly matter,
+ * as a site's analytics may not. */
+void bd_symbol_report_find_minified (BdSymbolReport *self, const BdProfile *profile);
+
+/* Returns that script's outcome, or NULL. */
+static inline const BdSymbolOutcome *
+bd_symbol_report_get_minified (const BdSymbolReport *self)
+{
+  return self->minified != BD_NONE
+             ? &g_array_index (self->outcomes, BdSymbolOutcome, self->minified)
+             : NULL;
+}
 
 /* Returns the recorded warnings that still hold, and then diagnostics on files that were refused or
  * not checked. A saved profile may have recorded warnings from an earlier search.

@@ -4,6 +4,7 @@
 #include "profile/bd-stack-rewrite.h"
 #include "symbols/bd-renaming.h"
 #include "symbols/elf/bd-debuginfod.h"
+#include "symbols/source-map/bd-script-mapper.h"
 
 typedef struct
 {
@@ -65,19 +66,6 @@ look_up_library (BdLibraryIndex library, BdAllocator *allocator, gpointer data)
 }
 
 static gboolean
-may_have_source_maps (const Step *self)
-{
-  if (self->search->places[0] == NULL)
-    return FALSE;
-
-  for (BdFunctionIndex i = 0; i < self->profile->n_functions; i++)
-    if ((self->profile->functions[i].flags & BD_FUNCTION_JS) != 0)
-      return TRUE;
-
-  return FALSE;
-}
-
-static gboolean
 has_new_names (const Step *self)
 {
   for (guint32 i = 0; i < self->profile->n_libraries; i++)
@@ -93,12 +81,19 @@ bd_symbolicate (const BdProfile *profile,
                 GCancellable *cancellable,
                 GError **error)
 {
-  g_auto (Step) self = { profile, search, cancellable, .report = bd_symbol_report_new (profile) };
+  g_auto (Step) self = { profile, search, cancellable,
+                         .report = bd_symbol_report_new (profile, error) };
+
+  if (self.report == NULL)
+    return NULL;
+
+  gboolean has_scripts =
+      profile->symbol_report != NULL || bd_script_mapper_is_needed (profile, self.report, search);
   guint32 n_wanted = collect_wanted (&self);
 
   if (!bd_allocator_check (&self.allocator, error))
     return NULL;
-  if (n_wanted == 0 && !may_have_source_maps (&self))
+  if (n_wanted == 0 && !has_scripts)
     return bd_profile_ref (profile);
 
   bd_parallel_for (profile->n_libraries, CLAMP (n_wanted, 1, bd_parallel_get_n_threads ()),
@@ -108,12 +103,14 @@ bd_symbolicate (const BdProfile *profile,
     return NULL;
 
   g_autoptr (BdProfile) renamed =
-      has_new_names (&self) || may_have_source_maps (&self) || profile->symbol_report != NULL
+      has_new_names (&self) || has_scripts
           ? bd_rename_frames (profile, self.lookups, search, self.report, error)
           : bd_profile_ref (profile);
 
   if (renamed == NULL)
     return NULL;
+
+  bd_symbol_report_find_minified (self.report, renamed);
 
   g_autoptr (GPtrArray) warnings = bd_symbol_report_list_warnings (self.report, renamed);
   gboolean may_download = (search->flags & BD_SYMBOL_SEARCH_DEBUGINFOD) != 0;

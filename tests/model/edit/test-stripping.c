@@ -7,6 +7,7 @@
 #include "formats/saved/bd-saved-format.h"
 #include "profile/bd-causal-builder.h"
 #include "profile/bd-gc-log.h"
+#include "profile/bd-scripts.h"
 #include "profile/bd-web-event-log.h"
 
 #define N_SEEDS 40
@@ -276,6 +277,20 @@ add_track (BdStackIndex stack)
   bd_column_append (allocator, &counter->values, 1);
 }
 
+static void
+add_scripts (void)
+{
+  BdScripts *scripts = bd_side_tables_new (&bd_scripts_type);
+  guint32 texts[4];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    texts[i] = bd_side_tables_add_name (&scripts->side, bd_slice_from_string (plant ("@")));
+
+  bd_column_append (&scripts->side.allocator, &scripts->rows,
+                    (BdScript){ texts[0], FALSE, texts[1], texts[2], texts[3] });
+  bd_builder_take_side_tables (garden.builder, &scripts->side);
+}
+
 static BdProfile *
 plant_profile (void)
 {
@@ -303,6 +318,7 @@ plant_profile (void)
   bd_builder_set_request_finder (builder, find_requests);
   bd_builder_set_web_event_finder (builder, find_web_events);
   bd_builder_set_gc_finder (builder, find_gcs);
+  add_scripts ();
   add_track (add_stack ());
 
   BdProfile *profile = bd_builder_finish (builder, &error);

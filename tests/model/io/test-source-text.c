@@ -22,7 +22,7 @@ look_up (const char *recorded)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (BdSourceText) source =
-      bd_source_text_new (recorded, (const char *[]){ bd_test_get_folder (), NULL }, &error);
+      bd_source_text_new (recorded, (const char *[]){ bd_test_get_folder (), NULL }, TRUE, &error);
 
   return g_strdup (source != NULL ? source->text : error->message);
 }

@@ -6,6 +6,7 @@
 
 #include "app/bd-chooser.h"
 #include "app/pages/bd-page.h"
+#include "profile/bd-scripts.h"
 #include "report/results/bd-call-tables.h"
 #include "widgets/bd-plain-text.h"
 #include "widgets/bd-source-view.h"
@@ -104,9 +105,17 @@ make_listing (gpointer data, GCancellable *cancellable, GError **error)
 
   *listing = (Listing){ lines, profile->metrics[query->metric].unit,
                         hottest != 0 ? hottest : function->line };
-  if (function->file != 0)
-    listing->source = bd_source_text_new (bd_profile_get_string (profile, function->file),
-                                          (const char *const *) request->roots, &listing->problem);
+
+  const char *file = bd_profile_get_string (profile, function->file);
+  BdSlice embedded = bd_scripts_find_source (profile, request->function);
+
+  /* The profile's own text is the one that ran, whereas a file may have changed since. */
+  if (embedded.len > 0)
+    listing->source = bd_source_text_new_embedded (file, embedded, &listing->problem);
+  else if (function->file != 0)
+    listing->source =
+        bd_source_text_new (file, (const char *const *) request->roots,
+                            !(function->flags & BD_FUNCTION_MAPPED), &listing->problem);
   else
     g_set_error_literal (&listing->problem, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                          _ ("The profile names no source file for this function."));

@@ -50,8 +50,9 @@ read_samples (BdTraceReader *reader, BdJson *json)
 }
 
 static void
-read_metadata (BdJson *json, BdBuilder *builder)
+read_metadata (BdTraceReader *reader, BdJson *json)
 {
+  BdBuilder *builder = reader->builder;
   BdSlice key;
 
   if (!bd_json_enter_object (json))
@@ -60,6 +61,9 @@ read_metadata (BdJson *json, BdBuilder *builder)
   while (bd_json_next_member (json, &key))
     if (bd_slice_is (key, "product-version") && bd_json_peek (json) == BD_JSON_STRING)
       bd_builder_set_product (builder, bd_builder_add_slice (builder, bd_json_read_string (json)));
+    else if ((bd_slice_is (key, "sourceMaps") || bd_slice_is (key, "resources")) &&
+             bd_json_peek (json) == BD_JSON_ARRAY)
+      bd_trace_reader_read_scripts (reader, json);
     else
       bd_json_skip (json);
 }
@@ -97,7 +101,7 @@ read_object_form (BdTraceReader *reader, BdJson *json)
     else if (bd_slice_is (key, "stackFrames"))
       bd_trace_reader_read_stack_frames (reader, json);
     else if (bd_slice_is (key, "metadata") && bd_json_peek (json) == BD_JSON_OBJECT)
-      read_metadata (json, reader->builder);
+      read_metadata (reader, json);
     else if (bd_slice_is (key, "systemTraceEvents") && bd_json_peek (json) == BD_JSON_STRING)
       skip_system_trace (json, reader->builder);
     else

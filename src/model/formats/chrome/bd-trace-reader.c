@@ -40,6 +40,7 @@ bd_trace_reader_clear (BdTraceReader *self)
   bd_id_map_clear (&self->sample_group_indexes);
   bd_interner_clear (&self->frame_ids);
   bd_v8_tree_clear (&self->stack_frames);
+  g_clear_pointer (&self->scripts, bd_trace_scripts_free);
 }
 
 static inline gboolean
@@ -359,6 +360,7 @@ bd_trace_reader_finish (BdTraceReader *self)
       bd_v8_add_gc_callers (self->builder, self->threads.items[i].track,
                             self->threads.items[i].samples.rows);
   bd_trace_reader_commit_stack_samples (self);
+  bd_trace_reader_commit_scripts (self);
   bd_trace_reader_name_tracks (self);
   bd_trace_writers_finish (self);
   warn_of_faults (self);

@@ -82,6 +82,8 @@ typedef struct
   BdSampleRun run; /* whose stacks are numbers of frame ids until the commit */
 } BdStackSampleGroup;
 
+typedef struct BdTraceScripts BdTraceScripts;
+
 /* Set the first two members, and zero the rest. */
 struct BdTraceReader
 {
@@ -106,6 +108,7 @@ struct BdTraceReader
   BdIdMap sample_group_indexes;
   BdInterner frame_ids;
   BdV8Tree stack_frames;
+  BdTraceScripts *scripts; /* NULL until the trace tells of one */
 
   gint64 probe_version; /* 0 unless Backdraft's probe wrote the trace */
 
@@ -166,6 +169,11 @@ gboolean bd_trace_reader_add_profile (BdTraceReader *self,
                                       const BdTraceThread *thread,
                                       const BdTraceEvent *event);
 void bd_trace_reader_commit_profiles (BdTraceReader *self);
+
+/* Reads `sourceMaps` or `resources` of the metadata. The commit adds what the events have told. */
+void bd_trace_reader_read_scripts (BdTraceReader *reader, BdJson *json);
+void bd_trace_reader_commit_scripts (BdTraceReader *reader);
+void bd_trace_scripts_free (BdTraceScripts *self);
 
 /* The value of `stackFrames` may be read before or after the samples that refer to it. */
 void bd_trace_reader_read_stack_frames (BdTraceReader *self, BdJson *json);

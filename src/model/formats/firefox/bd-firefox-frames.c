@@ -204,6 +204,7 @@ describe_source (const BdFirefoxFrames *self,
       function->file =
           get_string (self, &shared->source_file, shared->original_source.items[original]);
       function->line = bd_cell_get_or_zero (&shared->original_line, original);
+      function->flags |= BD_FUNCTION_MAPPED;
       function->column = bd_cell_get_or_zero (&shared->original_column, original);
       frame->line = bd_cell_get_or_zero (
           &shared->original_line, bd_cell_get_index (&self->tables->frames.original_location, row));

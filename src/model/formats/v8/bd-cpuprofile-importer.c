@@ -66,12 +66,12 @@ commit_untimed (BdV8Profile *profile,
   BdWeightColumn *counts =
       bd_rows_measure (rows, bd_builder_add_metric (builder, BD_METRIC_SAMPLES, BD_UNIT_COUNT));
 
-  faults->n_orphan_nodes += bd_v8_tree_resolve (&profile->tree, builder);
+  bd_v8_profile_resolve (profile, builder, faults);
 
   for (guint32 i = 0; i < profile->samples.len; i++)
     {
       BdStackIndex stack =
-          bd_v8_tree_find_stack (&profile->tree, profile->samples.items[i].node_id);
+          bd_v8_profile_add_sample_stack (profile, builder, &profile->samples.items[i]);
 
       faults->n_without_stack += stack == BD_NONE;
       bd_column_append (allocator, &rows->stacks, stack);
@@ -81,11 +81,18 @@ commit_untimed (BdV8Profile *profile,
   for (guint32 i = 0; profile->samples.len == 0 && i < profile->tree.nodes.len; i++)
     {
       const BdV8Node *node = &profile->tree.nodes.items[i];
+      double n_left = node->hit_count;
 
-      if (node->hit_count > 0)
+      /* The hits that no tick accounts for come last, and have no line. */
+      for (guint32 t = 0; n_left > 0; t++)
         {
-          bd_column_append (allocator, &rows->stacks, node->stack);
-          bd_column_append (allocator, counts, node->hit_count);
+          BdV8Tick tick = t < node->n_ticks ? profile->tree.ticks.items[node->first_tick + t]
+                                            : (BdV8Tick){ 0, n_left };
+          BdStackIndex stack = bd_v8_add_position (builder, node->stack, tick.line, 0);
+
+          bd_column_append (allocator, &rows->stacks, stack);
+          bd_column_append (allocator, counts, MIN (tick.count, n_left));
+          n_left = t < node->n_ticks ? n_left - tick.count : 0;
         }
     }
 

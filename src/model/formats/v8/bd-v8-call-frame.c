@@ -1,5 +1,7 @@
 #include "formats/v8/bd-v8-tree.h"
 
+#include "profile/bd-scripts.h"
+
 /* What the engine was doing when no script ran. The last two are the words of Hermes. */
 static const struct
 {
@@ -132,4 +134,27 @@ bd_v8_call_frame_add (const BdV8CallFrame *self, BdBuilder *builder)
   return add_frame (builder,
                     &(BdFunction){ .name = self->name, .flags = BD_FUNCTION_RELEVANT_FOR_JS },
                     "Built-in", BD_ROLE_DOM);
+}
+
+BdStackIndex
+bd_v8_add_position (BdBuilder *builder, BdStackIndex stack, guint32 line, guint32 column)
+{
+  if (stack == BD_NONE || line == 0)
+    return stack;
+
+  BdFrame frame = bd_builder_get_frame (builder, bd_builder_get_stack_frame (builder, stack));
+
+  /* A built-in gets the line of its caller, which is no line of its own. */
+  if (bd_builder_get_function (builder, frame.function).file == 0)
+    return stack;
+
+  frame.line = line;
+  if (column != 0)
+    {
+      frame.address_kind = BD_ADDRESS_IN_SCRIPT;
+      frame.address = bd_script_address (line, column);
+    }
+
+  return bd_builder_add_stack (builder, bd_builder_get_stack_parent (builder, stack),
+                               bd_builder_add_frame (builder, &frame));
 }

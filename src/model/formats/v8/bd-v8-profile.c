@@ -1,7 +1,10 @@
 #include "formats/v8/bd-v8-profile.h"
 
+#include "base/bd-bisect.h"
 #include "base/bd-number.h"
 #include "base/bd-time-sort.h"
+
+#define GOLDEN_SECTION 0.618
 
 /* `startTime` or `endTime`, whose unit is known only once the tree's shape is. */
 typedef struct
@@ -19,6 +22,7 @@ typedef struct
   gint64 time_ns;
 
   BdIndexColumn lines;
+  BdIndexColumn columns;
   Bound start;
   Bound end;
   gboolean has_nested_tree;
@@ -99,14 +103,14 @@ read_times (Chunk *chunk, gboolean are_deltas)
 }
 
 static void
-read_lines (Chunk *chunk)
+read_positions (Chunk *chunk, BdIndexColumn *positions)
 {
-  gint64 line;
+  gint64 position;
 
   if (bd_json_enter_array (chunk->json))
-    while (read_next_number (chunk->json, 0, 0, &line))
-      bd_column_append (chunk->allocator, &chunk->lines,
-                        line > 0 && line <= G_MAXINT32 ? (guint32) line : 0);
+    while (read_next_number (chunk->json, 0, 0, &position))
+      bd_column_append (chunk->allocator, positions,
+                        position > 0 && position <= G_MAXINT32 ? (guint32) position : 0);
 }
 
 static void
@@ -143,7 +147,9 @@ read_member (Chunk *chunk, BdSlice key)
   else if (bd_slice_is (key, "timestamps"))
     read_times (chunk, FALSE);
   else if (bd_slice_is (key, "lines"))
-    read_lines (chunk);
+    read_positions (chunk, &chunk->lines);
+  else if (bd_slice_is (key, "columns"))
+    read_positions (chunk, &chunk->columns);
   else if (bd_slice_is (key, "trace_ids") && bd_json_peek (chunk->json) == BD_JSON_OBJECT)
     read_trace_ids (chunk);
   else if (bd_slice_is (key, "startTime"))
@@ -204,28 +210,92 @@ bd_v8_profile_read (BdV8Profile *self, BdJson *json, BdBuilder *builder, gint64 
   if (chunk.lines.len == self->samples.len - first_sample)
     for (guint32 i = 0; i < chunk.lines.len; i++)
       self->samples.items[first_sample + i].line = chunk.lines.items[i];
+  if (chunk.columns.len == self->samples.len - first_sample)
+    for (guint32 i = 0; i < chunk.columns.len; i++)
+      self->samples.items[first_sample + i].column = chunk.columns.items[i];
 
   bd_column_clear (&chunk.lines);
+  bd_column_clear (&chunk.columns);
 }
 
-/* Returns the sample's stack, with the line being executed in its last frame. */
-static BdStackIndex
-find_sample_stack (const BdV8Profile *self, BdBuilder *builder, const BdV8Sample *sample)
+/* The samples of one node, while they are given their lines. */
+typedef struct
 {
-  BdStackIndex stack = bd_v8_tree_find_stack (&self->tree, sample->node_id);
+  guint32 n_samples;
+  guint64 stride;
+  guint64 place;
+} Deal;
 
-  if (stack == BD_NONE || sample->line == 0)
-    return stack;
+static gboolean
+are_coprime (guint64 a, guint64 b)
+{
+  for (guint64 rest; b != 0; b = rest)
+    {
+      rest = a % b;
+      a = b;
+    }
 
-  BdFrame frame = bd_builder_get_frame (builder, bd_builder_get_stack_frame (builder, stack));
+  return a == 1;
+}
 
-  /* A built-in gets the line of its caller, which is no line of its own. */
-  if (bd_builder_get_function (builder, frame.function).file == 0)
-    return stack;
+/* Returns the line of the next sample of @node, or 0. The ticks do not say
+ * which sample was on which line. So the samples are shuffled by a stride that visits each once,
+ * and then cut into the lines' shares, which spreads each line evenly over any range of time.
+ */
+static guint32
+deal_line (const BdV8Tree *tree, const BdV8Node *node, Deal *deal)
+{
+  const BdV8Tick *ticks = &tree->ticks.items[node->first_tick];
+  guint32 tick;
 
-  frame.line = sample->line;
-  return bd_builder_add_stack (builder, bd_builder_get_stack_parent (builder, stack),
-                               bd_builder_add_frame (builder, &frame));
+  if (deal->stride == 0)
+    for (deal->stride = (guint64) (deal->n_samples * GOLDEN_SECTION) + 1;
+         !are_coprime (deal->stride, deal->n_samples);)
+      deal->stride++;
+  deal->place = (deal->place + deal->stride) % deal->n_samples;
+
+  double place = ((double) deal->place + 0.5) / deal->n_samples *
+                 MAX (node->hit_count, ticks[node->n_ticks - 1].reach);
+
+  BD_BISECT (tick, 0, node->n_ticks, ticks[probe].reach <= place);
+  return tick < node->n_ticks ? ticks[tick].line : 0;
+}
+
+void
+bd_v8_profile_resolve (BdV8Profile *self, BdBuilder *builder, BdSampleFaults *faults)
+{
+  faults->n_orphan_nodes += bd_v8_tree_resolve (&self->tree, builder);
+  if (self->tree.ticks.len == 0)
+    return;
+
+  g_autofree Deal *deals =
+      bd_allocator_new0 (bd_builder_get_allocator (builder), Deal, self->tree.nodes.len);
+
+  for (guint pass = 0; deals != NULL && pass < 2; pass++)
+    for (BdV8Sample *sample = self->samples.items; sample < self->samples.items + self->samples.len;
+         sample++)
+      {
+        const BdV8Node *node = bd_v8_tree_find_node (&self->tree, sample->node_id);
+
+        if (node == NULL || node->n_ticks == 0 || sample->line != 0)
+          continue;
+
+        Deal *deal = &deals[node - self->tree.nodes.items];
+
+        if (pass == 0)
+          deal->n_samples++;
+        else
+          sample->line = deal_line (&self->tree, node, deal);
+      }
+}
+
+BdStackIndex
+bd_v8_profile_add_sample_stack (const BdV8Profile *self,
+                                BdBuilder *builder,
+                                const BdV8Sample *sample)
+{
+  return bd_v8_add_position (builder, bd_v8_tree_find_stack (&self->tree, sample->node_id),
+                             sample->line, sample->column);
 }
 
 void
@@ -239,8 +309,8 @@ bd_v8_profile_commit (BdV8Profile *self,
   gint64 time_ns = self->start_ns != BD_TIME_NEVER ? self->start_ns : 0;
   BdSampleRun run = { 0 };
 
-  faults->n_orphan_nodes += bd_v8_tree_resolve (&self->tree, builder);
   bd_time_sort_rows (allocator, self->samples.items, self->samples.len, sizeof (BdV8Sample));
+  bd_v8_profile_resolve (self, builder, faults);
   bd_time_sort_rows (allocator, self->times.items, self->times.len, sizeof (BdV8SampleTime));
 
   for (guint32 i = 0; i < MIN (self->samples.len, self->times.len); i++)
@@ -254,7 +324,7 @@ bd_v8_profile_commit (BdV8Profile *self,
       if (!is_time (time_ns))
         break;
 
-      BdStackIndex stack = find_sample_stack (self, builder, &self->samples.items[i]);
+      BdStackIndex stack = bd_v8_profile_add_sample_stack (self, builder, &self->samples.items[i]);
 
       bd_column_append (allocator, &run, (BdTimedSample){ time_ns, 1, stack });
     }

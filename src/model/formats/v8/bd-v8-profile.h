@@ -13,6 +13,7 @@ typedef struct
   gint64 chunk_ns;
   gint64 node_id;
   guint32 line; /* being executed; 0 if unknown */
+  guint32 column;
 } BdV8Sample;
 
 typedef struct
@@ -51,7 +52,15 @@ void bd_v8_profile_clear (BdV8Profile *self);
  */
 void bd_v8_profile_read (BdV8Profile *self, BdJson *json, BdBuilder *builder, gint64 chunk_ns);
 
-/* Resolves the tree, and moves the samples that have a time to @track. */
+/* Resolves the tree, and gives the samples the lines of their nodes' `positionTicks`. */
+void bd_v8_profile_resolve (BdV8Profile *self, BdBuilder *builder, BdSampleFaults *faults);
+
+/* Returns the stack of a resolved sample, with the place being executed in its last frame. */
+BdStackIndex bd_v8_profile_add_sample_stack (const BdV8Profile *self,
+                                             BdBuilder *builder,
+                                             const BdV8Sample *sample);
+
+/* Resolves the profile, and moves the samples that have a time to @track. */
 void bd_v8_profile_commit (BdV8Profile *self,
                            BdBuilder *builder,
                            BdTrackBuilder *track,

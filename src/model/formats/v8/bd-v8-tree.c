@@ -7,6 +7,7 @@ void
 bd_v8_tree_clear (BdV8Tree *self)
 {
   bd_column_clear (&self->nodes);
+  bd_column_clear (&self->ticks);
   bd_id_map_clear (&self->rows);
   bd_id_map_clear (&self->parent_rows);
 }
@@ -23,9 +24,38 @@ bd_v8_add_lone_track (BdBuilder *builder)
   return track;
 }
 
+static void
+read_ticks (BdV8Tree *self, BdV8Node *node, BdJson *json, BdAllocator *allocator)
+{
+  double reach = 0;
+
+  node->first_tick = self->ticks.len;
+  for (gboolean is_array = bd_json_enter_array (json); is_array && bd_json_next_element (json);)
+    {
+      gint64 line = 0;
+      gint64 count = 0;
+      BdSlice key;
+
+      for (gboolean is_object = bd_json_enter_object (json);
+           is_object && bd_json_next_member (json, &key);)
+        if (bd_slice_is (key, "line"))
+          line = bd_json_read_int (json, 0);
+        else if (bd_slice_is (key, "ticks"))
+          count = bd_json_read_int (json, 0);
+        else
+          bd_json_skip (json);
+
+      if (line > 0 && line <= G_MAXINT32 && count > 0)
+        bd_column_append (allocator, &self->ticks,
+                          (BdV8Tick){ (guint32) line, (double) count, reach += (double) count });
+    }
+
+  node->n_ticks = self->ticks.len - node->first_tick;
+}
+
 /* Reads any member but `children`. */
 static void
-read_member (BdV8Node *node, BdJson *json, BdBuilder *builder, BdSlice key)
+read_member (BdV8Tree *self, BdV8Node *node, BdJson *json, BdBuilder *builder, BdSlice key)
 {
   if (bd_slice_is (key, "id"))
     node->id = bd_json_read_int (json, BD_V8_NO_ID);
@@ -37,6 +67,8 @@ read_member (BdV8Node *node, BdJson *json, BdBuilder *builder, BdSlice key)
       bd_v8_call_frame_read_member (&node->call_frame, json, builder, key, 0);
   else if (bd_slice_is (key, "hitCount"))
     node->hit_count = bd_json_read_double (json, 0);
+  else if (bd_slice_is (key, "positionTicks"))
+    read_ticks (self, node, json, bd_builder_get_allocator (builder));
   else if (bd_slice_is (key, "selfSize"))
     node->self_bytes = bd_json_read_double (json, 0);
   /* Old files have the call frame's members in the node itself, and count lines from 1. */
@@ -72,7 +104,7 @@ bd_v8_tree_read_list (BdV8Tree *self, BdJson *json, BdBuilder *builder)
         if (bd_slice_is (key, "children"))
           read_child_ids (self, json, allocator, self->nodes.len);
         else
-          read_member (&node, json, builder, key);
+          read_member (self, &node, json, builder, key);
 
       if (!bd_json_failed (json))
         bd_column_append (allocator, &self->nodes, node);
@@ -126,7 +158,7 @@ bd_v8_tree_read_nested (BdV8Tree *self, BdJson *json, BdBuilder *builder)
         row = node->parent != BD_NONE ? enter_next_child (self, json, allocator, node->parent)
                                       : BD_NONE;
       else if (!bd_slice_is (key, "children"))
-        read_member (node, json, builder, key);
+        read_member (self, node, json, builder, key);
       else if (bd_json_enter_array (json))
         row = enter_next_child (self, json, allocator, row);
     }
@@ -221,10 +253,18 @@ bd_v8_tree_resolve (BdV8Tree *self, BdBuilder *builder)
   return n_orphans;
 }
 
-BdStackIndex
-bd_v8_tree_find_stack (const BdV8Tree *self, gint64 id)
+BdV8Node *
+bd_v8_tree_find_node (const BdV8Tree *self, gint64 id)
 {
   guint32 row = bd_id_map_get (&self->rows, 0, (guint64) id);
 
-  return row != BD_NONE ? self->nodes.items[row].stack : BD_NONE;
+  return row != BD_NONE ? &self->nodes.items[row] : NULL;
+}
+
+BdStackIndex
+bd_v8_tree_find_stack (const BdV8Tree *self, gint64 id)
+{
+  const BdV8Node *node = bd_v8_tree_find_node (self, id);
+
+  return node != NULL ? node->stack : BD_NONE;
 }

@@ -28,6 +28,19 @@ void bd_v8_call_frame_read_member (BdV8CallFrame *self,
 
 BdFrameIndex bd_v8_call_frame_add (const BdV8CallFrame *self, BdBuilder *builder);
 
+/* Returns @stack with the place being executed in its last frame. Both count from 1, and are 0 if
+ * unknown. */
+BdStackIndex
+bd_v8_add_position (BdBuilder *builder, BdStackIndex stack, guint32 line, guint32 column);
+
+/* An element of `positionTicks`: how many of a node's samples were on one line. */
+typedef struct
+{
+  guint32 line;
+  double count;
+  double reach; /* the sum of its count and of those before it in the node */
+} BdV8Tick;
+
 #define BD_V8_NO_ID G_MININT64
 
 typedef struct
@@ -37,6 +50,8 @@ typedef struct
   BdV8CallFrame call_frame;
   double hit_count;
   double self_bytes;
+  guint32 first_tick; /* its run in BdV8Tree.ticks */
+  guint32 n_ticks;
 
   /* These two are complete after bd_v8_tree_resolve(). */
   guint32 parent; /* a row, or BD_NONE */
@@ -52,6 +67,7 @@ typedef struct
 typedef struct
 {
   BD_COLUMN (BdV8Node) nodes;
+  BD_COLUMN (BdV8Tick) ticks;
 
   /* private */
   BdIdMap rows;        /* by id */
@@ -76,5 +92,8 @@ guint32 bd_v8_tree_resolve (BdV8Tree *self, BdBuilder *builder);
 
 /* Returns BD_NONE for an id that no node has. */
 BdStackIndex bd_v8_tree_find_stack (const BdV8Tree *self, gint64 id);
+
+/* Returns NULL for an id that no node has. */
+BdV8Node *bd_v8_tree_find_node (const BdV8Tree *self, gint64 id);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BdV8Tree, bd_v8_tree_clear)

@@ -192,6 +192,8 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
          "since.",
          "The recording has no build ids for %u libraries. Their names are wrong if they were "
          "rebuilt since.") },
+  { BD_WARN_SCRIPT_MINIFIED,
+    N_ ("The names in %s look minified. Give the folder with its source map to --symbols.") },
   { BD_WARN_DEBUGINFOD_WITHOUT_SERVER,
     N_ ("debuginfod is turned on, but DEBUGINFOD_URLS names no server.") },
   { BD_WARN_DEBUGINFOD_NOT_INSTALLED,
@@ -208,6 +210,13 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   { BD_REASON_FILE_UNREADABLE,
     /* Translators: a file, and the cause. */
     N_ ("%s cannot be read: %s.") },
+  { BD_REASON_MAP_OF_OTHER_BUILD,
+    N_ ("The source map in %s was refused, because it does not fit the code that ran. It seems to be of another build.") },
+  { BD_REASON_MAP_FITS_PARTLY,
+    NN_ ("%u function does not fit the source map, which may be of another build.",
+         "%u functions do not fit the source map, which may be of another build.") },
+  { BD_REASON_MAPS_DISAGREE,
+    N_ ("The source maps %s and %s both fit, and they disagree. Give only the one of the recorded build.") },
   { BD_REASON_FILE_NEWER,
     N_ ("%s was refused, because it was written after the recording. Record again, or give "
         "the right file to --symbols.") },

@@ -4,15 +4,21 @@
 #include "symbols/bd-symbol-report.h"
 #include "symbols/bd-symbol-search.h"
 
-/* Takes minified functions back to their sources, with the source maps in the places of a search.
- * The map of a script has the script's name and `.map`.
- *
- * Returns the function of @builder that the one at @index was before minifying, or else itself.
- * Each script that has a map is added to @report. @scripts remembers them between calls, and starts
- * empty.
+/* Takes the functions and lines of generated scripts back to their sources. It chooses each
+ * script's source map, among those in the profile and those that bd-map-finder.h finds, by how they
+ * fit.
  */
-BdFunctionIndex bd_script_mapper_map (BdSymbolSearch *search,
-                                      BdBuilder *builder,
-                                      BdSymbolReport *report,
-                                      BdIdMap *scripts,
-                                      BdFunctionIndex index);
+
+/* Whether any script of @profile may have a map, or looks minified. This opens no map. */
+gboolean bd_script_mapper_is_needed (const BdProfile *profile,
+                                     const BdSymbolReport *report,
+                                     BdSymbolSearch *search);
+
+/* Replaces those of @frames that a map applies to. They are frames of @builder, which is given the
+ * original texts. Each script that has a map or lacks one is added to @report.
+ */
+void bd_script_mapper_run (BdBuilder *builder,
+                           BdSymbolSearch *search,
+                           BdSymbolReport *report,
+                           BdFrameIndex *frames,
+                           guint32 n_frames);

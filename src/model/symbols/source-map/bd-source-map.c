@@ -4,34 +4,22 @@
 
 #include <glib/gi18n.h>
 
-#include "base/bd-interner.h"
+#include "base/bd-bisect.h"
+#include "base/bd-tokens.h"
 #include "io/json/bd-json-path.h"
 #include "io/json/bd-json.h"
 
-/* Lines and columns count from 0. */
+/* A line with more segments than this is taken to have come from several. */
+#define MAX_SEGMENTS_OF_WHOLE_LINE 256
+
+/* The map while it is read. Until a section ends, the sources and the names of its segments are
+ * indexes into the lists of that section. */
 typedef struct
 {
-  guint32 line;
-  guint32 column;
-} Position;
-
-/* @source and @name are numbers of strings once their section is read, and before that indexes into
- * its lists. Either may be BD_NONE.
- */
-typedef struct
-{
-  Position generated;
-  Position original;
-  guint32 source;
-  guint32 name;
-} Segment;
-
-struct BdSourceMap
-{
+  BdSourceMap *map;
   BdAllocator allocator;
-  BdInterner strings;
-  BD_COLUMN (Segment) segments; /* in order of generated position */
-};
+  gboolean has_mappings;
+} Reader;
 
 /* The fields of a segment, each a change from the segment before. */
 enum
@@ -50,6 +38,7 @@ typedef struct
   guint32 first_segment;
   char *root;
   BdIndexColumn sources;
+  BdIndexColumn contents;
   BdIndexColumn names;
 } Section;
 
@@ -91,7 +80,7 @@ add_change (const char **pos, const char *end, guint32 *value)
 }
 
 static gboolean
-decode_mappings (BdSourceMap *self, BdSlice text)
+decode_mappings (Reader *self, BdSlice text)
 {
   const char *end = bd_slice_end (text);
   guint32 fields[N_FIELDS] = { 0 };
@@ -105,7 +94,7 @@ decode_mappings (BdSourceMap *self, BdSlice text)
         if (n_fields == N_FIELDS || !add_change (&pos, end, &fields[n_fields]))
           return FALSE;
 
-      Segment segment = {
+      BdMapSegment segment = {
         .generated = { line, fields[FIELD_COLUMN] },
         .original = { fields[FIELD_ORIGINAL_LINE], fields[FIELD_ORIGINAL_COLUMN] },
         .source = n_fields > FIELD_ORIGINAL_COLUMN ? fields[FIELD_SOURCE] : BD_NONE,
@@ -113,7 +102,7 @@ decode_mappings (BdSourceMap *self, BdSlice text)
       };
 
       if (n_fields > 0)
-        bd_column_append (&self->allocator, &self->segments, segment);
+        bd_column_append (&self->allocator, &self->map->segments, segment);
       if (pos < end && *pos++ == ';')
         {
           line++;
@@ -125,17 +114,17 @@ decode_mappings (BdSourceMap *self, BdSlice text)
 }
 
 static void
-read_strings (BdSourceMap *self, BdJson *json, BdIndexColumn *list)
+read_strings (Reader *self, BdJson *json, BdIndexColumn *list)
 {
   if (bd_json_enter_array (json))
     while (bd_json_next_element (json))
       bd_column_append (
           &self->allocator, list,
-          bd_interner_add (&self->strings, &self->allocator, bd_json_read_text (json)));
+          bd_interner_add (&self->map->strings, &self->allocator, bd_json_read_text (json)));
 }
 
 static void
-read_member (BdSourceMap *self, BdJson *json, BdSlice key, Section *section)
+read_member (Reader *self, BdJson *json, BdSlice key, Section *section)
 {
   if (bd_slice_is (key, "version"))
     {
@@ -144,6 +133,7 @@ read_member (BdSourceMap *self, BdJson *json, BdSlice key, Section *section)
     }
   else if (bd_slice_is (key, "mappings"))
     {
+      self->has_mappings = TRUE;
       if (!decode_mappings (self, bd_json_read_string (json)))
         bd_input_fail (json->input, BD_ERROR_MALFORMED, _ ("the mappings are damaged"));
     }
@@ -151,6 +141,8 @@ read_member (BdSourceMap *self, BdJson *json, BdSlice key, Section *section)
     section->root = bd_slice_dup (bd_json_read_string (json));
   else if (bd_slice_is (key, "sources"))
     read_strings (self, json, &section->sources);
+  else if (bd_slice_is (key, "sourcesContent"))
+    read_strings (self, json, &section->contents);
   else if (bd_slice_is (key, "names"))
     read_strings (self, json, &section->names);
   else
@@ -158,9 +150,9 @@ read_member (BdSourceMap *self, BdJson *json, BdSlice key, Section *section)
 }
 
 static guint32
-add_root (BdSourceMap *self, const char *root, guint32 source)
+add_root (Reader *self, const char *root, guint32 source)
 {
-  const char *path = bd_interner_get (&self->strings, source).data;
+  const char *path = bd_interner_get (&self->map->strings, source).data;
 
   if (root == NULL || *root == '\0' || *path == '\0' || *path == '/' ||
       strstr (path, "://") != NULL)
@@ -168,7 +160,7 @@ add_root (BdSourceMap *self, const char *root, guint32 source)
 
   g_autofree char *whole = g_strconcat (root, g_str_has_suffix (root, "/") ? "" : "/", path, NULL);
 
-  return bd_interner_add (&self->strings, &self->allocator, bd_slice_from_string (whole));
+  return bd_interner_add (&self->map->strings, &self->allocator, bd_slice_from_string (whole));
 }
 
 static guint32
@@ -178,14 +170,22 @@ get_or_none (const BdIndexColumn *list, guint32 index)
 }
 
 static void
-finish_section (BdSourceMap *self, Section *section)
+finish_section (Reader *self, Section *section)
 {
   for (guint32 i = 0; i < section->sources.len && !bd_allocator_failed (&self->allocator); i++)
-    section->sources.items[i] = add_root (self, section->root, section->sources.items[i]);
-
-  for (guint32 i = section->first_segment; i < self->segments.len; i++)
     {
-      Segment *segment = &self->segments.items[i];
+      BdMapSource source = { add_root (self, section->root, section->sources.items[i]),
+                             i < section->contents.len ? section->contents.items[i] : 0 };
+
+      /* A source without a name is no place that a function could be said to lie in. */
+      section->sources.items[i] = source.path != 0 ? self->map->sources.len : BD_NONE;
+      if (source.path != 0)
+        bd_column_append (&self->allocator, &self->map->sources, source);
+    }
+
+  for (guint32 i = section->first_segment; i < self->map->segments.len; i++)
+    {
+      BdMapSegment *segment = &self->map->segments.items[i];
 
       segment->source = get_or_none (&section->sources, segment->source);
       segment->name = get_or_none (&section->names, segment->name);
@@ -193,13 +193,14 @@ finish_section (BdSourceMap *self, Section *section)
 
   g_free (section->root);
   bd_column_clear (&section->sources);
+  bd_column_clear (&section->contents);
   bd_column_clear (&section->names);
 }
 
 static void
-read_plain_map (BdSourceMap *self, BdJson *json)
+read_plain_map (Reader *self, BdJson *json)
 {
-  Section section = { self->segments.len };
+  Section section = { self->map->segments.len };
   BdSlice key;
 
   if (bd_json_enter_object (json))
@@ -211,14 +212,14 @@ read_plain_map (BdSourceMap *self, BdJson *json)
 
 /* An unmapped segment at its start keeps the section before from reaching into it. */
 static void
-read_section (BdSourceMap *self, BdJson *json)
+read_section (Reader *self, BdJson *json)
 {
-  guint32 first = self->segments.len;
-  Position offset = { 0 };
+  guint32 first = self->map->segments.len;
+  BdTextPosition offset = { 0 };
   BdSlice key;
 
-  bd_column_append (&self->allocator, &self->segments,
-                    (Segment){ .source = BD_NONE, .name = BD_NONE });
+  bd_column_append (&self->allocator, &self->map->segments,
+                    (BdMapSegment){ .source = BD_NONE, .name = BD_NONE });
   if (bd_json_enter_object (json))
     while (bd_json_next_member (json, &key))
       {
@@ -235,9 +236,9 @@ read_section (BdSourceMap *self, BdJson *json)
           bd_json_skip (json);
       }
 
-  for (guint32 i = first; i < self->segments.len; i++)
+  for (guint32 i = first; i < self->map->segments.len; i++)
     {
-      Position *position = &self->segments.items[i].generated;
+      BdTextPosition *position = &self->map->segments.items[i].generated;
 
       position->column += position->line == 0 ? offset.column : 0;
       position->line += offset.line;
@@ -245,7 +246,7 @@ read_section (BdSourceMap *self, BdJson *json)
 }
 
 static void
-read_document (BdSourceMap *self, BdJson *json)
+read_document (Reader *self, BdJson *json)
 {
   Section section = { 0 };
   BdSlice key;
@@ -259,7 +260,7 @@ read_document (BdSourceMap *self, BdJson *json)
           {
             while (bd_json_next_element (json))
               read_section (self, json);
-            section.first_segment = self->segments.len;
+            section.first_segment = self->map->segments.len;
           }
       }
 
@@ -268,7 +269,7 @@ read_document (BdSourceMap *self, BdJson *json)
 }
 
 static int
-compare_positions (Position a, Position b)
+compare_positions (BdTextPosition a, BdTextPosition b)
 {
   if (a.line != b.line)
     return a.line < b.line ? -1 : 1;
@@ -280,8 +281,8 @@ compare_positions (Position a, Position b)
 static int
 compare_segments (gconstpointer first, gconstpointer second)
 {
-  const Segment *a = first;
-  const Segment *b = second;
+  const BdMapSegment *a = first;
+  const BdMapSegment *b = second;
   int by_position = compare_positions (a->generated, b->generated);
 
   return by_position != 0 ? by_position
@@ -289,105 +290,132 @@ compare_segments (gconstpointer first, gconstpointer second)
                                 (b->name != BD_NONE);
 }
 
+/* Nearly every map is in order as it is written. */
+static void
+sort_segments (BdSourceMap *self)
+{
+  for (guint32 i = 1; i < self->segments.len; i++)
+    if (compare_segments (&self->segments.items[i - 1], &self->segments.items[i]) > 0)
+      {
+        qsort (self->segments.items, self->segments.len, sizeof (BdMapSegment), compare_segments);
+        return;
+      }
+}
+
 BdSourceMap *
 bd_source_map_read (BdInput *input, GError **error)
 {
   g_autoptr (BdSourceMap) self = g_new0 (BdSourceMap, 1);
+  Reader reader = { self };
   g_auto (BdJson) json = { 0 };
 
   /* Servers may put `)]}'` on a first line, to keep the map from running as a script. */
   if (bd_input_prefetch (input, 4) && bd_slice_has_prefix (bd_input_get_window (input), ")]}'"))
     bd_input_skip (input, 4);
 
+  bd_interner_add (&self->strings, &reader.allocator, BD_SLICE_EMPTY);
   bd_json_init (&json, input);
-  read_document (self, &json);
+  read_document (&reader, &json);
+  if (!reader.has_mappings)
+    bd_input_fail (input, BD_ERROR_MALFORMED, _ ("it has no mappings"));
+
+  if (!bd_allocator_check (&reader.allocator, error))
+    return NULL;
   if (bd_input_failed (input))
     {
       g_propagate_error (error, g_error_copy (input->error));
       return NULL;
     }
 
-  if (self->segments.len > 1)
-    qsort (self->segments.items, self->segments.len, sizeof (Segment), compare_segments);
+  sort_segments (self);
+  return g_steal_pointer (&self);
+}
 
-  return bd_allocator_check (&self->allocator, error) ? g_steal_pointer (&self) : NULL;
+/* Returns what the @body of a `data:` URL stands for, or NULL if memory ran out. */
+static GBytes *
+decode_body (BdSlice body, gboolean is_base64, BdAllocator *allocator)
+{
+  guchar *bytes = bd_allocator_new0 (allocator, guchar, body.len + 3);
+  gsize len = 0;
+  int state = 0;
+  guint saved = 0;
+  guint64 escaped;
+
+  if (bytes == NULL)
+    return NULL;
+  if (is_base64)
+    return g_bytes_new_take (bytes,
+                             g_base64_decode_step (body.data, body.len, bytes, &state, &saved));
+
+  for (gsize i = 0; i < body.len; i++)
+    if (body.data[i] == '%' && i + 2 < body.len &&
+        bd_tokens_parse_hex ((BdSlice){ body.data + i + 1, 2 }, &escaped))
+      {
+        bytes[len++] = (guchar) escaped;
+        i += 2;
+      }
+    else
+      bytes[len++] = (guchar) body.data[i];
+
+  return g_bytes_new_take (bytes, len);
+}
+
+BdSourceMap *
+bd_source_map_parse (BdSlice text, GError **error)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+  gboolean is_url = bd_slice_has_prefix (text, "data:");
+  gboolean is_base64 = is_url && bd_slice_has_suffix (bd_tokens_take_until (&text, ','), ";base64");
+  g_autoptr (GBytes) bytes =
+      is_url ? decode_body (text, is_base64, &allocator) : g_bytes_new_static (text.data, text.len);
+
+  if (!bd_allocator_check (&allocator, error))
+    return NULL;
+
+  g_autoptr (BdInput) input =
+      bd_input_new (bd_byte_source_new_for_bytes (bytes), &(BdInputOptions){ 0 });
+
+  return bd_source_map_read (input, error);
 }
 
 void
 bd_source_map_free (BdSourceMap *self)
 {
-  bd_allocator_clear (&self->allocator);
   bd_interner_clear (&self->strings);
+  bd_column_clear (&self->sources);
   bd_column_clear (&self->segments);
   g_free (self);
 }
 
-/* Returns the last segment of its line that starts at or before @position, or NULL. */
-static const Segment *
-find_segment (const BdSourceMap *self, Position position)
+const BdMapSegment *
+bd_source_map_find (const BdSourceMap *self, BdTextPosition position)
 {
-  guint32 low = 0;
+  const BdMapSegment *segments = self->segments.items;
+  guint32 after;
 
-  for (guint32 high = self->segments.len; low < high;)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (compare_positions (self->segments.items[middle].generated, position) <= 0)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low > 0 && self->segments.items[low - 1].generated.line == position.line
-             ? &self->segments.items[low - 1]
-             : NULL;
+  BD_BISECT (after, 0, self->segments.len,
+             compare_positions (segments[probe].generated, position) <= 0);
+  return after > 0 && segments[after - 1].generated.line == position.line ? &segments[after - 1]
+                                                                          : NULL;
 }
 
-/* A map names identifiers, not functions, and the identifier at a function's own position is
- * usually a parameter. So this takes only one that starts exactly where the function's minified
- * name would stand, in each of the ways to write a function.
- */
-static const char *
-find_name (const BdSourceMap *self, const char *minified, Position position)
+const BdMapSegment *
+bd_source_map_find_whole_line (const BdSourceMap *self, guint32 line)
 {
-  static const char *const between[] = { "", "=", "=function", "=function*", "=async function" };
-  const char *dot = strrchr (minified, '.');
-  gsize len = (gsize) g_utf8_strlen (dot != NULL ? dot + 1 : minified, -1);
+  const BdMapSegment *last = bd_source_map_find (self, (BdTextPosition){ line, G_MAXUINT32 });
+  const BdMapSegment *found = NULL;
 
-  for (gsize i = 0; len > 0 && i < G_N_ELEMENTS (between); i++)
+  for (guint32 i = last != NULL ? (guint32) (last - self->segments.items) + 1 : 0;
+       i-- > 0 && self->segments.items[i].generated.line == line;)
     {
-      Position start = { position.line, position.column - (guint32) (len + strlen (between[i])) };
-      const Segment *segment = start.column < position.column ? find_segment (self, start) : NULL;
+      const BdMapSegment *segment = &self->segments.items[i];
 
-      /* Nothing may start within the name. */
-      if (segment != NULL && segment->generated.column == start.column &&
-          find_segment (self, (Position){ start.line, start.column + (guint32) len - 1 }) ==
-              segment)
-        return segment->name != BD_NONE ? bd_interner_get (&self->strings, segment->name).data
-                                        : NULL;
+      if (last - segment > MAX_SEGMENTS_OF_WHOLE_LINE ||
+          (segment->source != BD_NONE && found != NULL &&
+           (segment->source != found->source || segment->original.line != found->original.line)))
+        return NULL;
+      found = segment->source != BD_NONE ? segment : found;
     }
 
-  return NULL;
-}
-
-gboolean
-bd_source_map_find_function (const BdSourceMap *self,
-                             const char *name,
-                             guint32 line,
-                             guint32 column,
-                             BdSourceOrigin *origin)
-{
-  Position position = { line - 1, column - 1 };
-  const Segment *segment = find_segment (self, position);
-
-  if (segment == NULL || segment->source == BD_NONE)
-    return FALSE;
-
-  *origin = (BdSourceOrigin){
-    .file = bd_interner_get (&self->strings, segment->source).data,
-    .line = segment->original.line + 1,
-    .column = segment->original.column + 1,
-    .name = find_name (self, name, position),
-  };
-  return TRUE;
+  return found;
 }

@@ -140,8 +140,8 @@ static const BdTraceWriter typescript_writer = { .is_sign = typescript_is_sign,
                                                  .finish = typescript_finish };
 
 static const BdTraceWriter *const writers[] = {
-  &bd_chromium_trace_writer, &dotnet_writer,     &bd_llvm_trace_writer, &py_spy_writer,
-  &pytorch_writer,           &typescript_writer,
+  &bd_chromium_trace_writer, &dotnet_writer,     &bd_llvm_trace_writer,     &py_spy_writer,
+  &pytorch_writer,           &typescript_writer, &bd_script_rundown_writer,
 };
 
 const BdTraceWriter *

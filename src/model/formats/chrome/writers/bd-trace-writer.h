@@ -33,9 +33,10 @@ typedef struct
   void (*finish) (BdTraceReader *reader);
 } BdTraceWriter;
 
-/* These two have enough habits for a file of their own. */
+/* These have enough habits for a file of their own. */
 extern const BdTraceWriter bd_chromium_trace_writer;
 extern const BdTraceWriter bd_llvm_trace_writer;
+extern const BdTraceWriter bd_script_rundown_writer;
 
 /* Returns the writer that watches these events, or NULL. */
 const BdTraceWriter *bd_trace_writers_find_watcher (BdSlice category, BdSlice name);
