@@ -52,6 +52,7 @@ def expect(window, action, pattern):
 def test_it_opens_on_the_answer_and_finds_other_objectives(folder):
     with Window(CLICK, view="backtrack") as window:
         expect(window, "backtrack-answer", "seats-shown.* 297 ms after .click.*sendAnalytics")
+        expect(window, "backtrack-advice", r"^Request “layout\.js” sooner.* up to 84\.\d ms\.$")
         window.key("o")
         window.type("long-t")
         window.key("Return")
@@ -105,15 +106,15 @@ def test_the_advice_is_the_largest_saving_among_the_counted_kinds(folder):
     with Window(write_rounds(folder), view="backtrack") as window:
         window.activate("backtrack-objective", "done")
         window.key("bracketright")
-        expect(window, "backtrack-advice", r"^Postpone “<b>noise</b>”.* up to 30\.0 ms\.$")
+        expect(window, "backtrack-advice", r"^For the known part of the path: Postpone “<b>noise</b>”.* up to 30\.0 ms\.$")
         window.activate("backtrack-toggle-need", "warm")
-        expect(window, "backtrack-advice", r"^Make “<b>noise</b>” faster, since .* 30\.0 ms\.$")
+        expect(window, "backtrack-advice", r": Make “<b>noise</b>” faster, since .* 30\.0 ms\.$")
 
         window.activate("backtrack-section", "kinds")
         window.click(window.find("Kinds", row=1))
         window.key("space")
         window.expect("backtrack-without", "queue")
-        window.expect("backtrack-advice", "Make “post” faster. That saves up to 10.0 ms.")
+        expect(window, "backtrack-advice", r": Make “post” faster\. That saves up to 10\.0 ms\.$")
         window.expect("backtrack-summary", "Without Queue: at least 15.0 ms.")
 
         window.activate("backtrack-budget", "total=1000")

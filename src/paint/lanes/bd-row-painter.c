@@ -249,7 +249,15 @@ paint_label (BdRowPainter *self, const BdLane *lane, const Layer *layer, guint i
   if (layer->tone == TONE_HIGHLIGHT && is_inside)
     bd_color_fill (palette->text, self->cr, room.x, room.y + room.height - 1, room.width, 1);
 
-  if (!is_inside)
+  /* A label that has no room in the core or after the box covers a part of the last whisker. */
+  gboolean is_on_whisker = !is_inside && self->time.x + next_x - (box.x + box.width) < box.x + box.width - (room.x + room.width);
+
+  if (is_on_whisker)
+    {
+      room.x += room.width + PADDING;
+      room.width = box.x + box.width - room.x - PADDING;
+    }
+  else if (!is_inside)
     {
       room.x = box.x + box.width;
       room.width = self->time.x + next_x - room.x;
@@ -259,10 +267,15 @@ paint_label (BdRowPainter *self, const BdLane *lane, const Layer *layer, guint i
 
   const char *label = lane->kind->get_label (lane, piece->item);
 
+  if (label == NULL)
+    return;
+
+  if (is_on_whisker)
+    bd_color_fill (palette->background, self->cr, room.x, room.y, MIN (room.width, bd_text_cache_measure (self->time.labels, label) + 2 * PADDING), room.height);
+
   room.x += PADDING;
   room.width -= PADDING + 1;
-  if (label != NULL)
-    bd_text_cache_draw (self->time.labels, self->cr, label, lane->kind->label_kind, bd_palette_get_label_color (palette, is_inside ? layer->fills[i] : palette->background, is_dim), room);
+  bd_text_cache_draw (self->time.labels, self->cr, label, lane->kind->label_kind, bd_palette_get_label_color (palette, is_inside ? layer->fills[i] : palette->background, is_dim), room);
 }
 
 /* A box that is wide enough for a label is the same piece in both layers. */

@@ -119,6 +119,10 @@ bd_critical_path_dup_advice (const BdCriticalPath *self,
   g_autofree char *remedy = g_strjoinv (*name != '\0' ? name : bd_task_get_title (graph, BD_NONE), parts);
   g_autofree char *time = bd_format_duration ((double) ranking.best.time_ns);
 
+  /* Most of the time may lie before the point at which the walk had to stop. */
+  if (self->end != BD_WALK_ORIGIN && self->end != BD_WALK_LIMIT)
+    return g_strdup_printf (_ ("For the known part of the path: %s. That saves up to %s."), remedy, time);
+
   /* Translators: as in "Make “render” faster. That saves up to 30 ms." */
   return g_strdup_printf (_ ("%s. That saves up to %s."), remedy, time);
 }
