@@ -42,8 +42,10 @@ get_category_name (const BdProfile *profile, const BdCategory *category)
     [BD_ROLE_KERNEL] = NC_ ("kind of work", "Kernel"),
   };
 
-  for (const BdCategory *other = profile->categories; other < profile->categories + profile->n_categories; other++)
-    if (other != category && (other->name == category->name || (other->role == category->role && other->role != BD_ROLE_OTHER)))
+  for (const BdCategory *other = profile->categories;
+       other < profile->categories + profile->n_categories; other++)
+    if (other != category && (other->name == category->name ||
+                              (other->role == category->role && other->role != BD_ROLE_OTHER)))
       return g_dpgettext2 (NULL, "kind of work", roles[category->role]);
 
   return bd_profile_get_string (profile, category->name);
@@ -51,13 +53,18 @@ get_category_name (const BdProfile *profile, const BdCategory *category)
 
 /* @category_names remembers what get_category_name() gave. */
 static const char *
-get_color_name (const BdProfile *profile, BdColorBy color_by, const BdFunctionRow *row, const char **category_names)
+get_color_name (const BdProfile *profile,
+                BdColorBy color_by,
+                const BdFunctionRow *row,
+                const char **category_names)
 {
   const BdFunction *function = &profile->functions[row->function];
   BdCategoryIndex category = row->category != BD_NONE ? row->category : 0;
 
   if (color_by == BD_COLOR_BY_LIBRARY)
-    return bd_profile_get_string (profile, function->library != 0 ? profile->libraries[function->library].name : function->file);
+    return bd_profile_get_string (profile, function->library != 0
+                                               ? profile->libraries[function->library].name
+                                               : function->file);
 
   if (category_names[category] == NULL)
     category_names[category] = get_category_name (profile, &profile->categories[category]);
@@ -142,7 +149,9 @@ bd_color_keys_list (const BdBreakdown *breakdown,
   for (guint32 i = 0; i < functions->n_rows; i++)
     {
       const BdFunctionRow *row = &functions->rows[i];
-      const char *name = row->cost.total >= MIN_SHARE * breakdown->total ? get_color_name (profile, color_by, row, category_names) : "";
+      const char *name = row->cost.total >= MIN_SHARE * breakdown->total
+                             ? get_color_name (profile, color_by, row, category_names)
+                             : "";
 
       if (*name != '\0')
         note_function (entries, name, row);

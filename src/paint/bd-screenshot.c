@@ -34,7 +34,9 @@ is_within_limits (struct jpeg_decompress_struct *jpeg)
   guint64 longer = MAX (jpeg->image_width, jpeg->image_height);
   guint64 shorter = MIN (jpeg->image_width, jpeg->image_height);
 
-  return longer * shorter <= BD_SCREENSHOT_MAX_PIXELS && longer <= shorter * BD_SCREENSHOT_MAX_ASPECT && !jpeg->arith_code && !jpeg_has_multiple_scans (jpeg);
+  return longer * shorter <= BD_SCREENSHOT_MAX_PIXELS &&
+         longer <= shorter * BD_SCREENSHOT_MAX_ASPECT && !jpeg->arith_code &&
+         !jpeg_has_multiple_scans (jpeg);
 }
 
 /* Sets the decoder's image, at the least size from @height up that libjpeg gives cheaply. */
@@ -56,13 +58,16 @@ read_image (Decoder *self, const guchar *bytes, gsize n_bytes, int height)
   jpeg->scale_denom = 8;
   jpeg_start_decompress (jpeg);
 
-  self->image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) jpeg->output_width, (int) jpeg->output_height);
+  self->image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) jpeg->output_width,
+                                            (int) jpeg->output_height);
   if (cairo_surface_status (self->image) != CAIRO_STATUS_SUCCESS)
     return FALSE;
 
   while (jpeg->output_scanline < jpeg->output_height)
     {
-      JSAMPROW line = cairo_image_surface_get_data (self->image) + (gsize) jpeg->output_scanline * (gsize) cairo_image_surface_get_stride (self->image);
+      JSAMPROW line =
+          cairo_image_surface_get_data (self->image) +
+          (gsize) jpeg->output_scanline * (gsize) cairo_image_surface_get_stride (self->image);
 
       if (jpeg_read_scanlines (jpeg, &line, 1) != 1)
         return FALSE;
@@ -76,7 +81,8 @@ static cairo_surface_t *
 scale (cairo_surface_t *image, int height)
 {
   double factor = (double) height / cairo_image_surface_get_height (image);
-  cairo_surface_t *scaled = cairo_image_surface_create (CAIRO_FORMAT_RGB24, MAX (1, (int) (cairo_image_surface_get_width (image) * factor)), height);
+  cairo_surface_t *scaled = cairo_image_surface_create (
+      CAIRO_FORMAT_RGB24, MAX (1, (int) (cairo_image_surface_get_width (image) * factor)), height);
   cairo_t *cr = cairo_create (scaled);
 
   cairo_scale (cr, factor, factor);
@@ -102,7 +108,8 @@ bd_screenshot_decode (BdSlice base64, int height)
   self.errors.error_exit = fail;
   self.errors.emit_message = fail_on_warning;
 
-  cairo_surface_t *scaled = read_image (&self, bytes, n_bytes, height) ? scale (self.image, height) : NULL;
+  cairo_surface_t *scaled =
+      read_image (&self, bytes, n_bytes, height) ? scale (self.image, height) : NULL;
 
   jpeg_destroy_decompress (&self.jpeg);
   g_clear_pointer (&self.image, cairo_surface_destroy);

@@ -183,7 +183,9 @@ test_views (void)
       window,
       "search::e next-match show-source view::markers markers-section::summary "
       "markers-section::network markers-section::jank view::flame transform::focus copy-name undo");
-  perform (window, "view::backtrack backtrack-section::kinds backtrack-without::network backtrack-budget::total=1");
+  perform (
+      window,
+      "view::backtrack backtrack-section::kinds backtrack-without::network backtrack-budget::total=1");
   start_loading (window, ALLOCATIONS);
   perform (window, "view::allocations next-collection allocations-view::flame merge-runs");
   close_and_count (window, before);

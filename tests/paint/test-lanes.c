@@ -96,7 +96,8 @@ test_packing (void)
       for (guint32 i = 0; i < n_boxes; i++)
         bd_column_append (&allocator, &items, i);
 
-      g_autoptr (BdBoxRows) rows = bd_box_rows_new_packed (&allocator, boxes, sizeof *boxes, &items, max_rows);
+      g_autoptr (BdBoxRows) rows =
+          bd_box_rows_new_packed (&allocator, boxes, sizeof *boxes, &items, max_rows);
 
       g_assert_cmpuint (rows->n_rows, <=, max_rows);
       g_assert_true (rows->n_left_out == 0 || rows->n_rows == max_rows);

@@ -60,7 +60,8 @@ test_limits (void)
     gboolean is_progressive;
     int shown_width;
   } cases[] = {
-    { 400, 200, FALSE, 100 }, { 10, 10, FALSE, 50 }, { 400, 200, TRUE, 0 }, { 2048, 1025, FALSE, 0 }, { 900, 100, FALSE, 0 },
+    { 400, 200, FALSE, 100 }, { 10, 10, FALSE, 50 },  { 400, 200, TRUE, 0 },
+    { 2048, 1025, FALSE, 0 }, { 900, 100, FALSE, 0 },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -68,7 +69,8 @@ test_limits (void)
       g_autoptr (GBytes) jpeg = encode (cases[i].width, cases[i].height, cases[i].is_progressive);
       guint32 pixel = 0x808080;
 
-      g_assert_cmpint (decode (g_bytes_get_data (jpeg, NULL), g_bytes_get_size (jpeg), &pixel), ==, cases[i].shown_width);
+      g_assert_cmpint (decode (g_bytes_get_data (jpeg, NULL), g_bytes_get_size (jpeg), &pixel), ==,
+                       cases[i].shown_width);
       g_assert_cmphex (pixel & 0xffffff, ==, 0x808080);
     }
 }

@@ -14,14 +14,8 @@
 #define MAX_SORT_KEYS 4
 
 const BdSideTablesType *const bd_side_tables_types[] = {
-  &bd_gc_log_type,
-  &bd_jank_log_type,
-  &bd_request_log_type,
-  &bd_causal_graph_type,
-  &bd_web_event_log_type,
-  &bd_shift_log_type,
-  &bd_scripts_type,
-  NULL,
+  &bd_gc_log_type,        &bd_jank_log_type,  &bd_request_log_type, &bd_causal_graph_type,
+  &bd_web_event_log_type, &bd_shift_log_type, &bd_scripts_type,     NULL,
 };
 
 gpointer

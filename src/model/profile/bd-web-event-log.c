@@ -16,7 +16,8 @@ static const char *const kinds[] = {
 };
 
 static const BdSchemaField fields[] = {
-  { "start", offsetof (BdWebEvent, range.start_ns), BD_SCHEMA_TIME, BD_SCHEMA_START, .sort_key = 1 },
+  { "start", offsetof (BdWebEvent, range.start_ns), BD_SCHEMA_TIME, BD_SCHEMA_START,
+    .sort_key = 1 },
   { "end", offsetof (BdWebEvent, range.end_ns), BD_SCHEMA_TIME, BD_SCHEMA_END },
   { "handlersStart", offsetof (BdWebEvent, handlers.start_ns), BD_SCHEMA_TIME },
   { "handlersEnd", offsetof (BdWebEvent, handlers.end_ns), BD_SCHEMA_TIME },
@@ -54,7 +55,8 @@ finish (gpointer set, guint32 n_tracks)
       if (event->kind != BD_WEB_INTERACTION)
         event->handlers = *range;
       event->handlers.start_ns = CLAMP (event->handlers.start_ns, range->start_ns, range->end_ns);
-      event->handlers.end_ns = CLAMP (event->handlers.end_ns, event->handlers.start_ns, range->end_ns);
+      event->handlers.end_ns =
+          CLAMP (event->handlers.end_ns, event->handlers.start_ns, range->end_ns);
     }
 
   bd_side_tables_sort (&self->side, &schema);
@@ -65,9 +67,15 @@ const BdSideTablesType bd_web_event_log_type = {
 };
 
 BdWebEvent *
-bd_web_event_log_add (BdWebEventLog *self, BdWebEventKind kind, const char *name, BdMarkerRef marker, BdRange range)
+bd_web_event_log_add (BdWebEventLog *self,
+                      BdWebEventKind kind,
+                      const char *name,
+                      BdMarkerRef marker,
+                      BdRange range)
 {
-  bd_column_append (&self->side.allocator, &self->rows, (BdWebEvent){ range, range, kind, bd_side_tables_add_text (&self->side, name), marker });
+  bd_column_append (
+      &self->side.allocator, &self->rows,
+      (BdWebEvent){ range, range, kind, bd_side_tables_add_text (&self->side, name), marker });
   return bd_allocator_failed (&self->side.allocator) ? NULL : &self->rows.items[self->rows.len - 1];
 }
 
@@ -75,7 +83,8 @@ BdSlice
 bd_web_event_get_picture (const BdWebEvent *self, const BdProfile *profile)
 {
   const BdTrack *track = &profile->tracks[self->marker.track];
-  BdSlice payload = bd_profile_get_payload (profile, bd_marker_ref_get (self->marker, profile).payload);
+  BdSlice payload =
+      bd_profile_get_payload (profile, bd_marker_ref_get (self->marker, profile).payload);
   BdSlice value = bd_json_path_find (payload, self->name);
   BdSlice text = bd_json_path_get_text (value, "");
 
@@ -83,11 +92,14 @@ bd_web_event_get_picture (const BdWebEvent *self, const BdProfile *profile)
     {
       gint64 index = bd_json_path_get_int (value, "", -1);
 
-      text = index >= 0 && index < track->n_payload_strings ? bd_interner_get (&profile->strings, track->payload_strings[index]) : BD_SLICE_EMPTY;
+      text = index >= 0 && index < track->n_payload_strings
+                 ? bd_interner_get (&profile->strings, track->payload_strings[index])
+                 : BD_SLICE_EMPTY;
     }
 
   /* In a data URL, the picture follows the comma. */
-  const char *comma = bd_slice_has_prefix (text, "data:") ? memchr (text.data, ',', text.len) : NULL;
+  const char *comma =
+      bd_slice_has_prefix (text, "data:") ? memchr (text.data, ',', text.len) : NULL;
 
   return comma != NULL ? bd_slice_between (comma + 1, bd_slice_end (text)) : text;
 }

@@ -33,7 +33,8 @@ typedef struct
   BdRange range;
 
   /* An interaction's handlers ran in this part of @range. Before it lies the input delay, and after
-   * it the presentation delay, which is empty if it is unknown. For other kinds it is all of @range.
+   * it the presentation delay, which is empty if it is unknown. For other kinds it is all of
+   * @range.
    */
   BdRange handlers;
 
@@ -67,7 +68,11 @@ bd_builder_set_web_event_finder (BdBuilder *builder, BdWebEventFinder finder)
 }
 
 /* Copies @name. Returns the row, which is valid until the next is added, or NULL on failure. */
-BdWebEvent *bd_web_event_log_add (BdWebEventLog *self, BdWebEventKind kind, const char *name, BdMarkerRef marker, BdRange range);
+BdWebEvent *bd_web_event_log_add (BdWebEventLog *self,
+                                  BdWebEventKind kind,
+                                  const char *name,
+                                  BdMarkerRef marker,
+                                  BdRange range);
 
 /* Returns a screenshot's picture in Base64, borrowed from @profile, or the empty slice. It is
  * whatever the file says, so do not trust it.

@@ -4,7 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "report/wording/bd-critical-path-advice.h"
 #include "analysis/backtrack/bd-critical-path-text.h"
 #include "analysis/chart/bd-chart.h"
 #include "base/bd-error.h"
@@ -14,6 +13,7 @@
 #include "paint/lanes/bd-memory-lanes.h"
 #include "profile/bd-format.h"
 #include "report/wording/bd-comparison-text.h"
+#include "report/wording/bd-critical-path-advice.h"
 
 #define PART_SPACING 10
 

@@ -91,9 +91,9 @@ describe_call (const BdLane *lane, guint32 item)
   const BdChart *chart = chart_lane->owner->chart;
   const BdCall *call = get_call (lane, item);
 
-  return bd_chart_text_describe_call (chart->profile, call->function,
-                                      (BdRange){ call->start_ns, call->end_ns },
-                                      bd_call_sequence_is_exact (chart->threads[chart_lane->track].calls, chart->profile, item));
+  return bd_chart_text_describe_call (
+      chart->profile, call->function, (BdRange){ call->start_ns, call->end_ns },
+      bd_call_sequence_is_exact (chart->threads[chart_lane->track].calls, chart->profile, item));
 }
 
 static BdColor
@@ -156,12 +156,14 @@ describe_rate (const BdLane *lane, guint32 item)
 static void
 init_thread (BdChartLanes *self, const BdChart *chart, BdTrackIndex index)
 {
-  static const BdLaneKind calls_kind = { get_call_fill, get_call_label, BD_TEXT_STYLE_SYMBOL, describe_call };
+  static const BdLaneKind calls_kind = { get_call_fill, get_call_label, BD_TEXT_STYLE_SYMBOL,
+                                         describe_call };
   static const BdLaneKind rate_kind = { get_rate_fill, NULL, BD_TEXT_STYLE_PLAIN, describe_rate };
   Thread *thread = &self->threads[index];
 
   thread->lanes = g_ptr_array_new ();
-  thread->calls = (BdChartLane){ { { &calls_kind, .is_nested = TRUE } }, BD_CHART_LANE_CALLS, index, self };
+  thread->calls =
+      (BdChartLane){ { { &calls_kind, .is_nested = TRUE } }, BD_CHART_LANE_CALLS, index, self };
   if (chart->threads[index].allocation_rate != NULL)
     {
       /* It stands above the calls, next to their garbage collections. */
@@ -188,7 +190,8 @@ init_events (BdChartLanes *self, const BdEventLane *events, BdChartLane *lane)
 
   /* A thread's states stand above its calls, where a deep stack cannot push them out of sight. */
   if (events->kind == BD_EVENT_LANE_STATES)
-    g_ptr_array_insert (self->threads[events->track].lanes, (int) self->threads[events->track].lanes->len - 1, lane);
+    g_ptr_array_insert (self->threads[events->track].lanes,
+                        (int) self->threads[events->track].lanes->len - 1, lane);
   else if (events->track != BD_NONE)
     add_child (self, lane);
 }
@@ -244,7 +247,10 @@ word_counter (BdChartLanes *self, guint32 index)
 
   lane->title = keep_text (self, g_strdup (bd_profile_get_string (profile, counter->name)));
   /* Translators: %s is the one value of a flat graph, or else the highest. */
-  lane->subtitle = keep_text (self, g_strdup_printf (lane->graph->lowest == lane->graph->highest ? _ ("always %s") : _ ("peak %s"), peak));
+  lane->subtitle = keep_text (self, g_strdup_printf (lane->graph->lowest == lane->graph->highest
+                                                         ? _ ("always %s")
+                                                         : _ ("peak %s"),
+                                                     peak));
 }
 
 static void
@@ -341,7 +347,8 @@ bd_chart_lanes_set_chart (BdChartLanes *self, const BdChart *chart)
   for (guint32 i = 0; i < chart->profile->n_counters; i++)
     self->counters[i].lane.graph = chart->counters[i];
   for (guint32 i = 0; i < chart->events->lanes.len; i++)
-    bd_event_look_set_events (&self->events[i].look, chart->profile, &chart->events->lanes.items[i]);
+    bd_event_look_set_events (&self->events[i].look, chart->profile,
+                              &chart->events->lanes.items[i]);
 
   bd_chart_lanes_reword (self);
 }
@@ -449,7 +456,8 @@ static Group
 get_group (const BdChartLanes *self, const Thread *thread)
 {
   const BdLane *lane = &thread->calls.lane;
-  gboolean is_empty = lane->boxes->n_rows == 0 && thread->lanes->len == 1 + (thread->rate.lane.kind != NULL);
+  gboolean is_empty =
+      lane->boxes->n_rows == 0 && thread->lanes->len == 1 + (thread->rate.lane.kind != NULL);
 
   if (thread->is_hidden || is_empty)
     return GROUP_UNLISTED;
@@ -460,7 +468,8 @@ get_group (const BdChartLanes *self, const Thread *thread)
   if (!lane->is_faded)
     return GROUP_QUERIED;
 
-  return bd_profile_is_page_track (self->chart->profile, thread->calls.track) ? GROUP_OTHER : GROUP_BROWSER;
+  return bd_profile_is_page_track (self->chart->profile, thread->calls.track) ? GROUP_OTHER
+                                                                              : GROUP_BROWSER;
 }
 
 /* What stands above the calls would not collapse with them, so it is only for the open threads. */
@@ -483,7 +492,10 @@ list_threads (BdChartLanes *self, Group group, GPtrArray *lanes)
 }
 
 static void
-list_threadless (BdChartLanes *self, BdChartLane *candidates, guint32 n_candidates, GPtrArray *lanes)
+list_threadless (BdChartLanes *self,
+                 BdChartLane *candidates,
+                 guint32 n_candidates,
+                 GPtrArray *lanes)
 {
   for (BdChartLane *lane = candidates; lane != NULL && lane < candidates + n_candidates; lane++)
     {

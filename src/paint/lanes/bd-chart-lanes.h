@@ -15,7 +15,7 @@ typedef struct BdChartLanes BdChartLanes;
 typedef enum
 {
   BD_CHART_LANE_CALLS,   /* items are the thread's calls */
-  BD_CHART_LANE_EVENTS, /* items are those of a BdEventLane */
+  BD_CHART_LANE_EVENTS,  /* items are those of a BdEventLane */
   BD_CHART_LANE_COUNTER, /* items are points */
 } BdChartLaneType;
 

@@ -58,7 +58,8 @@ get_role_fill (const BdLane *lane, BdRole role, const BdPalette *palette)
   BdEventLook *self = from_lane (lane);
 
   for (BdRole other = 0; self->palette != palette && other < BD_ACTIVITY_N_ROLES; other++)
-    self->fills[other] = bd_color_mix (bd_palette_get_role_color (palette, other), palette->background, 0.35);
+    self->fills[other] =
+        bd_color_mix (bd_palette_get_role_color (palette, other), palette->background, 0.35);
 
   self->palette = palette;
   return self->fills[role];
@@ -69,7 +70,10 @@ get_marker_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
 {
   BdCategoryIndex category = get_marker (lane, item)->category;
 
-  return get_role_fill (lane, category != BD_NONE ? from_lane (lane)->profile->categories[category].role : BD_ROLE_OTHER, palette);
+  return get_role_fill (lane,
+                        category != BD_NONE ? from_lane (lane)->profile->categories[category].role
+                                            : BD_ROLE_OTHER,
+                        palette);
 }
 
 static const char *
@@ -99,7 +103,9 @@ get_event_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
   };
   const BdWebEvent *event = get_event (lane, item);
 
-  if (event->kind == BD_WEB_DROPPED_FRAME || (event->kind == BD_WEB_INTERACTION && event->range.end_ns - event->range.start_ns > SLOW_INTERACTION_NS))
+  if (event->kind == BD_WEB_DROPPED_FRAME ||
+      (event->kind == BD_WEB_INTERACTION &&
+       event->range.end_ns - event->range.start_ns > SLOW_INTERACTION_NS))
     return bd_color_mix (palette->alert, palette->background, 0.45);
 
   return get_role_fill (lane, roles[event->kind], palette);
@@ -109,7 +115,8 @@ static const char *
 get_event_label (const BdLane *lane, guint32 item)
 {
   const BdWebEvent *event = get_event (lane, item);
-  g_autofree char *length = bd_format_duration ((double) (event->range.end_ns - event->range.start_ns));
+  g_autofree char *length =
+      bd_format_duration ((double) (event->range.end_ns - event->range.start_ns));
 
   if (event->kind == BD_WEB_FRAME)
     return keep_label (lane, g_steal_pointer (&length));
@@ -139,7 +146,8 @@ get_request_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
     const char *part; /* of the MIME type */
     BdRole role;
   } roles[] = {
-    { "html", BD_ROLE_DOM }, { "javascript", BD_ROLE_SCRIPT }, { "css", BD_ROLE_LAYOUT }, { "image/", BD_ROLE_GRAPHICS }, { "font", BD_ROLE_IPC },
+    { "html", BD_ROLE_DOM },        { "javascript", BD_ROLE_SCRIPT }, { "css", BD_ROLE_LAYOUT },
+    { "image/", BD_ROLE_GRAPHICS }, { "font", BD_ROLE_IPC },
   };
   const BdRequest *request = get_request (lane, item);
 
@@ -167,7 +175,8 @@ static BdRange
 get_transfer (const BdLane *lane, guint32 item)
 {
   const BdRequest *request = get_request (lane, item);
-  BdRange transfer = { request->phases[BD_PHASE_SERVER].start_ns, request->phases[BD_PHASE_DOWNLOAD].end_ns };
+  BdRange transfer = { request->phases[BD_PHASE_SERVER].start_ns,
+                       request->phases[BD_PHASE_DOWNLOAD].end_ns };
 
   return transfer.start_ns < transfer.end_ns ? transfer : request->range;
 }
@@ -179,14 +188,17 @@ get_thumbnail (BdEventLook *self, guint32 item, int height)
   gpointer thumbnail;
 
   if (self->thumbnails == NULL)
-    self->thumbnails = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) cairo_surface_destroy);
+    self->thumbnails =
+        g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) cairo_surface_destroy);
   if (height != self->thumbnail_height || g_hash_table_size (self->thumbnails) >= MAX_THUMBNAILS)
     g_hash_table_remove_all (self->thumbnails);
   self->thumbnail_height = height;
 
   if (!g_hash_table_lookup_extended (self->thumbnails, GUINT_TO_POINTER (item), NULL, &thumbnail))
     {
-      thumbnail = bd_screenshot_decode (bd_web_event_get_picture (get_event (&self->lane, item), self->profile), height * THUMBNAIL_SCALE);
+      thumbnail = bd_screenshot_decode (
+          bd_web_event_get_picture (get_event (&self->lane, item), self->profile),
+          height * THUMBNAIL_SCALE);
       if (thumbnail != NULL)
         cairo_surface_set_device_scale (thumbnail, THUMBNAIL_SCALE, THUMBNAIL_SCALE);
       g_hash_table_insert (self->thumbnails, GUINT_TO_POINTER (item), thumbnail);
@@ -206,10 +218,13 @@ paint_filmstrip (const BdLane *lane, const BdTimePainter *time, cairo_t *cr, int
 
   for (int x = (int) CLAMP (first_x, 0, end), width; x < end; x += width + THUMBNAIL_GAP)
     {
-      guint32 item = bd_lane_find_nearest (lane, 0, bd_time_axis_to_time (&time->axis, x), BD_RANGE_ALL);
-      cairo_surface_t *thumbnail = item != BD_NONE ? get_thumbnail (from_lane (lane), item, height - 2) : NULL;
+      guint32 item =
+          bd_lane_find_nearest (lane, 0, bd_time_axis_to_time (&time->axis, x), BD_RANGE_ALL);
+      cairo_surface_t *thumbnail =
+          item != BD_NONE ? get_thumbnail (from_lane (lane), item, height - 2) : NULL;
 
-      width = thumbnail != NULL ? cairo_image_surface_get_width (thumbnail) / THUMBNAIL_SCALE + 2 : height;
+      width = thumbnail != NULL ? cairo_image_surface_get_width (thumbnail) / THUMBNAIL_SCALE + 2
+                                : height;
       width = MIN (MAX (width, MIN_THUMBNAIL_WIDTH), end - x);
       bd_color_fill (time->palette->neutral, cr, time->x + x, y, width, height);
       if (thumbnail == NULL)
@@ -223,7 +238,10 @@ paint_filmstrip (const BdLane *lane, const BdTimePainter *time, cairo_t *cr, int
   return NULL;
 }
 
-#define WEB_EVENT_KIND(...) { get_event_fill, get_event_label, BD_TEXT_STYLE_PLAIN, describe_event, __VA_ARGS__ }
+#define WEB_EVENT_KIND(...)                                                                        \
+  {                                                                                                \
+    get_event_fill, get_event_label, BD_TEXT_STYLE_PLAIN, describe_event, __VA_ARGS__              \
+  }
 
 static const struct
 {
@@ -231,20 +249,34 @@ static const struct
   guint32 n_usual_rows;
   BdLaneKind kind;
 } looks[] = {
-  [BD_EVENT_LANE_SCREENSHOTS] = { N_ ("Screenshots"), 0, WEB_EVENT_KIND (.paint_band = paint_filmstrip) },
-  [BD_EVENT_LANE_INTERACTIONS] = { N_ ("Interactions"), 2, WEB_EVENT_KIND (.get_core = get_handlers, .has_side_labels = TRUE) },
+  [BD_EVENT_LANE_SCREENSHOTS] = { N_ ("Screenshots"), 0,
+                                  WEB_EVENT_KIND (.paint_band = paint_filmstrip) },
+  [BD_EVENT_LANE_INTERACTIONS] = { N_ ("Interactions"), 2,
+                                   WEB_EVENT_KIND (.get_core = get_handlers,
+                                                   .has_side_labels = TRUE) },
   [BD_EVENT_LANE_TIMINGS] = { N_ ("Timings"), 3, WEB_EVENT_KIND (.has_side_labels = TRUE) },
-  [BD_EVENT_LANE_NETWORK] = { N_ ("Network"), 3, { get_request_fill, get_request_label, BD_TEXT_STYLE_PLAIN, describe_request, .get_core = get_transfer, .has_side_labels = TRUE } },
+  [BD_EVENT_LANE_NETWORK] = { N_ ("Network"),
+                              3,
+                              { get_request_fill, get_request_label, BD_TEXT_STYLE_PLAIN,
+                                describe_request, .get_core = get_transfer,
+                                .has_side_labels = TRUE } },
   [BD_EVENT_LANE_FRAMES] = { N_ ("Frames"), 1, WEB_EVENT_KIND () },
   [BD_EVENT_LANE_LAYOUT_SHIFTS] = { N_ ("Layout shifts"), 1, WEB_EVENT_KIND () },
-  [BD_EVENT_LANE_STATES] = { N_ ("State"), 0, { get_marker_fill, get_marker_label, BD_TEXT_STYLE_PLAIN, describe_marker } },
-  [BD_EVENT_LANE_MARKERS] = { N_ ("Markers"), 4, { get_marker_fill, get_marker_label, BD_TEXT_STYLE_PLAIN, describe_marker } },
+  [BD_EVENT_LANE_STATES] = { N_ ("State"),
+                             0,
+                             { get_marker_fill, get_marker_label, BD_TEXT_STYLE_PLAIN,
+                               describe_marker } },
+  [BD_EVENT_LANE_MARKERS] = { N_ ("Markers"),
+                              4,
+                              { get_marker_fill, get_marker_label, BD_TEXT_STYLE_PLAIN,
+                                describe_marker } },
 };
 
 void
 bd_event_look_set_events (BdEventLook *self, const BdProfile *profile, const BdEventLane *events)
 {
-  if (self->events == NULL && events->category != BD_NONE && events->rows->n_rows > MAX_OPEN_CATEGORY_ROWS)
+  if (self->events == NULL && events->category != BD_NONE &&
+      events->rows->n_rows > MAX_OPEN_CATEGORY_ROWS)
     self->lane.fold = BD_LANE_COLLAPSED;
 
   self->profile = profile;
@@ -266,7 +298,8 @@ const char *
 bd_event_look_get_title (const BdEventLook *self)
 {
   if (self->events->category != BD_NONE)
-    return bd_profile_get_string (self->profile, self->profile->categories[self->events->category].name);
+    return bd_profile_get_string (self->profile,
+                                  self->profile->categories[self->events->category].name);
 
   return _ (looks[self->events->kind].title);
 }

@@ -22,7 +22,8 @@ typedef struct
 /* Makes @self show @events, which it borrows like @profile. The first call finds @self zeroed, and
  * also decides whether the lane starts collapsed.
  */
-void bd_event_look_set_events (BdEventLook *self, const BdProfile *profile, const BdEventLane *events);
+void
+bd_event_look_set_events (BdEventLook *self, const BdProfile *profile, const BdEventLane *events);
 void bd_event_look_clear (BdEventLook *self);
 
 /* Translated, or borrowed from the profile. */

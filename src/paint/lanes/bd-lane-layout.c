@@ -216,7 +216,8 @@ bd_lane_layout_get_area (const BdLaneLayout *self, BdLaneSpot spot, cairo_rectan
   area->x = bd_lane_layout_to_x (self, range.start_ns);
   area->width = MAX (bd_lane_layout_to_x (self, range.end_ns) - area->x, is_in_view);
   area->y = place->rows_y + (int) MIN ((gint64) spot.row * view->row_height, MAX_HEIGHT);
-  area->height = spot.lane->graph != NULL || spot.lane->n_tall_rows > 0 ? bd_lane_layout_get_rows_height (self, spot.lane)
-                                          : view->row_height - 1;
+  area->height = spot.lane->graph != NULL || spot.lane->n_tall_rows > 0
+                     ? bd_lane_layout_get_rows_height (self, spot.lane)
+                     : view->row_height - 1;
   return TRUE;
 }

@@ -61,7 +61,8 @@ bd_lane_has_fold (const BdLane *self)
 gboolean
 bd_lane_can_collapse (const BdLane *self)
 {
-  return self->has_children || self->graph != NULL || self->n_tall_rows > 0 || bd_lane_get_n_rows (self) > 1;
+  return self->has_children || self->graph != NULL || self->n_tall_rows > 0 ||
+         bd_lane_get_n_rows (self) > 1;
 }
 
 gboolean

@@ -71,7 +71,7 @@ struct BdLane
 
   int band_height;       /* in pixels, with the rule under it; 0 unless the lane is a band */
   int padding;           /* more room above and below its rows, in pixels */
-  int n_tall_rows;  /* 0, or the height in rows of its one row of boxes */
+  int n_tall_rows;       /* 0, or the height in rows of its one row of boxes */
   guint32 n_usual_rows;  /* 0 for all */
   BdLaneFold fold;       /* a BdLaneView changes it */
   gboolean is_pinned;    /* pinned lanes at the head of the list stay while the others scroll */

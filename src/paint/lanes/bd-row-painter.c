@@ -233,7 +233,12 @@ paint_whiskers (BdRowPainter *self, BdRange core, cairo_rectangle_int_t box)
 
 /* The next box of the row starts at @next_x. */
 static void
-paint_label (BdRowPainter *self, const BdLane *lane, const Layer *layer, guint i, int next_x, cairo_rectangle_int_t box)
+paint_label (BdRowPainter *self,
+             const BdLane *lane,
+             const Layer *layer,
+             guint i,
+             int next_x,
+             cairo_rectangle_int_t box)
 {
   const BdPalette *palette = self->time.palette;
   const BdBoxPiece *piece = &layer->pieces[i];
@@ -242,7 +247,10 @@ paint_label (BdRowPainter *self, const BdLane *lane, const Layer *layer, guint i
   box.x = self->time.x + piece->x;
   box.width = get_drawn_width (self, piece);
 
-  cairo_rectangle_int_t room = lane->kind->get_core != NULL && piece->width >= MIN_WHISKERED_WIDTH ? paint_whiskers (self, lane->kind->get_core (lane, piece->item), box) : box;
+  cairo_rectangle_int_t room =
+      lane->kind->get_core != NULL && piece->width >= MIN_WHISKERED_WIDTH
+          ? paint_whiskers (self, lane->kind->get_core (lane, piece->item), box)
+          : box;
   gboolean is_inside = room.width >= MIN_LABELLED_WIDTH - 1;
 
   /* An underline tells a highlight apart even where its hue is faint. */
@@ -250,7 +258,8 @@ paint_label (BdRowPainter *self, const BdLane *lane, const Layer *layer, guint i
     bd_color_fill (palette->text, self->cr, room.x, room.y + room.height - 1, room.width, 1);
 
   /* A label that has no room in the core or after the box covers a part of the last whisker. */
-  gboolean is_on_whisker = !is_inside && self->time.x + next_x - (box.x + box.width) < box.x + box.width - (room.x + room.width);
+  gboolean is_on_whisker = !is_inside && self->time.x + next_x - (box.x + box.width) <
+                                             box.x + box.width - (room.x + room.width);
 
   if (is_on_whisker)
     {
@@ -271,11 +280,16 @@ paint_label (BdRowPainter *self, const BdLane *lane, const Layer *layer, guint i
     return;
 
   if (is_on_whisker)
-    bd_color_fill (palette->background, self->cr, room.x, room.y, MIN (room.width, bd_text_cache_measure (self->time.labels, label) + 2 * PADDING), room.height);
+    bd_color_fill (palette->background, self->cr, room.x, room.y,
+                   MIN (room.width, bd_text_cache_measure (self->time.labels, label) + 2 * PADDING),
+                   room.height);
 
   room.x += PADDING;
   room.width -= PADDING + 1;
-  bd_text_cache_draw (self->time.labels, self->cr, label, lane->kind->label_kind, bd_palette_get_label_color (palette, is_inside ? layer->fills[i] : palette->background, is_dim), room);
+  bd_text_cache_draw (self->time.labels, self->cr, label, lane->kind->label_kind,
+                      bd_palette_get_label_color (
+                          palette, is_inside ? layer->fills[i] : palette->background, is_dim),
+                      room);
 }
 
 /* A box that is wide enough for a label is the same piece in both layers. */

@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
-#include "report/wording/bd-critical-path-advice.h"
 #include "analysis/backtrack/bd-critical-path-text.h"
 #include "app/pages/backtrack/bd-backtrack-page-private.h"
 #include "profile/bd-excerpt.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
+#include "report/wording/bd-critical-path-advice.h"
 #include "widgets/bd-details-parts.h"
 #include "widgets/bd-plain-text.h"
 
@@ -165,7 +165,8 @@ bd_backtrack_page_show_summary (BdBacktrackPage *self)
   if (all != NULL && all->n_recordings > 1)
     g_ptr_array_add (parts, describe_recordings (self, all));
   if (faults != NULL && faults[0] == NULL && bd_budgets_has_any (&self->budgets))
-    g_ptr_array_add (parts, g_strdup_printf (_ ("The budgets are met at percentile %g."), self->budgets.percentile));
+    g_ptr_array_add (parts, g_strdup_printf (_ ("The budgets are met at percentile %g."),
+                                             self->budgets.percentile));
 
   g_autofree char *summary = g_strjoinv (" ", (GStrv) parts->pdata);
 

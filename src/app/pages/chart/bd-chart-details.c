@@ -191,7 +191,8 @@ add_picture (GtkBox *box, BdSlice base64)
 
   int width = cairo_image_surface_get_width (image);
   g_autoptr (GtkSnapshot) snapshot = gtk_snapshot_new ();
-  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, 0, width, PICTURE_HEIGHT));
+  cairo_t *cr =
+      gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, 0, width, PICTURE_HEIGHT));
 
   cairo_set_source_surface (cr, image, 0, 0);
   cairo_paint (cr);
@@ -200,7 +201,9 @@ add_picture (GtkBox *box, BdSlice base64)
 
   g_autoptr (GdkPaintable) paintable = gtk_snapshot_to_paintable (snapshot, NULL);
 
-  gtk_box_append (box, g_object_new (GTK_TYPE_PICTURE, "paintable", paintable, "alternative-text", _ ("Screenshot"), "margin-top", 10, "height-request", PICTURE_HEIGHT / 2, NULL));
+  gtk_box_append (box, g_object_new (GTK_TYPE_PICTURE, "paintable", paintable, "alternative-text",
+                                     _ ("Screenshot"), "margin-top", 10, "height-request",
+                                     PICTURE_HEIGHT / 2, NULL));
 }
 
 static void
@@ -214,7 +217,8 @@ add_web_event (GtkBox *box, const BdProfile *profile, const BdWebEvent *event)
     bd_details_add_duration (box, _ ("Duration"), event->range.end_ns - event->range.start_ns);
   if (is_frame && marker.end_ns > event->range.end_ns)
     bd_details_add_duration (box, _ ("On screen after"), marker.end_ns - marker.start_ns);
-  bd_details_take_field (box, _ ("Start"), bd_chart_text_format_time (profile, event->range.start_ns));
+  bd_details_take_field (box, _ ("Start"),
+                         bd_chart_text_format_time (profile, event->range.start_ns));
 
   if (event->kind == BD_WEB_SCREENSHOT)
     {
@@ -236,13 +240,15 @@ add_request (GtkBox *box, const BdProfile *profile, const BdRequest *request)
 
   bd_details_add_title (box, name);
   bd_details_add_duration (box, _ ("Duration"), request->range.end_ns - request->range.start_ns);
-  bd_details_take_field (box, _ ("Start"), bd_chart_text_format_time (profile, request->range.start_ns));
+  bd_details_take_field (box, _ ("Start"),
+                         bd_chart_text_format_time (profile, request->range.start_ns));
   bd_details_add_field (box, _ ("URL"), request->url);
   bd_details_add_field (box, _ ("Method"), request->method);
   bd_details_take_field (box, _ ("Status"), bd_request_format_status (request));
   bd_details_add_field (box, _ ("Type"), request->mime_type);
   if (request->size_bytes >= 0)
-    bd_details_take_field (box, _ ("Size"), bd_format_value ((double) request->size_bytes, BD_UNIT_BYTES));
+    bd_details_take_field (box, _ ("Size"),
+                           bd_format_value ((double) request->size_bytes, BD_UNIT_BYTES));
 
   for (BdPhase phase = 0, n_listed = 0; phase < BD_N_PHASES; phase++)
     if (bd_request_get_phase_ns (request, phase) > 0)
@@ -322,8 +328,8 @@ bd_chart_details_list_stack (const BdChart *chart, BdLaneSpot spot)
     {
       BdMarkerRef marker = bd_event_lane_get_marker (lane->look.events, spot.item);
 
-      for (BdStackIndex stack = bd_marker_ref_get (marker, profile).stack;
-           stack != BD_NONE; stack = profile->stack_parents[stack])
+      for (BdStackIndex stack = bd_marker_ref_get (marker, profile).stack; stack != BD_NONE;
+           stack = profile->stack_parents[stack])
         g_ptr_array_add (names, bd_unconst (bd_profile_get_function_name (
                                     profile, bd_profile_get_stack_function (profile, stack))));
     }
@@ -336,7 +342,8 @@ bd_chart_details_new (const BdChart *chart, BdLaneSpot spot)
 {
   const BdChartLane *lane = bd_chart_lane_from_lane (spot.lane);
 
-  if (lane == NULL || (lane->type == BD_CHART_LANE_EVENTS && lane->track == BD_NONE && spot.item == BD_NONE))
+  if (lane == NULL ||
+      (lane->type == BD_CHART_LANE_EVENTS && lane->track == BD_NONE && spot.item == BD_NONE))
     return NULL;
 
   GtkBox *box = bd_details_new ();

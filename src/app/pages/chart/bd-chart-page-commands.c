@@ -89,7 +89,9 @@ get_caused_event (BdChartPage *self)
 {
   BdLaneSpot spot = self->view->selected;
   const BdChartLane *lane = bd_chart_lane_from_lane (spot.lane);
-  const BdWebEvent *event = spot.item != BD_NONE && lane->type == BD_CHART_LANE_EVENTS ? bd_event_lane_get_web_event (lane->look.events, spot.item) : NULL;
+  const BdWebEvent *event = spot.item != BD_NONE && lane->type == BD_CHART_LANE_EVENTS
+                                ? bd_event_lane_get_web_event (lane->look.events, spot.item)
+                                : NULL;
 
   return event != NULL && event->kind <= BD_WEB_INTERACTION ? event : NULL;
 }
@@ -102,11 +104,13 @@ backtrack (gpointer page, GVariant *parameter)
   const BdWebEvent *event = get_caused_event (page);
   BdTrackIndex track = get_track (page);
   BdRange range = bd_lane_view_get_current_range (view);
-  gint64 time_ns = view->anchor_ns != range.start_ns ? view->anchor_ns : MAX (range.start_ns, range.end_ns - 1);
+  gint64 time_ns =
+      view->anchor_ns != range.start_ns ? view->anchor_ns : MAX (range.start_ns, range.end_ns - 1);
 
   gtk_widget_activate_action (page, "win.view", "s", "backtrack");
   if (event != NULL)
-    gtk_widget_activate_action (page, "win.backtrack-from-event", "(ux)", event->marker.track, event->range.end_ns);
+    gtk_widget_activate_action (page, "win.backtrack-from-event", "(ux)", event->marker.track,
+                                event->range.end_ns);
   else
     gtk_widget_activate_action (page, "win.backtrack-from-point", "(ux)", track, time_ns);
 }
@@ -114,8 +118,9 @@ backtrack (gpointer page, GVariant *parameter)
 static gboolean
 can_backtrack (gpointer page)
 {
-  return (has_track (page) || get_caused_event (page) != NULL) && bd_backtrack_page_info.is_available (
-                                 bd_document_get_profile (bd_page_get_document (page)));
+  return (has_track (page) || get_caused_event (page) != NULL) &&
+         bd_backtrack_page_info.is_available (
+             bd_document_get_profile (bd_page_get_document (page)));
 }
 
 static gboolean

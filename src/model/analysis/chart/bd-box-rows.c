@@ -20,11 +20,12 @@ typedef struct
 /* @get_row is given positions in @items, which is NULL for all the boxes. */
 static BdBoxRows *
 new_rows (BdAllocator *allocator,
-                 gconstpointer boxes,
-                 gsize box_size,
-                 const guint32 *items, guint32 n_boxes,
-                 BdBoxRowFunc get_row,
-                 gconstpointer data)
+          gconstpointer boxes,
+          gsize box_size,
+          const guint32 *items,
+          guint32 n_boxes,
+          BdBoxRowFunc get_row,
+          gconstpointer data)
 {
   g_autoptr (BdBoxRows) self = g_new0 (BdBoxRows, 1);
   g_auto (BdIndexColumn) places = { 0 };
@@ -75,7 +76,12 @@ new_rows (BdAllocator *allocator,
 }
 
 BdBoxRows *
-bd_box_rows_new (BdAllocator *allocator, gconstpointer boxes, gsize box_size, guint32 n_boxes, BdBoxRowFunc get_row, gconstpointer data)
+bd_box_rows_new (BdAllocator *allocator,
+                 gconstpointer boxes,
+                 gsize box_size,
+                 guint32 n_boxes,
+                 BdBoxRowFunc get_row,
+                 gconstpointer data)
 {
   return new_rows (allocator, boxes, box_size, NULL, n_boxes, get_row, data);
 }
@@ -87,7 +93,11 @@ get_listed_row (gconstpointer rows, guint32 item)
 }
 
 BdBoxRows *
-bd_box_rows_new_packed (BdAllocator *allocator, gconstpointer boxes, gsize box_size, const BdIndexColumn *items, guint32 max_rows)
+bd_box_rows_new_packed (BdAllocator *allocator,
+                        gconstpointer boxes,
+                        gsize box_size,
+                        const BdIndexColumn *items,
+                        guint32 max_rows)
 {
   const BdBoxRows all = { boxes, box_size };
   g_autofree guint32 *rows = bd_allocator_new0 (allocator, guint32, items->len);
@@ -120,7 +130,8 @@ bd_box_rows_new_packed (BdAllocator *allocator, gconstpointer boxes, gsize box_s
       n_left_out += row >= max_rows;
     }
 
-  BdBoxRows *self = new_rows (allocator, boxes, box_size, items->items, items->len, get_listed_row, rows);
+  BdBoxRows *self =
+      new_rows (allocator, boxes, box_size, items->items, items->len, get_listed_row, rows);
 
   if (self != NULL)
     self->n_left_out = n_left_out;

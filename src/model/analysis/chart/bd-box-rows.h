@@ -46,7 +46,11 @@ BdBoxRows *bd_box_rows_new (BdAllocator *allocator,
  * room, but empty ones get the top row to themselves. What would need more than @max_rows is left
  * out.
  */
-BdBoxRows *bd_box_rows_new_packed (BdAllocator *allocator, gconstpointer boxes, gsize box_size, const BdIndexColumn *items, guint32 max_rows);
+BdBoxRows *bd_box_rows_new_packed (BdAllocator *allocator,
+                                   gconstpointer boxes,
+                                   gsize box_size,
+                                   const BdIndexColumn *items,
+                                   guint32 max_rows);
 
 /* The same rows, with only the items that pass @filter. */
 BdBoxRows *bd_box_rows_new_subset (BdAllocator *allocator,

@@ -62,6 +62,7 @@ const BdSpan *
 bd_call_sequence_find_span (const BdCallSequence *self, const BdProfile *profile, BdCallIndex call);
 
 /* Whether the times of @call are a span's, and not estimated from samples. */
-gboolean bd_call_sequence_is_exact (const BdCallSequence *self, const BdProfile *profile, BdCallIndex call);
+gboolean
+bd_call_sequence_is_exact (const BdCallSequence *self, const BdProfile *profile, BdCallIndex call);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCallSequence, bd_call_sequence_free)

@@ -284,7 +284,9 @@ event_matches (gconstpointer data, guint32 item)
   if (event != NULL && bd_matcher_matches (sieve->matcher, event->name))
     return TRUE;
 
-  return bd_matcher_matches_string (sieve->matcher, sieve->profile, bd_marker_ref_get (bd_event_lane_get_marker (sieve->lane, item), sieve->profile).name);
+  return bd_matcher_matches_string (
+      sieve->matcher, sieve->profile,
+      bd_marker_ref_get (bd_event_lane_get_marker (sieve->lane, item), sieve->profile).name);
 }
 
 BdChartMatches *
@@ -327,7 +329,8 @@ bd_chart_matches_new (const BdChart *chart, const char *text, GError **error)
       Sieve sieve = { profile, matcher, .lane = &chart->events->lanes.items[i] };
 
       if (sieve.lane->kind != BD_EVENT_LANE_SCREENSHOTS && sieve.lane->kind != BD_EVENT_LANE_STATES)
-        self->events[i] = bd_box_rows_new_subset (&allocator, sieve.lane->rows, event_matches, &sieve);
+        self->events[i] =
+            bd_box_rows_new_subset (&allocator, sieve.lane->rows, event_matches, &sieve);
     }
 
   return bd_allocator_check (&allocator, error) ? g_steal_pointer (&self) : NULL;

@@ -13,7 +13,7 @@
 typedef struct
 {
   BdCallSequence *calls;
-  BdBoxRows *call_rows; /* a row for each depth */
+  BdBoxRows *call_rows;         /* a row for each depth */
   BdPeakIndex *allocation_rate; /* in bytes a second; may be NULL */
   guint32 usual_depth;          /* the rows below this many are all but empty */
   double busy_weight;           /* in the metric, without idle rows */
@@ -37,7 +37,7 @@ typedef struct
 typedef struct
 {
   BdChart *chart;
-  BdBoxRows **calls; /* for each track */
+  BdBoxRows **calls;  /* for each track */
   BdBoxRows **events; /* for each event lane; NULL for screenshots and states */
 } BdChartMatches;
 

@@ -28,7 +28,7 @@ typedef struct
   const BdProfile *profile;
   BdEventLanes *result;
   BdAllocator allocator;
-  guint8 **is_taken;         /* for each track and marker: a named lane shows it */
+  guint8 **is_taken;     /* for each track and marker: a named lane shows it */
   BdIdMap group_indexes; /* (track, name of a category) -> group */
   BD_COLUMN (Group) groups;
 } Maker;
@@ -38,7 +38,8 @@ static void
 add_lane (Maker *self, BdEventLane lane, gconstpointer boxes, gsize box_size, BdIndexColumn *items)
 {
   if (items->len > 0)
-    lane.rows = bd_box_rows_new_packed (&self->allocator, boxes, box_size, items, lane.kind == BD_EVENT_LANE_STATES ? 1 : MAX_ROWS);
+    lane.rows = bd_box_rows_new_packed (&self->allocator, boxes, box_size, items,
+                                        lane.kind == BD_EVENT_LANE_STATES ? 1 : MAX_ROWS);
   if (lane.rows != NULL && bd_column_reserve (&self->allocator, &self->result->lanes, 1))
     self->result->lanes.items[self->result->lanes.len++] = lane;
   else
@@ -53,7 +54,8 @@ take_marker (Maker *self, BdMarkerRef marker)
   guint8 **is_taken = &self->is_taken[marker.track];
 
   if (*is_taken == NULL)
-    *is_taken = bd_allocator_new0 (&self->allocator, guint8, self->profile->tracks[marker.track].n_markers);
+    *is_taken =
+        bd_allocator_new0 (&self->allocator, guint8, self->profile->tracks[marker.track].n_markers);
   if (*is_taken != NULL && !bd_marker_ref_is_span (marker, self->profile))
     (*is_taken)[marker.index] = TRUE;
 }
@@ -70,7 +72,8 @@ add_screenshots (Maker *self, const BdWebEventLog *log, BdIndexColumn *items)
     {
       BdWebEvent event = log->rows.items[items->items[i]];
 
-      event.range.end_ns = i + 1 < items->len ? log->rows.items[items->items[i + 1]].range.start_ns : MAX (end_ns, event.range.start_ns + 1);
+      event.range.end_ns = i + 1 < items->len ? log->rows.items[items->items[i + 1]].range.start_ns
+                                              : MAX (end_ns, event.range.start_ns + 1);
       if (event.range.start_ns == event.range.end_ns)
         continue;
 
@@ -79,7 +82,8 @@ add_screenshots (Maker *self, const BdWebEventLog *log, BdIndexColumn *items)
     }
 
   if (!bd_allocator_failed (&self->allocator))
-    add_lane (self, (BdEventLane){ BD_EVENT_LANE_SCREENSHOTS, NULL, BD_NONE, BD_NONE }, result->screenshots.items, sizeof (BdWebEvent), &shown);
+    add_lane (self, (BdEventLane){ BD_EVENT_LANE_SCREENSHOTS, NULL, BD_NONE, BD_NONE },
+              result->screenshots.items, sizeof (BdWebEvent), &shown);
   bd_column_clear (items);
 }
 
@@ -93,7 +97,8 @@ add_named_lanes (Maker *self, const BdWebEventLog *events, const BdRequestLog *r
     {
       const BdWebEvent *event = &events->rows.items[i];
 
-      if (event->kind != BD_WEB_SCREENSHOT && !bd_profile_is_page_track (self->profile, event->marker.track))
+      if (event->kind != BD_WEB_SCREENSHOT &&
+          !bd_profile_is_page_track (self->profile, event->marker.track))
         continue;
 
       bd_column_append (&self->allocator, &items[lane_of_kind[event->kind]], i);
@@ -101,7 +106,8 @@ add_named_lanes (Maker *self, const BdWebEventLog *events, const BdRequestLog *r
     }
 
   for (guint32 i = 0; i < requests->rows.len; i++)
-    if (bd_profile_is_page_track (self->profile, requests->rows.items[i].last.track) || bd_profile_is_page_track (self->profile, requests->rows.items[i].first.track))
+    if (bd_profile_is_page_track (self->profile, requests->rows.items[i].last.track) ||
+        bd_profile_is_page_track (self->profile, requests->rows.items[i].first.track))
       bd_column_append (&self->allocator, &items[BD_EVENT_LANE_NETWORK], i);
 
   for (BdEventLaneKind kind = 0; kind < G_N_ELEMENTS (items); kind++)
@@ -151,7 +157,8 @@ compare_largest_first (const void *a, const void *b)
 static int
 compare_indexes (const void *a, const void *b)
 {
-  return (*(const guint32 *) a > *(const guint32 *) b) - (*(const guint32 *) a < *(const guint32 *) b);
+  return (*(const guint32 *) a > *(const guint32 *) b) -
+         (*(const guint32 *) a < *(const guint32 *) b);
 }
 
 static void
@@ -185,8 +192,10 @@ add_thread_lanes (Maker *self, BdTrackIndex index, BdStringId state_type)
 
       if (marker->type == state_type && marker->start_ns < marker->end_ns)
         bd_column_append (&self->allocator, &states, i);
-      else if (marker->type != state_type && (self->is_taken[index] == NULL || !self->is_taken[index][i]))
-        add_to_group (self, marker->category != BD_NONE ? marker->category : 0, (BdMarkerRef){ index, i });
+      else if (marker->type != state_type &&
+               (self->is_taken[index] == NULL || !self->is_taken[index][i]))
+        add_to_group (self, marker->category != BD_NONE ? marker->category : 0,
+                      (BdMarkerRef){ index, i });
     }
 
   if (self->groups.len > 1)
@@ -194,11 +203,13 @@ add_thread_lanes (Maker *self, BdTrackIndex index, BdStringId state_type)
   if (self->groups.len > BD_MAX_MARKER_LANES)
     merge_smallest_groups (self);
 
-  add_lane (self, (BdEventLane){ BD_EVENT_LANE_STATES, NULL, index, BD_NONE }, track->markers, sizeof (BdMarker), &states);
+  add_lane (self, (BdEventLane){ BD_EVENT_LANE_STATES, NULL, index, BD_NONE }, track->markers,
+            sizeof (BdMarker), &states);
   for (guint32 i = 0; i < self->groups.len; i++)
     {
       Group *group = &self->groups.items[i];
-      BdEventLane lane = { BD_EVENT_LANE_MARKERS, NULL, index, self->groups.len > 1 ? group->category : BD_NONE };
+      BdEventLane lane = { BD_EVENT_LANE_MARKERS, NULL, index,
+                           self->groups.len > 1 ? group->category : BD_NONE };
 
       add_lane (self, lane, track->markers, sizeof (BdMarker), &group->markers);
     }
@@ -262,7 +273,9 @@ bd_event_lanes_get (const BdProfile *profile, GError **error)
 const BdWebEvent *
 bd_event_lane_get_web_event (const BdEventLane *self, guint32 item)
 {
-  return self->track == BD_NONE && self->kind != BD_EVENT_LANE_NETWORK ? (const BdWebEvent *) self->rows->boxes + item : NULL;
+  return self->track == BD_NONE && self->kind != BD_EVENT_LANE_NETWORK
+             ? (const BdWebEvent *) self->rows->boxes + item
+             : NULL;
 }
 
 const BdRequest *
@@ -277,5 +290,6 @@ bd_event_lane_get_marker (const BdEventLane *self, guint32 item)
   if (self->track != BD_NONE)
     return (BdMarkerRef){ self->track, item };
 
-  return self->kind == BD_EVENT_LANE_NETWORK ? bd_event_lane_get_request (self, item)->last : bd_event_lane_get_web_event (self, item)->marker;
+  return self->kind == BD_EVENT_LANE_NETWORK ? bd_event_lane_get_request (self, item)->last
+                                             : bd_event_lane_get_web_event (self, item)->marker;
 }

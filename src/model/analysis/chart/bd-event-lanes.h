@@ -12,7 +12,7 @@
 /* In the order in which they are listed. */
 typedef enum
 {
-  BD_EVENT_LANE_SCREENSHOTS, /* its boxes are BdWebEvents, each of which lasts until the next */
+  BD_EVENT_LANE_SCREENSHOTS,  /* its boxes are BdWebEvents, each of which lasts until the next */
   BD_EVENT_LANE_INTERACTIONS, /* BdWebEvents, as for the other named ones */
   BD_EVENT_LANE_TIMINGS,
   BD_EVENT_LANE_NETWORK, /* BdRequests */
@@ -43,8 +43,8 @@ typedef struct
   BD_COLUMN (BdWebEvent) screenshots;
 } BdEventLanes;
 
-/* Borrowed from @profile. The first call takes time linear in the markers, and may have to fill side
- * tables, so make it in a worker. Fails only when memory runs out.
+/* Borrowed from @profile. The first call takes time linear in the markers, and may have to fill
+ * side tables, so make it in a worker. Fails only when memory runs out.
  */
 const BdEventLanes *bd_event_lanes_get (const BdProfile *profile, GError **error);
 

@@ -36,7 +36,8 @@ read_handlers (const Event *event, BdRange *handlers)
   gint64 start_ns = bd_trace_get_time (event->payload, "data.processingStart", BD_DECIMALS_MS);
   gint64 end_ns = bd_trace_get_time (event->payload, "data.processingEnd", BD_DECIMALS_MS);
 
-  *handlers = (BdRange){ event->range.start_ns + (start_ns - input_ns), event->range.start_ns + (end_ns - input_ns) };
+  *handlers = (BdRange){ event->range.start_ns + (start_ns - input_ns),
+                         event->range.start_ns + (end_ns - input_ns) };
   return input_ns >= 0 && start_ns >= 0 && end_ns >= start_ns;
 }
 
@@ -48,7 +49,8 @@ read_interaction (Finder *self, const Event *event)
 {
   BdRange handlers;
 
-  if (bd_json_path_get_int (event->payload, "data.interactionId", 0) <= 0 || event->range.start_ns == event->range.end_ns || !read_handlers (event, &handlers))
+  if (bd_json_path_get_int (event->payload, "data.interactionId", 0) <= 0 ||
+      event->range.start_ns == event->range.end_ns || !read_handlers (event, &handlers))
     return;
 
   const char *type = bd_side_tables_read_text (&self->log->side, event->payload, "data.type", "");
@@ -62,7 +64,8 @@ read_interaction (Finder *self, const Event *event)
 
       index = self->log->rows.len - 1;
       self->log->rows.items[index].handlers = handlers;
-      bd_id_map_set (&self->interactions, &self->log->side.allocator, scope, (guint64) event->range.end_ns, index);
+      bd_id_map_set (&self->interactions, &self->log->side.allocator, scope,
+                     (guint64) event->range.end_ns, index);
     }
 
   BdWebEvent *row = &self->log->rows.items[index];
@@ -112,7 +115,10 @@ static void
 read_dropped_frame (Finder *self, const Event *event)
 {
   if (!self->has_frame_reports)
-    add (self, event, bd_json_path_get_boolean (event->payload, "hasPartialUpdate") ? BD_WEB_PARTIAL_FRAME : BD_WEB_DROPPED_FRAME, "");
+    add (self, event,
+         bd_json_path_get_boolean (event->payload, "hasPartialUpdate") ? BD_WEB_PARTIAL_FRAME
+                                                                       : BD_WEB_DROPPED_FRAME,
+         "");
 }
 
 static gboolean
@@ -154,14 +160,16 @@ read_largest_paint (Finder *self, const Event *event)
     }
   else if (add (self, event, BD_WEB_MILESTONE, event->title) != NULL)
     {
-      bd_id_map_set (&self->paints, &self->log->side.allocator, event->ref.track, g_str_hash (id), self->log->rows.len - 1);
+      bd_id_map_set (&self->paints, &self->log->side.allocator, event->ref.track, g_str_hash (id),
+                     self->log->rows.len - 1);
     }
 }
 
 static void
 read_time_stamp (Finder *self, const Event *event)
 {
-  add (self, event, BD_WEB_MARK, bd_side_tables_read_text (&self->log->side, event->payload, "data.message", event->title));
+  add (self, event, BD_WEB_MARK,
+       bd_side_tables_read_text (&self->log->side, event->payload, "data.message", event->title));
 }
 
 static void
@@ -216,12 +224,14 @@ read_track (Finder *self, BdTrackIndex index, const BdStringId *names, BdStringI
       /* A page may call its marks what it likes, so they are told first. */
       if (bd_trace_is_user_mark (profile, TRUE, marker))
         {
-          add (self, &event, marker->flags & BD_MARKER_INSTANT ? BD_WEB_MARK : BD_WEB_MEASURE, bd_profile_get_string (profile, marker->name));
+          add (self, &event, marker->flags & BD_MARKER_INSTANT ? BD_WEB_MARK : BD_WEB_MEASURE,
+               bd_profile_get_string (profile, marker->name));
           continue;
         }
 
       for (gsize reader = 0; reader < G_N_ELEMENTS (readers); reader++)
-        if (marker->name == names[reader] && !(marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END)))
+        if (marker->name == names[reader] &&
+            !(marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END)))
           {
             event.payload = bd_profile_get_payload (profile, marker->payload);
             event.title = readers[reader].title;

@@ -67,10 +67,12 @@ ensure_graph (Finder *self)
     }
 
   for (guint32 i = 0; i < graph->n_origins; i++)
-    bd_id_map_set (&self->inputs, allocator, graph->tasks[graph->origins[i].task].track, (guint64) graph->origins[i].dispatch_ns, graph->origins[i].task);
+    bd_id_map_set (&self->inputs, allocator, graph->tasks[graph->origins[i].task].track,
+                   (guint64) graph->origins[i].dispatch_ns, graph->origins[i].task);
   for (guint32 i = 0; i < graph->n_objectives; i++)
     if (graph->objectives[i].kind == BD_OBJECTIVE_INTERACTION)
-      bd_column_append (allocator, &self->results, (Result){ graph->objectives[i].task, graph->objectives[i].time_ns });
+      bd_column_append (allocator, &self->results,
+                        (Result){ graph->objectives[i].task, graph->objectives[i].time_ns });
 
   bd_time_sort_rows (allocator, self->results.items, self->results.len, sizeof (Result));
   return !bd_allocator_failed (allocator);
@@ -81,22 +83,30 @@ static gint64
 find_paint (const Finder *self, BdTaskIndex handler)
 {
   const Result *results = self->results.items;
-  guint32 i = self->results.len > 0 ? bd_time_lower_bound (&results->task, sizeof *results, self->results.len, handler) : 0;
+  guint32 i = self->results.len > 0 ? bd_time_lower_bound (&results->task, sizeof *results,
+                                                           self->results.len, handler)
+                                    : 0;
 
-  return i < self->results.len && results[i].task != handler && self->graph->tasks[results[i].task].track == self->graph->tasks[handler].track ? results[i].time_ns : BD_TIME_NEVER;
+  return i < self->results.len && results[i].task != handler &&
+                 self->graph->tasks[results[i].task].track == self->graph->tasks[handler].track
+             ? results[i].time_ns
+             : BD_TIME_NEVER;
 }
 
 /* The events that share a time stamp are one interaction, and the last gives it its name. */
 static void
 read_dom_event (Finder *self, const Event *event)
 {
-  static const char *const types[] = { "pointerdown", "mousedown", "touchstart", "pointerup", "mouseup", "touchend", "click", "keydown", "keypress", "keyup", NULL };
+  static const char *const types[] = { "pointerdown", "mousedown", "touchstart", "pointerup",
+                                       "mouseup",     "touchend",  "click",      "keydown",
+                                       "keypress",    "keyup",     NULL };
   g_autofree char *type = bd_slice_dup (bd_json_path_get_text (event->payload, "eventType"));
 
   if (!g_strv_contains (types, type) || !ensure_graph (self))
     return;
 
-  BdTaskIndex task = bd_id_map_get (&self->inputs, event->ref.track, (guint64) event->range.start_ns);
+  BdTaskIndex task =
+      bd_id_map_get (&self->inputs, event->ref.track, (guint64) event->range.start_ns);
   gint64 latency_ns = bd_json_path_get_scaled (event->payload, "latency", 6, 0);
   gint64 stamp_ns = bd_time_limit (event->range.start_ns - CLAMP (latency_ns, 0, BD_TIME_LIMIT));
   BdWebEvent *row = self->interaction != BD_NONE ? &self->log->rows.items[self->interaction] : NULL;
@@ -110,21 +120,26 @@ read_dom_event (Finder *self, const Event *event)
       row->range.start_ns = stamp_ns;
     }
 
-  gboolean has_result = task != BD_NONE && (g_str_equal (type, "click") || g_str_equal (type, "keydown"));
+  gboolean has_result =
+      task != BD_NONE && (g_str_equal (type, "click") || g_str_equal (type, "keydown"));
   gint64 paint_ns = has_result ? find_paint (self, task) : BD_TIME_NEVER;
 
   row->name = bd_side_tables_add_text (&self->log->side, type);
   row->marker = event->ref;
   row->handlers.end_ns = MAX (row->handlers.end_ns, event->range.end_ns);
-  row->range.end_ns = MAX (row->range.end_ns, paint_ns != BD_TIME_NEVER ? paint_ns : event->range.end_ns);
+  row->range.end_ns =
+      MAX (row->range.end_ns, paint_ns != BD_TIME_NEVER ? paint_ns : event->range.end_ns);
 }
 
 static void
 read_user_timing (Finder *self, const Event *event)
 {
-  gboolean is_measure = event->range.start_ns < event->range.end_ns || bd_slice_is (bd_json_path_get_text (event->payload, "entryType"), "measure");
+  gboolean is_measure =
+      event->range.start_ns < event->range.end_ns ||
+      bd_slice_is (bd_json_path_get_text (event->payload, "entryType"), "measure");
 
-  add (self, event, is_measure ? BD_WEB_MEASURE : BD_WEB_MARK, bd_side_tables_read_text (&self->log->side, event->payload, "name", event->title));
+  add (self, event, is_measure ? BD_WEB_MEASURE : BD_WEB_MARK,
+       bd_side_tables_read_text (&self->log->side, event->payload, "name", event->title));
 }
 
 /* A milestone's marker ends at it. That of a paint has the document's URL in its text. */
@@ -134,19 +149,23 @@ read_milestone (Finder *self, const Event *event)
   BdSlice text = bd_json_path_get_text (event->payload, "name");
 
   if (bd_slice_find (text, " about:") == NULL && bd_slice_find (text, " chrome:") == NULL)
-    bd_web_event_log_add (self->log, BD_WEB_MILESTONE, event->title, event->ref, (BdRange){ event->range.end_ns, event->range.end_ns });
+    bd_web_event_log_add (self->log, BD_WEB_MILESTONE, event->title, event->ref,
+                          (BdRange){ event->range.end_ns, event->range.end_ns });
 }
 
 /* The candidates of one document all start at its navigation, and the latest counts. */
 static void
 read_largest_paint (Finder *self, const Event *event)
 {
-  BdWebEvent *last = self->largest_paint != BD_NONE ? &self->log->rows.items[self->largest_paint] : NULL;
+  BdWebEvent *last =
+      self->largest_paint != BD_NONE ? &self->log->rows.items[self->largest_paint] : NULL;
   BdRange instant = { event->range.end_ns, event->range.end_ns };
 
-  if (last == NULL || bd_marker_ref_get (last->marker, self->profile).start_ns != event->range.start_ns)
+  if (last == NULL ||
+      bd_marker_ref_get (last->marker, self->profile).start_ns != event->range.start_ns)
     {
-      if (bd_web_event_log_add (self->log, BD_WEB_MILESTONE, event->title, event->ref, instant) != NULL)
+      if (bd_web_event_log_add (self->log, BD_WEB_MILESTONE, event->title, event->ref, instant) !=
+          NULL)
         self->largest_paint = self->log->rows.len - 1;
     }
   else if (instant.start_ns > last->range.start_ns)
@@ -166,10 +185,13 @@ read_tick (Finder *self, const Event *event)
 static void
 read_paint (Finder *self, const Event *event)
 {
-  const BdMarker *tick = self->tick != BD_NONE ? &self->profile->tracks[event->ref.track].markers[self->tick] : NULL;
+  const BdMarker *tick =
+      self->tick != BD_NONE ? &self->profile->tracks[event->ref.track].markers[self->tick] : NULL;
 
   if (tick != NULL && event->range.end_ns <= tick->end_ns)
-    bd_web_event_log_add (self->log, BD_WEB_FRAME, "", (BdMarkerRef){ event->ref.track, self->tick }, (BdRange){ tick->start_ns, tick->end_ns });
+    bd_web_event_log_add (self->log, BD_WEB_FRAME, "",
+                          (BdMarkerRef){ event->ref.track, self->tick },
+                          (BdRange){ tick->start_ns, tick->end_ns });
   self->tick = BD_NONE;
 }
 
@@ -204,7 +226,8 @@ read_screenshot (Finder *self, const Event *event)
       self->n_screenshots = count;
     }
 
-  bd_web_event_log_add (self->log, BD_WEB_SCREENSHOT, "url", event->ref, (BdRange){ event->range.start_ns, event->range.start_ns });
+  bd_web_event_log_add (self->log, BD_WEB_SCREENSHOT, "url", event->ref,
+                        (BdRange){ event->range.start_ns, event->range.start_ns });
 }
 
 /* Menus and tooltips are windows of their own, whose pictures would interrupt the page's. */
@@ -218,7 +241,10 @@ drop_other_windows (Finder *self)
     {
       BdWebEvent row = log->rows.items[i];
 
-      if (row.kind != BD_WEB_SCREENSHOT || get_window (bd_profile_get_payload (self->profile, bd_marker_ref_get (row.marker, self->profile).payload)) == self->window)
+      if (row.kind != BD_WEB_SCREENSHOT ||
+          get_window (bd_profile_get_payload (
+              self->profile, bd_marker_ref_get (row.marker, self->profile).payload)) ==
+              self->window)
         log->rows.items[n_kept++] = row;
     }
 
@@ -255,11 +281,18 @@ read_track (Finder *self, BdTrackIndex index, const BdStringId *names)
       const BdMarker *marker = &track->markers[i];
       gsize reader = 0;
 
-      while (reader < G_N_ELEMENTS (readers) && marker->type != names[reader] && marker->name != names[reader])
+      while (reader < G_N_ELEMENTS (readers) && marker->type != names[reader] &&
+             marker->name != names[reader])
         reader++;
 
-      if (reader < G_N_ELEMENTS (readers) && (readers[reader].read == read_screenshot || !(marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END))))
-        readers[reader].read (self, &(Event){ { index, i }, { marker->start_ns, marker->end_ns }, bd_profile_get_payload (self->profile, marker->payload), readers[reader].title });
+      if (reader < G_N_ELEMENTS (readers) &&
+          (readers[reader].read == read_screenshot ||
+           !(marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END))))
+        readers[reader].read (self,
+                              &(Event){ { index, i },
+                                        { marker->start_ns, marker->end_ns },
+                                        bd_profile_get_payload (self->profile, marker->payload),
+                                        readers[reader].title });
     }
 }
 

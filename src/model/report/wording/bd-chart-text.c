@@ -88,24 +88,32 @@ describe_range (const BdProfile *profile, BdRange range)
   g_autofree char *length = bd_format_duration ((double) (range.end_ns - range.start_ns));
   g_autofree char *start = bd_chart_text_format_time (profile, range.start_ns);
 
-  return range.start_ns == range.end_ns ? g_strdup_printf (_ ("at %s"), start) : g_strdup_printf (_ ("%s from %s"), length, start);
+  return range.start_ns == range.end_ns ? g_strdup_printf (_ ("at %s"), start)
+                                        : g_strdup_printf (_ ("%s from %s"), length, start);
 }
 
 static char *
 describe_stages (const BdWebEvent *event)
 {
-  g_autofree char *delay = bd_format_duration ((double) (event->handlers.start_ns - event->range.start_ns));
-  g_autofree char *handlers = bd_format_duration ((double) (event->handlers.end_ns - event->handlers.start_ns));
-  g_autofree char *presentation = event->handlers.end_ns < event->range.end_ns ? bd_format_duration ((double) (event->range.end_ns - event->handlers.end_ns)) : g_strdup (C_ ("duration", "unknown"));
+  g_autofree char *delay =
+      bd_format_duration ((double) (event->handlers.start_ns - event->range.start_ns));
+  g_autofree char *handlers =
+      bd_format_duration ((double) (event->handlers.end_ns - event->handlers.start_ns));
+  g_autofree char *presentation =
+      event->handlers.end_ns < event->range.end_ns
+          ? bd_format_duration ((double) (event->range.end_ns - event->handlers.end_ns))
+          : g_strdup (C_ ("duration", "unknown"));
 
   /* Translators: the three stages of an interaction, each with a duration. */
-  return g_strdup_printf (_ ("input delay %s, handlers %s, presentation %s"), delay, handlers, presentation);
+  return g_strdup_printf (_ ("input delay %s, handlers %s, presentation %s"), delay, handlers,
+                          presentation);
 }
 
 char *
 bd_chart_text_describe_web_event (const BdProfile *profile, const BdWebEvent *event)
 {
-  g_autofree char *stages = event->kind == BD_WEB_INTERACTION ? describe_stages (event) : g_strdup ("");
+  g_autofree char *stages =
+      event->kind == BD_WEB_INTERACTION ? describe_stages (event) : g_strdup ("");
 
   return join (bd_web_event_get_title (event), describe_range (profile, event->range), stages);
 }

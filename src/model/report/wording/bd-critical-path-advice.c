@@ -91,8 +91,7 @@ add_segment (Ranking *self,
     }
 
   add_time (self, segment->kind,
-            segment->name != 0 ? segment->name : get_task_name (graph, segment->task),
-            rest_ns);
+            segment->name != 0 ? segment->name : get_task_name (graph, segment->task), rest_ns);
 }
 
 char *
@@ -116,12 +115,14 @@ bd_critical_path_dup_advice (const BdCriticalPath *self,
 
   g_auto (GStrv) parts = g_strsplit (_ (remedies[ranking.best.remedy]), "%s", 2);
   g_autofree char *name = bd_causal_name_dup_short (graph, ranking.best.name);
-  g_autofree char *remedy = g_strjoinv (*name != '\0' ? name : bd_task_get_title (graph, BD_NONE), parts);
+  g_autofree char *remedy =
+      g_strjoinv (*name != '\0' ? name : bd_task_get_title (graph, BD_NONE), parts);
   g_autofree char *time = bd_format_duration ((double) ranking.best.time_ns);
 
   /* Most of the time may lie before the point at which the walk had to stop. */
   if (self->end != BD_WALK_ORIGIN && self->end != BD_WALK_LIMIT)
-    return g_strdup_printf (_ ("For the known part of the path: %s. That saves up to %s."), remedy, time);
+    return g_strdup_printf (_ ("For the known part of the path: %s. That saves up to %s."), remedy,
+                            time);
 
   /* Translators: as in "Make “render” faster. That saves up to 30 ms." */
   return g_strdup_printf (_ ("%s. That saves up to %s."), remedy, time);

@@ -72,7 +72,8 @@ test_spans_in_activity (void)
   g_autoptr (BdChart) chart = make_chart (profile, query);
   const BdCallSequence *calls = chart->threads[0].calls;
 
-  assert_calls (profile, query, "RunTask 0-30\n FunctionCall 1-21\n  f 5-21\n   Layout 10-15\nRunTask 30-40\n");
+  assert_calls (profile, query,
+                "RunTask 0-30\n FunctionCall 1-21\n  f 5-21\n   Layout 10-15\nRunTask 30-40\n");
   for (BdCallIndex call = 0; call < calls->n_calls; call++)
     g_assert_cmpint (bd_call_sequence_is_exact (calls, profile, call), ==, call != 2);
 }

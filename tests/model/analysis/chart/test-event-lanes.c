@@ -6,18 +6,26 @@
 #define MS 1000000
 
 /* Chromium's events. Times are microseconds, but those in a timing's data are milliseconds. */
-#define EVENT(cat, name, phase, ts, rest) "{`pid`:1,`tid`:1,`cat`:`" cat "`,`name`:`" name "`,`ph`:`" phase "`,`ts`:" #ts rest "},"
-#define PAIR(cat, name, id, start, end, args) EVENT (cat, name, "b", start, ",`id`:" #id ",`args`:" args) EVENT (cat, name, "e", end, ",`id`:" #id)
-#define TIMING(type, id, start, end, data) PAIR ("devtools.timeline", "EventTiming", id, start, end, "{`data`:{`type`:`" type "`," data "}}")
-#define REPORT(id, start, end, state, is_missed) PAIR ("cc", "PipelineReporter", id, start, end, "{`frame_reporter`:{`state`:`STATE_" state "`,`affects_smoothness`:" #is_missed "}}")
+#define EVENT(cat, name, phase, ts, rest)                                                          \
+  "{`pid`:1,`tid`:1,`cat`:`" cat "`,`name`:`" name "`,`ph`:`" phase "`,`ts`:" #ts rest "},"
+#define PAIR(cat, name, id, start, end, args)                                                      \
+  EVENT (cat, name, "b", start, ",`id`:" #id ",`args`:" args)                                      \
+  EVENT (cat, name, "e", end, ",`id`:" #id)
+#define TIMING(type, id, start, end, data)                                                         \
+  PAIR ("devtools.timeline", "EventTiming", id, start, end, "{`data`:{`type`:`" type "`," data "}}")
+#define REPORT(id, start, end, state, is_missed)                                                   \
+  PAIR ("cc", "PipelineReporter", id, start, end,                                                  \
+        "{`frame_reporter`:{`state`:`STATE_" state "`,`affects_smoothness`:" #is_missed "}}")
 #define TRACE(events) "[" events "{`pid`:1,`tid`:1,`name`:`task`,`ph`:`X`,`ts`:0,`dur`:100000}]"
 
 /* Firefox's. A marker is its name's index, two times in milliseconds, its phase and its data. */
-#define FIREFOX(markers, strings) "{`meta`:{`version`:34,`startTime`:0,`interval`:1,`categories`:[{`name`:`Other`}]}," \
-  "`libs`:[],`processes`:[],`threads`:[{`name`:`GeckoMain`,`pid`:1,`tid`:1," \
-  "`markers`:{`schema`:{`name`:0,`startTime`:1,`endTime`:2,`phase`:3,`data`:4},`data`:[" markers "]}," \
-  "`samples`:{`schema`:{`stack`:0,`time`:1},`data`:[]}," \
-  "`stackTable`:{`schema`:{`prefix`:0,`frame`:1},`data`:[]}," \
+#define FIREFOX(markers, strings)                                                                  \
+  "{`meta`:{`version`:34,`startTime`:0,`interval`:1,`categories`:[{`name`:`Other`}]},"             \
+  "`libs`:[],`processes`:[],`threads`:[{`name`:`GeckoMain`,`pid`:1,`tid`:1,"                       \
+  "`markers`:{`schema`:{`name`:0,`startTime`:1,`endTime`:2,`phase`:3,`data`:4},`data`:[" markers   \
+  "]},"                                                                                            \
+  "`samples`:{`schema`:{`stack`:0,`time`:1},`data`:[]},"                                           \
+  "`stackTable`:{`schema`:{`prefix`:0,`frame`:1},`data`:[]},"                                      \
   "`frameTable`:{`schema`:{`location`:0},`data`:[]},`stringTable`:[" strings "]}]}"
 
 static const BdEventLane *
@@ -42,11 +50,14 @@ assert_lane (const BdProfile *profile, BdEventLaneKind kind, const char *expecte
   for (guint32 i = 0; lane != NULL && i < lane->rows->row_starts[lane->rows->n_rows]; i++)
     {
       const BdWebEvent *event = bd_event_lane_get_web_event (lane, lane->rows->items[i]);
-      g_autofree char *name = event->kind == BD_WEB_SCREENSHOT ? bd_slice_dup (bd_web_event_get_picture (event, profile)) : g_strdup (bd_web_event_get_title (event));
+      g_autofree char *name = event->kind == BD_WEB_SCREENSHOT
+                                  ? bd_slice_dup (bd_web_event_get_picture (event, profile))
+                                  : g_strdup (bd_web_event_get_title (event));
 
       g_string_append_printf (text, "%s %d-", name, (int) (event->range.start_ns / MS));
       if (event->kind == BD_WEB_INTERACTION)
-        g_string_append_printf (text, "(%d-%d)-", (int) (event->handlers.start_ns / MS), (int) (event->handlers.end_ns / MS));
+        g_string_append_printf (text, "(%d-%d)-", (int) (event->handlers.start_ns / MS),
+                                (int) (event->handlers.end_ns / MS));
       g_string_append_printf (text, "%d;", (int) (event->range.end_ns / MS));
     }
 
@@ -82,7 +93,8 @@ test_chromium_frames (void)
   /* clang-format on */
   g_autoptr (BdProfile) old = bd_test_load (TRACE (EVENT ("cc", "DrawFrame", "I", 29000, "")));
 
-  assert_lane (profile, BD_EVENT_LANE_FRAMES, "Frame 0-16;Dropped frame 16-32;Partly presented frame 32-40;");
+  assert_lane (profile, BD_EVENT_LANE_FRAMES,
+               "Frame 0-16;Dropped frame 16-32;Partly presented frame 32-40;");
   assert_lane (old, BD_EVENT_LANE_FRAMES, "Frame 29-29;");
 }
 
@@ -141,7 +153,8 @@ test_screenshots (gconstpointer text)
 
   for (BdStripFlags strip = BD_STRIP_URLS; strip <= BD_STRIP_PATHS; strip++)
     {
-      g_autoptr (BdProfile) stripped = bd_edits_apply (&(BdEdits){ .strip = strip }, profile, NULL, NULL);
+      g_autoptr (BdProfile) stripped =
+          bd_edits_apply (&(BdEdits){ .strip = strip }, profile, NULL, NULL);
       g_autofree char *all = bd_test_dump_profile (stripped);
 
       g_assert_null (find_lane (stripped, BD_EVENT_LANE_SCREENSHOTS));
@@ -161,19 +174,23 @@ test_categories (void)
       guint8 seen[200] = { 0 };
 
       for (guint i = 0; i < G_N_ELEMENTS (seen); i++)
-        g_string_append_printf (text, "%s{`pid`:1,`tid`:1,`ph`:`i`,`name`:`m`,`cat`:`c%d`,`ts`:%d}", i > 0 ? "," : "", g_rand_int_range (rand, 0, n_categories), g_rand_int_range (rand, 0, 1000));
+        g_string_append_printf (text, "%s{`pid`:1,`tid`:1,`ph`:`i`,`name`:`m`,`cat`:`c%d`,`ts`:%d}",
+                                i > 0 ? "," : "", g_rand_int_range (rand, 0, n_categories),
+                                g_rand_int_range (rand, 0, 1000));
 
       g_autoptr (BdProfile) profile = bd_test_load (g_string_append_c (text, ']')->str);
       const BdEventLanes *all = bd_event_lanes_get (profile, NULL);
 
       g_assert_cmpuint (all->lanes.len, ==, MIN (n_categories, BD_MAX_MARKER_LANES));
-      for (const BdEventLane *lane = all->lanes.items; lane < all->lanes.items + all->lanes.len; lane++)
+      for (const BdEventLane *lane = all->lanes.items; lane < all->lanes.items + all->lanes.len;
+           lane++)
         for (guint32 i = 0; i < lane->rows->row_starts[1]; i++)
           {
             guint32 item = lane->rows->items[i];
 
             g_assert_true (i == 0 || lane->rows->items[i - 1] < item);
-            g_assert_true (lane->category == BD_NONE || lane->category == profile->tracks[0].markers[item].category);
+            g_assert_true (lane->category == BD_NONE ||
+                           lane->category == profile->tracks[0].markers[item].category);
             seen[item]++;
           }
 
@@ -190,17 +207,18 @@ main (int argc, char **argv)
       EVENT ("screenshot", "Screenshot", "O", 10000, ",`id`:1,`args`:{`snapshot`:`QUFB`}")
       EVENT ("screenshot", "Screenshot", "I", 50000, ",`args`:{`snapshot`:`QkJC`}"));
   /* clang-format on */
-  static const char firefox_screenshots[] =
-      FIREFOX ("[0,10,0,0,{`type`:`CompositorScreenshot`,`url`:1,`windowID`:1}],"
-               "[0,30,0,0,{`type`:`CompositorScreenshot`,`url`:1,`windowID`:2}],"
-               "[0,50,0,0,{`type`:`CompositorScreenshot`,`url`:2,`windowID`:1}],[3,0,100,1,null]",
-               "`CompositorScreenshot`,`data:image/jpeg;base64,QUFB`,`data:image/jpeg;base64,QkJC`,`all`");
+  static const char firefox_screenshots[] = FIREFOX (
+      "[0,10,0,0,{`type`:`CompositorScreenshot`,`url`:1,`windowID`:1}],"
+      "[0,30,0,0,{`type`:`CompositorScreenshot`,`url`:1,`windowID`:2}],"
+      "[0,50,0,0,{`type`:`CompositorScreenshot`,`url`:2,`windowID`:1}],[3,0,100,1,null]",
+      "`CompositorScreenshot`,`data:image/jpeg;base64,QUFB`,`data:image/jpeg;base64,QkJC`,`all`");
 
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/event-lanes/chromium/interactions", test_chromium_interactions);
   g_test_add_func ("/event-lanes/chromium/frames", test_chromium_frames);
   g_test_add_func ("/event-lanes/chromium/timings", test_chromium_timings);
-  g_test_add_data_func ("/event-lanes/chromium/screenshots", chromium_screenshots, test_screenshots);
+  g_test_add_data_func ("/event-lanes/chromium/screenshots", chromium_screenshots,
+                        test_screenshots);
   g_test_add_func ("/event-lanes/firefox/events", test_firefox);
   g_test_add_data_func ("/event-lanes/firefox/screenshots", firefox_screenshots, test_screenshots);
   g_test_add_func ("/event-lanes/categories", test_categories);

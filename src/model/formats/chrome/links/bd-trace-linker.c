@@ -101,7 +101,8 @@ bd_trace_is_user_mark (const BdProfile *profile, gboolean is_chromium, const BdM
   const char *category =
       bd_profile_get_string (profile, profile->categories[marker->category].name);
 
-  /* Only the browser's own events name a frame. Of the console's, only console.time() is the page's. */
+  /* Only the browser's own events name a frame. Of the console's, only console.time() is the
+   * page's. */
   return (strstr (category, "blink.user_timing") != NULL ||
           (g_str_equal (category, "blink.console") && !(marker->flags & BD_MARKER_INSTANT))) &&
          bd_json_path_find (bd_profile_get_payload (profile, marker->payload), "frame").len == 0 &&
