@@ -169,7 +169,7 @@ bd_details_add_thread (GtkBox *self, const BdProfile *profile, BdTrackIndex trac
   if (track == BD_NONE)
     return;
 
-  bd_details_take_field (self, _ ("Thread"), bd_wording_track (profile, track));
+  bd_details_take_field (self, _ ("Thread"), bd_wording_track_distinctly (profile, track));
   bd_details_take_field (self, _ ("Process"), bd_wording_process (profile, track));
 }
 

@@ -4,60 +4,7 @@ import random
 
 import tap
 from cli import ask, costs, run
-
-
-def frame(name):
-    if name.endswith("_[k]"):
-        return f"\tffffffff81001000 {name[:-4]}+0x1 ([kernel.kallsyms])\n"
-    return f"\t1000 {name}+0x1 (/bin/app)\n"
-
-
-class Recording:
-    """Times are in milliseconds. A stack is leaf first."""
-
-    def __init__(self):
-        self.records = []
-
-    def add(self, tid, time, text, stack=()):
-        frames = "".join(map(frame, stack))
-        head = f"t{tid} 1/{tid} [000] {100 + time / 1000:.9f}: {text}\n"
-        self.records.append((time, head + frames + "\n" * bool(stack)))
-
-    def arrive(self, tid, time):
-        self.add(tid, time, "PERF_RECORD_SWITCH IN")
-
-    def leave(self, tid, time, state="S", stack=("wait", "main")):
-        fields = f"prev_comm=t prev_pid={tid} prev_prio=1 prev_state={state} ==> next_comm=o next_pid=0 next_prio=1"
-        self.add(tid, time, "sched:sched_switch: " + fields, stack)
-        self.add(tid, time + 0.001, "PERF_RECORD_SWITCH OUT" + " preempt" * (state == "R"))
-
-    def wake(self, waker, tid, time, stack=("wake", "main")):
-        self.add(waker, time, f"sched:sched_waking: comm=t pid={tid} prio=1 target_cpu=000", stack)
-
-    def sleep(self, tid, start, end, waker=None, **options):
-        """Blocked until `end`, and then runnable for a millisecond if it was woken."""
-        self.leave(tid, start, **options)
-        if waker:
-            self.wake(waker, tid, end)
-        self.arrive(tid, end + bool(waker))
-
-    def text(self):
-        return "".join(text for _, text in sorted(self.records, key=lambda record: record[0]))
-
-    def walk(self, tid, time):
-        return ask("backtrack", "-", "--tid", tid, "--at", time, stdin=self.text())
-
-
-def started(*tids, end=100):
-    recording = Recording()
-    for tid in tids:
-        recording.arrive(tid, 0)
-        recording.leave(tid, end, state="X")
-    return recording
-
-
-def steps(path):
-    return [(s["kind"], s["tid"], round(s["end_ms"] - s["start_ms"])) for s in path["segments"]]
+from sched_text import MUTEX, NAP, TICK, Recording, started, steps
 
 
 def test_a_wait_lists_the_programs_functions():
@@ -119,7 +66,7 @@ def test_the_blocking_stack_tells_a_condition_from_a_mutex():
 def test_a_join_leads_into_the_thread_that_ended():
     for function, end, is_join in [
         ("pthread_join", 20, True),
-        ("kernel_wait4_[k]", 20, True),
+        ("kernel_wait4_[k]", 48, False),
         ("futex_wait_[k]", 48, True),
         ("futex_wait_[k]", 20, False),
         ("futex_wait_[k] pthread_cond_timedwait", 48, False),
@@ -183,7 +130,41 @@ def test_states_tile_a_thread_and_give_its_off_cpu_time():
         states = [(m["start_ms"], m["start_ms"] + m["duration_ms"]) for m in markers if m["kind"] == "interval"]
 
         assert {name: cost[0] for name, cost in off_cpu.items()} == expected
+        assert ask("top", "-", "--metric", "wall", "--tid", 1, stdin=recording.text())["total"] == 1000 * 1_000_000
         assert [start for start, _ in states] + [1000] == [0] + [end for _, end in states]
+
+
+def test_off_cpu_time_is_split_and_goes_to_the_programs_frames():
+    recording = started(1, 2)
+    recording.sleep(1, 10, 20, stack=NAP)
+    recording.sleep(1, 25, 32, waker=2, by=TICK, delay=3, stack=NAP)
+    recording.sleep(1, 40, 60, waker=2, stack=MUTEX)
+    recording.sleep(1, 70, 74, state="D", stack=("io_schedule_[k]", "save"))
+    recording.sleep(1, 80, 85, state="R", stack=("schedule_[k]", "work"))
+
+    for metric, expected in {
+        "off-cpu": {"rest": 20, "__lll_lock_wait": 21, "save": 4, "work": 5},
+        "off-cpu-sleeping": {"rest": 17},
+        "off-cpu-blocked": {"__lll_lock_wait": 20, "save": 4},
+        "off-cpu-runnable": {"rest": 3, "__lll_lock_wait": 1, "work": 5},
+    }.items():
+        found = costs("-", "--metric", metric, "--tid", 1, stdin=recording.text())
+        assert {name: cost[0] / 1e6 for name, cost in found.items() if cost[0]} == expected, metric
+
+
+def test_wall_time_covers_a_thread_on_and_off_the_processor():
+    recording = started(1, end=12)
+    recording.sample(1, 2, "parse", "main")
+    recording.sleep(1, 3, 10, stack=(*NAP, "main"))
+    recording.sample(1, 11, "print", "main")
+    folded = run("convert", "-", "--metric", "wall", "--to", "folded", "-o", "-", stdin=recording.text()).stdout
+
+    assert sorted(folded.splitlines()) == [
+        "(running, not sampled) 1000000",
+        "main;parse 2000000",
+        "main;print 2000000",
+        "main;rest;(sleeping) 7000000",
+    ]
 
 
 def test_departures_alone_give_no_states():

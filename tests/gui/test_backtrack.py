@@ -8,6 +8,7 @@ import zipfile
 import tap
 from harness import EXAMPLES, Window, wait_until
 from profiles import write_folded
+from sched_text import MUTEX, NAP, Recording
 
 CLICK = EXAMPLES / "chromium-click.json.gz"
 
@@ -119,6 +120,21 @@ def test_the_advice_is_the_largest_saving_among_the_counted_kinds(folder):
 
         window.activate("backtrack-budget", "total=1000")
         expect(window, "backtrack-over-budget", "origin is unknown")
+
+
+def test_a_scheduler_trace_opens_on_the_end_of_its_command(folder):
+    recording = Recording()
+    recording.arrive(1, 0)
+    recording.fork(1, 2, 2, pid=1)
+    recording.sleep(2, 5, 70, stack=NAP)
+    recording.sleep(1, 10, 75, waker=2, stack=MUTEX)
+    recording.exit(1, 80)
+    recording.exit(2, 95)
+    (folder / "perf.txt").write_text(recording.text())
+
+    with Window(folder / "perf.txt", view="backtrack") as window:
+        window.expect("backtrack-objective", "end:t1")
+        expect(window, "backtrack-advice", "^Shorten “rest”, in which t2 held the lock that “append” waited for")
 
 
 def test_small_blockers_fold_into_one_row(folder):

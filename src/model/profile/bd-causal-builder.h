@@ -61,6 +61,7 @@ bd_edge (BdTaskIndex source, gint64 at_ns, BdTaskIndex target)
                    .source = source,
                    .target = target,
                    .request = BD_NONE,
+                   .wait_stack = BD_NONE,
                    .kind = BD_SEGMENT_QUEUE };
 }
 

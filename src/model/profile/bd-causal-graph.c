@@ -52,6 +52,12 @@ static const BdSchemaField edge_fields[] = {
   { "rank", offsetof (BdEdge, rank), BD_SCHEMA_INT16, .sort_key = 2 },
   { "isInferred", offsetof (BdEdge, is_inferred), BD_SCHEMA_BYTE },
   { "evidence", offsetof (BdEdge, evidence), BD_SCHEMA_WORD, .words = bd_link_evidence_words },
+  { "endsWait", offsetof (BdEdge, ends_wait), BD_SCHEMA_BYTE },
+  { "isDetour", offsetof (BdEdge, is_detour), BD_SCHEMA_BYTE },
+  { "unexplainedStart", offsetof (BdEdge, unexplained.start_ns), BD_SCHEMA_TIME,
+    BD_SCHEMA_OPTIONAL },
+  { "unexplainedEnd", offsetof (BdEdge, unexplained.end_ns), BD_SCHEMA_TIME, BD_SCHEMA_OPTIONAL },
+  { "waitStack", offsetof (BdEdge, wait_stack), BD_SCHEMA_STACK, BD_SCHEMA_OPTIONAL },
 };
 
 static const BdSchemaField wait_fields[] = {
@@ -62,6 +68,7 @@ static const BdSchemaField wait_fields[] = {
   { "name", offsetof (BdWait, name), BD_SCHEMA_NAME, .text_kind = BD_TEXT_NAME },
   { "stack", offsetof (BdWait, stack), BD_SCHEMA_STACK, BD_SCHEMA_OPTIONAL },
   { "holder", offsetof (BdWait, holder), BD_SCHEMA_TRACK, BD_SCHEMA_OPTIONAL },
+  { "evidence", offsetof (BdWait, evidence), BD_SCHEMA_WORD, .words = bd_link_evidence_words },
 };
 
 static const BdSchemaField origin_fields[] = {
@@ -80,6 +87,7 @@ static const BdSchemaField objective_fields[] = {
   { "kind", offsetof (BdObjective, kind), BD_SCHEMA_WORD, .words = objective_kinds },
   { "hasLength", offsetof (BdObjective, has_length), BD_SCHEMA_BOOLEAN },
   { "length", offsetof (BdObjective, length_ns), BD_SCHEMA_INT64 },
+  { "isMain", offsetof (BdObjective, is_main), BD_SCHEMA_BYTE },
 };
 
 static const BdSchemaField sub_objective_fields[] = {
@@ -220,6 +228,8 @@ finish_edges (BdCausalGraph *self)
     {
       BdEdge *row = &self->edges_column.items[i];
 
+      if (!row->is_detour)
+        row->unexplained = (BdRange){ BD_TIME_NEVER, BD_TIME_NEVER };
       row->at_ns = bd_time_limit (row->at_ns);
       row->ready_ns = bd_time_limit (row->ready_ns);
       row->scope_start_ns = limit_to_task (self, row->target, row->scope_start_ns);

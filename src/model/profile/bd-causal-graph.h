@@ -57,6 +57,15 @@ typedef struct
   gint16 rank;
   guint8 is_inferred; /* it follows from @evidence, once the graph is finished */
   BdLinkEvidence evidence;
+
+  /* Where the thread of @target was blocked from the end of its last task until this woke it */
+  guint8 ends_wait;
+  guint8
+      is_detour; /* @source explains only that wait, and the path then comes back to the thread */
+  BdStackIndex wait_stack; /* or BD_NONE */
+
+  /* For a detour: from the start of the wait to the time from which @source explains it. */
+  BdRange unexplained;
 } BdEdge;
 
 /* A part of a task in which its thread did not run: a lock, I/O, a sleep (timer) or preemption
@@ -71,9 +80,10 @@ typedef struct
   gint64 end_ns;
   BdTaskIndex task;
   BdSegmentKind kind;
-  BdCausalName name;   /* of the lock or the file */
-  BdStackIndex stack;  /* in which the thread blocked, or BD_NONE */
-  BdTrackIndex holder; /* BD_NONE if unknown; its tasks tell what it was doing */
+  BdCausalName name;       /* of the lock or the file */
+  BdStackIndex stack;      /* in which the thread blocked, or BD_NONE */
+  BdTrackIndex holder;     /* BD_NONE if unknown; its tasks tell what it was doing */
+  BdLinkEvidence evidence; /* for its kind and its holder */
 } BdWait;
 
 /* Where a path begins: a click, a key, a request to a server. */
@@ -115,6 +125,7 @@ typedef struct
   BdObjectiveKind kind;
   gboolean has_length; /* it is the end of a stretch, such as a measure or a long task */
   gint64 length_ns;
+  guint8 is_main; /* it is what the recording is about, as the end of a recorded command is */
 } BdObjective;
 
 /* Work that an objective needed, though perhaps not last. */

@@ -120,6 +120,7 @@
 /* Backtrack */
 #define BD_WARN_FLOWS_DANGLING "flows-dangling count=%u"
 #define BD_WARN_WAKE_UPS_GUESSED "wake-ups-guessed"
+#define BD_WARN_SENDERS_UNKNOWN "senders-unknown"
 #define BD_WARN_NOTHING_TO_FOLLOW "nothing-to-follow"
 #define BD_WARN_ORIGIN_UNLINKED "origin-unlinked advice=%p"
 #define BD_WARN_ORIGIN_IN_CYCLE "origin-in-cycle"
@@ -174,6 +175,10 @@
 #define BD_NOTE_TIME_BY_CYCLES "time-by-cycles"
 #define BD_NOTE_TIME_BY_USUAL_GAP "time-by-usual-gap"
 #define BD_NOTE_TIME_OFF_CPU "time-off-cpu"
+#define BD_NOTE_TIME_WALL "time-wall"
+#define BD_NOTE_TIME_SLEEPING "time-sleeping"
+#define BD_NOTE_TIME_BLOCKED "time-blocked"
+#define BD_NOTE_TIME_RUNNABLE "time-runnable"
 #define BD_NOTE_SAMPLES_OF_EVENT "samples-of-event event=%s"
 #define BD_NOTE_SAMPLES_WITHOUT_PERIODS "samples-without-periods"
 #define BD_NOTE_FIRST_COLUMN "first-column"

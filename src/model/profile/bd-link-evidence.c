@@ -18,6 +18,15 @@ const char *const bd_link_evidence_words[] = {
   [BD_EVIDENCE_SCRIPT_URL] = "script-url",
   [BD_EVIDENCE_INVALIDATION] = "invalidation",
   [BD_EVIDENCE_AMBIGUOUS] = "ambiguous",
+  [BD_EVIDENCE_CHILD_EXIT] = "child-exit",
+  [BD_EVIDENCE_THREAD_EXIT] = "thread-exit",
+  [BD_EVIDENCE_UNFLAGGED_WAKE_UP] = "unflagged-wake-up",
+  [BD_EVIDENCE_INTERRUPTION] = "interruption",
+  [BD_EVIDENCE_SHARED_SERVER] = "shared-server",
+  [BD_EVIDENCE_PENDING_REQUEST] = "pending-request",
+  [BD_EVIDENCE_PRESUMED_LOCK] = "presumed-lock",
+  [BD_EVIDENCE_NO_WAKER] = "no-waker",
+  [BD_EVIDENCE_OTHER_CLIENT] = "other-client",
   NULL,
 };
 
@@ -46,6 +55,24 @@ static const char *const sentences[] = {
   [BD_EVIDENCE_INVALIDATION] = N_ ("This task changed the page, so the frame had to lay it out."),
   [BD_EVIDENCE_AMBIGUOUS] =
       N_ ("Several tasks could have started this, and they do not lead back to the same origin."),
+  [BD_EVIDENCE_CHILD_EXIT] = N_ (
+      "No wake-up is recorded for an exit. This child process was the last to end during the wait."),
+  [BD_EVIDENCE_THREAD_EXIT] =
+      N_ ("No wake-up is recorded for an exit. This thread was the last to end during the join."),
+  [BD_EVIDENCE_UNFLAGGED_WAKE_UP] = N_ (
+      "The wake-up came while the other thread ran. The file does not say whether an interrupt caused it."),
+  [BD_EVIDENCE_INTERRUPTION] = N_ (
+      "The wake-up is recorded. The waker had been idle and only interrupted this thread, so the path follows it just for the length of the wait."),
+  [BD_EVIDENCE_SHARED_SERVER] = N_ (
+      "The wake-up is recorded. The server was already at work for others, so the path follows it just for the length of the wait."),
+  [BD_EVIDENCE_PENDING_REQUEST] = N_ (
+      "The server answered when a timeout woke it. Other clients woke it meanwhile, but this request had been waiting since before them."),
+  [BD_EVIDENCE_PRESUMED_LOCK] = N_ (
+      "The stack does not say what kind of wait this is. The waker had not been given work by this thread, so it is taken for the holder of a lock."),
+  [BD_EVIDENCE_NO_WAKER] = N_ (
+      "No recorded thread ended this wait. It timed out, or what it waited for lies outside the recording."),
+  [BD_EVIDENCE_OTHER_CLIENT] = N_ (
+      "The thread waited for a server, which was last woken by another client. What this request waited for until then is unknown."),
 };
 
 G_STATIC_ASSERT (G_N_ELEMENTS (sentences) + 1 == G_N_ELEMENTS (bd_link_evidence_words));

@@ -20,7 +20,23 @@ typedef enum
   BD_EVIDENCE_SCRIPT_URL,
   BD_EVIDENCE_INVALIDATION, /* never followed: it makes the frame related to the change */
   BD_EVIDENCE_AMBIGUOUS,    /* the edge has no source */
+  BD_EVIDENCE_CHILD_EXIT,
+  BD_EVIDENCE_THREAD_EXIT,
+  BD_EVIDENCE_UNFLAGGED_WAKE_UP,
+  BD_EVIDENCE_INTERRUPTION,
+  BD_EVIDENCE_SHARED_SERVER,
+  BD_EVIDENCE_PENDING_REQUEST,
+  BD_EVIDENCE_PRESUMED_LOCK,
+  BD_EVIDENCE_NO_WAKER,
+  BD_EVIDENCE_OTHER_CLIENT,
 } BdLinkEvidence;
+
+/* Whether it says that the cause of a wait is unknown. */
+static inline gboolean
+bd_link_evidence_is_absent (BdLinkEvidence self)
+{
+  return self == BD_EVIDENCE_NO_WAKER || self == BD_EVIDENCE_OTHER_CLIENT;
+}
 
 /* The word for each value, for machines and saved files. NULL-terminated. */
 extern const char *const bd_link_evidence_words[];

@@ -163,7 +163,11 @@ typedef enum
 #define BD_METRIC_SAMPLE_TIME "sample-time"
 #define BD_METRIC_ACTIVITY "activity" /* see profile/bd-activity-rules.h */
 #define BD_METRIC_CPU "cpu"
+#define BD_METRIC_WALL "wall"
 #define BD_METRIC_OFF_CPU "off-cpu"
+#define BD_METRIC_OFF_CPU_SLEEPING "off-cpu-sleeping"
+#define BD_METRIC_OFF_CPU_BLOCKED "off-cpu-blocked"
+#define BD_METRIC_OFF_CPU_RUNNABLE "off-cpu-runnable"
 #define BD_METRIC_ALLOC_BYTES "alloc-bytes"
 #define BD_METRIC_ALLOC_COUNT "alloc-count"
 #define BD_METRIC_RETAINED_BYTES "retained-bytes"

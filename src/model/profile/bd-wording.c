@@ -18,7 +18,11 @@ static const struct
   /* Translators: what a browser's thread was doing: its tasks, with the JavaScript in them. */
   { BD_METRIC_ACTIVITY, N_ ("Activity") },
   { BD_METRIC_CPU, N_ ("CPU time") },
+  { BD_METRIC_WALL, N_ ("Wall time") },
   { BD_METRIC_OFF_CPU, N_ ("Off-CPU time") },
+  { BD_METRIC_OFF_CPU_SLEEPING, N_ ("Time sleeping") },
+  { BD_METRIC_OFF_CPU_BLOCKED, N_ ("Time blocked") },
+  { BD_METRIC_OFF_CPU_RUNNABLE, N_ ("Time waiting for a CPU") },
   { BD_METRIC_ALLOC_BYTES, N_ ("Allocated bytes") },
   { BD_METRIC_ALLOC_COUNT, N_ ("Allocations") },
   { BD_METRIC_RETAINED_BYTES, N_ ("Retained bytes") },
@@ -43,6 +47,33 @@ bd_wording_track (const BdProfile *profile, BdTrackIndex track)
 
   /* Translators: %s is the thread's id. */
   return g_strdup_printf (_ ("Thread %s"), bd_profile_get_string (profile, thread->tid));
+}
+
+static gboolean
+has_namesake (const BdProfile *profile, BdTrackIndex track)
+{
+  for (BdTrackIndex other = 0; other < profile->n_tracks; other++)
+    if (other != track && profile->tracks[other].name == profile->tracks[track].name)
+      return TRUE;
+
+  return FALSE;
+}
+
+char *
+bd_wording_track_distinctly (const BdProfile *profile, BdTrackIndex track)
+{
+  const BdTrack *thread = &profile->tracks[track];
+  BdStringId pid = bd_profile_get_track_process (profile, track)->pid;
+  gboolean shows_pid = pid != 0 && pid != thread->tid;
+
+  if (thread->name == 0 || thread->tid == 0 ||
+      bd_profile_find_metric (profile, BD_METRIC_OFF_CPU) == BD_NONE ||
+      !has_namesake (profile, track))
+    return bd_wording_track (profile, track);
+
+  return g_strdup_printf ("%s (%s%s%s)", bd_profile_get_string (profile, thread->name),
+                          shows_pid ? bd_profile_get_string (profile, pid) : "",
+                          shows_pid ? "/" : "", bd_profile_get_string (profile, thread->tid));
 }
 
 char *

@@ -10,6 +10,12 @@ char *bd_wording_track (const BdProfile *profile, BdTrackIndex track);
 /* The process's name, or "Process 12". */
 char *bd_wording_process (const BdProfile *profile, BdTrackIndex track);
 
+/* The kernel names threads after their program, so a server's are all alike. In a recording of the
+ * scheduler this tells them apart by id: "postgres (4711)", or "worker (4711/4720)" with the
+ * process.
+ */
+char *bd_wording_track_distinctly (const BdProfile *profile, BdTrackIndex track);
+
 /* "Samples", "CPU time", or the file's own name for the metric. */
 char *bd_wording_metric (const BdProfile *profile, BdMetricIndex metric);
 

@@ -69,7 +69,7 @@ get_label (const BdLane *lane, guint32 item)
     return NULL;
 
   g_free (self->label);
-  self->label = bd_critical_path_box_dup_label (box, self->graph, self->path);
+  self->label = bd_critical_path_box_dup_label (box, self->profile, self->graph, self->path);
   return self->label;
 }
 
@@ -78,7 +78,8 @@ describe (const BdLane *lane, guint32 item)
 {
   const BdCriticalPathLanes *self = from_lane (lane)->owner;
 
-  return bd_critical_path_box_describe (get_box (lane, item), self->graph, self->path);
+  return bd_critical_path_box_describe (get_box (lane, item), self->profile, self->graph,
+                                        self->path);
 }
 
 static const BdLaneKind path_kind = { get_fill, get_label, BD_TEXT_STYLE_PLAIN, describe,
@@ -135,9 +136,14 @@ bd_critical_path_lanes_reword (BdCriticalPathLanes *self, const BdProfile *profi
   for (guint32 i = 0; i < self->boxes->threads.len; i++)
     {
       BdCriticalPathLane *thread = &self->threads[i];
+      BdTrackIndex track = thread->band->track;
+      gboolean repeats_name =
+          profile->tracks[track].name == bd_profile_get_track_process (profile, track)->name &&
+          profile->tracks[track].name != 0;
 
-      thread->lane.title = keep_title (self, bd_wording_track (profile, thread->band->track));
-      thread->lane.subtitle = keep_title (self, bd_wording_process (profile, thread->band->track));
+      thread->lane.title = keep_title (self, bd_wording_track_distinctly (profile, track));
+      thread->lane.subtitle =
+          repeats_name ? NULL : keep_title (self, bd_wording_process (profile, track));
     }
 }
 
@@ -154,7 +160,8 @@ bd_critical_path_lanes_new (const BdProfile *profile,
 
   BdCriticalPathLanes *self = g_new (BdCriticalPathLanes, 1);
 
-  *self = (BdCriticalPathLanes){ .graph = graph,
+  *self = (BdCriticalPathLanes){ .profile = profile,
+                                 .graph = graph,
                                  .path = path,
                                  .boxes = boxes,
                                  .threads = g_new (BdCriticalPathLane, boxes->threads.len),

@@ -18,6 +18,7 @@ typedef struct
  */
 struct BdCriticalPathLanes
 {
+  const BdProfile *profile; /* that @graph belongs to */
   const BdCausalGraph *graph;
   const BdCriticalPath *path;
   BdCriticalPathBoxes *boxes;

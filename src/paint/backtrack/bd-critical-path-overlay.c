@@ -1,3 +1,4 @@
+#include "analysis/backtrack/bd-critical-path-functions.h"
 #include "analysis/backtrack/bd-critical-path-text.h"
 #include "paint/backtrack/bd-critical-path-patterns.h"
 #include "paint/backtrack/bd-kind-bar.h"
@@ -73,14 +74,15 @@ paint_blocker (Pass *pass, const BdCriticalPathBox *box, cairo_rectangle_int_t a
   if (area.width < MIN_LABELLED_WIDTH)
     return;
 
-  g_autofree char *label =
-      bd_critical_path_box_dup_label (box, pass->lanes->graph, pass->lanes->path);
+  g_autofree char *label = bd_critical_path_box_dup_label (box, pass->lanes->profile,
+                                                           pass->lanes->graph, pass->lanes->path);
   cairo_rectangle_int_t room = get_label_room (area);
 
   if (bd_text_cache_measure (pass->labels, label) > room.width)
     {
       g_free (label);
-      label = bd_format_printable (bd_task_get_title (pass->lanes->graph, blocker->task));
+      label = bd_format_printable (
+          bd_blocker_get_title (blocker, pass->lanes->profile, pass->lanes->graph));
     }
 
   /* A plate keeps the stripes off the text. */
@@ -108,8 +110,8 @@ paint_meanwhile (Pass *pass, const BdLanePlace *place)
         paint_blocker (pass, box, area);
       else if (box->type == BD_CRITICAL_PATH_BOX_TASK && area.width >= MIN_LABELLED_WIDTH)
         {
-          g_autofree char *label =
-              bd_critical_path_box_dup_label (box, pass->lanes->graph, pass->lanes->path);
+          g_autofree char *label = bd_critical_path_box_dup_label (
+              box, pass->lanes->profile, pass->lanes->graph, pass->lanes->path);
 
           bd_text_cache_draw (pass->labels, pass->cr, label, BD_TEXT_STYLE_PLAIN,
                               pass->palette->dim_text, get_label_room (area));
@@ -210,8 +212,8 @@ paint_need (Pass *pass, const BdCriticalPathBox *box, int y)
   if (box->end_ns < view->axis.visible.start_ns || box->start_ns > view->axis.visible.end_ns)
     return;
 
-  g_autofree char *label =
-      bd_critical_path_box_dup_label (box, pass->lanes->graph, pass->lanes->path);
+  g_autofree char *label = bd_critical_path_box_dup_label (box, pass->lanes->profile,
+                                                           pass->lanes->graph, pass->lanes->path);
   int x = bd_lane_layout_to_x (pass->layout, box->start_ns);
   int gap = DIAMOND_RADIUS + PADDING;
   int width = bd_text_cache_measure (pass->labels, label);

@@ -65,7 +65,7 @@ bd_activity_lanes_new (const BdActivity *activity, const BdQuery *query, const G
     {
       const BdProfile *profile = activity->profile;
       BdTrackIndex track = activity->lanes[i].track;
-      char *name = bd_wording_track (profile, track);
+      char *name = bd_wording_track_distinctly (profile, track);
       char *process = bd_wording_process (profile, track);
       Thread thread = { { &kind, name }, activity, i, .name = name, .process = process };
 

@@ -217,7 +217,7 @@ word_thread (BdChartLanes *self, BdTrackIndex index)
   Thread *thread = &self->threads[index];
   BdLane *calls = &thread->calls.lane;
 
-  calls->title = keep_text (self, bd_wording_track (profile, index));
+  calls->title = keep_text (self, bd_wording_track_distinctly (profile, index));
   if (track->process != 0)
     calls->subtitle = keep_text (self, bd_wording_process (profile, index));
 

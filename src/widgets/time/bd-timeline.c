@@ -71,7 +71,7 @@ static char *
 describe_lane (BdTimeline *self, guint lane)
 {
   const BdActivityLane *row = &self->activity->lanes[lane];
-  g_autofree char *name = bd_wording_track (self->profile, row->track);
+  g_autofree char *name = bd_wording_track_distinctly (self->profile, row->track);
   g_autofree char *process = bd_wording_process (self->profile, row->track);
   g_autofree char *amount =
       bd_wording_amount (self->profile, self->query->metric, row->busy_weight);

@@ -27,7 +27,7 @@ dup_caption (BdBacktrackPage *self)
   const BdObjectiveGroup *group = bd_backtrack_page_get_group (self);
   const BdWalk *walk = self->walk;
   const char *kind = bd_objective_kind_get_title (walk->path->objective.kind);
-  g_autofree char *thread = bd_wording_track (walk->profile, walk->path->track);
+  g_autofree char *thread = bd_wording_track_distinctly (walk->profile, walk->path->track);
   g_autofree char *time =
       bd_format_duration ((double) (walk->path->objective.time_ns - walk->profile->range.start_ns));
   /* Translators: as in "Mark at 1.20 s on Main". */
@@ -156,8 +156,8 @@ bd_backtrack_page_show_summary (BdBacktrackPage *self)
   const BdCriticalPathTally *all = bd_backtrack_page_get_all_paths (self);
   g_auto (GStrv) faults =
       all != NULL ? bd_budgets_list_faults (&self->budgets, all->summary) : NULL;
-  g_autofree char *advice =
-      bd_critical_path_dup_advice (self->walk->path, self->walk->graph, self->budgets.counted);
+  g_autofree char *advice = bd_critical_path_dup_advice (self->walk->path, self->walk->profile,
+                                                         self->walk->graph, self->budgets.counted);
   g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
   if (self->budgets.counted != BD_SEGMENT_KINDS_ALL)

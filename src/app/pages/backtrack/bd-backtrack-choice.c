@@ -238,6 +238,23 @@ suggest_group (const BdObjectiveList *list)
   return best;
 }
 
+/* Returns FALSE unless the recording says what it is about. */
+static gboolean
+choose_main_objective (BdBacktrackPage *self)
+{
+  const BdObjectiveList *list = self->catalog->list;
+
+  for (guint32 i = 0; i < list->groups.len; i++)
+    for (guint32 j = 0; j < list->groups.items[i].n_occurrences; j++)
+      if (self->catalog->graph->objectives[list->groups.items[i].occurrences[j].objective].is_main)
+        {
+          bd_backtrack_page_choose (self, i, j);
+          return TRUE;
+        }
+
+  return FALSE;
+}
+
 static void
 explain_no_objectives (BdBacktrackPage *self)
 {
@@ -268,6 +285,8 @@ restore_choice (BdBacktrackPage *self, const BdCatalog *old, BdBacktrackChoice c
   else if (group != NULL && choice.occurrence < group->n_occurrences)
     bd_backtrack_page_choose (self, (guint32) (group - list->groups.items),
                               choice.is_whole_group ? BD_NONE : choice.occurrence);
+  else if (choose_main_objective (self))
+    return;
   else if (list->groups.len > 0)
     bd_backtrack_page_choose (self, suggest_group (list), BD_NONE);
   else if (!self->includes_browser && self->catalog->graph->n_objectives > 0)

@@ -147,7 +147,7 @@ add_blockers (GtkBox *details, const BdWalk *walk, const BdSegment *segment)
   g_ptr_array_sort (longest, compare_longest_first);
 
   gint64 idle_ns = segment->end_ns - segment->start_ns - blocked_ns;
-  gboolean has_idle = segment->kind == BD_SEGMENT_QUEUE && segment->wait == BD_NONE && idle_ns > 0;
+  gboolean has_idle = segment->kind == BD_SEGMENT_QUEUE && !segment->is_off_cpu && idle_ns > 0;
 
   if (segment->n_blockers > 0 || has_idle)
     bd_details_add_heading (details, segment->kind == BD_SEGMENT_LOCK ? _ ("What the Holder Ran")
@@ -158,7 +158,8 @@ add_blockers (GtkBox *details, const BdWalk *walk, const BdSegment *segment)
       const BdBlocker *blocker = longest->pdata[rank];
       BdCriticalPathBox box = { .index = (guint32) (blocker - blockers),
                                 .type = BD_CRITICAL_PATH_BOX_BLOCKER };
-      g_autofree char *label = bd_critical_path_box_dup_label (&box, walk->graph, walk->path);
+      g_autofree char *label =
+          bd_critical_path_box_dup_label (&box, walk->profile, walk->graph, walk->path);
 
       add_time_line (details, label, get_length (blocker->range));
       blocked_ns -= get_length (blocker->range);
@@ -187,8 +188,9 @@ describe_segment (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *
 
   bd_details_add_title (
       details, segment->name != 0 ? bd_causal_graph_get_name (walk->graph, segment->name) : kind);
-  bd_details_add_note (details, _ (kind_notes[segment->kind]));
-  if (segment->is_inferred)
+  if (!bd_link_evidence_is_absent (segment->evidence))
+    bd_details_add_note (details, _ (kind_notes[segment->kind]));
+  if (segment->evidence != BD_EVIDENCE_RECORDED)
     bd_details_add_warning (details, bd_link_evidence_describe (segment->evidence));
 
   add_figures (details, walk,
@@ -196,7 +198,7 @@ describe_segment (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *
                box);
   if (segment->kind == BD_SEGMENT_LOCK)
     bd_details_take_field (details, _ ("Held by"),
-                           holder != BD_NONE ? bd_wording_track (walk->profile, holder)
+                           holder != BD_NONE ? bd_wording_track_distinctly (walk->profile, holder)
                                              : g_strdup (C_ ("holder", "unknown")));
 
   add_phases (details, walk, segment);
@@ -210,7 +212,7 @@ describe_blocker (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *
 {
   const BdBlocker *blocker = &walk->path->blockers.items[box->index];
 
-  bd_details_add_title (details, bd_task_get_title (walk->graph, blocker->task));
+  bd_details_add_title (details, bd_blocker_get_title (blocker, walk->profile, walk->graph));
   bd_details_add_note (details, blocker->is_related
                                     ? _ ("A related blocker: the objective needs this work too.")
                                     : _ ("An unrelated blocker: the recording shows no need for it "

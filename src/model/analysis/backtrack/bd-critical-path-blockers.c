@@ -40,6 +40,17 @@ find_causes (BdWalker *self, BdBlocker *blocker)
   blocker->origin = step.cause.task != BD_NONE ? bd_walker_trace (self, point) : step.origin;
 }
 
+/* The holder of a lock still holds it while it is blocked before @task. */
+static gint64
+get_start (const BdCausalGraph *graph, BdTaskIndex task, gboolean is_holder)
+{
+  gboolean is_first = task == graph->track_starts[graph->tasks[task].track];
+
+  return is_holder && !is_first && bd_walker_find_wake_up (graph, task) != NULL
+             ? graph->tasks[task - 1].end_ns
+             : graph->tasks[task].start_ns;
+}
+
 static void
 add_overlapping_tasks (BdWalker *self,
                        BdAllocator *allocator,
@@ -51,9 +62,10 @@ add_overlapping_tasks (BdWalker *self,
   const BdCausalGraph *graph = self->graph;
 
   for (BdTaskIndex task = bd_causal_graph_seek_task (graph, track, range.start_ns);
-       task < graph->track_starts[track + 1] && graph->tasks[task].start_ns < range.end_ns; task++)
+       task < graph->track_starts[track + 1] && get_start (graph, task, is_holder) < range.end_ns;
+       task++)
     {
-      BdBlocker blocker = { .range = { MAX (range.start_ns, graph->tasks[task].start_ns),
+      BdBlocker blocker = { .range = { MAX (range.start_ns, get_start (graph, task, is_holder)),
                                        MIN (range.end_ns, graph->tasks[task].end_ns) },
                             .task = task,
                             .track = track };

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/backtrack/bd-critical-path-text.h"
+#include "analysis/backtrack/bd-critical-path-functions.h"
 #include "base/bd-id-map.h"
 #include "base/bd-percentile.h"
 #include "profile/bd-wording.h"
@@ -63,12 +63,13 @@ intern (BdCriticalPathSummary *self, const char *text)
 /* Returns NULL on failure. */
 static Group *
 ensure_group (BdCriticalPathSummary *self,
+              const BdProfile *profile,
               const BdCausalGraph *graph,
               const BdBlocker *blocker,
               guint32 thread)
 {
   Group group = { .row.is_related = blocker->is_related,
-                  .name = intern (self, bd_task_get_title (graph, blocker->task)),
+                  .name = intern (self, bd_blocker_get_title (blocker, profile, graph)),
                   .thread = thread,
                   .started_by = BD_NONE,
                   .last_path = BD_NONE };
@@ -132,7 +133,7 @@ add_blockers (BdCriticalPathSummary *self,
             bd_id_map_set (&threads, &self->allocator, 0, blocker->track, thread);
           }
 
-        Group *group = ensure_group (self, graph, blocker, thread);
+        Group *group = ensure_group (self, profile, graph, blocker, thread);
 
         if (group == NULL)
           return;

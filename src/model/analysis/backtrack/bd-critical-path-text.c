@@ -77,6 +77,33 @@ bd_objective_get_title (const BdObjective *self, const BdCausalGraph *graph)
                          : bd_objective_kind_get_title (self->kind);
 }
 
+/* Among a scheduler's events, a queue is the kernel's, and a wait may not be the timer it seems. */
+static const char *
+choose_spent_format (const BdCriticalPath *self, BdSegmentKind kind)
+{
+  gint64 unexplained_ns = 0;
+  gint64 runnable_ns = 0;
+
+  for (guint32 i = 0; i < self->segments.len; i++)
+    {
+      const BdSegment *segment = &self->segments.items[i];
+
+      if (segment->kind == kind && bd_link_evidence_is_absent (segment->evidence))
+        unexplained_ns += segment->end_ns - segment->start_ns;
+      if (segment->kind == kind && kind == BD_SEGMENT_QUEUE && segment->is_off_cpu)
+        runnable_ns += segment->end_ns - segment->start_ns;
+    }
+
+  if (unexplained_ns > self->by_kind_ns[kind] / 2)
+    /* Translators: %s is a duration. */
+    return _ ("%s in waits, mostly of unknown cause");
+
+  /* Translators: %s is a duration. */
+  return runnable_ns > 0 && runnable_ns == self->by_kind_ns[kind]
+             ? _ ("%s waiting for a CPU")
+             : _ (segment_words[kind].spent_format);
+}
+
 static char *
 dup_main_cost (const BdCriticalPath *self)
 {
@@ -87,7 +114,7 @@ dup_main_cost (const BdCriticalPath *self)
       largest = kind;
 
   g_autofree char *duration = bd_format_duration ((double) self->by_kind_ns[largest]);
-  g_auto (GStrv) parts = g_strsplit (_ (segment_words[largest].spent_format), "%s", 2);
+  g_auto (GStrv) parts = g_strsplit (choose_spent_format (self, largest), "%s", 2);
 
   return g_strjoinv (duration, parts);
 }

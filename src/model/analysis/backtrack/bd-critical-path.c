@@ -1,5 +1,13 @@
 #include "analysis/backtrack/bd-walker-private.h"
 
+/* A wait that the walk has left its thread for, and will come back from. */
+typedef struct
+{
+  const BdEdge *edge;
+  BdTaskPoint start;    /* of the wait */
+  gint64 outer_from_ns; /* the walk's limit before it left */
+} Detour;
+
 /* A path under construction. Its segments are made last first. */
 typedef struct
 {
@@ -7,7 +15,8 @@ typedef struct
   const BdCausalGraph *graph;
   BdAllocator *allocator;
   BdCriticalPath *path;
-  gint64 from_ns;
+  gint64 from_ns; /* the goal's limit, or the start of the wait of the innermost detour */
+  BD_COLUMN (Detour) detours;
 } Walk;
 
 BdGoal
@@ -19,12 +28,34 @@ bd_goal_for_objective (const BdCausalGraph *graph, guint32 objective)
                    .from_ns = -BD_TIME_LIMIT };
 }
 
+/* Returns the start of the task that a thread is woken into, if it is blocked at @time_ns. */
+static BdTaskPoint
+find_point (const BdCausalGraph *graph, BdTrackIndex track, gint64 time_ns)
+{
+  BdTaskPoint point = { bd_causal_graph_find_task (graph, track, time_ns), time_ns };
+
+  if (point.task != BD_NONE || track >= graph->n_tracks)
+    return point;
+
+  BdTaskIndex next = bd_causal_graph_seek_task (graph, track, time_ns);
+  const BdEdge *wake_up =
+      next < graph->track_starts[track + 1] ? bd_walker_find_wake_up (graph, next) : NULL;
+
+  /* Before its first wake-up, a thread may not have existed. */
+  if (wake_up != NULL && (next > graph->track_starts[track] || wake_up->at_ns <= time_ns))
+    return (BdTaskPoint){ next, graph->tasks[next].start_ns };
+
+  return point;
+}
+
 BdGoal
 bd_goal_for_point (const BdCausalGraph *graph, BdTrackIndex track, gint64 time_ns)
 {
+  BdTaskPoint point = find_point (graph, track, time_ns);
+
   return (BdGoal){ .objective = { .time_ns = time_ns,
-                                  .task_time_ns = time_ns,
-                                  .task = bd_causal_graph_find_task (graph, track, time_ns),
+                                  .task_time_ns = point.time_ns,
+                                  .task = point.task,
                                   .kind = BD_OBJECTIVE_POINT },
                    .index = BD_NONE,
                    .track = track,
@@ -39,7 +70,8 @@ segment_in (const Walk *walk, BdTaskIndex task, BdSegmentKind kind, BdCausalName
                       .task = task,
                       .name = name,
                       .request = BD_NONE,
-                      .wait = BD_NONE };
+                      .wait = BD_NONE,
+                      .stack = BD_NONE };
 }
 
 /* Extends the path back to @start_ns. Since a segment ends where the path began, they tile. */
@@ -53,7 +85,8 @@ extend (Walk *walk, gint64 start_ns, BdSegment segment)
   if (segment.start_ns >= segment.end_ns)
     return;
 
-  segment.is_inferred = segment.evidence != BD_EVIDENCE_RECORDED;
+  segment.is_inferred =
+      segment.evidence != BD_EVIDENCE_RECORDED && !bd_link_evidence_is_absent (segment.evidence);
   bd_column_append (walk->allocator, &path->segments, segment);
   path->by_kind_ns[segment.kind] += segment.end_ns - segment.start_ns;
   path->range.start_ns = segment.start_ns;
@@ -73,11 +106,14 @@ extend_by_run (Walk *walk, BdTaskIndex task, gint64 start_ns, BdLinkEvidence evi
              waits[probe].task < task ||
                  (waits[probe].task == task && waits[probe].start_ns < end_ns));
 
-  while (i-- > 0 && waits[i].task == task && waits[i].end_ns > start_ns)
+  while (i-- > 0 && waits[i].task == task && waits[i].end_ns > MAX (start_ns, walk->from_ns))
     {
       BdSegment wait = segment_in (walk, task, waits[i].kind, waits[i].name);
 
       wait.wait = i;
+      wait.evidence = waits[i].evidence;
+      wait.stack = waits[i].stack;
+      wait.is_off_cpu = TRUE;
       extend (walk, waits[i].end_ns, run);
       extend (walk, MAX (waits[i].start_ns, start_ns), wait);
     }
@@ -105,6 +141,8 @@ extend_along_edge (Walk *walk, const BdEdge *edge, gint64 at_ns)
   walk->path->is_ambiguous = edge->evidence == BD_EVIDENCE_AMBIGUOUS;
   walk->path->n_inferred_links += edge->is_inferred && walk->path->range.start_ns > walk->from_ns;
 
+  wait.is_off_cpu = edge->ends_wait;
+  wait.stack = edge->ends_wait ? edge->wait_stack : BD_NONE;
   extend_by_run (walk, edge->target, begin_ns, wait.evidence);
   if (edge->kind != BD_SEGMENT_QUEUE)
     extend (walk, MAX (edge->ready_ns, at_ns), wait);
@@ -115,8 +153,28 @@ extend_along_edge (Walk *walk, const BdEdge *edge, gint64 at_ns)
   extend (walk, at_ns, wait);
 }
 
+/* Returns the point in the waker at which the detour of @step from @point begins. */
+static BdTaskPoint
+begin_detour (Walk *walk, const BdStep *step, BdTaskPoint point)
+{
+  const BdEdge *edge = &walk->graph->edges[step->edge];
+
+  if (walk->graph->tasks[point.task].start_ns > walk->from_ns)
+    {
+      bd_marks_add (&walk->walker->taken_edges, step->edge);
+      bd_column_append (walk->allocator, &walk->detours,
+                        (Detour){ edge, step->cause, walk->from_ns });
+      walk->from_ns = MAX (MAX (walk->from_ns, step->cause.time_ns),
+                           MIN (edge->unexplained.end_ns, walk->graph->tasks[point.task].start_ns));
+    }
+
+  return (BdTaskPoint){ edge->source, MIN (edge->at_ns, point.time_ns) };
+}
+
+/* Follows edges to an origin, a dead end or the walk's limit. It enters detours, and ends in them.
+ */
 static BdWalkEnd
-walk_back (Walk *walk, BdTaskPoint point)
+follow_chain (Walk *walk, BdTaskPoint point)
 {
   BdWalker *walker = walk->walker;
   const BdCausalGraph *graph = walk->graph;
@@ -129,30 +187,73 @@ walk_back (Walk *walk, BdTaskPoint point)
       if (step.origin != BD_NONE)
         {
           extend_to_origin (walk, &graph->origins[step.origin]);
-          if (graph->origins[step.origin].time_ns < walk->from_ns)
+          if (graph->origins[step.origin].time_ns < walk->from_ns || walk->detours.len > 0)
             return BD_WALK_LIMIT;
 
           walk->path->origin = step.origin;
           return BD_WALK_ORIGIN;
         }
 
-      if (step.edge == BD_NONE)
+      const BdEdge *edge = step.edge != BD_NONE ? &graph->edges[step.edge] : NULL;
+
+      if (edge == NULL)
         extend_by_run (walk, point.task, graph->tasks[point.task].start_ns, BD_EVIDENCE_RECORDED);
-      else if (!bd_marks_add (&walker->taken_edges, step.edge))
+      else if (bd_marks_has (&walker->taken_edges, step.edge))
         return BD_WALK_CYCLE;
       else
         {
-          bd_marks_add (&walker->related_requests, graph->edges[step.edge].request);
-          extend_along_edge (walk, &graph->edges[step.edge], step.cause.time_ns);
+          if (step.is_detour)
+            step.cause = begin_detour (walk, &step, point);
+
+          bd_marks_add (&walker->related_requests, edge->request);
+          extend_along_edge (walk, edge, step.cause.time_ns);
         }
 
+      /* An edge at which a detour stops is not taken yet: the path may well come to it again. */
       if (walk->path->range.start_ns <= walk->from_ns)
         return BD_WALK_LIMIT;
+
+      bd_marks_add (&walker->taken_edges, step.edge);
       if (step.cause.task == BD_NONE)
         return step.end;
 
       point = step.cause;
     }
+}
+
+/* For the part of the wait that the waker does not explain, only the thread's own stack is known.
+ */
+static void
+end_detour (Walk *walk, const Detour *detour)
+{
+  gboolean is_request = detour->edge->evidence == BD_EVIDENCE_SHARED_SERVER;
+  BdSegment wait =
+      segment_in (walk, detour->edge->target, is_request ? BD_SEGMENT_NETWORK : BD_SEGMENT_TIMER,
+                  detour->edge->name);
+
+  wait.stack = detour->edge->wait_stack;
+  wait.is_off_cpu = TRUE;
+  wait.evidence = is_request ? BD_EVIDENCE_OTHER_CLIENT : BD_EVIDENCE_NO_WAKER;
+  walk->from_ns = detour->outer_from_ns;
+  extend (walk, detour->start.time_ns, wait);
+}
+
+static BdWalkEnd
+walk_back (Walk *walk, BdTaskPoint point)
+{
+  BdWalkEnd end = follow_chain (walk, point);
+
+  while (walk->detours.len > 0)
+    {
+      Detour detour = walk->detours.items[--walk->detours.len];
+
+      end_detour (walk, &detour);
+      end = walk->path->range.start_ns > walk->from_ns ? follow_chain (walk, detour.start)
+                                                       : BD_WALK_LIMIT;
+    }
+
+  bd_column_clear (&walk->detours);
+  return end;
 }
 
 static void

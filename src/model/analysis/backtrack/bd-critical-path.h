@@ -17,6 +17,9 @@
  *    0 to 2   queue    the click waited for the thread; this is the origin
  *
  * Whatever the handler did after 5 ms is not on the path, because the mark did not wait for it.
+ *
+ * Along an edge that is a detour, the walk follows the source only back to the time at which the
+ * target's thread began to wait, and then goes on in that thread.
  */
 
 /* A point in a task. */
@@ -42,6 +45,8 @@ typedef struct
 } BdGoal;
 
 BdGoal bd_goal_for_objective (const BdCausalGraph *graph, guint32 objective);
+
+/* A point at which the thread was blocked has the path of its later wake-up, up to that point. */
 BdGoal bd_goal_for_point (const BdCausalGraph *graph, BdTrackIndex track, gint64 time_ns);
 
 /* One stretch of a path. It is never empty. */
@@ -50,11 +55,13 @@ typedef struct
   gint64 start_ns;
   gint64 end_ns;
   BdSegmentKind kind;
-  BdTrackIndex track; /* that ran, or that the wait held up */
-  BdTaskIndex task;   /* likewise */
-  BdCausalName name;  /* what ran, or what was awaited */
-  guint32 request;    /* of a network segment, or BD_NONE */
-  guint32 wait;       /* the BdWait that it is a part of, or BD_NONE */
+  BdTrackIndex track;  /* that ran, or that the wait held up */
+  BdTaskIndex task;    /* likewise */
+  BdCausalName name;   /* what ran, or what was awaited */
+  guint32 request;     /* of a network segment, or BD_NONE */
+  guint32 wait;        /* the BdWait that it is a part of, or BD_NONE */
+  BdStackIndex stack;  /* in which its thread was blocked, or BD_NONE */
+  gboolean is_off_cpu; /* its thread could run nothing else meanwhile */
   guint32 first_blocker;
   guint32 n_blockers;
   gboolean is_inferred; /* it is a part of an inferred link, or the run that such a link leads to */

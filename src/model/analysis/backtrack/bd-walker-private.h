@@ -46,13 +46,17 @@ struct BdWalker
 /* One move back from a point. */
 typedef struct
 {
-  guint32 origin;    /* that the point's task dispatched, or BD_NONE */
-  guint32 edge;      /* to follow if there is no origin, or BD_NONE */
-  BdTaskPoint cause; /* never later than the point; its task is BD_NONE if the walk ends here */
-  BdWalkEnd end;     /* why, in that case */
+  guint32 origin;     /* that the point's task dispatched, or BD_NONE */
+  guint32 edge;       /* to follow if there is no origin, or BD_NONE */
+  BdTaskPoint cause;  /* never later than the point; its task is BD_NONE if the walk ends here */
+  BdWalkEnd end;      /* why, in that case */
+  gboolean is_detour; /* @cause is where the path comes back to, after the source of @edge */
 } BdStep;
 
 BdStep bd_walker_step (const BdWalker *self, BdTaskPoint point);
+
+/* Returns the edge that woke the thread of @task from a wait before it, or NULL. */
+const BdEdge *bd_walker_find_wake_up (const BdCausalGraph *graph, BdTaskIndex task);
 
 /* Returns the input that the walk from @point leads to, or BD_NONE. Resets the taken edges. */
 guint32 bd_walker_trace (BdWalker *self, BdTaskPoint point);

@@ -111,6 +111,16 @@ runs_backwards (const BdCausalGraph *graph, const BdEdge *edge, gint64 time_ns)
          (edge->source != BD_NONE && graph->tasks[edge->source].start_ns > time_ns);
 }
 
+const BdEdge *
+bd_walker_find_wake_up (const BdCausalGraph *graph, BdTaskIndex task)
+{
+  guint32 first = graph->edge_starts[task];
+
+  return first < graph->edge_starts[task + 1] && graph->edges[first].ends_wait
+             ? &graph->edges[first]
+             : NULL;
+}
+
 BdStep
 bd_walker_step (const BdWalker *self, BdTaskPoint point)
 {
@@ -137,6 +147,18 @@ bd_walker_step (const BdWalker *self, BdTaskPoint point)
 
   step.edge = index;
   step.cause = (BdTaskPoint){ edge->source, MIN (edge->at_ns, point.time_ns) };
+
+  /* A cut may have taken the task to come back to. */
+  step.is_detour = edge->is_detour &&
+                   point.task > self->graph->track_starts[self->graph->tasks[point.task].track];
+  if (step.is_detour)
+    {
+      const BdTask *before = &self->graph->tasks[point.task - 1];
+
+      step.cause = (BdTaskPoint){ point.task - 1, CLAMP (edge->unexplained.start_ns,
+                                                         before->start_ns, before->end_ns) };
+    }
+
   return step;
 }
 
@@ -144,7 +166,7 @@ bd_walker_step (const BdWalker *self, BdTaskPoint point)
 static gboolean
 is_repeatable (const BdWalker *self, const BdStep *step)
 {
-  return step->cause.time_ns == self->graph->edges[step->edge].at_ns;
+  return step->is_detour || step->cause.time_ns == self->graph->edges[step->edge].at_ns;
 }
 
 guint32

@@ -105,6 +105,9 @@ ensure_row (const Reading *self, const BdSchema *table, BdRowColumn *rows, guint
   for (guint i = 0; i < table->n_fields; i++)
     if (table->fields[i].type == BD_SCHEMA_TEXT)
       memcpy (start + table->fields[i].offset, &(const char *){ "" }, sizeof (const char *));
+    else if (table->fields[i].type == BD_SCHEMA_STACK &&
+             table->fields[i].flags & BD_SCHEMA_OPTIONAL)
+      *(BdStackIndex *) (gpointer) (start + table->fields[i].offset) = BD_NONE;
 
   return start;
 }

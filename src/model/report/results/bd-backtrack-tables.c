@@ -211,17 +211,25 @@ get_group_cell (const BdCausalGraph *graph, const BdObjectiveGroup *group, guint
     }
 }
 
+/* Ends of threads share a name when their threads do, and then it is the id that tells them apart.
+ */
 static BdCell
-get_occurrence_name (const BdObjectiveRows *self, BdItem item, gint64 time_ns, guint32 origin)
+get_occurrence_name (const BdObjectiveRows *self, BdItem item, const BdOccurrence *occurrence)
 {
-  g_autofree char *time = bd_format_duration ((double) (time_ns - self->profile->range.start_ns));
+  const BdObjective *objective = &self->graph->objectives[occurrence->objective];
+  g_autofree char *time =
+      bd_format_duration ((double) (objective->time_ns - self->profile->range.start_ns));
+  gboolean is_end = bd_profile_find_metric (self->profile, BD_METRIC_OFF_CPU) != BD_NONE &&
+                    objective->kind == BD_OBJECTIVE_MILESTONE;
   guint32 position;
 
   bd_objective_rows_get_group (self, item, &position);
 
   /* Translators: the number of an occurrence, and its time. */
   return bd_cell_take_text (g_strdup_printf (_ ("#%u at %s"), position + 1, time),
-                            describe_origin (self->graph, origin));
+                            is_end ? bd_wording_track_distinctly (
+                                         self->profile, self->graph->tasks[objective->task].track)
+                                   : describe_origin (self->graph, occurrence->origin));
 }
 
 /* In the window, an occurrence puts its name and its latency in the columns of its group. */
@@ -256,7 +264,7 @@ get_objective_cell (gpointer data, BdItem item, guint field)
     cell = get_latency_cell (occurrence->length_ns >= 0 ? occurrence->length_ns
                                                         : occurrence->latency_ns);
   else if (field == OBJECTIVE_NAME && self->listed != NULL)
-    cell = get_occurrence_name (self, item, objective->time_ns, occurrence->origin);
+    cell = get_occurrence_name (self, item, occurrence);
 
   return bd_cell_with_datum (cell, (BdDatum){ BD_DATUM_ABSENT });
 }
@@ -324,22 +332,6 @@ append_phases (GString *details, const BdCausalGraph *graph, const BdSegment *se
       }
 }
 
-/* A scheduler's tasks are named after their threads, so there the samples say more. */
-static const char *
-name_work (const BdCriticalPathRows *self, const BdBlocker *blocker)
-{
-  const BdProfile *profile = self->profile;
-  const char *title = bd_task_get_title (self->graph, blocker->task);
-
-  if (!g_str_equal (title, bd_profile_get_string (profile, profile->tracks[blocker->track].name)))
-    return title;
-
-  BdCriticalPathFunctions functions =
-      bd_critical_path_functions_for_range (profile, blocker->track, blocker->range);
-
-  return functions.len > 0 ? bd_profile_get_function_name (profile, functions.items[0]) : title;
-}
-
 static void
 append_blockers (GString *details, const BdCriticalPathRows *self, const BdSegment *segment)
 {
@@ -360,7 +352,7 @@ append_blockers (GString *details, const BdCriticalPathRows *self, const BdSegme
         }
     }
 
-  if (segment->kind == BD_SEGMENT_QUEUE && segment->wait == BD_NONE && idle_ns > longest_ns)
+  if (segment->kind == BD_SEGMENT_QUEUE && !segment->is_off_cpu && idle_ns > longest_ns)
     {
       g_autofree char *duration = bd_format_duration ((double) idle_ns);
       g_autofree char *text = g_strdup_printf (_ ("thread idle for %s"), duration);
@@ -369,8 +361,8 @@ append_blockers (GString *details, const BdCriticalPathRows *self, const BdSegme
     }
   else if (longest != NULL)
     {
-      const char *name = name_work (self, longest);
-      g_autofree char *thread = bd_wording_track (self->profile, longest->track);
+      const char *name = bd_blocker_get_title (longest, self->profile, self->graph);
+      g_autofree char *thread = bd_wording_track_distinctly (self->profile, longest->track);
       g_autofree char *text = segment->wait != BD_NONE
                                   ? g_strdup_printf (_ ("held by %s in %s"), thread, name)
                                   : g_strdup_printf (_ ("behind %s"), name);
@@ -387,8 +379,19 @@ describe_segment (const BdCriticalPathRows *self, const BdSegment *segment)
       bd_critical_path_functions_for_segment (self->profile, self->graph, segment);
   g_autoptr (GString) details = g_string_new (NULL);
 
-  for (guint32 i = 0; i < MIN (functions.len, N_FUNCTIONS_SHOWN); i++)
+  if (segment->is_off_cpu)
+    functions = bd_critical_path_functions_keep_own (self->profile, functions);
+
+  /* A wait is named after one function of its stack, and the callers of that say the most. */
+  guint32 first = 0;
+
+  for (guint32 i = 0; segment->is_off_cpu && i < functions.len; i++)
+    if (g_str_equal (bd_profile_get_function_name (self->profile, functions.items[i]), name))
+      first = i + 1;
+  for (guint32 i = first; i < MIN (functions.len, first + N_FUNCTIONS_SHOWN); i++)
     append_detail (details, bd_profile_get_function_name (self->profile, functions.items[i]));
+  if (bd_link_evidence_is_absent (segment->evidence))
+    append_detail (details, _ ("cause unknown"));
   append_phases (details, self->graph, segment);
   append_blockers (details, self, segment);
 
@@ -413,7 +416,19 @@ get_short_name_cell (const BdCriticalPathRows *self, const BdSegment *segment)
   g_autofree char *name = bd_causal_name_dup_short (self->graph, segment->name);
 
   return bd_cell_take_text (g_strconcat (name, segment->is_inferred ? _ (" [inferred]") : "", NULL),
-                            bd_wording_track (self->profile, segment->track));
+                            bd_wording_track_distinctly (self->profile, segment->track));
+}
+
+/* Programs have the id in a column of its own. */
+static BdCell
+get_thread_cell (const BdProfile *profile, BdTrackIndex track)
+{
+  BdCell cell = bd_cell_take_text (bd_wording_track_distinctly (profile, track), NULL);
+
+  return profile->tracks[track].name != 0
+             ? bd_cell_with_datum (cell,
+                                   bd_cell_string (profile, profile->tracks[track].name).datum)
+             : cell;
 }
 
 static BdCell
@@ -437,7 +452,7 @@ get_segment_cell (gpointer data, BdItem item, guint field)
     case SEGMENT_TID:
       return bd_cell_string (self->profile, self->profile->tracks[segment->track].tid);
     case SEGMENT_THREAD:
-      return bd_cell_take_text (bd_wording_track (self->profile, segment->track), NULL);
+      return get_thread_cell (self->profile, segment->track);
     case SEGMENT_NAME:
       return bd_cell_text (bd_causal_graph_get_name (self->graph, segment->name));
     case SEGMENT_WHAT:

@@ -4,9 +4,11 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/backtrack/bd-critical-path-functions.h"
 #include "analysis/backtrack/bd-critical-path-text.h"
 #include "base/bd-id-map.h"
 #include "profile/bd-format.h"
+#include "profile/bd-wording.h"
 #include "report/wording/bd-critical-path-box-text.h"
 
 /* These follow the kinds of segment, each of which has a remedy for the time that no blocker took.
@@ -15,6 +17,8 @@ enum
 {
   REMEDY_UNRELATED = BD_N_SEGMENT_KINDS,
   REMEDY_RELATED,
+  REMEDY_PROCESSOR,
+  REMEDY_UNEXPLAINED,
   N_REMEDIES,
 };
 
@@ -29,6 +33,8 @@ static const char *const remedies[N_REMEDIES] = {
   [BD_SEGMENT_IO] = N_ ("Start the input or output of “%s” sooner, or avoid it"),
   [REMEDY_UNRELATED] = N_ ("Postpone “%s”, split it up, or move it to another thread"),
   [REMEDY_RELATED] = N_ ("Make “%s” faster, since the path has to wait for it"),
+  [REMEDY_PROCESSOR] = N_ ("Free a CPU, since the threads were ready to run but had none"),
+  [REMEDY_UNEXPLAINED] = N_ ("Find out what “%s” waited for, which the recording does not show"),
 };
 
 typedef struct
@@ -80,6 +86,12 @@ add_segment (Ranking *self,
 {
   gint64 rest_ns = segment->end_ns - segment->start_ns;
 
+  if (segment->kind == BD_SEGMENT_QUEUE && segment->is_off_cpu)
+    {
+      add_time (self, REMEDY_PROCESSOR, 0, rest_ns);
+      return;
+    }
+
   for (guint32 i = 0; i < segment->n_blockers && segment->kind != BD_SEGMENT_LOCK; i++)
     {
       const BdBlocker *blocker = &path->blockers.items[segment->first_blocker + i];
@@ -90,12 +102,52 @@ add_segment (Ranking *self,
       rest_ns -= time_ns;
     }
 
-  add_time (self, segment->kind,
+  add_time (self,
+            bd_link_evidence_is_absent (segment->evidence) ? REMEDY_UNEXPLAINED : segment->kind,
             segment->name != 0 ? segment->name : get_task_name (graph, segment->task), rest_ns);
+}
+
+/* A native lock is named after the function that waits for it, so the remedy lies with its holder.
+ * Goes by the longest wait for @lock. Returns NULL if what the holder did is unknown.
+ */
+static char *
+dup_holder_remedy (const BdCriticalPath *path,
+                   const BdProfile *profile,
+                   const BdCausalGraph *graph,
+                   BdCausalName lock)
+{
+  BdTrackIndex holder = BD_NONE;
+  BdRange longest = { 0 };
+
+  for (guint32 i = 0; i < path->segments.len; i++)
+    {
+      const BdSegment *segment = &path->segments.items[i];
+
+      if (segment->kind == BD_SEGMENT_LOCK && segment->name == lock && segment->wait != BD_NONE &&
+          segment->end_ns - segment->start_ns > longest.end_ns - longest.start_ns)
+        {
+          holder = graph->waits[segment->wait].holder;
+          longest = (BdRange){ segment->start_ns, segment->end_ns };
+        }
+    }
+
+  if (holder == BD_NONE || lock == 0 ||
+      bd_profile_find_metric (profile, BD_METRIC_OFF_CPU) == BD_NONE)
+    return NULL;
+
+  const char *work = bd_critical_path_name_work (profile, holder, longest);
+  g_autofree char *thread = bd_wording_track_distinctly (profile, holder);
+
+  /* Translators: a function, a thread and another function. */
+  return work != NULL
+             ? g_strdup_printf (_ ("Shorten “%s”, in which %s held the lock that “%s” waited for"),
+                                work, thread, bd_causal_graph_get_name (graph, lock))
+             : NULL;
 }
 
 char *
 bd_critical_path_dup_advice (const BdCriticalPath *self,
+                             const BdProfile *profile,
                              const BdCausalGraph *graph,
                              BdSegmentKinds counted)
 {
@@ -115,9 +167,13 @@ bd_critical_path_dup_advice (const BdCriticalPath *self,
 
   g_auto (GStrv) parts = g_strsplit (_ (remedies[ranking.best.remedy]), "%s", 2);
   g_autofree char *name = bd_causal_name_dup_short (graph, ranking.best.name);
-  g_autofree char *remedy =
-      g_strjoinv (*name != '\0' ? name : bd_task_get_title (graph, BD_NONE), parts);
+  g_autofree char *remedy = ranking.best.remedy == BD_SEGMENT_LOCK
+                                ? dup_holder_remedy (self, profile, graph, ranking.best.name)
+                                : NULL;
   g_autofree char *time = bd_format_duration ((double) ranking.best.time_ns);
+
+  if (remedy == NULL)
+    remedy = g_strjoinv (*name != '\0' ? name : bd_task_get_title (graph, BD_NONE), parts);
 
   /* Most of the time may lie before the point at which the walk had to stop. */
   if (self->end != BD_WALK_ORIGIN && self->end != BD_WALK_LIMIT)

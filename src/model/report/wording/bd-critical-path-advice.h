@@ -14,5 +14,6 @@
  * time or memory ran out.
  */
 char *bd_critical_path_dup_advice (const BdCriticalPath *self,
+                                   const BdProfile *profile,
                                    const BdCausalGraph *graph,
                                    BdSegmentKinds counted);

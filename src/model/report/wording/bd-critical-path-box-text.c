@@ -5,6 +5,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/backtrack/bd-critical-path-functions.h"
 #include "analysis/backtrack/bd-critical-path-text.h"
 #include "profile/bd-format.h"
 
@@ -43,9 +44,9 @@ dup_segment_label (const BdSegment *segment, const BdCausalGraph *graph, gboolea
 }
 
 static char *
-dup_blocker_label (const BdBlocker *blocker, const BdCausalGraph *graph)
+dup_blocker_label (const BdBlocker *blocker, const BdProfile *profile, const BdCausalGraph *graph)
 {
-  const char *name = bd_task_get_title (graph, blocker->task);
+  const char *name = bd_blocker_get_title (blocker, profile, graph);
 
   return blocker->is_related ? g_strdup_printf (_ ("%s · related"), name)
                              : g_strdup_printf (_ ("%s · unrelated"), name);
@@ -64,6 +65,7 @@ dup_need_label (const BdNeed *need, const BdCausalGraph *graph)
 
 static char *
 dup_raw_label (const BdCriticalPathBox *self,
+               const BdProfile *profile,
                const BdCausalGraph *graph,
                const BdCriticalPath *path)
 {
@@ -72,7 +74,7 @@ dup_raw_label (const BdCriticalPathBox *self,
     case BD_CRITICAL_PATH_BOX_SEGMENT:
       return dup_segment_label (&path->segments.items[self->index], graph, FALSE);
     case BD_CRITICAL_PATH_BOX_BLOCKER:
-      return dup_blocker_label (&path->blockers.items[self->index], graph);
+      return dup_blocker_label (&path->blockers.items[self->index], profile, graph);
     case BD_CRITICAL_PATH_BOX_PHASE:
       return g_strdup (bd_phase_get_label (self->phase));
     case BD_CRITICAL_PATH_BOX_NEED:
@@ -84,22 +86,24 @@ dup_raw_label (const BdCriticalPathBox *self,
 
 char *
 bd_critical_path_box_dup_label (const BdCriticalPathBox *self,
+                                const BdProfile *profile,
                                 const BdCausalGraph *graph,
                                 const BdCriticalPath *path)
 {
-  g_autofree char *label = dup_raw_label (self, graph, path);
+  g_autofree char *label = dup_raw_label (self, profile, graph, path);
 
   return bd_format_printable (label);
 }
 
 char *
 bd_critical_path_box_describe (const BdCriticalPathBox *self,
+                               const BdProfile *profile,
                                const BdCausalGraph *graph,
                                const BdCriticalPath *path)
 {
   g_autofree char *label = self->type == BD_CRITICAL_PATH_BOX_SEGMENT
                                ? dup_segment_label (&path->segments.items[self->index], graph, TRUE)
-                               : dup_raw_label (self, graph, path);
+                               : dup_raw_label (self, profile, graph, path);
   g_autofree char *name = bd_format_printable (label);
   g_autofree char *start = bd_format_duration ((double) (self->start_ns - path->range.start_ns));
   g_autofree char *length = bd_format_duration ((double) (self->end_ns - self->start_ns));

@@ -9,11 +9,13 @@ char *bd_causal_name_dup_short (const BdCausalGraph *graph, BdCausalName name);
 
 /* To be written on the box. It tells whatever the box's colour does. */
 char *bd_critical_path_box_dup_label (const BdCriticalPathBox *self,
+                                      const BdProfile *profile,
                                       const BdCausalGraph *graph,
                                       const BdCriticalPath *path);
 
 /* One line, with its times. */
 char *bd_critical_path_box_describe (const BdCriticalPathBox *self,
+                                     const BdProfile *profile,
                                      const BdCausalGraph *graph,
                                      const BdCriticalPath *path);
 

@@ -256,6 +256,8 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   { BD_WARN_WAKE_UPS_GUESSED,
     N_ ("This file does not tell wake-ups by a thread from those by an interrupt, so locks "
         "and timers may be confused. Open the perf.data file for certainty.") },
+  { BD_WARN_SENDERS_UNKNOWN,
+    N_ ("The kernel's functions have no names, so waits on sockets cannot be followed to the sender. Give a copy of the recording machine's /proc/kallsyms with --symbols.") },
   { BD_WARN_NOTHING_TO_FOLLOW,
     N_ ("There is nothing to follow: choose a point at which the thread runs.") },
   { BD_WARN_ORIGIN_UNLINKED,
@@ -357,6 +359,14 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   { BD_NOTE_TIME_OFF_CPU,
     N_ ("The time from leaving the processor to being back on one, under the stack in which "
         "the thread left.") },
+  { BD_NOTE_TIME_WALL,
+    N_ ("The time on the processor and off it. Stacks off the processor end in a frame that says why.") },
+  { BD_NOTE_TIME_SLEEPING,
+    N_ ("The off-CPU time that a timer ended, or something that was not recorded.") },
+  { BD_NOTE_TIME_BLOCKED,
+    N_ ("The off-CPU time spent waiting for a disk, a packet or another thread.") },
+  { BD_NOTE_TIME_RUNNABLE,
+    N_ ("The off-CPU time after a preemption or a recorded wake-up, when the thread could have run.") },
   { BD_NOTE_SAMPLES_OF_EVENT,
     /* Translators: %s is the name of a perf event, such as "cycles". */
     N_ ("Samples of %s.") },

@@ -39,12 +39,6 @@ bd_perf_event_clear (BdPerfEvent *self)
   bd_id_map_clear (&self->stream_indexes);
 }
 
-static gboolean
-is_cpu_event (const BdPerfEvent *event)
-{
-  return event->kind == BD_PERF_EVENT_CLOCK || event->kind == BD_PERF_EVENT_CYCLES;
-}
-
 /* Valid until the next string is added. */
 static BdSlice
 get_name (const BdPerfEvent *self)
@@ -225,7 +219,7 @@ find_family (const BdPerfEvent *event, const BdPerfEvent *all, guint32 n_events)
             !bd_perf_event_names_are_disjoint (get_name (family.parts[i]), get_name (other));
 
       /* Other events that overlap may differ in terms that change what they count. */
-      if (family.n_parts == MAX_PARTS || (family.overlaps && !is_cpu_event (event)))
+      if (family.n_parts == MAX_PARTS || (family.overlaps && !bd_perf_event_is_of_cpu (event)))
         return alone;
 
       family.parts[family.n_parts++] = other;
@@ -241,8 +235,8 @@ is_better_main_family (const Family *self, const Family *best)
   const BdPerfEvent *event = self->parts[0];
   const BdPerfEvent *best_event = best->parts[0];
 
-  if (is_cpu_event (event))
-    return !is_cpu_event (best_event) || self->n_samples > best->n_samples;
+  if (bd_perf_event_is_of_cpu (event))
+    return !bd_perf_event_is_of_cpu (best_event) || self->n_samples > best->n_samples;
 
   return best_event->kind == BD_PERF_EVENT_OFF_CPU;
 }

@@ -32,6 +32,12 @@ BdPerfStream *bd_perf_event_ensure_stream (BdPerfEvent *self, BdTrackBuilder *tr
 void bd_perf_event_clear (BdPerfEvent *self);
 
 static inline gboolean
+bd_perf_event_is_of_cpu (const BdPerfEvent *self)
+{
+  return self->kind == BD_PERF_EVENT_CLOCK || self->kind == BD_PERF_EVENT_CYCLES;
+}
+
+static inline gboolean
 bd_perf_event_has_periods (const BdPerfEvent *self)
 {
   return self->n_periods == self->n_samples;

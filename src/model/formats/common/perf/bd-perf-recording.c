@@ -53,7 +53,7 @@ bd_perf_recording_free (BdPerfRecording *self)
   bd_interner_clear (&self->event_names);
   bd_column_clear (&self->events);
   bd_id_map_clear (&self->track_indexes);
-  bd_column_clear (&self->sched_log.records);
+  bd_sched_log_clear (&self->sched_log);
   bd_arguments_free (self->child_ids);
   g_free (self);
 }
@@ -222,6 +222,28 @@ bd_perf_recording_add_lost (BdPerfRecording *self, guint64 n_records)
   self->n_lost += (double) n_records;
 }
 
+/* The samples of a clock or of cycles say what a thread ran between its switches. */
+static void
+add_states (BdPerfRecording *self)
+{
+  for (guint32 i = 0; i < self->events.len; i++)
+    {
+      const BdPerfEvent *event = &self->events.items[i];
+
+      for (guint32 k = 0; bd_perf_event_is_of_cpu (event) && k < event->streams.len; k++)
+        {
+          const BdPerfStream *stream = &event->streams.items[k];
+
+          for (guint32 row = 0; row < stream->rows->times_ns.len; row++)
+            bd_sched_log_add (&self->sched_log, BD_SCHED_RECORD_SAMPLE, stream->track->index,
+                              stream->rows->times_ns.items[row], stream->rows->stacks.items[row],
+                              NULL);
+        }
+    }
+
+  bd_sched_add_states (&self->sched_log);
+}
+
 void
 bd_perf_recording_finish (BdPerfRecording *self)
 {
@@ -237,7 +259,8 @@ bd_perf_recording_finish (BdPerfRecording *self)
     }
 
   bd_perf_metrics_add (self->events.items, self->events.len);
-  bd_sched_add_states (&self->sched_log);
+  if (bd_sched_log_has_switches (&self->sched_log) && !bd_allocator_failed (self->allocator))
+    add_states (self);
   bd_builder_name_processes_after_threads (self->builder);
 
   if (self->n_stackless > 0)

@@ -159,7 +159,7 @@ measure_by_median_gap (const BdPerfEvent *self, BdMetricIndex metric)
 BdPerfTimeQuality
 bd_perf_time_measure (const BdPerfEvent *event, BdMetricIndex metric)
 {
-  if (event->kind != BD_PERF_EVENT_CLOCK && event->kind != BD_PERF_EVENT_CYCLES)
+  if (!bd_perf_event_is_of_cpu (event))
     return BD_PERF_TIME_UNKNOWN;
 
   if (event->kind == BD_PERF_EVENT_CLOCK && bd_perf_event_has_periods (event))

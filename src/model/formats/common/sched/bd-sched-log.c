@@ -1,7 +1,10 @@
 #include "formats/common/sched/bd-sched.h"
 
-/* Bits of a tracepoint's common_flags: hard interrupt, soft interrupt, NMI. */
-#define IN_INTERRUPT (0x08 | 0x10 | 0x40)
+#include "formats/common/sched/bd-sched-signs.h"
+
+/* Bits of a tracepoint's common_flags. */
+#define IN_INTERRUPT (0x08 | 0x40)
+#define IN_SOFTIRQ 0x10
 
 BdSchedRecordKind
 bd_sched_classify_tracepoint (BdSlice name)
@@ -38,30 +41,45 @@ read_state (const BdArguments *arguments)
     }
 }
 
-/* Text has no flags, but the stack shows an interrupt too. */
+/* Text has no flags, but the stack shows the context too. The innermost one counts. */
 static BdWakeContext
-read_context (const BdSchedLog *self, BdStackIndex leaf, gint64 flags)
+find_context (const BdBuilder *builder, BdStackIndex leaf)
 {
-  static const char *const signs[] = {
-    "hrtimer_wakeup", "_interrupt", "do_softirq", "handle_softirqs", "sysvec_", "handle_irq",
-  };
-
-  if (flags >= 0)
-    return flags & IN_INTERRUPT ? BD_WAKE_CONTEXT_INTERRUPT : BD_WAKE_CONTEXT_THREAD;
-
   for (BdStackIndex stack = leaf; stack != BD_NONE;
-       stack = bd_builder_get_stack_parent (self->builder, stack))
+       stack = bd_builder_get_stack_parent (builder, stack))
     {
-      BdFrame frame =
-          bd_builder_get_frame (self->builder, bd_builder_get_stack_frame (self->builder, stack));
-      BdFunction function = bd_builder_get_function (self->builder, frame.function);
+      BdFrame frame = bd_builder_get_frame (builder, bd_builder_get_stack_frame (builder, stack));
+      BdFunction function = bd_builder_get_function (builder, frame.function);
+      BdSchedSigns signs =
+          bd_sched_signs_from_name (bd_builder_get_string (builder, function.name).data);
 
-      for (gsize i = 0; i < G_N_ELEMENTS (signs); i++)
-        if (bd_slice_find (bd_builder_get_string (self->builder, function.name), signs[i]) != NULL)
-          return BD_WAKE_CONTEXT_INTERRUPT;
+      /* The leaf is in the kernel, whose frames then all lack names. */
+      if (stack == leaf && function.flags & BD_FUNCTION_UNRESOLVED)
+        return BD_WAKE_CONTEXT_UNKNOWN;
+      if (signs & (BD_SIGN_INTERRUPT | BD_SIGN_SOFTIRQ))
+        return signs & BD_SIGN_SOFTIRQ ? BD_WAKE_CONTEXT_SOFTIRQ : BD_WAKE_CONTEXT_INTERRUPT;
     }
 
-  return leaf != BD_NONE ? BD_WAKE_CONTEXT_THREAD : BD_WAKE_CONTEXT_UNKNOWN;
+  return BD_WAKE_CONTEXT_THREAD;
+}
+
+static BdWakeContext
+read_context (BdSchedLog *self, BdStackIndex stack, gint64 flags)
+{
+  if (flags >= 0)
+    return flags & IN_INTERRUPT ? BD_WAKE_CONTEXT_INTERRUPT
+           : flags & IN_SOFTIRQ ? BD_WAKE_CONTEXT_SOFTIRQ
+                                : BD_WAKE_CONTEXT_THREAD;
+
+  guint32 context = bd_id_map_get (&self->contexts, 0, stack);
+
+  if (context == BD_NONE)
+    {
+      context = stack != BD_NONE ? find_context (self->builder, stack) : BD_WAKE_CONTEXT_UNKNOWN;
+      bd_id_map_set (&self->contexts, bd_builder_get_allocator (self->builder), 0, stack, context);
+    }
+
+  return context;
 }
 
 void
@@ -95,4 +113,11 @@ bd_sched_log_add (BdSchedLog *self,
 
   bd_column_append (bd_builder_get_allocator (self->builder), &self->records, record);
   self->is_seen[kind] = TRUE;
+}
+
+void
+bd_sched_log_clear (BdSchedLog *self)
+{
+  bd_column_clear (&self->records);
+  bd_id_map_clear (&self->contexts);
 }

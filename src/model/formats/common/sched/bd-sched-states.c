@@ -1,9 +1,8 @@
 #include "formats/common/sched/bd-sched.h"
 
-#include "base/bd-id-map.h"
 #include "base/bd-number.h"
 #include "base/bd-time-sort.h"
-#include "formats/common/bd-native-frame.h"
+#include "formats/common/sched/bd-sched-times.h"
 
 /* A thread can be woken just as it leaves, and the wake-up is then stamped first. */
 #define SAME_SWITCH_NS (100 * 1000)
@@ -27,7 +26,11 @@ typedef struct
   BdSchedRecord departure;
   gboolean has_departure_record;
   const BdSchedRecord *wake_up; /* or its start */
-  BdRows *rows;
+  BdTrackIndex parent;
+  gint64 child_exit_ns; /* when a thread that it started last ended */
+
+  BdSchedTimes times;
+  gint64 counted_ns; /* up to which @times has its running time */
 } Thread;
 
 typedef struct
@@ -58,13 +61,17 @@ is_idle (const Scheduler *self, BdTrackIndex track)
   return bd_slice_is (bd_builder_get_string (self->builder, tid), "0");
 }
 
-/* Returns the thread whose doing @wake_up was, or BD_NONE. */
+/* Returns the thread that was running when @wake_up came, or BD_NONE. */
 static BdTrackIndex
 get_waker (const Scheduler *self, const BdSchedRecord *wake_up)
 {
-  gboolean is_interrupt = !is_start (wake_up) && wake_up->context == BD_WAKE_CONTEXT_INTERRUPT;
+  return is_idle (self, wake_up->track) ? BD_NONE : wake_up->track;
+}
 
-  return is_interrupt || is_idle (self, wake_up->track) ? BD_NONE : wake_up->track;
+static BdWakeContext
+get_context (const BdSchedRecord *wake_up)
+{
+  return is_start (wake_up) ? BD_WAKE_CONTEXT_THREAD : wake_up->context;
 }
 
 static void
@@ -85,15 +92,44 @@ add_state (Scheduler *self, BdTrackIndex track, const char *name, BdMarker marke
 }
 
 static void
+count_running (Scheduler *self, Thread *thread, gint64 end_ns, BdStackIndex sample)
+{
+  if (!self->is_trial)
+    bd_sched_times_add_running (&thread->times, (BdRange){ thread->counted_ns, end_ns }, sample);
+  thread->counted_ns = MAX (thread->counted_ns, end_ns);
+}
+
+static void
 add_running (Scheduler *self, BdTrackIndex track, gint64 end_ns, BdMarkerFlags flags)
 {
-  const Thread *thread = &self->threads[track];
+  Thread *thread = &self->threads[track];
 
+  count_running (self, thread, end_ns, BD_NONE);
   add_state (
       self, track, BD_SCHED_RUNNING,
       (BdMarker){ thread->state == STATE_ON_CPU ? thread->since_ns : end_ns, end_ns,
                   .stack = BD_NONE,
                   .flags = flags | (thread->state == STATE_ON_CPU ? 0 : BD_MARKER_NO_START) });
+}
+
+static BdPayloadId
+describe_wake_up (Scheduler *self, const BdSchedRecord *wake_up)
+{
+  static const char *const keys[] = {
+    [BD_WAKE_CONTEXT_UNKNOWN] = "waker",
+    [BD_WAKE_CONTEXT_THREAD] = "waker",
+    [BD_WAKE_CONTEXT_SOFTIRQ] = "softirq",
+    [BD_WAKE_CONTEXT_INTERRUPT] = "interrupt",
+  };
+  BdStringId tid = bd_builder_get_track (self->builder, wake_up->track)->tid;
+  BdArguments *arguments = bd_arguments_reset (self->arguments);
+
+  bd_arguments_add_text (arguments, bd_slice_from_string (keys[get_context (wake_up)]),
+                         bd_builder_get_string (self->builder, tid));
+  if (get_context (wake_up) == BD_WAKE_CONTEXT_UNKNOWN)
+    bd_arguments_add_boolean (arguments, bd_slice_from_string ("doubtful"), TRUE);
+
+  return bd_arguments_store (arguments);
 }
 
 static void
@@ -104,46 +140,31 @@ add_runnable (Scheduler *self, BdTrackIndex track, gint64 start_ns, gint64 end_n
 
   if (thread->state == STATE_OFF_CPU)
     marker.stack = thread->departure.stack;
-
-  if (thread->wake_up != NULL && get_waker (self, thread->wake_up) != BD_NONE && !self->is_trial)
-    {
-      BdStringId tid = bd_builder_get_track (self->builder, thread->wake_up->track)->tid;
-      BdArguments *arguments = bd_arguments_reset (self->arguments);
-
-      bd_arguments_add_text (arguments, bd_slice_from_string ("waker"),
-                             bd_builder_get_string (self->builder, tid));
-      if (!is_start (thread->wake_up) && thread->wake_up->context == BD_WAKE_CONTEXT_UNKNOWN)
-        bd_arguments_add_boolean (arguments, bd_slice_from_string ("doubtful"), TRUE);
-      marker.payload = bd_arguments_store (arguments);
-    }
+  if (thread->wake_up != NULL && !self->is_trial)
+    marker.payload = describe_wake_up (self, thread->wake_up);
 
   add_state (self, track, BD_SCHED_RUNNABLE, marker);
 }
 
-static void
-add_off_cpu_row (Scheduler *self, BdTrackIndex track, gint64 end_ns)
+/* perf.data has no names while it loads, so this cannot go by the stack. */
+static BdOffCpuPart
+classify_absence (const Scheduler *self, const Thread *thread, gint64 end_ns)
 {
-  Thread *thread = &self->threads[track];
-  BdStackIndex stack = thread->departure.stack;
+  gboolean is_blocked;
 
-  if (self->is_trial)
-    return;
+  if (thread->departure.departure == BD_DEPARTURE_PREEMPTED)
+    return BD_OFF_CPU_RUNNABLE;
 
-  if (stack == BD_NONE)
-    stack = bd_native_frame_add_placeholder (self->builder, "(no stack recorded)");
+  if (thread->wake_up != NULL)
+    is_blocked = get_context (thread->wake_up) == BD_WAKE_CONTEXT_SOFTIRQ ||
+                 (get_context (thread->wake_up) != BD_WAKE_CONTEXT_INTERRUPT &&
+                  get_waker (self, thread->wake_up) != BD_NONE);
+  else
+    is_blocked = thread->child_exit_ns > thread->since_ns &&
+                 end_ns - thread->child_exit_ns <= BD_SCHED_MAX_EXIT_DELAY_NS;
 
-  if (thread->rows == NULL)
-    {
-      BdMetricIndex metric = bd_builder_add_metric (self->builder, BD_METRIC_OFF_CPU, BD_UNIT_NS);
-
-      bd_builder_set_metric_note (self->builder, metric, BD_NOTE_TIME_OFF_CPU);
-      thread->rows = bd_track_builder_add_rows (bd_builder_get_track (self->builder, track));
-      bd_rows_measure_durations (thread->rows, metric);
-    }
-
-  bd_column_append (self->allocator, &thread->rows->stacks, stack);
-  bd_column_append (self->allocator, &thread->rows->times_ns, thread->since_ns);
-  bd_column_append (self->allocator, &thread->rows->durations_ns, end_ns - thread->since_ns);
+  return is_blocked || thread->departure.departure == BD_DEPARTURE_IO ? BD_OFF_CPU_BLOCKED
+                                                                      : BD_OFF_CPU_SLEEPING;
 }
 
 /* Where the wake-up was not recorded, the thread is blocked until it runs. */
@@ -168,7 +189,10 @@ end_absence (Scheduler *self, BdTrackIndex track, gint64 end_ns)
         add_runnable (self, track, ready_ns, end_ns);
     }
 
-  add_off_cpu_row (self, track, end_ns);
+  if (!self->is_trial)
+    bd_sched_times_add_absence (&thread->times, (BdRange){ thread->since_ns, end_ns },
+                                classify_absence (self, thread, end_ns), ready_ns,
+                                thread->departure.stack);
 }
 
 static void
@@ -184,7 +208,7 @@ arrive (Scheduler *self, BdTrackIndex track, gint64 time_ns)
     add_runnable (self, track, thread->wake_up->time_ns, time_ns);
 
   thread->state = STATE_ON_CPU;
-  thread->since_ns = thread->last_seen_ns = self->now_ns = time_ns;
+  thread->since_ns = thread->last_seen_ns = thread->counted_ns = self->now_ns = time_ns;
   thread->wake_up = NULL;
 }
 
@@ -221,6 +245,8 @@ depart (Scheduler *self, const BdSchedRecord *record)
   thread->since_ns = record->time_ns;
   thread->departure = *record;
   thread->has_departure_record = is_record;
+  if (thread->state == STATE_GONE && thread->parent != BD_NONE)
+    self->threads[thread->parent].child_exit_ns = record->time_ns;
 }
 
 /* The first wake-up after the departure is the one that counts. */
@@ -233,11 +259,27 @@ wake (Scheduler *self, BdTrackIndex track, const BdSchedRecord *record)
   if (get_waker (self, record) != BD_NONE)
     self->threads[record->track].last_seen_ns = record->time_ns;
   if (is_start (record) && thread->state == STATE_GONE)
-    *thread = (Thread){ .rows = thread->rows };
+    *thread = (Thread){ .times = thread->times, .counted_ns = record->time_ns };
+  if (is_start (record))
+    thread->parent = record->track;
 
   if (thread->wake_up == NULL || thread->state == STATE_ON_CPU ||
       (thread->state == STATE_OFF_CPU && thread->wake_up->time_ns < thread->since_ns))
     thread->wake_up = record;
+}
+
+static void
+apply_to_own_thread (Scheduler *self, const BdSchedRecord *record)
+{
+  Thread *thread = &self->threads[record->track];
+
+  if (record->kind == BD_SCHED_RECORD_SWITCH_IN)
+    arrive (self, record->track, record->time_ns);
+  else if (record->kind != BD_SCHED_RECORD_SAMPLE)
+    depart (self, record);
+  else if (thread->state == STATE_ON_CPU ||
+           (thread->state == STATE_UNSEEN && thread->wake_up == NULL))
+    count_running (self, thread, record->time_ns, record->stack);
 }
 
 static void
@@ -247,10 +289,8 @@ apply (Scheduler *self, const BdSchedLog *log, const BdSchedRecord *record)
   BdTrackIndex other = bd_id_map_get (&self->tracks, 0, record->other_tid);
   gboolean is_wake_up = is_start (record) || kind >= BD_SCHED_RECORD_WAKING;
 
-  if (kind == BD_SCHED_RECORD_SWITCH_IN && !is_idle (self, record->track))
-    arrive (self, record->track, record->time_ns);
-  else if (!is_wake_up && !is_idle (self, record->track))
-    depart (self, record);
+  if (!is_wake_up && !is_idle (self, record->track))
+    apply_to_own_thread (self, record);
 
   /* Without perf's own records, an arrival is known only from another thread's departure. */
   if (other != BD_NONE && !is_wake_up && !log->is_seen[BD_SCHED_RECORD_SWITCH_IN])
@@ -267,8 +307,14 @@ replay (Scheduler *self, const BdSchedLog *log)
   g_autofree Thread *threads = bd_allocator_new0 (self->allocator, Thread, n_tracks);
   gboolean has_exits = log->is_seen[BD_SCHED_RECORD_EXIT] || log->is_seen[BD_SCHED_RECORD_FORK];
 
-  if (threads == NULL)
+  if (threads == NULL || log->records.len == 0)
     return;
+
+  for (BdTrackIndex track = 0; track < n_tracks; track++)
+    threads[track] = (Thread){ .parent = BD_NONE,
+                               .child_exit_ns = -BD_TIME_LIMIT,
+                               .times = { self->builder, track },
+                               .counted_ns = log->records.items[0].time_ns };
 
   self->threads = threads;
   self->n_departures = self->n_unpaired = 0;
@@ -281,16 +327,15 @@ replay (Scheduler *self, const BdSchedLog *log)
       end_absence (self, track, self->now_ns);
     else if (threads[track].state == STATE_ON_CPU)
       add_running (self, track, threads[track].last_seen_ns, has_exits ? BD_MARKER_NO_END : 0);
+
+  for (BdTrackIndex track = 0; track < n_tracks && !self->is_trial; track++)
+    bd_sched_times_finish (&threads[track].times);
 }
 
 void
 bd_sched_add_states (BdSchedLog *log)
 {
   BdBuilder *builder = log->builder;
-
-  if (!log->is_seen[BD_SCHED_RECORD_SWITCH_IN] && !log->is_seen[BD_SCHED_RECORD_SWITCH])
-    return;
-
   g_autoptr (BdArguments) arguments = bd_arguments_new (builder);
   Scheduler self = { builder, bd_builder_get_allocator (builder), arguments, .is_trial = TRUE };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/bd-id-map.h"
 #include "formats/common/bd-arguments.h"
 #include "profile/bd-causal-builder.h"
 
@@ -12,6 +13,7 @@
 typedef enum
 {
   BD_SCHED_RECORD_NONE,
+  BD_SCHED_RECORD_SAMPLE, /* of what the thread was running */
 
   /* The records of perf itself */
   BD_SCHED_RECORD_SWITCH_IN,
@@ -42,6 +44,7 @@ typedef enum
 {
   BD_WAKE_CONTEXT_UNKNOWN,
   BD_WAKE_CONTEXT_THREAD,
+  BD_WAKE_CONTEXT_SOFTIRQ,   /* for the thread, as in a loopback send, or after an interrupt */
   BD_WAKE_CONTEXT_INTERRUPT, /* so the thread that it was running is a bystander */
 } BdWakeContext;
 
@@ -62,16 +65,23 @@ typedef struct
   BdBuilder *builder;
   BD_COLUMN (BdSchedRecord) records;
   gboolean is_seen[BD_SCHED_RECORD_WAKEUP_NEW + 1];
+  BdIdMap contexts; /* by stack */
 } BdSchedLog;
 
 /* The names of markers of BD_MARKER_TYPE_THREAD_STATE. The payload of a runnable one has the
- * `waker`, the id of the thread that woke or started it, where there is one. It is `doubtful` if an
- * interrupt on that thread would have looked the same.
+ * `waker`, the id of the thread that woke or started it. It is `doubtful` if an interrupt on that
+ * thread would have looked the same. For a wake-up in an `interrupt` or a `softirq`, that key has
+ * the id instead.
  */
 #define BD_SCHED_RUNNING "Running"
 #define BD_SCHED_RUNNABLE "Runnable"
 #define BD_SCHED_SLEEPING "Sleeping"
 #define BD_SCHED_IO "Waiting for I/O"
+
+/* perf records no wake-up for a thread's exit. A sleep that ends later than this after one is not
+ * put down to it, unless its stack says that it waits for an exit.
+ */
+#define BD_SCHED_MAX_EXIT_DELAY_NS (10 * 1000 * 1000)
 
 /* Tells what a tracepoint such as `sched:sched_switch` is to the scheduler. */
 BdSchedRecordKind bd_sched_classify_tracepoint (BdSlice name);
@@ -84,8 +94,16 @@ void bd_sched_log_add (BdSchedLog *self,
                        BdStackIndex stack,
                        const BdArguments *arguments);
 
-/* Turns @log into each thread's states, the off-CPU metric and the causal graph. It adds nothing
- * where no thread is switched.
+static inline gboolean
+bd_sched_log_has_switches (const BdSchedLog *self)
+{
+  return self->is_seen[BD_SCHED_RECORD_SWITCH_IN] || self->is_seen[BD_SCHED_RECORD_SWITCH];
+}
+
+void bd_sched_log_clear (BdSchedLog *self);
+
+/* Turns @log, which has switches, into each thread's states, its off-CPU and wall time, and the
+ * causal graph.
  */
 void bd_sched_add_states (BdSchedLog *log);
 
