@@ -115,6 +115,7 @@ make_label (BdBuilder *builder, BdSlice categories, BdSlice name)
   if (role == BD_ROLE_OTHER)
     role = find_category_role (categories);
 
+  label.role = role;
   label.category = bd_builder_add_category (builder, label.categories, role);
   return label;
 }

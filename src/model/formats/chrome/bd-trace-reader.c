@@ -57,7 +57,7 @@ ensure_frame (BdTraceReader *self, BdTraceLabel *label)
   if (G_UNLIKELY (label->frame == BD_NONE))
     label->frame = bd_builder_add_plain_frame (
         self->builder, &(BdFunction){ .name = label->name, .flags = label->flags },
-        label->category);
+        bd_chromium_trace_get_span_category (self->builder, label));
 
   return label->frame;
 }

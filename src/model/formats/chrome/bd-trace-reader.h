@@ -51,17 +51,18 @@ typedef struct
 } BdTraceThread;
 
 /* What an event's `name` and `cat` become. A trace has few distinct pairs of them. */
-typedef struct
+struct BdTraceLabel
 {
   BdStringId name;
   BdStringId categories; /* the whole of `cat` */
   BdCategoryIndex category;
+  BdRole role;
   BdFunctionFlags flags;
   gboolean is_user_timing;
   BdFrameIndex frame;           /* BD_NONE until a span needs it */
   const BdTraceWriter *watcher; /* NULL for nearly all */
   gboolean is_claimed;          /* the watcher has left out one of its events */
-} BdTraceLabel;
+};
 
 /* A CPU profile that V8 writes into a trace, in chunks. */
 typedef struct

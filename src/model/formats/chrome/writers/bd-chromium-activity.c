@@ -40,12 +40,8 @@ static const struct
 };
 
 static BdActivityKind
-classify (const BdBuilder *builder, const BdFunction *function)
+classify_name (BdSlice name)
 {
-  BdSlice name = bd_builder_get_string (builder, function->name);
-
-  if (function->flags & BD_FUNCTION_JS)
-    return BD_ACTIVITY_SKIPPED;
   if (bd_chromium_trace_is_task (name.data))
     return BD_ACTIVITY_TASK;
 
@@ -54,6 +50,36 @@ classify (const BdBuilder *builder, const BdFunction *function)
       return kinds[i].kind;
 
   return BD_ACTIVITY_SKIPPED;
+}
+
+static BdActivityKind
+classify (const BdBuilder *builder, const BdFunction *function)
+{
+  return function->flags & BD_FUNCTION_JS
+             ? BD_ACTIVITY_SKIPPED
+             : classify_name (bd_builder_get_string (builder, function->name));
+}
+
+BdCategoryIndex
+bd_chromium_trace_get_span_category (BdBuilder *builder, const BdTraceLabel *label)
+{
+  /* As V8's samples and Firefox have them. */
+  static const char *const names[BD_ROLE_KERNEL + 1] = {
+    [BD_ROLE_SCRIPT] = "JavaScript", [BD_ROLE_DOM] = "DOM", [BD_ROLE_LAYOUT] = "Layout",
+    [BD_ROLE_GRAPHICS] = "Graphics", [BD_ROLE_GC] = "GC",   [BD_ROLE_NETWORK] = "Network",
+  };
+  BdSlice categories = bd_builder_get_string (builder, label->categories);
+  BdActivityKind kind = classify_name (bd_builder_get_string (builder, label->name));
+
+  if (kind < BD_ACTIVITY_TASK || kind == BD_ACTIVITY_HIDDEN_SCRIPT ||
+      (bd_slice_find (categories, "devtools.timeline") == NULL &&
+       bd_slice_find (categories, "v8") == NULL))
+    return label->category;
+  if (names[label->role] == NULL)
+    return 0;
+
+  return bd_builder_add_category (builder, bd_builder_add_string (builder, names[label->role]),
+                                  label->role);
 }
 
 /* Chromium has V8 take a sample for some events, and puts that sample's id in their `args`. */

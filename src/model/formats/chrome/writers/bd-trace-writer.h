@@ -9,6 +9,7 @@
  * habits are undone.
  */
 
+typedef struct BdTraceLabel BdTraceLabel;
 typedef struct BdTraceReader BdTraceReader;
 
 /* What BdTraceWriter.amend returns for an event that is to be left out. No phase is a space. */
@@ -60,6 +61,11 @@ gboolean bd_chromium_trace_is_task (const char *name);
 
 /* Sets BdProcess.is_browser, and names each renderer after its site. */
 void bd_chromium_trace_find_page (BdTraceReader *reader);
+
+/* The spans that make frames in `activity` share a few values of `cat`, which say nothing. Returns
+ * their kind of work in its place, and the label's own category for any other span.
+ */
+BdCategoryIndex bd_chromium_trace_get_span_category (BdBuilder *builder, const BdTraceLabel *label);
 
 /* Has the builder merge spans and samples into the metric `activity`. */
 void bd_chromium_trace_set_activity_rules (BdTraceReader *reader);
