@@ -332,16 +332,24 @@ list_samples (Merger *self, const BdTrackBuilder *track)
     return;
 
   Sample *samples = self->samples.items;
+  const BdEventStack *events = track->event_stacks.items;
+  g_autofree guint32 *order =
+      bd_time_sort_order (self->allocator, (const gint64 *) events, sizeof *events, n_events);
 
-  for (guint32 i = 0; i < n_events; i++)
-    samples[i] =
-        (Sample){ track->event_stacks.items[i].time_ns, track->event_stacks.items[i].stack, TRUE };
   for (guint32 i = 0; i < n_rows; i++)
     samples[n_events + i] = (Sample){ rows->times_ns.items[i], rows->stacks.items[i], FALSE };
-
   bd_time_sort_rows (self->allocator, samples + n_events, n_rows, sizeof *samples);
   mend_samples (self, samples + n_events, n_rows);
-  bd_time_sort_rows (self->allocator, samples, n_events + n_rows, sizeof *samples);
+
+  /* The samples move forward, to where they belong among the events. */
+  for (guint32 i = 0, row = 0; i < n_events; i++)
+    {
+      BdEventStack event = events[order != NULL ? order[i] : i];
+
+      for (; row < n_rows && samples[n_events + row].time_ns < event.time_ns; row++)
+        samples[i + row] = samples[n_events + row];
+      samples[i + row] = (Sample){ event.time_ns, event.stack, TRUE };
+    }
 
   self->samples.len = n_events + n_rows;
   samples[self->samples.len] = (Sample){ BD_TIME_NEVER, BD_NONE };

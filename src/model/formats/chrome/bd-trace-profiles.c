@@ -123,10 +123,11 @@ bd_trace_reader_commit_profiles (BdTraceReader *self)
       for (guint32 j = 0; j < entry->profile.traced_samples.len; j++)
         {
           BdV8TracedSample traced = entry->profile.traced_samples.items[j];
+          BdEventStack row = { (gint64) traced.trace_id,
+                               bd_v8_tree_find_stack (&entry->profile.tree, traced.node_id) };
 
-          bd_id_map_set (&self->traced_stacks, self->allocator, thread->track->index,
-                         traced.trace_id,
-                         bd_v8_tree_find_stack (&entry->profile.tree, traced.node_id));
+          if (row.stack != BD_NONE)
+            bd_column_append (self->allocator, &thread->traced_stacks, row);
         }
       bd_v8_profile_clear (&entry->profile);
     }

@@ -17,7 +17,10 @@ void
 bd_trace_reader_clear (BdTraceReader *self)
 {
   for (guint32 i = 0; i < self->threads.len; i++)
-    bd_column_clear (&self->threads.items[i].edges);
+    {
+      bd_column_clear (&self->threads.items[i].edges);
+      bd_column_clear (&self->threads.items[i].traced_stacks);
+    }
   for (guint32 i = 0; i < self->profiles.len; i++)
     bd_v8_profile_clear (&self->profiles.items[i].profile);
   for (guint32 i = 0; i < self->sample_groups.len; i++)
@@ -35,7 +38,6 @@ bd_trace_reader_clear (BdTraceReader *self)
   bd_id_map_clear (&self->counter_indexes);
   bd_column_clear (&self->profiles);
   bd_id_map_clear (&self->latest_profiles);
-  bd_id_map_clear (&self->traced_stacks);
   bd_column_clear (&self->sample_groups);
   bd_id_map_clear (&self->sample_group_indexes);
   bd_interner_clear (&self->frame_ids);

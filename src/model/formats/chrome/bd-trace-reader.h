@@ -48,6 +48,7 @@ typedef struct
   BdTrackBuilder *track; /* see bd_trace_reader_ensure_track() */
   BdTraceEdges edges;
   BdSampleSink samples;
+  BD_COLUMN (BdEventStack) traced_stacks; /* with a `sampleTraceId` in place of the time */
 } BdTraceThread;
 
 /* What an event's `name` and `cat` become. A trace has few distinct pairs of them. */
@@ -104,7 +105,6 @@ struct BdTraceReader
   BdIdMap counter_indexes; /* by owner and name */
   BD_COLUMN (BdTraceProfile) profiles;
   BdIdMap latest_profiles; /* by pid and id */
-  BdIdMap traced_stacks;   /* by track and `sampleTraceId` */
   BD_COLUMN (BdStackSampleGroup) sample_groups;
   BdIdMap sample_group_indexes;
   BdInterner frame_ids;

@@ -3,7 +3,7 @@
  */
 
 #include "base/bd-number.h"
-#include "base/bd-tokens.h"
+#include "base/bd-time-sort.h"
 #include "formats/chrome/bd-trace-reader.h"
 #include "profile/bd-activity-rules.h"
 
@@ -73,7 +73,7 @@ bd_chromium_trace_get_span_category (BdBuilder *builder, const BdTraceLabel *lab
 
   if (kind < BD_ACTIVITY_TASK || kind == BD_ACTIVITY_HIDDEN_SCRIPT ||
       (bd_slice_find (categories, "devtools.timeline") == NULL &&
-       bd_slice_find (categories, "v8") == NULL))
+       bd_slice_find (categories, "v8") == NULL && label->role != BD_ROLE_GC))
     return label->category;
   if (names[label->role] == NULL)
     return 0;
@@ -84,41 +84,50 @@ bd_chromium_trace_get_span_category (BdBuilder *builder, const BdTraceLabel *lab
 
 /* Chromium has V8 take a sample for some events, and puts that sample's id in their `args`. */
 static void
-add_event_stack (BdTraceReader *reader, BdTrackBuilder *track, gint64 time_ns, BdPayloadId payload)
+add_event_stack (BdTraceReader *reader, BdTraceThread *thread, gint64 time_ns, BdPayloadId payload)
 {
-  BdSlice args = bd_builder_get_payload (reader->builder, payload);
+  static const char key[] = "\"sampleTraceId\":";
+  const char *found = strstr (bd_builder_get_payload (reader->builder, payload).data, key);
+  const BdEventStack *traced = thread->traced_stacks.items;
   guint64 id;
 
-  if (!bd_tokens_skip_past (&args, "\"sampleTraceId\":") ||
-      bd_number_scan_decimal (bd_slice_trim (args), &id) == 0)
+  if (found == NULL || bd_number_scan_decimal (
+                           bd_slice_trim (bd_slice_from_string (found + strlen (key))), &id) == 0)
     return;
 
-  BdEventStack event = { time_ns, bd_id_map_get (&reader->traced_stacks, track->index, id) };
+  guint32 row = bd_time_lower_bound (&traced->time_ns, sizeof *traced, thread->traced_stacks.len,
+                                     (gint64) id);
 
-  if (event.stack != BD_NONE)
-    bd_column_append (reader->allocator, &track->event_stacks, event);
+  if (row < thread->traced_stacks.len && traced[row].time_ns == (gint64) id)
+    bd_column_append (reader->allocator, &thread->track->event_stacks,
+                      (BdEventStack){ time_ns, traced[row].stack });
 }
 
 static void
-add_event_stacks (BdTraceReader *reader, BdTrackBuilder *track)
+add_event_stacks (BdTraceReader *reader, BdTraceThread *thread)
 {
+  const BdTrackBuilder *track = thread->track;
+
+  bd_time_sort_rows (reader->allocator, thread->traced_stacks.items, thread->traced_stacks.len,
+                     sizeof (BdEventStack));
+
   for (const BdRawSpan *span = track->spans.items; span < track->spans.items + track->spans.len;
        span++)
     if (span->payload != 0)
-      add_event_stack (reader, track, span->start_ns, span->payload);
+      add_event_stack (reader, thread, span->start_ns, span->payload);
 
   for (const BdMarker *marker = track->markers.items;
        marker < track->markers.items + track->markers.len; marker++)
     if (marker->payload != 0 && marker->flags & BD_MARKER_INSTANT)
-      add_event_stack (reader, track, marker->start_ns, marker->payload);
+      add_event_stack (reader, thread, marker->start_ns, marker->payload);
 }
 
 void
 bd_chromium_trace_set_activity_rules (BdTraceReader *reader)
 {
-  for (guint32 i = 0; reader->traced_stacks.entries.len > 0 && i < reader->threads.len; i++)
-    if (reader->threads.items[i].samples.rows != NULL)
-      add_event_stacks (reader, reader->threads.items[i].track);
+  for (guint32 i = 0; i < reader->threads.len; i++)
+    if (reader->threads.items[i].traced_stacks.len > 0)
+      add_event_stacks (reader, &reader->threads.items[i]);
 
   bd_builder_set_activity_rules (reader->builder, classify, "RunTask");
 }
