@@ -176,6 +176,13 @@ def test_layout_shifts_have_their_scores():
     assert len(shifts(text, "--all-processes")) == 3
 
 
+def test_spans_have_their_kind_of_work_as_their_category():
+    example = EXAMPLES / "chromium-click.json.gz"
+    names = {row["name"] for row in ask("top", example, "--focus-category", "Layout")["functions"]}
+
+    assert "Layout" in names and not names & {"Paint", "FunctionCall"}
+
+
 def test_activity_is_saved_cut_and_compared():
     example = EXAMPLES / "chromium-click.json.gz"
 

@@ -157,11 +157,13 @@ test_roles (void)
     const char *categories;
     const char *name;
     BdRole role;
+    const char *kind; /* the category's name, unless that is @categories */
   } cases[] = {
-    { "devtools.timeline,v8", "MinorGC", BD_ROLE_GC },
+    { "devtools.timeline,v8", "MinorGC", BD_ROLE_GC, "GC" },
     { "v8,disabled-by-default-v8.gc", "Sweep", BD_ROLE_GC },
-    { "devtools.timeline", "FunctionCall", BD_ROLE_SCRIPT },
-    { "devtools.timeline", "Layout", BD_ROLE_LAYOUT },
+    { "devtools.timeline", "FunctionCall", BD_ROLE_SCRIPT, "JavaScript" },
+    { "devtools.timeline", "Layout", BD_ROLE_LAYOUT, "Layout" },
+    { "database", "Commit", BD_ROLE_GRAPHICS },
     { "benchmark,cc", "Tick", BD_ROLE_GRAPHICS },
     { "toplevel,mojom", "Receive", BD_ROLE_IPC },
     { "ccache", "Layouts", BD_ROLE_OTHER },
@@ -175,7 +177,8 @@ test_roles (void)
       const BdCategory *category =
           &profile->categories[profile->stack_categories[profile->tracks->spans->stack]];
 
-      g_assert_cmpstr (bd_profile_get_string (profile, category->name), ==, cases[i].categories);
+      g_assert_cmpstr (bd_profile_get_string (profile, category->name), ==,
+                       cases[i].kind != NULL ? cases[i].kind : cases[i].categories);
       g_assert_cmpint (category->role, ==, cases[i].role);
     }
 }
