@@ -264,6 +264,8 @@ print_warnings (const char *path, const BdProfile *profile, gpointer data)
   self->n_unread -= path != NULL;
   bd_progress_line_clear (&self->line);
   self->line = bd_progress_line ();
+  if (profile == NULL)
+    return;
 
   for (const BdDiagnostic *const *warning = profile->warnings; *warning != NULL; warning++)
     if (g_hash_table_add (self->warnings, g_strdup (bd_diagnostic_get_json (*warning))) ||

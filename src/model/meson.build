@@ -8,6 +8,7 @@ model_deps = [
   dependency('libdw', version: '>= 0.188', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
   dependency('liblzma', include_type: 'system'),
+  dependency('libpcap', version: '>= 1.10', include_type: 'system'),
   dependency('libzstd', include_type: 'system'),
   dependency('threads'),
   dependency('zlib', include_type: 'system'),

@@ -184,10 +184,11 @@ walk_back (const BdProfile *profile, const BdCausalGraph *graph, BdWalker *walke
     }
   g_assert_cmpint (reached_ns, ==, path->range.end_ns);
 
-  bd_critical_path_boxes_free (bd_critical_path_boxes_new (graph, path, NULL));
+  bd_critical_path_boxes_free (
+      bd_critical_path_boxes_new (graph, path, bd_packet_log_get (profile), NULL));
   bd_critical_path_summary_add (summary, profile, graph, path, NULL);
   bd_critical_path_summary_rank_blockers (summary, &n_blockers);
-  discard_text (bd_critical_path_dup_answer (path, graph));
+  discard_text (bd_critical_path_dup_answer (path, graph, bd_packet_log_get (profile)));
 
   g_autoptr (BdDiagnostic) warning = bd_critical_path_dup_warning (path, graph);
 

@@ -1,12 +1,14 @@
 #include "bd-fuzz.h"
 
 #include "edit/bd-labelling.h"
+#include "edit/packets/bd-capture-join.h"
 #include "formats/bd-head.h"
 #include "formats/bd-importer.h"
 #include "formats/bd-load.h"
 #include "io/bd-decode.h"
 #include "io/json/bd-json-leaves.h"
 #include "io/json/bd-json-path.h"
+#include "profile/bd-packet-log.h"
 #include "symbols/bd-symbolicate.h"
 
 /* Far less than the default, so that small inputs meet the window's edges too. */
@@ -155,6 +157,59 @@ parse_labels (GBytes *bytes)
   return TRUE;
 }
 
+/* The events of a request that is sent at 124 ms, and whose response is seen from 187 to 272. */
+#define REQUEST(url, protocol)                                                                     \
+  "{\"ph\":\"I\",\"name\":\"ResourceSendRequest\",\"ts\":100000,\"pid\":1,\"tid\":1,"              \
+  "\"args\":{\"data\":{\"requestId\":\"" url "\",\"url\":\"" url "\"}}},"                          \
+  "{\"ph\":\"I\",\"name\":\"ResourceReceiveResponse\",\"ts\":188000,\"pid\":1,\"tid\":1,"          \
+  "\"args\":{\"data\":{\"requestId\":\"" url "\",\"protocol\":\"" protocol "\","                   \
+  "\"responseTime\":1700000000187,\"timing\":{\"requestTime\":0.1,\"sendStart\":24,"               \
+  "\"sendEnd\":30,\"receiveHeadersStart\":87}}}},"                                                 \
+  "{\"ph\":\"I\",\"name\":\"ResourceFinish\",\"ts\":273000,\"pid\":1,\"tid\":1,"                   \
+  "\"args\":{\"data\":{\"requestId\":\"" url "\",\"encodedDataLength\":100,"                       \
+  "\"finishTime\":0.272}}}"
+
+static void
+check_pieces (const BdPacketLog *log, const BdExchange *exchange)
+{
+  BdPacketSplit split = { 0 };
+  gint64 total_ns = 0;
+
+  bd_packet_split_add (&split, log, exchange, BD_RANGE_ALL);
+  for (BdPacketPart part = 0; part < BD_N_PACKET_PARTS; part++)
+    total_ns += split.parts_ns[part];
+
+  g_assert_cmpint (total_ns, ==, exchange->range.end_ns - exchange->range.start_ns);
+  g_assert_true (exchange->carrier == BD_CARRIER_SHARED ||
+                 (exchange->server_wait_ns >= 0 && exchange->bytes_down > 0));
+}
+
+/* It is accepted if it has the packets of one of these requests. */
+static gboolean
+parse_capture (GBytes *bytes)
+{
+  static const char events[] = "[" REQUEST ("http://10.0.0.2/rows", "http/1.1") "," REQUEST (
+      "https://shop.test/", "http/1.1") "," REQUEST ("https://[fd00::2]:8443/", "h2") "]";
+  g_autoptr (GBytes) text = g_bytes_new_static (events, strlen (events));
+  g_autoptr (BdProfile) plain = bd_load_bytes (text, "trace", NULL, NULL, NULL);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (BdProfile) joined =
+      bd_capture_join (plain, bd_byte_source_new_for_bytes (bytes),
+                       &(BdInputOptions){ .window_bytes = WINDOW_BYTES }, &error);
+  const BdPacketLog *log = joined != NULL ? bd_packet_log_get (joined) : NULL;
+  gboolean has_match = FALSE;
+
+  g_assert_true ((joined == NULL) == (error != NULL));
+  for (guint32 i = 0; log != NULL && i < log->exchanges.len; i++)
+    if (bd_exchange_is_matched (&log->exchanges.items[i]))
+      {
+        check_pieces (log, &log->exchanges.items[i]);
+        has_match = TRUE;
+      }
+
+  return has_match;
+}
+
 const BdFuzzTarget bd_fuzz_targets[] = {
   { "chrome-trace", &bd_chrome_trace_importer },
   { "cpuprofile", &bd_cpuprofile_importer },
@@ -173,6 +228,7 @@ const BdFuzzTarget bd_fuzz_targets[] = {
   { "simpleperf", &bd_simpleperf_importer },
   { "speedscope", &bd_speedscope_importer },
   { "breakpad", .parse = bd_fuzz_parse_breakpad },
+  { "capture", .parse = parse_capture },
   { "encodings", .parse = parse_encodings },
   { "jitdump", .parse = bd_fuzz_parse_jitdump },
   { "json", .parse = parse_json },

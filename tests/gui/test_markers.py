@@ -3,7 +3,8 @@
 import json
 
 import tap
-from harness import Window
+from harness import Window, wait_until
+from packets import capture, lossy_click
 from profiles import write_folded
 
 
@@ -101,6 +102,26 @@ def test_it_is_hidden_without_markers(folder):
     with Window(write_folded(folder)) as window:
         window.activate("view", "markers")
         assert window.state("view") == "flame"
+
+
+def test_a_dropped_capture_is_joined(folder):
+    text, connection = lossy_click()
+    (folder / "trace.json").write_text(text)
+    (folder / "capture").write_bytes(capture(connection))
+
+    def shows_stalls(window):
+        window.activate("view", "markers")
+        window.activate("markers-section", "network")
+        return bool(window.locate("Stalled"))
+
+    with Window(folder / "trace.json") as window:
+        window.drop(folder / "capture", across=0.8)
+        wait_until(lambda: shows_stalls(window), "the packets")
+        window.activate("undo-edit")
+        assert not shows_stalls(window)
+
+        window.drop(folder / "capture", folder / "trace.json")
+        wait_until(lambda: shows_stalls(window), "the packets")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@
 
 #include "app/bd-messages.h"
 #include "app/window/bd-edit-dialog.h"
+#include "profile/bd-packet-log.h"
 
 struct BdEditor
 {
@@ -15,9 +16,9 @@ struct BdEditor
   BdActions *actions;
 
   BdJob *job;
-  BdDocument *subject;   /* of the job */
-  BdFileVersion *joined; /* the file that the job joins to it, or NULL */
-  BdDocument *before;    /* the last edit made @after of this */
+  BdDocument *subject; /* of the job */
+  GPtrArray *joined;   /* the BdFileVersions of the files that the job joins to it */
+  BdDocument *before;  /* the last edit made @after of this */
   BdDocument *after;
 };
 
@@ -27,15 +28,36 @@ get_front (BdEditor *self)
   return bd_open_documents_get_front (self->documents);
 }
 
+static char *
+describe_edit (const BdProfile *before, const BdProfile *after)
+{
+  const BdPacketLog *packets = bd_packet_log_get (after);
+  guint n_matched = 0;
+
+  /* Only a capture adds packets and leaves the threads as they are. */
+  if (packets == NULL || after->tracks != before->tracks)
+    return g_strdup (_ ("Edited. The file is unchanged."));
+
+  for (guint32 i = 0; i < packets->exchanges.len; i++)
+    n_matched += bd_exchange_is_matched (&packets->exchanges.items[i]) ? 1 : 0;
+
+  return g_strdup_printf (ngettext ("Packets were found for %'u of %'u request.",
+                                    "Packets were found for %'u of %'u requests.",
+                                    packets->exchanges.len),
+                          n_matched, packets->exchanges.len);
+}
+
 static void
 show_edited (BdEditor *self, const BdJobInput *edited)
 {
   g_autoptr (BdDocument) document =
       bd_document_new_derived (get_front (self), edited->profile, edited->query);
-  AdwToast *toast = adw_toast_new (_ ("Edited. The file is unchanged."));
+  g_autofree char *title =
+      describe_edit (bd_document_get_profile (get_front (self)), edited->profile);
+  AdwToast *toast = adw_toast_new (title);
 
-  if (self->joined != NULL)
-    bd_document_add_input (document, self->joined);
+  for (guint i = 0; i < self->joined->len; i++)
+    bd_document_add_input (document, self->joined->pdata[i]);
 
   g_set_object (&self->before, get_front (self));
   g_set_object (&self->after, document);
@@ -84,9 +106,9 @@ start_edit (gpointer data, BdEditPlan plan)
   };
 
   g_set_object (&self->subject, front);
-  g_clear_object (&self->joined);
-  if (plan.joined_paths != NULL)
-    self->joined = bd_file_version_new (plan.joined_paths[0]);
+  g_ptr_array_set_size (self->joined, 0);
+  for (GStrv path = plan.joined_paths; path != NULL && *path != NULL; path++)
+    g_ptr_array_add (self->joined, bd_file_version_new (*path));
   g_clear_pointer (&self->job, bd_job_free);
   self->job = bd_job_new (&kind, bd_base_document_get_jobs (front), self);
   bd_job_start (self->job, g_memdup2 (&request, sizeof request));
@@ -102,6 +124,12 @@ static void
 join_cb (gpointer self, GVariant *path)
 {
   start_edit (self, (BdEditPlan){ .joined_paths = dup_as_list (g_variant_get_bytestring (path)) });
+}
+
+static void
+join_paths_cb (gpointer self, GVariant *paths)
+{
+  start_edit (self, (BdEditPlan){ .joined_paths = g_variant_dup_bytestring_array (paths, NULL) });
 }
 
 static void
@@ -162,6 +190,7 @@ can_undo (gpointer data)
 static const BdCommand commands[] = {
   { "edit", show_dialog_cb },
   { "join", join_cb, "ay" },
+  { "join-paths", join_paths_cb, "aay" },
   { "apply-labels", apply_labels_cb, "s" },
   { "keep-shown", keep_shown_cb },
   { "keep-threads", keep_threads_cb, "s" },
@@ -194,6 +223,7 @@ bd_editor_new (AdwToastOverlay *toasts, BdOpenDocuments *documents, BdSymbolFind
 
   *self = (BdEditor){ toasts, documents, symbols,
                       bd_actions_new (window, G_TYPE_NONE, commands, NULL, NULL) };
+  self->joined = g_ptr_array_new_with_free_func (g_object_unref);
   g_signal_connect_swapped (documents, "notify::document", G_CALLBACK (document_changed_cb), self);
   return self;
 }
@@ -205,7 +235,7 @@ bd_editor_free (BdEditor *self)
   bd_actions_free (self->actions);
   g_clear_pointer (&self->job, bd_job_free);
   g_clear_object (&self->subject);
-  g_clear_object (&self->joined);
+  g_ptr_array_unref (self->joined);
   forget_last_edit (self);
   g_free (self);
 }

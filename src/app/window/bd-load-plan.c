@@ -77,6 +77,7 @@ bd_load_plan_new_for_paths (const char *const *paths)
 void
 bd_load_plan_free (BdLoadPlan *self)
 {
+  g_strfreev (self->captures);
   g_string_free (self->errors, TRUE);
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     {

@@ -12,6 +12,7 @@ typedef struct
   GPtrArray *kept[BD_N_SIDES];    /* open documents that stay, and after them the new ones */
   GPtrArray *renewed[BD_N_SIDES]; /* open documents whose files are read again */
   gboolean continues;             /* the comparison on show, whose settings then stay */
+  GStrv captures;                 /* packet captures to join to each file that is read, or NULL */
 
   guint n_read;
   GString *errors; /* a paragraph for each file that could not be read */

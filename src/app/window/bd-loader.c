@@ -9,6 +9,7 @@ typedef struct
 {
   BdSession *session;
   char *path;
+  GStrv captures;
   BdSideIndex side;
 
   /* These are set by the worker. */
@@ -35,6 +36,7 @@ reading_clear (gpointer data)
 
   bd_session_unref (reading->session);
   g_free (reading->path);
+  g_strfreev (reading->captures);
   g_clear_object (&reading->version);
   bd_archive_path_clear (&reading->archive);
 }
@@ -66,6 +68,7 @@ read_file (gpointer input, GCancellable *cancellable, GError **error)
     .session = reading->session,
     .paths = (char *[]){ reading->path, NULL },
     .skip_symbols = TRUE,
+    .edits.joined_paths = reading->captures,
     .choice.starts_from_first = TRUE,
     .observer = { progress_cb, .data = reading },
   };
@@ -101,6 +104,7 @@ read_next (BdLoader *self)
   self->reading = g_atomic_rc_box_new0 (Reading);
   self->reading->session = bd_session_ref (self->session);
   self->reading->path = g_strdup (g_queue_peek_head (&self->plan->paths[side]));
+  self->reading->captures = g_strdupv (self->plan->captures);
   self->reading->side = side;
   bd_job_start (self->job, g_atomic_rc_box_acquire (self->reading));
 }
@@ -130,6 +134,12 @@ file_read_cb (gpointer owner, gpointer result, const GError *error)
           bd_document_new (reading->path, opened->profile, opened->query);
 
       bd_document_add_input (document, version);
+      for (GStrv capture = reading->captures; capture != NULL && *capture != NULL; capture++)
+        {
+          g_autoptr (BdFileVersion) joined = bd_file_version_new (*capture);
+
+          bd_document_add_input (document, joined);
+        }
       bd_remember_file (reading->path);
       bd_load_plan_fulfil (plan, reading->side, document);
     }

@@ -9,6 +9,7 @@
 #include "app/pages/bd-pages.h"
 #include "app/window/bd-archive-dialog.h"
 #include "app/window/bd-loader.h"
+#include "formats/pcap/bd-capture-reader.h"
 #include "profile/bd-format.h"
 
 #define PROGRESS_MS 80
@@ -122,12 +123,6 @@ load (BdOpener *self, BdLoadPlan *plan)
   bd_open_documents_cover (self->documents, TRUE, NULL);
 }
 
-void
-bd_opener_open (BdOpener *self, const char *const *paths)
-{
-  load (self, bd_load_plan_new_for_paths (paths));
-}
-
 /* Returns the plan that files for @purpose are added to, or NULL if they are opened by themselves.
  */
 static BdLoadPlan *
@@ -153,15 +148,40 @@ start_plan (BdOpener *self, BdOpenPurpose purpose)
 }
 
 static void
-open_for (BdOpener *self, BdOpenPurpose purpose, const char *const *paths)
+open_for (BdOpener *self, BdOpenPurpose purpose, const char *const *all)
 {
+  g_autoptr (GPtrArray) profiles = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  g_autoptr (GPtrArray) captures = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  for (const char *const *path = all; *path != NULL; path++)
+    g_ptr_array_add (bd_capture_is_at (*path) ? captures : profiles, bd_unconst (*path));
+
+  if (profiles->len == 0 && get_front (self) != NULL)
+    {
+      give_up (self, NULL);
+      gtk_widget_activate_action_variant (GTK_WIDGET (self->widgets.toasts), "win.join-paths",
+                                          g_variant_new_bytestring_array (all, -1));
+      return;
+    }
+
+  const char *const *paths = profiles->len > 0 ? (gconstpointer) profiles->pdata : all;
   BdLoadPlan *plan = start_plan (self, purpose);
   gboolean is_before = purpose == BD_OPEN_ADD_BEFORE || purpose == BD_OPEN_REPLACE_BEFORE;
 
   for (guint i = 0; plan != NULL && paths[i] != NULL; i++)
     bd_load_plan_add (plan, is_before ? BD_BEFORE : BD_AFTER, paths[i]);
+  if (plan == NULL)
+    plan = bd_load_plan_new_for_paths (paths);
 
-  load (self, plan != NULL ? plan : bd_load_plan_new_for_paths (paths));
+  if (profiles->len > 0 && captures->len > 0 && plan->captures == NULL)
+    plan->captures = g_strdupv ((GStrv) captures->pdata);
+  load (self, plan);
+}
+
+void
+bd_opener_open (BdOpener *self, const char *const *paths)
+{
+  open_for (self, BD_OPEN_ALONE, paths);
 }
 
 void

@@ -21,7 +21,9 @@ BdOpener *
 bd_opener_new (const BdOpenerWidgets *widgets, BdOpenDocuments *documents, BdSymbolFinder *symbols);
 void bd_opener_free (BdOpener *self);
 
-/* Shows one file, or compares several. */
+/* Shows one file, or compares several. Packet captures among them are joined to the others, or else
+ * to the document in front.
+ */
 void bd_opener_open (BdOpener *self, const char *const *paths);
 
 /* What files are opened for. Those up to BD_OPEN_ADD_AFTER are the zones of a drop, in order. */

@@ -247,7 +247,8 @@ bd_critical_path_report_add (const BdCriticalPathReport *self, BdReport *report,
   const BdCriticalPath *path = self->path;
   const BdKindTimes times = bd_kind_times (self->summary, self->counted);
   BdCriticalPathRows rows = { recording->profile, recording->graph, path, .times = &times };
-  g_autofree char *answer = bd_critical_path_dup_answer (path, recording->graph);
+  g_autofree char *answer =
+      bd_critical_path_dup_answer (path, recording->graph, bd_packet_log_get (recording->profile));
   gboolean has_segments = !bd_report_skips (report, path->segments.len);
 
   if (json != NULL)

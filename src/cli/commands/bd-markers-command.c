@@ -41,6 +41,13 @@ static const BdShownColumn shift_columns[] = {
   { "range_start" }, { "score" }, { "cause" }, { "elements" }, { "distance_px" }, { NULL },
 };
 
+/* With a capture, its parts stand in for the browser's phases. */
+static const BdShownColumn packet_columns[] = {
+  { "range_start" }, { "duration_ms" }, { "connecting" }, { "round_trip" }, { "server" },
+  { "shared" },      { "transfer" },    { "stall" },      { "browser" },    { "retransmissions" },
+  { "connection" },  { "status" },      { "url" },        { NULL },
+};
+
 static gboolean
 check_options (BdInvocation *invocation, GError **error)
 {
@@ -69,10 +76,12 @@ run (BdInvocation *invocation, BdQuery *query, GError **error)
                              _ ("No markers."),
                              limit,
                              DEFAULT_LIMIT };
+  const BdShownColumn *network_columns =
+      bd_packet_log_get (invocation->profile) != NULL ? packet_columns : request_columns;
 
   if (wants_network)
     listing = (BdEventListing){
-      { &bd_request_table }, request_columns, _ ("No network requests."), limit, DEFAULT_LIMIT
+      { &bd_request_table }, network_columns, _ ("No network requests."), limit, DEFAULT_LIMIT
     };
   else if (wants_shifts)
     listing = (BdEventListing){
@@ -107,6 +116,7 @@ static const BdExample examples[] = {
   { "trace.json --summary --thread CrRendererMain",
     N_ ("What happens often, and how slow does it get?") },
   { "trace.json --network", N_ ("What did each request wait for?") },
+  { "trace.json --network --join capture.pcap", N_ ("Was it the server, or a lost packet?") },
   { NULL },
 };
 

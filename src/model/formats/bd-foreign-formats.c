@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "base/bd-tokens.h"
+#include "formats/pcap/bd-capture-reader.h"
 #include "io/protobuf/bd-protobuf.h"
 
 /* How far into a text its telling words may be. */
@@ -127,6 +128,12 @@ is_bpftrace (const BdHead *head)
 }
 
 static gboolean
+is_capture (const BdHead *head)
+{
+  return bd_capture_sniff (head->bytes);
+}
+
+static gboolean
 is_html (const BdHead *head)
 {
   g_autofree char *text = bd_slice_dup (get_text_start (head));
@@ -154,6 +161,9 @@ typedef struct
 } Format;
 
 static const Format formats[] = {
+  { N_ ("this is a packet capture, not a profile. Join it to a browser's recording of the same "
+        "time: drop it on that recording's window, or name it after “--join”"),
+    is_capture },
   { N_ ("this is a Windows event trace (.etl), which Backdraft does not read. On Windows, "
         "convert it with “samply import --save-only FILE”, or record with “samply record”"),
     is_etl },

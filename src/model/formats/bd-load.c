@@ -111,14 +111,19 @@ bd_load_source (BdByteSource *source,
                options != NULL ? options : &default_options, cancellable, error);
 }
 
-BdProfile *
-bd_load_file (const char *path,
+char *
+bd_load_dup_name (const char *path)
+{
+  return g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
+}
+
+BdByteSource *
+bd_load_open (const char *path,
               const BdLoadOptions *options,
               GCancellable *cancellable,
               GError **error)
 {
-  g_autofree char *name =
-      g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
+  g_autofree char *name = bd_load_dup_name (path);
   g_autoptr (BdOpenArchives) archives = options != NULL && options->archives != NULL
                                             ? bd_open_archives_ref (options->archives)
                                             : bd_open_archives_new ();
@@ -127,8 +132,33 @@ bd_load_file (const char *path,
                              ? bd_archive_path_steal_source (&found, error)
                              : NULL;
 
+  if (source == NULL)
+    g_prefix_error (error, "%s: ", name);
+  return source;
+}
+
+BdProfile *
+bd_load_opened (BdByteSource *source,
+                const char *path,
+                const BdLoadOptions *options,
+                GCancellable *cancellable,
+                GError **error)
+{
+  g_autofree char *name = bd_load_dup_name (path);
+
   return load (source, name, path, options != NULL ? options : &default_options, cancellable,
                error);
+}
+
+BdProfile *
+bd_load_file (const char *path,
+              const BdLoadOptions *options,
+              GCancellable *cancellable,
+              GError **error)
+{
+  BdByteSource *source = bd_load_open (path, options, cancellable, error);
+
+  return source != NULL ? bd_load_opened (source, path, options, cancellable, error) : NULL;
 }
 
 BdProfile *

@@ -31,6 +31,22 @@ BdProfile *bd_load_file (const char *path,
                          GCancellable *cancellable,
                          GError **error);
 
+/* The same in two steps, for a caller that wants to look at the decoded bytes first. The second
+ * takes the source that the first returns.
+ */
+BdByteSource *bd_load_open (const char *path,
+                            const BdLoadOptions *options,
+                            GCancellable *cancellable,
+                            GError **error);
+BdProfile *bd_load_opened (BdByteSource *source,
+                           const char *path,
+                           const BdLoadOptions *options,
+                           GCancellable *cancellable,
+                           GError **error);
+
+/* Returns what messages call the file at @path. */
+char *bd_load_dup_name (const char *path);
+
 /* @name is for messages. */
 BdProfile *bd_load_bytes (GBytes *bytes,
                           const char *name,

@@ -106,6 +106,16 @@
 #define BD_REASON_FILE_REPLACED "file-replaced file=%s"
 #define BD_REASON_FILE_OF_OTHER_USER "file-of-other-user file=%s"
 
+/* Packet captures */
+#define BD_WARN_CAPTURE_CUT_SHORT "capture-cut-short"
+#define BD_WARN_CAPTURE_WITHOUT_REQUESTS "capture-without-requests"
+#define BD_WARN_CAPTURE_TOO_EARLY "capture-too-early gap_ns=%f"
+#define BD_WARN_CAPTURE_TOO_LATE "capture-too-late gap_ns=%f"
+#define BD_WARN_CAPTURE_AT_SERVER "capture-at-server"
+#define BD_WARN_CAPTURE_UNMATCHED "capture-unmatched count=%lu"
+#define BD_WARN_CAPTURE_AMBIGUOUS "capture-ambiguous count=%lu"
+#define BD_WARN_CAPTURE_UDP "capture-udp count=%lu"
+
 /* Edits */
 #define BD_WARN_JOIN_CLOCKS_UNKNOWN "join-clocks-unknown"
 #define BD_WARN_LABEL_UNMATCHED "label-unmatched label=%s file=%s line=%u"

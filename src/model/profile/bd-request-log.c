@@ -10,6 +10,12 @@ static const char *const outcomes[] = {
   NULL,
 };
 
+static const char *const transports[] = {
+  [BD_TRANSPORT_UNKNOWN] = "unknown", [BD_TRANSPORT_LOCAL] = "local",
+  [BD_TRANSPORT_HTTP1] = "http/1",    [BD_TRANSPORT_HTTP2] = "h2",
+  [BD_TRANSPORT_HTTP3] = "h3",        NULL,
+};
+
 static const BdSchemaField fields[] = {
   { "start", offsetof (BdRequest, range.start_ns), BD_SCHEMA_TIME, BD_SCHEMA_START, .sort_key = 1 },
   { "end", offsetof (BdRequest, range.end_ns), BD_SCHEMA_TIME, BD_SCHEMA_END },
@@ -26,6 +32,10 @@ static const BdSchemaField fields[] = {
   { "outcome", offsetof (BdRequest, outcome), BD_SCHEMA_WORD, .words = outcomes },
   { "status", offsetof (BdRequest, status), BD_SCHEMA_UINT },
   { "size", offsetof (BdRequest, size_bytes), BD_SCHEMA_INT64 },
+  { "transport", offsetof (BdRequest, transport), BD_SCHEMA_WORD, .words = transports },
+  { "sendingStart", offsetof (BdRequest, sending.start_ns), BD_SCHEMA_TIME },
+  { "sendingEnd", offsetof (BdRequest, sending.end_ns), BD_SCHEMA_TIME },
+  { "sendingDate", offsetof (BdRequest, sending_date_ns), BD_SCHEMA_INT64 },
   { "firstThread", offsetof (BdRequest, first.track), BD_SCHEMA_MARKER_TRACK },
   { "firstMarker", offsetof (BdRequest, first.index), BD_SCHEMA_MARKER },
   { "lastThread", offsetof (BdRequest, last.track), BD_SCHEMA_MARKER_TRACK },
@@ -59,6 +69,16 @@ finish (gpointer set, guint32 n_tracks)
 const BdSideTablesType bd_request_log_type = {
   sizeof (BdRequestLog), &schema, 1, find, finish,
 };
+
+BdTransport
+bd_transport_for_protocol (BdSlice protocol)
+{
+  for (BdTransport transport = BD_TRANSPORT_HTTP1; transports[transport] != NULL; transport++)
+    if (bd_slice_has_prefix (protocol, transports[transport]))
+      return transport;
+
+  return BD_TRANSPORT_UNKNOWN;
+}
 
 BdRequest
 bd_request_for_range (BdRange range)

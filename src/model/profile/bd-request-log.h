@@ -13,6 +13,18 @@ typedef enum
   BD_REQUEST_FAILED, /* or cancelled */
 } BdRequestOutcome;
 
+typedef enum
+{
+  BD_TRANSPORT_UNKNOWN,
+  BD_TRANSPORT_LOCAL, /* a cache or a service worker answered */
+  BD_TRANSPORT_HTTP1,
+  BD_TRANSPORT_HTTP2,
+  BD_TRANSPORT_HTTP3,
+} BdTransport;
+
+/* @protocol is an id of ALPN, such as "h2". */
+BdTransport bd_transport_for_protocol (BdSlice protocol);
+
 /* One network request. Texts are never NULL, and are empty when unknown. */
 typedef struct
 {
@@ -30,6 +42,11 @@ typedef struct
   BdRequestOutcome outcome;
   guint status;      /* of HTTP; 0 if unknown */
   gint64 size_bytes; /* as transferred; -1 if unknown */
+
+  /* By these a packet capture is joined to it. */
+  BdTransport transport;
+  BdRange sending;        /* within which its first bytes were written to the socket */
+  gint64 sending_date_ns; /* of the start of @sending, since 1970; 0 if either is unknown */
 
   BdMarkerRef first; /* its earliest marker, which may be in a process that fetches for others */
   BdMarkerRef last;  /* its latest, on the thread that gets the response */

@@ -161,3 +161,18 @@ bd_stack_rewrite_annotate (const BdProfile *base,
 
   return bd_builder_release (builder, error);
 }
+
+BdProfile *
+bd_stack_rewrite_replace_side_tables (const BdProfile *base,
+                                      BdSideTables *tables,
+                                      const BdDiagnostic *const *warnings,
+                                      GError **error)
+{
+  g_autoptr (BdBuilder) builder = share_tables (base);
+
+  for (; *warnings != NULL; warnings++)
+    bd_builder_take_warning (builder, bd_diagnostic_copy (*warnings));
+  bd_builder_take_side_tables (builder, tables);
+
+  return bd_builder_release (builder, error);
+}

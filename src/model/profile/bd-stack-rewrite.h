@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profile/bd-builder.h"
+#include "profile/bd-side-tables.h"
 
 /* Makes a profile that differs from another only in its stacks, as after symbolication or
  * labelling. All other columns are shared, and all indexes but those of stacks stay valid.
@@ -28,6 +28,12 @@ BdProfile *bd_stack_rewrite_annotate (const BdProfile *base,
                                       BdSymbolReport *report,
                                       GDestroyNotify free_report,
                                       GError **error);
+
+/* The same with @tables, which it takes, in place of the set of their type. */
+BdProfile *bd_stack_rewrite_replace_side_tables (const BdProfile *base,
+                                                 BdSideTables *tables,
+                                                 const BdDiagnostic *const *warnings,
+                                                 GError **error);
 
 /* While this is set, bd_stack_rewrite_finish() rewrites the rows of @profile in place, which saves
  * copying them. Only its sole owner may set it, who then goes on with the result alone.

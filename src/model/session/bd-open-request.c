@@ -2,7 +2,9 @@
 
 #include "edit/bd-join.h"
 #include "edit/bd-labelling.h"
+#include "edit/packets/bd-capture-join.h"
 #include "formats/bd-load.h"
+#include "formats/pcap/bd-capture-reader.h"
 #include "profile/bd-stack-rewrite.h"
 #include "session/bd-first-query.h"
 
@@ -63,16 +65,39 @@ announce (const BdOpenRequest *self, const char *path, BdProfile *profile)
   return profile;
 }
 
-static BdProfile *
-read_file (const BdOpenRequest *self, const char *path, GCancellable *cancellable, GError **error)
+static BdLoadOptions
+get_load_options (const BdOpenRequest *self)
 {
-  const BdLoadOptions options = {
+  return (BdLoadOptions){
     .progress = self->observer.progress,
     .progress_data = self->observer.data,
     .symbols = self->session->symbols,
     .archives = self->session->archives,
   };
-  g_autoptr (BdProfile) recorded = bd_load_file (path, &options, cancellable, error);
+}
+
+/* A file that is open, and has not been read yet. */
+typedef struct
+{
+  const char *path;
+  BdByteSource *source;
+} File;
+
+static void
+file_clear (gpointer data)
+{
+  File *file = data;
+
+  g_clear_pointer (&file->source, bd_byte_source_free);
+}
+
+static BdProfile *
+read_file (const BdOpenRequest *self, File *file, GCancellable *cancellable, GError **error)
+{
+  const char *path = file->path;
+  const BdLoadOptions options = get_load_options (self);
+  g_autoptr (BdProfile) recorded =
+      bd_load_opened (g_steal_pointer (&file->source), path, &options, cancellable, error);
 
   if (recorded == NULL || self->skip_symbols)
     return g_steal_pointer (&recorded);
@@ -85,28 +110,74 @@ read_file (const BdOpenRequest *self, const char *path, GCancellable *cancellabl
   return named;
 }
 
+/* Takes @profile, which may be NULL after a failure. */
+static BdProfile *
+join_captures (const BdOpenRequest *self,
+               BdProfile *profile,
+               GArray *captures,
+               GCancellable *cancellable,
+               GError **error)
+{
+  const BdInputOptions options = { .cancellable = cancellable,
+                                   .progress = self->observer.progress,
+                                   .progress_data = self->observer.data };
+
+  for (guint i = 0; profile != NULL && i < captures->len; i++)
+    {
+      File *capture = &g_array_index (captures, File, i);
+      g_autoptr (BdProfile) before = profile;
+      g_autofree char *name = bd_load_dup_name (capture->path);
+
+      profile = bd_capture_join (before, g_steal_pointer (&capture->source), &options, error);
+      if (profile == NULL)
+        g_prefix_error (error, "%s: ", name);
+      else if (self->observer.made != NULL)
+        self->observer.made (capture->path, NULL, self->observer.data);
+    }
+
+  return profile;
+}
+
 /* Returns one profile of @first, which may be NULL, and of all the request's files. */
 static BdProfile *
 join (const BdOpenRequest *self, const BdProfile *first, GCancellable *cancellable, GError **error)
 {
   const GStrv lists[] = { self->paths, self->edits.joined_paths };
   g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_profile_unref);
+  g_autoptr (GArray) captures = g_array_new (FALSE, FALSE, sizeof (File));
+  const BdLoadOptions options = get_load_options (self);
 
+  g_array_set_clear_func (captures, file_clear);
   if (first != NULL)
     g_ptr_array_add (parts, bd_profile_ref (first));
 
   for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
     for (GStrv path = lists[i]; path != NULL && *path != NULL; path++)
       {
-        BdProfile *part = read_file (self, *path, cancellable, error);
+        File file = { *path, bd_load_open (*path, &options, cancellable, error) };
+
+        if (file.source != NULL && bd_capture_detect (&file.source))
+          {
+            g_array_append_val (captures, file);
+            continue;
+          }
+
+        BdProfile *part = file.source != NULL ? read_file (self, &file, cancellable, error) : NULL;
 
         if (part == NULL)
           return NULL;
         g_ptr_array_add (parts, announce (self, *path, part));
       }
 
-  return parts->len > 1 ? bd_join ((const BdProfile *const *) parts->pdata, parts->len, error)
-                        : bd_profile_ref (parts->pdata[0]);
+  /* The loader says what to do with a capture that comes alone. */
+  if (parts->len == 0)
+    return read_file (self, &g_array_index (captures, File, 0), cancellable, error);
+
+  BdProfile *whole = parts->len > 1
+                         ? bd_join ((const BdProfile *const *) parts->pdata, parts->len, error)
+                         : bd_profile_ref (parts->pdata[0]);
+
+  return join_captures (self, whole, captures, cancellable, error);
 }
 
 static BdProfile *
@@ -195,6 +266,9 @@ bd_edit_request_run (BdEditRequest *self, GCancellable *cancellable, GError **er
 
   if (whole == NULL)
     return NULL;
+
+  /* A capture adds only side tables. */
+  is_preserved |= whole->tracks == self->shown->profile->tracks;
 
   g_autoptr (BdQuery) query = is_preserved ? bd_query_copy (shown) : bd_query_new_first (whole);
 

@@ -13,7 +13,7 @@
 /* Edits apply in the order of the fields. Zeroed, the plan changes nothing. */
 typedef struct
 {
-  GStrv joined_paths;  /* may be NULL, like the other pointers */
+  GStrv joined_paths;  /* profiles and packet captures; may be NULL, like the other pointers */
   GStrv label_sources; /* as for bd_label_rules_load() */
   gboolean keep_shown; /* only what the request's query shows stays */
   char *thread_markers;
@@ -38,7 +38,9 @@ typedef struct
 {
   BdProgressFunc progress; /* of the file that is being read */
 
-  /* Gets each file once it is read, and then, with a NULL @path, what the edits make of them. */
+  /* Gets each file once it is read, and then, with a NULL @path, what the edits make of them. For a
+   * packet capture, @profile is NULL.
+   */
   void (*made) (const char *path, const BdProfile *profile, gpointer data);
   gpointer data;
 } BdOpenObserver;

@@ -6,6 +6,7 @@
 
 #include "analysis/backtrack/bd-critical-path-text.h"
 #include "paint/backtrack/bd-kind-bar.h"
+#include "paint/bd-packet-colors.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
 #include "report/wording/bd-critical-path-box-text.h"
@@ -51,6 +52,10 @@ get_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
     case BD_CRITICAL_PATH_BOX_BLOCKER:
       return bd_blocker_get_color (path->blockers.items[box->index].is_related, palette);
     case BD_CRITICAL_PATH_BOX_PHASE:
+      /* The other parts keep the network's hue, or they would pass for the blockers in their row.
+       */
+      if (box->is_of_packets && box->phase == BD_PACKET_STALL)
+        return bd_packet_part_get_fill (box->phase, palette);
       return bd_color_mix (bd_segment_kind_get_color (BD_SEGMENT_NETWORK, palette),
                            palette->background, box->phase % 2 == 0 ? 0.7 : 0.5);
     default:
@@ -153,7 +158,8 @@ bd_critical_path_lanes_new (const BdProfile *profile,
                             const BdCriticalPath *path,
                             GError **error)
 {
-  BdCriticalPathBoxes *boxes = bd_critical_path_boxes_new (graph, path, error);
+  BdCriticalPathBoxes *boxes =
+      bd_critical_path_boxes_new (graph, path, bd_packet_log_get (profile), error);
 
   if (boxes == NULL)
     return NULL;

@@ -249,7 +249,8 @@ bd_image_new_backtrack (const BdImageSubject *subject, BdCriticalPathLanes *lane
 {
   const BdCriticalPath *path = lanes->path;
   BdImage *image = start_image (subject, _ ("Backtrack"));
-  g_autofree char *answer = bd_critical_path_dup_answer (path, lanes->graph);
+  g_autofree char *answer =
+      bd_critical_path_dup_answer (path, lanes->graph, bd_packet_log_get (subject->profile));
   g_autofree char *advice =
       bd_critical_path_dup_advice (path, lanes->profile, lanes->graph, BD_SEGMENT_KINDS_ALL);
   g_autoptr (BdDiagnostic) dead_end = bd_critical_path_dup_warning (path, lanes->graph);

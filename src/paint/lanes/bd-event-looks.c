@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/events/bd-packet-text.h"
+#include "paint/bd-packet-colors.h"
 #include "paint/bd-screenshot.h"
 #include "profile/bd-format.h"
 #include "report/wording/bd-chart-text.h"
@@ -181,6 +183,30 @@ get_transfer (const BdLane *lane, guint32 item)
   return transfer.start_ns < transfer.end_ns ? transfer : request->range;
 }
 
+static const BdPacketBox *
+get_packet_box (const BdLane *lane, guint32 item)
+{
+  return (const BdPacketBox *) lane->boxes->boxes + item;
+}
+
+static BdColor
+get_packet_fill (const BdLane *lane, guint32 item, const BdPalette *palette)
+{
+  return bd_packet_part_get_fill (get_packet_box (lane, item)->part, palette);
+}
+
+static const char *
+get_packet_label (const BdLane *lane, guint32 item)
+{
+  return bd_packet_part_get_label (get_packet_box (lane, item)->part);
+}
+
+static char *
+describe_packets (const BdLane *lane, guint32 item)
+{
+  return bd_chart_text_describe_packets (from_lane (lane)->profile, get_packet_box (lane, item));
+}
+
 /* Borrowed until the next call. Returns NULL for a picture that cannot be shown. */
 static cairo_surface_t *
 get_thumbnail (BdEventLook *self, guint32 item, int height)
@@ -260,6 +286,10 @@ static const struct
                               { get_request_fill, get_request_label, BD_TEXT_STYLE_PLAIN,
                                 describe_request, .get_core = get_transfer,
                                 .has_side_labels = TRUE } },
+  [BD_EVENT_LANE_PACKETS] = { N_ ("Packets"),
+                              3,
+                              { get_packet_fill, get_packet_label, BD_TEXT_STYLE_PLAIN,
+                                describe_packets } },
   [BD_EVENT_LANE_FRAMES] = { N_ ("Frames"), 1, WEB_EVENT_KIND () },
   [BD_EVENT_LANE_LAYOUT_SHIFTS] = { N_ ("Layout shifts"), 1, WEB_EVENT_KIND () },
   [BD_EVENT_LANE_STATES] = { N_ ("State"),

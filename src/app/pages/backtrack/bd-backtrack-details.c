@@ -11,6 +11,7 @@
 #include "profile/bd-wording.h"
 #include "report/wording/bd-critical-path-box-text.h"
 #include "widgets/bd-details-parts.h"
+#include "widgets/bd-packet-details.h"
 
 #define N_FUNCTIONS 6
 #define N_BLOCKERS 5
@@ -182,6 +183,8 @@ describe_segment (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *
 {
   const BdSegment *segment = &walk->path->segments.items[box->index];
   const char *kind = bd_segment_kind_get_title (segment->kind);
+  g_autofree char *label = bd_critical_path_box_dup_label (box, walk->graph, walk->path);
+  const BdPacketLog *packets = bd_packet_log_get (walk->profile);
   gboolean is_run = segment->kind == BD_SEGMENT_RUN;
   BdTrackIndex holder =
       segment->wait != BD_NONE ? walk->graph->waits[segment->wait].holder : BD_NONE;
@@ -193,14 +196,14 @@ describe_segment (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *
   if (segment->evidence != BD_EVIDENCE_RECORDED)
     bd_details_add_warning (details, bd_link_evidence_describe (segment->evidence));
 
-  add_figures (details, walk,
-               box->type == BD_CRITICAL_PATH_BOX_PHASE ? bd_phase_get_label (box->phase) : kind,
-               box);
+  add_figures (details, walk, box->type == BD_CRITICAL_PATH_BOX_PHASE ? label : kind, box);
   if (segment->kind == BD_SEGMENT_LOCK)
     bd_details_take_field (details, _ ("Held by"),
                            holder != BD_NONE ? bd_wording_track_distinctly (walk->profile, holder)
                                              : g_strdup (C_ ("holder", "unknown")));
 
+  bd_details_add_packets (details, packets, bd_segment_get_exchange (segment, walk->graph, packets),
+                          (BdRange){ segment->start_ns, segment->end_ns });
   add_phases (details, walk, segment);
   add_blockers (details, walk, segment);
   add_functions (details, walk, is_run ? _ ("Functions, Heaviest First") : _ ("Blocked In"),

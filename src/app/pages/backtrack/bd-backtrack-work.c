@@ -339,7 +339,8 @@ bd_walk_make (gpointer input, GCancellable *cancellable, GError **error)
     return NULL;
 
   tally_finish (self->tally);
-  self->answer = bd_critical_path_dup_answer (self->path, self->graph);
+  self->answer =
+      bd_critical_path_dup_answer (self->path, self->graph, bd_packet_log_get (self->profile));
   self->lanes = bd_critical_path_lanes_new (self->profile, self->graph, self->path, error);
   return self->lanes != NULL ? g_steal_pointer (&self) : NULL;
 }

@@ -12,6 +12,7 @@
 #include "profile/bd-wording.h"
 #include "report/wording/bd-chart-text.h"
 #include "widgets/bd-details-parts.h"
+#include "widgets/bd-packet-details.h"
 
 #define MAX_LISTED_FRAMES 30
 #define MAX_LISTED_FIELDS 12
@@ -237,6 +238,7 @@ static void
 add_request (GtkBox *box, const BdProfile *profile, const BdRequest *request)
 {
   g_autofree char *name = bd_request_dup_short_name (request);
+  const BdPacketLog *packets = bd_packet_log_get (profile);
 
   bd_details_add_title (box, name);
   bd_details_add_duration (box, _ ("Duration"), request->range.end_ns - request->range.start_ns);
@@ -250,6 +252,8 @@ add_request (GtkBox *box, const BdProfile *profile, const BdRequest *request)
     bd_details_take_field (box, _ ("Size"),
                            bd_format_value ((double) request->size_bytes, BD_UNIT_BYTES));
 
+  bd_details_add_packets (box, packets, bd_packet_log_find (packets, request->phases),
+                          BD_RANGE_ALL);
   for (BdPhase phase = 0, n_listed = 0; phase < BD_N_PHASES; phase++)
     if (bd_request_get_phase_ns (request, phase) > 0)
       {

@@ -89,7 +89,7 @@ take_rows (BdMarkersPage *self, Tab *tab, BdSectionRows *rows)
 
   gtk_button_set_label (self->jank_button, rows->n_janks > 0 ? label : _ (bd_jank_section.title));
   tab->rows = rows;
-  bd_table_set_rows (tab->table, rows, rows->events.n_rows);
+  bd_section_show_rows (tab->section, tab->table, rows);
 
   for (BdItem item = 0; tab->selected_key != NO_KEY && item < rows->events.n_rows; item++)
     if (bd_section_rows_locate (rows, item).key == tab->selected_key)

@@ -2,11 +2,32 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/events/bd-packet-text.h"
 #include "app/pages/markers/bd-section.h"
+#include "paint/bd-packet-colors.h"
 #include "widgets/bd-details-parts.h"
+#include "widgets/bd-packet-details.h"
 #include "widgets/bd-style.h"
 
-#define COLUMN_WATERFALL 5
+#define COLUMN_STALL 5
+#define COLUMN_CONNECTION 6
+#define COLUMN_WATERFALL 7
+
+/* The parts of a bar are the phases, and then this one. */
+#define PART_STALL BD_N_PHASES
+
+static const char *
+get_part_label (guint part)
+{
+  return part == PART_STALL ? bd_packet_part_get_label (BD_PACKET_STALL)
+                            : bd_phase_get_label (part);
+}
+
+static gboolean
+has_part (const BdSectionRows *rows, guint part)
+{
+  return part != PART_STALL || rows->events.packets != NULL;
+}
 
 static BdColor
 get_part_color (guint part)
@@ -22,6 +43,9 @@ get_part_color (guint part)
     [BD_PHASE_SERVER] = { 0.74, 0.14, 150 }, [BD_PHASE_DOWNLOAD] = { 0.58, 0.16, 255 },
     [BD_PHASE_DELIVERY] = { 0.7, 0.12, 15 },
   };
+
+  if (part == PART_STALL)
+    return bd_packet_part_get_fill (BD_PACKET_STALL, bd_style_get_palette ());
 
   return bd_color_from_oklch (colors[part].lightness, colors[part].chroma, colors[part].hue);
 }
@@ -48,6 +72,15 @@ paint_waterfall (gpointer data, BdItem item, GtkSnapshot *snapshot, const graphe
         bd_section_paint_bar (snapshot, bar, rows->axis, request->phases[phase],
                               get_part_color (phase));
     }
+
+  BdPieceCursor cursor = bd_piece_cursor (
+      rows->events.packets, bd_event_rows_get_exchange (&rows->events, item), BD_RANGE_ALL);
+
+  /* A stall is taller than the phases, which tells it apart without colour. */
+  graphene_rect_inset_r (area, 0, 2, &bar);
+  while (bd_piece_cursor_next (&cursor))
+    if (cursor.piece->part == BD_PACKET_STALL)
+      bd_section_paint_bar (snapshot, bar, rows->axis, cursor.range, get_part_color (PART_STALL));
 }
 
 static const BdShownColumn shown[] = {
@@ -56,9 +89,18 @@ static const BdShownColumn shown[] = {
   { "request" },
   { "status", .width_chars = 9 },
   { "bytes", .width_chars = 7 },
+  { "stall", .is_hidden = TRUE, .width_chars = 7 },
+  { "connection", .is_hidden = TRUE, .width_chars = 10, .is_optional = TRUE },
   { "waterfall" },
   { NULL },
 };
+
+static void
+choose_columns (BdTable *table, const BdSectionRows *rows)
+{
+  bd_table_set_column_visible (table, COLUMN_STALL, rows->events.packets != NULL);
+  bd_table_set_column_visible (table, COLUMN_CONNECTION, rows->events.packets != NULL);
+}
 
 static BdRange
 fit_axis (const BdSectionRows *rows, BdRange limits)
@@ -114,6 +156,8 @@ add_details (const BdSectionRows *rows, BdItem item, GtkBox *details)
     bd_details_add_note (details, _ ("The recording does not have its end."));
   bd_section_add_range_button (details, _ ("Select This Range"));
 
+  bd_details_add_packets (details, rows->events.packets,
+                          bd_event_rows_get_exchange (&rows->events, item), BD_RANGE_ALL);
   add_phases (details, request);
 
   bd_details_add_heading (details, _ ("Request"));
@@ -132,10 +176,12 @@ const BdSection bd_network_section = {
   .table = &bd_request_table,
   .shown = shown,
   .measure = measure,
+  .choose_columns = choose_columns,
   .add_details = add_details,
   .bar_column = COLUMN_WATERFALL,
   .paint_bar = paint_waterfall,
-  .n_parts = BD_N_PHASES,
-  .get_part_label = bd_phase_get_label,
+  .n_parts = PART_STALL + 1,
+  .has_part = has_part,
+  .get_part_label = get_part_label,
   .get_part_color = get_part_color,
 };

@@ -120,6 +120,21 @@ bd_section_request_run (gpointer self, GCancellable *cancellable, GError **error
 }
 
 void
+bd_section_show_rows (const BdSection *self, BdTable *table, BdSectionRows *rows)
+{
+  GtkWidget *key = gtk_widget_get_first_child (gtk_widget_get_next_sibling (GTK_WIDGET (table)));
+
+  /* Each part has a swatch and a label. */
+  for (guint i = 0; self->has_part != NULL && key != NULL;
+       i++, key = gtk_widget_get_next_sibling (key))
+    gtk_widget_set_visible (key, self->has_part (rows, i / 2));
+
+  if (self->choose_columns != NULL)
+    self->choose_columns (table, rows);
+  bd_table_set_rows (table, rows, rows->events.n_rows);
+}
+
+void
 bd_section_paint_bar (GtkSnapshot *snapshot,
                       graphene_rect_t area,
                       BdRange axis,

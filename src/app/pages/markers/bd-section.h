@@ -35,12 +35,16 @@ typedef struct
 
   /* Runs in a worker once the rows are listed. It sets their count, and any axis. */
   void (*measure) (BdSectionRows *rows, const BdQuery *query);
+
+  /* Optional. Shows or hides the columns that depend on what the profile has. */
+  void (*choose_columns) (BdTable *table, const BdSectionRows *rows);
   void (*add_details) (const BdSectionRows *rows, BdItem item, GtkBox *details);
 
   /* Optional: a column of bars, and their parts. */
   guint bar_column;
   BdTablePaintFunc paint_bar;
   guint n_parts;
+  gboolean (*has_part) (const BdSectionRows *rows, guint part); /* NULL if all are always there */
   const char *(*get_part_label) (guint part);
   BdColor (*get_part_color) (guint part);
 } BdSection;
@@ -73,6 +77,9 @@ bd_section_rows_locate (const BdSectionRows *self, BdItem item)
 
 /* Returns an empty table above the key to its colours, and sets @table to the former. */
 GtkWidget *bd_section_new_view (const BdSection *self, BdTable **table);
+
+/* Puts @rows in the @table of a view that the last function made. */
+void bd_section_show_rows (const BdSection *self, BdTable *table, BdSectionRows *rows);
 
 /* The rest are the parts that sections share. */
 

@@ -7,6 +7,7 @@ typedef struct
   BdCriticalPathBoxes *boxes;
   const BdCausalGraph *graph;
   const BdCriticalPath *path;
+  const BdPacketLog *packets;
   BdAllocator *allocator;
 } Cutter;
 
@@ -35,7 +36,17 @@ add_phases (Cutter *self, guint32 index)
   if (segment->kind != BD_SEGMENT_NETWORK || segment->request == BD_NONE)
     return;
 
-  for (BdPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
+  const BdExchange *exchange = bd_segment_get_exchange (segment, self->graph, self->packets);
+  BdPieceCursor cursor =
+      bd_piece_cursor (self->packets, exchange, (BdRange){ segment->start_ns, segment->end_ns });
+
+  while (bd_piece_cursor_next (&cursor))
+    bd_column_append (self->allocator, &self->boxes->whole.boxes,
+                      (BdCriticalPathBox){ cursor.range.start_ns, cursor.range.end_ns, index,
+                                           BD_CRITICAL_PATH_BOX_PHASE, cursor.piece->part, TRUE });
+
+  for (BdPhase phase = 0; !bd_exchange_is_matched (exchange) && phase < BD_N_NETWORK_PHASES;
+       phase++)
     {
       BdRange range = self->graph->requests[segment->request].phases[phase];
       BdCriticalPathBox box = { MAX (range.start_ns, segment->start_ns),
@@ -190,11 +201,14 @@ index_band (BdAllocator *allocator, BdCriticalPathBand *band)
 }
 
 BdCriticalPathBoxes *
-bd_critical_path_boxes_new (const BdCausalGraph *graph, const BdCriticalPath *path, GError **error)
+bd_critical_path_boxes_new (const BdCausalGraph *graph,
+                            const BdCriticalPath *path,
+                            const BdPacketLog *packets,
+                            GError **error)
 {
   g_auto (BdAllocator) allocator = { 0 };
   g_autoptr (BdCriticalPathBoxes) self = g_new0 (BdCriticalPathBoxes, 1);
-  Cutter cutter = { self, graph, path, &allocator };
+  Cutter cutter = { self, graph, path, packets, &allocator };
 
   self->whole.track = self->needs.track = BD_NONE;
   self->thread_of_track = bd_allocator_new0 (&allocator, guint32, graph->n_tracks);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/backtrack/bd-critical-path.h"
+#include "analysis/backtrack/bd-critical-path-packets.h"
 #include "analysis/chart/bd-box-rows.h"
 
 /* A critical path cut into the boxes of its picture: segments, network phases, blockers and
@@ -23,7 +23,8 @@ typedef struct
   gint64 end_ns;
   guint32 index; /* of the path's segment, blocker or need, or of the graph's task */
   guint8 type;   /* a BdCriticalPathBoxType */
-  guint8 phase;  /* a BdPhase */
+  guint8 phase;  /* a BdPhase, or a BdPacketPart if the next is set */
+  guint8 is_of_packets;
 } BdCriticalPathBox;
 
 /* Segments lie in one row, and what went on meanwhile in the next. */
@@ -51,9 +52,13 @@ typedef struct
   guint32 *thread_of_track;               /* BD_NONE for a track that it never meets */
 } BdCriticalPathBoxes;
 
-/* Fails only when memory runs out. */
-BdCriticalPathBoxes *
-bd_critical_path_boxes_new (const BdCausalGraph *graph, const BdCriticalPath *path, GError **error);
+/* Where @packets, which may be NULL, has a request, its parts stand in for the phases. Fails only
+ * when memory runs out.
+ */
+BdCriticalPathBoxes *bd_critical_path_boxes_new (const BdCausalGraph *graph,
+                                                 const BdCriticalPath *path,
+                                                 const BdPacketLog *packets,
+                                                 GError **error);
 void bd_critical_path_boxes_free (BdCriticalPathBoxes *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdCriticalPathBoxes, bd_critical_path_boxes_free)

@@ -168,8 +168,8 @@ find_culprit (const BdCriticalPath *self, const BdCausalGraph *graph, gint64 *bl
   return culprit;
 }
 
-char *
-bd_critical_path_dup_answer (const BdCriticalPath *self, const BdCausalGraph *graph)
+static char *
+dup_main_sentence (const BdCriticalPath *self, const BdCausalGraph *graph)
 {
   if (self->objective.task == BD_NONE)
     return g_strdup (_ ("The thread ran no recorded task at that point."));
@@ -189,6 +189,18 @@ bd_critical_path_dup_answer (const BdCriticalPath *self, const BdCausalGraph *gr
 
   return g_strdup_printf (_ ("%s; unrelated work, mostly “%s”, held it up for %s."), extent,
                           bd_causal_graph_get_name (graph, culprit), unrelated);
+}
+
+char *
+bd_critical_path_dup_answer (const BdCriticalPath *self,
+                             const BdCausalGraph *graph,
+                             const BdPacketLog *packets)
+{
+  g_autofree char *sentence = dup_main_sentence (self, graph);
+  GString *answer = g_string_new (sentence);
+
+  bd_critical_path_describe_packets (self, graph, packets, answer);
+  return g_string_free (answer, FALSE);
 }
 
 BdDiagnostic *

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/backtrack/bd-critical-path.h"
+#include "analysis/backtrack/bd-critical-path-packets.h"
 
 /* Backtrack's results in words. An id is for options and JSON; a title is translated. */
 
@@ -16,8 +16,11 @@ const char *bd_task_get_title (const BdCausalGraph *graph, BdTaskIndex task);
 const char *bd_objective_get_title (const BdObjective *self, const BdCausalGraph *graph);
 
 /* The answer in one sentence of plain text: how long it took, on what most, and what was in the
- * way. */
-char *bd_critical_path_dup_answer (const BdCriticalPath *self, const BdCausalGraph *graph);
+ * way. With @packets, which may be NULL, more sentences split the time on the network.
+ */
+char *bd_critical_path_dup_answer (const BdCriticalPath *self,
+                                   const BdCausalGraph *graph,
+                                   const BdPacketLog *packets);
 
 /* Says why the origin is unknown and what would supply it. Returns NULL if nothing is amiss. */
 BdDiagnostic *bd_critical_path_dup_warning (const BdCriticalPath *self, const BdCausalGraph *graph);

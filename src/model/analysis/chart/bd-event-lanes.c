@@ -87,6 +87,25 @@ add_screenshots (Maker *self, const BdWebEventLog *log, BdIndexColumn *items)
   bd_column_clear (items);
 }
 
+/* It follows the Network lane, if that is there. */
+static void
+add_packets (Maker *self)
+{
+  BdEventLanes *result = self->result;
+  guint32 n_lanes = result->lanes.len;
+
+  if (n_lanes == 0 || result->lanes.items[n_lanes - 1].kind != BD_EVENT_LANE_NETWORK ||
+      !bd_column_reserve (&self->allocator, &result->lanes, 1))
+    return;
+
+  BdBoxRows *rows = bd_packet_boxes_list (&self->allocator, bd_packet_log_get (self->profile),
+                                          result->lanes.items[n_lanes - 1].rows, &result->packets);
+
+  if (rows != NULL)
+    result->lanes.items[result->lanes.len++] =
+        (BdEventLane){ BD_EVENT_LANE_PACKETS, rows, BD_NONE, BD_NONE };
+}
+
 static void
 add_named_lanes (Maker *self, const BdWebEventLog *events, const BdRequestLog *requests)
 {
@@ -116,6 +135,8 @@ add_named_lanes (Maker *self, const BdWebEventLog *events, const BdRequestLog *r
 
       if (kind == BD_EVENT_LANE_SCREENSHOTS)
         add_screenshots (self, events, &items[kind]);
+      else if (kind == BD_EVENT_LANE_PACKETS)
+        add_packets (self);
       else if (kind == BD_EVENT_LANE_NETWORK)
         add_lane (self, lane, requests->rows.items, sizeof (BdRequest), &items[kind]);
       else
@@ -226,6 +247,7 @@ event_lanes_free (gpointer data)
     bd_box_rows_free (self->lanes.items[i].rows);
   bd_column_clear (&self->lanes);
   bd_column_clear (&self->screenshots);
+  bd_column_clear (&self->packets);
   g_free (self);
 }
 
@@ -273,7 +295,7 @@ bd_event_lanes_get (const BdProfile *profile, GError **error)
 const BdWebEvent *
 bd_event_lane_get_web_event (const BdEventLane *self, guint32 item)
 {
-  return self->track == BD_NONE && self->kind != BD_EVENT_LANE_NETWORK
+  return self->track == BD_NONE && bd_event_lane_get_request (self, item) == NULL
              ? (const BdWebEvent *) self->rows->boxes + item
              : NULL;
 }
@@ -281,6 +303,9 @@ bd_event_lane_get_web_event (const BdEventLane *self, guint32 item)
 const BdRequest *
 bd_event_lane_get_request (const BdEventLane *self, guint32 item)
 {
+  if (self->kind == BD_EVENT_LANE_PACKETS)
+    return ((const BdPacketBox *) self->rows->boxes)[item].request;
+
   return self->kind == BD_EVENT_LANE_NETWORK ? (const BdRequest *) self->rows->boxes + item : NULL;
 }
 
@@ -290,6 +315,7 @@ bd_event_lane_get_marker (const BdEventLane *self, guint32 item)
   if (self->track != BD_NONE)
     return (BdMarkerRef){ self->track, item };
 
-  return self->kind == BD_EVENT_LANE_NETWORK ? bd_event_lane_get_request (self, item)->last
-                                             : bd_event_lane_get_web_event (self, item)->marker;
+  return bd_event_lane_get_request (self, item) != NULL
+             ? bd_event_lane_get_request (self, item)->last
+             : bd_event_lane_get_web_event (self, item)->marker;
 }

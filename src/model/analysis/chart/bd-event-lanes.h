@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/chart/bd-box-rows.h"
+#include "analysis/chart/bd-packet-boxes.h"
 #include "profile/bd-request-log.h"
 #include "profile/bd-web-event-log.h"
 
@@ -16,6 +16,7 @@ typedef enum
   BD_EVENT_LANE_INTERACTIONS, /* BdWebEvents, as for the other named ones */
   BD_EVENT_LANE_TIMINGS,
   BD_EVENT_LANE_NETWORK, /* BdRequests */
+  BD_EVENT_LANE_PACKETS, /* BdPacketBoxes */
   BD_EVENT_LANE_FRAMES,
   BD_EVENT_LANE_LAYOUT_SHIFTS,
 
@@ -41,6 +42,7 @@ typedef struct
 {
   BD_COLUMN (BdEventLane) lanes; /* the named ones, and then track by track */
   BD_COLUMN (BdWebEvent) screenshots;
+  BdPacketBoxColumn packets;
 } BdEventLanes;
 
 /* Borrowed from @profile. The first call takes time linear in the markers, and may have to fill

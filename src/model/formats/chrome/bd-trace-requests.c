@@ -90,6 +90,27 @@ collect_events (const BdProfile *profile, BdAllocator *allocator)
   return events;
 }
 
+/* "responseTime" is the date of the response's first byte, and the trace's only exact date. */
+static void
+read_sending (BdRequest *request, BdSlice data, const BdTraceTiming *timing)
+{
+  BdRange server = request->phases[BD_PHASE_SERVER];
+  gint64 date_ns = bd_json_path_get_scaled (data, "responseTime", 6, 0);
+  gint64 sent_ns = read_time (timing, "sendEnd");
+
+  if (bd_json_path_get_boolean (data, "fromCache") ||
+      bd_json_path_get_boolean (data, "fromServiceWorker"))
+    request->transport = BD_TRANSPORT_LOCAL;
+  else
+    request->transport = bd_transport_for_protocol (bd_json_path_get_text (data, "protocol"));
+
+  if (server.start_ns == BD_TIME_NEVER || date_ns <= 0 || date_ns > BD_TIME_LIMIT)
+    return;
+
+  request->sending = (BdRange){ server.start_ns, CLAMP (sent_ns, server.start_ns, server.end_ns) };
+  request->sending_date_ns = MAX (date_ns - (server.end_ns - server.start_ns), 0);
+}
+
 static void
 read_timing (BdRequest *request, BdSlice data, const BdProfile *profile)
 {
@@ -102,6 +123,7 @@ read_timing (BdRequest *request, BdSlice data, const BdProfile *profile)
   request->range.start_ns =
       MIN (request->range.start_ns, MAX (timing.request_ns, profile->range.start_ns));
   bd_trace_timing_set_phases (&timing, request);
+  read_sending (request, data, &timing);
 }
 
 static void

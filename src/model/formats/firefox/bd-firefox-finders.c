@@ -5,6 +5,9 @@
 #include "profile/bd-jank-log.h"
 #include "profile/bd-request-log.h"
 
+/* "requestStart" is stamped once the request is written, and usually within this time. */
+#define SENDING_NS 1000000
+
 /* Some versions write 0 for what did not happen. */
 static gint64
 read_time (BdSlice payload, const char *key)
@@ -36,6 +39,25 @@ read_phases (BdRequest *request, BdSlice payload)
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
     bd_request_set_phase (request, keys[i].phase, read_time (payload, keys[i].start),
                           read_time (payload, keys[i].end));
+}
+
+/* The parent process comes first, and only its times are exactly on the clock of the date. */
+static void
+read_sending (BdRequest *request, BdSlice payload, gint64 date_ns)
+{
+  gint64 sent_ns = request->phases[BD_PHASE_SERVER].start_ns;
+
+  if (bd_slice_is (bd_json_path_get_text (payload, "cache"), "Hit"))
+    request->transport = BD_TRANSPORT_LOCAL;
+  else if (request->transport == BD_TRANSPORT_UNKNOWN)
+    request->transport = bd_transport_for_protocol (bd_json_path_get_text (payload, "httpVersion"));
+
+  if (request->sending_date_ns != 0 || sent_ns == BD_TIME_NEVER || date_ns <= 0)
+    return;
+
+  request->sending = (BdRange){ bd_time_limit (sent_ns - SENDING_NS), sent_ns };
+  request->sending_date_ns =
+      CLAMP (bd_time_limit (date_ns) + request->sending.start_ns, 0, BD_TIME_LIMIT);
 }
 
 static BdRequestOutcome
@@ -102,6 +124,7 @@ find_requests (const BdProfile *profile, BdRequestLog *log)
         bd_id_map_set (&rows, &log->side.allocator, g_str_hash (url), id, row);
         bd_request_include (&log->rows.items[row], profile, ref);
         read_marker (log, &log->rows.items[row], payload);
+        read_sending (&log->rows.items[row], payload, profile->provenance.date_ns);
       }
 }
 

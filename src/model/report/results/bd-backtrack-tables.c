@@ -7,9 +7,12 @@
 
 #include "analysis/backtrack/bd-critical-path-functions.h"
 #include "analysis/backtrack/bd-critical-path-text.h"
+#include "analysis/events/bd-packet-text.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
 #include "report/bd-report.h"
+#include "report/results/bd-event-tables.h"
+#include "report/results/bd-packet-figures.h"
 #include "report/wording/bd-critical-path-box-text.h"
 
 #define N_FUNCTIONS_SHOWN 3
@@ -287,6 +290,7 @@ enum
   SEGMENT_FUNCTIONS,
   SEGMENT_INFERRED,
   SEGMENT_PHASES,
+  SEGMENT_PACKETS,
   SEGMENT_BLOCKERS,
   SEGMENT_EVIDENCE,
 };
@@ -304,6 +308,7 @@ static const BdTableColumn segment_columns[] = {
   { "functions", SEGMENT_FUNCTIONS, BD_TABLE_NESTED },
   { "inferred", SEGMENT_INFERRED },
   { "phases_ms", SEGMENT_PHASES, BD_TABLE_NESTED },
+  { "packets", SEGMENT_PACKETS, BD_TABLE_NESTED },
   { "blockers", SEGMENT_BLOCKERS, BD_TABLE_NESTED, .flags = BD_NOT_IN_CSV },
   { "evidence", SEGMENT_EVIDENCE },
   { NULL },
@@ -316,20 +321,20 @@ append_detail (GString *details, const char *detail)
   g_string_append (details, detail);
 }
 
+/* A capture's parts stand in for the browser's phases. */
 static void
-append_phases (GString *details, const BdCausalGraph *graph, const BdSegment *segment)
+append_phases (GString *details, const BdCriticalPathRows *self, const BdSegment *segment)
 {
+  const BdPacketLog *packets = bd_packet_log_get (self->profile);
+  BdPacketSplit split = bd_segment_split (segment, self->graph, packets);
   gint64 phases_ns[BD_N_NETWORK_PHASES];
 
-  bd_segment_get_phases (segment, graph, phases_ns);
-  for (BdPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
-    if (phases_ns[phase] > 0)
-      {
-        g_autofree char *duration = bd_format_duration ((double) phases_ns[phase]);
-
-        append_detail (details, bd_phase_get_label (phase));
-        g_string_append_printf (details, " %s", duration);
-      }
+  if (bd_exchange_is_matched (bd_segment_get_exchange (segment, self->graph, packets)))
+    for (BdPacketPart part = 0; part < BD_N_PACKET_PARTS; part++)
+      bd_parts_append (details, bd_packet_part_get_label (part), split.parts_ns[part]);
+  else if (bd_segment_get_phases (segment, self->graph, phases_ns))
+    for (BdPhase phase = 0; phase < BD_N_NETWORK_PHASES; phase++)
+      bd_parts_append (details, bd_phase_get_label (phase), phases_ns[phase]);
 }
 
 static void
@@ -392,7 +397,7 @@ describe_segment (const BdCriticalPathRows *self, const BdSegment *segment)
     append_detail (details, bd_profile_get_function_name (self->profile, functions.items[i]));
   if (bd_link_evidence_is_absent (segment->evidence))
     append_detail (details, _ ("cause unknown"));
-  append_phases (details, self->graph, segment);
+  append_phases (details, self, segment);
   append_blockers (details, self, segment);
 
   /* Translators: marks a link that is a guess from timing. */
@@ -518,6 +523,28 @@ add_phases (BdJsonWriter *json,
 }
 
 static void
+add_packets (BdJsonWriter *json,
+             const char *key,
+             const BdCriticalPathRows *self,
+             const BdSegment *segment)
+{
+  const BdPacketLog *packets = bd_packet_log_get (self->profile);
+  const BdExchange *exchange = bd_segment_get_exchange (segment, self->graph, packets);
+  BdPacketSplit split = bd_segment_split (segment, self->graph, packets);
+
+  if (exchange != NULL)
+    bd_report_add_packets (json, key, exchange, &split);
+}
+
+static gboolean
+has_segment_field (gpointer data, guint field)
+{
+  const BdCriticalPathRows *self = data;
+
+  return field != SEGMENT_PACKETS || bd_packet_log_get (self->profile) != NULL;
+}
+
+static void
 add_segment_nested (gpointer data, BdItem item, guint field, BdJsonWriter *json, const char *key)
 {
   const BdCriticalPathRows *self = data;
@@ -526,6 +553,8 @@ add_segment_nested (gpointer data, BdItem item, guint field, BdJsonWriter *json,
   if (field == SEGMENT_FUNCTIONS)
     add_functions (json, key, self->profile,
                    bd_critical_path_functions_for_segment (self->profile, self->graph, segment));
+  else if (field == SEGMENT_PACKETS)
+    add_packets (json, key, self, segment);
   else if (field == SEGMENT_PHASES)
     add_phases (json, key, self->graph, segment);
   else
@@ -538,6 +567,7 @@ add_segment_nested (gpointer data, BdItem item, guint field, BdJsonWriter *json,
 }
 
 const BdTableSource bd_segment_source = { get_segment_cell, .columns = segment_columns,
+                                          .has_field = has_segment_field,
                                           .add_nested = add_segment_nested };
 
 enum

@@ -3,6 +3,7 @@
 #include "analysis/events/bd-jank.h"
 #include "analysis/events/bd-marker-summary.h"
 #include "analysis/events/bd-requests.h"
+#include "profile/bd-packet-log.h"
 #include "profile/bd-shift-log.h"
 #include "report/table/bd-table-source.h"
 
@@ -58,6 +59,7 @@ struct BdEventRows
   BdMarkerList *list;
   BdMarkerSummary *summary;
   const BdRequestLog *requests;
+  const BdPacketLog *packets; /* NULL without a capture */
   BdJanks *janks;
   const BdShiftLog *shifts;
   BdIndexColumn chosen; /* for each item, its row of @requests, @janks or @shifts */
@@ -73,6 +75,7 @@ gboolean bd_event_rows_init (BdEventRows *self,
 void bd_event_rows_clear (BdEventRows *self);
 
 const BdRequest *bd_event_rows_get_request (const BdEventRows *self, BdItem item);
+const BdExchange *bd_event_rows_get_exchange (const BdEventRows *self, BdItem item); /* or NULL */
 const BdJank *bd_event_rows_get_jank (const BdEventRows *self, BdItem item);
 
 /* The fields that these tables share. Each numbers its own from BD_N_MOMENT_FIELDS on. */

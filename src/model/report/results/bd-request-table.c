@@ -3,7 +3,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "analysis/events/bd-packet-text.h"
 #include "report/results/bd-event-tables.h"
+#include "report/results/bd-packet-figures.h"
 
 enum
 {
@@ -13,7 +15,15 @@ enum
   REQUEST_BYTES,
   REQUEST_PHASES,
   REQUEST_PHASE, /* and one more for each BdPhase */
+  REQUEST_CARRIER = REQUEST_PHASE + BD_N_PHASES,
+  REQUEST_PACKETS,
+  REQUEST_RETRANSMISSIONS,
+  REQUEST_PART, /* and one more for each BdPacketPart */
+  N_FIELDS = REQUEST_PART + BD_N_PACKET_PARTS,
 };
+
+/* Programs find these figures in "packets". */
+#define PACKET_FIGURE (BD_FOR_PEOPLE | BD_DASH_IF_EMPTY)
 
 static const BdTableColumn request_columns[] = {
   { "url", BD_TEXT_OF (BdRequest, url), BD_TABLE_TEXT, N_ ("URL") },
@@ -37,6 +47,23 @@ static const BdTableColumn request_columns[] = {
     BD_DASH_IF_EMPTY },
   { "phases_ms.delivery", REQUEST_PHASE + BD_PHASE_DELIVERY, BD_TABLE_NUMBER, N_ ("Delivery"),
     BD_DASH_IF_EMPTY },
+  { "connection", REQUEST_CARRIER, BD_TABLE_TEXT, N_ ("Connection"), BD_DASH_IF_EMPTY,
+    N_ ("Whether a connection of the capture matches, and whether other requests share it") },
+  { "packets", REQUEST_PACKETS, BD_TABLE_NESTED },
+  { "retransmissions", REQUEST_RETRANSMISSIONS, BD_TABLE_NUMBER, N_ ("Resent"), PACKET_FIGURE,
+    N_ ("How many segments were sent again, by either side") },
+  { "connecting", REQUEST_PART + BD_PACKET_CONNECTING, BD_TABLE_NUMBER, N_ ("Connecting"),
+    PACKET_FIGURE },
+  { "round_trip", REQUEST_PART + BD_PACKET_ROUND_TRIP, BD_TABLE_NUMBER, N_ ("Round Trip"),
+    PACKET_FIGURE },
+  { "server", REQUEST_PART + BD_PACKET_SERVER, BD_TABLE_NUMBER, N_ ("Server"), PACKET_FIGURE,
+    N_ ("The wait for the first byte, without the round trip") },
+  { "shared", REQUEST_PART + BD_PACKET_SHARED, BD_TABLE_NUMBER, N_ ("Busy"), PACKET_FIGURE },
+  { "transfer", REQUEST_PART + BD_PACKET_TRANSFER, BD_TABLE_NUMBER, N_ ("Transfer"),
+    PACKET_FIGURE },
+  { "stall", REQUEST_PART + BD_PACKET_STALL, BD_TABLE_NUMBER, N_ ("Stalled"), PACKET_FIGURE,
+    N_ ("How long nothing came, because a lost segment had to be sent again") },
+  { "browser", REQUEST_PART + BD_PACKET_BROWSER, BD_TABLE_NUMBER, N_ ("Browser"), PACKET_FIGURE },
   { "waterfall", REQUEST_PHASES, BD_TABLE_TEXT, N_ ("Waterfall"), BD_FOR_PEOPLE | BD_UNSORTABLE,
     N_ ("From the first of these requests to the last, within the selected range") },
   { NULL },
@@ -45,6 +72,7 @@ static const BdTableColumn request_columns[] = {
 static gboolean
 list (BdEventRows *self, GError **error)
 {
+  self->packets = bd_packet_log_get (self->profile);
   self->requests = bd_request_log_get (self->profile, error);
   if (self->requests == NULL ||
       !bd_request_log_select (self->requests, self->query, &self->chosen, error))
@@ -58,6 +86,12 @@ const BdRequest *
 bd_event_rows_get_request (const BdEventRows *self, BdItem item)
 {
   return &self->requests->rows.items[self->chosen.items[item]];
+}
+
+const BdExchange *
+bd_event_rows_get_exchange (const BdEventRows *self, BdItem item)
+{
+  return bd_packet_log_find (self->packets, bd_event_rows_get_request (self, item)->phases);
 }
 
 static BdMoment
@@ -96,6 +130,49 @@ describe_phases (const BdRequest *request)
   return g_string_free (text, FALSE);
 }
 
+static gboolean
+is_of_packets (guint field)
+{
+  return field >= REQUEST_CARRIER && field < N_FIELDS;
+}
+
+static BdCell
+get_packet_cell (const BdEventRows *self, BdItem item, guint field)
+{
+  const BdExchange *exchange = bd_event_rows_get_exchange (self, item);
+  BdPacketSplit split = { 0 };
+
+  if (exchange != NULL && field == REQUEST_CARRIER)
+    return bd_cell_word (bd_carrier_get_id (exchange->carrier),
+                         bd_carrier_get_label (exchange->carrier));
+  if (!bd_exchange_is_matched (exchange))
+    return BD_CELL_NOTHING;
+  if (field == REQUEST_RETRANSMISSIONS)
+    return bd_cell_nonzero (exchange->n_retransmissions + exchange->n_client_retransmissions);
+
+  bd_packet_split_add (&split, self->packets, exchange, BD_RANGE_ALL);
+  return bd_cell_part (split.parts_ns[field - REQUEST_PART]);
+}
+
+static void
+add_packets (gpointer data, BdItem item, guint field, BdJsonWriter *json, const char *key)
+{
+  const BdEventRows *self = data;
+  const BdExchange *exchange = bd_event_rows_get_exchange (self, item);
+  BdPacketSplit split = { 0 };
+
+  bd_packet_split_add (&split, self->packets, exchange, BD_RANGE_ALL);
+  bd_report_add_packets (json, key, exchange, &split);
+}
+
+static gboolean
+has_field (gpointer data, guint field)
+{
+  const BdEventRows *self = data;
+
+  return self->packets != NULL || !is_of_packets (field);
+}
+
 static BdCell
 get_request_cell (gpointer data, BdItem item, guint field)
 {
@@ -105,6 +182,8 @@ get_request_cell (gpointer data, BdItem item, guint field)
 
   if (field < BD_N_MOMENT_FIELDS)
     return bd_moment_get_cell (self->profile, locate (self, item), field);
+  if (is_of_packets (field))
+    return get_packet_cell (self, item, field);
 
   switch (field)
     {
@@ -129,6 +208,7 @@ get_request_cell (gpointer data, BdItem item, guint field)
 }
 
 const BdEventTable bd_request_table = { "requests",
-                                        { get_request_cell, .columns = request_columns },
+                                        { get_request_cell, .columns = request_columns,
+                                          .has_field = has_field, .add_nested = add_packets },
                                         list,
                                         locate };

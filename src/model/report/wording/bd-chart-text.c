@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/events/bd-packet-text.h"
 #include "profile/bd-excerpt.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
@@ -141,4 +142,12 @@ bd_chart_text_describe_request (const BdProfile *profile, const BdRequest *reque
   g_autofree char *url = bd_excerpt_line (request->url);
 
   return join (name, describe_range (profile, request->range), url);
+}
+
+char *
+bd_chart_text_describe_packets (const BdProfile *profile, const BdPacketBox *box)
+{
+  g_autofree char *name = bd_request_dup_short_name (box->request);
+
+  return join (bd_packet_part_get_label (box->part), describe_range (profile, box->range), name);
 }

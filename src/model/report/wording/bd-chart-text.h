@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/chart/bd-packet-boxes.h"
 #include "profile/bd-request-log.h"
 #include "profile/bd-web-event-log.h"
 
@@ -18,6 +19,7 @@ char *
 bd_chart_text_describe_point (const BdProfile *profile, const BdCounter *counter, guint32 point);
 char *bd_chart_text_describe_web_event (const BdProfile *profile, const BdWebEvent *event);
 char *bd_chart_text_describe_request (const BdProfile *profile, const BdRequest *request);
+char *bd_chart_text_describe_packets (const BdProfile *profile, const BdPacketBox *box);
 
 /* Its name, or else that of its kind. This one is borrowed. */
 const char *bd_web_event_get_title (const BdWebEvent *self);

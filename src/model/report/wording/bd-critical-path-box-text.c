@@ -7,6 +7,7 @@
 
 #include "analysis/backtrack/bd-critical-path-functions.h"
 #include "analysis/backtrack/bd-critical-path-text.h"
+#include "analysis/events/bd-packet-text.h"
 #include "profile/bd-format.h"
 
 #define SEPARATOR " · "
@@ -76,7 +77,8 @@ dup_raw_label (const BdCriticalPathBox *self,
     case BD_CRITICAL_PATH_BOX_BLOCKER:
       return dup_blocker_label (&path->blockers.items[self->index], profile, graph);
     case BD_CRITICAL_PATH_BOX_PHASE:
-      return g_strdup (bd_phase_get_label (self->phase));
+      return g_strdup (self->is_of_packets ? bd_packet_part_get_label (self->phase)
+                                           : bd_phase_get_label (self->phase));
     case BD_CRITICAL_PATH_BOX_NEED:
       return dup_need_label (&path->needs.items[self->index], graph);
     default:

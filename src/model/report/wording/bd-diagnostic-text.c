@@ -230,6 +230,30 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
     N_ ("%s was refused, because it belongs to another user. If you trust it, give it to "
         "--symbols.") },
 
+  /* Packet captures */
+  { BD_WARN_CAPTURE_CUT_SHORT, N_ ("The capture is cut short, so only its start was joined.") },
+  { BD_WARN_CAPTURE_WITHOUT_REQUESTS,
+    N_ ("The capture was not joined, because the profile has no network requests with a date. "
+        "Join it to the file that Chromium or Firefox recorded.") },
+  { BD_WARN_CAPTURE_TOO_EARLY,
+    N_ ("The capture ends %s before the first request. Capture on the browser's machine, while "
+        "it records.") },
+  { BD_WARN_CAPTURE_TOO_LATE,
+    N_ ("The capture starts %s after the last request. Capture on the browser's machine, while "
+        "it records.") },
+  { BD_WARN_CAPTURE_AT_SERVER,
+    N_ ("The capture was taken at the server's end, which does not show when packets reached "
+        "the browser. Capture on the browser's machine.") },
+  { BD_WARN_CAPTURE_UNMATCHED,
+    NN_ ("%lu request matches no connection of the capture, and has no packets.",
+         "%lu requests match no connection of the capture, and have no packets.") },
+  { BD_WARN_CAPTURE_AMBIGUOUS,
+    NN_ ("%lu request matches several connections of the capture, and has no packets.",
+         "%lu requests match several connections of the capture, and have no packets.") },
+  { BD_WARN_CAPTURE_UDP,
+    NN_ ("%lu request went by HTTP/3, which is no TCP, and has no packets.",
+         "%lu requests went by HTTP/3, which is no TCP, and have no packets.") },
+
   /* Edits */
   { BD_WARN_JOIN_CLOCKS_UNKNOWN,
     N_ ("Joined files were lined up by their time stamps, but do not say that they have the "

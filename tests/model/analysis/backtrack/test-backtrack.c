@@ -223,7 +223,7 @@ assert_rows_in_order (const BdCriticalPathBand *band, BdCriticalPathBoxType type
 static void
 assert_threads_share_the_path (const BdCausalGraph *graph, const BdCriticalPath *path)
 {
-  g_autoptr (BdCriticalPathBoxes) boxes = bd_critical_path_boxes_new (graph, path, NULL);
+  g_autoptr (BdCriticalPathBoxes) boxes = bd_critical_path_boxes_new (graph, path, NULL, NULL);
   gint64 segments_ns = 0, blockers_ns = 0;
 
   for (guint32 i = 0; i < boxes->threads.len; i++)
