@@ -183,7 +183,8 @@ describe_segment (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *
 {
   const BdSegment *segment = &walk->path->segments.items[box->index];
   const char *kind = bd_segment_kind_get_title (segment->kind);
-  g_autofree char *label = bd_critical_path_box_dup_label (box, walk->graph, walk->path);
+  g_autofree char *label =
+      bd_critical_path_box_dup_label (box, walk->profile, walk->graph, walk->path);
   const BdPacketLog *packets = bd_packet_log_get (walk->profile);
   gboolean is_run = segment->kind == BD_SEGMENT_RUN;
   BdTrackIndex holder =
