@@ -100,7 +100,7 @@ static const BdKey fixed_keys[] = {
     BD_KEYS_BACKTRACK },
 
   { N_ ("Compare") },
-  { N_ ("Switch the way of comparing"), "<Control>1...5", "win.compare-nth-view", BD_KEYS_COMPARE },
+  { N_ ("Switch the way of comparing"), "<Control>1...6", "win.compare-nth-view", BD_KEYS_COMPARE },
   { N_ ("Swap A and B"), "x", "win.swap-sides", BD_KEYS_COMPARE },
   { N_ ("Normalize"), "n", "win.compare-normalize", BD_KEYS_COMPARE },
   { N_ ("Show or hide the timelines"), "t", "win.compare-timelines", BD_KEYS_COMPARE },

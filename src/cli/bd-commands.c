@@ -14,6 +14,7 @@
   DO (markers) \
   DO (jank) \
   DO (allocations) \
+  DO (heap) \
   DO (objectives) \
   DO (backtrack) \
   DO (gc)

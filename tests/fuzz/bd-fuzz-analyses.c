@@ -28,6 +28,7 @@
 #include "profile/bd-wording.h"
 #include "report/wording/bd-diagnostic-text.h"
 #include "report/wording/bd-gc-text.h"
+#include "report/wording/bd-heap-text.h"
 #include "session/bd-first-query.h"
 
 /* Of each list, no more rows than these are looked at closely. */
@@ -163,6 +164,42 @@ analyse_collections (const BdProfile *profile, const BdQuery *query)
     bd_window_ranker_rank (ranker, &collections->rows[i]);
 }
 
+/* Takes @paths. */
+static void
+describe_paths (BdHeapPaths *paths)
+{
+  for (guint32 i = 0; i < paths->paths.len; i++)
+    discard_text (bd_heap_describe_path (paths, &paths->paths.items[i]));
+
+  bd_heap_paths_free (paths);
+}
+
+static void
+analyse_heap (const BdProfile *profile)
+{
+  guint32 choice = make_choice (profile);
+  BdHeapRequest request = { bd_unconst (profile),
+                            NULL,
+                            choice % (BD_HEAP_DUPLICATES + 1),
+                            { bd_unconst (profile) },
+                            choice / 3 % 2 };
+  g_autoptr (BdHeapSummary) summary = bd_heap_summary_new (&request, NULL, NULL);
+
+  if (summary == NULL)
+    return;
+
+  discard_text (bd_heap_summary_dup_headline (summary));
+  for (guint32 group = 0; group < MIN (summary->groups.len, MAX_ROWS); group++)
+    describe_paths (bd_heap_paths_new_for_groups (summary, &group, 1, NULL));
+  for (guint32 i = 0; i < MAX_ROWS; i++)
+    {
+      BdObjectIndex object = (choice + i) % summary->graph->objects.len;
+
+      discard_text (bd_heap_describe_object (summary->graph, object));
+      describe_paths (bd_heap_paths_new_for_object (summary, object, NULL));
+    }
+}
+
 static void
 walk_back (const BdProfile *profile, const BdCausalGraph *graph, BdWalker *walker, BdGoal goal)
 {
@@ -294,6 +331,7 @@ bd_fuzz_analyse (const BdProfile *profile)
   analyse_allocations (profile, query);
   analyse_collections (profile, query);
   analyse_causes (profile);
+  analyse_heap (profile);
 
   if (profile->has_time)
     {

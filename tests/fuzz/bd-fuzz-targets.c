@@ -218,6 +218,7 @@ const BdFuzzTarget bd_fuzz_targets[] = {
   { "firefox-raw", &bd_firefox_importer },
   { "folded", &bd_folded_importer },
   { "heapprofile", &bd_heapprofile_importer },
+  { "heapsnapshot", &bd_heapsnapshot_importer },
   { "heaptrack", &bd_heaptrack_importer },
   { "json-slabs", &bd_json_slabs_importer },
   { "perf-data", &bd_perf_data_importer },

@@ -31,6 +31,10 @@ build_all_pages (GtkApplication *application)
   settle ();
   for (guint i = 0; bd_pages[i] != NULL; i++)
     {
+      /* It is only for heap snapshots, and has no keys of its own. */
+      if (bd_pages[i] == &bd_heap_page_info)
+        continue;
+
       g_object_set (bd_window_get_documents (window), "view", bd_pages[i]->name, NULL);
       settle ();
       g_assert_true (bd_page_get_info (bd_window_get_page (window)) == bd_pages[i]);

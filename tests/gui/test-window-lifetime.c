@@ -221,6 +221,17 @@ test_comparison (void)
   close_and_count (window, before);
 }
 
+static void
+test_heap (void)
+{
+  g_autoptr (BdCensus) before = bd_census_take ();
+  BdWindow *window = open_window ("../../tests/fuzz/inputs/heapsnapshot/seed-1");
+
+  perform (window, "heap-select::Entry heap-listing::duplicates compare-versions "
+                   "compare-heap-listing::detached swap-sides side::a view::compare");
+  close_and_count (window, before);
+}
+
 /* GTK 4.8 starts its tooltip's timer when a popover grabs the pointer, and warns if the popover has
  * been destroyed when that runs out.
  */
@@ -424,6 +435,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/views", test_views);
   g_test_add_func ("/window/hasty-switches", test_hasty_switches);
   g_test_add_func ("/window/comparison", test_comparison);
+  g_test_add_func ("/window/heap", test_heap);
   g_test_add_func ("/window/menus", test_menus);
   g_test_add_func ("/window/dialogs", test_dialogs);
   for (const Work *work = works; work < works + G_N_ELEMENTS (works); work++)

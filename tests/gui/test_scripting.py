@@ -4,6 +4,7 @@ import re
 
 import tap
 from harness import APP_ID, APP_PATH, EXAMPLES, ROOT, Window
+from heap import Shop
 
 VIEWS = ["functions", "chart", "markers", "allocations", "backtrack"]
 STATES = {"": r"@av \[\]", "s": r"\[<['\"]", "b": r"\[<(true|false)>", "i": r"\[<-?\d+>", "(dd)": r"\[<\(\d"}
@@ -24,17 +25,28 @@ def set_state(window, name, text):
     window.settle()
 
 
+def check_promises(window, promises):
+    for name, parameter, state in promises:
+        description = window.describe(name)
+        pattern = rf"\(\((true|false), signature '{re.escape(parameter)}', {STATES[state]}"
+        assert re.match(pattern, description), f"{name}: {description}"
+
+
+def test_each_listed_action_of_a_heap_exists(folder):
+    path = Shop().write(folder / "shop.heapsnapshot")
+    with Window(path, path) as window:
+        window.activate("view", "heap")
+        check_promises(window, [promise for promise in list_promises() if "heap" in promise[0]])
+
+
 def test_each_listed_action_exists():
-    promises = list(list_promises())
+    promises = [promise for promise in list_promises() if "heap" not in promise[0]]
     assert len(promises) > 50
 
     with Window(EXAMPLES / "chromium-click.json.gz") as window:
         for view in VIEWS:
             window.activate("view", view)
-        for name, parameter, state in promises:
-            description = window.describe(name)
-            pattern = rf"\(\((true|false), signature '{re.escape(parameter)}', {STATES[state]}"
-            assert re.match(pattern, description), f"{name}: {description}"
+        check_promises(window, promises)
 
 
 def test_a_script_cannot_set_a_reading_or_a_bad_value():

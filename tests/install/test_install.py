@@ -76,6 +76,8 @@ def test_profiles_get_our_types_and_other_files_do_not(folder):
         "events.json": (b'[{"ph":"B","pid":1,"tid":1,"ts":0}]', "x-trace-events+json"),
         "cpu.json": (b'{"nodes":[{"id":1,' + frame + b"}]}", "x-cpuprofile+json"),
         "a.cpuprofile": (b"{}", "x-cpuprofile+json"),
+        "a.heapsnapshot": (b"{}", "x-heapsnapshot+json"),
+        "snapshot.json": (b'{"snapshot":{"meta":{"node_fields":[]}}}', "x-heapsnapshot+json"),
         "a.heapprofile": (b"{}", "x-heapprofile+json"),
         "a.speedscope.json": (b'{"$schema":"https://www.speedscope.app/file-format-schema.json"}',
                               "x-speedscope+json"),

@@ -8,7 +8,7 @@ typedef struct
   gsize offset;
   BdComparisonDocumentChanges changes;
   const char *first;    /* in GVariant's text format, which also gives the type */
-  const char *nicks[6]; /* of an enum's values */
+  const char *nicks[7]; /* of an enum's values */
 } Setting;
 
 #define AT(field) offsetof (BdCompareSettings, field)
@@ -28,7 +28,7 @@ static const Setting settings[] = {
     AT (view),
     BD_COMPARISON_DOCUMENT_LAYOUT,
     "'table'",
-    { "table", "flame", "stacked", "calls", "path" } },
+    { "table", "flame", "stacked", "calls", "path", "heap" } },
   { "compare-timelines", AT (shows_timelines), BD_COMPARISON_DOCUMENT_LAYOUT, "false" },
   { "compare-colors",
     AT (colors),

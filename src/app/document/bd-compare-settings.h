@@ -13,6 +13,7 @@ typedef enum
   BD_COMPARE_STACKED,
   BD_COMPARE_CALLS,
   BD_COMPARE_PATH,
+  BD_COMPARE_HEAP,
 } BdCompareViewId;
 
 typedef enum

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "profile/bd-heap-graph.h"
 #include "profile/bd-wording.h"
 
 struct _BdComparisonDocument
@@ -180,6 +181,15 @@ bd_comparison_document_is_due (BdComparisonDocument *self)
   return self->is_stale && self->is_active && !bd_comparison_document_is_empty (self);
 }
 
+/* Three heap snapshots are a series and not runs, so the one in the middle counts for no side. */
+static gboolean
+is_between (BdComparisonDocument *self, BdSideIndex side, guint run)
+{
+  return self->sides[BD_BEFORE]->len + self->sides[BD_AFTER]->len == 3 &&
+         self->sides[side]->len == 2 && run == (side == BD_BEFORE ? 1 : 0) &&
+         bd_profile_has_heap (bd_document_get_profile (self->sides[side]->pdata[run]));
+}
+
 static BdCompareRequest *
 make_request (BdComparisonDocument *self)
 {
@@ -190,6 +200,9 @@ make_request (BdComparisonDocument *self)
     for (guint i = 0; i < self->sides[side]->len; i++)
       {
         BdDocument *document = self->sides[side]->pdata[i];
+
+        if (is_between (self, side, i))
+          continue;
 
         bd_compare_request_add_file (
             request, side, bd_document_get_path (document), bd_base_document_get_title (document),

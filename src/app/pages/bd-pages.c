@@ -9,9 +9,11 @@ extern const BdPageInfo bd_allocations_page_info;
 extern const BdPageInfo bd_backtrack_page_info;
 
 const BdPageInfo *const bd_pages[] = {
-  &bd_flame_page_info,     &bd_tree_page_info,    &bd_functions_page_info,
-  &bd_chart_page_info,     &bd_markers_page_info, &bd_allocations_page_info,
-  &bd_backtrack_page_info, &bd_compare_page_info, NULL,
+  &bd_flame_page_info,     &bd_tree_page_info,
+  &bd_functions_page_info, &bd_chart_page_info,
+  &bd_markers_page_info,   &bd_allocations_page_info,
+  &bd_heap_page_info,      &bd_backtrack_page_info,
+  &bd_compare_page_info,   NULL,
 };
 
 const BdPageInfo *

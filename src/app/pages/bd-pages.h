@@ -6,6 +6,7 @@
  * every profile. The Compare view is the only one whose document is a comparison.
  */
 extern const BdPageInfo *const bd_pages[];
+extern const BdPageInfo bd_heap_page_info;
 extern const BdPageInfo bd_compare_page_info;
 
 /* Returns NULL for an unknown name. */

@@ -6,6 +6,7 @@
 
 #include "app/bd-settings.h"
 #include "app/pages/bd-pages.h"
+#include "profile/bd-heap-graph.h"
 
 struct _BdOpenDocuments
 {
@@ -123,6 +124,11 @@ finish_change (BdOpenDocuments *self, BdDocument *front)
 {
   gboolean is_new = front != self->front;
 
+  /* Heap snapshots and other profiles each start on a view of their own. */
+  if (is_new && self->front != NULL && self->view != &bd_compare_page_info &&
+      bd_profile_has_heap (bd_document_get_profile (front)) !=
+          is_available (self, &bd_heap_page_info))
+    self->view = NULL;
   if (is_new)
     adopt_front (self, front);
 
@@ -130,7 +136,7 @@ finish_change (BdOpenDocuments *self, BdDocument *front)
     {
       if (self->view != NULL && self->view != &bd_compare_page_info)
         refuse_view (self, self->view);
-      self->view = bd_pages[0];
+      self->view = is_available (self, &bd_heap_page_info) ? &bd_heap_page_info : bd_pages[0];
     }
 
   for (guint id = is_new ? PROP_DOCUMENT : PROP_SCREEN; id < N_PROPS; id++)
@@ -355,6 +361,9 @@ bd_open_documents_show_plan (BdOpenDocuments *self, const BdLoadPlan *plan)
       if (bd_compare_choose_frames (bd_document_get_query (before->pdata[0]),
                                     bd_document_get_query (after->pdata[0])) == BD_FRAMES_JS)
         g_object_set (self->comparison, "compare-frames", "js", NULL);
+      if (bd_profile_has_heap (bd_document_get_profile (before->pdata[0])) &&
+          bd_profile_has_heap (bd_document_get_profile (after->pdata[0])))
+        g_object_set (self->comparison, "compare-view", "heap", "compare-measure", "total", NULL);
     }
 
   bd_comparison_document_set_sides (self->comparison, before, after);
@@ -490,7 +499,7 @@ explore_run_cb (gpointer data, GVariant *target)
     return;
 
   if (self->view == &bd_compare_page_info)
-    self->view = bd_pages[0];
+    self->view = NULL;
   bd_open_documents_show (self, document);
 }
 

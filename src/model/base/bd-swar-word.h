@@ -34,13 +34,22 @@ bd_swar_word_first_match (BdSwarWord matches)
   return (guint) __builtin_ctzll (matches) / 8;
 }
 
+/* Returns the highest bit of each byte that is no decimal digit. Only the first such byte is sure
+ * to be right if there is one beyond ASCII.
+ */
+static inline BdSwarWord
+bd_swar_word_find_non_digits (BdSwarWord word)
+{
+  BdSwarWord values = word ^ BD_SWAR_WORD_REPEAT ('0');
+
+  return ((values + BD_SWAR_WORD_REPEAT (0x80 - 10)) | values) & BD_SWAR_WORD_REPEAT (0x80);
+}
+
 /* Counts the decimal digits that the word starts with. */
 static inline guint
 bd_swar_word_count_digits (BdSwarWord word)
 {
-  BdSwarWord values = word ^ BD_SWAR_WORD_REPEAT ('0');
-  BdSwarWord others =
-      ((values + BD_SWAR_WORD_REPEAT (0x80 - 10)) | values) & BD_SWAR_WORD_REPEAT (0x80);
+  BdSwarWord others = bd_swar_word_find_non_digits (word);
 
   return others != 0 ? bd_swar_word_first_match (others) : BD_SWAR_WORD_BYTES;
 }

@@ -7,6 +7,7 @@
 
 #include "base/bd-error.h"
 #include "base/bd-parallel.h"
+#include "profile/bd-heap-graph.h"
 
 const BdExporter *const bd_exporters[] = {
   &bd_firefox_exporter, &bd_pprof_exporter, &bd_speedscope_exporter, &bd_folded_exporter, NULL,
@@ -176,6 +177,7 @@ survey (const BdProfile *profile, BdMetricIndex metric)
   needs |= profile->n_counters > 0 ? BD_HOLDS_EVENTS : 0;
   needs |= profile->n_libraries > 1 ? BD_HOLDS_LIBRARIES : 0;
   needs |= profile->n_categories > 1 ? BD_HOLDS_CATEGORIES : 0;
+  needs |= bd_profile_has_heap (profile) ? BD_HOLDS_HEAP : 0;
 
   for (BdFunctionIndex function = 0; function < profile->n_functions; function++)
     needs |= profile->functions[function].file != 0 ? BD_HOLDS_FILES : 0;
@@ -207,6 +209,7 @@ bd_export_describe_loss (const BdProfile *profile, const BdExportOptions *option
     { BD_HOLDS_FILES, N_ ("source files") },
     { BD_HOLDS_LIBRARIES, N_ ("libraries") },
     { BD_HOLDS_CLASSES, N_ ("the classes of objects") },
+    { BD_HOLDS_HEAP, N_ ("the heap’s objects and references") },
     { BD_HOLDS_FRACTIONS, N_ ("the fractions of weights") },
   };
   const BdExporter *exporter = options->exporter;

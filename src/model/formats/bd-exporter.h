@@ -20,8 +20,9 @@ typedef enum
   BD_HOLDS_NEGATIVES = 1 << 7, /* without this, a signed metric is refused */
   BD_HOLDS_CLASSES = 1 << 8,
   BD_HOLDS_CATEGORIES = 1 << 9, /* and which samples are idle */
+  BD_HOLDS_HEAP = 1 << 10,
 
-  BD_HOLDS_ALL = (1 << 10) - 1,
+  BD_HOLDS_ALL = (1 << 11) - 1,
 } BdHolds;
 
 typedef struct

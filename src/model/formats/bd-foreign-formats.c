@@ -39,13 +39,6 @@ is_etl (const BdHead *head)
          HAS_BYTES_AT (head, ETW_BUFFER_HEADER_BYTES + 6, "\0\0") && HAS_BYTES_AT (head, 0, "\0");
 }
 
-static gboolean
-is_heap_snapshot (const BdHead *head)
-{
-  return bd_head_has_key (head, "snapshot") &&
-         bd_slice_find (head->bytes, "\"node_fields\"") != NULL;
-}
-
 /* A trace is nothing but packets in field 1. Most packets carry a time or a sequence id. */
 static gboolean
 is_perfetto (const BdHead *head)
@@ -167,9 +160,6 @@ static const Format formats[] = {
   { N_ ("this is a Windows event trace (.etl), which Backdraft does not read. On Windows, "
         "convert it with “samply import --save-only FILE”, or record with “samply record”"),
     is_etl },
-  { N_ ("this is a V8 heap snapshot, a graph of objects that Backdraft does not read. Record a "
-        ".heapprofile instead, with “node --heap-prof” or “Allocation sampling” in DevTools"),
-    is_heap_snapshot },
   { N_ ("this is a Perfetto trace in protobuf form, which Backdraft does not read. "
         "Convert it with “traceconv json FILE trace.json”"),
     is_perfetto },

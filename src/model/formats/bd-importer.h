@@ -64,6 +64,9 @@ extern const BdImporter bd_folded_importer;
 /* V8's sampling heap profile, .heapprofile. */
 extern const BdImporter bd_heapprofile_importer;
 
+/* V8's graph of all objects, .heapsnapshot and .heaptimeline. */
+extern const BdImporter bd_heapsnapshot_importer;
+
 /* heaptrack's interpreted log of every allocation and free. */
 extern const BdImporter bd_heaptrack_importer;
 

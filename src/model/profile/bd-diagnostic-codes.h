@@ -76,6 +76,7 @@
 #define BD_WARN_WEIGHTS_NEGATIVE "weights-negative count=%lu"
 #define BD_WARN_WEIGHTS_WITHOUT_SAMPLE "weights-without-sample count=%lu"
 #define BD_WARN_FREES_WITHOUT_ALLOCATION "frees-without-allocation count=%llu"
+#define BD_WARN_HEAP_BYTES_LEFT_OUT "heap-bytes-left-out native_bytes=%f"
 #define BD_WARN_HEAPTRACK_ATTACHED "heaptrack-attached"
 #define BD_WARN_HEAPTRACK_NOT_CLOSED "heaptrack-not-closed"
 
@@ -199,6 +200,7 @@
 #define BD_NOTE_FIREFOX_NATIVE_RETAINED "firefox-native-retained"
 #define BD_NOTE_FIREFOX_NATIVE_PEAK "firefox-native-peak"
 #define BD_NOTE_V8_ALLOCATIONS "v8-allocations"
+#define BD_NOTE_DOMINATOR_TREE "dominator-tree"
 #define BD_NOTE_BYTES_AS_GIVEN "bytes-as-given"
 #define BD_NOTE_EVERY_ALLOCATION "every-allocation"
 #define BD_NOTE_HELD_AT_END "held-at-end"

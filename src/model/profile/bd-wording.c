@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "profile/bd-format.h"
+#include "profile/bd-heap-graph.h"
 
 static const struct
 {
@@ -32,6 +33,8 @@ static const struct
   { BD_METRIC_TEMPORARY_BYTES, N_ ("Temporary bytes") },
   { BD_METRIC_TEMPORARY_COUNT, N_ ("Temporary allocations") },
   { BD_METRIC_GC_PAUSE, N_ ("GC pause caused") },
+  { BD_METRIC_HEAP_BYTES, N_ ("Heap bytes") },
+  { BD_METRIC_HEAP_OBJECTS, N_ ("Objects") },
   { BD_METRIC_WEIGHT, N_ ("Weight") },
 };
 
@@ -102,9 +105,8 @@ bd_wording_metric (const BdProfile *profile, BdMetricIndex metric)
   return g_strdup (id);
 }
 
-/* The last part of a path, from any system, or of a URL without its query. */
-static char *
-dup_short_name (const char *location)
+char *
+bd_wording_short_name (const char *location)
 {
   gboolean is_url = strstr (location, "://") != NULL;
   const char *end = location + (is_url ? strcspn (location, "?#") : strlen (location));
@@ -138,7 +140,8 @@ bd_wording_origin (const BdProfile *profile, BdFunctionIndex function)
     return g_strdup (bd_profile_get_function_library (profile, function));
 
   const char *location = bd_profile_get_string (profile, row->file);
-  g_autofree char *file = is_name (row, location) ? g_strdup (location) : dup_short_name (location);
+  g_autofree char *file =
+      is_name (row, location) ? g_strdup (location) : bd_wording_short_name (location);
 
   return row->line == 0 ? g_steal_pointer (&file) : g_strdup_printf ("%s:%u", file, row->line);
 }
@@ -166,6 +169,8 @@ bd_wording_amount (const BdProfile *profile, BdMetricIndex metric, double value)
     return g_strdup_printf (ngettext ("%s sample", "%s samples", n), number);
   if (g_str_equal (id, BD_METRIC_ALLOC_COUNT) || g_str_equal (id, BD_METRIC_TEMPORARY_COUNT))
     return g_strdup_printf (ngettext ("%s allocation", "%s allocations", n), number);
+  if (g_str_equal (id, BD_METRIC_HEAP_OBJECTS))
+    return g_strdup_printf (ngettext ("%s object", "%s objects", n), number);
 
   const char *noun =
       row->unit == BD_UNIT_OTHER ? bd_profile_get_string (profile, row->unit_name) : id;

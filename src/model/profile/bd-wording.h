@@ -19,6 +19,9 @@ char *bd_wording_track_distinctly (const BdProfile *profile, BdTrackIndex track)
 /* "Samples", "CPU time", or the file's own name for the metric. */
 char *bd_wording_metric (const BdProfile *profile, BdMetricIndex metric);
 
+/* The last part of a path, from any system, or of a URL without its query. */
+char *bd_wording_short_name (const char *location);
+
 /* Where a function is from, in short: "app.js:12" or "libc.so.6". For a span that has a subject, it
  * is that. May be empty. */
 char *bd_wording_origin (const BdProfile *profile, BdFunctionIndex function);

@@ -7,6 +7,7 @@
 #include "formats/saved/bd-saved-format.h"
 #include "profile/bd-causal-builder.h"
 #include "profile/bd-gc-log.h"
+#include "profile/bd-heap-graph.h"
 #include "profile/bd-scripts.h"
 #include "profile/bd-web-event-log.h"
 
@@ -291,6 +292,31 @@ add_scripts (void)
   bd_builder_take_side_tables (garden.builder, &scripts->side);
 }
 
+static guint32
+add_heap_name (BdHeapGraph *heap, const char *text)
+{
+  return bd_side_tables_add_name (&heap->side, bd_slice_from_string (text));
+}
+
+static void
+add_heap (void)
+{
+  BdHeapGraph *heap = bd_side_tables_new (&bd_heap_graph_type);
+  BdAllocator *allocator = &heap->side.allocator;
+
+  bd_column_append (allocator, &heap->types,
+                    (BdObjectType){ 0, BD_OBJECT_STRING, add_heap_name (heap, plant_text ()),
+                                    add_heap_name (heap, plant_text ()),
+                                    add_heap_name (heap, plant ("@")), .is_root = TRUE });
+  bd_column_append (allocator, &heap->objects,
+                    (BdHeapObject){ 8, 0, add_heap_name (heap, plant ("@")), 1, 1 });
+  bd_column_append (allocator, &heap->labels,
+                    (BdReferenceLabel){ BD_REFERENCE_PROPERTY, add_heap_name (heap, plant_text ()),
+                                        add_heap_name (heap, plant ("@")) });
+  bd_column_append (allocator, &heap->references, (BdHeapReference){ 0, 0 });
+  bd_builder_take_side_tables (garden.builder, &heap->side);
+}
+
 static BdProfile *
 plant_profile (void)
 {
@@ -319,6 +345,7 @@ plant_profile (void)
   bd_builder_set_web_event_finder (builder, find_web_events);
   bd_builder_set_gc_finder (builder, find_gcs);
   add_scripts ();
+  add_heap ();
   add_track (add_stack ());
 
   BdProfile *profile = bd_builder_finish (builder, &error);

@@ -33,7 +33,6 @@ test_binary (void)
 static void
 test_text (void)
 {
-  ASSERT_ADVICE ("{\"snapshot\":{\"meta\":{\"node_fields\":[]}},\"nodes\":[1,", ".heapprofile");
   ASSERT_ADVICE ("version: 1\nevents: Ir\nfn=(1) main\n16 20\n", "callgrind");
   ASSERT_ADVICE ("desc: (none)\ntime_unit: i\nsnapshot=0\nmem_heap_B=0\n", "dhat");
   ASSERT_ADVICE ("heap profile: 1: 2 [3: 4] @ heap/1048576\n", "pprof -proto");

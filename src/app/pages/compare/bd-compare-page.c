@@ -8,11 +8,13 @@
 #include "app/pages/compare/bd-compare-tools.h"
 #include "app/pages/compare/bd-compare-view.h"
 #include "app/pages/compare/bd-side-bar.h"
+#include "app/pages/heap/bd-heap-page.h"
 #include "app/workspace/bd-search-box.h"
 #include "app/workspace/bd-status-line.h"
 #include "app/workspace/bd-wrap-layout.h"
 #include "base/bd-error.h"
 #include "profile/bd-excerpt.h"
+#include "profile/bd-heap-graph.h"
 #include "report/wording/bd-diagnostic-text.h"
 #include "widgets/bd-plain-text.h"
 
@@ -50,6 +52,8 @@ static const BdPageInfo views[] = {
   [BD_COMPARE_STACKED] = { "stacked", N_ ("Stacked"), bd_stacked_comparison_get_type },
   [BD_COMPARE_CALLS] = { "calls", N_ ("Per Call"), bd_call_comparison_get_type },
   [BD_COMPARE_PATH] = { "path", N_ ("Critical Path"), bd_critical_comparison_get_type },
+  [BD_COMPARE_HEAP] = { "heap", N_ ("Heap"), bd_heap_page_get_type,
+                        .commands = bd_heap_comparison_commands },
 };
 
 static void
@@ -159,6 +163,19 @@ show_side (BdComparePage *self, AdwBin *bin, BdSideIndex side)
                               : bd_side_bar_new (self->document, side));
 }
 
+/* The button of the Heap view is the last, and is only for snapshots. */
+static void
+offer_heap (BdComparePage *self)
+{
+  const GPtrArray *after = bd_comparison_document_get_side (self->document, BD_AFTER);
+  GtkWidget *button = GTK_WIDGET (self->switcher_bin);
+
+  while (!GTK_IS_BUTTON (button))
+    button = gtk_widget_get_last_child (button);
+  gtk_widget_set_visible (
+      button, after->len > 0 && bd_profile_has_heap (bd_document_get_profile (after->pdata[0])));
+}
+
 static void
 bd_compare_page_update (BdPage *page, guint changes)
 {
@@ -168,6 +185,7 @@ bd_compare_page_update (BdPage *page, guint changes)
     {
       show_side (self, self->before_bin, BD_BEFORE);
       show_side (self, self->after_bin, BD_AFTER);
+      offer_heap (self);
     }
   if (changes & BD_COMPARISON_DOCUMENT_RESULT)
     show_outcome (self);

@@ -161,6 +161,8 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   { BD_WARN_FREES_WITHOUT_ALLOCATION,
     NN_ ("%llu free has no allocation in the recording, and is left out.",
          "%llu frees have no allocation in the recording, and are left out.") },
+  { BD_WARN_HEAP_BYTES_LEFT_OUT,
+    N_ ("The snapshot counts %s of native memory that belongs to no object. The sizes leave it out.") },
   { BD_WARN_HEAPTRACK_ATTACHED,
     N_ ("heaptrack was attached to a running program, so what that had allocated before is "
         "missing.") },
@@ -413,6 +415,10 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
     N_ ("Estimates that V8 has scaled up from its samples. Unless the recording asked for "
         "collected objects too, only those that survived to its end count; the file does not "
         "say which.") },
+  { BD_NOTE_DOMINATOR_TREE,
+    N_ ("Each frame is a class, below the class whose objects alone keep it alive. Self is the "
+        "objects’ own size, and Total is what they retain. A chain of objects of one class is "
+        "one frame.") },
   { BD_NOTE_BYTES_AS_GIVEN,
     N_ ("Bytes as the file gives them. It does not say whether they are sampled, or whether "
         "freed memory is included.") },
