@@ -75,7 +75,7 @@ add_shared_entries (GArray *entries, BdSharedOptions groups, BdInvocation *invoc
         N_ ("FILE") } },
     { BD_OPTIONS_LOAD,
       { "labels", 0, 0, BD_OPTION_TEXTS, &invocation->load.edits.label_sources,
-        N_ ("Group functions by the rules of a TOML file, “firefox” or “chromium”; repeats"),
+        N_ ("Group functions by the rules of a TOML file, “firefox”, “chromium” or “browsers”; repeats"),
         N_ ("FILE") } },
     { BD_OPTIONS_LOAD,
       { "no-progress", 0, 0, G_OPTION_ARG_NONE, &invocation->load.hide_progress,

@@ -63,7 +63,7 @@ def test_starter_sets_compare_two_browsers():
         metric = ("--metric", "time")
         assert {"Layout", "JavaScript"} <= costs_by_name(profile, "--labels", name, *metric).keys()
 
-    report = ask("diff", SEATS, CLICK, "--labels", "firefox", "--labels", "chromium", "--by", "label", *metric)
+    report = ask("diff", SEATS, CLICK, "--labels", "browsers", "--by", "label")
     (layout,) = [group for group in report["groups"] if group["name"] == "Layout"]
     assert layout["before"] > 0 and layout["after"] > 0
     assert "no labels" in refusal("diff", SEATS, SEATS, "--by", "label")

@@ -197,7 +197,7 @@ def test_activity_is_saved_cut_and_compared():
     assert top("-", stdin=saved()) == top(example)
     assert top("-", stdin=saved("--range", "200..600")) == top(example, "--range", "200..600")
     assert ask("diff", example, example)["metric"] == "activity"
-    assert ask("diff", EXAMPLES / "firefox-page.json.gz", example)["metric"] == "sample-time"
+    assert ask("diff", EXAMPLES / "firefox-page.json.gz", example)["metric"] == "activity"
 
 
 tap.main()

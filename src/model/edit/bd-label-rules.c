@@ -12,6 +12,8 @@
 /* Far above any real file; it keeps a profile that is named by mistake out of memory. */
 #define MAX_FILE_BYTES (16 * 1024 * 1024)
 
+#define ALL_STARTER_SETS "browsers"
+
 static void
 free_rule (gpointer data)
 {
@@ -161,8 +163,8 @@ read_file (const char *path, GError **error)
   return NULL;
 }
 
-BdLabelRules *
-bd_label_rules_load (const char *source, GError **error)
+static BdLabelRules *
+load_one (const char *source, GError **error)
 {
   gboolean is_starter_set = g_strv_contains (bd_label_rules_get_starter_sets (), source);
   g_autofree char *resource = g_strdup_printf ("/labels/%s.toml", source);
@@ -179,5 +181,27 @@ bd_label_rules_load (const char *source, GError **error)
   if (self != NULL)
     self->is_starter_set = is_starter_set;
 
+  return self;
+}
+
+BdLabelRules *
+bd_label_rules_load (const char *source, GError **error)
+{
+  if (!g_str_equal (source, ALL_STARTER_SETS))
+    return load_one (source, error);
+
+  const char *const *sets = bd_label_rules_get_starter_sets ();
+  BdLabelRules *self = load_one (sets[0], NULL);
+
+  for (guint i = 1; sets[i] != NULL; i++)
+    {
+      g_autoptr (BdLabelRules) more = load_one (sets[i], NULL);
+
+      while (more->rules->len > 0)
+        g_ptr_array_add (self->rules, g_ptr_array_steal_index (more->rules, 0));
+    }
+
+  g_free (self->source);
+  self->source = g_strdup (source);
   return self;
 }

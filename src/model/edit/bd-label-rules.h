@@ -23,8 +23,8 @@ typedef struct
 /* The names of the sets in data/labels, which are built in. NULL-terminated. */
 const char *const *bd_label_rules_get_starter_sets (void);
 
-/* @source is the name of a starter set, or else a file. A bad rule is a BD_ERROR_MALFORMED whose
- * message starts with "SOURCE:LINE:COLUMN: ".
+/* @source is the name of a starter set, "browsers" for all of them, or else a file. A bad rule is
+ * a BD_ERROR_MALFORMED whose message starts with "SOURCE:LINE:COLUMN: ".
  */
 BdLabelRules *bd_label_rules_load (const char *source, GError **error);
 BdLabelRules *bd_label_rules_parse (const char *source, BdSlice text, GError **error);

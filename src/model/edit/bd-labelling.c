@@ -247,6 +247,7 @@ typedef struct
   BdBuilder *builder;
   BdCategoryIndex category;
   BdStringId catch_all;
+  BdStringId script; /* the label of script that no rule names, or 0 */
 
   const BdStringId *function_labels;
   BdStringId *in_force; /* for each stack of the base; 0 for none */
@@ -286,6 +287,12 @@ choose_label (const Labelling *self, BdStackIndex stack)
     {
       self->in_force[stack] = own;
       return own != inherited ? own : 0;
+    }
+
+  if (self->script != 0 && function->flags & BD_FUNCTION_JS)
+    {
+      self->in_force[stack] = self->script;
+      return inherited != self->script ? self->script : 0;
     }
 
   if (function->flags & (BD_FUNCTION_JS | BD_FUNCTION_RELEVANT_FOR_JS))
@@ -332,6 +339,12 @@ bd_labelling_apply (const BdProfile *profile, const BdLabelRules *rules, GError 
   self.category = bd_builder_add_category (
       builder, bd_builder_add_string (builder, BD_LABEL_CATEGORY), BD_ROLE_OTHER);
   self.catch_all = bd_builder_add_string (builder, BD_LABEL_CATCH_ALL);
+
+  /* Chromium often records no event around a listener. Earlier labels keep the script below them.
+   */
+  if (rules->is_starter_set && bd_label_frames_get_innermost (profile, NULL) == NULL)
+    self.script = bd_builder_add_string (builder, "JavaScript");
+
   for (BdStackIndex stack = 0; stack < profile->n_stacks && !bd_allocator_failed (allocator);
        stack++)
     add_stack (&self, stack);

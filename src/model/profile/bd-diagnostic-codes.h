@@ -155,6 +155,7 @@
 #define BD_WARN_TOTALS_DIFFER "totals-differ factor=%f"
 #define BD_WARN_INTERVALS_DIFFER "intervals-differ reason=%p"
 #define BD_WARN_MEANINGS_DIFFER "meanings-differ note_a=%p note_b=%p"
+#define BD_WARN_BROWSERS_DIFFER "browsers-differ"
 #define BD_WARN_RUNS_PARTLY_SAMPLED "runs-partly-sampled"
 #define BD_WARN_RUNS_EMPTY "runs-empty count=%u"
 #define BD_WARN_RUNS_NAMED_DIFFERENTLY "runs-named-differently"

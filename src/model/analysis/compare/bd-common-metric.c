@@ -15,14 +15,28 @@ get_id (const BdProfile *profile, BdMetricIndex metric)
   return bd_profile_get_string (profile, profile->metrics[metric].id);
 }
 
+/* Firefox's samples show layout and painting themselves; V8's show only script. */
+static gboolean
+samples_show_rendering (const BdProfile *profile)
+{
+  for (guint32 i = 0; i < profile->n_categories; i++)
+    if (profile->categories[i].role == BD_ROLE_LAYOUT)
+      return TRUE;
+
+  return FALSE;
+}
+
 BdMetricIndex
 bd_common_metric_find (const BdProfile *profile, const char *id)
 {
   BdMetricIndex metric = bd_choose_metric (profile, id, NULL);
 
-  return metric == BD_NONE && g_str_equal (id, BD_METRIC_SAMPLE_TIME)
-             ? bd_metric_find_sample_time (profile)
-             : metric;
+  if (metric == BD_NONE &&
+      (g_str_equal (id, BD_METRIC_SAMPLE_TIME) ||
+       (g_str_equal (id, BD_METRIC_ACTIVITY) && samples_show_rendering (profile))))
+    return bd_metric_find_sample_time (profile);
+
+  return metric;
 }
 
 /* Of the metric @id, or of the default one for NULL. Returns NULL if there is none such. */
@@ -91,8 +105,10 @@ choose_default (const BdProfile *const *profiles, guint n_profiles)
       n_sample_times += g_str_equal (id, BD_METRIC_SAMPLE_TIME);
     }
 
-  /* This comes first, because `time` would set one profile's samples against another's spans. */
-  if (can_time_samples && n_activities + n_sample_times > 0 && n_activities < n_profiles)
+  /* These come first, because `time` would set one profile's samples against another's spans. */
+  if (n_activities > 0 && find_dissenter (profiles, n_profiles, BD_METRIC_ACTIVITY) == NULL)
+    return BD_METRIC_ACTIVITY;
+  if (can_time_samples && n_activities + n_sample_times > 0)
     return BD_METRIC_SAMPLE_TIME;
 
   for (guint i = 0; i < n_profiles; i++)

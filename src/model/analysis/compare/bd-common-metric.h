@@ -5,7 +5,8 @@
 /* Chooses the one metric in which several profiles are compared. */
 
 /* Returns the profile's metric for an @id from this file, or BD_NONE. The time of samples is called
- * `sample-time` beside spans and `time` without them, so here the first name finds both.
+ * `sample-time` beside spans and `time` without them, so here the first name finds both. It is
+ * also the `activity` of a browser whose samples show its rendering.
  */
 BdMetricIndex bd_common_metric_find (const BdProfile *profile, const char *id);
 

@@ -58,6 +58,21 @@ check_meanings (const BdComparison *self, GPtrArray *warnings)
     bd_diagnostics_add_new (warnings, BD_WARN_MEANINGS_DIFFER, before, after);
 }
 
+static gboolean
+has_activity (const BdComparison *self, BdSideIndex side)
+{
+  const BdRun *run = bd_side_get_run (self->sides[side], 0);
+
+  return run->query->metric == bd_profile_find_metric (run->profile, BD_METRIC_ACTIVITY);
+}
+
+/* Only another browser's samples can stand against Chromium's activity. */
+static gboolean
+browsers_differ (const BdComparison *self)
+{
+  return has_activity (self, BD_BEFORE) != has_activity (self, BD_AFTER);
+}
+
 static void
 check_runs (const BdComparison *self, GPtrArray *warnings)
 {
@@ -71,7 +86,7 @@ check_runs (const BdComparison *self, GPtrArray *warnings)
       n_sampled += run->entries.len > 0 && run->has_samples;
     }
 
-  if (n_sampled > 0 && n_sampled + n_empty < ledger->n_runs)
+  if (n_sampled > 0 && n_sampled + n_empty < ledger->n_runs && !browsers_differ (self))
     bd_diagnostics_add_new (warnings, BD_WARN_RUNS_PARTLY_SAMPLED);
   if (n_empty > 0 && self->total.before != 0 && self->total.after != 0)
     bd_diagnostics_add_new (warnings, BD_WARN_RUNS_EMPTY, n_empty);
@@ -104,7 +119,9 @@ check_names (const BdComparison *self, GPtrArray *warnings)
                  bd_interner_get (&self->catalog->strings, function->name).len <= MINIFIED_LENGTH;
     }
 
-  if (self->total.before != 0 && self->total.after != 0 && matched < FEW_MATCHED * all)
+  if (browsers_differ (self))
+    bd_diagnostics_add_new (warnings, BD_WARN_BROWSERS_DIFFER);
+  else if (self->total.before != 0 && self->total.after != 0 && matched < FEW_MATCHED * all)
     {
       if (n_matched == 0)
         bd_diagnostics_add_new (warnings, BD_WARN_NO_FUNCTIONS_MATCH);

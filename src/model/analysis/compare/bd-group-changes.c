@@ -95,12 +95,25 @@ make_origin_name (GString *name, const char *key)
     g_string_erase (name, 0, slash + 1 - name->str);
 }
 
+/* A benchmark numbers its iterations, which would each be a row that only one run has. */
+static void
+make_measure_name (GString *name, const char *key)
+{
+  const char *dash = strrchr (key, '-');
+
+  if (dash != NULL && g_ascii_string_to_unsigned (dash + 1, 10, 0, G_MAXUINT, NULL, NULL))
+    g_string_printf (name, "%.*s-N", (int) (dash - key), key);
+  else
+    bd_stable_name_of_text (name, key);
+}
+
 /* A further grouping by stack is one line here, and one in BdGrouping and BD_GROUPING_IDS. */
 static const Rule rules[] = {
   [BD_GROUP_BY_LIBRARY] = { "library", N_ ("Library"), get_library_key, make_origin_name, TRUE },
   [BD_GROUP_BY_CATEGORY] = { "category", N_ ("Category"), get_category_key,
                              bd_stable_name_of_text },
   [BD_GROUP_BY_MARKER] = { "marker", N_ ("Marker"), NULL, bd_stable_name_of_text },
+  [BD_GROUP_BY_MEASURE] = { "measure", N_ ("Measure"), NULL, make_measure_name },
   [BD_GROUP_BY_LABEL] = { "label", N_ ("Label"), get_label_key, keep_name },
 };
 
@@ -195,7 +208,12 @@ read_markers (Grouper *self, BdTrackIndex track)
 
   self->n_tracks_read++;
   while (bd_marker_cursor_next (&cursor))
-    read_marker (self, track, bd_marker_ref_get (cursor.ref, profile).name, cursor.range);
+    {
+      BdMarker marker = bd_marker_ref_get (cursor.ref, profile);
+
+      if (self->result->grouping != BD_GROUP_BY_MEASURE || marker.flags & BD_MARKER_MEASURE)
+        read_marker (self, track, marker.name, cursor.range);
+    }
 }
 
 static gboolean

@@ -2,7 +2,7 @@
 
 #include "analysis/compare/bd-comparison.h"
 
-/* The changes of a comparison by library, category, marker or label. */
+/* The changes of a comparison by library, category, marker, measure or label. */
 
 /* A slowdown that is spread thinly passes no function's test, but may pass that of a group. */
 typedef enum
@@ -10,11 +10,12 @@ typedef enum
   BD_GROUP_BY_LIBRARY,  /* of the innermost function; for a script, its file */
   BD_GROUP_BY_CATEGORY, /* of the innermost frame */
   BD_GROUP_BY_MARKER,   /* all cost inside a thread's markers and spans of one name; may overlap */
+  BD_GROUP_BY_MEASURE,  /* the same, for a page's performance.measure() calls alone */
   BD_GROUP_BY_LABEL,    /* the innermost label frame; a profile with none is a BD_ERROR_BAD_QUERY */
 } BdGrouping;
 
 /* The ids of the groupings, in their order. */
-#define BD_GROUPING_IDS "library|category|marker|label"
+#define BD_GROUPING_IDS "library|category|marker|measure|label"
 
 typedef struct
 {

@@ -4,15 +4,18 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/query/bd-matcher.h"
 #include "base/bd-error.h"
 #include "base/bd-time-sort.h"
 #include "io/json/bd-json-path.h"
 #include "profile/bd-diagnostic-codes.h"
+#include "profile/bd-marker-cursor.h"
 #include "profile/bd-runs.h"
 #include "profile/bd-series-cursor.h"
 
 #define MARKER_PREFIX "marker:"
 #define MAX_RUNS 100000
+#define BLUR_DIVISOR 20
 
 typedef BD_COLUMN (BdRange) RangeColumn;
 
@@ -145,33 +148,46 @@ split_by_process (BdSide *self, const BdProfile *profile, const BdQuery *query, 
 
 /* A marker that a program sets may be named for its kind, with its own name in the payload. */
 static gboolean
-is_named (const BdProfile *profile, const BdMarker *marker, const char *name)
+has_name_in_payload (const BdProfile *profile, const BdMarker *marker, const char *name)
 {
-  return g_str_equal (bd_profile_get_string (profile, marker->name), name) ||
-         (marker->payload != 0 &&
-          bd_slice_is (
-              bd_json_path_get_text (bd_profile_get_payload (profile, marker->payload), "name"),
-              name));
+  return marker->payload != 0 &&
+         bd_slice_is (
+             bd_json_path_get_text (bd_profile_get_payload (profile, marker->payload), "name"),
+             name);
 }
 
+/* An expression takes the place of the exact @name. */
 static void
 find_occurrences (const BdProfile *profile,
-                  const BdTrack *track,
+                  BdTrackIndex track,
                   const char *name,
+                  BdMatcher *matcher,
                   RangeColumn *found,
                   BdAllocator *allocator)
 {
+  BdMarkerCursor cursor = bd_marker_cursor (profile, track);
   BdStringId id = bd_profile_find_string (profile, name);
 
-  for (const BdMarker *marker = track->markers; marker < track->markers + track->n_markers;
-       marker++)
-    if (is_named (profile, marker, name) &&
-        !(marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END)))
-      bd_column_append (allocator, found, (BdRange){ marker->start_ns, marker->end_ns });
+  while (bd_marker_cursor_next (&cursor))
+    {
+      BdMarker marker = bd_marker_ref_get (cursor.ref, profile);
+      gboolean is_span = bd_marker_ref_is_span (cursor.ref, profile);
 
-  for (const BdSpan *span = track->spans; span < track->spans + track->n_spans; span++)
-    if (profile->functions[bd_profile_get_stack_function (profile, span->stack)].name == id)
-      bd_column_append (allocator, found, (BdRange){ span->start_ns, span->end_ns });
+      if (!is_span && marker.flags & (BD_MARKER_NO_START | BD_MARKER_NO_END))
+        continue;
+      if (bd_matcher_is_expression (matcher)
+              ? bd_matcher_matches_string (matcher, profile, marker.name)
+              : marker.name == id || (!is_span && has_name_in_payload (profile, &marker, name)))
+        bd_column_append (allocator, found, cursor.range);
+    }
+}
+
+/* Browsers blur their clocks, so a measure may seem to start just before the last one ended. */
+static gboolean
+overlaps_truly (BdRange earlier, BdRange later)
+{
+  return earlier.end_ns - later.start_ns >
+         MIN (earlier.end_ns - earlier.start_ns, later.end_ns - later.start_ns) / BLUR_DIVISOR;
 }
 
 /* Turns sorted occurrences into runs that are apart, and keeps those that lie wholly in @bounds: a
@@ -197,10 +213,13 @@ settle_runs (RangeColumn *ranges, BdRange bounds, gint64 end_ns)
           range.end_ns > bounds.end_ns)
         continue;
 
-      if (n_kept > 0 && range.start_ns < items[n_kept - 1].end_ns)
+      if (n_kept > 0 && overlaps_truly (items[n_kept - 1], range))
         items[n_kept - 1].end_ns = MAX (items[n_kept - 1].end_ns, range.end_ns);
       else
-        items[n_kept++] = range;
+        {
+          range.start_ns = MAX (range.start_ns, n_kept > 0 ? items[n_kept - 1].end_ns : G_MININT64);
+          items[n_kept++] = range;
+        }
     }
 
   ranges->len = n_kept;
@@ -214,10 +233,14 @@ split_by_marker (BdSide *self,
                  GError **error)
 {
   g_auto (BdAllocator) allocator = { 0 };
+  g_autoptr (BdMatcher) matcher = bd_matcher_new (marker, error);
   RangeColumn found = { 0 };
 
+  if (matcher == NULL)
+    return FALSE;
+
   for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
-    find_occurrences (profile, &profile->tracks[track], marker, &found, &allocator);
+    find_occurrences (profile, track, marker, matcher, &found, &allocator);
   bd_time_sort_rows (&allocator, found.items, found.len, sizeof (BdRange));
   settle_runs (&found, query->range, profile->range.end_ns);
 

@@ -66,6 +66,12 @@ bd_matcher_free (BdMatcher *self)
   g_free (self);
 }
 
+gboolean
+bd_matcher_is_expression (const BdMatcher *self)
+{
+  return self->regex != NULL;
+}
+
 /* Unlike strcasestr(), this does not depend on the locale. */
 static gboolean
 contains_ascii (const char *text, const char *folded)

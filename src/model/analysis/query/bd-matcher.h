@@ -12,6 +12,8 @@ typedef struct BdMatcher BdMatcher;
 BdMatcher *bd_matcher_new (const char *pattern, GError **error);
 void bd_matcher_free (BdMatcher *self);
 
+gboolean bd_matcher_is_expression (const BdMatcher *self);
+
 /* @text is valid UTF-8. */
 gboolean bd_matcher_matches (const BdMatcher *self, const char *text);
 

@@ -43,7 +43,8 @@ bd_trace_scripts_free (BdTraceScripts *self)
   for (guint32 i = 0; i < self->scripts.len; i++)
     bd_column_clear (&self->scripts.items[i].pieces);
 
-  g_clear_pointer ((BdSideTables **) &self->set, bd_side_tables_free);
+  if (self->set != NULL)
+    bd_side_tables_free (&self->set->side);
   bd_column_clear (&self->scripts);
   bd_id_map_clear (&self->indexes);
   bd_id_map_clear (&self->documents);

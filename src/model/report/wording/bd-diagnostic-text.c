@@ -329,6 +329,9 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
     N_ ("The sampling intervals differ (%s), so the same work gives different numbers of "
         "samples, and these verdicts may be wrong. Compare a metric of time.") },
   { BD_WARN_MEANINGS_DIFFER, N_ ("The sides may not measure the same thing. A: %s B: %s") },
+  { BD_WARN_BROWSERS_DIFFER,
+    N_ ("The sides are different browsers, whose own functions do not match. Go by labels, "
+        "measures and the page’s scripts.") },
   { BD_WARN_RUNS_PARTLY_SAMPLED,
     N_ ("Some runs are sampled and others are not, so they may not measure the same thing.") },
   { BD_WARN_RUNS_EMPTY, NN_ ("%u run is empty, which lowers its side’s mean.",
