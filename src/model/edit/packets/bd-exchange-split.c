@@ -22,8 +22,8 @@ typedef struct
 
 typedef struct
 {
-  const BdTcpEvent *items;
-  guint32 len;
+  const BdTcpEvent *first;
+  const BdTcpEvent *end;
 } Events;
 
 /* Those that end after @start_ns, and up to @end_ns. */
@@ -34,7 +34,8 @@ list_events (const Splitter *self, gint64 start_ns, gint64 end_ns)
   guint32 first = bd_tcp_connection_count_events_until (connection, start_ns);
   guint32 end = bd_tcp_connection_count_events_until (connection, end_ns);
 
-  return first < end ? (Events){ &connection->events.items[first], end - first } : (Events){ 0 };
+  return first < end ? (Events){ &connection->events.items[first], &connection->events.items[end] }
+                     : (Events){ 0 };
 }
 
 static gboolean
@@ -84,7 +85,7 @@ find_moments (Splitter *self)
   Events events = list_events (self, match->segment->date_ns, self->sought->finished_ns);
 
   self->sent_ns = last_sent->date_ns;
-  for (const BdTcpEvent *event = events.items; event < events.items + events.len; event++)
+  for (const BdTcpEvent *event = events.first; event != events.end; event++)
     if (brings_data (event, BD_SERVER) && event->start < received[match->response.end - 1].end)
       {
         self->last_byte_ns = MAX (self->last_byte_ns, event->range.end_ns);
@@ -138,7 +139,7 @@ advance (Splitter *self, BdPacketPart part, gint64 until_ns)
 {
   Events events = list_events (self, self->reached_ns, until_ns);
 
-  for (const BdTcpEvent *event = events.items; event < events.items + events.len; event++)
+  for (const BdTcpEvent *event = events.first; event != events.end; event++)
     {
       gboolean is_stall = (event->kind == BD_TCP_REPAIR || event->kind == BD_TCP_TIMEOUT) &&
                           holds_up (self, event, part);
@@ -215,11 +216,11 @@ count_retransmissions (const Splitter *self)
   };
 
   for (const Events *events = ranges; events < ranges + G_N_ELEMENTS (ranges); events++)
-    for (guint32 i = 0; i < events->len; i++)
-      if (events->items[i].kind != BD_TCP_REORDERING && events->items[i].kind != BD_TCP_FULL_WINDOW)
+    for (const BdTcpEvent *event = events->first; event != events->end; event++)
+      if (event->kind != BD_TCP_REORDERING && event->kind != BD_TCP_FULL_WINDOW)
         {
-          self->exchange->n_retransmissions += events->items[i].side == BD_SERVER;
-          self->exchange->n_client_retransmissions += events->items[i].side == BD_CLIENT;
+          self->exchange->n_retransmissions += event->side == BD_SERVER;
+          self->exchange->n_client_retransmissions += event->side == BD_CLIENT;
         }
 }
 
@@ -231,8 +232,7 @@ bd_exchange_split (BdExchange *exchange,
                    gint64 rtt_ns)
 {
   gint64 offset_ns = sought->offset_ns;
-  BdRange dns = sought->request->phases[BD_PHASE_DNS];
-  BdRange opening = match->connection->opening;
+  const BdRange *phases = sought->request->phases;
   gboolean is_own = match->carrier == BD_CARRIER_OWN;
   Splitter self = { exchange, log, sought, match, exchange->range.start_ns + offset_ns };
 
@@ -245,15 +245,17 @@ bd_exchange_split (BdExchange *exchange,
   exchange->bytes_down = is_own ? match->response.n_bytes : -1;
   exchange->first_piece = log->pieces.len;
 
+  add_connecting (&self, (BdRange){ phases[BD_PHASE_DNS].start_ns + offset_ns,
+                                    phases[BD_PHASE_DNS].end_ns + offset_ns });
+
   /* Where the capture lacks the handshake, the browser's own times stand in for it. */
   if (match->connection->handshake_rtt_ns < 0)
-    opening = (BdRange){ sought->request->phases[BD_PHASE_CONNECT].start_ns + offset_ns,
-                         sought->request->phases[BD_PHASE_TLS].end_ns + offset_ns };
+    add_connecting (&self, (BdRange){ phases[BD_PHASE_CONNECT].start_ns + offset_ns,
+                                      phases[BD_PHASE_TLS].end_ns + offset_ns });
+  else if (has_waited_for_opening (&self) ||
+           bd_request_get_phase_ns (sought->request, BD_PHASE_CONNECT) > 0)
+    add_connecting (&self, match->connection->opening);
 
-  add_connecting (&self, (BdRange){ dns.start_ns + offset_ns, dns.end_ns + offset_ns });
-  if (match->connection->handshake_rtt_ns < 0 || has_waited_for_opening (&self) ||
-      bd_request_get_phase_ns (sought->request, BD_PHASE_CONNECT) > 0)
-    add_connecting (&self, opening);
   advance (&self, BD_PACKET_BROWSER, match->segment->date_ns);
   advance (&self, BD_PACKET_TRANSFER, self.sent_ns);
   advance (&self, BD_PACKET_ROUND_TRIP, MIN (self.sent_ns + MAX (rtt_ns, 0), self.first_byte_ns));

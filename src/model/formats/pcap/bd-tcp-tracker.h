@@ -115,8 +115,8 @@ typedef struct
   BdIdMap newest; /* from a pair of ends to its connection */
 } BdTcpTracker;
 
-/* A BdTcpPacketFunc. */
-void bd_tcp_tracker_add (const BdTcpPacket *packet, gpointer self);
+/* A BdTcpPacketFunc, whose @data is the tracker. */
+void bd_tcp_tracker_add (const BdTcpPacket *packet, gpointer data);
 void bd_tcp_tracker_clear (BdTcpTracker *self);
 
 /* Never 0. */
