@@ -46,6 +46,7 @@ def one_round(start, blocked):
         *task(start + 1, 3, "onClick"),
         event("TimerInstall", start + 3, timerId=start, timeout=10),
         *task(start + 8, 5 + blocked, "poll"),
+        event("TimerFire", start + 8, 5 + blocked, timerId=-1),
         mark("polled", start + 9),
         *task(fire, 4, "show"),
         event("TimerFire", fire, 4, timerId=start),
@@ -241,6 +242,56 @@ def test_first_paint_waits_for_its_last_gate():
     assert rows == [("EvaluateScript ad.js", False)]
     slacks = [(row["name"], row["slack_ms"]) for row in answer["sub_objectives"]]
     assert slacks == [("page", 0), ("b.css", 30), ("a.css", 0)]
+
+
+def on_worker(*events):
+    return [{**one, "tid": 2} for one in events]
+
+
+def test_a_post_that_is_stamped_late_is_still_the_cause():
+    page = [*click(0, 1), *task(1, 20, "onClick"), event("SchedulePostMessage", 19, traceId="7")]
+    worker = on_worker(*task(5, 4, "crunch"), event("HandlePostMessage", 5, 4, traceId="7"), mark("done", 8))
+    answer = ask("backtrack", "-", "--objective", "done", stdin=trace(*page, *worker))
+    assert steps(answer) == [("queue", "click", 1), ("run", "onClick", 4), ("run", "crunch", 3)]
+
+
+def test_the_handler_around_a_link_is_named_without_a_sample():
+    calls = [
+        event("FunctionCall", 1, 5, functionName="track", url="a.js", lineNumber=1),
+        event("FunctionCall", 6.5, 0.2, functionName="onSave", url="a.js", lineNumber=2),
+    ]
+    timer = [event("TimerInstall", 6.6, timerId=1, timeout=3), *task(10, 2, "save"), event("TimerFire", 10, 2, timerId=1)]
+    text = trace(*click(0, 1), *task(1, 6), *calls, *timer, mark("saved", 11))
+    assert ask("backtrack", "-", "--objective", "saved", stdin=text)["segments"][1]["functions"][0] == "onSave"
+
+
+def test_a_queue_is_named_for_what_waits_in_it():
+    flows = [{**flow(phase, 1, time, 1), "name": "SequenceManager PostTask"} for phase, time in (("s", 2), ("f", 6))]
+    text = trace(*click(0, 1), *task(1, 2, "onClick"), *flows, *task(6, 2, "render"), mark("done", 7))
+    assert steps(ask("backtrack", "-", "--objective", "done", stdin=text))[2] == ("queue", "render", 4)
+
+
+def test_the_layout_of_a_change_on_the_path_is_related():
+    def frame_after(change_ms):
+        events = [*click(0, 1), *task(1, 2, "onClick"), event("TimerInstall", 2, timerId=1, timeout=0)]
+        events += [*task(3.5, 1, "poll"), event("InvalidateLayout", change_ms)]
+        events += [*task(5, 30), event("BeginMainThreadFrame", 5), *task(36, 2, "show")]
+        text = trace(*events, event("TimerFire", 36, 2, timerId=1), mark("done", 37))
+        return blockers(ask("backtrack", "-", "--objective", "done", stdin=text))[-1]["related"]
+
+    assert (frame_after(1.5), frame_after(4)) == (True, False)
+
+
+def test_the_browser_s_attribution_decides_between_candidates():
+    change = event("SoftNavigationContext::AddedModifiedNodeInAnimationFrame", 11, category="loading")
+    change["args"] = {"context": {"timeOrigin": 1000}}
+    events = [*click(1, 1), *task(2, 3, "onClick"), *click(4, 2), *task(6, 3, "onClick"), *task(10, 2, "render")]
+    answers = [
+        ask("backtrack", "-", "--objective", "done", stdin=trace(*events, *more, mark("done", 11.5)))
+        for more in ([], [change])
+    ]
+    assert answers[0]["origin"] is None
+    assert (answers[1]["total_ms"], answers[1]["segments"][-1]["evidence"]) == (10.5, "attributed")
 
 
 def follow(*flows):

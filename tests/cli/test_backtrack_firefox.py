@@ -90,11 +90,13 @@ def test_a_round_trip_to_a_worker_is_inferred():
     page = [
         event("click", 10, 15, latency=4),
         marker("Worker.postMessage", 14, 14.1, name_="w.js"),
+        marker("EventQueueInternal::PutEvent", 14.05),
         marker("setTimeout callback", 30, 60, name_="setTimeout handler with interval 0ms: poll (a.js:1)"),
         event("message", 60, 70),
         mark(65),
     ]
-    path = walk(thread("GeckoMain", page), thread("DOM Worker", [event("message", 16, 40)], tid=2))
+    worker = [event("message", 16, 40), marker("EventQueueInternal::PutEvent", 40)]
+    path = walk(thread("GeckoMain", page), thread("DOM Worker", worker, tid=2))
     reply = path["segments"][-2]
 
     assert steps(path) == [("queue", 4), ("run", 4), ("queue", 2), ("run", 24), ("queue", 20), ("run", 5)]
@@ -141,6 +143,42 @@ def test_first_paint_waits_for_the_style_sheet():
     assert path["origin"]["name"] == "navigation"
     assert steps(path) == [("network", 41), ("run", 4), ("network", 35), ("frame", 10), ("run", 5)]
     assert [part["name"] for part in path["sub_objectives"]] == ["http://a/a.css"]
+
+
+def test_a_move_in_a_frame_does_not_cause_its_callbacks():
+    frame = [marker("RefreshDriverTick", 20, 30), event("mousemove", 20, 21, latency=2)]
+    page = [event("click", 10, 15), *frame, marker("requestAnimationFrame callbacks", 22, 26), mark(25)]
+    moves = [event("mousemove", time, time + 1) for time in (40, 50, 60)]
+
+    assert walk(thread("GeckoMain", page))["origin"] is None
+    assert walk(thread("GeckoMain", page + moves))["origin"]["name"] == "click"
+
+
+def test_an_input_event_follows_from_its_key():
+    page = [event("keypress", 10, 11, latency=3), event("input", 11.2, 20), mark(15)]
+
+    assert walk(thread("GeckoMain", page))["total_ms"] == 8
+
+
+def test_a_database_request_and_its_commit_are_followed():
+    def ipc(time, direction, name):
+        return marker("IPC", time, type="IPC", direction=direction, messageType=name, phase="endpoint")
+
+    page = [
+        event("click", 10, 15),
+        ipc(12, "sending", "PBackgroundIDBTransaction::Msg_PBackgroundIDBRequestConstructor"),
+        event("keydown", 70, 75),
+        ipc(80, "receiving", "PBackgroundIDBRequest::Msg___delete__"),
+        event("success", 80.1, 82),
+        ipc(82.1, "sending", "PBackgroundIDBTransaction::Msg_Commit"),
+        ipc(90, "receiving", "PBackgroundIDBTransaction::Msg_Complete"),
+        event("complete", 90.1, 95),
+        mark(93),
+    ]
+    path = walk(thread("GeckoMain", page))
+
+    assert path["origin"]["name"] == "click"
+    assert steps(path) == [("run", 2), ("io", 68), ("run", 2), ("io", 8), ("run", 3)]
 
 
 def test_neither_a_neighbour_nor_a_scripted_click_is_an_origin():

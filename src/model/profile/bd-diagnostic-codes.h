@@ -133,14 +133,19 @@
 #define BD_WARN_WAKE_UPS_GUESSED "wake-ups-guessed"
 #define BD_WARN_SENDERS_UNKNOWN "senders-unknown"
 #define BD_WARN_NOTHING_TO_FOLLOW "nothing-to-follow"
-#define BD_WARN_ORIGIN_UNLINKED "origin-unlinked advice=%p"
+#define BD_WARN_ORIGIN_UNLINKED "origin-unlinked step=%s advice=%p"
+#define BD_WARN_ORIGIN_AMBIGUOUS "origin-ambiguous step=%s advice=%p"
 #define BD_WARN_ORIGIN_IN_CYCLE "origin-in-cycle"
 #define BD_WARN_ORIGIN_AFTER_EFFECT "origin-after-effect"
 #define BD_WARN_SUB_OBJECTIVE_ABSENT "sub-objective-absent name=%s"
 
 /* How to record so that Backtrack finds more origins */
 #define BD_ADVICE_RECORD_LINKS "record-links"
-#define BD_ADVICE_RECORD_FIREFOX_FLOWS "record-firefox-flows"
+#define BD_ADVICE_RECORD_FIREFOX_FLOWS "record-firefox-flows" /* only in saved files */
+#define BD_ADVICE_RECORD_FIREFOX_FEATURES "record-firefox-features features=%s"
+#define BD_ADVICE_RECORD_FIREFOX_WORKERS "record-firefox-workers"
+#define BD_ADVICE_RECORD_FIREFOX_NIGHTLY "record-firefox-nightly"
+#define BD_ADVICE_RECORD_CHROMIUM_TASK_FLOWS "record-chromium-task-flows"
 #define BD_ADVICE_RECORD_CHROMIUM_FLOWS "record-chromium-flows"
 #define BD_ADVICE_RECORD_CHROMIUM_TIMELINE "record-chromium-timeline"
 #define BD_ADVICE_RECORD_BEFORE_INPUT "record-before-input"

@@ -12,6 +12,9 @@ const char *const bd_link_evidence_words[] = {
   [BD_EVIDENCE_CANDIDATES_AGREE] = "candidates-agree",
   [BD_EVIDENCE_ONLY_PENDING] = "only-pending",
   [BD_EVIDENCE_QUEUE_ORDER] = "queue-order",
+  [BD_EVIDENCE_DEFAULT_ACTION] = "default-action",
+  [BD_EVIDENCE_TIMER_DELAY] = "timer-delay",
+  [BD_EVIDENCE_ONLY_RECENT] = "only-recent",
   [BD_EVIDENCE_ATTRIBUTED] = "attributed",
   [BD_EVIDENCE_INPUT_ONLY] = "input-only",
   [BD_EVIDENCE_PAGE_LOAD] = "page-load",
@@ -44,6 +47,12 @@ static const char *const sentences[] = {
       N_ ("This was the only request or message of its kind that was waiting for an answer."),
   [BD_EVIDENCE_QUEUE_ORDER] = N_ (
       "Messages are handled in the order in which they were posted, and as many were handled here as were posted."),
+  [BD_EVIDENCE_DEFAULT_ACTION] = N_ (
+      "The browser dispatches this event in answer to an input, and one had just been handled."),
+  [BD_EVIDENCE_TIMER_DELAY] =
+      N_ ("Only this script ran at the time at which the timer, going by its delay, was set."),
+  [BD_EVIDENCE_ONLY_RECENT] =
+      N_ ("Only this script ran in the 50 ms before the database answered."),
   [BD_EVIDENCE_ATTRIBUTED] = N_ (
       "The browser puts this work down to the same input, which rules out the other candidates."),
   [BD_EVIDENCE_INPUT_ONLY] = N_ (

@@ -4,6 +4,7 @@
 #include "io/json/bd-json-path.h"
 #include "profile/bd-builder-private.h"
 #include "profile/bd-gc-log.h"
+#include "profile/bd-handler-log.h"
 #include "profile/bd-heap-graph.h"
 #include "profile/bd-jank-log.h"
 #include "profile/bd-packet-log.h"
@@ -16,11 +17,17 @@
 #define MAX_SORT_KEYS 4
 
 const BdSideTablesType *const bd_side_tables_types[] = {
-  &bd_gc_log_type,        &bd_jank_log_type,
-  &bd_request_log_type,   &bd_causal_graph_type,
-  &bd_web_event_log_type, &bd_shift_log_type,
-  &bd_scripts_type,       &bd_packet_log_type,
-  &bd_heap_graph_type,    NULL,
+  &bd_gc_log_type,
+  &bd_jank_log_type,
+  &bd_request_log_type,
+  &bd_causal_graph_type,
+  &bd_web_event_log_type,
+  &bd_shift_log_type,
+  &bd_handler_log_type,
+  &bd_scripts_type,
+  &bd_packet_log_type,
+  &bd_heap_graph_type,
+  NULL,
 };
 
 gpointer

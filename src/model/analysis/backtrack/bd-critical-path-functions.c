@@ -3,6 +3,7 @@
 #include "analysis/backtrack/bd-critical-path-text.h"
 #include "base/bd-id-map.h"
 #include "profile/bd-own-code.h"
+#include "profile/bd-handler-log.h"
 #include "profile/bd-series-cursor.h"
 #include "profile/bd-series-lookup.h"
 
@@ -156,6 +157,40 @@ bd_critical_path_functions_for_range (const BdProfile *profile, BdTrackIndex tra
   return rank_functions (profile, track, range, FALSE);
 }
 
+/* Adds the script that the browser says ran at the end of @range, if no sample has found it. */
+static BdCriticalPathFunctions
+find_functions_of_run (const BdProfile *profile, BdTrackIndex track, BdRange range)
+{
+  BdCriticalPathFunctions functions = bd_critical_path_functions_for_range (profile, track, range);
+  BdFunctionIndex handler = bd_handler_log_find (profile, track, range);
+
+  if (handler == BD_NONE)
+    return functions;
+
+  /* Events and samples spell some names differently, so positions are compared. */
+  const BdFunction *named = &profile->functions[handler];
+
+  for (guint32 i = 0; i < functions.len; i++)
+    {
+      const BdFunction *sampled = &profile->functions[functions.items[i]];
+
+      if (sampled->file == named->file && sampled->line == named->line &&
+          sampled->column == named->column)
+        return functions;
+    }
+
+  /* Where no script was sampled at all, it says more than what was. */
+  guint32 place = functions.len > 0 && profile->functions[functions.items[0]].flags & BD_FUNCTION_JS
+                      ? MIN (functions.len, BD_MAX_PATH_FUNCTIONS - 1)
+                      : 0;
+
+  functions.len = MIN (functions.len + 1, BD_MAX_PATH_FUNCTIONS);
+  memmove (&functions.items[place + 1], &functions.items[place],
+           (functions.len - 1 - place) * sizeof *functions.items);
+  functions.items[place] = handler;
+  return functions;
+}
+
 BdCriticalPathFunctions
 bd_critical_path_functions_for_segment (const BdProfile *profile,
                                         const BdCausalGraph *graph,
@@ -164,8 +199,8 @@ bd_critical_path_functions_for_segment (const BdProfile *profile,
   BdCriticalPathFunctions functions = { .len = 0 };
 
   if (segment->kind == BD_SEGMENT_RUN)
-    return bd_critical_path_functions_for_range (profile, segment->track,
-                                                 (BdRange){ segment->start_ns, segment->end_ns });
+    return find_functions_of_run (profile, segment->track,
+                                  (BdRange){ segment->start_ns, segment->end_ns });
 
   for (BdStackIndex stack = bd_stack_skip_kernel (profile, segment->stack);
        stack < profile->n_stacks && functions.len < BD_MAX_PATH_FUNCTIONS;

@@ -203,6 +203,17 @@ bd_critical_path_dup_answer (const BdCriticalPath *self,
   return g_string_free (answer, FALSE);
 }
 
+/* Returns the name of the last thing that the walk knew of. */
+static const char *
+get_earliest_step (const BdCriticalPath *self, const BdCausalGraph *graph)
+{
+  for (guint32 i = 0; i < self->segments.len; i++)
+    if (self->segments.items[i].name != 0)
+      return bd_causal_graph_get_name (graph, self->segments.items[i].name);
+
+  return bd_objective_get_title (&self->objective, graph);
+}
+
 BdDiagnostic *
 bd_critical_path_dup_warning (const BdCriticalPath *self, const BdCausalGraph *graph)
 {
@@ -217,6 +228,11 @@ bd_critical_path_dup_warning (const BdCriticalPath *self, const BdCausalGraph *g
 
   const BdDiagnostic *advice = bd_causal_graph_get_advice (graph);
   g_autoptr (BdDiagnostic) general = bd_diagnostic_new (BD_ADVICE_RECORD_LINKS);
+  const char *step = get_earliest_step (self, graph);
 
-  return bd_diagnostic_new (BD_WARN_ORIGIN_UNLINKED, advice != NULL ? advice : general);
+  if (advice == NULL)
+    advice = general;
+
+  return self->is_ambiguous ? bd_diagnostic_new (BD_WARN_ORIGIN_AMBIGUOUS, step, advice)
+                            : bd_diagnostic_new (BD_WARN_ORIGIN_UNLINKED, step, advice);
 }

@@ -2,6 +2,7 @@
 
 #include "base/bd-number.h"
 #include "base/bd-time-sort.h"
+#include "base/bd-tokens.h"
 
 gboolean
 bd_linker_init (BdLinker *self,
@@ -117,6 +118,27 @@ bd_linker_is_one_of (BdSlice text, const char *const *words)
   return FALSE;
 }
 
+gboolean
+bd_linker_is_move (BdSlice type)
+{
+  static const char *const endings[] = {
+    "move", "over", "out", "enter", "leave", "rawupdate", NULL
+  };
+
+  return (bd_tokens_skip (&type, "mouse") || bd_tokens_skip (&type, "pointer") ||
+          bd_tokens_skip (&type, "touch")) &&
+         bd_linker_is_one_of (type, endings);
+}
+
+void
+bd_linker_note_edge (BdLinker *self, const BdEdge *edge)
+{
+  gint64 end_ns = self->graph->tasks[edge->target].end_ns;
+
+  if (edge->scope_start_ns < end_ns && edge->scope_end_ns >= end_ns)
+    bd_linker_mark_task (self, edge->target, BD_TASK_IS_EXPLAINED);
+}
+
 void
 bd_linker_add_edge (BdLinker *self, const BdEdge *edge, BdLinkRank rank)
 {
@@ -125,10 +147,7 @@ bd_linker_add_edge (BdLinker *self, const BdEdge *edge, BdLinkRank rank)
   if (edge->target == BD_NONE)
     return;
 
-  bd_linker_mark_task (self, edge->target, BD_TASK_HAS_EDGE);
-  if (edge->scope_start_ns <= self->graph->tasks[edge->target].start_ns)
-    bd_linker_mark_task (self, edge->target, BD_TASK_IS_EXPLAINED);
-
+  bd_linker_note_edge (self, edge);
   ranked.rank = (gint16) rank;
   bd_causal_builder_add_edge (self->builder, &ranked);
 }
@@ -143,6 +162,15 @@ bd_linker_add_origin (BdLinker *self,
   bd_causal_builder_add_origin (
       self->builder,
       &(BdOrigin){ time_ns, dispatch_ns, task, bd_causal_builder_add_slice (self->builder, type) });
+}
+
+void
+bd_linker_add_move (BdLinker *self, const BdLinkEvent *event, gint64 time_ns, BdSlice type)
+{
+  bd_causal_builder_add_origin (self->builder,
+                                &(BdOrigin){ time_ns, event->start_ns, event->task,
+                                             bd_causal_builder_add_slice (self->builder, type),
+                                             MAX (event->end_ns - event->start_ns, 1) });
 }
 
 void

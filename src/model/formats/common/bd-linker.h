@@ -11,9 +11,12 @@
  * task's traits for the stages after it.
  */
 
+#define BD_LINK_MS G_GINT64_CONSTANT (1000000)
+
 /* Where several edges explain a point, the more specific kind of evidence wins. */
 typedef enum
 {
+  BD_RANK_UNFOLLOWED = -1, /* another edge has the same scope */
   BD_RANK_GUESS,
   BD_RANK_SEQUENCE, /* one step is known to come after another, as a message does its sending */
   BD_RANK_FLOW,
@@ -25,9 +28,9 @@ typedef enum
 
 typedef enum
 {
-  BD_TASK_HAS_EDGE = 1 << 0,
-  BD_TASK_IS_EXPLAINED = 1 << 1, /* from its start on, by an edge or an input */
-  BD_TASK_HAS_INPUT = 1 << 2,
+  BD_TASK_IS_EXPLAINED = 1 << 0, /* to its end, by an edge, a question or an input */
+  BD_TASK_HAS_DISPATCH = 1 << 1, /* it delivers an event of a known kind */
+  BD_TASK_HAS_INPUT = 1 << 2,    /* other than a move */
   BD_TASK_HAS_SCRIPT = 1 << 3,
   BD_TASK_HAS_MICROTASKS = 1 << 4,
   BD_TASK_HAS_RESPONSE = 1 << 5,
@@ -44,6 +47,7 @@ typedef struct
   BdStringId name;
   BdPayloadId payload;
   gboolean is_in_script; /* a handler or a script was running when it began */
+  BdStackIndex stack;    /* of a marker of Firefox's */
   BdTaskIndex task;      /* that holds its start, or BD_NONE */
 } BdLinkEvent;
 
@@ -110,6 +114,12 @@ BdCausalName bd_linker_add_field (BdLinker *self, BdSlice json, const char *path
 /* Whether @text is one of the NULL-terminated @words. */
 gboolean bd_linker_is_one_of (BdSlice text, const char *const *words);
 
+/* Whether an event of @type tells only that the pointer has moved. */
+gboolean bd_linker_is_move (BdSlice type);
+
+/* Notes in the traits of its target what @edge explains. */
+void bd_linker_note_edge (BdLinker *self, const BdEdge *edge);
+
 /* Does nothing if the target of @edge is BD_NONE. */
 void bd_linker_add_edge (BdLinker *self, const BdEdge *edge, BdLinkRank rank);
 
@@ -119,6 +129,9 @@ void bd_linker_add_origin (BdLinker *self,
                            gint64 time_ns,
                            gint64 dispatch_ns,
                            BdSlice type);
+
+/* A move of the pointer, which explains only the handlers that @event ran. */
+void bd_linker_add_move (BdLinker *self, const BdLinkEvent *event, gint64 time_ns, BdSlice type);
 
 /* The response to an input of @type ends at @shown. If that is in a later task than @handler, it is
  * in a frame that could have begun at @ready_ns. The name and the kind of @shown are filled in.

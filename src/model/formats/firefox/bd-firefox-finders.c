@@ -2,6 +2,7 @@
 
 #include "base/bd-id-map.h"
 #include "io/json/bd-json-path.h"
+#include "profile/bd-handler-log.h"
 #include "profile/bd-jank-log.h"
 #include "profile/bd-request-log.h"
 
@@ -147,6 +148,35 @@ find_jank (const BdProfile *profile, BdTrackIndex index, BdJankLog *log)
     }
 }
 
+/* These markers have the stack of the script that set a timer, posted or began a request. */
+static void
+find_handlers (const BdProfile *profile, BdHandlerLog *log)
+{
+  BdStringId timer = bd_profile_find_string (profile, "setTimeout callback");
+  BdStringId post = bd_profile_find_string (profile, "TaskController::AddTask");
+  BdStringId notice = bd_profile_find_string (profile, "NotifyObservers");
+
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    for (guint32 i = 0; i < profile->tracks[track].n_markers; i++)
+      {
+        const BdMarker *marker = &profile->tracks[track].markers[i];
+
+        if (marker->stack == BD_NONE ||
+            (marker->name != timer && marker->name != post && marker->name != notice))
+          continue;
+
+        /* A post's stack is taken just after its time stamp, at which its link starts. */
+        gint64 time_ns =
+            marker->name != timer
+                ? marker->start_ns
+                : read_time (bd_profile_get_payload (profile, marker->payload), "cause.time");
+
+        if (time_ns >= profile->range.start_ns && time_ns <= marker->start_ns)
+          bd_column_append (&log->side.allocator, &log->rows,
+                            (BdHandler){ { time_ns, time_ns }, track, marker->stack });
+      }
+}
+
 void
 bd_firefox_set_finders (BdBuilder *builder)
 {
@@ -154,5 +184,6 @@ bd_firefox_set_finders (BdBuilder *builder)
   bd_builder_set_request_finder (builder, find_requests);
   bd_builder_set_jank_finder (builder, find_jank);
   bd_builder_set_web_event_finder (builder, bd_firefox_find_web_events);
+  bd_builder_set_handler_finder (builder, find_handlers);
   bd_builder_set_cause_finder (builder, bd_gecko_find_causes);
 }

@@ -287,7 +287,9 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   { BD_WARN_NOTHING_TO_FOLLOW,
     N_ ("There is nothing to follow: choose a point at which the thread runs.") },
   { BD_WARN_ORIGIN_UNLINKED,
-    N_ ("The origin is unknown: nothing records what started the first task of the path. %s") },
+    N_ ("The origin is unknown: the path goes back as far as “%s”, and nothing records what started that. %s") },
+  { BD_WARN_ORIGIN_AMBIGUOUS,
+    N_ ("The origin is unknown: the path goes back as far as “%s”, and nothing tells which of the tasks before it started that. %s") },
   { BD_WARN_ORIGIN_IN_CYCLE, N_ ("The origin is unknown: the recorded links form a cycle.") },
   { BD_WARN_ORIGIN_AFTER_EFFECT,
     N_ ("The origin is unknown: a cause is stamped later than its effect, so the clocks of "
@@ -301,6 +303,12 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   { BD_ADVICE_RECORD_FIREFOX_FLOWS,
     N_ ("Record with the features “js”, “flows” and “ipcmessages”, and with the thread “DOM "
         "Worker”. Only Firefox Nightly links every task.") },
+  { BD_ADVICE_RECORD_FIREFOX_FEATURES, N_ ("Record with the profiler’s features “%s” as well.") },
+  { BD_ADVICE_RECORD_FIREFOX_WORKERS, N_ ("Record the thread “DOM Worker” as well.") },
+  { BD_ADVICE_RECORD_FIREFOX_NIGHTLY,
+    N_ ("Start recording before the input. Only Firefox Nightly links every task, and no version links data that arrives on a socket.") },
+  { BD_ADVICE_RECORD_CHROMIUM_TASK_FLOWS,
+    N_ ("Record with the category “toplevel.flow” as well, which links every posted task.") },
   { BD_ADVICE_RECORD_CHROMIUM_FLOWS,
     N_ ("Record with the categories “toplevel” and “toplevel.flow” as well, which link every "
         "posted task.") },

@@ -1,6 +1,9 @@
 #include "base/bd-id-map.h"
 #include "formats/chrome/links/bd-trace-linker.h"
 
+/* A busy machine has been seen to write the start of a link 14 ms late. */
+#define MAX_LATENESS_NS (50 * BD_LINK_MS)
+
 /* A function of the web platform that calls back later, with an id that joins the two events. */
 typedef struct
 {
@@ -22,9 +25,20 @@ static const Callback callbacks[] = {
     BD_SEGMENT_FRAME, FALSE },
   { "requestIdleCallback", BD_LINK_REQUEST_IDLE, BD_LINK_FIRE_IDLE, "data.id", NULL,
     BD_SEGMENT_QUEUE, FALSE },
+  { "scheduler.yield", BD_LINK_YIELD, BD_LINK_RESUME, "data.taskId", NULL, BD_SEGMENT_QUEUE,
+    FALSE },
   { "postMessage", BD_LINK_POST_MESSAGE, BD_LINK_HANDLE_MESSAGE, "data.traceId", NULL,
     BD_SEGMENT_QUEUE, TRUE },
 };
+
+void
+bd_trace_mend_late_cause (const BdLinker *self, BdEdge *edge, gint64 effect_ns)
+{
+  if (edge->source != BD_NONE && edge->source != edge->target && edge->at_ns > effect_ns &&
+      edge->at_ns - effect_ns <= MAX_LATENESS_NS &&
+      self->graph->tasks[edge->source].start_ns <= effect_ns)
+    edge->at_ns = edge->ready_ns = effect_ns;
+}
 
 static guint64
 get_scope (const BdLinker *self, const Callback *callback, const BdLinkEvent *event)
@@ -49,11 +63,16 @@ add_callback (BdLinker *self,
   edge.name = bd_causal_builder_add_name (self->builder, repeats ? "setInterval" : callback->name);
   edge.kind = callback->kind;
   edge.scope_start_ns = fire->start_ns;
+  bd_trace_mend_late_cause (self, &edge, fire->start_ns);
 
   if (callback->delay_path != NULL)
     edge.ready_ns += MAX (bd_trace_get_time (payload, callback->delay_path, BD_DECIMALS_MS), 0);
   else if (callback->kind == BD_SEGMENT_FRAME)
-    edge.ready_ns = self->graph->tasks[fire->task].start_ns;
+    {
+      /* The rest of the frame has other causes. */
+      edge.ready_ns = self->graph->tasks[fire->task].start_ns;
+      edge.scope_end_ns = fire->end_ns;
+    }
 
   bd_linker_add_edge (self, &edge, BD_RANK_CALLBACK);
 }
@@ -103,43 +122,4 @@ bd_trace_link_callbacks (BdLinker *self)
 {
   for (guint i = 0; i < G_N_ELEMENTS (callbacks); i++)
     add_callbacks (self, &callbacks[i]);
-}
-
-/* A frame is due to the first invalidation on its thread since the frame before. */
-void
-bd_trace_link_frames (BdLinker *self)
-{
-  g_autofree const BdLinkEvent **firsts =
-      bd_allocator_new0 (self->allocator, const BdLinkEvent *, self->profile->n_tracks);
-  const BdLinkEvents *changes = &self->events[BD_LINK_INVALIDATE];
-  guint32 next = 0;
-
-  if (firsts == NULL)
-    return;
-
-  BD_FOR_EACH_EVENT (frame, self, BD_LINK_BEGIN_FRAME)
-    {
-      /* What a frame invalidates itself, it also lays out. */
-      for (; next < changes->len && changes->items[next].start_ns < frame->start_ns; next++)
-        {
-          const BdLinkEvent *change = &changes->items[next];
-
-          if (firsts[change->track] == NULL && change->task != BD_NONE &&
-              !bd_linker_task_has (self, change->task, BD_TASK_IS_FRAME))
-            firsts[change->track] = change;
-        }
-
-      const BdLinkEvent *cause = g_steal_pointer (&firsts[frame->track]);
-
-      if (cause == NULL || frame->task == BD_NONE)
-        continue;
-
-      BdEdge edge = bd_edge (cause->task, cause->start_ns, frame->task);
-
-      edge.ready_ns = self->graph->tasks[frame->task].start_ns;
-      edge.name = bd_causal_builder_add_name (self->builder, "reflow");
-      edge.kind = BD_SEGMENT_FRAME;
-      edge.is_inferred = TRUE;
-      bd_linker_add_edge (self, &edge, BD_RANK_LOADING);
-    }
 }

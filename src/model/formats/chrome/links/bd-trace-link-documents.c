@@ -148,7 +148,7 @@ make_gate_edge (BdLinker *self, const Document *document, BdTaskIndex task)
                            : bd_edge (BD_NONE, 0, task);
 
   edge.name = bd_causal_builder_add_name (self->builder, "document");
-  edge.is_inferred = TRUE;
+  edge.evidence = BD_EVIDENCE_PAGE_LOAD;
   return edge;
 }
 

@@ -112,6 +112,13 @@ shape_chromium_edge (Flows *flows, BdEdge *edge, const Reference *end, const BdS
 {
   BdLinker *linker = flows->linker;
 
+  if (edge->target == BD_NONE)
+    return FALSE;
+
+  /* The flow's own name tells only which of Chromium's queues it went through. */
+  edge->name = linker->graph->tasks[edge->target].name;
+  bd_trace_mend_late_cause (linker, edge, receiver->start_ns);
+
   if (!causal_flows[classify (flows, end->event)].posts_task)
     {
       edge->scope_start_ns = receiver->start_ns;
@@ -136,8 +143,13 @@ shape_chromium_edge (Flows *flows, BdEdge *edge, const Reference *end, const BdS
  * only from the arrival on if it was running already.
  */
 static void
-shape_plain_edge (BdEdge *edge, const BdFlowEvent *arrival, const BdSpan *receiver)
+shape_plain_edge (BdLinker *linker,
+                  BdEdge *edge,
+                  const BdFlowEvent *arrival,
+                  const BdSpan *receiver)
 {
+  edge->name = bd_causal_builder_add_slice (
+      linker->builder, bd_interner_get (&linker->profile->strings, arrival->name));
   edge->scope_start_ns = edge->at_ns > receiver->start_ns
                              ? MAX (arrival->time_ns, receiver->start_ns)
                              : receiver->start_ns;
@@ -160,12 +172,10 @@ add_arrow (Flows *flows, const Reference *start, const Reference *end)
   BdEdge edge = bd_edge (start != NULL ? start->task : BD_NONE, at_ns, end->receiver_task);
 
   if (!flows->is_chromium)
-    shape_plain_edge (&edge, end->event, receiver);
+    shape_plain_edge (linker, &edge, end->event, receiver);
   else if (!shape_chromium_edge (flows, &edge, end, receiver))
     return;
 
-  edge.name = bd_causal_builder_add_slice (
-      linker->builder, bd_interner_get (&linker->profile->strings, end->event->name));
   bd_linker_add_edge (linker, &edge, BD_RANK_FLOW);
 }
 

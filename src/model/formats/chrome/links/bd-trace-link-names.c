@@ -1,4 +1,5 @@
 #include "formats/chrome/links/bd-trace-linker.h"
+#include "profile/bd-handler-log.h"
 
 /* A script says more about a task than the events around it, which always last a little longer. */
 #define SCRIPT_WEIGHT 4
@@ -24,7 +25,7 @@ bd_trace_add_file_name (BdLinker *self, const char *action, BdSlice json, const 
 }
 
 static BdCausalName
-name_after_span (BdLinker *self, const BdSpan *span)
+name_after_span (BdLinker *self, BdTrackIndex track, const BdSpan *span)
 {
   BdStringId id = bd_trace_get_function (self, span)->name;
   const char *name = bd_profile_get_string (self->profile, id);
@@ -33,7 +34,14 @@ name_after_span (BdLinker *self, const BdSpan *span)
 
   if (kind == BD_LINK_FUNCTION_CALL)
     {
-      BdCausalName function = bd_linker_add_field (self, payload, "data.functionName");
+      /* A source map may have given the handler another name than the event has. */
+      BdFunctionIndex handler =
+          bd_handler_log_find (self->profile, track, (BdRange){ span->start_ns, span->start_ns });
+      BdCausalName function =
+          handler != BD_NONE && self->profile->functions[handler].name != 0
+              ? bd_causal_builder_add_name (self->builder,
+                                            bd_profile_get_function_name (self->profile, handler))
+              : bd_linker_add_field (self, payload, "data.functionName");
 
       return function != 0 ? function
                            : bd_trace_add_file_name (self, "(anonymous)", payload, "data.url");
@@ -94,7 +102,7 @@ bd_trace_name_tasks (BdLinker *self, BdTrackIndex index)
         name = bd_linker_add_field (
             self, bd_profile_get_payload (self->profile, candidates.posted->payload), "src_func");
       if (name == 0 && span != NULL)
-        name = name_after_span (self, span);
+        name = name_after_span (self, index, span);
       bd_causal_builder_name_task (self->builder, task, name);
     }
 }

@@ -32,7 +32,7 @@ add_input (BdLinker *self,
            gint64 time_ns,
            gint64 dispatch_ns)
 {
-  bd_linker_mark_task (self, task, BD_TASK_HAS_INPUT);
+  bd_linker_mark_task (self, task, BD_TASK_HAS_INPUT | BD_TASK_IS_EXPLAINED);
   bd_linker_add_origin (self, task, time_ns, dispatch_ns,
                         bd_linker_get_text (self, event, "data.type"));
 }
@@ -40,14 +40,11 @@ add_input (BdLinker *self,
 static void
 add_timed_input (BdLinker *self, const BdLinkEvent *timing)
 {
-  static const char *const hovers[] = { "pointerover",  "pointerenter", "pointerout",
-                                        "pointerleave", "mouseover",    "mouseenter",
-                                        "mouseout",     "mouseleave",   NULL };
   BdTaskIndex task = find_stage_task (self, timing, "data.processingStart");
 
   /* Hovering is dispatched at the start of a frame, which it did not cause. */
   if (bd_linker_task_has (self, task, BD_TASK_IS_FRAME) &&
-      bd_linker_is_one_of (bd_linker_get_text (self, timing, "data.type"), hovers))
+      bd_linker_is_move (bd_linker_get_text (self, timing, "data.type")))
     return;
 
   add_input (self, timing, task, timing->start_ns,
@@ -115,6 +112,16 @@ bd_trace_link_inputs (BdLinker *self)
           bd_linker_is_one_of (bd_linker_get_text (self, event, "data.type"), inputs))
         add_input (self, event, event->task, self->graph->tasks[event->task].start_ns,
                    event->start_ns);
+
+  /* Nor does any version say when a move happened. */
+  BD_FOR_EACH_EVENT (event, self, BD_LINK_EVENT_DISPATCH)
+    if (!event->is_in_script && !bd_linker_task_has (self, event->task, BD_TASK_HAS_INPUT))
+      {
+        BdSlice type = bd_linker_get_text (self, event, "data.type");
+
+        if (bd_linker_is_move (type))
+          bd_linker_add_move (self, event, event->start_ns, type);
+      }
 }
 
 /* A mark is stamped by the page's coarse clock, which can put it before the task that set it. */

@@ -2,10 +2,6 @@
 #include "formats/chrome/bd-trace-finders.h"
 #include "formats/chrome/links/bd-trace-linker.h"
 
-/* The promise of a body settles within this many tasks of its last byte, with no longer gaps. */
-#define MAX_BODY_TASKS 8
-#define MAX_BODY_GAP_NS (1000 * 1000)
-
 /* The events of one request. All but the first may be NULL. */
 typedef struct
 {
@@ -169,7 +165,7 @@ add_background_parse (BdLinker *self, const Request *request)
 
   edge.name = request->edge.name;
   edge.request = request->edge.request;
-  edge.is_inferred = TRUE;
+  edge.evidence = BD_EVIDENCE_SCRIPT_URL;
   bd_linker_add_edge (self, &edge, BD_RANK_LOADING);
 }
 
@@ -242,28 +238,4 @@ bd_trace_link_requests (BdLinker *self, BdBlockingResources *resources)
 
   bd_column_clear (&requests.rows);
   bd_id_map_clear (&requests.by_id);
-}
-
-/* Without flows, nothing joins `await response.json()` to its response but how soon it follows. */
-void
-bd_trace_guess_body_reads (BdLinker *self)
-{
-  const BdTask *tasks = self->graph->tasks;
-
-  BD_FOR_EACH_EVENT (finish, self, BD_LINK_FINISH)
-    for (BdTaskIndex task = finish->task + 1;
-         finish->task != BD_NONE && task - finish->task <= MAX_BODY_TASKS &&
-         task < self->graph->track_starts[finish->track + 1] &&
-         tasks[task].start_ns - tasks[task - 1].end_ns < MAX_BODY_GAP_NS;
-         task++)
-      if (bd_linker_task_has (self, task, BD_TASK_HAS_MICROTASKS) &&
-          !bd_linker_task_has (self, task, BD_TASK_HAS_EDGE | BD_TASK_HAS_INPUT))
-        {
-          BdEdge edge = bd_edge (finish->task, tasks[finish->task].end_ns, task);
-
-          edge.name = bd_causal_builder_add_name (self->builder, "response body");
-          edge.is_inferred = TRUE;
-          bd_linker_add_edge (self, &edge, BD_RANK_GUESS);
-          break;
-        }
 }

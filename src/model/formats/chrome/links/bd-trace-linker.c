@@ -10,9 +10,13 @@ static const char *const event_names[BD_N_LINK_KINDS] = { BD_FOR_EACH_LINK_EVENT
 #undef NAME
 
 static const BdTaskTraits kind_traits[BD_N_LINK_KINDS] = {
-  [BD_LINK_FUNCTION_CALL] = BD_TASK_HAS_SCRIPT,  [BD_LINK_EVALUATE_SCRIPT] = BD_TASK_HAS_SCRIPT,
-  [BD_LINK_MICROTASKS] = BD_TASK_HAS_MICROTASKS, [BD_LINK_BEGIN_FRAME] = BD_TASK_IS_FRAME,
-  [BD_LINK_FIRE_FRAME] = BD_TASK_IS_FRAME,
+  [BD_LINK_FUNCTION_CALL] = BD_TASK_HAS_SCRIPT,    [BD_LINK_EVALUATE_SCRIPT] = BD_TASK_HAS_SCRIPT,
+  [BD_LINK_MICROTASKS] = BD_TASK_HAS_MICROTASKS,   [BD_LINK_BEGIN_FRAME] = BD_TASK_IS_FRAME,
+  [BD_LINK_FIRE_FRAME] = BD_TASK_IS_FRAME,         [BD_LINK_EVALUATE_MODULE] = BD_TASK_HAS_SCRIPT,
+  [BD_LINK_EVENT_DISPATCH] = BD_TASK_HAS_DISPATCH, [BD_LINK_TIMER_FIRE] = BD_TASK_HAS_DISPATCH,
+  [BD_LINK_FIRE_IDLE] = BD_TASK_HAS_DISPATCH,      [BD_LINK_RUN_POSTED_TASK] = BD_TASK_HAS_DISPATCH,
+  [BD_LINK_HANDLE_MESSAGE] = BD_TASK_HAS_DISPATCH, [BD_LINK_ASYNC_TASK] = BD_TASK_HAS_DISPATCH,
+  [BD_LINK_SOCKET_MESSAGE] = BD_TASK_HAS_DISPATCH,
 };
 
 static gboolean
@@ -189,17 +193,20 @@ add_waits (BdLinker *self, BdLinkKind kind, BdSegmentKind segment_kind)
     }
 }
 
+/* Asks only for categories that were off. */
 static const char *
-choose_advice (const BdLinker *self, gboolean is_chromium, gboolean has_task_flows)
+choose_advice (const BdProfile *profile, gboolean is_chromium, gboolean has_task_flows)
 {
   if (!is_chromium)
     return BD_ADVICE_RECORD_WITH_PROBE;
-  if (!has_task_flows)
-    return BD_ADVICE_RECORD_CHROMIUM_FLOWS;
-  if (self->events[BD_LINK_EVENT_TIMING].len == 0)
+  if (bd_profile_find_string (profile, "devtools.timeline") == BD_NONE)
     return BD_ADVICE_RECORD_CHROMIUM_TIMELINE;
+  if (has_task_flows)
+    return BD_ADVICE_RECORD_BEFORE_INPUT;
 
-  return BD_ADVICE_RECORD_BEFORE_INPUT;
+  return bd_profile_find_string (profile, "toplevel") != BD_NONE
+             ? BD_ADVICE_RECORD_CHROMIUM_TASK_FLOWS
+             : BD_ADVICE_RECORD_CHROMIUM_FLOWS;
 }
 
 void
@@ -228,17 +235,16 @@ bd_trace_find_causes (const BdProfile *profile, BdCausalBuilder *builder)
   gboolean has_task_flows = bd_trace_link_flows (&linker, is_chromium);
 
   bd_trace_link_callbacks (&linker);
-  bd_trace_link_frames (&linker);
   bd_trace_link_requests (&linker, &resources);
   bd_trace_link_documents (&linker, &resources);
   bd_column_clear (&resources);
-  if (!has_task_flows)
-    bd_trace_guess_body_reads (&linker);
+  if (is_chromium)
+    bd_trace_infer_links (&linker, has_task_flows);
 
   add_waits (&linker, BD_LINK_BLOCKING_CALL, BD_SEGMENT_IO);
   add_waits (&linker, BD_LINK_BLOCKING_SYNC, BD_SEGMENT_LOCK);
   add_waits (&linker, BD_LINK_BACKGROUND_WAIT, BD_SEGMENT_NETWORK);
   bd_trace_add_marks (&linker, is_chromium);
   bd_causal_builder_take_advice (
-      builder, bd_diagnostic_new_plain (choose_advice (&linker, is_chromium, has_task_flows)));
+      builder, bd_diagnostic_new_plain (choose_advice (profile, is_chromium, has_task_flows)));
 }

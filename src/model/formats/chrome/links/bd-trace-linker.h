@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/common/bd-linker.h"
+#include "formats/common/bd-inference.h"
 
 /* The stages that turn a trace into its causal graph: Chromium's by the events that it is known to
  * write, and any other by its flow events. Only Chromium's has any events in the linker.
@@ -21,6 +21,11 @@
   DO (FIRE_IDLE, "FireIdleCallback") \
   DO (POST_TASK, "SchedulePostTaskCallback") \
   DO (RUN_POSTED_TASK, "RunPostTaskCallback") \
+  DO (YIELD, "ScheduleYieldContinuation") \
+  DO (RESUME, "RunYieldContinuation") \
+  DO (ASYNC_TASK, "v8::Debugger::AsyncTaskRun") \
+  DO (SOCKET_MESSAGE, "WebSocketReceive") \
+  DO (ATTRIBUTION, "SoftNavigationContext::AddedModifiedNodeInAnimationFrame") \
   DO (SEND_REQUEST, "ResourceSendRequest") \
   DO (RESPONSE, "ResourceReceiveResponse") \
   DO (DATA, "ResourceReceivedData") \
@@ -28,6 +33,7 @@
   DO (BACKGROUND_PARSE, "v8.parseOnBackground") \
   DO (BACKGROUND_WAIT, "v8.parseOnBackgroundWaiting") \
   DO (EVALUATE_SCRIPT, "EvaluateScript") \
+  DO (EVALUATE_MODULE, "v8.evaluateModule") \
   DO (FUNCTION_CALL, "FunctionCall") \
   DO (MICROTASKS, "RunMicrotasks") \
   DO (NAVIGATION, "navigationStart") \
@@ -94,6 +100,11 @@ bd_trace_get_time (BdSlice json, const char *path, guint decimals)
 BdCausalName
 bd_trace_add_file_name (BdLinker *self, const char *action, BdSlice json, const char *path);
 
+/* Chromium may write the start of a link after another thread has taken it up. If the sender of
+ * @edge was running by @effect_ns, this moves the start back to that time.
+ */
+void bd_trace_mend_late_cause (const BdLinker *self, BdEdge *edge, gint64 effect_ns);
+
 /* The stages, in order. */
 void bd_trace_name_tasks (BdLinker *self, BdTrackIndex index);
 void bd_trace_link_inputs (BdLinker *self);
@@ -101,10 +112,11 @@ void bd_trace_link_inputs (BdLinker *self);
 /* Returns whether the trace has Chromium's flows for posted tasks. */
 gboolean bd_trace_link_flows (BdLinker *self, gboolean is_chromium);
 void bd_trace_link_callbacks (BdLinker *self);
-void bd_trace_link_frames (BdLinker *self);
 
 /* The first fills @resources for the second. */
 void bd_trace_link_requests (BdLinker *self, BdBlockingResources *resources);
 void bd_trace_link_documents (BdLinker *self, const BdBlockingResources *resources);
-void bd_trace_guess_body_reads (BdLinker *self);
+
+/* With flows for posted tasks, only the frames are left to infer. */
+void bd_trace_infer_links (BdLinker *self, gboolean has_task_flows);
 void bd_trace_add_marks (BdLinker *self, gboolean is_chromium);

@@ -224,6 +224,7 @@ finish (BdTraceReader *reader)
   bd_chromium_trace_find_page (reader);
   drop_what_precedes (reader);
   bd_chromium_trace_set_activity_rules (reader);
+  bd_chromium_trace_find_handlers (reader);
 }
 
 const BdTraceWriter bd_chromium_trace_writer = { .is_sign = is_sign, .finish = finish };

@@ -69,3 +69,6 @@ BdCategoryIndex bd_chromium_trace_get_span_category (BdBuilder *builder, const B
 
 /* Has the builder merge spans and samples into the metric `activity`. */
 void bd_chromium_trace_set_activity_rules (BdTraceReader *reader);
+
+/* Gives the builder its BdHandlerLog. */
+void bd_chromium_trace_find_handlers (BdTraceReader *reader);

@@ -3,25 +3,16 @@
 #include "base/bd-id-map.h"
 #include "base/bd-number.h"
 
-/* How long a thread may be idle between a cause that is guessed and its effect. */
-#define MAX_FRAME_IDLE_NS (35 * BD_GECKO_MS)
-#define MAX_MESSAGE_IDLE_NS (10 * BD_GECKO_MS)
-#define MAX_CHECKPOINT_GAP_NS (BD_GECKO_MS / 10)
+/* A timer may fire this much later than it is due, even on a thread that rests. */
+#define MAX_TIMER_LATENESS_NS (2 * BD_LINK_MS)
+
+/* A tick restyles and reflows each of its documents a few times at most. */
+#define MAX_CHANGES 32
 
 static BdEdge
 edge_from_time (const BdLinker *self, BdTrackIndex track, gint64 at_ns, BdTaskIndex target)
 {
   return bd_edge (bd_causal_graph_find_task (self->graph, track, at_ns), at_ns, target);
-}
-
-static BdEdge
-guess_edge (const BdLinker *self, BdTaskIndex source, BdTaskIndex target)
-{
-  const BdTask *tasks = self->graph->tasks;
-  BdEdge edge = bd_edge (source, MIN (tasks[source].end_ns, tasks[target].start_ns), target);
-
-  edge.is_inferred = TRUE;
-  return edge;
 }
 
 /* The text is "setTimeout handler with interval 50ms: name (url:line)". */
@@ -38,227 +29,176 @@ read_delay (BdSlice text)
   return CLAMP (delay_ns, 0, BD_TIME_LIMIT / 2);
 }
 
-/* @firings maps an interval timer to its last firing, from which the next one is set. */
-static void
-link_timer (BdLinker *self, const BdLinkEvent *event, BdIdMap *firings)
+/* An interval is set anew by its last firing. Its stack is from just after that, or in older
+ * versions from the call of setInterval(), by which @firings then knows the last firing.
+ */
+static gint64
+find_interval_start (BdLinker *self, const BdLinkEvent *event, gint64 cause_ns, BdIdMap *firings)
 {
+  const BdLinkEvent *timers = self->events[BD_GECKO_TIMER].items;
+  const BdTask *tasks = self->graph->tasks;
+  guint64 key = bd_hash_mix (bd_linker_get_key (self, event, "name"), (guint64) cause_ns);
+  guint32 last = bd_id_map_get (firings, event->track, key);
+  BdTaskIndex next = bd_causal_graph_seek_task (self->graph, event->track, cause_ns);
+
+  bd_id_map_set (firings, self->allocator, event->track, key, (guint32) (event - timers));
+  if (last != BD_NONE)
+    return timers[last].start_ns;
+
+  gboolean follows_firing = next > self->graph->track_starts[event->track] && next <= event->task &&
+                            tasks[next].start_ns > cause_ns &&
+                            tasks[next - 1].name == tasks[event->task].name;
+
+  return follows_firing ? tasks[next - 1].end_ns : cause_ns;
+}
+
+static void
+link_timer (BdInference *inference, const BdLinkEvent *event, BdIdMap *firings)
+{
+  BdLinker *self = inference->linker;
   BdSlice text = bd_linker_get_text (self, event, "name");
   gint64 set_ns = bd_gecko_get_cause_time (self, event);
   gint64 delay_ns = read_delay (text);
   BdTaskIndex task = event->task;
-  gboolean is_inferred = set_ns == BD_TIME_NEVER;
+
+  if (task == BD_NONE)
+    return;
 
   if (bd_slice_has_prefix (text, "setInterval"))
-    {
-      const BdLinkEvent *timers = self->events[BD_GECKO_TIMER].items;
-      guint64 key = bd_hash_mix (bd_hash_bytes (text), (guint64) set_ns);
-      guint32 last = bd_id_map_get (firings, event->track, key);
+    set_ns = find_interval_start (self, event, set_ns, firings);
 
-      bd_id_map_set (firings, self->allocator, event->track, key, (guint32) (event - timers));
-      if (last != BD_NONE)
-        set_ns = timers[last].start_ns;
-    }
+  BdEdge edge = set_ns != BD_TIME_NEVER ? edge_from_time (self, event->track, set_ns, task)
+                                        : bd_inference_make_edge (inference, task, -BD_TIME_LIMIT);
 
-  /* Without a stack, all that is known is that a timer that fires on time was set its delay ago. */
-  if (set_ns == BD_TIME_NEVER && delay_ns > 0)
-    set_ns = MAX (event->start_ns - delay_ns - BD_GECKO_MS / 10, -BD_TIME_LIMIT);
-  if (set_ns == BD_TIME_NEVER || task == BD_NONE)
-    return;
-
-  BdEdge edge = edge_from_time (self, event->track, set_ns, task);
-
-  edge.ready_ns = MIN (set_ns + delay_ns, event->start_ns);
   edge.kind = BD_SEGMENT_TIMER;
   edge.name = self->graph->tasks[task].name;
-  edge.is_inferred = (guint8) is_inferred;
-  bd_gecko_add_edge (self, &edge, BD_RANK_CALLBACK);
-}
-
-static void
-add_frame_edge (BdLinker *self, BdEdge edge, BdLinkRank rank)
-{
-  edge.kind = BD_SEGMENT_FRAME;
-  edge.ready_ns = MAX (edge.at_ns, bd_gecko_get_busy_since (self, edge.target));
-  bd_gecko_add_edge (self, &edge, rank);
-}
-
-/* What follows a restyle or a reflow in a frame is due to the change that called for it. */
-static void
-link_restyle (BdLinker *self, const BdLinkEvent *event)
-{
-  BdTaskIndex task = event->task;
-  gint64 cause_ns = bd_gecko_get_cause_time (self, event);
-
-  if (cause_ns == BD_TIME_NEVER || !bd_linker_task_has (self, task, BD_TASK_IS_FRAME))
-    return;
-
-  BdEdge edge = edge_from_time (self, event->track, cause_ns, task);
-
-  edge.scope_start_ns = event->start_ns;
-  if (edge.source != BD_NONE)
-    add_frame_edge (self, edge, BD_RANK_CALLBACK);
-}
-
-/* A tick's cause is what started the frame timer, so it explains only the first tick after it. */
-static void
-link_tick (BdLinker *self, const BdLinkEvent *event)
-{
-  BdTaskIndex task = event->task;
-  gint64 cause_ns = bd_gecko_get_cause_time (self, event);
-
-  if (task == BD_NONE || cause_ns == BD_TIME_NEVER)
-    return;
-
-  BdTaskIndex last_tick = bd_gecko_find_recent_task (self, task, BD_TASK_IS_FRAME, BD_TIME_LIMIT);
-  BdEdge edge = edge_from_time (self, event->track, cause_ns, task);
-
-  if (edge.source != BD_NONE && (last_tick == BD_NONE || edge.source >= last_tick))
-    add_frame_edge (self, edge, BD_RANK_FLOW);
-}
-
-static gboolean
-is_worker (const BdLinker *self, BdTrackIndex track)
-{
-  return g_str_has_prefix (bd_profile_get_string (self->profile, self->profile->tracks[track].name),
-                           "DOM Worker");
-}
-
-/* Returns the task of a worker in the same process that ran a script last, or BD_NONE. */
-static BdTaskIndex
-find_worker_task (const BdLinker *self, const BdIndexColumn *workers, const BdLinkEvent *event)
-{
-  const BdCausalGraph *graph = self->graph;
-  const BdTrack *tracks = self->profile->tracks;
-  BdTaskIndex latest = BD_NONE;
-
-  for (guint32 i = 0; i < workers->len; i++)
+  if (set_ns != BD_TIME_NEVER)
     {
-      BdTrackIndex worker = workers->items[i];
-      BdTaskIndex task = bd_causal_graph_seek_task (graph, worker, event->start_ns);
-
-      if (task == graph->track_starts[worker + 1] || graph->tasks[task].start_ns > event->start_ns)
-        task--;
-      if (tracks[worker].process != tracks[event->track].process ||
-          task + 1 <= graph->track_starts[worker])
-        continue;
-
-      if (!bd_linker_task_has (self, task, BD_TASK_HAS_SCRIPT))
-        task = bd_gecko_find_recent_task (self, task, BD_TASK_HAS_SCRIPT, BD_TIME_LIMIT);
-      if (task != BD_NONE &&
-          (latest == BD_NONE || graph->tasks[task].end_ns > graph->tasks[latest].end_ns))
-        latest = task;
+      edge.ready_ns = MIN (set_ns + delay_ns, event->start_ns);
+      bd_gecko_add_edge (self, &edge, BD_RANK_CALLBACK);
     }
-
-  return latest;
-}
-
-/* A worker's postMessage() has no marker, so it is taken to be the last thing that it did. */
-static void
-link_reply (BdLinker *self, const BdIndexColumn *workers, const BdLinkEvent *event)
-{
-  BdTaskIndex source = find_worker_task (self, workers, event);
-  BdTaskIndex task = event->task;
-
-  if (source == BD_NONE || task == BD_NONE ||
-      self->graph->tasks[source].end_ns + MAX_MESSAGE_IDLE_NS <
-          bd_gecko_get_busy_since (self, task))
-    return;
-
-  BdEdge edge = guess_edge (self, source, task);
-
-  edge.name = self->graph->tasks[task].name;
-  bd_gecko_add_edge (self, &edge, BD_RANK_GUESS);
-}
-
-static void
-link_messages (BdLinker *self)
-{
-  const BdLinkEvents *posts = &self->events[BD_GECKO_POST_TO_WORKER];
-  const BdTrack *tracks = self->profile->tracks;
-  g_auto (BdIndexColumn) workers = { 0 };
-  g_auto (BdIdMap) latest_posts = { 0 };
-  guint32 n_posted = 0;
-
-  for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
-    if (is_worker (self, track))
-      bd_column_append (self->allocator, &workers, track);
-
-  BD_FOR_EACH_EVENT (event, self, BD_GECKO_DOM_EVENT)
+  else if (delay_ns > 0)
     {
-      if (event->is_in_script ||
-          !bd_slice_is (bd_linker_get_text (self, event, "eventType"), "message"))
-        continue;
-
-      for (; n_posted < posts->len && posts->items[n_posted].start_ns <= event->start_ns;
-           n_posted++)
-        bd_id_map_set (&latest_posts, self->allocator, 0,
-                       tracks[posts->items[n_posted].track].process, n_posted);
-
-      guint32 post = bd_id_map_get (&latest_posts, 0, tracks[event->track].process);
-
-      if (!is_worker (self, event->track))
-        link_reply (self, &workers, event);
-      else if (post != BD_NONE)
-        {
-          BdEdge edge = bd_edge (posts->items[post].task, posts->items[post].start_ns, event->task);
-
-          edge.name = bd_causal_builder_add_slice (
-              self->builder, bd_linker_get_text (self, &posts->items[post], "name"));
-          edge.is_inferred = TRUE;
-          bd_gecko_add_edge (self, &edge, BD_RANK_GUESS);
-        }
+      /* Without a stack, all that is known is that it fell due since the thread last rested. */
+      edge.ready_ns = bd_gecko_get_busy_since (self, task);
+      edge.evidence = BD_EVIDENCE_TIMER_DELAY;
+      bd_inference_ask (inference, &edge, BD_GECKO_TIMER);
+      bd_inference_offer_scripts (
+          inference, event->track,
+          (BdRange){ MAX (inference->rests[task].end_ns - delay_ns - MAX_TIMER_LATENESS_NS,
+                          -BD_TIME_LIMIT),
+                     event->start_ns - delay_ns });
     }
 }
 
-void
-bd_gecko_link_callbacks (BdLinker *self)
-{
-  g_auto (BdIdMap) firings = { 0 };
-
-  BD_FOR_EACH_EVENT (event, self, BD_GECKO_TIMER)
-    link_timer (self, event, &firings);
-  BD_FOR_EACH_EVENT (event, self, BD_GECKO_TICK)
-    link_tick (self, event);
-  BD_FOR_EACH_EVENT (event, self, BD_GECKO_RESTYLE)
-    link_restyle (self, event);
-
-  /* requestAnimationFrame() has no marker. A script ran it since the last frame, or in it. */
-  BD_FOR_EACH_EVENT (event, self, BD_GECKO_FRAME_CALLBACKS)
-    {
-      BdTaskIndex script =
-          bd_gecko_find_recent_task (self, event->task, BD_TASK_HAS_SCRIPT, MAX_FRAME_IDLE_NS);
-
-      if (script != BD_NONE)
-        add_frame_edge (self, guess_edge (self, script, event->task), BD_RANK_GUESS);
-    }
-
-  link_messages (self);
-}
-
-/* Microtasks that follow a script at once are its own. Otherwise an unmarked runnable settled a
- * promise, and just after a response that is the reading of its body.
+/* requestAnimationFrame() has no marker. A script called it since the last tick began, and not
+ * before the frame timer was started, of which @tick has the stack.
  */
 static void
-guess_microtasks (BdLinker *self, BdTaskIndex task)
+ask_for_frame_callbacks (BdInference *inference,
+                         const BdLinkEvent *callbacks,
+                         const BdLinkEvent *tick,
+                         gint64 since_ns)
 {
-  BdTaskIndex source =
-      bd_gecko_find_recent_task (self, task, BD_TASK_HAS_SCRIPT, MAX_CHECKPOINT_GAP_NS);
+  BdLinker *self = inference->linker;
+  BdEdge edge = bd_inference_make_edge (inference, callbacks->task, callbacks->start_ns);
+  gint64 cause_ns = bd_gecko_get_cause_time (self, tick);
+  gboolean has_started_timer = cause_ns != BD_TIME_NEVER && cause_ns >= since_ns;
 
-  if (source != task - 1 || source == BD_NONE)
-    source = bd_gecko_find_recent_task (self, task, BD_TASK_HAS_RESPONSE, 2 * BD_GECKO_MS);
-  if (source == BD_NONE)
-    return;
+  edge.scope_end_ns = callbacks->end_ns;
+  edge.ready_ns = bd_gecko_get_busy_since (self, callbacks->task);
+  edge.kind = BD_SEGMENT_FRAME;
+  edge.name = bd_causal_builder_add_name (self->builder, "requestAnimationFrame");
+  edge.rank = BD_RANK_CALLBACK;
+  bd_inference_ask (inference, &edge, BD_GECKO_FRAME_CALLBACKS);
 
-  BdEdge edge = guess_edge (self, source, task);
+  if (has_started_timer &&
+      g_strcmp0 (bd_gecko_get_label (self, tick), "Window.requestAnimationFrame") == 0)
+    {
+      BdCandidate caller =
+          bd_gecko_find_poster (inference, &(BdLinkEvent){ cause_ns, .track = tick->track });
+      guint32 script = bd_inference_seek_script (inference, tick->track, cause_ns);
 
-  bd_gecko_add_edge (self, &edge, BD_RANK_GUESS);
+      caller.is_certain = TRUE;
+      if (caller.task != BD_NONE)
+        cause_ns = inference->scripts.items[script].end_ns + 1;
+      bd_inference_offer_scripts (inference, tick->track,
+                                  (BdRange){ cause_ns, callbacks->start_ns });
+      bd_inference_offer (inference, caller);
+    }
+  else
+    bd_inference_offer_scripts (
+        inference, tick->track,
+        (BdRange){ has_started_timer ? cause_ns : since_ns, callbacks->start_ns });
+}
+
+/* A restyle or a reflow has the stack of the first change that called for it. One that a script
+ * forces is a part of that script.
+ */
+static void
+ask_for_layout (BdInference *inference, const BdLinkEvent *tick, gint64 since_ns)
+{
+  BdLinker *self = inference->linker;
+  const BdLinkEvents *restyles = &self->events[BD_GECKO_RESTYLE];
+  BdCandidate changes[MAX_CHANGES];
+  guint32 n_changes = 0;
+  gint64 start_ns = tick->end_ns;
+
+  for (guint32 i = bd_linker_seek (self, BD_GECKO_RESTYLE, tick->start_ns);
+       i < restyles->len && restyles->items[i].start_ns < tick->end_ns && n_changes < MAX_CHANGES;
+       i++)
+    {
+      const BdLinkEvent *restyle = &restyles->items[i];
+
+      if (restyle->task != tick->task || restyle->is_in_script)
+        continue;
+
+      gint64 cause_ns = bd_gecko_get_cause_time (self, restyle);
+      BdTaskIndex source = bd_causal_graph_find_task (self->graph, tick->track, cause_ns);
+
+      if (source == BD_NONE || source == tick->task)
+        continue;
+
+      start_ns = MIN (start_ns, restyle->start_ns);
+      changes[n_changes++] = (BdCandidate){ cause_ns, source, TRUE };
+    }
+
+  /* A tick's own stack is of what started the frame timer, so it explains only the first one. */
+  gint64 cause_ns = bd_gecko_get_cause_time (self, tick);
+  BdTaskIndex starter = bd_causal_graph_find_task (self->graph, tick->track, cause_ns);
+
+  if (n_changes == 0 && starter != BD_NONE && cause_ns >= since_ns)
+    changes[n_changes++] = (BdCandidate){ cause_ns, starter, TRUE };
+
+  bd_inference_ask_for_layout (inference, tick->task, start_ns,
+                               bd_gecko_get_busy_since (self, tick->task), changes, n_changes);
 }
 
 void
-bd_gecko_guess_links (BdLinker *self)
+bd_gecko_link_callbacks (BdInference *inference)
 {
-  BD_FOR_EACH_EVENT (event, self, BD_GECKO_MICROTASKS)
-    if (event->task != BD_NONE && !bd_linker_task_has (self, event->task, BD_TASK_IS_EXPLAINED) &&
-        event->start_ns - self->graph->tasks[event->task].start_ns < BD_GECKO_MS)
-      guess_microtasks (self, event->task);
+  BdLinker *self = inference->linker;
+  const BdLinkEvents *callbacks = &self->events[BD_GECKO_FRAME_CALLBACKS];
+  g_auto (BdIdMap) firings = { 0 };
+  g_auto (BdIdMap) last_ticks = { 0 };
+
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_TIMER)
+    link_timer (inference, event, &firings);
+
+  BD_FOR_EACH_EVENT (tick, self, BD_GECKO_TICK)
+    {
+      BdTaskIndex last = bd_id_map_get (&last_ticks, 0, tick->track);
+      gint64 since_ns = last != BD_NONE ? self->graph->tasks[last].start_ns : -BD_TIME_LIMIT;
+
+      if (tick->task == BD_NONE || tick->task == last)
+        continue;
+
+      for (guint32 i = bd_linker_seek (self, BD_GECKO_FRAME_CALLBACKS, tick->start_ns);
+           i < callbacks->len && callbacks->items[i].start_ns < tick->end_ns; i++)
+        if (callbacks->items[i].task == tick->task)
+          ask_for_frame_callbacks (inference, &callbacks->items[i], tick, since_ns);
+
+      ask_for_layout (inference, tick, since_ns);
+      bd_id_map_set (&last_ticks, self->allocator, 0, tick->track, tick->task);
+    }
 }

@@ -77,12 +77,12 @@ collect (BdLinker *self, const BdRequestLog *requests, BdGeckoFetches *fetches)
   bd_time_sort_rows (self->allocator, fetches->items, fetches->len, sizeof *fetches->items);
 }
 
-/* A channel event does not say whose it is. It is taken to be for the response that began last. */
+/* A channel event does not say whose it is, so each response that is coming in is a candidate. */
 static void
-link_channel_event (BdLinker *self, const BdGeckoFetches *fetches, const BdLinkEvent *event)
+ask_for_channel (BdInference *inference, const BdGeckoFetches *fetches, const BdLinkEvent *event)
 {
+  BdLinker *self = inference->linker;
   BdTaskIndex task = event->task;
-  const BdGeckoFetch *latest = NULL;
 
   if (task == BD_NONE || bd_linker_task_has (self, task, BD_TASK_HAS_RESPONSE))
     return;
@@ -94,25 +94,28 @@ link_channel_event (BdLinker *self, const BdGeckoFetches *fetches, const BdLinkE
     {
       const BdGeckoFetch *fetch = &fetches->items[i];
 
-      if (fetch->track == event->track && fetch->first_byte_ns <= event->start_ns &&
-          fetch->delivered_ns > event->start_ns &&
-          (latest == NULL || fetch->first_byte_ns > latest->first_byte_ns))
-        latest = fetch;
+      if (fetch->track != event->track || fetch->first_byte_ns > event->start_ns ||
+          fetch->delivered_ns <= event->start_ns)
+        continue;
+
+      BdEdge edge = bd_gecko_fetch_make_edge (fetch, self, fetch->first_byte_ns, task);
+
+      if (!bd_linker_task_has (self, task, BD_TASK_HAS_RESPONSE))
+        {
+          BdEdge question = bd_inference_make_edge (inference, task, -BD_TIME_LIMIT);
+
+          question.evidence = BD_EVIDENCE_ONLY_PENDING;
+          bd_inference_ask (inference, &question, BD_GECKO_CHANNEL_EVENT);
+          bd_linker_mark_task (self, task, BD_TASK_HAS_RESPONSE);
+        }
+      bd_inference_offer_edge (inference, &edge);
     }
-
-  if (latest == NULL)
-    return;
-
-  BdEdge edge = bd_gecko_fetch_make_edge (latest, self, latest->first_byte_ns, task);
-
-  edge.is_inferred = TRUE;
-  bd_linker_mark_task (self, task, BD_TASK_HAS_RESPONSE);
-  bd_gecko_add_edge (self, &edge, BD_RANK_GUESS);
 }
 
 void
-bd_gecko_link_fetches (BdLinker *self, BdGeckoFetches *fetches)
+bd_gecko_link_fetches (BdInference *inference, BdGeckoFetches *fetches)
 {
+  BdLinker *self = inference->linker;
   g_autoptr (GError) error = NULL;
   const BdRequestLog *requests = bd_request_log_get (self->profile, &error);
 
@@ -136,5 +139,5 @@ bd_gecko_link_fetches (BdLinker *self, BdGeckoFetches *fetches)
       }
 
   BD_FOR_EACH_EVENT (event, self, BD_GECKO_CHANNEL_EVENT)
-    link_channel_event (self, fetches, event);
+    ask_for_channel (inference, fetches, event);
 }

@@ -4,7 +4,7 @@
 #include "base/bd-number.h"
 
 /* The marker of a job or a message opens about this long before or after its task's does. */
-#define SAME_TASK_NS (BD_GECKO_MS / 10)
+#define SAME_TASK_NS (BD_LINK_MS / 10)
 
 /* A job or a message that begins in the middle of @task explains only the rest of it. */
 static void

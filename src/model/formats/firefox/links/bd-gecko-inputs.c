@@ -1,13 +1,16 @@
 #include "formats/firefox/links/bd-gecko-linker.h"
 
 /* A paint that comes later than this after an input's handlers is not its result. */
-#define MAX_PAINT_DELAY_NS (100 * BD_GECKO_MS)
+#define MAX_PAINT_DELAY_NS (100 * BD_LINK_MS)
 #define MAX_TASKS_BEFORE_PAINT 256
 
+/* One runnable dispatches an input and what follows from it, each as a task of its own. */
+#define MAX_DEFAULT_ACTIONS 8
+
 static const char *const input_types[] = {
-  "auxclick",  "click",     "contextmenu", "dblclick",   "keydown",     "keypress",
-  "keyup",     "mousedown", "mousemove",   "mouseup",    "pointerdown", "pointermove",
-  "pointerup", "touchend",  "touchmove",   "touchstart", "wheel",       NULL,
+  "auxclick",  "click",    "contextmenu", "dblclick", "keydown",
+  "keypress",  "keyup",    "mousedown",   "mouseup",  "pointerdown",
+  "pointerup", "touchend", "touchstart",  "wheel",    NULL,
 };
 
 /* An interaction ends with the first paint after its handlers, or with them if none follows. */
@@ -38,17 +41,25 @@ add_input (BdLinker *self, const BdLinkEvent *event)
   BdSlice type = bd_linker_get_text (self, event, "eventType");
   BdTaskIndex task = event->task;
 
-  if (event->is_in_script || task == BD_NONE || !bd_linker_is_one_of (type, input_types))
+  if (event->is_in_script || task == BD_NONE ||
+      !(bd_linker_is_move (type) || bd_linker_is_one_of (type, input_types)))
     return;
 
   gint64 latency_ns =
       bd_json_path_get_scaled (bd_linker_get_payload (self, event), "latency", 6, 0);
+  gint64 time_ns = event->start_ns - CLAMP (latency_ns, 0, BD_TIME_LIMIT);
+
+  /* Moves and turns of the wheel are held back for the next frame, which they do not cause. */
+  if (bd_linker_is_move (type) || bd_linker_task_has (self, task, BD_TASK_IS_FRAME))
+    {
+      bd_linker_add_move (self, event, time_ns, type);
+      return;
+    }
 
   bd_causal_builder_name_task (self->builder, task,
                                bd_causal_builder_add_slice (self->builder, type));
   bd_linker_mark_task (self, task, BD_TASK_HAS_INPUT | BD_TASK_IS_EXPLAINED);
-  bd_linker_add_origin (self, task, event->start_ns - CLAMP (latency_ns, 0, BD_TIME_LIMIT),
-                        event->start_ns, type);
+  bd_linker_add_origin (self, task, time_ns, event->start_ns, type);
   if (!bd_slice_is (type, "click") && !bd_slice_is (type, "keydown"))
     return;
 
@@ -82,4 +93,40 @@ bd_gecko_add_inputs_and_marks (BdLinker *self)
   for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
     if (self->profile->tracks[track].is_main)
       bd_causal_builder_add_long_tasks (self->builder, track);
+}
+
+/* A key makes an `input` event and a press moves the focus, after their own handlers are done. */
+void
+bd_gecko_ask_for_default_actions (BdInference *inference)
+{
+  static const char *const actions[] = { "beforeinput", "blur",  "change", "focus", "focusin",
+                                         "focusout",    "input", "submit", NULL };
+  BdLinker *self = inference->linker;
+  const BdTask *tasks = self->graph->tasks;
+
+  BD_FOR_EACH_EVENT (event, self, BD_GECKO_DOM_EVENT)
+    {
+      BdTaskIndex task = event->task;
+
+      if (event->is_in_script || task == BD_NONE ||
+          bd_linker_task_has (self, task, BD_TASK_IS_EXPLAINED | BD_TASK_IS_FRAME) ||
+          !bd_linker_is_one_of (bd_linker_get_text (self, event, "eventType"), actions))
+        continue;
+
+      BdTaskIndex first =
+          MAX (task - MIN (task, MAX_DEFAULT_ACTIONS), self->graph->track_starts[event->track]);
+      BdTaskIndex input = task;
+
+      while (input > first && !bd_linker_task_has (self, input, BD_TASK_HAS_INPUT))
+        input--;
+      if (!bd_linker_task_has (self, input, BD_TASK_HAS_INPUT) ||
+          tasks[input].start_ns < inference->rests[task].end_ns)
+        continue;
+
+      BdEdge edge = bd_inference_make_edge (inference, task, -BD_TIME_LIMIT);
+
+      edge.evidence = BD_EVIDENCE_DEFAULT_ACTION;
+      bd_inference_ask (inference, &edge, BD_GECKO_DOM_EVENT);
+      bd_inference_offer (inference, (BdCandidate){ tasks[input].end_ns, input, TRUE });
+    }
 }

@@ -1,15 +1,16 @@
 #include "formats/firefox/links/bd-gecko-linker.h"
 
+#include "base/bd-tokens.h"
 #include "formats/firefox/bd-firefox-finders.h"
 
-/* Searches back through a thread's tasks stop here, which keeps linking linear. */
+/* Searches back through a thread's tasks, or up a stack, stop here, which keeps linking linear. */
 #define MAX_LOOK_BACK 64
 
 /* A shorter gap between two tasks is the event loop's own work. */
-#define MAX_BREAK_NS (BD_GECKO_MS / 2)
+#define MAX_BREAK_NS (BD_LINK_MS / 2)
 
 /* A response is stamped just before the runnable that handles it opens its marker. */
-#define RESPONSE_LEAD_NS (BD_GECKO_MS / 50)
+#define RESPONSE_LEAD_NS (BD_LINK_MS / 50)
 
 static const struct
 {
@@ -47,11 +48,12 @@ static const struct
   { "DOMContentLoaded", BD_GECKO_LOAD_STAGE },
   { "Load", BD_GECKO_LOAD_STAGE },
   { "CycleCollectedJSContext::DispatchToMicroTask", BD_GECKO_FLOW_START },
-  { "EventQueueInternal::PutEvent", BD_GECKO_FLOW_START },
+  { "EventQueueInternal::PutEvent", BD_GECKO_POST },
   { "JS::EnqueueJob", BD_GECKO_FLOW_START },
   { "SimpleTaskQueue::AddTask", BD_GECKO_FLOW_START },
-  { "TaskController::AddTask", BD_GECKO_FLOW_START },
+  { "TaskController::AddTask", BD_GECKO_POST },
   { "TaskQueue::DispatchLocked", BD_GECKO_FLOW_START },
+  { "Awake", BD_GECKO_AWAKE },
   { "Worker.postMessage", BD_GECKO_POST_TO_WORKER },
   { "ScriptCompileOffThread", BD_GECKO_BACKGROUND_COMPILE },
   { "UserTiming", BD_GECKO_MARK },
@@ -63,7 +65,7 @@ static const BdTaskTraits kind_traits[BD_GECKO_N_KINDS] = {
   [BD_GECKO_DOM_EVENT] = BD_TASK_HAS_SCRIPT,   [BD_GECKO_TIMER] = BD_TASK_HAS_SCRIPT,
   [BD_GECKO_MICROTASKS] = BD_TASK_HAS_SCRIPT,  [BD_GECKO_FRAME_CALLBACKS] = BD_TASK_HAS_SCRIPT,
   [BD_GECKO_SCRIPT_STEP] = BD_TASK_HAS_SCRIPT, [BD_GECKO_TICK] = BD_TASK_IS_FRAME,
-  [BD_GECKO_PAINT] = BD_TASK_PAINTS,
+  [BD_GECKO_PAINT] = BD_TASK_PAINTS,           [BD_GECKO_CHANNEL_EVENT] = BD_TASK_HAS_DISPATCH,
 };
 
 gint64
@@ -76,26 +78,59 @@ bd_gecko_get_cause_time (const BdLinker *self, const BdLinkEvent *event)
                                                                                 : BD_TIME_NEVER;
 }
 
-BdTaskIndex
-bd_gecko_find_recent_task (const BdLinker *self,
-                           BdTaskIndex task,
-                           BdTaskTraits traits,
-                           gint64 max_idle_ns)
+const char *
+bd_gecko_get_label (const BdLinker *self, const BdLinkEvent *event)
 {
-  const BdTask *tasks = self->graph->tasks;
-  BdTaskIndex first = task != BD_NONE ? self->graph->track_starts[tasks[task].track] : task;
-  gint64 idle_ns = 0;
+  const BdProfile *profile = self->profile;
+  BdStackIndex stack = event->stack;
 
-  for (BdTaskIndex later = task; later > first && task - later < MAX_LOOK_BACK; later--)
+  if (stack == BD_NONE)
+    return NULL;
+
+  for (guint n = 0; stack != BD_NONE && n < MAX_LOOK_BACK;
+       stack = profile->stack_parents[stack], n++)
     {
-      idle_ns += tasks[later].start_ns - tasks[later - 1].end_ns;
-      if (idle_ns > max_idle_ns)
-        break;
-      if (bd_linker_task_has (self, later - 1, traits))
-        return later - 1;
+      const BdFrame *frame = &profile->frames[profile->stack_frames[stack]];
+      const char *name = bd_profile_get_function_name (profile, frame->function);
+
+      /* These two are at the bottom of every stack. */
+      if (frame->address_kind == BD_ADDRESS_NONE)
+        return g_str_equal (name, "(root)") || g_str_has_prefix (name, "XRE") ? "" : name;
     }
 
-  return BD_NONE;
+  return "";
+}
+
+gboolean
+bd_gecko_is_event (const BdLinker *self, const BdLinkEvent *event, const char *type)
+{
+  return !event->is_in_script && event->task != BD_NONE &&
+         bd_slice_is (bd_linker_get_text (self, event, "eventType"), type);
+}
+
+BdCandidate
+bd_gecko_find_poster (const BdInference *inference, const BdLinkEvent *post)
+{
+  guint32 index = bd_inference_seek_script (inference, post->track, post->start_ns);
+  const BdScript *script = index < inference->scripts.len ? &inference->scripts.items[index] : NULL;
+
+  if (script == NULL || script->track != post->track || script->start_ns > post->start_ns)
+    return (BdCandidate){ post->start_ns, BD_NONE };
+
+  /* Without a stack, the runnable may as well be the browser's own, such as a GC. */
+  return (BdCandidate){ post->start_ns, script->task, post->stack != BD_NONE, script->callback };
+}
+
+void
+bd_gecko_add_post (const BdInference *inference, BdPosts *posts, BdCandidate poster, guint32 group)
+{
+  BdPost *last = posts->rows.len > 0 ? &posts->rows.items[posts->rows.len - 1] : NULL;
+
+  if (last != NULL && !poster.is_certain && last->group == group &&
+      last->candidate.task == poster.task && last->candidate.callback == poster.callback)
+    last->candidate.at_ns = poster.at_ns;
+  else if (poster.task != BD_NONE)
+    bd_column_append (inference->linker->allocator, &posts->rows, (BdPost){ poster, group });
 }
 
 gint64
@@ -125,6 +160,7 @@ collect_track (BdLinker *self, BdTrackIndex index)
   const BdTrack *track = &self->profile->tracks[index];
   BdStringId network = bd_profile_find_string (self->profile, "Network");
   BdStringId ipc = bd_profile_find_string (self->profile, "IPC");
+  gboolean has_runnables = bd_profile_find_string (self->profile, "Runnable") != BD_NONE;
   gint64 script_end_ns = -BD_TIME_LIMIT;
 
   for (guint32 i = 0; i < track->n_markers; i++)
@@ -136,12 +172,17 @@ collect_track (BdLinker *self, BdTrackIndex index)
                                                              : self->kinds[marker->name];
 
       /* Half an interval would cover everything up to the edge of the recording. */
-      if (kind == BD_GECKO_NOTHING || marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END))
+      if (kind == BD_GECKO_NOTHING ||
+          (kind != BD_GECKO_AWAKE && marker->flags & (BD_MARKER_NO_START | BD_MARKER_NO_END)))
         continue;
 
       bd_column_append (self->allocator, &self->events[kind],
                         (BdLinkEvent){ marker->start_ns, marker->end_ns, index, marker->name,
-                                       marker->payload, marker->start_ns < script_end_ns });
+                                       marker->payload, marker->start_ns < script_end_ns,
+                                       marker->stack });
+      if (kind == BD_GECKO_POST && has_runnables && !bd_allocator_failed (self->allocator))
+        bd_column_append (self->allocator, &self->events[BD_GECKO_FLOW_START],
+                          self->events[kind].items[self->events[kind].len - 1]);
       if (kind_traits[kind] & BD_TASK_HAS_SCRIPT)
         script_end_ns = MAX (script_end_ns, marker->end_ns);
     }
@@ -210,12 +251,121 @@ add_tasks (BdLinker *self)
     add_moment (self, event->track, event->end_ns, 0);
 }
 
+/* Markers do not say which handler ran, but only for which event, or for a timer by its name. */
+static void
+collect_scripts (BdInference *inference)
+{
+  BdLinker *self = inference->linker;
+
+  for (BdGeckoKind kind = 0; kind < BD_GECKO_N_KINDS; kind++)
+    BD_FOR_EACH_EVENT (event, self, kind)
+      {
+        if (!(kind_traits[kind] & BD_TASK_HAS_SCRIPT))
+          break;
+
+        BdSlice detail = kind == BD_GECKO_TIMER ? bd_linker_get_text (self, event, "name")
+                                                : bd_linker_get_text (self, event, "eventType");
+
+        /* A page cannot listen for Firefox's own events. */
+        if (event->is_in_script || event->task == BD_NONE || bd_slice_has_prefix (detail, "Moz"))
+          continue;
+
+        /* The delay of an interval varies from run to run. */
+        if (kind == BD_GECKO_TIMER)
+          bd_tokens_skip_past (&detail, "ms: ");
+        bd_column_append (
+            self->allocator, &inference->scripts,
+            (BdScript){ event->start_ns, event->end_ns, event->track, event->task,
+                        bd_hash_mix (bd_hash_mix (bd_hash_bytes (detail), kind), event->track) });
+      }
+
+  bd_inference_sort_scripts (inference);
+}
+
+/* Firefox says when a thread slept, which it does only with an empty queue. */
+static void
+find_rests (BdInference *inference)
+{
+  BdLinker *self = inference->linker;
+  const BdCausalGraph *graph = self->graph;
+  g_auto (BdIdMap) lasts = { 0 };
+
+  for (guint32 i = 0; i < self->events[BD_GECKO_AWAKE].len; i++)
+    {
+      const BdLinkEvent *awake = &self->events[BD_GECKO_AWAKE].items[i];
+      guint32 last = bd_id_map_get (&lasts, 0, awake->track);
+      BdRange rest = { last != BD_NONE ? self->events[BD_GECKO_AWAKE].items[last].end_ns
+                                       : -BD_TIME_LIMIT,
+                       awake->start_ns };
+
+      if (rest.start_ns > rest.end_ns)
+        continue;
+
+      for (BdTaskIndex task = bd_causal_graph_seek_task (graph, awake->track, awake->start_ns);
+           task < graph->track_starts[awake->track + 1] &&
+           graph->tasks[task].start_ns <= awake->end_ns;
+           task++)
+        if (graph->tasks[task].start_ns >= awake->start_ns)
+          inference->rests[task] = rest;
+      bd_id_map_set (&lasts, self->allocator, 0, awake->track, i);
+    }
+}
+
+static void
+add_links (BdLinker *self)
+{
+  g_auto (BdInference) inference;
+  BdGeckoFetches fetches = { 0 };
+
+  if (!bd_inference_init (&inference, self))
+    return;
+
+  collect_scripts (&inference);
+  find_rests (&inference);
+  bd_gecko_add_inputs_and_marks (self);
+  bd_gecko_link_jobs (self);
+  bd_gecko_link_ipc (self);
+  bd_gecko_link_fetches (&inference, &fetches);
+  bd_gecko_link_loading (self, &fetches);
+  bd_gecko_link_callbacks (&inference);
+  bd_gecko_ask_for_default_actions (&inference);
+  bd_gecko_ask_for_messages (&inference);
+  bd_gecko_ask_for_database_events (&inference);
+  bd_gecko_ask_for_jobs (&inference, &fetches);
+  bd_inference_solve (&inference);
+  bd_column_clear (&fetches);
+}
+
+/* Asks only for what was off, which shows in the markers that are missing. */
+static BdDiagnostic *
+dup_advice (const BdLinker *self)
+{
+  gboolean has_flows = bd_profile_find_string (self->profile, "JS::EnqueueJob") != BD_NONE;
+  gboolean has_ipc = self->events[BD_GECKO_IPC].len > 0;
+
+  BD_FOR_EACH_EVENT (post, self, BD_GECKO_POST)
+    has_flows |= post->stack != BD_NONE;
+
+  if (!has_flows || !has_ipc)
+    return bd_diagnostic_new (BD_ADVICE_RECORD_FIREFOX_FEATURES, has_flows ? "ipcmessages"
+                                                                 : has_ipc ? "flows"
+                                                                           : "flows,ipcmessages");
+
+  gboolean has_workers = FALSE;
+
+  for (BdTrackIndex track = 0; track < self->profile->n_tracks; track++)
+    has_workers |= bd_gecko_is_worker (self, track);
+
+  return bd_diagnostic_new_plain (!has_workers && self->events[BD_GECKO_POST_TO_WORKER].len > 0
+                                      ? BD_ADVICE_RECORD_FIREFOX_WORKERS
+                                      : BD_ADVICE_RECORD_FIREFOX_NIGHTLY);
+}
+
 void
 bd_gecko_find_causes (const BdProfile *profile, BdCausalBuilder *builder)
 {
   g_auto (BdLinker) linker;
 
-  bd_causal_builder_take_advice (builder, bd_diagnostic_new (BD_ADVICE_RECORD_FIREFOX_FLOWS));
   if (!bd_linker_init (&linker, profile, builder, kind_traits, BD_GECKO_N_KINDS))
     return;
 
@@ -232,10 +382,6 @@ bd_gecko_find_causes (const BdProfile *profile, BdCausalBuilder *builder)
     if (event->task != BD_NONE && linker.graph->tasks[event->task].name == 0)
       bd_causal_builder_name_task (builder, event->task, name_task (&linker, BD_GECKO_WORK, event));
 
-  bd_gecko_add_inputs_and_marks (&linker);
-  bd_gecko_link_callbacks (&linker);
-  bd_gecko_link_jobs (&linker);
-  bd_gecko_link_ipc (&linker);
-  bd_gecko_link_loading (&linker);
-  bd_gecko_guess_links (&linker);
+  add_links (&linker);
+  bd_causal_builder_take_advice (builder, dup_advice (&linker));
 }

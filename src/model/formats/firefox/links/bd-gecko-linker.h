@@ -1,12 +1,10 @@
 #pragma once
 
-#include "formats/common/bd-linker.h"
+#include "formats/common/bd-inference.h"
 
 /* The stages that turn Firefox's markers into the causal graph. docs/backtrack-firefox.md lists the
  * links.
  */
-
-#define BD_GECKO_MS G_GINT64_CONSTANT (1000000)
 
 /* What a marker means for causes. */
 typedef enum
@@ -30,6 +28,8 @@ typedef enum
 
   /* These only say that something happened. */
   BD_GECKO_FLOW_START,
+  BD_GECKO_POST, /* a runnable was put in a queue; in Nightly, that starts a flow too */
+  BD_GECKO_AWAKE,
   BD_GECKO_POST_TO_WORKER,
   BD_GECKO_BACKGROUND_COMPILE,
   BD_GECKO_NETWORK,
@@ -45,13 +45,20 @@ typedef enum
 /* When the marker's stack was taken, which is when its work was asked for; or BD_TIME_NEVER. */
 gint64 bd_gecko_get_cause_time (const BdLinker *self, const BdLinkEvent *event);
 
-/* Returns the nearest task before @task on its thread that has one of @traits, or BD_NONE. It gives
- * up once the thread was idle for @max_idle_ns in all, or after a few tasks.
+/* Returns the name of the innermost label or script in the marker's stack, such as
+ * "MessagePort.postMessage". It is empty for a stack that has none, and NULL without a stack.
  */
-BdTaskIndex bd_gecko_find_recent_task (const BdLinker *self,
-                                       BdTaskIndex task,
-                                       BdTaskTraits traits,
-                                       gint64 max_idle_ns);
+const char *bd_gecko_get_label (const BdLinker *self, const BdLinkEvent *event);
+
+/* Whether @event is a DOM event of @type that no script dispatched. */
+gboolean bd_gecko_is_event (const BdLinker *self, const BdLinkEvent *event, const char *type);
+
+static inline gboolean
+bd_gecko_is_worker (const BdLinker *self, BdTrackIndex track)
+{
+  return g_str_has_prefix (bd_profile_get_string (self->profile, self->profile->tracks[track].name),
+                           "DOM Worker");
+}
 
 /* Since when the thread had been busy without a break as @task began. What arrived while it was
  * idle would have run at once, so the wait for @task is queueing from then on at the earliest.
@@ -60,6 +67,13 @@ gint64 bd_gecko_get_busy_since (const BdLinker *self, BdTaskIndex task);
 
 /* Adds @edge, unless it leads nowhere or stays within one task. */
 void bd_gecko_add_edge (BdLinker *self, const BdEdge *edge, BdLinkRank rank);
+
+/* Returns the script that made @post, as a candidate. Its task is BD_NONE if no script did. */
+BdCandidate bd_gecko_find_poster (const BdInference *inference, const BdLinkEvent *post);
+
+/* Adds to @group, unless the last post that was added is of the same run of a script. */
+void
+bd_gecko_add_post (const BdInference *inference, BdPosts *posts, BdCandidate poster, guint32 group);
 
 /* A request, as the thread that made it saw it. */
 typedef struct
@@ -80,7 +94,7 @@ typedef struct
 typedef BD_COLUMN (BdGeckoFetch) BdGeckoFetches;
 
 /* Fills @fetches, by start, and links each response to its request. */
-void bd_gecko_link_fetches (BdLinker *self, BdGeckoFetches *fetches);
+void bd_gecko_link_fetches (BdInference *inference, BdGeckoFetches *fetches);
 
 /* An edge to @target, which needed the bytes of @fetch that had come by @arrived_ns. */
 BdEdge bd_gecko_fetch_make_edge (const BdGeckoFetch *fetch,
@@ -90,8 +104,11 @@ BdEdge bd_gecko_fetch_make_edge (const BdGeckoFetch *fetch,
 
 /* The steps of the translation, in order. */
 void bd_gecko_add_inputs_and_marks (BdLinker *self);
-void bd_gecko_link_callbacks (BdLinker *self);
 void bd_gecko_link_jobs (BdLinker *self);
 void bd_gecko_link_ipc (BdLinker *self);
-void bd_gecko_link_loading (BdLinker *self);
-void bd_gecko_guess_links (BdLinker *self);
+void bd_gecko_link_loading (BdLinker *self, const BdGeckoFetches *fetches);
+void bd_gecko_link_callbacks (BdInference *inference);
+void bd_gecko_ask_for_default_actions (BdInference *inference);
+void bd_gecko_ask_for_messages (BdInference *inference);
+void bd_gecko_ask_for_database_events (BdInference *inference);
+void bd_gecko_ask_for_jobs (BdInference *inference, const BdGeckoFetches *fetches);

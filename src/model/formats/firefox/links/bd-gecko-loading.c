@@ -4,7 +4,7 @@
 #include "base/bd-time-sort.h"
 
 /* A page's request is stamped a little before its navigation is. */
-#define MAX_NAVIGATION_LEAD_NS (200 * BD_GECKO_MS)
+#define MAX_NAVIGATION_LEAD_NS (200 * BD_LINK_MS)
 
 typedef enum
 {
@@ -145,7 +145,7 @@ link_to_page (Loading *self,
   else
     return;
 
-  edge.is_inferred = TRUE;
+  edge.evidence = BD_EVIDENCE_PAGE_LOAD;
   bd_gecko_add_edge (linker, &edge, rank);
 }
 
@@ -299,17 +299,15 @@ take_step (Loading *self, guint32 index)
 }
 
 void
-bd_gecko_link_loading (BdLinker *self)
+bd_gecko_link_loading (BdLinker *self, const BdGeckoFetches *fetches)
 {
   g_autofree Page *pages = bd_allocator_new0 (self->allocator, Page, self->profile->n_tracks);
   Loading loading = { self, .pages = pages };
-  BdGeckoFetches fetches = { 0 };
 
   if (pages == NULL)
     return;
 
-  bd_gecko_link_fetches (self, &fetches);
-  collect_steps (&loading, &fetches);
+  collect_steps (&loading, fetches);
   for (guint32 i = 0; i < loading.steps.len; i++)
     take_step (&loading, i);
 
@@ -317,5 +315,4 @@ bd_gecko_link_loading (BdLinker *self)
     bd_column_clear (&pages[track].gates);
   bd_column_clear (&loading.steps);
   bd_id_map_clear (&loading.url_steps);
-  bd_column_clear (&fetches);
 }
