@@ -24,6 +24,12 @@ class Page:
     def at(self, time, runnable):
         heapq.heappush(self.future, (time, next(self.ids), runnable))
 
+    def enqueue(self, *runnables):
+        """What has fallen due comes before them."""
+        while self.future and self.future[0][0] <= self.now:
+            self.queue.append(heapq.heappop(self.future)[2])
+        self.queue.extend(runnables)
+
     def work(self, duration=OVERHEAD_MS):
         self.now += duration
 
@@ -40,8 +46,7 @@ class Page:
             if not self.queue and self.future[0][0] > self.now:
                 self.recorder.awake(awake, self.now)
                 awake = self.now = self.future[0][0]
-            while self.future and self.future[0][0] <= self.now:
-                self.queue.append(heapq.heappop(self.future)[2])
+            self.enqueue()
             self.work()
             start = self.now
             self.queue.popleft()()
@@ -94,17 +99,17 @@ class Page:
             if waiting:
                 self.work()
                 self.recorder.post(self.now, "")
-                self.queue.append(deliver)
+                self.enqueue(deliver)
 
         waiting.append(callback)
         if len(waiting) == 1:
             self.recorder.post(self.now, "MessagePort.postMessage")
-            self.queue.append(deliver)
+            self.enqueue(deliver)
 
     def pause(self, callback):
         """As scheduler.yield() does."""
         record = self.recorder.pause(next(self.ids), self.now)
-        self.queue.append(lambda: self.call("", callback, record))
+        self.enqueue(lambda: self.call("", callback, record))
 
     def fetch(self, delay, callback):
         record = self.recorder.request(next(self.ids), self.now)
@@ -113,7 +118,7 @@ class Page:
             self.work()
             record(self.now)
             self.work(0.1)
-            self.queue.append(lambda: self.call("", callback, self.recorder.jobs))
+            self.enqueue(lambda: self.call("", callback, self.recorder.jobs))
 
         self.at(self.now + delay, finish)
 

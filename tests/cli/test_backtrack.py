@@ -285,7 +285,7 @@ def test_the_layout_of_a_change_on_the_path_is_related():
 def test_the_browser_s_attribution_decides_between_candidates():
     change = event("SoftNavigationContext::AddedModifiedNodeInAnimationFrame", 11, category="loading")
     change["args"] = {"context": {"timeOrigin": 1000}}
-    events = [*click(1, 1), *task(2, 3, "onClick"), *click(4, 2), *task(6, 3, "onClick"), *task(10, 2, "render")]
+    events = [*click(1, 1), *task(2, 3, "onClick"), *click(7, 1), *task(8, 1, "onClick"), *task(10, 2, "render")]
     answers = [
         ask("backtrack", "-", "--objective", "done", stdin=trace(*events, *more, mark("done", 11.5)))
         for more in ([], [change])

@@ -66,6 +66,29 @@ keeps_segment (gconstpointer filter, BdItem item)
          (duration_ns == self->threshold_ns && item < self->end_of_ties);
 }
 
+/* Says once what each kind of inferred link on the path rests on. */
+static void
+add_evidence (BdReport *report, const BdCriticalPath *path)
+{
+  for (BdLinkEvidence evidence = BD_EVIDENCE_RECORDED + 1; bd_link_evidence_words[evidence] != NULL;
+       evidence++)
+    for (guint32 i = 0; i < path->segments.len; i++)
+      {
+        const BdSegment *segment = &path->segments.items[i];
+
+        if (segment->evidence != evidence)
+          continue;
+
+        g_autofree char *start =
+            bd_format_duration ((double) (segment->start_ns - path->range.start_ns));
+
+        /* Translators: a time on the path, and a sentence that says what a guess rests on. */
+        bd_report_add_line (report, _ ("Inferred at %s: %s"), start,
+                            bd_link_evidence_describe (evidence));
+        break;
+      }
+}
+
 static void
 add_segments (BdReport *report, BdCriticalPathRows *rows, guint32 limit)
 {
@@ -97,6 +120,7 @@ add_segments (BdReport *report, BdCriticalPathRows *rows, guint32 limit)
                         ngettext ("%'u shorter segment takes %s; --limit 0 lists all.",
                                   "%'u shorter segments take %s; --limit 0 lists all.", n_hidden),
                         n_hidden, hidden);
+  add_evidence (report, path);
 }
 
 static void

@@ -88,7 +88,6 @@ match_replies (BdInference *inference, guint exchange)
         BdTaskIndex task = bd_causal_graph_seek_task (graph, event->track, event->start_ns);
 
         if (task < graph->track_starts[event->track + 1] && graph->tasks[task].name == event_name &&
-            inference->rests[task].end_ns <= event->start_ns &&
             !bd_linker_task_has (linker, task, BD_TASK_IS_EXPLAINED))
           {
             ask (inference, task, BD_EVIDENCE_ONLY_PENDING);
