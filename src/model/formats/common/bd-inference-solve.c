@@ -92,16 +92,11 @@ agree (const Solver *self, BdRoot first, BdRoot second)
          ABS (origins[first.index].time_ns - origins[second.index].time_ns) <= SAME_INPUT_NS;
 }
 
-/* The share of a callback's runs that a task of this series may have followed, but for @n_ignored.
- */
+/* The share of a callback's runs that a task of this series may have followed. */
 static double
-get_suspicion (const Solver *self,
-               const BdQuestion *question,
-               const BdCandidate *candidate,
-               guint32 n_ignored)
+get_suspicion (const Solver *self, const BdQuestion *question, const BdCandidate *candidate)
 {
-  return ((double) get_count (self, CANDIDACIES, question->series, candidate->callback) -
-          n_ignored) /
+  return (double) get_count (self, CANDIDACIES, question->series, candidate->callback) /
          MAX (get_count (self, RUNS, 0, candidate->callback), 1);
 }
 
@@ -145,13 +140,13 @@ find_highest_suspicion (Solver *self, const BdQuestion *question)
           !may_acquit (self, question, candidate->callback,
                        find_root (self, candidate->task, candidate->at_ns)))
         highest =
-            MAX (highest, candidate->is_certain ? 1 : get_suspicion (self, question, candidate, 0));
+            MAX (highest, candidate->is_certain ? 1 : get_suspicion (self, question, candidate));
     }
 
   return highest;
 }
 
-/* A callback stays in if its other runs make it half as suspect as the likeliest, @highest. */
+/* A callback stays in if it is half as suspect as the likeliest, @highest. */
 static gboolean
 is_acquitted (const Solver *self,
               const BdQuestion *question,
@@ -162,7 +157,7 @@ is_acquitted (const Solver *self,
   return looks_innocent (self, question, candidate) &&
          may_acquit (self, question, candidate->callback, root) &&
          (highest == 0 || get_input_kind (self, root) == INPUT_MOVE ||
-          get_suspicion (self, question, candidate, 1) < highest / 2);
+          get_suspicion (self, question, candidate) < highest / 2);
 }
 
 /* What the candidates of one question come to. */
@@ -317,10 +312,10 @@ charge_suspects (Solver *self, const BdQuestion *question)
 
   count (self, UNEXPLAINED, question->series, 0);
   for (guint32 i = question->first_candidate; i < end; i++)
-    highest = MAX (highest, get_suspicion (self, question, &candidates[i], 0));
+    highest = MAX (highest, get_suspicion (self, question, &candidates[i]));
 
   for (guint32 i = question->first_candidate; i < end; i++)
-    if (get_suspicion (self, question, &candidates[i], 0) >= highest / 2)
+    if (get_suspicion (self, question, &candidates[i]) >= highest / 2)
       count (self, CASES, question->series, candidates[i].callback);
 }
 
