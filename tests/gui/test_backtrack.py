@@ -137,6 +137,12 @@ def test_a_scheduler_trace_opens_on_the_end_of_its_command(folder):
         expect(window, "backtrack-advice", "^Shorten “rest”, in which t2 held the lock that “append” waited for")
 
 
+def test_the_advice_names_the_heaviest_function_of_a_task(folder):
+    events = [span(1, "scheduler", 0, 10), span(1, "render", 1, 7), {"ph": "i", "tid": 1, "name": "done", "ts": 9000}]
+    with Window(write_trace(folder, events), view="backtrack") as window:
+        expect(window, "backtrack-advice", r"Make “scheduler” faster, starting with “render”\. .* 9\.00 ms\.$")
+
+
 def test_small_blockers_fold_into_one_row(folder):
     flow = {"name": "task", "id": 1}
     events = [

@@ -145,6 +145,41 @@ dup_holder_remedy (const BdCriticalPath *path,
              : NULL;
 }
 
+/* In a framework's app a task is named after the scheduler's entry point, which nobody can make
+ * faster. So the remedy also names the heaviest function of its longest run. Returns NULL if that
+ * adds nothing, as for a name in parentheses.
+ */
+static char *
+dup_run_remedy (const BdCriticalPath *path,
+                const BdProfile *profile,
+                const BdCausalGraph *graph,
+                BdCausalName run)
+{
+  BdTrackIndex track = BD_NONE;
+  BdRange longest = { 0 };
+
+  for (guint32 i = 0; i < path->segments.len; i++)
+    {
+      const BdSegment *segment = &path->segments.items[i];
+
+      if (segment->kind == BD_SEGMENT_RUN && segment->name == run &&
+          segment->end_ns - segment->start_ns > longest.end_ns - longest.start_ns)
+        {
+          track = segment->track;
+          longest = (BdRange){ segment->start_ns, segment->end_ns };
+        }
+    }
+
+  const char *work =
+      track != BD_NONE && run != 0 ? bd_critical_path_name_work (profile, track, longest) : NULL;
+  g_autofree char *name = bd_causal_name_dup_short (graph, run);
+
+  /* Translators: a task, and a function that ran in it. */
+  return work != NULL && *work != '(' && !g_str_equal (work, name)
+             ? g_strdup_printf (_ ("Make “%s” faster, starting with “%s”"), name, work)
+             : NULL;
+}
+
 char *
 bd_critical_path_dup_advice (const BdCriticalPath *self,
                              const BdProfile *profile,
@@ -172,6 +207,8 @@ bd_critical_path_dup_advice (const BdCriticalPath *self,
                                 : NULL;
   g_autofree char *time = bd_format_duration ((double) ranking.best.time_ns);
 
+  if (ranking.best.remedy == BD_SEGMENT_RUN)
+    remedy = dup_run_remedy (self, profile, graph, ranking.best.name);
   if (remedy == NULL)
     remedy = g_strjoinv (*name != '\0' ? name : bd_task_get_title (graph, BD_NONE), parts);
 
