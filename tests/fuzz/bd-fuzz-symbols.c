@@ -4,10 +4,14 @@
 #include "symbols/bd-sidecar.h"
 #include "symbols/breakpad/bd-breakpad.h"
 #include "symbols/jit/bd-runtime-code.h"
+#include "symbols/macho/bd-macho.h"
+#include "symbols/names/bd-msvc-name.h"
+#include "symbols/pdb/bd-pdb.h"
 #include "symbols/source-map/bd-map-fit.h"
 
 #define BREAKPAD_ID "0123456789ABCDEF0123456789ABCDEF0"
 #define JIT_PID 7
+#define N_DENSE_ADDRESSES 128
 
 static const BdLibraryId library = { "libx.so", "", "libx.so", "", "", BREAKPAD_ID };
 
@@ -160,6 +164,89 @@ gboolean
 bd_fuzz_parse_jitdump (GBytes *bytes)
 {
   return look_up (bytes, look_up_in_jitdump);
+}
+
+static BdSlice
+get_content (GBytes *bytes)
+{
+  return g_bytes_get_size (bytes) > 0
+             ? (BdSlice){ g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes) }
+             : BD_SLICE_EMPTY;
+}
+
+/* Asks for the addresses where small images have their code. Returns whether any got a name. */
+static gboolean
+look_up_in_image (BdLookupFunc func, gpointer image)
+{
+  g_auto (BdAllocator) allocator = { 0 };
+  g_auto (BdLookup) lookup = { 0 };
+  guint64 dense[N_DENSE_ADDRESSES];
+
+  for (guint64 i = 0; i < N_DENSE_ADDRESSES; i++)
+    dense[i] =
+        i < N_DENSE_ADDRESSES / 2 ? 0x300 + 13 * i : 0x1000 + 13 * (i - N_DENSE_ADDRESSES / 2);
+  dense[N_DENSE_ADDRESSES - 1] = G_MAXUINT64;
+
+  g_assert_true (bd_lookup_init (&lookup, dense, N_DENSE_ADDRESSES, &allocator));
+  func (&lookup, image);
+
+  for (guint32 i = 0; i < lookup.frames.len; i++)
+    g_assert_cmpuint (lookup.frames.items[i].name, <, bd_interner_get_size (&lookup.strings));
+  for (guint32 i = 0; i < lookup.n_addresses; i++)
+    g_assert_cmpuint (lookup.runs[i].first + lookup.runs[i].n_frames, <=, lookup.frames.len);
+
+  return lookup.frames.len > 0;
+}
+
+static void
+look_up_in_pdb (BdLookup *lookup, gpointer pdb)
+{
+  bd_pdb_look_up (pdb, lookup, NULL);
+}
+
+gboolean
+bd_fuzz_parse_pdb (GBytes *bytes)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (BdPdb) pdb = bd_pdb_open (get_content (bytes), &error);
+
+  g_assert_true ((pdb == NULL) == (error != NULL));
+  return pdb != NULL && look_up_in_image (look_up_in_pdb, pdb);
+}
+
+static void
+look_up_in_macho (BdLookup *lookup, gpointer image)
+{
+  BdMacho *macho = image;
+
+  if (macho->has_dwarf)
+    bd_macho_begin_dwarf (macho, NULL);
+  bd_macho_look_up (macho, lookup);
+}
+
+gboolean
+bd_fuzz_parse_macho (GBytes *bytes)
+{
+  BdSlice images[BD_MACHO_MAX_IMAGES];
+  guint n_images = bd_macho_list_images (get_content (bytes), images, NULL);
+  gboolean has_names = FALSE;
+
+  for (guint i = 0; i < n_images; i++)
+    {
+      g_autoptr (BdMacho) macho = bd_macho_open (images[i], NULL);
+
+      has_names |= macho != NULL && look_up_in_image (look_up_in_macho, macho);
+    }
+
+  return has_names;
+}
+
+gboolean
+bd_fuzz_parse_msvc_name (GBytes *bytes)
+{
+  g_autofree char *name = bd_msvc_name_demangle (get_content (bytes));
+
+  return name != NULL;
 }
 
 gboolean

@@ -4,7 +4,7 @@
 
 #include "io/bd-input.h"
 
-#define HEAD_BYTES 10
+#define HEAD_BYTES 30
 
 /* Takes @inner. */
 typedef BdByteSource *(*Decompressor) (BdByteSource *inner);
@@ -35,6 +35,11 @@ find_decompressor (BdSlice head)
     return bd_byte_source_new_xz;
   if (bd_slice_has_prefix (head, "BZh") && has_bytes_at (head, 4, (BdSlice){ "1AY&SY", 6 }))
     return bd_byte_source_new_bzip2;
+
+  /* Symbol stores compress each file as a cabinet that holds only that one. */
+  if (has_bytes_at (head, 0, (BdSlice){ "MSCF\0\0\0\0", 8 }) &&
+      has_bytes_at (head, 28, (BdSlice){ "\1\0", 2 }))
+    return bd_byte_source_new_cabinet;
 
   return NULL;
 }

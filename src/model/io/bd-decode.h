@@ -38,6 +38,7 @@ BdByteSource *bd_byte_source_new_gzip (BdByteSource *inner);
 BdByteSource *bd_byte_source_new_zstd (BdByteSource *inner);
 BdByteSource *bd_byte_source_new_xz (BdByteSource *inner);
 BdByteSource *bd_byte_source_new_bzip2 (BdByteSource *inner);
+BdByteSource *bd_byte_source_new_cabinet (BdByteSource *inner);
 BdByteSource *bd_byte_source_new_charset (BdByteSource *inner, const char *charset);
 
 /* The ways in which a layer fails. @encoding names the layer, and the bytes are its input's. */

@@ -3,11 +3,11 @@
 
 #include "io/bd-decode.h"
 
-/* Decompresses with one of libarchive's filters, for the codecs that need no library of their own.
- */
+/* Decompresses with libarchive, for the codecs that need no library of their own. */
 typedef struct
 {
   BdByteSource parent;
+  int format;
   int filter;
   const char *encoding;
   struct archive *handle; /* NULL until the first read */
@@ -45,7 +45,7 @@ start (Unpacker *self)
   self->handle = archive_read_new ();
 
   gboolean is_open = self->handle != NULL &&
-                     archive_read_set_format (self->handle, ARCHIVE_FORMAT_RAW) == ARCHIVE_OK &&
+                     archive_read_set_format (self->handle, self->format) == ARCHIVE_OK &&
                      archive_read_append_filter (self->handle, self->filter) == ARCHIVE_OK &&
                      archive_read_open (self->handle, self, NULL, read_cb, NULL) == ARCHIVE_OK;
 
@@ -90,7 +90,8 @@ fetch_block (Unpacker *self)
   /* The bzip2 filter ends in silence where the next of several streams has lost its signature. */
   if (status == ARCHIVE_OK)
     self->unread = (BdSlice){ block, size };
-  else if (status == ARCHIVE_EOF && count_used_bytes (self) == self->n_received)
+  else if (status == ARCHIVE_EOF &&
+           (self->format != ARCHIVE_FORMAT_RAW || count_used_bytes (self) == self->n_received))
     self->has_given_all = TRUE;
   else if (self->error == NULL)
     fail (self);
@@ -126,7 +127,7 @@ unpacker_clear (BdByteSource *source)
 }
 
 static BdByteSource *
-unpacker_new (BdByteSource *inner, int filter, const char *encoding)
+unpacker_new (BdByteSource *inner, int format, int filter, const char *encoding)
 {
   Unpacker *self = g_new0 (Unpacker, 1);
 
@@ -134,6 +135,7 @@ unpacker_new (BdByteSource *inner, int filter, const char *encoding)
   self->parent.clear = unpacker_clear;
   self->parent.inner = inner;
   self->parent.plain_fd = -1;
+  self->format = format;
   self->filter = filter;
   self->encoding = encoding;
   self->unread = BD_SLICE_EMPTY;
@@ -143,11 +145,17 @@ unpacker_new (BdByteSource *inner, int filter, const char *encoding)
 BdByteSource *
 bd_byte_source_new_xz (BdByteSource *inner)
 {
-  return unpacker_new (inner, ARCHIVE_FILTER_XZ, "xz");
+  return unpacker_new (inner, ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_XZ, "xz");
 }
 
 BdByteSource *
 bd_byte_source_new_bzip2 (BdByteSource *inner)
 {
-  return unpacker_new (inner, ARCHIVE_FILTER_BZIP2, "bzip2");
+  return unpacker_new (inner, ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_BZIP2, "bzip2");
+}
+
+BdByteSource *
+bd_byte_source_new_cabinet (BdByteSource *inner)
+{
+  return unpacker_new (inner, ARCHIVE_FORMAT_CAB, ARCHIVE_FILTER_NONE, "cabinet");
 }

@@ -69,6 +69,46 @@ bd_library_id_is_checkable (const BdLibraryId *self)
   return *bd_library_id_get_recorded (self) != '\0';
 }
 
+static gboolean
+is_of_windows (const BdLibraryId *self)
+{
+  gsize len = strlen (self->debug_name);
+
+  return (len > 4 && g_ascii_strcasecmp (self->debug_name + len - 4, ".pdb") == 0) ||
+         (*self->path != '/' && strchr (self->path, '\\') != NULL);
+}
+
+/* The Breakpad id of a Mach-O image is its UUID and a 0. That of an ELF file has its bytes swapped.
+ */
+BdLibraryKind
+bd_library_id_get_kind (const BdLibraryId *self)
+{
+  gboolean fits_build_id = strlen (self->build_id) == 2 * GUID_BYTES;
+  gboolean fits_breakpad_id =
+      strlen (self->breakpad_id) == 2 * GUID_BYTES + 1 && g_str_has_suffix (self->breakpad_id, "0");
+
+  if (is_of_windows (self))
+    return BD_LIBRARY_WINDOWS;
+  if (fits_build_id && fits_breakpad_id &&
+      g_ascii_strncasecmp (self->build_id, self->breakpad_id, 2 * GUID_BYTES) == 0)
+    return BD_LIBRARY_MACHO;
+
+  return (fits_build_id && *self->breakpad_id == '\0') ||
+                 (fits_breakpad_id && *self->build_id == '\0')
+             ? BD_LIBRARY_ELF_OR_MACHO
+             : BD_LIBRARY_ELF;
+}
+
+char *
+bd_library_id_dup_uuid (const BdLibraryId *self)
+{
+  BdLibraryKind kind = bd_library_id_get_kind (self);
+
+  return kind == BD_LIBRARY_MACHO || kind == BD_LIBRARY_ELF_OR_MACHO
+             ? g_ascii_strup (bd_library_id_get_recorded (self), 2 * GUID_BYTES)
+             : NULL;
+}
+
 /* Breakpad reads the first 16 bytes as a little-endian GUID, and appends an age of 0. */
 static char *
 convert_to_breakpad_id (const char *build_id)

@@ -23,6 +23,20 @@ BdLibraryId bd_library_id_normalize (const BdLibraryId *self);
 
 /* The functions below need a normalized id. */
 
+typedef enum
+{
+  BD_LIBRARY_ELF,
+  BD_LIBRARY_WINDOWS,
+  BD_LIBRARY_MACHO,
+  BD_LIBRARY_ELF_OR_MACHO, /* it has only one id, which would suit both */
+} BdLibraryKind;
+
+/* Tells what kind of binary the library is, by the shape of its names and ids. */
+BdLibraryKind bd_library_id_get_kind (const BdLibraryId *self);
+
+/* Returns the UUID that it would have as a Mach-O image, in upper case; or NULL if it is none. */
+char *bd_library_id_dup_uuid (const BdLibraryId *self);
+
 /* Tells whether the recording identifies the build, so that a file can be checked against it. */
 gboolean bd_library_id_is_checkable (const BdLibraryId *self);
 

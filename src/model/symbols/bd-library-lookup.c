@@ -6,6 +6,8 @@
 #include "symbols/breakpad/bd-breakpad.h"
 #include "symbols/elf/bd-elf-source.h"
 #include "symbols/jit/bd-runtime-code.h"
+#include "symbols/macho/bd-macho-source.h"
+#include "symbols/pdb/bd-pdb-source.h"
 
 typedef struct
 {
@@ -127,6 +129,7 @@ try_elf (Attempt *self, BdElfSource *elf)
   return has_names;
 }
 
+/* Only an ELF file, which may be missing, can place a file offset. */
 static void
 convert_offsets (Attempt *self, BdElfSource *elf)
 {
@@ -135,7 +138,7 @@ convert_offsets (Attempt *self, BdElfSource *elf)
       BdWantedFrame *wanted = &self->work->wanted.items[i];
 
       if (self->profile->frames[wanted->frame].address_kind == BD_ADDRESS_FILE_OFFSET &&
-          !bd_elf_source_convert_offset (elf, wanted->address, &wanted->address))
+          (elf == NULL || !bd_elf_source_convert_offset (elf, wanted->address, &wanted->address)))
         wanted->address = BD_NO_ADDRESS;
     }
 }
@@ -152,10 +155,21 @@ explain_missing_offsets (Attempt *self, const BdElfSource *elf)
                            bd_symbol_file_ref (file) };
 }
 
-/* Sources with lines and inlined functions go before a bare symbol table. Returns whether one of
- * them gave names. */
+/* These serve a library of any kind. */
 static gboolean
-look_up_file_code (Attempt *self, BdElfSource *elf)
+try_converted_symbols (Attempt *self)
+{
+  BdLookup *found = &self->work->found;
+
+  return settle (self, BD_SYMBOLS_BREAKPAD, bd_breakpad_look_up (self->search, &self->id, found)) ||
+         settle (self, BD_SYMBOLS_SIDECAR, bd_sidecar_look_up (self->search, &self->id, found));
+}
+
+/* In this function and the next two, sources with lines and inlined functions go before a bare
+ * symbol table. Each returns whether one of those gave names, and left nothing to warn of.
+ */
+static gboolean
+look_up_elf_code (Attempt *self, BdElfSource *elf)
 {
   BdLookup *found = &self->work->found;
 
@@ -166,15 +180,70 @@ look_up_file_code (Attempt *self, BdElfSource *elf)
   found->refusal = bd_diagnostic_copy (elf->files.refusal);
   if (!has_addresses)
     explain_missing_offsets (self, elf);
-  else if ((elf->dwarf != NULL && try_elf (self, elf)) ||
-           settle (self, BD_SYMBOLS_BREAKPAD,
-                   bd_breakpad_look_up (self->search, &self->id, found)) ||
-           settle (self, BD_SYMBOLS_SIDECAR, bd_sidecar_look_up (self->search, &self->id, found)))
+  else if ((elf->dwarf != NULL && try_elf (self, elf)) || try_converted_symbols (self))
     return TRUE;
   else if (elf->dwarf == NULL)
     try_elf (self, elf);
 
   return FALSE;
+}
+
+static gboolean
+look_up_windows_code (Attempt *self, const BdPdbSource *source)
+{
+  BdLookup *found = &self->work->found;
+  gboolean has_lines = source->pdb != NULL && source->pdb->has_lines;
+
+  convert_offsets (self, NULL);
+  if (!list_addresses (self->work, self->allocator))
+    return FALSE;
+
+  /* The PDB may be damaged in some modules, and name the others. */
+  if (has_lines && settle (self, BD_SYMBOLS_PDB, bd_pdb_source_look_up (source, found)))
+    return found->refusal == NULL;
+  if (try_converted_symbols (self))
+    return TRUE;
+
+  if (!has_lines)
+    settle (self, BD_SYMBOLS_PDB_PUBLICS, bd_pdb_source_look_up (source, found));
+  return FALSE;
+}
+
+static gboolean
+look_up_macho_code (Attempt *self, BdMachoSource *source)
+{
+  BdLookup *found = &self->work->found;
+
+  convert_offsets (self, NULL);
+  if (!list_addresses (self->work, self->allocator))
+    return FALSE;
+
+  if ((source->has_dwarf &&
+       settle (self, BD_SYMBOLS_DWARF, bd_macho_source_look_up (source, found))) ||
+      try_converted_symbols (self))
+    return TRUE;
+
+  if (!source->has_dwarf)
+    settle (self, BD_SYMBOLS_MACHO, bd_macho_source_look_up (source, found));
+  return FALSE;
+}
+
+static gboolean
+look_up_file_code (Attempt *self, GCancellable *cancellable)
+{
+  BdLibraryKind kind = bd_library_id_get_kind (&self->id);
+
+  if (kind == BD_LIBRARY_WINDOWS)
+    return look_up_windows_code (self, bd_pdb_source_get (self->search, &self->id));
+
+  BdMachoSource *macho =
+      kind != BD_LIBRARY_ELF ? bd_macho_source_get (self->search, &self->id) : NULL;
+
+  /* Where the ids leave the kind open, the files that are found decide. */
+  if (macho != NULL && (kind == BD_LIBRARY_MACHO || macho->has_met_macho))
+    return look_up_macho_code (self, macho);
+
+  return look_up_elf_code (self, bd_elf_source_get (self->search, &self->id, cancellable));
 }
 
 BdSymbolOutcome
@@ -196,9 +265,8 @@ bd_library_lookup_run (BdLibraryLookup *self,
 
   /* Errors become the causes in diagnostics, which are English. */
   bd_language_set_thread_neutral (TRUE);
-  if (!(is_runtime_code (&attempt.id)
-            ? look_up_runtime_code (&attempt)
-            : look_up_file_code (&attempt, bd_elf_source_get (search, &attempt.id, cancellable))))
+  if (!(is_runtime_code (&attempt.id) ? look_up_runtime_code (&attempt)
+                                      : look_up_file_code (&attempt, cancellable)))
     bd_symbol_outcome_refuse (&attempt.outcome, g_steal_pointer (&self->found.refusal));
   bd_language_set_thread_neutral (FALSE);
 

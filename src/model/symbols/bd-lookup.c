@@ -23,6 +23,23 @@ bd_lookup_clear (BdLookup *self)
   g_clear_pointer (&self->refusal, bd_diagnostic_free);
 }
 
+void
+bd_lookup_run_at_base (BdLookup *self, guint64 base, BdLookupFunc func, gpointer data)
+{
+  const guint64 *relative = self->addresses;
+  g_autofree guint64 *moved = bd_allocator_new0 (self->allocator, guint64, self->n_addresses);
+
+  if (moved == NULL)
+    return;
+
+  for (guint32 i = 0; i < self->n_addresses; i++)
+    moved[i] = base + MIN (relative[i], G_MAXUINT64 - base);
+
+  self->addresses = moved;
+  func (self, data);
+  self->addresses = relative;
+}
+
 guint32
 bd_lookup_find_first (const BdLookup *self, guint64 address)
 {

@@ -44,6 +44,12 @@ gboolean bd_lookup_init (BdLookup *self,
                          BdAllocator *allocator);
 void bd_lookup_clear (BdLookup *self);
 
+typedef void (*BdLookupFunc) (BdLookup *lookup, gpointer data);
+
+/* Calls @func while @base is added to each address, for a file whose addresses do not start at 0.
+ */
+void bd_lookup_run_at_base (BdLookup *self, guint64 base, BdLookupFunc func, gpointer data);
+
 /* Returns the index of the first address that is not below @address. */
 guint32 bd_lookup_find_first (const BdLookup *self, guint64 address);
 

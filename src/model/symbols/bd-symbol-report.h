@@ -10,7 +10,10 @@ typedef enum
 {
   BD_SYMBOLS_RECORDED, /* the profile came with the names */
   BD_SYMBOLS_DWARF,
-  BD_SYMBOLS_ELF, /* names, but no lines or inlined functions */
+  BD_SYMBOLS_PDB,
+  BD_SYMBOLS_ELF,         /* names, but no lines or inlined functions */
+  BD_SYMBOLS_PDB_PUBLICS, /* likewise */
+  BD_SYMBOLS_MACHO,       /* likewise */
   BD_SYMBOLS_BREAKPAD,
   BD_SYMBOLS_SIDECAR,
   BD_SYMBOLS_JIT_MAP,

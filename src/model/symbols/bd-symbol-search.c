@@ -27,7 +27,8 @@ typedef struct BdSymbolCache
 /* What the places hold. */
 typedef struct
 {
-  GHashTable *by_name; /* from the last part of a path to an array of BdSymbolFile */
+  GHashTable
+      *by_name; /* from the last part of a path, in lower case, to an array of BdSymbolFile */
   GPtrArray *single_files;
 } Index;
 
@@ -170,11 +171,20 @@ bd_symbol_candidates_add (GPtrArray *candidates, const char *path)
   add_new (candidates, bd_symbol_file_new (path, FALSE));
 }
 
-static void
-add_all (GPtrArray *candidates, const GPtrArray *files)
+static int
+compare_by_hint (gconstpointer a, gconstpointer b, gpointer hint)
 {
-  for (guint i = 0; files != NULL && i < files->len; i++)
-    add_new (candidates, bd_symbol_file_ref (files->pdata[i]));
+  const BdSymbolFile *const *first = a;
+  const BdSymbolFile *const *second = b;
+
+  return (strcasestr ((*second)->full_path, hint) != NULL) -
+         (strcasestr ((*first)->full_path, hint) != NULL);
+}
+
+void
+bd_symbol_candidates_prefer (GPtrArray *candidates, const char *hint)
+{
+  g_ptr_array_sort_with_data (candidates, compare_by_hint, bd_unconst (hint));
 }
 
 static const char *
@@ -187,7 +197,7 @@ get_last_part (const char *path)
 static void
 index_file (Index *index, BdSymbolFile *file)
 {
-  const char *name = get_last_part (file->full_path);
+  g_autofree char *name = g_ascii_strdown (get_last_part (file->full_path), -1);
   GPtrArray *files = g_hash_table_lookup (index->by_name, name);
 
   if (files == NULL)
@@ -279,9 +289,16 @@ ensure_index (BdSymbolSearch *self)
   return bd_symbol_search_ensure (self, "index", index_new, NULL, index_free);
 }
 
-void
-bd_symbol_search_add_given (BdSymbolSearch *self, const char *relative_path, GPtrArray *candidates)
+static void
+add_given (BdSymbolSearch *self,
+           const char *relative_path,
+           gboolean any_case,
+           GPtrArray *candidates)
 {
+  const char *name = get_last_part (relative_path);
+  g_autofree char *key = g_ascii_strdown (name, -1);
+  const GPtrArray *files = g_hash_table_lookup (ensure_index (self)->by_name, key);
+
   for (const char *const *place = self->places; *place != NULL; place++)
     {
       g_autofree char *path = g_build_filename (*place, relative_path, NULL);
@@ -290,14 +307,36 @@ bd_symbol_search_add_given (BdSymbolSearch *self, const char *relative_path, GPt
         add_new (candidates, bd_symbol_file_new (path, TRUE));
     }
 
-  add_all (candidates,
-           g_hash_table_lookup (ensure_index (self)->by_name, get_last_part (relative_path)));
+  for (guint i = 0; files != NULL && i < files->len; i++)
+    {
+      const BdSymbolFile *file = files->pdata[i];
+
+      if (any_case || g_str_equal (get_last_part (file->full_path), name))
+        add_new (candidates, bd_symbol_file_ref (file));
+    }
+}
+
+void
+bd_symbol_search_add_given (BdSymbolSearch *self, const char *relative_path, GPtrArray *candidates)
+{
+  add_given (self, relative_path, FALSE, candidates);
+}
+
+void
+bd_symbol_search_add_given_in_any_case (BdSymbolSearch *self,
+                                        const char *relative_path,
+                                        GPtrArray *candidates)
+{
+  add_given (self, relative_path, TRUE, candidates);
 }
 
 void
 bd_symbol_search_add_single_files (BdSymbolSearch *self, GPtrArray *candidates)
 {
-  add_all (candidates, ensure_index (self)->single_files);
+  const GPtrArray *files = ensure_index (self)->single_files;
+
+  for (guint i = 0; i < files->len; i++)
+    add_new (candidates, bd_symbol_file_ref (files->pdata[i]));
 }
 
 void

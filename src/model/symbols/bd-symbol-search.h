@@ -50,6 +50,11 @@ void bd_symbol_candidates_add (GPtrArray *candidates, const char *path);
 void
 bd_symbol_search_add_given (BdSymbolSearch *self, const char *relative_path, GPtrArray *candidates);
 
+/* The same for a file from Windows, where the case of a name means nothing. */
+void bd_symbol_search_add_given_in_any_case (BdSymbolSearch *self,
+                                             const char *relative_path,
+                                             GPtrArray *candidates);
+
 /* Adds the places that are single files, whatever their names. */
 void bd_symbol_search_add_single_files (BdSymbolSearch *self, GPtrArray *candidates);
 
@@ -57,6 +62,11 @@ void bd_symbol_search_add_single_files (BdSymbolSearch *self, GPtrArray *candida
 void bd_symbol_search_add_beside (const BdSymbolSearch *self,
                                   const char *relative_path,
                                   GPtrArray *candidates);
+
+/* Moves the candidates whose paths hold @hint to the front, and keeps the order otherwise. A member
+ * of an archive must be unpacked to be checked, so the likeliest should be tried first.
+ */
+void bd_symbol_candidates_prefer (GPtrArray *candidates, const char *hint);
 
 /* Returns a key for the cache that holds all on which the search for a library's files depends. */
 char *

@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 
+#include "symbols/bd-source-path.h"
 #include "symbols/names/bd-demangle.h"
 
 /* Bounds chains of references and of scopes, which a damaged file can make endless. */
@@ -126,25 +127,6 @@ bd_dwarf_get_file (Dwarf_Attribute *attribute)
   return dwarf_filesrc (files, index, NULL, NULL);
 }
 
-/* Resolves `.` and `..` without the file system, and leaves a relative path relative. */
-static char *
-simplify_path (const char *path)
-{
-  g_auto (GStrv) parts = g_strsplit (path, "/", -1);
-  g_autoptr (GPtrArray) kept = g_ptr_array_new_null_terminated (8, NULL, TRUE);
-
-  for (GStrv part = parts; *part != NULL; part++)
-    if (g_str_equal (*part, "..") && kept->len > 0 &&
-        !g_str_equal (kept->pdata[kept->len - 1], ".."))
-      g_ptr_array_remove_index (kept, kept->len - 1);
-    else if (**part != '\0' && !g_str_equal (*part, "."))
-      g_ptr_array_add (kept, *part);
-
-  g_autofree char *joined = g_strjoinv ("/", (GStrv) kept->pdata);
-
-  return g_strconcat (*path == '/' ? "/" : "", joined, NULL);
-}
-
 char *
 bd_dwarf_dup_path (Dwarf_CU *unit, const char *file)
 {
@@ -158,5 +140,5 @@ bd_dwarf_dup_path (Dwarf_CU *unit, const char *file)
                                ? g_build_filename (folder, file, NULL)
                                : g_strdup (file);
 
-  return simplify_path (whole);
+  return bd_source_path_simplify (whole);
 }

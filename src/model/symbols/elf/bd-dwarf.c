@@ -28,6 +28,16 @@ out_of_memory_cb (void)
 }
 
 Dwarf *
+bd_dwarf_begin_elf (Elf *elf)
+{
+  Dwarf *dwarf = dwarf_begin_elf (elf, DWARF_C_READ, NULL);
+
+  if (dwarf != NULL)
+    dwarf_new_oom_handler (dwarf, out_of_memory_cb);
+  return dwarf;
+}
+
+Dwarf *
 bd_dwarf_begin (BdElfFile *file)
 {
   static const char *const unread[] = {
@@ -49,22 +59,21 @@ bd_dwarf_begin (BdElfFile *file)
     }
 
   bd_elf_file_inflate_dwarf (file);
-
-  Dwarf *dwarf = dwarf_begin_elf (file->elf, DWARF_C_READ, NULL);
-
-  if (dwarf != NULL)
-    dwarf_new_oom_handler (dwarf, out_of_memory_cb);
-  return dwarf;
+  return bd_dwarf_begin_elf (file->elf);
 }
 
-void
+gboolean
 bd_dwarf_meet_units (Dwarf *dwarf)
 {
   Dwarf_Addr base, start, end;
   Dwarf_Die root;
+  Dwarf_CU *unit = NULL;
+  int status;
 
-  for (Dwarf_CU *unit = NULL; dwarf_get_units (dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;)
+  while ((status = dwarf_get_units (dwarf, unit, &unit, NULL, NULL, &root, NULL)) == 0)
     dwarf_ranges (&root, 0, &base, &start, &end);
+
+  return status > 0;
 }
 
 static guint32

@@ -12,8 +12,13 @@
  */
 Dwarf *bd_dwarf_begin (BdElfFile *file);
 
-/* Does the part of a first look-up that needs no address, so that it can be done ahead. */
-void bd_dwarf_meet_units (Dwarf *dwarf);
+/* The same for an @elf that only wraps the DWARF of another kind of file. */
+Dwarf *bd_dwarf_begin_elf (Elf *elf);
+
+/* Does the part of a first look-up that needs no address, so that it can be done ahead. Returns
+ * FALSE if the list of units is damaged.
+ */
+gboolean bd_dwarf_meet_units (Dwarf *dwarf);
 
 /* Fills @lookup with functions, inlined calls, files and lines. The outermost function of an
  * address is named by its symbol in @symbols, where it has one.

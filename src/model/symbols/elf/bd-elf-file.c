@@ -62,6 +62,14 @@ start_libelf (gpointer unused)
   return NULL;
 }
 
+void
+bd_elf_start_library (void)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  g_once (&once, start_libelf, NULL);
+}
+
 /* Maps the file, or else reads it whole. Either way, the result has no more use for @fd. */
 static Elf *
 begin (int fd, gboolean *is_mapped)
@@ -84,14 +92,13 @@ begin (int fd, gboolean *is_mapped)
 BdElfFile *
 bd_elf_file_open (const BdSymbolFile *file, GError **error)
 {
-  static GOnce once = G_ONCE_INIT;
   char magic[SELFMAG];
   int fd = bd_symbol_file_open (file, error);
 
   if (fd < 0)
     return NULL;
 
-  g_once (&once, start_libelf, NULL);
+  bd_elf_start_library ();
 
   /* The size comes first, because reading some files under /proc consumes what they hold. */
   gboolean is_elf = lseek (fd, 0, SEEK_END) >= SELFMAG &&

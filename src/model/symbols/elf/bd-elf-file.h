@@ -19,6 +19,9 @@ typedef struct
   GSList *inflated; /* the bytes of sections */
 } BdElfFile;
 
+/* libelf needs this before its first use. bd_elf_file_open() does it by itself. */
+void bd_elf_start_library (void);
+
 /* A file that is no ELF file at all fails with BD_ERROR_UNKNOWN_FORMAT. */
 BdElfFile *bd_elf_file_open (const BdSymbolFile *file, GError **error);
 

@@ -128,8 +128,9 @@ bd_elf_source_convert_offset (BdElfSource *self, guint64 offset, guint64 *addres
 }
 
 static void
-look_up_elf_addresses (BdElfSource *self, BdLookup *lookup)
+look_up_elf_addresses (BdLookup *lookup, gpointer data)
 {
+  const BdElfSource *self = data;
   const BdElfFile *tables[] = { self->files.binary, self->files.debug, self->embedded };
   g_auto (BdSymbolMatch) match = { 0 };
 
@@ -154,20 +155,11 @@ BdSymbolFile *
 bd_elf_source_look_up (BdElfSource *self, BdLookup *lookup)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  const guint64 *relative = lookup->addresses;
-  g_autofree guint64 *moved = bd_allocator_new0 (lookup->allocator, guint64, lookup->n_addresses);
 
-  if (moved == NULL || self->fullest == NULL)
+  if (self->fullest == NULL)
     return NULL;
 
-  guint64 base = bd_elf_file_get_base (self->fullest);
-
-  for (guint32 i = 0; i < lookup->n_addresses; i++)
-    moved[i] = base + MIN (relative[i], G_MAXUINT64 - base);
-
-  lookup->addresses = moved;
-  look_up_elf_addresses (self, lookup);
-  lookup->addresses = relative;
+  bd_lookup_run_at_base (lookup, bd_elf_file_get_base (self->fullest), look_up_elf_addresses, self);
   drop_pages (self);
   return bd_symbol_file_ref (self->fullest->file);
 }

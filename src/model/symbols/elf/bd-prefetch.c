@@ -16,7 +16,8 @@ open_library (gpointer data, gpointer unused)
 {
   g_autofree Request *request = data;
 
-  bd_elf_source_get (request->search, &request->id, NULL);
+  if (bd_library_id_get_kind (&request->id) == BD_LIBRARY_ELF)
+    bd_elf_source_get (request->search, &request->id, NULL);
   bd_symbol_search_unref (request->search);
   g_string_chunk_free (request->strings);
 }

@@ -8,6 +8,7 @@
 #include "base/bd-tokens.h"
 #include "symbols/names/bd-jvm-name.h"
 #include "symbols/names/bd-linker-name.h"
+#include "symbols/names/bd-msvc-name.h"
 #include "symbols/names/bd-name-syntax.h"
 
 /* Back references let a short symbol stand for gigabytes of text. */
@@ -134,6 +135,9 @@ demangle_other (BdSlice symbol)
 char *
 bd_demangle (BdSlice symbol)
 {
+  if (bd_slice_has_prefix (symbol, "?"))
+    return bd_msvc_name_demangle (symbol);
+
   /* Mach-O puts one more underscore before every symbol. */
   if (bd_slice_has_prefix (symbol, "__Z") || bd_slice_has_prefix (symbol, "__R"))
     symbol = (BdSlice){ symbol.data + 1, symbol.len - 1 };
