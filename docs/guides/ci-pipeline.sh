@@ -19,13 +19,14 @@ save() {
 
 # The saved files need no symbols, and each still knows its runs.
 compare() {
-    "$cli" diff "$out/before.json.gz" "$out/after.json.gz" --by label "$@"
+    "$cli" diff "$out/before.json.gz" "$out/after.json.gz" --by label --fail-on-regression=2 "$@"
 }
 
 mkdir -p "$out"
 save "$before" "$out/before.json.gz"
 save "$after" "$out/after.json.gz"
 
-compare -o "$out/report.html"
-compare -o "$out/report.json"
-compare -o "$out/report.md" --fail-on-regression=2
+# Each report opens with the check, and the last one's status is the job's.
+compare -o "$out/report.html" || [ $? -eq 1 ]
+compare -o "$out/report.json" || [ $? -eq 1 ]
+compare -o "$out/report.md"

@@ -24,6 +24,10 @@ static const GOptionEntry options[] = {
     N_ ("Look for source files in this folder; repeats"), N_ ("FOLDER") },
   { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
     N_ ("A folder, archive or file with symbols; repeats"), N_ ("PATH") },
+  { "before-symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, N_ ("--symbols for A alone"),
+    N_ ("PATH") },
+  { "after-symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, N_ ("--symbols for B alone"),
+    N_ ("PATH") },
   { "debuginfod", 0, 0, G_OPTION_ARG_NONE, NULL,
     N_ ("Download symbols from the servers in DEBUGINFOD_URLS") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
@@ -163,6 +167,14 @@ command_line_cb (GApplication *application, GApplicationCommandLine *command_lin
                                         g_variant_new_boolean (TRUE));
   for (guint i = 0; places[i] != NULL; i++)
     bd_symbol_finder_add_place (bd_window_get_symbols (window), places[i]);
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    {
+      g_auto (GStrv) own =
+          dup_option_paths (command_line, side == BD_BEFORE ? "before-symbols" : "after-symbols");
+
+      for (guint i = g_strv_length (own); i-- > 0;)
+        bd_symbol_finder_add_side_place (bd_window_get_symbols (window), side, own[i]);
+    }
   if (g_variant_dict_lookup (given, "view", "&s", &view))
     g_object_set (bd_window_get_documents (window), "view", view, NULL);
   if (g_variant_dict_lookup (given, "split-runs", "&s", &split))

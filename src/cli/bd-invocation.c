@@ -21,11 +21,19 @@ add_side (const BdInvocation *self,
           BdCompareRequest *request,
           BdSideIndex side,
           GStrv files,
+          GStrv symbol_places,
           GHashTable *opened,
           GError **error)
 {
-  g_auto (GStrv) paths = bd_loading_expand_archives (&self->load, (const char *const *) files,
-                                                     BD_LOADING_FEW_NAMED, error);
+  BdLoadSettings load = self->load;
+  g_autoptr (BdSession) own_session = NULL;
+
+  if (symbol_places != NULL && (load.session = own_session = bd_loading_create_session (
+                                    &self->load, symbol_places, error)) == NULL)
+    return FALSE;
+
+  g_auto (GStrv) paths =
+      bd_loading_expand_archives (&load, (const char *const *) files, BD_LOADING_FEW_NAMED, error);
 
   for (GStrv path = paths; path != NULL && *path != NULL; path++)
     {
@@ -33,7 +41,7 @@ add_side (const BdInvocation *self,
 
       if (profile == NULL)
         {
-          if ((profile = bd_loading_open (&self->load, *path, error)) == NULL)
+          if ((profile = bd_loading_open (&load, *path, error)) == NULL)
             return FALSE;
           g_hash_table_insert (opened, g_strdup (*path), profile);
         }
@@ -51,6 +59,7 @@ add_side (const BdInvocation *self,
 BdCompareResult *
 bd_invocation_compare (const BdInvocation *self,
                        const GStrv files[BD_N_SIDES],
+                       const GStrv symbol_places[BD_N_SIDES],
                        BdCompareRequest request,
                        GError **error)
 {
@@ -58,9 +67,16 @@ bd_invocation_compare (const BdInvocation *self,
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) bd_profile_unref);
   BdCompareResult *result = NULL;
 
+  gboolean is_loaded = add_side (self, &request, BD_BEFORE, files[BD_BEFORE],
+                                 symbol_places[BD_BEFORE], opened, error);
+
+  /* With other symbols, the same file is another profile. */
+  if (symbol_places[BD_BEFORE] != NULL || symbol_places[BD_AFTER] != NULL)
+    g_hash_table_remove_all (opened);
+
   request.choice = self->query;
-  if (add_side (self, &request, BD_BEFORE, files[BD_BEFORE], opened, error) &&
-      add_side (self, &request, BD_AFTER, files[BD_AFTER], opened, error))
+  if (is_loaded &&
+      add_side (self, &request, BD_AFTER, files[BD_AFTER], symbol_places[BD_AFTER], opened, error))
     result = bd_compare_request_run (&request, NULL, error);
 
   g_clear_pointer (&request.files, g_array_unref);

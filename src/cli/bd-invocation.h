@@ -31,9 +31,11 @@ BdQuery *bd_invocation_load (BdInvocation *self, GError **error);
 
 /* Compares the NULL-terminated @files of each side. An archive stands for all of its profiles. The
  * caller fills in the side choices, the split and the options of @request, and still owns them.
+ * A side's @symbol_places, which may be NULL, are searched before the shared ones.
  */
 BdCompareResult *bd_invocation_compare (const BdInvocation *self,
                                         const GStrv files[BD_N_SIDES],
+                                        const GStrv symbol_places[BD_N_SIDES],
                                         BdCompareRequest request,
                                         GError **error);
 

@@ -11,28 +11,55 @@
 
 #define MAX_LISTED_MEMBERS 1000
 
-gboolean
-bd_loading_prepare (BdLoadSettings *settings, GError **error)
+/* @previous may be NULL. */
+static BdSession *
+create_session (const BdLoadSettings *settings,
+                const char *const *places,
+                const BdSession *previous,
+                GError **error)
 {
-  const char *const *places = (const char *const *) settings->symbol_places;
-
   if (settings->skip_symbols && (places != NULL || settings->use_debuginfod))
-    return bd_option_refuse (error,
-                             _ ("--no-symbols goes with neither --symbols nor --debuginfod."));
+    {
+      bd_option_refuse (error, _ ("--no-symbols goes with neither --symbols nor --debuginfod."));
+      return NULL;
+    }
 
   for (guint i = 0; places != NULL && places[i] != NULL; i++)
     if (!g_file_test (places[i], G_FILE_TEST_EXISTS))
       {
         g_autofree char *name = g_filename_display_name (places[i]);
 
-        return bd_option_refuse (error, _ ("--symbols: there is no folder or file “%s”."), name);
+        bd_option_refuse (error, _ ("--symbols: there is no folder or file “%s”."), name);
+        return NULL;
       }
 
   BdSymbolSearchFlags flags = (settings->use_debuginfod ? BD_SYMBOL_SEARCH_DEBUGINFOD : 0) |
                               (settings->skip_symbols ? 0 : BD_SYMBOL_SEARCH_PREFETCH);
 
-  settings->session = bd_session_new (places, flags, NULL);
-  return bd_edit_plan_read_labels (&settings->edits, error);
+  return bd_session_new (places, flags, previous);
+}
+
+gboolean
+bd_loading_prepare (BdLoadSettings *settings, GError **error)
+{
+  settings->session =
+      create_session (settings, (const char *const *) settings->symbol_places, NULL, error);
+
+  return settings->session != NULL && bd_edit_plan_read_labels (&settings->edits, error);
+}
+
+BdSession *
+bd_loading_create_session (const BdLoadSettings *settings, GStrv first_places, GError **error)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  g_strv_builder_addv (builder, (gpointer) first_places);
+  if (settings->symbol_places != NULL)
+    g_strv_builder_addv (builder, (gpointer) settings->symbol_places);
+
+  g_auto (GStrv) places = g_strv_builder_end (builder);
+
+  return create_session (settings, (const char *const *) places, settings->session, error);
 }
 
 void

@@ -23,6 +23,11 @@ typedef struct
 gboolean bd_loading_prepare (BdLoadSettings *settings, GError **error);
 void bd_loading_clear (BdLoadSettings *settings);
 
+/* Returns a session like that of @settings, which looks for symbols in @first_places before its
+ * own. */
+BdSession *
+bd_loading_create_session (const BdLoadSettings *settings, GStrv first_places, GError **error);
+
 /* Returns the NULL-terminated @paths and all that the options name: what no output may replace. */
 GStrv bd_loading_list_inputs (const BdLoadSettings *settings, const char *const *paths);
 

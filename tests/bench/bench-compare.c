@@ -1,6 +1,7 @@
 /* Times the alignment of two threads' calls, and the comparison of two profiles if they are given.
+ * Each profile is loaded RUNS times, as so many runs.
  *
- *   bench-compare [A B]
+ *   bench-compare [A B [RUNS]]
  */
 
 #include <sys/resource.h>
@@ -70,29 +71,37 @@ time_alignment (const char *title, guint32 n_calls, double return_chance)
 }
 
 static BdSide *
-load_side (const char *path)
+load_side (const char *path, guint n_runs)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (BdProfile) profile = bd_load_file (path, NULL, NULL, &error);
-
-  g_assert_no_error (error);
-
-  g_autoptr (BdQuery) query = bd_query_new (profile);
   BdSide *side = bd_side_new ();
 
-  query->hide_idle = TRUE;
-  bd_side_add (side, profile, query, BD_SPLIT_WHOLE, NULL);
+  for (guint run = 0; run < n_runs; run++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (BdProfile) profile = bd_load_file (path, NULL, NULL, &error);
+
+      g_assert_no_error (error);
+
+      g_autoptr (BdQuery) query = bd_query_new (profile);
+
+      query->hide_idle = TRUE;
+      bd_side_add (side, profile, query, BD_SPLIT_WHOLE, NULL);
+    }
+
   return side;
 }
 
 static void
-time_comparison (const char *before_path, const char *after_path)
+time_comparison (const char *before_path, const char *after_path, guint n_runs)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (BdSide) before = load_side (before_path);
-  g_autoptr (BdSide) after = load_side (after_path);
   gint64 start_us = g_get_monotonic_time ();
+  g_autoptr (GError) error = NULL;
+  g_autoptr (BdSide) before = load_side (before_path, n_runs);
+  g_autoptr (BdSide) after = load_side (after_path, n_runs);
 
+  g_print ("load %u runs a side: %.0f ms\n", n_runs, get_ms_since (start_us));
+
+  start_us = g_get_monotonic_time ();
   g_autoptr (BdComparison) comparison =
       bd_comparison_new (before, after, &BD_COMPARE_OPTIONS_DEFAULT, NULL, &error);
 
@@ -109,8 +118,8 @@ time_comparison (const char *before_path, const char *after_path)
 int
 main (int argc, char **argv)
 {
-  if (argc == 3)
-    time_comparison (argv[1], argv[2]);
+  if (argc >= 3)
+    time_comparison (argv[1], argv[2], argc > 3 ? (guint) g_ascii_strtoull (argv[3], NULL, 10) : 1);
   else
     {
       time_alignment ("flat", 100000, 1);

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import random
 import resource
 import subprocess
 import tempfile
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import tap
 from cli import EXAMPLES, PROGRAM, ask, refusal, run, span, trace
+from minified import SOURCE, Build
 
 FOLDER = tempfile.TemporaryDirectory()
 
@@ -22,7 +24,7 @@ def save(text):
     return path
 
 
-def sampled(*functions, gaps_us=None):
+def sampled(*functions, gaps_us=None, start_s=0):
     """A V8 profile in which main calls each (name, samples, url, line)."""
     def node(number, name, url="http://a/app.js", line=0):
         frame = {"functionName": name, "url": url, "lineNumber": line, "columnNumber": 4, "scriptId": "1"}
@@ -33,7 +35,7 @@ def sampled(*functions, gaps_us=None):
     nodes = [{**node(1, "(root)", ""), "children": [2]},
              {**node(2, "main", "main.js"), "children": [leaf["id"] for leaf in leaves]}, *leaves]
     gaps = [(gaps_us or {}).get(name, 1000) for name, count, *_ in functions for _ in range(count)]
-    return save(json.dumps({"nodes": nodes, "startTime": 0, "endTime": sum(gaps),
+    return save(json.dumps({"nodes": nodes, "startTime": start_s * 10**6, "endTime": start_s * 10**6 + sum(gaps),
                             "samples": samples, "timeDeltas": [0, *gaps[:-1]]}))
 
 
@@ -47,7 +49,7 @@ def test_verdicts_and_the_check():
     answer = ask("diff", a, b)
     assert flagged(answer) == {"slow": "slower", "fast": "faster", "gone": "removed", "came": "added",
                                "old": "renamed", "new": "renamed"}
-    assert "beyond sampling noise" in run("diff", a, b).stdout
+    assert "With one run a side" in run("diff", a, b).stdout
     assert flagged(ask("diff", a, b, "--threshold", "300ms")) == {"came": "added"}
     assert "came" in run("diff", "--fail-on-regression", a, b, status=1).stderr
     run("diff", a, b, "--fail-on-regression=30")
@@ -170,7 +172,7 @@ def test_paths_and_collections():
             event("shown", fire_ms + 3, category="blink.user_timing"),
             *(span("MinorGC", 100 + 10 * i, 2) for i in range(n_collections))))
 
-    before = [page(ms, count) for ms, count in ((39, 9), (40, 10), (41, 11))]
+    before = [page(ms, count) for ms, count in ((39, 29), (40, 30), (41, 31))]
     after = [page(0, count) for count in (3, 4, 5)]
     answer = ask("diff", "--before", *before, "--after", *after, "--objective", "shown")
     kinds, collections = answer["path"]["by_kind_ms"], answer["collections"]
@@ -178,8 +180,8 @@ def test_paths_and_collections():
     assert (kinds["timer"]["before"], kinds["timer"]["verdict"]) == (10, "noise")
     assert [(row["name"], row["status"]) for row in answer["path"]["blockers"]] == [("poll", "gone")]
     assert [step["kind"] for step in answer["path"]["steps"] if step["status"] != "both"] == ["queue"]
-    assert (collections["count"]["change"], collections["count"]["verdict"]) == (-6, "faster")
-    assert (collections["pause_ms"]["before"], collections["pause_ms"]["after"]) == (20, 8)
+    assert (collections["count"]["change"], collections["count"]["verdict"]) == (-26, "faster")
+    assert (collections["pause_ms"]["before"], collections["pause_ms"]["after"]) == (60, 8)
     assert "shown" in run("diff", "--before", *after, "--after", *before, "--objective", "shown",
                           "--fail-on-regression", status=1).stderr
 
@@ -194,12 +196,126 @@ def test_allocations_compare_by_category():
     assert sum(row["change"] for row in answer["groups"]) == late - early != 0
 
 
-def test_a_thin_slowdown_shows_in_the_total_and_the_group():
-    a, b = (sampled(*((f"part{i}", count) for i in range(200))) for count in (20, 23))
-    answer = ask("diff", a, b, "--by", "library")
-    assert flagged(answer) == {} and answer["total"]["verdict"] == "slower"
-    assert [(row["name"], row["verdict"]) for row in answer["groups"]] == [("app.js", "slower")]
-    assert abs(ask("diff", a, b, "--normalize", "--metric", "samples")["functions"][0]["self"]["change"]) < 1e-9
+COSTS = {"score": 400, "parse": 200, "lex": 150, "emit": 120, "hash": 100, "sort": 80, "copy": 60}
+
+
+def bench(order, even=1.0, seed=1, **factors):
+    """The options for runs in that order, such as "ABAB". Each run has its own speed, and B's costs are scaled."""
+    noise, files = random.Random(seed), {"A": [], "B": []}
+    for number, side in enumerate(order):
+        speed = noise.uniform(0.9, 1.1) * (even if side == "B" else 1)
+        counts = ((name, round(cost * speed * (factors.get(name, 1) if side == "B" else 1) + noise.uniform(-5, 5)))
+                  for name, cost in COSTS.items())
+        files[side].append(sampled(*counts, start_s=10 * (number + 1)))
+    return "--before", *files["A"], "--after", *files["B"]
+
+
+def test_every_report_begins_with_the_check():
+    runs = bench("AB" * 5, score=1.34)
+    answer = json.loads(run("diff", *runs, "--fail-on-regression", "--json", status=1).stdout)
+    assert next(iter(answer)) == "check" and answer["check"]["failed"] and flagged(answer) == {"score": "slower"}
+    reason = answer["check"]["reasons"][0]
+    assert reason in ("score +33%", "score +34%", "score +35%") and answer["headline"].startswith(f"FAILED: {reason}")
+
+    def report(form):
+        return run("diff", *runs, "--fail-on-regression", "--format", form, status=1).stdout
+
+    assert report("text").startswith(f"FAILED: {reason}") and "lex" not in report("text")
+    assert report("markdown").startswith(f"## FAILED: {reason}")
+    assert report("markdown").index("| score") < report("markdown").index("<details>") < report("markdown").index("| lex")
+    assert report("html").split("</title>")[1].startswith(f'\n<h1 class="more">FAILED: {reason}')
+    assert "<th></th>" not in report("html") and '<th class="number"></th>' not in report("html")
+    first = next(csv.DictReader(io.StringIO(report("csv"))))
+    assert (first["kind"], first["verdict"]) == ("check", "failed")
+
+    assert run("diff", *runs, "--fail-on-regression=50").stdout.startswith("PASSED")
+    assert run("diff", *runs).stdout.startswith("score is 3") and "lex" in run("diff", *runs, "-n", 0).stdout
+    assert ask("diff", *runs)["check"] == {"requested": False, "failed": False, "reasons": []}
+
+
+def test_an_even_slowdown_counts_only_if_the_runs_took_turns():
+    blocks = bench("AAAAABBBBB", even=1.4)
+    answer = ask("diff", *blocks, "--by", "library", "--fail-on-regression")
+    assert flagged(answer) == {} and answer["total"]["verdict"] == answer["groups"][0]["verdict"] == "noise"
+    assert answer["machine"]["shifted"] and 1.3 < answer["machine"]["ratio"] < 1.5
+    assert "machine-slower" in [warning["code"] for warning in answer["diagnostics"]]
+    assert "may be the machine" in answer["headline"] and "record A, B, A, B" in run("diff", *blocks).stdout
+
+    for runs in (bench("AB" * 5, even=1.4), (*blocks, "--in-turns")):
+        answer = ask("diff", *runs, "--by", "library")
+        assert answer["total"]["verdict"] == answer["groups"][0]["verdict"] == "slower"
+        assert answer["machine"]["in_turns"] and not answer["machine"]["shifted"]
+
+    assert flagged(ask("diff", *bench("AAAAABBBBB", even=0.75, score=1.5))) == {"score": "slower"}
+    assert abs(ask("diff", *blocks, "--normalize")["total"]["change"]) > 0
+
+
+def test_merged_runs_still_know_their_order(folder):
+    def merge(order):
+        runs = bench(order, even=1.4)
+        merged = [folder / f"{order}-{side}.json" for side in "ab"]
+        run("convert", *runs[1:6], "--merge-runs", "-o", merged[0])
+        run("convert", *runs[7:], "--merge-runs", "-o", folder / "step.json")
+        run("convert", folder / "step.json", "--strip-urls", "-o", merged[1])
+        return ask("diff", *merged)
+
+    assert merge("AB" * 5)["machine"]["in_turns"] and not merge("AAAAABBBBB")["machine"]["in_turns"]
+
+
+def test_no_change_says_what_could_have_been_missed():
+    runs = bench("AB" * 5)
+    assert "In score, the costliest function, an increase of up to" in run("diff", *runs).stdout
+    usual, strict = (ask("diff", *runs, "--false-alarms", rate)["sensitivity"] for rate in (5, 0.1))
+    assert usual["missed_share"] < strict["missed_share"] and usual["runs_needed"] < strict["runs_needed"]
+    assert "--false-alarms" in refusal("diff", *runs, "--false-alarms", 0)
+
+
+def test_what_cannot_be_tested_never_fails_the_check():
+    a, b = (save(trace(span("work", 0, length))) for length in (10, 90))
+    assert run("diff", a, b, "--fail-on-regression=1").stdout.startswith("PASSED, but only because nothing")
+
+
+def test_late_samples_hide_no_change_and_count_if_they_are_the_change():
+    def side(number, score, gap_us, stalls):
+        costs = {**COSTS, "score": score + number % 3}
+        path = Path(sampled(*costs.items(), gaps_us={"hash": gap_us}, start_s=100 * (number + 1)))
+        profile = json.loads(path.read_text(encoding="utf-8"))
+        for row in random.Random(number).sample(range(1, 1000), stalls):
+            profile["timeDeltas"][row] += 200000
+        profile["endTime"] += 200000 * stalls
+        return save(json.dumps(profile))
+
+    def compare(score, gap_us, stalls):
+        return ask("diff", "--before", *(side(2 * i, 400, 1000, stalls) for i in range(5)),
+                   "--after", *(side(2 * i + 1, score, gap_us, stalls) for i in range(5)))
+
+    assert flagged(compare(480, 1000, 4)) == {"score": "slower"}
+    assert flagged(compare(400, 5000, 0)) == {"hash": "slower"}
+
+
+def test_namesakes_stay_apart_after_an_edit_above_them():
+    def build(*lines, second=300):
+        url = "http://a/bundle.js"
+        return sampled(("lex", 100, url, lines[0]), ("parse", 200, url, lines[1]),
+                       ("emit", 100, url, lines[2]), ("parse", second, url, lines[3]))
+
+    for lines in ((10, 20, 30, 40), (15, 25, 35, 45), (10, 40, 55, 90)):
+        rows = ask("diff", build(10, 20, 30, 40), build(*lines, second=600), "--metric", "samples")["functions"]
+        assert {row["line"]: (row["self"]["before"], row["self"]["after"]) for row in rows if row["name"] == "parse"} == {
+            lines[1] + 1: (200, 200), lines[3] + 1: (300, 600)}
+
+
+def test_each_side_has_its_own_source_map(folder):
+    build = Build()
+    old = build.write_map(folder / "old" / "app.js.map")
+    new = build.write_map(folder / "new" / "app.js.map", sourcesContent=[SOURCE.replace("formatPrice", "formatTotal")])
+    (folder / "runs").mkdir()
+    profile = build.write_trace(folder / "runs" / "trace.json")
+    rows = ask("diff", profile, profile, "--before-symbols", old, "--after-symbols", new, "--metric", "samples")["functions"]
+    costs = {row["name"]: (row["self"]["before"], row["self"]["after"]) for row in rows}
+    assert (costs["formatPrice"], costs["formatTotal"], costs["sumRows"]) == ((8, 0), (0, 8), (1, 1))
+    assert "map" in " ".join(ask("diff", profile, profile, "--symbols", old, "--symbols", new)["warnings"])
+    assert "absent" in refusal("diff", profile, profile, "--after-symbols", folder / "absent")
 
 
 def test_runs_within_a_file():
@@ -210,7 +326,7 @@ def test_runs_within_a_file():
     for split, own_processes in (("process", True), ("marker:lap", False)):
         answer = ask("diff", runs(20, own_processes), runs(40, own_processes), "--split-runs", split,
                      "--by", "marker")
-        assert answer["runs"] == {"before": 4, "after": 4} and answer["method"] == "welch"
+        assert answer["runs"] == {"before": 4, "after": 4} and answer["method"] == "runs"
         assert flagged(answer) == {"work": "slower", "lap": "faster"}
         assert {row["name"]: row["change"] for row in answer["groups"]} == {"work": 20e6, "lap": 0}
 

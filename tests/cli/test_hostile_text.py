@@ -88,7 +88,8 @@ def test_no_cell_is_a_formula_and_no_name_is_markdown():
 def test_a_regression_is_reported_on_one_line(folder):
     for name, duration_ms in (("a", 1), ("b", 9)):
         (folder / name).write_text(write_events(span("f\n  ::error::forged", 0, duration_ms)))
-    lines = run("diff", folder / "a", folder / "b", "--fail-on-regression=1", status=1).stderr.splitlines()
+    runs = "--before", *[folder / "a"] * 3, "--after", *[folder / "b"] * 3
+    lines = run("diff", *runs, "--fail-on-regression=1", status=1).stderr.splitlines()
     assert any("forged" in line for line in lines) and all(line.startswith("backdraft-cli: ") for line in lines), lines
 
 

@@ -289,7 +289,7 @@ compare (const BdProfile *profile, const BdQuery *query, const BdChart *chart)
       !bd_side_add (after, profile, query, (BdSplit){ BD_SPLIT_PROCESS }, NULL))
     return;
 
-  BdCompareOptions options = { .normalize = profile->n_stacks % 2 };
+  BdCompareOptions options = { .normalize = profile->n_stacks % 2, .false_alarms = 0.05 };
   BdGrouping grouping = make_choice (profile) % (BD_GROUP_BY_LABEL + 1);
   g_autoptr (BdComparison) comparison = bd_comparison_new (before, after, &options, NULL, NULL);
   g_autoptr (BdDiffTree) tree = bd_diff_tree_new (comparison, BD_DIFF_SELF, 0, NULL);

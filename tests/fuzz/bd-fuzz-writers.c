@@ -47,7 +47,7 @@ static void
 edit (const BdProfile *profile)
 {
   const BdProfile *twice[] = { profile, profile };
-  g_autoptr (BdProfile) joined = bd_join (twice, G_N_ELEMENTS (twice), NULL);
+  g_autoptr (BdProfile) joined = bd_join (twice, G_N_ELEMENTS (twice), NULL, NULL);
 
   /* Times or weights may add up to too much. */
   if (joined == NULL)

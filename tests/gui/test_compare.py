@@ -5,6 +5,7 @@ import os
 
 import tap
 from harness import Window, wait_until
+from minified import SOURCE, Build
 from profiles import write_cpuprofile, write_folded
 
 BEFORE = "main;parse 600\nmain;draw 300\nmain;log;flush 100\n"
@@ -90,12 +91,12 @@ def test_runs_are_dealt_out_by_name_and_tested(folder):
         for name, cost in costs.items()
     ]
     with Window(*files) as window:
-        assert window.title() == "a1.folded and 2 more → b1.folded and 2 more"
-        expect_in(window, "compare-summary", "B costs more", "+300 ±")
+        assert window.title() == "a → b"
+        expect_in(window, "compare-summary", "parse is 50% slower", "B costs more", "+300 ±")
         window.key("Home")
         expect_in(window, "compare-hint", "parse", "slower")
         window.activate("remove-run", ("b", 1))
-        assert window.title().endswith("b1.folded and 1 more")
+        expect_in(window, "compare-summary", "to 1198")
 
 
 def test_a_changed_file_is_compared_with_its_previous_version(folder):
@@ -149,6 +150,29 @@ def test_the_markers_of_one_file_count_as_runs(folder):
     files = write("a.json", [30, 31, 29]), write("b.json", [50, 51, 49])
     with Window("--split-runs", "marker:run", *files) as window:
         expect_in(window, "compare-summary", "B costs more", "+20.0 ms ±")
+
+
+def test_each_side_has_its_own_source_map(folder):
+    build = Build()
+    old = build.write_map(folder / "old" / "app.js.map")
+    new = build.write_map(folder / "new" / "app.js.map", sourcesContent=[SOURCE.replace("formatPrice", "formatTotal")])
+    for side in "ab":
+        (folder / side).mkdir()
+
+    def expect_row(window, name, text):
+        window.activate("search", name)
+        window.click(window.find("Changes", row=0))
+        expect_in(window, "compare-hint", text)
+
+    with Window("--before-symbols", old, *(build.write_trace(folder / side / "run.json") for side in "ab")) as window:
+        assert window.title() == "a → b"
+        expect_row(window, "formatPrice", "→ 0")
+        window.activate("choose-side-symbols", "b")
+        window.choose_file("Add Symbols Folder for B", new)
+        expect_row(window, "formatTotal", "formatTotal: 0")
+        window.activate("swap-sides")
+        window.activate("reload")
+        expect_row(window, "formatPrice", "formatPrice: 0")
 
 
 def test_ctrl_shift_o_asks_for_the_other_file(folder):

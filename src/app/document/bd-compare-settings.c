@@ -24,6 +24,8 @@ static const Setting settings[] = {
   { "compare-normalize", AT (normalize), BD_COMPARISON_DOCUMENT_REQUEST, "false" },
   { "compare-threshold", AT (threshold), BD_COMPARISON_DOCUMENT_REQUEST, "0.0" },
   { "compare-min-effect", AT (min_effect_percent), BD_COMPARISON_DOCUMENT_REQUEST, "0.5" },
+  { "compare-false-alarms", AT (false_alarms_percent), BD_COMPARISON_DOCUMENT_REQUEST, "5.0" },
+  { "compare-in-turns", AT (is_in_turns), BD_COMPARISON_DOCUMENT_REQUEST, "false" },
   { "compare-view",
     AT (view),
     BD_COMPARISON_DOCUMENT_LAYOUT,

@@ -47,6 +47,8 @@ typedef struct
   gboolean normalize;
   double threshold; /* in the metric's unit */
   double min_effect_percent;
+  double false_alarms_percent;
+  gboolean is_in_turns;
 
   BdCompareViewId view;
   gboolean shows_timelines;

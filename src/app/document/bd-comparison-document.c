@@ -4,8 +4,10 @@
 
 #include <glib/gi18n.h>
 
+#include "profile/bd-excerpt.h"
 #include "profile/bd-heap-graph.h"
 #include "profile/bd-wording.h"
+#include "session/bd-side-names.h"
 
 struct _BdComparisonDocument
 {
@@ -213,8 +215,10 @@ make_request (BdComparisonDocument *self)
   request->choice.has_frames = TRUE;
   request->choice.frames = settings->frames;
   request->split = settings->split[0] != '\0' ? g_strdup (settings->split) : NULL;
-  request->options = (BdCompareOptions){ settings->normalize, settings->min_effect_percent / 100,
-                                         settings->threshold };
+  request->options = (BdCompareOptions){
+    settings->normalize, settings->min_effect_percent / 100, settings->threshold,
+    CLAMP (settings->false_alarms_percent / 100, 1e-6, BD_MAX_FALSE_ALARMS), settings->is_in_turns
+  };
   return request;
 }
 
@@ -420,14 +424,18 @@ bd_comparison_document_find_side (BdComparisonDocument *self, BdDocument *docume
 char *
 bd_comparison_document_dup_title (BdComparisonDocument *self, BdSideIndex side)
 {
-  const char *first = bd_base_document_get_title (self->sides[side]->pdata[0]);
-  guint n_more = self->sides[side]->len - 1;
+  g_autoptr (GPtrArray) before = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  g_autoptr (GPtrArray) after = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
-  if (n_more == 0)
-    return g_strdup (first);
+  for (BdSideIndex each = 0; each < BD_N_SIDES; each++)
+    for (guint i = 0; i < self->sides[each]->len; i++)
+      g_ptr_array_add (each == BD_BEFORE ? before : after,
+                       bd_unconst (bd_document_get_path (self->sides[each]->pdata[i])));
 
-  /* Translators: a file's name, and the number of further files. */
-  return g_strdup_printf (ngettext ("%s and %u more", "%s and %u more", n_more), first, n_more);
+  g_autofree char *name = bd_side_dup_name (
+      (const char *const *[]){ (gconstpointer) before->pdata, (gconstpointer) after->pdata }, side);
+
+  return bd_excerpt_line (name);
 }
 
 const BdCompareSettings *

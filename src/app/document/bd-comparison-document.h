@@ -32,7 +32,7 @@ GPtrArray *bd_comparison_document_dup_side (BdComparisonDocument *self, BdSideIn
 /* Returns BD_N_SIDES for a document that is on neither side. */
 BdSideIndex bd_comparison_document_find_side (BdComparisonDocument *self, BdDocument *document);
 
-/* The first document's title, and how many more there are. */
+/* The side's name: see bd-side-names.h. */
 char *bd_comparison_document_dup_title (BdComparisonDocument *self, BdSideIndex side);
 
 const BdCompareSettings *bd_comparison_document_get_settings (BdComparisonDocument *self);

@@ -20,3 +20,6 @@ BdSession *bd_symbol_finder_renew_session (BdSymbolFinder *self);
 /* Looks for the symbols of all open documents again. Adding a place does so too. */
 void bd_symbol_finder_start (BdSymbolFinder *self);
 void bd_symbol_finder_add_place (BdSymbolFinder *self, const char *path);
+
+/* Gives one side of a comparison a place that is searched first, from the next search on. */
+void bd_symbol_finder_add_side_place (BdSymbolFinder *self, BdSideIndex side, const char *path);

@@ -11,6 +11,7 @@
 #include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-series-lookup.h"
 #include "report/wording/bd-comparison-text.h"
+#include "report/wording/bd-outcome-text.h"
 
 /* For each format; 0 is all rows. */
 static const guint32 default_limits[] = {
@@ -22,16 +23,19 @@ static struct
 {
   GStrv files[BD_N_SIDES];
   BdQueryChoice sides[BD_N_SIDES];
+  GStrv symbol_places[BD_N_SIDES];
   char *split;
   char *grouping;
   char *objective;
   char *threshold;
   char *min_effect;
+  char *false_alarms;
   char *gate; /* empty without a percentage */
   char *colors;
   char *output;
   char *limit;
   gboolean normalize;
+  gboolean is_in_turns;
   gboolean keep_idle;
 } typed;
 
@@ -93,6 +97,14 @@ parse_threshold (double *threshold, BdUnit *unit, GError **error)
 }
 
 static gboolean
+parse_false_alarms (double *rate, GError **error)
+{
+  return bd_option_parse_share ("--false-alarms", typed.false_alarms, rate, error) &&
+         ((*rate > 0 && *rate <= BD_MAX_FALSE_ALARMS) ||
+          bd_option_refuse (error, _ ("--false-alarms takes a percentage above 0 and up to 50.")));
+}
+
+static gboolean
 parse_settings (const BdInvocation *invocation, Settings *settings, GError **error)
 {
   const char *gate_share = typed.gate != NULL && typed.gate[0] != '\0' ? typed.gate : NULL;
@@ -111,6 +123,7 @@ parse_settings (const BdInvocation *invocation, Settings *settings, GError **err
                                error) &&
          bd_option_parse_share ("--min-effect", typed.min_effect, &settings->compare.min_effect,
                                 error) &&
+         parse_false_alarms (&settings->compare.false_alarms, error) &&
          bd_option_parse_share ("--fail-on-regression", gate_share, &settings->gate_share, error);
 }
 
@@ -145,6 +158,7 @@ compare (BdInvocation *invocation, Settings *settings, GError **error)
 
   invocation->query.keep_idle = typed.keep_idle;
   settings->compare.normalize = typed.normalize;
+  settings->compare.is_in_turns = typed.is_in_turns;
   if (!parse_threshold (&settings->compare.threshold, &unit, error))
     return NULL;
 
@@ -154,7 +168,7 @@ compare (BdInvocation *invocation, Settings *settings, GError **error)
     .options = settings->compare,
   };
   g_autoptr (BdCompareResult) result =
-      bd_invocation_compare (invocation, typed.files, request, error);
+      bd_invocation_compare (invocation, typed.files, typed.symbol_places, request, error);
 
   if (result == NULL ||
       !check_threshold (invocation, settings, unit,
@@ -164,85 +178,50 @@ compare (BdInvocation *invocation, Settings *settings, GError **error)
   return g_steal_pointer (&result);
 }
 
-static gboolean
-fails (const char *name, const BdChange *change, BdUnit unit, double whole, double min_share)
+/* Standard error says it too, since the report may go to a file. */
+static void
+print_failures (const BdOutcome *outcome)
 {
-  double difference = bd_change_get_difference (change);
-  gboolean counts = bd_verdict_is_regression (change->verdict) ||
-                    (change->verdict == BD_VERDICT_UNTESTED && min_share >= 0);
+  for (guint i = 0; i < outcome->changes->len; i++)
+    if (g_array_index (outcome->changes, BdChanged, i).fails)
+      {
+        g_autofree char *reason =
+            bd_changed_describe (&g_array_index (outcome->changes, BdChanged, i));
+        g_autofree char *message = g_strdup_printf (_ ("Regression: %s"), reason);
 
-  if (!counts || difference <= 0 || difference < min_share * fabs (whole))
-    return FALSE;
+        bd_console_print_error (message);
+      }
 
-  g_autofree char *size = bd_change_format_difference (change, unit);
-  g_autofree char *message = g_strdup_printf (_ ("Regression: %s, %s"), name, size);
-
-  bd_console_print_error (message);
-  return TRUE;
-}
-
-/* The check of --fail-on-regression. Says on standard error what failed it.
- *
- * A regression is a total, a function, a group or a path that costs more, by its verdict and by at
- * least @min_share of A's total. With a negative @min_share any size will do. A change that could
- * not be tested counts only where a share is given.
- */
-static gboolean
-has_regression (const BdDiffReport *report, double min_share)
-{
-  const BdComparison *comparison = report->comparison;
-  const BdGroupChanges *groups = report->groups;
-  const BdCriticalPathComparison *paths = report->paths;
-  BdUnit unit = bd_comparison_get_unit (comparison);
-  double whole = comparison->total.before;
-  gboolean has_failed = !comparison->options.normalize &&
-                        fails (_ ("the total"), &comparison->total, unit, whole, min_share);
-
-  for (guint32 i = 0; i < comparison->n_functions; i++)
-    {
-      const BdFunctionChange *row = &comparison->functions[i];
-
-      has_failed |= row->renamed == BD_NONE &&
-                    fails (bd_profile_get_function_name (comparison->catalog, row->function),
-                           &row->self, unit, whole, min_share);
-    }
-
-  for (guint32 i = 0; groups != NULL && i < groups->n_rows; i++)
-    has_failed |= fails (groups->rows[i].name, &groups->rows[i].change, unit, whole, min_share);
-  if (paths != NULL)
-    has_failed |=
-        fails (paths->objective, &paths->total_ns, BD_UNIT_NS, paths->total_ns.before, min_share);
-
-  if (min_share < 0 &&
-      (comparison->judge.method == BD_METHOD_NONE || (paths != NULL && isnan (paths->total_ns.p))))
-    bd_console_warn (_ ("What could not be tested cannot fail the check. Record more runs, or use "
-                        "--fail-on-regression=PERCENT to judge it by size alone."));
-
-  return has_failed;
+  if (outcome->is_checked && (outcome->comparison->judge.method == BD_METHOD_NONE ||
+                              (outcome->paths != NULL && isnan (outcome->paths->total_ns.p))))
+    bd_console_warn (_ ("What could not be tested cannot fail the check. Record more runs."));
 }
 
 /* Returns @file_warnings, which were printed as the files were read, and then prints the rest. */
 static GPtrArray *
-finish_warnings (const BdDiffReport *report,
+finish_warnings (const BdOutcome *outcome,
                  BdReportFormat format,
                  const BdDiagnostic *const *file_warnings)
 {
   GPtrArray *warnings = bd_diagnostics_new ();
-  const BdComparison *comparison = report->comparison;
+  const BdComparison *comparison = outcome->comparison;
   g_autofree char *method = bd_comparison_dup_method (comparison);
+  g_autoptr (BdDiagnostic) machine = bd_comparison_describe_machine (comparison);
   guint n_printed = 0;
 
   for (; file_warnings[n_printed] != NULL; n_printed++)
     g_ptr_array_add (warnings, bd_diagnostic_copy (file_warnings[n_printed]));
 
   bd_diagnostics_add_all (warnings, comparison->warnings);
-  if (report->paths != NULL && report->paths->n_incomplete > 0)
+  if (outcome->paths != NULL && outcome->paths->n_incomplete > 0)
     bd_diagnostics_add_new (warnings, BD_WARN_PATHS_INCOMPLETE);
-  if (report->groups != NULL && report->groups->n_rows == 0)
+  if (outcome->groups != NULL && outcome->groups->n_rows == 0)
     bd_diagnostics_add_new (warnings, BD_WARN_GROUPS_EMPTY);
 
-  /* The other formats open with this. */
-  if (comparison->judge.method != BD_METHOD_WELCH && !bd_report_format_is_for_people (format))
+  /* The other formats say these in their own sentences. */
+  if (machine != NULL && !bd_report_format_is_for_people (format))
+    g_ptr_array_add (warnings, g_steal_pointer (&machine));
+  if (comparison->judge.method != BD_METHOD_RUNS && !bd_report_format_is_for_people (format))
     bd_diagnostics_add_new (warnings, BD_WARN_NOT_TESTED_BY_RUNS, method);
 
   for (guint i = n_printed; i < warnings->len; i++)
@@ -262,31 +241,35 @@ answer (BdInvocation *invocation, Settings *settings, BdOutput *output, GError *
   BdComparison *comparison = result->comparison;
   g_autoptr (BdGroupChanges) groups = NULL;
   g_autoptr (BdCriticalPathComparison) paths = NULL;
-  BdDiffReport report = { comparison, .limit = settings->limit > 0 ? settings->limit : G_MAXUINT32,
-                          .colors = settings->colors };
 
-  if (typed.grouping != NULL && (report.groups = groups = bd_group_changes_new (
-                                     comparison, settings->grouping, NULL, error)) == NULL)
+  if (typed.grouping != NULL &&
+      (groups = bd_group_changes_new (comparison, settings->grouping, NULL, error)) == NULL)
     return FALSE;
-  if (typed.objective != NULL && (report.paths = paths = bd_critical_path_comparison_new (
-                                      comparison, typed.objective, error)) == NULL)
+  if (typed.objective != NULL &&
+      (paths = bd_critical_path_comparison_new (comparison, typed.objective, error)) == NULL)
     return FALSE;
 
+  g_auto (BdOutcome) outcome = { comparison, groups, paths, typed.gate != NULL,
+                                 settings->gate_share };
   g_autoptr (GPtrArray) warnings =
-      finish_warnings (&report, settings->format, result->file_warnings);
+      finish_warnings (&outcome, settings->format, result->file_warnings);
+  const BdDiffReport report = { &outcome,
+                                { result->names[BD_BEFORE], result->names[BD_AFTER] },
+                                bd_diagnostics_get (warnings),
+                                settings->limit > 0 ? settings->limit : G_MAXUINT32,
+                                typed.limit != NULL,
+                                settings->colors };
 
-  report.warnings = bd_diagnostics_get (warnings);
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    report.files[side] = (const char *const *) typed.files[side];
-
-  invocation->gate_failed = typed.gate != NULL && has_regression (&report, settings->gate_share);
+  bd_outcome_find (&outcome);
+  print_failures (&outcome);
+  invocation->gate_failed = outcome.n_failures > 0;
   return bd_diff_write (&report, output, settings->format, error);
 }
 
 static gboolean
 run (BdInvocation *invocation, GError **error)
 {
-  Settings settings = { .compare = BD_COMPARE_OPTIONS_DEFAULT, .gate_share = -1 };
+  Settings settings = { .compare = BD_COMPARE_OPTIONS_DEFAULT };
 
   if (!parse_settings (invocation, &settings, error))
     return FALSE;
@@ -301,7 +284,11 @@ run (BdInvocation *invocation, GError **error)
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    g_strv_builder_addv (builder, (gpointer) typed.files[side]);
+    {
+      g_strv_builder_addv (builder, (gpointer) typed.files[side]);
+      if (typed.symbol_places[side] != NULL)
+        g_strv_builder_addv (builder, (gpointer) typed.symbol_places[side]);
+    }
 
   g_auto (GStrv) inputs = g_strv_builder_end (builder);
   g_autoptr (BdOutputFile) file =
@@ -338,6 +325,10 @@ static const GOptionEntry options[] = {
     N_ ("--process for A alone"), N_ ("TEXT") },
   { "after-process", 0, 0, BD_OPTION_TEXTS, &typed.sides[BD_AFTER].tracks.processes,
     N_ ("--process for B alone"), N_ ("TEXT") },
+  { "before-symbols", 0, 0, BD_OPTION_TEXTS, &typed.symbol_places[BD_BEFORE],
+    N_ ("--symbols for A alone"), N_ ("PATH") },
+  { "after-symbols", 0, 0, BD_OPTION_TEXTS, &typed.symbol_places[BD_AFTER],
+    N_ ("--symbols for B alone"), N_ ("PATH") },
   { "by", 0, 0, BD_OPTION_TEXT, &typed.grouping, N_ ("Also judge groups"), BD_GROUPING_IDS },
   { "objective", 0, 0, BD_OPTION_TEXT, &typed.objective,
     N_ ("Also compare the critical paths to this objective"), N_ ("NAME") },
@@ -345,6 +336,10 @@ static const GOptionEntry options[] = {
     N_ ("Compare shares, for runs that did different amounts of work") },
   { "min-effect", 0, 0, BD_OPTION_TEXT, &typed.min_effect,
     N_ ("The share of A’s total that a change must reach (default: 0.5)"), N_ ("PERCENT") },
+  { "false-alarms", 0, 0, BD_OPTION_TEXT, &typed.false_alarms,
+    N_ ("How often unchanged code may get any verdict (default: 5)"), N_ ("PERCENT") },
+  { "in-turns", 0, 0, G_OPTION_ARG_NONE, &typed.is_in_turns,
+    N_ ("The sides took turns on one machine, though no time stamps show it") },
   { "threshold", 0, 0, BD_OPTION_TEXT, &typed.threshold,
     N_ ("Hide smaller changes; in the metric’s unit, or as in 2ms"), N_ ("AMOUNT") },
   { "keep-idle", 0, 0, G_OPTION_ARG_NONE, &typed.keep_idle, N_ ("Count idle samples too") },
@@ -356,8 +351,8 @@ static const GOptionEntry options[] = {
     BD_DIFF_COLOR_IDS },
   { "output", 'o', 0, BD_OPTION_TEXT, &typed.output,
     N_ ("Write the report to this file, in the format of its suffix"), N_ ("FILE") },
-  { "limit", 'n', 0, BD_OPTION_TEXT, &typed.limit, N_ ("How many rows of each list; 0 for all"),
-    N_ ("N") },
+  { "limit", 'n', 0, BD_OPTION_TEXT, &typed.limit,
+    N_ ("How many rows of each list, noise included; 0 for all"), N_ ("N") },
   G_OPTION_ENTRY_NULL,
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "analysis/compare/bd-critical-path-comparison.h"
-#include "analysis/compare/bd-group-changes.h"
+#include "analysis/compare/bd-outcome.h"
 #include "paint/flame/bd-diff-painter.h"
 #include "report/bd-report.h"
 
@@ -13,12 +12,11 @@
 /* All that `diff` found, borrowed, for its writers. */
 typedef struct
 {
-  const BdComparison *comparison;
-  const char *const *files[BD_N_SIDES];
-  const BdGroupChanges *groups;          /* may be NULL */
-  const BdCriticalPathComparison *paths; /* may be NULL */
-  const BdDiagnostic *const *warnings;   /* the profiles' too */
-  guint32 limit;                         /* on the rows of each list */
+  const BdOutcome *outcome;
+  const char *names[BD_N_SIDES];
+  const BdDiagnostic *const *warnings; /* the profiles' too */
+  guint32 limit;                       /* on the rows of each list */
+  gboolean lists_noise;                /* in text, which cannot fold it away */
   BdDiffColors colors;
 } BdDiffReport;
 
@@ -29,6 +27,9 @@ bd_diff_write (const BdDiffReport *self, BdOutput *output, BdReportFormat format
 /* bd-diff-json.c: all members but the warnings. */
 void bd_diff_add_json (const BdDiffReport *report, BdJsonWriter *json);
 
-/* bd-diff-html.c: the flame graphs of a page, and the CSS for them and for verdicts. */
-gboolean bd_diff_add_graphs (const BdDiffReport *report, BdReport *page, GError **error);
+/* bd-diff-html.c: the main flame graph of a page, its folded ones, and the CSS for them and for
+ * verdicts.
+ */
+gboolean bd_diff_add_main_graph (const BdDiffReport *report, BdReport *page, GError **error);
+gboolean bd_diff_add_further_graphs (const BdDiffReport *report, BdReport *page, GError **error);
 char *bd_diff_dup_style (const BdDiffReport *report);

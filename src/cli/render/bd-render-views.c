@@ -207,7 +207,7 @@ bd_render_compare (const BdRendering *self, GError **error)
     request.options.min_effect = self->min_effect;
 
   g_autoptr (BdCompareResult) result =
-      bd_invocation_compare (self->invocation, sides, request, error);
+      bd_invocation_compare (self->invocation, sides, (GStrv[]){ NULL, NULL }, request, error);
   g_autoptr (BdDiffTree) diff =
       result != NULL ? bd_diff_tree_new (result->comparison,
                                          self->measure != BD_NONE ? self->measure : BD_DIFF_TOTAL,
@@ -217,12 +217,9 @@ bd_render_compare (const BdRendering *self, GError **error)
   if (diff == NULL)
     return FALSE;
 
-  g_autofree char *before = name_file (files[0]);
-  g_autofree char *after = name_file (files[1]);
-  gboolean needs_folders = g_str_equal (before, after);
-  const char *names[] = { needs_folders ? files[0] : before, needs_folders ? files[1] : after };
   BdDiffStyle style = { diff, self->colors != BD_NONE ? self->colors : 0 };
-  BdImage *image = bd_image_new_compare (names, self->palette, &style, BD_FLAME_EXTENT_ALL, error);
+  BdImage *image = bd_image_new_compare ((const char *const *) result->names, self->palette, &style,
+                                         BD_FLAME_EXTENT_ALL, error);
 
   if (image != NULL)
     bd_image_add_warnings (image, result->file_warnings);

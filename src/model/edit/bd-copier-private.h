@@ -63,6 +63,7 @@ struct BdCopier
   GPtrArray *sources;
   GArray *targets; /* of BdCopyTarget */
   GArray *cuts_ns;
+  GArray *stamps; /* of BdRunStamp */
   GPtrArray *warnings;
   BdScrubber *scrubber;
   BdRange range; /* of the copy */

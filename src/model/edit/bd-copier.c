@@ -53,6 +53,7 @@ bd_copier_new (BdScrubber *scrubber)
   self->targets = g_array_new (FALSE, FALSE, sizeof (BdCopyTarget));
   g_array_set_clear_func (self->targets, clear_target);
   self->cuts_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
+  self->stamps = g_array_new (FALSE, FALSE, sizeof (BdRunStamp));
   self->warnings = bd_diagnostics_new ();
   self->scrubber = scrubber;
   self->scratch = g_string_new (NULL);
@@ -66,6 +67,7 @@ bd_copier_free (BdCopier *self)
   g_ptr_array_unref (self->sources);
   g_array_unref (self->targets);
   g_array_unref (self->cuts_ns);
+  g_array_unref (self->stamps);
   g_ptr_array_unref (self->warnings);
   g_clear_pointer (&self->scrubber, bd_scrubber_free);
   bd_id_map_clear (&self->payload_string_indexes);
@@ -124,6 +126,12 @@ void
 bd_copier_start_run (BdCopier *self, gint64 time_ns)
 {
   g_array_append_val (self->cuts_ns, time_ns);
+}
+
+void
+bd_copier_add_stamps (BdCopier *self, const GArray *stamps)
+{
+  g_array_append_vals (self->stamps, stamps->data, stamps->len);
 }
 
 void
@@ -225,6 +233,17 @@ include_range (BdCopySource *source, GError **error)
   bd_builder_include_time (self->builder, range.end_ns);
   for (guint32 i = 0; i < runs->cuts_ns.len; i++)
     bd_copier_start_run (self, bd_copy_time (source, runs->cuts_ns.items[i]));
+  for (guint32 i = 0; i < runs->stamps.len; i++)
+    if (i + 1 == runs->stamps.len ||
+        bd_copy_time (source, runs->stamps.items[i + 1].start_ns) > range.start_ns)
+      {
+        BdRunStamp stamp = {
+          MAX (bd_copy_time (source, runs->stamps.items[i].start_ns), range.start_ns),
+          bd_time_limit (runs->stamps.items[i].offset_ns - bd_time_limit (source->shift_ns))
+        };
+
+        g_array_append_val (self->stamps, stamp);
+      }
 
   return TRUE;
 }
@@ -330,12 +349,14 @@ do_long_step (guint32 step, BdAllocator *allocator, gpointer data)
 static void
 mark_runs (BdCopier *self)
 {
-  BdRuns runs = { { (gint64 *) (gpointer) self->cuts_ns->data, self->cuts_ns->len } };
+  BdRuns runs = { { (gint64 *) (gpointer) self->cuts_ns->data, self->cuts_ns->len },
+                  { (BdRunStamp *) (gpointer) self->stamps->data, self->stamps->len } };
 
-  if (runs.cuts_ns.len == 0 || bd_builder_get_n_tracks (self->builder) == 0)
+  if (runs.cuts_ns.len == 0 || runs.stamps.len == 0 || bd_builder_get_n_tracks (self->builder) == 0)
     return;
 
   bd_time_sort_rows (self->allocator, runs.cuts_ns.items, runs.cuts_ns.len, sizeof (gint64));
+  bd_time_sort_rows (self->allocator, runs.stamps.items, runs.stamps.len, sizeof (BdRunStamp));
   bd_runs_write (&runs, self->range, self->builder, bd_builder_get_track (self->builder, 0));
 }
 

@@ -44,6 +44,9 @@ void bd_copier_route (BdCopySource *source, BdTrackIndex track, BdTrackIndex tar
 /* A run starts at @time_ns of the copy. See profile/bd-runs.h. */
 void bd_copier_start_run (BdCopier *self, gint64 time_ns);
 
+/* Tells when parts of the copy were recorded, where its sources no longer do. See BdRunStamp. */
+void bd_copier_add_stamps (BdCopier *self, const GArray *stamps);
+
 /* Adds to the warnings of the sources. @signature has no arguments. */
 void bd_copier_warn (BdCopier *self, const char *signature);
 

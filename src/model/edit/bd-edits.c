@@ -82,8 +82,9 @@ bd_edits_apply (const BdEdits *self,
   if (selected == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
 
-  g_autoptr (BdProfile) merged =
-      self->merge_runs ? bd_run_merging_apply (selected, error) : bd_profile_ref (selected);
+  g_autoptr (BdProfile) merged = self->merge_runs
+                                     ? bd_run_merging_apply (selected, self->stamps, error)
+                                     : bd_profile_ref (selected);
 
   if (merged == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;

@@ -17,6 +17,7 @@ typedef struct
       *thread_markers; /* only threads with such markers stay: see bd_marker_terms_find_tracks() */
   gboolean merge_runs;
   BdStripFlags strip;
+  const GArray *stamps; /* from bd_join(), for merging; may be NULL */
 } BdEdits;
 
 /* Returns the edited profile, or a new reference to @profile if there is nothing to do. */
@@ -43,4 +44,4 @@ gboolean *bd_marker_terms_find_tracks (const BdProfile *profile, const char *tex
  * first. Where those processes are repetitions of the work, the result marks them as runs
  * (profile/bd-runs.h). It warns if it finds nothing to merge, or no runs.
  */
-BdProfile *bd_run_merging_apply (const BdProfile *profile, GError **error);
+BdProfile *bd_run_merging_apply (const BdProfile *profile, const GArray *stamps, GError **error);

@@ -295,7 +295,7 @@ add_file (Join *self, File *file)
 }
 
 BdProfile *
-bd_join (const BdProfile *const *profiles, guint n_profiles, GError **error)
+bd_join (const BdProfile *const *profiles, guint n_profiles, GArray *stamps, GError **error)
 {
   g_auto (Join) self = {
     .copier = bd_copier_new (NULL),
@@ -321,6 +321,16 @@ bd_join (const BdProfile *const *profiles, guint n_profiles, GError **error)
   place_files (&self, has_runs);
   for (guint i = 0; i < n_profiles; i++)
     add_file (&self, &self.files[i]);
+
+  for (const File *file = self.files; stamps != NULL && file < self.files + n_profiles; file++)
+    if (file->profile->has_time)
+      g_array_append_vals (
+          stamps,
+          &(BdRunStamp){
+              bd_time_limit (file->profile->range.start_ns + file->shift_ns),
+              bd_time_limit (CLAMP (file->profile->provenance.date_ns, 0, BD_TIME_LIMIT) -
+                             bd_time_limit (file->shift_ns)) },
+          1);
 
   return bd_copier_finish (self.copier, error);
 }

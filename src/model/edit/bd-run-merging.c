@@ -282,7 +282,7 @@ route_threads (const BdProfile *profile,
 }
 
 BdProfile *
-bd_run_merging_apply (const BdProfile *profile, GError **error)
+bd_run_merging_apply (const BdProfile *profile, const GArray *stamps, GError **error)
 {
   const BdRuns *runs = bd_runs_get (profile, error);
   g_autoptr (BdCopier) copier = bd_copier_new (NULL);
@@ -304,6 +304,8 @@ bd_run_merging_apply (const BdProfile *profile, GError **error)
   if (bd_runs_get_size (runs) > 1)
     return bd_copier_finish (copier, error);
 
+  if (stamps != NULL)
+    bd_copier_add_stamps (copier, stamps);
   if (threads.sets.len == threads.members.len)
     bd_copier_warn (copier, BD_WARN_NO_RUNS_TO_MERGE);
   else if (!mark_runs (&processes, copier))

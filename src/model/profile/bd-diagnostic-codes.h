@@ -174,6 +174,8 @@
 #define BD_WARN_TRANSFORMS_IGNORED "transforms-ignored file=%s"
 #define BD_WARN_PATHS_INCOMPLETE "paths-incomplete"
 #define BD_WARN_GROUPS_EMPTY "groups-empty"
+#define BD_WARN_MACHINE_SLOWER "machine-slower shift_share=%f"
+#define BD_WARN_MACHINE_FASTER "machine-faster shift_share=%f"
 #define BD_WARN_NOT_TESTED_BY_RUNS "not-tested-by-runs method=%s"
 
 /* Parts of the warnings about comparisons */

@@ -99,6 +99,41 @@ bd_format_change (double change, BdUnit unit)
   return g_strconcat (change < 0 ? "-" : "+", size, NULL);
 }
 
+BdPrecision
+bd_precision_for (double finest, BdUnit unit)
+{
+  static const Scale plain = { 1, NULL };
+  const Scale *scale = unit == BD_UNIT_NS      ? duration_scales
+                       : unit == BD_UNIT_BYTES ? byte_scales
+                                               : &plain;
+  double step = finest > 0 && isfinite (finest) ? pow (10, floor (log10 (finest) + 1e-9)) : 1;
+
+  /* Minutes and hours are no powers of ten. */
+  for (guint n = unit == BD_UNIT_NS      ? 3
+                 : unit == BD_UNIT_BYTES ? G_N_ELEMENTS (byte_scales) - 1
+                                         : 0;
+       n > 0 && scale->size < step; n--)
+    scale++;
+
+  int n_decimals = CLAMP ((int) round (log10 (scale->size / step)), 0, 9);
+
+  return (BdPrecision){ scale->size / pow (10, n_decimals), scale->size, scale->pattern,
+                        n_decimals };
+}
+
+char *
+bd_precision_format (const BdPrecision *self, double value, gboolean is_signed)
+{
+  double size = round (fabs (value) / self->step) * self->step / self->unit_size;
+  const char *sign = size == 0 ? "" : value < 0 ? "-" : is_signed ? "+" : "";
+  g_autofree char *number = size < 1e18 ? g_strdup_printf ("%s%'.*f", sign, self->n_decimals, size)
+                                        : g_strdup_printf ("%s%.2e", sign, size);
+  GString *text = g_string_new (self->pattern != NULL ? _ (self->pattern) : "%s");
+
+  g_string_replace (text, "%s", number, 1);
+  return g_string_free (text, FALSE);
+}
+
 char *
 bd_format_share (double value, double total)
 {

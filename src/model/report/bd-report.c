@@ -178,6 +178,34 @@ bd_report_add_line (BdReport *self, const char *format, ...)
 }
 
 void
+bd_report_add_headline (BdReport *self, const char *text, const char *class)
+{
+  g_autofree char *opener = g_strdup_printf ("<h1 class=\"%s\">", class);
+
+  add_block (self, text, "## ", opener, "</h1>\n");
+}
+
+void
+bd_report_begin_fold (BdReport *self, const char *summary)
+{
+  if (self->format == BD_REPORT_MARKDOWN)
+    begin_markdown_block (self, "");
+  if (self->format == BD_REPORT_HTML || self->format == BD_REPORT_MARKDOWN)
+    bd_report_add_html (self, "<details><summary>", summary, "</summary>\n");
+  else
+    bd_report_add_heading (self, summary);
+}
+
+void
+bd_report_end_fold (BdReport *self)
+{
+  if (self->format == BD_REPORT_MARKDOWN)
+    begin_markdown_block (self, "</details>\n");
+  else if (self->format == BD_REPORT_HTML)
+    bd_output_print (self->output, "</details>\n");
+}
+
+void
 bd_report_add_warning (BdReport *self, const BdDiagnostic *warning)
 {
   g_autofree char *text = bd_diagnostic_describe (warning);

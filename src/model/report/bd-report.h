@@ -94,6 +94,13 @@ void bd_report_add_title (BdReport *self);
 void bd_report_add_heading (BdReport *self, const char *text);
 void bd_report_add_line (BdReport *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* A report's first and largest line. @class is for the style of an HTML page. */
+void bd_report_add_headline (BdReport *self, const char *text, const char *class);
+
+/* What is added between these two is folded away under @summary. A terminal folds nothing. */
+void bd_report_begin_fold (BdReport *self, const char *summary);
+void bd_report_end_fold (BdReport *self);
+
 /* Does nothing in text either, since a terminal shows standard error too. */
 void bd_report_add_warning (BdReport *self, const BdDiagnostic *warning);
 

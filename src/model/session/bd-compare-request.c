@@ -10,6 +10,7 @@
 #include "base/bd-error.h"
 #include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-format.h"
+#include "session/bd-side-names.h"
 
 typedef struct
 {
@@ -313,6 +314,21 @@ list_warnings (const BdCompareRequest *self, BdCompareResult *result)
   result->file_warnings = result->warnings + n_own;
 }
 
+static void
+name_sides (const BdCompareRequest *self, BdCompareResult *result)
+{
+  g_autoptr (GPtrArray) before = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  g_autoptr (GPtrArray) after = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  for (guint i = 0; i < self->files->len; i++)
+    g_ptr_array_add (get_file (self, i)->side == BD_BEFORE ? before : after,
+                     get_file (self, i)->path);
+  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+    result->names[side] = bd_side_dup_name (
+        (const char *const *[]){ (gconstpointer) before->pdata, (gconstpointer) after->pdata },
+        side);
+}
+
 BdCompareResult *
 bd_compare_request_run (const BdCompareRequest *self, GCancellable *cancellable, GError **error)
 {
@@ -331,6 +347,7 @@ bd_compare_request_run (const BdCompareRequest *self, GCancellable *cancellable,
   if (result->comparison == NULL)
     return NULL;
 
+  name_sides (self, result);
   list_warnings (self, result);
   return g_steal_pointer (&result);
 }
@@ -340,5 +357,7 @@ bd_compare_result_free (BdCompareResult *self)
 {
   g_clear_pointer (&self->comparison, bd_comparison_unref);
   bd_diagnostics_free (self->warnings);
+  g_free (self->names[BD_BEFORE]);
+  g_free (self->names[BD_AFTER]);
   g_free (self);
 }

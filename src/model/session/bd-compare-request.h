@@ -23,6 +23,7 @@ typedef struct
 typedef struct
 {
   BdComparison *comparison;
+  char *names[BD_N_SIDES];                  /* see bd-side-names.h */
   const BdDiagnostic *const *warnings;      /* the comparison's, then those of the files */
   const BdDiagnostic *const *file_warnings; /* the second part of @warnings */
 } BdCompareResult;

@@ -5,6 +5,7 @@
 #include "edit/packets/bd-capture-join.h"
 #include "formats/bd-load.h"
 #include "formats/pcap/bd-capture-reader.h"
+#include "profile/bd-runs.h"
 #include "profile/bd-stack-rewrite.h"
 #include "session/bd-first-query.h"
 
@@ -140,7 +141,11 @@ join_captures (const BdOpenRequest *self,
 
 /* Returns one profile of @first, which may be NULL, and of all the request's files. */
 static BdProfile *
-join (const BdOpenRequest *self, const BdProfile *first, GCancellable *cancellable, GError **error)
+join (const BdOpenRequest *self,
+      const BdProfile *first,
+      GArray *stamps,
+      GCancellable *cancellable,
+      GError **error)
 {
   const GStrv lists[] = { self->paths, self->edits.joined_paths };
   g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_profile_unref);
@@ -173,9 +178,9 @@ join (const BdOpenRequest *self, const BdProfile *first, GCancellable *cancellab
   if (parts->len == 0)
     return read_file (self, &g_array_index (captures, File, 0), cancellable, error);
 
-  BdProfile *whole = parts->len > 1
-                         ? bd_join ((const BdProfile *const *) parts->pdata, parts->len, error)
-                         : bd_profile_ref (parts->pdata[0]);
+  BdProfile *whole =
+      parts->len > 1 ? bd_join ((const BdProfile *const *) parts->pdata, parts->len, stamps, error)
+                     : bd_profile_ref (parts->pdata[0]);
 
   return join_captures (self, whole, captures, cancellable, error);
 }
@@ -183,11 +188,12 @@ join (const BdOpenRequest *self, const BdProfile *first, GCancellable *cancellab
 static BdProfile *
 join_and_label (const BdOpenRequest *self,
                 const BdProfile *first,
+                GArray *stamps,
                 GCancellable *cancellable,
                 GError **error)
 {
   const GPtrArray *rules = self->edits.label_rules;
-  BdProfile *profile = join (self, first, cancellable, error);
+  BdProfile *profile = join (self, first, stamps, cancellable, error);
 
   for (guint i = 0; profile != NULL && rules != NULL && i < rules->len; i++)
     {
@@ -204,6 +210,7 @@ static BdJobInput *
 compact (const BdOpenRequest *self,
          const BdProfile *whole,
          const BdQuery *query,
+         const GArray *stamps,
          GCancellable *cancellable,
          GError **error)
 {
@@ -213,7 +220,7 @@ compact (const BdOpenRequest *self,
     return bd_job_input_new (whole, query);
 
   const BdEdits edits = { plan->keep_shown ? query : NULL, plan->thread_markers, plan->merge_runs,
-                          plan->strip };
+                          plan->strip, stamps };
   g_autoptr (BdProfile) edited =
       announce (self, NULL, bd_edits_apply (&edits, whole, cancellable, error));
 
@@ -234,11 +241,12 @@ compact (const BdOpenRequest *self,
 BdJobInput *
 bd_open_request_run (const BdOpenRequest *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (BdProfile) whole = join_and_label (self, NULL, cancellable, error);
+  g_autoptr (GArray) stamps = g_array_new (FALSE, FALSE, sizeof (BdRunStamp));
+  g_autoptr (BdProfile) whole = join_and_label (self, NULL, stamps, cancellable, error);
   g_autoptr (BdQuery) query =
       whole != NULL ? bd_query_choice_resolve (&self->choice, whole, error) : NULL;
 
-  return query != NULL ? compact (self, whole, query, cancellable, error) : NULL;
+  return query != NULL ? compact (self, whole, query, stamps, cancellable, error) : NULL;
 }
 
 void
@@ -262,7 +270,9 @@ bd_edit_request_run (BdEditRequest *self, GCancellable *cancellable, GError **er
     return NULL;
 
   const BdOpenRequest steps = { self->session, .edits = self->edits };
-  g_autoptr (BdProfile) whole = join_and_label (&steps, self->shown->profile, cancellable, error);
+  g_autoptr (GArray) stamps = g_array_new (FALSE, FALSE, sizeof (BdRunStamp));
+  g_autoptr (BdProfile) whole =
+      join_and_label (&steps, self->shown->profile, stamps, cancellable, error);
 
   if (whole == NULL)
     return NULL;
@@ -273,5 +283,5 @@ bd_edit_request_run (BdEditRequest *self, GCancellable *cancellable, GError **er
   g_autoptr (BdQuery) query = is_preserved ? bd_query_copy (shown) : bd_query_new_first (whole);
 
   query->inverted = shown->inverted;
-  return compact (&steps, whole, query, cancellable, error);
+  return compact (&steps, whole, query, stamps, cancellable, error);
 }

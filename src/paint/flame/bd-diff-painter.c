@@ -9,6 +9,9 @@
 #define GREEN_HUE 165
 #define BLUE_HUE 252
 
+/* A small confirmed change is still stronger than the largest that is not confirmed. */
+#define MIN_CONFIRMED_STRENGTH 0.25
+
 static double
 get_hue (BdDiffColors colors, double difference)
 {
@@ -32,6 +35,15 @@ bd_diff_get_fill (const BdPalette *palette, BdDiffColors colors, double strength
 }
 
 BdColor
+bd_diff_get_pale_fill (const BdPalette *palette, BdDiffColors colors, double strength)
+{
+  double size = sqrt (MIN (fabs (strength), 1));
+
+  return bd_color_from_oklch (palette->dark ? 0.33 + 0.06 * size : 0.93 - 0.07 * size,
+                              0.03 + 0.045 * size, get_hue (colors, strength));
+}
+
+BdColor
 bd_diff_get_text_color (const BdPalette *palette, BdDiffColors colors, double difference)
 {
   if (difference == 0)
@@ -40,12 +52,24 @@ bd_diff_get_text_color (const BdPalette *palette, BdDiffColors colors, double di
   return bd_color_from_oklch (palette->dark ? 0.78 : 0.48, 0.16, get_hue (colors, difference));
 }
 
+BdColor
+bd_diff_get_change_color (const BdPalette *palette, BdDiffColors colors, const BdChange *change)
+{
+  double strength = bd_diff_get_strength (change, 0);
+
+  if (strength != 0 && bd_verdict_is_open (change->verdict))
+    return bd_color_from_oklch (palette->dark ? 0.75 : 0.53, 0.075, get_hue (colors, strength));
+
+  return bd_diff_get_text_color (palette, colors, strength);
+}
+
 double
 bd_diff_get_strength (const BdChange *change, double largest)
 {
-  double difference = bd_change_get_difference (change);
+  double difference = bd_verdict_is_open (change->verdict) ? bd_change_get_difference (change)
+                                                           : bd_change_get_adjusted (change);
 
-  if (change->verdict == BD_VERDICT_NOISE || change->verdict == BD_VERDICT_RENAMED ||
+  if (bd_verdict_is_noise (change->verdict) || change->verdict == BD_VERDICT_RENAMED ||
       difference == 0)
     return 0;
 
@@ -96,8 +120,15 @@ bd_diff_style_node (BdCallTree *tree,
   if (strength == 0)
     return;
 
-  g_autofree char *difference =
-      bd_change_format_difference (&change, bd_comparison_get_unit (self->diff->comparison));
+  BdUnit unit = bd_comparison_get_unit (self->diff->comparison);
+  gboolean is_open = bd_verdict_is_open (change.verdict);
+  g_autofree char *difference = is_open ? bd_change_format_difference (&change, unit)
+                                        : bd_change_format_adjusted (&change, unit);
 
+  style->fill =
+      is_open
+          ? bd_diff_get_pale_fill (palette, self->colors, strength)
+          : bd_diff_get_fill (palette, self->colors,
+                              copysign (MAX (fabs (strength), MIN_CONFIRMED_STRENGTH), strength));
   style->note = copy_whole_characters (self->note, sizeof self->note, "", difference);
 }

@@ -16,8 +16,15 @@ typedef enum
  */
 BdColor bd_diff_get_fill (const BdPalette *palette, BdDiffColors colors, double strength);
 
+/* The same, but paler, for a difference that is not confirmed. */
+BdColor bd_diff_get_pale_fill (const BdPalette *palette, BdDiffColors colors, double strength);
+
 /* The same hues for text on the background, with a contrast of at least 4.5:1. */
 BdColor bd_diff_get_text_color (const BdPalette *palette, BdDiffColors colors, double difference);
+
+/* For a figure of @change: stronger if it is confirmed, and dim for noise. */
+BdColor
+bd_diff_get_change_color (const BdPalette *palette, BdDiffColors colors, const BdChange *change);
 
 /* The strength of @change where one of the size @largest has full strength; 0 for noise. */
 double bd_diff_get_strength (const BdChange *change, double largest);

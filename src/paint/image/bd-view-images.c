@@ -14,6 +14,7 @@
 #include "profile/bd-format.h"
 #include "report/wording/bd-comparison-text.h"
 #include "report/wording/bd-critical-path-advice.h"
+#include "report/wording/bd-outcome-text.h"
 
 #define PART_SPACING 10
 
@@ -276,14 +277,23 @@ describe_comparison (BdImage *image, const BdDiffStyle *style)
 {
   const BdDiffTree *diff = style->diff;
   const BdRun *run = bd_side_get_run (diff->comparison->sides[diff->widths], 0);
-  g_autofree char *headline = bd_comparison_dup_headline (diff->comparison);
+  g_auto (BdOutcome) outcome = { diff->comparison };
+
+  bd_outcome_find (&outcome);
+
+  g_autofree char *headline = bd_outcome_dup_headline (&outcome);
+  g_autofree char *total = bd_comparison_dup_total (diff->comparison);
+  g_autofree char *limits = bd_outcome_dup_limits (&outcome);
   g_autofree char *method = bd_comparison_dup_method (diff->comparison);
 
   bd_image_add_caption (image, headline);
+  bd_image_add_caption (image, total);
+  if (limits[0] != '\0')
+    bd_image_add_caption (image, limits);
   bd_image_add_caption (image, method);
   bd_image_describe_side (
       image, diff->widths == BD_AFTER ? _ ("Widths from B") : _ ("Widths from A"), run,
-      diff->comparison->judge.n_runs[diff->widths], bd_call_tree_get_breakdown (diff->tree));
+      diff->comparison->judge.facts.n_runs[diff->widths], bd_call_tree_get_breakdown (diff->tree));
   bd_image_add_warnings (image, diff->comparison->warnings);
 
   bd_image_add_key (image, bd_diff_get_fill (image->palette, style->colors, 1),
@@ -292,9 +302,13 @@ describe_comparison (BdImage *image, const BdDiffStyle *style)
   bd_image_add_key (image, bd_diff_get_fill (image->palette, style->colors, -1),
                     diff->measure == BD_DIFF_SELF ? _ ("− less self cost in B")
                                                   : _ ("− less total cost in B"));
+  if (bd_comparison_shows_open_changes (diff->comparison))
+    bd_image_add_key (image, bd_diff_get_pale_fill (image->palette, style->colors, 1),
+                      _ ("pale: not confirmed"));
   bd_image_add_key (image, image->palette->neutral,
-                    diff->comparison->judge.method != BD_METHOD_NONE ? _ ("no change beyond noise")
-                                                                     : _ ("too small a change"));
+                    bd_comparison_shows_open_changes (diff->comparison)
+                        ? _ ("too small a change")
+                        : _ ("no change beyond noise"));
 }
 
 BdImage *

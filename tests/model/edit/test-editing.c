@@ -219,7 +219,7 @@ test_merged_runs_keep_costs (void)
       g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
       g_autoptr (BdProfile) profile = bd_test_random_profile (rand);
       g_autoptr (BdProfile) joined =
-          bd_join ((const BdProfile *[]){ profile, profile, profile }, 3, NULL);
+          bd_join ((const BdProfile *[]){ profile, profile, profile }, 3, NULL, NULL);
       g_autoptr (BdProfile) merged = edit (joined, (BdEdits){ .merge_runs = TRUE });
       g_autoptr (BdQuery) query = bd_query_new (merged);
       const BdRuns *runs = bd_runs_get (merged, NULL);
@@ -250,7 +250,7 @@ static void
 test_merging_keeps_counters_and_requests (void)
 {
   g_autoptr (BdProfile) profile = bd_test_load_fixture ("firefox-seats.json.gz");
-  g_autoptr (BdProfile) joined = bd_join ((const BdProfile *[]){ profile, profile }, 2, NULL);
+  g_autoptr (BdProfile) joined = bd_join ((const BdProfile *[]){ profile, profile }, 2, NULL, NULL);
   g_autoptr (BdProfile) merged = edit (joined, (BdEdits){ .merge_runs = TRUE });
   const BdRequestLog *before = bd_request_log_get (profile, NULL);
   const BdRequestLog *after = bd_request_log_get (merged, NULL);

@@ -440,7 +440,8 @@ test_joined_and_merged_runs (void)
       g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
       g_autoptr (BdProfile) first = make_profile (rand);
       g_autoptr (BdProfile) second = make_profile (rand);
-      g_autoptr (BdProfile) joined = bd_join ((const BdProfile *[]){ first, second }, 2, NULL);
+      g_autoptr (BdProfile) joined =
+          bd_join ((const BdProfile *[]){ first, second }, 2, NULL, NULL);
       g_autoptr (BdProfile) merged =
           bd_edits_apply (&(BdEdits){ .merge_runs = TRUE }, joined, NULL, NULL);
 
@@ -494,7 +495,7 @@ test_edits_free_their_source (void)
 
       g_autoptr (BdProfile) edited =
           edit < 3 ? bd_edits_apply (&edits[edit], source, NULL, NULL)
-                   : bd_join ((const BdProfile *[]){ source, source }, 2, NULL);
+                   : bd_join ((const BdProfile *[]){ source, source }, 2, NULL, NULL);
 
       bd_profile_unref (source);
       g_assert_cmpuint (n_watched_profiles, ==, 0);

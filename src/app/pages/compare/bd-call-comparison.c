@@ -148,7 +148,7 @@ bd_call_comparison_show (BdCompareView *view, gpointer result)
 {
   BdCallComparison *self = BD_CALL_COMPARISON (view);
   BdCallPairs *pairs = result;
-  const guint32 *n_runs = pairs->comparison->judge.n_runs;
+  const guint32 *n_runs = pairs->comparison->judge.facts.n_runs;
   guint32 most_runs = MAX (n_runs[BD_BEFORE], n_runs[BD_AFTER]);
   gint64 length_ns = 1;
 
@@ -191,7 +191,7 @@ bd_call_comparison_update (BdCompareView *view, BdComparisonDocumentChanges chan
                               : g_strdup (_ ("equal"));
 
   self->pairs->colors = bd_compare_view_get_settings (view)->colors;
-  bd_show_diff_legend (self->legend, self->pairs->colors, grey);
+  bd_show_diff_legend (self->legend, self->pairs->colors, FALSE, grey);
   show_lanes (self);
 }
 

@@ -265,8 +265,8 @@ bd_call_pairs_new (const BdComparison *comparison, guint32 run, GError **error)
     {
       BdCallLane *lane = &self->sides[side];
 
-      runs[side] =
-          bd_side_get_run (comparison->sides[side], MIN (run, comparison->judge.n_runs[side] - 1));
+      runs[side] = bd_side_get_run (comparison->sides[side],
+                                    MIN (run, comparison->judge.facts.n_runs[side] - 1));
       *lane = (BdCallLane){ .owner = self, .side = side, .run = runs[side] };
       if (!read_calls (lane, self->sides[BD_BEFORE].title, error) || !make_lane (lane, error))
         return NULL;

@@ -3,25 +3,24 @@
 #include "app/pages/compare/bd-change-table.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #include "app/pages/bd-page.h"
 #include "app/pages/compare/bd-compare-parts.h"
 #include "widgets/bd-style.h"
 
-/* The figures of a change. The table has them twice: for self cost, and for totals. */
-typedef enum
+/* In the order of the table. */
+enum
 {
-  FIGURE_BEFORE,
-  FIGURE_AFTER,
-  FIGURE_CHANGE,
-  FIGURE_MARGIN,
-  FIGURE_PERCENT,
-  N_FIGURES,
-} Figure;
-
-#define COLUMN_VERDICT (2 * N_FIGURES)
-#define COLUMN_NAME (COLUMN_VERDICT + 1)
+  COLUMN_BEFORE,
+  COLUMN_AFTER,
+  COLUMN_CHANGE,
+  COLUMN_ADJUSTED,
+  COLUMN_MARGIN,
+  COLUMN_PERCENT,
+  COLUMN_FIRST_TOTAL,
+  COLUMN_VERDICT = COLUMN_FIRST_TOTAL + 3,
+  COLUMN_NAME,
+};
 
 static BdChangeRows *
 get_rows (BdTable *table)
@@ -41,24 +40,23 @@ get_color (const BdChange *change, gpointer table)
   BdPage *page = BD_PAGE (gtk_widget_get_ancestor (table, BD_TYPE_PAGE));
   BdDiffColors colors = bd_comparison_document_get_settings (bd_page_get_comparison (page))->colors;
 
-  return bd_diff_get_text_color (bd_style_get_palette (), colors, bd_diff_get_strength (change, 0));
+  return bd_diff_get_change_color (bd_style_get_palette (), colors, change);
 }
 
 BdTable *
 bd_change_table_new (const char *label, const char *empty_text)
 {
   const BdShownColumn shown[] = {
-    { "before", .width_chars = 8 },
-    { "after", .width_chars = 8 },
-    { "change", .width_chars = 9 },
-    { "margin", "±", .width_chars = 8 },
-    { "percent", "%", .width_chars = 8 },
-    { "total_before", _ ("Total A"), .width_chars = 8 },
-    { "total_after", _ ("Total B"), .width_chars = 8 },
-    { "total_change", .width_chars = 9 },
-    { "total_margin", "±", .width_chars = 8, .is_optional = TRUE },
-    { "total_percent", "%", .width_chars = 8, .is_optional = TRUE },
-    { "verdict", .width_chars = 10 },
+    { "before", .width_chars = 9 },
+    { "after", .width_chars = 9 },
+    { "change", .width_chars = 10 },
+    { "adjusted", .width_chars = 10 },
+    { "margin", .width_chars = 9 },
+    { "percent", .width_chars = 8 },
+    { "total_before", _ ("Total A"), .width_chars = 9, .is_optional = TRUE },
+    { "total_after", _ ("Total B"), .width_chars = 9, .is_optional = TRUE },
+    { "total_change", _ ("Total change"), .width_chars = 12 },
+    { "verdict", .width_chars = 11 },
     { "full_name" },
     { NULL },
   };
@@ -69,33 +67,19 @@ bd_change_table_new (const char *label, const char *empty_text)
   return table;
 }
 
-static gboolean
-has_tests (const BdChangeRows *rows)
-{
-  for (guint i = 0; i < rows->rows.len; i++)
-    if (!isnan (rows->rows.items[i].change.p))
-      return TRUE;
-
-  return FALSE;
-}
-
 static void
-show_columns (BdTable *table, BdChangeColumns columns)
+show_columns (BdTable *table, const BdChangeRows *rows, BdChangeColumns columns)
 {
   gboolean has_totals = (columns & BD_SHOW_TOTALS) != 0;
 
-  for (Figure figure = 0; figure < N_FIGURES; figure++)
-    {
-      gboolean visible = (figure != FIGURE_MARGIN || (columns & BD_SHOW_MARGIN)) &&
-                         (figure != FIGURE_PERCENT || (columns & BD_SHOW_PERCENT));
-
-      bd_table_set_column_visible (table, figure, visible);
-      bd_table_set_column_visible (table, N_FIGURES + figure, visible && has_totals);
-    }
-
+  bd_table_set_column_visible (table, COLUMN_ADJUSTED, rows->has_corrections);
+  bd_table_set_column_visible (table, COLUMN_MARGIN, rows->has_margins);
+  bd_table_set_column_visible (table, COLUMN_PERCENT, (columns & BD_SHOW_PERCENT) != 0);
+  for (guint column = COLUMN_FIRST_TOTAL; column < COLUMN_VERDICT; column++)
+    bd_table_set_column_visible (table, column, has_totals);
   bd_table_set_column_visible (table, COLUMN_VERDICT, (columns & BD_SHOW_VERDICT) != 0);
-  bd_table_set_column_title (table, FIGURE_BEFORE, has_totals ? _ ("Self A") : _ ("A"));
-  bd_table_set_column_title (table, FIGURE_AFTER, has_totals ? _ ("Self B") : _ ("B"));
+  bd_table_set_column_title (table, COLUMN_BEFORE, has_totals ? _ ("Self A") : _ ("A"));
+  bd_table_set_column_title (table, COLUMN_AFTER, has_totals ? _ ("Self B") : _ ("B"));
 }
 
 void
@@ -111,9 +95,9 @@ bd_change_table_set_rows (BdTable *table,
   g_object_set_data_full (G_OBJECT (table), "change-rows", bd_change_rows_ref (rows),
                           (GDestroyNotify) bd_change_rows_unref);
 
-  if (!(columns & BD_SHOW_TOTALS) && sorted >= N_FIGURES && sorted < COLUMN_VERDICT)
+  if (!(columns & BD_SHOW_TOTALS) && sorted >= COLUMN_FIRST_TOTAL && sorted < COLUMN_VERDICT)
     bd_table_set_sort (table, BD_UNSORTED);
-  show_columns (table, has_tests (rows) ? columns : columns & ~BD_SHOW_MARGIN);
+  show_columns (table, rows, columns);
   bd_table_set_column_title (table, COLUMN_NAME, subject);
   rows->get_color = get_color;
   rows->color_data = table;

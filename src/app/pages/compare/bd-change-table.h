@@ -10,9 +10,8 @@
 typedef enum
 {
   BD_SHOW_VERDICT = 1 << 0,
-  BD_SHOW_MARGIN = 1 << 1, /* if there was a test */
-  BD_SHOW_PERCENT = 1 << 2,
-  BD_SHOW_TOTALS = 1 << 3,
+  BD_SHOW_PERCENT = 1 << 1,
+  BD_SHOW_TOTALS = 1 << 2,
 } BdChangeColumns;
 
 /* @label names the table for screen readers. */

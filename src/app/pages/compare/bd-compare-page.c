@@ -16,6 +16,7 @@
 #include "profile/bd-excerpt.h"
 #include "profile/bd-heap-graph.h"
 #include "report/wording/bd-diagnostic-text.h"
+#include "report/wording/bd-outcome-text.h"
 #include "widgets/bd-plain-text.h"
 
 #define MAX_SHOWN_WARNINGS 2
@@ -31,6 +32,7 @@ struct _BdComparePage
   AdwBin *before_bin;
   AdwBin *after_bin;
   GtkLabel *headline;
+  GtkLabel *total;
   GtkLabel *method;
   GtkWidget *warnings_row;
   GtkLabel *warnings;
@@ -128,21 +130,38 @@ describe_method (const BdCompareResult *result)
   return g_strconcat (method, "\n", sentence, NULL);
 }
 
+static char *
+describe_total (const BdOutcome *outcome)
+{
+  g_autofree char *total = bd_comparison_dup_total (outcome->comparison);
+  g_autofree char *limits = bd_outcome_dup_limits (outcome);
+
+  return g_strchomp (g_strjoin (" ", total, limits, NULL));
+}
+
 static void
 show_outcome (BdComparePage *self)
 {
   const BdCompareResult *result = bd_comparison_document_get_result (self->document);
   const GError *error = bd_comparison_document_get_error (self->document);
-  g_autofree char *method = result != NULL ? describe_method (result) : g_strdup ("");
-  g_autofree char *headline = result != NULL ? bd_comparison_dup_headline (result->comparison)
+  g_auto (BdOutcome) outcome = { result != NULL ? result->comparison : NULL };
+
+  if (result != NULL)
+    bd_outcome_find (&outcome);
+
+  g_autofree char *headline = result != NULL ? bd_outcome_dup_headline (&outcome)
                                              : g_strdup (error != NULL ? "" : _ ("Comparing…"));
+  g_autofree char *total = result != NULL ? describe_total (&outcome) : g_strdup ("");
+  g_autofree char *method = result != NULL ? describe_method (result) : g_strdup ("");
+  g_autofree char *summary = g_strchomp (g_strjoin (" ", headline, total, NULL));
 
   bd_show_lines (self->headline, headline);
+  bd_show_lines (self->total, total);
   bd_show_lines (self->method, method);
   gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->headline)), error == NULL);
   show_warnings (self, result);
   bd_page_set_action_text (BD_PAGE (self), "compare-summary",
-                           error != NULL ? error->message : headline);
+                           error != NULL ? error->message : summary);
 
   if (error != NULL)
     {
@@ -287,6 +306,7 @@ bd_compare_page_class_init (BdComparePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdComparePage, before_bin);
   gtk_widget_class_bind_template_child (widget_class, BdComparePage, after_bin);
   gtk_widget_class_bind_template_child (widget_class, BdComparePage, headline);
+  gtk_widget_class_bind_template_child (widget_class, BdComparePage, total);
   gtk_widget_class_bind_template_child (widget_class, BdComparePage, method);
   gtk_widget_class_bind_template_child (widget_class, BdComparePage, warnings_row);
   gtk_widget_class_bind_template_child (widget_class, BdComparePage, warnings);

@@ -97,7 +97,7 @@ bd_select_function_in_graph (BdFlameGraph *graph, BdFunctionIndex function)
 static void
 append_key (GString *markup, BdDiffColors colors, double sign, const char *text)
 {
-  static const double strengths[] = { 0.05, 0.4, 1 };
+  static const double strengths[] = { 0.25, 0.55, 1 };
   g_autofree char *escaped = g_markup_escape_text (text, -1);
 
   for (guint i = 0; i < (sign != 0 ? G_N_ELEMENTS (strengths) : 1); i++)
@@ -108,12 +108,21 @@ append_key (GString *markup, BdDiffColors colors, double sign, const char *text)
 }
 
 void
-bd_show_diff_legend (GtkLabel *label, BdDiffColors colors, const char *grey)
+bd_show_diff_legend (GtkLabel *label, BdDiffColors colors, gboolean has_pale, const char *grey)
 {
   g_autoptr (GString) markup = g_string_new (NULL);
 
   append_key (markup, colors, 1, _ ("+ costs more"));
   append_key (markup, colors, -1, _ ("− costs less"));
+  if (has_pale)
+    {
+      g_autofree char *text = g_markup_escape_text (_ ("not confirmed"), -1);
+
+      g_string_append_printf (markup,
+                              "<span color='#%06x'>█</span><span color='#%06x'>█</span> %s   ",
+                              bd_diff_get_pale_fill (bd_style_get_palette (), colors, 1),
+                              bd_diff_get_pale_fill (bd_style_get_palette (), colors, -1), text);
+    }
   append_key (markup, colors, 0, grey);
   gtk_label_set_markup (label, markup->str);
 }

@@ -40,7 +40,8 @@ BdFunctionIndex bd_get_function_in_graph (BdFlameGraph *graph);
 void bd_select_function_in_graph (BdFlameGraph *graph, BdFunctionIndex function);
 
 /* Fills @label with the key to the colours of changes. @grey says what is left without one. */
-void bd_show_diff_legend (GtkLabel *label, BdDiffColors colors, const char *grey);
+void
+bd_show_diff_legend (GtkLabel *label, BdDiffColors colors, gboolean has_pale, const char *grey);
 
 /* As bd_change_describe(), for a node of @diff, after its function's name. It is NULL for BD_NONE.
  */

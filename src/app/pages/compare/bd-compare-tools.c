@@ -25,6 +25,7 @@ struct _BdCompareTools
   GtkSpinButton *threshold;
   GtkLabel *threshold_unit;
   GtkSpinButton *min_effect;
+  GtkSpinButton *false_alarms;
   GtkCheckButton *split_none;
   GtkCheckButton *split_process;
   GtkCheckButton *split_marker;
@@ -165,6 +166,7 @@ bd_compare_tools_class_init (BdCompareToolsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, BdCompareTools, threshold);
   gtk_widget_class_bind_template_child (widget_class, BdCompareTools, threshold_unit);
   gtk_widget_class_bind_template_child (widget_class, BdCompareTools, min_effect);
+  gtk_widget_class_bind_template_child (widget_class, BdCompareTools, false_alarms);
   gtk_widget_class_bind_template_child (widget_class, BdCompareTools, split_none);
   gtk_widget_class_bind_template_child (widget_class, BdCompareTools, split_process);
   gtk_widget_class_bind_template_child (widget_class, BdCompareTools, split_marker);
@@ -187,6 +189,8 @@ bd_compare_tools_bind (BdCompareTools *self, BdComparisonDocument *document)
 {
   self->document = document;
   g_object_bind_property (document, "compare-min-effect", self->min_effect, "value",
+                          G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
+  g_object_bind_property (document, "compare-false-alarms", self->false_alarms, "value",
                           G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
   bd_base_document_follow (document, G_CALLBACK (document_changed_cb), self);
 }

@@ -4,10 +4,12 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/compare/bd-objective-changes.h"
 #include "app/bd-menus.h"
 #include "app/pages/compare/bd-compare-parts.h"
 #include "app/pages/compare/bd-compare-view.h"
 #include "app/pages/compare/bd-kind-bars.h"
+#include "base/bd-error.h"
 #include "widgets/bd-plain-text.h"
 
 #define MAX_OBJECTIVES 100
@@ -41,6 +43,14 @@ compare_paths (gpointer data, GCancellable *cancellable, GError **error)
 
   if (objectives == NULL)
     return NULL;
+  if (objectives->len == 0)
+    {
+      g_set_error_literal (
+          error, BD_ERROR, BD_ERROR_BAD_QUERY,
+          _ ("No objective is in every run. A critical path leads to a mark, a paint or "
+             "the end of an interaction that both sides have."));
+      return NULL;
+    }
 
   g_ptr_array_find_with_equal_func (objectives, input->settings.objective, g_str_equal, &chosen);
   return bd_critical_path_comparison_new (input->comparison, objectives->pdata[chosen], error);
@@ -49,7 +59,7 @@ compare_paths (gpointer data, GCancellable *cancellable, GError **error)
 static void
 show_summary (BdCriticalComparison *self, const BdCriticalPathComparison *paths)
 {
-  const guint32 *n_runs = paths->comparison->judge.n_runs;
+  const guint32 *n_runs = paths->comparison->judge.facts.n_runs;
   g_autofree char *change = bd_change_describe (
       &paths->total_ns, BD_UNIT_NS, bd_verdict_get_title (paths->total_ns.verdict, BD_UNIT_NS));
   g_autoptr (GString) text = g_string_new (NULL);
@@ -97,7 +107,7 @@ bd_critical_comparison_show (BdCompareView *view, gpointer result)
   gtk_menu_button_set_menu_model (self->objective, G_MENU_MODEL (menu));
   show_summary (self, paths);
   bd_kind_bars_set_paths (self->bars, paths);
-  bd_change_table_set_rows (self->kinds, kinds, _ ("By kind"), BD_SHOW_VERDICT | BD_SHOW_MARGIN);
+  bd_change_table_set_rows (self->kinds, kinds, _ ("By kind"), BD_SHOW_VERDICT);
   bd_change_table_set_rows (self->steps, steps, _ ("Steps, in order"), BD_SHOW_VERDICT);
   bd_change_table_set_rows (self->blockers, blockers, _ ("Blockers"), BD_SHOW_VERDICT);
 }

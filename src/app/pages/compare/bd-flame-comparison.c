@@ -48,12 +48,12 @@ bd_flame_comparison_update (BdCompareView *view, BdComparisonDocumentChanges cha
 
   if (changes & BD_COMPARISON_DOCUMENT_COLORS)
     {
-      gboolean is_tested = self->style.diff->comparison->judge.method != BD_METHOD_NONE;
+      gboolean has_pale = bd_comparison_shows_open_changes (self->style.diff->comparison);
 
       self->style.colors = bd_comparison_document_get_settings (document)->colors;
       bd_flame_graph_set_style_func (self->graph, bd_diff_style_node, &self->style);
-      bd_show_diff_legend (self->legend, self->style.colors,
-                           is_tested ? _ ("noise") : _ ("too small"));
+      bd_show_diff_legend (self->legend, self->style.colors, has_pale,
+                           has_pale ? _ ("too small") : _ ("noise"));
     }
   if (changes & BD_COMPARISON_DOCUMENT_MATCHES)
     bd_flame_graph_set_search (self->graph, bd_comparison_document_get_search (document));

@@ -66,6 +66,7 @@ create_menu (BdSideBar *self)
                        g_variant_new ("(si)", get_side_id (self), 0));
   bd_menu_append_text (menu, _ ("Add Runs…"), "win.add-runs", side);
   bd_menu_append_text (menu, _ ("Replace…"), "win.replace-side", side);
+  bd_menu_append_text (menu, _ ("Add Symbols or Source Maps…"), "win.choose-side-symbols", side);
   for (guint i = 0; i < documents->len && documents->len > 1; i++)
     add_run_menu (self, runs, documents->pdata[i], (int) i);
   g_menu_append_section (menu, NULL, G_MENU_MODEL (runs));
@@ -107,7 +108,7 @@ static void
 show_runs (BdSideBar *self)
 {
   const BdCompareResult *result = bd_comparison_document_get_result (self->document);
-  guint n_runs = result != NULL ? result->comparison->judge.n_runs[self->side] : 0;
+  guint n_runs = result != NULL ? result->comparison->judge.facts.n_runs[self->side] : 0;
   g_autofree char *text = g_strdup_printf (ngettext ("%u run", "%u runs", n_runs), n_runs);
 
   gtk_label_set_text (self->runs, text);

@@ -162,8 +162,7 @@ show_function (BdStackedComparison *self, BdFunctionIndex function)
                        bd_profile_get_function_name (comparison->catalog, function), change);
 
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    input.breakdowns[side] =
-        bd_breakdown_ref (bd_call_tree_get_breakdown (self->diffs[side]->tree));
+    input.breakdowns[side] = bd_breakdown_ref (self->diffs[side]->means[side]);
   bd_job_start (bd_page_get_job (self, &neighbors_job), g_memdup2 (&input, sizeof input));
   bd_show_lines (self->summary, summary);
 }

@@ -58,7 +58,7 @@ bd_table_comparison_show (BdCompareView *view, gpointer rows)
   BdCompareRows kind = bd_compare_view_get_settings (view)->rows;
 
   bd_change_table_set_rows (BD_TABLE_COMPARISON (view)->table, rows, _ (row_choices[kind].label),
-                            BD_SHOW_VERDICT | BD_SHOW_MARGIN | BD_SHOW_PERCENT |
+                            BD_SHOW_VERDICT | BD_SHOW_PERCENT |
                                 (kind == BD_COMPARE_FUNCTIONS ? BD_SHOW_TOTALS : 0));
 }
 

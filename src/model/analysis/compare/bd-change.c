@@ -4,128 +4,32 @@
 
 #include "analysis/compare/bd-distributions.h"
 
-#define MIN_WELCH_RUNS 3
+#define INCREASE_SHARE 0.8
 
-/* A few runs can agree by luck. Their variance counts as at least this share of sampling's. */
-#define VARIANCE_FLOOR 0.1
+/* A normal variable stays below this four times in five. */
+#define FOUR_IN_FIVE 0.8416
 
-/* Sums that were taken in another order differ by about this much. */
-#define ROUNDING 1e-12
-
-BdJudge
-bd_judge (guint32 n_before, guint32 n_after, gboolean has_samples)
-{
-  BdJudge self = { .n_runs = { n_before, n_after }, .has_samples = has_samples };
-  guint32 n_runs = MIN (n_before, n_after);
-
-  if (has_samples)
-    self.method = n_runs >= MIN_WELCH_RUNS ? BD_METHOD_WELCH : BD_METHOD_POISSON;
-  else
-    self.method = n_runs > 1 ? BD_METHOD_WELCH : BD_METHOD_NONE;
-
-  return self;
-}
-
-/* Both return the variance of the difference between the means. */
-
-static double
-estimate_from_samples (const BdJudge *self, const BdTally *tallies, double *degrees)
-{
-  *degrees = INFINITY;
-
-  return (tallies[BD_BEFORE].sum.variance + tallies[BD_AFTER].sum.variance) /
-         ((double) self->n_runs[BD_BEFORE] * self->n_runs[BD_AFTER]);
-}
-
-static double
-estimate_from_runs (const BdJudge *self, const BdTally *tallies, double *degrees)
-{
-  double n_all = (double) self->n_runs[BD_BEFORE] + self->n_runs[BD_AFTER];
-  double sampling = (tallies[BD_BEFORE].sum.variance + tallies[BD_AFTER].sum.variance) / n_all;
-  double least = self->has_samples ? VARIANCE_FLOOR * sampling : 0;
-  double variance = 0;
-  double satterthwaite = 0;
-
-  for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
-    {
-      double n = self->n_runs[side];
-      double sum = tallies[side].sum.value;
-      double part = MAX ((tallies[side].squares - sum * sum / n) / (n - 1), least) / n;
-
-      variance += part;
-      satterthwaite += part * part / (n - 1);
-    }
-
-  *degrees = satterthwaite > 0 ? variance * variance / satterthwaite : n_all - 2;
-  return variance;
-}
-
-static BdVerdict
-find_verdict (const BdJudge *self, const BdChange *change)
-{
-  double difference = bd_change_get_difference (change);
-
-  if (fabs (difference) < self->min_change || fabs (difference) <= ROUNDING * fabs (change->before))
-    return BD_VERDICT_NOISE;
-  if (self->method == BD_METHOD_NONE)
-    return BD_VERDICT_UNTESTED;
-  if (isnan (change->p) || change->p > BD_SIGNIFICANCE)
-    return BD_VERDICT_NOISE;
-
-  return difference > 0 ? BD_VERDICT_SLOWER : BD_VERDICT_FASTER;
-}
+#define MIN_NEEDED_RUNS 3
+#define MAX_NEEDED_RUNS 1000000
 
 BdChange
-bd_judge_test (const BdJudge *self, const BdTally tallies[BD_N_SIDES])
+bd_change_untested (double before, double after)
 {
-  double n_samples = tallies[BD_BEFORE].sum.n_samples + tallies[BD_AFTER].sum.n_samples;
-  BdChange change = { .before = tallies[BD_BEFORE].sum.value / self->n_runs[BD_BEFORE],
-                      .after = tallies[BD_AFTER].sum.value / self->n_runs[BD_AFTER],
-                      .p = NAN };
-
-  if (self->method != BD_METHOD_NONE && (!self->has_samples || n_samples >= BD_MIN_TESTED_SAMPLES))
-    {
-      double degrees;
-      double difference = bd_change_get_difference (&change);
-      double error =
-          sqrt (self->method == BD_METHOD_WELCH ? estimate_from_runs (self, tallies, &degrees)
-                                                : estimate_from_samples (self, tallies, &degrees));
-
-      change.p = difference == 0 ? 1 : bd_student_get_p (difference / error, degrees);
-      change.error = (float) error;
-      change.degrees = (float) degrees;
-    }
-
-  change.verdict = find_verdict (self, &change);
-  return change;
+  return (BdChange){ before, after, NAN,
+                     .verdict = before == after ? BD_VERDICT_NOISE : BD_VERDICT_UNTESTED };
 }
 
-void
-bd_changes_correct (BdChange *first, gsize n_changes, gsize stride, BdAllocator *allocator)
+/* A two-sided p is twice the chance of erring in one direction. */
+static double
+get_level (const BdChange *self, gboolean is_increase)
 {
-  g_autofree double *p_values = bd_allocator_new0 (allocator, double, n_changes);
-  gsize n_tests = 0;
+  return 2 * self->budget * (is_increase ? INCREASE_SHARE : 1 - INCREASE_SHARE);
+}
 
-  if (p_values == NULL)
-    return;
-
-  for (gsize i = 0; i < n_changes; i++)
-    {
-      const BdChange *change = G_STRUCT_MEMBER_P (first, i * stride);
-
-      if (!isnan (change->p))
-        p_values[n_tests++] = change->p;
-    }
-
-  double cutoff = bd_find_discovery_cutoff (p_values, n_tests, BD_SIGNIFICANCE);
-
-  for (gsize i = 0; i < n_changes; i++)
-    {
-      BdChange *change = G_STRUCT_MEMBER_P (first, i * stride);
-
-      if (change->p > cutoff)
-        change->verdict = BD_VERDICT_NOISE;
-    }
+double
+bd_change_get_level (const BdChange *self)
+{
+  return get_level (self, bd_change_get_adjusted (self) >= 0);
 }
 
 double
@@ -134,5 +38,47 @@ bd_change_get_margin (const BdChange *self)
   if (isnan (self->p))
     return NAN;
 
-  return self->error * bd_student_get_critical (BD_SIGNIFICANCE, self->degrees);
+  return self->slack +
+         self->error * bd_student_get_critical (bd_change_get_level (self), self->degrees);
+}
+
+double
+bd_change_get_visible_size (const BdChange *self)
+{
+  if (isnan (self->p))
+    return NAN;
+
+  return self->slack +
+         self->error *
+             (bd_student_get_critical (get_level (self, TRUE), self->degrees) + FOUR_IN_FIVE);
+}
+
+guint32
+bd_change_count_needed_runs (const BdChange *self, const guint32 n_runs[BD_N_SIDES], double size)
+{
+  /* That of one run of B less one run of A. */
+  double deviation = self->scatter * sqrt (2 / (1.0 / n_runs[BD_BEFORE] + 1.0 / n_runs[BD_AFTER]));
+  guint32 n = MIN_NEEDED_RUNS;
+
+  while (n < MAX_NEEDED_RUNS &&
+         (bd_student_get_critical (get_level (self, TRUE), 2 * n - 2) + FOUR_IN_FIVE) * deviation >
+             size * sqrt (n))
+    n += 1 + n / 10;
+
+  return n;
+}
+
+int
+bd_change_compare (const BdChange *self, double size, const BdChange *other, double other_size)
+{
+  gboolean is_finding = bd_verdict_get_direction (self->verdict) != 0;
+
+  if (is_finding != (bd_verdict_get_direction (other->verdict) != 0))
+    return is_finding ? -1 : 1;
+
+  double gap = is_finding
+                   ? fabs (bd_change_get_adjusted (other)) - fabs (bd_change_get_adjusted (self))
+                   : fabs (other_size) - fabs (size);
+
+  return (gap > 0) - (gap < 0);
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/bd-column.h"
+#include <glib.h>
 
-/* A change is the difference in one cost between the two sides, with the test that tells it from
- * noise. docs/compare.md explains the tests.
+/* A change is the difference in one cost between the two sides, with the outcome of the test that
+ * tells it from noise. bd-judge.h makes the tests.
  */
 
 typedef enum
@@ -14,51 +14,12 @@ typedef enum
 
 #define BD_N_SIDES 2
 
-/* The false discovery rate of each family of tests, and what an interval leaves out. */
-#define BD_SIGNIFICANCE 0.05
-#define BD_MIN_TESTED_SAMPLES 20
-
-/* What something cost in one run. */
-typedef struct
-{
-  double value;
-  double n_samples;
-  double variance; /* that sampling alone would give @value: the sum of the squared weights */
-} BdAmount;
-
-/* What it cost in all runs of one side. A run in which it cost nothing need not be added. */
-typedef struct
-{
-  BdAmount sum;
-  double squares; /* of the runs' values */
-} BdTally;
-
-static inline void
-bd_amount_add (BdAmount *self, BdAmount other)
-{
-  self->value += other.value;
-  self->n_samples += other.n_samples;
-  self->variance += other.variance;
-}
-
-static inline void
-bd_tally_add_run (BdTally *self, BdAmount amount)
-{
-  bd_amount_add (&self->sum, amount);
-  self->squares += amount.value * amount.value;
-}
-
-typedef enum
-{
-  BD_METHOD_NONE,    /* too few runs, and no sample counts */
-  BD_METHOD_POISSON, /* too few runs: it tells a change from sampling noise, but from no other */
-  BD_METHOD_WELCH,
-} BdMethod;
-
 typedef enum
 {
   BD_VERDICT_NOISE,
-  BD_VERDICT_UNTESTED, /* large enough to matter, but no test was possible */
+  BD_VERDICT_SMALL,       /* more than noise, but less than the minimum effect */
+  BD_VERDICT_UNTESTED,    /* large enough to matter, but no test was possible */
+  BD_VERDICT_UNCONFIRMED, /* large enough to matter, but a side has only one run to show it */
   BD_VERDICT_SLOWER,
   BD_VERDICT_FASTER,
   BD_VERDICT_ADDED,
@@ -70,31 +31,20 @@ typedef struct
 {
   double before; /* means per run */
   double after;
-  double p;      /* before the correction for many tests; NAN if it was not tested */
-  float error;   /* the standard error of the difference */
-  float degrees; /* of freedom */
+  double p;          /* two-sided, for this one test; NAN if it was not tested */
+  double correction; /* what allowing for the machine adds to the difference */
   BdVerdict verdict;
+
+  /* What the interval is made of. The first three are in the unit of the costs. */
+  float error;   /* the standard error of the adjusted difference */
+  float scatter; /* what @error would be if only the runs' scatter counted, and no drift */
+  float slack;   /* how much nearer to zero another reading of the machine puts the difference */
+  float degrees; /* of freedom */
+  float budget;  /* this test's part of the rate of false alarms */
 } BdChange;
 
-/* Decides which changes are real. */
-typedef struct
-{
-  BdMethod method;
-  guint32 n_runs[BD_N_SIDES];
-  gboolean has_samples;
-  double min_change; /* in the unit of the values; anything smaller is noise */
-} BdJudge;
-
-/* Chooses the method. @min_change starts at 0. */
-BdJudge bd_judge (guint32 n_before, guint32 n_after, gboolean has_samples);
-
-/* Tests one change and gives it the verdict that it would have on its own. */
-BdChange bd_judge_test (const BdJudge *self, const BdTally tallies[BD_N_SIDES]);
-
-/* Among many tests some pass by chance. This takes back the verdicts that the Benjamini-Hochberg
- * procedure does not support, in @n_changes that lie @stride bytes apart.
- */
-void bd_changes_correct (BdChange *first, gsize n_changes, gsize stride, BdAllocator *allocator);
+/* A change that nothing has tested. */
+BdChange bd_change_untested (double before, double after);
 
 static inline double
 bd_change_get_difference (const BdChange *self)
@@ -102,11 +52,51 @@ bd_change_get_difference (const BdChange *self)
   return self->after - self->before;
 }
 
-/* Half the width of the 95% interval around the difference; NAN if it was not tested. */
+/* The difference if B had run as fast a machine as A did. Verdicts are about this one. */
+static inline double
+bd_change_get_adjusted (const BdChange *self)
+{
+  return self->after - self->before + self->correction;
+}
+
+/* The largest p at which the change is more than noise. A check exists to catch regressions, so an
+ * increase gets four fifths of the budget.
+ */
+double bd_change_get_level (const BdChange *self);
+
+/* The adjusted difference is more than noise exactly if it exceeds this. NAN if it was not tested.
+ */
 double bd_change_get_margin (const BdChange *self);
 
-static inline gboolean
-bd_verdict_is_regression (BdVerdict self)
+/* The increase that the test would find four times in five. NAN if it was not tested. */
+double bd_change_get_visible_size (const BdChange *self);
+
+/* How many runs a side, taken in turns, it would take to find an increase of @size that often.
+ * The change was tested, on @n_runs.
+ */
+guint32
+bd_change_count_needed_runs (const BdChange *self, const guint32 n_runs[BD_N_SIDES], double size);
+
+/* 1 for a confirmed increase, -1 for a confirmed decrease, and otherwise 0. */
+static inline int
+bd_verdict_get_direction (BdVerdict self)
 {
-  return self == BD_VERDICT_SLOWER || self == BD_VERDICT_ADDED;
+  return (self == BD_VERDICT_SLOWER || self == BD_VERDICT_ADDED) -
+         (self == BD_VERDICT_FASTER || self == BD_VERDICT_REMOVED);
 }
+
+static inline gboolean
+bd_verdict_is_noise (BdVerdict self)
+{
+  return self == BD_VERDICT_NOISE || self == BD_VERDICT_SMALL;
+}
+
+/* Whether the difference is large enough to show, though the runs cannot confirm it. */
+static inline gboolean
+bd_verdict_is_open (BdVerdict self)
+{
+  return self == BD_VERDICT_UNTESTED || self == BD_VERDICT_UNCONFIRMED;
+}
+
+/* Orders findings before all else, and then by size. A row gives @size if it is no finding. */
+int bd_change_compare (const BdChange *self, double size, const BdChange *other, double other_size);

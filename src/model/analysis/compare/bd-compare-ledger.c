@@ -12,6 +12,7 @@ typedef struct
   guint32 *shared_plus_one; /* for each path */
   guint32 *entries;         /* for each path: a guess, to be checked, at its entry in the run */
   BdIndexColumn pending;
+  double usual_weight;
 } Bridge;
 
 static void
@@ -26,16 +27,17 @@ bridge_clear (Bridge *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Bridge, bridge_clear)
 
 static gboolean
-bridge_prepare (Bridge *self, const BdMatchedProfile *owner, const BdQuery *query, GError **error)
+bridge_prepare (Bridge *self, const BdMatchedProfile *owner, const BdRun *run, GError **error)
 {
   g_auto (BdAllocator) allocator = { 0 };
-  g_autoptr (BdCallPathTable) paths = bd_call_path_table_new (owner->profile, query, error);
+  g_autoptr (BdCallPathTable) paths = bd_call_path_table_new (owner->profile, run->query, error);
 
   if (paths == NULL || (paths == self->paths && owner == self->owner))
     return paths != NULL;
 
   bridge_clear (self);
   self->owner = owner;
+  self->usual_weight = bd_run_find_usual_weight (run);
   self->shared_plus_one =
       bd_allocator_new0 (&allocator, guint32, bd_call_path_table_get_size (paths));
   self->entries = bd_allocator_new0 (&allocator, guint32, bd_call_path_table_get_size (paths));
@@ -88,6 +90,15 @@ read_track (BdCompareLedgerRun *run, BdRunReader reader, Bridge *bridge, BdAlloc
 
       bd_amount_add (&run->entries.items[*entry].amount, reader.amount);
       run->has_samples &= reader.has_samples;
+
+      if (reader.rows.series->times_ns != NULL)
+        {
+          gint64 time_ns =
+              MAX (reader.rows.series->times_ns[reader.rows.row], reader.rows.range.start_ns);
+
+          run->times =
+              (BdRange){ MIN (run->times.start_ns, time_ns), MAX (run->times.end_ns, time_ns + 1) };
+        }
     }
 }
 
@@ -101,9 +112,12 @@ read_run (BdCompareLedger *self, BdCompareLedgerRun *run, Bridge *bridge, GError
   if (filter == NULL)
     return FALSE;
 
+  run->usual_weight = bridge->usual_weight;
+  run->times = (BdRange){ BD_RANGE_ALL.end_ns, BD_RANGE_ALL.start_ns };
   for (BdTrackIndex track = 0; track < run->run->profile->n_tracks; track++)
     if (bd_query_has_track (query, track))
-      read_track (run, bd_run_reader (run->run, filter, track, query->range), bridge, &allocator);
+      read_track (run, bd_run_reader (run->run, run->usual_weight, filter, track, query->range),
+                  bridge, &allocator);
 
   for (guint32 i = 0; i < run->entries.len; i++)
     {
@@ -140,7 +154,7 @@ bd_compare_ledger_new (const BdSide *before,
         self->runs[self->n_runs++] =
             (BdCompareLedgerRun){ side, run, owner, .scale = 1, .has_samples = TRUE };
         if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
-            !bridge_prepare (&bridge, owner, run->query, error) ||
+            !bridge_prepare (&bridge, owner, run, error) ||
             !read_run (self, &self->runs[self->n_runs - 1], &bridge, error))
           return NULL;
       }
@@ -257,45 +271,33 @@ sums_pop (Sums *self, BdAmount *amount)
   return index;
 }
 
-BdTally *
+BdCostTable
 bd_compare_ledger_tally (const BdCompareLedger *self,
                          const guint32 *keys,
-                         guint32 n_keys,
                          gboolean with_callees,
                          BdAllocator *allocator)
 {
-  g_auto (Sums) by_path =
-      sums_new (with_callees ? bd_call_path_table_get_size (self->paths) : 0, allocator);
-  g_auto (Sums) by_key = sums_new (n_keys, allocator);
-  BdTally *tallies = bd_allocator_new0 (allocator, BdTally, (gsize) n_keys * BD_N_SIDES);
+  g_auto (Sums) sums = sums_new (bd_call_path_table_get_size (self->paths), allocator);
+  BdCostTable table = { 0 };
   BdAmount amount;
 
-  for (BdCompareLedgerRun *run = self->runs; tallies != NULL && run < self->runs + self->n_runs;
-       run++)
+  for (guint32 index = 0; index < self->n_runs && !bd_allocator_failed (allocator); index++)
     {
-      for (guint32 i = 0; i < run->entries.len; i++)
-        {
-          BdCompareLedgerEntry entry = run->entries.items[i];
+      const BdCompareLedgerRun *run = &self->runs[index];
 
-          if (with_callees)
-            sums_add (&by_path, entry.path, entry.amount);
-          else if (keys == NULL || keys[entry.path] != BD_NONE)
-            sums_add (&by_key, keys != NULL ? keys[entry.path] : entry.path, entry.amount);
-        }
+      for (guint32 i = 0; i < run->entries.len; i++)
+        sums_add (&sums, run->entries.items[i].path, run->entries.items[i].amount);
 
       /* From the highest index down, a total is complete before its parent needs it. */
-      for (BdCallPathIndex path; (path = sums_pop (&by_path, &amount)) != BD_NONE;)
+      for (BdCallPathIndex path; (path = sums_pop (&sums, &amount)) != BD_NONE;)
         {
-          if (bd_call_path_table_get_parent (self->paths, path) != BD_NONE)
-            sums_add (&by_path, bd_call_path_table_get_parent (self->paths, path), amount);
-          if (keys == NULL || keys[path] != BD_NONE)
-            sums_add (&by_key, keys != NULL ? keys[path] : path, amount);
+          if (with_callees && bd_call_path_table_get_parent (self->paths, path) != BD_NONE)
+            sums_add (&sums, bd_call_path_table_get_parent (self->paths, path), amount);
+          if (keys[path] != BD_NONE)
+            bd_cost_table_add (&table, allocator, keys[path], index,
+                               bd_compare_ledger_run_scale (run, amount));
         }
-
-      for (guint32 key; (key = sums_pop (&by_key, &amount)) != BD_NONE;)
-        bd_tally_add_run (&tallies[(gsize) key * BD_N_SIDES + run->side],
-                          bd_compare_ledger_run_scale (run, amount));
     }
 
-  return tallies;
+  return table;
 }

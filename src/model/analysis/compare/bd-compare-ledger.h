@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/calls/bd-breakdown.h"
+#include "analysis/compare/bd-cost-table.h"
 #include "analysis/compare/bd-function-match.h"
 
 /* The ledger holds the cost of every call path in every run. Each table and tree of a comparison
@@ -22,6 +23,8 @@ typedef struct
   BD_COLUMN (BdCompareLedgerEntry) entries; /* not scaled */
   BdAmount total;                           /* likewise */
   double scale;                             /* 1 unless the runs are normalised */
+  double usual_weight;                      /* see bd_run_find_usual_weight() */
+  BdRange times; /* of its rows, on its profile's clock; empty if they have none */
   gboolean has_samples;
 } BdCompareLedgerRun;
 
@@ -54,19 +57,16 @@ BdBreakdown *bd_compare_ledger_get_breakdown (const BdCompareLedger *self,
                                               BdSideIndex side,
                                               BdAllocator *allocator);
 
-/* Tallies the self or the total cost of paths by key: @keys has one for each path, below @n_keys or
- * BD_NONE, and NULL makes each path its own. Returns BD_N_SIDES tallies for each key, for g_free().
- */
-BdTally *bd_compare_ledger_tally (const BdCompareLedger *self,
-                                  const guint32 *keys,
-                                  guint32 n_keys,
-                                  gboolean with_callees,
-                                  BdAllocator *allocator);
+/* Tallies the self or the total cost of paths by key: @keys has a row for each path, or BD_NONE. */
+BdCostTable bd_compare_ledger_tally (const BdCompareLedger *self,
+                                     const guint32 *keys,
+                                     gboolean with_callees,
+                                     BdAllocator *allocator);
 
 static inline BdAmount
 bd_compare_ledger_run_scale (const BdCompareLedgerRun *self, BdAmount amount)
 {
-  return (BdAmount){ amount.value * self->scale, amount.n_samples,
+  return (BdAmount){ amount.value * self->scale, amount.lateness * self->scale, amount.n_samples,
                      amount.variance * self->scale * self->scale };
 }
 

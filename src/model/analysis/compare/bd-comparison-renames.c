@@ -16,7 +16,7 @@ typedef struct
   double share;
 } Caller;
 
-/* A function whose total came or went by more than noise. */
+/* A function whose total came or went by enough to matter. */
 typedef struct
 {
   BdFunctionChange *row;
@@ -51,8 +51,9 @@ list_suspects (Search *self)
       BdFunctionChange *row = &comparison->functions[i];
       BdSideIndex side = row->total.after == 0 ? BD_BEFORE : BD_AFTER;
 
-      if ((row->total.before != 0 && row->total.after != 0) ||
-          (row->total.verdict == BD_VERDICT_NOISE && row->self.verdict == BD_VERDICT_NOISE) ||
+      if ((row->total.before != 0 && row->total.after != 0) || get_cost (&row->total) == 0 ||
+          fabs (get_cost (&row->total)) < comparison->judge.min_change ||
+          (isnan (row->total.p) && comparison->judge.method != BD_METHOD_NONE) ||
           comparison->catalog->functions[row->function].flags & BD_FUNCTION_UNRESOLVED)
         continue;
 
@@ -120,12 +121,16 @@ get_shared_callers (const Search *self, const Suspect *old, const Suspect *new)
   return shared;
 }
 
-/* Returns how far apart two costs are, as a share of @whole, or INFINITY if they differ. */
+/* Returns how far apart two costs are, as a share of @whole, or INFINITY if they differ. The error
+ * of a change from nothing is half that of the cost itself.
+ */
 static double
-get_distance (const BdChange *old, const BdChange *new, double whole)
+get_distance (const Search *self, const BdChange *old, const BdChange *new, double whole)
 {
-  double gap = fabs (get_cost (old) - get_cost (new));
-  gboolean is_noise = gap <= 2 * hypot (old->error, new->error);
+  double ratio = self->comparison->judge.machine_ratio;
+  double gap =
+      fmin (fabs (get_cost (old) - get_cost (new)), fabs (get_cost (old) * ratio - get_cost (new)));
+  gboolean is_noise = gap <= 4 * hypot (old->error, new->error);
 
   return gap <= whole * (is_noise ? SAME_COST_IF_NOISY : SAME_COST) ? gap / whole : INFINITY;
 }
@@ -136,8 +141,8 @@ rate_pair (const Search *self, const Suspect *old, const Suspect *new)
 {
   const BdProfile *catalog = self->comparison->catalog;
   double whole = MAX (fabs (get_cost (&old->row->total)), fabs (get_cost (&new->row->total)));
-  double distance = get_distance (&old->row->total, &new->row->total, whole) +
-                    get_distance (&old->row->self, &new->row->self, whole);
+  double distance = get_distance (self, &old->row->total, &new->row->total, whole) +
+                    get_distance (self, &old->row->self, &new->row->self, whole);
 
   if (!isfinite (distance) || get_shared_callers (self, old, new) < MIN_SHARED_CALLERS)
     return INFINITY;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "analysis/compare/bd-compare-ledger.h"
+#include "analysis/compare/bd-judge.h"
+#include "base/bd-id-map.h"
 
 /* A comparison sets the runs of A against those of B, and gives the total and each function a
  * verdict.
@@ -14,9 +16,14 @@ typedef struct
   /* A change is noise unless it reaches both of these. */
   double min_effect; /* a share of A's mean total */
   double threshold;  /* in the metric's unit */
+
+  double false_alarms;  /* the chance of any verdict when nothing has changed; above 0 */
+  gboolean is_in_turns; /* the user vouches for that, whatever the time stamps say */
 } BdCompareOptions;
 
-#define BD_COMPARE_OPTIONS_DEFAULT ((BdCompareOptions){ .min_effect = 0.005 })
+#define BD_MAX_FALSE_ALARMS 0.5
+
+#define BD_COMPARE_OPTIONS_DEFAULT ((BdCompareOptions){ .min_effect = 0.005, .false_alarms = 0.05 })
 
 /* A rename has a row for each name, so that the rows add up. */
 typedef struct
@@ -27,6 +34,13 @@ typedef struct
   BdChange total;
   double net_change; /* in self cost; for a rename, that of both names together */
 } BdFunctionChange;
+
+/* The time from its origin to an objective that every run has. */
+typedef struct
+{
+  const char *name;
+  BdChange time_ns;
+} BdObjectiveChange;
 
 /* What changed from A to B. Immutable and reference-counted. */
 typedef struct
@@ -44,10 +58,15 @@ typedef struct
   BdChange gc_count;
   BdChange gc_pause_ns;
 
-  /* Each function that has a cost on either side, by the size of its net change. */
+  /* Each function that has a cost on either side, confirmed changes first, then by the size of the
+   * net change. */
   BdFunctionChange *functions;
   guint32 n_functions;
   guint32 *function_rows; /* for each of the catalog's functions: its row, or BD_NONE */
+
+  BD_COLUMN (BdObjectiveChange) objectives; /* the likeliest goals, where their origins are known */
+
+  BdIdMap rows_by_cost; /* private */
 
   const BdDiagnostic *const *warnings; /* NULL-terminated; apart from the profiles' own */
 } BdComparison;
@@ -77,9 +96,5 @@ bd_comparison_has_gcs (const BdComparison *self)
 
 /* The function as the comparison's paths have it: a renamed one by its new name. */
 BdFunctionIndex bd_comparison_follow_rename (const BdComparison *self, BdFunctionIndex function);
-
-/* Tests a figure that each run has, other than the metric. The minimum effect is of its own size.
- */
-BdChange bd_comparison_test_measure (const BdComparison *self, const BdTally tallies[BD_N_SIDES]);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdComparison, bd_comparison_unref)

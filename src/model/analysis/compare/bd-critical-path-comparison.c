@@ -1,16 +1,13 @@
-#include "config.h"
-
 #include "analysis/compare/bd-critical-path-comparison.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "analysis/backtrack/bd-critical-path-functions.h"
 #include "analysis/backtrack/bd-critical-path-text.h"
+#include "analysis/compare/bd-objective-changes.h"
 #include "analysis/compare/bd-sequence-alignment.h"
 #include "analysis/compare/bd-stable-name.h"
-#include "base/bd-error.h"
 
 typedef struct
 {
@@ -24,6 +21,7 @@ typedef struct
 {
   BdCriticalPathComparison *result;
   BdAllocator allocator;
+  BdRunWalker walker;
   GArray *walks;
   GString *key;
   BdInterner step_keys;
@@ -40,6 +38,7 @@ comparer_clear (Comparer *self)
     g_clear_pointer (&g_array_index (self->walks, Walk, i).path, bd_critical_path_free);
 
   g_array_unref (self->walks);
+  bd_run_walker_clear (&self->walker);
   g_string_free (self->key, TRUE);
   bd_interner_clear (&self->step_keys);
   bd_interner_clear (&self->blocker_keys);
@@ -49,109 +48,16 @@ comparer_clear (Comparer *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Comparer, comparer_clear)
 
-/* Counts @run for each name that all @n_earlier runs had too. Appends to @common, if not NULL. */
-static void
-count_objectives (const BdRun *run,
-                  const BdCausalGraph *graph,
-                  guint n_earlier,
-                  GHashTable *counts,
-                  GPtrArray *common)
-{
-  static const BdObjectiveKind kinds[] = { BD_OBJECTIVE_MARK, BD_OBJECTIVE_INTERACTION,
-                                           BD_OBJECTIVE_MILESTONE, BD_OBJECTIVE_LONG_TASK,
-                                           BD_OBJECTIVE_LONG_FRAME };
-
-  /* The last of a kind is the likeliest goal. */
-  for (guint k = 0; k < G_N_ELEMENTS (kinds); k++)
-    for (guint32 i = graph->n_objectives; i-- > 0;)
-      {
-        const BdObjective *objective = &graph->objectives[i];
-        gpointer name = bd_unconst (bd_causal_graph_get_name (graph, objective->name));
-
-        if (objective->kind != kinds[k] || objective->time_ns < run->query->range.start_ns ||
-            objective->time_ns > run->query->range.end_ns ||
-            GPOINTER_TO_UINT (g_hash_table_lookup (counts, name)) != n_earlier)
-          continue;
-
-        g_hash_table_insert (counts, name, GUINT_TO_POINTER (n_earlier + 1));
-        if (common != NULL)
-          g_ptr_array_add (common, name);
-      }
-}
-
-GPtrArray *
-bd_comparison_list_objectives (const BdComparison *comparison, GError **error)
-{
-  const BdCompareLedger *ledger = comparison->ledger;
-  g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GPtrArray) common = g_ptr_array_new ();
-
-  for (guint32 i = 0; i < ledger->n_runs; i++)
-    {
-      const BdCausalGraph *graph = bd_causal_graph_get (ledger->runs[i].run->profile, error);
-
-      if (graph == NULL)
-        return NULL;
-      count_objectives (ledger->runs[i].run, graph, i, counts,
-                        i + 1 == ledger->n_runs ? common : NULL);
-    }
-
-  if (common->len > 0)
-    return g_steal_pointer (&common);
-
-  g_set_error_literal (
-      error, BD_ERROR, BD_ERROR_BAD_QUERY,
-      _ ("No objective is in every run. A critical path leads to a mark, a paint or "
-         "the end of an interaction that both sides have."));
-  return NULL;
-}
-
-static guint32
-find_objective (const BdCausalGraph *graph, const BdQuery *query, const char *name)
-{
-  guint32 elsewhere = BD_NONE;
-
-  for (guint32 i = 0; i < graph->n_objectives; i++)
-    {
-      const BdObjective *objective = &graph->objectives[i];
-
-      if (objective->time_ns < query->range.start_ns || objective->time_ns > query->range.end_ns ||
-          !g_str_equal (bd_causal_graph_get_name (graph, objective->name), name))
-        continue;
-      if (objective->task != BD_NONE &&
-          bd_query_has_track (query, graph->tasks[objective->task].track))
-        return i;
-      elsewhere = MIN (elsewhere, i);
-    }
-
-  return elsewhere;
-}
-
 static gboolean
 walk_run (Comparer *self, const BdCompareLedgerRun *run, const char *name, GError **error)
 {
-  Walk walk = { run->side, run->run, bd_causal_graph_get (run->run->profile, error) };
+  BdCriticalPath *path = bd_run_walker_walk (&self->walker, run, name, error);
+  Walk walk = { run->side, run->run, self->walker.graph, path };
 
-  if (walk.graph == NULL)
-    return FALSE;
+  if (path != NULL)
+    g_array_append_val (self->walks, walk);
 
-  guint32 objective = find_objective (walk.graph, walk.run->query, name);
-
-  if (objective == BD_NONE)
-    {
-      g_set_error (error, BD_ERROR, BD_ERROR_BAD_QUERY,
-                   _ ("A run of side %s has no objective named “%s”."),
-                   run->side == BD_BEFORE ? "A" : "B", name);
-      return FALSE;
-    }
-
-  g_autoptr (BdWalker) walker = bd_walker_new (walk.graph, error);
-  BdGoal goal = bd_goal_for_objective (walk.graph, objective);
-
-  walk.path = walker != NULL ? bd_walker_walk (walker, &goal, error) : NULL;
-  g_array_append_val (self->walks, walk);
-  self->result->objective = bd_causal_graph_get_name (walk.graph, goal.objective.name);
-  return walk.path != NULL;
+  return path != NULL;
 }
 
 static gint64
@@ -198,7 +104,8 @@ add_blocker (Comparer *self, const Walk *walk, const BdBlocker *blocker)
 
   BdBlockerChange *row = &result->blockers.items[index];
 
-  row->blocked_ns[walk->side] += (double) length_ns / result->comparison->judge.n_runs[walk->side];
+  row->blocked_ns[walk->side] +=
+      (double) length_ns / result->comparison->judge.facts.n_runs[walk->side];
   if (length_ns > self->longest_ns.items[index])
     {
       BdCriticalPathFunctions sampled =
@@ -226,8 +133,9 @@ static void
 sum_up (Comparer *self)
 {
   BdCriticalPathComparison *result = self->result;
-  BdTally totals[BD_N_SIDES] = { 0 };
-  BdTally kinds[BD_N_SEGMENT_KINDS][BD_N_SIDES] = { 0 };
+  const BdJudge *judge = &result->comparison->judge;
+  double share = bd_comparison_get_objective_share (result->comparison);
+  g_auto (BdCostTable) times = { 0 }; /* a row for each kind, and then one for the whole */
 
   for (guint i = 0; i < self->walks->len; i++)
     {
@@ -235,25 +143,34 @@ sum_up (Comparer *self)
       const BdCriticalPath *path = walk->path;
 
       result->n_incomplete += path->end != BD_WALK_ORIGIN;
-      bd_tally_add_run (&totals[walk->side], (BdAmount){ (double) get_length_ns (path->range) });
+      bd_cost_table_add (&times, &self->allocator, BD_N_SEGMENT_KINDS, i,
+                         bd_amount_measured ((double) get_length_ns (path->range)));
       for (guint kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
-        bd_tally_add_run (&kinds[kind][walk->side], (BdAmount){ (double) path->by_kind_ns[kind] });
+        bd_cost_table_add (&times, &self->allocator, kind, i,
+                           bd_amount_measured ((double) path->by_kind_ns[kind]));
       for (guint32 j = 0; j < path->blockers.len; j++)
         add_blocker (self, walk, &path->blockers.items[j]);
     }
 
-  result->total_ns = bd_comparison_test_measure (result->comparison, totals);
+  result->total_ns = bd_judge_test (judge, &times, BD_N_SEGMENT_KINDS, BD_ROW_DURATION, share);
 
-  double least = result->comparison->options.min_effect * result->total_ns.before;
+  /* Once the whole has a verdict, the kinds only tell where it comes from. */
+  if (bd_verdict_get_direction (result->total_ns.verdict) == 0)
+    share /= BD_N_SEGMENT_KINDS;
 
   for (guint kind = 0; kind < BD_N_SEGMENT_KINDS; kind++)
     {
-      result->by_kind_ns[kind] = bd_comparison_test_measure (result->comparison, kinds[kind]);
-      if (fabs (bd_change_get_difference (&result->by_kind_ns[kind])) < least)
-        result->by_kind_ns[kind].verdict = BD_VERDICT_NOISE;
+      BdChange *change = &result->by_kind_ns[kind];
+
+      *change = bd_judge_test (judge, &times, kind, BD_ROW_DURATION, share);
+      if (change->before == result->total_ns.before && change->after == result->total_ns.after)
+        *change = result->total_ns;
+      else if (fabs (bd_change_get_difference (change)) <
+               judge->min_effect * result->total_ns.before)
+        change->verdict =
+            bd_verdict_get_direction (change->verdict) != 0 ? BD_VERDICT_SMALL : BD_VERDICT_NOISE;
     }
 
-  bd_changes_correct (result->by_kind_ns, BD_N_SEGMENT_KINDS, sizeof (BdChange), &self->allocator);
   if (result->blockers.len > 1)
     qsort (result->blockers.items, result->blockers.len, sizeof (BdBlockerChange),
            compare_blockers);
@@ -325,7 +242,7 @@ list_items (Comparer *self, BdSideIndex side)
 static void
 align_medians (Comparer *self)
 {
-  const guint32 *n_runs = self->result->comparison->judge.n_runs;
+  const guint32 *n_runs = self->result->comparison->judge.facts.n_runs;
 
   g_array_sort (self->walks, compare_walks);
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
@@ -359,6 +276,7 @@ bd_critical_path_comparison_new (const BdComparison *comparison,
                                  .key = g_string_new (NULL) };
 
   self->comparison = bd_comparison_ref (comparison);
+  self->objective = g_strdup (objective);
   for (guint32 i = 0; i < comparison->ledger->n_runs; i++)
     if (!walk_run (&comparer, &comparison->ledger->runs[i], objective, error))
       return NULL;
@@ -374,5 +292,6 @@ bd_critical_path_comparison_free (BdCriticalPathComparison *self)
   bd_column_clear (&self->steps);
   bd_column_clear (&self->blockers);
   bd_comparison_unref (self->comparison);
+  g_free (self->objective);
   g_free (self);
 }

@@ -28,7 +28,7 @@ typedef struct
 typedef struct
 {
   BdComparison *comparison;
-  const char *objective;
+  char *objective;
   BdChange total_ns;
   BdChange by_kind_ns[BD_N_SEGMENT_KINDS];
   guint32 n_incomplete; /* paths whose origin is unknown; their times are lower bounds */
@@ -40,13 +40,8 @@ typedef struct
   BD_COLUMN (BdBlockerChange) blockers; /* by the size of the change */
 } BdCriticalPathComparison;
 
-/* The names of the objectives that every run has, the likeliest goal first. They are borrowed from
- * the profiles. Fails with BD_ERROR_BAD_QUERY if there is none.
- */
-GPtrArray *bd_comparison_list_objectives (const BdComparison *comparison, GError **error);
-
-/* A run's path leads to the first @objective in its range; in a run with a choice of threads, one
- * on those threads comes first. Fails with BD_ERROR_BAD_QUERY if a run has none.
+/* Each run's path is that of bd_run_walker_walk(). Fails with BD_ERROR_BAD_QUERY if a run has no
+ * such @objective.
  */
 BdCriticalPathComparison *bd_critical_path_comparison_new (const BdComparison *comparison,
                                                            const char *objective,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/calls/bd-call-tree.h"
-#include "analysis/compare/bd-comparison.h"
+#include "analysis/compare/bd-sum-verdicts.h"
 
 /* The call tree behind the red and green flame graph of a comparison. */
 
@@ -27,9 +27,8 @@ typedef struct
 
   double largest; /* the size of the largest change that is not noise, for a scale of colours */
 
-  /* private */
-  BdChange *changes; /* for each path */
-  BdChange root;
+  BdBreakdown *means[BD_N_SIDES];
+  BdConfirmedPart *confirmed; /* for each path */
 } BdDiffTree;
 
 /* Takes time linear in the paths, so make it in a worker. Fails only when memory runs out. */

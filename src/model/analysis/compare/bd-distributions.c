@@ -1,9 +1,6 @@
 #include "analysis/compare/bd-distributions.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-#include "base/bd-percentile.h"
 
 #define MAX_TERMS 500
 #define PRECISION 1e-13
@@ -92,22 +89,4 @@ bd_student_get_critical (double p, double degrees)
     }
 
   return t;
-}
-
-double
-bd_find_discovery_cutoff (double *p_values, gsize n_values, double rate)
-{
-  gsize n_small = 0;
-
-  for (gsize i = 0; i < n_values; i++)
-    if (p_values[i] <= rate)
-      p_values[n_small++] = p_values[i];
-  if (n_small > 1)
-    qsort (p_values, n_small, sizeof *p_values, bd_compare_doubles);
-
-  for (gsize rank = n_small; rank > 0; rank--)
-    if (p_values[rank - 1] <= rate * (double) rank / (double) n_values)
-      return p_values[rank - 1];
-
-  return -1;
 }

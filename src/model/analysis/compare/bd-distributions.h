@@ -11,8 +11,3 @@ double bd_student_get_p (double t, double degrees);
 
 /* The inverse: the positive t at which that chance is @p. */
 double bd_student_get_critical (double p, double degrees);
-
-/* Benjamini-Hochberg: returns the largest of @p_values that is a discovery at the false discovery
- * @rate, or -1 if none is. Reorders @p_values.
- */
-double bd_find_discovery_cutoff (double *p_values, gsize n_values, double rate);

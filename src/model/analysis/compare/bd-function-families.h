@@ -3,7 +3,8 @@
 #include "profile/bd-profile.h"
 
 /* The first step of matching. A family is the functions, of any number of profiles, that have one
- * name and come from one file or library. Only anonymous functions are told apart any further.
+ * name and come from one file or library. Namesakes within a file are told apart later, by their
+ * positions.
  */
 
 /* Stable names (see bd-stable-name.h), as numbers of BdFamilies.words. 0 is none. */

@@ -8,14 +8,13 @@
 
 #define NO_SYMBOLS "(no symbols)"
 
-/* Keeps an anonymous function that is gone apart from another that has moved to its position. */
+/* Keeps a function that is gone apart from another that has moved to its position. */
 #define FUNCTION_GONE (1 << 30)
 
 /* One function of one profile, where its position matters. */
 typedef struct
 {
   guint32 file;
-  gboolean is_anonymous;
   guint32 family;
   BdSideIndex side;
   BdPosition position;
@@ -31,6 +30,8 @@ typedef struct
   BdAllocator *allocator;
   BdFamilies families;
   BD_COLUMN (Site) sites;
+  guint8 *lacks_line; /* for each family: whether one of its functions does */
+  guint8 *is_mixed;   /* likewise: whether it is one row for several lines, and so names none */
   BD_COLUMN (BdLandmark) landmarks;     /* of the file at hand */
   PositionColumn positions[BD_N_SIDES]; /* of the family at hand */
 } Matcher;
@@ -42,7 +43,11 @@ copy_string (BdBuilder *builder, const BdProfile *profile, BdStringId id)
 }
 
 static BdFunctionIndex
-copy_function (BdBuilder *builder, const BdProfile *profile, BdFunctionIndex index, guint flags)
+copy_function (BdBuilder *builder,
+               const BdProfile *profile,
+               BdFunctionIndex index,
+               guint flags,
+               gboolean keeps_position)
 {
   BdFunction function = profile->functions[index];
   BdLibrary library = { .name = copy_string (builder, profile,
@@ -58,13 +63,18 @@ copy_function (BdBuilder *builder, const BdProfile *profile, BdFunctionIndex ind
 
   function.library = library.name != 0 ? bd_builder_add_library (builder, &library) : 0;
   function.flags |= flags;
+  if (!keeps_position)
+    function.line = function.column = 0;
+
   return bd_builder_add_function (builder, &function);
 }
 
 /* SpiderMonkey calls a closure in f "f/<", and there may be many. */
 static gboolean
-is_anonymous (const char *name)
+is_anonymous (const Site *site)
 {
+  const char *name = bd_profile_get_function_name (site->owner->profile, site->function);
+
   return g_str_has_prefix (name, "(anonymous")
              ? strstr (name, "::") == NULL
              : g_str_equal (name, "<anonymous>") || g_str_has_suffix (name, "<");
@@ -76,7 +86,6 @@ compare_sites (const void *a, const void *b)
   const Site *first = a;
   const Site *second = b;
   const guint32 keys[][2] = { { first->file, second->file },
-                              { !!first->is_anonymous, !!second->is_anonymous },
                               { first->family, second->family },
                               { first->side, second->side } };
 
@@ -104,12 +113,13 @@ list_positions (Matcher *self, const Site *sites, guint32 n_sites)
 }
 
 static void
-match_anonymous_family (Matcher *self, const Site *sites, guint32 n_sites)
+match_by_position (Matcher *self, const Site *sites, guint32 n_sites)
 {
   const PositionColumn *before = &self->positions[BD_BEFORE];
   const PositionColumn *after = &self->positions[BD_AFTER];
-  BdPositionLists lists = { before->items, before->len,           after->items,
-                            after->len,    self->landmarks.items, self->landmarks.len };
+  BdPositionLists lists = { before->items,        before->len,           after->items,
+                            after->len,           self->landmarks.items, self->landmarks.len,
+                            !is_anonymous (sites) };
   g_autofree guint32 *partners = bd_positions_match (&lists, self->allocator);
   g_autofree guint32 *inherited = bd_allocator_new0 (self->allocator, guint32, before->len);
   guint32 indexes[BD_N_SIDES] = { before->len, after->len };
@@ -131,7 +141,7 @@ match_anonymous_family (Matcher *self, const Site *sites, guint32 n_sites)
           shared = site->side == BD_BEFORE ? inherited[index] : BD_NONE;
           if (shared == BD_NONE)
             shared = copy_function (self->builder, site->owner->profile, site->function,
-                                    site->side == BD_BEFORE ? FUNCTION_GONE : 0);
+                                    site->side == BD_BEFORE ? FUNCTION_GONE : 0, TRUE);
           if (site->side == BD_AFTER && partners[index] != BD_NONE)
             inherited[partners[index]] = shared;
         }
@@ -139,60 +149,136 @@ match_anonymous_family (Matcher *self, const Site *sites, guint32 n_sites)
     }
 }
 
-/* In each file the named families come first, and become the landmarks of the others. */
+/* Whether a side has the family at several positions. It lists them. */
+static gboolean
+is_spread (Matcher *self, const Site *sites, guint32 n_sites)
+{
+  list_positions (self, sites, n_sites);
+  return MAX (self->positions[BD_BEFORE].len, self->positions[BD_AFTER].len) > 1;
+}
+
+/* Whether the family's positions are different functions. Outside JavaScript, a tool may give any
+ * line of a function, so there it takes one profile that has two.
+ */
+static gboolean
+has_namesakes (Matcher *self, const Site *sites, guint32 n_sites)
+{
+  if (is_anonymous (sites))
+    return TRUE;
+  if (!is_spread (self, sites, n_sites) || self->lacks_line[sites->family])
+    return FALSE;
+
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  for (const Site *site = sites; site < sites + n_sites; site++)
+    {
+      const Site *earlier = g_hash_table_lookup (seen, site->owner);
+
+      if (site->owner->profile->functions[site->function].flags & BD_FUNCTION_JS ||
+          (earlier != NULL && compare_sites (earlier, site) != 0))
+        return TRUE;
+      g_hash_table_insert (seen, bd_unconst (site->owner), bd_unconst (site));
+    }
+
+  return FALSE;
+}
+
+/* Returns how many sites from @start on are of one family. */
+static guint32
+count_family (const Site *start, const Site *end)
+{
+  guint32 n = 1;
+
+  while (start + n < end && start[n].family == start->family)
+    n++;
+
+  return n;
+}
+
+/* The functions that have their names to themselves are the landmarks of the others. */
 static void
-match_anonymous (Matcher *self)
+match_file (Matcher *self, const Site *start, const Site *end)
+{
+  guint32 n;
+
+  self->landmarks.len = 0;
+  for (const Site *site = start; site < end; site += n)
+    {
+      n = count_family (site, end);
+      if (!is_anonymous (site) && !is_spread (self, site, n) && site->side != site[n - 1].side)
+        bd_column_append (self->allocator, &self->landmarks,
+                          (BdLandmark){ site->position, site[n - 1].position });
+    }
+
+  if (self->landmarks.len > 1)
+    qsort (self->landmarks.items, self->landmarks.len, sizeof (BdLandmark), compare_landmarks);
+
+  for (const Site *site = start; site < end; site += n)
+    {
+      n = count_family (site, end);
+
+      gboolean is_one_place = !is_spread (self, site, n);
+
+      if (has_namesakes (self, site, n))
+        match_by_position (self, site, n);
+      else if (!is_one_place)
+        self->is_mixed[site->family] = TRUE;
+    }
+}
+
+static void
+match_sites (Matcher *self)
 {
   Site *sites = self->sites.items;
 
   if (self->sites.len > 1)
     qsort (sites, self->sites.len, sizeof *sites, compare_sites);
 
-  for (guint32 start = 0, n; start < self->sites.len; start += n)
+  for (guint32 start = 0, end = 0; start < self->sites.len; start = end)
     {
-      const Site *site = &sites[start];
-
-      for (n = 1; start + n < self->sites.len && site[n].family == site->family &&
-                  site[n].is_anonymous == site->is_anonymous;)
-        n++;
-      if (start == 0 || site[-1].file != site->file)
-        self->landmarks.len = 0;
-      else if (site->is_anonymous && !site[-1].is_anonymous && self->landmarks.len > 1)
-        qsort (self->landmarks.items, self->landmarks.len, sizeof (BdLandmark), compare_landmarks);
-
-      list_positions (self, site, n);
-      if (site->is_anonymous)
-        match_anonymous_family (self, site, n);
-      else if (self->positions[BD_BEFORE].len == 1 && self->positions[BD_AFTER].len == 1)
-        bd_column_append (self->allocator, &self->landmarks,
-                          (BdLandmark){ site->position, site[n - 1].position });
+      while (end < self->sites.len && sites[end].file == sites[start].file)
+        end++;
+      match_file (self, &sites[start], &sites[end]);
     }
 }
 
-/* Replaces the families in @owner by functions of the catalog, except for anonymous ones. */
+/* @families has that of each of the profile's functions. */
 static void
-match_named (Matcher *self, const BdMatchedProfile *owner, BdFunctionIndex *family_functions)
+list_sites (Matcher *self, const BdMatchedProfile *owner, const guint32 *families)
 {
-  const BdProfile *profile = owner->profile;
-
-  for (BdFunctionIndex i = 0; i < profile->n_functions; i++)
+  for (BdFunctionIndex i = 0; i < owner->profile->n_functions; i++)
     {
-      const BdFunction *function = &profile->functions[i];
-      guint32 family = owner->functions[i];
-      Site site = { self->families.rows.items[family].key.file,
-                    function->line != 0 && is_anonymous (bd_profile_get_function_name (profile, i)),
-                    family,
+      const BdFunction *function = &owner->profile->functions[i];
+      Site site = { self->families.rows.items[families[i]].key.file,
+                    families[i],
                     owner->side,
                     { function->line, function->column },
                     owner,
                     i };
 
-      if (site.is_anonymous || (function->line != 0 && function->flags & BD_FUNCTION_JS))
+      owner->functions[i] = BD_NONE;
+      if (function->line != 0 && !(function->flags & BD_FUNCTION_UNRESOLVED))
         bd_column_append (self->allocator, &self->sites, site);
-      if (!site.is_anonymous && family_functions[family] == BD_NONE)
-        family_functions[family] = copy_function (self->builder, profile, i, 0);
-      owner->functions[i] = family_functions[family];
+      else
+        self->lacks_line[site.family] = TRUE;
     }
+}
+
+/* All functions that their positions have not matched are one for each family. */
+static void
+match_by_name (Matcher *self,
+               const BdMatchedProfile *owner,
+               const guint32 *families,
+               BdFunctionIndex *shared_plus_one)
+{
+  for (BdFunctionIndex i = 0; i < owner->profile->n_functions; i++)
+    if (owner->functions[i] == BD_NONE)
+      {
+        if (shared_plus_one[families[i]] == 0)
+          shared_plus_one[families[i]] =
+              1 + copy_function (self->builder, owner->profile, i, 0, !self->is_mixed[families[i]]);
+        owner->functions[i] = shared_plus_one[families[i]] - 1;
+      }
 }
 
 static void
@@ -211,22 +297,35 @@ match_categories (BdBuilder *builder, BdMatchedProfile *owner)
 static void
 match_profiles (Matcher *self, BdMatchedProfile *owners, guint n_owners)
 {
+  g_autoptr (GPtrArray) families = g_ptr_array_new_full (n_owners, g_free);
+
   for (guint i = 0; i < n_owners; i++)
     {
-      owners[i].functions = bd_families_add (&self->families, owners[i].profile, self->allocator);
+      g_ptr_array_add (families,
+                       bd_families_add (&self->families, owners[i].profile, self->allocator));
+      owners[i].functions =
+          bd_allocator_new0 (self->allocator, BdFunctionIndex, owners[i].profile->n_functions);
       match_categories (self->builder, &owners[i]);
     }
 
-  g_autofree BdFunctionIndex *family_functions =
-      bd_allocator_new0 (self->allocator, BdFunctionIndex, self->families.rows.len);
+  guint32 n_families = self->families.rows.len;
+  g_autofree BdFunctionIndex *shared_plus_one =
+      bd_allocator_new0 (self->allocator, BdFunctionIndex, n_families);
+  g_autofree guint8 *lacks_line = self->lacks_line =
+      bd_allocator_new0 (self->allocator, guint8, n_families);
+  g_autofree guint8 *is_mixed = self->is_mixed =
+      bd_allocator_new0 (self->allocator, guint8, n_families);
 
-  if (family_functions == NULL)
+  if (bd_allocator_failed (self->allocator))
     return;
 
-  memset (family_functions, 0xff, self->families.rows.len * sizeof *family_functions);
+  for (guint i = 0; i < n_owners; i++)
+    list_sites (self, &owners[i], families->pdata[i]);
+  match_sites (self);
+
+  /* Backwards, so that the catalog describes a function as the after side does. */
   for (guint i = n_owners; i-- > 0;)
-    match_named (self, &owners[i], family_functions);
-  match_anonymous (self);
+    match_by_name (self, &owners[i], families->pdata[i], shared_plus_one);
 }
 
 /* A builder drops a metric that measures no row, so the catalog gets one that weighs nothing. */

@@ -8,13 +8,13 @@
 
 #include "analysis/compare/bd-run-reader.h"
 #include "analysis/compare/bd-stable-name.h"
+#include "analysis/compare/bd-sum-verdicts.h"
 #include "profile/bd-label-frames.h"
 #include "profile/bd-marker-cursor.h"
 
 typedef struct
 {
-  BdTally tallies[BD_N_SIDES];
-  BdAmount in_run;
+  BdConfirmedPart confirmed;
 
   /* Markers of one name may overlap, and what they cover counts once. */
   guint64 covered_track;
@@ -27,15 +27,16 @@ typedef struct
   BdGroupChanges *result;
   BdAllocator allocator;
   BD_COLUMN (Group) groups;
+  BdCostTable costs;
   GString *scratch;
 
-  const BdMatchedProfile *owner; /* of the run at hand */
+  const BdCompareLedgerRun *entry; /* of the run at hand */
   const BdRun *run;
   BdRowFilter *filter;
   BdCallPathTable *paths;
   const BdStringId *labels; /* of its stacks */
   guint64 n_tracks_read;
-  guint32 *known_plus_one; /* the groups of the keys that were met in @owner */
+  guint32 *known_plus_one; /* the groups of the keys that were met in its profile */
 } Grouper;
 
 typedef struct
@@ -49,13 +50,19 @@ typedef struct
   gboolean keys_are_of_catalog;
 } Rule;
 
+/* In the catalog. */
+static BdFunctionIndex
+get_function (const Grouper *self, BdStackIndex stack)
+{
+  return self->entry->owner
+      ->functions[bd_call_path_table_get_function (self->paths, self->paths->stack_paths[stack])];
+}
+
 static BdStringId
 get_library_key (const Grouper *self, BdStackIndex stack)
 {
   const BdProfile *catalog = self->comparison->catalog;
-  BdFunctionIndex own =
-      bd_call_path_table_get_function (self->paths, self->paths->stack_paths[stack]);
-  const BdFunction *function = &catalog->functions[self->owner->functions[own]];
+  const BdFunction *function = &catalog->functions[get_function (self, stack)];
 
   /* A script's library is the host that served it, which may differ between the sides. */
   if (function->library == 0 || (function->flags & BD_FUNCTION_JS && function->file != 0))
@@ -159,9 +166,24 @@ find_group (Grouper *self, BdStringId key)
 }
 
 static void
+add_row (Grouper *self, Group *group, const BdRunReader *reader)
+{
+  const BdComparison *comparison = self->comparison;
+  BdAmount amount = bd_compare_ledger_run_scale (self->entry, reader->amount);
+  BdSideIndex side = self->entry->side;
+
+  bd_cost_table_add (&self->costs, &self->allocator, (guint32) (group - self->groups.items),
+                     (guint32) (self->entry - comparison->ledger->runs), amount);
+  if (self->paths->stack_paths[reader->rows.stack] != BD_NONE)
+    bd_confirmed_part_add (&group->confirmed, comparison, get_function (self, reader->rows.stack),
+                           side, amount.value / comparison->judge.facts.n_runs[side]);
+}
+
+static void
 read_stacks (Grouper *self, BdTrackIndex track)
 {
-  BdRunReader reader = bd_run_reader (self->run, self->filter, track, self->run->query->range);
+  BdRunReader reader = bd_run_reader (self->run, self->entry->usual_weight, self->filter, track,
+                                      self->run->query->range);
 
   while (bd_run_reader_next (&reader))
     {
@@ -169,7 +191,7 @@ read_stacks (Grouper *self, BdTrackIndex track)
           find_group (self, rules[self->result->grouping].get_stack_key (self, reader.rows.stack));
 
       if (group != NULL)
-        bd_amount_add (&group->in_run, reader.amount);
+        add_row (self, group, &reader);
     }
 }
 
@@ -188,10 +210,11 @@ read_marker (Grouper *self, BdTrackIndex track, BdStringId name, BdRange range)
   if (range.start_ns >= range.end_ns)
     return;
 
-  BdRunReader reader = bd_run_reader (self->run, self->filter, track, range);
+  BdRunReader reader =
+      bd_run_reader (self->run, self->entry->usual_weight, self->filter, track, range);
 
   while (bd_run_reader_next (&reader))
-    bd_amount_add (&group->in_run, reader.amount);
+    add_row (self, group, &reader);
   group->covered_track = self->n_tracks_read;
   group->covered_until_ns = range.end_ns;
 }
@@ -234,7 +257,7 @@ read_run (Grouper *self, const BdCompareLedgerRun *run, GError **error)
   self->run = run->run;
   self->paths = paths;
   self->filter = filter;
-  self->owner = run->owner;
+  self->entry = run;
 
   g_autofree guint32 *known = bd_allocator_new0 (
       &self->allocator, guint32, bd_interner_get_size (&get_key_profile (self)->strings));
@@ -245,15 +268,6 @@ read_run (Grouper *self, const BdCompareLedgerRun *run, GError **error)
       (rules[self->result->grouping].get_stack_key != NULL ? read_stacks : read_markers) (self,
                                                                                           track);
 
-  for (guint32 i = 0; i < self->groups.len; i++)
-    {
-      Group *group = &self->groups.items[i];
-
-      bd_tally_add_run (&group->tallies[run->side],
-                        bd_compare_ledger_run_scale (run, group->in_run));
-      group->in_run = (BdAmount){ 0 };
-    }
-
   return bd_allocator_check (&self->allocator, error);
 }
 
@@ -262,36 +276,54 @@ compare_rows (const void *a, const void *b)
 {
   const BdGroupChange *first = a;
   const BdGroupChange *second = b;
-  double gap = fabs (bd_change_get_difference (&second->change)) -
-               fabs (bd_change_get_difference (&first->change));
+  int order = bd_change_compare (&first->change, bd_change_get_difference (&first->change),
+                                 &second->change, bd_change_get_difference (&second->change));
 
-  return gap != 0 ? (gap > 0) - (gap < 0) : strcmp (first->name, second->name);
+  return order != 0 ? order : strcmp (first->name, second->name);
+}
+
+/* @weights is the sum over all groups, which is more than 1 where they overlap. */
+static BdChange
+judge_group (const Grouper *self, guint32 group, double weights)
+{
+  const BdJudge *judge = &self->comparison->judge;
+  const BdConfirmedPart *part = &self->groups.items[group].confirmed;
+  double weight = bd_judge_weigh (judge, &self->costs, group);
+  BdChange change = bd_judge_test (judge, &self->costs, group, BD_ROW_SUM,
+                                   BD_GROUPS_SHARE * weight / MAX (weights, 1));
+
+  /* A verdict that follows from one that stands already adds no chance of a false alarm. */
+  if (bd_comparison_explains (self->comparison, part,
+                              bd_change_get_adjusted (&change) < 0 ? -1 : 1))
+    change = bd_judge_test (judge, &self->costs, group, BD_ROW_SUM,
+                            MIN (BD_FUNCTIONS_SHARE * weight, BD_TOTAL_SHARE));
+
+  bd_comparison_reconcile (self->comparison, part, &change);
+  return change;
 }
 
 static void
 judge_groups (Grouper *self)
 {
   BdGroupChanges *result = self->result;
+  double weights = 0;
 
   result->rows = bd_allocator_new0 (&self->allocator, BdGroupChange, self->groups.len);
   if (result->rows == NULL)
     return;
 
   for (guint32 i = 0; i < self->groups.len; i++)
-    {
-      BdChange change = bd_judge_test (&self->comparison->judge, self->groups.items[i].tallies);
+    weights += bd_judge_weigh (&self->comparison->judge, &self->costs, i);
 
-      if (change.verdict == BD_VERDICT_SLOWER && change.before == 0)
-        change.verdict = BD_VERDICT_ADDED;
-      else if (change.verdict == BD_VERDICT_FASTER && change.after == 0)
-        change.verdict = BD_VERDICT_REMOVED;
+  for (guint32 i = 0; i < self->groups.len; i++)
+    {
+      BdChange change = judge_group (self, i, weights);
+
       if (change.before != 0 || change.after != 0)
         result->rows[result->n_rows++] =
             (BdGroupChange){ bd_interner_get (&result->names, i).data, change };
     }
 
-  bd_changes_correct (&result->rows->change, result->n_rows, sizeof *result->rows,
-                      &self->allocator);
   qsort (result->rows, result->n_rows, sizeof *result->rows, compare_rows);
 }
 
@@ -300,6 +332,7 @@ grouper_clear (Grouper *self)
 {
   bd_allocator_clear (&self->allocator);
   bd_column_clear (&self->groups);
+  bd_cost_table_clear (&self->costs);
   g_string_free (self->scratch, TRUE);
 }
 

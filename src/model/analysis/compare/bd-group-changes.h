@@ -26,7 +26,7 @@ typedef struct
 typedef struct
 {
   BdGrouping grouping;
-  BdGroupChange *rows; /* by the size of the change */
+  BdGroupChange *rows; /* confirmed changes first, then by the size of the change */
   guint32 n_rows;
   BdInterner names;
 } BdGroupChanges;

@@ -5,6 +5,9 @@
 #define MAX_VOTING_PAIRS 100000
 #define MAX_ROUNDS 16
 
+/* A name that more functions have, as in minified code, says no more than none. */
+#define MAX_NAMESAKES 32
+
 typedef struct
 {
   const BdPositionLists *lists;
@@ -234,6 +237,82 @@ vote_on_shifts (Matching *self, BdAllocator *allocator)
   bd_column_clear (&votes);
 }
 
+/* Returns the nearest landmark above @position on its side, counted from 1, or 0 for none. */
+static guint32
+find_landmark_above (const BdPositionLists *lists, BdPosition position, gboolean is_after)
+{
+  const BdPosition *nearest = NULL;
+  guint32 found = 0;
+
+  for (guint32 i = 0; i < lists->n_landmarks; i++)
+    {
+      const BdPosition *place = is_after ? &lists->landmarks[i].after : &lists->landmarks[i].before;
+
+      if (bd_position_compare (place, &position) < 0 &&
+          (nearest == NULL || bd_position_compare (place, nearest) > 0))
+        {
+          nearest = place;
+          found = i + 1;
+        }
+    }
+
+  return found;
+}
+
+/* Joins those that are left in their order, if both sides have the same number. With @above, this
+ * looks only at those that follow the landmark @landmark: it has one for each position before, and
+ * then for each after.
+ */
+static void
+join_leftovers (Matching *self, const guint32 *above, guint32 landmark)
+{
+  const BdPositionLists *lists = self->lists;
+  guint32 before[MAX_NAMESAKES], after[MAX_NAMESAKES];
+  guint32 n_before = 0, n_after = 0;
+
+  for (guint32 i = 0; i < lists->n_before; i++)
+    if (!self->is_taken[i] && (above == NULL || above[i] == landmark))
+      before[n_before++] = i;
+  for (guint32 i = 0; i < lists->n_after; i++)
+    if (self->is_open[i] && (above == NULL || above[lists->n_before + i] == landmark))
+      after[n_after++] = i;
+
+  for (guint32 i = 0; n_before == n_after && i < n_after; i++)
+    join (self, before[i], after[i]);
+}
+
+/* A namesake moves as the landmark above it does. After a large edit no shift fits any more, but it
+ * still follows that landmark.
+ */
+static void
+join_by_neighbors (Matching *self)
+{
+  const BdPositionLists *lists = self->lists;
+  guint32 above[2 * MAX_NAMESAKES] = { 0 };
+  guint32 *above_after = &above[lists->n_before];
+
+  for (guint32 i = 0; i < lists->n_before; i++)
+    above[i] = find_landmark_above (lists, lists->before[i], FALSE);
+
+  for (guint32 i = 0; i < lists->n_after; i++)
+    {
+      above_after[i] = find_landmark_above (lists, lists->after[i], TRUE);
+      if (above_after[i] == 0)
+        continue;
+
+      guint32 before =
+          find_before (lists, lists->after[i],
+                       get_shift (&lists->landmarks[above_after[i] - 1], lists->after[i]));
+
+      if (before != BD_NONE && above[before] == above_after[i])
+        join (self, before, i);
+    }
+
+  for (guint32 i = 0; i < lists->n_after; i++)
+    if (self->is_open[i] && above_after[i] != 0)
+      join_leftovers (self, above, above_after[i]);
+}
+
 guint32 *
 bd_positions_match (const BdPositionLists *lists, BdAllocator *allocator)
 {
@@ -251,11 +330,17 @@ bd_positions_match (const BdPositionLists *lists, BdAllocator *allocator)
       is_open[i] = TRUE;
     }
 
+  gboolean are_few = lists->are_named && MAX (lists->n_before, lists->n_after) <= MAX_NAMESAKES;
+
   follow_landmarks (&self);
+  if (are_few)
+    join_by_neighbors (&self);
   if (count_open_pairs (&self) > MAX_VOTING_PAIRS)
     join_unmoved (&self);
   if (count_open_pairs (&self) <= MAX_VOTING_PAIRS)
     vote_on_shifts (&self, allocator);
+  if (are_few)
+    join_leftovers (&self, NULL, 0);
 
   return self.partners;
 }

@@ -2,7 +2,8 @@
 
 #include "base/bd-column.h"
 
-/* Follows anonymous functions, which have only their position to go by, across an edit. */
+/* Follows functions that have only their position to go by across an edit: anonymous ones, and
+ * namesakes in one file. */
 
 typedef struct
 {
@@ -26,6 +27,9 @@ typedef struct
   guint32 n_after;
   const BdLandmark *landmarks;
   guint32 n_landmarks;
+
+  /* They share a real name, so there are few and a rough position is enough to go by. */
+  gboolean are_named;
 } BdPositionLists;
 
 int bd_position_compare (const BdPosition *self, const BdPosition *other);

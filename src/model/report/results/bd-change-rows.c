@@ -50,10 +50,17 @@ keep_string (BdChangeRows *self, const char *text)
   return text != NULL ? g_string_chunk_insert_const (self->strings, text) : NULL;
 }
 
+static double
+get_size (const BdChange *change)
+{
+  return MAX (fabs (change->before), fabs (change->after));
+}
+
 void
 bd_change_rows_add (BdChangeRows *self, BdChangeRow row)
 {
-  if (self->filter.hides_noise && row.change.verdict == BD_VERDICT_NOISE)
+  if (bd_verdict_is_noise (row.change.verdict) ? self->filter.hides_noise
+                                               : self->filter.keeps_only_noise)
     return;
 
   row.name = keep_string (self, row.name);
@@ -61,8 +68,25 @@ bd_change_rows_add (BdChangeRows *self, BdChangeRow row)
   row.subject = keep_string (self, row.subject);
 
   self->largest = MAX (self->largest, fabs (bd_change_get_difference (&row.change)));
+  self->largest_costs[row.unit] = MAX (self->largest_costs[row.unit], get_size (&row.change));
+  self->has_fractions |= row.change.before != round (row.change.before) ||
+                         row.change.after != round (row.change.after);
+  if (row.source != NULL)
+    self->largest_total = MAX (self->largest_total, get_size (&row.source->total));
+  self->has_margins |= !isnan (row.change.p) && self->comparison->judge.method == BD_METHOD_RUNS;
+  self->has_corrections |= row.change.correction != 0;
   self->has_threads |= row.thread != NULL;
   bd_column_append (&self->allocator, &self->rows, row);
+}
+
+void
+bd_change_rows_reset (BdChangeRows *self)
+{
+  *self = (BdChangeRows){ self->comparison,
+                          self->filter,
+                          { self->rows.items, 0, self->rows.capacity },
+                          .allocator = self->allocator,
+                          .strings = self->strings };
 }
 
 static int
@@ -81,16 +105,6 @@ bd_change_rows_sort (BdChangeRows *self)
                      NULL);
 }
 
-BdChange
-bd_change_untested (double before, double after)
-{
-  return (BdChange){ before, after, NAN,
-                     .verdict = before == after ? BD_VERDICT_NOISE
-                                : before == 0   ? BD_VERDICT_ADDED
-                                : after == 0    ? BD_VERDICT_REMOVED
-                                                : BD_VERDICT_UNTESTED };
-}
-
 /* Cuts the rows from @first on down to the limit. */
 static void
 apply_limit (BdChangeRows *self, guint32 first)
@@ -101,12 +115,12 @@ apply_limit (BdChangeRows *self, guint32 first)
   guint32 end = first;
 
   for (guint32 i = first; i < self->rows.len && room_for_noise > 0; i++)
-    room_for_noise -= rows[i].change.verdict != BD_VERDICT_NOISE;
+    room_for_noise -= !bd_verdict_is_noise (rows[i].change.verdict);
 
   for (guint32 i = first; i < self->rows.len && end - first < limit; i++)
-    if (rows[i].change.verdict != BD_VERDICT_NOISE || room_for_noise > 0)
+    if (!bd_verdict_is_noise (rows[i].change.verdict) || room_for_noise > 0)
       {
-        room_for_noise -= rows[i].change.verdict == BD_VERDICT_NOISE;
+        room_for_noise -= bd_verdict_is_noise (rows[i].change.verdict);
         rows[end++] = rows[i];
       }
 
@@ -117,7 +131,7 @@ static void
 add_cost (BdChangeRows *self, BdChangeRow row)
 {
   row.unit = bd_comparison_get_unit (self->comparison);
-  if (!self->filter.hides_small ||
+  if (!self->filter.hides_small || bd_verdict_get_direction (row.change.verdict) != 0 ||
       fabs (bd_change_get_difference (&row.change)) >= self->comparison->options.threshold)
     bd_change_rows_add (self, row);
 }
@@ -146,6 +160,18 @@ bd_change_rows_add_groups (BdChangeRows *self, const BdGroupChanges *groups)
                                    .name = group->name[0] != '\0' ? group->name : _ ("(none)"),
                                    .id = group->name[0] != '\0' ? NULL : "", .function = BD_NONE });
   apply_limit (self, first);
+}
+
+void
+bd_change_rows_add_objectives (BdChangeRows *self)
+{
+  for (guint32 i = 0; i < self->comparison->objectives.len; i++)
+    {
+      const BdObjectiveChange *objective = &self->comparison->objectives.items[i];
+
+      bd_change_rows_add (self, (BdChangeRow){ objective->time_ns, BD_UNIT_NS, "objective",
+                                               objective->name, objective->name, BD_NONE });
+    }
 }
 
 void
@@ -181,6 +207,8 @@ add_stretch (BdChangeRows *self,
              BdChangeRow row)
 {
   row.change = bd_change_untested (times_ns[BD_BEFORE], times_ns[BD_AFTER]);
+  if (row.change.verdict != BD_VERDICT_NOISE && (row.change.before == 0 || row.change.after == 0))
+    row.change.verdict = row.change.before == 0 ? BD_VERDICT_ADDED : BD_VERDICT_REMOVED;
   row.unit = BD_UNIT_NS;
   row.function = BD_NONE;
   if (!self->filter.hides_brief ||
@@ -229,6 +257,7 @@ enum
   BEFORE,
   AFTER,
   CHANGE,
+  ADJUSTED,
   MARGIN,
   PERCENT,
   N_FIGURES,
@@ -262,18 +291,15 @@ static const BdTableColumn columns[] = {
   { "before", BEFORE, BD_TABLE_NUMBER, N_ ("Before") },
   { "after", AFTER, BD_TABLE_NUMBER, N_ ("After") },
   { "change", CHANGE, BD_TABLE_NUMBER, N_ ("Change") },
-  /* xgettext:no-c-format */
-  { "margin", MARGIN, BD_TABLE_NUMBER, .tooltip = N_ ("The 95% interval of the change") },
-  { "percent", PERCENT, BD_TABLE_NUMBER, NULL, BD_FOR_PEOPLE, N_ ("The change in percent of A") },
+  { "margin", MARGIN, BD_TABLE_NUMBER, "±",
+    .tooltip = N_ ("A change is confirmed if it is larger than this") },
+  { "percent", PERCENT, BD_TABLE_NUMBER, "%", BD_FOR_PEOPLE, N_ ("The change in percent of A") },
   { "p", P_VALUE },
   { "total_before", N_FIGURES + BEFORE, BD_TABLE_NUMBER, N_ ("Total before") },
-  { "total_after", N_FIGURES + AFTER, BD_TABLE_NUMBER, N_ ("After") },
+  { "total_after", N_FIGURES + AFTER, BD_TABLE_NUMBER, N_ ("Total after") },
   { "total_change", N_FIGURES + CHANGE, BD_TABLE_NUMBER, N_ ("Change") },
-  { "total_margin", N_FIGURES + MARGIN, BD_TABLE_NUMBER, NULL, BD_FOR_PEOPLE,
-    /* xgettext:no-c-format */
-    N_ ("The 95% interval of the change") },
-  { "total_percent", N_FIGURES + PERCENT, BD_TABLE_NUMBER, NULL, BD_FOR_PEOPLE,
-    N_ ("The change in percent of A") },
+  { "adjusted", ADJUSTED, BD_TABLE_NUMBER, N_ ("Adjusted"),
+    .tooltip = N_ ("The change once the machine’s speed is allowed for") },
   { NULL },
 };
 
@@ -284,35 +310,65 @@ tint (const BdChangeRows *self, BdCell cell, const BdChange *change)
   return cell;
 }
 
+/* The largest figure of a column has about four digits. */
+static BdPrecision
+get_precision (const BdChangeRows *self, BdUnit unit, gboolean is_total)
+{
+  double finest = (is_total ? self->largest_total : self->largest_costs[unit]) / 2000;
+
+  return bd_precision_for (MAX (finest, !self->has_fractions    ? 1
+                                        : unit == BD_UNIT_COUNT ? 0.01
+                                                                : 0),
+                           unit);
+}
+
+static BdCell
+take_text (BdCell cell, char *text)
+{
+  cell.text = cell.owned_text = text;
+  return cell;
+}
+
 static BdCell
 get_figure (const BdChangeRows *self, const BdChange *change, BdUnit unit, guint field)
 {
+  BdPrecision precision = get_precision (self, unit, field >= N_FIGURES);
   double difference = bd_change_get_difference (change);
+  double adjusted = bd_change_get_adjusted (change);
   BdCell cell;
 
   switch (field % N_FIGURES)
     {
     case BEFORE:
-      return bd_cell_value (change->before, unit);
+      return take_text (bd_cell_value (change->before, unit),
+                        bd_precision_format (&precision, change->before, FALSE));
     case AFTER:
-      return bd_cell_value (change->after, unit);
+      return take_text (bd_cell_value (change->after, unit),
+                        bd_precision_format (&precision, change->after, FALSE));
     case CHANGE:
-      cell = bd_cell_change (difference, field == CHANGE ? self->largest : 0, unit);
-      cell.text = difference == 0 ? "0" : NULL;
-      return tint (self, cell, change);
+      cell = take_text (bd_cell_change (difference, field == CHANGE ? self->largest : 0, unit),
+                        bd_precision_format (&precision, difference, TRUE));
+      return difference * adjusted > 0 ? tint (self, cell, change)
+                                       : tint (self, cell, &(BdChange){ 0 });
+    case ADJUSTED:
+      return tint (self,
+                   take_text (bd_cell_change (adjusted, 0, unit),
+                              bd_precision_format (&precision, adjusted, TRUE)),
+                   change);
     case MARGIN:
       if (isnan (change->p))
         return BD_CELL_NOTHING;
       cell = bd_cell_take_number (bd_change_get_margin (change),
-                                  bd_change_format_margin (change, unit));
+                                  bd_change_format_margin (change, &precision));
       cell.flags |= BD_CELL_DIM;
       return cell;
     default:
       if (change->before == 0)
         return BD_CELL_NOTHING;
-      cell = bd_cell_take_number (fabs (difference / change->before),
-                                  bd_change_format_percent (change));
-      return tint (self, cell, change);
+      return tint (
+          self,
+          bd_cell_take_number (fabs (adjusted / change->before), bd_change_format_percent (change)),
+          change);
     }
 }
 
@@ -403,10 +459,11 @@ get_cell (gpointer data, BdItem item, guint field)
     case UNIT:
       return get_unit (catalog, row);
     case VERDICT:
-      return tint (
-          self,
-          bd_cell_word (bd_verdict_get_id (row->change.verdict), bd_change_row_get_verdict (row)),
-          &row->change);
+      return tint (self,
+                   bd_cell_word (row->verdict_id != NULL ? row->verdict_id
+                                                         : bd_verdict_get_id (row->change.verdict),
+                                 bd_change_row_get_verdict (row)),
+                   &row->change);
     case FULL_VERDICT:
       return bd_cell_take_text (bd_comparison_dup_verdict (self->comparison, row->source), NULL);
     case P_VALUE:

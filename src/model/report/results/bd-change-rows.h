@@ -19,6 +19,7 @@ typedef struct
   BdFunctionIndex function;       /* in the catalog, or BD_NONE */
   const BdFunctionChange *source; /* for a row with totals */
   const char *verdict;            /* static; NULL for the usual word */
+  const char *verdict_id;         /* likewise, for programs */
 
   /* Only for a step of a critical path, or a blocker. */
   const char *thread;
@@ -32,6 +33,7 @@ typedef struct
 typedef struct
 {
   gboolean hides_noise;
+  gboolean keeps_only_noise;
   gboolean hides_small;   /* changes below the threshold, and kinds that took no time */
   gboolean hides_brief;   /* steps and blockers below 0.5% of the longer path */
   const BdSearch *search; /* for functions; it is borrowed while rows are added */
@@ -45,6 +47,14 @@ typedef struct
   BdChangeFilter filter;
   BD_COLUMN (BdChangeRow) rows;
   double largest; /* the change that fills a bar; 0 for no bars */
+
+  /* For each unit, and for the totals: the largest cost, which sets the precision of a column. */
+  double largest_costs[BD_UNIT_OTHER + 1];
+  double largest_total;
+  gboolean has_fractions;
+
+  gboolean has_margins;     /* that are worth a column, which those of one run a side are not */
+  gboolean has_corrections; /* the column "adjusted" differs from "change" */
 
   /* The window's colour for a change, as in BdCell. It may be NULL. */
   guint32 (*get_color) (const BdChange *change, gpointer data);
@@ -61,8 +71,12 @@ BdChangeRows *bd_change_rows_new (const BdComparison *comparison);
 BdChangeRows *bd_change_rows_ref (BdChangeRows *self);
 void bd_change_rows_unref (BdChangeRows *self);
 
-/* Copies the name, the thread and the subject. It leaves out noise if the filter says so. */
+/* Copies the name, the thread and the subject. Of the filter, only the choice of verdicts applies.
+ */
 void bd_change_rows_add (BdChangeRows *self, BdChangeRow row);
+
+/* Empties the list for other rows. The filter stays. */
+void bd_change_rows_reset (BdChangeRows *self);
 
 /* Puts the largest change first. */
 void bd_change_rows_sort (BdChangeRows *self);
@@ -70,6 +84,7 @@ void bd_change_rows_sort (BdChangeRows *self);
 /* Each adds the rows of one result that pass the filter. */
 void bd_change_rows_add_functions (BdChangeRows *self);
 void bd_change_rows_add_groups (BdChangeRows *self, const BdGroupChanges *groups);
+void bd_change_rows_add_objectives (BdChangeRows *self);
 void bd_change_rows_add_gcs (BdChangeRows *self);
 void bd_change_rows_add_kinds (BdChangeRows *self, const BdCriticalPathComparison *paths);
 void bd_change_rows_add_steps (BdChangeRows *self, const BdCriticalPathComparison *paths);
@@ -77,8 +92,5 @@ void bd_change_rows_add_blockers (BdChangeRows *self, const BdCriticalPathCompar
 
 /* The verdict as people read it. It may be empty. */
 const char *bd_change_row_get_verdict (const BdChangeRow *row);
-
-/* A change that nothing has tested. */
-BdChange bd_change_untested (double before, double after);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdChangeRows, bd_change_rows_unref)

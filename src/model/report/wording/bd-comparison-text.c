@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "profile/bd-format.h"
 #include "profile/bd-wording.h"
 
 static const struct
@@ -14,7 +13,9 @@ static const struct
   const char *title;
 } verdicts[] = {
   [BD_VERDICT_NOISE] = { "noise", NC_ ("verdict", "noise") },
+  [BD_VERDICT_SMALL] = { "noise", NC_ ("verdict", "too small") },
   [BD_VERDICT_UNTESTED] = { "noise", NC_ ("verdict", "not tested") },
+  [BD_VERDICT_UNCONFIRMED] = { "noise", NC_ ("verdict", "unconfirmed") },
   [BD_VERDICT_SLOWER] = { "slower", NC_ ("verdict", "slower") },
   [BD_VERDICT_FASTER] = { "faster", NC_ ("verdict", "faster") },
   [BD_VERDICT_ADDED] = { "added", NC_ ("verdict", "added") },
@@ -43,7 +44,7 @@ const char *
 bd_method_get_id (BdMethod method)
 {
   static const char *const ids[] = {
-    [BD_METHOD_NONE] = "none", [BD_METHOD_POISSON] = "poisson", [BD_METHOD_WELCH] = "welch"
+    [BD_METHOD_NONE] = "none", [BD_METHOD_ONE_RUN] = "one-run", [BD_METHOD_RUNS] = "runs"
   };
 
   return ids[method];
@@ -58,9 +59,15 @@ bd_change_format_difference (const BdChange *self, BdUnit unit)
 }
 
 char *
+bd_change_format_adjusted (const BdChange *self, BdUnit unit)
+{
+  return bd_change_format_difference (&(BdChange){ 0, bd_change_get_adjusted (self) }, unit);
+}
+
+char *
 bd_change_format_percent (const BdChange *self)
 {
-  double percent = 100 * bd_change_get_difference (self) / fabs (self->before);
+  double percent = 100 * bd_change_get_adjusted (self) / fabs (self->before);
 
   /* Translators: a change in percent, with its sign. */
   return isfinite (percent) && percent != 0 ? g_strdup_printf (_ ("%+.1f%%"), percent)
@@ -68,17 +75,45 @@ bd_change_format_percent (const BdChange *self)
 }
 
 char *
-bd_change_format_margin (const BdChange *self, BdUnit unit)
+bd_change_format_margin (const BdChange *self, const BdPrecision *precision)
 {
-  double margin = bd_change_get_margin (self);
+  double margin = bd_change_get_margin (self) / precision->step;
+  double size = round (fabs (bd_change_get_adjusted (self)) / precision->step);
 
   if (isnan (margin))
     return g_strdup ("");
 
-  g_autofree char *size =
-      bd_format_value (margin >= 10 ? ceil (margin) : ceil (margin * 10) / 10, unit);
+  margin = self->p <= bd_change_get_level (self) ? CLAMP (round (margin), 0, MAX (size - 1, 0))
+                                                 : MAX (round (margin), size);
 
-  return g_strconcat ("±", size, NULL);
+  g_autofree char *text = bd_precision_format (precision, margin * precision->step, FALSE);
+
+  return g_strconcat ("±", text, NULL);
+}
+
+char *
+bd_change_format_size (const BdChange *self, BdUnit unit)
+{
+  double adjusted = bd_change_get_adjusted (self);
+  double finest = fmax (fabs (adjusted), bd_change_get_margin (self) / 10) / 100;
+  gboolean is_whole = adjusted == round (adjusted) && finest >= 0.1;
+  BdPrecision precision = bd_precision_for (is_whole ? MAX (finest, 1) : finest, unit);
+  g_autofree char *difference = bd_change_format_difference (self, unit);
+  g_autofree char *size = isnan (self->p) ? bd_change_format_adjusted (self, unit)
+                                          : bd_precision_format (&precision, adjusted, TRUE);
+  g_autofree char *margin = bd_change_format_margin (self, &precision);
+  g_autofree char *percent = bd_change_format_percent (self);
+  GString *text = g_string_new (size);
+
+  if (self->correction != 0)
+    /* Translators: a difference as it was recorded, and once the machine is allowed for. */
+    g_string_printf (text, _ ("%s, adjusted %s"), difference, size);
+  if (margin[0] != '\0' && self->verdict != BD_VERDICT_UNCONFIRMED)
+    g_string_append_printf (text, " %s", margin);
+  if (percent[0] != '\0')
+    g_string_append_printf (text, " (%s)", percent);
+
+  return g_string_free (text, FALSE);
 }
 
 char *
@@ -86,20 +121,10 @@ bd_change_describe (const BdChange *change, BdUnit unit, const char *verdict)
 {
   g_autofree char *before = bd_format_value (change->before, unit);
   g_autofree char *after = bd_format_value (change->after, unit);
-  g_autofree char *difference = bd_change_format_difference (change, unit);
-  g_autofree char *margin = bd_change_format_margin (change, unit);
-  g_autofree char *percent = bd_change_format_percent (change);
-  GString *text = g_string_new (NULL);
+  g_autofree char *size = bd_change_format_size (change, unit);
 
-  g_string_printf (text, "%s → %s, %s", before, after, difference);
-  if (margin[0] != '\0')
-    g_string_append_printf (text, " %s", margin);
-  if (percent[0] != '\0')
-    g_string_append_printf (text, " (%s)", percent);
-  if (verdict != NULL)
-    g_string_append_printf (text, ", %s", verdict);
-
-  return g_string_free (text, FALSE);
+  return g_strdup_printf ("%s → %s, %s%s%s", before, after, size, verdict != NULL ? ", " : "",
+                          verdict != NULL ? verdict : "");
 }
 
 char *
@@ -115,69 +140,48 @@ bd_comparison_dup_verdict (const BdComparison *self, const BdFunctionChange *row
 }
 
 static char *
-format_size (const BdChange *change, BdUnit unit)
-{
-  g_autofree char *difference = bd_change_format_difference (change, unit);
-  g_autofree char *margin = bd_change_format_margin (change, unit);
-  g_autofree char *percent = bd_change_format_percent (change);
-
-  return g_strconcat (difference, margin[0] != '\0' ? " " : "", margin,
-                      percent[0] != '\0' ? ", " : "", percent, NULL);
-}
-
-char *
-bd_comparison_dup_headline (const BdComparison *self)
-{
-  BdUnit unit = bd_comparison_get_unit (self);
-  g_autofree char *before = bd_format_value (self->total.before, unit);
-  g_autofree char *after = bd_wording_amount (self->catalog, 0, self->total.after);
-  g_autofree char *size = format_size (&self->total, unit);
-
-  if (self->total.before == self->total.after)
-    return g_strdup_printf (_ ("The total is unchanged at %s."), after);
-
-  /* Translators: as in "B costs more overall: from 410 to 520 samples (+110 ±30, +26.8%)." */
-  if (self->total.verdict == BD_VERDICT_SLOWER)
-    return g_strdup_printf (_ ("B costs more overall: from %s to %s (%s)."), before, after, size);
-  if (self->total.verdict == BD_VERDICT_FASTER)
-    return g_strdup_printf (_ ("B costs less overall: from %s to %s (%s)."), before, after, size);
-  if (self->judge.method == BD_METHOD_NONE)
-    return g_strdup_printf (_ ("The total went from %s to %s (%s)."), before, after, size);
-
-  return g_strdup_printf (_ ("The total is within noise: from %s to %s (%s)."), before, after,
-                          size);
-}
-
-static char *
 describe_test (const BdJudge *judge)
 {
+  g_autofree char *rate = g_strdup_printf (_ ("%g%%"), 100 * judge->false_alarms);
+
   switch (judge->method)
     {
-    case BD_METHOD_WELCH:
-      return g_strdup_printf (_ ("Verdicts are by Welch’s test over %u and %u runs, at a false "
-                                 "discovery rate of 5%%; ± is the 95%% interval."),
-                              judge->n_runs[BD_BEFORE], judge->n_runs[BD_AFTER]);
-    case BD_METHOD_POISSON:
-      return g_strdup (_ ("A verdict only means “beyond sampling noise”: a busy machine could have "
-                          "caused it too. Record three or more runs a side to tell."));
+    case BD_METHOD_RUNS:
+      return g_strdup_printf (
+          _ ("A change is confirmed if it exceeds its ±, which keeps false alarms to %s of comparisons."),
+          rate);
+    case BD_METHOD_ONE_RUN:
+      return g_strdup (
+          _ ("With one run a side, only a change that stands far out is confirmed. Record five "
+             "runs a side, in turns, to confirm smaller ones."));
     default:
-      return g_strdup (_ ("No test was possible: this metric has no sample counts behind it, and a "
-                          "side has only one run. Record more runs to tell change from noise."));
+      return g_strdup (
+          _ ("No test was possible: each side has one run, and nothing else in them tells how much "
+             "they vary. Record five runs a side, in turns, to tell change from noise."));
     }
 }
 
 char *
 bd_comparison_dup_method (const BdComparison *self)
 {
-  double min_change = self->judge.min_change;
-  g_autofree char *test = describe_test (&self->judge);
-  g_autofree char *least = bd_wording_amount (
-      self->catalog, 0, min_change >= 1 ? round (min_change * 10) / 10 : min_change);
-  g_autofree char *share = bd_format_share (min_change, fabs (self->total.before));
-  g_autofree char *effect =
-      g_strdup_printf (_ ("The minimum effect is %s (%s of A’s total)."), least, share);
+  const BdJudge *judge = &self->judge;
+  g_autofree char *test = describe_test (judge);
+  g_autofree char *least = bd_wording_amount (self->catalog, 0, judge->min_change);
+  g_autofree char *share = bd_format_share (judge->min_change, fabs (self->total.before));
+  g_autoptr (GString) text = g_string_new (test);
 
-  return g_strjoin (" ", test, effect,
-                    self->options.normalize ? _ ("Each run is scaled to A’s mean total.") : NULL,
-                    NULL);
+  if (judge->method == BD_METHOD_RUNS && (judge->models[0].has_speeds || judge->n_models > 1))
+    g_string_append_printf (text, " %s", _ ("Adjusted figures allow for the machine’s speed."));
+  g_string_append_printf (g_string_append_c (text, ' '),
+                          _ ("The minimum effect is %s (%s of A’s total)."), least, share);
+  if (self->options.normalize)
+    g_string_append_printf (text, " %s", _ ("Each run is scaled to A’s mean total."));
+
+  return g_strdup (text->str);
+}
+
+gboolean
+bd_comparison_shows_open_changes (const BdComparison *self)
+{
+  return MIN (self->judge.facts.n_runs[BD_BEFORE], self->judge.facts.n_runs[BD_AFTER]) == 1;
 }

@@ -368,6 +368,14 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
     N_ ("Not every path could be followed back to an input, so its time is only a lower "
         "bound. “backtrack” tells why.") },
   { BD_WARN_GROUPS_EMPTY, N_ ("No group has a cost.") },
+  { BD_WARN_MACHINE_SLOWER,
+    N_ ("In B the functions cost about %s more across the board. The runs did not "
+        "take turns, so that may be the machine, and it gets no verdict. To find out, "
+        "record A, B, A, B and so on, on one machine.") },
+  { BD_WARN_MACHINE_FASTER,
+    N_ ("In B the functions cost about %s less across the board. The runs did not "
+        "take turns, so that may be the machine, and it gets no verdict. To find out, "
+        "record A, B, A, B and so on, on one machine.") },
   { BD_WARN_NOT_TESTED_BY_RUNS, "%s" },
 
   /* Parts of the warnings about comparisons */

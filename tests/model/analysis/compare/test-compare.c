@@ -6,6 +6,7 @@
 #include "analysis/compare/bd-position-match.h"
 #include "analysis/compare/bd-stable-name.h"
 #include "bd-test.h"
+#include "session/bd-side-names.h"
 
 #define N_TRIALS 200
 
@@ -30,34 +31,6 @@ test_t_table (void)
 }
 
 static void
-test_tests (void)
-{
-  BdTally tallies[BD_N_SIDES] = { 0 };
-  BdJudge welch = bd_judge (5, 5, FALSE);
-  BdJudge poisson = bd_judge (1, 1, TRUE);
-  double p_values[] = { 0.9, 0.028, 0.001, 0.029, 0.045 };
-
-  /* Both variances are 2.5, so the error is 1, with 8 degrees of freedom. */
-  for (int run = 1; run <= 5; run++)
-    {
-      bd_tally_add_run (&tallies[BD_BEFORE], (BdAmount){ run });
-      bd_tally_add_run (&tallies[BD_AFTER], (BdAmount){ run + 3.355 });
-    }
-
-  BdChange change = bd_judge_test (&welch, tallies);
-
-  g_assert_cmpfloat_with_epsilon (change.p, 0.01, 1e-4);
-  g_assert_cmpfloat_with_epsilon (bd_change_get_margin (&change), 2.306, 1e-3);
-
-  /* z = 20 / sqrt (100) */
-  change = bd_judge_test (&poisson, (BdTally[]){ { { 40, 40, 40 } }, { { 60, 60, 60 } } });
-  g_assert_cmpfloat_with_epsilon (change.p, 0.0455, 1e-4);
-
-  /* The second misses its own step, 0.02, but the third passes and takes it along. */
-  g_assert_cmpfloat (bd_find_discovery_cutoff (p_values, G_N_ELEMENTS (p_values), 0.05), ==, 0.029);
-}
-
-static void
 test_stable_names (void)
 {
   static const char *const files[][2] = {
@@ -79,6 +52,33 @@ test_stable_names (void)
   g_assert_cmpstr (stable->str, ==, "libstd.so");
   bd_stable_name_of_text (stable, "Reflow http://a:1/page?x (sync)");
   g_assert_cmpstr (stable->str, ==, "Reflow /page (sync)");
+}
+
+static void
+test_side_names (void)
+{
+  static const char *const cases[][4] = {
+    { "x/old.json", "y/new.json", "old.json", "new.json" },
+    { "m/v4/run1.gz m/v4/run2.gz", "m/v15/run1.gz m/v15/run2.gz", "v4", "v15" },
+    { "app-v4-1.txt app-v4-2.txt", "app-v15-1.txt app-v15-2.txt", "v4", "v15" },
+    { "1-old.txt 2-old.txt", "1-with-cache.txt 2-with-cache.txt", "old", "with-cache" },
+    { "bench-1.2.3.json", "bench-1.2.4.json", "1.2.3", "1.2.4" },
+    { "click.json", "click-fixed.json", "click.json", "click-fixed.json" },
+    { "a1.txt a2.txt", "b1.txt b2.txt", "a", "b" },
+    { "r/1.txt r/2.txt", "r/3.txt r/4.txt", "1.txt and 1 more", "3.txt and 1 more" },
+    { "r/same.txt", "r/same.txt", "same.txt", "same.txt" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
+      {
+        g_auto (GStrv) before = g_strsplit (cases[i][0], " ", -1);
+        g_auto (GStrv) after = g_strsplit (cases[i][1], " ", -1);
+        g_autofree char *name = bd_side_dup_name (
+            (const char *const *[]){ (gconstpointer) before, (gconstpointer) after }, side);
+
+        g_assert_cmpstr (name, ==, cases[i][2 + side]);
+      }
 }
 
 static void
@@ -126,7 +126,7 @@ static BdComparison *
 compare (const BdSide *before, const BdSide *after)
 {
   BdComparison *comparison =
-      bd_comparison_new (before, after, &(BdCompareOptions){ 0 }, NULL, NULL);
+      bd_comparison_new (before, after, &(BdCompareOptions){ .false_alarms = 0.05 }, NULL, NULL);
 
   g_assert_nonnull (comparison);
   return comparison;
@@ -141,7 +141,9 @@ assert_negated (const BdComparison *forward, const BdFunctionChange *row, const 
                      bd_profile_get_function_name (back->catalog, other->function)) &&
         other->self.before == row->self.after && other->self.after == row->self.before &&
         other->total.before == row->total.after && other->total.after == row->total.before &&
-        (other->self.verdict == BD_VERDICT_NOISE) == (row->self.verdict == BD_VERDICT_NOISE))
+        bd_verdict_get_direction (other->self.verdict) *
+                bd_verdict_get_direction (row->self.verdict) <=
+            0)
       return;
 
   g_assert_not_reached ();
@@ -159,6 +161,10 @@ assert_tree_agrees (const BdComparison *comparison)
 
       g_assert_cmpfloat_with_epsilon (change.after, call.cost.total, 1e-3);
       g_assert_cmpfloat_with_epsilon (change.before, call.second_cost.total, 1e-3);
+      if (node != BD_NODE_ROOT && bd_verdict_get_direction (change.verdict) != 0)
+        g_assert_cmpint (
+            change.verdict, ==,
+            comparison->functions[comparison->function_rows[call.function]].total.verdict);
       bd_call_tree_expand (diff->tree, node, NULL);
     }
 }
@@ -296,7 +302,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/compare/t-table", test_t_table);
-  g_test_add_func ("/compare/tests", test_tests);
+  g_test_add_func ("/compare/side-names", test_side_names);
   g_test_add_func ("/compare/stable-names", test_stable_names);
   g_test_add_func ("/compare/positions", test_positions);
   g_test_add_func ("/compare/properties", test_properties);
