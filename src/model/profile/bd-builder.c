@@ -264,6 +264,13 @@ bd_builder_get_payload (const BdBuilder *self, BdPayloadId id)
   return bd_payload_store_get (&self->payloads, id);
 }
 
+const char *
+bd_builder_get_payload_text (const BdBuilder *self, BdPayloadId id)
+{
+  return id != 0 && id < self->payloads.bytes.len ? (const char *) self->payloads.bytes.items + id
+                                                  : "";
+}
+
 BdIndexColumn *
 bd_builder_get_payload_strings (BdBuilder *self)
 {
@@ -547,6 +554,12 @@ bd_builder_ensure_track (BdBuilder *self, BdProcessIndex process, BdStringId tid
   track->tid = tid;
   bd_id_map_set (&self->track_ids, &self->allocator, process, tid, track->index);
   return track;
+}
+
+guint32
+bd_builder_get_n_frames (const BdBuilder *self)
+{
+  return self->frames.rows.len;
 }
 
 guint32

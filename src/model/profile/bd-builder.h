@@ -85,6 +85,8 @@ BdPayloadId bd_builder_join_payloads (BdBuilder *self, BdPayloadId first, BdPayl
 
 /* Padded for bd_json_path_*(), and valid until the next payload is added. */
 BdSlice bd_builder_get_payload (const BdBuilder *self, BdPayloadId id);
+const char *bd_builder_get_payload_text (const BdBuilder *self,
+                                         BdPayloadId id); /* does not measure it */
 
 /* See BdTrackBuilder.payload_strings. */
 BdIndexColumn *bd_builder_get_payload_strings (BdBuilder *self);
@@ -107,6 +109,8 @@ bd_builder_add_plain_frame (BdBuilder *self, const BdFunction *function, BdCateg
 
 /* @parent is BD_NONE for a root. */
 BdStackIndex bd_builder_add_stack (BdBuilder *self, BdStackIndex parent, BdFrameIndex frame);
+
+guint32 bd_builder_get_n_frames (const BdBuilder *self);
 
 /* Copies of rows that were added. */
 BdFunction bd_builder_get_function (const BdBuilder *self, BdFunctionIndex function);

@@ -12,7 +12,7 @@ static const struct
   const char *name;
   BdCounterKind kind;
   BdUnit unit;
-} page_counters[] = {
+} page_counters[BD_TRACE_N_PAGE_COUNTERS] = {
   { "jsHeapSizeUsed", "JS heap", BD_COUNTER_MEMORY, BD_UNIT_BYTES },
   { "documents", "Documents", BD_COUNTER_OTHER, BD_UNIT_COUNT },
   { "nodes", "DOM nodes", BD_COUNTER_OTHER, BD_UNIT_COUNT },
@@ -83,12 +83,15 @@ read_number (BdJson *json, double *value)
 
 /* Returns FALSE for a member of `UpdateCounters` that is of no interest. */
 static gboolean
-describe_page_counter (BdBuilder *builder, BdSlice key, BdCounterBuilder *model)
+describe_page_counter (BdTraceReader *self, BdSlice key, BdCounterBuilder *model)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (page_counters); i++)
     if (bd_slice_is (key, page_counters[i].key))
       {
-        model->name = bd_builder_add_string (builder, page_counters[i].name);
+        if (self->page_counter_names[i] == 0)
+          self->page_counter_names[i] =
+              bd_builder_add_string (self->builder, page_counters[i].name);
+        model->name = self->page_counter_names[i];
         model->kind = page_counters[i].kind;
         model->unit = page_counters[i].unit;
         return TRUE;
@@ -116,7 +119,7 @@ bd_trace_reader_add_counters (BdTraceReader *self, BdTraceThread *thread, const 
   while (bd_json_next_member (&json, &key))
     {
       BdCounterBuilder model = { .track = track->index };
-      gboolean is_wanted = !is_update || describe_page_counter (self->builder, key, &model);
+      gboolean is_wanted = !is_update || describe_page_counter (self, key, &model);
       double value;
 
       if (!is_update)

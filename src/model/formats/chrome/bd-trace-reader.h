@@ -51,6 +51,8 @@ typedef struct
   BD_COLUMN (BdEventStack) traced_stacks; /* with a `sampleTraceId` in place of the time */
 } BdTraceThread;
 
+#define BD_TRACE_N_PAGE_COUNTERS 4
+
 /* What an event's `name` and `cat` become. A trace has few distinct pairs of them. */
 struct BdTraceLabel
 {
@@ -102,7 +104,8 @@ struct BdTraceReader
   BdTextPairs label_keys;
   BD_COLUMN (BdAsyncEdge) async_edges;
   BD_COLUMN (BdCounterBuilder *) counters;
-  BdIdMap counter_indexes; /* by owner and name */
+  BdIdMap counter_indexes;                                 /* by owner and name */
+  BdStringId page_counter_names[BD_TRACE_N_PAGE_COUNTERS]; /* 0 until first used */
   BD_COLUMN (BdTraceProfile) profiles;
   BdIdMap latest_profiles; /* by pid and id */
   BD_COLUMN (BdStackSampleGroup) sample_groups;

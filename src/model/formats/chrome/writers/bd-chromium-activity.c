@@ -7,6 +7,9 @@
 #include "formats/chrome/bd-trace-reader.h"
 #include "profile/bd-activity-rules.h"
 
+#define MAX_ID_BYTES 32
+#define N_NEAR_ROWS 16
+
 /* The first row that matches wins. */
 static const struct
 {
@@ -82,52 +85,84 @@ bd_chromium_trace_get_span_category (BdBuilder *builder, const BdTraceLabel *lab
                                   label->role);
 }
 
-/* Chromium has V8 take a sample for some events, and puts that sample's id in their `args`. */
+/* Chromium has V8 take a sample for some events, and puts that sample's id in their `args`. @row is
+ * where the last id was found: mostly the next one is near.
+ */
 static void
-add_event_stack (BdTraceReader *reader, BdTraceThread *thread, gint64 time_ns, BdPayloadId payload)
+add_event_stack (BdTraceReader *reader,
+                 BdTraceThread *thread,
+                 guint32 *row,
+                 gint64 time_ns,
+                 BdPayloadId payload)
 {
   static const char key[] = "\"sampleTraceId\":";
-  const char *found = strstr (bd_builder_get_payload (reader->builder, payload).data, key);
+  const char *found = strstr (bd_builder_get_payload_text (reader->builder, payload), key);
   const BdEventStack *traced = thread->traced_stacks.items;
+  guint32 n_traced = thread->traced_stacks.len;
   guint64 id;
 
-  if (found == NULL || bd_number_scan_decimal (
-                           bd_slice_trim (bd_slice_from_string (found + strlen (key))), &id) == 0)
+  if (found == NULL)
     return;
 
-  guint32 row = bd_time_lower_bound (&traced->time_ns, sizeof *traced, thread->traced_stacks.len,
-                                     (gint64) id);
+  found += strlen (key);
+  if (bd_number_scan_decimal (bd_slice_trim ((BdSlice){ found, strnlen (found, MAX_ID_BYTES) }),
+                              &id) == 0)
+    return;
 
-  if (row < thread->traced_stacks.len && traced[row].time_ns == (gint64) id)
+  for (guint32 end = MIN (*row + N_NEAR_ROWS, n_traced);
+       *row < end && traced[*row].time_ns < (gint64) id;)
+    ++*row;
+  if (*row == n_traced || traced[*row].time_ns != (gint64) id)
+    *row = bd_time_lower_bound (&traced->time_ns, sizeof *traced, n_traced, (gint64) id);
+  if (*row < n_traced && traced[*row].time_ns == (gint64) id)
     bd_column_append (reader->allocator, &thread->track->event_stacks,
-                      (BdEventStack){ time_ns, traced[row].stack });
+                      (BdEventStack){ time_ns, traced[*row].stack });
 }
 
+/* @is_wanted is by frame. Most spans are tasks and details, whose `args` need no look. */
 static void
-add_event_stacks (BdTraceReader *reader, BdTraceThread *thread)
+add_event_stacks (BdTraceReader *reader, BdTraceThread *thread, const guint8 *is_wanted)
 {
   const BdTrackBuilder *track = thread->track;
+  guint32 n_frames = bd_builder_get_n_frames (reader->builder);
+  guint32 row = 0;
 
   bd_time_sort_rows (reader->allocator, thread->traced_stacks.items, thread->traced_stacks.len,
                      sizeof (BdEventStack));
 
   for (const BdRawSpan *span = track->spans.items; span < track->spans.items + track->spans.len;
        span++)
-    if (span->payload != 0)
-      add_event_stack (reader, thread, span->start_ns, span->payload);
+    if (span->payload != 0 && span->frame < n_frames && is_wanted[span->frame])
+      add_event_stack (reader, thread, &row, span->start_ns, span->payload);
 
   for (const BdMarker *marker = track->markers.items;
        marker < track->markers.items + track->markers.len; marker++)
     if (marker->payload != 0 && marker->flags & BD_MARKER_INSTANT)
-      add_event_stack (reader, thread, marker->start_ns, marker->payload);
+      add_event_stack (reader, thread, &row, marker->start_ns, marker->payload);
 }
 
 void
 bd_chromium_trace_set_activity_rules (BdTraceReader *reader)
 {
-  for (guint32 i = 0; i < reader->threads.len; i++)
-    if (reader->threads.items[i].traced_stacks.len > 0)
-      add_event_stacks (reader, &reader->threads.items[i]);
+  BdBuilder *builder = reader->builder;
+  guint32 n_frames = bd_builder_get_n_frames (builder);
+  g_autofree guint8 *is_wanted = bd_allocator_new0 (reader->allocator, guint8, n_frames);
 
-  bd_builder_set_activity_rules (reader->builder, classify, "RunTask");
+  for (guint32 i = 0; is_wanted != NULL && i < reader->labels.len; i++)
+    {
+      const BdTraceLabel *label = &reader->labels.items[i];
+
+      if (label->frame >= n_frames)
+        continue;
+
+      BdActivityKind kind = classify_name (bd_builder_get_string (builder, label->name));
+
+      is_wanted[label->frame] = kind != BD_ACTIVITY_SKIPPED && kind != BD_ACTIVITY_TASK;
+    }
+
+  for (guint32 i = 0; is_wanted != NULL && i < reader->threads.len; i++)
+    if (reader->threads.items[i].traced_stacks.len > 0)
+      add_event_stacks (reader, &reader->threads.items[i], is_wanted);
+
+  bd_builder_set_activity_rules (builder, classify, "RunTask");
 }

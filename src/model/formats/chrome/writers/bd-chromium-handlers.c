@@ -10,12 +10,13 @@
 static guint64
 hash_call (BdSlice args)
 {
-  BdSlice rest = args;
+  const char *found = strstr (args.data, "\"sampleTraceId\":");
 
-  if (!bd_tokens_skip_past (&rest, "\"sampleTraceId\":"))
+  if (found == NULL)
     return bd_hash_bytes (args);
 
-  guint64 hash = bd_hash_bytes (bd_slice_between (args.data, rest.data));
+  BdSlice rest = bd_slice_between (found, bd_slice_end (args));
+  guint64 hash = bd_hash_bytes (bd_slice_between (args.data, found));
 
   bd_tokens_take_until (&rest, ',');
   return bd_hash_mix (hash, bd_hash_bytes (rest));
