@@ -29,12 +29,14 @@ struct BdQuestion
   guint32 n_candidates;
   guint32 n_posts_left;   /* that were still unanswered after it */
   guint32 n_certain_left; /* likewise, if the posts that are not certain were for nobody */
+  gint64 last_post_ns;    /* the time of the last of them all */
   gboolean is_doubtful;   /* its true cause may not be among the candidates */
 
   /* Solving fills in the rest. */
   guint32 input;  /* the origin that the browser attributes it to, or BD_NONE */
   guint32 answer; /* the candidate, or BD_NONE */
   BdLinkEvidence evidence;
+  gboolean has_candidates; /* that were not acquitted */
   BdRoot root;
   gboolean hides_rivals; /* its input was taken on the browser's word, against other candidates */
 };

@@ -168,6 +168,7 @@ typedef struct
   guint32 n_left;
   gboolean is_disputed;
   gboolean has_certain;
+  gboolean may_be_discrete; /* some of them lead to a click or a key, or might */
 } Verdict;
 
 /* With an @input, only the candidates that lead to it are looked at. */
@@ -185,6 +186,8 @@ judge (Solver *self, const BdQuestion *question, guint32 input)
           &self->inference->candidates.items[question->first_candidate + i];
       BdRoot root = find_root (self, candidate->task, candidate->at_ns);
       gboolean is_innocent = looks_innocent (self, question, candidate);
+      gboolean may_be_discrete =
+          root.kind == BD_ROOT_QUESTION || get_input_kind (self, root) == INPUT_DISCRETE;
 
       if (input != BD_NONE ? !agree (self, root, (BdRoot){ BD_ROOT_ORIGIN, input })
                            : is_acquitted (self, question, candidate, root, highest))
@@ -194,10 +197,10 @@ judge (Solver *self, const BdQuestion *question, guint32 input)
         first = root;
       verdict.is_disputed |= !agree (self, root, first);
       verdict.has_certain |= candidate->is_certain;
+      verdict.may_be_discrete |= may_be_discrete;
 
       /* Background work that seldom posts can dispute a link, but is too weak to make one. */
-      if (!is_innocent || (best_looks_innocent && (root.kind == BD_ROOT_QUESTION ||
-                                                   get_input_kind (self, root) == INPUT_DISCRETE)))
+      if (!is_innocent || (best_looks_innocent && may_be_discrete))
         {
           verdict.best = question->first_candidate + i;
           verdict.root = root;
@@ -273,6 +276,7 @@ answer (Solver *self, guint32 index)
                         !inherits &&
                         (verdict.has_certain || !may_come_from_elsewhere (self, question));
 
+  question->has_candidates = verdict.n_left > 0;
   question->hides_rivals = FALSE;
   if (question->input != BD_NONE && !(is_settled && agree (self, verdict.root, input)))
     {
@@ -294,9 +298,11 @@ answer (Solver *self, guint32 index)
     }
   else
     {
+      /* A dispute among background work cannot hide a click, so it stays fit for acquittal. */
       question->answer = BD_NONE;
-      question->root = verdict.n_left > 0 ? (BdRoot){ BD_ROOT_QUESTION, index }
-                                          : (BdRoot){ BD_ROOT_DEAD_END, question->edge.target };
+      question->root = verdict.may_be_discrete || question->is_doubtful || inherits
+                           ? (BdRoot){ BD_ROOT_QUESTION, index }
+                           : (BdRoot){ BD_ROOT_DEAD_END, question->edge.target };
       question->evidence = BD_EVIDENCE_AMBIGUOUS;
     }
 }
@@ -344,8 +350,8 @@ learn_habits (Solver *self)
   const BdInference *inference = self->inference;
 
   for (guint32 i = 0; i < inference->questions.len; i++)
-    if (inference->questions.items[i].root.kind == BD_ROOT_DEAD_END &&
-        inference->questions.items[i].answer == BD_NONE)
+    if (!inference->questions.items[i].has_candidates &&
+        inference->questions.items[i].input == BD_NONE)
       charge_suspects (self, &inference->questions.items[i]);
 
   for (guint32 i = 0; i < inference->scripts.len; i++)
@@ -414,7 +420,7 @@ add_edge (const Solver *self, const BdQuestion *question)
       edge.at_ns = MIN (self->graph->tasks[input->task].end_ns, question->time_ns);
       edge.name = bd_causal_builder_add_name (inference->linker->builder, "unknown steps");
     }
-  else if (question->root.kind == BD_ROOT_QUESTION)
+  else if (question->has_candidates)
     edge.at_ns = question->time_ns;
   else
     return;

@@ -187,16 +187,17 @@ bd_inference_offer_scripts (BdInference *self, BdTrackIndex track, BdRange range
  * origin only if all of them lead there.
  */
 static void
-offer_leftovers (BdInference *self, BdQuestion *question, const BdQuestion *before)
+offer_leftovers (BdInference *self, BdQuestion *question, const BdQuestion *before, gint64 since_ns)
 {
   BdTaskIndex task = before->edge.target;
   guint32 script =
       bd_inference_seek_script (self, self->linker->graph->tasks[task].track, before->time_ns);
   gboolean has_rested = before->time_ns < self->rests[question->edge.target].end_ns;
 
-  if (question->time_ns - before->time_ns >= MAX_POST_AGE_NS)
+  if (before->last_post_ns < MAX (since_ns, question->time_ns - MAX_POST_AGE_NS))
     return;
 
+  question->last_post_ns = before->last_post_ns;
   question->n_certain_left = before->n_certain_left;
   question->n_posts_left = has_rested ? before->n_certain_left : before->n_posts_left;
   if (question->n_posts_left > 0)
@@ -223,8 +224,8 @@ bd_inference_offer_posts (BdInference *self, BdPosts *posts, guint32 group, gint
   if (last != BD_NONE && self->questions.items[last].time_ns >= since_ns)
     {
       before = &self->questions.items[last];
+      offer_leftovers (self, question, before, since_ns);
       since_ns = before->time_ns + 1;
-      offer_leftovers (self, question, before);
     }
 
   BD_BISECT (i, 0, posts->rows.len,
@@ -236,6 +237,7 @@ bd_inference_offer_posts (BdInference *self, BdPosts *posts, guint32 group, gint
         rows[i].candidate.at_ns >= self->rests[question->edge.target].end_ns)
       {
         bd_inference_offer (self, rows[i].candidate);
+        question->last_post_ns = rows[i].candidate.at_ns;
         question->n_posts_left++;
         question->n_certain_left += rows[i].candidate.is_certain;
       }

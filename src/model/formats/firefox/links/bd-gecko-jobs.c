@@ -40,8 +40,15 @@ bd_gecko_ask_for_jobs (BdInference *inference, const BdGeckoFetches *fetches)
   g_auto (BdPosts) posts = { 0 };
 
   BD_FOR_EACH_EVENT (post, linker, BD_GECKO_POST)
-    if (may_settle_promise (bd_gecko_get_label (linker, post)))
-      bd_gecko_add_post (inference, &posts, bd_gecko_find_poster (inference, post), post->track);
+    {
+      const char *label = bd_gecko_get_label (linker, post);
+      BdCandidate poster = bd_gecko_find_poster (inference, post);
+
+      /* A call that reads a body has no job besides that of its response. */
+      poster.is_certain &= label == NULL || !g_str_has_prefix (label, "Response.");
+      if (may_settle_promise (label))
+        bd_gecko_add_post (inference, &posts, poster, post->track);
+    }
 
   for (const BdGeckoFetch *fetch = fetches->items; fetch < fetches->items + fetches->len; fetch++)
     if (may_have_reader (linker, fetch))
