@@ -294,6 +294,18 @@ def test_the_browser_s_attribution_decides_between_candidates():
     assert (answers[1]["total_ms"], answers[1]["segments"][-1]["evidence"]) == (10.5, "attributed")
 
 
+def test_an_attribution_reaches_back_through_the_slices_of_a_handler():
+    change = event("SoftNavigationContext::AddedModifiedNodeInAnimationFrame", 15, category="loading")
+    change["args"] = {"context": {"timeOrigin": 1000}}
+    events = [*click(1, 1), *task(2, 3, "onClick"), change, mark("done", 16)]
+    for time in (5, 100, 200, 300, 400, 500):
+        events += [*task(time, 1), event("TimerFire", time, 1), event("FunctionCall", time, 1, url="poll.js")]
+    for time in (6, 10, 14, 501):
+        events += [*task(time, 3), event("FunctionCall", time, 3, functionName="render", url="a.js")]
+    answer = ask("backtrack", "-", "--objective", "done", stdin=trace(*events))
+    assert [name for kind, name, _ in steps(answer) if kind == "run"] == ["onClick", "render", "render", "render"]
+
+
 def follow(*flows):
     spans = [span("post", 0, 5), span("late", 30, 5)]
     spans += [span("other", 1, 9, tid=2), span("work", 10, 10, tid=2)]

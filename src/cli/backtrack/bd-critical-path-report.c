@@ -70,23 +70,24 @@ keeps_segment (gconstpointer filter, BdItem item)
 static void
 add_evidence (BdReport *report, const BdCriticalPath *path)
 {
-  for (BdLinkEvidence evidence = BD_EVIDENCE_RECORDED + 1; bd_link_evidence_words[evidence] != NULL;
-       evidence++)
-    for (guint32 i = 0; i < path->segments.len; i++)
-      {
-        const BdSegment *segment = &path->segments.items[i];
+  guint64 told = 1 << BD_EVIDENCE_RECORDED;
 
-        if (segment->evidence != evidence)
-          continue;
+  for (guint32 i = 0; i < path->segments.len; i++)
+    {
+      const BdSegment *segment = &path->segments.items[i];
+      guint64 bit = G_GUINT64_CONSTANT (1) << segment->evidence;
 
-        g_autofree char *start =
-            bd_format_duration ((double) (segment->start_ns - path->range.start_ns));
+      if (told & bit)
+        continue;
 
-        /* Translators: a time on the path, and a sentence that says what a guess rests on. */
-        bd_report_add_line (report, _ ("Inferred at %s: %s"), start,
-                            bd_link_evidence_describe (evidence));
-        break;
-      }
+      g_autofree char *start =
+          bd_format_duration ((double) (segment->start_ns - path->range.start_ns));
+
+      /* Translators: a time on the path, and a sentence that says what a guess rests on. */
+      bd_report_add_line (report, _ ("Inferred at %s: %s"), start,
+                          bd_link_evidence_describe (segment->evidence));
+      told |= bit;
+    }
 }
 
 static void

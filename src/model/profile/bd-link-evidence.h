@@ -38,7 +38,8 @@ typedef enum
 static inline gboolean
 bd_link_evidence_is_absent (BdLinkEvidence self)
 {
-  return self == BD_EVIDENCE_NO_WAKER || self == BD_EVIDENCE_OTHER_CLIENT;
+  return self == BD_EVIDENCE_NO_WAKER || self == BD_EVIDENCE_OTHER_CLIENT ||
+         self == BD_EVIDENCE_INPUT_ONLY;
 }
 
 /* The word for each value, for machines and saved files. NULL-terminated. */

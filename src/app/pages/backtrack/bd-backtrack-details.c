@@ -148,7 +148,7 @@ add_blockers (GtkBox *details, const BdWalk *walk, const BdSegment *segment)
   g_ptr_array_sort (longest, compare_longest_first);
 
   gint64 idle_ns = segment->end_ns - segment->start_ns - blocked_ns;
-  gboolean has_idle = segment->kind == BD_SEGMENT_QUEUE && !segment->is_off_cpu && idle_ns > 0;
+  gboolean has_idle = bd_segment_may_be_idle (segment) && idle_ns > 0;
 
   if (segment->n_blockers > 0 || has_idle)
     bd_details_add_heading (details, segment->kind == BD_SEGMENT_LOCK ? _ ("What the Holder Ran")

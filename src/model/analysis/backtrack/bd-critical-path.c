@@ -143,7 +143,10 @@ extend_along_edge (Walk *walk, const BdEdge *edge, gint64 at_ns)
 
   wait.is_off_cpu = edge->ends_wait;
   wait.stack = edge->ends_wait ? edge->wait_stack : BD_NONE;
-  extend_by_run (walk, edge->target, begin_ns, wait.evidence);
+
+  /* Where only the input is known, it is the steps before the run that are unexplained. */
+  extend_by_run (walk, edge->target, begin_ns,
+                 wait.evidence == BD_EVIDENCE_INPUT_ONLY ? BD_EVIDENCE_ATTRIBUTED : wait.evidence);
   if (edge->kind != BD_SEGMENT_QUEUE)
     extend (walk, MAX (edge->ready_ns, at_ns), wait);
 

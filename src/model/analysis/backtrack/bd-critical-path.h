@@ -68,6 +68,14 @@ typedef struct
   BdLinkEvidence evidence; /* what that link rests on */
 } BdSegment;
 
+/* Whether the thread was idle for whatever part of the segment no blocker took. */
+static inline gboolean
+bd_segment_may_be_idle (const BdSegment *self)
+{
+  return self->kind == BD_SEGMENT_QUEUE && !self->is_off_cpu &&
+         self->evidence != BD_EVIDENCE_INPUT_ONLY;
+}
+
 /* A task that ran while a segment waited: on its thread, or on that of a lock's holder. */
 typedef struct
 {

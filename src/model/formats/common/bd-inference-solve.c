@@ -1,8 +1,9 @@
 #include "base/bd-time-sort.h"
 #include "formats/common/bd-inference-private.h"
 
-/* The questions are answered twice, in order of time. The first round shows the habits of the
- * callbacks and of the series, and the second goes by them.
+/* The questions are answered in rounds, each in order of time. The first shows the habits of the
+ * callbacks and of the series, and the second goes by them. A third follows if the browser's own
+ * attributions have settled some that were open.
  */
 
 /* A callback is innocent once this many of its runs, and at least half, were no candidates. */
@@ -225,44 +226,57 @@ may_come_from_elsewhere (const Solver *self, const BdQuestion *question)
          (n_unexplained >= 2 && n_unexplained >= n_questions / 4.0);
 }
 
-/* Whether a candidate that does not lead to @input has probably posted a task of its own. */
-static gboolean
-has_likely_rival (Solver *self, const BdQuestion *question, BdRoot input)
+/* Returns the earlier question of the same series that @candidate is the task of, or NULL. It
+ * stands in for the candidates before it.
+ */
+static BdQuestion *
+find_predecessor (Solver *self, const BdQuestion *question, const BdCandidate *candidate)
 {
-  for (guint32 i = 0; i < question->n_candidates; i++)
-    {
-      const BdCandidate *candidate =
-          &self->inference->candidates.items[question->first_candidate + i];
-      BdRoot root = find_root (self, candidate->task, candidate->at_ns);
+  BdRoot root = bd_root_tracer_trace (&self->tracer, candidate->task, candidate->at_ns);
+  BdQuestion *earlier =
+      root.kind == BD_ROOT_QUESTION ? &self->inference->questions.items[root.index] : NULL;
 
-      if (!agree (self, root, input) && (!looks_innocent (self, question, candidate) ||
-                                         get_input_kind (self, root) == INPUT_DISCRETE))
-        return TRUE;
-    }
-
-  return FALSE;
+  return earlier != NULL && earlier < question && earlier->series == question->series &&
+                 earlier->edge.target == candidate->task
+             ? earlier
+             : NULL;
 }
 
-/* An earlier task of a series stands in for the candidates before it, which it can only do if they
- * agreed.
- */
-static gboolean
-inherits_rivals (Solver *self, const BdQuestion *question)
+/* The candidates of a question that have probably posted a task, as seen from one input. */
+typedef struct
 {
+  gboolean has_ally;     /* that leads to the input */
+  gboolean has_rival;    /* that does not */
+  gboolean inherits;     /* a predecessor hides rivals of its own */
+  BdQuestion *open_call; /* the predecessor, if it is open; it is neither ally nor rival */
+} Posters;
+
+static Posters
+find_likely_posters (Solver *self, const BdQuestion *question, guint32 input)
+{
+  Posters posters = { .has_rival = question->is_doubtful };
+
   for (guint32 i = 0; i < question->n_candidates; i++)
     {
       const BdCandidate *candidate =
           &self->inference->candidates.items[question->first_candidate + i];
-      BdRoot root = bd_root_tracer_trace (&self->tracer, candidate->task, candidate->at_ns);
-      const BdQuestion *earlier =
-          root.kind == BD_ROOT_QUESTION ? &self->inference->questions.items[root.index] : NULL;
+      BdQuestion *earlier = find_predecessor (self, question, candidate);
+      BdRoot root = find_root (self, candidate->task, candidate->at_ns);
 
-      if (earlier != NULL && earlier->hides_rivals && earlier->series == question->series &&
-          earlier->edge.target == candidate->task)
-        return TRUE;
+      posters.inherits |= earlier != NULL && earlier->hides_rivals;
+      if (input == BD_NONE)
+        continue;
+
+      if (agree (self, root, (BdRoot){ BD_ROOT_ORIGIN, input }))
+        posters.has_ally = TRUE;
+      else if (earlier != NULL && root.kind == BD_ROOT_QUESTION && posters.open_call == NULL)
+        posters.open_call = earlier;
+      else if (!looks_innocent (self, question, candidate) ||
+               get_input_kind (self, root) == INPUT_DISCRETE)
+        posters.has_rival = TRUE;
     }
 
-  return FALSE;
+  return posters;
 }
 
 static void
@@ -271,17 +285,16 @@ answer (Solver *self, guint32 index)
   BdQuestion *question = &self->inference->questions.items[index];
   BdRoot input = { BD_ROOT_ORIGIN, question->input };
   Verdict verdict = judge (self, question, BD_NONE);
-  gboolean inherits = inherits_rivals (self, question);
+  Posters posters = find_likely_posters (self, question, question->input);
   gboolean is_settled = verdict.best != BD_NONE && !verdict.is_disputed && !question->is_doubtful &&
-                        !inherits &&
+                        !posters.inherits &&
                         (verdict.has_certain || !may_come_from_elsewhere (self, question));
 
   question->has_candidates = verdict.n_left > 0;
   question->hides_rivals = FALSE;
   if (question->input != BD_NONE && !(is_settled && agree (self, verdict.root, input)))
     {
-      question->hides_rivals =
-          inherits || question->is_doubtful || has_likely_rival (self, question, input);
+      question->hides_rivals = posters.inherits || posters.has_rival || posters.open_call != NULL;
       verdict = judge (self, question, question->input);
       question->answer = verdict.best;
       question->root = input;
@@ -300,7 +313,7 @@ answer (Solver *self, guint32 index)
     {
       /* A dispute among background work cannot hide a click, so it stays fit for acquittal. */
       question->answer = BD_NONE;
-      question->root = verdict.may_be_discrete || question->is_doubtful || inherits
+      question->root = verdict.may_be_discrete || question->is_doubtful || posters.inherits
                            ? (BdRoot){ BD_ROOT_QUESTION, index }
                            : (BdRoot){ BD_ROOT_DEAD_END, question->edge.target };
       question->evidence = BD_EVIDENCE_AMBIGUOUS;
@@ -397,6 +410,31 @@ place_attributions (Solver *self)
     }
 }
 
+/* A handler that works in slices changes the page only in the last. The earlier ones get its input
+ * too, if they form a chain from that input in which no other task is likely to have posted.
+ * Returns whether any did.
+ */
+static gboolean
+pass_input_back (Solver *self, BdQuestion *last)
+{
+  BdQuestion *first = last;
+  Posters posters = find_likely_posters (self, last, last->input);
+
+  while (posters.open_call != NULL && !posters.has_rival && !posters.inherits)
+    {
+      first = posters.open_call;
+      posters = find_likely_posters (self, first, last->input);
+    }
+
+  if (first == last || !posters.has_ally || posters.has_rival || posters.inherits)
+    return FALSE;
+
+  for (BdQuestion *call = last; call != first; call->input = last->input)
+    call = find_likely_posters (self, call, last->input).open_call;
+
+  return TRUE;
+}
+
 static void
 add_edge (const Solver *self, const BdQuestion *question)
 {
@@ -449,6 +487,14 @@ solve (Solver *self)
 
   learn_habits (self);
   for (guint32 i = 0; i < n_questions; i++)
+    answer (self, i);
+
+  gboolean has_passed = FALSE;
+
+  for (guint32 i = 0; i < n_questions; i++)
+    if (questions[i].evidence == BD_EVIDENCE_INPUT_ONLY)
+      has_passed |= pass_input_back (self, &questions[i]);
+  for (guint32 i = 0; has_passed && i < n_questions; i++)
     answer (self, i);
 
   /* This moves the edges that the tracer refers to, so it comes last. */

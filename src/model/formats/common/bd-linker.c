@@ -159,16 +159,16 @@ bd_linker_add_origin (BdLinker *self,
                       gint64 dispatch_ns,
                       BdSlice type)
 {
-  bd_causal_builder_add_origin (
-      self->builder,
-      &(BdOrigin){ time_ns, dispatch_ns, task, bd_causal_builder_add_slice (self->builder, type) });
+  bd_causal_builder_add_origin (self->builder,
+                                &(BdOrigin){ bd_time_limit (time_ns), dispatch_ns, task,
+                                             bd_causal_builder_add_slice (self->builder, type) });
 }
 
 void
 bd_linker_add_move (BdLinker *self, const BdLinkEvent *event, gint64 time_ns, BdSlice type)
 {
   bd_causal_builder_add_origin (self->builder,
-                                &(BdOrigin){ time_ns, event->start_ns, event->task,
+                                &(BdOrigin){ bd_time_limit (time_ns), event->start_ns, event->task,
                                              bd_causal_builder_add_slice (self->builder, type),
                                              MAX (event->end_ns - event->start_ns, 1) });
 }

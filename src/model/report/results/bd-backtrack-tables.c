@@ -357,7 +357,7 @@ append_blockers (GString *details, const BdCriticalPathRows *self, const BdSegme
         }
     }
 
-  if (segment->kind == BD_SEGMENT_QUEUE && !segment->is_off_cpu && idle_ns > longest_ns)
+  if (bd_segment_may_be_idle (segment) && idle_ns > longest_ns)
     {
       g_autofree char *duration = bd_format_duration ((double) idle_ns);
       g_autofree char *text = g_strdup_printf (_ ("thread idle for %s"), duration);
