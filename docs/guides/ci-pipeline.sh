@@ -11,9 +11,11 @@ set -eu
 cli=${BACKDRAFT_CLI:-backdraft-cli}
 before=$1 after=$2 labels=$3 out=$4
 
-# Symbolicate, label, compact and save. KEEP_MARKERS may name markers that the threads of interest have.
+# Symbolicate, label, compact and save. KEEP_MARKERS may name markers that the threads of interest have,
+# and KEEP_PROCESS the program of interest in a recording of the whole system.
 save() {
     "$cli" convert "$1"/runs/* --symbols "$1/symbols" --labels "$labels" --merge-runs \
+        ${KEEP_PROCESS:+--process "$KEEP_PROCESS"} \
         ${KEEP_MARKERS:+--keep-threads-with-markers "$KEEP_MARKERS"} -o "$2"
 }
 

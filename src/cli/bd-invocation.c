@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "formats/bd-parts.h"
 #include "session/bd-first-query.h"
 
 BdQuery *
@@ -35,13 +36,20 @@ add_side (const BdInvocation *self,
   g_auto (GStrv) paths =
       bd_loading_expand_archives (&load, (const char *const *) files, BD_LOADING_FEW_NAMED, error);
 
-  for (GStrv path = paths; path != NULL && *path != NULL; path++)
+  if (paths == NULL)
+    return FALSE;
+
+  g_autoptr (GPtrArray) runs =
+      bd_parts_group ((const char *const *) paths, load.session->archives);
+
+  for (guint i = 0; i < runs->len; i++)
     {
+      const char *const *path = runs->pdata[i];
       BdProfile *profile = g_hash_table_lookup (opened, *path);
 
       if (profile == NULL)
         {
-          if ((profile = bd_loading_open (&load, *path, error)) == NULL)
+          if ((profile = bd_loading_open_parts (&load, path, error)) == NULL)
             return FALSE;
           g_hash_table_insert (opened, g_strdup (*path), profile);
         }
@@ -53,7 +61,7 @@ add_side (const BdInvocation *self,
                                    query);
     }
 
-  return paths != NULL;
+  return TRUE;
 }
 
 BdCompareResult *

@@ -352,10 +352,16 @@ opening_end (Opening *self, GError **error)
 BdProfile *
 bd_loading_open (const BdLoadSettings *settings, const char *path, GError **error)
 {
+  return bd_loading_open_parts (settings, (const char *[]){ path, NULL }, error);
+}
+
+BdProfile *
+bd_loading_open_parts (const BdLoadSettings *settings, const char *const *parts, GError **error)
+{
   Opening opening;
   g_autoptr (BdJobInput) opened = NULL;
 
-  if (opening_begin (&opening, settings, (const char *[]){ path, NULL }, NULL, error))
+  if (opening_begin (&opening, settings, parts, NULL, error))
     opened = bd_open_request_run (&opening.request, NULL, error);
   opening_end (&opening, error);
 

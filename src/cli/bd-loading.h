@@ -31,10 +31,14 @@ bd_loading_create_session (const BdLoadSettings *settings, GStrv first_places, G
 /* Returns the NULL-terminated @paths and all that the options name: what no output may replace. */
 GStrv bd_loading_list_inputs (const BdLoadSettings *settings, const char *const *paths);
 
-/* Both run an open request that shows its progress on a terminal, and prints each warning once. */
+/* These run an open request that shows its progress on a terminal, and prints each warning once. */
 
 /* Opens one file. @path may be "-". */
 BdProfile *bd_loading_open (const BdLoadSettings *settings, const char *path, GError **error);
+
+/* Opens the NULL-terminated @parts of one recording: see formats/bd-parts.h. */
+BdProfile *
+bd_loading_open_parts (const BdLoadSettings *settings, const char *const *parts, GError **error);
 
 /* Joins and edits the NULL-terminated @paths, and saves the result by @save, of which it fills in
  * the source and the inputs. Returns what bd_save_request_run() does. Safe from any thread.

@@ -6,6 +6,7 @@ import random
 import shutil
 import subprocess
 
+import etl
 import tap
 from cli import PROGRAM, ROOT, ask, costs
 from native import LOAD_ADDRESS, base_address, breakpad_id, build, build_id, functions
@@ -70,11 +71,11 @@ def record(folder, salt, means):
     return [sum(counts) / N_RUNS for counts in zip(*runs)]
 
 
-def run_script(folder):
+def run_script(folder, settings={"KEEP_MARKERS": "suite"}):
     (folder / "labels.toml").write_text(RULES)
     done = subprocess.run(
         [ROOT / "docs" / "guides" / "ci-pipeline.sh", "before", "after", "labels.toml", "out"],
-        env={**os.environ, "BACKDRAFT_CLI": PROGRAM, "KEEP_MARKERS": "suite"},
+        env={**os.environ, "BACKDRAFT_CLI": PROGRAM, **settings},
         cwd=folder, capture_output=True, text=True, timeout=60, check=False)
     assert done.returncode in (0, 1), done.stderr
     return done.returncode, json.loads((folder / "out" / "report.json").read_text())
@@ -106,6 +107,38 @@ def test_equal_builds_pass(folder):
 
     assert status == 0
     assert {row["verdict"] for row in report["functions"] + report["groups"]} == {"noise"}
+
+
+def record_on_windows(folder, turn, means):
+    """Traces of the whole system, in which another program is ever busier. Each run has two files."""
+    machine, base, pdb_id = etl.Machine(), 0x400000, f"{turn + 1:032X}1"
+    (folder / "runs").mkdir(parents=True)
+    (folder / "symbols").mkdir()
+    lines = [f"FUNC {16 * n:x} 10 0 {name}\n" for n, name in enumerate(STAGES)]
+    (folder / "symbols" / "app.sym").write_text(f"MODULE windows x86_64 {pdb_id} app.pdb\n" + "".join(lines))
+
+    for number in range(N_RUNS):
+        start, pid = 10_000 * (2 * number + turn), 100 + 8 * number
+        events = [machine.interval(start, 1), machine.process(start, etl.START, pid, "app.exe")]
+        events.append(machine.image(start, etl.START, pid, base, "app.exe", pdb=("app.pdb", pdb_id)))
+        addresses = [base + 16 * n for n, mean in enumerate(means) for _ in range(mean + number)]
+        for time, address in enumerate(addresses, start + 1):
+            events += [machine.walked_sample(time, pid, pid + 4, [address]), machine.sample(time, 0, 0)]
+        events += [machine.walked_sample(start + time, 8, 12, [base]) for time in range(start // 200)]
+        times = {"start": start, "end": start + 5000}
+        (folder / "runs" / f"{number}.kernel.etl").write_bytes(machine.file(events, **times))
+        (folder / "runs" / f"{number}.user.etl").write_bytes(machine.file(session="User", **times))
+
+
+def test_traces_from_windows(folder):
+    record_on_windows(folder / "before", 0, (150, 200, 100))
+    record_on_windows(folder / "after", 1, (150, 280, 100))
+    status, report = run_script(folder, {"KEEP_PROCESS": "app.exe"})
+
+    assert status == 1
+    assert report["runs"] == {"before": N_RUNS, "after": N_RUNS}
+    assert (report["total"]["before"], report["total"]["after"]) == (456e6, 536e6)
+    assert {f["name"]: f["verdict"] for f in report["functions"] if f["verdict"] != "noise"} == {"layout_boxes": "slower"}
 
 
 tap.main()

@@ -214,6 +214,7 @@ const BdFuzzTarget bd_fuzz_targets[] = {
   { "chrome-trace", &bd_chrome_trace_importer },
   { "cpuprofile", &bd_cpuprofile_importer },
   { "dhat", &bd_dhat_importer },
+  { "etl", &bd_etl_importer },
   { "firefox-processed", &bd_firefox_importer },
   { "firefox-raw", &bd_firefox_importer },
   { "folded", &bd_folded_importer },

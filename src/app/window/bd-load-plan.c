@@ -3,11 +3,15 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "formats/bd-parts.h"
+
 BdLoadPlan *
 bd_load_plan_new (void)
 {
   BdLoadPlan *self = g_new0 (BdLoadPlan, 1);
 
+  self->other_parts =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_strfreev);
   self->errors = g_string_new (NULL);
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     {
@@ -78,6 +82,7 @@ void
 bd_load_plan_free (BdLoadPlan *self)
 {
   g_strfreev (self->captures);
+  g_hash_table_unref (self->other_parts);
   g_string_free (self->errors, TRUE);
   for (BdSideIndex side = 0; side < BD_N_SIDES; side++)
     {
@@ -96,6 +101,12 @@ bd_load_plan_add (BdLoadPlan *self, BdSideIndex side, const char *path)
 }
 
 void
+bd_load_plan_set_parts (BdLoadPlan *self, const char *const *parts)
+{
+  g_hash_table_insert (self->other_parts, g_strdup (parts[0]), g_strdupv (bd_unconst (parts + 1)));
+}
+
+void
 bd_load_plan_keep (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
 {
   g_ptr_array_add (self->kept[side], g_object_ref (document));
@@ -104,6 +115,16 @@ bd_load_plan_keep (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
 void
 bd_load_plan_renew (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
 {
+  const GPtrArray *inputs = bd_document_get_inputs (document);
+  g_autofree const char **paths = g_new0 (const char *, inputs->len + 1);
+
+  for (guint i = 0; i < inputs->len; i++)
+    paths[i] = ((const BdFileVersion *) inputs->pdata[i])->path;
+
+  g_autoptr (GPtrArray) recordings = bd_parts_group (paths, NULL);
+
+  if (recordings->len > 0)
+    bd_load_plan_set_parts (self, recordings->pdata[0]);
   bd_load_plan_add (self, side, bd_document_get_path (document));
   g_ptr_array_add (self->renewed[side], g_object_ref (document));
 }

@@ -13,6 +13,7 @@ typedef struct
   GPtrArray *renewed[BD_N_SIDES]; /* open documents whose files are read again */
   gboolean continues;             /* the comparison on show, whose settings then stay */
   GStrv captures;                 /* packet captures to join to each file that is read, or NULL */
+  GHashTable *other_parts; /* a GStrv for each path that is the first of a recording's files */
 
   guint n_read;
   GString *errors; /* a paragraph for each file that could not be read */
@@ -27,6 +28,10 @@ BdLoadPlan *bd_load_plan_new_for_paths (const char *const *paths);
 void bd_load_plan_free (BdLoadPlan *self);
 
 void bd_load_plan_add (BdLoadPlan *self, BdSideIndex side, const char *path);
+
+/* Has the NULL-terminated @parts read together when the first of them, which is added apart, is. */
+void bd_load_plan_set_parts (BdLoadPlan *self, const char *const *parts);
+
 void bd_load_plan_keep (BdLoadPlan *self, BdSideIndex side, BdDocument *document);
 
 /* Reads the file of @document again. The new document takes over its threads and range. */

@@ -9,7 +9,7 @@ typedef struct
 {
   BdSession *session;
   char *path;
-  GStrv captures;
+  GStrv joined_paths; /* the recording's other parts, and packet captures */
   BdSideIndex side;
 
   /* These are set by the worker. */
@@ -36,7 +36,7 @@ reading_clear (gpointer data)
 
   bd_session_unref (reading->session);
   g_free (reading->path);
-  g_strfreev (reading->captures);
+  g_strfreev (reading->joined_paths);
   g_clear_object (&reading->version);
   bd_archive_path_clear (&reading->archive);
 }
@@ -68,7 +68,7 @@ read_file (gpointer input, GCancellable *cancellable, GError **error)
     .session = reading->session,
     .paths = (char *[]){ reading->path, NULL },
     .skip_symbols = TRUE,
-    .edits.joined_paths = reading->captures,
+    .edits.joined_paths = reading->joined_paths,
     .choice.starts_from_first = TRUE,
     .observer = { progress_cb, .data = reading },
   };
@@ -90,6 +90,20 @@ read_file (gpointer input, GCancellable *cancellable, GError **error)
   return opened;
 }
 
+static GStrv
+dup_joined_paths (const BdLoadPlan *plan, const char *path)
+{
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+  gpointer other_parts = g_hash_table_lookup (plan->other_parts, path);
+
+  if (other_parts != NULL)
+    g_strv_builder_addv (paths, other_parts);
+  if (plan->captures != NULL)
+    g_strv_builder_addv (paths, (gpointer) plan->captures);
+
+  return g_strv_builder_end (paths);
+}
+
 static void
 read_next (BdLoader *self)
 {
@@ -104,7 +118,7 @@ read_next (BdLoader *self)
   self->reading = g_atomic_rc_box_new0 (Reading);
   self->reading->session = bd_session_ref (self->session);
   self->reading->path = g_strdup (g_queue_peek_head (&self->plan->paths[side]));
-  self->reading->captures = g_strdupv (self->plan->captures);
+  self->reading->joined_paths = dup_joined_paths (self->plan, self->reading->path);
   self->reading->side = side;
   bd_job_start (self->job, g_atomic_rc_box_acquire (self->reading));
 }
@@ -134,9 +148,9 @@ file_read_cb (gpointer owner, gpointer result, const GError *error)
           bd_document_new (reading->path, opened->profile, opened->query);
 
       bd_document_add_input (document, version);
-      for (GStrv capture = reading->captures; capture != NULL && *capture != NULL; capture++)
+      for (GStrv path = reading->joined_paths; *path != NULL; path++)
         {
-          g_autoptr (BdFileVersion) joined = bd_file_version_new (*capture);
+          g_autoptr (BdFileVersion) joined = bd_file_version_new (*path);
 
           bd_document_add_input (document, joined);
         }

@@ -9,6 +9,7 @@
 #include "app/pages/bd-pages.h"
 #include "app/window/bd-archive-dialog.h"
 #include "app/window/bd-loader.h"
+#include "formats/bd-parts.h"
 #include "formats/pcap/bd-capture-reader.h"
 #include "profile/bd-format.h"
 
@@ -152,9 +153,14 @@ open_for (BdOpener *self, BdOpenPurpose purpose, const char *const *all)
 {
   g_autoptr (GPtrArray) profiles = g_ptr_array_new_null_terminated (1, NULL, TRUE);
   g_autoptr (GPtrArray) captures = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  g_autoptr (GPtrArray) recordings = bd_parts_group (all, NULL);
 
-  for (const char *const *path = all; *path != NULL; path++)
-    g_ptr_array_add (bd_capture_is_at (*path) ? captures : profiles, bd_unconst (*path));
+  for (guint i = 0; i < recordings->len; i++)
+    {
+      char *path = *(GStrv) recordings->pdata[i];
+
+      g_ptr_array_add (bd_capture_is_at (path) ? captures : profiles, path);
+    }
 
   if (profiles->len == 0 && get_front (self) != NULL)
     {
@@ -173,6 +179,8 @@ open_for (BdOpener *self, BdOpenPurpose purpose, const char *const *all)
   if (plan == NULL)
     plan = bd_load_plan_new_for_paths (paths);
 
+  for (guint i = 0; i < recordings->len; i++)
+    bd_load_plan_set_parts (plan, recordings->pdata[i]);
   if (profiles->len > 0 && captures->len > 0 && plan->captures == NULL)
     plan->captures = g_strdupv ((GStrv) captures->pdata);
   load (self, plan);

@@ -12,7 +12,6 @@
 #define TEXT_START_BYTES 4096
 
 /* An event trace is a row of buffers, each with a header of this size before its events. */
-#define ETW_BUFFER_HEADER_BYTES 72
 
 static BdSlice
 get_text_start (const BdHead *head)
@@ -27,17 +26,6 @@ has_bytes_at (const BdHead *head, gsize offset, const char *bytes, gsize size)
 }
 
 #define HAS_BYTES_AT(head, offset, literal) has_bytes_at (head, offset, literal, sizeof literal - 1)
-
-/* There is no signature. A buffer's size is a whole number of KiB, and the first event has a system
- * header for 32 or 64 bits and describes the log.
- */
-static gboolean
-is_etl (const BdHead *head)
-{
-  return (HAS_BYTES_AT (head, ETW_BUFFER_HEADER_BYTES + 1, "\0\x01\xc0") ||
-          HAS_BYTES_AT (head, ETW_BUFFER_HEADER_BYTES + 1, "\0\x02\xc0")) &&
-         HAS_BYTES_AT (head, ETW_BUFFER_HEADER_BYTES + 6, "\0\0") && HAS_BYTES_AT (head, 0, "\0");
-}
 
 /* A trace is nothing but packets in field 1. Most packets carry a time or a sequence id. */
 static gboolean
@@ -157,9 +145,6 @@ static const Format formats[] = {
   { N_ ("this is a packet capture, not a profile. Join it to a browser's recording of the same "
         "time: drop it on that recording's window, or name it after “--join”"),
     is_capture },
-  { N_ ("this is a Windows event trace (.etl), which Backdraft does not read. On Windows, "
-        "convert it with “samply import --save-only FILE”, or record with “samply record”"),
-    is_etl },
   { N_ ("this is a Perfetto trace in protobuf form, which Backdraft does not read. "
         "Convert it with “traceconv json FILE trace.json”"),
     is_perfetto },

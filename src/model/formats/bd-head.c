@@ -14,7 +14,7 @@
 
 /* NULL-terminated. The first of equally good matches wins. */
 static const BdImporter *const importers[] = {
-  &bd_perf_data_importer,   &bd_simpleperf_importer,   &bd_firefox_importer,
+  &bd_perf_data_importer,   &bd_simpleperf_importer, &bd_etl_importer,   &bd_firefox_importer,
   &bd_json_slabs_importer,  &bd_chrome_trace_importer, &bd_cpuprofile_importer,
   &bd_heapprofile_importer, &bd_heapsnapshot_importer, &bd_speedscope_importer,
   &bd_dhat_importer,        &bd_pprof_importer,        &bd_heaptrack_importer,
@@ -106,6 +106,16 @@ sniff (BdSlice bytes, gboolean is_whole_file)
     }
 
   return choice;
+}
+
+const BdImporter *
+bd_head_choose_importer_of_parts (BdSlice bytes)
+{
+  for (const BdImporter *const *importer = importers; *importer != NULL; importer++)
+    if ((*importer)->read_parts != NULL && (*importer)->sniff (&(BdHead){ bytes }) == BD_MATCH_CERTAIN)
+      return *importer;
+
+  return NULL;
 }
 
 /* Looks for a profile in JSON below a tool's messages, which may be JSON too. */

@@ -44,13 +44,27 @@ typedef struct
 
   /* Replaces read() in a format that needs other files to be read at all, as for unwinding. */
   void (*read_with_symbols) (BdInput *input, BdBuilder *builder, BdSymbolSearch *symbols);
+
+  /* Replaces read() in a format whose recordings may have several parts: see bd-parts.h. */
+  void (*read_parts) (BdInput *const *inputs, guint n_inputs, BdBuilder *builder);
+
+  /* Comes with read_parts(), and gets the first BD_PART_HEAD_BYTES of two files. Returns 0 if they
+   * were recorded together. If the second may have been added to the first's recording afterwards,
+   * returns how many nanoseconds later it began. Otherwise returns BD_TIME_NEVER.
+   */
+  gint64 (*measure_delay) (BdSlice head, BdSlice later_head);
 } BdImporter;
+
+#define BD_PART_HEAD_BYTES 4096
 
 /* The Trace Event Format, which Chromium, Node and many other tools write. */
 extern const BdImporter bd_chrome_trace_importer;
 
 /* V8's CPU profile. */
 extern const BdImporter bd_cpuprofile_importer;
+
+/* The .etl files of Event Tracing for Windows, which xperf, WPR and PerfView record. */
+extern const BdImporter bd_etl_importer;
 
 /* Raw (Gecko) and processed profiles as JSON. One reader serves both: see bd-firefox-document.h. */
 extern const BdImporter bd_firefox_importer;

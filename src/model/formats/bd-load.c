@@ -23,26 +23,60 @@ has_data (const BdProfile *profile)
   return FALSE;
 }
 
-/* Returns what was read, unless the input's failure makes it worthless. */
+/* Returns what was read, unless the failure of one of the @inputs makes it worthless. Sets @culprit
+ * to the index of that input.
+ */
 static BdProfile *
-finish (BdInput *input, BdBuilder *builder, GError **error)
+finish (const GPtrArray *inputs, BdBuilder *builder, guint *culprit, GError **error)
 {
-  bd_input_finish (input);
-  if (!bd_input_failed (input))
-    return bd_builder_finish (builder, error);
+  BdInput *failed = NULL;
+  gboolean is_only_cut = TRUE;
 
-  if (g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT))
+  for (guint i = 0; i < inputs->len && is_only_cut; i++)
     {
-      bd_builder_warn (builder, BD_WARN_FILE_CUT_SHORT, bd_error_get_english (input->error));
+      BdInput *input = inputs->pdata[i];
 
-      g_autoptr (BdProfile) profile = bd_builder_finish (builder, NULL);
+      bd_input_finish (input);
+      if (!bd_input_failed (input))
+        continue;
 
-      if (profile != NULL && has_data (profile))
-        return g_steal_pointer (&profile);
+      failed = input;
+      *culprit = i;
+      is_only_cut = g_error_matches (input->error, BD_ERROR, BD_ERROR_CUT_SHORT);
+      if (is_only_cut)
+        bd_builder_warn (builder, BD_WARN_FILE_CUT_SHORT, bd_error_get_english (input->error));
     }
 
-  g_propagate_error (error, g_steal_pointer (&input->error));
+  if (failed == NULL)
+    return bd_builder_finish (builder, error);
+
+  g_autoptr (BdProfile) profile = is_only_cut ? bd_builder_finish (builder, NULL) : NULL;
+
+  if (profile != NULL && has_data (profile))
+    return g_steal_pointer (&profile);
+
+  g_propagate_error (error, g_steal_pointer (&failed->error));
   return NULL;
+}
+
+/* Adds an input to @inputs for each of @paths, which may be NULL. */
+static gboolean
+open_other_parts (const char *const *paths,
+                  const BdLoadOptions *options,
+                  const BdInputOptions *input_options,
+                  GPtrArray *inputs,
+                  GError **error)
+{
+  for (; paths != NULL && *paths != NULL; paths++)
+    {
+      BdByteSource *source = bd_load_open (*paths, options, input_options->cancellable, error);
+
+      if (source == NULL)
+        return FALSE;
+      g_ptr_array_add (inputs, bd_input_new (source, input_options));
+    }
+
+  return TRUE;
 }
 
 /* Takes @source, which is decoded, or NULL after a failure. @path is NULL where it is no file. */
@@ -79,24 +113,34 @@ load (BdByteSource *source,
     .progress_data = options->progress_data,
     .sink_error = &bd_builder_get_allocator (builder)->error,
   };
-  g_autoptr (BdInput) input = bd_input_new (g_steal_pointer (&decoded), &input_options);
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_input_free);
+  BdInput *input = bd_input_new (g_steal_pointer (&decoded), &input_options);
+
+  g_ptr_array_add (inputs, input);
+  if (!open_other_parts (options->other_parts, options, &input_options, inputs, error))
+    return NULL;
 
   bd_preamble_skip_above (input, findings.preamble_bytes, builder);
-  if (importer->read_with_symbols != NULL)
+  if (importer->read_parts != NULL)
+    importer->read_parts ((BdInput *const *) inputs->pdata, inputs->len, builder);
+  else if (importer->read_with_symbols != NULL)
     importer->read_with_symbols (input, builder, symbols);
   else
     importer->read (input, builder);
 
   g_autoptr (GError) failure = NULL;
-  BdProfile *profile = finish (input, builder, &failure);
+  guint culprit = 0;
+  BdProfile *profile = finish (inputs, builder, &culprit, &failure);
 
   if (profile != NULL)
     return profile;
 
+  g_autofree char *part_name = culprit > 0 ? bd_load_dup_name (options->other_parts[culprit - 1]) : NULL;
+
   /* Steps that were left out may have caused faults of their own. */
   if (!g_cancellable_set_error_if_cancelled (cancellable, error))
     g_propagate_error (error, g_steal_pointer (&failure));
-  g_prefix_error (error, "%s (%s): ", name, _ (importer->title));
+  g_prefix_error (error, "%s (%s): ", part_name != NULL ? part_name : name, _ (importer->title));
   return NULL;
 }
 

@@ -20,6 +20,9 @@ typedef struct
    */
   BdSymbolSearch *symbols;
   BdOpenArchives *archives; /* NULL to keep none open */
+
+  /* The paths of the recording's other files, from bd_parts_group(); NULL if it has none. */
+  const char *const *other_parts;
 } BdLoadOptions;
 
 /* Reads a profile of any known format, compression and text encoding, and blocks while it does.

@@ -64,6 +64,15 @@
 #define BD_WARN_JITDUMP_UNREADABLE "jitdump-unreadable file=%s cause=%s"
 #define BD_WARN_JITDUMP_CLOCK_DIFFERS "jitdump-clock-differs file=%s"
 
+/* Windows event traces */
+#define BD_WARN_EVENTS_LOST "events-lost count=%llu lost_share=%f"
+#define BD_WARN_BUFFERS_LOST "buffers-lost count=%llu lost_share=%f"
+#define BD_WARN_TRACE_WITHOUT_SAMPLES "trace-without-samples events=%llu providers=%s"
+#define BD_WARN_TRACE_NOT_MERGED "trace-not-merged"
+#define BD_WARN_STACKS_NOT_WALKED "stacks-not-walked samples=%llu all_samples=%llu"
+#define BD_WARN_EVENTS_NOT_DESCRIBED "events-not-described count=%llu providers=%s"
+#define BD_WARN_MARKER_FIELDS_LEFT_OUT "marker-fields-left-out count=%lu"
+
 /* Other formats */
 #define BD_WARN_LINE_MAY_BE_MESSAGE "line-may-be-message line=%llu"
 #define BD_WARN_MORE_LINES_MAY_BE_MESSAGES "more-lines-may-be-messages count=%lu"

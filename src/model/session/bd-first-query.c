@@ -136,6 +136,63 @@ has_idle_rows (const BdProfile *profile)
   return FALSE;
 }
 
+/* Only a recording of a whole system has the system's idle task, which is thread 0 of process 0. */
+static gboolean
+is_system_wide (const BdProfile *profile, BdMetricIndex metric)
+{
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    {
+      const BdSeries *series = bd_track_get_series (&profile->tracks[track], metric);
+      BdStringId tid = profile->tracks[track].tid;
+
+      if (series != NULL && series->idle != NULL &&
+          bd_profile_get_track_process (profile, track)->pid == tid &&
+          g_str_equal (bd_profile_get_string (profile, tid), "0"))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* Selects the threads of the process that weighs the most, if another weighs anything. Returns the
+ * facts of those threads together.
+ */
+static TrackFacts
+choose_busiest_process (BdQuery *query, const BdProfile *profile, const TrackFacts *tracks)
+{
+  g_autofree double *weights = g_new0 (double, profile->n_processes);
+  g_autoptr (GArray) chosen = g_array_new (FALSE, FALSE, sizeof (BdTrackIndex));
+  BdProcessIndex busiest = 0;
+  gboolean has_others = FALSE;
+  TrackFacts sum = { 0 };
+
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    weights[profile->tracks[track].process] += tracks[track].weights[LEVEL_ANY];
+  for (BdProcessIndex process = 1; process < profile->n_processes; process++)
+    if (weights[process] > weights[busiest])
+      busiest = process;
+
+  for (BdTrackIndex track = 0; track < profile->n_tracks; track++)
+    if (profile->tracks[track].process == busiest)
+      {
+        g_array_append_val (chosen, track);
+        sum.weights[LEVEL_ANY] += tracks[track].weights[LEVEL_ANY];
+        sum.buried_weight += tracks[track].buried_weight;
+      }
+    else
+      has_others |= tracks[track].weights[LEVEL_ANY] > 0;
+
+  if (has_others)
+    bd_query_set_tracks (query, &g_array_index (chosen, BdTrackIndex, 0), chosen->len);
+  return sum;
+}
+
+static gboolean
+is_script_buried (const TrackFacts *facts)
+{
+  return facts->buried_weight > 0.25 * facts->weights[LEVEL_ANY];
+}
+
 BdQuery *
 bd_query_new_first (const BdProfile *profile)
 {
@@ -158,6 +215,15 @@ bd_query_new_first (const BdProfile *profile)
 
   query->hide_idle = n_busy_tracks > 0 && has_idle_rows (profile);
 
+  if (is_system_wide (profile, query->metric))
+    {
+      TrackFacts process = choose_busiest_process (query, profile, tracks);
+
+      if (is_script_buried (&process))
+        query->frames = BD_FRAMES_JS;
+      return query;
+    }
+
   BdTrackIndex best = choose_track (tracks, profile->n_tracks);
 
   if (best == BD_NONE)
@@ -166,7 +232,7 @@ bd_query_new_first (const BdProfile *profile)
   /* One side of a difference would pass for the whole change. */
   if (n_busy_tracks >= MANY_TRACKS && !bd_metric_is_signed (&profile->metrics[query->metric]))
     bd_query_set_tracks (query, &best, 1);
-  if (tracks[best].buried_weight > 0.25 * tracks[best].weights[LEVEL_ANY])
+  if (is_script_buried (&tracks[best]))
     query->frames = BD_FRAMES_JS;
   return query;
 }

@@ -4,6 +4,7 @@
 #include "edit/bd-labelling.h"
 #include "edit/packets/bd-capture-join.h"
 #include "formats/bd-load.h"
+#include "formats/bd-parts.h"
 #include "formats/pcap/bd-capture-reader.h"
 #include "profile/bd-runs.h"
 #include "profile/bd-stack-rewrite.h"
@@ -82,6 +83,7 @@ typedef struct
 {
   const char *path;
   BdByteSource *source;
+  GStrv other_parts; /* borrowed; may be NULL */
 } File;
 
 static void
@@ -96,7 +98,10 @@ static BdProfile *
 read_file (const BdOpenRequest *self, File *file, GCancellable *cancellable, GError **error)
 {
   const char *path = file->path;
-  const BdLoadOptions options = get_load_options (self);
+  BdLoadOptions options = get_load_options (self);
+
+  options.other_parts = (const char *const *) file->other_parts;
+
   g_autoptr (BdProfile) recorded =
       bd_load_opened (g_steal_pointer (&file->source), path, &options, cancellable, error);
 
@@ -139,6 +144,46 @@ join_captures (const BdOpenRequest *self,
   return profile;
 }
 
+/* Returns the paths of each recording among the request's files. */
+static GPtrArray *
+list_recordings (const BdOpenRequest *self)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  if (self->paths != NULL)
+    g_strv_builder_addv (builder, bd_unconst (self->paths));
+  if (self->edits.joined_paths != NULL)
+    g_strv_builder_addv (builder, bd_unconst (self->edits.joined_paths));
+
+  g_auto (GStrv) paths = g_strv_builder_end (builder);
+
+  return bd_parts_group ((const char *const *) paths, self->session->archives);
+}
+
+/* Opens the first of @paths. If that is an archive of one recording's parts, those replace @paths.
+ */
+static File
+open_recording (const BdOpenRequest *self, GStrv *paths, GCancellable *cancellable, GError **error)
+{
+  const BdLoadOptions options = get_load_options (self);
+  g_autoptr (GError) failure = NULL;
+  BdByteSource *source = bd_load_open (**paths, &options, cancellable, &failure);
+  GStrv members = g_error_matches (failure, BD_ERROR, BD_ERROR_BAD_QUERY)
+                      ? bd_parts_list_in_archive (**paths, options.archives)
+                      : NULL;
+
+  if (members != NULL)
+    {
+      g_strfreev (*paths);
+      *paths = members;
+      source = bd_load_open (*members, &options, cancellable, error);
+    }
+  else if (failure != NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+
+  return (File){ **paths, source, *paths + 1 };
+}
+
 /* Returns one profile of @first, which may be NULL, and of all the request's files. */
 static BdProfile *
 join (const BdOpenRequest *self,
@@ -147,32 +192,33 @@ join (const BdOpenRequest *self,
       GCancellable *cancellable,
       GError **error)
 {
-  const GStrv lists[] = { self->paths, self->edits.joined_paths };
+  g_autoptr (GPtrArray) recordings = list_recordings (self);
   g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) bd_profile_unref);
   g_autoptr (GArray) captures = g_array_new (FALSE, FALSE, sizeof (File));
-  const BdLoadOptions options = get_load_options (self);
 
   g_array_set_clear_func (captures, file_clear);
   if (first != NULL)
     g_ptr_array_add (parts, bd_profile_ref (first));
 
-  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
-    for (GStrv path = lists[i]; path != NULL && *path != NULL; path++)
-      {
-        File file = { *path, bd_load_open (*path, &options, cancellable, error) };
+  for (guint i = 0; i < recordings->len; i++)
+    {
+      guint n_given = g_strv_length (recordings->pdata[i]);
+      File file = open_recording (self, (GStrv *) &recordings->pdata[i], cancellable, error);
 
-        if (file.source != NULL && bd_capture_detect (&file.source))
-          {
-            g_array_append_val (captures, file);
-            continue;
-          }
+      if (file.source != NULL && bd_capture_detect (&file.source))
+        {
+          g_array_append_val (captures, file);
+          continue;
+        }
 
-        BdProfile *part = file.source != NULL ? read_file (self, &file, cancellable, error) : NULL;
+      BdProfile *part = file.source != NULL ? read_file (self, &file, cancellable, error) : NULL;
 
-        if (part == NULL)
-          return NULL;
-        g_ptr_array_add (parts, announce (self, *path, part));
-      }
+      if (part == NULL)
+        return NULL;
+      g_ptr_array_add (parts, announce (self, file.path, part));
+      for (guint n_left = n_given - 1; n_left > 0 && self->observer.made != NULL; n_left--)
+        self->observer.made (file.other_parts[n_left - 1], NULL, self->observer.data);
+    }
 
   /* The loader says what to do with a capture that comes alone. */
   if (parts->len == 0)

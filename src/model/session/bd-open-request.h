@@ -39,7 +39,7 @@ typedef struct
   BdProgressFunc progress; /* of the file that is being read */
 
   /* Gets each file once it is read, and then, with a NULL @path, what the edits make of them. For a
-   * packet capture, @profile is NULL.
+   * packet capture, and for each further part of a recording, @profile is NULL.
    */
   void (*made) (const char *path, const BdProfile *profile, gpointer data);
   gpointer data;

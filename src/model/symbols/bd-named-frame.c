@@ -6,8 +6,8 @@
 
 /* The JIT map is not the function's library: its name holds a process id, and differs in every run.
  */
-static BdFrame
-describe_jit_code (BdBuilder *builder, const BdJitName *parts)
+BdFrame
+bd_named_frame_describe_jit (BdBuilder *builder, const BdJitName *parts)
 {
   static const char *const categories[] = {
     [BD_JIT_JAVASCRIPT] = "JavaScript",
@@ -56,7 +56,7 @@ bd_named_frame_describe (BdBuilder *builder,
   BdJitName parts;
 
   if (bd_jit_name_split (symbol, &parts))
-    return describe_jit_code (builder, &parts);
+    return bd_named_frame_describe_jit (builder, &parts);
 
   BdFunction function = { .library = library, .line = line };
 

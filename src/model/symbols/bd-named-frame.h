@@ -1,6 +1,7 @@
 #pragma once
 
 #include "profile/bd-builder.h"
+#include "symbols/names/bd-jit-name.h"
 
 /* Turns a symbol into a frame of a profile, with the name trimmed by the rules of its language. */
 
@@ -16,3 +17,6 @@ BdFrame bd_named_frame_describe (BdBuilder *builder,
                                  BdSlice file,
                                  guint32 line,
                                  BdLibraryIndex library);
+
+/* The same for a JIT compiler's code, where the parts of its name are known already. */
+BdFrame bd_named_frame_describe_jit (BdBuilder *builder, const BdJitName *parts);

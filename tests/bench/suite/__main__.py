@@ -8,6 +8,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).resolve().parents[2] / "gui"))
+sys.path.append(str(Path(__file__).resolve().parents[2] / "support"))
 
 import loading
 import window
@@ -19,6 +20,7 @@ ROWS = {
     "load": loading.measure_load,
     "compressed": loading.measure_compressed,
     "perf-script": loading.measure_perf_script,
+    "etl": loading.measure_etl,
     "pipe": loading.measure_pipe,
     "scaling": loading.measure_scaling,
     "cancel": loading.measure_cancel,

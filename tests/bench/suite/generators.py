@@ -1,8 +1,9 @@
-"""Writes a Workload in each format. At scale 1, a file has 100 to 300 MB."""
+"""Writes a Workload in each format. At scale 1, a file has 100 to 500 MB."""
 
 import json
 import struct
 
+import etl
 from workload import LIBRARIES, N_FUNCTIONS, N_THREADS, TASKS, get_library
 
 PID = 100
@@ -204,12 +205,63 @@ def write_perf_data(workload, scale):
     yield records
 
 
+def make_etl_rundown(machine, bases):
+    yield machine.interval(0, 1)
+    yield machine.process(0, etl.FIRST_RUNDOWN, PID, "engine.exe")
+    yield machine.image(0, etl.FIRST_RUNDOWN, 0, machine.kernel_base, "ntoskrnl.exe")
+    for thread in THREADS:
+        yield machine.thread(0, etl.FIRST_RUNDOWN, PID, PID + 4 * thread, name_thread(thread))
+    for number, base in enumerate(bases):
+        pdb = (f"part{number}.pdb", f"{number + 1:032X}1")
+        yield machine.image(0, etl.FIRST_RUNDOWN, PID, base, f"part{number}.dll", 1 << 24, pdb)
+
+
+def make_etl_samples(workload, machine, addresses, processor, n_samples):
+    """A fifth of the samples are idle, a fifth are in the kernel, and a method comes each 100 ms."""
+    stacks = workload.spell([machine.pointers(address) for address in addresses], leaf_first=True)
+    kernel = [machine.kernel_base + 0x40 * depth for depth in range(1, 9)]
+    for row, stack in enumerate(workload.sample(n_samples)):
+        time, tid = row + processor / N_THREADS, PID + 4 * ((processor + row // 50) % N_THREADS)
+        user = struct.pack("<QII", etl.ticks(time), PID, tid) + stacks[stack]
+        if row % 5 == 0:
+            yield machine.walked_sample(time, 0, 0, kernel[:3])
+        elif row % 5 == 1:
+            yield machine.walked_sample(time, PID, tid, kernel[row % 7 :])
+            yield machine.kernel(time + 0.01, 24, 32, user)
+        else:
+            yield machine.sample(time, tid, addresses[workload.functions[stack]])
+            yield machine.kernel(time, 24, 32, user)
+        if row % 100 == 0:
+            address = (1 << 40) + 0x100 * (row * N_THREADS + processor)
+            yield machine.js_method(time, PID, address, f"compiled{row}", 1, row + 1)
+
+
+def write_etl(workload, scale):
+    machine, buffer_bytes = etl.Machine(), 1 << 16
+    bases = [0x7FF000000000 + (number << 24) for number in range(len(LIBRARIES))]
+    addresses = [bases[get_library(f)] + 0x100 * f + 0x10 for f in range(N_FUNCTIONS)]
+
+    # A count of 0 buffers stands for an unknown one.
+    yield etl.make_buffer([machine.header(0)], size=buffer_bytes)
+    yield etl.make_buffer(make_etl_rundown(machine, bases), size=buffer_bytes)
+    for processor in THREADS:
+        events, used = [], etl.BUFFER_HEADER_BYTES
+        for event in make_etl_samples(workload, machine, addresses, processor, int(200_000 * scale)):
+            if used + len(event) > buffer_bytes:
+                yield etl.make_buffer(events, size=buffer_bytes)
+                events, used = [], etl.BUFFER_HEADER_BYTES
+            events.append(event)
+            used += len(event)
+        yield etl.make_buffer(events, size=buffer_bytes)
+
+
 # By the name of the file that each writes.
 GENERATORS = {
     "firefox-raw.json": write_gecko,
     "firefox-processed.json": write_firefox,
     "chrome-trace.json": write_chrome,
     "perf.data": write_perf_data,
+    "trace.etl": write_etl,
     "perf-script.txt": write_perf_script,
     "stacks.folded": write_folded,
 }

@@ -6,6 +6,7 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
+import etl
 import generators
 import workload
 
@@ -31,7 +32,7 @@ def create(path):
 
 
 def generate(name, scale):
-    sources = [Path(module.__file__).read_bytes() for module in (generators, workload)]
+    sources = [Path(module.__file__).read_bytes() for module in (generators, workload, etl)]
     path = find_folder(sources, round(scale, 6)) / name
     if not path.exists():
         with create(path) as file:

@@ -57,19 +57,36 @@ def measure_compressed(session):
             )
 
 
-def is_perf_script(session, path):
+def has_format(session, path, name):
     _, info = session.run([session.build / "backdraft-cli", "info", "--json", path])
-    return json.loads(info)["format"] == "perf-script"
+    return json.loads(info)["format"] == name
 
 
 def measure_perf_script(session):
-    given = [path for path in session.given_files if is_perf_script(session, path)]
+    given = [path for path in session.given_files if has_format(session, path, "perf-script")]
     for path in given or [inputs.generate("perf-script.txt", session.scale)]:
         scan = [session.program("bench-baseline"), "scan", path]
         costs = session.compare(session.top(path), scan)
         ours, bare = (path.stat().st_size / 1e6 / cost.ms for cost in costs)
         figure, baseline = f"{ours:.2f} GB/s", f"splitting lines: {bare:.1f} GB/s"
         yield Line("`perf script`", describe(path), figure, baseline, "1 GB/s", ours >= 1)
+
+
+def measure_etl(session):
+    given = [path for path in session.given_files if has_format(session, path, "etl")]
+    for path in given or [inputs.generate("trace.etl", session.scale)]:
+        scan = [session.program("bench-baseline"), "scan", path]
+        ours, bare = session.compare(session.top(path), scan)
+        size_mb = path.stat().st_size / 1e6
+        speed = size_mb / ours.ms * 1000
+        yield Line(
+            "Windows event trace",
+            describe(path),
+            f"{speed:.0f} MB/s, {ours.mb:.0f} MB",
+            f"reading it: {size_mb / bare.ms * 1000:.0f} MB/s",
+            f"300 MB/s, {size_mb / 2:.0f} MB",
+            speed >= 300 and ours.mb < size_mb / 2,
+        )
 
 
 def measure_pipe(session):

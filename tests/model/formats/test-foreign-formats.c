@@ -17,10 +17,8 @@ assert_advice (const char *data, gsize size, const char *part)
 static void
 test_binary (void)
 {
-  const char etl[128] = { [2] = 1, [72] = 2, [74] = 2, [75] = '\xc0' };
   const char gperftools[40] = { [8] = 3, [24] = 100 };
 
-  assert_advice (etl, sizeof etl, "samply import");
   assert_advice (gperftools, sizeof gperftools, "pprof -proto");
   ASSERT_ADVICE ("\n\x04\x40\x05\x50\x01\n\x04\x40\x06\x50\x01", "traceconv");
   ASSERT_ADVICE ("\x5e\x97\xca\xfd\1\1\0\0", "Sysprof");

@@ -6,10 +6,13 @@ typedef enum
 {
   TYPE_INT,
   TYPE_LARGE_UINT, /* past G_MAXINT64 */
+  TYPE_DOUBLE, /* the value has its bits */
   TYPE_BOOLEAN,
   TYPE_TEXT,
   TYPE_ARRAY_START,
   TYPE_ARRAY_END,
+  TYPE_OBJECT_START,
+  TYPE_OBJECT_END,
 } Type;
 
 typedef struct
@@ -19,6 +22,12 @@ typedef struct
   guint32 key_len;
   gint64 value; /* for a text, its length */
 } Field;
+
+typedef union
+{
+  double number;
+  gint64 bits;
+} Double;
 
 struct BdArguments
 {
@@ -99,6 +108,12 @@ bd_arguments_add_uint (BdArguments *self, BdSlice key, guint64 value)
 }
 
 void
+bd_arguments_add_double (BdArguments *self, BdSlice key, double value)
+{
+  add (self, TYPE_DOUBLE, key, (Double){ value }.bits, BD_SLICE_EMPTY);
+}
+
+void
 bd_arguments_add_boolean (BdArguments *self, BdSlice key, gboolean value)
 {
   add (self, TYPE_BOOLEAN, key, value, BD_SLICE_EMPTY);
@@ -120,6 +135,18 @@ void
 bd_arguments_end_array (BdArguments *self)
 {
   add (self, TYPE_ARRAY_END, BD_SLICE_EMPTY, 0, BD_SLICE_EMPTY);
+}
+
+void
+bd_arguments_begin_object (BdArguments *self, BdSlice key)
+{
+  add (self, TYPE_OBJECT_START, key, 0, BD_SLICE_EMPTY);
+}
+
+void
+bd_arguments_end_object (BdArguments *self)
+{
+  add (self, TYPE_OBJECT_END, BD_SLICE_EMPTY, 0, BD_SLICE_EMPTY);
 }
 
 static BdSlice
@@ -175,6 +202,9 @@ write_field (const BdArguments *self, const Field *field, BdJsonWriter *json)
     case TYPE_LARGE_UINT:
       bd_json_writer_add_uint (json, key, (guint64) field->value);
       break;
+    case TYPE_DOUBLE:
+      bd_json_writer_add_double (json, key, (Double){ .bits = field->value }.number);
+      break;
     case TYPE_BOOLEAN:
       bd_json_writer_add_boolean (json, key, field->value != 0);
       break;
@@ -186,6 +216,12 @@ write_field (const BdArguments *self, const Field *field, BdJsonWriter *json)
       break;
     case TYPE_ARRAY_END:
       bd_json_writer_end_array (json);
+      break;
+    case TYPE_OBJECT_START:
+      bd_json_writer_begin_object (json, key);
+      break;
+    case TYPE_OBJECT_END:
+      bd_json_writer_end_object (json);
       break;
     }
 }

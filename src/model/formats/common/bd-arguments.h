@@ -22,6 +22,7 @@ BdArguments *bd_arguments_reset (BdArguments *self);
 
 void bd_arguments_add_int (BdArguments *self, BdSlice key, gint64 value);
 void bd_arguments_add_uint (BdArguments *self, BdSlice key, guint64 value);
+void bd_arguments_add_double (BdArguments *self, BdSlice key, double value);
 void bd_arguments_add_boolean (BdArguments *self, BdSlice key, gboolean value);
 
 /* @text may be any bytes. The payload has what is not UTF-8 replaced. */
@@ -30,6 +31,10 @@ void bd_arguments_add_text (BdArguments *self, BdSlice key, BdSlice text);
 /* The values between these two calls are the array's items, and their keys are empty. */
 void bd_arguments_begin_array (BdArguments *self, BdSlice key);
 void bd_arguments_end_array (BdArguments *self);
+
+/* The fields between these two calls are the members of an object. */
+void bd_arguments_begin_object (BdArguments *self, BdSlice key);
+void bd_arguments_end_object (BdArguments *self);
 
 /* These find the first field with @key. @self may be NULL, which has no fields. A field that is
  * absent or of another type gives @fallback, or the empty slice. A text lasts until the next

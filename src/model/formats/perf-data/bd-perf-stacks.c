@@ -1,7 +1,7 @@
 #include "formats/perf-data/bd-perf-stacks.h"
 
 #include "formats/common/bd-native-frame.h"
-#include "formats/perf-data/bd-stack-cache.h"
+#include "formats/common/bd-stack-cache.h"
 #include "symbols/jit/bd-runtime-code.h"
 
 #define CACHE_SLOTS (1 << 15)

@@ -130,6 +130,33 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
     N_ ("The recording and %s have different clocks, so addresses that held several functions "
         "have no name. Record with “perf record -k mono”.") },
 
+  /* Windows event traces */
+  { BD_WARN_EVENTS_LOST,
+    NN_ ("%llu event was lost while recording, which is %s of all. Record with more or larger "
+         "buffers.",
+         "%llu events were lost while recording, which is %s of all. Record with more or "
+         "larger buffers.") },
+  { BD_WARN_BUFFERS_LOST,
+    NN_ ("%llu buffer of events was lost while recording, which is %s of all. Record to a "
+         "faster disk.",
+         "%llu buffers of events were lost while recording, which is %s of all. Record to a "
+         "faster disk.") },
+  { BD_WARN_TRACE_WITHOUT_SAMPLES,
+    N_ ("The trace has no CPU samples among its %llu events, most of them from %s. Open it together with the "
+        "kernel’s trace of the same recording, or record with “xperf -on "
+        "PROC_THREAD+LOADER+PROFILE -stackwalk Profile” or “wpr -start CPU”.") },
+  { BD_WARN_TRACE_NOT_MERGED,
+    N_ ("The trace was not merged, so it has no PDB ids and native code cannot be named. Run "
+        "“xperf -merge” on the machine that recorded it.") },
+  { BD_WARN_STACKS_NOT_WALKED,
+    N_ ("Samples that have no callers, because the trace has no stack for them: %llu of %llu. "
+        "xperf records stacks with “-stackwalk Profile”.") },
+  { BD_WARN_EVENTS_NOT_DESCRIBED,
+    NN_ ("%llu event does not describe itself, and is not shown. It is from %s.",
+         "%llu events do not describe themselves, and are not shown. Most are from %s.") },
+  { BD_WARN_MARKER_FIELDS_LEFT_OUT, NN_ ("%lu marker has fields that could not be read.",
+                                         "%lu markers have fields that could not be read.") },
+
   /* Other formats */
   { BD_WARN_LINE_MAY_BE_MESSAGE,
     N_ ("Line %llu counts as a stack. Remove it if it is a tool’s message.") },

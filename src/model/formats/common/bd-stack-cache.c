@@ -1,4 +1,4 @@
-#include "formats/perf-data/bd-stack-cache.h"
+#include "formats/common/bd-stack-cache.h"
 
 #define FIRST_SLOTS (1 << 6)
 #define MAX_SLOTS (1 << 21)
