@@ -1,5 +1,6 @@
 """Takes a PDB apart into its streams and puts it together again, so that tests can change it."""
 
+import io
 import struct
 
 MAGIC = b"Microsoft C/C++ MSF 7.00\r\n\x1aDS\0\0\0"
@@ -37,21 +38,29 @@ def read(content):
     return streams
 
 
-def write(streams, block_bytes=4096, is_scattered=False):
-    """Return a file of the streams. In a scattered one, each has its blocks in reverse order."""
-    blocks = [b""]
+def write_to(file, streams, block_bytes=4096, is_scattered=False):
+    """Write a file of the streams. In a scattered one, each has its blocks in reverse order."""
 
     def add(data):
-        pieces = [data[at : at + block_bytes] for at in range(0, len(data), block_bytes)]
-        numbers = list(range(len(blocks), len(blocks) + len(pieces)))
-        step = -1 if is_scattered else 1
-        blocks.extend(pieces[::step])
-        return words(numbers[::step])
+        first, step = file.tell() // block_bytes, -1 if is_scattered else 1
+        starts = range(0, len(data), block_bytes)
+        for at in starts[::step]:
+            file.write(data[at : at + block_bytes].ljust(block_bytes, b"\0"))
+        return words(range(first, first + len(starts))[::step])
 
-    directory = words([len(streams), *map(len, streams)]) + b"".join(map(add, streams))
+    file.seek(block_bytes)
+    sizes, blocks = zip(*((len(stream), add(stream)) for stream in streams), strict=True)
+    directory = words([len(sizes), *sizes]) + b"".join(blocks)
     root = add(add(directory))
-    blocks[0] = MAGIC + words([block_bytes, 1, len(blocks), len(directory), 0]) + root
-    return b"".join(block.ljust(block_bytes, b"\0") for block in blocks)
+    header = MAGIC + words([block_bytes, 1, file.tell() // block_bytes, len(directory), 0]) + root
+    file.seek(0)
+    file.write(header)
+
+
+def write(streams, **options):
+    file = io.BytesIO()
+    write_to(file, streams, **options)
+    return file.getvalue()
 
 
 def list_modules(streams):

@@ -1,6 +1,7 @@
 #include "symbols/names/bd-msvc-name.h"
 
 #include "base/bd-tokens.h"
+#include "symbols/names/bd-msvc-scope.h"
 
 /* The grammar is recursive, and back references let a short symbol stand for gigabytes of text. */
 #define MAX_DEPTH 64
@@ -225,6 +226,14 @@ take_number (Parser *self)
   return print (self, "%s%" G_GUINT64_FORMAT, sign, take_unsigned (self));
 }
 
+/* A negative offset may have a sign, or be written as its 32 bits. */
+static const char *
+take_offset (Parser *self)
+{
+  return peek (self) == '?' ? take_number (self)
+                            : print (self, "%d", (gint32) take_unsigned (self));
+}
+
 /* Gives a digit to the @name that was read from @start on, unless it has one. */
 static const char *
 remember (Parser *self, const char *start, const char *name)
@@ -341,7 +350,7 @@ take_member_value (Parser *self, gboolean has_symbol, guint n_offsets)
   const char *text = has_symbol && peek (self) == '?' ? take_symbol (self) : "";
 
   for (guint i = 0; i < n_offsets; i++)
-    text = print (self, "%s%s%s", text, *text != '\0' ? "," : "", take_number (self));
+    text = print (self, "%s%s%s", text, *text != '\0' ? "," : "", take_offset (self));
 
   return print (self, n_offsets > 0 ? "{%s}" : "&%s", text);
 }

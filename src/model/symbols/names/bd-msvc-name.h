@@ -9,8 +9,6 @@
  * `?spin@?$Wheel@H@clay@@QEAAHH@Z` is `clay::Wheel<int>::spin`, followed by the function's type.
  */
 
-#define BD_MSVC_ANONYMOUS_NAMESPACE "`anonymous namespace'"
-
 /* Returns the qualified name in @symbol, written as a PDB writes the names of procedures: without
  * return type and arguments. Returns NULL for any other text. Free the result with g_free().
  */

@@ -1,8 +1,7 @@
 #include "symbols/pdb/bd-pdb-inlinees.h"
 
 #include "base/bd-bisect.h"
-#include "base/bd-tokens.h"
-#include "symbols/names/bd-msvc-name.h"
+#include "symbols/names/bd-msvc-scope.h"
 
 #define TYPE_STREAM 2
 #define ID_STREAM 4
@@ -13,6 +12,7 @@
 
 #define IMPORTED_BIT 0x80000000
 #define MAX_SUBSTRINGS 16
+#define MAX_SCOPE_BYTES (64 << 10)
 
 typedef enum
 {
@@ -213,28 +213,8 @@ append_string (BdPdbInlinees *self, guint32 id, GString *text)
     parts[n_parts] = bd_field_u32 (list, 6 + 4 * n_parts);
   parts[n_parts++] = id;
 
-  for (guint32 i = 0; i < n_parts; i++)
+  for (guint32 i = 0; i < n_parts && text->len < MAX_SCOPE_BYTES; i++)
     append_slice (text, bd_field_string (read_record (self, &self->ids, parts[i]), 6));
-}
-
-/* Microsoft's compiler writes an anonymous namespace as `?A0x1f2e3d4c` here, but in words in the
- * name of a procedure. A function must have one name, whether it was inlined or not.
- */
-static void
-spell_out_anonymous (GString *text)
-{
-  g_autofree char *recorded = g_strdup (text->str);
-  const char *rest = recorded;
-
-  g_string_truncate (text, 0);
-  for (const char *mark; (mark = strstr (rest, "?A0x")) != NULL;
-       rest = mark + 4 + strspn (mark + 4, "0123456789abcdef"))
-    {
-      append_slice (text, bd_slice_between (rest, mark));
-      g_string_append (text, BD_MSVC_ANONYMOUS_NAMESPACE);
-    }
-
-  g_string_append (text, rest);
 }
 
 static guint32
@@ -253,9 +233,9 @@ make_name (BdPdbInlinees *self, guint32 id)
   else
     return BD_NONE;
 
-  g_string_append_printf (text, "%s%s", text->len > 0 ? "::" : "", name);
-  spell_out_anonymous (text);
-  return bd_lookup_add_string (self->lookup, (BdSlice){ text->str, text->len });
+  g_autofree char *whole = bd_msvc_scope_qualify (text->str, name);
+
+  return bd_lookup_add_string (self->lookup, bd_slice_from_string (whole));
 }
 
 static guint32

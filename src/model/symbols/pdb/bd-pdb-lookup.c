@@ -4,6 +4,7 @@
 
 #include "base/bd-error.h"
 #include "symbols/bd-source-path.h"
+#include "symbols/names/bd-msvc-scope.h"
 #include "symbols/pdb/bd-pdb-inlinees.h"
 #include "symbols/pdb/bd-pdb-sites.h"
 
@@ -145,7 +146,9 @@ name_in_chunk (Reader *self,
                const Target *end)
 {
   const BdPdbStretch *code = &chunk->stretch;
-  guint32 name = bd_lookup_add_string (self->lookup, chunk->name);
+  g_autofree char *recorded = bd_slice_dup (chunk->name);
+  g_autofree char *text = bd_msvc_scope_qualify ("", recorded);
+  guint32 name = bd_lookup_add_string (self->lookup, bd_slice_from_string (text));
   guint32 file = bd_pdb_module_find_line (module, chunk->entry).file;
   const Target *next = targets;
 

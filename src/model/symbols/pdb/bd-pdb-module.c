@@ -175,7 +175,6 @@ bd_pdb_module_read (BdPdbModule *self, const BdPdb *pdb, guint32 number, BdAlloc
   const BdPdbModuleEntry *entry = &pdb->modules.items[number];
   BdMsfStream stream = bd_msf_get_stream (&pdb->msf, entry->stream);
 
-  /* Stripping a PDB may remove the stream and leave its sizes. */
   if (stream.size_bytes == 0)
     return TRUE;
 

@@ -21,6 +21,7 @@
 #define OMAP_ENTRY_BYTES 8
 
 #define CONTRIBUTIONS_V2 (0xeffe0000 + 20140516)
+#define FLAGS_OF_CODE 0x20000020
 #define MACHINE_X86 0x14c
 #define S_PUB32 0x110e
 
@@ -70,6 +71,17 @@ find_named_stream (const BdPdb *self, BdSlice info, const char *name)
   return (BdMsfStream){ 0 };
 }
 
+/* Stripping a PDB may remove a module's stream and leave its sizes. */
+static gboolean
+fits_its_stream (const BdPdb *self, const BdPdbModuleEntry *module)
+{
+  guint32 size_bytes = bd_msf_get_stream (&self->msf, module->stream).size_bytes;
+
+  return size_bytes == 0 ||
+         (guint64) module->symbol_bytes + module->old_line_bytes + module->subsection_bytes <=
+             size_bytes;
+}
+
 static gboolean
 list_modules (BdPdb *self, guint32 size_bytes, BdAllocator *allocator)
 {
@@ -90,6 +102,11 @@ list_modules (BdPdb *self, guint32 size_bytes, BdAllocator *allocator)
 
       bd_unpack_string (&entries);
       bd_unpack_bytes (&entries, (guint64) (bytes.data - entries.pos) % 4);
+
+      /* Once an entry has been misread, all later modules would have the wrong numbers. */
+      if (!fits_its_stream (self, &module))
+        return FALSE;
+
       self->has_lines |= module.subsection_bytes > 0 && module.stream != G_MAXUINT16;
       bd_column_append (allocator, &self->modules, module);
     }
@@ -256,7 +273,7 @@ bd_pdb_find_contribution (const BdPdb *self, BdPdbPlace place)
       BdPdbPlace start = get_contribution_start (self, i);
       guint32 size_bytes = get_contribution_field (self, i, 8);
 
-      if (place - start < size_bytes)
+      if (place - start < size_bytes && (get_contribution_field (self, i, 12) & FLAGS_OF_CODE) != 0)
         return (BdPdbContribution){ start, (guint16) get_contribution_field (self, i, 16) };
       if (size_bytes > 0)
         break;

@@ -67,7 +67,7 @@ BdPdbPlace bd_pdb_find_place (const BdPdb *self, guint64 address);
 /* A stretch of a section that one module gave to the image. */
 typedef struct
 {
-  BdPdbPlace start; /* BD_PDB_NO_PLACE if the linker left only padding there */
+  BdPdbPlace start; /* BD_PDB_NO_PLACE if there is only data or padding */
   guint32 module;   /* BD_NONE if the file does not say */
 } BdPdbContribution;
 
