@@ -93,6 +93,10 @@ bd_library_id_get_kind (const BdLibraryId *self)
       g_ascii_strncasecmp (self->build_id, self->breakpad_id, 2 * GUID_BYTES) == 0)
     return BD_LIBRARY_MACHO;
 
+  /* Asking for both kinds would unpack a large library from an archive twice. */
+  if (g_str_has_suffix (self->name, ".so") || strstr (self->name, ".so.") != NULL)
+    return BD_LIBRARY_ELF;
+
   return (fits_build_id && *self->breakpad_id == '\0') ||
                  (fits_breakpad_id && *self->build_id == '\0')
              ? BD_LIBRARY_ELF_OR_MACHO

@@ -15,8 +15,9 @@ static void
 open_library (gpointer data, gpointer unused)
 {
   g_autofree Request *request = data;
+  BdLibraryKind kind = bd_library_id_get_kind (&request->id);
 
-  if (bd_library_id_get_kind (&request->id) == BD_LIBRARY_ELF)
+  if (kind == BD_LIBRARY_ELF || kind == BD_LIBRARY_ELF_OR_MACHO)
     bd_elf_source_get (request->search, &request->id, NULL);
   bd_symbol_search_unref (request->search);
   g_string_chunk_free (request->strings);
