@@ -221,6 +221,8 @@ const BdFuzzTarget bd_fuzz_targets[] = {
   { "heapprofile", &bd_heapprofile_importer },
   { "heapsnapshot", &bd_heapsnapshot_importer },
   { "heaptrack", &bd_heaptrack_importer },
+  { "jfr", &bd_jfr_importer },
+  { "nettrace", &bd_nettrace_importer },
   { "json-slabs", &bd_json_slabs_importer },
   { "perf-data", &bd_perf_data_importer },
   { "perf-script", &bd_perf_script_importer },

@@ -87,6 +87,8 @@ def test_profiles_get_our_types_and_other_files_do_not(folder):
         "kernel.etl": (b"\0\0\1\0", "x-ms-etl"),
         "PerfViewData.etl.zip": (b"PK\3\4", "x-ms-etl+zip"),
         "unmerged": (b"\0\0\1\0" + bytes(68) + b"\2\0\2\xc0", "x-ms-etl"),
+        "flight": (b"FLR\0\0\2\0\1", "x-java-flight-recording"),
+        "pipe": (b"Nettrace\x14\0\0\0", "x-nettrace"),
         "report": (b"SIMPLEPERF\1\0", "x-simpleperf"),
         "tracked": (b"v 10400 3\nX ./a\n", "x-heaptrack"),
         "script": (b"a 1 1.0: 1 cpu-clock: \n\t1 f (a)\n", "x-perf-script"),

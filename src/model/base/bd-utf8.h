@@ -19,3 +19,17 @@ bd_utf8_advance (const char *text, gsize n_chars)
 
   return text;
 }
+
+/* Appends one @unit of UTF-16. The first half of a pair waits in @high, which starts as 0. A half
+ * without its partner is left out.
+ */
+static inline void
+bd_utf8_append_utf16 (GString *text, guint16 unit, gunichar *high)
+{
+  if ((unit & 0xf800) != 0xd800)
+    g_string_append_unichar (text, unit);
+  else if (unit >= 0xdc00 && *high != 0)
+    g_string_append_unichar (text, 0x10000 + ((*high & 0x3ff) << 10 | (unit & 0x3ff)));
+
+  *high = (unit & 0xfc00) == 0xd800 ? unit : 0;
+}

@@ -151,12 +151,6 @@ static const Format formats[] = {
   { N_ ("this is a Sysprof capture (.syscap), which Backdraft does not read. Record "
         "with “perf record -g” or “samply record” instead"),
     .magic = { BD_SLICE_LITERAL ("\x5e\x97\xca\xfd") } },
-  { N_ ("this is a Java Flight Recorder file (JFR), which Backdraft does not read. Convert "
-        "it with async-profiler's “jfrconv -o collapsed FILE stacks.txt”"),
-    .magic = { BD_SLICE_LITERAL ("FLR\0") } },
-  { N_ ("this is a .NET trace (.nettrace), which Backdraft does not read. Convert it "
-        "with “dotnet-trace convert --format speedscope FILE”"),
-    .magic = { BD_SLICE_LITERAL ("Nettrace\x14\0"), BD_SLICE_LITERAL ("Nettrace\0") } },
   { N_ ("this is callgrind data, which holds no whole stacks, so Backdraft does not read it. Open "
         "it in KCachegrind, or record with “perf record -g” or “samply record” instead"),
     is_callgrind },

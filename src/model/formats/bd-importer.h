@@ -87,6 +87,12 @@ extern const BdImporter bd_heaptrack_importer;
 /* The JSON of Valgrind's DHAT, and of the Rust crate of that name. */
 extern const BdImporter bd_dhat_importer;
 
+/* Java Flight Recorder's files, from the JDK and from async-profiler. */
+extern const BdImporter bd_jfr_importer;
+
+/* The event traces of .NET, as dotnet-trace and the runtime itself write them. */
+extern const BdImporter bd_nettrace_importer;
+
 /* The files and pipes of `perf record`, and simpleperf's files of the same name. */
 extern const BdImporter bd_perf_data_importer;
 

@@ -89,6 +89,12 @@
 #define BD_WARN_HEAPTRACK_ATTACHED "heaptrack-attached"
 #define BD_WARN_HEAPTRACK_NOT_CLOSED "heaptrack-not-closed"
 
+/* Java and .NET */
+#define BD_WARN_STACKS_TRUNCATED "stacks-truncated count=%llu"
+#define BD_WARN_WAITS_WITHOUT_END "waits-without-end count=%lu"
+#define BD_WARN_JFR_DATA_LOST "jfr-data-lost lost_bytes=%f"
+#define BD_WARN_RUNDOWN_MISSING "rundown-missing"
+
 /* Saved profiles */
 #define BD_WARN_SAVED_BY_NEWER_RELEASE "saved-by-newer-release"
 #define BD_WARN_SAVED_FILE_CHANGED "saved-file-changed"
@@ -207,6 +213,11 @@
 #define BD_NOTE_TIME_SLEEPING "time-sleeping"
 #define BD_NOTE_TIME_BLOCKED "time-blocked"
 #define BD_NOTE_TIME_RUNNABLE "time-runnable"
+#define BD_NOTE_JFR_SAMPLES "jfr-samples"
+#define BD_NOTE_DOTNET_TIME "dotnet-time"
+#define BD_NOTE_DOTNET_CPU "dotnet-cpu"
+#define BD_NOTE_RUNTIME_LOCKS "runtime-locks"
+#define BD_NOTE_RUNTIME_WAITS "runtime-waits"
 #define BD_NOTE_SAMPLES_OF_EVENT "samples-of-event event=%s"
 #define BD_NOTE_SAMPLES_WITHOUT_PERIODS "samples-without-periods"
 #define BD_NOTE_FIRST_COLUMN "first-column"
@@ -218,6 +229,8 @@
 #define BD_NOTE_FIREFOX_NATIVE_PEAK "firefox-native-peak"
 #define BD_NOTE_V8_ALLOCATIONS "v8-allocations"
 #define BD_NOTE_DOMINATOR_TREE "dominator-tree"
+#define BD_NOTE_RUNTIME_ALLOCATIONS "runtime-allocations"
+#define BD_NOTE_JFR_ALLOCATION_SAMPLES "jfr-allocation-samples"
 #define BD_NOTE_BYTES_AS_GIVEN "bytes-as-given"
 #define BD_NOTE_EVERY_ALLOCATION "every-allocation"
 #define BD_NOTE_HELD_AT_END "held-at-end"

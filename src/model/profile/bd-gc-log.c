@@ -62,6 +62,7 @@ static const BdSchemaField gc_fields[] = {
   { "heapAfter", offsetof (BdGc, heap_after_bytes), BD_SCHEMA_DOUBLE },
   { "heapIsNursery", offsetof (BdGc, heap_is_nursery), BD_SCHEMA_BOOLEAN },
   { "windowSpansMinors", offsetof (BdGc, window_spans_minors), BD_SCHEMA_BOOLEAN },
+  { "isConcurrent", offsetof (BdGc, is_concurrent), BD_SCHEMA_BOOLEAN },
   { "growthIsAllocation", offsetof (BdGc, growth_is_allocation), BD_SCHEMA_BOOLEAN },
   { "heapIsShared", offsetof (BdGc, heap_is_shared), BD_SCHEMA_BOOLEAN },
 };

@@ -80,6 +80,7 @@ typedef struct
   gboolean heap_is_nursery; /* the two are the nursery's contents, and what survived of them */
 
   gboolean window_spans_minors;  /* a major cycle has a budget that no minor GC resets */
+  gboolean is_concurrent; /* it leaves what is allocated while it runs to later GCs */
   gboolean growth_is_allocation; /* the heap grew by what was allocated since the GC before */
   gboolean heap_is_shared; /* by the threads of the process, whose GCs must all be on one track */
 

@@ -100,7 +100,7 @@ static void
 gather_marks (BdMemoryLanes *self)
 {
   for (guint32 row = 0; row < self->gcs->n_rows; row++)
-    if (bd_query_has_track (self->query, self->gcs->rows[row].track))
+    if (bd_gc_is_of_query_threads (&self->gcs->rows[row], self->query))
       bd_gc_add_marks (&self->gcs->rows[row], self->gcs, self->marks);
 
   for (guint i = 0; i < self->marks->len; i++)
@@ -185,7 +185,7 @@ bd_memory_lanes_pick (const BdMemoryLanes *self, const BdTimeAxis *axis, double 
       if (row->kind == BD_GC_MINOR)
         distance += 1;
 
-      if (distance < best_distance && bd_query_has_track (self->query, row->track))
+      if (distance < best_distance && bd_gc_is_of_query_threads (row, self->query))
         {
           best = i;
           best_distance = distance;

@@ -22,8 +22,6 @@ test_binary (void)
   assert_advice (gperftools, sizeof gperftools, "pprof -proto");
   ASSERT_ADVICE ("\n\x04\x40\x05\x50\x01\n\x04\x40\x06\x50\x01", "traceconv");
   ASSERT_ADVICE ("\x5e\x97\xca\xfd\1\1\0\0", "Sysprof");
-  ASSERT_ADVICE ("FLR\0\0\2\0\1", "jfrconv");
-  ASSERT_ADVICE ("Nettrace\x14\0\0\0!FastSerialization.1", "dotnet-trace");
   ASSERT_ADVICE ("\177ELF\2\1\1\0", "perf record");
   ASSERT_ADVICE ("\x04\x22\x4d\x18\x64\x40", "lz4 -dc");
 }

@@ -24,6 +24,10 @@ static const Recipe recipes[] = {
     "app.js" },
   { N_ ("Node.js: allocation stacks"), N_ ("Of the objects that are still alive at the end."),
     "node --heap-prof app.js" },
+  { N_ ("Java"), N_ ("Sampled allocations and collections, written when the program ends."),
+    "java -XX:StartFlightRecording:filename=app.jfr,settings=profile -jar app.jar" },
+  { N_ (".NET"), N_ ("Sampled allocations and collections, written when the program ends."),
+    "dotnet-trace collect --profile gc-verbose -- dotnet app.dll" },
   { N_ ("A native program"), N_ ("Every allocation and free. Valgrind’s DHAT works too."),
     "heaptrack ./program" },
 };

@@ -182,7 +182,7 @@ bd_allocations_page_fill_gcs (BdAllocationsPage *self)
     {
       const BdGc *row = get_row (self, gcs->time_order[i]);
 
-      if (bd_query_has_track (result->query, row->track) &&
+      if (bd_gc_is_of_query_threads (row, result->query) &&
           (!major_only || row->kind == BD_GC_MAJOR))
         g_array_append_val (self->listed, gcs->time_order[i]);
     }

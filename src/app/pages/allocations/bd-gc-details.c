@@ -68,12 +68,17 @@ bd_gc_explain_no_triggers (const BdGc *gc)
     return _ ("It is not known that allocation caused this collection, so no triggers are shown.");
   if (!bd_gc_is_triggered (gc))
     return _ ("Allocation did not cause this collection, so it has no triggers.");
+  if (!gc->window_has_stacks && gc->heap_is_shared)
+    return _ ("Who allocated is not known, because the recording has no allocations.");
   if (!gc->window_has_stacks)
     return _ ("Who allocated is not known. No stack was sampled just before an allocation called "
               "the collector.");
   if (gc->window.start_ns == gc->window.end_ns)
     return _ ("Nothing lies between the previous collection and this one, so there are no "
               "triggers to show.");
+  if (gc->window_bytes == BD_BYTES_UNKNOWN)
+    return _ (
+        "Who allocated is not known. No allocation was sampled since the previous collection.");
 
   return NULL;
 }

@@ -79,7 +79,7 @@ find_previous (const Recent *recent, const BdGc *gc)
   const BdGc *other =
       find_ended (&recent[is_major ? BD_GC_MINOR : BD_GC_MAJOR], gc->range.start_ns);
 
-  if (other == NULL || (is_major && gc->window_spans_minors))
+  if (other == NULL || (is_major ? gc->window_spans_minors : other->is_concurrent))
     return same;
 
   return same != NULL && same->range.end_ns >= other->range.end_ns ? same : other;
@@ -110,8 +110,10 @@ open_windows (const BdProfile *profile, const BdRuns *runs, BdGc *rows, guint32 
       if (previous != NULL && previous->range.start_ns < run.start_ns)
         previous = NULL;
 
-      gint64 start_ns =
-          previous != NULL ? previous->range.end_ns : MAX (run.start_ns, profile->range.start_ns);
+      gint64 start_ns = MAX (run.start_ns, profile->range.start_ns);
+
+      if (previous != NULL)
+        start_ns = previous->is_concurrent ? previous->range.start_ns : previous->range.end_ns;
 
       row->window = (BdRange){ MIN (start_ns, row->range.start_ns), row->range.start_ns };
       row->window_bytes =
@@ -140,6 +142,10 @@ fill_window (const BdProfile *profile, BdMetricIndex bytes_metric, BdGc *gc)
 
   if (gc->window_has_stacks)
     gc->window_bytes = MAX (bytes, 0);
+
+  /* The JVM can pass over whole windows without taking a sample, although they filled the heap. */
+  if (gc->window_has_stacks && gc->heap_is_shared && bytes <= 0)
+    gc->window_bytes = BD_BYTES_UNKNOWN;
 }
 
 static BdRange
@@ -390,10 +396,23 @@ bd_gc_list_get (const BdProfile *profile, GError **error)
 }
 
 gboolean
+bd_gc_is_of_query_threads (const BdGc *gc, const BdQuery *query)
+{
+  if (bd_query_has_track (query, gc->track))
+    return TRUE;
+
+  for (guint32 i = 0; gc->heap_is_shared && i < gc->n_heap_tracks; i++)
+    if (bd_query_has_track (query, gc->heap_tracks[i]))
+      return TRUE;
+
+  return FALSE;
+}
+
+gboolean
 bd_gc_is_in_query (const BdGc *gc, const BdQuery *query)
 {
   return gc->range.start_ns >= query->range.start_ns && gc->range.start_ns < query->range.end_ns &&
-         bd_query_has_track (query, gc->track);
+         bd_gc_is_of_query_threads (gc, query);
 }
 
 BdGcSummary

@@ -9,7 +9,8 @@
  * A window ends where its GC starts. It opens at the end of the thread's previous
  * GC, or with the recording; where major cycles have a budget of their own, theirs open at
  * the end of the previous major one. On one thread, windows of one kind never overlap. Where
- * threads share a heap, a window takes the allocations of them all.
+ * threads share a heap, a window takes the allocations of them all. After a concurrent GC it opens
+ * at that one's start, and a concurrent major cycle does not divide the window of a minor GC.
  */
 
 /* What is known of one track. */
@@ -53,7 +54,10 @@ typedef struct
  */
 const BdGcList *bd_gc_list_get (const BdProfile *profile, GError **error);
 
-/* Whether @gc is on one of the query's threads and starts within its range. */
+/* Whether one of the query's threads allocates from the heap that @gc collects. */
+gboolean bd_gc_is_of_query_threads (const BdGc *gc, const BdQuery *query);
+
+/* Whether that holds, and @gc starts within the query's range. */
 gboolean bd_gc_is_in_query (const BdGc *gc, const BdQuery *query);
 
 BdGcSummary bd_gc_list_summarize (const BdGcList *self, const BdQuery *query);

@@ -66,7 +66,7 @@ is_in_window (Timetable *self, gint64 time_ns)
   for (; self->next < self->end &&
          (self->next->kind != self->kind || self->next->range.start_ns <= time_ns);
        self->next++)
-    if (self->next->kind == self->kind)
+    if (self->next->kind == self->kind && !self->next->is_concurrent)
       self->busy_until_ns = MAX (self->busy_until_ns, self->next->range.end_ns);
 
   return self->next < self->end && self->next->window.start_ns <= time_ns;

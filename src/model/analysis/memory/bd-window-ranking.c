@@ -102,10 +102,10 @@ is_program (const BdProfile *profile, const BdSeries *series, guint32 row)
 }
 
 static void
-add_running (BdWindowRanker *self, const BdGc *gc, BdWindowRanking *ranking)
+add_running (BdWindowRanker *self, BdTrackIndex track, BdRange window, BdWindowRanking *ranking)
 {
-  const BdSeries *series = bd_track_get_series (&self->profile->tracks[gc->track], ranking->metric);
-  BdSeriesCursor cursor = bd_row_filter_walk (self->filter, gc->track, ranking->metric, gc->window);
+  const BdSeries *series = bd_track_get_series (&self->profile->tracks[track], ranking->metric);
+  BdSeriesCursor cursor = bd_row_filter_walk (self->filter, track, ranking->metric, window);
 
   while (bd_series_cursor_next (&cursor))
     if (cursor.weight != 0 && is_program (self->profile, series, cursor.row))
@@ -141,15 +141,18 @@ bd_window_ranker_rank (BdWindowRanker *self, const BdGc *gc)
   const BdProfile *profile = self->profile;
   BdWindowRanking ranking = {
     .is_running = !gc->window_has_stacks,
-    .metric = gc->window_has_stacks ? self->bytes_metric : find_running_metric (profile, gc->track),
+    .metric = gc->window_has_stacks ? self->bytes_metric : BD_NONE,
     .functions = self->rows,
   };
 
+  for (guint32 i = 0; ranking.is_running && ranking.metric == BD_NONE && i < gc->n_heap_tracks; i++)
+    ranking.metric = find_running_metric (profile, gc->heap_tracks[i]);
+
   self->n_rows = 0;
-  if (ranking.is_running)
-    add_running (self, gc, &ranking);
-  else
-    for (guint32 i = 0; i < gc->n_heap_tracks; i++)
+  for (guint32 i = 0; i < gc->n_heap_tracks; i++)
+    if (ranking.is_running)
+      add_running (self, gc->heap_tracks[i], gc->window, &ranking);
+    else
       add_allocations (self, gc->heap_tracks[i], gc->window, &ranking);
 
   g_qsort_with_data (self->rows, (int) self->n_rows, sizeof *self->rows, compare_rows,

@@ -248,3 +248,54 @@ bd_jvm_name_take_inlined (BdSlice *symbol, guint32 n_left)
   bd_tokens_skip (symbol, "->");
   return method;
 }
+
+/* The JVM appends an address, a hash or both to the name of a hidden class. No part of a name that
+ * javac accepts starts with a digit.
+ */
+static BdSlice
+drop_hidden_suffixes (BdSlice name)
+{
+  for (const char *pos = name.data; pos + 1 < bd_slice_end (name); pos++)
+    if ((*pos == '/' || *pos == '.' || *pos == '+') && g_ascii_isdigit (pos[1]))
+      {
+        BdSlice rest = bd_slice_between (pos + 1, bd_slice_end (name));
+        gsize n_digits = 0;
+
+        while (n_digits < rest.len && g_ascii_isdigit (rest.data[n_digits]))
+          n_digits++;
+        if (n_digits == rest.len || bd_slice_has_prefix (rest, "0x"))
+          name = bd_slice_between (name.data, pos);
+      }
+
+  const char *lambda = bd_slice_find (name, "$$Lambda$");
+
+  return lambda != NULL ? bd_slice_between (name.data, lambda + strlen ("$$Lambda")) : name;
+}
+
+char *
+bd_jvm_name_spell_class (BdSlice name)
+{
+  static const char letters[] = "BCDFIJSZ";
+  static const char *const primitives[] = { "byte", "char", "double", "float",
+                                            "int",  "long", "short",  "boolean" };
+  guint n_dimensions = 0;
+
+  while (bd_tokens_skip (&name, "["))
+    n_dimensions++;
+
+  const char *letter = name.len == 1 ? memchr (letters, name.data[0], strlen (letters)) : NULL;
+
+  if (n_dimensions > 0 && letter != NULL)
+    name = bd_slice_from_string (primitives[letter - letters]);
+  else if (n_dimensions > 0 && bd_slice_has_suffix (name, ";") && bd_tokens_skip (&name, "L"))
+    name.len--;
+  name = drop_hidden_suffixes (name);
+
+  GString *text = g_string_new_len (name.data, (gssize) name.len);
+
+  g_strdelimit (text->str, "/", '.');
+  while (n_dimensions-- > 0)
+    g_string_append (text, "[]");
+
+  return g_string_free (text, FALSE);
+}

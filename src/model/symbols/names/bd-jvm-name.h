@@ -30,3 +30,9 @@ guint32 bd_jvm_name_count_inlined (BdSlice symbol);
 
 /* Consumes and returns the first of the @n_left methods in @symbol. */
 BdSlice bd_jvm_name_take_inlined (BdSlice *symbol, guint32 n_left);
+
+/* Returns a class as Java source spells it: `shop.Cart` for `shop/Cart`, and `byte[]` for `[B`. The
+ * class of a lambda loses its number and address, which change with each run, so that
+ * `shop/Cart$$Lambda$12+0x7f01/4711` becomes `shop.Cart$$Lambda`. Free the result with g_free().
+ */
+char *bd_jvm_name_spell_class (BdSlice name);
