@@ -152,13 +152,6 @@ add_block (BdReport *self,
 }
 
 void
-bd_report_add_title (BdReport *self)
-{
-  if (self->format != BD_REPORT_TEXT)
-    add_block (self, self->title, "## ", "<h1>", "</h1>\n");
-}
-
-void
 bd_report_add_heading (BdReport *self, const char *text)
 {
   bd_report_add_gap (self);

@@ -89,8 +89,6 @@ void bd_report_clear (BdReport *self);
 
 /* These are for people, and do nothing in JSON and CSV. */
 
-/* The title as a heading, which a terminal does without. */
-void bd_report_add_title (BdReport *self);
 void bd_report_add_heading (BdReport *self, const char *text);
 void bd_report_add_line (BdReport *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 

@@ -114,10 +114,11 @@ read_run (BdCompareLedger *self, BdCompareLedgerRun *run, Bridge *bridge, GError
 
   run->usual_weight = bridge->usual_weight;
   run->times = (BdRange){ BD_RANGE_ALL.end_ns, BD_RANGE_ALL.start_ns };
-  for (BdTrackIndex track = 0; track < run->run->profile->n_tracks; track++)
-    if (bd_query_has_track (query, track))
-      read_track (run, bd_run_reader (run->run, run->usual_weight, filter, track, query->range),
-                  bridge, &allocator);
+  for (guint32 i = 0; i < bd_run_get_n_tracks (run->run); i++)
+    read_track (run,
+                bd_run_reader (run->run, run->usual_weight, filter, bd_run_get_track (run->run, i),
+                               query->range),
+                bridge, &allocator);
 
   for (guint32 i = 0; i < run->entries.len; i++)
     {

@@ -257,16 +257,20 @@ read_run (Grouper *self, const BdCompareLedgerRun *run, GError **error)
   self->run = run->run;
   self->paths = paths;
   self->filter = filter;
+
+  if (self->entry == NULL || self->entry->owner != run->owner)
+    {
+      g_free (self->known_plus_one);
+      self->known_plus_one = bd_allocator_new0 (
+          &self->allocator, guint32, bd_interner_get_size (&get_key_profile (self)->strings));
+    }
   self->entry = run;
 
-  g_autofree guint32 *known = bd_allocator_new0 (
-      &self->allocator, guint32, bd_interner_get_size (&get_key_profile (self)->strings));
-
-  self->known_plus_one = known;
-  for (BdTrackIndex track = 0; known != NULL && track < profile->n_tracks; track++)
-    if (bd_query_has_track (query, track))
-      (rules[self->result->grouping].get_stack_key != NULL ? read_stacks : read_markers) (self,
-                                                                                          track);
+  for (guint32 i = 0; self->known_plus_one != NULL && i < bd_run_get_n_tracks (run->run); i++)
+    if (rules[self->result->grouping].get_stack_key != NULL)
+      read_stacks (self, bd_run_get_track (run->run, i));
+    else
+      read_markers (self, bd_run_get_track (run->run, i));
 
   return bd_allocator_check (&self->allocator, error);
 }
@@ -332,6 +336,7 @@ grouper_clear (Grouper *self)
 {
   bd_allocator_clear (&self->allocator);
   bd_column_clear (&self->groups);
+  g_free (self->known_plus_one);
   bd_cost_table_clear (&self->costs);
   g_string_free (self->scratch, TRUE);
 }

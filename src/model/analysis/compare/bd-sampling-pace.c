@@ -26,12 +26,13 @@ survey_run (const BdComparison *comparison, const BdCompareLedgerRun *entry, Pac
       time != BD_NONE ? bd_row_filter_new (profile, query, NULL) : NULL;
   Pace *whole = &paces[(gsize) comparison->catalog->n_functions * BD_N_SIDES + entry->side];
 
-  for (BdTrackIndex track = 0; filter != NULL && track < profile->n_tracks; track++)
+  for (guint32 i = 0; filter != NULL && i < bd_run_get_n_tracks (entry->run); i++)
     {
+      BdTrackIndex track = bd_run_get_track (entry->run, i);
       const BdSeries *times = bd_track_get_series (&profile->tracks[track], time);
       BdSeriesCursor rows = bd_row_filter_walk (filter, track, query->metric, query->range);
 
-      while (bd_query_has_track (query, track) && bd_series_cursor_next (&rows))
+      while (bd_series_cursor_next (&rows))
         {
           gsize function =
               entry->owner->functions[bd_profile_get_stack_function (profile, rows.stack)];

@@ -12,6 +12,20 @@ typedef struct
   BdQuery *query;
 } BdRun;
 
+/* These two list a run's own tracks, since a file that is split by process has as many as runs. */
+static inline guint32
+bd_run_get_n_tracks (const BdRun *self)
+{
+  return self->query->tracks != NULL ? self->query->tracks->len : self->profile->n_tracks;
+}
+
+static inline BdTrackIndex
+bd_run_get_track (const BdRun *self, guint32 position)
+{
+  return self->query->tracks != NULL ? g_array_index (self->query->tracks, BdTrackIndex, position)
+                                     : position;
+}
+
 /* The runs of A or of B. Reference-counted; once it is compared it must not change. */
 typedef struct
 {
