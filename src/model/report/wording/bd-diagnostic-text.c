@@ -410,11 +410,11 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
         "bound. “backtrack” tells why.") },
   { BD_WARN_GROUPS_EMPTY, N_ ("No group has a cost.") },
   { BD_WARN_MACHINE_SLOWER,
-    N_ ("In B the functions cost about %s more across the board. The runs did not "
+    N_ ("In B most functions cost about %s more. The runs did not "
         "take turns, so that may be the machine, and it gets no verdict. To find out, "
         "record A, B, A, B and so on, on one machine.") },
   { BD_WARN_MACHINE_FASTER,
-    N_ ("In B the functions cost about %s less across the board. The runs did not "
+    N_ ("In B most functions cost about %s less. The runs did not "
         "take turns, so that may be the machine, and it gets no verdict. To find out, "
         "record A, B, A, B and so on, on one machine.") },
   { BD_WARN_NOT_TESTED_BY_RUNS, "%s" },
