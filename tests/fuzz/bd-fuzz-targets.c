@@ -226,6 +226,7 @@ const BdFuzzTarget bd_fuzz_targets[] = {
   { "json-slabs", &bd_json_slabs_importer },
   { "perf-data", &bd_perf_data_importer },
   { "perf-script", &bd_perf_script_importer },
+  { "perfetto", &bd_perfetto_importer },
   { "pprof", &bd_pprof_importer },
   { "probe", &bd_chrome_trace_importer },
   { "saved", &bd_firefox_importer },

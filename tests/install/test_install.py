@@ -95,6 +95,8 @@ def test_profiles_get_our_types_and_other_files_do_not(folder):
         "flat": (b"false 39654 1.5: 1 cycles:u: 7fa6 f+0x4 (/usr/bin/a)\n", "x-perf-script"),
         "waits": (b"mill 15276 [000] 1.5: sched:sched_switch: prev_comm=a\n", "x-perf-script"),
         "a.folded": (b"a;b 1\n", "x-folded-stacks"),
+        "a.pftrace": (b"\n\2P\1", "x-perfetto-trace"),
+        "system": (b"\n\x13\xa2\2\x10\x82Gzv\xb2\x8dB\xba\x81\xdc32mW\xa0y", "x-perfetto-trace"),
         "cpu.pprof": (packed, "x-pprof"),
         "cpu.pb.gz": (packed, "x-profile+gzip"),
         "profile.json.gz": (packed, "x-profile+gzip"),

@@ -6,7 +6,6 @@
 
 #include "base/bd-tokens.h"
 #include "formats/pcap/bd-capture-reader.h"
-#include "io/protobuf/bd-protobuf.h"
 
 /* How far into a text its telling words may be. */
 #define TEXT_START_BYTES 4096
@@ -23,42 +22,6 @@ static gboolean
 has_bytes_at (const BdHead *head, gsize offset, const char *bytes, gsize size)
 {
   return head->bytes.len >= offset + size && memcmp (head->bytes.data + offset, bytes, size) == 0;
-}
-
-#define HAS_BYTES_AT(head, offset, literal) has_bytes_at (head, offset, literal, sizeof literal - 1)
-
-/* A trace is nothing but packets in field 1. Most packets carry a time or a sequence id. */
-static gboolean
-is_perfetto (const BdHead *head)
-{
-  enum
-  {
-    TRACE_PACKET = 1,
-    PACKET_TIMESTAMP = 8,
-    PACKET_SEQUENCE_ID = 10,
-    ENOUGH_PACKETS = 16,
-  };
-  g_auto (BdInput) input = { 0 };
-  gboolean has_usual_field = FALSE;
-  BdProtobufField packet, field;
-
-  bd_input_init_for_slice (&input, head->bytes);
-  for (guint i = 0; i < ENOUGH_PACKETS && bd_protobuf_read_field (&input, &packet); i++)
-    {
-      if (packet.number != TRACE_PACKET)
-        return FALSE;
-
-      for (BdProtobuf fields = bd_protobuf_enter (&packet); bd_protobuf_next (&fields, &field);)
-        has_usual_field |= field.type == BD_WIRE_VARINT &&
-                           (field.number == PACKET_TIMESTAMP || field.number == PACKET_SEQUENCE_ID);
-    }
-
-  /* A text that starts with an empty line can pass for one packet, but has no low field tags. */
-  for (gsize i = 2; has_usual_field && i < MIN (head->bytes.len, TEXT_START_BYTES); i++)
-    if ((guint8) head->bytes.data[i] < '\t')
-      return !g_error_matches (input.error, BD_ERROR, BD_ERROR_MALFORMED);
-
-  return FALSE;
 }
 
 static gboolean
@@ -145,9 +108,6 @@ static const Format formats[] = {
   { N_ ("this is a packet capture, not a profile. Join it to a browser's recording of the same "
         "time: drop it on that recording's window, or name it after “--join”"),
     is_capture },
-  { N_ ("this is a Perfetto trace in protobuf form, which Backdraft does not read. "
-        "Convert it with “traceconv json FILE trace.json”"),
-    is_perfetto },
   { N_ ("this is a Sysprof capture (.syscap), which Backdraft does not read. Record "
         "with “perf record -g” or “samply record” instead"),
     .magic = { BD_SLICE_LITERAL ("\x5e\x97\xca\xfd") } },

@@ -14,12 +14,25 @@
 
 /* NULL-terminated. The first of equally good matches wins. */
 static const BdImporter *const importers[] = {
-  &bd_perf_data_importer,   &bd_simpleperf_importer,   &bd_etl_importer,
-  &bd_jfr_importer,         &bd_nettrace_importer,     &bd_firefox_importer,
-  &bd_json_slabs_importer,  &bd_chrome_trace_importer, &bd_cpuprofile_importer,
-  &bd_heapprofile_importer, &bd_heapsnapshot_importer, &bd_speedscope_importer,
-  &bd_dhat_importer,        &bd_pprof_importer,        &bd_heaptrack_importer,
-  &bd_perf_script_importer, &bd_folded_importer,       NULL,
+  &bd_perf_data_importer,
+  &bd_simpleperf_importer,
+  &bd_etl_importer,
+  &bd_jfr_importer,
+  &bd_nettrace_importer,
+  &bd_firefox_importer,
+  &bd_json_slabs_importer,
+  &bd_chrome_trace_importer,
+  &bd_cpuprofile_importer,
+  &bd_heapprofile_importer,
+  &bd_heapsnapshot_importer,
+  &bd_speedscope_importer,
+  &bd_dhat_importer,
+  &bd_perfetto_importer,
+  &bd_pprof_importer,
+  &bd_heaptrack_importer,
+  &bd_perf_script_importer,
+  &bd_folded_importer,
+  NULL,
 };
 
 typedef struct

@@ -99,6 +99,9 @@ extern const BdImporter bd_perf_data_importer;
 /* The text of `perf script`, and of simpleperf's `report_sample.py`. */
 extern const BdImporter bd_perf_script_importer;
 
+/* Perfetto's protobuf traces, from Chromium, Android, Linux and programs that use its SDK. */
+extern const BdImporter bd_perfetto_importer;
+
 /* pprof's profile.proto, which Go and many continuous profilers write. */
 extern const BdImporter bd_pprof_importer;
 

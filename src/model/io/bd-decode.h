@@ -35,6 +35,7 @@ bd_byte_source_check_ratio (const BdByteSource *source, guint64 unpacked_bytes, 
  * giving all that it can.
  */
 BdByteSource *bd_byte_source_new_gzip (BdByteSource *inner);
+BdByteSource *bd_byte_source_new_zlib (BdByteSource *inner);
 BdByteSource *bd_byte_source_new_zstd (BdByteSource *inner);
 BdByteSource *bd_byte_source_new_xz (BdByteSource *inner);
 BdByteSource *bd_byte_source_new_bzip2 (BdByteSource *inner);

@@ -66,17 +66,29 @@ gzip_clear (BdByteSource *source)
   bd_converter_clear (source);
 }
 
-BdByteSource *
-bd_byte_source_new_gzip (BdByteSource *inner)
+static BdByteSource *
+new_source (BdByteSource *inner, const char *encoding, int wrapper)
 {
   GzipSource *self = g_new0 (GzipSource, 1);
-  int status = inflateInit2 (&self->stream, MAX_WBITS + GZIP_WRAPPER);
+  int status = inflateInit2 (&self->stream, MAX_WBITS + wrapper);
 
-  bd_converter_init (&self->parent, inner, "gzip");
+  bd_converter_init (&self->parent, inner, encoding);
   self->parent.convert = gzip_convert;
   self->parent.parent.clear = gzip_clear;
   if (status != Z_OK)
     fail (self, status);
 
   return &self->parent.parent;
+}
+
+BdByteSource *
+bd_byte_source_new_gzip (BdByteSource *inner)
+{
+  return new_source (inner, "gzip", GZIP_WRAPPER);
+}
+
+BdByteSource *
+bd_byte_source_new_zlib (BdByteSource *inner)
+{
+  return new_source (inner, "zlib", 0);
 }

@@ -45,6 +45,15 @@
 #define BD_WARN_EVENT_LIST_NOT_CLOSED "event-list-not-closed"
 #define BD_WARN_PROBE_DROPPED_EVENTS "probe-dropped-events count=%llu"
 
+/* Perfetto */
+#define BD_WARN_PACKETS_LOST "packets-lost count=%lu"
+#define BD_WARN_PACKETS_SKIPPED "packets-skipped count=%lu"
+#define BD_WARN_TRACE_BUFFER_FULL "trace-buffer-full"
+#define BD_WARN_KERNEL_EVENTS_LOST "kernel-events-lost count=%lu"
+#define BD_WARN_HEAP_PROFILE_INCOMPLETE "heap-profile-incomplete"
+#define BD_WARN_NATIVE_SAMPLES_LEFT_OUT "native-samples-left-out"
+#define BD_WARN_HEAP_GRAPH_LEFT_OUT "heap-graph-left-out"
+
 /* perf */
 #define BD_WARN_SAMPLES_WITHOUT_STACK "samples-without-stack count=%llu"
 #define BD_WARN_SAMPLES_OF_UNKNOWN_EVENTS "samples-of-unknown-events count=%llu"
@@ -237,6 +246,9 @@
 #define BD_NOTE_HELD_AT_PEAK "held-at-peak"
 #define BD_NOTE_TEMPORARY "temporary-allocations"
 #define BD_NOTE_GC_CALLERS "gc-callers"
+#define BD_NOTE_HEAPPROFD_ALLOCATED "heapprofd-allocated"
+#define BD_NOTE_HEAPPROFD_RETAINED "heapprofd-retained"
+#define BD_NOTE_HEAPPROFD_COUNTS "heapprofd-counts"
 #define BD_NOTE_DHAT_BYTES "dhat-bytes"
 #define BD_NOTE_DHAT_BLOCKS "dhat-blocks"
 #define BD_NOTE_DHAT_COPIED_BYTES "dhat-copied-bytes"

@@ -20,7 +20,6 @@ test_binary (void)
   const char gperftools[40] = { [8] = 3, [24] = 100 };
 
   assert_advice (gperftools, sizeof gperftools, "pprof -proto");
-  ASSERT_ADVICE ("\n\x04\x40\x05\x50\x01\n\x04\x40\x06\x50\x01", "traceconv");
   ASSERT_ADVICE ("\x5e\x97\xca\xfd\1\1\0\0", "Sysprof");
   ASSERT_ADVICE ("\177ELF\2\1\1\0", "perf record");
   ASSERT_ADVICE ("\x04\x22\x4d\x18\x64\x40", "lz4 -dc");

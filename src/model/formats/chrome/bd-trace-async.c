@@ -7,6 +7,7 @@
  */
 typedef enum
 {
+  SAME_TRACK, /* for the edges that have one, and no other rule is */
   SAME_PROCESS_AND_NAME,
   SAME_NAME,
   SAME_PROCESS, /* for an end that has no name */
@@ -15,8 +16,10 @@ typedef enum
 static gboolean
 rule_applies (Rule rule, const BdAsyncEdge *edge)
 {
-  if (edge->is_paired)
+  if (edge->is_paired || edge->has_track != (rule == SAME_TRACK))
     return FALSE;
+  if (rule == SAME_TRACK)
+    return TRUE;
   if (rule == SAME_NAME)
     return !edge->has_local_id;
 
@@ -26,6 +29,9 @@ rule_applies (Rule rule, const BdAsyncEdge *edge)
 static guint64
 get_scope (Rule rule, const BdAsyncEdge *edge, BdBuilder *builder)
 {
+  if (rule == SAME_TRACK)
+    return 0;
+
   guint64 process = rule != SAME_NAME ? bd_builder_get_track (builder, edge->track)->process : 0;
 
   return process << 32 | (rule != SAME_PROCESS ? edge->name : 0);
@@ -91,7 +97,7 @@ bd_trace_reader_pair_async_edges (BdTraceReader *self)
   if (bd_allocator_failed (self->allocator))
     self->async_edges.len = 0;
 
-  for (Rule rule = SAME_PROCESS_AND_NAME; rule <= SAME_PROCESS; rule++)
+  for (Rule rule = SAME_TRACK; rule <= SAME_PROCESS; rule++)
     pair_by_rule (self, rule);
 
   for (guint32 i = 0; i < self->async_edges.len; i++)

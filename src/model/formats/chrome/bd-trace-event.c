@@ -46,20 +46,6 @@ find_field (BdSlice key)
   return BD_FIELD_UNKNOWN;
 }
 
-static inline void
-set_text (BdTraceEvent *self, BdTraceField field, BdSlice text)
-{
-  self->present |= 1U << field;
-  self->texts[field] = text;
-}
-
-static inline void
-set_time (BdTraceEvent *self, BdTraceField field, gint64 time_ns)
-{
-  self->present |= 1U << field;
-  self->times_ns[field - BD_FIELD_FIRST_TIME] = time_ns;
-}
-
 /* The general way to read an event. The window may move at any member, so texts are copied. */
 
 static void
@@ -72,7 +58,7 @@ copy_text (BdTraceEvent *self, BdAllocator *allocator, BdTraceField field, BdSli
 
   memcpy (copy->items, text.data, text.len);
   memset (copy->items + text.len, 0, BD_INPUT_PADDING);
-  set_text (self, field, (BdSlice){ (const char *) copy->items, text.len });
+  bd_trace_event_set_text (self, field, (BdSlice){ (const char *) copy->items, text.len });
 }
 
 static void
@@ -83,7 +69,7 @@ read_value (BdTraceEvent *self, BdJson *json, BdAllocator *allocator, BdTraceFie
   if (field == BD_FIELD_UNKNOWN || kind == BD_JSON_NULL)
     bd_json_skip (json);
   else if (field >= BD_FIELD_FIRST_TIME)
-    set_time (self, field, bd_json_read_scaled (json, MICROSECOND_DECIMALS, 0));
+    bd_trace_event_set_time (self, field, bd_json_read_scaled (json, MICROSECOND_DECIMALS, 0));
   else if (field >= BD_FIELD_FIRST_OBJECT && kind == BD_JSON_OBJECT)
     copy_text (self, allocator, field, bd_json_read_raw (json));
   else if (field < BD_FIELD_FIRST_OBJECT && kind != BD_JSON_OBJECT && kind != BD_JSON_ARRAY)
@@ -271,6 +257,9 @@ bd_trace_event_hash_id (const BdTraceEvent *self, gboolean *is_local)
   BdSlice id = bd_trace_event_get_text (self, BD_FIELD_ID);
 
   *is_local = FALSE;
+  if (bd_trace_event_has (self, BD_FIELD_TRACK))
+    return bd_hash_bytes (bd_trace_event_get_text (self, BD_FIELD_TRACK));
+
   if (bd_trace_event_has (self, BD_FIELD_ID2))
     {
       BdSlice id2 = bd_trace_event_get_text (self, BD_FIELD_ID2);

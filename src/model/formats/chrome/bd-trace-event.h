@@ -24,6 +24,7 @@ typedef enum
   BD_FIELD_FLOW_OUT,
   BD_FIELD_STACK_FRAME,
   BD_FIELD_WEIGHT,
+  BD_FIELD_TRACK, /* not in JSON: the 8 bytes of the id of a Perfetto track, whose slices nest */
 
   BD_FIELD_ARGS,
   BD_FIELD_ID2,
@@ -67,6 +68,20 @@ static inline gboolean
 bd_trace_event_has (const BdTraceEvent *self, BdTraceField field)
 {
   return (self->present >> field & 1) != 0;
+}
+
+static inline void
+bd_trace_event_set_text (BdTraceEvent *self, BdTraceField field, BdSlice text)
+{
+  self->present |= 1U << field;
+  self->texts[field] = text;
+}
+
+static inline void
+bd_trace_event_set_time (BdTraceEvent *self, BdTraceField field, gint64 time_ns)
+{
+  self->present |= 1U << field;
+  self->times_ns[field - BD_FIELD_FIRST_TIME] = time_ns;
 }
 
 /* Gives a string decoded, an object as JSON, another value as written, or else the empty slice. */

@@ -4,7 +4,6 @@
 
 #include "formats/bd-importer.h"
 #include "formats/bd-preamble.h"
-#include "formats/chrome/bd-trace-finders.h"
 #include "formats/chrome/bd-trace-reader.h"
 
 static BdMatch
@@ -118,12 +117,7 @@ read_trace (BdInput *input, BdBuilder *builder)
   g_auto (BdTraceReader) reader = { builder, bd_builder_get_allocator (builder) };
 
   bd_json_init (&json, input);
-  bd_builder_set_cause_finder (builder, bd_trace_find_causes);
-  bd_builder_set_request_finder (builder, bd_trace_find_requests);
-  bd_builder_set_web_event_finder (builder, bd_trace_find_web_events);
-  bd_builder_set_jank_finder (builder, bd_trace_find_jank);
-  bd_builder_set_shift_finder (builder, bd_trace_find_shifts);
-  bd_builder_set_gc_finder (builder, bd_v8_find_gcs);
+  bd_trace_reader_set_finders (&reader);
 
   if (bd_json_peek (&json) == BD_JSON_OBJECT)
     read_object_form (&reader, &json);

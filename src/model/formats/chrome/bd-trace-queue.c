@@ -20,13 +20,16 @@
 #define HEADER_BYTES                                                                               \
   (sizeof (guint32) + sizeof (guint64) + G_SIZEOF_MEMBER (BdTraceEvent, times_ns))
 
-typedef struct
+struct BdTraceQueue
 {
-  BdAllocator allocator; /* of the parser, since the builder is lent to the other thread */
+  BdTraceReader *reader;
+  BdInput *input;
+  GError *const *sink_error; /* the one that the input had */
+  BdAllocator *allocator;    /* of the parser, since the builder is lent to the other thread */
   BdBatchRing *ring;
   BdByteColumn batches[N_BATCHES];
   BdByteColumn *filling;
-} Queue;
+};
 
 /* Unlike mempcpy(), which strict C makes a call of, this becomes a move or two. */
 static inline guint8 *
@@ -118,11 +121,25 @@ deliver (gpointer batch, gpointer reader)
   return TRUE;
 }
 
-/* Returns FALSE some time after the reader has failed. */
-static gboolean
-push (Queue *self, const BdTraceEvent *event)
+BdTraceQueue *
+bd_trace_queue_new (BdTraceReader *reader, BdInput *input, BdAllocator *allocator)
 {
-  pack (self->filling, &self->allocator, event);
+  BdTraceQueue *self = g_new0 (BdTraceQueue, 1);
+
+  self->reader = reader;
+  self->input = input;
+  self->sink_error = bd_input_swap_sink_error (input, &allocator->error);
+  self->allocator = allocator;
+  self->filling = self->batches;
+  self->ring = bd_batch_ring_new ("trace-events", self->batches, N_BATCHES, sizeof *self->batches,
+                                  deliver, reader);
+  return self;
+}
+
+gboolean
+bd_trace_queue_push (BdTraceQueue *self, const BdTraceEvent *event)
+{
+  pack (self->filling, self->allocator, event);
   if (G_LIKELY (self->filling->len < BATCH_BYTES))
     return TRUE;
 
@@ -137,7 +154,7 @@ push (Queue *self, const BdTraceEvent *event)
 }
 
 static gboolean
-parse_events (Queue *self, BdJson *json)
+parse_events (BdTraceQueue *self, BdJson *json)
 {
   g_auto (BdTraceEvent) event = { 0 };
 
@@ -155,40 +172,45 @@ parse_events (Queue *self, BdJson *json)
       if (kind == BD_JSON_END ||
           (kind == BD_JSON_OTHER && (*json->input->pos == ']' || *json->input->pos == ',')))
         continue;
-      if (bd_trace_event_read (&event, json, &self->allocator) && !push (self, &event))
+      if (bd_trace_event_read (&event, json, self->allocator) &&
+          !bd_trace_queue_push (self, &event))
         return TRUE;
     }
 
   return bd_json_failed (json);
 }
 
+void
+bd_trace_queue_finish (BdTraceQueue *self)
+{
+  BdTraceReader *reader = self->reader;
+
+  if (bd_batch_ring_finish (self->ring))
+    deliver (self->filling, reader);
+  for (gsize i = 0; i < N_BATCHES; i++)
+    bd_column_clear (&self->batches[i]);
+
+  bd_input_swap_sink_error (self->input, self->sink_error);
+  if (bd_allocator_failed (self->allocator))
+    bd_allocator_fail (reader->allocator, self->allocator->error->message);
+
+  /* The parser runs ahead, so any failure of its own lies later in the file. */
+  if (get_failure (reader) != NULL)
+    {
+      g_clear_error (&self->input->error);
+      bd_input_take_error (self->input, g_error_copy (get_failure (reader)));
+    }
+
+  g_free (self);
+}
+
 gboolean
 bd_trace_reader_read_events (BdTraceReader *self, BdJson *json)
 {
-  Queue queue = { .filling = queue.batches };
-  GError *const *sink_error = bd_input_swap_sink_error (json->input, &queue.allocator.error);
+  g_auto (BdAllocator) allocator = { 0 };
+  BdTraceQueue *queue = bd_trace_queue_new (self, json->input, &allocator);
+  gboolean is_closed = parse_events (queue, json);
 
-  queue.ring = bd_batch_ring_new ("trace-events", queue.batches, N_BATCHES, sizeof *queue.batches,
-                                  deliver, self);
-
-  gboolean is_closed = parse_events (&queue, json);
-
-  if (bd_batch_ring_finish (queue.ring))
-    deliver (queue.filling, self);
-  for (gsize i = 0; i < N_BATCHES; i++)
-    bd_column_clear (&queue.batches[i]);
-
-  bd_input_swap_sink_error (json->input, sink_error);
-  if (bd_allocator_failed (&queue.allocator))
-    bd_allocator_fail (self->allocator, queue.allocator.error->message);
-  bd_allocator_clear (&queue.allocator);
-
-  /* The parser runs ahead, so any failure of its own lies later in the file. */
-  if (get_failure (self) != NULL)
-    {
-      g_clear_error (&json->input->error);
-      bd_input_take_error (json->input, g_error_copy (get_failure (self)));
-    }
-
+  bd_trace_queue_finish (queue);
   return is_closed;
 }

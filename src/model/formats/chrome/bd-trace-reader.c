@@ -45,6 +45,17 @@ bd_trace_reader_clear (BdTraceReader *self)
   g_clear_pointer (&self->scripts, bd_trace_scripts_free);
 }
 
+void
+bd_trace_reader_set_finders (BdTraceReader *self)
+{
+  bd_builder_set_cause_finder (self->builder, bd_trace_find_causes);
+  bd_builder_set_request_finder (self->builder, bd_trace_find_requests);
+  bd_builder_set_web_event_finder (self->builder, bd_trace_find_web_events);
+  bd_builder_set_jank_finder (self->builder, bd_trace_find_jank);
+  bd_builder_set_shift_finder (self->builder, bd_trace_find_shifts);
+  bd_builder_set_gc_finder (self->builder, bd_v8_find_gcs);
+}
+
 static inline gboolean
 has_usable_time (const BdTraceEvent *event)
 {
@@ -147,15 +158,17 @@ add_async_edge (BdTraceReader *self, const Event *event, gboolean is_begin)
 {
   gboolean is_local;
   guint64 id = bd_trace_event_hash_id (event->fields, &is_local);
+  gboolean has_track = bd_trace_event_has (event->fields, BD_FIELD_TRACK);
   BdAsyncEdge edge = {
     .time_ns = event->time_ns,
-    .id = bd_hash_mix (id, event->label->categories),
+    .id = has_track ? id : bd_hash_mix (id, event->label->categories),
     .track = bd_trace_reader_ensure_track (self, event->thread)->index,
     .name = event->label->name,
     .category = event->label->category,
     .payload = add_payload (self, event),
     .is_begin = is_begin,
-    .has_local_id = is_local,
+    .has_local_id = is_local != 0,
+    .has_track = has_track != 0,
     .is_measure = event->label->is_user_timing,
   };
 
@@ -275,6 +288,21 @@ add_by_phase (BdTraceReader *self, const Event *event, char phase)
     }
 }
 
+/* The end of a track's slice has no name, so without its begin it would close the span around it.
+ */
+static void
+keep_bare_begin (BdTraceReader *self, Event event)
+{
+  BdTraceEvent bare = *event.fields;
+
+  if (bd_trace_event_get_phase (&bare) != 'B' || !bd_trace_event_has (&bare, BD_FIELD_TRACK))
+    return;
+
+  bare.present &= ~(1U << BD_FIELD_ARGS);
+  event.fields = &bare;
+  add_edge (self, &event, TRUE);
+}
+
 void
 bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *fields)
 {
@@ -307,6 +335,7 @@ bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *fields)
       (phase = event.label->watcher->amend (self, fields, phase)) == BD_PHASE_LEFT_OUT)
     {
       event.label->is_claimed = TRUE;
+      keep_bare_begin (self, event);
       return;
     }
 

@@ -31,7 +31,8 @@ typedef struct
   BdCategoryIndex category;
   BdPayloadId payload;
   guint8 is_begin;
-  guint8 has_local_id;
+  guint8 has_local_id : 1;
+  guint8 has_track : 1; /* then @id is the track's, and an end closes its innermost operation */
   guint8 is_measure;
   guint8 is_paired;
   guint32 outer; /* the begin with the same key that was open before this one */
@@ -130,6 +131,21 @@ void bd_trace_reader_clear (BdTraceReader *self);
  * input ends between two events, as writers that append as they go leave it.
  */
 gboolean bd_trace_reader_read_events (BdTraceReader *self, BdJson *json);
+
+/* A queue passes the events of another parser to the reader in the same way. Until it is finished,
+ * the builder belongs to the other thread, and @input stops when @allocator fails. Finishing frees
+ * the queue, and gives any failure of the reader to @input.
+ */
+typedef struct BdTraceQueue BdTraceQueue;
+
+BdTraceQueue *bd_trace_queue_new (BdTraceReader *reader, BdInput *input, BdAllocator *allocator);
+void bd_trace_queue_finish (BdTraceQueue *self);
+
+/* Copies @event. Returns FALSE some time after the reader has failed. */
+gboolean bd_trace_queue_push (BdTraceQueue *self, const BdTraceEvent *event);
+
+/* Has the builder find its side tables in Chromium's events. */
+void bd_trace_reader_set_finders (BdTraceReader *self);
 
 /* These add an element of `traceEvents`, and one of `samples`. */
 void bd_trace_reader_add_event (BdTraceReader *self, const BdTraceEvent *fields);

@@ -85,6 +85,12 @@ bd_protobuf_read_field (BdInput *input, BdProtobufField *field)
 
   BdProtobuf window = bd_protobuf_start (input, bd_input_get_window (input));
 
+  if (G_LIKELY (!bd_input_failed (input) && bd_protobuf_take_usual (&window, field)))
+    {
+      input->pos = window.pos;
+      return TRUE;
+    }
+
   if (window.pos == window.end || !take_header (&window, BD_ERROR_CUT_SHORT, field))
     return FALSE;
 
@@ -94,10 +100,9 @@ bd_protobuf_read_field (BdInput *input, BdProtobufField *field)
 }
 
 gboolean
-bd_protobuf_next (BdProtobuf *self, BdProtobufField *field)
+bd_protobuf_next_of_any_kind (BdProtobuf *self, BdProtobufField *field)
 {
-  if (self->pos == self->end || bd_input_failed (self->input) ||
-      !take_header (self, BD_ERROR_MALFORMED, field))
+  if (!take_header (self, BD_ERROR_MALFORMED, field))
     return FALSE;
 
   if (field->bytes.len > (gsize) (self->end - self->pos))
@@ -112,43 +117,24 @@ bd_protobuf_next (BdProtobuf *self, BdProtobufField *field)
   return TRUE;
 }
 
-static void
-fail_on_type (const BdProtobufField *field)
+void
+bd_protobuf_fail_on_type (const BdProtobufField *field)
 {
   bd_input_fail (field->input, BD_ERROR_MALFORMED, _ ("field %u has the wrong type"),
                  field->number);
 }
 
 guint64
-bd_protobuf_get_number (const BdProtobufField *field)
+bd_protobuf_get_fixed (const BdProtobufField *field)
 {
   guint64 little_endian = 0;
 
-  if (field->type == BD_WIRE_VARINT)
-    return field->value;
-
   if (field->type == BD_WIRE_BYTES)
-    fail_on_type (field);
+    bd_protobuf_fail_on_type (field);
   else
     memcpy (&little_endian, field->bytes.data, field->bytes.len);
 
   return GUINT64_FROM_LE (little_endian);
-}
-
-BdSlice
-bd_protobuf_get_bytes (const BdProtobufField *field)
-{
-  if (field->type == BD_WIRE_BYTES)
-    return field->bytes;
-
-  fail_on_type (field);
-  return BD_SLICE_EMPTY;
-}
-
-BdProtobuf
-bd_protobuf_enter (const BdProtobufField *field)
-{
-  return bd_protobuf_start (field->input, bd_protobuf_get_bytes (field));
 }
 
 guint64
@@ -161,6 +147,18 @@ bd_protobuf_find_number (BdProtobuf message, guint32 number)
       value = bd_protobuf_get_number (&field);
 
   return value;
+}
+
+BdSlice
+bd_protobuf_find_bytes (BdProtobuf message, guint32 number)
+{
+  BdSlice bytes = BD_SLICE_EMPTY;
+
+  for (BdProtobufField field; bd_protobuf_next (&message, &field);)
+    if (field.number == number)
+      bytes = bd_protobuf_get_bytes (&field);
+
+  return bytes;
 }
 
 BdProtobuf

@@ -50,17 +50,102 @@ bd_protobuf_start (BdInput *input, BdSlice message)
   return (BdProtobuf){ input, message.data, bd_slice_end (message) };
 }
 
-gboolean bd_protobuf_next (BdProtobuf *self, BdProtobufField *field);
+/* For the inline functions below, which handle the usual cases themselves. */
+gboolean bd_protobuf_next_of_any_kind (BdProtobuf *self, BdProtobufField *field);
+guint64 bd_protobuf_get_fixed (const BdProtobufField *field);
+void bd_protobuf_fail_on_type (const BdProtobufField *field);
+
+/* Returns the byte after a varint that lies whole before @end, or NULL. */
+G_ALWAYS_INLINE static inline const char *
+bd_protobuf_scan_varint (const char *pos, const char *end, guint64 *value)
+{
+  if (G_LIKELY (pos < end && (guint8) *pos < 0x80))
+    {
+      *value = (guint8) *pos;
+      return pos + 1;
+    }
+
+  *value = 0;
+  for (guint shift = 0; pos < end && shift < 64; shift += 7)
+    {
+      guint8 byte = (guint8) *pos++;
+
+      *value |= (guint64) (byte & 0x7f) << shift;
+      if (byte < 0x80)
+        return pos;
+    }
+
+  return NULL;
+}
+
+/* Takes a varint or a sized field that is whole. Returns FALSE, and takes nothing, for any other.
+ */
+G_ALWAYS_INLINE static inline gboolean
+bd_protobuf_take_usual (BdProtobuf *self, BdProtobufField *field)
+{
+  guint64 tag, value;
+  const char *content = bd_protobuf_scan_varint (self->pos, self->end, &tag);
+
+  if (G_UNLIKELY (content == NULL || tag < 8 || tag > G_MAXUINT32 || (tag & 5) != 0))
+    return FALSE;
+
+  const char *next = bd_protobuf_scan_varint (content, self->end, &value);
+
+  if (G_UNLIKELY (next == NULL))
+    return FALSE;
+
+  if ((tag & 7) == BD_WIRE_BYTES)
+    {
+      if (G_UNLIKELY (value > (guint64) (self->end - next)))
+        return FALSE;
+      content = next;
+      next += value;
+    }
+
+  *field = (BdProtobufField){ (guint32) (tag >> 3), (BdWireType) (tag & 7), self->input, value,
+                              bd_slice_between (content, next) };
+  self->pos = next;
+  return TRUE;
+}
+
+G_ALWAYS_INLINE static inline gboolean
+bd_protobuf_next (BdProtobuf *self, BdProtobufField *field)
+{
+  if (self->pos == self->end || G_UNLIKELY (bd_input_failed (self->input)))
+    return FALSE;
+
+  return G_LIKELY (bd_protobuf_take_usual (self, field)) ||
+         bd_protobuf_next_of_any_kind (self, field);
+}
 
 /* These fail if the field is of another type. Cast a number to gint64 where the schema says `int32`
  * or `int64`.
  */
-guint64 bd_protobuf_get_number (const BdProtobufField *field);
-BdSlice bd_protobuf_get_bytes (const BdProtobufField *field);
-BdProtobuf bd_protobuf_enter (const BdProtobufField *field);
+static inline guint64
+bd_protobuf_get_number (const BdProtobufField *field)
+{
+  return G_LIKELY (field->type == BD_WIRE_VARINT) ? field->value : bd_protobuf_get_fixed (field);
+}
 
-/* Returns the last value of the field @number in @message, or 0. */
+static inline BdSlice
+bd_protobuf_get_bytes (const BdProtobufField *field)
+{
+  if (G_LIKELY (field->type == BD_WIRE_BYTES))
+    return field->bytes;
+
+  bd_protobuf_fail_on_type (field);
+  return BD_SLICE_EMPTY;
+}
+
+static inline BdProtobuf
+bd_protobuf_enter (const BdProtobufField *field)
+{
+  return bd_protobuf_start (field->input, bd_protobuf_get_bytes (field));
+}
+
+/* These return the last value of the field @number in @message, or else 0 or the empty slice. */
 guint64 bd_protobuf_find_number (BdProtobuf message, guint32 number);
+BdSlice bd_protobuf_find_bytes (BdProtobuf message, guint32 number);
 
 /* For a repeated field of varints, which writers may pack or not. */
 BdProtobuf bd_protobuf_enter_numbers (const BdProtobufField *field);

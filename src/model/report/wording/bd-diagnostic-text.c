@@ -78,6 +78,25 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   { BD_WARN_EVENT_LIST_NOT_CLOSED,
     N_ ("The list of events is not closed. The format allows that, but the recording may have "
         "been cut short.") },
+  { BD_WARN_PACKETS_LOST,
+    NN_ ("Packets were lost at %lu place while recording. Events are missing there, and a span "
+         "that crosses it may be too long.",
+         "Packets were lost at %lu places while recording. Events are missing there, and a span "
+         "that crosses one may be too long.") },
+  { BD_WARN_PACKETS_SKIPPED,
+    NN_ ("%lu packet depends on earlier ones that the trace lacks, and was left out.",
+         "%lu packets depend on earlier ones that the trace lacks, and were left out.") },
+  { BD_WARN_TRACE_BUFFER_FULL,
+    N_ ("A buffer filled up while recording, so the start or the end of its data is missing.") },
+  { BD_WARN_KERNEL_EVENTS_LOST,
+    NN_ ("The kernel lost events at %lu place. Threads' states and slices may be wrong there.",
+         "The kernel lost events at %lu places. Threads' states and slices may be wrong there.") },
+  { BD_WARN_HEAP_PROFILE_INCOMPLETE,
+    N_ ("The heap profiler refused a process or stopped early, so allocations are missing.") },
+  { BD_WARN_NATIVE_SAMPLES_LEFT_OUT,
+    N_ ("The trace also holds samples of the browser's native code, which are not shown.") },
+  { BD_WARN_HEAP_GRAPH_LEFT_OUT,
+    N_ ("The trace also holds a dump of a Java heap, which is not shown.") },
   { BD_WARN_PROBE_DROPPED_EVENTS,
     NN_ ("The probe dropped %llu event because a buffer was full. Raise BACKDRAFT_TRACE_KIB, "
          "or call bd_probe_flush() more often.",
@@ -514,6 +533,14 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   { BD_NOTE_GC_CALLERS,
     N_ ("Inferred: each pause goes to the stack that was last sampled before an allocation called "
         "the collector.") },
+  { BD_NOTE_HEAPPROFD_ALLOCATED,
+    N_ ("All allocations, whether freed since or not, as estimated from samples. Each counts at "
+        "the time of the next dump.") },
+  { BD_NOTE_HEAPPROFD_RETAINED,
+    N_ ("What was allocated while recording and still in use at the last dump, as estimated from "
+        "samples.") },
+  { BD_NOTE_HEAPPROFD_COUNTS,
+    N_ ("Only the allocations that were sampled. Unlike the bytes, they are not scaled up.") },
   { BD_NOTE_DHAT_BYTES,
     N_ ("Every allocation, freed or not. A reallocation counts with its new size, where the "
         "block was first allocated.") },

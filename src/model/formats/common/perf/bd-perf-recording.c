@@ -107,10 +107,14 @@ ensure_track (BdPerfRecording *self, const BdPerfThread *thread)
     track = bd_builder_get_track (self->builder, index);
   else
     {
-      track = bd_builder_add_track (self->builder);
-      track->process =
+      BdProcessIndex process =
           bd_builder_add_process (self->builder, add_id (self->builder, thread->pid), 0);
-      track->tid = add_id (self->builder, thread->tid);
+
+      /* Another part of the file may have made the thread's track already. */
+      track = has_tid ? bd_builder_ensure_track (self->builder, process,
+                                                 add_id (self->builder, thread->tid))
+                      : bd_builder_add_track (self->builder);
+      track->process = process;
       track->is_main = has_tid && thread->pid == thread->tid;
       bd_id_map_set (&self->track_indexes, self->allocator, scope, id, track->index);
     }
@@ -214,6 +218,12 @@ bd_perf_recording_add_task_record (BdPerfRecording *self,
     add_marker (self, track, TYPE_TASK, kind, arguments,
                 (BdMarker){ time_ns, .name = bd_builder_add_string (self->builder, names[kind]),
                             .stack = BD_NONE });
+}
+
+BdSchedLog *
+bd_perf_recording_get_sched_log (BdPerfRecording *self)
+{
+  return &self->sched_log;
 }
 
 void

@@ -55,6 +55,9 @@ void bd_perf_recording_add_task_record (BdPerfRecording *self,
                                         BdSchedRecordKind kind,
                                         const BdPerfThread *child);
 
+/* For the scheduler's records that are to become states only, and no markers. */
+BdSchedLog *bd_perf_recording_get_sched_log (BdPerfRecording *self);
+
 /* Counts records that the kernel dropped. */
 void bd_perf_recording_add_lost (BdPerfRecording *self, guint64 n_records);
 

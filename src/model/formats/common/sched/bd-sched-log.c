@@ -63,13 +63,19 @@ find_context (const BdBuilder *builder, BdStackIndex leaf)
   return BD_WAKE_CONTEXT_THREAD;
 }
 
+BdWakeContext
+bd_sched_classify_flags (guint64 flags)
+{
+  return flags & IN_INTERRUPT ? BD_WAKE_CONTEXT_INTERRUPT
+         : flags & IN_SOFTIRQ ? BD_WAKE_CONTEXT_SOFTIRQ
+                              : BD_WAKE_CONTEXT_THREAD;
+}
+
 static BdWakeContext
 read_context (BdSchedLog *self, BdStackIndex stack, gint64 flags)
 {
   if (flags >= 0)
-    return flags & IN_INTERRUPT ? BD_WAKE_CONTEXT_INTERRUPT
-           : flags & IN_SOFTIRQ ? BD_WAKE_CONTEXT_SOFTIRQ
-                                : BD_WAKE_CONTEXT_THREAD;
+    return bd_sched_classify_flags ((guint64) flags);
 
   guint32 context = bd_id_map_get (&self->contexts, 0, stack);
 
@@ -111,8 +117,14 @@ bd_sched_log_add (BdSchedLog *self,
           (guint8) read_context (self, stack, bd_arguments_get_int (arguments, "common_flags", -1));
     }
 
-  bd_column_append (bd_builder_get_allocator (self->builder), &self->records, record);
-  self->is_seen[kind] = TRUE;
+  bd_sched_log_append (self, &record);
+}
+
+void
+bd_sched_log_append (BdSchedLog *self, const BdSchedRecord *record)
+{
+  bd_column_append (bd_builder_get_allocator (self->builder), &self->records, *record);
+  self->is_seen[record->kind] = TRUE;
 }
 
 void

@@ -94,6 +94,12 @@ void bd_sched_log_add (BdSchedLog *self,
                        BdStackIndex stack,
                        const BdArguments *arguments);
 
+/* The same for a format that gives a record's fields as numbers. */
+void bd_sched_log_append (BdSchedLog *self, const BdSchedRecord *record);
+
+/* Tells the context of a wake-up from the tracepoint's `common_flags`. */
+BdWakeContext bd_sched_classify_flags (guint64 flags);
+
 static inline gboolean
 bd_sched_log_has_switches (const BdSchedLog *self)
 {
