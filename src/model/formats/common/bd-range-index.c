@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 /* The sorted array is read as a balanced tree, whose root is its middle. Each node knows where its
- * subtree ends, so a search skips what lies below the address. Recursion is at most 32 deep.
+ * subtree ends, so a search skips what lies below the address. It also knows the subtree's ranks,
+ * and ranges with one start are in order of rank, so an address that was used over and over is
+ * found by bisection too. Recursion is at most 32 deep.
  */
 
 void
@@ -18,33 +20,46 @@ bd_range_index_add (BdRangeIndex *self,
 }
 
 static int
-compare_starts (const void *a, const void *b)
+compare_ranges (const void *a, const void *b)
 {
   const BdRankedRange *first = a;
   const BdRankedRange *second = b;
 
-  return (first->start > second->start) - (first->start < second->start);
+  if (first->start != second->start)
+    return first->start < second->start ? -1 : 1;
+
+  return (first->rank > second->rank) - (first->rank < second->rank);
 }
 
-static guint64
+/* Returns the root, or NULL for an empty subtree. */
+static const BdRankedRange *
 measure_subtree (BdRankedRange *ranges, guint32 n)
 {
   if (n == 0)
-    return 0;
+    return NULL;
 
   BdRankedRange *root = &ranges[n / 2];
-  guint64 left_end = measure_subtree (ranges, n / 2);
-  guint64 right_end = measure_subtree (root + 1, n - n / 2 - 1);
+  const BdRankedRange *children[] = { measure_subtree (ranges, n / 2),
+                                      measure_subtree (root + 1, n - n / 2 - 1) };
 
-  root->subtree_end = MAX (root->end, MAX (left_end, right_end));
-  return root->subtree_end;
+  root->subtree_end = root->end;
+  root->lowest_rank = root->highest_rank = root->rank;
+  for (gsize i = 0; i < G_N_ELEMENTS (children); i++)
+    if (children[i] != NULL)
+      {
+        root->subtree_end = MAX (root->subtree_end, children[i]->subtree_end);
+        root->lowest_rank = MIN (root->lowest_rank, children[i]->lowest_rank);
+        root->highest_rank = MAX (root->highest_rank, children[i]->highest_rank);
+      }
+
+  return root;
 }
 
 void
 bd_range_index_seal (BdRangeIndex *self)
 {
   if (self->len > 1)
-    qsort (self->items, self->len, sizeof *self->items, compare_starts);
+    qsort (self->items, self->len, sizeof *self->items, compare_ranges);
 
   measure_subtree (self->items, self->len);
 }
@@ -57,14 +72,17 @@ search (const BdRankedRange *ranges, guint32 n, guint64 address, guint32 max_ran
 
   const BdRankedRange *root = &ranges[n / 2];
 
-  search (ranges, n / 2, address, max_rank, best);
-  if (root->start > address)
+  if (root->lowest_rank > max_rank || (*best != BD_NONE && root->highest_rank <= *best))
     return;
 
-  if (address < root->end && root->rank <= max_rank && (*best == BD_NONE || root->rank > *best))
-    *best = root->rank;
+  if (root->start <= address)
+    {
+      search (root + 1, n - n / 2 - 1, address, max_rank, best);
+      if (address < root->end && root->rank <= max_rank && (*best == BD_NONE || root->rank > *best))
+        *best = root->rank;
+    }
 
-  search (root + 1, n - n / 2 - 1, address, max_rank, best);
+  search (ranges, n / 2, address, max_rank, best);
 }
 
 guint32

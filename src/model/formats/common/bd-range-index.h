@@ -12,6 +12,8 @@ typedef struct
   guint32 rank;
 
   /* private */
+  guint32 lowest_rank; /* in its subtree */
+  guint32 highest_rank;
   guint64 subtree_end;
 } BdRankedRange;
 
