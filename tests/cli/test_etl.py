@@ -83,6 +83,15 @@ def test_one_user_half_completes_all_kernel_halves_that_wait():
         }
 
 
+def test_a_kernel_half_without_its_own_user_half_gets_the_next():
+    events = [M.walked_sample(1, PID, TID, [KERNEL]), M.sample(2, TID, KERNEL)]
+    events.append(M.walked_sample(3, PID, TID, [code(0)]))
+    events += [M.thread(4, START, PID, 8), M.walked_sample(5, PID, 8, [KERNEL, KERNEL + 1])]
+    events += [M.thread(6, START, PID, 8), M.walked_sample(7, PID, 8, [code(1)])]
+    kernel = "[ntoskrnl.exe]"
+    assert stacks_of(events) == {f"a;{kernel}": 1, kernel: 1, "a": 1, f"{kernel};{kernel}": 1, "b": 1}
+
+
 def test_the_walk_of_another_event_is_no_sample():
     events = [M.walk(1, PID, TID, [KERNEL]), M.walk(1, PID, TID, [code(0)]), M.sample(2, TID, code(1))]
     assert stacks_of(events) == {"b": 1}
@@ -255,7 +264,7 @@ def test_starts_and_stops_make_intervals():
     assert [(row["name"], row["duration_ms"]) for row in found] == [("Load", 4), ("Load", 1), ("Fetch", 3)]
 
 
-def test_browsers_give_their_own_times():
+def test_browsers_give_their_own_times(folder):
     firefox = [
         ("MarkerName", b"\x02", b"Styles\0"),
         ("StartTime", b"\x0a", struct.pack("<Q", ticks(1))),
@@ -275,6 +284,12 @@ def test_browsers_give_their_own_times():
     )
     rows = [(row["name"], row["start_ms"], row["duration_ms"]) for row in found]
     assert rows == [("Styles", 0, 2), ("Paint", 4, 3)]
+
+    # A part that began later, and is given first, does not cut the markers of an earlier one.
+    (folder / "late.etl").write_bytes(M.file(start=500))
+    (folder / "early.etl").write_bytes(M.file([chromium(b"Begin", 5), chromium(b"End", 8)]))
+    (marker,) = ask("markers", folder / "late.etl", "--join", folder / "early.etl")["markers"]
+    assert marker["duration_ms"] == 3
 
 
 def write_recording(folder, name, start, method, **facts):

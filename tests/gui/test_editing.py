@@ -1,5 +1,6 @@
 """Edits make a new document, which can be taken back."""
 
+import etl
 import tap
 from harness import Window, wait_until
 
@@ -24,6 +25,21 @@ def test_a_join_is_made_and_taken_back(folder):
         window.activate("undo-edit")
         assert heaviest(window) == "parse"
         assert not window.is_enabled("undo-edit")
+
+
+def test_the_parts_of_a_trace_are_read_together(folder):
+    machine, kernel, user = etl.Machine(), folder / "kernel.etl", folder / "user.etl"
+    kernel.write_bytes(machine.file([machine.walked_sample(1, 8, 12, [0x1000])]))
+    user.write_bytes(machine.file([machine.js_method(0, 8, 0x1000, "draw", 1, 1)], session="User"))
+    with Window(kernel, view="functions") as window:
+        window.activate("join", bytes(user))
+        assert heaviest(window) == "draw"
+
+    with Window(user, kernel, view="functions") as window:
+        assert heaviest(window) == "draw"
+        user.write_bytes(machine.file([machine.js_method(0, 8, 0x1000, "paint", 1, 1)], session="User"))
+        window.activate("reload")
+        assert heaviest(window) == "paint"
 
 
 def test_a_failed_edit_changes_nothing(folder):

@@ -6,6 +6,7 @@
 
 #include "app/bd-messages.h"
 #include "app/window/bd-edit-dialog.h"
+#include "app/window/bd-load-plan.h"
 #include "profile/bd-packet-log.h"
 
 struct BdEditor
@@ -81,6 +82,27 @@ done (gpointer owner, gpointer result, const GError *error)
     show_edited (self, edited);
 }
 
+/* A further part of the open recording names its samples, which only reading them again can do.
+ * Returns whether @plan does nothing but join such parts.
+ */
+static gboolean
+reopen_with_parts (BdEditor *self, const BdEditPlan *plan)
+{
+  BdEditPlan rest = *plan;
+
+  rest.joined_paths = NULL;
+  if (plan->joined_paths == NULL || !bd_edit_plan_is_empty (&rest))
+    return FALSE;
+
+  g_auto (GStrv) parts = bd_list_parts (get_front (self), (const char *const *) plan->joined_paths);
+
+  if (parts != NULL)
+    gtk_widget_activate_action_variant (
+        GTK_WIDGET (self->toasts), "win.open-paths",
+        g_variant_new_bytestring_array ((const char *const *) parts, -1));
+  return parts != NULL;
+}
+
 /* Takes what @plan holds. */
 static void
 start_edit (gpointer data, BdEditPlan plan)
@@ -90,6 +112,12 @@ start_edit (gpointer data, BdEditPlan plan)
                                   (GDestroyNotify) bd_job_input_free };
   BdEditor *self = data;
   BdDocument *front = get_front (self);
+
+  if (reopen_with_parts (self, &plan))
+    {
+      bd_edit_plan_clear (&plan);
+      return;
+    }
 
   /* The names that are on their way would miss the edited profile. */
   if (bd_document_is_symbolicating (front))

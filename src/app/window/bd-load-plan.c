@@ -113,19 +113,19 @@ bd_load_plan_keep (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
 }
 
 void
+bd_load_plan_add_again (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
+{
+  g_auto (GStrv) parts = bd_list_parts (document, NULL);
+
+  if (parts != NULL)
+    bd_load_plan_set_parts (self, (const char *const *) parts);
+  bd_load_plan_add (self, side, bd_document_get_path (document));
+}
+
+void
 bd_load_plan_renew (BdLoadPlan *self, BdSideIndex side, BdDocument *document)
 {
-  const GPtrArray *inputs = bd_document_get_inputs (document);
-  g_autofree const char **paths = g_new0 (const char *, inputs->len + 1);
-
-  for (guint i = 0; i < inputs->len; i++)
-    paths[i] = ((const BdFileVersion *) inputs->pdata[i])->path;
-
-  g_autoptr (GPtrArray) recordings = bd_parts_group (paths, NULL);
-
-  if (recordings->len > 0)
-    bd_load_plan_set_parts (self, recordings->pdata[0]);
-  bd_load_plan_add (self, side, bd_document_get_path (document));
+  bd_load_plan_add_again (self, side, document);
   g_ptr_array_add (self->renewed[side], g_object_ref (document));
 }
 
@@ -217,4 +217,21 @@ void
 bd_paths_sort_by_age (GStrv paths)
 {
   qsort (paths, g_strv_length (paths), sizeof *paths, compare_ages);
+}
+
+GStrv
+bd_list_parts (BdDocument *document, const char *const *more_paths)
+{
+  const GPtrArray *inputs = bd_document_get_inputs (document);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (guint i = 0; i < inputs->len; i++)
+    g_strv_builder_add (builder, ((const BdFileVersion *) inputs->pdata[i])->path);
+  if (more_paths != NULL)
+    g_strv_builder_addv (builder, bd_unconst (more_paths));
+
+  g_auto (GStrv) paths = g_strv_builder_end (builder);
+  g_autoptr (GPtrArray) recordings = bd_parts_group ((const char *const *) paths, NULL);
+
+  return recordings->len == 1 ? g_steal_pointer (&paths) : NULL;
 }

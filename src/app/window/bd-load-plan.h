@@ -34,7 +34,10 @@ void bd_load_plan_set_parts (BdLoadPlan *self, const char *const *parts);
 
 void bd_load_plan_keep (BdLoadPlan *self, BdSideIndex side, BdDocument *document);
 
-/* Reads the file of @document again. The new document takes over its threads and range. */
+/* Both read the file of @document again, with the other parts of its recording. After the second,
+ * the new document takes over its threads and range.
+ */
+void bd_load_plan_add_again (BdLoadPlan *self, BdSideIndex side, BdDocument *document);
 void bd_load_plan_renew (BdLoadPlan *self, BdSideIndex side, BdDocument *document);
 
 /* Keeps a @document that was read for the plan. */
@@ -42,5 +45,10 @@ void bd_load_plan_fulfil (BdLoadPlan *self, BdSideIndex side, BdDocument *docume
 
 /* Sorts paths from the oldest file to the newest, and by name among those of one age. */
 void bd_paths_sort_by_age (GStrv paths);
+
+/* Returns the paths of @document's files and then @more_paths, which may be NULL, if all of them
+ * are parts of one recording. Otherwise returns NULL.
+ */
+GStrv bd_list_parts (BdDocument *document, const char *const *more_paths);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BdLoadPlan, bd_load_plan_free)

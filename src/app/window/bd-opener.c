@@ -299,7 +299,7 @@ reload_cb (gpointer self, GVariant *parameter)
     }
 
   if (get_side (self, BD_BEFORE)->len == 0)
-    bd_load_plan_add (plan, BD_BEFORE, bd_document_get_path (get_front (self)));
+    bd_load_plan_add_again (plan, BD_BEFORE, get_front (self));
 
   if (plan->paths[BD_BEFORE].length + plan->paths[BD_AFTER].length > 0)
     load (self, plan);
@@ -327,7 +327,7 @@ compare_versions_cb (gpointer self, GVariant *parameter)
   BdLoadPlan *plan = bd_load_plan_new ();
 
   bd_load_plan_keep (plan, BD_BEFORE, get_front (self));
-  bd_load_plan_add (plan, BD_AFTER, bd_document_get_path (get_front (self)));
+  bd_load_plan_add_again (plan, BD_AFTER, get_front (self));
   load (self, plan);
 }
 

@@ -40,7 +40,7 @@ struct BdEtlCode
   BD_COLUMN (Site) sites;
   BdIdMap site_indexes;
   BD_COLUMN (Piece) pieces;
-  BdIdMap owner_names; /* the texts of scripts and modules, by space and id */
+  BdIdMap owner_names;  /* the texts of scripts and modules, by space and id */
   BdMappings *mappings; /* their `file` is a piece, or BD_NONE where one was unloaded */
 
   BdIdMap frames; /* by piece and address */
@@ -386,7 +386,7 @@ bd_etl_code_ensure_frame (BdEtlCode *self,
       self->mappings, is_kernel ? KERNEL_SPACE : (gint32) memory->process, BD_TIME_NEVER);
   guint32 piece = find_piece (self, epoch, address);
 
-  /* A piece is mapped only once, so if it is there at both times, it is there between them. */
+  /* A piece is mapped only once, so one that is there at both times was not unloaded between. */
   *is_lasting = last == epoch || (piece != BD_NONE && find_piece (self, last, address) == piece);
   return ensure_frame (self, piece, address);
 }

@@ -129,12 +129,8 @@ bd_etl_header_align (BdEtlHeader *self, const BdEtlHeader *first)
 {
   /* Dates are coarse, so they serve only where the clocks differ. */
   if (self->tick_ns == first->tick_ns && self->counts_from_boot == first->counts_from_boot)
-    {
-      self->start_ticks = first->start_ticks;
-      self->start_ns = first->start_ns;
-      return;
-    }
-
-  self->start_ns = first->start_ns +
-                   CLAMP (self->start_date_ns - first->start_date_ns, -MAX_START_NS, MAX_START_NS);
+    self->start_ns = bd_etl_header_convert_time (first, self->start_ticks);
+  else
+    self->start_ns = first->start_ns + CLAMP (self->start_date_ns - first->start_date_ns,
+                                              -MAX_START_NS, MAX_START_NS);
 }

@@ -58,7 +58,10 @@ bd_etl_markers_free (BdEtlMarkers *self)
 
 /* Firefox logs a marker when it is over, with its name and its times in fields. */
 static void
-interpret_firefox (const BdArguments *fields, const BdEtlHeader *header, Entry *entry, BdSlice *name)
+interpret_firefox (const BdArguments *fields,
+                   const BdEtlHeader *header,
+                   Entry *entry,
+                   BdSlice *name)
 {
   gint64 phase = bd_arguments_get_int (fields, "Phase", -1);
   gint64 start = bd_arguments_get_int (fields, "StartTime", 0);
@@ -74,7 +77,8 @@ interpret_firefox (const BdArguments *fields, const BdEtlHeader *header, Entry *
     return;
 
   /* The times are readings of the performance counter. */
-  entry->phase = phase != PHASE_INTERVAL || header->counts_from_boot ? (Phase) phase : PHASE_INSTANT;
+  entry->phase =
+      phase != PHASE_INTERVAL || header->counts_from_boot ? (Phase) phase : PHASE_INSTANT;
   if (!header->counts_from_boot)
     return;
 
@@ -88,7 +92,7 @@ static void
 interpret_chromium (const BdArguments *fields, const BdEtlHeader *header, Entry *entry)
 {
   BdSlice phase = bd_arguments_get_text (fields, "Phase");
-  gint64 time_us = bd_arguments_get_int (fields, "Timestamp", 0);
+  double ticks = (double) bd_arguments_get_int (fields, "Timestamp", 0) * 1000 / header->tick_ns;
 
   if (bd_slice_is (phase, "Begin"))
     entry->phase = PHASE_START;
@@ -96,8 +100,9 @@ interpret_chromium (const BdArguments *fields, const BdEtlHeader *header, Entry 
     entry->phase = PHASE_END;
 
   /* Its clock is the performance counter too, in microseconds. */
-  if (header->counts_from_boot && time_us > 0 && time_us <= entry->logged_ns / 1000)
-    entry->marker.start_ns = entry->marker.end_ns = time_us * 1000;
+  if (header->counts_from_boot && ticks > 0 && ticks < (double) G_MAXINT64)
+    entry->marker.start_ns = entry->marker.end_ns =
+        bd_etl_header_convert_time (header, (guint64) ticks);
 }
 
 /* .NET calls the two events of an activity "LoadStart" and "LoadStop". */
@@ -115,8 +120,8 @@ interpret_opcode (const BdEtlEvent *event, Entry *entry, BdSlice *name)
 
   /* An activity that has an id may end on another thread. */
   if (!bd_guid_equal (event->activity, (BdGuid){ 0 }))
-    entry->activity =
-        bd_hash_mix (bd_hash_mix (bd_hash_mix (0, event->pid), event->activity.high), event->activity.low);
+    entry->activity = bd_hash_mix (bd_hash_mix (bd_hash_mix (0, event->pid), event->activity.high),
+                                   event->activity.low);
 }
 
 static BdCategoryIndex
@@ -136,8 +141,9 @@ bd_etl_markers_read (BdEtlMarkers *self, const BdEtlEvent *event, const BdEtlHea
     return FALSE;
 
   BdSlice name = bd_trace_logging_get_name (event->schema);
-  Entry entry = { event->time_ns, { event->time_ns, event->time_ns }, PHASE_INSTANT,
-                  event->tid,     event->tid,                         BD_ETL_NO_HALVES };
+  Entry entry = { event->time_ns, { event->time_ns, event->time_ns },
+                  PHASE_INSTANT,  event->tid,
+                  event->tid,     BD_ETL_NO_HALVES };
 
   self->n_incomplete += !bd_trace_logging_decode (event, bd_arguments_reset (self->arguments));
   if (bd_slice_is (event->provider_name, "Mozilla.FirefoxTraceLogger"))
@@ -148,7 +154,8 @@ bd_etl_markers_read (BdEtlMarkers *self, const BdEtlEvent *event, const BdEtlHea
     interpret_opcode (event, &entry, &name);
 
   if (event->stack.len > 0)
-    entry.halves = bd_etl_stacks_add (self->stacks, event->stack, event->stack_pointer_bytes, header);
+    entry.halves =
+        bd_etl_stacks_add (self->stacks, event->stack, event->stack_pointer_bytes, header);
 
   /* A time that a program gives may lie before the trace, which is not to grow by that. */
   gint64 first_ns = MIN (header->start_ns, event->time_ns);
@@ -179,7 +186,8 @@ pair_entries (BdEtlMarkers *self)
       Entry entry = entries[i];
       guint64 kind = (guint64) entry.marker.category << 32 | entry.marker.name;
 
-      entry.outer = entry.phase >= PHASE_START ? bd_id_map_get (&open, entry.activity, kind) : BD_NONE;
+      entry.outer =
+          entry.phase >= PHASE_START ? bd_id_map_get (&open, entry.activity, kind) : BD_NONE;
       if (entry.phase == PHASE_END && entry.outer != BD_NONE)
         {
           Entry *start = &entries[entry.outer];
@@ -217,7 +225,8 @@ add_marker (BdEtlMarkers *self, const Entry *entry)
   if (entry->phase != PHASE_INTERVAL || marker.end_ns < marker.start_ns)
     marker.end_ns = marker.start_ns;
 
-  marker.stack = bd_etl_stacks_resolve (self->stacks, entry->halves, thread.process, entry->logged_ns);
+  marker.stack =
+      bd_etl_stacks_resolve (self->stacks, entry->halves, thread.process, entry->logged_ns);
   bd_column_append (self->allocator, &thread.track->markers, marker);
 }
 

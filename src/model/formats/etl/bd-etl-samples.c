@@ -170,6 +170,10 @@ read_interval (BdEtlSamples *self, const BdEtlEvent *event)
 static gboolean
 give_walk (Sample *sample, BdEtlHalves halves)
 {
+  /* The sample's own address is the leaf of the kernel's half, if there is one. */
+  if (!sample->is_walked && halves.kernel != BD_NONE)
+    sample->halves.user = BD_NONE;
+
   sample->is_walked |= halves.kernel != BD_NONE || halves.user != BD_NONE;
   if (halves.kernel == BD_NONE && sample->halves.kernel != BD_NONE)
     return FALSE;
