@@ -8,6 +8,7 @@
 #include "io/bd-decode.h"
 #include "io/json/bd-json-leaves.h"
 #include "io/json/bd-json-path.h"
+#include "paint/bd-screenshot.h"
 #include "profile/bd-packet-log.h"
 #include "symbols/bd-symbolicate.h"
 
@@ -210,6 +211,27 @@ parse_capture (GBytes *bytes)
   return has_match;
 }
 
+/* The input is the JPEG itself, since a change to its Base64 would seldom keep the rest in place.
+ */
+static gboolean
+parse_screenshot (GBytes *bytes)
+{
+  gsize size;
+  const guchar *jpeg = g_bytes_get_data (bytes, &size);
+  g_autofree char *base64 = g_base64_encode (jpeg, size);
+  int height = 1 + (int) (size % 200);
+  cairo_surface_t *image = bd_screenshot_decode (bd_slice_from_string (base64), height);
+
+  /* A trace may also have text that is no Base64 at all. */
+  cairo_surface_destroy (bd_screenshot_decode ((BdSlice){ (const char *) jpeg, size }, height));
+  if (image == NULL)
+    return FALSE;
+
+  g_assert_cmpint (cairo_image_surface_get_height (image), ==, height);
+  cairo_surface_destroy (image);
+  return TRUE;
+}
+
 const BdFuzzTarget bd_fuzz_targets[] = {
   { "chrome-trace", &bd_chrome_trace_importer },
   { "cpuprofile", &bd_cpuprofile_importer },
@@ -243,6 +265,7 @@ const BdFuzzTarget bd_fuzz_targets[] = {
   { "msvc-name", .parse = bd_fuzz_parse_msvc_name },
   { "pdb", .parse = bd_fuzz_parse_pdb },
   { "perf-map", .parse = bd_fuzz_parse_perf_map },
+  { "screenshot", .parse = parse_screenshot },
   { "sidecar", .parse = bd_fuzz_parse_sidecar },
   { "source-map", .parse = bd_fuzz_parse_source_map },
   { NULL },

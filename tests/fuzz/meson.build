@@ -1,6 +1,6 @@
 fuzz_dep = declare_dependency(
   sources: files(run_command(list_sources, 'bd-*.c', check: true).stdout().split()),
-  dependencies: model_dep,
+  dependencies: paint_dep,
   # See bd-fuzz-symbols.c.
   link_args: [
     '-Wl,--wrap=bd_symbol_file_map',
