@@ -250,7 +250,8 @@ typedef struct
   BdStringId script; /* the label of script that no rule names, or 0 */
 
   const BdStringId *function_labels;
-  BdStringId *in_force; /* for each stack of the base; 0 for none */
+  const gboolean *is_recorded; /* for each function of the base: it has a frame that is no label */
+  BdStringId *in_force;        /* for each stack of the base; 0 for none */
   BdStackIndex *stack_map;
 } Labelling;
 
@@ -258,6 +259,11 @@ static BdFrameIndex
 add_label_frame (const Labelling *self, BdStringId name)
 {
   BdFunction function = { name, .flags = BD_FUNCTION_RELEVANT_FOR_JS };
+  BdFunctionIndex namesake = bd_builder_add_function (self->builder, &function);
+
+  /* A span such as "Paint" would be the same function as its label, and their costs would mix. */
+  if (namesake < self->base->n_functions && self->is_recorded[namesake])
+    function.file = bd_builder_add_string (self->builder, "[label]");
 
   return bd_builder_add_plain_frame (self->builder, &function, self->category);
 }
@@ -333,8 +339,17 @@ bd_labelling_apply (const BdProfile *profile, const BdLabelRules *rules, GError 
   g_autofree BdStringId *in_force = bd_allocator_new0 (allocator, BdStringId, profile->n_stacks);
   g_autofree BdStackIndex *stack_map =
       bd_allocator_new0 (allocator, BdStackIndex, profile->n_stacks);
-  Labelling self = { profile, builder, .function_labels = function_labels, .in_force = in_force,
+  g_autofree gboolean *is_recorded = bd_allocator_new0 (allocator, gboolean, profile->n_functions);
+  Labelling self = { profile,
+                     builder,
+                     .function_labels = function_labels,
+                     .is_recorded = is_recorded,
+                     .in_force = in_force,
                      .stack_map = stack_map };
+
+  for (BdFrameIndex frame = 0; frame < profile->n_frames && is_recorded != NULL; frame++)
+    is_recorded[profile->frames[frame].function] |=
+        !bd_frame_is_label (&profile->frames[frame], profile);
 
   self.category = bd_builder_add_category (
       builder, bd_builder_add_string (builder, BD_LABEL_CATEGORY), BD_ROLE_OTHER);
