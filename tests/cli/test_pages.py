@@ -144,6 +144,16 @@ def test_stripping_removes_the_site():
         assert pids("jank", "jank", stripped) == [PAGE]
 
 
+def test_stripping_removes_what_the_log_of_the_network_has():
+    private = {"local_address": "10.77.0.1:58414", "address": "[2001:db8::7]:443", "endpoint_address": "10.77.0.9"}
+    private.update(bytes="c2hvcC5leGFtcGxl", certificates=["MIIBfTCCASOg"], note="from 10.77.0.3:53, twice")
+    public = {"version": "4.0.0.0", "time": "10:30", "index": "[12]:3", "resident_bytes": "1f00"}
+    text = chromium(event("SSL_CONNECT", 20, BROWSER, cat="netlog", **private), event("Other", 21, BROWSER, **public))
+    stripped = converted(text, "--strip-urls")
+    assert [secret for secret in ("10.77", "db8", "c2hv", "MIIB") if secret in stripped] == []
+    assert all(value in stripped for value in public.values())
+
+
 def test_each_measure_is_a_row():
     in_chromium = chromium(*FROM_DEVTOOLS, *measure("MinorGC", 20, 30), *measure("MinorGC", 30, 60), *measure("b", 15, 20))
     in_firefox = firefox(
@@ -181,6 +191,19 @@ def test_spans_have_their_kind_of_work_as_their_category():
     names = {row["name"] for row in ask("top", example, "--focus-category", "Layout")["functions"]}
 
     assert "Layout" in names and not names & {"Paint", "FunctionCall"}
+
+
+def test_a_label_and_a_span_of_one_name_have_a_row_each():
+    def layouts(*words, **options):
+        rows = ask("top", *words, "--limit", 0, **options)["functions"]
+        return {row["file"]: (row["self"], row["total"]) for row in rows if row["name"] == "Layout"}
+
+    example = EXAMPLES / "chromium-click.json.gz"
+    labelled = layouts(example, "--labels", "chromium")
+    assert labelled[""] == layouts(example)[""] and labelled["[label]"][0] == 0
+
+    saved = run("convert", example, "--labels", "chromium", "--strip-paths", "--to", "firefox", "-o", "-").stdout
+    assert layouts("-", stdin=saved) == layouts("-", "--labels", "chromium", stdin=saved) == labelled
 
 
 def test_activity_is_saved_cut_and_compared():

@@ -24,6 +24,8 @@ static const Rule key_endings[] = {
   { BD_SLICE_LITERAL ("href"), BD_TEXT_URL },
   { BD_SLICE_LITERAL ("host"), BD_TEXT_URL },
   { BD_SLICE_LITERAL ("hostname"), BD_TEXT_URL },
+  { BD_SLICE_LITERAL ("ip_address"), BD_TEXT_URL },
+  { BD_SLICE_LITERAL ("endpoint_address"), BD_TEXT_URL },
   { BD_SLICE_LITERAL ("filename"), BD_TEXT_FILE_NAME },
   { BD_SLICE_LITERAL ("file_name"), BD_TEXT_FILE_NAME },
   { BD_SLICE_LITERAL ("path"), BD_TEXT_MAYBE_PATH },
@@ -45,6 +47,11 @@ static const Rule key_endings[] = {
   { BD_SLICE_LITERAL ("skp64"), BD_TEXT_CONTENT },
   { BD_SLICE_LITERAL ("sourceText"), BD_TEXT_CONTENT },
   { BD_SLICE_LITERAL ("headers"), BD_TEXT_CONTENT },
+
+  /* Chromium's log of the network has these in Base64, where the name of the site is not seen. */
+  { BD_SLICE_LITERAL ("certificates"), BD_TEXT_CONTENT },
+  { BD_SLICE_LITERAL ("ech_config_list"), BD_TEXT_CONTENT },
+  { BD_SLICE_LITERAL ("encoded_bytes"), BD_TEXT_CONTENT },
 };
 
 BdTextKind
@@ -73,6 +80,10 @@ bd_private_fields_classify_key (BdPayloadOwner owner, BdSlice key)
     if (key.len >= rule->text.len && g_ascii_strncasecmp (bd_slice_end (key) - rule->text.len,
                                                           rule->text.data, rule->text.len) == 0)
       return rule->kind;
+
+  /* That log's `bytes` are what went over the wire. Longer keys with that ending are sizes. */
+  if (bd_slice_is (key, "bytes"))
+    return BD_TEXT_CONTENT;
 
   return bd_slice_is (key, "name") && names_extension (owner) ? BD_TEXT_CONTENT : BD_TEXT_VALUE;
 }

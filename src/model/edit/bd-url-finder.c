@@ -1,6 +1,7 @@
 #include "edit/bd-url-finder.h"
 
 #define MAX_HOST_LEN 253
+#define MAX_IP_ADDRESS_LEN 45
 #define MAX_WORDS_IN_FILE_NAME 4
 
 static gboolean
@@ -156,6 +157,29 @@ starts_url (BdSlice text, const BdInterner *known)
   return starts_with_any (text, bare_schemes) && rest.len > 1 && rest.data[1] != ':';
 }
 
+/* Whether @text starts like "10.0.0.1:80" or "[fd00::1]:80". Without its port, an address could be
+ * the number of a version.
+ */
+static gboolean
+starts_socket_address (BdSlice text)
+{
+  gboolean is_bracketed = text.data[0] == '[';
+
+  if (!is_bracketed && !g_ascii_isdigit (text.data[0]))
+    return FALSE;
+
+  const char *end = memchr (text.data, is_bracketed ? ']' : ':',
+                            MIN (text.len, MAX_IP_ADDRESS_LEN + strlen ("[]")));
+  BdSlice port = end != NULL ? rest_from (text, end + is_bracketed) : BD_SLICE_EMPTY;
+
+  if (port.len < 2 || port.data[0] != ':' || !g_ascii_isdigit (port.data[1]))
+    return FALSE;
+
+  g_autofree char *address = bd_slice_dup (bd_slice_between (text.data + is_bracketed, end));
+
+  return g_hostname_is_ip_address (address);
+}
+
 static gboolean
 has_query (BdSlice word)
 {
@@ -183,6 +207,8 @@ bd_url_finder_find_url (BdSlice word, const BdInterner *known)
       if (i > 0 && is_host_char (word.data[i - 1]) && !follows_percent_escape (word, i))
         continue;
       if (is_host_char (word.data[i]) && (is_relative_url || starts_url (rest, known)))
+        return rest.data;
+      if (starts_socket_address (rest))
         return rest.data;
       if (word.data[i] == '/' && i <= 1 &&
           (is_relative_url || bd_interner_find (known, trim (rest)) != BD_NONE))
