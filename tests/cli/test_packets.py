@@ -90,6 +90,18 @@ def test_the_path_says_what_the_loss_cost(folder):
     assert round(sum(segment["packets"]["parts_ms"].values()), 6) == segment["duration_ms"]
 
 
+def test_the_advice_is_for_the_largest_part(folder):
+    def advice(*words):
+        words = "render", "-", "--view", "backtrack", "--objective", "shown", "--format", "svg", "-o", "-", *words
+        return run(*words, stdin=text).stdout
+
+    text, lossy = lossy_click()
+    slow = Connection(40001).open(103).get(124.1, "/rows").receive(184, 2000).receive(268, 3000)
+    assert "sooner, or have it answered faster" in advice()
+    assert "were lost. That saves up to 82.0 ms." in advice("--join", write(folder, "lossy", capture(lossy)))
+    assert "or have it sent faster. That saves up to 86.0 ms." in advice("--join", write(folder, "slow", capture(slow)))
+
+
 def test_only_a_needed_retransmission_stalls(folder):
     def figures(respond):
         connection = Connection(40001).open(103).get(124.1, "/rows")

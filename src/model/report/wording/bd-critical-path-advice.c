@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/backtrack/bd-critical-path-functions.h"
+#include "analysis/backtrack/bd-critical-path-packets.h"
 #include "analysis/backtrack/bd-critical-path-text.h"
 #include "base/bd-id-map.h"
 #include "profile/bd-format.h"
@@ -19,7 +20,8 @@ enum
   REMEDY_RELATED,
   REMEDY_PROCESSOR,
   REMEDY_UNEXPLAINED,
-  N_REMEDIES,
+  REMEDY_PACKETS, /* the first of one for each BdPacketPart */
+  N_REMEDIES = REMEDY_PACKETS + BD_N_PACKET_PARTS,
 };
 
 /* Translators: what to do about a slow path. %s is the name of some work, request or lock. */
@@ -35,6 +37,13 @@ static const char *const remedies[N_REMEDIES] = {
   [REMEDY_RELATED] = N_ ("Make “%s” faster, since the path has to wait for it"),
   [REMEDY_PROCESSOR] = N_ ("Free a CPU, since the threads were ready to run but had none"),
   [REMEDY_UNEXPLAINED] = N_ ("Find out what “%s” waited for, which the recording does not show"),
+  [REMEDY_PACKETS + BD_PACKET_CONNECTING] = N_ ("Connect sooner for “%s”, or reuse a connection"),
+  [REMEDY_PACKETS + BD_PACKET_ROUND_TRIP] = N_ ("Serve “%s” from nearer by, or from a cache"),
+  [REMEDY_PACKETS + BD_PACKET_SERVER] = N_ ("Have the server answer “%s” faster"),
+  [REMEDY_PACKETS + BD_PACKET_SHARED] = N_ ("Load less on the connection that “%s” shares"),
+  [REMEDY_PACKETS + BD_PACKET_TRANSFER] = N_ ("Make “%s” smaller, or have it sent faster"),
+  [REMEDY_PACKETS + BD_PACKET_STALL] = N_ ("Find out why packets of “%s” were lost"),
+  [REMEDY_PACKETS + BD_PACKET_BROWSER] = N_ ("Find out why the browser held up “%s”"),
 };
 
 typedef struct
@@ -82,8 +91,11 @@ static void
 add_segment (Ranking *self,
              const BdCriticalPath *path,
              const BdCausalGraph *graph,
+             const BdPacketLog *packets,
              const BdSegment *segment)
 {
+  BdCausalName name = segment->name != 0 ? segment->name : get_task_name (graph, segment->task);
+  BdPacketSplit split = bd_segment_split (segment, graph, packets);
   gint64 rest_ns = segment->end_ns - segment->start_ns;
 
   if (segment->kind == BD_SEGMENT_QUEUE && segment->is_off_cpu)
@@ -102,9 +114,16 @@ add_segment (Ranking *self,
       rest_ns -= time_ns;
     }
 
+  for (BdPacketPart part = 0; part < BD_N_PACKET_PARTS; part++)
+    if (split.parts_ns[part] > 0)
+      {
+        add_time (self, REMEDY_PACKETS + part, name, split.parts_ns[part]);
+        rest_ns -= split.parts_ns[part];
+      }
+
   add_time (self,
             bd_link_evidence_is_absent (segment->evidence) ? REMEDY_UNEXPLAINED : segment->kind,
-            segment->name != 0 ? segment->name : get_task_name (graph, segment->task), rest_ns);
+            name, rest_ns);
 }
 
 /* A native lock is named after the function that waits for it, so the remedy lies with its holder.
@@ -186,11 +205,12 @@ bd_critical_path_dup_advice (const BdCriticalPath *self,
                              const BdCausalGraph *graph,
                              BdSegmentKinds counted)
 {
+  const BdPacketLog *packets = bd_packet_log_get (profile);
   Ranking ranking = { 0 };
 
   for (guint32 i = 0; i < self->segments.len; i++)
     if (counted >> self->segments.items[i].kind & 1)
-      add_segment (&ranking, self, graph, &self->segments.items[i]);
+      add_segment (&ranking, self, graph, packets, &self->segments.items[i]);
 
   gboolean is_known = ranking.best.time_ns > 0 && !bd_allocator_failed (&ranking.allocator);
 
