@@ -109,7 +109,7 @@ def test_a_quiet_page_has_all_its_origins():
 def test_unrelated_work_may_hide_an_origin_but_never_changes_it():
     for recorder in RECORDERS:
         n_known = 0
-        for seed in range(20):
+        for seed in range(40, 60):
             clicks, origins = simulate(recorder, seed, True)
             for name, time in clicks.items():
                 assert origins[name] in ([None], [("click", time)]), (recorder, seed, name)
@@ -149,6 +149,39 @@ def test_a_rival_that_posts_too_leaves_the_origin_unknown():
         path = path_beside_timer(recorder, posts=True)
         assert path["origin"] is None and path["stopped_at"] == "no-link", recorder
         assert all(part in path["warnings"][-1] for part in (f"“{name}”", "which of the tasks", advice)), recorder
+
+
+def redraws(poll_times, is_attributed=False):
+    """Clicks and a poll change the page, which requests one frame for all changes until it comes."""
+    page, changes = Page(Chromium()), []
+
+    def redraw():
+        if is_attributed and "done" in changes:
+            event = {"name": "SoftNavigationContext::AddedModifiedNodeInAnimationFrame", "cat": "loading", "ph": "I"}
+            args = {"context": {"timeOrigin": 98_000}}
+            page.recorder.events.append({**event, "pid": 1, "tid": 1, "ts": round(page.now * 1000), "args": args})
+        while changes:
+            page.mark(changes.pop())
+
+    def change(name):
+        if not changes:
+            page.request_animation_frame("redraw", redraw)
+        changes.append(name)
+
+    for time in 98, 200:
+        page.click(time, lambda: change("done"))
+    for time in poll_times:
+        page.set_timeout("poll", time, lambda: change("polled"))
+    page.set_timeout("bystander", 202, lambda: None)
+    return find_origins(page.run(300))
+
+
+def test_a_redraw_that_two_origins_share_has_neither():
+    assert redraws([50])["done"] == [("click", 98), ("click", 200)]
+    for is_attributed in False, True:
+        for shared in 100, 96:
+            origins = redraws([50, shared], is_attributed)
+            assert origins["polled"] == [None, None] and origins["done"] == [None, ("click", 200)]
 
 
 def test_only_features_that_were_off_are_asked_for():

@@ -26,7 +26,8 @@ typedef enum
 typedef enum
 {
   RUNS,            /* of a callback */
-  DISCRETE_RUNS,   /* of those, the ones that lead to a click or a key */
+  SILENT_RUNS,     /* of those, the ones that are known to have posted nothing */
+  DISCRETE_RUNS,   /* the ones that lead to a click or a key */
   BACKGROUND_RUNS, /* and the ones that are known not to */
   CANDIDACIES,     /* of a callback in a series */
   CASES,           /* in which it was the best suspect for a task that nothing else explains */
@@ -93,6 +94,14 @@ agree (const Solver *self, BdRoot first, BdRoot second)
          ABS (origins[first.index].time_ns - origins[second.index].time_ns) <= SAME_INPUT_NS;
 }
 
+/* Runs that posted nothing do not speak for a run that is known to have posted something. */
+static guint32
+count_like_runs (const Solver *self, const BdCandidate *candidate)
+{
+  return get_count (self, RUNS, 0, candidate->callback) -
+         (candidate->is_post ? get_count (self, SILENT_RUNS, 0, candidate->callback) : 0);
+}
+
 /* The share of a callback's runs that a task of this series may have followed. */
 static double
 get_suspicion (const Solver *self, const BdQuestion *question, const BdCandidate *candidate)
@@ -106,8 +115,8 @@ looks_innocent (const Solver *self, const BdQuestion *question, const BdCandidat
 {
   guint32 n_near = get_count (self, CANDIDACIES, question->series, candidate->callback);
 
-  return !candidate->is_certain && get_count (self, RUNS, 0, candidate->callback) >=
-                                       (guint64) n_near + MAX (n_near, MIN_INNOCENT_RUNS);
+  return !candidate->is_certain &&
+         count_like_runs (self, candidate) >= (guint64) n_near + MAX (n_near, MIN_INNOCENT_RUNS);
 }
 
 /* Whether a candidate that looks innocent may be left out, although it leads to @root. */
@@ -279,6 +288,12 @@ find_likely_posters (Solver *self, const BdQuestion *question, guint32 input)
   return posters;
 }
 
+static gboolean
+is_recorded (const BdQuestion *question)
+{
+  return question->edge.evidence == BD_EVIDENCE_RECORDED;
+}
+
 static void
 answer (Solver *self, guint32 index)
 {
@@ -305,7 +320,8 @@ answer (Solver *self, guint32 index)
     {
       question->answer = verdict.best;
       question->root = verdict.root;
-      question->evidence = verdict.n_left > 1           ? BD_EVIDENCE_CANDIDATES_AGREE
+      question->evidence = is_recorded (question)       ? BD_EVIDENCE_RECORDED
+                           : verdict.n_left > 1         ? BD_EVIDENCE_CANDIDATES_AGREE
                            : question->n_candidates > 1 ? BD_EVIDENCE_OTHERS_ACQUITTED
                                                         : question->edge.evidence;
     }
@@ -344,7 +360,11 @@ count_runs (Solver *self)
   const BdInference *inference = self->inference;
 
   for (guint32 i = 0; i < inference->scripts.len; i++)
-    count (self, RUNS, 0, inference->scripts.items[i].callback);
+    {
+      count (self, RUNS, 0, inference->scripts.items[i].callback);
+      if (inference->scripts.items[i].is_silent)
+        count (self, SILENT_RUNS, 0, inference->scripts.items[i].callback);
+    }
 
   for (guint32 i = 0; i < inference->questions.len; i++)
     {
@@ -379,7 +399,9 @@ learn_habits (Solver *self)
     }
 }
 
-/* Gives each attribution to the nearest question that the recorded links lead back to. */
+/* Gives each attribution to the nearest question that the recorded links lead back to. Where that
+ * has a recorded cause, the browser has followed the same link, and knows nothing of its sharers.
+ */
 static void
 place_attributions (Solver *self)
 {
@@ -405,6 +427,7 @@ place_attributions (Solver *self)
           bd_id_map_get (&inputs, graph->tasks[claim->task].track, (guint64) claim->time_ns);
 
       if (root.kind == BD_ROOT_QUESTION && input != BD_NONE &&
+          !is_recorded (&inference->questions.items[root.index]) &&
           graph->origins[input].dispatch_ns < inference->questions.items[root.index].time_ns)
         inference->questions.items[root.index].input = input;
     }

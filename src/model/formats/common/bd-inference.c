@@ -236,7 +236,10 @@ bd_inference_offer_posts (BdInference *self, BdPosts *posts, guint32 group, gint
     if (rows[i].candidate.is_certain ||
         rows[i].candidate.at_ns >= self->rests[question->edge.target].end_ns)
       {
-        bd_inference_offer (self, rows[i].candidate);
+        BdCandidate candidate = rows[i].candidate;
+
+        candidate.is_post = TRUE;
+        bd_inference_offer (self, candidate);
         question->last_post_ns = rows[i].candidate.at_ns;
         question->n_posts_left++;
         question->n_certain_left += rows[i].candidate.is_certain;

@@ -34,7 +34,8 @@ typedef struct
   gint64 end_ns;
   BdTrackIndex track;
   BdTaskIndex task;
-  guint64 callback; /* the same for all runs of one handler */
+  guint64 callback;   /* the same for all runs of one handler */
+  gboolean is_silent; /* the recording marks posts, and has none in this run */
 } BdScript;
 
 /* Something that @task may have done at @at_ns to start the task in question. */
@@ -44,6 +45,7 @@ typedef struct
   BdTaskIndex task;
   gboolean is_certain; /* it is known to have posted such a task, so it cannot be acquitted */
   guint64 callback;    /* 0 if it is no script */
+  gboolean is_post;    /* private */
   guint32 edge;        /* private */
 } BdCandidate;
 
@@ -97,7 +99,9 @@ guint32 bd_inference_seek_script (const BdInference *self, BdTrackIndex track, g
 BdEdge bd_inference_make_edge (const BdInference *self, BdTaskIndex task, gint64 time_ns);
 
 /* Asks for the source of @edge, which has the evidence for the case of a single candidate. Habits
- * are learnt over the questions of one @series, such as the calls of one handler.
+ * are learnt over the questions of one @series, such as the calls of one handler. If that evidence
+ * is BD_EVIDENCE_RECORDED, the last candidate is a known cause, and the question is only whether
+ * work of another origin shares the effect.
  */
 void bd_inference_ask (BdInference *self, const BdEdge *edge, guint64 series);
 

@@ -23,6 +23,7 @@ typedef enum
   BD_RANK_LOADING,
   BD_RANK_FIRST_PAINT,
   BD_RANK_CALLBACK,
+  BD_RANK_SHARED_CALLBACK, /* it also weighs the work that the callback may have done for others */
   BD_RANK_INTERACTION,
 } BdLinkRank;
 

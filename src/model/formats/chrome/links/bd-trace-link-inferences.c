@@ -1,11 +1,14 @@
 #include "formats/chrome/links/bd-trace-linker.h"
 
 /* The questions about a Chromium trace: who posted a message to a port, which response settled a
- * promise, and why a frame was laid out.
+ * promise, who shared an animation callback, and why a frame was laid out.
  */
 
 /* Chromium waits no longer than this for the frame after an input. */
 #define MAX_DEFERRAL_NS (100 * BD_LINK_MS)
+
+/* So many scripts before an animation callback are looked at, which keeps the search linear. */
+#define MAX_SHARERS 100
 
 typedef struct
 {
@@ -141,6 +144,114 @@ collect_bodies (Questions *self)
                                   finish->track });
 }
 
+/* The recorded edge of requestAnimationFrame(), with the scripts at its two ends. */
+typedef struct
+{
+  guint32 edge;
+  guint32 caller;
+  guint32 callee;
+} FrameRequest;
+
+typedef struct
+{
+  BD_COLUMN (FrameRequest) rows;
+  BdIdMap by_callback; /* has the callbacks of each caller and its callee */
+  BdIdMap by_run;      /* has each caller, and the callback of its callee */
+} FrameRequests;
+
+/* Returns the first script that runs in @range, or BD_NONE. */
+static guint32
+find_script (const BdInference *inference, BdTaskIndex task, BdRange range)
+{
+  guint32 index = bd_inference_seek_script (inference, inference->linker->graph->tasks[task].track,
+                                            range.start_ns);
+
+  return index < inference->scripts.len && inference->scripts.items[index].task == task &&
+                 inference->scripts.items[index].start_ns <= range.end_ns
+             ? index
+             : BD_NONE;
+}
+
+static void
+collect_frame_requests (const BdInference *inference, FrameRequests *requests)
+{
+  const BdCausalGraph *graph = inference->linker->graph;
+  const BdScript *scripts = inference->scripts.items;
+  BdAllocator *allocator = inference->linker->allocator;
+
+  for (guint32 i = 0; i < graph->n_edges; i++)
+    {
+      const BdEdge *edge = &graph->edges[i];
+
+      if (edge->rank != BD_RANK_CALLBACK || edge->kind != BD_SEGMENT_FRAME ||
+          edge->source == BD_NONE)
+        continue;
+
+      guint32 caller = find_script (inference, edge->source, (BdRange){ edge->at_ns, edge->at_ns });
+      guint32 callee = find_script (inference, edge->target,
+                                    (BdRange){ edge->scope_start_ns + 1, edge->scope_end_ns });
+
+      /* An animation that asks for its own next frame would have run without anyone else. */
+      if (caller == BD_NONE || callee == BD_NONE ||
+          scripts[caller].callback == scripts[callee].callback)
+        continue;
+
+      bd_column_append (allocator, &requests->rows, (FrameRequest){ i, caller, callee });
+      bd_id_map_set (&requests->by_callback, allocator, scripts[caller].callback,
+                     scripts[callee].callback, TRUE);
+      bd_id_map_set (&requests->by_run, allocator, caller, scripts[callee].callback, TRUE);
+    }
+}
+
+/* Frameworks request one redraw for all changes until the next frame, and only the first change
+ * leaves an event. So a script that ran while the request waited may share the callback, if it
+ * requests that callback at other times and did not this time.
+ */
+static void
+ask_for_sharers (BdInference *inference, const FrameRequests *requests, FrameRequest request)
+{
+  const BdScript *scripts = inference->scripts.items;
+  const BdEdge *recorded = &inference->linker->graph->edges[request.edge];
+  guint64 callback = scripts[request.callee].callback;
+  gboolean is_asked = FALSE;
+
+  for (guint32 i = MAX (request.caller + 1, request.callee - MIN (request.callee, MAX_SHARERS));
+       i < request.callee; i++)
+    {
+      if (bd_id_map_get (&requests->by_callback, scripts[i].callback, callback) == BD_NONE ||
+          bd_id_map_get (&requests->by_run, i, callback) != BD_NONE)
+        continue;
+
+      if (!is_asked)
+        {
+          BdEdge open = *recorded;
+
+          open.source = BD_NONE;
+          open.rank = BD_RANK_SHARED_CALLBACK;
+          bd_inference_ask (inference, &open, BD_LINK_FIRE_FRAME);
+          is_asked = TRUE;
+        }
+      bd_inference_offer (inference, (BdCandidate){ scripts[i].end_ns, scripts[i].task, TRUE });
+    }
+
+  if (is_asked)
+    bd_inference_offer_edge (inference, recorded);
+}
+
+static void
+ask_for_shared_callbacks (BdInference *inference)
+{
+  FrameRequests requests = { 0 };
+
+  collect_frame_requests (inference, &requests);
+  for (guint32 i = 0; i < requests.rows.len; i++)
+    ask_for_sharers (inference, &requests, requests.rows.items[i]);
+
+  bd_column_clear (&requests.rows);
+  bd_id_map_clear (&requests.by_callback);
+  bd_id_map_clear (&requests.by_run);
+}
+
 /* Returns when a frame had dispatched its events and called its animation callbacks. */
 static gint64
 find_layout_start (const BdLinker *linker, const BdLinkEvent *frame)
@@ -256,6 +367,7 @@ ask (Questions *self)
     if (!bd_linker_task_has (linker, inference->scripts.items[i].task,
                              BD_TASK_IS_EXPLAINED | BD_TASK_IS_FRAME))
       ask_for_cause (self, &inference->scripts.items[i]);
+  ask_for_shared_callbacks (inference);
   ask_for_layouts (inference);
 
   /* Chromium follows an input through the tasks that it starts, to tell when a page changes its

@@ -276,10 +276,15 @@ collect_scripts (BdInference *inference)
         bd_column_append (
             self->allocator, &inference->scripts,
             (BdScript){ event->start_ns, event->end_ns, event->track, event->task,
-                        bd_hash_mix (bd_hash_mix (bd_hash_bytes (detail), kind), event->track) });
+                        bd_hash_mix (bd_hash_mix (bd_hash_bytes (detail), kind), event->track),
+                        .is_silent = self->events[BD_GECKO_POST].len > 0 });
       }
 
   bd_inference_sort_scripts (inference);
+  BD_FOR_EACH_EVENT (post, self, BD_GECKO_POST)
+    if (bd_gecko_find_poster (inference, post).task != BD_NONE)
+      inference->scripts.items[bd_inference_seek_script (inference, post->track, post->start_ns)]
+          .is_silent = FALSE;
 }
 
 /* Firefox says when a thread slept, which it does only with an empty queue. */
