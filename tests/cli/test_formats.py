@@ -5,14 +5,19 @@ import io
 import json
 import math
 import re
+import tempfile
 from html.parser import HTMLParser
+from pathlib import Path
 
+import heap
 import tap
 from cli import EXAMPLES, FIXTURES, ask, refusal, run, span, trace
 from locales import german
 
 PAGE, GC, CLICK = (EXAMPLES / f"{name}.json.gz" for name in ("firefox-page", "firefox-gc", "chromium-click"))
 GO = EXAMPLES / "go-wordcount.pprof"
+SCRATCH = tempfile.TemporaryDirectory()
+FIRST, SECOND, THIRD = heap.write_series(Path(SCRATCH.name))
 PATH = ["backtrack", CLICK, "--objective", "seats-shown", "--without", "network"]
 
 
@@ -86,6 +91,11 @@ TABLES = [
     (["allocations", GC, "--by-class"], None, flatten("classes", "functions")),
     (["gc", GC], None, triggers),
     (["gc", GC], "causes", member("causes")),
+    (["heap", FIRST], None, member("classes")),
+    (["heap", SECOND, "--base", FIRST], None, member("classes")),
+    (["heap", THIRD, "--base", FIRST, "--base", SECOND], None, member("classes")),
+    (["heap", FIRST, "--duplicates"], None, member("strings")),
+    (["heap", FIRST, "--retainers", "State"], None, flatten("paths", "steps")),
     (["markers", PAGE], None, member("markers")),
     (["markers", PAGE, "--summary"], None, member("summary")),
     (["markers", CLICK, "--network"], None, member("requests")),

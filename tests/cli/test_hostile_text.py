@@ -30,6 +30,7 @@ def check(*words, status=0):
 def test_every_command_prints_names_as_text(folder):
     trace, firefox = hostile.write_trace(folder), hostile.write_allocations(folder)
     objective = ["--objective", ask("objectives", trace)["objectives"][0]["name"]]
+    heap = hostile.write_heap(folder)
     calls = [
         *([name, file] for name in ("info", "top", "tree", "markers") for file in (trace, firefox)),
         ["top", hostile.write_long_names(folder)],
@@ -41,6 +42,8 @@ def test_every_command_prints_names_as_text(folder):
         ["allocations", firefox],
         ["allocations", firefox, "--by-class"],
         ["gc", firefox],
+        *(["heap", heap, *words] for words in ([], ["--detached"], ["--duplicates"], ["--base", heap])),
+        *(["heap", heap, "--retainers", hostile.taint(name)] for name in ("State", "User")),
         ["objectives", trace],
         ["backtrack", trace, *objective],
         ["diff", trace, firefox, "--by", "category"],

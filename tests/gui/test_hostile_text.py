@@ -50,6 +50,15 @@ def test_a_trace(folder):
         check(window, "compare")
 
 
+def test_a_heap_snapshot(folder):
+    with SpokenWindow(hostile.write_heap(folder), view="heap") as window:
+        for name in ("State", "User"):
+            window.activate("search", name)
+            window.click(window.find("Classes", row=0))
+            window.key("Right", "Down")
+            check(window, name)
+
+
 def test_allocations_libraries_and_chips(folder):
     with SpokenWindow(hostile.write_allocations(folder), view="allocations") as window:
         window.key("bracketright")

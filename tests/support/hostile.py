@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 
+import heap
 from cli import EXAMPLES
 
 MARKUP = "<b>&amp;_x</i>"
@@ -51,6 +52,16 @@ def write_trace(folder):
     events.append({**longest, "name": taint(LONG), "args": {taint("key"): taint(LONG)}})
     events.append({"ph": "E", "pid": 1, "tid": 1, "ts": longest["ts"], "name": taint("unopened")})
     return _write(folder, "trace.json", {"traceEvents": events})
+
+
+def write_heap(folder):
+    """A heap snapshot, with classes, properties, variables, scripts, strings and detached DOM."""
+    shop = heap.Shop()
+    shop.top.link(LONG, shop.add(LONG, 50))
+    snapshot = shop.document()
+    own = {"", "shared", "script", "name", "context", "table", "system / Context"}
+    snapshot["strings"] = [text if text in own else taint(text) for text in snapshot["strings"]]
+    return _write(folder, "shop.heapsnapshot", snapshot)
 
 
 def write_allocations(folder):
