@@ -195,6 +195,18 @@ offer_heap (BdComparePage *self)
       button, after->len > 0 && bd_profile_has_heap (bd_document_get_profile (after->pdata[0])));
 }
 
+/* The Heap view follows single objects, so the verdict on runs does not apply to it. */
+static void
+show_verdict (BdComparePage *self)
+{
+  gboolean applies = bd_comparison_document_get_settings (self->document)->view != BD_COMPARE_HEAP;
+  GtkLabel *labels[] = { self->headline, self->method };
+
+  for (guint i = 0; i < G_N_ELEMENTS (labels); i++)
+    gtk_widget_set_visible (GTK_WIDGET (labels[i]),
+                            applies && *gtk_label_get_label (labels[i]) != '\0');
+}
+
 static void
 bd_compare_page_update (BdPage *page, guint changes)
 {
@@ -209,7 +221,10 @@ bd_compare_page_update (BdPage *page, guint changes)
   if (changes & BD_COMPARISON_DOCUMENT_RESULT)
     show_outcome (self);
   if (changes & (BD_COMPARISON_DOCUMENT_RESULT | BD_COMPARISON_DOCUMENT_LAYOUT))
-    show_view (self);
+    {
+      show_view (self);
+      show_verdict (self);
+    }
 }
 
 static gboolean
