@@ -39,8 +39,7 @@ add_side (const BdInvocation *self,
   if (paths == NULL)
     return FALSE;
 
-  g_autoptr (GPtrArray) runs =
-      bd_parts_group ((const char *const *) paths, load.session->archives);
+  g_autoptr (GPtrArray) runs = bd_parts_group ((const char *const *) paths, load.session->archives);
 
   for (guint i = 0; i < runs->len; i++)
     {

@@ -18,7 +18,8 @@ typedef struct
 const BdImporter *
 bd_head_choose_importer (BdByteSource **source, BdHeadFindings *findings, GError **error);
 
-/* Returns the importer for a file that starts with @bytes, if its format has parts, or else NULL. */
+/* Returns the importer for a file that starts with @bytes, if its format has parts, or else NULL.
+ */
 const BdImporter *bd_head_choose_importer_of_parts (BdSlice bytes);
 
 /* Only JSON can tell its format late. This gives the part of @self that is worth reading by lines.

@@ -135,7 +135,8 @@ load (BdByteSource *source,
   if (profile != NULL)
     return profile;
 
-  g_autofree char *part_name = culprit > 0 ? bd_load_dup_name (options->other_parts[culprit - 1]) : NULL;
+  g_autofree char *part_name =
+      culprit > 0 ? bd_load_dup_name (options->other_parts[culprit - 1]) : NULL;
 
   /* Steps that were left out may have caused faults of their own. */
   if (!g_cancellable_set_error_if_cancelled (cancellable, error))

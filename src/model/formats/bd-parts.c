@@ -73,8 +73,8 @@ find_recordings (File *files, guint n_files)
       File *nearest = NULL;
       gint64 least_ns = BD_TIME_NEVER;
 
-      for (File *other = files; file->importer != NULL && !file->has_partner && other < files + n_files;
-           other++)
+      for (File *other = files;
+           file->importer != NULL && !file->has_partner && other < files + n_files; other++)
         if (measure_delay (other, file) < least_ns)
           {
             least_ns = measure_delay (other, file);

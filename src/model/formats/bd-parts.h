@@ -6,8 +6,8 @@
  * read together: the samples are in a kernel's trace, and the names of their methods in a user's.
  */
 
-/* Sorts @paths into recordings by the heads of the files. Returns a GStrv for each recording, in the
- * order of their first paths. A pipe, or a file that cannot be read, is a recording by itself.
+/* Sorts @paths into recordings by the heads of the files. Returns a GStrv for each recording, in
+ * the order of their first paths. A pipe, or a file that cannot be read, is a recording by itself.
  */
 GPtrArray *bd_parts_group (const char *const *paths, BdOpenArchives *archives);
 

@@ -6,7 +6,7 @@ typedef enum
 {
   TYPE_INT,
   TYPE_LARGE_UINT, /* past G_MAXINT64 */
-  TYPE_DOUBLE, /* the value has its bits */
+  TYPE_DOUBLE,     /* the value has its bits */
   TYPE_BOOLEAN,
   TYPE_TEXT,
   TYPE_ARRAY_START,

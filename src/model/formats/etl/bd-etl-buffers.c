@@ -55,10 +55,11 @@ read_events (const Walk *self, BdSlice bytes)
   BdEtlEvent event = { 0 };
 
   /* The unused end of a buffer is filled with ones. */
-  for (gsize offset = 0; offset + 4 <= bytes.len &&
-                         memcmp (bytes.data + offset, "\xff\xff\xff\xff", 4) != 0;)
+  for (gsize offset = 0;
+       offset + 4 <= bytes.len && memcmp (bytes.data + offset, "\xff\xff\xff\xff", 4) != 0;)
     {
-      gsize size = bd_etl_event_parse (&event, (BdSlice){ bytes.data + offset, bytes.len - offset });
+      gsize size =
+          bd_etl_event_parse (&event, (BdSlice){ bytes.data + offset, bytes.len - offset });
 
       if (size == 0)
         {
@@ -110,7 +111,8 @@ read_buffer (Walk *self)
 
   if (size < BD_ETL_BUFFER_HEADER_BYTES || size > MAX_BUFFER_BYTES ||
       used > (is_compressed ? MAX_BUFFER_BYTES : size))
-    bd_input_fail (input, BD_ERROR_MALFORMED, _ ("a buffer of %u bytes cannot hold %u"), size, used);
+    bd_input_fail (input, BD_ERROR_MALFORMED, _ ("a buffer of %u bytes cannot hold %u"), size,
+                   used);
   else if (bd_input_prefetch (input, size) && used > BD_ETL_BUFFER_HEADER_BYTES)
     {
       const char *body = input->pos + BD_ETL_BUFFER_HEADER_BYTES;

@@ -64,8 +64,9 @@ classify (BdCodeEvent *out, const BdEtlEvent *event)
   if (event->kind == BD_ETL_KERNEL)
     {
       /* For old reasons, the load of an image is logged in the group of processes. */
-      gboolean is_load = event->opcode == OPCODE_IMAGE_LOAD &&
-                         (event->group == BD_ETL_GROUP_PROCESS || event->group == BD_ETL_GROUP_IMAGE);
+      gboolean is_load =
+          event->opcode == OPCODE_IMAGE_LOAD &&
+          (event->group == BD_ETL_GROUP_PROCESS || event->group == BD_ETL_GROUP_IMAGE);
 
       out->kind = BD_CODE_IMAGE;
       out->opcode = is_load ? BD_ETL_START : event->opcode;
@@ -116,7 +117,8 @@ decode_image (Decoder *self)
       return;
     }
 
-  /* The checksum, a stamp that is often 0, the signature's level, the preferred base and padding. */
+  /* The checksum, a stamp that is often 0, the signature's level, the preferred base and padding.
+   */
   bd_unpack_bytes (&self->fields, 12 + self->pointer_bytes + 16);
   out->name = take_wide_text (self);
 }

@@ -34,8 +34,8 @@ void bd_etl_code_seal (BdEtlCode *self);
 
 BdEtlMemory bd_etl_code_find_memory (const BdEtlCode *self, BdEtlProcess process, gint64 time_ns);
 
-/* Finds or adds the frame of @address. Sets @is_lasting to whether the same code stays there for the
- * rest of the trace.
+/* Finds or adds the frame of @address. Sets @is_lasting to whether the same code stays there for
+ * the rest of the trace.
  */
 BdFrameIndex bd_etl_code_ensure_frame (BdEtlCode *self,
                                        const BdEtlMemory *memory,

@@ -15,10 +15,10 @@
 
 typedef enum
 {
-  BD_ETL_KERNEL,   /* it has a group and an opcode */
-  BD_ETL_CLASSIC,  /* it has a provider and an opcode */
-  BD_ETL_MODERN,   /* it has a provider, an id, an opcode and perhaps items */
-  BD_ETL_OPAQUE,   /* only its size is known, as for a driver's debug messages */
+  BD_ETL_KERNEL,  /* it has a group and an opcode */
+  BD_ETL_CLASSIC, /* it has a provider and an opcode */
+  BD_ETL_MODERN,  /* it has a provider, an id, an opcode and perhaps items */
+  BD_ETL_OPAQUE,  /* only its size is known, as for a driver's debug messages */
 } BdEtlKind;
 
 /* The kernel's groups of events that are read. */
@@ -74,7 +74,8 @@ typedef struct
   guint8 stack_pointer_bytes;
 } BdEtlEvent;
 
-/* Reads the event at the start of @bytes. Returns its size without padding, or 0 if it is damaged. */
+/* Reads the event at the start of @bytes. Returns its size without padding, or 0 if it is damaged.
+ */
 gsize bd_etl_event_parse (BdEtlEvent *self, BdSlice bytes);
 
 /* Returns an unpacker for the payload, from @offset on. */

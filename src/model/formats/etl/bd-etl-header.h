@@ -16,7 +16,7 @@ typedef struct
   guint32 n_lost_buffers;
   guint32 n_processors;
   guint32 windows_build;
-  guint8 pointer_bytes; /* of the kernel */
+  guint8 pointer_bytes;  /* of the kernel */
   gboolean is_of_kernel; /* the kernel's own session, or a merged trace */
 
   /* Since 1970, or 0 if unknown. */

@@ -12,7 +12,8 @@ BdEtlMarkers *bd_etl_markers_new (BdEtlTasks *tasks, BdEtlStacks *stacks);
 void bd_etl_markers_free (BdEtlMarkers *self);
 
 /* Returns FALSE for an event that has no schema. */
-gboolean bd_etl_markers_read (BdEtlMarkers *self, const BdEtlEvent *event, const BdEtlHeader *header);
+gboolean
+bd_etl_markers_read (BdEtlMarkers *self, const BdEtlEvent *event, const BdEtlHeader *header);
 
 /* Adds the markers to their tracks, once the tasks, the code and the stacks are sealed. Returns
  * whether there were any.

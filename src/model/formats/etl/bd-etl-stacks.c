@@ -3,8 +3,8 @@
 /* Windows stops at 192 frames, or at 256. */
 #define MAX_DEPTH 1024
 
-/* What a chain became when it was last resolved. A JIT compiler starts a new epoch with each method,
- * but seldom replaces one, so most stacks outlast their epoch.
+/* What a chain became when it was last resolved. A JIT compiler starts a new epoch with each
+ * method, but seldom replaces one, so most stacks outlast their epoch.
  */
 struct BdEtlResolution
 {

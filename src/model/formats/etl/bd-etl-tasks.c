@@ -181,7 +181,8 @@ bd_etl_tasks_ensure_thread (BdEtlTasks *self, guint32 tid, gint64 time_ns)
   thread.track = self->tracks[index] = bd_builder_add_track (self->builder);
   thread.track->process = ensure_process (self, thread.process);
   thread.track->name = life->name;
-  thread.track->is_main = thread.process != BD_NONE && self->main_threads[thread.process] == index + 1;
+  thread.track->is_main =
+      thread.process != BD_NONE && self->main_threads[thread.process] == index + 1;
   if (tid != BD_ETL_NO_ID)
     thread.track->tid = add_unique_id (self, (guint64) thread.track->process + 1, tid);
 

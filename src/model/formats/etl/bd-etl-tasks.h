@@ -19,7 +19,7 @@ typedef struct
 
   /* private */
   BdIdMap noted_pids;      /* by tid */
-  BdIdMap n_namesakes; /* how many processes, or threads of one process, have had each id */
+  BdIdMap n_namesakes;     /* how many processes, or threads of one process, have had each id */
   BdProcessIndex *built;   /* for each process; 0 until it has a track */
   guint32 *main_threads;   /* for each process: the index of a thread's life, plus one */
   BdTrackBuilder **tracks; /* for each thread's life */
@@ -42,8 +42,8 @@ void bd_etl_tasks_note_thread (BdEtlTasks *self, guint32 tid, guint32 pid);
 
 void bd_etl_tasks_seal (BdEtlTasks *self);
 
-/* Finds the thread that had @tid at @time_ns, and makes its track if it has none. Call it only while
- * the allocator has not failed.
+/* Finds the thread that had @tid at @time_ns, and makes its track if it has none. Call it only
+ * while the allocator has not failed.
  */
 BdEtlThread bd_etl_tasks_ensure_thread (BdEtlTasks *self, guint32 tid, gint64 time_ns);
 

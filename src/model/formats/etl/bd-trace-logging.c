@@ -45,7 +45,8 @@ enum
 
 #define MAX_NESTING 8
 
-/* An array of structs repeats the names of their fields, which may make an event this much larger. */
+/* An array of structs repeats the names of their fields, which may make an event this much larger.
+ */
 #define MAX_GROWTH 16
 
 typedef struct
@@ -159,7 +160,8 @@ dup_sid (BdUnpacker *payload)
   guint64 head = bd_unpack_u64 (payload);
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, "S-%u-%" G_GUINT64_FORMAT, (guint8) head, GUINT64_SWAP_LE_BE (head >> 16) >> 16);
+  g_string_printf (text, "S-%u-%" G_GUINT64_FORMAT, (guint8) head,
+                   GUINT64_SWAP_LE_BE (head >> 16) >> 16);
   for (guint i = 0; i < (guint8) (head >> 8) && !payload->is_overrun; i++)
     g_string_append_printf (text, "-%u", bd_unpack_u32 (payload));
 
@@ -302,7 +304,8 @@ add_field (Decoder *self, guint depth)
   if (self->schema.is_overrun || self->payload.is_overrun || self->budget < 0)
     return FALSE;
   if (is_character (&field))
-    return take_text (self, field.name, dup_characters (self, &field, field.count_kind ? count : 1));
+    return take_text (self, field.name,
+                      dup_characters (self, &field, field.count_kind ? count : 1));
   if (field.count_kind == 0)
     return add_value (self, &field, field.name, depth);
 
@@ -323,8 +326,7 @@ gboolean
 bd_trace_logging_decode (const BdEtlEvent *event, BdArguments *arguments)
 {
   Decoder self = { bd_unpacker (event->schema), bd_unpacker (event->payload), event->pointer_bytes,
-                   arguments,
-                   (gssize) (MAX_GROWTH * (event->schema.len + event->payload.len)) };
+                   arguments, (gssize) (MAX_GROWTH * (event->schema.len + event->payload.len)) };
   gboolean ok = TRUE;
 
   take_event_name (&self.schema);

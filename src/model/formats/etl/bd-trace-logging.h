@@ -3,8 +3,8 @@
 #include "formats/common/bd-arguments.h"
 #include "formats/etl/bd-etl-event.h"
 
-/* TraceLogging is the kind of event that describes itself: a schema with its name, and with the name
- * and the type of each field, comes before its payload.
+/* TraceLogging is the kind of event that describes itself: a schema with its name, and with the
+ * name and the type of each field, comes before its payload.
  */
 
 /* Returns the name in @schema. */

@@ -2,9 +2,9 @@
 
 #include "base/bd-swar-word.h"
 #include "formats/common/bd-native-frame.h"
+#include "formats/common/bd-stack-cache.h"
 #include "formats/perf-data/bd-perf-stacks.h"
 #include "formats/perf-data/bd-perf-unwinder.h"
-#include "formats/common/bd-stack-cache.h"
 
 /* The kernel's limit is 16 bytes, but simpleperf gives whole package names. */
 #define MAX_THREAD_NAME_BYTES 256

@@ -219,18 +219,17 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   /* Saved profiles */
   { BD_WARN_SAVED_SENTENCE, "%s" },
   { BD_WARN_STACKS_TRUNCATED,
- NN_ ("%llu stack was deeper than the runtime records. It starts at “(truncated stack)”, and "
-"its outer callers' totals lack it.",
-"%llu stacks were deeper than the runtime records. They start at “(truncated stack)”, "
-"and their outer callers' totals lack them.") },
+    NN_ ("%llu stack was deeper than the runtime records. It starts at “(truncated stack)”, and "
+         "its outer callers' totals lack it.",
+         "%llu stacks were deeper than the runtime records. They start at “(truncated stack)”, "
+         "and their outer callers' totals lack them.") },
   { BD_WARN_WAITS_WITHOUT_END,
- NN_ ("%lu wait for a lock has no end in the recording, and was left out.",
-"%lu waits for locks have no end in the recording, and were left out.") },
-  { BD_WARN_JFR_DATA_LOST,
- N_ ("The JVM dropped %s of events, because its buffers were full.") },
+    NN_ ("%lu wait for a lock has no end in the recording, and was left out.",
+         "%lu waits for locks have no end in the recording, and were left out.") },
+  { BD_WARN_JFR_DATA_LOST, N_ ("The JVM dropped %s of events, because its buffers were full.") },
   { BD_WARN_RUNDOWN_MISSING,
- N_ ("The trace lacks the list of methods that .NET writes at its end, so some code has no "
-"name.") },
+    N_ ("The trace lacks the list of methods that .NET writes at its end, so some code has no "
+        "name.") },
 
   { BD_WARN_SAVED_BY_NEWER_RELEASE,
     N_ ("A newer release of Backdraft saved this file. Only what the Firefox Profiler would "
@@ -473,19 +472,19 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   { BD_NOTE_TIME_RUNNABLE,
     N_ ("The off-CPU time after a preemption or a recorded wake-up, when the thread could have run.") },
   { BD_NOTE_JFR_SAMPLES,
- N_ ("The JDK samples only threads that run Java code, a few at a time, so samples give "
-"shares and not times.") },
+    N_ ("The JDK samples only threads that run Java code, a few at a time, so samples give "
+        "shares and not times.") },
   { BD_NOTE_DOTNET_TIME,
- N_ ("Each sample counts until the next one of its thread, unless sampling had stopped. "
-"Threads that wait are sampled too.") },
+    N_ ("Each sample counts until the next one of its thread, unless sampling had stopped. "
+        "Threads that wait are sampled too.") },
   { BD_NOTE_DOTNET_CPU,
- N_ ("The time of the samples in managed code. It leaves out waits, and also work in native "
-"code.") },
+    N_ ("The time of the samples in managed code. It leaves out waits, and also work in native "
+        "code.") },
   { BD_NOTE_RUNTIME_LOCKS,
- N_ ("The waits for locks or for free memory that the runtime logged. It may omit short ones.") },
+    N_ ("The waits for locks or for free memory that the runtime logged. It may omit short ones.") },
   { BD_NOTE_RUNTIME_WAITS,
- N_ ("The waits for a signal or a timer that the runtime logged. It leaves out short ones, "
-"and those that had not ended.") },
+    N_ ("The waits for a signal or a timer that the runtime logged. It leaves out short ones, "
+        "and those that had not ended.") },
   { BD_NOTE_SAMPLES_OF_EVENT,
     /* Translators: %s is the name of a perf event, such as "cycles". */
     N_ ("Samples of %s.") },
@@ -513,11 +512,11 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
         "objects’ own size, and Total is what they retain. A chain of objects of one class is "
         "one frame.") },
   { BD_NOTE_RUNTIME_ALLOCATIONS,
- N_ ("Sampled: each recorded object stands for a whole block of its thread's allocations, "
-"freed or not.") },
+    N_ ("Sampled: each recorded object stands for a whole block of its thread's allocations, "
+        "freed or not.") },
   { BD_NOTE_JFR_ALLOCATION_SAMPLES,
- N_ ("Sampled: each object stands for all that its thread allocated since the previous "
-"sample, which for the first may precede the recording.") },
+    N_ ("Sampled: each object stands for all that its thread allocated since the previous "
+        "sample, which for the first may precede the recording.") },
   { BD_NOTE_BYTES_AS_GIVEN,
     N_ ("Bytes as the file gives them. It does not say whether they are sampled, or whether "
         "freed memory is included.") },
