@@ -242,7 +242,7 @@ def test_the_fields_of_a_marker():
     (marker,) = markers(M.described(1, PID, TID, "Add", fields, stack=[code(0)]))
     assert (marker["name"], marker["category"], marker["stack"]) == ("Add", "Shop", ["a"])
     assert marker["fields"] == {
-        **{"text": "h\xe9\ufffd", "small": -1, "flag": True, "ratio": 0.5},
+        **{"text": "h\xe9", "small": -1, "flag": True, "ratio": 0.5},
         **{"points.0.x": -1, "points.0.y": 2, "points.1.x": 3, "points.1.y": 4},
         **{"user": "S-1-5-18", "handle": "0xff"},
     }

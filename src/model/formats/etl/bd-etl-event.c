@@ -1,5 +1,7 @@
 #include "formats/etl/bd-etl-event.h"
 
+#include "base/bd-utf8.h"
+
 /* Byte 2 of an event is one of these, if byte 3 has both of the bits in TYPED_HEADER. */
 enum
 {
@@ -174,23 +176,10 @@ bd_etl_dup_utf8 (BdSlice wide)
 {
   GString *text = g_string_sized_new (wide.len / 2);
   BdUnpacker units = bd_unpacker (wide);
+  gunichar high = 0;
 
-  for (gunichar unit; (unit = bd_unpack_u16 (&units)) != 0;)
-    {
-      BdUnpacker ahead = units;
-      gunichar next = (unit & 0xfc00) == 0xd800 ? bd_unpack_u16 (&ahead) : 0;
-
-      if ((next & 0xfc00) == 0xdc00)
-        {
-          unit = 0x10000 + ((unit & 0x3ff) << 10 | (next & 0x3ff));
-          units = ahead;
-        }
-
-      if (unit < 0x80)
-        g_string_append_c (text, (char) unit);
-      else
-        g_string_append_unichar (text, g_unichar_validate (unit) ? unit : 0xfffd);
-    }
+  for (guint16 unit; (unit = bd_unpack_u16 (&units)) != 0;)
+    bd_utf8_append_utf16 (text, unit, &high);
 
   return g_string_free (text, FALSE);
 }

@@ -97,7 +97,7 @@ bd_etl_unpack_pointer (BdUnpacker *fields, guint pointer_bytes)
 /* Takes a string of UTF-16 and its NUL, which the last field of a payload may lack. */
 BdSlice bd_etl_unpack_wide_string (BdUnpacker *fields);
 
-/* Returns UTF-8 for g_free(). Half of a surrogate pair becomes U+FFFD. */
+/* Returns UTF-8 for g_free(). Half of a surrogate pair is left out. */
 char *bd_etl_dup_utf8 (BdSlice wide);
 BdStringId bd_etl_add_wide_string (BdBuilder *builder, BdSlice wide);
 
