@@ -150,4 +150,34 @@ def test_ticks_give_lines_in_their_shares(folder):
     assert lines(profile, "scan") == {5: 60, 7: 20, None: 20}
 
 
+def test_the_classes_and_functions_of_a_heap_snapshot_are_mapped(folder):
+    (folder / "shop.js").write_text("""\
+class Receipt {
+  constructor(number) { this.lines = new Array(100).fill(number); }
+}
+function watch(receipt) {
+  return function reprint() { return receipt; };
+}
+globalThis.printers = Array.from({ length: 50 }, (_, i) => watch(new Receipt(i)));
+require("v8").writeHeapSnapshot("shop.heapsnapshot");
+""")
+    (folder / "dist").mkdir()
+    tool("esbuild", "shop.js", "--bundle", "--platform=node", "--minify", "--format=iife", "--sourcemap=external",
+         "--log-level=error", "--outfile=dist/app.js", cwd=folder)
+    tool("node", "dist/app.js", cwd=folder)
+    snapshot, saved = folder / "shop.heapsnapshot", folder / "saved.json"
+
+    def receipts(*words):
+        return [(row["name"], row["line"]) for row in ask("heap", *words, "--limit", 0)["classes"]
+                if row["count"] == 50 and (row["file"] or "").endswith(("shop.js", "app.js"))]
+
+    assert [(len(name), line) for name, line in receipts(snapshot, "--no-symbols")] == [(1, 1)]
+    run("convert", snapshot, "--symbols", folder / "dist", "-o", saved)
+    assert receipts(saved, "--symbols", folder / "dist") == [("Receipt", 2)]
+
+    answer = ask("heap", snapshot, "--symbols", folder / "dist", "--retainers", "Receipt")
+    assert answer["paths"][0]["name"].startswith("printers[*] → reprint() → ") and answer["warnings"] == []
+    assert {"Receipt", "reprint()"} <= {row["name"] for row in ask("top", saved, "--limit", 0)["functions"]}
+
+
 tap.main()

@@ -69,24 +69,25 @@ bd_heap_find_function (const BdHeapGraph *self, BdObjectIndex object, const BdPr
   return BD_NONE;
 }
 
-static BdFrameIndex
-add_frame (const Conversion *self, const BdObjectType *type)
+BdFrameIndex
+bd_heap_add_frame (const BdHeapGraph *self, const BdObjectType *type, BdBuilder *builder)
 {
-  g_autofree char *name = dup_frame_name (self->graph, type);
-  BdFunction function = { bd_builder_add_string (self->builder, name), .line = type->line,
+  g_autofree char *name = dup_frame_name (self, type);
+  BdFunction function = { bd_builder_add_string (builder, name), .line = type->line,
                           .column = type->column };
-  BdFrame frame = { .category = add_category (self->builder, type), .line = type->line };
+  BdFrame frame = { .category = add_category (builder, type), .line = type->line };
 
-  function.file = bd_builder_add_string (self->builder, bd_heap_get_name (self->graph, type->file));
-  frame.function = bd_builder_add_function (self->builder, &function);
-  return bd_builder_add_frame (self->builder, &frame);
+  function.file = bd_builder_add_string (builder, bd_heap_get_name (self, type->file));
+  frame.function = bd_builder_add_function (builder, &function);
+  return bd_builder_add_frame (builder, &frame);
 }
 
 static BdStackIndex
 add_stack (const Conversion *self, BdStackIndex parent, guint32 type)
 {
   if (self->frames[type] == 0)
-    self->frames[type] = add_frame (self, &self->graph->types.items[type]) + 1;
+    self->frames[type] =
+        bd_heap_add_frame (self->graph, &self->graph->types.items[type], self->builder) + 1;
 
   BdFrameIndex frame = self->frames[type] - 1;
 

@@ -58,6 +58,7 @@ static const BdSchemaField type_fields[] = {
   { "global", offsetof (BdObjectType, is_global), BD_SCHEMA_BYTE },
   { "detached", offsetof (BdObjectType, is_detached), BD_SCHEMA_BYTE },
   { "cutShort", offsetof (BdObjectType, is_cut_short), BD_SCHEMA_BYTE },
+  { "mapped", offsetof (BdObjectType, is_mapped), BD_SCHEMA_BYTE },
   { "idMayChange", offsetof (BdObjectType, id_may_change), BD_SCHEMA_BYTE },
 };
 
@@ -186,6 +187,21 @@ bd_profile_get_heap (const BdProfile *profile, GError **error)
     g_set_error_literal (error, BD_ERROR, BD_ERROR_BAD_QUERY,
                          _ ("This profile is no heap snapshot, so it has no graph of objects."));
   return NULL;
+}
+
+BdHeapGraph *
+bd_heap_copy (const BdHeapGraph *self)
+{
+  BdHeapGraph *copy = bd_side_tables_new (&bd_heap_graph_type);
+  BdAllocator *allocator = &copy->side.allocator;
+
+  bd_interner_clear (&copy->side.names);
+  bd_interner_copy (&copy->side.names, allocator, &self->side.names);
+  bd_column_extend (allocator, &copy->labels, self->labels.items, self->labels.len);
+  bd_column_extend (allocator, &copy->types, self->types.items, self->types.len);
+  bd_column_extend (allocator, &copy->objects, self->objects.items, self->objects.len);
+  bd_column_extend (allocator, &copy->references, self->references.items, self->references.len);
+  return copy;
 }
 
 BdObjectIndex

@@ -44,6 +44,7 @@ typedef struct
   guint8 is_global;
   guint8 is_detached;   /* a DOM node, or a part of one, that is in no document */
   guint8 is_cut_short;  /* the object's text may be only the start of the string */
+  guint8 is_mapped;     /* its name and place are those that a source map gave */
   guint8 id_may_change; /* from one snapshot to the next */
 } BdObjectType;
 
@@ -129,10 +130,17 @@ gboolean bd_profile_has_heap (const BdProfile *profile);
 /* Borrowed from @profile. Fails if it is damaged, and with BD_ERROR_BAD_QUERY if it is empty. */
 const BdHeapGraph *bd_profile_get_heap (const BdProfile *profile, GError **error);
 
+/* Returns a graph with the same rows, from which nothing is derived yet. Check its allocator. */
+BdHeapGraph *bd_heap_copy (const BdHeapGraph *self);
+
 /* Takes a filled graph whose objects are all of one track, and also gives that track the dominator
  * tree as its stacks. A frame there is a class, and a chain of objects of one class is one frame.
  */
 void bd_builder_take_heap (BdBuilder *builder, BdHeapGraph *graph);
+
+/* Finds or adds the frame that objects of @type have in those stacks. */
+BdFrameIndex
+bd_heap_add_frame (const BdHeapGraph *self, const BdObjectType *type, BdBuilder *builder);
 
 /* Returns what stands for @object in those stacks of @profile, or BD_NONE. */
 BdFunctionIndex

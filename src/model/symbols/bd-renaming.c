@@ -3,6 +3,7 @@
 #include "base/bd-id-map.h"
 #include "profile/bd-stack-rewrite.h"
 #include "symbols/bd-named-frame.h"
+#include "symbols/source-map/bd-heap-mapper.h"
 #include "symbols/source-map/bd-script-mapper.h"
 
 typedef struct
@@ -90,25 +91,37 @@ add_library (Renaming *self, const BdLibraryLookup *lookup)
   bd_column_clear (&described.frames);
 }
 
+static BdFrameIndex
+get_named_frame (const Renaming *self, BdFrameIndex recorded)
+{
+  return self->runs[recorded].n_frames == 1 ? self->frames.items[self->runs[recorded].first]
+                                            : recorded;
+}
+
 /* This comes after the libraries, since a JIT map may name minified functions. */
 static void
 apply_source_maps (Renaming *self, BdSymbolSearch *search)
 {
-  guint32 n_frames = self->report->n_recorded_frames;
-  g_autofree BdFrameIndex *frames = bd_allocator_new0 (self->allocator, BdFrameIndex, n_frames);
+  const BdHeapGraph *heap = self->report->recorded_heap;
+  guint32 n_recorded = self->report->n_recorded_frames;
+  g_auto (BdIndexColumn) frames = { 0 };
 
+  for (BdFrameIndex i = 0; i < n_recorded && !bd_allocator_failed (self->allocator); i++)
+    bd_column_append (self->allocator, &frames, get_named_frame (self, i));
+  if (heap != NULL)
+    bd_heap_mapper_add_functions (heap, self->builder, &frames);
   if (bd_allocator_failed (self->allocator))
     return;
 
-  for (BdFrameIndex i = 0; i < n_frames; i++)
-    frames[i] = self->runs[i].n_frames == 1 ? self->frames.items[self->runs[i].first] : i;
+  bd_script_mapper_run (self->builder, search, self->report, frames.items, frames.len);
+  if (heap != NULL)
+    bd_heap_mapper_apply (heap, self->builder, frames.items, n_recorded);
 
-  bd_script_mapper_run (self->builder, search, self->report, frames, n_frames);
-  for (BdFrameIndex i = 0; i < n_frames && !bd_allocator_failed (self->allocator); i++)
-    if (frames[i] != (self->runs[i].n_frames == 1 ? self->frames.items[self->runs[i].first] : i))
+  for (BdFrameIndex i = 0; i < n_recorded && !bd_allocator_failed (self->allocator); i++)
+    if (frames.items[i] != get_named_frame (self, i))
       {
         self->runs[i] = (BdFoundRun){ self->frames.len, 1 };
-        bd_column_append (self->allocator, &self->frames, frames[i]);
+        bd_column_append (self->allocator, &self->frames, frames.items[i]);
       }
 }
 

@@ -59,13 +59,18 @@ bd_symbol_report_new (const BdProfile *profile, GError **error)
   const BdScripts *scripts = earlier != NULL
                                  ? earlier->recorded_scripts
                                  : bd_profile_get_side_tables (profile, &bd_scripts_type, error);
+  const BdHeapGraph *heap = earlier != NULL ? earlier->recorded_heap : NULL;
 
   if (scripts == NULL)
+    return NULL;
+  if (earlier == NULL && bd_profile_has_heap (profile) &&
+      (heap = bd_profile_get_side_tables (profile, &bd_heap_graph_type, error)) == NULL)
     return NULL;
 
   BdSymbolReport *self = g_new0 (BdSymbolReport, 1);
 
   self->recorded_scripts = scripts;
+  self->recorded_heap = heap;
   self->outcomes = g_array_new (FALSE, TRUE, sizeof (BdSymbolOutcome));
   g_array_set_clear_func (self->outcomes, outcome_clear);
   g_array_set_size (self->outcomes, profile->n_libraries);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/bd-id-map.h"
+#include "profile/bd-heap-graph.h"
 #include "profile/bd-scripts.h"
 #include "symbols/bd-symbol-file.h"
 
@@ -66,6 +67,7 @@ struct BdSymbolReport
   guint32 n_recorded_frames;
   GPtrArray *recorded_warnings;
   const BdScripts *recorded_scripts; /* borrowed from that profile, which lives as long */
+  const BdHeapGraph *recorded_heap;  /* likewise; NULL unless it is a heap snapshot */
 
   BdFrameIndex *origins; /* see bd_symbol_report_get_origin() */
   guint32 n_origins;

@@ -87,8 +87,8 @@ bd_symbolicate (const BdProfile *profile,
   if (self.report == NULL)
     return NULL;
 
-  gboolean has_scripts =
-      profile->symbol_report != NULL || bd_script_mapper_is_needed (profile, self.report, search);
+  gboolean has_scripts = profile->symbol_report != NULL || self.report->recorded_heap != NULL ||
+                         bd_script_mapper_is_needed (profile, self.report, search);
   guint32 n_wanted = collect_wanted (&self);
 
   if (!bd_allocator_check (&self.allocator, error))
