@@ -4,7 +4,7 @@ import struct
 
 import tap
 from cli import ask, costs, refusal, run
-from runtimes import RUNTIME, Chunk, NetTrace, thread, trace
+from runtimes import RUNTIME, START_MS, Chunk, NetTrace, thread, trace
 
 MS = 10**6
 MAIN, WORKER = thread(1, "main"), thread(2, "wörker 🧵")
@@ -29,7 +29,8 @@ def window(gc):
 
 def depot():
     """Three young collections, and a concurrent cycle that ends between the first two."""
-    chunk = Chunk().add("jdk.JVMInformation", 0, "/home/ann/app.jar --password hunter2", 77).set("period", "20 ms")
+    chunk = Chunk().add("jdk.JVMInformation", 0, "/home/ann/app.jar --password hunter2", 77, START_MS - 500)
+    chunk.set("period", "20 ms")
     sample(sample(chunk, 1), 2, PACK, WORKER)
     for ms, who, stack, name, size in [(3, MAIN, LOAD, "[B", 100), (4, WORKER, PACK, "[[La/Box;", 300),
                                        (20, WORKER, PACK, "a/Box", 50), (35, MAIN, LOAD, "[B", 10)]:
@@ -79,6 +80,15 @@ def test_only_one_family_of_allocations_counts():
     chunk.add("jdk.ObjectAllocationInNewTLAB", 2, MAIN, LOAD, "[B", 16, 4096)
     chunk.add("jdk.ObjectAllocationOutsideTLAB", 3, MAIN, None, "[B", 900)
     assert own(chunk.finish(), "--metric", "alloc-bytes") == {"a.App.load": 4096, "(no stack)": 900}
+
+
+def test_what_was_allocated_before_the_recording_does_not_count():
+    chunk = Chunk().add("jdk.JVMInformation", 0, "App", 77, START_MS - 3_600_000).add("jdk.ThreadStart", 1, WORKER)
+    for ms, who, stack, size in [(5, MAIN, LOAD, 100), (2, MAIN, LOAD, 7 * 10**9), (3, WORKER, PACK, 40)]:
+        chunk.add("jdk.ObjectAllocationSample", ms, who, stack, "[B", size)
+    data = chunk.finish()
+    assert own(data, "--metric", "alloc-bytes") == {"a.App.load": 100, "a.Job.pack": 40}
+    assert "are left out (6.5" in run("info", "-", stdin=data).stderr
 
 
 def test_waits_name_their_holder():

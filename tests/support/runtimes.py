@@ -17,6 +17,8 @@ def number(value):
     return varint(int(value), 56)
 
 
+START_MS = 1_700_000_000_000
+
 WAIT = "startTime duration eventThread:Thread stackTrace:Trace "
 ALLOCATION = "startTime eventThread:Thread stackTrace:Trace objectClass:Class "
 SAMPLE = "startTime sampledThread:Thread stackTrace:Trace state:Symbol"
@@ -33,7 +35,8 @@ TYPES = {
     "Trace": "truncated:boolean frames:frame",
     "java.lang.Thread": "osThreadId javaName:text virtual:boolean",
     "jdk.ActiveSetting": "startTime id name:text value:text",
-    "jdk.JVMInformation": "startTime javaArguments:text pid",
+    "jdk.JVMInformation": "startTime javaArguments:text pid jvmStartTime",
+    "jdk.ThreadStart": "startTime thread:Thread",
     "jdk.DataLoss": "startTime amount",
     "jdk.ExecutionSample": SAMPLE,
     "jdk.CPUTimeSample": "startTime eventThread:Thread stackTrace:Trace samplingPeriod",
@@ -66,8 +69,8 @@ def text(value):
 
 def record(type_id, body):
     body = number(type_id) + body
-    size = len(body) + 3
-    return bytes([size & 127 | 128, size >> 7 & 127 | 128, size >> 14]) + body
+    size = len(body) + 4
+    return bytes([size & 127 | 128, size >> 7 & 127 | 128, size >> 14 & 127 | 128, size >> 21]) + body
 
 
 def thread(tid, name, is_virtual=False):
@@ -141,7 +144,7 @@ class Chunk:
 
     def finish(self):
         self.flush()
-        start_ns = (1_700_000_000_000 + self.start_ms) * 10**6
+        start_ns = (START_MS + self.start_ms) * 10**6
         header = struct.pack(">2H7QI", 2, 1, 68 + len(self.body), 0, 0, start_ns, 10**8, 0, 1000, 3)
         return b"FLR\0" + header + self.body
 

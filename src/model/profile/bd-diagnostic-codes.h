@@ -102,6 +102,7 @@
 #define BD_WARN_STACKS_TRUNCATED "stacks-truncated count=%llu"
 #define BD_WARN_WAITS_WITHOUT_END "waits-without-end count=%lu"
 #define BD_WARN_JFR_DATA_LOST "jfr-data-lost lost_bytes=%f"
+#define BD_WARN_JFR_EARLIER_BYTES "jfr-earlier-bytes earlier_bytes=%f"
 #define BD_WARN_RUNDOWN_MISSING "rundown-missing"
 
 /* Saved profiles */

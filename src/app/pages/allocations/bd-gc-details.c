@@ -100,7 +100,10 @@ add_fields (GtkBox *box, const BdProfile *profile, const BdGc *gc)
 
   bd_details_add_field (box, _ ("Reason"), gc->reason);
   bd_details_add_field (box, _ ("Begun by"), gc->start_reason);
-  bd_details_take_field (box, _ ("Thread"), bd_wording_track (profile, gc->track));
+  if (gc->heap_is_shared)
+    bd_details_take_field (box, _ ("Process"), bd_wording_process (profile, gc->track));
+  else
+    bd_details_take_field (box, _ ("Thread"), bd_wording_track (profile, gc->track));
   bd_details_take_field (box, _ ("Start"),
                          bd_format_duration ((double) (start_ns - profile->range.start_ns)));
   bd_details_take_field (

@@ -242,7 +242,7 @@ commit_wait (BdRuntimeLog *self, const BdRuntimeWait *wait, Thread *thread)
   add_field (self, "class", wait->class_name);
   add_marker (self, track, wait->name,
               wait->is_blocked ? add_category (self, "Blocked", BD_ROLE_IPC)
-                                : add_category (self, "Wait", BD_ROLE_OTHER),
+                               : add_category (self, "Wait", BD_ROLE_OTHER),
               wait->range, wait->stack);
 
   if (waits->rows == NULL)
@@ -357,9 +357,10 @@ commit_gc (BdRuntimeLog *self, BdGcLog *log, const BdRuntimeGc *source, guint32 
     }
 
   gc.status = has_ended ? BD_GC_COMPLETED : BD_GC_UNFINISHED;
-  gc.cause = is_major && source->cause == BD_CAUSE_NURSERY_FULL ? BD_CAUSE_HEAP_LIMIT : source->cause;
-  gc.reason =
-      bd_side_tables_add_text (&log->side, bd_builder_get_string (self->builder, source->reason).data);
+  gc.cause =
+      is_major && source->cause == BD_CAUSE_NURSERY_FULL ? BD_CAUSE_HEAP_LIMIT : source->cause;
+  gc.reason = bd_side_tables_add_text (&log->side,
+                                       bd_builder_get_string (self->builder, source->reason).data);
   gc.heap_before_bytes = source->heap_before_bytes;
   gc.heap_after_bytes = source->heap_after_bytes;
   gc.heap_is_shared = TRUE;
@@ -370,8 +371,8 @@ commit_gc (BdRuntimeLog *self, BdGcLog *log, const BdRuntimeGc *source, guint32 
 
   add_field (self, "collector", source->collector);
   add_field (self, "reason", source->reason);
-  add_marker (self, track, is_major ? "Major GC" : "Minor GC", add_category (self, "GC", BD_ROLE_GC),
-              gc.range, BD_NONE);
+  add_marker (self, track, is_major ? "Major GC" : "Minor GC",
+              add_category (self, "GC", BD_ROLE_GC), gc.range, BD_NONE);
 }
 
 static void

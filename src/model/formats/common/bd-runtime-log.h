@@ -15,7 +15,7 @@ typedef struct
   BdRange range;
   BdTrackIndex track;
   BdStackIndex stack;
-  const char *name;     /* of its marker */
+  const char *name;    /* of its marker */
   gboolean is_blocked; /* by a lock or for memory, as opposed to a signal or a timer */
   BdStringId class_name;
   BdTrackIndex other; /* the thread that held the lock or notified, or BD_NONE */

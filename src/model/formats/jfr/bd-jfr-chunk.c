@@ -158,6 +158,9 @@ read_types_and_constants (BdJfrChunk *self)
         fail_at (self, record.start, _ ("a pool of constants is damaged"));
         return FALSE;
       }
+    else if (record.type_id > RECORD_POOLS &&
+             bd_jfr_types_find (&self->types, record.type_id) == NULL)
+      self->n_undeclared++;
 
   return !bd_builder_should_stop (self->builder);
 }
@@ -376,7 +379,8 @@ bd_jfr_chunk_get_text (BdJfrChunk *self, const BdJfrObject *object, BdJfrName na
   if (!bd_jfr_object_has (object, name))
     return 0;
 
-  return decode_field (self, object->values[name].field, bd_unpacker (object->values[name].bytes), 0);
+  return decode_field (self, object->values[name].field, bd_unpacker (object->values[name].bytes),
+                       0);
 }
 
 static gint64

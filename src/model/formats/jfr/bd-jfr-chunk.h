@@ -4,8 +4,9 @@
 #include "profile/bd-builder.h"
 
 /* A flight recording is a run of chunks, each complete in itself. Besides events, a chunk has the
- * metadata that declares their types, and pools of the constants that they refer to by key: threads,
- * stacks, methods and texts. Both may come after the events, so a chunk is held whole in memory.
+ * metadata that declares their types, and pools of the constants that they refer to by key:
+ * threads, stacks, methods and texts. Both may come after the events, so a chunk is held whole in
+ * memory.
  *
  * Constants are only located at first. Most are never used, and the rest are decoded once.
  */
@@ -19,6 +20,7 @@ typedef enum
   BD_JFR_AS_FRAME,
   BD_JFR_AS_STACK,
   BD_JFR_AS_TRACK,
+  BD_JFR_AS_TID,
   BD_JFR_N_USES,
 } BdJfrUse;
 
@@ -41,6 +43,7 @@ typedef struct
   BdRange range;
   BdJfrTypes types;
   BD_COLUMN (BdJfrConstant) constants;
+  unsigned long n_undeclared; /* events of no declared type, in all chunks so far */
 
   /* private */
   guint64 file_offset;

@@ -59,7 +59,8 @@ get_class_name (BdJfrConstants *self, BdJfrConstant *class)
 BdStringId
 bd_jfr_constants_get_class (BdJfrConstants *self, const BdJfrObject *event)
 {
-  return get_class_name (self, bd_jfr_chunk_find_constant (self->chunk, event, BD_JFR_OBJECT_CLASS));
+  return get_class_name (self,
+                         bd_jfr_chunk_find_constant (self->chunk, event, BD_JFR_OBJECT_CLASS));
 }
 
 static BdCategoryIndex
@@ -174,8 +175,8 @@ decode_stack (BdJfrConstants *self, BdJfrConstant *constant)
 
       depth = frame->inline_depth > 0 && depth != BD_NONE ? depth + 1 : 0;
       frame->inline_depth = depth;
-      stack =
-          bd_builder_add_stack (chunk->builder, stack, bd_builder_add_frame (chunk->builder, frame));
+      stack = bd_builder_add_stack (chunk->builder, stack,
+                                    bd_builder_add_frame (chunk->builder, frame));
     }
 
   return stack;
@@ -218,15 +219,16 @@ ensure_track (BdJfrConstants *self, guint64 id)
   else
     track->tid = bd_builder_add_number (builder, (gint64) id);
 
-  bd_id_map_set (&self->tracks, bd_builder_get_allocator (builder), self->process, id, track->index);
+  bd_id_map_set (&self->tracks, bd_builder_get_allocator (builder), self->process, id,
+                 track->index);
   return track;
 }
 
 static gboolean
 is_main (BdJfrConstants *self, const BdJfrObject *thread)
 {
-  return bd_slice_is (get_string (self, bd_jfr_chunk_get_text (self->chunk, thread, BD_JFR_JAVA_NAME)),
-                      "main");
+  return bd_slice_is (
+      get_string (self, bd_jfr_chunk_get_text (self->chunk, thread, BD_JFR_JAVA_NAME)), "main");
 }
 
 /* A server may start a virtual thread for each request, so they share one lane. */
@@ -236,7 +238,8 @@ decode_thread (BdJfrConstants *self, const BdJfrObject *thread)
   if (bd_jfr_object_get_number (thread, BD_JFR_VIRTUAL) != 0)
     return ensure_track (self, VIRTUAL_THREADS)->index;
 
-  BdTrackBuilder *track = ensure_track (self, bd_jfr_object_get_number (thread, BD_JFR_OS_THREAD_ID));
+  BdTrackBuilder *track =
+      ensure_track (self, bd_jfr_object_get_number (thread, BD_JFR_OS_THREAD_ID));
 
   if (track->kind == BD_TRACK_LANE)
     return track->index;
@@ -275,6 +278,25 @@ bd_jfr_constants_get_track (BdJfrConstants *self, const BdJfrObject *event)
   BdTrackIndex track = bd_jfr_constants_find_track (self, event, BD_JFR_THREAD);
 
   return track != BD_NONE ? track : ensure_track (self, UNKNOWN_THREADS)->index;
+}
+
+guint32
+bd_jfr_constants_get_tid (BdJfrConstants *self, const BdJfrObject *event)
+{
+  BdJfrConstant *constant = bd_jfr_chunk_find_constant (self->chunk, event, BD_JFR_THREAD);
+  BdJfrObject thread;
+
+  if (constant == NULL)
+    return 0;
+
+  if (constant->results[BD_JFR_AS_TID] == BD_JFR_UNDECODED)
+    {
+      bd_jfr_chunk_unpack (self->chunk, constant, &thread);
+      constant->results[BD_JFR_AS_TID] =
+          (guint32) (bd_jfr_object_get_number (&thread, BD_JFR_OS_THREAD_ID) & G_MAXINT32);
+    }
+
+  return constant->results[BD_JFR_AS_TID];
 }
 
 void

@@ -3,7 +3,8 @@
 #include "formats/common/bd-runtime-log.h"
 #include "formats/jfr/bd-jfr-chunk.h"
 
-/* Turns the classes, stacks and threads that a chunk's events refer to into those of the profile. */
+/* Turns the classes, stacks and threads that a chunk's events refer to into those of the profile.
+ */
 
 typedef struct
 {
@@ -30,6 +31,9 @@ bd_jfr_constants_find_track (BdJfrConstants *self, const BdJfrObject *event, BdJ
 
 /* Returns the track of the thread that @event happened on, or else a lane. */
 BdTrackIndex bd_jfr_constants_get_track (BdJfrConstants *self, const BdJfrObject *event);
+
+/* Returns the system's id of that thread, or 0, and adds no track. */
+guint32 bd_jfr_constants_get_tid (BdJfrConstants *self, const BdJfrObject *event);
 
 /* Gives the thread `main` a track if the chunk knows of it, even if it has no events. */
 void bd_jfr_constants_add_main_thread (BdJfrConstants *self);

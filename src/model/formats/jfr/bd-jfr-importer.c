@@ -5,9 +5,12 @@
 #include "formats/bd-importer.h"
 #include "formats/jfr/bd-jfr-samples.h"
 
-/* The meaning of a flight recording's events. Each chunk is walked twice: first for the settings
- * and the process, which say how to take the rest.
+/* The meaning of a flight recording's events. Each chunk is walked first for the settings and
+ * the process, which say how to take the rest.
  */
+
+/* A JVM that is older than this when its recording begins did more than start up before it. */
+#define MAX_START_UP_MS 10000
 
 typedef struct
 {
@@ -17,6 +20,10 @@ typedef struct
   BdJfrSamples *samples;
   BdRuntimeLog *log;
   guint64 jvm_start_ms;
+  gboolean jvm_ran_before;
+  BdIdMap first_samples; /* positions in @first_times_ns, by process and tid */
+  BdTimeColumn first_times_ns;
+  double earlier_bytes;
   gboolean chunk_has_tlabs;
   gboolean has_allocation_samples;
   double lost_bytes;
@@ -74,8 +81,12 @@ read_jvm (Reader *self, const BdJfrObject *event)
   const char *slash = strrchr (path, '/');
   BdStringId name = bd_builder_add_string (self->builder, slash != NULL ? slash + 1 : path);
   gint64 pid = (gint64) bd_jfr_object_get_number (event, BD_JFR_PID);
+  guint64 start_ms = bd_jfr_object_get_number (event, BD_JFR_JVM_START_TIME);
 
-  self->jvm_start_ms = bd_jfr_object_get_number (event, BD_JFR_JVM_START_TIME);
+  if (start_ms != self->jvm_start_ms)
+    self->jvm_ran_before =
+        start_ms + MAX_START_UP_MS < (guint64) self->chunk->range.start_ns / 1000000;
+  self->jvm_start_ms = start_ms;
   self->constants->process = bd_builder_add_process (
       self->builder, pid > 0 ? bd_builder_add_number (self->builder, pid) : 0, name);
   bd_builder_set_product (self->builder, name);
@@ -92,6 +103,39 @@ read_context (gpointer user_data, BdJfrKind kind, const BdJfrObject *event)
     read_jvm (self, event);
 }
 
+/* An allocation sample weighs all that its thread allocated since the one before. So the first of a
+ * thread that is older than the recording can hold days of allocations, under one arbitrary stack.
+ */
+static void
+find_first_samples (gpointer user_data, BdJfrKind kind, const BdJfrObject *event)
+{
+  Reader *self = user_data;
+  BdAllocator *allocator = bd_builder_get_allocator (self->builder);
+  guint32 tid = bd_jfr_constants_get_tid (self->constants, event);
+  guint32 position = bd_id_map_get (&self->first_samples, self->constants->process, tid);
+  gint64 time_ns = kind == BD_JFR_THREAD_START
+                       ? G_MININT64
+                       : bd_jfr_chunk_get_range (self->chunk, event).start_ns;
+
+  if (position < self->first_times_ns.len)
+    self->first_times_ns.items[position] = MIN (self->first_times_ns.items[position], time_ns);
+  else
+    {
+      bd_id_map_set (&self->first_samples, allocator, self->constants->process, tid,
+                     self->first_times_ns.len);
+      bd_column_append (allocator, &self->first_times_ns, time_ns);
+    }
+}
+
+static gboolean
+is_first_sample (Reader *self, const BdJfrObject *event, gint64 time_ns)
+{
+  guint32 position = bd_id_map_get (&self->first_samples, self->constants->process,
+                                    bd_jfr_constants_get_tid (self->constants, event));
+
+  return position < self->first_times_ns.len && self->first_times_ns.items[position] == time_ns;
+}
+
 static void
 read_allocation (Reader *self, BdJfrKind kind, const BdJfrObject *event)
 {
@@ -104,13 +148,22 @@ read_allocation (Reader *self, BdJfrKind kind, const BdJfrObject *event)
   if (size_bytes == 0)
     size_bytes = (gint64) bd_jfr_object_get_number (event, BD_JFR_ALLOCATION_SIZE);
 
+  gint64 time_ns = bd_jfr_chunk_get_range (self->chunk, event).start_ns;
+
+  if (kind == BD_JFR_ALLOCATION_SAMPLE && self->jvm_ran_before &&
+      is_first_sample (self, event, time_ns))
+    {
+      self->earlier_bytes += (double) MAX (size_bytes, 0);
+      return;
+    }
+
   BdTrackIndex track = bd_jfr_constants_get_track (self->constants, event);
   BdStackIndex stack = bd_jfr_constants_get_stack (self->constants, event);
 
   self->has_allocation_samples |= kind == BD_JFR_ALLOCATION_SAMPLE;
-  bd_runtime_log_add_allocation (
-      self->log, track, bd_jfr_chunk_get_range (self->chunk, event).start_ns, stack,
-      bd_jfr_constants_get_class (self->constants, event), (double) MAX (size_bytes, 0));
+  bd_runtime_log_add_allocation (self->log, track, time_ns, stack,
+                                 bd_jfr_constants_get_class (self->constants, event),
+                                 (double) MAX (size_bytes, 0));
 }
 
 /* Each JVM counts from 0, and those in containers all have the same pid. */
@@ -168,8 +221,9 @@ read_wait (Reader *self, BdJfrKind kind, const BdJfrObject *event, const char *n
   wait.other = bd_jfr_constants_find_track (self->constants, event, BD_JFR_OTHER_THREAD);
   wait.stack = bd_jfr_constants_get_stack (self->constants, event);
   wait.class_name = bd_jfr_constants_get_class (self->constants, event);
-  wait.is_blocked = kind == BD_JFR_MONITOR_ENTER || kind == BD_JFR_ALLOCATION_STALL ||
-                     (kind == BD_JFR_THREAD_PARK && is_lock_class (get_string (self, wait.class_name)));
+  wait.is_blocked =
+      kind == BD_JFR_MONITOR_ENTER || kind == BD_JFR_ALLOCATION_STALL ||
+      (kind == BD_JFR_THREAD_PARK && is_lock_class (get_string (self, wait.class_name)));
   bd_runtime_log_add_wait (self->log, &wait);
 }
 
@@ -182,6 +236,8 @@ read_event (gpointer user_data, BdJfrKind kind, const BdJfrObject *event)
     bd_jfr_samples_add (self->samples, kind, event);
   else if (kind == BD_JFR_DATA_LOSS)
     self->lost_bytes += (double) bd_jfr_object_get_number (event, BD_JFR_AMOUNT);
+  else if (kind == BD_JFR_THREAD_START)
+    return;
   else if (kind <= BD_JFR_ALLOCATION_OUTSIDE_TLAB)
     read_allocation (self, kind, event);
   else if (kind == BD_JFR_COLLECTION)
@@ -214,6 +270,9 @@ read_chunk (Reader *self)
         bd_builder_add_process (self->builder, 0, bd_builder_add_string (self->builder, "JVM"));
 
   self->chunk_has_tlabs = (kinds >> BD_JFR_ALLOCATION_IN_TLAB & 1) != 0;
+  if (self->jvm_ran_before)
+    bd_jfr_chunk_walk (self->chunk, BD_JFR_THREAD_START, BD_JFR_ALLOCATION_SAMPLE,
+                       find_first_samples, self);
   if (kinds >> BD_JFR_COLLECTION & 1)
     bd_jfr_constants_add_main_thread (self->constants);
 
@@ -237,6 +296,8 @@ read_recording (BdInput *input, BdBuilder *builder)
 
   while (bd_jfr_chunk_read_next (&chunk))
     read_chunk (&reader);
+  bd_id_map_clear (&reader.first_samples);
+  bd_column_clear (&reader.first_times_ns);
   if (bd_builder_should_stop (builder))
     return;
 
@@ -244,6 +305,10 @@ read_recording (BdInput *input, BdBuilder *builder)
   bd_jfr_samples_commit (&samples);
   bd_runtime_log_finish (log, reader.has_allocation_samples ? BD_NOTE_JFR_ALLOCATION_SAMPLES
                                                             : BD_NOTE_RUNTIME_ALLOCATIONS);
+  if (reader.earlier_bytes > 0)
+    bd_builder_warn (builder, BD_WARN_JFR_EARLIER_BYTES, reader.earlier_bytes);
+  if (chunk.n_undeclared > 0)
+    bd_builder_warn (builder, BD_WARN_EVENTS_OF_UNKNOWN_KIND, chunk.n_undeclared);
   if (reader.lost_bytes > 0)
     bd_builder_warn (builder, BD_WARN_JFR_DATA_LOST, reader.lost_bytes);
 }

@@ -21,9 +21,12 @@ parse_interval (const char *text)
   double value = (double) g_ascii_strtoull (text, &unit, 10);
 
   unit += strspn (unit, " ");
-  for (gsize i = 0; i < G_N_ELEMENTS (units); i++, value *= 1000)
-    if (unit[0] == '\0' || g_str_equal (unit, units[i]))
-      return value < 1e15 ? (gint64) value : 0;
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    {
+      if (unit[0] == '\0' || g_str_equal (unit, units[i]))
+        return value < 1e15 ? (gint64) value : 0;
+      value *= 1000;
+    }
 
   return 0;
 }
@@ -153,7 +156,8 @@ commit_rows (BdBuilder *builder,
       if (sink->rows == NULL)
         {
           sink->rows = bd_track_builder_add_samples (bd_builder_get_track (builder, sample->track));
-          sink->counts = count_metric != BD_NONE ? bd_rows_measure (sink->rows, count_metric) : NULL;
+          sink->counts =
+              count_metric != BD_NONE ? bd_rows_measure (sink->rows, count_metric) : NULL;
           sink->weights_ns =
               time_metric != BD_NONE ? bd_rows_measure (sink->rows, time_metric) : NULL;
         }

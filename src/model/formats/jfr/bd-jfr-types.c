@@ -46,6 +46,7 @@ static const Word field_words[] = {
   { "startTime", BD_JFR_START_TIME },
   { "state", BD_JFR_STATE },
   { "sumOfPauses", BD_JFR_SUM_OF_PAUSES },
+  { "thread", BD_JFR_THREAD },
   { "tlabSize", BD_JFR_WEIGHT },
   { "truncated", BD_JFR_TRUNCATED },
   { "type", BD_JFR_TYPE },
@@ -74,6 +75,7 @@ static const Word type_words[] = {
   { "profiler.WallClockSample", BD_JFR_WALL_CLOCK_SAMPLE },
   { "jdk.CPUTimeSamplesLost", BD_JFR_SAMPLES_LOST },
   { "jdk.DataLoss", BD_JFR_DATA_LOSS },
+  { "jdk.ThreadStart", BD_JFR_THREAD_START },
   { "jdk.ObjectAllocationSample", BD_JFR_ALLOCATION_SAMPLE },
   { "jdk.ObjectAllocationInNewTLAB", BD_JFR_ALLOCATION_IN_TLAB },
   { "jdk.ObjectAllocationOutsideTLAB", BD_JFR_ALLOCATION_OUTSIDE_TLAB },
@@ -180,7 +182,8 @@ read_texts (Metadata *self)
     {
       bd_jfr_unpack_string (&self->bytes, text, &key);
 
-      guint32 id = bd_interner_add (&self->texts, self->allocator, (BdSlice){ text->str, text->len });
+      guint32 id =
+          bd_interner_add (&self->texts, self->allocator, (BdSlice){ text->str, text->len });
 
       if (id != BD_NONE)
         bd_column_append (self->allocator, &self->text_ids, id);

@@ -56,7 +56,8 @@ push_method (BdNettraceCode *self, BdStackIndex caller, guint32 rank)
 
   if (rank == BD_NONE)
     {
-      BdFrame frame = bd_native_frame_describe_address (builder, 0, BD_SLICE_EMPTY, 0, BD_ADDRESS_NONE);
+      BdFrame frame =
+          bd_native_frame_describe_address (builder, 0, BD_SLICE_EMPTY, 0, BD_ADDRESS_NONE);
 
       return bd_builder_add_stack (builder, caller, bd_builder_add_frame (builder, &frame));
     }
@@ -70,7 +71,8 @@ push_method (BdNettraceCode *self, BdStackIndex caller, guint32 rank)
 
       method->frame = bd_builder_add_plain_frame (
           builder, &function,
-          bd_builder_add_category (builder, bd_builder_add_string (builder, ".NET"), BD_ROLE_SCRIPT));
+          bd_builder_add_category (builder, bd_builder_add_string (builder, ".NET"),
+                                   BD_ROLE_SCRIPT));
     }
 
   return bd_builder_add_stack (builder, caller, method->frame);
@@ -93,7 +95,8 @@ resolve_node (gpointer user_data, BdStackIndex caller_stack, guint64 address)
 {
   BdNettraceCode *self = user_data;
   guint32 caller = bd_pending_stacks_get_caller (self->stacks, self->nodes.len);
-  BdNettraceNode node = caller < self->nodes.len ? self->nodes.items[caller] : (BdNettraceNode){ 0 };
+  BdNettraceNode node =
+      caller < self->nodes.len ? self->nodes.items[caller] : (BdNettraceNode){ 0 };
   guint32 rank = bd_range_index_find (&self->ranges, address, BD_NONE - 1);
 
   node.address = address;

@@ -7,8 +7,8 @@
 /* Which method lay at each address of a .NET process. Most are named only by the rundown at the end
  * of the trace, so stacks are resolved once all of it is read.
  *
- * The runtime frees the code of dynamic methods and uses their addresses again. If it loaded A at an
- * address at time 10 and B at 30, a sample there at 20 is in A, although the rundown says B.
+ * The runtime frees the code of dynamic methods and uses their addresses again. If it loaded A at
+ * an address at time 10 and B at 30, a sample there at 20 is in A, although the rundown says B.
  */
 
 typedef struct
@@ -49,7 +49,8 @@ void bd_nettrace_code_add_method (BdNettraceCode *self,
                                   const BdNettraceEvent *event,
                                   gboolean is_load,
                                   GString *text);
-void bd_nettrace_code_add_module (BdNettraceCode *self, const BdNettraceEvent *event, GString *text);
+void
+bd_nettrace_code_add_module (BdNettraceCode *self, const BdNettraceEvent *event, GString *text);
 
 /* Call it once, after the last method and before the first stack is asked for. */
 void bd_nettrace_code_seal (BdNettraceCode *self);

@@ -32,7 +32,10 @@ static const BdGcReason reasons[] = {
 };
 
 static void
-add_step (BdNettraceGcs *self, const BdNettraceEvent *event, BdNettraceStepKind kind, guint32 number)
+add_step (BdNettraceGcs *self,
+          const BdNettraceEvent *event,
+          BdNettraceStepKind kind,
+          guint32 number)
 {
   bd_column_append (bd_builder_get_allocator (self->builder), &self->steps,
                     (BdNettraceStep){ event->time_ns, kind, number });
@@ -143,7 +146,8 @@ bd_nettrace_gcs_finish (BdNettraceGcs *self)
             bd_runtime_log_add_gc_pause (self->log, gc, (BdRange){ pause->time_ns, step->time_ns });
         }
 
-      pause = step == background || step->kind == BD_NETTRACE_STEP_STOPPED_FOR_MARKING ? step : NULL;
+      pause =
+          step == background || step->kind == BD_NETTRACE_STEP_STOPPED_FOR_MARKING ? step : NULL;
     }
 }
 

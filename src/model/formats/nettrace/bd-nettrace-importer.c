@@ -110,7 +110,8 @@ static void
 read_sample (Reader *self, const BdNettraceEvent *event, BdUnpacker bytes)
 {
   BdTrackIndex track = event->stack != BD_NONE ? ensure_track (self, event->tid) : BD_NONE;
-  Sample sample = { event->time_ns, event->stack, bd_unpack_u32 (&bytes) == SAMPLE_IN_MANAGED_CODE };
+  Sample sample = { event->time_ns, event->stack,
+                    bd_unpack_u32 (&bytes) == SAMPLE_IN_MANAGED_CODE };
 
   if (track != BD_NONE)
     bd_column_append (self->allocator, &self->threads.items[track].samples, sample);
@@ -158,7 +159,10 @@ read_contention (Reader *self, const BdNettraceEvent *event, BdUnpacker bytes)
   bd_unpack_bytes (&bytes, 3 + 2 * self->stream.pointer_bytes);
 
   guint64 holder = bd_unpack_u64 (&bytes);
-  BdRuntimeWait wait = { { event->time_ns, BD_TIME_NEVER }, track, event->stack, "Lock contention",
+  BdRuntimeWait wait = { { event->time_ns, BD_TIME_NEVER },
+                         track,
+                         event->stack,
+                         "Lock contention",
                          .is_blocked = TRUE,
                          .other = holder != 0 ? ensure_track (self, holder) : BD_NONE };
 
@@ -252,8 +256,8 @@ commit_samples (Reader *self, BdTrackIndex track, Sample *samples, guint32 n_sam
   BdBuilder *builder = self->builder;
   BdRows *rows = bd_track_builder_add_samples (bd_builder_get_track (builder, track));
 
-  bd_rows_measure_uniformly (rows, bd_builder_add_metric (builder, BD_METRIC_SAMPLES, BD_UNIT_COUNT),
-                             1);
+  bd_rows_measure_uniformly (rows,
+                             bd_builder_add_metric (builder, BD_METRIC_SAMPLES, BD_UNIT_COUNT), 1);
   bd_time_sort_rows (self->allocator, samples, n_samples, sizeof *samples);
 
   BdWeightColumn *all_ns =
@@ -271,7 +275,8 @@ commit_samples (Reader *self, BdTrackIndex track, Sample *samples, guint32 n_sam
     {
       const Sample *sample = &samples[i];
       gint64 gap_ns = i + 1 < n_samples ? sample[1].time_ns - sample->time_ns : usual_ns;
-      double length_ns = (double) bd_sample_get_length_ns (gap_ns, usual_ns, BD_MAX_SAMPLE_LATENESS);
+      double length_ns =
+          (double) bd_sample_get_length_ns (gap_ns, usual_ns, BD_MAX_SAMPLE_LATENESS);
       BdStackIndex stack = bd_nettrace_code_get_stack (&self->code, sample->node, sample->time_ns);
 
       bd_column_append (self->allocator, &rows->stacks, stack);
@@ -293,9 +298,10 @@ commit (Reader *self)
     {
       const Allocation *row = &self->allocations.items[i];
 
-      bd_runtime_log_add_allocation (self->log, row->track, row->time_ns,
-                                     bd_nettrace_code_get_stack (&self->code, row->node, row->time_ns),
-                                     row->class_name, (double) row->size_bytes);
+      bd_runtime_log_add_allocation (
+          self->log, row->track, row->time_ns,
+          bd_nettrace_code_get_stack (&self->code, row->node, row->time_ns), row->class_name,
+          (double) row->size_bytes);
     }
 
   unsigned long n_open_waits = 0;

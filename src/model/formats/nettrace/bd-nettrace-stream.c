@@ -81,7 +81,8 @@ static gint64
 convert_ticks (const BdNettraceStream *self, guint64 ticks)
 {
   guint64 seconds = ticks / self->ticks_per_second;
-  double rest_ns = (double) (ticks % self->ticks_per_second) * (1e9 / (double) self->ticks_per_second);
+  double rest_ns =
+      (double) (ticks % self->ticks_per_second) * (1e9 / (double) self->ticks_per_second);
 
   return bd_time_limit ((gint64) MIN (seconds, G_MAXUINT32) * 1000000000 + (gint64) rest_ns);
 }
@@ -248,7 +249,10 @@ read_metadata (BdNettraceStream *self, BdSlice payload)
 
 /* Without @func, the events are metadata. */
 static void
-read_events (BdNettraceStream *self, BdUnpacker *block, BdNettraceEventFunc func, gpointer user_data)
+read_events (BdNettraceStream *self,
+             BdUnpacker *block,
+             BdNettraceEventFunc func,
+             gpointer user_data)
 {
   guint16 header_bytes = bd_unpack_u16 (block);
   gboolean is_compressed = bd_unpack_u16 (block) & 1;
@@ -257,8 +261,8 @@ read_events (BdNettraceStream *self, BdUnpacker *block, BdNettraceEventFunc func
   bd_unpack_bytes (block, (guint64) header_bytes - 4);
   while (block->pos < block->end && !bd_allocator_failed (self->allocator))
     {
-      BdSlice payload =
-          is_compressed ? take_compressed_event (block, &header) : take_plain_event (block, &header);
+      BdSlice payload = is_compressed ? take_compressed_event (block, &header)
+                                      : take_plain_event (block, &header);
 
       if (block->is_overrun)
         return;
@@ -276,10 +280,10 @@ read_events (BdNettraceStream *self, BdUnpacker *block, BdNettraceEventFunc func
       if (type == BD_NONE)
         self->n_undescribed++;
       else if (type != 0)
-        func (user_data,
-              &(BdNettraceEvent){ type >> EVENT_ID_BITS, type & ((1 << EVENT_ID_BITS) - 1),
-                                  header.tid, convert_ticks (self, header.ticks),
-                                  bd_id_map_get (&self->stack_nodes, 0, header.stack_id), payload });
+        func (user_data, &(BdNettraceEvent){
+                             type >> EVENT_ID_BITS, type & ((1 << EVENT_ID_BITS) - 1), header.tid,
+                             convert_ticks (self, header.ticks),
+                             bd_id_map_get (&self->stack_nodes, 0, header.stack_id), payload });
     }
 }
 

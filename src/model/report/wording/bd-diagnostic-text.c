@@ -227,6 +227,9 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
     NN_ ("%lu wait for a lock has no end in the recording, and was left out.",
          "%lu waits for locks have no end in the recording, and were left out.") },
   { BD_WARN_JFR_DATA_LOST, N_ ("The JVM dropped %s of events, because its buffers were full.") },
+  { BD_WARN_JFR_EARLIER_BYTES,
+    N_ ("The first allocation sample of each thread also weighs what came before the recording, so "
+        "these samples are left out (%s in all).") },
   { BD_WARN_RUNDOWN_MISSING,
     N_ ("The trace lacks the list of methods that .NET writes at its end, so some code has no "
         "name.") },

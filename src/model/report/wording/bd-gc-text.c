@@ -105,11 +105,16 @@ bd_describe_gcs (const BdGcSummary *summary, const BdGcList *gcs, const BdProfil
                 ngettext ("%'u collection (%'u major) paused for %s.",
                           "%'u collections (%'u major) paused for %s.", n_all),
                 n_all, n_major, pause);
-  add_sentence (text,
-                /* Translators: as in "That is 4.2% of the 4.50 s recorded on 3 threads." */
-                ngettext ("That is %s of the %s recorded on %u thread.",
-                          "That is %s of the %s recorded on %u threads.", summary->n_tracks),
-                share, duration, summary->n_tracks);
+  if (worst->heap_is_shared && summary->n_tracks == 1)
+    /* Translators: as in "That is 4.2% of the 4.50 s recorded, on all threads at once." */
+    add_sentence (text, _ ("That is %s of the %s recorded, on all threads at once."), share,
+                  duration);
+  else
+    add_sentence (text,
+                  /* Translators: as in "That is 4.2% of the 4.50 s recorded on 3 threads." */
+                  ngettext ("That is %s of the %s recorded on %u thread.",
+                            "That is %s of the %s recorded on %u threads.", summary->n_tracks),
+                  share, duration, summary->n_tracks);
   add_sentence (text, _ ("The worst pause is %s, in the collection at %s."), longest, time);
   if (summary->early_ns > 0)
     add_sentence (text, _ ("Incremental marking took another %s."), marking);
