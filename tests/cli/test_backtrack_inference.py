@@ -118,6 +118,19 @@ def test_unrelated_work_may_hide_an_origin_but_never_changes_it():
         assert n_known >= 0.6 * 20 * N_CLICKS, (recorder, n_known)
 
 
+def test_clicks_whose_work_overlaps_never_get_each_others_marks():
+    for recorder in RECORDERS:
+        for seed in range(17, 25):
+            rng, page = random.Random(seed), Page(RECORDERS[recorder]())
+            clicks = {f"done-{i}": 100 + i * 25 + rng.randint(0, 12) for i in range(N_CLICKS)}
+            for name, time in clicks.items():
+                page.click(time, chain(page, choose_steps(rng, 4), name))
+            add_noise(page, rng)
+            origins = find_origins(page.run(1200))
+            for name, time in clicks.items():
+                assert origins[name] in ([None], [("click", time)]), (recorder, seed, name)
+
+
 def path_beside_timer(recorder, posts):
     """Each click posts a message. A timer runs before the last of them is handled."""
     page = Page(RECORDERS[recorder]())

@@ -119,19 +119,39 @@ looks_innocent (const Solver *self, const BdQuestion *question, const BdCandidat
          count_like_runs (self, candidate) >= (guint64) n_near + MAX (n_near, MIN_INNOCENT_RUNS);
 }
 
+/* Returns the earlier question of the same series that @candidate is the task of, or NULL. It
+ * stands in for the candidates before it.
+ */
+static BdQuestion *
+find_predecessor (Solver *self, const BdQuestion *question, const BdCandidate *candidate)
+{
+  BdRoot root = bd_root_tracer_trace (&self->tracer, candidate->task, candidate->at_ns);
+  BdQuestion *earlier =
+      root.kind == BD_ROOT_QUESTION ? &self->inference->questions.items[root.index] : NULL;
+
+  return earlier != NULL && earlier < question && earlier->series == question->series &&
+                 earlier->edge.target == candidate->task
+             ? earlier
+             : NULL;
+}
+
 /* Whether a candidate that looks innocent may be left out, although it leads to @root. */
 static gboolean
-may_acquit (const Solver *self, const BdQuestion *question, guint64 callback, BdRoot root)
+may_acquit (Solver *self, const BdQuestion *question, const BdCandidate *candidate, BdRoot root)
 {
+  guint64 callback = candidate->callback;
   InputKind kind = get_input_kind (self, root);
 
   if (kind == INPUT_DISCRETE || get_count (self, CASES, question->series, callback) >=
                                     (kind == INPUT_MOVE ? MIN_CASES_AGAINST_MOVES : 1))
     return FALSE;
 
-  /* A run of unknown origin could lead to a click, unless the callback never does. */
+  /* A run of unknown origin could lead to a click, unless the callback never does. The habits of a
+   * predecessor say nothing of the candidates that it stands in for.
+   */
   return root.kind != BD_ROOT_QUESTION ||
-         (get_count (self, DISCRETE_RUNS, 0, callback) == 0 &&
+         (find_predecessor (self, question, candidate) == NULL &&
+          get_count (self, DISCRETE_RUNS, 0, callback) == 0 &&
           get_count (self, BACKGROUND_RUNS, 0, callback) >= MIN_INNOCENT_RUNS);
 }
 
@@ -147,7 +167,7 @@ find_highest_suspicion (Solver *self, const BdQuestion *question)
           &self->inference->candidates.items[question->first_candidate + i];
 
       if (!looks_innocent (self, question, candidate) ||
-          !may_acquit (self, question, candidate->callback,
+          !may_acquit (self, question, candidate,
                        find_root (self, candidate->task, candidate->at_ns)))
         highest =
             MAX (highest, candidate->is_certain ? 1 : get_suspicion (self, question, candidate));
@@ -158,14 +178,14 @@ find_highest_suspicion (Solver *self, const BdQuestion *question)
 
 /* A callback stays in if it is half as suspect as the likeliest, @highest. */
 static gboolean
-is_acquitted (const Solver *self,
+is_acquitted (Solver *self,
               const BdQuestion *question,
               const BdCandidate *candidate,
               BdRoot root,
               double highest)
 {
   return looks_innocent (self, question, candidate) &&
-         may_acquit (self, question, candidate->callback, root) &&
+         may_acquit (self, question, candidate, root) &&
          (highest == 0 || get_input_kind (self, root) == INPUT_MOVE ||
           get_suspicion (self, question, candidate) < highest / 2);
 }
@@ -233,22 +253,6 @@ may_come_from_elsewhere (const Solver *self, const BdQuestion *question)
 
   return (n_questions == 1 && question->edge.kind == BD_SEGMENT_QUEUE) ||
          (n_unexplained >= 2 && n_unexplained >= n_questions / 4.0);
-}
-
-/* Returns the earlier question of the same series that @candidate is the task of, or NULL. It
- * stands in for the candidates before it.
- */
-static BdQuestion *
-find_predecessor (Solver *self, const BdQuestion *question, const BdCandidate *candidate)
-{
-  BdRoot root = bd_root_tracer_trace (&self->tracer, candidate->task, candidate->at_ns);
-  BdQuestion *earlier =
-      root.kind == BD_ROOT_QUESTION ? &self->inference->questions.items[root.index] : NULL;
-
-  return earlier != NULL && earlier < question && earlier->series == question->series &&
-                 earlier->edge.target == candidate->task
-             ? earlier
-             : NULL;
 }
 
 /* The candidates of a question that have probably posted a task, as seen from one input. */
