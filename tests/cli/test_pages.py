@@ -113,6 +113,20 @@ def test_the_page_comes_first_in_chromium():
             assert ask("top", "-", "--metric", "time", stdin=text)["total"] == 600e6
 
 
+def test_a_long_task_is_blamed_on_a_script_and_not_on_the_span_around_it():
+    frames = [{"functionName": name, "url": "app.js", "lineNumber": 1} for name in ("sort", "format")]
+    frames = [{"functionName": "(root)"}, {"functionName": "(program)"}, *frames]
+    nodes = [{"id": i, "callFrame": frame, **({"parent": 1} if i > 1 else {})} for i, frame in enumerate(frames, 1)]
+    samples = [3] * 35 + [4] * 25 + [2] * 40
+    sampled = {"ph": "P", "cat": "disabled-by-default-v8.cpu_profiler"}
+    start = event("Profile", 9, PAGE, **sampled, startTime=9000)
+    chunk = event("ProfileChunk", 110, PAGE, **sampled, cpuProfile={"nodes": nodes, "samples": samples}, timeDeltas=[1000] * 100)
+    work = ("RunTask", 10, 100), ("FunctionCall", 10, 60), ("Layout", 70, 20), ("Paint", 90, 20)
+    spans = [{**span(*row, PAGE, PAGE), "cat": "devtools.timeline"} for row in work]
+    text = trace(naming("thread", "CrRendererMain", PAGE, PAGE), *spans, {**start, "id": 1}, {**chunk, "id": 1})
+    assert [row["hottest"] for row in ask("jank", "-", stdin=text)["jank"]] == ["sort"]
+
+
 def test_text_says_what_is_left_out():
     assert "--all-processes" in run("jank", "-", stdin=chromium(*FROM_STARTUP)).stdout
     assert "--all-processes" not in run("jank", "-", "--pid", PAGE, stdin=chromium(*FROM_STARTUP)).stdout

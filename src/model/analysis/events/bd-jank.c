@@ -289,8 +289,13 @@ blame (Blamer *self, BdJank *jank)
   jank->hottest = find_hottest (self, jank, BD_METRIC_SAMPLE_TIME, &has_rows);
   if (jank->hottest == BD_NONE || !(self->profile->functions[jank->hottest].flags & BD_FUNCTION_JS))
     {
-      BdFunctionIndex timed = find_hottest (self, jank, BD_METRIC_TIME, &has_rows);
+      /* Spans alone count all scripts as one, so they serve only where nothing was sampled. */
+      BdFunctionIndex timed = jank->hottest != BD_NONE
+                                  ? find_hottest (self, jank, BD_METRIC_ACTIVITY, &has_rows)
+                                  : BD_NONE;
 
+      if (timed == BD_NONE)
+        timed = find_hottest (self, jank, BD_METRIC_TIME, &has_rows);
       jank->hottest = timed != BD_NONE ? timed : jank->hottest;
     }
 
