@@ -86,6 +86,14 @@ def test_a_trace_cannot_reach_a_map_outside_the_folders(folder):
         assert "formatPrice" not in saved and PRIVATE not in saved, map_url
 
 
+def test_a_file_that_is_no_map_is_not_quoted(folder):
+    trace = BUILD.write_trace(folder / "trace.json", map_url="/.env")
+    for text in "KEY=hunter2", '{"mappings": "", "sources": hunter2}':
+        (folder / ".env").write_text(text)
+        saved = run("convert", trace, "--compress", "none", "-o", "-")
+        assert "not a source map" in saved.stderr and "hunter2" not in saved.stderr + saved.stdout
+
+
 def test_the_map_of_another_build_gives_no_names(folder):
     trace = BUILD.write_trace(folder / "trace.json")
     for shift in range(1, 40, 3):

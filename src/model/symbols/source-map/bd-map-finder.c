@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/bd-error.h"
 #include "base/bd-tokens.h"
 
 /* Thousands of packages have an `index.js.map`. */
@@ -221,6 +222,17 @@ cached_map_new (BdSymbolSearch *search, gconstpointer data)
     self->map = bd_source_map_parse (bd_map_finder_read_comment (text), &self->error);
   else if (input != NULL)
     self->map = bd_source_map_read (input, &self->error);
+
+  /* A profile can name any file in the folders as a map, such as one with passwords. An error
+   * quotes the file, and would be saved with the profile. Like all causes in diagnostics, this is
+   * English.
+   */
+  if (input != NULL && !g_str_has_suffix (candidate->file->full_path, ".map") &&
+      g_error_matches (self->error, BD_ERROR, BD_ERROR_MALFORMED))
+    {
+      g_clear_error (&self->error);
+      g_set_error_literal (&self->error, BD_ERROR, BD_ERROR_MALFORMED, "it is not a source map");
+    }
 
   return self;
 }
