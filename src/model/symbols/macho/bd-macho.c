@@ -165,6 +165,7 @@ bd_macho_open (BdSlice image, GError **error)
   guint32 magic = bd_field_u32 (image, 0);
   Parser parser = { self, image, &allocator, magic != MAGIC_32 && magic != MAGIC_64 };
 
+  self->symbols = self->strings = self->function_starts = BD_SLICE_EMPTY;
   self->is_64_bit = magic == MAGIC_64;
   self->is_arm = bd_field_u32 (image, 4) == CPU_TYPE_ARM;
 

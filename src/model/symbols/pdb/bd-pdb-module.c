@@ -169,6 +169,7 @@ list_subsections (BdPdbModule *self, BdSlice bytes, BdAllocator *allocator)
 gboolean
 bd_pdb_module_read (BdPdbModule *self, const BdPdb *pdb, guint32 number, BdAllocator *allocator)
 {
+  self->checksums = self->imports = self->exports = BD_SLICE_EMPTY;
   if (number >= pdb->modules.len)
     return FALSE;
 
