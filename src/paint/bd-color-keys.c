@@ -22,6 +22,20 @@ typedef struct
   const BdFunctionRow *row; /* the widest function of this colour */
 } Entry;
 
+/* The states of threads borrow hues through categories of their own, which no frame has. */
+static gboolean
+is_only_for_states (const BdProfile *profile, const BdCategory *category)
+{
+  if (bd_profile_find_string (profile, BD_MARKER_TYPE_THREAD_STATE) == BD_NONE)
+    return FALSE;
+
+  for (BdFrameIndex frame = 0; frame < profile->n_frames; frame++)
+    if (profile->frames[frame].category == (BdCategoryIndex) (category - profile->categories))
+      return FALSE;
+
+  return TRUE;
+}
+
 /* A category's hue is that of its role. Its own name says what the hue means only if no other
  * category has that name or that role, as in Firefox. A Chromium trace has "devtools.timeline" for
  * script, layout and paint alike.
@@ -44,8 +58,10 @@ get_category_name (const BdProfile *profile, const BdCategory *category)
 
   for (const BdCategory *other = profile->categories;
        other < profile->categories + profile->n_categories; other++)
-    if (other != category && (other->name == category->name ||
-                              (other->role == category->role && other->role != BD_ROLE_OTHER)))
+    if (other != category &&
+        (other->name == category->name ||
+         (other->role == category->role && other->role != BD_ROLE_OTHER)) &&
+        !is_only_for_states (profile, other))
       return g_dpgettext2 (NULL, "kind of work", roles[category->role]);
 
   return bd_profile_get_string (profile, category->name);
