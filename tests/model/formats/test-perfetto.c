@@ -3,6 +3,7 @@
 
 #include "bd-test.h"
 #include "io/protobuf/bd-protobuf-writer.h"
+#include "profile/bd-scripts.h"
 
 /* Encodes fields that are written by their numbers: `8:5` is a varint, `47=5` has 64 bits, `2'a'`
  * is a text in which backticks stand for quotes, `1[2 3]` is packed, and `11{...}` is a message.
@@ -129,7 +130,7 @@ static const char page[] = WRITER
     "{`id`:2,`parent`:1,`callFrame`:{`functionName`:`work`,`url`:`a.js`}}],`samples`:[2,2]},"
     "`timeDeltas`:[12,4]}'}}} "
     /* After the state is cleared, the same id has another name. */
-    "1{10:1 13:1 59{58:64 11{11:70}} 6{1{1:3 2:2000000} 1{1:64 2:2000 3:1 4:1000}}} "
+    "1{10:1 13:1 59{58:64 11{11:70}} 6{1{1:3 2:2000543} 1{1:64 2:2000 3:1 4:1000}}} "
     "1{10:1 13:2 8:1 11{9:3 10:1} 12{2{1:1 2'done'}}}";
 
 static void
@@ -184,11 +185,20 @@ test_script_text (void)
       load (WRITER "1{10:1 8:0 11{9:1 23'outer'}} "
                    "1{10:1 8:1 11{9:1 23'ScriptCatchup' "
                    "22'disabled-by-default-devtools.v8-source-rundown-sources' "
-                   "4{10'data' 11{10'scriptId' 4:1} 11{10'sourceText' 6'f()'}}}} "
-                   "1{10:1 8:1 11{9:2}} 1{10:1 8:5 11{9:2}}");
+                   "4{10'data' 11{10'scriptId' 4:1} 11{10'sourceText' 6'f(`a`)'}}}} "
+                   "1{10:1 8:1 11{9:2}} 1{10:1 8:0 11{9:3 23'ScriptCatchup' "
+                   "22'disabled-by-default-devtools.v8-source-rundown' "
+                   "4{10'data' 11{10'scriptId' 4:1} 11{10'url' 6'a.js'}}}} "
+                   "1{10:1 8:5 11{9:2}}");
 
   bd_test_assert_folded (profile, "time", "outer 6000\nouter;ScriptCatchup 1000\n");
   g_assert_cmpuint (bd_test_find_track (profile, "7")->spans[1].payload, ==, 0);
+
+  const BdScripts *scripts =
+      (const BdScripts *) bd_profile_get_side_tables (profile, &bd_scripts_type, NULL);
+  const BdScript *script = bd_scripts_find (scripts, "a.js", FALSE);
+
+  g_assert_cmpstr (bd_scripts_get_text (scripts, script->text).data, ==, "f(\"a\")");
 }
 
 /* The uses of the id come out of order, and the third is on an end. The fourth starts anew. */

@@ -349,7 +349,8 @@ write_location (Writer *self, guint64 id, const char *const keys[3])
   const BdPerfettoLocation *location = &reader->locations.items[index];
 
   bd_json_writer_add_slice (&self->json, keys[0], bd_perfetto_get_text (reader, location->file));
-  bd_json_writer_add_slice (&self->json, keys[1], bd_perfetto_get_text (reader, location->function));
+  bd_json_writer_add_slice (&self->json, keys[1],
+                            bd_perfetto_get_text (reader, location->function));
   if (location->line != 0)
     bd_json_writer_add_uint (&self->json, keys[2], location->line);
 }
@@ -424,7 +425,7 @@ bd_perfetto_write_arguments (BdPerfettoReader *self,
       Level *level = &writer.levels[writer.depth - 1];
       BdProtobufField field;
 
-      if (bd_protobuf_next (&level->rest, &field))
+      if (!bd_allocator_failed (&self->allocator) && bd_protobuf_next (&level->rest, &field))
         write_field (&writer, level, &field);
       else
         leave (&writer);

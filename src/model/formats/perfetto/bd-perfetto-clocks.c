@@ -227,6 +227,12 @@ bd_perfetto_clocks_set_private (const BdPerfettoClocks *self,
         .offset_ns = base.value * base.unit_ns - reading.value * reading.unit_ns,
       };
 
+      /* Chromium's is its base in whole microseconds, like the times in its events' arguments. The
+       * part that was cut off is no offset.
+       */
+      if (clock.offset_ns < clock.unit_ns)
+        clock.offset_ns = 0;
+
       if (known != NULL)
         *known = clock;
       else if (is_private (clock.id))

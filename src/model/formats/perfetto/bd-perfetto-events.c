@@ -60,6 +60,9 @@ enum
 
 #define NS_PER_US 1000
 
+/* Further categories of an event are left out. */
+#define MAX_CATEGORIES_BYTES 4096
+
 /* Room for a short text and its padding. */
 typedef char ShortText[32 + BD_INPUT_PADDING];
 
@@ -102,14 +105,13 @@ to_ns (guint64 time_us)
 }
 
 static void
-read_counter_tracks (BdPerfettoReader *self,
-                     const BdProtobufField *field,
-                     BdPerfettoExtraCounters *both)
+read_counter_tracks (BdPerfettoReader *self, BdProtobufField field, BdPerfettoExtraCounters *both)
 {
-  BdPerfettoExtraCounters *counters = &both[field->number == EVENT_EXTRA_DOUBLE_TRACKS];
+  BdPerfettoExtraCounters *counters = &both[field.number == EVENT_EXTRA_DOUBLE_TRACKS];
   guint64 uuid;
 
-  for (BdProtobuf list = bd_protobuf_enter_numbers (field); bd_protobuf_next_number (&list, &uuid);)
+  for (BdProtobuf list = bd_protobuf_enter_numbers (&field);
+       bd_protobuf_next_number (&list, &uuid);)
     if (counters->n_tracks < BD_PERFETTO_MAX_EXTRA_COUNTERS)
       counters->tracks[counters->n_tracks++] = bd_perfetto_ensure_track (self, uuid);
 }
@@ -123,39 +125,38 @@ bd_perfetto_read_event_defaults (BdPerfettoReader *self,
     if (field.number == EVENT_TRACK)
       sequence->track = bd_perfetto_ensure_track (self, bd_protobuf_get_number (&field));
     else if (field.number == EVENT_EXTRA_TRACKS || field.number == EVENT_EXTRA_DOUBLE_TRACKS)
-      read_counter_tracks (self, &field, sequence->extra_counters);
+      read_counter_tracks (self, field, sequence->extra_counters);
 
   if (sequence->track != BD_NONE && self->tracks.items[sequence->track].is_thread)
     sequence->thread = self->tracks.items[sequence->track].thread;
 }
 
-/* Takes the next number of a repeated field, whose values may be packed. */
+/* The numbers of a repeated field, which may be packed, and of a fixed size or not. */
 typedef struct
 {
-  BdProtobuf packed;
+  const char *pos;
+  const char *end;
   gboolean is_fixed;
 } Numbers;
 
 static inline Numbers
 enter_numbers (const BdProtobufField *field, gboolean is_fixed)
 {
-  if (field->type == BD_WIRE_BYTES)
-    return (Numbers){ bd_protobuf_enter (field), is_fixed };
-
-  return (Numbers){ bd_protobuf_start (field->input, field->bytes), field->type != BD_WIRE_VARINT };
+  return (Numbers){ field->bytes.data, bd_slice_end (field->bytes),
+                    field->type == BD_WIRE_BYTES ? is_fixed : field->type != BD_WIRE_VARINT };
 }
 
 static inline gboolean
 next_number (Numbers *self, guint64 *value)
 {
   if (!self->is_fixed)
-    return bd_protobuf_next_number (&self->packed, value);
-  if ((gsize) (self->packed.end - self->packed.pos) < sizeof *value)
+    return (self->pos = bd_protobuf_scan_varint (self->pos, self->end, value)) != NULL;
+  if ((gsize) (self->end - self->pos) < sizeof *value)
     return FALSE;
 
-  memcpy (value, self->packed.pos, sizeof *value);
+  memcpy (value, self->pos, sizeof *value);
   *value = GUINT64_FROM_LE (*value);
-  self->packed.pos += sizeof *value;
+  self->pos += sizeof *value;
   return TRUE;
 }
 
@@ -174,6 +175,9 @@ static void
 join_category (BdPerfettoReader *reader, BdPerfettoText category)
 {
   BdSlice text = bd_perfetto_get_text (reader, category);
+
+  if (reader->joined.len + text.len > MAX_CATEGORIES_BYTES)
+    return;
 
   if (reader->joined.len > 0)
     bd_column_append (&reader->allocator, &reader->joined, ',');
@@ -208,21 +212,20 @@ read_category_ids (Event *self, const BdProtobufField *field)
 
 /* Old versions of Chromium put the times into the event. */
 static void
-read_own_time (Event *self, const BdProtobufField *field)
+read_own_time (Event *self, guint32 number, guint64 time_us)
 {
   BdPerfettoSequence *sequence = self->sequence;
-  guint64 time_us = bd_protobuf_get_number (field);
 
-  if (field->number == EVENT_TIME_DELTA_US)
+  if (number == EVENT_TIME_DELTA_US)
     time_us = sequence->time_us += time_us;
-  else if (field->number == EVENT_CPU_TIME_DELTA_US)
+  else if (number == EVENT_CPU_TIME_DELTA_US)
     time_us = sequence->cpu_time_us += time_us;
 
-  if (field->number == EVENT_CPU_TIME_US || field->number == EVENT_CPU_TIME_DELTA_US)
+  if (number == EVENT_CPU_TIME_US || number == EVENT_CPU_TIME_DELTA_US)
     bd_trace_event_set_time (&self->out, BD_FIELD_CPU_TIME, bd_time_limit (to_ns (time_us)));
   else
-    self->time_ns = bd_perfetto_clocks_convert (&self->reader->clocks, NULL,
-                                                BD_PERFETTO_CLOCK_MONOTONIC, (guint64) to_ns (time_us));
+    self->time_ns = bd_perfetto_clocks_convert (
+        &self->reader->clocks, NULL, BD_PERFETTO_CLOCK_MONOTONIC, (guint64) to_ns (time_us));
 }
 
 static inline void
@@ -230,6 +233,18 @@ read_fields (Event *self, BdProtobuf rest)
 {
   BdPerfettoReader *reader = self->reader;
   BdProtobufField field;
+  guint64 id;
+
+  /* Most events start with these fields, in this order. */
+  if (bd_protobuf_take_number (&rest, EVENT_EXTRA_VALUES, &id))
+    self->values[0][self->n_values[0]++] = (double) (gint64) id;
+  if (bd_protobuf_take_number (&rest, EVENT_CATEGORY_ID, &id))
+    add_category (self, bd_perfetto_find_text (self->sequence, BD_INTERNED_CATEGORY, id));
+  bd_protobuf_take_number (&rest, EVENT_TYPE, &self->type);
+  if (bd_protobuf_take_number (&rest, EVENT_EXTRA_VALUES, &id))
+    self->values[0][self->n_values[0]++] = (double) (gint64) id;
+  if (bd_protobuf_take_number (&rest, EVENT_NAME_ID, &id))
+    self->name = bd_perfetto_find_text (self->sequence, BD_INTERNED_EVENT_NAME, id);
 
   for (BdProtobuf here = rest; bd_protobuf_next (&rest, &field); here = rest)
     switch (field.number)
@@ -265,7 +280,7 @@ read_fields (Event *self, BdProtobuf rest)
         break;
       case EVENT_EXTRA_TRACKS:
       case EVENT_EXTRA_DOUBLE_TRACKS:
-        read_counter_tracks (reader, &field, self->own_counters);
+        read_counter_tracks (reader, field, self->own_counters);
         break;
       case EVENT_LEGACY:
         self->legacy = bd_protobuf_enter (&field);
@@ -274,7 +289,7 @@ read_fields (Event *self, BdProtobuf rest)
       case EVENT_CPU_TIME_DELTA_US:
       case EVENT_TIME_US:
       case EVENT_CPU_TIME_US:
-        read_own_time (self, &field);
+        read_own_time (self, field.number, bd_protobuf_get_number (&field));
         break;
       case EVENT_FLOWS:
       case EVENT_LAST_FLOWS:
@@ -333,8 +348,9 @@ static void
 set_id (Event *self, BdTraceField field, char *text, const char *scope, guint64 id)
 {
   unsigned long long number = id;
-  int len = scope != NULL ? g_snprintf (text, sizeof (ShortText), "{\"%s\":\"0x%llx\"}", scope, number)
-                          : g_snprintf (text, sizeof (ShortText), "0x%llx", number);
+  int len = scope != NULL
+                ? g_snprintf (text, sizeof (ShortText), "{\"%s\":\"0x%llx\"}", scope, number)
+                : g_snprintf (text, sizeof (ShortText), "0x%llx", number);
 
   bd_trace_event_set_text (&self->out, field, (BdSlice){ text, (gsize) len });
 }
@@ -379,8 +395,8 @@ read_legacy (Event *self, guint32 thread)
           break;
         case LEGACY_LOCAL_ID:
         case LEGACY_GLOBAL_ID:
-          set_id (self, BD_FIELD_ID2, self->id, field.number == LEGACY_LOCAL_ID ? "local" : "global",
-                  number);
+          set_id (self, BD_FIELD_ID2, self->id,
+                  field.number == LEGACY_LOCAL_ID ? "local" : "global", number);
           break;
         case LEGACY_SCOPE:
           bd_trace_event_set_text (&self->out, BD_FIELD_SCOPE, bd_protobuf_get_bytes (&field));
@@ -482,7 +498,8 @@ hand_over (Event *self, guint32 thread, const BdInput *input)
                              bd_perfetto_write_arguments (reader, self->sequence, self->arguments));
 
   if (self->n_categories == 1)
-    bd_trace_event_set_text (out, BD_FIELD_CATEGORY, bd_perfetto_get_text (reader, self->categories));
+    bd_trace_event_set_text (out, BD_FIELD_CATEGORY,
+                             bd_perfetto_get_text (reader, self->categories));
   else if (self->n_categories > 1 &&
            bd_column_reserve (&reader->allocator, &reader->joined, BD_INPUT_PADDING))
     bd_trace_event_set_text (out, BD_FIELD_CATEGORY,
@@ -492,6 +509,9 @@ hand_over (Event *self, guint32 thread, const BdInput *input)
   if (self->name != 0 && self->type != TYPE_END)
     bd_trace_event_set_text (out, BD_FIELD_NAME, bd_perfetto_get_text (reader, self->name));
 
+  reader->used_text_bytes += bd_trace_event_get_text (out, BD_FIELD_NAME).len +
+                             bd_trace_event_get_text (out, BD_FIELD_CATEGORY).len +
+                             bd_trace_event_get_text (out, BD_FIELD_ARGS).len;
   out->offset = bd_input_get_offset (input);
   bd_perfetto_set_thread (reader, out, thread);
   bd_trace_event_set_text (out, BD_FIELD_PHASE, (BdSlice){ self->phase, 1 });
@@ -542,7 +562,10 @@ bd_perfetto_read_event (BdPerfettoReader *self, const BdPerfettoPacket *packet)
   Event event;
 
   /* Most of the struct is buffers, which would take longer to zero than the event takes to read. */
-  memset (&event, 0, G_STRUCT_OFFSET (Event, own_counters));
+  event.type = 0;
+  event.name = event.categories = event.n_categories = 0;
+  event.value = 0;
+  event.legacy.input = event.arguments.input = event.flows.input = NULL;
   event.reader = self;
   event.sequence = sequence;
   event.time_ns = packet->time_ns;
@@ -569,8 +592,8 @@ bd_perfetto_read_event (BdPerfettoReader *self, const BdPerfettoPacket *packet)
   else if (event.time_ns == BD_TIME_NEVER)
     self->n_without_time++;
   else
-    add_slice_event (&event,
-                     is_on_writer ? &(BdPerfettoTrack){ .thread = sequence->thread, .is_thread = TRUE }
-                                  : track,
-                     packet->data.input);
+    add_slice_event (
+        &event,
+        is_on_writer ? &(BdPerfettoTrack){ .thread = sequence->thread, .is_thread = TRUE } : track,
+        packet->data.input);
 }

@@ -88,6 +88,12 @@ read_next (const Pass *self, BdInput *input, BdProtobufField *packed)
   if (field.number == TRACE_PACKET)
     self->func (reader, bd_protobuf_enter (&field), packed);
 
+  if (G_UNLIKELY (reader->used_text_bytes > BD_INPUT_UNCHECKED_BYTES) &&
+      reader->used_text_bytes / BD_INPUT_MAX_RATIO > bd_input_get_offset (self->input))
+    bd_input_fail (input, BD_ERROR_MALFORMED,
+                   _ ("the texts that the packets refer to are over %d times the size of the file"),
+                   BD_INPUT_MAX_RATIO);
+
   return TRUE;
 }
 
@@ -113,7 +119,7 @@ read_compressed (Pass *self, const BdProtobufField *packed)
   if (bd_input_failed (input))
     bd_input_fail (self->input, BD_ERROR_MALFORMED,
                    /* Translators: %s is a place and a cause, like "byte 9: expected a number". */
-                   _ ("in the compressed packets that end here, at %s"), input->error->message);
+                   _ ("in the compressed packets that end here: %s"), input->error->message);
   else if (!bd_decode_check_ratio (self->unpacked_bytes, bd_input_get_offset (self->input), &error))
     bd_input_take_error (self->input, error);
 }
@@ -217,7 +223,11 @@ keep_json (BdSlice bytes, gpointer data, GError **error)
 {
   BdPerfettoReader *self = data;
 
-  bd_column_extend (&self->allocator, &self->json, bytes.data, bytes.len);
+  if (self->json.len + bytes.len > BD_INPUT_MAX_TOKEN_BYTES)
+    bd_allocator_fail (&self->allocator, _ ("the arguments of an event are too long"));
+  else
+    bd_column_extend (&self->allocator, &self->json, bytes.data, bytes.len);
+
   return TRUE;
 }
 
@@ -228,6 +238,8 @@ clear_reader (BdPerfettoReader *self)
     {
       bd_id_map_clear (&self->sequences.items[i].interned);
       bd_column_clear (&self->sequences.items[i].clocks);
+      for (guint kind = 0; kind < BD_INTERNED_LAST_BUSY; kind++)
+        bd_column_clear (&self->sequences.items[i].counted[kind]);
     }
   for (guint32 i = 0; i < self->threads.len; i++)
     bd_column_clear (&self->threads.items[i].open_slices);

@@ -35,6 +35,9 @@ typedef enum
   BD_INTERNED_ARGUMENT_TEXT = 29,
 } BdInternedKind;
 
+/* Nearly every event looks into the tables up to this one. */
+#define BD_INTERNED_LAST_BUSY BD_INTERNED_LOCATION
+
 #define BD_PERFETTO_MAX_EXTRA_COUNTERS 8
 
 /* The tracks of the counters that an event gives values for, besides its own. */
@@ -59,12 +62,13 @@ typedef struct
   gboolean has_state; /* nothing was lost since the state was last cleared */
   guint32 generation; /* is new, among all sequences, each time that it is */
   BdIdMap interned;   /* by kind and id */
+  BdIndexColumn counted[BD_INTERNED_LAST_BUSY]; /* in its place, for ids that count up from 1 */
   BdPerfettoPrivateClocks clocks;
   guint32 thread; /* that writes the packets, or BD_NONE */
 
   /* The defaults */
   guint32 clock;
-  guint32 track; /* may be BD_NONE */
+  guint32 track;                             /* may be BD_NONE */
   BdPerfettoExtraCounters extra_counters[2]; /* of integers, and of doubles */
   guint32 timebase;                          /* may be BD_NONE */
 
@@ -101,7 +105,8 @@ typedef struct
   BD_COLUMN (BdPerfettoOpenSlice) open_slices; /* in the order of the file */
 } BdPerfettoThread;
 
-/* A track in Perfetto's sense: that of a thread, a process, a counter or of any slices that nest. */
+/* A track in Perfetto's sense: that of a thread, a process, a counter or of any slices that nest.
+ */
 typedef struct
 {
   guint64 uuid;
@@ -152,6 +157,8 @@ typedef struct
 
   BD_COLUMN (BdPerfettoSequence) sequences;
   BdIdMap sequence_indexes;
+  guint64 last_sequence_id; /* packets come in runs of one sequence */
+  BdPerfettoSequence *last_sequence;
   guint32 n_generations;
   BD_COLUMN (BdPerfettoLocation) locations;
 
@@ -177,6 +184,11 @@ typedef struct
   BD_COLUMN (struct BdPerfettoHeap) heaps;
   BdIdMap heap_indexes;
   BD_COLUMN (struct BdPerfettoHeapRow) heap_rows;
+
+  /* The size of the texts that events and frames have used. An id can stand for a text of any
+   * length, so this is kept in proportion to the file.
+   */
+  guint64 used_text_bytes;
 
   /* Scratch */
   BdOutput output;
@@ -223,6 +235,9 @@ void bd_perfetto_read_packet (BdPerfettoReader *self, BdProtobuf packet, BdProto
 static inline guint32
 bd_perfetto_find_interned (const BdPerfettoSequence *sequence, BdInternedKind kind, guint64 id)
 {
+  if (kind <= BD_INTERNED_LAST_BUSY && G_LIKELY (id - 1 < sequence->counted[kind - 1].len))
+    return sequence->counted[kind - 1].items[id - 1];
+
   return bd_id_map_get (&sequence->interned, kind, id);
 }
 

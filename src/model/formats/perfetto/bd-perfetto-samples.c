@@ -24,6 +24,7 @@ enum
 };
 
 #define NS_PER_S 1000000000
+#define MAX_NAME_BYTES 256
 
 typedef struct BdPerfettoSample
 {
@@ -50,6 +51,8 @@ dup_event_name (BdProtobuf timebase)
   else if (bd_protobuf_find_bytes (timebase, TIMEBASE_RAW_EVENT).len == 0 &&
            counter < G_N_ELEMENTS (counters) && counters[counter] != NULL)
     return g_strdup (counters[counter]);
+
+  name.len = MIN (name.len, MAX_NAME_BYTES);
 
   /* These samples lack a tracepoint's fields, so they must not be named like perf's own. */
   return name.len > 0 ? g_strdelimit (bd_slice_dup (name), ":/", '.')

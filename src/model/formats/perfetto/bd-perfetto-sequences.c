@@ -6,6 +6,7 @@ enum
 {
   PACKET_FTRACE = 1,
   PACKET_PROCESS_TREE = 2,
+  PACKET_USER = 3,
   PACKET_CLOCK_SNAPSHOT = 6,
   PACKET_SYSTEM_STATS = 7,
   PACKET_TIME = 8,
@@ -54,20 +55,20 @@ enum
   BUFFER_CHUNKS_DISCARDED = 18,
 };
 
-/* The fields of a packet, which come in any order. A message that is absent has no input. */
+/* The fields of a packet, which come in any order. A message that is absent has no data. */
 typedef struct
 {
   guint64 sequence;
-  guint64 flags;
   guint64 time;
   guint32 clock;
-  gboolean has_time;
-  gboolean follows_loss;
-  gboolean is_first;
-  BdProtobuf interned;
-  BdProtobuf defaults;
+  guint8 flags;
+  guint8 has_time;
+  guint8 follows_loss;
+  guint8 is_first;
   guint32 kind; /* the number of the field that @data comes from */
-  BdProtobuf data;
+  BdSlice data;
+  BdSlice interned;
+  BdSlice defaults;
 } Fields;
 
 BdPerfettoText
@@ -93,12 +94,9 @@ read_trace_stats (BdPerfettoReader *self, BdProtobuf stats)
 void
 bd_perfetto_survey_packet (BdPerfettoReader *self, BdProtobuf packet, BdProtobufField *packed)
 {
-  for (BdProtobufField field; bd_protobuf_next (&packet, &field);)
+  for (BdProtobufField field; bd_protobuf_next (&packet, &field) && field.number != PACKET_EVENT;)
     switch (field.number)
       {
-      case PACKET_EVENT:
-      case PACKET_FTRACE:
-        return;
       case PACKET_PROCESS_TREE:
         bd_perfetto_read_process_tree (self, bd_protobuf_enter (&field));
         break;
@@ -136,9 +134,32 @@ bd_perfetto_survey_packet (BdPerfettoReader *self, BdProtobuf packet, BdProtobuf
       }
 }
 
+/* Nearly all packets hold an event, with their fields in this order. Trying that first spares a
+ * jump for each field, which the processor would often mispredict.
+ */
+static inline void
+read_usual_fields (BdProtobuf *packet, Fields *fields)
+{
+  BdProtobufField field;
+  guint64 value;
+
+  fields->has_time = (guint8) bd_protobuf_take_number (packet, PACKET_TIME, &fields->time);
+  if (bd_protobuf_take_number (packet, PACKET_FLAGS, &value))
+    fields->flags = (guint8) value;
+  if (packet->pos < packet->end && *packet->pos == (PACKET_EVENT << 3 | BD_WIRE_BYTES) &&
+      bd_protobuf_take_usual (packet, &field))
+    {
+      fields->kind = PACKET_EVENT;
+      fields->data = field.bytes;
+    }
+  bd_protobuf_take_number (packet, PACKET_USER, &value);
+  bd_protobuf_take_number (packet, PACKET_SEQUENCE, &fields->sequence);
+}
+
 static inline void
 read_fields (BdProtobuf packet, Fields *fields, BdProtobufField *packed)
 {
+  read_usual_fields (&packet, fields);
   for (BdProtobufField field; bd_protobuf_next (&packet, &field);)
     switch (field.number)
       {
@@ -150,7 +171,7 @@ read_fields (BdProtobuf packet, Fields *fields, BdProtobufField *packed)
         fields->sequence = bd_protobuf_get_number (&field);
         break;
       case PACKET_FLAGS:
-        fields->flags |= bd_protobuf_get_number (&field);
+        fields->flags |= (guint8) bd_protobuf_get_number (&field);
         break;
       case PACKET_CLEARS_STATE:
         fields->flags |= bd_protobuf_get_number (&field) != 0 ? FLAG_CLEARS_STATE : 0;
@@ -165,10 +186,10 @@ read_fields (BdProtobuf packet, Fields *fields, BdProtobufField *packed)
         fields->clock = (guint32) bd_protobuf_get_number (&field);
         break;
       case PACKET_INTERNED:
-        fields->interned = bd_protobuf_enter (&field);
+        fields->interned = bd_protobuf_get_bytes (&field);
         break;
       case PACKET_DEFAULTS:
-        fields->defaults = bd_protobuf_enter (&field);
+        fields->defaults = bd_protobuf_get_bytes (&field);
         break;
       case PACKET_FTRACE:
       case PACKET_CLOCK_SNAPSHOT:
@@ -179,7 +200,7 @@ read_fields (BdProtobuf packet, Fields *fields, BdProtobufField *packed)
       case PACKET_THREAD:
       case PACKET_SAMPLE:
         fields->kind = field.number;
-        fields->data = bd_protobuf_enter (&field);
+        fields->data = bd_protobuf_get_bytes (&field);
         break;
       case PACKET_ZLIB:
       case PACKET_ZSTD:
@@ -202,6 +223,8 @@ static void
 clear_state (BdPerfettoReader *self, BdPerfettoSequence *sequence)
 {
   bd_id_map_clear (&sequence->interned);
+  for (guint kind = 0; kind < BD_INTERNED_LAST_BUSY; kind++)
+    sequence->counted[kind].len = 0;
   clear_defaults (sequence);
   sequence->generation = ++self->n_generations;
 }
@@ -210,7 +233,9 @@ clear_state (BdPerfettoReader *self, BdPerfettoSequence *sequence)
 static BdPerfettoSequence *
 enter_sequence (BdPerfettoReader *self, const Fields *fields)
 {
-  guint32 index = bd_id_map_get (&self->sequence_indexes, 0, fields->sequence);
+  guint32 index = self->last_sequence != NULL && self->last_sequence_id == fields->sequence
+                      ? self->last_sequence->index
+                      : bd_id_map_get (&self->sequence_indexes, 0, fields->sequence);
   gboolean is_new = index == BD_NONE;
 
   if (G_UNLIKELY (is_new))
@@ -227,6 +252,8 @@ enter_sequence (BdPerfettoReader *self, const Fields *fields)
 
   BdPerfettoSequence *sequence = &self->sequences.items[index];
 
+  self->last_sequence = sequence;
+  self->last_sequence_id = fields->sequence;
   if (G_UNLIKELY (fields->follows_loss && !is_new))
     {
       self->n_gaps += !fields->is_first;
@@ -257,15 +284,31 @@ read_defaults (BdPerfettoReader *self, BdPerfettoSequence *sequence, BdProtobuf 
       sequence->timebase = bd_perfetto_read_sample_defaults (self, bd_protobuf_enter (&field));
 }
 
+static void
+intern (BdPerfettoReader *self,
+        BdPerfettoSequence *sequence,
+        BdInternedKind kind,
+        guint64 id,
+        guint32 value)
+{
+  BdIndexColumn *counted = kind <= BD_INTERNED_LAST_BUSY ? &sequence->counted[kind - 1] : NULL;
+
+  if (counted == NULL || id - 1 > counted->len)
+    bd_id_map_set (&sequence->interned, &self->allocator, kind, id, value);
+  else if (id - 1 < counted->len)
+    counted->items[id - 1] = value;
+  else
+    bd_column_append (&self->allocator, counted, value);
+}
+
 void
 bd_perfetto_intern_text (BdPerfettoReader *self,
                          BdPerfettoSequence *sequence,
                          BdInternedKind kind,
                          BdProtobuf entry)
 {
-  bd_id_map_set (&sequence->interned, &self->allocator, kind,
-                 bd_protobuf_find_number (entry, ENTRY_ID),
-                 bd_perfetto_add_text (self, bd_protobuf_find_bytes (entry, ENTRY_TEXT)));
+  intern (self, sequence, kind, bd_protobuf_find_number (entry, ENTRY_ID),
+          bd_perfetto_add_text (self, bd_protobuf_find_bytes (entry, ENTRY_TEXT)));
 }
 
 static void
@@ -284,8 +327,7 @@ intern_location (BdPerfettoReader *self, BdPerfettoSequence *sequence, BdProtobu
     else if (field.number == LOCATION_LINE)
       location.line = (guint32) bd_protobuf_get_number (&field);
 
-  bd_id_map_set (&sequence->interned, &self->allocator, BD_INTERNED_LOCATION, id,
-                 self->locations.len);
+  intern (self, sequence, BD_INTERNED_LOCATION, id, self->locations.len);
   bd_column_append (&self->allocator, &self->locations, location);
 }
 
@@ -388,25 +430,27 @@ bd_perfetto_read_packet (BdPerfettoReader *self, BdProtobuf packet, BdProtobufFi
       return;
     }
 
-  if (G_UNLIKELY (fields.defaults.input != NULL))
-    read_defaults (self, sequence, fields.defaults);
-  if (fields.interned.input != NULL)
-    read_interned (self, sequence, fields.interned);
+  if (G_UNLIKELY (fields.defaults.data != NULL))
+    read_defaults (self, sequence, bd_protobuf_start (packet.input, fields.defaults));
+  if (fields.interned.data != NULL)
+    read_interned (self, sequence, bd_protobuf_start (packet.input, fields.interned));
 
   /* A snapshot sets the clocks, so its own time must not advance one. That of any other does. */
   if (G_UNLIKELY (fields.kind == PACKET_CLOCK_SNAPSHOT))
     {
-      bd_perfetto_clocks_set_private (&self->clocks, &self->allocator, fields.data,
+      bd_perfetto_clocks_set_private (&self->clocks, &self->allocator,
+                                      bd_protobuf_start (packet.input, fields.data),
                                       &sequence->clocks);
       return;
     }
 
-  BdPerfettoPacket content = { sequence, BD_TIME_NEVER, fields.data };
+  BdPerfettoPacket content = { sequence, BD_TIME_NEVER,
+                               bd_protobuf_start (packet.input, fields.data) };
 
   if (fields.has_time)
-    content.time_ns =
-        bd_perfetto_clocks_convert (&self->clocks, &sequence->clocks,
-                                    fields.clock != 0 ? fields.clock : sequence->clock, fields.time);
+    content.time_ns = bd_perfetto_clocks_convert (
+        &self->clocks, &sequence->clocks, fields.clock != 0 ? fields.clock : sequence->clock,
+        fields.time);
   if (!bd_allocator_failed (&self->allocator))
     read_data (self, fields.kind, &content);
 }

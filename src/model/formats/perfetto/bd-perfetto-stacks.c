@@ -87,13 +87,14 @@ read_mapping (BdPerfettoReader *self, const BdPerfettoSequence *sequence, BdProt
       mapping.build_id =
           bd_perfetto_find_text (sequence, BD_INTERNED_BUILD_ID, bd_protobuf_get_number (&field));
     else if (field.number == MAPPING_PATH_PART)
-      for (BdProtobuf ids = bd_protobuf_enter_numbers (&field); bd_protobuf_next_number (&ids, &id);)
-        add_path_part (self, bd_perfetto_get_text (
-                                 self, bd_perfetto_find_text (sequence, BD_INTERNED_PATH_PART, id)));
+      for (BdProtobuf ids = bd_protobuf_enter_numbers (&field);
+           bd_protobuf_next_number (&ids, &id);)
+        add_path_part (self, bd_perfetto_get_text (self, bd_perfetto_find_text (
+                                                             sequence, BD_INTERNED_PATH_PART, id)));
 
   if (self->joined.len > 0)
-    mapping.path =
-        bd_perfetto_add_text (self, (BdSlice){ (const char *) self->joined.items, self->joined.len });
+    mapping.path = bd_perfetto_add_text (
+        self, (BdSlice){ (const char *) self->joined.items, self->joined.len });
 
   bd_column_append (&self->allocator, &self->mappings, mapping);
   return self->mappings.len - 1;
@@ -110,19 +111,21 @@ read_frame (BdPerfettoReader *self, const BdPerfettoSequence *sequence, BdProtob
       frame.location.function = bd_perfetto_find_text (sequence, BD_INTERNED_FUNCTION_NAME,
                                                        bd_protobuf_get_number (&field));
     else if (field.number == FRAME_MAPPING)
-      mapping =
-          bd_perfetto_find_interned (sequence, BD_INTERNED_MAPPING, bd_protobuf_get_number (&field));
+      mapping = bd_perfetto_find_interned (sequence, BD_INTERNED_MAPPING,
+                                           bd_protobuf_get_number (&field));
     else if (field.number == FRAME_ADDRESS)
       frame.address = bd_protobuf_get_number (&field);
     else if (field.number == FRAME_FILE)
-      frame.location.file =
-          bd_perfetto_find_text (sequence, BD_INTERNED_SOURCE_PATH, bd_protobuf_get_number (&field));
+      frame.location.file = bd_perfetto_find_text (sequence, BD_INTERNED_SOURCE_PATH,
+                                                   bd_protobuf_get_number (&field));
     else if (field.number == FRAME_LINE)
       frame.location.line = (guint32) bd_protobuf_get_number (&field);
 
   if (mapping < self->mappings.len)
     frame.mapping = self->mappings.items[mapping];
 
+  self->used_text_bytes += bd_perfetto_get_text (self, frame.location.function).len +
+                           bd_perfetto_get_text (self, frame.location.file).len;
   bd_column_append (&self->allocator, &self->frames, frame);
   return self->frames.len - 1;
 }
@@ -135,9 +138,11 @@ read_callstack (BdPerfettoReader *self, const BdPerfettoSequence *sequence, BdPr
 
   for (BdProtobufField field; bd_protobuf_next (&entry, &field);)
     if (field.number == CALLSTACK_FRAME)
-      for (BdProtobuf ids = bd_protobuf_enter_numbers (&field); bd_protobuf_next_number (&ids, &id);)
-        stack = bd_pending_stacks_push (&self->stacks, &self->allocator, stack,
-                                        bd_perfetto_find_interned (sequence, BD_INTERNED_FRAME, id));
+      for (BdProtobuf ids = bd_protobuf_enter_numbers (&field);
+           bd_protobuf_next_number (&ids, &id);)
+        stack =
+            bd_pending_stacks_push (&self->stacks, &self->allocator, stack,
+                                    bd_perfetto_find_interned (sequence, BD_INTERNED_FRAME, id));
 
   return stack;
 }
@@ -189,10 +194,12 @@ read_address (BdPerfettoReader *self, Mapping module, BdProtobuf address)
     if (field.number == ADDRESS_LINE)
       {
         BdProtobuf line = bd_protobuf_enter (&field);
-        BdPerfettoLocation location = { .line = (guint32) bd_protobuf_find_number (line, LINE_NUMBER) };
+        BdPerfettoLocation location = { .line =
+                                            (guint32) bd_protobuf_find_number (line, LINE_NUMBER) };
 
         location.file = bd_perfetto_add_text (self, bd_protobuf_find_bytes (line, LINE_FILE));
-        location.function = bd_perfetto_add_text (self, bd_protobuf_find_bytes (line, LINE_FUNCTION));
+        location.function =
+            bd_perfetto_add_text (self, bd_protobuf_find_bytes (line, LINE_FUNCTION));
         if (location.function != 0)
           bd_column_append (&self->allocator, &self->symbols, location);
       }
@@ -256,8 +263,8 @@ describe_frame (BdPerfettoReader *self, const Frame *frame, const BdPerfettoLoca
       return result;
     }
 
-  result = bd_android_frame_describe (builder, bd_perfetto_get_text (self, location->function), path,
-                                      build_id);
+  result = bd_android_frame_describe (builder, bd_perfetto_get_text (self, location->function),
+                                      path, build_id);
   if (location->file != 0 && !bd_allocator_failed (self->trace->allocator))
     {
       BdFunction function = bd_builder_get_function (builder, result.function);
@@ -315,8 +322,8 @@ push_frames (gpointer user_data, BdStackIndex stack, guint64 id)
   if (frame->n_made == 0)
     make_frames (self, frame);
   for (guint32 i = 0; i < frame->n_made; i++)
-    stack =
-        bd_builder_add_stack (reader->trace->builder, stack, self->made.items[frame->first_made + i]);
+    stack = bd_builder_add_stack (reader->trace->builder, stack,
+                                  self->made.items[frame->first_made + i]);
 
   return stack;
 }

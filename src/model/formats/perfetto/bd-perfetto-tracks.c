@@ -53,6 +53,9 @@ enum
 /* A track's ancestors are followed this far, which also ends a cycle. */
 #define MAX_ANCESTORS 32
 
+/* A process's name and labels are repeated for each of its threads. */
+#define MAX_PROCESS_TEXT_BYTES 4096
+
 /* Where Chromium leaves names out for privacy, it still gives the kinds that views go by. */
 static const char *const process_kinds[] = {
   [1] = "Browser",
@@ -153,6 +156,7 @@ bd_perfetto_ensure_lane (BdPerfettoReader *self, BdPerfettoTrack *track)
 static void
 set_process_text (BdPerfettoReader *self, guint64 which, guint32 pid, BdSlice text)
 {
+  text.len = MIN (text.len, MAX_PROCESS_TEXT_BYTES);
   if (text.len > 0)
     bd_id_map_set (&self->process_texts, &self->allocator, which, pid,
                    bd_perfetto_add_text (self, text));

@@ -59,6 +59,43 @@ is_plain (guchar byte)
   return byte >= 0x20 && byte < 0x7f && byte != '"' && byte != '\\';
 }
 
+/* Tells the same of eight bytes at once. Each term sets a top bit only if some byte fails it. */
+static inline gboolean
+is_plain_word (guint64 word)
+{
+  const guint64 ones = G_GUINT64_CONSTANT (0x0101010101010101);
+  guint64 failures = word | (word + ones) | (word - 0x20 * ones) | ((word ^ '"' * ones) - ones) |
+                     ((word ^ '\\' * ones) - ones);
+
+  return (failures & 0x80 * ones) == 0;
+}
+
+/* Writes the start of @text as far as it is plain and fits the buffer, and returns where that ends.
+ */
+static inline const char *
+write_plain_start (BdOutput *output, BdSlice text)
+{
+  gsize len = MIN (text.len, BD_OUTPUT_BUFFER_BYTES / 16);
+  gsize i = 0;
+
+  bd_output_reserve (output, len);
+
+  char *out = output->pos;
+
+  for (guint64 word; i + sizeof word <= len; i += sizeof word)
+    {
+      memcpy (&word, text.data + i, sizeof word);
+      if (!is_plain_word (word))
+        break;
+      memcpy (out + i, &word, sizeof word);
+    }
+  for (; i < len && is_plain ((guchar) text.data[i]); i++)
+    out[i] = text.data[i];
+
+  output->pos += i;
+  return text.data + i;
+}
+
 static void
 write_string (BdOutput *output, BdSlice text)
 {
@@ -67,12 +104,8 @@ write_string (BdOutput *output, BdSlice text)
   bd_output_put (output, '"');
   for (const char *pos = text.data; pos < end;)
     {
-      const char *start = pos;
-
-      while (pos < end && is_plain ((guchar) *pos))
-        pos++;
-      bd_output_write (output, bd_slice_between (start, pos));
-      if (pos < end)
+      pos = write_plain_start (output, bd_slice_between (pos, end));
+      if (pos < end && !is_plain ((guchar) *pos))
         pos = write_special (output, pos, end);
     }
   bd_output_put (output, '"');

@@ -118,21 +118,20 @@ bd_protobuf_next_of_any_kind (BdProtobuf *self, BdProtobufField *field)
 }
 
 void
-bd_protobuf_fail_on_type (const BdProtobufField *field)
+bd_protobuf_fail_on_type (BdInput *input, guint32 number)
 {
-  bd_input_fail (field->input, BD_ERROR_MALFORMED, _ ("field %u has the wrong type"),
-                 field->number);
+  bd_input_fail (input, BD_ERROR_MALFORMED, _ ("field %u has the wrong type"), number);
 }
 
 guint64
-bd_protobuf_get_fixed (const BdProtobufField *field)
+bd_protobuf_get_fixed (BdProtobufField field)
 {
   guint64 little_endian = 0;
 
-  if (field->type == BD_WIRE_BYTES)
-    bd_protobuf_fail_on_type (field);
+  if (field.type == BD_WIRE_BYTES)
+    bd_protobuf_fail_on_type (field.input, field.number);
   else
-    memcpy (&little_endian, field->bytes.data, field->bytes.len);
+    memcpy (&little_endian, field.bytes.data, field.bytes.len);
 
   return GUINT64_FROM_LE (little_endian);
 }

@@ -52,8 +52,8 @@ bd_protobuf_start (BdInput *input, BdSlice message)
 
 /* For the inline functions below, which handle the usual cases themselves. */
 gboolean bd_protobuf_next_of_any_kind (BdProtobuf *self, BdProtobufField *field);
-guint64 bd_protobuf_get_fixed (const BdProtobufField *field);
-void bd_protobuf_fail_on_type (const BdProtobufField *field);
+guint64 bd_protobuf_get_fixed (BdProtobufField field);
+void bd_protobuf_fail_on_type (BdInput *input, guint32 number);
 
 /* Returns the byte after a varint that lies whole before @end, or NULL. */
 G_ALWAYS_INLINE static inline const char *
@@ -114,8 +114,33 @@ bd_protobuf_next (BdProtobuf *self, BdProtobufField *field)
   if (self->pos == self->end || G_UNLIKELY (bd_input_failed (self->input)))
     return FALSE;
 
-  return G_LIKELY (bd_protobuf_take_usual (self, field)) ||
-         bd_protobuf_next_of_any_kind (self, field);
+  if (G_LIKELY (bd_protobuf_take_usual (self, field)))
+    return TRUE;
+
+  /* The call gets copies, so that the caller's own variables can stay in registers. */
+  BdProtobuf rest = *self;
+  BdProtobufField unusual = { 0 };
+  gboolean is_read = bd_protobuf_next_of_any_kind (&rest, &unusual);
+
+  self->pos = rest.pos;
+  *field = unusual;
+  return is_read;
+}
+
+/* Takes the varint field @number, which is below 16, if it comes next. This is quicker than a
+ * loop where the order of the fields is known.
+ */
+G_ALWAYS_INLINE static inline gboolean
+bd_protobuf_take_number (BdProtobuf *self, guint32 number, guint64 *value)
+{
+  const char *next = self->pos < self->end && (guint8) *self->pos == number << 3
+                         ? bd_protobuf_scan_varint (self->pos + 1, self->end, value)
+                         : NULL;
+
+  if (next != NULL)
+    self->pos = next;
+
+  return next != NULL;
 }
 
 /* These fail if the field is of another type. Cast a number to gint64 where the schema says `int32`
@@ -124,7 +149,7 @@ bd_protobuf_next (BdProtobuf *self, BdProtobufField *field)
 static inline guint64
 bd_protobuf_get_number (const BdProtobufField *field)
 {
-  return G_LIKELY (field->type == BD_WIRE_VARINT) ? field->value : bd_protobuf_get_fixed (field);
+  return G_LIKELY (field->type == BD_WIRE_VARINT) ? field->value : bd_protobuf_get_fixed (*field);
 }
 
 static inline BdSlice
@@ -133,7 +158,7 @@ bd_protobuf_get_bytes (const BdProtobufField *field)
   if (G_LIKELY (field->type == BD_WIRE_BYTES))
     return field->bytes;
 
-  bd_protobuf_fail_on_type (field);
+  bd_protobuf_fail_on_type (field->input, field->number);
   return BD_SLICE_EMPTY;
 }
 

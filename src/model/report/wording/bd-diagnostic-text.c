@@ -343,7 +343,7 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
                                  "%u flows have no start or end in no span, and link nothing.") },
   { BD_WARN_WAKE_UPS_GUESSED,
     N_ ("This file does not tell wake-ups by a thread from those by an interrupt, so locks "
-        "and timers may be confused. Open the perf.data file for certainty.") },
+        "and timers may be confused. A perf.data file tells them apart.") },
   { BD_WARN_SENDERS_UNKNOWN,
     N_ ("The kernel's functions have no names, so waits on sockets cannot be followed to the sender. Give a copy of the recording machine's /proc/kallsyms with --symbols.") },
   { BD_WARN_NOTHING_TO_FOLLOW,
