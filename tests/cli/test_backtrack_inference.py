@@ -164,7 +164,7 @@ def test_a_rival_that_posts_too_leaves_the_origin_unknown():
         assert all(part in path["warnings"][-1] for part in (f"“{name}”", "which of the tasks", advice)), recorder
 
 
-def redraws(poll_times, is_attributed=False):
+def redraws(poll_times, is_attributed=False, by_timer=False):
     """Clicks and a poll change the page, which requests one frame for all changes until it comes."""
     page, changes = Page(Chromium()), []
 
@@ -177,7 +177,9 @@ def redraws(poll_times, is_attributed=False):
             page.mark(changes.pop())
 
     def change(name):
-        if not changes:
+        if not changes and by_timer:
+            page.set_timeout("redraw", 10, redraw)
+        elif not changes:
             page.request_animation_frame("redraw", redraw)
         changes.append(name)
 
@@ -191,9 +193,9 @@ def redraws(poll_times, is_attributed=False):
 
 def test_a_redraw_that_two_origins_share_has_neither():
     assert redraws([50])["done"] == [("click", 98), ("click", 200)]
-    for is_attributed in False, True:
+    for is_attributed, by_timer in (False, False), (True, False), (False, True):
         for shared in 100, 96:
-            origins = redraws([50, shared], is_attributed)
+            origins = redraws([50, shared], is_attributed, by_timer)
             assert origins["polled"] == [None, None] and origins["done"] == [None, ("click", 200)]
 
 

@@ -1,13 +1,16 @@
 #include "formats/chrome/links/bd-trace-linker.h"
 
 /* The questions about a Chromium trace: who posted a message to a port, which response settled a
- * promise, who shared an animation callback, and why a frame was laid out.
+ * promise, who shared a redraw, and why a frame was laid out.
  */
 
 /* Chromium waits no longer than this for the frame after an input. */
 #define MAX_DEFERRAL_NS (100 * BD_LINK_MS)
 
-/* So many scripts before an animation callback are looked at, which keeps the search linear. */
+/* A timer that is due within a frame may stand in for an animation callback. */
+#define MAX_REDRAW_DELAY_NS (17 * BD_LINK_MS)
+
+/* So many scripts before a redraw are looked at, which keeps the search linear. */
 #define MAX_SHARERS 100
 
 typedef struct
@@ -144,20 +147,20 @@ collect_bodies (Questions *self)
                                   finish->track });
 }
 
-/* The recorded edge of requestAnimationFrame(), with the scripts at its two ends. */
+/* The recorded edge of a callback that may be a redraw, with the scripts at its two ends. */
 typedef struct
 {
   guint32 edge;
   guint32 caller;
   guint32 callee;
-} FrameRequest;
+} Request;
 
 typedef struct
 {
-  BD_COLUMN (FrameRequest) rows;
+  BD_COLUMN (Request) rows;
   BdIdMap by_callback; /* has the callbacks of each caller and its callee */
   BdIdMap by_run;      /* has each caller, and the callback of its callee */
-} FrameRequests;
+} Requests;
 
 /* Returns the first script that runs in @range, or BD_NONE. */
 static guint32
@@ -172,8 +175,16 @@ find_script (const BdInference *inference, BdTaskIndex task, BdRange range)
              : BD_NONE;
 }
 
+static gboolean
+may_be_redraw (const BdEdge *edge)
+{
+  return edge->rank == BD_RANK_CALLBACK && edge->source != BD_NONE &&
+         (edge->kind == BD_SEGMENT_FRAME ||
+          (edge->kind == BD_SEGMENT_TIMER && edge->ready_ns - edge->at_ns <= MAX_REDRAW_DELAY_NS));
+}
+
 static void
-collect_frame_requests (const BdInference *inference, FrameRequests *requests)
+collect_requests (const BdInference *inference, Requests *requests)
 {
   const BdCausalGraph *graph = inference->linker->graph;
   const BdScript *scripts = inference->scripts.items;
@@ -183,20 +194,22 @@ collect_frame_requests (const BdInference *inference, FrameRequests *requests)
     {
       const BdEdge *edge = &graph->edges[i];
 
-      if (edge->rank != BD_RANK_CALLBACK || edge->kind != BD_SEGMENT_FRAME ||
-          edge->source == BD_NONE)
+      if (!may_be_redraw (edge))
         continue;
 
       guint32 caller = find_script (inference, edge->source, (BdRange){ edge->at_ns, edge->at_ns });
       guint32 callee = find_script (inference, edge->target,
                                     (BdRange){ edge->scope_start_ns + 1, edge->scope_end_ns });
 
-      /* An animation that asks for its own next frame would have run without anyone else. */
+      /* An animation that asks for its own next frame would have run without anyone else. A timer
+       * that only settles a promise has no function to be known by.
+       */
       if (caller == BD_NONE || callee == BD_NONE ||
+          scripts[callee].callback == BD_LINK_MICROTASKS ||
           scripts[caller].callback == scripts[callee].callback)
         continue;
 
-      bd_column_append (allocator, &requests->rows, (FrameRequest){ i, caller, callee });
+      bd_column_append (allocator, &requests->rows, (Request){ i, caller, callee });
       bd_id_map_set (&requests->by_callback, allocator, scripts[caller].callback,
                      scripts[callee].callback, TRUE);
       bd_id_map_set (&requests->by_run, allocator, caller, scripts[callee].callback, TRUE);
@@ -208,7 +221,7 @@ collect_frame_requests (const BdInference *inference, FrameRequests *requests)
  * requests that callback at other times and did not this time.
  */
 static void
-ask_for_sharers (BdInference *inference, const FrameRequests *requests, FrameRequest request)
+ask_for_sharers (BdInference *inference, const Requests *requests, Request request)
 {
   const BdScript *scripts = inference->scripts.items;
   const BdEdge *recorded = &inference->linker->graph->edges[request.edge];
@@ -241,9 +254,9 @@ ask_for_sharers (BdInference *inference, const FrameRequests *requests, FrameReq
 static void
 ask_for_shared_callbacks (BdInference *inference)
 {
-  FrameRequests requests = { 0 };
+  Requests requests = { 0 };
 
-  collect_frame_requests (inference, &requests);
+  collect_requests (inference, &requests);
   for (guint32 i = 0; i < requests.rows.len; i++)
     ask_for_sharers (inference, &requests, requests.rows.items[i]);
 
