@@ -45,7 +45,8 @@ bd_perfetto_add_point (BdPerfettoReader *self,
       index = self->counters.len++;
       self->counters.items[index] = (Counter){ *key };
       if (key->pid != BD_NONE && key->thread == BD_NONE)
-        self->counters.items[index].key.thread = bd_perfetto_ensure_thread (self, key->pid, key->pid);
+        self->counters.items[index].key.thread =
+            bd_perfetto_ensure_thread (self, key->pid, key->pid);
       bd_id_map_set (&self->counter_indexes, &self->allocator, scope, key->id, index);
     }
 
@@ -76,7 +77,8 @@ bd_perfetto_read_process_stats (BdPerfettoReader *self, const BdPerfettoPacket *
         /* A value that has not changed is left out. */
         if (kib > 0)
           add_memory (self, "Resident memory",
-                      (guint32) bd_protobuf_find_number (process, PROCESS_PID), packet->time_ns, kib);
+                      (guint32) bd_protobuf_find_number (process, PROCESS_PID), packet->time_ns,
+                      kib);
       }
 }
 
@@ -113,7 +115,8 @@ bd_perfetto_commit_counters (BdPerfettoReader *self)
         return;
 
       *added = (BdCounterBuilder){
-        .name = bd_builder_add_slice (trace->builder, bd_perfetto_get_text (self, counter->key.name)),
+        .name =
+            bd_builder_add_slice (trace->builder, bd_perfetto_get_text (self, counter->key.name)),
         .unit = counter->key.unit,
         .track = track != NULL ? track->index : BD_NONE,
         .times_ns = counter->times_ns,

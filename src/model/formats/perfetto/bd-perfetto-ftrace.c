@@ -249,7 +249,8 @@ read_columns (Bundle *self, BdSchedRecordKind kind, Columns columns, const BdInd
   while (bd_protobuf_next_number (&columns.times, &delta) &&
          bd_protobuf_next_number (&columns.tids, &tid))
     {
-      Row row = { convert_time (self, time += delta), BD_NONE, (guint32) tid, .kind = (guint8) kind };
+      Row row = { convert_time (self, time += delta), BD_NONE, (guint32) tid,
+                  .kind = (guint8) kind };
       gboolean has_name = bd_protobuf_next_number (&columns.names, &name) && name < names->len;
       gboolean has_detail = bd_protobuf_next_number (&columns.details, &detail);
 

@@ -5,7 +5,8 @@
 #include "io/protobuf/bd-protobuf.h"
 
 /* The names and types of a track event's typed arguments. Chromium writes their schema at the end
- * of a trace. The few that the views depend on are built in as well, for a trace that lacks its end.
+ * of a trace. The few that the views depend on are built in as well, for a trace that lacks its
+ * end.
  */
 
 /* A message or an enum, as a hash of its full name. */
