@@ -22,15 +22,15 @@ typedef struct
   const BdFunctionRow *row; /* the widest function of this colour */
 } Entry;
 
-/* The states of threads borrow hues through categories of their own, which no frame has. */
+/* The states of threads borrow the hues of other roles, as Runnable does that of script. */
 static gboolean
-is_only_for_states (const BdProfile *profile, const BdCategory *category)
+has_states_and_no_js (const BdProfile *profile)
 {
   if (bd_profile_find_string (profile, BD_MARKER_TYPE_THREAD_STATE) == BD_NONE)
     return FALSE;
 
-  for (BdFrameIndex frame = 0; frame < profile->n_frames; frame++)
-    if (profile->frames[frame].category == (BdCategoryIndex) (category - profile->categories))
+  for (BdFunctionIndex function = 0; function < profile->n_functions; function++)
+    if (profile->functions[function].flags & BD_FUNCTION_JS)
       return FALSE;
 
   return TRUE;
@@ -56,12 +56,13 @@ get_category_name (const BdProfile *profile, const BdCategory *category)
     [BD_ROLE_KERNEL] = NC_ ("kind of work", "Kernel"),
   };
 
+  if (has_states_and_no_js (profile))
+    return bd_profile_get_string (profile, category->name);
+
   for (const BdCategory *other = profile->categories;
        other < profile->categories + profile->n_categories; other++)
-    if (other != category &&
-        (other->name == category->name ||
-         (other->role == category->role && other->role != BD_ROLE_OTHER)) &&
-        !is_only_for_states (profile, other))
+    if (other != category && (other->name == category->name ||
+                              (other->role == category->role && other->role != BD_ROLE_OTHER)))
       return g_dpgettext2 (NULL, "kind of work", roles[category->role]);
 
   return bd_profile_get_string (profile, category->name);
