@@ -247,7 +247,7 @@
 #define BD_NOTE_HELD_AT_PEAK "held-at-peak"
 #define BD_NOTE_TEMPORARY "temporary-allocations"
 #define BD_NOTE_GC_CALLERS "gc-callers"
-#define BD_NOTE_HEAPPROFD_ALLOCATED "heapprofd-allocated"
+#define BD_NOTE_ALLOCATED_BY_DUMP "allocated-by-dump"
 #define BD_NOTE_HEAPPROFD_RETAINED "heapprofd-retained"
 #define BD_NOTE_HEAPPROFD_COUNTS "heapprofd-counts"
 #define BD_NOTE_DHAT_BYTES "dhat-bytes"

@@ -1,6 +1,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "analysis/memory/bd-memory-curves.h"
 #include "bd-test.h"
 #include "io/protobuf/bd-protobuf-writer.h"
 #include "profile/bd-scripts.h"
@@ -377,6 +378,13 @@ test_heap (void)
   g_assert_cmpuint (profile->counters[0].n_points, ==, 2);
   g_assert_cmpfloat (profile->counters[0].values[0], ==, 68);
   g_assert_cmpfloat (profile->counters[0].values[1], ==, 30);
+
+  /* 50 bytes were allocated in the 10 ns between the dumps. */
+  const BdMemoryCurves *curves = bd_memory_curves_get (profile, NULL);
+
+  g_assert_cmpuint (curves->n_rates, ==, 1);
+  g_assert_cmpint (curves->rates[0].times_ns[0], ==, 10);
+  g_assert_cmpfloat (curves->rates[0].values[0], ==, 5e9);
   assert_robust (trace);
 }
 

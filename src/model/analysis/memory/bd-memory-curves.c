@@ -1,6 +1,7 @@
 #include "analysis/memory/bd-memory-curves.h"
 
 #include "analysis/memory/bd-gc-list.h"
+#include "profile/bd-diagnostic-codes.h"
 #include "profile/bd-series-cursor.h"
 
 #define NS_PER_S 1e9
@@ -112,6 +113,36 @@ add_sampled_rate (Storage *self, const BdSeries *allocations, const BdProfile *p
   add_point (self, MIN (start_ns, profile->range.end_ns), 0);
 }
 
+/* Tells whether each row stands for all that its stack allocated since the rows before it. */
+static gboolean
+is_by_dump (const BdProfile *profile, const BdSeries *allocations)
+{
+  const BdDiagnostic *note = bd_profile_get_note (profile, allocations->metric);
+
+  return note != NULL && bd_diagnostic_is (note, BD_NOTE_ALLOCATED_BY_DUMP);
+}
+
+/* Only the mean from one dump to the next is known, and nothing before the first. */
+static void
+add_rate_between_dumps (Storage *self, const BdSeries *allocations)
+{
+  const gint64 *times_ns = allocations->times_ns;
+
+  for (guint32 first = 0, end = 0; first < allocations->n_rows; first = end)
+    {
+      double bytes = 0;
+
+      for (; end < allocations->n_rows && times_ns[end] == times_ns[first]; end++)
+        bytes += bd_series_get_weight (allocations, end);
+      if (first > 0)
+        add_point (self, times_ns[first - 1],
+                   bytes * NS_PER_S / (double) (times_ns[first] - times_ns[first - 1]));
+    }
+
+  if (self->values.len > 0)
+    add_point (self, times_ns[allocations->n_rows - 1], 0);
+}
+
 static void
 add_growth_rate (Storage *self, const BdGcTrack *gcs)
 {
@@ -183,7 +214,9 @@ derive (const BdProfile *profile, GError **error)
       const BdGcTrack *heap = &gcs->tracks[track];
       gboolean has_gcs = heap->first != NULL && heap->first->track == track;
 
-      if (allocations != NULL)
+      if (allocations != NULL && is_by_dump (profile, allocations))
+        add_rate_between_dumps (self, allocations);
+      else if (allocations != NULL)
         add_sampled_rate (self, allocations, profile);
       else if (has_gcs && !heap->first->window_has_stacks)
         add_growth_rate (self, heap);

@@ -212,7 +212,7 @@ static void
 add_row (BdPerfettoReader *self, Lane *lane, Measure measure, const Row *row, Amount amount)
 {
   static const char *const metrics[N_MEASURES][3] = {
-    { BD_METRIC_ALLOC_BYTES, BD_METRIC_ALLOC_COUNT, BD_NOTE_HEAPPROFD_ALLOCATED },
+    { BD_METRIC_ALLOC_BYTES, BD_METRIC_ALLOC_COUNT, BD_NOTE_ALLOCATED_BY_DUMP },
     { BD_METRIC_RETAINED_BYTES, BD_METRIC_RETAINED_COUNT, BD_NOTE_HEAPPROFD_RETAINED },
     { BD_METRIC_PEAK_BYTES, BD_METRIC_PEAK_COUNT, BD_NOTE_HELD_AT_PEAK },
   };

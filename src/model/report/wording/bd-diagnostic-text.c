@@ -535,7 +535,7 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
   { BD_NOTE_GC_CALLERS,
     N_ ("Inferred: each pause goes to the stack that was last sampled before an allocation called "
         "the collector.") },
-  { BD_NOTE_HEAPPROFD_ALLOCATED,
+  { BD_NOTE_ALLOCATED_BY_DUMP,
     N_ ("All allocations, whether freed since or not, as estimated from samples. Each counts at "
         "the time of the next dump.") },
   { BD_NOTE_HEAPPROFD_RETAINED,
