@@ -80,8 +80,8 @@ typedef struct
 {
   BdReferenceKind kind;
   guint32 name;  /* from the program's text or the engine's */
-  guint32 key;   /* of a property. Objects serve as dictionaries, so it is the user's data */
-  guint32 index; /* of an element or a slot */
+  guint32 key;   /* of a property or a sparse element. It is the user's data, as in a dictionary */
+  guint32 index; /* of a slot, or of an element that has no key */
 } BdReferenceLabel;
 
 typedef struct

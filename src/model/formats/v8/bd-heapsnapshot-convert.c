@@ -28,7 +28,8 @@ typedef struct
   guint8 *is_global;    /* for each object */
   BdIdMap script_files; /* from a script's id to its name */
   BdIdMap types;
-  BdIdMap entries; /* from the ids of a WeakMap's table and a key to their label */
+  BdIdMap entries;      /* from the ids of a WeakMap's table and a key to their label */
+  BdIdMap numeric_keys; /* from an element's index to its label as a key */
 } Conversion;
 
 static guint32
@@ -197,9 +198,7 @@ static guint32
 add_weak_map_label (Conversion *self, BdSlice name)
 {
   const char *key_end =
-      bd_slice_has_suffix (name, ")") && bd_slice_find (name, " / part of key (") != NULL
-          ? bd_slice_find (name, ") -> value (")
-          : NULL;
+      bd_slice_has_suffix (name, ")") ? bd_slice_find (name, ") -> value (") : NULL;
   guint64 key;
   guint64 table;
 
@@ -239,11 +238,40 @@ convert_label (Conversion *self, BdV8EdgeType type, guint32 value)
       bd_number_scan_decimal (name, &index) == name.len && index < BD_NONE)
     return add_label (self, (BdReferenceLabel){ BD_REFERENCE_SLOT, .index = (guint32) index });
 
-  guint32 entry = type == BD_V8_EDGE_INTERNAL ? add_weak_map_label (self, name) : BD_NONE;
+  if (type != BD_V8_EDGE_INTERNAL || bd_slice_find (name, " / part of key (") == NULL)
+    return add_label (self, (BdReferenceLabel){ kinds[type], add_name (self, value) });
 
-  return entry != BD_NONE
-             ? entry
-             : add_label (self, (BdReferenceLabel){ kinds[type], add_name (self, value) });
+  /* The name of an entry may be cut short, and it still quotes the user's data then. */
+  guint32 entry = add_weak_map_label (self, name);
+
+  return entry != BD_NONE ? entry : add_label (self, (BdReferenceLabel){ kinds[type] });
+}
+
+/* V8 calls every property with a number for its key an element, as in `users[4711]`. An index that
+ * is beyond the holder's count of references is no mere position, so it is kept as the user's data.
+ * @as_position is made on first use, since an unused label would keep the number too.
+ */
+static guint32
+convert_element (Conversion *self, const BdHeapObject *holder, guint32 index, guint32 *as_position)
+{
+  if (index < holder->n_references || self->snapshot->node_types[holder->type] != BD_V8_NODE_OBJECT)
+    {
+      if (*as_position == BD_NONE)
+        *as_position = convert_label (self, BD_V8_EDGE_ELEMENT, index);
+      return *as_position;
+    }
+
+  guint32 label = bd_id_map_get (&self->numeric_keys, 0, index);
+
+  if (label == BD_NONE)
+    {
+      guint32 key = take_name (self, g_strdup_printf ("%u", index));
+
+      label = add_label (self, (BdReferenceLabel){ BD_REFERENCE_ELEMENT, .key = key });
+      bd_id_map_set (&self->numeric_keys, self->allocator, 0, index, label);
+    }
+
+  return label;
 }
 
 /* Shapes share their descriptors, of which each third holds a value for only one of those shapes.
@@ -284,7 +312,10 @@ convert_references (Conversion *self)
   guint32 internal = add_label (self, (BdReferenceLabel){ BD_REFERENCE_INTERNAL });
 
   for (guint32 i = 0; labels != NULL && i < edge_labels->keys.len; i++)
-    labels[i] = convert_label (self, edge_labels->parents.items[i], edge_labels->keys.items[i]);
+    labels[i] =
+        edge_labels->parents.items[i] == BD_V8_EDGE_ELEMENT
+            ? BD_NONE
+            : convert_label (self, edge_labels->parents.items[i], edge_labels->keys.items[i]);
 
   for (BdObjectIndex object = 0; object < self->graph->objects.len && labels != NULL; object++)
     {
@@ -304,6 +335,10 @@ convert_references (Conversion *self)
                    is_detour (snapshot, bd_v8_snapshot_get_node_type (snapshot, object),
                               *reference))
             reference->label = detour;
+          else if (bd_v8_snapshot_get_edge_type (snapshot, *reference) == BD_V8_EDGE_ELEMENT)
+            reference->label = convert_element (self, &self->graph->objects.items[object],
+                                                edge_labels->keys.items[reference->label],
+                                                &labels[reference->label]);
           else
             reference->label = labels[reference->label];
         }
@@ -475,4 +510,5 @@ bd_v8_snapshot_convert (BdV8Snapshot *snapshot, BdTrackIndex track)
   bd_id_map_clear (&self.script_files);
   bd_id_map_clear (&self.types);
   bd_id_map_clear (&self.entries);
+  bd_id_map_clear (&self.numeric_keys);
 }

@@ -31,6 +31,8 @@ bd_heap_dup_edge_name (const BdHeapGraph *graph, BdReferenceIndex reference)
 {
   const BdReferenceLabel *label = bd_heap_get_label (graph, reference);
 
+  if (label->kind == BD_REFERENCE_ELEMENT && label->key != 0)
+    return g_strdup (bd_heap_get_name (graph, label->key));
   if (label->kind == BD_REFERENCE_ELEMENT || label->kind == BD_REFERENCE_SLOT)
     return g_strdup_printf ("%u", label->index);
   if (label->kind == BD_REFERENCE_WEAK_MAP)
@@ -168,7 +170,12 @@ append_access (GString *out, const BdHeapGraph *graph, const BdHeapStep *step)
   if (step->label_varies)
     g_string_append (out, "[*]");
   else if (label->kind == BD_REFERENCE_ELEMENT)
-    g_string_append_printf (out, "[%u]", label->index);
+    {
+      g_autofree char *index = bd_heap_dup_edge_name (graph, step->reference);
+
+      append_start (g_string_append_c (out, '['), index);
+      g_string_append_c (out, ']');
+    }
   else if (is_identifier (key))
     append_start (out->len > 0 ? g_string_append_c (out, '.') : out, key);
   else
