@@ -383,4 +383,16 @@ def test_output_is_whole_or_absent():
         assert "also an input" in refusal("diff", a, a, "-o", Path(folder, "link"), status=3)
 
 
+def test_a_shift_of_most_functions_is_not_said_of_all(folder):
+    def write(side, factor):
+        files = [folder / f"{side}{number}.folded" for number in range(5)]
+        for number, path in enumerate(files):
+            weights = [(1000 + 100 * i + (number * i) % 7) * (factor if i < 10 else 2) // 2 for i in range(15)]
+            path.write_text("".join(f"main;step{i} {weight}\n" for i, weight in enumerate(weights)))
+        return files
+
+    report = run("diff", "--before", *write("a", 2), "--after", *write("b", 3)).stdout
+    assert report.startswith("Most functions are about 50% slower in B, which may be the machine.")
+
+
 tap.main()

@@ -155,6 +155,31 @@ def test_stripping_removes_strings_keys_and_attributes(folder):
     assert "/srv" not in stripped.read_text()
 
 
+def test_stripping_removes_numeric_keys_and_cut_entries(folder):
+    heap = Heap()
+    heap.top.link("byPhone", heap.add("Object", 8)).link(491701234, heap.add("User", 8))
+    heap.top.link("first", heap.add("Array", 8)).link(0, heap.add("Item", 8))
+    heap.top.link("1 / part of key (Key @3) -> value (hush and so o", heap.add("Value", 8), "internal")
+    whole = heap.write(folder / "whole.heapsnapshot")
+    assert paths("User", whole) == [("byPhone[491701234]", 1)]
+
+    stripped = folder / "stripped.json"
+    run("convert", whole, "--strip-urls", "-o", stripped)
+    assert "491701234" not in stripped.read_text()
+    assert "hush" not in stripped.read_text()
+    assert paths("Item", stripped)[0][0].endswith("[0]"), "a position is no secret"
+
+
+def test_diff_does_not_doubt_exact_sizes(folder):
+    first, second, _ = write_series(folder)
+    report = run("diff", first, second).stdout
+    assert report.startswith("The largest difference is in Buffer: +3.00 kB (+100.0%).\n")
+    assert "exact" in report
+    assert "noise" not in report and "Record five" not in report
+    assert "within noise" not in run("diff", first, second, "--format", "markdown").stdout
+    assert run("diff", first, first).stdout.startswith("No self cost differs")
+
+
 def test_joined_snapshots_stay_apart(folder):
     first, second, _ = write_series(folder)
     joined = folder / "joined.json"

@@ -152,6 +152,29 @@ def test_the_markers_of_one_file_count_as_runs(folder):
         expect_in(window, "compare-summary", "B costs more", "+20.0 ms ±")
 
 
+def test_a_listed_group_comes_before_the_total_in_the_headline(folder):
+    def write(name, slow_ms):
+        """Each of the forty steps of a category changes by less than the minimum effect."""
+        steps = [("Layout", slow_ms)] * 40 + [("Graphics", 10)] * 80
+        events = [
+            {"ph": "X", "name": f"step{i}", "cat": category, "pid": 1, "tid": 1, "ts": 20000 * i, "dur": ms * 1000}
+            for i, (category, ms) in enumerate(steps)
+        ]
+        (folder / name).write_text(json.dumps({"traceEvents": events}))
+        return folder / name
+
+    files = [write(f"{side}{run}.json", ms + run / 100) for side, ms in (("a", 10), ("b", 15)) for run in range(3)]
+    with Window(*files) as window:
+        window.activate("compare-rows", "category")
+        expect_in(window, "compare-summary", "Layout is 50% slower")
+        window.activate("swap-sides")
+        expect_in(window, "compare-summary", "Layout takes 33% less time")
+        window.activate("compare-rows", "function")
+        assert "Layout" not in window.state("compare-summary")
+        window.key("ctrl+6")
+        assert window.state("compare-view") == "table", "only snapshots have a Heap view"
+
+
 def test_each_side_has_its_own_source_map(folder):
     build = Build()
     old = build.write_map(folder / "old" / "app.js.map")

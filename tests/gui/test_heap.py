@@ -49,6 +49,9 @@ def test_two_and_three_snapshots(folder):
         window.expect("compare-view", "heap")
         window.expect("compare-heap-summary", "Added: 8 objects, 4.04 kB. Removed: 2 objects, 1.01 kB.")
         window.expect("compare-heap-paths", "app.cache → Entry")
+        assert "cannot confirm" not in window.state("compare-summary")
+        window.key("ctrl+4", "ctrl+5")
+        assert window.state("compare-view") == "heap", "snapshots have no calls and no critical path"
         window.activate("swap-sides")
         assert window.state("compare-heap-summary").startswith("Added: 2 objects")
 

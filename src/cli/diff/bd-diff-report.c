@@ -163,7 +163,10 @@ add_list (const Writer *self, List list, gboolean is_noise)
       return;
     }
 
-  g_autoptr (GString) title = g_string_new (_ (noise_titles[list]));
+  g_autoptr (GString) title =
+      g_string_new (self->diff->outcome->comparison->judge.method == BD_METHOD_NONE
+                        ? _ ("Rows below the minimum effect: %s")
+                        : _ (noise_titles[list]));
   g_autofree char *count = bd_format_value (n_all, BD_UNIT_COUNT);
 
   g_string_replace (title, "%s", count, 1);
@@ -191,10 +194,14 @@ add_noise (const Writer *self)
     return;
 
   bd_report_add_gap (self->report);
-  bd_report_add_line (self->report,
-                      ngettext ("%'u row is within noise. --limit N lists it.",
-                                "%'u rows are within noise. --limit N lists them.", n_rows),
-                      n_rows);
+  bd_report_add_line (
+      self->report,
+      self->diff->outcome->comparison->judge.method == BD_METHOD_NONE
+          ? ngettext ("%'u row is below the minimum effect. --limit N lists it.",
+                      "%'u rows are below the minimum effect. --limit N lists them.", n_rows)
+          : ngettext ("%'u row is within noise. --limit N lists it.",
+                      "%'u rows are within noise. --limit N lists them.", n_rows),
+      n_rows);
 }
 
 static void

@@ -29,6 +29,11 @@ struct _BdComparePage
 
   BdComparisonDocument *document; /* borrowed from the page */
 
+  /* The groups that the table lists count for the headline, as those of `diff --by` do. */
+  BdCompareRows rows;
+  BdGroupChanges *groups; /* NULL for other rows, and while they are awaited */
+  gboolean awaits_groups;
+
   AdwBin *before_bin;
   AdwBin *after_bin;
   GtkLabel *headline;
@@ -144,13 +149,14 @@ show_outcome (BdComparePage *self)
 {
   const BdCompareResult *result = bd_comparison_document_get_result (self->document);
   const GError *error = bd_comparison_document_get_error (self->document);
-  g_auto (BdOutcome) outcome = { result != NULL ? result->comparison : NULL };
+  g_auto (BdOutcome) outcome = { result != NULL ? result->comparison : NULL, self->groups };
 
   if (result != NULL)
     bd_outcome_find (&outcome);
 
-  g_autofree char *headline = result != NULL ? bd_outcome_dup_headline (&outcome)
-                                             : g_strdup (error != NULL ? "" : _ ("Comparing…"));
+  g_autofree char *headline = result != NULL && !self->awaits_groups
+                                  ? bd_outcome_dup_headline (&outcome)
+                                  : g_strdup (error != NULL ? "" : _ ("Comparing…"));
   g_autofree char *total = result != NULL ? describe_total (&outcome) : g_strdup ("");
   g_autofree char *method = result != NULL ? describe_method (result) : g_strdup ("");
   g_autofree char *summary = g_strchomp (g_strjoin (" ", headline, total, NULL));
@@ -182,17 +188,29 @@ show_side (BdComparePage *self, AdwBin *bin, BdSideIndex side)
                               : bd_side_bar_new (self->document, side));
 }
 
-/* The button of the Heap view is the last, and is only for snapshots. */
-static void
-offer_heap (BdComparePage *self)
+/* Only snapshots have objects, and they have no calls or waits. */
+static gboolean
+offers_view (BdComparisonDocument *document, BdCompareViewId view)
 {
-  const GPtrArray *after = bd_comparison_document_get_side (self->document, BD_AFTER);
+  const GPtrArray *after = bd_comparison_document_get_side (document, BD_AFTER);
+  gboolean has_heap =
+      after->len > 0 && bd_profile_has_heap (bd_document_get_profile (after->pdata[0]));
+
+  if (view == BD_COMPARE_CALLS || view == BD_COMPARE_PATH)
+    return !has_heap;
+
+  return view != BD_COMPARE_HEAP || has_heap;
+}
+
+static void
+offer_views (BdComparePage *self)
+{
   GtkWidget *button = GTK_WIDGET (self->switcher_bin);
 
   while (!GTK_IS_BUTTON (button))
-    button = gtk_widget_get_last_child (button);
-  gtk_widget_set_visible (
-      button, after->len > 0 && bd_profile_has_heap (bd_document_get_profile (after->pdata[0])));
+    button = gtk_widget_get_first_child (button);
+  for (BdCompareViewId view = 0; button != NULL; button = gtk_widget_get_next_sibling (button))
+    gtk_widget_set_visible (button, offers_view (self->document, view++));
 }
 
 /* The Heap view follows single objects, so the verdict on runs does not apply to it. */
@@ -207,6 +225,72 @@ show_verdict (BdComparePage *self)
                             applies && *gtk_label_get_label (labels[i]) != '\0');
 }
 
+typedef struct
+{
+  BdComparison *comparison;
+  BdGrouping grouping;
+} GroupsInput;
+
+static void
+groups_input_free (gpointer data)
+{
+  GroupsInput *input = data;
+
+  bd_comparison_unref (input->comparison);
+  g_free (input);
+}
+
+static gpointer
+judge_groups (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const GroupsInput *input = data;
+
+  return bd_group_changes_new (input->comparison, input->grouping, cancellable, error);
+}
+
+/* The table reports a failure, since it asks for the same groups. */
+static void
+groups_judged_cb (gpointer owner, gpointer groups, const GError *error)
+{
+  BdComparePage *self = owner;
+
+  self->groups = groups;
+  self->awaits_groups = FALSE;
+  show_outcome (self);
+  show_verdict (self);
+}
+
+static const BdJobKind groups_job = {
+  .run = judge_groups,
+  .done = groups_judged_cb,
+  .free_input = groups_input_free,
+  .free_result = (GDestroyNotify) bd_group_changes_free,
+};
+
+static void
+forget_groups (BdComparePage *self)
+{
+  bd_job_cancel (bd_page_get_job (self, &groups_job));
+  g_clear_pointer (&self->groups, bd_group_changes_free);
+}
+
+static void
+request_groups (BdComparePage *self)
+{
+  const BdCompareResult *result = bd_comparison_document_get_result (self->document);
+
+  forget_groups (self);
+  self->rows = bd_comparison_document_get_settings (self->document)->rows;
+  self->awaits_groups =
+      result != NULL && self->rows != BD_COMPARE_FUNCTIONS && self->rows != BD_COMPARE_GCS;
+  if (!self->awaits_groups)
+    return;
+
+  GroupsInput input = { bd_comparison_ref (result->comparison), self->rows - BD_COMPARE_LIBRARIES };
+
+  bd_job_start (bd_page_get_job (self, &groups_job), g_memdup2 (&input, sizeof input));
+}
+
 static void
 bd_compare_page_update (BdPage *page, guint changes)
 {
@@ -216,15 +300,17 @@ bd_compare_page_update (BdPage *page, guint changes)
     {
       show_side (self, self->before_bin, BD_BEFORE);
       show_side (self, self->after_bin, BD_AFTER);
-      offer_heap (self);
+      offer_views (self);
     }
-  if (changes & BD_COMPARISON_DOCUMENT_RESULT)
-    show_outcome (self);
-  if (changes & (BD_COMPARISON_DOCUMENT_RESULT | BD_COMPARISON_DOCUMENT_LAYOUT))
+  if ((changes & BD_COMPARISON_DOCUMENT_RESULT) ||
+      self->rows != bd_comparison_document_get_settings (self->document)->rows)
     {
-      show_view (self);
-      show_verdict (self);
+      request_groups (self);
+      show_outcome (self);
     }
+  if (changes & (BD_COMPARISON_DOCUMENT_RESULT | BD_COMPARISON_DOCUMENT_LAYOUT))
+    show_view (self);
+  show_verdict (self);
 }
 
 static gboolean
@@ -296,8 +382,18 @@ bd_compare_page_constructed (GObject *object)
   self->document = bd_page_get_comparison (BD_PAGE (self));
   bd_compare_tools_bind (self->tools, self->document);
   bd_search_box_bind (self->search_box, self->document);
+  g_signal_connect_object (self->document, "notify::result", G_CALLBACK (forget_groups), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (adw_style_manager_get_default (), "notify",
                            G_CALLBACK (theme_changed_cb), self, G_CONNECT_SWAPPED);
+}
+
+static void
+bd_compare_page_finalize (GObject *object)
+{
+  g_clear_pointer (&BD_COMPARE_PAGE (object)->groups, bd_group_changes_free);
+
+  G_OBJECT_CLASS (bd_compare_page_parent_class)->finalize (object);
 }
 
 static void
@@ -306,6 +402,7 @@ bd_compare_page_class_init (BdComparePageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = bd_compare_page_constructed;
+  G_OBJECT_CLASS (klass)->finalize = bd_compare_page_finalize;
   widget_class->map = bd_compare_page_map;
   widget_class->unmap = bd_compare_page_unmap;
   widget_class->grab_focus = bd_compare_page_grab_focus;
@@ -358,7 +455,7 @@ nth_view_cb (gpointer page, GVariant *parameter)
 {
   guint index = (guint) g_variant_get_int32 (parameter) - 1;
 
-  if (index < G_N_ELEMENTS (views))
+  if (index < G_N_ELEMENTS (views) && offers_view (bd_page_get_comparison (page), index))
     g_object_set (bd_page_get_comparison (page), "compare-view", views[index].name, NULL);
 }
 

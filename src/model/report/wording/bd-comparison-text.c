@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "profile/bd-heap-graph.h"
 #include "profile/bd-wording.h"
 
 static const struct
@@ -139,10 +140,22 @@ bd_comparison_dup_verdict (const BdComparison *self, const BdFunctionChange *row
                                : g_strdup_printf (_ ("renamed from %s"), other);
 }
 
-static char *
-describe_test (const BdJudge *judge)
+gboolean
+bd_comparison_is_of_two_snapshots (const BdComparison *self)
 {
+  return self->judge.method == BD_METHOD_NONE &&
+         bd_profile_has_heap (bd_side_get_run (self->sides[BD_BEFORE], 0)->profile) &&
+         bd_profile_has_heap (bd_side_get_run (self->sides[BD_AFTER], 0)->profile);
+}
+
+static char *
+describe_test (const BdComparison *comparison)
+{
+  const BdJudge *judge = &comparison->judge;
   g_autofree char *rate = g_strdup_printf (_ ("%g%%"), 100 * judge->false_alarms);
+
+  if (bd_comparison_is_of_two_snapshots (comparison))
+    return g_strdup (_ ("The sizes in a snapshot are exact, so they are not tested."));
 
   switch (judge->method)
     {
@@ -165,7 +178,7 @@ char *
 bd_comparison_dup_method (const BdComparison *self)
 {
   const BdJudge *judge = &self->judge;
-  g_autofree char *test = describe_test (judge);
+  g_autofree char *test = describe_test (self);
   g_autofree char *least = bd_wording_amount (self->catalog, 0, judge->min_change);
   g_autofree char *share = bd_format_share (judge->min_change, fabs (self->total.before));
   g_autoptr (GString) text = g_string_new (test);

@@ -38,5 +38,9 @@ char *bd_comparison_dup_verdict (const BdComparison *self, const BdFunctionChang
 /* How the runs were tested, what the margins mean, and the smallest change that counts. */
 char *bd_comparison_dup_method (const BdComparison *self);
 
+/* Whether it sets one heap snapshot against another. Their sizes are exact, and nothing is tested.
+ */
+gboolean bd_comparison_is_of_two_snapshots (const BdComparison *self);
+
 /* Whether differences that are not confirmed are on show, as they are with one run on a side. */
 gboolean bd_comparison_shows_open_changes (const BdComparison *self);

@@ -238,6 +238,8 @@ bd_outcome_dup_headline (const BdOutcome *self)
 
   if (open == NULL)
     open = describe_open_function (comparison);
+  if (open != NULL && bd_comparison_is_of_two_snapshots (comparison))
+    return g_steal_pointer (&open);
   if (open != NULL)
     return g_strjoin (" ", open, _ ("One run cannot confirm that."), NULL);
 
@@ -247,10 +249,14 @@ bd_outcome_dup_headline (const BdOutcome *self)
       g_autofree char *share = format_rough_share (shift);
 
       return g_strdup_printf (
-          shift > 0 ? _ ("B is %s slower across the board, which may be the machine.")
-                    : _ ("B takes %s less time across the board, which may be the machine."),
+          shift > 0 ? _ ("Most functions are about %s slower in B, which may be the machine.")
+                    : _ ("Most functions take about %s less time in B, which may be the machine."),
           share);
     }
+
+  /* Without a test, nothing is known of the noise. */
+  if (comparison->judge.method == BD_METHOD_NONE)
+    return g_strdup (_ ("No self cost differs by as much as the minimum effect."));
 
   return g_strdup (_ ("No function has changed by more than noise."));
 }
