@@ -88,6 +88,12 @@ def test_v8_triggers_are_the_stacks_that_called_the_collector(folder):
     assert ask("top", "-", "--metric", "gc-pause", stdin=SAMPLED)["total"] == 4e6
 
 
+def test_one_sample_explains_one_minor_collection():
+    quick = [{**collection("MinorGC", ms, "allocation failure", 9, 1), "dur": 100} for ms in (79.2, 79.6, 80.2)]
+    rows = ask("gc", "-", stdin=sampled_trace(*quick))["collections"]
+    assert [row["trigger"] and row["trigger"]["stack"][0] for row in rows] == ["spin", None, "grow"]
+
+
 def test_the_share_of_pauses_is_of_the_time_in_which_the_thread_was_recorded():
     other = {**span("elsewhere", 0, 5000), "tid": 2}
     longer = sampled_trace(other, collection("MinorGC", 90.5, "allocation failure", 900, 100))

@@ -182,14 +182,14 @@ read_cause (const BdBuilder *builder, const BdRawSpan *span, gboolean is_marking
   return reason != NULL ? bd_gc_find_cause (reasons, reason) : BD_CAUSE_UNKNOWN;
 }
 
-/* Returns the script's stack that was last sampled before @time_ns, or BD_NONE. */
+/* Returns the script's stack that was last sampled between @since_ns and @time_ns, or BD_NONE. */
 static BdStackIndex
-find_caller (const BdBuilder *builder, const BdRows *samples, gint64 time_ns)
+find_caller (const BdBuilder *builder, const BdRows *samples, gint64 since_ns, gint64 time_ns)
 {
   const gint64 *times_ns = samples->times_ns.items;
   guint32 row = bd_time_lower_bound (times_ns, sizeof *times_ns, samples->times_ns.len, time_ns);
 
-  while (row-- > 0 && time_ns - times_ns[row] <= MAX_CALLER_AGE_NS)
+  while (row-- > 0 && times_ns[row] >= since_ns && time_ns - times_ns[row] <= MAX_CALLER_AGE_NS)
     {
       BdStackIndex stack = samples->stacks.items[row];
       BdFrame frame = bd_builder_get_frame (builder, bd_builder_get_stack_frame (builder, stack));
@@ -229,25 +229,33 @@ bd_v8_add_gc_callers (BdBuilder *builder, BdTrackBuilder *track, const BdRows *s
   BdRows *rows = bd_track_builder_add_rows (track);
   BdWeightColumn *pauses_ns = bd_rows_measure (rows, metric);
   BdStackIndex marking_caller = BD_NONE;
+  gint64 last_minor_ns = G_MININT64;
 
   bd_builder_set_metric_note (builder, metric, BD_NOTE_GC_CALLERS);
   for (guint32 i = 0; i < events.len && !bd_allocator_failed (allocator); i++)
     {
       const Event *event = &events.items[i];
       BdGcCause cause = read_cause (builder, event->span, event->name == marking_start);
-      BdStackIndex caller =
-          bd_gc_cause_is_allocation (cause) ? find_caller (builder, samples, event->start_ns) : BD_NONE;
+
+      /* One sample must not take the blame for several fillings of the young space. */
+      gint64 since_ns = event->name == minor ? last_minor_ns : G_MININT64;
+      BdStackIndex caller = bd_gc_cause_is_allocation (cause)
+                                ? find_caller (builder, samples, since_ns, event->start_ns)
+                                : BD_NONE;
 
       if (event->name == major && cause == BD_CAUSE_UNRECORDED_START)
         caller = marking_caller;
-      if (event->name != minor)
+      if (event->name == minor)
+        last_minor_ns = event->start_ns;
+      else
         marking_caller = event->name == marking_start ? caller : BD_NONE;
       if (event->name == marking_start || caller == BD_NONE)
         continue;
 
       bd_column_append (allocator, &rows->stacks, caller);
       bd_column_append (allocator, &rows->times_ns, event->start_ns);
-      bd_column_append (allocator, pauses_ns, (double) event->span->end_ns - (double) event->start_ns);
+      bd_column_append (allocator, pauses_ns,
+                        (double) event->span->end_ns - (double) event->start_ns);
     }
 
   bd_column_clear (&events);
