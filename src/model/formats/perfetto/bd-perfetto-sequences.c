@@ -55,7 +55,7 @@ enum
   BUFFER_CHUNKS_DISCARDED = 18,
 };
 
-/* The fields of a packet, which come in any order. A message that is absent has no data. */
+/* The fields of a packet, which come in any order. Absent tables and defaults are NULL. */
 typedef struct
 {
   guint64 sequence;
@@ -413,7 +413,7 @@ read_data (BdPerfettoReader *self, guint32 kind, const BdPerfettoPacket *packet)
 void
 bd_perfetto_read_packet (BdPerfettoReader *self, BdProtobuf packet, BdProtobufField *packed)
 {
-  Fields fields = { 0 };
+  Fields fields = { .data = BD_SLICE_EMPTY };
 
   read_fields (packet, &fields, packed);
   if (G_UNLIKELY (packed->number != 0 || bd_input_failed (packet.input)))
