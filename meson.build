@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c17', 'warning_level=2', 'buildtype=debugoptimized'],
+  default_options: ['c_std=c17', 'warning_level=2', 'buildtype=debugoptimized', 'b_pch=false'],
 )
 
 app_id = 'dev.backdraft.Backdraft'
@@ -47,6 +47,11 @@ strict_args = cc.get_supported_arguments(
   '-Wvla',
   '-Wwrite-strings',
 )
+
+# Parsing the libraries' headers takes most of a build's time. The builds with sanitizers set b_pch to
+# parse them once. The plain build does not, so that it finds a missing #include.
+gio_pch = meson.current_source_dir() / 'build-aux/precompiled/gio-pch.h'
+adwaita_pch = meson.current_source_dir() / 'build-aux/precompiled/adwaita-pch.h'
 
 config = configuration_data()
 config.set_quoted('BD_APP_ID', app_id)

@@ -26,6 +26,7 @@ app_dep = declare_dependency(
     app_resources,
     compiled_schema,
     c_args: strict_args + f'-DBD_RESOURCES="@resource_prefix@"',
+    c_pch: adwaita_pch,
     dependencies: widgets_dep,
   ),
   dependencies: widgets_dep,

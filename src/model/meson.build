@@ -23,6 +23,7 @@ model_dep = declare_dependency(
     model_sources,
     label_resources,
     c_args: strict_args,
+    c_pch: gio_pch,
     include_directories: model_includes,
     dependencies: model_deps,
   ),

@@ -10,6 +10,7 @@ paint_dep = declare_dependency(
     'paint',
     paint_sources,
     c_args: strict_args,
+    c_pch: gio_pch,
     include_directories: paint_includes,
     dependencies: [model_dep, pango_dep, jpeg_dep],
   ),

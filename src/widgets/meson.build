@@ -6,6 +6,7 @@ widgets_dep = declare_dependency(
     'widgets',
     widgets_sources,
     c_args: strict_args,
+    c_pch: adwaita_pch,
     dependencies: [paint_dep, adwaita_dep, source_view_dep],
   ),
   dependencies: [paint_dep, adwaita_dep],

@@ -1,0 +1,1 @@
+#include <adwaita.h>
