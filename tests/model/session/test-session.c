@@ -97,6 +97,7 @@ test_labels_end_a_focus_on_a_call_path (void)
       bd_transform_new (BD_TRANSFORM_FOCUS_SUBTREE, BD_FRAMES_ALL, call_path, 2);
   g_autoptr (BdEditRequest) edit = g_new0 (BdEditRequest, 1);
 
+  edit->session = bd_session_new (NULL, BD_SYMBOL_SEARCH_LOCAL, NULL);
   edit->edits.label_sources = g_strdupv ((char *[]){ rules, NULL });
   g_assert_true (bd_edit_plan_preserves_query (&edit->edits, query));
   bd_query_add_transform (query, focus);
