@@ -93,6 +93,16 @@ def test_the_report_says_what_a_locks_holder_ran():
     assert "held by t2 in rebuild" in run("backtrack", "-", "--tid", 1, "--at", 60, stdin=recording.text()).stdout
 
 
+def test_the_report_calls_a_wait_a_lock_only_if_its_stack_does():
+    recording = started(1, 2)
+    recording.sleep(1, 10, 50, waker=2, stack=("transact", "main"))
+    for time in range(15, 45, 5):
+        recording.add(2, time, "1000000 cpu-clock:", ("rebuild", "main"))
+
+    report = run("backtrack", "-", "--tid", 1, "--at", 60, stdin=recording.text()).stdout
+    assert "woken by t2 after rebuild" in report and "held by" not in report
+
+
 def test_an_interrupted_thread_is_no_waker():
     recording = started(1, 2)
     recording.leave(1, 10)

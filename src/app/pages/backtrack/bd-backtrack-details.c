@@ -182,7 +182,7 @@ static void
 describe_segment (GtkBox *details, const BdWalk *walk, const BdCriticalPathBox *box)
 {
   const BdSegment *segment = &walk->path->segments.items[box->index];
-  const char *kind = bd_segment_kind_get_title (segment->kind);
+  const char *kind = bd_segment_get_title (segment);
   g_autofree char *label =
       bd_critical_path_box_dup_label (box, walk->profile, walk->graph, walk->path);
   const BdPacketLog *packets = bd_packet_log_get (walk->profile);

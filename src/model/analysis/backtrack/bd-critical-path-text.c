@@ -50,6 +50,15 @@ bd_segment_kind_get_title (BdSegmentKind kind)
 }
 
 const char *
+bd_segment_get_title (const BdSegment *segment)
+{
+  if (segment->kind == BD_SEGMENT_LOCK && segment->evidence == BD_EVIDENCE_PRESUMED_LOCK)
+    return C_ ("backtrack", "Wait");
+
+  return bd_segment_kind_get_title (segment->kind);
+}
+
+const char *
 bd_objective_kind_get_id (BdObjectiveKind kind)
 {
   return objective_words[kind].id;

@@ -6,6 +6,9 @@
 
 const char *bd_segment_kind_get_id (BdSegmentKind kind);
 const char *bd_segment_kind_get_title (BdSegmentKind kind);
+
+/* That of its kind, but it does not call a wait a lock where no stack shows one. */
+const char *bd_segment_get_title (const BdSegment *segment);
 const char *bd_objective_kind_get_id (BdObjectiveKind kind);
 const char *bd_objective_kind_get_title (BdObjectiveKind kind);
 

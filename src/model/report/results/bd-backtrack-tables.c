@@ -368,9 +368,14 @@ append_blockers (GString *details, const BdCriticalPathRows *self, const BdSegme
     {
       const char *name = bd_blocker_get_title (longest, self->profile, self->graph);
       g_autofree char *thread = bd_wording_track_distinctly (self->profile, longest->track);
-      g_autofree char *text = segment->wait != BD_NONE
-                                  ? g_strdup_printf (_ ("held by %s in %s"), thread, name)
-                                  : g_strdup_printf (_ ("behind %s"), name);
+      g_autofree char *text = NULL;
+
+      if (segment->wait == BD_NONE)
+        text = g_strdup_printf (_ ("behind %s"), name);
+      else if (segment->evidence == BD_EVIDENCE_PRESUMED_LOCK)
+        text = g_strdup_printf (_ ("woken by %s after %s"), thread, name);
+      else
+        text = g_strdup_printf (_ ("held by %s in %s"), thread, name);
 
       append_detail (details, text);
     }
@@ -445,8 +450,7 @@ get_segment_cell (gpointer data, BdItem item, guint field)
   switch (field)
     {
     case SEGMENT_KIND:
-      return bd_cell_word (bd_segment_kind_get_id (segment->kind),
-                           bd_segment_kind_get_title (segment->kind));
+      return bd_cell_word (bd_segment_kind_get_id (segment->kind), bd_segment_get_title (segment));
     case SEGMENT_START:
       return get_moment_cell (self, segment->start_ns);
     case SEGMENT_END:

@@ -121,9 +121,10 @@ add_segment (Ranking *self,
         rest_ns -= split.parts_ns[part];
       }
 
-  add_time (self,
-            bd_link_evidence_is_absent (segment->evidence) ? REMEDY_UNEXPLAINED : segment->kind,
-            name, rest_ns);
+  gboolean is_unexplained = bd_link_evidence_is_absent (segment->evidence) ||
+                            segment->evidence == BD_EVIDENCE_PRESUMED_LOCK;
+
+  add_time (self, is_unexplained ? REMEDY_UNEXPLAINED : segment->kind, name, rest_ns);
 }
 
 /* A native lock is named after the function that waits for it, so the remedy lies with its holder.

@@ -31,7 +31,7 @@ static char *
 dup_segment_label (const BdSegment *segment, const BdCausalGraph *graph, gboolean is_full)
 {
   g_autofree char *name = bd_causal_name_dup_short (graph, segment->name);
-  const char *kind = bd_segment_kind_get_title (segment->kind);
+  const char *kind = bd_segment_get_title (segment);
   GString *label = g_string_new (NULL);
 
   if (segment->kind != BD_SEGMENT_RUN || is_full || *name == '\0')

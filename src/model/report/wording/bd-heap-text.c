@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/bd-utf8.h"
 #include "profile/bd-format.h"
 #include "profile/bd-wording.h"
 
@@ -45,10 +46,7 @@ bd_heap_dup_edge_name (const BdHeapGraph *graph, BdReferenceIndex reference)
 static void
 append_start (GString *out, const char *text)
 {
-  const char *end = text;
-
-  for (guint n_chars = 0; *end != '\0' && n_chars < MAX_TEXT_CHARS; n_chars++)
-    end = g_utf8_next_char (end);
+  const char *end = bd_utf8_advance (text, MAX_TEXT_CHARS);
 
   g_string_append_len (out, text, end - text);
   if (*end != '\0')
