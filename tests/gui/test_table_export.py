@@ -45,7 +45,7 @@ def test_csv_is_that_of_the_command_line_in_any_locale(folder):
 
 def test_the_table_that_was_used_last_is_taken(folder):
     with Window(EXAMPLES / "chromium-click.json.gz", view="backtrack") as window:
-        for table, header in (("Blockers", "name,thread,blocked_ms,"), ("Objectives", "parent,depth,name,kind,")):
+        for table, header in (("Blockers", "parent,depth,name,thread,"), ("Objectives", "parent,depth,name,kind,")):
             window.click(window.find(table, row=0))
             assert export(window, folder / "table.csv").startswith(header)
 
