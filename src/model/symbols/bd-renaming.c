@@ -131,7 +131,7 @@ record_origins (Renaming *self)
 {
   const BdSymbolReport *earlier = self->profile->symbol_report;
   BdSymbolReport *report = self->report;
-  guint32 n_origins = self->profile->n_frames + self->frames.len;
+  guint32 n_origins = bd_builder_get_n_frames (self->builder);
 
   report->origins = bd_allocator_new0 (self->allocator, BdFrameIndex, n_origins);
   if (report->origins == NULL)

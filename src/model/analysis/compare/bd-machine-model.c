@@ -84,7 +84,9 @@ bd_machine_model_summarize (const BdMachineModel *self,
                             guint32 row,
                             gboolean is_function)
 {
-  double own_weight = is_function && self->has_speeds ? self->speed_weights[row] : 0;
+  gboolean has_weight =
+      is_function && self->has_speeds && bd_cost_table_get_first (table, row) != NULL;
+  double own_weight = has_weight ? self->speed_weights[row] : 0;
   struct
   {
     double values, roots, root_squares, slownesses, slowness_squares, products;
