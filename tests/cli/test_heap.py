@@ -230,7 +230,7 @@ def test_a_damaged_snapshot_is_a_clear_error():
 
 
 def test_other_profiles_are_refused():
-    assert "no heap snapshot" in refusal("heap", EXAMPLES / "go-wordcount.pprof")
+    assert "not a heap snapshot" in refusal("heap", EXAMPLES / "go-wordcount.pprof")
     assert "go-wordcount" in refusal("heap", "-", "--base", EXAMPLES / "go-wordcount.pprof", stdin=SHOP)
 
 

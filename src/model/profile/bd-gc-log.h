@@ -80,16 +80,16 @@ typedef struct
   gboolean heap_is_nursery; /* the two are the nursery's contents, and what survived of them */
 
   gboolean window_spans_minors;  /* a major cycle has a budget that no minor GC resets */
-  gboolean is_concurrent; /* it leaves what is allocated while it runs to later GCs */
+  gboolean is_concurrent;        /* it leaves what is allocated while it runs to later GCs */
   gboolean growth_is_allocation; /* the heap grew by what was allocated since the GC before */
   gboolean heap_is_shared; /* by the threads of the process, whose GCs must all be on one track */
 
   /* The analysis fills in the rest. */
-  gint64 own_pause_ns;        /* less what lies in another's slice, so that these add up */
-  BdRange window;             /* in which the memory that it collects was allocated */
-  double window_bytes;        /* may be BD_BYTES_UNKNOWN */
-  gboolean window_has_stacks; /* or else the bytes come from the heap's sizes */
-  BdStackIndex caller;        /* the stack that BD_METRIC_GC_PAUSE gives it, or BD_NONE */
+  gint64 own_pause_ns;             /* less what lies in another's slice, so that these add up */
+  BdRange window;                  /* in which the memory that it collects was allocated */
+  double window_bytes;             /* may be BD_BYTES_UNKNOWN */
+  gboolean window_has_stacks;      /* or else the bytes come from the heap's sizes */
+  BdStackIndex caller;             /* the stack that BD_METRIC_GC_PAUSE gives it, or BD_NONE */
   const BdTrackIndex *heap_tracks; /* those that allocate from its heap */
   guint32 n_heap_tracks;
 } BdGc;

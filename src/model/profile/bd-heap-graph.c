@@ -185,7 +185,7 @@ bd_profile_get_heap (const BdProfile *profile, GError **error)
                          _ ("The heap’s objects and references do not fit together."));
   else
     g_set_error_literal (error, BD_ERROR, BD_ERROR_BAD_QUERY,
-                         _ ("This profile is no heap snapshot, so it has no graph of objects."));
+                         _ ("This profile is not a heap snapshot, so it has no graph of objects."));
   return NULL;
 }
 

@@ -186,7 +186,7 @@ add_picture (GtkBox *box, BdSlice base64)
 
   if (image == NULL)
     {
-      bd_details_add_note (box, _ ("This picture is damaged, too large, or no baseline JPEG."));
+      bd_details_add_note (box, _ ("This picture is damaged, too large, or not a baseline JPEG."));
       return;
     }
 

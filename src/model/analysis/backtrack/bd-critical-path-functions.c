@@ -2,8 +2,8 @@
 
 #include "analysis/backtrack/bd-critical-path-text.h"
 #include "base/bd-id-map.h"
-#include "profile/bd-own-code.h"
 #include "profile/bd-handler-log.h"
+#include "profile/bd-own-code.h"
 #include "profile/bd-series-cursor.h"
 #include "profile/bd-series-lookup.h"
 

@@ -113,6 +113,7 @@ get_folded_cell (gpointer data, BdItem item, guint field)
   return bd_cell_take_text (
       g_strdup_printf (ngettext ("%'u small blocker", "%'u small blockers", self->n_folded),
                        self->n_folded),
+      /* xgettext:no-c-format */
       g_strdup (_ ("each under 1% of the time")));
 }
 

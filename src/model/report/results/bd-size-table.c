@@ -16,7 +16,7 @@ enum
 
 static const BdTableColumn columns[] = {
   { "sizes", SIZES, BD_TABLE_NUMBER, N_ ("Up To"), BD_FOR_PEOPLE,
-    N_ ("The size of a block, which is more than half of this") },
+    N_ ("Blocks of at most this size, and more than half of it") },
   { "min_bytes", MIN_BYTES },
   { "max_bytes", MAX_BYTES },
   { "count", COUNT, BD_TABLE_COST, N_ ("Count") },

@@ -315,8 +315,8 @@ const BdDiagnosticSentence bd_diagnostic_sentences[] = {
     NN_ ("%lu request matches several connections of the capture, and has no packets.",
          "%lu requests match several connections of the capture, and have no packets.") },
   { BD_WARN_CAPTURE_UDP,
-    NN_ ("%lu request went by HTTP/3, which is no TCP, and has no packets.",
-         "%lu requests went by HTTP/3, which is no TCP, and have no packets.") },
+    NN_ ("%lu request went by HTTP/3, which is not TCP, and has no packets.",
+         "%lu requests went by HTTP/3, which is not TCP, and have no packets.") },
 
   /* Edits */
   { BD_WARN_JOIN_CLOCKS_UNKNOWN,
