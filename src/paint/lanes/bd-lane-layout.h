@@ -71,7 +71,7 @@ int bd_lane_layout_to_x (const BdLaneLayout *self, gint64 time_ns);
 int bd_lane_layout_get_rows_height (const BdLaneLayout *self, const BdLane *lane);
 
 /* Paints the whole view, background included, on any kind of surface. */
-void bd_lane_layout_paint (const BdLaneLayout *self,
+void bd_lane_layout_paint (const BdLaneLayout *layout,
                            cairo_t *cr,
                            const BdPalette *palette,
                            BdTextCache *labels);
