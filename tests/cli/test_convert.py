@@ -67,6 +67,20 @@ def test_files_of_every_version_keep_their_answers(folder):
             assert answer == question["value"], (path, question)
 
 
+def test_saved_heaps_packets_and_activity_keep_their_answers():
+    heap = ask("heap", FIXTURES / "saved-v2-heap.json.gz", "--retainers", "Entry")
+    assert [(row["name"], row["count"], row["retained"]) for row in heap["paths"]] == [("app.cache → Entry", 3, 3030)]
+
+    packets = ask("markers", FIXTURES / "saved-v2-packets.json.gz", "--network")["requests"][0]["packets"]
+    assert (packets["bytes_down"], packets["retransmissions"], packets["parts_ms"]["stall"]) == (5000, 1, 82)
+
+    click = FIXTURES / "saved-v2-activity.json.gz"
+    top = ask("top", click)
+    assert (top["metric"], top["total"], top["functions"][0]["name"]) == ("activity", 206292000, "spin")
+    segments = ask("backtrack", click, "--objective", "seats-shown")["segments"]
+    assert {row["evidence"] for row in segments} == {"recorded", "script-url", "candidates-agree"}
+
+
 def test_a_key_that_cannot_be_trusted_gives_way_to_the_firefox_tables():
     recording = FIXTURES / "firefox-seats.json.gz"
     text = run("convert", recording, "-o", "-").stdout
