@@ -39,6 +39,12 @@ load_and_analyse (GBytes *bytes)
 static gboolean
 is_for_importer (GBytes *bytes, const BdImporter *importer)
 {
+  BdSlice start = { g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes) };
+
+  /* A zstd header may ask for a window of 2 GiB, which only the target `encodings` allows for. */
+  if (bd_slice_has_prefix (start, "\x28\xb5\x2f\xfd"))
+    return FALSE;
+
   g_autoptr (BdByteSource) source =
       bd_byte_source_decode (bd_byte_source_new_for_bytes (bytes), NULL);
   BdHeadFindings findings;
